@@ -1,0 +1,100 @@
+package dev.upshift.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a rule found.
+ *
+ * @param fingerprint the same for the same finding in every run
+ * @param hop the version whose arrival makes the finding bite
+ * @param mayPass the condition often clears by itself, so gates wait for it before they stop
+ * @param ignored set when an ignore in the settings covers the finding; it then blocks nothing
+ */
+public record Finding(
+        String rule,
+        Severity severity,
+        String summary,
+        String fix,
+        String fingerprint,
+        @Nullable KubeVersion hop,
+        @Nullable ObjectRef object,
+        @Nullable Source source,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean mayPass,
+        @Nullable Ignored ignored) {
+
+    public record Ignored(String reason, LocalDate expires) {}
+
+    public static Builder blocker(String rule) {
+        return of(rule, Severity.BLOCKER);
+    }
+
+    public static Builder warning(String rule) {
+        return of(rule, Severity.WARNING);
+    }
+
+    public static Builder info(String rule) {
+        return of(rule, Severity.INFO);
+    }
+
+    public static Builder of(String rule, Severity severity) {
+        return new Builder(rule, severity);
+    }
+
+    public boolean blocks() {
+        return severity == Severity.BLOCKER && ignored == null;
+    }
+
+    public Finding ignoredBecause(Ignored why) {
+        return new Finding(rule, severity, summary, fix, fingerprint, hop, object, source, mayPass, why);
+    }
+
+    /** Collects the optional parts; {@link #saying} finishes the finding. */
+    public static final class Builder {
+        private final String rule;
+        private final Severity severity;
+        private @Nullable KubeVersion hop;
+        private @Nullable ObjectRef object;
+        private @Nullable Source source;
+        private String detail = "";
+        private boolean mayPass;
+
+        private Builder(String rule, Severity severity) {
+            this.rule = rule;
+            this.severity = severity;
+        }
+
+        public Builder at(@Nullable KubeVersion version) {
+            hop = version;
+            return this;
+        }
+
+        public Builder about(ObjectRef subject) {
+            object = subject;
+            return this;
+        }
+
+        public Builder from(Source evidence) {
+            source = evidence;
+            return this;
+        }
+
+        /** Tells apart several findings of one rule about one object. */
+        public Builder keyedBy(String key) {
+            detail = key;
+            return this;
+        }
+
+        public Builder mayPass() {
+            mayPass = true;
+            return this;
+        }
+
+        public Finding saying(String summary, String fix) {
+            String fingerprint =
+                    Digests.sha256(rule + "\n" + object + "\n" + detail).substring(0, 16);
+            return new Finding(rule, severity, summary, fix, fingerprint, hop, object, source, mayPass, null);
+        }
+    }
+}

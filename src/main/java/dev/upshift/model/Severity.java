@@ -1,0 +1,7 @@
+package dev.upshift.model;
+
+public enum Severity {
+    BLOCKER,
+    WARNING,
+    INFO
+}

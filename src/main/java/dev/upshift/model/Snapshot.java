@@ -1,0 +1,119 @@
+package dev.upshift.model;
+
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.LoadBalancer;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.VolumeClaim;
+import dev.upshift.model.kube.Workload;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that decisions need, read once. It holds no Secret data and no workload's environment values, apart from the
+ * literal settings of the three default add-ons. A source that could not be read leaves its list empty and is named in
+ * {@code unread}.
+ */
+public record Snapshot(
+        Instant takenAt,
+        Target target,
+        Eks eks,
+        Offerings offerings,
+        Capacity capacity,
+        Kubernetes kubernetes,
+        List<Unread> unread) {
+
+    /** {@code updates} has the control plane's whole history, and the running updates of groups and add-ons. */
+    public record Eks(
+            Cluster cluster,
+            List<Nodegroup> nodegroups,
+            List<Addon> addons,
+            List<FargateProfile> fargateProfiles,
+            List<Update> updates,
+            List<Insight> insights,
+            List<LaunchTemplateVersion> launchTemplates) {
+
+        public Optional<Nodegroup> nodegroup(String name) {
+            return nodegroups.stream()
+                    .filter(group -> group.name().equals(name))
+                    .findFirst();
+        }
+
+        public Optional<Addon> addon(String name) {
+            return addons.stream().filter(addon -> addon.name().equals(name)).findFirst();
+        }
+    }
+
+    /**
+     * What AWS offers to move to.
+     *
+     * @param addonBuilds every build of each add-on that runs here, managed or not
+     * @param addonSchemas for each self-managed default add-on, the schema of the build that would adopt it
+     * @param amiReleases for each AMI type in use, the recommended release of the present and each later version
+     */
+    public record Offerings(
+            List<ClusterVersion> clusterVersions,
+            List<AddonBuild> addonBuilds,
+            List<AddonSchema> addonSchemas,
+            List<AmiRelease> amiReleases) {
+        /** Oldest first. */
+        public List<AddonBuild> buildsOf(String addon) {
+            return addonBuilds.stream()
+                    .filter(build -> build.addon().equals(addon))
+                    .sorted(Comparator.comparing(AddonBuild::version))
+                    .toList();
+        }
+    }
+
+    /** The subnets of the cluster and its groups, and the instance types and quotas that the groups draw on. */
+    public record Capacity(List<Subnet> subnets, List<InstanceType> instanceTypes, List<VcpuQuota> quotas) {}
+
+    public record Kubernetes(
+            @Nullable KubeVersion serverVersion,
+            List<Node> nodes,
+            List<Pod> pods,
+            List<Workload> workloads,
+            List<DisruptionBudget> budgets,
+            List<VolumeClaim> claims,
+            List<LoadBalancer> loadBalancers,
+            List<AddonInstall> defaultAddons) {
+
+        public Optional<AddonInstall> install(DefaultAddon addon) {
+            return defaultAddons.stream()
+                    .filter(install -> install.addon() == addon)
+                    .findFirst();
+        }
+    }
+
+    public Cluster cluster() {
+        return eks.cluster();
+    }
+
+    public boolean wasRead(Source.Type type) {
+        return unread.stream().noneMatch(entry -> entry.source().type() == type);
+    }
+
+    public List<Unread> essentialUnread() {
+        return unread.stream()
+                .filter(entry -> entry.source().type().isEssential())
+                .toList();
+    }
+}

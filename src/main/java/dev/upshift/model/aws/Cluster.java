@@ -1,0 +1,27 @@
+package dev.upshift.model.aws;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** {@code createdAt} belongs to the cluster's identity: one that is deleted and made again has the same ARN. */
+public record Cluster(
+        String name,
+        String arn,
+        Instant createdAt,
+        KubeVersion version,
+        String platformVersion,
+        Status status,
+        List<String> subnetIds,
+        List<Issue> healthIssues,
+        boolean extendedSupport,
+        boolean autoMode,
+        boolean hybridNodes,
+        Map<String, String> tags) {
+
+    public ObjectRef ref() {
+        return ObjectRef.of("Cluster", name);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.upshift.model.aws;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Taint;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A managed node group.
+ *
+ * @param version not to be trusted with a custom AMI: ask the nodes
+ * @param releaseVersion the AMI's id when the AMI is custom
+ * @param instanceTypes empty when the launch template sets the type
+ */
+public record Nodegroup(
+        String name,
+        Status status,
+        KubeVersion version,
+        @Nullable String releaseVersion,
+        AmiType amiType,
+        List<String> instanceTypes,
+        Market market,
+        List<String> subnetIds,
+        Scaling scaling,
+        UpdateConfig updateConfig,
+        @Nullable Template launchTemplate,
+        Map<String, String> labels,
+        List<Taint> taints,
+        List<Issue> healthIssues) {
+
+    public record Scaling(int min, int max, int desired) {}
+
+    public record Template(String id, long version) {}
+
+    public ObjectRef ref() {
+        return ObjectRef.of("Nodegroup", name);
+    }
+}

@@ -1,0 +1,3 @@
+package dev.upshift.model.aws;
+
+public record Subnet(String id, String zone, int freeAddresses) {}

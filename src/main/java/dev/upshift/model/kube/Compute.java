@@ -1,0 +1,11 @@
+package dev.upshift.model.kube;
+
+/** Who runs a node, which decides how its kubelet gets a new version. */
+public enum Compute {
+    MANAGED,
+    FARGATE,
+    AUTO_MODE,
+    KARPENTER,
+    HYBRID,
+    SELF_MANAGED
+}

@@ -1,0 +1,26 @@
+package dev.upshift.model.kube;
+
+import dev.upshift.model.ObjectRef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PodDisruptionBudget.
+ *
+ * @param selector missing selects no pod; empty selects every pod of the namespace
+ * @param alwaysEvictsUnhealthy {@code unhealthyPodEvictionPolicy} is {@code AlwaysAllow}
+ */
+public record DisruptionBudget(
+        String namespace,
+        String name,
+        @Nullable LabelSelector selector,
+        @Nullable Amount minAvailable,
+        @Nullable Amount maxUnavailable,
+        boolean alwaysEvictsUnhealthy,
+        int expectedPods,
+        int currentHealthy,
+        int disruptionsAllowed) {
+
+    public ObjectRef ref() {
+        return ObjectRef.of("PodDisruptionBudget", namespace, name);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.upshift.model.kube;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+public record Node(
+        String name,
+        KubeVersion kubelet,
+        boolean ready,
+        boolean cordoned,
+        Instant createdAt,
+        Map<String, String> labels,
+        List<Taint> taints,
+        Resources allocatable,
+        int maxPods,
+        String osImage,
+        String containerRuntime) {
+
+    public static final String NODEGROUP_LABEL = "eks.amazonaws.com/nodegroup";
+    public static final String TEMPLATE_VERSION_LABEL = "eks.amazonaws.com/sourceLaunchTemplateVersion";
+    public static final String COMPUTE_TYPE_LABEL = "eks.amazonaws.com/compute-type";
+    public static final String NODEPOOL_LABEL = "karpenter.sh/nodepool";
+    public static final String ZONE_LABEL = "topology.kubernetes.io/zone";
+    public static final String INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
+
+    public Compute compute() {
+        // Auto Mode's nodes carry Karpenter's label too, so the compute type is asked first.
+        return switch (labels.getOrDefault(COMPUTE_TYPE_LABEL, "")) {
+            case "fargate" -> Compute.FARGATE;
+            case "auto" -> Compute.AUTO_MODE;
+            case "hybrid" -> Compute.HYBRID;
+            default -> ec2Compute();
+        };
+    }
+
+    private Compute ec2Compute() {
+        if (labels.containsKey(NODEGROUP_LABEL)) {
+            return Compute.MANAGED;
+        }
+        if (labels.containsKey(NODEPOOL_LABEL)) {
+            return Compute.KARPENTER;
+        }
+        return name.startsWith("fargate-") ? Compute.FARGATE : Compute.SELF_MANAGED;
+    }
+
+    public Optional<String> label(String key) {
+        return Optional.ofNullable(labels.get(key));
+    }
+
+    public boolean isIn(String nodegroup) {
+        return nodegroup.equals(labels.get(NODEGROUP_LABEL));
+    }
+
+    public ObjectRef ref() {
+        return ObjectRef.of("Node", name);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.upshift.model.kube;
+
+import dev.upshift.model.ObjectRef;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * @param controller the workload at the top: the Deployment, not its ReplicaSet. It has no {@code apiVersion}, so it
+ *     equals {@link Workload#ref()}. A mirror pod's is its Node.
+ * @param waitingReason why the pod is not running, such as {@code ContainerCreating}, {@code CrashLoopBackOff} or
+ *     {@code Unschedulable}
+ */
+public record Pod(
+        String namespace,
+        String name,
+        Map<String, String> labels,
+        @Nullable ObjectRef controller,
+        @Nullable String node,
+        Phase phase,
+        boolean ready,
+        boolean terminating,
+        @Nullable String waitingReason,
+        PodSpec spec) {
+
+    public enum Phase {
+        PENDING,
+        RUNNING,
+        SUCCEEDED,
+        FAILED,
+        UNKNOWN
+    }
+
+    public ObjectRef ref() {
+        return ObjectRef.of("Pod", namespace, name);
+    }
+
+    public ObjectRef controllerOrSelf() {
+        return controller == null ? ref() : controller;
+    }
+
+    /** Neither finished nor on its way out. */
+    public boolean isActive() {
+        return !terminating && phase != Phase.SUCCEEDED && phase != Phase.FAILED;
+    }
+
+    public boolean isControlledBy(String kind) {
+        return controller != null && controller.kind().equals(kind);
+    }
+}

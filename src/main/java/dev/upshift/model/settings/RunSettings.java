@@ -1,0 +1,65 @@
+package dev.upshift.model.settings;
+
+import dev.upshift.model.Finding;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The settings that govern {@code apply} and {@code verify}. A plan carries them, so it needs no other file. */
+public record RunSettings(
+        Map<Limit, Integer> limits,
+        Map<Timeout, Duration> timeouts,
+        List<HealthUrl> healthUrls,
+        List<Hook> hooks,
+        List<Ignore> ignores) {
+    public static final RunSettings DEFAULTS = new RunSettings(Map.of(), Map.of(), List.of(), List.of(), List.of());
+
+    public int limit(Limit limit) {
+        return limits.getOrDefault(limit, 1);
+    }
+
+    public Duration timeout(Timeout timeout) {
+        return timeouts.getOrDefault(timeout, timeout.byDefault());
+    }
+
+    public List<Hook> hooksAt(Hook.Moment moment) {
+        return hooks.stream().filter(hook -> hook.when() == moment).toList();
+    }
+
+    /** Marks each finding that an ignore covers. */
+    public List<Finding> applyIgnores(List<Finding> findings, LocalDate today) {
+        return findings.stream()
+                .map(finding -> ignores.stream()
+                        .filter(ignore -> ignore.covers(finding, today))
+                        .findFirst()
+                        .map(ignore -> finding.ignoredBecause(new Finding.Ignored(ignore.reason(), ignore.expires())))
+                        .orElse(finding))
+                .toList();
+    }
+
+    /** Later limits, timeouts and hooks of the same name replace these; health URLs and ignores add to them. */
+    public RunSettings overlaidWith(RunSettings later) {
+        Map<String, Hook> hooksByName = new LinkedHashMap<>();
+        union(hooks, later.hooks).forEach(hook -> hooksByName.put(hook.name(), hook));
+        return new RunSettings(
+                merged(limits, later.limits),
+                merged(timeouts, later.timeouts),
+                union(healthUrls, later.healthUrls),
+                List.copyOf(hooksByName.values()),
+                union(ignores, later.ignores));
+    }
+
+    private static <K, V> Map<K, V> merged(Map<K, V> earlier, Map<K, V> later) {
+        Map<K, V> merged = new HashMap<>(earlier);
+        merged.putAll(later);
+        return Map.copyOf(merged);
+    }
+
+    private static <T> List<T> union(List<T> earlier, List<T> later) {
+        return Stream.concat(earlier.stream(), later.stream()).distinct().toList();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.upshift.model.settings;
+
+import java.time.Duration;
+
+/** How long {@code apply} waits for each kind of thing. EKS's own updates are followed for as long as they run. */
+public enum Timeout {
+    /** For what may pass at a gate, such as a budget with no room just now. */
+    GATE(10),
+    /** For the cluster to settle before verification fails, slow first image pulls included. */
+    SETTLE(20),
+    /** For EKS to accept an update that it refuses because of other, perhaps hidden, work. */
+    BUSY(45),
+    /** For AWS or the API server to answer again. */
+    UNREACHABLE(15),
+    /** For a restarted workload to roll out. */
+    ROLLOUT(30),
+    /** For AWS to replace Auto Mode nodes. */
+    AUTO_MODE(720);
+
+    private final Duration byDefault;
+
+    Timeout(int minutes) {
+        byDefault = Duration.ofMinutes(minutes);
+    }
+
+    public Duration byDefault() {
+        return byDefault;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.upshift.plan;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Hook;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a step does. Every version that an action installs is pinned in it. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Action.UpgradeControlPlane.class, name = "upgrade-control-plane"),
+    @JsonSubTypes.Type(value = Action.UpdateAddon.class, name = "update-addon"),
+    @JsonSubTypes.Type(value = Action.AdoptAddon.class, name = "adopt-addon"),
+    @JsonSubTypes.Type(value = Action.RollNodegroup.class, name = "roll-nodegroup"),
+    @JsonSubTypes.Type(value = Action.SetUpdateConfig.class, name = "set-update-config"),
+    @JsonSubTypes.Type(value = Action.RestartWorkload.class, name = "restart-workload"),
+    @JsonSubTypes.Type(value = Action.AwaitNodes.class, name = "await-nodes"),
+    @JsonSubTypes.Type(value = Action.Handoff.class, name = "handoff"),
+    @JsonSubTypes.Type(value = Action.RunHook.class, name = "run-hook"),
+    @JsonSubTypes.Type(value = Action.Verify.class, name = "verify")
+})
+public sealed interface Action {
+    <R> R accept(Visitor<R> visitor);
+
+    interface Visitor<R> {
+        R upgradeControlPlane(UpgradeControlPlane action);
+
+        R updateAddon(UpdateAddon action);
+
+        R adoptAddon(AdoptAddon action);
+
+        R rollNodegroup(RollNodegroup action);
+
+        R setUpdateConfig(SetUpdateConfig action);
+
+        R restartWorkload(RestartWorkload action);
+
+        R awaitNodes(AwaitNodes action);
+
+        R handoff(Handoff action);
+
+        R runHook(RunHook action);
+
+        R verify(Verify action);
+    }
+
+    /** One hop. {@code force} passes over EKS's readiness insights. */
+    record UpgradeControlPlane(
+            KubeVersion to,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean force) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.upgradeControlPlane(this);
+        }
+    }
+
+    /**
+     * Updates with PRESERVE, sending the present configuration values and role again.
+     *
+     * @param carry settings edited by hand that go into the configuration values, so that the update cannot lose them
+     */
+    record UpdateAddon(
+            String name,
+            Version to,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<AddonSetting> carry) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.updateAddon(this);
+        }
+    }
+
+    /**
+     * Puts a self-managed default add-on under EKS's management, with OVERWRITE.
+     *
+     * @param carry custom settings that become its configuration values
+     * @param loses paths of custom settings that cannot be carried over; each needs a consent
+     */
+    record AdoptAddon(
+            DefaultAddon name,
+            Version to,
+            List<AddonSetting> carry,
+            List<String> loses,
+            @Nullable String serviceAccountRoleArn)
+            implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.adoptAddon(this);
+        }
+    }
+
+    /** Has EKS replace a managed group's nodes. {@code force} deletes pods that a budget holds back. */
+    record RollNodegroup(
+            String name,
+            KubeVersion to,
+            NodeImage image,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean force) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.rollNodegroup(this);
+        }
+    }
+
+    /** Sets how EKS rolls a group. It opens or closes a {@link Bracket}. */
+    record SetUpdateConfig(String nodegroup, UpdateConfig to) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.setUpdateConfig(this);
+        }
+    }
+
+    /** Restarts a workload on Fargate, where only a new pod gets a new kubelet. */
+    record RestartWorkload(ObjectRef workload, KubeVersion to) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.restartWorkload(this);
+        }
+    }
+
+    /** Waits while AWS replaces Auto Mode nodes. */
+    record AwaitNodes(NodeSet nodes, KubeVersion to) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.awaitNodes(this);
+        }
+    }
+
+    /**
+     * A change that is someone else's to make. The run pauses until the world shows the goal.
+     *
+     * @param edit the exact edit or commands, a line each
+     */
+    record Handoff(Owner owner, Goal goal, List<String> edit) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.handoff(this);
+        }
+    }
+
+    record RunHook(Hook hook) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.runHook(this);
+        }
+    }
+
+    /** Ends a stage: the cluster is healthy, and the control plane, every node set and every add-on meets its goal. */
+    record Verify(List<Goal> goals) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.verify(this);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.upshift.plan;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.NodeSet;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster as the plan found it. The plan is bound to this, and the validator starts from it. It has no pods, node
+ * names or desired sizes, which change all the time.
+ *
+ * @param kubelets every node set, empty managed groups included
+ * @param builds the offered builds of each add-on, from the installed one up
+ */
+public record Origin(
+        String clusterName,
+        String clusterArn,
+        Instant clusterCreatedAt,
+        Instant observedAt,
+        KubeVersion version,
+        List<Group> nodegroups,
+        List<String> fargateProfiles,
+        List<Kubelets> kubelets,
+        List<InstalledAddon> addons,
+        List<AddonBuild> builds) {
+
+    /** {@code surge} is how many instances, and how much maximum size, EKS may add while this plan rolls the group. */
+    public record Group(
+            String name,
+            KubeVersion version,
+            AmiType amiType,
+            int minSize,
+            int maxSize,
+            int surge,
+            UpdateConfig updateConfig,
+            Nodegroup.@Nullable Template launchTemplate) {}
+
+    public record Kubelets(
+            NodeSet nodes,
+            KubeVersion oldest,
+            KubeVersion newest,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Hazard> restartHazards) {}
+
+    /** What restarting a Fargate workload would cost. A rollout asks no budget. */
+    public enum Hazard {
+        DELETES_EMPTY_DIR,
+        EXCEEDS_BUDGET
+    }
+
+    /** A self-managed add-on's version is its image tag, and is missing when that tag is not a version. */
+    public record InstalledAddon(String name, @Nullable Version version, boolean managed) {}
+
+    /** The Region and partition are part of the ARN: {@code arn:aws:eks:REGION:ACCOUNT:cluster/NAME}. */
+    public String region() {
+        return clusterArn.split(":", -1)[3];
+    }
+}

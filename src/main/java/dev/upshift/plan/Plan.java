@@ -1,0 +1,79 @@
+package dev.upshift.plan;
+
+import dev.upshift.model.Baseline;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Target;
+import dev.upshift.model.Unread;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Strategy;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operation on one cluster, complete in itself: it can be applied on a machine that has nothing else.
+ *
+ * @param steps in an order in which each comes after those that it needs, stage by stage
+ * @param costs of each strategy, for comparison
+ * @param findings warnings, and what AWS or Karpenter will do on their own; a plan is never made over a blocker
+ * @param unread sources that planning had to do without; consent to the plan covers them
+ */
+public record Plan(
+        Operation operation,
+        Target target,
+        KubeVersion to,
+        @Nullable Strategy strategy,
+        List<Step> steps,
+        List<Bracket> brackets,
+        List<Consent> consents,
+        List<Cost> costs,
+        List<Finding> findings,
+        List<Unread> unread,
+        RunSettings settings,
+        Origin origin,
+        Baseline baseline) {
+
+    public enum Operation {
+        UPGRADE,
+        ADDONS
+    }
+
+    /** In order. */
+    public List<String> stages() {
+        return steps.stream().map(Step::stage).distinct().toList();
+    }
+
+    public List<Step> stepsOf(String stage) {
+        return steps.stream().filter(step -> step.stage().equals(stage)).toList();
+    }
+
+    public Optional<Step> step(StepId id) {
+        return steps.stream().filter(step -> step.id().equals(id)).findFirst();
+    }
+
+    /** Such as "upgrade shop from 1.32 to 1.36". */
+    public String title() {
+        return switch (operation) {
+            case UPGRADE -> "upgrade " + origin.clusterName() + " from " + origin.version() + " to " + to;
+            case ADDONS -> "update the add-ons of " + origin.clusterName() + " at " + to;
+        };
+    }
+
+    public Plan withFindings(List<Finding> replacement) {
+        return new Plan(
+                operation,
+                target,
+                to,
+                strategy,
+                steps,
+                brackets,
+                consents,
+                costs,
+                replacement,
+                unread,
+                settings,
+                origin,
+                baseline);
+    }
+}

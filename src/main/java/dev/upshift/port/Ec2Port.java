@@ -1,0 +1,39 @@
+package dev.upshift.port;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.VcpuQuota;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What lies around the node groups: EC2, and the SSM parameters and quotas that go with it. */
+public interface Ec2Port {
+    /** Subnets that no longer exist are left out. */
+    List<Subnet> subnets(Collection<String> ids);
+
+    List<InstanceType> instanceTypes(Collection<String> names);
+
+    List<LaunchTemplateVersion> launchTemplateVersions(String templateId);
+
+    /** Empty where AWS publishes none for this AMI type and version. */
+    Optional<AmiRelease> recommendedRelease(AmiType amiType, KubeVersion version);
+
+    /** Limit and present use of the quotas asked for. One that has no code is left out. */
+    List<VcpuQuota> vcpuQuotas(Set<QuotaKey> quotas);
+
+    /** Copies a version, changing only its AMI and description. */
+    @Changes
+    LaunchTemplateVersion createLaunchTemplateVersion(
+            Nodegroup.Template source, String imageId, String description, RequestToken token);
+
+    record QuotaKey(QuotaClass quotaClass, Market market) {}
+}

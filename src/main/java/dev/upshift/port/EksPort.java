@@ -1,0 +1,94 @@
+package dev.upshift.port;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.InsightsRefresh;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.UpdateSubject;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The EKS API. Updates return at once, in progress. */
+public interface EksPort {
+    /** A cluster that does not exist is an {@link UpshiftException} with {@link Reason#NO_SUCH_CLUSTER}. */
+    Cluster cluster();
+
+    List<ClusterVersion> clusterVersions();
+
+    List<String> nodegroupNames();
+
+    Optional<Nodegroup> nodegroup(String name);
+
+    List<String> addonNames();
+
+    Optional<Addon> addon(String name);
+
+    List<AddonBuild> addonBuilds(String addon);
+
+    AddonSchema addonSchema(String addon, Version version);
+
+    List<FargateProfile> fargateProfiles();
+
+    /** Empty when the subject does not exist. */
+    List<String> updateIds(UpdateSubject subject);
+
+    Update update(UpdateSubject subject, String id);
+
+    /** Of every category, with the details of each that does not pass. */
+    List<Insight> insights();
+
+    /** Empty if none was ever asked for. */
+    Optional<InsightsRefresh> insightsRefresh();
+
+    /** Not a change: it only makes EKS look again. */
+    void startInsightsRefresh();
+
+    @Changes
+    Update updateClusterVersion(KubeVersion version, boolean force, RequestToken token);
+
+    @Changes
+    Update updateNodegroupVersion(NodegroupVersionRequest request, RequestToken token);
+
+    @Changes
+    Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token);
+
+    /** Never sends pod identity associations, since leaving them out is what keeps them. */
+    @Changes
+    Update updateAddon(AddonRequest request, RequestToken token);
+
+    /** CreateAddon gives no update to follow: watch the add-on's status. */
+    @Changes
+    Addon createAddon(AddonRequest request, RequestToken token);
+
+    /** With a custom AMI, only the launch template may be given. */
+    record NodegroupVersionRequest(
+            String nodegroup,
+            @Nullable KubeVersion version,
+            @Nullable String releaseVersion,
+            Nodegroup.@Nullable Template launchTemplate,
+            boolean force) {}
+
+    record AddonRequest(
+            String addon,
+            Version version,
+            Conflicts conflicts,
+            @Nullable String configurationValues,
+            @Nullable String serviceAccountRoleArn) {}
+
+    /** EKS's {@code resolveConflicts}. */
+    enum Conflicts {
+        NONE,
+        OVERWRITE,
+        PRESERVE
+    }
+}

@@ -1,0 +1,68 @@
+package dev.upshift.port;
+
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A failed call, classified by what the caller should do next. */
+public final class PortException extends UpshiftException {
+    public enum Kind {
+        /** No answer, a server error or throttling. A change may or may not have been made. */
+        UNAVAILABLE(Reason.UNREACHABLE),
+        /** Another update runs, perhaps one that EKS does not show. */
+        BUSY(Reason.CLUSTER_BUSY),
+        /** A compare-and-swap lost, or the object already exists. */
+        CONFLICT(Reason.REQUEST_REFUSED),
+        NOT_FOUND(Reason.REQUEST_REFUSED),
+        DENIED(Reason.ACCESS_DENIED),
+        CREDENTIALS_EXPIRED(Reason.CREDENTIALS_EXPIRED),
+        /** The request is wrong, or not possible in this state. Sending it again cannot help. */
+        REFUSED(Reason.REQUEST_REFUSED),
+        /** EKS's readiness insights block the update. */
+        BLOCKED_BY_INSIGHTS(Reason.BLOCKED);
+
+        private final Reason reason;
+
+        Kind(Reason reason) {
+            this.reason = reason;
+        }
+    }
+
+    private final Kind kind;
+    private final @Nullable String permission;
+
+    private PortException(
+            Kind kind, String message, String fix, @Nullable String permission, @Nullable Throwable cause) {
+        super(new Problem(kind.reason, message, fix), cause);
+        this.kind = kind;
+        this.permission = permission;
+    }
+
+    public PortException(Kind kind, String message, String fix, @Nullable Throwable cause) {
+        this(kind, message, fix, null, cause);
+    }
+
+    public PortException(Kind kind, String message, String fix) {
+        this(kind, message, fix, null, null);
+    }
+
+    /** The permission is an IAM action such as {@code eks:ListInsights}, or a right such as {@code list pods}. */
+    public static PortException denied(String permission, String message, @Nullable Throwable cause) {
+        return new PortException(
+                Kind.DENIED,
+                message,
+                "Grant the permission '" + permission + "' to the identity that runs Upshift.",
+                permission,
+                cause);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Optional<String> permission() {
+        return Optional.ofNullable(permission);
+    }
+}

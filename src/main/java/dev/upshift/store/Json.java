@@ -1,0 +1,91 @@
+package dev.upshift.store;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.upshift.model.Durations;
+import java.lang.reflect.RecordComponent;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.EnumNamingStrategies;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.cfg.EnumFeature;
+import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.introspect.Annotated;
+import tools.jackson.databind.introspect.AnnotatedParameter;
+import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+
+/**
+ * How records become JSON and back. Enums are kebab-case, durations read like {@code 1h30m}, and what does not apply is
+ * left out. On reading, a missing list or map is empty, a missing boolean or number is false or 0, and any other
+ * component that is not {@code @Nullable} is required: that is what lets formats gain fields.
+ */
+public final class Json {
+    public static final JsonMapper MAPPER = JsonMapper.builder()
+            .annotationIntrospector(new Nullness())
+            .addModule(new SimpleModule()
+                    .addSerializer(Duration.class, new DurationWriter())
+                    .addDeserializer(Duration.class, new DurationReader()))
+            .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
+            .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+            .changeDefaultVisibility(visibility -> visibility.withIsGetterVisibility(Visibility.NONE))
+            .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .enable(EnumFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
+            .build();
+
+    private Json() {}
+
+    /** Holds files to the JSpecify annotations of the records that they are read into. */
+    private static final class Nullness extends JacksonAnnotationIntrospector {
+        @Override
+        public JsonSetter.Value findSetterInfo(MapperConfig<?> config, Annotated annotated) {
+            if (!(annotated instanceof AnnotatedParameter parameter)
+                    || !parameter.getDeclaringClass().isRecord()) {
+                return super.findSetterInfo(config, annotated);
+            }
+            RecordComponent component = parameter.getDeclaringClass().getRecordComponents()[parameter.getIndex()];
+            Class<?> type = component.getType();
+            if (type.isPrimitive() || component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                return JsonSetter.Value.empty();
+            }
+            boolean container = Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
+            return container
+                    ? JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY, Nulls.FAIL)
+                    : JsonSetter.Value.forValueNulls(Nulls.FAIL);
+        }
+    }
+
+    private static final class DurationWriter extends ValueSerializer<Duration> {
+        @Override
+        public void serialize(Duration value, JsonGenerator json, SerializationContext context) {
+            json.writeString(Durations.format(value));
+        }
+    }
+
+    private static final class DurationReader extends ValueDeserializer<Duration> {
+        @Override
+        public Duration deserialize(JsonParser json, DeserializationContext context) {
+            String text = json.getValueAsString("");
+            try {
+                return Durations.parse(text);
+            } catch (IllegalArgumentException e) {
+                throw context.weirdStringException(text, Duration.class, e.getMessage());
+            }
+        }
+    }
+}
