@@ -1,0 +1,50 @@
+package dev.upshift.kube;
+
+import dev.upshift.model.Names;
+import dev.upshift.model.kube.Workload;
+import org.jspecify.annotations.Nullable;
+
+/** The resources that Upshift uses, each at its preferred version: asking for an older one would trip EKS's insights. */
+enum ApiResource {
+    NODES("api/v1"),
+    PODS("api/v1"),
+    SERVICES("api/v1"),
+    SECRETS("api/v1"),
+    CONFIG_MAPS("api/v1"),
+    SERVICE_ACCOUNTS("api/v1"),
+    PERSISTENT_VOLUMES("api/v1"),
+    PERSISTENT_VOLUME_CLAIMS("api/v1"),
+    DEPLOYMENTS("apis/apps/v1"),
+    STATEFUL_SETS("apis/apps/v1"),
+    DAEMON_SETS("apis/apps/v1"),
+    POD_DISRUPTION_BUDGETS("apis/policy/v1"),
+    INGRESSES("apis/networking.k8s.io/v1"),
+    LEASES("apis/coordination.k8s.io/v1");
+
+    private final String root;
+
+    ApiResource(String root) {
+        this.root = root;
+    }
+
+    static ApiResource of(Workload.Kind kind) {
+        return switch (kind) {
+            case DEPLOYMENT -> DEPLOYMENTS;
+            case STATEFUL_SET -> STATEFUL_SETS;
+            case DAEMON_SET -> DAEMON_SETS;
+        };
+    }
+
+    /** As URLs and RBAC rules spell it. */
+    String plural() {
+        return Names.of(this).replace("-", "");
+    }
+
+    String path(@Nullable String namespace) {
+        return "/" + root + (namespace == null ? "" : "/namespaces/" + Request.encode(namespace)) + "/" + plural();
+    }
+
+    String path(@Nullable String namespace, String name) {
+        return path(namespace) + "/" + Request.encode(name);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.upshift.kube;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Sends requests, renews a refused token, and connects anew after a failure. Every failure is a PortException. */
+final class ApiServer implements AutoCloseable {
+    private final Route route;
+    private final Duration timeout;
+    private @Nullable Connection connection;
+
+    ApiServer(Route route, Duration timeout) {
+        this.route = route;
+        this.timeout = timeout;
+    }
+
+    /** The object that the server answers with. */
+    JsonNode call(Request request) {
+        return object(request, send(request));
+    }
+
+    Optional<JsonNode> find(ApiResource resource, @Nullable String namespace, String name) {
+        Request request = Request.get(resource, namespace, name);
+        Response response = send(request);
+        return response.status() == HttpURLConnection.HTTP_NOT_FOUND
+                ? Optional.empty()
+                : Optional.of(object(request, response));
+    }
+
+    Response send(Request request) {
+        Connection current = connect();
+        try {
+            Response response = current.send(request, timeout);
+            if (response.status() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                current.credentials().discard();
+                response = current.send(request, timeout);
+            }
+            if (response.status() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                // A client certificate, or a token in a kubeconfig, is renewed only by connecting again.
+                forget(current);
+            }
+            return response;
+        } catch (IOException e) {
+            forget(current);
+            throw Failures.unreachable(current.url(), e);
+        }
+    }
+
+    private static JsonNode object(Request request, Response response) {
+        if (!response.isSuccess()) {
+            throw Failures.refused(request, response);
+        }
+        try (InputStream in = response.open()) {
+            return Fields.MAPPER.readValue(in, ObjectNode.class);
+        } catch (IOException | JacksonException e) {
+            throw Failures.garbled(request, e);
+        }
+    }
+
+    synchronized Connection connect() {
+        if (connection == null) {
+            connection = route.connect();
+        }
+        return connection;
+    }
+
+    /** Closing it would strand the calls that other threads have in flight. Its threads end once it is idle. */
+    private synchronized void forget(Connection failed) {
+        if (failed.equals(connection)) {
+            connection = null;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (connection != null) {
+            connection.http().close();
+            connection = null;
+        }
+    }
+}

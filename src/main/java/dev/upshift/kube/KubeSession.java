@@ -1,0 +1,62 @@
+package dev.upshift.kube;
+
+import dev.upshift.port.BackupPort;
+import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.KubePort;
+import dev.upshift.port.LeasePort;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The way to one cluster's API server, and the ports that go through it. Safe to use from several threads. */
+public final class KubeSession implements AutoCloseable {
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(45);
+
+    private final ApiServer server;
+
+    private KubeSession(ApiServer server) {
+        this.server = server;
+    }
+
+    /**
+     * With neither a kubeconfig nor a context, calls go to the endpoint that EKS names, with our own token, and nothing
+     * is asked of EKS until the first call. With either, they follow that context, which must be this cluster's.
+     */
+    public static KubeSession open(ClusterAccess access, @Nullable Path kubeconfig, @Nullable String context) {
+        return open(access, kubeconfig, context, System.getenv(), CALL_TIMEOUT);
+    }
+
+    static KubeSession open(
+            ClusterAccess access,
+            @Nullable Path kubeconfig,
+            @Nullable String context,
+            Map<String, String> environment,
+            Duration timeout) {
+        Proxies proxies = new Proxies(environment);
+        if (kubeconfig == null && context == null) {
+            return new KubeSession(new ApiServer(new DirectRoute(access, proxies), timeout));
+        }
+        Route route = new KubeconfigRoute(access, () -> Kubeconfig.load(kubeconfig, context, environment), proxies);
+        ApiServer server = new ApiServer(route, timeout);
+        server.connect();
+        return new KubeSession(server);
+    }
+
+    public KubePort kube() {
+        return new KubeAdapter(server);
+    }
+
+    public LeasePort lease() {
+        return new LeaseAdapter(server);
+    }
+
+    public BackupPort backups() {
+        return new BackupAdapter(server);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.upshift.kube;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads whole lists page by page, holding one compressed page and one parsed item at a time. */
+record Lists(ApiServer server) {
+    private static final int ATTEMPTS = 3;
+
+    /** Without a namespace, the list spans all. An item that the mapper gives nothing for is left out. */
+    <T> List<T> read(ApiResource resource, @Nullable String namespace, Function<JsonNode, Optional<T>> mapper) {
+        List<T> items = new ArrayList<>();
+        String continueToken = "";
+        int attempt = 1;
+        while (true) {
+            Request request = Request.page(resource, namespace, continueToken);
+            Response response = server.send(request);
+            if (response.status() == HttpURLConnection.HTTP_GONE && attempt < ATTEMPTS) {
+                // The revision that the earlier pages came from has been compacted away.
+                attempt++;
+                items.clear();
+                continueToken = "";
+                continue;
+            }
+            if (!response.isSuccess()) {
+                throw Failures.refused(request, response);
+            }
+            continueToken =
+                    readPage(request, response, item -> mapper.apply(item).ifPresent(items::add));
+            if (continueToken.isEmpty()) {
+                return List.copyOf(items);
+            }
+        }
+    }
+
+    <T> List<T> readAll(ApiResource resource, @Nullable String namespace, Function<JsonNode, T> mapper) {
+        return read(resource, namespace, item -> Optional.of(mapper.apply(item)));
+    }
+
+    /** Returns the token for the next page, which is empty after the last. */
+    private static String readPage(Request request, Response response, Consumer<JsonNode> sink) {
+        String continueToken = "";
+        boolean hasItems = false;
+        try (InputStream in = response.open();
+                JsonParser json = Fields.MAPPER.createParser(in)) {
+            json.nextToken();
+            for (String field = json.nextName(); field != null; field = json.nextName()) {
+                json.nextToken();
+                switch (field) {
+                    case "metadata" -> continueToken = Fields.text(json.readValueAsTree(), "continue");
+                    case "items" -> {
+                        hasItems = true;
+                        readItems(json, sink);
+                    }
+                    default -> json.skipChildren();
+                }
+            }
+        } catch (IOException | JacksonException e) {
+            throw Failures.garbled(request, e);
+        }
+        if (!hasItems) {
+            throw Failures.garbled(request, null);
+        }
+        return continueToken;
+    }
+
+    private static void readItems(JsonParser json, Consumer<JsonNode> sink) {
+        if (json.isExpectedStartArrayToken()) {
+            while (json.nextToken() == JsonToken.START_OBJECT) {
+                sink.accept(readPruned(json));
+            }
+        }
+    }
+
+    /** Leaves out the field sets of {@code metadata.managedFields}, which are nearly half of a pod. */
+    private static ObjectNode readPruned(JsonParser json) {
+        ObjectNode object = Fields.object();
+        for (String field = json.nextName(); field != null; field = json.nextName()) {
+            JsonToken start = json.nextToken();
+            if (field.equals("fieldsV1")) {
+                json.skipChildren();
+            } else if (field.equals("metadata") && start == JsonToken.START_OBJECT) {
+                object.set(field, readPruned(json));
+            } else if (field.equals("managedFields") && start == JsonToken.START_ARRAY) {
+                readItems(json, object.putArray(field)::add);
+            } else {
+                object.set(field, json.<JsonNode>readValueAsTree());
+            }
+        }
+        return object;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.upshift.kube;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Taint;
+import dev.upshift.port.PortException;
+import java.time.Instant;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Maps nodes. */
+final class NodeMapper {
+    private final Shared shared = new Shared();
+
+    /** Empty for a Node object that no kubelet has reported to: it runs nothing, and has no version to count. */
+    Optional<Node> node(JsonNode node) {
+        JsonNode info = node.path("status").path("nodeInfo");
+        String kubelet = Fields.text(info, "kubeletVersion");
+        if (kubelet.isEmpty()) {
+            return Optional.empty();
+        }
+        JsonNode allocatable = node.path("status").path("allocatable");
+        return Optional.of(new Node(
+                Fields.name(node),
+                version(kubelet, "Node " + Fields.name(node)),
+                Fields.isReady(node),
+                node.path("spec").path("unschedulable").asBoolean(false),
+                Instant.parse(Fields.text(node.path("metadata"), "creationTimestamp")),
+                shared.labels(node.path("metadata").path("labels")),
+                Fields.each(node.path("spec").path("taints"), NodeMapper::taint),
+                Quantities.resources(allocatable),
+                Quantities.pods(allocatable),
+                shared.text(Fields.text(info, "osImage")),
+                shared.text(Fields.text(info, "containerRuntimeVersion"))));
+    }
+
+    static KubeVersion version(String text, String reporter) {
+        return KubeVersion.tryParse(text)
+                .orElseThrow(() -> new PortException(
+                        PortException.Kind.REFUSED,
+                        reporter + " reports the version '" + text + "', so version skew cannot be judged.",
+                        "Have it report a Kubernetes version such as v1.34.1."));
+    }
+
+    private static Taint taint(JsonNode taint) {
+        return new Taint(
+                Fields.text(taint, "key"),
+                Fields.text(taint, "value"),
+                effect(taint).orElse(Taint.Effect.NO_SCHEDULE));
+    }
+
+    static Optional<Taint.Effect> effect(JsonNode taintOrToleration) {
+        return switch (Fields.text(taintOrToleration, "effect")) {
+            case "NoSchedule" -> Optional.of(Taint.Effect.NO_SCHEDULE);
+            case "PreferNoSchedule" -> Optional.of(Taint.Effect.PREFER_NO_SCHEDULE);
+            case "NoExecute" -> Optional.of(Taint.Effect.NO_EXECUTE);
+            default -> Optional.empty();
+        };
+    }
+}

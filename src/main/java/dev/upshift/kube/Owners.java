@@ -1,0 +1,40 @@
+package dev.upshift.kube;
+
+import dev.upshift.model.Owner;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Tells who manages an object from the marks that only they leave. The labels {@code app.kubernetes.io/instance} and
+ * {@code app.kubernetes.io/managed-by} prove nothing: any rendered chart has them, EKS's own VPC CNI included.
+ */
+final class Owners {
+    private static final Set<String> ARGO_CD_MANAGERS = Set.of("argocd-controller", "argocd-application-controller");
+
+    private Owners() {}
+
+    static Owner of(JsonNode object) {
+        JsonNode metadata = object.path("metadata");
+        JsonNode labels = metadata.path("labels");
+        if (labels.has("argocd.argoproj.io/instance") || isTrackedByArgoCd(object) || isWrittenByArgoCd(metadata)) {
+            return Owner.ARGO_CD;
+        }
+        if (labels.has("kustomize.toolkit.fluxcd.io/name") || labels.has("helm.toolkit.fluxcd.io/name")) {
+            return Owner.FLUX;
+        }
+        return metadata.path("annotations").has("meta.helm.sh/release-name") ? Owner.HELM : Owner.UPSHIFT;
+    }
+
+    /** Operators copy annotations to what they create, so Argo CD honours only an id that names the object itself. */
+    private static boolean isTrackedByArgoCd(JsonNode object) {
+        return Fields.text(object.path("metadata").path("annotations"), "argocd.argoproj.io/tracking-id")
+                .matches(".*:apps/\\w+:" + Pattern.quote(Fields.namespace(object) + "/" + Fields.name(object)));
+    }
+
+    private static boolean isWrittenByArgoCd(JsonNode metadata) {
+        return metadata.path("managedFields")
+                .valueStream()
+                .anyMatch(entry -> ARGO_CD_MANAGERS.contains(Fields.text(entry, "manager")));
+    }
+}

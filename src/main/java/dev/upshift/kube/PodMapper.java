@@ -1,0 +1,114 @@
+package dev.upshift.kube;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.Toleration;
+import dev.upshift.model.kube.Workload;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Maps pods and pod templates. Environment values, commands and annotations are left behind. */
+final class PodMapper {
+    private static final int DEFAULT_GRACE_SECONDS = 30;
+
+    private final Shared shared = new Shared();
+
+    Pod pod(JsonNode pod) {
+        JsonNode metadata = pod.path("metadata");
+        String node = Fields.optionalText(pod.path("spec"), "nodeName");
+        return new Pod(
+                shared.text(Fields.namespace(pod)),
+                Fields.name(pod),
+                shared.labels(metadata.path("labels")),
+                controller(pod).map(shared::ref).orElse(null),
+                node == null ? null : shared.text(node),
+                phase(pod),
+                Fields.isReady(pod),
+                metadata.hasNonNull("deletionTimestamp"),
+                waitingReason(pod).map(shared::text).orElse(null),
+                shared.spec(spec(pod.path("spec"))));
+    }
+
+    static PodSpec spec(JsonNode spec) {
+        JsonNode volumes = spec.path("volumes");
+        return new PodSpec(
+                Fields.each(spec.path("containers"), container -> new Image(Fields.text(container, "image"))),
+                Quantities.effectiveRequests(spec),
+                Selectors.nodeTerms(spec),
+                Fields.each(spec.path("tolerations"), PodMapper::toleration),
+                spec.at("/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
+                        .valueStream()
+                        .filter(term -> term.hasNonNull("labelSelector"))
+                        .map(term -> new PodSpec.AntiAffinity(
+                                Selectors.labels(term.path("labelSelector")), Fields.text(term, "topologyKey")))
+                        .toList(),
+                volumes.valueStream()
+                        .map(volume -> Fields.text(volume.path("persistentVolumeClaim"), "claimName"))
+                        .filter(claim -> !claim.isEmpty())
+                        .toList(),
+                volumes.valueStream()
+                        .filter(volume -> volume.has("emptyDir"))
+                        .map(volume -> Fields.text(volume, "name"))
+                        .toList(),
+                spec.path("terminationGracePeriodSeconds").asLong(DEFAULT_GRACE_SECONDS));
+    }
+
+    private static Toleration toleration(JsonNode toleration) {
+        boolean anyValue = Fields.text(toleration, "operator").equals("Exists");
+        return new Toleration(
+                Fields.optionalText(toleration, "key"),
+                anyValue ? null : Fields.text(toleration, "value"),
+                NodeMapper.effect(toleration).orElse(null));
+    }
+
+    private static Optional<ObjectRef> controller(JsonNode pod) {
+        JsonNode metadata = pod.path("metadata");
+        if (metadata.path("annotations").has("kubernetes.io/config.mirror")) {
+            return Optional.of(ObjectRef.of("Node", Fields.text(pod.path("spec"), "nodeName")));
+        }
+        return metadata.path("ownerReferences")
+                .valueStream()
+                .filter(owner -> owner.path("controller").asBoolean(false))
+                .findFirst()
+                .map(owner -> workloadOf(pod, owner));
+    }
+
+    private static ObjectRef workloadOf(JsonNode pod, JsonNode owner) {
+        String kind = Fields.text(owner, "kind");
+        String name = Fields.text(owner, "name");
+        String namespace = Fields.namespace(pod);
+        String hash = "-" + Fields.text(pod.path("metadata").path("labels"), "pod-template-hash");
+        if (kind.equals("ReplicaSet") && name.endsWith(hash)) {
+            return ObjectRef.of("Deployment", namespace, name.substring(0, name.length() - hash.length()));
+        }
+        ObjectRef ref = ObjectRef.of(kind, namespace, name);
+        String group = Fields.text(owner, "apiVersion").replaceFirst("/.*", "");
+        // Operators such as OpenKruise have a StatefulSet and a DaemonSet of their own.
+        boolean namesake = Workload.Kind.of(ref).isPresent() && !group.equals("apps");
+        return namesake ? ObjectRef.of(kind + "." + group, namespace, name) : ref;
+    }
+
+    private static Pod.Phase phase(JsonNode pod) {
+        return switch (Fields.text(pod.path("status"), "phase")) {
+            case "Pending" -> Pod.Phase.PENDING;
+            case "Running" -> Pod.Phase.RUNNING;
+            case "Succeeded" -> Pod.Phase.SUCCEEDED;
+            case "Failed" -> Pod.Phase.FAILED;
+            default -> Pod.Phase.UNKNOWN;
+        };
+    }
+
+    private static Optional<String> waitingReason(JsonNode pod) {
+        JsonNode status = pod.path("status");
+        Stream<JsonNode> waits = Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(containers -> status.path(containers).valueStream())
+                .map(container -> container.path("state").path("waiting"));
+        return Stream.concat(Stream.of(Fields.condition(pod, "PodScheduled")), waits)
+                .map(cause -> Fields.text(cause, "reason"))
+                .filter(reason -> !reason.isEmpty())
+                .findFirst();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.upshift.kube;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
+import tools.jackson.core.JacksonException;
+
+/** An answer, still compressed as it came. */
+final class Response {
+    private static final int BUFFER_BYTES = 64 * 1024;
+
+    private final int status;
+    private final byte[] body;
+    private final boolean gzipped;
+
+    Response(int status, byte[] body, boolean gzipped) {
+        this.status = status;
+        this.body = body;
+        this.gzipped = gzipped;
+    }
+
+    int status() {
+        return status;
+    }
+
+    boolean isSuccess() {
+        return status / 100 == 2;
+    }
+
+    InputStream open() throws IOException {
+        InputStream raw = new ByteArrayInputStream(body);
+        return gzipped ? new GZIPInputStream(raw, BUFFER_BYTES) : raw;
+    }
+
+    /** What the server's Status object says. A proxy on the way may have answered with something else. */
+    String message() {
+        String fallback = "HTTP status " + status;
+        try (InputStream in = open()) {
+            return Fields.MAPPER.readTree(in).path("message").asString(fallback);
+        } catch (IOException | JacksonException e) {
+            return fallback;
+        }
+    }
+}

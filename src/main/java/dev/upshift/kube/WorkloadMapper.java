@@ -1,0 +1,94 @@
+package dev.upshift.kube;
+
+import dev.upshift.model.kube.Amount;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.kube.Workload.Kind;
+import dev.upshift.model.kube.Workload.Replicas;
+import dev.upshift.model.kube.Workload.Rollout;
+import dev.upshift.model.kube.Workload.RolloutState;
+import dev.upshift.model.kube.Workload.Style;
+import tools.jackson.databind.JsonNode;
+
+/** Maps Deployments, StatefulSets and DaemonSets. Rollouts are judged as {@code kubectl rollout status} does. */
+final class WorkloadMapper {
+    private WorkloadMapper() {}
+
+    static Workload workload(Kind kind, JsonNode object) {
+        JsonNode template = object.path("spec").path("template");
+        Replicas replicas = replicas(kind, object);
+        return new Workload(
+                kind,
+                Fields.namespace(object),
+                Fields.name(object),
+                Owners.of(object),
+                Selectors.labels(object.path("spec").path("selector")),
+                Fields.strings(template.path("metadata").path("labels")),
+                PodMapper.spec(template.path("spec")),
+                rollout(kind, object, replicas),
+                replicas,
+                Fields.optionalText(template.path("metadata").path("annotations"), Workload.RESTART_MARK));
+    }
+
+    private static Replicas replicas(Kind kind, JsonNode object) {
+        JsonNode status = object.path("status");
+        if (kind == Kind.DAEMON_SET) {
+            return new Replicas(
+                    Fields.count(status, "desiredNumberScheduled"),
+                    Fields.count(status, "numberReady"),
+                    Fields.count(status, "updatedNumberScheduled"));
+        }
+        return new Replicas(
+                object.path("spec").path("replicas").asInt(1),
+                Fields.count(status, "readyReplicas"),
+                Fields.count(status, "updatedReplicas"));
+    }
+
+    private static Rollout rollout(Kind kind, JsonNode object, Replicas replicas) {
+        boolean deployment = kind == Kind.DEPLOYMENT;
+        JsonNode strategy = object.path("spec").path(deployment ? "strategy" : "updateStrategy");
+        JsonNode rolling = strategy.path("rollingUpdate");
+        Style style = switch (Fields.text(strategy, "type")) {
+            case "Recreate" -> Style.RECREATE;
+            case "OnDelete" -> Style.MANUAL;
+            default -> Fields.count(rolling, "partition") > 0 ? Style.MANUAL : Style.ROLLING;
+        };
+        return new Rollout(
+                style,
+                Amount.parse(rolling.path("maxUnavailable").asString(deployment ? "25%" : "1")),
+                Amount.parse(rolling.path("maxSurge").asString(deployment ? "25%" : "0")),
+                object.path("spec").path("paused").asBoolean(false),
+                state(kind, object, replicas));
+    }
+
+    private static RolloutState state(Kind kind, JsonNode object, Replicas replicas) {
+        JsonNode status = object.path("status");
+        if (status.path("observedGeneration").asLong(0)
+                < object.path("metadata").path("generation").asLong(1)) {
+            return RolloutState.PROGRESSING;
+        }
+        if (Fields.text(Fields.condition(object, "Progressing"), "reason").equals("ProgressDeadlineExceeded")) {
+            return RolloutState.DEADLINE_EXCEEDED;
+        }
+        boolean finished = switch (kind) {
+            case DEPLOYMENT ->
+                replicas.updated() >= replicas.desired()
+                        && Fields.count(status, "replicas") <= replicas.updated()
+                        && Fields.count(status, "availableReplicas") >= replicas.updated();
+            case DAEMON_SET ->
+                replicas.updated() >= replicas.desired()
+                        && Fields.count(status, "numberAvailable") >= replicas.desired();
+            case STATEFUL_SET -> replicas.ready() >= replicas.desired() && isUpdated(object, replicas);
+        };
+        return finished ? RolloutState.FINISHED : RolloutState.PROGRESSING;
+    }
+
+    private static boolean isUpdated(JsonNode statefulSet, Replicas replicas) {
+        JsonNode strategy = statefulSet.path("spec").path("updateStrategy");
+        // Under OnDelete, which kubectl will not judge, the current revision never moves: only the count tells.
+        if (strategy.has("rollingUpdate") || Fields.text(strategy, "type").equals("OnDelete")) {
+            return replicas.updated() >= replicas.desired() - Fields.count(strategy.path("rollingUpdate"), "partition");
+        }
+        JsonNode status = statefulSet.path("status");
+        return Fields.text(status, "updateRevision").equals(Fields.text(status, "currentRevision"));
+    }
+}
