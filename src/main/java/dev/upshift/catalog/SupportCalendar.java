@@ -1,0 +1,50 @@
+package dev.upshift.catalog;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.ClusterVersion;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * When EKS supports each version, and what a cluster costs meanwhile.
+ *
+ * @param lastAmazonLinux2 the last version for which EKS has Amazon Linux 2 AMIs
+ */
+public record SupportCalendar(
+        LocalDate asOf,
+        List<String> sources,
+        Prices dollarsPerHour,
+        KubeVersion lastAmazonLinux2,
+        Map<KubeVersion, Dates> versions) {
+
+    public record Dates(LocalDate released, LocalDate standardSupportEnds, LocalDate extendedSupportEnds) {}
+
+    /** For one cluster; the extended price includes the standard one. */
+    public record Prices(BigDecimal standard, BigDecimal extended) {
+        private static final BigDecimal HOURS_PER_MONTH = BigDecimal.valueOf(730);
+
+        public BigDecimal extendedSurchargePerMonth() {
+            return extended.subtract(standard).multiply(HOURS_PER_MONTH);
+        }
+    }
+
+    /** Oldest first, in the form in which AWS gives them. */
+    public List<ClusterVersion> clusterVersions() {
+        return new TreeMap<>(versions)
+                .entrySet().stream()
+                        .map(entry -> new ClusterVersion(
+                                entry.getKey(),
+                                entry.getValue().released(),
+                                entry.getValue().standardSupportEnds(),
+                                entry.getValue().extendedSupportEnds()))
+                        .toList();
+    }
+
+    public KubeVersion newest() {
+        return Collections.max(versions.keySet());
+    }
+}
