@@ -1,0 +1,46 @@
+package dev.upshift.sandbox.spec;
+
+import dev.upshift.model.Durations;
+import java.time.Duration;
+
+/** Something that takes time, with how long it takes on EKS and how long in front of a real-time cluster. */
+public enum Timing {
+    CONTROL_PLANE_UPDATE("10m", "1s"),
+    API_SERVER_SWAP("45s", "100ms"),
+    STATUS_LAG("30s", "400ms"),
+    VERSION_FLIP("30s", "600ms"),
+    HIDDEN_WORK("4m", "2s"),
+    FARGATE_LAG("3m", "2s"),
+    NODE_BOOT("90s", "100ms"),
+    JOIN_LIMIT("15m", "90s"),
+    DRAIN_LIMIT("15m", "90s"),
+    /** Between the end of a drain and the end of the instance. */
+    TERMINATION_WAIT("60s", "100ms"),
+    CONFIG_UPDATE("10s", "100ms"),
+    ADDON_START("15s", "100ms"),
+    ADDON_LIMIT("20m", "90s"),
+    INSIGHTS_REFRESH("20s", "200ms"),
+    /** Until Karpenter and Auto Mode notice a hop. */
+    DRIFT_DELAY("5m", "500ms"),
+    /** From a pod's placement until it is Ready, image pull included. */
+    POD_START("10s", "100ms"),
+    POD_STOP("5s", "100ms"),
+    /** How often EKS tries an eviction again, or looks at what it waits for. */
+    RETRY("5s", "150ms");
+
+    private final Duration realistic;
+    private final Duration brisk;
+
+    Timing(String realistic, String brisk) {
+        this.realistic = Durations.parse(realistic);
+        this.brisk = Durations.parse(brisk);
+    }
+
+    Duration realistic() {
+        return realistic;
+    }
+
+    Duration brisk() {
+        return brisk;
+    }
+}

@@ -1,0 +1,2 @@
+/** Describes the cluster that a sandbox starts with, and how its AWS behaves. */
+package dev.upshift.sandbox.spec;
