@@ -1,0 +1,78 @@
+package dev.upshift.observe;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.Ports;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Reads what EKS says about the cluster. */
+record EksReader(Ports ports, UpdateHistory history, Reads reads) {
+    Snapshot.Eks read(Cluster cluster) {
+        EksPort eks = ports.eks();
+        Supplier<List<Nodegroup>> groups = reads.start(
+                Source.Type.NODEGROUPS,
+                () -> reads.each(sorted(eks.nodegroupNames()), name -> eks.nodegroup(name).stream()));
+        Supplier<List<Addon>> addons = reads.start(
+                Source.Type.ADDONS,
+                () -> reads.each(
+                        sorted(eks.addonNames()),
+                        name -> eks.addon(name).stream().map(EksReader::withoutSecrets)));
+        Supplier<List<FargateProfile>> profiles = reads.start(
+                Source.Type.FARGATE_PROFILES,
+                () -> eks.fargateProfiles().stream()
+                        .sorted(Comparator.comparing(FargateProfile::name))
+                        .toList());
+        Supplier<List<Insight>> insights = reads.start(Source.Type.INSIGHTS, eks::insights);
+        Supplier<List<Update>> updates = reads.start(Source.Type.UPDATES, () -> updates(groups.get(), addons.get()));
+        List<LaunchTemplateVersion> templates = templatesOf(groups.get());
+        return new Snapshot.Eks(
+                cluster, groups.get(), addons.get(), profiles.get(), updates.get(), insights.get(), templates);
+    }
+
+    private List<Update> updates(List<Nodegroup> groups, List<Addon> addons) {
+        List<UpdateSubject> subjects = new ArrayList<>(List.of(UpdateSubject.CLUSTER));
+        groups.stream()
+                .filter(group -> group.status() != Status.ACTIVE)
+                .forEach(group -> subjects.add(UpdateSubject.nodegroup(group.name())));
+        addons.stream()
+                .filter(addon -> addon.status() != Status.ACTIVE)
+                .forEach(addon -> subjects.add(UpdateSubject.addon(addon.name())));
+        return reads.each(
+                subjects,
+                subject -> history.of(subject).stream()
+                        .filter(update -> update.isRunning() || subject.equals(UpdateSubject.CLUSTER)));
+    }
+
+    private List<LaunchTemplateVersion> templatesOf(List<Nodegroup> groups) {
+        List<String> ids = groups.stream()
+                .flatMap(group -> Stream.ofNullable(group.launchTemplate()))
+                .map(Nodegroup.Template::id)
+                .distinct()
+                .toList();
+        return reads.eachSource(
+                Source.Type.LAUNCH_TEMPLATES, ids, id -> ports.ec2().launchTemplateVersions(id).stream());
+    }
+
+    private static Addon withoutSecrets(Addon addon) {
+        return DefaultAddon.named(addon.name()).isPresent() ? addon : addon.withoutConfigurationValues();
+    }
+
+    private static List<String> sorted(List<String> names) {
+        return names.stream().sorted().toList();
+    }
+}

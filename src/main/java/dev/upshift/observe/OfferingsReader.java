@@ -1,0 +1,80 @@
+package dev.upshift.observe;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.policy.AddonBuilds;
+import dev.upshift.port.Ports;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+
+/** Reads the versions, add-on builds and AMI releases that the cluster could move to. */
+record OfferingsReader(Ports ports, Reads reads) {
+    static final Snapshot.Offerings NOTHING = new Snapshot.Offerings(List.of(), List.of(), List.of(), List.of());
+
+    /** How far ahead AMI releases are looked up when EKS will not say which versions it offers. */
+    private static final int MINORS_AHEAD_UNLISTED = 7;
+
+    Snapshot.Offerings read(Snapshot.Eks eks, List<AddonInstall> installs) {
+        Supplier<List<ClusterVersion>> versions =
+                reads.start(Source.Type.CLUSTER_VERSIONS, ports.eks()::clusterVersions);
+        Supplier<List<AmiRelease>> releases = reads.later(() -> releases(eks, versions.get()));
+
+        Set<String> addons = new TreeSet<>();
+        eks.addons().forEach(addon -> addons.add(addon.name()));
+        installs.forEach(install -> addons.add(install.addon().addonName()));
+        List<AddonBuild> builds =
+                reads.eachSource(Source.Type.ADDON_BUILDS, addons, addon -> ports.eks().addonBuilds(addon).stream());
+        return new Snapshot.Offerings(versions.get(), builds, adoptionSchemas(eks, installs, builds), releases.get());
+    }
+
+    private List<AddonSchema> adoptionSchemas(Snapshot.Eks eks, List<AddonInstall> installs, List<AddonBuild> builds) {
+        List<AddonSchema> schemas = new ArrayList<>();
+        for (AddonInstall install : installs) {
+            String name = install.addon().addonName();
+            if (eks.addon(name).isEmpty()) {
+                List<AddonBuild> own = builds.stream()
+                        .filter(build -> build.addon().equals(name))
+                        .toList();
+                AddonBuilds.forAdoption(install, own, eks.cluster().version())
+                        .flatMap(build -> reads.attempt(
+                                Source.of(Source.Type.ADDON_SCHEMA, name),
+                                () -> ports.eks().addonSchema(name, build.version())))
+                        .ifPresent(schemas::add);
+            }
+        }
+        return schemas;
+    }
+
+    private List<AmiRelease> releases(Snapshot.Eks eks, List<ClusterVersion> offered) {
+        KubeVersion present = eks.cluster().version();
+        KubeVersion newest = offered.stream()
+                .map(ClusterVersion::version)
+                .max(Comparator.naturalOrder())
+                .orElse(new KubeVersion(present.major(), present.minor() + MINORS_AHEAD_UNLISTED));
+        List<KubeVersion> ahead = present.previous().hopsTo(newest);
+        List<AmiType> types = eks.nodegroups().stream()
+                .map(Nodegroup::amiType)
+                .filter(type -> !type.isCustom())
+                .distinct()
+                .toList();
+        return reads.eachSource(Source.Type.AMI_RELEASES, types, type -> releasesOf(type, ahead).stream());
+    }
+
+    private List<AmiRelease> releasesOf(AmiType type, List<KubeVersion> versions) {
+        return versions.stream()
+                .flatMap(version -> ports.ec2().recommendedRelease(type, version).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,2 @@
+/** Reads a cluster through its ports into a {@link dev.upshift.model.Snapshot}. */
+package dev.upshift.observe;
