@@ -1,0 +1,153 @@
+package dev.upshift.plan.validate;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** An add-on's build fits both sides of a hop, or is mended right after it, and never moves down. */
+final class AddonRules {
+    private final Plan plan;
+    private final Effects effects;
+    private final Violations violations;
+    private final Map<String, Map<Version, AddonBuild>> offered = new HashMap<>();
+
+    AddonRules(Plan plan, Effects effects, Violations violations) {
+        this.plan = plan;
+        this.effects = effects;
+        this.violations = violations;
+        for (AddonBuild build : plan.origin().builds()) {
+            offered.computeIfAbsent(build.addon(), unused -> new TreeMap<>()).put(build.version(), build);
+        }
+    }
+
+    void check() {
+        for (Step step : plan.steps()) {
+            Write.of(step, Goal.AddonAt.class).ifPresent(update -> checkUpdate(step, update));
+            Write.of(step, Goal.ControlPlaneAt.class).ifPresent(hop -> checkHop(step, hop.version()));
+            if (needsFittingAddons(step)) {
+                checkMendedSinceLastHop(step);
+            }
+        }
+    }
+
+    private void checkUpdate(Step step, Goal.AddonAt update) {
+        Timeline<Origin.InstalledAddon> addon = effects.addon(update.name());
+        Origin.InstalledAddon installed = addon.before(step);
+        if (step.action() instanceof Action.UpdateAddon && !installed.managed()) {
+            violations.add(step.id(), addon, "an add-on that EKS manages", "a self-managed one");
+        }
+        if (step.action() instanceof Action.AdoptAddon && installed.managed()) {
+            violations.add(step.id(), addon, "a self-managed add-on to adopt", "one that EKS manages");
+        }
+        Version from = installed.version();
+        if (from != null && update.version().isBefore(from)) {
+            violations.add(step.id(), addon, from + " or newer", "a move down to " + update.version());
+        }
+        for (KubeVersion cluster : effects.controlPlane().during(step)) {
+            if (!fits(update.name(), update.version(), cluster)) {
+                violations.add(step.id(), addon, "a build that EKS offers for " + cluster, update.version());
+            }
+            if (from != null && DefaultAddon.VPC_CNI.is(update.name())) {
+                checkNoMinorSkipped(step, update, from, cluster);
+            }
+        }
+    }
+
+    private void checkNoMinorSkipped(Step step, Goal.AddonAt update, Version from, KubeVersion cluster) {
+        Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
+        buildsOf(update.name()).values().stream()
+                .filter(build -> build.fits(cluster))
+                .map(AddonBuild::version)
+                .filter(version -> byMinor.compare(from, version) < 0 && byMinor.compare(version, update.version()) < 0)
+                .findFirst()
+                .ifPresent(skipped -> violations.add(
+                        step.id(),
+                        effects.addon(update.name()),
+                        "one minor at a time, by way of " + skipped,
+                        "a move from " + from + " to " + update.version()));
+    }
+
+    private void checkHop(Step step, KubeVersion to) {
+        KubeVersion from = effects.controlPlane().before(step);
+        effects.addons().forEach((name, addon) -> {
+            for (Origin.InstalledAddon installed : addon.during(step)) {
+                Version version = installed.version();
+                if (version == null) {
+                    violations.add(step.id(), addon, "adoption or a handoff before the hop", "an unknown version");
+                } else if (!fits(name, version, from) || !fits(name, version, to)) {
+                    bridge(name, version, from, to)
+                            .ifPresent(bridge -> violations.add(
+                                    step.id(),
+                                    addon,
+                                    "a build that fits both " + from + " and " + to + ", such as " + bridge,
+                                    version));
+                }
+            }
+        });
+    }
+
+    /**
+     * A build that fits both sides and could be installed before the hop. The VPC CNI can reach any of them, by way of
+     * the fitting minors in between; kube-proxy can reach only those that keep its skew on both sides.
+     */
+    private Optional<Version> bridge(String addon, Version installed, KubeVersion from, KubeVersion to) {
+        return buildsOf(addon).values().stream()
+                .filter(build -> build.fits(from) && build.fits(to))
+                .map(AddonBuild::version)
+                .filter(version -> version.isAtLeast(installed))
+                .filter(version -> !DefaultAddon.KUBE_PROXY.is(addon) || keepsSkew(version.asKubeVersion(), from, to))
+                .findFirst();
+    }
+
+    private static boolean keepsSkew(KubeVersion proxy, KubeVersion from, KubeVersion to) {
+        return !proxy.isAfter(from) && proxy.minorsBehind(to) <= SkewRules.MOST_MINORS_BEHIND;
+    }
+
+    /** Hops, node replacements that we set off, and the end of a stage, where the cluster may rest for weeks. */
+    private static boolean needsFittingAddons(Step step) {
+        if (step.action() instanceof Action.AwaitNodes) {
+            return false;
+        }
+        return step.action() instanceof Action.Verify
+                || Write.of(step)
+                        .filter(write -> !(write instanceof Goal.AddonAt))
+                        .isPresent();
+    }
+
+    private void checkMendedSinceLastHop(Step step) {
+        KubeVersion cluster = effects.controlPlane().before(step);
+        if (cluster.equals(plan.origin().version())) {
+            return;
+        }
+        effects.addons().forEach((name, addon) -> {
+            for (Origin.InstalledAddon installed : addon.during(step)) {
+                Version version = installed.version();
+                // With no builds to go by, the plan lists the source as unread, and consent to the plan covers that.
+                if (version != null && offered.containsKey(name) && !fits(name, version, cluster)) {
+                    violations.add(
+                            step.id(), addon, "an update to a build for " + cluster + " before this step", version);
+                }
+            }
+        });
+    }
+
+    private boolean fits(String addon, Version version, KubeVersion cluster) {
+        AddonBuild build = buildsOf(addon).get(version);
+        return build != null && build.fits(cluster);
+    }
+
+    private Map<Version, AddonBuild> buildsOf(String addon) {
+        return offered.getOrDefault(addon, Map.of());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.upshift.plan.validate;
+
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Bracket;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Every temporary change is opened before its body and closed after it, back to the origin's value. */
+record BracketRules(Plan plan, StepGraph graph, Violations violations) {
+
+    void check() {
+        Map<String, List<Step>> stepsByGroup = new LinkedHashMap<>();
+        for (Step step : plan.steps()) {
+            groupOf(step)
+                    .ifPresent(group -> stepsByGroup
+                            .computeIfAbsent(group, unused -> new ArrayList<>())
+                            .add(step));
+        }
+        stepsByGroup.forEach(this::checkOneAtATime);
+
+        Set<StepId> ends = new HashSet<>();
+        for (Bracket bracket : plan.brackets()) {
+            checkBracket(bracket, stepsByGroup);
+            for (StepId end : List.of(bracket.open(), bracket.close())) {
+                if (!ends.add(end)) {
+                    violations.add(end, "this step", "to open or close one bracket", "several uses");
+                }
+            }
+        }
+        for (Step step : plan.steps()) {
+            if (step.action() instanceof Action.SetUpdateConfig change && !ends.contains(step.id())) {
+                violations.add(
+                        step.id(), NodeSet.nodegroup(change.nodegroup()), "a bracket around its update config", "none");
+            }
+        }
+    }
+
+    /** EKS runs one update of a group at a time, whatever its kind. */
+    private void checkOneAtATime(String group, List<Step> steps) {
+        for (int next = 1; next < steps.size(); next++) {
+            Step previous = steps.get(next - 1);
+            if (!graph.precedes(previous, steps.get(next))) {
+                violations.add(
+                        steps.get(next).id(),
+                        NodeSet.nodegroup(group),
+                        "one change at a time",
+                        "no order between this and " + previous.id());
+            }
+        }
+    }
+
+    private void checkBracket(Bracket bracket, Map<String, List<Step>> stepsByGroup) {
+        Optional<Action.SetUpdateConfig> opening = configChange(bracket.open());
+        Optional<Action.SetUpdateConfig> closing = configChange(bracket.close());
+        if (opening.isEmpty() || closing.isEmpty()) {
+            StepId end = opening.isEmpty() ? bracket.open() : bracket.close();
+            violations.add(end, "the bracket's end " + end, "a step that sets an update config", "none");
+            return;
+        }
+        String group = opening.get().nodegroup();
+        checkRestores(bracket.close(), group, closing.get());
+
+        List<StepId> ofGroup = stepsByGroup.getOrDefault(group, List.of()).stream()
+                .map(Step::id)
+                .toList();
+        int open = ofGroup.indexOf(bracket.open());
+        int close = ofGroup.indexOf(bracket.close());
+        List<StepId> between = open < close ? ofGroup.subList(open + 1, close) : List.of();
+        boolean onlyRolls = between.stream().allMatch(id -> configChange(id).isEmpty());
+        if (between.isEmpty() || !onlyRolls || !Set.copyOf(between).equals(Set.copyOf(bracket.body()))) {
+            violations.add(
+                    bracket.open(),
+                    NodeSet.nodegroup(group),
+                    "the rolls " + bracket.body() + " between this step and " + bracket.close(),
+                    between);
+        }
+    }
+
+    private void checkRestores(StepId close, String group, Action.SetUpdateConfig closing) {
+        Optional<UpdateConfig> original = plan.origin().nodegroups().stream()
+                .filter(candidate -> candidate.name().equals(group))
+                .map(Origin.Group::updateConfig)
+                .findFirst();
+        if (!original.equals(Optional.of(closing.to()))) {
+            violations.add(
+                    close,
+                    NodeSet.nodegroup(group),
+                    "to get back " + original.map(UpdateConfig::toString).orElse("a config that the origin has"),
+                    closing.to());
+        }
+    }
+
+    private Optional<Action.SetUpdateConfig> configChange(StepId id) {
+        return graph.step(id)
+                .map(Step::action)
+                .filter(Action.SetUpdateConfig.class::isInstance)
+                .map(Action.SetUpdateConfig.class::cast);
+    }
+
+    private static Optional<String> groupOf(Step step) {
+        if (step.action() instanceof Action.SetUpdateConfig change) {
+            return Optional.of(change.nodegroup());
+        }
+        return Write.of(step, Goal.KubeletsAt.class)
+                .map(Goal.KubeletsAt::nodes)
+                .filter(nodes -> nodes.compute() == Compute.MANAGED)
+                .map(NodeSet::name);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.upshift.plan.validate;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** What a plan does to the control plane, to each node set and to each add-on. */
+final class Effects {
+    private final Timeline<KubeVersion> controlPlane;
+    private final Map<NodeSet, Timeline<KubeVersion>> oldestKubelets = new LinkedHashMap<>();
+    private final Map<String, Timeline<Origin.InstalledAddon>> addons = new LinkedHashMap<>();
+
+    /** Reports writers that are not ordered, and writes to things that the origin does not have. */
+    Effects(Plan plan, StepGraph graph, Violations violations) {
+        Origin origin = plan.origin();
+        controlPlane = new Timeline<>("the control plane", origin.version(), graph);
+        for (Origin.Kubelets set : origin.kubelets()) {
+            oldestKubelets.put(set.nodes(), new Timeline<>(set.nodes().toString(), set.oldest(), graph));
+        }
+        for (Origin.Group group : origin.nodegroups()) {
+            oldestKubelets.computeIfAbsent(
+                    NodeSet.nodegroup(group.name()), set -> new Timeline<>(set.toString(), group.version(), graph));
+        }
+        for (Origin.InstalledAddon addon : origin.addons()) {
+            addons.put(addon.name(), new Timeline<>("add-on " + addon.name(), addon, graph));
+        }
+        for (Step step : plan.steps()) {
+            Write.of(step).ifPresent(write -> add(step, write, violations));
+        }
+    }
+
+    private void add(Step step, Goal write, Violations violations) {
+        if (write instanceof Goal.ControlPlaneAt hop) {
+            controlPlane.write(step, hop.version(), violations);
+        } else if (write instanceof Goal.KubeletsAt move && oldestKubelets.containsKey(move.nodes())) {
+            oldestKubelet(move.nodes()).write(step, move.version(), violations);
+        } else if (write instanceof Goal.AddonAt update && addons.containsKey(update.name())) {
+            Timeline<Origin.InstalledAddon> addon = addon(update.name());
+            boolean managed = addon.atEnd().managed() || step.action() instanceof Action.AdoptAddon;
+            addon.write(step, new Origin.InstalledAddon(update.name(), update.version(), managed), violations);
+        } else {
+            violations.add(step.id(), write, "something that the cluster has", "no such thing in the plan's origin");
+        }
+    }
+
+    Timeline<KubeVersion> controlPlane() {
+        return controlPlane;
+    }
+
+    Map<NodeSet, Timeline<KubeVersion>> oldestKubelets() {
+        return oldestKubelets;
+    }
+
+    Timeline<KubeVersion> oldestKubelet(NodeSet nodes) {
+        return Objects.requireNonNull(oldestKubelets.get(nodes));
+    }
+
+    Map<String, Timeline<Origin.InstalledAddon>> addons() {
+        return addons;
+    }
+
+    Timeline<Origin.InstalledAddon> addon(String name) {
+        return Objects.requireNonNull(addons.get(name));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.upshift.plan.validate;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import java.util.stream.Stream;
+
+/** The control plane moves one minor at a time, and no step creates or worsens a skew violation. */
+record SkewRules(Plan plan, Effects effects, Violations violations) {
+    /** From Kubernetes's version skew policy, for kubelets and kube-proxy alike. */
+    static final int MOST_MINORS_BEHIND = 3;
+
+    private static final String KUBE_PROXY = DefaultAddon.KUBE_PROXY.addonName();
+
+    void check() {
+        for (Step step : plan.steps()) {
+            Write.of(step, Goal.ControlPlaneAt.class).ifPresent(hop -> checkHop(step, hop.version()));
+            Write.of(step, Goal.KubeletsAt.class).ifPresent(move -> checkKubelets(step, move));
+            Write.of(step, Goal.AddonAt.class)
+                    .filter(update -> update.name().equals(KUBE_PROXY))
+                    .ifPresent(update -> checkKubeProxy(step, update.version().asKubeVersion()));
+        }
+    }
+
+    /** A hop worsens any lag that is too great already, so the origin excuses nothing here. */
+    private void checkHop(Step step, KubeVersion to) {
+        KubeVersion from = effects.controlPlane().before(step);
+        if (!to.equals(from.next())) {
+            violations.add(
+                    step.id(), effects.controlPlane(), "a hop from " + from + " to " + from.next(), "one to " + to);
+        }
+        for (Timeline<KubeVersion> nodes : effects.oldestKubelets().values()) {
+            nodes.during(step).forEach(kubelet -> checkLag(step, nodes, kubelet, to));
+        }
+        Timeline<Origin.InstalledAddon> proxy = effects.addons().get(KUBE_PROXY);
+        if (proxy != null) {
+            proxy.during(step).stream()
+                    .flatMap(installed -> Stream.ofNullable(installed.version()))
+                    .forEach(version -> checkLag(step, proxy, version.asKubeVersion(), to));
+        }
+    }
+
+    private void checkLag(Step hop, Object thing, KubeVersion version, KubeVersion controlPlane) {
+        if (version.minorsBehind(controlPlane) > MOST_MINORS_BEHIND) {
+            violations.add(
+                    hop.id(), thing, "at most " + MOST_MINORS_BEHIND + " minors behind " + controlPlane, version);
+        }
+    }
+
+    /** New nodes take the control plane's version, so a step can promise only the one that it certainly has. */
+    private void checkKubelets(Step step, Goal.KubeletsAt move) {
+        for (KubeVersion controlPlane : effects.controlPlane().during(step)) {
+            if (!controlPlane.equals(move.version())) {
+                violations.add(
+                        step.id(),
+                        move.nodes(),
+                        "the control plane at " + move.version() + " while they move there",
+                        "that it may be at " + controlPlane);
+            }
+        }
+        KubeVersion oldest = effects.oldestKubelet(move.nodes()).before(step);
+        if (move.version().isBefore(oldest)) {
+            violations.add(step.id(), move.nodes(), oldest + " or newer", "a move down to " + move.version());
+        }
+    }
+
+    private void checkKubeProxy(Step step, KubeVersion to) {
+        Timeline<Origin.InstalledAddon> proxy = effects.addon(KUBE_PROXY);
+        KubeVersion controlPlane = effects.controlPlane().before(step);
+        Version installed = proxy.before(step).version();
+        boolean wasThereAlready = installed != null && installed.asKubeVersion().isAtLeast(to);
+        if (to.isAfter(controlPlane) && !wasThereAlready) {
+            violations.add(step.id(), proxy, "nothing newer than the control plane's " + controlPlane, to);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.upshift.plan.validate;
+
+import dev.upshift.model.Names;
+import dev.upshift.plan.StepId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way in which a plan is unsafe.
+ *
+ * @param step missing when the fault is the whole plan's
+ * @param message a sentence naming the thing, what was expected and what was found
+ */
+public record Violation(@Nullable StepId step, Invariant invariant, String message) {
+
+    public enum Invariant {
+        /** Steps, stages, goals and brackets hang together. */
+        STRUCTURE,
+        /** The control plane moves one minor at a time, and kubelets and kube-proxy stay within reach of it. */
+        SKEW,
+        /** Add-ons fit the control plane and never move down. */
+        ADDON_FIT,
+        /** Nothing is forced or lost unless the user asked for it by name. */
+        CONSENT
+    }
+
+    @Override
+    public String toString() {
+        return (step == null ? "plan" : step.text()) + " (" + Names.of(invariant) + "): " + message;
+    }
+}

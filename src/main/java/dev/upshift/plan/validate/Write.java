@@ -1,0 +1,72 @@
+package dev.upshift.plan.validate;
+
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Step;
+import java.util.Optional;
+
+/** The version that an action brings about, whoever does the work: handoffs and waits are writes too. */
+final class Write implements Action.Visitor<Optional<Goal>> {
+    private static final Write VISITOR = new Write();
+
+    private Write() {}
+
+    static Optional<Goal> of(Step step) {
+        return step.action().accept(VISITOR);
+    }
+
+    static <G extends Goal> Optional<G> of(Step step, Class<G> kind) {
+        return of(step).filter(kind::isInstance).map(kind::cast);
+    }
+
+    @Override
+    public Optional<Goal> upgradeControlPlane(Action.UpgradeControlPlane action) {
+        return Optional.of(new Goal.ControlPlaneAt(action.to()));
+    }
+
+    @Override
+    public Optional<Goal> updateAddon(Action.UpdateAddon action) {
+        return Optional.of(new Goal.AddonAt(action.name(), action.to()));
+    }
+
+    @Override
+    public Optional<Goal> adoptAddon(Action.AdoptAddon action) {
+        return Optional.of(new Goal.AddonAt(action.name().addonName(), action.to()));
+    }
+
+    @Override
+    public Optional<Goal> rollNodegroup(Action.RollNodegroup action) {
+        return Optional.of(new Goal.KubeletsAt(NodeSet.nodegroup(action.name()), action.to()));
+    }
+
+    @Override
+    public Optional<Goal> setUpdateConfig(Action.SetUpdateConfig action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> restartWorkload(Action.RestartWorkload action) {
+        return Optional.of(new Goal.KubeletsAt(NodeSet.fargate(action.workload()), action.to()));
+    }
+
+    @Override
+    public Optional<Goal> awaitNodes(Action.AwaitNodes action) {
+        return Optional.of(new Goal.KubeletsAt(action.nodes(), action.to()));
+    }
+
+    @Override
+    public Optional<Goal> handoff(Action.Handoff action) {
+        return Optional.of(action.goal());
+    }
+
+    @Override
+    public Optional<Goal> runHook(Action.RunHook action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> verify(Action.Verify action) {
+        return Optional.empty();
+    }
+}
