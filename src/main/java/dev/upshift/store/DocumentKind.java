@@ -2,13 +2,34 @@ package dev.upshift.store;
 
 /** The {@code kind} of each JSON document. Each has a schema of the same name. */
 public enum DocumentKind {
-    SNAPSHOT,
-    PLAN,
-    FINDINGS,
-    STATUS,
-    EVENT,
-    BACKUP,
-    SANDBOX,
-    RESULT,
-    ERROR
+    SNAPSHOT("a snapshot"),
+    PLAN("a plan"),
+    FINDINGS("a list of findings"),
+    STATUS("a status report"),
+    EVENT("a journal of events"),
+    BACKUP("a backup"),
+    SANDBOX("a sandbox's state"),
+    RESULT("a command's result"),
+    ERROR("an error report");
+
+    private final String phrase;
+
+    DocumentKind(String phrase) {
+        this.phrase = phrase;
+    }
+
+    /** What a message calls a file of this kind. */
+    String phrase() {
+        return phrase;
+    }
+
+    /** How to come by a good file of this kind. */
+    String remedy() {
+        return switch (this) {
+            case SNAPSHOT -> "Use a file just as `upshift snapshot --save FILE` wrote it, or take a new snapshot.";
+            case PLAN -> "Use a file just as `upshift plan` saved it, or plan again.";
+            case SANDBOX -> "Make a new sandbox with `upshift sandbox create DIR`.";
+            default -> "Use a file just as Upshift wrote it.";
+        };
+    }
 }

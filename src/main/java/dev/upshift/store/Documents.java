@@ -1,24 +1,21 @@
 package dev.upshift.store;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.upshift.model.Names;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import tools.jackson.core.JacksonException;
+import java.util.List;
 
 /** Reads and writes documents: a record's own fields, after {@code kind}, {@code formatVersion} and {@code toolVersion}. */
 public final class Documents {
     public static final int FORMAT_VERSION = 1;
 
+    /** The fields that every document has, and no body. */
+    public static final List<String> ENVELOPE_FIELDS = List.of("kind", "formatVersion", "toolVersion");
+
     private Documents() {}
 
     /** Indented, with a final newline. */
     public static String format(DocumentKind kind, Object body) {
-        return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(envelope(kind, body)) + "\n";
+        return Json.PRETTY.writeValueAsString(envelope(kind, body)) + "\n";
     }
 
     /** On one line, without a newline. */
@@ -26,18 +23,17 @@ public final class Documents {
         return Json.MAPPER.writeValueAsString(envelope(kind, body));
     }
 
+    /** Streams what {@link #format} gives into a file, atomically. */
     public static void write(Path file, DocumentKind kind, Object body) {
-        AtomicFiles.write(file, out -> Json.MAPPER.writeValue(out, envelope(kind, body)));
+        AtomicFiles.write(file, out -> {
+            Json.PRETTY.writeValue(out, envelope(kind, body));
+            out.write('\n');
+        });
     }
 
     /** Anything but a whole document of that kind, in a format that this release knows, is an {@link UpshiftException}. */
     public static <T> T read(Path file, DocumentKind kind, Class<T> type) {
-        try (InputStream in = Files.newInputStream(file)) {
-            return Json.MAPPER.readValue(in, type);
-        } catch (IOException | JacksonException e) {
-            throw new UpshiftException(
-                    Reason.BAD_FILE, file + " is not a readable " + Names.of(kind) + ".", "Make it again.", e);
-        }
+        return new DocumentReader(file, kind).read(type);
     }
 
     private static Envelope envelope(DocumentKind kind, Object body) {
