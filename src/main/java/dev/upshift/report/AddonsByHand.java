@@ -1,0 +1,88 @@
+package dev.upshift.report;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.plan.Action;
+import dev.upshift.store.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The commands that update or adopt an add-on without losing its settings. */
+final class AddonsByHand {
+    private final Script script;
+
+    AddonsByHand(Script script) {
+        this.script = script;
+    }
+
+    Script update(Action.UpdateAddon action) {
+        String name = action.name();
+        DefaultAddon.named(name).ifPresent(addon -> backUp(addon, action.to()));
+        ShellCommand update = script.addon("update-addon", name)
+                .option("--addon-version", action.to())
+                .option("--resolve-conflicts", "PRESERVE");
+        script.capture("role", script.addon("describe-addon", name), "addon.serviceAccountRoleArn || ''");
+        update.shell("${role:+\"--service-account-role-arn=$role\"}");
+        ShellCommand describe = script.addon("describe-addon", name);
+        String values = "addon.configurationValues || ''";
+        if (action.carry().isEmpty()) {
+            script.capture("values", describe, values);
+            update.shell("${values:+\"--configuration-values=$values\"}");
+        } else {
+            String file = name + "-values.yaml";
+            script.run(describe.option("--query", values)
+                            .option("--output", "text")
+                            .savedTo(file))
+                    .comment("Add these settings, which were made by hand, to the file:");
+            action.carry().forEach(setting -> script.comment("  " + setting.path() + ": " + setting.value()));
+            script.run(ShellCommand.of().shell("\"${EDITOR:-vi}\"").words(List.of("./" + file)));
+            update.option("--configuration-values", "file://" + file);
+        }
+        return script.update(update, script.eks("describe-update").option("--addon-name", name));
+    }
+
+    Script adopt(Action.AdoptAddon action) {
+        String name = action.name().addonName();
+        backUp(action.name(), action.to());
+        if (!action.loses().isEmpty()) {
+            script.comment("This loses " + Words.list(action.loses()) + ".");
+        }
+        return script.run(script.addon("create-addon", name)
+                        .option("--addon-version", action.to())
+                        .option("--resolve-conflicts", "OVERWRITE")
+                        .option("--service-account-role-arn", action.serviceAccountRoleArn())
+                        .option("--configuration-values", action.carry().isEmpty() ? null : values(action.carry())))
+                .comment("Repeat until the status is ACTIVE, then compare the add-on with its backup:")
+                .run(script.addon("describe-addon", name).option("--query", "addon.[status,health.issues]"));
+    }
+
+    private void backUp(DefaultAddon addon, Version before) {
+        ObjectRef workload = addon.workload();
+        String settings = switch (addon) {
+            case VPC_CNI -> "amazon-vpc-cni";
+            case COREDNS -> "coredns";
+            case KUBE_PROXY -> "kube-proxy-config";
+        };
+        script.run(script.kubectl("get", ByHand.kindAndName(workload), "configmap/" + settings)
+                .option("--namespace", workload.namespace())
+                .flag("--ignore-not-found", true)
+                .option("--output", "yaml")
+                .savedTo(addon.addonName() + "-before-" + before + ".yaml"));
+    }
+
+    private static JsonNode values(List<AddonSetting> settings) {
+        ObjectNode values = Json.MAPPER.createObjectNode();
+        for (AddonSetting setting : settings) {
+            List<String> path = List.of(setting.path().split("\\.", -1));
+            ObjectNode parent = values;
+            for (String key : path.subList(0, path.size() - 1)) {
+                parent = parent.withObjectProperty(key);
+            }
+            parent.set(path.get(path.size() - 1), setting.value());
+        }
+        return values;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.upshift.report;
+
+import dev.upshift.model.Problem;
+
+/** An error for reading: what is wrong and why it matters, the findings behind it, and what to do next. */
+public final class ProblemText {
+    private ProblemText() {}
+
+    public static String render(Problem problem, TextStyle style) {
+        Page page = new Page(style).labelled("Error: ", style::bad, problem.message());
+        if (!problem.findings().isEmpty()) {
+            FindingsText.list(page.indented(), problem.findings());
+            page.gap();
+        }
+        if (!problem.fix().isBlank()) {
+            page.labelled("Next:  ", style::strong, problem.fix());
+        }
+        return page.toString();
+    }
+}
