@@ -46,6 +46,12 @@ public record Finding(
         return severity == Severity.BLOCKER && ignored == null;
     }
 
+    /** A blocker becomes a warning; anything milder stays as it is. */
+    public Finding softened() {
+        Severity milder = severity == Severity.BLOCKER ? Severity.WARNING : severity;
+        return new Finding(rule, milder, summary, fix, fingerprint, hop, object, source, mayPass, ignored);
+    }
+
     public Finding ignoredBecause(Ignored why) {
         return new Finding(rule, severity, summary, fix, fingerprint, hop, object, source, mayPass, why);
     }

@@ -13,6 +13,7 @@ import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Hook;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a step does. Every version that an action installs is pinned in it. */
@@ -31,6 +32,11 @@ import org.jspecify.annotations.Nullable;
 })
 public sealed interface Action {
     <R> R accept(Visitor<R> visitor);
+
+    /** The version that the action brings something to, if it moves one. */
+    default Optional<Goal> aim() {
+        return Optional.empty();
+    }
 
     interface Visitor<R> {
         R upgradeControlPlane(UpgradeControlPlane action);
@@ -62,6 +68,11 @@ public sealed interface Action {
         public <R> R accept(Visitor<R> visitor) {
             return visitor.upgradeControlPlane(this);
         }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(new Goal.ControlPlaneAt(to));
+        }
     }
 
     /**
@@ -76,6 +87,11 @@ public sealed interface Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.updateAddon(this);
+        }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(new Goal.AddonAt(name, to));
         }
     }
 
@@ -96,6 +112,11 @@ public sealed interface Action {
         public <R> R accept(Visitor<R> visitor) {
             return visitor.adoptAddon(this);
         }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(new Goal.AddonAt(name.addonName(), to));
+        }
     }
 
     /** Has EKS replace a managed group's nodes. {@code force} deletes pods that a budget holds back. */
@@ -107,6 +128,11 @@ public sealed interface Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.rollNodegroup(this);
+        }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(new Goal.KubeletsAt(NodeSet.nodegroup(name), to));
         }
     }
 
@@ -124,6 +150,11 @@ public sealed interface Action {
         public <R> R accept(Visitor<R> visitor) {
             return visitor.restartWorkload(this);
         }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(new Goal.KubeletsAt(NodeSet.fargate(workload), to));
+        }
     }
 
     /** Waits while AWS replaces Auto Mode nodes. */
@@ -131,6 +162,11 @@ public sealed interface Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.awaitNodes(this);
+        }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(new Goal.KubeletsAt(nodes, to));
         }
     }
 
@@ -143,6 +179,11 @@ public sealed interface Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.handoff(this);
+        }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(goal);
         }
     }
 

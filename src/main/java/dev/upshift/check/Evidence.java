@@ -1,0 +1,125 @@
+package dev.upshift.check;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Baseline;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.NodeSets;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.policy.Selectors;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What rules judge: a snapshot, indexed once so that no rule has to search it for each node or pod. */
+public final class Evidence {
+    private final Snapshot snapshot;
+    private final Catalog catalog;
+    private final LocalDate today;
+    private final @Nullable Baseline baseline;
+    private final Set<ObjectRef> healthyBefore;
+    private final SortedMap<NodeSet, List<Node>> nodeSets;
+    private final Map<String, List<Pod>> podsByNode = new HashMap<>();
+    private final Map<ObjectRef, List<Pod>> podsByController;
+    private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
+    private final Map<ObjectRef, Workload> workloads = new HashMap<>();
+
+    /** @param baseline what was healthy when the plan was made; missing where there is no plan */
+    public Evidence(Snapshot snapshot, Catalog catalog, LocalDate today, @Nullable Baseline baseline) {
+        this.snapshot = snapshot;
+        this.catalog = catalog;
+        this.today = today;
+        this.baseline = baseline;
+        Snapshot.Kubernetes objects = snapshot.kubernetes();
+        healthyBefore = baseline == null ? Set.of() : Set.copyOf(baseline.healthy());
+        nodeSets = NodeSets.of(objects.nodes(), objects.pods());
+        budgetsByNamespace = objects.budgets().stream().collect(groupingBy(DisruptionBudget::namespace));
+        podsByController = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::controllerOrSelf));
+        objects.workloads().forEach(workload -> workloads.put(workload.ref(), workload));
+        for (Pod pod : objects.pods()) {
+            if (pod.node() != null && pod.isActive()) {
+                podsByNode
+                        .computeIfAbsent(pod.node(), unused -> new ArrayList<>())
+                        .add(pod);
+            }
+        }
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public LocalDate today() {
+        return today;
+    }
+
+    public Optional<Baseline> baseline() {
+        return Optional.ofNullable(baseline);
+    }
+
+    public boolean wasHealthy(ObjectRef object) {
+        return healthyBefore.contains(object);
+    }
+
+    /** Without a plan, everything is expected to be healthy; with one, only what was. */
+    public boolean expectsHealthy(ObjectRef object) {
+        return baseline == null || wasHealthy(object);
+    }
+
+    public SortedMap<NodeSet, List<Node>> nodeSets() {
+        return nodeSets;
+    }
+
+    public List<Node> nodesOf(NodeSet set) {
+        return nodeSets.getOrDefault(set, List.of());
+    }
+
+    public List<Pod> podsOf(ObjectRef controller) {
+        return podsByController.getOrDefault(controller, List.of());
+    }
+
+    /** The pods that must leave when the set's nodes go: all but DaemonSets' and mirror pods. */
+    public Stream<Pod> movingPodsOf(NodeSet set) {
+        return nodesOf(set).stream()
+                .flatMap(node -> podsByNode.getOrDefault(node.name(), List.of()).stream())
+                .filter(pod -> !pod.isControlledBy("DaemonSet") && !pod.isControlledBy("Node"));
+    }
+
+    /** The moving pods whose eviction asks the budgets. A Pending pod is deleted without asking. */
+    public Stream<Pod> evictedBy(Roll roll) {
+        return roll.evicts()
+                ? movingPodsOf(roll.nodes()).filter(pod -> pod.phase() != Pod.Phase.PENDING)
+                : Stream.empty();
+    }
+
+    public List<DisruptionBudget> budgetsIn(String namespace) {
+        return budgetsByNamespace.getOrDefault(namespace, List.of());
+    }
+
+    public List<DisruptionBudget> budgetsOf(Pod pod) {
+        return budgetsIn(pod.namespace()).stream()
+                .filter(budget -> Selectors.covers(budget, pod))
+                .toList();
+    }
+
+    public Optional<Workload> workload(ObjectRef ref) {
+        return Optional.ofNullable(workloads.get(ref));
+    }
+}

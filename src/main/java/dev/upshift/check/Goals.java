@@ -1,0 +1,88 @@
+package dev.upshift.check;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Holds {@link Goal}s against a snapshot. */
+public final class Goals {
+    private Goals() {}
+
+    /** What a level cluster meets: every node at the control plane's version. */
+    public static List<Goal> level(Evidence evidence) {
+        KubeVersion version = evidence.snapshot().cluster().version();
+        Stream<NodeSet> groups =
+                evidence.snapshot().eks().nodegroups().stream().map(group -> NodeSet.nodegroup(group.name()));
+        Stream<Goal> kubelets = Stream.concat(groups, evidence.nodeSets().keySet().stream())
+                .distinct()
+                .map(set -> new Goal.KubeletsAt(set, version));
+        return Stream.concat(Stream.of(new Goal.ControlPlaneAt(version)), kubelets)
+                .toList();
+    }
+
+    /** Empty when the goal is met; otherwise what the world shows instead, as a sentence. */
+    public static Optional<String> shortfall(Goal goal, Evidence evidence) {
+        if (goal instanceof Goal.ControlPlaneAt controlPlane) {
+            return shortfall(controlPlane.version(), evidence.snapshot());
+        }
+        if (goal instanceof Goal.KubeletsAt kubelets) {
+            return laggingNodes(kubelets, evidence).or(() -> laggingGroup(kubelets, evidence.snapshot()));
+        }
+        return shortfall((Goal.AddonAt) goal, evidence.snapshot());
+    }
+
+    private static Optional<String> shortfall(KubeVersion wanted, Snapshot snapshot) {
+        KubeVersion reported = snapshot.cluster().version();
+        if (reported.isBefore(wanted)) {
+            return Optional.of("EKS reports the control plane at %s, not %s.".formatted(reported, wanted));
+        }
+        return Optional.ofNullable(snapshot.kubernetes().serverVersion())
+                .filter(server -> server.isBefore(wanted))
+                .map(server -> "The API server answers as %s, not %s.".formatted(server, wanted));
+    }
+
+    private static Optional<String> laggingNodes(Goal.KubeletsAt goal, Evidence evidence) {
+        List<String> lagging = evidence.nodesOf(goal.nodes()).stream()
+                .filter(node -> node.kubelet().isBefore(goal.version()))
+                .map(node -> node.name() + " (" + node.kubelet() + ")")
+                .toList();
+        return lagging.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Kubelets of %s are behind %s: %s."
+                        .formatted(goal.nodes(), goal.version(), Phrases.some(lagging)));
+    }
+
+    /** A group's next node has the group's version, whatever its present nodes have. */
+    private static Optional<String> laggingGroup(Goal.KubeletsAt goal, Snapshot snapshot) {
+        return snapshot.eks().nodegroups().stream()
+                .filter(group -> NodeSet.nodegroup(group.name()).equals(goal.nodes()))
+                .filter(group -> !group.amiType().isCustom() && group.version().isBefore(goal.version()))
+                .map(group ->
+                        "Node group %s is at %s, not %s.".formatted(group.name(), group.version(), goal.version()))
+                .findFirst();
+    }
+
+    private static Optional<String> shortfall(Goal.AddonAt goal, Snapshot snapshot) {
+        Optional<Version> managed = snapshot.eks().addon(goal.name()).map(Addon::version);
+        Optional<Version> installed = managed.or(() -> DefaultAddon.named(goal.name())
+                .flatMap(snapshot.kubernetes()::install)
+                .flatMap(install -> install.image().version()));
+        if (installed.isEmpty()) {
+            return Optional.of("Add-on " + goal.name() + " is missing, or its image has no version.");
+        }
+        // Upstream's images carry no EKS build number.
+        boolean met = managed.isPresent()
+                ? managed.get().isAtLeast(goal.version())
+                : installed.get().compareRelease(goal.version()) >= 0;
+        return met
+                ? Optional.empty()
+                : Optional.of("Add-on %s is at %s, not %s.".formatted(goal.name(), installed.get(), goal.version()));
+    }
+}

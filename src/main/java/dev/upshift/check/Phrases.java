@@ -1,0 +1,27 @@
+package dev.upshift.check;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.upshift.model.aws.Issue;
+import java.util.Collection;
+import java.util.List;
+
+/** Turns of phrase that findings share. */
+public final class Phrases {
+    private static final int MOST_NAMED = 3;
+
+    private Phrases() {}
+
+    /** Such as "a, b, c and 4 more". */
+    public static String some(Collection<?> items) {
+        String named = items.stream().limit(MOST_NAMED).map(String::valueOf).collect(joining(", "));
+        return items.size() <= MOST_NAMED ? named : named + " and " + (items.size() - MOST_NAMED) + " more";
+    }
+
+    /** Ends a sentence about a resource's state with what EKS reports about it. */
+    public static String reporting(List<Issue> issues) {
+        return issues.isEmpty()
+                ? "."
+                : ": " + issues.stream().map(Issue::toString).collect(joining("; "));
+    }
+}

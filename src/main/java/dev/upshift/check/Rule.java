@@ -1,0 +1,22 @@
+package dev.upshift.check;
+
+import dev.upshift.model.Finding;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One thing that can be wrong. A rule answers only for the moments at which it matters. */
+public interface Rule {
+    default Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return Stream.empty();
+    }
+
+    default Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return Stream.empty();
+    }
+
+    /** At the end of a stage, and in {@code verify}. */
+    default Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        return Stream.empty();
+    }
+}

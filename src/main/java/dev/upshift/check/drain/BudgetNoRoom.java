@@ -1,0 +1,37 @@
+package dev.upshift.check.drain;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.kube.DisruptionBudget;
+import java.util.List;
+import java.util.stream.Stream;
+
+public final class BudgetNoRoom implements Rule {
+    private static final String ID = "budget-no-room";
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return HeldPods.of(roll, evidence).entrySet().stream()
+                .filter(held -> held.getKey().disruptionsAllowed() == 0 && !HeldPods.neverAllows(held.getKey()))
+                .map(held -> judge(held.getKey(), held.getValue(), roll));
+    }
+
+    private static Finding judge(DisruptionBudget budget, List<String> pods, Roll roll) {
+        return Finding.of(ID, HeldPods.severity(roll))
+                .about(budget.ref())
+                .keyedBy(roll.nodes().toString())
+                .mayPass()
+                .saying(
+                        "%s allows no eviction just now (%d of %d pods are healthy), and holds %s on %s."
+                                .formatted(
+                                        budget.ref(),
+                                        budget.currentHealthy(),
+                                        budget.expectedPods(),
+                                        Phrases.some(pods),
+                                        roll.nodes()),
+                        "Get its other pods ready.");
+    }
+}

@@ -1,0 +1,38 @@
+package dev.upshift.check.drain;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Pod;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The API server refuses to evict such a pod, whatever the budgets allow. */
+public final class PodUnderTwoBudgets implements Rule {
+    private static final String ID = "pod-under-two-budgets";
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return evidence.evictedBy(roll).flatMap(pod -> judge(pod, evidence.budgetsOf(pod), roll).stream());
+    }
+
+    private static Optional<Finding> judge(Pod pod, List<DisruptionBudget> budgets, Roll roll) {
+        if (budgets.size() < 2) {
+            return Optional.empty();
+        }
+        String names = budgets.stream().map(DisruptionBudget::name).collect(joining(", "));
+        return Optional.of(Finding.of(ID, HeldPods.severity(roll))
+                .about(pod.controllerOrSelf())
+                .at(roll.to())
+                .keyedBy(roll.nodes().toString())
+                .saying(
+                        "%s on %s is under several budgets (%s), so it can never be evicted."
+                                .formatted(pod.ref(), roll.nodes(), names),
+                        "Narrow the selectors so that one budget covers the pod."));
+    }
+}

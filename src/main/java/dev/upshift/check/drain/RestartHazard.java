@@ -1,0 +1,49 @@
+package dev.upshift.check.drain;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.policy.Restarts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A workload can gain an {@code emptyDir} or a budget between planning and its restart. */
+public final class RestartHazard implements Rule {
+    private static final String ID = "restart-hazard";
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        ObjectRef restarted = roll.nodes().workload();
+        if (restarted == null || roll.handedOff()) {
+            return Stream.empty();
+        }
+        return evidence.workload(restarted).flatMap(workload -> judge(workload, roll, evidence)).stream();
+    }
+
+    private static Optional<Finding> judge(Workload workload, Roll roll, Evidence evidence) {
+        Finding.Builder finding = Finding.blocker(ID).about(workload.ref()).at(roll.to());
+        if (!Restarts.replacesPods(workload)) {
+            return Optional.of(finding.saying(
+                    workload.ref() + " is paused or updated by hand, so a restart would not replace its pods.",
+                    "Resume its rollouts, or replace its pods yourself."));
+        }
+        List<String> costs = new ArrayList<>();
+        if (Restarts.deletesEmptyDir(workload)) {
+            costs.add("delete the data in its emptyDir volumes");
+        }
+        Restarts.exceededBudgets(workload, evidence.budgetsIn(workload.namespace()))
+                .forEach(budget -> costs.add("take more pods down than " + budget.ref() + " allows"));
+        if (costs.isEmpty() || roll.consented()) {
+            return Optional.empty();
+        }
+        return Optional.of(finding.saying(
+                "Restarting " + workload.ref() + " would " + String.join(", and ", costs) + ".",
+                "Replace its pods yourself, or plan again with --allow-restart "
+                        + workload.ref().path() + "."));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.upshift.check.eks;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Provisions;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Insight;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** EKS does not always enforce its own upgrade insights, so Upshift does. */
+public final class EksInsight implements Rule {
+    private static final String ID = "eks-insight";
+    private static final Duration USE_IS_REMEMBERED = Duration.ofDays(30);
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return evidence.snapshot().eks().insights().stream()
+                .filter(insight -> insight.category() == Insight.Category.UPGRADE_READINESS)
+                .filter(insight -> insight.state() != Insight.State.PASSING)
+                .filter(insight ->
+                        insight.version() == null || insight.version().equals(hop.to()))
+                .map(insight -> judge(insight, hop));
+    }
+
+    private static Finding judge(Insight insight, Hop hop) {
+        boolean seenTo = isSeenTo(insight, hop.provisions());
+        boolean blocks = insight.state() == Insight.State.ERROR && !hop.force() && !seenTo;
+        Severity milder = seenTo ? Severity.INFO : Severity.WARNING;
+        StringJoiner summary = new StringJoiner(" ");
+        summary.add("EKS's insight '%s' is %s: %s".formatted(insight.name(), insight.state(), insight.reason()));
+        if (!insight.resources().isEmpty()) {
+            summary.add("It names " + Phrases.some(insight.resources()) + ".");
+        }
+        insight.deprecatedUses().forEach(use -> use.callers().forEach(caller -> summary.add(describe(use, caller))));
+        return Finding.of(ID, blocks ? Severity.BLOCKER : milder)
+                .about(ObjectRef.of("Insight", insight.name()))
+                .at(hop.to())
+                .keyedBy(hop.to().toString())
+                .from(Source.of(Source.Type.INSIGHTS))
+                .saying(
+                        summary.toString(),
+                        seenTo ? "Nothing: Upshift judges this itself, at each step." : fix(insight, hop));
+    }
+
+    /** Skew has rules of its own, which know the plan; so have add-ons that the plan moves. */
+    private static boolean isSeenTo(Insight insight, Provisions provisions) {
+        boolean aboutSkew = insight.name().toLowerCase(Locale.ROOT).contains("version skew");
+        return aboutSkew
+                || (!insight.addons().isEmpty() && provisions.plannedAddons().containsAll(insight.addons()));
+    }
+
+    private static String describe(Insight.DeprecatedUse use, Insight.Caller caller) {
+        Instant last = caller.lastRequestAt();
+        return "%s called %s %d times in 30 days%s."
+                .formatted(
+                        caller.userAgent(),
+                        use.usage(),
+                        caller.requestsInLast30Days(),
+                        last == null ? "" : ", last on " + LocalDate.ofInstant(last, ZoneOffset.UTC));
+    }
+
+    private static String fix(Insight insight, Hop hop) {
+        String lingering = insight.deprecatedUses().stream()
+                .flatMap(use -> use.callers().stream())
+                .flatMap(caller -> Stream.ofNullable(caller.lastRequestAt()))
+                .max(Comparator.naturalOrder())
+                .map(last -> " Even once the callers are fixed, EKS keeps this insight until "
+                        + LocalDate.ofInstant(last.plus(USE_IS_REMEMBERED), ZoneOffset.UTC) + ".")
+                .orElse("");
+        String override = insight.state() == Insight.State.ERROR && !hop.force()
+                ? " To go on in spite of it, plan with --force-insights " + hop.to() + "."
+                : "";
+        return (insight.recommendation() + lingering + override).strip();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.upshift.check.eks;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.Update;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.Stream;
+
+public final class UpdateInProgress implements Rule {
+    private static final String ID = "update-in-progress";
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return evidence.snapshot().eks().updates().stream()
+                .filter(Update::isRunning)
+                .map(update -> Finding.blocker(ID)
+                        .about(ObjectRef.of("Update", update.id()))
+                        .mayPass()
+                        .saying(
+                                "An update of %s has been running since %s."
+                                        .formatted(
+                                                update.subject(),
+                                                update.createdAt().truncatedTo(ChronoUnit.SECONDS)),
+                                "Wait for it to end. 'upshift status' follows it."));
+    }
+}

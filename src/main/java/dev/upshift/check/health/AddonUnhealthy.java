@@ -1,0 +1,54 @@
+package dev.upshift.check.health;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Provisions;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Status;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+public final class AddonUnhealthy implements Rule {
+    private static final String ID = "addon-unhealthy";
+    private static final Set<Status> LASTING = Set.of(Status.CREATE_FAILED, Status.UPDATE_FAILED, Status.DELETE_FAILED);
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return unhealthy(evidence).map(addon -> judge(addon, hop.provisions()));
+    }
+
+    /** New nodes and moved pods depend on the default add-ons. */
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return unhealthy(evidence)
+                .filter(addon -> DefaultAddon.named(addon.name()).isPresent())
+                .map(addon -> judge(addon, roll.provisions()));
+    }
+
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        return unhealthy(evidence).map(addon -> judge(addon, Provisions.NONE));
+    }
+
+    private static Stream<Addon> unhealthy(Evidence evidence) {
+        return evidence.snapshot().eks().addons().stream().filter(addon -> addon.status() != Status.ACTIVE);
+    }
+
+    private static Finding judge(Addon addon, Provisions provisions) {
+        boolean updatedFirst = provisions.addons().containsKey(addon.name());
+        Finding.Builder finding = (updatedFirst ? Finding.warning(ID) : Finding.blocker(ID)).about(addon.ref());
+        if (!LASTING.contains(addon.status())) {
+            finding.mayPass();
+        }
+        return finding.saying(
+                "Add-on " + addon.name() + " is " + addon.status() + Phrases.reporting(addon.healthIssues()),
+                "Look at its pods, and at 'aws eks describe-addon'. It must be ACTIVE.");
+    }
+}

@@ -1,0 +1,26 @@
+package dev.upshift.check.health;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.stream.Stream;
+
+public final class ClaimUnbound implements Rule {
+    private static final String ID = "claim-unbound";
+
+    /** A claim may wait for its first pod for ever, so only one that was bound before blocks. */
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        return evidence.snapshot().kubernetes().claims().stream()
+                .filter(claim -> !claim.bound() && evidence.expectsHealthy(claim.ref()))
+                .map(claim -> Finding.of(ID, evidence.wasHealthy(claim.ref()) ? Severity.BLOCKER : Severity.WARNING)
+                        .about(claim.ref())
+                        .mayPass()
+                        .saying(
+                                claim.ref() + " is not bound to a volume.",
+                                "Read the claim's events, and check its storage driver."));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.upshift.check.health;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A GPU node that is Ready but has no driver or device plugin looks well, and runs no GPU pod. */
+public final class GpuMissing implements Rule {
+    private static final String ID = "gpu-missing";
+
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        Set<String> gpuTypes = evidence.snapshot().capacity().instanceTypes().stream()
+                .filter(type -> type.gpus() > 0)
+                .map(InstanceType::name)
+                .collect(toSet());
+        return evidence.nodeSets().keySet().stream().flatMap(set -> judge(set, gpuTypes, evidence).stream());
+    }
+
+    private static Optional<Finding> judge(NodeSet set, Set<String> gpuTypes, Evidence evidence) {
+        // Only a managed group's nodes are all alike. A pool that had only GPU nodes may start others.
+        boolean hadGpus = evidence.baseline()
+                .filter(before -> before.gpuNodes().contains(set))
+                .isPresent();
+        boolean allHaveGpus = hadGpus && set.compute() == Compute.MANAGED;
+        List<String> silent = evidence.nodesOf(set).stream()
+                .filter(node -> node.allocatable().gpus() == 0)
+                .filter(node -> allHaveGpus
+                        || node.label(Node.INSTANCE_TYPE_LABEL)
+                                .filter(gpuTypes::contains)
+                                .isPresent())
+                .map(Node::name)
+                .toList();
+        if (silent.isEmpty()) {
+            return Optional.empty();
+        }
+        boolean blocks = hadGpus || evidence.baseline().isEmpty();
+        return Optional.of(Finding.of(ID, blocks ? Severity.BLOCKER : Severity.WARNING)
+                .about(set.ref())
+                .mayPass()
+                .saying(
+                        "GPU nodes of " + set + " advertise no GPU: " + Phrases.some(silent) + ".",
+                        "Check the device plugin's pods on them, and that the AMI has the driver."));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.upshift.check.health;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** It does not bar a roll, which is often the cure. */
+public final class NodeNotReady implements Rule {
+    private static final String ID = "node-not-ready";
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return judge(evidence);
+    }
+
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        return judge(evidence);
+    }
+
+    private static Stream<Finding> judge(Evidence evidence) {
+        return evidence.nodeSets().values().stream()
+                .flatMap(List::stream)
+                .filter(node -> !node.ready())
+                .map(node -> Finding.blocker(ID)
+                        .about(node.ref())
+                        .mayPass()
+                        .saying(
+                                "Node " + node.name() + " is not Ready.",
+                                "Read its conditions with 'kubectl describe node', then mend or replace it."));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.upshift.check.health;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+public final class NodegroupUnhealthy implements Rule {
+    private static final String ID = "nodegroup-unhealthy";
+
+    /** What a failed launch leaves on a group. The next launch that works clears it, so it must not bar a retry. */
+    private static final Set<String> LAUNCH_FAILURES = Set.of(
+            "AsgInstanceLaunchFailures", "InstanceLimitExceeded", "InsufficientFreeAddresses", "NodeCreationFailure");
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return judgeAll(evidence);
+    }
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return judgeAll(evidence).filter(finding -> roll.nodes().ref().equals(finding.object()));
+    }
+
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        return judgeAll(evidence);
+    }
+
+    private static Stream<Finding> judgeAll(Evidence evidence) {
+        return evidence.snapshot().eks().nodegroups().stream()
+                .filter(group ->
+                        group.status() != Status.ACTIVE || !group.healthIssues().isEmpty())
+                .map(NodegroupUnhealthy::judge);
+    }
+
+    private static Finding judge(Nodegroup group) {
+        List<Issue> issues = group.healthIssues();
+        boolean onlyLaunchesFailed = group.status() == Status.DEGRADED
+                && !issues.isEmpty()
+                && issues.stream().allMatch(issue -> LAUNCH_FAILURES.contains(issue.code()));
+        boolean usable = group.status() == Status.ACTIVE || onlyLaunchesFailed;
+        Finding.Builder finding = (usable ? Finding.warning(ID) : Finding.blocker(ID)).about(group.ref());
+        boolean inTransit = Set.of(Status.CREATING, Status.UPDATING, Status.DELETING, Status.UNKNOWN)
+                .contains(group.status());
+        if (inTransit) {
+            finding.mayPass();
+        }
+        return finding.saying(
+                "Node group " + group.name() + " is " + group.status() + Phrases.reporting(issues),
+                inTransit ? "Wait until EKS has finished with it." : "Mend what EKS names, or replace the group.");
+    }
+}

@@ -1,0 +1,69 @@
+package dev.upshift.check.health;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A workload that was broken before the plan is not the plan's doing, and only warns. */
+public final class WorkloadUnhealthy implements Rule {
+    private static final String ID = "workload-unhealthy";
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return judge(evidence.snapshot().kubernetes().workloads().stream(), evidence, evidence::wasHealthy);
+    }
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        Stream<Workload> moved = evidence.movingPodsOf(roll.nodes())
+                .map(Pod::controllerOrSelf)
+                .distinct()
+                .flatMap(owner -> evidence.workload(owner).stream());
+        return judge(moved, evidence, evidence::wasHealthy);
+    }
+
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        return judge(evidence.snapshot().kubernetes().workloads().stream(), evidence, evidence::expectsHealthy);
+    }
+
+    private static Stream<Finding> judge(Stream<Workload> workloads, Evidence evidence, Predicate<ObjectRef> blocks) {
+        return workloads.filter(workload -> !workload.isHealthy()).map(workload -> {
+            ObjectRef ref = workload.ref();
+            String summary = "%s has %d of %d pods ready%s.%s"
+                    .formatted(
+                            ref,
+                            workload.replicas().ready(),
+                            workload.replicas().desired(),
+                            causes(evidence.podsOf(ref)),
+                            evidence.wasHealthy(ref) ? " It was healthy when the plan was made." : "");
+            return Finding.of(ID, blocks.test(ref) ? Severity.BLOCKER : Severity.WARNING)
+                    .about(ref)
+                    .mayPass()
+                    .saying(summary, "Read its pods' events and logs. If it may stay so, ignore it in the settings.");
+        });
+    }
+
+    static String causes(List<Pod> pods) {
+        SortedSet<String> reasons = pods.stream()
+                .filter(pod -> !pod.ready())
+                .flatMap(pod -> Stream.ofNullable(pod.waitingReason()))
+                .collect(toCollection(TreeSet::new));
+        return reasons.isEmpty() ? "" : " (" + Phrases.some(reasons) + ")";
+    }
+}

@@ -1,0 +1,2 @@
+/** Rules about whether the cluster and what runs on it are well. */
+package dev.upshift.check.health;

@@ -1,0 +1,50 @@
+package dev.upshift.check.versions;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.plan.Goal;
+import dev.upshift.policy.SkewPolicy;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Nodes can join after a plan is made, so the validator's word on skew is not the last. */
+public final class KubeletSkew implements Rule {
+    private static final String ID = "kubelet-skew";
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return evidence.nodeSets().entrySet().stream()
+                .flatMap(set -> set.getValue().stream()
+                        .map(node -> hop.provisions().kubeletOf(set.getKey(), node.kubelet()))
+                        .min(Comparator.naturalOrder())
+                        .filter(oldest -> oldest.isBefore(hop.to()) && !SkewPolicy.allows(hop.to(), oldest))
+                        .map(oldest -> Finding.blocker(ID)
+                                .about(set.getKey().ref())
+                                .at(hop.to())
+                                .saying(
+                                        "A kubelet of %s is at %s, too old for a control plane at %s."
+                                                .formatted(set.getKey(), oldest, hop.to()),
+                                        "Replace those nodes first. A new plan does so, or hands it off."))
+                        .stream());
+    }
+
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        KubeVersion controlPlane = evidence.snapshot().cluster().version();
+        return evidence.nodeSets().entrySet().stream()
+                .filter(set ->
+                        set.getValue().stream().anyMatch(node -> node.kubelet().isAfter(controlPlane)))
+                .map(set -> Finding.blocker(ID)
+                        .about(set.getKey().ref())
+                        // Just after a hop, EKS can still report the old version.
+                        .mayPass()
+                        .saying(
+                                "A kubelet of %s is newer than the control plane, which is at %s."
+                                        .formatted(set.getKey(), controlPlane),
+                                "Replace those nodes with ones at " + controlPlane + "."));
+    }
+}

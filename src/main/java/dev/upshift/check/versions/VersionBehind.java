@@ -1,0 +1,60 @@
+package dev.upshift.check.versions;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Goals;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Goal;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Something has not reached the version that the stage, or being level, calls for. */
+public final class VersionBehind implements Rule {
+    private static final String ID = "version-behind";
+
+    @Override
+    public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
+        return Stream.concat(goals.stream(), forNewcomers(goals, evidence))
+                .flatMap(goal -> Goals.shortfall(goal, evidence).stream().map(gap -> judge(goal, gap, evidence)));
+    }
+
+    /** Node sets that appeared after planning are held to the least that the plan asks of any. */
+    private static Stream<Goal> forNewcomers(List<Goal> goals, Evidence evidence) {
+        Map<NodeSet, KubeVersion> named = new HashMap<>();
+        for (Goal goal : goals) {
+            if (goal instanceof Goal.KubeletsAt kubelets) {
+                named.put(kubelets.nodes(), kubelets.version());
+            }
+        }
+        return named.values().stream().min(Comparator.naturalOrder()).stream()
+                .flatMap(least -> evidence.nodeSets().keySet().stream()
+                        .filter(set -> !named.containsKey(set))
+                        .map(set -> new Goal.KubeletsAt(set, least)));
+    }
+
+    private static Finding judge(Goal goal, String gap, Evidence evidence) {
+        ObjectRef subject = subjectOf(goal, evidence);
+        if (subject.kind().equals("Job") || subject.kind().equals("CronJob")) {
+            return Finding.warning(ID).about(subject).saying(gap, "Let the Job end. Its next pods get new kubelets.");
+        }
+        return Finding.blocker(ID)
+                .about(subject)
+                .mayPass()
+                .saying(gap, "Apply the plan again, or make one with 'upshift plan upgrade'.");
+    }
+
+    private static ObjectRef subjectOf(Goal goal, Evidence evidence) {
+        if (goal instanceof Goal.KubeletsAt kubelets) {
+            return kubelets.nodes().ref();
+        }
+        return goal instanceof Goal.AddonAt addon
+                ? ObjectRef.of("Addon", addon.name())
+                : evidence.snapshot().cluster().ref();
+    }
+}

@@ -1,0 +1,2 @@
+/** Rules about which versions run, and which may run together. */
+package dev.upshift.check.versions;
