@@ -1,0 +1,141 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.port.Ec2Port;
+import dev.upshift.port.RequestToken;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.ec2.model.Filter;
+import software.amazon.awssdk.services.ec2.model.InstanceTypeInfo;
+import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
+
+/** {@link Ec2Port} on the real services. */
+final class Ec2Adapter implements Ec2Port {
+    private static final int MAX_FILTER_VALUES = 200;
+
+    private final Clients clients;
+
+    Ec2Adapter(Clients clients) {
+        this.clients = clients;
+    }
+
+    @Override
+    public List<Subnet> subnets(Collection<String> ids) {
+        return Failures.call(
+                "ec2:DescribeSubnets",
+                () -> filters("subnet-id", ids)
+                        .flatMap(filter ->
+                                clients
+                                        .ec2()
+                                        .describeSubnetsPaginator(request -> request.filters(filter))
+                                        .subnets()
+                                        .stream())
+                        .map(subnet -> new Subnet(
+                                Fields.required(subnet.subnetId(), "the id of a subnet"),
+                                Fields.text(subnet.availabilityZone()),
+                                Fields.number(subnet.availableIpAddressCount())))
+                        .toList());
+    }
+
+    @Override
+    public List<InstanceType> instanceTypes(Collection<String> names) {
+        return Failures.call(
+                "ec2:DescribeInstanceTypes",
+                () -> filters("instance-type", names)
+                        .flatMap(filter -> clients
+                                .ec2()
+                                .describeInstanceTypesPaginator(request -> request.filters(filter))
+                                .instanceTypes()
+                                .stream())
+                        .map(Ec2Adapter::instanceType)
+                        .toList());
+    }
+
+    /** A filter passes over what does not exist, where asking by id would fail the whole call. */
+    private static Stream<Filter> filters(String name, Collection<String> values) {
+        List<String> distinct = values.stream().distinct().toList();
+        return IntStream.iterate(0, start -> start < distinct.size(), start -> start + MAX_FILTER_VALUES)
+                .mapToObj(start -> distinct.subList(start, Math.min(start + MAX_FILTER_VALUES, distinct.size())))
+                .map(batch -> Filter.builder().name(name).values(batch).build());
+    }
+
+    private static InstanceType instanceType(InstanceTypeInfo info) {
+        int gpus = Stream.ofNullable(info.gpuInfo())
+                .flatMap(gpuInfo -> gpuInfo.gpus().stream())
+                .mapToInt(gpu -> Fields.number(gpu.count()))
+                .sum();
+        return new InstanceType(
+                Fields.required(info.instanceTypeAsString(), "the name of an instance type"),
+                info.vCpuInfo() == null ? 0 : Fields.number(info.vCpuInfo().defaultVCpus()),
+                info.memoryInfo() == null
+                        ? 0
+                        : Objects.requireNonNullElse(info.memoryInfo().sizeInMiB(), 0L),
+                gpus);
+    }
+
+    @Override
+    public List<LaunchTemplateVersion> launchTemplateVersions(String templateId) {
+        return Failures.call(
+                "ec2:DescribeLaunchTemplateVersions",
+                () -> clients
+                        .ec2()
+                        .describeLaunchTemplateVersionsPaginator(request -> request.launchTemplateId(templateId))
+                        .launchTemplateVersions()
+                        .stream()
+                        .map(version -> templateVersion(templateId, version))
+                        .toList());
+    }
+
+    @Override
+    public LaunchTemplateVersion createLaunchTemplateVersion(
+            Nodegroup.Template source, String imageId, String description, RequestToken token) {
+        var answer = Failures.call(
+                "ec2:CreateLaunchTemplateVersion",
+                () -> clients.ec2()
+                        .createLaunchTemplateVersion(request -> request.launchTemplateId(source.id())
+                                .sourceVersion(Long.toString(source.version()))
+                                .versionDescription(description)
+                                .launchTemplateData(data -> data.imageId(imageId))
+                                .clientToken(token.value())));
+        return templateVersion(
+                source.id(), Fields.required(answer.launchTemplateVersion(), "the new version of " + source.id()));
+    }
+
+    private static LaunchTemplateVersion templateVersion(
+            String templateId, software.amazon.awssdk.services.ec2.model.LaunchTemplateVersion answer) {
+        ResponseLaunchTemplateData data = answer.launchTemplateData();
+        return new LaunchTemplateVersion(
+                templateId,
+                Fields.required(answer.versionNumber(), "the number of a version of " + templateId),
+                Fields.text(answer.versionDescription()),
+                data == null ? null : data.imageId(),
+                data == null ? null : data.instanceTypeAsString());
+    }
+
+    @Override
+    public Optional<AmiRelease> recommendedRelease(AmiType amiType, KubeVersion version) {
+        return ReleaseParameters.name(amiType, version)
+                .flatMap(name -> Failures.ifFound(() -> Failures.call(
+                        "ssm:GetParameter", () -> clients.ssm().getParameter(request -> request.name(name)))))
+                .flatMap(answer -> Optional.ofNullable(answer.parameter()))
+                .flatMap(parameter -> Optional.ofNullable(parameter.value()))
+                .map(release -> new AmiRelease(amiType, version, release));
+    }
+
+    @Override
+    public List<VcpuQuota> vcpuQuotas(Set<QuotaKey> quotas) {
+        return new VcpuQuotas(clients, this::instanceTypes).read(quotas);
+    }
+}

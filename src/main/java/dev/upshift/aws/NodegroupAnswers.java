@@ -1,0 +1,97 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.Taint;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.eks.model.LaunchTemplateSpecification;
+import software.amazon.awssdk.services.eks.model.NodegroupHealth;
+import software.amazon.awssdk.services.eks.model.NodegroupScalingConfig;
+import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
+
+/** Reads what EKS says of a managed node group. */
+final class NodegroupAnswers {
+    private static final AmiType UNKNOWN_AMI = new AmiType("UNKNOWN");
+
+    private NodegroupAnswers() {}
+
+    static Nodegroup nodegroup(software.amazon.awssdk.services.eks.model.Nodegroup answer) {
+        String name = Fields.required(answer.nodegroupName(), "the name of a node group");
+        String capacityType = answer.capacityTypeAsString();
+        return new Nodegroup(
+                name,
+                Fields.constant(answer.statusAsString(), Status.UNKNOWN),
+                Fields.required(answer.version(), KubeVersion::tryParse, "the version of node group " + name),
+                answer.releaseVersion(),
+                amiType(answer.amiTypeAsString(), answer.releaseVersion()),
+                List.copyOf(answer.instanceTypes()),
+                capacityType == null ? Market.ON_DEMAND : Fields.constant(capacityType, Market.UNKNOWN),
+                List.copyOf(answer.subnets()),
+                scaling(answer.scalingConfig()),
+                updateConfig(answer.updateConfig()),
+                template(name, answer.launchTemplate()),
+                Map.copyOf(answer.labels()),
+                answer.taints().stream()
+                        // An effect that we do not know is taken to keep pods off.
+                        .map(taint -> new Taint(
+                                Fields.text(taint.key()),
+                                Fields.text(taint.value()),
+                                Fields.constant(taint.effectAsString(), Taint.Effect.NO_SCHEDULE)))
+                        .toList(),
+                issues(answer.health()));
+    }
+
+    private static AmiType amiType(@Nullable String type, @Nullable String releaseVersion) {
+        if (type != null) {
+            return new AmiType(type);
+        }
+        return Fields.text(releaseVersion).startsWith("ami-") ? AmiType.CUSTOM : UNKNOWN_AMI;
+    }
+
+    private static Nodegroup.Scaling scaling(@Nullable NodegroupScalingConfig sizes) {
+        if (sizes == null) {
+            return new Nodegroup.Scaling(0, 0, 0);
+        }
+        return new Nodegroup.Scaling(
+                Fields.number(sizes.minSize()), Fields.number(sizes.maxSize()), Fields.number(sizes.desiredSize()));
+    }
+
+    private static UpdateConfig updateConfig(@Nullable NodegroupUpdateConfig config) {
+        if (config == null) {
+            return UpdateConfig.EKS_DEFAULT;
+        }
+        String strategy = config.updateStrategyAsString();
+        return new UpdateConfig(
+                config.maxUnavailable(),
+                config.maxUnavailablePercentage(),
+                strategy == null
+                        ? UpdateConfig.Strategy.DEFAULT
+                        : Fields.constant(strategy, UpdateConfig.Strategy.UNKNOWN));
+    }
+
+    private static Nodegroup.@Nullable Template template(String group, @Nullable LaunchTemplateSpecification template) {
+        if (template == null) {
+            return null;
+        }
+        return new Nodegroup.Template(
+                Fields.required(template.id(), "the id of the launch template of node group " + group),
+                Fields.required(
+                        template.version(), Fields::wholeNumber, "the launch template version of node group " + group));
+    }
+
+    private static List<Issue> issues(@Nullable NodegroupHealth health) {
+        if (health == null) {
+            return List.of();
+        }
+        return health.issues().stream()
+                .map(issue -> Fields.issue(issue.codeAsString(), issue.message(), issue.resourceIds()))
+                .toList();
+    }
+}

@@ -1,0 +1,150 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.port.Ec2Port.QuotaKey;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.ec2.model.CapacityReservationType;
+import software.amazon.awssdk.services.ec2.model.Filter;
+import software.amazon.awssdk.services.ec2.model.Instance;
+import software.amazon.awssdk.services.ec2.model.Tenancy;
+import software.amazon.awssdk.services.servicequotas.model.ServiceQuota;
+
+/** Service Quotas gives only a limit, so the use is added up from EC2's instances and capacity reservations. */
+final class VcpuQuotas {
+    private static final String SERVICE = "ec2";
+    private static final int PAGE_SIZE = 1000;
+
+    private final Clients clients;
+    private final Function<Collection<String>, List<InstanceType>> instanceTypes;
+
+    VcpuQuotas(Clients clients, Function<Collection<String>, List<InstanceType>> instanceTypes) {
+        this.clients = clients;
+        this.instanceTypes = instanceTypes;
+    }
+
+    List<VcpuQuota> read(Set<QuotaKey> asked) {
+        Map<QuotaKey, Integer> limits =
+                new TreeMap<>(Comparator.comparing(QuotaKey::quotaClass).thenComparing(QuotaKey::market));
+        for (QuotaKey key : asked) {
+            key.quotaClass().code(key.market()).flatMap(this::limit).ifPresent(limit -> limits.put(key, limit));
+        }
+        if (limits.isEmpty()) {
+            return List.of();
+        }
+        Map<QuotaKey, Integer> used = use(limits.keySet());
+        return limits.entrySet().stream()
+                .map(limit -> new VcpuQuota(
+                        limit.getKey().quotaClass(),
+                        limit.getKey().market(),
+                        limit.getValue(),
+                        used.getOrDefault(limit.getKey(), 0)))
+                .toList();
+    }
+
+    /** An account that never had the quota changed may have no value of its own; a Region may lack the quota. */
+    private Optional<Integer> limit(String code) {
+        return Failures.ifFound(() -> Failures.call(
+                        "servicequotas:GetServiceQuota",
+                        () -> clients.serviceQuotas()
+                                .getServiceQuota(
+                                        request -> request.serviceCode(SERVICE).quotaCode(code))))
+                .flatMap(answer -> value(answer.quota()))
+                .or(() -> defaultLimit(code));
+    }
+
+    private Optional<Integer> defaultLimit(String code) {
+        return Failures.ifFound(() -> Failures.call(
+                        "servicequotas:GetAWSDefaultServiceQuota",
+                        () -> clients.serviceQuotas()
+                                .getAWSDefaultServiceQuota(
+                                        request -> request.serviceCode(SERVICE).quotaCode(code))))
+                .flatMap(answer -> value(answer.quota()));
+    }
+
+    private static Optional<Integer> value(@Nullable ServiceQuota quota) {
+        return Optional.ofNullable(quota).map(ServiceQuota::value).map(Double::intValue);
+    }
+
+    private Map<QuotaKey, Integer> use(Set<QuotaKey> keys) {
+        List<Holding> holdings = new ArrayList<>(instances());
+        if (keys.stream().anyMatch(key -> key.market() == Market.ON_DEMAND)) {
+            holdings.addAll(unusedReservations());
+        }
+        holdings.removeIf(holding -> holding.key().filter(keys::contains).isEmpty());
+        Map<String, Integer> vcpus = instanceTypes
+                .apply(holdings.stream().map(Holding::type).toList())
+                .stream()
+                .collect(Collectors.toMap(InstanceType::name, InstanceType::vcpus, Math::max));
+        return holdings.stream()
+                .collect(Collectors.groupingBy(
+                        holding -> holding.key().orElseThrow(),
+                        Collectors.summingInt(holding -> holding.count() * vcpus.getOrDefault(holding.type(), 0))));
+    }
+
+    /** Instances on Dedicated Hosts count against the hosts' own quota. */
+    private List<Holding> instances() {
+        Filter running = Filter.builder()
+                .name("instance-state-name")
+                .values("pending", "running")
+                .build();
+        return Failures.call(
+                "ec2:DescribeInstances",
+                () -> clients
+                        .ec2()
+                        .describeInstancesPaginator(
+                                request -> request.filters(running).maxResults(PAGE_SIZE))
+                        .reservations()
+                        .stream()
+                        .flatMap(reservation -> reservation.instances().stream())
+                        .filter(instance -> instance.placement() == null
+                                || instance.placement().tenancy() != Tenancy.HOST)
+                        .map(instance -> new Holding(Fields.text(instance.instanceTypeAsString()), market(instance), 1))
+                        .toList());
+    }
+
+    private static Market market(Instance instance) {
+        return switch (Fields.text(instance.instanceLifecycleAsString())) {
+            case "spot" -> Market.SPOT;
+            case "capacity-block" -> Market.CAPACITY_BLOCK;
+            default -> Market.ON_DEMAND;
+        };
+    }
+
+    private List<Holding> unusedReservations() {
+        Filter active = Filter.builder().name("state").values("active").build();
+        return Failures.call(
+                "ec2:DescribeCapacityReservations",
+                () -> clients
+                        .ec2()
+                        .describeCapacityReservationsPaginator(
+                                request -> request.filters(active).maxResults(PAGE_SIZE))
+                        .capacityReservations()
+                        .stream()
+                        .filter(reservation -> reservation.reservationType() != CapacityReservationType.CAPACITY_BLOCK)
+                        .map(reservation -> new Holding(
+                                Fields.text(reservation.instanceType()),
+                                Market.ON_DEMAND,
+                                Fields.number(reservation.availableInstanceCount())))
+                        .toList());
+    }
+
+    /** Some instances of one type, running or reserved. */
+    private record Holding(String type, Market market, int count) {
+        Optional<QuotaKey> key() {
+            return QuotaClass.of(type).map(quotaClass -> new QuotaKey(quotaClass, market));
+        }
+    }
+}
