@@ -94,6 +94,8 @@ final class Clients implements AutoCloseable {
                 .apiCallTimeout(CALL_TIMEOUT)
                 .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
                         .maxAttempts(MAX_ATTEMPTS)
+                        // The breaker would leave a run that has waited out an outage with no retries.
+                        .circuitBreakerEnabled(false)
                         .backoffStrategy(backoff)
                         .throttlingBackoffStrategy(backoff)
                         .build())

@@ -27,7 +27,6 @@ final class Failures {
     private static final Set<String> NOT_ACCEPTED = Set.of(
             "UnrecognizedClientException",
             "InvalidClientTokenId",
-            "AuthFailure",
             "InvalidSignatureException",
             "SignatureDoesNotMatch");
     private static final Set<String> DENIED = Set.of("AccessDenied", "AccessDeniedException", "UnauthorizedOperation");
@@ -86,7 +85,8 @@ final class Failures {
         if (EXPIRED.contains(code)) {
             return expired(answer);
         }
-        if (NOT_ACCEPTED.contains(code)) {
+        // The JDK's client drops the body of a 401, and with it EC2's AuthFailure.
+        if (NOT_ACCEPTED.contains(code) || answer.statusCode() == 401) {
             return new UpshiftException(
                     Reason.NO_CREDENTIALS,
                     "AWS does not accept these credentials. " + said,
