@@ -1,0 +1,206 @@
+package dev.upshift.lab.aws;
+
+import static java.util.stream.Collectors.toCollection;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.Ec2Port;
+import dev.upshift.port.EksPort;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Serves an {@link EksPort} and an {@link Ec2Port} as EKS, EC2, SSM, Service Quotas and STS, on one loopback port. It
+ * is written without the SDK, so that a mistake in the adapter is not repeated here.
+ */
+public final class AwsFront implements AutoCloseable {
+    public static final String ACCESS_KEY_ID = "test";
+    public static final String SECRET_ACCESS_KEY = "test";
+
+    private static final String TOKEN_REVIEW_PATH = "/token-review";
+
+    private final Account account;
+    private final Faults faults = new Faults();
+    private final Identities identities = new Identities();
+    private final List<Call> calls = new CopyOnWriteArrayList<>();
+    private final TokenReviews tokenReviews;
+    private final Map<String, Service> services;
+    private final ExecutorService workers = Executors.newCachedThreadPool();
+    private final HttpServer server;
+
+    /** A request as it arrived, whatever became of it. The action is IAM's name, such as {@code eks:ListAddons}. */
+    public record Call(String action, String accessKeyId, JsonNode input) {}
+
+    private AwsFront(EksPort eks, Ec2Port ec2, Supplier<ClusterAccess.Endpoint> apiServer) throws IOException {
+        account = Account.of(eks.cluster());
+        tokenReviews = new TokenReviews(account, identities, faults);
+        Pages pages = new Pages(faults);
+        services = Map.of(
+                "eks", new EksService(account, eks, apiServer, pages),
+                "ec2", new Ec2Service(ec2, pages),
+                "ssm", new SsmService(ec2),
+                "servicequotas", new QuotasService(ec2, faults),
+                "sts", new StsService(account, identities));
+        // Without it, every answer on a kept-alive connection waits for a delayed acknowledgement.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.setExecutor(workers);
+        server.createContext(TOKEN_REVIEW_PATH, exchange -> reply(exchange, this::reviewToken));
+        server.createContext("/", exchange -> reply(exchange, this::serve));
+        server.start();
+    }
+
+    /** The supplier is asked for the API server's address and CA at each DescribeCluster. */
+    public static AwsFront start(EksPort eks, Ec2Port ec2, Supplier<ClusterAccess.Endpoint> apiServer) {
+        try {
+            return new AwsFront(eks, ec2, apiServer);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public URI url() {
+        return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+    }
+
+    public String clusterName() {
+        return account.cluster();
+    }
+
+    public String region() {
+        return account.region();
+    }
+
+    /** Points the SDK or the AWS CLI of a child process here, and away from the developer's own account. */
+    public Map<String, String> environment() {
+        return Map.of(
+                "AWS_ENDPOINT_URL",
+                url().toString(),
+                "AWS_REGION",
+                region(),
+                "AWS_DEFAULT_REGION",
+                region(),
+                "AWS_ACCESS_KEY_ID",
+                ACCESS_KEY_ID,
+                "AWS_SECRET_ACCESS_KEY",
+                SECRET_ACCESS_KEY,
+                "AWS_EC2_METADATA_DISABLED",
+                "true",
+                "AWS_CONFIG_FILE",
+                "/nonexistent/aws-config",
+                "AWS_SHARED_CREDENTIALS_FILE",
+                "/nonexistent/aws-credentials",
+                "NO_PROXY",
+                "127.0.0.1");
+    }
+
+    /** The text of the file that kube-apiserver's {@code --authentication-token-webhook-config-file} names. */
+    public String tokenWebhookConfig() {
+        return """
+                apiVersion: v1
+                kind: Config
+                current-context: webhook
+                clusters: [{name: front, cluster: {server: "%s"}}]
+                users: [{name: api-server, user: {}}]
+                contexts: [{name: webhook, context: {cluster: front, user: api-server}}]
+                """.formatted(tokenWebhookUrl());
+    }
+
+    public URI tokenWebhookUrl() {
+        return url().resolve(TOKEN_REVIEW_PATH);
+    }
+
+    public TokenReviews tokenReviews() {
+        return tokenReviews;
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
+    /** In the order of arrival, retries included. */
+    public List<Call> calls() {
+        return List.copyOf(calls);
+    }
+
+    public List<Call> calls(String action) {
+        return calls.stream().filter(call -> call.action().equals(action)).toList();
+    }
+
+    public SortedSet<String> actions() {
+        return calls.stream().map(Call::action).collect(toCollection(TreeSet::new));
+    }
+
+    public void forgetCalls() {
+        calls.clear();
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        workers.shutdownNow();
+    }
+
+    private WireResponse reviewToken(WireRequest request) {
+        return WireResponse.json(200, tokenReviews.answer(request.json()));
+    }
+
+    private WireResponse serve(WireRequest request) {
+        Optional<Scope> signed = request.scope().filter(scope -> services.containsKey(scope.service()));
+        if (signed.isEmpty()) {
+            return Protocol.REST_JSON.error(
+                    new AwsError(403, "MissingAuthenticationTokenException", "Missing Authentication Token"));
+        }
+        Service service = services.get(signed.get().service());
+        Protocol protocol = service.protocol();
+        try {
+            Service.Operation operation = service.route(request);
+            return protocol.answer(operation.name(), perform(signed.get(), protocol, operation));
+        } catch (AwsError e) {
+            return protocol.error(e);
+        } catch (UpshiftException e) {
+            return protocol.error(protocol.translate(e));
+        }
+    }
+
+    private ObjectNode perform(Scope scope, Protocol protocol, Service.Operation operation) {
+        String action = scope.service() + ":" + operation.name();
+        calls.add(new Call(action, scope.accessKeyId(), operation.input()));
+        if (identities.secretOf(scope.accessKeyId()).isEmpty()) {
+            throw protocol.unknownKey();
+        }
+        faults.before(action, protocol);
+        ObjectNode answer = operation.handler().apply(operation.input());
+        faults.after(action, protocol, answer);
+        return answer;
+    }
+
+    private static void reply(HttpExchange exchange, Function<WireRequest, WireResponse> handler) throws IOException {
+        try (exchange) {
+            WireResponse response;
+            try {
+                response = handler.apply(WireRequest.read(exchange));
+            } catch (RuntimeException e) {
+                // Not a 5xx: the caller would retry, and a bug here would pass for a fault of AWS.
+                response = Protocol.REST_JSON.error(new AwsError(400, "BugInTheFront", e.toString()));
+            }
+            response.send(exchange);
+        }
+    }
+}

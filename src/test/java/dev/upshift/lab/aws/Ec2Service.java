@@ -1,0 +1,128 @@
+package dev.upshift.lab.aws;
+
+import static dev.upshift.lab.aws.Trees.each;
+import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.Trees.required;
+
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Subnet;
+import dev.upshift.port.Ec2Port;
+import dev.upshift.port.RequestToken;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+record Ec2Service(Ec2Port ec2, Pages pages) implements Service {
+    private static final int MAX_FILTER_VALUES = 200;
+
+    @Override
+    public Protocol protocol() {
+        return Protocol.EC2_QUERY;
+    }
+
+    @Override
+    public Operation route(WireRequest request) {
+        ObjectNode input = request.form();
+        return Operation.among(
+                Map.of(
+                        "DescribeSubnets", this::subnets,
+                        "DescribeInstanceTypes", this::instanceTypes,
+                        "DescribeInstances", this::instances,
+                        "DescribeCapacityReservations", asked -> page("capacityReservationSet", List.of(), asked),
+                        "DescribeLaunchTemplateVersions", this::templateVersions,
+                        "CreateLaunchTemplateVersion", this::createTemplateVersion),
+                required(input, "Action"),
+                input);
+    }
+
+    private ObjectNode subnets(JsonNode input) {
+        return page("subnetSet", each(ec2.subnets(filter(input, "subnet-id")), Ec2Service::shape), input);
+    }
+
+    private ObjectNode instanceTypes(JsonNode input) {
+        List<String> names = filter(input, "instance-type");
+        List<InstanceType> types = new ArrayList<>(ec2.instanceTypes(names.stream()
+                .filter(name -> QuotaUse.madeUpType(name).isEmpty())
+                .toList()));
+        names.forEach(name -> QuotaUse.madeUpType(name).ifPresent(types::add));
+        return page("instanceTypeSet", each(types, Ec2Service::shape), input);
+    }
+
+    private ObjectNode instances(JsonNode input) {
+        List<ObjectNode> reservations =
+                each(new QuotaUse(ec2).instances(), instance -> object("instancesSet", List.of(shape(instance))));
+        return page("reservationSet", reservations, input);
+    }
+
+    private ObjectNode templateVersions(JsonNode input) {
+        List<LaunchTemplateVersion> versions = ec2.launchTemplateVersions(required(input, "LaunchTemplateId"));
+        return page("launchTemplateVersionSet", each(versions, Ec2Service::shape), input);
+    }
+
+    private ObjectNode createTemplateVersion(JsonNode input) {
+        LaunchTemplateVersion created = ec2.createLaunchTemplateVersion(
+                new Nodegroup.Template(
+                        required(input, "LaunchTemplateId"), Long.parseLong(required(input, "SourceVersion"))),
+                required(input, "LaunchTemplateData.ImageId"),
+                input.path("VersionDescription").asString(""),
+                new RequestToken(required(input, "ClientToken")));
+        return object("launchTemplateVersion", shape(created));
+    }
+
+    private ObjectNode page(String field, List<ObjectNode> items, JsonNode input) {
+        return pages.of(field, items, Trees.text(input, "NextToken"));
+    }
+
+    /** The port cannot list a whole Region, so the first filter has to say what is wanted. */
+    private static List<String> filter(JsonNode input, String name) {
+        if (!name.equals(Trees.text(input, "Filter.1.Name"))) {
+            throw AwsError.unknownOperation("this call without the filter " + name);
+        }
+        List<String> values = Stream.iterate(1, index -> index + 1)
+                .map(index -> Trees.text(input, "Filter.1.Value." + index))
+                .takeWhile(Objects::nonNull)
+                .toList();
+        if (values.size() > MAX_FILTER_VALUES) {
+            throw new AwsError(
+                    400, "FilterLimitExceeded", "The maximum number of filter values is " + MAX_FILTER_VALUES);
+        }
+        return values;
+    }
+
+    private static ObjectNode shape(Subnet subnet) {
+        return object().put("subnetId", subnet.id())
+                .put("availabilityZone", subnet.zone())
+                .put("availableIpAddressCount", subnet.freeAddresses());
+    }
+
+    private static ObjectNode shape(InstanceType type) {
+        ObjectNode shape = object("instanceType", type.name());
+        shape.putObject("vCpuInfo").put("defaultVCpus", type.vcpus());
+        shape.putObject("memoryInfo").put("sizeInMiB", type.memoryMib());
+        if (type.gpus() > 0) {
+            shape.putObject("gpuInfo").putArray("gpus").addObject().put("count", type.gpus());
+        }
+        return shape;
+    }
+
+    private static ObjectNode shape(QuotaUse.Instance instance) {
+        ObjectNode shape = object("instanceType", instance.type(), "instanceState", object("name", "running"));
+        return instance.market() == Market.SPOT ? shape.put("instanceLifecycle", "spot") : shape;
+    }
+
+    private static ObjectNode shape(LaunchTemplateVersion version) {
+        return object(
+                        "launchTemplateData",
+                        object("imageId", version.imageId(), "instanceType", version.instanceType()))
+                .put("launchTemplateId", version.templateId())
+                .put("versionNumber", version.version())
+                .put("versionDescription", version.description());
+    }
+}

@@ -1,0 +1,58 @@
+package dev.upshift.lab.aws;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An HTTP request, read whole. */
+record WireRequest(String method, URI uri, Headers headers, String body) {
+    static WireRequest read(HttpExchange exchange) throws IOException {
+        return new WireRequest(
+                exchange.getRequestMethod(),
+                exchange.getRequestURI(),
+                exchange.getRequestHeaders(),
+                new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+    }
+
+    Optional<Scope> scope() {
+        return Scope.find(header("Authorization"));
+    }
+
+    /** The operation of a call in the JSON protocol. */
+    String target() {
+        return header("X-Amz-Target").replaceFirst(".*\\.", "");
+    }
+
+    ObjectNode json() {
+        return Trees.parse(body);
+    }
+
+    ObjectNode form() {
+        return decode(body);
+    }
+
+    ObjectNode query() {
+        return decode(requireNonNullElse(uri.getRawQuery(), ""));
+    }
+
+    private String header(String name) {
+        return requireNonNullElse(headers.getFirst(name), "");
+    }
+
+    private static ObjectNode decode(String encoded) {
+        ObjectNode fields = Trees.object();
+        Arrays.stream(encoded.split("&"))
+                .map(pair -> pair.split("=", 2))
+                .filter(pair -> pair.length == 2)
+                .forEach(pair -> fields.put(URLDecoder.decode(pair[0], UTF_8), URLDecoder.decode(pair[1], UTF_8)));
+        return fields;
+    }
+}
