@@ -125,15 +125,16 @@ public final class SettingsFile {
         Map<E, V> values = new EnumMap<>(type);
         parent.optional(section).ifPresent(value -> {
             YamlFields fields =
-                    value.fields(constants.stream().map(SettingsFile::camelCase).toList());
+                    value.fields(constants.stream().map(SettingsFile::keyOf).toList());
             for (E constant : constants) {
-                fields.optional(camelCase(constant)).map(reader).ifPresent(read -> values.put(constant, read));
+                fields.optional(keyOf(constant)).map(reader).ifPresent(read -> values.put(constant, read));
             }
         });
         return Collections.unmodifiableMap(values);
     }
 
-    private static String camelCase(Enum<?> constant) {
+    /** The key of a limit or a timeout, such as {@code autoMode}. */
+    public static String keyOf(Enum<?> constant) {
         return Pattern.compile("-(.)")
                 .matcher(Names.of(constant))
                 .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
