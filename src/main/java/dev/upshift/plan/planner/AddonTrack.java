@@ -1,0 +1,173 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.plan.Goal;
+import dev.upshift.policy.SkewPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One add-on as the draft goes on. Each method gives the tasks that take it further, and none when it is there. */
+final class AddonTrack {
+    private final SurveyedAddon addon;
+    private final Draft draft;
+    private final BuildChoice choice;
+    private final AddonUpdates updates;
+    private @Nullable Version version;
+    private @Nullable AddonInstall toAdopt;
+
+    AddonTrack(SurveyedAddon addon, Draft draft) {
+        this.addon = addon;
+        this.draft = draft;
+        choice = new BuildChoice(addon, draft.survey().settings().addons(), draft.to());
+        updates = new AddonUpdates(addon, draft);
+        version = addon.version();
+        toAdopt = addon.managed() == null && addon.owner() == Owner.UPSHIFT ? addon.install() : null;
+    }
+
+    boolean isKubeProxy() {
+        return addon.is(DefaultAddon.KUBE_PROXY);
+    }
+
+    boolean suits(KubeVersion cluster) {
+        return choice.suits(version, cluster);
+    }
+
+    boolean isPinnedAt(KubeVersion cluster) {
+        return choice.isPinned() && cluster.equals(draft.to());
+    }
+
+    boolean lagsTooFarBehind(KubeVersion cluster) {
+        return isKubeProxy()
+                && version != null
+                && version.asKubeVersion().isBefore(cluster)
+                && !SkewPolicy.allows(cluster, version.asKubeVersion());
+    }
+
+    Optional<Goal> goal() {
+        return Optional.ofNullable(version).map(known -> new Goal.AddonAt(addon.name(), known));
+    }
+
+    /** To a build for both sides of the hop; where there is none, at least to one for this side. */
+    List<Task> prepare(KubeVersion hop) {
+        KubeVersion present = hop.previous();
+        List<Task> tasks = adopt(present);
+        if (suits(present) && suits(hop)) {
+            return tasks;
+        }
+        Optional<BuildChoice.Pick> pick = choice.across(hop, version)
+                .map(build -> new BuildChoice.Pick(build, "which fits both " + present + " and " + hop));
+        if (pick.isEmpty() && version != null && choice.isSpanned(hop, version)) {
+            reportNoBuild(hop);
+        }
+        if (pick.isEmpty() && (!suits(present) || lagsTooFarBehind(hop))) {
+            pick = choice.at(present, version);
+        }
+        pick.ifPresent(
+                found -> moveTo(found, present).stream().map(Task::catchingUp).forEach(tasks::add));
+        if (version == null || lagsTooFarBehind(hop)) {
+            reportNoBuild(hop);
+        }
+        return tasks;
+    }
+
+    /** To the build that the settings want at this version. */
+    List<Task> follow(KubeVersion cluster) {
+        List<Task> tasks = adopt(cluster);
+        choice.at(cluster, version)
+                .ifPresentOrElse(pick -> tasks.addAll(moveTo(pick, cluster)), () -> reportNoBuild(cluster));
+        return tasks;
+    }
+
+    /** Stays with the nodes that lag, and says so if that is where the plan leaves it. */
+    List<Task> stayBehind(KubeVersion cluster) {
+        List<Task> tasks = adopt(cluster);
+        boolean couldMove = choice.at(cluster, version)
+                .filter(pick -> !pick.build().version().equals(version))
+                .isPresent();
+        if (couldMove && cluster.equals(draft.to())) {
+            draft.note(Finding.info("kube-proxy-waits")
+                    .about(addon.ref())
+                    .saying(
+                            "kube-proxy stays at " + version + ": it follows the nodes, and some lag behind " + cluster
+                                    + ".",
+                            "Bring them level with 'upshift plan upgrade --to " + cluster + "', or pin a build."));
+        }
+        return tasks;
+    }
+
+    private List<Task> adopt(KubeVersion cluster) {
+        List<Task> tasks = new ArrayList<>();
+        if (toAdopt != null) {
+            Adoption adoption = new Adoption(toAdopt, draft);
+            toAdopt = null;
+            adoption.build(cluster).ifPresent(build -> {
+                tasks.add(adoption.task(build));
+                version = build.version();
+            });
+        }
+        return tasks;
+    }
+
+    private List<Task> moveTo(BuildChoice.Pick pick, KubeVersion cluster) {
+        Version end = pick.build().version();
+        List<Task> tasks = new ArrayList<>();
+        if (version != null && addon.is(DefaultAddon.VPC_CNI)) {
+            for (AddonBuild stop : choice.minorsBetween(version, end, cluster)) {
+                tasks.add(step(
+                        new BuildChoice.Pick(stop, "as it moves one minor at a time on its way to " + end), cluster));
+            }
+        }
+        if (!end.equals(version)) {
+            tasks.add(step(pick, cluster));
+        }
+        return tasks;
+    }
+
+    private Task step(BuildChoice.Pick pick, KubeVersion cluster) {
+        AddonBuild build = pick.build();
+        if (build.requiresConfiguration()
+                && choice.find(version)
+                        .filter(AddonBuild::requiresConfiguration)
+                        .isEmpty()) {
+            draft.note(
+                    Finding.warning("addon-needs-configuration")
+                            .at(cluster)
+                            .about(addon.ref())
+                            .saying(
+                                    "Build %s of add-on %s requires configuration values, and its update fails without them."
+                                            .formatted(build.version(), addon.name()),
+                                    "Compare the add-on's values with the schema from 'aws eks describe-addon-configuration'."));
+        }
+        Task task = updates.task(version, pick);
+        version = build.version();
+        return task;
+    }
+
+    /** At the present version the add-on can stay as it is; it cannot be taken through a hop like that. */
+    private void reportNoBuild(KubeVersion cluster) {
+        boolean blocks = cluster.isAfter(draft.survey().version()) || choice.isPinned();
+        if (!blocks && cluster.isBefore(draft.to())) {
+            return;
+        }
+        String from = version == null ? "" : " from " + version + " up";
+        draft.note(Finding.of("no-addon-build", blocks ? Severity.BLOCKER : Severity.WARNING)
+                .at(cluster)
+                .about(addon.ref())
+                .saying(
+                        "EKS offers no build of add-on %s%s that can serve Kubernetes %s%s."
+                                .formatted(
+                                        addon.name(), from, cluster, choice.isPinned() ? " on the way to its pin" : ""),
+                        choice.isPinned()
+                                ? "Pin a later build, or remove the pin."
+                                : "Wait for a build for " + cluster + ", or remove the add-on."));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that move one add-on from build to build. */
+final class AddonUpdates {
+    private final SurveyedAddon addon;
+    private final Draft draft;
+    private boolean first = true;
+
+    AddonUpdates(SurveyedAddon addon, Draft draft) {
+        this.addon = addon;
+        this.draft = draft;
+    }
+
+    static String disruptionOf(String addon) {
+        return DefaultAddon.named(addon)
+                .map(known -> switch (known) {
+                    case VPC_CNI ->
+                        "aws-node restarts on every node. Running pods keep their network; new ones may wait.";
+                    case COREDNS -> "The CoreDNS pods are replaced in a rolling update.";
+                    case KUBE_PROXY -> "kube-proxy restarts on every node. Its rules stay in place meanwhile.";
+                })
+                .orElse("The add-on's pods are replaced.");
+    }
+
+    Task task(@Nullable Version from, BuildChoice.Pick pick) {
+        Version to = pick.build().version();
+        String name =
+                "addon/" + addon.name() + (addon.is(DefaultAddon.VPC_CNI) ? "@" + to.major() + "." + to.minor() : "");
+        String why = "Moves %s from %s to %s, %s."
+                .formatted(addon.name(), from == null ? "an image with no version" : from, to, pick.reason());
+        List<AddonSetting> carry = first ? handEdits() : List.of();
+        first = false;
+        Action action;
+        if (addon.owner() == Owner.UPSHIFT) {
+            action = new Action.UpdateAddon(addon.name(), to, carry);
+            why += carry.isEmpty()
+                    ? ""
+                    : " Its hand-edited Corefile goes into the configuration values, so that it lasts.";
+        } else {
+            action = new Action.Handoff(addon.owner(), new Goal.AddonAt(addon.name(), to), edit(to, !carry.isEmpty()));
+            why += " " + Edits.ownedBy(addon.owner());
+        }
+        return new Task(name, action, Estimates.ADDON, why).disrupting(disruptionOf(addon.name()));
+    }
+
+    private List<String> edit(Version to, boolean handEdited) {
+        AddonInstall install = addon.install();
+        if (addon.managed() == null && install != null) {
+            return Edits.selfManagedAddon(addon.owner(), install, to);
+        }
+        List<String> lines = new ArrayList<>(Edits.managedAddon(addon.owner(), addon.name(), to));
+        if (handEdited) {
+            lines.add(
+                    0,
+                    "First copy the hand-edited Corefile into the key corefile of the add-on's configuration values.");
+        }
+        return List.copyOf(lines);
+    }
+
+    /** PRESERVE keeps other edits, but EKS does not promise that for the Corefile. */
+    private List<AddonSetting> handEdits() {
+        Addon managed = addon.managed();
+        AddonInstall install = addon.install();
+        if (managed == null || install == null) {
+            return List.of();
+        }
+        List<AddonSetting> edits = draft.catalog().customSettings(install).stream()
+                .filter(setting -> Corefiles.isCorefile(setting) && !Corefiles.isConfigured(setting, managed))
+                .toList();
+        if (edits.stream().anyMatch(Corefiles::lacksReadyPlugin)) {
+            draft.note(Finding.blocker("corefile-lacks-ready")
+                    .about(addon.ref())
+                    .saying(
+                            "The hand-edited Corefile " + Corefiles.READY_FAULT + ".",
+                            "Add the line 'ready' to its main server block, in the ConfigMap kube-system/coredns."));
+        }
+        return edits;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.plan.Plan;
+import java.util.List;
+
+/** Plans the adoption and update of add-ons at the cluster's present version. */
+public final class AddonsPlanner {
+    private static final String STAGE = "addons";
+
+    private final Catalog catalog;
+
+    public AddonsPlanner(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** Where no add-on has to move, the plan only verifies. */
+    public Plan plan(Snapshot snapshot, PlanInputs inputs) {
+        Evidence.require(snapshot);
+        Survey survey = new Survey(snapshot, inputs.settings());
+        KubeVersion version = survey.version();
+        new SettingsCheck(survey, version).check();
+
+        Draft draft = new Draft(catalog, survey, version, inputs);
+        AddonTracks addons = new AddonTracks(draft);
+        NodeTracks nodes = new NodeTracks(draft);
+        Stage stage = draft.beginStage(STAGE);
+        stage.then(addons.follow(version));
+        stage.then(addons.followNodes(version, nodes));
+        stage.end(version, nodes.goals(), addons.goals());
+        Disclosures.of(survey, catalog, version).forEach(draft::note);
+        return draft.finish(Plan.Operation.ADDONS, null, List.of());
+    }
+}

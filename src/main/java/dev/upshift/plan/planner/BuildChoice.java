@@ -1,0 +1,126 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.policy.AddonBuilds;
+import dev.upshift.policy.SkewPolicy;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which build of one add-on to take at each point of the way. No choice is older than the build before it. */
+final class BuildChoice {
+    /** Why a build is the one, as the end of a sentence. */
+    record Pick(AddonBuild build, String reason) {}
+
+    private final List<AddonBuild> builds;
+    private final Settings.Builds policy;
+    private final @Nullable Version pin;
+    private final KubeVersion target;
+
+    BuildChoice(SurveyedAddon addon, Settings.Addons settings, KubeVersion target) {
+        builds = addon.builds();
+        policy = settings.builds();
+        pin = settings.pins().get(addon.name());
+        this.target = target;
+    }
+
+    static boolean suits(AddonBuild build, KubeVersion cluster) {
+        return build.fits(cluster)
+                && (!DefaultAddon.KUBE_PROXY.is(build.addon())
+                        || SkewPolicy.allows(cluster, build.version().asKubeVersion()));
+    }
+
+    boolean suits(@Nullable Version version, KubeVersion cluster) {
+        return find(version).filter(build -> suits(build, cluster)).isPresent();
+    }
+
+    Optional<AddonBuild> find(@Nullable Version version) {
+        return builds.stream().filter(build -> build.version().equals(version)).findFirst();
+    }
+
+    boolean isPinned() {
+        return pin != null;
+    }
+
+    /** The build to rest on at a cluster version. It may be the installed one. */
+    Optional<Pick> at(KubeVersion cluster, @Nullable Version installed) {
+        List<AddonBuild> candidates = candidates(cluster, installed);
+        if (candidates.isEmpty()) {
+            return Optional.empty();
+        }
+        AddonBuild newest = candidates.get(candidates.size() - 1);
+        if (pin != null && cluster.equals(target)) {
+            return Optional.of(new Pick(newest, "the build that the settings pin"))
+                    .filter(pick -> pick.build().version().equals(pin));
+        }
+        if (policy == Settings.Builds.LATEST) {
+            return Optional.of(
+                    new Pick(newest, "the newest build for " + cluster + (pin == null ? "" : " up to the pin")));
+        }
+        return Optional.of(AddonBuilds.defaultFor(candidates, cluster)
+                .map(build -> new Pick(build, "EKS's default for " + cluster))
+                .orElse(new Pick(candidates.get(0), "the nearest build that fits " + cluster)));
+    }
+
+    /** A build for both sides of a hop: if possible the one that is wanted after it, which saves an update. */
+    Optional<AddonBuild> across(KubeVersion hop, @Nullable Version installed) {
+        List<AddonBuild> spanning = candidates(hop, installed).stream()
+                .filter(build -> suits(build, hop.previous()))
+                .toList();
+        return Stream.of(hop, hop.previous())
+                .flatMap(side -> at(side, installed).stream())
+                .map(Pick::build)
+                .filter(spanning::contains)
+                .findFirst()
+                .or(() -> spanning.stream().findFirst());
+    }
+
+    /** Whether some build spans the hop, even one that would be a dead end. */
+    boolean isSpanned(KubeVersion hop, Version installed) {
+        return builds.stream()
+                .anyMatch(build ->
+                        build.version().isAtLeast(installed) && suits(build, hop) && suits(build, hop.previous()));
+    }
+
+    /** The newest fitting build of each minor that lies between two builds. */
+    List<AddonBuild> minorsBetween(Version from, Version to, KubeVersion cluster) {
+        Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
+        Map<Version, AddonBuild> newestOfMinor = new TreeMap<>(byMinor);
+        for (AddonBuild build : builds) {
+            Version version = build.version();
+            if (build.fits(cluster) && byMinor.compare(from, version) < 0 && byMinor.compare(version, to) < 0) {
+                newestOfMinor.put(version, build);
+            }
+        }
+        return List.copyOf(newestOfMinor.values());
+    }
+
+    /** Oldest first. */
+    private List<AddonBuild> candidates(KubeVersion cluster, @Nullable Version installed) {
+        Optional<Version> ceiling = ceiling(cluster);
+        return builds.stream()
+                .filter(build -> suits(build, cluster))
+                .filter(build -> installed == null || build.version().isAtLeast(installed))
+                .filter(build -> ceiling.isEmpty() || ceiling.get().isAtLeast(build.version()))
+                .toList();
+    }
+
+    /** A build past the pin, or past all that a later hop has, would be a dead end. */
+    private Optional<Version> ceiling(KubeVersion cluster) {
+        Stream<Version> newestOfLaterHops = cluster.hopsTo(target).stream()
+                .flatMap(hop -> builds.stream()
+                        .filter(build -> suits(build, hop))
+                        .map(AddonBuild::version)
+                        .max(Comparator.naturalOrder())
+                        .stream());
+        return Stream.concat(Stream.ofNullable(pin), newestOfLaterHops).min(Comparator.naturalOrder());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.Goal;
+import java.time.Duration;
+
+/** The step that moves the control plane. */
+final class ControlPlaneHops {
+    private static final String NAME = "control-plane";
+    private static final Duration ROLLBACK_WINDOW = Duration.ofDays(7);
+
+    private ControlPlaneHops() {}
+
+    static Task to(KubeVersion hop, Draft draft) {
+        Cluster cluster = draft.survey().snapshot().cluster();
+        Owner owner = draft.survey().ownerOf(cluster.ref());
+        String why =
+                "Moves the control plane from %s to %s. EKS takes one minor at a time.".formatted(hop.previous(), hop);
+        Action action;
+        if (owner == Owner.UPSHIFT) {
+            boolean force = draft.consents().grants(new Consent(Consent.Kind.FORCE_INSIGHTS, hop.toString()));
+            action = new Action.UpgradeControlPlane(hop, force);
+            why += force ? " Forced, as you asked: EKS's readiness insights will not stop it." : "";
+        } else {
+            action = new Action.Handoff(owner, new Goal.ControlPlaneAt(hop), Edits.cluster(owner, cluster, hop));
+            why += " " + Edits.ownedBy(owner);
+        }
+        return new Task(NAME, action, Estimates.HOP, why)
+                .disrupting("The API servers are replaced, so clients reconnect. Pods keep running.")
+                .endingWayBack(wayBack(hop, draft.survey()));
+    }
+
+    private static String wayBack(KubeVersion hop, Survey survey) {
+        KubeVersion from = hop.previous();
+        boolean endsAnother = from.isAfter(survey.version()) || wasUpgradedLately(survey.snapshot());
+        return (endsAnother ? "The way back to " + from.previous() + " ends. " : "")
+                + "The hop cannot be stopped; EKS can roll it back to %s for %d days, or until the next hop."
+                        .formatted(from, ROLLBACK_WINDOW.toDays());
+    }
+
+    private static boolean wasUpgradedLately(Snapshot snapshot) {
+        return snapshot.eks().updates().stream()
+                .filter(update -> update.subject().equals(UpdateSubject.CLUSTER))
+                .filter(update ->
+                        update.type() == Update.Type.VERSION_UPDATE && update.state() == Update.State.SUCCESSFUL)
+                .filter(update ->
+                        snapshot.cluster().version().equals(update.params().version()))
+                .anyMatch(update -> update.createdAt().plus(ROLLBACK_WINDOW).isAfter(snapshot.takenAt()));
+    }
+}

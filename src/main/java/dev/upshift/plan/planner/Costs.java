@@ -1,0 +1,98 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Limit;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Cost;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Sums up what a draft would take. */
+final class Costs {
+    private Costs() {}
+
+    static Cost of(Strategy strategy, Draft draft) {
+        Survey survey = draft.survey();
+        RunSettings settings = survey.settings().run();
+        List<Step> steps = draft.steps();
+        Map<NodeSet, Long> moves = steps.stream()
+                .flatMap(step -> nodesReplacedBy(step.action()).stream())
+                .collect(Collectors.groupingBy(set -> set, Collectors.counting()));
+        int replacements = survey.nodes().stream()
+                .mapToInt(nodes ->
+                        nodes.size() * moves.getOrDefault(nodes.set(), 0L).intValue())
+                .sum();
+        int peak = survey.nodes().stream()
+                .filter(nodes -> moves.containsKey(nodes.set()))
+                .flatMap(nodes -> Stream.ofNullable(nodes.group()))
+                .map(survey::surgeOf)
+                .sorted(Comparator.reverseOrder())
+                .limit(settings.limit(Limit.NODEGROUPS))
+                .reduce(0, Integer::sum);
+        String obstacle =
+                draft.blockers().stream().map(Finding::summary).findFirst().orElse(null);
+        return new Cost(strategy, replacements, peak, time(steps, settings), obstacle);
+    }
+
+    /** Starts each step as soon as its needs and the limit on its kind allow. */
+    private static Duration time(List<Step> steps, RunSettings settings) {
+        Map<StepId, Duration> ends = new HashMap<>();
+        Map<Limit, PriorityQueue<Duration>> running = new EnumMap<>(Limit.class);
+        for (Step step : steps) {
+            Duration start = latest(step.needs().stream().map(need -> ends.getOrDefault(need, Duration.ZERO)));
+            Optional<Limit> limit = limitOn(step.action());
+            if (limit.isPresent()) {
+                PriorityQueue<Duration> others = running.computeIfAbsent(limit.get(), unused -> new PriorityQueue<>());
+                if (others.size() >= settings.limit(limit.get())) {
+                    start = latest(Stream.of(start, others.remove()));
+                }
+                others.add(start.plus(step.estimate()));
+            }
+            ends.put(step.id(), start.plus(step.estimate()));
+        }
+        return latest(ends.values().stream());
+    }
+
+    private static Duration latest(Stream<Duration> times) {
+        return times.max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+    }
+
+    private static Optional<Limit> limitOn(Action action) {
+        if (action instanceof Action.RollNodegroup) {
+            return Optional.of(Limit.NODEGROUPS);
+        }
+        if (action instanceof Action.UpdateAddon || action instanceof Action.AdoptAddon) {
+            return Optional.of(Limit.ADDONS);
+        }
+        return action instanceof Action.RestartWorkload ? Optional.of(Limit.RESTARTS) : Optional.empty();
+    }
+
+    private static Optional<NodeSet> nodesReplacedBy(Action action) {
+        if (action instanceof Action.RollNodegroup roll) {
+            return Optional.of(NodeSet.nodegroup(roll.name()));
+        }
+        if (action instanceof Action.RestartWorkload restart) {
+            return Optional.of(NodeSet.fargate(restart.workload()));
+        }
+        if (action instanceof Action.AwaitNodes await) {
+            return Optional.of(await.nodes());
+        }
+        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.KubeletsAt goal
+                ? Optional.of(goal.nodes())
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** What will happen besides the steps, and what the plan cannot vouch for. */
+final class Disclosures {
+    private Disclosures() {}
+
+    static List<Finding> of(Survey survey, Catalog catalog, KubeVersion to) {
+        List<Finding> findings = new ArrayList<>();
+        if (to.isAfter(survey.version())) {
+            KubeVersion firstHop = survey.version().next();
+            survey.nodes().forEach(nodes -> replacedUnasked(nodes, firstHop).ifPresent(findings::add));
+        }
+        if (to.isAfter(catalog.calendar().newest())) {
+            findings.add(Finding.warning("target-beyond-catalog")
+                    .at(to)
+                    .saying(
+                            "This Upshift knows Kubernetes up to %s, so it cannot say what %s changes."
+                                    .formatted(catalog.calendar().newest(), to),
+                            "Read the release notes of " + to + ", or use a newer Upshift or --catalog."));
+        }
+        if (!survey.snapshot().wasRead(Source.Type.DEFAULT_ADDONS)) {
+            Arrays.stream(DefaultAddon.values())
+                    .filter(addon -> survey.addons().stream().noneMatch(found -> found.is(addon)))
+                    .map(Disclosures::unseen)
+                    .forEach(findings::add);
+        }
+        return findings;
+    }
+
+    private static Optional<Finding> replacedUnasked(SurveyedNodes nodes, KubeVersion firstHop) {
+        Finding.Builder finding = Finding.info("nodes-replaced-unasked")
+                .at(firstHop)
+                .about(nodes.set().ref());
+        return switch (nodes.set().compute()) {
+            case AUTO_MODE ->
+                Optional.of(finding.saying(
+                        "AWS replaces the Auto Mode nodes (%d now) after each hop, whatever the strategy."
+                                .formatted(nodes.size()),
+                        "To slow it, set disruption budgets on the NodePools before you apply."));
+            case KARPENTER ->
+                Optional.of(finding.saying(
+                        ("Karpenter starts to replace the nodes of NodePool %s (%d now) within minutes of each hop,"
+                                        + " unless their AMI is pinned by id.")
+                                .formatted(nodes.set().name(), nodes.size()),
+                        "To slow it, set spec.disruption.budgets on the NodePool before you apply."));
+            case MANAGED, FARGATE, HYBRID, SELF_MANAGED -> Optional.empty();
+        };
+    }
+
+    private static Finding unseen(DefaultAddon addon) {
+        return Finding.warning("addon-unseen")
+                .about(ObjectRef.of("Addon", addon.addonName()))
+                .saying(
+                        "EKS does not manage %s, and %s could not be read. If it runs here, this plan leaves it behind."
+                                .formatted(addon.addonName(), addon.workload()),
+                        "Grant read access to it and plan again, or keep it up to date yourself.");
+    }
+}

@@ -1,0 +1,118 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Baseline;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Names;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.Cost;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A plan in the making. Drafting goes on past a blocker, so that the user learns of them all at once. */
+final class Draft {
+    private final Catalog catalog;
+    private final Survey survey;
+    private final KubeVersion to;
+    private final LocalDate today;
+    private final Consents consents;
+    private final List<Stage> stages = new ArrayList<>();
+    private final Map<String, Finding> findings = new LinkedHashMap<>();
+
+    Draft(Catalog catalog, Survey survey, KubeVersion to, PlanInputs inputs) {
+        this.catalog = catalog;
+        this.survey = survey;
+        this.to = to;
+        today = inputs.today();
+        consents = new Consents(inputs.consents());
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    Survey survey() {
+        return survey;
+    }
+
+    KubeVersion to() {
+        return to;
+    }
+
+    Consents consents() {
+        return consents;
+    }
+
+    Stage beginStage(String name) {
+        List<StepId> after =
+                stages.isEmpty() ? List.of() : stages.get(stages.size() - 1).ends();
+        Stage stage = new Stage(name, after, survey.settings().run());
+        stages.add(stage);
+        return stage;
+    }
+
+    /** A finding that comes up at several hops is kept for the first. */
+    void note(Finding finding) {
+        findings.putIfAbsent(finding.fingerprint(), finding);
+    }
+
+    List<Step> steps() {
+        return stages.stream().flatMap(stage -> stage.steps().stream()).toList();
+    }
+
+    /** No ignore lifts these: each stands for a step that cannot be written. */
+    List<Finding> blockers() {
+        return findings.values().stream().filter(Finding::blocks).toList();
+    }
+
+    Plan finish(Plan.Operation operation, @Nullable Strategy strategy, List<Cost> costs) {
+        consents.requireAllApply();
+        if (!blockers().isEmpty()) {
+            throw refusal(costs);
+        }
+        Snapshot snapshot = survey.snapshot();
+        RunSettings run = survey.settings().run();
+        return new Plan(
+                operation,
+                snapshot.target(),
+                to,
+                strategy,
+                steps(),
+                stages.stream().flatMap(stage -> stage.brackets().stream()).toList(),
+                consents.given(),
+                costs,
+                run.applyIgnores(List.copyOf(findings.values()), today),
+                snapshot.unread(),
+                run,
+                Origins.of(survey),
+                Baseline.of(snapshot.kubernetes()));
+    }
+
+    private UpshiftException refusal(List<Cost> costs) {
+        List<Finding> blockers = blockers();
+        String otherWay = costs.stream()
+                .filter(cost -> cost.obstacle() == null)
+                .map(cost -> " Or plan with --strategy " + Names.of(cost.strategy()) + ", which nothing blocks.")
+                .findFirst()
+                .orElse("");
+        return new UpshiftException(new Problem(
+                Reason.BLOCKED,
+                "No safe plan exists for %s as it stands: %s."
+                        .formatted(survey.snapshot().cluster().name(), Prose.count(blockers.size(), "blocker")),
+                "Do what each finding says, then plan again." + otherWay,
+                blockers));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.NodeImage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The exact changes that a handoff asks of a thing's owner, a line each. */
+final class Edits {
+    /** Up to here the tag of kube-proxy's image has a word that the add-on's version lacks. */
+    private static final KubeVersion LAST_MINIMAL_KUBE_PROXY = new KubeVersion(1, 33);
+
+    private Edits() {}
+
+    static String ownedBy(Owner owner) {
+        return "The change is for " + owner.title() + " to make.";
+    }
+
+    static List<String> cluster(Owner owner, Cluster cluster, KubeVersion to) {
+        return resource(owner, "aws_eks_cluster", "cluster " + cluster.name(), List.of(field("version", to)));
+    }
+
+    static List<String> managedAddon(Owner owner, String name, Version to) {
+        return resource(
+                owner,
+                "aws_eks_addon",
+                "add-on " + name,
+                List.of(field("addon_version", to), field("resolve_conflicts_on_update", "PRESERVE")));
+    }
+
+    static List<String> nodegroup(Owner owner, Nodegroup group, KubeVersion to, Optional<NodeImage> image) {
+        List<String> fields = new ArrayList<>();
+        if (image.isEmpty()) {
+            fields.add("launch_template.version = a version whose AMI has kubelet " + to);
+        } else if (image.get() instanceof NodeImage.EksRelease eks) {
+            fields.add(field("version", to));
+            Optional.ofNullable(eks.release()).ifPresent(release -> fields.add(field("release_version", release)));
+            Optional.ofNullable(eks.template())
+                    .ifPresent(template -> fields.add(field("launch_template.version", template.version())));
+        } else if (image.get() instanceof NodeImage.CustomTemplate custom) {
+            fields.add(field("launch_template.version", custom.template().version()));
+        } else if (image.get() instanceof NodeImage.CustomAmi custom) {
+            fields.add("launch_template.version = a new version with " + field("image_id", custom.ami()));
+        }
+        return resource(owner, "aws_eks_node_group", "node group " + group.name(), fields);
+    }
+
+    static List<String> selfManagedAddon(Owner owner, AddonInstall install, Version to) {
+        DefaultAddon addon = install.addon();
+        boolean minimal =
+                addon == DefaultAddon.KUBE_PROXY && !to.asKubeVersion().isAfter(LAST_MINIMAL_KUBE_PROXY);
+        String tag = minimal ? to.toString().replaceFirst("(-minimal)?-eksbuild", "-minimal-eksbuild") : to.toString();
+        List<String> lines = new ArrayList<>(List.of(
+                "In the source of %s, set for the container %s:".formatted(addon.workload(), addon.container()),
+                "  image: " + install.image().repository() + ":" + tag));
+        if (addon == DefaultAddon.VPC_CNI) {
+            lines.add("Give the init container the same tag.");
+        }
+        if (!install.image().repository().contains(".dkr.ecr.")) {
+            lines.add("The tag is one of EKS's: copy that image to your registry first.");
+        }
+        lines.add(deliver(owner));
+        return List.copyOf(lines);
+    }
+
+    static List<String> restart(Owner owner, Workload workload, KubeVersion to) {
+        return List.of(
+                "In the source of " + workload.ref() + ", set under spec.template.metadata.annotations:",
+                "  upshift.dev/kubelet: \"" + to + "\"",
+                deliver(owner));
+    }
+
+    /** Fields go by Terraform's names, which other tools' follow closely. */
+    private static List<String> resource(Owner owner, String terraformType, String thing, List<String> fields) {
+        List<String> lines = new ArrayList<>();
+        lines.add(
+                owner == Owner.TERRAFORM
+                        ? "In the " + terraformType + " of " + thing + ", or the module that makes it, set:"
+                        : "In the definition of " + thing + ", set:");
+        fields.forEach(field -> lines.add("  " + field));
+        lines.add(deliver(owner));
+        return List.copyOf(lines);
+    }
+
+    private static String field(String name, Object value) {
+        return name + " = \"" + value + "\"";
+    }
+
+    private static String deliver(Owner owner) {
+        return switch (owner) {
+            case TERRAFORM -> "Then run terraform apply.";
+            case ARGO_CD -> "Then commit, and let Argo CD sync.";
+            case FLUX -> "Then commit, and let Flux reconcile.";
+            case HELM -> "Then run helm upgrade on its release.";
+            case UPSHIFT, KARPENTER, OPERATOR -> "Then apply the change.";
+        };
+    }
+}

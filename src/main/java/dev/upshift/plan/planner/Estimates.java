@@ -1,0 +1,49 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.kube.Amount;
+import dev.upshift.model.settings.Hook;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/** Rough times, from published logs of upgrades and EKS's documented waits. Nothing times out on them. */
+final class Estimates {
+    static final Duration HOP = Duration.ofMinutes(12);
+    static final Duration ADDON = Duration.ofMinutes(2);
+    static final Duration CONFIG_UPDATE = Duration.ofSeconds(30);
+    static final Duration VERIFY = Duration.ofMinutes(1);
+
+    private static final Duration HOOK = Duration.ofMinutes(1);
+    private static final Duration EMPTY_ROLL = Duration.ofMinutes(1);
+    /** Launching the first new nodes, and shrinking back at the end. */
+    private static final Duration ROLL_OVERHEAD = Duration.ofMinutes(4);
+    /** A drain, EKS's minute of waiting after it, and a boot. */
+    private static final Duration NODE_BATCH = Duration.ofMinutes(3);
+
+    private static final Duration FARGATE_BATCH = Duration.ofSeconds(90);
+    /** The default disruption budget of Karpenter and Auto Mode, taken for all nodes that EKS does not roll. */
+    private static final Amount OTHER_NODES_AT_ONCE = new Amount(10, true);
+
+    private Estimates() {}
+
+    static Duration of(Hook hook) {
+        return Collections.min(List.of(HOOK, hook.timeout()));
+    }
+
+    static Duration roll(int nodes, int atOnce) {
+        return nodes == 0 ? EMPTY_ROLL : ROLL_OVERHEAD.plus(NODE_BATCH.multipliedBy(batches(nodes, atOnce)));
+    }
+
+    static Duration replacement(int nodes) {
+        return roll(nodes, OTHER_NODES_AT_ONCE.roundedUp(nodes));
+    }
+
+    static Duration restart(int pods, int atOnce) {
+        return FARGATE_BATCH.multipliedBy(batches(pods, atOnce));
+    }
+
+    private static int batches(int items, int atOnce) {
+        int size = Math.max(1, atOnce);
+        return (items + size - 1) / size;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.UpshiftException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Refuses to plan on a snapshot that lacks what safety depends on. */
+final class Evidence {
+    private Evidence() {}
+
+    static void require(Snapshot snapshot) {
+        List<Unread> missing = snapshot.unread().stream()
+                .filter(unread ->
+                        unread.source().type().isEssential() || unread.source().type() == Source.Type.ADDON_BUILDS)
+                .toList();
+        if (!missing.isEmpty()) {
+            throw lacking(missing);
+        }
+    }
+
+    static UpshiftException lacking(List<Unread> missing) {
+        String reasons = missing.stream()
+                .map(unread -> "\n  " + unread.source() + ": " + unread.reason())
+                .collect(Collectors.joining());
+        List<String> permissions = missing.stream()
+                .flatMap(unread -> Stream.ofNullable(unread.permission()))
+                .distinct()
+                .toList();
+        return new UpshiftException(
+                Reason.UNREAD,
+                "No safe plan can be made without what could not be read:" + reasons,
+                (permissions.isEmpty() ? "Remove the cause" : "Grant " + Prose.all(permissions))
+                        + ", then plan again from a fresh read of the cluster.");
+    }
+}

@@ -1,0 +1,98 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.NodeImage;
+import dev.upshift.policy.Surge;
+import java.util.Optional;
+
+/** The steps that replace a managed group's nodes. */
+final class GroupRolls {
+    private final Draft draft;
+    private final Survey survey;
+    private final NodeImages images;
+
+    GroupRolls(Draft draft) {
+        this.draft = draft;
+        survey = draft.survey();
+        images = new NodeImages(draft);
+    }
+
+    Chain roll(Nodegroup group, NodeMove move) {
+        Owner owner = survey.ownerOf(group.ref());
+        Optional<NodeImage> image = images.next(group, move.to());
+        if (owner != Owner.UPSHIFT) {
+            Action handoff = move.handoff(owner, Edits.nodegroup(owner, group, move.to(), image));
+            return Chain.of(task(group, move, handoff, " " + Edits.ownedBy(owner), false));
+        }
+        boolean force = draft.consents().grants(new Consent(Consent.Kind.FORCE_NODEGROUP, group.name()));
+        if (image.isEmpty()) {
+            draft.note(noImage(group, move.to()));
+        }
+        // A blocked draft is never saved, but its cost is shown, so it keeps the roll.
+        NodeImage chosen = image.orElse(new NodeImage.EksRelease(null, null));
+        Task roll = task(group, move, new Action.RollNodegroup(group.name(), move.to(), chosen, force), "", force);
+        UpdateConfig during = survey.configDuringRoll(group);
+        return during.equals(group.updateConfig()) ? Chain.of(roll) : paced(group, during, roll);
+    }
+
+    private Task task(Nodegroup group, NodeMove move, Action action, String remark, boolean force) {
+        int size = move.nodes().size();
+        int atOnce = Math.min(size, Surge.nodesAtOnce(survey.configDuringRoll(group), size));
+        String why = move.why() + (size == 0 ? " It is empty, but would launch old nodes when it grows." : "") + remark;
+        return new Task("nodegroup/" + group.name(), action, Estimates.roll(size, atOnce), why)
+                .disrupting(size == 0 ? null : disruption(group, move, atOnce, force));
+    }
+
+    private String disruption(Nodegroup group, NodeMove move, int atOnce, boolean force) {
+        int size = move.nodes().size();
+        String pace = size == 1 ? "" : ", " + atOnce + " at a time";
+        String capacity = group.updateConfig().strategy() == UpdateConfig.Strategy.MINIMAL
+                ? "; each goes before its replacement starts."
+                : ", with up to " + Prose.count(survey.surgeOf(group), "extra instance") + ".";
+        int pods = move.nodes().pods().size();
+        String evictions =
+                pods == 0 ? "" : " Evicts " + Prose.count(pods, "pod") + (force ? "." : ", honouring budgets.");
+        String forced = force ? " Forced, as you asked: pods that a budget holds back for 15 minutes are deleted." : "";
+        return "Replaces " + Prose.count(size, "node") + pace + capacity + evictions + forced + move.losses();
+    }
+
+    private Chain paced(Nodegroup group, UpdateConfig during, Task roll) {
+        if (during.strategy() == UpdateConfig.Strategy.UNKNOWN) {
+            draft.note(Finding.blocker("update-strategy-unknown")
+                    .about(group.ref())
+                    .saying(
+                            "Node group " + group.name() + " has an update strategy that this Upshift does not know,"
+                                    + " so it could not put the group's update config back.",
+                            "Remove nodegroups." + group.name() + ".maxUnavailable from the settings."));
+        }
+        Task open = new Task(
+                roll.name() + "/set-pace",
+                new Action.SetUpdateConfig(group.name(), during),
+                Estimates.CONFIG_UPDATE,
+                "The settings ask for maxUnavailable " + during.maxUnavailable() + " during this roll.");
+        Task close = new Task(
+                roll.name() + "/restore-pace",
+                new Action.SetUpdateConfig(group.name(), group.updateConfig()),
+                Estimates.CONFIG_UPDATE,
+                "Puts back the group's own update config.");
+        return Chain.bracket(open, roll, close);
+    }
+
+    private static Finding noImage(Nodegroup group, KubeVersion version) {
+        return Finding.blocker("custom-ami-unnamed")
+                .at(version)
+                .about(group.ref())
+                .keyedBy(version.toString())
+                .saying(
+                        "Node group %s has a custom AMI, and the settings name none for its roll to %s."
+                                .formatted(group.name(), version),
+                        "Under nodegroups.%s.images in the settings, add \"%s\": {ami: ID} or \"%s\": {launchTemplateVersion: N}."
+                                .formatted(group.name(), version, version));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * The decision to bring a node set's kubelets to the control plane's version.
+ *
+ * @param reason why now, as a sentence
+ */
+record NodeMove(SurveyedNodes nodes, KubeVersion from, KubeVersion to, String reason) {
+    String why() {
+        return "Moves %s from %s to %s. %s".formatted(nodes.set(), from, to, reason);
+    }
+
+    Action.Handoff handoff(Owner owner, List<String> edit) {
+        return new Action.Handoff(owner, new Goal.KubeletsAt(nodes.set(), to), edit);
+    }
+
+    /** What draining the nodes destroys for good: sentences that each begin with a space, or nothing. */
+    String losses() {
+        SortedSet<ObjectRef> withData = new TreeSet<>();
+        SortedSet<String> bare = new TreeSet<>();
+        for (Pod pod : nodes.pods()) {
+            if (!pod.spec().emptyDirs().isEmpty()) {
+                withData.add(pod.controllerOrSelf());
+            }
+            if (pod.controller() == null) {
+                bare.add(pod.ref().path());
+            }
+        }
+        return (withData.isEmpty() ? "" : " Deletes the emptyDir data of " + Prose.some(withData) + ".")
+                + (bare.isEmpty() ? "" : " Pods with no controller do not come back: " + Prose.some(bare) + ".");
+    }
+}

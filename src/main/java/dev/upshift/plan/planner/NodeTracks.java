@@ -1,0 +1,81 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where each node set's kubelets stand as the draft goes on. */
+final class NodeTracks {
+    /** Decides whether lagging nodes move now. */
+    interface Trigger {
+        Optional<String> reasonToMove(NodeSet set, KubeVersion kubelet);
+    }
+
+    private final List<SurveyedNodes> sets;
+    private final Map<NodeSet, KubeVersion> moved = new HashMap<>();
+    private final GroupRolls rolls;
+    private final FargateRestarts restarts;
+
+    NodeTracks(Draft draft) {
+        sets = draft.survey().nodes();
+        rolls = new GroupRolls(draft);
+        restarts = new FargateRestarts(draft);
+    }
+
+    /** Two phases: first the rolls that Upshift starts, then all other compute. */
+    List<List<Chain>> move(KubeVersion to, Trigger trigger) {
+        List<Chain> first = new ArrayList<>();
+        List<Chain> second = new ArrayList<>();
+        for (SurveyedNodes nodes : sets) {
+            KubeVersion from = kubeletOf(nodes);
+            if (from.isBefore(to)) {
+                trigger.reasonToMove(nodes.set(), from).ifPresent(reason -> {
+                    Chain chain = chainFor(new NodeMove(nodes, from, to, reason));
+                    (rollsGroup(chain) ? first : second).add(chain);
+                    moved.put(nodes.set(), to);
+                });
+            }
+        }
+        return List.of(first, second);
+    }
+
+    /** Fargate and Auto Mode nodes do not run the add-on. */
+    boolean haveKubeProxyHostsReached(KubeVersion version) {
+        return sets.stream()
+                .filter(nodes ->
+                        nodes.set().compute() != Compute.FARGATE && nodes.set().compute() != Compute.AUTO_MODE)
+                .allMatch(nodes -> kubeletOf(nodes).isAtLeast(version));
+    }
+
+    List<Goal> goals() {
+        return sets.stream()
+                .<Goal>map(nodes -> new Goal.KubeletsAt(nodes.set(), kubeletOf(nodes)))
+                .toList();
+    }
+
+    private KubeVersion kubeletOf(SurveyedNodes nodes) {
+        return moved.getOrDefault(nodes.set(), nodes.oldest());
+    }
+
+    private Chain chainFor(NodeMove move) {
+        Nodegroup group = move.nodes().group();
+        if (group != null) {
+            return rolls.roll(group, move);
+        }
+        ObjectRef workload = move.nodes().set().workload();
+        return Chain.of(workload == null ? OtherCompute.replace(move) : restarts.restart(workload, move));
+    }
+
+    private static boolean rollsGroup(Chain chain) {
+        return chain.tasks().stream().anyMatch(task -> task.action() instanceof Action.RollNodegroup);
+    }
+}

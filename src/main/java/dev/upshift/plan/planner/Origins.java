@@ -1,0 +1,61 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.plan.Origin;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Records the state of the cluster that a plan is bound to. */
+final class Origins {
+    private Origins() {}
+
+    static Origin of(Survey survey) {
+        Snapshot snapshot = survey.snapshot();
+        Cluster cluster = snapshot.cluster();
+        return new Origin(
+                cluster.name(),
+                cluster.arn(),
+                cluster.createdAt(),
+                snapshot.takenAt(),
+                cluster.version(),
+                survey.nodes().stream()
+                        .flatMap(nodes -> Stream.ofNullable(nodes.group()))
+                        .map(group -> group(group, survey))
+                        .toList(),
+                snapshot.eks().fargateProfiles().stream()
+                        .map(FargateProfile::name)
+                        .sorted()
+                        .toList(),
+                survey.nodes().stream().map(nodes -> kubelets(nodes, survey)).toList(),
+                survey.addons().stream()
+                        .map(addon -> new Origin.InstalledAddon(addon.name(), addon.version(), addon.managed() != null))
+                        .toList(),
+                survey.addons().stream()
+                        .flatMap(addon -> addon.builds().stream())
+                        .toList());
+    }
+
+    private static Origin.Group group(Nodegroup group, Survey survey) {
+        return new Origin.Group(
+                group.name(),
+                group.version(),
+                group.amiType(),
+                group.scaling().min(),
+                group.scaling().max(),
+                survey.surgeOf(group),
+                group.updateConfig(),
+                group.launchTemplate());
+    }
+
+    private static Origin.Kubelets kubelets(SurveyedNodes nodes, Survey survey) {
+        List<Origin.Hazard> hazards = Optional.ofNullable(nodes.set().workload())
+                .flatMap(survey::workload)
+                .map(workload -> Restart.of(workload, nodes.pods(), survey).hazards())
+                .orElse(List.of());
+        return new Origin.Kubelets(nodes.set(), nodes.oldest(), nodes.newest(), hazards);
+    }
+}

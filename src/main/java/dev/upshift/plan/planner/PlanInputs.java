@@ -1,0 +1,13 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.settings.Settings;
+import dev.upshift.plan.Consent;
+import java.time.LocalDate;
+import java.util.List;
+
+/**
+ * What the user brings to planning.
+ *
+ * @param today decides which ignores have expired
+ */
+public record PlanInputs(Settings settings, List<Consent> consents, LocalDate today) {}

@@ -1,0 +1,62 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Origin;
+import dev.upshift.policy.Budgets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a rollout of a workload does to it. A rollout deletes pods, so it asks no budget.
+ *
+ * @param down how many pods may be missing at once
+ * @param atOnce how many are being replaced at once, surge included
+ * @param emptyDirs the volumes whose data is lost
+ * @param overrun the budgets that allow fewer than {@code down} pods to be missing
+ */
+record Restart(int down, int atOnce, List<String> emptyDirs, List<ObjectRef> overrun) {
+    static Restart of(Workload workload, List<Pod> pods, Survey survey) {
+        int replicas = workload.replicas().desired();
+        Workload.Rollout rollout = workload.rollout();
+        boolean recreate = rollout.style() == Workload.Style.RECREATE;
+        int surge = recreate ? 0 : rollout.maxSurge().roundedUp(replicas);
+        int allowed = recreate ? replicas : rollout.maxUnavailable().roundedDown(replicas);
+        // With no room on either side Kubernetes takes one pod down, or the rollout could never move.
+        int down = Math.min(replicas, surge == 0 ? Math.max(1, allowed) : allowed);
+        List<String> emptyDirs = Stream.concat(
+                        Stream.of(workload.template()), pods.stream().map(Pod::spec))
+                .flatMap(spec -> spec.emptyDirs().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        List<ObjectRef> overrun = survey.budgetsOf(workload).stream()
+                .filter(budget -> down > Budgets.structuralRoom(budget, Math.max(replicas, budget.expectedPods())))
+                .map(DisruptionBudget::ref)
+                .toList();
+        return new Restart(down, down + surge, emptyDirs, overrun);
+    }
+
+    List<Origin.Hazard> hazards() {
+        List<Origin.Hazard> hazards = new ArrayList<>();
+        if (!emptyDirs.isEmpty()) {
+            hazards.add(Origin.Hazard.DELETES_EMPTY_DIR);
+        }
+        if (!overrun.isEmpty()) {
+            hazards.add(Origin.Hazard.EXCEEDS_BUDGET);
+        }
+        return List.copyOf(hazards);
+    }
+
+    String describe(int pods) {
+        String availability = down == 0
+                ? "; each new one is ready before an old one goes."
+                : down < pods ? ", with up to " + down + " down at a time." : "; none serves meanwhile.";
+        return "Replaces " + Prose.count(pods, "pod") + availability
+                + (overrun.isEmpty() ? "" : " That is more than " + Prose.all(overrun) + " would allow.")
+                + (emptyDirs.isEmpty() ? "" : " Deletes the emptyDir data in " + Prose.all(emptyDirs) + ".");
+    }
+}

@@ -1,0 +1,106 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.settings.Settings;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+
+/** Refuses settings that name what the cluster does not have, or ask for what EKS would refuse. */
+record SettingsCheck(Survey survey, KubeVersion to) {
+    void check() {
+        new TreeMap<>(survey.settings().nodegroups()).forEach(this::checkGroup);
+        new TreeMap<>(survey.settings().addons().pins()).forEach(this::checkPin);
+    }
+
+    private void checkGroup(String name, Settings.Group wishes) {
+        Snapshot.Eks eks = survey.snapshot().eks();
+        Nodegroup group = eks.nodegroup(name)
+                .orElseThrow(() -> unknown(
+                        "nodegroups." + name,
+                        "managed node group",
+                        eks.nodegroups().stream().map(Nodegroup::name).toList()));
+        new TreeMap<>(wishes.images())
+                .forEach((version, image) -> checkImage("nodegroups." + name + ".images." + version, group, image));
+    }
+
+    private void checkImage(String key, Nodegroup group, Settings.ImageChoice image) {
+        Nodegroup.Template template = group.launchTemplate();
+        if (template == null) {
+            throw refusal(
+                    key,
+                    "cannot be used: the group was made without a launch template, and cannot get one.",
+                    "Remove it; the group then rolls to EKS's own AMI.");
+        }
+        boolean custom = group.amiType().isCustom();
+        if (image.ami() != null && !custom) {
+            throw refusal(
+                    key,
+                    "names an AMI, but the group runs EKS's own (" + group.amiType() + "), which cannot be changed.",
+                    "Remove it, or make a new group for the custom AMI.");
+        }
+        Long number = image.launchTemplateVersion();
+        if (number == null || !survey.snapshot().wasRead(Source.Type.LAUNCH_TEMPLATES)) {
+            return;
+        }
+        String named = "names version " + number + " of launch template " + template.id();
+        LaunchTemplateVersion version = survey.templateVersion(new Nodegroup.Template(template.id(), number))
+                .orElseThrow(
+                        () -> refusal(key, named + ", which does not exist.", "Create it, or correct the number."));
+        if (custom == (version.imageId() == null)) {
+            throw refusal(
+                    key,
+                    named + (custom ? ", which has no AMI" : ", which has an AMI of its own")
+                            + ". A group cannot change between EKS's AMIs and custom ones.",
+                    custom ? "Name a version that holds the new AMI." : "Name a version without an AMI.");
+        }
+    }
+
+    private void checkPin(String name, Version pin) {
+        String key = "addons.pins." + name;
+        SurveyedAddon addon = survey.addons().stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> unknown(
+                        key,
+                        "add-on",
+                        survey.addons().stream().map(SurveyedAddon::name).toList()));
+        Version installed = addon.version();
+        if (installed != null && pin.isBefore(installed)) {
+            throw refusal(
+                    key,
+                    "is " + pin + ", but " + installed + " is installed, and add-ons never move down.",
+                    "Pin the installed build or a later one, or remove the pin.");
+        }
+        List<Version> choices = addon.builds().stream()
+                .filter(build -> BuildChoice.suits(build, to))
+                .map(AddonBuild::version)
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        if (!choices.contains(pin)) {
+            throw refusal(
+                    key,
+                    "is " + pin + ", which EKS does not offer for Kubernetes " + to + ".",
+                    choices.isEmpty() ? "Remove the pin." : "Pin one of: " + Prose.some(choices) + ".");
+        }
+    }
+
+    private UpshiftException unknown(String key, String kind, List<String> known) {
+        return refusal(
+                key,
+                "names no " + kind + " of " + survey.snapshot().cluster().name() + ", so it would have no effect.",
+                known.isEmpty() ? "Remove it." : "Remove it, or name one of: " + Prose.all(known) + ".");
+    }
+
+    private static UpshiftException refusal(String key, String fault, String fix) {
+        return new UpshiftException(Reason.BAD_SETTINGS, "The setting " + key + " " + fault, fix);
+    }
+}

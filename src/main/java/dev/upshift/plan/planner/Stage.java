@@ -1,0 +1,90 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.settings.Hook;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Bracket;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Lays out one stage as a series of phases. The chains of a phase are independent of each other and each waits for the
+ * ends of the phase before, so no step names a need that another of its needs implies.
+ */
+final class Stage {
+    private final String name;
+    private final RunSettings settings;
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Bracket> brackets = new ArrayList<>();
+    private List<StepId> ends;
+
+    /** Begins with the hooks that open a stage. */
+    Stage(String name, List<StepId> after, RunSettings settings) {
+        this.name = name;
+        this.settings = settings;
+        ends = after;
+        runHooks(Hook.Moment.BEFORE_STAGE, "The settings run this hook before each stage.");
+    }
+
+    void then(List<Chain> phase) {
+        List<StepId> phaseEnds = phase.stream()
+                .filter(chain -> !chain.tasks().isEmpty())
+                .map(this::place)
+                .toList();
+        if (!phaseEnds.isEmpty()) {
+            ends = phaseEnds;
+        }
+    }
+
+    /** Adds the verification and the hooks that close a stage. */
+    void end(KubeVersion version, List<Goal> nodes, List<Goal> addons) {
+        List<Goal> goals = new ArrayList<>(List.of(new Goal.ControlPlaneAt(version)));
+        goals.addAll(nodes);
+        goals.addAll(addons);
+        String why = "Checks that the control plane is at " + version
+                + ", that nodes and add-ons are where the plan puts them, and that what was healthy still is.";
+        then(List.of(Chain.of(new Task("verify", new Action.Verify(List.copyOf(goals)), Estimates.VERIFY, why))));
+        runHooks(Hook.Moment.AFTER_STAGE, "The settings run this hook after each stage.");
+    }
+
+    List<Step> steps() {
+        return steps;
+    }
+
+    List<Bracket> brackets() {
+        return brackets;
+    }
+
+    /** The steps that nothing needs yet. */
+    List<StepId> ends() {
+        return ends;
+    }
+
+    /** In the order of the settings: one hook may well prepare for the next. */
+    private void runHooks(Hook.Moment moment, String why) {
+        then(List.of(Chain.of(settings.hooksAt(moment).stream()
+                .map(hook -> new Task("hook/" + hook.name(), new Action.RunHook(hook), Estimates.of(hook), why))
+                .toList())));
+    }
+
+    private StepId place(Chain chain) {
+        List<StepId> placed = new ArrayList<>();
+        List<StepId> needs = ends;
+        for (Task task : chain.tasks()) {
+            StepId id = new StepId(name + "/" + task.name());
+            steps.add(new Step(
+                    id, name, needs, task.why(), task.disrupts(), task.estimate(), task.endsWayBack(), task.action()));
+            placed.add(id);
+            needs = List.of(id);
+        }
+        int last = placed.size() - 1;
+        if (chain.bracketed()) {
+            brackets.add(new Bracket(placed.get(0), List.copyOf(placed.subList(1, last)), placed.get(last)));
+        }
+        return placed.get(last);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.NodeSets;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.policy.Selectors;
+import dev.upshift.policy.Surge;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot and the settings, sorted once into the things that a plan moves. */
+final class Survey {
+    private final Snapshot snapshot;
+    private final Settings settings;
+    private final List<SurveyedNodes> nodes;
+    private final List<SurveyedAddon> addons;
+    private final Map<ObjectRef, Workload> workloads = new HashMap<>();
+    private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
+
+    Survey(Snapshot snapshot, Settings settings) {
+        this.snapshot = snapshot;
+        this.settings = settings;
+        snapshot.kubernetes().workloads().forEach(workload -> workloads.put(workload.ref(), workload));
+        budgetsByNamespace =
+                snapshot.kubernetes().budgets().stream().collect(Collectors.groupingBy(DisruptionBudget::namespace));
+        nodes = surveyNodes(snapshot);
+        addons = surveyAddons(snapshot, settings);
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    KubeVersion version() {
+        return snapshot.cluster().version();
+    }
+
+    /** In order, empty managed groups included. */
+    List<SurveyedNodes> nodes() {
+        return nodes;
+    }
+
+    /** By name. */
+    List<SurveyedAddon> addons() {
+        return addons;
+    }
+
+    Optional<Workload> workload(ObjectRef ref) {
+        return Optional.ofNullable(workloads.get(ref));
+    }
+
+    List<DisruptionBudget> budgetsOf(Workload workload) {
+        return budgetsByNamespace.getOrDefault(workload.namespace(), List.of()).stream()
+                .filter(budget -> Selectors.covers(budget, workload))
+                .toList();
+    }
+
+    Optional<LaunchTemplateVersion> templateVersion(Nodegroup.Template template) {
+        return snapshot.eks().launchTemplates().stream()
+                .filter(found -> found.templateId().equals(template.id()) && found.version() == template.version())
+                .findFirst();
+    }
+
+    /** AWS's resources bear no marks of an owner, so only the settings can name one. */
+    Owner ownerOf(ObjectRef resource) {
+        return settings.ownerOf(resource).orElse(Owner.UPSHIFT);
+    }
+
+    /** The group's own, unless the settings ask for another pace while Upshift rolls it. */
+    UpdateConfig configDuringRoll(Nodegroup group) {
+        Integer wanted = settings.group(group.name()).maxUnavailable();
+        UpdateConfig own = group.updateConfig();
+        return wanted == null || ownerOf(group.ref()) != Owner.UPSHIFT
+                ? own
+                : new UpdateConfig(wanted, null, own.strategy());
+    }
+
+    int surgeOf(Nodegroup group) {
+        return Surge.of(group, snapshot.capacity().subnets(), configDuringRoll(group));
+    }
+
+    private static List<SurveyedNodes> surveyNodes(Snapshot snapshot) {
+        Snapshot.Kubernetes kubernetes = snapshot.kubernetes();
+        Map<String, List<Pod>> podsByNode = new HashMap<>();
+        for (Pod pod : kubernetes.pods()) {
+            if (pod.node() != null
+                    && pod.isActive()
+                    && !pod.isControlledBy("DaemonSet")
+                    && !pod.isControlledBy("Node")) {
+                podsByNode
+                        .computeIfAbsent(pod.node(), unused -> new ArrayList<>())
+                        .add(pod);
+            }
+        }
+        Map<NodeSet, List<Node>> sets = new TreeMap<>(NodeSets.of(kubernetes.nodes(), kubernetes.pods()));
+        Map<NodeSet, Nodegroup> groups = new HashMap<>();
+        for (Nodegroup group : snapshot.eks().nodegroups()) {
+            groups.put(NodeSet.nodegroup(group.name()), group);
+            sets.putIfAbsent(NodeSet.nodegroup(group.name()), List.of());
+        }
+        return sets.entrySet().stream()
+                .map(set -> surveyed(set.getKey(), set.getValue(), groups.get(set.getKey()), podsByNode))
+                .toList();
+    }
+
+    private static SurveyedNodes surveyed(
+            NodeSet set, List<Node> members, @Nullable Nodegroup group, Map<String, List<Pod>> podsByNode) {
+        List<KubeVersion> kubelets =
+                members.stream().map(Node::kubelet).collect(Collectors.toCollection(ArrayList::new));
+        // A group's version is that of the next node it launches; with a custom AMI it is only the best guess.
+        if (group != null && (members.isEmpty() || !group.amiType().isCustom())) {
+            kubelets.add(group.version());
+        }
+        List<Pod> pods = members.stream()
+                .flatMap(node -> podsByNode.getOrDefault(node.name(), List.of()).stream())
+                .toList();
+        return new SurveyedNodes(
+                set, members.size(), Collections.min(kubelets), Collections.max(kubelets), pods, group);
+    }
+
+    private static List<SurveyedAddon> surveyAddons(Snapshot snapshot, Settings settings) {
+        Map<String, SurveyedAddon> byName = new TreeMap<>();
+        for (AddonInstall install : snapshot.kubernetes().defaultAddons()) {
+            String name = install.addon().addonName();
+            Version version = install.image().version().orElse(null);
+            Owner owner = settings.ownerOf(ObjectRef.of("Addon", name))
+                    .or(() -> settings.ownerOf(install.addon().workload()))
+                    .orElse(install.owner());
+            byName.put(
+                    name, new SurveyedAddon(name, version, owner, null, install, buildsFrom(snapshot, name, version)));
+        }
+        for (Addon addon : snapshot.eks().addons()) {
+            String name = addon.name();
+            AddonInstall install = DefaultAddon.named(name)
+                    .flatMap(snapshot.kubernetes()::install)
+                    .orElse(null);
+            Owner owner = settings.ownerOf(addon.ref()).orElse(Owner.UPSHIFT);
+            List<AddonBuild> builds = buildsFrom(snapshot, name, addon.version());
+            byName.put(name, new SurveyedAddon(name, addon.version(), owner, addon, install, builds));
+        }
+        return List.copyOf(byName.values());
+    }
+
+    private static List<AddonBuild> buildsFrom(Snapshot snapshot, String addon, @Nullable Version installed) {
+        return snapshot.offerings().buildsOf(addon).stream()
+                .filter(build -> installed == null || build.version().isAtLeast(installed))
+                .toList();
+    }
+}

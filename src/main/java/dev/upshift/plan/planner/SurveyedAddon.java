@@ -1,0 +1,36 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.kube.AddonInstall;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An add-on that runs in the cluster.
+ *
+ * @param version missing for a self-managed one whose image tag is no version
+ * @param managed what EKS says about it, unless it is self-managed
+ * @param install how it runs, for the three default add-ons
+ * @param builds from the installed one up, oldest first
+ */
+record SurveyedAddon(
+        String name,
+        @Nullable Version version,
+        Owner owner,
+        @Nullable Addon managed,
+        @Nullable AddonInstall install,
+        List<AddonBuild> builds) {
+
+    boolean is(DefaultAddon addon) {
+        return addon.is(name);
+    }
+
+    ObjectRef ref() {
+        return ObjectRef.of("Addon", name);
+    }
+}

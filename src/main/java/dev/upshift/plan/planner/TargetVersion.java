@@ -1,0 +1,55 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.ClusterVersion;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Refuses a target that is no upgrade. */
+final class TargetVersion {
+    private TargetVersion() {}
+
+    static void check(Survey survey, Catalog catalog, KubeVersion to) {
+        KubeVersion present = survey.version();
+        String cluster = survey.snapshot().cluster().name();
+        List<KubeVersion> ahead = offered(survey.snapshot(), catalog)
+                .filter(version -> version.isAfter(present))
+                .distinct()
+                .sorted()
+                .toList();
+        String choices = ahead.isEmpty()
+                ? "EKS offers nothing later than " + present + "."
+                : "EKS offers " + Prose.all(ahead) + ": name one with --to.";
+        if (to.isBefore(present)) {
+            throw refusal(
+                    "%s is at %s, so %s would be a way back, not an upgrade.".formatted(cluster, present, to), choices);
+        }
+        if (to.isAfter(present) && !ahead.contains(to)) {
+            throw refusal("EKS does not offer Kubernetes %s, so %s cannot move to it.".formatted(to, cluster), choices);
+        }
+        if (survey.nodes().stream().allMatch(nodes -> nodes.oldest().isAtLeast(to)) && to.equals(present)) {
+            throw refusal(
+                    "%s and all its nodes are at %s already, so there is nothing to upgrade.".formatted(cluster, to),
+                    choices + " To update the add-ons alone, use 'upshift plan addons'.");
+        }
+    }
+
+    /** Where EKS's own list could not be read, its add-on builds still show versions that the catalog lacks. */
+    private static Stream<KubeVersion> offered(Snapshot snapshot, Catalog catalog) {
+        Snapshot.Offerings offerings = snapshot.offerings();
+        if (!offerings.clusterVersions().isEmpty()) {
+            return offerings.clusterVersions().stream().map(ClusterVersion::version);
+        }
+        return Stream.concat(
+                catalog.calendar().versions().keySet().stream(),
+                offerings.addonBuilds().stream().flatMap(build -> build.clusterVersions().stream()));
+    }
+
+    private static UpshiftException refusal(String message, String fix) {
+        return new UpshiftException(Reason.BAD_TARGET_VERSION, message, fix);
+    }
+}

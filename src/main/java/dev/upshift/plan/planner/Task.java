@@ -1,0 +1,36 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.plan.Action;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that has no place in a stage yet.
+ *
+ * @param name its id, less the stage
+ */
+record Task(
+        String name,
+        Action action,
+        Duration estimate,
+        String why,
+        @Nullable String disrupts,
+        @Nullable String endsWayBack) {
+
+    Task(String name, Action action, Duration estimate, String why) {
+        this(name, action, estimate, why, null, null);
+    }
+
+    Task disrupting(@Nullable String effects) {
+        return new Task(name, action, estimate, why, effects, endsWayBack);
+    }
+
+    Task endingWayBack(@Nullable String loss) {
+        return new Task(name, action, estimate, why, disrupts, loss);
+    }
+
+    /** Named apart from the same thing's step after the hop. */
+    Task catchingUp() {
+        return new Task("catch-up/" + name, action, estimate, why, disrupts, endsWayBack);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.policy.SkewPolicy;
+import java.util.List;
+import java.util.Optional;
+
+/** The order of an upgrade: which work belongs to which stage, and what waits for what. */
+final class UpgradeStages {
+    private final Draft draft;
+    private final Strategy strategy;
+    private final AddonTracks addons;
+    private final NodeTracks nodes;
+
+    UpgradeStages(Draft draft, Strategy strategy) {
+        this.draft = draft;
+        this.strategy = strategy;
+        addons = new AddonTracks(draft);
+        nodes = new NodeTracks(draft);
+    }
+
+    void write() {
+        KubeVersion present = draft.survey().version();
+        if (present.equals(draft.to())) {
+            settle(draft.beginStage(present.toString()), present);
+        }
+        for (KubeVersion hop : present.hopsTo(draft.to())) {
+            Stage stage = draft.beginStage(hop.toString());
+            catchUp(stage, hop);
+            stage.then(List.of(Chain.of(ControlPlaneHops.to(hop, draft))));
+            settle(stage, hop);
+        }
+    }
+
+    /** Makes the cluster ready for a hop. */
+    private void catchUp(Stage stage, KubeVersion hop) {
+        KubeVersion present = hop.previous();
+        stage.then(addons.prepare(hop));
+        nodes.move(present, (set, kubelet) -> reasonToCatchUp(set, kubelet, hop)).stream()
+                .map(phase -> phase.stream().map(Chain::catchingUp).toList())
+                .forEach(stage::then);
+        stage.then(addons.prepareKubeProxy(hop));
+    }
+
+    /** Brings the rest of the cluster after its control plane. */
+    private void settle(Stage stage, KubeVersion version) {
+        stage.then(addons.follow(version));
+        nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version))
+                .forEach(stage::then);
+        stage.then(addons.followNodes(version, nodes));
+        stage.end(version, nodes.goals(), addons.goals());
+    }
+
+    private Optional<String> reasonToCatchUp(NodeSet set, KubeVersion kubelet, KubeVersion hop) {
+        // EKS's own texts disagree on whether these two kinds may lag at a hop, so the cautious strategy levels them.
+        boolean runByEks = set.compute() == Compute.MANAGED || set.compute() == Compute.FARGATE;
+        return tooFarBehind(kubelet, hop)
+                .or(() -> strategy == Strategy.LOCKSTEP && runByEks
+                        ? Optional.of("Lockstep starts each hop with level nodes.")
+                        : Optional.empty());
+    }
+
+    /** Under skew each move comes as late as it can, which makes the fewest. */
+    private Optional<String> reasonToFollow(NodeSet set, KubeVersion kubelet, KubeVersion version) {
+        if (set.compute() == Compute.AUTO_MODE) {
+            return Optional.of("AWS replaces them by itself after every hop.");
+        }
+        if (version.equals(draft.to())) {
+            return Optional.of("The upgrade ends with every node level.");
+        }
+        return strategy == Strategy.LOCKSTEP
+                ? Optional.of("Lockstep brings nodes level after every hop.")
+                : tooFarBehind(kubelet, version.next());
+    }
+
+    private static Optional<String> tooFarBehind(KubeVersion kubelet, KubeVersion hop) {
+        if (SkewPolicy.allows(hop, kubelet)) {
+            return Optional.empty();
+        }
+        return Optional.of("The hop to %s would leave their kubelets %d minors behind, more than Kubernetes allows."
+                .formatted(hop, kubelet.minorsBehind(hop)));
+    }
+}
