@@ -33,12 +33,16 @@ public final class AwsFront implements AutoCloseable {
     public static final String ACCESS_KEY_ID = "test";
     public static final String SECRET_ACCESS_KEY = "test";
 
+    /** The one SSO access token, and the one web identity token, that can be exchanged for a role's keys. */
+    public static final String SIGN_IN_TOKEN = "signed-in";
+
     private static final String TOKEN_REVIEW_PATH = "/token-review";
 
     private final Account account;
     private final Faults faults = new Faults();
     private final Identities identities = new Identities();
     private final List<Call> calls = new CopyOnWriteArrayList<>();
+    private final SignIns signIns = new SignIns(identities);
     private final TokenReviews tokenReviews;
     private final Map<String, Service> services;
     private final ExecutorService workers = Executors.newCachedThreadPool();
@@ -62,6 +66,7 @@ public final class AwsFront implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.setExecutor(workers);
         server.createContext(TOKEN_REVIEW_PATH, exchange -> reply(exchange, this::reviewToken));
+        server.createContext(SignIns.SSO_PATH, exchange -> reply(exchange, signIns::singleSignOn));
         server.createContext("/", exchange -> reply(exchange, this::serve));
         server.start();
     }
@@ -162,6 +167,9 @@ public final class AwsFront implements AutoCloseable {
     }
 
     private WireResponse serve(WireRequest request) {
+        if (SignIns.isWebIdentity(request)) {
+            return signIns.webIdentity(request);
+        }
         Optional<Scope> signed = request.scope().filter(scope -> services.containsKey(scope.service()));
         if (signed.isEmpty()) {
             return Protocol.REST_JSON.error(

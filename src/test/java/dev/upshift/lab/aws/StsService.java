@@ -2,16 +2,11 @@ package dev.upshift.lab.aws;
 
 import static dev.upshift.lab.aws.Trees.object;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 record StsService(Account account, Identities identities) implements Service {
-    private static final Duration SESSION_LIFE = Duration.ofHours(1);
-
     @Override
     public Protocol protocol() {
         return Protocol.QUERY;
@@ -29,17 +24,7 @@ record StsService(Account account, Identities identities) implements Service {
     private ObjectNode assumeRole(JsonNode input) {
         String arn = Trees.required(input, "RoleArn").replace(":iam:", ":sts:").replace(":role/", ":assumed-role/")
                 + "/" + Trees.required(input, "RoleSessionName");
-        Identities.Session session = identities.newSession();
-        ObjectNode credentials = object().put("AccessKeyId", session.accessKeyId())
-                .put("SecretAccessKey", session.secret())
-                .put("SessionToken", session.token())
-                .put(
-                        "Expiration",
-                        Instant.now()
-                                .plus(SESSION_LIFE)
-                                .truncatedTo(ChronoUnit.SECONDS)
-                                .toString());
-        return object("Credentials", credentials, "AssumedRoleUser", object("Arn", arn));
+        return object("Credentials", identities.newSession().asStsCredentials(), "AssumedRoleUser", object("Arn", arn));
     }
 
     private ObjectNode callerIdentity(JsonNode input) {

@@ -43,7 +43,7 @@ record WireRequest(String method, URI uri, Headers headers, String body) {
         return decode(requireNonNullElse(uri.getRawQuery(), ""));
     }
 
-    private String header(String name) {
+    String header(String name) {
         return requireNonNullElse(headers.getFirst(name), "");
     }
 
