@@ -4,23 +4,21 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
+import dev.upshift.store.YamlFile;
+import dev.upshift.store.YamlValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.exc.InvalidNullException;
-import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
@@ -63,11 +61,12 @@ final class CatalogFiles {
         if (overlay.isEmpty()) {
             return bind(data, type);
         }
+        YamlValue theirs = YamlFile.read(overlay.get(), Reason.BAD_FILE);
+        merge(data, Json.MAPPER.createObjectNode().setAll(theirs.map(YamlValue::text, YamlValue::tree)));
         try {
-            merge(data, parse(overlay.get()));
             return bind(data, type);
         } catch (JacksonException e) {
-            throw unusable(overlay.get(), describe(e));
+            throw theirs.misfit(e, "Correct it; docs/planning.md shows the form of each file.");
         }
     }
 
@@ -80,17 +79,6 @@ final class CatalogFiles {
                         file + " is not one of the catalog's files, so it would have no effect.",
                         "Remove it, or name it one of: " + String.join(", ", namesRead) + ".");
             }
-        }
-    }
-
-    private static ObjectNode parse(Path file) {
-        try {
-            if (YAML.readTree(Files.readString(file)) instanceof ObjectNode mapping) {
-                return mapping;
-            }
-            throw unusable(file, "it holds no mapping of keys to values");
-        } catch (IOException e) {
-            throw unusable(file, "it cannot be read as UTF-8 text");
         }
     }
 
@@ -110,30 +98,6 @@ final class CatalogFiles {
                 .readerFor(type)
                 .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .readValue(data);
-    }
-
-    private static String describe(JacksonException failure) {
-        String place = failure.getPath().stream()
-                .map(JacksonException.Reference::getPropertyName)
-                .filter(Objects::nonNull)
-                .collect(Collectors.joining(" > "));
-        if (failure instanceof UnrecognizedPropertyException) {
-            return "'" + place + "' is not a known key";
-        }
-        if (failure instanceof InvalidNullException) {
-            return "'" + place + "' needs a value";
-        }
-        return place.isEmpty()
-                ? "it is not valid YAML ("
-                        + failure.getOriginalMessage().strip().replaceAll("\\s+", " ") + ")"
-                : "'" + place + "' has an entry of the wrong form";
-    }
-
-    private static UpshiftException unusable(Path file, String why) {
-        return new UpshiftException(
-                Reason.BAD_FILE,
-                "The catalog file " + file + " cannot be used: " + why + ".",
-                "Correct it; docs/planning.md shows the form of each file.");
     }
 
     private static String nameOf(Path file) {

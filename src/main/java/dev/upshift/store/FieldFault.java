@@ -38,7 +38,10 @@ public record FieldFault(String description, boolean unknown) {
         }
         if (failure instanceof InvalidFormatException format) {
             String expected = expected(format.getTargetType());
-            return new FieldFault(path + " is \"" + format.getValue() + "\", but must be " + expected, true);
+            String verb = String.valueOf(format.getOriginalMessage()).contains("Map key")
+                    ? " has the key \"%s\", but each must be "
+                    : " is \"%s\", but must be ";
+            return new FieldFault(path + verb.formatted(format.getValue()) + expected, true);
         }
         if (failure instanceof MismatchedInputException mismatch) {
             return new FieldFault(path + " must be " + expected(mismatch.getTargetType()), false);
@@ -84,12 +87,14 @@ public record FieldFault(String description, boolean unknown) {
         }
         return switch (type.getSimpleName()) {
             case "int", "long", "Integer", "Long" -> "a whole number";
+            case "BigDecimal" -> "a number such as 0.75";
+            case "KubeVersion" -> "a Kubernetes version such as \"1.36\"";
             case "boolean", "Boolean" -> "true or false";
             case "Duration" -> "a duration such as \"1h30m\"";
             case "Instant" -> "a time such as \"2026-01-31T09:00:00Z\"";
-            case "LocalDate" -> "a date such as \"2026-01-31\"";
+            case "LocalDate" -> "a date written year-month-day, such as \"2026-01-31\"";
             case "String", "URI" -> "a string";
-            default -> isWrittenAsString(type) ? "a string" : "an object";
+            default -> isWrittenAsString(type) ? "a string" : "a mapping of keys to values";
         };
     }
 

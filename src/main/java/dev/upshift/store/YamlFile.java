@@ -27,7 +27,9 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 /** A YAML file that a person writes, holding one document. Each error names the file and the line. */
 public final class YamlFile {
     private static final char UNDECODABLE = (char) 0xFFFD;
+    private static final char NO_BREAK_SPACE = (char) 0xA0;
     private static final int MAX_ALIASES = 1000;
+    private static final int MAX_VALUES = 500_000;
 
     /** In the failsafe schema every scalar is text, so 1.30 stays 1.30. */
     private static final LoadSettings PARSING = LoadSettings.builder()
@@ -37,6 +39,7 @@ public final class YamlFile {
 
     private final Path file;
     private final Reason reason;
+    private int valuesRead;
 
     private YamlFile(Path file, Reason reason) {
         this.file = file;
@@ -101,13 +104,31 @@ public final class YamlFile {
         int line = lineOf(failure.getProblemMark());
         int start = failure.getContextMark().isPresent() ? lineOf(failure.getContextMark()) : line;
         String within = start == line ? "" : " (" + failure.getContext() + " that starts at line " + start + ")";
-        boolean tabbed = text.lines().skip(line - 1L).limit(1).anyMatch(source -> source.contains("\t"));
-        return error(
-                line,
-                "This is not valid YAML: " + failure.getProblem() + within + ".",
-                tabbed
-                        ? "Use spaces, not tabs."
-                        : "Check the indentation, and quote any value that starts with * or holds \": \".");
+        List<String> suspects =
+                text.lines().limit(line).skip(Math.max(0, line - 2)).toList();
+        return error(line, "This is not valid YAML: " + failure.getProblem() + within + ".", syntaxAdvice(suspects));
+    }
+
+    /** The parser often notices a fault only on the line after it. */
+    private static String syntaxAdvice(List<String> suspects) {
+        String text = String.join("\n", suspects);
+        if (text.contains("\t")) {
+            return "Use spaces, not tabs.";
+        }
+        if (text.indexOf(NO_BREAK_SPACE) >= 0) {
+            return "Replace the no-break space (U+00A0) on this line or the one before with a plain space.";
+        }
+        return "Check the indentation, and quote any value that starts with * or holds \": \".";
+    }
+
+    /** A few aliases of aliases can stand for billions of values. */
+    void countValue() {
+        if (++valuesRead > MAX_VALUES) {
+            throw new UpshiftException(
+                    reason,
+                    file + " holds too many values, counting those that its aliases repeat.",
+                    "Check the path, and the aliases.");
+        }
     }
 
     UpshiftException error(int line, String message, String fix) {

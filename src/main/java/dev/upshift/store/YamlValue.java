@@ -22,6 +22,9 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
 /**
  * A value in a {@link YamlFile}, read as the type that its place calls for, whatever it looks like. A value that is not
@@ -39,6 +42,7 @@ public final class YamlValue {
         this.file = file;
         this.node = node;
         this.path = path;
+        file.countValue();
         String tag = node.getTag().getValue();
         if (!tag.startsWith(Tag.PREFIX)) {
             throw error(
@@ -173,6 +177,40 @@ public final class YamlValue {
             values.put(key, entry.value());
         });
         return new YamlFields(this, values);
+    }
+
+    /** As JSON in which every scalar is a string, for a record's own types to interpret. */
+    public JsonNode tree() {
+        if (isMapping()) {
+            return Json.MAPPER.createObjectNode().setAll(map(YamlValue::asKey, YamlValue::tree));
+        }
+        if (isList()) {
+            return Json.MAPPER.createArrayNode().addAll(list(YamlValue::tree));
+        }
+        return isEmpty() ? Json.MAPPER.nullNode() : Json.MAPPER.stringNode(rawText());
+    }
+
+    /** Why this value's {@link #tree} does not fit a record, at the line nearest to the fault. */
+    public UpshiftException misfit(JacksonException failure, String fix) {
+        YamlValue nearest = this;
+        YamlValue value = this;
+        for (JacksonException.Reference part : failure.getPath()) {
+            Entry entry = value.isMapping() ? value.entries().get(part.getPropertyName()) : null;
+            if (entry == null) {
+                break;
+            }
+            nearest = entry.key();
+            value = entry.value();
+        }
+        String advice = fix;
+        if (failure instanceof UnrecognizedPropertyException unknown) {
+            List<String> known = unknown.getKnownPropertyIds().stream()
+                    .map(String::valueOf)
+                    .sorted()
+                    .toList();
+            advice = suggestion(unknown.getPropertyName(), known, "keys");
+        }
+        return nearest.error(FieldFault.of(failure).description() + ".", advice);
     }
 
     /** A mapping's own keys win over merged ones, and an earlier merge over a later. */

@@ -10,6 +10,7 @@ import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.store.Json;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -96,12 +97,12 @@ class CatalogTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            calendar.yaml | verions: {}                              | 'verions' is not a known key
-            calendar.yaml | versions: {1.38: {released: 2027-02-01}} | versions > 1.38 > standardSupportEnds' needs a
-            calendar.yaml | versions: {1.36: {released: soon}}       | versions > 1.36 > released' has an entry of
-            calendar.yaml | versions: {next: {}}                     | 'versions' has an entry of the wrong form
+            calendar.yaml | verions: {}                              | :1: verions is an unknown field
+            calendar.yaml | versions: {1.38: {released: 2027-02-01}} | versions.1.38.standardSupportEnds is missing
+            calendar.yaml | versions: {1.36: {released: soon}}       | is "soon", but must be a date
+            calendar.yaml | versions: {next: {}}                     | versions has the key "next"
             calendar.yaml | versions: [                              | not valid YAML
-            calendar.yaml | - 1.36                                   | holds no mapping
+            calendar.yaml | - 1.36                                   | must be a mapping
             calender.yaml | versions: {}                             | not one of the catalog's files
             """)
     void anUnusableOverlayIsRefusedByFileAndPlace(String name, String content, String message) throws IOException {
@@ -111,6 +112,18 @@ class CatalogTest {
                 .isInstanceOf(UpshiftException.class)
                 .hasMessageContaining(name)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void anOverlayMayBeUtf16AndUseAnchorsAndUnquotedVersions() throws IOException {
+        Files.writeString(
+                dir.resolve("addon-images.yaml"), "images: {a: &image shared, b: *image}", StandardCharsets.UTF_16);
+        Files.writeString(dir.resolve("calendar.yaml"), "lastAmazonLinux2: 1.30");
+
+        Catalog catalog = Catalog.withOverlay(dir);
+
+        assertThat(catalog.imageOf("b")).contains("shared");
+        assertThat(catalog.calendar().lastAmazonLinux2()).hasToString("1.30");
     }
 
     @Test

@@ -24,6 +24,8 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -118,6 +120,7 @@ class SettingsFileTest {
                 Arguments.of("timeouts: {gate: 10}", "'10' is not a duration", "Correct"),
                 Arguments.of("addons: {builds: lastest}", "cannot be 'lastest'", "Did you mean 'latest'?"),
                 Arguments.of("limits:\n\taddons: 1", ":2: This is not valid YAML", "not tabs"),
+                Arguments.of("limits:" + (char) 0xA0 + "\n  addons: 1", "not valid YAML", "no-break space"),
                 Arguments.of("limits: {}\n---\nhooks: []", ":3: A second YAML document", "Join"),
                 Arguments.of(
                         "hooks: [{name: a, when: verify, command: ls -l}]", "must be a list of a program", "[sh, -c"),
@@ -144,6 +147,15 @@ class SettingsFileTest {
         assertThatThrownBy(() -> load("healthUrls: [\"https://me:hunter2@shop.example.com\"]"))
                 .hasMessageContaining("password")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void aliasesThatMultiplyWithoutEndAreRefused() {
+        String doubling = IntStream.range(0, 30)
+                .mapToObj(n -> "  g%d: &g%d {<<: [*g%d, *g%d]}\n".formatted(n + 1, n + 1, n, n))
+                .collect(Collectors.joining("", "nodegroups:\n  g0: &g0 {maxUnavailable: 1}\n", ""));
+
+        assertThatThrownBy(() -> load(doubling)).hasMessageContaining("too many values");
     }
 
     private Settings load(String text) throws IOException {
