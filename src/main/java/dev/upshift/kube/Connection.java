@@ -7,7 +7,10 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
+import io.fabric8.kubernetes.client.internal.CertUtils;
 import java.io.IOException;
+import java.io.InputStream;
+import java.security.cert.CertificateFactory;
 import java.net.http.HttpClient.Redirect;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -30,6 +33,7 @@ record Connection(String url, HttpClient http, Credentials credentials) {
         // Java 17's HTTP/2 fails requests in flight on a GOAWAY, which API servers send to spread their load.
         config.setHttp2Disable(true);
 
+        nameKeyAlgorithm(config);
         String serverName = Objects.requireNonNullElse(config.getTlsServerName(), "");
         HttpClient.Builder builder =
                 new Factory(serverName).newBuilder(config).addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null);
@@ -42,6 +46,18 @@ record Connection(String url, HttpClient http, Credentials credentials) {
             }
         }
         return new Connection(config.getMasterUrl().replaceFirst("/+$", ""), builder.build(), credentials);
+    }
+
+    /** fabric8 goes by the key's PEM header, and so takes every PKCS#8 key for RSA. The certificate knows. */
+    private static void nameKeyAlgorithm(Config config) {
+        if (config.getClientCertData() == null && config.getClientCertFile() == null) {
+            return;
+        }
+        try (InputStream pem = CertUtils.getInputStreamFromDataOrFile(config.getClientCertData(), config.getClientCertFile())) {
+            config.setClientKeyAlgo(CertificateFactory.getInstance("X.509").generateCertificate(pem).getPublicKey().getAlgorithm());
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalArgumentException("The client certificate cannot be loaded", e);
+        }
     }
 
     /** The timeout covers the body too. An interrupt does not cut the call short, so a change's outcome is learned. */

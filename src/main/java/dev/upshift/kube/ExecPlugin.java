@@ -65,7 +65,6 @@ final class ExecPlugin implements Credentials {
         if (credential.certificate() != null && credential.key() != null) {
             config.setClientCertData(credential.certificate());
             config.setClientKeyData(credential.key());
-            config.setClientKeyAlgo(Config.getKeyAlgorithm(null, credential.key()));
         }
     }
 

@@ -1,0 +1,108 @@
+package dev.upshift.kube;
+
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import org.junit.jupiter.api.AfterAll;
+import dev.upshift.lab.cluster.Await;
+import java.util.function.BooleanSupplier;
+import dev.upshift.lab.cluster.ControlPlane;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.kube.Image;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import dev.upshift.lab.cluster.KubeconfigFile;
+import dev.upshift.lab.cluster.LabFleet;
+import java.util.List;
+import java.util.Map;
+import dev.upshift.model.kube.Node;
+import java.util.Optional;
+import dev.upshift.model.Owner;
+import java.nio.file.Path;
+import dev.upshift.port.PortException;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.upshift.lab.cluster.Yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** The contract through the adapter on a real control plane, and what only a real API server can show. */
+class RealServerIT extends KubeContract {
+    private ControlPlane controlPlane;
+    private LabFleet lab;
+    private TestAccess access;
+    private KubeSession session;
+
+    @Override
+    void connect(Path folder) {
+        controlPlane = new ControlPlane(folder);
+        lab = new LabFleet(controlPlane);
+        access = new TestAccess(controlPlane.endpoint(), controlPlane.authority());
+        session = access.open(controlPlane.kubeconfig(), null, Map.of());
+        fleet = lab;
+        kube = session.kube();
+        lease = session.lease();
+        backups = session.backups();
+    }
+
+    @Override
+    void await(String what, BooleanSupplier condition) {
+        Await.until(what, () -> {
+            fleet.advance(Instant.now());
+            return condition.getAsBoolean();
+        });
+    }
+
+    @AfterAll
+    void stopCluster() {
+        try (ControlPlane processes = controlPlane; LabFleet kubelets = lab; KubeSession connection = session) {
+            // Closed in reverse order, each only if it was started.
+        }
+    }
+
+    @Test
+    void namesTheRightThatAnIdentityLacks(@TempDir Path folder) {
+        Path kubeconfig = KubeconfigFile.write(
+                folder.resolve("config"),
+                KubeconfigFile.cluster(controlPlane.endpoint(), controlPlane.authority()),
+                KubeconfigFile.user(controlPlane.authority().issue("CN=visitor")));
+
+        try (KubeSession visitor = access.open(kubeconfig, null, Map.of())) {
+            assertThatThrownBy(visitor.kube()::budgets).isInstanceOfSatisfying(
+                    PortException.class, e -> assertThat(e.permission()).contains("list poddisruptionbudgets"));
+        }
+    }
+
+    @Test
+    void tellsAnIdentityThatTheClusterDoesNotKnowToGetAnAccessEntry() {
+        try (KubeSession stranger = access.open(null, null, Map.of())) {
+            assertThatThrownBy(stranger.kube()::nodes).isInstanceOfSatisfying(
+                    PortException.class, e -> assertThat(e.problem().fix()).contains("access entry"));
+        }
+    }
+
+    @Test
+    void readsAListOfSeveralPages() {
+        controlPlane.api().create(Yaml.object("{apiVersion: v1, kind: Namespace, metadata: {name: many}}"));
+        IntStream.range(0, 510).parallel().forEach(index -> controlPlane.api().create(Yaml.object(
+                "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: many, name: %s},"
+                        + " spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}}", "site-" + index)));
+
+        assertThat(kube.loadBalancers()).filteredOn(balancer -> balancer.object().kind().equals("Ingress")).hasSize(510).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void exportsAnAddonSoThatItCanBePutBackAfterItHasChanged() {
+        AddonWorkload proxy = new AddonWorkload("kube-proxy", DefaultAddon.KUBE_PROXY.workload(), new Image("registry.example/kube-proxy:v1.33.0"), Owner.UPSHIFT, null, List.of())
+                .withSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL));
+        fleet.installAddon(proxy.withSetting("mode", Yaml.value("ipvs")));
+        Optional<AddonInstall> before = kube.addonInstall(DefaultAddon.KUBE_PROXY);
+        JsonNode backup = kube.exportAddon(DefaultAddon.KUBE_PROXY);
+        fleet.installAddon(proxy.withImage(new Image("registry.example/kube-proxy:v1.33.5")));
+        assertThat(kube.addonInstall(DefaultAddon.KUBE_PROXY)).isNotEqualTo(before);
+
+        backup.path("items").forEach(controlPlane.api()::put);
+
+        assertThat(kube.addonInstall(DefaultAddon.KUBE_PROXY)).isEqualTo(before);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.upshift.kube;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.upshift.lab.cluster.Authority;
+import dev.upshift.port.ClusterAccess;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.net.URI;
+
+/** Stands in for EKS: an endpoint that can move, and tokens numbered from 1. */
+final class TestAccess implements ClusterAccess {
+    private final AtomicInteger token = new AtomicInteger(1);
+    private volatile Endpoint endpoint;
+
+    TestAccess(URI url, Authority authority) {
+        moveTo(url, authority);
+    }
+
+    void moveTo(URI url, Authority authority) {
+        endpoint = new Endpoint(url, authority.data());
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    @Override
+    public String token() {
+        return "token-" + token.get();
+    }
+
+    @Override
+    public void discardToken() {
+        token.incrementAndGet();
+    }
+
+    /** With no variable of the machine's own. */
+    KubeSession open(@Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
+        return KubeSession.open(this, kubeconfig, context, environment, Duration.ofSeconds(45));
+    }
+}

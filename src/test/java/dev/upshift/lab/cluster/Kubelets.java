@@ -1,0 +1,72 @@
+package dev.upshift.lab.cluster;
+
+import java.time.temporal.ChronoUnit;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Set;
+
+/** Does for every node what its kubelet would: reports pods Ready a moment after they arrive, and ends deleted ones. */
+final class Kubelets {
+    /** Long enough for a careless drain to leave a Service with no ready pod. */
+    private static final Duration POD_START = Duration.ofMillis(200);
+
+    private final Api api;
+    private final Map<String, Instant> arrivals = new HashMap<>();
+    private final Set<String> started = new HashSet<>();
+    private final Set<String> ended = new HashSet<>();
+
+    Kubelets(Api api) {
+        this.api = api;
+    }
+
+    void sync(List<JsonNode> pods) {
+        for (JsonNode pod : pods) {
+            String uid = Mirror.uid(pod);
+            if (!pod.path("spec").has("nodeName") || ended.contains(uid)) {
+                continue;
+            }
+            Instant due = arrivals.computeIfAbsent(uid, unused -> Instant.now()).plus(POD_START);
+            if (pod.path("metadata").has("deletionTimestamp")) {
+                end(api, pod);
+                ended.add(uid);
+            } else if (!started.contains(uid) && Instant.now().isAfter(due)) {
+                start(pod);
+                started.add(uid);
+            }
+        }
+    }
+
+    static void end(Api api, JsonNode pod) {
+        api.delete(Api.podPath(pod), Yaml.object("{gracePeriodSeconds: 0, preconditions: {uid: %s}}", Mirror.uid(pod)));
+    }
+
+    /** The address is data only: nothing in the lab dials a pod. */
+    private void start(JsonNode pod) {
+        String address = "10.244." + started.size() / 250 + "." + (started.size() % 250 + 1);
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        List<ObjectNode> containers = pod.at("/spec/containers")
+                .valueStream()
+                .map(container -> Yaml.object(
+                        "{name: %s, image: %s, ready: true, started: true, state: {running: {startedAt: %s}}}",
+                        container.path("name"), container.path("image"), now))
+                .toList();
+        api.patch(Api.podPath(pod) + "/status", Yaml.object("""
+                status:
+                  phase: Running
+                  podIP: %1$s
+                  podIPs: [{ip: %1$s}]
+                  startTime: %2$s
+                  containerStatuses: %3$s
+                  conditions:
+                    - {type: Initialized, status: "True", lastTransitionTime: %2$s}
+                    - {type: ContainersReady, status: "True", lastTransitionTime: %2$s}
+                    - {type: Ready, status: "True", lastTransitionTime: %2$s}
+                """, address, now, containers));
+    }
+}

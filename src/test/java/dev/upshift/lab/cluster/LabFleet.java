@@ -1,0 +1,234 @@
+package dev.upshift.lab.cluster;
+
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import java.util.ArrayDeque;
+import dev.upshift.sandbox.fleet.Contents;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Deque;
+import dev.upshift.model.aws.FargateProfile;
+import java.util.HashMap;
+import dev.upshift.sandbox.fleet.Holdout;
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import dev.upshift.model.KubeVersion;
+import java.util.List;
+import dev.upshift.model.kube.LoadBalancer;
+import java.util.Map;
+import dev.upshift.model.kube.Node;
+import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.model.ObjectRef;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+
+/** The nodes, evictions and add-ons that the model of EKS asks for, on a real control plane. */
+public final class LabFleet implements NodeFleet, AutoCloseable {
+    private static final String NODES = "/api/v1/nodes";
+
+    private final ControlPlane controlPlane;
+    private final Api api;
+    private final Fargate fargate;
+    private final Mirror pods;
+    private final Loop kubelets;
+    private final Deque<Runnable> pending = new ArrayDeque<>();
+    private final Map<String, AddonWorkload> addons = new HashMap<>();
+    private final List<Eviction> evictions = new CopyOnWriteArrayList<>();
+    private List<Node> nodes = List.of();
+
+    /** One call of the Eviction API, and whether the server granted it. */
+    public record Eviction(ObjectRef pod, boolean granted) {}
+
+    public LabFleet(ControlPlane controlPlane) {
+        this.controlPlane = controlPlane;
+        api = controlPlane.api();
+        fargate = new Fargate(controlPlane);
+        pods = new Mirror(api, "/api/v1/pods", all -> {});
+        Kubelets agents = new Kubelets(api);
+        kubelets = new Loop("kubelets", () -> {
+            if (controlPlane.serving().isPresent()) {
+                fargate.sync(pods.items());
+                agents.sync(pods.items());
+            }
+        });
+    }
+
+    @Override
+    public void runControlPlane(KubeVersion version) {
+        controlPlane.run(version);
+    }
+
+    @Override
+    public boolean serves(KubeVersion version) {
+        return ask(() -> api.find("/version").orElseThrow().path("gitVersion").asString())
+                .map(KubeVersion::parse)
+                .equals(Optional.of(version));
+    }
+
+    @Override
+    public void runFargate(List<FargateProfile> profiles, KubeVersion kubelet) {
+        fargate.run(profiles, kubelet);
+        if (!profiles.isEmpty()) {
+            change(() -> api.create(fargate.webhookConfiguration()));
+        }
+    }
+
+    @Override
+    public void deploy(Contents contents) {
+        UserObjects.of(contents).forEach(object -> change(() -> api.create(object)));
+        for (LoadBalancer balancer : contents.loadBalancers()) {
+            JsonNode service = UserObjects.balancer(balancer);
+            change(() -> api.patch(Api.pathOf(service) + "/status", service));
+        }
+    }
+
+    @Override
+    public void join(Node node) {
+        change(() -> api.create(NodeObjects.object(node)));
+    }
+
+    @Override
+    public List<Node> nodes() {
+        ask(() -> api.list(NODES)).ifPresent(objects -> nodes = objects.stream().map(NodeObjects::node).toList());
+        return nodes;
+    }
+
+    @Override
+    public Optional<Node> node(String name) {
+        return nodes().stream().filter(node -> node.name().equals(name)).findFirst();
+    }
+
+    @Override
+    public void cordon(String node) {
+        change(() -> api.patch(NODES + "/" + node, Yaml.object("spec: {unschedulable: true}")));
+    }
+
+    @Override
+    public List<Holdout> evictPods(String node, boolean force) {
+        return ask(() -> evictable(podsOn(node), node).map(pod -> new Holdout(ref(pod), evict(pod, force))).toList())
+                .orElseGet(() -> evictable(pods.items(), node)
+                        .map(pod -> new Holdout(ref(pod), "the API server does not answer"))
+                        .toList());
+    }
+
+    private static Stream<JsonNode> evictable(List<JsonNode> pods, String node) {
+        return pods.stream()
+                .filter(pod -> pod.at("/spec/nodeName").asString("").equals(node))
+                .filter(pod -> !pod.at("/metadata/ownerReferences/0/kind").asString("").matches("DaemonSet|Node"));
+    }
+
+    /** Returns why the pod is still there. */
+    private String evict(JsonNode pod, boolean force) {
+        if (pod.path("metadata").has("deletionTimestamp")) {
+            return "it is terminating";
+        }
+        JsonNode eviction = Yaml.object("{apiVersion: policy/v1, kind: Eviction, metadata: {name: %s}}", Api.name(pod));
+        Api.Answer answer = api.send("POST", Api.podPath(pod) + "/eviction", eviction);
+        JsonNode status = answer.require(404, 409, 429);
+        evictions.add(new Eviction(ref(pod), answer.status() == 201));
+        if (force && answer.status() == 429) {
+            api.delete(Api.podPath(pod), Yaml.object("{}"));
+        }
+        return status.at("/details/causes/0/message").asString("it is terminating");
+    }
+
+    public List<Eviction> evictions() {
+        return List.copyOf(evictions);
+    }
+
+    @Override
+    public void remove(String node) {
+        change(() -> {
+            api.delete(NODES + "/" + node, Yaml.object("{}"));
+            podsOn(node).forEach(pod -> Kubelets.end(api, pod));
+        });
+    }
+
+    @Override
+    public void installAddon(AddonWorkload addon) {
+        addons.put(addon.name(), addon);
+        AddonManifests.of(addon).all().forEach(object -> change(() -> api.put(object)));
+    }
+
+    @Override
+    public Optional<AddonWorkload> addon(String name) {
+        return Optional.ofNullable(addons.computeIfPresent(
+                name, (unused, known) -> ask(() -> AddonManifests.read(api, known)).orElse(known)));
+    }
+
+    @Override
+    public boolean hasRolledOut(String addon) {
+        return Optional.ofNullable(addons.get(addon))
+                .map(known -> Api.pathOf(UserObjects.object("apps/v1", known.workload())))
+                .flatMap(path -> ask(() -> hasRolledOut(api.find(path).orElseThrow())))
+                .orElse(false);
+    }
+
+    /** Whether every change has been made and every workload has all its pods ready. */
+    public boolean hasSettled() {
+        return ask(() -> Stream.of("deployments", "daemonsets", "statefulsets")
+                        .flatMap(kind -> api.list("/apis/apps/v1/" + kind).stream())
+                        .allMatch(LabFleet::hasRolledOut))
+                .orElse(false);
+    }
+
+    private static boolean hasRolledOut(JsonNode workload) {
+        JsonNode status = workload.path("status");
+        boolean daemonSet = status.has("desiredNumberScheduled");
+        int desired = (daemonSet ? status.path("desiredNumberScheduled") : workload.at("/spec/replicas")).asInt();
+        Stream<String> counts = daemonSet
+                ? Stream.of("updatedNumberScheduled", "numberAvailable")
+                : Stream.of("replicas", "updatedReplicas", "availableReplicas");
+        return status.path("observedGeneration").equals(workload.at("/metadata/generation"))
+                && counts.allMatch(count -> status.path(count).asInt(0) == desired);
+    }
+
+    @Override
+    public void advance(Instant now) {
+        kubelets.requireWorking();
+        catchUp();
+    }
+
+    private List<JsonNode> podsOn(String node) {
+        return api.list("/api/v1/pods?fieldSelector=spec.nodeName%3D" + node);
+    }
+
+    private static ObjectRef ref(JsonNode pod) {
+        return ObjectRef.of("Pod", Api.namespace(pod), Api.name(pod));
+    }
+
+    private void change(Runnable change) {
+        pending.add(change);
+        catchUp();
+    }
+
+    /** Makes the changes that wait for the API server, in order. False while it is away. */
+    private boolean catchUp() {
+        if (controlPlane.serving().isEmpty()) {
+            return false;
+        }
+        try {
+            while (!pending.isEmpty()) {
+                pending.element().run();
+                pending.remove();
+            }
+            return true;
+        } catch (Api.Away e) {
+            return false;
+        }
+    }
+
+    private <T> Optional<T> ask(Supplier<T> question) {
+        try {
+            return catchUp() ? Optional.of(question.get()) : Optional.empty();
+        } catch (Api.Away e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (pods) {
+            kubelets.close();
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.upshift.lab.cluster;
+
+import java.util.Arrays;
+import dev.upshift.store.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+import tools.jackson.dataformat.yaml.YAMLMapper;
+
+/** Builds JSON from YAML templates. */
+public final class Yaml {
+    private Yaml() {}
+
+    /** Each {@code %s} takes a value as JSON, so nothing needs quoting. */
+    public static ObjectNode object(String template, Object... values) {
+        return (ObjectNode) value(template, values);
+    }
+
+    public static JsonNode value(String template, Object... values) {
+        Object[] json = Arrays.stream(values).map(Json.MAPPER::writeValueAsString).toArray();
+        return YAMLMapper.shared().readTree(values.length == 0 ? template : template.formatted(json));
+    }
+}
