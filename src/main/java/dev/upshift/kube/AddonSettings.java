@@ -55,7 +55,7 @@ final class AddonSettings {
 
         // kube-proxy has its flags in the command.
         ArrayNode args = Fields.MAPPER.createArrayNode();
-        main.path("command").valueStream().skip(1).forEach(args::add);
+        main.path("command").forEach(args::add);
         main.path("args").forEach(args::add);
         add("args", args);
 

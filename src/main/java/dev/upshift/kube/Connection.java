@@ -4,15 +4,15 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.internal.CertUtils;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
-import io.fabric8.kubernetes.client.internal.CertUtils;
 import java.io.IOException;
 import java.io.InputStream;
-import java.security.cert.CertificateFactory;
 import java.net.http.HttpClient.Redirect;
 import java.security.GeneralSecurityException;
+import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -53,8 +53,12 @@ record Connection(String url, HttpClient http, Credentials credentials) {
         if (config.getClientCertData() == null && config.getClientCertFile() == null) {
             return;
         }
-        try (InputStream pem = CertUtils.getInputStreamFromDataOrFile(config.getClientCertData(), config.getClientCertFile())) {
-            config.setClientKeyAlgo(CertificateFactory.getInstance("X.509").generateCertificate(pem).getPublicKey().getAlgorithm());
+        try (InputStream pem =
+                CertUtils.getInputStreamFromDataOrFile(config.getClientCertData(), config.getClientCertFile())) {
+            config.setClientKeyAlgo(CertificateFactory.getInstance("X.509")
+                    .generateCertificate(pem)
+                    .getPublicKey()
+                    .getAlgorithm());
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalArgumentException("The client certificate cannot be loaded", e);
         }

@@ -60,10 +60,7 @@ record Lists(ApiServer server) {
                 json.nextToken();
                 switch (field) {
                     case "metadata" -> continueToken = Fields.text(json.readValueAsTree(), "continue");
-                    case "items" -> {
-                        hasItems = true;
-                        readItems(json, sink);
-                    }
+                    case "items" -> hasItems = readItems(json, sink);
                     default -> json.skipChildren();
                 }
             }
@@ -76,12 +73,15 @@ record Lists(ApiServer server) {
         return continueToken;
     }
 
-    private static void readItems(JsonParser json, Consumer<JsonNode> sink) {
+    /** False if the value is neither null nor an array of objects. */
+    private static boolean readItems(JsonParser json, Consumer<JsonNode> sink) {
         if (json.isExpectedStartArrayToken()) {
             while (json.nextToken() == JsonToken.START_OBJECT) {
                 sink.accept(readPruned(json));
             }
+            return json.hasToken(JsonToken.END_ARRAY);
         }
+        return json.hasToken(JsonToken.VALUE_NULL);
     }
 
     /** Leaves out the field sets of {@code metadata.managedFields}, which are nearly half of a pod. */

@@ -1,43 +1,43 @@
 package dev.upshift.kube;
 
-import dev.upshift.model.kube.AddonInstall;
-import dev.upshift.sandbox.fleet.AddonWorkload;
-import dev.upshift.port.BackupPort;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.function.BooleanSupplier;
-import dev.upshift.sandbox.spec.BudgetSpec;
-import dev.upshift.sandbox.spec.ClusterSpec;
-import dev.upshift.model.kube.Compute;
-import dev.upshift.sandbox.fleet.Contents;
-import dev.upshift.model.DefaultAddon;
-import dev.upshift.model.kube.DisruptionBudget;
-import java.time.Duration;
-import dev.upshift.model.aws.FargateProfile;
-import dev.upshift.model.kube.Image;
-import java.time.Instant;
-import dev.upshift.port.KubePort;
-import dev.upshift.model.KubeVersion;
-import dev.upshift.port.LeasePort;
-import java.util.List;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
-import dev.upshift.sandbox.fleet.NodeFleet;
-import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Owner;
-import java.nio.file.Path;
-import dev.upshift.model.kube.Pod;
-import dev.upshift.port.PortException;
-import dev.upshift.model.kube.Resources;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.upshift.model.kube.Workload;
-import dev.upshift.sandbox.spec.WorkloadSpec;
-import dev.upshift.lab.cluster.Yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.port.BackupPort;
+import dev.upshift.port.KubePort;
+import dev.upshift.port.LeasePort;
+import dev.upshift.port.PortException;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.sandbox.spec.BudgetSpec;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.WorkloadSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What both Kubernetes backends must do alike, so that a rehearsal says something about a real cluster. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -70,23 +70,40 @@ abstract class KubeContract {
         await("the node", () -> fleet.node("base").filter(Node::ready).isPresent());
 
         assertThat(kube.serverVersion()).isEqualTo(VERSION);
-        assertThat(kube.nodes()).filteredOn(node -> node.isIn("base")).singleElement().satisfies(node -> assertThat(node)
-                .usingRecursiveComparison()
-                .ignoringFields("createdAt", "labels", "taints")
-                .isEqualTo(node("base", "base")));
+        assertThat(kube.nodes())
+                .filteredOn(node -> node.isIn("base"))
+                .singleElement()
+                .satisfies(node -> assertThat(node)
+                        .usingRecursiveComparison()
+                        .ignoringFields("createdAt", "labels", "taints")
+                        .isEqualTo(node("base", "base")));
     }
 
     @Test
     void givesBackWorkloadsAsTheyWereMade() {
         Contents contents = deploy(cluster()
-                .with(WorkloadSpec.deployment("made", "web").onNodegroup("base").emptyDir("cache").tolerating("spot").ownedBy(Owner.ARGO_CD))
-                .with(WorkloadSpec.deployment("made", "job").onNodegroup("base").rollout(Workload.Style.RECREATE).ownedBy(Owner.HELM))
-                .with(WorkloadSpec.statefulSet("made", "db").onNodegroup("base").replicas(1).onePer("kubernetes.io/hostname").ownedBy(Owner.FLUX)));
+                .with(WorkloadSpec.deployment("made", "web")
+                        .onNodegroup("base")
+                        .emptyDir("cache")
+                        .tolerating("spot")
+                        .ownedBy(Owner.ARGO_CD))
+                .with(WorkloadSpec.deployment("made", "job")
+                        .onNodegroup("base")
+                        .rollout(Workload.Style.RECREATE)
+                        .ownedBy(Owner.HELM))
+                .with(WorkloadSpec.statefulSet("made", "db")
+                        .onNodegroup("base")
+                        .replicas(1)
+                        .onePer("kubernetes.io/hostname")
+                        .ownedBy(Owner.FLUX)));
 
         for (Workload made : contents.workloads()) {
             int count = made.replicas().desired();
             Workload read = kube.workload(made.ref()).orElseThrow();
-            assertThat(read).usingRecursiveComparison().ignoringFields("replicas", "rollout.state").isEqualTo(made);
+            assertThat(read)
+                    .usingRecursiveComparison()
+                    .ignoringFields("replicas", "rollout.state")
+                    .isEqualTo(made);
             assertThat(read.replicas()).isEqualTo(new Workload.Replicas(count, count, count));
             assertThat(kube.workloads()).contains(read);
             assertThat(pods(made.ref())).hasSize(count).allMatch(pod -> pod.ready() && "base".equals(pod.node()));
@@ -96,7 +113,8 @@ abstract class KubeContract {
 
     @Test
     void listsClaimsWithTheirZonesAndLoadBalancersWithTheirAddresses() {
-        Contents contents = deploy(cluster().claim("edge", "data", "us-west-2b").loadBalancer("edge", "web", "web.elb.example"));
+        Contents contents =
+                deploy(cluster().claim("edge", "data", "us-west-2b").loadBalancer("edge", "web", "web.elb.example"));
 
         await("the claim to be bound", () -> kube.claims().containsAll(contents.claims()));
         assertThat(kube.loadBalancers()).containsAll(contents.loadBalancers());
@@ -104,10 +122,17 @@ abstract class KubeContract {
 
     @Test
     void saysWhyAPodThatFitsNowhereWaits() {
-        fleet.deploy(cluster().with(WorkloadSpec.barePod("waiting", "huge").requests(900_000, 1)).build().contents());
+        fleet.deploy(cluster()
+                .with(WorkloadSpec.barePod("waiting", "huge").requests(900_000, 1))
+                .build()
+                .contents());
 
-        await("the verdict", () -> kube.podsIn("waiting").stream().anyMatch(pod -> "Unschedulable".equals(pod.waitingReason())));
-        assertThat(kube.podsIn("waiting")).extracting(Pod::phase, Pod::node, Pod::controller).containsExactly(tuple(Pod.Phase.PENDING, null, null));
+        await(
+                "the verdict",
+                () -> kube.podsIn("waiting").stream().anyMatch(pod -> "Unschedulable".equals(pod.waitingReason())));
+        assertThat(kube.podsIn("waiting"))
+                .extracting(Pod::phase, Pod::node, Pod::controller)
+                .containsExactly(tuple(Pod.Phase.PENDING, null, null));
     }
 
     @Test
@@ -115,17 +140,26 @@ abstract class KubeContract {
         ObjectRef web = ObjectRef.of("Deployment", "drain", "web");
         fleet.join(node("old", "drain"));
         deploy(cluster()
-                .with(WorkloadSpec.deployment("drain", "web").onNodegroup("drain").replicas(3))
+                .with(WorkloadSpec.deployment("drain", "web")
+                        .onNodegroup("drain")
+                        .replicas(3))
                 .with(WorkloadSpec.daemonSet("drain", "agent").onNodegroup("drain"))
                 .with(BudgetSpec.named("drain", "web").minAvailable("2")));
         await("the budget's status", () -> budget("drain").disruptionsAllowed() == 1);
-        assertThat(budget("drain")).extracting(DisruptionBudget::expectedPods, DisruptionBudget::currentHealthy).containsExactly(3, 3);
+        assertThat(budget("drain"))
+                .extracting(DisruptionBudget::expectedPods, DisruptionBudget::currentHealthy)
+                .containsExactly(3, 3);
 
         fleet.cordon("old");
         await("one eviction", () -> fleet.evictPods("old", false).size() == 2);
-        assertThat(fleet.evictPods("old", false)).hasSize(2).allMatch(holdout -> holdout.reason().contains("web"));
+        assertThat(fleet.evictPods("old", false))
+                .hasSize(2)
+                .allMatch(holdout -> holdout.reason().contains("web"));
         assertThat(budget("drain").disruptionsAllowed()).isZero();
-        assertThat(kube.nodes()).filteredOn(Node::cordoned).extracting(Node::name).contains("old");
+        assertThat(kube.nodes())
+                .filteredOn(Node::cordoned)
+                .extracting(Node::name)
+                .contains("old");
 
         fleet.join(node("new", "drain"));
         await("the drain", () -> {
@@ -133,7 +167,10 @@ abstract class KubeContract {
             assertThat(pods(web)).filteredOn(Pod::ready).hasSizeGreaterThanOrEqualTo(2);
             return drained;
         });
-        assertThat(kube.podsIn("drain")).filteredOn(pod -> "old".equals(pod.node())).singleElement().matches(pod -> pod.isControlledBy("DaemonSet"));
+        assertThat(kube.podsIn("drain"))
+                .filteredOn(pod -> "old".equals(pod.node()))
+                .singleElement()
+                .matches(pod -> pod.isControlledBy("DaemonSet"));
 
         fleet.remove("old");
         assertThat(kube.nodes()).extracting(Node::name).contains("new").doesNotContain("old");
@@ -143,7 +180,9 @@ abstract class KubeContract {
     void onlyForceGetsPastABudgetThatAllowsNothing() {
         fleet.join(node("stuck", "stuck"));
         deploy(cluster()
-                .with(WorkloadSpec.deployment("stuck", "web").onNodegroup("stuck").replicas(1))
+                .with(WorkloadSpec.deployment("stuck", "web")
+                        .onNodegroup("stuck")
+                        .replicas(1))
                 .with(BudgetSpec.named("stuck", "web").maxUnavailable("0")));
         await("the budget's status", () -> budget("stuck").currentHealthy() == 1);
         fleet.cordon("stuck");
@@ -162,7 +201,9 @@ abstract class KubeContract {
 
         kube.restart(api, "plan-1", NOON);
 
-        assertThat(kube.workload(api).orElseThrow()).extracting(Workload::restartMark, workload -> workload.rollout().state())
+        assertThat(kube.workload(api).orElseThrow())
+                .extracting(
+                        Workload::restartMark, workload -> workload.rollout().state())
                 .containsExactly("plan-1", Workload.RolloutState.PROGRESSING);
         awaitRollout(api);
         await("the old nodes to go", () -> fargateKubelets().equals(List.of(VERSION, VERSION)));
@@ -170,10 +211,18 @@ abstract class KubeContract {
 
     @Test
     void refusesToRestartWhatIsPausedOrMissing() {
-        fleet.deploy(cluster().with(WorkloadSpec.deployment("paused", "web").onNodegroup("base").paused()).build().contents());
+        fleet.deploy(cluster()
+                .with(WorkloadSpec.deployment("paused", "web")
+                        .onNodegroup("base")
+                        .paused())
+                .build()
+                .contents());
 
-        assertFails(PortException.Kind.REFUSED, () -> kube.restart(ObjectRef.of("Deployment", "paused", "web"), "m", NOON));
-        assertFails(PortException.Kind.NOT_FOUND, () -> kube.restart(ObjectRef.of("Deployment", "paused", "gone"), "m", NOON));
+        assertFails(
+                PortException.Kind.REFUSED, () -> kube.restart(ObjectRef.of("Deployment", "paused", "web"), "m", NOON));
+        assertFails(
+                PortException.Kind.NOT_FOUND,
+                () -> kube.restart(ObjectRef.of("Deployment", "paused", "gone"), "m", NOON));
     }
 
     @Test
@@ -197,11 +246,18 @@ abstract class KubeContract {
 
             AddonInstall install = kube.addonInstall(DefaultAddon.COREDNS).orElseThrow();
             assertThat(fleet.addon("coredns")).contains(addon);
-            assertThat(install).extracting(AddonInstall::image, AddonInstall::roleArn).containsExactly(addon.image(), addon.roleArn());
-            assertThat(install.settings()).filteredOn(setting -> !setting.path().startsWith("containers.")).isEqualTo(addon.settings());
-            assertThat(pods(addon.workload())).hasSize(3).allMatch(pod -> pod.spec().images().contains(addon.image()));
+            assertThat(install)
+                    .extracting(AddonInstall::image, AddonInstall::roleArn)
+                    .containsExactly(addon.image(), addon.roleArn());
+            assertThat(install.settings())
+                    .filteredOn(setting -> !setting.path().startsWith("containers."))
+                    .isEqualTo(addon.settings());
+            assertThat(pods(addon.workload()))
+                    .hasSize(3)
+                    .allMatch(pod -> pod.spec().images().contains(addon.image()));
         }
-        assertThat(kube.exportAddon(DefaultAddon.COREDNS).toString()).contains("\"kind\":\"List\"", "cache 60", "v1.12.1");
+        assertThat(kube.exportAddon(DefaultAddon.COREDNS).toString())
+                .contains("\"kind\":\"List\"", "cache 60", "v1.12.1");
     }
 
     @Test
@@ -243,21 +299,32 @@ abstract class KubeContract {
     }
 
     private void awaitRollout(ObjectRef ref) {
-        await(ref + " to roll out", () -> kube.workload(ref)
-                .filter(workload -> workload.rollout().state() == Workload.RolloutState.FINISHED && workload.replicas().ready() > 0)
-                .isPresent());
+        await(
+                ref + " to roll out",
+                () -> kube.workload(ref)
+                        .filter(workload -> workload.rollout().state() == Workload.RolloutState.FINISHED
+                                && workload.replicas().ready() > 0)
+                        .isPresent());
     }
 
     private List<Pod> pods(ObjectRef controller) {
-        return kube.podsIn(controller.namespace()).stream().filter(pod -> pod.isActive() && controller.equals(pod.controller())).toList();
+        return kube.podsIn(controller.namespace()).stream()
+                .filter(pod -> pod.isActive() && controller.equals(pod.controller()))
+                .toList();
     }
 
     private DisruptionBudget budget(String namespace) {
-        return kube.budgets().stream().filter(budget -> budget.namespace().equals(namespace)).findFirst().orElseThrow();
+        return kube.budgets().stream()
+                .filter(budget -> budget.namespace().equals(namespace))
+                .findFirst()
+                .orElseThrow();
     }
 
     private List<KubeVersion> fargateKubelets() {
-        return kube.nodes().stream().filter(node -> node.compute() == Compute.FARGATE).map(Node::kubelet).toList();
+        return kube.nodes().stream()
+                .filter(node -> node.compute() == Compute.FARGATE)
+                .map(Node::kubelet)
+                .toList();
     }
 
     private static List<FargateProfile> profiles() {
@@ -266,10 +333,23 @@ abstract class KubeContract {
 
     private static Node node(String name, String group) {
         Map<String, String> labels = Map.of(Node.NODEGROUP_LABEL, group, "kubernetes.io/hostname", name);
-        return new Node(name, VERSION, true, false, NOON, labels, List.of(), new Resources(7910, 30L << 30, 1), 58, "Amazon Linux 2023", "containerd://1.7.27");
+        return new Node(
+                name,
+                VERSION,
+                true,
+                false,
+                NOON,
+                labels,
+                List.of(),
+                new Resources(7910, 30L << 30, 1),
+                58,
+                "Amazon Linux 2023",
+                "containerd://1.7.27");
     }
 
     private static void assertFails(PortException.Kind kind, Runnable call) {
-        assertThatThrownBy(call::run).isInstanceOfSatisfying(PortException.class, e -> assertThat(e.kind()).isEqualTo(kind));
+        assertThatThrownBy(call::run)
+                .isInstanceOfSatisfying(
+                        PortException.class, e -> assertThat(e.kind()).isEqualTo(kind));
     }
 }

@@ -1,30 +1,31 @@
 package dev.upshift.kube;
 
-import dev.upshift.model.kube.AddonInstall;
-import dev.upshift.sandbox.fleet.AddonWorkload;
-import org.junit.jupiter.api.AfterAll;
-import dev.upshift.lab.cluster.Await;
-import java.util.function.BooleanSupplier;
-import dev.upshift.lab.cluster.ControlPlane;
-import dev.upshift.model.DefaultAddon;
-import dev.upshift.model.kube.Image;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import dev.upshift.lab.cluster.KubeconfigFile;
-import dev.upshift.lab.cluster.LabFleet;
-import java.util.List;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
-import java.util.Optional;
-import dev.upshift.model.Owner;
-import java.nio.file.Path;
-import dev.upshift.port.PortException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.upshift.lab.cluster.Yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.upshift.lab.cluster.Await;
+import dev.upshift.lab.cluster.ControlPlane;
+import dev.upshift.lab.cluster.KubeconfigFile;
+import dev.upshift.lab.cluster.LabFleet;
+import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Owner;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.Node;
+import dev.upshift.port.PortException;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** The contract through the adapter on a real control plane, and what only a real API server can show. */
 class RealServerIT extends KubeContract {
@@ -55,7 +56,9 @@ class RealServerIT extends KubeContract {
 
     @AfterAll
     void stopCluster() {
-        try (ControlPlane processes = controlPlane; LabFleet kubelets = lab; KubeSession connection = session) {
+        try (ControlPlane processes = controlPlane;
+                LabFleet kubelets = lab;
+                KubeSession connection = session) {
             // Closed in reverse order, each only if it was started.
         }
     }
@@ -68,32 +71,49 @@ class RealServerIT extends KubeContract {
                 KubeconfigFile.user(controlPlane.authority().issue("CN=visitor")));
 
         try (KubeSession visitor = access.open(kubeconfig, null, Map.of())) {
-            assertThatThrownBy(visitor.kube()::budgets).isInstanceOfSatisfying(
-                    PortException.class, e -> assertThat(e.permission()).contains("list poddisruptionbudgets"));
+            assertThatThrownBy(visitor.kube()::budgets)
+                    .isInstanceOfSatisfying(
+                            PortException.class, e -> assertThat(e.permission()).contains("list poddisruptionbudgets"));
         }
     }
 
     @Test
     void tellsAnIdentityThatTheClusterDoesNotKnowToGetAnAccessEntry() {
         try (KubeSession stranger = access.open(null, null, Map.of())) {
-            assertThatThrownBy(stranger.kube()::nodes).isInstanceOfSatisfying(
-                    PortException.class, e -> assertThat(e.problem().fix()).contains("access entry"));
+            assertThatThrownBy(stranger.kube()::nodes)
+                    .isInstanceOfSatisfying(
+                            PortException.class,
+                            e -> assertThat(e.problem().fix()).contains("access entry"));
         }
     }
 
     @Test
     void readsAListOfSeveralPages() {
         controlPlane.api().create(Yaml.object("{apiVersion: v1, kind: Namespace, metadata: {name: many}}"));
-        IntStream.range(0, 510).parallel().forEach(index -> controlPlane.api().create(Yaml.object(
-                "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: many, name: %s},"
-                        + " spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}}", "site-" + index)));
+        IntStream.range(0, 510)
+                .parallel()
+                .forEach(index -> controlPlane
+                        .api()
+                        .create(Yaml.object(
+                                "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: many, name: %s},"
+                                        + " spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}}",
+                                "site-" + index)));
 
-        assertThat(kube.loadBalancers()).filteredOn(balancer -> balancer.object().kind().equals("Ingress")).hasSize(510).doesNotHaveDuplicates();
+        assertThat(kube.loadBalancers())
+                .filteredOn(balancer -> balancer.object().kind().equals("Ingress"))
+                .hasSize(510)
+                .doesNotHaveDuplicates();
     }
 
     @Test
     void exportsAnAddonSoThatItCanBePutBackAfterItHasChanged() {
-        AddonWorkload proxy = new AddonWorkload("kube-proxy", DefaultAddon.KUBE_PROXY.workload(), new Image("registry.example/kube-proxy:v1.33.0"), Owner.UPSHIFT, null, List.of())
+        AddonWorkload proxy = new AddonWorkload(
+                        "kube-proxy",
+                        DefaultAddon.KUBE_PROXY.workload(),
+                        new Image("registry.example/kube-proxy:v1.33.0"),
+                        Owner.UPSHIFT,
+                        null,
+                        List.of())
                 .withSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL));
         fleet.installAddon(proxy.withSetting("mode", Yaml.value("ipvs")));
         Optional<AddonInstall> before = kube.addonInstall(DefaultAddon.KUBE_PROXY);

@@ -1,13 +1,13 @@
 package dev.upshift.kube;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.upshift.lab.cluster.Authority;
 import dev.upshift.port.ClusterAccess;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.net.URI;
 
 /** Stands in for EKS: an endpoint that can move, and tokens numbered from 1. */
 final class TestAccess implements ClusterAccess {

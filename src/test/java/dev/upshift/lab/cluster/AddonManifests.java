@@ -1,17 +1,17 @@
 package dev.upshift.lab.cluster;
 
-import dev.upshift.model.kube.AddonSetting;
-import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.model.DefaultAddon;
-import java.util.function.Function;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Image;
-import tools.jackson.databind.JsonNode;
+import dev.upshift.sandbox.fleet.AddonWorkload;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import dev.upshift.model.ObjectRef;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The workload, ConfigMap and service account of an add-on, laid out as EKS lays them out. */
 record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode account) {
@@ -37,17 +37,26 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
 
     private static AddonManifests withoutSettings(AddonWorkload addon) {
         ObjectRef ref = addon.workload();
-        ObjectNode workload = UserObjects.ownedWorkload(ref, addon.owner()).set("spec", Yaml.object("""
+        ObjectNode workload = UserObjects.ownedWorkload(ref, addon.owner())
+                .set(
+                        "spec",
+                        Yaml.object(
+                                """
                 selector: {matchLabels: {k8s-app: %1$s}}
                 template:
                   metadata: {labels: {k8s-app: %1$s}}
                   spec: {serviceAccountName: %2$s, containers: [{name: %2$s, image: %3$s}]}
-                """, DefaultAddon.COREDNS.is(addon.name()) ? "kube-dns" : ref.name(), ref.name(), addon.image()));
+                """,
+                                DefaultAddon.COREDNS.is(addon.name()) ? "kube-dns" : ref.name(),
+                                ref.name(),
+                                addon.image()));
         if (ref.kind().equals("Deployment")) {
             workload.withObject("/spec").put("replicas", 2);
         } else {
             workload.withObject("/spec/updateStrategy/rollingUpdate").put("maxUnavailable", "50%");
-            workload.withObject(POD).setAll(Yaml.object("""
+            workload.withObject(POD)
+                    .setAll(Yaml.object(
+                            """
                     tolerations: [{operator: Exists}]
                     affinity:
                       nodeAffinity:
@@ -57,7 +66,10 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
                                 - {key: kubernetes.io/os, operator: In, values: [linux]}
                                 - {key: kubernetes.io/arch, operator: In, values: [amd64, arm64]}
                                 - {key: eks.amazonaws.com/compute-type, operator: NotIn, values: %s}
-                    """, DefaultAddon.VPC_CNI.is(addon.name()) ? List.of("fargate", "hybrid", "auto") : List.of("fargate", "auto")));
+                    """,
+                            DefaultAddon.VPC_CNI.is(addon.name())
+                                    ? List.of("fargate", "hybrid", "auto")
+                                    : List.of("fargate", "auto")));
         }
         ObjectNode account = UserObjects.object("v1", ObjectRef.of("ServiceAccount", ref.namespace(), ref.name()));
         if (addon.roleArn() != null) {
@@ -101,7 +113,8 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
     /** The installed add-on with whatever has been edited since. */
     static AddonWorkload read(Api api, AddonWorkload installed) {
         AddonManifests bare = withoutSettings(installed);
-        Function<JsonNode, ObjectNode> stored = object -> (ObjectNode) api.find(Api.pathOf(object)).orElseThrow();
+        Function<JsonNode, ObjectNode> stored =
+                object -> (ObjectNode) api.find(Api.pathOf(object)).orElseThrow();
         AddonManifests live = new AddonManifests(
                 stored.apply(bare.workload), stored.apply(bare.configMap), stored.apply(bare.account));
         Map<String, JsonNode> unset = bare.settings();
@@ -121,12 +134,14 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
     private SortedMap<String, JsonNode> settings() {
         SortedMap<String, JsonNode> settings = new TreeMap<>();
         PLACES.forEach((path, place) -> settings.put(path, workload.at(place)));
-        Map.of("env.", MAIN, "init.env.", INIT).forEach((prefix, container) -> workload.at(container + "/env")
-                .forEach(variable -> settings.put(
-                        prefix + variable.path("name").asString(),
-                        variable.path(variable.has("valueFrom") ? "valueFrom" : "value"))));
+        Map.of("env.", MAIN, "init.env.", INIT)
+                .forEach((prefix, container) -> workload.at(container + "/env")
+                        .forEach(variable -> settings.put(
+                                prefix + variable.path("name").asString(),
+                                variable.path(variable.has("valueFrom") ? "valueFrom" : "value"))));
         settings.put("corefile", configMap.at("/data/Corefile"));
-        settings.put("mode", Yaml.value(configMap.at("/data/config").asString("{}")).path("mode"));
+        settings.put(
+                "mode", Yaml.value(configMap.at("/data/config").asString("{}")).path("mode"));
         settings.values().removeIf(value -> value.isMissingNode() || (value.isContainer() && value.isEmpty()));
         return settings;
     }

@@ -1,27 +1,26 @@
 package dev.upshift.lab.cluster;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
-import java.time.Duration;
+import dev.upshift.store.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import tools.jackson.core.JacksonException;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.net.URI;
-import java.io.UncheckedIOException;
-
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** The lab's own client, with every right. It shares no code with the adapter that it helps to test. */
 public final class Api {
@@ -49,7 +48,10 @@ public final class Api {
 
     Api(URI server, SSLContext tls) {
         this.server = server;
-        http = HttpClient.newBuilder().sslContext(tls).version(HttpClient.Version.HTTP_1_1).build();
+        http = HttpClient.newBuilder()
+                .sslContext(tls)
+                .version(HttpClient.Version.HTTP_1_1)
+                .build();
     }
 
     public Optional<JsonNode> find(String path) {
@@ -84,7 +86,9 @@ public final class Api {
     public Answer send(String method, String path, @Nullable JsonNode body) {
         HttpRequest request = HttpRequest.newBuilder(server.resolve(path))
                 .timeout(TIMEOUT)
-                .header("Content-Type", method.equals("PATCH") ? "application/strategic-merge-patch+json" : "application/json")
+                .header(
+                        "Content-Type",
+                        method.equals("PATCH") ? "application/strategic-merge-patch+json" : "application/json")
                 .method(method, body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body.toString()))
                 .build();
         HttpResponse<String> response = exchange(request, BodyHandlers.ofString());
@@ -96,7 +100,8 @@ public final class Api {
 
     /** Hands over each event after this resource version, until the server ends the watch. */
     void watch(String path, String since, Consumer<JsonNode> listener) {
-        HttpRequest request = HttpRequest.newBuilder(server.resolve(path + "?watch=true&resourceVersion=" + since)).build();
+        HttpRequest request = HttpRequest.newBuilder(server.resolve(path + "?watch=true&resourceVersion=" + since))
+                .build();
         try (Stream<String> lines = exchange(request, BodyHandlers.ofLines()).body()) {
             lines.map(Json.MAPPER::readTree).forEach(listener);
         } catch (UncheckedIOException | JacksonException e) {

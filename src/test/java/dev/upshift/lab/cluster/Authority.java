@@ -1,25 +1,25 @@
 package dev.upshift.lab.cluster;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Base64;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.time.Instant;
-import java.util.List;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
+import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.Date;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -90,7 +90,8 @@ public final class Authority {
             store.setCertificateEntry("authority", root);
             TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
             trust.init(store);
-            store.setKeyEntry("own", identity.keys().getPrivate(), new char[0], new Certificate[] {identity.certificate()});
+            store.setKeyEntry(
+                    "own", identity.keys().getPrivate(), new char[0], new Certificate[] {identity.certificate()});
             KeyManagerFactory own = KeyManagerFactory.getInstance("SunX509");
             own.init(store, new char[0]);
             SSLContext context = SSLContext.getInstance("TLS");
@@ -111,7 +112,8 @@ public final class Authority {
                 subject,
                 subjectKeys.getPublic());
         GeneralName[] names = hosts.stream()
-                .map(host -> new GeneralName(host.matches("[\\d.]+") ? GeneralName.iPAddress : GeneralName.dNSName, host))
+                .map(host ->
+                        new GeneralName(host.matches("[\\d.]+") ? GeneralName.iPAddress : GeneralName.dNSName, host))
                 .toArray(GeneralName[]::new);
         try {
             builder.addExtension(Extension.basicConstraints, true, new BasicConstraints(subject.equals(NAME)));
@@ -119,7 +121,8 @@ public final class Authority {
                 builder.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
             }
             return new JcaX509CertificateConverter()
-                    .getCertificate(builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
+                    .getCertificate(
+                            builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }

@@ -1,8 +1,8 @@
 package dev.upshift.lab.cluster;
 
-import java.util.function.BooleanSupplier;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Waits for a condition. The limits only keep a broken test from hanging; nothing is judged by its speed. */

@@ -1,17 +1,17 @@
 package dev.upshift.lab.cluster;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** A process that cannot outlive the tests, even when their JVM is killed. */
 public final class Child implements AutoCloseable {
@@ -30,8 +30,11 @@ public final class Child implements AutoCloseable {
     }
 
     static Child start(Path program, List<String> arguments, Path log) {
-        return start(program, arguments, log, builder -> builder.redirectErrorStream(true)
-                .redirectOutput(Redirect.appendTo(log.toFile())));
+        return start(
+                program,
+                arguments,
+                log,
+                builder -> builder.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())));
     }
 
     /** Standard error goes to the log, unless the setup says otherwise. */

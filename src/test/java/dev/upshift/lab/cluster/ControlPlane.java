@@ -1,18 +1,19 @@
 package dev.upshift.lab.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upshift.model.KubeVersion;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.upshift.model.KubeVersion;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.net.URI;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** etcd, and on it an API server, a controller manager and a scheduler that can be swapped for another version's. */
 public final class ControlPlane implements AutoCloseable {

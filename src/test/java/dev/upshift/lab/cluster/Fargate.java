@@ -1,22 +1,23 @@
 package dev.upshift.lab.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Taint;
+import dev.upshift.store.Json;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import dev.upshift.model.KubeVersion;
 import java.util.List;
 import java.util.Map;
-import dev.upshift.model.kube.Node;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import dev.upshift.model.kube.Resources;
 import java.util.Set;
-import dev.upshift.model.kube.Taint;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** As on EKS, a webhook hands the pods that a profile selects to a scheduler that gives each a node of its own. */
 final class Fargate {
@@ -39,7 +40,8 @@ final class Fargate {
     }
 
     JsonNode webhookConfiguration() {
-        return Yaml.object("""
+        return Yaml.object(
+                """
                 apiVersion: admissionregistration.k8s.io/v1
                 kind: MutatingWebhookConfiguration
                 metadata: {name: eks-fargate-mutation}
@@ -58,7 +60,8 @@ final class Fargate {
         ObjectNode response = Yaml.object("{uid: %s, allowed: true}", request.path("uid"));
         boolean selected = profiles.stream()
                 .flatMap(profile -> profile.selectors().stream())
-                .anyMatch(selector -> selects(selector, request.path("namespace").asString(), metadata.path("labels")));
+                .anyMatch(
+                        selector -> selects(selector, request.path("namespace").asString(), metadata.path("labels")));
         if (selected && !metadata.at("/ownerReferences/0/kind").asString("").equals("DaemonSet")) {
             JsonNode patch = Yaml.value("[{op: add, path: /spec/schedulerName, value: %s}]", SCHEDULER);
             response.put("patchType", "JSONPatch").put("patch", Json.MAPPER.writeValueAsBytes(patch));
@@ -71,7 +74,9 @@ final class Fargate {
                 && selector.labels().entrySet().stream()
                         .allMatch(wanted -> labels.propertyStream()
                                 .anyMatch(label -> matches(wanted.getKey(), label.getKey())
-                                        && matches(wanted.getValue(), label.getValue().asString())));
+                                        && matches(
+                                                wanted.getValue(),
+                                                label.getValue().asString())));
     }
 
     private static boolean matches(String wildcard, String text) {
@@ -80,7 +85,8 @@ final class Fargate {
 
     void sync(List<JsonNode> pods) {
         for (JsonNode pod : pods) {
-            if (pod.at("/spec/schedulerName").asString("").equals(SCHEDULER) && !nodesByPod.containsKey(Mirror.uid(pod))) {
+            if (pod.at("/spec/schedulerName").asString("").equals(SCHEDULER)
+                    && !nodesByPod.containsKey(Mirror.uid(pod))) {
                 nodesByPod.put(Mirror.uid(pod), place(pod));
             }
         }
@@ -94,18 +100,20 @@ final class Fargate {
 
     private String place(JsonNode pod) {
         String name = "fargate-" + Mirror.uid(pod).substring(0, 8);
-        controlPlane.api().create(NodeObjects.object(new Node(
-                name,
-                requireNonNull(kubelet),
-                true,
-                false,
-                Instant.now(),
-                Map.of(Node.COMPUTE_TYPE_LABEL, "fargate"),
-                List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE)),
-                new Resources(2000, 4L << 30, 0),
-                1,
-                "Minimal",
-                "containerd://1.7.27")));
+        controlPlane
+                .api()
+                .create(NodeObjects.object(new Node(
+                        name,
+                        requireNonNull(kubelet),
+                        true,
+                        false,
+                        Instant.now(),
+                        Map.of(Node.COMPUTE_TYPE_LABEL, "fargate"),
+                        List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE)),
+                        new Resources(2000, 4L << 30, 0),
+                        1,
+                        "Minimal",
+                        "containerd://1.7.27")));
         JsonNode binding = Yaml.object("{metadata: {name: %s}, target: {kind: Node, name: %s}}", Api.name(pod), name);
         controlPlane.api().send("POST", Api.podPath(pod) + "/binding", binding).require(404, 409);
         return name;

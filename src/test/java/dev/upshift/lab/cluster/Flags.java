@@ -1,14 +1,14 @@
 package dev.upshift.lab.cluster;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
 import java.net.ServerSocket;
-import java.util.stream.Stream;
 import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** The command lines of the control plane's programs. Every address is on loopback. */
 record Flags(Path folder, int apiPort, int etcdPort, int peerPort) {

@@ -1,13 +1,14 @@
 package dev.upshift.lab.cluster;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import java.net.URI;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes kubeconfigs with one context, named {@code lab}. */
 public final class KubeconfigFile {
@@ -20,8 +21,7 @@ public final class KubeconfigFile {
     public static ObjectNode user(Authority.Identity identity) {
         return Yaml.object(
                 "{client-certificate-data: %s, client-key-data: %s}",
-                identity.certificatePem().getBytes(UTF_8),
-                identity.keyPem().getBytes(UTF_8));
+                identity.certificatePem().getBytes(UTF_8), identity.keyPem().getBytes(UTF_8));
     }
 
     public static Path write(Path file, JsonNode cluster, JsonNode user) {

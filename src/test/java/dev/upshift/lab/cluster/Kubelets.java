@@ -1,15 +1,15 @@
 package dev.upshift.lab.cluster;
 
-import java.time.temporal.ChronoUnit;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Does for every node what its kubelet would: reports pods Ready a moment after they arrive, and ends deleted ones. */
 final class Kubelets {

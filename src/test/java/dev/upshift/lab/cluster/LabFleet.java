@@ -1,25 +1,25 @@
 package dev.upshift.lab.cluster;
 
-import dev.upshift.sandbox.fleet.AddonWorkload;
-import java.util.ArrayDeque;
-import dev.upshift.sandbox.fleet.Contents;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
-import dev.upshift.model.aws.FargateProfile;
-import java.util.HashMap;
-import dev.upshift.sandbox.fleet.Holdout;
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
 import dev.upshift.model.KubeVersion;
-import java.util.List;
-import dev.upshift.model.kube.LoadBalancer;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
-import dev.upshift.sandbox.fleet.NodeFleet;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.LoadBalancer;
+import dev.upshift.model.kube.Node;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Holdout;
+import dev.upshift.sandbox.fleet.NodeFleet;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** The nodes, evictions and add-ons that the model of EKS asks for, on a real control plane. */
 public final class LabFleet implements NodeFleet, AutoCloseable {
@@ -88,7 +88,9 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
 
     @Override
     public List<Node> nodes() {
-        ask(() -> api.list(NODES)).ifPresent(objects -> nodes = objects.stream().map(NodeObjects::node).toList());
+        ask(() -> api.list(NODES))
+                .ifPresent(objects ->
+                        nodes = objects.stream().map(NodeObjects::node).toList());
         return nodes;
     }
 
@@ -104,7 +106,9 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
 
     @Override
     public List<Holdout> evictPods(String node, boolean force) {
-        return ask(() -> evictable(podsOn(node), node).map(pod -> new Holdout(ref(pod), evict(pod, force))).toList())
+        return ask(() -> evictable(podsOn(node), node)
+                        .map(pod -> new Holdout(ref(pod), evict(pod, force)))
+                        .toList())
                 .orElseGet(() -> evictable(pods.items(), node)
                         .map(pod -> new Holdout(ref(pod), "the API server does not answer"))
                         .toList());
@@ -113,7 +117,8 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
     private static Stream<JsonNode> evictable(List<JsonNode> pods, String node) {
         return pods.stream()
                 .filter(pod -> pod.at("/spec/nodeName").asString("").equals(node))
-                .filter(pod -> !pod.at("/metadata/ownerReferences/0/kind").asString("").matches("DaemonSet|Node"));
+                .filter(pod ->
+                        !pod.at("/metadata/ownerReferences/0/kind").asString("").matches("DaemonSet|Node"));
     }
 
     /** Returns why the pod is still there. */
@@ -152,7 +157,8 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
     @Override
     public Optional<AddonWorkload> addon(String name) {
         return Optional.ofNullable(addons.computeIfPresent(
-                name, (unused, known) -> ask(() -> AddonManifests.read(api, known)).orElse(known)));
+                name,
+                (unused, known) -> ask(() -> AddonManifests.read(api, known)).orElse(known)));
     }
 
     @Override

@@ -1,13 +1,14 @@
 package dev.upshift.lab.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static org.assertj.core.api.Assertions.assertThat;
+import tools.jackson.databind.JsonNode;
 
 /** Follows one list through a watch. It goes on from where it was after a swap, so it misses no change. */
 public final class Mirror implements AutoCloseable {
@@ -35,7 +36,9 @@ public final class Mirror implements AutoCloseable {
             case "ADDED", "MODIFIED" -> byUid.put(uid(object), object);
             case "DELETED" -> byUid.remove(uid(object));
             default -> {
-                assertThat(object.path("code").asInt(0)).as("Changes were missed: %s", event).isNotEqualTo(410);
+                assertThat(object.path("code").asInt(0))
+                        .as("Changes were missed: %s", event)
+                        .isNotEqualTo(410);
                 throw new Api.Away("The watch ended with " + event, null);
             }
         }

@@ -1,32 +1,35 @@
 package dev.upshift.lab.cluster;
 
-import java.util.Arrays;
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-import dev.upshift.model.KubeVersion;
-import java.util.List;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
-import tools.jackson.databind.node.ObjectNode;
-import dev.upshift.model.kube.Resources;
-import dev.upshift.model.kube.Taint;
-import java.util.TreeMap;
 import static java.util.stream.Collectors.toMap;
 
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Taint;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns the model's nodes into Node objects, and back. */
 final class NodeObjects {
     private NodeObjects() {}
 
     static JsonNode object(Node node) {
-        Map<String, String> labels = new TreeMap<>(
-                Map.of("kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64", "kubernetes.io/hostname", node.name()));
+        Map<String, String> labels = new TreeMap<>(Map.of(
+                "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64", "kubernetes.io/hostname", node.name()));
         labels.putAll(node.labels());
         List<ObjectNode> taints = node.taints().stream()
-                .map(taint -> Yaml.object("{key: %s, value: %s, effect: %s}", taint.key(), taint.value(), PodObjects.camelCase(taint.effect())))
+                .map(taint -> Yaml.object(
+                        "{key: %s, value: %s, effect: %s}",
+                        taint.key(), taint.value(), PodObjects.camelCase(taint.effect())))
                 .toList();
-        return Yaml.object("""
+        return Yaml.object(
+                """
                 apiVersion: v1
                 kind: Node
                 metadata: {name: %s, labels: %s}
@@ -56,9 +59,13 @@ final class NodeObjects {
                 object.at("/status/conditions/0/status").asString("").equals("True"),
                 object.at("/spec/unschedulable").asBoolean(false),
                 Instant.parse(object.at("/metadata/creationTimestamp").asString()),
-                object.at("/metadata/labels").propertyStream().collect(toMap(Map.Entry::getKey, label -> label.getValue().asString())),
+                object.at("/metadata/labels")
+                        .propertyStream()
+                        .collect(toMap(
+                                Map.Entry::getKey, label -> label.getValue().asString())),
                 object.at("/spec/taints").valueStream().map(NodeObjects::taint).toList(),
-                new Resources(amount(allocatable, "cpu", 3), amount(allocatable, "memory", 0), (int) amount(allocatable, PodObjects.GPU, 0)),
+                new Resources(amount(allocatable, "cpu", 3), amount(allocatable, "memory", 0), (int)
+                        amount(allocatable, PodObjects.GPU, 0)),
                 (int) amount(allocatable, "pods", 0),
                 info.path("osImage").asString(),
                 info.path("containerRuntimeVersion").asString());
@@ -66,13 +73,17 @@ final class NodeObjects {
 
     private static Taint taint(JsonNode taint) {
         Taint.Effect effect = Arrays.stream(Taint.Effect.values())
-                .filter(known -> PodObjects.camelCase(known).equals(taint.path("effect").asString()))
+                .filter(known ->
+                        PodObjects.camelCase(known).equals(taint.path("effect").asString()))
                 .findFirst()
                 .orElseThrow();
         return new Taint(taint.path("key").asString(), taint.path("value").asString(""), effect);
     }
 
     private static long amount(JsonNode list, String name, int decimals) {
-        return new Quantity(list.path(name).asString("0")).getNumericalAmount().movePointRight(decimals).longValue();
+        return new Quantity(list.path(name).asString("0"))
+                .getNumericalAmount()
+                .movePointRight(decimals)
+                .longValue();
     }
 }

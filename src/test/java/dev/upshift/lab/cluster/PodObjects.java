@@ -1,15 +1,16 @@
 package dev.upshift.lab.cluster;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.upshift.model.kube.LabelSelector;
-import java.util.Locale;
-import tools.jackson.databind.node.ObjectNode;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Toleration;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
+import java.util.Arrays;
+import java.util.Locale;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns the model's pod specs and selectors into Kubernetes's. */
 final class PodObjects {
@@ -20,15 +21,20 @@ final class PodObjects {
     static ObjectNode spec(PodSpec pod) {
         ObjectNode spec = Yaml.object(
                 "{terminationGracePeriodSeconds: %s, tolerations: %s}",
-                pod.gracePeriodSeconds(), pod.tolerations().stream().map(PodObjects::toleration).toList());
+                pod.gracePeriodSeconds(),
+                pod.tolerations().stream().map(PodObjects::toleration).toList());
         ArrayNode containers = spec.putArray("containers");
-        pod.images().forEach(image -> containers.add(Yaml.object("{name: %s, image: %s}", "c" + containers.size(), image)));
-        ObjectNode resources = containers.get(0).withObjectProperty("resources").set("requests", quantities(pod.requests()));
+        pod.images()
+                .forEach(image -> containers.add(Yaml.object("{name: %s, image: %s}", "c" + containers.size(), image)));
+        ObjectNode resources =
+                containers.get(0).withObjectProperty("resources").set("requests", quantities(pod.requests()));
         if (pod.requests().gpus() > 0) {
             resources.putObject("limits").put(GPU, pod.requests().gpus());
         }
         ArrayNode volumes = spec.putArray("volumes");
-        pod.claims().forEach(claim -> volumes.add(Yaml.object("{name: %1$s, persistentVolumeClaim: {claimName: %1$s}}", claim)));
+        pod.claims()
+                .forEach(claim ->
+                        volumes.add(Yaml.object("{name: %1$s, persistentVolumeClaim: {claimName: %1$s}}", claim)));
         pod.emptyDirs().forEach(name -> volumes.add(Yaml.object("{name: %s, emptyDir: {}}", name)));
         for (LabelSelector term : pod.nodeTerms()) {
             spec.withArray("/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms")
@@ -36,15 +42,20 @@ final class PodObjects {
         }
         for (PodSpec.AntiAffinity term : pod.antiAffinity()) {
             spec.withArray("/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
-                    .add(Yaml.object("{labelSelector: %s, topologyKey: %s}", selector(term.pods()), term.topologyKey()));
+                    .add(Yaml.object(
+                            "{labelSelector: %s, topologyKey: %s}", selector(term.pods()), term.topologyKey()));
         }
         return spec;
     }
 
     static ObjectNode selector(LabelSelector selector) {
-        return Yaml.object("{matchExpressions: %s}", selector.requirements().stream()
-                .map(each -> Yaml.object("{key: %s, operator: %s, values: %s}", each.key(), camelCase(each.operator()), each.values()))
-                .toList());
+        return Yaml.object(
+                "{matchExpressions: %s}",
+                selector.requirements().stream()
+                        .map(each -> Yaml.object(
+                                "{key: %s, operator: %s, values: %s}",
+                                each.key(), camelCase(each.operator()), each.values()))
+                        .toList());
     }
 
     static ObjectNode quantities(Resources resources) {

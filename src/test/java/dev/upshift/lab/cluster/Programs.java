@@ -1,22 +1,22 @@
 package dev.upshift.lab.cluster;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.Assumptions;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upshift.model.KubeVersion;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import dev.upshift.model.KubeVersion;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-
+import org.junit.jupiter.api.Assumptions;
 
 /** The lab's programs, installed from conda-forge into a cache outside the checkout. */
 public final class Programs {
@@ -57,7 +57,8 @@ public final class Programs {
     }
 
     private Path micromamba() {
-        Optional<Path> found = Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator))
+        Optional<Path> found = Arrays.stream(
+                        environment.getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, "micromamba"))
                 .filter(Files::isExecutable)
                 .findFirst();
@@ -71,23 +72,26 @@ public final class Programs {
     /** The lock keeps two builds on one machine from installing into the same folder at once. */
     private static synchronized void install(Path micromamba, String spec, Path marker) {
         String prefix = marker.getParent().toString();
-        Path log = Path.of(prefix + ".log");
-        try {
-            Files.createDirectories(log.getParent());
-            try (FileChannel lock =
-                    FileChannel.open(Path.of(prefix + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                lock.lock();
-                if (Files.exists(marker)) {
-                    return;
-                }
-                List<String> create = List.of("create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", spec);
-                try (Child installer = Child.start(micromamba, create, log)) {
-                    assertThat(installer.awaitExit(Duration.ofMinutes(10))).as(installer::logTail).isZero();
-                }
+        Path lockFile = Path.of(prefix + ".lock");
+        lockFile.getParent().toFile().mkdirs();
+        try (FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            lock.lock();
+            if (!Files.exists(marker)) {
+                List<String> create =
+                        List.of("create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", spec);
+                run(micromamba, create, Path.of(prefix + ".log"));
                 Files.createFile(marker);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void run(Path program, List<String> arguments, Path log) {
+        try (Child child = Child.start(program, arguments, log)) {
+            assertThat(child.awaitExit(Duration.ofMinutes(10)))
+                    .as(child::logTail)
+                    .isZero();
         }
     }
 }

@@ -1,25 +1,26 @@
 package dev.upshift.lab.cluster;
 
-import dev.upshift.model.kube.Amount;
-import java.util.ArrayList;
-import dev.upshift.sandbox.fleet.Contents;
-import dev.upshift.model.kube.DisruptionBudget;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import dev.upshift.model.kube.LabelSelector;
-import java.util.List;
-import dev.upshift.model.kube.LoadBalancer;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.kube.Amount;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.LabelSelector;
+import dev.upshift.model.kube.LoadBalancer;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
-import java.util.stream.Stream;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
-import static java.util.Objects.requireNonNullElse;
+import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.store.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns what a cluster's users made into Kubernetes objects, in an order in which they can be created. */
 final class UserObjects {
@@ -54,7 +55,8 @@ final class UserObjects {
         ObjectNode labels = object.withObject("/metadata/labels");
         ObjectNode annotations = object.withObject("/metadata/annotations");
         switch (owner) {
-            case ARGO_CD -> annotations.put("argocd.argoproj.io/tracking-id", "app:apps/" + ref.kind() + ":" + ref.path());
+            case ARGO_CD ->
+                annotations.put("argocd.argoproj.io/tracking-id", "app:apps/" + ref.kind() + ":" + ref.path());
             case FLUX -> labels.put("kustomize.toolkit.fluxcd.io/name", "app");
             case HELM -> annotations.put("meta.helm.sh/release-name", ref.name());
             default -> {
@@ -69,12 +71,15 @@ final class UserObjects {
                 "{selector: %s, template: {metadata: {labels: %s}, spec: %s}}",
                 PodObjects.selector(workload.selector()), workload.podLabels(), PodObjects.spec(workload.template()));
         Workload.Rollout rollout = workload.rollout();
-        ObjectNode strategy = spec.putObject(workload.kind() == Workload.Kind.DEPLOYMENT ? "strategy" : "updateStrategy");
-        strategy.put("type", switch (rollout.style()) {
-            case ROLLING -> "RollingUpdate";
-            case RECREATE -> "Recreate";
-            case MANUAL -> "OnDelete";
-        });
+        ObjectNode strategy =
+                spec.putObject(workload.kind() == Workload.Kind.DEPLOYMENT ? "strategy" : "updateStrategy");
+        strategy.put(
+                "type",
+                switch (rollout.style()) {
+                    case ROLLING -> "RollingUpdate";
+                    case RECREATE -> "Recreate";
+                    case MANUAL -> "OnDelete";
+                });
         if (rollout.style() == Workload.Style.ROLLING && workload.kind() != Workload.Kind.STATEFUL_SET) {
             strategy.putObject("rollingUpdate")
                     .set("maxUnavailable", amount(rollout.maxUnavailable()))
@@ -96,12 +101,15 @@ final class UserObjects {
     }
 
     private static JsonNode budget(DisruptionBudget budget) {
-        return object("policy/v1", budget.ref()).set("spec", Yaml.object(
-                "{selector: %s, minAvailable: %s, maxUnavailable: %s, unhealthyPodEvictionPolicy: %s}",
-                budget.selector() == null ? null : PodObjects.selector(budget.selector()),
-                amount(budget.minAvailable()),
-                amount(budget.maxUnavailable()),
-                budget.alwaysEvictsUnhealthy() ? "AlwaysAllow" : "IfHealthyBudget"));
+        return object("policy/v1", budget.ref())
+                .set(
+                        "spec",
+                        Yaml.object(
+                                "{selector: %s, minAvailable: %s, maxUnavailable: %s, unhealthyPodEvictionPolicy: %s}",
+                                budget.selector() == null ? null : PodObjects.selector(budget.selector()),
+                                amount(budget.minAvailable()),
+                                amount(budget.maxUnavailable()),
+                                budget.alwaysEvictsUnhealthy() ? "AlwaysAllow" : "IfHealthyBudget"));
     }
 
     private static JsonNode amount(@Nullable Amount amount) {
@@ -110,23 +118,37 @@ final class UserObjects {
 
     private static List<JsonNode> claim(VolumeClaim claim) {
         String name = "pv-" + claim.namespace() + "-" + claim.name();
-        ObjectNode volume = object("v1", ObjectRef.of("PersistentVolume", name)).set("spec", Yaml.object(
-                "{capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], csi: {driver: ebs.csi.aws.com, volumeHandle: %s}}", name));
+        ObjectNode volume = object("v1", ObjectRef.of("PersistentVolume", name))
+                .set(
+                        "spec",
+                        Yaml.object(
+                                "{capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], csi: {driver: ebs.csi.aws.com, volumeHandle: %s}}",
+                                name));
         if (claim.zone() != null) {
             volume.withArray("/spec/nodeAffinity/required/nodeSelectorTerms")
                     .add(PodObjects.selector(LabelSelector.of(Map.of(Node.ZONE_LABEL, claim.zone()))));
         }
-        return List.of(volume, object("v1", claim.ref()).set("spec", Yaml.object(
-                "{volumeName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}", name)));
+        return List.of(
+                volume,
+                object("v1", claim.ref())
+                        .set(
+                                "spec",
+                                Yaml.object(
+                                        "{volumeName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}",
+                                        name)));
     }
 
     /** The status, which the server drops from a new object, is for a second call. */
     static JsonNode balancer(LoadBalancer balancer) {
-        return object("v1", balancer.object()).setAll(Yaml.object("""
+        return object("v1", balancer.object())
+                .setAll(Yaml.object(
+                        """
                 spec: {type: LoadBalancer, selector: {app: %s}, ports: [{port: 80}]}
                 status: {loadBalancer: {ingress: %s}}
                 """,
-                balancer.object().name(),
-                balancer.addresses().stream().map(address -> Map.of("hostname", address)).toList()));
+                        balancer.object().name(),
+                        balancer.addresses().stream()
+                                .map(address -> Map.of("hostname", address))
+                                .toList()));
     }
 }

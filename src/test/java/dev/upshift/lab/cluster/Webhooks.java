@@ -1,15 +1,14 @@
 package dev.upshift.lab.cluster;
 
-import java.util.concurrent.ConcurrentHashMap;
 import com.sun.net.httpserver.HttpExchange;
-import java.io.IOException;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import java.net.URI;
-import java.util.function.UnaryOperator;
-
 import com.sun.net.httpserver.HttpsServer;
+import dev.upshift.store.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
 
 /** The server that the API server calls back, to review a token or to admit a pod. */
 public final class Webhooks implements AutoCloseable {

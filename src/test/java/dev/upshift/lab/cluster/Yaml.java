@@ -1,10 +1,9 @@
 package dev.upshift.lab.cluster;
 
-import java.util.Arrays;
 import dev.upshift.store.Json;
+import java.util.Arrays;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Builds JSON from YAML templates. */
@@ -17,7 +16,8 @@ public final class Yaml {
     }
 
     public static JsonNode value(String template, Object... values) {
-        Object[] json = Arrays.stream(values).map(Json.MAPPER::writeValueAsString).toArray();
+        Object[] json =
+                Arrays.stream(values).map(Json.MAPPER::writeValueAsString).toArray();
         return YAMLMapper.shared().readTree(values.length == 0 ? template : template.formatted(json));
     }
 }
