@@ -1,5 +1,7 @@
 package dev.upshift.report;
 
+import java.util.stream.Stream;
+
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.aws.Nodegroup;
@@ -20,11 +22,13 @@ import java.util.Objects;
 public final class ByHand implements Action.Visitor<List<String>> {
     private final SavedPlan saved;
     private final String stage;
+    private final int width;
     private final Script script;
 
     private ByHand(SavedPlan saved, String stage, int width) {
         this.saved = saved;
         this.stage = stage;
+        this.width = width;
         this.script = new Script(saved.plan(), width);
     }
 
@@ -130,7 +134,10 @@ public final class ByHand implements Action.Visitor<List<String>> {
 
     @Override
     public List<String> handoff(Action.Handoff action) {
-        return action.edit();
+        // Sentences wrap. Commands and lines of configuration must stay as they are.
+        return action.edit().stream()
+                .flatMap(line -> line.matches("\\p{Lu}.*") ? Wrapper.wrap(line, width).stream() : Stream.of(line))
+                .toList();
     }
 
     @Override

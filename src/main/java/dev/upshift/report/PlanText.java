@@ -1,5 +1,7 @@
 package dev.upshift.report;
 
+import dev.upshift.model.settings.Hook;
+
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
@@ -52,6 +54,7 @@ public final class PlanText {
             stages();
             strategies();
             handoffs();
+            hooks();
         }
         consents();
         if (!plan.findings().isEmpty()) {
@@ -173,6 +176,19 @@ public final class PlanText {
         }
         page.section("Handoffs: apply pauses at each until the change has been made")
                 .table(table);
+    }
+
+    /** Whoever applies a plan runs its hooks, so they are part of what consent covers. */
+    private void hooks() {
+        if (plan.settings().hooks().isEmpty()) {
+            return;
+        }
+        Table table = new Table("HOOK", "WHEN", "COMMAND");
+        for (Hook hook : plan.settings().hooks()) {
+            String command = hook.command().stream().map(ShellCommand::quote).collect(Collectors.joining(" "));
+            table.row(hook.name(), Names.of(hook.when()), command);
+        }
+        page.section("Hooks: apply runs these on the machine that it runs on").table(table);
     }
 
     private void consents() {

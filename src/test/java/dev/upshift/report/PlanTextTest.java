@@ -19,6 +19,7 @@ class PlanTextTest {
                 .contains("servicequotas:GetServiceQuota", "the self-managed nodes at 1.33")
                 .contains("Why not skew: no image is named for gpu.")
                 .containsPattern("lockstep +12 +6 +2h30m +<- this plan")
+                .containsPattern("smoke +verify +true")
                 .doesNotContain("aws eks");
     }
 
