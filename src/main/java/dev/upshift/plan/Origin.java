@@ -2,9 +2,12 @@ package dev.upshift.plan;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.NodeSet;
@@ -56,6 +59,17 @@ public record Origin(
 
     /** A self-managed add-on's version is its image tag, and is missing when that tag is not a version. */
     public record InstalledAddon(String name, @Nullable Version version, boolean managed) {}
+
+    /** A cluster that was deleted and made again is another cluster. */
+    public void requireSame(Cluster cluster) {
+        if (!cluster.arn().equals(clusterArn) || !cluster.createdAt().equals(clusterCreatedAt)) {
+            throw new UpshiftException(
+                    Reason.WRONG_CLUSTER,
+                    "The plan was made for %s, created %s, but this is %s, created %s."
+                            .formatted(clusterArn, clusterCreatedAt, cluster.arn(), cluster.createdAt()),
+                    "Check the credentials and the Region, or make a plan for this cluster.");
+        }
+    }
 
     /** The Region and partition are part of the ARN: {@code arn:aws:eks:REGION:ACCOUNT:cluster/NAME}. */
     public String region() {

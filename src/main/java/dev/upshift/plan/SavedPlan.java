@@ -8,6 +8,10 @@ package dev.upshift.plan;
 public record SavedPlan(String digest, Plan plan) {
     /** Short enough for names and marks. */
     public String id() {
+        return idOf(digest);
+    }
+
+    public static String idOf(String digest) {
         return digest.substring(0, 12);
     }
 }

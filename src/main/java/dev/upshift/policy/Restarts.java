@@ -40,6 +40,7 @@ public final class Restarts {
         int unavailable = rollout.maxUnavailable().roundedDown(replicas);
         boolean surges = workload.kind() == Workload.Kind.DEPLOYMENT
                 && rollout.maxSurge().roundedUp(replicas) > 0;
+        // With no room on either side Kubernetes takes one pod down, or the rollout could never move.
         return Math.min(replicas, surges ? unavailable : Math.max(1, unavailable));
     }
 }

@@ -3,12 +3,9 @@ package dev.upshift.report;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
-import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.plan.Action;
-import dev.upshift.store.Json;
+import dev.upshift.policy.AddonValues;
 import java.util.List;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The commands that update or adopt an add-on without losing its settings. */
 final class AddonsByHand {
@@ -54,7 +51,9 @@ final class AddonsByHand {
                         .option("--addon-version", action.to())
                         .option("--resolve-conflicts", "OVERWRITE")
                         .option("--service-account-role-arn", action.serviceAccountRoleArn())
-                        .option("--configuration-values", action.carry().isEmpty() ? null : values(action.carry())))
+                        .option(
+                                "--configuration-values",
+                                action.carry().isEmpty() ? null : AddonValues.of(action.carry())))
                 .comment("Repeat until the status is ACTIVE, then compare the add-on with its backup:")
                 .run(script.addon("describe-addon", name).option("--query", "addon.[status,health.issues]"));
     }
@@ -71,18 +70,5 @@ final class AddonsByHand {
                 .flag("--ignore-not-found", true)
                 .option("--output", "yaml")
                 .savedTo(addon.addonName() + "-before-" + before + ".yaml"));
-    }
-
-    private static JsonNode values(List<AddonSetting> settings) {
-        ObjectNode values = Json.MAPPER.createObjectNode();
-        for (AddonSetting setting : settings) {
-            List<String> path = List.of(setting.path().split("\\.", -1));
-            ObjectNode parent = values;
-            for (String key : path.subList(0, path.size() - 1)) {
-                parent = parent.withObjectProperty(key);
-            }
-            parent.set(path.get(path.size() - 1), setting.value());
-        }
-        return values;
     }
 }

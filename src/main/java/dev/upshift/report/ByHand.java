@@ -1,7 +1,5 @@
 package dev.upshift.report;
 
-import java.util.stream.Stream;
-
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.aws.Nodegroup;
@@ -17,6 +15,7 @@ import dev.upshift.plan.Step;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The aws and kubectl commands that do what a step does, as lines for bash or zsh. */
 public final class ByHand implements Action.Visitor<List<String>> {

@@ -11,7 +11,8 @@ public final class Wrapper {
     /** Of every report. It is fixed, so that a report reads the same in a terminal, a log and a review. */
     public static final int WIDTH = 100;
 
-    private static final Pattern WORD_OR_COMMAND = Pattern.compile("[^ `]*+`[^`]++`[^ ]*+|'(?:upshift|aws|kubectl) [^']++'[^ ]*+|[^ ]++");
+    private static final Pattern WORD_OR_COMMAND =
+            Pattern.compile("[^ `]*+`[^`]++`[^ ]*+|'(?:upshift|aws|kubectl) [^']++'[^ ]*+|[^ ]++");
     private static final Pattern COLOUR_CODE = Pattern.compile("\\e\\[[0-9;]*m");
 
     private Wrapper() {}

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Puts what the file system said into words. */
-final class IoFailures {
+public final class IoFailures {
     private IoFailures() {}
 
     /** The I/O failure that an unchecked exception wraps, if any. */
@@ -26,7 +26,7 @@ final class IoFailures {
     }
 
     /** A lower-case clause, such as "no space left on device". */
-    static String describe(IOException failure) {
+    public static String describe(IOException failure) {
         if (failure instanceof AccessDeniedException) {
             return "permission denied";
         }
@@ -37,7 +37,7 @@ final class IoFailures {
         return reason == null ? "input or output failed" : reason.toLowerCase(Locale.ROOT);
     }
 
-    static UpshiftException unreadable(Path file, Reason reason, IOException cause) {
+    public static UpshiftException unreadable(Path file, Reason reason, IOException cause) {
         if (cause instanceof NoSuchFileException) {
             return new UpshiftException(reason, file + " does not exist.", "Check the path.", cause);
         }

@@ -9,7 +9,9 @@ import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.util.DefaultIndenter;
@@ -19,6 +21,7 @@ import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.EnumNamingStrategies;
 import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.SerializationFeature;
@@ -31,6 +34,8 @@ import tools.jackson.databind.introspect.AnnotatedParameter;
 import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
  * How records become JSON and back. Enums are kebab-case, durations read like {@code 1h30m}, and what does not apply is
@@ -63,6 +68,23 @@ public final class Json {
                     .withArrayIndenter(new DefaultIndenter("  ", "\n")));
 
     private Json() {}
+
+    /** The object that a text of JSON or YAML holds, if it holds one. No text at all is an object without fields. */
+    public static Optional<ObjectNode> objectIn(@Nullable String text) {
+        if (text == null || text.isBlank()) {
+            return Optional.of(MAPPER.createObjectNode());
+        }
+        // JSON comes first, because YAML does not allow the tabs that can indent it.
+        return objectIn(text, MAPPER).or(() -> objectIn(text, YAMLMapper.shared()));
+    }
+
+    private static Optional<ObjectNode> objectIn(String text, ObjectMapper format) {
+        try {
+            return format.readTree(text) instanceof ObjectNode object ? Optional.of(object) : Optional.empty();
+        } catch (JacksonException e) {
+            return Optional.empty();
+        }
+    }
 
     /** Holds files to the JSpecify annotations of the records that they are read into. */
     private static final class Nullness extends JacksonAnnotationIntrospector {

@@ -17,7 +17,8 @@ class LayoutTest {
     void wrappingKeepsWordsAndCommandsWhole() {
         assertThat(Wrapper.wrap("Then run `upshift apply p`, on arn:aws:eks:eu-west-1:1:cluster/shop now.", 22))
                 .containsExactly("Then run", "`upshift apply p`, on", "arn:aws:eks:eu-west-1:1:cluster/shop", "now.");
-        assertThat(Wrapper.wrap("It's held: run 'upshift unlock'.", 24)).containsExactly("It's held: run", "'upshift unlock'.");
+        assertThat(Wrapper.wrap("It's held: run 'upshift unlock'.", 24))
+                .containsExactly("It's held: run", "'upshift unlock'.");
     }
 
     @Test

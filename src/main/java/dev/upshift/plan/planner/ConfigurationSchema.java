@@ -6,7 +6,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.kube.AddonSetting;
-import dev.upshift.store.Json;
+import dev.upshift.policy.AddonValues;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class ConfigurationSchema {
             return Optional.of(values + " have no place for it");
         }
         try {
-            return compiled().validate(nested(keys, setting.value())).isEmpty()
+            return compiled().validate(AddonValues.of(List.of(setting))).isEmpty()
                     ? Optional.empty()
                     : Optional.of(values + " do not take the value that it has");
         } catch (SchemaException e) {
@@ -71,11 +71,5 @@ final class ConfigurationSchema {
                     .getSchema(source.schema());
         }
         return compiled;
-    }
-
-    private static JsonNode nested(List<String> keys, JsonNode value) {
-        return keys.isEmpty()
-                ? value
-                : Json.MAPPER.createObjectNode().set(keys.get(0), nested(keys.subList(1, keys.size()), value));
     }
 }

@@ -5,9 +5,6 @@ import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.store.Json;
 import java.util.regex.Pattern;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** What planning needs to know about CoreDNS's configuration. */
 final class Corefiles {
@@ -29,16 +26,8 @@ final class Corefiles {
 
     /** Whether the add-on's configuration values, JSON or YAML, hold this Corefile already. */
     static boolean isConfigured(AddonSetting corefile, Addon addon) {
-        String values = addon.configurationValues();
-        if (values == null || values.isBlank()) {
-            return false;
-        }
-        try {
-            JsonNode tree =
-                    (values.stripLeading().startsWith("{\"") ? Json.MAPPER : YAMLMapper.shared()).readTree(values);
-            return StockSettings.areAlike(tree.path(PATH), corefile.value());
-        } catch (JacksonException e) {
-            return false;
-        }
+        return Json.objectIn(addon.configurationValues())
+                .filter(values -> StockSettings.areAlike(values.path(PATH), corefile.value()))
+                .isPresent();
     }
 }

@@ -5,7 +5,7 @@ import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Origin;
-import dev.upshift.policy.Budgets;
+import dev.upshift.policy.Restarts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,17 +24,14 @@ record Restart(int down, int atOnce, List<String> emptyDirs, List<ObjectRef> ove
         Workload.Rollout rollout = workload.rollout();
         boolean recreate = rollout.style() == Workload.Style.RECREATE;
         int surge = recreate ? 0 : rollout.maxSurge().roundedUp(replicas);
-        int allowed = recreate ? replicas : rollout.maxUnavailable().roundedDown(replicas);
-        // With no room on either side Kubernetes takes one pod down, or the rollout could never move.
-        int down = Math.min(replicas, surge == 0 ? Math.max(1, allowed) : allowed);
+        int down = Restarts.podsDownAtOnce(workload);
         List<String> emptyDirs = Stream.concat(
                         Stream.of(workload.template()), pods.stream().map(Pod::spec))
                 .flatMap(spec -> spec.emptyDirs().stream())
                 .distinct()
                 .sorted()
                 .toList();
-        List<ObjectRef> overrun = survey.budgetsOf(workload).stream()
-                .filter(budget -> down > Budgets.structuralRoom(budget, Math.max(replicas, budget.expectedPods())))
+        List<ObjectRef> overrun = Restarts.exceededBudgets(workload, survey.budgetsOf(workload)).stream()
                 .map(DisruptionBudget::ref)
                 .toList();
         return new Restart(down, down + surge, emptyDirs, overrun);

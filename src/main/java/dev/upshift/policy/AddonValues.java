@@ -1,0 +1,44 @@
+package dev.upshift.policy;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.store.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An add-on's configuration values, which EKS keeps as a string of JSON or YAML. */
+public final class AddonValues {
+    private AddonValues() {}
+
+    /** The values with these settings in their places. Without any, the text stays exactly as it was. */
+    public static @Nullable String merge(@Nullable String values, List<AddonSetting> settings) {
+        if (settings.isEmpty()) {
+            return values;
+        }
+        ObjectNode tree = Json.objectIn(values)
+                .orElseThrow(() -> new UpshiftException(
+                        Reason.STEP_FAILED,
+                        "The add-on's configuration values are not a JSON or YAML object, so settings cannot be added.",
+                        "Correct them with 'aws eks update-addon', and apply the plan again."));
+        settings.forEach(setting -> put(tree, setting));
+        return Json.MAPPER.writeValueAsString(tree);
+    }
+
+    /** Values that hold these settings alone. */
+    public static ObjectNode of(List<AddonSetting> settings) {
+        ObjectNode tree = Json.MAPPER.createObjectNode();
+        settings.forEach(setting -> put(tree, setting));
+        return tree;
+    }
+
+    private static void put(ObjectNode tree, AddonSetting setting) {
+        List<String> keys = List.of(setting.path().split("\\.", -1));
+        ObjectNode parent = tree;
+        for (String key : keys.subList(0, keys.size() - 1)) {
+            parent = parent.get(key) instanceof ObjectNode child ? child : parent.putObject(key);
+        }
+        parent.set(keys.get(keys.size() - 1), setting.value());
+    }
+}

@@ -1,0 +1,53 @@
+package dev.upshift.run;
+
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.settings.Limit;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.Headroom;
+import dev.upshift.run.step.World;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Decides whether a step may start beside those that already run. */
+record Admission(RunSettings settings, World world) {
+    boolean allows(Step step, List<Step> active) {
+        Optional<Limit> limit = limitOf(step.action());
+        if (limit.isEmpty()) {
+            return true;
+        }
+        List<Step> rivals = active.stream()
+                .filter(other -> limitOf(other.action()).equals(limit))
+                .toList();
+        if (rivals.size() >= settings.limit(limit.get())) {
+            return false;
+        }
+        return rivals.isEmpty() || limit.get() != Limit.NODEGROUPS || hasRoomToSurge(step, rivals);
+    }
+
+    private boolean hasRoomToSurge(Step step, List<Step> rolling) {
+        Snapshot snapshot = world.evidence().snapshot();
+        List<Nodegroup> others =
+                rolling.stream().flatMap(other -> groupOf(other, snapshot)).toList();
+        return groupOf(step, snapshot).allMatch(group -> Headroom.allowsAlongside(group, others, snapshot));
+    }
+
+    private static Stream<Nodegroup> groupOf(Step step, Snapshot snapshot) {
+        return step.action() instanceof Action.RollNodegroup roll
+                ? snapshot.eks().nodegroup(roll.name()).stream()
+                : Stream.empty();
+    }
+
+    private static Optional<Limit> limitOf(Action action) {
+        if (action instanceof Action.RollNodegroup) {
+            return Optional.of(Limit.NODEGROUPS);
+        }
+        if (action instanceof Action.UpdateAddon || action instanceof Action.AdoptAddon) {
+            return Optional.of(Limit.ADDONS);
+        }
+        return action instanceof Action.RestartWorkload ? Optional.of(Limit.RESTARTS) : Optional.empty();
+    }
+}

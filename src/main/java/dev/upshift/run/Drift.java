@@ -1,0 +1,188 @@
+package dev.upshift.run;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.observe.UpdateHistory;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.run.step.RollTemplates;
+import dev.upshift.run.step.StalePlan;
+import dev.upshift.run.step.World;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What has happened to a cluster that is not on a plan's own path. Who made a change makes no difference. */
+final class Drift {
+    /** Between AWS, which dates updates, and the machine that made the plan. SigV4 allows no more. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+    private final Plan plan;
+    private final Origin origin;
+    private final Snapshot.Eks now;
+    private final UpdateHistory history;
+    private final List<String> changes = new ArrayList<>();
+
+    private Drift(Plan plan, Snapshot.Eks now, UpdateHistory history) {
+        this.history = history;
+        this.plan = plan;
+        this.origin = plan.origin();
+        this.now = now;
+    }
+
+    static void requireNone(Plan plan, World world) {
+        Snapshot.Eks now = world.eks();
+        plan.origin().requireSame(now.cluster());
+        Drift drift = new Drift(plan, now, world.history());
+        drift.compareControlPlane();
+        drift.compareGroups();
+        drift.compareAddons();
+        if (!world.mayDoWithout(Source.of(Source.Type.FARGATE_PROFILES))) {
+            drift.compareNames(
+                    "Fargate profile",
+                    plan.origin().fargateProfiles(),
+                    now.fargateProfiles().stream().map(FargateProfile::name).toList());
+        }
+        if (!drift.changes.isEmpty()) {
+            throw StalePlan.because(drift.changes);
+        }
+    }
+
+    private void compareControlPlane() {
+        KubeVersion version = now.cluster().version();
+        if (version.isBefore(origin.version()) || version.isAfter(plan.to())) {
+            changes.add("The control plane is at %s; the plan goes from %s to %s."
+                    .formatted(version, origin.version(), plan.to()));
+        }
+        for (Update update : now.updates()) {
+            boolean rollback = update.type() == Update.Type.VERSION_ROLLBACK && !update.hasFailed();
+            if (rollback && (update.isRunning() || update.createdAt().isAfter(origin.observedAt()))) {
+                changes.add("The control plane was rolled back (update " + update.id() + "), which voids the plan.");
+            }
+        }
+    }
+
+    private void compareGroups() {
+        compareNames(
+                "Node group",
+                origin.nodegroups().stream().map(Origin.Group::name).toList(),
+                now.nodegroups().stream().map(Nodegroup::name).toList());
+        for (Origin.Group planned : origin.nodegroups()) {
+            now.nodegroup(planned.name()).ifPresent(group -> {
+                compareVersion(planned, group);
+                compareSizes(planned, group);
+                compareTemplate(planned, group);
+            });
+        }
+    }
+
+    private void compareVersion(Origin.Group planned, Nodegroup group) {
+        if (!group.amiType().equals(planned.amiType())) {
+            changes.add("Node group %s has the AMI type %s, not %s."
+                    .formatted(group.name(), group.amiType(), planned.amiType()));
+        } else if (!group.amiType().isCustom()
+                && (group.version().isBefore(planned.version())
+                        || group.version().isAfter(plan.to()))) {
+            changes.add("Node group %s is at %s; it was at %s."
+                    .formatted(group.name(), group.version(), planned.version()));
+        }
+    }
+
+    /** EKS raises the maximum for a roll, and a failed roll can leave it so. */
+    private void compareSizes(Origin.Group planned, Nodegroup group) {
+        Nodegroup.Scaling size = group.scaling();
+        int raisedBy = size.max() - planned.maxSize();
+        boolean raisedForRoll = raisedBy > 0 && isSurge(planned, raisedBy);
+        if (size.min() != planned.minSize() || (raisedBy != 0 && !raisedForRoll)) {
+            changes.add("Node group %s has the sizes %d to %d, not %d to %d."
+                    .formatted(group.name(), size.min(), size.max(), planned.minSize(), planned.maxSize()));
+        }
+    }
+
+    private boolean isSurge(Origin.Group planned, int raisedBy) {
+        return history.of(UpdateSubject.nodegroup(planned.name())).stream()
+                .filter(update -> update.type() == Update.Type.VERSION_UPDATE)
+                .anyMatch(roll -> roll.isRunning()
+                        || (raisedBy <= planned.surge()
+                                && !roll.createdAt()
+                                        .isBefore(origin.observedAt().minus(CLOCK_SKEW))));
+    }
+
+    private void compareTemplate(Origin.Group planned, Nodegroup group) {
+        Nodegroup.Template template = group.launchTemplate();
+        boolean onPath = Objects.equals(template, planned.launchTemplate())
+                || handoffs()
+                        .anyMatch(goal -> goal instanceof Goal.KubeletsAt kubelets
+                                && kubelets.nodes().ref().equals(group.ref()))
+                || RollTemplates.rollsOf(group.name(), plan)
+                        .flatMap(roll -> RollTemplates.of(roll.image(), now.launchTemplates()).stream())
+                        .anyMatch(target -> target.equals(template));
+        if (!onPath) {
+            changes.add("Node group %s uses %s, not %s."
+                    .formatted(group.name(), describe(template), describe(planned.launchTemplate())));
+        }
+    }
+
+    private static String describe(Nodegroup.@Nullable Template template) {
+        return template == null ? "no launch template" : "version " + template.version() + " of " + template.id();
+    }
+
+    private void compareAddons() {
+        Map<String, Origin.InstalledAddon> before =
+                origin.addons().stream().collect(toMap(Origin.InstalledAddon::name, addon -> addon));
+        for (Addon addon : now.addons()) {
+            Origin.InstalledAddon was = before.get(addon.name());
+            if (was == null) {
+                changes.add("Add-on " + addon.name() + " is new.");
+            } else if (!isOnPath(addon, was)) {
+                changes.add("Add-on %s is at %s, a build that the plan does not know."
+                        .formatted(addon.name(), addon.version()));
+            }
+        }
+        origin.addons().stream()
+                .filter(was -> was.managed() && now.addon(was.name()).isEmpty())
+                .forEach(was -> changes.add("Add-on " + was.name() + " is gone."));
+    }
+
+    /** Whoever a step is handed to may go further than it asks. */
+    private boolean isOnPath(Addon addon, Origin.InstalledAddon was) {
+        Goal reached = new Goal.AddonAt(addon.name(), addon.version());
+        return (was.managed() && addon.version().equals(was.version()))
+                || plan.steps().stream()
+                        .flatMap(step -> step.action().aim().stream())
+                        .anyMatch(reached::equals)
+                || handoffs()
+                        .anyMatch(goal -> goal instanceof Goal.AddonAt asked
+                                && asked.name().equals(addon.name())
+                                && addon.version().isAtLeast(asked.version()));
+    }
+
+    private Stream<Goal> handoffs() {
+        return plan.steps().stream()
+                .flatMap(step ->
+                        step.action() instanceof Action.Handoff handoff ? Stream.of(handoff.goal()) : Stream.empty());
+    }
+
+    private void compareNames(String kind, List<String> planned, List<String> present) {
+        planned.stream()
+                .filter(name -> !present.contains(name))
+                .forEach(name -> changes.add(kind + " " + name + " is gone."));
+        present.stream()
+                .filter(name -> !planned.contains(name))
+                .forEach(name -> changes.add(kind + " " + name + " is new."));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.upshift.run;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.check.rules.Gates;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.Narrator;
+import dev.upshift.run.step.Patience;
+import dev.upshift.run.step.World;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The last look before a step changes anything: is this still the plan's cluster, and does nothing block? */
+final class Gatekeeper {
+    /** A step's changes can take several polls. For this long, the gate that it passed stays open. */
+    private static final Duration OPEN_FOR = Duration.ofSeconds(60);
+
+    private static final String STALE_INSIGHTS = "insights-not-refreshed";
+
+    private final Run run;
+    private final World world;
+    private final Narrator narrator;
+    private final Gates gates;
+    private final Map<StepId, Gate> byStep = new HashMap<>();
+    private final Set<String> warnedOf = new HashSet<>();
+
+    private final class Gate {
+        private final Duration timeout = run.settings().timeout(Timeout.GATE);
+        private final Patience patience = new Patience(run.ports().clock(), timeout);
+        private final InsightsRefresher insights =
+                new InsightsRefresher(run.ports().eks(), run.ports().clock(), timeout);
+        private Instant openUntil = Instant.MIN;
+    }
+
+    Gatekeeper(Run run, World world, Narrator narrator) {
+        this.run = run;
+        this.world = world;
+        this.narrator = narrator;
+        gates = new Gates(run.plan());
+        run.plan().findings().forEach(finding -> warnedOf.add(finding.fingerprint()));
+    }
+
+    /**
+     * False while the step has to wait for something that may pass.
+     *
+     * @param othersRun other steps may be the cause, so the time that they run does not count
+     * @throws UpshiftException if the plan is stale, or something blocks for good
+     */
+    boolean letsPass(Step step, boolean othersRun) {
+        Gate gate = byStep.computeIfAbsent(step.id(), unused -> new Gate());
+        if (run.ports().clock().now().isBefore(gate.openUntil)) {
+            return true;
+        }
+        if (isHop(step) && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
+            narrator.ofStep(Event.Type.WAITING, step, "EKS is refreshing its upgrade insights.");
+            return false;
+        }
+        List<Finding> findings = Gates.guards(step)
+                ? run.settings().applyIgnores(gates.before(step, world.evidence()), run.today())
+                : List.of();
+        Drift.requireNone(run.plan(), world);
+        List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
+        if (othersRun || blockers.isEmpty()) {
+            gate.patience.reset();
+        }
+        if (!blockers.isEmpty()) {
+            waitOrStop(step, blockers, gate.patience);
+            return false;
+        }
+        warn(step, findings);
+        gate.openUntil = run.ports().clock().now().plus(OPEN_FOR);
+        return true;
+    }
+
+    private void waitOrStop(Step step, List<Finding> blockers, Patience patience) {
+        boolean mayPass = blockers.stream().allMatch(Finding::mayPass);
+        if (!mayPass || patience.hasRunOut()) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "It is not safe to start step " + step.id() + (mayPass ? ", even after waiting " + patience : "")
+                            + ".",
+                    "Mend these, then apply the plan again.",
+                    blockers));
+        }
+        narrator.ofStep(Event.Type.WAITING, step, Phrases.first(blockers), new Narrator.Details(null, null, blockers));
+    }
+
+    /** Of each finding once, and not of those that the plan itself lists. */
+    private void warn(Step step, List<Finding> findings) {
+        narrator.warn(
+                step,
+                findings.stream()
+                        .filter(finding -> warnedOf.add(finding.fingerprint()))
+                        .toList());
+    }
+
+    private static boolean isHop(Step step) {
+        return step.action().aim().filter(Goal.ControlPlaneAt.class::isInstance).isPresent();
+    }
+
+    private static Finding notRefreshed(String why) {
+        return Finding.warning(STALE_INSIGHTS)
+                .saying(
+                        "EKS's insights were judged as they stood, and may be a day old. " + why,
+                        "Check that the identity may call eks:StartInsightsRefresh and eks:DescribeInsightsRefresh.");
+    }
+}

@@ -1,0 +1,30 @@
+package dev.upshift.run;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.port.Ports;
+import dev.upshift.port.Probes;
+import java.nio.file.Path;
+import java.time.LocalDate;
+
+/**
+ * All that one application of a plan works with.
+ *
+ * @param planFile backups go beside it
+ * @param settings the plan's own, with any that were given since laid over them
+ */
+public record Run(
+        SavedPlan saved,
+        Path planFile,
+        RunSettings settings,
+        Ports ports,
+        Probes probes,
+        Catalog catalog,
+        LocalDate today) {
+
+    public Plan plan() {
+        return saved.plan();
+    }
+}

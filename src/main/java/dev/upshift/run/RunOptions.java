@@ -1,0 +1,40 @@
+package dev.upshift.run;
+
+import dev.upshift.plan.StepId;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far to go, and how fast to look.
+ *
+ * @param until run only this step and those that it needs
+ * @param deadline start no step that is not expected to end by then
+ * @param holder names this run in the lock
+ */
+public record RunOptions(
+        Extent extent,
+        @Nullable StepId until,
+        @Nullable Instant deadline,
+        @Nullable Supersede supersede,
+        Duration pollInterval,
+        Duration lockDuration,
+        String holder) {
+
+    public static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(10);
+    public static final Duration DEFAULT_LOCK_DURATION = Duration.ofSeconds(60);
+
+    public enum Extent {
+        ONE_STAGE,
+        ALL_STAGES,
+        /** Only close the open brackets, and give the plan up. */
+        ABANDON
+    }
+
+    /** Consent to replace the unfinished plan whose digest starts so. An empty prefix means any. */
+    public record Supersede(String digestPrefix) {}
+
+    public static RunOptions of(Extent extent, String holder) {
+        return new RunOptions(extent, null, null, null, DEFAULT_POLL_INTERVAL, DEFAULT_LOCK_DURATION, holder);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.upshift.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.model.Finding;
+import dev.upshift.plan.Step;
+import dev.upshift.port.Ports;
+import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.Narrator;
+import dev.upshift.run.lock.ClusterLock;
+import dev.upshift.run.lock.Note;
+import dev.upshift.run.step.Backups;
+import dev.upshift.run.step.Handler;
+import dev.upshift.run.step.Handlers;
+import dev.upshift.run.step.Inspection;
+import dev.upshift.run.step.Ledger;
+import dev.upshift.run.step.Workbench;
+import dev.upshift.run.step.World;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The parts that one run puts together, and the only path by which it changes anything. */
+final class Session implements Ledger {
+    private final Run run;
+    private final RunOptions options;
+    private final ClusterLock lock;
+    private final Narrator narrator;
+    private final World world;
+    private final Outage outage;
+    private final Handlers handlers;
+    private @Nullable Note unlockedNote;
+
+    Session(Run run, RunOptions options, Consumer<Event> listener) {
+        this.run = run;
+        this.options = options;
+        Ports ports = run.ports();
+        lock = new ClusterLock(ports.lease(), ports.clock(), options.holder(), options.lockDuration());
+        narrator = new Narrator(run.saved().id(), ports.clock(), listener);
+        world = new World(run.plan(), ports, run.catalog(), run.today());
+        outage = new Outage(run, narrator);
+        Backups backups = new Backups(run.saved(), run.planFile(), ports.backups(), this);
+        Inspection inspection = new Inspection(run.settings(), run.probes(), run.catalog(), run.today());
+        handlers = new Handlers(
+                new Workbench(run.saved(), ports, world, this, backups, inspection, options.pollInterval()));
+    }
+
+    Run run() {
+        return run;
+    }
+
+    RunOptions options() {
+        return options;
+    }
+
+    ClusterLock lock() {
+        return lock;
+    }
+
+    Narrator narrator() {
+        return narrator;
+    }
+
+    World world() {
+        return world;
+    }
+
+    Outage outage() {
+        return outage;
+    }
+
+    Handler handlerOf(Step step) {
+        return handlers.of(step);
+    }
+
+    /** For a session that only looks, and never takes the lock. */
+    void lookWith(Note note) {
+        unlockedNote = note;
+    }
+
+    /** Never so long that the lock could seem stale. */
+    void pause() {
+        outage.endRound();
+        run.ports().clock().sleep(Collections.min(List.of(options.pollInterval(), lock.renewalInterval())));
+        world.forget();
+    }
+
+    @Override
+    public Note note() {
+        return unlockedNote == null ? lock.note() : unlockedNote;
+    }
+
+    @Override
+    public void amend(UnaryOperator<Note> change) {
+        lock.renew(change);
+    }
+
+    @Override
+    public <T> T change(Step step, String what, Supplier<T> request) {
+        narrator.ofStep(Event.Type.CHANGE, step, what);
+        lock.renew(Note::begin);
+        world.forget();
+        return request.get();
+    }
+
+    @Override
+    public void warn(Step step, List<Finding> findings) {
+        Set<String> listed =
+                run.plan().findings().stream().map(Finding::fingerprint).collect(toSet());
+        narrator.warn(
+                step,
+                findings.stream()
+                        .filter(finding -> !listed.contains(finding.fingerprint()))
+                        .toList());
+    }
+}

@@ -1,0 +1,232 @@
+package dev.upshift.run;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.port.Clock;
+import dev.upshift.port.PortException;
+import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.Narrator;
+import dev.upshift.run.step.Patience;
+import dev.upshift.run.step.StepState;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * Takes a set of steps to done. Each tick renews the lock, looks at every step that is ready, and then advances those
+ * that may go, in id order. Looking comes first so that, after a crash, what already runs counts towards the limits.
+ */
+final class StepLoop {
+    private final Session session;
+    private final Gatekeeper gatekeeper;
+    private final BooleanSupplier stopRequested;
+    private final Board board;
+    private final Admission admission;
+    private final Clock clock;
+    private final Set<StepId> seenThisTick = new HashSet<>();
+    private final Set<StepId> handedOff = new HashSet<>();
+    private final Set<StepId> tooLate = new HashSet<>();
+    private final Map<StepId, Patience> whileBusy = new HashMap<>();
+
+    StepLoop(Session session, Gatekeeper gatekeeper, BooleanSupplier stopRequested, List<Step> steps) {
+        this.session = session;
+        this.gatekeeper = gatekeeper;
+        this.stopRequested = stopRequested;
+        board = new Board(steps);
+        admission = new Admission(session.run().settings(), session.world());
+        clock = session.run().ports().clock();
+    }
+
+    /** Empty once every step is done; otherwise why the run pauses. */
+    Optional<Outcome> run() {
+        while (true) {
+            // A holder that cannot renew may have lost the lock, so it only looks.
+            boolean locked = attempt(() -> {
+                session.amend(UnaryOperator.identity());
+                return true;
+            });
+            survey();
+            if (board.isClear()) {
+                return Optional.empty();
+            }
+            Optional<Outcome> stop = stopAsked();
+            if (stop.isPresent()) {
+                return stop;
+            }
+            if (!locked || !advanceAll()) {
+                Optional<Outcome> standstill = standstill();
+                if (standstill.isPresent()) {
+                    return standstill;
+                }
+                session.pause();
+            }
+        }
+    }
+
+    /** For a message about a run that ends early. */
+    String whatStillRuns() {
+        List<Step> running = board.inState(StepState.Running.class).stream()
+                .filter(step -> step.action().aim().isPresent())
+                .toList();
+        return running.isEmpty() ? "" : " Still running, without Upshift: " + idsOf(running) + ".";
+    }
+
+    private void survey() {
+        seenThisTick.clear();
+        Set<StepId> tried = new HashSet<>();
+        List<Step> unseen;
+        do {
+            unseen = board.ready().stream()
+                    .filter(step -> !board.isQueued(step) && tried.add(step.id()))
+                    .toList();
+            unseen.forEach(step -> attempt(() -> look(step)));
+        } while (!unseen.isEmpty());
+    }
+
+    private boolean look(Step step) {
+        StepState state = session.handlerOf(step).observe();
+        seenThisTick.add(step.id());
+        board.record(step, state);
+        Narrator narrator = session.narrator();
+        if (state instanceof StepState.Failed failed) {
+            throw new UpshiftException(failed.problem());
+        } else if (state instanceof StepState.Done) {
+            narrator.done(step);
+        } else if (state instanceof StepState.Waiting waiting) {
+            narrator.ofStep(Event.Type.WAITING, step, waiting.why());
+        } else if (state instanceof StepState.Running running) {
+            Update update = running.update();
+            board.admit(step);
+            narrator.started(step, update == null ? clock.now() : update.createdAt());
+            narrator.ofStep(
+                    Event.Type.PROGRESS,
+                    step,
+                    running.detail(),
+                    new Narrator.Details(update == null ? null : update.id(), running.nodes(), List.of()));
+        }
+        return true;
+    }
+
+    /** Whether anything moved. */
+    private boolean advanceAll() {
+        List<Step> ready = board.ready();
+        if (ready.stream().anyMatch(step -> board.stateOf(step).isEmpty())) {
+            // A step that could not be seen may be running, and would count towards the limits.
+            return false;
+        }
+        boolean moved = false;
+        for (Step step : ready) {
+            moved |= !stopRequested.getAsBoolean() && attempt(() -> visit(step));
+        }
+        return moved;
+    }
+
+    private boolean visit(Step step) {
+        if (board.isQueued(step)) {
+            if (!hasItsTurn(step)) {
+                return false;
+            }
+            if (!seenThisTick.contains(step.id()) && look(step) && !board.isQueued(step)) {
+                return true;
+            }
+        }
+        StepState state = seenThisTick.contains(step.id()) ? board.stateOf(step).orElse(null) : null;
+        if (state instanceof StepState.NeedsOperator operator) {
+            handOff(step, operator);
+            return false;
+        }
+        boolean goes = state instanceof StepState.Due || (state instanceof StepState.ToDo && passesGate(step));
+        return goes && !stopRequested.getAsBoolean() && advance(step);
+    }
+
+    private boolean hasItsTurn(Step step) {
+        Instant deadline = session.options().deadline();
+        if (deadline != null && clock.now().plus(step.estimate()).isAfter(deadline)) {
+            tooLate.add(step.id());
+            return false;
+        }
+        return admission.allows(step, board.active());
+    }
+
+    private boolean passesGate(Step step) {
+        return gatekeeper.letsPass(step, !board.inState(StepState.Running.class).isEmpty());
+    }
+
+    private void handOff(Step step, StepState.NeedsOperator state) {
+        if (!handedOff.contains(step.id()) && passesGate(step)) {
+            handedOff.add(step.id());
+            session.narrator().ofStep(Event.Type.HANDOFF, step, state.shortfall());
+        }
+    }
+
+    private boolean advance(Step step) {
+        board.admit(step);
+        session.narrator().started(step, clock.now());
+        try {
+            session.handlerOf(step).advance();
+            return true;
+        } catch (PortException e) {
+            if (e.kind() != PortException.Kind.BUSY || patienceWhileBusy(step).hasRunOut()) {
+                throw e;
+            }
+            session.narrator()
+                    .ofStep(Event.Type.WAITING, step, "EKS is still busy with other work, and is asked again.");
+            return false;
+        }
+    }
+
+    private Patience patienceWhileBusy(Step step) {
+        return whileBusy.computeIfAbsent(
+                step.id(),
+                unused -> new Patience(clock, session.run().settings().timeout(Timeout.BUSY)));
+    }
+
+    private Optional<Outcome> stopAsked() {
+        Instant deadline = session.options().deadline();
+        if (stopRequested.getAsBoolean()) {
+            return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Stopped on request." + whatStillRuns()));
+        }
+        if (deadline != null && !clock.now().isBefore(deadline)) {
+            return Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has come." + whatStillRuns()));
+        }
+        return Optional.empty();
+    }
+
+    /** Present when waiting cannot help, because every ready step is someone else's or would end too late. */
+    private Optional<Outcome> standstill() {
+        List<Step> ready = board.ready();
+        List<Step> theirs = board.inState(StepState.NeedsOperator.class).stream()
+                .filter(step -> handedOff.contains(step.id()))
+                .toList();
+        List<Step> late = ready.stream()
+                .filter(step -> board.isQueued(step) && tooLate.contains(step.id()))
+                .toList();
+        if (theirs.size() + late.size() < ready.size()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                theirs.isEmpty()
+                        ? new Outcome(
+                                Outcome.Kind.STOPPED, "Not started, so as to keep the deadline: " + idsOf(late) + ".")
+                        : new Outcome(Outcome.Kind.HANDOFF, "Waiting for others to carry out " + idsOf(theirs) + "."));
+    }
+
+    private boolean attempt(Supplier<Boolean> work) {
+        return session.outage().attempt(work).orElse(false);
+    }
+
+    private static String idsOf(List<Step> steps) {
+        return Phrases.some(steps.stream().map(Step::id).toList());
+    }
+}

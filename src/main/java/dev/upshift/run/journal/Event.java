@@ -1,0 +1,51 @@
+package dev.upshift.run.journal;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.Finding;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.StepId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened in a run: a line of the journal, and of {@code apply -o json}.
+ *
+ * @param plan the plan's id
+ * @param action only when a step starts or is handed off
+ * @param update the id of the EKS update that the step follows
+ */
+public record Event(
+        Instant at,
+        Type type,
+        String plan,
+        @Nullable String stage,
+        @Nullable StepId step,
+        String message,
+        @Nullable Action action,
+        @Nullable String update,
+        @Nullable Duration elapsed,
+        @Nullable Duration estimate,
+        @Nullable Replaced nodes,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Finding> findings) {
+
+    public enum Type {
+        RUN_STARTED,
+        STAGE_STARTED,
+        STEP_STARTED,
+        /** Written before the request is sent. */
+        CHANGE,
+        PROGRESS,
+        WAITING,
+        WARNING,
+        HANDOFF,
+        STEP_DONE,
+        STAGE_DONE,
+        PAUSED,
+        FINISHED,
+        FAILED
+    }
+
+    public record Replaced(int replaced, int total) {}
+}

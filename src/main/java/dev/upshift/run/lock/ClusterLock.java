@@ -1,0 +1,145 @@
+package dev.upshift.run.lock;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.port.Clock;
+import dev.upshift.port.LeasePort;
+import dev.upshift.port.PortException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Lease as a lock. Every write is a compare-and-swap, so a holder that has lost the lock finds out before its next
+ * change. No two machines' clocks are ever compared: a lock is stale when we have seen it stand still for its duration.
+ */
+public final class ClusterLock {
+    /** A holder renews at least this often in each duration. */
+    private static final int RENEWALS_PER_DURATION = 3;
+
+    private final LeasePort leases;
+    private final Clock clock;
+    private final String holder;
+    private final Duration duration;
+    private LeasePort.@Nullable Lease held;
+    private Note note = Note.EMPTY;
+
+    /** @param holder different for every run */
+    public ClusterLock(LeasePort leases, Clock clock, String holder, Duration duration) {
+        this.leases = leases;
+        this.clock = clock;
+        this.holder = holder;
+        this.duration = duration;
+    }
+
+    public Duration renewalInterval() {
+        return duration.dividedBy(RENEWALS_PER_DURATION);
+    }
+
+    /**
+     * Takes the lock if it is free, or has not changed since {@code sighting} and for its whole duration.
+     *
+     * @param claim turns the note that is there into ours, or refuses to
+     * @return empty once the lock is ours; otherwise what to pass in at the next try
+     */
+    public Optional<Sighting> tryAcquire(@Nullable Sighting sighting, UnaryOperator<Note> claim) {
+        LeasePort.Lease lease = leases.read().orElse(null);
+        if (lease != null && isAnothers(lease)) {
+            if (sighting == null) {
+                return Optional.of(new Sighting(lease, clock.now()));
+            }
+            if (!sighting.lease().revision().equals(lease.revision())) {
+                throw heldBy(lease.content().holder());
+            }
+            if (clock.now().isBefore(sighting.staleAt())) {
+                return Optional.of(sighting);
+            }
+        }
+        Note claimed = claim.apply(
+                lease == null ? Note.EMPTY : Note.parse(lease.content().note()));
+        try {
+            LeasePort.Content content = content(holder, claimed);
+            held = lease == null ? leases.create(content) : leases.replace(lease.revision(), content);
+        } catch (PortException e) {
+            throw e.kind() == PortException.Kind.CONFLICT ? heldBy(null) : e;
+        }
+        note = claimed;
+        return Optional.empty();
+    }
+
+    /** Another's lock, as we first saw it. */
+    public record Sighting(LeasePort.Lease lease, Instant at) {
+        public Instant staleAt() {
+            return at.plus(lease.content().duration());
+        }
+    }
+
+    public Note note() {
+        return note;
+    }
+
+    /** Renews the lock, and changes the note in the same write. */
+    public void renew(UnaryOperator<Note> change) {
+        write(holder, change.apply(note));
+    }
+
+    /** Frees the lock, if it is ours, and changes the note in the same write. */
+    public void release(UnaryOperator<Note> change) {
+        if (held != null) {
+            write(null, change.apply(note));
+            held = null;
+        }
+    }
+
+    private void write(@Nullable String newHolder, Note newNote) {
+        LeasePort.Content content = content(newHolder, newNote);
+        try {
+            held = leases.replace(requireNonNull(held, "the lock is not held").revision(), content);
+        } catch (PortException e) {
+            if (e.kind() != PortException.Kind.CONFLICT) {
+                throw e;
+            }
+            held = rewrite(content);
+        }
+        note = newNote;
+    }
+
+    /** An earlier write of ours may have gone through although its answer was lost. */
+    private LeasePort.Lease rewrite(LeasePort.Content content) {
+        LeasePort.Lease present = leases.read().orElse(null);
+        if (present != null && present.content().equals(content)) {
+            return present;
+        }
+        if (present != null && holder.equals(present.content().holder())) {
+            return leases.replace(present.revision(), content);
+        }
+        held = null;
+        throw new UpshiftException(
+                Reason.LOCK_HELD,
+                "This run has lost the cluster's lock: it was unlocked, or another run took it over. It starts"
+                        + " nothing more.",
+                "See who has it with 'upshift status'. When it is free, apply the plan again.");
+    }
+
+    private boolean isAnothers(LeasePort.Lease lease) {
+        String present = lease.content().holder();
+        return present != null && !present.equals(holder);
+    }
+
+    private LeasePort.Content content(@Nullable String newHolder, Note newNote) {
+        return new LeasePort.Content(newHolder, duration, clock.now().truncatedTo(ChronoUnit.MICROS), newNote.format());
+    }
+
+    private static UpshiftException heldBy(@Nullable String other) {
+        return new UpshiftException(
+                Reason.LOCK_HELD,
+                "Another run" + (other == null ? "" : " (" + other + ")")
+                        + " holds the cluster's lock, and only one may change a cluster at a time.",
+                "Wait for it to end, and follow it with 'upshift status'. A dead run's lock is taken over by itself.");
+    }
+}

@@ -1,0 +1,101 @@
+package dev.upshift.run.lock;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StepId;
+import dev.upshift.store.Documents;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What the cluster remembers between runs, in an annotation of the Lease.
+ *
+ * @param brackets oldest first
+ */
+public record Note(int formatVersion, @Nullable PlanInHand plan, List<OpenBracket> brackets) {
+    public static final Note EMPTY = of(null, List.of());
+
+    private static Note of(@Nullable PlanInHand plan, List<OpenBracket> brackets) {
+        return new Note(Documents.FORMAT_VERSION, plan, brackets);
+    }
+
+    public static Note parse(String text) {
+        if (text.isBlank()) {
+            return EMPTY;
+        }
+        try {
+            JsonNode tree = Json.MAPPER.readTree(text);
+            if (tree.path("formatVersion").asInt(0) > Documents.FORMAT_VERSION) {
+                throw new UpshiftException(
+                        Reason.NEWER_FORMAT,
+                        "A newer release of Upshift last changed this cluster, and this one cannot read its lock.",
+                        "Use the newer release.");
+            }
+            return Objects.requireNonNullElse(Json.MAPPER.treeToValue(tree, Note.class), EMPTY);
+        } catch (JacksonException e) {
+            throw new UpshiftException(
+                    Reason.BAD_FILE,
+                    "The note on the Lease kube-system/upshift cannot be read, so Upshift cannot tell which plan is"
+                            + " unfinished. It was edited, or written by a newer release.",
+                    "Use the release that wrote it. Or, once no run is going, delete the Lease and apply again.",
+                    e);
+        }
+    }
+
+    String format() {
+        return Json.MAPPER.writeValueAsString(this);
+    }
+
+    /** The plan that has changed the cluster and not reached its end. */
+    public Optional<PlanInHand> unfinished() {
+        return Optional.ofNullable(plan).filter(inHand -> inHand.begun() && !inHand.isFinished());
+    }
+
+    public Optional<PlanInHand> progressOf(SavedPlan saved) {
+        return Optional.ofNullable(plan).filter(inHand -> inHand.digest().equals(saved.digest()));
+    }
+
+    /** Takes the plan in hand. One that supersedes another is unfinished from the start, and keeps its brackets. */
+    public Note claimedBy(SavedPlan saved) {
+        return progressOf(saved).isPresent()
+                ? this
+                : of(PlanInHand.of(saved, unfinished().isPresent()), brackets);
+    }
+
+    public Note withoutPlan() {
+        return of(null, brackets);
+    }
+
+    public Note begin() {
+        return withPlan(PlanInHand::begin);
+    }
+
+    public Note pass(StepId step) {
+        return withPlan(inHand -> inHand.pass(step));
+    }
+
+    public Note withStagesDone(List<String> done) {
+        return withPlan(inHand -> inHand.withStagesDone(done));
+    }
+
+    public Note open(OpenBracket bracket) {
+        return of(plan, Stream.concat(brackets.stream(), Stream.of(bracket)).toList())
+                .begin();
+    }
+
+    public Note close(OpenBracket bracket) {
+        return of(plan, brackets.stream().filter(open -> !open.equals(bracket)).toList());
+    }
+
+    private Note withPlan(UnaryOperator<PlanInHand> change) {
+        return plan == null ? this : of(change.apply(plan), brackets);
+    }
+}

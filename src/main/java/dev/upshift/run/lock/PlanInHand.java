@@ -1,0 +1,42 @@
+package dev.upshift.run.lock;
+
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StepId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The plan that was last applied to a cluster, and how far it got.
+ *
+ * @param passed the steps of unfinished stages that leave no trace in the world, such as hooks, and have passed
+ * @param begun whether it has changed anything
+ */
+public record PlanInHand(
+        String digest, String title, List<String> stages, List<String> stagesDone, List<StepId> passed, boolean begun) {
+
+    public static PlanInHand of(SavedPlan saved, boolean begun) {
+        return new PlanInHand(saved.digest(), saved.plan().title(), saved.plan().stages(), List.of(), List.of(), begun);
+    }
+
+    public String id() {
+        return SavedPlan.idOf(digest);
+    }
+
+    public boolean isFinished() {
+        return stagesDone.containsAll(stages);
+    }
+
+    PlanInHand begin() {
+        return new PlanInHand(digest, title, stages, stagesDone, passed, true);
+    }
+
+    PlanInHand pass(StepId step) {
+        List<StepId> more = Stream.concat(passed.stream(), Stream.of(step)).toList();
+        return new PlanInHand(digest, title, stages, stagesDone, more, begun);
+    }
+
+    /** Forgets the passed steps when the stage in hand changes. */
+    PlanInHand withStagesDone(List<String> done) {
+        return done.equals(stagesDone) ? this : new PlanInHand(digest, title, stages, done, List.of(), begun);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.upshift.run.step;
+
+import dev.upshift.catalog.StockSettings;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.plan.Step;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What updating and adopting an add-on share: the backup before, and the comparison with it afterwards. */
+final class AddonCare {
+    private static final String LOSS_RULE = "addon-setting-lost";
+
+    private final Workbench bench;
+    private final Step step;
+    private final String name;
+    private final List<String> acceptedLosses;
+
+    AddonCare(Workbench bench, Step step, String name, List<String> acceptedLosses) {
+        this.bench = bench;
+        this.step = step;
+        this.name = name;
+        this.acceptedLosses = acceptedLosses;
+    }
+
+    /** Empty for all but the default add-ons. */
+    Optional<AddonInstall> install() {
+        return DefaultAddon.named(name).flatMap(bench.ports().kube()::addonInstall);
+    }
+
+    List<AddonSetting> customSettings() {
+        return install().map(bench.inspection().catalog()::customSettings).orElse(List.of());
+    }
+
+    /** As {@link Backups#take}. */
+    boolean backUp(@Nullable Addon described) {
+        return bench.backups()
+                .take(
+                        step,
+                        () -> new Backup(
+                                bench.saved().id(),
+                                step.id(),
+                                bench.ports().clock().now(),
+                                described,
+                                null,
+                                customSettings(),
+                                install()
+                                        .map(install -> bench.ports().kube().exportAddon(install.addon()))
+                                        .orElse(null)));
+    }
+
+    /** Where the step stands once the add-on has its version. Without a backup, the change was someone else's. */
+    StepState compare() {
+        List<AddonSetting> before = bench.hasPassed(step)
+                ? List.of()
+                : bench.backups().of(step).map(Backup::settings).orElse(List.of());
+        if (before.isEmpty()) {
+            return StepState.DONE;
+        }
+        Optional<AddonInstall> after = install();
+        List<Finding> losses = bench.inspection()
+                .withIgnores(before.stream()
+                        .filter(setting -> !acceptedLosses.contains(setting.path()))
+                        .filter(setting ->
+                                after.filter(install -> holds(install, setting)).isEmpty())
+                        .map(this::lossOf)
+                        .toList());
+        if (losses.stream().noneMatch(Finding::blocks)) {
+            return StepState.DUE;
+        }
+        return new StepState.Failed(new Problem(
+                Reason.STEP_FAILED,
+                "Add-on " + name + " has its new version, but not all the settings that it had before.",
+                "Put them back from the backup, in " + bench.backups().whereIs(step) + ". Then apply the plan again.",
+                losses));
+    }
+
+    private static boolean holds(AddonInstall install, AddonSetting setting) {
+        return install.setting(setting.path())
+                .filter(value -> StockSettings.areAlike(value, setting.value()))
+                .isPresent();
+    }
+
+    private Finding lossOf(AddonSetting setting) {
+        return Finding.blocker(LOSS_RULE)
+                .about(ObjectRef.of("Addon", name))
+                .keyedBy(setting.path())
+                .saying(
+                        "The setting " + setting.path() + " of add-on " + name + " is not what it was.",
+                        "Set it again, in the add-on's configuration values if its schema has a place for it.");
+    }
+}

@@ -1,0 +1,99 @@
+package dev.upshift.run.step;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.AddonValues;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.EksPort.AddonRequest;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+final class AddonUpdateHandler implements Handler {
+    private final Workbench bench;
+    private final Step step;
+    private final Action.UpdateAddon action;
+    private final TrackedUpdate update;
+    private final AddonCare care;
+    private boolean updated;
+
+    AddonUpdateHandler(Workbench bench, Step step, Action.UpdateAddon action) {
+        this.bench = bench;
+        this.step = step;
+        this.action = action;
+        care = new AddonCare(bench, step, action.name(), List.of());
+        update = new TrackedUpdate(
+                bench,
+                step,
+                UpdateSubject.addon(action.name()),
+                found -> found.type() == Update.Type.ADDON_UPDATE
+                        && action.to().equals(found.params().addonVersion()));
+    }
+
+    @Override
+    public StepState observe() {
+        StepState state = update.observe(this::shortfall);
+        updated = state instanceof StepState.Done;
+        return updated ? care.compare() : state;
+    }
+
+    @Override
+    public void advance() {
+        if (updated) {
+            bench.pass(step);
+            return;
+        }
+        Addon addon = bench.eks()
+                .addon(action.name())
+                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " is gone.")));
+        if (care.backUp(addon)) {
+            return;
+        }
+        AddonRequest request = new AddonRequest(
+                action.name(),
+                action.to(),
+                EksPort.Conflicts.PRESERVE,
+                AddonValues.merge(addon.configurationValues(), carriedAsTheyAreNow()),
+                addon.serviceAccountRoleArn());
+        update.send(
+                "Asking EKS to update add-on " + action.name() + " to " + action.to() + ".",
+                token -> bench.eks().updateAddon(request, token));
+    }
+
+    /** The plan's copy of a setting would undo any edit made since. */
+    private List<AddonSetting> carriedAsTheyAreNow() {
+        Set<String> paths = action.carry().stream().map(AddonSetting::path).collect(toSet());
+        return bench.backups().of(step).map(Backup::settings).orElse(List.of()).stream()
+                .filter(setting -> paths.contains(setting.path()))
+                .toList();
+    }
+
+    /** An add-on whose update failed can report the new version all the same. */
+    private Optional<String> shortfall() {
+        boolean met = bench.eks()
+                .addon(action.name())
+                .filter(addon -> action.to().isBefore(addon.version())
+                        || (addon.version().equals(action.to()) && !hasFailedAt(addon)))
+                .isPresent();
+        return met
+                ? Optional.empty()
+                : Optional.of("Add-on " + action.name() + " does not report " + action.to() + ".");
+    }
+
+    /** The failure may as well be that of a later step's update, which left this version in place. */
+    private boolean hasFailedAt(Addon addon) {
+        return addon.status() == Status.UPDATE_FAILED
+                && bench.world().history().of(UpdateSubject.addon(addon.name())).stream()
+                        .reduce((earlier, later) -> later)
+                        .filter(last -> last.hasFailed()
+                                && action.to().equals(last.params().addonVersion()))
+                        .isPresent();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.upshift.run.step;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSets;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Action;
+import dev.upshift.run.journal.Event;
+import java.util.List;
+
+final class AwaitNodesHandler implements Handler {
+    private final Workbench bench;
+    private final Action.AwaitNodes action;
+    private final Patience patience;
+    private int mostOldNodes;
+
+    AwaitNodesHandler(Workbench bench, Action.AwaitNodes action) {
+        this.bench = bench;
+        this.action = action;
+        patience = bench.patience(Timeout.AUTO_MODE);
+    }
+
+    @Override
+    public StepState observe() {
+        List<String> old =
+                NodeSets.of(bench.world().nodes(), List.of()).getOrDefault(action.nodes(), List.of()).stream()
+                        .filter(node -> node.kubelet().isBefore(action.to()))
+                        .map(Node::name)
+                        .toList();
+        if (old.isEmpty()) {
+            return StepState.DONE;
+        }
+        if (patience.hasRunOut()) {
+            return new StepState.Failed(
+                    "After %s, AWS has not replaced all of %s: %s."
+                            .formatted(patience, action.nodes(), Phrases.some(old)),
+                    "Look for what holds them: the NodePool's disruption budgets, a PodDisruptionBudget, or a"
+                            + " do-not-disrupt mark. Then apply the plan again.");
+        }
+        mostOldNodes = Math.max(mostOldNodes, old.size());
+        return new StepState.Running(
+                "AWS is replacing " + action.nodes() + ".",
+                null,
+                new Event.Replaced(mostOldNodes - old.size(), mostOldNodes));
+    }
+
+    @Override
+    public void advance() {
+        throw new IllegalStateException("Waiting for nodes makes no change");
+    }
+}

@@ -1,0 +1,55 @@
+package dev.upshift.run.step;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import java.util.Optional;
+
+final class ControlPlaneHandler implements Handler {
+    private final Workbench bench;
+    private final Action.UpgradeControlPlane action;
+    private final TrackedUpdate update;
+    private boolean showedAtLastPoll;
+
+    ControlPlaneHandler(Workbench bench, Step step, Action.UpgradeControlPlane action) {
+        this.bench = bench;
+        this.action = action;
+        update = new TrackedUpdate(
+                bench,
+                step,
+                UpdateSubject.CLUSTER,
+                found -> found.type() == Update.Type.VERSION_UPDATE
+                        && action.to().equals(found.params().version()));
+    }
+
+    @Override
+    public StepState observe() {
+        return update.observe(this::shortfall);
+    }
+
+    @Override
+    public void advance() {
+        // EKS would take the version before the present one for a rollback.
+        KubeVersion present = bench.eks().cluster().version();
+        if (present.isAfter(action.to())) {
+            return;
+        }
+        update.send(
+                "Asking EKS to upgrade the control plane to " + action.to() + ".",
+                token -> bench.eks().updateClusterVersion(action.to(), action.force(), token));
+    }
+
+    /** Just after an update the version can flip, so it takes two reads, and after our own update two polls. */
+    private Optional<String> shortfall() {
+        boolean shows = showsTarget() && showsTarget();
+        boolean agreed = shows && (showedAtLastPoll || !update.isFollowed());
+        showedAtLastPoll = shows;
+        return agreed ? Optional.empty() : Optional.of("The cluster does not report " + action.to() + " steadily yet.");
+    }
+
+    private boolean showsTarget() {
+        return bench.eks().cluster().version().isAtLeast(action.to());
+    }
+}

@@ -1,0 +1,62 @@
+package dev.upshift.run.step;
+
+import dev.upshift.check.Goals;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import java.util.Optional;
+
+/** Someone else makes the change. While EKS is carrying theirs out, we follow it as we would our own. */
+final class HandoffHandler implements Handler {
+    private final Workbench bench;
+    private final Goal goal;
+
+    HandoffHandler(Workbench bench, Action.Handoff action) {
+        this.bench = bench;
+        goal = action.goal();
+    }
+
+    @Override
+    public StepState observe() {
+        Optional<Update> running = subject().stream()
+                .flatMap(subject -> bench.world().history().of(subject).stream())
+                .filter(update -> update.isRunning() && !goesBeyondGoal(update.params()))
+                .findFirst();
+        if (running.isPresent()) {
+            return new StepState.Running("EKS is updating " + running.get().subject() + ".", running.get(), null);
+        }
+        return Goals.shortfall(goal, bench.world().evidence())
+                .<StepState>map(StepState.NeedsOperator::new)
+                .orElse(StepState.DONE);
+    }
+
+    @Override
+    public void advance() {
+        throw new IllegalStateException("A handoff is never ours to make");
+    }
+
+    /** Such an update belongs to a later step. */
+    private boolean goesBeyondGoal(Update.Params params) {
+        if (goal instanceof Goal.AddonAt addon) {
+            return params.addonVersion() != null && addon.version().isBefore(params.addonVersion());
+        }
+        KubeVersion wanted =
+                goal instanceof Goal.KubeletsAt kubelets ? kubelets.version() : ((Goal.ControlPlaneAt) goal).version();
+        return params.version() != null && params.version().isAfter(wanted);
+    }
+
+    private Optional<UpdateSubject> subject() {
+        if (goal instanceof Goal.AddonAt addon) {
+            return Optional.of(UpdateSubject.addon(addon.name()));
+        }
+        if (goal instanceof Goal.KubeletsAt kubelets) {
+            return Optional.ofNullable(kubelets.nodes().name())
+                    .filter(name -> kubelets.nodes().compute() == Compute.MANAGED)
+                    .map(UpdateSubject::nodegroup);
+        }
+        return Optional.of(UpdateSubject.CLUSTER);
+    }
+}

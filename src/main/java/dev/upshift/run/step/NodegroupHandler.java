@@ -1,0 +1,182 @@
+package dev.upshift.run.step;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.NodeImage;
+import dev.upshift.plan.Step;
+import dev.upshift.port.EksPort.NodegroupVersionRequest;
+import dev.upshift.port.PortException;
+import dev.upshift.run.journal.Event;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+final class NodegroupHandler implements Handler {
+    private final Workbench bench;
+    private final Step step;
+    private final Action.RollNodegroup action;
+    private final TrackedUpdate update;
+    private List<LaunchTemplateVersion> templateVersions = List.of();
+    private int mostOldNodes;
+
+    NodegroupHandler(Workbench bench, Step step, Action.RollNodegroup action) {
+        this.bench = bench;
+        this.step = step;
+        this.action = action;
+        update = new TrackedUpdate(bench, step, UpdateSubject.nodegroup(action.name()), this::isOurs);
+    }
+
+    @Override
+    public StepState observe() {
+        if (!update.isFollowed()) {
+            readTemplateVersions();
+        }
+        StepState state = update.observe(this::shortfall);
+        if (state instanceof StepState.Running running) {
+            return new StepState.Running(running.detail(), running.update(), replacedSoFar());
+        }
+        return state;
+    }
+
+    @Override
+    public void advance() {
+        boolean backedUpNow = bench.backups()
+                .take(
+                        step,
+                        () -> new Backup(
+                                bench.saved().id(),
+                                step.id(),
+                                bench.ports().clock().now(),
+                                null,
+                                group(),
+                                List.of(),
+                                null));
+        if (backedUpNow) {
+            return;
+        }
+        Nodegroup.Template template = template().orElse(null);
+        if (template == null && action.image() instanceof NodeImage.CustomAmi image) {
+            makeTemplateVersion(image);
+            return;
+        }
+        // With a custom AMI, EKS refuses a version or a release.
+        NodegroupVersionRequest request = action.image() instanceof NodeImage.EksRelease image
+                ? new NodegroupVersionRequest(action.name(), action.to(), image.release(), template, action.force())
+                : new NodegroupVersionRequest(action.name(), null, null, template, action.force());
+        mostOldNodes = oldNodes().size();
+        update.send(
+                "Asking EKS to roll node group " + action.name() + " to " + action.to() + ".",
+                token -> bench.eks().updateNodegroupVersion(request, token));
+    }
+
+    private void makeTemplateVersion(NodeImage.CustomAmi image) {
+        bench.ledger()
+                .change(
+                        step,
+                        "Making a version of launch template " + image.source().id() + " with " + image.ami() + ".",
+                        () -> bench.ports()
+                                .ec2()
+                                .createLaunchTemplateVersion(
+                                        image.source(),
+                                        image.ami(),
+                                        RollTemplates.descriptionOf(image),
+                                        bench.token(step, "launch-template")));
+    }
+
+    private boolean isOurs(Update found) {
+        if (found.type() != Update.Type.VERSION_UPDATE) {
+            return false;
+        }
+        if (action.image() instanceof NodeImage.EksRelease) {
+            return action.to().equals(found.params().version());
+        }
+        return template()
+                .filter(template ->
+                        Objects.equals(template.version(), found.params().launchTemplateVersion()))
+                .isPresent();
+    }
+
+    private Optional<String> shortfall() {
+        Nodegroup group = group();
+        boolean groupMoved = action.image() instanceof NodeImage.EksRelease
+                ? group.version().isAtLeast(action.to())
+                : rollsFromHere()
+                        .flatMap(roll -> RollTemplates.of(roll.image(), templateVersions).stream())
+                        .anyMatch(template -> template.equals(group.launchTemplate()));
+        if (!groupMoved) {
+            return Optional.of("Node group " + action.name() + " does not report its new version.");
+        }
+        List<String> old = oldNodes();
+        return old.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Kubelets are still behind " + action.to() + " on " + Phrases.some(old) + ".");
+    }
+
+    /** A roll goes on while the API server is away, and only its count is missed. */
+    private Event.@Nullable Replaced replacedSoFar() {
+        try {
+            int old = oldNodes().size();
+            if (mostOldNodes == 0 && old > 0) {
+                mostOldNodes = Math.min(nodes().toList().size(), sizeBeforeRoll());
+            }
+            mostOldNodes = Math.max(mostOldNodes, old);
+            return mostOldNodes == 0 ? null : new Event.Replaced(mostOldNodes - old, mostOldNodes);
+        } catch (PortException e) {
+            if (e.kind() != PortException.Kind.UNAVAILABLE) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    /** For a run that joins a roll halfway, when the surge is part of the group's size. */
+    private int sizeBeforeRoll() {
+        return bench.backups()
+                .of(step)
+                .map(Backup::nodegroup)
+                .map(before -> before.scaling().desired())
+                .orElse(0);
+    }
+
+    private Stream<Node> nodes() {
+        return bench.world().nodes().stream().filter(node -> node.isIn(action.name()));
+    }
+
+    private List<String> oldNodes() {
+        return nodes().filter(node -> node.kubelet().isBefore(action.to()))
+                .map(Node::name)
+                .toList();
+    }
+
+    private Stream<Action.RollNodegroup> rollsFromHere() {
+        return RollTemplates.rollsOf(action.name(), bench.saved().plan())
+                .filter(roll -> roll.to().isAtLeast(action.to()));
+    }
+
+    private void readTemplateVersions() {
+        templateVersions = rollsFromHere()
+                .flatMap(roll -> roll.image() instanceof NodeImage.CustomAmi image
+                        ? Stream.of(image.source().id())
+                        : Stream.empty())
+                .findFirst()
+                .map(bench.ports().ec2()::launchTemplateVersions)
+                .orElse(List.of());
+    }
+
+    private Optional<Nodegroup.Template> template() {
+        return RollTemplates.of(action.image(), templateVersions);
+    }
+
+    private Nodegroup group() {
+        return bench.eks()
+                .nodegroup(action.name())
+                .orElseThrow(() -> StalePlan.because(List.of("Node group " + action.name() + " is gone.")));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.upshift.run.step;
+
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.aws.Update;
+import dev.upshift.run.journal.Event;
+import org.jspecify.annotations.Nullable;
+
+/** Where a step stands, by what the world shows. */
+public sealed interface StepState {
+    StepState TO_DO = new ToDo();
+    StepState DUE = new Due();
+    StepState DONE = new Done();
+
+    /** It has a change to make, once the limits and its gate allow. */
+    record ToDo() implements StepState {}
+
+    /** It has only to note or to undo something, which nothing should hold up. */
+    record Due() implements StepState {}
+
+    /** Someone else's work is in its way. */
+    record Waiting(String why) implements StepState {}
+
+    record Running(String detail, @Nullable Update update, Event.@Nullable Replaced nodes) implements StepState {
+        Running(String detail) {
+            this(detail, null, null);
+        }
+    }
+
+    /** A handoff whose goal the world does not show yet. */
+    record NeedsOperator(String shortfall) implements StepState {}
+
+    record Done() implements StepState {}
+
+    record Failed(Problem problem) implements StepState {
+        Failed(String message, String fix) {
+            this(new Problem(Reason.STEP_FAILED, message, fix));
+        }
+    }
+}

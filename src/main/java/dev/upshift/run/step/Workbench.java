@@ -1,0 +1,56 @@
+package dev.upshift.run.step;
+
+import dev.upshift.model.Digests;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.Step;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.Ports;
+import dev.upshift.port.RequestToken;
+import java.time.Duration;
+import java.util.Map;
+
+/** What all the handlers of a run share. */
+public record Workbench(
+        SavedPlan saved,
+        Ports ports,
+        World world,
+        Ledger ledger,
+        Backups backups,
+        Inspection inspection,
+        Duration poll) {
+
+    EksPort eks() {
+        return ports.eks();
+    }
+
+    Patience patience(Timeout timeout) {
+        return patience(inspection.settings().timeout(timeout));
+    }
+
+    Patience patience(Duration limit) {
+        return new Patience(ports.clock(), limit);
+    }
+
+    /** Whether a step that leaves no trace in the world has passed. */
+    boolean hasPassed(Step step) {
+        return ledger.note()
+                .progressOf(saved)
+                .filter(progress -> progress.stagesDone().contains(step.stage())
+                        || progress.passed().contains(step.id()))
+                .isPresent();
+    }
+
+    void pass(Step step) {
+        ledger.amend(note -> note.pass(step.id()));
+    }
+
+    /** The same on any machine, so that AWS takes a request that is sent again for the first one. */
+    RequestToken token(Step step, String attempt) {
+        return new RequestToken(Digests.sha256(saved.digest() + "\n" + step.id() + "\n" + attempt));
+    }
+
+    Map<String, String> hookEnvironment(Step step) {
+        return HookEnvironment.of(saved, step.stage());
+    }
+}

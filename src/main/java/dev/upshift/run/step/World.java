@@ -1,0 +1,95 @@
+package dev.upshift.run.step;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.observe.Observer;
+import dev.upshift.observe.UpdateHistory;
+import dev.upshift.plan.Plan;
+import dev.upshift.port.Ports;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster as it is now. Steps that look at the same moment share their reads, until {@link #forget}. */
+public final class World {
+    private final Plan plan;
+    private final Ports ports;
+    private final Catalog catalog;
+    private final LocalDate today;
+    private final Observer observer;
+    private final Map<String, List<Pod>> podsByNamespace = new HashMap<>();
+    private @Nullable List<Node> nodes;
+    private Snapshot.@Nullable Eks eks;
+    private @Nullable Evidence evidence;
+
+    public World(Plan plan, Ports ports, Catalog catalog, LocalDate today) {
+        this.plan = plan;
+        this.ports = ports;
+        this.catalog = catalog;
+        this.today = today;
+        observer = new Observer(ports, plan.target());
+    }
+
+    /** After a change, and after time has passed. */
+    public void forget() {
+        nodes = null;
+        eks = null;
+        evidence = null;
+        podsByNamespace.clear();
+    }
+
+    List<Node> nodes() {
+        if (nodes == null) {
+            nodes = ports.kube().nodes();
+        }
+        return nodes;
+    }
+
+    List<Pod> podsIn(String namespace) {
+        return podsByNamespace.computeIfAbsent(namespace, ports.kube()::podsIn);
+    }
+
+    public UpdateHistory history() {
+        return observer.history();
+    }
+
+    /** @throws UnreadEvidence as {@link #evidence} does */
+    public Snapshot.Eks eks() {
+        if (eks == null) {
+            eks = complete(observer.eksOnly()).eks();
+        }
+        return eks;
+    }
+
+    /** @throws UnreadEvidence if a source is unread, unless it is inessential and the plan did without it too */
+    public Evidence evidence() {
+        if (evidence == null) {
+            Snapshot snapshot = complete(observer.present());
+            eks = snapshot.eks();
+            evidence = new Evidence(snapshot, catalog, today, plan.baseline());
+        }
+        return evidence;
+    }
+
+    public boolean mayDoWithout(Source source) {
+        return !source.type().isEssential()
+                && plan.unread().stream().anyMatch(listed -> listed.source().equals(source));
+    }
+
+    private Snapshot complete(Snapshot snapshot) {
+        List<Unread> missing = snapshot.unread().stream()
+                .filter(entry -> !mayDoWithout(entry.source()))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new UnreadEvidence(missing);
+        }
+        return snapshot;
+    }
+}
