@@ -43,7 +43,8 @@ final class ControlPlaneHandler implements Handler {
 
     /** Just after an update the version can flip, so it takes two reads, and after our own update two polls. */
     private Optional<String> shortfall() {
-        boolean shows = showsTarget() && showsTarget();
+        boolean firstRead = showsTarget();
+        boolean shows = firstRead && showsTarget();
         boolean agreed = shows && (showedAtLastPoll || !update.isFollowed());
         showedAtLastPoll = shows;
         return agreed ? Optional.empty() : Optional.of("The cluster does not report " + action.to() + " steadily yet.");

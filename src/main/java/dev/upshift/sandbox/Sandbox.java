@@ -1,0 +1,131 @@
+package dev.upshift.sandbox;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Update;
+import dev.upshift.port.Clock;
+import dev.upshift.port.Ports;
+import dev.upshift.sandbox.eks.Copying;
+import dev.upshift.sandbox.eks.EksModel;
+import dev.upshift.sandbox.eks.EksState;
+import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.sandbox.memory.FleetState;
+import dev.upshift.sandbox.memory.MemoryFleet;
+import dev.upshift.sandbox.spec.Blueprint;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.Timings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+
+/** A whole cluster in memory, behind the same ports as a real one. Its time moves only when someone sleeps. */
+public final class Sandbox implements Clock {
+    /** Long enough for every first pod to start, Fargate's too. */
+    private static final Duration WARM_UP = Duration.ofMinutes(5);
+
+    private final Quirks quirks;
+    private final Timings timings;
+    private final MemoryFleet fleet;
+    private final EksModel model;
+    private volatile Instant now;
+
+    /** A sandbox at rest. */
+    public record State(Instant now, Quirks quirks, Timings timings, EksState aws, FleetState kubernetes) {}
+
+    private Sandbox(
+            Instant now, Quirks quirks, Timings timings, FleetState kubernetes, Function<NodeFleet, EksModel> aws) {
+        this.now = now;
+        this.quirks = quirks;
+        this.timings = timings;
+        fleet = new MemoryFleet(kubernetes, quirks, timings, now);
+        model = aws.apply(fleet);
+    }
+
+    public static Sandbox of(ClusterSpec spec) {
+        Blueprint blueprint = spec.build();
+        Sandbox sandbox = new Sandbox(
+                blueprint.start(),
+                blueprint.quirks(),
+                blueprint.timings(),
+                FleetState.empty(blueprint.version(), blueprint.start()),
+                fleet -> EksModel.create(blueprint, fleet));
+        sandbox.sleep(WARM_UP);
+        return sandbox;
+    }
+
+    public static Sandbox of(State state) {
+        return new Sandbox(
+                state.now(),
+                state.quirks(),
+                state.timings(),
+                state.kubernetes(),
+                fleet -> new EksModel(state.aws(), fleet, state.quirks(), state.timings(), state.now()));
+    }
+
+    /** A copy of the cluster that the snapshot shows, with the same identity. */
+    public static Sandbox of(Snapshot snapshot) {
+        requireCopyable(snapshot);
+        return of(new State(
+                snapshot.takenAt(),
+                Quirks.DOCUMENTED,
+                Timings.REALISTIC,
+                Copying.stateOf(snapshot),
+                FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))));
+    }
+
+    public Ports ports() {
+        return new Ports(model.eks(), model.ec2(), fleet.kube(), fleet.lease(), fleet.backups(), this);
+    }
+
+    public State save() {
+        return new State(now, quirks, timings, model.save(), fleet.save());
+    }
+
+    /** For changing the Kubernetes side as the cluster's other users would. */
+    public MemoryFleet fleet() {
+        return fleet;
+    }
+
+    public EksModel model() {
+        return model;
+    }
+
+    @Override
+    public Instant now() {
+        return now;
+    }
+
+    @Override
+    public void sleep(Duration duration) {
+        Instant end = now.plus(duration);
+        do {
+            now = model.nextLook().filter(end::isAfter).orElse(end);
+            model.advance(now);
+        } while (now.isBefore(end));
+    }
+
+    private static void requireCopyable(Snapshot snapshot) {
+        List<Source> missing = snapshot.unread().stream()
+                .map(Unread::source)
+                .filter(source -> source.type().isEssential() || source.type() == Source.Type.WORKLOADS)
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new UpshiftException(
+                    Reason.BAD_FILE,
+                    "The snapshot lacks " + missing.get(0) + ", so a sandbox would not be like its cluster.",
+                    "Take a new snapshot, with the right to read that.");
+        }
+        snapshot.eks().updates().stream().filter(Update::isRunning).findFirst().ifPresent(update -> {
+            throw new UpshiftException(
+                    Reason.BAD_FILE,
+                    "The snapshot was taken while EKS was updating " + update.subject()
+                            + ", and does not show how far it had got.",
+                    "Take a new snapshot once the update has ended.");
+        });
+    }
+}

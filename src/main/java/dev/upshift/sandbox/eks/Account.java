@@ -1,0 +1,156 @@
+package dev.upshift.sandbox.eks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.InsightsRefresh;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.port.RequestToken;
+import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.sandbox.spec.Timings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The AWS side of a sandbox while it runs: what the parts of the model share. */
+final class Account {
+    final NodeFleet fleet;
+    final Quirks quirks;
+    final Snapshot.Offerings offerings;
+    final Snapshot.Capacity capacity;
+    final List<FargateProfile> fargateProfiles;
+    final List<Insight> givenInsights;
+    final Map<String, Nodegroup> nodegroups = new TreeMap<>();
+    final Map<String, Addon> addons = new TreeMap<>();
+    final Map<String, Instance> instances = new LinkedHashMap<>();
+    final List<LaunchTemplateVersion> launchTemplates;
+    final Map<String, KubeVersion> amis;
+    final Map<String, EksState.GroupJob> groupJobs = new TreeMap<>();
+    final Map<String, EksState.AddonJob> addonJobs = new TreeMap<>();
+    final Map<NodeSet, EksState.Renewal> renewals = new TreeMap<>();
+    final UpdateLog updates;
+    Cluster cluster;
+    EksState.@Nullable Hop lastHop;
+    List<Insight> insights;
+
+    @Nullable
+    InsightsRefresh refresh;
+
+    Instant now;
+
+    private final Timings timings;
+    private final Map<String, String> tokens;
+    private long serial;
+
+    Account(EksState state, NodeFleet fleet, Quirks quirks, Timings timings, Instant now) {
+        this.fleet = fleet;
+        this.quirks = quirks;
+        this.timings = timings;
+        this.now = now;
+        cluster = state.cluster();
+        offerings = state.offerings();
+        fargateProfiles = state.fargateProfiles();
+        capacity = state.ec2().capacity();
+        launchTemplates = new ArrayList<>(state.ec2().launchTemplates());
+        amis = new TreeMap<>(state.ec2().amis());
+        givenInsights = state.insights().given();
+        insights = state.insights().shown();
+        refresh = state.insights().refresh();
+        lastHop = state.work().lastHop();
+        updates = new UpdateLog(state.updates());
+        tokens = new TreeMap<>(state.tokens());
+        serial = state.serial();
+        state.nodegroups().forEach(group -> nodegroups.put(group.name(), group));
+        state.addons().forEach(addon -> addons.put(addon.name(), addon));
+        state.ec2().instances().forEach(instance -> instances.put(instance.name(), instance));
+        state.work().groups().forEach(job -> groupJobs.put(job.group(), job));
+        state.work().addons().forEach(job -> addonJobs.put(job.wanted().name(), job));
+        state.work().renewals().forEach(renewal -> renewals.put(renewal.nodes(), renewal));
+    }
+
+    EksState save() {
+        return new EksState(
+                cluster,
+                offerings,
+                new EksState.Ec2(
+                        capacity, List.copyOf(instances.values()), List.copyOf(launchTemplates), Map.copyOf(amis)),
+                List.copyOf(nodegroups.values()),
+                List.copyOf(addons.values()),
+                fargateProfiles,
+                updates.all(),
+                new EksState.Insights(givenInsights, insights, refresh),
+                new EksState.Work(
+                        lastHop,
+                        List.copyOf(groupJobs.values()),
+                        List.copyOf(addonJobs.values()),
+                        List.copyOf(renewals.values())),
+                Map.copyOf(tokens),
+                serial);
+    }
+
+    Instant after(Timing timing) {
+        return now.plus(timings.of(timing));
+    }
+
+    boolean hasPassed(Timing timing, Instant since) {
+        return !now.isBefore(since.plus(timings.of(timing)));
+    }
+
+    /** The first answer to this token, if EKS remembers one; otherwise the request is carried out. */
+    String once(RequestToken token, Supplier<String> request) {
+        String answer = quirks.has(Quirk.TOKENS_FORGOTTEN) ? null : tokens.get(token.value());
+        if (answer == null) {
+            answer = request.get();
+            tokens.put(token.value(), answer);
+        }
+        return answer;
+    }
+
+    Update startUpdate(UpdateSubject subject, Update.Type type, Update.Params params) {
+        String id = UUID.nameUUIDFromBytes((cluster.arn() + serial++).getBytes(UTF_8))
+                .toString();
+        return updates.put(new Update(id, subject, type, Update.State.IN_PROGRESS, params, now, List.of()));
+    }
+
+    /** EKS's own status can trail the start of an update. */
+    Status statusDuring(Update running, Status before) {
+        return quirks.has(Quirk.STATUS_LAGS) && !hasPassed(Timing.STATUS_LAG, running.createdAt())
+                ? before
+                : Status.UPDATING;
+    }
+
+    void requireIdle(UpdateSubject subject) {
+        updates.running(subject).ifPresent(running -> {
+            throw Refusals.busy(
+                    "Cannot update because %s currently has update %s in progress".formatted(subject, running.id()));
+        });
+    }
+
+    String nextNodeName() {
+        String name;
+        do {
+            long number = serial++;
+            name = "ip-10-%d-%d-%d.compute.internal".formatted(number >> 16, (number >> 8) & 0xFF, number & 0xFF);
+        } while (instances.containsKey(name) || fleet.node(name).isPresent());
+        return name;
+    }
+}

@@ -1,0 +1,247 @@
+package dev.upshift.sandbox.eks;
+
+import static java.util.Objects.requireNonNull;
+
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Image;
+import dev.upshift.port.EksPort;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.store.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Creating and updating add-ons, and what each way of resolving conflicts does to edits made by hand. */
+final class AddonModel {
+    private static final String COREFILE = "corefile";
+
+    private final Account account;
+
+    AddonModel(Account account) {
+        this.account = account;
+    }
+
+    AddonSchema schema(String addon, Version version) {
+        requireBuild(addon, version);
+        JsonNode schema = account.offerings.addonSchemas().stream()
+                .filter(known -> known.addon().equals(addon))
+                .map(AddonSchema::schema)
+                .findFirst()
+                .or(() -> AddonPackage.named(addon).map(AddonPackage::schema))
+                .orElseGet(Json.MAPPER::createObjectNode);
+        return new AddonSchema(addon, version, schema);
+    }
+
+    String create(EksPort.AddonRequest request) {
+        String name = request.addon();
+        if (account.addons.containsKey(name)) {
+            throw Refusals.busy("Addon already exists.");
+        }
+        requireValid(request, null);
+        Addon wanted = new Addon(
+                name,
+                request.version(),
+                Status.ACTIVE,
+                request.configurationValues(),
+                request.serviceAccountRoleArn(),
+                List.of(),
+                List.of());
+        // On creation, PRESERVE is accepted and acts like NONE.
+        EksPort.Conflicts conflicts =
+                request.conflicts() == EksPort.Conflicts.OVERWRITE ? request.conflicts() : EksPort.Conflicts.NONE;
+        account.addonJobs.put(name, new EksState.AddonJob(null, wanted, conflicts, account.now, false));
+        store(wanted, Status.CREATING, List.of());
+        return name;
+    }
+
+    String update(EksPort.AddonRequest request) {
+        String name = request.addon();
+        Addon present =
+                Optional.ofNullable(account.addons.get(name)).orElseThrow(() -> Refusals.notFound("add-on " + name));
+        if (account.addonJobs.containsKey(name)) {
+            throw Refusals.busy("Addon " + name + " is currently in " + present.status() + " state");
+        }
+        requireValid(request, present);
+        Addon wanted = new Addon(
+                name,
+                request.version(),
+                Status.ACTIVE,
+                orKept(request.configurationValues(), present.configurationValues()),
+                orKept(request.serviceAccountRoleArn(), present.serviceAccountRoleArn()),
+                present.podIdentityAssociations(),
+                List.of());
+        String id = account.startUpdate(
+                        UpdateSubject.addon(name),
+                        Update.Type.ADDON_UPDATE,
+                        new Update.Params(null, null, null, request.version()))
+                .id();
+        account.addonJobs.put(name, new EksState.AddonJob(id, wanted, request.conflicts(), account.now, false));
+        store(present, Status.UPDATING, List.of());
+        return id;
+    }
+
+    void advance() {
+        for (EksState.AddonJob job : List.copyOf(account.addonJobs.values())) {
+            String name = job.wanted().name();
+            if (!job.installed()) {
+                if (account.hasPassed(Timing.ADDON_START, job.startedAt())) {
+                    install(job);
+                }
+            } else if (account.fleet.addon(name).isEmpty() || account.fleet.hasRolledOut(name)) {
+                end(job, job.wanted(), null);
+            } else if (account.hasPassed(Timing.ADDON_LIMIT, job.startedAt())) {
+                end(
+                        job,
+                        job.wanted(),
+                        new Issue(
+                                "InsufficientNumberOfReplicas",
+                                "The add-on is unhealthy because it doesn't have the desired number of replicas.",
+                                List.of(name)));
+            }
+        }
+    }
+
+    private void install(EksState.AddonJob job) {
+        Addon wanted = job.wanted();
+        String name = wanted.name();
+        Addon present = requireNonNull(account.addons.get(name));
+        Optional<AddonWorkload> running = account.fleet.addon(name);
+        NavigableMap<String, JsonNode> configured = AddonPackage.settingsIn(name, wanted.configurationValues());
+        NavigableMap<String, JsonNode> edits =
+                editsOf(running, job.updateId() == null ? null : present.configurationValues());
+        edits.keySet().removeAll(configured.keySet());
+        if (job.conflicts() == EksPort.Conflicts.NONE && !edits.isEmpty()) {
+            end(
+                    job,
+                    present,
+                    new Issue(
+                            "ConfigurationConflict",
+                            "Conflicts found when trying to apply: " + edits.keySet(),
+                            List.of(name)));
+            return;
+        }
+        if (job.conflicts() == EksPort.Conflicts.OVERWRITE) {
+            edits.clear();
+        } else if (account.quirks.has(Quirk.PRESERVE_LOSES_COREFILE)) {
+            edits.remove(COREFILE);
+        }
+        edits.putAll(configured);
+        workloadOf(name, wanted.version(), wanted.serviceAccountRoleArn(), edits, running)
+                .ifPresent(account.fleet::installAddon);
+        account.addonJobs.put(
+                name, new EksState.AddonJob(job.updateId(), wanted, job.conflicts(), job.startedAt(), true));
+    }
+
+    /** Empty for an add-on whose workload the sandbox does not know. */
+    static Optional<AddonWorkload> workloadOf(
+            String name,
+            Version version,
+            @Nullable String roleArn,
+            Map<String, JsonNode> custom,
+            Optional<AddonWorkload> running) {
+        return AddonPackage.named(name).map(shipped -> {
+            NavigableMap<String, JsonNode> settings = new TreeMap<>(shipped.stock());
+            settings.putAll(custom);
+            return new AddonWorkload(
+                    name,
+                    shipped.workload(),
+                    running.map(old -> new Image(old.image().repository() + ":" + version))
+                            .orElse(shipped.imageAt(version)),
+                    running.map(AddonWorkload::owner).orElse(Owner.UPSHIFT),
+                    roleArn,
+                    AddonPackage.asList(settings));
+        });
+    }
+
+    /** The settings that are neither as shipped nor as configured. */
+    private static NavigableMap<String, JsonNode> editsOf(
+            Optional<AddonWorkload> running, @Nullable String configurationValues) {
+        NavigableMap<String, JsonNode> edits = new TreeMap<>();
+        running.ifPresent(addon -> {
+            Map<String, JsonNode> expected = new HashMap<>(
+                    AddonPackage.named(addon.name()).map(AddonPackage::stock).orElse(Map.of()));
+            expected.putAll(AddonPackage.settingsIn(addon.name(), configurationValues));
+            addon.settings().stream()
+                    .filter(setting -> !setting.value().equals(expected.get(setting.path())))
+                    .forEach(setting -> edits.put(setting.path(), setting.value()));
+        });
+        return edits;
+    }
+
+    private void end(EksState.AddonJob job, Addon shown, @Nullable Issue error) {
+        account.addonJobs.remove(shown.name());
+        String id = job.updateId();
+        if (error == null) {
+            store(shown, Status.ACTIVE, List.of());
+            Optional.ofNullable(id).ifPresent(account.updates::succeed);
+        } else if (id == null) {
+            store(shown, Status.CREATE_FAILED, List.of(error));
+        } else {
+            store(shown, Status.UPDATE_FAILED, List.of(error));
+            account.updates.fail(id, error);
+        }
+    }
+
+    private void requireValid(EksPort.AddonRequest request, @Nullable Addon present) {
+        account.requireIdle(UpdateSubject.CLUSTER);
+        if (!requireBuild(request.addon(), request.version()).fits(account.cluster.version())) {
+            throw Refusals.invalid("Addon version specified is not supported");
+        }
+        if (present != null
+                && account.quirks.has(Quirk.CNI_STEPS_ENFORCED)
+                && DefaultAddon.VPC_CNI.is(request.addon())
+                && Math.abs(request.version().minor() - present.version().minor()) > 1) {
+            throw Refusals.invalid("Updating VPC-CNI can only go up or down 1 minor version at a time");
+        }
+        Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+                .getSchema(schema(request.addon(), request.version()).schema());
+        if (Json.objectIn(request.configurationValues())
+                .filter(values -> schema.validate(values).isEmpty())
+                .isEmpty()) {
+            throw Refusals.invalid("ConfigurationValue provided in request is not supported");
+        }
+    }
+
+    private AddonBuild requireBuild(String addon, Version version) {
+        return account.offerings.buildsOf(addon).stream()
+                .filter(build -> build.version().equals(version))
+                .findFirst()
+                .orElseThrow(() -> Refusals.invalid("Addon " + addon + " has no version " + version));
+    }
+
+    private @Nullable String orKept(@Nullable String sent, @Nullable String present) {
+        return sent != null || account.quirks.has(Quirk.OMITTED_FIELDS_CLEARED) ? sent : present;
+    }
+
+    private void store(Addon addon, Status status, List<Issue> issues) {
+        account.addons.put(
+                addon.name(),
+                new Addon(
+                        addon.name(),
+                        addon.version(),
+                        status,
+                        addon.configurationValues(),
+                        addon.serviceAccountRoleArn(),
+                        addon.podIdentityAssociations(),
+                        issues));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.upshift.sandbox.eks;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.Image;
+import dev.upshift.store.Bundled;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What EKS installs for an add-on.
+ *
+ * @param stock its settings as shipped, by path
+ */
+record AddonPackage(
+        ObjectRef workload, String image, Map<String, JsonNode> stock, List<Build> builds, JsonNode schema) {
+    private static final String REGISTRY = "registry.example/";
+
+    /** Settings whose value is an object, which configuration values replace whole. */
+    private static final Set<String> WHOLE = Set.of("resources", "nodeSelector", "affinity");
+
+    private static final Map<String, AddonPackage> BUNDLED = Json.MAPPER
+            .treeToValue(Json.objectIn(Bundled.text("sandbox/offerings.yaml")).orElseThrow(), Bundle.class)
+            .addons();
+
+    record Bundle(Map<String, AddonPackage> addons) {}
+
+    record Build(Version version, KubeVersion from, KubeVersion to, List<KubeVersion> defaultFor) {}
+
+    static Optional<AddonPackage> named(String addon) {
+        return Optional.ofNullable(BUNDLED.get(addon));
+    }
+
+    static List<AddonBuild> allBuilds() {
+        return BUNDLED.entrySet().stream()
+                .flatMap(addon -> addon.getValue().builds().stream()
+                        .map(build -> new AddonBuild(
+                                addon.getKey(),
+                                build.version(),
+                                build.from().previous().hopsTo(build.to()),
+                                build.defaultFor(),
+                                false)))
+                .toList();
+    }
+
+    Image imageAt(Version version) {
+        return new Image(REGISTRY + image + ":" + version);
+    }
+
+    /** The settings that configuration values stand for, by path. Only the default add-ons' take effect here. */
+    static NavigableMap<String, JsonNode> settingsIn(String addon, @Nullable String configurationValues) {
+        NavigableMap<String, JsonNode> settings = new TreeMap<>();
+        if (DefaultAddon.named(addon).isPresent()) {
+            Json.objectIn(configurationValues).ifPresent(values -> flatten("", values, settings));
+        }
+        return settings;
+    }
+
+    static List<AddonSetting> asList(NavigableMap<String, JsonNode> settings) {
+        return settings.entrySet().stream()
+                .map(entry -> new AddonSetting(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    private static void flatten(String prefix, JsonNode values, Map<String, JsonNode> settings) {
+        values.forEachEntry((key, value) -> {
+            if (value.isObject() && !WHOLE.contains(prefix + key)) {
+                flatten(prefix + key + ".", value, settings);
+            } else {
+                settings.put(prefix + key, value);
+            }
+        });
+    }
+}

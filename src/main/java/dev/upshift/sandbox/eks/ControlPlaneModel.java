@@ -1,0 +1,172 @@
+package dev.upshift.sandbox.eks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.PortException;
+import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.Timing;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Hops and rollbacks of the control plane, with the traps that follow them. */
+final class ControlPlaneModel {
+    static final int MOST_MINORS_BEHIND = 3;
+
+    private static final int ADDRESSES_NEEDED = 5;
+    private static final Duration ROLLBACK_WINDOW = Duration.ofDays(7);
+
+    private final Account account;
+    private final Machines machines;
+    private boolean flipped;
+
+    ControlPlaneModel(Account account, Machines machines) {
+        this.account = account;
+        this.machines = machines;
+    }
+
+    Cluster describe() {
+        Cluster cluster = account.cluster;
+        EksState.Hop last = account.lastHop;
+        flipped = !flipped;
+        boolean flips = last != null
+                && account.quirks.has(Quirk.VERSION_FLIPS)
+                && !account.hasPassed(Timing.VERSION_FLIP, last.endedAt());
+        Status status = running()
+                .map(update -> account.statusDuring(update, cluster.status()))
+                .orElse(cluster.status());
+        return with(last != null && flips && flipped ? last.from() : cluster.version(), status);
+    }
+
+    String start(KubeVersion to, boolean force) {
+        account.requireIdle(UpdateSubject.CLUSTER);
+        EksState.Hop last = account.lastHop;
+        if (last != null
+                && account.quirks.has(Quirk.HIDDEN_CONFLICT)
+                && !account.hasPassed(Timing.HIDDEN_WORK, last.endedAt())) {
+            throw Refusals.busy("Cannot VersionUpdate because cluster %s currently has an update in progress"
+                    .formatted(account.cluster.name()));
+        }
+        KubeVersion from = account.cluster.version();
+        boolean offered = account.offerings.clusterVersions().stream()
+                .anyMatch(known -> known.version().equals(to));
+        boolean rollback = to.equals(from.previous()) && mayRollBack();
+        if (!offered || !(rollback || to.equals(from.next()))) {
+            throw Refusals.invalid("Unsupported Kubernetes minor version update from " + from + " to " + to);
+        }
+        if (!rollback) {
+            requireGroupsFit(to);
+        }
+        if (!force && isBlockedByInsights(to, rollback)) {
+            throw new PortException(
+                    PortException.Kind.BLOCKED_BY_INSIGHTS,
+                    "The cluster has readiness insights that block the update.",
+                    "Mend what the insights report.");
+        }
+        Update.Type type = rollback ? Update.Type.VERSION_ROLLBACK : Update.Type.VERSION_UPDATE;
+        return account.startUpdate(UpdateSubject.CLUSTER, type, new Update.Params(to, null, null, null))
+                .id();
+    }
+
+    void advance() {
+        running()
+                .filter(update -> account.hasPassed(Timing.CONTROL_PLANE_UPDATE, update.createdAt()))
+                .ifPresent(this::swap);
+        EksState.Hop last = account.lastHop;
+        if (last != null
+                && !last.fargateFollowed()
+                && (!account.quirks.has(Quirk.FARGATE_LAGS) || account.hasPassed(Timing.FARGATE_LAG, last.endedAt()))) {
+            account.fleet.runFargate(account.fargateProfiles, account.cluster.version());
+            account.lastHop = new EksState.Hop(last.from(), last.endedAt(), true);
+        }
+    }
+
+    boolean isBusy() {
+        return running().isPresent() || (account.lastHop != null && !account.lastHop.fargateFollowed());
+    }
+
+    private void swap(Update update) {
+        List<String> subnets = account.cluster.subnetIds();
+        List<Subnet> known = machines.subnets(subnets);
+        if (!known.isEmpty() && known.stream().mapToInt(Subnet::freeAddresses).sum() < ADDRESSES_NEEDED) {
+            account.updates.fail(
+                    update.id(),
+                    new Issue(
+                            "InsufficientFreeAddresses",
+                            "The cluster's subnets have too few free addresses.",
+                            subnets));
+            return;
+        }
+        KubeVersion to = requireNonNull(update.params().version());
+        account.fleet.runControlPlane(to);
+        if (account.fleet.serves(to)) {
+            account.lastHop = new EksState.Hop(account.cluster.version(), account.now, false);
+            account.cluster = with(to, account.cluster.status());
+            account.updates.succeed(update.id());
+            Renewals.followControlPlane(account);
+        }
+    }
+
+    private void requireGroupsFit(KubeVersion to) {
+        int allowed = account.quirks.has(Quirk.GROUPS_MUST_BE_LEVEL) ? 1 : MOST_MINORS_BEHIND;
+        List<String> behind = account.nodegroups.values().stream()
+                .filter(group -> !group.amiType().isCustom() && group.version().minorsBehind(to) > allowed)
+                .map(Nodegroup::name)
+                .toList();
+        if (!behind.isEmpty()) {
+            throw Refusals.invalid(
+                    "Nodegroups %s must be updated to match cluster version %s before updating cluster version"
+                            .formatted(String.join(", ", behind), account.cluster.version()));
+        }
+    }
+
+    private boolean isBlockedByInsights(KubeVersion to, boolean rollback) {
+        if (rollback) {
+            return account.fleet.nodes().stream()
+                    .anyMatch(node -> node.kubelet().isAfter(to));
+        }
+        return account.quirks.has(Quirk.INSIGHTS_ENFORCED)
+                && account.insights.stream()
+                        .anyMatch(insight -> to.equals(insight.version()) && insight.state() == Insight.State.ERROR);
+    }
+
+    private boolean mayRollBack() {
+        return account.updates.of(UpdateSubject.CLUSTER).stream()
+                .filter(update -> update.state() == Update.State.SUCCESSFUL
+                        && update.params().version() != null)
+                .reduce((earlier, later) -> later)
+                .filter(last -> last.type() == Update.Type.VERSION_UPDATE
+                        && account.now.isBefore(last.createdAt().plus(ROLLBACK_WINDOW)))
+                .isPresent();
+    }
+
+    private Optional<Update> running() {
+        return account.updates.running(UpdateSubject.CLUSTER);
+    }
+
+    private Cluster with(KubeVersion version, Status status) {
+        Cluster cluster = account.cluster;
+        return new Cluster(
+                cluster.name(),
+                cluster.arn(),
+                cluster.createdAt(),
+                version,
+                cluster.platformVersion(),
+                status,
+                cluster.subnetIds(),
+                cluster.healthIssues(),
+                cluster.extendedSupport(),
+                cluster.autoMode(),
+                cluster.hybridNodes(),
+                cluster.tags());
+    }
+}

@@ -1,0 +1,149 @@
+package dev.upshift.sandbox.eks;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.kube.Node;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads the AWS side of a sandbox off a snapshot. */
+public final class Copying {
+    private Copying() {}
+
+    public static EksState stateOf(Snapshot snapshot) {
+        Snapshot.Eks eks = snapshot.eks();
+        List<Instance> instances = eks.nodegroups().stream()
+                .flatMap(group -> snapshot.kubernetes().nodes().stream()
+                        .filter(node -> node.isIn(group.name()))
+                        .map(node -> instanceOf(node, group, snapshot)))
+                .toList();
+        Map<String, KubeVersion> amis = new TreeMap<>();
+        for (Instance instance : instances) {
+            String release = instance.launch().release();
+            if (release != null && release.startsWith("ami-")) {
+                amis.merge(release, instance.launch().kubelet(), (one, other) -> one.isBefore(other) ? one : other);
+            }
+        }
+        return new EksState(
+                eks.cluster(),
+                withVersions(snapshot.offerings()),
+                new EksState.Ec2(capacityWithout(instances, snapshot), instances, eks.launchTemplates(), amis),
+                eks.nodegroups(),
+                eks.addons(),
+                eks.fargateProfiles(),
+                eks.updates(),
+                new EksState.Insights(eks.insights(), eks.insights(), null),
+                EksState.Work.NONE,
+                Map.of(),
+                eks.updates().size() + 1L);
+    }
+
+    /** The default add-ons, and those others whose workload the sandbox can tell. */
+    public static List<AddonWorkload> addonWorkloadsOf(Snapshot snapshot) {
+        Stream<AddonWorkload> defaults = snapshot.kubernetes().defaultAddons().stream()
+                .map(install -> new AddonWorkload(
+                        install.addon().addonName(),
+                        install.addon().workload(),
+                        install.image(),
+                        install.owner(),
+                        install.roleArn(),
+                        install.settings()));
+        Stream<AddonWorkload> others = snapshot.eks().addons().stream()
+                .filter(addon -> DefaultAddon.named(addon.name()).isEmpty())
+                .flatMap(addon ->
+                        AddonPackage.named(addon.name()).flatMap(shipped -> find(addon, shipped, snapshot)).stream());
+        return Stream.concat(defaults, others).toList();
+    }
+
+    private static Optional<AddonWorkload> find(Addon addon, AddonPackage shipped, Snapshot snapshot) {
+        String imageName = shipped.imageAt(addon.version()).shortName();
+        return snapshot.kubernetes().workloads().stream()
+                .filter(workload -> workload.ref().equals(shipped.workload()))
+                .flatMap(workload -> workload.template().images().stream()
+                        .filter(image -> image.shortName().equals(imageName))
+                        .map(image -> new AddonWorkload(
+                                addon.name(),
+                                workload.ref(),
+                                image,
+                                workload.owner(),
+                                addon.serviceAccountRoleArn(),
+                                List.of())))
+                .findFirst();
+    }
+
+    private static Snapshot.Offerings withVersions(Snapshot.Offerings seen) {
+        return seen.clusterVersions().isEmpty()
+                ? new Snapshot.Offerings(
+                        Catalog.bundled().calendar().clusterVersions(),
+                        seen.addonBuilds(),
+                        seen.addonSchemas(),
+                        seen.amiReleases())
+                : seen;
+    }
+
+    private static Instance instanceOf(Node node, Nodegroup group, Snapshot snapshot) {
+        String subnetId = snapshot.capacity().subnets().stream()
+                .filter(subnet -> group.subnetIds().contains(subnet.id())
+                        && subnet.zone().equals(node.labels().get(Node.ZONE_LABEL)))
+                .map(Subnet::id)
+                .findFirst()
+                .orElse("");
+        return new Instance(
+                node.name(),
+                group.name(),
+                subnetId,
+                node.label(Node.INSTANCE_TYPE_LABEL).orElse(""),
+                new Instance.Launch(node.kubelet(), group.releaseVersion(), group.launchTemplate()),
+                Instance.Stage.RUNNING,
+                node.createdAt());
+    }
+
+    private static Snapshot.Capacity capacityWithout(List<Instance> instances, Snapshot snapshot) {
+        Snapshot.Capacity seen = snapshot.capacity();
+        Map<String, Long> addresses = instances.stream().collect(groupingBy(Instance::subnetId, counting()));
+        return new Snapshot.Capacity(
+                seen.subnets().stream()
+                        .map(subnet -> new Subnet(
+                                subnet.id(),
+                                subnet.zone(),
+                                subnet.freeAddresses()
+                                        + addresses
+                                                .getOrDefault(subnet.id(), 0L)
+                                                .intValue()))
+                        .toList(),
+                seen.instanceTypes(),
+                seen.quotas().stream()
+                        .map(quota -> new VcpuQuota(
+                                quota.quotaClass(),
+                                quota.market(),
+                                quota.limit(),
+                                quota.used() - vcpusOf(instances, quota, snapshot)))
+                        .toList());
+    }
+
+    private static int vcpusOf(List<Instance> instances, VcpuQuota quota, Snapshot snapshot) {
+        return instances.stream()
+                .filter(instance -> QuotaClass.of(instance.type()).equals(Optional.of(quota.quotaClass())))
+                .filter(instance ->
+                        snapshot.eks().nodegroup(instance.group()).orElseThrow().market() == quota.market())
+                .flatMap(instance -> snapshot.capacity().instanceTypes().stream()
+                        .filter(type -> type.name().equals(instance.type())))
+                .mapToInt(InstanceType::vcpus)
+                .sum();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.upshift.sandbox.eks;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.port.Ec2Port;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.PortException;
+import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.sandbox.spec.Blueprint;
+import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.sandbox.spec.Timings;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** EKS and EC2 over a {@link NodeFleet}, on whatever time it is told. Its ports can be called from any thread. */
+public final class EksModel {
+    private final Account account;
+    private final Machines machines;
+    private final ControlPlaneModel controlPlane;
+    private final NodegroupModel nodegroups;
+    private final AddonModel addons;
+    private final InsightModel insights;
+    private long calls;
+
+    public EksModel(EksState state, NodeFleet fleet, Quirks quirks, Timings timings, Instant now) {
+        account = new Account(state, fleet, quirks, timings, now);
+        machines = new Machines(account);
+        controlPlane = new ControlPlaneModel(account, machines);
+        nodegroups = new NodegroupModel(account, machines);
+        addons = new AddonModel(account);
+        insights = new InsightModel(account);
+    }
+
+    /** Sets the fleet up as the blueprint says. Its pods have yet to start. */
+    public static EksModel create(Blueprint blueprint, NodeFleet fleet) {
+        EksModel model = new EksModel(
+                Founding.stateOf(blueprint), fleet, blueprint.quirks(), blueprint.timings(), blueprint.start());
+        Founding.populate(blueprint, model.account, model.machines, model.nodegroups);
+        model.insights.lookAgain();
+        return model;
+    }
+
+    public synchronized EksState save() {
+        return account.save();
+    }
+
+    public EksPort eks() {
+        return new ModelEks(this, account, controlPlane, nodegroups, addons, insights);
+    }
+
+    public Ec2Port ec2() {
+        return new ModelEc2(this, account, machines, nodegroups);
+    }
+
+    /** Does what is due by this time, the fleet's part included. */
+    public synchronized void advance(Instant now) {
+        account.now = now;
+        account.fleet.advance(now);
+        controlPlane.advance();
+        nodegroups.advance();
+        addons.advance();
+        insights.advance();
+        Renewals.advance(account);
+    }
+
+    /** When {@link #advance} should next be called. Empty while EKS is idle, when any time will do. */
+    public synchronized Optional<Instant> nextLook() {
+        boolean busy = controlPlane.isBusy()
+                || insights.isBusy()
+                || !account.groupJobs.isEmpty()
+                || !account.addonJobs.isEmpty()
+                || !account.renewals.isEmpty();
+        return busy ? Optional.of(account.after(Timing.RETRY)) : Optional.empty();
+    }
+
+    /** Begins what the owner of self-managed, hybrid or pinned Karpenter nodes does about a handoff. */
+    public synchronized void replaceNodes(NodeSet nodes, KubeVersion to) {
+        Renewals.start(account, nodes, to, account.now);
+    }
+
+    /** One call of an AWS API. */
+    synchronized <T> T call(Supplier<T> request) {
+        int every = account.quirks.throttleEvery();
+        if (every > 0 && ++calls % every == 0) {
+            throw new PortException(PortException.Kind.UNAVAILABLE, "AWS is throttling requests.", "Try again.");
+        }
+        return request.get();
+    }
+}

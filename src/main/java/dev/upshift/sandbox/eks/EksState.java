@@ -1,0 +1,97 @@
+package dev.upshift.sandbox.eks;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.InsightsRefresh;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.port.EksPort;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The AWS side of a sandbox at rest, as its file holds it.
+ *
+ * @param updates oldest first
+ * @param tokens what each request token was answered with
+ * @param serial numbers the next instance or update
+ */
+public record EksState(
+        Cluster cluster,
+        Snapshot.Offerings offerings,
+        Ec2 ec2,
+        List<Nodegroup> nodegroups,
+        List<Addon> addons,
+        List<FargateProfile> fargateProfiles,
+        List<Update> updates,
+        Insights insights,
+        Work work,
+        Map<String, String> tokens,
+        long serial) {
+
+    /**
+     * @param capacity subnets and quotas as they would be without the instances
+     * @param amis the kubelet of each custom AMI
+     */
+    record Ec2(
+            Snapshot.Capacity capacity,
+            List<Instance> instances,
+            List<LaunchTemplateVersion> launchTemplates,
+            Map<String, KubeVersion> amis) {}
+
+    /** {@code given} are those that the model cannot work out for itself. */
+    record Insights(
+            List<Insight> given,
+            List<Insight> shown,
+            @Nullable InsightsRefresh refresh) {}
+
+    /** What EKS is in the middle of, besides the control plane's update. */
+    record Work(@Nullable Hop lastHop, List<GroupJob> groups, List<AddonJob> addons, List<Renewal> renewals) {
+        static final Work NONE = new Work(null, List.of(), List.of(), List.of());
+    }
+
+    /** The last finished change of the control plane's version. */
+    record Hop(KubeVersion from, Instant endedAt, boolean fargateFollowed) {}
+
+    /**
+     * A running update of a node group: a roll to {@code launch}, or a change to {@code config}.
+     *
+     * @param shortSince since when new nodes have been missing
+     */
+    record GroupJob(
+            String updateId,
+            String group,
+            Instance.@Nullable Launch launch,
+            @Nullable UpdateConfig config,
+            boolean force,
+            @Nullable Instant shortSince) {
+
+        GroupJob shortSince(@Nullable Instant since) {
+            return new GroupJob(updateId, group, launch, config, force, since);
+        }
+    }
+
+    /** Creating an add-on has no update. {@code wanted} is the add-on as it will be described once the job is done. */
+    record AddonJob(
+            @Nullable String updateId,
+            Addon wanted,
+            EksPort.Conflicts conflicts,
+            Instant startedAt,
+            boolean installed) {}
+
+    /** Nodes outside the managed groups that their owner replaces, one at a time. */
+    record Renewal(
+            NodeSet nodes,
+            KubeVersion to,
+            Instant from,
+            @Nullable String draining) {}
+}

@@ -1,0 +1,116 @@
+package dev.upshift.sandbox.eks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Taint;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Instance types and AMIs, worked out from their names. */
+final class Hardware {
+    static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
+
+    private static final String CONTAINERD_2 = "containerd://2.1.4";
+    private static final Pattern TYPE = Pattern.compile("([a-z]+)\\d[a-z-]*\\.(\\d{0,3})(medium|large|xlarge)");
+    private static final KubeVersion LAST_AMAZON_LINUX_2 = new KubeVersion(1, 32);
+    private static final KubeVersion FIRST_CONTAINERD_2 = new KubeVersion(1, 34);
+    private static final long MIB_PER_GIB = 1024;
+    private static final long RESERVED_MILLIS = 80;
+    private static final long RESERVED_MIB = 1024;
+    private static final int PODS_PER_NODE = 58;
+
+    private Hardware() {}
+
+    static Optional<InstanceType> instanceType(String name) {
+        Matcher type = TYPE.matcher(name);
+        if (!type.matches()) {
+            return Optional.empty();
+        }
+        int multiple = type.group(2).isEmpty() ? 1 : Integer.parseInt(type.group(2));
+        int vcpus = type.group(3).equals("xlarge") ? 4 * multiple : 2;
+        String family = type.group(1);
+        int gibPerVcpu = switch (family) {
+            case "c" -> 2;
+            case "r" -> 8;
+            default -> 4;
+        };
+        int gpus = Set.of("g", "p", "inf", "trn").contains(family) ? 1 : 0;
+        return Optional.of(new InstanceType(name, vcpus, MIB_PER_GIB * vcpus * gibPerVcpu, gpus));
+    }
+
+    static boolean hasAmi(AmiType type, KubeVersion version) {
+        return !type.isAmazonLinux2() || !version.isAfter(LAST_AMAZON_LINUX_2);
+    }
+
+    static String release(AmiType type, KubeVersion version) {
+        return type.name().startsWith("BOTTLEROCKET") ? "1.52.0-b7ac6e1a" : version + ".4-20261026";
+    }
+
+    static Node node(
+            String name,
+            InstanceType type,
+            AmiType ami,
+            KubeVersion kubelet,
+            Map<String, String> labels,
+            List<Taint> taints,
+            Instant now) {
+        Map<String, String> all = new TreeMap<>(Map.of("kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64"));
+        all.putAll(labels);
+        all.put(HOSTNAME_LABEL, name);
+        all.put(Node.INSTANCE_TYPE_LABEL, type.name());
+        Resources allocatable = new Resources(
+                type.vcpus() * 1000L - RESERVED_MILLIS, (type.memoryMib() - RESERVED_MIB) << 20, type.gpus());
+        String runtime = kubelet.isAtLeast(FIRST_CONTAINERD_2) ? CONTAINERD_2 : "containerd://1.7.27";
+        return new Node(
+                name,
+                kubelet,
+                true,
+                false,
+                now,
+                Map.copyOf(all),
+                taints,
+                allocatable,
+                PODS_PER_NODE,
+                osImage(ami),
+                runtime);
+    }
+
+    /** A new node of the same make, as its owner's next image would bring it up. Its labels give its name. */
+    static Node successor(Node old, Map<String, String> labels, KubeVersion kubelet, Instant now) {
+        String name = requireNonNull(labels.get(HOSTNAME_LABEL));
+        List<Taint> taints = old.taints().stream()
+                .filter(taint -> !taint.key().startsWith("node.kubernetes.io/"))
+                .toList();
+        String runtime = kubelet.isAtLeast(FIRST_CONTAINERD_2) ? CONTAINERD_2 : old.containerRuntime();
+        return new Node(
+                name,
+                kubelet,
+                true,
+                false,
+                now,
+                Map.copyOf(labels),
+                taints,
+                old.allocatable(),
+                old.maxPods(),
+                old.osImage(),
+                runtime);
+    }
+
+    private static String osImage(AmiType ami) {
+        if (ami.isAmazonLinux2()) {
+            return "Amazon Linux 2";
+        }
+        return ami.name().startsWith("BOTTLEROCKET") ? "Bottlerocket OS 1.52.0" : "Amazon Linux 2023.9.20261026";
+    }
+}

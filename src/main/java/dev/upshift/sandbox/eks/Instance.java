@@ -1,0 +1,33 @@
+package dev.upshift.sandbox.eks;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.Nodegroup;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An EC2 instance of a managed node group. Its name is its node's.
+ *
+ * @param since when it entered its stage
+ */
+record Instance(String name, String group, String subnetId, String type, Launch launch, Stage stage, Instant since) {
+
+    /** What a group launches instances with. An instance with anything else is due for replacement. */
+    record Launch(KubeVersion kubelet, @Nullable String release, Nodegroup.@Nullable Template template) {}
+
+    enum Stage {
+        BOOTING,
+        RUNNING,
+        DRAINING,
+        /** Drained, and about to be terminated. */
+        DRAINED
+    }
+
+    Instance enter(Stage next, Instant now) {
+        return new Instance(name, group, subnetId, type, launch, next, now);
+    }
+
+    boolean isLeaving() {
+        return stage == Stage.DRAINING || stage == Stage.DRAINED;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.upshift.sandbox.eks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.InsightsRefresh;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.RequestToken;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The model's EKS API. */
+record ModelEks(
+        EksModel model,
+        Account account,
+        ControlPlaneModel controlPlane,
+        NodegroupModel groups,
+        AddonModel addons,
+        InsightModel insightModel)
+        implements EksPort {
+
+    @Override
+    public Cluster cluster() {
+        return model.call(controlPlane::describe);
+    }
+
+    @Override
+    public List<ClusterVersion> clusterVersions() {
+        return model.call(account.offerings::clusterVersions);
+    }
+
+    @Override
+    public List<String> nodegroupNames() {
+        return model.call(() -> List.copyOf(account.nodegroups.keySet()));
+    }
+
+    @Override
+    public Optional<Nodegroup> nodegroup(String name) {
+        return model.call(() -> groups.describe(name));
+    }
+
+    @Override
+    public List<String> addonNames() {
+        return model.call(() -> List.copyOf(account.addons.keySet()));
+    }
+
+    @Override
+    public Optional<Addon> addon(String name) {
+        return model.call(() -> Optional.ofNullable(account.addons.get(name)));
+    }
+
+    @Override
+    public List<AddonBuild> addonBuilds(String addon) {
+        return model.call(() -> account.offerings.buildsOf(addon));
+    }
+
+    @Override
+    public AddonSchema addonSchema(String addon, Version version) {
+        return model.call(() -> addons.schema(addon, version));
+    }
+
+    @Override
+    public List<FargateProfile> fargateProfiles() {
+        return model.call(() -> account.fargateProfiles);
+    }
+
+    @Override
+    public List<String> updateIds(UpdateSubject subject) {
+        // AWS promises no order, so this one is of no use.
+        return model.call(() ->
+                account.updates.of(subject).stream().map(Update::id).sorted().toList());
+    }
+
+    @Override
+    public Update update(UpdateSubject subject, String id) {
+        return model.call(() -> account.updates
+                .find(subject, id)
+                .orElseThrow(() -> Refusals.notFound("update " + id + " of " + subject)));
+    }
+
+    @Override
+    public List<Insight> insights() {
+        return model.call(() -> account.insights);
+    }
+
+    @Override
+    public Optional<InsightsRefresh> insightsRefresh() {
+        return model.call(() -> Optional.ofNullable(account.refresh));
+    }
+
+    @Override
+    public void startInsightsRefresh() {
+        model.call(insightModel::startRefresh);
+    }
+
+    @Override
+    public Update updateClusterVersion(KubeVersion version, boolean force, RequestToken token) {
+        return start(token, () -> controlPlane.start(version, force));
+    }
+
+    @Override
+    public Update updateNodegroupVersion(NodegroupVersionRequest request, RequestToken token) {
+        return start(token, () -> groups.startRoll(request));
+    }
+
+    @Override
+    public Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token) {
+        return start(token, () -> groups.startConfigChange(nodegroup, config));
+    }
+
+    @Override
+    public Update updateAddon(AddonRequest request, RequestToken token) {
+        return start(token, () -> addons.update(request));
+    }
+
+    @Override
+    public Addon createAddon(AddonRequest request, RequestToken token) {
+        return model.call(() -> requireNonNull(account.addons.get(account.once(token, () -> addons.create(request)))));
+    }
+
+    private Update start(RequestToken token, Supplier<String> request) {
+        return model.call(() -> account.updates.get(account.once(token, request)));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.upshift.sandbox.eks;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.EksPort;
+import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.Timing;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What EKS says about managed node groups, and which updates of them it accepts. {@link Roll} carries one out. */
+final class NodegroupModel {
+    private final Account account;
+    private final Machines machines;
+
+    NodegroupModel(Account account, Machines machines) {
+        this.account = account;
+        this.machines = machines;
+    }
+
+    /** A group's sizes are raised for as long as it has more instances than were asked for. */
+    Optional<Nodegroup> describe(String name) {
+        return Optional.ofNullable(account.nodegroups.get(name)).map(group -> {
+            Nodegroup.Scaling size = group.scaling();
+            int extra = Math.max(0, machines.of(name).size() - size.desired());
+            Status status = account.updates
+                    .running(UpdateSubject.nodegroup(name))
+                    .map(update -> account.statusDuring(update, group.status()))
+                    .orElse(group.status());
+            return new Nodegroup(
+                    name,
+                    status,
+                    group.version(),
+                    group.releaseVersion(),
+                    group.amiType(),
+                    group.instanceTypes(),
+                    group.market(),
+                    group.subnetIds(),
+                    new Nodegroup.Scaling(size.min(), size.max() + extra, size.desired() + extra),
+                    group.updateConfig(),
+                    group.launchTemplate(),
+                    group.labels(),
+                    group.taints(),
+                    group.healthIssues());
+        });
+    }
+
+    String startRoll(EksPort.NodegroupVersionRequest request) {
+        Nodegroup group = requireIdle(request.nodegroup());
+        Nodegroup.Template template = templateFor(group, request.launchTemplate());
+        Instance.Launch launch =
+                group.amiType().isCustom() ? customLaunch(request, template) : eksLaunch(group, request, template);
+        Update.Params params = new Update.Params(
+                group.amiType().isCustom() ? null : launch.kubelet(),
+                launch.release(),
+                template == null ? null : template.version(),
+                null);
+        String id = account.startUpdate(UpdateSubject.nodegroup(group.name()), Update.Type.VERSION_UPDATE, params)
+                .id();
+        account.groupJobs.put(
+                group.name(), new EksState.GroupJob(id, group.name(), launch, null, request.force(), null));
+        return id;
+    }
+
+    String startConfigChange(String name, UpdateConfig config) {
+        requireIdle(name);
+        if (config.maxUnavailable() != null && config.maxUnavailablePercentage() != null) {
+            throw Refusals.invalid("Only one of maxUnavailable and maxUnavailablePercentage can be given");
+        }
+        String id = account.startUpdate(UpdateSubject.nodegroup(name), Update.Type.CONFIG_UPDATE, Update.Params.NONE)
+                .id();
+        account.groupJobs.put(name, new EksState.GroupJob(id, name, null, config, false, null));
+        return id;
+    }
+
+    void advance() {
+        for (EksState.GroupJob job : List.copyOf(account.groupJobs.values())) {
+            Nodegroup group = requireNonNull(account.nodegroups.get(job.group()));
+            if (job.launch() != null) {
+                advanceRoll(job, group, job.launch());
+            } else if (account.hasPassed(
+                    Timing.CONFIG_UPDATE, account.updates.get(job.updateId()).createdAt())) {
+                store(group, launchOf(group), requireNonNull(job.config()));
+                account.updates.succeed(job.updateId());
+                account.groupJobs.remove(job.group());
+            }
+        }
+    }
+
+    static Instance.Launch launchOf(Nodegroup group) {
+        return new Instance.Launch(group.version(), group.releaseVersion(), group.launchTemplate());
+    }
+
+    Optional<String> recommendedRelease(AmiType type, KubeVersion version) {
+        if (type.isCustom() || !Hardware.hasAmi(type, version)) {
+            return Optional.empty();
+        }
+        return account.offerings.amiReleases().stream()
+                .filter(known -> known.amiType().equals(type) && known.version().equals(version))
+                .map(AmiRelease::release)
+                .findFirst()
+                .or(() -> Optional.of(Hardware.release(type, version)));
+    }
+
+    private void advanceRoll(EksState.GroupJob job, Nodegroup group, Instance.Launch launch) {
+        Roll.Progress progress = new Roll(account, machines, group, job).advance();
+        if (progress instanceof Roll.Progress.Going going) {
+            account.groupJobs.put(group.name(), job.shortSince(going.shortSince()));
+            return;
+        }
+        account.groupJobs.remove(group.name());
+        if (progress instanceof Roll.Progress.Failed failed) {
+            account.updates.fail(job.updateId(), failed.error());
+        } else {
+            account.updates.succeed(job.updateId());
+        }
+        if (progress instanceof Roll.Progress.Done || account.quirks.has(Quirk.FAILED_ROLL_SHOWS_NEW_VERSION)) {
+            store(group, launch, group.updateConfig());
+        }
+    }
+
+    private Instance.Launch eksLaunch(
+            Nodegroup group, EksPort.NodegroupVersionRequest request, Nodegroup.@Nullable Template template) {
+        KubeVersion cluster = account.cluster.version();
+        KubeVersion version = requireNonNullElse(request.version(), cluster);
+        boolean stepsBack =
+                version.equals(cluster.previous()) && group.version().equals(cluster);
+        if (!version.equals(cluster) && !version.equals(group.version()) && !stepsBack) {
+            throw Refusals.invalid(
+                    "Nodegroup Kubernetes version should be equal to Cluster kubernetes version %s or NodeGroup kubernetes version %s"
+                            .formatted(cluster, group.version()));
+        }
+        String newest = recommendedRelease(group.amiType(), version)
+                .orElseThrow(
+                        () -> Refusals.invalid("AMI type " + group.amiType() + " is not available for " + version));
+        String release = requireNonNullElse(request.releaseVersion(), newest);
+        if (!release.equals(newest) && !release.startsWith(version + ".")) {
+            throw Refusals.invalid("Requested release version " + release + " is not valid for " + version);
+        }
+        return new Instance.Launch(version, release, template);
+    }
+
+    private Instance.Launch customLaunch(
+            EksPort.NodegroupVersionRequest request, Nodegroup.@Nullable Template template) {
+        if (request.version() != null || request.releaseVersion() != null) {
+            throw Refusals.invalid("You cannot specify the version or the release version with a custom AMI");
+        }
+        String ami = machines.templateVersion(template)
+                .map(LaunchTemplateVersion::imageId)
+                .orElseThrow(() -> Refusals.invalid("The launch template version has no AMI"));
+        return new Instance.Launch(
+                account.amis.computeIfAbsent(ami, unused -> account.cluster.version()), ami, template);
+    }
+
+    private Nodegroup.@Nullable Template templateFor(Nodegroup group, Nodegroup.@Nullable Template asked) {
+        Nodegroup.Template own = group.launchTemplate();
+        if (asked == null || asked.equals(own)) {
+            return own;
+        }
+        if (own == null || !own.id().equals(asked.id())) {
+            throw Refusals.invalid("The launch template must be the one that the node group was created with");
+        }
+        if (machines.templateVersion(asked).isEmpty()) {
+            throw Refusals.invalid("Launch template " + asked.id() + " has no version " + asked.version());
+        }
+        return asked;
+    }
+
+    private Nodegroup requireIdle(String name) {
+        Nodegroup group = Optional.ofNullable(account.nodegroups.get(name))
+                .orElseThrow(() -> Refusals.notFound("node group " + name));
+        account.requireIdle(UpdateSubject.nodegroup(name));
+        account.requireIdle(UpdateSubject.CLUSTER);
+        return group;
+    }
+
+    void store(Nodegroup group, Instance.Launch launch, UpdateConfig config) {
+        account.nodegroups.put(
+                group.name(),
+                new Nodegroup(
+                        group.name(),
+                        group.status(),
+                        launch.kubelet(),
+                        launch.release(),
+                        group.amiType(),
+                        group.instanceTypes(),
+                        group.market(),
+                        group.subnetIds(),
+                        group.scaling(),
+                        config,
+                        launch.template(),
+                        group.labels(),
+                        group.taints(),
+                        group.healthIssues()));
+    }
+}

@@ -1,0 +1,198 @@
+package dev.upshift.sandbox.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.VolumeClaim;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.sandbox.spec.Timing;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What Kubernetes does for Deployments, StatefulSets and DaemonSets, and the status that it reports for them. */
+final class Controllers {
+    private static final Duration PROGRESS_DEADLINE = Duration.ofMinutes(10);
+
+    private final Store store;
+
+    Controllers(Store store) {
+        this.store = store;
+    }
+
+    void reconcileChanged() {
+        while (!store.toReconcile.isEmpty()) {
+            ObjectRef ref = store.toReconcile.iterator().next();
+            StoredWorkload stored = requireNonNull(store.workloads.get(ref));
+            switch (stored.workload().kind()) {
+                case DEPLOYMENT -> reconcileDeployment(stored);
+                case STATEFUL_SET -> reconcileStatefulSet(stored);
+                case DAEMON_SET -> reconcileDaemonSet(stored);
+            }
+            store.toReconcile.remove(ref);
+        }
+    }
+
+    Workload withStatus(StoredWorkload stored) {
+        List<StoredPod> active = activePods(stored);
+        int desired = desired(stored);
+        int ready = count(active, pod -> pod.pod().ready());
+        int updated = count(active, stored::isCurrent);
+        Workload.RolloutState state = Workload.RolloutState.PROGRESSING;
+        if (updated >= desired && active.size() <= updated && ready >= updated) {
+            state = Workload.RolloutState.FINISHED;
+        } else if (stored.crashes()
+                && stored.workload().kind() == Workload.Kind.DEPLOYMENT
+                && store.now.isAfter(stored.changedAt().plus(PROGRESS_DEADLINE))) {
+            state = Workload.RolloutState.DEADLINE_EXCEEDED;
+        }
+        return stored.withStatus(new Workload.Replicas(desired, ready, updated), state);
+    }
+
+    int desired(StoredWorkload stored) {
+        return stored.workload().kind() == Workload.Kind.DAEMON_SET
+                ? hostsOf(stored).size()
+                : stored.workload().replicas().desired();
+    }
+
+    private void reconcileDeployment(StoredWorkload stored) {
+        Workload.Rollout rollout = stored.workload().rollout();
+        int desired = desired(stored);
+        int surge = rolls(stored) ? rollout.maxSurge().roundedUp(desired) : 0;
+        if (rollout.style() == Workload.Style.RECREATE && !rollout.paused()) {
+            retireOldPods(stored, 0);
+            if (!store.pods.of(stored.workload().ref()).stream()
+                    .allMatch(pod -> stored.isCurrent(pod) || isOver(pod))) {
+                return;
+            }
+        } else if (rolls(stored)) {
+            int unavailable = rollout.maxUnavailable().roundedDown(desired);
+            retireOldPods(stored, desired - (surge == 0 ? Math.max(1, unavailable) : unavailable));
+        }
+        List<StoredPod> active = activePods(stored);
+        int missing = Math.min(desired - count(active, stored::isCurrent), desired + surge - active.size());
+        for (int made = 0; made < missing; made++) {
+            store.write(newPod(
+                    stored,
+                    stored.workload().name() + "-" + store.nextSuffix(),
+                    stored.workload().template()));
+        }
+    }
+
+    private void reconcileStatefulSet(StoredWorkload stored) {
+        Workload workload = stored.workload();
+        int desired = desired(stored);
+        List<StoredPod> active = activePods(stored);
+        if (rolls(stored) && count(active, pod -> pod.pod().ready()) == desired) {
+            retireOldPods(stored, desired - 1);
+        }
+        for (int ordinal = 0; ordinal < desired; ordinal++) {
+            String name = workload.name() + "-" + ordinal;
+            if (store.pods
+                    .named(workload.namespace(), name)
+                    .filter(pod -> !isOver(pod))
+                    .isEmpty()) {
+                store.write(newPod(stored, name, withClaimsOf(name, workload)));
+            }
+        }
+    }
+
+    private void reconcileDaemonSet(StoredWorkload stored) {
+        Workload workload = stored.workload();
+        List<Node> hosts = hostsOf(stored);
+        Set<String> served = new HashSet<>();
+        store.pods.of(workload.ref()).stream()
+                .filter(pod -> !isOver(pod))
+                .forEach(pod -> served.add(pod.pod().node()));
+        for (Node host : hosts) {
+            if (!served.contains(host.name())) {
+                StoredPod pod = newPod(stored, workload.name() + "-" + store.nextSuffix(), workload.template());
+                store.write(pod.placedOn(host.name(), store.after(Timing.POD_START)));
+            }
+        }
+        if (rolls(stored)) {
+            retireOldPods(
+                    stored,
+                    hosts.size()
+                            - Math.max(1, workload.rollout().maxUnavailable().roundedUp(hosts.size())));
+        }
+    }
+
+    /** Deletes pods of earlier revisions for as long as so many stay Ready. */
+    private void retireOldPods(StoredWorkload stored, int leastReady) {
+        List<StoredPod> active = activePods(stored);
+        int spare = count(active, pod -> pod.pod().ready()) - leastReady;
+        for (StoredPod pod : active) {
+            if (!stored.isCurrent(pod) && (!pod.pod().ready() || spare-- > 0)) {
+                store.terminate(pod);
+            }
+        }
+    }
+
+    private List<Node> hostsOf(StoredWorkload stored) {
+        return store.nodes.values().stream()
+                .filter(node -> node.compute() != Compute.FARGATE
+                        && Matching.suits(node, stored.workload().template()))
+                .toList();
+    }
+
+    /** A StatefulSet's claims are named after the template and the pod. */
+    private PodSpec withClaimsOf(String pod, Workload workload) {
+        PodSpec spec = workload.template();
+        Stream<String> own = store.claims.values().stream()
+                .filter(claim -> claim.namespace().equals(workload.namespace())
+                        && claim.name().endsWith("-" + pod))
+                .map(VolumeClaim::name);
+        return new PodSpec(
+                spec.images(),
+                spec.requests(),
+                spec.nodeTerms(),
+                spec.tolerations(),
+                spec.antiAffinity(),
+                Stream.concat(spec.claims().stream(), own).toList(),
+                spec.emptyDirs(),
+                spec.gracePeriodSeconds());
+    }
+
+    private List<StoredPod> activePods(StoredWorkload stored) {
+        return store.pods.of(stored.workload().ref()).stream()
+                .filter(pod -> pod.pod().isActive())
+                .toList();
+    }
+
+    private static StoredPod newPod(StoredWorkload stored, String name, PodSpec spec) {
+        Workload workload = stored.workload();
+        Pod pod = new Pod(
+                workload.namespace(),
+                name,
+                workload.podLabels(),
+                workload.ref(),
+                null,
+                Pod.Phase.PENDING,
+                false,
+                false,
+                null,
+                spec);
+        return new StoredPod(pod, stored.revision(), null);
+    }
+
+    private static boolean isOver(StoredPod stored) {
+        return !stored.pod().isActive() && !stored.pod().terminating();
+    }
+
+    private static boolean rolls(StoredWorkload stored) {
+        Workload.Rollout rollout = stored.workload().rollout();
+        return rollout.style() == Workload.Style.ROLLING && !rollout.paused();
+    }
+
+    private static int count(List<StoredPod> pods, Predicate<StoredPod> which) {
+        return (int) pods.stream().filter(which).count();
+    }
+}

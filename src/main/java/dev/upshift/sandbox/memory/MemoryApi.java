@@ -1,0 +1,160 @@
+package dev.upshift.sandbox.memory;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.LoadBalancer;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.VolumeClaim;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.port.BackupPort;
+import dev.upshift.port.KubePort;
+import dev.upshift.port.LeasePort;
+import dev.upshift.port.PortException;
+import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.Quirks;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** The in-memory cluster's API server. Reads may come from several threads at once, but never beside a change. */
+final class MemoryApi implements KubePort, LeasePort, BackupPort {
+    private static final String RETRY = "Try again.";
+
+    private final Store store;
+    private final Controllers controllers;
+    private final Evictions evictions;
+    private final Quirks quirks;
+    private final Runnable settle;
+
+    MemoryApi(Store store, Controllers controllers, Evictions evictions, Quirks quirks, Runnable settle) {
+        this.store = store;
+        this.controllers = controllers;
+        this.evictions = evictions;
+        this.quirks = quirks;
+        this.settle = settle;
+    }
+
+    @Override
+    public KubeVersion serverVersion() {
+        return reach().server.version();
+    }
+
+    @Override
+    public List<Node> nodes() {
+        return List.copyOf(reach().nodes.values());
+    }
+
+    @Override
+    public List<Pod> pods() {
+        return reach().pods.all().stream().map(StoredPod::pod).toList();
+    }
+
+    @Override
+    public List<Pod> podsIn(String namespace) {
+        return reach().pods.in(namespace).stream().map(StoredPod::pod).toList();
+    }
+
+    @Override
+    public List<Workload> workloads() {
+        return reach().workloads.values().stream().map(controllers::withStatus).toList();
+    }
+
+    @Override
+    public Optional<Workload> workload(ObjectRef ref) {
+        return Optional.ofNullable(reach().workloads.get(ref)).map(controllers::withStatus);
+    }
+
+    @Override
+    public List<DisruptionBudget> budgets() {
+        return reach().budgets.values().stream().map(evictions::withStatus).toList();
+    }
+
+    @Override
+    public List<VolumeClaim> claims() {
+        return List.copyOf(reach().claims.values());
+    }
+
+    @Override
+    public List<LoadBalancer> loadBalancers() {
+        return List.copyOf(reach().loadBalancers.values());
+    }
+
+    @Override
+    public Optional<AddonInstall> addonInstall(DefaultAddon addon) {
+        return Optional.ofNullable(reach().addons.get(addon.addonName()))
+                .map(found -> new AddonInstall(addon, found.image(), found.owner(), found.roleArn(), found.settings()));
+    }
+
+    @Override
+    public JsonNode exportAddon(DefaultAddon addon) {
+        return AddonObjects.export(Optional.ofNullable(reach().addons.get(addon.addonName()))
+                .orElseThrow(() -> notFound(addon.workload())));
+    }
+
+    @Override
+    public void restart(ObjectRef ref, String mark, Instant at) {
+        StoredWorkload stored = Optional.ofNullable(reach().workloads.get(ref)).orElseThrow(() -> notFound(ref));
+        Workload workload = stored.workload();
+        if (workload.rollout().paused()) {
+            throw new PortException(
+                    PortException.Kind.REFUSED, ref + " is paused, so it cannot be restarted.", "Resume it first.");
+        }
+        store.write(stored.revised(workload.template(), workload.replicas().desired(), mark, store.now));
+        settle.run();
+    }
+
+    @Override
+    public Optional<Lease> read() {
+        return Optional.ofNullable(reach().lease);
+    }
+
+    @Override
+    public Lease create(Content content) {
+        if (read().isPresent()) {
+            throw new PortException(PortException.Kind.CONFLICT, "The Lease exists already.", RETRY);
+        }
+        return keep(new Lease("1", content));
+    }
+
+    @Override
+    public Lease replace(String revision, Content content) {
+        Lease present = read().filter(lease -> lease.revision().equals(revision))
+                .orElseThrow(() -> new PortException(PortException.Kind.CONFLICT, "The Lease has changed.", RETRY));
+        return present.content().equals(content)
+                ? present
+                : keep(new Lease(Long.toString(Long.parseLong(revision) + 1), content));
+    }
+
+    @Override
+    public Optional<String> read(String name) {
+        return Optional.ofNullable(reach().backups.get(name));
+    }
+
+    @Override
+    public void create(String name, String content) {
+        if (reach().backups.putIfAbsent(name, content) != null) {
+            throw new PortException(PortException.Kind.CONFLICT, "The Secret " + name + " exists already.", RETRY);
+        }
+    }
+
+    private Lease keep(Lease lease) {
+        store.lease = lease;
+        return lease;
+    }
+
+    private Store reach() {
+        if (quirks.has(Quirk.API_SERVER_AWAY) && store.now.isBefore(store.server.servesAt())) {
+            throw new PortException(PortException.Kind.UNAVAILABLE, "The API server does not answer.", RETRY);
+        }
+        return store;
+    }
+
+    private static PortException notFound(ObjectRef ref) {
+        return new PortException(PortException.Kind.NOT_FOUND, ref + " does not exist.", "Make a new plan.");
+    }
+}

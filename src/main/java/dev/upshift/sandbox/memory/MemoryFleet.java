@@ -1,0 +1,225 @@
+package dev.upshift.sandbox.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.port.BackupPort;
+import dev.upshift.port.KubePort;
+import dev.upshift.port.LeasePort;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Holdout;
+import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.sandbox.spec.Timings;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The in-memory backend under the EKS model. After every change its controllers and its scheduler run to rest. */
+public final class MemoryFleet implements NodeFleet {
+    private final Store store;
+    private final Controllers controllers;
+    private final Scheduler scheduler;
+    private final Evictions evictions;
+    private final MemoryApi api;
+
+    public MemoryFleet(FleetState state, Quirks quirks, Timings timings, Instant now) {
+        store = new Store(state, timings, now);
+        controllers = new Controllers(store);
+        scheduler = new Scheduler(store);
+        evictions = new Evictions(store, controllers);
+        api = new MemoryApi(store, controllers, evictions, quirks, this::settle);
+    }
+
+    public FleetState save() {
+        return store.save();
+    }
+
+    public KubePort kube() {
+        return api;
+    }
+
+    public LeasePort lease() {
+        return api;
+    }
+
+    public BackupPort backups() {
+        return api;
+    }
+
+    @Override
+    public void runControlPlane(KubeVersion version) {
+        if (!store.server.version().equals(version)) {
+            store.server = new FleetState.Server(version, store.after(Timing.API_SERVER_SWAP));
+        }
+    }
+
+    @Override
+    public boolean serves(KubeVersion version) {
+        return store.server.version().equals(version) && !store.now.isBefore(store.server.servesAt());
+    }
+
+    @Override
+    public void runFargate(List<FargateProfile> profiles, KubeVersion kubelet) {
+        store.fargate = new FleetState.Fargate(profiles, kubelet);
+    }
+
+    @Override
+    public void deploy(Contents contents) {
+        store.add(contents.budgets(), contents.claims(), contents.loadBalancers());
+        contents.workloads().forEach(workload -> store.write(StoredWorkload.of(workload, store.now)));
+        contents.pods().forEach(pod -> store.write(StoredPod.pending(pod, pod.name(), 0)));
+        settle();
+    }
+
+    @Override
+    public void join(Node node) {
+        store.nodes.put(node.name(), node);
+        store.touchDaemonSets();
+        settle();
+    }
+
+    @Override
+    public List<Node> nodes() {
+        return List.copyOf(store.nodes.values());
+    }
+
+    @Override
+    public Optional<Node> node(String name) {
+        return Optional.ofNullable(store.nodes.get(name));
+    }
+
+    @Override
+    public void cordon(String name) {
+        store.nodes.computeIfPresent(
+                name,
+                (unused, node) -> new Node(
+                        name,
+                        node.kubelet(),
+                        node.ready(),
+                        true,
+                        node.createdAt(),
+                        node.labels(),
+                        node.taints(),
+                        node.allocatable(),
+                        node.maxPods(),
+                        node.osImage(),
+                        node.containerRuntime()));
+    }
+
+    @Override
+    public List<Holdout> evictPods(String node, boolean force) {
+        Map<String, String> refusals = new HashMap<>();
+        for (StoredPod stored : evictableOn(node)) {
+            Optional<String> refusal =
+                    force || stored.pod().terminating() ? Optional.empty() : evictions.refusal(stored.pod());
+            refusal.ifPresentOrElse(why -> refusals.put(stored.key(), why), () -> store.terminate(stored));
+        }
+        settle();
+        return evictableOn(node).stream()
+                .map(stored -> new Holdout(
+                        stored.pod().ref(),
+                        refusals.getOrDefault(
+                                stored.key(),
+                                stored.pod().terminating() ? "it is terminating" : "it has just been placed there")))
+                .toList();
+    }
+
+    @Override
+    public void remove(String node) {
+        store.nodes.remove(node);
+        for (StoredPod stored : store.pods.on(node)) {
+            store.delete(stored);
+            store.replaceIfUnmodelled(stored);
+        }
+        settle();
+    }
+
+    @Override
+    public void installAddon(AddonWorkload addon) {
+        AddonWorkload before = store.addons.put(addon.name(), addon);
+        StoredWorkload stored = store.workloads.get(addon.workload());
+        if (stored == null) {
+            store.write(StoredWorkload.of(AddonObjects.workloadOf(addon), store.now));
+        } else if (!addon.equals(before)) {
+            Workload workload = stored.workload();
+            store.write(stored.revised(
+                    AddonObjects.withImage(workload.template(), addon.image()),
+                    AddonObjects.replicasOf(addon, workload.replicas().desired()),
+                    workload.restartMark(),
+                    store.now));
+        }
+        settle();
+    }
+
+    @Override
+    public Optional<AddonWorkload> addon(String name) {
+        return Optional.ofNullable(store.addons.get(name));
+    }
+
+    @Override
+    public boolean hasRolledOut(String addon) {
+        return addon(addon)
+                .map(installed -> store.workloads.get(installed.workload()))
+                .map(controllers::withStatus)
+                .filter(workload -> workload.rollout().state() == Workload.RolloutState.FINISHED)
+                .isPresent();
+    }
+
+    @Override
+    public void advance(Instant now) {
+        for (Optional<Instant> due = nextDue(); due.isPresent() && !due.get().isAfter(now); due = nextDue()) {
+            store.now = due.get();
+            store.pods.dueAt(store.now).forEach(this::finishStartOrStop);
+            settle();
+        }
+        store.now = now;
+    }
+
+    @Override
+    public Optional<Instant> nextDue() {
+        return store.pods.nextDue();
+    }
+
+    /** Makes the workload's pods crash, now and whenever they start; or mends them. */
+    public void setCrashing(ObjectRef workload, boolean crashing) {
+        store.write(requireNonNull(store.workloads.get(workload), workload::toString)
+                .crashing(crashing));
+        store.pods.of(workload).stream()
+                .filter(stored -> stored.pod().isActive() && stored.pod().phase() == Pod.Phase.RUNNING)
+                .forEach(this::finishStartOrStop);
+        settle();
+    }
+
+    private void finishStartOrStop(StoredPod stored) {
+        if (stored.pod().terminating()) {
+            store.delete(stored);
+        } else {
+            boolean crashes = store.workloadOf(stored.pod())
+                    .filter(StoredWorkload::crashes)
+                    .isPresent();
+            store.write(crashes ? stored.crashing() : stored.running());
+        }
+    }
+
+    private List<StoredPod> evictableOn(String node) {
+        return store.pods.on(node).stream()
+                .filter(stored -> !stored.pod().isControlledBy("DaemonSet")
+                        && !stored.pod().isControlledBy("Node"))
+                .toList();
+    }
+
+    private void settle() {
+        controllers.reconcileChanged();
+        scheduler.placeWaitingPods();
+    }
+}

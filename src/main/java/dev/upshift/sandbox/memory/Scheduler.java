@@ -1,0 +1,128 @@
+package dev.upshift.sandbox.memory;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Taint;
+import dev.upshift.model.kube.VolumeClaim;
+import dev.upshift.sandbox.spec.Timing;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Places pods: on Fargate where a profile says so, otherwise where they fit, spread over the nodes. */
+final class Scheduler {
+    private static final String HOSTNAME = "kubernetes.io/hostname";
+    private static final Resources FARGATE_SIZE = new Resources(2000, 4L << 30, 0);
+
+    private final Store store;
+
+    Scheduler(Store store) {
+        this.store = store;
+    }
+
+    void placeWaitingPods() {
+        for (StoredPod waiting : store.pods.unplaced()) {
+            if (goesToFargate(waiting.pod())) {
+                Duration boot = Duration.between(store.now, store.after(Timing.NODE_BOOT));
+                store.pods.put(waiting.placedOn(
+                        addFargateNode(), store.after(Timing.POD_START).plus(boot)));
+            } else {
+                store.pods.put(bestNodeFor(waiting.pod())
+                        .map(node -> waiting.placedOn(node.name(), store.after(Timing.POD_START)))
+                        .orElseGet(waiting::unschedulable));
+            }
+        }
+    }
+
+    private boolean goesToFargate(Pod pod) {
+        return store.fargate.profiles().stream().anyMatch(profile -> Matching.selects(profile, pod))
+                && store.workloadOf(pod).filter(StoredWorkload::avoidsFargate).isEmpty();
+    }
+
+    private String addFargateNode() {
+        String name = "fargate-ip-" + store.nextSuffix() + ".compute.internal";
+        Map<String, String> labels = Map.of(Node.COMPUTE_TYPE_LABEL, "fargate", HOSTNAME, name);
+        List<Taint> taints = List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE));
+        store.nodes.put(
+                name,
+                new Node(
+                        name,
+                        store.fargate.kubelet(),
+                        true,
+                        false,
+                        store.now,
+                        labels,
+                        taints,
+                        FARGATE_SIZE,
+                        1,
+                        "Minimal",
+                        "containerd://1.7.27"));
+        return name;
+    }
+
+    private Optional<Node> bestNodeFor(Pod pod) {
+        Map<String, Integer> siblings = new HashMap<>();
+        for (StoredPod sibling : store.pods.of(pod.controllerOrSelf())) {
+            if (sibling.pod().isActive() && sibling.pod().node() != null) {
+                siblings.merge(sibling.pod().node(), 1, Integer::sum);
+            }
+        }
+        Predicate<Node> allowed = constraintsOf(pod);
+        Node best = null;
+        long bestCrowding = Long.MAX_VALUE;
+        for (Node node : store.nodes.values()) {
+            Pods.Load load = store.pods.loadOf(node.name());
+            // Its own siblings count for more than any number of other pods.
+            long crowding = ((long) siblings.getOrDefault(node.name(), 0) << Integer.SIZE) + load.pods();
+            if (crowding < bestCrowding
+                    && allowed.test(node)
+                    && load.plus(1, pod.spec().requests()).fits(node)) {
+                best = node;
+                bestCrowding = crowding;
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    private Predicate<Node> constraintsOf(Pod pod) {
+        PodSpec spec = pod.spec();
+        boolean ignoresCordons = Matching.toleratesCordon(spec);
+        Predicate<Node> allowed = node -> node.ready()
+                && (ignoresCordons || !node.cordoned())
+                && node.compute() != Compute.FARGATE
+                && Matching.suits(node, spec);
+        for (String name : spec.claims()) {
+            VolumeClaim claim = store.claims.get(ObjectRef.of("PersistentVolumeClaim", pod.namespace(), name));
+            if (claim != null && claim.zone() != null) {
+                allowed = allowed.and(
+                        node -> Objects.equals(claim.zone(), node.labels().get(Node.ZONE_LABEL)));
+            }
+        }
+        for (PodSpec.AntiAffinity rule : spec.antiAffinity()) {
+            Set<String> taken = domainsTaken(rule, pod.namespace());
+            allowed = allowed.and(node ->
+                    node.label(rule.topologyKey()).filter(taken::contains).isEmpty());
+        }
+        return allowed;
+    }
+
+    private Set<String> domainsTaken(PodSpec.AntiAffinity rule, String namespace) {
+        return store.pods.in(namespace).stream()
+                .map(StoredPod::pod)
+                .filter(other -> Matching.selects(rule.pods(), other.labels()))
+                .flatMap(other -> Optional.ofNullable(other.node()).map(store.nodes::get).stream())
+                .flatMap(node -> node.label(rule.topologyKey()).stream())
+                .collect(toSet());
+    }
+}

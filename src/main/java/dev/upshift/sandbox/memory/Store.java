@@ -1,0 +1,148 @@
+package dev.upshift.sandbox.memory;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.LoadBalancer;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.VolumeClaim;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.port.LeasePort;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.sandbox.spec.Timings;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster's objects while it runs, and which of them the controllers have yet to look at. */
+final class Store {
+    final NavigableMap<String, Node> nodes = new TreeMap<>();
+    final Map<ObjectRef, StoredWorkload> workloads = new LinkedHashMap<>();
+    final Pods pods = new Pods();
+    final Map<ObjectRef, DisruptionBudget> budgets = new LinkedHashMap<>();
+    final Map<ObjectRef, VolumeClaim> claims = new LinkedHashMap<>();
+    final Map<ObjectRef, LoadBalancer> loadBalancers = new LinkedHashMap<>();
+    final NavigableMap<String, AddonWorkload> addons = new TreeMap<>();
+    final NavigableMap<String, String> backups = new TreeMap<>();
+    final Set<ObjectRef> toReconcile = new LinkedHashSet<>();
+    FleetState.Server server;
+    FleetState.Fargate fargate;
+    LeasePort.@Nullable Lease lease;
+    Instant now;
+
+    private final Timings timings;
+    private long serial;
+
+    Store(FleetState state, Timings timings, Instant now) {
+        this.timings = timings;
+        this.now = now;
+        server = state.server();
+        fargate = state.fargate();
+        serial = state.serial();
+        lease = state.lease();
+        backups.putAll(state.backups());
+        state.nodes().forEach(node -> nodes.put(node.name(), node));
+        state.workloads().forEach(stored -> workloads.put(stored.workload().ref(), stored));
+        state.pods().forEach(pods::put);
+        state.addons().forEach(addon -> addons.put(addon.name(), addon));
+        add(state.budgets(), state.claims(), state.loadBalancers());
+    }
+
+    FleetState save() {
+        return new FleetState(
+                server,
+                fargate,
+                serial,
+                List.copyOf(nodes.values()),
+                List.copyOf(workloads.values()),
+                List.copyOf(pods.all()),
+                List.copyOf(budgets.values()),
+                List.copyOf(claims.values()),
+                List.copyOf(loadBalancers.values()),
+                List.copyOf(addons.values()),
+                lease,
+                Map.copyOf(backups));
+    }
+
+    void add(List<DisruptionBudget> newBudgets, List<VolumeClaim> newClaims, List<LoadBalancer> newBalancers) {
+        newBudgets.forEach(budget -> budgets.put(budget.ref(), budget));
+        newClaims.forEach(claim -> claims.put(claim.ref(), claim));
+        newBalancers.forEach(balancer -> loadBalancers.put(balancer.object(), balancer));
+    }
+
+    void write(StoredWorkload stored) {
+        workloads.put(stored.workload().ref(), stored);
+        toReconcile.add(stored.workload().ref());
+    }
+
+    void write(StoredPod stored) {
+        pods.put(stored);
+        touchControllerOf(stored);
+    }
+
+    /** Begins to delete the pod. One that never reached a node is gone at once. */
+    void terminate(StoredPod stored) {
+        if (stored.pod().node() == null) {
+            delete(stored);
+        } else if (!stored.pod().terminating()) {
+            write(stored.terminating(after(Timing.POD_STOP)));
+            replaceIfUnmodelled(stored);
+        }
+    }
+
+    void delete(StoredPod stored) {
+        pods.remove(stored);
+        touchControllerOf(stored);
+        Optional.ofNullable(stored.pod().node())
+                .map(nodes::get)
+                .filter(node -> node.compute() == Compute.FARGATE)
+                .ifPresent(node -> nodes.remove(node.name()));
+    }
+
+    /** Jobs and operators are not modelled, but they too make a pod again when it goes. */
+    void replaceIfUnmodelled(StoredPod stored) {
+        Pod pod = stored.pod();
+        ObjectRef controller = pod.controller();
+        if (controller != null
+                && pod.isActive()
+                && !pod.isControlledBy("Node")
+                && Workload.Kind.of(controller).isEmpty()) {
+            pods.put(StoredPod.pending(pod, controller.name() + "-" + nextSuffix(), 0));
+        }
+    }
+
+    /** Which nodes a DaemonSet runs on follows from which there are. */
+    void touchDaemonSets() {
+        workloads.forEach((ref, stored) -> {
+            if (stored.workload().kind() == Workload.Kind.DAEMON_SET) {
+                toReconcile.add(ref);
+            }
+        });
+    }
+
+    Optional<StoredWorkload> workloadOf(Pod pod) {
+        return Optional.ofNullable(pod.controller()).map(workloads::get);
+    }
+
+    Instant after(Timing timing) {
+        return now.plus(timings.of(timing));
+    }
+
+    String nextSuffix() {
+        return Long.toString(Character.MAX_RADIX * 50_000L + serial++, Character.MAX_RADIX);
+    }
+
+    private void touchControllerOf(StoredPod stored) {
+        workloadOf(stored.pod())
+                .ifPresent(owner -> toReconcile.add(owner.workload().ref()));
+    }
+}
