@@ -34,7 +34,8 @@ public record Source(
         BUDGETS,
         CLAIMS,
         LOAD_BALANCERS,
-        DEFAULT_ADDONS;
+        DEFAULT_ADDONS,
+        LOCK;
 
         /** Without these no plan is made and no gate opens. */
         public boolean isEssential() {

@@ -103,7 +103,7 @@ public final class Page {
     }
 
     static String padded(String label, int column) {
-        return label + " ".repeat(Math.max(1, column - Wrapper.widthOf(label)));
+        return label + " ".repeat(Math.max(label.isEmpty() ? 0 : 1, column - Wrapper.widthOf(label)));
     }
 
     private void add(String line) {

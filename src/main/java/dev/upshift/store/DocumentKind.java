@@ -7,6 +7,7 @@ public enum DocumentKind {
     FINDINGS("a list of findings"),
     STATUS("a status report"),
     EVENT("a journal of events"),
+    PREVIEW("a dry run's report"),
     BACKUP("a backup"),
     SANDBOX("a sandbox's state"),
     RESULT("a command's result"),

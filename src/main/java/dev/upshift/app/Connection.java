@@ -1,0 +1,99 @@
+package dev.upshift.app;
+
+import dev.upshift.aws.AwsSession;
+import dev.upshift.kube.KubeSession;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Target;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.observe.Observer;
+import dev.upshift.port.Ports;
+import dev.upshift.sandbox.SandboxDirectory;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The ports of a real cluster or a sandbox, for as long as a command needs them. */
+public final class Connection implements AutoCloseable {
+    private final Target target;
+    private final Ports ports;
+    private final Runnable closing;
+
+    public enum Intent {
+        READ,
+        CHANGE
+    }
+
+    /** How to reach the API server, where the endpoint that EKS names will not do. */
+    public record KubeRoute(
+            @Nullable Path kubeconfig, @Nullable String context) {
+        public static final KubeRoute DIRECT = new KubeRoute(null, null);
+    }
+
+    Connection(Target target, Ports ports, Runnable closing) {
+        this.target = target;
+        this.ports = ports;
+        this.closing = closing;
+    }
+
+    public static Connection to(Target target, KubeRoute route, Intent intent) {
+        if (target instanceof Target.Eks eks) {
+            return toCluster(eks.name(), eks.region(), eks.profile(), eks.roleArn(), route);
+        }
+        if (!route.equals(KubeRoute.DIRECT)) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "A sandbox has no API server to reach with --kubeconfig or --context.",
+                    "Leave them out.");
+        }
+        Path folder = Path.of(((Target.SandboxDir) target).directory());
+        if (intent == Intent.READ) {
+            return new Connection(target, SandboxDirectory.read(folder).ports(), () -> {});
+        }
+        SandboxDirectory directory = SandboxDirectory.openForChanges(folder);
+        return new Connection(target, directory.ports(), directory::close);
+    }
+
+    public static Connection toCluster(
+            String name, @Nullable String region, @Nullable String profile, @Nullable String roleArn, KubeRoute route) {
+        AwsSession aws = AwsSession.open(name, region, profile, roleArn);
+        try {
+            KubeSession kube = KubeSession.open(aws.access(), route.kubeconfig(), route.context());
+            Ports ports = new Ports(aws.eks(), aws.ec2(), kube.kube(), kube.lease(), kube.backups(), new SystemClock());
+            return new Connection(aws.target(), ports, () -> {
+                kube.close();
+                aws.close();
+            });
+        } catch (RuntimeException e) {
+            aws.close();
+            throw e;
+        }
+    }
+
+    public Target target() {
+        return target;
+    }
+
+    public Ports ports() {
+        return ports;
+    }
+
+    public Observer observer() {
+        return new Observer(ports, target);
+    }
+
+    /** Whether time here is made up, and passes at once. */
+    public boolean isSandbox() {
+        return target instanceof Target.SandboxDir;
+    }
+
+    /** Cuts short the sleep that a run is in, from any thread. */
+    public void wake() {
+        if (ports.clock() instanceof SystemClock clock) {
+            clock.wake();
+        }
+    }
+
+    @Override
+    public void close() {
+        closing.run();
+    }
+}

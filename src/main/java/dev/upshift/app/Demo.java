@@ -1,0 +1,98 @@
+package dev.upshift.app;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Findings;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Target;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.run.ClusterStatus;
+import dev.upshift.run.Outcome;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import dev.upshift.sandbox.Sandbox;
+import dev.upshift.sandbox.Scenario;
+import dev.upshift.store.IoFailures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The whole job on the built-in shop, through the real planner, validator and executor. It leaves nothing behind. */
+public final class Demo implements AutoCloseable {
+    public static final KubeVersion TARGET = new KubeVersion(1, 36);
+
+    private final Premises premises;
+    private final Path folder;
+    private final Connection connection;
+
+    public Demo(Catalog catalog, @Nullable LocalDate asOf) {
+        // The user's own settings would name groups that the shop lacks, and hooks that are meant for real clusters.
+        premises = new Premises(catalog, Settings.DEFAULTS, asOf);
+        try {
+            folder = Files.createTempDirectory("upshift-demo-");
+        } catch (IOException e) {
+            throw new UpshiftException(
+                    Reason.WRITE_FAILED,
+                    "Could not make a temporary folder: " + IoFailures.describe(e) + ".",
+                    "Free some space.",
+                    e);
+        }
+        connection = new Connection(
+                new Target.SandboxDir("(built in)"),
+                Sandbox.of(Scenario.DEMO.spec()).ports(),
+                () -> {});
+    }
+
+    public ClusterStatus status() {
+        return ClusterStatus.of(
+                connection.observer().present(), connection.ports().lease());
+    }
+
+    public Instant now() {
+        return connection.ports().clock().now();
+    }
+
+    public SavedPlan plan() {
+        PlanFile.write(
+                planFile(),
+                new Planning(premises, connection.observer().snapshot(), List.of()).upgrade(TARGET, Strategy.LOCKSTEP));
+        return PlanFile.read(planFile());
+    }
+
+    public Outcome apply(SavedPlan saved, Consumer<Event> listener) {
+        RunOptions options = RunOptions.of(RunOptions.Extent.ALL_STAGES, "demo");
+        try (Applying applying = new Applying(premises, saved, planFile(), connection, options)) {
+            return applying.apply(listener, () -> false);
+        }
+    }
+
+    public Findings verify(SavedPlan saved) {
+        return new Verifying(premises, saved, null).verify(connection.observer().present());
+    }
+
+    @Override
+    public void close() {
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path planFile() {
+        return folder.resolve("plan.json");
+    }
+}

@@ -1,0 +1,146 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Applying;
+import dev.upshift.app.Connection;
+import dev.upshift.app.Premises;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Findings;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.PlanText;
+import dev.upshift.report.Progress;
+import dev.upshift.report.RunText;
+import dev.upshift.report.ShellCommand;
+import dev.upshift.run.Outcome;
+import dev.upshift.run.Preview;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "apply",
+        description = "Carry out a plan's next stage, or resume it after a pause, a failure or a crash.")
+final class ApplyCommand extends Subcommand {
+    @Parameters(paramLabel = "PLAN", description = "A saved plan. It names its own cluster.")
+    private Path file;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Consent without being asked.")
+    private boolean yes;
+
+    @Option(names = "--dry-run", description = "Say what would be done and what the gates would find. Changes nothing.")
+    private boolean dryRun;
+
+    @Option(
+            names = "--expect-digest",
+            paramLabel = "DIGEST",
+            description = "Refuse any plan but the one with this digest, or this id.")
+    private @Nullable String expectedDigest;
+
+    @Mixin
+    private ExtentOptions extent;
+
+    @Mixin
+    private KubeOptions kube;
+
+    @Override
+    ExitCode run() {
+        SavedPlan saved = PlanFile.read(file);
+        requireExpected(saved);
+        Premises premises = root().premises();
+        if (!yes && !dryRun) {
+            requireSomeoneToAsk();
+        }
+        Connection.Intent intent = dryRun ? Connection.Intent.READ : Connection.Intent.CHANGE;
+        List<Event> handoffs = new ArrayList<>();
+        Outcome outcome;
+        try (Connection connection = Connection.to(saved.plan().target(), kube.route(), intent);
+                Applying applying = new Applying(premises, saved, file, connection, optionsFor(connection))) {
+            Preview preview = applying.preview(dryRun);
+            if (dryRun) {
+                return report(saved.plan(), preview);
+            }
+            if (!yes && (!preview.steps().isEmpty() || extent.abandons())) {
+                ask(saved, preview);
+            }
+            outcome = apply(applying, connection, handoffs);
+        }
+        if (!wantsJson()) {
+            String resume = "upshift apply " + ShellCommand.quote(file.toString());
+            print(style -> RunText.outcome(outcome, handoffs, resume, style));
+        }
+        return outcome.exitCode();
+    }
+
+    private RunOptions optionsFor(Connection connection) {
+        return extent.toOptions(connection.ports().clock().now().atZone(ZoneId.systemDefault()));
+    }
+
+    private Outcome apply(Applying applying, Connection connection, List<Event> handoffs) {
+        boolean live = terminal().canDraw(Terminal.Channel.ERR);
+        try (Progress progress = new Progress(
+                terminal().err(),
+                terminal().styleOf(Terminal.Channel.ERR),
+                live ? Progress.Mode.LIVE : Progress.Mode.LINES,
+                ZoneId.systemDefault())) {
+            Consumer<Event> listener = event -> {
+                if (wantsJson()) {
+                    print(style -> Documents.formatLine(DocumentKind.EVENT, event) + "\n");
+                } else {
+                    progress.accept(event);
+                }
+                if (event.type() == Event.Type.HANDOFF) {
+                    handoffs.add(event);
+                } else if (event.type() == Event.Type.STEP_DONE) {
+                    handoffs.removeIf(handoff -> Objects.equals(handoff.step(), event.step()));
+                }
+            };
+            return applying.apply(listener, root().signal().watch(connection::wake));
+        }
+    }
+
+    private ExitCode report(Plan plan, Preview preview) {
+        print(style -> wantsJson()
+                ? Documents.formatLine(DocumentKind.PREVIEW, preview) + "\n"
+                : RunText.preview(plan, preview, style) + "\nThis was a dry run: nothing was changed.\n");
+        return new Findings(preview.findings(), List.of()).exitCode(false);
+    }
+
+    private void ask(SavedPlan saved, Preview preview) {
+        say(style -> PlanText.summary(saved, style) + "\n" + RunText.preview(saved.plan(), preview, style));
+        String cluster = saved.plan().origin().clusterName();
+        requireConsent(
+                extent.abandons() ? "Give up this plan on " + cluster + "?" : "Change " + cluster + " like this?");
+    }
+
+    private void requireExpected(SavedPlan saved) {
+        if (expectedDigest == null) {
+            return;
+        }
+        String expected = expectedDigest.strip().toLowerCase(Locale.ROOT).replaceFirst("^sha256:", "");
+        if (expected.length() < saved.id().length() || !saved.digest().startsWith(expected)) {
+            throw new UpshiftException(
+                    Reason.UNEXPECTED_DIGEST,
+                    "%s has the digest %s, not '%s', so it is not the plan that was reviewed."
+                            .formatted(file, saved.digest(), expectedDigest),
+                    "Apply the reviewed plan, or review this one.");
+        }
+    }
+}

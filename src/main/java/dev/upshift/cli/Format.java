@@ -1,0 +1,7 @@
+package dev.upshift.cli;
+
+/** The value of {@code --output}. */
+enum Format {
+    TEXT,
+    JSON
+}

@@ -1,0 +1,44 @@
+package dev.upshift.cli;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.report.TextStyle;
+import java.util.List;
+import picocli.CommandLine;
+
+/** The entry point. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        StopSignal signal = StopSignal.ofThisProcess();
+        int exitCode = run(Terminal.ofThisProcess(), signal, args);
+        signal.exitWith(exitCode);
+    }
+
+    /** Runs one command, and gives its exit code. */
+    public static int run(Terminal terminal, StopSignal signal, String... args) {
+        RootCommand root = new RootCommand(terminal, signal);
+        Failures failures = new Failures(root, List.of(args));
+        CommandLine commandLine = new CommandLine(root)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(
+                        terminal.styleOf(Terminal.Channel.OUT) == TextStyle.COLOUR
+                                ? CommandLine.Help.Ansi.ON
+                                : CommandLine.Help.Ansi.OFF))
+                .setParameterExceptionHandler((failure, unused) -> failures.report(failure))
+                .setExecutionExceptionHandler((failure, command, unused) -> failures.report(failure));
+        Converters.register(commandLine, terminal.workingDirectory());
+        int exitCode = commandLine.execute(args);
+        if (terminal.out().checkError()) {
+            exitCode = failures.report(new UpshiftException(
+                    Reason.WRITE_FAILED,
+                    "Standard output could not be written, so the result is cut short.",
+                    "Check where it leads."));
+        }
+        terminal.err().flush();
+        return exitCode;
+    }
+}

@@ -1,0 +1,9 @@
+package dev.upshift.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "plan",
+        description = "Work out the steps of a change. Planning changes nothing.",
+        subcommands = {PlanUpgradeCommand.class, PlanAddonsCommand.class})
+final class PlanCommand {}

@@ -1,0 +1,79 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Planning;
+import dev.upshift.app.Premises;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Findings;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.Page;
+import dev.upshift.report.PlanText;
+import dev.upshift.report.ShellCommand;
+import dev.upshift.report.TextStyle;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What all kinds of planning share: the target, saving, and the report. */
+abstract class PlanSubcommand extends Subcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Option(
+            names = "--save",
+            paramLabel = "PLAN",
+            description = "Where to write the plan. Without it, the plan is only shown.")
+    private @Nullable Path save;
+
+    @Option(
+            names = "--accept-loss",
+            paramLabel = "ADDON:SETTING",
+            description = "Adopt the add-on although this setting cannot be carried over.")
+    private List<String> acceptedLosses = new ArrayList<>();
+
+    @Mixin
+    private FailOnOption failOn;
+
+    abstract SavedPlan plan(Planning planning);
+
+    /** Those of this kind of plan alone. */
+    abstract Stream<Consent> consents();
+
+    @Override
+    final ExitCode run() {
+        Premises premises = root().premises();
+        target.requireNotInput(save);
+        List<Consent> consents = Stream.concat(consents(), named(Consent.Kind.ACCEPT_LOSS, acceptedLosses))
+                .toList();
+        SavedPlan saved = plan(new Planning(premises, target.snapshot(), consents));
+        if (save != null) {
+            PlanFile.write(save, saved);
+        }
+        print(style -> wantsJson() ? PlanFile.format(saved) : PlanText.summary(saved, style) + "\n" + nextSteps(style));
+        return failOn.exitCodeOf(
+                new Findings(saved.plan().findings(), saved.plan().unread()));
+    }
+
+    static Stream<Consent> named(Consent.Kind kind, List<String> names) {
+        return names.stream().map(name -> new Consent(kind, name));
+    }
+
+    private String nextSteps(TextStyle style) {
+        if (save == null) {
+            return new Page(style)
+                    .text("The plan was not saved. Add --save FILE to be able to apply it.")
+                    .toString();
+        }
+        String file = ShellCommand.quote(save.toString());
+        int column = "Apply it: ".length();
+        return new Page(style)
+                .code("Read it:", column, List.of("upshift show " + file))
+                .code("Apply it:", column, List.of("upshift apply " + file))
+                .toString();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Premises;
+import dev.upshift.catalog.Catalog;
+import dev.upshift.store.SettingsFile;
+import dev.upshift.store.ToolVersion;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** {@code upshift} itself, with the flags that every command takes. */
+@Command(
+        name = "upshift",
+        description = "Changes Amazon EKS clusters safely.",
+        mixinStandardHelpOptions = true,
+        versionProvider = RootCommand.OwnVersion.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        subcommands = {
+            DemoCommand.class,
+            SnapshotCommand.class,
+            PlanCommand.class,
+            ShowCommand.class,
+            ApplyCommand.class,
+            StatusCommand.class,
+            VerifyCommand.class,
+            UnlockCommand.class,
+            SandboxCommand.class
+        })
+final class RootCommand {
+    /** Puts these flags after each command's own in its help. */
+    private static final int LAST = 1000;
+
+    private final Terminal terminal;
+    private final StopSignal signal;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            scope = ScopeType.INHERIT,
+            order = LAST,
+            description = "text (the default) or json.")
+    private Format format = Format.TEXT;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            order = LAST,
+            description = "Settings, in place of ./upshift.yaml.")
+    private @Nullable Path config;
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "DIR",
+            scope = ScopeType.INHERIT,
+            order = LAST,
+            description = "Data files to lay over the built-in catalog.")
+    private @Nullable Path catalog;
+
+    @Option(
+            names = "--as-of",
+            paramLabel = "DATE",
+            scope = ScopeType.INHERIT,
+            order = LAST,
+            description = "The date for the support calendar and for ignores.")
+    private @Nullable LocalDate asOf;
+
+    @Option(
+            names = "--debug",
+            scope = ScopeType.INHERIT,
+            order = LAST,
+            description = "Show the stack trace of an error.")
+    private boolean debug;
+
+    RootCommand(Terminal terminal, StopSignal signal) {
+        this.terminal = terminal;
+        this.signal = signal;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    StopSignal signal() {
+        return signal;
+    }
+
+    Format format() {
+        return format;
+    }
+
+    boolean debug() {
+        return debug;
+    }
+
+    @Nullable
+    LocalDate asOf() {
+        return asOf;
+    }
+
+    Catalog catalog() {
+        return catalog == null ? Catalog.bundled() : Catalog.withOverlay(catalog);
+    }
+
+    Premises premises() {
+        return new Premises(catalog(), SettingsFile.load(config, terminal.workingDirectory()), asOf);
+    }
+
+    static final class OwnVersion implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"upshift " + ToolVersion.get()};
+        }
+    }
+}

@@ -1,0 +1,9 @@
+package dev.upshift.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "sandbox",
+        description = "Work with simulated clusters, which need no account.",
+        subcommands = SandboxCreateCommand.class)
+final class SandboxCommand {}

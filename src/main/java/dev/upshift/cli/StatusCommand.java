@@ -1,0 +1,30 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Connection;
+import dev.upshift.model.ExitCode;
+import dev.upshift.report.StatusText;
+import dev.upshift.run.ClusterStatus;
+import dev.upshift.store.DocumentKind;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "status", description = "Show versions, running updates, the lock and the unfinished plan.")
+final class StatusCommand extends Subcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Override
+    ExitCode run() {
+        ClusterStatus status = target.saved().map(ClusterStatus::of).orElseGet(this::readCluster);
+        print(DocumentKind.STATUS, status, style -> StatusText.render(status, style));
+        boolean complete = status.unread().stream().allMatch(ClusterStatus.NO_LOCK_IN_SNAPSHOT::equals);
+        return complete ? ExitCode.OK : ExitCode.UNREAD;
+    }
+
+    private ClusterStatus readCluster() {
+        try (Connection connection = target.connect(Connection.Intent.READ)) {
+            return ClusterStatus.of(
+                    connection.observer().present(), connection.ports().lease());
+        }
+    }
+}

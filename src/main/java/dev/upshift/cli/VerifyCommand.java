@@ -1,0 +1,71 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.Verifying;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Findings;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.FindingsText;
+import dev.upshift.report.Page;
+import dev.upshift.run.RunOptions;
+import dev.upshift.store.DocumentKind;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description = "Check that a cluster is healthy and level, or that it has reached a plan's goal.")
+final class VerifyCommand extends Subcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Option(
+            names = "--plan",
+            paramLabel = "PLAN",
+            description = "Compare with this plan's goals, and with what was healthy before it.")
+    private @Nullable Path planFile;
+
+    @Option(names = "--stage", paramLabel = "STAGE", description = "The plan's stage to verify, if not its last.")
+    private @Nullable String stage;
+
+    @Option(
+            names = "--poll-interval",
+            paramLabel = "DURATION",
+            description = "How often to look while pods start (10s).")
+    private Duration pollInterval = RunOptions.DEFAULT_POLL_INTERVAL;
+
+    @Mixin
+    private FailOnOption failOn;
+
+    @Override
+    ExitCode run() {
+        SavedPlan saved = planFile == null ? null : PlanFile.read(planFile);
+        Verifying verifying = new Verifying(root().premises(), saved, stage);
+        Findings findings = target.saved().map(verifying::verify).orElseGet(() -> verifyCluster(verifying));
+        print(DocumentKind.FINDINGS, findings, style -> FindingsText.render(findings, style));
+        return failOn.exitCodeOf(findings);
+    }
+
+    private Findings verifyCluster(Verifying verifying) {
+        SavedPlan saved = verifying.saved();
+        Set<String> said = new HashSet<>();
+        try (Connection connection = saved == null
+                ? target.connect(Connection.Intent.READ)
+                : target.connectOr(saved.plan().target())) {
+            return verifying.verify(connection, pollInterval, cause -> {
+                if (said.add(cause)) {
+                    say(style -> new Page(style)
+                            .text("Waiting for pods to start. " + cause)
+                            .toString());
+                }
+            });
+        }
+    }
+}

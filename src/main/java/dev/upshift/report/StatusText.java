@@ -1,0 +1,111 @@
+package dev.upshift.report;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Names;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Update;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StepId;
+import dev.upshift.run.ClusterStatus;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's status for reading. */
+public final class StatusText {
+    private static final int FIELD_COLUMN = 17;
+    private static final String NOT_KNOWN = "-";
+
+    private StatusText() {}
+
+    public static String render(ClusterStatus status, TextStyle style) {
+        Page page = new Page(style);
+        Page overview = page.section("Cluster " + status.cluster()).gap();
+        overview.field("ARN", FIELD_COLUMN, status.arn());
+        overview.field("Control plane", FIELD_COLUMN, status.version() + ", " + status.status());
+        if (wasRead(status, Source.Type.UPDATES) || !status.runningUpdates().isEmpty()) {
+            overview.field("Running updates", FIELD_COLUMN, updates(status.runningUpdates()));
+        }
+        if (wasRead(status, Source.Type.LOCK)) {
+            overview.field("Lock", FIELD_COLUMN, status.lock() == null ? "free" : describe(status.lock()));
+            overview.field("Unfinished plan", FIELD_COLUMN, plan(status.unfinishedPlan()));
+        }
+        if (!status.openBrackets().isEmpty()) {
+            overview.field(
+                    "Still to undo",
+                    FIELD_COLUMN,
+                    Words.list(status.openBrackets().stream().map(StepId::text).toList()));
+        }
+        nodes(page, status);
+        addons(page, status);
+        FindingsText.unread(page, status.unread());
+        return page.toString();
+    }
+
+    public static String describe(ClusterStatus.Lock lock) {
+        return "held by %s, last renewed at %s"
+                .formatted(lock.holder(), lock.renewedAt().truncatedTo(ChronoUnit.SECONDS));
+    }
+
+    private static String updates(List<Update> running) {
+        return running.isEmpty()
+                ? "none"
+                : running.stream()
+                        .map(update -> "%s (%s, since %s)"
+                                .formatted(
+                                        update.subject(),
+                                        update.id(),
+                                        update.createdAt().truncatedTo(ChronoUnit.SECONDS)))
+                        .collect(joining("; "));
+    }
+
+    private static String plan(ClusterStatus.@Nullable UnfinishedPlan plan) {
+        return plan == null
+                ? "none"
+                : "%s, to %s: %d of %s done"
+                        .formatted(
+                                SavedPlan.idOf(plan.digest()),
+                                plan.title(),
+                                plan.stagesDone().size(),
+                                Words.count(plan.stages().size(), "stage"));
+    }
+
+    private static void nodes(Page page, ClusterStatus status) {
+        Table table = new Table("KIND", "NAME", "READY", "KUBELETS", "STATUS").alignRight(2);
+        for (ClusterStatus.Nodes nodes : status.nodes()) {
+            List<KubeVersion> versions = nodes.kubelets().isEmpty()
+                    ? Stream.ofNullable(nodes.version()).toList()
+                    : nodes.kubelets();
+            table.row(
+                    Names.of(nodes.set().compute()),
+                    nodes.set().ref().path(),
+                    wasRead(status, Source.Type.NODES) ? nodes.ready() + "/" + nodes.count() : NOT_KNOWN,
+                    versions.stream().map(KubeVersion::toString).collect(joining(", ")),
+                    requireNonNullElse(nodes.status(), NOT_KNOWN));
+        }
+        if (!status.nodes().isEmpty()) {
+            page.section("Nodes").table(table);
+        }
+    }
+
+    private static void addons(Page page, ClusterStatus status) {
+        Table table = new Table("NAME", "VERSION", "STATUS");
+        for (ClusterStatus.InstalledAddon addon : status.addons()) {
+            table.row(
+                    addon.name(),
+                    requireNonNullElse(addon.version(), NOT_KNOWN),
+                    requireNonNullElse(addon.status(), "self-managed"));
+        }
+        if (!status.addons().isEmpty()) {
+            page.section("Add-ons").table(table);
+        }
+    }
+
+    private static boolean wasRead(ClusterStatus status, Source.Type type) {
+        return status.unread().stream().noneMatch(unread -> unread.source().type() == type);
+    }
+}

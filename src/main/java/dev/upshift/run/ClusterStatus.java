@@ -1,0 +1,161 @@
+package dev.upshift.run;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toMap;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.NodeSets;
+import dev.upshift.plan.StepId;
+import dev.upshift.port.LeasePort;
+import dev.upshift.port.PortException;
+import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.OpenBracket;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a cluster stands.
+ *
+ * @param lock missing unless someone holds it
+ * @param openBrackets the steps that would undo temporary changes which are still in place
+ */
+public record ClusterStatus(
+        String cluster,
+        String arn,
+        KubeVersion version,
+        Status status,
+        List<Nodes> nodes,
+        List<InstalledAddon> addons,
+        List<Update> runningUpdates,
+        @Nullable Lock lock,
+        @Nullable UnfinishedPlan unfinishedPlan,
+        List<StepId> openBrackets,
+        List<Unread> unread) {
+
+    public static final Unread NO_LOCK_IN_SNAPSHOT =
+            new Unread(Source.of(Source.Type.LOCK), "A snapshot holds neither the lock nor the unfinished plan.", null);
+
+    private static final Set<Source.Type> SHOWN = EnumSet.of(
+            Source.Type.NODEGROUPS,
+            Source.Type.ADDONS,
+            Source.Type.UPDATES,
+            Source.Type.NODES,
+            Source.Type.PODS,
+            Source.Type.DEFAULT_ADDONS);
+
+    /** {@code version} and {@code status} are those of a managed group. */
+    public record Nodes(
+            NodeSet set,
+            int count,
+            int ready,
+            List<KubeVersion> kubelets,
+            @Nullable KubeVersion version,
+            @Nullable Status status) {}
+
+    /** A self-managed add-on has no status, and its image's tag for a version. */
+    public record InstalledAddon(
+            String name,
+            boolean managed,
+            @Nullable Version version,
+            @Nullable Status status) {}
+
+    public record Lock(String holder, Instant renewedAt, Duration duration) {}
+
+    public record UnfinishedPlan(String digest, String title, List<String> stages, List<String> stagesDone) {}
+
+    public static ClusterStatus of(Snapshot snapshot, LeasePort leases) {
+        try {
+            return of(snapshot, leases.read().map(LeasePort.Lease::content), List.of());
+        } catch (PortException e) {
+            Unread lock = new Unread(
+                    Source.of(Source.Type.LOCK),
+                    e.problem().message(),
+                    e.permission().orElse(null));
+            return of(snapshot, Optional.empty(), List.of(lock));
+        }
+    }
+
+    public static ClusterStatus of(Snapshot saved) {
+        return of(saved, Optional.empty(), List.of(NO_LOCK_IN_SNAPSHOT));
+    }
+
+    private static ClusterStatus of(Snapshot snapshot, Optional<LeasePort.Content> content, List<Unread> lockUnread) {
+        Stream<Unread> unread = snapshot.unread().stream()
+                .filter(entry -> SHOWN.contains(entry.source().type()));
+        Note note = content.map(found -> Note.parse(found.note())).orElse(Note.EMPTY);
+        Cluster cluster = snapshot.cluster();
+        return new ClusterStatus(
+                cluster.name(),
+                cluster.arn(),
+                cluster.version(),
+                cluster.status(),
+                nodesOf(snapshot),
+                addonsOf(snapshot),
+                snapshot.eks().updates().stream().filter(Update::isRunning).toList(),
+                content.flatMap(ClusterStatus::lockIn).orElse(null),
+                note.unfinished()
+                        .map(plan -> new UnfinishedPlan(plan.digest(), plan.title(), plan.stages(), plan.stagesDone()))
+                        .orElse(null),
+                note.brackets().stream().map(OpenBracket::close).toList(),
+                Stream.concat(unread, lockUnread.stream()).toList());
+    }
+
+    public static Optional<Lock> lockIn(LeasePort.Content lease) {
+        return Optional.ofNullable(lease.holder()).map(holder -> new Lock(holder, lease.renewedAt(), lease.duration()));
+    }
+
+    private static List<Nodes> nodesOf(Snapshot snapshot) {
+        Map<NodeSet, List<Node>> sets = new TreeMap<>(
+                NodeSets.of(snapshot.kubernetes().nodes(), snapshot.kubernetes().pods()));
+        Map<NodeSet, Nodegroup> groups = snapshot.eks().nodegroups().stream()
+                .collect(toMap(group -> NodeSet.nodegroup(group.name()), group -> group));
+        groups.keySet().forEach(set -> sets.putIfAbsent(set, List.of()));
+        List<Nodes> all = new ArrayList<>();
+        sets.forEach((set, nodes) -> {
+            Optional<Nodegroup> group = Optional.ofNullable(groups.get(set));
+            all.add(new Nodes(
+                    set,
+                    nodes.size(),
+                    (int) nodes.stream().filter(Node::ready).count(),
+                    nodes.stream().map(Node::kubelet).distinct().sorted().toList(),
+                    group.map(Nodegroup::version).orElse(null),
+                    group.map(Nodegroup::status).orElse(null)));
+        });
+        return all;
+    }
+
+    private static List<InstalledAddon> addonsOf(Snapshot snapshot) {
+        Stream<InstalledAddon> managed = snapshot.eks().addons().stream()
+                .map(addon -> new InstalledAddon(addon.name(), true, addon.version(), addon.status()));
+        Stream<InstalledAddon> selfManaged = snapshot.kubernetes().defaultAddons().stream()
+                .filter(install -> snapshot.wasRead(Source.Type.ADDONS)
+                        && snapshot.eks().addon(install.addon().addonName()).isEmpty())
+                .map(install -> new InstalledAddon(
+                        install.addon().addonName(),
+                        false,
+                        install.image().version().orElse(null),
+                        null));
+        return Stream.concat(managed, selfManaged)
+                .sorted(comparing(InstalledAddon::name))
+                .toList();
+    }
+}
