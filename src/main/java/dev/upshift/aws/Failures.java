@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,14 +93,20 @@ final class Failures {
                             + " enabled for the account.",
                     answer);
         }
-        // The message may name another action that this one depends on, such as iam:PassRole.
-        Matcher named = DENIED_ACTION.matcher(said);
-        boolean namesAction = named.find();
-        if (namesAction || DENIED.contains(code) || answer.statusCode() == 403) {
-            String permission = namesAction ? named.group(1) : action;
+        Optional<String> named = deniedAction(said);
+        if (named.isPresent() || DENIED.contains(code) || answer.statusCode() == 403) {
+            String permission = named.orElse(action);
             return PortException.denied(permission, "AWS denied " + permission + ". " + said, answer);
         }
         return explainRefusal(action, answer);
+    }
+
+    /** A message may name another action that the call depends on, such as iam:PassRole, and need not be a 403. */
+    private static Optional<String> deniedAction(String message) {
+        if (message.contains("not authorized to launch instances")) {
+            return Optional.of("ec2:RunInstances");
+        }
+        return DENIED_ACTION.matcher(message).results().findFirst().map(match -> match.group(1));
     }
 
     private static PortException explainRefusal(String action, AwsServiceException answer) {

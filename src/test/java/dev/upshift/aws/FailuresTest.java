@@ -91,14 +91,15 @@ class FailuresTest extends WithFront {
         assertThat(front.calls(action)).hasSize(1);
     }
 
-    @Test
-    void aDenialOfAnotherActionThatTheCallNeedsNamesThatOne() {
-        faults.fail(
-                HOP,
-                1,
-                new AwsError(400, "ClientException", "User: x is not authorized to perform: iam:PassRole on y"));
+    @ParameterizedTest
+    @CsvSource({
+        "User: x is not authorized to perform: iam:PassRole on resource: y, iam:PassRole",
+        "You are not authorized to launch instances with this launch template., ec2:RunInstances"
+    })
+    void aDenialOfAnotherActionThatTheCallNeedsNamesThatOne(String message, String permission) {
+        faults.fail(HOP, 1, new AwsError(400, "InvalidRequestException", message));
 
-        assertThat(failureOf(this::hop).permission()).contains("iam:PassRole");
+        assertThat(failureOf(this::hop).permission()).contains(permission);
     }
 
     @ParameterizedTest

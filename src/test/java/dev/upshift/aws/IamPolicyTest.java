@@ -1,0 +1,65 @@
+package dev.upshift.aws;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.Ec2Port;
+import dev.upshift.port.EksPort;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The manual's two policies allow what the adapter calls, and nothing more. */
+class IamPolicyTest extends WithFront {
+    private static final List<Object> SAMPLES = List.of(
+            "cluster-1",
+            List.of("m5.large"),
+            Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, Market.ON_DEMAND)),
+            CannedAws.V1_33,
+            CannedAws.COREDNS,
+            CannedAws.TEMPLATE,
+            TOKEN,
+            UpdateSubject.CLUSTER,
+            UpdateConfig.EKS_DEFAULT,
+            new AmiType("AL2023_x86_64_STANDARD"),
+            new EksPort.NodegroupVersionRequest("general", CannedAws.V1_33, null, null, false),
+            new EksPort.AddonRequest("coredns", CannedAws.COREDNS, EksPort.Conflicts.PRESERVE, null, null));
+
+    @Test
+    void thePolicyForReadingHasExactlyTheActionsOfTheReads() {
+        faults.onlyDefaultQuotas();
+
+        calls().filter(call -> !onlyApplyMakes(call)).forEach(call -> call.make(SAMPLES));
+
+        assertThat(actionsUnder("IAM for reading")).containsExactlyInAnyOrderElementsOf(front.actions());
+    }
+
+    @Test
+    void thePolicyForApplyingHasExactlyTheActionsOfTheChanges() {
+        calls().filter(IamPolicyTest::onlyApplyMakes).forEach(call -> call.make(SAMPLES));
+
+        assertThat(actionsUnder("IAM for applying")).containsExactlyInAnyOrderElementsOf(front.actions());
+    }
+
+    private Stream<PortCall> calls() {
+        return Stream.concat(PortCall.allOf(EksPort.class, eks), PortCall.allOf(Ec2Port.class, ec2));
+    }
+
+    private static boolean onlyApplyMakes(PortCall call) {
+        return call.changes() || call.method().getName().equals("startInsightsRefresh");
+    }
+
+    private static List<String> actionsUnder(String heading) {
+        return JsonMapper.shared().readTree(PermissionsPage.block(heading, "json")).findValues("Action").stream()
+                .flatMap(JsonNode::valueStream)
+                .map(JsonNode::asString)
+                .toList();
+    }
+}
