@@ -1,13 +1,18 @@
 package dev.upshift.run.step;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Step;
+import dev.upshift.port.PortException;
 import java.util.Optional;
 
 final class ControlPlaneHandler implements Handler {
+    private static final String GROUPS_MUST_BE_LEVEL = "must be updated to match cluster version";
+
     private final Workbench bench;
     private final Action.UpgradeControlPlane action;
     private final TrackedUpdate update;
@@ -36,9 +41,34 @@ final class ControlPlaneHandler implements Handler {
         if (present.isAfter(action.to())) {
             return;
         }
-        update.send(
-                "Asking EKS to upgrade the control plane to " + action.to() + ".",
-                token -> bench.eks().updateClusterVersion(action.to(), action.force(), token));
+        try {
+            update.send(
+                    "Asking EKS to upgrade the control plane to " + action.to() + ".",
+                    token -> bench.eks().updateClusterVersion(action.to(), action.force(), token));
+        } catch (PortException e) {
+            throw explained(e);
+        }
+    }
+
+    /** Two refusals that AWS has applied at some times and not at others, so that no plan can rule them out. */
+    private UpshiftException explained(PortException refusal) {
+        String message = refusal.problem().message();
+        if (refusal.kind() == PortException.Kind.BLOCKED_BY_INSIGHTS) {
+            return new UpshiftException(
+                    Reason.BLOCKED,
+                    message,
+                    "Mend what the insights report, and apply the plan again. If they name only what the plan mends after the hop,"
+                            + " plan again with --force-insights " + action.to() + ", and apply that with --supersede.",
+                    refusal);
+        }
+        if (refusal.kind() == PortException.Kind.REFUSED && message.contains(GROUPS_MUST_BE_LEVEL)) {
+            return new UpshiftException(
+                    Reason.BLOCKED,
+                    message,
+                    "EKS wants the node groups level first. Plan again with --strategy lockstep, and apply that with --supersede.",
+                    refusal);
+        }
+        return refusal;
     }
 
     /** Just after an update the version can flip, so it takes two reads, and after our own update two polls. */

@@ -17,7 +17,7 @@ import java.util.Optional;
  * {@link #installAddon} for each add-on, {@link #deploy}.
  */
 public interface NodeFleet {
-    /** Starts the control plane at this version, or begins to replace it. Stored objects stay. */
+    /** Starts the control plane at this version, or begins to replace it. Stored objects stay. Asking again does nothing. */
     void runControlPlane(KubeVersion version);
 
     /** Whether the API server answers, and at this version. */

@@ -8,7 +8,7 @@ import java.util.TreeSet;
 /**
  * The quirks that are switched on.
  *
- * @param throttleEvery one AWS call in so many is throttled; 0 for none
+ * @param throttleEvery one AWS call in so many is throttled for longer than the SDK would retry it; 0 for none
  */
 public record Quirks(Set<Quirk> on, int throttleEvery) {
     public static final Quirks NONE = new Quirks(Set.of(), 0);

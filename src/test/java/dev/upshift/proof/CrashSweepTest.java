@@ -1,0 +1,113 @@
+package dev.upshift.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.run.Outcome;
+import dev.upshift.sandbox.spec.AddonSpec;
+import dev.upshift.sandbox.spec.BudgetSpec;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.GroupSpec;
+import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.sandbox.spec.Timings;
+import dev.upshift.sandbox.spec.WorkloadSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Kills a run before and after each of its changes in turn, the lock's renewals among them, and resumes elsewhere. */
+class CrashSweepTest {
+    private static final String AMI = "ami-0133";
+
+    /** Waits of a poll or two, so that the sweep has every kind of moment but not hundreds of each. */
+    private static final Timings SHORT = Timings.BRISK
+            .with(Timing.RETRY, Duration.ofSeconds(2))
+            .with(Timing.CONTROL_PLANE_UPDATE, Duration.ofSeconds(15))
+            .with(Timing.API_SERVER_SWAP, Duration.ofSeconds(12))
+            .with(Timing.STATUS_LAG, Duration.ofSeconds(12))
+            .with(Timing.VERSION_FLIP, Duration.ofSeconds(12))
+            .with(Timing.HIDDEN_WORK, Duration.ofSeconds(90));
+
+    private static final Settings WIDE_CUSTOM_GROUP = new Settings(
+            Settings.DEFAULTS.addons(),
+            Map.of(
+                    "custom",
+                    new Settings.Group(2, Map.of(KubeVersion.parse("1.33"), new Settings.ImageChoice(null, AMI)))),
+            List.of(),
+            RunSettings.DEFAULTS);
+
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest(name = "EKS forgets request tokens: {0}")
+    @ValueSource(booleans = {false, true})
+    void aStageWithEveryKindOfChange(boolean forgetful) {
+        Quirks quirks =
+                forgetful ? Quirks.DOCUMENTED.with(Quirk.TOKENS_FORGOTTEN, Quirk.API_SERVER_AWAY) : Quirks.DOCUMENTED;
+        ClusterSpec spec = ClusterSpec.cluster("shop", "1.32")
+                .timings(SHORT)
+                .quirks(quirks)
+                .with(GroupSpec.named("general").zones(1))
+                .with(GroupSpec.named("custom").zones(1).nodes(1).customAmi("ami-0132"))
+                .ami(AMI, "1.33")
+                .with(AddonSpec.selfManaged(DefaultAddon.VPC_CNI).setting("env.WARM_IP_TARGET", "5"))
+                .with(WorkloadSpec.deployment("shop", "web").replicas(3))
+                .with(BudgetSpec.named("shop", "web"))
+                .fargateProfile("jobs", "jobs")
+                .with(WorkloadSpec.deployment("jobs", "worker"));
+
+        assertThat(sweep(spec, "1.33", WIDE_CUSTOM_GROUP))
+                .contains(
+                        "updateClusterVersion",
+                        "updateNodegroupVersion",
+                        "updateNodegroupConfig",
+                        "updateAddon",
+                        "createAddon")
+                .contains("createLaunchTemplateVersion", "restart", "create", "replace");
+    }
+
+    @Test
+    void twoHopsBackToBack() {
+        ClusterSpec spec = ClusterSpec.cluster("shop", "1.34")
+                .timings(SHORT)
+                .with(GroupSpec.named("general").zones(1).nodes(1));
+
+        assertThat(sweep(spec, "1.36", Settings.DEFAULTS)).contains("updateClusterVersion");
+    }
+
+    /** Gives the calls that runs were killed at. */
+    private Set<String> sweep(ClusterSpec spec, String to, Settings settings) {
+        Trial undisturbed = Trial.of(spec, to, settings, folder.resolve("undisturbed"));
+        KillSwitch counter = KillSwitch.never();
+        assertThat(undisturbed.applyAll(counter).kind()).isEqualTo(Outcome.Kind.FINISHED);
+        List<Object> expected = undisturbed.endState();
+
+        Set<String> killedAt = new TreeSet<>();
+        for (int moment = 0; moment < counter.momentsPassed(); moment++) {
+            Trial trial =
+                    new Trial(spec, List.of(), ports -> undisturbed.saved().plan(), folder.resolve("at-" + moment));
+            KillSwitch kill = new KillSwitch(moment);
+            assertThatThrownBy(() -> trial.applyAll(kill)).isInstanceOf(KillSwitch.Killed.class);
+            String where = kill.killedAt().orElseThrow();
+
+            assertThat(trial.applyAll().kind()).as(where).isEqualTo(Outcome.Kind.FINISHED);
+            assertThat(trial.monitor.breachesAtRest()).as(where).isEmpty();
+            assertThat(trial.endState()).as(where).isEqualTo(expected);
+            killedAt.add(where.replaceAll("(?s)^\\w+ (\\w+).*", "$1"));
+        }
+        return killedAt;
+    }
+}

@@ -1,0 +1,223 @@
+package dev.upshift.proof;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Consent;
+import dev.upshift.port.BackupPort;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.KubePort;
+import dev.upshift.port.LeasePort;
+import dev.upshift.port.PortException;
+import dev.upshift.port.Ports;
+import dev.upshift.proof.Breach.Kind;
+import dev.upshift.proof.Interceptor.Call;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches runs from outside. It sees their calls and the world, and never a plan, so it shares no mistake with the
+ * planners or the validator. One monitor spans all the runs against one cluster.
+ */
+final class InvariantMonitor {
+    private final Ports ports;
+    private final World world;
+    private final List<Consent> consents;
+    private final Set<Breach> breaches = new LinkedHashSet<>();
+    private final VersionWatch versions;
+    private final ChangeLog changes;
+    private final Map<String, UpdateConfig> originalConfigs = new TreeMap<>();
+    private final List<String> backups = new ArrayList<>();
+    private final Set<ObjectRef> budgetsOnceMet = new HashSet<>();
+    private @Nullable Interceptor lockHolder;
+
+    InvariantMonitor(Ports ports, List<Consent> consents) {
+        this.ports = ports;
+        this.world = new World(ports);
+        this.consents = consents;
+        this.versions = new VersionWatch(world, breaches::add);
+        this.changes = new ChangeLog(world, breaches::add);
+        world.groups().forEach(group -> originalConfigs.put(group.name(), group.updateConfig()));
+        lookAround();
+    }
+
+    /** The ports of one process. */
+    Ports newRun() {
+        Interceptor run = new Interceptor() {
+            @Override
+            public @Nullable Object intercept(Call call) {
+                return watch(this, call);
+            }
+        };
+        return run.around(ports);
+    }
+
+    List<Breach> breaches() {
+        return List.copyOf(breaches);
+    }
+
+    /** For when the work is said to be over: nothing temporary may remain. */
+    List<Breach> breachesAtRest() {
+        lookAround();
+        versions.checkAddonsCaughtUp("the end");
+        originalConfigs.forEach((group, original) -> {
+            if (!world.group(group).updateConfig().equals(original)) {
+                report(Kind.BRACKET, "the update config of " + group + " was never put back");
+            }
+        });
+        return breaches();
+    }
+
+    /** What was changed, apart from the lock, in order. */
+    List<String> changesMade() {
+        return changes.made();
+    }
+
+    private @Nullable Object watch(Interceptor run, Call call) {
+        if (!call.isChange()) {
+            Object result = call.proceed();
+            if (call.name().equals("sleep")) {
+                lookAround();
+            }
+            return result;
+        }
+        if (call.isTo(LeasePort.class)) {
+            LeasePort.Lease lease = (LeasePort.Lease) requireNonNull(call.proceed());
+            lockHolder = lease.content().holder() == null ? null : run;
+            return lease;
+        }
+        if (!run.equals(lockHolder)) {
+            report(Kind.NOT_THE_HOLDER, call.name() + " without the lock");
+        }
+        String change = judge(call);
+        Object result = call.proceed();
+        changes.record(change, result == null ? new Object() : result);
+        if (call.isTo(BackupPort.class)) {
+            backups.add(call.argument(1, String.class));
+        }
+        return result;
+    }
+
+    /** A request counts as a breach even if AWS would refuse it. Gives a name that a repeat of the change shares. */
+    private String judge(Call call) {
+        return switch (call.name()) {
+            case "updateClusterVersion" -> hop(call.argument(0, KubeVersion.class), call.argument(1, Boolean.class));
+            case "updateNodegroupVersion" -> roll(call.argument(0, EksPort.NodegroupVersionRequest.class));
+            case "updateNodegroupConfig" ->
+                configure(call.argument(0, String.class), call.argument(1, UpdateConfig.class));
+            case "updateAddon", "createAddon" ->
+                call.name() + " " + changeAddon(call.argument(0, EksPort.AddonRequest.class));
+            case "restart" -> restart(call.argument(0, ObjectRef.class));
+            case "createLaunchTemplateVersion" ->
+                "copy " + call.argument(0, Nodegroup.Template.class).id() + " for " + call.argument(1, String.class);
+            case "create" -> "back up " + call.argument(0, String.class);
+            default -> throw new AssertionError("The monitor has no rule for the change " + call.method());
+        };
+    }
+
+    private String hop(KubeVersion to, boolean force) {
+        versions.beforeHop(to);
+        if (force) {
+            requireConsent(Consent.Kind.FORCE_INSIGHTS, to.toString());
+        }
+        return "hop to " + to;
+    }
+
+    private String roll(EksPort.NodegroupVersionRequest request) {
+        versions.beforeReplacingNodes(request.nodegroup(), request.version());
+        if (request.force()) {
+            requireConsent(Consent.Kind.FORCE_NODEGROUP, request.nodegroup());
+        }
+        return rollName(request.nodegroup());
+    }
+
+    private String rollName(String group) {
+        return "roll " + group + " under " + world.controlPlane();
+    }
+
+    private String configure(String group, UpdateConfig config) {
+        boolean restores = config.equals(originalConfigs.get(group));
+        return (restores ? "restore " : "widen ") + group + " under " + world.controlPlane();
+    }
+
+    private String changeAddon(EksPort.AddonRequest request) {
+        versions.beforeAddonChange(request.addon(), request.version());
+        String workload = DefaultAddon.named(request.addon())
+                .map(addon -> addon.workload().name())
+                .orElse(request.addon());
+        boolean backedUp = backups.stream().anyMatch(backup -> backup.contains('"' + workload + '"'));
+        if (request.conflicts() == EksPort.Conflicts.OVERWRITE && !backedUp) {
+            report(Kind.NO_BACKUP, request.addon() + " is overwritten");
+        }
+        return request.addon() + " " + request.version();
+    }
+
+    private String restart(ObjectRef ref) {
+        versions.beforeReplacingNodes(ref.toString(), null);
+        Workload workload = world.ports().kube().workload(ref).orElseThrow();
+        if (!workload.template().emptyDirs().isEmpty()) {
+            requireConsent(Consent.Kind.ALLOW_RESTART, ref.path());
+        }
+        KubeVersion cluster = world.controlPlane();
+        String change = "restart " + ref + " under " + cluster;
+        boolean cameUpOld = workload.rollout().state() == Workload.RolloutState.FINISHED
+                && world.kubeletsUnder(ref).stream().anyMatch(cluster::isAfter);
+        if (cameUpOld) {
+            changes.forget(change);
+        }
+        return change;
+    }
+
+    /** What no single call shows. While the API server is away there is nothing to see. */
+    private void lookAround() {
+        KubePort kube = ports.kube();
+        try {
+            versions.checkNoNodeLeads(kube.nodes(), kube.serverVersion());
+            kube.budgets().forEach(this::checkKept);
+        } catch (PortException failure) {
+            if (failure.kind() != PortException.Kind.UNAVAILABLE) {
+                throw failure;
+            }
+        }
+    }
+
+    private void checkKept(DisruptionBudget budget) {
+        int pods = budget.expectedPods();
+        int wanted = budget.minAvailable() != null
+                ? budget.minAvailable().roundedUp(pods)
+                : pods - requireNonNull(budget.maxUnavailable()).roundedUp(pods);
+        if (budget.currentHealthy() >= wanted) {
+            budgetsOnceMet.add(budget.ref());
+        } else if (budgetsOnceMet.contains(budget.ref())
+                && consents.stream().noneMatch(InvariantMonitor::liftsBudgets)) {
+            report(Kind.BUDGET_OVERRUN, budget.ref() + " has " + budget.currentHealthy() + " of " + wanted + " pods");
+        }
+    }
+
+    private static boolean liftsBudgets(Consent consent) {
+        return consent.kind() == Consent.Kind.FORCE_NODEGROUP || consent.kind() == Consent.Kind.ALLOW_RESTART;
+    }
+
+    private void requireConsent(Consent.Kind kind, String name) {
+        Consent consent = new Consent(kind, name);
+        if (!consents.contains(consent)) {
+            report(Kind.NO_CONSENT, "acted without " + consent);
+        }
+    }
+
+    private void report(Kind kind, String detail) {
+        breaches.add(new Breach(kind, detail));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.upshift.proof;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kills a run as {@code kill -9} would, just before or just after one of its changes. From then on no call of the run
+ * gets through, so that no {@code finally} block can tidy up.
+ */
+final class KillSwitch implements Interceptor {
+    private final int moment;
+    private int momentsPassed;
+    private volatile @Nullable String killedAt;
+
+    static final class Killed extends Error {
+        Killed() {
+            super("killed", null, false, false);
+        }
+    }
+
+    /** Moment 0 is before the first change, 1 is after it, 2 is before the second, and so on. */
+    KillSwitch(int moment) {
+        this.moment = moment;
+    }
+
+    static KillSwitch never() {
+        return new KillSwitch(-1);
+    }
+
+    int momentsPassed() {
+        return momentsPassed;
+    }
+
+    Optional<String> killedAt() {
+        return Optional.ofNullable(killedAt);
+    }
+
+    @Override
+    public @Nullable Object intercept(Call call) {
+        if (killedAt != null) {
+            throw new Killed();
+        }
+        if (!call.isChange()) {
+            return call.proceed();
+        }
+        pass("before", call);
+        try {
+            return call.proceed();
+        } finally {
+            pass("after", call);
+        }
+    }
+
+    private void pass(String side, Call call) {
+        if (momentsPassed++ == moment) {
+            killedAt = side + " " + call.name() + call.arguments();
+            throw new Killed();
+        }
+    }
+}

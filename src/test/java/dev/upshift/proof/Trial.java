@@ -1,0 +1,184 @@
+package dev.upshift.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upshift.app.Planning;
+import dev.upshift.app.Premises;
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Target;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.observe.Observer;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.Ports;
+import dev.upshift.port.RequestToken;
+import dev.upshift.run.Executor;
+import dev.upshift.run.Outcome;
+import dev.upshift.run.Run;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import dev.upshift.run.lock.Note;
+import dev.upshift.sandbox.Sandbox;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One plan on one sandbox, under the monitor, for as many runs as a test cares to make. */
+final class Trial {
+    static final LocalDate TODAY = LocalDate.parse("2026-12-01");
+
+    private static final int MOST_RUNS = 40;
+
+    final Sandbox sandbox;
+    final World world;
+    final InvariantMonitor monitor;
+    final List<Event> events = new ArrayList<>();
+    final ScriptedProbes probes = new ScriptedProbes();
+
+    private final Path folder;
+    private SavedPlan saved;
+    private int runs;
+
+    Trial(ClusterSpec spec, List<Consent> consents, Function<Ports, Plan> planner, Path folder) {
+        this.folder = folder;
+        sandbox = Sandbox.of(spec);
+        world = new World(sandbox.ports());
+        saved = PlanFile.seal(planner.apply(sandbox.ports()));
+        monitor = new InvariantMonitor(sandbox.ports(), consents);
+    }
+
+    static Trial of(ClusterSpec spec, String to, Settings settings, Path folder, Consent... consents) {
+        return new Trial(spec, List.of(consents), ports -> plan(ports, to, settings, consents), folder);
+    }
+
+    static Plan plan(Ports ports, String to, Settings settings, Consent... consents) {
+        return plan(ports, to, Strategy.LOCKSTEP, settings, consents);
+    }
+
+    static Plan plan(Ports ports, String to, Strategy strategy, Settings settings, Consent... consents) {
+        Snapshot snapshot = new Observer(new World(ports).ports(), new Target.SandboxDir("/sandbox")).snapshot();
+        return new Planning(new Premises(Catalog.bundled(), settings, TODAY), snapshot, List.of(consents))
+                .upgrade(KubeVersion.parse(to), strategy)
+                .plan();
+    }
+
+    SavedPlan saved() {
+        return saved;
+    }
+
+    void planAgain(String to, Settings settings) {
+        saved = PlanFile.seal(plan(sandbox.ports(), to, settings));
+    }
+
+    RunOptions options(RunOptions.Extent extent) {
+        return RunOptions.of(extent, "run-" + runs);
+    }
+
+    Outcome applyAll() {
+        return apply(options(RunOptions.Extent.ALL_STAGES));
+    }
+
+    Outcome apply(RunOptions options) {
+        return apply(options, Interceptor.Call::proceed, () -> false);
+    }
+
+    Outcome applyAll(Interceptor interceptor) {
+        return apply(options(RunOptions.Extent.ALL_STAGES), interceptor, () -> false);
+    }
+
+    /** Each run is as a new process on a new machine: it has a folder of its own, and in it only the plan. */
+    Outcome apply(RunOptions options, Interceptor interceptor, BooleanSupplier stop) {
+        Path file = folder.resolve("machine-" + runs++).resolve("plan.json");
+        file.getParent().toFile().mkdirs();
+        PlanFile.write(file, saved);
+        SavedPlan read = PlanFile.read(file);
+        Run run = new Run(
+                read,
+                file,
+                read.plan().settings(),
+                interceptor.around(monitor.newRun()),
+                probes,
+                Catalog.bundled(),
+                TODAY);
+        return new Executor(run, options).apply(events::add, stop);
+    }
+
+    /** Applies until the plan is finished, and in between does what is handed off. */
+    void finish() {
+        while (applyAll().kind() != Outcome.Kind.FINISHED) {
+            assertThat(runs).as("runs so far").isLessThan(MOST_RUNS);
+            for (Event event : events) {
+                if (event.type() == Event.Type.HANDOFF && event.action() instanceof Action.Handoff handoff) {
+                    bringAbout(handoff.goal());
+                }
+            }
+            events.clear();
+            sandbox.sleep(Duration.ofMinutes(1));
+        }
+    }
+
+    private void bringAbout(Goal goal) {
+        Goal.KubeletsAt kubelets = (Goal.KubeletsAt) goal;
+        if (kubelets.nodes().compute() == Compute.MANAGED) {
+            EksPort.NodegroupVersionRequest roll =
+                    new EksPort.NodegroupVersionRequest(kubelets.nodes().name(), kubelets.version(), null, null, false);
+            world.ports().eks().updateNodegroupVersion(roll, new RequestToken(goal.toString()));
+        } else {
+            sandbox.model().replaceNodes(kubelets.nodes(), kubelets.version());
+            sandbox.sleep(Duration.ofMinutes(5));
+        }
+    }
+
+    List<String> messages(Event.Type type) {
+        return events.stream()
+                .filter(event -> event.type() == type)
+                .map(Event::message)
+                .toList();
+    }
+
+    Note note() {
+        return Note.parse(sandbox.ports().lease().read().orElseThrow().content().note());
+    }
+
+    /** All that two ways of getting through a plan must agree on. Names of nodes and pods are left out. */
+    List<Object> endState() {
+        Ports ports = world.ports();
+        Stream<UpdateSubject> subjects = Stream.concat(
+                world.groups().stream().map(group -> UpdateSubject.nodegroup(group.name())),
+                ports.eks().addonNames().stream().map(UpdateSubject::addon));
+        return List.of(
+                world.controlPlane(),
+                world.groups(),
+                ports.eks().addonNames().stream().map(ports.eks()::addon).toList(),
+                Stream.of(DefaultAddon.values()).map(ports.kube()::addonInstall).toList(),
+                ports.kube().nodes().stream()
+                        .map(node -> node.kubelet() + " cordoned: " + node.cordoned())
+                        .sorted()
+                        .toList(),
+                ports.kube().workloads(),
+                Stream.concat(Stream.of(UpdateSubject.CLUSTER), subjects)
+                        .map(subject -> world.updates(subject).size())
+                        .toList(),
+                monitor.changesMade().stream().sorted().toList(),
+                note(),
+                Optional.ofNullable(ports.lease().read().orElseThrow().content().holder()));
+    }
+}
