@@ -36,7 +36,6 @@ final class ScriptedServer implements AutoCloseable {
     private record Reply(int status, String body) {}
 
     ScriptedServer(String certifiedHost) {
-        System.setProperty("sun.net.httpserver.nodelay", "true");
         server = authority.server(certifiedHost);
         server.createContext("/", this::answer);
         server.start();

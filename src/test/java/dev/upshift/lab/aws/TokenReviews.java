@@ -65,7 +65,7 @@ public final class TokenReviews {
         }
     }
 
-    ObjectNode answer(JsonNode review) {
+    public ObjectNode answer(JsonNode review) {
         String token = review.at("/spec/token").asString("");
         Optional<String> objection = objection(token, Instant.now());
         objection.ifPresentOrElse(refusals::add, () -> accepted.add(token));

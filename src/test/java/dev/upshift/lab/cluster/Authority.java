@@ -73,6 +73,8 @@ public final class Authority {
 
     /** A server on a free loopback port, not yet started, with a certificate for these hosts. */
     public HttpsServer server(String... hosts) {
+        // Without it, every answer on a kept-alive connection waits for a delayed acknowledgement.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
         try {
             HttpsServer server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
             server.setHttpsConfigurator(new HttpsConfigurator(tls(issue("CN=server", hosts))));

@@ -54,6 +54,11 @@ public final class Child implements AutoCloseable {
         return process.isAlive();
     }
 
+    /** Sends SIGTERM. */
+    public void terminate() {
+        process.toHandle().destroy();
+    }
+
     public int awaitExit(Duration limit) {
         Await.until(() -> "the end of the process. " + logTail(), limit, () -> !isAlive());
         return process.exitValue();

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The nodes, evictions and add-ons that the model of EKS asks for, on a real control plane. */
@@ -34,6 +35,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
     private final Map<String, AddonWorkload> addons = new HashMap<>();
     private final List<Eviction> evictions = new CopyOnWriteArrayList<>();
     private List<Node> nodes = List.of();
+    private @Nullable KubeVersion wanted;
 
     /** One call of the Eviction API, and whether the server granted it. */
     public record Eviction(ObjectRef pod, boolean granted) {}
@@ -54,7 +56,10 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
 
     @Override
     public void runControlPlane(KubeVersion version) {
-        controlPlane.run(version);
+        if (!version.equals(wanted)) {
+            wanted = version;
+            controlPlane.run(version);
+        }
     }
 
     @Override

@@ -1,0 +1,111 @@
+package dev.upshift.lab;
+
+import dev.upshift.lab.aws.AwsFront;
+import dev.upshift.lab.cluster.Await;
+import dev.upshift.lab.cluster.ControlPlane;
+import dev.upshift.lab.cluster.LabFleet;
+import dev.upshift.lab.cluster.Loop;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.observe.UpdateHistory;
+import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.EksPort;
+import dev.upshift.sandbox.eks.EksModel;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.Timings;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+
+/** The sandbox's model of EKS, served in AWS's wire formats, in front of a real control plane. */
+final class Lab implements AutoCloseable {
+    /** Flags that make {@code apply} keep up with a model in which updates take a second. */
+    static final String BRISKLY = "--yes --poll-interval 200ms --lock-duration 5s";
+
+    /** Every version that the lab has is then in support. */
+    static final String AS_OF = "--as-of 2026-06-15";
+
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final Path folder;
+    private final ControlPlane controlPlane;
+    private final LabFleet fleet;
+    private final EksModel model;
+    private final AwsFront front;
+
+    private Lab(ClusterSpec spec, Path folder) {
+        this.folder = folder;
+        try {
+            controlPlane = keep(new ControlPlane(folder.resolve("control-plane")));
+            fleet = keep(new LabFleet(controlPlane));
+            model = EksModel.create(
+                    spec.timings(Timings.BRISK).startingAt(Instant.now()).build(), fleet);
+            front = keep(AwsFront.start(
+                    model.eks(),
+                    model.ec2(),
+                    () -> new ClusterAccess.Endpoint(
+                            controlPlane.endpoint(), controlPlane.authority().data())));
+            controlPlane.webhooks().reviewTokensWith(front.tokenReviews()::answer);
+            Loop eks = keep(new Loop("EKS", () -> model.advance(Instant.now())));
+            Await.until("the cluster to settle", () -> {
+                eks.requireWorking();
+                return ask(LabFleet::hasSettled);
+            });
+        } catch (RuntimeException | AssertionError e) {
+            close();
+            throw e;
+        }
+    }
+
+    static Lab start(ClusterSpec spec, Path folder) {
+        return new Lab(spec, folder);
+    }
+
+    /** The packaged tool in a folder of this name, with this lab for its AWS. */
+    Tool tool(String name) {
+        return new Tool(folder.resolve(name), front.environment());
+    }
+
+    AwsFront aws() {
+        return front;
+    }
+
+    EksPort eks() {
+        return model.eks();
+    }
+
+    ControlPlane controlPlane() {
+        return controlPlane;
+    }
+
+    /** The fleet is the model's, and bears one thread at a time. */
+    <T> T ask(Function<LabFleet, T> question) {
+        synchronized (model) {
+            return question.apply(fleet);
+        }
+    }
+
+    List<Update> updates(UpdateSubject subject) {
+        return new UpdateHistory(eks()).of(subject);
+    }
+
+    /** Closes every part, whatever the others throw. */
+    @Override
+    public void close() {
+        AutoCloseable part = parts.poll();
+        if (part != null) {
+            try (AutoCloseable rest = this) {
+                part.close();
+            } catch (Exception e) {
+                throw new AssertionError("The lab did not close", e);
+            }
+        }
+    }
+
+    private <T extends AutoCloseable> T keep(T part) {
+        parts.push(part);
+        return part;
+    }
+}
