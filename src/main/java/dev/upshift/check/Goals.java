@@ -3,6 +3,7 @@ package dev.upshift.check;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.NodeSet;
@@ -70,6 +71,10 @@ public final class Goals {
     }
 
     private static Optional<String> shortfall(Goal.AddonAt goal, Snapshot snapshot) {
+        if (!snapshot.wasRead(Source.Type.ADDONS)) {
+            // Unknown, which the list of unread sources says. It is not known to be missing.
+            return Optional.empty();
+        }
         Optional<Version> managed = snapshot.eks().addon(goal.name()).map(Addon::version);
         Optional<Version> installed = managed.or(() -> DefaultAddon.named(goal.name())
                 .flatMap(snapshot.kubernetes()::install)

@@ -83,7 +83,7 @@ final class ApplyCommand extends Subcommand {
             outcome = apply(applying, connection, handoffs);
         }
         if (!wantsJson()) {
-            String resume = "upshift apply " + ShellCommand.quote(file.toString());
+            String resume = "upshift apply " + ShellCommand.quote(file.toString()) + kube.asTyped();
             print(style -> RunText.outcome(outcome, handoffs, resume, style));
         }
         return outcome.exitCode();

@@ -1,6 +1,7 @@
 package dev.upshift.cli;
 
 import dev.upshift.app.Connection;
+import dev.upshift.report.ShellCommand;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -15,6 +16,12 @@ final class KubeOptions {
 
     @Option(names = "--context", paramLabel = "NAME", description = "The context in the kubeconfig.")
     private @Nullable String context;
+
+    /** As they were typed, each after a space. */
+    String asTyped() {
+        return (kubeconfig == null ? "" : " --kubeconfig " + ShellCommand.quote(kubeconfig.toString()))
+                + (context == null ? "" : " --context " + ShellCommand.quote(context));
+    }
 
     Connection.KubeRoute route() {
         return new Connection.KubeRoute(kubeconfig, context);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecificationVersion;
+import dev.upshift.cli.Result;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.model.Problem;
@@ -12,6 +13,11 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
+import dev.upshift.run.ClusterStatus;
+import dev.upshift.run.Preview;
+import dev.upshift.run.journal.Event;
+import dev.upshift.run.step.Backup;
+import dev.upshift.sandbox.Sandbox;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.Json;
@@ -19,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -43,6 +50,12 @@ class SchemasTest {
             DocumentKind.PLAN, PlanBody.class,
             DocumentKind.SNAPSHOT, Snapshot.class,
             DocumentKind.FINDINGS, Findings.class,
+            DocumentKind.STATUS, ClusterStatus.class,
+            DocumentKind.EVENT, Event.class,
+            DocumentKind.PREVIEW, Preview.class,
+            DocumentKind.BACKUP, Backup.class,
+            DocumentKind.SANDBOX, Sandbox.State.class,
+            DocumentKind.RESULT, Result.class,
             DocumentKind.ERROR, Problem.class));
 
     @BeforeAll
@@ -55,7 +68,7 @@ class SchemasTest {
     }
 
     static Set<DocumentKind> kinds() {
-        return BODIES.keySet();
+        return EnumSet.allOf(DocumentKind.class);
     }
 
     @ParameterizedTest

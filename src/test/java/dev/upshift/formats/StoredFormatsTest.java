@@ -1,0 +1,125 @@
+package dev.upshift.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upshift.app.Applying;
+import dev.upshift.app.Connection;
+import dev.upshift.app.Premises;
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Target;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.run.ClusterStatus;
+import dev.upshift.run.Outcome;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import dev.upshift.run.step.Backup;
+import dev.upshift.sandbox.Sandbox;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import dev.upshift.store.Json;
+import dev.upshift.store.SettingsFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a release has stored must open whole in every later one. The samples are never written again. */
+class StoredFormatsTest {
+    private static final Path SAMPLES = Path.of("src/test/resources/formats/v1");
+
+    @TempDir
+    private Path folder;
+
+    static Stream<Arguments> documents() {
+        return Stream.of(
+                Arguments.of("snapshot.json", DocumentKind.SNAPSHOT, Snapshot.class),
+                Arguments.of("backup.json", DocumentKind.BACKUP, Backup.class),
+                Arguments.of("sandbox.json", DocumentKind.SANDBOX, Sandbox.State.class));
+    }
+
+    @ParameterizedTest
+    @MethodSource("documents")
+    void aDocumentLosesNothing(String name, DocumentKind kind, Class<?> type) throws IOException {
+        String stored = Files.readString(SAMPLES.resolve(name));
+
+        assertThat(Schemas.violations(stored)).isEmpty();
+        assertKeeps(stored, Documents.format(kind, Documents.read(SAMPLES.resolve(name), kind, type)));
+    }
+
+    @Test
+    void aJournalLosesNothing() throws IOException {
+        assertThat(Files.readAllLines(SAMPLES.resolve("journal.jsonl")))
+                .isNotEmpty()
+                .allSatisfy(line -> {
+                    assertThat(Schemas.violations(line)).isEmpty();
+                    assertKeeps(line, Documents.format(DocumentKind.EVENT, Json.MAPPER.readValue(line, Event.class)));
+                });
+    }
+
+    @Test
+    void aPlanLosesNothingAndItsSettingsFileStillSaysTheSame() throws IOException {
+        SavedPlan saved = PlanFile.read(SAMPLES.resolve("plan.json"));
+
+        assertKeeps(Files.readString(SAMPLES.resolve("plan.json")), PlanFile.format(saved));
+        assertThat(SettingsFile.load(null, SAMPLES).run())
+                .isEqualTo(saved.plan().settings());
+    }
+
+    /** The sandbox was stopped in the middle of a roll, with a bracket open in its Lease's note. */
+    @Test
+    void aPausedPlanGoesOnToItsEnd() throws IOException {
+        Files.copy(SAMPLES.resolve("sandbox.json"), folder.resolve("sandbox.json"));
+        SavedPlan saved = PlanFile.read(SAMPLES.resolve("plan.json"));
+        Premises premises = new Premises(Catalog.bundled(), Settings.DEFAULTS, null);
+        Target target = new Target.SandboxDir(folder.toString());
+        RunOptions options = RunOptions.of(RunOptions.Extent.ALL_STAGES, "later release");
+
+        try (Connection connection = Connection.to(target, Connection.KubeRoute.DIRECT, Connection.Intent.CHANGE);
+                Applying applying = new Applying(premises, saved, folder.resolve("plan.json"), connection, options)) {
+            assertThat(ClusterStatus.of(
+                                    connection.observer().present(),
+                                    connection.ports().lease())
+                            .openBrackets())
+                    .hasSize(1);
+
+            assertThat(applying.apply(event -> {}, () -> false).kind()).isEqualTo(Outcome.Kind.FINISHED);
+            assertThat(connection
+                            .ports()
+                            .eks()
+                            .nodegroup("apps")
+                            .orElseThrow()
+                            .updateConfig()
+                            .maxUnavailable())
+                    .isEqualTo(2);
+        }
+    }
+
+    private static void assertKeeps(String stored, String rewritten) {
+        ObjectNode old = (ObjectNode) Json.MAPPER.readTree(stored);
+        assertKeeps("", old.without(Documents.ENVELOPE_FIELDS), Json.MAPPER.readTree(rewritten));
+    }
+
+    /** A later release may add fields. */
+    private static void assertKeeps(String path, JsonNode stored, JsonNode rewritten) {
+        if (stored.isObject()) {
+            stored.forEachEntry((field, value) -> assertKeeps(path + "/" + field, value, rewritten.path(field)));
+        } else if (stored.isArray()) {
+            assertThat(rewritten.size()).as(path).isEqualTo(stored.size());
+            IntStream.range(0, stored.size())
+                    .forEach(index -> assertKeeps(path + "/" + index, stored.get(index), rewritten.get(index)));
+        } else {
+            assertThat(rewritten).as(path).isEqualTo(stored);
+        }
+    }
+}
