@@ -1,5 +1,7 @@
 package dev.upshift.lab;
 
+import java.time.Duration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.aws.PermissionsPage;
@@ -65,6 +67,7 @@ class CommandsIT {
     @BeforeEach
     void beAReader(TestInfo test) {
         lab.aws().faults().clear();
+        lab.aws().tokenReviews().tokenLife(Duration.ofMinutes(15));
         lab.aws().tokenReviews().groups("upshift-read");
         tool = lab.tool(test.getTestMethod().orElseThrow().getName());
     }
@@ -122,24 +125,17 @@ class CommandsIT {
     }
 
     @Test
-    void aSignalPausesARunAndUnlockFreesADeadRunsLock() {
+    void aRunOutlivesItsTokenASignalPausesItAndUnlockFreesADeadRunsLock() {
+        lab.aws().tokenReviews().tokenLife(Duration.ofSeconds(4));
         lab.aws().tokenReviews().groups("upshift-read", "upshift-apply");
         tool.run(PLAN).expect(0);
-        lab.aws()
-                .faults()
-                .fail("eks:CreateAddon", Integer.MAX_VALUE, new AwsError(409, "ResourceInUseException", "busy"));
-        lab.aws()
-                .faults()
-                .fail("eks:UpdateAddon", Integer.MAX_VALUE, new AwsError(409, "ResourceInUseException", "busy"));
-        lab.aws()
-                .faults()
-                .fail(
-                        "eks:UpdateClusterVersion",
-                        Integer.MAX_VALUE,
-                        new AwsError(409, "ResourceInUseException", "busy"));
+        for (String change : List.of("eks:CreateAddon", "eks:UpdateAddon", "eks:UpdateClusterVersion")) {
+            lab.aws().faults().fail(change, 10_000, new AwsError(409, "ResourceInUseException", "busy"));
+        }
 
         try (Tool.Run run = tool.start("apply plan.json " + Lab.BRISKLY)) {
             run.await("the refusal", () -> run.process().logTail().contains("still busy"));
+            run.await("a token to expire", () -> lab.aws().tokenReviews().refusals().contains("the token has expired"));
             run.process().terminate();
             assertThat(run.result().expect(5).out()).contains("Stopped on request");
         }

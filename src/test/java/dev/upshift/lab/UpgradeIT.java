@@ -46,9 +46,9 @@ class UpgradeIT {
     private Path folder;
 
     @Test
-    void inLockstepOneStageAtATimeOutlivingItsTokens() {
+    void inLockstepOneStageAtATime() {
         upgrade(3, lab -> {
-            lab.aws().tokenReviews().tokenLife(Duration.ofSeconds(6));
+            
             Tool tool = lab.tool("operator");
             tool.run(PLAN).expect(0);
 
@@ -64,7 +64,7 @@ class UpgradeIT {
             tool.run(APPLY).expect(0);
 
             tool.run("verify --cluster shop --plan plan.json").expect(0);
-            assertThat(lab.aws().tokenReviews().refusals()).contains("the token has expired");
+            
         });
     }
 
