@@ -19,12 +19,15 @@ import org.jspecify.annotations.Nullable;
 public record Premises(
         Catalog catalog, Settings settings, @Nullable LocalDate asOf) {
 
+    public LocalDate today() {
+        return asOf != null ? asOf : LocalDate.now(ZoneOffset.UTC);
+    }
+
     /** A sandbox has a calendar of its own. A saved snapshot of a real cluster is judged by today's date. */
     public LocalDate today(Target target, Instant clusterTime) {
-        return asOf != null
-                ? asOf
-                : LocalDate.ofInstant(
-                        target instanceof Target.SandboxDir ? clusterTime : Instant.now(), ZoneOffset.UTC);
+        return asOf == null && target instanceof Target.SandboxDir
+                ? LocalDate.ofInstant(clusterTime, ZoneOffset.UTC)
+                : today();
     }
 
     public LocalDate today(Snapshot snapshot) {

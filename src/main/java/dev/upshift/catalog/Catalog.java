@@ -7,9 +7,19 @@ import java.util.List;
 import java.util.Optional;
 
 /** What Upshift knows without asking AWS. Each part is one data file and the record that it is read into. */
-public record Catalog(SupportCalendar calendar, AddonImages addonImages, StockSettings stockSettings) {
+public record Catalog(
+        SupportCalendar calendar,
+        AddonImages addonImages,
+        StockSettings stockSettings,
+        ApiRemovals apis,
+        BreakingChanges breakingChanges,
+        Components components) {
     public static Catalog bundled() {
-        return read(CatalogFiles.bundled());
+        return Loaded.BUNDLED;
+    }
+
+    private static final class Loaded {
+        static final Catalog BUNDLED = read(CatalogFiles.bundled());
     }
 
     /** The bundled data with the folder's files of the same names laid over it, entry by entry. */
@@ -24,12 +34,21 @@ public record Catalog(SupportCalendar calendar, AddonImages addonImages, StockSe
         return new Catalog(
                 files.read("calendar.yaml", SupportCalendar.class),
                 files.read("addon-images.yaml", AddonImages.class),
-                files.read("stock-settings.yaml", StockSettings.class));
+                files.read("stock-settings.yaml", StockSettings.class),
+                files.read("api-removals.yaml", ApiRemovals.class),
+                files.read("breaking-changes.yaml", BreakingChanges.class),
+                files.read("components.yaml", Components.class));
     }
 
     /** The {@link Image#shortName()} of the image whose tag is the add-on's release, where one is known. */
     public Optional<String> imageOf(String addon) {
         return Optional.ofNullable(addonImages.images().get(addon));
+    }
+
+    /** Whether some kind of this {@code apiVersion} is gone or going, from Kubernetes or from a component. */
+    public boolean isFading(String apiVersion) {
+        return apis.removals().containsKey(apiVersion)
+                || components.withOldApi(apiVersion).isPresent();
     }
 
     /** The settings of a default add-on that are not as EKS ships them. */

@@ -66,7 +66,7 @@ final class CatalogFiles {
         try {
             return bind(data, type);
         } catch (JacksonException e) {
-            throw theirs.misfit(e, "Correct it; docs/planning.md shows the form of each file.");
+            throw theirs.misfit(e, "Correct it. The built-in file of that name shows the form.");
         }
     }
 

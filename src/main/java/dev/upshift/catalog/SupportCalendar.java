@@ -1,5 +1,6 @@
 package dev.upshift.catalog;
 
+import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.ClusterVersion;
 import java.math.BigDecimal;
@@ -7,6 +8,7 @@ import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -42,6 +44,18 @@ public record SupportCalendar(
                                 entry.getValue().standardSupportEnds(),
                                 entry.getValue().extendedSupportEnds()))
                         .toList();
+    }
+
+    /** A warning, if the target is later than any version that the catalog knows. */
+    public Optional<Finding> beyond(KubeVersion target) {
+        return Optional.of(target)
+                .filter(newest()::isBefore)
+                .map(to -> Finding.warning("target-beyond-catalog")
+                        .at(to)
+                        .saying(
+                                "This Upshift knows Kubernetes up to %s, so it cannot say what %s changes."
+                                        .formatted(newest(), to),
+                                "Read the release notes of " + to + ", or use a newer Upshift or --catalog."));
     }
 
     public KubeVersion newest() {

@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Baseline;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
@@ -93,6 +96,30 @@ public final class Evidence {
 
     public List<Pod> podsOf(ObjectRef controller) {
         return podsByController.getOrDefault(controller, List.of());
+    }
+
+    public Inventory inventory() {
+        return snapshot.inventory();
+    }
+
+    public KubeVersion version() {
+        return snapshot.cluster().version();
+    }
+
+    public List<Pod> podsOn(Node node) {
+        return podsByNode.getOrDefault(node.name(), List.of());
+    }
+
+    /** Empty unless the set is a managed group. */
+    public Optional<Nodegroup> groupOf(NodeSet set) {
+        return snapshot.eks().nodegroups().stream()
+                .filter(group -> NodeSet.nodegroup(group.name()).equals(set))
+                .findFirst();
+    }
+
+    /** The Deployments and StatefulSets that a roll evicts pods of. */
+    public Stream<Workload> workloadsEvictedBy(Roll roll) {
+        return evictedBy(roll).map(Pod::controllerOrSelf).distinct().flatMap(owner -> workload(owner).stream());
     }
 
     /** The pods that must leave when the set's nodes go: all but DaemonSets' and mirror pods. */

@@ -15,6 +15,11 @@ public interface Rule {
         return Stream.empty();
     }
 
+    /** In {@code check} alone: what a plan would see to itself, and what no step could break. */
+    default Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+        return Stream.empty();
+    }
+
     /** At the end of a stage, and in {@code verify}. */
     default Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
         return Stream.empty();

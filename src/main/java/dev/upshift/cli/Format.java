@@ -3,5 +3,8 @@ package dev.upshift.cli;
 /** The value of {@code --output}. */
 enum Format {
     TEXT,
-    JSON
+    JSON,
+    MARKDOWN,
+    HTML,
+    SARIF
 }

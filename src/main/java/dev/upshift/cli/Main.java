@@ -1,5 +1,6 @@
 package dev.upshift.cli;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.report.TextStyle;
@@ -11,6 +12,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // Nearly every command needs the catalog, and it can load while the flags are parsed.
+        Thread loading = new Thread(Catalog::bundled, "upshift-catalog");
+        loading.setDaemon(true);
+        loading.start();
         StopSignal signal = StopSignal.ofThisProcess();
         int exitCode = run(Terminal.ofThisProcess(), signal, args);
         signal.exitWith(exitCode);
@@ -20,7 +25,9 @@ public final class Main {
     public static int run(Terminal terminal, StopSignal signal, String... args) {
         RootCommand root = new RootCommand(terminal, signal);
         Failures failures = new Failures(root, List.of(args));
-        CommandLine commandLine = new CommandLine(root)
+        CommandLine commandLine = new CommandLine(root);
+        Commands.addTo(commandLine, List.of(args));
+        commandLine
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)

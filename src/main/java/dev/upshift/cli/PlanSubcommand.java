@@ -14,6 +14,7 @@ import dev.upshift.report.TextStyle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -45,6 +46,11 @@ abstract class PlanSubcommand extends Subcommand {
     abstract Stream<Consent> consents();
 
     @Override
+    final Set<Format> formats() {
+        return PlanFormats.ALL;
+    }
+
+    @Override
     final ExitCode run() {
         Premises premises = root().premises();
         target.requireNotInput(save);
@@ -54,7 +60,10 @@ abstract class PlanSubcommand extends Subcommand {
         if (save != null) {
             PlanFile.write(save, saved);
         }
-        print(style -> wantsJson() ? PlanFile.format(saved) : PlanText.summary(saved, style) + "\n" + nextSteps(style));
+        print(style -> PlanFormats.forReview(saved, root())
+                .orElseGet(() -> wantsJson()
+                        ? PlanFile.format(saved)
+                        : PlanText.summary(saved, style) + "\n" + nextSteps(style)));
         return failOn.exitCodeOf(
                 new Findings(saved.plan().findings(), saved.plan().unread()));
     }

@@ -21,18 +21,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         abbreviateSynopsis = true,
-        usageHelpWidth = 100,
-        subcommands = {
-            DemoCommand.class,
-            SnapshotCommand.class,
-            PlanCommand.class,
-            ShowCommand.class,
-            ApplyCommand.class,
-            StatusCommand.class,
-            VerifyCommand.class,
-            UnlockCommand.class,
-            SandboxCommand.class
-        })
+        usageHelpWidth = 100)
 final class RootCommand {
     /** Puts these flags after each command's own in its help. */
     private static final int LAST = 1000;
@@ -45,7 +34,8 @@ final class RootCommand {
             paramLabel = "FORMAT",
             scope = ScopeType.INHERIT,
             order = LAST,
-            description = "text (the default) or json.")
+            description =
+                    "text (the default) or json; for findings and plans also markdown or html; for findings also sarif.")
     private Format format = Format.TEXT;
 
     @Option(

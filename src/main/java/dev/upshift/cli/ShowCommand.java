@@ -2,8 +2,10 @@ package dev.upshift.cli;
 
 import dev.upshift.model.ExitCode;
 import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
 import dev.upshift.report.PlanText;
 import java.nio.file.Path;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -15,8 +17,15 @@ final class ShowCommand extends Subcommand {
     private Path file;
 
     @Override
+    Set<Format> formats() {
+        return PlanFormats.ALL;
+    }
+
+    @Override
     ExitCode run() {
-        print(style -> wantsJson() ? PlanFile.reformat(file) : PlanText.full(PlanFile.read(file), style));
+        SavedPlan saved = PlanFile.read(file);
+        print(style -> PlanFormats.forReview(saved, root())
+                .orElseGet(() -> wantsJson() ? PlanFile.reformat(file) : PlanText.full(saved, style)));
         return ExitCode.OK;
     }
 }

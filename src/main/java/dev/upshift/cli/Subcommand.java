@@ -1,12 +1,17 @@
 package dev.upshift.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.Names;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.report.Page;
 import dev.upshift.report.TextStyle;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,8 +24,18 @@ abstract class Subcommand implements Callable<Integer> {
 
     abstract ExitCode run();
 
+    Set<Format> formats() {
+        return EnumSet.of(Format.TEXT, Format.JSON);
+    }
+
     @Override
     public final Integer call() {
+        if (!formats().contains(root().format())) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "'" + spec.qualifiedName() + "' has no " + Names.of(root().format()) + " output.",
+                    "Give -o one of: " + formats().stream().map(Names::of).collect(joining(", ")) + ".");
+        }
         return run().number();
     }
 

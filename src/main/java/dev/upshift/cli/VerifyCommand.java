@@ -2,14 +2,11 @@ package dev.upshift.cli;
 
 import dev.upshift.app.Connection;
 import dev.upshift.app.Verifying;
-import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.report.FindingsText;
 import dev.upshift.report.Page;
 import dev.upshift.run.RunOptions;
-import dev.upshift.store.DocumentKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -22,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "verify",
         description = "Check that a cluster is healthy and level, or that it has reached a plan's goal.")
-final class VerifyCommand extends Subcommand {
+final class VerifyCommand extends FindingsSubcommand {
     @Mixin
     private TargetOptions target;
 
@@ -41,16 +38,16 @@ final class VerifyCommand extends Subcommand {
             description = "How often to look while pods start (10s).")
     private Duration pollInterval = RunOptions.DEFAULT_POLL_INTERVAL;
 
-    @Mixin
-    private FailOnOption failOn;
-
     @Override
-    ExitCode run() {
+    Report find() {
         SavedPlan saved = planFile == null ? null : PlanFile.read(planFile);
         Verifying verifying = new Verifying(root().premises(), saved, stage);
         Findings findings = target.saved().map(verifying::verify).orElseGet(() -> verifyCluster(verifying));
-        print(DocumentKind.FINDINGS, findings, style -> FindingsText.render(findings, style));
-        return failOn.exitCodeOf(findings);
+        return new Report(
+                saved == null
+                        ? "Verification"
+                        : "Verification of the plan to " + saved.plan().title(),
+                findings);
     }
 
     private Findings verifyCluster(Verifying verifying) {

@@ -69,7 +69,7 @@ record Connection(String url, HttpClient http, Credentials credentials) {
         HttpRequest.Builder builder = http.newHttpRequestBuilder()
                 .uri(url + request.path())
                 .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .header("Accept", "application/json")
+                .header("Accept", request.accept())
                 .header("Accept-Encoding", "gzip");
         credentials.token().ifPresent(token -> builder.header("Authorization", "Bearer " + token));
         if (request.body() != null) {

@@ -5,6 +5,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -79,14 +80,19 @@ final class KubeAdapter implements KubePort {
 
     @Override
     public List<VolumeClaim> claims() {
-        Map<String, String> zones = lists
-                .read(
+        Map<String, ObjectMapping.Place> places = lists
+                .readAll(
                         ApiResource.PERSISTENT_VOLUMES,
                         null,
-                        volume -> ObjectMapping.zone(volume).map(zone -> Map.entry(Fields.name(volume), zone)))
+                        volume -> Map.entry(Fields.name(volume), ObjectMapping.place(volume)))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-        return lists.readAll(ApiResource.PERSISTENT_VOLUME_CLAIMS, null, claim -> ObjectMapping.claim(claim, zones));
+        return lists.readAll(ApiResource.PERSISTENT_VOLUME_CLAIMS, null, claim -> ObjectMapping.claim(claim, places));
+    }
+
+    @Override
+    public Inventory inventory(Inventory.Part part) {
+        return new InventoryReader(server).read(part);
     }
 
     @Override

@@ -21,11 +21,15 @@ record Lists(ApiServer server) {
 
     /** Without a namespace, the list spans all. An item that the mapper gives nothing for is left out. */
     <T> List<T> read(ApiResource resource, @Nullable String namespace, Function<JsonNode, Optional<T>> mapper) {
+        return read(Request.firstPage(resource, namespace), mapper);
+    }
+
+    <T> List<T> read(Request firstPage, Function<JsonNode, Optional<T>> mapper) {
         List<T> items = new ArrayList<>();
         String continueToken = "";
         int attempt = 1;
         while (true) {
-            Request request = Request.page(resource, namespace, continueToken);
+            Request request = firstPage.continuing(continueToken);
             Response response = server.send(request);
             if (response.status() == HttpURLConnection.HTTP_GONE && attempt < ATTEMPTS) {
                 // The revision that the earlier pages came from has been compacted away.

@@ -42,29 +42,42 @@ final class ObjectMapping {
         return spec.hasNonNull(field) ? Amount.parse(Fields.text(spec, field)) : null;
     }
 
-    static VolumeClaim claim(JsonNode claim, Map<String, String> zonesByVolume) {
+    /** The zone or the node that a volume is tied to. */
+    record Place(@Nullable String zone, @Nullable String node) {
+        static final Place ANYWHERE = new Place(null, null);
+    }
+
+    static VolumeClaim claim(JsonNode claim, Map<String, Place> placesByVolume) {
+        Place place = placesByVolume.getOrDefault(Fields.text(claim.path("spec"), "volumeName"), Place.ANYWHERE);
         return new VolumeClaim(
                 Fields.namespace(claim),
                 Fields.name(claim),
                 Fields.text(claim.path("status"), "phase").equals("Bound"),
-                zonesByVolume.get(Fields.text(claim.path("spec"), "volumeName")));
+                place.zone(),
+                place.node());
     }
 
-    /** Empty for a volume that several zones, or all, can reach. */
-    static Optional<String> zone(JsonNode volume) {
+    static Place place(JsonNode volume) {
+        return new Place(
+                onlyValue(volume, ZONE_KEYS).orElse(null),
+                onlyValue(volume, List.of(Node.HOSTNAME_LABEL)).orElse(null));
+    }
+
+    /** Empty for a volume that several places, or all, can reach. */
+    private static Optional<String> onlyValue(JsonNode volume, List<String> keys) {
         Stream<JsonNode> required = volume.at("/spec/nodeAffinity/required/nodeSelectorTerms")
                 .valueStream()
                 .flatMap(term -> term.path("matchExpressions").valueStream())
-                .filter(expression -> ZONE_KEYS.contains(Fields.text(expression, "key"))
+                .filter(expression -> keys.contains(Fields.text(expression, "key"))
                         && Fields.text(expression, "operator").equals("In"))
                 .flatMap(expression -> expression.path("values").valueStream());
-        Stream<JsonNode> labelled = ZONE_KEYS.stream().map(volume.at("/metadata/labels")::path);
-        List<String> zones = Stream.concat(required, labelled)
+        Stream<JsonNode> labelled = keys.stream().map(volume.at("/metadata/labels")::path);
+        List<String> values = Stream.concat(required, labelled)
                 .filter(JsonNode::isString)
                 .map(JsonNode::asString)
                 .distinct()
                 .toList();
-        return zones.size() == 1 ? Optional.of(zones.get(0)) : Optional.empty();
+        return values.size() == 1 ? Optional.of(values.get(0)) : Optional.empty();
     }
 
     static Optional<LoadBalancer> serviceBalancer(JsonNode service) {

@@ -29,10 +29,12 @@ final class PodMapper {
                 Fields.isReady(pod),
                 metadata.hasNonNull("deletionTimestamp"),
                 waitingReason(pod).map(shared::text).orElse(null),
-                shared.spec(spec(pod.path("spec"))));
+                shared.spec(spec(pod)));
     }
 
-    static PodSpec spec(JsonNode spec) {
+    /** Of a pod, or of a template. */
+    static PodSpec spec(JsonNode pod) {
+        JsonNode spec = pod.path("spec");
         JsonNode volumes = spec.path("volumes");
         return new PodSpec(
                 Fields.each(spec.path("containers"), container -> new Image(Fields.text(container, "image"))),
@@ -53,7 +55,8 @@ final class PodMapper {
                         .filter(volume -> volume.has("emptyDir"))
                         .map(volume -> Fields.text(volume, "name"))
                         .toList(),
-                spec.path("terminationGracePeriodSeconds").asLong(DEFAULT_GRACE_SECONDS));
+                spec.path("terminationGracePeriodSeconds").asLong(DEFAULT_GRACE_SECONDS),
+                PodMarks.of(pod));
     }
 
     private static Toleration toleration(JsonNode toleration) {

@@ -8,8 +8,13 @@ import tools.jackson.databind.JsonNode;
 
 /** One call to the API server. Verb and resource are those of the RBAC rule that allows it. */
 record Request(
-        Verb verb, String resource, String path, @Nullable JsonNode body) {
-    private static final int PAGE_SIZE = 500;
+        Verb verb, String resource, String path, @Nullable JsonNode body, String accept) {
+    static final String JSON = "application/json";
+
+    /** A server that cannot leave out all but the metadata sends whole objects. */
+    static final String METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON;
+
+    static final int PAGE_SIZE = 500;
     private static final String FIELD_MANAGER = "?fieldManager=upshift";
 
     enum Verb {
@@ -31,18 +36,29 @@ record Request(
         }
     }
 
+    Request(Verb verb, String resource, String path, @Nullable JsonNode body) {
+        this(verb, resource, path, body, JSON);
+    }
+
     static Request version() {
-        return new Request(Verb.GET, "/version", "/version", null);
+        return ofPath("/version", JSON);
+    }
+
+    static Request ofPath(String path, String accept) {
+        return new Request(Verb.GET, path, path, null, accept);
     }
 
     static Request get(ApiResource resource, @Nullable String namespace, String name) {
         return new Request(Verb.GET, resource.plural(), resource.path(namespace, name), null);
     }
 
-    /** The first page has an empty continue token. */
-    static Request page(ApiResource resource, @Nullable String namespace, String continueToken) {
-        String query = "?limit=" + PAGE_SIZE + (continueToken.isEmpty() ? "" : "&continue=" + encode(continueToken));
-        return new Request(Verb.LIST, resource.plural(), resource.path(namespace) + query, null);
+    static Request firstPage(ApiResource resource, @Nullable String namespace) {
+        return new Request(Verb.LIST, resource.plural(), resource.path(namespace) + "?limit=" + PAGE_SIZE, null);
+    }
+
+    /** Of a first page. With an empty token, it is that page again. */
+    Request continuing(String token) {
+        return token.isEmpty() ? this : new Request(verb, resource, path + "&continue=" + encode(token), null, accept);
     }
 
     static Request create(ApiResource resource, String namespace, JsonNode object) {

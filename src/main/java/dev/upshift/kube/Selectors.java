@@ -3,6 +3,7 @@ package dev.upshift.kube;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.LabelSelector.Operator;
 import dev.upshift.model.kube.LabelSelector.Requirement;
+import dev.upshift.model.kube.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,8 +11,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Maps label selectors and node selector terms. */
 final class Selectors {
-    private static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
-    private static final Requirement NO_NODE = new Requirement(HOSTNAME_LABEL, Operator.IN, List.of());
+    private static final Requirement NO_NODE = new Requirement(Node.HOSTNAME_LABEL, Operator.IN, List.of());
 
     private Selectors() {}
 
@@ -37,7 +37,7 @@ final class Selectors {
                 new ArrayList<>(Fields.each(term.path("matchExpressions"), Selectors::requirement));
         // The only field that can be matched is the node's name, which its hostname label repeats.
         for (Requirement field : Fields.each(term.path("matchFields"), Selectors::requirement)) {
-            requirements.add(new Requirement(HOSTNAME_LABEL, field.operator(), field.values()));
+            requirements.add(new Requirement(Node.HOSTNAME_LABEL, field.operator(), field.values()));
         }
         return requirements.isEmpty() ? List.of(NO_NODE) : requirements;
     }

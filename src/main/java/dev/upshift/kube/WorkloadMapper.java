@@ -23,7 +23,7 @@ final class WorkloadMapper {
                 Owners.of(object),
                 Selectors.labels(object.path("spec").path("selector")),
                 Fields.strings(template.path("metadata").path("labels")),
-                PodMapper.spec(template.path("spec")),
+                PodMapper.spec(template),
                 rollout(kind, object, replicas),
                 replicas,
                 Fields.optionalText(template.path("metadata").path("annotations"), Workload.RESTART_MARK));

@@ -21,8 +21,11 @@ public record Finding(
         @Nullable KubeVersion hop,
         @Nullable ObjectRef object,
         @Nullable Source source,
+        @Nullable String removedIn,
+        @Nullable String replacement,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean mayPass,
-        @Nullable Ignored ignored) {
+        @Nullable Ignored ignored,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean inBaseline) {
 
     public record Ignored(String reason, LocalDate expires) {}
 
@@ -43,17 +46,64 @@ public record Finding(
     }
 
     public boolean blocks() {
-        return severity == Severity.BLOCKER && ignored == null;
+        return severity == Severity.BLOCKER && counts();
+    }
+
+    /** Neither ignored nor known from a baseline. */
+    public boolean counts() {
+        return ignored == null && !inBaseline;
     }
 
     /** A blocker becomes a warning; anything milder stays as it is. */
     public Finding softened() {
-        Severity milder = severity == Severity.BLOCKER ? Severity.WARNING : severity;
-        return new Finding(rule, milder, summary, fix, fingerprint, hop, object, source, mayPass, ignored);
+        return with(severity == Severity.BLOCKER ? Severity.WARNING : severity, ignored, inBaseline);
+    }
+
+    public Finding asNote() {
+        return with(Severity.INFO, ignored, inBaseline);
+    }
+
+    /** The same again, at another place in one file. */
+    public Finding repeated(int occurrence) {
+        return new Finding(
+                rule,
+                severity,
+                summary,
+                fix,
+                fingerprint + "-" + occurrence,
+                hop,
+                object,
+                source,
+                removedIn,
+                replacement,
+                mayPass,
+                ignored,
+                inBaseline);
+    }
+
+    public Finding known() {
+        return with(severity, ignored, true);
     }
 
     public Finding ignoredBecause(Ignored why) {
-        return new Finding(rule, severity, summary, fix, fingerprint, hop, object, source, mayPass, why);
+        return with(severity, why, inBaseline);
+    }
+
+    private Finding with(Severity level, @Nullable Ignored why, boolean known) {
+        return new Finding(
+                rule,
+                level,
+                summary,
+                fix,
+                fingerprint,
+                hop,
+                object,
+                source,
+                removedIn,
+                replacement,
+                mayPass,
+                why,
+                known);
     }
 
     /** Collects the optional parts; {@link #saying} finishes the finding. */
@@ -63,6 +113,8 @@ public record Finding(
         private @Nullable KubeVersion hop;
         private @Nullable ObjectRef object;
         private @Nullable Source source;
+        private @Nullable String removedIn;
+        private @Nullable String replacement;
         private String detail = "";
         private boolean mayPass;
 
@@ -92,6 +144,13 @@ public record Finding(
             return this;
         }
 
+        /** The release is Kubernetes's, or a component's. */
+        public Builder removedIn(String release, @Nullable String successor) {
+            removedIn = release;
+            replacement = successor;
+            return this;
+        }
+
         public Builder mayPass() {
             mayPass = true;
             return this;
@@ -100,7 +159,20 @@ public record Finding(
         public Finding saying(String summary, String fix) {
             String fingerprint =
                     Digests.sha256(rule + "\n" + object + "\n" + detail).substring(0, 16);
-            return new Finding(rule, severity, summary, fix, fingerprint, hop, object, source, mayPass, null);
+            return new Finding(
+                    rule,
+                    severity,
+                    summary,
+                    fix,
+                    fingerprint,
+                    hop,
+                    object,
+                    source,
+                    removedIn,
+                    replacement,
+                    mayPass,
+                    null,
+                    false);
         }
     }
 }

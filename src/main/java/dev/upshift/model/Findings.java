@@ -1,16 +1,48 @@
 package dev.upshift.model;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The result of judging something: what was found, and what could not be looked at. */
-public record Findings(List<Finding> findings, List<Unread> unread) {
+public record Findings(
+        List<Finding> findings,
+        List<Unread> unread,
+        @Nullable Scanned scanned) {
+
+    /** How much {@code scan} read. */
+    public record Scanned(int files, int objects) {}
+
+    public Findings(List<Finding> findings, List<Unread> unread) {
+        this(findings, unread, null);
+    }
+
     public List<Finding> blockers() {
         return findings.stream().filter(Finding::blocks).toList();
     }
 
+    /** Marks the findings that an earlier report has, unless they have grown graver since. */
+    public Findings against(Findings baseline) {
+        Map<String, Severity> known = baseline.findings().stream()
+                .collect(toMap(Finding::fingerprint, Finding::severity, (one, other) -> one));
+        return new Findings(
+                findings.stream()
+                        .map(finding -> {
+                            Severity before = known.get(finding.fingerprint());
+                            return before != null && before.compareTo(finding.severity()) <= 0
+                                    ? finding.known()
+                                    : finding;
+                        })
+                        .toList(),
+                unread,
+                scanned);
+    }
+
     public ExitCode exitCode(boolean failOnWarning) {
-        boolean warned = findings.stream()
-                .anyMatch(finding -> finding.severity() == Severity.WARNING && finding.ignored() == null);
+        boolean warned =
+                findings.stream().anyMatch(finding -> finding.severity() == Severity.WARNING && finding.counts());
         if (!blockers().isEmpty() || (failOnWarning && warned)) {
             return ExitCode.BLOCKED;
         }

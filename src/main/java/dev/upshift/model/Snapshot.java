@@ -16,6 +16,7 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -25,6 +26,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,7 @@ public record Snapshot(
         Offerings offerings,
         Capacity capacity,
         Kubernetes kubernetes,
+        Inventory inventory,
         List<Unread> unread) {
 
     /** {@code updates} has the control plane's whole history, and the running updates of groups and add-ons. */
@@ -101,6 +104,27 @@ public record Snapshot(
                     .filter(install -> install.addon() == addon)
                     .findFirst();
         }
+    }
+
+    /** What the inventory could not read joins the snapshot's own list. */
+    public Snapshot with(Inventory read) {
+        Inventory bare = new Inventory(
+                read.apiUses(),
+                read.deprecatedCalls(),
+                read.traits(),
+                read.releases(),
+                read.webhooks(),
+                read.autoscalers(),
+                List.of());
+        return new Snapshot(
+                takenAt,
+                target,
+                eks,
+                offerings,
+                capacity,
+                kubernetes,
+                bare,
+                Stream.concat(unread.stream(), read.unread().stream()).toList());
     }
 
     public Cluster cluster() {

@@ -35,7 +35,22 @@ public record Source(
         CLAIMS,
         LOAD_BALANCERS,
         DEFAULT_ADDONS,
-        LOCK;
+        LOCK,
+        /** A manifest in a file. */
+        FILE,
+        /** A literal line of a chart's template that was not rendered. */
+        TEMPLATE,
+        /** What helm or kustomize made of a folder. */
+        RENDERED,
+        /** The manifest that a Helm release has stored. */
+        HELM,
+        HELM_HOOK,
+        LAST_APPLIED,
+        MANAGED_FIELDS,
+        /** Objects as the cluster holds them. */
+        OBJECTS,
+        /** The API server's count of deprecated calls. */
+        METRIC;
 
         /** Without these no plan is made and no gate opens. */
         public boolean isEssential() {
@@ -52,6 +67,19 @@ public record Source(
 
     public static Source of(Type type, String name) {
         return new Source(type, name, null, null);
+    }
+
+    public static Source inFile(String file, @Nullable Integer line) {
+        return new Source(Type.FILE, null, file, line);
+    }
+
+    /** The same place, as another kind of evidence. */
+    public Source as(Type otherType, @Nullable String otherName) {
+        return new Source(otherType, otherName, file, line);
+    }
+
+    public Source at(@Nullable Integer otherLine) {
+        return new Source(type, name, file, otherLine);
     }
 
     @Override

@@ -1,11 +1,17 @@
 package dev.upshift.observe;
 
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
 import dev.upshift.model.Target;
+import dev.upshift.model.Unread;
 import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.port.Ports;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Takes snapshots of one cluster. A source that cannot be read is listed as unread and the rest is still read; only a
@@ -30,10 +36,36 @@ public final class Observer {
 
     /** Everything, as planning needs it. */
     public Snapshot snapshot() {
-        return read(Depth.WITH_OFFERINGS);
+        Snapshot snapshot = read(Depth.WITH_OFFERINGS);
+        Optional<Unread> silence = snapshot.unread().stream()
+                .filter(unread -> unread.source().type() == Source.Type.SERVER_VERSION && unread.permission() == null)
+                .findFirst();
+        if (silence.isEmpty()) {
+            return snapshot.with(inventory(List.of(Inventory.Part.values())));
+        }
+        // One timeout says enough about a server that cannot be reached.
+        Inventory.Builder nothing = new Inventory.Builder();
+        Stream.of(Inventory.Part.values())
+                .forEach(part ->
+                        nothing.add(new Unread(part.source(), silence.get().reason(), null)));
+        return snapshot.with(nothing.build());
     }
 
-    /** The cluster as it is now, without what it could move to. */
+    public Inventory inventory(List<Inventory.Part> parts) {
+        try (Reads reads = new Reads()) {
+            Inventory.Builder all = new Inventory.Builder();
+            reads.each(
+                            parts,
+                            part -> reads
+                                    .attempt(part.source(), () -> ports.kube().inventory(part))
+                                    .stream())
+                    .forEach(all::addAll);
+            reads.unread().forEach(all::add);
+            return all.build();
+        }
+    }
+
+    /** The cluster as it is now, without its inventory or what it could move to. */
     public Snapshot present() {
         return read(Depth.PRESENT);
     }
@@ -61,6 +93,7 @@ public final class Observer {
                         OfferingsReader.NOTHING,
                         CapacityReader.NOTHING,
                         KubernetesReader.NOTHING,
+                        Inventory.EMPTY,
                         reads.unread());
             }
             Supplier<Snapshot.Kubernetes> objects = reads.later(new KubernetesReader(ports.kube(), reads)::read);
@@ -70,7 +103,8 @@ public final class Observer {
                     ? reads.later(() -> new OfferingsReader(ports, reads).read(eks, kubernetes.defaultAddons()))
                     : () -> OfferingsReader.NOTHING;
             Snapshot.Capacity capacity = new CapacityReader(ports.ec2(), reads).read(eks, kubernetes.nodes());
-            return new Snapshot(takenAt, target, eks, offerings.get(), capacity, kubernetes, reads.unread());
+            Snapshot.Offerings offered = offerings.get();
+            return new Snapshot(takenAt, target, eks, offered, capacity, kubernetes, Inventory.EMPTY, reads.unread());
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -34,6 +35,9 @@ public interface KubePort {
     List<VolumeClaim> claims();
 
     List<LoadBalancer> loadBalancers();
+
+    /** A kind of the part that is denied is listed as unread, and the others are still read. */
+    Inventory inventory(Inventory.Part part);
 
     /** Empty when the cluster runs without this add-on. */
     Optional<AddonInstall> addonInstall(DefaultAddon addon);

@@ -58,7 +58,7 @@ public final class PlanText {
         consents();
         if (!plan.findings().isEmpty()) {
             FindingsText.list(
-                    page.section("Read before you apply: " + FindingsText.tally(plan.findings())), plan.findings());
+                    page.section("Read before you apply: " + FindingsView.tally(plan.findings())), plan.findings());
         }
         FindingsText.unread(page, plan.unread());
         return page;
@@ -118,7 +118,7 @@ public final class PlanText {
         return Durations.roughly(steps.stream().map(Step::estimate).reduce(Duration.ZERO, Duration::plus));
     }
 
-    private static String changes(List<Step> steps) {
+    static String changes(List<Step> steps) {
         List<String> parts = new ArrayList<>();
         if (count(steps, Action.UpgradeControlPlane.class) > 0) {
             parts.add("control plane");
@@ -200,7 +200,7 @@ public final class PlanText {
         }
     }
 
-    private static String risk(Consent.Kind kind) {
+    static String risk(Consent.Kind kind) {
         return switch (kind) {
             case FORCE_NODEGROUP -> "EKS deletes this group's pods even where a disruption budget forbids it.";
             case FORCE_INSIGHTS -> "This hop goes ahead even if EKS's readiness insights report errors.";

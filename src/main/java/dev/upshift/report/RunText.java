@@ -44,7 +44,7 @@ public final class RunText {
                 .forEach(end -> body.text(end, style::warning));
         if (!preview.findings().isEmpty()) {
             FindingsText.list(
-                    page.section("The gates would find " + FindingsText.tally(preview.findings())), preview.findings());
+                    page.section("The gates would find " + FindingsView.tally(preview.findings())), preview.findings());
         }
         return page.toString();
     }

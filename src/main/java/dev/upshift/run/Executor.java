@@ -5,6 +5,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.validate.PlanValidator;
@@ -85,7 +86,7 @@ public final class Executor {
                 ? run.settings()
                         .applyIgnores(
                                 new Gates(run.plan())
-                                        .ahead(steps, session.world().evidence()),
+                                        .ahead(steps, session.world().evidence(List.of(Inventory.Part.values()))),
                                 run.today())
                 : List.of();
         return new Preview(id, done, stages, steps, findings, superseded);

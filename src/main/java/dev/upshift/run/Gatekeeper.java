@@ -68,7 +68,7 @@ final class Gatekeeper {
             return false;
         }
         List<Finding> findings = Gates.guards(step)
-                ? run.settings().applyIgnores(gates.before(step, world.evidence()), run.today())
+                ? run.settings().applyIgnores(gates.before(step, world.evidence(Gates.inventoryFor(step))), run.today())
                 : List.of();
         Drift.requireNone(run.plan(), world);
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();

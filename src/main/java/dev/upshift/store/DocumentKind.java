@@ -8,6 +8,7 @@ public enum DocumentKind {
     STATUS("a status report"),
     EVENT("a journal of events"),
     PREVIEW("a dry run's report"),
+    RULES("a list of rules"),
     BACKUP("a backup"),
     SANDBOX("a sandbox's state"),
     RESULT("a command's result"),

@@ -3,9 +3,12 @@ package dev.upshift.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.check.rules.Readiness;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Baseline;
 import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
@@ -26,10 +29,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A sandbox's snapshot, edited into the situation that a rule is about. */
 public final class Scene {
-    public static final LocalDate TODAY = LocalDate.parse("2026-12-25");
+    private static final RuleBook RULES = RuleBook.of(Catalog.bundled());
 
     private final ObjectNode tree;
     private final Baseline before;
+    private LocalDate today = LocalDate.parse("2026-12-25");
 
     private Scene(Snapshot snapshot) {
         tree = Json.MAPPER.valueToTree(snapshot);
@@ -47,7 +51,29 @@ public final class Scene {
     }
 
     public static Scene of(ClusterSpec spec) {
-        return new Scene(new Observer(Sandbox.of(spec).ports(), new Target.SandboxDir("/sandbox")).snapshot());
+        return of(Sandbox.of(spec));
+    }
+
+    public static Scene of(Sandbox sandbox) {
+        return new Scene(new Observer(sandbox.ports(), new Target.SandboxDir("/sandbox")).snapshot());
+    }
+
+    public Scene on(String date) {
+        today = LocalDate.parse(date);
+        return this;
+    }
+
+    public Scene add(String list, Object element) {
+        tree.withArray(list).add(Json.MAPPER.<JsonNode>valueToTree(element));
+        return this;
+    }
+
+    /** What {@code check} finds. No rule may be missing from the rule book. */
+    public List<Finding> check(String target) {
+        List<Finding> findings = Readiness.of(
+                new Outlook(KubeVersion.parse(target), null), new Evidence(snapshot(), Catalog.bundled(), today, null));
+        findings.forEach(finding -> RULES.require(finding.rule()));
+        return findings;
     }
 
     /** Sets the field at a JSON pointer to a YAML value. A last part of {@code -} adds to a list. */
@@ -82,7 +108,7 @@ public final class Scene {
 
     /** As a plan made before the edits would see it. */
     public Evidence evidence() {
-        return new Evidence(snapshot(), Catalog.bundled(), TODAY, before);
+        return new Evidence(snapshot(), Catalog.bundled(), today, before);
     }
 
     public List<Finding> beforeHop() {

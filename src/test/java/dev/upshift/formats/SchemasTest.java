@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecificationVersion;
+import dev.upshift.catalog.RuleBook;
 import dev.upshift.cli.Result;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
@@ -57,6 +58,10 @@ class SchemasTest {
             DocumentKind.SANDBOX, Sandbox.State.class,
             DocumentKind.RESULT, Result.class,
             DocumentKind.ERROR, Problem.class));
+
+    static {
+        BODIES.put(DocumentKind.RULES, RuleBook.class);
+    }
 
     @BeforeAll
     static void updateTheSchemasIfAsked() throws IOException {

@@ -81,7 +81,8 @@ class MappingTest {
                   - resources: {limits: {memory: 1e3, nvidia.com/gpu: "2"}}
                 """);
 
-        assertThat(PodMapper.spec(spec).requests()).isEqualTo(new Resources(2110, (1 << 30) + (1 << 20) + 1000, 2));
+        assertThat(PodMapper.spec(Fields.object().set("spec", spec)).requests())
+                .isEqualTo(new Resources(2110, (1 << 30) + (1 << 20) + 1000, 2));
     }
 
     @ParameterizedTest

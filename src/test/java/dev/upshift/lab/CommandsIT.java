@@ -1,16 +1,12 @@
 package dev.upshift.lab;
 
-import java.time.Duration;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.aws.PermissionsPage;
 import dev.upshift.formats.Schemas;
 import dev.upshift.lab.aws.AwsError;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Authority;
 import dev.upshift.lab.cluster.KubeconfigFile;
-import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.sandbox.spec.AddonSpec;
@@ -24,6 +20,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,11 +54,8 @@ class CommandsIT {
                         .with(WorkloadSpec.deployment("shop", "web"))
                         .with(BudgetSpec.named("shop", "web")),
                 folder);
-        for (String heading : List.of("RBAC for reading", "RBAC for applying")) {
-            for (String document : PermissionsPage.block(heading, "yaml").split("(?m)^---$")) {
-                lab.controlPlane().api().create(Yaml.object(document));
-            }
-        }
+        List.of("RBAC for reading", "RBAC for Helm releases", "RBAC for applying")
+                .forEach(lab::grant);
     }
 
     @BeforeEach
@@ -135,7 +129,9 @@ class CommandsIT {
 
         try (Tool.Run run = tool.start("apply plan.json " + Lab.BRISKLY)) {
             run.await("the refusal", () -> run.process().logTail().contains("still busy"));
-            run.await("a token to expire", () -> lab.aws().tokenReviews().refusals().contains("the token has expired"));
+            run.await(
+                    "a token to expire",
+                    () -> lab.aws().tokenReviews().refusals().contains("the token has expired"));
             run.process().terminate();
             assertThat(run.result().expect(5).out()).contains("Stopped on request");
         }

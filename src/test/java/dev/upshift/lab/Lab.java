@@ -1,10 +1,12 @@
 package dev.upshift.lab;
 
+import dev.upshift.aws.PermissionsPage;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Loop;
+import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.observe.UpdateHistory;
@@ -66,6 +68,13 @@ final class Lab implements AutoCloseable {
     /** The packaged tool in a folder of this name, with this lab for its AWS. */
     Tool tool(String name) {
         return new Tool(folder.resolve(name), front.environment());
+    }
+
+    /** Creates the roles under this heading of the manual. */
+    void grant(String heading) {
+        for (String document : PermissionsPage.block(heading, "yaml").split("(?m)^---$")) {
+            controlPlane.api().create(Yaml.object(document));
+        }
     }
 
     AwsFront aws() {

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -48,7 +47,6 @@ class UpgradeIT {
     @Test
     void inLockstepOneStageAtATime() {
         upgrade(3, lab -> {
-            
             Tool tool = lab.tool("operator");
             tool.run(PLAN).expect(0);
 
@@ -64,7 +62,6 @@ class UpgradeIT {
             tool.run(APPLY).expect(0);
 
             tool.run("verify --cluster shop --plan plan.json").expect(0);
-            
         });
     }
 

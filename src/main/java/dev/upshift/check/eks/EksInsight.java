@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -31,10 +32,10 @@ public final class EksInsight implements Rule {
                 .filter(insight -> insight.state() != Insight.State.PASSING)
                 .filter(insight ->
                         insight.version() == null || insight.version().equals(hop.to()))
-                .map(insight -> judge(insight, hop));
+                .map(insight -> judge(insight, hop, evidence.today()));
     }
 
-    private static Finding judge(Insight insight, Hop hop) {
+    private static Finding judge(Insight insight, Hop hop, LocalDate today) {
         boolean seenTo = isSeenTo(insight, hop.provisions());
         boolean blocks = insight.state() == Insight.State.ERROR && !hop.force() && !seenTo;
         Severity milder = seenTo ? Severity.INFO : Severity.WARNING;
@@ -51,7 +52,7 @@ public final class EksInsight implements Rule {
                 .from(Source.of(Source.Type.INSIGHTS))
                 .saying(
                         summary.toString(),
-                        seenTo ? "Nothing: Upshift judges this itself, at each step." : fix(insight, hop));
+                        seenTo ? "Nothing: Upshift judges this itself, at each step." : fix(insight, hop, today));
     }
 
     /** Skew has rules of its own, which know the plan; so have add-ons that the plan moves. */
@@ -59,6 +60,14 @@ public final class EksInsight implements Rule {
         boolean aboutSkew = insight.name().toLowerCase(Locale.ROOT).contains("version skew");
         return aboutSkew
                 || (!insight.addons().isEmpty() && provisions.plannedAddons().containsAll(insight.addons()));
+    }
+
+    private static String lingering(LocalDate lastCall, LocalDate today) {
+        long quietDays = ChronoUnit.DAYS.between(lastCall, today);
+        String lead = quietDays > 1
+                ? " The last call was " + quietDays + " days ago, so it may be fixed already. Even so,"
+                : " Even once the callers are fixed,";
+        return lead + " EKS keeps this insight until " + lastCall.plusDays(USE_IS_REMEMBERED.toDays()) + ".";
     }
 
     private static String describe(Insight.DeprecatedUse use, Insight.Caller caller) {
@@ -71,13 +80,12 @@ public final class EksInsight implements Rule {
                         last == null ? "" : ", last on " + LocalDate.ofInstant(last, ZoneOffset.UTC));
     }
 
-    private static String fix(Insight insight, Hop hop) {
+    private static String fix(Insight insight, Hop hop, LocalDate today) {
         String lingering = insight.deprecatedUses().stream()
                 .flatMap(use -> use.callers().stream())
                 .flatMap(caller -> Stream.ofNullable(caller.lastRequestAt()))
                 .max(Comparator.naturalOrder())
-                .map(last -> " Even once the callers are fixed, EKS keeps this insight until "
-                        + LocalDate.ofInstant(last.plus(USE_IS_REMEMBERED), ZoneOffset.UTC) + ".")
+                .map(last -> lingering(LocalDate.ofInstant(last, ZoneOffset.UTC), today))
                 .orElse("");
         String override = insight.state() == Insight.State.ERROR && !hop.force()
                 ? " To go on in spite of it, plan with --force-insights " + hop.to() + "."

@@ -9,6 +9,7 @@ import dev.upshift.check.Roll;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
@@ -41,6 +42,13 @@ public final class Gates {
                 .filter(goal -> !(goal instanceof Goal.AddonAt))
                 .isPresent();
         return changesNodesOrControlPlane && !(step.action() instanceof Action.AwaitNodes);
+    }
+
+    /** The parts that the rules of this step's gate look at. */
+    public static List<Inventory.Part> inventoryFor(Step step) {
+        return step.action().aim().filter(Goal.ControlPlaneAt.class::isInstance).isPresent()
+                ? List.of(Inventory.Part.values())
+                : List.of(Inventory.Part.WEBHOOKS, Inventory.Part.AUTOSCALERS, Inventory.Part.NODES);
     }
 
     /** The steps that this one needs have run, so the evidence shows their effects. */

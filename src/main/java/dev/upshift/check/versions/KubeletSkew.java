@@ -5,10 +5,14 @@ import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.SkewPolicy;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Nodes can join after a plan is made, so the validator's word on skew is not the last. */
@@ -17,9 +21,9 @@ public final class KubeletSkew implements Rule {
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
-        return evidence.nodeSets().entrySet().stream()
+        return kubelets(evidence).entrySet().stream()
                 .flatMap(set -> set.getValue().stream()
-                        .map(node -> hop.provisions().kubeletOf(set.getKey(), node.kubelet()))
+                        .map(kubelet -> hop.provisions().kubeletOf(set.getKey(), kubelet))
                         .min(Comparator.naturalOrder())
                         .filter(oldest -> oldest.isBefore(hop.to()) && !SkewPolicy.allows(hop.to(), oldest))
                         .map(oldest -> Finding.blocker(ID)
@@ -30,6 +34,18 @@ public final class KubeletSkew implements Rule {
                                                 .formatted(set.getKey(), oldest, hop.to()),
                                         "Replace those nodes first. A new plan does so, or hands it off."))
                         .stream());
+    }
+
+    /** An empty group counts with the version that its next node would have. */
+    private static Map<NodeSet, List<KubeVersion>> kubelets(Evidence evidence) {
+        Map<NodeSet, List<KubeVersion>> kubelets = new TreeMap<>();
+        evidence.nodeSets()
+                .forEach((set, nodes) ->
+                        kubelets.put(set, nodes.stream().map(Node::kubelet).toList()));
+        evidence.snapshot().eks().nodegroups().stream()
+                .filter(group -> !group.amiType().isCustom())
+                .forEach(group -> kubelets.putIfAbsent(NodeSet.nodegroup(group.name()), List.of(group.version())));
+        return kubelets;
     }
 
     @Override

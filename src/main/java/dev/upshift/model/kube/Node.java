@@ -24,6 +24,7 @@ public record Node(
     public static final String TEMPLATE_VERSION_LABEL = "eks.amazonaws.com/sourceLaunchTemplateVersion";
     public static final String COMPUTE_TYPE_LABEL = "eks.amazonaws.com/compute-type";
     public static final String NODEPOOL_LABEL = "karpenter.sh/nodepool";
+    public static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
     public static final String ZONE_LABEL = "topology.kubernetes.io/zone";
     public static final String INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
 

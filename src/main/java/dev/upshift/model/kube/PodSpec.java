@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 
 /**
@@ -21,7 +22,35 @@ public record PodSpec(
         List<AntiAffinity> antiAffinity,
         List<String> claims,
         List<String> emptyDirs,
-        long gracePeriodSeconds) {
+        long gracePeriodSeconds,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Mark> marks) {
+
+    /** Facts from the pod's annotations, probes and volumes. */
+    public enum Mark {
+        DO_NOT_DISRUPT,
+        NOT_SAFE_TO_EVICT,
+        /** Its owner has said that its local data may go. */
+        SAFE_TO_EVICT,
+        NO_READINESS_PROBE,
+        WRITES_HOST_PATH,
+        MOUNTS_RUNTIME_SOCKET,
+        SELINUX_LABEL,
+        GIT_REPO_VOLUME
+    }
+
+    public boolean has(Mark mark) {
+        return marks.contains(mark);
+    }
+
+    public PodSpec withImages(List<Image> others) {
+        return new PodSpec(
+                others, requests, nodeTerms, tolerations, antiAffinity, claims, emptyDirs, gracePeriodSeconds, marks);
+    }
+
+    public PodSpec withClaims(List<String> others) {
+        return new PodSpec(
+                images, requests, nodeTerms, tolerations, antiAffinity, others, emptyDirs, gracePeriodSeconds, marks);
+    }
 
     public record AntiAffinity(LabelSelector pods, String topologyKey) {}
 }

@@ -21,14 +21,7 @@ final class Disclosures {
             KubeVersion firstHop = survey.version().next();
             survey.nodes().forEach(nodes -> replacedUnasked(nodes, firstHop).ifPresent(findings::add));
         }
-        if (to.isAfter(catalog.calendar().newest())) {
-            findings.add(Finding.warning("target-beyond-catalog")
-                    .at(to)
-                    .saying(
-                            "This Upshift knows Kubernetes up to %s, so it cannot say what %s changes."
-                                    .formatted(catalog.calendar().newest(), to),
-                            "Read the release notes of " + to + ", or use a newer Upshift or --catalog."));
-        }
+        catalog.calendar().beyond(to).ifPresent(findings::add);
         if (!survey.snapshot().wasRead(Source.Type.DEFAULT_ADDONS)) {
             Arrays.stream(DefaultAddon.values())
                     .filter(addon -> survey.addons().stream().noneMatch(found -> found.is(addon)))

@@ -5,12 +5,15 @@ import dev.upshift.check.Evidence;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.observe.Observer;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Plan;
 import dev.upshift.port.Ports;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The cluster as it is now. Steps that look at the same moment share their reads, until {@link #forget}. */
 public final class World {
+    private static final Duration INVENTORY_KEEPS = Duration.ofSeconds(30);
+
     private final Plan plan;
     private final Ports ports;
     private final Catalog catalog;
@@ -28,6 +33,9 @@ public final class World {
     private @Nullable List<Node> nodes;
     private Snapshot.@Nullable Eks eks;
     private @Nullable Evidence evidence;
+    private @Nullable Stock stock;
+
+    private record Stock(List<Inventory.Part> parts, Inventory inventory, Instant readAt) {}
 
     public World(Plan plan, Ports ports, Catalog catalog, LocalDate today) {
         this.plan = plan;
@@ -76,6 +84,20 @@ public final class World {
             evidence = new Evidence(snapshot, catalog, today, plan.baseline());
         }
         return evidence;
+    }
+
+    /** As {@link #evidence}, with these parts of the inventory. They are slow to read, so a gate that waits keeps them a while. */
+    public Evidence evidence(List<Inventory.Part> parts) {
+        Snapshot snapshot = evidence().snapshot();
+        Instant now = ports.clock().now();
+        if (stock == null
+                || !stock.parts().containsAll(parts)
+                || now.isAfter(stock.readAt().plus(INVENTORY_KEEPS))) {
+            Inventory inventory = observer.inventory(parts);
+            complete(snapshot.with(inventory));
+            stock = new Stock(parts, inventory, now);
+        }
+        return new Evidence(snapshot.with(stock.inventory()), catalog, today, plan.baseline());
     }
 
     public boolean mayDoWithout(Source source) {

@@ -19,7 +19,6 @@ import java.util.regex.Pattern;
 
 /** Instance types and AMIs, worked out from their names. */
 final class Hardware {
-    static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
 
     private static final String CONTAINERD_2 = "containerd://2.1.4";
     private static final Pattern TYPE = Pattern.compile("([a-z]+)\\d[a-z-]*\\.(\\d{0,3})(medium|large|xlarge)");
@@ -67,7 +66,7 @@ final class Hardware {
             Instant now) {
         Map<String, String> all = new TreeMap<>(Map.of("kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64"));
         all.putAll(labels);
-        all.put(HOSTNAME_LABEL, name);
+        all.put(Node.HOSTNAME_LABEL, name);
         all.put(Node.INSTANCE_TYPE_LABEL, type.name());
         Resources allocatable = new Resources(
                 type.vcpus() * 1000L - RESERVED_MILLIS, (type.memoryMib() - RESERVED_MIB) << 20, type.gpus());
@@ -88,7 +87,7 @@ final class Hardware {
 
     /** A new node of the same make, as its owner's next image would bring it up. Its labels give its name. */
     static Node successor(Node old, Map<String, String> labels, KubeVersion kubelet, Instant now) {
-        String name = requireNonNull(labels.get(HOSTNAME_LABEL));
+        String name = requireNonNull(labels.get(Node.HOSTNAME_LABEL));
         List<Taint> taints = old.taints().stream()
                 .filter(taint -> !taint.key().startsWith("node.kubernetes.io/"))
                 .toList();

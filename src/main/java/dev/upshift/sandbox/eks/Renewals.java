@@ -50,7 +50,7 @@ final class Renewals {
 
     private static void replace(Account account, EksState.Renewal renewal, Node old) {
         Map<String, String> labels = new TreeMap<>(old.labels());
-        labels.put(Hardware.HOSTNAME_LABEL, account.nextNodeName());
+        labels.put(Node.HOSTNAME_LABEL, account.nextNodeName());
         account.fleet.join(Hardware.successor(old, labels, renewal.to(), account.now));
         account.fleet.cordon(old.name());
         note(account, renewal, old.name());

@@ -42,7 +42,8 @@ final class AddonObjects {
                 List.of(),
                 List.of(),
                 List.of(),
-                30);
+                30,
+                List.of());
         Workload.Rollout rollout = new Workload.Rollout(
                 Workload.Style.ROLLING,
                 Amount.parse(everywhere ? "10%" : "1"),
@@ -75,15 +76,7 @@ final class AddonObjects {
                 .findFirst()
                 .orElse(0);
         images.set(main, image);
-        return new PodSpec(
-                List.copyOf(images),
-                spec.requests(),
-                spec.nodeTerms(),
-                spec.tolerations(),
-                spec.antiAffinity(),
-                spec.claims(),
-                spec.emptyDirs(),
-                spec.gracePeriodSeconds());
+        return spec.withImages(List.copyOf(images));
     }
 
     /** The sandbox keeps no manifests, so one ConfigMap stands for all that a real cluster would export. */

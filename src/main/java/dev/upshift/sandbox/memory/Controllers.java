@@ -150,15 +150,7 @@ final class Controllers {
                 .filter(claim -> claim.namespace().equals(workload.namespace())
                         && claim.name().endsWith("-" + pod))
                 .map(VolumeClaim::name);
-        return new PodSpec(
-                spec.images(),
-                spec.requests(),
-                spec.nodeTerms(),
-                spec.tolerations(),
-                spec.antiAffinity(),
-                Stream.concat(spec.claims().stream(), own).toList(),
-                spec.emptyDirs(),
-                spec.gracePeriodSeconds());
+        return spec.withClaims(Stream.concat(spec.claims().stream(), own).toList());
     }
 
     private List<StoredPod> activePods(StoredWorkload stored) {

@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.toSet;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,7 @@ public record FleetState(
         List<VolumeClaim> claims,
         List<LoadBalancer> loadBalancers,
         List<AddonWorkload> addons,
+        Inventory inventory,
         LeasePort.@Nullable Lease lease,
         Map<String, String> backups) {
 
@@ -59,6 +63,7 @@ public record FleetState(
                 List.of(),
                 List.of(),
                 List.of(),
+                Inventory.EMPTY,
                 null,
                 Map.of());
     }
@@ -96,8 +101,22 @@ public record FleetState(
                 seen.claims(),
                 seen.loadBalancers(),
                 addons,
+                inventoryOf(snapshot),
                 null,
                 Map.of());
+    }
+
+    /** What the snapshot could not read of it stays unknown in the copy. */
+    private static Inventory inventoryOf(Snapshot snapshot) {
+        Set<Source.Type> types = Stream.of(Inventory.Part.values())
+                .map(part -> part.source().type())
+                .collect(toSet());
+        Inventory.Builder inventory = new Inventory.Builder();
+        inventory.addAll(snapshot.inventory());
+        snapshot.unread().stream()
+                .filter(unread -> types.contains(unread.source().type()))
+                .forEach(inventory::add);
+        return inventory.build();
     }
 
     private static boolean isInMotion(Pod pod) {

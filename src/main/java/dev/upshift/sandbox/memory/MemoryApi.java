@@ -5,6 +5,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -82,6 +83,12 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
     @Override
     public List<LoadBalancer> loadBalancers() {
         return List.copyOf(reach().loadBalancers.values());
+    }
+
+    /** The sandbox does not know which part a thing came from, so it gives all of them as the part that every gate reads. */
+    @Override
+    public Inventory inventory(Inventory.Part part) {
+        return part == Inventory.Part.WEBHOOKS ? reach().inventory : Inventory.EMPTY;
     }
 
     @Override

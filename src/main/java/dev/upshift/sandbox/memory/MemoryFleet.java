@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
@@ -188,6 +189,10 @@ public final class MemoryFleet implements NodeFleet {
     @Override
     public Optional<Instant> nextDue() {
         return store.pods.nextDue();
+    }
+
+    public void setInventory(Inventory inventory) {
+        store.inventory = inventory;
     }
 
     /** Makes the workload's pods crash, now and whenever they start; or mends them. */

@@ -22,7 +22,6 @@ import java.util.function.Predicate;
 
 /** Places pods: on Fargate where a profile says so, otherwise where they fit, spread over the nodes. */
 final class Scheduler {
-    private static final String HOSTNAME = "kubernetes.io/hostname";
     private static final Resources FARGATE_SIZE = new Resources(2000, 4L << 30, 0);
 
     private final Store store;
@@ -52,7 +51,7 @@ final class Scheduler {
 
     private String addFargateNode() {
         String name = "fargate-ip-" + store.nextSuffix() + ".compute.internal";
-        Map<String, String> labels = Map.of(Node.COMPUTE_TYPE_LABEL, "fargate", HOSTNAME, name);
+        Map<String, String> labels = Map.of(Node.COMPUTE_TYPE_LABEL, "fargate", Node.HOSTNAME_LABEL, name);
         List<Taint> taints = List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE));
         store.nodes.put(
                 name,

@@ -3,6 +3,7 @@ package dev.upshift.sandbox.memory;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -34,6 +35,7 @@ final class Store {
     final NavigableMap<String, AddonWorkload> addons = new TreeMap<>();
     final NavigableMap<String, String> backups = new TreeMap<>();
     final Set<ObjectRef> toReconcile = new LinkedHashSet<>();
+    Inventory inventory;
     FleetState.Server server;
     FleetState.Fargate fargate;
     LeasePort.@Nullable Lease lease;
@@ -49,6 +51,7 @@ final class Store {
         fargate = state.fargate();
         serial = state.serial();
         lease = state.lease();
+        inventory = state.inventory();
         backups.putAll(state.backups());
         state.nodes().forEach(node -> nodes.put(node.name(), node));
         state.workloads().forEach(stored -> workloads.put(stored.workload().ref(), stored));
@@ -69,6 +72,7 @@ final class Store {
                 List.copyOf(claims.values()),
                 List.copyOf(loadBalancers.values()),
                 List.copyOf(addons.values()),
+                inventory,
                 lease,
                 Map.copyOf(backups));
     }

@@ -171,7 +171,7 @@ public final class ClusterSpec {
 
     /** A bound claim, tied to a zone if one is given. */
     public ClusterSpec claim(String namespace, String claim, @Nullable String zone) {
-        claims.add(new VolumeClaim(namespace, claim, true, zone));
+        claims.add(new VolumeClaim(namespace, claim, true, zone, null));
         return this;
     }
 

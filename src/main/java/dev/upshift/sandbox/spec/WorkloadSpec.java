@@ -194,7 +194,8 @@ public final class WorkloadSpec {
                         namespace,
                         "data-" + name + "-" + ordinal,
                         true,
-                        subnets.get(ordinal % subnets.size()).zone()))
+                        subnets.get(ordinal % subnets.size()).zone(),
+                        null))
                 .toList();
     }
 
@@ -211,6 +212,7 @@ public final class WorkloadSpec {
                 List.copyOf(antiAffinity),
                 List.copyOf(claims),
                 List.copyOf(emptyDirs),
-                30);
+                30,
+                List.of());
     }
 }

@@ -29,6 +29,7 @@ import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -156,7 +157,15 @@ final class Shop {
     /** On the node that was added last. */
     Shop pod(String name, @Nullable ObjectRef controller, String... emptyDirs) {
         PodSpec spec = new PodSpec(
-                List.of(), Resources.NONE, List.of(), List.of(), List.of(), List.of(), List.of(emptyDirs), 30);
+                List.of(),
+                Resources.NONE,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(emptyDirs),
+                30,
+                List.of());
         String node = nodes.get(nodes.size() - 1).name();
         pods.add(new Pod("shop", name, Map.of(), controller, node, Pod.Phase.RUNNING, true, false, null, spec));
         return this;
@@ -218,6 +227,7 @@ final class Shop {
                 new Snapshot.Capacity(SUBNETS, List.of(), List.of()),
                 new Snapshot.Kubernetes(
                         cluster.version(), nodes, pods, workloads, budgets, List.of(), List.of(), installs),
+                Inventory.EMPTY,
                 unread);
     }
 

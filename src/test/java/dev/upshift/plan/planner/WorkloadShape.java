@@ -63,7 +63,16 @@ final class WorkloadShape {
                 owner,
                 LabelSelector.of(labels),
                 labels,
-                new PodSpec(List.of(), Resources.NONE, List.of(), List.of(), List.of(), List.of(), emptyDirs, 30),
+                new PodSpec(
+                        List.of(),
+                        Resources.NONE,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        emptyDirs,
+                        30,
+                        List.of()),
                 new Workload.Rollout(
                         style,
                         Amount.parse(deployment ? "25%" : "1"),

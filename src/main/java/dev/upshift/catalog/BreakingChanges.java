@@ -1,0 +1,32 @@
+package dev.upshift.catalog;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Severity;
+import dev.upshift.model.kube.Trait;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What each {@link Trait} comes to, and from which version. */
+public record BreakingChanges(LocalDate asOf, List<String> sources, Map<Trait.Kind, Change> changes) {
+
+    /**
+     * @param stored the severity for an object that a cluster holds already, where that differs
+     * @param standing still worth telling a cluster that is past {@code from}
+     * @param what ends a sentence that starts with the object
+     */
+    public record Change(
+            KubeVersion from,
+            Severity severity,
+            @Nullable Severity stored,
+            boolean standing,
+            String what,
+            String why,
+            String fix) {}
+
+    public Optional<Change> of(Trait.Kind kind) {
+        return Optional.ofNullable(changes.get(kind));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.upshift.check.apis;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Outlook;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Version;
+import dev.upshift.model.kube.ApiUse;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An old API of Karpenter, cert-manager or the like, which goes with the component's release and not with a hop. */
+public final class ComponentApi implements Rule {
+    private static final String ID = "component-api";
+
+    /** In a cluster, {@code component-version} says whether the release that serves it has to go. */
+    @Override
+    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+        return evidence.inventory().apiUses().stream()
+                .flatMap(use -> judge(use, outlook.to(), evidence.catalog().components()).stream())
+                .map(Finding::softened);
+    }
+
+    public static Optional<Finding> judge(ApiUse use, KubeVersion target, Components components) {
+        return components
+                .withOldApi(use.apiVersion())
+                .flatMap(component -> Optional.ofNullable(component.oldApis().get(use.apiVersion()))
+                        .filter(old -> old.covers(use.object().kind()))
+                        .map(old -> judge(use, target, component, old)));
+    }
+
+    private static Finding judge(
+            ApiUse use, KubeVersion target, Components.Component component, Components.OldApi old) {
+        List<Version> fitting = component.releasesFor(target);
+        boolean unservable = component.strict()
+                && !fitting.isEmpty()
+                && fitting.get(0).isAtLeast(old.removedIn())
+                && isPastOldest(component, target);
+        String needs = unservable ? " Kubernetes %s needs %s or later.".formatted(target, fitting.get(0)) : "";
+        return Sighting.of(
+                        ID,
+                        unservable ? Severity.BLOCKER : Severity.WARNING,
+                        use.object(),
+                        use.source(),
+                        use.apiVersion())
+                .removedIn(old.removedIn().toString(), old.replacement())
+                .saying(
+                        "%s, which %s stops serving in its release %s.%s"
+                                .formatted(Sighting.using(use), component.title(), old.removedIn(), needs),
+                        "Follow %s's migration guide to %s before that release."
+                                .formatted(component.title(), old.replacement()));
+    }
+
+    /** Otherwise a release older than any in the catalog may support the target too. */
+    private static boolean isPastOldest(Components.Component component, KubeVersion target) {
+        return component
+                .rangeOf(Collections.min(component.releases().keySet()))
+                .filter(oldest -> !oldest.holds(target))
+                .isPresent();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.upshift.check.apis;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.upshift.catalog.ApiRemovals;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Outlook;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.kube.ApiUse;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Use of a Kubernetes API that is gone, or going. */
+public final class RemovedApi implements Rule {
+    private static final String REMOVED = "removed-api";
+    private static final String DEPRECATED = "deprecated-api";
+
+    /** They show only that something once used the API, and nothing that the user does would clear them. */
+    private static final Set<Source.Type> HEARSAY =
+            Set.of(Source.Type.MANAGED_FIELDS, Source.Type.METRIC, Source.Type.HELM_HOOK);
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        // What is gone already is broken already, and no reason to hold a hop.
+        return usesIn(evidence)
+                .flatMap(use -> judge(use, hop.to(), evidence.catalog().apis()).stream())
+                .filter(finding -> finding.rule().equals(REMOVED))
+                .map(finding ->
+                        requireNonNull(finding.hop()).isAfter(evidence.version()) ? finding : finding.softened());
+    }
+
+    @Override
+    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+        return usesIn(evidence)
+                .flatMap(use -> judge(use, outlook.to(), evidence.catalog().apis()).stream())
+                .filter(finding ->
+                        finding.rule().equals(DEPRECATED) || outlook.to().equals(evidence.version()))
+                .map(Finding::softened);
+    }
+
+    public static Optional<Finding> judge(ApiUse use, KubeVersion target, ApiRemovals apis) {
+        String kind = use.object().kind();
+        return apis.of(use.apiVersion(), kind)
+                .filter(removal -> target.isAtLeast(removal.deprecatedIn()))
+                .map(removal -> {
+                    boolean gone = target.isAtLeast(removal.removedIn());
+                    Severity severity =
+                            gone && !HEARSAY.contains(use.source().type()) ? Severity.BLOCKER : Severity.WARNING;
+                    String replacement = apis.replacement(removal, kind, target).orElse(null);
+                    String fate = gone ? ", which is removed in " : ", which is deprecated, and will be removed in ";
+                    return Sighting.of(
+                                    gone ? REMOVED : DEPRECATED, severity, use.object(), use.source(), use.apiVersion())
+                            .at(removal.removedIn())
+                            .removedIn(removal.removedIn().toString(), replacement)
+                            .saying(
+                                    Sighting.using(use) + fate + removal.removedIn() + ".",
+                                    Sighting.advice(use.source(), replacement));
+                });
+    }
+
+    private static Stream<ApiUse> usesIn(Evidence evidence) {
+        Stream<ApiUse> calls = evidence.inventory().deprecatedCalls().stream()
+                .flatMap(call ->
+                        evidence
+                                .catalog()
+                                .apis()
+                                .kindOf(requireNonNullElse(call.apiVersion(), ""), call.kind())
+                                .stream()
+                                .map(kind -> new ApiUse(
+                                        new ObjectRef(call.apiVersion(), kind, null, "*"),
+                                        Source.of(Source.Type.METRIC))));
+        return Stream.concat(evidence.inventory().apiUses().stream(), calls);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.upshift.check.apis;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+public final class SharedSeLinuxVolume implements Rule {
+    private static final String ID = "selinux-shared-volume";
+
+    /** Volumes are labelled by mount option wherever their driver can: first single-pod ones, then all. */
+    private static final KubeVersion FOR_ALL_VOLUMES = new KubeVersion(1, 37);
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        if (!hop.to().equals(FOR_ALL_VOLUMES)
+                || evidence.inventory()
+                        .traits(Trait.Kind.SELINUX_MOUNT_DRIVER)
+                        .findAny()
+                        .isEmpty()) {
+            return Stream.empty();
+        }
+        Map<ObjectRef, List<Pod>> users = new TreeMap<>();
+        for (Pod pod : evidence.snapshot().kubernetes().pods()) {
+            for (String claim : pod.isActive() ? pod.spec().claims() : List.<String>of()) {
+                users.computeIfAbsent(
+                                ObjectRef.of("PersistentVolumeClaim", pod.namespace(), claim),
+                                unused -> new ArrayList<>())
+                        .add(pod);
+            }
+        }
+        return users.entrySet().stream()
+                .filter(claim -> claim.getValue().size() > 1
+                        && claim.getValue().stream().anyMatch(pod -> pod.spec().has(PodSpec.Mark.SELINUX_LABEL)))
+                .map(claim -> Finding.warning(ID)
+                        .about(claim.getKey())
+                        .at(hop.to())
+                        .saying(
+                                "%s is shared by %s, of which some set an SELinux label."
+                                        .formatted(
+                                                claim.getKey(),
+                                                Phrases.some(claim.getValue().stream()
+                                                        .map(Pod::name)
+                                                        .toList())),
+                                "Give them the same label, or set seLinuxChangePolicy: Recursive."));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.upshift.check.apis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.Names;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.kube.ApiUse;
+import org.jspecify.annotations.Nullable;
+
+/** How findings speak of an object and of the evidence for it, the same way for a file and for a cluster. */
+final class Sighting {
+    private Sighting() {}
+
+    /** No line goes into the fingerprint, so that a finding stays the same when the file is edited above it. */
+    static Finding.Builder of(String rule, Severity severity, ObjectRef object, Source source, String detail) {
+        String file = requireNonNullElse(source.file(), "").replaceFirst("^(\\./)+", "");
+        return Finding.of(rule, severity)
+                .about(object)
+                .from(source)
+                .keyedBy(String.join("\n", file, Names.of(source.type()), detail));
+    }
+
+    /** The start of a sentence, up to its verb. */
+    static String subject(ObjectRef object, Source source) {
+        String named = object.name().isEmpty() ? "A " + object.kind() : object.toString();
+        return switch (source.type()) {
+            case TEMPLATE -> named + ", in an unrendered template,";
+            case RENDERED -> named + ", as rendered,";
+            case HELM -> named + ", in the stored manifest of Helm release " + source.name() + ",";
+            case HELM_HOOK -> named + ", a stored hook of Helm release " + source.name() + ",";
+            default -> named;
+        };
+    }
+
+    static String using(ApiUse use) {
+        Source source = use.source();
+        return switch (source.type()) {
+            case LAST_APPLIED -> use.object() + ", by its last-applied annotation, was applied as " + use.apiVersion();
+            case MANAGED_FIELDS ->
+                use.object() + ", by its managed fields, was written by " + source.name() + " as " + use.apiVersion();
+            case METRIC ->
+                "Since the API server started, something has asked it for "
+                        + use.object().kind() + " as " + use.apiVersion();
+            default -> subject(use.object(), source) + " uses " + use.apiVersion();
+        };
+    }
+
+    /** What breaks, and what to do about it. */
+    static String advice(Source source, @Nullable String replacement) {
+        String change =
+                replacement == null ? "do without the kind, which has no later version there" : "use " + replacement;
+        return switch (source.type()) {
+            case HELM ->
+                "The live object keeps working, but 'helm upgrade' fails once the API is gone. Before that, have the chart "
+                        + change + ", and upgrade the release. Afterwards it takes the mapkubeapis plugin.";
+            case HELM_HOOK ->
+                "A rollback or an uninstall that runs the hook would fail. Have the chart " + change
+                        + ", and upgrade the release.";
+            case LAST_APPLIED ->
+                "The live object is fine; applying its source file again would fail. Have that file " + change
+                        + ", and apply it.";
+            case MANAGED_FIELDS ->
+                "The live object is fine, and the entry may be old. If that client still runs, have it " + change + ".";
+            case METRIC -> "Find the caller in EKS's insights or the audit log, and have it " + change + ".";
+            default -> Character.toUpperCase(change.charAt(0)) + change.substring(1) + ".";
+        };
+    }
+}

@@ -1,0 +1,31 @@
+package dev.upshift.check.drain;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
+import dev.upshift.model.kube.PodSpec;
+import java.util.stream.Stream;
+
+public final class BarePod implements Rule {
+    private static final String ID = "bare-pod";
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return Evictees.judge(
+                roll,
+                evidence,
+                pod -> pod.controller() == null,
+                (pod, pods) -> Finding.of(
+                                ID,
+                                pods.get(0).spec().has(PodSpec.Mark.SAFE_TO_EVICT)
+                                        ? Severity.WARNING
+                                        : HeldPods.severity(roll))
+                        .about(pod)
+                        .saying(
+                                pod + " on " + roll.nodes()
+                                        + " has no controller, so nothing makes it again once it is evicted.",
+                                "Put it under a Deployment or a Job, or delete it if it can go."));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.upshift.check.drain;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.policy.Selectors;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Under the default policy, a pod that is not Ready can be evicted only while its budget is met. */
+public final class CrashingPodHoldsBudget implements Rule {
+    private static final String ID = "crashing-pod-holds-budget";
+    private static final Set<String> LASTING =
+            Set.of("CrashLoopBackOff", "ImagePullBackOff", "CreateContainerConfigError");
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return HeldPods.of(roll, evidence).keySet().stream()
+                .filter(budget -> budget.disruptionsAllowed() == 0 && !HeldPods.neverAllows(budget))
+                .flatMap(budget -> judge(budget, roll, evidence).stream());
+    }
+
+    private static Optional<Finding> judge(DisruptionBudget budget, Roll roll, Evidence evidence) {
+        List<Pod> crashing = evidence.snapshot().kubernetes().pods().stream()
+                .filter(pod -> pod.isActive()
+                        && pod.waitingReason() != null
+                        && LASTING.contains(pod.waitingReason())
+                        && Selectors.covers(budget, pod))
+                .toList();
+        if (crashing.isEmpty()) {
+            return Optional.empty();
+        }
+        Finding.Builder finding = Finding.of(ID, HeldPods.severity(roll)).about(budget.ref());
+        if (evidence.wasHealthy(crashing.get(0).controllerOrSelf())) {
+            finding.mayPass();
+        }
+        return Optional.of(
+                finding.saying(
+                        "%s has no room because of %s (%s), and holds pods on %s."
+                                .formatted(
+                                        budget.ref(),
+                                        Phrases.some(
+                                                crashing.stream().map(Pod::name).toList()),
+                                        crashing.get(0).waitingReason(),
+                                        roll.nodes()),
+                        "Mend those pods. With unhealthyPodEvictionPolicy: AlwaysAllow, they at least could be evicted themselves."));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.upshift.check.drain;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Pod;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The pods of a roll that have something in common, by whatever controls them. */
+final class Evictees {
+    private Evictees() {}
+
+    static Stream<Finding> judge(
+            Roll roll, Evidence evidence, Predicate<Pod> which, BiFunction<ObjectRef, List<Pod>, Finding> finding) {
+        Map<ObjectRef, List<Pod>> owners = evidence.evictedBy(roll)
+                .filter(which)
+                .collect(groupingBy(Pod::controllerOrSelf, TreeMap::new, Collectors.toList()));
+        return owners.entrySet().stream().map(owned -> finding.apply(owned.getKey(), owned.getValue()));
+    }
+
+    /** Such as "Deployment shop/web (web-1, web-2)". */
+    static String describe(ObjectRef owner, List<Pod> pods) {
+        return owner.kind().equals("Pod")
+                ? owner.toString()
+                : owner + " (" + Phrases.some(pods.stream().map(Pod::name).toList()) + ")";
+    }
+
+    /** Auto Mode is Karpenter, run by AWS. */
+    static boolean isByKarpenter(Roll roll) {
+        return roll.nodes().compute() == Compute.KARPENTER || roll.nodes().compute() == Compute.AUTO_MODE;
+    }
+}

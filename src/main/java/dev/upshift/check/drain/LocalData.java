@@ -1,0 +1,79 @@
+package dev.upshift.check.drain;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.VolumeClaim;
+import dev.upshift.policy.Placement;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Data that stays behind on a node. EKS and Karpenter drain without asking, so this is what the plan discloses. */
+public final class LocalData implements Rule {
+    private static final String EMPTY_DIR = "empty-dir";
+    private static final String LOCAL_VOLUME = "local-volume";
+
+    /** Scratch space of EKS's own add-ons and of injected proxies. */
+    private static final Pattern SCRATCH =
+            Pattern.compile("(istio|linkerd)-.*|(workload|credential)-(socket|certs)|socket-dir|plugin-dir");
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        Placement placement = new Placement(evidence.snapshot().kubernetes().claims());
+        Function<Pod, List<String>> localClaims = pod -> placement
+                .claimsOf(pod)
+                .filter(claim -> claim.node() != null)
+                .map(VolumeClaim::name)
+                .toList();
+        Stream<Finding> stranded = Evictees.judge(
+                roll,
+                evidence,
+                pod -> !localClaims.apply(pod).isEmpty(),
+                (owner, pods) -> Finding.blocker(LOCAL_VOLUME)
+                        .about(owner)
+                        .saying(
+                                "%s uses the local volume of claim %s, which goes with its node. The pod could then run nowhere."
+                                        .formatted(
+                                                Evictees.describe(owner, pods),
+                                                Phrases.some(localClaims.apply(pods.get(0)))),
+                                "Move the data to a network volume. If the application rebuilds it, ignore this, and delete each claim as its node goes."));
+        Stream<Finding> onHost = Evictees.judge(
+                roll,
+                evidence,
+                pod -> pod.spec().has(PodSpec.Mark.WRITES_HOST_PATH),
+                (owner, pods) -> Finding.warning(LOCAL_VOLUME)
+                        .about(owner)
+                        .saying(
+                                Evictees.describe(owner, pods)
+                                        + " writes to a hostPath, whose data goes with its node.",
+                                "Copy what must stay."));
+        Stream<Finding> scratch = Evictees.judge(
+                roll,
+                evidence,
+                pod -> !emptyDirsOf(pod).isEmpty(),
+                (owner, pods) -> Finding.warning(EMPTY_DIR)
+                        .about(owner)
+                        .saying(
+                                "%s loses the data in emptyDir %s when it is evicted."
+                                        .formatted(
+                                                Evictees.describe(owner, pods), Phrases.some(emptyDirsOf(pods.get(0)))),
+                                "Copy what must stay. If it is scratch space, annotate the pods cluster-autoscaler.kubernetes.io/safe-to-evict=true."));
+        return Stream.of(stranded, onHost, scratch).flatMap(Function.identity());
+    }
+
+    private static List<String> emptyDirsOf(Pod pod) {
+        return pod.spec().has(PodSpec.Mark.SAFE_TO_EVICT)
+                        || DefaultAddon.COREDNS.workload().equals(pod.controller())
+                ? List.of()
+                : pod.spec().emptyDirs().stream()
+                        .filter(volume -> !SCRATCH.matcher(volume).matches())
+                        .toList();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.upshift.check.fit;
+
+import static java.util.Comparator.comparingLong;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.policy.Placement;
+import dev.upshift.policy.Selectors;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Where the pods of each node would go when it is drained. With a surge, a node like it is there first. Without one,
+ * only the other nodes are, and under EKS's MINIMAL strategy only those of other groups.
+ */
+public final class PodsDoNotFit implements Rule {
+    private static final String NOWHERE = "pod-fits-nowhere";
+    private static final String NO_ROOM = "no-room-for-pods";
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        Compute compute = roll.nodes().compute();
+        boolean fixedShape = compute == Compute.MANAGED || compute == Compute.SELF_MANAGED || compute == Compute.HYBRID;
+        return fixedShape && evidence.snapshot().wasRead(Source.Type.CLAIMS)
+                ? new Drains(roll, evidence).findings()
+                : Stream.empty();
+    }
+
+    private static final class Drains {
+        private final Roll roll;
+        private final Evidence evidence;
+        private final Placement placement;
+        private final Map<String, Placement.Host> hosts = new LinkedHashMap<>();
+        private final Map<ObjectRef, Finding> findings = new TreeMap<>();
+        private final boolean surges;
+
+        Drains(Roll roll, Evidence evidence) {
+            this.roll = roll;
+            this.evidence = evidence;
+            placement = new Placement(evidence.snapshot().kubernetes().claims());
+            Optional<Nodegroup> group = evidence.groupOf(roll.nodes());
+            surges = group.filter(managed -> managed.updateConfig().strategy() != UpdateConfig.Strategy.MINIMAL)
+                    .isPresent();
+            for (Node node : evidence.snapshot().kubernetes().nodes()) {
+                boolean cordonedToo =
+                        group.filter(managed -> node.isIn(managed.name())).isPresent();
+                if (node.ready() && !node.cordoned() && !cordonedToo && node.compute() != Compute.FARGATE) {
+                    hosts.put(node.name(), Placement.Host.of(node, evidence.podsOn(node).stream()));
+                }
+            }
+        }
+
+        Stream<Finding> findings() {
+            evidence.nodesOf(roll.nodes()).forEach(this::drain);
+            return findings.values().stream();
+        }
+
+        private void drain(Node node) {
+            List<Pod> pods = evidence.podsOn(node);
+            Placement.Host fresh =
+                    Placement.Host.replacing(node, pods.stream().filter(pod -> pod.isControlledBy("DaemonSet")));
+            Map<Pod, Placement.Host> moved = new HashMap<>();
+            for (Pod pod : pods.stream()
+                    .filter(this::comesBack)
+                    .sorted(comparingLong(one -> -one.spec().requests().memoryBytes()))
+                    .toList()) {
+                boolean fitsFresh = placement.suits(fresh, pod);
+                if (surges && fitsFresh) {
+                    continue;
+                }
+                Optional<Placement.Host> host = roomFor(pod, node, moved);
+                host.ifPresent(found -> {
+                    found.take(pod);
+                    moved.put(pod, found);
+                });
+                if (host.isEmpty()) {
+                    findings.putIfAbsent(
+                            pod.controllerOrSelf(), fitsFresh || canLaunchElsewhere() ? noRoom(pod) : nowhere(pod));
+                }
+            }
+            moved.forEach((pod, host) -> host.giveBack(pod));
+        }
+
+        private Optional<Placement.Host> roomFor(Pod pod, Node from, Map<Pod, Placement.Host> moved) {
+            return hosts.entrySet().stream()
+                    .filter(host -> !host.getKey().equals(from.name()))
+                    .map(Map.Entry::getValue)
+                    .filter(host -> host.hasRoomFor(pod) && placement.suits(host, pod) && !isRepelled(pod, host, moved))
+                    .findFirst();
+        }
+
+        /** By required anti-affinity to its own siblings, which is how it is nearly always used. */
+        private boolean isRepelled(Pod pod, Placement.Host host, Map<Pod, Placement.Host> moved) {
+            return pod.spec().antiAffinity().stream()
+                    .anyMatch(rule -> evidence.podsOf(pod.controllerOrSelf()).stream()
+                            .filter(sibling -> !sibling.equals(pod) && Selectors.matches(rule.pods(), sibling.labels()))
+                            .flatMap(sibling ->
+                                    Stream.ofNullable(moved.getOrDefault(sibling, hosts.get(sibling.node()))))
+                            .anyMatch(theirs -> host.label(rule.topologyKey()).isPresent()
+                                    && theirs.label(rule.topologyKey()).equals(host.label(rule.topologyKey()))));
+        }
+
+        /** A pod with a local volume has a rule of its own. */
+        private boolean comesBack(Pod pod) {
+            return pod.controller() != null
+                    && !pod.isControlledBy("DaemonSet")
+                    && !pod.isControlledBy("Node")
+                    && placement.claimsOf(pod).noneMatch(claim -> claim.node() != null);
+        }
+
+        private boolean canLaunchElsewhere() {
+            return evidence.nodeSets().keySet().stream()
+                    .anyMatch(set -> set.compute() == Compute.KARPENTER || set.compute() == Compute.AUTO_MODE);
+        }
+
+        private Finding nowhere(Pod pod) {
+            return Finding.blocker(NOWHERE)
+                    .about(pod.controllerOrSelf())
+                    .saying(
+                            "%s would fit neither a new node of %s nor any other node, by its selectors, taints, volumes or requests."
+                                    .formatted(pod.ref(), roll.nodes()),
+                            "Loosen what ties it to its present node, or add a node that suits it.");
+        }
+
+        private Finding noRoom(Pod pod) {
+            return Finding.warning(NO_ROOM)
+                    .about(pod.controllerOrSelf())
+                    .saying(
+                            "%s fits no other node, so it is down until one is launched for it when %s is drained."
+                                    .formatted(pod.ref(), roll.nodes()),
+                            "Add a node first, or let the group surge with the DEFAULT update strategy.");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.upshift.check.fit;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Names;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.kube.Node;
+import dev.upshift.policy.Headroom;
+import dev.upshift.policy.Surge;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Without room for the instances that a roll launches first, EKS fails it after 15 minutes. */
+public final class SurgeDoesNotFit implements Rule {
+    private static final String ADDRESSES = "surge-addresses";
+    private static final String QUOTA = "surge-quota";
+    private static final String OR_MINIMAL =
+            " Or set the group's update strategy to MINIMAL, which launches nothing extra.";
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        Snapshot snapshot = evidence.snapshot();
+        return evidence.groupOf(roll.nodes()).stream().flatMap(group -> {
+            int surge = Surge.of(group, snapshot.capacity().subnets());
+            int toLaunch = surge - launchedAlready(roll, evidence);
+            return toLaunch <= 0
+                    ? Stream.empty()
+                    : Stream.concat(
+                            addresses(group, toLaunch, surge, snapshot).stream(),
+                            snapshot.capacity().quotas().stream()
+                                    .flatMap(quota -> vcpus(group, toLaunch, surge, quota, snapshot).stream()));
+        });
+    }
+
+    /** A failed roll can leave its new nodes, which are then part of what is used. */
+    private static int launchedAlready(Roll roll, Evidence evidence) {
+        List<Node> nodes = evidence.nodesOf(roll.nodes());
+        int fresh = (int) nodes.stream()
+                .filter(node -> node.kubelet().isAtLeast(roll.to()))
+                .count();
+        return fresh == nodes.size() ? 0 : fresh;
+    }
+
+    private static Optional<Finding> addresses(Nodegroup group, int toLaunch, int surge, Snapshot snapshot) {
+        int free = Headroom.freeAddresses(group.subnetIds(), snapshot);
+        int wanted = Headroom.surgeAddresses(group, snapshot) / surge * toLaunch;
+        if (!snapshot.wasRead(Source.Type.SUBNETS) || free >= wanted) {
+            return Optional.empty();
+        }
+        // Pods may take their addresses from other subnets, but a node never does.
+        return Optional.of(Finding.of(ADDRESSES, free < toLaunch ? Severity.BLOCKER : Severity.WARNING)
+                .about(group.ref())
+                .from(Source.of(Source.Type.SUBNETS))
+                .saying(
+                        "Rolling node group %s launches up to %d more nodes, which with their pods need about %d addresses. Its subnets have %d free."
+                                .formatted(group.name(), toLaunch, wanted, free),
+                        "Free some addresses." + OR_MINIMAL));
+    }
+
+    private static Optional<Finding> vcpus(
+            Nodegroup group, int toLaunch, int surge, VcpuQuota quota, Snapshot snapshot) {
+        int wanted = Headroom.surgeVcpus(group, quota, snapshot) / surge * toLaunch;
+        if (wanted == 0 || wanted <= quota.limit() - quota.used()) {
+            return Optional.empty();
+        }
+        String code = quota.quotaClass().code(quota.market()).orElse("");
+        return Optional.of(Finding.blocker(QUOTA)
+                .about(group.ref())
+                .from(Source.of(Source.Type.QUOTAS))
+                .keyedBy(code)
+                .saying(
+                        "Rolling node group %s launches up to %d more nodes, which need %d vCPUs. The account uses %d of the %d in its %s %s quota."
+                                .formatted(
+                                        group.name(),
+                                        toLaunch,
+                                        wanted,
+                                        quota.used(),
+                                        quota.limit(),
+                                        Names.of(quota.market()),
+                                        Names.of(quota.quotaClass())),
+                        "Have EC2's quota %s raised to at least %d.".formatted(code, quota.used() + wanted)
+                                + OR_MINIMAL));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.upshift.check.rules;
+
+import static java.util.Comparator.comparing;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.check.apis.BreakingChange;
+import dev.upshift.check.apis.ComponentApi;
+import dev.upshift.check.apis.RemovedApi;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
+import dev.upshift.model.kube.Inventory;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Asks the rules that need no cluster about what files hold. */
+public final class FileFindings {
+    private FileFindings() {}
+
+    /** In the order of the files and their lines. Two objects that are alike are two findings, with a fingerprint each. */
+    public static List<Finding> of(Inventory found, KubeVersion target, Catalog catalog) {
+        Stream<Finding> apis = found.apiUses().stream()
+                .flatMap(use -> RemovedApi.judge(use, target, catalog.apis())
+                        .or(() -> ComponentApi.judge(use, target, catalog.components()))
+                        .stream());
+        Stream<Finding> changes = found.traits().stream()
+                .flatMap(trait -> BreakingChange.judge(trait, target, catalog.breakingChanges()).stream());
+        List<Finding> findings = new ArrayList<>();
+        Map<String, Integer> seen = new HashMap<>();
+        for (Finding finding : Stream.concat(apis, changes)
+                .sorted(comparing(FileFindings::file).thenComparing(FileFindings::line))
+                .toList()) {
+            int occurrence = seen.merge(finding.fingerprint(), 1, Integer::sum);
+            findings.add(occurrence == 1 ? finding : finding.repeated(occurrence));
+        }
+        catalog.calendar().beyond(target).ifPresent(findings::add);
+        return findings;
+    }
+
+    private static String file(Finding finding) {
+        return Optional.ofNullable(finding.source()).map(Source::file).orElse("");
+    }
+
+    private static int line(Finding finding) {
+        return Optional.ofNullable(finding.source()).map(Source::line).orElse(0);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.upshift.check.rules;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Outlook;
+import dev.upshift.check.Provisions;
+import dev.upshift.check.Roll;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.kube.NodeSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Asks the rules about every hop and every roll on the way to a version, where there is no plan yet. */
+public final class Readiness {
+    private static final Set<String> SKEW_RULES = Set.of("kubelet-skew", "kube-proxy-skew");
+
+    private Readiness() {}
+
+    public static List<Finding> of(Outlook outlook, Evidence evidence) {
+        Snapshot snapshot = evidence.snapshot();
+        Set<String> addons = snapshot.eks().addons().stream().map(Addon::name).collect(toSet());
+        Provisions asAPlanWould = new Provisions(Map.of(), Map.of(), addons);
+        List<KubeVersion> hops = evidence.version().hopsTo(outlook.to());
+        KubeVersion first = hops.isEmpty() ? outlook.to() : hops.get(0);
+
+        List<Finding> found = new ArrayList<>();
+        for (KubeVersion hop : hops) {
+            Rules.beforeHop(new Hop(hop, false, asAPlanWould), evidence).stream()
+                    // Nodes are replaced along the way, so only the first hop has to bear them as they are.
+                    .map(finding ->
+                            SKEW_RULES.contains(finding.rule()) && !hop.equals(first) ? finding.asNote() : finding)
+                    .forEach(found::add);
+        }
+        for (NodeSet nodes : evidence.nodeSets().keySet()) {
+            Roll roll = new Roll(nodes, first, false, false, asAPlanWould);
+            // A plan hands off a Fargate restart that it should not make itself.
+            Rules.beforeRoll(roll, evidence)
+                    .forEach(finding -> found.add(roll.evicts() ? finding : finding.softened()));
+        }
+        found.addAll(Rules.beforePlanning(outlook, evidence));
+        evidence.catalog().calendar().beyond(outlook.to()).ifPresent(found::add);
+        return Rules.distinct(found.stream());
+    }
+}

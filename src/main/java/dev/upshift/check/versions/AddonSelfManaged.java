@@ -1,0 +1,37 @@
+package dev.upshift.check.versions;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Outlook;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Version;
+import java.util.stream.Stream;
+
+public final class AddonSelfManaged implements Rule {
+    private static final String ID = "addon-self-managed";
+
+    @Override
+    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+        Snapshot snapshot = evidence.snapshot();
+        return snapshot.kubernetes().defaultAddons().stream()
+                .filter(install -> snapshot.wasRead(Source.Type.ADDONS)
+                        && snapshot.eks().addon(install.addon().addonName()).isEmpty())
+                .map(install -> Finding.warning(ID)
+                        .about(install.addon().workload())
+                        .saying(
+                                "%s is self-managed (%s), so EKS will not update it."
+                                        .formatted(
+                                                install.addon().addonName(),
+                                                install.image()
+                                                        .version()
+                                                        .map(Version::toString)
+                                                        .orElse("version unknown")),
+                                install.owner() == Owner.UPSHIFT
+                                        ? "A plan adopts it as an EKS add-on, with its settings."
+                                        : "A plan hands its updates to "
+                                                + install.owner().title() + "."));
+    }
+}

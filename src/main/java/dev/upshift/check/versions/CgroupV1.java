@@ -1,0 +1,36 @@
+package dev.upshift.check.versions;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.Node;
+import java.util.stream.Stream;
+
+/** No field of a Node gives its cgroup version, so this goes by the operating system. */
+public final class CgroupV1 implements Rule {
+    private static final String ID = "cgroup-v1";
+    private static final KubeVersion REFUSED = new KubeVersion(1, 35);
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return !hop.to().equals(REFUSED)
+                ? Stream.empty()
+                : OwnImages.where(evidence, CgroupV1::isSuspect)
+                        .map(set -> Finding.warning(ID)
+                                .about(set.ref())
+                                .at(REFUSED)
+                                .saying(
+                                        "The image of %s may use cgroup v1, on which a kubelet of %s does not start."
+                                                .formatted(set, REFUSED),
+                                        "On a node, 'stat -fc %T /sys/fs/cgroup' must say cgroup2fs. Also drop the kubelet flag"
+                                                + " --pod-infra-container-image, which " + REFUSED + " removes."));
+    }
+
+    private static boolean isSuspect(Node node) {
+        return !node.osImage().startsWith("Amazon Linux 2023")
+                && !node.osImage().startsWith("Bottlerocket")
+                && !node.osImage().startsWith("Windows");
+    }
+}

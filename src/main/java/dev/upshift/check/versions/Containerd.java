@@ -1,0 +1,55 @@
+package dev.upshift.check.versions;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import java.util.stream.Stream;
+
+/** EKS supports containerd 1.x up to 1.35. Upstream's kubelet refuses it from 1.38. */
+public final class Containerd implements Rule {
+    private static final String ID = "containerd-1";
+    private static final String SOCKET_ID = "runtime-socket";
+    private static final KubeVersion UNSUPPORTED = new KubeVersion(1, 36);
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return hop.to().isBefore(UNSUPPORTED)
+                ? Stream.empty()
+                : OwnImages.where(evidence, Containerd::isOld)
+                        .map(set -> Finding.warning(ID)
+                                .about(set.ref())
+                                .at(UNSUPPORTED)
+                                .saying(
+                                        "containerd 1.x, which %s runs, is unsupported from %s."
+                                                .formatted(set, UNSUPPORTED),
+                                        "See that their image for " + UNSUPPORTED + " has containerd 2."));
+    }
+
+    /** EKS's AMIs have containerd 2 for every version now, so any roll can bring it. */
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return evidence.nodesOf(roll.nodes()).stream()
+                .filter(Containerd::isOld)
+                .flatMap(node -> evidence.podsOn(node).stream())
+                .filter(pod -> pod.spec().has(PodSpec.Mark.MOUNTS_RUNTIME_SOCKET))
+                .map(Pod::controllerOrSelf)
+                .filter(owner -> !owner.equals(DefaultAddon.VPC_CNI.workload()))
+                .distinct()
+                .map(owner -> Finding.warning(SOCKET_ID)
+                        .about(owner)
+                        .saying(
+                                owner + " mounts the container runtime's socket, and new nodes can bring containerd 2.",
+                                "Check that it works with containerd 2, which drops the v1alpha2 CRI."));
+    }
+
+    private static boolean isOld(Node node) {
+        return node.containerRuntime().startsWith("containerd://1.");
+    }
+}

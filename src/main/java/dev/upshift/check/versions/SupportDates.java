@@ -1,0 +1,74 @@
+package dev.upshift.check.versions;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Outlook;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Severity;
+import java.time.LocalDate;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** EKS's own dates win over the catalog's. */
+public final class SupportDates implements Rule {
+    private static final String ID = "support-ending";
+    private static final int SOON_DAYS = 90;
+
+    @Override
+    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+        return Stream.of(evidence.version(), outlook.to())
+                .distinct()
+                .flatMap(version -> judge(version, evidence).stream());
+    }
+
+    private static Optional<Finding> judge(KubeVersion version, Evidence evidence) {
+        return Stream.concat(
+                        evidence.snapshot().offerings().clusterVersions().stream(),
+                        evidence.catalog().calendar().clusterVersions().stream())
+                .filter(known -> known.version().equals(version)
+                        && known.standardSupportEnds() != null
+                        && known.extendedSupportEnds() != null)
+                .findFirst()
+                .flatMap(dates -> describe(
+                        requireNonNull(dates.standardSupportEnds()),
+                        requireNonNull(dates.extendedSupportEnds()),
+                        evidence))
+                .map(state -> {
+                    boolean present = version.equals(evidence.version());
+                    return Finding.of(ID, present ? Severity.WARNING : Severity.INFO)
+                            .about(evidence.snapshot().cluster().ref())
+                            .keyedBy(version.toString())
+                            .saying(
+                                    (present ? "The cluster's version, " : "The target, ") + version + ", " + state,
+                                    "Go on to a version in standard support.");
+                });
+    }
+
+    private static Optional<String> describe(LocalDate standardEnds, LocalDate extendedEnds, Evidence evidence) {
+        LocalDate today = evidence.today();
+        String surcharge = "$"
+                + evidence.catalog()
+                        .calendar()
+                        .dollarsPerHour()
+                        .extendedSurchargePerMonth()
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + " a month more";
+        if (!today.isBefore(extendedEnds)) {
+            return Optional.of(
+                    "has had no support since " + extendedEnds + ". AWS may upgrade the control plane at any time.");
+        }
+        if (!today.isBefore(standardEnds)) {
+            return Optional.of("is in extended support until " + extendedEnds + ", which costs " + surcharge + ".");
+        }
+        String then = evidence.snapshot().cluster().extendedSupport()
+                ? "it costs " + surcharge
+                : "AWS upgrades the control plane";
+        return today.plusDays(SOON_DAYS).isBefore(standardEnds)
+                ? Optional.empty()
+                : Optional.of("leaves standard support on " + standardEnds + ". Then " + then + ".");
+    }
+}

@@ -1,0 +1,33 @@
+package dev.upshift.cli;
+
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Every command, in the order of the help. */
+final class Commands {
+    private static final List<Class<?>> ALL = List.of(
+            DemoCommand.class,
+            ScanCommand.class,
+            SnapshotCommand.class,
+            CheckCommand.class,
+            PlanCommand.class,
+            ShowCommand.class,
+            ApplyCommand.class,
+            StatusCommand.class,
+            VerifyCommand.class,
+            UnlockCommand.class,
+            SandboxCommand.class,
+            ExplainCommand.class);
+
+    private Commands() {}
+
+    /** Reading each command's flags takes time, so where the first word names one, the others are left out. */
+    static void addTo(CommandLine root, List<String> args) {
+        List<Class<?>> named = ALL.stream()
+                .filter(command -> !args.isEmpty() && command.getSimpleName().equalsIgnoreCase(args.get(0) + "Command"))
+                .filter(command -> command.getAnnotation(Command.class).name().equals(args.get(0)))
+                .toList();
+        (named.isEmpty() ? ALL : named).forEach(root::addSubcommand);
+    }
+}

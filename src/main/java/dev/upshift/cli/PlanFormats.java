@@ -1,0 +1,26 @@
+package dev.upshift.cli;
+
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.HtmlReports;
+import dev.upshift.report.MarkdownReports;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** The formats of a plan for a change review. */
+final class PlanFormats {
+    static final Set<Format> ALL = Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(Format.SARIF)));
+
+    private PlanFormats() {}
+
+    /** Empty for text and JSON, which differ from command to command. */
+    static Optional<String> forReview(SavedPlan saved, RootCommand root) {
+        return switch (root.format()) {
+            case MARKDOWN -> Optional.of(MarkdownReports.of(saved));
+            case HTML -> Optional.of(HtmlReports.of(saved, RuleBook.of(root.catalog())));
+            case TEXT, JSON, SARIF -> Optional.empty();
+        };
+    }
+}

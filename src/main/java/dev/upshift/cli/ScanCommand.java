@@ -1,0 +1,56 @@
+package dev.upshift.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.app.Scanning;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "scan",
+        description =
+                "Find what a version breaks in manifests, charts, and dumps of kubectl and Helm. Needs no cluster.")
+final class ScanCommand extends FindingsSubcommand {
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = "Files, folders, or - for standard input.")
+    private List<String> paths;
+
+    @Option(
+            names = "--to",
+            paramLabel = "VERSION",
+            required = true,
+            description = "The Kubernetes version, such as 1.36.")
+    private @Nullable KubeVersion to;
+
+    @Option(names = "--render", description = "Render charts with your helm, and kustomizations with your kubectl.")
+    private boolean render;
+
+    @Option(
+            names = {"-f", "--values"},
+            paramLabel = "FILE",
+            description = "Values for --render to give helm.")
+    private List<Path> values = new ArrayList<>();
+
+    @Override
+    Report find() {
+        if (!render && !values.isEmpty()) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE, "--values has no effect unless charts are rendered.", "Add --render.");
+        }
+        if (paths.contains("")) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE, "One of the paths is empty.", "Give . for the present folder.");
+        }
+        Scanning scanning = new Scanning(requireNonNull(to), render ? values : null);
+        return new Report(
+                "Scan for Kubernetes " + to,
+                scanning.scan(paths, terminal().workingDirectory(), terminal().in(), root()::premises));
+    }
+}

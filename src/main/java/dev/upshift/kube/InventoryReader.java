@@ -1,0 +1,210 @@
+package dev.upshift.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.manifest.HelmStorage;
+import dev.upshift.manifest.ObjectReader;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.kube.Inventory;
+import dev.upshift.model.kube.LabelSelector;
+import dev.upshift.model.kube.Trait;
+import dev.upshift.port.PortException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** Reads one part of the inventory. Objects are boiled down as they stream past, and no Secret's data is kept. */
+final class InventoryReader {
+    private static final Pattern DEPRECATED_CALL =
+            Pattern.compile("apiserver_requested_deprecated_apis\\{(.*)} 1\\b.*");
+    private static final Pattern METRIC_LABEL = Pattern.compile("(\\w+)=\"([^\"]*)\"");
+
+    /** The adapter has no catalog of the user's, and only such versions have ever been removed. */
+    private static final Predicate<String> IS_PRERELEASE =
+            Pattern.compile("v\\d+(alpha|beta)\\d+$").asPredicate();
+
+    private final ApiServer server;
+    private final Lists lists;
+    private final Map<String, List<String>> versionsByGroup = new HashMap<>();
+
+    InventoryReader(ApiServer server) {
+        this.server = server;
+        lists = new Lists(server);
+    }
+
+    Inventory read(Inventory.Part part) {
+        Inventory.Builder found = new Inventory.Builder();
+        if (part == Inventory.Part.METRICS) {
+            readMetric(found);
+        }
+        for (Listed listed : Listed.of(part)) {
+            try {
+                (part == Inventory.Part.HELM_RELEASES ? releases(listed) : objects(listed)).forEach(found::addAll);
+            } catch (PortException e) {
+                if (e.permission().isEmpty()) {
+                    throw e;
+                }
+                found.add(new Unread(
+                        Source.of(part.source().type(), listed.plural()),
+                        e.problem().message(),
+                        e.permission().get()));
+            }
+        }
+        return found.build();
+    }
+
+    private List<Inventory> objects(Listed listed) {
+        return list(listed, (object, ref) -> {
+            Inventory.Builder found = new Inventory.Builder();
+            Source source = Source.of(Source.Type.OBJECTS);
+            new ObjectReader(IS_PRERELEASE, found).readServed(object, ref, source);
+            switch (listed.kind()) {
+                case "HorizontalPodAutoscaler" -> found.add(autoscaler(object));
+                case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" ->
+                    object.path("webhooks")
+                            .forEach(webhook -> webhook(webhook, ref).ifPresent(found::add));
+                case "Service" -> {
+                    if (hasHandWrittenEndpoints(object, ref)) {
+                        found.add(new Trait(Trait.Kind.ENDPOINTS_API, ref, source, ""));
+                    }
+                }
+                default -> {}
+            }
+            return Optional.of(found.build()).filter(inventory -> !inventory.equals(Inventory.EMPTY));
+        });
+    }
+
+    private List<Inventory> releases(Listed listed) {
+        Inventory.Builder found = new Inventory.Builder();
+        Set<String> clusterScoped = Catalog.bundled().apis().clusterScoped();
+        HelmStorage.current(
+                        list(listed, (object, ref) -> HelmStorage.revisionIn(object, ref, Source.of(Source.Type.HELM))))
+                .forEach(revision -> HelmStorage.read(revision, IS_PRERELEASE, clusterScoped, found));
+        return List.of(found.build());
+    }
+
+    /**
+     * Through the first version that serves the kind, in the server's order of preference. A beta is thus asked for only
+     * where nothing has superseded it, so that Upshift never shows up among the callers of deprecated APIs.
+     */
+    private <T> List<T> list(Listed listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
+        for (String apiVersion : versionsOf(listed.group())) {
+            if (serves(apiVersion, listed)) {
+                return lists.read(
+                        listed.firstPage(apiVersion),
+                        object -> mapper.apply(object, ObjectReader.refOf(object, apiVersion, listed.kind())));
+            }
+        }
+        return List.of();
+    }
+
+    /** Asked of discovery, because the list of a kind that is not served would be denied sooner than not found. */
+    private boolean serves(String apiVersion, Listed listed) {
+        return listed.group().isEmpty()
+                || Fields.where(
+                                server.call(Request.ofPath("/apis/" + apiVersion, Request.JSON))
+                                        .path("resources"),
+                                "name",
+                                listed.plural())
+                        .isObject();
+    }
+
+    private List<String> versionsOf(String group) {
+        if (!group.isEmpty() && versionsByGroup.isEmpty()) {
+            for (JsonNode served :
+                    server.call(Request.ofPath("/apis", Request.JSON)).path("groups")) {
+                versionsByGroup.put(
+                        Fields.text(served, "name"),
+                        Fields.each(served.path("versions"), version -> Fields.text(version, "groupVersion")));
+            }
+        }
+        return group.isEmpty() ? List.of("v1") : versionsByGroup.getOrDefault(group, List.of());
+    }
+
+    private Optional<Inventory.Webhook> webhook(JsonNode webhook, ObjectRef configuration) {
+        JsonNode service = webhook.at("/clientConfig/service");
+        if (!service.isObject() || Fields.text(webhook, "failurePolicy").equals("Ignore")) {
+            return Optional.empty();
+        }
+        String namespace = Fields.text(service, "namespace");
+        return server.find(ApiResource.SERVICES, namespace, Fields.text(service, "name"))
+                .map(found -> Fields.strings(found.at("/spec/selector")))
+                .filter(selector -> !selector.isEmpty())
+                .map(selector -> new Inventory.Webhook(
+                        configuration,
+                        Fields.text(webhook, "name"),
+                        namespace,
+                        LabelSelector.of(selector),
+                        guardsPods(webhook)));
+    }
+
+    /** One that picks its objects by label is asked about few pods, if any. */
+    private static boolean guardsPods(JsonNode webhook) {
+        return webhook.path("objectSelector").path("matchLabels").isEmpty()
+                && webhook.path("rules")
+                        .valueStream()
+                        .anyMatch(rule -> names(rule, "apiGroups", "", "*")
+                                && names(rule, "operations", "CREATE", "*")
+                                && names(rule, "resources", "pods", "pods/eviction", "nodes", "*", "*/*"));
+    }
+
+    private static boolean names(JsonNode rule, String field, String... any) {
+        return !Collections.disjoint(Fields.each(rule.path(field), JsonNode::asString), List.of(any));
+    }
+
+    static Inventory.Autoscaler autoscaler(JsonNode autoscaler) {
+        JsonNode target = autoscaler.at("/spec/scaleTargetRef");
+        return new Inventory.Autoscaler(
+                ObjectRef.of(Fields.text(target, "kind"), Fields.namespace(autoscaler), Fields.text(target, "name")),
+                autoscaler.at("/spec/minReplicas").asInt(1));
+    }
+
+    /** Listing Endpoints to be sure would itself be a deprecated call. The API server and EKS keep two such Services. */
+    private static boolean hasHandWrittenEndpoints(JsonNode service, ObjectRef ref) {
+        return service.at("/spec/selector").isEmpty()
+                && !Fields.text(service.path("spec"), "type").equals("ExternalName")
+                && !Set.of("default/kubernetes", "kube-system/eks-extension-metrics-api")
+                        .contains(ref.path());
+    }
+
+    private void readMetric(Inventory.Builder found) {
+        Request request = Request.ofPath("/metrics", "text/plain, */*");
+        Response response = server.send(request);
+        if (!response.isSuccess()) {
+            throw Failures.refused(request, response);
+        }
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(response.open(), UTF_8))) {
+            lines.lines().map(DEPRECATED_CALL::matcher).filter(Matcher::matches).forEach(call -> {
+                Map<String, String> labels = METRIC_LABEL
+                        .matcher(call.group(1))
+                        .results()
+                        .collect(toMap(label -> label.group(1), label -> label.group(2)));
+                String group = labels.getOrDefault("group", "");
+                String resource = labels.getOrDefault("resource", "");
+                found.addDeprecatedCall(new ObjectRef(
+                        (group.isEmpty() ? "" : group + "/") + labels.getOrDefault("version", ""),
+                        resource,
+                        null,
+                        resource));
+            });
+        } catch (IOException | UncheckedIOException e) {
+            throw Failures.garbled(request, e);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.upshift.manifest;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.model.kube.Trait;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** How each trait shows in an object. */
+final class Detectors {
+    private static final String APPARMOR = "container.apparmor.security.beta.kubernetes.io/";
+    private static final String MOUNTABLE_SECRETS = "kubernetes.io/enforce-mountable-secrets";
+    private static final String TOKEN_LAST_USED = "kubernetes.io/legacy-token-last-used";
+    private static final String TOKEN_INVALID = "kubernetes.io/legacy-token-invalid-since";
+    private static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+    private static final String RBAC = "rbac.authorization.k8s.io";
+    private static final Pattern IPVS = Pattern.compile("(?m)^\\s*\"?mode\"?:\\s*[\"']?ipvs\\b");
+    private static final Pattern DROPPED_METRIC =
+            Pattern.compile("\\bcontainer_(cpu_load_(d_)?average_10s|tasks_state)\\b");
+    private static final Pattern UNDER_SIX_GIB = Pattern.compile("[0-5](\\.\\d+)?Gi?|6G");
+
+    static final List<Detector> ALL = List.of(
+            Detector.ofKeys(Detectors::gitRepo, "gitRepo"),
+            Detector.ofKeys(Detectors::appArmor, APPARMOR),
+            Detector.ofKeys(Detectors::externalIps, "externalIPs"),
+            Detector.ofKeys(Detectors::mountableSecrets, MOUNTABLE_SECRETS),
+            Detector.ofKeys(Detectors::legacyToken, TOKEN_LAST_USED, TOKEN_INVALID),
+            Detector.ofKeys(Detectors::ipvs, "config", "config.conf"),
+            Detector.ofKeys(Detectors::classlessClaim, "phase"),
+            Detector.ofKeys(Detectors::undisruptableNode, DO_NOT_DISRUPT),
+            Detector.ofKeys(Detectors::storedVersions, "storedVersions"),
+            Addresses.DETECTOR,
+            Detector.ofKind(RBAC, "RoleBinding", Detectors::anonymous),
+            Detector.ofKind(RBAC, "ClusterRoleBinding", Detectors::anonymous),
+            Detector.ofKind("", "Endpoints", Detectors::endpoints),
+            Detector.ofKind("storage.k8s.io", "VolumeAttributesClass", Detectors::betaAttributesClass),
+            Detector.ofKind("storage.k8s.io", "CSIDriver", Detectors::seLinuxDriver),
+            Detector.ofKind("networking.k8s.io", "IngressClass", Detectors::ingressNginx),
+            Detector.ofKind("apiregistration.k8s.io", "APIService", Detectors::unavailable),
+            Detector.ofKind("monitoring.coreos.com", "PrometheusRule", Detectors::droppedMetrics),
+            Detector.ofKind("karpenter.sh", "NodePool", Detectors::autoModePool),
+            Detector.ofKind("karpenter.k8s.aws", "EC2NodeClass", Detectors::nodeClass));
+
+    private Detectors() {}
+
+    private static void gitRepo(Subject subject) {
+        for (JsonNode volume : subject.pod().at("/spec/volumes")) {
+            if (volume.hasNonNull("gitRepo")) {
+                subject.has(Trait.Kind.GIT_REPO_VOLUME, volume, "gitRepo", Trees.text(volume, "name"));
+            }
+        }
+    }
+
+    private static void appArmor(Subject subject) {
+        JsonNode annotations = subject.pod().at("/metadata/annotations");
+        annotations.propertyNames().stream()
+                .filter(key -> key.startsWith(APPARMOR))
+                .findFirst()
+                .ifPresent(key -> subject.has(Trait.Kind.APPARMOR_ANNOTATION, annotations, key, ""));
+    }
+
+    private static void externalIps(Subject subject) {
+        if (subject.is("", "Service") && !subject.at("/spec/externalIPs").isEmpty()) {
+            subject.has(Trait.Kind.SERVICE_EXTERNAL_IPS, subject.at("/spec"), "externalIPs", "");
+        }
+    }
+
+    private static void mountableSecrets(Subject subject) {
+        JsonNode annotations = subject.at("/metadata/annotations");
+        if (subject.is("", "ServiceAccount") && annotations.has(MOUNTABLE_SECRETS)) {
+            subject.has(Trait.Kind.ENFORCE_MOUNTABLE_SECRETS, annotations, MOUNTABLE_SECRETS, "");
+        }
+    }
+
+    /** A token that was made by hand gets the first label too, but is never cleaned up, and has no generated name. */
+    private static void legacyToken(Subject subject) {
+        JsonNode labels = subject.at("/metadata/labels");
+        boolean generated = subject.ref().name().matches(".*-token-[a-z0-9]{5}");
+        if (subject.is("", "Secret") && (labels.has(TOKEN_INVALID) || (generated && labels.has(TOKEN_LAST_USED)))) {
+            subject.has(Trait.Kind.LEGACY_TOKEN_SECRET);
+        }
+    }
+
+    private static void ipvs(Subject subject) {
+        if (subject.is("", "ConfigMap") && subject.ref().name().startsWith("kube-proxy")) {
+            Stream.of("config", "config.conf")
+                    .filter(key ->
+                            IPVS.matcher(Trees.text(subject.at("/data"), key)).find())
+                    .forEach(key -> subject.has(Trait.Kind.IPVS_MODE, subject.at("/data"), key, ""));
+        }
+    }
+
+    /** Where there is a default class, the API server has filled it in. */
+    private static void classlessClaim(Subject subject) {
+        JsonNode spec = subject.at("/spec");
+        if (subject.is("", "PersistentVolumeClaim")
+                && Trees.text(subject.at("/status"), "phase").equals("Pending")
+                && !spec.has("storageClassName")
+                && !spec.has("volumeName")) {
+            subject.has(Trait.Kind.NO_STORAGE_CLASS);
+        }
+    }
+
+    private static void undisruptableNode(Subject subject) {
+        if (subject.is("", "Node")
+                && Trees.text(subject.at("/metadata/annotations"), DO_NOT_DISRUPT)
+                        .equals("true")) {
+            subject.has(Trait.Kind.DO_NOT_DISRUPT_NODE);
+        }
+    }
+
+    private static void storedVersions(Subject subject) {
+        if (subject.is("apiextensions.k8s.io", "CustomResourceDefinition")) {
+            Set<String> sound = subject.at("/spec/versions")
+                    .valueStream()
+                    .filter(version -> version.path("storage").asBoolean(false))
+                    .map(version -> Trees.text(version, "name"))
+                    .collect(toSet());
+            subject.at("/status/storedVersions")
+                    .valueStream()
+                    .map(version -> version.asString(""))
+                    .filter(version -> !sound.isEmpty() && !sound.contains(version))
+                    .forEach(version -> subject.has(
+                            Trait.Kind.STALE_STORED_VERSION, subject.at("/status"), "storedVersions", version));
+        }
+    }
+
+    private static void anonymous(Subject subject) {
+        if (!Trees.text(subject.at("/roleRef"), "name").equals("system:public-info-viewer")) {
+            subject.at("/subjects")
+                    .valueStream()
+                    .filter(who ->
+                            Set.of("system:anonymous", "system:unauthenticated").contains(Trees.text(who, "name")))
+                    .findFirst()
+                    .ifPresent(who -> subject.has(Trait.Kind.ANONYMOUS_ACCESS, who, "name", Trees.text(who, "name")));
+        }
+    }
+
+    /** One that a cluster holds is most likely the endpoint controller's own. */
+    private static void endpoints(Subject subject) {
+        if (!subject.at("/metadata").has("uid")) {
+            subject.has(Trait.Kind.ENDPOINTS_API);
+        }
+    }
+
+    private static void betaAttributesClass(Subject subject) {
+        if (!"storage.k8s.io/v1".equals(subject.ref().apiVersion())) {
+            subject.has(Trait.Kind.VOLUME_ATTRIBUTES_CLASS);
+        }
+    }
+
+    private static void seLinuxDriver(Subject subject) {
+        if (subject.at("/spec/seLinuxMount").asBoolean(false)) {
+            subject.has(Trait.Kind.SELINUX_MOUNT_DRIVER);
+        }
+    }
+
+    private static void ingressNginx(Subject subject) {
+        if (Trees.text(subject.at("/spec"), "controller").equals("k8s.io/ingress-nginx")) {
+            subject.has(Trait.Kind.INGRESS_NGINX_RETIRED, subject.at("/spec"), "controller", "");
+        }
+    }
+
+    private static void unavailable(Subject subject) {
+        for (JsonNode condition : subject.at("/status/conditions")) {
+            if (Trees.text(condition, "type").equals("Available")
+                    && !Trees.text(condition, "status").equals("True")) {
+                subject.has(Trait.Kind.UNAVAILABLE_API_SERVICE, condition, "status", Trees.text(condition, "reason"));
+            }
+        }
+    }
+
+    private static void droppedMetrics(Subject subject) {
+        for (JsonNode group : subject.at("/spec/groups")) {
+            for (JsonNode rule : group.path("rules")) {
+                Matcher metric = DROPPED_METRIC.matcher(Trees.text(rule, "expr"));
+                if (metric.find()) {
+                    subject.has(Trait.Kind.DROPPED_METRIC, rule, "expr", metric.group());
+                }
+            }
+        }
+    }
+
+    private static void autoModePool(Subject subject) {
+        if (Trees.text(subject.at("/spec/template/spec/nodeClassRef"), "group").equals("eks.amazonaws.com")
+                && !subject.at("/spec/disruption").has("consolidationPolicy")) {
+            subject.has(Trait.Kind.AUTO_MODE_CONSOLIDATION);
+        }
+    }
+
+    private static void nodeClass(Subject subject) {
+        JsonNode spec = subject.at("/spec");
+        JsonNode aliased = spec.path("amiSelectorTerms")
+                .valueStream()
+                .filter(term -> term.has("alias"))
+                .findFirst()
+                .orElse(spec);
+        String key = aliased.has("alias") ? "alias" : "amiFamily";
+        String family = Trees.text(aliased, key).replaceFirst("@.*", "").toLowerCase(Locale.ROOT);
+        if (family.equals("al2")) {
+            subject.has(Trait.Kind.NODE_CLASS_AL2, aliased, key, "");
+        }
+        for (JsonNode device : spec.path("blockDeviceMappings")) {
+            String size = Trees.text(device.path("ebs"), "volumeSize");
+            if (family.equals("bottlerocket")
+                    && Trees.text(device, "deviceName").equals("/dev/xvda")
+                    && UNDER_SIX_GIB.matcher(size).matches()) {
+                subject.has(Trait.Kind.BOTTLEROCKET_ROOT_VOLUME, device.path("ebs"), "volumeSize", size);
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.upshift.manifest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.kube.Inventory;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
+import tools.jackson.databind.JsonNode;
+
+/** Helm's Secrets and ConfigMaps, one for each revision of a release. Values in them are never kept. */
+public final class HelmStorage {
+    static final String PAYLOAD = "release";
+
+    private static final String SECRET_TYPE = "helm.sh/release.v1";
+    private static final Pattern NAME = Pattern.compile("sh\\.helm\\.release\\.v1\\.(.+)\\.v(\\d{1,9})");
+
+    private HelmStorage() {}
+
+    /**
+     * One revision, not yet decoded.
+     *
+     * @param encodings how many times the payload is in base64
+     */
+    public record Revision(
+            String namespace, String name, int number, String status, String payload, int encodings, Source source) {
+        @Override
+        public String toString() {
+            return namespace + "/" + name + " revision " + number;
+        }
+    }
+
+    /** Empty unless the object is Helm's. */
+    public static Optional<Revision> revisionIn(JsonNode object, ObjectRef ref, Source source) {
+        JsonNode labels = object.at("/metadata/labels");
+        boolean secret = ref.kind().equals("Secret");
+        boolean helms = (secret && Trees.text(object, "type").equals(SECRET_TYPE))
+                || ((secret || ref.kind().equals("ConfigMap"))
+                        && Trees.text(labels, "owner").equals("helm")
+                        && labels.has("status"));
+        if (!helms) {
+            return Optional.empty();
+        }
+        Matcher name = NAME.matcher(ref.name());
+        boolean named = name.matches();
+        boolean plain = !object.path("data").has(PAYLOAD);
+        JsonNode data = object.path(plain ? "stringData" : "data");
+        return Optional.of(new Revision(
+                requireNonNullElse(ref.namespace(), ""),
+                named ? name.group(1) : labels.path("name").asString(ref.name()),
+                named ? Integer.parseInt(name.group(2)) : labels.path("version").asInt(0),
+                Trees.text(labels, "status"),
+                Trees.text(data, PAYLOAD),
+                secret && !plain ? 2 : 1,
+                source.at(Mapping.lineOf(data, PAYLOAD).orElse(source.line()))));
+    }
+
+    /** For each release, the revision that {@code helm upgrade} would compare with: the last deployed, or else the last. */
+    public static List<Revision> current(List<Revision> revisions) {
+        Map<List<String>, List<Revision>> releases = revisions.stream()
+                .sorted(comparingInt(Revision::number).reversed())
+                .collect(groupingBy(
+                        revision -> List.of(revision.namespace(), revision.name()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        return releases.values().stream()
+                .filter(newestFirst -> !newestFirst.get(0).status().equals("uninstalled"))
+                .map(newestFirst -> newestFirst.stream()
+                        .filter(revision -> revision.status().equals("deployed"))
+                        .findFirst()
+                        .orElse(newestFirst.get(0)))
+                .sorted(comparing(Revision::toString))
+                .toList();
+    }
+
+    /** Adds the release and what its manifests hold. One that cannot be decoded is added as unread. */
+    public static void read(
+            Revision revision, Predicate<String> isFading, Set<String> clusterScoped, Inventory.Builder found) {
+        Source source = revision.source().as(Source.Type.HELM, revision.toString());
+        try {
+            JsonNode release = decode(revision);
+            JsonNode chart = release.at("/chart/metadata");
+            String namespace = release.path("namespace").asString(revision.namespace());
+            found.add(new Inventory.HelmRelease(
+                    namespace,
+                    revision.name(),
+                    revision.number(),
+                    Trees.text(chart, "name"),
+                    Trees.text(chart, "version"),
+                    Trees.text(chart, "appVersion")));
+            Stored stored = new Stored(new ObjectReader(isFading, found), namespace, clusterScoped, found);
+            stored.read(Trees.text(release, "manifest"), source);
+            release.path("hooks")
+                    .forEach(hook ->
+                            stored.read(Trees.text(hook, "manifest"), source.as(Source.Type.HELM_HOOK, source.name())));
+        } catch (Unreadable e) {
+            found.add(new Unread(source, "Helm release " + revision + " cannot be read. " + e.reason(), null));
+        }
+    }
+
+    private record Stored(ObjectReader reader, String namespace, Set<String> clusterScoped, Inventory.Builder found) {
+        void read(String manifest, Source source) {
+            for (Document document : Document.split(manifest.getBytes(UTF_8))) {
+                try {
+                    Trees.parse(document.text(), document.firstLine()).stream()
+                            .flatMap(tree -> Written.in(tree).stream())
+                            .forEach(object -> read(object, source));
+                } catch (Unreadable e) {
+                    found.add(new Unread(
+                            source,
+                            "A document of Helm release " + source.name() + " cannot be read. " + e.reason(),
+                            null));
+                }
+            }
+        }
+
+        private void read(Written object, Source source) {
+            ObjectRef ref = object.ref();
+            boolean placed = ref.namespace() != null || clusterScoped.contains(ref.kind());
+            ObjectRef installed = placed ? ref : new ObjectRef(ref.apiVersion(), ref.kind(), namespace, ref.name());
+            reader.note(installed, requireNonNull(ref.apiVersion()), source);
+            reader.readTraits(object.tree(), installed, source);
+        }
+    }
+
+    private static JsonNode decode(Revision revision) {
+        if (revision.payload().isBlank()) {
+            throw new Unreadable("Its payload is empty.", null);
+        }
+        try {
+            byte[] bytes = revision.payload().getBytes(UTF_8);
+            for (int times = 0; times < revision.encodings(); times++) {
+                bytes = Base64.getDecoder().decode(new String(bytes, UTF_8).replaceAll("\\s", ""));
+            }
+            if (Archive.isGzip(bytes)) {
+                bytes = Limits.readAtMost(
+                        new GZIPInputStream(new ByteArrayInputStream(bytes)), Limits.UNPACKED_BYTES, "Unpacked, it");
+            }
+            return Trees.parse(new String(bytes, UTF_8), 1).stream()
+                    .filter(release -> release.has("manifest") || release.has("chart"))
+                    .findFirst()
+                    .orElseThrow(() -> new Unreadable("Its payload is not a release of Helm 3 or 4.", null));
+        } catch (IllegalArgumentException | IOException e) {
+            throw new Unreadable("Its payload is damaged.", null);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.upshift.report;
+
+import com.samskivert.mustache.Mustache;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.model.Findings;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.store.Bundled;
+import dev.upshift.store.Json;
+import dev.upshift.store.ToolVersion;
+import java.io.StringReader;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Findings and plans as one page that needs no other file, and runs no script. */
+public final class HtmlReports {
+    /** A longer group starts folded, so that the page stays an overview. */
+    private static final int MOST_UNFOLDED = 25;
+
+    private HtmlReports() {}
+
+    public static String of(Findings findings, String title, RuleBook rules) {
+        return render(title, FindingsView.of(findings), rules, Map.of());
+    }
+
+    public static String of(SavedPlan saved, RuleBook rules) {
+        PlanView view = PlanView.of(saved);
+        return render(view.title(), view.findings(), rules, Map.of("plan", plain(view)));
+    }
+
+    private static String render(String title, FindingsView findings, RuleBook rules, Map<String, Object> more) {
+        Map<String, Object> model = new HashMap<>(more);
+        model.put("title", title);
+        model.put("version", ToolVersion.get());
+        model.put("findings", plain(findings));
+        model.put(
+                "groups",
+                findings.groups().stream()
+                        .map(group -> Map.of(
+                                "group", plain(group),
+                                "why",
+                                        rules.find(group.rule())
+                                                .map(RuleBook.Entry::why)
+                                                .orElse(""),
+                                "open",
+                                        group.count() <= MOST_UNFOLDED
+                                                && group.rank().compareTo(FindingsView.Rank.WARNING) <= 0))
+                        .toList());
+        return Mustache.compiler()
+                .emptyStringIsFalse(true)
+                .withFormatter(value -> TextStyle.clean(String.valueOf(value)))
+                .withLoader(name -> new StringReader(Bundled.text("report/" + name)))
+                .compile(Bundled.text("report/page.html"))
+                .execute(model);
+    }
+
+    /** As maps and lists, since the template engine cannot see into records that are not public. */
+    private static Object plain(Object view) {
+        return Json.MAPPER.convertValue(view, Map.class);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.upshift.report;
+
+import dev.upshift.model.Findings;
+import dev.upshift.model.Names;
+import dev.upshift.plan.SavedPlan;
+import java.util.List;
+
+/** Findings and plans for a pull request. */
+public final class MarkdownReports {
+    /** Keeps a comment within what code hosts take. JSON, SARIF and HTML list everything. */
+    private static final int MOST_LISTED = 250;
+
+    private MarkdownReports() {}
+
+    public static String of(Findings findings, String title) {
+        FindingsView view = FindingsView.of(findings);
+        Markdown page = new Markdown().heading(2, title).text(view.headline());
+        list(page, view);
+        return page.toString();
+    }
+
+    public static String of(SavedPlan saved) {
+        PlanView view = PlanView.of(saved);
+        Markdown page = new Markdown().heading(1, view.title()).bullets(lines(view.facts()));
+        view.grids().forEach(grid -> page.heading(2, grid.title()).table(grid.headings(), grid.rows()));
+        page.heading(2, "Read before you apply").text(view.findings().headline());
+        list(page, view.findings());
+        page.heading(2, "Working by hand")
+                .text("The commands of each step make the same change, but take no lock and check no gate. First:")
+                .code(view.setUp());
+        for (PlanView.Stage stage : view.stages()) {
+            page.heading(2, "Stage " + stage.name()).text(stage.summary());
+            stage.steps()
+                    .forEach(step -> page.heading(3, step.title() + " (about " + step.estimate() + ")")
+                            .bullets(lines(step.facts()))
+                            .code(step.commands()));
+        }
+        return page.toString();
+    }
+
+    private static void list(Markdown page, FindingsView view) {
+        int room = MOST_LISTED;
+        for (FindingsView.Group group : view.groups()) {
+            page.heading(3, Names.of(group.rank()) + ": " + group.rule() + " (" + group.count() + ")");
+            int left = group.count();
+            for (FindingsView.Advice advice : group.advice()) {
+                List<String> shown = advice.items().stream()
+                        .limit(room)
+                        .map(FindingsView.Item::toString)
+                        .toList();
+                if (!shown.isEmpty()) {
+                    page.bullets(shown).labelled(advice.label(), advice.text());
+                }
+                room -= shown.size();
+                left -= shown.size();
+            }
+            if (left > 0) {
+                page.text("Not listed here: " + left + " more. The other formats list them all.");
+            }
+        }
+        if (!view.unread().isEmpty()) {
+            page.heading(3, FindingsText.UNREAD_HEADING).bullets(view.unread());
+        }
+    }
+
+    private static List<String> lines(List<PlanView.Fact> facts) {
+        return facts.stream().map(fact -> fact.label() + ": " + fact.text()).toList();
+    }
+}

@@ -1,0 +1,206 @@
+# What `upshift explain` says, and what docs/rules.md is made from. The catalog's breaking changes bring their own text.
+APIs:
+  removed-api:
+    why: The target no longer serves this API version, so applying the manifest, upgrading the Helm release or making the call fails. Stored objects survive. Managed fields, hooks and the API server's metric only warn, since they can outlast their cause, and so does an API that a cluster has lost already.
+    fix: Move to the replacement that the finding names, before the hop.
+  deprecated-api:
+    why: The target still serves this API version, but a later one will not.
+    fix: Move to the replacement when convenient.
+  component-api:
+    why: Karpenter, cert-manager and External Secrets drop old API versions with their own releases. In a scan it blocks when no Karpenter that supports the target serves the version.
+    fix: Follow the component's migration guide before you upgrade it past that release.
+  eks-insight:
+    why: EKS's upgrade insights see callers over 30 days, which nothing else does. EKS does not always enforce them, so Upshift does. One can stay in error for a month after its cause is gone.
+    fix: Fix the callers that it names. If they are fixed, plan with --force-insights and the version.
+  insights-not-refreshed:
+    why: EKS did not refresh its insights before a hop, so they may be a day old, or about the hop before.
+    fix: Allow eks:StartInsightsRefresh and eks:DescribeInsightsRefresh.
+  crd-stored-version:
+    why: Objects may still be stored in an old version, and the API server refuses a CRD that drops it.
+    fix: Rewrite the objects, then take the version out of the CRD's status.storedVersions.
+  api-service-unavailable:
+    why: An aggregated API that does not answer breaks discovery, and with it Helm, garbage collection and the deletion of namespaces.
+    fix: Mend the pods behind it, or delete the APIService.
+  selinux-shared-volume:
+    why: From 1.37, on SELinux nodes, pods that share a volume but differ in label or privilege stay in ContainerCreating.
+    fix: "Give them the same label, or set seLinuxChangePolicy: Recursive."
+Versions:
+  kubelet-skew:
+    why: A kubelet may be at most three minors older than the control plane, and never newer. For hops after the first, check only notes it, since a plan replaces the nodes in time.
+    fix: Replace those nodes before the hop.
+  kube-proxy-skew:
+    why: kube-proxy may be at most three minors older than the control plane.
+    fix: Update kube-proxy before the hop.
+  kubectl-skew:
+    why: kubectl is supported within one minor of the API server. Upshift itself does not need it.
+    fix: Install a kubectl that fits the target.
+  version-behind:
+    why: The control plane, a set of nodes or an add-on has not reached the version that the stage calls for.
+    fix: Apply the plan again, or make one.
+  support-ending:
+    why: Extended support costs six times as much as standard support. After it, AWS upgrades the control plane without notice.
+    fix: Upgrade to a version in standard support.
+  target-beyond-catalog:
+    why: This release of Upshift has no data on the target, so a clean result says little.
+    fix: Read the version's release notes, and use a newer Upshift or --catalog.
+  amazon-linux-2:
+    why: There is no Amazon Linux 2 AMI after 1.32, and EKS cannot change a node group's AMI type.
+    fix: Make an AL2023 or Bottlerocket group, and retire the old one.
+  containerd-1:
+    why: EKS supports containerd 1.x up to 1.35. Only nodes whose image is your own are reported.
+    fix: Put containerd 2 into the image.
+  runtime-socket:
+    why: A new node can bring containerd 2, which drops the v1alpha2 CRI that some agents speak.
+    fix: Check that the agent supports containerd 2.
+  cgroup-v1:
+    why: From 1.35 the kubelet does not start on cgroup v1. No field of a Node tells, so this goes by the operating system.
+    fix: Check the image, and switch it to cgroup v2.
+  component-version:
+    why: The component's release does not support a version on the way. Most ranges are only what the project tests, so this warns; Karpenter's blocks.
+    fix: Move to the release that the finding names, at the hop that it names.
+  component-unknown:
+    why: The catalog does not know this release, or knows none for the target. Unknown is not the same as incompatible.
+    fix: Look it up in the component's documentation. --catalog can add what you find.
+Add-ons:
+  addon-unhealthy:
+    why: New nodes and moved pods depend on the add-ons, and EKS may refuse to update one that is not ACTIVE.
+    fix: Look at its pods, and at its health issues in EKS.
+  addon-image:
+    why: EKS reports one version while the pods run another, as when an image was set by hand.
+    fix: Remove the edit.
+  no-addon-build:
+    why: EKS offers no build of the add-on for a version on the way.
+    fix: Wait for one, stop before that hop, or remove the add-on.
+  addon-update-needed:
+    why: The installed build does not fit a version on the way.
+    fix: Nothing. A plan updates it in time.
+  addon-self-managed:
+    why: EKS does not update a VPC CNI, CoreDNS or kube-proxy that it does not manage.
+    fix: Let a plan adopt it, or update it yourself.
+  addon-setting-lost:
+    why: Adopting an add-on overwrites it, and this setting has no place in its configuration values. After an update, it means that a setting has changed.
+    fix: Plan with --accept-loss if it can go. Otherwise put it back from the backup.
+  addon-needs-configuration:
+    why: EKS marks the build as needing configuration values or a role.
+    fix: Check that the add-on has them.
+  addon-unseen:
+    why: A default add-on is not managed by EKS and could not be read, so the plan may leave it behind.
+    fix: Grant read access to it, and plan again.
+  corefile-lacks-ready:
+    why: The pods of EKS's CoreDNS builds never turn Ready without the ready plugin.
+    fix: Add it to the Corefile.
+  kube-proxy-waits:
+    why: kube-proxy must stay within three minors of every kubelet, so it follows the nodes.
+    fix: Nothing.
+Health:
+  cluster-unhealthy:
+    why: EKS reports issues with the cluster, or it is not ACTIVE, so an update could fail midway.
+    fix: Mend what EKS names, or wait.
+  nodegroup-unhealthy:
+    why: EKS reports issues with the node group, so its roll could fail.
+    fix: Mend what EKS names, or replace the group.
+  update-in-progress:
+    why: EKS runs one update at a time, and a hop should start from a cluster at rest.
+    fix: Wait for it to end.
+  node-not-ready:
+    why: A node that is not Ready hides whether a change broke it, and its pods count against budgets.
+    fix: Mend or replace it.
+  workload-unhealthy:
+    why: A workload lacks ready pods. Under a plan it blocks only if it was healthy when the plan was made.
+    fix: Read its pods' events and logs.
+  pod-unhealthy:
+    why: A bare pod, or one of an operator, is not ready.
+    fix: Read its events and logs.
+  claim-unbound:
+    why: A claim has no volume. It blocks only if it had one before.
+    fix: Read its events, and check the storage driver.
+  gpu-missing:
+    why: A GPU node without its driver or device plugin is Ready, and runs no GPU pod.
+    fix: Check the device plugin and the AMI.
+  load-balancer-changed:
+    why: DNS records and allow lists point at the old address.
+    fix: Check the load balancer controller, and every record that names the address.
+  health-url:
+    why: One of your health URLs does not answer as the settings say.
+    fix: Check the service behind it.
+  verify-hook:
+    why: One of your verification hooks failed.
+    fix: Run its command by hand.
+Draining:
+  budget-never-allows:
+    why: The budget allows no eviction even when all its pods are healthy, so the drain fails after 15 minutes.
+    fix: Add a replica, or let one pod be unavailable. --force-nodegroup has EKS delete the pods instead.
+  budget-no-room:
+    why: The budget allows no eviction just now. A gate waits for it.
+    fix: Get its other pods ready.
+  crashing-pod-holds-budget:
+    why: Pods that never turn Ready use up the budget, and by default cannot be evicted themselves.
+    fix: "Mend them, or set unhealthyPodEvictionPolicy: AlwaysAllow."
+  pod-under-two-budgets:
+    why: The API server refuses to evict such a pod, whatever the budgets allow.
+    fix: Narrow the selectors.
+  bare-pod:
+    why: Nothing makes a pod without a controller again once it is evicted.
+    fix: Put it under a controller, or delete it.
+  empty-dir:
+    why: An eviction deletes emptyDir data, and neither EKS nor Karpenter asks first.
+    fix: Copy what must stay. The annotation cluster-autoscaler.kubernetes.io/safe-to-evict=true says that it can go.
+  local-volume:
+    why: Data on a node goes with the node. A pod whose claim is a local volume can then run nowhere; a hostPath only warns.
+    fix: Move the data to a network volume.
+  do-not-disrupt:
+    why: Karpenter does not replace a node that has its mark, or a pod with it. A managed group's roll ignores the marks, and evicts the pod.
+    fix: Take the mark off for the upgrade, or let the work end first.
+  tolerates-every-taint:
+    why: The pod can be put back on the cordoned node that it was evicted from, so that the drain never ends.
+    fix: Tolerate only the taints that it needs.
+  long-grace-period:
+    why: EKS gives a node 15 minutes to drain.
+    fix: Move such pods off the group before the roll.
+  webhook-single-pod:
+    why: While its only pod moves, a webhook that fails closed refuses what it guards. It blocks if that is pods or nodes, since its own pod may then not come back.
+    fix: Give it a second replica on another node.
+  single-replica:
+    why: The workload is down while its pod moves. One that is scaled to zero, or that an autoscaler keeps above one, is not reported.
+    fix: Add a replica.
+  replicas-on-one-node:
+    why: One drain takes all its pods.
+    fix: Spread them, or give them a budget.
+  no-readiness-probe:
+    why: A new pod counts as serving at once, so a budget lets the next one go too early.
+    fix: Add a readiness probe.
+  restart-hazard:
+    why: Restarting this Fargate workload would delete emptyDir data, exceed a budget, or replace no pod.
+    fix: Replace its pods yourself, or plan with --allow-restart.
+  nodes-replaced-unasked:
+    why: Karpenter and Auto Mode replace their nodes after each hop, whatever the plan's strategy.
+    fix: Set disruption budgets on the NodePools to slow them.
+Room:
+  control-plane-addresses:
+    why: EKS needs five free addresses in the cluster's subnets for a hop, and those subnets must exist.
+    fix: Free addresses, or add a subnet.
+  surge-addresses:
+    why: A roll first launches up to two nodes for each zone. It blocks if the nodes alone lack addresses, and warns if their pods would.
+    fix: Free addresses, or use the MINIMAL update strategy.
+  surge-quota:
+    why: The nodes that a roll launches first would pass the vCPU quota of their family and market, counting running instances and reservations.
+    fix: Have the quota raised, or use the MINIMAL update strategy.
+  pod-fits-nowhere:
+    why: Neither a new node of its group nor any other suits the pod, so it stays Pending once it is evicted.
+    fix: Loosen what ties it to its node.
+  no-room-for-pods:
+    why: Without a surge, the pod is down until a new node has joined. Spread constraints and pod affinity are not modelled.
+    fix: Add a node first, or use the DEFAULT update strategy.
+Node groups:
+  custom-ami-unnamed:
+    why: Upshift cannot know which custom AMI holds the next kubelet.
+    fix: Name an AMI or a launch template version in the settings.
+  custom-ami-unchanged:
+    why: The image in the settings is the one that the group has, so the roll would not move its kubelets.
+    fix: Name an image with the new kubelet.
+  ami-not-pinned:
+    why: The recommended AMI release could not be read, so EKS takes whichever is newest at the time.
+    fix: Allow ssm:GetParameter, and plan again.
+  update-strategy-unknown:
+    why: The group has an update strategy that this release does not know, and could not put back.
+    fix: Leave maxUnavailable out of the settings for this group.
