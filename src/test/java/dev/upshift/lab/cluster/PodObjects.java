@@ -26,6 +26,12 @@ final class PodObjects {
         ArrayNode containers = spec.putArray("containers");
         pod.images()
                 .forEach(image -> containers.add(Yaml.object("{name: %s, image: %s}", "c" + containers.size(), image)));
+        if (!pod.has(PodSpec.Mark.NO_READINESS_PROBE)) {
+            containers.forEach(container -> container
+                    .withObjectProperty("readinessProbe")
+                    .putObject("tcpSocket")
+                    .put("port", 8080));
+        }
         ObjectNode resources =
                 containers.get(0).withObjectProperty("resources").set("requests", quantities(pod.requests()));
         if (pod.requests().gpus() > 0) {
