@@ -204,3 +204,75 @@ Node groups:
   update-strategy-unknown:
     why: The group has an update strategy that this release does not know, and could not put back.
     fix: Leave maxUnavailable out of the settings for this group.
+  surge-unreservable:
+    why: A reservation names one instance type and one zone, and the group's could not be read.
+    fix: Grant read access to its subnets and launch template.
+Going offline:
+  cannot-go-offline:
+    why: No instance may run during an offline hop. Upshift can stop only managed groups that are its to change, and cannot hold an autoscaler that a GitOps tool would start again.
+    fix: Remove the other compute first, or use another strategy.
+  instances-running:
+    why: Something started an instance after the groups were emptied. Its kubelet could fall too far behind, and no gate has judged its pods.
+    fix: Take it away, or abandon the plan.
+Rollback:
+  rollback-impossible:
+    why: EKS undoes only the last in-place hop, within seven days, to a version that it still supports. No flag lifts that.
+    fix: Mend forward, or restore a backup to a new cluster.
+  rollback-window:
+    why: EKS counts seven days from the end of the hop but reports only its start, so the deadline errs on the early side.
+    fix: Start early enough for the nodes to go back first.
+  rollback-nodes:
+    why: No kubelet may be newer than its control plane.
+    fix: A rollback plan rolls, stops or hands off these nodes first.
+  rollback-fargate:
+    why: A new Fargate pod gets the control plane's version, so none can run while that goes back.
+    fix: Accept the outage with --allow-restart, or move the workload to EC2.
+  rollback-addon:
+    why: The add-on's build does not fit the earlier version.
+    fix: A rollback plan moves it back.
+  rollback-support:
+    why: The earlier version is past standard support, so it needs the EXTENDED policy and costs more.
+    fix: Upgrade again soon.
+  rollback-in-code:
+    why: A tool that holds the cluster's version in code would upgrade it again.
+    fix: Set the versions back there.
+Diagnosis:
+  no-capacity:
+    why: EC2 has no instance of the group's type in the zone just now.
+    fix: Probe for capacity, and reserve the surge.
+  no-quota:
+    why: Another instance would pass the account's vCPU quota.
+    fix: Have the quota raised, or roll with no surge.
+  nodes-did-not-join:
+    why: EKS gives a new instance 15 minutes to become a Ready node.
+    fix: Read the instance's boot log.
+  eviction-blocked:
+    why: EKS gives a node 15 minutes to drain, then fails the roll with PodEvictionFailure.
+    fix: Free the pod that the finding names, and apply the plan again.
+  instance-held:
+    why: A lifecycle hook holds an instance while it drains. Releasing it ends the drain too.
+    fix: Wait, unless its pods may be killed.
+  slow-image-pull:
+    why: A new node has no images. In a VPC with no endpoints for ECR and S3, each pull goes through the internet.
+    fix: Wait while the node is new; otherwise read the pod's events.
+  csi-node-not-ready:
+    why: No volume attaches to a node until the storage driver's pod there is ready.
+    fix: Wait while the node is new; otherwise read the pod's events.
+  addon-conflict:
+    why: EKS would overwrite a field that someone else has set.
+    fix: Move the edit into the add-on's configuration values.
+  addon-has-no-nodes:
+    why: An add-on's update ends only when its pods are ready, and they need a node.
+    fix: Bring a node up.
+  volume-zone-empty:
+    why: An EBS volume attaches only in its own zone.
+    fix: Grow a group that has a subnet there.
+  pod-unschedulable:
+    why: No node that takes pods has the room, labels or taints that this one needs.
+    fix: Read the pod's events.
+  roll-unfinished:
+    why: A failed roll leaves old and new nodes side by side, and the old ones cordoned.
+    fix: Apply the plan again.
+  reservation-left:
+    why: A reservation is billed whether or not it is used.
+    fix: Cancel it, unless a run is using it.

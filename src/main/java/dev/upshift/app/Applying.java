@@ -2,6 +2,7 @@ package dev.upshift.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
@@ -25,10 +26,12 @@ public final class Applying implements AutoCloseable {
     private final Path planFile;
     private final LocalProbes probes;
     private final Executor executor;
+    private final Diagnosing diagnosing;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
         this.planFile = planFile;
         probes = new LocalProbes(connection.isSandbox());
+        diagnosing = new Diagnosing(premises, connection);
         Ports ports = connection.ports();
         Run run = new Run(
                 saved,
@@ -57,7 +60,11 @@ public final class Applying implements AutoCloseable {
     }
 
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
-        return executor.apply(new Journal(planFile).andThen(listener), stopRequested);
+        try {
+            return executor.apply(new Journal(planFile).andThen(listener), stopRequested);
+        } catch (UpshiftException e) {
+            throw diagnosing.explained(e);
+        }
     }
 
     @Override

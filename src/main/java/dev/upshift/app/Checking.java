@@ -5,7 +5,9 @@ import static java.util.Comparator.naturalOrder;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
+import dev.upshift.check.rollback.RollbackReadiness;
 import dev.upshift.check.rules.Readiness;
+import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
@@ -57,6 +59,13 @@ public record Checking(Premises premises, Snapshot snapshot) {
                         ? null
                         : localKubectl().orElse(null));
         List<Finding> findings = Readiness.of(outlook, new Evidence(snapshot, premises.catalog(), today, null));
+        return new Findings(premises.settings().run().applyIgnores(findings, today), snapshot.unread());
+    }
+
+    public Findings checkRollback() {
+        LocalDate today = premises.today(snapshot);
+        List<Finding> findings = Rules.distinct(
+                RollbackReadiness.beforePlanning(new Evidence(snapshot, premises.catalog(), today, null)).stream());
         return new Findings(premises.settings().run().applyIgnores(findings, today), snapshot.unread());
     }
 

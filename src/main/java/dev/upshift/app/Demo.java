@@ -3,9 +3,7 @@ package dev.upshift.app;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Reason;
 import dev.upshift.model.Target;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.PlanFile;
@@ -16,17 +14,11 @@ import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.Scenario;
-import dev.upshift.store.IoFailures;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The whole job on the built-in shop, through the real planner, validator and executor. It leaves nothing behind. */
@@ -34,21 +26,13 @@ public final class Demo implements AutoCloseable {
     public static final KubeVersion TARGET = new KubeVersion(1, 36);
 
     private final Premises premises;
-    private final Path folder;
+    private final ScratchFolder folder = new ScratchFolder();
     private final Connection connection;
 
     public Demo(Catalog catalog, @Nullable LocalDate asOf) {
         // The user's own settings would name groups that the shop lacks, and hooks that are meant for real clusters.
         premises = new Premises(catalog, Settings.DEFAULTS, asOf);
-        try {
-            folder = Files.createTempDirectory("upshift-demo-");
-        } catch (IOException e) {
-            throw new UpshiftException(
-                    Reason.WRITE_FAILED,
-                    "Could not make a temporary folder: " + IoFailures.describe(e) + ".",
-                    "Free some space.",
-                    e);
-        }
+
         connection = new Connection(
                 new Target.SandboxDir("(built in)"),
                 Sandbox.of(Scenario.DEMO.spec()).ports(),
@@ -84,12 +68,7 @@ public final class Demo implements AutoCloseable {
 
     @Override
     public void close() {
-        try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder())
-                    .forEach(file -> file.toFile().delete());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        folder.close();
     }
 
     private Path planFile() {

@@ -1,6 +1,7 @@
 package dev.upshift.app;
 
 import dev.upshift.check.Evidence;
+import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
@@ -9,6 +10,7 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Plan;
@@ -16,25 +18,54 @@ import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.AddonsPlanner;
 import dev.upshift.plan.planner.PlanInputs;
+import dev.upshift.plan.planner.PlanOptions;
+import dev.upshift.plan.planner.RollbackPlanner;
 import dev.upshift.plan.planner.UpgradePlanner;
 import dev.upshift.plan.validate.PlanValidator;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** From a snapshot to a plan that is fit to save: planned, asked about at every gate, validated and sealed. */
 public record Planning(Premises premises, Snapshot snapshot, List<Consent> consents) {
 
     public SavedPlan upgrade(KubeVersion to, Strategy strategy) {
-        return finish(new UpgradePlanner(premises.catalog()).plan(snapshot, to, strategy, inputs()));
+        return upgrade(to, strategy, PlanOptions.NONE);
+    }
+
+    public SavedPlan upgrade(KubeVersion to, Strategy strategy, PlanOptions options) {
+        return finish(new UpgradePlanner(premises.catalog()).plan(snapshot, to, strategy, inputs(options)));
+    }
+
+    /** @param expected the version that the user means to go back to, if they named one */
+    public SavedPlan rollback(@Nullable KubeVersion expected) {
+        Cluster cluster = snapshot.cluster();
+        if (expected != null && !expected.equals(cluster.version().previous())) {
+            throw new UpshiftException(
+                    Reason.BAD_TARGET_VERSION,
+                    "%s is at %s, and EKS goes back by exactly one minor, so not to %s."
+                            .formatted(cluster.name(), cluster.version(), expected),
+                    "Name " + cluster.version().previous() + ", or leave --to out.");
+        }
+        List<Finding> unmet =
+                RollbackConditions.unmet(new Evidence(snapshot, premises.catalog(), premises.today(snapshot), null));
+        if (!unmet.isEmpty()) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "EKS would not roll " + cluster.name() + " back, so no plan was made.",
+                    "Each finding says what is left to do.",
+                    unmet));
+        }
+        return finish(new RollbackPlanner(premises.catalog()).plan(snapshot, inputs(PlanOptions.NONE)));
     }
 
     public SavedPlan addons() {
-        return finish(new AddonsPlanner(premises.catalog()).plan(snapshot, inputs()));
+        return finish(new AddonsPlanner(premises.catalog()).plan(snapshot, inputs(PlanOptions.NONE)));
     }
 
-    private PlanInputs inputs() {
-        return new PlanInputs(premises.settings(), consents, premises.today(snapshot));
+    private PlanInputs inputs(PlanOptions options) {
+        return new PlanInputs(premises.settings(), consents, premises.today(snapshot), options);
     }
 
     private SavedPlan finish(Plan plan) {

@@ -29,7 +29,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,6 @@ public record Verifying(
         Premises premises,
         @Nullable SavedPlan saved,
         @Nullable String stage) {
-    private static final Set<String> STILL_PULLING = Set.of("ContainerCreating", "PodInitializing");
 
     /**
      * Waits, up to the settle timeout, only while pods are starting: anything else is reported at once.
@@ -61,7 +59,7 @@ public record Verifying(
                         findings.stream().filter(Finding::blocks).toList();
                 boolean settling = !blockers.isEmpty()
                         && blockers.stream().allMatch(Finding::mayPass)
-                        && snapshot.kubernetes().pods().stream().anyMatch(Verifying::isStarting);
+                        && snapshot.kubernetes().pods().stream().anyMatch(Pod::isStarting);
                 if (!settling || patience.hasRunOut()) {
                     return new Findings(findings, snapshot.unread());
                 }
@@ -130,9 +128,5 @@ public record Verifying(
 
     private RunSettings settings() {
         return saved == null ? premises.settings().run() : premises.runSettingsFor(saved.plan());
-    }
-
-    private static boolean isStarting(Pod pod) {
-        return pod.isActive() && pod.waitingReason() != null && STILL_PULLING.contains(pod.waitingReason());
     }
 }

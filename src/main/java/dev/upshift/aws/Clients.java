@@ -13,6 +13,7 @@ import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.client.config.SdkAdvancedClientOption;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.retries.api.BackoffStrategy;
+import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.servicequotas.ServiceQuotasClient;
@@ -47,6 +48,14 @@ final class Clients implements AutoCloseable {
 
     Ec2Client ec2() {
         return once(Ec2Client.class, () -> build(Ec2Client.builder(), credentials()));
+    }
+
+    AutoScalingClient autoScaling() {
+        return once(AutoScalingClient.class, () -> build(AutoScalingClient.builder(), credentials()));
+    }
+
+    String clusterName() {
+        return target.name();
     }
 
     SsmClient ssm() {

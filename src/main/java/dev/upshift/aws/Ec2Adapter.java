@@ -1,12 +1,17 @@
 package dev.upshift.aws;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.RequestToken;
@@ -15,10 +20,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.InstanceTypeInfo;
+import software.amazon.awssdk.services.ec2.model.RequestLaunchTemplateData;
 import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 
 /** {@link Ec2Port} on the real services. */
@@ -101,13 +108,27 @@ final class Ec2Adapter implements Ec2Port {
     @Override
     public LaunchTemplateVersion createLaunchTemplateVersion(
             Nodegroup.Template source, String imageId, String description, RequestToken token) {
+        return copy(source, data -> data.imageId(imageId), description, token);
+    }
+
+    @Override
+    public LaunchTemplateVersion createLaunchTemplateVersionOfType(
+            Nodegroup.Template source, String instanceType, String description, RequestToken token) {
+        return copy(source, data -> data.instanceType(instanceType), description, token);
+    }
+
+    private LaunchTemplateVersion copy(
+            Nodegroup.Template source,
+            Consumer<RequestLaunchTemplateData.Builder> change,
+            String description,
+            RequestToken token) {
         var answer = Failures.call(
                 "ec2:CreateLaunchTemplateVersion",
                 () -> clients.ec2()
                         .createLaunchTemplateVersion(request -> request.launchTemplateId(source.id())
                                 .sourceVersion(Long.toString(source.version()))
                                 .versionDescription(description)
-                                .launchTemplateData(data -> data.imageId(imageId))
+                                .launchTemplateData(change)
                                 .clientToken(token.value())));
         return templateVersion(
                 source.id(), Fields.required(answer.launchTemplateVersion(), "the new version of " + source.id()));
@@ -132,6 +153,71 @@ final class Ec2Adapter implements Ec2Port {
                 .flatMap(answer -> Optional.ofNullable(answer.parameter()))
                 .flatMap(parameter -> Optional.ofNullable(parameter.value()))
                 .map(release -> new AmiRelease(amiType, version, release));
+    }
+
+    @Override
+    public List<TypeOffering> offerings(Collection<String> patterns) {
+        return Failures.call(
+                "ec2:DescribeInstanceTypeOfferings",
+                () -> filters("instance-type", patterns)
+                        .flatMap(filter -> clients
+                                .ec2()
+                                .describeInstanceTypeOfferingsPaginator(
+                                        request -> request.locationType("availability-zone")
+                                                .filters(filter))
+                                .instanceTypeOfferings()
+                                .stream())
+                        .map(offering -> new TypeOffering(
+                                Fields.text(offering.instanceTypeAsString()), Fields.text(offering.location())))
+                        .toList());
+    }
+
+    @Override
+    public Optional<ScalingGroup> scalingGroup(String nodegroup) {
+        return new ScalingGroups(clients).of(nodegroup);
+    }
+
+    @Override
+    public Set<String> vpcEndpoints(String subnetId) {
+        List<String> vpcs = Failures.call(
+                "ec2:DescribeSubnets",
+                () -> filters("subnet-id", List.of(subnetId))
+                        .flatMap(filter ->
+                                clients
+                                        .ec2()
+                                        .describeSubnetsPaginator(request -> request.filters(filter))
+                                        .subnets()
+                                        .stream())
+                        .map(subnet -> Fields.text(subnet.vpcId()))
+                        .toList());
+        return Failures.call(
+                "ec2:DescribeVpcEndpoints",
+                () -> filters("vpc-id", vpcs)
+                        .flatMap(filter -> clients
+                                .ec2()
+                                .describeVpcEndpointsPaginator(request -> request.filters(filter))
+                                .vpcEndpoints()
+                                .stream())
+                        .map(endpoint ->
+                                Fields.text(endpoint.serviceName()).replaceFirst(".*amazonaws\\.[a-z0-9-]+\\.", ""))
+                        .collect(toUnmodifiableSet()));
+    }
+
+    @Override
+    public List<Reservation> reservations() {
+        return new Reservations(clients).ours();
+    }
+
+    @Override
+    public Reservation.Answer reserve(Reservation.Request request, RequestToken token) {
+        return new Reservations(clients).create(request, token);
+    }
+
+    @Override
+    public void cancelReservation(String id) {
+        Failures.call(
+                "ec2:CancelCapacityReservation",
+                () -> clients.ec2().cancelCapacityReservation(request -> request.capacityReservationId(id)));
     }
 
     @Override

@@ -249,6 +249,29 @@ final class EksAdapter implements EksPort {
     }
 
     @Override
+    public Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token) {
+        var answer = calls.call(
+                "UpdateNodegroupConfig",
+                eks -> eks.updateNodegroupConfig(request -> request.clusterName(cluster)
+                        .nodegroupName(nodegroup)
+                        .scalingConfig(scaling -> scaling.minSize(sizes.min())
+                                .maxSize(sizes.max())
+                                .desiredSize(sizes.desired()))
+                        .clientRequestToken(token.value())));
+        return UpdateAnswers.update(UpdateSubject.nodegroup(nodegroup), answer.update());
+    }
+
+    @Override
+    public Update enableExtendedSupport(RequestToken token) {
+        var answer = calls.onCluster(
+                "UpdateClusterConfig",
+                eks -> eks.updateClusterConfig(request -> request.name(cluster)
+                        .upgradePolicy(policy -> policy.supportType("EXTENDED"))
+                        .clientRequestToken(token.value())));
+        return UpdateAnswers.update(UpdateSubject.CLUSTER, answer.update());
+    }
+
+    @Override
     public Update updateAddon(AddonRequest change, RequestToken token) {
         var answer = calls.call(
                 "UpdateAddon",

@@ -188,7 +188,7 @@ final class Failures {
                 .orElse("HTTP " + answer.statusCode());
     }
 
-    private static String said(AwsServiceException answer) {
+    static String said(AwsServiceException answer) {
         String message = Optional.ofNullable(answer.awsErrorDetails())
                 .map(AwsErrorDetails::errorMessage)
                 .map(text -> ENCODED_DETAILS.matcher(text).replaceFirst(""))

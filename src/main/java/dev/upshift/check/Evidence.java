@@ -19,6 +19,7 @@ import dev.upshift.policy.Selectors;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,9 @@ public final class Evidence {
     private final Map<ObjectRef, List<Pod>> podsByController;
     private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
     private final Map<ObjectRef, Workload> workloads = new HashMap<>();
+    private final Map<Labelling, List<DisruptionBudget>> budgetsByLabelling = new HashMap<>();
+
+    private record Labelling(String namespace, Map<String, String> labels) {}
 
     /** @param baseline what was healthy when the plan was made; missing where there is no plan */
     public Evidence(Snapshot snapshot, Catalog catalog, LocalDate today, @Nullable Baseline baseline) {
@@ -47,7 +51,8 @@ public final class Evidence {
         this.today = today;
         this.baseline = baseline;
         Snapshot.Kubernetes objects = snapshot.kubernetes();
-        healthyBefore = baseline == null ? Set.of() : Set.copyOf(baseline.healthy());
+        // Set.copyOf probes linearly, which is slow for thousands of names that differ by a digit.
+        healthyBefore = baseline == null ? Set.of() : new HashSet<>(baseline.healthy());
         nodeSets = NodeSets.of(objects.nodes(), objects.pods());
         budgetsByNamespace = objects.budgets().stream().collect(groupingBy(DisruptionBudget::namespace));
         podsByController = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::controllerOrSelf));
@@ -141,9 +146,11 @@ public final class Evidence {
     }
 
     public List<DisruptionBudget> budgetsOf(Pod pod) {
-        return budgetsIn(pod.namespace()).stream()
-                .filter(budget -> Selectors.covers(budget, pod))
-                .toList();
+        return budgetsByLabelling.computeIfAbsent(
+                new Labelling(pod.namespace(), pod.labels()),
+                unused -> budgetsIn(pod.namespace()).stream()
+                        .filter(budget -> Selectors.covers(budget, pod))
+                        .toList());
     }
 
     public Optional<Workload> workload(ObjectRef ref) {

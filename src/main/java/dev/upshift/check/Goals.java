@@ -7,6 +7,7 @@ import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import java.util.List;
 import java.util.Optional;
@@ -30,47 +31,52 @@ public final class Goals {
 
     /** Empty when the goal is met; otherwise what the world shows instead, as a sentence. */
     public static Optional<String> shortfall(Goal goal, Evidence evidence) {
-        if (goal instanceof Goal.ControlPlaneAt controlPlane) {
-            return shortfall(controlPlane.version(), evidence.snapshot());
+        Direction way = goal instanceof Goal.Back ? Direction.DOWN : Direction.UP;
+        if (goal.bare() instanceof Goal.ControlPlaneAt controlPlane) {
+            return shortfall(controlPlane.version(), way, evidence.snapshot());
         }
-        if (goal instanceof Goal.KubeletsAt kubelets) {
-            return laggingNodes(kubelets, evidence).or(() -> laggingGroup(kubelets, evidence.snapshot()));
+        if (goal.bare() instanceof Goal.KubeletsAt kubelets) {
+            return laggingNodes(kubelets, way, evidence).or(() -> laggingGroup(kubelets, way, evidence.snapshot()));
         }
-        return shortfall((Goal.AddonAt) goal, evidence.snapshot());
+        return shortfall((Goal.AddonAt) goal.bare(), way, evidence.snapshot());
     }
 
-    private static Optional<String> shortfall(KubeVersion wanted, Snapshot snapshot) {
+    private static Optional<String> shortfall(KubeVersion wanted, Direction way, Snapshot snapshot) {
         KubeVersion reported = snapshot.cluster().version();
-        if (reported.isBefore(wanted)) {
+        if (way.fallsShort(reported, wanted)) {
             return Optional.of("EKS reports the control plane at %s, not %s.".formatted(reported, wanted));
         }
         return Optional.ofNullable(snapshot.kubernetes().serverVersion())
-                .filter(server -> server.isBefore(wanted))
+                .filter(server -> way.fallsShort(server, wanted))
                 .map(server -> "The API server answers as %s, not %s.".formatted(server, wanted));
     }
 
-    private static Optional<String> laggingNodes(Goal.KubeletsAt goal, Evidence evidence) {
+    private static Optional<String> laggingNodes(Goal.KubeletsAt goal, Direction way, Evidence evidence) {
         List<String> lagging = evidence.nodesOf(goal.nodes()).stream()
-                .filter(node -> node.kubelet().isBefore(goal.version()))
+                .filter(node -> way.fallsShort(node.kubelet(), goal.version()))
                 .map(node -> node.name() + " (" + node.kubelet() + ")")
                 .toList();
         return lagging.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Kubelets of %s are behind %s: %s."
-                        .formatted(goal.nodes(), goal.version(), Phrases.some(lagging)));
+                : Optional.of("Kubelets of %s are %s %s: %s."
+                        .formatted(
+                                goal.nodes(),
+                                way == Direction.UP ? "behind" : "ahead of",
+                                goal.version(),
+                                Phrases.some(lagging)));
     }
 
     /** A group's next node has the group's version, whatever its present nodes have. */
-    private static Optional<String> laggingGroup(Goal.KubeletsAt goal, Snapshot snapshot) {
+    private static Optional<String> laggingGroup(Goal.KubeletsAt goal, Direction way, Snapshot snapshot) {
         return snapshot.eks().nodegroups().stream()
                 .filter(group -> NodeSet.nodegroup(group.name()).equals(goal.nodes()))
-                .filter(group -> !group.amiType().isCustom() && group.version().isBefore(goal.version()))
+                .filter(group -> !group.amiType().isCustom() && way.fallsShort(group.version(), goal.version()))
                 .map(group ->
                         "Node group %s is at %s, not %s.".formatted(group.name(), group.version(), goal.version()))
                 .findFirst();
     }
 
-    private static Optional<String> shortfall(Goal.AddonAt goal, Snapshot snapshot) {
+    private static Optional<String> shortfall(Goal.AddonAt goal, Direction way, Snapshot snapshot) {
         if (!snapshot.wasRead(Source.Type.ADDONS)) {
             // Unknown, which the list of unread sources says. It is not known to be missing.
             return Optional.empty();
@@ -84,8 +90,8 @@ public final class Goals {
         }
         // Upstream's images carry no EKS build number.
         boolean met = managed.isPresent()
-                ? managed.get().isAtLeast(goal.version())
-                : installed.get().compareRelease(goal.version()) >= 0;
+                ? !way.fallsShort(managed.get(), goal.version())
+                : !way.fallsShort(installed.get().compareRelease(goal.version()), 0);
         return met
                 ? Optional.empty()
                 : Optional.of("Add-on %s is at %s, not %s.".formatted(goal.name(), installed.get(), goal.version()));

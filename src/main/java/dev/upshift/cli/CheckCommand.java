@@ -2,6 +2,8 @@ package dev.upshift.cli;
 
 import dev.upshift.app.Checking;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Cluster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,10 +20,28 @@ final class CheckCommand extends FindingsSubcommand {
     @Option(names = "--to", paramLabel = "VERSION", description = "The Kubernetes version, if not the next.")
     private @Nullable KubeVersion to;
 
+    @Option(names = "--rollback", description = "Judge the way back to the version before, and give its deadline.")
+    private boolean rollback;
+
     @Override
     Report find() {
+        if (rollback && to != null) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "A rollback always goes to the version before the present one.",
+                    "Give --to or --rollback, not both.");
+        }
         Checking checking = new Checking(root().premises(), target.snapshot());
         Cluster cluster = checking.snapshot().cluster();
+        if (rollback) {
+            return new Report(
+                    "Way back for %s, from %s to %s"
+                            .formatted(
+                                    cluster.name(),
+                                    cluster.version(),
+                                    cluster.version().previous()),
+                    checking.checkRollback());
+        }
         KubeVersion version = checking.target(to);
         return new Report(
                 "Readiness of %s, from %s to %s".formatted(cluster.name(), cluster.version(), version),

@@ -13,9 +13,12 @@ final class Commands {
             CheckCommand.class,
             PlanCommand.class,
             ShowCommand.class,
+            RehearseCommand.class,
             ApplyCommand.class,
             StatusCommand.class,
             VerifyCommand.class,
+            DoctorCommand.class,
+            CapacityCommand.class,
             UnlockCommand.class,
             SandboxCommand.class,
             ExplainCommand.class);

@@ -8,6 +8,7 @@ import dev.upshift.model.Names;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.StepId;
 import dev.upshift.sandbox.Scenario;
+import dev.upshift.sandbox.spec.Fault;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -33,7 +34,8 @@ final class Converters {
                 .registerConverter(Format.class, oneOf(Format.class))
                 .registerConverter(FailOn.class, oneOf(FailOn.class))
                 .registerConverter(Strategy.class, oneOf(Strategy.class))
-                .registerConverter(Scenario.class, oneOf(Scenario.class));
+                .registerConverter(Scenario.class, oneOf(Scenario.class))
+                .registerConverter(Fault.class, oneOf(Fault.class));
     }
 
     /** As it was typed, unless the command runs in a folder other than the process's own. */

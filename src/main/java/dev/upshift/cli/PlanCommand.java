@@ -5,5 +5,5 @@ import picocli.CommandLine.Command;
 @Command(
         name = "plan",
         description = "Work out the steps of a change. Planning changes nothing.",
-        subcommands = {PlanUpgradeCommand.class, PlanAddonsCommand.class})
+        subcommands = {PlanUpgradeCommand.class, PlanAddonsCommand.class, PlanRollbackCommand.class})
 final class PlanCommand {}

@@ -7,12 +7,13 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Function;
+import dev.upshift.plan.planner.PlanOptions;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -31,39 +32,53 @@ final class PlanUpgradeCommand extends PlanSubcommand {
             paramLabel = "NAME",
             description = {
                 "lockstep (the default) brings nodes level after every hop.",
-                "skew replaces them as seldom as the rules allow."
+                "skew replaces them as seldom as the rules allow.",
+                "offline takes them all away until the last hop is done: an outage."
             })
     private Strategy strategy = Strategy.LOCKSTEP;
 
+    @Mixin
+    private ConsentOptions consents;
+
     @Option(
-            names = "--force-nodegroup",
+            names = "--minimal-surge",
             paramLabel = "NAME",
-            description = "Have EKS delete this group's pods in spite of their budgets.")
-    private List<String> forcedGroups = new ArrayList<>();
+            description = "Roll this group with no extra instance: each node goes before its successor starts.")
+    private Set<String> minimalSurge = new TreeSet<>();
 
     @Option(
-            names = "--force-insights",
+            names = "--reserve-surge",
+            paramLabel = "NAME",
+            description = "Reserve this group's extra instances before each roll, and release them after it.")
+    private Set<String> reserveSurge = new TreeSet<>();
+
+    @Option(
+            names = "--test-node-after",
             paramLabel = "VERSION",
-            description = "Make this hop in spite of EKS's readiness insights.")
-    private List<String> forcedHops = new ArrayList<>();
+            description = "Offline: see one node turn Ready after this hop.")
+    private Set<KubeVersion> testAfter = new TreeSet<>();
 
     @Option(
-            names = "--allow-restart",
-            paramLabel = "NAMESPACE/NAME",
-            description = "Restart this Fargate workload although that loses emptyDir data or exceeds a budget.")
-    private List<String> allowedRestarts = new ArrayList<>();
+            names = "--test-node-group",
+            paramLabel = "NAME",
+            description = "Offline: the group that test nodes come from.")
+    private @Nullable String testGroup;
+
+    @Option(
+            names = "--test-node-type",
+            paramLabel = "TYPE",
+            description = "Offline: their instance type, where the group's launch template sets it.")
+    private @Nullable String testType;
 
     @Override
     SavedPlan plan(Planning planning) {
-        return planning.upgrade(requireNonNull(to), strategy);
+        PlanOptions options =
+                new PlanOptions(minimalSurge, reserveSurge, new PlanOptions.TestNodes(testAfter, testGroup, testType));
+        return planning.upgrade(requireNonNull(to), strategy, options);
     }
 
     @Override
     Stream<Consent> consents() {
-        return Stream.of(
-                        named(Consent.Kind.FORCE_NODEGROUP, forcedGroups),
-                        named(Consent.Kind.FORCE_INSIGHTS, forcedHops),
-                        named(Consent.Kind.ALLOW_RESTART, allowedRestarts))
-                .flatMap(Function.identity());
+        return consents.given();
     }
 }

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 enum ApiResource {
     NODES("api/v1"),
     PODS("api/v1"),
+    NAMESPACES("api/v1"),
+    MUTATING_WEBHOOK_CONFIGURATIONS("apis/admissionregistration.k8s.io/v1"),
+    VALIDATING_WEBHOOK_CONFIGURATIONS("apis/admissionregistration.k8s.io/v1"),
     SERVICES("api/v1"),
     SECRETS("api/v1"),
     CONFIG_MAPS("api/v1"),

@@ -12,6 +12,7 @@ import dev.upshift.model.Unread;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Trait;
+import dev.upshift.policy.Selectors;
 import dev.upshift.port.PortException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads one part of the inventory. Objects are boiled down as they stream past, and no Secret's data is kept. */
@@ -151,17 +153,30 @@ final class InventoryReader {
                         Fields.text(webhook, "name"),
                         namespace,
                         LabelSelector.of(selector),
-                        guardsPods(webhook)));
+                        guards(webhook, "pods", "pods/eviction", "nodes"),
+                        guardsRestart(webhook, namespace)));
     }
 
-    /** One that picks its objects by label is asked about few pods, if any. */
-    private static boolean guardsPods(JsonNode webhook) {
-        return webhook.path("objectSelector").path("matchLabels").isEmpty()
+    private boolean guardsRestart(JsonNode webhook, String ownNamespace) {
+        LabelSelector namespaces = SelectorMapper.labels(webhook.path("namespaceSelector"));
+        return guards(webhook, "nodes")
+                || (guards(webhook, "pods", "leases")
+                        && Stream.of("kube-system", ownNamespace)
+                                .flatMap(name -> server.find(ApiResource.NAMESPACES, null, name).stream())
+                                .anyMatch(found ->
+                                        Selectors.matches(namespaces, Fields.strings(found.at("/metadata/labels")))));
+    }
+
+    /** One that picks its objects by label is asked about few, if any. */
+    private static boolean guards(JsonNode webhook, String... resources) {
+        String[] orAll =
+                Stream.concat(Stream.of(resources), Stream.of("*", "*/*")).toArray(String[]::new);
+        return Selectors.matches(SelectorMapper.labels(webhook.path("objectSelector")), Map.of())
                 && webhook.path("rules")
                         .valueStream()
-                        .anyMatch(rule -> names(rule, "apiGroups", "", "*")
+                        .anyMatch(rule -> names(rule, "apiGroups", "", "coordination.k8s.io", "*")
                                 && names(rule, "operations", "CREATE", "*")
-                                && names(rule, "resources", "pods", "pods/eviction", "nodes", "*", "*/*"));
+                                && names(rule, "resources", orAll));
     }
 
     private static boolean names(JsonNode rule, String field, String... any) {

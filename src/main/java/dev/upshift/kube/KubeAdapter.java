@@ -135,6 +135,36 @@ final class KubeAdapter implements KubePort {
         server.call(Request.patch(ApiResource.of(workload.kind()), ref.namespace(), ref.name(), patch));
     }
 
+    @Override
+    public void cordon(List<String> nodes, String mark) {
+        new Interventions(server).setCordons(nodes, mark);
+    }
+
+    @Override
+    public void uncordon(List<String> nodes) {
+        new Interventions(server).setCordons(nodes, null);
+    }
+
+    @Override
+    public void deletePods(List<ObjectRef> pods) {
+        new Interventions(server).deletePods(pods);
+    }
+
+    @Override
+    public void scale(ObjectRef workload, int replicas) {
+        new Interventions(server).scale(workload, replicas);
+    }
+
+    @Override
+    public Optional<Boolean> failsClosed(ObjectRef configuration, String webhook) {
+        return new Interventions(server).failsClosed(configuration, webhook);
+    }
+
+    @Override
+    public void setFailsClosed(ObjectRef configuration, String webhook, boolean closed) {
+        new Interventions(server).setFailsClosed(configuration, webhook, closed);
+    }
+
     private static PortException missing(ObjectRef ref) {
         return new PortException(
                 PortException.Kind.NOT_FOUND, ref + " does not exist.", "If it was removed on purpose, plan again.");

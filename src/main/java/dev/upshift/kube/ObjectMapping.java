@@ -29,7 +29,7 @@ final class ObjectMapping {
         return new DisruptionBudget(
                 Fields.namespace(budget),
                 Fields.name(budget),
-                spec.hasNonNull("selector") ? Selectors.labels(spec.path("selector")) : null,
+                spec.hasNonNull("selector") ? SelectorMapper.labels(spec.path("selector")) : null,
                 amount(spec, "minAvailable"),
                 amount(spec, "maxUnavailable"),
                 Fields.text(spec, "unhealthyPodEvictionPolicy").equals("AlwaysAllow"),

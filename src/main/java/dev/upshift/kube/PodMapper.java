@@ -39,13 +39,13 @@ final class PodMapper {
         return new PodSpec(
                 Fields.each(spec.path("containers"), container -> new Image(Fields.text(container, "image"))),
                 Quantities.effectiveRequests(spec),
-                Selectors.nodeTerms(spec),
+                SelectorMapper.nodeTerms(spec),
                 Fields.each(spec.path("tolerations"), PodMapper::toleration),
                 spec.at("/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
                         .valueStream()
                         .filter(term -> term.hasNonNull("labelSelector"))
                         .map(term -> new PodSpec.AntiAffinity(
-                                Selectors.labels(term.path("labelSelector")), Fields.text(term, "topologyKey")))
+                                SelectorMapper.labels(term.path("labelSelector")), Fields.text(term, "topologyKey")))
                         .toList(),
                 volumes.valueStream()
                         .map(volume -> Fields.text(volume.path("persistentVolumeClaim"), "claimName"))

@@ -21,13 +21,15 @@ record Request(
         GET,
         LIST,
         CREATE,
-        PATCH;
+        PATCH,
+        DELETE;
 
         String method() {
             return switch (this) {
                 case GET, LIST -> "GET";
                 case CREATE -> "POST";
                 case PATCH -> "PATCH";
+                case DELETE -> "DELETE";
             };
         }
 
@@ -67,6 +69,10 @@ record Request(
 
     static Request patch(ApiResource resource, @Nullable String namespace, String name, JsonNode patch) {
         return new Request(Verb.PATCH, resource.plural(), resource.path(namespace, name) + FIELD_MANAGER, patch);
+    }
+
+    static Request delete(ApiResource resource, @Nullable String namespace, String name) {
+        return new Request(Verb.DELETE, resource.plural(), resource.path(namespace, name), Fields.object());
     }
 
     static String encode(String text) {

@@ -21,7 +21,7 @@ final class WorkloadMapper {
                 Fields.namespace(object),
                 Fields.name(object),
                 Owners.of(object),
-                Selectors.labels(object.path("spec").path("selector")),
+                SelectorMapper.labels(object.path("spec").path("selector")),
                 Fields.strings(template.path("metadata").path("labels")),
                 PodMapper.spec(template),
                 rollout(kind, object, replicas),

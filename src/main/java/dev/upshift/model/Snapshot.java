@@ -70,7 +70,7 @@ public record Snapshot(
      *
      * @param addonBuilds every build of each add-on that runs here, managed or not
      * @param addonSchemas for each self-managed default add-on, the schema of the build that would adopt it
-     * @param amiReleases for each AMI type in use, the recommended release of the present and each later version
+     * @param amiReleases for each AMI type in use, the recommended release of each version from the previous one on
      */
     public record Offerings(
             List<ClusterVersion> clusterVersions,

@@ -36,6 +36,10 @@ public record Source(
         LOAD_BALANCERS,
         DEFAULT_ADDONS,
         LOCK,
+        SCALING_GROUPS,
+        RESERVATIONS,
+        VPC_ENDPOINTS,
+        TYPE_OFFERINGS,
         /** A manifest in a file. */
         FILE,
         /** A literal line of a chart's template that was not rendered. */

@@ -63,7 +63,8 @@ record OfferingsReader(Ports ports, Reads reads) {
                 .map(ClusterVersion::version)
                 .max(Comparator.naturalOrder())
                 .orElse(new KubeVersion(present.major(), present.minor() + MINORS_AHEAD_UNLISTED));
-        List<KubeVersion> ahead = present.previous().hopsTo(newest);
+        // From the version before the present one, which a rollback needs.
+        List<KubeVersion> ahead = present.previous().previous().hopsTo(newest);
         List<AmiType> types = eks.nodegroups().stream()
                 .map(Nodegroup::amiType)
                 .filter(type -> !type.isCustom())

@@ -8,11 +8,15 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Hook;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,14 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.AwaitNodes.class, name = "await-nodes"),
     @JsonSubTypes.Type(value = Action.Handoff.class, name = "handoff"),
     @JsonSubTypes.Type(value = Action.RunHook.class, name = "run-hook"),
+    @JsonSubTypes.Type(value = Action.ScaleNodegroup.class, name = "scale-nodegroup"),
+    @JsonSubTypes.Type(value = Action.ScaleWorkload.class, name = "scale-workload"),
+    @JsonSubTypes.Type(value = Action.SetFailurePolicy.class, name = "set-failure-policy"),
+    @JsonSubTypes.Type(value = Action.SetInstanceType.class, name = "set-instance-type"),
+    @JsonSubTypes.Type(value = Action.ReserveCapacity.class, name = "reserve-capacity"),
+    @JsonSubTypes.Type(value = Action.ReleaseCapacity.class, name = "release-capacity"),
+    @JsonSubTypes.Type(value = Action.RollBackControlPlane.class, name = "roll-back-control-plane"),
+    @JsonSubTypes.Type(value = Action.EnableExtendedSupport.class, name = "enable-extended-support"),
     @JsonSubTypes.Type(value = Action.Verify.class, name = "verify")
 })
 public sealed interface Action {
@@ -58,6 +70,28 @@ public sealed interface Action {
         R runHook(RunHook action);
 
         R verify(Verify action);
+
+        R scaleNodegroup(ScaleNodegroup action);
+
+        R scaleWorkload(ScaleWorkload action);
+
+        R setFailurePolicy(SetFailurePolicy action);
+
+        R setInstanceType(SetInstanceType action);
+
+        R reserveCapacity(ReserveCapacity action);
+
+        R releaseCapacity(ReleaseCapacity action);
+
+        R rollBackControlPlane(RollBackControlPlane action);
+
+        R enableExtendedSupport(EnableExtendedSupport action);
+    }
+
+    /** One end of a {@link Bracket}. */
+    sealed interface Temporary extends Action {
+        /** What it sets. Both ends of a bracket give the same. */
+        String subject();
     }
 
     /** One hop. {@code force} passes over EKS's readiness insights. */
@@ -183,7 +217,7 @@ public sealed interface Action {
 
         @Override
         public Optional<Goal> aim() {
-            return Optional.of(goal);
+            return Optional.of(goal.bare());
         }
     }
 
@@ -199,6 +233,124 @@ public sealed interface Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.verify(this);
+        }
+    }
+
+    /**
+     * Sets a group's sizes, and waits for its instances to follow. Going to zero drains the whole cluster first.
+     *
+     * @param volumeZones the zones in which a node must come back
+     * @param growsUpTo how far the group may be grown past {@code to} for their sake
+     */
+    record ScaleNodegroup(
+            String nodegroup,
+            Nodegroup.Scaling to,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> volumeZones,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) int growsUpTo)
+            implements Temporary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.scaleNodegroup(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the sizes of node group " + nodegroup;
+        }
+
+        public boolean empties() {
+            return to.desired() == 0;
+        }
+    }
+
+    /** Going to zero, it waits for the pods to end. */
+    record ScaleWorkload(ObjectRef workload, int replicas) implements Temporary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.scaleWorkload(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the replicas of " + workload;
+        }
+    }
+
+    /** A webhook is made to fail closed again only once one of its pods is Ready. */
+    record SetFailurePolicy(Inventory.Webhook webhook, boolean failsClosed) implements Temporary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.setFailurePolicy(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the failure policy of webhook " + webhook.name() + " in " + webhook.configuration();
+        }
+    }
+
+    /** Gives an empty group a copy of its launch template version with another type; with no type, the version itself. */
+    record SetInstanceType(
+            String nodegroup,
+            Nodegroup.Template source,
+            @Nullable String instanceType) implements Temporary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.setInstanceType(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the instance type of node group " + nodegroup;
+        }
+    }
+
+    /** The counts include instances that run already, since those take their places in a reservation first. */
+    record ReserveCapacity(String nodegroup, String instanceType, Map<String, Integer> countByZone, Duration lasts)
+            implements Temporary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.reserveCapacity(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the capacity reserved for node group " + nodegroup;
+        }
+    }
+
+    record ReleaseCapacity(String nodegroup) implements Temporary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.releaseCapacity(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the capacity reserved for node group " + nodegroup;
+        }
+    }
+
+    /** {@code force} passes over EKS's rollback insights. */
+    record RollBackControlPlane(
+            KubeVersion to,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean force) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.rollBackControlPlane(this);
+        }
+
+        @Override
+        public Optional<Goal> aim() {
+            return Optional.of(new Goal.ControlPlaneAt(to));
+        }
+    }
+
+    /** EKS goes back to a version that is past standard support only under the EXTENDED policy. */
+    record EnableExtendedSupport(KubeVersion forVersion) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.enableExtendedSupport(this);
         }
     }
 }

@@ -11,9 +11,28 @@ import dev.upshift.model.kube.NodeSet;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Goal.ControlPlaneAt.class, name = "control-plane"),
     @JsonSubTypes.Type(value = Goal.KubeletsAt.class, name = "kubelets"),
-    @JsonSubTypes.Type(value = Goal.AddonAt.class, name = "addon")
+    @JsonSubTypes.Type(value = Goal.AddonAt.class, name = "addon"),
+    @JsonSubTypes.Type(value = Goal.Back.class, name = "back")
 })
 public sealed interface Goal {
+    /** The thing and its version, whichever way it is to be reached. */
+    default Goal bare() {
+        return this;
+    }
+
+    /** In a rollback: met at or below the version. */
+    record Back(Goal to) implements Goal {
+        @Override
+        public Goal bare() {
+            return to;
+        }
+
+        @Override
+        public String toString() {
+            return to.toString().replace(" at ", " back at ");
+        }
+    }
+
     record ControlPlaneAt(KubeVersion version) implements Goal {
         @Override
         public String toString() {

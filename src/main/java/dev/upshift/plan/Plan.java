@@ -9,6 +9,7 @@ import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Strategy;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,29 @@ public record Plan(
 
     public enum Operation {
         UPGRADE,
-        ADDONS
+        ADDONS,
+        ROLLBACK
+    }
+
+    public Direction direction() {
+        return operation == Operation.ROLLBACK ? Direction.DOWN : Direction.UP;
+    }
+
+    /** Whether it takes every node away while it works. */
+    public boolean goesOffline() {
+        return strategy == Strategy.OFFLINE;
+    }
+
+    /** Those of one kind, in order. */
+    public <A extends Action> Stream<A> actions(Class<A> kind) {
+        return steps.stream().map(Step::action).filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** The bracket that this step opens. */
+    public Optional<Bracket> openedBy(Step step) {
+        return brackets.stream()
+                .filter(bracket -> bracket.open().equals(step.id()))
+                .findFirst();
     }
 
     /** In order. */
@@ -56,6 +79,7 @@ public record Plan(
     public String title() {
         return switch (operation) {
             case UPGRADE -> "upgrade " + origin.clusterName() + " from " + origin.version() + " to " + to;
+            case ROLLBACK -> "roll " + origin.clusterName() + " back from " + origin.version() + " to " + to;
             case ADDONS -> "update the add-ons of " + origin.clusterName() + " at " + to;
         };
     }

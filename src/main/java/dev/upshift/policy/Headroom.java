@@ -63,6 +63,14 @@ public final class Headroom {
                                 <= quota.limit() - quota.used());
     }
 
+    /** The cluster's instances that would take places in an open reservation. */
+    public static int running(String instanceType, String zone, Snapshot snapshot) {
+        return (int) snapshot.kubernetes().nodes().stream()
+                .filter(node -> instanceType.equals(node.labels().get(Node.INSTANCE_TYPE_LABEL))
+                        && zone.equals(node.labels().get(Node.ZONE_LABEL)))
+                .count();
+    }
+
     public static int freeAddresses(List<String> subnetIds, Snapshot snapshot) {
         return snapshot.capacity().subnets().stream()
                 .filter(subnet -> subnetIds.contains(subnet.id()))

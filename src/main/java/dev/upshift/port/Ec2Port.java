@@ -8,7 +8,10 @@ import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.VcpuQuota;
 import java.util.Collection;
 import java.util.List;
@@ -34,6 +37,31 @@ public interface Ec2Port {
     @Changes
     LaunchTemplateVersion createLaunchTemplateVersion(
             Nodegroup.Template source, String imageId, String description, RequestToken token);
+
+    /** Copies a version, changing only its instance type and description. */
+    @Changes
+    LaunchTemplateVersion createLaunchTemplateVersionOfType(
+            Nodegroup.Template source, String instanceType, String description, RequestToken token);
+
+    /** The patterns may hold {@code *} and {@code ?}. */
+    List<TypeOffering> offerings(Collection<String> patterns);
+
+    /** Empty if the node group has none. */
+    Optional<ScalingGroup> scalingGroup(String nodegroup);
+
+    /** The services, such as {@code ecr.api}, for which the subnet's VPC has an endpoint. */
+    Set<String> vpcEndpoints(String subnetId);
+
+    /** Ours, for this cluster. */
+    List<Reservation> reservations();
+
+    /** Any matching instance can use it, those that run already among them. */
+    @Changes
+    Reservation.Answer reserve(Reservation.Request request, RequestToken token);
+
+    /** Instances that use it keep running. */
+    @Changes
+    void cancelReservation(String id);
 
     record QuotaKey(QuotaClass quotaClass, Market market) {}
 }

@@ -62,6 +62,14 @@ public interface EksPort {
     @Changes
     Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token);
 
+    /** Scaling in asks no budget. */
+    @Changes
+    Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token);
+
+    /** Sets the upgrade policy to EXTENDED. */
+    @Changes
+    Update enableExtendedSupport(RequestToken token);
+
     /** Never sends pod identity associations, since leaving them out is what keeps them. */
     @Changes
     Update updateAddon(AddonRequest request, RequestToken token);

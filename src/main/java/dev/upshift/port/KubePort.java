@@ -45,6 +45,27 @@ public interface KubePort {
     /** The add-on's workload, ConfigMaps and service account as a {@code List} that {@code kubectl apply} takes. */
     JsonNode exportAddon(DefaultAddon addon);
 
+    /** With {@link Node#CORDON_MARK} set in the same patch. A node that is gone is passed over. */
+    @Changes
+    void cordon(List<String> nodes, String mark);
+
+    /** Also takes the mark off. */
+    @Changes
+    void uncordon(List<String> nodes);
+
+    /** With their own grace periods, and whatever their budgets say. A pod that is gone is passed over. */
+    @Changes
+    void deletePods(List<ObjectRef> pods);
+
+    @Changes
+    void scale(ObjectRef workload, int replicas);
+
+    /** Empty if the configuration, or its webhook of that name, is gone. */
+    Optional<Boolean> failsClosed(ObjectRef configuration, String webhook);
+
+    @Changes
+    void setFailsClosed(ObjectRef configuration, String webhook, boolean closed);
+
     /** As {@code kubectl rollout restart}, with {@link Workload#RESTART_MARK} set in the same patch. */
     @Changes
     void restart(ObjectRef workload, String mark, Instant at);

@@ -67,10 +67,53 @@ public final class ActionTitles implements Action.Visitor<String> {
     public String verify(Action.Verify action) {
         return "Verify the cluster"
                 + action.goals().stream()
+                        .map(Goal::bare)
                         .filter(Goal.ControlPlaneAt.class::isInstance)
                         .map(goal -> " at " + ((Goal.ControlPlaneAt) goal).version())
                         .findFirst()
                         .orElse("");
+    }
+
+    @Override
+    public String scaleNodegroup(Action.ScaleNodegroup action) {
+        return "Scale node group " + action.nodegroup() + " to "
+                + Words.count(action.to().desired(), "node");
+    }
+
+    @Override
+    public String scaleWorkload(Action.ScaleWorkload action) {
+        return "Scale " + action.workload() + " to " + Words.count(action.replicas(), "replica");
+    }
+
+    @Override
+    public String setFailurePolicy(Action.SetFailurePolicy action) {
+        return "Have webhook " + action.webhook().name() + " fail " + (action.failsClosed() ? "closed" : "open");
+    }
+
+    @Override
+    public String setInstanceType(Action.SetInstanceType action) {
+        return "Have node group " + action.nodegroup() + " launch "
+                + Objects.requireNonNullElse(action.instanceType(), "its own type");
+    }
+
+    @Override
+    public String reserveCapacity(Action.ReserveCapacity action) {
+        return "Reserve " + action.instanceType() + " for node group " + action.nodegroup();
+    }
+
+    @Override
+    public String releaseCapacity(Action.ReleaseCapacity action) {
+        return "Release what is reserved for node group " + action.nodegroup();
+    }
+
+    @Override
+    public String rollBackControlPlane(Action.RollBackControlPlane action) {
+        return "Roll the control plane back to " + action.to() + forced(action.force());
+    }
+
+    @Override
+    public String enableExtendedSupport(Action.EnableExtendedSupport action) {
+        return "Allow extended support, for " + action.forVersion();
     }
 
     private static String forced(boolean force) {

@@ -1,5 +1,6 @@
 package dev.upshift.report;
 
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.aws.Nodegroup;
@@ -48,10 +49,57 @@ public final class ByHand implements Action.Visitor<List<String>> {
 
     @Override
     public List<String> upgradeControlPlane(Action.UpgradeControlPlane action) {
+        return moveControlPlane(action.to(), action.force());
+    }
+
+    @Override
+    public List<String> rollBackControlPlane(Action.RollBackControlPlane action) {
+        return moveControlPlane(action.to(), action.force());
+    }
+
+    private List<String> moveControlPlane(KubeVersion to, boolean force) {
         ShellCommand start = script.eks("update-cluster-version")
-                .option("--kubernetes-version", action.to())
-                .flag("--force", action.force());
+                .option("--kubernetes-version", to)
+                .flag("--force", force);
         return script.update(start, script.eks("describe-update")).lines();
+    }
+
+    @Override
+    public List<String> enableExtendedSupport(Action.EnableExtendedSupport action) {
+        return script.update(
+                        script.eks("update-cluster-config").option("--upgrade-policy", "supportType=EXTENDED"),
+                        script.eks("describe-update"))
+                .lines();
+    }
+
+    @Override
+    public List<String> scaleNodegroup(Action.ScaleNodegroup action) {
+        return new BracketsByHand(script).scale(action).lines();
+    }
+
+    @Override
+    public List<String> scaleWorkload(Action.ScaleWorkload action) {
+        return new BracketsByHand(script).scale(action).lines();
+    }
+
+    @Override
+    public List<String> setFailurePolicy(Action.SetFailurePolicy action) {
+        return new BracketsByHand(script).setFailurePolicy(action).lines();
+    }
+
+    @Override
+    public List<String> setInstanceType(Action.SetInstanceType action) {
+        return new BracketsByHand(script).setInstanceType(action).lines();
+    }
+
+    @Override
+    public List<String> reserveCapacity(Action.ReserveCapacity action) {
+        return new BracketsByHand(script).reserve(action).lines();
+    }
+
+    @Override
+    public List<String> releaseCapacity(Action.ReleaseCapacity action) {
+        return new BracketsByHand(script).release().lines();
     }
 
     @Override

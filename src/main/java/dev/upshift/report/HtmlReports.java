@@ -4,6 +4,7 @@ import com.samskivert.mustache.Mustache;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.model.Findings;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.run.Rehearsal;
 import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
 import dev.upshift.store.ToolVersion;
@@ -27,8 +28,26 @@ public final class HtmlReports {
         return render(view.title(), view.findings(), rules, Map.of("plan", plain(view)));
     }
 
+    public static String of(Rehearsal rehearsal, RuleBook rules) {
+        FindingsView culprits = FindingsView.of(new Findings(RehearsalView.culprits(rehearsal), rehearsal.unread()));
+        boolean nothingToList =
+                culprits.groups().isEmpty() && rehearsal.unread().isEmpty();
+        return render(
+                "Rehearsal: " + rehearsal.title(),
+                culprits,
+                rules,
+                Map.of(
+                        "rehearsal",
+                        plain(RehearsalView.of(rehearsal)),
+                        "chart",
+                        plain(TimelineChart.of(rehearsal)),
+                        "withoutFindings",
+                        nothingToList));
+    }
+
     private static String render(String title, FindingsView findings, RuleBook rules, Map<String, Object> more) {
         Map<String, Object> model = new HashMap<>(more);
+        model.putIfAbsent("withoutFindings", false);
         model.put("title", title);
         model.put("version", ToolVersion.get());
         model.put("findings", plain(findings));

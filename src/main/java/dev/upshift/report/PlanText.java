@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 
 /** A plan for reading. */
 public final class PlanText {
+    static final String OUTAGE =
+            "This plan is an outage. It stops every pod, whatever its disruption budget says, and nothing serves until the nodes are back.";
     private static final int FIELD_COLUMN = 11;
 
     private final SavedPlan saved;
@@ -66,6 +68,9 @@ public final class PlanText {
 
     private void overview() {
         Page body = page.section("Plan: " + plan.title()).gap();
+        if (plan.goesOffline()) {
+            body.text(OUTAGE, page.style()::bad).gap();
+        }
         Origin origin = plan.origin();
         body.field("Cluster", FIELD_COLUMN, origin.clusterArn());
         if (plan.target() instanceof Target.SandboxDir sandbox) {
@@ -97,6 +102,7 @@ public final class PlanText {
     private static String meaning(Strategy strategy) {
         return switch (strategy) {
             case LOCKSTEP -> "nodes are brought level after every hop";
+            case OFFLINE -> "every node goes before the first hop, and comes back after the last";
             case SKEW -> "nodes lag by up to three minors, and are replaced as seldom as possible";
         };
     }
@@ -120,13 +126,17 @@ public final class PlanText {
 
     static String changes(List<Step> steps) {
         List<String> parts = new ArrayList<>();
-        if (count(steps, Action.UpgradeControlPlane.class) > 0) {
-            parts.add("control plane");
+        long hops = count(steps, Action.UpgradeControlPlane.class) + count(steps, Action.RollBackControlPlane.class);
+        if (hops > 0) {
+            parts.add(hops == 1 ? "control plane" : Words.count(hops, "hop"));
         }
         Stream.of(
                         Map.entry("adoption", count(steps, Action.AdoptAddon.class)),
                         Map.entry("add-on update", count(steps, Action.UpdateAddon.class)),
                         Map.entry("node group", count(steps, Action.RollNodegroup.class)),
+                        Map.entry(
+                                "scaling",
+                                count(steps, Action.ScaleNodegroup.class) + count(steps, Action.ScaleWorkload.class)),
                         Map.entry("Fargate restart", count(steps, Action.RestartWorkload.class)),
                         Map.entry("Auto Mode wait", count(steps, Action.AwaitNodes.class)),
                         Map.entry("handoff", count(steps, Action.Handoff.class)),

@@ -57,6 +57,9 @@ record PlanView(
         if (plan.target() instanceof Target.SandboxDir sandbox) {
             facts.add(1, new Fact("Sandbox", sandbox.directory()));
         }
+        if (plan.goesOffline()) {
+            facts.add(0, new Fact("Outage", PlanText.OUTAGE));
+        }
         plan.consents()
                 .forEach(consent ->
                         facts.add(new Fact("Risk accepted", consent + ". " + PlanText.risk(consent.kind()))));

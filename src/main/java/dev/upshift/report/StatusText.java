@@ -30,6 +30,12 @@ public final class StatusText {
         if (wasRead(status, Source.Type.UPDATES) || !status.runningUpdates().isEmpty()) {
             overview.field("Running updates", FIELD_COLUMN, updates(status.runningUpdates()));
         }
+        if (status.rollbackDeadline() != null) {
+            overview.field(
+                    "Way back",
+                    FIELD_COLUMN,
+                    "to " + status.version().previous() + ", until " + status.rollbackDeadline());
+        }
         if (wasRead(status, Source.Type.LOCK)) {
             overview.field("Lock", FIELD_COLUMN, status.lock() == null ? "free" : describe(status.lock()));
             overview.field("Unfinished plan", FIELD_COLUMN, plan(status.unfinishedPlan()));

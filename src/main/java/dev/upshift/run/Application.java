@@ -187,8 +187,13 @@ final class Application {
         String message = problem.message() + (loop == null ? "" : loop.whatStillRuns());
         UpshiftException told = new UpshiftException(
                 new Problem(problem.reason(), message, problem.fix(), problem.findings()), failure);
-        List<Runnable> tidying =
-                List.of(() -> session.lock().release(lastWord), () -> narrator.ofRun(Event.Type.FAILED, null, message));
+        List<Runnable> tidying = List.of(
+                () -> session.lock().release(lastWord),
+                () -> Optional.ofNullable(loop)
+                        .flatMap(StepLoop::stepInHand)
+                        .ifPresentOrElse(
+                                step -> narrator.ofStep(Event.Type.FAILED, step, message),
+                                () -> narrator.ofRun(Event.Type.FAILED, null, message)));
         for (Runnable task : tidying) {
             try {
                 task.run();

@@ -15,6 +15,13 @@ final class Claim {
         PlanInHand other = note.unfinished()
                 .filter(plan -> note.progressOf(saved).isEmpty())
                 .orElse(null);
+        if (other != null && note.hasEmptiedGroups()) {
+            throw new UpshiftException(
+                    Reason.UNFINISHED_PLAN,
+                    "Plan %s has scaled the node groups to zero, and no other plan can work without nodes."
+                            .formatted(other.id()),
+                    "Finish that plan, or apply it with --abandon to get the nodes back. Then plan again.");
+        }
         RunOptions.Supersede supersede = options.supersede();
         if (other != null && (supersede == null || !other.digest().startsWith(supersede.digestPrefix()))) {
             throw new UpshiftException(

@@ -16,6 +16,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.plan.StepId;
+import dev.upshift.policy.RollbackWindow;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
 import dev.upshift.run.lock.Note;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lock missing unless someone holds it
  * @param openBrackets the steps that would undo temporary changes which are still in place
+ * @param rollbackDeadline missing unless the last hop can still be undone
  */
 public record ClusterStatus(
         String cluster,
@@ -49,6 +51,7 @@ public record ClusterStatus(
         @Nullable Lock lock,
         @Nullable UnfinishedPlan unfinishedPlan,
         List<StepId> openBrackets,
+        @Nullable Instant rollbackDeadline,
         List<Unread> unread) {
 
     public static final Unread NO_LOCK_IN_SNAPSHOT =
@@ -116,6 +119,7 @@ public record ClusterStatus(
                         .map(plan -> new UnfinishedPlan(plan.digest(), plan.title(), plan.stages(), plan.stagesDone()))
                         .orElse(null),
                 note.brackets().stream().map(OpenBracket::close).toList(),
+                RollbackWindow.openUntil(snapshot).orElse(null),
                 Stream.concat(unread, lockUnread.stream()).toList());
     }
 

@@ -12,6 +12,7 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
@@ -64,16 +65,26 @@ final class Drift {
 
     private void compareControlPlane() {
         KubeVersion version = now.cluster().version();
-        if (version.isBefore(origin.version()) || version.isAfter(plan.to())) {
+        if (isOffPath(version, origin.version())) {
             changes.add("The control plane is at %s; the plan goes from %s to %s."
                     .formatted(version, origin.version(), plan.to()));
         }
+        boolean up = plan.direction() == Direction.UP;
+        Update.Type contrary = up ? Update.Type.VERSION_ROLLBACK : Update.Type.VERSION_UPDATE;
         for (Update update : now.updates()) {
-            boolean rollback = update.type() == Update.Type.VERSION_ROLLBACK && !update.hasFailed();
-            if (rollback && (update.isRunning() || update.createdAt().isAfter(origin.observedAt()))) {
-                changes.add("The control plane was rolled back (update " + update.id() + "), which voids the plan.");
+            boolean undoes =
+                    update.subject().equals(UpdateSubject.CLUSTER) && update.type() == contrary && !update.hasFailed();
+            if (undoes && (update.isRunning() || update.createdAt().isAfter(origin.observedAt()))) {
+                changes.add("The control plane was %s (update %s), which voids the plan."
+                        .formatted(up ? "rolled back" : "upgraded", update.id()));
             }
         }
+    }
+
+    private boolean isOffPath(KubeVersion version, KubeVersion start) {
+        Direction direction = plan.direction();
+        return !version.equals(start)
+                && (direction.fallsShort(version, start) || direction.fallsShort(plan.to(), version));
     }
 
     private void compareGroups() {
@@ -94,9 +105,7 @@ final class Drift {
         if (!group.amiType().equals(planned.amiType())) {
             changes.add("Node group %s has the AMI type %s, not %s."
                     .formatted(group.name(), group.amiType(), planned.amiType()));
-        } else if (!group.amiType().isCustom()
-                && (group.version().isBefore(planned.version())
-                        || group.version().isAfter(plan.to()))) {
+        } else if (!group.amiType().isCustom() && isOffPath(group.version(), planned.version())) {
             changes.add("Node group %s is at %s; it was at %s."
                     .formatted(group.name(), group.version(), planned.version()));
         }
@@ -106,11 +115,28 @@ final class Drift {
     private void compareSizes(Origin.Group planned, Nodegroup group) {
         Nodegroup.Scaling size = group.scaling();
         int raisedBy = size.max() - planned.maxSize();
-        boolean raisedForRoll = raisedBy > 0 && isSurge(planned, raisedBy);
-        if (size.min() != planned.minSize() || (raisedBy != 0 && !raisedForRoll)) {
+        boolean byRoll =
+                raisedBy > 0 ? isSurge(planned, raisedBy) : raisedBy < 0 && isSurgeGivenBack(planned, -raisedBy);
+        boolean scaledByPlan = plan.actions(Action.ScaleNodegroup.class)
+                .anyMatch(scale -> scale.nodegroup().equals(group.name())
+                        && size.min() == scale.to().min()
+                        && size.max() >= scale.to().max()
+                        && size.max() <= Math.max(scale.to().max(), scale.growsUpTo()));
+        if (!scaledByPlan && (size.min() != planned.minSize() || (raisedBy != 0 && !byRoll))) {
             changes.add("Node group %s has the sizes %d to %d, not %d to %d."
                     .formatted(group.name(), size.min(), size.max(), planned.minSize(), planned.maxSize()));
         }
+    }
+
+    /** A plan that was made after a failed roll found the maximum raised, and the next roll lowers it again. */
+    private boolean isSurgeGivenBack(Origin.Group planned, int loweredBy) {
+        return loweredBy <= planned.surge()
+                && history.of(UpdateSubject.nodegroup(planned.name())).stream()
+                        .filter(update -> update.type() == Update.Type.VERSION_UPDATE
+                                && update.createdAt().isBefore(origin.observedAt()))
+                        .reduce((earlier, later) -> later)
+                        .filter(Update::hasFailed)
+                        .isPresent();
     }
 
     private boolean isSurge(Origin.Group planned, int raisedBy) {
@@ -128,6 +154,10 @@ final class Drift {
                 || handoffs()
                         .anyMatch(goal -> goal instanceof Goal.KubeletsAt kubelets
                                 && kubelets.nodes().ref().equals(group.ref()))
+                || plan.actions(Action.SetInstanceType.class)
+                        .filter(change -> change.nodegroup().equals(group.name()))
+                        .flatMap(change -> RollTemplates.of(change, now.launchTemplates()).stream())
+                        .anyMatch(target -> target.equals(template))
                 || RollTemplates.rollsOf(group.name(), plan)
                         .flatMap(roll -> RollTemplates.of(roll.image(), now.launchTemplates()).stream())
                         .anyMatch(target -> target.equals(template));
@@ -168,13 +198,14 @@ final class Drift {
                 || handoffs()
                         .anyMatch(goal -> goal instanceof Goal.AddonAt asked
                                 && asked.name().equals(addon.name())
-                                && addon.version().isAtLeast(asked.version()));
+                                && !plan.direction().fallsShort(addon.version(), asked.version()));
     }
 
     private Stream<Goal> handoffs() {
         return plan.steps().stream()
-                .flatMap(step ->
-                        step.action() instanceof Action.Handoff handoff ? Stream.of(handoff.goal()) : Stream.empty());
+                .flatMap(step -> step.action() instanceof Action.Handoff handoff
+                        ? Stream.of(handoff.goal().bare())
+                        : Stream.empty());
     }
 
     private void compareNames(String kind, List<String> planned, List<String> present) {

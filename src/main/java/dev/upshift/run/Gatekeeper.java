@@ -6,6 +6,9 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Step;
@@ -16,11 +19,13 @@ import dev.upshift.run.step.Patience;
 import dev.upshift.run.step.World;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The last look before a step changes anything: is this still the plan's cluster, and does nothing block? */
 final class Gatekeeper {
@@ -64,12 +69,15 @@ final class Gatekeeper {
             return true;
         }
         if (isHop(step) && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
-            narrator.ofStep(Event.Type.WAITING, step, "EKS is refreshing its upgrade insights.");
+            narrator.ofStep(Event.Type.WAITING, step, "EKS is refreshing its insights.");
             return false;
         }
-        List<Finding> findings = Gates.guards(step)
-                ? run.settings().applyIgnores(gates.before(step, world.evidence(Gates.inventoryFor(step))), run.today())
-                : List.of();
+        List<Finding> findings = new ArrayList<>();
+        if (Gates.guards(step)) {
+            findings.addAll(run.settings()
+                    .applyIgnores(gates.before(step, world.evidence(Gates.inventoryFor(step))), run.today()));
+            findings.addAll(strayInstances(step));
+        }
         Drift.requireNone(run.plan(), world);
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
         if (othersRun || blockers.isEmpty()) {
@@ -82,6 +90,27 @@ final class Gatekeeper {
         warn(step, findings);
         gate.openUntil = run.ports().clock().now().plus(OPEN_FOR);
         return true;
+    }
+
+    /** No ignore lifts these: the plan's other steps are safe only with no nodes. */
+    private List<Finding> strayInstances(Step step) {
+        if (!run.plan().goesOffline() || step.action().aim().isEmpty()) {
+            return List.of();
+        }
+        Stream<String> instances = run.plan().origin().nodegroups().stream()
+                .flatMap(group -> world.instancesOf(group.name()).stream())
+                .map(ScalingGroup.Member::id);
+        Stream<String> otherNodes = world.evidence().snapshot().kubernetes().nodes().stream()
+                .filter(node -> node.compute() != Compute.MANAGED)
+                .map(Node::name);
+        List<String> running = Stream.concat(instances, otherNodes).toList();
+        return running.isEmpty()
+                ? List.of()
+                : List.of(Finding.blocker("instances-running")
+                        .mayPass()
+                        .saying(
+                                "The cluster should be offline, but has " + Phrases.some(running) + ".",
+                                "Find what started them, and take them away. Or apply the plan with --abandon."));
     }
 
     private void waitOrStop(Step step, List<Finding> blockers, Patience patience) {

@@ -2,22 +2,31 @@ package dev.upshift.run;
 
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.port.Clock;
 import dev.upshift.port.PortException;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Narrator;
 import dev.upshift.run.step.Patience;
 import dev.upshift.run.step.UnreadEvidence;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A failed read is never a failed step. This lets a run ride out calls that get no answer, up to a setting. */
 final class Outage {
+    /** An API server that has just started refuses everyone until it has loaded its roles. */
+    private static final Duration ROLES_LOAD_WITHIN = Duration.ofSeconds(30);
+
+    private final Clock clock;
     private final Patience patience;
     private final Narrator narrator;
     private boolean struck;
+    private Instant denialsMayPassUntil = Instant.MIN;
 
     Outage(Run run, Narrator narrator) {
         patience = new Patience(run.ports().clock(), run.settings().timeout(Timeout.UNREACHABLE));
+        clock = run.ports().clock();
         this.narrator = narrator;
     }
 
@@ -29,12 +38,21 @@ final class Outage {
         return failure instanceof UnreadEvidence unread && !unread.isDenied();
     }
 
+    private static boolean isDenial(UpshiftException failure) {
+        return failure instanceof UnreadEvidence
+                || (failure instanceof PortException call && call.kind() == PortException.Kind.DENIED);
+    }
+
     /** Empty if the work met an outage, and has to be tried again after a pause. */
     <T> Optional<T> attempt(Supplier<T> work) {
         try {
             return Optional.of(work.get());
         } catch (UpshiftException e) {
-            if (!mayPass(e) || patience.hasRunOut()) {
+            if (mayPass(e)) {
+                denialsMayPassUntil = clock.now().plus(ROLES_LOAD_WITHIN);
+            }
+            boolean earlyDenial = isDenial(e) && clock.now().isBefore(denialsMayPassUntil);
+            if (!(mayPass(e) || earlyDenial) || patience.hasRunOut()) {
                 throw e;
             }
             struck = true;

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a set of steps to done. Each tick renews the lock, looks at every step that is ready, and then advances those
@@ -38,6 +39,7 @@ final class StepLoop {
     private final Set<StepId> handedOff = new HashSet<>();
     private final Set<StepId> tooLate = new HashSet<>();
     private final Map<StepId, Patience> whileBusy = new HashMap<>();
+    private @Nullable Step inHand;
 
     StepLoop(Session session, Gatekeeper gatekeeper, BooleanSupplier stopRequested, List<Step> steps) {
         this.session = session;
@@ -94,7 +96,13 @@ final class StepLoop {
         } while (!unseen.isEmpty());
     }
 
+    /** The step that was last looked at or advanced: if the run has failed, the one that it failed at. */
+    Optional<Step> stepInHand() {
+        return Optional.ofNullable(inHand);
+    }
+
     private boolean look(Step step) {
+        inHand = step;
         StepState state = session.handlerOf(step).observe();
         seenThisTick.add(step.id());
         board.record(step, state);
@@ -133,6 +141,7 @@ final class StepLoop {
     }
 
     private boolean visit(Step step) {
+        inHand = step;
         if (board.isQueued(step)) {
             if (!hasItsTurn(step)) {
                 return false;

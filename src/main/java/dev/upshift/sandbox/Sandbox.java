@@ -16,20 +16,22 @@ import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirks;
 import dev.upshift.sandbox.spec.Timings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.BiFunction;
 
 /** A whole cluster in memory, behind the same ports as a real one. Its time moves only when someone sleeps. */
 public final class Sandbox implements Clock {
     /** Long enough for every first pod to start, Fargate's too. */
     private static final Duration WARM_UP = Duration.ofMinutes(5);
 
-    private final Quirks quirks;
-    private final Timings timings;
+    private final Conditions conditions;
     private final MemoryFleet fleet;
     private final EksModel model;
     private volatile Instant now;
@@ -38,12 +40,15 @@ public final class Sandbox implements Clock {
     public record State(Instant now, Quirks quirks, Timings timings, EksState aws, FleetState kubernetes) {}
 
     private Sandbox(
-            Instant now, Quirks quirks, Timings timings, FleetState kubernetes, Function<NodeFleet, EksModel> aws) {
+            Instant now,
+            Quirks quirks,
+            Timings timings,
+            FleetState kubernetes,
+            BiFunction<NodeFleet, Conditions, EksModel> aws) {
         this.now = now;
-        this.quirks = quirks;
-        this.timings = timings;
-        fleet = new MemoryFleet(kubernetes, quirks, timings, now);
-        model = aws.apply(fleet);
+        conditions = Conditions.of(quirks, timings);
+        fleet = new MemoryFleet(kubernetes, conditions, now);
+        model = aws.apply(fleet, conditions);
     }
 
     public static Sandbox of(ClusterSpec spec) {
@@ -53,7 +58,7 @@ public final class Sandbox implements Clock {
                 blueprint.quirks(),
                 blueprint.timings(),
                 FleetState.empty(blueprint.version(), blueprint.start()),
-                fleet -> EksModel.create(blueprint, fleet));
+                (fleet, conditions) -> EksModel.create(blueprint, fleet, conditions));
         sandbox.sleep(WARM_UP);
         return sandbox;
     }
@@ -64,7 +69,7 @@ public final class Sandbox implements Clock {
                 state.quirks(),
                 state.timings(),
                 state.kubernetes(),
-                fleet -> new EksModel(state.aws(), fleet, state.quirks(), state.timings(), state.now()));
+                (fleet, conditions) -> new EksModel(state.aws(), fleet, conditions, state.now()));
     }
 
     /** A copy of the cluster that the snapshot shows, with the same identity. */
@@ -83,7 +88,12 @@ public final class Sandbox implements Clock {
     }
 
     public State save() {
-        return new State(now, quirks, timings, model.save(), fleet.save());
+        return new State(now, conditions.quirks(), conditions.timings(), model.save(), fleet.save());
+    }
+
+    /** Adding one switches it on. */
+    public Set<Fault> faults() {
+        return conditions.faults();
     }
 
     /** For changing the Kubernetes side as the cluster's other users would. */

@@ -9,6 +9,8 @@ public enum DocumentKind {
     EVENT("a journal of events"),
     PREVIEW("a dry run's report"),
     RULES("a list of rules"),
+    REHEARSAL("a rehearsal's report"),
+    CAPACITY("a capacity report"),
     BACKUP("a backup"),
     SANDBOX("a sandbox's state"),
     RESULT("a command's result"),

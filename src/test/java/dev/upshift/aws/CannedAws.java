@@ -19,8 +19,11 @@ import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
@@ -56,6 +59,8 @@ final class CannedAws implements EksPort, Ec2Port {
 
     private static final List<Issue> ISSUES =
             List.of(new Issue("AccessDenied", "The role is gone.", List.of("role-1")));
+
+    volatile Reservation.Verdict reservationVerdict = Reservation.Verdict.AVAILABLE;
 
     /** The arguments of each change, as they reached the model. */
     final List<List<Object>> changes = new CopyOnWriteArrayList<>();
@@ -261,6 +266,61 @@ final class CannedAws implements EksPort, Ec2Port {
     public Addon createAddon(AddonRequest request, RequestToken token) {
         changes.add(List.of(request, token));
         return addon(request.addon()).orElseThrow();
+    }
+
+    @Override
+    public Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token) {
+        return started(UpdateSubject.nodegroup(nodegroup), nodegroup, sizes, token);
+    }
+
+    @Override
+    public Update enableExtendedSupport(RequestToken token) {
+        return started(UpdateSubject.CLUSTER, token);
+    }
+
+    @Override
+    public LaunchTemplateVersion createLaunchTemplateVersionOfType(
+            Nodegroup.Template source, String instanceType, String description, RequestToken token) {
+        changes.add(List.of(source, instanceType, description, token));
+        return new LaunchTemplateVersion(source.id(), 4, description, "ami-0old", instanceType);
+    }
+
+    @Override
+    public List<TypeOffering> offerings(Collection<String> patterns) {
+        return List.of(new TypeOffering("g6.xlarge", "eu-west-1a"), new TypeOffering("g6.2xlarge", "eu-west-1b"));
+    }
+
+    @Override
+    public Optional<ScalingGroup> scalingGroup(String nodegroup) {
+        return Optional.of(new ScalingGroup(
+                nodegroup,
+                "eks-" + nodegroup,
+                List.of(
+                        new ScalingGroup.Member("i-1", "eu-west-1a", ScalingGroup.State.HELD),
+                        new ScalingGroup.Member("i-2", "eu-west-1b", ScalingGroup.State.IN_SERVICE)),
+                List.of("There is no capacity.")));
+    }
+
+    @Override
+    public Set<String> vpcEndpoints(String subnetId) {
+        return Set.of("ecr.api", "s3");
+    }
+
+    @Override
+    public List<Reservation> reservations() {
+        return List.of(new Reservation("cr-1", "g6.xlarge", "eu-west-1a", 2, Reservation.PROBE, NOON));
+    }
+
+    @Override
+    public Reservation.Answer reserve(Reservation.Request request, RequestToken token) {
+        changes.add(List.of(request, token));
+        return new Reservation.Answer(
+                reservationVerdict, reservationVerdict == Reservation.Verdict.AVAILABLE ? "cr-2" : null, "As canned.");
+    }
+
+    @Override
+    public void cancelReservation(String id) {
+        changes.add(List.of(id));
     }
 
     private Update started(UpdateSubject subject, Object... arguments) {

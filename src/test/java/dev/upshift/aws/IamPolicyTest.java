@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.Ec2Port;
@@ -26,6 +28,8 @@ class IamPolicyTest extends WithFront {
             CannedAws.COREDNS,
             CannedAws.TEMPLATE,
             TOKEN,
+            new Nodegroup.Scaling(0, 1, 0),
+            new Reservation.Request("m5.large", "eu-west-1a", 1, Reservation.PROBE, CannedAws.NOON),
             UpdateSubject.CLUSTER,
             UpdateConfig.EKS_DEFAULT,
             new AmiType("AL2023_x86_64_STANDARD"),
@@ -37,6 +41,7 @@ class IamPolicyTest extends WithFront {
         faults.onlyDefaultQuotas();
 
         calls().filter(call -> !onlyApplyMakes(call)).forEach(call -> call.make(SAMPLES));
+        ec2.scalingGroup("general");
 
         assertThat(actionsUnder("IAM for reading")).containsExactlyInAnyOrderElementsOf(front.actions());
     }

@@ -7,6 +7,7 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecificationVersion;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.cli.Result;
+import dev.upshift.model.CapacityReport;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.model.Problem;
@@ -16,6 +17,7 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Preview;
+import dev.upshift.run.Rehearsal;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.step.Backup;
 import dev.upshift.sandbox.Sandbox;
@@ -61,6 +63,8 @@ class SchemasTest {
 
     static {
         BODIES.put(DocumentKind.RULES, RuleBook.class);
+        BODIES.put(DocumentKind.REHEARSAL, Rehearsal.class);
+        BODIES.put(DocumentKind.CAPACITY, CapacityReport.class);
     }
 
     @BeforeAll

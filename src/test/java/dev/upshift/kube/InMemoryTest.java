@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
+import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Quirks;
 import dev.upshift.sandbox.spec.Timings;
 import java.nio.file.Path;
@@ -18,7 +19,8 @@ class InMemoryTest extends KubeContract {
 
     @Override
     void connect(Path folder) {
-        MemoryFleet memory = new MemoryFleet(FleetState.empty(VERSION, now), Quirks.NONE, Timings.REALISTIC, now);
+        MemoryFleet memory =
+                new MemoryFleet(FleetState.empty(VERSION, now), Conditions.of(Quirks.NONE, Timings.REALISTIC), now);
         fleet = memory;
         kube = memory.kube();
         lease = memory.lease();

@@ -112,6 +112,28 @@ abstract class KubeContract {
     }
 
     @Test
+    void cordonsWithAMarkAndDeletesPodsWhateverTheirBudgetSays() {
+        ObjectRef web = ObjectRef.of("Deployment", "outage", "web");
+        fleet.join(node("outage", "outage"));
+        deploy(cluster()
+                .with(WorkloadSpec.deployment("outage", "web").onNodegroup("outage"))
+                .with(BudgetSpec.named("outage", "web").maxUnavailable("0")));
+
+        kube.cordon(List.of("outage", "gone"), "plan-1");
+        kube.deletePods(pods(web).stream().map(Pod::ref).toList());
+        assertThat(kube.nodes())
+                .filteredOn(node -> node.isIn("outage"))
+                .allMatch(node -> node.cordoned()
+                        && node.label(Node.CORDON_MARK).orElseThrow().equals("plan-1"));
+        await("the pods to have nowhere to go", () -> pods(web).stream().allMatch(pod -> pod.node() == null));
+
+        kube.uncordon(List.of("outage"));
+        kube.scale(web, 1);
+        await("one pod to run", () -> pods(web).size() == 1 && pods(web).get(0).ready());
+        assertThat(kube.nodes()).noneMatch(node -> node.label(Node.CORDON_MARK).isPresent());
+    }
+
+    @Test
     void listsClaimsWithTheirZonesAndLoadBalancersWithTheirAddresses() {
         Contents contents =
                 deploy(cluster().claim("edge", "data", "us-west-2b").loadBalancer("edge", "web", "web.elb.example"));

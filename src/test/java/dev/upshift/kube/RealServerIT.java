@@ -9,6 +9,7 @@ import dev.upshift.lab.cluster.KubeconfigFile;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.Image;
@@ -44,6 +45,24 @@ class RealServerIT extends KubeContract {
         kube = session.kube();
         lease = session.lease();
         backups = session.backups();
+    }
+
+    @Test
+    void changesTheFailurePolicyOfOneWebhookAlone() {
+        // They guard a resource that nothing here writes, so the API server never dials them.
+        String rest = """
+            sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: shop, name: hook}},
+            rules: [{apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets]}]""";
+        controlPlane.api().create(Yaml.object("""
+            {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: pair},
+             webhooks: [{name: a.example.com, REST}, {name: b.example.com, REST}]}""".replace("REST", rest)));
+        ObjectRef pair = ObjectRef.of("MutatingWebhookConfiguration", "pair");
+
+        kube.setFailsClosed(pair, "b.example.com", false);
+
+        assertThat(kube.failsClosed(pair, "a.example.com")).contains(true);
+        assertThat(kube.failsClosed(pair, "b.example.com")).contains(false);
+        assertThat(kube.failsClosed(pair, "c.example.com")).isEmpty();
     }
 
     @Override

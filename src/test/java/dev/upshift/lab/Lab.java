@@ -13,13 +13,19 @@ import dev.upshift.observe.UpdateHistory;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.EksPort;
 import dev.upshift.sandbox.eks.EksModel;
+import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.Timings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** The sandbox's model of EKS, served in AWS's wire formats, in front of a real control plane. */
@@ -42,8 +48,10 @@ final class Lab implements AutoCloseable {
         try {
             controlPlane = keep(new ControlPlane(folder.resolve("control-plane")));
             fleet = keep(new LabFleet(controlPlane));
-            model = EksModel.create(
-                    spec.timings(Timings.BRISK).startingAt(Instant.now()).build(), fleet);
+            Blueprint blueprint = spec.startingAt(Instant.now()).build();
+            Map<Timing, Duration> timings = new HashMap<>(Timings.BRISK.changed());
+            timings.putAll(blueprint.timings().changed());
+            model = EksModel.create(blueprint, fleet, Conditions.of(blueprint.quirks(), new Timings(timings)));
             front = keep(AwsFront.start(
                     model.eks(),
                     model.ec2(),

@@ -7,7 +7,12 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.planner.PlanOptions;
+import dev.upshift.port.Ports;
 import dev.upshift.run.Outcome;
+import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -23,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,17 +95,72 @@ class CrashSweepTest {
         assertThat(sweep(spec, "1.36", Settings.DEFAULTS)).contains("updateClusterVersion");
     }
 
-    /** Gives the calls that runs were killed at. */
+    @Test
+    void anOfflineUpgradeWithEveryKindOfChange() {
+        PlanOptions smallTestNode = new PlanOptions(
+                Set.of(),
+                Set.of(),
+                new PlanOptions.TestNodes(Set.of(KubeVersion.parse("1.35")), "general", "m6i.large"));
+        assertThat(sweep(
+                        () -> OfflineTest.guarded(OfflineTest.shop("1.34").timings(SHORT)),
+                        ports -> Trial.planning(ports, Settings.DEFAULTS)
+                                .upgrade(KubeVersion.parse("1.36"), Strategy.OFFLINE, smallTestNode)
+                                .plan()))
+                .contains(
+                        "scaleNodegroup",
+                        "cordon",
+                        "deletePods",
+                        "scale",
+                        "setFailsClosed",
+                        "createLaunchTemplateVersionOfType");
+    }
+
+    @Test
+    void aRollWithItsSurgeReserved() {
+        ClusterSpec spec = ClusterSpec.cluster("shop", "1.35")
+                .timings(SHORT)
+                .with(GroupSpec.named("general").zones(2).nodes(1));
+        PlanOptions reserved = new PlanOptions(Set.of(), Set.of("general"), PlanOptions.TestNodes.NONE);
+        assertThat(sweep(
+                        () -> Sandbox.of(spec),
+                        ports -> Trial.planning(ports, Settings.DEFAULTS)
+                                .upgrade(KubeVersion.parse("1.36"), Strategy.LOCKSTEP, reserved)
+                                .plan()))
+                .contains("reserve", "cancelReservation");
+    }
+
+    @Test
+    void aRollbackIntoExtendedSupport() {
+        Sandbox.State upgraded =
+                RollbackTest.upgradedOutOfExtendedSupport(SHORT, folder).save();
+        assertThat(sweep(
+                        () -> Sandbox.of(upgraded),
+                        ports -> Trial.planning(ports, Settings.DEFAULTS, RollbackTest.STOP_WORKER)
+                                .rollback(null)
+                                .plan()))
+                .contains(
+                        "enableExtendedSupport",
+                        "scale",
+                        "updateClusterVersion",
+                        "updateNodegroupVersion",
+                        "updateAddon");
+    }
+
     private Set<String> sweep(ClusterSpec spec, String to, Settings settings) {
-        Trial undisturbed = Trial.of(spec, to, settings, folder.resolve("undisturbed"));
+        return sweep(() -> Sandbox.of(spec), ports -> Trial.plan(ports, to, settings));
+    }
+
+    /** Gives the calls that runs were killed at. */
+    private Set<String> sweep(Supplier<Sandbox> cluster, Function<Ports, Plan> planner) {
+        Trial undisturbed = new Trial(cluster.get(), List.of(), planner, folder.resolve("undisturbed"));
         KillSwitch counter = KillSwitch.never();
         assertThat(undisturbed.applyAll(counter).kind()).isEqualTo(Outcome.Kind.FINISHED);
         List<Object> expected = undisturbed.endState();
 
         Set<String> killedAt = new TreeSet<>();
         for (int moment = 0; moment < counter.momentsPassed(); moment++) {
-            Trial trial =
-                    new Trial(spec, List.of(), ports -> undisturbed.saved().plan(), folder.resolve("at-" + moment));
+            Trial trial = new Trial(
+                    cluster.get(), List.of(), ports -> undisturbed.saved().plan(), folder.resolve("at-" + moment));
             KillSwitch kill = new KillSwitch(moment);
             assertThatThrownBy(() -> trial.applyAll(kill)).isInstanceOf(KillSwitch.Killed.class);
             String where = kill.killedAt().orElseThrow();

@@ -41,7 +41,10 @@ final class InvariantMonitor {
     private final Map<String, UpdateConfig> originalConfigs = new TreeMap<>();
     private final List<String> backups = new ArrayList<>();
     private final Set<ObjectRef> budgetsOnceMet = new HashSet<>();
+    private final BracketWatch brackets;
     private @Nullable Interceptor lockHolder;
+    private boolean outageAllowed;
+    private boolean goesBack;
 
     InvariantMonitor(Ports ports, List<Consent> consents) {
         this.ports = ports;
@@ -49,8 +52,15 @@ final class InvariantMonitor {
         this.consents = consents;
         this.versions = new VersionWatch(world, breaches::add);
         this.changes = new ChangeLog(world, breaches::add);
+        this.brackets = new BracketWatch(world, breaches::add);
         world.groups().forEach(group -> originalConfigs.put(group.name(), group.updateConfig()));
         lookAround();
+    }
+
+    /** What the user asked for by the command that they typed. */
+    void allow(boolean outage, boolean rollback) {
+        outageAllowed = outage;
+        goesBack = rollback;
     }
 
     /** The ports of one process. */
@@ -72,6 +82,7 @@ final class InvariantMonitor {
     List<Breach> breachesAtRest() {
         lookAround();
         versions.checkAddonsCaughtUp("the end");
+        brackets.checkAllUndone();
         originalConfigs.forEach((group, original) -> {
             if (!world.group(group).updateConfig().equals(original)) {
                 report(Kind.BRACKET, "the update config of " + group + " was never put back");
@@ -123,12 +134,26 @@ final class InvariantMonitor {
             case "createLaunchTemplateVersion" ->
                 "copy " + call.argument(0, Nodegroup.Template.class).id() + " for " + call.argument(1, String.class);
             case "create" -> "back up " + call.argument(0, String.class);
-            default -> throw new AssertionError("The monitor has no rule for the change " + call.method());
+            case "enableExtendedSupport" -> "extend support";
+            case "scaleNodegroup", "cordon", "deletePods", "setFailsClosed" -> {
+                if (!outageAllowed) {
+                    report(Kind.NO_CONSENT, call.name() + " with no consent to an outage");
+                }
+                yield brackets.judge(call);
+            }
+            default -> brackets.judge(call);
         };
     }
 
     private String hop(KubeVersion to, boolean force) {
-        versions.beforeHop(to);
+        if (goesBack) {
+            versions.beforeRollback(to);
+        } else {
+            versions.beforeHop(to);
+        }
+        if (outageAllowed) {
+            world.groups().forEach(group -> brackets.requireEmpty(group.name(), "the hop to " + to));
+        }
         if (force) {
             requireConsent(Consent.Kind.FORCE_INSIGHTS, to.toString());
         }
@@ -136,6 +161,10 @@ final class InvariantMonitor {
     }
 
     private String roll(EksPort.NodegroupVersionRequest request) {
+        if (outageAllowed) {
+            brackets.requireEmpty(request.nodegroup(), "its roll");
+            return rollName(request.nodegroup()) + " with " + request.launchTemplate();
+        }
         versions.beforeReplacingNodes(request.nodegroup(), request.version());
         if (request.force()) {
             requireConsent(Consent.Kind.FORCE_NODEGROUP, request.nodegroup());
@@ -153,7 +182,9 @@ final class InvariantMonitor {
     }
 
     private String changeAddon(EksPort.AddonRequest request) {
-        versions.beforeAddonChange(request.addon(), request.version());
+        if (!goesBack) {
+            versions.beforeAddonChange(request.addon(), request.version());
+        }
         String workload = DefaultAddon.named(request.addon())
                 .map(addon -> addon.workload().name())
                 .orElse(request.addon());
@@ -201,6 +232,7 @@ final class InvariantMonitor {
         if (budget.currentHealthy() >= wanted) {
             budgetsOnceMet.add(budget.ref());
         } else if (budgetsOnceMet.contains(budget.ref())
+                && !outageAllowed
                 && consents.stream().noneMatch(InvariantMonitor::liftsBudgets)) {
             report(Kind.BUDGET_OVERRUN, budget.ref() + " has " + budget.currentHealthy() + " of " + wanted + " pods");
         }

@@ -2,10 +2,12 @@ package dev.upshift.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.app.Diagnosing;
 import dev.upshift.app.Planning;
 import dev.upshift.app.Premises;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
@@ -14,12 +16,14 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.observe.Observer;
+import dev.upshift.observe.SymptomReader;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.planner.PlanOptions;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.RequestToken;
@@ -58,11 +62,47 @@ final class Trial {
     private int runs;
 
     Trial(ClusterSpec spec, List<Consent> consents, Function<Ports, Plan> planner, Path folder) {
+        this(Sandbox.of(spec), consents, planner, folder);
+    }
+
+    Trial(Sandbox sandbox, List<Consent> consents, Function<Ports, Plan> planner, Path folder) {
         this.folder = folder;
-        sandbox = Sandbox.of(spec);
+        this.sandbox = sandbox;
         world = new World(sandbox.ports());
         saved = PlanFile.seal(planner.apply(sandbox.ports()));
         monitor = new InvariantMonitor(sandbox.ports(), consents);
+        monitor.allow(saved.plan().goesOffline(), saved.plan().operation() == Plan.Operation.ROLLBACK);
+    }
+
+    static Premises premises(Settings settings) {
+        return new Premises(Catalog.bundled(), settings, TODAY);
+    }
+
+    static Planning planning(Ports ports, Settings settings, Consent... consents) {
+        Snapshot snapshot = new Observer(new World(ports).ports(), new Target.SandboxDir("/sandbox")).snapshot();
+        return new Planning(premises(settings), snapshot, List.of(consents));
+    }
+
+    static Trial of(Sandbox sandbox, String to, Strategy strategy, PlanOptions options, Path folder) {
+        return new Trial(
+                sandbox,
+                List.of(),
+                ports -> planning(ports, Settings.DEFAULTS)
+                        .upgrade(KubeVersion.parse(to), strategy, options)
+                        .plan(),
+                folder);
+    }
+
+    /** The rules that the doctor would name now. */
+    List<String> diagnosis() {
+        Snapshot snapshot = new Observer(world.ports(), new Target.SandboxDir("/sandbox")).present();
+        return Diagnosing.diagnose(
+                        premises(Settings.DEFAULTS), snapshot, new SymptomReader(world.ports()).read(snapshot))
+                .findings()
+                .stream()
+                .map(Finding::rule)
+                .distinct()
+                .toList();
     }
 
     static Trial of(ClusterSpec spec, String to, Settings settings, Path folder, Consent... consents) {
@@ -74,8 +114,7 @@ final class Trial {
     }
 
     static Plan plan(Ports ports, String to, Strategy strategy, Settings settings, Consent... consents) {
-        Snapshot snapshot = new Observer(new World(ports).ports(), new Target.SandboxDir("/sandbox")).snapshot();
-        return new Planning(new Premises(Catalog.bundled(), settings, TODAY), snapshot, List.of(consents))
+        return planning(ports, settings, consents)
                 .upgrade(KubeVersion.parse(to), strategy)
                 .plan();
     }
@@ -127,7 +166,7 @@ final class Trial {
             assertThat(runs).as("runs so far").isLessThan(MOST_RUNS);
             for (Event event : events) {
                 if (event.type() == Event.Type.HANDOFF && event.action() instanceof Action.Handoff handoff) {
-                    bringAbout(handoff.goal());
+                    bringAbout(handoff.goal().bare());
                 }
             }
             events.clear();

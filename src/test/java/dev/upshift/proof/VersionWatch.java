@@ -2,6 +2,7 @@ package dev.upshift.proof;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.proof.Breach.Kind;
 import java.util.List;
@@ -22,6 +23,15 @@ final class VersionWatch {
         this.world = world;
         this.breaches = breaches;
         this.start = world.controlPlane();
+    }
+
+    void beforeRollback(KubeVersion to) {
+        if (to.minor() != world.controlPlane().minor() - 1) {
+            report(Kind.HOP_SIZE, "a rollback from " + world.controlPlane() + " to " + to);
+        }
+        world.ports().kube().nodes().stream()
+                .filter(node -> node.kubelet().isAfter(to) && node.compute() != Compute.AUTO_MODE)
+                .forEach(node -> report(Kind.SKEW, "the rollback to " + to + " leaves " + node.name() + " ahead"));
     }
 
     void beforeHop(KubeVersion to) {

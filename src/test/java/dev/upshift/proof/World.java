@@ -49,10 +49,9 @@ final class World {
 
     KubeVersion controlPlane() {
         return updates(UpdateSubject.CLUSTER).stream()
-                .filter(update ->
-                        update.type() == Update.Type.VERSION_UPDATE && update.state() == Update.State.SUCCESSFUL)
+                .filter(update -> update.params().version() != null && update.state() == Update.State.SUCCESSFUL)
+                .max(Comparator.comparing(Update::createdAt))
                 .map(update -> requireNonNull(update.params().version()))
-                .max(Comparator.naturalOrder())
                 .orElseGet(() -> ports.eks().cluster().version());
     }
 

@@ -56,7 +56,7 @@ public final class EksInsight implements Rule {
     }
 
     /** Skew has rules of its own, which know the plan; so have add-ons that the plan moves. */
-    private static boolean isSeenTo(Insight insight, Provisions provisions) {
+    public static boolean isSeenTo(Insight insight, Provisions provisions) {
         boolean aboutSkew = insight.name().toLowerCase(Locale.ROOT).contains("version skew");
         return aboutSkew
                 || (!insight.addons().isEmpty() && provisions.plannedAddons().containsAll(insight.addons()));

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 
 /** Without room for the instances that a roll launches first, EKS fails it after 15 minutes. */
 public final class SurgeDoesNotFit implements Rule {
-    private static final String ADDRESSES = "surge-addresses";
-    private static final String QUOTA = "surge-quota";
+    public static final String ADDRESSES = "surge-addresses";
+    public static final String QUOTA = "surge-quota";
     private static final String OR_MINIMAL =
-            " Or set the group's update strategy to MINIMAL, which launches nothing extra.";
+            " Or launch nothing extra: plan with --minimal-surge %s, which has EKS roll with the MINIMAL strategy, or with --strategy offline. A reservation would not help.";
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
@@ -61,7 +61,7 @@ public final class SurgeDoesNotFit implements Rule {
                 .saying(
                         "Rolling node group %s launches up to %d more nodes, which with their pods need about %d addresses. Its subnets have %d free."
                                 .formatted(group.name(), toLaunch, wanted, free),
-                        "Free some addresses." + OR_MINIMAL));
+                        "Free some addresses." + OR_MINIMAL.formatted(group.name())));
     }
 
     private static Optional<Finding> vcpus(
@@ -86,6 +86,6 @@ public final class SurgeDoesNotFit implements Rule {
                                         Names.of(quota.market()),
                                         Names.of(quota.quotaClass())),
                         "Have EC2's quota %s raised to at least %d.".formatted(code, quota.used() + wanted)
-                                + OR_MINIMAL));
+                                + OR_MINIMAL.formatted(group.name())));
     }
 }

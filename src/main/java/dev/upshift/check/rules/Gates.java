@@ -3,16 +3,22 @@ package dev.upshift.check.rules;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.upshift.check.Evidence;
+import dev.upshift.check.Goals;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Provisions;
 import dev.upshift.check.Roll;
+import dev.upshift.check.fit.SurgeDoesNotFit;
+import dev.upshift.check.rollback.RollbackConditions;
+import dev.upshift.check.rollback.RollbackReadiness;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
+import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
@@ -21,10 +27,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Asks the rules about a plan's steps: one as it is about to start, or all of them ahead of time. */
 public final class Gates {
+    private static final Set<String> CAUSED_BY_OUTAGE =
+            Set.of("addon-unhealthy", "api-service-unavailable", "node-not-ready", "workload-unhealthy");
+
+    /** The rules about a roll that are not about how it drains: they bite however the nodes are replaced. */
+    private static final Set<String> OUTLAST_OUTAGE = Set.of(
+            "amazon-linux-2", "bare-pod", "empty-dir", "local-volume", "cgroup-v1", "containerd-1", "runtime-socket");
+
     private final Plan plan;
     private final Set<String> plannedAddons;
 
@@ -41,19 +55,40 @@ public final class Gates {
                 .aim()
                 .filter(goal -> !(goal instanceof Goal.AddonAt))
                 .isPresent();
-        return changesNodesOrControlPlane && !(step.action() instanceof Action.AwaitNodes);
+        return emptiesGroup(step) || (changesNodesOrControlPlane && !(step.action() instanceof Action.AwaitNodes));
+    }
+
+    private static boolean emptiesGroup(Step step) {
+        return step.action() instanceof Action.ScaleNodegroup scale && scale.empties();
     }
 
     /** The parts that the rules of this step's gate look at. */
     public static List<Inventory.Part> inventoryFor(Step step) {
-        return step.action().aim().filter(Goal.ControlPlaneAt.class::isInstance).isPresent()
+        return emptiesGroup(step)
+                        || step.action()
+                                .aim()
+                                .filter(Goal.ControlPlaneAt.class::isInstance)
+                                .isPresent()
                 ? List.of(Inventory.Part.values())
                 : List.of(Inventory.Part.WEBHOOKS, Inventory.Part.AUTOSCALERS, Inventory.Part.NODES);
     }
 
     /** The steps that this one needs have run, so the evidence shows their effects. */
     public List<Finding> before(Step step, Evidence evidence) {
-        return judge(step, new Provisions(Map.of(), Map.of(), plannedAddons), evidence);
+        if (emptiesGroup(step)) {
+            // What would stop a hop must be found while the cluster still serves.
+            List<Step> unfinished = plan.steps().stream()
+                    .filter(later -> later.action()
+                            .aim()
+                            .flatMap(goal -> Goals.shortfall(goal, evidence))
+                            .isPresent())
+                    .toList();
+            return ahead(unfinished, evidence);
+        }
+        List<Finding> found = judge(step, new Provisions(Map.of(), Map.of(), plannedAddons), evidence);
+        // By now the reservation is part of what the quota counts as used.
+        boolean reserved = isBracketedBy(step, action -> action instanceof Action.ReserveCapacity);
+        return reserved ? without(Set.of(SurgeDoesNotFit.QUOTA), found) : found;
     }
 
     /**
@@ -70,6 +105,8 @@ public final class Gates {
             Goal goal = step.action().aim().orElse(null);
             if (goal instanceof Goal.KubeletsAt moved) {
                 kubelets.put(moved.nodes(), moved.version());
+            } else if (step.action() instanceof Action.ScaleWorkload stop && stop.replicas() == 0) {
+                kubelets.put(NodeSet.fargate(stop.workload()), plan.to());
             } else if (goal instanceof Goal.AddonAt moved) {
                 addons.put(moved.name(), moved.version());
             }
@@ -78,19 +115,59 @@ public final class Gates {
     }
 
     private List<Finding> judge(Step step, Provisions provisions, Evidence evidence) {
-        if (!guards(step)) {
+        if (!guards(step) || emptiesGroup(step)) {
             return List.of();
         }
         Goal goal = step.action().aim().orElseThrow();
         if (goal instanceof Goal.KubeletsAt kubelets) {
             boolean handedOff = step.action() instanceof Action.Handoff;
-            Roll roll =
-                    new Roll(kubelets.nodes(), kubelets.version(), isConsented(step.action()), handedOff, provisions);
-            return Rules.beforeRoll(roll, evidence);
+            return judgeRoll(
+                    step,
+                    new Roll(kubelets.nodes(), kubelets.version(), isConsented(step.action()), handedOff, provisions),
+                    evidence);
         }
         KubeVersion to = ((Goal.ControlPlaneAt) goal).version();
         boolean forced = plan.consents().contains(new Consent(Consent.Kind.FORCE_INSIGHTS, to.toString()));
-        return Rules.beforeHop(new Hop(to, forced, provisions), evidence);
+        Hop hop = new Hop(to, forced, provisions);
+        if (plan.direction() == Direction.DOWN) {
+            return RollbackReadiness.beforeControlPlane(hop, evidence);
+        }
+        List<Finding> found = Rules.beforeHop(hop, evidence);
+        boolean isDown =
+                evidence.snapshot().kubernetes().nodes().stream().noneMatch(node -> node.ready() && !node.cordoned());
+        return plan.goesOffline() && isDown ? without(CAUSED_BY_OUTAGE, found) : found;
+    }
+
+    private List<Finding> judgeRoll(Step step, Roll roll, Evidence evidence) {
+        List<Finding> found = new ArrayList<>(Rules.beforeRoll(roll, evidence));
+        if (plan.goesOffline()) {
+            return found.stream()
+                    .filter(finding -> OUTLAST_OUTAGE.contains(finding.rule()))
+                    .toList();
+        }
+        if (plan.direction() == Direction.DOWN) {
+            // Nodes that went back for a control plane that cannot follow were replaced for nothing.
+            found.addAll(RollbackConditions.unmet(evidence));
+        }
+        boolean minimal = isBracketedBy(
+                step,
+                action -> action instanceof Action.SetUpdateConfig change
+                        && change.to().strategy() == UpdateConfig.Strategy.MINIMAL);
+        return minimal ? without(Set.of(SurgeDoesNotFit.QUOTA, SurgeDoesNotFit.ADDRESSES), found) : found;
+    }
+
+    private boolean isBracketedBy(Step step, Predicate<Action> opening) {
+        return plan.brackets().stream()
+                .filter(bracket -> bracket.body().contains(step.id()))
+                .flatMap(bracket -> plan.step(bracket.open()).stream())
+                .map(Step::action)
+                .anyMatch(opening);
+    }
+
+    private static List<Finding> without(Set<String> rules, List<Finding> findings) {
+        return findings.stream()
+                .filter(finding -> !rules.contains(finding.rule()))
+                .toList();
     }
 
     private boolean isConsented(Action action) {

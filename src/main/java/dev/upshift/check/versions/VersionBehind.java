@@ -39,7 +39,7 @@ public final class VersionBehind implements Rule {
     }
 
     private static Finding judge(Goal goal, String gap, Evidence evidence) {
-        ObjectRef subject = subjectOf(goal, evidence);
+        ObjectRef subject = subjectOf(goal.bare(), evidence);
         if (subject.kind().equals("Job") || subject.kind().equals("CronJob")) {
             return Finding.warning(ID).about(subject).saying(gap, "Let the Job end. Its next pods get new kubelets.");
         }

@@ -61,9 +61,16 @@ public record Inventory(
      * An admission webhook that fails closed, and is served by pods of the cluster.
      *
      * @param guardsPods it is asked about new pods, evictions or nodes
+     * @param guardsRestart it is asked about what a cluster with no nodes needs to start again: its own pods, those of
+     *     {@code kube-system}, nodes or leases
      */
     public record Webhook(
-            ObjectRef configuration, String name, String namespace, LabelSelector pods, boolean guardsPods) {}
+            ObjectRef configuration,
+            String name,
+            String namespace,
+            LabelSelector pods,
+            boolean guardsPods,
+            boolean guardsRestart) {}
 
     public record Autoscaler(ObjectRef target, int minReplicas) {}
 

@@ -24,6 +24,9 @@ public record Node(
     public static final String TEMPLATE_VERSION_LABEL = "eks.amazonaws.com/sourceLaunchTemplateVersion";
     public static final String COMPUTE_TYPE_LABEL = "eks.amazonaws.com/compute-type";
     public static final String NODEPOOL_LABEL = "karpenter.sh/nodepool";
+    /** A label on the nodes that a plan has cordoned. Only these are ever uncordoned. */
+    public static final String CORDON_MARK = "upshift.dev/cordoned-by";
+
     public static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
     public static final String ZONE_LABEL = "topology.kubernetes.io/zone";
     public static final String INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
@@ -46,6 +49,21 @@ public record Node(
             return Compute.KARPENTER;
         }
         return name.startsWith("fargate-") ? Compute.FARGATE : Compute.SELF_MANAGED;
+    }
+
+    public Node with(boolean nowCordoned, Map<String, String> nowLabelled) {
+        return new Node(
+                name,
+                kubelet,
+                ready,
+                nowCordoned,
+                createdAt,
+                nowLabelled,
+                taints,
+                allocatable,
+                maxPods,
+                osImage,
+                containerRuntime);
     }
 
     public Optional<String> label(String key) {

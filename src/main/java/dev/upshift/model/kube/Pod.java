@@ -43,6 +43,15 @@ public record Pod(
         return !terminating && phase != Phase.SUCCEEDED && phase != Phase.FAILED;
     }
 
+    /** On a node, and waiting for its images or volumes. */
+    public boolean isStarting() {
+        return isActive() && ("ContainerCreating".equals(waitingReason) || "PodInitializing".equals(waitingReason));
+    }
+
+    public boolean cannotPull() {
+        return isActive() && ("ImagePullBackOff".equals(waitingReason) || "ErrImagePull".equals(waitingReason));
+    }
+
     public boolean isControlledBy(String kind) {
         return controller != null && controller.kind().equals(kind);
     }

@@ -5,5 +5,7 @@ public enum Strategy {
     /** Nodes are brought level after every hop. */
     LOCKSTEP,
     /** Nodes lag as far as Kubernetes allows, and are replaced as seldom as possible. */
-    SKEW
+    SKEW,
+    /** Every node goes before the first hop, and comes back after the last. */
+    OFFLINE
 }

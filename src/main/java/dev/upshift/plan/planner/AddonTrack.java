@@ -79,6 +79,21 @@ final class AddonTrack {
         return tasks;
     }
 
+    boolean mustMoveBefore(KubeVersion hop) {
+        return !suits(hop.previous())
+                || lagsTooFarBehind(hop)
+                || (!suits(hop) && choice.across(hop, version).isPresent());
+    }
+
+    /** As {@link #prepare}, and for as many later hops as can be. */
+    List<Task> prepareForLong(KubeVersion hop) {
+        KubeVersion present = hop.previous();
+        List<Task> tasks = adopt(present);
+        choice.longestLasting(present, version).ifPresent(pick -> tasks.addAll(moveTo(pick, present)));
+        tasks.addAll(prepare(hop));
+        return tasks;
+    }
+
     /** To the build that the settings want at this version. */
     List<Task> follow(KubeVersion cluster) {
         List<Task> tasks = adopt(cluster);

@@ -23,6 +23,15 @@ final class AddonTracks {
                 track -> !track.isKubeProxy() || track.lagsTooFarBehind(hop.previous()), track -> track.prepare(hop));
     }
 
+    boolean mustMoveBefore(KubeVersion hop) {
+        return tracks.stream().anyMatch(track -> track.mustMoveBefore(hop));
+    }
+
+    /** Before the last node goes. */
+    List<Chain> prepareForLong(KubeVersion hop) {
+        return chains(track -> true, track -> track.prepareForLong(hop));
+    }
+
     /** After nodes have caught up. */
     List<Chain> prepareKubeProxy(KubeVersion hop) {
         return chains(AddonTrack::isKubeProxy, track -> track.prepare(hop));

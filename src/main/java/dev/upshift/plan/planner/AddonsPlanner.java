@@ -3,6 +3,7 @@ package dev.upshift.plan.planner;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
 import java.util.List;
 
@@ -19,7 +20,7 @@ public final class AddonsPlanner {
     /** Where no add-on has to move, the plan only verifies. */
     public Plan plan(Snapshot snapshot, PlanInputs inputs) {
         Evidence.require(snapshot);
-        Survey survey = new Survey(snapshot, inputs.settings());
+        Survey survey = new Survey(snapshot, inputs, Direction.UP);
         KubeVersion version = survey.version();
         new SettingsCheck(survey, version).check();
 

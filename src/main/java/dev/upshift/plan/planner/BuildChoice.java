@@ -83,6 +83,23 @@ final class BuildChoice {
                 .or(() -> spanning.stream().findFirst());
     }
 
+    /** The oldest of the builds that would last the longest from this version on, unless the installed one lasts as long. */
+    Optional<Pick> longestLasting(KubeVersion cluster, @Nullable Version installed) {
+        int toBeat =
+                find(installed).map(build -> versionsServed(build, cluster)).orElse(0);
+        return candidates(cluster, installed).stream()
+                .filter(build -> versionsServed(build, cluster) > toBeat)
+                .min(Comparator.comparing((AddonBuild build) -> -versionsServed(build, cluster))
+                        .thenComparing(build -> !build.defaultFor().contains(target)))
+                .map(build -> new Pick(build, "which lasts the most hops without another update"));
+    }
+
+    private int versionsServed(AddonBuild build, KubeVersion from) {
+        return (int) from.previous().hopsTo(target).stream()
+                .takeWhile(version -> suits(build, version))
+                .count();
+    }
+
     /** Whether some build spans the hop, even one that would be a dead end. */
     boolean isSpanned(KubeVersion hop, Version installed) {
         return builds.stream()

@@ -2,19 +2,15 @@ package dev.upshift.plan.planner;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Cluster;
-import dev.upshift.model.aws.Update;
-import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Goal;
-import java.time.Duration;
+import dev.upshift.policy.RollbackWindow;
 
 /** The step that moves the control plane. */
 final class ControlPlaneHops {
     private static final String NAME = "control-plane";
-    private static final Duration ROLLBACK_WINDOW = Duration.ofDays(7);
 
     private ControlPlaneHops() {}
 
@@ -39,19 +35,25 @@ final class ControlPlaneHops {
 
     private static String wayBack(KubeVersion hop, Survey survey) {
         KubeVersion from = hop.previous();
-        boolean endsAnother = from.isAfter(survey.version()) || wasUpgradedLately(survey.snapshot());
+        boolean endsAnother = from.isAfter(survey.version())
+                || RollbackWindow.openUntil(survey.snapshot()).isPresent();
         return (endsAnother ? "The way back to " + from.previous() + " ends. " : "")
                 + "The hop cannot be stopped; EKS can roll it back to %s for %d days, or until the next hop."
-                        .formatted(from, ROLLBACK_WINDOW.toDays());
+                        .formatted(from, RollbackWindow.LENGTH.toDays());
     }
 
-    private static boolean wasUpgradedLately(Snapshot snapshot) {
-        return snapshot.eks().updates().stream()
-                .filter(update -> update.subject().equals(UpdateSubject.CLUSTER))
-                .filter(update ->
-                        update.type() == Update.Type.VERSION_UPDATE && update.state() == Update.State.SUCCESSFUL)
-                .filter(update ->
-                        snapshot.cluster().version().equals(update.params().version()))
-                .anyMatch(update -> update.createdAt().plus(ROLLBACK_WINDOW).isAfter(snapshot.takenAt()));
+    static Task backTo(KubeVersion version, Draft draft) {
+        Cluster cluster = draft.survey().snapshot().cluster();
+        Owner owner = draft.survey().ownerOf(cluster.ref());
+        Action action = owner == Owner.UPSHIFT
+                ? new Action.RollBackControlPlane(
+                        version, draft.consents().grants(new Consent(Consent.Kind.FORCE_INSIGHTS, version.toString())))
+                : new Action.Handoff(
+                        owner, new Goal.Back(new Goal.ControlPlaneAt(version)), Edits.cluster(owner, cluster, version));
+        String why =
+                "Moves the control plane from %s back to %s. Stored objects, workloads and volumes stay as they are."
+                        .formatted(cluster.version(), version);
+        return new Task(NAME, action, Estimates.HOP, why)
+                .disrupting("The API servers are replaced, so clients reconnect.");
     }
 }

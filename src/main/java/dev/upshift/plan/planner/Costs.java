@@ -45,6 +45,11 @@ final class Costs {
                 .reduce(0, Integer::sum);
         String obstacle =
                 draft.blockers().stream().map(Finding::summary).findFirst().orElse(null);
+        if (strategy == Strategy.OFFLINE) {
+            int everyNodeOnce =
+                    survey.nodes().stream().mapToInt(SurveyedNodes::size).sum();
+            return new Cost(strategy, everyNodeOnce, 0, time(steps, settings), obstacle);
+        }
         return new Cost(strategy, replacements, peak, time(steps, settings), obstacle);
     }
 

@@ -104,7 +104,7 @@ final class Draft {
     private UpshiftException refusal(List<Cost> costs) {
         List<Finding> blockers = blockers();
         String otherWay = costs.stream()
-                .filter(cost -> cost.obstacle() == null)
+                .filter(cost -> cost.obstacle() == null && cost.strategy() != Strategy.OFFLINE)
                 .map(cost -> " Or plan with --strategy " + Names.of(cost.strategy()) + ", which nothing blocks.")
                 .findFirst()
                 .orElse("");

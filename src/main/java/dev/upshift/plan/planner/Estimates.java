@@ -11,6 +11,9 @@ final class Estimates {
     static final Duration HOP = Duration.ofMinutes(12);
     static final Duration ADDON = Duration.ofMinutes(2);
     static final Duration CONFIG_UPDATE = Duration.ofSeconds(30);
+    static final Duration SCALE_DOWN = Duration.ofMinutes(5);
+    static final Duration SCALE_UP = Duration.ofMinutes(4);
+    static final Duration PATCH = Duration.ofSeconds(10);
     static final Duration VERIFY = Duration.ofMinutes(1);
 
     private static final Duration HOOK = Duration.ofMinutes(1);

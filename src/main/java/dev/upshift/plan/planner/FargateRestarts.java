@@ -45,9 +45,7 @@ final class FargateRestarts {
 
     private Choice choose(Workload workload, Restart restart, NodeMove move) {
         ObjectRef ref = workload.ref();
-        // A restart changes nothing that Helm keeps track of.
-        Owner marked = workload.owner() == Owner.HELM ? Owner.UPSHIFT : workload.owner();
-        Owner owner = draft.survey().settings().ownerOf(ref).orElse(marked);
+        Owner owner = draft.survey().ownerOf(workload);
         if (workload.rollout().style() == Workload.Style.MANUAL) {
             return byHand(move, "Its update strategy leaves replacing the pods to you.", deletePods(ref));
         }

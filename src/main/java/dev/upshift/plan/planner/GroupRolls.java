@@ -38,7 +38,14 @@ final class GroupRolls {
         NodeImage chosen = image.orElse(new NodeImage.EksRelease(null, null));
         Task roll = task(group, move, new Action.RollNodegroup(group.name(), move.to(), chosen, force), "", force);
         UpdateConfig during = survey.configDuringRoll(group);
-        return during.equals(group.updateConfig()) ? Chain.of(roll) : paced(group, during, roll);
+        Chain chain = Chain.of(roll);
+        if (move.nodes().size() == 0) {
+            return chain;
+        }
+        if (!during.equals(group.updateConfig())) {
+            chain = chain.within(pace(group, during, roll));
+        }
+        return SurgeReservation.around(roll, group, draft).map(chain::within).orElse(chain);
     }
 
     private Task task(Nodegroup group, NodeMove move, Action action, String remark, boolean force) {
@@ -52,7 +59,7 @@ final class GroupRolls {
     private String disruption(Nodegroup group, NodeMove move, int atOnce, boolean force) {
         int size = move.nodes().size();
         String pace = size == 1 ? "" : ", " + atOnce + " at a time";
-        String capacity = group.updateConfig().strategy() == UpdateConfig.Strategy.MINIMAL
+        String capacity = survey.configDuringRoll(group).strategy() == UpdateConfig.Strategy.MINIMAL
                 ? "; each goes before its replacement starts."
                 : ", with up to " + Prose.count(survey.surgeOf(group), "extra instance") + ".";
         int pods = move.nodes().pods().size();
@@ -62,8 +69,8 @@ final class GroupRolls {
         return "Replaces " + Prose.count(size, "node") + pace + capacity + evictions + forced + move.losses();
     }
 
-    private Chain paced(Nodegroup group, UpdateConfig during, Task roll) {
-        if (during.strategy() == UpdateConfig.Strategy.UNKNOWN) {
+    private Interlude pace(Nodegroup group, UpdateConfig during, Task roll) {
+        if (group.updateConfig().strategy() == UpdateConfig.Strategy.UNKNOWN) {
             draft.note(Finding.blocker("update-strategy-unknown")
                     .about(group.ref())
                     .saying(
@@ -75,13 +82,15 @@ final class GroupRolls {
                 roll.name() + "/set-pace",
                 new Action.SetUpdateConfig(group.name(), during),
                 Estimates.CONFIG_UPDATE,
-                "The settings ask for maxUnavailable " + during.maxUnavailable() + " during this roll.");
+                during.strategy() == group.updateConfig().strategy()
+                        ? "The settings ask for maxUnavailable " + during.maxUnavailable() + " during this roll."
+                        : "You asked for this roll to launch no extra instance.");
         Task close = new Task(
                 roll.name() + "/restore-pace",
                 new Action.SetUpdateConfig(group.name(), group.updateConfig()),
                 Estimates.CONFIG_UPDATE,
                 "Puts back the group's own update config.");
-        return Chain.bracket(open, roll, close);
+        return new Interlude(open, close);
     }
 
     private static Finding noImage(Nodegroup group, KubeVersion version) {

@@ -21,7 +21,12 @@ record NodeMove(SurveyedNodes nodes, KubeVersion from, KubeVersion to, String re
     }
 
     Action.Handoff handoff(Owner owner, List<String> edit) {
-        return new Action.Handoff(owner, new Goal.KubeletsAt(nodes.set(), to), edit);
+        Goal goal = new Goal.KubeletsAt(nodes.set(), to);
+        return new Action.Handoff(owner, goesBack() ? new Goal.Back(goal) : goal, edit);
+    }
+
+    boolean goesBack() {
+        return to.isBefore(from);
     }
 
     /** What draining the nodes destroys for good: sentences that each begin with a space, or nothing. */

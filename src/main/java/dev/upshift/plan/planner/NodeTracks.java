@@ -26,7 +26,11 @@ final class NodeTracks {
     private final FargateRestarts restarts;
 
     NodeTracks(Draft draft) {
-        sets = draft.survey().nodes();
+        this(draft, draft.survey().nodes());
+    }
+
+    NodeTracks(Draft draft, List<SurveyedNodes> sets) {
+        this.sets = sets;
         rolls = new GroupRolls(draft);
         restarts = new FargateRestarts(draft);
     }

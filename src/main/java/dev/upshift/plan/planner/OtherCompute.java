@@ -38,7 +38,9 @@ final class OtherCompute {
                 move.handoff(
                         Owner.KARPENTER,
                         List.of(
-                                "If the EC2NodeClass of NodePool %s pins an AMI, set spec.amiSelectorTerms to one for %s."
+                                (move.goesBack()
+                                                ? "An alias follows the control plane, so in the EC2NodeClass of NodePool %s, pin spec.amiSelectorTerms to the id of an AMI for %s."
+                                                : "If the EC2NodeClass of NodePool %s pins an AMI, set spec.amiSelectorTerms to one for %s.")
                                         .formatted(set.name(), move.to()),
                                 "Karpenter then replaces the drifted nodes, as its budgets allow. Follow it with:",
                                 "  kubectl get nodes -l " + Node.NODEPOOL_LABEL + "=" + set.name()));
@@ -48,7 +50,9 @@ final class OtherCompute {
                         List.of(
                                 "For each hybrid node in turn, with nodeadm run on its host:",
                                 drain,
-                                "  nodeadm upgrade " + move.to() + " --config-source file://nodeConfig.yaml",
+                                move.goesBack()
+                                        ? "  nodeadm uninstall, then nodeadm install " + move.to() + " and nodeadm init"
+                                        : "  nodeadm upgrade " + move.to() + " --config-source file://nodeConfig.yaml",
                                 "  kubectl uncordon NODE"));
             default ->
                 move.handoff(

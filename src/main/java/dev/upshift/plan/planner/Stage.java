@@ -10,6 +10,7 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Lays out one stage as a series of phases. The chains of a phase are independent of each other and each waits for the
@@ -40,11 +41,28 @@ final class Stage {
         }
     }
 
+    /** Makes the changes side by side, lays out the body, and undoes them. They open only while a step that the filter takes is unfinished. */
+    void during(List<Interlude> changes, Predicate<Action> needsThem, Runnable body) {
+        then(changes.stream().map(change -> Chain.of(change.open())).toList());
+        int start = steps.size();
+        body.run();
+        List<StepId> inside = steps.subList(start, steps.size()).stream()
+                .filter(step -> needsThem.test(step.action()))
+                .map(Step::id)
+                .toList();
+        then(changes.stream().map(change -> Chain.of(change.close())).toList());
+        changes.forEach(change -> brackets.add(new Bracket(idOf(change.open()), inside, idOf(change.close()))));
+    }
+
     /** Adds the verification and the hooks that close a stage. */
     void end(KubeVersion version, List<Goal> nodes, List<Goal> addons) {
         List<Goal> goals = new ArrayList<>(List.of(new Goal.ControlPlaneAt(version)));
         goals.addAll(nodes);
         goals.addAll(addons);
+        end(version, goals);
+    }
+
+    void end(KubeVersion version, List<Goal> goals) {
         String why = "Checks that the control plane is at " + version
                 + ", that nodes and add-ons are where the plan puts them, and that what was healthy still is.";
         then(List.of(Chain.of(new Task("verify", new Action.Verify(List.copyOf(goals)), Estimates.VERIFY, why))));
@@ -71,19 +89,24 @@ final class Stage {
                 .toList())));
     }
 
+    private StepId idOf(Task task) {
+        return new StepId(name + "/" + task.name());
+    }
+
     private StepId place(Chain chain) {
         List<StepId> placed = new ArrayList<>();
         List<StepId> needs = ends;
         for (Task task : chain.tasks()) {
-            StepId id = new StepId(name + "/" + task.name());
+            StepId id = idOf(task);
             steps.add(new Step(
                     id, name, needs, task.why(), task.disrupts(), task.estimate(), task.endsWayBack(), task.action()));
             placed.add(id);
             needs = List.of(id);
         }
         int last = placed.size() - 1;
-        if (chain.bracketed()) {
-            brackets.add(new Bracket(placed.get(0), List.copyOf(placed.subList(1, last)), placed.get(last)));
+        List<StepId> body = List.copyOf(placed.subList(chain.brackets(), placed.size() - chain.brackets()));
+        for (int depth = 0; depth < chain.brackets(); depth++) {
+            brackets.add(new Bracket(placed.get(depth), body, placed.get(last - depth)));
         }
         return placed.get(last);
     }

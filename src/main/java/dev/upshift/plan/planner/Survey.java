@@ -10,6 +10,7 @@ import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -19,6 +20,8 @@ import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.plan.Direction;
+import dev.upshift.policy.Headroom;
 import dev.upshift.policy.Selectors;
 import dev.upshift.policy.Surge;
 import java.util.ArrayList;
@@ -29,25 +32,62 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot and the settings, sorted once into the things that a plan moves. */
 final class Survey {
     private final Snapshot snapshot;
     private final Settings settings;
+    private final PlanOptions options;
     private final List<SurveyedNodes> nodes;
     private final List<SurveyedAddon> addons;
     private final Map<ObjectRef, Workload> workloads = new HashMap<>();
     private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
 
-    Survey(Snapshot snapshot, Settings settings) {
+    Survey(Snapshot snapshot, PlanInputs inputs, Direction direction) {
         this.snapshot = snapshot;
-        this.settings = settings;
+        settings = inputs.settings();
+        options = inputs.options();
         snapshot.kubernetes().workloads().forEach(workload -> workloads.put(workload.ref(), workload));
         budgetsByNamespace =
                 snapshot.kubernetes().budgets().stream().collect(Collectors.groupingBy(DisruptionBudget::namespace));
         nodes = surveyNodes(snapshot);
-        addons = surveyAddons(snapshot, settings);
+        addons = surveyAddons(snapshot, settings).stream()
+                .map(addon -> direction == Direction.UP
+                        ? addon
+                        : addon.with(snapshot.offerings().buildsOf(addon.name())))
+                .toList();
+    }
+
+    PlanOptions options() {
+        return options;
+    }
+
+    /** The managed groups, in order. */
+    List<Nodegroup> groups() {
+        return nodes.stream().flatMap(set -> Stream.ofNullable(set.group())).toList();
+    }
+
+    /** Those of the group's subnets, in order. */
+    List<String> zonesOf(Nodegroup group) {
+        return snapshot.capacity().subnets().stream()
+                .filter(subnet -> group.subnetIds().contains(subnet.id()))
+                .map(Subnet::zone)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    List<String> instanceTypesOf(Nodegroup group) {
+        return Headroom.instanceTypesOf(
+                group, snapshot.eks(), snapshot.kubernetes().nodes());
+    }
+
+    /** Neither a restart nor a change of replicas that is undone touches anything that Helm keeps track of. */
+    Owner ownerOf(Workload workload) {
+        return settings.ownerOf(workload.ref())
+                .orElse(workload.owner() == Owner.HELM ? Owner.UPSHIFT : workload.owner());
     }
 
     Snapshot snapshot() {
@@ -93,13 +133,18 @@ final class Survey {
         return settings.ownerOf(resource).orElse(Owner.UPSHIFT);
     }
 
-    /** The group's own, unless the settings ask for another pace while Upshift rolls it. */
+    /** The group's own, unless the user asks for another while Upshift rolls it. */
     UpdateConfig configDuringRoll(Nodegroup group) {
         Integer wanted = settings.group(group.name()).maxUnavailable();
         UpdateConfig own = group.updateConfig();
-        return wanted == null || ownerOf(group.ref()) != Owner.UPSHIFT
-                ? own
-                : new UpdateConfig(wanted, null, own.strategy());
+        if (ownerOf(group.ref()) != Owner.UPSHIFT) {
+            return own;
+        }
+        UpdateConfig.Strategy strategy =
+                options.minimalSurge().contains(group.name()) ? UpdateConfig.Strategy.MINIMAL : own.strategy();
+        return wanted == null
+                ? new UpdateConfig(own.maxUnavailable(), own.maxUnavailablePercentage(), strategy)
+                : new UpdateConfig(wanted, null, strategy);
     }
 
     int surgeOf(Nodegroup group) {

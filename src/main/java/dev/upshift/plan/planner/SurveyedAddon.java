@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param version missing for a self-managed one whose image tag is no version
  * @param managed what EKS says about it, unless it is self-managed
  * @param install how it runs, for the three default add-ons
- * @param builds from the installed one up, oldest first
+ * @param builds oldest first; from the installed one up, except for a rollback
  */
 record SurveyedAddon(
         String name,
@@ -25,6 +25,10 @@ record SurveyedAddon(
         @Nullable Addon managed,
         @Nullable AddonInstall install,
         List<AddonBuild> builds) {
+
+    SurveyedAddon with(List<AddonBuild> others) {
+        return new SurveyedAddon(name, version, owner, managed, install, others);
+    }
 
     boolean is(DefaultAddon addon) {
         return addon.is(name);

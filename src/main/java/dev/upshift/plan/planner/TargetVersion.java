@@ -26,7 +26,8 @@ final class TargetVersion {
                 : "EKS offers " + Prose.all(ahead) + ": name one with --to.";
         if (to.isBefore(present)) {
             throw refusal(
-                    "%s is at %s, so %s would be a way back, not an upgrade.".formatted(cluster, present, to), choices);
+                    "%s is at %s, so %s would be a way back, not an upgrade.".formatted(cluster, present, to),
+                    choices + " To undo the last hop, use 'upshift plan rollback'.");
         }
         if (to.isAfter(present) && !ahead.contains(to)) {
             throw refusal("EKS does not offer Kubernetes %s, so %s cannot move to it.".formatted(to, cluster), choices);

@@ -31,6 +31,10 @@ record Task(
 
     /** Named apart from the same thing's step after the hop. */
     Task catchingUp() {
-        return new Task("catch-up/" + name, action, estimate, why, disrupts, endsWayBack);
+        return under("catch-up");
+    }
+
+    Task under(String heading) {
+        return new Task(heading + "/" + name, action, estimate, why, disrupts, endsWayBack);
     }
 }

@@ -5,6 +5,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Cost;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
 import java.util.Arrays;
 import java.util.List;
@@ -20,9 +21,10 @@ public final class UpgradePlanner {
     /** @throws UpshiftException when the inputs cannot be used, or with every blocker when no safe plan exists */
     public Plan plan(Snapshot snapshot, KubeVersion to, Strategy strategy, PlanInputs inputs) {
         Evidence.require(snapshot);
-        Survey survey = new Survey(snapshot, inputs.settings());
+        Survey survey = new Survey(snapshot, inputs, Direction.UP);
         TargetVersion.check(survey, catalog, to);
         new SettingsCheck(survey, to).check();
+        new OptionsCheck(survey, to, strategy).check();
 
         Draft chosen = draft(survey, to, strategy, inputs);
         List<Cost> costs = Arrays.stream(Strategy.values())
@@ -33,7 +35,11 @@ public final class UpgradePlanner {
 
     private Draft draft(Survey survey, KubeVersion to, Strategy strategy, PlanInputs inputs) {
         Draft draft = new Draft(catalog, survey, to, inputs);
-        new UpgradeStages(draft, strategy).write();
+        if (strategy == Strategy.OFFLINE) {
+            new OfflineStage(draft).write();
+        } else {
+            new UpgradeStages(draft, strategy).write();
+        }
         Disclosures.of(survey, catalog, to).forEach(draft::note);
         return draft;
     }

@@ -115,8 +115,9 @@ final class AddonRules {
     }
 
     /** Hops, node replacements that we set off, and the end of a stage, where the cluster may rest for weeks. */
-    private static boolean needsFittingAddons(Step step) {
-        if (step.action() instanceof Action.AwaitNodes) {
+    private boolean needsFittingAddons(Step step) {
+        boolean rollsEmptyGroup = plan.goesOffline() && step.action() instanceof Action.RollNodegroup;
+        if (step.action() instanceof Action.AwaitNodes || rollsEmptyGroup) {
             return false;
         }
         return step.action() instanceof Action.Verify

@@ -33,7 +33,13 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
 
         Set<StepId> ends = new HashSet<>();
         for (Bracket bracket : plan.brackets()) {
-            checkBracket(bracket, stepsByGroup);
+            if (graph.step(bracket.open())
+                    .filter(step -> step.action() instanceof Action.Temporary)
+                    .isPresent()) {
+                checkTemporary(bracket);
+            } else {
+                checkBracket(bracket, stepsByGroup);
+            }
             for (StepId end : List.of(bracket.open(), bracket.close())) {
                 if (!ends.add(end)) {
                     violations.add(end, "this step", "to open or close one bracket", "several uses");
@@ -41,9 +47,39 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             }
         }
         for (Step step : plan.steps()) {
+            if (step.action() instanceof Action.Temporary change && !ends.contains(step.id())) {
+                violations.add(step.id(), change.subject(), "a bracket around the change", "none");
+            }
             if (step.action() instanceof Action.SetUpdateConfig change && !ends.contains(step.id())) {
                 violations.add(
                         step.id(), NodeSet.nodegroup(change.nodegroup()), "a bracket around its update config", "none");
+            }
+        }
+    }
+
+    private void checkTemporary(Bracket bracket) {
+        Step open = graph.step(bracket.open()).orElseThrow();
+        String subject = ((Action.Temporary) open.action()).subject();
+        Step close = graph.step(bracket.close())
+                .filter(step -> step.action() instanceof Action.Temporary undoing
+                        && undoing.subject().equals(subject)
+                        && !undoing.equals(open.action()))
+                .orElse(null);
+        boolean idle = graph.step(bracket.close())
+                .filter(step -> step.action().equals(open.action()) && open.action() instanceof Action.ScaleNodegroup)
+                .isPresent();
+        if (idle) {
+            // A group that is empty anyway has the same sizes at both ends.
+            close = graph.step(bracket.close()).orElseThrow();
+        }
+        if (close == null || !graph.precedes(open, close)) {
+            violations.add(open.id(), subject, "a later step that undoes this one", bracket.close());
+            return;
+        }
+        for (StepId id : bracket.body()) {
+            Step step = graph.step(id).orElse(null);
+            if (step == null || !graph.precedes(open, step) || !graph.precedes(step, close)) {
+                violations.add(open.id(), subject, id + " between this step and " + close.id(), "that it is not");
             }
         }
     }

@@ -27,6 +27,18 @@ record ConsentRules(Plan plan, Violations violations) {
                         "forcing the hop",
                         Consent.Kind.FORCE_INSIGHTS,
                         hop.to().toString());
+            } else if (action instanceof Action.RollBackControlPlane back && back.force()) {
+                require(
+                        step,
+                        "forcing the rollback",
+                        Consent.Kind.FORCE_INSIGHTS,
+                        back.to().toString());
+            } else if (action instanceof Action.ScaleWorkload scale && !plan.goesOffline()) {
+                require(
+                        step,
+                        "stopping " + scale.workload(),
+                        Consent.Kind.ALLOW_RESTART,
+                        scale.workload().path());
             } else if (action instanceof Action.RollNodegroup roll && roll.force()) {
                 require(step, "forcing node group " + roll.name(), Consent.Kind.FORCE_NODEGROUP, roll.name());
             } else if (action instanceof Action.AdoptAddon adoption) {

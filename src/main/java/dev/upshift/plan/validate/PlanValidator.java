@@ -33,13 +33,18 @@ public final class PlanValidator {
         if (!found.isEmpty()) {
             return List.copyOf(found);
         }
-        new SkewRules(plan, effects, new Violations(Invariant.SKEW, found)).check();
-        new AddonRules(plan, effects, new Violations(Invariant.ADDON_FIT, found)).check();
+        if (plan.operation() == Plan.Operation.ROLLBACK) {
+            new RollbackRules(plan, graph, effects, new Violations(Invariant.SKEW, found)).check();
+        } else {
+            new SkewRules(plan, effects, new Violations(Invariant.SKEW, found)).check();
+            new AddonRules(plan, effects, new Violations(Invariant.ADDON_FIT, found)).check();
+            new GoalRules(plan, effects, structure).check();
+        }
         new ConsentRules(plan, new Violations(Invariant.CONSENT, found)).check();
         new NodegroupRules(plan, structure).check();
         new StageRules(plan, graph, structure).check();
-        new GoalRules(plan, effects, structure).check();
         new BracketRules(plan, graph, structure).check();
+        new OutageRules(plan, graph, new Violations(Invariant.CONSENT, found)).check();
         return List.copyOf(found);
     }
 

@@ -3,6 +3,7 @@ package dev.upshift.plan.validate;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
@@ -29,7 +30,7 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
     /** A hop worsens any lag that is too great already, so the origin excuses nothing here. */
     private void checkHop(Step step, KubeVersion to) {
         KubeVersion from = effects.controlPlane().before(step);
-        if (!to.equals(from.next())) {
+        if (!to.equals(from.next()) || step.action() instanceof Action.RollBackControlPlane) {
             violations.add(
                     step.id(), effects.controlPlane(), "a hop from " + from + " to " + from.next(), "one to " + to);
         }

@@ -34,7 +34,7 @@ record StageRules(Plan plan, StepGraph graph, Violations violations) {
     private void checkStage(String name, List<Step> stage) {
         List<Step> hops =
                 those(stage, step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent());
-        if (hops.size() > 1) {
+        if (hops.size() > 1 && !plan.goesOffline()) {
             violations.add(hops.get(1).id(), "stage " + name, "at most one hop", hops.size());
         }
         List<Step> verifications = those(stage, step -> step.action() instanceof Action.Verify);

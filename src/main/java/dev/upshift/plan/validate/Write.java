@@ -57,7 +57,7 @@ final class Write implements Action.Visitor<Optional<Goal>> {
 
     @Override
     public Optional<Goal> handoff(Action.Handoff action) {
-        return Optional.of(action.goal());
+        return Optional.of(action.goal().bare());
     }
 
     @Override
@@ -67,6 +67,46 @@ final class Write implements Action.Visitor<Optional<Goal>> {
 
     @Override
     public Optional<Goal> verify(Action.Verify action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> scaleNodegroup(Action.ScaleNodegroup action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> scaleWorkload(Action.ScaleWorkload action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> setFailurePolicy(Action.SetFailurePolicy action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> setInstanceType(Action.SetInstanceType action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> reserveCapacity(Action.ReserveCapacity action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> releaseCapacity(Action.ReleaseCapacity action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> rollBackControlPlane(Action.RollBackControlPlane action) {
+        return Optional.of(new Goal.ControlPlaneAt(action.to()));
+    }
+
+    @Override
+    public Optional<Goal> enableExtendedSupport(Action.EnableExtendedSupport action) {
         return Optional.empty();
     }
 }

@@ -2,6 +2,7 @@ package dev.upshift.run.lock;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StepId;
 import dev.upshift.store.Documents;
@@ -68,6 +69,10 @@ public record Note(int formatVersion, @Nullable PlanInHand plan, List<OpenBracke
         return progressOf(saved).isPresent()
                 ? this
                 : of(PlanInHand.of(saved, unfinished().isPresent()), brackets);
+    }
+
+    public boolean hasEmptiedGroups() {
+        return brackets.stream().anyMatch(bracket -> bracket.restore() instanceof Action.ScaleNodegroup);
     }
 
     public Note withoutPlan() {

@@ -79,7 +79,7 @@ final class AddonUpdateHandler implements Handler {
     private Optional<String> shortfall() {
         boolean met = bench.eks()
                 .addon(action.name())
-                .filter(addon -> action.to().isBefore(addon.version())
+                .filter(addon -> bench.direction().fallsShort(action.to(), addon.version())
                         || (addon.version().equals(action.to()) && !hasFailedAt(addon)))
                 .isPresent();
         return met

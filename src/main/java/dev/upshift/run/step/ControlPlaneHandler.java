@@ -5,7 +5,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
-import dev.upshift.plan.Action;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Step;
 import dev.upshift.port.PortException;
 import java.util.Optional;
@@ -14,19 +14,22 @@ final class ControlPlaneHandler implements Handler {
     private static final String GROUPS_MUST_BE_LEVEL = "must be updated to match cluster version";
 
     private final Workbench bench;
-    private final Action.UpgradeControlPlane action;
+    private final KubeVersion to;
+    private final boolean force;
     private final TrackedUpdate update;
     private boolean showedAtLastPoll;
 
-    ControlPlaneHandler(Workbench bench, Step step, Action.UpgradeControlPlane action) {
+    ControlPlaneHandler(Workbench bench, Step step, KubeVersion to, boolean force) {
         this.bench = bench;
-        this.action = action;
+        this.to = to;
+        this.force = force;
+        Update.Type type =
+                bench.direction() == Direction.UP ? Update.Type.VERSION_UPDATE : Update.Type.VERSION_ROLLBACK;
         update = new TrackedUpdate(
                 bench,
                 step,
                 UpdateSubject.CLUSTER,
-                found -> found.type() == Update.Type.VERSION_UPDATE
-                        && action.to().equals(found.params().version()));
+                found -> found.type() == type && to.equals(found.params().version()));
     }
 
     @Override
@@ -36,15 +39,18 @@ final class ControlPlaneHandler implements Handler {
 
     @Override
     public void advance() {
-        // EKS would take the version before the present one for a rollback.
+        // One call serves both ways, so a version that has been passed would take the cluster the other way.
         KubeVersion present = bench.eks().cluster().version();
-        if (present.isAfter(action.to())) {
+        if (bench.direction().fallsShort(to, present)) {
             return;
         }
         try {
             update.send(
-                    "Asking EKS to upgrade the control plane to " + action.to() + ".",
-                    token -> bench.eks().updateClusterVersion(action.to(), action.force(), token));
+                    (bench.direction() == Direction.UP
+                                    ? "Asking EKS to upgrade the control plane to "
+                                    : "Asking EKS to roll the control plane back to ")
+                            + to + ".",
+                    token -> bench.eks().updateClusterVersion(to, force, token));
         } catch (PortException e) {
             throw explained(e);
         }
@@ -58,7 +64,7 @@ final class ControlPlaneHandler implements Handler {
                     Reason.BLOCKED,
                     message,
                     "Mend what the insights report, and apply the plan again. If they name only what the plan mends after the hop,"
-                            + " plan again with --force-insights " + action.to() + ", and apply that with --supersede.",
+                            + " plan again with --force-insights " + to + ", and apply that with --supersede.",
                     refusal);
         }
         if (refusal.kind() == PortException.Kind.REFUSED && message.contains(GROUPS_MUST_BE_LEVEL)) {
@@ -77,10 +83,10 @@ final class ControlPlaneHandler implements Handler {
         boolean shows = firstRead && showsTarget();
         boolean agreed = shows && (showedAtLastPoll || !update.isFollowed());
         showedAtLastPoll = shows;
-        return agreed ? Optional.empty() : Optional.of("The cluster does not report " + action.to() + " steadily yet.");
+        return agreed ? Optional.empty() : Optional.of("The cluster does not report " + to + " steadily yet.");
     }
 
     private boolean showsTarget() {
-        return bench.eks().cluster().version().isAtLeast(action.to());
+        return !bench.direction().fallsShort(bench.eks().cluster().version(), to);
     }
 }

@@ -1,43 +1,24 @@
 package dev.upshift.run.step;
 
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Bracket;
-import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.run.lock.OpenBracket;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Gives each step its handler, and the same one for the whole run. */
 public final class Handlers {
     private final Workbench bench;
-    private final Plan plan;
+    private final Brackets brackets;
     private final Map<StepId, Handler> byStep = new HashMap<>();
 
     public Handlers(Workbench bench) {
         this.bench = bench;
-        plan = bench.saved().plan();
+        brackets = new Brackets(bench, this::of);
     }
 
     public Handler of(Step step) {
         return byStep.computeIfAbsent(step.id(), unused -> step.action().accept(new Maker(step)));
-    }
-
-    private Step stepOf(StepId id) {
-        return plan.step(id).orElseThrow();
-    }
-
-    private Handler opening(Bracket bracket, Handler change) {
-        OpenBracket noted = new OpenBracket(
-                bench.saved().id(), bracket.close(), stepOf(bracket.close()).action());
-        return new OpeningHandler(
-                bench,
-                noted,
-                change,
-                () -> bracket.body().stream()
-                        .map(id -> of(stepOf(id)).observe())
-                        .anyMatch(state -> state instanceof StepState.ToDo || state instanceof StepState.Waiting));
     }
 
     private final class Maker implements Action.Visitor<Handler> {
@@ -49,7 +30,52 @@ public final class Handlers {
 
         @Override
         public Handler upgradeControlPlane(Action.UpgradeControlPlane action) {
-            return new ControlPlaneHandler(bench, step, action);
+            return new ControlPlaneHandler(bench, step, action.to(), action.force());
+        }
+
+        @Override
+        public Handler rollBackControlPlane(Action.RollBackControlPlane action) {
+            return new ControlPlaneHandler(bench, step, action.to(), action.force());
+        }
+
+        @Override
+        public Handler enableExtendedSupport(Action.EnableExtendedSupport action) {
+            return new SupportPolicyHandler(bench, step);
+        }
+
+        @Override
+        public Handler scaleNodegroup(Action.ScaleNodegroup action) {
+            boolean restoresEmptyGroup = action.empties() && brackets.restoresOrigin(step);
+            return brackets.end(
+                    step,
+                    action.empties() && !restoresEmptyGroup
+                            ? new ScaleDownHandler(bench, step, action)
+                            : new ScaleUpHandler(bench, step, action));
+        }
+
+        @Override
+        public Handler scaleWorkload(Action.ScaleWorkload action) {
+            return brackets.end(step, new ReplicasChange(bench, step, action));
+        }
+
+        @Override
+        public Handler setFailurePolicy(Action.SetFailurePolicy action) {
+            return brackets.end(step, new FailurePolicyChange(bench, step, action));
+        }
+
+        @Override
+        public Handler setInstanceType(Action.SetInstanceType action) {
+            return brackets.end(step, new InstanceTypeChange(bench, step, action));
+        }
+
+        @Override
+        public Handler reserveCapacity(Action.ReserveCapacity action) {
+            return brackets.end(step, new ReserveHandler(bench, step, action));
+        }
+
+        @Override
+        public Handler releaseCapacity(Action.ReleaseCapacity action) {
+            return brackets.end(step, new ReleaseHandler(bench, step, action));
         }
 
         @Override
@@ -69,12 +95,7 @@ public final class Handlers {
 
         @Override
         public Handler setUpdateConfig(Action.SetUpdateConfig action) {
-            Handler change = new UpdateConfigChange(bench, step, action);
-            return plan.brackets().stream()
-                    .filter(bracket -> bracket.open().equals(step.id()))
-                    .findFirst()
-                    .map(bracket -> opening(bracket, change))
-                    .orElseGet(() -> new ClosingHandler(bench, step, change));
+            return brackets.end(step, new UpdateConfigChange(bench, step, action));
         }
 
         @Override

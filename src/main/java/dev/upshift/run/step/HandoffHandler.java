@@ -12,11 +12,13 @@ import java.util.Optional;
 /** Someone else makes the change. While EKS is carrying theirs out, we follow it as we would our own. */
 final class HandoffHandler implements Handler {
     private final Workbench bench;
+    private final Goal asked;
     private final Goal goal;
 
     HandoffHandler(Workbench bench, Action.Handoff action) {
         this.bench = bench;
-        goal = action.goal();
+        asked = action.goal();
+        goal = asked.bare();
     }
 
     @Override
@@ -28,7 +30,7 @@ final class HandoffHandler implements Handler {
         if (running.isPresent()) {
             return new StepState.Running("EKS is updating " + running.get().subject() + ".", running.get(), null);
         }
-        return Goals.shortfall(goal, bench.world().evidence())
+        return Goals.shortfall(asked, bench.world().evidence())
                 .<StepState>map(StepState.NeedsOperator::new)
                 .orElse(StepState.DONE);
     }
@@ -41,11 +43,12 @@ final class HandoffHandler implements Handler {
     /** Such an update belongs to a later step. */
     private boolean goesBeyondGoal(Update.Params params) {
         if (goal instanceof Goal.AddonAt addon) {
-            return params.addonVersion() != null && addon.version().isBefore(params.addonVersion());
+            return params.addonVersion() != null
+                    && bench.direction().fallsShort(addon.version(), params.addonVersion());
         }
         KubeVersion wanted =
                 goal instanceof Goal.KubeletsAt kubelets ? kubelets.version() : ((Goal.ControlPlaneAt) goal).version();
-        return params.version() != null && params.version().isAfter(wanted);
+        return params.version() != null && bench.direction().fallsShort(wanted, params.version());
     }
 
     private Optional<UpdateSubject> subject() {

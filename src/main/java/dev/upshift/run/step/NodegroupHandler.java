@@ -19,12 +19,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class NodegroupHandler implements Handler {
+    /** Counting lists every node of the cluster, and is only for show. */
+    private static final int POLLS_PER_COUNT = 3;
+
     private final Workbench bench;
     private final Step step;
     private final Action.RollNodegroup action;
     private final TrackedUpdate update;
     private List<LaunchTemplateVersion> templateVersions = List.of();
     private int mostOldNodes;
+    private int pollsWhileRunning;
+    private Event.@Nullable Replaced lastCount;
 
     NodegroupHandler(Workbench bench, Step step, Action.RollNodegroup action) {
         this.bench = bench;
@@ -40,7 +45,10 @@ final class NodegroupHandler implements Handler {
         }
         StepState state = update.observe(this::shortfall);
         if (state instanceof StepState.Running running) {
-            return new StepState.Running(running.detail(), running.update(), replacedSoFar());
+            if (pollsWhileRunning++ % POLLS_PER_COUNT == 0) {
+                lastCount = replacedSoFar();
+            }
+            return new StepState.Running(running.detail(), running.update(), lastCount);
         }
         return state;
     }
@@ -106,7 +114,7 @@ final class NodegroupHandler implements Handler {
     private Optional<String> shortfall() {
         Nodegroup group = group();
         boolean groupMoved = action.image() instanceof NodeImage.EksRelease
-                ? group.version().isAtLeast(action.to())
+                ? !bench.direction().fallsShort(group.version(), action.to())
                 : rollsFromHere()
                         .flatMap(roll -> RollTemplates.of(roll.image(), templateVersions).stream())
                         .anyMatch(template -> template.equals(group.launchTemplate()));
@@ -116,7 +124,7 @@ final class NodegroupHandler implements Handler {
         List<String> old = oldNodes();
         return old.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Kubelets are still behind " + action.to() + " on " + Phrases.some(old) + ".");
+                : Optional.of("Kubelets are not yet at " + action.to() + " on " + Phrases.some(old) + ".");
     }
 
     /** A roll goes on while the API server is away, and only its count is missed. */
@@ -150,7 +158,7 @@ final class NodegroupHandler implements Handler {
     }
 
     private List<String> oldNodes() {
-        return nodes().filter(node -> node.kubelet().isBefore(action.to()))
+        return nodes().filter(node -> bench.direction().fallsShort(node.kubelet(), action.to()))
                 .map(Node::name)
                 .toList();
     }

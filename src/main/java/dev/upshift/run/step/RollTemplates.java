@@ -37,6 +37,22 @@ public final class RollTemplates {
                 .map(version -> new Nodegroup.Template(version.templateId(), version.version()));
     }
 
+    static String descriptionOf(Action.SetInstanceType change) {
+        return "Upshift: version " + change.source().version() + " with " + change.instanceType();
+    }
+
+    /** Empty if the version is yet to be made. */
+    public static Optional<Nodegroup.Template> of(Action.SetInstanceType change, List<LaunchTemplateVersion> versions) {
+        if (change.instanceType() == null) {
+            return Optional.of(change.source());
+        }
+        return versions.stream()
+                .filter(version -> version.templateId().equals(change.source().id())
+                        && version.description().equals(descriptionOf(change)))
+                .min(Comparator.comparingLong(LaunchTemplateVersion::version))
+                .map(version -> new Nodegroup.Template(version.templateId(), version.version()));
+    }
+
     public static Stream<Action.RollNodegroup> rollsOf(String nodegroup, Plan plan) {
         return plan.steps().stream()
                 .map(Step::action)

@@ -45,6 +45,12 @@ final class TrackedUpdate {
         }
         List<Update> history = bench.world().history().of(subject);
         Optional<Update> running = history.stream().filter(Update::isRunning).findFirst();
+        if (running.filter(isOurs)
+                .filter(found -> found.type() == Update.Type.CONFIG_UPDATE)
+                .isPresent()) {
+            // It may as well be the other end of a bracket, so what it comes to says nothing about this step.
+            return new StepState.Running("EKS is updating " + subject + ".", running.get(), null);
+        }
         if (running.filter(isOurs).isPresent()) {
             followed = running.get().id();
             return follow(running.get(), shortfall);

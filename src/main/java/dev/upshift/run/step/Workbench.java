@@ -2,6 +2,7 @@ package dev.upshift.run.step;
 
 import dev.upshift.model.Digests;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.Step;
 import dev.upshift.port.EksPort;
@@ -22,6 +23,18 @@ public record Workbench(
 
     EksPort eks() {
         return ports.eks();
+    }
+
+    Direction direction() {
+        return saved.plan().direction();
+    }
+
+    /** For a change whose answer is of no interest. */
+    void change(Step step, String what, Runnable request) {
+        ledger.change(step, what, () -> {
+            request.run();
+            return what;
+        });
     }
 
     Patience patience(Timeout timeout) {

@@ -5,6 +5,7 @@ import dev.upshift.check.Evidence;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
+import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -31,7 +32,9 @@ public final class World {
     private final Observer observer;
     private final Map<String, List<Pod>> podsByNamespace = new HashMap<>();
     private @Nullable List<Node> nodes;
+    private @Nullable List<Pod> pods;
     private Snapshot.@Nullable Eks eks;
+    private @Nullable Snapshot present;
     private @Nullable Evidence evidence;
     private @Nullable Stock stock;
 
@@ -48,7 +51,9 @@ public final class World {
     /** After a change, and after time has passed. */
     public void forget() {
         nodes = null;
+        pods = null;
         eks = null;
+        present = null;
         evidence = null;
         podsByNamespace.clear();
     }
@@ -58,6 +63,18 @@ public final class World {
             nodes = ports.kube().nodes();
         }
         return nodes;
+    }
+
+    List<Pod> pods() {
+        if (pods == null) {
+            pods = ports.kube().pods();
+        }
+        return pods;
+    }
+
+    /** As Auto Scaling has them: also those that never joined, or have left the cluster. */
+    public List<ScalingGroup.Member> instancesOf(String nodegroup) {
+        return ports.ec2().scalingGroup(nodegroup).map(ScalingGroup::instances).orElse(List.of());
     }
 
     List<Pod> podsIn(String namespace) {
@@ -79,16 +96,22 @@ public final class World {
     /** @throws UnreadEvidence if a source is unread, unless it is inessential and the plan did without it too */
     public Evidence evidence() {
         if (evidence == null) {
-            Snapshot snapshot = complete(observer.present());
-            eks = snapshot.eks();
-            evidence = new Evidence(snapshot, catalog, today, plan.baseline());
+            evidence = new Evidence(present(), catalog, today, plan.baseline());
         }
         return evidence;
     }
 
+    private Snapshot present() {
+        if (present == null) {
+            present = complete(observer.present());
+            eks = present.eks();
+        }
+        return present;
+    }
+
     /** As {@link #evidence}, with these parts of the inventory. They are slow to read, so a gate that waits keeps them a while. */
     public Evidence evidence(List<Inventory.Part> parts) {
-        Snapshot snapshot = evidence().snapshot();
+        Snapshot snapshot = present();
         Instant now = ports.clock().now();
         if (stock == null
                 || !stock.parts().containsAll(parts)

@@ -11,22 +11,25 @@ import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Quirks;
 import dev.upshift.sandbox.spec.Timing;
-import dev.upshift.sandbox.spec.Timings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,13 @@ import org.jspecify.annotations.Nullable;
 /** The AWS side of a sandbox while it runs: what the parts of the model share. */
 final class Account {
     final NodeFleet fleet;
+    final Conditions conditions;
     final Quirks quirks;
+    final List<Reservation> reservations;
+
+    /** The groups whose instances are not yet as many as their desired size. */
+    final Set<String> resizing;
+
     final Snapshot.Offerings offerings;
     final Snapshot.Capacity capacity;
     final List<FargateProfile> fargateProfiles;
@@ -57,14 +66,15 @@ final class Account {
 
     Instant now;
 
-    private final Timings timings;
     private final Map<String, String> tokens;
     private long serial;
 
-    Account(EksState state, NodeFleet fleet, Quirks quirks, Timings timings, Instant now) {
+    Account(EksState state, NodeFleet fleet, Conditions conditions, Instant now) {
         this.fleet = fleet;
-        this.quirks = quirks;
-        this.timings = timings;
+        this.conditions = conditions;
+        quirks = conditions.quirks();
+        reservations = new ArrayList<>(state.ec2().reservations());
+        resizing = new TreeSet<>(state.work().resizing());
         this.now = now;
         cluster = state.cluster();
         offerings = state.offerings();
@@ -92,7 +102,11 @@ final class Account {
                 cluster,
                 offerings,
                 new EksState.Ec2(
-                        capacity, List.copyOf(instances.values()), List.copyOf(launchTemplates), Map.copyOf(amis)),
+                        capacity,
+                        List.copyOf(instances.values()),
+                        List.copyOf(launchTemplates),
+                        Map.copyOf(amis),
+                        List.copyOf(reservations)),
                 List.copyOf(nodegroups.values()),
                 List.copyOf(addons.values()),
                 fargateProfiles,
@@ -102,17 +116,18 @@ final class Account {
                         lastHop,
                         List.copyOf(groupJobs.values()),
                         List.copyOf(addonJobs.values()),
-                        List.copyOf(renewals.values())),
+                        List.copyOf(renewals.values()),
+                        List.copyOf(resizing)),
                 Map.copyOf(tokens),
                 serial);
     }
 
     Instant after(Timing timing) {
-        return now.plus(timings.of(timing));
+        return now.plus(conditions.of(timing));
     }
 
     boolean hasPassed(Timing timing, Instant since) {
-        return !now.isBefore(since.plus(timings.of(timing)));
+        return !now.isBefore(since.plus(conditions.of(timing)));
     }
 
     /** The first answer to this token, if EKS remembers one; otherwise the request is carried out. */
@@ -143,6 +158,10 @@ final class Account {
             throw Refusals.busy(
                     "Cannot update because %s currently has update %s in progress".formatted(subject, running.id()));
         });
+    }
+
+    String nextReservationId() {
+        return "cr-%017x".formatted(serial++);
     }
 
     String nextNodeName() {

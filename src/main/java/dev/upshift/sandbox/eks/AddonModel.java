@@ -18,6 +18,7 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Image;
 import dev.upshift.port.EksPort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.store.Json;
@@ -129,7 +130,8 @@ final class AddonModel {
         NavigableMap<String, JsonNode> edits =
                 editsOf(running, job.updateId() == null ? null : present.configurationValues());
         edits.keySet().removeAll(configured.keySet());
-        if (job.conflicts() == EksPort.Conflicts.NONE && !edits.isEmpty()) {
+        if ((job.conflicts() == EksPort.Conflicts.NONE && !edits.isEmpty())
+                || account.conditions.has(Fault.ADDON_CONFLICT)) {
             end(
                     job,
                     present,

@@ -11,10 +11,13 @@ import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.port.PortException;
 import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -59,7 +62,7 @@ final class ControlPlaneModel {
         KubeVersion from = account.cluster.version();
         boolean offered = account.offerings.clusterVersions().stream()
                 .anyMatch(known -> known.version().equals(to));
-        boolean rollback = to.equals(from.previous()) && mayRollBack();
+        boolean rollback = to.equals(from.previous()) && mayRollBack() && isSupported(to);
         if (!offered || !(rollback || to.equals(from.next()))) {
             throw Refusals.invalid("Unsupported Kubernetes minor version update from " + from + " to " + to);
         }
@@ -75,6 +78,15 @@ final class ControlPlaneModel {
         Update.Type type = rollback ? Update.Type.VERSION_ROLLBACK : Update.Type.VERSION_UPDATE;
         return account.startUpdate(UpdateSubject.CLUSTER, type, new Update.Params(to, null, null, null))
                 .id();
+    }
+
+    String enableExtendedSupport() {
+        account.requireIdle(UpdateSubject.CLUSTER);
+        String id = account.startUpdate(UpdateSubject.CLUSTER, Update.Type.OTHER, Update.Params.NONE)
+                .id();
+        account.cluster = with(account.cluster.version(), account.cluster.status(), true);
+        account.updates.succeed(id);
+        return id;
     }
 
     void advance() {
@@ -107,6 +119,9 @@ final class ControlPlaneModel {
             return;
         }
         KubeVersion to = requireNonNull(update.params().version());
+        if (update.type() == Update.Type.VERSION_ROLLBACK && !Renewals.haveAutoModeNodesGoneBack(account, to)) {
+            return;
+        }
         account.fleet.runControlPlane(to);
         if (account.fleet.serves(to)) {
             account.lastHop = new EksState.Hop(account.cluster.version(), account.now, false);
@@ -132,11 +147,20 @@ final class ControlPlaneModel {
     private boolean isBlockedByInsights(KubeVersion to, boolean rollback) {
         if (rollback) {
             return account.fleet.nodes().stream()
-                    .anyMatch(node -> node.kubelet().isAfter(to));
+                    .anyMatch(node -> node.kubelet().isAfter(to) && node.compute() != Compute.AUTO_MODE);
         }
         return account.quirks.has(Quirk.INSIGHTS_ENFORCED)
                 && account.insights.stream()
                         .anyMatch(insight -> to.equals(insight.version()) && insight.state() == Insight.State.ERROR);
+    }
+
+    private boolean isSupported(KubeVersion version) {
+        LocalDate today = LocalDate.ofInstant(account.now, ZoneOffset.UTC);
+        return account.offerings.clusterVersions().stream()
+                .filter(known -> known.version().equals(version))
+                .map(known ->
+                        account.cluster.extendedSupport() ? known.extendedSupportEnds() : known.standardSupportEnds())
+                .allMatch(end -> end == null || today.isBefore(end));
     }
 
     private boolean mayRollBack() {
@@ -154,6 +178,10 @@ final class ControlPlaneModel {
     }
 
     private Cluster with(KubeVersion version, Status status) {
+        return with(version, status, account.cluster.extendedSupport());
+    }
+
+    private Cluster with(KubeVersion version, Status status, boolean extendedSupport) {
         Cluster cluster = account.cluster;
         return new Cluster(
                 cluster.name(),
@@ -164,7 +192,7 @@ final class ControlPlaneModel {
                 status,
                 cluster.subnetIds(),
                 cluster.healthIssues(),
-                cluster.extendedSupport(),
+                extendedSupport,
                 cluster.autoMode(),
                 cluster.hybridNodes(),
                 cluster.tags());

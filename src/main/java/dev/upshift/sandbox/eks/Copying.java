@@ -42,7 +42,8 @@ public final class Copying {
         return new EksState(
                 eks.cluster(),
                 withVersions(snapshot.offerings()),
-                new EksState.Ec2(capacityWithout(instances, snapshot), instances, eks.launchTemplates(), amis),
+                new EksState.Ec2(
+                        capacityWithout(instances, snapshot), instances, eks.launchTemplates(), amis, List.of()),
                 eks.nodegroups(),
                 eks.addons(),
                 eks.fargateProfiles(),

@@ -7,15 +7,17 @@ import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.sandbox.fleet.NodeFleet;
 import dev.upshift.sandbox.spec.Blueprint;
-import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Timing;
-import dev.upshift.sandbox.spec.Timings;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** EKS and EC2 over a {@link NodeFleet}, on whatever time it is told. Its ports can be called from any thread. */
 public final class EksModel {
+    private static final int THROTTLED_ONE_IN = 211;
+
     private final Account account;
     private final Machines machines;
     private final ControlPlaneModel controlPlane;
@@ -24,8 +26,8 @@ public final class EksModel {
     private final InsightModel insights;
     private long calls;
 
-    public EksModel(EksState state, NodeFleet fleet, Quirks quirks, Timings timings, Instant now) {
-        account = new Account(state, fleet, quirks, timings, now);
+    public EksModel(EksState state, NodeFleet fleet, Conditions conditions, Instant now) {
+        account = new Account(state, fleet, conditions, now);
         machines = new Machines(account);
         controlPlane = new ControlPlaneModel(account, machines);
         nodegroups = new NodegroupModel(account, machines);
@@ -34,9 +36,8 @@ public final class EksModel {
     }
 
     /** Sets the fleet up as the blueprint says. Its pods have yet to start. */
-    public static EksModel create(Blueprint blueprint, NodeFleet fleet) {
-        EksModel model = new EksModel(
-                Founding.stateOf(blueprint), fleet, blueprint.quirks(), blueprint.timings(), blueprint.start());
+    public static EksModel create(Blueprint blueprint, NodeFleet fleet, Conditions conditions) {
+        EksModel model = new EksModel(Founding.stateOf(blueprint), fleet, conditions, blueprint.start());
         Founding.populate(blueprint, model.account, model.machines, model.nodegroups);
         model.insights.lookAgain();
         return model;
@@ -70,6 +71,7 @@ public final class EksModel {
         boolean busy = controlPlane.isBusy()
                 || insights.isBusy()
                 || !account.groupJobs.isEmpty()
+                || !account.resizing.isEmpty()
                 || !account.addonJobs.isEmpty()
                 || !account.renewals.isEmpty();
         return busy ? Optional.of(account.after(Timing.RETRY)) : Optional.empty();
@@ -80,9 +82,22 @@ public final class EksModel {
         Renewals.start(account, nodes, to, account.now);
     }
 
+    /** The most instances and vCPUs that the managed groups have had beyond those that they had at first. */
+    public synchronized Peak peak() {
+        return machines.peak();
+    }
+
+    public record Peak(int instances, int vcpus) {}
+
     /** One call of an AWS API. */
     synchronized <T> T call(Supplier<T> request) {
-        int every = account.quirks.throttleEvery();
+        if (account.conditions.has(Fault.EXPIRED_CREDENTIALS)) {
+            throw new PortException(
+                    PortException.Kind.CREDENTIALS_EXPIRED,
+                    "The AWS credentials have expired.",
+                    "Renew them, then run the command again.");
+        }
+        int every = account.conditions.has(Fault.THROTTLING) ? THROTTLED_ONE_IN : account.quirks.throttleEvery();
         if (every > 0 && ++calls % every == 0) {
             throw new PortException(PortException.Kind.UNAVAILABLE, "AWS is throttling requests.", "Try again.");
         }

@@ -9,6 +9,7 @@ import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.NodeSet;
@@ -46,7 +47,8 @@ public record EksState(
             Snapshot.Capacity capacity,
             List<Instance> instances,
             List<LaunchTemplateVersion> launchTemplates,
-            Map<String, KubeVersion> amis) {}
+            Map<String, KubeVersion> amis,
+            List<Reservation> reservations) {}
 
     /** {@code given} are those that the model cannot work out for itself. */
     record Insights(
@@ -55,15 +57,20 @@ public record EksState(
             @Nullable InsightsRefresh refresh) {}
 
     /** What EKS is in the middle of, besides the control plane's update. */
-    record Work(@Nullable Hop lastHop, List<GroupJob> groups, List<AddonJob> addons, List<Renewal> renewals) {
-        static final Work NONE = new Work(null, List.of(), List.of(), List.of());
+    record Work(
+            @Nullable Hop lastHop,
+            List<GroupJob> groups,
+            List<AddonJob> addons,
+            List<Renewal> renewals,
+            List<String> resizing) {
+        static final Work NONE = new Work(null, List.of(), List.of(), List.of(), List.of());
     }
 
     /** The last finished change of the control plane's version. */
     record Hop(KubeVersion from, Instant endedAt, boolean fargateFollowed) {}
 
     /**
-     * A running update of a node group: a roll to {@code launch}, or a change to {@code config}.
+     * A running update of a node group: a roll to {@code launch}, or a change to {@code config} or {@code sizes}.
      *
      * @param shortSince since when new nodes have been missing
      */
@@ -72,11 +79,12 @@ public record EksState(
             String group,
             Instance.@Nullable Launch launch,
             @Nullable UpdateConfig config,
+            Nodegroup.@Nullable Scaling sizes,
             boolean force,
             @Nullable Instant shortSince) {
 
         GroupJob shortSince(@Nullable Instant since) {
-            return new GroupJob(updateId, group, launch, config, force, since);
+            return new GroupJob(updateId, group, launch, config, sizes, force, since);
         }
     }
 

@@ -55,7 +55,7 @@ final class Founding {
                 cluster,
                 new Snapshot.Offerings(
                         Catalog.bundled().calendar().clusterVersions(), AddonPackage.allBuilds(), List.of(), List.of()),
-                new EksState.Ec2(capacity, List.of(), blueprint.launchTemplates(), blueprint.amis()),
+                new EksState.Ec2(capacity, List.of(), blueprint.launchTemplates(), blueprint.amis(), List.of()),
                 blueprint.nodegroups(),
                 List.of(),
                 blueprint.fargateProfiles(),
@@ -81,6 +81,7 @@ final class Founding {
                 machines.join(machines.launchInto(subnetOf(group, index), group, launch));
             }
         }
+        machines.resetPeak();
         blueprint.otherNodes().forEach(nodes -> addNodes(nodes, blueprint, account));
         blueprint.addons().forEach(choice -> addAddon(choice, account));
         account.fleet.deploy(blueprint.contents());

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Instance types and AMIs, worked out from their names. */
 final class Hardware {
@@ -46,6 +47,14 @@ final class Hardware {
         };
         int gpus = Set.of("g", "p", "inf", "trn").contains(family) ? 1 : 0;
         return Optional.of(new InstanceType(name, vcpus, MIB_PER_GIB * vcpus * gibPerVcpu, gpus));
+    }
+
+    /** Those that a pattern can find. Any other well-formed name works too. */
+    static Stream<String> commonTypes() {
+        return Stream.of("c6i", "m6i", "r6i", "g5", "g6")
+                .flatMap(family ->
+                        Stream.of("large", "xlarge", "2xlarge", "4xlarge").map(size -> family + "." + size))
+                .filter(type -> !type.matches("g.*\\.large"));
     }
 
     static boolean hasAmi(AmiType type, KubeVersion version) {

@@ -11,10 +11,15 @@ import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.Node;
+import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.sandbox.spec.Timing;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,31 +28,48 @@ import org.jspecify.annotations.Nullable;
 
 /** EC2 and Auto Scaling: instances, and the addresses and quotas that they use up. A node takes one address. */
 final class Machines {
+    private static final EksModel.Peak NONE = new EksModel.Peak(0, 0);
     private static final int AMPLE_QUOTA = 10_000;
     private static final String FALLBACK_TYPE = "m6i.xlarge";
 
     private final Account account;
+    private final Map<String, InstanceType> sizes = new HashMap<>();
+    private final Map<String, String> launchFailures = new HashMap<>();
+    private final Map<String, Map<String, Instance>> byGroup = new HashMap<>();
+    private final Map<String, Integer> addressesUsed = new HashMap<>();
+    private EksModel.Peak extra = NONE;
+    private EksModel.Peak peak = NONE;
 
     Machines(Account account) {
         this.account = account;
+        List.copyOf(account.instances.values()).forEach(this::put);
+    }
+
+    EksModel.Peak peak() {
+        return peak;
+    }
+
+    void resetPeak() {
+        extra = NONE;
+        peak = NONE;
+    }
+
+    Optional<String> lastLaunchFailure(String group) {
+        return Optional.ofNullable(launchFailures.get(group));
     }
 
     List<Instance> of(String group) {
-        return account.instances.values().stream()
-                .filter(instance -> instance.group().equals(group))
-                .toList();
+        return List.copyOf(byGroup.getOrDefault(group, Map.of()).values());
     }
 
     List<Subnet> subnets(Collection<String> ids) {
-        Map<String, Long> used =
-                account.instances.values().stream().collect(groupingBy(Instance::subnetId, counting()));
+
         return account.capacity.subnets().stream()
                 .filter(subnet -> ids.contains(subnet.id()))
                 .map(subnet -> new Subnet(
                         subnet.id(),
                         subnet.zone(),
-                        subnet.freeAddresses()
-                                - used.getOrDefault(subnet.id(), 0L).intValue()))
+                        subnet.freeAddresses() - addressesUsed.getOrDefault(subnet.id(), 0)))
                 .toList();
     }
 
@@ -81,19 +103,82 @@ final class Machines {
                 .mapToInt(count ->
                         count.getValue().intValue() * sizeOf(count.getKey()).vcpus())
                 .sum();
-        return new VcpuQuota(quotaClass, market, others.limit(), others.used() + ours);
+        return new VcpuQuota(
+                quotaClass,
+                market,
+                others.limit(),
+                others.used() + ours + (market == Market.ON_DEMAND ? unusedReserved(quotaClass) : 0));
     }
 
-    /** Why one more instance cannot be launched, if it cannot. */
-    Optional<String> obstacle(Nodegroup group, Instance.Launch launch) {
-        String type = typeOf(group, launch);
+    private int unusedReserved(QuotaClass quotaClass) {
+        return account.reservations.stream()
+                .filter(reservation -> QuotaClass.of(reservation.instanceType()).equals(Optional.of(quotaClass)))
+                .mapToInt(reservation ->
+                        unused(reservation) * sizeOf(reservation.instanceType()).vcpus())
+                .sum();
+    }
+
+    /** Instances that run already take their places first. */
+    int unused(Reservation reservation) {
+        long running = account.instances.values().stream()
+                .filter(instance -> instance.type().equals(reservation.instanceType())
+                        && zoneOf(instance).equals(reservation.zone()))
+                .count();
+        return (int) Math.max(0, reservation.count() - running);
+    }
+
+    String zoneOf(Instance instance) {
+        return account.capacity.subnets().stream()
+                .filter(subnet -> subnet.id().equals(instance.subnetId()))
+                .map(Subnet::zone)
+                .findFirst()
+                .orElse("");
+    }
+
+    /** Why EC2 cannot find so many more instances of a type, if it cannot. */
+    Optional<Reservation.Answer> shortage(String type, Market market, int count) {
         boolean overQuota = QuotaClass.of(type)
-                .filter(quotaClass -> quotaClass.code(group.market()).isPresent())
-                .map(quotaClass -> quota(quotaClass, group.market()))
-                .filter(quota -> quota.used() + sizeOf(type).vcpus() > quota.limit())
+                .filter(quotaClass -> quotaClass.code(market).isPresent())
+                .map(quotaClass -> quota(quotaClass, market))
+                .filter(quota -> quota.used() + count * sizeOf(type).vcpus() > quota.limit())
                 .isPresent();
-        if (overQuota) {
-            return Optional.of("VcpuLimitExceeded: another " + type + " would pass the account's vCPU quota");
+        if (overQuota || account.conditions.has(Fault.QUOTA_REACHED)) {
+            return Optional.of(new Reservation.Answer(
+                    Reservation.Verdict.NO_QUOTA,
+                    null,
+                    "VcpuLimitExceeded: another " + type + " would pass the account's vCPU quota"));
+        }
+        return account.conditions.has(Fault.NO_CAPACITY)
+                ? Optional.of(new Reservation.Answer(
+                        Reservation.Verdict.NO_CAPACITY,
+                        null,
+                        "InsufficientInstanceCapacity: EC2 has no " + type + " just now"))
+                : Optional.empty();
+    }
+
+    /** Empty if the instance is on its way; otherwise why not. */
+    Optional<String> tryLaunch(Nodegroup group, Instance.Launch launch) {
+        Optional<String> obstacle = obstacle(group, launch);
+        obstacle.ifPresentOrElse(why -> launchFailures.put(group.name(), why), () -> {
+            launchFailures.remove(group.name());
+            launch(group, launch);
+        });
+        return obstacle;
+    }
+
+    void joinIfBooted(Instance instance) {
+        if (account.hasPassed(Timing.NODE_BOOT, instance.since()) && !account.conditions.has(Fault.NODE_NEVER_JOINS)) {
+            join(instance);
+        }
+    }
+
+    private Optional<String> obstacle(Nodegroup group, Instance.Launch launch) {
+        String type = typeOf(group, launch);
+        boolean reserved = account.reservations.stream()
+                .anyMatch(held -> held.instanceType().equals(type) && unused(held) > 0);
+        Optional<Reservation.Answer> shortage = reserved ? Optional.empty() : shortage(type, group.market(), 1);
+        if (shortage.isPresent()) {
+            return shortage.map(Reservation.Answer::detail);
         }
         List<Subnet> subnets = subnets(group.subnetIds());
         return !subnets.isEmpty() && subnets.stream().allMatch(subnet -> subnet.freeAddresses() <= 0)
@@ -102,7 +187,7 @@ final class Machines {
     }
 
     /** Into the subnet that has the fewest of its kind, as Auto Scaling balances zones. */
-    Instance launch(Nodegroup group, Instance.Launch launch) {
+    private Instance launch(Nodegroup group, Instance.Launch launch) {
         Map<String, Long> alike = of(group.name()).stream()
                 .filter(instance -> instance.launch().equals(launch))
                 .collect(groupingBy(Instance::subnetId, counting()));
@@ -115,6 +200,7 @@ final class Machines {
     }
 
     Instance launchInto(String subnetId, Nodegroup group, Instance.Launch launch) {
+        count(1, typeOf(group, launch));
         return put(new Instance(
                 account.nextNodeName(),
                 group.name(),
@@ -133,6 +219,7 @@ final class Machines {
                 .flatMap(other -> account.fleet.node(other.name()).stream())
                 .findFirst();
         sibling.ifPresent(node -> labels.putAll(node.labels()));
+        labels.remove(Node.CORDON_MARK);
         labels.putAll(group.labels());
         labels.put(Node.NODEGROUP_LABEL, group.name());
         account.capacity.subnets().stream()
@@ -158,13 +245,28 @@ final class Machines {
         put(instance.enter(Instance.Stage.RUNNING, account.now));
     }
 
+    private void count(int instances, String type) {
+        extra = new EksModel.Peak(
+                extra.instances() + instances,
+                extra.vcpus() + instances * sizeOf(type).vcpus());
+        peak = new EksModel.Peak(Math.max(peak.instances(), extra.instances()), Math.max(peak.vcpus(), extra.vcpus()));
+    }
+
     void terminate(Instance instance) {
+        count(-1, instance.type());
         account.instances.remove(instance.name());
+        requireNonNull(byGroup.get(instance.group())).remove(instance.name());
+        addressesUsed.merge(instance.subnetId(), -1, Integer::sum);
         account.fleet.remove(instance.name());
     }
 
     Instance put(Instance instance) {
         account.instances.put(instance.name(), instance);
+        if (byGroup.computeIfAbsent(instance.group(), unused -> new LinkedHashMap<>())
+                        .put(instance.name(), instance)
+                == null) {
+            addressesUsed.merge(instance.subnetId(), 1, Integer::sum);
+        }
         return instance;
     }
 
@@ -183,10 +285,12 @@ final class Machines {
     }
 
     private InstanceType sizeOf(String type) {
-        InstanceType like = instanceType(type)
-                .or(() -> Hardware.instanceType(FALLBACK_TYPE))
-                .orElseThrow();
-        return new InstanceType(type, like.vcpus(), like.memoryMib(), like.gpus());
+        return sizes.computeIfAbsent(type, unused -> {
+            InstanceType like = instanceType(type)
+                    .or(() -> Hardware.instanceType(FALLBACK_TYPE))
+                    .orElseThrow();
+            return new InstanceType(type, like.vcpus(), like.memoryMib(), like.gpus());
+        });
     }
 
     private Nodegroup groupOf(Instance instance) {

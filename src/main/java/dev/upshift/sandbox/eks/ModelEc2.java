@@ -2,20 +2,30 @@ package dev.upshift.sandbox.eks;
 
 import static java.util.Comparator.comparing;
 
+import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.RequestToken;
+import dev.upshift.sandbox.spec.Timing;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The model's EC2, SSM and Service Quotas APIs. */
 record ModelEc2(EksModel model, Account account, Machines machines, NodegroupModel groups) implements Ec2Port {
@@ -57,14 +67,104 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
     @Override
     public LaunchTemplateVersion createLaunchTemplateVersion(
             Nodegroup.Template source, String imageId, String description, RequestToken token) {
+        return copyOnce(source, token, () -> copy(source, imageId, null, description));
+    }
+
+    @Override
+    public LaunchTemplateVersion createLaunchTemplateVersionOfType(
+            Nodegroup.Template source, String instanceType, String description, RequestToken token) {
+        return copyOnce(source, token, () -> copy(source, null, instanceType, description));
+    }
+
+    @Override
+    public List<TypeOffering> offerings(Collection<String> patterns) {
+        return model.call(() -> Stream.concat(
+                        Hardware.commonTypes(),
+                        patterns.stream()
+                                .filter(name -> machines.instanceType(name).isPresent()))
+                .distinct()
+                .filter(type -> patterns.stream()
+                        .anyMatch(pattern -> type.matches(
+                                pattern.replace(".", "\\.").replace("?", ".").replace("*", ".*"))))
+                .flatMap(type -> account.capacity.subnets().stream()
+                        .map(Subnet::zone)
+                        .distinct()
+                        .map(zone -> new TypeOffering(type, zone)))
+                .toList());
+    }
+
+    @Override
+    public Optional<ScalingGroup> scalingGroup(String nodegroup) {
+        return model.call(() -> Optional.ofNullable(account.nodegroups.get(nodegroup))
+                .map(group -> new ScalingGroup(
+                        nodegroup,
+                        "eks-" + nodegroup,
+                        machines.of(nodegroup).stream()
+                                .map(instance -> new ScalingGroup.Member(
+                                        "i-0" + Digests.sha256(instance.name()).substring(0, 16),
+                                        machines.zoneOf(instance),
+                                        stateOf(instance)))
+                                .toList(),
+                        machines.lastLaunchFailure(nodegroup).stream().toList())));
+    }
+
+    /** Its VPC reaches AWS through the internet. */
+    @Override
+    public Set<String> vpcEndpoints(String subnetId) {
+        return model.call(Set::of);
+    }
+
+    @Override
+    public List<Reservation> reservations() {
         return model.call(() -> {
-            long made = Long.parseLong(account.once(token, () -> Long.toString(copy(source, imageId, description))));
+            account.reservations.removeIf(reservation -> reservation.endsAt().isBefore(account.now));
+            return List.copyOf(account.reservations);
+        });
+    }
+
+    @Override
+    public Reservation.Answer reserve(Reservation.Request request, RequestToken token) {
+        return model.call(() -> {
+            Function<String, Reservation> named = id -> new Reservation(
+                    id, request.instanceType(), request.zone(), request.count(), request.purpose(), request.endsAt());
+            return machines.shortage(request.instanceType(), Market.ON_DEMAND, machines.unused(named.apply("")))
+                    .orElseGet(() -> {
+                        String id = account.once(token, () -> {
+                            Reservation made = named.apply(account.nextReservationId());
+                            account.reservations.add(made);
+                            return made.id();
+                        });
+                        return new Reservation.Answer(Reservation.Verdict.AVAILABLE, id, "");
+                    });
+        });
+    }
+
+    @Override
+    public void cancelReservation(String id) {
+        model.call(() ->
+                account.reservations.removeIf(reservation -> reservation.id().equals(id)));
+    }
+
+    /** In a roll, EKS drains a node before it asks for its end, so only scaling in meets the hook. */
+    private ScalingGroup.State stateOf(Instance instance) {
+        if (instance.isLeaving() && account.resizing.contains(instance.group())) {
+            return ScalingGroup.State.HELD;
+        }
+        return account.hasPassed(Timing.NODE_BOOT, instance.since()) || instance.stage() != Instance.Stage.BOOTING
+                ? ScalingGroup.State.IN_SERVICE
+                : ScalingGroup.State.STARTING;
+    }
+
+    private LaunchTemplateVersion copyOnce(Nodegroup.Template source, RequestToken token, Supplier<Long> copying) {
+        return model.call(() -> {
+            long made = Long.parseLong(account.once(token, () -> copying.get().toString()));
             return machines.templateVersion(new Nodegroup.Template(source.id(), made))
                     .orElseThrow();
         });
     }
 
-    private long copy(Nodegroup.Template source, String imageId, String description) {
+    private long copy(
+            Nodegroup.Template source, @Nullable String imageId, @Nullable String instanceType, String description) {
         LaunchTemplateVersion original = machines.templateVersion(source)
                 .orElseThrow(() -> Refusals.notFound("version " + source.version() + " of " + source.id()));
         long number = 1
@@ -72,8 +172,12 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                         .mapToLong(LaunchTemplateVersion::version)
                         .max()
                         .orElseThrow();
-        account.launchTemplates.add(
-                new LaunchTemplateVersion(source.id(), number, description, imageId, original.instanceType()));
+        account.launchTemplates.add(new LaunchTemplateVersion(
+                source.id(),
+                number,
+                description,
+                imageId == null ? original.imageId() : imageId,
+                instanceType == null ? original.instanceType() : instanceType));
         return number;
     }
 

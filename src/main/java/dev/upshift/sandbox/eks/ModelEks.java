@@ -122,6 +122,16 @@ record ModelEks(
     }
 
     @Override
+    public Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token) {
+        return start(token, () -> groups.startResizing(nodegroup, sizes));
+    }
+
+    @Override
+    public Update enableExtendedSupport(RequestToken token) {
+        return start(token, controlPlane::enableExtendedSupport);
+    }
+
+    @Override
     public Update updateAddon(AddonRequest request, RequestToken token) {
         return start(token, () -> addons.update(request));
     }

@@ -12,6 +12,7 @@ import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Node;
 import dev.upshift.port.EksPort;
 import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Timing;
@@ -33,7 +34,9 @@ final class NodegroupModel {
     Optional<Nodegroup> describe(String name) {
         return Optional.ofNullable(account.nodegroups.get(name)).map(group -> {
             Nodegroup.Scaling size = group.scaling();
-            int extra = Math.max(0, machines.of(name).size() - size.desired());
+            int extra = account.resizing.contains(name)
+                    ? 0
+                    : Math.max(0, machines.of(name).size() - size.desired());
             Status status = account.updates
                     .running(UpdateSubject.nodegroup(name))
                     .map(update -> account.statusDuring(update, group.status()))
@@ -69,8 +72,28 @@ final class NodegroupModel {
         String id = account.startUpdate(UpdateSubject.nodegroup(group.name()), Update.Type.VERSION_UPDATE, params)
                 .id();
         account.groupJobs.put(
-                group.name(), new EksState.GroupJob(id, group.name(), launch, null, request.force(), null));
+                group.name(), new EksState.GroupJob(id, group.name(), launch, null, null, request.force(), null));
+        account.resizing.remove(group.name());
+        outdateCordoned(group, launch);
         return id;
+    }
+
+    /** Each update has a launch template version of its own, so going back also replaces what a failed roll cordoned. */
+    private void outdateCordoned(Nodegroup group, Instance.Launch launch) {
+        machines.of(group.name()).stream()
+                .filter(instance -> instance.launch().equals(launch)
+                        && account.fleet
+                                .node(instance.name())
+                                .filter(Node::cordoned)
+                                .isPresent())
+                .forEach(instance -> machines.put(new Instance(
+                        instance.name(),
+                        instance.group(),
+                        instance.subnetId(),
+                        instance.type(),
+                        new Instance.Launch(launch.kubelet(), null, launch.template()),
+                        instance.stage(),
+                        instance.since())));
     }
 
     String startConfigChange(String name, UpdateConfig config) {
@@ -80,7 +103,18 @@ final class NodegroupModel {
         }
         String id = account.startUpdate(UpdateSubject.nodegroup(name), Update.Type.CONFIG_UPDATE, Update.Params.NONE)
                 .id();
-        account.groupJobs.put(name, new EksState.GroupJob(id, name, null, config, false, null));
+        account.groupJobs.put(name, new EksState.GroupJob(id, name, null, config, null, false, null));
+        return id;
+    }
+
+    String startResizing(String name, Nodegroup.Scaling sizes) {
+        requireIdle(name);
+        if (sizes.max() < 1 || sizes.min() > sizes.desired() || sizes.desired() > sizes.max()) {
+            throw Refusals.invalid("maxSize must be at least 1, and desiredSize between minSize and maxSize");
+        }
+        String id = account.startUpdate(UpdateSubject.nodegroup(name), Update.Type.CONFIG_UPDATE, Update.Params.NONE)
+                .id();
+        account.groupJobs.put(name, new EksState.GroupJob(id, name, null, null, sizes, false, null));
         return id;
     }
 
@@ -91,11 +125,20 @@ final class NodegroupModel {
                 advanceRoll(job, group, job.launch());
             } else if (account.hasPassed(
                     Timing.CONFIG_UPDATE, account.updates.get(job.updateId()).createdAt())) {
-                store(group, launchOf(group), requireNonNull(job.config()));
+                store(
+                        group,
+                        launchOf(group),
+                        requireNonNullElse(job.config(), group.updateConfig()),
+                        requireNonNullElse(job.sizes(), group.scaling()));
                 account.updates.succeed(job.updateId());
                 account.groupJobs.remove(job.group());
+                if (job.sizes() != null) {
+                    account.resizing.add(job.group());
+                }
             }
         }
+        account.resizing.removeIf(
+                name -> new Resizing(account, machines, requireNonNull(account.nodegroups.get(name))).advance());
     }
 
     static Instance.Launch launchOf(Nodegroup group) {
@@ -186,6 +229,10 @@ final class NodegroupModel {
     }
 
     void store(Nodegroup group, Instance.Launch launch, UpdateConfig config) {
+        store(group, launch, config, group.scaling());
+    }
+
+    private void store(Nodegroup group, Instance.Launch launch, UpdateConfig config, Nodegroup.Scaling sizes) {
         account.nodegroups.put(
                 group.name(),
                 new Nodegroup(
@@ -197,7 +244,7 @@ final class NodegroupModel {
                         group.instanceTypes(),
                         group.market(),
                         group.subnetIds(),
-                        group.scaling(),
+                        sizes,
                         config,
                         launch.template(),
                         group.labels(),

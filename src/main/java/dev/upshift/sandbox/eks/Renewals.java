@@ -26,6 +26,17 @@ final class Renewals {
         }
     }
 
+    /** In a rollback AWS takes them back before the control plane, and starts on that when first asked. */
+    static boolean haveAutoModeNodesGoneBack(Account account, KubeVersion to) {
+        NodeSet auto = NodeSet.all(Compute.AUTO_MODE);
+        boolean ahead = setsOf(account).getOrDefault(auto, List.of()).stream()
+                .anyMatch(node -> node.kubelet().isAfter(to));
+        if (ahead) {
+            start(account, auto, to, account.now);
+        }
+        return !ahead;
+    }
+
     static void start(Account account, NodeSet nodes, KubeVersion to, Instant from) {
         EksState.Renewal earlier = account.renewals.get(nodes);
         account.renewals.put(nodes, new EksState.Renewal(nodes, to, from, earlier == null ? null : earlier.draining()));

@@ -12,6 +12,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.sandbox.fleet.Holdout;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ final class Roll {
 
     Progress advance() {
         for (Instance instance : machines.of(group.name())) {
+
             Optional<Issue> stuck = advance(instance);
             if (stuck.isPresent()) {
                 return fail(stuck.get());
@@ -72,8 +74,8 @@ final class Roll {
     }
 
     private Optional<Issue> advance(Instance instance) {
-        if (instance.stage() == Instance.Stage.BOOTING && account.hasPassed(Timing.NODE_BOOT, instance.since())) {
-            machines.join(instance);
+        if (instance.stage() == Instance.Stage.BOOTING) {
+            machines.joinIfBooted(instance);
         } else if (instance.stage() == Instance.Stage.DRAINED
                 && account.hasPassed(Timing.TERMINATION_WAIT, instance.since())) {
             machines.terminate(instance);
@@ -105,18 +107,21 @@ final class Roll {
 
     /** Empty once every new node that this point of the roll needs is Ready. */
     private Optional<String> launchWhatIsMissing() {
-        int old = old().size();
+        int launched = fresh().size();
+        int old = machines.of(group.name()).size() - launched;
         int surge = group.updateConfig().strategy() == UpdateConfig.Strategy.MINIMAL || old == 0
                 ? 0
                 : Math.max(SURGE_PER_ZONE * machines.zonesOf(group), nodesAtOnce());
-        for (int count = fresh().size(); count < Math.min(Math.max(size, surge), size + surge - old); count++) {
-            Optional<String> obstacle = machines.obstacle(group, launch);
+        for (int count = launched; count < Math.min(Math.max(size, surge), size + surge - old); count++) {
+            Optional<String> obstacle = machines.tryLaunch(group, launch);
             if (obstacle.isPresent()) {
                 return obstacle;
             }
-            machines.launch(group, launch);
         }
+        Instant joinedLongAgo = account.now.minus(account.conditions.of(Timing.JOIN_LIMIT));
         return fresh().stream()
+                .filter(instance -> instance.stage() == Instance.Stage.BOOTING
+                        || instance.since().isAfter(joinedLongAgo))
                 .filter(instance ->
                         account.fleet.node(instance.name()).filter(Node::ready).isEmpty())
                 .map(instance -> instance.name() + " is not Ready")
@@ -165,9 +170,9 @@ final class Roll {
     }
 
     private List<Instance> old() {
-        return machines.of(group.name()).stream()
-                .filter(instance -> !instance.launch().equals(launch))
-                .toList();
+        List<Instance> old = new ArrayList<>(machines.of(group.name()));
+        old.removeIf(instance -> instance.launch().equals(launch));
+        return old;
     }
 
     private List<Instance> fresh() {

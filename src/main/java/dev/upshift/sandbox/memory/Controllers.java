@@ -38,6 +38,7 @@ final class Controllers {
             }
             store.toReconcile.remove(ref);
         }
+        store.touchedNodes.clear();
     }
 
     Workload withStatus(StoredWorkload stored) {
@@ -81,7 +82,7 @@ final class Controllers {
         for (int made = 0; made < missing; made++) {
             store.write(newPod(
                     stored,
-                    stored.workload().name() + "-" + store.nextSuffix(),
+                    store.freePodName(stored.workload().ref()),
                     stored.workload().template()));
         }
     }
@@ -106,23 +107,42 @@ final class Controllers {
 
     private void reconcileDaemonSet(StoredWorkload stored) {
         Workload workload = stored.workload();
+        if (store.levelDaemonSets.contains(workload.ref())) {
+            store.touchedNodes.stream()
+                    .flatMap(name -> Stream.ofNullable(store.nodes.get(name)))
+                    .filter(node -> isHost(node, stored)
+                            && store.pods.on(node.name()).stream()
+                                    .noneMatch(pod ->
+                                            workload.ref().equals(pod.pod().controller()) && !isOver(pod)))
+                    .forEach(node -> serve(node, stored));
+            return;
+        }
         List<Node> hosts = hostsOf(stored);
+        List<StoredPod> pods = store.pods.of(workload.ref());
         Set<String> served = new HashSet<>();
-        store.pods.of(workload.ref()).stream()
+        pods.stream()
                 .filter(pod -> !isOver(pod))
                 .forEach(pod -> served.add(pod.pod().node()));
-        for (Node host : hosts) {
-            if (!served.contains(host.name())) {
-                StoredPod pod = newPod(stored, workload.name() + "-" + store.nextSuffix(), workload.template());
-                store.write(pod.placedOn(host.name(), store.after(Timing.POD_START)));
-            }
-        }
-        if (rolls(stored)) {
+        hosts.stream().filter(host -> !served.contains(host.name())).forEach(host -> serve(host, stored));
+        if (!rolls(stored) || pods.stream().allMatch(pod -> stored.isCurrent(pod) || isOver(pod))) {
+            store.levelDaemonSets.add(workload.ref());
+        } else {
             retireOldPods(
                     stored,
                     hosts.size()
                             - Math.max(1, workload.rollout().maxUnavailable().roundedUp(hosts.size())));
         }
+    }
+
+    private void serve(Node host, StoredWorkload daemonSet) {
+        Workload workload = daemonSet.workload();
+        StoredPod pod = newPod(daemonSet, store.freePodName(workload.ref()), workload.template());
+        store.write(pod.placedOn(host.name(), store.after(Timing.POD_START)));
+    }
+
+    private static boolean isHost(Node node, StoredWorkload daemonSet) {
+        return node.compute() != Compute.FARGATE
+                && Matching.suits(node, daemonSet.workload().template());
     }
 
     /** Deletes pods of earlier revisions for as long as so many stay Ready. */
@@ -138,8 +158,7 @@ final class Controllers {
 
     private List<Node> hostsOf(StoredWorkload stored) {
         return store.nodes.values().stream()
-                .filter(node -> node.compute() != Compute.FARGATE
-                        && Matching.suits(node, stored.workload().template()))
+                .filter(node -> isHost(node, stored))
                 .toList();
     }
 

@@ -43,10 +43,7 @@ final class Evictions {
         if (pod.phase() != Pod.Phase.RUNNING) {
             return Optional.empty();
         }
-        List<DisruptionBudget> budgets = store.budgets.values().stream()
-                .filter(budget -> budget.namespace().equals(pod.namespace()))
-                .filter(budget -> Matching.selects(budget.selector(), pod.labels()))
-                .toList();
+        List<DisruptionBudget> budgets = store.budgets.of(pod);
         if (budgets.size() > 1) {
             return Optional.of("more than one PodDisruptionBudget selects it");
         }
@@ -66,13 +63,18 @@ final class Evictions {
         Set<ObjectRef> counted = new HashSet<>();
         int expected = 0;
         int healthy = 0;
-        for (StoredPod stored : store.pods.in(budget.namespace())) {
+        for (StoredPod stored : store.pods.under(budget)) {
             Pod pod = stored.pod();
-            if (Matching.selects(budget.selector(), pod.labels())) {
-                healthy += pod.ready() && pod.isActive() ? 1 : 0;
-                expected += store.workloadOf(pod)
-                        .map(owner -> counted.add(owner.workload().ref()) ? controllers.desired(owner) : 0)
-                        .orElse(pod.isActive() ? 1 : 0);
+            healthy += pod.ready() && pod.isActive() ? 1 : 0;
+            if (counted.contains(pod.controller())) {
+                continue;
+            }
+            StoredWorkload owner = store.workloadOf(pod).orElse(null);
+            if (owner == null) {
+                expected += pod.isActive() ? 1 : 0;
+            } else {
+                counted.add(owner.workload().ref());
+                expected += controllers.desired(owner);
             }
         }
         return new Tally(expected, healthy, wanted(budget, expected));

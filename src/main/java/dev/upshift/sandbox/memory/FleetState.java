@@ -43,6 +43,7 @@ public record FleetState(
         List<LoadBalancer> loadBalancers,
         List<AddonWorkload> addons,
         Inventory inventory,
+        List<String> openWebhooks,
         LeasePort.@Nullable Lease lease,
         Map<String, String> backups) {
 
@@ -64,6 +65,7 @@ public record FleetState(
                 List.of(),
                 List.of(),
                 Inventory.EMPTY,
+                List.of(),
                 null,
                 Map.of());
     }
@@ -102,6 +104,7 @@ public record FleetState(
                 seen.loadBalancers(),
                 addons,
                 inventoryOf(snapshot),
+                List.of(),
                 null,
                 Map.of());
     }

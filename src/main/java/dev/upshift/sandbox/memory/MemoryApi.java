@@ -1,5 +1,7 @@
 package dev.upshift.sandbox.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -15,11 +17,15 @@ import dev.upshift.port.BackupPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
+import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirk;
-import dev.upshift.sandbox.spec.Quirks;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The in-memory cluster's API server. Reads may come from several threads at once, but never beside a change. */
@@ -29,14 +35,14 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
     private final Store store;
     private final Controllers controllers;
     private final Evictions evictions;
-    private final Quirks quirks;
+    private final Conditions conditions;
     private final Runnable settle;
 
-    MemoryApi(Store store, Controllers controllers, Evictions evictions, Quirks quirks, Runnable settle) {
+    MemoryApi(Store store, Controllers controllers, Evictions evictions, Conditions conditions, Runnable settle) {
         this.store = store;
         this.controllers = controllers;
         this.evictions = evictions;
-        this.quirks = quirks;
+        this.conditions = conditions;
         this.settle = settle;
     }
 
@@ -72,7 +78,7 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
 
     @Override
     public List<DisruptionBudget> budgets() {
-        return reach().budgets.values().stream().map(evictions::withStatus).toList();
+        return reach().budgets.all().stream().map(evictions::withStatus).toList();
     }
 
     @Override
@@ -116,6 +122,62 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
     }
 
     @Override
+    public void cordon(List<String> nodes, String mark) {
+        nodes.forEach(name -> setCordon(name, mark));
+    }
+
+    @Override
+    public void uncordon(List<String> nodes) {
+        nodes.forEach(name -> setCordon(name, null));
+        settle.run();
+    }
+
+    private void setCordon(String name, @Nullable String mark) {
+        reach().nodes.computeIfPresent(name, (unused, node) -> {
+            Map<String, String> labels = new TreeMap<>(node.labels());
+            labels.compute(Node.CORDON_MARK, (key, old) -> mark);
+            return node.with(mark != null, Map.copyOf(labels));
+        });
+    }
+
+    @Override
+    public void deletePods(List<ObjectRef> pods) {
+        pods.forEach(pod ->
+                reach().pods.named(requireNonNull(pod.namespace()), pod.name()).ifPresent(store::terminate));
+        settle.run();
+    }
+
+    @Override
+    public void scale(ObjectRef ref, int replicas) {
+        store.write(Optional.ofNullable(reach().workloads.get(ref))
+                .orElseThrow(() -> notFound(ref))
+                .scaled(replicas));
+        store.pods.of(ref).stream()
+                .filter(stored -> stored.pod().isActive())
+                .skip(replicas)
+                .forEach(store::terminate);
+        settle.run();
+    }
+
+    @Override
+    public Optional<Boolean> failsClosed(ObjectRef configuration, String webhook) {
+        return reach().inventory.webhooks().stream()
+                .filter(known -> known.configuration().name().equals(configuration.name())
+                        && known.name().equals(webhook))
+                .map(known -> !store.openWebhooks.contains(webhook))
+                .findFirst();
+    }
+
+    @Override
+    public void setFailsClosed(ObjectRef configuration, String webhook, boolean closed) {
+        if (closed) {
+            reach().openWebhooks.remove(webhook);
+        } else {
+            reach().openWebhooks.add(webhook);
+        }
+    }
+
+    @Override
     public Optional<Lease> read() {
         return Optional.ofNullable(reach().lease);
     }
@@ -155,7 +217,9 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
     }
 
     private Store reach() {
-        if (quirks.has(Quirk.API_SERVER_AWAY) && store.now.isBefore(store.server.servesAt())) {
+        boolean swapping =
+                conditions.quirks().has(Quirk.API_SERVER_AWAY) && store.now.isBefore(store.server.servesAt());
+        if (swapping || conditions.has(Fault.API_OUTAGE)) {
             throw new PortException(PortException.Kind.UNAVAILABLE, "The API server does not answer.", RETRY);
         }
         return store;

@@ -16,9 +16,8 @@ import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.fleet.Contents;
 import dev.upshift.sandbox.fleet.Holdout;
 import dev.upshift.sandbox.fleet.NodeFleet;
-import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Timing;
-import dev.upshift.sandbox.spec.Timings;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -33,12 +32,12 @@ public final class MemoryFleet implements NodeFleet {
     private final Evictions evictions;
     private final MemoryApi api;
 
-    public MemoryFleet(FleetState state, Quirks quirks, Timings timings, Instant now) {
-        store = new Store(state, timings, now);
+    public MemoryFleet(FleetState state, Conditions conditions, Instant now) {
+        store = new Store(state, conditions, now);
         controllers = new Controllers(store);
         scheduler = new Scheduler(store);
         evictions = new Evictions(store, controllers);
-        api = new MemoryApi(store, controllers, evictions, quirks, this::settle);
+        api = new MemoryApi(store, controllers, evictions, conditions, this::settle);
     }
 
     public FleetState save() {
@@ -84,8 +83,7 @@ public final class MemoryFleet implements NodeFleet {
 
     @Override
     public void join(Node node) {
-        store.nodes.put(node.name(), node);
-        store.touchDaemonSets();
+        store.join(node);
         settle();
     }
 
@@ -101,20 +99,7 @@ public final class MemoryFleet implements NodeFleet {
 
     @Override
     public void cordon(String name) {
-        store.nodes.computeIfPresent(
-                name,
-                (unused, node) -> new Node(
-                        name,
-                        node.kubelet(),
-                        node.ready(),
-                        true,
-                        node.createdAt(),
-                        node.labels(),
-                        node.taints(),
-                        node.allocatable(),
-                        node.maxPods(),
-                        node.osImage(),
-                        node.containerRuntime()));
+        store.nodes.computeIfPresent(name, (unused, node) -> node.with(true, node.labels()));
     }
 
     @Override
@@ -189,6 +174,15 @@ public final class MemoryFleet implements NodeFleet {
     @Override
     public Optional<Instant> nextDue() {
         return store.pods.nextDue();
+    }
+
+    /** Tells the watcher each change in the number of a workload's Ready pods, as it happens. */
+    public void watch(ReadinessWatcher watcher) {
+        store.pods.watch((workload, ready) -> watcher.changed(workload, ready, store.now));
+    }
+
+    public interface ReadinessWatcher {
+        void changed(ObjectRef workload, int ready, Instant at);
     }
 
     public void setInventory(Inventory inventory) {

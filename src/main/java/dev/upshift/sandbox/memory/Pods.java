@@ -1,27 +1,38 @@
 package dev.upshift.sandbox.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Resources;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every pod, with the indexes that keep a tick cheap in a large cluster. All lists come in the order of the names. */
 final class Pods {
     private final NavigableMap<String, StoredPod> all = new TreeMap<>();
+    private final Map<String, StoredPod> byKey = new HashMap<>();
     private final NavigableMap<String, StoredPod> unplaced = new TreeMap<>();
     private final Map<String, NavigableMap<String, StoredPod>> byNode = new HashMap<>();
     private final Map<ObjectRef, NavigableMap<String, StoredPod>> byController = new HashMap<>();
     private final NavigableMap<Instant, NavigableMap<String, StoredPod>> byDue = new TreeMap<>();
     private final Map<String, Load> loads = new HashMap<>();
+    private final Map<ObjectRef, Integer> ready = new HashMap<>();
+    private final Map<ObjectRef, Set<String>> keysByBudget = new HashMap<>();
+    private final Budgets budgets;
+    private BiConsumer<ObjectRef, Integer> watcher = (controller, count) -> {};
 
     /** What the unfinished pods of a node ask for. */
     record Load(int pods, long cpuMillis, long memoryBytes, int gpus) {
@@ -44,28 +55,80 @@ final class Pods {
         }
     }
 
+    Pods(Budgets budgets) {
+        this.budgets = budgets;
+    }
+
+    /** After budgets were added. */
+    void matchBudgetsAnew() {
+        keysByBudget.clear();
+        all.values().forEach(this::matchBudgets);
+    }
+
+    /** In no particular order. */
+    List<StoredPod> under(DisruptionBudget budget) {
+        return keysByBudget.getOrDefault(budget.ref(), Set.of()).stream()
+                .map(key -> requireNonNull(byKey.get(key)))
+                .toList();
+    }
+
+    private void matchBudgets(StoredPod stored) {
+        budgets.of(stored.pod())
+                .forEach(budget -> keysByBudget
+                        .computeIfAbsent(budget.ref(), unused -> new HashSet<>())
+                        .add(stored.key()));
+    }
+
+    /** Tells the watcher how many Ready pods a controller has, each time that changes. */
+    void watch(BiConsumer<ObjectRef, Integer> readiness) {
+        watcher = readiness;
+    }
+
     void put(StoredPod stored) {
-        remove(stored);
         String key = stored.key();
         Pod pod = stored.pod();
+        StoredPod before = byKey.put(key, stored);
         all.put(key, stored);
+        if (before == null) {
+            matchBudgets(stored);
+        } else {
+            unindex(key, before);
+        }
+        countReady(pod, 1);
         if (pod.node() == null && pod.isActive()) {
             unplaced.put(key, stored);
         }
-        index(byNode, pod.node(), stored);
-        index(byController, pod.controller(), stored);
-        index(byDue, stored.due(), stored);
+        index(byNode, pod.node(), key, stored);
+        index(byController, pod.controller(), key, stored);
+        index(byDue, stored.due(), key, stored);
         addLoad(pod, 1);
     }
 
     void remove(StoredPod any) {
-        StoredPod stored = all.remove(any.key());
+        String key = any.key();
+        StoredPod stored = byKey.remove(key);
         if (stored != null) {
-            unplaced.remove(stored.key());
-            unindex(byNode, stored.pod().node(), stored);
-            unindex(byController, stored.pod().controller(), stored);
-            unindex(byDue, stored.due(), stored);
-            addLoad(stored.pod(), -1);
+            all.remove(key);
+            budgets.of(stored.pod())
+                    .forEach(budget ->
+                            requireNonNull(keysByBudget.get(budget.ref())).remove(key));
+            unindex(key, stored);
+        }
+    }
+
+    private void unindex(String key, StoredPod stored) {
+        unplaced.remove(key);
+        unindex(byNode, stored.pod().node(), key);
+        unindex(byController, stored.pod().controller(), key);
+        unindex(byDue, stored.due(), key);
+        addLoad(stored.pod(), -1);
+        countReady(stored.pod(), -1);
+    }
+
+    private void countReady(Pod pod, int change) {
+        ObjectRef controller = pod.controller();
+        if (controller != null && pod.ready() && pod.isActive()) {
+            watcher.accept(controller, ready.merge(controller, change, Integer::sum));
         }
     }
 
@@ -78,7 +141,7 @@ final class Pods {
     }
 
     Optional<StoredPod> named(String namespace, String name) {
-        return Optional.ofNullable(all.get(namespace + "/" + name));
+        return Optional.ofNullable(byKey.get(namespace + "/" + name));
     }
 
     List<StoredPod> unplaced() {
@@ -112,16 +175,17 @@ final class Pods {
         }
     }
 
-    private static <K> void index(Map<K, NavigableMap<String, StoredPod>> index, @Nullable K key, StoredPod pod) {
-        if (key != null) {
-            index.computeIfAbsent(key, unused -> new TreeMap<>()).put(pod.key(), pod);
+    private static <K> void index(
+            Map<K, NavigableMap<String, StoredPod>> index, @Nullable K under, String key, StoredPod pod) {
+        if (under != null) {
+            index.computeIfAbsent(under, unused -> new TreeMap<>()).put(key, pod);
         }
     }
 
-    private static <K> void unindex(Map<K, NavigableMap<String, StoredPod>> index, @Nullable K key, StoredPod pod) {
-        if (key != null) {
-            index.computeIfPresent(key, (unused, pods) -> {
-                pods.remove(pod.key());
+    private static <K> void unindex(Map<K, NavigableMap<String, StoredPod>> index, @Nullable K under, String key) {
+        if (under != null) {
+            index.computeIfPresent(under, (unused, pods) -> {
+                pods.remove(key);
                 return pods.isEmpty() ? null : pods;
             });
         }

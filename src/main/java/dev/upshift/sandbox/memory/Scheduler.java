@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Taint;
+import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
@@ -30,16 +32,26 @@ final class Scheduler {
         this.store = store;
     }
 
+    /** What of a pod's spec decides which nodes would have it, whatever else runs there. */
+    private record Taste(List<LabelSelector> nodeTerms, List<Toleration> tolerations) {}
+
     void placeWaitingPods() {
+        Map<Taste, List<Node>> suitable = new HashMap<>();
         for (StoredPod waiting : store.pods.unplaced()) {
             if (goesToFargate(waiting.pod())) {
                 Duration boot = Duration.between(store.now, store.after(Timing.NODE_BOOT));
                 store.pods.put(waiting.placedOn(
                         addFargateNode(), store.after(Timing.POD_START).plus(boot)));
             } else {
-                store.pods.put(bestNodeFor(waiting.pod())
+                PodSpec spec = waiting.pod().spec();
+                List<Node> candidates = suitable.computeIfAbsent(
+                        new Taste(spec.nodeTerms(), spec.tolerations()), unused -> nodesSuiting(spec));
+                StoredPod judged = bestNodeFor(waiting.pod(), candidates)
                         .map(node -> waiting.placedOn(node.name(), store.after(Timing.POD_START)))
-                        .orElseGet(waiting::unschedulable));
+                        .orElseGet(waiting::unschedulable);
+                if (!judged.equals(waiting)) {
+                    store.pods.put(judged);
+                }
             }
         }
     }
@@ -50,7 +62,7 @@ final class Scheduler {
     }
 
     private String addFargateNode() {
-        String name = "fargate-ip-" + store.nextSuffix() + ".compute.internal";
+        String name = store.freeFargateNodeName();
         Map<String, String> labels = Map.of(Node.COMPUTE_TYPE_LABEL, "fargate", Node.HOSTNAME_LABEL, name);
         List<Taint> taints = List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE));
         store.nodes.put(
@@ -70,7 +82,20 @@ final class Scheduler {
         return name;
     }
 
-    private Optional<Node> bestNodeFor(Pod pod) {
+    private List<Node> nodesSuiting(PodSpec spec) {
+        boolean ignoresCordons = Matching.toleratesCordon(spec);
+        return store.nodes.values().stream()
+                .filter(node -> node.ready()
+                        && (ignoresCordons || !node.cordoned())
+                        && Matching.suits(node, spec)
+                        && node.compute() != Compute.FARGATE)
+                .toList();
+    }
+
+    private Optional<Node> bestNodeFor(Pod pod, List<Node> candidates) {
+        if (candidates.isEmpty()) {
+            return Optional.empty();
+        }
         Map<String, Integer> siblings = new HashMap<>();
         for (StoredPod sibling : store.pods.of(pod.controllerOrSelf())) {
             if (sibling.pod().isActive() && sibling.pod().node() != null) {
@@ -78,15 +103,18 @@ final class Scheduler {
             }
         }
         Predicate<Node> allowed = constraintsOf(pod);
+        // An add-on's priority would have the scheduler make room for it.
+        boolean critical = store.addons.values().stream()
+                .anyMatch(addon -> addon.workload().equals(pod.controller()));
         Node best = null;
         long bestCrowding = Long.MAX_VALUE;
-        for (Node node : store.nodes.values()) {
+        for (Node node : candidates) {
             Pods.Load load = store.pods.loadOf(node.name());
             // Its own siblings count for more than any number of other pods.
             long crowding = ((long) siblings.getOrDefault(node.name(), 0) << Integer.SIZE) + load.pods();
             if (crowding < bestCrowding
                     && allowed.test(node)
-                    && load.plus(1, pod.spec().requests()).fits(node)) {
+                    && (critical || load.plus(1, pod.spec().requests()).fits(node))) {
                 best = node;
                 bestCrowding = crowding;
             }
@@ -96,11 +124,7 @@ final class Scheduler {
 
     private Predicate<Node> constraintsOf(Pod pod) {
         PodSpec spec = pod.spec();
-        boolean ignoresCordons = Matching.toleratesCordon(spec);
-        Predicate<Node> allowed = node -> node.ready()
-                && (ignoresCordons || !node.cordoned())
-                && node.compute() != Compute.FARGATE
-                && Matching.suits(node, spec);
+        Predicate<Node> allowed = node -> true;
         for (String name : spec.claims()) {
             VolumeClaim claim = store.claims.get(ObjectRef.of("PersistentVolumeClaim", pod.namespace(), name));
             if (claim != null && claim.zone() != null) {

@@ -1,5 +1,7 @@
 package dev.upshift.sandbox.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -11,9 +13,10 @@ import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.LeasePort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Timing;
-import dev.upshift.sandbox.spec.Timings;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,36 +25,50 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster's objects while it runs, and which of them the controllers have yet to look at. */
 final class Store {
     final NavigableMap<String, Node> nodes = new TreeMap<>();
     final Map<ObjectRef, StoredWorkload> workloads = new LinkedHashMap<>();
-    final Pods pods = new Pods();
-    final Map<ObjectRef, DisruptionBudget> budgets = new LinkedHashMap<>();
+    final Budgets budgets = new Budgets();
+    final Pods pods = new Pods(budgets);
     final Map<ObjectRef, VolumeClaim> claims = new LinkedHashMap<>();
     final Map<ObjectRef, LoadBalancer> loadBalancers = new LinkedHashMap<>();
     final NavigableMap<String, AddonWorkload> addons = new TreeMap<>();
     final NavigableMap<String, String> backups = new TreeMap<>();
+    /** The names of the inventory's webhooks that have been set to fail open. */
+    final Set<String> openWebhooks = new TreeSet<>();
+
     final Set<ObjectRef> toReconcile = new LinkedHashSet<>();
+
+    /** The DaemonSets with no pod left to replace, for which only {@link #touchedNodes} need a look. */
+    final Set<ObjectRef> levelDaemonSets = new HashSet<>();
+
+    /** The nodes that have joined, or lost a pod, since the controllers last ran. */
+    final Set<String> touchedNodes = new TreeSet<>();
+
     Inventory inventory;
     FleetState.Server server;
     FleetState.Fargate fargate;
     LeasePort.@Nullable Lease lease;
     Instant now;
 
-    private final Timings timings;
+    private final Conditions conditions;
     private long serial;
 
-    Store(FleetState state, Timings timings, Instant now) {
-        this.timings = timings;
+    Store(FleetState state, Conditions conditions, Instant now) {
+        this.conditions = conditions;
         this.now = now;
         server = state.server();
         fargate = state.fargate();
         serial = state.serial();
         lease = state.lease();
         inventory = state.inventory();
+        openWebhooks.addAll(state.openWebhooks());
         backups.putAll(state.backups());
         state.nodes().forEach(node -> nodes.put(node.name(), node));
         state.workloads().forEach(stored -> workloads.put(stored.workload().ref(), stored));
@@ -68,23 +85,26 @@ final class Store {
                 List.copyOf(nodes.values()),
                 List.copyOf(workloads.values()),
                 List.copyOf(pods.all()),
-                List.copyOf(budgets.values()),
+                List.copyOf(budgets.all()),
                 List.copyOf(claims.values()),
                 List.copyOf(loadBalancers.values()),
                 List.copyOf(addons.values()),
                 inventory,
+                List.copyOf(openWebhooks),
                 lease,
                 Map.copyOf(backups));
     }
 
     void add(List<DisruptionBudget> newBudgets, List<VolumeClaim> newClaims, List<LoadBalancer> newBalancers) {
-        newBudgets.forEach(budget -> budgets.put(budget.ref(), budget));
+        newBudgets.forEach(budgets::add);
+        pods.matchBudgetsAnew();
         newClaims.forEach(claim -> claims.put(claim.ref(), claim));
         newBalancers.forEach(balancer -> loadBalancers.put(balancer.object(), balancer));
     }
 
     void write(StoredWorkload stored) {
         workloads.put(stored.workload().ref(), stored);
+        levelDaemonSets.remove(stored.workload().ref());
         toReconcile.add(stored.workload().ref());
     }
 
@@ -106,6 +126,7 @@ final class Store {
     void delete(StoredPod stored) {
         pods.remove(stored);
         touchControllerOf(stored);
+        Optional.ofNullable(stored.pod().node()).ifPresent(touchedNodes::add);
         Optional.ofNullable(stored.pod().node())
                 .map(nodes::get)
                 .filter(node -> node.compute() == Compute.FARGATE)
@@ -120,12 +141,15 @@ final class Store {
                 && pod.isActive()
                 && !pod.isControlledBy("Node")
                 && Workload.Kind.of(controller).isEmpty()) {
-            pods.put(StoredPod.pending(pod, controller.name() + "-" + nextSuffix(), 0));
+            pods.put(StoredPod.pending(
+                    pod, freePodName(ObjectRef.of(controller.kind(), pod.namespace(), controller.name())), 0));
         }
     }
 
     /** Which nodes a DaemonSet runs on follows from which there are. */
-    void touchDaemonSets() {
+    void join(Node joining) {
+        nodes.put(joining.name(), joining);
+        touchedNodes.add(joining.name());
         workloads.forEach((ref, stored) -> {
             if (stored.workload().kind() == Workload.Kind.DAEMON_SET) {
                 toReconcile.add(ref);
@@ -138,10 +162,30 @@ final class Store {
     }
 
     Instant after(Timing timing) {
-        return now.plus(timings.of(timing));
+        return now.plus(conditions.of(timing));
     }
 
-    String nextSuffix() {
+    String freePodName(ObjectRef controller) {
+        String namespace = requireNonNull(controller.namespace());
+        return freeName(
+                suffix -> controller.name() + "-" + suffix,
+                name -> pods.named(namespace, name).isPresent());
+    }
+
+    String freeFargateNodeName() {
+        return freeName(suffix -> "fargate-ip-" + suffix + ".compute.internal", nodes::containsKey);
+    }
+
+    /** The copy of a sandbox counts from the start again, and has the names that the original gave out. */
+    private String freeName(UnaryOperator<String> naming, Predicate<String> taken) {
+        String name;
+        do {
+            name = naming.apply(nextSuffix());
+        } while (taken.test(name));
+        return name;
+    }
+
+    private String nextSuffix() {
         return Long.toString(Character.MAX_RADIX * 50_000L + serial++, Character.MAX_RADIX);
     }
 

@@ -33,6 +33,17 @@ record StoredWorkload(Workload workload, int revision, Instant changedAt, boolea
         return new StoredWorkload(changed, revision + 1, now, crashes, avoidsFargate);
     }
 
+    StoredWorkload scaled(int replicas) {
+        return new StoredWorkload(
+                withStatus(
+                        new Workload.Replicas(replicas, 0, 0),
+                        workload.rollout().state()),
+                revision,
+                changedAt,
+                crashes,
+                avoidsFargate);
+    }
+
     StoredWorkload crashing(boolean now) {
         return new StoredWorkload(workload, revision, changedAt, now, avoidsFargate);
     }

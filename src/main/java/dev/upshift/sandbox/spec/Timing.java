@@ -16,6 +16,8 @@ public enum Timing {
     DRAIN_LIMIT("15m", "90s"),
     /** Between the end of a drain and the end of the instance. */
     TERMINATION_WAIT("60s", "100ms"),
+    /** How long EKS's lifecycle hook holds an instance that cannot drain when its group scales in. */
+    LIFECYCLE_HOOK("30m", "30s"),
     CONFIG_UPDATE("10s", "100ms"),
     ADDON_START("15s", "100ms"),
     ADDON_LIMIT("20m", "90s"),

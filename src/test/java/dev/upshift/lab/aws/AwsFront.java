@@ -56,11 +56,18 @@ public final class AwsFront implements AutoCloseable {
         tokenReviews = new TokenReviews(account, identities, faults);
         Pages pages = new Pages(faults);
         services = Map.of(
-                "eks", new EksService(account, eks, apiServer, pages),
-                "ec2", new Ec2Service(ec2, pages),
-                "ssm", new SsmService(ec2),
-                "servicequotas", new QuotasService(ec2, faults),
-                "sts", new StsService(account, identities));
+                "eks",
+                new EksService(account, eks, apiServer, pages),
+                "ec2",
+                new Ec2Service(ec2, new CapacityCalls(account, ec2), pages),
+                "autoscaling",
+                new AutoScalingService(ec2),
+                "ssm",
+                new SsmService(ec2),
+                "servicequotas",
+                new QuotasService(ec2, faults),
+                "sts",
+                new StsService(account, identities));
         // Without it, every answer on a kept-alive connection waits for a delayed acknowledgement.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);

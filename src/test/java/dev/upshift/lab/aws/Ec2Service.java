@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record Ec2Service(Ec2Port ec2, Pages pages) implements Service {
+record Ec2Service(Ec2Port ec2, CapacityCalls capacity, Pages pages) implements Service {
     private static final int MAX_FILTER_VALUES = 200;
 
     @Override
@@ -35,7 +35,16 @@ record Ec2Service(Ec2Port ec2, Pages pages) implements Service {
                         "DescribeSubnets", this::subnets,
                         "DescribeInstanceTypes", this::instanceTypes,
                         "DescribeInstances", this::instances,
-                        "DescribeCapacityReservations", asked -> page("capacityReservationSet", List.of(), asked),
+                        "DescribeCapacityReservations",
+                                asked -> page("capacityReservationSet", capacity.reservations(), asked),
+                        "CreateCapacityReservation", capacity::create,
+                        "CancelCapacityReservation", capacity::cancel,
+                        "DescribeInstanceTypeOfferings",
+                                asked -> page(
+                                        "instanceTypeOfferingSet",
+                                        capacity.offerings(filter(asked, "instance-type")),
+                                        asked),
+                        "DescribeVpcEndpoints", asked -> page("vpcEndpointSet", capacity.endpoints(), asked),
                         "DescribeLaunchTemplateVersions", this::templateVersions,
                         "CreateLaunchTemplateVersion", this::createTemplateVersion),
                 required(input, "Action"),
@@ -67,12 +76,15 @@ record Ec2Service(Ec2Port ec2, Pages pages) implements Service {
     }
 
     private ObjectNode createTemplateVersion(JsonNode input) {
-        LaunchTemplateVersion created = ec2.createLaunchTemplateVersion(
-                new Nodegroup.Template(
-                        required(input, "LaunchTemplateId"), Long.parseLong(required(input, "SourceVersion"))),
-                required(input, "LaunchTemplateData.ImageId"),
-                input.path("VersionDescription").asString(""),
-                new RequestToken(required(input, "ClientToken")));
+        Nodegroup.Template source = new Nodegroup.Template(
+                required(input, "LaunchTemplateId"), Long.parseLong(required(input, "SourceVersion")));
+        String description = input.path("VersionDescription").asString("");
+        RequestToken token = new RequestToken(required(input, "ClientToken"));
+        String type = Trees.text(input, "LaunchTemplateData.InstanceType");
+        LaunchTemplateVersion created = type == null
+                ? ec2.createLaunchTemplateVersion(
+                        source, required(input, "LaunchTemplateData.ImageId"), description, token)
+                : ec2.createLaunchTemplateVersionOfType(source, type, description, token);
         return object("launchTemplateVersion", shape(created));
     }
 
@@ -98,6 +110,7 @@ record Ec2Service(Ec2Port ec2, Pages pages) implements Service {
 
     private static ObjectNode shape(Subnet subnet) {
         return object().put("subnetId", subnet.id())
+                .put("vpcId", "vpc-1")
                 .put("availabilityZone", subnet.zone())
                 .put("availableIpAddressCount", subnet.freeAddresses());
     }

@@ -32,7 +32,20 @@ record EksChanges(EksPort eks) {
         return answer(eks.updateNodegroupVersion(request, token(input)));
     }
 
+    ObjectNode clusterConfig(JsonNode input) {
+        if (!input.at("/upgradePolicy/supportType").asString("").equals("EXTENDED")) {
+            throw AwsError.unknownOperation("UpdateClusterConfig for anything but extended support");
+        }
+        return answer(eks.enableExtendedSupport(token(input)));
+    }
+
     ObjectNode nodegroupConfig(JsonNode input) {
+        JsonNode sizes = input.path("scalingConfig");
+        if (sizes.isObject()) {
+            Nodegroup.Scaling scaling = new Nodegroup.Scaling(
+                    number(sizes, "minSize"), number(sizes, "maxSize"), number(sizes, "desiredSize"));
+            return answer(eks.scaleNodegroup(required(input, "nodegroupName"), scaling, token(input)));
+        }
         if (!input.has("updateConfig")) {
             throw AwsError.unknownOperation("UpdateNodegroupConfig without an updateConfig");
         }

@@ -69,6 +69,7 @@ final class EksService implements Service {
                 "POST",
                 "/node-groups/{nodegroupName}/update-config",
                 changes::nodegroupConfig);
+        onCluster("UpdateClusterConfig", "POST", "/update-config", changes::clusterConfig);
         onCluster("UpdateAddon", "POST", "/addons/{addonName}/update", changes::updateAddon);
         onCluster("CreateAddon", "POST", "/addons", changes::createAddon);
     }

@@ -117,18 +117,20 @@ enum Protocol {
         };
     }
 
-    private static WireResponse xml(int status, String root, JsonNode body) {
+    private WireResponse xml(int status, String root, JsonNode body) {
         return WireResponse.of(status, "text/xml", element(root, body));
     }
 
-    private static String element(String name, JsonNode value) {
+    private String element(String name, JsonNode value) {
         String content;
         if (value.isObject()) {
             content = value.propertyStream()
                     .map(field -> element(field.getKey(), field.getValue()))
                     .collect(joining());
         } else if (value.isArray()) {
-            content = value.valueStream().map(item -> element("item", item)).collect(joining());
+            content = value.valueStream()
+                    .map(item -> element(this == QUERY ? "member" : "item", item))
+                    .collect(joining());
         } else {
             content =
                     value.asString().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");

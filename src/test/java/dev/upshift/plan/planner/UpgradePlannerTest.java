@@ -104,13 +104,13 @@ class UpgradePlannerTest {
     }
 
     @Test
-    void bothStrategiesAreCosted() {
+    void everyStrategyIsCosted() {
         Plan plan = Request.on(Shop.at(32).group("general", 3).group("gpu", 1).group("spare", 0))
                 .to(36);
 
         assertThat(plan.costs())
                 .extracting(cost -> cost.strategy() + " " + cost.nodeReplacements() + " " + cost.peakExtraInstances())
-                .containsExactly("LOCKSTEP 16 6", "SKEW 8 6");
+                .containsExactly("LOCKSTEP 16 6", "SKEW 8 6", "OFFLINE 4 0");
         assertThat(plan.costs().get(0).time())
                 .isEqualTo(plan.steps().stream().map(Step::estimate).reduce(Duration.ZERO, Duration::plus))
                 .isGreaterThan(plan.costs().get(1).time());

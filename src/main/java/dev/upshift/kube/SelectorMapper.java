@@ -10,15 +10,15 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Maps label selectors and node selector terms. */
-final class Selectors {
+final class SelectorMapper {
     private static final Requirement NO_NODE = new Requirement(Node.HOSTNAME_LABEL, Operator.IN, List.of());
 
-    private Selectors() {}
+    private SelectorMapper() {}
 
     static LabelSelector labels(JsonNode selector) {
         return both(
                 LabelSelector.of(Fields.strings(selector.path("matchLabels"))).requirements(),
-                Fields.each(selector.path("matchExpressions"), Selectors::requirement));
+                Fields.each(selector.path("matchExpressions"), SelectorMapper::requirement));
     }
 
     /** The node selector holds whichever affinity term is met, so it is repeated in each. */
@@ -34,9 +34,9 @@ final class Selectors {
 
     private static List<Requirement> nodeTerm(JsonNode term) {
         List<Requirement> requirements =
-                new ArrayList<>(Fields.each(term.path("matchExpressions"), Selectors::requirement));
+                new ArrayList<>(Fields.each(term.path("matchExpressions"), SelectorMapper::requirement));
         // The only field that can be matched is the node's name, which its hostname label repeats.
-        for (Requirement field : Fields.each(term.path("matchFields"), Selectors::requirement)) {
+        for (Requirement field : Fields.each(term.path("matchFields"), SelectorMapper::requirement)) {
             requirements.add(new Requirement(Node.HOSTNAME_LABEL, field.operator(), field.values()));
         }
         return requirements.isEmpty() ? List.of(NO_NODE) : requirements;

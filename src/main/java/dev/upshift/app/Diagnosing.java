@@ -1,0 +1,51 @@
+package dev.upshift.app;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.doctor.Doctor;
+import dev.upshift.check.rules.Rules;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Symptoms;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.observe.SymptomReader;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The {@code doctor} command's work. It only reads. */
+public record Diagnosing(Premises premises, Connection connection) {
+    public Findings diagnose() {
+        Snapshot snapshot = connection.observer().present();
+        return diagnose(premises, snapshot, new SymptomReader(connection.ports()).read(snapshot));
+    }
+
+    public static Findings diagnose(Premises premises, Snapshot snapshot, Symptoms symptoms) {
+        LocalDate today = premises.today(snapshot);
+        List<Finding> findings = Doctor.diagnose(symptoms, new Evidence(snapshot, premises.catalog(), today, null));
+        return new Findings(
+                premises.settings().run().applyIgnores(findings, today),
+                Stream.concat(snapshot.unread().stream(), symptoms.unread().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    /** A failed step's error, with the diagnosis before its own findings. Any other error stays as it is. */
+    public UpshiftException explained(UpshiftException failure) {
+        Problem problem = failure.problem();
+        if (problem.reason() != Reason.STEP_FAILED) {
+            return failure;
+        }
+        try {
+            List<Finding> findings =
+                    Rules.distinct(Stream.concat(diagnose().findings().stream(), problem.findings().stream()));
+            return new UpshiftException(
+                    new Problem(problem.reason(), problem.message(), problem.fix(), findings), failure);
+        } catch (UpshiftException unreadable) {
+            failure.addSuppressed(unreadable);
+            return failure;
+        }
+    }
+}

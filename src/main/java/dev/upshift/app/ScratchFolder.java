@@ -1,0 +1,42 @@
+package dev.upshift.app;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.store.IoFailures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A temporary folder that goes, with all that is in it, when it is closed. */
+final class ScratchFolder implements AutoCloseable {
+    private final Path folder;
+
+    ScratchFolder() {
+        try {
+            folder = Files.createTempDirectory("upshift-");
+        } catch (IOException e) {
+            throw new UpshiftException(
+                    Reason.WRITE_FAILED,
+                    "Could not make a temporary folder: " + IoFailures.describe(e) + ".",
+                    "Free some space.",
+                    e);
+        }
+    }
+
+    Path resolve(String name) {
+        return folder.resolve(name);
+    }
+
+    @Override
+    public void close() {
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.upshift.app;
+
+import dev.upshift.plan.StepId;
+import dev.upshift.run.Rehearsal;
+import dev.upshift.run.journal.Event;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Works out from a run's events when each step and stage ran. */
+final class StepLog implements Consumer<Event> {
+    /** The spread of published upgrade logs around the model's times, in percent. */
+    static final int LEAST_PERCENT = 75;
+
+    static final int MOST_PERCENT = 200;
+
+    private final Instant start;
+    private final Map<StepId, Instant> begun = new LinkedHashMap<>();
+    private final Map<StepId, Instant> ended = new HashMap<>();
+    private final Map<String, Instant> stagesBegun = new LinkedHashMap<>();
+    private final Map<String, Instant> stagesEnded = new HashMap<>();
+
+    StepLog(Instant start) {
+        this.start = start;
+    }
+
+    @Override
+    public void accept(Event event) {
+        StepId step = event.step();
+        String stage = event.stage();
+        if (step != null && (event.type() == Event.Type.STEP_STARTED || event.type() == Event.Type.HANDOFF)) {
+            begun.putIfAbsent(step, event.at());
+        } else if (step != null && event.type() == Event.Type.STEP_DONE) {
+            ended.putIfAbsent(step, event.at());
+        } else if (stage != null && event.type() == Event.Type.STAGE_STARTED) {
+            stagesBegun.putIfAbsent(stage, event.at());
+        } else if (stage != null && event.type() == Event.Type.STAGE_DONE) {
+            stagesEnded.put(stage, event.at());
+        }
+    }
+
+    List<Rehearsal.StepTime> steps(Instant end) {
+        return begun.entrySet().stream()
+                .map(step -> new Rehearsal.StepTime(
+                        step.getKey(),
+                        Duration.between(start, step.getValue()),
+                        Duration.between(start, ended.getOrDefault(step.getKey(), end)),
+                        ended.containsKey(step.getKey())))
+                .toList();
+    }
+
+    List<Rehearsal.StageTime> stages(Instant end) {
+        return stagesBegun.entrySet().stream()
+                .map(stage -> {
+                    Duration took = Duration.between(stage.getValue(), stagesEnded.getOrDefault(stage.getKey(), end));
+                    return new Rehearsal.StageTime(
+                            stage.getKey(),
+                            stagesEnded.containsKey(stage.getKey()),
+                            percent(took, LEAST_PERCENT),
+                            took,
+                            percent(took, MOST_PERCENT));
+                })
+                .toList();
+    }
+
+    private static Duration percent(Duration whole, int percent) {
+        return Duration.ofSeconds(whole.toSeconds() * percent / 100);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.upshift.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.Digests;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.settings.HealthUrl;
+import dev.upshift.model.settings.Hook;
+import dev.upshift.plan.Goal;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.Ports;
+import dev.upshift.port.Probes;
+import dev.upshift.port.RequestToken;
+import dev.upshift.sandbox.Sandbox;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import java.util.Map;
+import java.util.Optional;
+
+/** In a rehearsal, plays everyone else: those whom steps are handed to, and the user's hooks and health URLs. */
+record Understudy(Sandbox sandbox) implements Probes {
+    @Override
+    public Optional<String> check(HealthUrl url) {
+        return Optional.empty();
+    }
+
+    @Override
+    public RunningHook start(Hook hook, Map<String, String> environment) {
+        return () -> Optional.of(new HookResult(true, "was not run."));
+    }
+
+    /** Starts the change, as its owner would. */
+    void bringAbout(Goal goal) {
+        RequestToken token = new RequestToken(Digests.sha256(goal + " " + sandbox.now()));
+        if (goal instanceof Goal.ControlPlaneAt controlPlane) {
+            sandbox.ports().eks().updateClusterVersion(controlPlane.version(), false, token);
+        } else if (goal instanceof Goal.KubeletsAt kubelets) {
+            replace(kubelets.nodes(), kubelets.version(), token);
+        } else if (goal instanceof Goal.AddonAt addon) {
+            update(addon, token);
+        }
+    }
+
+    private void replace(NodeSet nodes, KubeVersion to, RequestToken token) {
+        Ports ports = sandbox.ports();
+        ObjectRef workload = nodes.workload();
+        if (nodes.compute() == Compute.MANAGED) {
+            ports.eks()
+                    .updateNodegroupVersion(
+                            new EksPort.NodegroupVersionRequest(requireNonNull(nodes.name()), to, null, null, false),
+                            token);
+        } else if (workload != null) {
+            ports.kube()
+                    .deletePods(ports.kube().pods().stream()
+                            .filter(pod -> pod.controllerOrSelf().equals(workload))
+                            .map(Pod::ref)
+                            .toList());
+        } else {
+            sandbox.model().replaceNodes(nodes, to);
+        }
+    }
+
+    private void update(Goal.AddonAt goal, RequestToken token) {
+        EksPort eks = sandbox.ports().eks();
+        eks.addon(goal.name())
+                .ifPresentOrElse(
+                        addon -> eks.updateAddon(
+                                new EksPort.AddonRequest(
+                                        goal.name(),
+                                        goal.version(),
+                                        EksPort.Conflicts.PRESERVE,
+                                        addon.configurationValues(),
+                                        addon.serviceAccountRoleArn()),
+                                token),
+                        () -> sandbox.fleet()
+                                .addon(goal.name())
+                                .ifPresent(running -> sandbox.fleet()
+                                        .installAddon(new AddonWorkload(
+                                                running.name(),
+                                                running.workload(),
+                                                new Image(running.image().repository() + ":" + goal.version()),
+                                                running.owner(),
+                                                running.roleArn(),
+                                                running.settings()))));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.upshift.app;
+
+import dev.upshift.model.Durations;
+import dev.upshift.model.Snapshot;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Plan;
+import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.sandbox.spec.Timings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** What a rehearsal takes for granted, and what it leaves out. */
+final class Unmodelled {
+    private Unmodelled() {}
+
+    static List<String> assumptions() {
+        Function<Timing, String> time = timing -> Durations.roughly(Timings.REALISTIC.of(timing));
+        return List.of(
+                "A hop takes %s, a node boots in %s, and a pod is ready %s after it is placed and gone %s after it is told to stop."
+                        .formatted(
+                                time.apply(Timing.CONTROL_PLANE_UPDATE),
+                                Durations.format(Timings.REALISTIC.of(Timing.NODE_BOOT)),
+                                time.apply(Timing.POD_START),
+                                time.apply(Timing.POD_STOP)),
+                "A stage's range is %d%% to %d%% of its modelled time. That is a rule of thumb: slow pods and long grace periods can exceed it."
+                        .formatted(StepLog.LEAST_PERCENT, StepLog.MOST_PERCENT),
+                "Stages follow each other with no pause, and the plan supersedes any other that is unfinished.",
+                "Each extra node takes one address, and one for each of the pods that an average node has.");
+    }
+
+    static List<String> of(Plan plan, Snapshot snapshot) {
+        List<String> left = new ArrayList<>(List.of(
+                "Whether applications, images and add-ons work at the new version: every pod that is ready now starts again.",
+                "EC2's capacity, which is taken to be ample. 'upshift capacity probe' asks for it.",
+                "Autoscalers, operators, admission webhooks and deployments that act during the run.",
+                "Topology spread, pod affinity, priorities and preemption, and the time that volumes take to attach."));
+        if (!plan.settings().hooks().isEmpty() || !plan.settings().healthUrls().isEmpty()) {
+            left.add("Your hooks and health URLs: none is run or called, and all are taken to pass.");
+        }
+        if (plan.actions(Action.Handoff.class).findAny().isPresent()) {
+            left.add("How long others take over a handoff: each is carried out at once.");
+        }
+        if (snapshot.eks().nodegroups().stream()
+                .anyMatch(group -> group.amiType().isCustom())) {
+            left.add("What custom AMIs hold: each is taken to have the control plane's kubelet, and to boot.");
+        }
+        return left;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.upshift.aws;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.port.PortException;
+import dev.upshift.port.RequestToken;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.services.ec2.model.CapacityReservation;
+import software.amazon.awssdk.services.ec2.model.Tag;
+import software.amazon.awssdk.services.ec2.model.TagSpecification;
+
+/** Our capacity reservations, which are known by their tags. */
+record Reservations(Clients clients) {
+
+    List<Reservation> ours() {
+        return Failures.call(
+                "ec2:DescribeCapacityReservations",
+                () -> clients.ec2().describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
+                        .filter(found -> Set.of("active", "pending").contains(Fields.text(found.stateAsString())))
+                        .filter(found -> tag(found, Reservation.CLUSTER_TAG).equals(clients.clusterName()))
+                        .map(found -> new Reservation(
+                                Fields.required(found.capacityReservationId(), "the id of a capacity reservation"),
+                                Fields.text(found.instanceType()),
+                                Fields.text(found.availabilityZone()),
+                                Fields.number(found.totalInstanceCount()),
+                                tag(found, Reservation.PURPOSE_TAG),
+                                requireNonNullElse(found.endDate(), Instant.EPOCH)))
+                        .toList());
+    }
+
+    Reservation.Answer create(Reservation.Request wanted, RequestToken token) {
+        TagSpecification tags = TagSpecification.builder()
+                .resourceType("capacity-reservation")
+                .tags(
+                        Tag.builder()
+                                .key(Reservation.CLUSTER_TAG)
+                                .value(clients.clusterName())
+                                .build(),
+                        Tag.builder()
+                                .key(Reservation.PURPOSE_TAG)
+                                .value(wanted.purpose())
+                                .build())
+                .build();
+        try {
+            CapacityReservation made = Failures.call(
+                            "ec2:CreateCapacityReservation",
+                            () -> clients.ec2()
+                                    .createCapacityReservation(request -> request.instanceType(wanted.instanceType())
+                                            .instancePlatform("Linux/UNIX")
+                                            .availabilityZone(wanted.zone())
+                                            .instanceCount(wanted.count())
+                                            .instanceMatchCriteria("open")
+                                            .endDateType("limited")
+                                            .endDate(wanted.endsAt())
+                                            .tagSpecifications(tags)
+                                            .clientToken(token.value())))
+                    .capacityReservation();
+            return new Reservation.Answer(
+                    Reservation.Verdict.AVAILABLE,
+                    Fields.required(made, "the new reservation").capacityReservationId(),
+                    "");
+        } catch (PortException e) {
+            String said = Failures.cause(e, AwsServiceException.class)
+                    .map(Failures::said)
+                    .orElse("");
+            return new Reservation.Answer(
+                    verdictOf(e, said).orElseThrow(() -> e),
+                    null,
+                    e.permission().isPresent() ? e.problem().message() : said);
+        }
+    }
+
+    /** A lack of capacity comes as a server error, and so looks like an outage but for its code. */
+    private static Optional<Reservation.Verdict> verdictOf(PortException failure, String said) {
+        String code = said.replaceFirst(":.*", "");
+        if (failure.kind() == PortException.Kind.DENIED) {
+            return Optional.of(Reservation.Verdict.NO_PERMISSION);
+        }
+        if (code.startsWith("Insufficient") && code.endsWith("Capacity")) {
+            return Optional.of(Reservation.Verdict.NO_CAPACITY);
+        }
+        if (Set.of("InstanceLimitExceeded", "VcpuLimitExceeded", "ReservationCapacityExceeded")
+                .contains(code)) {
+            return Optional.of(Reservation.Verdict.NO_QUOTA);
+        }
+        return code.equals("Unsupported") ? Optional.of(Reservation.Verdict.NOT_OFFERED) : Optional.empty();
+    }
+
+    private static String tag(CapacityReservation reservation, String key) {
+        return reservation.tags().stream()
+                .filter(tag -> key.equals(tag.key()))
+                .map(Tag::value)
+                .findFirst()
+                .orElse("");
+    }
+}

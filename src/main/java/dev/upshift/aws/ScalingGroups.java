@@ -1,0 +1,77 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.aws.ScalingGroup;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+import software.amazon.awssdk.services.autoscaling.model.Instance;
+
+/** The Auto Scaling groups that EKS names for its node groups. */
+record ScalingGroups(Clients clients) {
+    private static final int LATEST_ACTIVITIES = 10;
+
+    Optional<ScalingGroup> of(String nodegroup) {
+        return nameOf(nodegroup)
+                .flatMap(this::describe)
+                .map(group -> new ScalingGroup(
+                        nodegroup,
+                        Fields.text(group.autoScalingGroupName()),
+                        group.instances().stream()
+                                .filter(instance -> !"Terminated".equals(instance.lifecycleStateAsString()))
+                                .map(ScalingGroups::member)
+                                .toList(),
+                        launchFailures(group.autoScalingGroupName())));
+    }
+
+    private Optional<String> nameOf(String nodegroup) {
+        return Failures.ifFound(() -> Failures.call(
+                        "eks:DescribeNodegroup",
+                        () -> clients.eks()
+                                .describeNodegroup(request -> request.clusterName(clients.clusterName())
+                                        .nodegroupName(nodegroup))))
+                .map(answer -> answer.nodegroup())
+                .map(group -> group.resources())
+                .flatMap(resources -> resources.autoScalingGroups().stream().findFirst())
+                .map(group -> group.name());
+    }
+
+    private Optional<AutoScalingGroup> describe(String name) {
+        return Failures.call(
+                        "autoscaling:DescribeAutoScalingGroups",
+                        () -> clients.autoScaling()
+                                .describeAutoScalingGroups(request -> request.autoScalingGroupNames(name)))
+                .autoScalingGroups()
+                .stream()
+                .findFirst();
+    }
+
+    /** Activities come newest first, so a launch that has worked since ends the list. */
+    private List<String> launchFailures(String name) {
+        return Failures.call(
+                        "autoscaling:DescribeScalingActivities",
+                        () -> clients.autoScaling()
+                                .describeScalingActivities(request ->
+                                        request.autoScalingGroupName(name).maxRecords(LATEST_ACTIVITIES)))
+                .activities()
+                .stream()
+                .filter(activity -> Fields.text(activity.description()).startsWith("Launching"))
+                .takeWhile(activity -> !"Successful".equals(activity.statusCodeAsString()))
+                .filter(activity -> Set.of("Failed", "Cancelled").contains(Fields.text(activity.statusCodeAsString())))
+                .map(activity -> Failures.sentence(activity.statusMessage()))
+                .distinct()
+                .toList();
+    }
+
+    private static ScalingGroup.Member member(Instance instance) {
+        String lifecycle = Fields.text(instance.lifecycleStateAsString());
+        ScalingGroup.State state = ScalingGroup.State.IN_SERVICE;
+        if (lifecycle.startsWith("Terminating")) {
+            state = lifecycle.equals("Terminating:Wait") ? ScalingGroup.State.HELD : ScalingGroup.State.TERMINATING;
+        } else if (lifecycle.startsWith("Pending")) {
+            state = ScalingGroup.State.STARTING;
+        }
+        return new ScalingGroup.Member(
+                Fields.text(instance.instanceId()), Fields.text(instance.availabilityZone()), state);
+    }
+}

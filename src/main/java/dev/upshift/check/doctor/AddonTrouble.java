@@ -1,0 +1,58 @@
+package dev.upshift.check.doctor;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Source;
+import dev.upshift.model.Symptoms;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.UpdateSubject;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Why an add-on's update does not end well. */
+record AddonTrouble(Symptoms symptoms, Evidence evidence) {
+    Stream<Finding> findings() {
+        return evidence.snapshot().eks().addons().stream()
+                .filter(addon -> addon.status() != Status.ACTIVE)
+                .flatMap(addon -> judge(addon).stream());
+    }
+
+    private Optional<Finding> judge(Addon addon) {
+        List<Issue> issues = Stream.concat(
+                        symptoms.failureOf(UpdateSubject.addon(addon.name())).stream()
+                                .flatMap(update -> update.errors().stream()),
+                        addon.healthIssues().stream())
+                .distinct()
+                .toList();
+        String state = "Add-on " + addon.name() + " is " + addon.status();
+        String describe = "'aws eks describe-addon --cluster-name %s --addon-name %s'"
+                .formatted(evidence.snapshot().cluster().name(), addon.name());
+        if (issues.stream().anyMatch(issue -> issue.code().equals("ConfigurationConflict"))) {
+            return Optional.of(Finding.blocker("addon-conflict")
+                    .about(addon.ref())
+                    .saying(
+                            state + ", in conflict with edits made in the cluster" + Phrases.reporting(issues),
+                            "Move the edits into its configuration values, which " + describe
+                                    + " shows, or undo them. Then apply the plan again."));
+        }
+        if (evidence.snapshot().wasRead(Source.Type.NODES)
+                && evidence.snapshot().kubernetes().nodes().stream()
+                        .noneMatch(node -> node.ready() && !node.cordoned())) {
+            return Optional.of(
+                    Finding.blocker("addon-has-no-nodes")
+                            .about(addon.ref())
+                            .saying(
+                                    state + ", and the cluster has no node that could run its pods.",
+                                    "During an offline upgrade, apply the plan again, or with --abandon. Otherwise scale a group up with 'aws eks update-nodegroup-config'."));
+        }
+        return Optional.of(addon)
+                .filter(unused -> !issues.isEmpty())
+                .map(unused -> Finding.blocker("addon-unhealthy")
+                        .about(addon.ref())
+                        .saying(state + Phrases.reporting(issues), "Look at its pods, and at " + describe + "."));
+    }
+}

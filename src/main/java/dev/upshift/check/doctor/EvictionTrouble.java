@@ -1,0 +1,113 @@
+package dev.upshift.check.doctor;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Symptoms;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.plan.Origin;
+import dev.upshift.policy.Placement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What keeps a node from being drained. */
+record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
+    private static final String RULE = "eviction-blocked";
+
+    Stream<Finding> findings() {
+        return Stream.concat(
+                evidence.snapshot().eks().nodegroups().stream().flatMap(this::ofRoll),
+                symptoms.scalingGroups().stream().flatMap(this::heldByHook));
+    }
+
+    /** EKS names the node, not the pod. While a roll still runs it names nothing, and the cordons have to do. */
+    private Stream<Finding> ofRoll(Nodegroup group) {
+        UpdateSubject subject = UpdateSubject.nodegroup(group.name());
+        Optional<Issue> error = symptoms.errorOf(subject, "PodEvictionFailure");
+        if (error.isEmpty()
+                && evidence.snapshot().eks().updates().stream()
+                        .noneMatch(
+                                update -> update.isRunning() && update.subject().equals(subject))) {
+            return Stream.empty();
+        }
+        List<String> named = error.map(Issue::resourceIds).orElse(List.of());
+        Severity severity = error.isPresent() ? Severity.BLOCKER : Severity.WARNING;
+        List<Finding> culprits = evidence.nodesOf(NodeSet.nodegroup(group.name())).stream()
+                .filter(node -> node.cordoned() || named.contains(node.name()))
+                .sorted(Comparator.comparing(node -> !named.contains(node.name())))
+                .flatMap(node -> evidence.podsOn(node).stream())
+                .filter(pod -> !pod.isControlledBy("DaemonSet") && !pod.isControlledBy("Node"))
+                .flatMap(pod -> holder(pod, severity).stream())
+                .toList();
+        return culprits.isEmpty()
+                ? error.stream()
+                        .map(issue -> Finding.warning(RULE)
+                                .about(group.ref())
+                                .saying(
+                                        "The last roll of node group " + group.name()
+                                                + " could not evict a pod, but nothing holds one now. EKS said: "
+                                                + issue.message(),
+                                        "Apply the plan again."))
+                : culprits.stream();
+    }
+
+    private Optional<Finding> holder(Pod pod, Severity severity) {
+        List<DisruptionBudget> budgets = evidence.budgetsOf(pod);
+        String stuck = pod.ref() + " cannot leave node " + pod.node();
+        if (budgets.size() > 1) {
+            return Optional.of(Finding.of(RULE, severity)
+                    .about(pod.controllerOrSelf())
+                    .saying(
+                            stuck + ": it is under several budgets ("
+                                    + Phrases.some(budgets.stream()
+                                            .map(DisruptionBudget::name)
+                                            .toList()) + ").",
+                            "Narrow their selectors, which 'kubectl -n " + pod.namespace()
+                                    + " get pdb -o wide' shows. Then apply the plan again."));
+        }
+        if (budgets.size() == 1 && budgets.get(0).disruptionsAllowed() == 0) {
+            DisruptionBudget budget = budgets.get(0);
+            return Optional.of(Finding.of(RULE, severity)
+                    .about(budget.ref())
+                    .saying(
+                            "%s: %s allows no eviction, with %d of %d pods healthy."
+                                    .formatted(stuck, budget.ref(), budget.currentHealthy(), budget.expectedPods()),
+                            "Get its other pods ready, add a replica, or loosen it with 'kubectl -n %s edit pdb %s'. Then apply the plan again."
+                                    .formatted(budget.namespace(), budget.name())));
+        }
+        return Optional.of(pod)
+                .filter(unused -> pod.controller() != null && Placement.toleratesCordon(pod.spec()))
+                .map(unused -> Finding.of(RULE, severity)
+                        .about(pod.controllerOrSelf())
+                        .saying(
+                                stuck + ": it tolerates the cordon, so it comes back.",
+                                "Have it tolerate only the taints that it needs. Then apply the plan again."));
+    }
+
+    private Stream<Finding> heldByHook(ScalingGroup group) {
+        return group.instances().stream()
+                .filter(instance -> instance.state() == ScalingGroup.State.HELD)
+                .map(instance -> Finding.warning("instance-held")
+                        .about(ObjectRef.of("Instance", instance.id()))
+                        .saying(
+                                "Instance %s of node group %s is held by a lifecycle hook while it drains. EKS's own lets go after 30 minutes."
+                                        .formatted(instance.id(), group.nodegroup()),
+                                "Wait. Releasing it cuts the drain short and kills its pods, whatever their budgets say: aws autoscaling complete-lifecycle-action --region %s --auto-scaling-group-name %s --lifecycle-hook-name Terminate-LC-Hook --instance-id %s --lifecycle-action-result CONTINUE"
+                                        .formatted(
+                                                Origin.regionOf(evidence.snapshot()
+                                                        .cluster()
+                                                        .arn()),
+                                                group.name(),
+                                                instance.id())));
+    }
+}

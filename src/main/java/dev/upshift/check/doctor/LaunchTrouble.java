@@ -1,0 +1,106 @@
+package dev.upshift.check.doctor;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.Symptoms;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Why a group has no new nodes. EKS gives one code for every cause; Auto Scaling's activities tell them apart. */
+record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
+    private static final Pattern QUOTA = Pattern.compile(
+            "VcpuLimitExceeded|InstanceLimitExceeded|vCPU (capacity|limit)|MaxSpotInstanceCountExceeded",
+            Pattern.CASE_INSENSITIVE);
+    private static final Pattern CAPACITY = Pattern.compile(
+            "InsufficientInstanceCapacity|UnfulfillableCapacity|not have sufficient|no Spot capacity",
+            Pattern.CASE_INSENSITIVE);
+
+    Stream<Finding> findings() {
+        return evidence.snapshot().eks().nodegroups().stream().flatMap(group -> judge(group).stream());
+    }
+
+    private Optional<Finding> judge(Nodegroup group) {
+        Optional<Issue> failedRoll = symptoms.errorOf(UpdateSubject.nodegroup(group.name()), "NodeCreationFailure");
+        Optional<ScalingGroup> scaling = symptoms.scalingGroupOf(group.name());
+        long inService = scaling.stream()
+                .flatMap(found -> found.instances().stream())
+                .filter(instance -> instance.state() == ScalingGroup.State.IN_SERVICE)
+                .count();
+        boolean rolling = evidence.snapshot().eks().updates().stream()
+                .anyMatch(
+                        update -> update.isRunning() && update.subject().equals(UpdateSubject.nodegroup(group.name())));
+        boolean wantsMore =
+                failedRoll.isPresent() || rolling || inService < group.scaling().desired();
+        List<String> complaints = Stream.of(
+                        scaling.stream()
+                                .flatMap(found -> found.launchFailures().stream())
+                                .filter(unused -> wantsMore),
+                        failedRoll.stream().map(Issue::message),
+                        group.healthIssues().stream()
+                                .filter(issue -> issue.code()
+                                        .matches("AsgInstanceLaunchFailures|InstanceLimitExceeded|NodeCreationFailure"))
+                                .map(Issue::toString))
+                .flatMap(Function.identity())
+                .toList();
+        long ready = evidence.nodesOf(NodeSet.nodegroup(group.name())).stream()
+                .filter(Node::ready)
+                .count();
+        return complaints.stream()
+                .filter(QUOTA.asPredicate())
+                .findFirst()
+                .map(words -> noQuota(group, words))
+                .or(() -> complaints.stream()
+                        .filter(CAPACITY.asPredicate())
+                        .findFirst()
+                        .map(words -> noCapacity(group, words)))
+                .or(() -> complaints.stream()
+                        .findFirst()
+                        .map(words -> notJoined(group, Severity.BLOCKER, "AWS says: " + words)))
+                .or(() -> Optional.of(group)
+                        .filter(unused ->
+                                inService > ready && evidence.snapshot().wasRead(Source.Type.NODES))
+                        .map(unused -> notJoined(
+                                group,
+                                Severity.WARNING,
+                                "It has %d instances in service and %d Ready nodes. A new instance takes a few minutes."
+                                        .formatted(inService, ready))));
+    }
+
+    private Finding noQuota(Nodegroup group, String words) {
+        return Finding.blocker("no-quota")
+                .about(group.ref())
+                .saying(
+                        "Node group " + group.name() + " cannot launch instances within the account's quota. AWS says: "
+                                + words,
+                        "'upshift capacity show' names the quota and its use. Have it raised, or plan again with --minimal-surge "
+                                + group.name() + ".");
+    }
+
+    private Finding noCapacity(Nodegroup group, String words) {
+        return Finding.blocker("no-capacity")
+                .about(group.ref())
+                .saying(
+                        "EC2 has no capacity for node group " + group.name() + ". AWS says: " + words,
+                        "'upshift capacity probe' tells whether it is back. Then apply the plan again, or plan with --reserve-surge "
+                                + group.name() + ".");
+    }
+
+    private static Finding notJoined(Nodegroup group, Severity severity, String evidence) {
+        return Finding.of("nodes-did-not-join", severity)
+                .about(group.ref())
+                .saying(
+                        "New instances of node group " + group.name() + " have not become Ready nodes. " + evidence,
+                        "Read one's boot log with 'aws ec2 get-console-output --instance-id ID'. Check the AMI, the user data, the node role's access entry, and the route to the API server.");
+    }
+}

@@ -1,0 +1,70 @@
+package dev.upshift.check.doctor;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Symptoms;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Origin;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a failed or killed run has left behind. */
+record Leftovers(Symptoms symptoms, Evidence evidence) {
+    Stream<Finding> findings() {
+        return Stream.concat(
+                evidence.snapshot().eks().nodegroups().stream().flatMap(group -> ofRoll(group).stream()),
+                symptoms.reservations().stream().map(this::ofReservation));
+    }
+
+    private Optional<Finding> ofRoll(Nodegroup group) {
+        UpdateSubject subject = UpdateSubject.nodegroup(group.name());
+        List<Node> nodes = evidence.nodesOf(NodeSet.nodegroup(group.name()));
+        List<KubeVersion> kubelets =
+                nodes.stream().map(Node::kubelet).distinct().sorted().toList();
+        boolean failed = symptoms.failureOf(subject).isPresent();
+        List<String> cordoned = nodes.stream()
+                .filter(node -> node.cordoned()
+                        && (failed || node.label(Node.CORDON_MARK).isPresent()))
+                .map(Node::name)
+                .toList();
+        boolean rolling = evidence.snapshot().eks().updates().stream()
+                .anyMatch(update -> update.isRunning() && update.subject().equals(subject));
+        if (rolling || (kubelets.size() < 2 && cordoned.isEmpty())) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.warning("roll-unfinished")
+                .about(group.ref())
+                .saying(
+                        "Node group %s has kubelets at %s%s."
+                                .formatted(
+                                        group.name(),
+                                        Phrases.some(kubelets),
+                                        cordoned.isEmpty() ? "" : ", and cordons on " + Phrases.some(cordoned)),
+                        "Apply the plan again to finish."
+                                + (cordoned.isEmpty()
+                                        ? ""
+                                        : " To use the nodes meanwhile: kubectl uncordon "
+                                                + String.join(" ", cordoned))));
+    }
+
+    private Finding ofReservation(Reservation held) {
+        return Finding.warning("reservation-left")
+                .about(held.ref())
+                .saying(
+                        "Upshift holds %d %s in %s, for %s. Unused places are billed until %s."
+                                .formatted(
+                                        held.count(), held.instanceType(), held.zone(), held.purpose(), held.endsAt()),
+                        "Unless a run is using it: aws ec2 cancel-capacity-reservation --region %s --capacity-reservation-id %s"
+                                .formatted(
+                                        Origin.regionOf(
+                                                evidence.snapshot().cluster().arn()),
+                                        held.id()));
+    }
+}

@@ -1,0 +1,110 @@
+package dev.upshift.check.doctor;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Symptoms;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Why pods do not start. */
+record PodTrouble(Symptoms symptoms, Evidence evidence) {
+    private static final List<String> ENDPOINTS_FOR_PULLS = List.of("ecr.api", "ecr.dkr", "s3");
+
+    /** Large images on a new node take this long, and no longer. */
+    private static final Duration FIRST_PULLS = Duration.ofMinutes(20);
+
+    Stream<Finding> findings() {
+        Snapshot.Kubernetes objects = evidence.snapshot().kubernetes();
+        Map<ObjectRef, String> zones = new HashMap<>();
+        objects.claims()
+                .forEach(claim -> Optional.ofNullable(claim.zone()).ifPresent(zone -> zones.put(claim.ref(), zone)));
+        Map<String, Node> nodes = objects.nodes().stream().collect(toMap(Node::name, node -> node));
+        return objects.pods().stream()
+                .filter(pod -> pod.isActive() && !pod.ready())
+                .flatMap(pod -> {
+                    Node node = nodes.get(pod.node());
+                    return (node == null ? unplaced(pod, zones) : starting(pod, node)).stream();
+                });
+    }
+
+    private Optional<Finding> unplaced(Pod pod, Map<ObjectRef, String> zones) {
+        for (String name : pod.spec().claims()) {
+            ObjectRef claim = ObjectRef.of("PersistentVolumeClaim", pod.namespace(), name);
+            String zone = zones.get(claim);
+            if (zone != null
+                    && evidence.snapshot().kubernetes().nodes().stream()
+                            .noneMatch(node -> node.ready()
+                                    && !node.cordoned()
+                                    && zone.equals(node.labels().get(Node.ZONE_LABEL)))) {
+                return Optional.of(Finding.blocker("volume-zone-empty")
+                        .about(claim)
+                        .saying(
+                                "%s waits for %s, whose volume is in %s, where no node takes pods."
+                                        .formatted(pod.ref(), claim, zone),
+                                "Grow a group that has a subnet in " + zone
+                                        + ", with 'aws eks update-nodegroup-config --scaling-config'."));
+            }
+        }
+        return Optional.of(pod)
+                .filter(unused -> "Unschedulable".equals(pod.waitingReason()))
+                .map(unused -> Finding.blocker("pod-unschedulable")
+                        .about(pod.controllerOrSelf())
+                        .saying(
+                                pod.ref() + " fits on no node that takes pods.",
+                                "'kubectl -n %s describe pod %s' says what each node lacks."
+                                        .formatted(pod.namespace(), pod.name())));
+    }
+
+    private Optional<Finding> starting(Pod pod, Node node) {
+        boolean storage =
+                pod.isControlledBy("DaemonSet") && pod.controllerOrSelf().name().contains("csi");
+        if (!storage && !pod.isStarting() && !pod.cannotPull()) {
+            return Optional.empty();
+        }
+        boolean isNew =
+                node.createdAt().plus(FIRST_PULLS).isAfter(evidence.snapshot().takenAt());
+        boolean justWait = isNew && !pod.cannotPull();
+        String advice = justWait
+                ? "Just wait: the node is new, and its first pulls can take %d minutes."
+                        .formatted(FIRST_PULLS.toMinutes())
+                : "If this lasts, read 'kubectl -n %s describe pod %s'.".formatted(pod.namespace(), pod.name());
+        return Optional.of(Finding.of(
+                        storage ? "csi-node-not-ready" : "slow-image-pull",
+                        pod.cannotPull() ? Severity.BLOCKER : Severity.WARNING)
+                .about(pod.controllerOrSelf())
+                .saying(
+                        "%s on node %s is %s.%s"
+                                .formatted(
+                                        pod.ref(),
+                                        node.name(),
+                                        Objects.requireNonNullElse(pod.waitingReason(), "not ready"),
+                                        storage ? " No volume of its driver attaches there until it is ready." : ""),
+                        advice + missingEndpoints()));
+    }
+
+    private String missingEndpoints() {
+        Set<String> present = symptoms.vpcEndpoints();
+        List<String> missing = present == null
+                ? List.of()
+                : ENDPOINTS_FOR_PULLS.stream()
+                        .filter(service -> !present.contains(service))
+                        .toList();
+        return missing.isEmpty()
+                ? ""
+                : " The VPC has no endpoint for " + String.join(", ", missing)
+                        + ", so pulls from ECR need a route to the internet.";
+    }
+}

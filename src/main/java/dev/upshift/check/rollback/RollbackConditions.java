@@ -1,0 +1,115 @@
+package dev.upshift.check.rollback;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.policy.RollbackWindow;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What EKS asks of a rollback even when it is forced, by the user guide's
+ * <a href="https://docs.aws.amazon.com/eks/latest/userguide/rollback-cluster.html">page</a>.
+ */
+public final class RollbackConditions {
+    private static final String IMPOSSIBLE = "rollback-impossible";
+    private static final String WHAT_IS_LEFT =
+            "Mend the workloads at this version: 'upshift doctor' and 'upshift check' show where. Or build a cluster at the old version, and restore a backup to it.";
+
+    private RollbackConditions() {}
+
+    /** With the history of updates unread there is nothing to go by, which the list of unread sources says. */
+    public static List<Finding> unmet(Evidence evidence) {
+        Snapshot snapshot = evidence.snapshot();
+        Stream<Finding> history = snapshot.wasRead(Source.Type.UPDATES) ? history(snapshot).stream() : Stream.empty();
+        return Stream.of(history, support(evidence).stream(), busy(snapshot).stream())
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    private static Optional<Finding> history(Snapshot snapshot) {
+        Cluster cluster = snapshot.cluster();
+        Update last = RollbackWindow.lastMove(snapshot).orElse(null);
+        if (last == null) {
+            return impossible(
+                    cluster,
+                    "in-place",
+                    "%s was created at %s, so it has no hop to undo.".formatted(cluster.name(), cluster.version()));
+        }
+        if (last.type() == Update.Type.VERSION_ROLLBACK) {
+            return impossible(
+                    cluster,
+                    "one-minor",
+                    "%s came to %s by a rollback, and EKS goes back by only one minor."
+                            .formatted(cluster.name(), cluster.version()));
+        }
+        return RollbackWindow.openUntil(snapshot).isPresent()
+                ? Optional.empty()
+                : impossible(
+                        cluster,
+                        "window",
+                        "The %d days for undoing the hop to %s ended on %s."
+                                .formatted(
+                                        RollbackWindow.LENGTH.toDays(),
+                                        cluster.version(),
+                                        RollbackWindow.deadline(snapshot).orElseThrow()));
+    }
+
+    private static Optional<Finding> support(Evidence evidence) {
+        Snapshot snapshot = evidence.snapshot();
+        KubeVersion to = evidence.version().previous();
+        return RollbackWindow.supportOf(to, snapshot, evidence.catalog())
+                .map(ClusterVersion::extendedSupportEnds)
+                .filter(end -> !evidence.today().isBefore(end))
+                .flatMap(end -> {
+                    boolean afterEnd = RollbackWindow.lastMove(snapshot)
+                            .filter(hop -> !LocalDate.ofInstant(hop.createdAt(), ZoneOffset.UTC)
+                                    .isBefore(end))
+                            .isPresent();
+                    return impossible(
+                            snapshot.cluster(),
+                            "support",
+                            "Extended support of %s ended on %s.%s"
+                                    .formatted(
+                                            to,
+                                            end,
+                                            afterEnd
+                                                    ? " The hop came after that, and EKS never undoes the upgrade that it makes then."
+                                                    : ""));
+                });
+    }
+
+    private static Optional<Finding> busy(Snapshot snapshot) {
+        Cluster cluster = snapshot.cluster();
+        boolean updating = snapshot.eks().updates().stream()
+                .anyMatch(update -> update.isRunning() && update.subject().equals(UpdateSubject.CLUSTER));
+        if (cluster.status() == Status.ACTIVE && !updating) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.blocker("update-in-progress")
+                .about(cluster.ref())
+                .mayPass()
+                .saying(
+                        "A rollback needs the cluster ACTIVE with no update running, and "
+                                + (updating ? "one is running." : "it is " + cluster.status() + "."),
+                        "Wait for it to end. 'upshift status' follows it."));
+    }
+
+    private static Optional<Finding> impossible(Cluster cluster, String condition, String summary) {
+        return Optional.of(Finding.blocker(IMPOSSIBLE)
+                .about(cluster.ref())
+                .keyedBy(condition)
+                .saying(summary, WHAT_IS_LEFT));
+    }
+}

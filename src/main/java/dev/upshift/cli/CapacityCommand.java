@@ -1,0 +1,9 @@
+package dev.upshift.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "capacity",
+        description = "See whether there is room for new instances.",
+        subcommands = {CapacityShowCommand.class, CapacityProbeCommand.class})
+final class CapacityCommand {}

@@ -1,0 +1,38 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.Probing;
+import dev.upshift.model.CapacityReport;
+import dev.upshift.model.aws.TypeOffering;
+import dev.upshift.report.Words;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "probe",
+        description = "Try whether each type can start now in each zone, with a reservation that is cancelled at once.")
+final class CapacityProbeCommand extends CapacitySubcommand {
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Consent to the cost without being asked.")
+    private boolean yes;
+
+    @Override
+    Connection.Intent intent() {
+        return Connection.Intent.CHANGE;
+    }
+
+    @Override
+    CapacityReport complete(Probing surveyed) {
+        if (!yes) {
+            List<String> types = surveyed.places().stream()
+                    .map(TypeOffering::instanceType)
+                    .distinct()
+                    .toList();
+            requireConsent("Make and cancel %s, for %s? AWS bills each as a running instance while it stands."
+                    .formatted(Words.count(surveyed.places().size(), "reservation"), Words.list(types)));
+        }
+        return surveyed.probe();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.Diagnosing;
+import dev.upshift.app.Premises;
+import dev.upshift.model.Symptoms;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "doctor",
+        description = "Find why a cluster is stuck or a step failed, and what to do next. Only reads.")
+final class DoctorCommand extends FindingsSubcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Override
+    Report find() {
+        Premises premises = root().premises();
+        return new Report(
+                "Diagnosis",
+                target.saved()
+                        .map(snapshot -> Diagnosing.diagnose(premises, snapshot, Symptoms.NOT_IN_SNAPSHOT))
+                        .orElseGet(() -> {
+                            try (Connection connection = target.connect(Connection.Intent.READ)) {
+                                return new Diagnosing(premises, connection).diagnose();
+                            }
+                        }));
+    }
+}

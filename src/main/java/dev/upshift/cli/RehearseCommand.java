@@ -1,0 +1,83 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.Premises;
+import dev.upshift.app.Rehearsing;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Snapshot;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.HtmlReports;
+import dev.upshift.report.RehearsalText;
+import dev.upshift.run.Rehearsal;
+import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.store.DocumentKind;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "rehearse",
+        description = "Run a plan on a copy of its cluster, and say what would happen. Only reads the cluster.")
+final class RehearseCommand extends Subcommand {
+    @Parameters(paramLabel = "PLAN", description = "A saved plan. Without a target, its own cluster is copied.")
+    private Path file;
+
+    @Mixin
+    private TargetOptions target;
+
+    @Option(
+            names = "--fault",
+            paramLabel = "NAME",
+            description =
+                    "Have this go wrong: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, throttling, api-outage or expired-credentials.")
+    private List<Fault> faults = new ArrayList<>();
+
+    @Override
+    Set<Format> formats() {
+        return EnumSet.of(Format.TEXT, Format.JSON, Format.HTML);
+    }
+
+    @Override
+    ExitCode run() {
+        SavedPlan saved = PlanFile.read(file);
+        Premises premises = root().premises();
+        Rehearsal rehearsal = target.saved()
+                .map(snapshot -> new Rehearsing(premises, saved, snapshot, ""))
+                .orElseGet(() -> copyCluster(premises, saved))
+                .rehearse(Set.copyOf(faults));
+        print(
+                DocumentKind.REHEARSAL,
+                rehearsal,
+                style -> root().format() == Format.HTML
+                        ? HtmlReports.of(rehearsal, RuleBook.of(root().catalog()))
+                        : RehearsalText.render(rehearsal, style));
+        if (!rehearsal.finishes()) {
+            return ExitCode.BLOCKED;
+        }
+        return rehearsal.unread().isEmpty() ? ExitCode.OK : ExitCode.UNREAD;
+    }
+
+    private Rehearsing copyCluster(Premises premises, SavedPlan saved) {
+        try (Connection connection = target.connectOr(saved.plan().target())) {
+            Snapshot snapshot = connection.observer().snapshot();
+            return new Rehearsing(
+                    premises,
+                    saved,
+                    snapshot,
+                    connection
+                            .ports()
+                            .lease()
+                            .read()
+                            .map(lease -> lease.content().note())
+                            .orElse(""));
+        }
+    }
+}

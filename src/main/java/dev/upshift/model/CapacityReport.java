@@ -1,0 +1,41 @@
+package dev.upshift.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.VcpuQuota;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code capacity show} and {@code capacity probe} report. */
+public record CapacityReport(
+        List<Entry> entries,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Probe> probes,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> clearedReservations,
+        List<Unread> unread) {
+    /**
+     * One instance type, of a group or of none.
+     *
+     * @param zones those that offer the type; for a group, among its own
+     * @param surge the extra instances that a roll of the group launches
+     */
+    public record Entry(
+            @Nullable String nodegroup,
+            InstanceType type,
+            Market market,
+            List<String> zones,
+            @Nullable VcpuQuota quota,
+            @Nullable String quotaCode,
+            int surge) {
+        public int surgeVcpus() {
+            return surge * type.vcpus();
+        }
+
+        public boolean surgeFits() {
+            return quota == null || surge == 0 || quota.used() + surgeVcpus() <= quota.limit();
+        }
+    }
+
+    public record Probe(String instanceType, String zone, Reservation.Verdict verdict, String detail) {}
+}

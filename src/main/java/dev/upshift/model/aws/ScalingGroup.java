@@ -1,0 +1,21 @@
+package dev.upshift.model.aws;
+
+import java.util.List;
+
+/**
+ * The Auto Scaling group behind a managed node group.
+ *
+ * @param launchFailures what it says about its latest launches, for as long as they fail, newest first
+ */
+public record ScalingGroup(String nodegroup, String name, List<Member> instances, List<String> launchFailures) {
+
+    public record Member(String id, String zone, State state) {}
+
+    public enum State {
+        STARTING,
+        IN_SERVICE,
+        /** EKS's lifecycle hook holds it while it drains, for up to 30 minutes. */
+        HELD,
+        TERMINATING
+    }
+}

@@ -1,0 +1,52 @@
+package dev.upshift.observe;
+
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Symptoms;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.Ports;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Reads what only a diagnosis needs. */
+public record SymptomReader(Ports ports) {
+    public Symptoms read(Snapshot snapshot) {
+        UpdateHistory history = new UpdateHistory(ports.eks());
+        List<String> groups =
+                snapshot.eks().nodegroups().stream().map(Nodegroup::name).toList();
+        List<UpdateSubject> subjects = Stream.concat(
+                        groups.stream().map(UpdateSubject::nodegroup),
+                        snapshot.eks().addons().stream().map(addon -> UpdateSubject.addon(addon.name())))
+                .toList();
+        try (Reads reads = new Reads()) {
+            Supplier<List<Update>> failed = reads.start(
+                    Source.Type.UPDATES,
+                    () -> reads.each(
+                            subjects,
+                            subject -> history.of(subject).stream()
+                                    .filter(update -> update.type() != Update.Type.CONFIG_UPDATE)
+                                    .reduce((earlier, later) -> later)
+                                    .filter(Update::hasFailed)
+                                    .stream()));
+            Supplier<List<ScalingGroup>> scaling = reads.start(
+                    Source.Type.SCALING_GROUPS,
+                    () -> reads.each(groups, name -> ports.ec2().scalingGroup(name).stream()));
+            Supplier<List<Reservation>> reservations = reads.start(Source.Type.RESERVATIONS, ports.ec2()::reservations);
+            Set<String> endpoints = snapshot.cluster().subnetIds().stream()
+                    .findFirst()
+                    .filter(subnet ->
+                            snapshot.kubernetes().pods().stream().anyMatch(pod -> pod.isStarting() || pod.cannotPull()))
+                    .flatMap(subnet -> reads.attempt(
+                            Source.of(Source.Type.VPC_ENDPOINTS),
+                            () -> ports.ec2().vpcEndpoints(subnet)))
+                    .orElse(null);
+            return new Symptoms(failed.get(), scaling.get(), reservations.get(), endpoints, reads.unread());
+        }
+    }
+}

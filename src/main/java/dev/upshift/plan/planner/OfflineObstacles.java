@@ -1,0 +1,86 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What keeps a cluster from being taken to no nodes and back. */
+final class OfflineObstacles {
+    private static final String RULE = "cannot-go-offline";
+    private static final String OR_ONLINE = " Or plan with --strategy lockstep or skew.";
+
+    private OfflineObstacles() {}
+
+    static List<Finding> of(Survey survey) {
+        List<Finding> found = new ArrayList<>();
+        survey.nodes().stream()
+                .filter(nodes -> nodes.group() == null)
+                .map(nodes -> unmanaged(nodes.set()))
+                .forEach(found::add);
+        for (Nodegroup group : survey.groups()) {
+            Owner owner = survey.ownerOf(group.ref());
+            if (owner != Owner.UPSHIFT) {
+                found.add(blocker(
+                        group.ref(),
+                        "Node group " + group.name() + " is for " + owner.title()
+                                + " to change, so Upshift may not scale it.",
+                        "Name upshift as its owner in the settings."));
+            }
+        }
+        Cluster cluster = survey.snapshot().cluster();
+        if (cluster.autoMode() || survey.groups().isEmpty()) {
+            found.add(blocker(
+                    cluster.ref(),
+                    cluster.autoMode()
+                            ? "Auto Mode would launch nodes for the pods that a drain leaves waiting."
+                            : "The cluster has no managed node group to take down.",
+                    cluster.autoMode() ? "Turn Auto Mode off." : "Add one."));
+        }
+        return found;
+    }
+
+    static Finding ofAutoscaler(Workload autoscaler, Owner owner) {
+        return blocker(
+                autoscaler.ref(),
+                owner.title() + " would start " + autoscaler.ref() + " again, and that would launch nodes.",
+                "Suspend its sync, and name upshift as its owner in the settings.");
+    }
+
+    /** A tool that runs in the cluster cannot be counted on while the cluster has one node. */
+    static Optional<Finding> ofUpdate(Task update) {
+        if (update.action() instanceof Action.Handoff handoff
+                && handoff.goal() instanceof Goal.AddonAt addon
+                && Set.of(Owner.ARGO_CD, Owner.FLUX).contains(handoff.owner())) {
+            return Optional.of(blocker(
+                    ObjectRef.of("Addon", addon.name()),
+                    "Add-on %s must be updated during the outage, when %s may not be running."
+                            .formatted(addon.name(), handoff.owner().title()),
+                    "Upgrade by fewer versions at a time."));
+        }
+        return Optional.empty();
+    }
+
+    private static Finding unmanaged(NodeSet nodes) {
+        String fix = switch (nodes.compute()) {
+            case FARGATE -> "Fargate starts a node for each pod: scale the workload to zero first.";
+            case KARPENTER, AUTO_MODE -> "New nodes would be launched for the drained pods: delete the NodePool first.";
+            case MANAGED, HYBRID, SELF_MANAGED -> "Take these nodes out of the cluster first.";
+        };
+        return blocker(
+                nodes.ref(), "No instance may run during an offline hop, and Upshift cannot stop " + nodes + ".", fix);
+    }
+
+    private static Finding blocker(ObjectRef about, String summary, String fix) {
+        return Finding.blocker(RULE).about(about).saying(summary, fix + OR_ONLINE);
+    }
+}

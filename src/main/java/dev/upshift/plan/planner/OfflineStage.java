@@ -1,0 +1,106 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.policy.SkewPolicy;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The order of an offline upgrade. It is one stage, because only at its end does the cluster serve again. */
+final class OfflineStage {
+    private final Draft draft;
+    private final Survey survey;
+    private final AddonTracks addons;
+    private final NodeTracks nodes;
+    private final OfflineChanges changes;
+    private final Stage stage;
+
+    OfflineStage(Draft draft) {
+        this.draft = draft;
+        survey = draft.survey();
+        addons = new AddonTracks(draft);
+        nodes = new NodeTracks(
+                draft,
+                survey.nodes().stream()
+                        .filter(set -> set.group() != null)
+                        .map(OfflineStage::emptied)
+                        .toList());
+        changes = new OfflineChanges(draft);
+        stage = draft.beginStage("offline");
+    }
+
+    void write() {
+        KubeVersion present = survey.version();
+        KubeVersion to = draft.to();
+        OfflineObstacles.of(survey).forEach(draft::note);
+        if (present.isBefore(to)) {
+            then(addons.prepareForLong(present.next()), present);
+        }
+        stage.during(
+                changes.heldAutoscalers(),
+                OfflineStage::needsNoNodes,
+                () -> stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage));
+        stage.end(to, nodes.goals(), addons.goals());
+    }
+
+    private void outage() {
+        stage.during(changes.emptiedGroups(), OfflineStage::needsNoNodes, this::hops);
+        stage.then(addons.follow(draft.to()));
+
+        stage.then(addons.followNodes(draft.to(), nodes));
+    }
+
+    private void hops() {
+        KubeVersion present = survey.version();
+        rollEmptyGroups(present);
+        for (KubeVersion hop : present.hopsTo(draft.to())) {
+            then(List.of(Chain.of(ControlPlaneHops.to(hop, draft).disrupting(null))), hop);
+            rollEmptyGroups(hop);
+            boolean last = hop.equals(draft.to());
+            if (survey.options().testNodes().after().contains(hop) || (!last && addons.mustMoveBefore(hop.next()))) {
+                stop(hop, last ? List.of() : addons.prepareForLong(hop.next()));
+            } else if (!last) {
+                // Nothing has to move, but an add-on that is heading for a dead end is reported.
+                then(addons.prepare(hop.next()), hop);
+            }
+        }
+    }
+
+    private void stop(KubeVersion version, List<Chain> updates) {
+        updates.stream()
+                .flatMap(chain -> chain.tasks().stream())
+                .forEach(task -> OfflineObstacles.ofUpdate(task).ifPresent(draft::note));
+        Predicate<Action> anyUpdate = action -> action.aim().isPresent();
+        stage.during(
+                changes.testNodeType(version),
+                anyUpdate,
+                () -> stage.during(changes.testNode(version), anyUpdate, () -> then(updates, version)));
+    }
+
+    /** Each roll of a custom AMI needs an AMI, so such a group moves only when it must. */
+    private void rollEmptyGroups(KubeVersion version) {
+        nodes.move(version, (set, kubelet) -> {
+                    boolean custom = survey.groups().stream()
+                            .anyMatch(group -> group.name().equals(set.name())
+                                    && group.amiType().isCustom());
+                    boolean mayLag =
+                            custom && version.isBefore(draft.to()) && SkewPolicy.allows(version.next(), kubelet);
+                    return mayLag ? Optional.empty() : Optional.of("No node is replaced.");
+                })
+                .forEach(phase -> then(phase, version));
+    }
+
+    private void then(List<Chain> phase, KubeVersion version) {
+        stage.then(phase.stream().map(chain -> chain.under(version.toString())).toList());
+    }
+
+    private static boolean needsNoNodes(Action action) {
+        return action.aim().filter(goal -> !(goal instanceof Goal.AddonAt)).isPresent();
+    }
+
+    private static SurveyedNodes emptied(SurveyedNodes set) {
+        return new SurveyedNodes(set.set(), 0, set.oldest(), set.newest(), List.of(), set.group());
+    }
+}

@@ -1,0 +1,27 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.KubeVersion;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the user wants an upgrade's nodes handled.
+ *
+ * @param minimalSurge groups to roll with EKS's MINIMAL strategy
+ * @param reserveSurge groups whose surge is reserved before they roll
+ */
+public record PlanOptions(Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes) {
+    public static final PlanOptions NONE = new PlanOptions(Set.of(), Set.of(), TestNodes.NONE);
+
+    /**
+     * The one node that an offline upgrade brings up between hops.
+     *
+     * @param after the hops after which it is wanted, besides those where add-ons need it
+     */
+    public record TestNodes(
+            Set<KubeVersion> after,
+            @Nullable String nodegroup,
+            @Nullable String instanceType) {
+        public static final TestNodes NONE = new TestNodes(Set.of(), null, null);
+    }
+}

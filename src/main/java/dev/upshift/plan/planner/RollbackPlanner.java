@@ -1,0 +1,71 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Plan;
+import dev.upshift.policy.RollbackWindow;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Plans the way back by one minor: nodes, then the add-ons that would not fit, then the control plane. */
+public final class RollbackPlanner {
+    private static final String STAGE = "rollback";
+
+    private final Catalog catalog;
+
+    public RollbackPlanner(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** Whether EKS still allows a rollback is for the gates to say. */
+    public Plan plan(Snapshot snapshot, PlanInputs inputs) {
+        Evidence.require(snapshot);
+        Survey survey = new Survey(snapshot, inputs, Direction.DOWN);
+        KubeVersion to = survey.version().previous();
+        Draft draft = new Draft(catalog, survey, to, inputs);
+        NodeRetreat nodes = new NodeRetreat(draft);
+        List<AddonRetreat> addons = survey.addons().stream()
+                .map(addon -> new AddonRetreat(addon, draft))
+                .toList();
+
+        Stage stage = draft.beginStage(STAGE);
+        stage.then(nodes.rolls());
+        stage.then(nodes.handoffs());
+        stage.then(addons.stream().map(AddonRetreat::beforeControlPlane).toList());
+        if (!snapshot.cluster().extendedSupport()
+                && RollbackWindow.isPastStandardSupport(to, snapshot, catalog, inputs.today())) {
+            String why = to
+                    + " is past standard support, and EKS goes back to it only under the EXTENDED policy, at its higher price.";
+            stage.then(List.of(Chain.of(
+                    new Task("extended-support", new Action.EnableExtendedSupport(to), Estimates.CONFIG_UPDATE, why))));
+        }
+        stage.during(
+                nodes.stoppedFargateWorkloads(),
+                action -> true,
+                () -> stage.then(List.of(Chain.of(ControlPlaneHops.backTo(to, draft)))));
+        stage.then(addons.stream().map(AddonRetreat::afterControlPlane).toList());
+
+        List<Goal> goals = new ArrayList<>(List.of(new Goal.ControlPlaneAt(to)));
+        survey.nodes().forEach(set -> goals.add(new Goal.KubeletsAt(set.set(), to)));
+        addons.forEach(addon -> addon.goal().ifPresent(goals::add));
+        stage.end(to, goals.stream().<Goal>map(Goal.Back::new).toList());
+        draft.note(forTerraform(snapshot.cluster(), to));
+        return draft.finish(Plan.Operation.ROLLBACK, null, List.of());
+    }
+
+    private static Finding forTerraform(Cluster cluster, KubeVersion to) {
+        return Finding.info("rollback-in-code")
+                .about(cluster.ref())
+                .saying(
+                        "If code such as Terraform's says that %s is at %s, its next apply upgrades the cluster again."
+                                .formatted(cluster.name(), cluster.version()),
+                        "Set version = \"%s\" in aws_eks_cluster and each aws_eks_node_group (in the EKS module, kubernetes_version or cluster_version), and any pinned release_version and addon_version to this plan's."
+                                .formatted(to));
+    }
+}

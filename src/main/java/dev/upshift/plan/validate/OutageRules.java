@@ -1,0 +1,68 @@
+package dev.upshift.plan.validate;
+
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+
+/** Only an offline plan takes nodes away. It has none during a hop or a roll, and gives them all back. */
+record OutageRules(Plan plan, StepGraph graph, Violations violations) {
+    void check() {
+        if (!plan.goesOffline()) {
+            plan.steps().stream()
+                    .filter(OutageRules::belongsToOutage)
+                    .forEach(step -> violations.add(step.id(), "an outage", "the consent --strategy offline", "none"));
+            return;
+        }
+        plan.origin().kubelets().stream()
+                .filter(set -> set.nodes().compute() != Compute.MANAGED)
+                .forEach(set ->
+                        violations.add(null, set.nodes(), "no instance during a hop", "no step that stops them"));
+        plan.origin().nodegroups().forEach(this::checkGroup);
+    }
+
+    private void checkGroup(Origin.Group group) {
+        NodeSet nodes = NodeSet.nodegroup(group.name());
+        Timeline<Nodegroup.Scaling> sizes = new Timeline<>(
+                nodes.toString(), new Nodegroup.Scaling(group.minSize(), group.maxSize(), group.maxSize()), graph);
+        for (Step step : plan.steps()) {
+            if (step.action() instanceof Action.ScaleNodegroup scale
+                    && scale.nodegroup().equals(group.name())) {
+                sizes.write(step, scale.to(), violations);
+                if (scale.to().max() < 1) {
+                    violations.add(
+                            step.id(),
+                            nodes,
+                            "a maximum size of at least 1",
+                            scale.to().max());
+                }
+            }
+        }
+        for (Step step : plan.steps()) {
+            if (needsNoNodes(step) && sizes.during(step).stream().anyMatch(size -> size.desired() > 0)) {
+                violations.add(step.id(), nodes, "no instance during this step", "that it may have some");
+            }
+        }
+        if (sizes.atEnd().min() != group.minSize() || sizes.atEnd().max() != group.maxSize()) {
+            violations.add(
+                    null, nodes, "to get back the sizes " + group.minSize() + " to " + group.maxSize(), sizes.atEnd());
+        }
+    }
+
+    private static boolean needsNoNodes(Step step) {
+        return step.action() instanceof Action.SetInstanceType
+                || Write.of(step)
+                        .filter(write -> !(write instanceof Goal.AddonAt))
+                        .isPresent();
+    }
+
+    private static boolean belongsToOutage(Step step) {
+        return step.action() instanceof Action.ScaleNodegroup
+                || step.action() instanceof Action.SetFailurePolicy
+                || step.action() instanceof Action.SetInstanceType;
+    }
+}

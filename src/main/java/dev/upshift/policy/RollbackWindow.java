@@ -1,0 +1,60 @@
+package dev.upshift.policy;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The days after a hop in which EKS can undo it. */
+public final class RollbackWindow {
+    public static final Duration LENGTH = Duration.ofDays(7);
+
+    private RollbackWindow() {}
+
+    /** The last change of the control plane's version, in either direction. */
+    public static Optional<Update> lastMove(Snapshot snapshot) {
+        return snapshot.eks().updates().stream()
+                .filter(update ->
+                        update.subject().equals(UpdateSubject.CLUSTER) && update.state() == Update.State.SUCCESSFUL)
+                .filter(update ->
+                        update.type() == Update.Type.VERSION_UPDATE || update.type() == Update.Type.VERSION_ROLLBACK)
+                .max(Comparator.comparing(Update::createdAt));
+    }
+
+    /** EKS counts from the end of the hop and tells only its start, so this errs on the early side. */
+    public static Optional<Instant> deadline(Snapshot snapshot) {
+        return lastMove(snapshot)
+                .filter(update -> update.type() == Update.Type.VERSION_UPDATE)
+                .map(update -> update.createdAt().plus(LENGTH).truncatedTo(ChronoUnit.SECONDS));
+    }
+
+    /** The deadline, while it has not passed. */
+    public static Optional<Instant> openUntil(Snapshot snapshot) {
+        return deadline(snapshot).filter(snapshot.takenAt()::isBefore);
+    }
+
+    /** When a version's support ends, by EKS's word or else by the catalog's. */
+    public static Optional<ClusterVersion> supportOf(KubeVersion version, Snapshot snapshot, Catalog catalog) {
+        return Stream.concat(
+                        snapshot.offerings().clusterVersions().stream(), catalog.calendar().clusterVersions().stream())
+                .filter(known -> known.version().equals(version))
+                .findFirst();
+    }
+
+    public static boolean isPastStandardSupport(
+            KubeVersion version, Snapshot snapshot, Catalog catalog, LocalDate today) {
+        return supportOf(version, snapshot, catalog)
+                .map(ClusterVersion::standardSupportEnds)
+                .filter(end -> !today.isBefore(end))
+                .isPresent();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.upshift.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.upshift.model.CapacityReport;
+import dev.upshift.model.Names;
+import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.VcpuQuota;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
+/** Capacity for reading. */
+public final class CapacityText {
+    private static final int MIB_PER_GIB = 1024;
+
+    private CapacityText() {}
+
+    public static String render(CapacityReport report, TextStyle style) {
+        Page page = new Page(style);
+        Table table = new Table("GROUP", "TYPE", "VCPUS", "GIB", "GPUS", "QUOTA USED", "SURGE", "ZONES")
+                .alignRight(2, 3, 4, 5, 6);
+        for (CapacityReport.Entry entry : report.entries()) {
+            InstanceType type = entry.type();
+            VcpuQuota quota = entry.quota();
+            table.row(
+                    requireNonNullElse(entry.nodegroup(), "-"),
+                    type.name(),
+                    type.vcpus(),
+                    BigDecimal.valueOf(type.memoryMib())
+                            .divide(BigDecimal.valueOf(MIB_PER_GIB), 1, RoundingMode.HALF_UP)
+                            .stripTrailingZeros()
+                            .toPlainString(),
+                    type.gpus(),
+                    quota == null ? "-" : quota.used() + "/" + quota.limit(),
+                    entry.nodegroup() == null ? "-" : entry.surge(),
+                    entry.zones().isEmpty() ? "none" : String.join(", ", entry.zones()));
+        }
+        Page body = page.section("Capacity")
+                .table(table)
+                .gap()
+                .text("Quotas count vCPUs, in the whole account and Region. The surge counts instances.");
+        report.entries().stream()
+                .filter(entry -> !entry.surgeFits())
+                .forEach(entry -> body.gap()
+                        .text(
+                                "The surge of %s needs %d vCPUs, which quota %s does not leave. Plan with --minimal-surge %s or --strategy offline."
+                                        .formatted(
+                                                entry.nodegroup(),
+                                                entry.surgeVcpus(),
+                                                entry.quotaCode(),
+                                                entry.nodegroup()),
+                                style::warning));
+        if (!report.probes().isEmpty()) {
+            Table probes = new Table("TYPE", "ZONE", "ANSWER", "AWS SAYS");
+            report.probes()
+                    .forEach(probe ->
+                            probes.row(probe.instanceType(), probe.zone(), Names.of(probe.verdict()), probe.detail()));
+            page.section("Could one more start now?").table(probes);
+        }
+        if (!report.clearedReservations().isEmpty()) {
+            page.gap()
+                    .text("Cancelled what an earlier probe had left: " + Words.list(report.clearedReservations())
+                            + ".");
+        }
+        FindingsText.unread(page, report.unread());
+        return page.toString();
+    }
+}

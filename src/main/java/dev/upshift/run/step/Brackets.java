@@ -1,0 +1,60 @@
+package dev.upshift.run.step;
+
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Bracket;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.run.lock.OpenBracket;
+import java.util.function.Function;
+
+/** Wraps the change that a step makes in what its end of a bracket needs. */
+record Brackets(Workbench bench, Function<Step, Handler> handlers) {
+    Handler end(Step step, Handler change) {
+        Plan plan = bench.saved().plan();
+        Bracket bracket = plan.openedBy(step).orElse(null);
+        if (bracket == null) {
+            return new ClosingHandler(bench, step, change);
+        }
+        OpenBracket noted = new OpenBracket(
+                bench.saved().id(), bracket.close(), stepOf(bracket.close()).action());
+        if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
+            return new OpeningHandler(bench, noted, change, () -> isUnfinished(bracket));
+        }
+        boolean forTestNode = step.action() instanceof Action.SetInstanceType
+                || (step.action() instanceof Action.ScaleNodegroup scale && !scale.empties());
+        return new OnceHandler(
+                bench,
+                step,
+                noted,
+                change,
+                () -> forTestNode
+                        ? isInOutage() && (bracket.body().isEmpty() || isUnfinished(bracket))
+                        : isUnfinished(bracket));
+    }
+
+    /** Whether the step ends a group's outage. For a group that was empty anyway, its sizes do not tell. */
+    boolean restoresOrigin(Step step) {
+        return bench.saved().plan().brackets().stream()
+                .filter(bracket -> bracket.close().equals(step.id()))
+                .anyMatch(bracket ->
+                        stepOf(bracket.open()).action() instanceof Action.ScaleNodegroup opening && opening.empties());
+    }
+
+    private boolean isUnfinished(Bracket bracket) {
+        return bracket.body().stream()
+                .map(id -> handlers.apply(stepOf(id)).observe())
+                .anyMatch(state -> state instanceof StepState.ToDo
+                        || state instanceof StepState.Waiting
+                        || state instanceof StepState.NeedsOperator);
+    }
+
+    /** At any other time, a test node would shrink a group that serves. */
+    private boolean isInOutage() {
+        return bench.ledger().note().hasEmptiedGroups();
+    }
+
+    private Step stepOf(StepId id) {
+        return bench.saved().plan().step(id).orElseThrow();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.upshift.run.step;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import java.time.Duration;
+import java.util.List;
+
+/** Takes a group to zero. EKS calls the update a success while instances still run, so those are what counts. */
+final class ScaleDownHandler implements Handler {
+    /** EKS's lifecycle hook lets go of an instance after 30 minutes. */
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(45);
+
+    private final Workbench bench;
+    private final Action.ScaleNodegroup action;
+    private final ClusterDrain drain;
+    private final TrackedUpdate update;
+    private final Patience toEnd;
+    private boolean drained;
+
+    ScaleDownHandler(Workbench bench, Step step, Action.ScaleNodegroup action) {
+        this.bench = bench;
+        this.action = action;
+        drain = new ClusterDrain(bench, step);
+        update = new TrackedUpdate(
+                bench,
+                step,
+                UpdateSubject.nodegroup(action.nodegroup()),
+                found -> found.type() == Update.Type.CONFIG_UPDATE);
+        toEnd = bench.patience(LONGEST_WAIT);
+    }
+
+    @Override
+    public StepState observe() {
+        StepState sizes = update.observe(() -> bench.eks()
+                .nodegroup(action.nodegroup())
+                .filter(group -> !group.scaling().equals(action.to()))
+                .map(group -> "Node group " + group.name() + " does not report its new sizes."));
+        if (sizes instanceof StepState.ToDo) {
+            StepState draining = drain.observe();
+            drained = draining instanceof StepState.Done;
+            return drained ? sizes : draining;
+        }
+        return sizes instanceof StepState.Done ? instances() : sizes;
+    }
+
+    private StepState instances() {
+        List<String> left = bench.world().instancesOf(action.nodegroup()).stream()
+                .map(ScalingGroup.Member::id)
+                .toList();
+        if (left.isEmpty()) {
+            return StepState.DONE;
+        }
+        return toEnd.hasRunOut()
+                ? new StepState.Failed(
+                        "After %s, node group %s still has %s."
+                                .formatted(toEnd, action.nodegroup(), Phrases.some(left)),
+                        "Look for scale-in protection or a lifecycle hook on its Auto Scaling group. Then apply the plan again.")
+                : new StepState.Running("Waiting for instances to end: " + Phrases.some(left) + ".");
+    }
+
+    @Override
+    public void advance() {
+        if (drained) {
+            update.send(
+                    "Scaling node group " + action.nodegroup() + " to zero.",
+                    token -> bench.eks().scaleNodegroup(action.nodegroup(), action.to(), token));
+        } else {
+            drain.advance();
+        }
+    }
+}

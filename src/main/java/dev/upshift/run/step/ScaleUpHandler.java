@@ -1,0 +1,121 @@
+package dev.upshift.run.step;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import java.util.List;
+import java.util.Optional;
+
+/** Gives a group its sizes, and waits for its nodes to be Ready where its pods' volumes are. */
+final class ScaleUpHandler implements Handler {
+    private final Workbench bench;
+    private final Step step;
+    private final Action.ScaleNodegroup action;
+    private final Patience toJoin;
+    private TrackedUpdate update;
+    private Nodegroup.Scaling wanted;
+
+    ScaleUpHandler(Workbench bench, Step step, Action.ScaleNodegroup action) {
+        this.bench = bench;
+        this.step = step;
+        this.action = action;
+        toJoin = bench.patience(Timeout.SETTLE);
+        update = newUpdate();
+        wanted = action.to();
+    }
+
+    @Override
+    public StepState observe() {
+        if (!cordonedByUs().isEmpty()) {
+            return StepState.TO_DO;
+        }
+        Nodegroup group = bench.eks().nodegroup(action.nodegroup()).orElse(null);
+        if (group == null) {
+            return StepState.DONE;
+        }
+        StepState sizes =
+                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new sizes.")
+                        .filter(unused -> !hasSizes()));
+        // When a plan is given up, a group that EC2 cannot fill must not hold up the others.
+        boolean abandoning = !bench.saved().plan().stages().contains(step.stage());
+        return sizes instanceof StepState.Done && !abandoning ? nodes(group.scaling()) : sizes;
+    }
+
+    private boolean hasSizes() {
+        return bench.eks()
+                .nodegroup(action.nodegroup())
+                .map(Nodegroup::scaling)
+                .filter(size ->
+                        size.min() == wanted.min() && size.max() >= wanted.max() && size.desired() >= wanted.desired())
+                .isPresent();
+    }
+
+    private StepState nodes(Nodegroup.Scaling size) {
+        List<Node> ready = bench.world().nodes().stream()
+                .filter(node -> node.isIn(action.nodegroup()) && node.ready())
+                .toList();
+        List<String> bare = action.volumeZones().stream()
+                .filter(zone -> ready.stream()
+                        .noneMatch(node -> zone.equals(node.labels().get(Node.ZONE_LABEL))))
+                .toList();
+        boolean allUp = ready.size() >= Math.max(size.desired(), wanted.desired());
+        if (allUp && bare.isEmpty()) {
+            return StepState.DONE;
+        }
+        if (allUp && size.desired() < action.growsUpTo()) {
+            // Auto Scaling puts the next instance in a zone that has none.
+            int grown = Math.max(size.desired(), wanted.desired()) + 1;
+            wanted = new Nodegroup.Scaling(wanted.min(), Math.max(wanted.max(), grown), grown);
+            update = newUpdate();
+            toJoin.reset();
+            return update.observe(() -> Optional.of("Node group " + action.nodegroup() + " has yet to grow."));
+        }
+        String state = "Node group %s has %d of %d nodes Ready%s."
+                .formatted(
+                        action.nodegroup(),
+                        ready.size(),
+                        size.desired(),
+                        bare.isEmpty() ? "" : ", and none in " + Phrases.some(bare));
+        return toJoin.hasRunOut()
+                ? new StepState.Failed(
+                        state + " It was given " + toJoin + ".",
+                        "Its sizes are set, and Auto Scaling keeps trying. Once the cause is gone, apply the plan again.")
+                : new StepState.Running(state);
+    }
+
+    @Override
+    public void advance() {
+        List<String> cordoned = cordonedByUs();
+        if (!cordoned.isEmpty()) {
+            bench.change(
+                    step,
+                    "Uncordoning " + Phrases.some(cordoned) + ".",
+                    () -> bench.ports().kube().uncordon(cordoned));
+        } else if (!hasSizes()) {
+            update.send(
+                    "Scaling node group " + action.nodegroup() + " to " + wanted.desired() + ".",
+                    token -> bench.eks().scaleNodegroup(action.nodegroup(), wanted, token));
+        }
+    }
+
+    /** Of any group: the drain cordons them all, perhaps before their own brackets are open. */
+    private List<String> cordonedByUs() {
+        return bench.world().nodes().stream()
+                .filter(node -> node.label(Node.CORDON_MARK).isPresent())
+                .map(Node::name)
+                .toList();
+    }
+
+    private TrackedUpdate newUpdate() {
+        return new TrackedUpdate(
+                bench,
+                step,
+                UpdateSubject.nodegroup(action.nodegroup()),
+                found -> found.type() == Update.Type.CONFIG_UPDATE);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.upshift.sandbox.eks;
+
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.sandbox.spec.Timing;
+import java.util.List;
+
+/** Auto Scaling, bringing a group to its desired size. It goes on after EKS has called the update a success. */
+record Resizing(Account account, Machines machines, Nodegroup group) {
+
+    /** True once there is nothing left to do. */
+    boolean advance() {
+        int desired = group.scaling().desired();
+        machines.of(group.name()).stream()
+                .filter(instance -> !instance.isLeaving())
+                .skip(desired)
+                .forEach(instance -> {
+                    account.fleet.cordon(instance.name());
+                    machines.put(instance.enter(Instance.Stage.DRAINING, account.now));
+                });
+        for (Instance instance : machines.of(group.name())) {
+            if (instance.stage() == Instance.Stage.BOOTING) {
+                machines.joinIfBooted(instance);
+            } else if (instance.isLeaving()
+                    && (account.fleet.evictPods(instance.name(), false).isEmpty()
+                            || account.hasPassed(Timing.LIFECYCLE_HOOK, instance.since()))) {
+                machines.terminate(instance);
+            }
+        }
+        long staying = machines.of(group.name()).stream()
+                .filter(instance -> !instance.isLeaving())
+                .count();
+        while (staying < desired
+                && machines.tryLaunch(group, NodegroupModel.launchOf(group)).isEmpty()) {
+            staying++;
+        }
+        List<Instance> instances = machines.of(group.name());
+        return instances.size() == desired
+                && instances.stream().allMatch(instance -> instance.stage() == Instance.Stage.RUNNING);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.upshift.sandbox.spec;
+
+/** Something that goes wrong for as long as it is switched on. */
+public enum Fault {
+    /** EC2 can launch and reserve nothing new. */
+    NO_CAPACITY,
+    /** Others have used up the account's vCPU quotas, which only a launch reveals. */
+    QUOTA_REACHED,
+    NODE_NEVER_JOINS,
+    SLOW_PULLS,
+    ADDON_CONFLICT,
+    THROTTLING,
+    /** The Kubernetes API server does not answer Upshift. */
+    API_OUTAGE,
+    EXPIRED_CREDENTIALS
+}

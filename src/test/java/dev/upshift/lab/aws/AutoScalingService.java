@@ -1,0 +1,75 @@
+package dev.upshift.lab.aws;
+
+import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.port.Ec2Port;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+record AutoScalingService(Ec2Port ec2) implements Service {
+    static final String PREFIX = "eks-";
+
+    @Override
+    public Protocol protocol() {
+        return Protocol.QUERY;
+    }
+
+    @Override
+    public Operation route(WireRequest request) {
+        ObjectNode input = request.form();
+        return Operation.among(
+                Map.of("DescribeAutoScalingGroups", this::groups, "DescribeScalingActivities", this::activities),
+                Trees.required(input, "Action"),
+                input);
+    }
+
+    private ObjectNode groups(JsonNode input) {
+        String name = Trees.required(input, "AutoScalingGroupNames.member.1");
+        return Trees.object(
+                "AutoScalingGroups",
+                Trees.each(
+                        named(name),
+                        group -> Trees.object(
+                                "AutoScalingGroupName",
+                                name,
+                                "Instances",
+                                Trees.each(group.instances(), AutoScalingService::shape))));
+    }
+
+    private ObjectNode activities(JsonNode input) {
+        List<String> failures = named(Trees.required(input, "AutoScalingGroupName")).stream()
+                .flatMap(group -> group.launchFailures().stream())
+                .toList();
+        return Trees.object(
+                "Activities",
+                Trees.each(
+                        failures,
+                        why -> Trees.object(
+                                "Description",
+                                "Launching a new EC2 instance",
+                                "StatusCode",
+                                "Failed",
+                                "StatusMessage",
+                                why)));
+    }
+
+    private List<ScalingGroup> named(String name) {
+        return ec2.scalingGroup(name.substring(PREFIX.length())).stream().toList();
+    }
+
+    private static ObjectNode shape(ScalingGroup.Member instance) {
+        return Trees.object(
+                "InstanceId",
+                instance.id(),
+                "AvailabilityZone",
+                instance.zone(),
+                "LifecycleState",
+                switch (instance.state()) {
+                    case STARTING -> "Pending";
+                    case IN_SERVICE -> "InService";
+                    case HELD -> "Terminating:Wait";
+                    case TERMINATING -> "Terminating";
+                });
+    }
+}

@@ -1,0 +1,47 @@
+package dev.upshift.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.upshift.model.settings.Settings;
+import dev.upshift.port.LeasePort;
+import dev.upshift.port.PortException;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.GroupSpec;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RestartedServerTest {
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest(name = "denied for {0} s")
+    @CsvSource({"15, true", "120, false"})
+    void aDenialIsWaitedOutOnlyJustAfterAnOutage(int seconds, boolean finishes) {
+        Trial trial = Trial.of(
+                ClusterSpec.cluster("shop", "1.35")
+                        .with(GroupSpec.named("general").nodes(1)),
+                "1.36",
+                Settings.DEFAULTS,
+                folder);
+        Instant goes = trial.sandbox.now().plusSeconds(120);
+        Instant returns = goes.plusSeconds(60);
+
+        Throwable failure = catchThrowable(() -> trial.applyAll(call -> {
+            Instant now = trial.sandbox.now();
+            if (call.isTo(LeasePort.class) && now.isAfter(goes) && now.isBefore(returns.plusSeconds(seconds))) {
+                throw now.isBefore(returns)
+                        ? new PortException(PortException.Kind.UNAVAILABLE, "No answer.", "")
+                        : PortException.denied("patch leases", "Forbidden.", null);
+            }
+            return call.proceed();
+        }));
+
+        assertThat(Optional.ofNullable(failure).map(Throwable::getMessage).orElse("finished"))
+                .startsWith(finishes ? "finished" : "Forbidden.");
+    }
+}
