@@ -2,6 +2,7 @@ package dev.upshift.run;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
@@ -70,11 +71,20 @@ final class Route {
         Collections.reverse(brackets);
         List<Step> closes = new ArrayList<>();
         List<StepId> needs = after.stream().map(Step::id).toList();
+        List<StepId> together = new ArrayList<>();
+        boolean lastBroughtNodesBack = false;
         for (OpenBracket bracket : brackets.stream().filter(which).toList()) {
+            // Groups come back side by side, so that one which EC2 cannot fill keeps no other down.
+            boolean bringsNodesBack = bracket.restore() instanceof Action.ScaleNodegroup scale && !scale.empties();
+            if (!together.isEmpty() && !(bringsNodesBack && lastBroughtNodesBack)) {
+                needs = List.copyOf(together);
+                together.clear();
+            }
+            lastBroughtNodesBack = bringsNodesBack;
             StepId id = bracket.closeIn(session.run().saved().id());
             String why = "Undo a temporary change of plan " + bracket.plan() + ".";
             closes.add(new Step(id, stage, needs, why, null, CLOSE_ESTIMATE, null, bracket.restore()));
-            needs = List.of(id);
+            together.add(id);
         }
         return closes;
     }

@@ -27,6 +27,7 @@ import dev.upshift.run.journal.Event;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import dev.upshift.store.Json;
@@ -37,6 +38,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OfflineTest {
     private static final ObjectRef CONFIGURATION = ObjectRef.of("ValidatingWebhookConfiguration", "policy");
@@ -126,6 +129,37 @@ class OfflineTest {
                     .extracting(Nodegroup::scaling, Nodegroup::launchTemplate)
                     .containsExactly(before.scaling(), before.launchTemplate());
         }
+    }
+
+    @ParameterizedTest(name = "EC2 has capacity: {0}")
+    @ValueSource(booleans = {true, false})
+    void abandoningScalesAllGroupsUpAtOnceAndWaitsForTheirNodesOnlySoLong(boolean capacity) {
+        Trial trial = offline(
+                Sandbox.of(ClusterSpec.cluster("shop", "1.35")
+                        .with(GroupSpec.named("a").nodes(1))
+                        .with(GroupSpec.named("b").nodes(2))),
+                "1.36");
+        trial.apply(new RunOptions(
+                RunOptions.Extent.ALL_STAGES,
+                new StepId("offline/1.36/control-plane"),
+                null,
+                null,
+                RunOptions.DEFAULT_POLL_INTERVAL,
+                RunOptions.DEFAULT_LOCK_DURATION,
+                "first"));
+        trial.events.clear();
+        if (!capacity) {
+            trial.sandbox.faults().add(Fault.NO_CAPACITY);
+        }
+
+        assertThat(trial.apply(trial.options(RunOptions.Extent.ABANDON)).kind()).isEqualTo(Outcome.Kind.ABANDONED);
+        assertThat(trial.events)
+                .filteredOn(event -> event.type() == Event.Type.CHANGE)
+                .hasSize(2)
+                .extracting(Event::at)
+                .containsOnly(trial.events.get(0).at());
+        assertThat(trial.world.ports().kube().nodes()).hasSize(capacity ? 3 : 0);
+        assertThat(trial.messages(Event.Type.WARNING).isEmpty()).isEqualTo(capacity);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.upshift.run.step;
 
 import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
@@ -41,9 +42,22 @@ final class ScaleUpHandler implements Handler {
         StepState sizes =
                 update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new sizes.")
                         .filter(unused -> !hasSizes()));
-        // When a plan is given up, a group that EC2 cannot fill must not hold up the others.
+        if (!(sizes instanceof StepState.Done)) {
+            return sizes;
+        }
+        StepState nodes = nodes(group.scaling());
+        // It must be possible to give a plan up although EC2 cannot fill a group. Its sizes are set, which is our part.
         boolean abandoning = !bench.saved().plan().stages().contains(step.stage());
-        return sizes instanceof StepState.Done && !abandoning ? nodes(group.scaling()) : sizes;
+        if (abandoning && nodes instanceof StepState.Failed failed) {
+            bench.ledger()
+                    .warn(
+                            step,
+                            List.of(Finding.warning("nodes-did-not-join")
+                                    .about(group.ref())
+                                    .saying(failed.problem().message(), "'upshift doctor' says why.")));
+            return StepState.DONE;
+        }
+        return nodes;
     }
 
     private boolean hasSizes() {
