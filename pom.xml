@@ -344,6 +344,7 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>${test.jvm.flags}</argLine>
+          <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>
