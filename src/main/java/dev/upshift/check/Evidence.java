@@ -131,7 +131,7 @@ public final class Evidence {
     public Stream<Pod> movingPodsOf(NodeSet set) {
         return nodesOf(set).stream()
                 .flatMap(node -> podsByNode.getOrDefault(node.name(), List.of()).stream())
-                .filter(pod -> !pod.isControlledBy("DaemonSet") && !pod.isControlledBy("Node"));
+                .filter(pod -> !pod.staysWithNode());
     }
 
     /** The moving pods whose eviction asks the budgets. A Pending pod is deleted without asking. */

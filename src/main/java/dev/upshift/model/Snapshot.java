@@ -13,6 +13,7 @@ import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -58,6 +59,11 @@ public record Snapshot(
             return nodegroups.stream()
                     .filter(group -> group.name().equals(name))
                     .findFirst();
+        }
+
+        public boolean isUpdating(UpdateSubject subject) {
+            return updates.stream()
+                    .anyMatch(update -> update.isRunning() && update.subject().equals(subject));
         }
 
         public Optional<Addon> addon(String name) {

@@ -25,7 +25,7 @@ record BracketsByHand(Script script) {
                             .option("--selector", selector));
         }
         Nodegroup.Scaling size = action.to();
-        return updateOfGroup(
+        return script.updateOfGroup(
                         action.nodegroup(),
                         script.nodegroup("update-nodegroup-config", action.nodegroup())
                                 .option(
@@ -71,7 +71,7 @@ record BracketsByHand(Script script) {
                     "LaunchTemplateVersion.VersionNumber");
             version = "\"$template\"";
         }
-        return updateOfGroup(
+        return script.updateOfGroup(
                 action.nodegroup(),
                 script.nodegroup("update-nodegroup-version", action.nodegroup())
                         .shell("--launch-template " + ShellCommand.quote("id=" + source.id()) + ",version=" + version));
@@ -93,9 +93,5 @@ record BracketsByHand(Script script) {
     Script release() {
         return script.comment("With id set to each reservation's in turn:")
                 .run(script.aws("ec2", "cancel-capacity-reservation").shell("--capacity-reservation-id \"$id\""));
-    }
-
-    private Script updateOfGroup(String name, ShellCommand start) {
-        return script.update(start, script.eks("describe-update").option("--nodegroup-name", name));
     }
 }

@@ -131,7 +131,8 @@ public final class ByHand implements Action.Visitor<List<String>> {
             start.shell("--launch-template "
                     + ShellCommand.quote("id=" + image.source().id()) + ",version=\"$template\"");
         }
-        return updateOfGroup(action.name(), start.flag("--force", action.force()));
+        return script.updateOfGroup(action.name(), start.flag("--force", action.force()))
+                .lines();
     }
 
     private static String shorthand(Nodegroup.Template template) {
@@ -147,14 +148,10 @@ public final class ByHand implements Action.Visitor<List<String>> {
         String order = config.strategy() == UpdateConfig.Strategy.UNKNOWN
                 ? ""
                 : ",updateStrategy=" + config.strategy().name();
-        return updateOfGroup(
-                action.nodegroup(),
-                script.nodegroup("update-nodegroup-config", action.nodegroup())
-                        .option("--update-config", pace + order));
-    }
-
-    private List<String> updateOfGroup(String name, ShellCommand start) {
-        return script.update(start, script.eks("describe-update").option("--nodegroup-name", name))
+        return script.updateOfGroup(
+                        action.nodegroup(),
+                        script.nodegroup("update-nodegroup-config", action.nodegroup())
+                                .option("--update-config", pace + order))
                 .lines();
     }
 

@@ -76,4 +76,8 @@ final class Script {
                 .comment("Repeat until the status is Successful:")
                 .run(describe.shell("--update-id \"$update\"").option("--query", "update.[status,errors]"));
     }
+
+    Script updateOfGroup(String name, ShellCommand start) {
+        return update(start, eks("describe-update").option("--nodegroup-name", name));
+    }
 }

@@ -34,10 +34,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
     private Stream<Finding> ofRoll(Nodegroup group) {
         UpdateSubject subject = UpdateSubject.nodegroup(group.name());
         Optional<Issue> error = symptoms.errorOf(subject, "PodEvictionFailure");
-        if (error.isEmpty()
-                && evidence.snapshot().eks().updates().stream()
-                        .noneMatch(
-                                update -> update.isRunning() && update.subject().equals(subject))) {
+        if (error.isEmpty() && !evidence.snapshot().eks().isUpdating(subject)) {
             return Stream.empty();
         }
         List<String> named = error.map(Issue::resourceIds).orElse(List.of());
@@ -46,7 +43,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                 .filter(node -> node.cordoned() || named.contains(node.name()))
                 .sorted(Comparator.comparing(node -> !named.contains(node.name())))
                 .flatMap(node -> evidence.podsOn(node).stream())
-                .filter(pod -> !pod.isControlledBy("DaemonSet") && !pod.isControlledBy("Node"))
+                .filter(pod -> !pod.staysWithNode())
                 .flatMap(pod -> holder(pod, severity).stream())
                 .toList();
         return culprits.isEmpty()

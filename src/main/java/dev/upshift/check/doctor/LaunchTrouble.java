@@ -37,9 +37,7 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
                 .flatMap(found -> found.instances().stream())
                 .filter(instance -> instance.state() == ScalingGroup.State.IN_SERVICE)
                 .count();
-        boolean rolling = evidence.snapshot().eks().updates().stream()
-                .anyMatch(
-                        update -> update.isRunning() && update.subject().equals(UpdateSubject.nodegroup(group.name())));
+        boolean rolling = evidence.snapshot().eks().isUpdating(UpdateSubject.nodegroup(group.name()));
         boolean wantsMore =
                 failedRoll.isPresent() || rolling || inService < group.scaling().desired();
         List<String> complaints = Stream.of(

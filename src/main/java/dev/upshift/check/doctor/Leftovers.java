@@ -34,8 +34,7 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
                         && (failed || node.label(Node.CORDON_MARK).isPresent()))
                 .map(Node::name)
                 .toList();
-        boolean rolling = evidence.snapshot().eks().updates().stream()
-                .anyMatch(update -> update.isRunning() && update.subject().equals(subject));
+        boolean rolling = evidence.snapshot().eks().isUpdating(subject);
         if (rolling || (kubelets.size() < 2 && cordoned.isEmpty())) {
             return Optional.empty();
         }

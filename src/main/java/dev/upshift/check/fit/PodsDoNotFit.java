@@ -117,8 +117,7 @@ public final class PodsDoNotFit implements Rule {
         /** A pod with a local volume has a rule of its own. */
         private boolean comesBack(Pod pod) {
             return pod.controller() != null
-                    && !pod.isControlledBy("DaemonSet")
-                    && !pod.isControlledBy("Node")
+                    && !pod.staysWithNode()
                     && placement.claimsOf(pod).noneMatch(claim -> claim.node() != null);
         }
 

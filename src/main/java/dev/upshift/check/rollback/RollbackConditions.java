@@ -92,8 +92,7 @@ public final class RollbackConditions {
 
     private static Optional<Finding> busy(Snapshot snapshot) {
         Cluster cluster = snapshot.cluster();
-        boolean updating = snapshot.eks().updates().stream()
-                .anyMatch(update -> update.isRunning() && update.subject().equals(UpdateSubject.CLUSTER));
+        boolean updating = snapshot.eks().isUpdating(UpdateSubject.CLUSTER);
         if (cluster.status() == Status.ACTIVE && !updating) {
             return Optional.empty();
         }

@@ -52,6 +52,11 @@ public record Pod(
         return isActive() && ("ImagePullBackOff".equals(waitingReason) || "ErrImagePull".equals(waitingReason));
     }
 
+    /** A DaemonSet's pod or a mirror pod, which no drain moves. */
+    public boolean staysWithNode() {
+        return isControlledBy("DaemonSet") || isControlledBy("Node");
+    }
+
     public boolean isControlledBy(String kind) {
         return controller != null && controller.kind().equals(kind);
     }

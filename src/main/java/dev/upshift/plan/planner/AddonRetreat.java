@@ -10,18 +10,15 @@ import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How one add-on gets to a build for the version that a rollback goes to. One that fits stays as it is. */
 final class AddonRetreat {
-    private static final Comparator<Version> BY_MINOR =
-            Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
-
     private final SurveyedAddon addon;
     private final Draft draft;
     private final @Nullable AddonBuild target;
@@ -81,19 +78,14 @@ final class AddonRetreat {
 
     private Chain steps(AddonBuild last, KubeVersion cluster) {
         Version installed = requireNonNull(addon.version());
-        NavigableMap<Version, Version> newestOfMinor = new TreeMap<>(BY_MINOR);
+        List<AddonBuild> way = new ArrayList<>(List.of(last));
         if (addon.is(DefaultAddon.VPC_CNI)) {
             // It moves one minor at a time, downwards too.
-            addon.builds().stream()
-                    .filter(build -> build.fits(cluster))
-                    .map(AddonBuild::version)
-                    .filter(version ->
-                            BY_MINOR.compare(last.version(), version) < 0 && BY_MINOR.compare(version, installed) < 0)
-                    .forEach(version -> newestOfMinor.put(version, version));
+            way.addAll(new BuildChoice(addon, draft.survey().settings().addons(), draft.to())
+                    .minorsBetween(last.version(), installed, cluster));
         }
-        newestOfMinor.put(last.version(), last.version());
-        return Chain.of(
-                newestOfMinor.descendingMap().values().stream().map(this::task).toList());
+        Collections.reverse(way);
+        return Chain.of(way.stream().map(build -> task(build.version())).toList());
     }
 
     private Task task(Version to) {

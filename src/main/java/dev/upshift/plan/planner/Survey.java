@@ -155,10 +155,7 @@ final class Survey {
         Snapshot.Kubernetes kubernetes = snapshot.kubernetes();
         Map<String, List<Pod>> podsByNode = new HashMap<>();
         for (Pod pod : kubernetes.pods()) {
-            if (pod.node() != null
-                    && pod.isActive()
-                    && !pod.isControlledBy("DaemonSet")
-                    && !pod.isControlledBy("Node")) {
+            if (pod.node() != null && pod.isActive() && !pod.staysWithNode()) {
                 podsByNode
                         .computeIfAbsent(pod.node(), unused -> new ArrayList<>())
                         .add(pod);

@@ -60,18 +60,13 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
     private void checkTemporary(Bracket bracket) {
         Step open = graph.step(bracket.open()).orElseThrow();
         String subject = ((Action.Temporary) open.action()).subject();
+        // A group that is empty anyway has the same sizes at both ends.
+        boolean endsMayBeAlike = open.action() instanceof Action.ScaleNodegroup;
         Step close = graph.step(bracket.close())
                 .filter(step -> step.action() instanceof Action.Temporary undoing
                         && undoing.subject().equals(subject)
-                        && !undoing.equals(open.action()))
+                        && (endsMayBeAlike || !undoing.equals(open.action())))
                 .orElse(null);
-        boolean idle = graph.step(bracket.close())
-                .filter(step -> step.action().equals(open.action()) && open.action() instanceof Action.ScaleNodegroup)
-                .isPresent();
-        if (idle) {
-            // A group that is empty anyway has the same sizes at both ends.
-            close = graph.step(bracket.close()).orElseThrow();
-        }
         if (close == null || !graph.precedes(open, close)) {
             violations.add(open.id(), subject, "a later step that undoes this one", bracket.close());
             return;

@@ -79,9 +79,7 @@ final class ClusterDrain {
         Set<String> nodes = nodes().map(Node::name).collect(toSet());
         List<Pod> pods = bench.world().pods().stream()
                 .filter(pod -> pod.node() != null && nodes.contains(pod.node()))
-                .filter(pod -> !pod.isControlledBy("DaemonSet")
-                        && !pod.isControlledBy("Node")
-                        && !Placement.toleratesCordon(pod.spec()))
+                .filter(pod -> !pod.staysWithNode() && !Placement.toleratesCordon(pod.spec()))
                 .filter(pod -> pod.isActive() || (pod.terminating() && !isOverdue(pod)))
                 .toList();
         List<Pod> applications =

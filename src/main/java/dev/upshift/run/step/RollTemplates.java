@@ -5,7 +5,6 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Step;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -54,9 +53,7 @@ public final class RollTemplates {
     }
 
     public static Stream<Action.RollNodegroup> rollsOf(String nodegroup, Plan plan) {
-        return plan.steps().stream()
-                .map(Step::action)
-                .flatMap(action -> action instanceof Action.RollNodegroup roll ? Stream.of(roll) : Stream.empty())
+        return plan.actions(Action.RollNodegroup.class)
                 .filter(roll -> roll.name().equals(nodegroup));
     }
 }
