@@ -182,6 +182,26 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>elasticloadbalancingv2</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>iam</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The default credential chain loads these three for SSO profiles and for aws login. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -361,6 +381,7 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>

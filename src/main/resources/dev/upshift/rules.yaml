@@ -276,3 +276,73 @@ Diagnosis:
   reservation-left:
     why: A reservation is billed whether or not it is used.
     fix: Cancel it, unless a run is using it.
+Moving workloads:
+  target-too-small:
+    why: The pods that move would not all fit, by their requests, the nodes' pod limits and their anti-affinity. With Karpenter or Auto Mode, which launch what is missing, retiring a group only warns.
+    fix: Add as many nodes as the finding says.
+  target-addresses:
+    why: Each pod that comes to a node takes an address in the group's subnets.
+    fix: Free addresses, or choose a group with other subnets.
+  architecture-differs:
+    why: An image that is built for one processor does not start on another. Fargate is amd64.
+    fix: Choose nodes of the same architecture, or check that every image is built for both.
+  move-takes-pods-down:
+    why: A StatefulSet, a Deployment with the Recreate strategy, and a pod whose volume only one node can mount all lose an old pod before its successor starts.
+    fix: Apply the plan at a time when that is fine.
+  no-readiness-gate:
+    why: Kubernetes calls a pod Ready before a load balancer sends it requests, so a rollout can outrun the load balancer.
+    fix: Label the namespace elbv2.k8s.aws/pod-readiness-gate-inject=enabled before you apply.
+  ec2-security-groups:
+    why: A pod on EC2 has its node's security groups, which a database may not admit.
+    fix: Allow them wherever the Fargate pods' were allowed.
+  ec2-credentials:
+    why: On EC2 the node's role pulls images, and a pod with no role of its own may use it.
+    fix: Let that role pull from your registries, and grant it no more than every pod may have.
+  fargate-log-router:
+    why: Fargate's own Fluent Bit does not run on EC2, so the moved pods' logs are no longer shipped.
+    fix: Run a log agent on the nodes first.
+  load-balancer-permissions:
+    why: The load balancer controller opens the nodes' security group to reach pods on them, which it never had to for Fargate.
+    fix: Check its IAM role, and the cluster's tag on the nodes' security group.
+  left-on-fargate:
+    why: A running Job, a bare pod or an operator's pod has no template that Upshift can edit, and EKS deletes it with its profile.
+    fix: Let the Job finish, and have the others made again with the annotation.
+  live-patch:
+    why: The next deploy puts back the pod template that its source has.
+    fix: Make the edit that the finding gives in that source.
+  pinned-to-nodegroup:
+    why: A workload that asks for a label which only the retired group has would run nowhere.
+    fix: Have it repinned with --to-nodegroup. Edit a DaemonSet yourself.
+  pinned-by-name:
+    why: A group's name changes each time that it is replaced. A label of your own is copied to its successor.
+    fix: Label the group, and plan with --pin KEY=VALUE.
+  last-nodegroup:
+    why: The cluster would be left with no nodes for CoreDNS and its other pods.
+    fix: Add a group first, or replace this one.
+  node-role-shared:
+    why: When the last managed group with a role is deleted, EKS takes the role out of aws-auth. Self-managed and Karpenter nodes with that role then turn NotReady.
+    fix: Give those nodes a role of their own, or keep an empty managed group with this one.
+  user-data:
+    why: AL2023 starts its kubelet with nodeadm and has no bootstrap.sh, and Bottlerocket runs no script at all. Upshift does not translate user data.
+    fix: Make a launch template version for the new system, and name it with --launch-template-version.
+  metadata-hop-limit:
+    why: With a hop limit of 1, which AL2023 groups get by default, pods cannot reach the instance metadata service.
+    fix: Give pods roles of their own, or set the limit to 2 in a launch template.
+  scaling-group-unnamed:
+    why: Upshift rolls self-managed nodes only when each is in an Auto Scaling group for which the settings name a launch template version.
+    fix: Name the versions under scalingGroups, or carry out the handoff.
+  endpoint-not-ready:
+    why: A pod that has moved gets no requests until its Service's EndpointSlices have it as ready.
+    fix: Check the Service's ports, and the pod's readiness.
+  target-unhealthy:
+    why: The load balancer does not send requests to a pod that has moved.
+    fix: Check that the nodes' security groups admit the load balancer.
+  controller-errors:
+    why: A controller logs an error that it did not log in the 20 minutes before the change.
+    fix: Read its log. Ignore the finding in the settings if the error is harmless.
+  controller-log-unread:
+    why: A controller's log could not be read, so whether the change troubles it is unknown.
+    fix: Grant get on pods/log, or read the log yourself.
+  pods-remain:
+    why: EKS deletes a profile's pods with it, and ends a deleted group's nodes after five minutes whatever runs on them.
+    fix: Move the pods or let them end, then apply the plan again.

@@ -57,7 +57,15 @@ public final class Connection implements AutoCloseable {
         AwsSession aws = AwsSession.open(name, region, profile, roleArn);
         try {
             KubeSession kube = KubeSession.open(aws.access(), route.kubeconfig(), route.context());
-            Ports ports = new Ports(aws.eks(), aws.ec2(), kube.kube(), kube.lease(), kube.backups(), new SystemClock());
+            Ports ports = new Ports(
+                    aws.eks(),
+                    aws.ec2(),
+                    kube.kube(),
+                    kube.lease(),
+                    kube.backups(),
+                    new SystemClock(),
+                    aws.compute(),
+                    kube.workloads());
             return new Connection(aws.target(), ports, () -> {
                 kube.close();
                 aws.close();

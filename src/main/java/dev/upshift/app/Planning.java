@@ -17,9 +17,14 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.AddonsPlanner;
+import dev.upshift.plan.planner.Destination;
+import dev.upshift.plan.planner.FargateExit;
+import dev.upshift.plan.planner.FargatePlanner;
+import dev.upshift.plan.planner.NodegroupPlanner;
 import dev.upshift.plan.planner.PlanInputs;
 import dev.upshift.plan.planner.PlanOptions;
 import dev.upshift.plan.planner.RollbackPlanner;
+import dev.upshift.plan.planner.Successor;
 import dev.upshift.plan.planner.UpgradePlanner;
 import dev.upshift.plan.validate.PlanValidator;
 import java.time.LocalDate;
@@ -62,6 +67,25 @@ public record Planning(Premises premises, Snapshot snapshot, List<Consent> conse
 
     public SavedPlan addons() {
         return finish(new AddonsPlanner(premises.catalog()).plan(snapshot, inputs(PlanOptions.NONE)));
+    }
+
+    public SavedPlan leaveFargate(FargateExit exit) {
+        return finish(new FargatePlanner(premises.catalog(), snapshot, inputs(PlanOptions.NONE)).leave(exit));
+    }
+
+    public SavedPlan returnToFargate(String profile, List<String> workloads) {
+        return finish(
+                new FargatePlanner(premises.catalog(), snapshot, inputs(PlanOptions.NONE)).undo(profile, workloads));
+    }
+
+    public SavedPlan retire(String nodegroup, @Nullable Destination destination) {
+        return finish(new NodegroupPlanner(premises.catalog(), snapshot, inputs(PlanOptions.NONE))
+                .retire(nodegroup, destination));
+    }
+
+    public SavedPlan replace(String nodegroup, Successor successor) {
+        return finish(new NodegroupPlanner(premises.catalog(), snapshot, inputs(PlanOptions.NONE))
+                .replace(nodegroup, successor));
     }
 
     private PlanInputs inputs(PlanOptions options) {

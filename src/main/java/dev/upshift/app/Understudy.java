@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.NodeSet;
@@ -12,7 +13,9 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.plan.Goal;
+import dev.upshift.policy.Restarts;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.KubePort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.Probes;
 import dev.upshift.port.RequestToken;
@@ -42,7 +45,39 @@ record Understudy(Sandbox sandbox) implements Probes {
             replace(kubelets.nodes(), kubelets.version(), token);
         } else if (goal instanceof Goal.AddonAt addon) {
             update(addon, token);
+        } else if (goal instanceof Goal.Condition condition) {
+            meet(condition);
         }
+    }
+
+    private void meet(Goal.Condition condition) {
+        Ports ports = sandbox.ports();
+        if (condition instanceof Goal.Sited sited) {
+            ports.workloads().site(sited.workload(), sited.siting());
+            if (ports.kube()
+                    .workload(sited.workload())
+                    .filter(workload -> !Restarts.replacesPods(workload))
+                    .isPresent()) {
+                deletePodsOf(sited.workload());
+            }
+        } else if (condition instanceof Goal.Vacated vacated) {
+            sandbox.fleet().dismiss(vacated.tenant());
+        } else if (condition instanceof Goal.Deleted deleted) {
+            String name = deleted.resource().name();
+            if (deleted.resource().equals(FargateProfile.refOf(name))) {
+                ports.compute().deleteFargateProfile(name);
+            } else {
+                ports.compute().deleteNodegroup(name);
+            }
+        }
+    }
+
+    private void deletePodsOf(ObjectRef workload) {
+        KubePort kube = sandbox.ports().kube();
+        kube.deletePods(kube.pods().stream()
+                .filter(pod -> pod.controllerOrSelf().equals(workload))
+                .map(Pod::ref)
+                .toList());
     }
 
     private void replace(NodeSet nodes, KubeVersion to, RequestToken token) {
@@ -54,11 +89,7 @@ record Understudy(Sandbox sandbox) implements Probes {
                             new EksPort.NodegroupVersionRequest(requireNonNull(nodes.name()), to, null, null, false),
                             token);
         } else if (workload != null) {
-            ports.kube()
-                    .deletePods(ports.kube().pods().stream()
-                            .filter(pod -> pod.controllerOrSelf().equals(workload))
-                            .map(Pod::ref)
-                            .toList());
+            deletePodsOf(workload);
         } else {
             sandbox.model().replaceNodes(nodes, to);
         }

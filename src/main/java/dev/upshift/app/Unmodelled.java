@@ -3,6 +3,7 @@ package dev.upshift.app;
 import dev.upshift.model.Durations;
 import dev.upshift.model.Snapshot;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.Timings;
@@ -37,6 +38,10 @@ final class Unmodelled {
                 "Topology spread, pod affinity, priorities and preemption, and the time that volumes take to attach."));
         if (!plan.settings().hooks().isEmpty() || !plan.settings().healthUrls().isEmpty()) {
             left.add("Your hooks and health URLs: none is run or called, and all are taken to pass.");
+        }
+        if (plan.actions(Move.MoveWorkload.class).findAny().isPresent()) {
+            left.add(
+                    "Security groups, credentials and load balancers: every pod that moves gets its traffic. A running Job never ends.");
         }
         if (plan.actions(Action.Handoff.class).findAny().isPresent()) {
             left.add("How long others take over a handoff: each is carried out at once.");

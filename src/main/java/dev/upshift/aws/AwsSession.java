@@ -2,6 +2,7 @@ package dev.upshift.aws;
 
 import dev.upshift.model.Target;
 import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import java.time.Instant;
@@ -15,6 +16,7 @@ public final class AwsSession implements AutoCloseable {
     private final Clients clients;
     private final EksPort eks;
     private final Ec2Port ec2;
+    private final ComputePort compute;
     private final ClusterAccess access;
 
     AwsSession(Target.Eks target, Clients clients, Supplier<Instant> now) {
@@ -24,6 +26,7 @@ public final class AwsSession implements AutoCloseable {
         AwsCredentialsProvider credentials = clients.credentials();
         eks = new EksAdapter(calls);
         ec2 = new Ec2Adapter(clients);
+        compute = new ComputeAdapter(calls, clients);
         access = new EksClusterAccess(calls, new TokenSigner(target, credentials, now));
     }
 
@@ -56,6 +59,10 @@ public final class AwsSession implements AutoCloseable {
 
     public Ec2Port ec2() {
         return ec2;
+    }
+
+    public ComputePort compute() {
+        return compute;
     }
 
     public ClusterAccess access() {

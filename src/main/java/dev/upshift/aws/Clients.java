@@ -16,6 +16,8 @@ import software.amazon.awssdk.retries.api.BackoffStrategy;
 import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.eks.EksClient;
+import software.amazon.awssdk.services.elasticloadbalancingv2.ElasticLoadBalancingV2Client;
+import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.servicequotas.ServiceQuotasClient;
 import software.amazon.awssdk.services.ssm.SsmClient;
 import software.amazon.awssdk.services.sts.StsClient;
@@ -52,6 +54,16 @@ final class Clients implements AutoCloseable {
 
     AutoScalingClient autoScaling() {
         return once(AutoScalingClient.class, () -> build(AutoScalingClient.builder(), credentials()));
+    }
+
+    ElasticLoadBalancingV2Client loadBalancing() {
+        return once(
+                ElasticLoadBalancingV2Client.class, () -> build(ElasticLoadBalancingV2Client.builder(), credentials()));
+    }
+
+    /** The SDK leads any Region to its partition's one IAM endpoint. */
+    IamClient iam() {
+        return once(IamClient.class, () -> build(IamClient.builder(), credentials()));
     }
 
     String clusterName() {

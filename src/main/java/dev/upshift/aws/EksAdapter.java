@@ -15,6 +15,8 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.EksPort.AddonRequest;
+import dev.upshift.port.EksPort.NodegroupVersionRequest;
 import dev.upshift.port.RequestToken;
 import java.util.List;
 import java.util.Objects;
@@ -231,14 +233,7 @@ final class EksAdapter implements EksPort {
 
     @Override
     public Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token) {
-        NodegroupUpdateConfig updateConfig = NodegroupUpdateConfig.builder()
-                .maxUnavailable(config.maxUnavailable())
-                .maxUnavailablePercentage(config.maxUnavailablePercentage())
-                .updateStrategy(
-                        config.strategy() == UpdateConfig.Strategy.UNKNOWN
-                                ? null
-                                : config.strategy().name())
-                .build();
+        NodegroupUpdateConfig updateConfig = NodegroupAnswers.request(config);
         var answer = calls.call(
                 "UpdateNodegroupConfig",
                 eks -> eks.updateNodegroupConfig(request -> request.clusterName(cluster)

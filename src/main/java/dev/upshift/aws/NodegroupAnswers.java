@@ -2,6 +2,7 @@ package dev.upshift.aws;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
@@ -10,13 +11,14 @@ import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Taint;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.LaunchTemplateSpecification;
 import software.amazon.awssdk.services.eks.model.NodegroupHealth;
 import software.amazon.awssdk.services.eks.model.NodegroupScalingConfig;
 import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
 
-/** Reads what EKS says of a managed node group. */
+/** Translates between EKS's shapes of a managed node group and ours. */
 final class NodegroupAnswers {
     private static final AmiType UNKNOWN_AMI = new AmiType("UNKNOWN");
 
@@ -46,6 +48,42 @@ final class NodegroupAnswers {
                                 Fields.constant(taint.effectAsString(), Taint.Effect.NO_SCHEDULE)))
                         .toList(),
                 issues(answer.health()));
+    }
+
+    static GroupDetail detail(software.amazon.awssdk.services.eks.model.Nodegroup answer) {
+        Map<String, String> tags = new TreeMap<>(answer.tags());
+        // Only AWS may set these.
+        tags.keySet().removeIf(key -> key.startsWith("aws:"));
+        var ssh = answer.remoteAccess();
+        return new GroupDetail(
+                Fields.text(answer.nodegroupName()),
+                Fields.required(answer.nodeRole(), "the role of node group " + answer.nodegroupName()),
+                tags,
+                answer.diskSize(),
+                ssh == null || ssh.ec2SshKey() == null
+                        ? null
+                        : new GroupDetail.RemoteAccess(ssh.ec2SshKey(), List.copyOf(ssh.sourceSecurityGroups())),
+                answer.nodeRepairConfig() != null
+                        && Fields.flag(answer.nodeRepairConfig().enabled()));
+    }
+
+    static NodegroupUpdateConfig request(UpdateConfig config) {
+        return NodegroupUpdateConfig.builder()
+                .maxUnavailable(config.maxUnavailable())
+                .maxUnavailablePercentage(config.maxUnavailablePercentage())
+                .updateStrategy(
+                        config.strategy() == UpdateConfig.Strategy.UNKNOWN
+                                ? null
+                                : config.strategy().name())
+                .build();
+    }
+
+    static software.amazon.awssdk.services.eks.model.Taint request(Taint taint) {
+        return software.amazon.awssdk.services.eks.model.Taint.builder()
+                .key(taint.key())
+                .value(taint.value().isEmpty() ? null : taint.value())
+                .effect(taint.effect().name())
+                .build();
     }
 
     private static AmiType amiType(@Nullable String type, @Nullable String releaseVersion) {

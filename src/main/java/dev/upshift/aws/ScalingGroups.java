@@ -36,7 +36,7 @@ record ScalingGroups(Clients clients) {
                 .map(group -> group.name());
     }
 
-    private Optional<AutoScalingGroup> describe(String name) {
+    Optional<AutoScalingGroup> describe(String name) {
         return Failures.call(
                         "autoscaling:DescribeAutoScalingGroups",
                         () -> clients.autoScaling()

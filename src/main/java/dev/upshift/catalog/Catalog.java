@@ -2,6 +2,8 @@ package dev.upshift.catalog;
 
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.PodSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -56,5 +58,11 @@ public record Catalog(
         return install.settings().stream()
                 .filter(setting -> !stockSettings.isStock(install.addon(), setting))
                 .toList();
+    }
+
+    /** Whether the pods run the component with this id, such as {@code karpenter}. */
+    public boolean runs(String component, PodSpec pods) {
+        Components.Component known = components.components().get(component);
+        return known != null && pods.images().stream().anyMatch(known::runsAs);
     }
 }

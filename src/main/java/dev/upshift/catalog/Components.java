@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Software that runs in clusters, and the Kubernetes versions that each of its releases supports. */
 public record Components(LocalDate asOf, List<String> sources, Map<String, Component> components) {
+    public static final String KARPENTER = "karpenter";
+    public static final String LOAD_BALANCER_CONTROLLER = "aws-load-balancer-controller";
+    public static final String CLUSTER_AUTOSCALER = "cluster-autoscaler";
 
     /**
      * @param strict its range is enforced, and not only what its makers test

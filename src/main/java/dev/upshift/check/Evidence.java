@@ -6,6 +6,7 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Baseline;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -15,6 +16,9 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.policy.Drains;
+import dev.upshift.policy.Placement;
+import dev.upshift.policy.Restarts;
 import dev.upshift.policy.Selectors;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -35,6 +39,7 @@ public final class Evidence {
     private final LocalDate today;
     private final @Nullable Baseline baseline;
     private final Set<ObjectRef> healthyBefore;
+    private final Placement placement;
     private final SortedMap<NodeSet, List<Node>> nodeSets;
     private final Map<String, List<Pod>> podsByNode = new HashMap<>();
     private final Map<ObjectRef, List<Pod>> podsByController;
@@ -53,6 +58,7 @@ public final class Evidence {
         Snapshot.Kubernetes objects = snapshot.kubernetes();
         // Set.copyOf probes linearly, which is slow for thousands of names that differ by a digit.
         healthyBefore = baseline == null ? Set.of() : new HashSet<>(baseline.healthy());
+        placement = new Placement(objects.claims());
         nodeSets = NodeSets.of(objects.nodes(), objects.pods());
         budgetsByNamespace = objects.budgets().stream().collect(groupingBy(DisruptionBudget::namespace));
         podsByController = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::controllerOrSelf));
@@ -137,8 +143,23 @@ public final class Evidence {
     /** The moving pods whose eviction asks the budgets. A Pending pod is deleted without asking. */
     public Stream<Pod> evictedBy(Roll roll) {
         return roll.evicts()
-                ? movingPodsOf(roll.nodes()).filter(pod -> pod.phase() != Pod.Phase.PENDING)
+                ? movingPodsOf(roll.nodes())
+                        .filter(pod -> pod.phase() != Pod.Phase.PENDING && !(roll.byOurDrain() && isSurged(pod)))
                 : Stream.empty();
+    }
+
+    /** A pace that does not surge is changed for the drain, unless a GitOps tool would change it back. */
+    private boolean isSurged(Pod pod) {
+        return workload(pod.controllerOrSelf())
+                .filter(workload -> Drains.needsSurge(workload, placement))
+                .filter(workload -> Restarts.podsDownAtOnce(workload) == 0
+                        || workload.owner() == Owner.UPSHIFT
+                        || workload.owner() == Owner.HELM)
+                .isPresent();
+    }
+
+    public Placement placement() {
+        return placement;
     }
 
     public List<DisruptionBudget> budgetsIn(String namespace) {

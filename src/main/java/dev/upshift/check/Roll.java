@@ -9,8 +9,18 @@ import dev.upshift.model.kube.NodeSet;
  *
  * @param consented the user accepted by name what the replacement does to budgets and local data
  * @param handedOff someone else replaces them, in a way of their own
+ * @param byOurDrain Upshift evicts the pods itself, and surges a Deployment's only pod
  */
-public record Roll(NodeSet nodes, KubeVersion to, boolean consented, boolean handedOff, Provisions provisions) {
+public record Roll(
+        NodeSet nodes,
+        KubeVersion to,
+        boolean consented,
+        boolean handedOff,
+        Provisions provisions,
+        boolean byOurDrain) {
+    public Roll(NodeSet nodes, KubeVersion to, boolean consented, boolean handedOff, Provisions provisions) {
+        this(nodes, to, consented, handedOff, provisions, false);
+    }
     /** Fargate pods are replaced by a rollout, which asks no budget. All other nodes are drained. */
     public boolean evicts() {
         return nodes.compute() != Compute.FARGATE;

@@ -5,6 +5,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Cluster;
+import dev.upshift.observe.Observer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,7 +32,7 @@ final class CheckCommand extends FindingsSubcommand {
                     "A rollback always goes to the version before the present one.",
                     "Give --to or --rollback, not both.");
         }
-        Checking checking = new Checking(root().premises(), target.snapshot());
+        Checking checking = new Checking(root().premises(), target.snapshot(Observer::snapshot));
         Cluster cluster = checking.snapshot().cluster();
         if (rollback) {
             return new Report(

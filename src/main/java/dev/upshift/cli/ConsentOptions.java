@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that accept the risks of moving nodes and the control plane, by name. */
@@ -21,17 +22,14 @@ final class ConsentOptions {
             description = "Move to this version in spite of EKS's readiness insights.")
     private List<String> forcedHops = new ArrayList<>();
 
-    @Option(
-            names = "--allow-restart",
-            paramLabel = "NAMESPACE/NAME",
-            description = "Restart this Fargate workload although that loses emptyDir data or exceeds a budget.")
-    private List<String> allowedRestarts = new ArrayList<>();
+    @Mixin
+    private MoveConsentOptions moves;
 
     Stream<Consent> given() {
         return Stream.of(
                         PlanSubcommand.named(Consent.Kind.FORCE_NODEGROUP, forcedGroups),
                         PlanSubcommand.named(Consent.Kind.FORCE_INSIGHTS, forcedHops),
-                        PlanSubcommand.named(Consent.Kind.ALLOW_RESTART, allowedRestarts))
+                        moves.given())
                 .flatMap(Function.identity());
     }
 }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.kube.Label;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.StepId;
 import dev.upshift.sandbox.Scenario;
@@ -29,6 +31,8 @@ final class Converters {
                 .registerConverter(Duration.class, clear(Converters::positiveDuration))
                 .registerConverter(LocalDate.class, clear(Converters::date))
                 .registerConverter(Deadline.class, clear(Deadline::parse))
+                .registerConverter(Label.class, clear(Label::parse))
+                .registerConverter(AmiType.class, AmiType::new)
                 .registerConverter(StepId.class, clear(StepId::new))
                 .registerConverter(Path.class, clear(text -> path(text, workingDirectory)))
                 .registerConverter(Format.class, oneOf(Format.class))

@@ -5,5 +5,12 @@ import picocli.CommandLine.Command;
 @Command(
         name = "plan",
         description = "Work out the steps of a change. Planning changes nothing.",
-        subcommands = {PlanUpgradeCommand.class, PlanAddonsCommand.class, PlanRollbackCommand.class})
+        subcommands = {
+            PlanUpgradeCommand.class,
+            PlanAddonsCommand.class,
+            PlanRollbackCommand.class,
+            PlanLeaveFargateCommand.class,
+            PlanRetireNodegroupCommand.class,
+            PlanReplaceNodegroupCommand.class
+        })
 final class PlanCommand {}

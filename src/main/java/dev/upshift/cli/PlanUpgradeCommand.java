@@ -53,6 +53,12 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     private Set<String> reserveSurge = new TreeSet<>();
 
     @Option(
+            names = "--replace-nodegroup",
+            paramLabel = "NAME",
+            description = "Replace this Amazon Linux 2 group with its like on AL2023, before the hop that needs it.")
+    private Set<String> replace = new TreeSet<>();
+
+    @Option(
             names = "--test-node-after",
             paramLabel = "VERSION",
             description = "Offline: see one node turn Ready after this hop.")
@@ -72,8 +78,8 @@ final class PlanUpgradeCommand extends PlanSubcommand {
 
     @Override
     SavedPlan plan(Planning planning) {
-        PlanOptions options =
-                new PlanOptions(minimalSurge, reserveSurge, new PlanOptions.TestNodes(testAfter, testGroup, testType));
+        PlanOptions options = new PlanOptions(
+                minimalSurge, reserveSurge, new PlanOptions.TestNodes(testAfter, testGroup, testType), replace);
         return planning.upgrade(requireNonNull(to), strategy, options);
     }
 

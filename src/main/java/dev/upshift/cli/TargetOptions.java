@@ -7,6 +7,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.observe.Observer;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.IoFailures;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -56,9 +58,14 @@ final class TargetOptions {
 
     /** The saved snapshot, or a new one. */
     Snapshot snapshot() {
+        return snapshot(Observer::wholeSnapshot);
+    }
+
+    /** The same, read only as far as the command needs. */
+    Snapshot snapshot(Function<Observer, Snapshot> reading) {
         return saved().orElseGet(() -> {
             try (Connection connection = connect(Connection.Intent.READ)) {
-                return connection.observer().snapshot();
+                return reading.apply(connection.observer());
             }
         });
     }

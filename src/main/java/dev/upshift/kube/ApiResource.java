@@ -1,6 +1,7 @@
 package dev.upshift.kube;
 
 import dev.upshift.model.Names;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Workload;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ enum ApiResource {
     DEPLOYMENTS("apis/apps/v1"),
     STATEFUL_SETS("apis/apps/v1"),
     DAEMON_SETS("apis/apps/v1"),
+    CRON_JOBS("apis/batch/v1"),
+    ENDPOINT_SLICES("apis/discovery.k8s.io/v1"),
     POD_DISRUPTION_BUDGETS("apis/policy/v1"),
     INGRESSES("apis/networking.k8s.io/v1"),
     LEASES("apis/coordination.k8s.io/v1");
@@ -36,6 +39,11 @@ enum ApiResource {
             case STATEFUL_SET -> STATEFUL_SETS;
             case DAEMON_SET -> DAEMON_SETS;
         };
+    }
+
+    /** Of a workload or a CronJob. */
+    static ApiResource of(ObjectRef templated) {
+        return Workload.Kind.of(templated).map(ApiResource::of).orElse(CRON_JOBS);
     }
 
     /** As URLs and RBAC rules spell it. */

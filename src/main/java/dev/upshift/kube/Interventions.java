@@ -54,7 +54,7 @@ record Interventions(ApiServer server) {
         });
     }
 
-    private void unlessGone(Request request) {
+    void unlessGone(Request request) {
         Response response = server.send(request);
         if (!response.isSuccess() && response.status() != HttpURLConnection.HTTP_NOT_FOUND) {
             throw Failures.refused(request, response);

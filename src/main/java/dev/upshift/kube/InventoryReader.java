@@ -105,7 +105,7 @@ final class InventoryReader {
      * Through the first version that serves the kind, in the server's order of preference. A beta is thus asked for only
      * where nothing has superseded it, so that Upshift never shows up among the callers of deprecated APIs.
      */
-    private <T> List<T> list(Listed listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
+    <T> List<T> list(Listed listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
         for (String apiVersion : versionsOf(listed.group())) {
             if (serves(apiVersion, listed)) {
                 return lists.read(

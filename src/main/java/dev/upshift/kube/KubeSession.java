@@ -4,6 +4,7 @@ import dev.upshift.port.BackupPort;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
+import dev.upshift.port.WorkloadPort;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -45,6 +46,10 @@ public final class KubeSession implements AutoCloseable {
 
     public KubePort kube() {
         return new KubeAdapter(server);
+    }
+
+    public WorkloadPort workloads() {
+        return new WorkloadAdapter(server);
     }
 
     public LeasePort lease() {

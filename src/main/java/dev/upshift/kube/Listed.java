@@ -106,7 +106,7 @@ record Listed(String group, String plural, String kind, boolean whole, String qu
                 metadata("resource.k8s.io", "resourceclaimtemplates", "ResourceClaimTemplate"));
     }
 
-    private static Listed whole(String group, String plural, String kind) {
+    static Listed whole(String group, String plural, String kind) {
         return new Listed(group, plural, kind, true, ALL);
     }
 

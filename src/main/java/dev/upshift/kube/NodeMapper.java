@@ -6,6 +6,7 @@ import dev.upshift.model.kube.Taint;
 import dev.upshift.port.PortException;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Maps nodes. */
@@ -31,7 +32,15 @@ final class NodeMapper {
                 Quantities.resources(allocatable),
                 Quantities.pods(allocatable),
                 shared.text(Fields.text(info, "osImage")),
-                shared.text(Fields.text(info, "containerRuntimeVersion"))));
+                shared.text(Fields.text(info, "containerRuntimeVersion")),
+                instanceId(node)));
+    }
+
+    /** From a provider id such as {@code aws:///us-west-2a/i-0123456789abcdef0}. */
+    private static @Nullable String instanceId(JsonNode node) {
+        String provider = Fields.text(node.path("spec"), "providerID");
+        String last = provider.substring(provider.lastIndexOf('/') + 1);
+        return provider.startsWith("aws:") && last.startsWith("i-") ? last : null;
     }
 
     static KubeVersion version(String text, String reporter) {

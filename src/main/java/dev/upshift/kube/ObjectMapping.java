@@ -54,7 +54,10 @@ final class ObjectMapping {
                 Fields.name(claim),
                 Fields.text(claim.path("status"), "phase").equals("Bound"),
                 place.zone(),
-                place.node());
+                place.node(),
+                claim.at("/spec/accessModes")
+                        .valueStream()
+                        .anyMatch(mode -> mode.asString("").endsWith("Many")));
     }
 
     static Place place(JsonNode volume) {

@@ -29,7 +29,7 @@ final class Owners {
     /** Operators copy annotations to what they create, so Argo CD honours only an id that names the object itself. */
     private static boolean isTrackedByArgoCd(JsonNode object) {
         return Fields.text(object.path("metadata").path("annotations"), "argocd.argoproj.io/tracking-id")
-                .matches(".*:apps/\\w+:" + Pattern.quote(Fields.namespace(object) + "/" + Fields.name(object)));
+                .matches(".*:(apps|batch)/\\w+:" + Pattern.quote(Fields.namespace(object) + "/" + Fields.name(object)));
     }
 
     private static boolean isWrittenByArgoCd(JsonNode metadata) {

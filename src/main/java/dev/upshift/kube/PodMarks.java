@@ -1,6 +1,7 @@
 package dev.upshift.kube;
 
 import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.Siting;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,6 +39,11 @@ final class PodMarks {
                                 RUNTIME_SOCKET.matcher(hostPath(volume)).matches());
             case SELINUX_LABEL -> hasSeLinuxLabel(spec);
             case GIT_REPO_VOLUME -> volumes(spec).anyMatch(volume -> volume.has("gitRepo"));
+            case AVOIDS_FARGATE -> Fields.text(annotations, Siting.ANNOTATION).equals(Siting.EC2_VALUE);
+            case TARGET_HEALTH_GATE ->
+                spec.path("readinessGates")
+                        .valueStream()
+                        .anyMatch(gate -> Fields.text(gate, "conditionType").startsWith("target-health."));
         };
     }
 

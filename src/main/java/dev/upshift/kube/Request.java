@@ -1,6 +1,7 @@
 package dev.upshift.kube;
 
 import dev.upshift.model.Names;
+import dev.upshift.model.ObjectRef;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,20 @@ record Request(
 
     static Request delete(ApiResource resource, @Nullable String namespace, String name) {
         return new Request(Verb.DELETE, resource.plural(), resource.path(namespace, name), Fields.object());
+    }
+
+    /** Of a pod, such as its {@code log}.  */
+    static Request ofPod(Verb verb, ObjectRef pod, String subresource, String query, @Nullable JsonNode body) {
+        return new Request(
+                verb,
+                "pods/" + subresource,
+                ApiResource.PODS.path(pod.namespace(), pod.name()) + "/" + subresource + query,
+                body,
+                JSON + ", */*");
+    }
+
+    Request labelled(String selector) {
+        return new Request(verb, resource, path + "&labelSelector=" + encode(selector), body, accept);
     }
 
     static String encode(String text) {

@@ -3,6 +3,7 @@ package dev.upshift.kube;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.core.JacksonException;
 
@@ -31,6 +32,16 @@ final class Response {
     InputStream open() throws IOException {
         InputStream raw = new ByteArrayInputStream(body);
         return gzipped ? new GZIPInputStream(raw, BUFFER_BYTES) : raw;
+    }
+
+    /** The first cause that a Status object gives, which says more than its message. */
+    Optional<String> cause() {
+        try (InputStream in = open()) {
+            return Optional.ofNullable(
+                    Fields.optionalText(Fields.MAPPER.readTree(in).at("/details/causes/0"), "message"));
+        } catch (IOException | JacksonException e) {
+            return Optional.empty();
+        }
     }
 
     /** What the server's Status object says. A proxy on the way may have answered with something else. */

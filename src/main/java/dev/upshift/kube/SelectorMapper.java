@@ -46,7 +46,7 @@ final class SelectorMapper {
         return new LabelSelector(Stream.concat(first.stream(), second.stream()).toList());
     }
 
-    private static Requirement requirement(JsonNode expression) {
+    static Requirement requirement(JsonNode expression) {
         Operator operator = switch (Fields.text(expression, "operator")) {
             case "NotIn" -> Operator.NOT_IN;
             case "Exists" -> Operator.EXISTS;

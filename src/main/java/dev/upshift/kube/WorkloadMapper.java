@@ -1,6 +1,7 @@
 package dev.upshift.kube;
 
 import dev.upshift.model.kube.Amount;
+import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.kube.Workload.Kind;
 import dev.upshift.model.kube.Workload.Replicas;
@@ -26,7 +27,19 @@ final class WorkloadMapper {
                 PodMapper.spec(template),
                 rollout(kind, object, replicas),
                 replicas,
-                Fields.optionalText(template.path("metadata").path("annotations"), Workload.RESTART_MARK));
+                Fields.optionalText(template.path("metadata").path("annotations"), Workload.RESTART_MARK),
+                TemplateEdits.recordIn(object));
+    }
+
+    static CronJob cronJob(JsonNode object) {
+        JsonNode template = object.at("/spec/jobTemplate/spec/template");
+        return new CronJob(
+                Fields.namespace(object),
+                Fields.name(object),
+                Owners.of(object),
+                Fields.strings(template.at("/metadata/labels")),
+                PodMapper.spec(template),
+                TemplateEdits.recordIn(object));
     }
 
     private static Replicas replicas(Kind kind, JsonNode object) {

@@ -43,7 +43,8 @@ public record Snapshot(
         Capacity capacity,
         Kubernetes kubernetes,
         Inventory inventory,
-        List<Unread> unread) {
+        List<Unread> unread,
+        @Nullable Surroundings surroundings) {
 
     /** {@code updates} has the control plane's whole history, and the running updates of groups and add-ons. */
     public record Eks(
@@ -130,7 +131,16 @@ public record Snapshot(
                 capacity,
                 kubernetes,
                 bare,
-                Stream.concat(unread.stream(), read.unread().stream()).toList());
+                Stream.concat(unread.stream(), read.unread().stream()).toList(),
+                surroundings);
+    }
+
+    public Snapshot with(Surroundings read) {
+        return new Snapshot(takenAt, target, eks, offerings, capacity, kubernetes, inventory, unread, read);
+    }
+
+    public Surroundings surroundingsOrUnknown() {
+        return surroundings == null ? Surroundings.UNKNOWN : surroundings;
     }
 
     public Cluster cluster() {

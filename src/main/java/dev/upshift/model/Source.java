@@ -40,6 +40,13 @@ public record Source(
         RESERVATIONS,
         VPC_ENDPOINTS,
         TYPE_OFFERINGS,
+        CRON_JOBS,
+        SERVICES,
+        FARGATE_LOGGING,
+        AWS_AUTH,
+        GROUP_DETAILS,
+        TEMPLATE_DETAILS,
+        MACHINES,
         /** A manifest in a file. */
         FILE,
         /** A literal line of a chart's template that was not rendered. */

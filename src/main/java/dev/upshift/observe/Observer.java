@@ -2,6 +2,7 @@ package dev.upshift.observe;
 
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
+import dev.upshift.model.Surroundings;
 import dev.upshift.model.Target;
 import dev.upshift.model.Unread;
 import dev.upshift.model.aws.Cluster;
@@ -35,6 +36,17 @@ public final class Observer {
     }
 
     /** Everything, as planning needs it. */
+    public Snapshot wholeSnapshot() {
+        Snapshot snapshot = snapshot();
+        if (!snapshot.essentialUnread().isEmpty()) {
+            return snapshot;
+        }
+        try (Reads reads = new Reads()) {
+            return snapshot.with(new SurroundingsReader(ports, reads).read(snapshot));
+        }
+    }
+
+    /** All but the {@link Surroundings}. */
     public Snapshot snapshot() {
         Snapshot snapshot = read(Depth.WITH_OFFERINGS);
         Optional<Unread> silence = snapshot.unread().stream()
@@ -94,7 +106,8 @@ public final class Observer {
                         CapacityReader.NOTHING,
                         KubernetesReader.NOTHING,
                         Inventory.EMPTY,
-                        reads.unread());
+                        reads.unread(),
+                        null);
             }
             Supplier<Snapshot.Kubernetes> objects = reads.later(new KubernetesReader(ports.kube(), reads)::read);
             Snapshot.Eks eks = eksReader.read(cluster);
@@ -104,7 +117,8 @@ public final class Observer {
                     : () -> OfferingsReader.NOTHING;
             Snapshot.Capacity capacity = new CapacityReader(ports.ec2(), reads).read(eks, kubernetes.nodes());
             Snapshot.Offerings offered = offerings.get();
-            return new Snapshot(takenAt, target, eks, offered, capacity, kubernetes, Inventory.EMPTY, reads.unread());
+            return new Snapshot(
+                    takenAt, target, eks, offered, capacity, kubernetes, Inventory.EMPTY, reads.unread(), null);
         }
     }
 }

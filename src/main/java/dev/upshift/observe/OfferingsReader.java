@@ -8,7 +8,6 @@ import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.ClusterVersion;
-import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.policy.AddonBuilds;
 import dev.upshift.port.Ports;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads the versions, add-on builds and AMI releases that the cluster could move to. */
 record OfferingsReader(Ports ports, Reads reads) {
@@ -66,7 +66,7 @@ record OfferingsReader(Ports ports, Reads reads) {
         // From the version before the present one, which a rollback needs.
         List<KubeVersion> ahead = present.previous().previous().hopsTo(newest);
         List<AmiType> types = eks.nodegroups().stream()
-                .map(Nodegroup::amiType)
+                .flatMap(group -> Stream.of(group.amiType(), group.amiType().successor()))
                 .filter(type -> !type.isCustom())
                 .distinct()
                 .toList();

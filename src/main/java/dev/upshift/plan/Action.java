@@ -40,9 +40,24 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.ReleaseCapacity.class, name = "release-capacity"),
     @JsonSubTypes.Type(value = Action.RollBackControlPlane.class, name = "roll-back-control-plane"),
     @JsonSubTypes.Type(value = Action.EnableExtendedSupport.class, name = "enable-extended-support"),
-    @JsonSubTypes.Type(value = Action.Verify.class, name = "verify")
+    @JsonSubTypes.Type(value = Action.Verify.class, name = "verify"),
+    @JsonSubTypes.Type(Move.class)
 })
-public sealed interface Action {
+public sealed interface Action
+        permits Action.Temporary,
+                Action.UpgradeControlPlane,
+                Action.UpdateAddon,
+                Action.AdoptAddon,
+                Action.RollNodegroup,
+                Action.SetUpdateConfig,
+                Action.RestartWorkload,
+                Action.AwaitNodes,
+                Action.Handoff,
+                Action.RunHook,
+                Action.Verify,
+                Action.RollBackControlPlane,
+                Action.EnableExtendedSupport,
+                Move {
     <R> R accept(Visitor<R> visitor);
 
     /** The version that the action brings something to, if it moves one. */
@@ -86,10 +101,23 @@ public sealed interface Action {
         R rollBackControlPlane(RollBackControlPlane action);
 
         R enableExtendedSupport(EnableExtendedSupport action);
+
+        R move(Move action);
     }
 
     /** One end of a {@link Bracket}. */
-    sealed interface Temporary extends Action {
+    sealed interface Temporary extends Action
+            permits ScaleNodegroup,
+                    ScaleWorkload,
+                    SetFailurePolicy,
+                    SetInstanceType,
+                    ReserveCapacity,
+                    ReleaseCapacity,
+                    Move.SetCanary,
+                    Move.SetPace,
+                    Move.SetCordon,
+                    Move.SetFrozen,
+                    Move.SetScalingGroup {
         /** What it sets. Both ends of a bracket give the same. */
         String subject();
     }
@@ -217,7 +245,7 @@ public sealed interface Action {
 
         @Override
         public Optional<Goal> aim() {
-            return Optional.of(goal.bare());
+            return goal instanceof Goal.Condition ? Optional.empty() : Optional.of(goal.bare());
         }
     }
 

@@ -12,7 +12,9 @@ public record Consent(Kind kind, String name) {
         /** Named {@code ADDON:PATH}: lose a setting that adoption cannot carry over. */
         ACCEPT_LOSS,
         /** Named {@code NAMESPACE/NAME}: restart a workload in spite of its {@link Origin.Hazard}s. */
-        ALLOW_RESTART
+        ALLOW_RESTART,
+        /** Named {@code NAMESPACE/NAME}: evict a bare pod, or pods with emptyDir data. */
+        ALLOW_EVICTION
     }
 
     /** As the user types it. */

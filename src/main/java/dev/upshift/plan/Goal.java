@@ -3,8 +3,10 @@ package dev.upshift.plan;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Siting;
 
 /** A state that the world can show. It is met at or beyond its version, and by a node set that has no nodes. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -12,7 +14,10 @@ import dev.upshift.model.kube.NodeSet;
     @JsonSubTypes.Type(value = Goal.ControlPlaneAt.class, name = "control-plane"),
     @JsonSubTypes.Type(value = Goal.KubeletsAt.class, name = "kubelets"),
     @JsonSubTypes.Type(value = Goal.AddonAt.class, name = "addon"),
-    @JsonSubTypes.Type(value = Goal.Back.class, name = "back")
+    @JsonSubTypes.Type(value = Goal.Back.class, name = "back"),
+    @JsonSubTypes.Type(value = Goal.Sited.class, name = "sited"),
+    @JsonSubTypes.Type(value = Goal.Vacated.class, name = "vacated"),
+    @JsonSubTypes.Type(value = Goal.Deleted.class, name = "deleted")
 })
 public sealed interface Goal {
     /** The thing and its version, whichever way it is to be reached. */
@@ -52,6 +57,33 @@ public sealed interface Goal {
         @Override
         public String toString() {
             return "add-on " + name + " at " + version;
+        }
+    }
+
+    /** What a handoff can ask for that is no version of the control plane, of nodes or of an add-on. */
+    sealed interface Condition extends Goal {}
+
+    /** The pod template has the edit; and so have the pods, where no rollout would replace them. */
+    record Sited(ObjectRef workload, Siting siting) implements Condition {
+        @Override
+        public String toString() {
+            return workload + " " + siting;
+        }
+    }
+
+    /** No pod of this controller, or not this bare pod, is on the profile. */
+    record Vacated(String profile, ObjectRef tenant) implements Condition {
+        @Override
+        public String toString() {
+            return tenant + " off Fargate profile " + profile;
+        }
+    }
+
+    /** Of a node group or a Fargate profile. */
+    record Deleted(ObjectRef resource) implements Condition {
+        @Override
+        public String toString() {
+            return "the deletion of " + resource;
         }
     }
 }

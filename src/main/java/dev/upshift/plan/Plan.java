@@ -3,6 +3,7 @@ package dev.upshift.plan;
 import dev.upshift.model.Baseline;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.Unread;
 import dev.upshift.model.settings.RunSettings;
@@ -38,7 +39,11 @@ public record Plan(
     public enum Operation {
         UPGRADE,
         ADDONS,
-        ROLLBACK
+        ROLLBACK,
+        LEAVE_FARGATE,
+        RETURN_TO_FARGATE,
+        RETIRE_NODEGROUP,
+        REPLACE_NODEGROUP
     }
 
     public Direction direction() {
@@ -81,7 +86,25 @@ public record Plan(
             case UPGRADE -> "upgrade " + origin.clusterName() + " from " + origin.version() + " to " + to;
             case ROLLBACK -> "roll " + origin.clusterName() + " back from " + origin.version() + " to " + to;
             case ADDONS -> "update the add-ons of " + origin.clusterName() + " at " + to;
+            case LEAVE_FARGATE -> "move pods of " + origin.clusterName() + " off Fargate";
+            case RETURN_TO_FARGATE -> "move pods of " + origin.clusterName() + " back to Fargate";
+            case RETIRE_NODEGROUP -> "retire " + drained() + " of " + origin.clusterName();
+            case REPLACE_NODEGROUP -> "replace " + drained() + " of " + origin.clusterName();
         };
+    }
+
+    private String drained() {
+        return actions(Move.DrainNodes.class)
+                .map(drain -> drain.pool().toString())
+                .findFirst()
+                .orElse("a node group");
+    }
+
+    /** The step that deletes this node group or Fargate profile, or has its owner do so. */
+    public Optional<Step> deletionOf(ObjectRef resource) {
+        return steps.stream()
+                .filter(step -> step.deletes().equals(Optional.of(resource)))
+                .findFirst();
     }
 
     public Plan withFindings(List<Finding> replacement) {

@@ -1,7 +1,11 @@
 package dev.upshift.plan;
 
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.NodeSet;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,4 +24,17 @@ public record Step(
         @Nullable String disrupts,
         Duration estimate,
         @Nullable String endsWayBack,
-        Action action) {}
+        Action action) {
+    /** The node group or Fargate profile that is gone after this step, whoever deletes it. */
+    public Optional<ObjectRef> deletes() {
+        if (action instanceof Move.DeleteNodegroup deletion) {
+            return Optional.of(NodeSet.nodegroup(deletion.name()).ref());
+        }
+        if (action instanceof Move.DeleteFargateProfile deletion) {
+            return Optional.of(FargateProfile.refOf(deletion.name()));
+        }
+        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.Deleted deleted
+                ? Optional.of(deleted.resource())
+                : Optional.empty();
+    }
+}

@@ -1,11 +1,16 @@
 package dev.upshift.policy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.Siting;
 import dev.upshift.store.Json;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An add-on's configuration values, which EKS keeps as a string of JSON or YAML. */
@@ -40,5 +45,29 @@ public final class AddonValues {
             parent = parent.get(key) instanceof ObjectNode child ? child : parent.putObject(key);
         }
         parent.set(keys.get(keys.size() - 1), setting.value());
+    }
+
+    /** Whether the annotations at this path keep the pods on EC2. */
+    public static boolean avoidFargate(@Nullable String values, String path) {
+        return Json.objectIn(values)
+                .map(tree -> tree.at(pointerTo(path)).path(Siting.ANNOTATION).asString(""))
+                .equals(Optional.of(Siting.EC2_VALUE));
+    }
+
+    /** The values with that annotation added to those at this path, or taken from them. */
+    public static String withPlatform(@Nullable String values, String path, Siting.Platform platform) {
+        JsonNode present =
+                Json.objectIn(values).orElseGet(Json.MAPPER::createObjectNode).at(pointerTo(path));
+        ObjectNode annotations = present instanceof ObjectNode object ? object : Json.MAPPER.createObjectNode();
+        if (platform == Siting.Platform.EC2) {
+            annotations.put(Siting.ANNOTATION, Siting.EC2_VALUE);
+        } else {
+            annotations.remove(Siting.ANNOTATION);
+        }
+        return requireNonNull(merge(values, List.of(new AddonSetting(path, annotations))));
+    }
+
+    private static String pointerTo(String path) {
+        return "/" + path.replace('.', '/');
     }
 }

@@ -1,4 +1,16 @@
 package dev.upshift.port;
 
 /** Everything that reaches one cluster. */
-public record Ports(EksPort eks, Ec2Port ec2, KubePort kube, LeasePort lease, BackupPort backups, Clock clock) {}
+public record Ports(
+        EksPort eks,
+        Ec2Port ec2,
+        KubePort kube,
+        LeasePort lease,
+        BackupPort backups,
+        Clock clock,
+        ComputePort compute,
+        WorkloadPort workloads) {
+    public Ports with(Clock other) {
+        return new Ports(eks, ec2, kube, lease, backups, other, compute, workloads);
+    }
+}

@@ -3,6 +3,7 @@ package dev.upshift.report;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import java.util.Objects;
 
 /** What an action does, as one short clean line in the imperative. */
@@ -118,5 +119,10 @@ public final class ActionTitles implements Action.Visitor<String> {
 
     private static String forced(boolean force) {
         return force ? ", with force" : "";
+    }
+
+    @Override
+    public String move(Move action) {
+        return action.accept(new MoveTitles());
     }
 }

@@ -9,6 +9,7 @@ import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
@@ -135,7 +136,7 @@ public final class ByHand implements Action.Visitor<List<String>> {
                 .lines();
     }
 
-    private static String shorthand(Nodegroup.Template template) {
+    static String shorthand(Nodegroup.Template template) {
         return "id=" + template.id() + ",version=" + template.version();
     }
 
@@ -216,5 +217,10 @@ public final class ByHand implements Action.Visitor<List<String>> {
         }
         settings.hooksAt(Hook.Moment.VERIFY).forEach(hook -> script.run(hook(hook)));
         return script.lines();
+    }
+
+    @Override
+    public List<String> move(Move action) {
+        return action.accept(new MovesByHand(script)).lines();
     }
 }

@@ -9,6 +9,7 @@ import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Cost;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
@@ -115,7 +116,11 @@ public final class PlanText {
         }
         Page body = page.section("Stages").table(table);
         if (plan.stages().size() > 1) {
-            body.gap().text("One apply does one stage, because each hop ends the way back from the one before.");
+            body.gap()
+                    .text(
+                            plan.to().equals(plan.origin().version())
+                                    ? "One apply does one stage, so that you can look before the way back ends."
+                                    : "One apply does one stage, because each hop ends the way back from the one before.");
         }
     }
 
@@ -139,6 +144,13 @@ public final class PlanText {
                                 count(steps, Action.ScaleNodegroup.class) + count(steps, Action.ScaleWorkload.class)),
                         Map.entry("Fargate restart", count(steps, Action.RestartWorkload.class)),
                         Map.entry("Auto Mode wait", count(steps, Action.AwaitNodes.class)),
+                        Map.entry("workload move", count(steps, Move.MoveWorkload.class)),
+                        Map.entry("new group", count(steps, Move.CreateNodegroup.class)),
+                        Map.entry("drain", count(steps, Move.DrainNodes.class)),
+                        Map.entry(
+                                "deletion",
+                                count(steps, Move.DeleteNodegroup.class)
+                                        + count(steps, Move.DeleteFargateProfile.class)),
                         Map.entry("handoff", count(steps, Action.Handoff.class)),
                         Map.entry("hook", count(steps, Action.RunHook.class)))
                 .filter(kind -> kind.getValue() > 0)
@@ -216,6 +228,7 @@ public final class PlanText {
             case FORCE_INSIGHTS -> "This hop goes ahead even if EKS's readiness insights report errors.";
             case ACCEPT_LOSS -> "Adopting the add-on discards this setting. The backup keeps a copy.";
             case ALLOW_RESTART -> "The restart may delete emptyDir data or exceed a disruption budget.";
+            case ALLOW_EVICTION -> "The drain ends this bare pod for good, or deletes this workload's emptyDir data.";
         };
     }
 }

@@ -122,7 +122,10 @@ final class Application {
             }
         }
         return new Outcome(
-                Outcome.Kind.FINISHED, "The plan is applied: the cluster is at " + plan.to() + ", and verified.");
+                Outcome.Kind.FINISHED,
+                plan.to().equals(plan.origin().version()) && plan.operation() != Plan.Operation.UPGRADE
+                        ? "The plan is applied, and the cluster is verified."
+                        : "The plan is applied: the cluster is at " + plan.to() + ", and verified.");
     }
 
     private Optional<Outcome> runStage(String stage, List<String> done) {

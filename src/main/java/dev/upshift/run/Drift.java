@@ -3,17 +3,21 @@ package dev.upshift.run;
 import static java.util.stream.Collectors.toMap;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.run.step.RollTemplates;
@@ -24,6 +28,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,11 +59,18 @@ final class Drift {
         drift.compareControlPlane();
         drift.compareGroups();
         drift.compareAddons();
+        // One plan for each profile is the way to leave several, and another's going takes no pod anywhere new.
+        boolean leavesFargate = plan.operation() == Plan.Operation.LEAVE_FARGATE;
         if (!world.mayDoWithout(Source.of(Source.Type.FARGATE_PROFILES))) {
+            List<String> present =
+                    now.fargateProfiles().stream().map(FargateProfile::name).toList();
             drift.compareNames(
                     "Fargate profile",
-                    plan.origin().fargateProfiles(),
-                    now.fargateProfiles().stream().map(FargateProfile::name).toList());
+                    FargateProfile::refOf,
+                    plan.origin().fargateProfiles().stream()
+                            .filter(name -> !leavesFargate || present.contains(name))
+                            .toList(),
+                    present);
         }
         if (!drift.changes.isEmpty()) {
             throw StalePlan.because(drift.changes);
@@ -90,15 +104,27 @@ final class Drift {
     private void compareGroups() {
         compareNames(
                 "Node group",
+                name -> NodeSet.nodegroup(name).ref(),
                 origin.nodegroups().stream().map(Origin.Group::name).toList(),
                 now.nodegroups().stream().map(Nodegroup::name).toList());
         for (Origin.Group planned : origin.nodegroups()) {
-            now.nodegroup(planned.name()).ifPresent(group -> {
+            now.nodegroup(planned.name()).filter(group -> !isOnItsWayOut(group)).ifPresent(group -> {
                 compareVersion(planned, group);
                 compareSizes(planned, group);
                 compareTemplate(planned, group);
             });
         }
+    }
+
+    /** Its sizes are then frozen by us, or set to zero by EKS. */
+    private boolean isOnItsWayOut(Nodegroup group) {
+        Nodegroup.Scaling size = group.scaling();
+        boolean frozen = size.min() == size.desired()
+                && size.max() == Math.max(1, size.desired())
+                && plan.actions(Move.SetFrozen.class)
+                        .anyMatch(freeze -> freeze.nodegroup().equals(group.name()));
+        return plan.deletionOf(group.ref()).isPresent()
+                && (frozen || group.status() == Status.DELETING || group.status() == Status.DELETE_FAILED);
     }
 
     private void compareVersion(Origin.Group planned, Nodegroup group) {
@@ -208,12 +234,17 @@ final class Drift {
                         : Stream.empty());
     }
 
-    private void compareNames(String kind, List<String> planned, List<String> present) {
+    private void compareNames(
+            String kind, Function<String, ObjectRef> refOf, List<String> planned, List<String> present) {
+        Set<ObjectRef> created = plan.actions(Move.CreateNodegroup.class)
+                .map(creation -> NodeSet.nodegroup(creation.name()).ref())
+                .collect(Collectors.toSet());
         planned.stream()
-                .filter(name -> !present.contains(name))
+                .filter(name -> !present.contains(name)
+                        && plan.deletionOf(refOf.apply(name)).isEmpty())
                 .forEach(name -> changes.add(kind + " " + name + " is gone."));
         present.stream()
-                .filter(name -> !planned.contains(name))
+                .filter(name -> !planned.contains(name) && !created.contains(refOf.apply(name)))
                 .forEach(name -> changes.add(kind + " " + name + " is new."));
     }
 }

@@ -3,6 +3,7 @@ package dev.upshift.run;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
@@ -44,7 +45,10 @@ final class Route {
     }
 
     private boolean isUndone(Step step) {
-        if (step.action().aim().isEmpty()) {
+        // A deploy can undo a move, and nothing can undo a drain.
+        if (step.action() instanceof Move
+                ? !(step.action() instanceof Move.MoveWorkload)
+                : step.action().aim().isEmpty()) {
             return false;
         }
         StepState state = session.handlerOf(step).observe();

@@ -4,6 +4,7 @@ import dev.upshift.check.Phrases;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.Clock;
@@ -79,7 +80,7 @@ final class StepLoop {
     /** For a message about a run that ends early. */
     String whatStillRuns() {
         List<Step> running = board.inState(StepState.Running.class).stream()
-                .filter(step -> step.action().aim().isPresent())
+                .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof Move))
                 .toList();
         return running.isEmpty() ? "" : " Still running, without Upshift: " + idsOf(running) + ".";
     }

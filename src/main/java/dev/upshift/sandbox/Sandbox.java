@@ -84,7 +84,15 @@ public final class Sandbox implements Clock {
     }
 
     public Ports ports() {
-        return new Ports(model.eks(), model.ec2(), fleet.kube(), fleet.lease(), fleet.backups(), this);
+        return new Ports(
+                model.eks(),
+                model.ec2(),
+                fleet.kube(),
+                fleet.lease(),
+                fleet.backups(),
+                this,
+                model.compute(),
+                fleet.workloads());
     }
 
     public State save() {

@@ -80,8 +80,7 @@ public final class SandboxDirectory implements AutoCloseable {
     }
 
     public Ports ports() {
-        Ports ports = sandbox.ports();
-        return new Ports(ports.eks(), ports.ec2(), ports.kube(), ports.lease(), ports.backups(), new SavingClock());
+        return sandbox.ports().with(new SavingClock());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.Image;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.Ignore;
@@ -45,6 +46,8 @@ public final class SettingsFile {
     private static final String ID_DESCRIPTION = "at most 63 letters, digits, dots, hyphens and underscores";
     private static final Pattern AMI = Pattern.compile("ami-[0-9a-z]+");
 
+    private static final Pattern IMAGE = Pattern.compile("[\\w][\\w.:/@-]*");
+
     private SettingsFile() {}
 
     /** The explicit file, or else {@value #NAME} in the working directory, or else the defaults. */
@@ -64,8 +67,17 @@ public final class SettingsFile {
     }
 
     private static Settings settings(YamlValue root) {
-        YamlFields fields =
-                root.fields("addons", "nodegroups", "owners", "limits", "timeouts", "healthUrls", "hooks", "ignores");
+        YamlFields fields = root.fields(
+                "addons",
+                "nodegroups",
+                "owners",
+                "limits",
+                "timeouts",
+                "healthUrls",
+                "hooks",
+                "ignores",
+                "canary",
+                "scalingGroups");
         Set<String> hookNames = new HashSet<>();
         return new Settings(
                 fields.optional("addons").map(SettingsFile::addons).orElse(Settings.DEFAULTS.addons()),
@@ -76,7 +88,23 @@ public final class SettingsFile {
                         byConstant(fields, "timeouts", Timeout.class, YamlValue::duration),
                         fields.list("healthUrls", SettingsFile::healthUrl),
                         fields.list("hooks", hook -> hook(hook, hookNames)),
-                        fields.list("ignores", SettingsFile::ignore)));
+                        fields.list("ignores", SettingsFile::ignore)),
+                moves(fields));
+    }
+
+    private static Settings.Moves moves(YamlFields root) {
+        Optional<YamlFields> canary = root.optional("canary").map(value -> value.fields("image", "dnsImage"));
+        Function<String, Optional<Image>> image = key -> canary.flatMap(fields -> fields.optional(key))
+                .map(value -> new Image(value.matching(IMAGE, "an image, such as registry.example.com/pause:3.9")));
+        return new Settings.Moves(
+                image.apply("image").orElse(Settings.Moves.DEFAULTS.canaryImage()),
+                image.apply("dnsImage").orElse(Settings.Moves.DEFAULTS.dnsImage()),
+                root.map(
+                        "scalingGroups",
+                        YamlValue::text,
+                        group -> group.fields("launchTemplateVersions")
+                                .map("launchTemplateVersions", version -> version.parsed(KubeVersion::parse), number ->
+                                        (long) number.integer(1, Integer.MAX_VALUE))));
     }
 
     private static Settings.Addons addons(YamlValue value) {

@@ -89,6 +89,7 @@ addons:
       properties:
         corefile: {type: string}
         replicaCount: {type: integer}
+        podAnnotations: {type: object}
         resources: {type: object}
         tolerations: {type: array}
         nodeSelector: {type: object}

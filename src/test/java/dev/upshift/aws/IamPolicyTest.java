@@ -9,10 +9,13 @@ import dev.upshift.model.aws.QuotaClass;
 import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -30,6 +33,8 @@ class IamPolicyTest extends WithFront {
             TOKEN,
             new Nodegroup.Scaling(0, 1, 0),
             new Reservation.Request("m5.large", "eu-west-1a", 1, Reservation.PROBE, CannedAws.NOON),
+            new CannedAws().nodegroup("general").orElseThrow(),
+            new CannedCompute().groupDetail("general").orElseThrow(),
             UpdateSubject.CLUSTER,
             UpdateConfig.EKS_DEFAULT,
             new AmiType("AL2023_x86_64_STANDARD"),
@@ -50,11 +55,17 @@ class IamPolicyTest extends WithFront {
     void thePolicyForApplyingHasExactlyTheActionsOfTheChanges() {
         calls().filter(IamPolicyTest::onlyApplyMakes).forEach(call -> call.make(SAMPLES));
 
-        assertThat(actionsUnder("IAM for applying")).containsExactlyInAnyOrderElementsOf(front.actions());
+        Set<String> actions = new TreeSet<>(front.actions());
+        actionsUnder("IAM for reading").forEach(actions::remove);
+        assertThat(actionsUnder("IAM for applying")).containsExactlyInAnyOrderElementsOf(actions);
     }
 
     private Stream<PortCall> calls() {
-        return Stream.concat(PortCall.allOf(EksPort.class, eks), PortCall.allOf(Ec2Port.class, ec2));
+        return Stream.of(
+                        PortCall.allOf(EksPort.class, eks),
+                        PortCall.allOf(Ec2Port.class, ec2),
+                        PortCall.allOf(ComputePort.class, session.compute()))
+                .flatMap(Function.identity());
     }
 
     private static boolean onlyApplyMakes(PortCall call) {

@@ -32,6 +32,9 @@ record PortCall(Object port, Method method) {
     }
 
     private Object sample(Class<?> type, List<Object> samples) {
+        if (type == int.class || type == long.class) {
+            return 1;
+        }
         return type == boolean.class
                 ? false
                 : samples.stream()

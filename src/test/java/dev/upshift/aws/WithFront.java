@@ -19,7 +19,8 @@ abstract class WithFront {
     static final RequestToken TOKEN = new RequestToken("step-1-attempt-0");
 
     final CannedAws model = new CannedAws();
-    final AwsFront front = AwsFront.start(model, model, () -> CannedAws.API_SERVER);
+    final CannedCompute computeModel = new CannedCompute();
+    final AwsFront front = AwsFront.start(model, model, computeModel, () -> CannedAws.API_SERVER);
     final Faults faults = front.faults();
     final AwsSession session = FrontSessions.open(front);
     final EksPort eks = session.eks();

@@ -8,6 +8,7 @@ import com.networknt.schema.SpecificationVersion;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.manifest.Samples;
+import dev.upshift.model.Finding;
 import dev.upshift.sandbox.Scenario;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import dev.upshift.store.Json;
@@ -142,7 +143,7 @@ class ReportsTest {
         try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 String source = Files.readString(file);
-                if (source.contains("import Finding;")) {
+                if (source.contains("import " + Finding.class.getName() + ";")) {
                     assertThat(id.matcher(source)
                                     .results()
                                     .map(found -> requireNonNullElse(found.group(1), found.group(2))))

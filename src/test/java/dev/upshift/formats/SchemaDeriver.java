@@ -23,6 +23,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -142,7 +143,7 @@ final class SchemaDeriver {
         String tag = type.getAnnotation(JsonTypeInfo.class).property();
         schema.withArrayProperty("required").add(tag);
         schema.withObjectProperty("properties").putObject(tag).put("type", "string");
-        for (JsonSubTypes.Type variant : type.getAnnotation(JsonSubTypes.class).value()) {
+        for (JsonSubTypes.Type variant : variantsOf(type).toList()) {
             String name = variant.name().isEmpty()
                     ? variant.value().getAnnotation(JsonTypeName.class).value()
                     : variant.name();
@@ -150,6 +151,12 @@ final class SchemaDeriver {
             branch.putObject("if").putObject("properties").putObject(tag).put("const", name);
             branch.set("then", referenceTo(variant.value()));
         }
+    }
+
+    /** A family of variants lists its own. */
+    private static Stream<JsonSubTypes.Type> variantsOf(Class<?> type) {
+        return Arrays.stream(type.getAnnotation(JsonSubTypes.class).value())
+                .flatMap(variant -> variant.value().isInterface() ? variantsOf(variant.value()) : Stream.of(variant));
     }
 
     private static ObjectNode described(JsonNode before) {

@@ -366,7 +366,8 @@ abstract class KubeContract {
                 new Resources(7910, 30L << 30, 1),
                 58,
                 "Amazon Linux 2023",
-                "containerd://1.7.27");
+                "containerd://1.7.27",
+                null);
     }
 
     private static void assertFails(PortException.Kind kind, Runnable call) {

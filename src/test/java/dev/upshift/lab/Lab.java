@@ -11,6 +11,7 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import dev.upshift.sandbox.eks.EksModel;
 import dev.upshift.sandbox.spec.Blueprint;
@@ -55,6 +56,7 @@ final class Lab implements AutoCloseable {
             front = keep(AwsFront.start(
                     model.eks(),
                     model.ec2(),
+                    model.compute(),
                     () -> new ClusterAccess.Endpoint(
                             controlPlane.endpoint(), controlPlane.authority().data())));
             controlPlane.webhooks().reviewTokensWith(front.tokenReviews()::answer);
@@ -83,6 +85,17 @@ final class Lab implements AutoCloseable {
         for (String document : PermissionsPage.block(heading, "yaml").split("(?m)^---$")) {
             controlPlane.api().create(Yaml.object(document));
         }
+    }
+
+    /** Gives the tool's identity the manual's roles, and no others. */
+    void grantAsTheManualSays() {
+        front.tokenReviews().groups("upshift-read", "upshift-apply");
+        List.of("RBAC for reading", "RBAC for Helm releases", "RBAC for applying", "RBAC for moving workloads")
+                .forEach(this::grant);
+    }
+
+    ComputePort compute() {
+        return model.compute();
     }
 
     AwsFront aws() {

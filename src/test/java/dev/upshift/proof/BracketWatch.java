@@ -56,6 +56,7 @@ final class BracketWatch {
 
     /** A group may end larger than it was, for the sake of a volume's zone. */
     void checkAllUndone() {
+        originalSizes.keySet().retainAll(world.ports().eks().nodegroupNames());
         originalSizes.forEach((group, original) -> {
             Nodegroup.Scaling now = world.group(group).scaling();
             if (now.min() != original.min() || now.desired() < original.desired()) {

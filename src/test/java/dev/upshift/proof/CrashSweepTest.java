@@ -1,7 +1,6 @@
 package dev.upshift.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
@@ -11,7 +10,6 @@ import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.PlanOptions;
 import dev.upshift.port.Ports;
-import dev.upshift.run.Outcome;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.BudgetSpec;
@@ -27,7 +25,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -35,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Kills a run before and after each of its changes in turn, the lock's renewals among them, and resumes elsewhere. */
+/** The {@link CrashSweep} over upgrades and rollbacks. */
 class CrashSweepTest {
     private static final String AMI = "ami-0133";
 
@@ -150,26 +147,7 @@ class CrashSweepTest {
         return sweep(() -> Sandbox.of(spec), ports -> Trial.plan(ports, to, settings));
     }
 
-    /** Gives the calls that runs were killed at. */
     private Set<String> sweep(Supplier<Sandbox> cluster, Function<Ports, Plan> planner) {
-        Trial undisturbed = new Trial(cluster.get(), List.of(), planner, folder.resolve("undisturbed"));
-        KillSwitch counter = KillSwitch.never();
-        assertThat(undisturbed.applyAll(counter).kind()).isEqualTo(Outcome.Kind.FINISHED);
-        List<Object> expected = undisturbed.endState();
-
-        Set<String> killedAt = new TreeSet<>();
-        for (int moment = 0; moment < counter.momentsPassed(); moment++) {
-            Trial trial = new Trial(
-                    cluster.get(), List.of(), ports -> undisturbed.saved().plan(), folder.resolve("at-" + moment));
-            KillSwitch kill = new KillSwitch(moment);
-            assertThatThrownBy(() -> trial.applyAll(kill)).isInstanceOf(KillSwitch.Killed.class);
-            String where = kill.killedAt().orElseThrow();
-
-            assertThat(trial.applyAll().kind()).as(where).isEqualTo(Outcome.Kind.FINISHED);
-            assertThat(trial.monitor.breachesAtRest()).as(where).isEmpty();
-            assertThat(trial.endState()).as(where).isEqualTo(expected);
-            killedAt.add(where.replaceAll("(?s)^\\w+ (\\w+).*", "$1"));
-        }
-        return killedAt;
+        return new CrashSweep(folder).of(cluster, planner);
     }
 }

@@ -3,11 +3,13 @@ package dev.upshift.proof;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.Changes;
 import dev.upshift.port.Clock;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.Ports;
+import dev.upshift.port.WorkloadPort;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -59,7 +61,9 @@ interface Interceptor {
                 wrap(KubePort.class, ports.kube()),
                 wrap(LeasePort.class, ports.lease()),
                 wrap(BackupPort.class, ports.backups()),
-                wrap(Clock.class, ports.clock()));
+                wrap(Clock.class, ports.clock()),
+                wrap(ComputePort.class, ports.compute()),
+                wrap(WorkloadPort.class, ports.workloads()));
     }
 
     private <T> T wrap(Class<T> type, T port) {

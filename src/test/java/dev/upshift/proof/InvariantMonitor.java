@@ -11,11 +11,13 @@ import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Consent;
 import dev.upshift.port.BackupPort;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
+import dev.upshift.port.WorkloadPort;
 import dev.upshift.proof.Breach.Kind;
 import dev.upshift.proof.Interceptor.Call;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +45,11 @@ final class InvariantMonitor {
     private final List<String> backups = new ArrayList<>();
     private final Set<ObjectRef> budgetsOnceMet = new HashSet<>();
     private final BracketWatch brackets;
+    private final MoveWatch moves;
     private @Nullable Interceptor lockHolder;
     private boolean outageAllowed;
     private boolean goesBack;
+    private boolean drains;
 
     InvariantMonitor(Ports ports, List<Consent> consents) {
         this.ports = ports;
@@ -53,6 +58,7 @@ final class InvariantMonitor {
         this.versions = new VersionWatch(world, breaches::add);
         this.changes = new ChangeLog(world, breaches::add);
         this.brackets = new BracketWatch(world, breaches::add);
+        this.moves = new MoveWatch(world, breaches::add, consents);
         world.groups().forEach(group -> originalConfigs.put(group.name(), group.updateConfig()));
         lookAround();
     }
@@ -61,6 +67,11 @@ final class InvariantMonitor {
     void allow(boolean outage, boolean rollback) {
         outageAllowed = outage;
         goesBack = rollback;
+    }
+
+    /** The user asked for nodes to be drained by Upshift itself. */
+    void allowDrains() {
+        drains = true;
     }
 
     /** The ports of one process. */
@@ -83,6 +94,8 @@ final class InvariantMonitor {
         lookAround();
         versions.checkAddonsCaughtUp("the end");
         brackets.checkAllUndone();
+        moves.checkAllUndone();
+        originalConfigs.keySet().retainAll(world.ports().eks().nodegroupNames());
         originalConfigs.forEach((group, original) -> {
             if (!world.group(group).updateConfig().equals(original)) {
                 report(Kind.BRACKET, "the update config of " + group + " was never put back");
@@ -112,9 +125,11 @@ final class InvariantMonitor {
         if (!run.equals(lockHolder)) {
             report(Kind.NOT_THE_HOLDER, call.name() + " without the lock");
         }
-        String change = judge(call);
+        Optional<String> change = call.isTo(ComputePort.class) || call.isTo(WorkloadPort.class)
+                ? moves.judge(call)
+                : Optional.of(judge(call));
         Object result = call.proceed();
-        changes.record(change, result == null ? new Object() : result);
+        change.ifPresent(name -> changes.record(name, result == null ? new Object() : result));
         if (call.isTo(BackupPort.class)) {
             backups.add(call.argument(1, String.class));
         }
@@ -136,13 +151,23 @@ final class InvariantMonitor {
             case "create" -> "back up " + call.argument(0, String.class);
             case "enableExtendedSupport" -> "extend support";
             case "scaleNodegroup", "cordon", "deletePods", "setFailsClosed" -> {
-                if (!outageAllowed) {
+                if (!outageAllowed && !(drains && isPartOfDrain(call))) {
                     report(Kind.NO_CONSENT, call.name() + " with no consent to an outage");
                 }
                 yield brackets.judge(call);
             }
             default -> brackets.judge(call);
         };
+    }
+
+    /** A drain may cordon, and set a group's limits, but never its size. */
+    private boolean isPartOfDrain(Call call) {
+        return call.name().equals("cordon")
+                || (call.name().equals("scaleNodegroup")
+                        && call.argument(1, Nodegroup.Scaling.class).desired()
+                                == world.group(call.argument(0, String.class))
+                                        .scaling()
+                                        .desired());
     }
 
     private String hop(KubeVersion to, boolean force) {

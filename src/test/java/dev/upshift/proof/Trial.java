@@ -20,6 +20,7 @@ import dev.upshift.observe.SymptomReader;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
@@ -72,6 +73,7 @@ final class Trial {
         saved = PlanFile.seal(planner.apply(sandbox.ports()));
         monitor = new InvariantMonitor(sandbox.ports(), consents);
         monitor.allow(saved.plan().goesOffline(), saved.plan().operation() == Plan.Operation.ROLLBACK);
+        saved.plan().actions(Move.DrainNodes.class).forEach(drain -> monitor.allowDrains());
     }
 
     static Premises premises(Settings settings) {
@@ -79,7 +81,7 @@ final class Trial {
     }
 
     static Planning planning(Ports ports, Settings settings, Consent... consents) {
-        Snapshot snapshot = new Observer(new World(ports).ports(), new Target.SandboxDir("/sandbox")).snapshot();
+        Snapshot snapshot = new Observer(new World(ports).ports(), new Target.SandboxDir("/sandbox")).wholeSnapshot();
         return new Planning(premises(settings), snapshot, List.of(consents));
     }
 
@@ -213,6 +215,8 @@ final class Trial {
                         .sorted()
                         .toList(),
                 ports.kube().workloads(),
+                ports.workloads().cronJobs(),
+                ports.eks().fargateProfiles(),
                 Stream.concat(Stream.of(UpdateSubject.CLUSTER), subjects)
                         .map(subject -> world.updates(subject).size())
                         .toList(),

@@ -24,7 +24,10 @@ public final class BudgetNeverAllows implements Rule {
         String terms = budget.maxUnavailable() == null
                 ? "minAvailable " + budget.minAvailable() + " of " + budget.expectedPods() + " pods"
                 : "maxUnavailable " + budget.maxUnavailable();
-        String force = roll.nodes().compute() == Compute.MANAGED && !roll.handedOff() && !roll.consented()
+        String force = roll.nodes().compute() == Compute.MANAGED
+                        && !roll.handedOff()
+                        && !roll.byOurDrain()
+                        && !roll.consented()
                 ? " To have the pods deleted in spite of it, plan with --force-nodegroup "
                         + roll.nodes().name() + "."
                 : "";

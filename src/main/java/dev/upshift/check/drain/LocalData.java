@@ -4,25 +4,20 @@ import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
-import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.VolumeClaim;
+import dev.upshift.policy.Drains;
 import dev.upshift.policy.Placement;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Data that stays behind on a node. EKS and Karpenter drain without asking, so this is what the plan discloses. */
 public final class LocalData implements Rule {
     private static final String EMPTY_DIR = "empty-dir";
     private static final String LOCAL_VOLUME = "local-volume";
-
-    /** Scratch space of EKS's own add-ons and of injected proxies. */
-    private static final Pattern SCRATCH =
-            Pattern.compile("(istio|linkerd)-.*|(workload|credential)-(socket|certs)|socket-dir|plugin-dir");
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
@@ -57,23 +52,15 @@ public final class LocalData implements Rule {
         Stream<Finding> scratch = Evictees.judge(
                 roll,
                 evidence,
-                pod -> !emptyDirsOf(pod).isEmpty(),
+                pod -> !Drains.dataVolumesOf(pod).isEmpty(),
                 (owner, pods) -> Finding.warning(EMPTY_DIR)
                         .about(owner)
                         .saying(
                                 "%s loses the data in emptyDir %s when it is evicted."
                                         .formatted(
-                                                Evictees.describe(owner, pods), Phrases.some(emptyDirsOf(pods.get(0)))),
+                                                Evictees.describe(owner, pods),
+                                                Phrases.some(Drains.dataVolumesOf(pods.get(0)))),
                                 "Copy what must stay. If it is scratch space, annotate the pods cluster-autoscaler.kubernetes.io/safe-to-evict=true."));
         return Stream.of(stranded, onHost, scratch).flatMap(Function.identity());
-    }
-
-    private static List<String> emptyDirsOf(Pod pod) {
-        return pod.spec().has(PodSpec.Mark.SAFE_TO_EVICT)
-                        || DefaultAddon.COREDNS.workload().equals(pod.controller())
-                ? List.of()
-                : pod.spec().emptyDirs().stream()
-                        .filter(volume -> !SCRATCH.matcher(volume).matches())
-                        .toList();
     }
 }

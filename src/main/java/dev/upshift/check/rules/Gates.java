@@ -12,6 +12,7 @@ import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rollback.RollbackReadiness;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Inventory;
@@ -20,12 +21,14 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -51,6 +54,9 @@ public final class Gates {
     }
 
     public static boolean guards(Step step) {
+        if (step.action() instanceof Move move) {
+            return MoveGates.guards(move);
+        }
         boolean changesNodesOrControlPlane = step.action()
                 .aim()
                 .filter(goal -> !(goal instanceof Goal.AddonAt))
@@ -102,6 +108,10 @@ public final class Gates {
         List<Finding> found = new ArrayList<>();
         for (Step step : steps) {
             found.addAll(judge(step, soFar, evidence));
+            plan.origin().nodegroups().stream()
+                    .map(group -> NodeSet.nodegroup(group.name()))
+                    .filter(group -> step.deletes().equals(Optional.of(group.ref())))
+                    .forEach(gone -> kubelets.put(gone, plan.to()));
             Goal goal = step.action().aim().orElse(null);
             if (goal instanceof Goal.KubeletsAt moved) {
                 kubelets.put(moved.nodes(), moved.version());
@@ -111,10 +121,23 @@ public final class Gates {
                 addons.put(moved.name(), moved.version());
             }
         }
-        return Rules.distinct(found.stream().map(finding -> finding.mayPass() ? finding.softened() : finding));
+        return Rules.distinct(found.stream()
+                .map(finding -> finding.mayPass() || isCuredByReplacing(finding) ? finding.softened() : finding));
+    }
+
+    /** EKS's insight about Amazon Linux 2 is refreshed before the hop, when the plan has replaced those groups. */
+    private boolean isCuredByReplacing(Finding finding) {
+        ObjectRef object = finding.object();
+        return object != null
+                && object.kind().equals("Insight")
+                && object.name().contains("Amazon Linux 2")
+                && plan.actions(Move.CreateNodegroup.class).findAny().isPresent();
     }
 
     private List<Finding> judge(Step step, Provisions provisions, Evidence evidence) {
+        if (step.action() instanceof Move move) {
+            return new MoveGates(plan).judge(move, provisions, evidence);
+        }
         if (!guards(step) || emptiesGroup(step)) {
             return List.of();
         }

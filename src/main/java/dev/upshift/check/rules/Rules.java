@@ -105,6 +105,19 @@ public final class Rules {
             new PodsDoNotFit(),
             new SurgeDoesNotFit());
 
+    /** Those that apply when Upshift drains nodes itself. It checks the fit, and asks consent for losses, apart. */
+    private static final List<Rule> OF_OUR_DRAIN = List.of(
+            new AddonUnhealthy(),
+            new WorkloadUnhealthy(),
+            new BudgetNeverAllows(),
+            new PodUnderTwoBudgets(),
+            new BudgetNoRoom(),
+            new CrashingPodHoldsBudget(),
+            new LocalData(),
+            new ToleratesCordon(),
+            new LoneWebhook(),
+            new BriefOutage());
+
     private Rules() {}
 
     public static List<Finding> beforeHop(Hop hop, Evidence evidence) {
@@ -112,7 +125,8 @@ public final class Rules {
     }
 
     public static List<Finding> beforeRoll(Roll roll, Evidence evidence) {
-        return distinct(ALL.stream().flatMap(rule -> rule.beforeRoll(roll, evidence)));
+        return distinct(
+                (roll.byOurDrain() ? OF_OUR_DRAIN : ALL).stream().flatMap(rule -> rule.beforeRoll(roll, evidence)));
     }
 
     public static List<Finding> beforePlanning(Outlook outlook, Evidence evidence) {

@@ -33,12 +33,12 @@ public final class AmazonLinux2 implements Rule {
                         .anyMatch(node -> node.osImage().equals(OS_IMAGE)));
         return Stream.concat(
                 byType.stream()
-                        .map(
-                                set -> judge(
-                                        Severity.BLOCKER,
-                                        set,
-                                        last,
-                                        "EKS cannot change a group's AMI type: make an AL2023 or Bottlerocket group, and retire this one.")),
+                        .map(set -> judge(
+                                Severity.BLOCKER,
+                                set,
+                                last,
+                                "EKS cannot change a group's AMI type: use 'upshift plan replace-nodegroup', or plan the upgrade with --replace-nodegroup "
+                                        + set.name() + ".")),
                 byNodes.map(set ->
                         judge(Severity.WARNING, set, last, "Build their next image on AL2023 or Bottlerocket.")));
     }

@@ -11,6 +11,11 @@ public record Amount(int value, boolean percent) {
         return new Amount(Integer.parseInt(percent ? text.substring(0, text.length() - 1) : text), percent);
     }
 
+    /** As Kubernetes's JSON has it. */
+    public Object asIntOrString() {
+        return percent ? toString() : value;
+    }
+
     public int roundedUp(int total) {
         return percent ? (int) ((value * (long) total + 99) / 100) : value;
     }

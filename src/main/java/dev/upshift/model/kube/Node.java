@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 public record Node(
         String name,
@@ -18,7 +19,8 @@ public record Node(
         Resources allocatable,
         int maxPods,
         String osImage,
-        String containerRuntime) {
+        String containerRuntime,
+        @Nullable String instanceId) {
 
     public static final String NODEGROUP_LABEL = "eks.amazonaws.com/nodegroup";
     public static final String TEMPLATE_VERSION_LABEL = "eks.amazonaws.com/sourceLaunchTemplateVersion";
@@ -27,6 +29,11 @@ public record Node(
     /** A label on the nodes that a plan has cordoned. Only these are ever uncordoned. */
     public static final String CORDON_MARK = "upshift.dev/cordoned-by";
 
+    /** A label on the nodes that our drain has begun on. It says whether {@link #UNBALANCED_LABEL} is our doing. */
+    public static final String DRAIN_MARK = "upshift.dev/drain-excluded";
+
+    public static final String UNBALANCED_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
+    public static final String ARCHITECTURE_LABEL = "kubernetes.io/arch";
     public static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
     public static final String ZONE_LABEL = "topology.kubernetes.io/zone";
     public static final String INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
@@ -63,7 +70,24 @@ public record Node(
                 allocatable,
                 maxPods,
                 osImage,
-                containerRuntime);
+                containerRuntime,
+                instanceId);
+    }
+
+    public Node onInstance(String id) {
+        return new Node(
+                name,
+                kubelet,
+                ready,
+                cordoned,
+                createdAt,
+                labels,
+                taints,
+                allocatable,
+                maxPods,
+                osImage,
+                containerRuntime,
+                id);
     }
 
     public Optional<String> label(String key) {

@@ -60,4 +60,18 @@ public record Pod(
     public boolean isControlledBy(String kind) {
         return controller != null && controller.kind().equals(kind);
     }
+
+    /** It takes up room on its node: running, starting or still ending. */
+    public boolean isPresent() {
+        return phase != Phase.SUCCEEDED && phase != Phase.FAILED;
+    }
+
+    public boolean isServing() {
+        return ready && isActive();
+    }
+
+    public Pod with(Map<String, String> otherLabels, PodSpec otherSpec) {
+        return new Pod(
+                namespace, name, otherLabels, controller, node, phase, ready, terminating, waitingReason, otherSpec);
+    }
 }

@@ -35,7 +35,11 @@ public record PodSpec(
         WRITES_HOST_PATH,
         MOUNTS_RUNTIME_SOCKET,
         SELINUX_LABEL,
-        GIT_REPO_VOLUME
+        GIT_REPO_VOLUME,
+        /** It has the annotation that keeps it on EC2. */
+        AVOIDS_FARGATE,
+        /** It counts as Ready only once a load balancer has found it healthy. */
+        TARGET_HEALTH_GATE
     }
 
     public boolean has(Mark mark) {
@@ -45,6 +49,19 @@ public record PodSpec(
     public PodSpec withImages(List<Image> others) {
         return new PodSpec(
                 others, requests, nodeTerms, tolerations, antiAffinity, claims, emptyDirs, gracePeriodSeconds, marks);
+    }
+
+    public PodSpec withSiting(List<LabelSelector> otherTerms, List<Mark> otherMarks) {
+        return new PodSpec(
+                images,
+                requests,
+                otherTerms,
+                tolerations,
+                antiAffinity,
+                claims,
+                emptyDirs,
+                gracePeriodSeconds,
+                otherMarks);
     }
 
     public PodSpec withClaims(List<String> others) {

@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
 import org.jspecify.annotations.Nullable;
 
@@ -8,13 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone the zone that its volume is tied to, if any
  * @param node the host name of the node that holds its volume, if that is a local one
+ * @param shared several nodes can mount it at once
  */
 public record VolumeClaim(
         String namespace,
         String name,
         boolean bound,
         @Nullable String zone,
-        @Nullable String node) {
+        @Nullable String node,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean shared) {
+    public VolumeClaim(String namespace, String name, boolean bound, @Nullable String zone, @Nullable String node) {
+        this(namespace, name, bound, zone, node, false);
+    }
+
     public ObjectRef ref() {
         return ObjectRef.of("PersistentVolumeClaim", namespace, name);
     }

@@ -23,7 +23,9 @@ public record Workload(
         PodSpec template,
         Rollout rollout,
         Replicas replicas,
-        @Nullable String restartMark) {
+        @Nullable String restartMark,
+        @Nullable Siting leftFargate)
+        implements Templated {
 
     public static final String RESTART_MARK = "upshift.dev/restart";
 
@@ -66,6 +68,17 @@ public record Workload(
         DEADLINE_EXCEEDED
     }
 
+    /** How many pods a rolling update may take away, and add. */
+    public record Pace(Amount maxUnavailable, Amount maxSurge) {
+        /** Each new pod is Ready before an old one goes. */
+        public static final Pace SURGE_FIRST = new Pace(new Amount(0, false), new Amount(1, false));
+    }
+
+    public Pace pace() {
+        return new Pace(rollout.maxUnavailable(), rollout.maxSurge());
+    }
+
+    @Override
     public ObjectRef ref() {
         return ObjectRef.of(kind.apiName, namespace, name);
     }

@@ -4,5 +4,7 @@ package dev.upshift.model.settings;
 public enum Limit {
     NODEGROUPS,
     ADDONS,
-    RESTARTS
+    RESTARTS,
+    /** Nodes that Upshift's own drain empties at once. */
+    DRAINS
 }

@@ -4,15 +4,33 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.Image;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What shapes a plan, and in {@code run} what governs applying it. */
-public record Settings(Addons addons, Map<String, Group> nodegroups, List<Ownership> owners, RunSettings run) {
+public record Settings(
+        Addons addons, Map<String, Group> nodegroups, List<Ownership> owners, RunSettings run, Moves moves) {
     public static final Settings DEFAULTS =
             new Settings(new Addons(Builds.DEFAULT, Map.of()), Map.of(), List.of(), RunSettings.DEFAULTS);
+
+    public Settings(Addons addons, Map<String, Group> nodegroups, List<Ownership> owners, RunSettings run) {
+        this(addons, nodegroups, owners, run, Moves.DEFAULTS);
+    }
+
+    /**
+     * @param canaryImage runs for as long as it is left to, as a user other than root
+     * @param dnsImage has {@code sleep} and {@code nslookup}
+     * @param scalingGroups for each self-managed Auto Scaling group, its launch template version at each version
+     */
+    public record Moves(Image canaryImage, Image dnsImage, Map<String, Map<KubeVersion, Long>> scalingGroups) {
+        public static final Moves DEFAULTS = new Moves(
+                new Image("public.ecr.aws/eks-distro/kubernetes/pause:3.9"),
+                new Image("public.ecr.aws/docker/library/busybox:stable"),
+                Map.of());
+    }
 
     /** A pin names the build that an add-on ends at. */
     public record Addons(Builds builds, Map<String, Version> pins) {}

@@ -15,7 +15,11 @@ public enum Timeout {
     /** For a restarted workload to roll out. */
     ROLLOUT(30),
     /** For AWS to replace Auto Mode nodes. */
-    AUTO_MODE(720);
+    AUTO_MODE(720),
+    /** For Upshift's own drain to get any further, beyond the pods' grace periods. */
+    DRAIN(15),
+    /** For a workload that has moved to get its traffic. */
+    TRAFFIC(5);
 
     private final Duration byDefault;
 

@@ -56,7 +56,8 @@ final class Consents {
             case FORCE_NODEGROUP -> "node group that this plan rolls";
             case FORCE_INSIGHTS -> "hop that this plan makes";
             case ACCEPT_LOSS -> "setting that adoption would lose";
-            case ALLOW_RESTART -> "Fargate workload that this plan can restart";
+            case ALLOW_RESTART -> "workload that this plan can restart";
+            case ALLOW_EVICTION -> "bare pod, or workload with emptyDir data, on the nodes that this plan drains";
         };
     }
 }

@@ -8,6 +8,7 @@ import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Cost;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.time.Duration;
@@ -29,8 +30,15 @@ final class Costs {
         Survey survey = draft.survey();
         RunSettings settings = survey.settings().run();
         List<Step> steps = draft.steps();
+        Map<NodeSet, NodeSet> predecessors = new HashMap<>();
+        for (Step step : steps) {
+            if (step.action() instanceof Move.CreateNodegroup creation) {
+                predecessors.put(NodeSet.nodegroup(creation.name()), NodeSet.nodegroup(creation.like()));
+            }
+        }
         Map<NodeSet, Long> moves = steps.stream()
                 .flatMap(step -> nodesReplacedBy(step.action()).stream())
+                .map(set -> predecessors.getOrDefault(set, set))
                 .collect(Collectors.groupingBy(set -> set, Collectors.counting()));
         int replacements = survey.nodes().stream()
                 .mapToInt(nodes ->
@@ -87,17 +95,11 @@ final class Costs {
     }
 
     private static Optional<NodeSet> nodesReplacedBy(Action action) {
-        if (action instanceof Action.RollNodegroup roll) {
-            return Optional.of(NodeSet.nodegroup(roll.name()));
+        if (action instanceof Move.CreateNodegroup creation) {
+            return Optional.of(NodeSet.nodegroup(creation.name()));
         }
-        if (action instanceof Action.RestartWorkload restart) {
-            return Optional.of(NodeSet.fargate(restart.workload()));
-        }
-        if (action instanceof Action.AwaitNodes await) {
-            return Optional.of(await.nodes());
-        }
-        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.KubeletsAt goal
-                ? Optional.of(goal.nodes())
-                : Optional.empty();
+        return action.aim()
+                .flatMap(goal ->
+                        goal instanceof Goal.KubeletsAt kubelets ? Optional.of(kubelets.nodes()) : Optional.empty());
     }
 }

@@ -8,6 +8,8 @@ import dev.upshift.model.Names;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Strategy;
@@ -18,8 +20,11 @@ import dev.upshift.plan.StepId;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan in the making. Drafting goes on past a blocker, so that the user learns of them all at once. */
@@ -30,6 +35,7 @@ final class Draft {
     private final LocalDate today;
     private final Consents consents;
     private final List<Stage> stages = new ArrayList<>();
+    private final Set<Unread> alsoUnread = new LinkedHashSet<>();
     private final Map<String, Finding> findings = new LinkedHashMap<>();
 
     Draft(Catalog catalog, Survey survey, KubeVersion to, PlanInputs inputs) {
@@ -69,6 +75,11 @@ final class Draft {
         findings.putIfAbsent(finding.fingerprint(), finding);
     }
 
+    /** The plan would have used these parts of the surroundings, so it lists those that could not be read. */
+    void relyOn(Source.Type... types) {
+        alsoUnread.addAll(survey.surroundings().unreadOf(types));
+    }
+
     List<Step> steps() {
         return stages.stream().flatMap(stage -> stage.steps().stream()).toList();
     }
@@ -95,7 +106,7 @@ final class Draft {
                 consents.given(),
                 costs,
                 run.applyIgnores(List.copyOf(findings.values()), today),
-                snapshot.unread(),
+                Stream.concat(snapshot.unread().stream(), alsoUnread.stream()).toList(),
                 run,
                 Origins.of(survey),
                 Baseline.of(snapshot.kubernetes()));

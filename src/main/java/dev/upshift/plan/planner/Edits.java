@@ -2,16 +2,23 @@ package dev.upshift.plan.planner;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Siting;
+import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.NodeImage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The exact changes that a handoff asks of a thing's owner, a line each. */
 final class Edits {
@@ -76,6 +83,46 @@ final class Edits {
                 "In the source of " + workload.ref() + ", set under spec.template.metadata.annotations:",
                 "  upshift.dev/kubelet: \"" + to + "\"",
                 deliver(owner));
+    }
+
+    /** The lines that make an edit of a pod template last. */
+    static List<String> siting(Owner owner, Templated workload, Siting siting) {
+        String template = workload instanceof CronJob ? "spec.jobTemplate.spec.template" : "spec.template";
+        List<String> lines =
+                new ArrayList<>(List.of("In the source of " + workload.ref() + ", under " + template + ":"));
+        String annotation = "metadata.annotations  " + Siting.ANNOTATION + ": " + Siting.EC2_VALUE;
+        if (siting.platform() != null) {
+            lines.add((siting.platform() == Siting.Platform.EC2 ? "  add to " : "  remove from ") + annotation);
+        }
+        Optional.ofNullable(siting.unpin())
+                .ifPresent(label -> lines.add(
+                        "  remove from spec.nodeSelector or the node affinity  " + label.key() + ": " + label.value()));
+        Optional.ofNullable(siting.pin())
+                .ifPresent(label -> lines.add("  add to spec.nodeSelector  " + label.key() + ": " + label.value()));
+        lines.add(deliver(owner));
+        return lines;
+    }
+
+    /** Under the names that most charts give these values. */
+    static String helmValues(Siting siting) {
+        List<String> values = new ArrayList<>();
+        if (siting.platform() != null) {
+            String value = siting.platform() == Siting.Platform.EC2 ? Siting.EC2_VALUE : "null";
+            values.add("podAnnotations: {" + Siting.ANNOTATION + ": " + value + "}");
+        }
+        Map<String, String> selector = new TreeMap<>();
+        Optional.ofNullable(siting.unpin()).ifPresent(label -> selector.put(label.key(), "null"));
+        Optional.ofNullable(siting.pin()).ifPresent(label -> selector.put(label.key(), '"' + label.value() + '"'));
+        if (!selector.isEmpty()) {
+            values.add(selector.entrySet().stream()
+                    .map(entry -> entry.getKey() + ": " + entry.getValue())
+                    .collect(Collectors.joining(", ", "nodeSelector: {", "}")));
+        }
+        return Prose.all(values);
+    }
+
+    static List<String> deletion(Owner owner, ObjectRef resource) {
+        return List.of("Remove " + resource + " from its source.", deliver(owner));
     }
 
     /** Fields go by Terraform's names, which other tools' follow closely. */

@@ -16,6 +16,12 @@ final class Estimates {
     static final Duration PATCH = Duration.ofSeconds(10);
     static final Duration VERIFY = Duration.ofMinutes(1);
 
+    static final Duration CANARY = Duration.ofSeconds(30);
+    static final Duration DELETION = Duration.ofMinutes(5);
+
+    /** A new pod on a node that is there already, and its registration with a load balancer. */
+    private static final Duration POD = Duration.ofSeconds(30);
+
     private static final Duration HOOK = Duration.ofMinutes(1);
     private static final Duration EMPTY_ROLL = Duration.ofMinutes(1);
     /** Launching the first new nodes, and shrinking back at the end. */
@@ -39,6 +45,14 @@ final class Estimates {
 
     static Duration replacement(int nodes) {
         return roll(nodes, OTHER_NODES_AT_ONCE.roundedUp(nodes));
+    }
+
+    static Duration move(int pods) {
+        return PATCH.plus(POD.multipliedBy(pods));
+    }
+
+    static Duration drain(int nodes, int atOnce) {
+        return PATCH.plus(POD.multipliedBy(3L * batches(nodes, atOnce)));
     }
 
     static Duration restart(int pods, int atOnce) {

@@ -6,6 +6,7 @@ import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
 import dev.upshift.model.UpshiftException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,6 +19,19 @@ final class Evidence {
                 .filter(unread ->
                         unread.source().type().isEssential() || unread.source().type() == Source.Type.ADDON_BUILDS)
                 .toList();
+        requireNone(missing);
+    }
+
+    /** Pods cannot be moved on a guess at who makes them, where their volumes are, or which profile wants them. */
+    static void requireForMoves(Snapshot snapshot) {
+        Set<Source.Type> needed = Set.of(Source.Type.WORKLOADS, Source.Type.CLAIMS, Source.Type.FARGATE_PROFILES);
+        requireNone(snapshot.unread().stream()
+                .filter(unread -> unread.source().type().isEssential()
+                        || needed.contains(unread.source().type()))
+                .toList());
+    }
+
+    static void requireNone(List<Unread> missing) {
         if (!missing.isEmpty()) {
             throw lacking(missing);
         }

@@ -3,8 +3,10 @@ package dev.upshift.plan.planner;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.plan.NodeImage;
 import java.util.HashMap;
@@ -61,22 +63,26 @@ final class NodeImages {
                     .saying(
                             "Node group %s runs Amazon Linux 2 (%s), for which EKS has no AMI after %s."
                                     .formatted(group.name(), group.amiType(), last),
-                            "A group's AMI type cannot be changed: move its pods to a new AL2023 or Bottlerocket"
-                                    + " group, and delete it."));
+                            "A group's AMI type cannot be changed. Add --replace-nodegroup %s to have this plan replace it with its like on AL2023, or first use 'upshift plan replace-nodegroup'."
+                                    .formatted(group.name())));
             return null;
         }
-        Optional<String> release = survey.snapshot().offerings().amiReleases().stream()
-                .filter(offer -> offer.amiType().equals(group.amiType())
-                        && offer.version().equals(version))
+        return releaseOf(draft, group.amiType(), version, group.name());
+    }
+
+    /** Missing, with a warning, if none could be read. */
+    static @Nullable String releaseOf(Draft draft, AmiType type, KubeVersion version, String group) {
+        Optional<String> release = draft.survey().snapshot().offerings().amiReleases().stream()
+                .filter(offer -> offer.amiType().equals(type) && offer.version().equals(version))
                 .map(AmiRelease::release)
                 .findFirst();
         if (release.isEmpty()) {
             draft.note(Finding.warning("ami-not-pinned")
                     .at(version)
-                    .about(group.ref())
+                    .about(NodeSet.nodegroup(group).ref())
                     .saying(
-                            "No %s release could be read for %s, so node group %s gets EKS's newest AMI when it rolls."
-                                    .formatted(group.amiType(), version, group.name()),
+                            "No %s release could be read for %s, so node group %s gets EKS's newest AMI."
+                                    .formatted(type, version, group),
                             "Releases come from EKS's public SSM parameters: check that ssm:GetParameter is allowed."));
         }
         return release.orElse(null);

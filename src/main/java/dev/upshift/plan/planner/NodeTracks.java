@@ -20,6 +20,7 @@ final class NodeTracks {
         Optional<String> reasonToMove(NodeSet set, KubeVersion kubelet);
     }
 
+    private final Draft draft;
     private final List<SurveyedNodes> sets;
     private final Map<NodeSet, KubeVersion> moved = new HashMap<>();
     private final GroupRolls rolls;
@@ -30,26 +31,45 @@ final class NodeTracks {
     }
 
     NodeTracks(Draft draft, List<SurveyedNodes> sets) {
-        this.sets = sets;
+        this.draft = draft;
+        this.sets = new ArrayList<>(sets);
         rolls = new GroupRolls(draft);
         restarts = new FargateRestarts(draft);
     }
 
-    /** Two phases: first the rolls that Upshift starts, then all other compute. */
+    /** In phases: first the rolls that EKS makes for us, then those of our own drain, then all other compute. */
     List<List<Chain>> move(KubeVersion to, Trigger trigger) {
         List<Chain> first = new ArrayList<>();
-        List<Chain> second = new ArrayList<>();
+        List<List<Chain>> phases = new ArrayList<>(List.of(first));
+        List<Chain> last = new ArrayList<>();
         for (SurveyedNodes nodes : sets) {
             KubeVersion from = kubeletOf(nodes);
-            if (from.isBefore(to)) {
-                trigger.reasonToMove(nodes.set(), from).ifPresent(reason -> {
-                    Chain chain = chainFor(new NodeMove(nodes, from, to, reason));
-                    (rollsGroup(chain) ? first : second).add(chain);
-                    moved.put(nodes.set(), to);
-                });
+            Optional<String> reason = from.isBefore(to) ? trigger.reasonToMove(nodes.set(), from) : Optional.empty();
+            if (reason.isEmpty()) {
+                continue;
             }
+            NodeMove move = new NodeMove(nodes, from, to, reason.get());
+            List<Chain> drains = nodes.set().compute() == Compute.SELF_MANAGED
+                    ? new ScalingGroupRolls(draft, move).chains()
+                    : List.of();
+            drains.forEach(drain -> phases.add(List.of(drain)));
+            if (drains.isEmpty()) {
+                Chain chain = chainFor(move);
+                (rollsGroup(chain) ? first : last).add(chain);
+            }
+            moved.put(nodes.set(), to);
         }
-        return List.of(first, second);
+        phases.add(last);
+        return phases;
+    }
+
+    /** From here on, the successor has the old group's place and pods. */
+    void replace(SurveyedNodes old, Nodegroup successor) {
+        KubeVersion version = successor.version();
+        sets.set(
+                sets.indexOf(old),
+                new SurveyedNodes(
+                        NodeSet.nodegroup(successor.name()), old.size(), version, version, old.pods(), successor));
     }
 
     /** Fargate and Auto Mode nodes do not run the add-on. */

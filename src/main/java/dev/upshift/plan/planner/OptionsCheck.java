@@ -3,7 +3,6 @@ package dev.upshift.plan.planner;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
@@ -26,9 +25,21 @@ record OptionsCheck(Survey survey, KubeVersion to, Strategy strategy) {
             throw usage(
                     "Only an offline upgrade has test nodes.", "Add --strategy offline, or leave out the test node.");
         }
+        options.replace().forEach(this::checkReplaceable);
         options.minimalSurge().forEach(this::ownGroup);
         options.reserveSurge().forEach(this::checkReservable);
         checkTestNodes(options.testNodes());
+    }
+
+    private void checkReplaceable(String name) {
+        if (strategy == Strategy.OFFLINE) {
+            throw usage("An offline upgrade cannot replace a group.", "Run 'upshift plan replace-nodegroup' first.");
+        }
+        if (!ownGroup(name).amiType().isAmazonLinux2()) {
+            throw usage(
+                    "Node group " + name + " does not run Amazon Linux 2, so the upgrade need not replace it.",
+                    "Leave out --replace-nodegroup " + name + ", or use 'upshift plan replace-nodegroup'.");
+        }
     }
 
     private void checkReservable(String name) {
@@ -75,14 +86,7 @@ record OptionsCheck(Survey survey, KubeVersion to, Strategy strategy) {
     }
 
     private Nodegroup ownGroup(String name) {
-        Snapshot.Eks eks = survey.snapshot().eks();
-        Nodegroup group = eks.nodegroup(name)
-                .orElseThrow(() -> usage(
-                        "There is no managed node group '" + name + "'.",
-                        "Name one of: "
-                                + Prose.all(eks.nodegroups().stream()
-                                        .map(Nodegroup::name)
-                                        .toList()) + "."));
+        Nodegroup group = survey.requireGroup(name);
         Owner owner = survey.ownerOf(group.ref());
         if (owner != Owner.UPSHIFT) {
             throw usage("Node group " + name + " is for " + owner.title() + " to change.", "Make the change there.");

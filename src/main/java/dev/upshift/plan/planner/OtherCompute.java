@@ -62,7 +62,8 @@ final class OtherCompute {
                                 "Then, for each old node in turn:",
                                 drain,
                                 "  aws autoscaling terminate-instance-in-auto-scaling-group --instance-id ID"
-                                        + " --no-should-decrement-desired-capacity"));
+                                        + " --no-should-decrement-desired-capacity",
+                                "To have Upshift do that in an upgrade, name the launch template version under scalingGroups in the settings."));
         };
     }
 }

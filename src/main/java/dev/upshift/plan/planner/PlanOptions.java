@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param minimalSurge groups to roll with EKS's MINIMAL strategy
  * @param reserveSurge groups whose surge is reserved before they roll
+ * @param replace Amazon Linux 2 groups to replace with their like on AL2023
  */
-public record PlanOptions(Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes) {
+public record PlanOptions(
+        Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes, Set<String> replace) {
     public static final PlanOptions NONE = new PlanOptions(Set.of(), Set.of(), TestNodes.NONE);
+
+    public PlanOptions(Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes) {
+        this(minimalSurge, reserveSurge, testNodes, Set.of());
+    }
 
     /**
      * The one node that an offline upgrade brings up between hops.

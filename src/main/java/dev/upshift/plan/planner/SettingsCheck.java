@@ -4,11 +4,13 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
+import dev.upshift.model.Surroundings;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.settings.Settings;
 import java.util.Comparator;
 import java.util.List;
@@ -19,6 +21,14 @@ record SettingsCheck(Survey survey, KubeVersion to) {
     void check() {
         new TreeMap<>(survey.settings().nodegroups()).forEach(this::checkGroup);
         new TreeMap<>(survey.settings().addons().pins()).forEach(this::checkPin);
+        Surroundings around = survey.surroundings();
+        List<String> known =
+                around.scalingGroups().stream().map(SelfManagedGroup::name).toList();
+        for (String name : survey.settings().moves().scalingGroups().keySet()) {
+            if (!known.contains(name) && around.unreadOf(Source.Type.MACHINES).isEmpty()) {
+                throw unknown("scalingGroups." + name, "self-managed Auto Scaling group with nodes", known);
+            }
+        }
     }
 
     private void checkGroup(String name, Settings.Group wishes) {

@@ -41,7 +41,13 @@ final class Stage {
         }
     }
 
-    /** Makes the changes side by side, lays out the body, and undoes them. They open only while a step that the filter takes is unfinished. */
+    /** One after another. */
+    void inTurn(List<Chain> chains) {
+        chains.forEach(chain -> then(List.of(chain)));
+    }
+
+    /**
+     * Makes the changes side by side, lays out the body, and undoes them. They open only while a step that the filter takes is unfinished. */
     void during(List<Interlude> changes, Predicate<Action> needsThem, Runnable body) {
         then(changes.stream().map(change -> Chain.of(change.open())).toList());
         int start = steps.size();
@@ -65,6 +71,15 @@ final class Stage {
     void end(KubeVersion version, List<Goal> goals) {
         String why = "Checks that the control plane is at " + version
                 + ", that nodes and add-ons are where the plan puts them, and that what was healthy still is.";
+        verify(goals, why);
+    }
+
+    /** For a stage that moves no version. */
+    void end(KubeVersion version) {
+        verify(List.of(new Goal.ControlPlaneAt(version)), "Checks that what was healthy still is.");
+    }
+
+    private void verify(List<Goal> goals, String why) {
         then(List.of(Chain.of(new Task("verify", new Action.Verify(List.copyOf(goals)), Estimates.VERIFY, why))));
         runHooks(Hook.Moment.AFTER_STAGE, "The settings run this hook after each stage.");
     }

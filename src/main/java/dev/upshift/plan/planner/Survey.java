@@ -4,7 +4,10 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.Surroundings;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonBuild;
@@ -18,14 +21,17 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.plan.Direction;
 import dev.upshift.policy.Headroom;
+import dev.upshift.policy.Placement;
 import dev.upshift.policy.Selectors;
 import dev.upshift.policy.Surge;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +46,7 @@ final class Survey {
     private final Snapshot snapshot;
     private final Settings settings;
     private final PlanOptions options;
+    private final Placement placement;
     private final List<SurveyedNodes> nodes;
     private final List<SurveyedAddon> addons;
     private final Map<ObjectRef, Workload> workloads = new HashMap<>();
@@ -49,6 +56,7 @@ final class Survey {
         this.snapshot = snapshot;
         settings = inputs.settings();
         options = inputs.options();
+        placement = new Placement(snapshot.kubernetes().claims());
         snapshot.kubernetes().workloads().forEach(workload -> workloads.put(workload.ref(), workload));
         budgetsByNamespace =
                 snapshot.kubernetes().budgets().stream().collect(Collectors.groupingBy(DisruptionBudget::namespace));
@@ -58,6 +66,46 @@ final class Survey {
                         ? addon
                         : addon.with(snapshot.offerings().buildsOf(addon.name())))
                 .toList();
+    }
+
+    Surroundings surroundings() {
+        return snapshot.surroundingsOrUnknown();
+    }
+
+    Placement placement() {
+        return placement;
+    }
+
+    /** Deployments, StatefulSets and CronJobs, in order. */
+    List<Templated> movable() {
+        return Stream.<Templated>concat(
+                        workloads.values().stream().filter(workload -> workload.kind() != Workload.Kind.DAEMON_SET),
+                        surroundings().cronJobs().stream())
+                .sorted(Comparator.comparing((Templated one) -> one.ref().path())
+                        .thenComparing(Templated::ref))
+                .toList();
+    }
+
+    /** @throws UpshiftException if there is none of that name */
+    Nodegroup requireGroup(String name) {
+        return snapshot.eks()
+                .nodegroup(name)
+                .orElseThrow(() -> new UpshiftException(
+                        Reason.BAD_USAGE,
+                        "There is no managed node group '" + name + "'.",
+                        groups().isEmpty()
+                                ? "The cluster has none."
+                                : "Name one of: "
+                                        + Prose.all(groups().stream()
+                                                .map(Nodegroup::name)
+                                                .toList()) + "."));
+    }
+
+    SurveyedNodes nodesOf(Nodegroup group) {
+        return nodes.stream()
+                .filter(set -> set.set().equals(NodeSet.nodegroup(group.name())))
+                .findFirst()
+                .orElseThrow();
     }
 
     PlanOptions options() {
@@ -85,7 +133,7 @@ final class Survey {
     }
 
     /** Neither a restart nor a change of replicas that is undone touches anything that Helm keeps track of. */
-    Owner ownerOf(Workload workload) {
+    Owner ownerOf(Templated workload) {
         return settings.ownerOf(workload.ref())
                 .orElse(workload.owner() == Owner.HELM ? Owner.UPSHIFT : workload.owner());
     }

@@ -1,12 +1,14 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.policy.SkewPolicy;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /** The order of an upgrade: which work belongs to which stage, and what waits for what. */
 final class UpgradeStages {
@@ -24,14 +26,32 @@ final class UpgradeStages {
 
     void write() {
         KubeVersion present = draft.survey().version();
+        KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
+        if (present.isAfter(lastOnAmazonLinux2) || !draft.to().isAfter(lastOnAmazonLinux2)) {
+            replaceGroups(present);
+        }
         if (present.equals(draft.to())) {
             settle(draft.beginStage(present.toString()), present);
         }
         for (KubeVersion hop : present.hopsTo(draft.to())) {
+            if (hop.previous().equals(lastOnAmazonLinux2)) {
+                replaceGroups(lastOnAmazonLinux2);
+            }
             Stage stage = draft.beginStage(hop.toString());
             catchUp(stage, hop);
             stage.then(List.of(Chain.of(ControlPlaneHops.to(hop, draft))));
             settle(stage, hop);
+        }
+    }
+
+    /** A stage for each, since deleting a group ends a way back just as a hop does. */
+    private void replaceGroups(KubeVersion version) {
+        Survey survey = draft.survey();
+        for (String name : new TreeSet<>(survey.options().replace())) {
+            Nodegroup old = survey.requireGroup(name);
+            Stage stage = draft.beginStage("replace-" + name);
+            nodes.replace(survey.nodesOf(old), new Succession(draft, old, Successor.BY_DEFAULT).write(stage, version));
+            stage.end(version);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
@@ -43,10 +44,20 @@ record ConsentRules(Plan plan, Violations violations) {
                 require(step, "forcing node group " + roll.name(), Consent.Kind.FORCE_NODEGROUP, roll.name());
             } else if (action instanceof Action.AdoptAddon adoption) {
                 checkLosses(step, adoption);
+            } else if (action instanceof Move move) {
+                checkMove(step, move);
             } else if (action instanceof Action.RestartWorkload restart) {
                 ObjectRef workload = restart.workload();
                 checkHazards(step, workload, hazards.getOrDefault(NodeSet.fargate(workload), List.of()));
             }
+        }
+    }
+
+    private void checkMove(Step step, Move move) {
+        if (move instanceof Move.MoveWorkload workload) {
+            checkHazards(step, workload.workload(), workload.hazards());
+        } else if (move instanceof Move.DrainNodes drain) {
+            drain.losses().forEach(lost -> require(step, "evicting " + lost, Consent.Kind.ALLOW_EVICTION, lost.path()));
         }
     }
 

@@ -1,24 +1,34 @@
 package dev.upshift.plan.validate;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What a plan does to the control plane, to each node set and to each add-on. */
 final class Effects {
+    private final Plan plan;
+    private final StepGraph graph;
     private final Timeline<KubeVersion> controlPlane;
     private final Map<NodeSet, Timeline<KubeVersion>> oldestKubelets = new LinkedHashMap<>();
     private final Map<String, Timeline<Origin.InstalledAddon>> addons = new LinkedHashMap<>();
 
     /** Reports writers that are not ordered, and writes to things that the origin does not have. */
     Effects(Plan plan, StepGraph graph, Violations violations) {
+        this.plan = plan;
+        this.graph = graph;
         Origin origin = plan.origin();
         controlPlane = new Timeline<>("the control plane", origin.version(), graph);
         for (Origin.Kubelets set : origin.kubelets()) {
@@ -28,6 +38,10 @@ final class Effects {
             oldestKubelets.computeIfAbsent(
                     NodeSet.nodegroup(group.name()), set -> new Timeline<>(set.toString(), group.version(), graph));
         }
+        plan.actions(Move.CreateNodegroup.class)
+                .forEach(creation -> oldestKubelets.computeIfAbsent(
+                        NodeSet.nodegroup(creation.name()),
+                        set -> new Timeline<>(set.toString(), creation.version(), graph)));
         for (Origin.InstalledAddon addon : origin.addons()) {
             addons.put(addon.name(), new Timeline<>("add-on " + addon.name(), addon, graph));
         }
@@ -56,6 +70,26 @@ final class Effects {
 
     Map<NodeSet, Timeline<KubeVersion>> oldestKubelets() {
         return oldestKubelets;
+    }
+
+    /** Of the sets that may still be there during the step. */
+    List<Timeline<KubeVersion>> kubeletsDuring(Step step) {
+        return kubeletsUnless(deletion -> graph.precedes(deletion, step));
+    }
+
+    List<Timeline<KubeVersion>> kubeletsAtEnd() {
+        return kubeletsUnless(deletion -> true);
+    }
+
+    private List<Timeline<KubeVersion>> kubeletsUnless(Predicate<Step> deletionCounts) {
+        Set<ObjectRef> gone = plan.steps().stream()
+                .filter(deletionCounts)
+                .flatMap(step -> step.deletes().stream())
+                .collect(Collectors.toSet());
+        return oldestKubelets.entrySet().stream()
+                .filter(set -> !gone.contains(set.getKey().ref()))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     Timeline<KubeVersion> oldestKubelet(NodeSet nodes) {

@@ -70,7 +70,7 @@ record GoalRules(Plan plan, Effects effects, Violations violations) {
             }
             return;
         }
-        for (Timeline<KubeVersion> nodes : effects.oldestKubelets().values()) {
+        for (Timeline<KubeVersion> nodes : effects.kubeletsAtEnd()) {
             if (nodes.atEnd().isBefore(plan.to())) {
                 violations.add(null, nodes, "to end level at " + plan.to(), nodes.atEnd());
             }

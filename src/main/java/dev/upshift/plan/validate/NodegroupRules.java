@@ -2,10 +2,12 @@ package dev.upshift.plan.validate;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
@@ -22,7 +24,23 @@ record NodegroupRules(Plan plan, Violations violations) {
     void check() {
         Map<NodeSet, Origin.Group> groups = new HashMap<>();
         plan.origin().nodegroups().forEach(group -> groups.put(NodeSet.nodegroup(group.name()), group));
+        plan.actions(Move.CreateNodegroup.class)
+                .forEach(creation -> groups.put(
+                        NodeSet.nodegroup(creation.name()),
+                        new Origin.Group(
+                                creation.name(),
+                                creation.version(),
+                                creation.amiType(),
+                                0,
+                                0,
+                                0,
+                                UpdateConfig.EKS_DEFAULT,
+                                creation.launchTemplate())));
         for (Step step : plan.steps()) {
+            if (step.action() instanceof Move.CreateNodegroup creation) {
+                NodeSet nodes = NodeSet.nodegroup(creation.name());
+                checkMove(step, new Goal.KubeletsAt(nodes, creation.version()), groups.get(nodes));
+            }
             Write.of(step, Goal.KubeletsAt.class).ifPresent(move -> checkMove(step, move, groups.get(move.nodes())));
         }
     }

@@ -34,7 +34,7 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
             violations.add(
                     step.id(), effects.controlPlane(), "a hop from " + from + " to " + from.next(), "one to " + to);
         }
-        for (Timeline<KubeVersion> nodes : effects.oldestKubelets().values()) {
+        for (Timeline<KubeVersion> nodes : effects.kubeletsDuring(step)) {
             nodes.during(step).forEach(kubelet -> checkLag(step, nodes, kubelet, to));
         }
         Timeline<Origin.InstalledAddon> proxy = effects.addons().get(KUBE_PROXY);

@@ -1,8 +1,11 @@
 package dev.upshift.plan.validate;
 
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
+import dev.upshift.plan.Pool;
 import dev.upshift.plan.Step;
 import java.util.Optional;
 
@@ -57,7 +60,18 @@ final class Write implements Action.Visitor<Optional<Goal>> {
 
     @Override
     public Optional<Goal> handoff(Action.Handoff action) {
-        return Optional.of(action.goal().bare());
+        return action.goal() instanceof Goal.Condition
+                ? Optional.empty()
+                : Optional.of(action.goal().bare());
+    }
+
+    @Override
+    public Optional<Goal> move(Move action) {
+        return action instanceof Move.DrainNodes drain
+                        && drain.completes()
+                        && drain.pool() instanceof Pool.Outdated outdated
+                ? Optional.of(new Goal.KubeletsAt(NodeSet.all(Compute.SELF_MANAGED), outdated.kubelet()))
+                : Optional.empty();
     }
 
     @Override

@@ -2,10 +2,12 @@ package dev.upshift.run.step;
 
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Bracket;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.lock.OpenBracket;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Wraps the change that a step makes in what its end of a bracket needs. */
@@ -20,6 +22,13 @@ record Brackets(Workbench bench, Function<Step, Handler> handlers) {
                 bench.saved().id(), bracket.close(), stepOf(bracket.close()).action());
         if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
             return new OpeningHandler(bench, noted, change, () -> isUnfinished(bracket));
+        }
+        if (step.action() instanceof Move) {
+            BooleanSupplier isNeeded = () -> bracket.body().isEmpty() || !isDone(bracket);
+            // A move that is taken back closes its own bracket, which must then be able to open again.
+            return step.action() instanceof Move.SetPace
+                    ? new OpeningHandler(bench, noted, change, isNeeded)
+                    : new OnceHandler(bench, step, noted, change, isNeeded);
         }
         boolean forTestNode = step.action() instanceof Action.SetInstanceType
                 || (step.action() instanceof Action.ScaleNodegroup scale && !scale.empties());
@@ -47,6 +56,11 @@ record Brackets(Workbench bench, Function<Step, Handler> handlers) {
                 .anyMatch(state -> state instanceof StepState.ToDo
                         || state instanceof StepState.Waiting
                         || state instanceof StepState.NeedsOperator);
+    }
+
+    /** Upshift does the work of these bodies itself, so one that waits still needs its bracket. */
+    private boolean isDone(Bracket bracket) {
+        return bracket.body().stream().allMatch(id -> handlers.apply(stepOf(id)).observe() instanceof StepState.Done);
     }
 
     /** At any other time, a test node would shrink a group that serves. */

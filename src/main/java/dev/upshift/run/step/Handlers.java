@@ -1,6 +1,8 @@
 package dev.upshift.run.step;
 
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.util.HashMap;
@@ -110,7 +112,14 @@ public final class Handlers {
 
         @Override
         public Handler handoff(Action.Handoff action) {
-            return new HandoffHandler(bench, action);
+            return action.goal() instanceof Goal.Condition condition
+                    ? new ConditionHandler(bench, condition)
+                    : new HandoffHandler(bench, action);
+        }
+
+        @Override
+        public Handler move(Move action) {
+            return action.accept(new MoveHandlers(bench, step, brackets));
         }
 
         @Override

@@ -60,13 +60,17 @@ public final class Verification {
     private void startRound(Evidence evidence) {
         found.clear();
         found.addAll(Rules.afterwards(goals, evidence));
-        for (HealthUrl url : inspection.settings().healthUrls()) {
-            inspection.probes().check(url).ifPresent(instead -> found.add(failure(url, instead)));
-        }
+        found.addAll(ofHealthUrls(inspection));
         // Hooks can be slow, and say little about a cluster that has not settled.
         if (inspection.withIgnores(found).stream().noneMatch(Finding::blocks)) {
             hooksLeft.addAll(inspection.settings().hooksAt(Hook.Moment.VERIFY));
         }
+    }
+
+    static List<Finding> ofHealthUrls(Inspection inspection) {
+        return inspection.settings().healthUrls().stream()
+                .flatMap(url -> inspection.probes().check(url).map(instead -> failure(url, instead)).stream())
+                .toList();
     }
 
     private static Finding failure(HealthUrl health, String instead) {

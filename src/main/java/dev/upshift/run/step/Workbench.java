@@ -1,15 +1,22 @@
 package dev.upshift.run.step;
 
 import dev.upshift.model.Digests;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.Step;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.RequestToken;
+import dev.upshift.port.WorkloadPort;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** What all the handlers of a run share. */
 public record Workbench(
@@ -23,6 +30,21 @@ public record Workbench(
 
     EksPort eks() {
         return ports.eks();
+    }
+
+    WorkloadPort workloads() {
+        return ports.workloads();
+    }
+
+    ComputePort compute() {
+        return ports.compute();
+    }
+
+    /** As {@link Backups#take}, of a node group's description or of any other objects. */
+    boolean backUp(Step step, @Nullable Nodegroup group, Supplier<JsonNode> objects) {
+        return backups.take(
+                step,
+                () -> new Backup(saved.id(), step.id(), ports.clock().now(), null, group, List.of(), objects.get()));
     }
 
     Direction direction() {

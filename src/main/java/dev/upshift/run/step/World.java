@@ -1,17 +1,26 @@
 package dev.upshift.run.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.catalog.Catalog;
 import dev.upshift.check.Evidence;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
 import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Templated;
+import dev.upshift.model.kube.Workload;
 import dev.upshift.observe.Observer;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.Pool;
+import dev.upshift.policy.FargateProfiles;
 import dev.upshift.port.Ports;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +28,9 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as it is now. Steps that look at the same moment share their reads, until {@link #forget}. */
@@ -33,6 +45,7 @@ public final class World {
     private final Map<String, List<Pod>> podsByNamespace = new HashMap<>();
     private @Nullable List<Node> nodes;
     private @Nullable List<Pod> pods;
+    private @Nullable Map<ObjectRef, Workload> workloads;
     private Snapshot.@Nullable Eks eks;
     private @Nullable Snapshot present;
     private @Nullable Evidence evidence;
@@ -52,6 +65,7 @@ public final class World {
     public void forget() {
         nodes = null;
         pods = null;
+        workloads = null;
         eks = null;
         present = null;
         evidence = null;
@@ -72,9 +86,65 @@ public final class World {
         return pods;
     }
 
+    Map<ObjectRef, Workload> workloads() {
+        if (workloads == null) {
+            workloads =
+                    ports.kube().workloads().stream().collect(Collectors.toMap(Workload::ref, workload -> workload));
+        }
+        return workloads;
+    }
+
     /** As Auto Scaling has them: also those that never joined, or have left the cluster. */
     public List<ScalingGroup.Member> instancesOf(String nodegroup) {
         return ports.ec2().scalingGroup(nodegroup).map(ScalingGroup::instances).orElse(List.of());
+    }
+
+    /** Those that still take up room, with those that are ending. */
+    List<Pod> podsOf(ObjectRef controller) {
+        return podsIn(requireNonNull(controller.namespace())).stream()
+                .filter(pod -> pod.isPresent() && controller.equals(pod.controllerOrSelf()))
+                .toList();
+    }
+
+    Optional<? extends Templated> templated(ObjectRef ref) {
+        return ref.kind().equals(CronJob.KIND)
+                ? ports.workloads().cronJobs().stream()
+                        .filter(job -> job.ref().equals(ref))
+                        .findFirst()
+                : ports.kube().workload(ref);
+    }
+
+    List<Node> nodesOf(Pool pool) {
+        if (pool instanceof Pool.Outdated outdated) {
+            Set<String> old = ports.compute().selfManagedGroup(outdated.scalingGroup()).stream()
+                    .flatMap(group -> group.instances().stream())
+                    .filter(instance -> !instance.isAt(outdated.templateVersion()))
+                    .map(SelfManagedGroup.Member::id)
+                    .collect(Collectors.toSet());
+            return nodes().stream()
+                    .filter(node -> old.contains(node.instanceId()))
+                    .toList();
+        }
+        return nodes().stream()
+                .filter(node -> node.isIn(((Pool.Managed) pool).name()))
+                .toList();
+    }
+
+    /** The pods that would end with these nodes, and that a drain moves. */
+    List<Pod> tenantsOf(List<Node> hosts) {
+        Set<String> names = hosts.stream().map(Node::name).collect(Collectors.toSet());
+        return hosts.isEmpty()
+                ? List.of()
+                : pods().stream()
+                        .filter(pod -> names.contains(pod.node()) && pod.isPresent() && !pod.staysWithNode())
+                        .toList();
+    }
+
+    List<Pod> podsOnProfile(String profile) {
+        FargateProfiles profiles = new FargateProfiles(ports.eks().fargateProfiles(), nodes());
+        return pods().stream()
+                .filter(pod -> !pod.staysWithNode() && profiles.has(profile, pod))
+                .toList();
     }
 
     List<Pod> podsIn(String namespace) {

@@ -1,18 +1,23 @@
 package dev.upshift.sandbox.eks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.NodeSet;
@@ -56,6 +61,14 @@ final class Account {
     final Map<String, EksState.GroupJob> groupJobs = new TreeMap<>();
     final Map<String, EksState.AddonJob> addonJobs = new TreeMap<>();
     final Map<NodeSet, EksState.Renewal> renewals = new TreeMap<>();
+    final Map<String, GroupDetail> groupDetails = new TreeMap<>();
+    final List<TemplateDetail> templateDetails;
+    final List<Machine> looseMachines;
+    final Map<String, Estate.Fleet> fleets = new TreeMap<>();
+
+    /** Since when each group or profile has been on its way in or out. */
+    final Map<ObjectRef, Instant> changes = new TreeMap<>();
+
     final UpdateLog updates;
     Cluster cluster;
     EksState.@Nullable Hop lastHop;
@@ -78,7 +91,13 @@ final class Account {
         this.now = now;
         cluster = state.cluster();
         offerings = state.offerings();
-        fargateProfiles = state.fargateProfiles();
+        fargateProfiles = new ArrayList<>(state.fargateProfiles());
+        Estate estate = requireNonNullElse(state.estate(), Estate.NONE);
+        templateDetails = estate.templates();
+        looseMachines = new ArrayList<>(estate.machines());
+        estate.groups().forEach(group -> groupDetails.put(group.nodegroup(), group));
+        estate.fleets().forEach(own -> fleets.put(own.group().name(), own));
+        estate.changes().forEach(change -> changes.put(change.resource(), change.since()));
         capacity = state.ec2().capacity();
         launchTemplates = new ArrayList<>(state.ec2().launchTemplates());
         amis = new TreeMap<>(state.ec2().amis());
@@ -109,7 +128,7 @@ final class Account {
                         List.copyOf(reservations)),
                 List.copyOf(nodegroups.values()),
                 List.copyOf(addons.values()),
-                fargateProfiles,
+                List.copyOf(fargateProfiles),
                 updates.all(),
                 new EksState.Insights(givenInsights, insights, refresh),
                 new EksState.Work(
@@ -119,7 +138,21 @@ final class Account {
                         List.copyOf(renewals.values()),
                         List.copyOf(resizing)),
                 Map.copyOf(tokens),
-                serial);
+                serial,
+                new Estate(
+                        List.copyOf(groupDetails.values()),
+                        templateDetails,
+                        List.copyOf(looseMachines),
+                        List.copyOf(fleets.values()),
+                        changes.entrySet().stream()
+                                .map(change -> new Estate.Change(change.getKey(), change.getValue()))
+                                .toList()));
+    }
+
+    List<FargateProfile> activeProfiles() {
+        return fargateProfiles.stream()
+                .filter(profile -> profile.status() != Status.DELETING)
+                .toList();
     }
 
     Instant after(Timing timing) {

@@ -28,7 +28,7 @@ record AddonPackage(
     private static final String REGISTRY = "registry.example/";
 
     /** Settings whose value is an object, which configuration values replace whole. */
-    private static final Set<String> WHOLE = Set.of("resources", "nodeSelector", "affinity");
+    private static final Set<String> WHOLE = Set.of("resources", "nodeSelector", "affinity", "podAnnotations");
 
     private static final Map<String, AddonPackage> BUNDLED = Json.MAPPER
             .treeToValue(Json.objectIn(Bundled.text("sandbox/offerings.yaml")).orElseThrow(), Bundle.class)

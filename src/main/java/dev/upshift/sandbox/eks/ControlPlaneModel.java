@@ -97,7 +97,7 @@ final class ControlPlaneModel {
         if (last != null
                 && !last.fargateFollowed()
                 && (!account.quirks.has(Quirk.FARGATE_LAGS) || account.hasPassed(Timing.FARGATE_LAG, last.endedAt()))) {
-            account.fleet.runFargate(account.fargateProfiles, account.cluster.version());
+            account.fleet.runFargate(account.activeProfiles(), account.cluster.version());
             account.lastHop = new EksState.Hop(last.from(), last.endedAt(), true);
         }
     }

@@ -8,9 +8,11 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.Node;
@@ -41,7 +43,7 @@ public final class Copying {
         }
         return new EksState(
                 eks.cluster(),
-                withVersions(snapshot.offerings()),
+                offeringsOf(snapshot),
                 new EksState.Ec2(
                         capacityWithout(instances, snapshot), instances, eks.launchTemplates(), amis, List.of()),
                 eks.nodegroups(),
@@ -51,7 +53,24 @@ public final class Copying {
                 new EksState.Insights(eks.insights(), eks.insights(), null),
                 EksState.Work.NONE,
                 Map.of(),
-                eks.updates().size() + 1L);
+                eks.updates().size() + 1L,
+                estateOf(snapshot));
+    }
+
+    /** A deletion that the snapshot caught goes on in the copy. */
+    private static Estate estateOf(Snapshot snapshot) {
+        Estate seen = Estate.of(
+                snapshot.surroundingsOrUnknown(), snapshot.kubernetes().nodes());
+        List<Estate.Change> changes = Stream.concat(
+                        snapshot.eks().fargateProfiles().stream()
+                                .filter(profile -> profile.status() == Status.DELETING)
+                                .map(profile -> FargateProfile.refOf(profile.name())),
+                        snapshot.eks().nodegroups().stream()
+                                .filter(group -> group.status() == Status.DELETING || group.status() == Status.CREATING)
+                                .map(Nodegroup::ref))
+                .map(resource -> new Estate.Change(resource, snapshot.takenAt()))
+                .toList();
+        return new Estate(seen.groups(), seen.templates(), seen.machines(), seen.fleets(), changes);
     }
 
     /** The default add-ons, and those others whose workload the sandbox can tell. */
@@ -87,14 +106,16 @@ public final class Copying {
                 .findFirst();
     }
 
-    private static Snapshot.Offerings withVersions(Snapshot.Offerings seen) {
-        return seen.clusterVersions().isEmpty()
-                ? new Snapshot.Offerings(
-                        Catalog.bundled().calendar().clusterVersions(),
-                        seen.addonBuilds(),
-                        seen.addonSchemas(),
-                        seen.amiReleases())
-                : seen;
+    private static Snapshot.Offerings offeringsOf(Snapshot snapshot) {
+        Snapshot.Offerings seen = snapshot.offerings();
+        return new Snapshot.Offerings(
+                seen.clusterVersions().isEmpty()
+                        ? Catalog.bundled().calendar().clusterVersions()
+                        : seen.clusterVersions(),
+                seen.addonBuilds(),
+                Stream.concat(seen.addonSchemas().stream(), snapshot.surroundingsOrUnknown().addonSchemas().stream())
+                        .toList(),
+                seen.amiReleases());
     }
 
     private static Instance instanceOf(Node node, Nodegroup group, Snapshot snapshot) {

@@ -2,6 +2,7 @@ package dev.upshift.sandbox.eks;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
@@ -24,6 +25,8 @@ public final class EksModel {
     private final NodegroupModel nodegroups;
     private final AddonModel addons;
     private final InsightModel insights;
+    private final Lifecycles lifecycles;
+    private final SelfManagedModel selfManaged;
     private long calls;
 
     public EksModel(EksState state, NodeFleet fleet, Conditions conditions, Instant now) {
@@ -33,6 +36,8 @@ public final class EksModel {
         nodegroups = new NodegroupModel(account, machines);
         addons = new AddonModel(account);
         insights = new InsightModel(account);
+        lifecycles = new Lifecycles(account, machines, nodegroups);
+        selfManaged = new SelfManagedModel(account);
     }
 
     /** Sets the fleet up as the blueprint says. Its pods have yet to start. */
@@ -55,12 +60,18 @@ public final class EksModel {
         return new ModelEc2(this, account, machines, nodegroups);
     }
 
+    public ComputePort compute() {
+        return new ModelCompute(this, account, lifecycles, selfManaged);
+    }
+
     /** Does what is due by this time, the fleet's part included. */
     public synchronized void advance(Instant now) {
         account.now = now;
         account.fleet.advance(now);
         controlPlane.advance();
         nodegroups.advance();
+        lifecycles.advance();
+        selfManaged.advance();
         addons.advance();
         insights.advance();
         Renewals.advance(account);
@@ -70,6 +81,8 @@ public final class EksModel {
     public synchronized Optional<Instant> nextLook() {
         boolean busy = controlPlane.isBusy()
                 || insights.isBusy()
+                || selfManaged.isBusy()
+                || !account.changes.isEmpty()
                 || !account.groupJobs.isEmpty()
                 || !account.resizing.isEmpty()
                 || !account.addonJobs.isEmpty()

@@ -37,7 +37,8 @@ public record EksState(
         Insights insights,
         Work work,
         Map<String, String> tokens,
-        long serial) {
+        long serial,
+        @Nullable Estate estate) {
 
     /**
      * @param capacity subnets and quotas as they would be without the instances

@@ -10,7 +10,9 @@ import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.kube.Compute;
@@ -18,6 +20,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.spec.Blueprint;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +66,8 @@ final class Founding {
                 new EksState.Insights(blueprint.insights(), List.of(), null),
                 EksState.Work.NONE,
                 Map.of(),
-                1);
+                1,
+                new Estate(blueprint.groupDetails(), blueprint.templateDetails(), List.of(), List.of(), List.of()));
     }
 
     static void populate(Blueprint blueprint, Account account, Machines machines, NodegroupModel groups) {
@@ -96,12 +100,26 @@ final class Founding {
                         Map.of(Node.NODEPOOL_LABEL, requireNonNull(nodes.set().name()));
                     default -> Map.<String, String>of();
                 });
+        List<Node> made = new ArrayList<>();
         for (int index = 0; index < nodes.count(); index++) {
             labels.put(
                     Node.ZONE_LABEL,
                     blueprint.subnets().get(index % blueprint.subnets().size()).zone());
-            account.fleet.join(Hardware.node(
+            made.add(Hardware.node(
                     account.nextNodeName(), OTHER_NODES, OTHER_AMI, nodes.kubelet(), labels, List.of(), account.now));
+            account.fleet.join(made.get(index));
+        }
+        List<String> ids =
+                made.stream().map(node -> Hardware.instanceId(node.name())).toList();
+        String name = nodes.scalingGroup();
+        if (name != null) {
+            List<SelfManagedGroup.Member> members =
+                    ids.stream().map(id -> new SelfManagedGroup.Member(id, 1L)).toList();
+            SelfManagedGroup group =
+                    new SelfManagedGroup(name, new Nodegroup.Scaling(1, nodes.count(), nodes.count()), "1", members);
+            account.fleets.put(name, new Estate.Fleet(group, Blueprint.NODE_ROLE, made.get(0), Map.of()));
+        } else if (nodes.set().compute() == Compute.SELF_MANAGED || nodes.set().compute() == Compute.KARPENTER) {
+            ids.forEach(id -> account.looseMachines.add(new Machine(id, Blueprint.NODE_ROLE, null)));
         }
     }
 

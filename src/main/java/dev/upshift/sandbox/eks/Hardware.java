@@ -2,6 +2,7 @@ package dev.upshift.sandbox.eks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.InstanceType;
@@ -73,7 +74,11 @@ final class Hardware {
             Map<String, String> labels,
             List<Taint> taints,
             Instant now) {
-        Map<String, String> all = new TreeMap<>(Map.of("kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64"));
+        Map<String, String> all = new TreeMap<>(Map.of(
+                "kubernetes.io/os",
+                "linux",
+                Node.ARCHITECTURE_LABEL,
+                ami.architecture().orElse("amd64")));
         all.putAll(labels);
         all.put(Node.HOSTNAME_LABEL, name);
         all.put(Node.INSTANCE_TYPE_LABEL, type.name());
@@ -91,7 +96,19 @@ final class Hardware {
                 allocatable,
                 PODS_PER_NODE,
                 osImage(ami),
-                runtime);
+                runtime,
+                instanceId(name));
+    }
+
+    static String instanceId(String nodeName) {
+        return "i-0" + Digests.sha256(nodeName).substring(0, 16);
+    }
+
+    /** A node's labels, less those that a drain has put on it. */
+    static Map<String, String> withoutMarks(Map<String, String> labels) {
+        Map<String, String> clean = new TreeMap<>(labels);
+        List.of(Node.CORDON_MARK, Node.DRAIN_MARK, Node.UNBALANCED_LABEL).forEach(clean::remove);
+        return clean;
     }
 
     /** A new node of the same make, as its owner's next image would bring it up. Its labels give its name. */
@@ -112,7 +129,8 @@ final class Hardware {
                 old.allocatable(),
                 old.maxPods(),
                 old.osImage(),
-                runtime);
+                runtime,
+                instanceId(name));
     }
 
     private static String osImage(AmiType ami) {

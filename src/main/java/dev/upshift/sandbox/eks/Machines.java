@@ -218,8 +218,7 @@ final class Machines {
         Optional<Node> sibling = of(group.name()).stream()
                 .flatMap(other -> account.fleet.node(other.name()).stream())
                 .findFirst();
-        sibling.ifPresent(node -> labels.putAll(node.labels()));
-        labels.remove(Node.CORDON_MARK);
+        sibling.ifPresent(node -> labels.putAll(Hardware.withoutMarks(node.labels())));
         labels.putAll(group.labels());
         labels.put(Node.NODEGROUP_LABEL, group.name());
         account.capacity.subnets().stream()

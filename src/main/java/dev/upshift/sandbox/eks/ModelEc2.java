@@ -2,7 +2,6 @@ package dev.upshift.sandbox.eks;
 
 import static java.util.Comparator.comparing;
 
-import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
@@ -16,6 +15,7 @@ import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.port.Ec2Port;
+import dev.upshift.port.Ec2Port.QuotaKey;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.spec.Timing;
 import java.util.Collection;
@@ -101,7 +101,7 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                         "eks-" + nodegroup,
                         machines.of(nodegroup).stream()
                                 .map(instance -> new ScalingGroup.Member(
-                                        "i-0" + Digests.sha256(instance.name()).substring(0, 16),
+                                        Hardware.instanceId(instance.name()),
                                         machines.zoneOf(instance),
                                         stateOf(instance)))
                                 .toList(),

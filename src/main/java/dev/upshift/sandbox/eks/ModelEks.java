@@ -17,6 +17,8 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.EksPort.AddonRequest;
+import dev.upshift.port.EksPort.NodegroupVersionRequest;
 import dev.upshift.port.RequestToken;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +76,7 @@ record ModelEks(
 
     @Override
     public List<FargateProfile> fargateProfiles() {
-        return model.call(() -> account.fargateProfiles);
+        return model.call(() -> List.copyOf(account.fargateProfiles));
     }
 
     @Override

@@ -62,8 +62,7 @@ final class NodegroupModel {
     String startRoll(EksPort.NodegroupVersionRequest request) {
         Nodegroup group = requireIdle(request.nodegroup());
         Nodegroup.Template template = templateFor(group, request.launchTemplate());
-        Instance.Launch launch =
-                group.amiType().isCustom() ? customLaunch(request, template) : eksLaunch(group, request, template);
+        Instance.Launch launch = launchFor(group, request, template);
         Update.Params params = new Update.Params(
                 group.amiType().isCustom() ? null : launch.kubelet(),
                 launch.release(),
@@ -171,6 +170,11 @@ final class NodegroupModel {
         if (progress instanceof Roll.Progress.Done || account.quirks.has(Quirk.FAILED_ROLL_SHOWS_NEW_VERSION)) {
             store(group, launch, group.updateConfig());
         }
+    }
+
+    Instance.Launch launchFor(
+            Nodegroup group, EksPort.NodegroupVersionRequest request, Nodegroup.@Nullable Template template) {
+        return group.amiType().isCustom() ? customLaunch(request, template) : eksLaunch(group, request, template);
     }
 
     private Instance.Launch eksLaunch(

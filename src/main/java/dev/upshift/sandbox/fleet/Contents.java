@@ -13,4 +13,14 @@ public record Contents(
         List<Pod> pods,
         List<DisruptionBudget> budgets,
         List<VolumeClaim> claims,
-        List<LoadBalancer> loadBalancers) {}
+        List<LoadBalancer> loadBalancers,
+        Extras extras) {
+    public Contents(
+            List<Workload> workloads,
+            List<Pod> pods,
+            List<DisruptionBudget> budgets,
+            List<VolumeClaim> claims,
+            List<LoadBalancer> loadBalancers) {
+        this(workloads, pods, budgets, claims, loadBalancers, Extras.NONE);
+    }
+}

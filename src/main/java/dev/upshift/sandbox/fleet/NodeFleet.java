@@ -6,6 +6,7 @@ import dev.upshift.model.kube.Node;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * All that EKS does to the Kubernetes side of a cluster. One backend is in memory; another can be a real control plane.
@@ -28,6 +29,12 @@ public interface NodeFleet {
      * {@code eks.amazonaws.com/compute-type=fargate}, which goes when the pod goes. Running pods keep their nodes.
      */
     void runFargate(List<FargateProfile> profiles, KubeVersion kubelet);
+
+    /** Deletes the pods that are on this Fargate profile, whatever their budgets say. */
+    void deletePodsOf(String profile);
+
+    /** Those of every Ready pod, as a load balancer's health checks would find them. */
+    Set<String> readyAddresses();
 
     /** Creates the user's own objects. Their status fields are to be ignored. */
     void deploy(Contents contents);

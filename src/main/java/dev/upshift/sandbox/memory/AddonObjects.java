@@ -60,6 +60,7 @@ final class AddonObjects {
                 template,
                 rollout,
                 new Workload.Replicas(replicasOf(addon, STOCK_REPLICAS), 0, 0),
+                null,
                 null);
     }
 

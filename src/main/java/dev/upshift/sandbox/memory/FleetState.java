@@ -18,6 +18,7 @@ import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.LeasePort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.fleet.Extras;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,8 @@ public record FleetState(
         Inventory inventory,
         List<String> openWebhooks,
         LeasePort.@Nullable Lease lease,
-        Map<String, String> backups) {
+        Map<String, String> backups,
+        @Nullable Extras extras) {
 
     /** Until {@code servesAt}, the API server is being replaced. */
     record Server(KubeVersion version, Instant servesAt) {}
@@ -67,7 +69,8 @@ public record FleetState(
                 Inventory.EMPTY,
                 List.of(),
                 null,
-                Map.of());
+                Map.of(),
+                null);
     }
 
     /** The cluster as the snapshot saw it. Pods that were starting or stopping then go on to do so. */
@@ -106,7 +109,8 @@ public record FleetState(
                 inventoryOf(snapshot),
                 List.of(),
                 null,
-                Map.of());
+                Map.of(),
+                Extras.of(snapshot.surroundingsOrUnknown()));
     }
 
     /** What the snapshot could not read of it stays unknown in the copy. */

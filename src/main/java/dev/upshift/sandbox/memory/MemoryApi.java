@@ -216,7 +216,7 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
         return lease;
     }
 
-    private Store reach() {
+    Store reach() {
         boolean swapping =
                 conditions.quirks().has(Quirk.API_SERVER_AWAY) && store.now.isBefore(store.server.servesAt());
         if (swapping || conditions.has(Fault.API_OUTAGE)) {
@@ -225,7 +225,7 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
         return store;
     }
 
-    private static PortException notFound(ObjectRef ref) {
+    static PortException notFound(ObjectRef ref) {
         return new PortException(PortException.Kind.NOT_FOUND, ref + " does not exist.", "Make a new plan.");
     }
 }

@@ -6,12 +6,14 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Inventory;
+import dev.upshift.model.kube.LogLine;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
+import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.fleet.Contents;
 import dev.upshift.sandbox.fleet.Holdout;
@@ -19,10 +21,13 @@ import dev.upshift.sandbox.fleet.NodeFleet;
 import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The in-memory backend under the EKS model. After every change its controllers and its scheduler run to rest. */
 public final class MemoryFleet implements NodeFleet {
@@ -31,6 +36,7 @@ public final class MemoryFleet implements NodeFleet {
     private final Scheduler scheduler;
     private final Evictions evictions;
     private final MemoryApi api;
+    private final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
 
     public MemoryFleet(FleetState state, Conditions conditions, Instant now) {
         store = new Store(state, conditions, now);
@@ -46,6 +52,42 @@ public final class MemoryFleet implements NodeFleet {
 
     public KubePort kube() {
         return api;
+    }
+
+    public WorkloadPort workloads() {
+        return new MemoryWorkloads(api, evictions, logs, this::settle);
+    }
+
+    /** Ends the pods of a Job or an operator, or a bare pod, for good. */
+    public void dismiss(ObjectRef tenant) {
+        store.pods.all().stream()
+                .filter(stored -> stored.pod().controllerOrSelf().equals(tenant))
+                .toList()
+                .forEach(store::delete);
+        settle();
+    }
+
+    /** Has the workload's pods log an error now. Logs are not saved. */
+    public void logError(ObjectRef workload, String message) {
+        logs.computeIfAbsent(workload, unused -> new ArrayList<>()).add(new LogLine(store.now, message));
+    }
+
+    @Override
+    public void deletePodsOf(String profile) {
+        store.pods.all().stream()
+                .filter(stored -> stored.pod().node() != null
+                        && profile.equals(stored.pod().labels().get(FargateProfile.POD_LABEL)))
+                .toList()
+                .forEach(store::terminate);
+        settle();
+    }
+
+    @Override
+    public Set<String> readyAddresses() {
+        return store.pods.all().stream()
+                .filter(stored -> stored.pod().isServing())
+                .map(StoredPod::address)
+                .collect(Collectors.toSet());
     }
 
     public LeasePort lease() {
@@ -76,6 +118,7 @@ public final class MemoryFleet implements NodeFleet {
     @Override
     public void deploy(Contents contents) {
         store.add(contents.budgets(), contents.claims(), contents.loadBalancers());
+        store.extras = store.extras.plus(contents.extras());
         contents.workloads().forEach(workload -> store.write(StoredWorkload.of(workload, store.now)));
         contents.pods().forEach(pod -> store.write(StoredPod.pending(pod, pod.name(), 0)));
         settle();

@@ -3,6 +3,7 @@ package dev.upshift.sandbox.memory;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
@@ -14,6 +15,7 @@ import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,10 +40,12 @@ final class Scheduler {
     void placeWaitingPods() {
         Map<Taste, List<Node>> suitable = new HashMap<>();
         for (StoredPod waiting : store.pods.unplaced()) {
-            if (goesToFargate(waiting.pod())) {
+            Optional<String> profile = profileFor(waiting.pod());
+            if (profile.isPresent()) {
                 Duration boot = Duration.between(store.now, store.after(Timing.NODE_BOOT));
-                store.pods.put(waiting.placedOn(
-                        addFargateNode(), store.after(Timing.POD_START).plus(boot)));
+                store.pods.put(waiting.onProfile(profile.get())
+                        .placedOn(
+                                addFargateNode(), store.after(Timing.POD_START).plus(boot)));
             } else {
                 PodSpec spec = waiting.pod().spec();
                 List<Node> candidates = suitable.computeIfAbsent(
@@ -56,9 +60,17 @@ final class Scheduler {
         }
     }
 
-    private boolean goesToFargate(Pod pod) {
-        return store.fargate.profiles().stream().anyMatch(profile -> Matching.selects(profile, pod))
-                && store.workloadOf(pod).filter(StoredWorkload::avoidsFargate).isEmpty();
+    private Optional<String> profileFor(Pod pod) {
+        if (store.fargate.profiles().isEmpty()
+                || pod.spec().has(PodSpec.Mark.AVOIDS_FARGATE)
+                || store.workloadOf(pod).filter(StoredWorkload::avoidsFargate).isPresent()) {
+            return Optional.empty();
+        }
+        String chosen = pod.labels().get(FargateProfile.POD_LABEL);
+        return store.fargate.profiles().stream()
+                .filter(profile -> Matching.selects(profile, pod) && (chosen == null || chosen.equals(profile.name())))
+                .map(FargateProfile::name)
+                .min(Comparator.naturalOrder());
     }
 
     private String addFargateNode() {
@@ -78,7 +90,8 @@ final class Scheduler {
                         FARGATE_SIZE,
                         1,
                         "Minimal",
-                        "containerd://1.7.27"));
+                        "containerd://1.7.27",
+                        null));
         return name;
     }
 

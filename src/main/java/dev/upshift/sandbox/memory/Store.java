@@ -1,6 +1,7 @@
 package dev.upshift.sandbox.memory;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
@@ -13,6 +14,7 @@ import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.LeasePort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
@@ -52,6 +54,7 @@ final class Store {
     final Set<String> touchedNodes = new TreeSet<>();
 
     Inventory inventory;
+    Extras extras;
     FleetState.Server server;
     FleetState.Fargate fargate;
     LeasePort.@Nullable Lease lease;
@@ -68,6 +71,7 @@ final class Store {
         serial = state.serial();
         lease = state.lease();
         inventory = state.inventory();
+        extras = requireNonNullElse(state.extras(), Extras.NONE);
         openWebhooks.addAll(state.openWebhooks());
         backups.putAll(state.backups());
         state.nodes().forEach(node -> nodes.put(node.name(), node));
@@ -92,7 +96,8 @@ final class Store {
                 inventory,
                 List.copyOf(openWebhooks),
                 lease,
-                Map.copyOf(backups));
+                Map.copyOf(backups),
+                extras);
     }
 
     void add(List<DisruptionBudget> newBudgets, List<VolumeClaim> newClaims, List<LoadBalancer> newBalancers) {

@@ -1,7 +1,10 @@
 package dev.upshift.sandbox.memory;
 
+import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Pod;
 import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +16,16 @@ import org.jspecify.annotations.Nullable;
 record StoredPod(Pod pod, int revision, @Nullable Instant due) {
 
     static StoredPod pending(Pod like, String name, int revision) {
+        Map<String, String> labels = new TreeMap<>(like.labels());
+        // Fargate put that label on the pod that this one takes after.
+        if (like.node() != null) {
+            labels.remove(FargateProfile.POD_LABEL);
+        }
         return new StoredPod(
                 new Pod(
                         like.namespace(),
                         name,
-                        like.labels(),
+                        labels,
                         like.controller(),
                         null,
                         Pod.Phase.PENDING,
@@ -32,6 +40,18 @@ record StoredPod(Pod pod, int revision, @Nullable Instant due) {
     /** Sorts by namespace first. */
     String key() {
         return pod.namespace() + "/" + pod.name();
+    }
+
+    /** Made up from its name. Nothing dials it. */
+    String address() {
+        int number = key().hashCode();
+        return "10.%d.%d.%d".formatted((number >> 16) & 0xFF, (number >> 8) & 0xFF, number & 0xFF);
+    }
+
+    StoredPod onProfile(String profile) {
+        Map<String, String> labels = new TreeMap<>(pod.labels());
+        labels.put(FargateProfile.POD_LABEL, profile);
+        return new StoredPod(pod.with(labels, pod.spec()), revision, due);
     }
 
     StoredPod unschedulable() {

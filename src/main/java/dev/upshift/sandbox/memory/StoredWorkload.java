@@ -1,6 +1,7 @@
 package dev.upshift.sandbox.memory;
 
 import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Workload;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,8 @@ record StoredWorkload(Workload workload, int revision, Instant changedAt, boolea
                 template,
                 workload.rollout(),
                 new Workload.Replicas(replicas, 0, 0),
-                restartMark);
+                restartMark,
+                workload.leftFargate());
         return new StoredWorkload(changed, revision + 1, now, crashes, avoidsFargate);
     }
 
@@ -44,12 +46,27 @@ record StoredWorkload(Workload workload, int revision, Instant changedAt, boolea
                 avoidsFargate);
     }
 
-    StoredWorkload crashing(boolean now) {
-        return new StoredWorkload(workload, revision, changedAt, now, avoidsFargate);
+    StoredWorkload sited(Siting siting, Instant now) {
+        PodSpec template = siting.applyTo(workload.template());
+        Workload changed =
+                with(template, workload.rollout(), workload.replicas(), MemoryWorkloads.recordAfter(siting, workload));
+        return new StoredWorkload(changed, revision + 1, now, crashes, avoidsFargate && siting.platform() == null);
     }
 
-    Workload withStatus(Workload.Replicas replicas, Workload.RolloutState state) {
-        Workload.Rollout rollout = workload.rollout();
+    StoredWorkload paced(Workload.Pace pace) {
+        Workload.Rollout own = workload.rollout();
+        Workload.Rollout rollout =
+                new Workload.Rollout(own.style(), pace.maxUnavailable(), pace.maxSurge(), own.paused(), own.state());
+        return new StoredWorkload(
+                with(workload.template(), rollout, workload.replicas(), workload.leftFargate()),
+                revision,
+                changedAt,
+                crashes,
+                avoidsFargate);
+    }
+
+    private Workload with(
+            PodSpec template, Workload.Rollout rollout, Workload.Replicas replicas, @Nullable Siting leftFargate) {
         return new Workload(
                 workload.kind(),
                 workload.namespace(),
@@ -57,11 +74,25 @@ record StoredWorkload(Workload workload, int revision, Instant changedAt, boolea
                 workload.owner(),
                 workload.selector(),
                 workload.podLabels(),
+                template,
+                rollout,
+                replicas,
+                workload.restartMark(),
+                leftFargate);
+    }
+
+    StoredWorkload crashing(boolean now) {
+        return new StoredWorkload(workload, revision, changedAt, now, avoidsFargate);
+    }
+
+    Workload withStatus(Workload.Replicas replicas, Workload.RolloutState state) {
+        Workload.Rollout rollout = workload.rollout();
+        return with(
                 workload.template(),
                 new Workload.Rollout(
                         rollout.style(), rollout.maxUnavailable(), rollout.maxSurge(), rollout.paused(), state),
                 replicas,
-                workload.restartMark());
+                workload.leftFargate());
     }
 
     boolean isCurrent(StoredPod pod) {

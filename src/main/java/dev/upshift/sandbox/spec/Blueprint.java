@@ -4,10 +4,12 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.NodeSet;
@@ -39,11 +41,16 @@ public record Blueprint(
         List<Insight> insights,
         Map<String, String> tags,
         Quirks quirks,
-        Timings timings) {
+        Timings timings,
+        List<GroupDetail> groupDetails,
+        List<TemplateDetail> templateDetails) {
     public static final String REGION = "us-west-2";
 
     /** The account that AWS's documentation uses in examples. */
     public static final String ACCOUNT = "111122223333";
+
+    /** Of every node, unless its group is given another. */
+    public static final String NODE_ROLE = "arn:aws:iam::" + ACCOUNT + ":role/eks-node";
 
     /**
      * @param version missing for EKS's default build
@@ -60,5 +67,9 @@ public record Blueprint(
             List<AddonSetting> edits) {}
 
     /** Nodes outside the managed groups. */
-    public record OtherNodes(NodeSet set, int count, KubeVersion kubelet) {}
+    public record OtherNodes(
+            NodeSet set,
+            int count,
+            KubeVersion kubelet,
+            @Nullable String scalingGroup) {}
 }

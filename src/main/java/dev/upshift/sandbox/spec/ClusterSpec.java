@@ -15,8 +15,10 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Extras;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,6 +59,7 @@ public final class ClusterSpec {
     private final List<LoadBalancer> loadBalancers = new ArrayList<>();
     private final List<Insight> insights = new ArrayList<>();
     private final Map<String, String> tags = new TreeMap<>();
+    private Extras extras = Extras.NONE;
     private Instant start = Instant.parse("2026-12-01T09:00:00Z");
     private Quirks quirks = Quirks.DOCUMENTED;
     private Timings timings = Timings.REALISTIC;
@@ -157,6 +160,18 @@ public final class ClusterSpec {
         return nodes(NodeSet.all(Compute.SELF_MANAGED), count, kubelet);
     }
 
+    /** Self-managed nodes at the cluster's version, on version 1 of a launch template. The group is at its maximum size. */
+    public ClusterSpec scalingGroup(String group, int count) {
+        otherNodes.add(new Blueprint.OtherNodes(NodeSet.all(Compute.SELF_MANAGED), count, version, group));
+        return this;
+    }
+
+    /** CronJobs, Services and the like. */
+    public ClusterSpec with(Extras more) {
+        extras = extras.plus(more);
+        return this;
+    }
+
     public ClusterSpec hybridNodes(int count, String kubelet) {
         return nodes(NodeSet.all(Compute.HYBRID), count, kubelet);
     }
@@ -178,7 +193,11 @@ public final class ClusterSpec {
     /** A Service of type LoadBalancer in front of the pods labelled {@code app=SERVICE}. */
     public ClusterSpec loadBalancer(String namespace, String service, String address) {
         loadBalancers.add(new LoadBalancer(ObjectRef.of("Service", namespace, service), List.of(address)));
-        return this;
+        return with(new Extras(
+                List.of(),
+                List.of(new Service(namespace, service, Map.of("app", service), List.of())),
+                false,
+                List.of()));
     }
 
     public ClusterSpec tag(String key, String value) {
@@ -232,11 +251,15 @@ public final class ClusterSpec {
                 List.copyOf(insights),
                 Map.copyOf(tags),
                 quirks,
-                timings);
+                timings,
+                groups.stream().map(GroupSpec::toDetail).toList(),
+                groups.stream()
+                        .flatMap(group -> group.templateDetails().stream())
+                        .toList());
     }
 
     private ClusterSpec nodes(NodeSet set, int count, String kubelet) {
-        otherNodes.add(new Blueprint.OtherNodes(set, count, KubeVersion.parse(kubelet)));
+        otherNodes.add(new Blueprint.OtherNodes(set, count, KubeVersion.parse(kubelet), null));
         return this;
     }
 
@@ -252,6 +275,7 @@ public final class ClusterSpec {
                         .toList(),
                 List.copyOf(budgets.values()),
                 List.copyOf(allClaims),
-                List.copyOf(loadBalancers));
+                List.copyOf(loadBalancers),
+                extras);
     }
 }

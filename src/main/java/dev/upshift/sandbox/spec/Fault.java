@@ -12,5 +12,7 @@ public enum Fault {
     THROTTLING,
     /** The Kubernetes API server does not answer Upshift. */
     API_OUTAGE,
-    EXPIRED_CREDENTIALS
+    EXPIRED_CREDENTIALS,
+    /** No load balancer finds a target healthy, as when a security group keeps it out. */
+    TARGETS_UNHEALTHY
 }

@@ -3,17 +3,20 @@ package dev.upshift.sandbox.spec;
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Taint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A managed node group. Unless told otherwise: two m6i.xlarge on AL2023, in every zone, level with the cluster. */
@@ -29,6 +32,9 @@ public final class GroupSpec {
     private UpdateConfig updateConfig = UpdateConfig.EKS_DEFAULT;
     private int zones = Integer.MAX_VALUE;
     private boolean launchTemplate;
+    private String role = Blueprint.NODE_ROLE;
+    private final Map<String, String> tags = new TreeMap<>();
+    private final List<String> userData = new ArrayList<>();
     private @Nullable KubeVersion version;
     private @Nullable String customAmi;
 
@@ -105,6 +111,22 @@ public final class GroupSpec {
         return launchTemplate();
     }
 
+    /** Of the template's first version, and when given again, of one more version each time. */
+    public GroupSpec userData(String text) {
+        userData.add(text);
+        return launchTemplate();
+    }
+
+    public GroupSpec role(String arn) {
+        role = arn;
+        return this;
+    }
+
+    public GroupSpec tag(String key, String value) {
+        tags.put(key, value);
+        return this;
+    }
+
     public GroupSpec label(String key, String value) {
         labels.put(key, value);
         return this;
@@ -156,6 +178,21 @@ public final class GroupSpec {
         for (String ami : laterAmis) {
             versions.add(new LaunchTemplateVersion(templateId(name), versions.size() + 1L, "", ami, instanceType));
         }
+        while (versions.size() < userData.size()) {
+            versions.add(
+                    new LaunchTemplateVersion(templateId(name), versions.size() + 1L, "", customAmi, instanceType));
+        }
         return versions;
+    }
+
+    GroupDetail toDetail() {
+        return new GroupDetail(name, role, Map.copyOf(tags), null, null, false);
+    }
+
+    List<TemplateDetail> templateDetails() {
+        return IntStream.range(0, userData.size())
+                .mapToObj(index -> TemplateDetail.of(
+                        new Nodegroup.Template(templateId(name), index + 1L), userData.get(index), null))
+                .toList();
     }
 }

@@ -18,6 +18,9 @@ public enum Timing {
     TERMINATION_WAIT("60s", "100ms"),
     /** How long EKS's lifecycle hook holds an instance that cannot drain when its group scales in. */
     LIFECYCLE_HOOK("30m", "30s"),
+    /** How long EKS drains the nodes of a group that is deleted. */
+    DELETION_DRAIN("5m", "5s"),
+    PROFILE_DELETION("2m", "500ms"),
     CONFIG_UPDATE("10s", "100ms"),
     ADDON_START("15s", "100ms"),
     ADDON_LIMIT("20m", "90s"),

@@ -1,8 +1,11 @@
 package dev.upshift.sandbox.spec;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.kube.Amount;
+import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
@@ -38,6 +41,7 @@ public final class WorkloadSpec {
     private Owner owner = Owner.UPSHIFT;
     private Workload.Style style = Workload.Style.ROLLING;
     private int replicas = 2;
+    private Workload.@Nullable Pace pace;
     private boolean paused;
     private boolean zonalVolumes;
 
@@ -143,6 +147,11 @@ public final class WorkloadSpec {
         return this;
     }
 
+    public WorkloadSpec pace(String maxUnavailable, String maxSurge) {
+        pace = new Workload.Pace(Amount.parse(maxUnavailable), Amount.parse(maxSurge));
+        return this;
+    }
+
     public WorkloadSpec paused() {
         paused = true;
         return this;
@@ -153,12 +162,11 @@ public final class WorkloadSpec {
             return Optional.empty();
         }
         boolean deployment = kind == Workload.Kind.DEPLOYMENT;
+        Workload.Pace own = requireNonNullElse(
+                pace,
+                new Workload.Pace(Amount.parse(deployment ? "25%" : "1"), Amount.parse(deployment ? "25%" : "0")));
         Workload.Rollout rollout = new Workload.Rollout(
-                style,
-                Amount.parse(deployment ? "25%" : "1"),
-                Amount.parse(deployment ? "25%" : "0"),
-                paused,
-                Workload.RolloutState.PROGRESSING);
+                style, own.maxUnavailable(), own.maxSurge(), paused, Workload.RolloutState.PROGRESSING);
         return Optional.of(new Workload(
                 kind,
                 namespace,
@@ -169,7 +177,13 @@ public final class WorkloadSpec {
                 podSpec(),
                 rollout,
                 new Workload.Replicas(replicas, 0, 0),
+                null,
                 null));
+    }
+
+    /** With this for its pod template. */
+    public CronJob asCronJob() {
+        return new CronJob(namespace, name, owner, Map.copyOf(labels), podSpec(), null);
     }
 
     Optional<Pod> toBarePod() {

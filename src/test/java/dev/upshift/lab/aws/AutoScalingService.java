@@ -7,7 +7,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record AutoScalingService(Ec2Port ec2) implements Service {
+record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service {
     static final String PREFIX = "eks-";
 
     @Override
@@ -19,13 +19,24 @@ record AutoScalingService(Ec2Port ec2) implements Service {
     public Operation route(WireRequest request) {
         ObjectNode input = request.form();
         return Operation.among(
-                Map.of("DescribeAutoScalingGroups", this::groups, "DescribeScalingActivities", this::activities),
+                Map.of(
+                        "DescribeAutoScalingGroups",
+                        this::groups,
+                        "DescribeScalingActivities",
+                        this::activities,
+                        "UpdateAutoScalingGroup",
+                        compute::updateScalingGroup,
+                        "TerminateInstanceInAutoScalingGroup",
+                        compute::terminate),
                 Trees.required(input, "Action"),
                 input);
     }
 
     private ObjectNode groups(JsonNode input) {
         String name = Trees.required(input, "AutoScalingGroupNames.member.1");
+        if (!name.startsWith(PREFIX)) {
+            return compute.scalingGroups(name);
+        }
         return Trees.object(
                 "AutoScalingGroups",
                 Trees.each(

@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import java.io.IOException;
@@ -51,17 +52,23 @@ public final class AwsFront implements AutoCloseable {
     /** A request as it arrived, whatever became of it. The action is IAM's name, such as {@code eks:ListAddons}. */
     public record Call(String action, String accessKeyId, JsonNode input) {}
 
-    private AwsFront(EksPort eks, Ec2Port ec2, Supplier<ClusterAccess.Endpoint> apiServer) throws IOException {
+    private AwsFront(EksPort eks, Ec2Port ec2, ComputePort computePort, Supplier<ClusterAccess.Endpoint> apiServer)
+            throws IOException {
         account = Account.of(eks.cluster());
         tokenReviews = new TokenReviews(account, identities, faults);
         Pages pages = new Pages(faults);
+        ComputeCalls compute = new ComputeCalls(eks, computePort);
         services = Map.of(
                 "eks",
-                new EksService(account, eks, apiServer, pages),
+                new EksService(account, eks, compute, apiServer, pages),
                 "ec2",
-                new Ec2Service(ec2, new CapacityCalls(account, ec2), pages),
+                new Ec2Service(ec2, new CapacityCalls(account, ec2), compute, pages),
                 "autoscaling",
-                new AutoScalingService(ec2),
+                new AutoScalingService(ec2, compute),
+                "elasticloadbalancing",
+                new QueryService(Map.of("DescribeTargetHealth", compute::targetHealth)),
+                "iam",
+                new QueryService(Map.of("GetInstanceProfile", compute::instanceProfile)),
                 "ssm",
                 new SsmService(ec2),
                 "servicequotas",
@@ -79,9 +86,10 @@ public final class AwsFront implements AutoCloseable {
     }
 
     /** The supplier is asked for the API server's address and CA at each DescribeCluster. */
-    public static AwsFront start(EksPort eks, Ec2Port ec2, Supplier<ClusterAccess.Endpoint> apiServer) {
+    public static AwsFront start(
+            EksPort eks, Ec2Port ec2, ComputePort compute, Supplier<ClusterAccess.Endpoint> apiServer) {
         try {
-            return new AwsFront(eks, ec2, apiServer);
+            return new AwsFront(eks, ec2, compute, apiServer);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

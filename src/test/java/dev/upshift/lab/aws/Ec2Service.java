@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record Ec2Service(Ec2Port ec2, CapacityCalls capacity, Pages pages) implements Service {
+record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pages pages) implements Service {
     private static final int MAX_FILTER_VALUES = 200;
 
     @Override
@@ -65,14 +65,19 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, Pages pages) implements S
     }
 
     private ObjectNode instances(JsonNode input) {
-        List<ObjectNode> reservations =
-                each(new QuotaUse(ec2).instances(), instance -> object("instancesSet", List.of(shape(instance))));
+        List<ObjectNode> instances = "tag-key".equals(Trees.text(input, "Filter.1.Name"))
+                ? compute.machines()
+                : each(new QuotaUse(ec2).instances(), Ec2Service::shape);
+        List<ObjectNode> reservations = each(instances, instance -> object("instancesSet", List.of(instance)));
         return page("reservationSet", reservations, input);
     }
 
     private ObjectNode templateVersions(JsonNode input) {
         List<LaunchTemplateVersion> versions = ec2.launchTemplateVersions(required(input, "LaunchTemplateId"));
-        return page("launchTemplateVersionSet", each(versions, Ec2Service::shape), input);
+        return page(
+                "launchTemplateVersionSet",
+                each(versions, version -> compute.withDetail(shape(version), version)),
+                input);
     }
 
     private ObjectNode createTemplateVersion(JsonNode input) {

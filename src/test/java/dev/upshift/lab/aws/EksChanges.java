@@ -89,7 +89,7 @@ record EksChanges(EksPort eks) {
                 .orElseThrow(() -> AwsError.invalidParameter("unsupported Kubernetes version " + version));
     }
 
-    private static Nodegroup.Template template(JsonNode template) {
+    static Nodegroup.Template template(JsonNode template) {
         if (template.has("id") && template.has("name")) {
             throw AwsError.invalidParameter(
                     "Either provide launch template ID or launch template name in the request.");

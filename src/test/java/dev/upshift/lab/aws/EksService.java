@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class EksService implements Service {
     private final Account account;
     private final EksPort eks;
+    private final ComputeCalls compute;
     private final Supplier<ClusterAccess.Endpoint> apiServer;
     private final Pages pages;
     private final List<Route> routes = new ArrayList<>();
@@ -33,9 +34,15 @@ final class EksService implements Service {
     private record Route(
             String operation, Pattern line, List<String> parameters, Function<JsonNode, ObjectNode> handler) {}
 
-    EksService(Account account, EksPort eks, Supplier<ClusterAccess.Endpoint> apiServer, Pages pages) {
+    EksService(
+            Account account,
+            EksPort eks,
+            ComputeCalls compute,
+            Supplier<ClusterAccess.Endpoint> apiServer,
+            Pages pages) {
         this.account = account;
         this.eks = eks;
+        this.compute = compute;
         this.apiServer = apiServer;
         this.pages = pages;
 
@@ -72,6 +79,9 @@ final class EksService implements Service {
         onCluster("UpdateClusterConfig", "POST", "/update-config", changes::clusterConfig);
         onCluster("UpdateAddon", "POST", "/addons/{addonName}/update", changes::updateAddon);
         onCluster("CreateAddon", "POST", "/addons", changes::createAddon);
+        onCluster("CreateNodegroup", "POST", "/node-groups", compute::createNodegroup);
+        onCluster("DeleteNodegroup", "DELETE", "/node-groups/{nodegroupName}", compute::deleteNodegroup);
+        onCluster("DeleteFargateProfile", "DELETE", "/fargate-profiles/{fargateProfileName}", compute::deleteProfile);
     }
 
     @Override
@@ -179,7 +189,9 @@ final class EksService implements Service {
 
     private ObjectNode nodegroup(JsonNode input) {
         String name = required(input, "nodegroupName");
-        return object("nodegroup", found(eks.nodegroup(name).map(EksShapes::nodegroup), "node group", name));
+        return object(
+                "nodegroup",
+                found(eks.nodegroup(name).map(EksShapes::nodegroup).map(compute::withDetail), "node group", name));
     }
 
     private ObjectNode addon(JsonNode input) {

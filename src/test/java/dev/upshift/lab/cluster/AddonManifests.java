@@ -23,11 +23,18 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
 
     /** Where in the workload a setting is. */
     private static final Map<String, String> PLACES = Map.of(
-            "replicaCount", "/spec/replicas",
-            "resources", MAIN + "/resources",
-            "tolerations", POD + "/tolerations",
-            "nodeSelector", POD + "/nodeSelector",
-            "affinity", POD + "/affinity");
+            "replicaCount",
+            "/spec/replicas",
+            "resources",
+            MAIN + "/resources",
+            "tolerations",
+            POD + "/tolerations",
+            "nodeSelector",
+            POD + "/nodeSelector",
+            "affinity",
+            POD + "/affinity",
+            "podAnnotations",
+            "/spec/template/metadata/annotations");
 
     static AddonManifests of(AddonWorkload addon) {
         AddonManifests manifests = withoutSettings(addon);

@@ -68,6 +68,26 @@ public final class Api {
         send("POST", collectionOf(object), object).require(409);
     }
 
+    /** Makes a custom resource that takes any fields, and waits until it is served. */
+    public void define(String group, String version, String kind, boolean namespaced) {
+        String plural = pluralOf(kind);
+        create(Yaml.object(
+                """
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata: {name: %s}
+                spec:
+                  group: %s
+                  scope: %s
+                  names: {plural: %s, kind: %s}
+                  versions:
+                  - {name: %s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+                """, plural + "." + group, group, namespaced ? "Namespaced" : "Cluster", plural, kind, version));
+        Await.until(
+                kind + " to be served",
+                () -> find("/apis/" + group + "/" + version + "/" + plural).isPresent());
+    }
+
     /** Creates the object, or replaces all of it. */
     public void put(JsonNode object) {
         Answer created = send("POST", collectionOf(object), object);
@@ -142,9 +162,13 @@ public final class Api {
 
     private static String collectionOf(JsonNode object) {
         String version = object.path("apiVersion").asString();
-        String kind = object.path("kind").asString().toLowerCase(Locale.ROOT);
+
         return (version.contains("/") ? "/apis/" : "/api/") + version
                 + (namespace(object).isEmpty() ? "" : "/namespaces/" + namespace(object))
-                + "/" + kind + (kind.endsWith("s") ? "es" : "s");
+                + "/" + pluralOf(object.path("kind").asString());
+    }
+
+    private static String pluralOf(String kind) {
+        return kind.toLowerCase(Locale.ROOT) + (kind.endsWith("s") ? "es" : "s");
     }
 }

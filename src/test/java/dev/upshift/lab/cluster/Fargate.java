@@ -9,10 +9,12 @@ import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.store.Json;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -58,12 +60,23 @@ final class Fargate {
         JsonNode request = review.path("request");
         JsonNode metadata = request.at("/object/metadata");
         ObjectNode response = Yaml.object("{uid: %s, allowed: true}", request.path("uid"));
-        boolean selected = profiles.stream()
-                .flatMap(profile -> profile.selectors().stream())
-                .anyMatch(
-                        selector -> selects(selector, request.path("namespace").asString(), metadata.path("labels")));
-        if (selected && !metadata.at("/ownerReferences/0/kind").asString("").equals("DaemonSet")) {
-            JsonNode patch = Yaml.value("[{op: add, path: /spec/schedulerName, value: %s}]", SCHEDULER);
+        Optional<String> profile = profiles.stream()
+                .filter(candidate -> candidate.selectors().stream()
+                        .anyMatch(selector ->
+                                selects(selector, request.path("namespace").asString(), metadata.path("labels"))))
+                .map(FargateProfile::name)
+                .min(Comparator.naturalOrder());
+        boolean wantsEc2 = metadata.path("annotations")
+                .path(Node.COMPUTE_TYPE_LABEL)
+                .asString("")
+                .equals("ec2");
+        if (profile.isPresent()
+                && !wantsEc2
+                && !metadata.at("/ownerReferences/0/kind").asString("").equals("DaemonSet")) {
+            ObjectNode labels = metadata.path("labels") instanceof ObjectNode own ? own : Yaml.object("{}");
+            JsonNode patch = Yaml.value(
+                    "[{op: add, path: /spec/schedulerName, value: %s}, {op: add, path: /metadata/labels, value: %s}]",
+                    SCHEDULER, labels.put(FargateProfile.POD_LABEL, profile.get()));
             response.put("patchType", "JSONPatch").put("patch", Json.MAPPER.writeValueAsBytes(patch));
         }
         return Yaml.object("{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, response: %s}", response);
@@ -102,18 +115,21 @@ final class Fargate {
         String name = "fargate-" + Mirror.uid(pod).substring(0, 8);
         controlPlane
                 .api()
-                .create(NodeObjects.object(new Node(
-                        name,
-                        requireNonNull(kubelet),
-                        true,
-                        false,
-                        Instant.now(),
-                        Map.of(Node.COMPUTE_TYPE_LABEL, "fargate"),
-                        List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE)),
-                        new Resources(2000, 4L << 30, 0),
-                        1,
-                        "Minimal",
-                        "containerd://1.7.27")));
+                .create(NodeObjects.object(
+                        new Node(
+                                name,
+                                requireNonNull(kubelet),
+                                true,
+                                false,
+                                Instant.now(),
+                                Map.of(Node.COMPUTE_TYPE_LABEL, "fargate"),
+                                List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE)),
+                                new Resources(2000, 4L << 30, 0),
+                                1,
+                                "Minimal",
+                                "containerd://1.7.27",
+                                null),
+                        controlPlane.webhooks().port()));
         JsonNode binding = Yaml.object("{metadata: {name: %s}, target: {kind: Node, name: %s}}", Api.name(pod), name);
         controlPlane.api().send("POST", Api.podPath(pod) + "/binding", binding).require(404, 409);
         return name;

@@ -35,11 +35,17 @@ final class Kubelets {
             if (pod.path("metadata").has("deletionTimestamp")) {
                 end(api, pod);
                 ended.add(uid);
-            } else if (!started.contains(uid) && Instant.now().isAfter(due)) {
+            } else if (!started.contains(uid) && Instant.now().isAfter(due) && canStart(pod)) {
                 start(pod);
                 started.add(uid);
             }
         }
+    }
+
+    /** Like an application that cannot reach its database from a node's security group. */
+    private static boolean canStart(JsonNode pod) {
+        return !pod.at("/metadata/labels").has(LabFleet.NEEDS_FARGATE)
+                || pod.at("/spec/nodeName").asString().startsWith("fargate-");
     }
 
     static void end(Api api, JsonNode pod) {

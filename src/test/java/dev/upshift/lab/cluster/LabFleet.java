@@ -16,14 +16,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The nodes, evictions and add-ons that the model of EKS asks for, on a real control plane. */
 public final class LabFleet implements NodeFleet, AutoCloseable {
+    /** Pods with this label turn Ready only on Fargate. */
+    public static final String NEEDS_FARGATE = "lab-needs-fargate";
+
     private static final String NODES = "/api/v1/nodes";
 
     private final ControlPlane controlPlane;
@@ -88,7 +93,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
 
     @Override
     public void join(Node node) {
-        change(() -> api.create(NodeObjects.object(node)));
+        change(() -> api.create(NodeObjects.object(node, controlPlane.webhooks().port())));
     }
 
     @Override
@@ -139,6 +144,19 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
             api.delete(Api.podPath(pod), Yaml.object("{}"));
         }
         return status.at("/details/causes/0/message").asString("it is terminating");
+    }
+
+    @Override
+    public void deletePodsOf(String profile) {
+        change(() -> api.list("/api/v1/pods?labelSelector=" + FargateProfile.POD_LABEL + "%3D" + profile)
+                .forEach(pod -> api.delete(Api.podPath(pod), Yaml.object("{}"))));
+    }
+
+    @Override
+    public Set<String> readyAddresses() {
+        return pods.items().stream()
+                .flatMap(pod -> pod.at("/status/podIP").asStringOpt().stream())
+                .collect(Collectors.toSet());
     }
 
     public List<Eviction> evictions() {

@@ -17,9 +17,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Turns the model's nodes into Node objects, and back. */
 final class NodeObjects {
+    private static final String PROVIDER = "aws:///zone/";
+
     private NodeObjects() {}
 
-    static JsonNode object(Node node) {
+    /** @param kubeletPort where the API server is to ask for logs */
+    static JsonNode object(Node node, int kubeletPort) {
         Map<String, String> labels = new TreeMap<>(Map.of(
                 "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64", "kubernetes.io/hostname", node.name()));
         labels.putAll(node.labels());
@@ -33,10 +36,11 @@ final class NodeObjects {
                 apiVersion: v1
                 kind: Node
                 metadata: {name: %s, labels: %s}
-                spec: {unschedulable: %s, taints: %s}
+                spec: {unschedulable: %s, taints: %s, providerID: %s}
                 status:
                   capacity: %s
                   addresses: [{type: InternalIP, address: 127.0.0.1}]
+                  daemonEndpoints: {kubeletEndpoint: {Port: %s}}
                   conditions: [{type: Ready, status: "True"}]
                   nodeInfo: {kubeletVersion: %s, osImage: %s, containerRuntimeVersion: %s}
                 """,
@@ -44,7 +48,9 @@ final class NodeObjects {
                 labels,
                 node.cordoned(),
                 taints,
+                node.instanceId() == null ? "" : PROVIDER + node.instanceId(),
                 PodObjects.quantities(node.allocatable()).put("pods", node.maxPods()),
+                kubeletPort,
                 "v" + node.kubelet() + ".0-eks-0000000",
                 node.osImage(),
                 node.containerRuntime());
@@ -68,7 +74,11 @@ final class NodeObjects {
                         amount(allocatable, PodObjects.GPU, 0)),
                 (int) amount(allocatable, "pods", 0),
                 info.path("osImage").asString(),
-                info.path("containerRuntimeVersion").asString());
+                info.path("containerRuntimeVersion").asString(),
+                object.at("/spec/providerID")
+                        .asStringOpt()
+                        .map(id -> id.replace(PROVIDER, ""))
+                        .orElse(null));
     }
 
     private static Taint taint(JsonNode taint) {

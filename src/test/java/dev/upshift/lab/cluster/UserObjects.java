@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.Amount;
+import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.LoadBalancer;
@@ -33,6 +34,11 @@ final class UserObjects {
         contents.loadBalancers().forEach(balancer -> objects.add(balancer(balancer)));
         contents.workloads().forEach(workload -> objects.add(workload(workload)));
         contents.pods().forEach(pod -> objects.add(pod(pod)));
+        contents.extras().cronJobs().forEach(job -> objects.add(cronJob(job)));
+        contents.extras()
+                .services()
+                .forEach(service -> objects.add(object("v1", service.ref())
+                        .set("spec", Yaml.object("{selector: %s, ports: [{port: 80}]}", service.selector()))));
         Stream<JsonNode> namespaces = objects.stream()
                 .map(Api::namespace)
                 .filter(name -> !name.isEmpty())
@@ -94,6 +100,16 @@ final class UserObjects {
         return ownedWorkload(workload.ref(), workload.owner()).set("spec", spec);
     }
 
+    /** Suspended, so that it is always between runs. */
+    private static JsonNode cronJob(CronJob job) {
+        return object("batch/v1", job.ref())
+                .set(
+                        "spec",
+                        Yaml.object(
+                                "{schedule: '@daily', suspend: true, jobTemplate: {spec: {template: {metadata: {labels: %s}, spec: %s}}}}",
+                                job.podLabels(), PodObjects.spec(job.template()).put("restartPolicy", "Never")));
+    }
+
     private static JsonNode pod(Pod pod) {
         ObjectNode object = object("v1", pod.ref()).set("spec", PodObjects.spec(pod.spec()));
         object.withObject("/metadata").set("labels", Json.MAPPER.valueToTree(pod.labels()));
@@ -113,7 +129,7 @@ final class UserObjects {
     }
 
     private static JsonNode amount(@Nullable Amount amount) {
-        return Json.MAPPER.valueToTree(amount == null || amount.percent() ? amount : amount.value());
+        return Json.MAPPER.valueToTree(amount == null ? null : amount.asIntOrString());
     }
 
     private static List<JsonNode> claim(VolumeClaim claim) {

@@ -145,7 +145,18 @@ final class Shop {
         for (int made = 0; made < count; made++) {
             String name = "node-" + nodes.size();
             nodes.add(new Node(
-                    name, Offers.minor(kubelet), true, false, NOW, labels, List.of(), Resources.NONE, 58, "", ""));
+                    name,
+                    Offers.minor(kubelet),
+                    true,
+                    false,
+                    NOW,
+                    labels,
+                    List.of(),
+                    Resources.NONE,
+                    58,
+                    "",
+                    "",
+                    null));
         }
         return this;
     }
@@ -228,7 +239,8 @@ final class Shop {
                 new Snapshot.Kubernetes(
                         cluster.version(), nodes, pods, workloads, budgets, List.of(), List.of(), installs),
                 Inventory.EMPTY,
-                unread);
+                unread,
+                null);
     }
 
     private Snapshot.Offerings offerings() {

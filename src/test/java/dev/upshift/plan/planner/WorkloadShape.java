@@ -80,6 +80,7 @@ final class WorkloadShape {
                         paused,
                         Workload.RolloutState.FINISHED),
                 new Workload.Replicas(replicas, replicas, replicas),
+                null,
                 null);
     }
 }

@@ -1,0 +1,146 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.port.PortException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+import software.amazon.awssdk.services.autoscaling.model.LaunchTemplateSpecification;
+import software.amazon.awssdk.services.autoscaling.model.MixedInstancesPolicy;
+import software.amazon.awssdk.services.autoscaling.model.UpdateAutoScalingGroupRequest;
+import software.amazon.awssdk.services.ec2.model.Filter;
+import software.amazon.awssdk.services.ec2.model.Instance;
+import software.amazon.awssdk.services.ec2.model.Tag;
+
+/** The cluster's instances that EKS does not manage, and the Auto Scaling groups that some of them are in. */
+record SelfManagedGroups(Clients clients) {
+    /** Every node's instance must have this tag, whoever launches it. */
+    private static final String CLUSTER_TAG = "kubernetes.io/cluster/";
+
+    List<Machine> machines() {
+        List<Filter> filters = List.of(
+                Filter.builder()
+                        .name("tag-key")
+                        .values(CLUSTER_TAG + clients.clusterName())
+                        .build(),
+                Filter.builder()
+                        .name("instance-state-name")
+                        .values("pending", "running")
+                        .build());
+        List<Instance> instances = Failures.call(
+                "ec2:DescribeInstances",
+                () ->
+                        clients
+                                .ec2()
+                                .describeInstancesPaginator(request -> request.filters(filters))
+                                .reservations()
+                                .stream()
+                                .flatMap(reservation -> reservation.instances().stream())
+                                .filter(instance ->
+                                        tag(instance, "eks:nodegroup-name").isEmpty())
+                                .toList());
+        Map<String, Optional<String>> roles = new HashMap<>();
+        return instances.stream()
+                .map(instance -> new Machine(
+                        Fields.text(instance.instanceId()),
+                        Optional.ofNullable(instance.iamInstanceProfile())
+                                .flatMap(profile -> roles.computeIfAbsent(Fields.text(profile.arn()), this::roleOf))
+                                .orElse(null),
+                        tag(instance, "aws:autoscaling:groupName").orElse(null)))
+                .toList();
+    }
+
+    private Optional<String> roleOf(String profileArn) {
+        String name = profileArn.substring(profileArn.lastIndexOf('/') + 1);
+        try {
+            return Optional.ofNullable(Failures.call(
+                                    "iam:GetInstanceProfile",
+                                    () -> clients.iam()
+                                            .getInstanceProfile(request -> request.instanceProfileName(name)))
+                            .instanceProfile())
+                    .flatMap(profile -> profile.roles().stream().findFirst())
+                    .map(role -> role.arn());
+        } catch (PortException e) {
+            // IAM has no endpoint in most closed networks. An unknown role is judged as if it were the shared one.
+            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<String> tag(Instance instance, String key) {
+        return instance.tags().stream()
+                .filter(tag -> key.equals(tag.key()))
+                .findFirst()
+                .map(Tag::value);
+    }
+
+    Optional<SelfManagedGroup> named(String name) {
+        return describe(name)
+                .map(group -> new SelfManagedGroup(
+                        name,
+                        new Nodegroup.Scaling(
+                                Fields.number(group.minSize()),
+                                Fields.number(group.maxSize()),
+                                Fields.number(group.desiredCapacity())),
+                        templateOf(group)
+                                .map(template -> Objects.requireNonNullElse(template.version(), "$Default"))
+                                .orElse(null),
+                        group.instances().stream()
+                                .filter(instance -> Fields.text(instance.lifecycleStateAsString())
+                                        .matches("InService|Pending.*"))
+                                .map(instance -> new SelfManagedGroup.Member(
+                                        Fields.text(instance.instanceId()),
+                                        Optional.ofNullable(instance.launchTemplate())
+                                                .flatMap(
+                                                        template -> Fields.wholeNumber(Fields.text(template.version())))
+                                                .orElse(null)))
+                                .toList()));
+    }
+
+    void configure(String name, long version, int max, int desired) {
+        AutoScalingGroup group =
+                describe(name).orElseThrow(() -> Failures.unreadable("Auto Scaling group " + name, null));
+        // Auto Scaling describes a template by id and name, but refuses a request that has both.
+        LaunchTemplateSpecification template = LaunchTemplateSpecification.builder()
+                .launchTemplateId(templateOf(group)
+                        .orElseThrow(() -> Failures.unreadable("a launch template for " + name, null))
+                        .launchTemplateId())
+                .version(Long.toString(version))
+                .build();
+        UpdateAutoScalingGroupRequest.Builder request = UpdateAutoScalingGroupRequest.builder()
+                .autoScalingGroupName(name)
+                .maxSize(max)
+                .desiredCapacity(desired);
+        MixedInstancesPolicy mixed = group.mixedInstancesPolicy();
+        if (mixed == null) {
+            request.launchTemplate(template);
+        } else {
+            request.mixedInstancesPolicy(mixed.toBuilder()
+                    .launchTemplate(mixed.launchTemplate().toBuilder()
+                            .launchTemplateSpecification(template)
+                            .build())
+                    .build());
+        }
+        Failures.call(
+                "autoscaling:UpdateAutoScalingGroup",
+                () -> clients.autoScaling().updateAutoScalingGroup(request.build()));
+    }
+
+    private static Optional<LaunchTemplateSpecification> templateOf(AutoScalingGroup group) {
+        return Optional.ofNullable(group.launchTemplate())
+                .or(() -> Optional.ofNullable(group.mixedInstancesPolicy())
+                        .map(mixed -> mixed.launchTemplate())
+                        .map(template -> template.launchTemplateSpecification()));
+    }
+
+    private Optional<AutoScalingGroup> describe(String name) {
+        return new ScalingGroups(clients).describe(name);
+    }
+}

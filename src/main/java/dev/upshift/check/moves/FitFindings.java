@@ -1,0 +1,57 @@
+package dev.upshift.check.moves;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Resources;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Puts a lack of room into words. */
+final class FitFindings {
+    private FitFindings() {}
+
+    /** @param place such as "node group apps" */
+    static Finding unsuited(Pod pod, String place, Severity severity, Evidence evidence) {
+        List<String> zones = evidence.placement()
+                .claimsOf(pod)
+                .flatMap(claim -> Stream.ofNullable(claim.zone()))
+                .distinct()
+                .toList();
+        Resources asks = pod.spec().requests();
+        return Finding.of("pod-fits-nowhere", severity)
+                .about(pod.controllerOrSelf())
+                .saying(
+                        "%s fits no node of %s, by its selectors, tolerations, anti-affinity or requests (%dm CPU, %d MiB)%s."
+                                .formatted(
+                                        pod.controllerOrSelf(),
+                                        place,
+                                        asks.cpuMillis(),
+                                        asks.memoryBytes() >> 20,
+                                        zones.isEmpty() ? "" : ", or by its volume in " + Phrases.some(zones)),
+                        "Change what it asks for, or add nodes that suit it.");
+    }
+
+    static Optional<Finding> tooSmall(Room.Verdict verdict, ObjectRef subject, String place, Severity severity) {
+        int missing = verdict.missingNodes();
+        return missing == 0
+                ? Optional.empty()
+                : Optional.of(
+                        Finding.of("target-too-small", severity)
+                                .about(subject)
+                                .saying(
+                                        "There is too little room in %s: %d more %s needed, for %s."
+                                                .formatted(
+                                                        place,
+                                                        missing,
+                                                        missing == 1 ? "node is" : "nodes are",
+                                                        Phrases.some(verdict.crowdedOut().stream()
+                                                                .map(Pod::controllerOrSelf)
+                                                                .toList())),
+                                        "Add that many nodes first. If an autoscaler will add them in time, ignore this in the settings."));
+    }
+}

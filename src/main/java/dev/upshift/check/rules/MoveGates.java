@@ -1,0 +1,106 @@
+package dev.upshift.check.rules;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Provisions;
+import dev.upshift.check.Roll;
+import dev.upshift.check.moves.Departure;
+import dev.upshift.check.moves.Landing;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Templated;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.Move;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Pool;
+import dev.upshift.policy.Drains;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The gates of the steps that move pods. Deletions take their last look themselves, just before the call. */
+record MoveGates(Plan plan) {
+    static boolean guards(Move move) {
+        return (move instanceof Move.SetCanary canary && canary.present())
+                || (move instanceof Move.SetCordon cordon && cordon.cordoned() && cordon.pool() instanceof Pool.Managed)
+                || (move instanceof Move.SetScalingGroup group && group.grows())
+                || (move instanceof Move.MoveWorkload workload
+                        && workload.siting().platform() != null
+                        && !workload.handedOff());
+    }
+
+    List<Finding> judge(Move move, Provisions provisions, Evidence evidence) {
+        if (!guards(move)) {
+            return List.of();
+        }
+        if (move instanceof Move.SetCordon cordon) {
+            return beforeDrain(cordon.pool().nodes(), provisions, evidence);
+        }
+        if (move instanceof Move.SetScalingGroup) {
+            return beforeDrain(NodeSet.all(Compute.SELF_MANAGED), provisions, evidence);
+        }
+        if (move instanceof Move.MoveWorkload workload) {
+            return Stream.concat(landing(List.of(workload), evidence).stream(), newHazards(workload, evidence).stream())
+                    .toList();
+        }
+        return landing(plan.actions(Move.MoveWorkload.class).toList(), evidence);
+    }
+
+    private List<Finding> beforeDrain(NodeSet nodes, Provisions provisions, Evidence evidence) {
+        List<Finding> found = new ArrayList<>(
+                Rules.beforeRoll(new Roll(nodes, evidence.version(), false, false, provisions, true), evidence));
+        if (nodes.name() != null) {
+            found.addAll(new Departure(nodes.name(), plan, evidence).judge());
+        }
+        // Pods that are repinned leave by a rollout, for which the plan has asked its own consents.
+        Set<ObjectRef> repinned = plan.actions(Move.MoveWorkload.class)
+                .map(Move.MoveWorkload::workload)
+                .collect(Collectors.toSet());
+        found.removeIf(finding -> finding.severity() == Severity.WARNING && repinned.contains(finding.object()));
+        return found;
+    }
+
+    private static List<Finding> landing(List<Move.MoveWorkload> moves, Evidence evidence) {
+        List<Pod> templates = moves.stream()
+                .flatMap(move -> templateOf(move.workload(), evidence).stream()
+                        .map(Templated::nextPod)
+                        .map(pod -> pod.with(pod.labels(), move.siting().applyTo(pod.spec()))))
+                .toList();
+        return moves.stream()
+                .flatMap(move -> Stream.ofNullable(move.nodegroup()))
+                .findFirst()
+                .flatMap(evidence.snapshot().eks()::nodegroup)
+                .map(group -> new Landing(group, evidence).judge(templates))
+                .orElse(List.of());
+    }
+
+    private static Optional<? extends Templated> templateOf(ObjectRef ref, Evidence evidence) {
+        return ref.kind().equals(CronJob.KIND)
+                ? evidence.snapshot().surroundingsOrUnknown().cronJobs().stream()
+                        .filter(job -> job.ref().equals(ref))
+                        .findFirst()
+                : evidence.workload(ref);
+    }
+
+    /** A workload can gain an emptyDir between planning and its move. */
+    private Optional<Finding> newHazards(Move.MoveWorkload move, Evidence evidence) {
+        Consent consent =
+                new Consent(Consent.Kind.ALLOW_RESTART, move.workload().path());
+        return evidence.podsOf(move.workload()).stream()
+                .filter(pod ->
+                        !Drains.dataVolumesOf(pod).isEmpty() && !plan.consents().contains(consent))
+                .findFirst()
+                .map(pod -> Finding.blocker("restart-hazard")
+                        .about(move.workload())
+                        .saying(
+                                "Moving " + move.workload() + " would delete the data in its emptyDir volumes.",
+                                "Plan again with " + consent + "."));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.upshift.model;
+
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Service;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What only moving workloads needs. It has its own list of what could not be read, so that a missing right troubles no
+ * other command.
+ *
+ * @param fargateLogging Fargate's log router is set up
+ * @param mappedRoles the ARNs in the {@code aws-auth} ConfigMap
+ * @param addonSchemas of the installed builds
+ */
+public record Surroundings(
+        List<CronJob> cronJobs,
+        List<Service> services,
+        boolean fargateLogging,
+        List<String> mappedRoles,
+        List<GroupDetail> groups,
+        List<TemplateDetail> templates,
+        List<Machine> machines,
+        List<SelfManagedGroup> scalingGroups,
+        List<AddonSchema> addonSchemas,
+        List<Unread> unread) {
+    /** Of a snapshot that was taken without them. */
+    public static final Surroundings UNKNOWN = new Surroundings(
+            List.of(),
+            List.of(),
+            false,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            Stream.of(
+                            Source.Type.CRON_JOBS,
+                            Source.Type.SERVICES,
+                            Source.Type.FARGATE_LOGGING,
+                            Source.Type.AWS_AUTH,
+                            Source.Type.GROUP_DETAILS,
+                            Source.Type.TEMPLATE_DETAILS,
+                            Source.Type.MACHINES)
+                    .map(type -> new Unread(Source.of(type), "The snapshot does not hold it: take a new one.", null))
+                    .toList());
+
+    public Optional<GroupDetail> group(String name) {
+        return groups.stream().filter(group -> group.nodegroup().equals(name)).findFirst();
+    }
+
+    public List<Unread> unreadOf(Source.Type... types) {
+        return unread.stream()
+                .filter(entry -> List.of(types).contains(entry.source().type()))
+                .toList();
+    }
+}

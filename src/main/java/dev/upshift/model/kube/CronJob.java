@@ -1,0 +1,22 @@
+package dev.upshift.model.kube;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+public record CronJob(
+        String namespace,
+        String name,
+        Owner owner,
+        Map<String, String> podLabels,
+        PodSpec template,
+        @Nullable Siting leftFargate)
+        implements Templated {
+    public static final String KIND = "CronJob";
+
+    @Override
+    public ObjectRef ref() {
+        return ObjectRef.of(KIND, namespace, name);
+    }
+}

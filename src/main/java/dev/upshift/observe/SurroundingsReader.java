@@ -1,0 +1,78 @@
+package dev.upshift.observe;
+
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Surroundings;
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Service;
+import dev.upshift.port.ComputePort;
+import dev.upshift.port.Ports;
+import dev.upshift.port.WorkloadPort;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Reads what only moving workloads needs, and of that only what this cluster can have. */
+record SurroundingsReader(Ports ports, Reads reads) {
+    Surroundings read(Snapshot snapshot) {
+        Snapshot.Eks eks = snapshot.eks();
+        ComputePort compute = ports.compute();
+        WorkloadPort workloads = ports.workloads();
+        boolean hasFargate = !eks.fargateProfiles().isEmpty();
+        boolean hasUnmanaged = snapshot.kubernetes().nodes().stream()
+                .anyMatch(node -> node.compute() == Compute.SELF_MANAGED || node.compute() == Compute.KARPENTER);
+
+        Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
+        Supplier<List<Service>> services = reads.start(Source.Type.SERVICES, workloads::services);
+        Supplier<List<String>> roles =
+                reads.start(Source.Type.AWS_AUTH, hasUnmanaged ? workloads::mappedRoles : List::of);
+        Supplier<List<Machine>> machines =
+                reads.start(Source.Type.MACHINES, hasUnmanaged ? compute::unmanagedMachines : List::of);
+        Supplier<List<GroupDetail>> groups = reads.start(
+                Source.Type.GROUP_DETAILS,
+                () -> reads.each(eks.nodegroups(), group -> compute.groupDetail(group.name()).stream()));
+        List<TemplateDetail> templates = reads.eachSource(
+                Source.Type.TEMPLATE_DETAILS,
+                eks.launchTemplates().stream()
+                        .map(LaunchTemplateVersion::templateId)
+                        .distinct()
+                        .toList(),
+                id -> compute.templateDetails(id).stream());
+        List<SelfManagedGroup> scalingGroups = reads.eachSource(
+                Source.Type.MACHINES,
+                machines.get().stream()
+                        .flatMap(machine -> Stream.ofNullable(machine.scalingGroup()))
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                name -> compute.selfManagedGroup(name).stream());
+        List<AddonSchema> schemas = reads.each(
+                hasFargate ? eks.addons() : List.of(),
+                addon -> reads
+                        .attempt(
+                                Source.of(Source.Type.ADDON_SCHEMA, addon.name()),
+                                () -> ports.eks().addonSchema(addon.name(), addon.version()))
+                        .stream());
+        boolean logging = hasFargate
+                && reads.attempt(Source.of(Source.Type.FARGATE_LOGGING), workloads::hasFargateLogging)
+                        .orElse(false);
+        return new Surroundings(
+                cronJobs.get(),
+                services.get(),
+                logging,
+                roles.get(),
+                groups.get(),
+                templates,
+                machines.get(),
+                scalingGroups,
+                schemas,
+                reads.unread());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.catalog.Components;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the end of a managed node group, with or without a successor. */
+public final class NodegroupPlanner {
+    private final Draft draft;
+    private final Survey survey;
+
+    public NodegroupPlanner(Catalog catalog, Snapshot snapshot, PlanInputs inputs) {
+        Evidence.requireForMoves(snapshot);
+        survey = new Survey(snapshot, inputs, Direction.UP);
+        draft = new Draft(catalog, survey, survey.version(), inputs);
+    }
+
+    /** @param destination where workloads that are pinned to the group go */
+    public Plan retire(String name, @Nullable Destination destination) {
+        Nodegroup group = survey.requireGroup(name);
+        if (destination != null) {
+            if (destination.nodegroup().equals(name)) {
+                throw new UpshiftException(
+                        Reason.BAD_USAGE,
+                        "Pods cannot move to the group that is retired.",
+                        "Give --to-nodegroup another.");
+            }
+            destination.requireLabelOn(survey.requireGroup(destination.nodegroup()), survey);
+        }
+        if (survey.groups().size() == 1 && !hasOtherHome(group)) {
+            draft.note(Finding.blocker("last-nodegroup")
+                    .about(group.ref())
+                    .saying(
+                            name + " is the cluster's last node group, and no other nodes are sure to stay.",
+                            "Add a group first, or use 'upshift plan replace-nodegroup'."));
+        }
+        Stage stage = draft.beginStage("retire");
+        new Retirement(draft, group, destination, null).write(stage);
+        stage.end(survey.version());
+        return draft.finish(Plan.Operation.RETIRE_NODEGROUP, null, List.of());
+    }
+
+    public Plan replace(String name, Successor successor) {
+        Stage stage = draft.beginStage("replace");
+        new Succession(draft, survey.requireGroup(name), successor).write(stage, survey.version());
+        stage.end(survey.version());
+        return draft.finish(Plan.Operation.REPLACE_NODEGROUP, null, List.of());
+    }
+
+    /** Karpenter's nodes count only if Karpenter itself runs elsewhere: it keeps off its own. */
+    private boolean hasOtherHome(Nodegroup group) {
+        boolean hostsKarpenter = survey.nodesOf(group).pods().stream()
+                .anyMatch(pod -> draft.catalog().runs(Components.KARPENTER, pod.spec()));
+        return survey.snapshot().cluster().autoMode()
+                || survey.nodes().stream()
+                        .map(nodes -> nodes.set().compute())
+                        .anyMatch(compute -> compute == Compute.SELF_MANAGED
+                                || compute == Compute.HYBRID
+                                || (compute == Compute.KARPENTER && !hostsKarpenter));
+    }
+}

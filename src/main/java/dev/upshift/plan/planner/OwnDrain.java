@@ -1,0 +1,105 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.Baseline;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Limit;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.Move;
+import dev.upshift.plan.Pool;
+import dev.upshift.policy.Drains;
+import dev.upshift.policy.Restarts;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The steps with which Upshift itself empties nodes. */
+record OwnDrain(Draft draft, Pool pool, String name) {
+    Interlude cordon() {
+        return new Interlude(
+                new Task(
+                        name + "/cordon",
+                        new Move.SetCordon(pool, true),
+                        Estimates.PATCH,
+                        "Keeps pods that move from landing on " + pool + " again."),
+                new Task(
+                        name + "/uncordon",
+                        new Move.SetCordon(pool, false),
+                        Estimates.PATCH,
+                        "Lifts our cordons from any node that is left."));
+    }
+
+    /** @param pods those that will still be there, on so many nodes */
+    Chain drain(List<Pod> pods, int nodes, boolean completes) {
+        Survey survey = draft.survey();
+        List<ObjectRef> losses = pods.stream()
+                .filter(Drains::isLoss)
+                .filter(this::mayBeLost)
+                .map(Pod::controllerOrSelf)
+                .distinct()
+                .sorted()
+                .toList();
+        Set<ObjectRef> healthy =
+                new HashSet<>(Baseline.of(survey.snapshot().kubernetes()).healthy());
+        List<ObjectRef> tenants = pods.stream()
+                .flatMap(pod -> Stream.ofNullable(pod.controller()))
+                .filter(healthy::contains)
+                .distinct()
+                .sorted()
+                .toList();
+        int atOnce = survey.settings().run().limit(Limit.DRAINS);
+        String why =
+                "Empties %s, %d at a time: out of the load balancers, then its pods, then their replacements Ready.%s"
+                        .formatted(
+                                Prose.count(nodes, "node"),
+                                atOnce,
+                                pool instanceof Pool.Outdated
+                                        ? " Each is then terminated, and Auto Scaling launches its successor."
+                                        : "");
+        Chain chain = Chain.of(new Task(
+                        name + "/drain",
+                        new Move.DrainNodes(pool, losses, tenants, completes),
+                        Estimates.drain(nodes, atOnce),
+                        why)
+                .disrupting("Evicts " + Prose.count(pods.size(), "pod") + ", honouring budgets."
+                        + (losses.isEmpty()
+                                ? ""
+                                : " As you accepted, " + Prose.some(losses) + " will lose data or not come back.")));
+        for (ObjectRef tenant : tenants) {
+            Workload alone =
+                    survey.workload(tenant).filter(this::needsAnotherPace).orElse(null);
+            if (alone != null) {
+                chain = chain.within(WorkloadMoves.paced(name + "/" + tenant.path(), alone, Workload.Pace.SURGE_FIRST));
+            }
+        }
+        return chain;
+    }
+
+    private boolean needsAnotherPace(Workload workload) {
+        return Drains.needsSurge(workload, draft.survey().placement())
+                && Restarts.podsDownAtOnce(workload) > 0
+                && draft.survey().ownerOf(workload) == Owner.UPSHIFT;
+    }
+
+    private boolean mayBeLost(Pod pod) {
+        ObjectRef owner = pod.controllerOrSelf();
+        Consent consent = new Consent(Consent.Kind.ALLOW_EVICTION, owner.path());
+        if (draft.consents().grants(consent)) {
+            return true;
+        }
+        boolean bare = pod.controller() == null;
+        draft.note(Finding.blocker(bare ? "bare-pod" : "empty-dir")
+                .about(owner)
+                .saying(
+                        bare
+                                ? owner + " has no controller, so nothing makes it again once it is evicted."
+                                : owner + " loses the data in emptyDir " + Prose.all(Drains.dataVolumesOf(pod))
+                                        + " when it is evicted.",
+                        "Move it yourself, or accept that with " + consent + "."));
+        return false;
+    }
+}

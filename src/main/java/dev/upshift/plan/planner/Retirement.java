@@ -1,0 +1,176 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Source;
+import dev.upshift.model.Surroundings;
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Siting;
+import dev.upshift.model.kube.Templated;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Move;
+import dev.upshift.plan.Pool;
+import dev.upshift.policy.NodeRoles;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps that empty a managed group and delete it.
+ *
+ * @param destination where workloads that are pinned to the group go; without one they stop the plan
+ * @param successor the group that the plan makes first, if any
+ */
+record Retirement(
+        Draft draft,
+        Nodegroup group,
+        @Nullable Destination destination,
+        @Nullable Nodegroup successor) {
+    private static final String PINNED = "pinned-to-nodegroup";
+
+    void write(Stage stage) {
+        draft.relyOn(Source.Type.CRON_JOBS);
+        if (successor == null) {
+            checkRole();
+        }
+        OwnDrain drain = new OwnDrain(draft, new Pool.Managed(group.name()), "nodegroup/" + group.name());
+        stage.during(
+                List.of(drain.cordon()),
+                Retirement::needsCordon,
+                () -> stage.during(freezing(), Retirement::needsCordon, () -> emptyAndDelete(stage, drain)));
+    }
+
+    private void emptyAndDelete(Stage stage, OwnDrain drain) {
+        Survey survey = draft.survey();
+        Set<ObjectRef> repinned = new HashSet<>();
+        WorkloadMoves moves = new WorkloadMoves(draft);
+        for (Templated workload : survey.movable()) {
+            pinOf(workload).ifPresent(label -> {
+                repinned.add(workload.ref());
+                stage.inTurn(repin(workload, label, moves));
+            });
+        }
+        survey.snapshot().kubernetes().workloads().stream()
+                .filter(workload -> workload.kind() == Workload.Kind.DAEMON_SET)
+                .forEach(
+                        daemons -> pinOf(daemons)
+                                .ifPresent(
+                                        label -> draft.note(
+                                                Finding.warning(PINNED)
+                                                        .about(daemons.ref())
+                                                        .saying(
+                                                                daemons.ref() + " is pinned to node group "
+                                                                        + group.name() + " by " + label
+                                                                        + ", so it will run nowhere.",
+                                                                "If the pods that move need it, let it run on their new nodes before you apply."))));
+        SurveyedNodes nodes = survey.nodesOf(group);
+        List<Pod> staying = nodes.pods().stream()
+                .filter(pod -> !repinned.contains(pod.controller()))
+                .toList();
+        stage.inTurn(List.of(drain.drain(staying, nodes.size(), false), Chain.of(deletion())));
+    }
+
+    private List<Chain> repin(Templated workload, Label label, WorkloadMoves moves) {
+        String pinned = workload.ref() + " is pinned to node group " + group.name() + " by " + label + ".";
+        if (destination == null) {
+            draft.note(
+                    Finding.blocker(PINNED)
+                            .about(workload.ref())
+                            .saying(
+                                    pinned,
+                                    "Have it repinned with --to-nodegroup NAME, best with --pin KEY=VALUE for a label of your own."));
+            return List.of();
+        }
+        destination.advice().ifPresent(draft::note);
+        Label pin = Siting.asksFor(workload.template(), destination.pin()) ? null : destination.pin();
+        return moves.move(workload, new Siting(null, label, pin), null, pinned);
+    }
+
+    /** A label that the template asks for, and that only this group gives its nodes. */
+    private Optional<Label> pinOf(Templated workload) {
+        Stream<Label> own = new TreeMap<>(group.labels())
+                .entrySet().stream()
+                        .map(label -> new Label(label.getKey(), label.getValue()))
+                        .filter(label -> successor == null && !isElsewhere(label));
+        return Stream.concat(Stream.of(Label.ofNodegroup(group.name())), own)
+                .filter(label -> Siting.asksFor(workload.template(), label))
+                .filter(label -> workload.template().nodeTerms().stream()
+                        .allMatch(term -> term.requirements().contains(label.asRequirement())))
+                .findFirst();
+    }
+
+    private boolean isElsewhere(Label label) {
+        Survey survey = draft.survey();
+        return Stream.concat(
+                        survey.groups().stream()
+                                .filter(other -> !other.equals(group))
+                                .map(Nodegroup::labels),
+                        survey.snapshot().kubernetes().nodes().stream()
+                                .filter(node -> !node.isIn(group.name()))
+                                .map(Node::labels))
+                .anyMatch(labels -> label.value().equals(labels.get(label.key())));
+    }
+
+    /** Cluster Autoscaler would grow the group for any pod that has to wait for a moment. */
+    private List<Interlude> freezing() {
+        if (draft.survey().movable().stream()
+                .noneMatch(workload -> draft.catalog().runs(Components.CLUSTER_AUTOSCALER, workload.template()))) {
+            return List.of();
+        }
+        Nodegroup.Scaling sizes = group.scaling();
+        String name = "nodegroup/" + group.name();
+        return List.of(new Interlude(
+                new Task(
+                        name + "/freeze",
+                        new Move.SetFrozen(group.name(), true, sizes.min(), sizes.max()),
+                        Estimates.CONFIG_UPDATE,
+                        "Sets the group's limits to its size, so that Cluster Autoscaler cannot refill it. Other groups scale as before."),
+                new Task(
+                        name + "/thaw",
+                        new Move.SetFrozen(group.name(), false, sizes.min(), sizes.max()),
+                        Estimates.CONFIG_UPDATE,
+                        "Puts back the group's own limits, if it is still there.")));
+    }
+
+    private Task deletion() {
+        Owner owner = draft.survey().ownerOf(group.ref());
+        Action action = owner == Owner.UPSHIFT
+                ? new Move.DeleteNodegroup(group.name())
+                : new Action.Handoff(owner, new Goal.Deleted(group.ref()), Edits.deletion(owner, group.ref()));
+        return new Task(
+                        "nodegroup/" + group.name() + "/delete",
+                        action,
+                        Estimates.DELETION,
+                        "Deletes the group, once a fresh look finds only DaemonSet and mirror pods on it.")
+                .endingWayBack("A deleted group cannot be brought back. Its description is backed up.");
+    }
+
+    private void checkRole() {
+        Surroundings around = draft.survey().surroundings();
+        draft.relyOn(Source.Type.AWS_AUTH, Source.Type.MACHINES, Source.Type.GROUP_DETAILS);
+        List<GroupDetail> others = around.groups().stream()
+                .filter(other -> !other.nodegroup().equals(group.name()))
+                .toList();
+        around.group(group.name())
+                .flatMap(detail -> NodeRoles.beforeDeleting(detail, others, around.mappedRoles(), around.machines()))
+                .ifPresent(draft::note);
+    }
+
+    private static boolean needsCordon(Action action) {
+        return action instanceof Move.DrainNodes
+                || action instanceof Move.DeleteNodegroup
+                || action instanceof Move.MoveWorkload;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.upshift.plan.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.Move;
+import dev.upshift.plan.Pool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The steps that replace self-managed nodes, once the settings name a launch template version for each of their groups. */
+record ScalingGroupRolls(Draft draft, NodeMove move) {
+    /** To be run in turn. Empty if the nodes are left to a handoff. */
+    List<Chain> chains() {
+        Survey survey = draft.survey();
+        Map<String, Map<KubeVersion, Long>> named = survey.settings().moves().scalingGroups();
+        if (named.isEmpty()) {
+            return List.of();
+        }
+        Evidence.requireNone(survey.surroundings().unreadOf(Source.Type.MACHINES));
+        List<Node> nodes = survey.snapshot().kubernetes().nodes().stream()
+                .filter(node -> node.compute() == Compute.SELF_MANAGED)
+                .toList();
+        List<SelfManagedGroup> groups = survey.surroundings().scalingGroups().stream()
+                .filter(group -> nodes.stream().anyMatch(node -> has(group, node)))
+                .toList();
+        List<String> obstacles = new ArrayList<>();
+        nodes.stream()
+                .filter(node -> groups.stream().noneMatch(group -> has(group, node)))
+                .forEach(node -> obstacles.add(node.name() + " is in no Auto Scaling group"));
+        for (SelfManagedGroup group : groups) {
+            if (group.templateVersion() == null) {
+                obstacles.add(group.name() + " has no launch template");
+            } else if (!named.getOrDefault(group.name(), Map.of()).containsKey(move.to())) {
+                obstacles.add("the settings name no version for " + group.name());
+            }
+        }
+        if (!obstacles.isEmpty()) {
+            draft.note(Finding.warning("scaling-group-unnamed")
+                    .at(move.to())
+                    .about(move.nodes().set().ref())
+                    .keyedBy(move.to().toString())
+                    .saying(
+                            "The move of the self-managed nodes to " + move.to() + " stays a handoff: "
+                                    + Prose.some(obstacles) + ".",
+                            "Under scalingGroups.NAME.launchTemplateVersions in the settings, add \"" + move.to()
+                                    + "\": N for each group."));
+            return List.of();
+        }
+        return groups.stream()
+                .map(group -> roll(
+                        group,
+                        requireNonNull(requireNonNull(named.get(group.name())).get(move.to())),
+                        nodes,
+                        group.equals(groups.get(groups.size() - 1))))
+                .toList();
+    }
+
+    private Chain roll(SelfManagedGroup group, long version, List<Node> all, boolean last) {
+        Set<String> nodes =
+                all.stream().filter(node -> has(group, node)).map(Node::name).collect(Collectors.toSet());
+        String name = "scaling-group/" + group.name();
+        OwnDrain drain = new OwnDrain(draft, new Pool.Outdated(group.name(), version, move.to()), name);
+        int max = group.scaling().max();
+        Interlude widening = new Interlude(
+                new Task(
+                        name + "/widen",
+                        new Move.SetScalingGroup(group.name(), version, max + 1, true),
+                        Estimates.SCALE_UP,
+                        move.why() + " Gives " + group.name() + " version " + version
+                                + " of its launch template, and one more instance."),
+                new Task(
+                        name + "/narrow",
+                        new Move.SetScalingGroup(group.name(), version, max, false),
+                        Estimates.PATCH,
+                        "Puts back the group's own maximum size."));
+        return drain.drain(
+                        move.nodes().pods().stream()
+                                .filter(pod -> nodes.contains(pod.node()))
+                                .toList(),
+                        nodes.size(),
+                        last)
+                .within(drain.cordon())
+                .within(widening);
+    }
+
+    private static boolean has(SelfManagedGroup group, Node node) {
+        return group.instances().stream().anyMatch(instance -> instance.id().equals(node.instanceId()));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.upshift.policy;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Machine;
+import dev.upshift.model.kube.NodeSet;
+import java.util.List;
+import java.util.Optional;
+
+/** When the last managed group with a role is deleted, EKS takes that role out of {@code aws-auth}. */
+public final class NodeRoles {
+    private NodeRoles() {}
+
+    /** A blocker if other instances would lose their way into the cluster. One whose role is unknown may. */
+    public static Optional<Finding> beforeDeleting(
+            GroupDetail group, List<GroupDetail> remaining, List<String> mapped, List<Machine> machines) {
+        String role = withoutPath(group.nodeRole());
+        if (mapped.stream().map(NodeRoles::withoutPath).noneMatch(role::equals)
+                || remaining.stream()
+                        .anyMatch(other -> withoutPath(other.nodeRole()).equals(role))) {
+            return Optional.empty();
+        }
+        List<Machine> users = machines.stream()
+                .filter(machine ->
+                        machine.role() == null || withoutPath(machine.role()).equals(role))
+                .toList();
+        if (users.isEmpty()) {
+            return Optional.empty();
+        }
+        boolean certain = users.stream().anyMatch(machine -> machine.role() != null);
+        return Optional.of(Finding.blocker("node-role-shared")
+                .about(NodeSet.nodegroup(group.nodegroup()).ref())
+                .saying(
+                        "Deleting node group %s takes the role %s out of aws-auth. Other nodes %s it (%d, such as %s), and would turn NotReady."
+                                .formatted(
+                                        group.nodegroup(),
+                                        group.nodeRole(),
+                                        certain ? "use" : "may use",
+                                        users.size(),
+                                        users.get(0).id()),
+                        "Give them a role of their own, or keep an empty managed group with this role."
+                                + (certain
+                                        ? ""
+                                        : " With iam:GetInstanceProfile, Upshift can tell which role they have.")));
+    }
+
+    /** aws-auth has roles without their paths. */
+    private static String withoutPath(String arn) {
+        return arn.replaceFirst(":role/.*/", ":role/");
+    }
+}

@@ -1,0 +1,43 @@
+package dev.upshift.port;
+
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.TemplateDetail;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What AWS is asked when nodes and profiles come and go, and not merely change their version. */
+public interface ComputePort {
+    Optional<GroupDetail> groupDetail(String nodegroup);
+
+    List<TemplateDetail> templateDetails(String templateId);
+
+    List<Machine> unmanagedMachines();
+
+    Optional<SelfManagedGroup> selfManagedGroup(String name);
+
+    /** The addresses that the load balancer sends requests to. */
+    Set<String> healthyTargets(String targetGroupArn);
+
+    /** The status and health of {@code group} mean nothing here. Without a release, EKS takes its newest. */
+    @Changes
+    void createNodegroup(Nodegroup group, GroupDetail detail, RequestToken token);
+
+    /** EKS ends the group's nodes after five minutes, whatever runs on them. */
+    @Changes
+    void deleteNodegroup(String name);
+
+    /** EKS deletes the profile's pods with it. */
+    @Changes
+    void deleteFargateProfile(String name);
+
+    @Changes
+    void configureSelfManagedGroup(String name, long templateVersion, int max, int desired);
+
+    /** Unless the group shrinks, Auto Scaling launches another. */
+    @Changes
+    void terminate(String instanceId, boolean shrinks);
+}

@@ -1,0 +1,73 @@
+package dev.upshift.run.step;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Templated;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Pool;
+import dev.upshift.policy.Restarts;
+import java.util.List;
+import java.util.Optional;
+
+/** A handoff whose goal is no version. */
+record ConditionHandler(Workbench bench, Goal.Condition goal) implements Handler {
+    @Override
+    public StepState observe() {
+        if (goal instanceof Goal.Sited sited) {
+            return stateOf(sited);
+        }
+        if (goal instanceof Goal.Vacated vacated) {
+            boolean there = bench.world().podsOnProfile(vacated.profile()).stream()
+                    .anyMatch(pod -> pod.controllerOrSelf().equals(vacated.tenant()));
+            return there ? new StepState.NeedsOperator(vacated.tenant() + " is still on Fargate.") : StepState.DONE;
+        }
+        return stateOf(((Goal.Deleted) goal).resource());
+    }
+
+    private StepState stateOf(Goal.Sited sited) {
+        Templated subject = bench.world().templated(sited.workload()).orElse(null);
+        if (subject != null && !sited.siting().holdsFor(subject.template())) {
+            return new StepState.NeedsOperator("The pod template of " + sited.workload() + " lacks the edit.");
+        }
+        boolean stranded = subject instanceof Workload workload
+                && !Restarts.replacesPods(workload)
+                && bench.world().podsOf(workload.ref()).stream()
+                        .anyMatch(pod -> pod.isActive() && !sited.siting().holdsFor(pod.spec()));
+        return stranded
+                ? new StepState.NeedsOperator("Pods of " + sited.workload() + " have yet to be replaced.")
+                : StepState.DONE;
+    }
+
+    /** Its owner is asked only while deleting it would end no pod. */
+    private StepState stateOf(ObjectRef resource) {
+        String name = resource.name();
+        boolean isProfile = resource.equals(FargateProfile.refOf(name));
+        Optional<Status> status = isProfile
+                ? bench.eks().fargateProfiles().stream()
+                        .filter(profile -> profile.name().equals(name))
+                        .map(FargateProfile::status)
+                        .findFirst()
+                : bench.eks().nodegroup(name).map(Nodegroup::status);
+        if (status.isEmpty()) {
+            return StepState.DONE;
+        }
+        if (status.get() == Status.DELETING) {
+            return new StepState.Running("EKS is deleting " + resource + ".");
+        }
+        List<Pod> left = isProfile
+                ? bench.world().podsOnProfile(name)
+                : bench.world().tenantsOf(bench.world().nodesOf(new Pool.Managed(name)));
+        return left.isEmpty()
+                ? new StepState.NeedsOperator(resource + " is still there.")
+                : new StepState.Failed(Occupants.refusal(resource, left));
+    }
+
+    @Override
+    public void advance() {
+        throw new IllegalStateException("A handoff is never ours to make");
+    }
+}

@@ -1,0 +1,57 @@
+package dev.upshift.run.step;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.Move;
+import dev.upshift.plan.Step;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Cordons a pool's nodes, or takes off what we put on them. A cordon that was there before bears no mark, and stays. */
+final class CordonChange extends Decider {
+    private final Move.SetCordon action;
+
+    CordonChange(Workbench bench, Step step, Move.SetCordon action) {
+        super(bench, step);
+        this.action = action;
+    }
+
+    @Override
+    public StepState observe() {
+        List<Node> nodes = bench.world().nodesOf(action.pool());
+        if (action.cordoned()) {
+            List<String> open = nodes.stream()
+                    .filter(node -> !node.cordoned())
+                    .map(Node::name)
+                    .toList();
+            return open.isEmpty()
+                    ? StepState.DONE
+                    : toDo(
+                            "Cordoning " + Phrases.some(open) + ".",
+                            () -> bench.ports()
+                                    .kube()
+                                    .cordon(open, bench.saved().id()));
+        }
+        for (Node node : nodes) {
+            Optional<String> excluded = node.label(Node.DRAIN_MARK);
+            if (excluded.isPresent()) {
+                List<String> ours = Boolean.parseBoolean(excluded.get())
+                        ? List.of(Node.DRAIN_MARK, Node.UNBALANCED_LABEL)
+                        : List.of(Node.DRAIN_MARK);
+                return toDo(
+                        "Letting " + node.name() + " back into load balancers.",
+                        () -> bench.workloads().relabel(node.name(), Map.of(), ours));
+            }
+        }
+        List<String> marked = nodes.stream()
+                .filter(node -> node.label(Node.CORDON_MARK).isPresent())
+                .map(Node::name)
+                .toList();
+        return marked.isEmpty()
+                ? StepState.DONE
+                : toDo(
+                        "Uncordoning " + Phrases.some(marked) + ".",
+                        () -> bench.ports().kube().uncordon(marked));
+    }
+}

@@ -1,0 +1,52 @@
+package dev.upshift.run.step;
+
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.plan.Move;
+import dev.upshift.plan.Step;
+import java.util.Optional;
+
+/** Sets a group's limits to its size, or gives it its own back. The size itself is never changed. */
+final class FreezeChange extends Decider {
+    private final Move.SetFrozen action;
+    private final TrackedUpdate update;
+
+    FreezeChange(Workbench bench, Step step, Move.SetFrozen action) {
+        super(bench, step);
+        this.action = action;
+        update = new TrackedUpdate(
+                bench,
+                step,
+                UpdateSubject.nodegroup(action.nodegroup()),
+                found -> found.type() == Update.Type.CONFIG_UPDATE);
+    }
+
+    @Override
+    public StepState observe() {
+        Nodegroup group = bench.eks()
+                .nodegroup(action.nodegroup())
+                .filter(found -> found.status() != Status.DELETING)
+                .orElse(null);
+        if (group == null) {
+            return StepState.DONE;
+        }
+        int size = group.scaling().desired();
+        Nodegroup.Scaling wanted = action.frozen()
+                ? new Nodegroup.Scaling(size, Math.max(1, size), size)
+                : new Nodegroup.Scaling(Math.min(size, action.minSize()), Math.max(size, action.maxSize()), size);
+        StepState state =
+                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new sizes.")
+                        .filter(unused -> bench.eks()
+                                .nodegroup(group.name())
+                                .filter(now -> !now.scaling().equals(wanted))
+                                .isPresent()));
+        return state instanceof StepState.ToDo
+                ? toDo(() -> update.send(
+                        "Setting the sizes of node group %s to %d to %d."
+                                .formatted(group.name(), wanted.min(), wanted.max()),
+                        token -> bench.eks().scaleNodegroup(group.name(), wanted, token)))
+                : state;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.upshift.sandbox.eks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.PortException;
+import dev.upshift.sandbox.spec.Blueprint;
+import dev.upshift.sandbox.spec.Timing;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Creating and deleting managed groups, and deleting Fargate profiles. Neither deletion spares a pod. */
+record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
+    GroupDetail detailOf(String group) {
+        return account.groupDetails.getOrDefault(
+                group, new GroupDetail(group, Blueprint.NODE_ROLE, Map.of(), null, null, false));
+    }
+
+    String create(Nodegroup asked, GroupDetail detail) {
+        String name = asked.name();
+        if (account.nodegroups.containsKey(name)) {
+            throw new PortException(
+                    PortException.Kind.CONFLICT, "NodeGroup already exists with name " + name, "Try again.");
+        }
+        account.requireIdle(UpdateSubject.CLUSTER);
+        Optional<LaunchTemplateVersion> template = machines.templateVersion(asked.launchTemplate());
+        if (template.map(LaunchTemplateVersion::instanceType).isPresent()
+                && !asked.instanceTypes().isEmpty()) {
+            throw Refusals.invalid("Cannot specify instance types in launch template and API request");
+        }
+        asked.instanceTypes().stream()
+                .filter(type -> machines.instanceType(type).isEmpty())
+                .findFirst()
+                .ifPresent(type -> {
+                    throw Refusals.invalid("The following supplied instance types do not exist: " + type);
+                });
+        boolean custom = asked.amiType().isCustom();
+        Instance.Launch launch = groups.launchFor(
+                asked,
+                new EksPort.NodegroupVersionRequest(
+                        name, custom ? null : asked.version(), custom ? null : asked.releaseVersion(), null, false),
+                asked.launchTemplate());
+        groups.store(with(asked, Status.CREATING, asked.scaling(), List.of()), launch, asked.updateConfig());
+        account.groupDetails.put(
+                name,
+                new GroupDetail(
+                        name,
+                        detail.nodeRole(),
+                        detail.tags(),
+                        detail.diskSize(),
+                        detail.remoteAccess(),
+                        detail.repairsNodes()));
+        account.changes.put(asked.ref(), account.now);
+        account.resizing.add(name);
+        return name;
+    }
+
+    void deleteGroup(String name) {
+        Nodegroup group = account.nodegroups.get(name);
+        if (group != null && group.status() != Status.DELETING) {
+            account.requireIdle(UpdateSubject.nodegroup(name));
+            account.nodegroups.put(
+                    name,
+                    with(
+                            group,
+                            Status.DELETING,
+                            new Nodegroup.Scaling(0, group.scaling().max(), 0),
+                            List.of()));
+            account.changes.put(group.ref(), account.now);
+            account.resizing.add(name);
+        }
+    }
+
+    void deleteProfile(String name) {
+        if (account.fargateProfiles.stream().anyMatch(profile -> profile.status() == Status.DELETING)) {
+            throw Refusals.busy("Cannot delete Fargate Profile " + name + " because another is in status DELETING");
+        }
+        account.fargateProfiles.replaceAll(profile ->
+                profile.name().equals(name) ? new FargateProfile(name, Status.DELETING, profile.selectors()) : profile);
+        account.changes.put(FargateProfile.refOf(name), account.now);
+        account.fleet.runFargate(account.activeProfiles(), account.cluster.version());
+        account.fleet.deletePodsOf(name);
+    }
+
+    void advance() {
+        account.changes.entrySet().removeIf(change -> {
+            String name = change.getKey().name();
+            if (!change.getKey().equals(FargateProfile.refOf(name))) {
+                return advance(requireNonNull(account.nodegroups.get(name)), change.getValue());
+            }
+            boolean over = account.hasPassed(Timing.PROFILE_DELETION, change.getValue());
+            account.fargateProfiles.removeIf(profile -> over && profile.name().equals(name));
+            return over;
+        });
+    }
+
+    /** True once it is over. */
+    private boolean advance(Nodegroup group, Instant since) {
+        String name = group.name();
+        if (group.status() == Status.DELETING) {
+            if (account.hasPassed(Timing.DELETION_DRAIN, since)) {
+                machines.of(name).forEach(machines::terminate);
+            }
+            boolean gone = machines.of(name).isEmpty();
+            if (gone) {
+                account.resizing.remove(name);
+                account.nodegroups.remove(name);
+                account.groupDetails.remove(name);
+            }
+            return gone;
+        }
+        boolean up = !account.resizing.contains(name);
+        if (!up && !account.hasPassed(Timing.JOIN_LIMIT, since)) {
+            return false;
+        }
+        Issue failure = new Issue(
+                "NodeCreationFailure",
+                machines.lastLaunchFailure(name).orElse("Instances failed to join the kubernetes cluster"),
+                List.of(name));
+        account.nodegroups.put(
+                name,
+                with(
+                        group,
+                        up ? Status.ACTIVE : Status.CREATE_FAILED,
+                        group.scaling(),
+                        up ? List.of() : List.of(failure)));
+        return true;
+    }
+
+    private static Nodegroup with(Nodegroup group, Status status, Nodegroup.Scaling sizes, List<Issue> issues) {
+        return new Nodegroup(
+                group.name(),
+                status,
+                group.version(),
+                group.releaseVersion(),
+                group.amiType(),
+                group.instanceTypes(),
+                group.market(),
+                group.subnetIds(),
+                sizes,
+                group.updateConfig(),
+                group.launchTemplate(),
+                group.labels(),
+                group.taints(),
+                issues);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.upshift.sandbox.eks;
+
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.port.ComputePort;
+import dev.upshift.port.RequestToken;
+import dev.upshift.sandbox.spec.Fault;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The model's answers to {@link ComputePort}. */
+record ModelCompute(EksModel model, Account account, Lifecycles lifecycles, SelfManagedModel selfManaged)
+        implements ComputePort {
+    @Override
+    public Optional<GroupDetail> groupDetail(String nodegroup) {
+        return model.call(() ->
+                Optional.of(nodegroup).filter(account.nodegroups::containsKey).map(lifecycles::detailOf));
+    }
+
+    @Override
+    public List<TemplateDetail> templateDetails(String templateId) {
+        return model.call(() -> account.launchTemplates.stream()
+                .filter(version -> version.templateId().equals(templateId))
+                .map(version -> new Nodegroup.Template(templateId, version.version()))
+                .map(template -> account.templateDetails.stream()
+                        .filter(known -> known.template().equals(template))
+                        .findFirst()
+                        .orElse(TemplateDetail.of(template, "", null)))
+                .toList());
+    }
+
+    @Override
+    public List<Machine> unmanagedMachines() {
+        return model.call(() -> Stream.concat(
+                        account.looseMachines.stream(),
+                        account.fleets.values().stream()
+                                .flatMap(fleet -> fleet.group().instances().stream()
+                                        .map(instance -> new Machine(
+                                                instance.id(),
+                                                fleet.role(),
+                                                fleet.group().name()))))
+                .toList());
+    }
+
+    @Override
+    public Optional<SelfManagedGroup> selfManagedGroup(String name) {
+        return model.call(() -> Optional.ofNullable(account.fleets.get(name)).map(Estate.Fleet::group));
+    }
+
+    /** Every target group has every pod, which is all that a check of some pods can see. */
+    @Override
+    public Set<String> healthyTargets(String targetGroupArn) {
+        return model.call(
+                () -> account.conditions.has(Fault.TARGETS_UNHEALTHY) ? Set.of() : account.fleet.readyAddresses());
+    }
+
+    @Override
+    public void createNodegroup(Nodegroup group, GroupDetail detail, RequestToken token) {
+        model.call(() -> account.once(token, () -> lifecycles.create(group, detail)));
+    }
+
+    @Override
+    public void deleteNodegroup(String name) {
+        change(() -> lifecycles.deleteGroup(name));
+    }
+
+    @Override
+    public void deleteFargateProfile(String name) {
+        change(() -> lifecycles.deleteProfile(name));
+    }
+
+    @Override
+    public void configureSelfManagedGroup(String name, long templateVersion, int max, int desired) {
+        change(() -> selfManaged.configure(name, templateVersion, max, desired));
+    }
+
+    @Override
+    public void terminate(String instanceId, boolean shrinks) {
+        change(() -> selfManaged.terminate(instanceId, shrinks));
+    }
+
+    private void change(Runnable request) {
+        model.call(() -> {
+            request.run();
+            return true;
+        });
+    }
+}

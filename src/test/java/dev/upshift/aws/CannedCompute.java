@@ -1,0 +1,82 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.port.ComputePort;
+import dev.upshift.port.RequestToken;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** As {@link CannedAws}, for the calls about groups and profiles that come and go. */
+final class CannedCompute implements ComputePort {
+    static final String ROLE = "arn:aws:iam::111122223333:role/nodes";
+
+    /** The arguments of each change, as they reached the model. */
+    final List<List<Object>> changes = new CopyOnWriteArrayList<>();
+
+    @Override
+    public Optional<GroupDetail> groupDetail(String nodegroup) {
+        return Optional.of(new GroupDetail(
+                nodegroup,
+                ROLE,
+                Map.of("team", "shop"),
+                80,
+                new GroupDetail.RemoteAccess("ops", List.of("sg-1")),
+                true));
+    }
+
+    @Override
+    public List<TemplateDetail> templateDetails(String templateId) {
+        return List.of(
+                TemplateDetail.of(new Nodegroup.Template(templateId, 1), "", null),
+                TemplateDetail.of(new Nodegroup.Template(templateId, 2), "#!/bin/bash\n/etc/eks/bootstrap.sh shop", 2),
+                TemplateDetail.of(new Nodegroup.Template(templateId, 3), "[settings.kubernetes]", 1));
+    }
+
+    @Override
+    public List<Machine> unmanagedMachines() {
+        return List.of(new Machine("i-7", ROLE, "own"), new Machine("i-8", null, null));
+    }
+
+    @Override
+    public Optional<SelfManagedGroup> selfManagedGroup(String name) {
+        return Optional.of(new SelfManagedGroup(
+                name, new Nodegroup.Scaling(1, 5, 2), "$Latest", List.of(new SelfManagedGroup.Member("i-7", 3L))));
+    }
+
+    @Override
+    public Set<String> healthyTargets(String targetGroupArn) {
+        return Set.of("10.0.0.1", "10.0.0.2");
+    }
+
+    @Override
+    public void createNodegroup(Nodegroup group, GroupDetail detail, RequestToken token) {
+        changes.add(List.of(group, detail, token));
+    }
+
+    @Override
+    public void deleteNodegroup(String name) {
+        changes.add(List.of("group", name));
+    }
+
+    @Override
+    public void deleteFargateProfile(String name) {
+        changes.add(List.of("profile", name));
+    }
+
+    @Override
+    public void configureSelfManagedGroup(String name, long templateVersion, int max, int desired) {
+        changes.add(List.of(name, templateVersion, max, desired));
+    }
+
+    @Override
+    public void terminate(String instanceId, boolean shrinks) {
+        changes.add(List.of(instanceId, shrinks));
+    }
+}

@@ -1,0 +1,239 @@
+package dev.upshift.lab.aws;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.Taint;
+import dev.upshift.port.ComputePort;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.RequestToken;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The calls that make and delete groups and profiles, and those about instances that EKS does not manage. */
+record ComputeCalls(EksPort eks, ComputePort compute) {
+    private static final String PROFILE_PREFIX = "of-";
+
+    ObjectNode createNodegroup(JsonNode input) {
+        String name = Trees.required(input, "nodegroupName");
+        JsonNode sizes = input.path("scalingConfig");
+        JsonNode pace = input.path("updateConfig");
+        Nodegroup.Template template =
+                input.has("launchTemplate") ? EksChanges.template(input.get("launchTemplate")) : null;
+        if (template != null && (input.has("diskSize") || input.has("remoteAccess"))) {
+            throw AwsError.invalidParameter(
+                    "Disk size and remote access must be specified within the launch template.");
+        }
+        Nodegroup group = new Nodegroup(
+                name,
+                Status.ACTIVE,
+                input.has("version")
+                        ? KubeVersion.parse(input.get("version").asString())
+                        : eks.cluster().version(),
+                Trees.text(input, "releaseVersion"),
+                new AmiType(input.path("amiType").asString("CUSTOM")),
+                texts(input.path("instanceTypes")),
+                Market.valueOf(input.path("capacityType").asString("ON_DEMAND")),
+                texts(input.path("subnets")),
+                new Nodegroup.Scaling(
+                        Trees.number(sizes, "minSize"),
+                        Trees.number(sizes, "maxSize"),
+                        Trees.number(sizes, "desiredSize")),
+                new UpdateConfig(
+                        Trees.number(pace, "maxUnavailable"),
+                        Trees.number(pace, "maxUnavailablePercentage"),
+                        UpdateConfig.Strategy.valueOf(
+                                pace.path("updateStrategy").asString("DEFAULT"))),
+                template,
+                strings(input.path("labels")),
+                input.path("taints")
+                        .valueStream()
+                        .map(taint -> new Taint(
+                                Trees.required(taint, "key"),
+                                taint.path("value").asString(""),
+                                Taint.Effect.valueOf(Trees.required(taint, "effect"))))
+                        .toList(),
+                List.of());
+        JsonNode ssh = input.path("remoteAccess");
+        GroupDetail detail = new GroupDetail(
+                name,
+                Trees.required(input, "nodeRole"),
+                strings(input.path("tags")),
+                Trees.number(input, "diskSize"),
+                ssh.isObject()
+                        ? new GroupDetail.RemoteAccess(
+                                Trees.required(ssh, "ec2SshKey"), texts(ssh.path("sourceSecurityGroups")))
+                        : null,
+                input.at("/nodeRepairConfig/enabled").asBoolean(false));
+        compute.createNodegroup(group, detail, new RequestToken(Trees.required(input, "clientRequestToken")));
+        return Trees.object("nodegroup", EksShapes.nodegroup(group));
+    }
+
+    ObjectNode deleteNodegroup(JsonNode input) {
+        compute.deleteNodegroup(Trees.required(input, "nodegroupName"));
+        return Trees.object();
+    }
+
+    ObjectNode deleteProfile(JsonNode input) {
+        compute.deleteFargateProfile(Trees.required(input, "fargateProfileName"));
+        return Trees.object();
+    }
+
+    ObjectNode withDetail(ObjectNode group) {
+        compute.groupDetail(group.path("nodegroupName").asString()).ifPresent(detail -> {
+            group.setAll(Trees.object(
+                    "nodeRole",
+                    detail.nodeRole(),
+                    "tags",
+                    detail.tags(),
+                    "diskSize",
+                    detail.diskSize(),
+                    "nodeRepairConfig",
+                    Trees.object("enabled", detail.repairsNodes())));
+            Optional.ofNullable(detail.remoteAccess())
+                    .ifPresent(ssh -> group.set(
+                            "remoteAccess",
+                            Trees.object("ec2SshKey", ssh.keyName(), "sourceSecurityGroups", ssh.securityGroups())));
+        });
+        return group;
+    }
+
+    /** The model keeps no user data, so this makes up some that has the same traits. */
+    ObjectNode withDetail(ObjectNode shape, LaunchTemplateVersion version) {
+        compute.templateDetails(version.templateId()).stream()
+                .filter(detail -> detail.template().version() == version.version())
+                .forEach(detail -> {
+                    String text = switch (detail.userData()) {
+                        case NONE -> "";
+                        case NODE_CONFIG -> "apiVersion: node.eks.aws/v1alpha1";
+                        case TOML -> "[settings.kubernetes]";
+                        case SCRIPT -> "#!/bin/bash\n" + String.join("\n", detail.amazonLinux2Only());
+                    };
+                    shape.withObject("/launchTemplateData")
+                            .setAll(Trees.object(
+                                    "userData", Base64.getEncoder().encodeToString(text.getBytes(UTF_8)),
+                                    "metadataOptions", Trees.object("httpPutResponseHopLimit", detail.hopLimit())));
+                });
+        return shape;
+    }
+
+    /** Each role has an instance profile that is named after it. */
+    List<ObjectNode> machines() {
+        return Trees.each(
+                compute.unmanagedMachines(),
+                machine -> Trees.object(
+                        "instanceId", machine.id(),
+                        "iamInstanceProfile",
+                                machine.role() == null
+                                        ? null
+                                        : Trees.object(
+                                                "arn",
+                                                machine.role()
+                                                        .replace(":role/", ":instance-profile/" + PROFILE_PREFIX)),
+                        "tagSet",
+                                machine.scalingGroup() == null
+                                        ? null
+                                        : List.of(Trees.object(
+                                                "key", "aws:autoscaling:groupName", "value", machine.scalingGroup()))));
+    }
+
+    ObjectNode instanceProfile(JsonNode input) {
+        String role = ":role/" + Trees.required(input, "InstanceProfileName").substring(PROFILE_PREFIX.length());
+        List<ObjectNode> roles = compute.unmanagedMachines().stream()
+                .flatMap(machine -> Stream.ofNullable(machine.role()))
+                .filter(arn -> arn.endsWith(role))
+                .limit(1)
+                .map(arn -> Trees.object("Arn", arn))
+                .toList();
+        return Trees.object("InstanceProfile", Trees.object("Roles", roles));
+    }
+
+    ObjectNode scalingGroups(String name) {
+        return Trees.object(
+                "AutoScalingGroups",
+                Trees.each(
+                        compute.selfManagedGroup(name).stream().toList(),
+                        group -> Trees.object(
+                                "AutoScalingGroupName", name,
+                                "MinSize", group.scaling().min(),
+                                "MaxSize", group.scaling().max(),
+                                "DesiredCapacity", group.scaling().desired(),
+                                "LaunchTemplate",
+                                        Trees.object(
+                                                "LaunchTemplateId",
+                                                "lt-0own",
+                                                "LaunchTemplateName",
+                                                name,
+                                                "Version",
+                                                group.templateVersion()),
+                                "Instances",
+                                        Trees.each(
+                                                group.instances(),
+                                                instance -> Trees.object(
+                                                        "InstanceId",
+                                                        instance.id(),
+                                                        "LifecycleState",
+                                                        "InService",
+                                                        "LaunchTemplate",
+                                                        Trees.object("Version", instance.templateVersion()))))));
+    }
+
+    ObjectNode updateScalingGroup(JsonNode input) {
+        if (input.has("LaunchTemplate.LaunchTemplateId") == input.has("LaunchTemplate.LaunchTemplateName")) {
+            throw new AwsError(
+                    400,
+                    "ValidationError",
+                    "Valid requests must contain either launchTemplateId or LaunchTemplateName");
+        }
+        compute.configureSelfManagedGroup(
+                Trees.required(input, "AutoScalingGroupName"),
+                Trees.number(input, "LaunchTemplate.Version"),
+                Trees.number(input, "MaxSize"),
+                Trees.number(input, "DesiredCapacity"));
+        return Trees.object();
+    }
+
+    ObjectNode terminate(JsonNode input) {
+        compute.terminate(
+                Trees.required(input, "InstanceId"),
+                Boolean.parseBoolean(Trees.required(input, "ShouldDecrementDesiredCapacity")));
+        return Trees.object();
+    }
+
+    /** A target that is draining is always among them, as after any rollout. */
+    ObjectNode targetHealth(JsonNode input) {
+        Stream<ObjectNode> healthy = compute.healthyTargets(Trees.required(input, "TargetGroupArn")).stream()
+                .map(address -> target(address, "healthy"));
+        return Trees.object(
+                "TargetHealthDescriptions",
+                Stream.concat(healthy, Stream.of(target("10.255.0.1", "draining")))
+                        .toList());
+    }
+
+    private static ObjectNode target(String address, String state) {
+        return Trees.object("Target", Trees.object("Id", address), "TargetHealth", Trees.object("State", state));
+    }
+
+    private static List<String> texts(JsonNode array) {
+        return array.valueStream().map(JsonNode::asString).toList();
+    }
+
+    private static Map<String, String> strings(JsonNode object) {
+        return object.propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, field -> field.getValue().asString()));
+    }
+}
