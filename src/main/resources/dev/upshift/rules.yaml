@@ -346,3 +346,37 @@ Moving workloads:
   pods-remain:
     why: EKS deletes a profile's pods with it, and ends a deleted group's nodes after five minutes whatever runs on them.
     fix: Move the pods or let them end, then apply the plan again.
+Controllers:
+  alias-unresolved:
+    why: An EC2NodeClass pins a release of its AMI family. The lookup includes the cluster's version, so after a hop it may find no AMI, and no node can launch.
+    fix: Pin a release that exists for every version on the way.
+  controller-iam-unknown:
+    why: A new release of a controller needs more IAM actions, and whether its role has them could not be tested.
+    fix: Check the role yourself, or grant iam:SimulatePrincipalPolicy.
+  controller-note:
+    why: A minor release that the upgrade crosses changes something. It is a warning where the cluster shows signs of being touched.
+    fix: Read the note, and see to what it names.
+  controller-release-bad:
+    why: The release has a known fault.
+    fix: Choose another patch.
+  controller-replaces-nodes:
+    why: A release of Karpenter marks every existing node as drifted, and so replaces them all.
+    fix: Check the NodePools' disruption budgets, which set the pace.
+  crds-owned-elsewhere:
+    why: A controller's CRDs belong to the release of another chart, which Upshift will not replace.
+    fix: Upgrade the controller as it was installed, and name its owner in the settings.
+  image-pinned:
+    why: A release's values set its image's tag or digest, so the old image would run under the new chart's number.
+    fix: Take that out of the values, or give --unpin-image.
+  nodepool-does-not-drift:
+    why: A NodePool's AMIs or budgets keep Karpenter from bringing its nodes to a new version.
+    fix: Give its class an alias, or lift the budget of zero.
+  nodepool-forces-drain:
+    why: With a terminationGracePeriod, Karpenter deletes pods in spite of their budgets and marks.
+    fix: Check that the pool's pods can bear that.
+  nodepool-not-ready:
+    why: A NodePool or an EC2NodeClass that was Ready before Karpenter's upgrade is not Ready after it.
+    fix: Read its status conditions, and Karpenter's log.
+  release-pending:
+    why: Someone else's operation on a Helm release is unfinished, and Helm does nothing else with it until that ends.
+    fix: Wait for it. If it is dead, delete the Secret of that revision.

@@ -37,6 +37,7 @@ class ArchitectureTest {
             "plan",
             "check",
             "run",
+            "process",
             "aws",
             "kube",
             "helm",

@@ -27,9 +27,11 @@ public final class Applying implements AutoCloseable {
     private final LocalProbes probes;
     private final Executor executor;
     private final Diagnosing diagnosing;
+private final Connection connection;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
         this.planFile = planFile;
+this.connection = connection;
         probes = new LocalProbes(connection.isSandbox());
         diagnosing = new Diagnosing(premises, connection);
         Ports ports = connection.ports();
@@ -56,7 +58,9 @@ public final class Applying implements AutoCloseable {
     }
 
     public Preview preview(boolean askGates) {
-        return executor.preview(askGates);
+        Preview preview = executor.preview(askGates);
+connection.requireMeansFor(preview.steps());
+return preview;
     }
 
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {

@@ -1,5 +1,8 @@
 package dev.upshift.app;
 
+import java.util.Locale;
+import dev.upshift.process.Program;
+
 import dev.upshift.manifest.Input;
 import dev.upshift.manifest.Walk;
 import dev.upshift.model.KubeVersion;
@@ -39,10 +42,16 @@ record ChartRenderer(KubeVersion target, List<Path> values) implements Walk.Rend
 
     private static Walk.Rendering run(String name, List<String> command, boolean replacesFiles) {
         try {
-            byte[] manifests = LocalProgram.run(command, TIMEOUT);
+            Program.Ended ended = Program.of(command).run(TIMEOUT);
+if (!ended.succeeded()) {
+    // Later lines can quote the rendered text, Secrets included.
+    String complaint = ended.errors().lines().filter(line -> line.toLowerCase(Locale.ROOT).startsWith("error")).findFirst().map(": "::concat).orElse("");
+    throw new IOException(command.get(0) + " exited with " + ended.exit() + complaint);
+}
+byte[] manifests = ended.output();
             return new Walk.Rendering(
                     new Input(name.replaceFirst("(?<=.)/$", ""), true, true, () -> manifests), replacesFiles);
-        } catch (LocalProgram.Missing e) {
+        } catch (Program.Missing e) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     name + " cannot be rendered, because " + e.getMessage() + ".",

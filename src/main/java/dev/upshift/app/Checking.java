@@ -1,5 +1,7 @@
 package dev.upshift.app;
 
+import dev.upshift.process.Program;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.naturalOrder;
 
@@ -72,9 +74,7 @@ public record Checking(Premises premises, Snapshot snapshot) {
     /** Having none is no finding: Upshift does not need it. */
     private static Optional<KubeVersion> localKubectl() {
         try {
-            String answer = new String(
-                    LocalProgram.run(List.of("kubectl", "version", "--client", "--output=json"), KUBECTL_TIMEOUT),
-                    UTF_8);
+            String answer = Program.of(List.of("kubectl", "version", "--client", "--output=json")).run(KUBECTL_TIMEOUT).text();
             return Json.objectIn(answer)
                     .flatMap(version -> KubeVersion.tryParse(
                             version.at("/clientVersion/gitVersion").asString("")));

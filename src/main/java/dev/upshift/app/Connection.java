@@ -1,5 +1,12 @@
 package dev.upshift.app;
 
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.helm.HelmAdapter;
+import dev.upshift.helm.HelmTarget;
+import java.util.List;
+import dev.upshift.plan.Step;
+import java.util.stream.Stream;
+
 import dev.upshift.aws.AwsSession;
 import dev.upshift.kube.KubeSession;
 import dev.upshift.model.Reason;
@@ -57,17 +64,12 @@ public final class Connection implements AutoCloseable {
         AwsSession aws = AwsSession.open(name, region, profile, roleArn);
         try {
             KubeSession kube = KubeSession.open(aws.access(), route.kubeconfig(), route.context());
-            Ports ports = new Ports(
-                    aws.eks(),
-                    aws.ec2(),
-                    kube.kube(),
-                    kube.lease(),
-                    kube.backups(),
-                    new SystemClock(),
-                    aws.compute(),
-                    kube.workloads());
+            HelmTarget toCluster = kube.context().<HelmTarget>map(context -> new HelmTarget.Context(route.kubeconfig(), context)).orElse(new HelmTarget.Direct(aws.access()));
+HelmAdapter helm = new HelmAdapter(toCluster, kube.controllers()::values);
+Ports ports = new Ports(aws.eks(), aws.ec2(), kube.kube(), kube.lease(), kube.backups(), new SystemClock(), aws.compute(), kube.workloads(), kube.controllers(), aws.roles(), helm);
             return new Connection(aws.target(), ports, () -> {
-                kube.close();
+                helm.close();
+kube.close();
                 aws.close();
             });
         } catch (RuntimeException e) {
@@ -88,7 +90,12 @@ public final class Connection implements AutoCloseable {
         return new Observer(ports, target);
     }
 
-    /** Whether time here is made up, and passes at once. */
+    /** Refuses, before any change, steps whose programs or charts cannot be had. */
+public void requireMeansFor(List<Step> steps) {
+steps.stream().map(Step::action).flatMap(action -> action instanceof ControllerChange change ? change.needs().stream() : Stream.empty()).distinct().forEach(ports.helm()::require);
+}
+
+/** Whether time here is made up, and passes at once. */
     public boolean isSandbox() {
         return target instanceof Target.SandboxDir;
     }

@@ -1,5 +1,7 @@
 package dev.upshift.app;
 
+import dev.upshift.process.ScratchFolder;
+
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;

@@ -1,5 +1,8 @@
 package dev.upshift.app;
 
+import dev.upshift.plan.planner.ControllerPlanner;
+import dev.upshift.model.Version;
+
 import dev.upshift.check.Evidence;
 import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rules.Gates;
@@ -88,7 +91,11 @@ public record Planning(Premises premises, Snapshot snapshot, List<Consent> conse
                 .replace(nodegroup, successor));
     }
 
-    private PlanInputs inputs(PlanOptions options) {
+    public SavedPlan controller(String name, @Nullable Version to, boolean testsProvisioning) {
+        return finish(new ControllerPlanner(premises.catalog(), snapshot, inputs(PlanOptions.NONE)).plan(name, to, testsProvisioning));
+    }
+
+private PlanInputs inputs(PlanOptions options) {
         return new PlanInputs(premises.settings(), consents, premises.today(snapshot), options);
     }
 

@@ -1,5 +1,7 @@
 package dev.upshift.app;
 
+import dev.upshift.process.ScratchFolder;
+
 import dev.upshift.model.Names;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;

@@ -1,5 +1,10 @@
 package dev.upshift.app;
 
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.port.ControllerPort;
+import dev.upshift.store.Json;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Digests;
@@ -67,10 +72,15 @@ record Understudy(Sandbox sandbox) implements Probes {
             if (deleted.resource().equals(FargateProfile.refOf(name))) {
                 ports.compute().deleteFargateProfile(name);
             } else {
-                ports.compute().deleteNodegroup(name);
-            }
-        }
-    }
+                ports.compute().deleteNodegroup(name); } }
+else if (condition instanceof Goal.ComponentAt component) {
+sandbox.fleet().upgrade(component.name(), component.version());
+} else if (condition instanceof Goal.RoleAllows role) {
+sandbox.fleet().grantAll(role.roleArn());
+} else if (condition instanceof Goal.KarpenterMigrated) {
+sandbox.fleet().finishKarpenterMigration();
+}
+}
 
     private void deletePodsOf(ObjectRef workload) {
         KubePort kube = sandbox.ports().kube();
@@ -91,9 +101,17 @@ record Understudy(Sandbox sandbox) implements Probes {
         } else if (workload != null) {
             deletePodsOf(workload);
         } else {
-            sandbox.model().replaceNodes(nodes, to);
+            pinAmis(nodes, to);
+sandbox.model().replaceNodes(nodes, to);
         }
     }
+
+/** Karpenter would bring nodes that are taken back forward again, for as long as their class has an alias. */
+private void pinAmis(NodeSet nodes, KubeVersion to) {
+ControllerPort controllers = sandbox.ports().controllers();
+controllers.nodePools().stream().filter(pool -> nodes.equals(NodeSet.karpenterPool(pool.name())) && to.isBefore(sandbox.ports().kube().serverVersion()))
+.forEach(pool -> controllers.setAmis(pool.nodeClass(), new AmiChoice(null, List.of(Json.MAPPER.createObjectNode().put("name", "node-" + to + "-*")))));
+}
 
     private void update(Goal.AddonAt goal, RequestToken token) {
         EksPort eks = sandbox.ports().eks();

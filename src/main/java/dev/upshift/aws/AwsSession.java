@@ -1,5 +1,7 @@
 package dev.upshift.aws;
 
+import dev.upshift.port.RolePort;
+
 import dev.upshift.model.Target;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.ComputePort;
@@ -65,7 +67,11 @@ public final class AwsSession implements AutoCloseable {
         return compute;
     }
 
-    public ClusterAccess access() {
+    public RolePort roles() {
+return new RoleAdapter(new EksCalls(target, clients), clients);
+}
+
+public ClusterAccess access() {
         return access;
     }
 

@@ -1,5 +1,7 @@
 package dev.upshift.check;
 
+import dev.upshift.policy.Installed;
+
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
@@ -38,7 +40,12 @@ public final class Goals {
         if (goal.bare() instanceof Goal.KubeletsAt kubelets) {
             return laggingNodes(kubelets, way, evidence).or(() -> laggingGroup(kubelets, way, evidence.snapshot()));
         }
-        return shortfall((Goal.AddonAt) goal.bare(), way, evidence.snapshot());
+        if (goal instanceof Goal.ComponentAt component) {
+return Optional.ofNullable(Installed.oldestIn(evidence.snapshot(), evidence.catalog()).get(component.name()))
+.filter(found -> found.version() != null && found.version().precedes(component.version()))
+.map(found -> "%s runs %s %s, not %s.".formatted(found.object(), component.name(), found.version(), component.version()));
+}
+return shortfall((Goal.AddonAt) goal.bare(), way, evidence.snapshot());
     }
 
     private static Optional<String> shortfall(KubeVersion wanted, Direction way, Snapshot snapshot) {

@@ -12,9 +12,14 @@ import java.util.Set;
  * @param kubelets the versions that the steps still to run before this one bring about
  * @param addons likewise
  * @param plannedAddons the add-ons that the plan moves at any time; the validator holds them to fitting builds
+ * @param components as {@code kubelets}, for controllers and other components
  */
-public record Provisions(Map<NodeSet, KubeVersion> kubelets, Map<String, Version> addons, Set<String> plannedAddons) {
+public record Provisions(Map<NodeSet, KubeVersion> kubelets, Map<String, Version> addons, Set<String> plannedAddons, Map<String, Version> components) {
     public static final Provisions NONE = new Provisions(Map.of(), Map.of(), Set.of());
+
+    public Provisions(Map<NodeSet, KubeVersion> kubelets, Map<String, Version> addons, Set<String> plannedAddons) {
+        this(kubelets, addons, plannedAddons, Map.of());
+    }
 
     /** The version of a kubelet of this set by the time of the step. */
     public KubeVersion kubeletOf(NodeSet nodes, KubeVersion present) {

@@ -1,5 +1,7 @@
 package dev.upshift.cli;
 
+import dev.upshift.model.Version;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.Durations;
@@ -28,7 +30,7 @@ final class Converters {
     static void register(CommandLine commandLine, Path workingDirectory) {
         commandLine
                 .registerConverter(KubeVersion.class, clear(KubeVersion::parse))
-                .registerConverter(Duration.class, clear(Converters::positiveDuration))
+                .registerConverter(Version.class, clear(Version::parse)).registerConverter(Duration.class, clear(Converters::positiveDuration))
                 .registerConverter(LocalDate.class, clear(Converters::date))
                 .registerConverter(Deadline.class, clear(Deadline::parse))
                 .registerConverter(Label.class, clear(Label::parse))

@@ -11,6 +11,6 @@ import picocli.CommandLine.Command;
             PlanRollbackCommand.class,
             PlanLeaveFargateCommand.class,
             PlanRetireNodegroupCommand.class,
-            PlanReplaceNodegroupCommand.class
+            PlanReplaceNodegroupCommand.class, PlanControllerCommand.class
         })
 final class PlanCommand {}

@@ -56,7 +56,8 @@ abstract class PlanSubcommand extends Subcommand {
         target.requireNotInput(save);
         List<Consent> consents = Stream.concat(consents(), named(Consent.Kind.ACCEPT_LOSS, acceptedLosses))
                 .toList();
-        SavedPlan saved = plan(new Planning(premises, target.snapshot(), consents));
+        SavedPlan saved = plan(new Planning(premises, target.snapshot(premises.catalog()), consents));
+target.requireMeansFor(saved.plan());
         if (save != null) {
             PlanFile.write(save, saved);
         }

@@ -40,6 +40,9 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     @Mixin
     private ConsentOptions consents;
 
+@Mixin
+private UnpinOption unpin;
+
     @Option(
             names = "--minimal-surge",
             paramLabel = "NAME",
@@ -85,6 +88,6 @@ final class PlanUpgradeCommand extends PlanSubcommand {
 
     @Override
     Stream<Consent> consents() {
-        return consents.given();
+        return Stream.concat(consents.given(), unpin.given());
     }
 }

@@ -67,7 +67,7 @@ final class RehearseCommand extends Subcommand {
 
     private Rehearsing copyCluster(Premises premises, SavedPlan saved) {
         try (Connection connection = target.connectOr(saved.plan().target())) {
-            Snapshot snapshot = connection.observer().wholeSnapshot();
+            Snapshot snapshot = connection.observer().wholeSnapshot(root().premises().catalog());
             return new Rehearsing(
                     premises,
                     saved,

@@ -1,5 +1,9 @@
 package dev.upshift.cli;
 
+import dev.upshift.catalog.Catalog;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Plan;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.Connection;
@@ -57,9 +61,16 @@ final class TargetOptions {
     }
 
     /** The saved snapshot, or a new one. */
-    Snapshot snapshot() {
-        return snapshot(Observer::wholeSnapshot);
-    }
+    Snapshot snapshot(Catalog catalog) { return snapshot(observer -> observer.wholeSnapshot(catalog)); }
+
+/** From a snapshot, a plan may well be made on a machine that could not apply it. */
+void requireMeansFor(Plan plan) {
+if (snapshot == null && plan.actions(ControllerChange.class).findAny().isPresent()) {
+try (Connection connection = connect(Connection.Intent.READ)) {
+connection.requireMeansFor(plan.steps());
+}
+}
+}
 
     /** The same, read only as far as the command needs. */
     Snapshot snapshot(Function<Observer, Snapshot> reading) {

@@ -1,5 +1,16 @@
 package dev.upshift.kube;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import tools.jackson.databind.JsonNode;
+import java.io.OutputStream;
+import dev.upshift.port.PortException;
+import java.io.UncheckedIOException;
+
 import dev.upshift.port.BackupPort;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -10,11 +21,14 @@ import tools.jackson.databind.node.ObjectNode;
 record BackupAdapter(ApiServer server) implements BackupPort {
     private static final String NAMESPACE = "kube-system";
     private static final String KEY = "content";
+private static final String PACKED_KEY = "content.gz";
+/** A Secret holds a mebibyte. */
+private static final int MOST_PLAIN_BYTES = 900_000;
 
     @Override
     public Optional<String> read(String name) {
         return server.find(ApiResource.SECRETS, NAMESPACE, name)
-                .map(secret -> Base64.getDecoder().decode(Fields.text(secret.path("data"), KEY)))
+                .map(secret -> contentOf(secret.path("data")))
                 .map(bytes -> new String(bytes, StandardCharsets.UTF_8));
     }
 
@@ -29,7 +43,30 @@ record BackupAdapter(ApiServer server) implements BackupPort {
                 .put("name", name)
                 .putObject("labels")
                 .put("app.kubernetes.io/managed-by", "upshift");
-        secret.putObject("data").put(KEY, Base64.getEncoder().encodeToString(content.getBytes(StandardCharsets.UTF_8)));
-        server.call(Request.create(ApiResource.SECRETS, NAMESPACE, secret));
-    }
+        byte[] bytes = content.getBytes(StandardCharsets.UTF_8);
+boolean plain = bytes.length <= MOST_PLAIN_BYTES;
+secret.putObject("data").put(plain ? KEY : PACKED_KEY, Base64.getEncoder().encodeToString(plain ? bytes : packed(bytes)));
+server.call(Request.create(ApiResource.SECRETS, NAMESPACE, secret));
+}
+
+private static byte[] contentOf(JsonNode data) {
+if (!data.has(PACKED_KEY)) {
+return Base64.getDecoder().decode(Fields.text(data, KEY));
+}
+try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(Fields.text(data, PACKED_KEY))))) {
+return in.readAllBytes();
+} catch (IOException e) {
+throw new PortException(PortException.Kind.REFUSED, "A backup's Secret is damaged.", "Use the copy beside the plan.", e);
+}
+}
+
+private static byte[] packed(byte[] bytes) {
+ByteArrayOutputStream packed = new ByteArrayOutputStream();
+try (OutputStream out = new GZIPOutputStream(packed)) {
+out.write(bytes);
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
+return packed.toByteArray();
+}
 }

@@ -1,5 +1,8 @@
 package dev.upshift.kube;
 
+import dev.upshift.port.ControllerPort;
+import java.util.Optional;
+
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.KubePort;
@@ -16,8 +19,10 @@ public final class KubeSession implements AutoCloseable {
 
     private final ApiServer server;
 
-    private KubeSession(ApiServer server) {
-        this.server = server;
+    private final @Nullable String context;
+
+private KubeSession(ApiServer server, @Nullable String context) { this.server = server;
+this.context = context;
     }
 
     /**
@@ -36,13 +41,23 @@ public final class KubeSession implements AutoCloseable {
             Duration timeout) {
         Proxies proxies = new Proxies(environment);
         if (kubeconfig == null && context == null) {
-            return new KubeSession(new ApiServer(new DirectRoute(access, proxies), timeout));
+            return new KubeSession(new ApiServer(new DirectRoute(access, proxies), timeout), null);
         }
-        Route route = new KubeconfigRoute(access, () -> Kubeconfig.load(kubeconfig, context, environment), proxies);
+        // The current context is looked up once: another terminal may switch it during a run.
+String chosen = Kubeconfig.load(kubeconfig, context, environment).contextName();
+Route route = new KubeconfigRoute(access, () -> Kubeconfig.load(kubeconfig, chosen, environment), proxies);
         ApiServer server = new ApiServer(route, timeout);
         server.connect();
-        return new KubeSession(server);
-    }
+        return new KubeSession(server, chosen); }
+
+/** The name of the context that calls follow, if they follow one. */
+public Optional<String> context() {
+return Optional.ofNullable(context);
+}
+
+public ControllerPort controllers() {
+return new ControllerAdapter(server);
+}
 
     public KubePort kube() {
         return new KubeAdapter(server);

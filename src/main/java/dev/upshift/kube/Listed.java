@@ -11,7 +11,9 @@ import java.util.List;
  * @param query narrows the list, and sets the size of its pages
  */
 record Listed(String group, String plural, String kind, boolean whole, String query) {
-    private static final String ALL = "limit=" + Request.PAGE_SIZE;
+    static final Listed CRDS = new Listed("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", true, "limit=50");
+
+private static final String ALL = "limit=" + Request.PAGE_SIZE;
     private static final String ADMISSION = "admissionregistration.k8s.io";
     private static final String FLOW_CONTROL = "flowcontrol.apiserver.k8s.io";
     private static final String NETWORKING = "networking.k8s.io";
@@ -46,12 +48,7 @@ record Listed(String group, String plural, String kind, boolean whole, String qu
             case POLICIES -> policies();
             case EXTENSIONS ->
                 List.of(
-                        new Listed(
-                                "apiextensions.k8s.io",
-                                "customresourcedefinitions",
-                                "CustomResourceDefinition",
-                                true,
-                                "limit=50"),
+                        CRDS,
                         whole("apiregistration.k8s.io", "apiservices", "APIService"),
                         whole("monitoring.coreos.com", "prometheusrules", "PrometheusRule"),
                         whole("karpenter.sh", "nodepools", "NodePool"),

@@ -29,7 +29,13 @@ final class Owners {
     /** Operators copy annotations to what they create, so Argo CD honours only an id that names the object itself. */
     private static boolean isTrackedByArgoCd(JsonNode object) {
         return Fields.text(object.path("metadata").path("annotations"), "argocd.argoproj.io/tracking-id")
-                .matches(".*:(apps|batch)/\\w+:" + Pattern.quote(Fields.namespace(object) + "/" + Fields.name(object)));
+                .matches(".*:" + whereOf(object) + "/" + Pattern.quote(Fields.name(object)));
+}
+
+/** The id of an object outside any namespace has that of its application, or none. */
+private static String whereOf(JsonNode object) {
+String namespace = Fields.namespace(object);
+return namespace.isEmpty() ? "[\\w.]+/\\w+:[\\w-]*" : "(apps|batch)/\\w+:" + Pattern.quote(namespace);
     }
 
     private static boolean isWrittenByArgoCd(JsonNode metadata) {

@@ -23,19 +23,24 @@ record Request(
         LIST,
         CREATE,
         PATCH,
-        DELETE;
+/** A patch, to RBAC. */
+APPLY, DELETE;
 
         String method() {
             return switch (this) {
                 case GET, LIST -> "GET";
                 case CREATE -> "POST";
-                case PATCH -> "PATCH";
+                case PATCH, APPLY -> "PATCH";
                 case DELETE -> "DELETE";
             };
         }
 
         String contentType() {
-            return this == PATCH ? "application/merge-patch+json" : "application/json";
+            return switch (this) {
+case PATCH -> "application/merge-patch+json";
+case APPLY -> "application/apply-patch+yaml";
+default -> JSON;
+};
         }
     }
 
@@ -64,7 +69,12 @@ record Request(
         return token.isEmpty() ? this : new Request(verb, resource, path + "&continue=" + encode(token), null, accept);
     }
 
-    static Request create(ApiResource resource, String namespace, JsonNode object) {
+    /** Takes over the fields that others have set. */
+static Request apply(ApiResource resource, String name, JsonNode object) {
+return new Request(Verb.APPLY, resource.plural(), resource.path(null, name) + FIELD_MANAGER + "&force=true", object);
+}
+
+static Request create(ApiResource resource, @Nullable String namespace, JsonNode object) {
         return new Request(Verb.CREATE, resource.plural(), resource.path(namespace) + FIELD_MANAGER, object);
     }
 
@@ -96,6 +106,6 @@ record Request(
 
     /** Such as {@code list pods}. */
     String permission() {
-        return Names.of(verb) + " " + resource;
+        return verb.method().equals("PATCH") ? "patch " + resource : Names.of(verb) + " " + resource;
     }
 }

@@ -1,5 +1,8 @@
 package dev.upshift.manifest;
 
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
@@ -26,7 +29,7 @@ import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.databind.JsonNode;
 
-/** Helm's Secrets and ConfigMaps, one for each revision of a release. Values in them are never kept. */
+/** Helm's Secrets and ConfigMaps, one for each revision of a release.  */
 public final class HelmStorage {
     static final String PAYLOAD = "release";
 
@@ -141,25 +144,31 @@ public final class HelmStorage {
         }
     }
 
-    private static JsonNode decode(Revision revision) {
-        if (revision.payload().isBlank()) {
-            throw new Unreadable("Its payload is empty.", null);
-        }
-        try {
-            byte[] bytes = revision.payload().getBytes(UTF_8);
-            for (int times = 0; times < revision.encodings(); times++) {
-                bytes = Base64.getDecoder().decode(new String(bytes, UTF_8).replaceAll("\\s", ""));
-            }
-            if (Archive.isGzip(bytes)) {
-                bytes = Limits.readAtMost(
-                        new GZIPInputStream(new ByteArrayInputStream(bytes)), Limits.UNPACKED_BYTES, "Unpacked, it");
-            }
-            return Trees.parse(new String(bytes, UTF_8), 1).stream()
-                    .filter(release -> release.has("manifest") || release.has("chart"))
-                    .findFirst()
-                    .orElseThrow(() -> new Unreadable("Its payload is not a release of Helm 3 or 4.", null));
-        } catch (IllegalArgumentException | IOException e) {
-            throw new Unreadable("Its payload is damaged.", null);
-        }
+    /** The record as Helm wrote it, values and all. Empty if it is damaged. */
+public static Optional<JsonNode> whole(Revision revision) {
+    try {
+        return Optional.of(JsonMapper.shared().readTree(unpack(revision)));
+    } catch (Unreadable | JacksonException e) {
+        return Optional.empty();
     }
+}
+
+private static JsonNode decode(Revision revision) {
+    return Trees.parse(new String(unpack(revision), UTF_8), 1).stream().filter(release -> release.has("manifest") || release.has("chart")).findFirst().orElseThrow(() -> new Unreadable("Its payload is not a release of Helm 3 or 4.", null));
+}
+
+private static byte[] unpack(Revision revision) {
+    if (revision.payload().isBlank()) {
+        throw new Unreadable("Its payload is empty.", null);
+    }
+    try {
+        byte[] bytes = revision.payload().getBytes(UTF_8);
+        for (int times = 0; times < revision.encodings(); times++) {
+            bytes = Base64.getDecoder().decode(new String(bytes, UTF_8).replaceAll("\\s", ""));
+        }
+        return Archive.isGzip(bytes) ? Limits.readAtMost(new GZIPInputStream(new ByteArrayInputStream(bytes)), Limits.UNPACKED_BYTES, "Unpacked, it") : bytes;
+    } catch (IllegalArgumentException | IOException e) {
+        throw new Unreadable("Its payload is damaged.", null);
+    }
+}
 }

@@ -47,6 +47,13 @@ public record Source(
         GROUP_DETAILS,
         TEMPLATE_DETAILS,
         MACHINES,
+        INSTALLATIONS,
+        RELEASE_HISTORY,
+        CRDS,
+        NODE_POOLS,
+        METRIC_USES,
+        CONTROLLER_ROLE,
+        OPEN_RESERVATIONS,
         /** A manifest in a file. */
         FILE,
         /** A literal line of a chart's template that was not rendered. */

@@ -1,5 +1,8 @@
 package dev.upshift.model;
 
+import dev.upshift.model.controller.ControllerState;
+import org.jspecify.annotations.Nullable;
+
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
@@ -12,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What only moving workloads needs. It has its own list of what could not be read, so that a missing right troubles no
+ * What only moving workloads and upgrading controllers need. It has its own list of what could not be read, so that a missing right troubles no
  * other command.
  *
  * @param fargateLogging Fargate's log router is set up
@@ -29,7 +32,7 @@ public record Surroundings(
         List<Machine> machines,
         List<SelfManagedGroup> scalingGroups,
         List<AddonSchema> addonSchemas,
-        List<Unread> unread) {
+        List<Unread> unread, @Nullable ControllerState controllers) {
     /** Of a snapshot that was taken without them. */
     public static final Surroundings UNKNOWN = new Surroundings(
             List.of(),
@@ -48,9 +51,14 @@ public record Surroundings(
                             Source.Type.AWS_AUTH,
                             Source.Type.GROUP_DETAILS,
                             Source.Type.TEMPLATE_DETAILS,
-                            Source.Type.MACHINES)
+                            Source.Type.MACHINES, Source.Type.INSTALLATIONS)
                     .map(type -> new Unread(Source.of(type), "The snapshot does not hold it: take a new one.", null))
-                    .toList());
+                    .toList(),
+            null);
+
+    public ControllerState controllersOrNone() {
+        return controllers == null ? ControllerState.NONE : controllers;
+    }
 
     public Optional<GroupDetail> group(String name) {
         return groups.stream().filter(group -> group.nodegroup().equals(name)).findFirst();

@@ -17,7 +17,8 @@ public final class Version implements Comparable<Version> {
     private static final Pattern FORM =
             Pattern.compile("[vV]?(\\d{1,9})\\.(\\d{1,9})(?:\\.(\\d{1,9}))?([-+._][0-9A-Za-z._+-]*)?");
     private static final Pattern BUILD = Pattern.compile("eksbuild\\.(\\d{1,9})");
-    private static final Comparator<Version> RELEASE_ORDER = Comparator.comparingInt(Version::major)
+    private static final Pattern PRERELEASE = Pattern.compile("(?i)[-._](rc|alpha|beta|pre|dev|snapshot|[0-9a-f]{7,40}$)");
+private static final Comparator<Version> RELEASE_ORDER = Comparator.comparingInt(Version::major)
             .thenComparingInt(Version::minor)
             .thenComparingInt(Version::patch);
     private static final Comparator<Version> ORDER = RELEASE_ORDER.thenComparingInt(Version::build);
@@ -64,6 +65,34 @@ public final class Version implements Comparable<Version> {
     /** The number after {@code eksbuild.}, or 0. */
     public int build() {
         return build;
+    }
+
+    /** A release candidate, or the snapshot of a commit. */
+    public boolean isPrerelease() {
+        return PRERELEASE.matcher(text).find();
+    }
+
+    /** As {@link #isBefore} of the releases alone, where a candidate comes before its release, and before a later candidate. */
+    public boolean precedes(Version other) {
+        int order = compareRelease(other);
+        if (order != 0 || !isPrerelease()) {
+            return order < 0;
+        }
+        return !other.isPrerelease() || Comparator.comparingInt(String::length).thenComparing(String::compareTo).compare(bare(), other.bare()) < 0;
+    }
+
+    /** Without a leading {@code v}. */
+    public String bare() {
+        return text.replaceFirst("^[vV]", "");
+    }
+
+    /** Such as 1.9 for 1.9.2. */
+    public Version minorRelease() {
+        return parse(major + "." + minor);
+    }
+
+    public boolean namesPatch() {
+        return bare().matches("\\d+\\.\\d+\\.\\d.*");
     }
 
     /** For kube-proxy, whose releases are Kubernetes's own. */

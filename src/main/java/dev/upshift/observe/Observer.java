@@ -1,5 +1,7 @@
 package dev.upshift.observe;
 
+import dev.upshift.catalog.Catalog;
+
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;
@@ -36,13 +38,13 @@ public final class Observer {
     }
 
     /** Everything, as planning needs it. */
-    public Snapshot wholeSnapshot() {
+    public Snapshot wholeSnapshot(Catalog catalog) {
         Snapshot snapshot = snapshot();
         if (!snapshot.essentialUnread().isEmpty()) {
             return snapshot;
         }
         try (Reads reads = new Reads()) {
-            return snapshot.with(new SurroundingsReader(ports, reads).read(snapshot));
+            return snapshot.with(new SurroundingsReader(ports, reads, catalog).read(snapshot));
         }
     }
 

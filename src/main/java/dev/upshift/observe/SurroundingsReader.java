@@ -1,5 +1,8 @@
 package dev.upshift.observe;
 
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.controller.ControllerState;
+
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;
@@ -19,8 +22,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads what only moving workloads needs, and of that only what this cluster can have. */
-record SurroundingsReader(Ports ports, Reads reads) {
+/** Reads what only moving workloads and upgrading controllers need, and of that only what this cluster can have. */
+record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
     Surroundings read(Snapshot snapshot) {
         Snapshot.Eks eks = snapshot.eks();
         ComputePort compute = ports.compute();
@@ -29,7 +32,8 @@ record SurroundingsReader(Ports ports, Reads reads) {
         boolean hasUnmanaged = snapshot.kubernetes().nodes().stream()
                 .anyMatch(node -> node.compute() == Compute.SELF_MANAGED || node.compute() == Compute.KARPENTER);
 
-        Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
+        Supplier<ControllerState> controllers = reads.later(() -> new ControllerReader(ports, reads, catalog).read(snapshot));
+Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
         Supplier<List<Service>> services = reads.start(Source.Type.SERVICES, workloads::services);
         Supplier<List<String>> roles =
                 reads.start(Source.Type.AWS_AUTH, hasUnmanaged ? workloads::mappedRoles : List::of);
@@ -63,16 +67,12 @@ record SurroundingsReader(Ports ports, Reads reads) {
         boolean logging = hasFargate
                 && reads.attempt(Source.of(Source.Type.FARGATE_LOGGING), workloads::hasFargateLogging)
                         .orElse(false);
-        return new Surroundings(
-                cronJobs.get(),
-                services.get(),
-                logging,
-                roles.get(),
-                groups.get(),
-                templates,
-                machines.get(),
-                scalingGroups,
-                schemas,
-                reads.unread());
+        List<CronJob> jobs = cronJobs.get();
+        List<Service> fronts = services.get();
+        List<String> mapped = roles.get();
+        List<GroupDetail> details = groups.get();
+        ControllerState state = controllers.get();
+        // Only now is the list of what could not be read whole.
+        return new Surroundings(jobs, fronts, logging, mapped, details, templates, machines.get(), scalingGroups, schemas, reads.unread(), state);
     }
 }

@@ -41,10 +41,11 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.RollBackControlPlane.class, name = "roll-back-control-plane"),
     @JsonSubTypes.Type(value = Action.EnableExtendedSupport.class, name = "enable-extended-support"),
     @JsonSubTypes.Type(value = Action.Verify.class, name = "verify"),
-    @JsonSubTypes.Type(Move.class)
+    @JsonSubTypes.Type(Move.class),
+    @JsonSubTypes.Type(ControllerChange.class)
 })
 public sealed interface Action
-        permits Action.Temporary,
+        permits Temporary,
                 Action.UpgradeControlPlane,
                 Action.UpdateAddon,
                 Action.AdoptAddon,
@@ -56,8 +57,7 @@ public sealed interface Action
                 Action.RunHook,
                 Action.Verify,
                 Action.RollBackControlPlane,
-                Action.EnableExtendedSupport,
-                Move {
+                Action.EnableExtendedSupport, Move, ControllerChange {
     <R> R accept(Visitor<R> visitor);
 
     /** The version that the action brings something to, if it moves one. */
@@ -103,24 +103,11 @@ public sealed interface Action
         R enableExtendedSupport(EnableExtendedSupport action);
 
         R move(Move action);
+
+        R controllerChange(ControllerChange action);
     }
 
-    /** One end of a {@link Bracket}. */
-    sealed interface Temporary extends Action
-            permits ScaleNodegroup,
-                    ScaleWorkload,
-                    SetFailurePolicy,
-                    SetInstanceType,
-                    ReserveCapacity,
-                    ReleaseCapacity,
-                    Move.SetCanary,
-                    Move.SetPace,
-                    Move.SetCordon,
-                    Move.SetFrozen,
-                    Move.SetScalingGroup {
-        /** What it sets. Both ends of a bracket give the same. */
-        String subject();
-    }
+    
 
     /** One hop. {@code force} passes over EKS's readiness insights. */
     record UpgradeControlPlane(
@@ -219,7 +206,7 @@ public sealed interface Action
         }
     }
 
-    /** Waits while AWS replaces Auto Mode nodes. */
+    /** Waits while AWS or Karpenter replaces nodes. */
     record AwaitNodes(NodeSet nodes, KubeVersion to) implements Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {

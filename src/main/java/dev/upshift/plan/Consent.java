@@ -14,7 +14,9 @@ public record Consent(Kind kind, String name) {
         /** Named {@code NAMESPACE/NAME}: restart a workload in spite of its {@link Origin.Hazard}s. */
         ALLOW_RESTART,
         /** Named {@code NAMESPACE/NAME}: evict a bare pod, or pods with emptyDir data. */
-        ALLOW_EVICTION
+        ALLOW_EVICTION,
+        /** Named by component: leave the image's tag and digest out of its Helm values. */
+        UNPIN_IMAGE
     }
 
     /** As the user types it. */

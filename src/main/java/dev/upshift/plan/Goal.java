@@ -1,5 +1,7 @@
 package dev.upshift.plan;
 
+import java.util.List;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.upshift.model.KubeVersion;
@@ -17,7 +19,10 @@ import dev.upshift.model.kube.Siting;
     @JsonSubTypes.Type(value = Goal.Back.class, name = "back"),
     @JsonSubTypes.Type(value = Goal.Sited.class, name = "sited"),
     @JsonSubTypes.Type(value = Goal.Vacated.class, name = "vacated"),
-    @JsonSubTypes.Type(value = Goal.Deleted.class, name = "deleted")
+    @JsonSubTypes.Type(value = Goal.Deleted.class, name = "deleted"),
+    @JsonSubTypes.Type(value = Goal.ComponentAt.class, name = "component"),
+    @JsonSubTypes.Type(value = Goal.RoleAllows.class, name = "role-allows"),
+    @JsonSubTypes.Type(value = Goal.KarpenterMigrated.class, name = "karpenter-migrated")
 })
 public sealed interface Goal {
     /** The thing and its version, whichever way it is to be reached. */
@@ -84,6 +89,29 @@ public sealed interface Goal {
         @Override
         public String toString() {
             return "the deletion of " + resource;
+        }
+    }
+
+    /** Every image of the component is at least at this version. */
+    record ComponentAt(String name, Version version) implements Condition {
+        @Override
+        public String toString() {
+            return name + " at " + version;
+        }
+    }
+
+    record RoleAllows(ObjectRef workload, String roleArn, List<String> actions) implements Condition {
+        @Override
+        public String toString() {
+            return "new IAM actions for the role of " + workload;
+        }
+    }
+
+    /** Nothing depends on Karpenter's v1beta1 APIs any more. */
+    record KarpenterMigrated() implements Condition {
+        @Override
+        public String toString() {
+            return "the end of Karpenter's migration to v1";
         }
     }
 }

@@ -61,7 +61,7 @@ public sealed interface Move extends Action {
     }
 
     /** Makes a canary and sees it Ready, or removes it. */
-    record SetCanary(Canary canary, boolean present) implements Move, Action.Temporary {
+    record SetCanary(Canary canary, boolean present) implements Move, Temporary {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
             return visitor.setCanary(this);
@@ -73,7 +73,7 @@ public sealed interface Move extends Action {
         }
     }
 
-    record SetPace(ObjectRef workload, Workload.Pace to) implements Move, Action.Temporary {
+    record SetPace(ObjectRef workload, Workload.Pace to) implements Move, Temporary {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
             return visitor.setPace(this);
@@ -161,7 +161,7 @@ public sealed interface Move extends Action {
     }
 
     /** Lifting takes off only the cordons and labels that bear our marks. */
-    record SetCordon(Pool pool, boolean cordoned) implements Move, Action.Temporary {
+    record SetCordon(Pool pool, boolean cordoned) implements Move, Temporary {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
             return visitor.setCordon(this);
@@ -174,7 +174,7 @@ public sealed interface Move extends Action {
     }
 
     /** A frozen group's limits equal its size, so that no autoscaler can act on it. The sizes here are its own. */
-    record SetFrozen(String nodegroup, boolean frozen, int minSize, int maxSize) implements Move, Action.Temporary {
+    record SetFrozen(String nodegroup, boolean frozen, int minSize, int maxSize) implements Move, Temporary {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
             return visitor.setFrozen(this);
@@ -188,7 +188,7 @@ public sealed interface Move extends Action {
 
     /** Sets a self-managed group's launch template version and maximum size. {@code grows} adds an instance too. */
     record SetScalingGroup(String name, long templateVersion, int maxSize, boolean grows)
-            implements Move, Action.Temporary {
+            implements Move, Temporary {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
             return visitor.setScalingGroup(this);

@@ -37,4 +37,12 @@ public record Step(
                 ? Optional.of(deleted.resource())
                 : Optional.empty();
     }
+
+    /** The version that a component has after this step, whoever upgrades it. */
+    public Optional<Goal.ComponentAt> upgrades() {
+        if (action instanceof ControllerChange.UpgradeController upgrade) {
+            return Optional.of(new Goal.ComponentAt(upgrade.name(), upgrade.to()));
+        }
+        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.ComponentAt goal ? Optional.of(goal) : Optional.empty();
+    }
 }

@@ -1,5 +1,7 @@
 package dev.upshift.report;
 
+import dev.upshift.plan.ControllerChange;
+
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
@@ -125,4 +127,9 @@ public final class ActionTitles implements Action.Visitor<String> {
     public String move(Move action) {
         return action.accept(new MoveTitles());
     }
+
+@Override
+public String controllerChange(ControllerChange action) {
+return action.accept(new ControllerTitles());
+}
 }

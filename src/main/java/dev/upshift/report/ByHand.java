@@ -1,5 +1,9 @@
 package dev.upshift.report;
 
+import dev.upshift.model.kube.Compute;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.model.kube.Node;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
@@ -19,7 +23,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The aws and kubectl commands that do what a step does, as lines for bash or zsh. */
+/** The aws, kubectl and helm commands that do what a step does, as lines for bash or zsh. */
 public final class ByHand implements Action.Visitor<List<String>> {
     private final SavedPlan saved;
     private final String stage;
@@ -173,7 +177,7 @@ public final class ByHand implements Action.Visitor<List<String>> {
     @Override
     public List<String> awaitNodes(Action.AwaitNodes action) {
         return script.comment("Repeat until every node is Ready at " + action.to() + ":")
-                .run(script.kubectl("get", "nodes").option("--selector", "eks.amazonaws.com/compute-type=auto"))
+                .run(script.kubectl("get", "nodes").option("--selector", action.nodes().compute() == Compute.KARPENTER ? Node.NODEPOOL_LABEL + "=" + action.nodes().name() : Node.COMPUTE_TYPE_LABEL + "=auto"))
                 .lines();
     }
 
@@ -223,4 +227,9 @@ public final class ByHand implements Action.Visitor<List<String>> {
     public List<String> move(Move action) {
         return action.accept(new MovesByHand(script)).lines();
     }
+
+@Override
+public List<String> controllerChange(ControllerChange action) {
+return action.accept(new ControllersByHand(script)).lines();
+}
 }

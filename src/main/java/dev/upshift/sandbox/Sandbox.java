@@ -57,7 +57,7 @@ public final class Sandbox implements Clock {
                 blueprint.start(),
                 blueprint.quirks(),
                 blueprint.timings(),
-                FleetState.empty(blueprint.version(), blueprint.start()),
+                FleetState.empty(blueprint.version(), blueprint.start(), blueprint.controllers()),
                 (fleet, conditions) -> EksModel.create(blueprint, fleet, conditions));
         sandbox.sleep(WARM_UP);
         return sandbox;
@@ -92,7 +92,7 @@ public final class Sandbox implements Clock {
                 fleet.backups(),
                 this,
                 model.compute(),
-                fleet.workloads());
+                fleet.workloads(), fleet.controllers(), fleet.roles(), fleet.helm());
     }
 
     public State save() {

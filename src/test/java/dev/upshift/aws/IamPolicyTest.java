@@ -1,5 +1,8 @@
 package dev.upshift.aws;
 
+import dev.upshift.model.ObjectRef;
+import dev.upshift.port.RolePort;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.aws.AmiType;
@@ -35,7 +38,7 @@ class IamPolicyTest extends WithFront {
             new Reservation.Request("m5.large", "eu-west-1a", 1, Reservation.PROBE, CannedAws.NOON),
             new CannedAws().nodegroup("general").orElseThrow(),
             new CannedCompute().groupDetail("general").orElseThrow(),
-            UpdateSubject.CLUSTER,
+            UpdateSubject.CLUSTER, ObjectRef.of("Deployment", "kube-system", "karpenter"),
             UpdateConfig.EKS_DEFAULT,
             new AmiType("AL2023_x86_64_STANDARD"),
             new EksPort.NodegroupVersionRequest("general", CannedAws.V1_33, null, null, false),
@@ -64,7 +67,7 @@ class IamPolicyTest extends WithFront {
         return Stream.of(
                         PortCall.allOf(EksPort.class, eks),
                         PortCall.allOf(Ec2Port.class, ec2),
-                        PortCall.allOf(ComputePort.class, session.compute()))
+                        PortCall.allOf(ComputePort.class, session.compute()), PortCall.allOf(RolePort.class, session.roles()))
                 .flatMap(Function.identity());
     }
 

@@ -1,5 +1,7 @@
 package dev.upshift.kube;
 
+import dev.upshift.model.controller.ControllerState;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.sandbox.memory.FleetState;
@@ -20,7 +22,7 @@ class InMemoryTest extends KubeContract {
     @Override
     void connect(Path folder) {
         MemoryFleet memory =
-                new MemoryFleet(FleetState.empty(VERSION, now), Conditions.of(Quirks.NONE, Timings.REALISTIC), now);
+                new MemoryFleet(FleetState.empty(VERSION, now, ControllerState.NONE), Conditions.of(Quirks.NONE, Timings.REALISTIC), now);
         fleet = memory;
         kube = memory.kube();
         lease = memory.lease();

@@ -1,5 +1,7 @@
 package dev.upshift.lab;
 
+import java.util.HashMap;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.cluster.Await;
@@ -67,7 +69,13 @@ record Tool(Path folder, Map<String, String> environment) {
         }
     }
 
-    Result run(String words, Object... more) {
+    Tool withPath(Path programs) {
+Map<String, String> more = new HashMap<>(environment);
+more.put("PATH", programs.toString());
+return new Tool(folder, more);
+}
+
+Result run(String words, Object... more) {
         return start(words, more).result();
     }
 

@@ -1,5 +1,7 @@
 package dev.upshift.proof;
 
+import dev.upshift.model.kube.Compute;
+
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Reservation;
@@ -36,7 +38,7 @@ final class BracketWatch {
                 originalReplicas.putIfAbsent(workload, replicasOf(workload));
                 yield setting("replicas of " + workload, call.argument(1, Integer.class));
             }
-            case "cordon", "uncordon" -> setting("nodes", call.name() + " under " + world.controlPlane());
+            case "cordon", "uncordon" -> setting(isOfKarpenter(call.argument(0, List.class)) ? "Karpenter's nodes" : "nodes", call.name() + " under " + world.controlPlane());
             case "deletePods" ->
                 setting("pods", namespacesOf(call.argument(0, List.class)) + " under " + world.controlPlane());
             case "setFailsClosed" -> setting(call.argument(1, String.class), call.argument(2, Boolean.class));
@@ -48,7 +50,11 @@ final class BracketWatch {
         };
     }
 
-    void requireEmpty(String group, String during) {
+    private boolean isOfKarpenter(List<?> names) {
+return world.ports().kube().nodes().stream().anyMatch(node -> names.contains(node.name()) && node.compute() == Compute.KARPENTER);
+}
+
+void requireEmpty(String group, String during) {
         if (!world.ports().ec2().scalingGroup(group).orElseThrow().instances().isEmpty()) {
             report(group + " has instances during " + during);
         }

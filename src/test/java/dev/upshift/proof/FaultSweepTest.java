@@ -52,7 +52,10 @@ class FaultSweepTest {
             Fault.EXPIRED_CREDENTIALS,
             Set.of(Reason.CREDENTIALS_EXPIRED));
 
-    private final ClusterSpec shop = ClusterSpec.cluster("shop", "1.33")
+    /** These strike only steps that move workloads or run Helm, and are tried with those. */
+private static final Set<Fault> OF_OTHER_PLANS = Set.of(Fault.TARGETS_UNHEALTHY, Fault.BAD_RELEASE);
+
+private final ClusterSpec shop = ClusterSpec.cluster("shop", "1.33")
             .with(GroupSpec.named("general").zones(1).nodes(2))
             .with(WorkloadSpec.deployment("shop", "web").replicas(2))
             .with(BudgetSpec.named("shop", "web"));
@@ -62,7 +65,7 @@ class FaultSweepTest {
 
     static Stream<Arguments> cases() {
         return Stream.of(Strategy.values())
-                .flatMap(strategy -> Stream.of(Fault.values()).map(fault -> Arguments.of(strategy, fault)));
+                .flatMap(strategy -> Stream.of(Fault.values()).filter(fault -> !OF_OTHER_PLANS.contains(fault)).map(fault -> Arguments.of(strategy, fault)));
     }
 
     @ParameterizedTest

@@ -1,5 +1,9 @@
 package dev.upshift.proof;
 
+import dev.upshift.port.ControllerPort;
+import dev.upshift.port.HelmPort;
+import dev.upshift.port.RolePort;
+
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.Changes;
 import dev.upshift.port.Clock;
@@ -63,7 +67,7 @@ interface Interceptor {
                 wrap(BackupPort.class, ports.backups()),
                 wrap(Clock.class, ports.clock()),
                 wrap(ComputePort.class, ports.compute()),
-                wrap(WorkloadPort.class, ports.workloads()));
+                wrap(WorkloadPort.class, ports.workloads()), wrap(ControllerPort.class, ports.controllers()), wrap(RolePort.class, ports.roles()), wrap(HelmPort.class, ports.helm()));
     }
 
     private <T> T wrap(Class<T> type, T port) {

@@ -46,6 +46,7 @@ final class InvariantMonitor {
     private final Set<ObjectRef> budgetsOnceMet = new HashSet<>();
     private final BracketWatch brackets;
     private final MoveWatch moves;
+private final ControllerWatch controllers;
     private @Nullable Interceptor lockHolder;
     private boolean outageAllowed;
     private boolean goesBack;
@@ -59,6 +60,7 @@ final class InvariantMonitor {
         this.changes = new ChangeLog(world, breaches::add);
         this.brackets = new BracketWatch(world, breaches::add);
         this.moves = new MoveWatch(world, breaches::add, consents);
+this.controllers = new ControllerWatch(world, breaches::add, backups);
         world.groups().forEach(group -> originalConfigs.put(group.name(), group.updateConfig()));
         lookAround();
     }
@@ -95,6 +97,7 @@ final class InvariantMonitor {
         versions.checkAddonsCaughtUp("the end");
         brackets.checkAllUndone();
         moves.checkAllUndone();
+controllers.checkAllUndone();
         originalConfigs.keySet().retainAll(world.ports().eks().nodegroupNames());
         originalConfigs.forEach((group, original) -> {
             if (!world.group(group).updateConfig().equals(original)) {
@@ -149,7 +152,8 @@ final class InvariantMonitor {
             case "createLaunchTemplateVersion" ->
                 "copy " + call.argument(0, Nodegroup.Template.class).id() + " for " + call.argument(1, String.class);
             case "create" -> "back up " + call.argument(0, String.class);
-            case "enableExtendedSupport" -> "extend support";
+            case "upgrade", "rollBack", "discardRevision", "adoptCrd", "applyCrd", "setBudgets", "setCpuLimit", "setAmis", "deleteNodes", "createTestPool", "deleteTestPool" -> controllers.judge(call);
+case "enableExtendedSupport" -> "extend support";
             case "scaleNodegroup", "cordon", "deletePods", "setFailsClosed" -> {
                 if (!outageAllowed && !(drains && isPartOfDrain(call))) {
                     report(Kind.NO_CONSENT, call.name() + " with no consent to an outage");
@@ -171,6 +175,7 @@ final class InvariantMonitor {
     }
 
     private String hop(KubeVersion to, boolean force) {
+controllers.beforeHop(to);
         if (goesBack) {
             versions.beforeRollback(to);
         } else {

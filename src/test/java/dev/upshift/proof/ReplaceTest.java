@@ -54,7 +54,7 @@ class ReplaceTest {
                 Map.of(),
                 List.of(),
                 RunSettings.DEFAULTS,
-                new Settings.Moves(usual.canaryImage(), usual.dnsImage(), Map.of(group, versions)));
+                new Settings.Moves(usual.canaryImage(), usual.dnsImage(), Map.of(group, versions)), Map.of());
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.upshift.check.components;
 
+import dev.upshift.policy.Installed;
+import dev.upshift.check.Provisions;
+
 import static java.util.Comparator.naturalOrder;
 
 import dev.upshift.catalog.Components;
@@ -20,8 +23,16 @@ public final class ComponentVersion implements Rule {
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
-        return Installed.allIn(evidence).stream()
+        return Installed.allIn(evidence.snapshot(), evidence.catalog()).stream()
+                .map(installed -> asPlanned(installed, hop.provisions()))
                 .flatMap(installed -> judge(installed, hop.to(), evidence.version()).stream());
+    }
+
+    private static Installed asPlanned(Installed installed, Provisions provisions) {
+        Version planned = provisions.components().get(installed.id());
+        return planned == null || (installed.version() != null && planned.isBefore(installed.version()))
+                ? installed
+                : new Installed(installed.id(), installed.component(), installed.object(), planned, installed.source());
     }
 
     private static Optional<Finding> judge(Installed installed, KubeVersion to, KubeVersion present) {

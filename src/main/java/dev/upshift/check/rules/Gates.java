@@ -1,5 +1,8 @@
 package dev.upshift.check.rules;
 
+import dev.upshift.model.kube.Compute;
+import dev.upshift.plan.ControllerChange;
+
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.upshift.check.Evidence;
@@ -61,11 +64,12 @@ public final class Gates {
                 .aim()
                 .filter(goal -> !(goal instanceof Goal.AddonAt))
                 .isPresent();
-        return emptiesGroup(step) || (changesNodesOrControlPlane && !(step.action() instanceof Action.AwaitNodes));
+        return emptiesGroup(step) || (changesNodesOrControlPlane && !(step.action() instanceof Action.AwaitNodes await && await.nodes().compute() == Compute.AUTO_MODE));
     }
 
     private static boolean emptiesGroup(Step step) {
-        return step.action() instanceof Action.ScaleNodegroup scale && scale.empties();
+        return (step.action() instanceof Action.ScaleNodegroup scale && scale.empties())
+                || (step.action() instanceof ControllerChange.SetPoolEmpty pool && pool.empty());
     }
 
     /** The parts that the rules of this step's gate look at. */
@@ -84,8 +88,7 @@ public final class Gates {
         if (emptiesGroup(step)) {
             // What would stop a hop must be found while the cluster still serves.
             List<Step> unfinished = plan.steps().stream()
-                    .filter(later -> later.action()
-                            .aim()
+                    .filter(later -> emptiesGroup(later) || later.action().aim()
                             .flatMap(goal -> Goals.shortfall(goal, evidence))
                             .isPresent())
                     .toList();
@@ -104,10 +107,12 @@ public final class Gates {
     public List<Finding> ahead(List<Step> steps, Evidence evidence) {
         Map<NodeSet, KubeVersion> kubelets = new HashMap<>();
         Map<String, Version> addons = new HashMap<>();
-        Provisions soFar = new Provisions(kubelets, addons, plannedAddons);
+        Map<String, Version> components = new HashMap<>();
+        Provisions soFar = new Provisions(kubelets, addons, plannedAddons, components);
         List<Finding> found = new ArrayList<>();
         for (Step step : steps) {
             found.addAll(judge(step, soFar, evidence));
+            step.upgrades().ifPresent(upgraded -> components.put(upgraded.name(), upgraded.version()));
             plan.origin().nodegroups().stream()
                     .map(group -> NodeSet.nodegroup(group.name()))
                     .filter(group -> step.deletes().equals(Optional.of(group.ref())))
@@ -117,7 +122,9 @@ public final class Gates {
                 kubelets.put(moved.nodes(), moved.version());
             } else if (step.action() instanceof Action.ScaleWorkload stop && stop.replicas() == 0) {
                 kubelets.put(NodeSet.fargate(stop.workload()), plan.to());
-            } else if (goal instanceof Goal.AddonAt moved) {
+            } else if (step.action() instanceof ControllerChange.SetPoolEmpty pool) {
+kubelets.put(NodeSet.karpenterPool(pool.nodePool()), plan.to());
+} else if (goal instanceof Goal.AddonAt moved) {
                 addons.put(moved.name(), moved.version());
             }
         }
@@ -155,13 +162,21 @@ public final class Gates {
         if (plan.direction() == Direction.DOWN) {
             return RollbackReadiness.beforeControlPlane(hop, evidence);
         }
-        List<Finding> found = Rules.beforeHop(hop, evidence);
+        List<Finding> found = Rules.beforeHop(plan.goesOffline() ? withComponentsAtTheEnd(hop) : hop, evidence);
         boolean isDown =
                 evidence.snapshot().kubernetes().nodes().stream().noneMatch(node -> node.ready() && !node.cordoned());
         return plan.goesOffline() && isDown ? without(CAUSED_BY_OUTAGE, found) : found;
     }
 
-    private List<Finding> judgeRoll(Step step, Roll roll, Evidence evidence) {
+    /** During an outage nothing runs, so what counts is the release that each has once the plan is over. */
+    private Hop withComponentsAtTheEnd(Hop hop) {
+        Map<String, Version> components = new HashMap<>();
+        plan.steps().forEach(step -> step.upgrades().ifPresent(upgraded -> components.put(upgraded.name(), upgraded.version())));
+        Provisions given = hop.provisions();
+        return new Hop(hop.to(), hop.force(), new Provisions(given.kubelets(), given.addons(), given.plannedAddons(), components));
+    }
+
+private List<Finding> judgeRoll(Step step, Roll roll, Evidence evidence) {
         List<Finding> found = new ArrayList<>(Rules.beforeRoll(roll, evidence));
         if (plan.goesOffline()) {
             return found.stream()

@@ -14,7 +14,7 @@ public enum Timeout {
     UNREACHABLE(15),
     /** For a restarted workload to roll out. */
     ROLLOUT(30),
-    /** For AWS to replace Auto Mode nodes. */
+    /** For AWS to replace Auto Mode nodes, or Karpenter its own. */
     AUTO_MODE(720),
     /** For Upshift's own drain to get any further, beyond the pods' grace periods. */
     DRAIN(15),

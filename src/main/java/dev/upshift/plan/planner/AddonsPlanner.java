@@ -31,7 +31,7 @@ public final class AddonsPlanner {
         stage.then(addons.follow(version));
         stage.then(addons.followNodes(version, nodes));
         stage.end(version, nodes.goals(), addons.goals());
-        Disclosures.of(survey, catalog, version).forEach(draft::note);
+        Disclosures.of(draft).forEach(draft::note);
         return draft.finish(Plan.Operation.ADDONS, null, List.of());
     }
 }

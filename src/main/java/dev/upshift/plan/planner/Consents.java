@@ -58,6 +58,7 @@ final class Consents {
             case ACCEPT_LOSS -> "setting that adoption would lose";
             case ALLOW_RESTART -> "workload that this plan can restart";
             case ALLOW_EVICTION -> "bare pod, or workload with emptyDir data, on the nodes that this plan drains";
+            case UNPIN_IMAGE -> "component that this plan upgrades and whose values pin its image";
         };
     }
 }

@@ -1,5 +1,8 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
+
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
@@ -15,11 +18,14 @@ import java.util.Optional;
 final class Disclosures {
     private Disclosures() {}
 
-    static List<Finding> of(Survey survey, Catalog catalog, KubeVersion to) {
+    static List<Finding> of(Draft draft) {
+        Survey survey = draft.survey();
+        Catalog catalog = draft.catalog();
+        KubeVersion to = draft.to();
         List<Finding> findings = new ArrayList<>();
         if (to.isAfter(survey.version())) {
             KubeVersion firstHop = survey.version().next();
-            survey.nodes().forEach(nodes -> replacedUnasked(nodes, firstHop).ifPresent(findings::add));
+            survey.nodes().stream().filter(nodes -> !isSteered(nodes.set(), draft)).forEach(nodes -> replacedUnasked(nodes, firstHop).ifPresent(findings::add));
         }
         catalog.calendar().beyond(to).ifPresent(findings::add);
         if (!survey.snapshot().wasRead(Source.Type.DEFAULT_ADDONS)) {
@@ -31,7 +37,15 @@ final class Disclosures {
         return findings;
     }
 
-    private static Optional<Finding> replacedUnasked(SurveyedNodes nodes, KubeVersion firstHop) {
+    private static boolean isSteered(NodeSet nodes, Draft draft) {
+        if (nodes.compute() != Compute.KARPENTER) {
+            return false;
+        }
+        KarpenterPools pools = new KarpenterPools(draft);
+        return pools.of(nodes).filter(pool -> pools.canHold(pool) || !pools.drifts(pool)).isPresent();
+    }
+
+private static Optional<Finding> replacedUnasked(SurveyedNodes nodes, KubeVersion firstHop) {
         Finding.Builder finding = Finding.info("nodes-replaced-unasked")
                 .at(firstHop)
                 .about(nodes.set().ref());

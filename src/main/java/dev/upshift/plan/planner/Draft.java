@@ -65,7 +65,7 @@ final class Draft {
     Stage beginStage(String name) {
         List<StepId> after =
                 stages.isEmpty() ? List.of() : stages.get(stages.size() - 1).ends();
-        Stage stage = new Stage(name, after, survey.settings().run());
+        Stage stage = new Stage(name, steps(), after, survey.settings().run());
         stages.add(stage);
         return stage;
     }
@@ -80,7 +80,15 @@ final class Draft {
         alsoUnread.addAll(survey.surroundings().unreadOf(types));
     }
 
-    List<Step> steps() {
+    void doWithout(Unread unread) {
+        alsoUnread.add(unread);
+    }
+
+    LocalDate today() {
+        return today;
+    }
+
+List<Step> steps() {
         return stages.stream().flatMap(stage -> stage.steps().stream()).toList();
     }
 

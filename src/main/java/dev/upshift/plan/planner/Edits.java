@@ -141,7 +141,7 @@ final class Edits {
         return name + " = \"" + value + "\"";
     }
 
-    private static String deliver(Owner owner) {
+    static String deliver(Owner owner) {
         return switch (owner) {
             case TERRAFORM -> "Then run terraform apply.";
             case ARGO_CD -> "Then commit, and let Argo CD sync.";

@@ -1,5 +1,17 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.plan.ControllerChange;
+import java.util.function.Function;
+import dev.upshift.store.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.Map;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.controller.NodeClass;
+import dev.upshift.model.kube.NodeSet;
+import java.util.Optional;
+import java.util.TreeMap;
+
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
@@ -19,6 +31,8 @@ final class NodeRetreat {
     private final List<Chain> rolls = new ArrayList<>();
     private final List<Chain> handoffs = new ArrayList<>();
     private final List<Interlude> stopped = new ArrayList<>();
+    private final Map<String, Interlude> olderAmis = new TreeMap<>();
+    private final List<Chain> drifts = new ArrayList<>();
 
     NodeRetreat(Draft draft) {
         this.draft = draft;
@@ -35,7 +49,9 @@ final class NodeRetreat {
                 stop(onFargate, move);
             } else if (nodes.set().compute() == Compute.AUTO_MODE) {
                 draft.note(autoMode(nodes));
-            } else {
+            } else if (sendsBack(nodes)) {
+                drifts.add(Chain.of(OtherCompute.replace(move, true)));
+} else {
                 handoffs.add(Chain.of(OtherCompute.replace(move)));
             }
         }
@@ -45,7 +61,50 @@ final class NodeRetreat {
         return rolls;
     }
 
-    List<Chain> handoffs() {
+    /** They last until the control plane has gone back too. */
+    List<Interlude> olderAmis() {
+        return List.copyOf(olderAmis.values());
+    }
+
+    List<Chain> drifts() {
+        return drifts;
+    }
+
+    /** Whether Karpenter can be made to take these nodes back. A name finds only the plain AMIs, so not where there are GPUs. */
+    private boolean sendsBack(SurveyedNodes nodes) {
+        KarpenterPools pools = new KarpenterPools(draft);
+        NodeClass nodeClass = pools.of(nodes.set()).filter(pools::drifts).flatMap(draft.survey().controllers()::classOf).orElse(null);
+        if (nodeClass == null || !pools.isOurs(nodeClass.ref(), nodeClass.owner()) || hasGpus(nodeClass, pools)) {
+            return false;
+        }
+        Optional<AmiChoice> older = olderAmisOf(nodeClass.amis().alias().orElseThrow());
+        String name = "karpenter/class/" + nodeClass.name();
+        older.ifPresent(amis -> olderAmis.put(name, new Interlude(
+                new Task(name + "/pin", new ControllerChange.SetAmis(nodeClass.name(), amis), Estimates.PATCH,
+                        "Its alias follows the control plane, so it gives way to the newest AMIs for " + draft.to() + ", and the nodes drift to those."),
+                new Task(name + "/restore", new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()), Estimates.DELETION,
+                        "Puts back the alias, once Karpenter has had time to see the control plane's version."))));
+        return older.isPresent();
+    }
+
+    private boolean hasGpus(NodeClass nodeClass, KarpenterPools pools) {
+        return draft.survey().snapshot().kubernetes().nodes().stream()
+                .filter(node -> node.allocatable().gpus() > 0)
+                .flatMap(node -> node.label(Node.NODEPOOL_LABEL).map(NodeSet::karpenterPool).flatMap(pools::of).stream())
+                .anyMatch(pool -> pool.nodeClass().equals(nodeClass.name()));
+    }
+
+    private Optional<AmiChoice> olderAmisOf(AmiChoice.Alias alias) {
+        Function<String, JsonNode> named = pattern -> Json.MAPPER.createObjectNode().put("name", pattern.formatted(draft.to())).put("owner", "amazon");
+        return switch (alias.system()) {
+            case "al2023" -> Optional.of(new AmiChoice("AL2023", List.of(named.apply("amazon-eks-node-al2023-*-standard-%s-v*"))));
+            case "bottlerocket" -> Optional.of(new AmiChoice(
+                    "Bottlerocket", List.of(named.apply("bottlerocket-aws-k8s-%s-x86_64-v*"), named.apply("bottlerocket-aws-k8s-%s-aarch64-v*"))));
+            default -> Optional.empty();
+        };
+    }
+
+List<Chain> handoffs() {
         return handoffs;
     }
 

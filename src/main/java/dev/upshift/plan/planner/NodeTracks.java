@@ -23,7 +23,8 @@ final class NodeTracks {
     private final Draft draft;
     private final List<SurveyedNodes> sets;
     private final Map<NodeSet, KubeVersion> moved = new HashMap<>();
-    private final GroupRolls rolls;
+    private final KarpenterPools pools;
+private final GroupRolls rolls;
     private final FargateRestarts restarts;
 
     NodeTracks(Draft draft) {
@@ -33,7 +34,8 @@ final class NodeTracks {
     NodeTracks(Draft draft, List<SurveyedNodes> sets) {
         this.draft = draft;
         this.sets = new ArrayList<>(sets);
-        rolls = new GroupRolls(draft);
+        pools = new KarpenterPools(draft);
+rolls = new GroupRolls(draft);
         restarts = new FargateRestarts(draft);
     }
 
@@ -80,7 +82,12 @@ final class NodeTracks {
                 .allMatch(nodes -> kubeletOf(nodes).isAtLeast(version));
     }
 
-    List<Goal> goals() {
+    /** Whether the set is level, or has no nodes to lag. */
+    boolean hasReached(NodeSet set, KubeVersion version) {
+        return sets.stream().filter(nodes -> nodes.set().equals(set)).allMatch(nodes -> kubeletOf(nodes).isAtLeast(version));
+    }
+
+List<Goal> goals() {
         return sets.stream()
                 .<Goal>map(nodes -> new Goal.KubeletsAt(nodes.set(), kubeletOf(nodes)))
                 .toList();
@@ -96,7 +103,10 @@ final class NodeTracks {
             return rolls.roll(group, move);
         }
         ObjectRef workload = move.nodes().set().workload();
-        return Chain.of(workload == null ? OtherCompute.replace(move) : restarts.restart(workload, move));
+        if (pools.of(move.nodes().set()).filter(pools::drifts).isPresent()) {
+            return Chain.of(OtherCompute.replace(move, true));
+        }
+return Chain.of(workload == null ? OtherCompute.replace(move) : restarts.restart(workload, move));
     }
 
     private static boolean rollsGroup(Chain chain) {

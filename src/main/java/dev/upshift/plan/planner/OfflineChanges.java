@@ -1,5 +1,7 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.plan.ControllerChange;
+
 import dev.upshift.catalog.Components;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -20,18 +22,13 @@ import java.util.stream.Stream;
 
 /** The temporary changes of an offline upgrade, each with the values that undo it. */
 record OfflineChanges(Draft draft) {
-    private static final List<String> AUTOSCALERS = List.of("cluster-autoscaler", "karpenter");
+    private static final List<String> AUTOSCALERS = List.of(Components.CLUSTER_AUTOSCALER, Components.KARPENTER);
 
     List<Interlude> heldAutoscalers() {
-        List<Components.Component> known = AUTOSCALERS.stream()
-                .flatMap(id -> Stream.ofNullable(
-                        draft.catalog().components().components().get(id)))
-                .toList();
         return kubernetes().workloads().stream()
                 .filter(workload -> workload.kind() != Workload.Kind.DAEMON_SET
                         && workload.replicas().desired() > 0)
-                .filter(workload -> workload.template().images().stream()
-                        .anyMatch(image -> known.stream().anyMatch(component -> component.runsAs(image))))
+                .filter(workload -> AUTOSCALERS.stream().anyMatch(id -> draft.catalog().runs(id, workload.template())))
                 .map(this::hold)
                 .toList();
     }
@@ -55,7 +52,18 @@ record OfflineChanges(Draft draft) {
                         "Starts the autoscaler again."));
     }
 
-    List<Interlude> relaxedWebhooks() {
+    /** While Karpenter still runs, since only it can end its instances. */
+    List<Interlude> emptiedPools(KarpenterPools pools) {
+        return pools.all().stream()
+                .map(pool -> new Interlude(
+                        new Task("down/karpenter/" + pool.name(), new ControllerChange.SetPoolEmpty(pool.name(), true, pool.cpuLimit()), Estimates.SCALE_DOWN, "No instance runs during a hop.")
+                                .disrupting("Ends the pool's nodes and their pods, whatever their budgets say."),
+                        new Task("up/karpenter/" + pool.name(), new ControllerChange.SetPoolEmpty(pool.name(), false, pool.cpuLimit()), Estimates.SCALE_UP,
+                                "Puts back the pool's own limit. Karpenter launches nodes for the pods that wait.")))
+                .toList();
+    }
+
+List<Interlude> relaxedWebhooks() {
         return draft.survey().snapshot().inventory().webhooks().stream()
                 .filter(Inventory.Webhook::guardsRestart)
                 .map(OfflineChanges::relax)

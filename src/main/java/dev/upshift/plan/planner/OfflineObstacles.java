@@ -1,5 +1,7 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.controller.NodePool;
+
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
@@ -21,12 +23,17 @@ final class OfflineObstacles {
 
     private OfflineObstacles() {}
 
-    static List<Finding> of(Survey survey) {
+    static List<Finding> of(Survey survey, KarpenterPools pools) {
         List<Finding> found = new ArrayList<>();
-        survey.nodes().stream()
-                .filter(nodes -> nodes.group() == null)
-                .map(nodes -> unmanaged(nodes.set()))
-                .forEach(found::add);
+        survey.nodes().stream().filter(nodes -> nodes.group() == null && pools.of(nodes.set()).isEmpty()).map(nodes -> unmanaged(nodes.set())).forEach(found::add);
+        for (NodePool pool : pools.all()) {
+            if (!pools.isOurs(pool.ref(), pool.owner())) {
+                found.add(blocker(pool.ref(), "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
+                        "Suspend its sync, and name upshift as its owner in the settings."));
+            } else if (pools.aliasOf(pool).isEmpty()) {
+                found.add(blocker(pool.ref(), "The nodes of " + pool.ref() + " would come back with their old kubelet.", "Give its EC2NodeClass an alias."));
+            }
+        }
         for (Nodegroup group : survey.groups()) {
             Owner owner = survey.ownerOf(group.ref());
             if (owner != Owner.UPSHIFT) {
@@ -80,7 +87,7 @@ final class OfflineObstacles {
                 nodes.ref(), "No instance may run during an offline hop, and Upshift cannot stop " + nodes + ".", fix);
     }
 
-    private static Finding blocker(ObjectRef about, String summary, String fix) {
+    static Finding blocker(ObjectRef about, String summary, String fix) {
         return Finding.blocker(RULE).about(about).saying(summary, fix + OR_ONLINE);
     }
 }

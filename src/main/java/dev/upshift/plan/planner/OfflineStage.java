@@ -1,5 +1,7 @@
 package dev.upshift.plan.planner;
 
+import java.util.stream.Stream;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
@@ -34,15 +36,24 @@ final class OfflineStage {
     void write() {
         KubeVersion present = survey.version();
         KubeVersion to = draft.to();
-        OfflineObstacles.of(survey).forEach(draft::note);
+        KarpenterPools pools = new KarpenterPools(draft);
+        pools.disclose();
+        OfflineObstacles.of(survey, pools).forEach(draft::note);
+        List<ComponentTrack> components = ComponentTrack.allOf(draft);
+        stage.inTurn(components.stream().map(component -> component.prepare(present, to)).toList());
+        components.forEach(component -> component.unfitForOutage().ifPresent(draft::note));
         if (present.isBefore(to)) {
             then(addons.prepareForLong(present.next()), present);
         }
-        stage.during(
-                changes.heldAutoscalers(),
-                OfflineStage::needsNoNodes,
-                () -> stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage));
-        stage.end(to, nodes.goals(), addons.goals());
+        stage.during(changes.emptiedPools(pools), OfflineStage::needsNoNodes, () ->
+                stage.during(changes.heldAutoscalers(), OfflineStage::needsNoNodes, () ->
+                        stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage)));
+        stage.inTurn(components.stream().map(component -> component.follow(to)).toList());
+        List<SurveyedNodes> launched = survey.nodes().stream().filter(set -> pools.of(set.set()).isPresent()).toList();
+        stage.then(launched.stream()
+                .map(set -> Chain.of(OtherCompute.replace(new NodeMove(set, set.oldest(), to, "They were all launched anew."), true).disrupting(null)))
+                .toList());
+        stage.end(to, Stream.concat(nodes.goals().stream(), launched.stream().map(set -> new Goal.KubeletsAt(set.set(), to))).toList(), addons.goals());
     }
 
     private void outage() {

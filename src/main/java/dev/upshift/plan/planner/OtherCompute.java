@@ -13,9 +13,14 @@ final class OtherCompute {
     private OtherCompute() {}
 
     static Task replace(NodeMove move) {
+        return replace(move, move.nodes().set().compute() == Compute.AUTO_MODE);
+    }
+
+    /** @param awaited they are replaced with no edit by anyone */
+    static Task replace(NodeMove move, boolean awaited) {
         SurveyedNodes nodes = move.nodes();
         NodeSet set = nodes.set();
-        boolean awaited = set.compute() == Compute.AUTO_MODE;
+        
         Action action = awaited ? new Action.AwaitNodes(set, move.to()) : handoff(move);
         String kind = set.compute() == Compute.MANAGED ? "nodegroup" : Names.of(set.compute());
         String name = set.name() == null ? "nodes/" + kind : kind + "/" + set.name();
@@ -42,7 +47,7 @@ final class OtherCompute {
                                                 ? "An alias follows the control plane, so in the EC2NodeClass of NodePool %s, pin spec.amiSelectorTerms to the id of an AMI for %s."
                                                 : "If the EC2NodeClass of NodePool %s pins an AMI, set spec.amiSelectorTerms to one for %s.")
                                         .formatted(set.name(), move.to()),
-                                "Karpenter then replaces the drifted nodes, as its budgets allow. Follow it with:",
+                                "Karpenter then replaces the drifted nodes, as its budgets allow: lift any of zero. Follow it with:",
                                 "  kubectl get nodes -l " + Node.NODEPOOL_LABEL + "=" + set.name()));
             case HYBRID ->
                 move.handoff(

@@ -1,5 +1,9 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.catalog.Catalog;
+import java.util.Set;
+import java.util.TreeSet;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
@@ -31,7 +35,19 @@ record SettingsCheck(Survey survey, KubeVersion to) {
         }
     }
 
-    private void checkGroup(String name, Settings.Group wishes) {
+    static void checkCharts(Settings settings, Catalog catalog) {
+        Set<String> known = new TreeSet<>(catalog.components().components().keySet());
+        new TreeMap<>(settings.charts()).forEach((name, source) -> {
+            if (!known.contains(name)) {
+                throw refusal("charts." + name, "names no component that Upshift knows.", "Name one of: " + Prose.all(known) + ".");
+            }
+            if (catalog.controllers().named(name).isEmpty() && (source.repository() == null || source.versions().isEmpty())) {
+                throw refusal("charts." + name, "needs a repository and versions, since this component has no defaults.", "Add both.");
+            }
+        });
+    }
+
+private void checkGroup(String name, Settings.Group wishes) {
         Snapshot.Eks eks = survey.snapshot().eks();
         Nodegroup group = eks.nodegroup(name)
                 .orElseThrow(() -> unknown(

@@ -1,5 +1,9 @@
 package dev.upshift.plan.planner;
 
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
@@ -19,12 +23,14 @@ import java.util.function.Predicate;
 final class Stage {
     private final String name;
     private final RunSettings settings;
+private final List<Step> earlier;
     private final List<Step> steps = new ArrayList<>();
     private final List<Bracket> brackets = new ArrayList<>();
     private List<StepId> ends;
 
     /** Begins with the hooks that open a stage. */
-    Stage(String name, List<StepId> after, RunSettings settings) {
+    Stage(String name, List<Step> earlier, List<StepId> after, RunSettings settings) {
+this.earlier = earlier;
         this.name = name;
         this.settings = settings;
         ends = after;
@@ -80,7 +86,10 @@ final class Stage {
     }
 
     private void verify(List<Goal> goals, String why) {
-        then(List.of(Chain.of(new Task("verify", new Action.Verify(List.copyOf(goals)), Estimates.VERIFY, why))));
+        Map<String, Goal> components = new TreeMap<>();
+Stream.concat(earlier.stream(), steps.stream()).flatMap(step -> step.upgrades().stream()).forEach(upgraded -> components.put(upgraded.name(), upgraded));
+Action verify = new Action.Verify(Stream.concat(goals.stream(), components.values().stream()).toList());
+then(List.of(Chain.of(new Task("verify", verify, Estimates.VERIFY, why))));
         runHooks(Hook.Moment.AFTER_STAGE, "The settings run this hook after each stage.");
     }
 
@@ -104,7 +113,12 @@ final class Stage {
                 .toList())));
     }
 
-    private StepId idOf(Task task) {
+    /** One whose ends were placed apart, perhaps in another stage. */
+    void add(Bracket bracket) {
+        brackets.add(bracket);
+    }
+
+    StepId idOf(Task task) {
         return new StepId(name + "/" + task.name());
     }
 

@@ -1,5 +1,7 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.controller.ControllerState;
+
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -72,7 +74,11 @@ final class Survey {
         return snapshot.surroundingsOrUnknown();
     }
 
-    Placement placement() {
+    ControllerState controllers() {
+        return surroundings().controllersOrNone();
+    }
+
+Placement placement() {
         return placement;
     }
 

@@ -24,6 +24,7 @@ public final class UpgradePlanner {
         Survey survey = new Survey(snapshot, inputs, Direction.UP);
         TargetVersion.check(survey, catalog, to);
         new SettingsCheck(survey, to).check();
+        SettingsCheck.checkCharts(inputs.settings(), catalog);
         new OptionsCheck(survey, to, strategy).check();
 
         Draft chosen = draft(survey, to, strategy, inputs);
@@ -40,7 +41,7 @@ public final class UpgradePlanner {
         } else {
             new UpgradeStages(draft, strategy).write();
         }
-        Disclosures.of(survey, catalog, to).forEach(draft::note);
+        Disclosures.of(draft).forEach(draft::note);
         return draft;
     }
 }

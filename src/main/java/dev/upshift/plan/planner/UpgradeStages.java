@@ -16,17 +16,24 @@ final class UpgradeStages {
     private final Strategy strategy;
     private final AddonTracks addons;
     private final NodeTracks nodes;
+    private final List<ComponentTrack> components;
+    private final KarpenterPools pools;
+    private final DriftHolds holds;
 
     UpgradeStages(Draft draft, Strategy strategy) {
         this.draft = draft;
         this.strategy = strategy;
         addons = new AddonTracks(draft);
         nodes = new NodeTracks(draft);
+        components = ComponentTrack.allOf(draft);
+        pools = new KarpenterPools(draft);
+        holds = new DriftHolds(pools);
     }
 
     void write() {
         KubeVersion present = draft.survey().version();
-        KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
+        pools.disclose();
+KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
         if (present.isAfter(lastOnAmazonLinux2) || !draft.to().isAfter(lastOnAmazonLinux2)) {
             replaceGroups(present);
         }
@@ -39,7 +46,12 @@ final class UpgradeStages {
             }
             Stage stage = draft.beginStage(hop.toString());
             catchUp(stage, hop);
-            stage.then(List.of(Chain.of(ControlPlaneHops.to(hop, draft))));
+            // The hold comes first, so that a release which replaces nodes does so together with the hop.
+            holds.begin(stage);
+            stage.inTurn(components.stream().map(component -> component.prepare(hop.previous(), hop)).toList());
+            Task move = ControlPlaneHops.to(hop, draft);
+            stage.inTurn(List.of(Chain.of(move)));
+            holds.cover(stage.idOf(move));
             settle(stage, hop);
         }
     }
@@ -68,8 +80,11 @@ final class UpgradeStages {
     /** Brings the rest of the cluster after its control plane. */
     private void settle(Stage stage, KubeVersion version) {
         stage.then(addons.follow(version));
-        nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version))
-                .forEach(stage::then);
+        stage.inTurn(components.stream().map(component -> component.follow(version)).toList());
+        List<List<Chain>> phases = nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version));
+        phases.subList(0, phases.size() - 1).forEach(stage::then);
+        holds.end(stage, set -> nodes.hasReached(set, version));
+        stage.then(phases.get(phases.size() - 1));
         stage.then(addons.followNodes(version, nodes));
         stage.end(version, nodes.goals(), addons.goals());
     }
@@ -88,7 +103,10 @@ final class UpgradeStages {
         if (set.compute() == Compute.AUTO_MODE) {
             return Optional.of("AWS replaces them by itself after every hop.");
         }
-        if (version.equals(draft.to())) {
+        if (pools.of(set).filter(pool -> pools.drifts(pool) && !pools.canHold(pool)).isPresent()) {
+            return Optional.of("Karpenter replaces them by itself after every hop, and their budgets are not ours to hold.");
+        }
+if (version.equals(draft.to())) {
             return Optional.of("The upgrade ends with every node level.");
         }
         return strategy == Strategy.LOCKSTEP

@@ -1,5 +1,7 @@
 package dev.upshift.plan.validate;
 
+import dev.upshift.plan.Temporary;
+
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
@@ -34,7 +36,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         Set<StepId> ends = new HashSet<>();
         for (Bracket bracket : plan.brackets()) {
             if (graph.step(bracket.open())
-                    .filter(step -> step.action() instanceof Action.Temporary)
+                    .filter(step -> step.action() instanceof Temporary)
                     .isPresent()) {
                 checkTemporary(bracket);
             } else {
@@ -47,7 +49,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             }
         }
         for (Step step : plan.steps()) {
-            if (step.action() instanceof Action.Temporary change && !ends.contains(step.id())) {
+            if (step.action() instanceof Temporary change && !ends.contains(step.id())) {
                 violations.add(step.id(), change.subject(), "a bracket around the change", "none");
             }
             if (step.action() instanceof Action.SetUpdateConfig change && !ends.contains(step.id())) {
@@ -59,11 +61,11 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
 
     private void checkTemporary(Bracket bracket) {
         Step open = graph.step(bracket.open()).orElseThrow();
-        String subject = ((Action.Temporary) open.action()).subject();
+        String subject = ((Temporary) open.action()).subject();
         // A group that is empty anyway has the same sizes at both ends.
         boolean endsMayBeAlike = open.action() instanceof Action.ScaleNodegroup;
         Step close = graph.step(bracket.close())
-                .filter(step -> step.action() instanceof Action.Temporary undoing
+                .filter(step -> step.action() instanceof Temporary undoing
                         && undoing.subject().equals(subject)
                         && (endsMayBeAlike || !undoing.equals(open.action())))
                 .orElse(null);

@@ -1,5 +1,7 @@
 package dev.upshift.plan.validate;
 
+import dev.upshift.plan.ControllerChange;
+
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.NodeSet;
@@ -22,6 +24,7 @@ record ConsentRules(Plan plan, Violations violations) {
         plan.origin().kubelets().forEach(set -> hazards.put(set.nodes(), set.restartHazards()));
         for (Step step : plan.steps()) {
             Action action = step.action();
+            checkPods(step);
             if (action instanceof Action.UpgradeControlPlane hop && hop.force()) {
                 require(
                         step,
@@ -44,8 +47,7 @@ record ConsentRules(Plan plan, Violations violations) {
                 require(step, "forcing node group " + roll.name(), Consent.Kind.FORCE_NODEGROUP, roll.name());
             } else if (action instanceof Action.AdoptAddon adoption) {
                 checkLosses(step, adoption);
-            } else if (action instanceof Move move) {
-                checkMove(step, move);
+            
             } else if (action instanceof Action.RestartWorkload restart) {
                 ObjectRef workload = restart.workload();
                 checkHazards(step, workload, hazards.getOrDefault(NodeSet.fargate(workload), List.of()));
@@ -53,11 +55,13 @@ record ConsentRules(Plan plan, Violations violations) {
         }
     }
 
-    private void checkMove(Step step, Move move) {
-        if (move instanceof Move.MoveWorkload workload) {
+    private void checkPods(Step step) {
+        if (step.action() instanceof Move.MoveWorkload workload) {
             checkHazards(step, workload.workload(), workload.hazards());
-        } else if (move instanceof Move.DrainNodes drain) {
+        } else if (step.action() instanceof Move.DrainNodes drain) {
             drain.losses().forEach(lost -> require(step, "evicting " + lost, Consent.Kind.ALLOW_EVICTION, lost.path()));
+        } else if (step.action() instanceof ControllerChange.UpgradeController upgrade && !upgrade.dropsValues().isEmpty()) {
+            require(step, "dropping " + upgrade.dropsValues(), Consent.Kind.UNPIN_IMAGE, upgrade.name());
         }
     }
 

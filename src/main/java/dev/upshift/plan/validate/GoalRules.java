@@ -46,7 +46,10 @@ record GoalRules(Plan plan, Effects effects, Violations violations) {
             return Optional.ofNullable(effects.addon(addon.name()).before(step).version())
                     .map(version -> new Goal.AddonAt(addon.name(), version));
         }
-        return Optional.of(new Goal.ControlPlaneAt(effects.controlPlane().before(step)));
+        if (goal instanceof Goal.ComponentAt) {
+return plan.steps().stream().takeWhile(earlier -> !earlier.equals(step)).<Goal>flatMap(earlier -> earlier.upgrades().stream()).filter(goal::equals).findFirst();
+}
+return Optional.of(new Goal.ControlPlaneAt(effects.controlPlane().before(step)));
     }
 
     private void checkAllChangesVerified(Step verification, Action.Verify verify) {

@@ -1,5 +1,9 @@
 package dev.upshift.plan.validate;
 
+import dev.upshift.plan.ControllerChange;
+import java.util.List;
+import dev.upshift.plan.StepId;
+
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
@@ -19,13 +23,21 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
             return;
         }
         plan.origin().kubelets().stream()
-                .filter(set -> set.nodes().compute() != Compute.MANAGED)
+                .filter(set -> set.nodes().compute() != Compute.MANAGED && !isEmptiedForEveryHop(set.nodes()))
                 .forEach(set ->
                         violations.add(null, set.nodes(), "no instance during a hop", "no step that stops them"));
         plan.origin().nodegroups().forEach(this::checkGroup);
     }
 
-    private void checkGroup(Origin.Group group) {
+    private boolean isEmptiedForEveryHop(NodeSet nodes) {
+        List<StepId> hops = plan.steps().stream().filter(step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent()).map(Step::id).toList();
+        return plan.steps().stream()
+                .filter(step -> step.action() instanceof ControllerChange.SetPoolEmpty pool && pool.empty() && nodes.equals(NodeSet.karpenterPool(pool.nodePool())))
+                .flatMap(step -> plan.openedBy(step).stream())
+                .anyMatch(bracket -> bracket.body().containsAll(hops));
+    }
+
+private void checkGroup(Origin.Group group) {
         NodeSet nodes = NodeSet.nodegroup(group.name());
         Timeline<Nodegroup.Scaling> sizes = new Timeline<>(
                 nodes.toString(), new Nodegroup.Scaling(group.minSize(), group.maxSize(), group.maxSize()), graph);
@@ -55,14 +67,12 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
 
     private static boolean needsNoNodes(Step step) {
         return step.action() instanceof Action.SetInstanceType
-                || Write.of(step)
-                        .filter(write -> !(write instanceof Goal.AddonAt))
-                        .isPresent();
+                || Write.of(step).filter(write -> !(write instanceof Goal.AddonAt) && !(step.action() instanceof Action.AwaitNodes)).isPresent();
     }
 
     private static boolean belongsToOutage(Step step) {
         return step.action() instanceof Action.ScaleNodegroup
-                || step.action() instanceof Action.SetFailurePolicy
+                || step.action() instanceof Action.SetFailurePolicy || step.action() instanceof ControllerChange.SetPoolEmpty
                 || step.action() instanceof Action.SetInstanceType;
     }
 }

@@ -1,5 +1,7 @@
 package dev.upshift.plan.validate;
 
+import dev.upshift.plan.ControllerChange;
+
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
@@ -121,6 +123,11 @@ final class Write implements Action.Visitor<Optional<Goal>> {
 
     @Override
     public Optional<Goal> enableExtendedSupport(Action.EnableExtendedSupport action) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Goal> controllerChange(ControllerChange action) {
         return Optional.empty();
     }
 }

@@ -1,5 +1,7 @@
 package dev.upshift.run.step;
 
+import dev.upshift.model.kube.Compute;
+
 import dev.upshift.check.Phrases;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSets;
@@ -24,22 +26,22 @@ final class AwaitNodesHandler implements Handler {
     public StepState observe() {
         List<String> old =
                 NodeSets.of(bench.world().nodes(), List.of()).getOrDefault(action.nodes(), List.of()).stream()
-                        .filter(node -> node.kubelet().isBefore(action.to()))
+                        .filter(node -> bench.direction().fallsShort(node.kubelet(), action.to()))
                         .map(Node::name)
                         .toList();
         if (old.isEmpty()) {
             return StepState.DONE;
         }
-        if (patience.hasRunOut()) {
+        String who = action.nodes().compute() == Compute.KARPENTER ? "Karpenter" : "AWS";
+if (patience.hasRunOut()) {
             return new StepState.Failed(
-                    "After %s, AWS has not replaced all of %s: %s."
-                            .formatted(patience, action.nodes(), Phrases.some(old)),
+                    "After %s, %s has not replaced all of %s: %s.".formatted(patience, who, action.nodes(), Phrases.some(old)),
                     "Look for what holds them: the NodePool's disruption budgets, a PodDisruptionBudget, or a"
                             + " do-not-disrupt mark. Then apply the plan again.");
         }
         mostOldNodes = Math.max(mostOldNodes, old.size());
         return new StepState.Running(
-                "AWS is replacing " + action.nodes() + ".",
+                "Waiting for " + who + " to replace the nodes.",
                 null,
                 new Event.Replaced(mostOldNodes - old.size(), mostOldNodes));
     }

@@ -16,6 +16,7 @@ import tools.jackson.databind.JsonNode;
  * @param addon as EKS described it
  * @param settings a default add-on's settings that are not as EKS ships them
  * @param objects a {@code List} that {@code kubectl apply} takes
+ * @param helmValues the user's values of a Helm release
  */
 public record Backup(
         String plan,
@@ -24,4 +25,4 @@ public record Backup(
         @Nullable Addon addon,
         @Nullable Nodegroup nodegroup,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<AddonSetting> settings,
-        @Nullable JsonNode objects) {}
+        @Nullable JsonNode objects, @Nullable JsonNode helmValues) {}

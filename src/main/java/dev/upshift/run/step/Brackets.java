@@ -1,5 +1,7 @@
 package dev.upshift.run.step;
 
+import dev.upshift.plan.ControllerChange;
+
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Bracket;
 import dev.upshift.plan.Move;
@@ -23,7 +25,7 @@ record Brackets(Workbench bench, Function<Step, Handler> handlers) {
         if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
             return new OpeningHandler(bench, noted, change, () -> isUnfinished(bracket));
         }
-        if (step.action() instanceof Move) {
+        if (step.action() instanceof Move || step.action() instanceof ControllerChange) {
             BooleanSupplier isNeeded = () -> bracket.body().isEmpty() || !isDone(bracket);
             // A move that is taken back closes its own bracket, which must then be able to open again.
             return step.action() instanceof Move.SetPace

@@ -1,5 +1,8 @@
 package dev.upshift.run.step;
 
+import dev.upshift.policy.KarpenterMigration;
+import dev.upshift.check.Phrases;
+
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
@@ -25,8 +28,23 @@ record ConditionHandler(Workbench bench, Goal.Condition goal) implements Handler
                     .anyMatch(pod -> pod.controllerOrSelf().equals(vacated.tenant()));
             return there ? new StepState.NeedsOperator(vacated.tenant() + " is still on Fargate.") : StepState.DONE;
         }
-        return stateOf(((Goal.Deleted) goal).resource());
-    }
+        if (goal instanceof Goal.Deleted deleted) {
+return stateOf(deleted.resource());
+}
+return shortfallOfController().<StepState>map(StepState.NeedsOperator::new).orElse(StepState.DONE);
+}
+
+private Optional<String> shortfallOfController() {
+if (goal instanceof Goal.ComponentAt at) {
+return bench.world().versionOf(at.name()).filter(running -> running.precedes(at.version())).map(running -> at.name() + " is still at " + running + ".")
+.or(() -> bench.world().workloads().values().stream().filter(workload -> bench.inspection().catalog().runs(at.name(), workload.template()) && workload.rollout().state() != Workload.RolloutState.FINISHED).findFirst().map(workload -> workload.ref() + " has yet to roll out."));
+}
+if (goal instanceof Goal.RoleAllows role) {
+List<String> denied = bench.ports().roles().simulate(role.workload(), role.roleArn(), role.actions()).denied();
+return denied.isEmpty() ? Optional.empty() : Optional.of(role.roleArn() + " still lacks " + Phrases.some(denied) + ".");
+}
+return KarpenterMigration.unfinished(bench.controllers().crds(), bench.controllers().nodePools()).stream().findFirst();
+}
 
     private StepState stateOf(Goal.Sited sited) {
         Templated subject = bench.world().templated(sited.workload()).orElse(null);

@@ -1,5 +1,7 @@
 package dev.upshift.run.step;
 
+import dev.upshift.plan.ControllerChange;
+
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
@@ -123,6 +125,11 @@ public final class Handlers {
         }
 
         @Override
+public Handler controllerChange(ControllerChange action) {
+return action.accept(new ControllerHandlers(bench, step, brackets));
+}
+
+@Override
         public Handler runHook(Action.RunHook action) {
             return new HookHandler(bench, step, action);
         }

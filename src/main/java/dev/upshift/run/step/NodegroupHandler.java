@@ -65,7 +65,7 @@ final class NodegroupHandler implements Handler {
                                 null,
                                 group(),
                                 List.of(),
-                                null));
+                                null, null));
         if (backedUpNow) {
             return;
         }

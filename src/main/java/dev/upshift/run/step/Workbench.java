@@ -1,5 +1,9 @@
 package dev.upshift.run.step;
 
+import dev.upshift.port.ControllerPort;
+import dev.upshift.store.Json;
+import tools.jackson.databind.node.ObjectNode;
+
 import dev.upshift.model.Digests;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.settings.Timeout;
@@ -44,10 +48,23 @@ public record Workbench(
     boolean backUp(Step step, @Nullable Nodegroup group, Supplier<JsonNode> objects) {
         return backups.take(
                 step,
-                () -> new Backup(saved.id(), step.id(), ports.clock().now(), null, group, List.of(), objects.get()));
+                () -> new Backup(saved.id(), step.id(), ports.clock().now(), null, group, List.of(), objects.get(), null));
     }
 
-    Direction direction() {
+    ControllerPort controllers() {
+return ports.controllers();
+}
+
+/** As {@link Backups#take}, of objects and the values of a Helm release. */
+boolean backUp(Step step, Supplier<List<JsonNode>> objects, ObjectNode helmValues) {
+return backups.take(step, () -> {
+ObjectNode list = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
+list.putArray("items").addAll(objects.get());
+return new Backup(saved.id(), step.id(), ports.clock().now(), null, null, List.of(), list, helmValues);
+});
+}
+
+Direction direction() {
         return saved.plan().direction();
     }
 

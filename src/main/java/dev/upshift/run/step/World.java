@@ -1,5 +1,11 @@
 package dev.upshift.run.step;
 
+import java.util.Comparator;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.controller.NodePool;
+import java.util.stream.Stream;
+import dev.upshift.model.Version;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
@@ -94,7 +100,26 @@ public final class World {
         return workloads;
     }
 
-    /** As Auto Scaling has them: also those that never joined, or have left the cluster. */
+    /** The oldest that a workload's template names. */
+Optional<Version> versionOf(String component) {
+return versionOf(component, workloads().values().stream());
+}
+
+Optional<Version> versionOf(String component, Stream<Workload> among) {
+return Optional.ofNullable(catalog.components().components().get(component)).stream()
+.flatMap(known -> among.flatMap(workload -> workload.template().images().stream()).filter(known::runsAs))
+.flatMap(image -> image.version().stream()).min(Comparator.naturalOrder());
+}
+
+List<Node> nodesOfPool(String nodePool) {
+return nodes().stream().filter(node -> node.compute() == Compute.KARPENTER && nodePool.equals(node.labels().get(Node.NODEPOOL_LABEL))).toList();
+}
+
+Optional<NodePool> nodePool(String name) {
+return ports.controllers().nodePools().stream().filter(pool -> pool.name().equals(name)).findFirst();
+}
+
+/** As Auto Scaling has them: also those that never joined, or have left the cluster. */
     public List<ScalingGroup.Member> instancesOf(String nodegroup) {
         return ports.ec2().scalingGroup(nodegroup).map(ScalingGroup::instances).orElse(List.of());
     }

@@ -19,7 +19,7 @@ final class Renewals {
 
     static void followControlPlane(Account account) {
         for (NodeSet nodes : setsOf(account).keySet()) {
-            boolean drifts = nodes.compute() == Compute.KARPENTER && !account.quirks.has(Quirk.KARPENTER_PINNED);
+            boolean drifts = nodes.compute() == Compute.KARPENTER && !account.quirks.has(Quirk.KARPENTER_PINNED) && !account.fleet.steers(nodes);
             if (drifts || nodes.compute() == Compute.AUTO_MODE) {
                 start(account, nodes, account.cluster.version(), account.after(Timing.DRIFT_DELAY));
             }

@@ -1,5 +1,7 @@
 package dev.upshift.sandbox.fleet;
 
+import dev.upshift.model.kube.NodeSet;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Node;
@@ -74,7 +76,12 @@ public interface NodeFleet {
     /** Whether the add-on's workload has finished rolling out what was last installed. */
     boolean hasRolledOut(String addon);
 
-    /** Does whatever is due by this time, such as starting pods. Time never goes back. */
+    /** Whether the fleet runs a Karpenter of its own for these nodes. */
+default boolean steers(NodeSet nodes) {
+return false;
+}
+
+/** Does whatever is due by this time, such as starting pods. Time never goes back. */
     void advance(Instant now);
 
     /** When {@link #advance} next has something to do. A fleet that runs in real time need not say. */

@@ -1,5 +1,7 @@
 package dev.upshift.sandbox.memory;
 
+import dev.upshift.model.controller.ControllerState;
+
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -47,14 +49,14 @@ public record FleetState(
         List<String> openWebhooks,
         LeasePort.@Nullable Lease lease,
         Map<String, String> backups,
-        @Nullable Extras extras) {
+        @Nullable Extras extras, @Nullable Installs installs) {
 
     /** Until {@code servesAt}, the API server is being replaced. */
     record Server(KubeVersion version, Instant servesAt) {}
 
     record Fargate(List<FargateProfile> profiles, KubeVersion kubelet) {}
 
-    public static FleetState empty(KubeVersion version, Instant now) {
+    public static FleetState empty(KubeVersion version, Instant now, ControllerState controllers) {
         return new FleetState(
                 new Server(version, now),
                 new Fargate(List.of(), version),
@@ -68,9 +70,7 @@ public record FleetState(
                 List.of(),
                 Inventory.EMPTY,
                 List.of(),
-                null,
-                Map.of(),
-                null);
+                null, Map.of(), null, Installs.of(controllers));
     }
 
     /** The cluster as the snapshot saw it. Pods that were starting or stopping then go on to do so. */
@@ -110,7 +110,7 @@ public record FleetState(
                 List.of(),
                 null,
                 Map.of(),
-                Extras.of(snapshot.surroundingsOrUnknown()));
+                Extras.of(snapshot.surroundingsOrUnknown()), Installs.of(snapshot.surroundingsOrUnknown().controllersOrNone()));
     }
 
     /** What the snapshot could not read of it stays unknown in the copy. */

@@ -74,7 +74,7 @@ final class Scheduler {
     }
 
     private String addFargateNode() {
-        String name = store.freeFargateNodeName();
+        String name = store.freeNodeName("fargate-ip-");
         Map<String, String> labels = Map.of(Node.COMPUTE_TYPE_LABEL, "fargate", Node.HOSTNAME_LABEL, name);
         List<Taint> taints = List.of(new Taint(Node.COMPUTE_TYPE_LABEL, "fargate", Taint.Effect.NO_SCHEDULE));
         store.nodes.put(

@@ -1,5 +1,8 @@
 package dev.upshift.sandbox.memory;
 
+import dev.upshift.model.controller.ControllerState;
+import dev.upshift.model.kube.Image;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -53,7 +56,9 @@ final class Store {
     /** The nodes that have joined, or lost a pod, since the controllers last ran. */
     final Set<String> touchedNodes = new TreeSet<>();
 
-    Inventory inventory;
+    final ControllerStore controllers;
+
+Inventory inventory;
     Extras extras;
     FleetState.Server server;
     FleetState.Fargate fargate;
@@ -72,7 +77,8 @@ final class Store {
         lease = state.lease();
         inventory = state.inventory();
         extras = requireNonNullElse(state.extras(), Extras.NONE);
-        openWebhooks.addAll(state.openWebhooks());
+        controllers = new ControllerStore(requireNonNullElse(state.installs(), Installs.of(ControllerState.NONE)));
+openWebhooks.addAll(state.openWebhooks());
         backups.putAll(state.backups());
         state.nodes().forEach(node -> nodes.put(node.name(), node));
         state.workloads().forEach(stored -> workloads.put(stored.workload().ref(), stored));
@@ -97,7 +103,7 @@ final class Store {
                 List.copyOf(openWebhooks),
                 lease,
                 Map.copyOf(backups),
-                extras);
+                extras, controllers.save());
     }
 
     void add(List<DisruptionBudget> newBudgets, List<VolumeClaim> newClaims, List<LoadBalancer> newBalancers) {
@@ -118,7 +124,13 @@ final class Store {
         touchControllerOf(stored);
     }
 
-    /** Begins to delete the pod. One that never reached a node is gone at once. */
+    void setImages(StoredWorkload stored, List<Image> images) {
+Workload workload = stored.workload();
+Karpenter.noteUpgrade(this, workload.template().images(), images);
+write(stored.revised(workload.template().withImages(images), workload.replicas().desired(), workload.restartMark(), now));
+}
+
+/** Begins to delete the pod. One that never reached a node is gone at once. */
     void terminate(StoredPod stored) {
         if (stored.pod().node() == null) {
             delete(stored);
@@ -170,15 +182,18 @@ final class Store {
         return now.plus(conditions.of(timing));
     }
 
-    String freePodName(ObjectRef controller) {
+    Instant ago(Timing timing) {
+return now.minus(conditions.of(timing));
+}
+
+String freePodName(ObjectRef controller) {
         String namespace = requireNonNull(controller.namespace());
         return freeName(
                 suffix -> controller.name() + "-" + suffix,
                 name -> pods.named(namespace, name).isPresent());
     }
 
-    String freeFargateNodeName() {
-        return freeName(suffix -> "fargate-ip-" + suffix + ".compute.internal", nodes::containsKey);
+    String freeNodeName(String prefix) { return freeName(suffix -> prefix + suffix + ".compute.internal", nodes::containsKey);
     }
 
     /** The copy of a sandbox counts from the start again, and has the names that the original gave out. */

@@ -1,5 +1,7 @@
 package dev.upshift.sandbox.spec;
 
+import dev.upshift.model.controller.ControllerState;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
@@ -43,7 +45,7 @@ public record Blueprint(
         Quirks quirks,
         Timings timings,
         List<GroupDetail> groupDetails,
-        List<TemplateDetail> templateDetails) {
+        List<TemplateDetail> templateDetails, ControllerState controllers) {
     public static final String REGION = "us-west-2";
 
     /** The account that AWS's documentation uses in examples. */

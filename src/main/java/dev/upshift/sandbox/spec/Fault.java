@@ -14,5 +14,7 @@ public enum Fault {
     API_OUTAGE,
     EXPIRED_CREDENTIALS,
     /** No load balancer finds a target healthy, as when a security group keeps it out. */
-    TARGETS_UNHEALTHY
+    TARGETS_UNHEALTHY,
+/** The pods of every new Helm release crash. */
+BAD_RELEASE
 }

@@ -1,5 +1,6 @@
 package dev.upshift.lab.aws;
 
+
 import static java.util.stream.Collectors.toCollection;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -41,6 +42,7 @@ public final class AwsFront implements AutoCloseable {
 
     private final Account account;
     private final Faults faults = new Faults();
+private final CannedRoles roles = new CannedRoles();
     private final Identities identities = new Identities();
     private final List<Call> calls = new CopyOnWriteArrayList<>();
     private final SignIns signIns = new SignIns(identities);
@@ -58,9 +60,10 @@ public final class AwsFront implements AutoCloseable {
         tokenReviews = new TokenReviews(account, identities, faults);
         Pages pages = new Pages(faults);
         ComputeCalls compute = new ComputeCalls(eks, computePort);
-        services = Map.of(
+        RoleCalls roleCalls = new RoleCalls(roles);
+services = Map.of(
                 "eks",
-                new EksService(account, eks, compute, apiServer, pages),
+                new EksService(account, eks, compute, roleCalls, apiServer, pages),
                 "ec2",
                 new Ec2Service(ec2, new CapacityCalls(account, ec2), compute, pages),
                 "autoscaling",
@@ -68,7 +71,7 @@ public final class AwsFront implements AutoCloseable {
                 "elasticloadbalancing",
                 new QueryService(Map.of("DescribeTargetHealth", compute::targetHealth)),
                 "iam",
-                new QueryService(Map.of("GetInstanceProfile", compute::instanceProfile)),
+                new QueryService(Map.of("GetInstanceProfile", compute::instanceProfile, "SimulatePrincipalPolicy", roleCalls::simulate)),
                 "ssm",
                 new SsmService(ec2),
                 "servicequotas",
@@ -150,7 +153,11 @@ public final class AwsFront implements AutoCloseable {
         return tokenReviews;
     }
 
-    public Faults faults() {
+    public CannedRoles roles() {
+return roles;
+}
+
+public Faults faults() {
         return faults;
     }
 

@@ -37,7 +37,7 @@ final class EksService implements Service {
     EksService(
             Account account,
             EksPort eks,
-            ComputeCalls compute,
+            ComputeCalls compute, RoleCalls roles,
             Supplier<ClusterAccess.Endpoint> apiServer,
             Pages pages) {
         this.account = account;
@@ -64,7 +64,9 @@ final class EksService implements Service {
         onCluster("ListFargateProfiles", "GET", "/fargate-profiles", this::profileNames);
         onCluster("DescribeFargateProfile", "GET", "/fargate-profiles/{fargateProfileName}", this::profile);
 
-        EksChanges changes = new EksChanges(eks);
+        onCluster("ListPodIdentityAssociations", "GET", "/pod-identity-associations", roles::associations);
+onCluster("DescribePodIdentityAssociation", "GET", "/pod-identity-associations/{associationId}", roles::association);
+EksChanges changes = new EksChanges(eks);
         onCluster("UpdateClusterVersion", "POST", "/updates", changes::clusterVersion);
         onCluster(
                 "UpdateNodegroupVersion",

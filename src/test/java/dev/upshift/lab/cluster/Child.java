@@ -54,7 +54,14 @@ public final class Child implements AutoCloseable {
         return process.isAlive();
     }
 
-    /** Sends SIGTERM. */
+    /** As when its machine dies: it and all that it has started get SIGKILL. */
+public void killWithDescendants() {
+List<ProcessHandle> descendants = process.descendants().toList();
+close();
+descendants.forEach(ProcessHandle::destroyForcibly);
+}
+
+/** Sends SIGTERM. */
     public void terminate() {
         process.toHandle().destroy();
     }

@@ -1,4 +1,4 @@
-package dev.upshift.app;
+package dev.upshift.process;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
@@ -11,10 +11,10 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder that goes, with all that is in it, when it is closed. */
-final class ScratchFolder implements AutoCloseable {
+public final class ScratchFolder implements AutoCloseable {
     private final Path folder;
 
-    ScratchFolder() {
+    public ScratchFolder() {
         try {
             folder = Files.createTempDirectory("upshift-");
         } catch (IOException e) {
@@ -26,7 +26,7 @@ final class ScratchFolder implements AutoCloseable {
         }
     }
 
-    Path resolve(String name) {
+    public Path resolve(String name) {
         return folder.resolve(name);
     }
 

@@ -1,0 +1,127 @@
+package dev.upshift.helm;
+
+import java.util.ArrayList;
+import dev.upshift.store.AtomicFiles;
+import java.util.function.BiFunction;
+import dev.upshift.model.controller.Chart;
+import dev.upshift.port.ClusterAccess;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.util.HashMap;
+import dev.upshift.port.HelmPort;
+import java.io.IOException;
+import dev.upshift.port.Job;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import dev.upshift.model.ObjectRef;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.upshift.process.Program;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.process.ScratchFolder;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** {@link HelmPort} through the helm on the PATH. Waiting and rolling back are the run's to decide, so helm is asked for neither. */
+public final class HelmAdapter implements HelmPort, AutoCloseable {
+    private static final Duration LAST_WAIT = Duration.ofSeconds(30);
+    private static final int SERVER_SIDE_MAJOR = 4;
+
+    private final HelmTarget target;
+    private final BiFunction<ObjectRef, Integer, ObjectNode> valuesOf;
+    private final Charts charts = new Charts(this::scratch);
+    private final List<Program.Started> started = new ArrayList<>();
+    private @Nullable ScratchFolder scratch;
+
+    /** @param valuesOf those of a revision, so that they can be kept out of what is said of a rollback */
+    public HelmAdapter(HelmTarget target, BiFunction<ObjectRef, Integer, ObjectNode> valuesOf) {
+        this.target = target;
+        this.valuesOf = valuesOf;
+    }
+
+    @Override
+    public void require(Chart chart) {
+        charts.fileOf(chart);
+    }
+
+    @Override
+    public List<JsonNode> crdFiles(Chart chart) {
+        return charts.crdFiles(chart);
+    }
+
+    @Override
+    public Set<String> crdsRendered(Chart chart, ObjectNode values) {
+        return charts.rendered(chart, values).stream().map(crd -> crd.at("/metadata/name").asString("")).collect(Collectors.toSet());
+    }
+
+    @Override
+    public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values) {
+        List<String> arguments = List.of("upgrade", history.release().name(), charts.fileOf(chart).toString(), "--install", "--reset-values", "--values", "-", "--labels", Revision.LABEL + "=" + history.nextNumber());
+        return start(arguments, history, values);
+    }
+
+    @Override
+    public Job rollBack(ReleaseHistory history, Revision to) {
+        return start(List.of("rollback", history.release().name(), Integer.toString(to.number())), history, valuesOf.apply(history.release(), to.number()));
+    }
+
+    private Job start(List<String> arguments, ReleaseHistory history, ObjectNode values) {
+        List<String> command = new ArrayList<>(List.of("helm"));
+        command.addAll(arguments);
+        command.addAll(List.of("--namespace", requireNonNull(history.release().namespace())));
+        // Helm 3 overwrites the fields that others have set. Applying on the server's side must be told to.
+        if (charts.helmVersion().major() >= SERVER_SIDE_MAJOR && history.latest().map(Revision::serverSide).orElse(true)) {
+            command.addAll(List.of("--server-side=true", "--force-conflicts"));
+        }
+        try {
+            Map<String, String> toCluster = toCluster();
+            Program.Started helm = Program.of(command).reading(values.toString()).with(variables -> {
+                variables.keySet().removeIf(name -> name.startsWith("HELM_KUBE") || name.equals("HELM_DRIVER") || name.equals("HELM_DEBUG"));
+                variables.putAll(toCluster);
+            }).start();
+            started.add(helm);
+            return () -> helm.poll().map(ended -> new Job.Result(ended.succeeded(), Complaints.of(ended, values)));
+        } catch (IOException e) {
+            throw Charts.missing(e);
+        }
+    }
+
+    /** The token goes in the environment, and so is neither on the disk nor on a command line. */
+    private Map<String, String> toCluster() throws IOException {
+        if (target instanceof HelmTarget.Context context) {
+            Map<String, String> variables = new HashMap<>(Map.of("HELM_KUBECONTEXT", context.name()));
+            Optional.ofNullable(context.kubeconfig()).ifPresent(file -> variables.put("KUBECONFIG", file.toAbsolutePath().toString()));
+            return variables;
+        }
+        ClusterAccess access = ((HelmTarget.Direct) target).access();
+        ClusterAccess.Endpoint endpoint = access.endpoint();
+        ObjectNode config = JsonMapper.shared().createObjectNode().put("apiVersion", "v1").put("kind", "Config").put("current-context", "eks");
+        config.putArray("clusters").addObject().put("name", "eks").putObject("cluster").put("server", endpoint.url().toString()).put("certificate-authority-data", endpoint.certificateAuthorityData());
+        config.putArray("contexts").addObject().put("name", "eks").putObject("context").put("cluster", "eks");
+        Path file = scratch().resolve("kubeconfig");
+        AtomicFiles.write(file, out -> out.write(config.toString().getBytes(UTF_8)));
+        access.discardToken();
+        return Map.of("KUBECONFIG", file.toString(), "HELM_KUBETOKEN", access.token());
+    }
+
+    private ScratchFolder scratch() {
+        if (scratch == null) {
+            scratch = new ScratchFolder();
+        }
+        return scratch;
+    }
+
+    @Override
+    public void close() {
+        started.forEach(helm -> helm.await(LAST_WAIT));
+        if (scratch != null) {
+            scratch.close();
+        }
+    }
+}

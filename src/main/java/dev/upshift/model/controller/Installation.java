@@ -1,0 +1,11 @@
+package dev.upshift.model.controller;
+
+import org.jspecify.annotations.Nullable;
+import dev.upshift.model.ObjectRef;
+
+/**
+ * How a controller's workload got there, and who it is to AWS.
+ *
+ * @param roleArn from its service account's annotation
+ */
+public record Installation(ObjectRef workload, @Nullable ObjectRef release, String serviceAccount, @Nullable String roleArn) {}

@@ -1,0 +1,54 @@
+package dev.upshift.model.controller;
+
+import tools.jackson.databind.JsonNode;
+import java.util.stream.Stream;
+
+import java.util.List;
+
+/**
+ * One revision of a Helm release, without its values.
+ *
+ * @param ours Upshift made it
+ * @param serverSide Helm 4 applied it on the server's side
+ * @param imageValues the paths of the user's values that pin an image's tag or digest
+ */
+public record Revision(int number, State state, String chart, String chartVersion, boolean ours, boolean serverSide, List<String> imageValues) {
+    /** On the revisions that Upshift makes, with their number: Helm hands labels down to later ones. */
+    public static final String LABEL = "upshift.dev/revision";
+
+    public enum State {
+        DEPLOYED,
+        SUPERSEDED,
+        FAILED,
+        PENDING_INSTALL,
+        PENDING_UPGRADE,
+        PENDING_ROLLBACK,
+        /** Uninstalled, on its way there, or in a state that is not known here. */
+        OTHER
+    }
+
+    public boolean isPending() {
+        return state == State.PENDING_INSTALL || state == State.PENDING_UPGRADE || state == State.PENDING_ROLLBACK;
+    }
+
+    /** The paths in these values that pin an image, such as {@code controller.image.tag}. */
+public static List<String> pinsIn(JsonNode values) {
+    return pinsUnder("", values).sorted().toList();
+}
+
+private static Stream<String> pinsUnder(String path, JsonNode value) {
+    if (value.isObject()) {
+        return value.properties().stream().flatMap(field -> pinsUnder(path + "." + field.getKey(), field.getValue()));
+    }
+    boolean pins = path.endsWith(".image.tag") || path.endsWith(".image.digest");
+    return pins && value.isValueNode() && !value.isNull() && !value.asString().isEmpty() ? Stream.of(path.substring(1)) : Stream.empty();
+}
+
+public boolean isOursOf(Chart wanted) {
+    return ours && isOf(wanted);
+}
+
+public boolean isOf(Chart wanted) {
+        return chartVersion.replaceFirst("^v", "").equals(wanted.version().replaceFirst("^v", ""));
+    }
+}

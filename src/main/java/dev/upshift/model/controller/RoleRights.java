@@ -1,0 +1,11 @@
+package dev.upshift.model.controller;
+
+import java.util.List;
+import dev.upshift.model.ObjectRef;
+
+/**
+ * What IAM says of a controller's role, for the actions that later releases need.
+ *
+ * @param undecided actions whose conditions a simulation cannot settle
+ */
+public record RoleRights(ObjectRef workload, String roleArn, List<String> denied, List<String> undecided) {}

@@ -1,0 +1,161 @@
+package dev.upshift.plan;
+
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.Chart;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import tools.jackson.databind.JsonNode;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import dev.upshift.model.KubeVersion;
+import java.util.List;
+import dev.upshift.model.controller.NodePool;
+import org.jspecify.annotations.Nullable;
+import dev.upshift.model.ObjectRef;
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.upshift.model.Version;
+
+/** The actions that upgrade controllers, and that steer Karpenter's nodes. */
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = ControllerChange.UpgradeCrds.class, name = "upgrade-crds"),
+    @JsonSubTypes.Type(value = ControllerChange.UpgradeController.class, name = "upgrade-controller"),
+    @JsonSubTypes.Type(value = ControllerChange.SetDriftHold.class, name = "set-drift-hold"),
+    @JsonSubTypes.Type(value = ControllerChange.SetPoolEmpty.class, name = "set-nodepool-empty"),
+    @JsonSubTypes.Type(value = ControllerChange.SetAmis.class, name = "set-nodeclass-amis"),
+    @JsonSubTypes.Type(value = ControllerChange.SetTestPool.class, name = "set-test-nodepool")
+})
+public sealed interface ControllerChange extends Action {
+    <R> R accept(ChangeVisitor<R> visitor);
+
+    @Override
+    default <R> R accept(Action.Visitor<R> visitor) {
+        return visitor.controllerChange(this);
+    }
+
+    /** The chart that the step needs, if any. */
+    default Optional<Chart> needs() {
+        return Optional.empty();
+    }
+
+    interface ChangeVisitor<R> {
+        R upgradeCrds(UpgradeCrds action);
+
+        R upgradeController(UpgradeController action);
+
+        R setDriftHold(SetDriftHold action);
+
+        R setPoolEmpty(SetPoolEmpty action);
+
+        R setAmis(SetAmis action);
+
+        R setTestPool(SetTestPool action);
+    }
+
+    /**
+     * Backs up and upgrades a component's CRDs. This is never undone: deleting a CRD deletes all its objects.
+     *
+     * @param release of the CRDs' own chart; without one, the files in the chart's {@code crds/} are applied
+     * @param groups the API groups to back up, besides those of the chart's files
+     */
+    record UpgradeCrds(String name, Chart chart, @Nullable ObjectRef release, List<String> groups) implements ControllerChange {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.upgradeCrds(this);
+        }
+
+        @Override
+        public Optional<Chart> needs() {
+            return Optional.of(chart);
+        }
+    }
+
+    /**
+     * Upgrades a Helm release with the values that it has then, verifies it, and on a failure rolls it back.
+     *
+     * @param dropsValues the paths of image pins to leave out; they need a consent
+     * @param oldestKubernetes with {@code newestKubernetes}, what the new release supports
+     * @param staysReady the NodePools and classes that must be Ready afterwards
+     */
+    record UpgradeController(
+            String name,
+            Version to,
+            ObjectRef workload,
+            ObjectRef release,
+            Chart chart,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> dropsValues,
+            KubeVersion oldestKubernetes,
+            @Nullable KubeVersion newestKubernetes,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ObjectRef> staysReady)
+            implements ControllerChange {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.upgradeController(this);
+        }
+
+        @Override
+        public Optional<Chart> needs() {
+            return Optional.of(chart);
+        }
+    }
+
+    /** Adds a budget that stops drift, or takes that one away again. {@code budgets} are the pool's own. */
+    record SetDriftHold(String nodePool, boolean held, List<NodePool.Budget> budgets) implements ControllerChange, Temporary {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.setDriftHold(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the budgets of NodePool " + nodePool;
+        }
+
+        /** The budgets to write. Whatever else has been edited meanwhile stays. */
+        public List<NodePool.Budget> applyTo(List<NodePool.Budget> present) {
+            List<NodePool.Budget> others = present.stream().filter(budget -> !budget.equals(NodePool.Budget.HOLD)).toList();
+            List<NodePool.Budget> implied = List.of(NodePool.Budget.DEFAULT);
+            if (held) {
+                return Stream.concat((others.isEmpty() ? implied : others).stream(), Stream.of(NodePool.Budget.HOLD)).toList();
+            }
+            return budgets.isEmpty() && others.equals(implied) ? budgets : others;
+        }
+    }
+
+    /** Lets a pool launch nothing and ends its nodes, whatever the budgets say; or gives it {@code cpuLimit} back. */
+    record SetPoolEmpty(String nodePool, boolean empty, @Nullable JsonNode cpuLimit) implements ControllerChange, Temporary {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.setPoolEmpty(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the limit of NodePool " + nodePool;
+        }
+    }
+
+    /** An alias follows the control plane, so in a rollback it gives way for a time to the names of the older AMIs. */
+    record SetAmis(String nodeClass, AmiChoice to) implements ControllerChange, Temporary {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.setAmis(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the AMIs of EC2NodeClass " + nodeClass;
+        }
+    }
+
+    /** A pool that no pod but our canary can use. Removing it waits for its nodes to go. */
+    record SetTestPool(String nodePool, String like, boolean present) implements ControllerChange, Temporary {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.setTestPool(this);
+        }
+
+        @Override
+        public String subject() {
+            return "NodePool " + nodePool;
+        }
+    }
+}

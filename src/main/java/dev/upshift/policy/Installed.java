@@ -1,0 +1,69 @@
+package dev.upshift.policy;
+
+import java.util.ArrayList;
+import dev.upshift.catalog.Catalog;
+import java.util.Comparator;
+import dev.upshift.catalog.Components;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.upshift.model.ObjectRef;
+import java.util.Optional;
+import java.util.Set;
+import dev.upshift.model.Snapshot;
+import java.util.SortedMap;
+import dev.upshift.model.Source;
+import java.util.TreeMap;
+import dev.upshift.model.Version;
+
+/**
+ * A component that the cluster runs.
+ *
+ * @param id its name in the catalog
+ * @param version missing where neither an image's tag nor a chart gives one
+ */
+public record Installed(String id, Components.Component component, ObjectRef object, @Nullable Version version, Source source) {
+    /** What runs is surer than what a chart says, so a Helm release counts only where no image tells the version. */
+    public static List<Installed> allIn(Snapshot snapshot, Catalog catalog) {
+        List<Installed> all = new ArrayList<>();
+        catalog.components().components().forEach((id, component) -> {
+            if (snapshot.eks().addon(id).isEmpty()) {
+                List<Installed> running = byImage(id, component, snapshot);
+                List<Installed> released = byRelease(id, component, snapshot);
+                boolean tagsTell = running.stream().anyMatch(found -> found.version() != null);
+                Set<Optional<Version>> seen = new HashSet<>();
+                (tagsTell || released.isEmpty() ? running : released)
+                        .stream().filter(found -> seen.add(Optional.ofNullable(found.version()))).forEach(all::add);
+            }
+        });
+        return all;
+    }
+
+    /** Of each component the oldest, by name. */
+    public static SortedMap<String, Installed> oldestIn(Snapshot snapshot, Catalog catalog) {
+        SortedMap<String, Installed> oldest = new TreeMap<>();
+        allIn(snapshot, catalog).stream()
+                .sorted(Comparator.comparing(Installed::version, Comparator.nullsLast(Comparator.naturalOrder())))
+                .forEach(found -> oldest.putIfAbsent(found.id(), found));
+        return oldest;
+    }
+
+    public boolean isWorkload() {
+        return source.type() == Source.Type.WORKLOADS;
+    }
+
+    private static List<Installed> byImage(String id, Components.Component component, Snapshot snapshot) {
+        return snapshot.kubernetes().workloads().stream()
+                .flatMap(workload -> workload.template().images().stream()
+                        .filter(component::runsAs)
+                        .map(image -> new Installed(id, component, workload.ref(), image.version().orElse(null), Source.of(Source.Type.WORKLOADS))))
+                .toList();
+    }
+
+    private static List<Installed> byRelease(String id, Components.Component component, Snapshot snapshot) {
+        return snapshot.inventory().releases().stream()
+                .filter(release -> component.charts().contains(release.chart()))
+                .map(release -> new Installed(id, component, release.ref(), Version.tryParse(release.appVersion()).orElse(null), Source.of(Source.Type.HELM)))
+                .toList();
+    }
+}

@@ -1,0 +1,15 @@
+package dev.upshift.port;
+
+import java.util.List;
+import dev.upshift.model.ObjectRef;
+import java.util.Optional;
+import dev.upshift.model.controller.RoleRights;
+
+/** What AWS is asked about a controller: who it is, what it may do, and what it would meet. */
+public interface RolePort {
+    Optional<String> podIdentityRole(String namespace, String serviceAccount);
+
+    RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions);
+
+    List<String> openReservations();
+}

@@ -1,0 +1,144 @@
+package dev.upshift.process;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.upshift.model.Durations;
+import java.util.concurrent.ExecutionException;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.upshift.store.IoFailures;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * One of the user's own programs, with its arguments. It is started without a shell.
+ *
+ * @param environment edits its copy of ours
+ * @param input for what must be on no command line
+ */
+public record Program(List<String> command, Consumer<Map<String, String>> environment, byte[] input) {
+    private static final int MOST_OUTPUT = 256 << 20;
+
+    public static Program of(List<String> command) {
+        return new Program(List.copyOf(command), variables -> {}, new byte[0]);
+    }
+
+    public Program with(Consumer<Map<String, String>> edit) {
+        return new Program(command, environment.andThen(edit), input);
+    }
+
+    public Program reading(String text) {
+        return new Program(command, environment, text.getBytes(UTF_8));
+    }
+
+    /** What a program left behind. */
+    public record Ended(int exit, byte[] output, String errors) {
+        public boolean succeeded() {
+            return exit == 0;
+        }
+
+        public String text() {
+            return new String(output, UTF_8);
+        }
+
+        /** From its first line that says "error" on, without the warnings before that. */
+        public String complaint() {
+            List<String> lines = errors.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+            List<String> fromError = lines.stream().dropWhile(line -> !line.toLowerCase(Locale.ROOT).startsWith("error")).toList();
+            return String.join(" ", fromError.isEmpty() ? lines : fromError);
+        }
+    }
+
+    /** The program could not be started. */
+    public static final class Missing extends IOException {
+        Missing(String program, IOException cause) {
+            super(program + (program.contains("/") ? " cannot be run" : " is not on the PATH"), cause);
+        }
+    }
+
+    /** Waits for its end. Nothing that it prints touches the disk. */
+    public Ended run(Duration timeout) throws IOException {
+        Process process = launch(new ProcessBuilder(command));
+        CompletableFuture<byte[]> out = drain(process.getInputStream());
+        CompletableFuture<byte[]> err = drain(process.getErrorStream());
+        try {
+            return new Ended(process.onExit().get(timeout.toMillis(), TimeUnit.MILLISECONDS).exitValue(), out.join(), new String(err.join(), UTF_8));
+        } catch (TimeoutException | ExecutionException | InterruptedException e) {
+            process.destroyForcibly();
+            throw new IOException(command.get(0) + " did not end within " + Durations.format(timeout), e);
+        }
+    }
+
+    /** It writes to files, since a pipe would end it half way if we were killed. */
+    public Started start() throws IOException {
+        ScratchFolder folder = new ScratchFolder();
+        try {
+            ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(folder.resolve("out").toFile()).redirectError(folder.resolve("err").toFile());
+            return new Started(launch(builder), folder);
+        } catch (IOException e) {
+            folder.close();
+            throw e;
+        }
+    }
+
+    /** A program that may still be running. */
+    public static final class Started {
+        private final Process process;
+        private final ScratchFolder folder;
+        private @Nullable Ended ended;
+
+        private Started(Process process, ScratchFolder folder) {
+            this.process = process;
+            this.folder = folder;
+        }
+
+        public Optional<Ended> poll() {
+            if (ended == null && !process.isAlive()) {
+                try (folder) {
+                    ended = new Ended(process.exitValue(), Files.readAllBytes(folder.resolve("out")), new String(Files.readAllBytes(folder.resolve("err")), UTF_8));
+                } catch (IOException e) {
+                    ended = new Ended(process.exitValue(), new byte[0], "What it printed is lost: " + IoFailures.describe(e));
+                }
+            }
+            return Optional.ofNullable(ended);
+        }
+
+        /** Gives it time to end by itself. It is never killed: that could leave its work half done. */
+        public boolean await(Duration limit) {
+            process.onExit().completeOnTimeout(process, limit.toMillis(), TimeUnit.MILLISECONDS).join();
+            return poll().isPresent();
+        }
+    }
+
+    /** The input is whole before the program starts: one that read an empty pipe would take that for no values. */
+    private Process launch(ProcessBuilder builder) throws IOException {
+        environment.accept(builder.environment());
+        try (ScratchFolder folder = new ScratchFolder()) {
+            builder.redirectInput(Files.write(folder.resolve("in"), input).toFile());
+            try {
+                return builder.start();
+            } catch (IOException e) {
+                throw new Missing(command.get(0), e);
+            }
+        }
+    }
+
+    /** On a thread of its own, so that neither pipe fills up while the other is read. */
+    private static CompletableFuture<byte[]> drain(InputStream stream) {
+        return CompletableFuture.supplyAsync(() -> {
+            try (stream) {
+                return stream.readNBytes(MOST_OUTPUT);
+            } catch (IOException e) {
+                return new byte[0];
+            }
+        }, task -> new Thread(task, "upshift-pipe").start());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.upshift.run.step;
+
+import java.util.ArrayList;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Finding;
+import java.util.List;
+import dev.upshift.check.health.LoadBalancerChanged;
+import dev.upshift.model.controller.NodeClass;
+import dev.upshift.model.controller.NodePool;
+import java.util.Optional;
+import dev.upshift.check.Phrases;
+import dev.upshift.model.kube.Pod;
+import java.util.stream.Stream;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.model.Version;
+import dev.upshift.model.kube.Workload;
+
+/** Whether a controller works after its upgrade. */
+final class ControllerHealth {
+    /** A controller turns Ready before it has done anything, and so before it can have failed at it. */
+    private static final int POLLS_AT_WORK = 3;
+
+    private final Workbench bench;
+    private final ControllerChange.UpgradeController action;
+    private final ControllerLog log;
+    private final Patience toRollOut;
+    private final Patience atWork;
+    private final Patience toSettle;
+
+    sealed interface Verdict {}
+
+    record Unsettled(String detail) implements Verdict {}
+
+    record Broken(String why, List<Finding> findings) implements Verdict {}
+
+    record Sound(List<Finding> warnings) implements Verdict {}
+
+    ControllerHealth(Workbench bench, ControllerChange.UpgradeController action) {
+        this.bench = bench;
+        this.action = action;
+        log = new ControllerLog(bench, action.name());
+        toRollOut = bench.patience(Timeout.ROLLOUT);
+        atWork = bench.patience(bench.poll().multipliedBy(POLLS_AT_WORK));
+        toSettle = bench.patience(Timeout.TRAFFIC);
+    }
+
+    /** Errors count from the first call. */
+    void begin() {
+        log.begin();
+    }
+
+    Optional<Version> running() {
+        return bench.world().versionOf(action.name(), bench.ports().kube().workload(action.workload()).stream());
+    }
+
+    Verdict judge() {
+        begin();
+        Optional<Version> running = running();
+        if (running.filter(action.to()::equals).isEmpty()) {
+            return new Broken("%s names %s as its image's version. Look for a tag or a digest in the release's values.".formatted(action.workload(), running.map(Version::toString).orElse("nothing")), List.of());
+        }
+        Optional<String> unfinished = unfinishedRollout();
+        if (unfinished.isPresent()) {
+            boolean gaveUp = bench.ports().kube().workload(action.workload()).filter(workload -> workload.rollout().state() == Workload.RolloutState.DEADLINE_EXCEEDED).isPresent();
+            return gaveUp || toRollOut.hasRunOut() ? new Broken("Its rollout did not finish. " + unfinished.get(), List.of()) : new Unsettled(action.workload() + " is rolling out. " + unfinished.get());
+        }
+        if (!atWork.hasRunOut()) {
+            return new Unsettled("Watching " + action.workload() + " at work.");
+        }
+        List<Finding> findings = findings();
+        List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
+        if (blockers.isEmpty()) {
+            return new Sound(findings);
+        }
+        return blockers.stream().allMatch(Finding::mayPass) && !toSettle.hasRunOut() ? new Unsettled(Phrases.first(blockers)) : new Broken("It runs, but not as it should.", blockers);
+    }
+
+    Optional<String> unfinishedRollout() {
+        List<Pod> unready = bench.world().podsOf(action.workload()).stream().filter(pod -> pod.isActive() && !pod.ready()).toList();
+        if (!unready.isEmpty()) {
+            return Optional.of("Not Ready: " + Occupants.troubles(unready) + ".");
+        }
+        return bench.ports().kube().workload(action.workload()).filter(workload -> workload.rollout().state() != Workload.RolloutState.FINISHED).map(workload -> "Its pods are still being replaced.");
+    }
+
+    private List<Finding> findings() {
+        Evidence evidence = bench.world().evidence();
+        List<Finding> found = new ArrayList<>(unready());
+        new LoadBalancerChanged().afterwards(List.of(), evidence).forEach(found::add);
+        found.addAll(log.newErrors(evidence));
+        found.addAll(Verification.ofHealthUrls(bench.inspection()));
+        return bench.inspection().withIgnores(found);
+    }
+
+    private List<Finding> unready() {
+        if (action.staysReady().isEmpty()) {
+            return List.of();
+        }
+        return Stream.concat(bench.controllers().nodePools().stream().filter(pool -> !pool.ready()).map(NodePool::ref), bench.controllers().nodeClasses().stream().filter(nodeClass -> !nodeClass.ready()).map(NodeClass::ref))
+                .filter(action.staysReady()::contains)
+                .map(ref -> Finding.blocker("nodepool-not-ready").about(ref).mayPass().saying(ref + " was Ready before the upgrade, and is not now.", "Read its status conditions, and Karpenter's log.")).toList();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.upshift.run.step;
+
+import dev.upshift.model.Finding;
+import java.util.function.Function;
+import dev.upshift.port.Job;
+import dev.upshift.store.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import dev.upshift.model.ObjectRef;
+import java.util.Optional;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.plan.Step;
+import java.util.function.Supplier;
+
+/** What the steps that run helm share: following it, and clearing up after a run of ours that died. */
+abstract class HelmHandler extends Decider {
+    /** The helm of a run that was killed may well outlive it, and finish. */
+    private static final int POLLS_FOR_AN_ORPHAN = 30;
+
+    private final Patience forOrphan;
+    private @Nullable Job job;
+    private @Nullable String complaint;
+
+    HelmHandler(Workbench bench, Step step) {
+        super(bench, step);
+        forOrphan = bench.patience(bench.poll().multipliedBy(POLLS_FOR_AN_ORPHAN));
+    }
+
+    /** Asks {@code atRest} once nothing is in progress on the release. */
+    final StepState whenAtRest(ObjectRef release, Function<ReleaseHistory, StepState> atRest) {
+        if (job != null) {
+            Job.Result result = job.poll().orElse(null);
+            if (result == null) {
+                return new StepState.Running("Helm is at work on " + release + ".");
+            }
+            job = null;
+            complaint = result.succeeded() ? null : result.complaint();
+            bench.world().forget();
+        }
+        ReleaseHistory history = bench.controllers().history(release);
+        Finding held = history.heldByOthers().orElse(null);
+        if (held != null) {
+            return new StepState.Failed(new Problem(Reason.BLOCKED, "Someone else is changing " + release + ".", "Apply the plan again once that has ended.", List.of(held)));
+        }
+        Revision pending = history.latest().filter(Revision::isPending).orElse(null);
+        if (pending == null) {
+            forOrphan.reset();
+            return atRest.apply(history);
+        }
+        String what = "revision " + pending.number() + " of " + release + ", which an earlier run left unfinished.";
+        return forOrphan.hasRunOut()
+                ? due(() -> bench.change(step, "Discarding " + what, () -> bench.controllers().discardRevision(release, pending.number())))
+                : new StepState.Running("Waiting up to " + forOrphan + " for " + what);
+    }
+
+    final void start(String what, Supplier<Job> helm) {
+        job = bench.ledger().change(step, what, helm);
+    }
+
+    final boolean isHelmAtWork() {
+        return job != null;
+    }
+
+    /** What this run's last helm said, if it failed. */
+    final Optional<String> complaint() {
+        return Optional.ofNullable(complaint);
+    }
+
+    final ObjectNode valuesOf(ReleaseHistory history) {
+        return history.deployed().or(history::latest).map(revision -> bench.controllers().values(history.release(), revision.number())).orElseGet(Json.MAPPER::createObjectNode);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.upshift.aws;
+
+import dev.upshift.lab.aws.CannedRoles;
+
+import java.util.List;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.controller.RoleRights;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class RoleCallsTest extends WithFront {
+    @Test
+    void aPodIdentityRoleIsFoundByItsServiceAccount() {
+        assertThat(session.roles().podIdentityRole("kube-system", "karpenter")).contains(CannedRoles.ROLE);
+        assertThat(session.roles().podIdentityRole("kube-system", "unbound")).isEmpty();
+    }
+
+    @Test
+    void anActionUnderAConditionIsUndecidedAndNotDenied() {
+        front.roles().denied().add("iam:ListInstanceProfiles");
+
+        RoleRights rights = session.roles().simulate(ObjectRef.of("Deployment", "a", "b"), CannedRoles.ROLE, List.of("ec2:DescribeInstanceStatus", "iam:ListInstanceProfiles", "tagged:Modify"));
+
+        assertThat(rights.denied()).containsExactly("iam:ListInstanceProfiles");
+        assertThat(rights.undecided()).containsExactly("tagged:Modify");
+    }
+}

@@ -1,0 +1,35 @@
+package dev.upshift.lab.aws;
+
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+import dev.upshift.model.ObjectRef;
+import java.util.Optional;
+import dev.upshift.port.RolePort;
+import dev.upshift.model.controller.RoleRights;
+
+/** A controller's role, which lacks some of what it is asked about. */
+public final class CannedRoles implements RolePort {
+    public static final String ROLE = "arn:aws:iam::111122223333:role/controller";
+
+    private final List<String> denied = new CopyOnWriteArrayList<>();
+
+    /** The actions that the role lacks. An action that starts with {@code tagged:} depends on a condition. */
+    public List<String> denied() {
+        return denied;
+    }
+
+    @Override
+    public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
+        return Optional.of(ROLE).filter(role -> !serviceAccount.equals("unbound"));
+    }
+
+    @Override
+    public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
+        return new RoleRights(workload, roleArn, actions.stream().filter(denied::contains).toList(), actions.stream().filter(action -> action.startsWith("tagged:")).toList());
+    }
+
+    @Override
+    public List<String> openReservations() {
+        return List.of();
+    }
+}

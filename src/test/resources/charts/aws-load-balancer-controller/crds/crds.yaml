@@ -1,0 +1,17 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: ingressclassparams.elbv2.k8s.aws
+spec:
+  group: elbv2.k8s.aws
+  scope: Cluster
+  names: {plural: ingressclassparams, kind: IngressClassParams}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          description: From APP_VERSION.
+          type: object
+          x-kubernetes-preserve-unknown-fields: true

@@ -1,0 +1,1 @@
+image: {repository: registry.example/aws-load-balancer-controller, tag: APP_VERSION}

@@ -1,0 +1,4 @@
+controller:
+  image: {repository: registry.example/karpenter/controller, tag: APP_VERSION}
+  env: []
+replicas: 1
