@@ -27,11 +27,11 @@ public final class Applying implements AutoCloseable {
     private final LocalProbes probes;
     private final Executor executor;
     private final Diagnosing diagnosing;
-private final Connection connection;
+    private final Connection connection;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
         this.planFile = planFile;
-this.connection = connection;
+        this.connection = connection;
         probes = new LocalProbes(connection.isSandbox());
         diagnosing = new Diagnosing(premises, connection);
         Ports ports = connection.ports();
@@ -59,8 +59,8 @@ this.connection = connection;
 
     public Preview preview(boolean askGates) {
         Preview preview = executor.preview(askGates);
-connection.requireMeansFor(preview.steps());
-return preview;
+        connection.requireMeansFor(preview.steps());
+        return preview;
     }
 
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {

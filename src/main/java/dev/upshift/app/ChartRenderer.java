@@ -1,19 +1,18 @@
 package dev.upshift.app;
 
-import java.util.Locale;
-import dev.upshift.process.Program;
-
 import dev.upshift.manifest.Input;
 import dev.upshift.manifest.Walk;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.process.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -43,12 +42,17 @@ record ChartRenderer(KubeVersion target, List<Path> values) implements Walk.Rend
     private static Walk.Rendering run(String name, List<String> command, boolean replacesFiles) {
         try {
             Program.Ended ended = Program.of(command).run(TIMEOUT);
-if (!ended.succeeded()) {
-    // Later lines can quote the rendered text, Secrets included.
-    String complaint = ended.errors().lines().filter(line -> line.toLowerCase(Locale.ROOT).startsWith("error")).findFirst().map(": "::concat).orElse("");
-    throw new IOException(command.get(0) + " exited with " + ended.exit() + complaint);
-}
-byte[] manifests = ended.output();
+            if (!ended.succeeded()) {
+                // Later lines can quote the rendered text, Secrets included.
+                String complaint = ended.errors()
+                        .lines()
+                        .filter(line -> line.toLowerCase(Locale.ROOT).startsWith("error"))
+                        .findFirst()
+                        .map(": "::concat)
+                        .orElse("");
+                throw new IOException(command.get(0) + " exited with " + ended.exit() + complaint);
+            }
+            byte[] manifests = ended.output();
             return new Walk.Rendering(
                     new Input(name.replaceFirst("(?<=.)/$", ""), true, true, () -> manifests), replacesFiles);
         } catch (Program.Missing e) {

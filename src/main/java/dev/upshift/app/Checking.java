@@ -1,8 +1,5 @@
 package dev.upshift.app;
 
-import dev.upshift.process.Program;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.naturalOrder;
 
 import dev.upshift.check.Evidence;
@@ -18,6 +15,7 @@ import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.process.Program;
 import dev.upshift.store.Json;
 import java.io.IOException;
 import java.time.Duration;
@@ -74,7 +72,9 @@ public record Checking(Premises premises, Snapshot snapshot) {
     /** Having none is no finding: Upshift does not need it. */
     private static Optional<KubeVersion> localKubectl() {
         try {
-            String answer = Program.of(List.of("kubectl", "version", "--client", "--output=json")).run(KUBECTL_TIMEOUT).text();
+            String answer = Program.of(List.of("kubectl", "version", "--client", "--output=json"))
+                    .run(KUBECTL_TIMEOUT)
+                    .text();
             return Json.objectIn(answer)
                     .flatMap(version -> KubeVersion.tryParse(
                             version.at("/clientVersion/gitVersion").asString("")));

@@ -1,21 +1,20 @@
 package dev.upshift.app;
 
-import dev.upshift.plan.ControllerChange;
+import dev.upshift.aws.AwsSession;
 import dev.upshift.helm.HelmAdapter;
 import dev.upshift.helm.HelmTarget;
-import java.util.List;
-import dev.upshift.plan.Step;
-import java.util.stream.Stream;
-
-import dev.upshift.aws.AwsSession;
 import dev.upshift.kube.KubeSession;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.observe.Observer;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
 import dev.upshift.port.Ports;
 import dev.upshift.sandbox.SandboxDirectory;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ports of a real cluster or a sandbox, for as long as a command needs them. */
@@ -64,12 +63,25 @@ public final class Connection implements AutoCloseable {
         AwsSession aws = AwsSession.open(name, region, profile, roleArn);
         try {
             KubeSession kube = KubeSession.open(aws.access(), route.kubeconfig(), route.context());
-            HelmTarget toCluster = kube.context().<HelmTarget>map(context -> new HelmTarget.Context(route.kubeconfig(), context)).orElse(new HelmTarget.Direct(aws.access()));
-HelmAdapter helm = new HelmAdapter(toCluster, kube.controllers()::values);
-Ports ports = new Ports(aws.eks(), aws.ec2(), kube.kube(), kube.lease(), kube.backups(), new SystemClock(), aws.compute(), kube.workloads(), kube.controllers(), aws.roles(), helm);
+            HelmTarget toCluster = kube.context()
+                    .<HelmTarget>map(context -> new HelmTarget.Context(route.kubeconfig(), context))
+                    .orElse(new HelmTarget.Direct(aws.access()));
+            HelmAdapter helm = new HelmAdapter(toCluster, kube.controllers()::values);
+            Ports ports = new Ports(
+                    aws.eks(),
+                    aws.ec2(),
+                    kube.kube(),
+                    kube.lease(),
+                    kube.backups(),
+                    new SystemClock(),
+                    aws.compute(),
+                    kube.workloads(),
+                    kube.controllers(),
+                    aws.roles(),
+                    helm);
             return new Connection(aws.target(), ports, () -> {
                 helm.close();
-kube.close();
+                kube.close();
                 aws.close();
             });
         } catch (RuntimeException e) {
@@ -91,11 +103,15 @@ kube.close();
     }
 
     /** Refuses, before any change, steps whose programs or charts cannot be had. */
-public void requireMeansFor(List<Step> steps) {
-steps.stream().map(Step::action).flatMap(action -> action instanceof ControllerChange change ? change.needs().stream() : Stream.empty()).distinct().forEach(ports.helm()::require);
-}
+    public void requireMeansFor(List<Step> steps) {
+        steps.stream()
+                .map(Step::action)
+                .flatMap(action -> action instanceof ControllerChange change ? change.needs().stream() : Stream.empty())
+                .distinct()
+                .forEach(ports.helm()::require);
+    }
 
-/** Whether time here is made up, and passes at once. */
+    /** Whether time here is made up, and passes at once. */
     public boolean isSandbox() {
         return target instanceof Target.SandboxDir;
     }

@@ -1,7 +1,5 @@
 package dev.upshift.app;
 
-import dev.upshift.process.ScratchFolder;
-
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
@@ -10,6 +8,7 @@ import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.process.ScratchFolder;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;

@@ -1,8 +1,5 @@
 package dev.upshift.app;
 
-import dev.upshift.plan.planner.ControllerPlanner;
-import dev.upshift.model.Version;
-
 import dev.upshift.check.Evidence;
 import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rules.Gates;
@@ -13,6 +10,7 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Consent;
@@ -20,6 +18,7 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.AddonsPlanner;
+import dev.upshift.plan.planner.ControllerPlanner;
 import dev.upshift.plan.planner.Destination;
 import dev.upshift.plan.planner.FargateExit;
 import dev.upshift.plan.planner.FargatePlanner;
@@ -92,10 +91,11 @@ public record Planning(Premises premises, Snapshot snapshot, List<Consent> conse
     }
 
     public SavedPlan controller(String name, @Nullable Version to, boolean testsProvisioning) {
-        return finish(new ControllerPlanner(premises.catalog(), snapshot, inputs(PlanOptions.NONE)).plan(name, to, testsProvisioning));
+        return finish(new ControllerPlanner(premises.catalog(), snapshot, inputs(PlanOptions.NONE))
+                .plan(name, to, testsProvisioning));
     }
 
-private PlanInputs inputs(PlanOptions options) {
+    private PlanInputs inputs(PlanOptions options) {
         return new PlanInputs(premises.settings(), consents, premises.today(snapshot), options);
     }
 

@@ -1,7 +1,5 @@
 package dev.upshift.app;
 
-import dev.upshift.process.ScratchFolder;
-
 import dev.upshift.model.Names;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
@@ -12,6 +10,7 @@ import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
+import dev.upshift.process.ScratchFolder;
 import dev.upshift.run.Executor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.Rehearsal;

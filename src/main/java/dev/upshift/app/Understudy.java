@@ -1,16 +1,12 @@
 package dev.upshift.app;
 
-import dev.upshift.model.controller.AmiChoice;
-import dev.upshift.port.ControllerPort;
-import dev.upshift.store.Json;
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.NodeSet;
@@ -19,6 +15,7 @@ import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.Restarts;
+import dev.upshift.port.ControllerPort;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.Ports;
@@ -26,6 +23,8 @@ import dev.upshift.port.Probes;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.store.Json;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -72,15 +71,16 @@ record Understudy(Sandbox sandbox) implements Probes {
             if (deleted.resource().equals(FargateProfile.refOf(name))) {
                 ports.compute().deleteFargateProfile(name);
             } else {
-                ports.compute().deleteNodegroup(name); } }
-else if (condition instanceof Goal.ComponentAt component) {
-sandbox.fleet().upgrade(component.name(), component.version());
-} else if (condition instanceof Goal.RoleAllows role) {
-sandbox.fleet().grantAll(role.roleArn());
-} else if (condition instanceof Goal.KarpenterMigrated) {
-sandbox.fleet().finishKarpenterMigration();
-}
-}
+                ports.compute().deleteNodegroup(name);
+            }
+        } else if (condition instanceof Goal.ComponentAt component) {
+            sandbox.fleet().upgrade(component.name(), component.version());
+        } else if (condition instanceof Goal.RoleAllows role) {
+            sandbox.fleet().grantAll(role.roleArn());
+        } else if (condition instanceof Goal.KarpenterMigrated) {
+            sandbox.fleet().finishKarpenterMigration();
+        }
+    }
 
     private void deletePodsOf(ObjectRef workload) {
         KubePort kube = sandbox.ports().kube();
@@ -102,16 +102,21 @@ sandbox.fleet().finishKarpenterMigration();
             deletePodsOf(workload);
         } else {
             pinAmis(nodes, to);
-sandbox.model().replaceNodes(nodes, to);
+            sandbox.model().replaceNodes(nodes, to);
         }
     }
 
-/** Karpenter would bring nodes that are taken back forward again, for as long as their class has an alias. */
-private void pinAmis(NodeSet nodes, KubeVersion to) {
-ControllerPort controllers = sandbox.ports().controllers();
-controllers.nodePools().stream().filter(pool -> nodes.equals(NodeSet.karpenterPool(pool.name())) && to.isBefore(sandbox.ports().kube().serverVersion()))
-.forEach(pool -> controllers.setAmis(pool.nodeClass(), new AmiChoice(null, List.of(Json.MAPPER.createObjectNode().put("name", "node-" + to + "-*")))));
-}
+    /** Karpenter would bring nodes that are taken back forward again, for as long as their class has an alias. */
+    private void pinAmis(NodeSet nodes, KubeVersion to) {
+        ControllerPort controllers = sandbox.ports().controllers();
+        controllers.nodePools().stream()
+                .filter(pool -> nodes.equals(NodeSet.karpenterPool(pool.name()))
+                        && to.isBefore(sandbox.ports().kube().serverVersion()))
+                .forEach(pool -> controllers.setAmis(
+                        pool.nodeClass(),
+                        new AmiChoice(
+                                null, List.of(Json.MAPPER.createObjectNode().put("name", "node-" + to + "-*")))));
+    }
 
     private void update(Goal.AddonAt goal, RequestToken token) {
         EksPort eks = sandbox.ports().eks();

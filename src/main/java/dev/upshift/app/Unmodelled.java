@@ -1,10 +1,9 @@
 package dev.upshift.app;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.model.Durations;
 import dev.upshift.model.Snapshot;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.sandbox.spec.Timing;
@@ -46,9 +45,10 @@ final class Unmodelled {
                     "Security groups, credentials and load balancers: every pod that moves gets its traffic. A running Job never ends.");
         }
         if (plan.actions(ControllerChange.class).findAny().isPresent()) {
-left.add("What charts hold: each can be had, renders with your values and changes only its image. Karpenter's budgets with a schedule, and its consolidation.");
-}
-if (plan.actions(Action.Handoff.class).findAny().isPresent()) {
+            left.add(
+                    "What charts hold: each can be had, renders with your values and changes only its image. Karpenter's budgets with a schedule, and its consolidation.");
+        }
+        if (plan.actions(Action.Handoff.class).findAny().isPresent()) {
             left.add("How long others take over a handoff: each is carried out at once.");
         }
         if (snapshot.eks().nodegroups().stream()

@@ -1,12 +1,11 @@
 package dev.upshift.aws;
 
-import dev.upshift.port.RolePort;
-
 import dev.upshift.model.Target;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.RolePort;
 import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,10 +67,10 @@ public final class AwsSession implements AutoCloseable {
     }
 
     public RolePort roles() {
-return new RoleAdapter(new EksCalls(target, clients), clients);
-}
+        return new RoleAdapter(new EksCalls(target, clients), clients);
+    }
 
-public ClusterAccess access() {
+    public ClusterAccess access() {
         return access;
     }
 

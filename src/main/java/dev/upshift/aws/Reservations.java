@@ -34,12 +34,17 @@ record Reservations(Clients clients) {
     }
 
     List<String> openOfOthers() {
-return Failures.call("ec2:DescribeCapacityReservations", () -> clients.ec2().describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
-.filter(found -> "active".equals(found.stateAsString()) && "open".equals(found.instanceMatchCriteriaAsString()) && tag(found, Reservation.CLUSTER_TAG).isEmpty())
-.map(found -> Fields.text(found.capacityReservationId())).toList());
-}
+        return Failures.call(
+                "ec2:DescribeCapacityReservations",
+                () -> clients.ec2().describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
+                        .filter(found -> "active".equals(found.stateAsString())
+                                && "open".equals(found.instanceMatchCriteriaAsString())
+                                && tag(found, Reservation.CLUSTER_TAG).isEmpty())
+                        .map(found -> Fields.text(found.capacityReservationId()))
+                        .toList());
+    }
 
-Reservation.Answer create(Reservation.Request wanted, RequestToken token) {
+    Reservation.Answer create(Reservation.Request wanted, RequestToken token) {
         TagSpecification tags = TagSpecification.builder()
                 .resourceType("capacity-reservation")
                 .tags(

@@ -1,32 +1,57 @@
 package dev.upshift.aws;
 
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.controller.RoleRights;
+import dev.upshift.port.RolePort;
 import java.util.ArrayList;
 import java.util.List;
-import dev.upshift.model.ObjectRef;
 import java.util.Optional;
-import dev.upshift.port.RolePort;
-import dev.upshift.model.controller.RoleRights;
-
 import software.amazon.awssdk.services.iam.model.EvaluationResult;
 import software.amazon.awssdk.services.iam.model.PolicyEvaluationDecisionType;
+
 /** {@link RolePort} on the real services. */
 record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
     @Override
     public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
-        return calls.onCluster("ListPodIdentityAssociations", eks -> eks.listPodIdentityAssociationsPaginator(request -> request.clusterName(calls.clusterName()).namespace(namespace).serviceAccount(serviceAccount)).associations().stream().findFirst())
-                .flatMap(summary -> calls.find("DescribePodIdentityAssociation", eks -> eks.describePodIdentityAssociation(request -> request.clusterName(calls.clusterName()).associationId(summary.associationId()))))
+        return calls.onCluster(
+                        "ListPodIdentityAssociations",
+                        eks -> eks
+                                .listPodIdentityAssociationsPaginator(
+                                        request -> request.clusterName(calls.clusterName())
+                                                .namespace(namespace)
+                                                .serviceAccount(serviceAccount))
+                                .associations()
+                                .stream()
+                                .findFirst())
+                .flatMap(summary -> calls.find(
+                        "DescribePodIdentityAssociation",
+                        eks -> eks.describePodIdentityAssociation(request ->
+                                request.clusterName(calls.clusterName()).associationId(summary.associationId()))))
                 .map(answer -> Fields.required(answer.association(), "a Pod Identity association"))
                 // With a target role, that is the one whose rights the pod gets.
-                .map(association -> Fields.text(association.targetRoleArn()).isEmpty() ? association.roleArn() : association.targetRoleArn());
+                .map(association -> Fields.text(association.targetRoleArn()).isEmpty()
+                        ? association.roleArn()
+                        : association.targetRoleArn());
     }
 
     @Override
     public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
-        List<EvaluationResult> results = Failures.call("iam:SimulatePrincipalPolicy", () -> clients.iam().simulatePrincipalPolicyPaginator(request -> request.policySourceArn(roleArn).actionNames(actions)).evaluationResults().stream().toList());
+        List<EvaluationResult> results = Failures.call(
+                "iam:SimulatePrincipalPolicy",
+                () -> clients
+                        .iam()
+                        .simulatePrincipalPolicyPaginator(
+                                request -> request.policySourceArn(roleArn).actionNames(actions))
+                        .evaluationResults()
+                        .stream()
+                        .toList());
         List<String> denied = new ArrayList<>();
         List<String> undecided = new ArrayList<>();
         for (String action : actions) {
-            EvaluationResult result = results.stream().filter(one -> action.equalsIgnoreCase(one.evalActionName())).findFirst().orElse(null);
+            EvaluationResult result = results.stream()
+                    .filter(one -> action.equalsIgnoreCase(one.evalActionName()))
+                    .findFirst()
+                    .orElse(null);
             if (result == null || result.evalDecision() != PolicyEvaluationDecisionType.ALLOWED) {
                 (result == null || !result.missingContextValues().isEmpty() ? undecided : denied).add(action);
             }

@@ -15,7 +15,8 @@ public record Catalog(
         StockSettings stockSettings,
         ApiRemovals apis,
         BreakingChanges breakingChanges,
-        Components components, ControllerReleases controllers) {
+        Components components,
+        ControllerReleases controllers) {
     public static Catalog bundled() {
         return Loaded.BUNDLED;
     }
@@ -39,7 +40,8 @@ public record Catalog(
                 files.read("stock-settings.yaml", StockSettings.class),
                 files.read("api-removals.yaml", ApiRemovals.class),
                 files.read("breaking-changes.yaml", BreakingChanges.class),
-                files.read("components.yaml", Components.class), files.read("controllers.yaml", ControllerReleases.class));
+                files.read("components.yaml", Components.class),
+                files.read("controllers.yaml", ControllerReleases.class));
     }
 
     /** The {@link Image#shortName()} of the image whose tag is the add-on's release, where one is known. */

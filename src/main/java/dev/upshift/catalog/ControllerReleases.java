@@ -1,14 +1,14 @@
 package dev.upshift.catalog;
 
-import java.util.List;
+import dev.upshift.model.Version;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.upshift.model.Version;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How the controllers that Upshift upgrades are shipped, and what their releases ask for. */
 public record ControllerReleases(LocalDate asOf, List<String> sources, Map<String, Controller> controllers) {
@@ -31,12 +31,17 @@ public record ControllerReleases(LocalDate asOf, List<String> sources, Map<Strin
             Map<Version, Minor> minors) {
         public String chartVersionOf(Version application) {
             int major = chartMajors.getOrDefault(application.major(), application.major());
-            return chartVersions.getOrDefault(application, application.bare().replaceFirst("^\\d+", Integer.toString(major)));
+            return chartVersions.getOrDefault(
+                    application, application.bare().replaceFirst("^\\d+", Integer.toString(major)));
         }
 
         /** The last known patch of each minor, oldest first. */
         public List<Version> newestPatches() {
-            return minors.values().stream().flatMap(minor -> Stream.ofNullable(minor.newest())).filter(patch -> !avoid.containsKey(patch)).sorted().toList();
+            return minors.values().stream()
+                    .flatMap(minor -> Stream.ofNullable(minor.newest()))
+                    .filter(patch -> !avoid.containsKey(patch))
+                    .sorted()
+                    .toList();
         }
 
         public Optional<Minor> minorOf(Version version) {
@@ -51,11 +56,17 @@ public record ControllerReleases(LocalDate asOf, List<String> sources, Map<Strin
         }
 
         public List<String> actionsNeeded(Version from, Version to) {
-            return crossed(from, to).values().stream().flatMap(minor -> minor.iam().stream()).distinct().toList();
+            return crossed(from, to).values().stream()
+                    .flatMap(minor -> minor.iam().stream())
+                    .distinct()
+                    .toList();
         }
 
         public boolean isNewerThanKnown(Version version) {
-            return minorOf(version).map(Minor::newest).filter(newest -> newest.compareRelease(version) < 0).isPresent();
+            return minorOf(version)
+                    .map(Minor::newest)
+                    .filter(newest -> newest.compareRelease(version) < 0)
+                    .isPresent();
         }
     }
 
@@ -64,7 +75,12 @@ public record ControllerReleases(LocalDate asOf, List<String> sources, Map<Strin
      * @param replacesNodes why it replaces every node, if it does
      */
     public record Minor(
-            @Nullable Version newest, @Nullable LocalDate longTermUntil, @Nullable String stop, @Nullable String replacesNodes, List<String> iam, List<Note> notes) {}
+            @Nullable Version newest,
+            @Nullable LocalDate longTermUntil,
+            @Nullable String stop,
+            @Nullable String replacesNodes,
+            List<String> iam,
+            List<Note> notes) {}
 
     public record Note(String text, @Nullable Sign sign, List<String> terms) {}
 

@@ -1,7 +1,5 @@
 package dev.upshift.check;
 
-import dev.upshift.policy.Installed;
-
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
@@ -11,6 +9,7 @@ import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
+import dev.upshift.policy.Installed;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,11 +40,13 @@ public final class Goals {
             return laggingNodes(kubelets, way, evidence).or(() -> laggingGroup(kubelets, way, evidence.snapshot()));
         }
         if (goal instanceof Goal.ComponentAt component) {
-return Optional.ofNullable(Installed.oldestIn(evidence.snapshot(), evidence.catalog()).get(component.name()))
-.filter(found -> found.version() != null && found.version().precedes(component.version()))
-.map(found -> "%s runs %s %s, not %s.".formatted(found.object(), component.name(), found.version(), component.version()));
-}
-return shortfall((Goal.AddonAt) goal.bare(), way, evidence.snapshot());
+            return Optional.ofNullable(Installed.oldestIn(evidence.snapshot(), evidence.catalog())
+                            .get(component.name()))
+                    .filter(found -> found.version() != null && found.version().precedes(component.version()))
+                    .map(found -> "%s runs %s %s, not %s."
+                            .formatted(found.object(), component.name(), found.version(), component.version()));
+        }
+        return shortfall((Goal.AddonAt) goal.bare(), way, evidence.snapshot());
     }
 
     private static Optional<String> shortfall(KubeVersion wanted, Direction way, Snapshot snapshot) {

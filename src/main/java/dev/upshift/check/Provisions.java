@@ -14,7 +14,11 @@ import java.util.Set;
  * @param plannedAddons the add-ons that the plan moves at any time; the validator holds them to fitting builds
  * @param components as {@code kubelets}, for controllers and other components
  */
-public record Provisions(Map<NodeSet, KubeVersion> kubelets, Map<String, Version> addons, Set<String> plannedAddons, Map<String, Version> components) {
+public record Provisions(
+        Map<NodeSet, KubeVersion> kubelets,
+        Map<String, Version> addons,
+        Set<String> plannedAddons,
+        Map<String, Version> components) {
     public static final Provisions NONE = new Provisions(Map.of(), Map.of(), Set.of());
 
     public Provisions(Map<NodeSet, KubeVersion> kubelets, Map<String, Version> addons, Set<String> plannedAddons) {

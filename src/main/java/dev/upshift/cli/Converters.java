@@ -1,12 +1,11 @@
 package dev.upshift.cli;
 
-import dev.upshift.model.Version;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
+import dev.upshift.model.Version;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.settings.Strategy;
@@ -30,7 +29,8 @@ final class Converters {
     static void register(CommandLine commandLine, Path workingDirectory) {
         commandLine
                 .registerConverter(KubeVersion.class, clear(KubeVersion::parse))
-                .registerConverter(Version.class, clear(Version::parse)).registerConverter(Duration.class, clear(Converters::positiveDuration))
+                .registerConverter(Version.class, clear(Version::parse))
+                .registerConverter(Duration.class, clear(Converters::positiveDuration))
                 .registerConverter(LocalDate.class, clear(Converters::date))
                 .registerConverter(Deadline.class, clear(Deadline::parse))
                 .registerConverter(Label.class, clear(Label::parse))

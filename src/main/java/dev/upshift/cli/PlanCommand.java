@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
             PlanRollbackCommand.class,
             PlanLeaveFargateCommand.class,
             PlanRetireNodegroupCommand.class,
-            PlanReplaceNodegroupCommand.class, PlanControllerCommand.class
+            PlanReplaceNodegroupCommand.class,
+            PlanControllerCommand.class
         })
 final class PlanCommand {}

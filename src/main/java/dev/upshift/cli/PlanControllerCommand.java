@@ -1,25 +1,36 @@
 package dev.upshift.cli;
 
-import picocli.CommandLine.Command;
-import dev.upshift.plan.Consent;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.app.Planning;
+import dev.upshift.model.Version;
+import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import java.util.stream.Stream;
-import dev.upshift.model.Version;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "controller", description = "Plan the upgrade of Karpenter or of the AWS Load Balancer Controller.")
 final class PlanControllerCommand extends PlanSubcommand {
-    @Option(names = "--name", paramLabel = "NAME", required = true, description = "karpenter or aws-load-balancer-controller.")
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            required = true,
+            description = "karpenter or aws-load-balancer-controller.")
     private @Nullable String name;
 
-    @Option(names = "--to", paramLabel = "VERSION", description = "The application's version, such as 1.9.2, or 1.9 for its last patch. Without it, the newest that fits.")
+    @Option(
+            names = "--to",
+            paramLabel = "VERSION",
+            description =
+                    "The application's version, such as 1.9.2, or 1.9 for its last patch. Without it, the newest that fits.")
     private @Nullable Version to;
 
-    @Option(names = "--test-provisioning", description = "Afterwards, see Karpenter launch a node for a test pod, and remove both.")
+    @Option(
+            names = "--test-provisioning",
+            description = "Afterwards, see Karpenter launch a node for a test pod, and remove both.")
     private boolean testsProvisioning;
 
     @Mixin

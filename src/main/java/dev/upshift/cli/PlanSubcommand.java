@@ -57,7 +57,7 @@ abstract class PlanSubcommand extends Subcommand {
         List<Consent> consents = Stream.concat(consents(), named(Consent.Kind.ACCEPT_LOSS, acceptedLosses))
                 .toList();
         SavedPlan saved = plan(new Planning(premises, target.snapshot(premises.catalog()), consents));
-target.requireMeansFor(saved.plan());
+        target.requireMeansFor(saved.plan());
         if (save != null) {
             PlanFile.write(save, saved);
         }

@@ -40,8 +40,8 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     @Mixin
     private ConsentOptions consents;
 
-@Mixin
-private UnpinOption unpin;
+    @Mixin
+    private UnpinOption unpin;
 
     @Option(
             names = "--minimal-surge",

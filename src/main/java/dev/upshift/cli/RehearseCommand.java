@@ -37,7 +37,7 @@ final class RehearseCommand extends Subcommand {
             names = "--fault",
             paramLabel = "NAME",
             description =
-                    "Have this go wrong: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, throttling, api-outage or expired-credentials.")
+                    "Have this go wrong: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, throttling, api-outage, expired-credentials, targets-unhealthy or bad-release.")
     private List<Fault> faults = new ArrayList<>();
 
     @Override
@@ -67,7 +67,8 @@ final class RehearseCommand extends Subcommand {
 
     private Rehearsing copyCluster(Premises premises, SavedPlan saved) {
         try (Connection connection = target.connectOr(saved.plan().target())) {
-            Snapshot snapshot = connection.observer().wholeSnapshot(root().premises().catalog());
+            Snapshot snapshot =
+                    connection.observer().wholeSnapshot(root().premises().catalog());
             return new Rehearsing(
                     premises,
                     saved,

@@ -27,7 +27,7 @@ final class SandboxCreateCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "The folder. It is made if it is missing.")
     private Path folder;
 
-    @Option(names = "--scenario", paramLabel = "NAME", description = "basic (the default) or demo.")
+    @Option(names = "--scenario", paramLabel = "NAME", description = "basic (the default), demo or controllers.")
     private @Nullable Scenario scenario;
 
     @Option(names = "--from", paramLabel = "SNAPSHOT", description = "Copy the cluster in this snapshot.")

@@ -1,17 +1,16 @@
 package dev.upshift.cli;
 
-import dev.upshift.catalog.Catalog;
-import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Plan;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.Connection;
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.observe.Observer;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Plan;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.IoFailures;
@@ -61,16 +60,18 @@ final class TargetOptions {
     }
 
     /** The saved snapshot, or a new one. */
-    Snapshot snapshot(Catalog catalog) { return snapshot(observer -> observer.wholeSnapshot(catalog)); }
+    Snapshot snapshot(Catalog catalog) {
+        return snapshot(observer -> observer.wholeSnapshot(catalog));
+    }
 
-/** From a snapshot, a plan may well be made on a machine that could not apply it. */
-void requireMeansFor(Plan plan) {
-if (snapshot == null && plan.actions(ControllerChange.class).findAny().isPresent()) {
-try (Connection connection = connect(Connection.Intent.READ)) {
-connection.requireMeansFor(plan.steps());
-}
-}
-}
+    /** From a snapshot, a plan may well be made on a machine that could not apply it. */
+    void requireMeansFor(Plan plan) {
+        if (snapshot == null && plan.actions(ControllerChange.class).findAny().isPresent()) {
+            try (Connection connection = connect(Connection.Intent.READ)) {
+                connection.requireMeansFor(plan.steps());
+            }
+        }
+    }
 
     /** The same, read only as far as the command needs. */
     Snapshot snapshot(Function<Observer, Snapshot> reading) {

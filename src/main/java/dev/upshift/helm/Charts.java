@@ -1,35 +1,36 @@
 package dev.upshift.helm;
 
-import java.util.ArrayList;
-import dev.upshift.model.controller.Chart;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.upshift.store.IoFailures;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.upshift.process.Program;
 import dev.upshift.model.Reason;
-import dev.upshift.process.ScratchFolder;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
-
+import dev.upshift.model.controller.Chart;
+import dev.upshift.process.Program;
+import dev.upshift.process.ScratchFolder;
+import dev.upshift.store.IoFailures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Fetches each chart once, so that its CRDs and its release come from the very same file. No cluster is asked. */
 final class Charts {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
     /** The first that can label a revision. */
     private static final Version OLDEST_HELM = Version.parse("3.13");
+
     private static final int MOST_CHARACTERS = 64 << 20;
 
     private final Supplier<ScratchFolder> scratch;
@@ -44,9 +45,16 @@ final class Charts {
 
     Version helmVersion() {
         if (helm == null) {
-            String said = run(Program.of(List.of("helm", "version", "--template", "{{.Version}}"))).text().strip();
-            helm = Version.tryParse(said).filter(version -> version.isAtLeast(OLDEST_HELM)).orElseThrow(() -> new UpshiftException(Reason.NO_PROGRAM,
-                    "The helm on the PATH is " + (said.isEmpty() ? "of no known version" : said) + ", and Upshift needs " + OLDEST_HELM + " or later.", "Install a later Helm 3, or Helm 4."));
+            String said = run(Program.of(List.of("helm", "version", "--template", "{{.Version}}")))
+                    .text()
+                    .strip();
+            helm = Version.tryParse(said)
+                    .filter(version -> version.isAtLeast(OLDEST_HELM))
+                    .orElseThrow(() -> new UpshiftException(
+                            Reason.NO_PROGRAM,
+                            "The helm on the PATH is " + (said.isEmpty() ? "of no known version" : said)
+                                    + ", and Upshift needs " + OLDEST_HELM + " or later.",
+                            "Install a later Helm 3, or Helm 4."));
         }
         return helm;
     }
@@ -61,7 +69,9 @@ final class Charts {
     }
 
     List<JsonNode> rendered(Chart chart, ObjectNode values) {
-        Program.Ended ended = run(Program.of(List.of("helm", "template", fileOf(chart).toString(), "--values", "-")).reading(values.toString()));
+        Program.Ended ended =
+                run(Program.of(List.of("helm", "template", fileOf(chart).toString(), "--values", "-"))
+                        .reading(values.toString()));
         if (!ended.succeeded()) {
             throw unusable(chart, "does not render with your values. " + Complaints.of(ended, values));
         }
@@ -82,7 +92,9 @@ final class Charts {
             command.addAll(chart.asArguments());
             Program.Ended ended = run(Program.of(command));
             try (Stream<Path> pulled = Files.list(folder)) {
-                return pulled.findFirst().filter(file -> ended.succeeded()).orElseThrow(() -> unusable(chart, "cannot be had. " + ended.complaint()));
+                return pulled.findFirst()
+                        .filter(file -> ended.succeeded())
+                        .orElseThrow(() -> unusable(chart, "cannot be had. " + ended.complaint()));
             }
         } catch (IOException e) {
             throw unusable(chart, "cannot be saved: " + IoFailures.describe(e) + ".");
@@ -90,9 +102,15 @@ final class Charts {
     }
 
     private Path checked(Chart chart, Path file) {
-        String installs = documents(chart, show(chart, "chart", file)).stream().map(about -> about.path("appVersion").asString("")).findFirst().orElse("");
+        String installs = documents(chart, show(chart, "chart", file)).stream()
+                .map(about -> about.path("appVersion").asString(""))
+                .findFirst()
+                .orElse("");
         if (Version.tryParse(installs).filter(chart.appVersion()::equals).isEmpty()) {
-            throw unusable(chart, "installs " + (installs.isEmpty() ? "no named version" : installs) + ", not " + chart.appVersion() + ".");
+            throw unusable(
+                    chart,
+                    "installs " + (installs.isEmpty() ? "no named version" : installs) + ", not " + chart.appVersion()
+                            + ".");
         }
         return file;
     }
@@ -108,7 +126,8 @@ final class Charts {
     private static List<JsonNode> crdsIn(Chart chart, String yaml) {
         // Some releases of Helm put no marker between the files, each of which starts with its apiVersion.
         return documents(chart, parses(yaml) ? yaml : yaml.replaceAll("(?m)^apiVersion:", "---\napiVersion:")).stream()
-                .filter(object -> object.path("kind").asString("").equals("CustomResourceDefinition")).toList();
+                .filter(object -> object.path("kind").asString("").equals("CustomResourceDefinition"))
+                .toList();
     }
 
     private static boolean parses(String yaml) {
@@ -129,7 +148,10 @@ final class Charts {
 
     private static List<JsonNode> parse(String yaml) {
         List<JsonNode> found = new ArrayList<>();
-        for (Object document : new Load(LoadSettings.builder().setCodePointLimit(MOST_CHARACTERS).build()).loadAllFromString(yaml)) {
+        for (Object document : new Load(LoadSettings.builder()
+                        .setCodePointLimit(MOST_CHARACTERS)
+                        .build())
+                .loadAllFromString(yaml)) {
             if (document != null) {
                 found.add(JsonMapper.shared().valueToTree(document));
             }
@@ -143,16 +165,26 @@ final class Charts {
         } catch (Program.Missing e) {
             throw missing(e);
         } catch (IOException e) {
-            throw new UpshiftException(Reason.BAD_CHART, "A chart cannot be had: " + e.getMessage() + ".", "Check the network, or name a mirror under charts in the settings.", e);
+            throw new UpshiftException(
+                    Reason.BAD_CHART,
+                    "A chart cannot be had: " + e.getMessage() + ".",
+                    "Check the network, or name a mirror under charts in the settings.",
+                    e);
         }
     }
 
     static UpshiftException missing(IOException cause) {
-        return new UpshiftException(Reason.NO_PROGRAM, "The plan upgrades a Helm release, but " + cause.getMessage() + ".", "Install Helm 3 or 4.", cause);
+        return new UpshiftException(
+                Reason.NO_PROGRAM,
+                "The plan upgrades a Helm release, but " + cause.getMessage() + ".",
+                "Install Helm 3 or 4.",
+                cause);
     }
 
     private static UpshiftException unusable(Chart chart, String why) {
-        return new UpshiftException(Reason.BAD_CHART, "The " + chart + " " + why,
+        return new UpshiftException(
+                Reason.BAD_CHART,
+                "The " + chart + " " + why,
                 "Check the version, the network and helm's logins. Under charts, the settings can name a mirror, a folder or another chart version.");
     }
 }

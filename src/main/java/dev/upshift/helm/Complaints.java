@@ -1,13 +1,14 @@
 package dev.upshift.helm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.upshift.process.Program;
 import java.util.Base64;
 import java.util.Comparator;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import dev.upshift.process.Program;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What helm said of a failure, fit to be shown. Templates and the API server both quote values. */
 final class Complaints {
@@ -19,7 +20,11 @@ final class Complaints {
 
     static String of(Program.Ended ended, JsonNode values) {
         String said = ended.complaint();
-        List<String> hidden = scalarsIn(values).flatMap(Complaints::formsOf).filter(text -> text.length() >= SHORTEST_HIDDEN).sorted(Comparator.comparingInt(String::length).reversed()).toList();
+        List<String> hidden = scalarsIn(values)
+                .flatMap(Complaints::formsOf)
+                .filter(text -> text.length() >= SHORTEST_HIDDEN)
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
         for (String value : hidden) {
             said = said.replace(value, "***");
         }
@@ -35,6 +40,10 @@ final class Complaints {
 
     private static Stream<String> formsOf(String value) {
         String quoted = JsonMapper.shared().writeValueAsString(value);
-        return Stream.concat(value.lines().map(String::strip), Stream.of(quoted.substring(1, quoted.length() - 1), Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
+        return Stream.concat(
+                value.lines().map(String::strip),
+                Stream.of(
+                        quoted.substring(1, quoted.length() - 1),
+                        Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
     }
 }

@@ -1,32 +1,33 @@
 package dev.upshift.helm;
 
-import java.util.ArrayList;
-import dev.upshift.store.AtomicFiles;
-import java.util.function.BiFunction;
-import dev.upshift.model.controller.Chart;
-import dev.upshift.port.ClusterAccess;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.HashMap;
-import dev.upshift.port.HelmPort;
-import java.io.IOException;
-import dev.upshift.port.Job;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.model.ObjectRef;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.upshift.process.Program;
+import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
+import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.HelmPort;
+import dev.upshift.port.Job;
+import dev.upshift.process.Program;
 import dev.upshift.process.ScratchFolder;
+import dev.upshift.store.AtomicFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** {@link HelmPort} through the helm on the PATH. Waiting and rolling back are the run's to decide, so helm is asked for neither. */
 public final class HelmAdapter implements HelmPort, AutoCloseable {
@@ -57,18 +58,32 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
 
     @Override
     public Set<String> crdsRendered(Chart chart, ObjectNode values) {
-        return charts.rendered(chart, values).stream().map(crd -> crd.at("/metadata/name").asString("")).collect(Collectors.toSet());
+        return charts.rendered(chart, values).stream()
+                .map(crd -> crd.at("/metadata/name").asString(""))
+                .collect(Collectors.toSet());
     }
 
     @Override
     public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values) {
-        List<String> arguments = List.of("upgrade", history.release().name(), charts.fileOf(chart).toString(), "--install", "--reset-values", "--values", "-", "--labels", Revision.LABEL + "=" + history.nextNumber());
+        List<String> arguments = List.of(
+                "upgrade",
+                history.release().name(),
+                charts.fileOf(chart).toString(),
+                "--install",
+                "--reset-values",
+                "--values",
+                "-",
+                "--labels",
+                Revision.LABEL + "=" + history.nextNumber());
         return start(arguments, history, values);
     }
 
     @Override
     public Job rollBack(ReleaseHistory history, Revision to) {
-        return start(List.of("rollback", history.release().name(), Integer.toString(to.number())), history, valuesOf.apply(history.release(), to.number()));
+        return start(
+                List.of("rollback", history.release().name(), Integer.toString(to.number())),
+                history,
+                valuesOf.apply(history.release(), to.number()));
     }
 
     private Job start(List<String> arguments, ReleaseHistory history, ObjectNode values) {
@@ -76,15 +91,23 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
         command.addAll(arguments);
         command.addAll(List.of("--namespace", requireNonNull(history.release().namespace())));
         // Helm 3 overwrites the fields that others have set. Applying on the server's side must be told to.
-        if (charts.helmVersion().major() >= SERVER_SIDE_MAJOR && history.latest().map(Revision::serverSide).orElse(true)) {
+        if (charts.helmVersion().major() >= SERVER_SIDE_MAJOR
+                && history.latest().map(Revision::serverSide).orElse(true)) {
             command.addAll(List.of("--server-side=true", "--force-conflicts"));
         }
         try {
             Map<String, String> toCluster = toCluster();
-            Program.Started helm = Program.of(command).reading(values.toString()).with(variables -> {
-                variables.keySet().removeIf(name -> name.startsWith("HELM_KUBE") || name.equals("HELM_DRIVER") || name.equals("HELM_DEBUG"));
-                variables.putAll(toCluster);
-            }).start();
+            Program.Started helm = Program.of(command)
+                    .reading(values.toString())
+                    .with(variables -> {
+                        variables
+                                .keySet()
+                                .removeIf(name -> name.startsWith("HELM_KUBE")
+                                        || name.equals("HELM_DRIVER")
+                                        || name.equals("HELM_DEBUG"));
+                        variables.putAll(toCluster);
+                    })
+                    .start();
             started.add(helm);
             return () -> helm.poll().map(ended -> new Job.Result(ended.succeeded(), Complaints.of(ended, values)));
         } catch (IOException e) {
@@ -96,14 +119,29 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
     private Map<String, String> toCluster() throws IOException {
         if (target instanceof HelmTarget.Context context) {
             Map<String, String> variables = new HashMap<>(Map.of("HELM_KUBECONTEXT", context.name()));
-            Optional.ofNullable(context.kubeconfig()).ifPresent(file -> variables.put("KUBECONFIG", file.toAbsolutePath().toString()));
+            Optional.ofNullable(context.kubeconfig())
+                    .ifPresent(file ->
+                            variables.put("KUBECONFIG", file.toAbsolutePath().toString()));
             return variables;
         }
         ClusterAccess access = ((HelmTarget.Direct) target).access();
         ClusterAccess.Endpoint endpoint = access.endpoint();
-        ObjectNode config = JsonMapper.shared().createObjectNode().put("apiVersion", "v1").put("kind", "Config").put("current-context", "eks");
-        config.putArray("clusters").addObject().put("name", "eks").putObject("cluster").put("server", endpoint.url().toString()).put("certificate-authority-data", endpoint.certificateAuthorityData());
-        config.putArray("contexts").addObject().put("name", "eks").putObject("context").put("cluster", "eks");
+        ObjectNode config = JsonMapper.shared()
+                .createObjectNode()
+                .put("apiVersion", "v1")
+                .put("kind", "Config")
+                .put("current-context", "eks");
+        config.putArray("clusters")
+                .addObject()
+                .put("name", "eks")
+                .putObject("cluster")
+                .put("server", endpoint.url().toString())
+                .put("certificate-authority-data", endpoint.certificateAuthorityData());
+        config.putArray("contexts")
+                .addObject()
+                .put("name", "eks")
+                .putObject("context")
+                .put("cluster", "eks");
         Path file = scratch().resolve("kubeconfig");
         AtomicFiles.write(file, out -> out.write(config.toString().getBytes(UTF_8)));
         access.discardToken();

@@ -1,8 +1,8 @@
 package dev.upshift.helm;
 
 import dev.upshift.port.ClusterAccess;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** How helm is told which cluster to change. It never falls back on a current context. */
 public sealed interface HelmTarget {

@@ -26,9 +26,9 @@ enum ApiResource {
     POD_DISRUPTION_BUDGETS("apis/policy/v1"),
     INGRESSES("apis/networking.k8s.io/v1"),
     CUSTOM_RESOURCE_DEFINITIONS("apis/apiextensions.k8s.io/v1"),
-NODE_POOLS("apis/karpenter.sh/v1"),
-EC2_NODE_CLASSES("apis/karpenter.k8s.aws/v1"),
-LEASES("apis/coordination.k8s.io/v1");
+    NODE_POOLS("apis/karpenter.sh/v1"),
+    EC2_NODE_CLASSES("apis/karpenter.k8s.aws/v1"),
+    LEASES("apis/coordination.k8s.io/v1");
 
     private final String root;
 

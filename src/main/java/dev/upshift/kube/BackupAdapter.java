@@ -1,29 +1,28 @@
 package dev.upshift.kube;
 
+import dev.upshift.port.BackupPort;
+import dev.upshift.port.PortException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import tools.jackson.databind.JsonNode;
 import java.io.OutputStream;
-import dev.upshift.port.PortException;
 import java.io.UncheckedIOException;
-
-import dev.upshift.port.BackupPort;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Backups as immutable Secrets, whose one key can be read with kubectl alone. */
 record BackupAdapter(ApiServer server) implements BackupPort {
     private static final String NAMESPACE = "kube-system";
     private static final String KEY = "content";
-private static final String PACKED_KEY = "content.gz";
-/** A Secret holds a mebibyte. */
-private static final int MOST_PLAIN_BYTES = 900_000;
+    private static final String PACKED_KEY = "content.gz";
+    /** A Secret holds a mebibyte. */
+    private static final int MOST_PLAIN_BYTES = 900_000;
 
     @Override
     public Optional<String> read(String name) {
@@ -44,29 +43,32 @@ private static final int MOST_PLAIN_BYTES = 900_000;
                 .putObject("labels")
                 .put("app.kubernetes.io/managed-by", "upshift");
         byte[] bytes = content.getBytes(StandardCharsets.UTF_8);
-boolean plain = bytes.length <= MOST_PLAIN_BYTES;
-secret.putObject("data").put(plain ? KEY : PACKED_KEY, Base64.getEncoder().encodeToString(plain ? bytes : packed(bytes)));
-server.call(Request.create(ApiResource.SECRETS, NAMESPACE, secret));
-}
+        boolean plain = bytes.length <= MOST_PLAIN_BYTES;
+        secret.putObject("data")
+                .put(plain ? KEY : PACKED_KEY, Base64.getEncoder().encodeToString(plain ? bytes : packed(bytes)));
+        server.call(Request.create(ApiResource.SECRETS, NAMESPACE, secret));
+    }
 
-private static byte[] contentOf(JsonNode data) {
-if (!data.has(PACKED_KEY)) {
-return Base64.getDecoder().decode(Fields.text(data, KEY));
-}
-try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(Fields.text(data, PACKED_KEY))))) {
-return in.readAllBytes();
-} catch (IOException e) {
-throw new PortException(PortException.Kind.REFUSED, "A backup's Secret is damaged.", "Use the copy beside the plan.", e);
-}
-}
+    private static byte[] contentOf(JsonNode data) {
+        if (!data.has(PACKED_KEY)) {
+            return Base64.getDecoder().decode(Fields.text(data, KEY));
+        }
+        try (InputStream in = new GZIPInputStream(
+                new ByteArrayInputStream(Base64.getDecoder().decode(Fields.text(data, PACKED_KEY))))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new PortException(
+                    PortException.Kind.REFUSED, "A backup's Secret is damaged.", "Use the copy beside the plan.", e);
+        }
+    }
 
-private static byte[] packed(byte[] bytes) {
-ByteArrayOutputStream packed = new ByteArrayOutputStream();
-try (OutputStream out = new GZIPOutputStream(packed)) {
-out.write(bytes);
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
-return packed.toByteArray();
-}
+    private static byte[] packed(byte[] bytes) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return packed.toByteArray();
+    }
 }

@@ -1,24 +1,24 @@
 package dev.upshift.kube;
 
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.upshift.model.ObjectRef;
-import java.util.Optional;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.port.ControllerPort;
+import dev.upshift.store.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import dev.upshift.model.Version;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** {@link ControllerPort} on a real API server. */
 record ControllerAdapter(ApiServer server) implements ControllerPort {
@@ -27,17 +27,28 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public Optional<Installation> installation(ObjectRef workload) {
-        return server.find(ApiResource.of(workload), workload.namespace(), workload.name()).map(found -> {
-            String account = found.at("/spec/template/spec/serviceAccountName").asString("default");
-            // A list, because reading is granted no more than that outside kube-system.
-            List<String> roles = new Lists(server).read(ApiResource.SERVICE_ACCOUNTS, workload.namespace(), object -> Optional.ofNullable(Fields.optionalText(object.at("/metadata/annotations"), "eks.amazonaws.com/role-arn")).filter(role -> Fields.name(object).equals(account)));
-            return new Installation(workload, releaseOf(found), account, roles.isEmpty() ? null : roles.get(0));
-        });
+        return server.find(ApiResource.of(workload), workload.namespace(), workload.name())
+                .map(found -> {
+                    String account =
+                            found.at("/spec/template/spec/serviceAccountName").asString("default");
+                    // A list, because reading is granted no more than that outside kube-system.
+                    List<String> roles = new Lists(server)
+                            .read(
+                                    ApiResource.SERVICE_ACCOUNTS,
+                                    workload.namespace(),
+                                    object -> Optional.ofNullable(Fields.optionalText(
+                                                    object.at("/metadata/annotations"), "eks.amazonaws.com/role-arn"))
+                                            .filter(role -> Fields.name(object).equals(account)));
+                    return new Installation(workload, releaseOf(found), account, roles.isEmpty() ? null : roles.get(0));
+                });
     }
 
     private static @Nullable ObjectRef releaseOf(JsonNode object) {
         JsonNode annotations = object.at("/metadata/annotations");
-        return annotations.has(RELEASE_NAME) && annotations.has(RELEASE_NAMESPACE) ? ReleaseHistory.refOf(Fields.text(annotations, RELEASE_NAMESPACE), Fields.text(annotations, RELEASE_NAME)) : null;
+        return annotations.has(RELEASE_NAME) && annotations.has(RELEASE_NAMESPACE)
+                ? ReleaseHistory.refOf(
+                        Fields.text(annotations, RELEASE_NAMESPACE), Fields.text(annotations, RELEASE_NAME))
+                : null;
     }
 
     @Override
@@ -59,9 +70,18 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
     public List<Crd> crds() {
         return list(Listed.CRDS, (object, ref) -> {
             JsonNode annotations = object.at("/metadata/annotations");
-            Optional<Version> version = Version.tryParse(Fields.text(annotations, "gateway.networking.k8s.io/bundle-version")).or(() -> Version.tryParse(Fields.text(annotations, Crd.CHART_MARK)));
-            boolean labelled = Fields.text(object.at("/metadata/labels"), "app.kubernetes.io/managed-by").equals("Helm");
-            return Optional.of(new Crd(ref.name(), Owners.of(object), labelled ? releaseOf(object) : null, Fields.each(object.at("/status/storedVersions"), JsonNode::asString), Fields.text(object.at("/spec/conversion"), "strategy").equals("Webhook"), version.orElse(null)));
+            Optional<Version> version = Version.tryParse(
+                            Fields.text(annotations, "gateway.networking.k8s.io/bundle-version"))
+                    .or(() -> Version.tryParse(Fields.text(annotations, Crd.CHART_MARK)));
+            boolean labelled = Fields.text(object.at("/metadata/labels"), "app.kubernetes.io/managed-by")
+                    .equals("Helm");
+            return Optional.of(new Crd(
+                    ref.name(),
+                    Owners.of(object),
+                    labelled ? releaseOf(object) : null,
+                    Fields.each(object.at("/status/storedVersions"), JsonNode::asString),
+                    Fields.text(object.at("/spec/conversion"), "strategy").equals("Webhook"),
+                    version.orElse(null)));
         });
     }
 
@@ -77,13 +97,21 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public List<MetricUse> metricUses() {
-        return list(Listed.whole("monitoring.coreos.com", "prometheusrules", "PrometheusRule"), KarpenterObjects::metricUse);
+        return list(
+                Listed.whole("monitoring.coreos.com", "prometheusrules", "PrometheusRule"),
+                KarpenterObjects::metricUse);
     }
 
     @Override
     public List<JsonNode> export(List<String> crdGroups) {
-        List<JsonNode> objects = new ArrayList<>(list(Listed.CRDS, (object, ref) -> Optional.of(object).filter(crd -> crdGroups.contains(Fields.text(crd.path("spec"), "group"))).map(crd -> applicable(crd, ref))));
-        Stream.of(KarpenterObjects.CLASSES, KarpenterObjects.POOLS).filter(listed -> crdGroups.contains(listed.group())).forEach(listed -> objects.addAll(list(listed, (object, ref) -> Optional.of(applicable(object, ref)))));
+        List<JsonNode> objects = new ArrayList<>(list(
+                Listed.CRDS,
+                (object, ref) -> Optional.of(object)
+                        .filter(crd -> crdGroups.contains(Fields.text(crd.path("spec"), "group")))
+                        .map(crd -> applicable(crd, ref))));
+        Stream.of(KarpenterObjects.CLASSES, KarpenterObjects.POOLS)
+                .filter(listed -> crdGroups.contains(listed.group()))
+                .forEach(listed -> objects.addAll(list(listed, (object, ref) -> Optional.of(applicable(object, ref)))));
         return objects;
     }
 
@@ -97,7 +125,10 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
     public void adoptCrd(String name, ObjectRef release) {
         ObjectNode patch = Fields.object();
         patch.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "Helm");
-        patch.withObject("/metadata/annotations").put(RELEASE_NAME, release.name()).put(RELEASE_NAMESPACE, release.namespace()).put("helm.sh/resource-policy", "keep");
+        patch.withObject("/metadata/annotations")
+                .put(RELEASE_NAME, release.name())
+                .put(RELEASE_NAMESPACE, release.namespace())
+                .put("helm.sh/resource-policy", "keep");
         server.call(Request.patch(ApiResource.CUSTOM_RESOURCE_DEFINITIONS, null, name, patch));
     }
 
@@ -113,7 +144,8 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
     @Override
     public void setBudgets(String nodePool, List<NodePool.Budget> budgets) {
         ObjectNode patch = Fields.object();
-        patch.withObject("/spec/disruption").set("budgets", budgets.isEmpty() ? null : Json.MAPPER.valueToTree(budgets));
+        patch.withObject("/spec/disruption")
+                .set("budgets", budgets.isEmpty() ? null : Json.MAPPER.valueToTree(budgets));
         server.call(Request.patch(ApiResource.NODE_POOLS, null, nodePool, patch));
     }
 
@@ -127,7 +159,10 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
     @Override
     public void setAmis(String nodeClass, AmiChoice amis) {
         ObjectNode patch = Fields.object();
-        patch.withObject("/spec").put("amiFamily", amis.family()).putArray("amiSelectorTerms").addAll(amis.terms());
+        patch.withObject("/spec")
+                .put("amiFamily", amis.family())
+                .putArray("amiSelectorTerms")
+                .addAll(amis.terms());
         server.call(Request.patch(ApiResource.EC2_NODE_CLASSES, null, nodeClass, patch));
     }
 
@@ -138,12 +173,18 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public void createTestPool(String name, String like) {
-        server.call(Request.create(ApiResource.NODE_POOLS, null, KarpenterObjects.testPool(name, server.call(Request.get(ApiResource.NODE_POOLS, null, like)))));
+        server.call(Request.create(
+                ApiResource.NODE_POOLS,
+                null,
+                KarpenterObjects.testPool(name, server.call(Request.get(ApiResource.NODE_POOLS, null, like)))));
     }
 
     @Override
     public void deleteTestPool(String name) {
-        server.find(ApiResource.NODE_POOLS, null, name).filter(found -> found.at("/metadata/labels").has(NodePool.TEST_LABEL)).ifPresent(found -> new Interventions(server).unlessGone(Request.delete(ApiResource.NODE_POOLS, null, name)));
+        server.find(ApiResource.NODE_POOLS, null, name)
+                .filter(found -> found.at("/metadata/labels").has(NodePool.TEST_LABEL))
+                .ifPresent(found ->
+                        new Interventions(server).unlessGone(Request.delete(ApiResource.NODE_POOLS, null, name)));
     }
 
     private <T> List<T> list(Listed listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {

@@ -1,18 +1,18 @@
 package dev.upshift.kube;
 
-import java.util.function.BiFunction;
-import java.util.Comparator;
 import dev.upshift.manifest.HelmStorage;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.upshift.model.Names;
-import tools.jackson.databind.node.ObjectNode;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.port.PortException;
+import dev.upshift.model.Source;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
-import dev.upshift.model.Source;
+import dev.upshift.port.PortException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The Secrets in which Helm keeps one release. */
 record HelmRecords(ApiServer server, ObjectRef release) {
@@ -20,38 +20,81 @@ record HelmRecords(ApiServer server, ObjectRef release) {
     private static final int PAGE_SIZE = 5;
 
     ReleaseHistory history() {
-        List<Revision> revisions = read("", this::revisionOf).stream().sorted(Comparator.comparingInt(Revision::number)).toList();
+        List<Revision> revisions = read("", this::revisionOf).stream()
+                .sorted(Comparator.comparingInt(Revision::number))
+                .toList();
         return new ReleaseHistory(release, revisions);
     }
 
     ObjectNode values(int revision) {
-        return read(",version=" + revision, (secret, stored) -> whole(stored).path("config") instanceof ObjectNode values ? values : Fields.object()).stream().findFirst()
-                .orElseThrow(() -> new PortException(PortException.Kind.NOT_FOUND, release + " has no revision " + revision + ".", "Run the same command again."));
+        return read(
+                        ",version=" + revision,
+                        (secret, stored) ->
+                                whole(stored).path("config") instanceof ObjectNode values ? values : Fields.object())
+                .stream()
+                .findFirst()
+                .orElseThrow(() -> new PortException(
+                        PortException.Kind.NOT_FOUND,
+                        release + " has no revision " + revision + ".",
+                        "Run the same command again."));
     }
 
     /** Unless it has finished meanwhile. */
     void discard(int revision) {
-        for (JsonNode metadata : read(",version=" + revision + ",status in (pending-install,pending-upgrade,pending-rollback)", (secret, stored) -> secret.path("metadata"))) {
+        for (JsonNode metadata : read(
+                ",version=" + revision + ",status in (pending-install,pending-upgrade,pending-rollback)",
+                (secret, stored) -> secret.path("metadata"))) {
             ObjectNode options = Fields.object();
             options.putObject("preconditions").set("resourceVersion", metadata.path("resourceVersion"));
-            server.call(new Request(Request.Verb.DELETE, "secrets", ApiResource.SECRETS.path(release.namespace(), Fields.text(metadata, "name")), options));
+            server.call(new Request(
+                    Request.Verb.DELETE,
+                    "secrets",
+                    ApiResource.SECRETS.path(release.namespace(), Fields.text(metadata, "name")),
+                    options));
         }
     }
 
     private <T> List<T> read(String moreLabels, BiFunction<JsonNode, HelmStorage.Revision, T> mapper) {
-        Request page = new Request(Request.Verb.LIST, "secrets", ApiResource.SECRETS.path(release.namespace()) + "?limit=" + PAGE_SIZE, null).labelled("owner=helm,name=" + release.name() + moreLabels);
-        return new Lists(server).read(page, secret -> HelmStorage.revisionIn(secret, ObjectRef.of("Secret", Fields.namespace(secret), Fields.name(secret)), Source.of(Source.Type.HELM)).map(stored -> mapper.apply(secret, stored)));
+        Request page = new Request(
+                        Request.Verb.LIST,
+                        "secrets",
+                        ApiResource.SECRETS.path(release.namespace()) + "?limit=" + PAGE_SIZE,
+                        null)
+                .labelled("owner=helm,name=" + release.name() + moreLabels);
+        return new Lists(server)
+                .read(
+                        page,
+                        secret -> HelmStorage.revisionIn(
+                                        secret,
+                                        ObjectRef.of("Secret", Fields.namespace(secret), Fields.name(secret)),
+                                        Source.of(Source.Type.HELM))
+                                .map(stored -> mapper.apply(secret, stored)));
     }
 
     private Revision revisionOf(JsonNode secret, HelmStorage.Revision stored) {
         JsonNode record = whole(stored);
         JsonNode chart = record.at("/chart/metadata");
-        Revision.State state = Stream.of(Revision.State.values()).filter(known -> Names.of(known).equals(stored.status())).findFirst().orElse(Revision.State.OTHER);
-        boolean ours = Fields.text(secret.at("/metadata/labels"), Revision.LABEL).equals(Integer.toString(stored.number()));
-        return new Revision(stored.number(), state, Fields.text(chart, "name"), Fields.text(chart, "version"), ours, Fields.text(record, "apply_method").equals("ssa"), Revision.pinsIn(record.path("config")));
+        Revision.State state = Stream.of(Revision.State.values())
+                .filter(known -> Names.of(known).equals(stored.status()))
+                .findFirst()
+                .orElse(Revision.State.OTHER);
+        boolean ours =
+                Fields.text(secret.at("/metadata/labels"), Revision.LABEL).equals(Integer.toString(stored.number()));
+        return new Revision(
+                stored.number(),
+                state,
+                Fields.text(chart, "name"),
+                Fields.text(chart, "version"),
+                ours,
+                Fields.text(record, "apply_method").equals("ssa"),
+                Revision.pinsIn(record.path("config")));
     }
 
     private static JsonNode whole(HelmStorage.Revision stored) {
-        return HelmStorage.whole(stored).orElseThrow(() -> new PortException(PortException.Kind.REFUSED, "Helm's record of " + stored + " is damaged.", "Check it with 'helm history'."));
+        return HelmStorage.whole(stored)
+                .orElseThrow(() -> new PortException(
+                        PortException.Kind.REFUSED,
+                        "Helm's record of " + stored + " is damaged.",
+                        "Check it with 'helm history'."));
     }
 }

@@ -1,17 +1,17 @@
 package dev.upshift.kube;
 
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.AmiChoice;
-import tools.jackson.databind.JsonNode;
-import dev.upshift.model.kube.Label;
-import java.util.List;
 import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import tools.jackson.databind.node.ObjectNode;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Label;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Karpenter's NodePools and EC2NodeClasses, from and to JSON. */
 final class KarpenterObjects {
@@ -31,26 +31,60 @@ final class KarpenterObjects {
         if (Fields.text(nodeClass, "group").equals(AUTO_MODE_GROUP)) {
             return Optional.empty();
         }
-        Stream<Label> required = template.at("/spec/requirements").valueStream()
-                .filter(term -> Fields.text(term, "operator").equals("In") && term.path("values").size() == 1)
-                .map(term -> new Label(Fields.text(term, "key"), term.at("/values/0").asString("")));
-        Stream<Label> given = Fields.strings(template.at("/metadata/labels")).entrySet().stream().map(label -> new Label(label.getKey(), label.getValue()));
-        List<NodePool.Budget> budgets = Fields.each(object.at("/spec/disruption/budgets"), budget -> new NodePool.Budget(Fields.text(budget, "nodes"), Fields.each(budget.path("reasons"), JsonNode::asString), Fields.optionalText(budget, "schedule"), Fields.optionalText(budget, "duration")));
-        return Optional.of(new NodePool(Fields.name(object), Owners.of(object), Fields.text(nodeClass, "name"), nodeClass.hasNonNull("group") && nodeClass.hasNonNull("kind"), Fields.isReady(object),
-                Stream.concat(required, given).toList(), budgets, object.at("/spec/limits").get("cpu"), Fields.optionalText(template.path("spec"), "terminationGracePeriod")));
+        Stream<Label> required = template.at("/spec/requirements")
+                .valueStream()
+                .filter(term -> Fields.text(term, "operator").equals("In")
+                        && term.path("values").size() == 1)
+                .map(term ->
+                        new Label(Fields.text(term, "key"), term.at("/values/0").asString("")));
+        Stream<Label> given = Fields.strings(template.at("/metadata/labels")).entrySet().stream()
+                .map(label -> new Label(label.getKey(), label.getValue()));
+        List<NodePool.Budget> budgets = Fields.each(
+                object.at("/spec/disruption/budgets"),
+                budget -> new NodePool.Budget(
+                        Fields.text(budget, "nodes"),
+                        Fields.each(budget.path("reasons"), JsonNode::asString),
+                        Fields.optionalText(budget, "schedule"),
+                        Fields.optionalText(budget, "duration")));
+        return Optional.of(new NodePool(
+                Fields.name(object),
+                Owners.of(object),
+                Fields.text(nodeClass, "name"),
+                nodeClass.hasNonNull("group") && nodeClass.hasNonNull("kind"),
+                Fields.isReady(object),
+                Stream.concat(required, given).toList(),
+                budgets,
+                object.at("/spec/limits").get("cpu"),
+                Fields.optionalText(template.path("spec"), "terminationGracePeriod")));
     }
 
     static NodeClass nodeClass(JsonNode object) {
         JsonNode spec = object.path("spec");
-        AmiChoice amis = new AmiChoice(Fields.optionalText(spec, "amiFamily"), spec.path("amiSelectorTerms").valueStream().toList());
-        return new NodeClass(Fields.name(object), Owners.of(object), Fields.isReady(object), amis, Fields.text(spec, "instanceStorePolicy").equals("RAID0"), spec.has("placementGroupSelector"));
+        AmiChoice amis = new AmiChoice(
+                Fields.optionalText(spec, "amiFamily"),
+                spec.path("amiSelectorTerms").valueStream().toList());
+        return new NodeClass(
+                Fields.name(object),
+                Owners.of(object),
+                Fields.isReady(object),
+                amis,
+                Fields.text(spec, "instanceStorePolicy").equals("RAID0"),
+                spec.has("placementGroupSelector"));
     }
 
     static Optional<MetricUse> metricUse(JsonNode rule, ObjectRef ref) {
-        List<String> terms = rule.findValues("expr").stream().map(expression -> expression.asString("")).filter(METRIC.asPredicate())
-                .flatMap(expression -> Stream.concat(METRIC.matcher(expression).results().map(name -> name.group()),
-                        MATCHER.matcher(expression).results().flatMap(match -> Stream.of(match.group(2).split("\\|")).map(value -> match.group(1) + "=" + value))))
-                .distinct().sorted().toList();
+        List<String> terms = rule.findValues("expr").stream()
+                .map(expression -> expression.asString(""))
+                .filter(METRIC.asPredicate())
+                .flatMap(expression -> Stream.concat(
+                        METRIC.matcher(expression).results().map(name -> name.group()),
+                        MATCHER.matcher(expression)
+                                .results()
+                                .flatMap(match -> Stream.of(match.group(2).split("\\|"))
+                                        .map(value -> match.group(1) + "=" + value))))
+                .distinct()
+                .sorted()
+                .toList();
         return terms.isEmpty() ? Optional.empty() : Optional.of(new MetricUse(ref, terms));
     }
 
@@ -60,7 +94,11 @@ final class KarpenterObjects {
         pool.putObject("metadata").put("name", name).putObject("labels").put(NodePool.TEST_LABEL, "true");
         pool.withObject("/spec").set("template", like.at("/spec/template").deepCopy());
         pool.withObject("/spec/template/metadata/labels").put(NodePool.TEST_LABEL, "true");
-        pool.withObject("/spec/template/spec").putArray("taints").addObject().put("key", NodePool.TEST_LABEL).put("effect", "NoSchedule");
+        pool.withObject("/spec/template/spec")
+                .putArray("taints")
+                .addObject()
+                .put("key", NodePool.TEST_LABEL)
+                .put("effect", "NoSchedule");
         return pool;
     }
 }

@@ -1,16 +1,15 @@
 package dev.upshift.kube;
 
-import dev.upshift.port.ControllerPort;
-import java.util.Optional;
-
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.ClusterAccess;
+import dev.upshift.port.ControllerPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.WorkloadPort;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The way to one cluster's API server, and the ports that go through it. Safe to use from several threads. */
@@ -21,8 +20,9 @@ public final class KubeSession implements AutoCloseable {
 
     private final @Nullable String context;
 
-private KubeSession(ApiServer server, @Nullable String context) { this.server = server;
-this.context = context;
+    private KubeSession(ApiServer server, @Nullable String context) {
+        this.server = server;
+        this.context = context;
     }
 
     /**
@@ -44,20 +44,21 @@ this.context = context;
             return new KubeSession(new ApiServer(new DirectRoute(access, proxies), timeout), null);
         }
         // The current context is looked up once: another terminal may switch it during a run.
-String chosen = Kubeconfig.load(kubeconfig, context, environment).contextName();
-Route route = new KubeconfigRoute(access, () -> Kubeconfig.load(kubeconfig, chosen, environment), proxies);
+        String chosen = Kubeconfig.load(kubeconfig, context, environment).contextName();
+        Route route = new KubeconfigRoute(access, () -> Kubeconfig.load(kubeconfig, chosen, environment), proxies);
         ApiServer server = new ApiServer(route, timeout);
         server.connect();
-        return new KubeSession(server, chosen); }
+        return new KubeSession(server, chosen);
+    }
 
-/** The name of the context that calls follow, if they follow one. */
-public Optional<String> context() {
-return Optional.ofNullable(context);
-}
+    /** The name of the context that calls follow, if they follow one. */
+    public Optional<String> context() {
+        return Optional.ofNullable(context);
+    }
 
-public ControllerPort controllers() {
-return new ControllerAdapter(server);
-}
+    public ControllerPort controllers() {
+        return new ControllerAdapter(server);
+    }
 
     public KubePort kube() {
         return new KubeAdapter(server);

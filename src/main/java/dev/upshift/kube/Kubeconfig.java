@@ -55,10 +55,10 @@ final class Kubeconfig {
     }
 
     String contextName() {
-return contextName;
-}
+        return contextName;
+    }
 
-/** Without a file, the files are those that kubectl would read. Without a context, it is the current one. */
+    /** Without a file, the files are those that kubectl would read. Without a context, it is the current one. */
     static Kubeconfig load(@Nullable Path file, @Nullable String context, Map<String, String> environment) {
         return new Kubeconfig(file == null ? usualFiles(environment) : List.of(file), context);
     }

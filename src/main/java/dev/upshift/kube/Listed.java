@@ -11,9 +11,10 @@ import java.util.List;
  * @param query narrows the list, and sets the size of its pages
  */
 record Listed(String group, String plural, String kind, boolean whole, String query) {
-    static final Listed CRDS = new Listed("apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", true, "limit=50");
+    static final Listed CRDS = new Listed(
+            "apiextensions.k8s.io", "customresourcedefinitions", "CustomResourceDefinition", true, "limit=50");
 
-private static final String ALL = "limit=" + Request.PAGE_SIZE;
+    private static final String ALL = "limit=" + Request.PAGE_SIZE;
     private static final String ADMISSION = "admissionregistration.k8s.io";
     private static final String FLOW_CONTROL = "flowcontrol.apiserver.k8s.io";
     private static final String NETWORKING = "networking.k8s.io";

@@ -30,12 +30,12 @@ final class Owners {
     private static boolean isTrackedByArgoCd(JsonNode object) {
         return Fields.text(object.path("metadata").path("annotations"), "argocd.argoproj.io/tracking-id")
                 .matches(".*:" + whereOf(object) + "/" + Pattern.quote(Fields.name(object)));
-}
+    }
 
-/** The id of an object outside any namespace has that of its application, or none. */
-private static String whereOf(JsonNode object) {
-String namespace = Fields.namespace(object);
-return namespace.isEmpty() ? "[\\w.]+/\\w+:[\\w-]*" : "(apps|batch)/\\w+:" + Pattern.quote(namespace);
+    /** The id of an object outside any namespace has that of its application, or none. */
+    private static String whereOf(JsonNode object) {
+        String namespace = Fields.namespace(object);
+        return namespace.isEmpty() ? "[\\w.]+/\\w+:[\\w-]*" : "(apps|batch)/\\w+:" + Pattern.quote(namespace);
     }
 
     private static boolean isWrittenByArgoCd(JsonNode metadata) {

@@ -23,8 +23,9 @@ record Request(
         LIST,
         CREATE,
         PATCH,
-/** A patch, to RBAC. */
-APPLY, DELETE;
+        /** A patch, to RBAC. */
+        APPLY,
+        DELETE;
 
         String method() {
             return switch (this) {
@@ -37,10 +38,10 @@ APPLY, DELETE;
 
         String contentType() {
             return switch (this) {
-case PATCH -> "application/merge-patch+json";
-case APPLY -> "application/apply-patch+yaml";
-default -> JSON;
-};
+                case PATCH -> "application/merge-patch+json";
+                case APPLY -> "application/apply-patch+yaml";
+                default -> JSON;
+            };
         }
     }
 
@@ -70,11 +71,12 @@ default -> JSON;
     }
 
     /** Takes over the fields that others have set. */
-static Request apply(ApiResource resource, String name, JsonNode object) {
-return new Request(Verb.APPLY, resource.plural(), resource.path(null, name) + FIELD_MANAGER + "&force=true", object);
-}
+    static Request apply(ApiResource resource, String name, JsonNode object) {
+        return new Request(
+                Verb.APPLY, resource.plural(), resource.path(null, name) + FIELD_MANAGER + "&force=true", object);
+    }
 
-static Request create(ApiResource resource, @Nullable String namespace, JsonNode object) {
+    static Request create(ApiResource resource, @Nullable String namespace, JsonNode object) {
         return new Request(Verb.CREATE, resource.plural(), resource.path(namespace) + FIELD_MANAGER, object);
     }
 

@@ -1,8 +1,5 @@
 package dev.upshift.manifest;
 
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
@@ -27,7 +24,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Helm's Secrets and ConfigMaps, one for each revision of a release.  */
 public final class HelmStorage {
@@ -145,30 +144,36 @@ public final class HelmStorage {
     }
 
     /** The record as Helm wrote it, values and all. Empty if it is damaged. */
-public static Optional<JsonNode> whole(Revision revision) {
-    try {
-        return Optional.of(JsonMapper.shared().readTree(unpack(revision)));
-    } catch (Unreadable | JacksonException e) {
-        return Optional.empty();
-    }
-}
-
-private static JsonNode decode(Revision revision) {
-    return Trees.parse(new String(unpack(revision), UTF_8), 1).stream().filter(release -> release.has("manifest") || release.has("chart")).findFirst().orElseThrow(() -> new Unreadable("Its payload is not a release of Helm 3 or 4.", null));
-}
-
-private static byte[] unpack(Revision revision) {
-    if (revision.payload().isBlank()) {
-        throw new Unreadable("Its payload is empty.", null);
-    }
-    try {
-        byte[] bytes = revision.payload().getBytes(UTF_8);
-        for (int times = 0; times < revision.encodings(); times++) {
-            bytes = Base64.getDecoder().decode(new String(bytes, UTF_8).replaceAll("\\s", ""));
+    public static Optional<JsonNode> whole(Revision revision) {
+        try {
+            return Optional.of(JsonMapper.shared().readTree(unpack(revision)));
+        } catch (Unreadable | JacksonException e) {
+            return Optional.empty();
         }
-        return Archive.isGzip(bytes) ? Limits.readAtMost(new GZIPInputStream(new ByteArrayInputStream(bytes)), Limits.UNPACKED_BYTES, "Unpacked, it") : bytes;
-    } catch (IllegalArgumentException | IOException e) {
-        throw new Unreadable("Its payload is damaged.", null);
     }
-}
+
+    private static JsonNode decode(Revision revision) {
+        return Trees.parse(new String(unpack(revision), UTF_8), 1).stream()
+                .filter(release -> release.has("manifest") || release.has("chart"))
+                .findFirst()
+                .orElseThrow(() -> new Unreadable("Its payload is not a release of Helm 3 or 4.", null));
+    }
+
+    private static byte[] unpack(Revision revision) {
+        if (revision.payload().isBlank()) {
+            throw new Unreadable("Its payload is empty.", null);
+        }
+        try {
+            byte[] bytes = revision.payload().getBytes(UTF_8);
+            for (int times = 0; times < revision.encodings(); times++) {
+                bytes = Base64.getDecoder().decode(new String(bytes, UTF_8).replaceAll("\\s", ""));
+            }
+            return Archive.isGzip(bytes)
+                    ? Limits.readAtMost(
+                            new GZIPInputStream(new ByteArrayInputStream(bytes)), Limits.UNPACKED_BYTES, "Unpacked, it")
+                    : bytes;
+        } catch (IllegalArgumentException | IOException e) {
+            throw new Unreadable("Its payload is damaged.", null);
+        }
+    }
 }

@@ -17,7 +17,7 @@ public enum Reason {
 
     NO_PROGRAM(ExitCode.BAD_INPUT),
     BAD_CHART(ExitCode.BAD_INPUT),
-WRONG_CLUSTER(ExitCode.BLOCKED),
+    WRONG_CLUSTER(ExitCode.BLOCKED),
     UNEXPECTED_DIGEST(ExitCode.BLOCKED),
     UNSAFE_PLAN(ExitCode.BLOCKED),
     STALE_PLAN(ExitCode.BLOCKED),

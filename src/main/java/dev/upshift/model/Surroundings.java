@@ -1,18 +1,17 @@
 package dev.upshift.model;
 
-import dev.upshift.model.controller.ControllerState;
-import org.jspecify.annotations.Nullable;
-
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Service;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What only moving workloads and upgrading controllers need. It has its own list of what could not be read, so that a missing right troubles no
@@ -32,7 +31,8 @@ public record Surroundings(
         List<Machine> machines,
         List<SelfManagedGroup> scalingGroups,
         List<AddonSchema> addonSchemas,
-        List<Unread> unread, @Nullable ControllerState controllers) {
+        List<Unread> unread,
+        @Nullable ControllerState controllers) {
     /** Of a snapshot that was taken without them. */
     public static final Surroundings UNKNOWN = new Surroundings(
             List.of(),
@@ -51,7 +51,8 @@ public record Surroundings(
                             Source.Type.AWS_AUTH,
                             Source.Type.GROUP_DETAILS,
                             Source.Type.TEMPLATE_DETAILS,
-                            Source.Type.MACHINES, Source.Type.INSTALLATIONS)
+                            Source.Type.MACHINES,
+                            Source.Type.INSTALLATIONS)
                     .map(type -> new Unread(Source.of(type), "The snapshot does not hold it: take a new one.", null))
                     .toList(),
             null);

@@ -17,8 +17,9 @@ public final class Version implements Comparable<Version> {
     private static final Pattern FORM =
             Pattern.compile("[vV]?(\\d{1,9})\\.(\\d{1,9})(?:\\.(\\d{1,9}))?([-+._][0-9A-Za-z._+-]*)?");
     private static final Pattern BUILD = Pattern.compile("eksbuild\\.(\\d{1,9})");
-    private static final Pattern PRERELEASE = Pattern.compile("(?i)[-._](rc|alpha|beta|pre|dev|snapshot|[0-9a-f]{7,40}$)");
-private static final Comparator<Version> RELEASE_ORDER = Comparator.comparingInt(Version::major)
+    private static final Pattern PRERELEASE =
+            Pattern.compile("(?i)[-._](rc|alpha|beta|pre|dev|snapshot|[0-9a-f]{7,40}$)");
+    private static final Comparator<Version> RELEASE_ORDER = Comparator.comparingInt(Version::major)
             .thenComparingInt(Version::minor)
             .thenComparingInt(Version::patch);
     private static final Comparator<Version> ORDER = RELEASE_ORDER.thenComparingInt(Version::build);
@@ -78,7 +79,11 @@ private static final Comparator<Version> RELEASE_ORDER = Comparator.comparingInt
         if (order != 0 || !isPrerelease()) {
             return order < 0;
         }
-        return !other.isPrerelease() || Comparator.comparingInt(String::length).thenComparing(String::compareTo).compare(bare(), other.bare()) < 0;
+        return !other.isPrerelease()
+                || Comparator.comparingInt(String::length)
+                                .thenComparing(String::compareTo)
+                                .compare(bare(), other.bare())
+                        < 0;
     }
 
     /** Without a leading {@code v}. */

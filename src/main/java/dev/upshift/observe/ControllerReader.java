@@ -1,33 +1,34 @@
 package dev.upshift.observe;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.catalog.Catalog;
-import java.util.Collection;
-import java.util.Collections;
 import dev.upshift.catalog.Components;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.catalog.ControllerReleases;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Version;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.Crd;
-import java.util.function.Function;
-import java.util.HashSet;
 import dev.upshift.model.controller.Installation;
-import dev.upshift.policy.Installed;
-import java.util.List;
 import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.controller.RoleRights;
+import dev.upshift.policy.Installed;
+import dev.upshift.port.ControllerPort;
+import dev.upshift.port.Ports;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import dev.upshift.port.Ports;
-import dev.upshift.model.controller.RoleRights;
 import java.util.Set;
-import dev.upshift.model.Snapshot;
-import dev.upshift.model.Source;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.upshift.model.Version;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
 
 /** Reads how the known components are installed, and for the controllers among them what an upgrade would meet. */
 record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
@@ -35,46 +36,83 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
 
     ControllerState read(Snapshot snapshot) {
         ControllerPort port = ports.controllers();
-        Collection<Installed> running = Installed.oldestIn(snapshot, catalog).values().stream().filter(Installed::isWorkload).toList();
-        List<Installed> controllers = running.stream().filter(found -> catalog.controllers().named(found.id()).isPresent()).toList();
+        Collection<Installed> running = Installed.oldestIn(snapshot, catalog).values().stream()
+                .filter(Installed::isWorkload)
+                .toList();
+        List<Installed> controllers = running.stream()
+                .filter(found -> catalog.controllers().named(found.id()).isPresent())
+                .toList();
         boolean karpenter = controllers.stream().anyMatch(found -> found.id().equals(Components.KARPENTER));
         Set<String> groups = new HashSet<>(Set.of(GATEWAY_API));
         catalog.controllers().controllers().values().forEach(controller -> groups.addAll(controller.crdGroups()));
 
-        Supplier<List<Crd>> crds = reads.start(Source.Type.CRDS, () -> controllers.isEmpty()
-                ? List.of()
-                : port.crds().stream().filter(crd -> groups.contains(crd.group())).toList());
+        Supplier<List<Crd>> crds = reads.start(
+                Source.Type.CRDS,
+                () -> controllers.isEmpty()
+                        ? List.of()
+                        : port.crds().stream()
+                                .filter(crd -> groups.contains(crd.group()))
+                                .toList());
         Supplier<List<NodePool>> pools = reads.start(Source.Type.NODE_POOLS, karpenter ? port::nodePools : List::of);
-        Supplier<List<NodeClass>> classes = reads.start(Source.Type.NODE_POOLS, karpenter ? port::nodeClasses : List::of);
-        Supplier<List<MetricUse>> metrics = reads.start(Source.Type.METRIC_USES, karpenter ? port::metricUses : List::of);
-        Supplier<List<String>> reservations = reads.start(Source.Type.OPEN_RESERVATIONS, karpenter ? ports.roles()::openReservations : List::of);
-        List<Installation> installations = reads.each(running, found -> reads.attempt(Source.of(Source.Type.INSTALLATIONS, found.id()), () -> port.installation(found.object()))
-                .flatMap(Function.identity())
-                .stream());
-        List<ObjectRef> releases = Stream.concat(installations.stream().map(Installation::release), crds.get().stream().map(Crd::release))
+        Supplier<List<NodeClass>> classes =
+                reads.start(Source.Type.NODE_POOLS, karpenter ? port::nodeClasses : List::of);
+        Supplier<List<MetricUse>> metrics =
+                reads.start(Source.Type.METRIC_USES, karpenter ? port::metricUses : List::of);
+        Supplier<List<String>> reservations =
+                reads.start(Source.Type.OPEN_RESERVATIONS, karpenter ? ports.roles()::openReservations : List::of);
+        List<Installation> installations = reads.each(
+                running,
+                found -> reads
+                        .attempt(
+                                Source.of(Source.Type.INSTALLATIONS, found.id()),
+                                () -> port.installation(found.object()))
+                        .flatMap(Function.identity())
+                        .stream());
+        List<ObjectRef> releases = Stream.concat(
+                        installations.stream().map(Installation::release),
+                        crds.get().stream().map(Crd::release))
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();
-        List<RoleRights> roles = reads.each(controllers, found -> installations.stream()
-                .filter(installation -> installation.workload().equals(found.object()))
-                .flatMap(installation -> reads.attempt(Source.of(Source.Type.CONTROLLER_ROLE, found.id()), () -> rightsOf(found, installation)).stream())
-                .flatMap(Optional::stream)
-                .toList()
-                .stream());
-        return new ControllerState(installations, reads.eachSource(Source.Type.RELEASE_HISTORY, releases, release -> Stream.of(port.history(release))),
-                crds.get(), pools.get(), classes.get(), metrics.get(), roles, reservations.get());
+        List<RoleRights> roles = reads.each(
+                controllers,
+                found -> installations.stream()
+                        .filter(installation -> installation.workload().equals(found.object()))
+                        .flatMap(installation -> reads
+                                .attempt(
+                                        Source.of(Source.Type.CONTROLLER_ROLE, found.id()),
+                                        () -> rightsOf(found, installation))
+                                .stream())
+                        .flatMap(Optional::stream)
+                        .toList()
+                        .stream());
+        return new ControllerState(
+                installations,
+                reads.eachSource(Source.Type.RELEASE_HISTORY, releases, release -> Stream.of(port.history(release))),
+                crds.get(),
+                pools.get(),
+                classes.get(),
+                metrics.get(),
+                roles,
+                reservations.get());
     }
 
     /** Where a pod has both, the SDKs take the service account's role. */
     private Optional<RoleRights> rightsOf(Installed found, Installation installation) {
-        ControllerReleases.Controller controller = catalog.controllers().named(found.id()).orElseThrow();
+        ControllerReleases.Controller controller =
+                catalog.controllers().named(found.id()).orElseThrow();
         Version version = found.version();
-        List<String> actions = version == null ? List.of() : controller.actionsNeeded(version, Collections.max(controller.minors().keySet()));
+        List<String> actions = version == null
+                ? List.of()
+                : controller.actionsNeeded(
+                        version, Collections.max(controller.minors().keySet()));
         if (actions.isEmpty()) {
             return Optional.empty();
         }
         return Optional.ofNullable(installation.roleArn())
-                .or(() -> ports.roles().podIdentityRole(requireNonNull(installation.workload().namespace()), installation.serviceAccount()))
+                .or(() -> ports.roles()
+                        .podIdentityRole(
+                                requireNonNull(installation.workload().namespace()), installation.serviceAccount()))
                 .map(role -> ports.roles().simulate(installation.workload(), role, actions));
     }
 }

@@ -1,7 +1,6 @@
 package dev.upshift.observe;
 
 import dev.upshift.catalog.Catalog;
-
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;

@@ -1,8 +1,6 @@
 package dev.upshift.observe;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.controller.ControllerState;
-
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;
@@ -12,6 +10,7 @@ import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Service;
@@ -32,8 +31,9 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
         boolean hasUnmanaged = snapshot.kubernetes().nodes().stream()
                 .anyMatch(node -> node.compute() == Compute.SELF_MANAGED || node.compute() == Compute.KARPENTER);
 
-        Supplier<ControllerState> controllers = reads.later(() -> new ControllerReader(ports, reads, catalog).read(snapshot));
-Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
+        Supplier<ControllerState> controllers =
+                reads.later(() -> new ControllerReader(ports, reads, catalog).read(snapshot));
+        Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
         Supplier<List<Service>> services = reads.start(Source.Type.SERVICES, workloads::services);
         Supplier<List<String>> roles =
                 reads.start(Source.Type.AWS_AUTH, hasUnmanaged ? workloads::mappedRoles : List::of);
@@ -73,6 +73,17 @@ Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads:
         List<GroupDetail> details = groups.get();
         ControllerState state = controllers.get();
         // Only now is the list of what could not be read whole.
-        return new Surroundings(jobs, fronts, logging, mapped, details, templates, machines.get(), scalingGroups, schemas, reads.unread(), state);
+        return new Surroundings(
+                jobs,
+                fronts,
+                logging,
+                mapped,
+                details,
+                templates,
+                machines.get(),
+                scalingGroups,
+                schemas,
+                reads.unread(),
+                state);
     }
 }

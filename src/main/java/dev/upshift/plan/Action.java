@@ -57,7 +57,9 @@ public sealed interface Action
                 Action.RunHook,
                 Action.Verify,
                 Action.RollBackControlPlane,
-                Action.EnableExtendedSupport, Move, ControllerChange {
+                Action.EnableExtendedSupport,
+                Move,
+                ControllerChange {
     <R> R accept(Visitor<R> visitor);
 
     /** The version that the action brings something to, if it moves one. */
@@ -106,8 +108,6 @@ public sealed interface Action
 
         R controllerChange(ControllerChange action);
     }
-
-    
 
     /** One hop. {@code force} passes over EKS's readiness insights. */
     record UpgradeControlPlane(

@@ -1,18 +1,18 @@
 package dev.upshift.plan;
 
-import dev.upshift.model.controller.AmiChoice;
-import dev.upshift.model.controller.Chart;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import tools.jackson.databind.JsonNode;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import dev.upshift.model.KubeVersion;
-import java.util.List;
-import dev.upshift.model.controller.NodePool;
-import org.jspecify.annotations.Nullable;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.Chart;
+import dev.upshift.model.controller.NodePool;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.upshift.model.Version;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The actions that upgrade controllers, and that steer Karpenter's nodes. */
 @JsonSubTypes({
@@ -56,7 +56,8 @@ public sealed interface ControllerChange extends Action {
      * @param release of the CRDs' own chart; without one, the files in the chart's {@code crds/} are applied
      * @param groups the API groups to back up, besides those of the chart's files
      */
-    record UpgradeCrds(String name, Chart chart, @Nullable ObjectRef release, List<String> groups) implements ControllerChange {
+    record UpgradeCrds(String name, Chart chart, @Nullable ObjectRef release, List<String> groups)
+            implements ControllerChange {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.upgradeCrds(this);
@@ -98,7 +99,8 @@ public sealed interface ControllerChange extends Action {
     }
 
     /** Adds a budget that stops drift, or takes that one away again. {@code budgets} are the pool's own. */
-    record SetDriftHold(String nodePool, boolean held, List<NodePool.Budget> budgets) implements ControllerChange, Temporary {
+    record SetDriftHold(String nodePool, boolean held, List<NodePool.Budget> budgets)
+            implements ControllerChange, Temporary {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.setDriftHold(this);
@@ -111,17 +113,21 @@ public sealed interface ControllerChange extends Action {
 
         /** The budgets to write. Whatever else has been edited meanwhile stays. */
         public List<NodePool.Budget> applyTo(List<NodePool.Budget> present) {
-            List<NodePool.Budget> others = present.stream().filter(budget -> !budget.equals(NodePool.Budget.HOLD)).toList();
+            List<NodePool.Budget> others = present.stream()
+                    .filter(budget -> !budget.equals(NodePool.Budget.HOLD))
+                    .toList();
             List<NodePool.Budget> implied = List.of(NodePool.Budget.DEFAULT);
             if (held) {
-                return Stream.concat((others.isEmpty() ? implied : others).stream(), Stream.of(NodePool.Budget.HOLD)).toList();
+                return Stream.concat((others.isEmpty() ? implied : others).stream(), Stream.of(NodePool.Budget.HOLD))
+                        .toList();
             }
             return budgets.isEmpty() && others.equals(implied) ? budgets : others;
         }
     }
 
     /** Lets a pool launch nothing and ends its nodes, whatever the budgets say; or gives it {@code cpuLimit} back. */
-    record SetPoolEmpty(String nodePool, boolean empty, @Nullable JsonNode cpuLimit) implements ControllerChange, Temporary {
+    record SetPoolEmpty(
+            String nodePool, boolean empty, @Nullable JsonNode cpuLimit) implements ControllerChange, Temporary {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.setPoolEmpty(this);

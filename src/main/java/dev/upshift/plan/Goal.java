@@ -1,7 +1,5 @@
 package dev.upshift.plan;
 
-import java.util.List;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.upshift.model.KubeVersion;
@@ -9,6 +7,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Siting;
+import java.util.List;
 
 /** A state that the world can show. It is met at or beyond its version, and by a node set that has no nodes. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")

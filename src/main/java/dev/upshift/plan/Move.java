@@ -187,8 +187,7 @@ public sealed interface Move extends Action {
     }
 
     /** Sets a self-managed group's launch template version and maximum size. {@code grows} adds an instance too. */
-    record SetScalingGroup(String name, long templateVersion, int maxSize, boolean grows)
-            implements Move, Temporary {
+    record SetScalingGroup(String name, long templateVersion, int maxSize, boolean grows) implements Move, Temporary {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
             return visitor.setScalingGroup(this);

@@ -43,7 +43,9 @@ public record Plan(
         LEAVE_FARGATE,
         RETURN_TO_FARGATE,
         RETIRE_NODEGROUP,
-        REPLACE_NODEGROUP, CONTROLLER }
+        REPLACE_NODEGROUP,
+        CONTROLLER
+    }
 
     public Direction direction() {
         return operation == Operation.ROLLBACK ? Direction.DOWN : Direction.UP;
@@ -85,12 +87,13 @@ public record Plan(
             case UPGRADE -> "upgrade " + origin.clusterName() + " from " + origin.version() + " to " + to;
             case ROLLBACK -> "roll " + origin.clusterName() + " back from " + origin.version() + " to " + to;
             case ADDONS -> "update the add-ons of " + origin.clusterName() + " at " + to;
-            case CONTROLLER -> steps.stream()
-                    .flatMap(step -> step.upgrades().stream())
-                    .reduce((earlier, later) -> later)
-                    .map(goal -> "upgrade " + goal.name() + " on " + origin.clusterName() + " to " + goal.version())
-                    .orElse("upgrade a controller on " + origin.clusterName());
-case LEAVE_FARGATE -> "move pods of " + origin.clusterName() + " off Fargate";
+            case CONTROLLER ->
+                steps.stream()
+                        .flatMap(step -> step.upgrades().stream())
+                        .reduce((earlier, later) -> later)
+                        .map(goal -> "upgrade " + goal.name() + " on " + origin.clusterName() + " to " + goal.version())
+                        .orElse("upgrade a controller on " + origin.clusterName());
+            case LEAVE_FARGATE -> "move pods of " + origin.clusterName() + " off Fargate";
             case RETURN_TO_FARGATE -> "move pods of " + origin.clusterName() + " back to Fargate";
             case RETIRE_NODEGROUP -> "retire " + drained() + " of " + origin.clusterName();
             case REPLACE_NODEGROUP -> "replace " + drained() + " of " + origin.clusterName();

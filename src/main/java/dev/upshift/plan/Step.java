@@ -43,6 +43,8 @@ public record Step(
         if (action instanceof ControllerChange.UpgradeController upgrade) {
             return Optional.of(new Goal.ComponentAt(upgrade.name(), upgrade.to()));
         }
-        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.ComponentAt goal ? Optional.of(goal) : Optional.empty();
+        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.ComponentAt goal
+                ? Optional.of(goal)
+                : Optional.empty();
     }
 }

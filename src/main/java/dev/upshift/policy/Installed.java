@@ -1,20 +1,20 @@
 package dev.upshift.policy;
 
-import java.util.ArrayList;
 import dev.upshift.catalog.Catalog;
-import java.util.Comparator;
 import dev.upshift.catalog.Components;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Version;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.upshift.model.ObjectRef;
 import java.util.Optional;
 import java.util.Set;
-import dev.upshift.model.Snapshot;
 import java.util.SortedMap;
-import dev.upshift.model.Source;
 import java.util.TreeMap;
-import dev.upshift.model.Version;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A component that the cluster runs.
@@ -22,7 +22,12 @@ import dev.upshift.model.Version;
  * @param id its name in the catalog
  * @param version missing where neither an image's tag nor a chart gives one
  */
-public record Installed(String id, Components.Component component, ObjectRef object, @Nullable Version version, Source source) {
+public record Installed(
+        String id,
+        Components.Component component,
+        ObjectRef object,
+        @Nullable Version version,
+        Source source) {
     /** What runs is surer than what a chart says, so a Helm release counts only where no image tells the version. */
     public static List<Installed> allIn(Snapshot snapshot, Catalog catalog) {
         List<Installed> all = new ArrayList<>();
@@ -33,7 +38,9 @@ public record Installed(String id, Components.Component component, ObjectRef obj
                 boolean tagsTell = running.stream().anyMatch(found -> found.version() != null);
                 Set<Optional<Version>> seen = new HashSet<>();
                 (tagsTell || released.isEmpty() ? running : released)
-                        .stream().filter(found -> seen.add(Optional.ofNullable(found.version()))).forEach(all::add);
+                        .stream()
+                                .filter(found -> seen.add(Optional.ofNullable(found.version())))
+                                .forEach(all::add);
             }
         });
         return all;
@@ -56,14 +63,24 @@ public record Installed(String id, Components.Component component, ObjectRef obj
         return snapshot.kubernetes().workloads().stream()
                 .flatMap(workload -> workload.template().images().stream()
                         .filter(component::runsAs)
-                        .map(image -> new Installed(id, component, workload.ref(), image.version().orElse(null), Source.of(Source.Type.WORKLOADS))))
+                        .map(image -> new Installed(
+                                id,
+                                component,
+                                workload.ref(),
+                                image.version().orElse(null),
+                                Source.of(Source.Type.WORKLOADS))))
                 .toList();
     }
 
     private static List<Installed> byRelease(String id, Components.Component component, Snapshot snapshot) {
         return snapshot.inventory().releases().stream()
                 .filter(release -> component.charts().contains(release.chart()))
-                .map(release -> new Installed(id, component, release.ref(), Version.tryParse(release.appVersion()).orElse(null), Source.of(Source.Type.HELM)))
+                .map(release -> new Installed(
+                        id,
+                        component,
+                        release.ref(),
+                        Version.tryParse(release.appVersion()).orElse(null),
+                        Source.of(Source.Type.HELM)))
                 .toList();
     }
 }

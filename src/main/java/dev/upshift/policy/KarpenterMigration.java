@@ -1,10 +1,10 @@
 package dev.upshift.policy;
 
-import java.util.ArrayList;
-import dev.upshift.model.controller.Crd;
-import java.util.List;
-import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.Version;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.NodePool;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What must be so before Karpenter 1.1, which reads only the v1 APIs. */
 public final class KarpenterMigration {
@@ -16,7 +16,9 @@ public final class KarpenterMigration {
     /** A sentence for each thing that is left to do. */
     public static List<String> unfinished(List<Crd> crds, List<NodePool> pools) {
         List<String> left = new ArrayList<>();
-        for (Crd crd : crds.stream().filter(one -> one.group().startsWith("karpenter.")).toList()) {
+        for (Crd crd : crds.stream()
+                .filter(one -> one.group().startsWith("karpenter."))
+                .toList()) {
             if (crd.storedVersions().contains("v1beta1")) {
                 left.add(crd.name() + " may still have objects stored as v1beta1.");
             }
@@ -24,7 +26,9 @@ public final class KarpenterMigration {
                 left.add(crd.name() + " still has a conversion webhook.");
             }
         }
-        pools.stream().filter(pool -> !pool.namesClassFully()).forEach(pool -> left.add("The nodeClassRef of " + pool.ref() + " lacks its group or kind."));
+        pools.stream()
+                .filter(pool -> !pool.namesClassFully())
+                .forEach(pool -> left.add("The nodeClassRef of " + pool.ref() + " lacks its group or kind."));
         return left;
     }
 }

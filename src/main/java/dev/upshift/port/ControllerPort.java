@@ -1,19 +1,19 @@
 package dev.upshift.port;
 
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.upshift.model.ObjectRef;
-import java.util.Optional;
 import dev.upshift.model.controller.ReleaseHistory;
-import dev.upshift.model.Version;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What Kubernetes is asked about controllers: their Helm releases, their CRDs, and Karpenter's objects. */
 public interface ControllerPort {

@@ -1,12 +1,12 @@
 package dev.upshift.port;
 
 import dev.upshift.model.controller.Chart;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
+import java.util.List;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The user's own helm. It has no way to uninstall, and nothing that it does rolls back by itself. */
 public interface HelmPort {

@@ -9,7 +9,10 @@ public record Ports(
         BackupPort backups,
         Clock clock,
         ComputePort compute,
-        WorkloadPort workloads, ControllerPort controllers, RolePort roles, HelmPort helm) {
+        WorkloadPort workloads,
+        ControllerPort controllers,
+        RolePort roles,
+        HelmPort helm) {
     public Ports with(Clock other) {
         return new Ports(eks, ec2, kube, lease, backups, other, compute, workloads, controllers, roles, helm);
     }

@@ -1,9 +1,9 @@
 package dev.upshift.port;
 
-import java.util.List;
 import dev.upshift.model.ObjectRef;
-import java.util.Optional;
 import dev.upshift.model.controller.RoleRights;
+import java.util.List;
+import java.util.Optional;
 
 /** What AWS is asked about a controller: who it is, what it may do, and what it would meet. */
 public interface RolePort {

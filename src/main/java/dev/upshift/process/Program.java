@@ -1,22 +1,23 @@
 package dev.upshift.process;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.upshift.model.Durations;
-import java.util.concurrent.ExecutionException;
-import java.nio.file.Files;
+import dev.upshift.store.IoFailures;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.upshift.store.IoFailures;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of the user's own programs, with its arguments. It is started without a shell.
@@ -51,8 +52,13 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
         /** From its first line that says "error" on, without the warnings before that. */
         public String complaint() {
-            List<String> lines = errors.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
-            List<String> fromError = lines.stream().dropWhile(line -> !line.toLowerCase(Locale.ROOT).startsWith("error")).toList();
+            List<String> lines = errors.lines()
+                    .map(String::strip)
+                    .filter(line -> !line.isEmpty())
+                    .toList();
+            List<String> fromError = lines.stream()
+                    .dropWhile(line -> !line.toLowerCase(Locale.ROOT).startsWith("error"))
+                    .toList();
             return String.join(" ", fromError.isEmpty() ? lines : fromError);
         }
     }
@@ -70,7 +76,12 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
         CompletableFuture<byte[]> out = drain(process.getInputStream());
         CompletableFuture<byte[]> err = drain(process.getErrorStream());
         try {
-            return new Ended(process.onExit().get(timeout.toMillis(), TimeUnit.MILLISECONDS).exitValue(), out.join(), new String(err.join(), UTF_8));
+            return new Ended(
+                    process.onExit()
+                            .get(timeout.toMillis(), TimeUnit.MILLISECONDS)
+                            .exitValue(),
+                    out.join(),
+                    new String(err.join(), UTF_8));
         } catch (TimeoutException | ExecutionException | InterruptedException e) {
             process.destroyForcibly();
             throw new IOException(command.get(0) + " did not end within " + Durations.format(timeout), e);
@@ -81,7 +92,9 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
     public Started start() throws IOException {
         ScratchFolder folder = new ScratchFolder();
         try {
-            ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(folder.resolve("out").toFile()).redirectError(folder.resolve("err").toFile());
+            ProcessBuilder builder = new ProcessBuilder(command)
+                    .redirectOutput(folder.resolve("out").toFile())
+                    .redirectError(folder.resolve("err").toFile());
             return new Started(launch(builder), folder);
         } catch (IOException e) {
             folder.close();
@@ -103,9 +116,13 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
         public Optional<Ended> poll() {
             if (ended == null && !process.isAlive()) {
                 try (folder) {
-                    ended = new Ended(process.exitValue(), Files.readAllBytes(folder.resolve("out")), new String(Files.readAllBytes(folder.resolve("err")), UTF_8));
+                    ended = new Ended(
+                            process.exitValue(),
+                            Files.readAllBytes(folder.resolve("out")),
+                            new String(Files.readAllBytes(folder.resolve("err")), UTF_8));
                 } catch (IOException e) {
-                    ended = new Ended(process.exitValue(), new byte[0], "What it printed is lost: " + IoFailures.describe(e));
+                    ended = new Ended(
+                            process.exitValue(), new byte[0], "What it printed is lost: " + IoFailures.describe(e));
                 }
             }
             return Optional.ofNullable(ended);
@@ -113,7 +130,9 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
         /** Gives it time to end by itself. It is never killed: that could leave its work half done. */
         public boolean await(Duration limit) {
-            process.onExit().completeOnTimeout(process, limit.toMillis(), TimeUnit.MILLISECONDS).join();
+            process.onExit()
+                    .completeOnTimeout(process, limit.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
             return poll().isPresent();
         }
     }
@@ -133,12 +152,14 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
     /** On a thread of its own, so that neither pipe fills up while the other is read. */
     private static CompletableFuture<byte[]> drain(InputStream stream) {
-        return CompletableFuture.supplyAsync(() -> {
-            try (stream) {
-                return stream.readNBytes(MOST_OUTPUT);
-            } catch (IOException e) {
-                return new byte[0];
-            }
-        }, task -> new Thread(task, "upshift-pipe").start());
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try (stream) {
+                        return stream.readNBytes(MOST_OUTPUT);
+                    } catch (IOException e) {
+                        return new byte[0];
+                    }
+                },
+                task -> new Thread(task, "upshift-pipe").start());
     }
 }

@@ -1,9 +1,8 @@
 package dev.upshift.report;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
 import java.util.Objects;
@@ -128,8 +127,8 @@ public final class ActionTitles implements Action.Visitor<String> {
         return action.accept(new MoveTitles());
     }
 
-@Override
-public String controllerChange(ControllerChange action) {
-return action.accept(new ControllerTitles());
-}
+    @Override
+    public String controllerChange(ControllerChange action) {
+        return action.accept(new ControllerTitles());
+    }
 }

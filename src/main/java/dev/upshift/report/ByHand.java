@@ -1,18 +1,17 @@
 package dev.upshift.report;
 
-import dev.upshift.model.kube.Compute;
-import dev.upshift.plan.ControllerChange;
-import dev.upshift.model.kube.Node;
-
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
@@ -177,7 +176,13 @@ public final class ByHand implements Action.Visitor<List<String>> {
     @Override
     public List<String> awaitNodes(Action.AwaitNodes action) {
         return script.comment("Repeat until every node is Ready at " + action.to() + ":")
-                .run(script.kubectl("get", "nodes").option("--selector", action.nodes().compute() == Compute.KARPENTER ? Node.NODEPOOL_LABEL + "=" + action.nodes().name() : Node.COMPUTE_TYPE_LABEL + "=auto"))
+                .run(script.kubectl("get", "nodes")
+                        .option(
+                                "--selector",
+                                action.nodes().compute() == Compute.KARPENTER
+                                        ? Node.NODEPOOL_LABEL + "="
+                                                + action.nodes().name()
+                                        : Node.COMPUTE_TYPE_LABEL + "=auto"))
                 .lines();
     }
 
@@ -228,8 +233,8 @@ public final class ByHand implements Action.Visitor<List<String>> {
         return action.accept(new MovesByHand(script)).lines();
     }
 
-@Override
-public List<String> controllerChange(ControllerChange action) {
-return action.accept(new ControllersByHand(script)).lines();
-}
+    @Override
+    public List<String> controllerChange(ControllerChange action) {
+        return action.accept(new ControllersByHand(script)).lines();
+    }
 }

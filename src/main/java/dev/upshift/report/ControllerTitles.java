@@ -21,12 +21,15 @@ final class ControllerTitles implements ControllerChange.ChangeVisitor<String> {
 
     @Override
     public String setPoolEmpty(ControllerChange.SetPoolEmpty action) {
-        return action.empty() ? "End the nodes of NodePool " + action.nodePool() : "Let NodePool " + action.nodePool() + " launch nodes again";
+        return action.empty()
+                ? "End the nodes of NodePool " + action.nodePool()
+                : "Let NodePool " + action.nodePool() + " launch nodes again";
     }
 
     @Override
     public String setAmis(ControllerChange.SetAmis action) {
-        return "Set EC2NodeClass " + action.nodeClass() + " to " + action.to().alias().map(Object::toString).orElse("older AMIs");
+        return "Set EC2NodeClass " + action.nodeClass() + " to "
+                + action.to().alias().map(Object::toString).orElse("older AMIs");
     }
 
     @Override

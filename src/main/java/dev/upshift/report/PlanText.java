@@ -1,7 +1,5 @@
 package dev.upshift.report;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
@@ -10,6 +8,7 @@ import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Cost;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
@@ -145,7 +144,8 @@ public final class PlanText {
                                 "scaling",
                                 count(steps, Action.ScaleNodegroup.class) + count(steps, Action.ScaleWorkload.class)),
                         Map.entry("Fargate restart", count(steps, Action.RestartWorkload.class)),
-                        Map.entry("controller", count(steps, ControllerChange.UpgradeController.class)), Map.entry("node wait", count(steps, Action.AwaitNodes.class)),
+                        Map.entry("controller", count(steps, ControllerChange.UpgradeController.class)),
+                        Map.entry("node wait", count(steps, Action.AwaitNodes.class)),
                         Map.entry("workload move", count(steps, Move.MoveWorkload.class)),
                         Map.entry("new group", count(steps, Move.CreateNodegroup.class)),
                         Map.entry("drain", count(steps, Move.DrainNodes.class)),
@@ -230,8 +230,9 @@ public final class PlanText {
             case FORCE_INSIGHTS -> "This hop goes ahead even if EKS's readiness insights report errors.";
             case ACCEPT_LOSS -> "Adopting the add-on discards this setting. The backup keeps a copy.";
             case ALLOW_RESTART -> "The restart may delete emptyDir data or exceed a disruption budget.";
-            case UNPIN_IMAGE -> "The tag and digest in this component's Helm values are left out, so the chart's own image runs.";
-case ALLOW_EVICTION -> "The drain ends this bare pod for good, or deletes this workload's emptyDir data.";
+            case UNPIN_IMAGE ->
+                "The tag and digest in this component's Helm values are left out, so the chart's own image runs.";
+            case ALLOW_EVICTION -> "The drain ends this bare pod for good, or deletes this workload's emptyDir data.";
         };
     }
 }

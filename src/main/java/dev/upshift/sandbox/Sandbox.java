@@ -92,7 +92,10 @@ public final class Sandbox implements Clock {
                 fleet.backups(),
                 this,
                 model.compute(),
-                fleet.workloads(), fleet.controllers(), fleet.roles(), fleet.helm());
+                fleet.workloads(),
+                fleet.controllers(),
+                fleet.roles(),
+                fleet.helm());
     }
 
     public State save() {

@@ -1,14 +1,13 @@
 package dev.upshift.sandbox;
 
-import dev.upshift.sandbox.spec.ControllerSpec;
-import dev.upshift.model.kube.Node;
-import dev.upshift.model.controller.NodePool;
-
 import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Node;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.ControllerSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 
@@ -18,10 +17,10 @@ public enum Scenario {
     BASIC,
     /** A shop at 1.32 with a bit of everything. */
     DEMO,
-/** At 1.32, with Karpenter 1.2 and its nodes, and the load balancer controller 2.8. */
-CONTROLLERS;
+    /** At 1.32, with Karpenter 1.2 and its nodes, and the load balancer controller 2.8. */
+    CONTROLLERS;
 
-private static final String COREFILE = """
+    private static final String COREFILE = """
             .:53 {
                 errors
                 health
@@ -38,7 +37,7 @@ private static final String COREFILE = """
         return switch (this) {
             case BASIC -> basic();
             case DEMO -> shop();
-case CONTROLLERS -> controllers();
+            case CONTROLLERS -> controllers();
         };
     }
 
@@ -51,15 +50,17 @@ case CONTROLLERS -> controllers();
     }
 
     private static ClusterSpec controllers() {
-return ClusterSpec.cluster("controllers", "1.32").with(GroupSpec.named("system").nodes(2))
-.with(ControllerSpec.karpenter("1.2.1", "system").nodePool("default", NodePool.Budget.DEFAULT))
-.with(ControllerSpec.loadBalancerController("2.8.3", "1.8.4"))
-.karpenterNodes("default", 3, "1.32")
-.with(WorkloadSpec.deployment("apps", "web").replicas(3).nodeSelector(Node.NODEPOOL_LABEL, "default"))
-.with(BudgetSpec.named("apps", "web")).loadBalancer("apps", "web", "web.elb.example.com");
-}
+        return ClusterSpec.cluster("controllers", "1.32")
+                .with(GroupSpec.named("system").nodes(2))
+                .with(ControllerSpec.karpenter("1.2.1", "system").nodePool("default", NodePool.Budget.DEFAULT))
+                .with(ControllerSpec.loadBalancerController("2.8.3", "1.8.4"))
+                .karpenterNodes("default", 3, "1.32")
+                .with(WorkloadSpec.deployment("apps", "web").replicas(3).nodeSelector(Node.NODEPOOL_LABEL, "default"))
+                .with(BudgetSpec.named("apps", "web"))
+                .loadBalancer("apps", "web", "web.elb.example.com");
+    }
 
-private static ClusterSpec shop() {
+    private static ClusterSpec shop() {
         return ClusterSpec.cluster("shop", "1.32")
                 .with(GroupSpec.named("system").nodes(3).instanceType("m6i.large"))
                 .with(GroupSpec.named("apps").nodes(6).launchTemplate().maxUnavailable(2))

@@ -54,7 +54,11 @@ public final class SettingsFile {
     public static Settings load(@Nullable Path explicit, Path workingDirectory) {
         Path file = workingDirectory.resolve(explicit == null ? Path.of(NAME) : explicit);
         if (explicit != null || Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            return settings(YamlFile.read(file, Reason.BAD_SETTINGS), file.toAbsolutePath().resolveSibling("")); } Path misnamed = workingDirectory.resolve("upshift.yml");
+            return settings(
+                    YamlFile.read(file, Reason.BAD_SETTINGS),
+                    file.toAbsolutePath().resolveSibling(""));
+        }
+        Path misnamed = workingDirectory.resolve("upshift.yml");
         if (Files.exists(misnamed)) {
             throw new UpshiftException(
                     Reason.BAD_SETTINGS,
@@ -75,7 +79,9 @@ public final class SettingsFile {
                 "healthUrls",
                 "hooks",
                 "ignores",
-                "canary", "scalingGroups", "charts");
+                "canary",
+                "scalingGroups",
+                "charts");
         Set<String> hookNames = new HashSet<>();
         return new Settings(
                 fields.optional("addons").map(SettingsFile::addons).orElse(Settings.DEFAULTS.addons()),
@@ -87,7 +93,8 @@ public final class SettingsFile {
                         fields.list("healthUrls", SettingsFile::healthUrl),
                         fields.list("hooks", hook -> hook(hook, hookNames)),
                         fields.list("ignores", SettingsFile::ignore)),
-                moves(fields), fields.map("charts", YamlValue::text, new ChartSettings(folder)::source));
+                moves(fields),
+                fields.map("charts", YamlValue::text, new ChartSettings(folder)::source));
     }
 
     private static Settings.Moves moves(YamlFields root) {

@@ -1,10 +1,8 @@
 package dev.upshift.aws;
 
-import dev.upshift.model.ObjectRef;
-import dev.upshift.port.RolePort;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
@@ -15,6 +13,7 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.RolePort;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -38,7 +37,8 @@ class IamPolicyTest extends WithFront {
             new Reservation.Request("m5.large", "eu-west-1a", 1, Reservation.PROBE, CannedAws.NOON),
             new CannedAws().nodegroup("general").orElseThrow(),
             new CannedCompute().groupDetail("general").orElseThrow(),
-            UpdateSubject.CLUSTER, ObjectRef.of("Deployment", "kube-system", "karpenter"),
+            UpdateSubject.CLUSTER,
+            ObjectRef.of("Deployment", "kube-system", "karpenter"),
             UpdateConfig.EKS_DEFAULT,
             new AmiType("AL2023_x86_64_STANDARD"),
             new EksPort.NodegroupVersionRequest("general", CannedAws.V1_33, null, null, false),
@@ -67,7 +67,8 @@ class IamPolicyTest extends WithFront {
         return Stream.of(
                         PortCall.allOf(EksPort.class, eks),
                         PortCall.allOf(Ec2Port.class, ec2),
-                        PortCall.allOf(ComputePort.class, session.compute()), PortCall.allOf(RolePort.class, session.roles()))
+                        PortCall.allOf(ComputePort.class, session.compute()),
+                        PortCall.allOf(RolePort.class, session.roles()))
                 .flatMap(Function.identity());
     }
 

@@ -1,12 +1,12 @@
 package dev.upshift.aws;
 
-import dev.upshift.lab.aws.CannedRoles;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
+import dev.upshift.lab.aws.CannedRoles;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.RoleRights;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RoleCallsTest extends WithFront {
     @Test
@@ -19,7 +19,11 @@ class RoleCallsTest extends WithFront {
     void anActionUnderAConditionIsUndecidedAndNotDenied() {
         front.roles().denied().add("iam:ListInstanceProfiles");
 
-        RoleRights rights = session.roles().simulate(ObjectRef.of("Deployment", "a", "b"), CannedRoles.ROLE, List.of("ec2:DescribeInstanceStatus", "iam:ListInstanceProfiles", "tagged:Modify"));
+        RoleRights rights = session.roles()
+                .simulate(
+                        ObjectRef.of("Deployment", "a", "b"),
+                        CannedRoles.ROLE,
+                        List.of("ec2:DescribeInstanceStatus", "iam:ListInstanceProfiles", "tagged:Modify"));
 
         assertThat(rights.denied()).containsExactly("iam:ListInstanceProfiles");
         assertThat(rights.undecided()).containsExactly("tagged:Modify");

@@ -1,9 +1,8 @@
 package dev.upshift.kube;
 
-import dev.upshift.model.controller.ControllerState;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.sandbox.spec.Conditions;
@@ -21,8 +20,10 @@ class InMemoryTest extends KubeContract {
 
     @Override
     void connect(Path folder) {
-        MemoryFleet memory =
-                new MemoryFleet(FleetState.empty(VERSION, now, ControllerState.NONE), Conditions.of(Quirks.NONE, Timings.REALISTIC), now);
+        MemoryFleet memory = new MemoryFleet(
+                FleetState.empty(VERSION, now, ControllerState.NONE),
+                Conditions.of(Quirks.NONE, Timings.REALISTIC),
+                now);
         fleet = memory;
         kube = memory.kube();
         lease = memory.lease();

@@ -1,18 +1,11 @@
 package dev.upshift.kube;
 
-import dev.upshift.model.controller.AmiChoice;
-import dev.upshift.lab.cluster.Api;
-import dev.upshift.port.ControllerPort;
-import dev.upshift.model.controller.NodeClass;
-import dev.upshift.model.controller.NodePool;
-import dev.upshift.aws.PermissionsPage;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import static org.assertj.core.api.Assertions.tuple;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.upshift.aws.PermissionsPage;
+import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.KubeconfigFile;
@@ -21,9 +14,13 @@ import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.NodeClass;
+import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Node;
+import dev.upshift.port.ControllerPort;
 import dev.upshift.port.PortException;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import java.nio.file.Path;
@@ -32,7 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,55 +116,70 @@ class RealServerIT extends KubeContract {
     }
 
     @Test
-void steersKarpenterUnderTheManualsRolesAndPutsAllBackExactly(@TempDir Path folder) {
-Api api = controlPlane.api();
-api.define("karpenter.sh", "v1", "NodePool", false);
-api.define("karpenter.k8s.aws", "v1", "EC2NodeClass", false);
-api.create(Yaml.object("""
+    void steersKarpenterUnderTheManualsRolesAndPutsAllBackExactly(@TempDir Path folder) {
+        Api api = controlPlane.api();
+        api.define("karpenter.sh", "v1", "NodePool", false);
+        api.define("karpenter.k8s.aws", "v1", "EC2NodeClass", false);
+        api.create(Yaml.object("""
         {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: own},
          spec: {limits: {cpu: 100, memory: 1Ti}, template: {spec: {nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: own}}},
                 disruption: {consolidateAfter: 1m, budgets: [{nodes: '5', reasons: [Empty], schedule: '@daily', duration: 1h}]}}}"""));
-api.create(Yaml.object("{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: auto}, spec: {template: {spec: {nodeClassRef: {group: eks.amazonaws.com}}}}}"));
-api.create(Yaml.object("{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: own}, spec: {amiSelectorTerms: [{alias: al2023@latest}]}}"));
-Stream.of("RBAC for reading", "RBAC for controllers").flatMap(heading -> Stream.of(PermissionsPage.block(heading, "yaml").split("(?m)^---$"))).forEach(role -> api.create(Yaml.object(role)));
-Supplier<List<JsonNode>> specs = () -> Stream.of("karpenter.sh/v1/nodepools", "karpenter.k8s.aws/v1/ec2nodeclasses").flatMap(path -> api.list("/apis/" + path).stream()).map(object -> object.path("spec")).toList();
-List<JsonNode> before = specs.get();
-Path kubeconfig = KubeconfigFile.write(folder.resolve("config"), KubeconfigFile.cluster(controlPlane.endpoint(), controlPlane.authority()),
-KubeconfigFile.user(controlPlane.authority().issue("CN=operator,O=upshift-read,O=upshift-apply")));
+        api.create(
+                Yaml.object(
+                        "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: auto}, spec: {template: {spec: {nodeClassRef: {group: eks.amazonaws.com}}}}}"));
+        api.create(
+                Yaml.object(
+                        "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: own}, spec: {amiSelectorTerms: [{alias: al2023@latest}]}}"));
+        Stream.of("RBAC for reading", "RBAC for controllers")
+                .flatMap(heading ->
+                        Stream.of(PermissionsPage.block(heading, "yaml").split("(?m)^---$")))
+                .forEach(role -> api.create(Yaml.object(role)));
+        Supplier<List<JsonNode>> specs =
+                () -> Stream.of("karpenter.sh/v1/nodepools", "karpenter.k8s.aws/v1/ec2nodeclasses")
+                        .flatMap(path -> api.list("/apis/" + path).stream())
+                        .map(object -> object.path("spec"))
+                        .toList();
+        List<JsonNode> before = specs.get();
+        Path kubeconfig = KubeconfigFile.write(
+                folder.resolve("config"),
+                KubeconfigFile.cluster(controlPlane.endpoint(), controlPlane.authority()),
+                KubeconfigFile.user(controlPlane.authority().issue("CN=operator,O=upshift-read,O=upshift-apply")));
 
-try (KubeSession operator = access.open(kubeconfig, null, Map.of())) {
-ControllerPort port = operator.controllers();
-NodePool pool = port.nodePools().get(0);
-NodeClass nodeClass = port.nodeClasses().get(0);
-AmiChoice named = new AmiChoice("AL2023", List.of(Yaml.object("{name: node-*}")));
-port.setBudgets("own", List.of(NodePool.Budget.HOLD));
-port.setCpuLimit("own", Yaml.value("'0'"));
-port.setAmis("own", named);
-port.createTestPool("test", "own");
-port.deleteNodes(List.of("gone"));
-assertThat(port.nodePools()).extracting(NodePool::name, NodePool::neverDrifts, NodePool::launchesNothing).containsExactly(tuple("own", true, true), tuple("test", false, false));
-assertThat(port.nodeClasses()).containsExactly(nodeClass.with(named));
+        try (KubeSession operator = access.open(kubeconfig, null, Map.of())) {
+            ControllerPort port = operator.controllers();
+            NodePool pool = port.nodePools().get(0);
+            NodeClass nodeClass = port.nodeClasses().get(0);
+            AmiChoice named = new AmiChoice("AL2023", List.of(Yaml.object("{name: node-*}")));
+            port.setBudgets("own", List.of(NodePool.Budget.HOLD));
+            port.setCpuLimit("own", Yaml.value("'0'"));
+            port.setAmis("own", named);
+            port.createTestPool("test", "own");
+            port.deleteNodes(List.of("gone"));
+            assertThat(port.nodePools())
+                    .extracting(NodePool::name, NodePool::neverDrifts, NodePool::launchesNothing)
+                    .containsExactly(tuple("own", true, true), tuple("test", false, false));
+            assertThat(port.nodeClasses()).containsExactly(nodeClass.with(named));
 
-port.setBudgets("own", pool.budgets());
-port.setCpuLimit("own", pool.cpuLimit());
-port.setAmis("own", nodeClass.amis());
-port.deleteTestPool("test");
-port.deleteTestPool("own");
-}
+            port.setBudgets("own", pool.budgets());
+            port.setCpuLimit("own", pool.cpuLimit());
+            port.setAmis("own", nodeClass.amis());
+            port.deleteTestPool("test");
+            port.deleteTestPool("own");
+        }
 
-assertThat(specs.get()).isEqualTo(before);
-}
+        assertThat(specs.get()).isEqualTo(before);
+    }
 
-@Test
-void aBackupTooLargeForASecretIsPacked() {
-String content = "a CRD's description. ".repeat(100_000);
+    @Test
+    void aBackupTooLargeForASecretIsPacked() {
+        String content = "a CRD's description. ".repeat(100_000);
 
-backups.create("large", content);
+        backups.create("large", content);
 
-assertThat(backups.read("large")).contains(content);
-}
+        assertThat(backups.read("large")).contains(content);
+    }
 
-@Test
+    @Test
     void readsAListOfSeveralPages() {
         controlPlane.api().create(Yaml.object("{apiVersion: v1, kind: Namespace, metadata: {name: many}}"));
         IntStream.range(0, 510)

@@ -1,18 +1,19 @@
 package dev.upshift.lab;
 
-import dev.upshift.lab.cluster.Child;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import dev.upshift.lab.cluster.LabFleet;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.upshift.lab.cluster.Child;
+import dev.upshift.lab.cluster.LabFleet;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** The tests' own charts, packaged by a real helm and served from a loopback port. */
 final class ChartRepository implements AutoCloseable {
     private static final Path SOURCES = Path.of("src/test/resources/charts");
@@ -29,7 +30,8 @@ final class ChartRepository implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
-                byte[] file = Files.readAllBytes(folder.resolve(Path.of(exchange.getRequestURI().getPath()).getFileName()));
+                byte[] file = Files.readAllBytes(folder.resolve(
+                        Path.of(exchange.getRequestURI().getPath()).getFileName()));
                 exchange.sendResponseHeaders(200, file.length);
                 exchange.getResponseBody().write(file);
             }
@@ -48,7 +50,12 @@ final class ChartRepository implements AutoCloseable {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 Path target = copy.resolve(SOURCES.resolve(chart).relativize(file));
                 Files.createDirectories(target.getParent());
-                Files.writeString(target, Files.readString(file).replace("CHART_VERSION", version).replace("APP_VERSION", appVersion).replace("NEVER_READY", LabFleet.NEEDS_FARGATE));
+                Files.writeString(
+                        target,
+                        Files.readString(file)
+                                .replace("CHART_VERSION", version)
+                                .replace("APP_VERSION", appVersion)
+                                .replace("NEVER_READY", LabFleet.NEEDS_FARGATE));
             }
         }
         helm("package", copy.toString());
@@ -63,10 +70,15 @@ final class ChartRepository implements AutoCloseable {
     String helm(String... arguments) throws IOException {
         Path out = Files.createTempFile(folder, "helm", ".out");
         try (Child child = Child.start(helm, List.of(arguments), folder.resolve("helm.log"), builder -> {
-            builder.directory(folder.toFile()).redirectOutput(out.toFile()).environment().clear();
+            builder.directory(folder.toFile())
+                    .redirectOutput(out.toFile())
+                    .environment()
+                    .clear();
             builder.environment().putAll(Map.of("HOME", folder.toString(), "KUBECONFIG", kubeconfig.toString()));
         })) {
-            assertThat(child.awaitExit(Duration.ofMinutes(1))).as(child::logTail).isZero();
+            assertThat(child.awaitExit(Duration.ofMinutes(1)))
+                    .as(child::logTail)
+                    .isZero();
         }
         return Files.readString(out);
     }

@@ -1,7 +1,5 @@
 package dev.upshift.lab;
 
-import java.util.HashMap;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.cluster.Await;
@@ -14,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -70,12 +69,12 @@ record Tool(Path folder, Map<String, String> environment) {
     }
 
     Tool withPath(Path programs) {
-Map<String, String> more = new HashMap<>(environment);
-more.put("PATH", programs.toString());
-return new Tool(folder, more);
-}
+        Map<String, String> more = new HashMap<>(environment);
+        more.put("PATH", programs.toString());
+        return new Tool(folder, more);
+    }
 
-Result run(String words, Object... more) {
+    Result run(String words, Object... more) {
         return start(words, more).result();
     }
 

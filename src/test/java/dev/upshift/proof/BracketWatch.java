@@ -1,10 +1,9 @@
 package dev.upshift.proof;
 
-import dev.upshift.model.kube.Compute;
-
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +37,10 @@ final class BracketWatch {
                 originalReplicas.putIfAbsent(workload, replicasOf(workload));
                 yield setting("replicas of " + workload, call.argument(1, Integer.class));
             }
-            case "cordon", "uncordon" -> setting(isOfKarpenter(call.argument(0, List.class)) ? "Karpenter's nodes" : "nodes", call.name() + " under " + world.controlPlane());
+            case "cordon", "uncordon" ->
+                setting(
+                        isOfKarpenter(call.argument(0, List.class)) ? "Karpenter's nodes" : "nodes",
+                        call.name() + " under " + world.controlPlane());
             case "deletePods" ->
                 setting("pods", namespacesOf(call.argument(0, List.class)) + " under " + world.controlPlane());
             case "setFailsClosed" -> setting(call.argument(1, String.class), call.argument(2, Boolean.class));
@@ -51,10 +53,11 @@ final class BracketWatch {
     }
 
     private boolean isOfKarpenter(List<?> names) {
-return world.ports().kube().nodes().stream().anyMatch(node -> names.contains(node.name()) && node.compute() == Compute.KARPENTER);
-}
+        return world.ports().kube().nodes().stream()
+                .anyMatch(node -> names.contains(node.name()) && node.compute() == Compute.KARPENTER);
+    }
 
-void requireEmpty(String group, String during) {
+    void requireEmpty(String group, String during) {
         if (!world.ports().ec2().scalingGroup(group).orElseThrow().instances().isEmpty()) {
             report(group + " has instances during " + during);
         }

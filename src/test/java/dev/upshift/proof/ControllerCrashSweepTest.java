@@ -1,29 +1,30 @@
 package dev.upshift.proof;
 
-import dev.upshift.sandbox.spec.ClusterSpec;
-import dev.upshift.catalog.Components;
-import dev.upshift.sandbox.spec.ControllerSpec;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.upshift.model.DefaultAddon;
-import java.time.Duration;
-import java.util.function.Function;
-import dev.upshift.sandbox.spec.GroupSpec;
-import dev.upshift.model.KubeVersion;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upshift.app.Planning;
-import dev.upshift.sandbox.spec.Quirks;
-import dev.upshift.sandbox.Sandbox;
-import dev.upshift.plan.SavedPlan;
-import java.util.Set;
+import dev.upshift.catalog.Components;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.sandbox.Sandbox;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.ControllerSpec;
+import dev.upshift.sandbox.spec.GroupSpec;
+import dev.upshift.sandbox.spec.Quirks;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.Timings;
-import dev.upshift.model.Version;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The {@link CrashSweep} over every action about controllers and Karpenter's nodes. */
 class ControllerCrashSweepTest {
@@ -34,25 +35,39 @@ class ControllerCrashSweepTest {
 
     @Test
     void karpenterWithAProvisioningTest() {
-        assertThat(sweep(ControllersTest.cluster("1.32", ControllersTest.karpenter("1.2.1")), planning -> planning.controller("karpenter", Version.parse("1.9"), true))).contains("adoptCrd", "upgrade", "createTestPool", "deleteTestPool");
+        assertThat(sweep(
+                        ControllersTest.cluster("1.32", ControllersTest.karpenter("1.2.1")),
+                        planning -> planning.controller("karpenter", Version.parse("1.9"), true)))
+                .contains("adoptCrd", "upgrade", "createTestPool", "deleteTestPool");
     }
 
     @Test
     void theLoadBalancerController() {
-        ClusterSpec spec = ClusterSpec.cluster("shop", "1.32").with(GroupSpec.named("system").nodes(1)).with(ControllerSpec.loadBalancerController("2.8.3", "1.8.4"));
+        ClusterSpec spec = ClusterSpec.cluster("shop", "1.32")
+                .with(GroupSpec.named("system").nodes(1))
+                .with(ControllerSpec.loadBalancerController("2.8.3", "1.8.4"));
 
-        assertThat(sweep(spec, planning -> planning.controller(Components.LOAD_BALANCER_CONTROLLER, null, false))).contains("applyCrd", "upgrade");
+        assertThat(sweep(spec, planning -> planning.controller(Components.LOAD_BALANCER_CONTROLLER, null, false)))
+                .contains("applyCrd", "upgrade");
     }
 
     @ParameterizedTest
     @CsvSource({"LOCKSTEP, setBudgets", "OFFLINE, deleteNodes"})
     void aHopWithKarpentersNodes(Strategy strategy, String change) {
-        ClusterSpec spec = ControllersTest.cluster("1.35", ControllersTest.karpenter("1.14.1")).without(DefaultAddon.COREDNS).without(DefaultAddon.KUBE_PROXY).without(DefaultAddon.VPC_CNI);
+        ClusterSpec spec = ControllersTest.cluster("1.35", ControllersTest.karpenter("1.14.1"))
+                .without(DefaultAddon.COREDNS)
+                .without(DefaultAddon.KUBE_PROXY)
+                .without(DefaultAddon.VPC_CNI);
 
-        assertThat(sweep(spec, planning -> planning.upgrade(KubeVersion.parse("1.36"), strategy))).contains(change);
+        assertThat(sweep(spec, planning -> planning.upgrade(KubeVersion.parse("1.36"), strategy)))
+                .contains(change);
     }
 
     private Set<String> sweep(ClusterSpec spec, Function<Planning, SavedPlan> planner) {
-        return new CrashSweep(folder).of(() -> Sandbox.of(spec.quirks(Quirks.NONE).timings(SHORT)), ports -> planner.apply(Trial.planning(ports, Settings.DEFAULTS)).plan());
+        return new CrashSweep(folder)
+                .of(
+                        () -> Sandbox.of(spec.quirks(Quirks.NONE).timings(SHORT)),
+                        ports -> planner.apply(Trial.planning(ports, Settings.DEFAULTS))
+                                .plan());
     }
 }

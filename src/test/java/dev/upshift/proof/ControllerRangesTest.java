@@ -1,29 +1,35 @@
 package dev.upshift.proof;
 
-import dev.upshift.plan.Action;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upshift.app.Planning;
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.KubeVersion;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.upshift.plan.Plan;
-import dev.upshift.app.Planning;
-import dev.upshift.sandbox.Sandbox;
-import dev.upshift.model.settings.Settings;
-import dev.upshift.plan.Step;
-import dev.upshift.model.settings.Strategy;
-import java.util.stream.Stream;
 import dev.upshift.model.Version;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.sandbox.Sandbox;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every known release of Karpenter, from every version that it supports to every later one, under each strategy. */
 class ControllerRangesTest {
     private static final Catalog CATALOG = Catalog.bundled();
-    private static final Components.Component KARPENTER = requireNonNull(CATALOG.components().components().get(Components.KARPENTER));
-    private static final List<KubeVersion> VERSIONS = CATALOG.calendar().clusterVersions().stream().map(ClusterVersion::version).filter(version -> version.isAtLeast(KubeVersion.parse("1.30"))).sorted().toList();
+    private static final Components.Component KARPENTER =
+            requireNonNull(CATALOG.components().components().get(Components.KARPENTER));
+    private static final List<KubeVersion> VERSIONS = CATALOG.calendar().clusterVersions().stream()
+            .map(ClusterVersion::version)
+            .filter(version -> version.isAtLeast(KubeVersion.parse("1.30")))
+            .sorted()
+            .toList();
 
     static Stream<KubeVersion> starts() {
         return VERSIONS.subList(0, VERSIONS.size() - 1).stream();
@@ -33,10 +39,16 @@ class ControllerRangesTest {
     @MethodSource("starts")
     void noPlanLeavesItOutsideItsRangeOrMovesItMoreOftenThanItMust(KubeVersion start) {
         int plans = 0;
-        for (Version release : CATALOG.controllers().named(Components.KARPENTER).orElseThrow().newestPatches()) {
+        for (Version release :
+                CATALOG.controllers().named(Components.KARPENTER).orElseThrow().newestPatches()) {
             if (supports(release, start)) {
-                Planning planning = Trial.planning(Sandbox.of(ControllersTest.cluster(start.toString(), ControllersTest.karpenter(release.toString()))).ports(), Settings.DEFAULTS);
-                for (KubeVersion target : VERSIONS.stream().filter(start::isBefore).toList()) {
+                Planning planning = Trial.planning(
+                        Sandbox.of(ControllersTest.cluster(
+                                        start.toString(), ControllersTest.karpenter(release.toString())))
+                                .ports(),
+                        Settings.DEFAULTS);
+                for (KubeVersion target :
+                        VERSIONS.stream().filter(start::isBefore).toList()) {
                     for (Strategy strategy : List.of(Strategy.LOCKSTEP, Strategy.SKEW)) {
                         judge(planning.upgrade(target, strategy).plan(), release, start);
                         plans++;
@@ -58,12 +70,16 @@ class ControllerRangesTest {
                 release = step.upgrades().get().version();
                 moves++;
             }
-            assertThat(supports(release, cluster)).as("%s under %s, from %s in %s", release, cluster, first, plan.title()).isTrue();
+            assertThat(supports(release, cluster))
+                    .as("%s under %s, from %s in %s", release, cluster, first, plan.title())
+                    .isTrue();
         }
         int stops = first.isBefore(Version.parse("1.0")) ? 1 : 0;
         int needed = supports(first, plan.to()) ? 0 : 1;
         boolean oneReleaseSpansAll = !KARPENTER.releasesFor(start, plan.to()).isEmpty();
-        assertThat(moves).as("from %s in %s", first, plan.title()).isLessThanOrEqualTo(needed + stops + (oneReleaseSpansAll ? 0 : 1));
+        assertThat(moves)
+                .as("from %s in %s", first, plan.title())
+                .isLessThanOrEqualTo(needed + stops + (oneReleaseSpansAll ? 0 : 1));
     }
 
     private static boolean supports(Version release, KubeVersion cluster) {

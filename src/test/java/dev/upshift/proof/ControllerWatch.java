@@ -1,18 +1,19 @@
 package dev.upshift.proof;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.controller.Chart;
 import dev.upshift.catalog.Components;
-import java.util.function.Consumer;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.model.KubeVersion;
-import java.util.List;
+import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.kube.Pod;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
-import static java.util.Objects.requireNonNull;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.port.ControllerPort;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Judges changes to controllers and to Karpenter's objects. */
 final class ControllerWatch {
@@ -35,7 +36,8 @@ final class ControllerWatch {
         if (call.name().equals("upgrade")) {
             return upgrade(call.argument(0, ReleaseHistory.class), call.argument(1, Chart.class));
         }
-        if (call.name().equals("rollBack") && call.argument(1, Revision.class).chart().endsWith("-crd")) {
+        if (call.name().equals("rollBack")
+                && call.argument(1, Revision.class).chart().endsWith("-crd")) {
             breaches.accept(new Breach(Breach.Kind.NO_CONSENT, "the CRDs' release is rolled back"));
         }
         if (call.name().endsWith("Crd") && backups.stream().noneMatch(backup -> backup.contains("storedVersions"))) {
@@ -49,20 +51,32 @@ final class ControllerWatch {
         if (backups.stream().noneMatch(backup -> backup.contains("helmValues"))) {
             breaches.accept(new Breach(Breach.Kind.NO_BACKUP, history.release() + " is overwritten"));
         }
-        return "upgrade " + history.release() + " to " + chart.version() + " after " + history.before(chart).map(Revision::number);
+        return "upgrade " + history.release() + " to " + chart.version() + " after "
+                + history.before(chart).map(Revision::number);
     }
 
     void beforeHop(KubeVersion to) {
-        Components.Component karpenter = requireNonNull(Catalog.bundled().components().components().get(Components.KARPENTER));
-        world.ports().kube().pods().stream().filter(Pod::isActive).flatMap(pod -> pod.spec().images().stream()).filter(karpenter::runsAs).flatMap(image -> image.version().stream())
-                .filter(version -> karpenter.rangeOf(version).filter(range -> !range.holds(to)).isPresent())
-                .forEach(version -> breaches.accept(new Breach(Breach.Kind.ADDON_UNFIT, "Karpenter " + version + " meets " + to)));
+        Components.Component karpenter =
+                requireNonNull(Catalog.bundled().components().components().get(Components.KARPENTER));
+        world.ports().kube().pods().stream()
+                .filter(Pod::isActive)
+                .flatMap(pod -> pod.spec().images().stream())
+                .filter(karpenter::runsAs)
+                .flatMap(image -> image.version().stream())
+                .filter(version -> karpenter
+                        .rangeOf(version)
+                        .filter(range -> !range.holds(to))
+                        .isPresent())
+                .forEach(version ->
+                        breaches.accept(new Breach(Breach.Kind.ADDON_UNFIT, "Karpenter " + version + " meets " + to)));
     }
 
     void checkAllUndone() {
         ControllerPort port = world.ports().controllers();
         if (!port.nodePools().equals(originalPools) || !port.nodeClasses().equals(originalClasses)) {
-            breaches.accept(new Breach(Breach.Kind.BRACKET, "Karpenter's objects were never put back: " + port.nodePools() + port.nodeClasses()));
+            breaches.accept(new Breach(
+                    Breach.Kind.BRACKET,
+                    "Karpenter's objects were never put back: " + port.nodePools() + port.nodeClasses()));
         }
     }
 }

@@ -53,9 +53,9 @@ class FaultSweepTest {
             Set.of(Reason.CREDENTIALS_EXPIRED));
 
     /** These strike only steps that move workloads or run Helm, and are tried with those. */
-private static final Set<Fault> OF_OTHER_PLANS = Set.of(Fault.TARGETS_UNHEALTHY, Fault.BAD_RELEASE);
+    private static final Set<Fault> OF_OTHER_PLANS = Set.of(Fault.TARGETS_UNHEALTHY, Fault.BAD_RELEASE);
 
-private final ClusterSpec shop = ClusterSpec.cluster("shop", "1.33")
+    private final ClusterSpec shop = ClusterSpec.cluster("shop", "1.33")
             .with(GroupSpec.named("general").zones(1).nodes(2))
             .with(WorkloadSpec.deployment("shop", "web").replicas(2))
             .with(BudgetSpec.named("shop", "web"));
@@ -65,7 +65,9 @@ private final ClusterSpec shop = ClusterSpec.cluster("shop", "1.33")
 
     static Stream<Arguments> cases() {
         return Stream.of(Strategy.values())
-                .flatMap(strategy -> Stream.of(Fault.values()).filter(fault -> !OF_OTHER_PLANS.contains(fault)).map(fault -> Arguments.of(strategy, fault)));
+                .flatMap(strategy -> Stream.of(Fault.values())
+                        .filter(fault -> !OF_OTHER_PLANS.contains(fault))
+                        .map(fault -> Arguments.of(strategy, fault)));
     }
 
     @ParameterizedTest

@@ -1,18 +1,17 @@
 package dev.upshift.proof;
 
-import dev.upshift.port.ControllerPort;
-import dev.upshift.port.HelmPort;
-import dev.upshift.port.RolePort;
-
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.Changes;
 import dev.upshift.port.Clock;
 import dev.upshift.port.ComputePort;
+import dev.upshift.port.ControllerPort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.HelmPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.Ports;
+import dev.upshift.port.RolePort;
 import dev.upshift.port.WorkloadPort;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -67,7 +66,10 @@ interface Interceptor {
                 wrap(BackupPort.class, ports.backups()),
                 wrap(Clock.class, ports.clock()),
                 wrap(ComputePort.class, ports.compute()),
-                wrap(WorkloadPort.class, ports.workloads()), wrap(ControllerPort.class, ports.controllers()), wrap(RolePort.class, ports.roles()), wrap(HelmPort.class, ports.helm()));
+                wrap(WorkloadPort.class, ports.workloads()),
+                wrap(ControllerPort.class, ports.controllers()),
+                wrap(RolePort.class, ports.roles()),
+                wrap(HelmPort.class, ports.helm()));
     }
 
     private <T> T wrap(Class<T> type, T port) {

@@ -46,7 +46,7 @@ final class InvariantMonitor {
     private final Set<ObjectRef> budgetsOnceMet = new HashSet<>();
     private final BracketWatch brackets;
     private final MoveWatch moves;
-private final ControllerWatch controllers;
+    private final ControllerWatch controllers;
     private @Nullable Interceptor lockHolder;
     private boolean outageAllowed;
     private boolean goesBack;
@@ -60,7 +60,7 @@ private final ControllerWatch controllers;
         this.changes = new ChangeLog(world, breaches::add);
         this.brackets = new BracketWatch(world, breaches::add);
         this.moves = new MoveWatch(world, breaches::add, consents);
-this.controllers = new ControllerWatch(world, breaches::add, backups);
+        this.controllers = new ControllerWatch(world, breaches::add, backups);
         world.groups().forEach(group -> originalConfigs.put(group.name(), group.updateConfig()));
         lookAround();
     }
@@ -97,7 +97,7 @@ this.controllers = new ControllerWatch(world, breaches::add, backups);
         versions.checkAddonsCaughtUp("the end");
         brackets.checkAllUndone();
         moves.checkAllUndone();
-controllers.checkAllUndone();
+        controllers.checkAllUndone();
         originalConfigs.keySet().retainAll(world.ports().eks().nodegroupNames());
         originalConfigs.forEach((group, original) -> {
             if (!world.group(group).updateConfig().equals(original)) {
@@ -152,8 +152,18 @@ controllers.checkAllUndone();
             case "createLaunchTemplateVersion" ->
                 "copy " + call.argument(0, Nodegroup.Template.class).id() + " for " + call.argument(1, String.class);
             case "create" -> "back up " + call.argument(0, String.class);
-            case "upgrade", "rollBack", "discardRevision", "adoptCrd", "applyCrd", "setBudgets", "setCpuLimit", "setAmis", "deleteNodes", "createTestPool", "deleteTestPool" -> controllers.judge(call);
-case "enableExtendedSupport" -> "extend support";
+            case "upgrade",
+                    "rollBack",
+                    "discardRevision",
+                    "adoptCrd",
+                    "applyCrd",
+                    "setBudgets",
+                    "setCpuLimit",
+                    "setAmis",
+                    "deleteNodes",
+                    "createTestPool",
+                    "deleteTestPool" -> controllers.judge(call);
+            case "enableExtendedSupport" -> "extend support";
             case "scaleNodegroup", "cordon", "deletePods", "setFailsClosed" -> {
                 if (!outageAllowed && !(drains && isPartOfDrain(call))) {
                     report(Kind.NO_CONSENT, call.name() + " with no consent to an outage");
@@ -175,7 +185,7 @@ case "enableExtendedSupport" -> "extend support";
     }
 
     private String hop(KubeVersion to, boolean force) {
-controllers.beforeHop(to);
+        controllers.beforeHop(to);
         if (goesBack) {
             versions.beforeRollback(to);
         } else {

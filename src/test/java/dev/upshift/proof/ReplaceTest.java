@@ -54,7 +54,8 @@ class ReplaceTest {
                 Map.of(),
                 List.of(),
                 RunSettings.DEFAULTS,
-                new Settings.Moves(usual.canaryImage(), usual.dnsImage(), Map.of(group, versions)), Map.of());
+                new Settings.Moves(usual.canaryImage(), usual.dnsImage(), Map.of(group, versions)),
+                Map.of());
     }
 
     @Test

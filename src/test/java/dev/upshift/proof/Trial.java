@@ -81,7 +81,8 @@ final class Trial {
     }
 
     static Planning planning(Ports ports, Settings settings, Consent... consents) {
-        Snapshot snapshot = new Observer(new World(ports).ports(), new Target.SandboxDir("/sandbox")).wholeSnapshot(Catalog.bundled());
+        Snapshot snapshot = new Observer(new World(ports).ports(), new Target.SandboxDir("/sandbox"))
+                .wholeSnapshot(Catalog.bundled());
         return new Planning(premises(settings), snapshot, List.of(consents));
     }
 
@@ -216,7 +217,10 @@ final class Trial {
                         .toList(),
                 ports.kube().workloads(),
                 ports.workloads().cronJobs(),
-                ports.eks().fargateProfiles(), ports.controllers().crds(), ports.controllers().nodePools(), ports.controllers().nodeClasses(),
+                ports.eks().fargateProfiles(),
+                ports.controllers().crds(),
+                ports.controllers().nodePools(),
+                ports.controllers().nodeClasses(),
                 Stream.concat(Stream.of(UpdateSubject.CLUSTER), subjects)
                         .map(subject -> world.updates(subject).size())
                         .toList(),

@@ -1,18 +1,17 @@
 package dev.upshift.check.components;
 
-import dev.upshift.policy.Installed;
-import dev.upshift.check.Provisions;
-
 import static java.util.Comparator.naturalOrder;
 
 import dev.upshift.catalog.Components;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
+import dev.upshift.check.Provisions;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
+import dev.upshift.policy.Installed;
 import java.util.Optional;
 import java.util.stream.Stream;
 

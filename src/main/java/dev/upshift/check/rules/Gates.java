@@ -1,8 +1,5 @@
 package dev.upshift.check.rules;
 
-import dev.upshift.model.kube.Compute;
-import dev.upshift.plan.ControllerChange;
-
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.upshift.check.Evidence;
@@ -18,10 +15,12 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
@@ -64,7 +63,10 @@ public final class Gates {
                 .aim()
                 .filter(goal -> !(goal instanceof Goal.AddonAt))
                 .isPresent();
-        return emptiesGroup(step) || (changesNodesOrControlPlane && !(step.action() instanceof Action.AwaitNodes await && await.nodes().compute() == Compute.AUTO_MODE));
+        return emptiesGroup(step)
+                || (changesNodesOrControlPlane
+                        && !(step.action() instanceof Action.AwaitNodes await
+                                && await.nodes().compute() == Compute.AUTO_MODE));
     }
 
     private static boolean emptiesGroup(Step step) {
@@ -88,9 +90,11 @@ public final class Gates {
         if (emptiesGroup(step)) {
             // What would stop a hop must be found while the cluster still serves.
             List<Step> unfinished = plan.steps().stream()
-                    .filter(later -> emptiesGroup(later) || later.action().aim()
-                            .flatMap(goal -> Goals.shortfall(goal, evidence))
-                            .isPresent())
+                    .filter(later -> emptiesGroup(later)
+                            || later.action()
+                                    .aim()
+                                    .flatMap(goal -> Goals.shortfall(goal, evidence))
+                                    .isPresent())
                     .toList();
             return ahead(unfinished, evidence);
         }
@@ -123,8 +127,8 @@ public final class Gates {
             } else if (step.action() instanceof Action.ScaleWorkload stop && stop.replicas() == 0) {
                 kubelets.put(NodeSet.fargate(stop.workload()), plan.to());
             } else if (step.action() instanceof ControllerChange.SetPoolEmpty pool) {
-kubelets.put(NodeSet.karpenterPool(pool.nodePool()), plan.to());
-} else if (goal instanceof Goal.AddonAt moved) {
+                kubelets.put(NodeSet.karpenterPool(pool.nodePool()), plan.to());
+            } else if (goal instanceof Goal.AddonAt moved) {
                 addons.put(moved.name(), moved.version());
             }
         }
@@ -171,12 +175,17 @@ kubelets.put(NodeSet.karpenterPool(pool.nodePool()), plan.to());
     /** During an outage nothing runs, so what counts is the release that each has once the plan is over. */
     private Hop withComponentsAtTheEnd(Hop hop) {
         Map<String, Version> components = new HashMap<>();
-        plan.steps().forEach(step -> step.upgrades().ifPresent(upgraded -> components.put(upgraded.name(), upgraded.version())));
+        plan.steps()
+                .forEach(step ->
+                        step.upgrades().ifPresent(upgraded -> components.put(upgraded.name(), upgraded.version())));
         Provisions given = hop.provisions();
-        return new Hop(hop.to(), hop.force(), new Provisions(given.kubelets(), given.addons(), given.plannedAddons(), components));
+        return new Hop(
+                hop.to(),
+                hop.force(),
+                new Provisions(given.kubelets(), given.addons(), given.plannedAddons(), components));
     }
 
-private List<Finding> judgeRoll(Step step, Roll roll, Evidence evidence) {
+    private List<Finding> judgeRoll(Step step, Roll roll, Evidence evidence) {
         List<Finding> found = new ArrayList<>(Rules.beforeRoll(roll, evidence));
         if (plan.goesOffline()) {
             return found.stream()

@@ -1,9 +1,9 @@
 package dev.upshift.model.controller;
 
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** How an EC2NodeClass finds its AMIs: its {@code amiFamily} and {@code amiSelectorTerms}, as they are written. */
 public record AmiChoice(@Nullable String family, List<JsonNode> terms) {

@@ -1,7 +1,7 @@
 package dev.upshift.model.controller;
 
-import java.util.List;
 import dev.upshift.model.Version;
+import java.util.List;
 
 /**
  * One version of a Helm chart.
@@ -23,7 +23,9 @@ public record Chart(String repository, String name, String version, Version appV
         if (isInFolder()) {
             return List.of(repository + "/" + name + "-" + version + ".tgz");
         }
-        return isInRegistry() ? List.of(repository + "/" + name, "--version", version) : List.of(name, "--repo", repository, "--version", version);
+        return isInRegistry()
+                ? List.of(repository + "/" + name, "--version", version)
+                : List.of(name, "--repo", repository, "--version", version);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.upshift.model.controller;
 
-import java.util.List;
 import dev.upshift.model.ObjectRef;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -19,17 +19,24 @@ public record ControllerState(
         List<MetricUse> metricUses,
         List<RoleRights> roles,
         List<String> openReservations) {
-    public static final ControllerState NONE = new ControllerState(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+    public static final ControllerState NONE =
+            new ControllerState(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
     public Optional<Installation> installationOf(ObjectRef workload) {
-        return installations.stream().filter(installation -> installation.workload().equals(workload)).findFirst();
+        return installations.stream()
+                .filter(installation -> installation.workload().equals(workload))
+                .findFirst();
     }
 
     public Optional<ReleaseHistory> release(ObjectRef ref) {
-        return releases.stream().filter(history -> history.release().equals(ref)).findFirst();
+        return releases.stream()
+                .filter(history -> history.release().equals(ref))
+                .findFirst();
     }
 
     public Optional<NodeClass> classOf(NodePool pool) {
-        return nodeClasses.stream().filter(nodeClass -> nodeClass.name().equals(pool.nodeClass())).findFirst();
+        return nodeClasses.stream()
+                .filter(nodeClass -> nodeClass.name().equals(pool.nodeClass()))
+                .findFirst();
     }
 }

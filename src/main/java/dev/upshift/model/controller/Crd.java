@@ -1,10 +1,10 @@
 package dev.upshift.model.controller;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A CustomResourceDefinition.
@@ -12,7 +12,13 @@ import dev.upshift.model.Version;
  * @param release the Helm release that its marks give it to
  * @param version of the bundle that it came in, or of the release that Upshift last applied it for
  */
-public record Crd(String name, Owner owner, @Nullable ObjectRef release, List<String> storedVersions, boolean convertsByWebhook, @Nullable Version version) {
+public record Crd(
+        String name,
+        Owner owner,
+        @Nullable ObjectRef release,
+        List<String> storedVersions,
+        boolean convertsByWebhook,
+        @Nullable Version version) {
     public static final String CHART_MARK = "upshift.dev/app-version";
 
     public String group() {

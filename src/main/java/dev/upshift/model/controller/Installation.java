@@ -1,11 +1,15 @@
 package dev.upshift.model.controller;
 
-import org.jspecify.annotations.Nullable;
 import dev.upshift.model.ObjectRef;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a controller's workload got there, and who it is to AWS.
  *
  * @param roleArn from its service account's annotation
  */
-public record Installation(ObjectRef workload, @Nullable ObjectRef release, String serviceAccount, @Nullable String roleArn) {}
+public record Installation(
+        ObjectRef workload,
+        @Nullable ObjectRef release,
+        String serviceAccount,
+        @Nullable String roleArn) {}

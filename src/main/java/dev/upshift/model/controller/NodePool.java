@@ -1,13 +1,13 @@
 package dev.upshift.model.controller;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import tools.jackson.databind.JsonNode;
-import dev.upshift.model.kube.Label;
-import java.util.List;
-import dev.upshift.model.kube.NodeSet;
-import org.jspecify.annotations.Nullable;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.NodeSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One of Karpenter's.
@@ -30,7 +30,11 @@ public record NodePool(
     /** On the pool that Upshift makes for a test, on its nodes, and as their taint. Nothing without it is deleted. */
     public static final String TEST_LABEL = "upshift.dev/provisioning-test";
 
-    public record Budget(String nodes, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> reasons, @Nullable String schedule, @Nullable String duration) {
+    public record Budget(
+            String nodes,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> reasons,
+            @Nullable String schedule,
+            @Nullable String duration) {
         /** What a pool without budgets has. */
         public static final Budget DEFAULT = new Budget("10%", List.of(), null, null);
 
@@ -55,6 +59,7 @@ public record NodePool(
     }
 
     public NodePool with(List<Budget> otherBudgets, @Nullable JsonNode otherLimit) {
-        return new NodePool(name, owner, nodeClass, namesClassFully, ready, asks, otherBudgets, otherLimit, terminationGracePeriod);
+        return new NodePool(
+                name, owner, nodeClass, namesClassFully, ready, asks, otherBudgets, otherLimit, terminationGracePeriod);
     }
 }

@@ -1,10 +1,10 @@
 package dev.upshift.model.controller;
 
-import java.util.Comparator;
 import dev.upshift.model.Finding;
-import java.util.List;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -24,7 +24,8 @@ public record ReleaseHistory(ObjectRef release, List<Revision> revisions) {
 
     /** The last that worked before this chart was tried. */
     public Optional<Revision> before(Chart chart) {
-        return last(revision -> !revision.isOursOf(chart) && (revision.state() == Revision.State.DEPLOYED || revision.state() == Revision.State.SUPERSEDED));
+        return last(revision -> !revision.isOursOf(chart)
+                && (revision.state() == Revision.State.DEPLOYED || revision.state() == Revision.State.SUPERSEDED));
     }
 
     public int nextNumber() {
@@ -35,17 +36,21 @@ public record ReleaseHistory(ObjectRef release, List<Revision> revisions) {
     public boolean isOurs(Revision revision) {
         return revision.ours()
                 || (revision.state() == Revision.State.PENDING_ROLLBACK
-                        && last(earlier -> earlier.number() < revision.number()).filter(Revision::ours).isPresent());
+                        && last(earlier -> earlier.number() < revision.number())
+                                .filter(Revision::ours)
+                                .isPresent());
     }
 
     /** A blocker while someone else's operation is unfinished. */
     public Optional<Finding> heldByOthers() {
-        return latest().filter(revision -> revision.isPending() && !isOurs(revision)).map(revision -> Finding.blocker("release-pending")
-                .about(release)
-                .saying(
-                        "Revision %d of %s is %s, and is not Upshift's. Helm does nothing else with the release until that ends."
-                                .formatted(revision.number(), release, Names.of(revision.state())),
-                        "Wait for whoever runs it. If that run is dead, delete the Secret sh.helm.release.v1.%s.v%d.".formatted(release.name(), revision.number())));
+        return latest().filter(revision -> revision.isPending() && !isOurs(revision))
+                .map(revision -> Finding.blocker("release-pending")
+                        .about(release)
+                        .saying(
+                                "Revision %d of %s is %s, and is not Upshift's. Helm does nothing else with the release until that ends."
+                                        .formatted(revision.number(), release, Names.of(revision.state())),
+                                "Wait for whoever runs it. If that run is dead, delete the Secret sh.helm.release.v1.%s.v%d."
+                                        .formatted(release.name(), revision.number())));
     }
 
     private Optional<Revision> last(Predicate<Revision> which) {

@@ -1,9 +1,8 @@
 package dev.upshift.model.controller;
 
-import tools.jackson.databind.JsonNode;
-import java.util.stream.Stream;
-
 import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One revision of a Helm release, without its values.
@@ -12,7 +11,14 @@ import java.util.List;
  * @param serverSide Helm 4 applied it on the server's side
  * @param imageValues the paths of the user's values that pin an image's tag or digest
  */
-public record Revision(int number, State state, String chart, String chartVersion, boolean ours, boolean serverSide, List<String> imageValues) {
+public record Revision(
+        int number,
+        State state,
+        String chart,
+        String chartVersion,
+        boolean ours,
+        boolean serverSide,
+        List<String> imageValues) {
     /** On the revisions that Upshift makes, with their number: Helm hands labels down to later ones. */
     public static final String LABEL = "upshift.dev/revision";
 
@@ -32,23 +38,29 @@ public record Revision(int number, State state, String chart, String chartVersio
     }
 
     /** The paths in these values that pin an image, such as {@code controller.image.tag}. */
-public static List<String> pinsIn(JsonNode values) {
-    return pinsUnder("", values).sorted().toList();
-}
-
-private static Stream<String> pinsUnder(String path, JsonNode value) {
-    if (value.isObject()) {
-        return value.properties().stream().flatMap(field -> pinsUnder(path + "." + field.getKey(), field.getValue()));
+    public static List<String> pinsIn(JsonNode values) {
+        return pinsUnder("", values).sorted().toList();
     }
-    boolean pins = path.endsWith(".image.tag") || path.endsWith(".image.digest");
-    return pins && value.isValueNode() && !value.isNull() && !value.asString().isEmpty() ? Stream.of(path.substring(1)) : Stream.empty();
-}
 
-public boolean isOursOf(Chart wanted) {
-    return ours && isOf(wanted);
-}
+    private static Stream<String> pinsUnder(String path, JsonNode value) {
+        if (value.isObject()) {
+            return value.properties().stream()
+                    .flatMap(field -> pinsUnder(path + "." + field.getKey(), field.getValue()));
+        }
+        boolean pins = path.endsWith(".image.tag") || path.endsWith(".image.digest");
+        return pins
+                        && value.isValueNode()
+                        && !value.isNull()
+                        && !value.asString().isEmpty()
+                ? Stream.of(path.substring(1))
+                : Stream.empty();
+    }
 
-public boolean isOf(Chart wanted) {
+    public boolean isOursOf(Chart wanted) {
+        return ours && isOf(wanted);
+    }
+
+    public boolean isOf(Chart wanted) {
         return chartVersion.replaceFirst("^v", "").equals(wanted.version().replaceFirst("^v", ""));
     }
 }

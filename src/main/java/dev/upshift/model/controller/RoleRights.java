@@ -1,7 +1,7 @@
 package dev.upshift.model.controller;
 
-import java.util.List;
 import dev.upshift.model.ObjectRef;
+import java.util.List;
 
 /**
  * What IAM says of a controller's role, for the actions that later releases need.

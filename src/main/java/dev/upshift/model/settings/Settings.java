@@ -12,19 +12,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What shapes a plan, and in {@code run} what governs applying it. */
 public record Settings(
-        Addons addons, Map<String, Group> nodegroups, List<Ownership> owners, RunSettings run, Moves moves, Map<String, ChartSource> charts) {
+        Addons addons,
+        Map<String, Group> nodegroups,
+        List<Ownership> owners,
+        RunSettings run,
+        Moves moves,
+        Map<String, ChartSource> charts) {
     public static final Settings DEFAULTS =
             new Settings(new Addons(Builds.DEFAULT, Map.of()), Map.of(), List.of(), RunSettings.DEFAULTS);
 
     public Settings(Addons addons, Map<String, Group> nodegroups, List<Ownership> owners, RunSettings run) {
-        this(addons, nodegroups, owners, run, Moves.DEFAULTS, Map.of()); }
+        this(addons, nodegroups, owners, run, Moves.DEFAULTS, Map.of());
+    }
 
     /**
      * Where a component's chart comes from. For Karpenter and the load balancer controller, each part has a default.
      *
      * @param versions the chart's version for each of the application's
      */
-    public record ChartSource(@Nullable String repository, @Nullable String chart, Map<Version, String> versions) {
+    public record ChartSource(
+            @Nullable String repository, @Nullable String chart, Map<Version, String> versions) {
         public static final ChartSource DEFAULTS = new ChartSource(null, null, Map.of());
     }
 

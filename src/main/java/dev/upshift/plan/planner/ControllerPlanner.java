@@ -1,28 +1,29 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.kube.Canary;
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.catalog.Catalog;
-import java.util.Collections;
-import java.util.Comparator;
 import dev.upshift.catalog.Components;
-import dev.upshift.plan.ControllerChange;
 import dev.upshift.catalog.ControllerReleases;
-import dev.upshift.plan.Direction;
 import dev.upshift.model.Finding;
-import dev.upshift.policy.Installed;
-import java.util.List;
-import java.util.Map;
-import dev.upshift.model.controller.NodePool;
-import org.jspecify.annotations.Nullable;
-import dev.upshift.plan.Plan;
 import dev.upshift.model.Reason;
-import java.util.Set;
 import dev.upshift.model.Snapshot;
-import dev.upshift.model.kube.Toleration;
-import java.util.TreeSet;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
-import static java.util.Objects.requireNonNull;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Canary;
+import dev.upshift.model.kube.Toleration;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Plan;
+import dev.upshift.policy.Installed;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the upgrade of one controller at the cluster's present version. */
 public final class ControllerPlanner {
@@ -47,16 +48,30 @@ public final class ControllerPlanner {
         Version present = requireNonNull(installed.version());
         ReleaseChoice choice = new ReleaseChoice(installed, draft);
         Version to = asked == null
-                ? choice.newestFor(survey.version()).orElseThrow(() -> refusal("No known release of " + name + " supports Kubernetes " + survey.version() + ".", "Add one with --catalog."))
+                ? choice.newestFor(survey.version())
+                        .orElseThrow(() -> refusal(
+                                "No known release of " + name + " supports Kubernetes " + survey.version() + ".",
+                                "Add one with --catalog."))
                 : resolve(asked, installed, choice);
         if (!present.precedes(to)) {
             boolean lower = asked != null && to.precedes(present);
             throw refusal(
-                    "%s runs %s, so %s.".formatted(installed.object(), present, lower ? to + " would be a downgrade, which its CRDs cannot follow" : "there is nothing to upgrade"),
+                    "%s runs %s, so %s."
+                            .formatted(
+                                    installed.object(),
+                                    present,
+                                    lower
+                                            ? to + " would be a downgrade, which its CRDs cannot follow"
+                                            : "there is nothing to upgrade"),
                     lower ? "Name a later release." : "Name a later release with --to, if there is one.");
         }
         Stage stage = draft.beginStage(name);
-        stage.inTurn(List.of(Chain.of(new ComponentTrack(installed, present, draft).moveTo(to, asked == null ? "It is the newest that supports " + survey.version() + "." : "You asked for it."))));
+        stage.inTurn(List.of(Chain.of(new ComponentTrack(installed, present, draft)
+                .moveTo(
+                        to,
+                        asked == null
+                                ? "It is the newest that supports " + survey.version() + "."
+                                : "You asked for it."))));
         if (testsProvisioning) {
             stage.inTurn(List.of(provisioningTest(installed)));
         }
@@ -65,17 +80,26 @@ public final class ControllerPlanner {
     }
 
     private Installed find(String name) {
-        Set<String> known = new TreeSet<>(draft.catalog().controllers().controllers().keySet());
+        Set<String> known =
+                new TreeSet<>(draft.catalog().controllers().controllers().keySet());
         if (!known.contains(name)) {
-            throw new UpshiftException(Reason.BAD_USAGE, "Upshift does not upgrade a controller named '" + name + "'.", "Name one of: " + Prose.all(known) + ".");
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "Upshift does not upgrade a controller named '" + name + "'.",
+                    "Name one of: " + Prose.all(known) + ".");
         }
-        Installed installed = Installed.oldestIn(survey.snapshot(), draft.catalog()).get(name);
+        Installed installed =
+                Installed.oldestIn(survey.snapshot(), draft.catalog()).get(name);
         if (installed == null) {
-            throw new UpshiftException(Reason.BAD_USAGE, "No workload of " + survey.snapshot().cluster().name() + " runs an image of " + name + ".",
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "No workload of " + survey.snapshot().cluster().name() + " runs an image of " + name + ".",
                     "If its image has another name here, add that to components.yaml with --catalog.");
         }
         if (installed.version() == null || !installed.isWorkload()) {
-            throw refusal("The image that " + installed.object() + " runs has no version in its tag, so there is no telling what an upgrade would cross.",
+            throw refusal(
+                    "The image that " + installed.object()
+                            + " runs has no version in its tag, so there is no telling what an upgrade would cross.",
                     "Run a tagged release first.");
         }
         return installed;
@@ -86,22 +110,44 @@ public final class ControllerPlanner {
         String title = installed.component().title();
         Version to = asked.namesPatch()
                 ? Version.parse(asked.bare())
-                : controller.minorOf(asked).map(ControllerReleases.Minor::newest).orElse(Version.parse(asked.bare() + ".0"));
-        Components.Range range = installed.component().rangeOf(to).orElseThrow(() -> refusal(
-                title + " " + asked + " is not a release that Upshift knows, so neither are the Kubernetes versions that it supports.",
-                "The newest known is " + Collections.max(controller.newestPatches()) + ". --to takes the application's version, not the chart's. Add a later one with --catalog."));
+                : controller
+                        .minorOf(asked)
+                        .map(ControllerReleases.Minor::newest)
+                        .orElse(Version.parse(asked.bare() + ".0"));
+        Components.Range range = installed
+                .component()
+                .rangeOf(to)
+                .orElseThrow(
+                        () -> refusal(
+                                title + " " + asked
+                                        + " is not a release that Upshift knows, so neither are the Kubernetes versions that it supports.",
+                                "The newest known is " + Collections.max(controller.newestPatches())
+                                        + ". --to takes the application's version, not the chart's. Add a later one with --catalog."));
         boolean isAhead = requireNonNull(installed.version()).precedes(to);
         if (isAhead && controller.avoid().containsKey(to)) {
-            draft.note(Finding.blocker("controller-release-bad").about(installed.object())
-                    .saying(title + " " + to + " is a release to avoid. " + controller.avoid().get(to), "Give --to " + to.minorRelease() + " for its last patch."));
+            draft.note(Finding.blocker("controller-release-bad")
+                    .about(installed.object())
+                    .saying(
+                            title + " " + to + " is a release to avoid. "
+                                    + controller.avoid().get(to),
+                            "Give --to " + to.minorRelease() + " for its last patch."));
         }
         if (isAhead && !range.holds(survey.version())) {
-            draft.note(Finding.blocker("component-version").about(installed.object())
-                    .saying(title + " " + to + " supports Kubernetes " + range + ", not " + survey.version() + ".", "Leave out --to for the newest release that does."));
+            draft.note(Finding.blocker("component-version")
+                    .about(installed.object())
+                    .saying(
+                            title + " " + to + " supports Kubernetes " + range + ", not " + survey.version() + ".",
+                            "Leave out --to for the newest release that does."));
         }
         if (to.isPrerelease() || controller.isNewerThanKnown(to)) {
-            draft.note(Finding.warning("component-unknown").about(installed.object()).saying(
-                    title + " " + to + (to.isPrerelease() ? " is not a final release." : " is a later patch than Upshift knows."), "Read its release notes."));
+            draft.note(Finding.warning("component-unknown")
+                    .about(installed.object())
+                    .saying(
+                            title + " " + to
+                                    + (to.isPrerelease()
+                                            ? " is not a final release."
+                                            : " is a later patch than Upshift knows."),
+                            "Read its release notes."));
         }
         return to;
     }
@@ -111,15 +157,33 @@ public final class ControllerPlanner {
         NodePool like = survey.controllers().nodePools().stream()
                 .filter(pool -> installed.id().equals(Components.KARPENTER))
                 .min(Comparator.comparing((NodePool pool) -> !pool.ready()).thenComparing(NodePool::name))
-                .orElseThrow(() -> new UpshiftException(Reason.BAD_USAGE, "--test-provisioning needs Karpenter, and a NodePool to take after.", "Leave it out."));
-        Canary canary = new Canary(requireNonNull(installed.object().namespace()), "upshift-provisioning-test", survey.settings().moves().canaryImage(), 1,
-                Map.of(), Map.of(NodePool.TEST_LABEL, "true"), List.of(new Toleration(NodePool.TEST_LABEL, null, null)), null);
+                .orElseThrow(() -> new UpshiftException(
+                        Reason.BAD_USAGE,
+                        "--test-provisioning needs Karpenter, and a NodePool to take after.",
+                        "Leave it out."));
+        Canary canary = new Canary(
+                requireNonNull(installed.object().namespace()),
+                "upshift-provisioning-test",
+                survey.settings().moves().canaryImage(),
+                1,
+                Map.of(),
+                Map.of(NodePool.TEST_LABEL, "true"),
+                List.of(new Toleration(NodePool.TEST_LABEL, null, null)),
+                null);
         return Chain.of(List.<Task>of())
-                .within(Canaries.interlude("test/pod", canary, "Shows that Karpenter launches a node for a pending pod."))
+                .within(Canaries.interlude(
+                        "test/pod", canary, "Shows that Karpenter launches a node for a pending pod."))
                 .within(new Interlude(
-                        new Task("test/create-pool", new ControllerChange.SetTestPool(TEST_POOL, like.name(), true), Estimates.PATCH,
+                        new Task(
+                                "test/create-pool",
+                                new ControllerChange.SetTestPool(TEST_POOL, like.name(), true),
+                                Estimates.PATCH,
                                 "Makes a pool like " + like.name() + " that only the test pod can use."),
-                        new Task("test/delete-pool", new ControllerChange.SetTestPool(TEST_POOL, like.name(), false), Estimates.VERIFY, "Deletes that pool, and with it the node.")));
+                        new Task(
+                                "test/delete-pool",
+                                new ControllerChange.SetTestPool(TEST_POOL, like.name(), false),
+                                Estimates.VERIFY,
+                                "Deletes that pool, and with it the node.")));
     }
 
     private static UpshiftException refusal(String message, String fix) {

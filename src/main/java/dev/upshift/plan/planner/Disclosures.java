@@ -1,14 +1,13 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.kube.Compute;
-import dev.upshift.model.kube.NodeSet;
-
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +24,9 @@ final class Disclosures {
         List<Finding> findings = new ArrayList<>();
         if (to.isAfter(survey.version())) {
             KubeVersion firstHop = survey.version().next();
-            survey.nodes().stream().filter(nodes -> !isSteered(nodes.set(), draft)).forEach(nodes -> replacedUnasked(nodes, firstHop).ifPresent(findings::add));
+            survey.nodes().stream()
+                    .filter(nodes -> !isSteered(nodes.set(), draft))
+                    .forEach(nodes -> replacedUnasked(nodes, firstHop).ifPresent(findings::add));
         }
         catalog.calendar().beyond(to).ifPresent(findings::add);
         if (!survey.snapshot().wasRead(Source.Type.DEFAULT_ADDONS)) {
@@ -42,10 +43,12 @@ final class Disclosures {
             return false;
         }
         KarpenterPools pools = new KarpenterPools(draft);
-        return pools.of(nodes).filter(pool -> pools.canHold(pool) || !pools.drifts(pool)).isPresent();
+        return pools.of(nodes)
+                .filter(pool -> pools.canHold(pool) || !pools.drifts(pool))
+                .isPresent();
     }
 
-private static Optional<Finding> replacedUnasked(SurveyedNodes nodes, KubeVersion firstHop) {
+    private static Optional<Finding> replacedUnasked(SurveyedNodes nodes, KubeVersion firstHop) {
         Finding.Builder finding = Finding.info("nodes-replaced-unasked")
                 .at(firstHop)
                 .about(nodes.set().ref());

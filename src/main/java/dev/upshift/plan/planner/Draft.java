@@ -88,7 +88,7 @@ final class Draft {
         return today;
     }
 
-List<Step> steps() {
+    List<Step> steps() {
         return stages.stream().flatMap(stage -> stage.steps().stream()).toList();
     }
 

@@ -1,15 +1,16 @@
 package dev.upshift.plan.planner;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Bracket;
+import dev.upshift.plan.StepId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.kube.NodeSet;
 import java.util.function.Predicate;
-import dev.upshift.plan.StepId;
-import static java.util.Objects.requireNonNull;
 
 /** The holds on Karpenter's drift as the draft goes on. One may last across stages. */
 final class DriftHolds {
@@ -24,9 +25,14 @@ final class DriftHolds {
 
     /** Of every pool that is not held already. */
     void begin(Stage stage) {
-        List<NodePool> free = pools.all().stream().filter(pool -> pools.canHold(pool) && !held.containsKey(pool)).toList();
-        stage.then(free.stream().map(pool -> Chain.of(KarpenterPools.hold(pool).open())).toList());
-        free.forEach(pool -> held.put(pool, new Held(stage.idOf(KarpenterPools.hold(pool).open()), new ArrayList<>())));
+        List<NodePool> free = pools.all().stream()
+                .filter(pool -> pools.canHold(pool) && !held.containsKey(pool))
+                .toList();
+        stage.then(free.stream()
+                .map(pool -> Chain.of(KarpenterPools.hold(pool).open()))
+                .toList());
+        free.forEach(pool ->
+                held.put(pool, new Held(stage.idOf(KarpenterPools.hold(pool).open()), new ArrayList<>())));
     }
 
     void cover(StepId hop) {
@@ -34,11 +40,18 @@ final class DriftHolds {
     }
 
     void end(Stage stage, Predicate<NodeSet> due) {
-        List<NodePool> released = held.keySet().stream().filter(pool -> due.test(NodeSet.karpenterPool(pool.name()))).toList();
-        stage.then(released.stream().map(pool -> Chain.of(KarpenterPools.hold(pool).close())).toList());
+        List<NodePool> released = held.keySet().stream()
+                .filter(pool -> due.test(NodeSet.karpenterPool(pool.name())))
+                .toList();
+        stage.then(released.stream()
+                .map(pool -> Chain.of(KarpenterPools.hold(pool).close()))
+                .toList());
         for (NodePool pool : released) {
             Held hold = requireNonNull(held.remove(pool));
-            stage.add(new Bracket(hold.open(), List.copyOf(hold.hops()), stage.idOf(KarpenterPools.hold(pool).close())));
+            stage.add(new Bracket(
+                    hold.open(),
+                    List.copyOf(hold.hops()),
+                    stage.idOf(KarpenterPools.hold(pool).close())));
         }
     }
 }

@@ -1,27 +1,26 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.controller.AmiChoice;
-import dev.upshift.plan.ControllerChange;
-import java.util.function.Function;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
-import dev.upshift.model.controller.NodeClass;
-import dev.upshift.model.kube.NodeSet;
-import java.util.Optional;
-import java.util.TreeMap;
-
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.store.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /** The steps that leave no kubelet newer than the version that a rollback goes to. */
 final class NodeRetreat {
@@ -51,7 +50,7 @@ final class NodeRetreat {
                 draft.note(autoMode(nodes));
             } else if (sendsBack(nodes)) {
                 drifts.add(Chain.of(OtherCompute.replace(move, true)));
-} else {
+            } else {
                 handoffs.add(Chain.of(OtherCompute.replace(move)));
             }
         }
@@ -73,38 +72,60 @@ final class NodeRetreat {
     /** Whether Karpenter can be made to take these nodes back. A name finds only the plain AMIs, so not where there are GPUs. */
     private boolean sendsBack(SurveyedNodes nodes) {
         KarpenterPools pools = new KarpenterPools(draft);
-        NodeClass nodeClass = pools.of(nodes.set()).filter(pools::drifts).flatMap(draft.survey().controllers()::classOf).orElse(null);
+        NodeClass nodeClass = pools.of(nodes.set())
+                .filter(pools::drifts)
+                .flatMap(draft.survey().controllers()::classOf)
+                .orElse(null);
         if (nodeClass == null || !pools.isOurs(nodeClass.ref(), nodeClass.owner()) || hasGpus(nodeClass, pools)) {
             return false;
         }
         Optional<AmiChoice> older = olderAmisOf(nodeClass.amis().alias().orElseThrow());
         String name = "karpenter/class/" + nodeClass.name();
-        older.ifPresent(amis -> olderAmis.put(name, new Interlude(
-                new Task(name + "/pin", new ControllerChange.SetAmis(nodeClass.name(), amis), Estimates.PATCH,
-                        "Its alias follows the control plane, so it gives way to the newest AMIs for " + draft.to() + ", and the nodes drift to those."),
-                new Task(name + "/restore", new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()), Estimates.DELETION,
-                        "Puts back the alias, once Karpenter has had time to see the control plane's version."))));
+        older.ifPresent(
+                amis -> olderAmis.put(
+                        name,
+                        new Interlude(
+                                new Task(
+                                        name + "/pin",
+                                        new ControllerChange.SetAmis(nodeClass.name(), amis),
+                                        Estimates.PATCH,
+                                        "Its alias follows the control plane, so it gives way to the newest AMIs for "
+                                                + draft.to() + ", and the nodes drift to those."),
+                                new Task(
+                                        name + "/restore",
+                                        new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()),
+                                        Estimates.DELETION,
+                                        "Puts back the alias, once Karpenter has had time to see the control plane's version."))));
         return older.isPresent();
     }
 
     private boolean hasGpus(NodeClass nodeClass, KarpenterPools pools) {
         return draft.survey().snapshot().kubernetes().nodes().stream()
                 .filter(node -> node.allocatable().gpus() > 0)
-                .flatMap(node -> node.label(Node.NODEPOOL_LABEL).map(NodeSet::karpenterPool).flatMap(pools::of).stream())
+                .flatMap(
+                        node -> node.label(Node.NODEPOOL_LABEL).map(NodeSet::karpenterPool).flatMap(pools::of).stream())
                 .anyMatch(pool -> pool.nodeClass().equals(nodeClass.name()));
     }
 
     private Optional<AmiChoice> olderAmisOf(AmiChoice.Alias alias) {
-        Function<String, JsonNode> named = pattern -> Json.MAPPER.createObjectNode().put("name", pattern.formatted(draft.to())).put("owner", "amazon");
+        Function<String, JsonNode> named = pattern -> Json.MAPPER
+                .createObjectNode()
+                .put("name", pattern.formatted(draft.to()))
+                .put("owner", "amazon");
         return switch (alias.system()) {
-            case "al2023" -> Optional.of(new AmiChoice("AL2023", List.of(named.apply("amazon-eks-node-al2023-*-standard-%s-v*"))));
-            case "bottlerocket" -> Optional.of(new AmiChoice(
-                    "Bottlerocket", List.of(named.apply("bottlerocket-aws-k8s-%s-x86_64-v*"), named.apply("bottlerocket-aws-k8s-%s-aarch64-v*"))));
+            case "al2023" ->
+                Optional.of(new AmiChoice("AL2023", List.of(named.apply("amazon-eks-node-al2023-*-standard-%s-v*"))));
+            case "bottlerocket" ->
+                Optional.of(new AmiChoice(
+                        "Bottlerocket",
+                        List.of(
+                                named.apply("bottlerocket-aws-k8s-%s-x86_64-v*"),
+                                named.apply("bottlerocket-aws-k8s-%s-aarch64-v*"))));
             default -> Optional.empty();
         };
     }
 
-List<Chain> handoffs() {
+    List<Chain> handoffs() {
         return handoffs;
     }
 

@@ -24,7 +24,7 @@ final class NodeTracks {
     private final List<SurveyedNodes> sets;
     private final Map<NodeSet, KubeVersion> moved = new HashMap<>();
     private final KarpenterPools pools;
-private final GroupRolls rolls;
+    private final GroupRolls rolls;
     private final FargateRestarts restarts;
 
     NodeTracks(Draft draft) {
@@ -35,7 +35,7 @@ private final GroupRolls rolls;
         this.draft = draft;
         this.sets = new ArrayList<>(sets);
         pools = new KarpenterPools(draft);
-rolls = new GroupRolls(draft);
+        rolls = new GroupRolls(draft);
         restarts = new FargateRestarts(draft);
     }
 
@@ -84,10 +84,12 @@ rolls = new GroupRolls(draft);
 
     /** Whether the set is level, or has no nodes to lag. */
     boolean hasReached(NodeSet set, KubeVersion version) {
-        return sets.stream().filter(nodes -> nodes.set().equals(set)).allMatch(nodes -> kubeletOf(nodes).isAtLeast(version));
+        return sets.stream()
+                .filter(nodes -> nodes.set().equals(set))
+                .allMatch(nodes -> kubeletOf(nodes).isAtLeast(version));
     }
 
-List<Goal> goals() {
+    List<Goal> goals() {
         return sets.stream()
                 .<Goal>map(nodes -> new Goal.KubeletsAt(nodes.set(), kubeletOf(nodes)))
                 .toList();
@@ -106,7 +108,7 @@ List<Goal> goals() {
         if (pools.of(move.nodes().set()).filter(pools::drifts).isPresent()) {
             return Chain.of(OtherCompute.replace(move, true));
         }
-return Chain.of(workload == null ? OtherCompute.replace(move) : restarts.restart(workload, move));
+        return Chain.of(workload == null ? OtherCompute.replace(move) : restarts.restart(workload, move));
     }
 
     private static boolean rollsGroup(Chain chain) {

@@ -1,7 +1,5 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.catalog.Components;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -12,6 +10,7 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +27,8 @@ record OfflineChanges(Draft draft) {
         return kubernetes().workloads().stream()
                 .filter(workload -> workload.kind() != Workload.Kind.DAEMON_SET
                         && workload.replicas().desired() > 0)
-                .filter(workload -> AUTOSCALERS.stream().anyMatch(id -> draft.catalog().runs(id, workload.template())))
+                .filter(workload ->
+                        AUTOSCALERS.stream().anyMatch(id -> draft.catalog().runs(id, workload.template())))
                 .map(this::hold)
                 .toList();
     }
@@ -56,14 +56,21 @@ record OfflineChanges(Draft draft) {
     List<Interlude> emptiedPools(KarpenterPools pools) {
         return pools.all().stream()
                 .map(pool -> new Interlude(
-                        new Task("down/karpenter/" + pool.name(), new ControllerChange.SetPoolEmpty(pool.name(), true, pool.cpuLimit()), Estimates.SCALE_DOWN, "No instance runs during a hop.")
+                        new Task(
+                                        "down/karpenter/" + pool.name(),
+                                        new ControllerChange.SetPoolEmpty(pool.name(), true, pool.cpuLimit()),
+                                        Estimates.SCALE_DOWN,
+                                        "No instance runs during a hop.")
                                 .disrupting("Ends the pool's nodes and their pods, whatever their budgets say."),
-                        new Task("up/karpenter/" + pool.name(), new ControllerChange.SetPoolEmpty(pool.name(), false, pool.cpuLimit()), Estimates.SCALE_UP,
+                        new Task(
+                                "up/karpenter/" + pool.name(),
+                                new ControllerChange.SetPoolEmpty(pool.name(), false, pool.cpuLimit()),
+                                Estimates.SCALE_UP,
                                 "Puts back the pool's own limit. Karpenter launches nodes for the pods that wait.")))
                 .toList();
     }
 
-List<Interlude> relaxedWebhooks() {
+    List<Interlude> relaxedWebhooks() {
         return draft.survey().snapshot().inventory().webhooks().stream()
                 .filter(Inventory.Webhook::guardsRestart)
                 .map(OfflineChanges::relax)

@@ -1,12 +1,11 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.controller.NodePool;
-
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Action;
@@ -25,13 +24,21 @@ final class OfflineObstacles {
 
     static List<Finding> of(Survey survey, KarpenterPools pools) {
         List<Finding> found = new ArrayList<>();
-        survey.nodes().stream().filter(nodes -> nodes.group() == null && pools.of(nodes.set()).isEmpty()).map(nodes -> unmanaged(nodes.set())).forEach(found::add);
+        survey.nodes().stream()
+                .filter(nodes -> nodes.group() == null && pools.of(nodes.set()).isEmpty())
+                .map(nodes -> unmanaged(nodes.set()))
+                .forEach(found::add);
         for (NodePool pool : pools.all()) {
             if (!pools.isOurs(pool.ref(), pool.owner())) {
-                found.add(blocker(pool.ref(), "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
+                found.add(blocker(
+                        pool.ref(),
+                        "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
                         "Suspend its sync, and name upshift as its owner in the settings."));
             } else if (pools.aliasOf(pool).isEmpty()) {
-                found.add(blocker(pool.ref(), "The nodes of " + pool.ref() + " would come back with their old kubelet.", "Give its EC2NodeClass an alias."));
+                found.add(blocker(
+                        pool.ref(),
+                        "The nodes of " + pool.ref() + " would come back with their old kubelet.",
+                        "Give its EC2NodeClass an alias."));
             }
         }
         for (Nodegroup group : survey.groups()) {

@@ -1,7 +1,5 @@
 package dev.upshift.plan.planner;
 
-import java.util.stream.Stream;
-
 import dev.upshift.model.KubeVersion;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
@@ -9,6 +7,7 @@ import dev.upshift.policy.SkewPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The order of an offline upgrade. It is one stage, because only at its end does the cluster serve again. */
 final class OfflineStage {
@@ -40,20 +39,34 @@ final class OfflineStage {
         pools.disclose();
         OfflineObstacles.of(survey, pools).forEach(draft::note);
         List<ComponentTrack> components = ComponentTrack.allOf(draft);
-        stage.inTurn(components.stream().map(component -> component.prepare(present, to)).toList());
+        stage.inTurn(components.stream()
+                .map(component -> component.prepare(present, to))
+                .toList());
         components.forEach(component -> component.unfitForOutage().ifPresent(draft::note));
         if (present.isBefore(to)) {
             then(addons.prepareForLong(present.next()), present);
         }
-        stage.during(changes.emptiedPools(pools), OfflineStage::needsNoNodes, () ->
-                stage.during(changes.heldAutoscalers(), OfflineStage::needsNoNodes, () ->
-                        stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage)));
+        stage.during(
+                changes.emptiedPools(pools),
+                OfflineStage::needsNoNodes,
+                () -> stage.during(
+                        changes.heldAutoscalers(),
+                        OfflineStage::needsNoNodes,
+                        () -> stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage)));
         stage.inTurn(components.stream().map(component -> component.follow(to)).toList());
-        List<SurveyedNodes> launched = survey.nodes().stream().filter(set -> pools.of(set.set()).isPresent()).toList();
+        List<SurveyedNodes> launched = survey.nodes().stream()
+                .filter(set -> pools.of(set.set()).isPresent())
+                .toList();
         stage.then(launched.stream()
-                .map(set -> Chain.of(OtherCompute.replace(new NodeMove(set, set.oldest(), to, "They were all launched anew."), true).disrupting(null)))
+                .map(set -> Chain.of(
+                        OtherCompute.replace(new NodeMove(set, set.oldest(), to, "They were all launched anew."), true)
+                                .disrupting(null)))
                 .toList());
-        stage.end(to, Stream.concat(nodes.goals().stream(), launched.stream().map(set -> new Goal.KubeletsAt(set.set(), to))).toList(), addons.goals());
+        stage.end(
+                to,
+                Stream.concat(nodes.goals().stream(), launched.stream().map(set -> new Goal.KubeletsAt(set.set(), to)))
+                        .toList(),
+                addons.goals());
     }
 
     private void outage() {

@@ -20,7 +20,7 @@ final class OtherCompute {
     static Task replace(NodeMove move, boolean awaited) {
         SurveyedNodes nodes = move.nodes();
         NodeSet set = nodes.set();
-        
+
         Action action = awaited ? new Action.AwaitNodes(set, move.to()) : handoff(move);
         String kind = set.compute() == Compute.MANAGED ? "nodegroup" : Names.of(set.compute());
         String name = set.name() == null ? "nodes/" + kind : kind + "/" + set.name();

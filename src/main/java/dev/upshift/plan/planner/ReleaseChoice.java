@@ -1,16 +1,17 @@
 package dev.upshift.plan.planner;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Comparator;
+
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
-import dev.upshift.policy.Installed;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.policy.Installed;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.upshift.model.settings.Settings;
 import java.util.stream.Stream;
-import dev.upshift.model.Version;
 
 /** Picks among a component's releases. */
 record ReleaseChoice(Installed installed, Draft draft) {
@@ -23,11 +24,20 @@ record ReleaseChoice(Installed installed, Draft draft) {
     }
 
     boolean supports(Version release, KubeVersion cluster) {
-        return installed.component().rangeOf(release).filter(range -> range.holds(cluster)).isPresent();
+        return installed
+                .component()
+                .rangeOf(release)
+                .filter(range -> range.holds(cluster))
+                .isPresent();
     }
 
     boolean isTooOld(Version release, KubeVersion cluster) {
-        return installed.component().rangeOf(release).map(Components.Range::max).filter(cluster::isAfter).isPresent();
+        return installed
+                .component()
+                .rangeOf(release)
+                .map(Components.Range::max)
+                .filter(cluster::isAfter)
+                .isPresent();
     }
 
     /**
@@ -35,39 +45,59 @@ record ReleaseChoice(Installed installed, Draft draft) {
      * end, which makes the fewest moves. What the settings name comes before what the catalog knows.
      */
     Optional<Version> lasting(Version from, KubeVersion first, KubeVersion needed) {
-        Predicate<Version> fits = release -> from.precedes(release) && supports(release, first) && supports(release, needed);
-        Comparator<Version> best = Comparator.comparing(this::lastsUntil).thenComparing(this::isLongTerm).thenComparing(this::amongEquals);
+        Predicate<Version> fits =
+                release -> from.precedes(release) && supports(release, first) && supports(release, needed);
+        Comparator<Version> best = Comparator.comparing(this::lastsUntil)
+                .thenComparing(this::isLongTerm)
+                .thenComparing(this::amongEquals);
         return named().filter(fits).max(best).or(() -> known().filter(fits).max(best));
     }
 
     Optional<Version> newestFor(KubeVersion cluster) {
-        return Stream.concat(known(), named()).filter(release -> supports(release, cluster)).max(Comparator.naturalOrder());
+        return Stream.concat(known(), named())
+                .filter(release -> supports(release, cluster))
+                .max(Comparator.naturalOrder());
     }
 
     /** The first release that must be passed through on the way, at its last patch. */
     Optional<Version> stopBetween(Version from, Version to) {
         return controller().stream()
                 .flatMap(controller -> controller.crossed(from, to).entrySet().stream())
-                .filter(minor -> minor.getValue().stop() != null && minor.getKey().isBefore(to.minorRelease()))
+                .filter(minor ->
+                        minor.getValue().stop() != null && minor.getKey().isBefore(to.minorRelease()))
                 .map(minor -> requireNonNullElse(minor.getValue().newest(), minor.getKey()))
                 .findFirst();
     }
 
     private Stream<Version> named() {
         return source().versions().keySet().stream()
-                .filter(release -> !release.isPrerelease() && controller().filter(known -> known.avoid().containsKey(release)).isEmpty());
+                .filter(release -> !release.isPrerelease()
+                        && controller()
+                                .filter(known -> known.avoid().containsKey(release))
+                                .isEmpty());
     }
 
     private Stream<Version> known() {
-        return controller().map(known -> known.newestPatches().stream()).orElseGet(() -> installed.component().releases().keySet().stream());
+        return controller()
+                .map(known -> known.newestPatches().stream())
+                .orElseGet(() -> installed.component().releases().keySet().stream());
     }
 
     private KubeVersion lastsUntil(Version release) {
-        return installed.component().rangeOf(release).map(Components.Range::max).filter(draft.to()::isAfter).orElse(draft.to());
+        return installed
+                .component()
+                .rangeOf(release)
+                .map(Components.Range::max)
+                .filter(draft.to()::isAfter)
+                .orElse(draft.to());
     }
 
     private boolean isLongTerm(Version release) {
-        return controller().flatMap(known -> known.minorOf(release)).map(ControllerReleases.Minor::longTermUntil).filter(end -> !draft.today().isAfter(end)).isPresent();
+        return controller()
+                .flatMap(known -> known.minorOf(release))
+                .map(ControllerReleases.Minor::longTermUntil)
+                .filter(end -> !draft.today().isAfter(end))
+                .isPresent();
     }
 
     /** The smaller step, unless it is a controller's short-lived release: those get fixes only until the next. */

@@ -1,28 +1,28 @@
 package dev.upshift.plan.planner;
 
-import java.util.Collections;
-import dev.upshift.model.kube.Compute;
 import dev.upshift.catalog.ControllerReleases;
-import dev.upshift.model.controller.ControllerState;
-import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.Finding;
-import java.util.function.Function;
-import dev.upshift.policy.Installed;
-import dev.upshift.model.kube.Label;
-import java.util.List;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.ObjectRef;
-import java.util.Objects;
-import dev.upshift.model.Owner;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Pod;
-import java.util.function.Predicate;
-import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Siting;
-import dev.upshift.model.Source;
-import java.util.stream.Stream;
-import dev.upshift.model.Version;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.policy.Installed;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What the catalog says of each minor that an upgrade crosses, marked where it touches this cluster. */
 record ReleaseNotes(Installed installed, ControllerReleases.Controller controller, Draft draft) {
@@ -30,35 +30,52 @@ record ReleaseNotes(Installed installed, ControllerReleases.Controller controlle
         controller.crossed(from, to).forEach((version, minor) -> {
             String release = installed.id() + " " + version;
             if (minor.replacesNodes() != null) {
-                long nodes = draft.survey().snapshot().kubernetes().nodes().stream().filter(node -> node.compute() == Compute.KARPENTER).count();
-                draft.note(Finding.warning("controller-replaces-nodes").about(installed.object()).keyedBy(release).saying(
-                        release + " replaces all of Karpenter's nodes (" + nodes + " now). " + minor.replacesNodes(),
-                        "The NodePools' disruption budgets set the pace. In an upgrade, Upshift holds them until the nodes are due anyway."));
+                long nodes = draft.survey().snapshot().kubernetes().nodes().stream()
+                        .filter(node -> node.compute() == Compute.KARPENTER)
+                        .count();
+                draft.note(
+                        Finding.warning("controller-replaces-nodes")
+                                .about(installed.object())
+                                .keyedBy(release)
+                                .saying(
+                                        release + " replaces all of Karpenter's nodes (" + nodes + " now). "
+                                                + minor.replacesNodes(),
+                                        "The NodePools' disruption budgets set the pace. In an upgrade, Upshift holds them until the nodes are due anyway."));
             }
             minor.notes().forEach(note -> draft.note(judge(release, note)));
             if (!minor.iam().isEmpty()) {
-                draft.note(judge(release, new ControllerReleases.Note("Its role needs " + Prose.all(minor.iam()) + ".", null, List.of())));
+                draft.note(judge(
+                        release,
+                        new ControllerReleases.Note(
+                                "Its role needs " + Prose.all(minor.iam()) + ".", null, List.of())));
             }
         });
     }
 
     private Finding judge(String release, ControllerReleases.Note note) {
-        List<String> signs = note.sign() == null ? List.of() : signsOf(note.sign(), note.terms()).distinct().sorted().toList();
+        List<String> signs = note.sign() == null
+                ? List.of()
+                : signsOf(note.sign(), note.terms()).distinct().sorted().toList();
         String unseen = note.sign() == null ? "" : " No sign of that was found here.";
-String remark = signs.isEmpty() ? unseen : " This touches " + Prose.some(signs) + ".";
-return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.WARNING)
+        String remark = signs.isEmpty() ? unseen : " This touches " + Prose.some(signs) + ".";
+        return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.WARNING)
                 .about(installed.object())
                 .keyedBy(release + note.text())
-                .saying(release + ": " + note.text() + remark, signs.isEmpty() ? "Check whether it concerns you." : "See to that before you apply.");
+                .saying(
+                        release + ": " + note.text() + remark,
+                        signs.isEmpty() ? "Check whether it concerns you." : "See to that before you apply.");
     }
 
     private Stream<String> signsOf(ControllerReleases.Sign sign, List<String> terms) {
         ControllerState state = draft.survey().controllers();
         return switch (sign) {
-            case SELECTOR -> terms.stream().map(Label::parse).flatMap(this::askingFor).map(ObjectRef::toString);
+            case SELECTOR ->
+                terms.stream().map(Label::parse).flatMap(this::askingFor).map(ObjectRef::toString);
             case METRIC -> {
                 draft.relyOn(Source.Type.METRIC_USES);
-                yield state.metricUses().stream().filter(use -> !Collections.disjoint(use.terms(), terms)).map(use -> use.rule().toString());
+                yield state.metricUses().stream()
+                        .filter(use -> !Collections.disjoint(use.terms(), terms))
+                        .map(use -> use.rule().toString());
             }
             case OPEN_RESERVATIONS -> {
                 draft.relyOn(Source.Type.OPEN_RESERVATIONS);
@@ -67,11 +84,16 @@ return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.
             case BOTTLEROCKET -> classes(nodeClass -> nodeClass.amis().isBottlerocket());
             case BOTTLEROCKET_RAID0 -> classes(nodeClass -> nodeClass.amis().isBottlerocket() && nodeClass.raid0());
             case PLACEMENT_GROUPS -> classes(NodeClass::usesPlacementGroup);
-            case GATEWAY_API -> state.crds().stream()
-                    .filter(crd -> crd.name().equals("gateways.gateway.networking.k8s.io"))
-                    .filter(crd -> crd.version() == null || crd.version().isBefore(Version.parse(terms.get(0))))
-                    .map(crd -> "the Gateway API's CRDs, which are at %s and for %s to upgrade"
-                            .formatted(Objects.toString(crd.version(), "an unknown version"), crd.owner() == Owner.UPSHIFT ? "you" : crd.owner().title()));
+            case GATEWAY_API ->
+                state.crds().stream()
+                        .filter(crd -> crd.name().equals("gateways.gateway.networking.k8s.io"))
+                        .filter(crd -> crd.version() == null || crd.version().isBefore(Version.parse(terms.get(0))))
+                        .map(crd -> "the Gateway API's CRDs, which are at %s and for %s to upgrade"
+                                .formatted(
+                                        Objects.toString(crd.version(), "an unknown version"),
+                                        crd.owner() == Owner.UPSHIFT
+                                                ? "you"
+                                                : crd.owner().title()));
         };
     }
 
@@ -79,16 +101,25 @@ return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.
     private Stream<ObjectRef> askingFor(Label label) {
         Survey survey = draft.survey();
         return Stream.of(
-                        survey.snapshot().kubernetes().workloads().stream().filter(one -> Siting.asksFor(one.template(), label)).map(Workload::ref),
-                        survey.surroundings().cronJobs().stream().filter(one -> Siting.asksFor(one.template(), label)).map(CronJob::ref),
-                        survey.snapshot().kubernetes().pods().stream().filter(pod -> Siting.asksFor(pod.spec(), label)).map(Pod::controllerOrSelf),
+                        survey.snapshot().kubernetes().workloads().stream()
+                                .filter(one -> Siting.asksFor(one.template(), label))
+                                .map(Workload::ref),
+                        survey.surroundings().cronJobs().stream()
+                                .filter(one -> Siting.asksFor(one.template(), label))
+                                .map(CronJob::ref),
+                        survey.snapshot().kubernetes().pods().stream()
+                                .filter(pod -> Siting.asksFor(pod.spec(), label))
+                                .map(Pod::controllerOrSelf),
                         survey.controllers().nodePools().stream()
-                                .filter(pool -> pool.asks().contains(label) && !label.key().equals("karpenter.sh/capacity-type"))
+                                .filter(pool -> pool.asks().contains(label)
+                                        && !label.key().equals("karpenter.sh/capacity-type"))
                                 .map(NodePool::ref))
                 .flatMap(Function.identity());
     }
 
     private Stream<String> classes(Predicate<NodeClass> which) {
-        return draft.survey().controllers().nodeClasses().stream().filter(which).map(nodeClass -> nodeClass.ref().toString());
+        return draft.survey().controllers().nodeClasses().stream()
+                .filter(which)
+                .map(nodeClass -> nodeClass.ref().toString());
     }
 }

@@ -40,11 +40,17 @@ public final class RollbackPlanner {
         stage.during(nodes.olderAmis(), action -> action.aim().isPresent(), () -> {
             stage.then(nodes.drifts());
             stage.then(addons.stream().map(AddonRetreat::beforeControlPlane).toList());
-            if (!snapshot.cluster().extendedSupport() && RollbackWindow.isPastStandardSupport(to, snapshot, catalog, inputs.today())) {
-                String why = to + " is past standard support, and EKS goes back to it only under the EXTENDED policy, at its higher price.";
-                stage.then(List.of(Chain.of(new Task("extended-support", new Action.EnableExtendedSupport(to), Estimates.CONFIG_UPDATE, why))));
+            if (!snapshot.cluster().extendedSupport()
+                    && RollbackWindow.isPastStandardSupport(to, snapshot, catalog, inputs.today())) {
+                String why = to
+                        + " is past standard support, and EKS goes back to it only under the EXTENDED policy, at its higher price.";
+                stage.then(List.of(Chain.of(new Task(
+                        "extended-support", new Action.EnableExtendedSupport(to), Estimates.CONFIG_UPDATE, why))));
             }
-            stage.during(nodes.stoppedFargateWorkloads(), action -> true, () -> stage.then(List.of(Chain.of(ControlPlaneHops.backTo(to, draft)))));
+            stage.during(
+                    nodes.stoppedFargateWorkloads(),
+                    action -> true,
+                    () -> stage.then(List.of(Chain.of(ControlPlaneHops.backTo(to, draft)))));
         });
         stage.then(addons.stream().map(AddonRetreat::afterControlPlane).toList());
 

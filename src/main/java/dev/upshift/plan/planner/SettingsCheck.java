@@ -1,9 +1,6 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.catalog.Catalog;
-import java.util.Set;
-import java.util.TreeSet;
-
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
@@ -18,7 +15,9 @@ import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.settings.Settings;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Refuses settings that name what the cluster does not have, or ask for what EKS would refuse. */
 record SettingsCheck(Survey survey, KubeVersion to) {
@@ -39,15 +38,22 @@ record SettingsCheck(Survey survey, KubeVersion to) {
         Set<String> known = new TreeSet<>(catalog.components().components().keySet());
         new TreeMap<>(settings.charts()).forEach((name, source) -> {
             if (!known.contains(name)) {
-                throw refusal("charts." + name, "names no component that Upshift knows.", "Name one of: " + Prose.all(known) + ".");
+                throw refusal(
+                        "charts." + name,
+                        "names no component that Upshift knows.",
+                        "Name one of: " + Prose.all(known) + ".");
             }
-            if (catalog.controllers().named(name).isEmpty() && (source.repository() == null || source.versions().isEmpty())) {
-                throw refusal("charts." + name, "needs a repository and versions, since this component has no defaults.", "Add both.");
+            if (catalog.controllers().named(name).isEmpty()
+                    && (source.repository() == null || source.versions().isEmpty())) {
+                throw refusal(
+                        "charts." + name,
+                        "needs a repository and versions, since this component has no defaults.",
+                        "Add both.");
             }
         });
     }
 
-private void checkGroup(String name, Settings.Group wishes) {
+    private void checkGroup(String name, Settings.Group wishes) {
         Snapshot.Eks eks = survey.snapshot().eks();
         Nodegroup group = eks.nodegroup(name)
                 .orElseThrow(() -> unknown(

@@ -1,9 +1,5 @@
 package dev.upshift.plan.planner;
 
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
@@ -14,7 +10,10 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Lays out one stage as a series of phases. The chains of a phase are independent of each other and each waits for the
@@ -23,14 +22,14 @@ import java.util.function.Predicate;
 final class Stage {
     private final String name;
     private final RunSettings settings;
-private final List<Step> earlier;
+    private final List<Step> earlier;
     private final List<Step> steps = new ArrayList<>();
     private final List<Bracket> brackets = new ArrayList<>();
     private List<StepId> ends;
 
     /** Begins with the hooks that open a stage. */
     Stage(String name, List<Step> earlier, List<StepId> after, RunSettings settings) {
-this.earlier = earlier;
+        this.earlier = earlier;
         this.name = name;
         this.settings = settings;
         ends = after;
@@ -87,9 +86,12 @@ this.earlier = earlier;
 
     private void verify(List<Goal> goals, String why) {
         Map<String, Goal> components = new TreeMap<>();
-Stream.concat(earlier.stream(), steps.stream()).flatMap(step -> step.upgrades().stream()).forEach(upgraded -> components.put(upgraded.name(), upgraded));
-Action verify = new Action.Verify(Stream.concat(goals.stream(), components.values().stream()).toList());
-then(List.of(Chain.of(new Task("verify", verify, Estimates.VERIFY, why))));
+        Stream.concat(earlier.stream(), steps.stream())
+                .flatMap(step -> step.upgrades().stream())
+                .forEach(upgraded -> components.put(upgraded.name(), upgraded));
+        Action verify = new Action.Verify(
+                Stream.concat(goals.stream(), components.values().stream()).toList());
+        then(List.of(Chain.of(new Task("verify", verify, Estimates.VERIFY, why))));
         runHooks(Hook.Moment.AFTER_STAGE, "The settings run this hook after each stage.");
     }
 

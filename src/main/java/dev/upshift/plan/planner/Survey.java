@@ -1,7 +1,5 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.controller.ControllerState;
-
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -17,6 +15,7 @@ import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Node;
@@ -78,7 +77,7 @@ final class Survey {
         return surroundings().controllersOrNone();
     }
 
-Placement placement() {
+    Placement placement() {
         return placement;
     }
 

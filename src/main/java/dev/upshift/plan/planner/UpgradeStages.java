@@ -33,7 +33,7 @@ final class UpgradeStages {
     void write() {
         KubeVersion present = draft.survey().version();
         pools.disclose();
-KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
+        KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
         if (present.isAfter(lastOnAmazonLinux2) || !draft.to().isAfter(lastOnAmazonLinux2)) {
             replaceGroups(present);
         }
@@ -48,7 +48,9 @@ KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
             catchUp(stage, hop);
             // The hold comes first, so that a release which replaces nodes does so together with the hop.
             holds.begin(stage);
-            stage.inTurn(components.stream().map(component -> component.prepare(hop.previous(), hop)).toList());
+            stage.inTurn(components.stream()
+                    .map(component -> component.prepare(hop.previous(), hop))
+                    .toList());
             Task move = ControlPlaneHops.to(hop, draft);
             stage.inTurn(List.of(Chain.of(move)));
             holds.cover(stage.idOf(move));
@@ -80,7 +82,8 @@ KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
     /** Brings the rest of the cluster after its control plane. */
     private void settle(Stage stage, KubeVersion version) {
         stage.then(addons.follow(version));
-        stage.inTurn(components.stream().map(component -> component.follow(version)).toList());
+        stage.inTurn(
+                components.stream().map(component -> component.follow(version)).toList());
         List<List<Chain>> phases = nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version));
         phases.subList(0, phases.size() - 1).forEach(stage::then);
         holds.end(stage, set -> nodes.hasReached(set, version));
@@ -103,10 +106,13 @@ KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
         if (set.compute() == Compute.AUTO_MODE) {
             return Optional.of("AWS replaces them by itself after every hop.");
         }
-        if (pools.of(set).filter(pool -> pools.drifts(pool) && !pools.canHold(pool)).isPresent()) {
-            return Optional.of("Karpenter replaces them by itself after every hop, and their budgets are not ours to hold.");
+        if (pools.of(set)
+                .filter(pool -> pools.drifts(pool) && !pools.canHold(pool))
+                .isPresent()) {
+            return Optional.of(
+                    "Karpenter replaces them by itself after every hop, and their budgets are not ours to hold.");
         }
-if (version.equals(draft.to())) {
+        if (version.equals(draft.to())) {
             return Optional.of("The upgrade ends with every node level.");
         }
         return strategy == Strategy.LOCKSTEP

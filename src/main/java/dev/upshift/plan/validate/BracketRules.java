@@ -1,7 +1,5 @@
 package dev.upshift.plan.validate;
 
-import dev.upshift.plan.Temporary;
-
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
@@ -12,6 +10,7 @@ import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
+import dev.upshift.plan.Temporary;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,12 +1,11 @@
 package dev.upshift.plan.validate;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
@@ -47,7 +46,7 @@ record ConsentRules(Plan plan, Violations violations) {
                 require(step, "forcing node group " + roll.name(), Consent.Kind.FORCE_NODEGROUP, roll.name());
             } else if (action instanceof Action.AdoptAddon adoption) {
                 checkLosses(step, adoption);
-            
+
             } else if (action instanceof Action.RestartWorkload restart) {
                 ObjectRef workload = restart.workload();
                 checkHazards(step, workload, hazards.getOrDefault(NodeSet.fargate(workload), List.of()));
@@ -60,7 +59,8 @@ record ConsentRules(Plan plan, Violations violations) {
             checkHazards(step, workload.workload(), workload.hazards());
         } else if (step.action() instanceof Move.DrainNodes drain) {
             drain.losses().forEach(lost -> require(step, "evicting " + lost, Consent.Kind.ALLOW_EVICTION, lost.path()));
-        } else if (step.action() instanceof ControllerChange.UpgradeController upgrade && !upgrade.dropsValues().isEmpty()) {
+        } else if (step.action() instanceof ControllerChange.UpgradeController upgrade
+                && !upgrade.dropsValues().isEmpty()) {
             require(step, "dropping " + upgrade.dropsValues(), Consent.Kind.UNPIN_IMAGE, upgrade.name());
         }
     }

@@ -1,7 +1,7 @@
 package dev.upshift.plan.validate;
 
-import dev.upshift.plan.ControllerChange;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 
@@ -13,8 +13,10 @@ record ControllerRules(Plan plan, StepGraph graph, Effects effects, Violations v
                 checkCrds(step, upgrade);
                 KubeVersion newest = upgrade.newestKubernetes();
                 effects.controlPlane().during(step).stream()
-                        .filter(cluster -> cluster.isBefore(upgrade.oldestKubernetes()) || (newest != null && cluster.isAfter(newest)))
-                        .forEach(cluster -> violations.add(step.id(), upgrade.name(), "a release that supports " + cluster, upgrade.to()));
+                        .filter(cluster -> cluster.isBefore(upgrade.oldestKubernetes())
+                                || (newest != null && cluster.isAfter(newest)))
+                        .forEach(cluster -> violations.add(
+                                step.id(), upgrade.name(), "a release that supports " + cluster, upgrade.to()));
             }
         }
     }
@@ -27,7 +29,8 @@ record ControllerRules(Plan plan, StepGraph graph, Effects effects, Violations v
                         && !upgrade.release().equals(crds.release())
                         && graph.precedes(other, step));
         if (!first) {
-            violations.add(step.id(), upgrade.name(), "its CRDs at " + upgrade.chart().version() + " first", "no such step");
+            violations.add(
+                    step.id(), upgrade.name(), "its CRDs at " + upgrade.chart().version() + " first", "no such step");
         }
     }
 }

@@ -4,11 +4,13 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +76,18 @@ final class Effects {
 
     /** Of the sets that may still be there during the step. */
     List<Timeline<KubeVersion>> kubeletsDuring(Step step) {
-        return kubeletsUnless(deletion -> graph.precedes(deletion, step));
+        List<Timeline<KubeVersion>> running =
+                new ArrayList<>(kubeletsUnless(deletion -> graph.precedes(deletion, step)));
+        plan.brackets().stream()
+                .filter(bracket -> bracket.body().contains(step.id()))
+                .flatMap(bracket -> graph.step(bracket.open()).stream())
+                .forEach(open -> {
+                    // Unlike a group, an emptied pool keeps no version: its next nodes get the control plane's.
+                    if (open.action() instanceof ControllerChange.SetPoolEmpty pool && pool.empty()) {
+                        running.remove(oldestKubelets.get(NodeSet.karpenterPool(pool.nodePool())));
+                    }
+                });
+        return running;
     }
 
     List<Timeline<KubeVersion>> kubeletsAtEnd() {

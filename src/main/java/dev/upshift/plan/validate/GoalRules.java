@@ -47,9 +47,13 @@ record GoalRules(Plan plan, Effects effects, Violations violations) {
                     .map(version -> new Goal.AddonAt(addon.name(), version));
         }
         if (goal instanceof Goal.ComponentAt) {
-return plan.steps().stream().takeWhile(earlier -> !earlier.equals(step)).<Goal>flatMap(earlier -> earlier.upgrades().stream()).filter(goal::equals).findFirst();
-}
-return Optional.of(new Goal.ControlPlaneAt(effects.controlPlane().before(step)));
+            return plan.steps().stream()
+                    .takeWhile(earlier -> !earlier.equals(step))
+                    .<Goal>flatMap(earlier -> earlier.upgrades().stream())
+                    .filter(goal::equals)
+                    .findFirst();
+        }
+        return Optional.of(new Goal.ControlPlaneAt(effects.controlPlane().before(step)));
     }
 
     private void checkAllChangesVerified(Step verification, Action.Verify verify) {

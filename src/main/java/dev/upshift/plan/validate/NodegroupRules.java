@@ -47,8 +47,11 @@ record NodegroupRules(Plan plan, Violations violations) {
 
     private void checkMove(Step step, Goal.KubeletsAt move, Origin.@Nullable Group group) {
         NodeSet nodes = move.nodes();
-        if (step.action() instanceof Action.AwaitNodes && nodes.compute() != Compute.AUTO_MODE && nodes.compute() != Compute.KARPENTER) {
-            violations.add(step.id(), nodes, "a step that replaces them", "a wait, which only Auto Mode and Karpenter answer");
+        if (step.action() instanceof Action.AwaitNodes
+                && nodes.compute() != Compute.AUTO_MODE
+                && nodes.compute() != Compute.KARPENTER) {
+            violations.add(
+                    step.id(), nodes, "a step that replaces them", "a wait, which only Auto Mode and Karpenter answer");
         }
         if (group != null && group.amiType().isAmazonLinux2() && move.version().isAfter(LAST_WITH_AL2)) {
             violations.add(step.id(), nodes, "at most " + LAST_WITH_AL2 + " on Amazon Linux 2", move.version());

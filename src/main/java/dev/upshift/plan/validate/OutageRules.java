@@ -1,17 +1,16 @@
 package dev.upshift.plan.validate;
 
-import dev.upshift.plan.ControllerChange;
-import java.util.List;
-import dev.upshift.plan.StepId;
-
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import java.util.List;
 
 /** Only an offline plan takes nodes away. It has none during a hop or a roll, and gives them all back. */
 record OutageRules(Plan plan, StepGraph graph, Violations violations) {
@@ -30,14 +29,19 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
     }
 
     private boolean isEmptiedForEveryHop(NodeSet nodes) {
-        List<StepId> hops = plan.steps().stream().filter(step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent()).map(Step::id).toList();
+        List<StepId> hops = plan.steps().stream()
+                .filter(step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent())
+                .map(Step::id)
+                .toList();
         return plan.steps().stream()
-                .filter(step -> step.action() instanceof ControllerChange.SetPoolEmpty pool && pool.empty() && nodes.equals(NodeSet.karpenterPool(pool.nodePool())))
+                .filter(step -> step.action() instanceof ControllerChange.SetPoolEmpty pool
+                        && pool.empty()
+                        && nodes.equals(NodeSet.karpenterPool(pool.nodePool())))
                 .flatMap(step -> plan.openedBy(step).stream())
                 .anyMatch(bracket -> bracket.body().containsAll(hops));
     }
 
-private void checkGroup(Origin.Group group) {
+    private void checkGroup(Origin.Group group) {
         NodeSet nodes = NodeSet.nodegroup(group.name());
         Timeline<Nodegroup.Scaling> sizes = new Timeline<>(
                 nodes.toString(), new Nodegroup.Scaling(group.minSize(), group.maxSize(), group.maxSize()), graph);
@@ -67,12 +71,16 @@ private void checkGroup(Origin.Group group) {
 
     private static boolean needsNoNodes(Step step) {
         return step.action() instanceof Action.SetInstanceType
-                || Write.of(step).filter(write -> !(write instanceof Goal.AddonAt) && !(step.action() instanceof Action.AwaitNodes)).isPresent();
+                || Write.of(step)
+                        .filter(write ->
+                                !(write instanceof Goal.AddonAt) && !(step.action() instanceof Action.AwaitNodes))
+                        .isPresent();
     }
 
     private static boolean belongsToOutage(Step step) {
         return step.action() instanceof Action.ScaleNodegroup
-                || step.action() instanceof Action.SetFailurePolicy || step.action() instanceof ControllerChange.SetPoolEmpty
+                || step.action() instanceof Action.SetFailurePolicy
+                || step.action() instanceof ControllerChange.SetPoolEmpty
                 || step.action() instanceof Action.SetInstanceType;
     }
 }

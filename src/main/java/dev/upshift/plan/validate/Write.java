@@ -1,10 +1,9 @@
 package dev.upshift.plan.validate;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Pool;

@@ -53,7 +53,8 @@ final class AddonCare {
                                 customSettings(),
                                 install()
                                         .map(install -> bench.ports().kube().exportAddon(install.addon()))
-                                        .orElse(null), null));
+                                        .orElse(null),
+                                null));
     }
 
     /** Where the step stands once the add-on has its version. Without a backup, the change was someone else's. */

@@ -1,8 +1,8 @@
 package dev.upshift.run.step;
 
 import dev.upshift.plan.ControllerChange;
-import java.time.Duration;
 import dev.upshift.plan.Step;
+import java.time.Duration;
 
 /** Points an EC2NodeClass at older AMIs for a rollback, or gives it its alias back. */
 final class AmisChange extends Decider {
@@ -20,12 +20,18 @@ final class AmisChange extends Decider {
 
     @Override
     public StepState observe() {
-        if (bench.controllers().nodeClasses().stream().noneMatch(found -> found.name().equals(action.nodeClass()) && !found.amis().equals(action.to()))) {
+        if (bench.controllers().nodeClasses().stream()
+                .noneMatch(found ->
+                        found.name().equals(action.nodeClass()) && !found.amis().equals(action.to()))) {
             return StepState.DONE;
         }
-        if (action.to().alias().isPresent() && bench.eks().cluster().version().equals(bench.saved().plan().to()) && !patience.hasRunOut()) {
+        if (action.to().alias().isPresent()
+                && bench.eks().cluster().version().equals(bench.saved().plan().to())
+                && !patience.hasRunOut()) {
             return new StepState.Running("Giving Karpenter " + patience + " to see the control plane's version.");
         }
-        return toDo("Setting " + action.subject() + ".", () -> bench.controllers().setAmis(action.nodeClass(), action.to()));
+        return toDo(
+                "Setting " + action.subject() + ".",
+                () -> bench.controllers().setAmis(action.nodeClass(), action.to()));
     }
 }

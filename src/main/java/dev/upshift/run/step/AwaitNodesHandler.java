@@ -1,8 +1,7 @@
 package dev.upshift.run.step;
 
-import dev.upshift.model.kube.Compute;
-
 import dev.upshift.check.Phrases;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.settings.Timeout;
@@ -33,9 +32,10 @@ final class AwaitNodesHandler implements Handler {
             return StepState.DONE;
         }
         String who = action.nodes().compute() == Compute.KARPENTER ? "Karpenter" : "AWS";
-if (patience.hasRunOut()) {
+        if (patience.hasRunOut()) {
             return new StepState.Failed(
-                    "After %s, %s has not replaced all of %s: %s.".formatted(patience, who, action.nodes(), Phrases.some(old)),
+                    "After %s, %s has not replaced all of %s: %s."
+                            .formatted(patience, who, action.nodes(), Phrases.some(old)),
                     "Look for what holds them: the NodePool's disruption budgets, a PodDisruptionBudget, or a"
                             + " do-not-disrupt mark. Then apply the plan again.");
         }

@@ -25,4 +25,5 @@ public record Backup(
         @Nullable Addon addon,
         @Nullable Nodegroup nodegroup,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<AddonSetting> settings,
-        @Nullable JsonNode objects, @Nullable JsonNode helmValues) {}
+        @Nullable JsonNode objects,
+        @Nullable JsonNode helmValues) {}

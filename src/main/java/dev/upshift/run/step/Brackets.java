@@ -1,9 +1,8 @@
 package dev.upshift.run.step;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Bracket;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;

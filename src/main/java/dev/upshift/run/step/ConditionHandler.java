@@ -1,8 +1,6 @@
 package dev.upshift.run.step;
 
-import dev.upshift.policy.KarpenterMigration;
 import dev.upshift.check.Phrases;
-
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
@@ -12,6 +10,7 @@ import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Pool;
+import dev.upshift.policy.KarpenterMigration;
 import dev.upshift.policy.Restarts;
 import java.util.List;
 import java.util.Optional;
@@ -29,22 +28,39 @@ record ConditionHandler(Workbench bench, Goal.Condition goal) implements Handler
             return there ? new StepState.NeedsOperator(vacated.tenant() + " is still on Fargate.") : StepState.DONE;
         }
         if (goal instanceof Goal.Deleted deleted) {
-return stateOf(deleted.resource());
-}
-return shortfallOfController().<StepState>map(StepState.NeedsOperator::new).orElse(StepState.DONE);
-}
+            return stateOf(deleted.resource());
+        }
+        return shortfallOfController()
+                .<StepState>map(StepState.NeedsOperator::new)
+                .orElse(StepState.DONE);
+    }
 
-private Optional<String> shortfallOfController() {
-if (goal instanceof Goal.ComponentAt at) {
-return bench.world().versionOf(at.name()).filter(running -> running.precedes(at.version())).map(running -> at.name() + " is still at " + running + ".")
-.or(() -> bench.world().workloads().values().stream().filter(workload -> bench.inspection().catalog().runs(at.name(), workload.template()) && workload.rollout().state() != Workload.RolloutState.FINISHED).findFirst().map(workload -> workload.ref() + " has yet to roll out."));
-}
-if (goal instanceof Goal.RoleAllows role) {
-List<String> denied = bench.ports().roles().simulate(role.workload(), role.roleArn(), role.actions()).denied();
-return denied.isEmpty() ? Optional.empty() : Optional.of(role.roleArn() + " still lacks " + Phrases.some(denied) + ".");
-}
-return KarpenterMigration.unfinished(bench.controllers().crds(), bench.controllers().nodePools()).stream().findFirst();
-}
+    private Optional<String> shortfallOfController() {
+        if (goal instanceof Goal.ComponentAt at) {
+            return bench.world()
+                    .versionOf(at.name())
+                    .filter(running -> running.precedes(at.version()))
+                    .map(running -> at.name() + " is still at " + running + ".")
+                    .or(() -> bench.world().workloads().values().stream()
+                            .filter(workload -> bench.inspection().catalog().runs(at.name(), workload.template())
+                                    && workload.rollout().state() != Workload.RolloutState.FINISHED)
+                            .findFirst()
+                            .map(workload -> workload.ref() + " has yet to roll out."));
+        }
+        if (goal instanceof Goal.RoleAllows role) {
+            List<String> denied = bench.ports()
+                    .roles()
+                    .simulate(role.workload(), role.roleArn(), role.actions())
+                    .denied();
+            return denied.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(role.roleArn() + " still lacks " + Phrases.some(denied) + ".");
+        }
+        return KarpenterMigration.unfinished(
+                        bench.controllers().crds(), bench.controllers().nodePools())
+                .stream()
+                .findFirst();
+    }
 
     private StepState stateOf(Goal.Sited sited) {
         Templated subject = bench.world().templated(sited.workload()).orElse(null);

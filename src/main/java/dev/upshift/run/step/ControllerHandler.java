@@ -1,17 +1,17 @@
 package dev.upshift.run.step;
 
-import dev.upshift.plan.ControllerChange;
 import dev.upshift.model.Finding;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
-import dev.upshift.plan.Step;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Upgrades a controller's release and verifies it. At the first failure it has Helm roll back. */
 final class ControllerHandler extends HelmHandler {
@@ -30,7 +30,12 @@ final class ControllerHandler extends HelmHandler {
 
     @Override
     public StepState observe() {
-        boolean done = failure == null && !isHelmAtWork() && health.running().filter(version -> action.to().precedes(version) || (bench.hasPassed(step) && !version.precedes(action.to()))).isPresent();
+        boolean done = failure == null
+                && !isHelmAtWork()
+                && health.running()
+                        .filter(version -> action.to().precedes(version)
+                                || (bench.hasPassed(step) && !version.precedes(action.to())))
+                        .isPresent();
         return done ? StepState.DONE : whenAtRest(action.release(), this::atRest);
     }
 
@@ -43,12 +48,16 @@ final class ControllerHandler extends HelmHandler {
         }
         Revision latest = history.latest().orElse(null);
         if (latest == null || history.deployed().isEmpty()) {
-            return new StepState.Failed(action.release() + " has no deployed revision any more.", "Install it again, then plan again.");
+            return new StepState.Failed(
+                    action.release() + " has no deployed revision any more.", "Install it again, then plan again.");
         }
         if (latest.state() == Revision.State.DEPLOYED && latest.isOursOf(action.chart())) {
             return verify(history);
         }
-        boolean byOthers = latest.state() == Revision.State.DEPLOYED && health.running().filter(version -> !version.precedes(action.to())).isPresent();
+        boolean byOthers = latest.state() == Revision.State.DEPLOYED
+                && health.running()
+                        .filter(version -> !version.precedes(action.to()))
+                        .isPresent();
         return byOthers ? StepState.DONE : toDo(() -> upgrade(history));
     }
 
@@ -64,7 +73,9 @@ final class ControllerHandler extends HelmHandler {
             }
         }
         health.begin();
-        start("Upgrading " + action.release() + " to chart " + action.chart().version() + ".", () -> bench.ports().helm().upgrade(history, action.chart(), values));
+        start(
+                "Upgrading " + action.release() + " to chart " + action.chart().version() + ".",
+                () -> bench.ports().helm().upgrade(history, action.chart(), values));
     }
 
     private StepState verify(ReleaseHistory history) {
@@ -82,29 +93,45 @@ final class ControllerHandler extends HelmHandler {
     }
 
     private StepState fail(ReleaseHistory history, String why, List<Finding> findings) {
-        failure = new Problem(Reason.STEP_FAILED, "Upgrading " + action.name() + " to " + action.to() + " failed. " + why, "Mend the cause, then apply the plan again, which tries anew.", findings);
+        failure = new Problem(
+                Reason.STEP_FAILED,
+                "Upgrading " + action.name() + " to " + action.to() + " failed. " + why,
+                "Mend the cause, then apply the plan again, which tries anew.",
+                findings);
         return goBack(history, failure);
     }
 
     private StepState goBack(ReleaseHistory history, Problem cause) {
         if (wentBackTo == null) {
             Revision earlier = history.before(action.chart()).orElse(null);
-            if (history.latest().filter(revision -> revision.isOursOf(action.chart())).isEmpty()) {
+            if (history.latest()
+                    .filter(revision -> revision.isOursOf(action.chart()))
+                    .isEmpty()) {
                 return failed(cause, "The release is as it was.");
             }
-            return earlier == null ? failed(cause, "Helm has no earlier revision to go back to.") : due(() -> {
-                start("Rolling " + action.release() + " back to revision " + earlier.number() + ".", () -> bench.ports().helm().rollBack(history, earlier));
-                wentBackTo = earlier;
-            });
+            return earlier == null
+                    ? failed(cause, "Helm has no earlier revision to go back to.")
+                    : due(() -> {
+                        start(
+                                "Rolling " + action.release() + " back to revision " + earlier.number() + ".",
+                                () -> bench.ports().helm().rollBack(history, earlier));
+                        wentBackTo = earlier;
+                    });
         }
         if (complaint().isPresent()) {
-            return failed(cause, "Rolling back to revision " + wentBackTo.number() + " failed too: " + complaint().get());
+            return failed(
+                    cause,
+                    "Rolling back to revision " + wentBackTo.number() + " failed too: "
+                            + complaint().get());
         }
         Optional<String> unfinished = health.unfinishedRollout();
         if (unfinished.isPresent() && !toGoBack.hasRunOut()) {
             return new StepState.Running(action.workload() + " is going back. " + unfinished.get());
         }
-        return failed(cause, "Helm has rolled it back to chart " + wentBackTo.chartVersion() + ". The new CRDs stay." + unfinished.map(" "::concat).orElse(""));
+        return failed(
+                cause,
+                "Helm has rolled it back to chart " + wentBackTo.chartVersion() + ". The new CRDs stay."
+                        + unfinished.map(" "::concat).orElse(""));
     }
 
     private static StepState failed(Problem cause, String outcome) {

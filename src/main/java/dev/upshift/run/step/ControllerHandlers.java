@@ -4,7 +4,8 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Step;
 
 /** Gives each step about a controller, or about Karpenter's nodes, its handler. */
-record ControllerHandlers(Workbench bench, Step step, Brackets brackets) implements ControllerChange.ChangeVisitor<Handler> {
+record ControllerHandlers(Workbench bench, Step step, Brackets brackets)
+        implements ControllerChange.ChangeVisitor<Handler> {
     @Override
     public Handler upgradeCrds(ControllerChange.UpgradeCrds action) {
         return new CrdsHandler(bench, step, action);

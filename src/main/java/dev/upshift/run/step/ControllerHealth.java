@@ -1,20 +1,20 @@
 package dev.upshift.run.step;
 
-import java.util.ArrayList;
-import dev.upshift.plan.ControllerChange;
 import dev.upshift.check.Evidence;
-import dev.upshift.model.Finding;
-import java.util.List;
+import dev.upshift.check.Phrases;
 import dev.upshift.check.health.LoadBalancerChanged;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Version;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import java.util.Optional;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.kube.Pod;
-import java.util.stream.Stream;
-import dev.upshift.model.settings.Timeout;
-import dev.upshift.model.Version;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.ControllerChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Whether a controller works after its upgrade. */
 final class ControllerHealth {
@@ -58,12 +58,23 @@ final class ControllerHealth {
         begin();
         Optional<Version> running = running();
         if (running.filter(action.to()::equals).isEmpty()) {
-            return new Broken("%s names %s as its image's version. Look for a tag or a digest in the release's values.".formatted(action.workload(), running.map(Version::toString).orElse("nothing")), List.of());
+            return new Broken(
+                    "%s names %s as its image's version. Look for a tag or a digest in the release's values."
+                            .formatted(
+                                    action.workload(),
+                                    running.map(Version::toString).orElse("nothing")),
+                    List.of());
         }
         Optional<String> unfinished = unfinishedRollout();
         if (unfinished.isPresent()) {
-            boolean gaveUp = bench.ports().kube().workload(action.workload()).filter(workload -> workload.rollout().state() == Workload.RolloutState.DEADLINE_EXCEEDED).isPresent();
-            return gaveUp || toRollOut.hasRunOut() ? new Broken("Its rollout did not finish. " + unfinished.get(), List.of()) : new Unsettled(action.workload() + " is rolling out. " + unfinished.get());
+            boolean gaveUp = bench.ports()
+                    .kube()
+                    .workload(action.workload())
+                    .filter(workload -> workload.rollout().state() == Workload.RolloutState.DEADLINE_EXCEEDED)
+                    .isPresent();
+            return gaveUp || toRollOut.hasRunOut()
+                    ? new Broken("Its rollout did not finish. " + unfinished.get(), List.of())
+                    : new Unsettled(action.workload() + " is rolling out. " + unfinished.get());
         }
         if (!atWork.hasRunOut()) {
             return new Unsettled("Watching " + action.workload() + " at work.");
@@ -73,15 +84,23 @@ final class ControllerHealth {
         if (blockers.isEmpty()) {
             return new Sound(findings);
         }
-        return blockers.stream().allMatch(Finding::mayPass) && !toSettle.hasRunOut() ? new Unsettled(Phrases.first(blockers)) : new Broken("It runs, but not as it should.", blockers);
+        return blockers.stream().allMatch(Finding::mayPass) && !toSettle.hasRunOut()
+                ? new Unsettled(Phrases.first(blockers))
+                : new Broken("It runs, but not as it should.", blockers);
     }
 
     Optional<String> unfinishedRollout() {
-        List<Pod> unready = bench.world().podsOf(action.workload()).stream().filter(pod -> pod.isActive() && !pod.ready()).toList();
+        List<Pod> unready = bench.world().podsOf(action.workload()).stream()
+                .filter(pod -> pod.isActive() && !pod.ready())
+                .toList();
         if (!unready.isEmpty()) {
             return Optional.of("Not Ready: " + Occupants.troubles(unready) + ".");
         }
-        return bench.ports().kube().workload(action.workload()).filter(workload -> workload.rollout().state() != Workload.RolloutState.FINISHED).map(workload -> "Its pods are still being replaced.");
+        return bench.ports()
+                .kube()
+                .workload(action.workload())
+                .filter(workload -> workload.rollout().state() != Workload.RolloutState.FINISHED)
+                .map(workload -> "Its pods are still being replaced.");
     }
 
     private List<Finding> findings() {
@@ -97,8 +116,20 @@ final class ControllerHealth {
         if (action.staysReady().isEmpty()) {
             return List.of();
         }
-        return Stream.concat(bench.controllers().nodePools().stream().filter(pool -> !pool.ready()).map(NodePool::ref), bench.controllers().nodeClasses().stream().filter(nodeClass -> !nodeClass.ready()).map(NodeClass::ref))
+        return Stream.concat(
+                        bench.controllers().nodePools().stream()
+                                .filter(pool -> !pool.ready())
+                                .map(NodePool::ref),
+                        bench.controllers().nodeClasses().stream()
+                                .filter(nodeClass -> !nodeClass.ready())
+                                .map(NodeClass::ref))
                 .filter(action.staysReady()::contains)
-                .map(ref -> Finding.blocker("nodepool-not-ready").about(ref).mayPass().saying(ref + " was Ready before the upgrade, and is not now.", "Read its status conditions, and Karpenter's log.")).toList();
+                .map(ref -> Finding.blocker("nodepool-not-ready")
+                        .about(ref)
+                        .mayPass()
+                        .saying(
+                                ref + " was Ready before the upgrade, and is not now.",
+                                "Read its status conditions, and Karpenter's log."))
+                .toList();
     }
 }

@@ -1,22 +1,22 @@
 package dev.upshift.run.step;
 
-import dev.upshift.model.controller.Chart;
-import java.util.stream.Collectors;
-import dev.upshift.plan.ControllerChange;
-import dev.upshift.model.controller.Crd;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Reason;
-import dev.upshift.model.controller.ReleaseHistory;
-import dev.upshift.model.controller.Revision;
-import java.util.Set;
-import dev.upshift.plan.Step;
-import java.util.stream.Stream;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
+import dev.upshift.model.controller.Chart;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Moves CRDs forward, and never back: a failure here leaves them as they then are. */
 final class CrdsHandler extends HelmHandler {
@@ -31,7 +31,10 @@ final class CrdsHandler extends HelmHandler {
 
     @Override
     public StepState observe() {
-        if (bench.world().versionOf(action.name()).filter(chart.appVersion()::precedes).isPresent()) {
+        if (bench.world()
+                .versionOf(action.name())
+                .filter(chart.appVersion()::precedes)
+                .isPresent()) {
             return StepState.DONE;
         }
         ObjectRef release = action.release();
@@ -39,27 +42,48 @@ final class CrdsHandler extends HelmHandler {
     }
 
     private StepState ofFiles() {
-        Set<String> current = bench.controllers().crds().stream().filter(crd -> crd.version() != null && !crd.version().precedes(chart.appVersion())).map(Crd::name).collect(Collectors.toSet());
+        Set<String> current = bench.controllers().crds().stream()
+                .filter(crd -> crd.version() != null && !crd.version().precedes(chart.appVersion()))
+                .map(Crd::name)
+                .collect(Collectors.toSet());
         List<JsonNode> files = bench.ports().helm().crdFiles(chart);
-        List<String> groups = Stream.concat(action.groups().stream(), files.stream().map(crd -> crd.at("/spec/group").asString(""))).distinct().toList();
-        return files.stream().filter(crd -> !current.contains(nameOf(crd))).findFirst().map(crd -> toDo(() -> {
-            if (!bench.backUp(step, () -> bench.controllers().export(groups), Json.MAPPER.createObjectNode())) {
-                bench.change(step, "Applying the CRD " + nameOf(crd) + ".", () -> bench.controllers().applyCrd(crd, chart.appVersion()));
-            }
-        })).orElse(StepState.DONE);
+        List<String> groups = Stream.concat(
+                        action.groups().stream(),
+                        files.stream().map(crd -> crd.at("/spec/group").asString("")))
+                .distinct()
+                .toList();
+        return files.stream()
+                .filter(crd -> !current.contains(nameOf(crd)))
+                .findFirst()
+                .map(crd -> toDo(() -> {
+                    if (!bench.backUp(step, () -> bench.controllers().export(groups), Json.MAPPER.createObjectNode())) {
+                        bench.change(
+                                step,
+                                "Applying the CRD " + nameOf(crd) + ".",
+                                () -> bench.controllers().applyCrd(crd, chart.appVersion()));
+                    }
+                }))
+                .orElse(StepState.DONE);
     }
 
     private StepState ofRelease(ReleaseHistory history) {
         if (complaint().isPresent()) {
-            return new StepState.Failed("Helm could not upgrade " + history.release() + ". " + complaint().get(),
+            return new StepState.Failed(
+                    "Helm could not upgrade " + history.release() + ". "
+                            + complaint().get(),
                     "Mend the cause, then apply the plan again. Never roll this release back or uninstall it: deleting its CRDs would delete all their objects.");
         }
-        boolean there = history.latest().filter(revision -> revision.state() == Revision.State.DEPLOYED).filter(revision -> revision.isOf(chart) || isLater(revision)).isPresent();
+        boolean there = history.latest()
+                .filter(revision -> revision.state() == Revision.State.DEPLOYED)
+                .filter(revision -> revision.isOf(chart) || isLater(revision))
+                .isPresent();
         return there ? StepState.DONE : toDo(() -> upgrade(history));
     }
 
     private boolean isLater(Revision revision) {
-        return Version.tryParse(chart.version()).flatMap(wanted -> Version.tryParse(revision.chartVersion()).filter(wanted::precedes)).isPresent();
+        return Version.tryParse(chart.version())
+                .flatMap(wanted -> Version.tryParse(revision.chartVersion()).filter(wanted::precedes))
+                .isPresent();
     }
 
     private void upgrade(ReleaseHistory history) {
@@ -73,15 +97,27 @@ final class CrdsHandler extends HelmHandler {
         for (Crd crd : crds) {
             boolean owned = release.equals(crd.release());
             if (owned && !rendered.contains(crd.name())) {
-                throw refusal("The " + chart + " lacks " + crd.ref() + ", so Helm would delete it with all its objects.", "Check the chart and its values.");
+                throw refusal(
+                        "The " + chart + " lacks " + crd.ref() + ", so Helm would delete it with all its objects.",
+                        "Check the chart and its values.");
             }
             if (!owned && crd.release() != null && rendered.contains(crd.name())) {
-                throw refusal(crd.ref() + " belongs to " + crd.release() + ", and the " + chart + " has it too.", "Leave it to one of the two.");
+                throw refusal(
+                        crd.ref() + " belongs to " + crd.release() + ", and the " + chart + " has it too.",
+                        "Leave it to one of the two.");
             }
         }
-        crds.stream().filter(crd -> crd.release() == null && rendered.contains(crd.name())).findFirst().ifPresentOrElse(
-                crd -> bench.change(step, "Giving " + crd.ref() + " to " + release + ".", () -> bench.controllers().adoptCrd(crd.name(), release)),
-                () -> start("Upgrading " + release + " to " + chart.version() + ".", () -> bench.ports().helm().upgrade(history, chart, values)));
+        crds.stream()
+                .filter(crd -> crd.release() == null && rendered.contains(crd.name()))
+                .findFirst()
+                .ifPresentOrElse(
+                        crd -> bench.change(
+                                step,
+                                "Giving " + crd.ref() + " to " + release + ".",
+                                () -> bench.controllers().adoptCrd(crd.name(), release)),
+                        () -> start(
+                                "Upgrading " + release + " to " + chart.version() + ".",
+                                () -> bench.ports().helm().upgrade(history, chart, values)));
     }
 
     private static UpshiftException refusal(String message, String fix) {

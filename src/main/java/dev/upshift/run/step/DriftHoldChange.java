@@ -1,7 +1,7 @@
 package dev.upshift.run.step;
 
-import dev.upshift.plan.ControllerChange;
 import dev.upshift.model.controller.NodePool;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Step;
 
 /** Adds our budget to a NodePool, or takes it off. */
@@ -15,7 +15,12 @@ final class DriftHoldChange extends Decider {
 
     @Override
     public StepState observe() {
-        return bench.world().nodePool(action.nodePool()).filter(pool -> pool.budgets().contains(NodePool.Budget.HOLD) != action.held())
-                .map(pool -> toDo((action.held() ? "Holding" : "Releasing") + " the drift of " + pool.ref() + ".", () -> bench.controllers().setBudgets(pool.name(), action.applyTo(pool.budgets())))).orElse(StepState.DONE);
+        return bench.world()
+                .nodePool(action.nodePool())
+                .filter(pool -> pool.budgets().contains(NodePool.Budget.HOLD) != action.held())
+                .map(pool -> toDo(
+                        (action.held() ? "Holding" : "Releasing") + " the drift of " + pool.ref() + ".",
+                        () -> bench.controllers().setBudgets(pool.name(), action.applyTo(pool.budgets()))))
+                .orElse(StepState.DONE);
     }
 }

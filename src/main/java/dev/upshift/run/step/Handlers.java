@@ -1,8 +1,7 @@
 package dev.upshift.run.step;
 
-import dev.upshift.plan.ControllerChange;
-
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
@@ -125,11 +124,11 @@ public final class Handlers {
         }
 
         @Override
-public Handler controllerChange(ControllerChange action) {
-return action.accept(new ControllerHandlers(bench, step, brackets));
-}
+        public Handler controllerChange(ControllerChange action) {
+            return action.accept(new ControllerHandlers(bench, step, brackets));
+        }
 
-@Override
+        @Override
         public Handler runHook(Action.RunHook action) {
             return new HookHandler(bench, step, action);
         }

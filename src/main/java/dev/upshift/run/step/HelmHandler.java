@@ -1,20 +1,20 @@
 package dev.upshift.run.step;
 
 import dev.upshift.model.Finding;
-import java.util.function.Function;
-import dev.upshift.port.Job;
-import dev.upshift.store.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import dev.upshift.model.ObjectRef;
-import java.util.Optional;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.plan.Step;
+import dev.upshift.port.Job;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What the steps that run helm share: following it, and clearing up after a run of ours that died. */
 abstract class HelmHandler extends Decider {
@@ -44,7 +44,11 @@ abstract class HelmHandler extends Decider {
         ReleaseHistory history = bench.controllers().history(release);
         Finding held = history.heldByOthers().orElse(null);
         if (held != null) {
-            return new StepState.Failed(new Problem(Reason.BLOCKED, "Someone else is changing " + release + ".", "Apply the plan again once that has ended.", List.of(held)));
+            return new StepState.Failed(new Problem(
+                    Reason.BLOCKED,
+                    "Someone else is changing " + release + ".",
+                    "Apply the plan again once that has ended.",
+                    List.of(held)));
         }
         Revision pending = history.latest().filter(Revision::isPending).orElse(null);
         if (pending == null) {
@@ -53,7 +57,10 @@ abstract class HelmHandler extends Decider {
         }
         String what = "revision " + pending.number() + " of " + release + ", which an earlier run left unfinished.";
         return forOrphan.hasRunOut()
-                ? due(() -> bench.change(step, "Discarding " + what, () -> bench.controllers().discardRevision(release, pending.number())))
+                ? due(() -> bench.change(
+                        step,
+                        "Discarding " + what,
+                        () -> bench.controllers().discardRevision(release, pending.number())))
                 : new StepState.Running("Waiting up to " + forOrphan + " for " + what);
     }
 
@@ -71,6 +78,9 @@ abstract class HelmHandler extends Decider {
     }
 
     final ObjectNode valuesOf(ReleaseHistory history) {
-        return history.deployed().or(history::latest).map(revision -> bench.controllers().values(history.release(), revision.number())).orElseGet(Json.MAPPER::createObjectNode);
+        return history.deployed()
+                .or(history::latest)
+                .map(revision -> bench.controllers().values(history.release(), revision.number()))
+                .orElseGet(Json.MAPPER::createObjectNode);
     }
 }

@@ -65,7 +65,8 @@ final class NodegroupHandler implements Handler {
                                 null,
                                 group(),
                                 List.of(),
-                                null, null));
+                                null,
+                                null));
         if (backedUpNow) {
             return;
         }

@@ -1,17 +1,17 @@
 package dev.upshift.run.step;
 
-import dev.upshift.plan.ControllerChange;
-import java.util.HashSet;
-import dev.upshift.store.Json;
-import java.util.List;
-import dev.upshift.model.kube.Node;
-import dev.upshift.model.controller.NodePool;
 import dev.upshift.check.Phrases;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.upshift.plan.Step;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import dev.upshift.store.Json;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Takes a NodePool down to no nodes, or lets it launch again. */
 final class PoolEmptyChange extends Decider {
@@ -38,15 +38,24 @@ final class PoolEmptyChange extends Decider {
 
     private StepState empty(NodePool pool, List<Node> nodes) {
         if (!pool.launchesNothing()) {
-            return toDo("Setting the CPU limit of " + pool.ref() + " to 0.", () -> bench.controllers().setCpuLimit(pool.name(), Json.MAPPER.getNodeFactory().stringNode("0")));
+            return toDo(
+                    "Setting the CPU limit of " + pool.ref() + " to 0.",
+                    () -> bench.controllers()
+                            .setCpuLimit(
+                                    pool.name(), Json.MAPPER.getNodeFactory().stringNode("0")));
         }
         List<String> open = namesOf(nodes, node -> !node.cordoned());
         if (!open.isEmpty()) {
-            return toDo("Cordoning " + Phrases.some(open) + ".", () -> bench.ports().kube().cordon(open, bench.saved().id()));
+            return toDo(
+                    "Cordoning " + Phrases.some(open) + ".",
+                    () -> bench.ports().kube().cordon(open, bench.saved().id()));
         }
-        // Karpenter's own drain would wait for budgets and marks. Once only: a pod that tolerates the cordon comes back.
+        // Karpenter's own drain would wait for budgets and marks. Once only: a pod that tolerates the cordon comes
+        // back.
         List<Pod> tenants = bench.world().tenantsOf(nodes);
-        List<Pod> running = tenants.stream().filter(pod -> pod.isActive() && !drained.contains(pod.node())).toList();
+        List<Pod> running = tenants.stream()
+                .filter(pod -> pod.isActive() && !drained.contains(pod.node()))
+                .toList();
         if (!running.isEmpty()) {
             return toDo("Deleting " + Occupants.names(running) + ".", () -> {
                 bench.ports().kube().deletePods(running.stream().map(Pod::ref).toList());
@@ -65,15 +74,27 @@ final class PoolEmptyChange extends Decider {
 
     private StepState waitingFor(List<Node> nodes) {
         String names = Phrases.some(namesOf(nodes, node -> true));
-        return patience.hasRunOut() ? new StepState.Failed("After " + patience + ", Karpenter has not ended " + names + ".", "Check that it runs, and read its log. Then apply the plan again.") : new StepState.Running("Waiting for " + names + " to go.");
+        return patience.hasRunOut()
+                ? new StepState.Failed(
+                        "After " + patience + ", Karpenter has not ended " + names + ".",
+                        "Check that it runs, and read its log. Then apply the plan again.")
+                : new StepState.Running("Waiting for " + names + " to go.");
     }
 
     private StepState restore(NodePool pool, List<Node> nodes) {
-        if (pool.launchesNothing() && !pool.with(pool.budgets(), action.cpuLimit()).launchesNothing()) {
-            return toDo("Putting back the CPU limit of " + pool.ref() + ".", () -> bench.controllers().setCpuLimit(pool.name(), action.cpuLimit()));
+        if (pool.launchesNothing()
+                && !pool.with(pool.budgets(), action.cpuLimit()).launchesNothing()) {
+            return toDo(
+                    "Putting back the CPU limit of " + pool.ref() + ".",
+                    () -> bench.controllers().setCpuLimit(pool.name(), action.cpuLimit()));
         }
-        List<String> marked = namesOf(nodes, node -> node.label(Node.CORDON_MARK).isPresent());
-        return marked.isEmpty() ? StepState.DONE : toDo("Uncordoning " + Phrases.some(marked) + ".", () -> bench.ports().kube().uncordon(marked));
+        List<String> marked =
+                namesOf(nodes, node -> node.label(Node.CORDON_MARK).isPresent());
+        return marked.isEmpty()
+                ? StepState.DONE
+                : toDo(
+                        "Uncordoning " + Phrases.some(marked) + ".",
+                        () -> bench.ports().kube().uncordon(marked));
     }
 
     private static List<String> namesOf(List<Node> nodes, Predicate<Node> which) {

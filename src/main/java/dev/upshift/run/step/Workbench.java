@@ -1,9 +1,5 @@
 package dev.upshift.run.step;
 
-import dev.upshift.port.ControllerPort;
-import dev.upshift.store.Json;
-import tools.jackson.databind.node.ObjectNode;
-
 import dev.upshift.model.Digests;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.settings.Timeout;
@@ -11,16 +7,19 @@ import dev.upshift.plan.Direction;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.Step;
 import dev.upshift.port.ComputePort;
+import dev.upshift.port.ControllerPort;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.RequestToken;
 import dev.upshift.port.WorkloadPort;
+import dev.upshift.store.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What all the handlers of a run share. */
 public record Workbench(
@@ -48,23 +47,25 @@ public record Workbench(
     boolean backUp(Step step, @Nullable Nodegroup group, Supplier<JsonNode> objects) {
         return backups.take(
                 step,
-                () -> new Backup(saved.id(), step.id(), ports.clock().now(), null, group, List.of(), objects.get(), null));
+                () -> new Backup(
+                        saved.id(), step.id(), ports.clock().now(), null, group, List.of(), objects.get(), null));
     }
 
     ControllerPort controllers() {
-return ports.controllers();
-}
+        return ports.controllers();
+    }
 
-/** As {@link Backups#take}, of objects and the values of a Helm release. */
-boolean backUp(Step step, Supplier<List<JsonNode>> objects, ObjectNode helmValues) {
-return backups.take(step, () -> {
-ObjectNode list = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
-list.putArray("items").addAll(objects.get());
-return new Backup(saved.id(), step.id(), ports.clock().now(), null, null, List.of(), list, helmValues);
-});
-}
+    /** As {@link Backups#take}, of objects and the values of a Helm release. */
+    boolean backUp(Step step, Supplier<List<JsonNode>> objects, ObjectNode helmValues) {
+        return backups.take(step, () -> {
+            ObjectNode list =
+                    Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
+            list.putArray("items").addAll(objects.get());
+            return new Backup(saved.id(), step.id(), ports.clock().now(), null, null, List.of(), list, helmValues);
+        });
+    }
 
-Direction direction() {
+    Direction direction() {
         return saved.plan().direction();
     }
 

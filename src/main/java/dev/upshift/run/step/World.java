@@ -1,11 +1,5 @@
 package dev.upshift.run.step;
 
-import java.util.Comparator;
-import dev.upshift.model.kube.Compute;
-import dev.upshift.model.controller.NodePool;
-import java.util.stream.Stream;
-import dev.upshift.model.Version;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
@@ -14,8 +8,11 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
+import dev.upshift.model.Version;
 import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
@@ -31,12 +28,14 @@ import dev.upshift.port.Ports;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as it is now. Steps that look at the same moment share their reads, until {@link #forget}. */
@@ -101,25 +100,32 @@ public final class World {
     }
 
     /** The oldest that a workload's template names. */
-Optional<Version> versionOf(String component) {
-return versionOf(component, workloads().values().stream());
-}
+    Optional<Version> versionOf(String component) {
+        return versionOf(component, workloads().values().stream());
+    }
 
-Optional<Version> versionOf(String component, Stream<Workload> among) {
-return Optional.ofNullable(catalog.components().components().get(component)).stream()
-.flatMap(known -> among.flatMap(workload -> workload.template().images().stream()).filter(known::runsAs))
-.flatMap(image -> image.version().stream()).min(Comparator.naturalOrder());
-}
+    Optional<Version> versionOf(String component, Stream<Workload> among) {
+        return Optional.ofNullable(catalog.components().components().get(component)).stream()
+                .flatMap(known -> among.flatMap(workload -> workload.template().images().stream())
+                        .filter(known::runsAs))
+                .flatMap(image -> image.version().stream())
+                .min(Comparator.naturalOrder());
+    }
 
-List<Node> nodesOfPool(String nodePool) {
-return nodes().stream().filter(node -> node.compute() == Compute.KARPENTER && nodePool.equals(node.labels().get(Node.NODEPOOL_LABEL))).toList();
-}
+    List<Node> nodesOfPool(String nodePool) {
+        return nodes().stream()
+                .filter(node -> node.compute() == Compute.KARPENTER
+                        && nodePool.equals(node.labels().get(Node.NODEPOOL_LABEL)))
+                .toList();
+    }
 
-Optional<NodePool> nodePool(String name) {
-return ports.controllers().nodePools().stream().filter(pool -> pool.name().equals(name)).findFirst();
-}
+    Optional<NodePool> nodePool(String name) {
+        return ports.controllers().nodePools().stream()
+                .filter(pool -> pool.name().equals(name))
+                .findFirst();
+    }
 
-/** As Auto Scaling has them: also those that never joined, or have left the cluster. */
+    /** As Auto Scaling has them: also those that never joined, or have left the cluster. */
     public List<ScalingGroup.Member> instancesOf(String nodegroup) {
         return ports.ec2().scalingGroup(nodegroup).map(ScalingGroup::instances).orElse(List.of());
     }

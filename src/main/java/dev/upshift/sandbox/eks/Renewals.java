@@ -19,7 +19,9 @@ final class Renewals {
 
     static void followControlPlane(Account account) {
         for (NodeSet nodes : setsOf(account).keySet()) {
-            boolean drifts = nodes.compute() == Compute.KARPENTER && !account.quirks.has(Quirk.KARPENTER_PINNED) && !account.fleet.steers(nodes);
+            boolean drifts = nodes.compute() == Compute.KARPENTER
+                    && !account.quirks.has(Quirk.KARPENTER_PINNED)
+                    && !account.fleet.steers(nodes);
             if (drifts || nodes.compute() == Compute.AUTO_MODE) {
                 start(account, nodes, account.cluster.version(), account.after(Timing.DRIFT_DELAY));
             }

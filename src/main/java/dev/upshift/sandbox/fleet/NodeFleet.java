@@ -1,10 +1,9 @@
 package dev.upshift.sandbox.fleet;
 
-import dev.upshift.model.kube.NodeSet;
-
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -77,11 +76,11 @@ public interface NodeFleet {
     boolean hasRolledOut(String addon);
 
     /** Whether the fleet runs a Karpenter of its own for these nodes. */
-default boolean steers(NodeSet nodes) {
-return false;
-}
+    default boolean steers(NodeSet nodes) {
+        return false;
+    }
 
-/** Does whatever is due by this time, such as starting pods. Time never goes back. */
+    /** Does whatever is due by this time, such as starting pods. Time never goes back. */
     void advance(Instant now);
 
     /** When {@link #advance} next has something to do. A fleet that runs in real time need not say. */

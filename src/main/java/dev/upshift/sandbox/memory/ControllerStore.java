@@ -1,22 +1,22 @@
 package dev.upshift.sandbox.memory;
 
-import java.util.ArrayList;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.Crd;
-import dev.upshift.model.kube.Image;
 import dev.upshift.model.controller.Installation;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import dev.upshift.model.controller.MetricUse;
-import dev.upshift.model.kube.Node;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import org.jspecify.annotations.Nullable;
-import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.Node;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** {@link Installs} while the cluster runs. */
 final class ControllerStore {
@@ -30,7 +30,9 @@ final class ControllerStore {
     final Map<String, RoleRights> roles = new TreeMap<>();
     final Map<String, List<Image>> images;
     final List<Node> makes;
-    @Nullable Instant allDriftedAt;
+
+    @Nullable
+    Instant allDriftedAt;
 
     ControllerStore(Installs installs) {
         ControllerState objects = installs.objects();
@@ -48,7 +50,15 @@ final class ControllerStore {
     }
 
     Installs save() {
-        ControllerState objects = new ControllerState(installations, List.copyOf(releases.values()), List.copyOf(crds.values()), List.copyOf(pools.values()), List.copyOf(classes.values()), metricUses, List.copyOf(roles.values()), openReservations);
+        ControllerState objects = new ControllerState(
+                installations,
+                List.copyOf(releases.values()),
+                List.copyOf(crds.values()),
+                List.copyOf(pools.values()),
+                List.copyOf(classes.values()),
+                metricUses,
+                List.copyOf(roles.values()),
+                openReservations);
         return new Installs(objects, Map.copyOf(images), List.copyOf(makes), allDriftedAt);
     }
 

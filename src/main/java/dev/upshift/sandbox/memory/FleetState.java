@@ -1,7 +1,5 @@
 package dev.upshift.sandbox.memory;
 
-import dev.upshift.model.controller.ControllerState;
-
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +8,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Inventory;
@@ -49,7 +48,8 @@ public record FleetState(
         List<String> openWebhooks,
         LeasePort.@Nullable Lease lease,
         Map<String, String> backups,
-        @Nullable Extras extras, @Nullable Installs installs) {
+        @Nullable Extras extras,
+        @Nullable Installs installs) {
 
     /** Until {@code servesAt}, the API server is being replaced. */
     record Server(KubeVersion version, Instant servesAt) {}
@@ -70,7 +70,10 @@ public record FleetState(
                 List.of(),
                 Inventory.EMPTY,
                 List.of(),
-                null, Map.of(), null, Installs.of(controllers));
+                null,
+                Map.of(),
+                null,
+                Installs.of(controllers));
     }
 
     /** The cluster as the snapshot saw it. Pods that were starting or stopping then go on to do so. */
@@ -110,7 +113,8 @@ public record FleetState(
                 List.of(),
                 null,
                 Map.of(),
-                Extras.of(snapshot.surroundingsOrUnknown()), Installs.of(snapshot.surroundingsOrUnknown().controllersOrNone()));
+                Extras.of(snapshot.surroundingsOrUnknown()),
+                Installs.of(snapshot.surroundingsOrUnknown().controllersOrNone()));
     }
 
     /** What the snapshot could not read of it stays unknown in the copy. */

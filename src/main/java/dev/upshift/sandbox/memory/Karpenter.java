@@ -1,27 +1,28 @@
 package dev.upshift.sandbox.memory;
 
-import dev.upshift.model.controller.AmiChoice;
-import dev.upshift.model.kube.Amount;
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
-import dev.upshift.model.kube.Compute;
-import dev.upshift.model.kube.Image;
-import java.time.Instant;
 import dev.upshift.model.KubeVersion;
-import java.util.List;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import dev.upshift.model.kube.Amount;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.PodSpec;
-import java.util.stream.Stream;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.sandbox.spec.Timing;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import dev.upshift.model.Version;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Karpenter, while one of its pods serves: it launches nodes for pods that wait, and replaces drifted ones within the budgets. */
 record Karpenter(Store store, MemoryFleet fleet) {
@@ -30,7 +31,9 @@ record Karpenter(Store store, MemoryFleet fleet) {
     private static final String DISRUPTED = "karpenter.sh/disrupted";
 
     static String poolOf(Node node) {
-        return node.compute() == Compute.KARPENTER ? node.label(Node.NODEPOOL_LABEL).orElse("") : "";
+        return node.compute() == Compute.KARPENTER
+                ? node.label(Node.NODEPOOL_LABEL).orElse("")
+                : "";
     }
 
     void advance() {
@@ -50,18 +53,24 @@ record Karpenter(Store store, MemoryFleet fleet) {
 
     /** To be told when its image changes. */
     static void noteUpgrade(Store store, List<Image> before, List<Image> after) {
-        if (versionsIn(before).anyMatch(version -> version.isBefore(HASHES_THE_CA)) && versionsIn(after).anyMatch(version -> version.isAtLeast(HASHES_THE_CA))) {
+        if (versionsIn(before).anyMatch(version -> version.isBefore(HASHES_THE_CA))
+                && versionsIn(after).anyMatch(version -> version.isAtLeast(HASHES_THE_CA))) {
             store.controllers.allDriftedAt = store.now;
         }
     }
 
     private static Stream<Version> versionsIn(List<Image> images) {
-        Components.Component karpenter = requireNonNull(Catalog.bundled().components().components().get(Components.KARPENTER));
+        Components.Component karpenter =
+                requireNonNull(Catalog.bundled().components().components().get(Components.KARPENTER));
         return images.stream().filter(karpenter::runsAs).flatMap(image -> image.version().stream());
     }
 
     private List<Version> servingVersions() {
-        return store.controllers.installations.stream().flatMap(installation -> store.pods.of(installation.workload()).stream()).filter(stored -> stored.pod().isServing()).flatMap(stored -> versionsIn(stored.pod().spec().images())).toList();
+        return store.controllers.installations.stream()
+                .flatMap(installation -> store.pods.of(installation.workload()).stream())
+                .filter(stored -> stored.pod().isServing())
+                .flatMap(stored -> versionsIn(stored.pod().spec().images()))
+                .toList();
     }
 
     private void learnMakes() {
@@ -74,47 +83,84 @@ record Karpenter(Store store, MemoryFleet fleet) {
     }
 
     private static boolean isAlike(Node one, Node other) {
-        return poolOf(one).equals(poolOf(other)) && Stream.of(Node.ZONE_LABEL, Node.INSTANCE_TYPE_LABEL).allMatch(key -> one.label(key).equals(other.label(key)));
+        return poolOf(one).equals(poolOf(other))
+                && Stream.of(Node.ZONE_LABEL, Node.INSTANCE_TYPE_LABEL)
+                        .allMatch(key -> one.label(key).equals(other.label(key)));
     }
 
     private void drift(NodePool pool) {
-        List<Node> nodes = store.nodes.values().stream().filter(node -> poolOf(node).equals(pool.name())).toList();
-        List<Node> leaving = nodes.stream().filter(node -> node.label(DISRUPTED).isPresent()).toList();
-        leaving.stream().filter(node -> fleet.evictPods(node.name(), false).isEmpty()).forEach(node -> fleet.remove(node.name()));
-        int allowed = (pool.budgets().isEmpty() ? List.of(NodePool.Budget.DEFAULT) : pool.budgets()).stream()
-                .filter(budget -> budget.schedule() == null && (budget.reasons().isEmpty() || budget.reasons().contains("Drifted")))
-                .mapToInt(budget -> Amount.parse(budget.nodes()).roundedUp(nodes.size())).min().orElse(nodes.size());
-        nodes.stream().filter(node -> !pool.launchesNothing() && !leaving.contains(node) && isDrifted(node, pool) && !isMarked(node, pool)).limit(Math.max(0, allowed - leaving.size())).toList().forEach(old -> {
-            fleet.join(launch(old, pool));
-            Map<String, String> labels = new TreeMap<>(old.labels());
-            labels.put(DISRUPTED, "true");
-            store.nodes.put(old.name(), old.with(true, Map.copyOf(labels)));
-        });
+        List<Node> nodes = store.nodes.values().stream()
+                .filter(node -> poolOf(node).equals(pool.name()))
+                .toList();
+        List<Node> leaving =
+                nodes.stream().filter(node -> node.label(DISRUPTED).isPresent()).toList();
+        leaving.stream()
+                .filter(node -> fleet.evictPods(node.name(), false).isEmpty())
+                .forEach(node -> fleet.remove(node.name()));
+        int allowed = (pool.budgets().isEmpty() ? List.of(NodePool.Budget.DEFAULT) : pool.budgets())
+                .stream()
+                        .filter(budget -> budget.schedule() == null
+                                && (budget.reasons().isEmpty()
+                                        || budget.reasons().contains("Drifted")))
+                        .mapToInt(budget -> Amount.parse(budget.nodes()).roundedUp(nodes.size()))
+                        .min()
+                        .orElse(nodes.size());
+        nodes.stream()
+                .filter(node -> !pool.launchesNothing()
+                        && !leaving.contains(node)
+                        && isDrifted(node, pool)
+                        && !isMarked(node, pool))
+                .limit(Math.max(0, allowed - leaving.size()))
+                .toList()
+                .forEach(old -> {
+                    fleet.join(launch(old, pool));
+                    Map<String, String> labels = new TreeMap<>(old.labels());
+                    labels.put(DISRUPTED, "true");
+                    store.nodes.put(old.name(), old.with(true, Map.copyOf(labels)));
+                });
     }
 
     private boolean isDrifted(Node node, NodePool pool) {
         Instant allDriftedAt = store.controllers.allDriftedAt;
         boolean knowsVersion = !store.ago(Timing.DRIFT_DELAY).isBefore(store.server.servesAt());
-        return (allDriftedAt != null && node.createdAt().isBefore(allDriftedAt)) || (knowsVersion && !kubeletFor(node, pool).equals(node.kubelet()));
+        return (allDriftedAt != null && node.createdAt().isBefore(allDriftedAt))
+                || (knowsVersion && !kubeletFor(node, pool).equals(node.kubelet()));
     }
 
     private boolean isMarked(Node node, NodePool pool) {
-        return pool.terminationGracePeriod() == null && store.pods.on(node.name()).stream().anyMatch(stored -> stored.pod().isActive() && stored.pod().spec().has(PodSpec.Mark.DO_NOT_DISRUPT));
+        return pool.terminationGracePeriod() == null
+                && store.pods.on(node.name()).stream()
+                        .anyMatch(stored ->
+                                stored.pod().isActive() && stored.pod().spec().has(PodSpec.Mark.DO_NOT_DISRUPT));
     }
 
     /** An AMI that is named by its id, or in a way that tells no version, stays what it was. */
     private KubeVersion kubeletFor(Node like, NodePool pool) {
-        AmiChoice amis = Optional.ofNullable(store.controllers.classes.get(pool.nodeClass())).map(NodeClass::amis).orElse(new AmiChoice(null, List.of()));
-        return amis.alias().isPresent() ? store.server.version()
-                : amis.terms().stream().flatMap(term -> VERSION_IN_AMI_NAME.matcher(term.path("name").asString("")).results()).map(found -> KubeVersion.parse(found.group(1))).findFirst().orElse(like.kubelet());
+        AmiChoice amis = Optional.ofNullable(store.controllers.classes.get(pool.nodeClass()))
+                .map(NodeClass::amis)
+                .orElse(new AmiChoice(null, List.of()));
+        return amis.alias().isPresent()
+                ? store.server.version()
+                : amis.terms().stream()
+                        .flatMap(term -> VERSION_IN_AMI_NAME
+                                .matcher(term.path("name").asString(""))
+                                .results())
+                        .map(found -> KubeVersion.parse(found.group(1)))
+                        .findFirst()
+                        .orElse(like.kubelet());
     }
 
     private void provision(NodePool pool) {
         for (Node make : List.copyOf(store.controllers.makes)) {
-            if (!pool.launchesNothing() && poolOf(make).equals(pool.name()) && store.pods.unplaced().stream().anyMatch(waiting -> Matching.suits(make, waiting.pod().spec()))) {
+            if (!pool.launchesNothing()
+                    && poolOf(make).equals(pool.name())
+                    && store.pods.unplaced().stream()
+                            .anyMatch(waiting ->
+                                    Matching.suits(make, waiting.pod().spec()))) {
                 Node node = launch(make, pool);
                 fleet.join(node);
-                if (store.pods.on(node.name()).stream().allMatch(stored -> stored.pod().staysWithNode())) {
+                if (store.pods.on(node.name()).stream()
+                        .allMatch(stored -> stored.pod().staysWithNode())) {
                     fleet.remove(node.name());
                 }
             }
@@ -126,13 +172,40 @@ record Karpenter(Store store, MemoryFleet fleet) {
         Map<String, String> labels = new TreeMap<>(like.labels());
         List.of(Node.CORDON_MARK, DISRUPTED).forEach(labels::remove);
         labels.put(Node.HOSTNAME_LABEL, name);
-        List<Taint> taints = like.taints().stream().filter(taint -> !taint.key().startsWith("node.kubernetes.io/") && !taint.key().equals(DISRUPTED)).toList();
-        return new Node(name, kubeletFor(like, pool), true, false, store.now, Map.copyOf(labels), taints, like.allocatable(), like.maxPods(), like.osImage(), "containerd://2.1.4", null);
+        List<Taint> taints = like.taints().stream()
+                .filter(taint -> !taint.key().startsWith("node.kubernetes.io/")
+                        && !taint.key().equals(DISRUPTED))
+                .toList();
+        return new Node(
+                name,
+                kubeletFor(like, pool),
+                true,
+                false,
+                store.now,
+                Map.copyOf(labels),
+                taints,
+                like.allocatable(),
+                like.maxPods(),
+                like.osImage(),
+                "containerd://2.1.4",
+                null);
     }
 
     static Node forTestPool(Node like, String pool) {
         Map<String, String> labels = new TreeMap<>(like.labels());
         labels.putAll(Map.of(Node.NODEPOOL_LABEL, pool, NodePool.TEST_LABEL, "true"));
-        return new Node(like.name(), like.kubelet(), true, false, like.createdAt(), Map.copyOf(labels), List.of(new Taint(NodePool.TEST_LABEL, "", Taint.Effect.NO_SCHEDULE)), like.allocatable(), like.maxPods(), like.osImage(), like.containerRuntime(), null);
+        return new Node(
+                like.name(),
+                like.kubelet(),
+                true,
+                false,
+                like.createdAt(),
+                Map.copyOf(labels),
+                List.of(new Taint(NodePool.TEST_LABEL, "", Taint.Effect.NO_SCHEDULE)),
+                like.allocatable(),
+                like.maxPods(),
+                like.osImage(),
+                like.containerRuntime(),
+                null);
     }
 }

@@ -1,26 +1,26 @@
 package dev.upshift.sandbox.memory;
 
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import dev.upshift.model.kube.Label;
-import java.util.List;
 import dev.upshift.model.controller.MetricUse;
-import dev.upshift.model.kube.Node;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.kube.NodeSet;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.upshift.model.ObjectRef;
-import java.util.Optional;
-import dev.upshift.model.Owner;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.port.ControllerPort;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import dev.upshift.model.Version;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The in-memory cluster's answers to {@link ControllerPort}. Of a release's values it has only the image pins. */
 record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements ControllerPort {
@@ -30,7 +30,9 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public Optional<Installation> installation(ObjectRef workload) {
-        return stored().installations.stream().filter(installation -> installation.workload().equals(workload)).findFirst();
+        return stored().installations.stream()
+                .filter(installation -> installation.workload().equals(workload))
+                .findFirst();
     }
 
     @Override
@@ -41,10 +43,14 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
     @Override
     public ObjectNode values(ObjectRef release, int revision) {
         ObjectNode values = Json.MAPPER.createObjectNode();
-        history(release).revisions().stream().filter(one -> one.number() == revision).flatMap(one -> one.imageValues().stream()).forEach(path -> {
-            int last = path.lastIndexOf('.');
-            values.withObject("/" + path.substring(0, last).replace('.', '/')).put(path.substring(last + 1), "pinned");
-        });
+        history(release).revisions().stream()
+                .filter(one -> one.number() == revision)
+                .flatMap(one -> one.imageValues().stream())
+                .forEach(path -> {
+                    int last = path.lastIndexOf('.');
+                    values.withObject("/" + path.substring(0, last).replace('.', '/'))
+                            .put(path.substring(last + 1), "pinned");
+                });
         return values;
     }
 
@@ -70,23 +76,52 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public List<JsonNode> export(List<String> crdGroups) {
-        Stream<Object> karpenters = crdGroups.contains("karpenter.sh") ? Stream.concat(nodeClasses().stream(), nodePools().stream()) : Stream.empty();
-        return Stream.concat(crds().stream().filter(crd -> crdGroups.contains(crd.group())), karpenters).<JsonNode>map(Json.MAPPER::valueToTree).toList();
+        Stream<Object> karpenters = crdGroups.contains("karpenter.sh")
+                ? Stream.concat(nodeClasses().stream(), nodePools().stream())
+                : Stream.empty();
+        return Stream.concat(crds().stream().filter(crd -> crdGroups.contains(crd.group())), karpenters)
+                .<JsonNode>map(Json.MAPPER::valueToTree)
+                .toList();
     }
 
     @Override
     public void discardRevision(ObjectRef release, int revision) {
-        stored().releases.put(release, new ReleaseHistory(release, history(release).revisions().stream().filter(one -> one.number() != revision || !one.isPending()).toList()));
+        stored().releases
+                .put(
+                        release,
+                        new ReleaseHistory(
+                                release,
+                                history(release).revisions().stream()
+                                        .filter(one -> one.number() != revision || !one.isPending())
+                                        .toList()));
     }
 
     @Override
     public void adoptCrd(String name, ObjectRef release) {
-        stored().crds.computeIfPresent(name, (unused, crd) -> new Crd(name, Owner.HELM, release, crd.storedVersions(), crd.convertsByWebhook(), crd.version()));
+        stored().crds
+                .computeIfPresent(
+                        name,
+                        (unused, crd) -> new Crd(
+                                name,
+                                Owner.HELM,
+                                release,
+                                crd.storedVersions(),
+                                crd.convertsByWebhook(),
+                                crd.version()));
     }
 
     @Override
     public void applyCrd(JsonNode definition, Version release) {
-        stored().crds.computeIfPresent(definition.at("/metadata/name").asString(), (name, crd) -> new Crd(name, crd.owner(), crd.release(), crd.storedVersions(), crd.convertsByWebhook(), release));
+        stored().crds
+                .computeIfPresent(
+                        definition.at("/metadata/name").asString(),
+                        (name, crd) -> new Crd(
+                                name,
+                                crd.owner(),
+                                crd.release(),
+                                crd.storedVersions(),
+                                crd.convertsByWebhook(),
+                                release));
     }
 
     @Override
@@ -111,15 +146,35 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public void createTestPool(String name, String like) {
-        NodePool original = Optional.ofNullable(stored().pools.get(like)).orElseThrow(() -> MemoryApi.notFound(NodeSet.karpenterPool(like).ref()));
-        stored().pools.put(name, new NodePool(name, Owner.UPSHIFT, original.nodeClass(), true, true, List.of(new Label(NodePool.TEST_LABEL, "true")), List.of(), null, null));
-        stored().makes.stream().filter(make -> like.equals(Karpenter.poolOf(make))).findFirst().ifPresent(make -> stored().makes.add(Karpenter.forTestPool(make, name)));
+        NodePool original = Optional.ofNullable(stored().pools.get(like))
+                .orElseThrow(
+                        () -> MemoryApi.notFound(NodeSet.karpenterPool(like).ref()));
+        stored().pools
+                .put(
+                        name,
+                        new NodePool(
+                                name,
+                                Owner.UPSHIFT,
+                                original.nodeClass(),
+                                true,
+                                true,
+                                List.of(new Label(NodePool.TEST_LABEL, "true")),
+                                List.of(),
+                                null,
+                                null));
+        stored().makes.stream()
+                .filter(make -> like.equals(Karpenter.poolOf(make)))
+                .findFirst()
+                .ifPresent(make -> stored().makes.add(Karpenter.forTestPool(make, name)));
     }
 
     @Override
     public void deleteTestPool(String name) {
         stored().pools.remove(name);
         stored().makes.removeIf(make -> name.equals(Karpenter.poolOf(make)));
-        deleteNodes(fleet.nodes().stream().filter(node -> name.equals(Karpenter.poolOf(node))).map(Node::name).toList());
+        deleteNodes(fleet.nodes().stream()
+                .filter(node -> name.equals(Karpenter.poolOf(node)))
+                .map(Node::name)
+                .toList());
     }
 }

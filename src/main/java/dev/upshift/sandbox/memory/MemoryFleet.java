@@ -1,29 +1,28 @@
 package dev.upshift.sandbox.memory;
 
-import dev.upshift.catalog.Catalog;
-import dev.upshift.model.kube.Compute;
-import dev.upshift.port.ControllerPort;
-import dev.upshift.model.controller.Crd;
-import dev.upshift.port.HelmPort;
-import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.kube.NodeSet;
-import dev.upshift.port.RolePort;
-import dev.upshift.model.controller.RoleRights;
-import dev.upshift.model.Version;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LogLine;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.BackupPort;
+import dev.upshift.port.ControllerPort;
+import dev.upshift.port.HelmPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
+import dev.upshift.port.RolePort;
 import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.fleet.Contents;
@@ -47,7 +46,7 @@ public final class MemoryFleet implements NodeFleet {
     private final Scheduler scheduler;
     private final Evictions evictions;
     private final MemoryApi api;
-private final MemoryHelm helm;
+    private final MemoryHelm helm;
     private final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
 
     public MemoryFleet(FleetState state, Conditions conditions, Instant now) {
@@ -56,8 +55,8 @@ private final MemoryHelm helm;
         scheduler = new Scheduler(store);
         evictions = new Evictions(store, controllers);
         api = new MemoryApi(store, controllers, evictions, conditions, this::settle);
-helm = new MemoryHelm(api, conditions, this::settle);
-}
+        helm = new MemoryHelm(api, conditions, this::settle);
+    }
 
     public FleetState save() {
         return store.save();
@@ -72,41 +71,59 @@ helm = new MemoryHelm(api, conditions, this::settle);
     }
 
     public ControllerPort controllers() {
-return new MemoryControllers(api, this);
-}
+        return new MemoryControllers(api, this);
+    }
 
-public RolePort roles() {
-return new MemoryRoles(store.controllers);
-}
+    public RolePort roles() {
+        return new MemoryRoles(store.controllers);
+    }
 
-public HelmPort helm() {
-return helm;
-}
+    public HelmPort helm() {
+        return helm;
+    }
 
-/** Rolls a component's workloads to a release, as their owner would. */
-public void upgrade(String component, Version to) {
-List.copyOf(store.workloads.values()).stream().filter(stored -> Catalog.bundled().runs(component, stored.workload().template()))
-.forEach(stored -> store.setImages(stored, stored.workload().template().images().stream().map(image -> MemoryHelm.retag(image, to)).toList()));
-settle();
-}
+    /** Rolls a component's workloads to a release, as their owner would. */
+    public void upgrade(String component, Version to) {
+        List.copyOf(store.workloads.values()).stream()
+                .filter(stored ->
+                        Catalog.bundled().runs(component, stored.workload().template()))
+                .forEach(stored -> store.setImages(
+                        stored,
+                        stored.workload().template().images().stream()
+                                .map(image -> MemoryHelm.retag(image, to))
+                                .toList()));
+        settle();
+    }
 
-/** Lets the role do anything. */
-public void grantAll(String roleArn) {
-store.controllers.roles.computeIfPresent(roleArn, (unused, role) -> new RoleRights(role.workload(), roleArn, List.of(), List.of()));
-}
+    /** Lets the role do anything. */
+    public void grantAll(String roleArn) {
+        store.controllers.roles.computeIfPresent(
+                roleArn, (unused, role) -> new RoleRights(role.workload(), roleArn, List.of(), List.of()));
+    }
 
-/** Leaves nothing that depends on Karpenter's beta APIs. */
-public void finishKarpenterMigration() {
-store.controllers.crds.replaceAll((name, crd) -> crd.group().startsWith("karpenter.") ? new Crd(name, crd.owner(), crd.release(), List.of("v1"), false, crd.version()) : crd);
-store.controllers.pools.replaceAll((name, pool) -> new NodePool(name, pool.owner(), pool.nodeClass(), true, pool.ready(), pool.asks(), pool.budgets(), pool.cpuLimit(), pool.terminationGracePeriod()));
-}
+    /** Leaves nothing that depends on Karpenter's beta APIs. */
+    public void finishKarpenterMigration() {
+        store.controllers.crds.replaceAll((name, crd) -> crd.group().startsWith("karpenter.")
+                ? new Crd(name, crd.owner(), crd.release(), List.of("v1"), false, crd.version())
+                : crd);
+        store.controllers.pools.replaceAll((name, pool) -> new NodePool(
+                name,
+                pool.owner(),
+                pool.nodeClass(),
+                true,
+                pool.ready(),
+                pool.asks(),
+                pool.budgets(),
+                pool.cpuLimit(),
+                pool.terminationGracePeriod()));
+    }
 
-@Override
-public boolean steers(NodeSet nodes) {
-return nodes.compute() == Compute.KARPENTER && store.controllers.pools.containsKey(nodes.name());
-}
+    @Override
+    public boolean steers(NodeSet nodes) {
+        return nodes.compute() == Compute.KARPENTER && store.controllers.pools.containsKey(nodes.name());
+    }
 
-/** Ends the pods of a Job or an operator, or a bare pod, for good. */
+    /** Ends the pods of a Job or an operator, or a bare pod, for good. */
     public void dismiss(ObjectRef tenant) {
         store.pods.all().stream()
                 .filter(stored -> stored.pod().controllerOrSelf().equals(tenant))
@@ -260,8 +277,8 @@ return nodes.compute() == Compute.KARPENTER && store.controllers.pools.containsK
             settle();
         }
         store.now = now;
-new Karpenter(store, this).advance();
-}
+        new Karpenter(store, this).advance();
+    }
 
     @Override
     public Optional<Instant> nextDue() {

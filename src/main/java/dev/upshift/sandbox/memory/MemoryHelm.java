@@ -1,30 +1,30 @@
 package dev.upshift.sandbox.memory;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.controller.Chart;
-import java.util.stream.Collectors;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.catalog.ControllerReleases;
-import dev.upshift.model.controller.Crd;
-import dev.upshift.sandbox.spec.Fault;
-import dev.upshift.port.HelmPort;
-import dev.upshift.model.kube.Image;
-import dev.upshift.port.Job;
-import dev.upshift.store.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import dev.upshift.model.ObjectRef;
-import java.util.Optional;
-import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.Reason;
-import dev.upshift.model.controller.ReleaseHistory;
-import dev.upshift.model.controller.Revision;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
+import dev.upshift.model.controller.Chart;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.port.HelmPort;
+import dev.upshift.port.Job;
+import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Helm, on charts whose image is among their defaults. Its work is done as soon as it is asked for. */
 record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) implements HelmPort {
@@ -33,18 +33,23 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
     @Override
     public void require(Chart chart) {
         if (shipping(chart).anyMatch(controller -> controller.isNewerThanKnown(chart.appVersion()))) {
-            throw new UpshiftException(Reason.BAD_CHART, "The " + chart + " cannot be had: a sandbox has only the releases that Upshift knows.", "Name an earlier patch.");
+            throw new UpshiftException(
+                    Reason.BAD_CHART,
+                    "The " + chart + " cannot be had: a sandbox has only the releases that Upshift knows.",
+                    "Name an earlier patch.");
         }
     }
 
     @Override
     public List<JsonNode> crdFiles(Chart chart) {
-        return crdsOf(chart).<JsonNode>map(crd -> {
-            ObjectNode file = Json.MAPPER.createObjectNode();
-            file.putObject("metadata").put("name", crd.name());
-            file.putObject("spec").put("group", crd.group());
-            return file;
-        }).toList();
+        return crdsOf(chart)
+                .<JsonNode>map(crd -> {
+                    ObjectNode file = Json.MAPPER.createObjectNode();
+                    file.putObject("metadata").put("name", crd.name());
+                    file.putObject("spec").put("group", crd.group());
+                    return file;
+                })
+                .toList();
     }
 
     @Override
@@ -53,51 +58,106 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
     }
 
     private Stream<Crd> crdsOf(Chart chart) {
-        return api.reach().controllers.crds.values().stream().filter(crd -> shipping(chart).anyMatch(controller -> controller.crdGroups().contains(crd.group())));
+        return api.reach().controllers.crds.values().stream()
+                .filter(crd -> shipping(chart)
+                        .anyMatch(controller -> controller.crdGroups().contains(crd.group())));
     }
 
     private static Stream<ControllerReleases.Controller> shipping(Chart chart) {
-        return Catalog.bundled().controllers().controllers().values().stream().filter(controller -> chart.name().equals(controller.chart()) || chart.name().equals(controller.crdChart()));
+        return Catalog.bundled().controllers().controllers().values().stream()
+                .filter(controller ->
+                        chart.name().equals(controller.chart()) || chart.name().equals(controller.crdChart()));
     }
 
     @Override
     public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values) {
         boolean isOfCrds = shipping(chart).anyMatch(controller -> chart.name().equals(controller.crdChart()));
         if (isOfCrds && crdsOf(chart).anyMatch(crd -> !history.release().equals(crd.release()))) {
-            return () -> Optional.of(new Job.Result(false, "Error: a CRD exists and cannot be imported into the current release: invalid ownership metadata"));
+            return () -> Optional.of(new Job.Result(
+                    false,
+                    "Error: a CRD exists and cannot be imported into the current release: invalid ownership metadata"));
         }
         List<String> pins = Revision.pinsIn(values);
-        UnaryOperator<List<Image>> retagged = images -> images.stream().map(image -> pins.isEmpty() ? retag(image, chart.appVersion()) : image).toList();
-        return deploy(history.release(), new Revision(history.nextNumber(), Revision.State.DEPLOYED, chart.name(), chart.version(), true, false, pins), retagged, conditions.has(Fault.BAD_RELEASE));
+        UnaryOperator<List<Image>> retagged = images -> images.stream()
+                .map(image -> pins.isEmpty() ? retag(image, chart.appVersion()) : image)
+                .toList();
+        return deploy(
+                history.release(),
+                new Revision(
+                        history.nextNumber(),
+                        Revision.State.DEPLOYED,
+                        chart.name(),
+                        chart.version(),
+                        true,
+                        false,
+                        pins),
+                retagged,
+                conditions.has(Fault.BAD_RELEASE));
     }
 
     @Override
     public Job rollBack(ReleaseHistory history, Revision to) {
         List<Image> earlier = api.reach().controllers.images.get(keyOf(history.release(), to));
-        return deploy(history.release(), new Revision(history.nextNumber(), Revision.State.DEPLOYED, to.chart(), to.chartVersion(), false, false, to.imageValues()), images -> earlier == null ? images : earlier, false);
+        return deploy(
+                history.release(),
+                new Revision(
+                        history.nextNumber(),
+                        Revision.State.DEPLOYED,
+                        to.chart(),
+                        to.chartVersion(),
+                        false,
+                        false,
+                        to.imageValues()),
+                images -> earlier == null ? images : earlier,
+                false);
     }
 
     private Job deploy(ObjectRef release, Revision revision, UnaryOperator<List<Image>> images, boolean crashes) {
         Store store = api.reach();
         ReleaseHistory history = store.controllers.history(release);
         if (history.latest().filter(Revision::isPending).isPresent()) {
-            return () -> Optional.of(new Job.Result(false, "Error: another operation (install/upgrade/rollback) is in progress"));
+            return () -> Optional.of(
+                    new Job.Result(false, "Error: another operation (install/upgrade/rollback) is in progress"));
         }
-        store.controllers.installations.stream().filter(installation -> release.equals(installation.release())).flatMap(installation -> Stream.ofNullable(store.workloads.get(installation.workload()))).toList().forEach(stored -> {
-            PodSpec template = stored.workload().template();
-            history.deployed().ifPresent(deployed -> store.controllers.images.put(keyOf(release, deployed), template.images()));
-            store.setImages(stored.crashing(crashes), images.apply(template.images()));
-        });
-        Stream<Revision> earlier = history.revisions().stream().map(one -> one.state() != Revision.State.DEPLOYED ? one : new Revision(one.number(), Revision.State.SUPERSEDED, one.chart(), one.chartVersion(), one.ours(), one.serverSide(), one.imageValues()));
-        store.controllers.releases.put(release, new ReleaseHistory(release, Stream.concat(earlier, Stream.of(revision)).toList()));
+        store.controllers.installations.stream()
+                .filter(installation -> release.equals(installation.release()))
+                .flatMap(installation -> Stream.ofNullable(store.workloads.get(installation.workload())))
+                .toList()
+                .forEach(stored -> {
+                    PodSpec template = stored.workload().template();
+                    history.deployed()
+                            .ifPresent(deployed ->
+                                    store.controllers.images.put(keyOf(release, deployed), template.images()));
+                    store.setImages(stored.crashing(crashes), images.apply(template.images()));
+                });
+        Stream<Revision> earlier = history.revisions().stream()
+                .map(one -> one.state() != Revision.State.DEPLOYED
+                        ? one
+                        : new Revision(
+                                one.number(),
+                                Revision.State.SUPERSEDED,
+                                one.chart(),
+                                one.chartVersion(),
+                                one.ours(),
+                                one.serverSide(),
+                                one.imageValues()));
+        store.controllers.releases.put(
+                release,
+                new ReleaseHistory(
+                        release, Stream.concat(earlier, Stream.of(revision)).toList()));
         settle.run();
         return SUCCEEDED;
     }
 
     /** Sidecars stay as they are. */
     static Image retag(Image image, Version to) {
-        boolean known = Catalog.bundled().components().components().values().stream().anyMatch(component -> component.runsAs(image));
-        String prefix = image.version().filter(version -> version.toString().startsWith("v")).isPresent() ? "v" : "";
+        boolean known = Catalog.bundled().components().components().values().stream()
+                .anyMatch(component -> component.runsAs(image));
+        String prefix = image.version()
+                        .filter(version -> version.toString().startsWith("v"))
+                        .isPresent()
+                ? "v"
+                : "";
         return known ? new Image(image.repository() + ":" + prefix + to.bare()) : image;
     }
 

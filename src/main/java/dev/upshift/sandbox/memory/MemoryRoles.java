@@ -1,23 +1,32 @@
 package dev.upshift.sandbox.memory;
 
-import java.util.List;
 import dev.upshift.model.ObjectRef;
-import java.util.Optional;
-import dev.upshift.port.RolePort;
 import dev.upshift.model.controller.RoleRights;
+import dev.upshift.port.RolePort;
+import java.util.List;
+import java.util.Optional;
 
 /** What IAM would say of the controllers' roles. */
 record MemoryRoles(ControllerStore stored) implements RolePort {
     @Override
     public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
-        return stored.installations.stream().filter(installation -> namespace.equals(installation.workload().namespace()) && installation.serviceAccount().equals(serviceAccount))
-                .flatMap(installation -> stored.roles.values().stream().filter(role -> role.workload().equals(installation.workload()))).map(RoleRights::roleArn).findFirst();
+        return stored.installations.stream()
+                .filter(installation -> namespace.equals(installation.workload().namespace())
+                        && installation.serviceAccount().equals(serviceAccount))
+                .flatMap(installation -> stored.roles.values().stream()
+                        .filter(role -> role.workload().equals(installation.workload())))
+                .map(RoleRights::roleArn)
+                .findFirst();
     }
 
     @Override
     public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
         RoleRights known = stored.roles.getOrDefault(roleArn, new RoleRights(workload, roleArn, List.of(), actions));
-        return new RoleRights(workload, roleArn, actions.stream().filter(known.denied()::contains).toList(), actions.stream().filter(known.undecided()::contains).toList());
+        return new RoleRights(
+                workload,
+                roleArn,
+                actions.stream().filter(known.denied()::contains).toList(),
+                actions.stream().filter(known.undecided()::contains).toList());
     }
 
     @Override

@@ -1,14 +1,13 @@
 package dev.upshift.sandbox.memory;
 
-import dev.upshift.model.controller.ControllerState;
-import dev.upshift.model.kube.Image;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
@@ -58,7 +57,7 @@ final class Store {
 
     final ControllerStore controllers;
 
-Inventory inventory;
+    Inventory inventory;
     Extras extras;
     FleetState.Server server;
     FleetState.Fargate fargate;
@@ -78,7 +77,7 @@ Inventory inventory;
         inventory = state.inventory();
         extras = requireNonNullElse(state.extras(), Extras.NONE);
         controllers = new ControllerStore(requireNonNullElse(state.installs(), Installs.of(ControllerState.NONE)));
-openWebhooks.addAll(state.openWebhooks());
+        openWebhooks.addAll(state.openWebhooks());
         backups.putAll(state.backups());
         state.nodes().forEach(node -> nodes.put(node.name(), node));
         state.workloads().forEach(stored -> workloads.put(stored.workload().ref(), stored));
@@ -103,7 +102,8 @@ openWebhooks.addAll(state.openWebhooks());
                 List.copyOf(openWebhooks),
                 lease,
                 Map.copyOf(backups),
-                extras, controllers.save());
+                extras,
+                controllers.save());
     }
 
     void add(List<DisruptionBudget> newBudgets, List<VolumeClaim> newClaims, List<LoadBalancer> newBalancers) {
@@ -125,12 +125,13 @@ openWebhooks.addAll(state.openWebhooks());
     }
 
     void setImages(StoredWorkload stored, List<Image> images) {
-Workload workload = stored.workload();
-Karpenter.noteUpgrade(this, workload.template().images(), images);
-write(stored.revised(workload.template().withImages(images), workload.replicas().desired(), workload.restartMark(), now));
-}
+        Workload workload = stored.workload();
+        Karpenter.noteUpgrade(this, workload.template().images(), images);
+        write(stored.revised(
+                workload.template().withImages(images), workload.replicas().desired(), workload.restartMark(), now));
+    }
 
-/** Begins to delete the pod. One that never reached a node is gone at once. */
+    /** Begins to delete the pod. One that never reached a node is gone at once. */
     void terminate(StoredPod stored) {
         if (stored.pod().node() == null) {
             delete(stored);
@@ -183,17 +184,18 @@ write(stored.revised(workload.template().withImages(images), workload.replicas()
     }
 
     Instant ago(Timing timing) {
-return now.minus(conditions.of(timing));
-}
+        return now.minus(conditions.of(timing));
+    }
 
-String freePodName(ObjectRef controller) {
+    String freePodName(ObjectRef controller) {
         String namespace = requireNonNull(controller.namespace());
         return freeName(
                 suffix -> controller.name() + "-" + suffix,
                 name -> pods.named(namespace, name).isPresent());
     }
 
-    String freeNodeName(String prefix) { return freeName(suffix -> prefix + suffix + ".compute.internal", nodes::containsKey);
+    String freeNodeName(String prefix) {
+        return freeName(suffix -> prefix + suffix + ".compute.internal", nodes::containsKey);
     }
 
     /** The copy of a sandbox counts from the start again, and has the names that the original gave out. */

@@ -1,7 +1,5 @@
 package dev.upshift.sandbox.spec;
 
-import dev.upshift.model.controller.ControllerState;
-
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
@@ -13,6 +11,7 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.sandbox.fleet.Contents;
@@ -45,7 +44,8 @@ public record Blueprint(
         Quirks quirks,
         Timings timings,
         List<GroupDetail> groupDetails,
-        List<TemplateDetail> templateDetails, ControllerState controllers) {
+        List<TemplateDetail> templateDetails,
+        ControllerState controllers) {
     public static final String REGION = "us-west-2";
 
     /** The account that AWS's documentation uses in examples. */

@@ -58,7 +58,7 @@ public final class ClusterSpec {
     private final List<VolumeClaim> claims = new ArrayList<>();
     private final List<LoadBalancer> loadBalancers = new ArrayList<>();
     private final List<ControllerSpec> controllers = new ArrayList<>();
-private final List<Insight> insights = new ArrayList<>();
+    private final List<Insight> insights = new ArrayList<>();
     private final Map<String, String> tags = new TreeMap<>();
     private Extras extras = Extras.NONE;
     private Instant start = Instant.parse("2026-12-01T09:00:00Z");
@@ -121,11 +121,11 @@ private final List<Insight> insights = new ArrayList<>();
     }
 
     public ClusterSpec with(ControllerSpec controller) {
-controllers.add(controller);
-return with(controller.workload());
-}
+        controllers.add(controller);
+        return with(controller.workload());
+    }
 
-/** Replaces a budget of the same name. */
+    /** Replaces a budget of the same name. */
     public ClusterSpec with(BudgetSpec spec) {
         DisruptionBudget budget = spec.toBudget();
         budgets.put(budget.ref(), budget);
@@ -261,7 +261,8 @@ return with(controller.workload());
                 groups.stream().map(GroupSpec::toDetail).toList(),
                 groups.stream()
                         .flatMap(group -> group.templateDetails().stream())
-                        .toList(), ControllerSpec.stateOf(controllers));
+                        .toList(),
+                ControllerSpec.stateOf(controllers));
     }
 
     private ClusterSpec nodes(NodeSet set, int count, String kubelet) {

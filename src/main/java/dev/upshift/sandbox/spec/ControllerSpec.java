@@ -1,20 +1,20 @@
 package dev.upshift.sandbox.spec;
 
-import dev.upshift.model.controller.AmiChoice;
-import java.util.ArrayList;
 import dev.upshift.catalog.Components;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
-import dev.upshift.store.Json;
-import java.util.List;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Owner;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.controller.RoleRights;
+import dev.upshift.store.Json;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A controller that Helm installed in {@code kube-system}, with its CRDs, and a role that may do anything. */
 public final class ControllerSpec {
@@ -37,13 +37,21 @@ public final class ControllerSpec {
 
     /** It runs on a managed group, since it keeps off its own nodes. */
     public static ControllerSpec karpenter(String version, String nodegroup) {
-        ControllerSpec spec = new ControllerSpec(Components.KARPENTER, "registry.example/karpenter/controller:" + version, version, List.of("ec2nodeclasses.karpenter.k8s.aws", "nodeclaims.karpenter.sh", "nodepools.karpenter.sh"));
+        ControllerSpec spec = new ControllerSpec(
+                Components.KARPENTER,
+                "registry.example/karpenter/controller:" + version,
+                version,
+                List.of("ec2nodeclasses.karpenter.k8s.aws", "nodeclaims.karpenter.sh", "nodepools.karpenter.sh"));
         spec.workload.onNodegroup(nodegroup);
         return spec;
     }
 
     public static ControllerSpec loadBalancerController(String version, String chartVersion) {
-        return new ControllerSpec(Components.LOAD_BALANCER_CONTROLLER, "registry.example/eks/aws-load-balancer-controller:v" + version, chartVersion, List.of("ingressclassparams.elbv2.k8s.aws", "targetgroupbindings.elbv2.k8s.aws"));
+        return new ControllerSpec(
+                Components.LOAD_BALANCER_CONTROLLER,
+                "registry.example/eks/aws-load-balancer-controller:v" + version,
+                chartVersion,
+                List.of("ingressclassparams.elbv2.k8s.aws", "targetgroupbindings.elbv2.k8s.aws"));
     }
 
     public static ControllerSpec of(String chart, String image, String chartVersion) {
@@ -52,8 +60,20 @@ public final class ControllerSpec {
 
     /** With a class of the same name that has the alias {@code al2023@latest}. */
     public ControllerSpec nodePool(String pool, NodePool.Budget... budgets) {
-        AmiChoice latest = new AmiChoice(null, List.of(Json.MAPPER.createObjectNode().put("alias", "al2023@latest")));
-        return with(new NodePool(pool, Owner.UPSHIFT, pool, true, true, List.of(), List.of(budgets), Json.MAPPER.getNodeFactory().numberNode(1000), null), new NodeClass(pool, Owner.UPSHIFT, true, latest, false, false));
+        AmiChoice latest =
+                new AmiChoice(null, List.of(Json.MAPPER.createObjectNode().put("alias", "al2023@latest")));
+        return with(
+                new NodePool(
+                        pool,
+                        Owner.UPSHIFT,
+                        pool,
+                        true,
+                        true,
+                        List.of(),
+                        List.of(budgets),
+                        Json.MAPPER.getNodeFactory().numberNode(1000),
+                        null),
+                new NodeClass(pool, Owner.UPSHIFT, true, latest, false, false));
     }
 
     public ControllerSpec with(NodePool pool, NodeClass nodeClass) {
@@ -84,13 +104,22 @@ public final class ControllerSpec {
 
     static ControllerState stateOf(List<ControllerSpec> all) {
         return new ControllerState(
-                all.stream().map(spec -> new Installation(spec.ref(), spec.release(), spec.name, spec.role())).toList(),
-                all.stream().map(spec -> new ReleaseHistory(spec.release(), List.copyOf(spec.revisions))).toList(),
-                all.stream().flatMap(spec -> spec.crds.stream()).map(crd -> new Crd(crd, Owner.UPSHIFT, null, List.of("v1"), false, null)).toList(),
+                all.stream()
+                        .map(spec -> new Installation(spec.ref(), spec.release(), spec.name, spec.role()))
+                        .toList(),
+                all.stream()
+                        .map(spec -> new ReleaseHistory(spec.release(), List.copyOf(spec.revisions)))
+                        .toList(),
+                all.stream()
+                        .flatMap(spec -> spec.crds.stream())
+                        .map(crd -> new Crd(crd, Owner.UPSHIFT, null, List.of("v1"), false, null))
+                        .toList(),
                 all.stream().flatMap(spec -> spec.pools.stream()).toList(),
                 all.stream().flatMap(spec -> spec.classes.stream()).toList(),
                 List.of(),
-                all.stream().map(spec -> new RoleRights(spec.ref(), spec.role(), spec.denied, List.of())).toList(),
+                all.stream()
+                        .map(spec -> new RoleRights(spec.ref(), spec.role(), spec.denied, List.of()))
+                        .toList(),
                 List.of());
     }
 

@@ -15,6 +15,6 @@ public enum Fault {
     EXPIRED_CREDENTIALS,
     /** No load balancer finds a target healthy, as when a security group keeps it out. */
     TARGETS_UNHEALTHY,
-/** The pods of every new Helm release crash. */
-BAD_RELEASE
+    /** The pods of every new Helm release crash. */
+    BAD_RELEASE
 }

@@ -1,6 +1,5 @@
 package dev.upshift.lab.aws;
 
-
 import static java.util.stream.Collectors.toCollection;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -42,7 +41,7 @@ public final class AwsFront implements AutoCloseable {
 
     private final Account account;
     private final Faults faults = new Faults();
-private final CannedRoles roles = new CannedRoles();
+    private final CannedRoles roles = new CannedRoles();
     private final Identities identities = new Identities();
     private final List<Call> calls = new CopyOnWriteArrayList<>();
     private final SignIns signIns = new SignIns(identities);
@@ -61,7 +60,7 @@ private final CannedRoles roles = new CannedRoles();
         Pages pages = new Pages(faults);
         ComputeCalls compute = new ComputeCalls(eks, computePort);
         RoleCalls roleCalls = new RoleCalls(roles);
-services = Map.of(
+        services = Map.of(
                 "eks",
                 new EksService(account, eks, compute, roleCalls, apiServer, pages),
                 "ec2",
@@ -71,7 +70,11 @@ services = Map.of(
                 "elasticloadbalancing",
                 new QueryService(Map.of("DescribeTargetHealth", compute::targetHealth)),
                 "iam",
-                new QueryService(Map.of("GetInstanceProfile", compute::instanceProfile, "SimulatePrincipalPolicy", roleCalls::simulate)),
+                new QueryService(Map.of(
+                        "GetInstanceProfile",
+                        compute::instanceProfile,
+                        "SimulatePrincipalPolicy",
+                        roleCalls::simulate)),
                 "ssm",
                 new SsmService(ec2),
                 "servicequotas",
@@ -154,10 +157,10 @@ services = Map.of(
     }
 
     public CannedRoles roles() {
-return roles;
-}
+        return roles;
+    }
 
-public Faults faults() {
+    public Faults faults() {
         return faults;
     }
 

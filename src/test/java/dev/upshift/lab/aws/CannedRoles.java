@@ -1,11 +1,11 @@
 package dev.upshift.lab.aws;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
 import dev.upshift.model.ObjectRef;
-import java.util.Optional;
-import dev.upshift.port.RolePort;
 import dev.upshift.model.controller.RoleRights;
+import dev.upshift.port.RolePort;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A controller's role, which lacks some of what it is asked about. */
 public final class CannedRoles implements RolePort {
@@ -25,7 +25,11 @@ public final class CannedRoles implements RolePort {
 
     @Override
     public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
-        return new RoleRights(workload, roleArn, actions.stream().filter(denied::contains).toList(), actions.stream().filter(action -> action.startsWith("tagged:")).toList());
+        return new RoleRights(
+                workload,
+                roleArn,
+                actions.stream().filter(denied::contains).toList(),
+                actions.stream().filter(action -> action.startsWith("tagged:")).toList());
     }
 
     @Override

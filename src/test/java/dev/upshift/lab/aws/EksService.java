@@ -37,7 +37,8 @@ final class EksService implements Service {
     EksService(
             Account account,
             EksPort eks,
-            ComputeCalls compute, RoleCalls roles,
+            ComputeCalls compute,
+            RoleCalls roles,
             Supplier<ClusterAccess.Endpoint> apiServer,
             Pages pages) {
         this.account = account;
@@ -65,8 +66,12 @@ final class EksService implements Service {
         onCluster("DescribeFargateProfile", "GET", "/fargate-profiles/{fargateProfileName}", this::profile);
 
         onCluster("ListPodIdentityAssociations", "GET", "/pod-identity-associations", roles::associations);
-onCluster("DescribePodIdentityAssociation", "GET", "/pod-identity-associations/{associationId}", roles::association);
-EksChanges changes = new EksChanges(eks);
+        onCluster(
+                "DescribePodIdentityAssociation",
+                "GET",
+                "/pod-identity-associations/{associationId}",
+                roles::association);
+        EksChanges changes = new EksChanges(eks);
         onCluster("UpdateClusterVersion", "POST", "/updates", changes::clusterVersion);
         onCluster(
                 "UpdateNodegroupVersion",

@@ -55,13 +55,13 @@ public final class Child implements AutoCloseable {
     }
 
     /** As when its machine dies: it and all that it has started get SIGKILL. */
-public void killWithDescendants() {
-List<ProcessHandle> descendants = process.descendants().toList();
-close();
-descendants.forEach(ProcessHandle::destroyForcibly);
-}
+    public void killWithDescendants() {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        close();
+        descendants.forEach(ProcessHandle::destroyForcibly);
+    }
 
-/** Sends SIGTERM. */
+    /** Sends SIGTERM. */
     public void terminate() {
         process.toHandle().destroy();
     }
