@@ -74,18 +74,7 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();
-        List<RoleRights> roles = reads.each(
-                controllers,
-                found -> installations.stream()
-                        .filter(installation -> installation.workload().equals(found.object()))
-                        .flatMap(installation -> reads
-                                .attempt(
-                                        Source.of(Source.Type.CONTROLLER_ROLE, found.id()),
-                                        () -> rightsOf(found, installation))
-                                .stream())
-                        .flatMap(Optional::stream)
-                        .toList()
-                        .stream());
+        List<RoleRights> roles = reads.each(controllers, found -> rolesOf(found, installations).stream());
         return new ControllerState(
                 installations,
                 reads.eachSource(Source.Type.RELEASE_HISTORY, releases, release -> Stream.of(port.history(release))),
@@ -95,6 +84,15 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
                 metrics.get(),
                 roles,
                 reservations.get());
+    }
+
+    private List<RoleRights> rolesOf(Installed found, List<Installation> installations) {
+        Source source = Source.of(Source.Type.CONTROLLER_ROLE, found.id());
+        return installations.stream()
+                .filter(installation -> installation.workload().equals(found.object()))
+                .flatMap(installation -> reads.attempt(source, () -> rightsOf(found, installation)).stream())
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     /** Where a pod has both, the SDKs take the service account's role. */

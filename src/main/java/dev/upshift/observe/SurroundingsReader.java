@@ -49,14 +49,7 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
                         .distinct()
                         .toList(),
                 id -> compute.templateDetails(id).stream());
-        List<SelfManagedGroup> scalingGroups = reads.eachSource(
-                Source.Type.MACHINES,
-                machines.get().stream()
-                        .flatMap(machine -> Stream.ofNullable(machine.scalingGroup()))
-                        .distinct()
-                        .sorted()
-                        .toList(),
-                name -> compute.selfManagedGroup(name).stream());
+        List<SelfManagedGroup> scalingGroups = scalingGroupsOf(machines.get());
         List<AddonSchema> schemas = reads.each(
                 hasFargate ? eks.addons() : List.of(),
                 addon -> reads
@@ -85,5 +78,14 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
                 schemas,
                 reads.unread(),
                 state);
+    }
+
+    private List<SelfManagedGroup> scalingGroupsOf(List<Machine> machines) {
+        List<String> names = machines.stream()
+                .flatMap(machine -> Stream.ofNullable(machine.scalingGroup()))
+                .distinct()
+                .sorted()
+                .toList();
+        return reads.eachSource(Source.Type.MACHINES, names, name -> ports.compute().selfManagedGroup(name).stream());
     }
 }

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * One of Karpenter's.
  *
- * @param namesClassFully its {@code nodeClassRef} has a group and a kind
+ * @param namesClassFully its reference to its class has a group and a kind
  * @param asks the labels that it requires, where it allows one value alone
  * @param cpuLimit as it is written, a number or a string
  * @param terminationGracePeriod with one, drift goes ahead in spite of budgets and marks
