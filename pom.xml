@@ -21,6 +21,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <test.jvm.flags>-XX:+UseSerialGC -Xmx2g</test.jvm.flags>
+    <lab.excluded>tofu</lab.excluded>
   </properties>
 
   <dependencyManagement>
@@ -381,6 +382,7 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=1</argLine>
+          <excludedGroups>${lab.excluded}</excludedGroups>
           <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
@@ -417,6 +419,14 @@
   </build>
 
   <profiles>
+    <!-- Only the test with OpenTofu and the AWS provider, which it installs: mvn verify -Dquick -Ptofu -->
+    <profile>
+      <id>tofu</id>
+      <properties>
+        <lab.excluded>none</lab.excluded>
+        <groups>tofu</groups>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as it is when the launcher builds the tool. -->
     <profile>
       <id>checks</id>

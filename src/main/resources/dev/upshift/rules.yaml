@@ -380,3 +380,83 @@ Controllers:
   release-pending:
     why: Someone else's operation on a Helm release is unfinished, and Helm does nothing else with it until that ends.
     fix: Wait for it. If it is dead, delete the Secret of that revision.
+
+Terraform:
+  tf-addon-down:
+    why: An add-on would move to an older build. That is what results when it was updated outside Terraform and the code was not.
+    fix: Bring the code up to date, or give --allow-rollback.
+  tf-allowed:
+    why: A resource would be replaced or destroyed, and you allowed that by its address.
+    fix: Nothing.
+  tf-bad-version:
+    why: A version attribute holds something that is not a version, so the move cannot be judged.
+    fix: Correct it, and put it in quotes.
+  tf-cluster-renamed:
+    why: A cluster's name cannot change, so Terraform destroys it. The usual cause is one cluster's variables on another's state.
+    fix: Check the variable files and the workspace.
+  tf-cni-skips-minor:
+    why: The VPC CNI supports moves of one minor at a time.
+    fix: Go through each minor between, in an apply of its own.
+  tf-destroy:
+    why: A cluster, node group, Fargate profile, add-on, IAM role or launch template would be destroyed.
+    fix: Add a moved block if it was renamed, or give --allow-destroy with its address.
+  tf-drift:
+    why: A resource was changed outside Terraform, and an apply may undo that.
+    fix: Put the change into the code.
+  tf-exceeds-step:
+    why: The plan that Terraform made for one of Upshift's steps would change more than the step says.
+    fix: Apply the other change by itself first, or name its address under terraform.mayChange.
+  tf-force-update:
+    why: With force_update_version, a node group's pods are deleted in spite of their budgets, and a cluster ignores its readiness insights.
+    fix: Turn it off, unless that is meant.
+  tf-forget:
+    why: A resource of the cluster leaves the state, so this code no longer manages it.
+    fix: Check that it is meant.
+  tf-misses-step:
+    why: The plan that Terraform made for one of Upshift's steps does not give the resource the step's version.
+    fix: Check the variables that the settings name, and any ignore_changes.
+  tf-node-skew:
+    why: A node group would be newer than its control plane, or further behind than Kubernetes allows. Terraform changes the cluster first.
+    fix: Move the group in an apply of its own.
+  tf-nodes-left-behind:
+    why: The control plane moves, and a node group stays at an older version.
+    fix: Upgrade the group too, in this apply or the next.
+  tf-other-destroy:
+    why: Some other resource would be destroyed or replaced.
+    fix: Check that the cluster does not depend on it.
+  tf-release-left-behind:
+    why: A node group's version changes while its release_version stays one for the old version.
+    fix: Pin a release for the new version.
+  tf-replace:
+    why: A cluster, node group, Fargate profile, add-on, IAM role or launch template would be destroyed and made anew, in either order.
+    fix: Undo the change that forces it, or give --allow-replace with its address.
+  tf-replaces-nodes:
+    why: A new version, release or launch template version is an update in place to Terraform, but EKS replaces every node for it.
+    fix: See with 'upshift check' whether the nodes can be drained.
+  tf-rolls-first:
+    why: The provider rolls a group before it changes its sizes or its update strategy, so neither helps that roll.
+    fix: Make that change in an apply of its own.
+  tf-skips-minor:
+    why: EKS moves a control plane by one minor at a time, but the plan accepts any version.
+    fix: Move by one minor in each apply.
+  tf-stale:
+    why: The plan starts from a version that the cluster no longer has.
+    fix: Plan again, with a refresh.
+  tf-unconfigured:
+    why: The cluster's tags or names suggest that Terraform manages it, and its next apply would undo a change made without it.
+    fix: Add the section terraform to the settings, or set the new versions in the code afterwards.
+  tf-unknown-value:
+    why: A name, version or size is known only at apply, so the guard could not judge it.
+    fix: Apply what it depends on first, and plan again.
+  tf-unrelated:
+    why: Other things change in the same apply as the cluster, so a failure is harder to place and to undo.
+    fix: Plan with the -target list that the finding gives.
+  tf-values-kept:
+    why: Upshift writes each new version to a variable file. An apply from a checkout without that would undo the change.
+    fix: Commit the file.
+  tf-version-down:
+    why: A lower version looks like any other update, but is a rollback. It results when a cluster was upgraded outside Terraform.
+    fix: Bring the code up to date, or give --allow-rollback.
+  tf-wrong-cluster:
+    why: The plan is about another cluster than the one that was named.
+    fix: Check the variable files and the workspace.

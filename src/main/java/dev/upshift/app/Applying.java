@@ -3,6 +3,7 @@ package dev.upshift.app;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
@@ -28,6 +29,7 @@ public final class Applying implements AutoCloseable {
     private final Executor executor;
     private final Diagnosing diagnosing;
     private final Connection connection;
+    private final RunSettings settings;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
         this.planFile = planFile;
@@ -35,10 +37,11 @@ public final class Applying implements AutoCloseable {
         probes = new LocalProbes(connection.isSandbox());
         diagnosing = new Diagnosing(premises, connection);
         Ports ports = connection.ports();
+        settings = premises.runSettingsFor(saved.plan());
         Run run = new Run(
                 saved,
                 planFile,
-                premises.runSettingsFor(saved.plan()),
+                settings,
                 ports,
                 probes,
                 premises.catalog(),
@@ -59,7 +62,7 @@ public final class Applying implements AutoCloseable {
 
     public Preview preview(boolean askGates) {
         Preview preview = executor.preview(askGates);
-        connection.requireMeansFor(preview.steps());
+        connection.requireMeansFor(preview.steps(), settings);
         return preview;
     }
 

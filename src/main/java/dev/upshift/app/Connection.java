@@ -1,5 +1,7 @@
 package dev.upshift.app;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.aws.AwsSession;
 import dev.upshift.helm.HelmAdapter;
 import dev.upshift.helm.HelmTarget;
@@ -7,13 +9,17 @@ import dev.upshift.kube.KubeSession;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.settings.RunSettings;
 import dev.upshift.observe.Observer;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Step;
 import dev.upshift.port.Ports;
 import dev.upshift.sandbox.SandboxDirectory;
+import dev.upshift.terraform.TerraformAdapter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +73,7 @@ public final class Connection implements AutoCloseable {
                     .<HelmTarget>map(context -> new HelmTarget.Context(route.kubeconfig(), context))
                     .orElse(new HelmTarget.Direct(aws.access()));
             HelmAdapter helm = new HelmAdapter(toCluster, kube.controllers()::values);
+            TerraformAdapter terraform = new TerraformAdapter();
             Ports ports = new Ports(
                     aws.eks(),
                     aws.ec2(),
@@ -78,8 +85,10 @@ public final class Connection implements AutoCloseable {
                     kube.workloads(),
                     kube.controllers(),
                     aws.roles(),
-                    helm);
+                    helm,
+                    terraform);
             return new Connection(aws.target(), ports, () -> {
+                terraform.close();
                 helm.close();
                 kube.close();
                 aws.close();
@@ -103,7 +112,13 @@ public final class Connection implements AutoCloseable {
     }
 
     /** Refuses, before any change, steps whose programs or charts cannot be had. */
-    public void requireMeansFor(List<Step> steps) {
+    public void requireMeansFor(List<Step> steps, RunSettings settings) {
+        Set<String> variables = steps.stream()
+                .flatMap(step -> step.terraformVariables().keySet().stream())
+                .collect(Collectors.toSet());
+        if (!variables.isEmpty() && ports.terraform() != null) {
+            ports.terraform().require(requireNonNull(settings.terraform()), variables);
+        }
         steps.stream()
                 .map(Step::action)
                 .flatMap(action -> action instanceof ControllerChange change ? change.needs().stream() : Stream.empty())

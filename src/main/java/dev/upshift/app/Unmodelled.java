@@ -6,6 +6,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.Timings;
 import java.util.ArrayList;
@@ -47,6 +48,9 @@ final class Unmodelled {
         if (plan.actions(ControllerChange.class).findAny().isPresent()) {
             left.add(
                     "What charts hold: each can be had, renders with your values and changes only its image. Karpenter's budgets with a schedule, and its consolidation.");
+        }
+        if (plan.steps().stream().anyMatch(Step::goesThroughTerraform)) {
+            left.add("Terraform: it is not run, and each of its plans is taken to do just what the step says.");
         }
         if (plan.actions(Action.Handoff.class).findAny().isPresent()) {
             left.add("How long others take over a handoff: each is carried out at once.");

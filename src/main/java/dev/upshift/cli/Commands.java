@@ -20,6 +20,7 @@ final class Commands {
             DoctorCommand.class,
             CapacityCommand.class,
             UnlockCommand.class,
+            TerraformCommand.class,
             SandboxCommand.class,
             ExplainCommand.class);
 

@@ -11,6 +11,7 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.observe.Observer;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.IoFailures;
@@ -66,9 +67,11 @@ final class TargetOptions {
 
     /** From a snapshot, a plan may well be made on a machine that could not apply it. */
     void requireMeansFor(Plan plan) {
-        if (snapshot == null && plan.actions(ControllerChange.class).findAny().isPresent()) {
+        boolean runsPrograms = plan.actions(ControllerChange.class).findAny().isPresent()
+                || plan.steps().stream().anyMatch(Step::goesThroughTerraform);
+        if (snapshot == null && runsPrograms) {
             try (Connection connection = connect(Connection.Intent.READ)) {
-                connection.requireMeansFor(plan.steps());
+                connection.requireMeansFor(plan.steps(), plan.settings());
             }
         }
     }
@@ -98,9 +101,9 @@ final class TargetOptions {
 
     /** Falls back on a plan's own target. */
     Connection connectOr(Target planned) {
-        return targetsGiven() == 0 && !hasAwsFlags()
-                ? Connection.to(planned, kube.route(), Connection.Intent.READ)
-                : connect(Connection.Intent.READ);
+        return isGiven()
+                ? connect(Connection.Intent.READ)
+                : Connection.to(planned, kube.route(), Connection.Intent.READ);
     }
 
     /** Refuses to write over the file that the command reads. */
@@ -113,6 +116,10 @@ final class TargetOptions {
         } catch (IOException e) {
             throw IoFailures.unreadable(requireNonNull(snapshot), Reason.BAD_FILE, e);
         }
+    }
+
+    boolean isGiven() {
+        return targetsGiven() > 0 || hasAwsFlags();
     }
 
     private void requireOneTarget() {

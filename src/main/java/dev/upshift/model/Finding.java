@@ -89,6 +89,26 @@ public record Finding(
         return with(severity, why, inBaseline);
     }
 
+    Finding inFile(String file) {
+        Source placed = source == null
+                ? Source.inFile(file, null)
+                : new Source(source.type(), source.name(), file, source.line());
+        return new Finding(
+                rule,
+                severity,
+                summary,
+                fix,
+                fingerprint,
+                hop,
+                object,
+                placed,
+                removedIn,
+                replacement,
+                mayPass,
+                ignored,
+                inBaseline);
+    }
+
     private Finding with(Severity level, @Nullable Ignored why, boolean known) {
         return new Finding(
                 rule,

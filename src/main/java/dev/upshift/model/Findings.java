@@ -40,6 +40,12 @@ public record Findings(
                 scanned);
     }
 
+    /** With each finding placed in the one file that was judged. */
+    public Findings inFile(String file) {
+        return new Findings(
+                findings.stream().map(finding -> finding.inFile(file)).toList(), unread, scanned);
+    }
+
     public ExitCode exitCode(boolean failOnWarning) {
         boolean warned =
                 findings.stream().anyMatch(finding -> finding.severity() == Severity.WARNING && finding.counts());

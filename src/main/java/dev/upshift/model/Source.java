@@ -68,7 +68,9 @@ public record Source(
         /** Objects as the cluster holds them. */
         OBJECTS,
         /** The API server's count of deprecated calls. */
-        METRIC;
+        METRIC,
+        /** A Terraform plan. The name is the attribute at fault. */
+        TERRAFORM;
 
         /** Without these no plan is made and no gate opens. */
         public boolean isEssential() {

@@ -36,6 +36,11 @@ public record Plan(
         Origin origin,
         Baseline baseline) {
 
+    /** The rules of the findings whose fix is said again when a run ends. */
+    public static final String VALUES_KEPT = "tf-values-kept";
+
+    public static final String VALUES_TO_SET = "tf-unconfigured";
+
     public enum Operation {
         UPGRADE,
         ADDONS,

@@ -1,10 +1,12 @@
 package dev.upshift.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.NodeSet;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param needs steps that must be done first
  * @param disrupts what workloads will notice, if anything
  * @param endsWayBack what can no longer be undone once this step starts
+ * @param terraformVariables the values by which Terraform makes the change; empty where Upshift makes it itself
  */
 public record Step(
         StepId id,
@@ -24,7 +27,12 @@ public record Step(
         @Nullable String disrupts,
         Duration estimate,
         @Nullable String endsWayBack,
-        Action action) {
+        Action action,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> terraformVariables) {
+
+    public boolean goesThroughTerraform() {
+        return !terraformVariables.isEmpty();
+    }
     /** The node group or Fargate profile that is gone after this step, whoever deletes it. */
     public Optional<ObjectRef> deletes() {
         if (action instanceof Move.DeleteNodegroup deletion) {

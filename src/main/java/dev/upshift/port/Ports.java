@@ -1,5 +1,7 @@
 package dev.upshift.port;
 
+import org.jspecify.annotations.Nullable;
+
 /** Everything that reaches one cluster. */
 public record Ports(
         EksPort eks,
@@ -12,8 +14,10 @@ public record Ports(
         WorkloadPort workloads,
         ControllerPort controllers,
         RolePort roles,
-        HelmPort helm) {
+        HelmPort helm,
+        @Nullable TerraformPort terraform) {
     public Ports with(Clock other) {
-        return new Ports(eks, ec2, kube, lease, backups, other, compute, workloads, controllers, roles, helm);
+        return new Ports(
+                eks, ec2, kube, lease, backups, other, compute, workloads, controllers, roles, helm, terraform);
     }
 }

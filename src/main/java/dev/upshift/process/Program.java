@@ -4,19 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.upshift.model.Durations;
 import dev.upshift.store.IoFailures;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param environment edits its copy of ours
  * @param input for what must be on no command line
  */
+@SuppressWarnings("ArrayRecordComponent") // Bytes pass through once, and no two of these are compared.
 public record Program(List<String> command, Consumer<Map<String, String>> environment, byte[] input) {
     private static final int MOST_OUTPUT = 256 << 20;
 
@@ -90,10 +96,16 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
     /** It writes to files, since a pipe would end it half way if we were killed. */
     public Started start() throws IOException {
+        return start(null);
+    }
+
+    /** @param output a file for an output that is too large to hold, which {@link Ended} then lacks */
+    public Started start(@Nullable Path output) throws IOException {
         ScratchFolder folder = new ScratchFolder();
         try {
+            Path own = Files.createFile(folder.resolve("out"));
             ProcessBuilder builder = new ProcessBuilder(command)
-                    .redirectOutput(folder.resolve("out").toFile())
+                    .redirectOutput((output == null ? own : output).toFile())
                     .redirectError(folder.resolve("err").toFile());
             return new Started(launch(builder), folder);
         } catch (IOException e) {
@@ -161,5 +173,15 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
                     }
                 },
                 task -> new Thread(task, "upshift-pipe").start());
+    }
+
+    /** A path that can be run, or a name on the PATH. */
+    public static boolean exists(String program) {
+        Stream<Path> places = program.contains("/")
+                ? Stream.of(Path.of(program))
+                : Arrays.stream(Objects.requireNonNullElse(System.getenv("PATH"), "")
+                                .split(File.pathSeparator))
+                        .map(folder -> Path.of(folder, program));
+        return places.anyMatch(place -> Files.isRegularFile(place) && Files.isExecutable(place));
     }
 }

@@ -10,6 +10,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.TerraformSettings;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
@@ -38,6 +39,12 @@ public final class ByHand implements Action.Visitor<List<String>> {
 
     /** For a handoff, this is the edit that its owner must make, which need not be shell. */
     public static List<String> of(SavedPlan saved, Step step, int width) {
+        TerraformSettings root = saved.plan().settings().terraform();
+        if (root != null && step.goesThroughTerraform()) {
+            return new TerraformByHand(new Script(saved.plan(), width), root)
+                    .of(step)
+                    .lines();
+        }
         return step.action().accept(new ByHand(saved, step.stage(), width));
     }
 

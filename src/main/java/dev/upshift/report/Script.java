@@ -1,6 +1,7 @@
 package dev.upshift.report;
 
 import dev.upshift.model.Target;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,10 @@ final class Script {
 
     String cluster() {
         return plan.origin().clusterName();
+    }
+
+    Direction direction() {
+        return plan.direction();
     }
 
     String kubeconfig() {

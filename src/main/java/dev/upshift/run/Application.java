@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code apply}, from taking the lock to letting it go. */
@@ -55,13 +56,21 @@ final class Application {
             String brackets = session.note().brackets().isEmpty()
                     ? ""
                     : " Temporary changes are still in place: going on undoes them, and so does --abandon.";
-            Outcome told = new Outcome(outcome.kind(), outcome.message() + brackets);
+            Outcome told = new Outcome(outcome.kind(), outcome.message() + brackets + forTerraform(outcome));
             narrator.ofRun(
                     told.exitCode() == ExitCode.OK ? Event.Type.FINISHED : Event.Type.PAUSED, null, told.message());
             return told;
         } catch (UpshiftException e) {
             throw giveUp(e);
         }
+    }
+
+    private String forTerraform(Outcome outcome) {
+        return plan.findings().stream()
+                .filter(finding -> finding.rule().equals(Plan.VALUES_KEPT)
+                        || (finding.rule().equals(Plan.VALUES_TO_SET) && outcome.kind() == Outcome.Kind.FINISHED))
+                .map(finding -> " " + finding.fix())
+                .collect(Collectors.joining());
     }
 
     private Outcome work() {

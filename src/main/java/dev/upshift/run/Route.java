@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -87,7 +88,7 @@ final class Route {
             lastBroughtNodesBack = bringsNodesBack;
             StepId id = bracket.closeIn(session.run().saved().id());
             String why = "Undo a temporary change of plan " + bracket.plan() + ".";
-            closes.add(new Step(id, stage, needs, why, null, CLOSE_ESTIMATE, null, bracket.restore()));
+            closes.add(new Step(id, stage, needs, why, null, CLOSE_ESTIMATE, null, bracket.restore(), Map.of()));
             together.add(id);
         }
         return closes;

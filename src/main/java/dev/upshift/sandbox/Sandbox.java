@@ -95,7 +95,9 @@ public final class Sandbox implements Clock {
                 fleet.workloads(),
                 fleet.controllers(),
                 fleet.roles(),
-                fleet.helm());
+                fleet.helm(),
+                // The user's Terraform would reach real things, so its steps go straight to the model.
+                null);
     }
 
     public State save() {

@@ -12,7 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Reads text as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte order mark. */
-final class Encodings {
+public final class Encodings {
     private static final int SIGNATURE_BYTES = 4;
     private static final Charset UTF_32BE = Charset.forName("UTF-32BE");
     private static final Charset UTF_32LE = Charset.forName("UTF-32LE");
@@ -34,7 +34,7 @@ final class Encodings {
     private Encodings() {}
 
     /** The text after the mark. Closing the reader closes the stream. */
-    static Reader decode(InputStream bytes, CodingErrorAction onBadBytes) throws IOException {
+    public static Reader decode(InputStream bytes, CodingErrorAction onBadBytes) throws IOException {
         PushbackInputStream in = new PushbackInputStream(bytes, SIGNATURE_BYTES);
         byte[] start = in.readNBytes(SIGNATURE_BYTES);
         String hex = HexFormat.of().formatHex(start);

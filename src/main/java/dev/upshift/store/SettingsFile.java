@@ -81,7 +81,8 @@ public final class SettingsFile {
                 "ignores",
                 "canary",
                 "scalingGroups",
-                "charts");
+                "charts",
+                "terraform");
         Set<String> hookNames = new HashSet<>();
         return new Settings(
                 fields.optional("addons").map(SettingsFile::addons).orElse(Settings.DEFAULTS.addons()),
@@ -92,7 +93,10 @@ public final class SettingsFile {
                         byConstant(fields, "timeouts", Timeout.class, YamlValue::duration),
                         fields.list("healthUrls", SettingsFile::healthUrl),
                         fields.list("hooks", hook -> hook(hook, hookNames)),
-                        fields.list("ignores", SettingsFile::ignore)),
+                        fields.list("ignores", SettingsFile::ignore),
+                        fields.optional("terraform")
+                                .map(section -> TerraformSection.read(section, folder))
+                                .orElse(null)),
                 moves(fields),
                 fields.map("charts", YamlValue::text, new ChartSettings(folder)::source));
     }

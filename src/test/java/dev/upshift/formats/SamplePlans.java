@@ -62,7 +62,8 @@ public final class SamplePlans {
                         action instanceof Action.RollNodegroup ? "Pods are evicted." : null,
                         Duration.ofMinutes(10),
                         action instanceof Action.UpgradeControlPlane ? "A rollback to 1.31 ends here." : null,
-                        action)));
+                        action,
+                        Map.of())));
         return with(steps);
     }
 

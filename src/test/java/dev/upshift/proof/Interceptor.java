@@ -12,6 +12,7 @@ import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.RolePort;
+import dev.upshift.port.TerraformPort;
 import dev.upshift.port.WorkloadPort;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -69,7 +70,8 @@ interface Interceptor {
                 wrap(WorkloadPort.class, ports.workloads()),
                 wrap(ControllerPort.class, ports.controllers()),
                 wrap(RolePort.class, ports.roles()),
-                wrap(HelmPort.class, ports.helm()));
+                wrap(HelmPort.class, ports.helm()),
+                ports.terraform() == null ? null : wrap(TerraformPort.class, ports.terraform()));
     }
 
     private <T> T wrap(Class<T> type, T port) {

@@ -165,7 +165,8 @@ record Mutant(Slip slip, String description, Plan plan) {
                 step.disrupts(),
                 step.estimate(),
                 step.endsWayBack(),
-                action);
+                action,
+                step.terraformVariables());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Update;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
@@ -14,7 +15,11 @@ public final class UpdateInProgress implements Rule {
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
-        return evidence.snapshot().eks().updates().stream()
+        return in(evidence.snapshot());
+    }
+
+    public static Stream<Finding> in(Snapshot snapshot) {
+        return snapshot.eks().updates().stream()
                 .filter(Update::isRunning)
                 .map(update -> Finding.blocker(ID)
                         .about(ObjectRef.of("Update", update.id()))

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The settings that govern {@code apply} and {@code verify}. A plan carries them, so it needs no other file. */
 public record RunSettings(
@@ -15,8 +16,18 @@ public record RunSettings(
         Map<Timeout, Duration> timeouts,
         List<HealthUrl> healthUrls,
         List<Hook> hooks,
-        List<Ignore> ignores) {
+        List<Ignore> ignores,
+        @Nullable TerraformSettings terraform) {
     public static final RunSettings DEFAULTS = new RunSettings(Map.of(), Map.of(), List.of(), List.of(), List.of());
+
+    public RunSettings(
+            Map<Limit, Integer> limits,
+            Map<Timeout, Duration> timeouts,
+            List<HealthUrl> healthUrls,
+            List<Hook> hooks,
+            List<Ignore> ignores) {
+        this(limits, timeouts, healthUrls, hooks, ignores, null);
+    }
 
     public int limit(Limit limit) {
         return limits.getOrDefault(limit, 1);
@@ -50,7 +61,8 @@ public record RunSettings(
                 merged(timeouts, later.timeouts),
                 union(healthUrls, later.healthUrls),
                 List.copyOf(hooksByName.values()),
-                union(ignores, later.ignores));
+                union(ignores, later.ignores),
+                later.terraform == null ? terraform : later.terraform);
     }
 
     private static <K, V> Map<K, V> merged(Map<K, V> earlier, Map<K, V> later) {

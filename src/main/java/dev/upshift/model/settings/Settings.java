@@ -74,6 +74,10 @@ public record Settings(
         return nodegroups.getOrDefault(name, Group.DEFAULTS);
     }
 
+    public Owner ownerOfAws(ObjectRef resource) {
+        return ownerOf(resource).orElse(run.terraform() == null ? Owner.UPSHIFT : Owner.TERRAFORM);
+    }
+
     public Optional<Owner> ownerOf(ObjectRef object) {
         return owners.stream()
                 .filter(entry -> entry.object().matches(object))

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -90,12 +91,13 @@ final class AddonRetreat {
 
     private Task task(Version to) {
         Goal goal = new Goal.Back(new Goal.AddonAt(addon.name(), to));
+        Map<String, String> variables = TerraformMeans.of(draft.survey()).ofAddon(addon, to);
         Action action;
         if (addon.managed() == null) {
             Owner owner = addon.owner() == Owner.UPSHIFT ? Owner.OPERATOR : addon.owner();
             action =
                     new Action.Handoff(owner, goal, Edits.selfManagedAddon(owner, requireNonNull(addon.install()), to));
-        } else if (addon.owner() == Owner.UPSHIFT) {
+        } else if (addon.owner() == Owner.UPSHIFT || !variables.isEmpty()) {
             action = new Action.UpdateAddon(addon.name(), to, List.of());
         } else {
             action = new Action.Handoff(addon.owner(), goal, Edits.managedAddon(addon.owner(), addon.name(), to));
@@ -104,7 +106,9 @@ final class AddonRetreat {
                 "addon/" + addon.name() + (addon.is(DefaultAddon.VPC_CNI) ? "@" + to.major() + "." + to.minor() : "");
         String why = "Moves %s back to %s, since %s does not fit %s."
                 .formatted(addon.name(), to, addon.version(), draft.to());
-        return new Task(name, action, Estimates.ADDON, why).disrupting(AddonUpdates.disruptionOf(addon.name()));
+        return new Task(name, action, Estimates.ADDON, why)
+                .disrupting(AddonUpdates.disruptionOf(addon.name()))
+                .through(variables);
     }
 
     private KubeVersion present() {

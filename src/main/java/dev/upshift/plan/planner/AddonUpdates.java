@@ -11,6 +11,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that move one add-on from build to build. */
@@ -43,8 +44,11 @@ final class AddonUpdates {
                 .formatted(addon.name(), from == null ? "an image with no version" : from, to, pick.reason());
         List<AddonSetting> carry = first ? handEdits() : List.of();
         first = false;
+        // Hand edits belong in the configuration values, which no variable carries.
+        Map<String, String> variables =
+                carry.isEmpty() ? TerraformMeans.of(draft.survey()).ofAddon(addon, to) : Map.of();
         Action action;
-        if (addon.owner() == Owner.UPSHIFT) {
+        if (addon.owner() == Owner.UPSHIFT || !variables.isEmpty()) {
             action = new Action.UpdateAddon(addon.name(), to, carry);
             why += carry.isEmpty()
                     ? ""
@@ -53,7 +57,9 @@ final class AddonUpdates {
             action = new Action.Handoff(addon.owner(), new Goal.AddonAt(addon.name(), to), edit(to, !carry.isEmpty()));
             why += " " + Edits.ownedBy(addon.owner());
         }
-        return new Task(name, action, Estimates.ADDON, why).disrupting(disruptionOf(addon.name()));
+        return new Task(name, action, Estimates.ADDON, why)
+                .disrupting(disruptionOf(addon.name()))
+                .through(variables);
     }
 
     private List<String> edit(Version to, boolean handEdited) {

@@ -7,6 +7,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.RollbackWindow;
+import java.util.Map;
 
 /** The step that moves the control plane. */
 final class ControlPlaneHops {
@@ -19,8 +20,9 @@ final class ControlPlaneHops {
         Owner owner = draft.survey().ownerOf(cluster.ref());
         String why =
                 "Moves the control plane from %s to %s. EKS takes one minor at a time.".formatted(hop.previous(), hop);
+        Map<String, String> variables = TerraformMeans.of(draft.survey()).ofCluster(hop);
         Action action;
-        if (owner == Owner.UPSHIFT) {
+        if (owner == Owner.UPSHIFT || !variables.isEmpty()) {
             boolean force = draft.consents().grants(new Consent(Consent.Kind.FORCE_INSIGHTS, hop.toString()));
             action = new Action.UpgradeControlPlane(hop, force);
             why += force ? " Forced, as you asked: EKS's readiness insights will not stop it." : "";
@@ -30,7 +32,8 @@ final class ControlPlaneHops {
         }
         return new Task(NAME, action, Estimates.HOP, why)
                 .disrupting("The API servers are replaced, so clients reconnect. Pods keep running.")
-                .endingWayBack(wayBack(hop, draft.survey()));
+                .endingWayBack(wayBack(hop, draft.survey()))
+                .through(variables);
     }
 
     private static String wayBack(KubeVersion hop, Survey survey) {
@@ -45,7 +48,8 @@ final class ControlPlaneHops {
     static Task backTo(KubeVersion version, Draft draft) {
         Cluster cluster = draft.survey().snapshot().cluster();
         Owner owner = draft.survey().ownerOf(cluster.ref());
-        Action action = owner == Owner.UPSHIFT
+        Map<String, String> variables = TerraformMeans.of(draft.survey()).ofCluster(version);
+        Action action = owner == Owner.UPSHIFT || !variables.isEmpty()
                 ? new Action.RollBackControlPlane(
                         version, draft.consents().grants(new Consent(Consent.Kind.FORCE_INSIGHTS, version.toString())))
                 : new Action.Handoff(
@@ -54,6 +58,7 @@ final class ControlPlaneHops {
                 "Moves the control plane from %s back to %s. Stored objects, workloads and volumes stay as they are."
                         .formatted(cluster.version(), version);
         return new Task(NAME, action, Estimates.HOP, why)
-                .disrupting("The API servers are replaced, so clients reconnect.");
+                .disrupting("The API servers are replaced, so clients reconnect.")
+                .through(variables);
     }
 }

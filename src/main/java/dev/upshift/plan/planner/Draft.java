@@ -102,6 +102,7 @@ final class Draft {
         if (!blockers().isEmpty()) {
             throw refusal(costs);
         }
+        TerraformNotes.of(survey, steps()).ifPresent(this::note);
         Snapshot snapshot = survey.snapshot();
         RunSettings run = survey.settings().run();
         return new Plan(

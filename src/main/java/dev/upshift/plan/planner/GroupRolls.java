@@ -9,6 +9,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.policy.Surge;
+import java.util.Map;
 import java.util.Optional;
 
 /** The steps that replace a managed group's nodes. */
@@ -26,7 +27,12 @@ final class GroupRolls {
     Chain roll(Nodegroup group, NodeMove move) {
         Owner owner = survey.ownerOf(group.ref());
         Optional<NodeImage> image = images.next(group, move.to());
-        if (owner != Owner.UPSHIFT) {
+        TerraformMeans means = TerraformMeans.of(survey);
+        boolean goesAheadOfTerraform = move.goesBack() && means.followsCluster(group);
+        Map<String, String> variables = image.filter(unused -> !goesAheadOfTerraform)
+                .map(next -> means.ofRoll(group, move.to(), next))
+                .orElse(Map.of());
+        if (owner != Owner.UPSHIFT && variables.isEmpty() && !goesAheadOfTerraform) {
             Action handoff = move.handoff(owner, Edits.nodegroup(owner, group, move.to(), image));
             return Chain.of(task(group, move, handoff, " " + Edits.ownedBy(owner), false));
         }
@@ -36,7 +42,11 @@ final class GroupRolls {
         }
         // A blocked draft is never saved, but its cost is shown, so it keeps the roll.
         NodeImage chosen = image.orElse(new NodeImage.EksRelease(null, null));
-        Task roll = task(group, move, new Action.RollNodegroup(group.name(), move.to(), chosen, force), "", force);
+        Action action = new Action.RollNodegroup(
+                group.name(), move.to(), variables.isEmpty() ? chosen : means.asSet(group, chosen), force);
+        String remark =
+                goesAheadOfTerraform ? " It shares its variable with the cluster, so EKS is asked directly." : "";
+        Task roll = task(group, move, action, remark, force).through(variables);
         UpdateConfig during = survey.configDuringRoll(group);
         Chain chain = Chain.of(roll);
         if (move.nodes().size() == 0) {

@@ -43,7 +43,14 @@ final class OfflineObstacles {
         }
         for (Nodegroup group : survey.groups()) {
             Owner owner = survey.ownerOf(group.ref());
-            if (owner != Owner.UPSHIFT) {
+            if (owner == Owner.TERRAFORM && survey.settings().run().terraform() != null) {
+                if (!TerraformMeans.of(survey).canEmpty(group)) {
+                    found.add(blocker(
+                            group.ref(),
+                            "Terraform's apply would put back the sizes of node group " + group.name() + ".",
+                            "Name its minSize and desiredSize under terraform.variables.nodegroups in the settings."));
+                }
+            } else if (owner != Owner.UPSHIFT) {
                 found.add(blocker(
                         group.ref(),
                         "Node group " + group.name() + " is for " + owner.title()

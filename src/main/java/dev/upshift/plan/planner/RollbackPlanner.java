@@ -58,7 +58,9 @@ public final class RollbackPlanner {
         survey.nodes().forEach(set -> goals.add(new Goal.KubeletsAt(set.set(), to)));
         addons.forEach(addon -> addon.goal().ifPresent(goals::add));
         stage.end(to, goals.stream().<Goal>map(Goal.Back::new).toList());
-        draft.note(forTerraform(snapshot.cluster(), to));
+        if (TerraformMeans.of(survey).ofCluster(to).isEmpty()) {
+            draft.note(forTerraform(snapshot.cluster(), to));
+        }
         return draft.finish(Plan.Operation.ROLLBACK, null, List.of());
     }
 

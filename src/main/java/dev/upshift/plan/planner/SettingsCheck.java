@@ -8,11 +8,13 @@ import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.model.settings.TerraformSettings;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -24,6 +26,7 @@ record SettingsCheck(Survey survey, KubeVersion to) {
     void check() {
         new TreeMap<>(survey.settings().nodegroups()).forEach(this::checkGroup);
         new TreeMap<>(survey.settings().addons().pins()).forEach(this::checkPin);
+        checkVariables(TerraformMeans.of(survey).variables());
         Surroundings around = survey.surroundings();
         List<String> known =
                 around.scalingGroups().stream().map(SelfManagedGroup::name).toList();
@@ -51,6 +54,24 @@ record SettingsCheck(Survey survey, KubeVersion to) {
                         "Add both.");
             }
         });
+    }
+
+    private void checkVariables(TerraformSettings.Variables variables) {
+        List<String> groups = survey.groups().stream().map(Nodegroup::name).toList();
+        List<String> addons =
+                survey.snapshot().eks().addons().stream().map(Addon::name).toList();
+        variables.nodegroups().keySet().stream()
+                .filter(name -> !groups.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw unknown("terraform.variables.nodegroups." + name, "managed node group", groups);
+                });
+        variables.addons().keySet().stream()
+                .filter(name -> !addons.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw unknown("terraform.variables.addons." + name, "managed add-on", addons);
+                });
     }
 
     private void checkGroup(String name, Settings.Group wishes) {

@@ -130,7 +130,15 @@ final class Stage {
         for (Task task : chain.tasks()) {
             StepId id = idOf(task);
             steps.add(new Step(
-                    id, name, needs, task.why(), task.disrupts(), task.estimate(), task.endsWayBack(), task.action()));
+                    id,
+                    name,
+                    needs,
+                    task.why(),
+                    task.disrupts(),
+                    task.estimate(),
+                    task.endsWayBack(),
+                    task.action(),
+                    task.terraformVariables()));
             placed.add(id);
             needs = List.of(id);
         }

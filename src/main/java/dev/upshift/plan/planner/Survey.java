@@ -183,7 +183,7 @@ final class Survey {
 
     /** AWS's resources bear no marks of an owner, so only the settings can name one. */
     Owner ownerOf(ObjectRef resource) {
-        return settings.ownerOf(resource).orElse(Owner.UPSHIFT);
+        return settings.ownerOfAws(resource);
     }
 
     /** The group's own, unless the user asks for another while Upshift rolls it. */
@@ -256,7 +256,7 @@ final class Survey {
             AddonInstall install = DefaultAddon.named(name)
                     .flatMap(snapshot.kubernetes()::install)
                     .orElse(null);
-            Owner owner = settings.ownerOf(addon.ref()).orElse(Owner.UPSHIFT);
+            Owner owner = settings.ownerOfAws(addon.ref());
             List<AddonBuild> builds = buildsFrom(snapshot, name, addon.version());
             byName.put(name, new SurveyedAddon(name, addon.version(), owner, addon, install, builds));
         }

@@ -2,6 +2,8 @@ package dev.upshift.plan.planner;
 
 import dev.upshift.plan.Action;
 import java.time.Duration;
+import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,18 +17,27 @@ record Task(
         Duration estimate,
         String why,
         @Nullable String disrupts,
-        @Nullable String endsWayBack) {
+        @Nullable String endsWayBack,
+        Map<String, String> terraformVariables) {
 
     Task(String name, Action action, Duration estimate, String why) {
-        this(name, action, estimate, why, null, null);
+        this(name, action, estimate, why, null, null, Map.of());
+    }
+
+    /** Made by setting these variables, if there are any. */
+    Task through(Map<String, String> variables) {
+        String means = variables.isEmpty()
+                ? ""
+                : " Terraform makes the change, by " + Prose.all(new TreeSet<>(variables.keySet())) + ".";
+        return new Task(name, action, estimate, why + means, disrupts, endsWayBack, variables);
     }
 
     Task disrupting(@Nullable String effects) {
-        return new Task(name, action, estimate, why, effects, endsWayBack);
+        return new Task(name, action, estimate, why, effects, endsWayBack, terraformVariables);
     }
 
     Task endingWayBack(@Nullable String loss) {
-        return new Task(name, action, estimate, why, disrupts, loss);
+        return new Task(name, action, estimate, why, disrupts, loss, terraformVariables);
     }
 
     /** Named apart from the same thing's step after the hop. */
@@ -35,6 +46,6 @@ record Task(
     }
 
     Task under(String heading) {
-        return new Task(heading + "/" + name, action, estimate, why, disrupts, endsWayBack);
+        return new Task(heading + "/" + name, action, estimate, why, disrupts, endsWayBack, terraformVariables);
     }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-final class AddonUpdateHandler implements Handler {
+final class AddonUpdateHandler implements VersionHandler {
     private final Workbench bench;
     private final Step step;
     private final Action.UpdateAddon action;
@@ -45,14 +45,17 @@ final class AddonUpdateHandler implements Handler {
     }
 
     @Override
+    public boolean backUp() {
+        return care.backUp(addon());
+    }
+
+    @Override
     public void advance() {
         if (updated) {
             bench.pass(step);
             return;
         }
-        Addon addon = bench.eks()
-                .addon(action.name())
-                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " is gone.")));
+        Addon addon = addon();
         if (care.backUp(addon)) {
             return;
         }
@@ -95,5 +98,11 @@ final class AddonUpdateHandler implements Handler {
                         .filter(last -> last.hasFailed()
                                 && action.to().equals(last.params().addonVersion()))
                         .isPresent();
+    }
+
+    private Addon addon() {
+        return bench.eks()
+                .addon(action.name())
+                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " is gone.")));
     }
 }

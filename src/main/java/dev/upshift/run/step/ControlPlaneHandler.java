@@ -10,7 +10,7 @@ import dev.upshift.plan.Step;
 import dev.upshift.port.PortException;
 import java.util.Optional;
 
-final class ControlPlaneHandler implements Handler {
+final class ControlPlaneHandler implements VersionHandler {
     private static final String GROUPS_MUST_BE_LEVEL = "must be updated to match cluster version";
 
     private final Workbench bench;

@@ -6,6 +6,7 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
+import dev.upshift.port.TerraformPort;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,6 +14,7 @@ import java.util.Map;
 public final class Handlers {
     private final Workbench bench;
     private final Brackets brackets;
+    private final TerraformHandler.Turn terraformTurn = new TerraformHandler.Turn();
     private final Map<StepId, Handler> byStep = new HashMap<>();
 
     public Handlers(Workbench bench) {
@@ -33,12 +35,12 @@ public final class Handlers {
 
         @Override
         public Handler upgradeControlPlane(Action.UpgradeControlPlane action) {
-            return new ControlPlaneHandler(bench, step, action.to(), action.force());
+            return byItsMeans(new ControlPlaneHandler(bench, step, action.to(), action.force()));
         }
 
         @Override
         public Handler rollBackControlPlane(Action.RollBackControlPlane action) {
-            return new ControlPlaneHandler(bench, step, action.to(), action.force());
+            return byItsMeans(new ControlPlaneHandler(bench, step, action.to(), action.force()));
         }
 
         @Override
@@ -83,7 +85,7 @@ public final class Handlers {
 
         @Override
         public Handler updateAddon(Action.UpdateAddon action) {
-            return new AddonUpdateHandler(bench, step, action);
+            return byItsMeans(new AddonUpdateHandler(bench, step, action));
         }
 
         @Override
@@ -93,7 +95,7 @@ public final class Handlers {
 
         @Override
         public Handler rollNodegroup(Action.RollNodegroup action) {
-            return new NodegroupHandler(bench, step, action);
+            return byItsMeans(new NodegroupHandler(bench, step, action));
         }
 
         @Override
@@ -136,6 +138,13 @@ public final class Handlers {
         @Override
         public Handler verify(Action.Verify action) {
             return new VerifyHandler(bench, step, action);
+        }
+
+        private Handler byItsMeans(VersionHandler direct) {
+            TerraformPort terraform = bench.ports().terraform();
+            return step.goesThroughTerraform() && terraform != null
+                    ? new TerraformHandler(bench, step, direct, terraform, terraformTurn)
+                    : direct;
         }
     }
 }

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-final class NodegroupHandler implements Handler {
+final class NodegroupHandler implements VersionHandler {
     /** Counting lists every node of the cluster, and is only for show. */
     private static final int POLLS_PER_COUNT = 3;
 
@@ -54,8 +54,8 @@ final class NodegroupHandler implements Handler {
     }
 
     @Override
-    public void advance() {
-        boolean backedUpNow = bench.backups()
+    public boolean backUp() {
+        return bench.backups()
                 .take(
                         step,
                         () -> new Backup(
@@ -67,7 +67,11 @@ final class NodegroupHandler implements Handler {
                                 List.of(),
                                 null,
                                 null));
-        if (backedUpNow) {
+    }
+
+    @Override
+    public void advance() {
+        if (backUp()) {
             return;
         }
         Nodegroup.Template template = template().orElse(null);

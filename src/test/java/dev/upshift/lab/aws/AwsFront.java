@@ -37,6 +37,8 @@ public final class AwsFront implements AutoCloseable {
     /** The one SSO access token, and the one web identity token, that can be exchanged for a role's keys. */
     public static final String SIGN_IN_TOKEN = "signed-in";
 
+    public static final String CLUSTER_ROLE = "arn:aws:iam::111122223333:role/eks-cluster";
+
     private static final String TOKEN_REVIEW_PATH = "/token-review";
 
     private final Account account;

@@ -198,12 +198,15 @@ final class EksService implements Service {
         String name = required(input, "nodegroupName");
         return object(
                 "nodegroup",
-                found(eks.nodegroup(name).map(EksShapes::nodegroup).map(compute::withDetail), "node group", name));
+                found(eks.nodegroup(name).map(EksShapes::nodegroup).map(compute::withDetail), "node group", name)
+                        .put("clusterName", account.cluster()));
     }
 
     private ObjectNode addon(JsonNode input) {
         String name = required(input, "addonName");
-        return object("addon", found(eks.addon(name).map(EksShapes::addon), "addon", name));
+        return object(
+                "addon",
+                found(eks.addon(name).map(EksShapes::addon), "addon", name).put("clusterName", account.cluster()));
     }
 
     private ObjectNode profileNames(JsonNode input) {

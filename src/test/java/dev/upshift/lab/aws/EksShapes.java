@@ -36,13 +36,14 @@ final class EksShapes {
         ObjectNode shape = object("tags", cluster.tags(), "health", health(cluster.healthIssues()))
                 .put("name", cluster.name())
                 .put("arn", cluster.arn())
+                .put("roleArn", AwsFront.CLUSTER_ROLE)
                 .put("createdAt", time(cluster.createdAt()))
                 .put("version", cluster.version().toString())
                 .put("platformVersion", cluster.platformVersion())
                 .put("status", cluster.status().name())
                 .put("endpoint", apiServer.url().toString());
         shape.set("certificateAuthority", object("data", apiServer.certificateAuthorityData()));
-        shape.set("resourcesVpcConfig", object("subnetIds", cluster.subnetIds()));
+        shape.set("resourcesVpcConfig", object("subnetIds", cluster.subnetIds(), "endpointPublicAccess", true));
         shape.set("upgradePolicy", object("supportType", cluster.extendedSupport() ? "EXTENDED" : "STANDARD"));
         shape.set("computeConfig", object("enabled", cluster.autoMode()));
         if (cluster.hybridNodes()) {

@@ -160,7 +160,7 @@ final class Draft {
     }
 
     private Draft add(String id, List<StepId> needs, Action action) {
-        Step step = new Step(new StepId(id), "s" + stage, needs, "why", null, Duration.ZERO, null, action);
+        Step step = new Step(new StepId(id), "s" + stage, needs, "why", null, Duration.ZERO, null, action, Map.of());
         steps.add(step);
         latest.add(step.id());
         Write.of(step).ifPresent(this::expect);

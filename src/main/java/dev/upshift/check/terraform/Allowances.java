@@ -1,0 +1,19 @@
+package dev.upshift.check.terraform;
+
+import dev.upshift.model.terraform.Effect;
+import dev.upshift.model.terraform.Resource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user expects of a plan, and lets it do.
+ *
+ * @param replace addresses that may be replaced
+ * @param destroy addresses that may be destroyed
+ */
+public record Allowances(@Nullable String cluster, boolean rollback, List<String> replace, List<String> destroy) {
+    boolean cover(Resource resource) {
+        return (resource.effect() == Effect.REPLACE ? replace : destroy)
+                .stream().anyMatch(resource::isNamedBy);
+    }
+}

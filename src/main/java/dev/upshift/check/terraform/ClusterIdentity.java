@@ -1,0 +1,66 @@
+package dev.upshift.check.terraform;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.terraform.Attribute;
+import dev.upshift.model.terraform.Resource;
+import dev.upshift.model.terraform.ResourceKind;
+import dev.upshift.model.terraform.TerraformPlan;
+import dev.upshift.model.terraform.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Whether a plan is about the cluster that it should be about. */
+final class ClusterIdentity implements PlanRule {
+    static final String WRONG_CLUSTER = "tf-wrong-cluster";
+    static final String FIX = "Most likely the wrong variable file or workspace is in use. Check both, and plan again.";
+
+    @Override
+    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+        Stream<Finding> renamed = plan.all(ResourceKind.CLUSTER)
+                .filter(cluster -> !allowed.cover(cluster))
+                .flatMap(cluster -> cluster.shift(Attribute.NAME).stream()
+                        .map(shift -> PlanRule.about(Finding.blocker("tf-cluster-renamed"), cluster, Attribute.NAME)
+                                .saying(
+                                        cluster.address() + " changes its " + shift
+                                                + ": the state is one cluster's, and the variables are another's.",
+                                        FIX)));
+        return Stream.concat(
+                renamed, Stream.ofNullable(allowed.cluster()).flatMap(expected -> unexpected(plan, expected)));
+    }
+
+    /** One state may hold several clusters, so the others count only if the plan changes them or lacks this one. */
+    static Stream<Finding> unexpected(TerraformPlan plan, String expected) {
+        List<Resource> ofEks = plan.resources().stream()
+                .filter(resource -> resource.kind().isEks())
+                .toList();
+        boolean holdsIt = ofEks.stream().anyMatch(resource -> resource.belongsTo(expected));
+        List<Resource> strangers = ofEks.stream()
+                .filter(resource -> (resource.changes() || !holdsIt)
+                        && otherName(resource, expected).isPresent())
+                .toList();
+        if (!holdsIt && strangers.isEmpty()) {
+            return Stream.of(Finding.blocker(WRONG_CLUSTER)
+                    .saying("The plan has no resource of cluster " + expected + ".", FIX));
+        }
+        boolean hasCluster = strangers.stream().anyMatch(resource -> resource.kind() == ResourceKind.CLUSTER);
+        return strangers.stream()
+                .filter(resource -> !hasCluster || resource.kind() == ResourceKind.CLUSTER)
+                .map(resource -> PlanRule.about(Finding.blocker(WRONG_CLUSTER), resource, resource.clusterAttribute())
+                        .saying(
+                                "%s has the %s %s, not %s."
+                                        .formatted(
+                                                resource.address(),
+                                                resource.clusterAttribute(),
+                                                otherName(resource, expected).orElseThrow(),
+                                                expected),
+                                FIX));
+    }
+
+    private static Optional<Value> otherName(Resource resource, String expected) {
+        return Stream.of(resource.before(resource.clusterAttribute()), resource.after(resource.clusterAttribute()))
+                .flatMap(Optional::stream)
+                .filter(name -> !name.is(expected))
+                .findFirst();
+    }
+}

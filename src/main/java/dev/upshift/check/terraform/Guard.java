@@ -1,0 +1,65 @@
+package dev.upshift.check.terraform;
+
+import dev.upshift.check.rules.Rules;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.terraform.Effect;
+import dev.upshift.model.terraform.TerraformPlan;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a Terraform plan. */
+public final class Guard {
+    private static final List<PlanRule> RULES = List.of(
+            new ClusterIdentity(),
+            new Destruction(),
+            new VersionMoves(),
+            new NodeSkew(),
+            new NodeRolls(),
+            new Uncertainty(),
+            new Bystanders());
+
+    private Guard() {}
+
+    /** @param live the cluster to compare the plan's starting point with */
+    public static Findings of(TerraformPlan plan, Allowances allowed, @Nullable Snapshot live) {
+        Stream<Unread> unread = live == null
+                ? Stream.empty()
+                : live.unread().stream()
+                        .filter(entry -> entry.source().type().isEssential()
+                                || entry.source().type() == Source.Type.UPDATES);
+        return new Findings(
+                judge(plan, allowed, Stream.ofNullable(live).map(LiveCluster::new)),
+                Stream.concat(unjudged(plan), unread).toList());
+    }
+
+    /** For a plan that Upshift itself has made, to carry out one step. */
+    public static List<Finding> ofStep(TerraformPlan plan, Allowances allowed, StepScope scope) {
+        return judge(plan, allowed, Stream.of(scope));
+    }
+
+    private static List<Finding> judge(TerraformPlan plan, Allowances allowed, Stream<PlanRule> more) {
+        return Rules.distinct(Stream.concat(RULES.stream(), more).flatMap(rule -> rule.check(plan, allowed)));
+    }
+
+    private static Stream<Unread> unjudged(TerraformPlan plan) {
+        Stream<Unread> unknown = plan.changes()
+                .filter(resource -> resource.effect() == Effect.UNKNOWN)
+                .map(resource -> new Unread(
+                        Source.of(Source.Type.TERRAFORM, resource.address()),
+                        "Its action is one that this release does not know.",
+                        null));
+        return plan.deferred() == 0
+                ? unknown
+                : Stream.concat(
+                        unknown,
+                        Stream.of(new Unread(
+                                Source.of(Source.Type.TERRAFORM),
+                                "Terraform has put off planning " + plan.deferred() + " of the changes.",
+                                null)));
+    }
+}

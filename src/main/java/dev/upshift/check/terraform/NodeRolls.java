@@ -1,0 +1,103 @@
+package dev.upshift.check.terraform;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.terraform.Attribute;
+import dev.upshift.model.terraform.Effect;
+import dev.upshift.model.terraform.Resource;
+import dev.upshift.model.terraform.ResourceKind;
+import dev.upshift.model.terraform.TerraformPlan;
+import dev.upshift.model.terraform.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Updates in place that replace a group's nodes, and what goes wrong together with them. */
+final class NodeRolls implements PlanRule {
+    private static final List<Attribute> ROLLING =
+            List.of(Attribute.VERSION, Attribute.RELEASE, Attribute.TEMPLATE_VERSION);
+    private static final String ROLLS_FIRST = "tf-rolls-first";
+
+    @Override
+    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+        List<Finding> found = new ArrayList<>();
+        plan.all(ResourceKind.NODEGROUP)
+                .filter(group -> group.effect() == Effect.UPDATE)
+                .forEach(group -> causeOfRoll(group).ifPresent(cause -> {
+                    found.add(roll(group, cause));
+                    Stream.of(scaleDown(group, cause), newStrategy(group, cause), staleRelease(group, plan))
+                            .flatMap(Optional::stream)
+                            .forEach(found::add);
+                }));
+        return found.stream();
+    }
+
+    private static Optional<Attribute> causeOfRoll(Resource group) {
+        return ROLLING.stream()
+                .filter(attribute -> group.shift(attribute).isPresent() || group.isUnknown(attribute))
+                .findFirst();
+    }
+
+    private static Finding roll(Resource group, Attribute cause) {
+        String what = group.shift(cause)
+                .map(shift -> " changes its " + shift + ", which replaces all its nodes.")
+                .orElse(" may get a new " + cause + ", which would replace all its nodes.");
+        return PlanRule.about(Finding.warning("tf-replaces-nodes"), group, cause)
+                .saying(group.address() + what, "See with 'upshift check' whether they can be drained.");
+    }
+
+    private static Optional<Finding> scaleDown(Resource group, Attribute cause) {
+        // With ignore_changes on the desired size, a lower maximum still takes nodes away.
+        int running =
+                group.before(Attribute.DESIRED_SIZE).flatMap(Value::asCount).orElse(0);
+        return Stream.of(Attribute.DESIRED_SIZE, Attribute.MAX_SIZE)
+                .flatMap(size -> group.shift(size).stream())
+                .filter(shift ->
+                        shift.to().asCount().filter(count -> count < running).isPresent())
+                .findFirst()
+                .map(
+                        shift -> PlanRule.about(Finding.blocker(ROLLS_FIRST), group, shift.attribute())
+                                .saying(
+                                        "%s changes its %s, and its %s. The provider rolls every node first, and then scales in with no regard to budgets."
+                                                .formatted(group.address(), cause, shift),
+                                        "Scale down in an apply of its own. If an autoscaler owns the size, name it in ignore_changes."));
+    }
+
+    private static Optional<Finding> newStrategy(Resource group, Attribute cause) {
+        Function<Optional<Value>, String> meant =
+                strategy -> strategy.map(Value::text).orElse("DEFAULT");
+        Attribute strategy = Attribute.UPDATE_STRATEGY;
+        if (group.isUnknown(strategy)
+                || meant.apply(group.before(strategy)).equals(meant.apply(group.after(strategy)))) {
+            return Optional.empty();
+        }
+        return Optional.of(PlanRule.about(Finding.blocker(ROLLS_FIRST), group, strategy)
+                .saying(
+                        "%s changes its %s and its %s. The provider rolls first, so the roll would use the old strategy."
+                                .formatted(group.address(), cause, strategy),
+                        "Change the strategy in an apply of its own, before this one."));
+    }
+
+    /** A release that is not set also stays as it was in the plan, so only the configuration tells the two apart. */
+    private static Optional<Finding> staleRelease(Resource group, TerraformPlan plan) {
+        Set<String> pinned = plan.pinnedReleases();
+        if (group.shift(Attribute.VERSION).isEmpty() || (pinned != null && !pinned.contains(group.block()))) {
+            return Optional.empty();
+        }
+        Optional<KubeVersion> to = group.after(Attribute.VERSION).flatMap(Value::asKubeVersion);
+        Optional<KubeVersion> from = group.before(Attribute.VERSION).flatMap(Value::asKubeVersion);
+        // Bottlerocket's releases have numbers of their own, and may serve both versions.
+        return group.after(Attribute.RELEASE)
+                .filter(release -> !release.asKubeVersion().equals(to)
+                        && (release.asKubeVersion().equals(from)
+                                || group.shift(Attribute.RELEASE).isEmpty()))
+                .map(release -> PlanRule.about(Finding.warning("tf-release-left-behind"), group, Attribute.RELEASE)
+                        .saying(
+                                "%s gets a new version, but its release_version is %s."
+                                        .formatted(group.address(), release),
+                                "If the code pins it, pin a release for the new version."));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.upshift.check.terraform;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.terraform.Attribute;
+import dev.upshift.model.terraform.Effect;
+import dev.upshift.model.terraform.Resource;
+import dev.upshift.model.terraform.ResourceKind;
+import dev.upshift.model.terraform.TerraformPlan;
+import dev.upshift.model.terraform.Value;
+import dev.upshift.policy.SkewPolicy;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Node groups beside their control plane, during and after the apply. */
+final class NodeSkew implements PlanRule {
+    static final String SKEW = "tf-node-skew";
+
+    @Override
+    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+        return plan.all(ResourceKind.NODEGROUP)
+                .filter(group -> group.managed() && group.effect() != Effect.DESTROY)
+                .flatMap(group -> plan.clusterOf(group).flatMap(cluster -> judge(group, cluster)).stream());
+    }
+
+    private static Optional<Finding> judge(Resource group, Resource cluster) {
+        Value serverShown = cluster.after(Attribute.VERSION).orElse(null);
+        KubeVersion server =
+                cluster.after(Attribute.VERSION).flatMap(Value::asKubeVersion).orElse(null);
+        boolean hops = cluster.shift(Attribute.VERSION).isPresent();
+        if (serverShown == null
+                || server == null
+                || !(hops
+                        || group.effect() == Effect.CREATE
+                        || group.shift(Attribute.VERSION).isPresent())) {
+            return Optional.empty();
+        }
+        // A group depends on its cluster, so it still has its old version when the control plane has moved.
+        Predicate<KubeVersion> isAhead = kubelet -> kubelet.isAfter(server);
+        Predicate<KubeVersion> isTooOld = kubelet -> kubelet.isBefore(server) && !SkewPolicy.allows(server, kubelet);
+        Optional<Value> after = group.after(Attribute.VERSION);
+        Optional<Value> meanwhile = group.before(Attribute.VERSION).filter(unused -> hops);
+        Function<Value, String> beside = kubelet -> "%s would have the version %s beside a control plane at %s"
+                .formatted(group.address(), kubelet, serverShown);
+        return where(after, isAhead)
+                .map(kubelet -> about(Finding.blocker(SKEW), group)
+                        .saying(
+                                beside.apply(kubelet) + ". No kubelet may be newer than its control plane.",
+                                "Move the control plane up first, or the group down first."))
+                .or(() -> where(after, isTooOld)
+                        .or(() -> where(meanwhile, isTooOld))
+                        .map(kubelet -> about(Finding.blocker(SKEW), group)
+                                .saying(
+                                        beside.apply(kubelet) + ", further behind than Kubernetes allows.",
+                                        "Upgrade the group first, in an apply of its own.")))
+                .or(() -> where(meanwhile, isAhead)
+                        .map(kubelet -> about(Finding.warning(SKEW), group)
+                                .saying(
+                                        beside.apply(kubelet)
+                                                + ", since Terraform changes the cluster first. EKS may refuse that.",
+                                        "Take the group back first, in an apply of its own.")))
+                .or(() -> where(after, kubelet -> kubelet.isBefore(server))
+                        .map(kubelet -> about(Finding.warning("tf-nodes-left-behind"), group)
+                                .saying(
+                                        beside.apply(kubelet) + ".",
+                                        "Upgrade the group too, in this apply or the next.")));
+    }
+
+    private static Optional<Value> where(Optional<Value> version, Predicate<KubeVersion> test) {
+        return version.filter(value -> value.asKubeVersion().filter(test).isPresent());
+    }
+
+    private static Finding.Builder about(Finding.Builder finding, Resource group) {
+        return PlanRule.about(finding, group, Attribute.VERSION);
+    }
+}

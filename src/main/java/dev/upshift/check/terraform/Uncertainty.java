@@ -1,0 +1,60 @@
+package dev.upshift.check.terraform;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.terraform.Attribute;
+import dev.upshift.model.terraform.Effect;
+import dev.upshift.model.terraform.Resource;
+import dev.upshift.model.terraform.ResourceKind;
+import dev.upshift.model.terraform.TerraformPlan;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a plan cannot promise: values that are not known yet, and updates that may be forced. */
+final class Uncertainty implements PlanRule {
+    static final String FORCE = "tf-force-update";
+
+    private static final List<Attribute> JUDGED = List.of(
+            Attribute.NAME,
+            Attribute.CLUSTER_NAME,
+            Attribute.VERSION,
+            Attribute.ADDON_VERSION,
+            Attribute.TEMPLATE_VERSION,
+            Attribute.DESIRED_SIZE,
+            Attribute.MAX_SIZE,
+            Attribute.UPDATE_STRATEGY);
+
+    @Override
+    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+        return plan.changes()
+                .filter(resource ->
+                        resource.effect() == Effect.UPDATE && resource.kind().isEks())
+                .flatMap(resource -> Stream.concat(unknown(resource), forced(resource).stream()));
+    }
+
+    private static Stream<Finding> unknown(Resource resource) {
+        return JUDGED.stream()
+                .filter(resource::isUnknown)
+                .map(attribute -> PlanRule.about(Finding.warning("tf-unknown-value"), resource, attribute)
+                        .saying(
+                                "The " + attribute + " of " + resource.address()
+                                        + " is unknown until apply, so it was not judged.",
+                                "Apply what it depends on first, with -target, and plan again."));
+    }
+
+    static boolean isForced(Resource resource) {
+        return resource.after(Attribute.FORCE).filter(force -> force.is("true")).isPresent();
+    }
+
+    private static Optional<Finding> forced(Resource resource) {
+        String effect = resource.kind() == ResourceKind.CLUSTER
+                ? "EKS's readiness insights will not stop a hop"
+                : "pods are deleted in spite of their budgets";
+        return Optional.of(resource)
+                .filter(Uncertainty::isForced)
+                .map(unused -> PlanRule.about(Finding.warning(FORCE), resource, Attribute.FORCE)
+                        .saying(
+                                resource.address() + " has force_update_version on, so " + effect + ".",
+                                "Turn it off, unless that is meant."));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.upshift.check.terraform;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.terraform.Attribute;
+import dev.upshift.model.terraform.Effect;
+import dev.upshift.model.terraform.Resource;
+import dev.upshift.model.terraform.ResourceKind;
+import dev.upshift.model.terraform.TerraformPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Versions that jump or go down. To Terraform, each is an update like any other. */
+final class VersionMoves implements PlanRule {
+    private static final String SKIPS = "tf-skips-minor";
+    private static final String OUT_OF_DATE =
+            "If it was upgraded outside Terraform, bring the code up to date. For a rollback, add --allow-rollback.";
+
+    @Override
+    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+        return plan.changes()
+                .filter(resource -> resource.kind().isEks())
+                .flatMap(resource -> resource.shift(resource.versionAttribute()).stream()
+                        .flatMap(shift -> resource.kind() == ResourceKind.ADDON
+                                ? ofAddon(resource, shift, allowed)
+                                : ofKubernetes(resource, shift, allowed)));
+    }
+
+    private static Stream<Finding> ofKubernetes(Resource resource, Resource.Shift shift, Allowances allowed) {
+        KubeVersion from = shift.from().asKubeVersion().orElse(null);
+        KubeVersion to = shift.to().asKubeVersion().orElse(null);
+        if (from == null || to == null) {
+            return Stream.of(unreadable(resource, shift));
+        }
+        List<Finding> found = new ArrayList<>();
+        if (to.isBefore(from) && !allowed.rollback()) {
+            found.add(finding(
+                    Finding.blocker("tf-version-down"), resource, shift, "That is a lower version.", OUT_OF_DATE));
+        }
+        boolean jumps = to.major() != from.major() || Math.abs(from.minorsBehind(to)) > 1;
+        if (jumps && resource.kind() == ResourceKind.CLUSTER && resource.effect() == Effect.UPDATE) {
+            found.add(finding(
+                    Finding.blocker(SKIPS),
+                    resource,
+                    shift,
+                    "EKS moves a control plane by one minor at a time.",
+                    "Move by one minor in each apply."));
+        }
+        return found.stream();
+    }
+
+    private static Stream<Finding> ofAddon(Resource addon, Resource.Shift shift, Allowances allowed) {
+        Version from = shift.from().asVersion().orElse(null);
+        Version to = shift.to().asVersion().orElse(null);
+        if (from == null || to == null) {
+            return Stream.of(unreadable(addon, shift));
+        }
+        List<Finding> found = new ArrayList<>();
+        if (to.isBefore(from) && !allowed.rollback()) {
+            found.add(finding(Finding.blocker("tf-addon-down"), addon, shift, "That is an older build.", OUT_OF_DATE));
+        }
+        boolean isCni = addon.value(Attribute.ADDON_NAME)
+                .filter(name -> DefaultAddon.VPC_CNI.is(name.text()))
+                .isPresent();
+        if (isCni && (to.major() != from.major() || Math.abs(to.minor() - from.minor()) > 1)) {
+            found.add(finding(
+                    Finding.blocker("tf-cni-skips-minor"),
+                    addon,
+                    shift,
+                    "The VPC CNI must move by one minor at a time.",
+                    "Go through each minor between, in an apply of its own."));
+        }
+        return found.stream();
+    }
+
+    private static Finding unreadable(Resource resource, Resource.Shift shift) {
+        return finding(
+                Finding.blocker("tf-bad-version"),
+                resource,
+                shift,
+                "That is not a move between two versions.",
+                "Correct it, and put it in quotes.");
+    }
+
+    private static Finding finding(
+            Finding.Builder finding, Resource resource, Resource.Shift shift, String why, String fix) {
+        return PlanRule.about(finding, resource, shift.attribute())
+                .saying(resource.address() + " changes its " + shift + ". " + why, fix);
+    }
+}

@@ -1,0 +1,9 @@
+package dev.upshift.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "terraform",
+        description = "Work with Terraform's and OpenTofu's plans.",
+        subcommands = TerraformGuardCommand.class)
+final class TerraformCommand {}

@@ -1,0 +1,5 @@
+/** What Upshift keeps of a Terraform plan or state: addresses, effects and a few attributes of EKS's resources. */
+@NullMarked
+package dev.upshift.model.terraform;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,135 @@
+package dev.upshift.terraform;
+
+import dev.upshift.model.terraform.Attribute;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * One of a resource's maps: its values, or a mask over them. It is read as a stream, and holds on to nothing but the few
+ * arguments that the guard judges, and a digest of each other.
+ */
+final class Arguments {
+    static final Arguments NONE = new Arguments();
+
+    private static final Set<String> KEPT =
+            Arrays.stream(Attribute.values()).map(Attribute::argument).collect(Collectors.toUnmodifiableSet());
+
+    private final Map<String, JsonNode> kept = new HashMap<>();
+    private final Map<String, Long> digests = new HashMap<>();
+
+    /** A mask may be a bare {@code true}, for the whole resource. */
+    private boolean whole;
+
+    private Arguments() {}
+
+    /** @param compared whether the arguments that are not kept need digests */
+    static Arguments read(JsonParser json, boolean compared) {
+        Arguments arguments = new Arguments();
+        arguments.whole = json.currentToken() == JsonToken.VALUE_TRUE;
+        Streaming.eachField(json, name -> {
+            if (KEPT.contains(name)) {
+                JsonNode tree = json.readValueAsTree();
+                arguments.kept.put(name, tree);
+                try (JsonParser again = Streaming.JSON.treeAsTokens(tree)) {
+                    again.nextToken();
+                    arguments.digests.put(name, digest(again));
+                }
+            } else if (compared) {
+                arguments.digests.put(name, digest(json));
+            } else {
+                json.skipChildren();
+            }
+        });
+        return arguments;
+    }
+
+    /** Zero for null, false and all that is empty, between which providers change with no meaning. */
+    private static long digest(JsonParser json) {
+        JsonToken token = json.currentToken();
+        if (token.isStructStart()) {
+            long sum = 0;
+            for (int index = 1; !json.nextValue().isStructEnd(); index++) {
+                long place =
+                        token == JsonToken.START_OBJECT ? json.currentName().hashCode() : index;
+                sum += Digester.mix(digest(json)) * (2 * place + 1);
+            }
+            return sum;
+        }
+        if (token == JsonToken.VALUE_NULL || token == JsonToken.VALUE_FALSE) {
+            return 0;
+        }
+        Digester digester = new Digester();
+        json.readString(digester);
+        return digester.digest;
+    }
+
+    Optional<String> text(Attribute attribute) {
+        JsonNode argument = kept.getOrDefault(attribute.argument(), MissingNode.getInstance());
+        JsonNode value =
+                attribute.field().map(field -> argument.path(0).path(field)).orElse(argument);
+        return Optional.of(value)
+                .filter(node -> node.isValueNode() && !node.isNull())
+                .map(JsonNode::asString)
+                .filter(text -> !text.isEmpty());
+    }
+
+    /** As a mask: whether it marks the attribute, or anything that holds it. */
+    boolean marks(Attribute attribute) {
+        JsonNode argument = kept.getOrDefault(attribute.argument(), MissingNode.getInstance());
+        return whole
+                || Stream.of(
+                                argument,
+                                argument.path(0),
+                                argument.path(0).path(attribute.field().orElse("")))
+                        .anyMatch(BooleanNode.TRUE::equals);
+    }
+
+    /** As a mask: whether it marks any part of the argument. */
+    boolean touches(String argument) {
+        return whole || digestOf(argument) != 0;
+    }
+
+    Stream<String> differencesFrom(Arguments other) {
+        return Stream.concat(digests.keySet().stream(), other.digests.keySet().stream())
+                .filter(name -> digestOf(name) != other.digestOf(name));
+    }
+
+    private long digestOf(String argument) {
+        return digests.getOrDefault(argument, 0L);
+    }
+
+    /** Takes in a string of any length, without holding it. */
+    private static final class Digester extends Writer {
+        private long digest;
+
+        /** Keeps zero as it is. */
+        static long mix(long bits) {
+            long spread = bits * 0x9E3779B97F4A7C15L;
+            return spread ^ (spread >>> 32);
+        }
+
+        @Override
+        public void write(char[] text, int offset, int length) {
+            for (int at = offset; at < offset + length; at++) {
+                digest = mix(digest + text[at] + 1);
+            }
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
+}

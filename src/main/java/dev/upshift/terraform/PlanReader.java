@@ -1,0 +1,123 @@
+package dev.upshift.terraform;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.terraform.TerraformPlan;
+import dev.upshift.store.Encodings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CodingErrorAction;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+
+/** Reads the output of {@code terraform show -json}. No error quotes the input or keeps the parser's, which would. */
+public final class PlanReader {
+    private static final String RIGHT_INPUT =
+            "Run 'terraform plan -out=tfplan', then 'terraform show -json tfplan > plan.json'.";
+
+    private final String name;
+
+    /** @param name what errors call the input */
+    public PlanReader(String name) {
+        this.name = name;
+    }
+
+    public TerraformPlan plan(InputStream bytes) throws IOException {
+        Shown shown = find(bytes, Shown.Sort.PLAN);
+        if (shown.errored()) {
+            throw refusal(
+                    "is a plan that ended in an error, so it lists only some of the changes.",
+                    "Mend what 'terraform plan' reported. " + RIGHT_INPUT);
+        }
+        if (shown.damaged()) {
+            throw refusal("is damaged: one of its changes has no address, type or actions.", RIGHT_INPUT);
+        }
+        return shown.plan();
+    }
+
+    TerraformPlan state(InputStream bytes) throws IOException {
+        return find(bytes, Shown.Sort.STATE).plan();
+    }
+
+    private Shown find(InputStream bytes, Shown.Sort wanted) throws IOException {
+        Banners banners = new Banners(Encodings.decode(bytes, CodingErrorAction.REPLACE));
+        Set<Shown.Sort> seen = EnumSet.noneOf(Shown.Sort.class);
+        Shown found = null;
+        for (Optional<JsonParser> next = banners.next(true); next.isPresent(); next = banners.next(found == null)) {
+            try (JsonParser json = next.get()) {
+                Shown shown = read(json, found != null);
+                banners.resumeAfter(json);
+                if (shown.sort() == wanted && found != null) {
+                    throw refusal("holds more than one plan.", "Guard each of them by itself.");
+                }
+                found = shown.sort() == wanted ? shown : found;
+                seen.add(shown.sort());
+            }
+        }
+        if (found == null) {
+            throw refusal(whatItIs(seen, banners), RIGHT_INPUT);
+        }
+        if (!found.formatVersion().matches("([01]\\.\\d+)?")) {
+            throw new UpshiftException(
+                    Reason.NEWER_FORMAT,
+                    name + " is in a later format than 1.x, which this release could misread.",
+                    "Use a later Upshift.");
+        }
+        return found;
+    }
+
+    /** A banner's line may look like the start of JSON, so a fault counts only in what may be a plan. */
+    private Shown read(JsonParser json, boolean afterPlan) throws IOException {
+        Shown shown = new Shown(json);
+        try {
+            shown.read();
+        } catch (JacksonIOException e) {
+            throw e.getCause();
+        } catch (JacksonException e) {
+            boolean cutOff = e instanceof UnexpectedEndOfInputException
+                    || String.valueOf(e.getOriginalMessage()).contains("end-of-input");
+            if (shown.sort() == Shown.Sort.PLAN
+                    || shown.sort() == Shown.Sort.STATE
+                    || (cutOff && shown.sort() == Shown.Sort.OTHER && !afterPlan)) {
+                throw refusal(
+                        cutOff
+                                ? "is cut off: it ends in the middle of the JSON."
+                                : "is damaged or cut off: its JSON is not valid at character "
+                                        + json.currentLocation().getCharOffset() + ".",
+                        RIGHT_INPUT);
+            }
+        }
+        return shown;
+    }
+
+    private static String whatItIs(Set<Shown.Sort> seen, Banners banners) {
+        if (seen.contains(Shown.Sort.STATE)) {
+            return "is a state, not a plan: it is what 'terraform show -json' prints when no plan file is named.";
+        }
+        if (seen.contains(Shown.Sort.STATE_FILE)) {
+            return "is a state file, not a plan.";
+        }
+        if (seen.contains(Shown.Sort.ENCRYPTED)) {
+            return "is a plan or a state that OpenTofu has encrypted.";
+        }
+        if (seen.contains(Shown.Sort.LOG_LINE)) {
+            return "is the log stream of 'terraform plan -json', which lacks the values that the guard judges.";
+        }
+        if (banners.sawPlanProse()) {
+            return "is the human-readable text of a plan, not its JSON.";
+        }
+        if (seen.isEmpty()) {
+            return banners.sawText() ? "holds no JSON object, so it is not a Terraform plan." : "is empty.";
+        }
+        return "is JSON, but not a Terraform plan.";
+    }
+
+    private UpshiftException refusal(String predicate, String fix) {
+        return new UpshiftException(Reason.BAD_FILE, name + " " + predicate, fix);
+    }
+}

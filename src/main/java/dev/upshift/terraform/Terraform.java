@@ -1,0 +1,54 @@
+package dev.upshift.terraform;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.settings.TerraformSettings;
+import dev.upshift.process.Program;
+import dev.upshift.store.IoFailures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The command line of terraform or tofu, in one root module. */
+record Terraform(TerraformSettings root) {
+    private static final List<String> USUAL = List.of("terraform", "tofu");
+
+    String program() {
+        String named = root.program();
+        List<String> candidates = named == null ? USUAL : List.of(named);
+        return candidates.stream()
+                .filter(Program::exists)
+                .findFirst()
+                .orElseThrow(() -> new UpshiftException(
+                        Reason.NO_PROGRAM,
+                        (named == null ? "Neither terraform nor tofu is" : named + " is not") + " there to be run.",
+                        "Put it on the PATH, or name it as terraform.program in the settings."));
+    }
+
+    /** What the user would type to run a command there. */
+    String asTyped(String arguments) {
+        return (root.workspace() == null ? "" : "TF_WORKSPACE=" + root.workspace() + " ") + program() + " -chdir="
+                + root.folder() + " " + arguments;
+    }
+
+    Program.Started start(List<String> arguments, @Nullable Path output) {
+        List<String> command = new ArrayList<>(List.of(program(), "-chdir=" + root.folder()));
+        command.addAll(arguments);
+        try {
+            return Program.of(command)
+                    .with(variables -> {
+                        variables.put("TF_IN_AUTOMATION", "1");
+                        // Unlike 'workspace select', this leaves the folder as the user had it.
+                        Optional.ofNullable(root.workspace())
+                                .ifPresent(workspace -> variables.put("TF_WORKSPACE", workspace));
+                    })
+                    .start(output);
+        } catch (IOException e) {
+            throw new UpshiftException(
+                    Reason.NO_PROGRAM, IoFailures.describe(e) + ".", "Check terraform.program in the settings.", e);
+        }
+    }
+}

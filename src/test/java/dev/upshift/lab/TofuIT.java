@@ -1,0 +1,167 @@
+package dev.upshift.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upshift.lab.aws.AwsFront;
+import dev.upshift.lab.cluster.LabFleet;
+import dev.upshift.lab.cluster.Programs;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.process.Program;
+import dev.upshift.sandbox.spec.ClusterSpec;
+import dev.upshift.sandbox.spec.GroupSpec;
+import dev.upshift.sandbox.spec.WorkloadSpec;
+import dev.upshift.store.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/** OpenTofu and the real AWS provider, against the lab. The provider takes 1.3 GB, so the profile {@code tofu} runs this. */
+@Tag("tofu")
+class TofuIT {
+    private static final String MODULE = """
+            terraform {
+              required_providers {
+                aws = { source = "registry.terraform.io/hashicorp/aws", version = "6.46.0" }
+              }
+            }
+            provider "aws" {
+              skip_metadata_api_check = true
+              max_retries             = 1
+            }
+            variable "cluster_version" { type = string }
+            variable "node_version" { type = string }
+            variable "proxy_version" { type = string }
+            variable "password" {
+              default   = "CANARY"
+              sensitive = true
+            }
+            resource "aws_eks_cluster" "this" {
+              name                          = "shop"
+              version                       = var.cluster_version
+              role_arn                      = "%s"
+              bootstrap_self_managed_addons = false
+              vpc_config { subnet_ids = %s }
+            }
+            resource "aws_eks_node_group" "these" {
+              for_each        = toset(["general"])
+              cluster_name    = aws_eks_cluster.this.name
+              node_group_name = each.key
+              node_role_arn   = "%s"
+              subnet_ids      = %s
+              version         = var.node_version
+              scaling_config {
+                min_size     = 1
+                max_size     = 4
+                desired_size = 2
+              }
+            }
+            resource "aws_eks_addon" "proxy" {
+              cluster_name                = aws_eks_cluster.this.name
+              addon_name                  = "kube-proxy"
+              addon_version               = var.proxy_version
+              resolve_conflicts_on_update = "PRESERVE"
+            }
+            """;
+    private static final String SETTINGS = """
+            owners:
+              - {object: Addon/kube-proxy, owner: terraform}
+              - {object: Addon/*, owner: upshift}
+            terraform:
+              folder: .
+              valuesFile: versions.auto.tfvars
+              variables:
+                cluster: cluster_version
+                nodegroups: {general: node_version}
+                addons: {kube-proxy: proxy_version}
+            """;
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    private Path folder;
+
+    @Test
+    void twoHopsEndWithAnEmptyPlan() throws IOException {
+        ClusterSpec shop = ClusterSpec.cluster("shop", "1.32")
+                .with(GroupSpec.named("general").sizes(1, 4, 2))
+                .with(WorkloadSpec.deployment("shop", "web").replicas(2));
+        try (Lab lab = Lab.start(shop, folder)) {
+            lab.grantAsTheManualSays();
+            Tool tool = withModule(lab);
+            tofu(tool, "init");
+            tofu(tool, "import", "aws_eks_cluster.this", "shop");
+            tofu(tool, "import", "aws_eks_node_group.these[\"general\"]", "shop:general");
+            tofu(tool, "import", "aws_eks_addon.proxy", "shop:kube-proxy");
+
+            tofu(tool, "plan", "-out=jump", "-var=cluster_version=1.34");
+            assertThat(tool.run("terraform guard jump --cluster shop").expect(3).all())
+                    .contains("tf-skips-minor")
+                    .doesNotContain("CANARY");
+
+            tool.run("plan upgrade --cluster shop --to 1.34 --save plan.json " + Lab.AS_OF)
+                    .expect(0);
+            tool.run("apply plan.json " + Lab.AS_OF + " " + Lab.BRISKLY).expect(5);
+            assertThat(tool.run("apply plan.json " + Lab.AS_OF + " " + Lab.BRISKLY)
+                            .expect(0)
+                            .out())
+                    .contains("Commit");
+
+            assertThat(lab.controlPlane().serving()).contains(KubeVersion.parse("1.34"));
+            assertThat(lab.ask(LabFleet::nodes)).allMatch(node -> node.kubelet().equals(KubeVersion.parse("1.34")));
+            assertThat(lab.aws().calls("eks:UpdateClusterVersion")).hasSize(2);
+            assertThat(tofu(tool, "plan", "-detailed-exitcode")).contains("No changes.");
+        }
+    }
+
+    private Tool withModule(Lab lab) throws IOException {
+        Programs programs = Programs.ofThisMachine();
+        Path home = Files.createDirectories(folder.resolve("module"));
+        Nodegroup group = lab.eks().nodegroup("general").orElseThrow();
+        Files.writeString(
+                home.resolve("main.tf"),
+                MODULE.formatted(
+                        AwsFront.CLUSTER_ROLE,
+                        Json.MAPPER.writeValueAsString(lab.eks().cluster().subnetIds()),
+                        lab.compute().groupDetail("general").orElseThrow().nodeRole(),
+                        Json.MAPPER.writeValueAsString(group.subnetIds())));
+        Files.writeString(
+                home.resolve("versions.auto.tfvars"),
+                "cluster_version = \"1.32\"\nnode_version = \"1.32\"\nproxy_version = \""
+                        + lab.eks().addon("kube-proxy").orElseThrow().version() + "\"\n");
+        Files.writeString(home.resolve("upshift.yaml"), SETTINGS);
+        Path mirror = programs.bin("terraform-provider-aws", "6.46.0").resolveSibling("plugins");
+        Path config = Files.writeString(
+                home.resolve("tofurc"),
+                "provider_installation {\n filesystem_mirror { path = \"" + mirror + "\" }\n}\n");
+        Map<String, String> environment = new HashMap<>(lab.aws().environment());
+        environment.putAll(
+                Map.of("TF_CLI_CONFIG_FILE", config.toString(), "CHECKPOINT_DISABLE", "1", "HOME", home.toString()));
+        return new Tool(home, environment).withPath(programs.bin("opentofu", "1.11.5"));
+    }
+
+    private static String tofu(Tool tool, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                tool.environment().get("PATH") + "/tofu",
+                "-chdir=" + tool.folder(),
+                arguments[0],
+                "-no-color",
+                "-input=false"));
+        command.addAll(List.of(arguments).subList(1, arguments.length));
+        Program.Ended ended = Program.of(command)
+                .with(Map::clear)
+                .with(variables -> variables.putAll(tool.environment()))
+                .run(Duration.ofMinutes(5));
+        assertThat(ended.exit())
+                .as("%s%n%s%s", command, ended.text(), ended.errors())
+                .isZero();
+        return ended.text();
+    }
+}
