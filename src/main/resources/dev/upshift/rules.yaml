@@ -460,3 +460,14 @@ Terraform:
   tf-wrong-cluster:
     why: The plan is about another cluster than the one that was named.
     fix: Check the variable files and the workspace.
+
+Releases:
+  release-behind:
+    why: The cluster runs a later version than the release pins, and an upgrade takes nothing down.
+    fix: Use a later release, or take the entry out of it.
+  release-drift:
+    why: The cluster lacks something that the release pins, or runs another version of it, so it is not what was tested.
+    fix: Run 'upshift plan upgrade --release'. What that cannot do, it says.
+  release-unpinned:
+    why: The cluster runs something that the release does not name.
+    fix: Add it to the release, or remove it from the cluster.

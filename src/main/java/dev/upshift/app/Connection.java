@@ -40,7 +40,7 @@ public final class Connection implements AutoCloseable {
         public static final KubeRoute DIRECT = new KubeRoute(null, null);
     }
 
-    Connection(Target target, Ports ports, Runnable closing) {
+    public Connection(Target target, Ports ports, Runnable closing) {
         this.target = target;
         this.ports = ports;
         this.closing = closing;

@@ -6,13 +6,16 @@ import dev.upshift.check.Evidence;
 import dev.upshift.check.Goals;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.rules.Rules;
+import dev.upshift.check.versions.ReleaseDrift;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.release.Release;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
@@ -41,7 +44,11 @@ import org.jspecify.annotations.Nullable;
 public record Verifying(
         Premises premises,
         @Nullable SavedPlan saved,
-        @Nullable String stage) {
+        @Nullable String stage,
+        @Nullable Release release) {
+    public Verifying(Premises premises, @Nullable SavedPlan saved, @Nullable String stage) {
+        this(premises, saved, stage, null);
+    }
 
     /**
      * Waits, up to the settle timeout, only while pods are starting: anything else is reported at once.
@@ -61,7 +68,12 @@ public record Verifying(
                         && blockers.stream().allMatch(Finding::mayPass)
                         && snapshot.kubernetes().pods().stream().anyMatch(Pod::isStarting);
                 if (!settling || patience.hasRunOut()) {
-                    return new Findings(findings, snapshot.unread());
+                    return withDrift(
+                            findings,
+                            release == null
+                                    ? snapshot
+                                    : snapshot.with(
+                                            connection.observer().inventory(List.of(Inventory.Part.HELM_RELEASES))));
                 }
                 onWait.accept(Phrases.first(blockers));
                 clock.sleep(pollInterval);
@@ -72,9 +84,16 @@ public record Verifying(
     /** Health URLs and hooks speak of the present, so a saved snapshot is judged without them. */
     public Findings verify(Snapshot snapshot) {
         Evidence evidence = evidenceOf(snapshot);
-        return new Findings(
-                settings().applyIgnores(Rules.afterwards(goals(evidence), evidence), evidence.today()),
-                snapshot.unread());
+        return withDrift(
+                settings().applyIgnores(Rules.afterwards(goals(evidence), evidence), evidence.today()), snapshot);
+    }
+
+    private Findings withDrift(List<Finding> health, Snapshot snapshot) {
+        Evidence evidence = evidenceOf(snapshot);
+        List<Finding> drift = release == null
+                ? List.of()
+                : settings().applyIgnores(ReleaseDrift.of(release, evidence).toList(), evidence.today());
+        return new Findings(Stream.concat(health.stream(), drift.stream()).toList(), snapshot.unread());
     }
 
     private List<Finding> round(Snapshot snapshot, Probes probes, Runnable pause) {

@@ -2,19 +2,17 @@ package dev.upshift.aws;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.AwsNames;
 import java.util.regex.Pattern;
 
 /** Refuses names that AWS could not have given out, before any of them becomes part of a URL. */
 final class TargetSyntax {
-    private static final Pattern CLUSTER = Pattern.compile("[0-9A-Za-z][0-9A-Za-z_-]{0,99}");
-    private static final Pattern REGION = Pattern.compile("[a-z]{2,4}(-[a-z]+){1,3}-\\d{1,2}");
-    private static final Pattern ROLE = Pattern.compile("arn:aws[a-z-]*:iam::\\d{12}:role/([!-~]+/)?[\\w+=,.@-]{1,64}");
 
     private TargetSyntax() {}
 
     static void checkCluster(String name) {
         require(
-                CLUSTER,
+                AwsNames.CLUSTER,
                 name,
                 "the name of an EKS cluster",
                 name.startsWith("arn:")
@@ -24,12 +22,12 @@ final class TargetSyntax {
     }
 
     static void checkRegion(String region) {
-        require(REGION, region, "the name of an AWS Region", "Give --region a name such as eu-west-1.");
+        require(AwsNames.REGION, region, "the name of an AWS Region", "Give --region a name such as eu-west-1.");
     }
 
     static void checkRole(String arn) {
         require(
-                ROLE,
+                AwsNames.ROLE,
                 arn,
                 "the ARN of an IAM role",
                 "Give --role-arn an ARN such as arn:aws:iam::111122223333:role/upgrader.");

@@ -5,8 +5,6 @@ import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
@@ -24,13 +22,10 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -40,19 +35,8 @@ final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A saved plan. It names its own cluster.")
     private Path file;
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Consent without being asked.")
-    private boolean yes;
-
-    @Option(names = "--dry-run", description = "Say what would be done and what the gates would find. Changes nothing.")
-    private boolean dryRun;
-
-    @Option(
-            names = "--expect-digest",
-            paramLabel = "DIGEST",
-            description = "Refuse any plan but the one with this digest, or this id.")
-    private @Nullable String expectedDigest;
+    @Mixin
+    private ApprovalOptions approval;
 
     @Mixin
     private ExtentOptions extent;
@@ -63,9 +47,10 @@ final class ApplyCommand extends Subcommand {
     @Override
     ExitCode run() {
         SavedPlan saved = PlanFile.read(file);
-        requireExpected(saved);
+        approval.requireExpected(file, "plan", saved.digest());
+        boolean dryRun = approval.isDryRun();
         Premises premises = root().premises();
-        if (!yes && !dryRun) {
+        if (approval.mustAsk()) {
             requireSomeoneToAsk();
         }
         Connection.Intent intent = dryRun ? Connection.Intent.READ : Connection.Intent.CHANGE;
@@ -77,7 +62,7 @@ final class ApplyCommand extends Subcommand {
             if (dryRun) {
                 return report(saved.plan(), preview);
             }
-            if (!yes && (!preview.steps().isEmpty() || extent.abandons())) {
+            if (approval.mustAsk() && (!preview.steps().isEmpty() || extent.abandons())) {
                 ask(saved, preview);
             }
             outcome = apply(applying, connection, handoffs);
@@ -128,19 +113,5 @@ final class ApplyCommand extends Subcommand {
         String cluster = saved.plan().origin().clusterName();
         requireConsent(
                 extent.abandons() ? "Give up this plan on " + cluster + "?" : "Change " + cluster + " like this?");
-    }
-
-    private void requireExpected(SavedPlan saved) {
-        if (expectedDigest == null) {
-            return;
-        }
-        String expected = expectedDigest.strip().toLowerCase(Locale.ROOT).replaceFirst("^sha256:", "");
-        if (expected.length() < saved.id().length() || !saved.digest().startsWith(expected)) {
-            throw new UpshiftException(
-                    Reason.UNEXPECTED_DIGEST,
-                    "%s has the digest %s, not '%s', so it is not the plan that was reviewed."
-                            .formatted(file, saved.digest(), expectedDigest),
-                    "Apply the reviewed plan, or review this one.");
-        }
     }
 }

@@ -21,6 +21,8 @@ final class Commands {
             CapacityCommand.class,
             UnlockCommand.class,
             TerraformCommand.class,
+            ReleaseCommand.class,
+            FleetCommand.class,
             SandboxCommand.class,
             ExplainCommand.class);
 

@@ -6,6 +6,7 @@ import dev.upshift.app.Planning;
 import dev.upshift.model.Version;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,8 +38,8 @@ final class PlanControllerCommand extends PlanSubcommand {
     private UnpinOption unpin;
 
     @Override
-    SavedPlan plan(Planning planning) {
-        return planning.controller(requireNonNull(name), to, testsProvisioning);
+    Function<Planning, SavedPlan> planner() {
+        return planning -> planning.controller(requireNonNull(name), to, testsProvisioning);
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.upshift.plan.planner.Destination;
 import dev.upshift.plan.planner.FargateExit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,7 +56,7 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
     private MoveConsentOptions consents;
 
     @Override
-    SavedPlan plan(Planning planning) {
+    Function<Planning, SavedPlan> planner() {
         String name = requireNonNull(profile);
         if (undoes) {
             if (pin != null || testsDns) {
@@ -64,13 +65,13 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
                         "--undo takes back whatever was done, so --pin and --test-dns have no effect.",
                         "Leave them out.");
             }
-            return planning.returnToFargate(name, workloads);
+            return planning -> planning.returnToFargate(name, workloads);
         }
         if (nodegroup == null) {
             throw new UpshiftException(
                     Reason.BAD_USAGE, "No node group was named to take the pods.", "Add --to-nodegroup NAME.");
         }
-        return planning.leaveFargate(new FargateExit(
+        return planning -> planning.leaveFargate(new FargateExit(
                 name, new Destination(nodegroup, label()), pin != null, workloads, keepsProfile, testsDns));
     }
 

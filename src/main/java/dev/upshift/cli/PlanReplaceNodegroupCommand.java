@@ -10,6 +10,7 @@ import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.Successor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,8 +55,8 @@ final class PlanReplaceNodegroupCommand extends PlanSubcommand {
     private MoveConsentOptions consents;
 
     @Override
-    SavedPlan plan(Planning planning) {
-        return planning.replace(
+    Function<Planning, SavedPlan> planner() {
+        return planning -> planning.replace(
                 requireNonNull(nodegroup), new Successor(name, amiType, instanceTypes, templateVersion, pin));
     }
 

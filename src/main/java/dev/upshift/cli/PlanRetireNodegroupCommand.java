@@ -9,6 +9,7 @@ import dev.upshift.model.kube.Label;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.Destination;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,12 +37,12 @@ final class PlanRetireNodegroupCommand extends PlanSubcommand {
     private MoveConsentOptions consents;
 
     @Override
-    SavedPlan plan(Planning planning) {
+    Function<Planning, SavedPlan> planner() {
         if (pin != null && destination == null) {
             throw new UpshiftException(
                     Reason.BAD_USAGE, "--pin needs to know whose label it is.", "Add --to-nodegroup NAME.");
         }
-        return planning.retire(
+        return planning -> planning.retire(
                 requireNonNull(nodegroup), destination == null ? null : new Destination(destination, pin));
     }
 

@@ -4,6 +4,7 @@ import dev.upshift.app.Planning;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,8 +23,8 @@ final class PlanRollbackCommand extends PlanSubcommand {
     private ConsentOptions consents;
 
     @Override
-    SavedPlan plan(Planning planning) {
-        return planning.rollback(to);
+    Function<Planning, SavedPlan> planner() {
+        return planning -> planning.rollback(to);
     }
 
     @Override

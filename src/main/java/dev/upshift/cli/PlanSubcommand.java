@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -40,7 +41,8 @@ abstract class PlanSubcommand extends Subcommand {
     @Mixin
     private FailOnOption failOn;
 
-    abstract SavedPlan plan(Planning planning);
+    /** Asked for before the cluster is read, so that a fault in the flags shows at once. */
+    abstract Function<Planning, SavedPlan> planner();
 
     /** Those of this kind of plan alone. */
     abstract Stream<Consent> consents();
@@ -56,7 +58,7 @@ abstract class PlanSubcommand extends Subcommand {
         target.requireNotInput(save);
         List<Consent> consents = Stream.concat(consents(), named(Consent.Kind.ACCEPT_LOSS, acceptedLosses))
                 .toList();
-        SavedPlan saved = plan(new Planning(premises, target.snapshot(premises.catalog()), consents));
+        SavedPlan saved = planner().apply(new Planning(premises, target.snapshot(premises.catalog()), consents));
         target.requireMeansFor(saved.plan());
         if (save != null) {
             PlanFile.write(save, saved);

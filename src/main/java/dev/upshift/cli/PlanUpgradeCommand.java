@@ -1,15 +1,14 @@
 package dev.upshift.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.upshift.app.Planning;
+import dev.upshift.app.UpgradeGoal;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.PlanOptions;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,22 +19,8 @@ import picocli.CommandLine.Option;
         name = "upgrade",
         description = "Plan the way to a later Kubernetes version: control plane, nodes and add-ons.")
 final class PlanUpgradeCommand extends PlanSubcommand {
-    @Option(
-            names = "--to",
-            paramLabel = "VERSION",
-            required = true,
-            description = "The Kubernetes version, such as 1.36.")
-    private @Nullable KubeVersion to;
-
-    @Option(
-            names = "--strategy",
-            paramLabel = "NAME",
-            description = {
-                "lockstep (the default) brings nodes level after every hop.",
-                "skew replaces them as seldom as the rules allow.",
-                "offline takes them all away until the last hop is done: an outage."
-            })
-    private Strategy strategy = Strategy.LOCKSTEP;
+    @Mixin
+    private GoalOptions goal;
 
     @Mixin
     private ConsentOptions consents;
@@ -80,10 +65,11 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     private @Nullable String testType;
 
     @Override
-    SavedPlan plan(Planning planning) {
+    Function<Planning, SavedPlan> planner() {
+        UpgradeGoal wanted = goal.read();
         PlanOptions options = new PlanOptions(
                 minimalSurge, reserveSurge, new PlanOptions.TestNodes(testAfter, testGroup, testType), replace);
-        return planning.upgrade(requireNonNull(to), strategy, options);
+        return planning -> wanted.plan(planning, options);
     }
 
     @Override

@@ -3,10 +3,15 @@ package dev.upshift.cli;
 import dev.upshift.model.ExitCode;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.release.Comparison;
+import dev.upshift.release.PlannedRelease;
 import dev.upshift.report.PlanText;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -16,6 +21,14 @@ final class ShowCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A saved plan.")
     private Path file;
 
+    @Option(
+            names = {"--notes", "--release-notes"},
+            description = "Print the release notes of what the plan changes, in place of its steps.")
+    private boolean wantsNotes;
+
+    @Mixin
+    private NotesOptions notes;
+
     @Override
     Set<Format> formats() {
         return PlanFormats.ALL;
@@ -24,6 +37,16 @@ final class ShowCommand extends Subcommand {
     @Override
     ExitCode run() {
         SavedPlan saved = PlanFile.read(file);
+        if (wantsNotes || notes.areGiven()) {
+            String cluster = saved.plan().origin().clusterName();
+            Comparison comparison = notes.compare(
+                    new Comparison.Side(cluster + " at planning", PlannedRelease.before(saved.plan()), List.of()),
+                    new Comparison.Side(
+                            cluster + " after plan " + saved.id(), PlannedRelease.after(saved.plan()), List.of()),
+                    root());
+            print(style -> notes.render(comparison, root().format(), style));
+            return ExitCode.OK;
+        }
         print(style -> PlanFormats.forReview(saved, root())
                 .orElseGet(() -> wantsJson() ? PlanFile.reformat(file) : PlanText.full(saved, style)));
         return ExitCode.OK;

@@ -4,8 +4,6 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.report.FindingsText;
-import dev.upshift.report.Page;
 import dev.upshift.report.Words;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
@@ -54,10 +52,6 @@ final class SnapshotCommand extends Subcommand {
                                 Words.count(snapshot.eks().addons().size(), "managed add-on"),
                                 Words.count(snapshot.kubernetes().nodes().size(), "node"),
                                 Words.count(snapshot.kubernetes().pods().size(), "pod"))));
-        print(DocumentKind.RESULT, new Result(message, file.toString(), snapshot.unread()), style -> {
-            Page page = new Page(style).text(message);
-            FindingsText.unread(page, snapshot.unread());
-            return page.toString();
-        });
+        print(new Result(message, file.toString(), snapshot.unread()));
     }
 }

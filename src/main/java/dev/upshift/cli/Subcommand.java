@@ -6,6 +6,7 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.model.Names;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.report.FindingsText;
 import dev.upshift.report.Page;
 import dev.upshift.report.TextStyle;
 import dev.upshift.store.DocumentKind;
@@ -62,10 +63,11 @@ abstract class Subcommand implements Callable<Integer> {
     }
 
     final void print(Result result) {
-        print(
-                DocumentKind.RESULT,
-                result,
-                style -> new Page(style).text(result.message()).toString());
+        print(DocumentKind.RESULT, result, style -> {
+            Page page = new Page(style).text(result.message());
+            FindingsText.unread(page, result.unread());
+            return page.toString();
+        });
     }
 
     /** To standard error: progress, not the result. */

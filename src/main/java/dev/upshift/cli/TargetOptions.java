@@ -33,14 +33,8 @@ final class TargetOptions {
     @Option(names = "--cluster", paramLabel = "NAME", description = "An EKS cluster.")
     private @Nullable String cluster;
 
-    @Option(names = "--region", paramLabel = "REGION", description = "Its Region, if not the AWS profile's.")
-    private @Nullable String region;
-
-    @Option(names = "--profile", paramLabel = "NAME", description = "The AWS profile.")
-    private @Nullable String profile;
-
-    @Option(names = "--role-arn", paramLabel = "ARN", description = "An IAM role to assume.")
-    private @Nullable String roleArn;
+    @Mixin
+    private AwsOptions aws;
 
     @Mixin
     private KubeOptions kube;
@@ -88,7 +82,7 @@ final class TargetOptions {
     Connection connect(Connection.Intent intent) {
         requireOneTarget();
         if (cluster != null) {
-            return Connection.toCluster(cluster, region, profile, roleArn, kube.route());
+            return Connection.toCluster(cluster, aws.region(), aws.profile(), aws.roleArn(), kube.route());
         }
         if (sandbox != null) {
             return Connection.to(
@@ -119,14 +113,14 @@ final class TargetOptions {
     }
 
     boolean isGiven() {
-        return targetsGiven() > 0 || hasAwsFlags();
+        return targetsGiven() > 0 || aws.areGiven();
     }
 
     private void requireOneTarget() {
         if (targetsGiven() != 1) {
             throw usage(targetsGiven() == 0 ? "No cluster was named." : "More than one cluster was named.", CHOICES);
         }
-        if (cluster == null && (hasAwsFlags() || !kube.route().equals(Connection.KubeRoute.DIRECT))) {
+        if (cluster == null && (aws.areGiven() || !kube.route().equals(Connection.KubeRoute.DIRECT))) {
             throw usage(
                     "--region, --profile, --role-arn, --kubeconfig and --context apply only to --cluster.",
                     "Leave them out.");
@@ -135,10 +129,6 @@ final class TargetOptions {
 
     private long targetsGiven() {
         return Stream.of(cluster, snapshot, sandbox).filter(Objects::nonNull).count();
-    }
-
-    private boolean hasAwsFlags() {
-        return region != null || profile != null || roleArn != null;
     }
 
     private static UpshiftException usage(String message, String fix) {

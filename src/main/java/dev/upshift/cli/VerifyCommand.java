@@ -5,6 +5,7 @@ import dev.upshift.app.Verifying;
 import dev.upshift.model.Findings;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.release.ReleaseFile;
 import dev.upshift.report.Page;
 import dev.upshift.run.RunOptions;
 import java.nio.file.Path;
@@ -33,6 +34,12 @@ final class VerifyCommand extends FindingsSubcommand {
     private @Nullable String stage;
 
     @Option(
+            names = "--release",
+            paramLabel = "FILE",
+            description = "Also report where the cluster differs from this release.")
+    private @Nullable Path release;
+
+    @Option(
             names = "--poll-interval",
             paramLabel = "DURATION",
             description = "How often to look while pods start (10s).")
@@ -41,7 +48,8 @@ final class VerifyCommand extends FindingsSubcommand {
     @Override
     Report find() {
         SavedPlan saved = planFile == null ? null : PlanFile.read(planFile);
-        Verifying verifying = new Verifying(root().premises(), saved, stage);
+        Verifying verifying =
+                new Verifying(root().premises(), saved, stage, release == null ? null : ReleaseFile.read(release));
         Findings findings = target.saved().map(verifying::verify).orElseGet(() -> verifyCluster(verifying));
         return new Report(
                 saved == null

@@ -2,6 +2,7 @@ package dev.upshift.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param hop the version whose arrival makes the finding bite
  * @param mayPass the condition often clears by itself, so gates wait for it before they stop
  * @param ignored set when an ignore in the settings covers the finding; it then blocks nothing
+ * @param clusters in a fleet, those that have it
  */
 public record Finding(
         String rule,
@@ -25,7 +27,8 @@ public record Finding(
         @Nullable String replacement,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean mayPass,
         @Nullable Ignored ignored,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean inBaseline) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean inBaseline,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> clusters) {
 
     public record Ignored(String reason, LocalDate expires) {}
 
@@ -65,20 +68,7 @@ public record Finding(
 
     /** The same again, at another place in one file. */
     public Finding repeated(int occurrence) {
-        return new Finding(
-                rule,
-                severity,
-                summary,
-                fix,
-                fingerprint + "-" + occurrence,
-                hop,
-                object,
-                source,
-                removedIn,
-                replacement,
-                mayPass,
-                ignored,
-                inBaseline);
+        return placed(fingerprint + "-" + occurrence, source, clusters);
     }
 
     public Finding known() {
@@ -89,24 +79,35 @@ public record Finding(
         return with(severity, why, inBaseline);
     }
 
+    public Finding inClusters(List<String> names) {
+        return placed(fingerprint, source, List.copyOf(names));
+    }
+
     Finding inFile(String file) {
-        Source placed = source == null
-                ? Source.inFile(file, null)
-                : new Source(source.type(), source.name(), file, source.line());
+        return placed(
+                fingerprint,
+                source == null
+                        ? Source.inFile(file, null)
+                        : new Source(source.type(), source.name(), file, source.line()),
+                clusters);
+    }
+
+    private Finding placed(String identity, @Nullable Source place, List<String> names) {
         return new Finding(
                 rule,
                 severity,
                 summary,
                 fix,
-                fingerprint,
+                identity,
                 hop,
                 object,
-                placed,
+                place,
                 removedIn,
                 replacement,
                 mayPass,
                 ignored,
-                inBaseline);
+                inBaseline,
+                names);
     }
 
     private Finding with(Severity level, @Nullable Ignored why, boolean known) {
@@ -123,7 +124,8 @@ public record Finding(
                 replacement,
                 mayPass,
                 why,
-                known);
+                known,
+                clusters);
     }
 
     /** Collects the optional parts; {@link #saying} finishes the finding. */
@@ -192,7 +194,8 @@ public record Finding(
                     replacement,
                     mayPass,
                     null,
-                    false);
+                    false,
+                    List.of());
         }
     }
 }

@@ -83,6 +83,11 @@ public final class Observer {
         return read(Depth.PRESENT);
     }
 
+    /** Enough to tell every version that the cluster runs. */
+    public Snapshot versions() {
+        return present().with(inventory(List.of(Inventory.Part.HELM_RELEASES)));
+    }
+
     /** Only {@link Snapshot#eks()}, which costs nothing on the API server. */
     public Snapshot eksOnly() {
         return read(Depth.EKS_ONLY);

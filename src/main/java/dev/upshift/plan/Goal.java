@@ -7,6 +7,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Siting;
+import dev.upshift.model.release.Tag;
 import java.util.List;
 
 /** A state that the world can show. It is met at or beyond its version, and by a node set that has no nodes. */
@@ -20,6 +21,7 @@ import java.util.List;
     @JsonSubTypes.Type(value = Goal.Vacated.class, name = "vacated"),
     @JsonSubTypes.Type(value = Goal.Deleted.class, name = "deleted"),
     @JsonSubTypes.Type(value = Goal.ComponentAt.class, name = "component"),
+    @JsonSubTypes.Type(value = Goal.AppAt.class, name = "app"),
     @JsonSubTypes.Type(value = Goal.RoleAllows.class, name = "role-allows"),
     @JsonSubTypes.Type(value = Goal.KarpenterMigrated.class, name = "karpenter-migrated")
 })
@@ -96,6 +98,14 @@ public sealed interface Goal {
         @Override
         public String toString() {
             return name + " at " + version;
+        }
+    }
+
+    /** A Helm release at a version of its chart. */
+    record AppAt(ObjectRef release, Tag version) implements Condition {
+        @Override
+        public String toString() {
+            return release + " at " + version;
         }
     }
 

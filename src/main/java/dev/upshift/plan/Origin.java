@@ -11,6 +11,7 @@ import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.release.Release;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,8 @@ public record Origin(
         List<String> fargateProfiles,
         List<Kubelets> kubelets,
         List<InstalledAddon> addons,
-        List<AddonBuild> builds) {
+        List<AddonBuild> builds,
+        @Nullable Release runs) {
 
     /** {@code surge} is how many instances, and how much maximum size, EKS may add while this plan rolls the group. */
     public record Group(

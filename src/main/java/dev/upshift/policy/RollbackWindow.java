@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,7 +23,11 @@ public final class RollbackWindow {
 
     /** The last change of the control plane's version, in either direction. */
     public static Optional<Update> lastMove(Snapshot snapshot) {
-        return snapshot.eks().updates().stream()
+        return lastMove(snapshot.eks().updates());
+    }
+
+    private static Optional<Update> lastMove(List<Update> updates) {
+        return updates.stream()
                 .filter(update ->
                         update.subject().equals(UpdateSubject.CLUSTER) && update.state() == Update.State.SUCCESSFUL)
                 .filter(update ->
@@ -32,7 +37,11 @@ public final class RollbackWindow {
 
     /** EKS counts from the end of the hop and tells only its start, so this errs on the early side. */
     public static Optional<Instant> deadline(Snapshot snapshot) {
-        return lastMove(snapshot)
+        return deadline(snapshot.eks().updates());
+    }
+
+    public static Optional<Instant> deadline(List<Update> updates) {
+        return lastMove(updates)
                 .filter(update -> update.type() == Update.Type.VERSION_UPDATE)
                 .map(update -> update.createdAt().plus(LENGTH).truncatedTo(ChronoUnit.SECONDS));
     }

@@ -141,7 +141,8 @@ record FindingsView(Verdict verdict, String headline, List<Group> groups, List<S
         String summary = finding.summary();
         return new Item(
                 source == null || source.file() == null ? "" : place(source),
-                (object == null
+                (finding.clusters().isEmpty() ? "" : "[" + String.join(", ", finding.clusters()) + "] ")
+                        + (object == null
                                         || summary.contains(object.name())
                                         || object.name().equals("*")
                                 ? ""

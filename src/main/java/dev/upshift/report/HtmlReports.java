@@ -10,6 +10,7 @@ import dev.upshift.store.Json;
 import dev.upshift.store.ToolVersion;
 import java.io.StringReader;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Findings and plans as one page that needs no other file, and runs no script. */
@@ -43,6 +44,22 @@ public final class HtmlReports {
                         plain(TimelineChart.of(rehearsal)),
                         "withoutFindings",
                         nothingToList));
+    }
+
+    /** @param html trusted to be safe */
+    static String ofProse(String title, String html) {
+        return withoutFindings(title, Map.of("prose", html.lines().toList()));
+    }
+
+    /** @param overview has facts and grids, as a plan's view does */
+    static String ofOverview(String title, Object overview) {
+        return withoutFindings(title, Map.of("overview", plain(overview)));
+    }
+
+    private static String withoutFindings(String title, Map<String, Object> content) {
+        Map<String, Object> model = new HashMap<>(content);
+        model.put("withoutFindings", true);
+        return render(title, FindingsView.of(new Findings(List.of(), List.of())), new RuleBook(List.of()), model);
     }
 
     private static String render(String title, FindingsView findings, RuleBook rules, Map<String, Object> more) {

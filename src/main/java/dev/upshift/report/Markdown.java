@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A Markdown page being written. All that goes in is text: nothing in it can become markup, a link or a mention. */
 final class Markdown {
@@ -14,10 +15,30 @@ final class Markdown {
     private static final Pattern BACKTICKS = Pattern.compile("`+");
     private static final int SHORTEST_FENCE = 3;
 
+    /** An empty comment splits the text where GitHub would find a mention or a link in it. */
+    static final String SPLIT = "<!---->";
+
     private final List<String> blocks = new ArrayList<>();
 
     Markdown heading(int level, String text) {
         return block("#".repeat(level) + " " + escape(text));
+    }
+
+    Markdown heading(int level, String text, String linked, @Nullable String url) {
+        String rest = url == null
+                ? escape(linked)
+                : "[" + escape(linked) + "](" + url.replaceAll("[\\s<>()\\\\\\p{Cntrl}]", "") + ")";
+        return block("#".repeat(level) + " " + escape(text) + " " + rest);
+    }
+
+    /** Of items that are Markdown already, and may have several lines. */
+    Markdown markedBullets(List<String> items) {
+        return block(items.stream()
+                .map(item -> item.lines()
+                        .map(line -> TextStyle.clean(line.replace("\t", "    ")))
+                        .collect(joining("\n  ", "- ", ""))
+                        .replaceAll("(?m)^ +$", ""))
+                .collect(joining("\n")));
     }
 
     Markdown text(String text) {
@@ -57,8 +78,7 @@ final class Markdown {
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
-                // An empty comment splits the text where GitHub would find a mention or a link in it.
-                .replaceAll("(@|://|\\bwww\\.)(?=\\w)", "$1<!---->");
+                .replaceAll("(@|://|\\bwww\\.)(?=\\w)", "$1" + SPLIT);
     }
 
     private static String row(List<String> cells) {

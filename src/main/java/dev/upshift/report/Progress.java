@@ -27,6 +27,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
     private final TextStyle style;
     private final Mode mode;
     private final ZoneId zone;
+    private final String cluster;
     private final Map<StepId, String> titles = new HashMap<>();
     private final Map<StepId, String> running = new LinkedHashMap<>();
 
@@ -40,6 +41,12 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
     }
 
     public Progress(PrintWriter out, TextStyle style, Mode mode, ZoneId zone) {
+        this(out, style, mode, zone, "");
+    }
+
+    /** @param cluster put before each line, where several runs share the output */
+    public Progress(PrintWriter out, TextStyle style, Mode mode, ZoneId zone, String cluster) {
+        this.cluster = cluster;
         this.out = out;
         this.style = style;
         this.mode = mode;
@@ -113,7 +120,8 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
 
     private void line(Event event, String text) {
         out.println((mode == Mode.LIVE ? CLEAR_LINE : "")
-                + style.faint(TIME.format(event.at().atZone(zone))) + "  " + text);
+                + style.faint(TIME.format(event.at().atZone(zone)))
+                + (cluster.isEmpty() ? "" : " " + style.strong(cluster)) + "  " + text);
     }
 
     private void redraw() {

@@ -49,7 +49,7 @@ final class Outage {
             return Optional.of(work.get());
         } catch (UpshiftException e) {
             if (mayPass(e)) {
-                denialsMayPassUntil = clock.now().plus(ROLES_LOAD_WITHIN);
+                expectNewServer();
             }
             boolean earlyDenial = isDenial(e) && clock.now().isBefore(denialsMayPassUntil);
             if (!(mayPass(e) || earlyDenial) || patience.hasRunOut()) {
@@ -60,6 +60,11 @@ final class Outage {
                     Event.Type.WAITING, null, "Trying again. " + e.problem().message());
             return Optional.empty();
         }
+    }
+
+    /** A new API server may answer before it has loaded its roles, with no gap that shows its arrival. */
+    void expectNewServer() {
+        denialsMayPassUntil = clock.now().plus(ROLES_LOAD_WITHIN);
     }
 
     /** At each pause. The outage is over once all that was tried since the last pause got its answer. */

@@ -34,6 +34,10 @@ public record RunOptions(
     /** Consent to replace the unfinished plan whose digest starts so. An empty prefix means any. */
     public record Supersede(String digestPrefix) {}
 
+    public RunOptions with(Extent other) {
+        return new RunOptions(other, until, deadline, supersede, pollInterval, lockDuration, holder);
+    }
+
     public static RunOptions of(Extent extent, String holder) {
         return new RunOptions(extent, null, null, null, DEFAULT_POLL_INTERVAL, DEFAULT_LOCK_DURATION, holder);
     }

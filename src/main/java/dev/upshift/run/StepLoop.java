@@ -4,6 +4,7 @@ import dev.upshift.check.Phrases;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
@@ -116,6 +117,12 @@ final class StepLoop {
             narrator.ofStep(Event.Type.WAITING, step, waiting.why());
         } else if (state instanceof StepState.Running running) {
             Update update = running.update();
+            if (step.action()
+                    .aim()
+                    .filter(Goal.ControlPlaneAt.class::isInstance)
+                    .isPresent()) {
+                session.outage().expectNewServer();
+            }
             board.admit(step);
             narrator.started(step, update == null ? clock.now() : update.createdAt());
             narrator.ofStep(

@@ -56,6 +56,10 @@ public final class SandboxDirectory implements AutoCloseable {
         }
     }
 
+    public static boolean isOne(Path folder) {
+        return Files.exists(folder.resolve(STATE_FILE));
+    }
+
     /** A copy: changing it changes nothing in the folder. */
     public static Sandbox read(Path folder) {
         return Sandbox.of(Documents.read(stateIn(folder), DocumentKind.SANDBOX, Sandbox.State.class));

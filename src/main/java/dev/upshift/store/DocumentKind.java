@@ -13,6 +13,12 @@ public enum DocumentKind {
     CAPACITY("a capacity report"),
     BACKUP("a backup"),
     SANDBOX("a sandbox's state"),
+    RELEASE("a comparison of releases"),
+    RELEASE_FILE("a release file"),
+    FLEET_STATUS("a fleet's status"),
+    CAMPAIGN("a campaign"),
+    SOAK("the record of a soak"),
+    FLEET_RUN("a fleet's progress"),
     RESULT("a command's result"),
     ERROR("an error report");
 

@@ -1,8 +1,17 @@
 package dev.upshift.store;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.upshift.model.Names;
+import dev.upshift.model.UpshiftException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Reads and writes documents: a record's own fields, after {@code kind}, {@code formatVersion} and {@code toolVersion}. */
 public final class Documents {
@@ -34,6 +43,25 @@ public final class Documents {
     /** Anything but a whole document of that kind, in a format that this release knows, is an {@link UpshiftException}. */
     public static <T> T read(Path file, DocumentKind kind, Class<T> type) {
         return new DocumentReader(file, kind).read(type);
+    }
+
+    /** By its first lines, and false for what cannot be read, or not twice. */
+    public static boolean seemsToBe(Path file, DocumentKind kind) {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file);
+                JsonParser json = Json.MAPPER.createParser(Encodings.decode(in, CodingErrorAction.REPLACE))) {
+            boolean inObject = json.nextToken() == JsonToken.START_OBJECT;
+            while (inObject
+                    && json.nextValue() != JsonToken.END_OBJECT
+                    && !json.currentName().equals("kind")) {
+                json.skipChildren();
+            }
+            return inObject && Names.of(kind).equals(json.getValueAsString());
+        } catch (IOException | JacksonException notJson) {
+            return false;
+        }
     }
 
     private static Envelope envelope(DocumentKind kind, Object body) {

@@ -5,9 +5,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -49,4 +52,14 @@ public final class Encodings {
     }
 
     private record Signature(String hexPattern, Charset charset, int markBytes) {}
+
+    /** A whole file, in which bytes that are no text become U+FFFD. */
+    public static String read(Path file) throws IOException {
+        StringWriter text = new StringWriter();
+        try (InputStream in = Files.newInputStream(file);
+                Reader reader = decode(in, CodingErrorAction.REPLACE)) {
+            reader.transferTo(text);
+        }
+        return text.toString();
+    }
 }

@@ -3,11 +3,6 @@ package dev.upshift.store;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,14 +52,12 @@ public final class YamlFile {
     }
 
     private String text() {
-        StringWriter text = new StringWriter();
-        try (InputStream in = Files.newInputStream(file);
-                Reader reader = Encodings.decode(in, CodingErrorAction.REPLACE)) {
-            reader.transferTo(text);
+        String content;
+        try {
+            content = Encodings.read(file);
         } catch (IOException e) {
             throw IoFailures.unreadable(file, reason, e);
         }
-        String content = text.toString();
         int undecodable = content.indexOf(UNDECODABLE);
         if (undecodable >= 0) {
             throw error(lineAt(content, undecodable), "This is not UTF-8 text.", "Save the file as UTF-8.");

@@ -166,6 +166,20 @@ public final class YamlValue {
         return fields(List.of(known));
     }
 
+    /** Of a file that is someone else's, in which keys that we do not know are no fault. */
+    public YamlFields someFields() {
+        return fields(List.copyOf(entries().keySet()));
+    }
+
+    /** As a {@code formatVersion}. */
+    public void requireKnownFormat() {
+        if (integer(1, Integer.MAX_VALUE) > Documents.FORMAT_VERSION) {
+            throw error(
+                    "This is format " + text() + ", from a newer Upshift, and this release could misread it.",
+                    "Use the release that wrote the file, or a later one.");
+        }
+    }
+
     /** A mapping with fixed keys. Any other key is an error that suggests the nearest. */
     public YamlFields fields(List<String> known) {
         Map<String, YamlValue> values = new HashMap<>();

@@ -105,7 +105,8 @@ public final class SamplePlans {
                 List.of("batch"),
                 List.of(new Origin.Kubelets(NodeSet.nodegroup("gpu"), FROM, FROM, List.of())),
                 List.of(new Origin.InstalledAddon("coredns", Version.parse("v1.11.4-eksbuild.2"), false)),
-                List.of());
+                List.of(),
+                null);
     }
 
     private static Map<String, Action> actions() {

@@ -16,6 +16,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +42,7 @@ final class SchemaDeriver {
             Map.entry(Integer.class, "{'type': 'integer'}"),
             Map.entry(long.class, "{'type': 'integer'}"),
             Map.entry(Long.class, "{'type': 'integer'}"),
+            Map.entry(BigDecimal.class, "{'type': 'number'}"),
             Map.entry(URI.class, "{'type': 'string', 'format': 'uri'}"),
             Map.entry(Instant.class, "{'type': 'string', 'format': 'date-time'}"),
             Map.entry(LocalDate.class, "{'type': 'string', 'format': 'date'}"),

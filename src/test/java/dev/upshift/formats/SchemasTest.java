@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecificationVersion;
+import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.cli.Result;
 import dev.upshift.model.CapacityReport;
@@ -13,8 +14,13 @@ import dev.upshift.model.Names;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.model.fleet.FleetRun;
+import dev.upshift.model.fleet.FleetStatus;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
+import dev.upshift.release.Comparison;
+import dev.upshift.release.ReleaseDocument;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Preview;
 import dev.upshift.run.Rehearsal;
@@ -63,6 +69,12 @@ class SchemasTest {
 
     static {
         BODIES.put(DocumentKind.RULES, RuleBook.class);
+        BODIES.put(DocumentKind.RELEASE, Comparison.class);
+        BODIES.put(DocumentKind.RELEASE_FILE, ReleaseDocument.class);
+        BODIES.put(DocumentKind.FLEET_STATUS, FleetStatus.class);
+        BODIES.put(DocumentKind.CAMPAIGN, Campaign.class);
+        BODIES.put(DocumentKind.SOAK, CampaignFolder.Soak.class);
+        BODIES.put(DocumentKind.FLEET_RUN, FleetRun.class);
         BODIES.put(DocumentKind.REHEARSAL, Rehearsal.class);
         BODIES.put(DocumentKind.CAPACITY, CapacityReport.class);
     }

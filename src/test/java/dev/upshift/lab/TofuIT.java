@@ -46,10 +46,9 @@ class TofuIT {
               sensitive = true
             }
             resource "aws_eks_cluster" "this" {
-              name                          = "shop"
-              version                       = var.cluster_version
-              role_arn                      = "%s"
-              bootstrap_self_managed_addons = false
+              name     = "shop"
+              version  = var.cluster_version
+              role_arn = "%s"
               vpc_config { subnet_ids = %s }
             }
             resource "aws_eks_node_group" "these" {

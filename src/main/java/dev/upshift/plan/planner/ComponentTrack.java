@@ -61,7 +61,10 @@ final class ComponentTrack {
 
     /** Where no release spans a hop, the move comes right after it. */
     Chain follow(KubeVersion cluster) {
-        return prepare(cluster, cluster);
+        return choice.pinned()
+                .filter(pin -> cluster.equals(draft.to()) && version.precedes(pin))
+                .map(pin -> Chain.of(moveTo(pin, "The release pins it.")))
+                .orElseGet(() -> prepare(cluster, cluster));
     }
 
     /** A strict one starts again with the nodes, and so must be fit for both ends of an outage. */

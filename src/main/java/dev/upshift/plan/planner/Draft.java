@@ -117,7 +117,7 @@ final class Draft {
                 run.applyIgnores(List.copyOf(findings.values()), today),
                 Stream.concat(snapshot.unread().stream(), alsoUnread.stream()).toList(),
                 run,
-                Origins.of(survey),
+                Origins.of(survey, catalog),
                 Baseline.of(snapshot.kubernetes()));
     }
 

@@ -72,10 +72,15 @@ final class NodeImages {
 
     /** Missing, with a warning, if none could be read. */
     static @Nullable String releaseOf(Draft draft, AmiType type, KubeVersion version, String group) {
-        Optional<String> release = draft.survey().snapshot().offerings().amiReleases().stream()
-                .filter(offer -> offer.amiType().equals(type) && offer.version().equals(version))
-                .map(AmiRelease::release)
-                .findFirst();
+        Optional<String> release = draft.survey()
+                .pins()
+                .imageOf(type, group)
+                .filter(unused -> version.equals(draft.to()))
+                .or(() -> draft.survey().snapshot().offerings().amiReleases().stream()
+                        .filter(offer ->
+                                offer.amiType().equals(type) && offer.version().equals(version))
+                        .map(AmiRelease::release)
+                        .findFirst());
         if (release.isEmpty()) {
             draft.note(Finding.warning("ami-not-pinned")
                     .at(version)

@@ -17,7 +17,9 @@ import java.util.TreeSet;
  */
 record NodeMove(SurveyedNodes nodes, KubeVersion from, KubeVersion to, String reason) {
     String why() {
-        return "Moves %s from %s to %s. %s".formatted(nodes.set(), from, to, reason);
+        return from.equals(to)
+                ? "Rolls " + nodes.set() + " at " + to + ". " + reason
+                : "Moves %s from %s to %s. %s".formatted(nodes.set(), from, to, reason);
     }
 
     Action.Handoff handoff(Owner owner, List<String> edit) {

@@ -46,7 +46,8 @@ final class NodeTracks {
         List<Chain> last = new ArrayList<>();
         for (SurveyedNodes nodes : sets) {
             KubeVersion from = kubeletOf(nodes);
-            Optional<String> reason = from.isBefore(to) ? trigger.reasonToMove(nodes.set(), from) : Optional.empty();
+            Optional<String> reason =
+                    from.isBefore(to) ? trigger.reasonToMove(nodes.set(), from) : reasonToRenew(nodes, to);
             if (reason.isEmpty()) {
                 continue;
             }
@@ -93,6 +94,16 @@ final class NodeTracks {
         return sets.stream()
                 .<Goal>map(nodes -> new Goal.KubeletsAt(nodes.set(), kubeletOf(nodes)))
                 .toList();
+    }
+
+    /** A group that is level already may still have another image than the release's. */
+    private Optional<String> reasonToRenew(SurveyedNodes nodes, KubeVersion version) {
+        Nodegroup group = nodes.group();
+        boolean due = group != null
+                && version.equals(draft.to())
+                && !moved.containsKey(nodes.set())
+                && draft.survey().pins().wantsNewImage(group);
+        return due ? Optional.of("The release pins a newer image.") : Optional.empty();
     }
 
     private KubeVersion kubeletOf(SurveyedNodes nodes) {

@@ -54,6 +54,7 @@ final class OfflineStage {
                         OfflineStage::needsNoNodes,
                         () -> stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage)));
         stage.inTurn(components.stream().map(component -> component.follow(to)).toList());
+        stage.then(survey.pins().apps(draft));
         List<SurveyedNodes> launched = survey.nodes().stream()
                 .filter(set -> pools.of(set.set()).isPresent())
                 .toList();

@@ -1,10 +1,12 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.plan.Origin;
+import dev.upshift.policy.Running;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,7 +15,7 @@ import java.util.stream.Stream;
 final class Origins {
     private Origins() {}
 
-    static Origin of(Survey survey) {
+    static Origin of(Survey survey, Catalog catalog) {
         Snapshot snapshot = survey.snapshot();
         Cluster cluster = snapshot.cluster();
         return new Origin(
@@ -36,7 +38,8 @@ final class Origins {
                         .toList(),
                 survey.addons().stream()
                         .flatMap(addon -> addon.builds().stream())
-                        .toList());
+                        .toList(),
+                new Running(snapshot, catalog).release());
     }
 
     private static Origin.Group group(Nodegroup group, Survey survey) {

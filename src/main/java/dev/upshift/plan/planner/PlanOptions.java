@@ -1,6 +1,7 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.release.Release;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +13,24 @@ import org.jspecify.annotations.Nullable;
  * @param replace Amazon Linux 2 groups to replace with their like on AL2023
  */
 public record PlanOptions(
-        Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes, Set<String> replace) {
+        Set<String> minimalSurge,
+        Set<String> reserveSurge,
+        TestNodes testNodes,
+        Set<String> replace,
+        @Nullable Release release) {
     public static final PlanOptions NONE = new PlanOptions(Set.of(), Set.of(), TestNodes.NONE);
 
     public PlanOptions(Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes) {
         this(minimalSurge, reserveSurge, testNodes, Set.of());
+    }
+
+    public PlanOptions(Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes, Set<String> replace) {
+        this(minimalSurge, reserveSurge, testNodes, replace, null);
+    }
+
+    /** With the versions that the plan must end at. */
+    public PlanOptions pinnedTo(@Nullable Release pins) {
+        return new PlanOptions(minimalSurge, reserveSurge, testNodes, replace, pins);
     }
 
     /**

@@ -46,11 +46,21 @@ record ReleaseChoice(Installed installed, Draft draft) {
      */
     Optional<Version> lasting(Version from, KubeVersion first, KubeVersion needed) {
         Predicate<Version> fits =
-                release -> from.precedes(release) && supports(release, first) && supports(release, needed);
+                release -> pinned().filter(pin -> pin.precedes(release)).isEmpty()
+                        && from.precedes(release)
+                        && supports(release, first)
+                        && supports(release, needed);
         Comparator<Version> best = Comparator.comparing(this::lastsUntil)
                 .thenComparing(this::isLongTerm)
                 .thenComparing(this::amongEquals);
-        return named().filter(fits).max(best).or(() -> known().filter(fits).max(best));
+        return pinned().filter(fits)
+                .or(() -> named().filter(fits).max(best))
+                .or(() -> known().filter(fits).max(best));
+    }
+
+    /** Where a release has the plan end. No move goes beyond it. */
+    Optional<Version> pinned() {
+        return draft.survey().pins().componentOf(installed.id());
     }
 
     Optional<Version> newestFor(KubeVersion cluster) {

@@ -113,6 +113,10 @@ final class Survey {
                 .orElseThrow();
     }
 
+    Pins pins() {
+        return Pins.of(options);
+    }
+
     PlanOptions options() {
         return options;
     }

@@ -32,7 +32,9 @@ final class TargetVersion {
         if (to.isAfter(present) && !ahead.contains(to)) {
             throw refusal("EKS does not offer Kubernetes %s, so %s cannot move to it.".formatted(to, cluster), choices);
         }
-        if (survey.nodes().stream().allMatch(nodes -> nodes.oldest().isAtLeast(to)) && to.equals(present)) {
+        boolean level = to.equals(present)
+                && survey.nodes().stream().allMatch(nodes -> nodes.oldest().isAtLeast(to));
+        if (level && survey.options().release() == null) {
             throw refusal(
                     "%s and all its nodes are at %s already, so there is nothing to upgrade.".formatted(cluster, to),
                     choices + " To update the add-ons alone, use 'upshift plan addons'.");

@@ -19,8 +19,11 @@ public final class UpgradePlanner {
     }
 
     /** @throws UpshiftException when the inputs cannot be used, or with every blocker when no safe plan exists */
-    public Plan plan(Snapshot snapshot, KubeVersion to, Strategy strategy, PlanInputs inputs) {
+    public Plan plan(Snapshot snapshot, KubeVersion to, Strategy strategy, PlanInputs given) {
         Evidence.require(snapshot);
+        Pins pins = Pins.of(given.options());
+        pins.requireReachable(snapshot, catalog);
+        PlanInputs inputs = given.options().release() == null ? given : pins.over(given, snapshot, catalog);
         Survey survey = new Survey(snapshot, inputs, Direction.UP);
         TargetVersion.check(survey, catalog, to);
         new SettingsCheck(survey, to).check();
@@ -42,6 +45,7 @@ public final class UpgradePlanner {
             new UpgradeStages(draft, strategy).write();
         }
         Disclosures.of(draft).forEach(draft::note);
+        survey.pins().shortfalls(draft).forEach(draft::note);
         return draft;
     }
 }

@@ -89,6 +89,9 @@ final class UpgradeStages {
         holds.end(stage, set -> nodes.hasReached(set, version));
         stage.then(phases.get(phases.size() - 1));
         stage.then(addons.followNodes(version, nodes));
+        if (version.equals(draft.to())) {
+            stage.then(draft.survey().pins().apps(draft));
+        }
         stage.end(version, nodes.goals(), addons.goals());
     }
 

@@ -8,6 +8,7 @@ import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.release.Tag;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Pool;
 import dev.upshift.policy.KarpenterMigration;
@@ -46,6 +47,13 @@ record ConditionHandler(Workbench bench, Goal.Condition goal) implements Handler
                                     && workload.rollout().state() != Workload.RolloutState.FINISHED)
                             .findFirst()
                             .map(workload -> workload.ref() + " has yet to roll out."));
+        }
+        if (goal instanceof Goal.AppAt app) {
+            return bench.controllers()
+                    .history(app.release())
+                    .deployed()
+                    .filter(revision -> !app.version().isSameAs(new Tag(revision.chartVersion())))
+                    .map(revision -> app.release() + " is still at " + revision.chartVersion() + ".");
         }
         if (goal instanceof Goal.RoleAllows role) {
             List<String> denied = bench.ports()

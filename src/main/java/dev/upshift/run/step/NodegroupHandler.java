@@ -6,7 +6,9 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.release.Tag;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Step;
 import dev.upshift.port.EksPort.NodegroupVersionRequest;
@@ -108,7 +110,8 @@ final class NodegroupHandler implements VersionHandler {
             return false;
         }
         if (action.image() instanceof NodeImage.EksRelease) {
-            return action.to().equals(found.params().version());
+            return action.to().equals(found.params().version())
+                    && !lacksImage(found.params().releaseVersion());
         }
         return template()
                 .filter(template ->
@@ -116,10 +119,23 @@ final class NodegroupHandler implements VersionHandler {
                 .isPresent();
     }
 
+    /** In a roll that keeps the group's version, only the image tells whether it is done. */
+    private boolean lacksImage(@Nullable String release) {
+        boolean keepsVersion = bench.direction() == Direction.UP
+                && bench.saved().plan().origin().nodegroups().stream()
+                        .anyMatch(group -> group.name().equals(action.name())
+                                && group.version().equals(action.to()));
+        return keepsVersion
+                && release != null
+                && action.image() instanceof NodeImage.EksRelease image
+                && image.release() != null
+                && new Tag(release).isBefore(new Tag(image.release()));
+    }
+
     private Optional<String> shortfall() {
         Nodegroup group = group();
         boolean groupMoved = action.image() instanceof NodeImage.EksRelease
-                ? !bench.direction().fallsShort(group.version(), action.to())
+                ? !bench.direction().fallsShort(group.version(), action.to()) && !lacksImage(group.releaseVersion())
                 : rollsFromHere()
                         .flatMap(roll -> RollTemplates.of(roll.image(), templateVersions).stream())
                         .anyMatch(template -> template.equals(group.launchTemplate()));

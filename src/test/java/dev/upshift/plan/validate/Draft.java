@@ -181,7 +181,7 @@ final class Draft {
     Plan plan() {
         String arn = "arn:aws:eks:us-west-2:111122223333:cluster/shop";
         Origin origin = new Origin(
-                "shop", arn, Instant.EPOCH, Instant.EPOCH, from, groups, List.of(), kubelets, addons, builds);
+                "shop", arn, Instant.EPOCH, Instant.EPOCH, from, groups, List.of(), kubelets, addons, builds, null);
         return new Plan(
                 operation,
                 new Target.SandboxDir("/sandbox"),

@@ -1,0 +1,16 @@
+package dev.upshift.app;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.release.Release;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.planner.PlanOptions;
+import org.jspecify.annotations.Nullable;
+
+/** Where an upgrade goes, and how. */
+public record UpgradeGoal(
+        KubeVersion to, Strategy strategy, @Nullable Release release) {
+    public SavedPlan plan(Planning planning, PlanOptions options) {
+        return planning.upgrade(to, strategy, options.pinnedTo(release));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.upshift.app.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Digests;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.store.CanonicalJson;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import dev.upshift.store.IoFailures;
+import dev.upshift.store.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A campaign as it is saved: {@code campaign.json}, a plan for each cluster, and since when each finished wave has soaked. */
+public record CampaignFolder(Path folder) {
+    private static final String INDEX = "campaign.json";
+
+    /** By this machine's clock. If the record is lost, the soak begins again, which errs on the safe side. */
+    public record Soak(String campaign, String wave, Instant since) {}
+
+    /** The plans of a campaign that has begun are all that can resume it. */
+    void prepare() {
+        try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
+            if (files.anyMatch(file -> file.toString().endsWith(".journal.jsonl"))) {
+                throw new UpshiftException(
+                        Reason.BAD_USAGE,
+                        folder + " holds a campaign that has begun, and its plans would be lost.",
+                        "Save to another folder.");
+            }
+        } catch (IOException e) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "Could not use " + folder + " as a folder: " + IoFailures.describe(e) + ".",
+                    "Name another.",
+                    e);
+        }
+    }
+
+    void write(Campaign campaign) {
+        Documents.write(folder.resolve(INDEX), DocumentKind.CAMPAIGN, campaign);
+    }
+
+    /** Refuses a campaign in which some cluster has no plan, since a wave without it would prove too little. */
+    public Campaign read() {
+        if (!Files.exists(folder.resolve(INDEX))) {
+            throw new UpshiftException(
+                    Reason.BAD_FILE,
+                    "There is no campaign in " + folder + ".",
+                    "Make one with 'upshift fleet plan FLEET --to VERSION --save DIR'.");
+        }
+        Campaign campaign = Documents.read(folder.resolve(INDEX), DocumentKind.CAMPAIGN, Campaign.class);
+        List<String> unplanned = campaign.fleet().members().stream()
+                .filter(member -> campaign.of(member).problem() != null)
+                .map(Fleet.Member::name)
+                .toList();
+        if (!unplanned.isEmpty()) {
+            throw new UpshiftException(
+                    Reason.BLOCKED,
+                    "The campaign has no plan for " + Phrases.some(unplanned) + ".",
+                    "Mend what 'fleet plan' reported, or take them out of the fleet file. Then plan again.");
+        }
+        return campaign;
+    }
+
+    /** It covers the waves, their soaks, and every plan's own digest. */
+    public static String digestOf(Campaign campaign) {
+        return Digests.sha256(CanonicalJson.of(Json.MAPPER.valueToTree(campaign)));
+    }
+
+    Path planFile(Campaign.Planned planned) {
+        return folder.resolve(requireNonNull(planned.file()));
+    }
+
+    /** Empty for a cluster that needs no change. */
+    Optional<SavedPlan> plan(Campaign.Planned planned) {
+        if (planned.file() == null) {
+            return Optional.empty();
+        }
+        SavedPlan saved = PlanFile.read(planFile(planned));
+        if (!saved.digest().equals(planned.digest())) {
+            throw new UpshiftException(
+                    Reason.UNEXPECTED_DIGEST,
+                    planFile(planned) + " is not the plan that this campaign made.",
+                    "Put that one back, or plan the fleet again.");
+        }
+        return Optional.of(saved);
+    }
+
+    /** Starts the soak if it has not begun. */
+    Instant soakingSince(Campaign campaign, Fleet.Wave wave, Instant now) {
+        return recordedSoak(campaign, wave).orElseGet(() -> {
+            Documents.write(soakFile(wave), DocumentKind.SOAK, new Soak(digestOf(campaign), wave.name(), now));
+            return now;
+        });
+    }
+
+    void forgetSoak(Fleet.Wave wave) {
+        try {
+            Files.deleteIfExists(soakFile(wave));
+        } catch (IOException e) {
+            throw new UpshiftException(
+                    Reason.WRITE_FAILED,
+                    "Could not delete " + soakFile(wave) + ": " + IoFailures.describe(e) + ".",
+                    "Check the folder's permissions.",
+                    e);
+        }
+    }
+
+    private Optional<Instant> recordedSoak(Campaign campaign, Fleet.Wave wave) {
+        return Optional.of(soakFile(wave))
+                .filter(Files::exists)
+                .map(file -> Documents.read(file, DocumentKind.SOAK, Soak.class))
+                .filter(soak -> soak.campaign().equals(digestOf(campaign)))
+                .map(Soak::since);
+    }
+
+    private Path soakFile(Fleet.Wave wave) {
+        return folder.resolve(wave.name() + ".soak.json");
+    }
+}

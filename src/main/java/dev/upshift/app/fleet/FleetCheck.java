@@ -1,0 +1,61 @@
+package dev.upshift.app.fleet;
+
+import dev.upshift.app.Checking;
+import dev.upshift.app.Connection;
+import dev.upshift.app.Premises;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.fleet.Fleet;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Checks every cluster, and tells each finding once, with the clusters that have it. */
+public record FleetCheck(Members members) {
+    /** @param to missing for each cluster's next version */
+    public Findings check(Fleet fleet, @Nullable KubeVersion to) {
+        List<Fleet.Member> all = fleet.members();
+        List<Findings> results = Fanout.HEAVY.each(
+                all,
+                member -> check(member, to),
+                (member, problem) -> new Findings(List.of(), List.of(Members.unreachable(member, problem))));
+        Map<Finding, List<String>> clustersByFinding = new LinkedHashMap<>();
+        for (int index = 0; index < all.size(); index++) {
+            String name = all.get(index).name();
+            results.get(index)
+                    .findings()
+                    .forEach(finding -> clustersByFinding
+                            .computeIfAbsent(finding, unused -> new ArrayList<>())
+                            .add(name));
+        }
+        Map<String, Integer> uses = new HashMap<>();
+        List<Finding> merged = new ArrayList<>();
+        clustersByFinding.forEach((finding, clusters) -> {
+            int use = uses.merge(finding.fingerprint(), 1, Integer::sum);
+            merged.add((use == 1 ? finding : finding.repeated(use)).inClusters(clusters));
+        });
+        merged.sort(Comparator.comparing(Finding::severity));
+        return new Findings(
+                merged,
+                results.stream().flatMap(result -> result.unread().stream()).toList());
+    }
+
+    private Findings check(Fleet.Member member, @Nullable KubeVersion to) {
+        Premises premises = members.premisesOf(member);
+        try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
+            Checking checking = new Checking(premises, connection.observer().snapshot());
+            KubeVersion present = checking.snapshot().cluster().version();
+            Findings found = checking.check(checking.target(to != null && to.isBefore(present) ? present : to));
+            return new Findings(
+                    found.findings(),
+                    found.unread().stream()
+                            .map(unread -> Members.of(member, unread))
+                            .toList());
+        }
+    }
+}

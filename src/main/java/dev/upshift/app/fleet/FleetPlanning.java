@@ -1,0 +1,82 @@
+package dev.upshift.app.fleet;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.Planning;
+import dev.upshift.app.Premises;
+import dev.upshift.app.UpgradeGoal;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.model.release.Release;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.planner.PlanOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/** Plans every cluster of a fleet, and saves the campaign. */
+public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder folder) {
+    public Campaign plan(Fleet fleet) {
+        folder.prepare();
+        List<Fleet.Member> all = fleet.members();
+        Map<String, String> namesByArn = new ConcurrentHashMap<>();
+        List<Campaign.Planned> results = Fanout.HEAVY.each(
+                all,
+                member -> plan(member, namesByArn),
+                (member, problem) -> new Campaign.Planned(null, null, null, 0, 0, 0, problem));
+        Map<String, Campaign.Planned> plans = new TreeMap<>();
+        IntStream.range(0, all.size()).forEach(index -> plans.put(all.get(index).name(), results.get(index)));
+        Campaign campaign = new Campaign(goal.to(), fleet, plans);
+        folder.write(campaign);
+        return campaign;
+    }
+
+    private Campaign.Planned plan(Fleet.Member member, Map<String, String> namesByArn) {
+        Premises premises = members.premisesOf(member);
+        try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
+            Snapshot snapshot = connection.observer().wholeSnapshot(premises.catalog());
+            KubeVersion from = snapshot.cluster().version();
+            // Only AWS can tell that a profile and a role reach the same account.
+            String twin = connection.isSandbox()
+                    ? null
+                    : namesByArn.putIfAbsent(snapshot.cluster().arn(), member.name());
+            if (twin != null) {
+                throw new UpshiftException(
+                        Reason.BAD_FILE,
+                        "It is the same cluster as " + twin + ".",
+                        "Keep one of them in the fleet file.");
+            }
+            if (goal.release() == null && from.isAfter(goal.to())) {
+                return new Campaign.Planned(null, null, from, 0, 0, 0, null);
+            }
+            // With a release, even an empty one, a cluster that is level already gets a plan that verifies it.
+            Release pins = Objects.requireNonNullElse(goal.release(), Release.NOTHING);
+            SavedPlan saved = new UpgradeGoal(goal.to(), goal.strategy(), pins)
+                    .plan(new Planning(premises, snapshot, List.of()), PlanOptions.NONE);
+            Plan plan = saved.plan();
+            connection.requireMeansFor(plan.steps(), plan.settings());
+            int warnings = (int) plan.findings().stream()
+                    .filter(finding -> finding.severity() == Severity.WARNING && finding.counts())
+                    .count();
+            Campaign.Planned planned = new Campaign.Planned(
+                    member.name() + ".plan.json",
+                    saved.digest(),
+                    from,
+                    plan.steps().size(),
+                    warnings,
+                    plan.unread().size(),
+                    null);
+            PlanFile.write(folder.planFile(planned), saved);
+            return planned;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.upshift.app.fleet;
+
+import dev.upshift.app.Connection;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import java.time.Instant;
+
+/** What a run over a campaign needs of its surroundings. It is called from several threads. */
+public interface Reach {
+    default Connection connect(Fleet.Member member, Connection.Intent intent) {
+        return Members.connect(member, intent);
+    }
+
+    /** A sandbox has a clock of its own, by which a deadline is read. */
+    RunOptions optionsAt(Connection connection);
+
+    void tell(Fleet.Member member, Event event);
+
+    /** The user has asked that nothing new start. */
+    boolean isStopped();
+
+    Instant now();
+}

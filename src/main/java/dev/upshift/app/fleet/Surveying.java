@@ -1,0 +1,155 @@
+package dev.upshift.app.fleet;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.Premises;
+import dev.upshift.aws.AwsRegion;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
+import dev.upshift.model.Target;
+import dev.upshift.model.Unread;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.model.fleet.FleetStatus;
+import dev.upshift.model.kube.Node;
+import dev.upshift.observe.Glance;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.PortException;
+import dev.upshift.port.Ports;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a fleet's status. */
+public final class Surveying implements AutoCloseable {
+    private final Premises premises;
+    private final boolean readsKubelets;
+    private final Map<Fleet.Scope, AwsRegion> regions = new ConcurrentHashMap<>();
+    private final Map<Fleet.Scope, CompletableFuture<List<ClusterVersion>>> calendars = new ConcurrentHashMap<>();
+    private final Map<String, List<Unread>> unread = new ConcurrentHashMap<>();
+
+    /** @param readsKubelets also asks each API server, and so sees the nodes that are in no managed group */
+    public Surveying(Premises premises, boolean readsKubelets) {
+        this.premises = premises;
+        this.readsKubelets = readsKubelets;
+    }
+
+    public FleetStatus status(Fleet fleet) {
+        List<FleetStatus.Row> rows = (readsKubelets ? Fanout.HEAVY : Fanout.LIGHT)
+                .each(
+                        fleet.members(),
+                        member -> read(member, fleet.waveOf(member).name()),
+                        (member, problem) -> {
+                            unread.put(member.name(), List.of(Members.unreachable(member, problem)));
+                            return FleetStatus.Row.unknown(
+                                    member.name(), fleet.waveOf(member).name());
+                        });
+        return FleetStatus.of(
+                rows,
+                rows.stream()
+                        .flatMap(row -> unread.getOrDefault(row.name(), List.of()).stream())
+                        .toList());
+    }
+
+    private FleetStatus.Row read(Fleet.Member member, String wave) {
+        if (member.target() instanceof Target.Eks target && !readsKubelets) {
+            EksPort eks = regions.computeIfAbsent(member.scope().orElseThrow(), AwsRegion::new)
+                    .eks(target.name());
+            return rowOf(member, wave, eks, Instant.now(), List::of);
+        }
+        try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
+            Ports ports = connection.ports();
+            return rowOf(member, wave, ports.eks(), ports.clock().now(), ports.kube()::nodes);
+        }
+    }
+
+    private FleetStatus.Row rowOf(
+            Fleet.Member member, String wave, EksPort eks, Instant now, Supplier<List<Node>> nodes) {
+        Supplier<List<ClusterVersion>> calendar = calendarOf(member, eks);
+        Glance glance = Glance.at(eks, now);
+        List<Unread> missing = new ArrayList<>(glance.unread());
+        List<KubeVersion> kubelets =
+                new ArrayList<>(Stream.ofNullable(glance.oldestGroup()).toList());
+        try {
+            nodes.get().forEach(node -> kubelets.add(node.kubelet()));
+        } catch (PortException e) {
+            missing.add(new Unread(
+                    Source.of(Source.Type.NODES),
+                    e.problem().message(),
+                    e.permission().orElse(null)));
+        }
+        unread.put(
+                member.name(),
+                missing.stream().map(one -> Members.of(member, one)).toList());
+
+        KubeVersion version = glance.cluster().version();
+        boolean skewIsKnown = missing.stream().allMatch(one -> one.source().type() == Source.Type.UPDATES);
+        Integer skew = skewIsKnown
+                ? kubelets.stream()
+                        .mapToInt(kubelet -> kubelet.minorsBehind(version))
+                        .max()
+                        .orElse(0)
+                : null;
+        ClusterVersion dates = Stream.concat(
+                        calendar.get().stream(), premises.catalog().calendar().clusterVersions().stream())
+                .filter(known -> known.version().equals(version) && known.standardSupportEnds() != null)
+                .findFirst()
+                .orElse(new ClusterVersion(version, null, null, null));
+        FleetStatus.Support support = supportOn(premises.today(member.target(), now), dates);
+        return new FleetStatus.Row(
+                member.name(),
+                wave,
+                glance.cluster().arn(),
+                version,
+                skew,
+                support,
+                dates.standardSupportEnds(),
+                dates.extendedSupportEnds(),
+                costOf(support),
+                glance.rollbackDeadline());
+    }
+
+    /** AWS's own dates win, and are asked for once in each Region. Where it does not answer, the catalog's serve. */
+    private Supplier<List<ClusterVersion>> calendarOf(Fleet.Member member, EksPort eks) {
+        return member.scope()
+                .<Supplier<List<ClusterVersion>>>map(scope -> calendars.computeIfAbsent(
+                        scope,
+                        unused -> CompletableFuture.supplyAsync(
+                                        eks::clusterVersions, task -> new Thread(task, "upshift-calendar").start())
+                                .exceptionally(failure -> List.of()))::join)
+                .orElse(eks::clusterVersions);
+    }
+
+    private static FleetStatus.Support supportOn(LocalDate today, ClusterVersion dates) {
+        if (dates.standardSupportEnds() == null) {
+            return FleetStatus.Support.UNKNOWN;
+        }
+        if (today.isBefore(dates.standardSupportEnds())) {
+            return FleetStatus.Support.STANDARD;
+        }
+        return dates.extendedSupportEnds() == null || today.isBefore(dates.extendedSupportEnds())
+                ? FleetStatus.Support.EXTENDED
+                : FleetStatus.Support.ENDED;
+    }
+
+    private @Nullable BigDecimal costOf(FleetStatus.Support support) {
+        return switch (support) {
+            case STANDARD -> BigDecimal.ZERO;
+            case EXTENDED, ENDED ->
+                premises.catalog().calendar().dollarsPerHour().extendedSurchargePerMonth();
+            case UNKNOWN -> null;
+        };
+    }
+
+    @Override
+    public void close() {
+        regions.values().forEach(AwsRegion::close);
+    }
+}

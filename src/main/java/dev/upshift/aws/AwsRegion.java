@@ -1,0 +1,52 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.Target;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.port.EksPort;
+import java.util.List;
+import java.util.Optional;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+
+/** One Region of one account, for reading many clusters there. They share one client, which slows down for all when AWS throttles any. */
+public final class AwsRegion implements AutoCloseable {
+    private static final int MAX_ATTEMPTS = 10;
+
+    private final Fleet.Scope scope;
+    private final Clients clients;
+
+    public AwsRegion(Fleet.Scope scope) {
+        TargetSyntax.checkRegion(scope.region());
+        Optional.ofNullable(scope.roleArn()).ifPresent(TargetSyntax::checkRole);
+        HttpTransport.install();
+        this.scope = scope;
+        clients = new Clients(
+                targetOf(""),
+                LocalSettings.load(scope.profile()).credentials(),
+                builder -> builder.overrideConfiguration(builder.overrideConfiguration().toBuilder()
+                        .retryStrategy(AwsRetryStrategy.adaptiveRetryStrategy().toBuilder()
+                                .maxAttempts(MAX_ATTEMPTS)
+                                .build())
+                        .build()));
+    }
+
+    public List<String> clusterNames() {
+        return Failures.call(
+                "eks:ListClusters",
+                () -> clients.eks().listClustersPaginator().clusters().stream()
+                        .sorted()
+                        .toList());
+    }
+
+    public EksPort eks(String cluster) {
+        return new EksAdapter(new EksCalls(targetOf(cluster), clients));
+    }
+
+    private Target.Eks targetOf(String cluster) {
+        return new Target.Eks(cluster, scope.region(), scope.profile(), scope.roleArn());
+    }
+
+    @Override
+    public void close() {
+        clients.close();
+    }
+}

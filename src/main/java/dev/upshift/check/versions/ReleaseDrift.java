@@ -1,0 +1,28 @@
+package dev.upshift.check.versions;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Finding;
+import dev.upshift.model.release.Release;
+import dev.upshift.policy.Deviation;
+import dev.upshift.policy.Running;
+import java.util.stream.Stream;
+
+/** Where a cluster differs from the release that it should run. */
+public final class ReleaseDrift {
+    private ReleaseDrift() {}
+
+    public static Stream<Finding> of(Release release, Evidence evidence) {
+        return Deviation.allOf(new Running(evidence.snapshot(), evidence.catalog()), release).stream()
+                .map(deviation -> deviation.pinned() == null
+                        ? Finding.warning("release-unpinned")
+                                .about(deviation.object())
+                                .saying(deviation.toString(), "Add it to the release, or remove it from the cluster.")
+                        : Finding.blocker("release-drift")
+                                .about(deviation.object())
+                                .saying(
+                                        deviation.toString(),
+                                        deviation.runs() == null || deviation.isAhead()
+                                                ? "Change the cluster by hand, or use another release."
+                                                : "Run 'upshift plan upgrade --release'."));
+    }
+}

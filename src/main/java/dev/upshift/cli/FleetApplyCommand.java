@@ -1,0 +1,112 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.fleet.CampaignFolder;
+import dev.upshift.app.fleet.Members;
+import dev.upshift.app.fleet.Reach;
+import dev.upshift.app.fleet.Rollout;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.model.fleet.FleetRun;
+import dev.upshift.report.FleetReports;
+import dev.upshift.report.Progress;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import dev.upshift.store.Json;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.BooleanSupplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "apply", description = "Carry out a campaign wave by wave, or resume it.")
+final class FleetApplyCommand extends Subcommand {
+    @Parameters(paramLabel = "DIR", description = "The folder that 'fleet plan' saved.")
+    private Path directory;
+
+    @Mixin
+    private ApprovalOptions approval;
+
+    @Mixin
+    private ParallelOption parallel;
+
+    @Mixin
+    private ExtentOptions extent;
+
+    @Override
+    ExitCode run() {
+        CampaignFolder folder = new CampaignFolder(directory);
+        Campaign campaign = folder.read();
+        String digest = CampaignFolder.digestOf(campaign);
+        approval.requireExpected(directory, "campaign", digest);
+        Rollout rollout =
+                new Rollout(folder, campaign, new Members(root().premises()), new AtTheTerminal(), parallel.atOnce());
+        if (approval.mustAsk()) {
+            requireSomeoneToAsk();
+            say(style -> FleetReports.text(campaign, digest, style));
+            requireConsent(extent.abandons() ? "Give up this campaign?" : "Change these clusters, wave by wave?");
+        }
+        FleetRun run =
+                approval.isDryRun() ? rollout.preview() : extent.abandons() ? rollout.abandon() : rollout.apply();
+        print(style ->
+                wantsJson() ? Documents.formatLine(DocumentKind.FLEET_RUN, run) + "\n" : FleetReports.text(run, style));
+        return approval.isDryRun() && run.exitCode() == ExitCode.PAUSED ? ExitCode.OK : run.exitCode();
+    }
+
+    private final class AtTheTerminal implements Reach {
+        private final ZonedDateTime start = ZonedDateTime.now(ZoneId.systemDefault());
+        private final RunOptions options = extent.toOptions(start);
+        private final Map<String, Progress> progress = new HashMap<>();
+        private final Set<Connection> changing =
+                Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+        private final BooleanSupplier stopped = root().signal().watch(() -> changing.forEach(Connection::wake));
+
+        @Override
+        public RunOptions optionsAt(Connection connection) {
+            changing.add(connection);
+            return connection.isSandbox()
+                    ? extent.toOptions(connection.ports().clock().now().atZone(start.getZone()))
+                    : options;
+        }
+
+        @Override
+        public synchronized void tell(Fleet.Member member, Event event) {
+            if (wantsJson()) {
+                ObjectNode line = (ObjectNode) Json.MAPPER.readTree(Documents.formatLine(DocumentKind.EVENT, event));
+                print(style -> line.put("cluster", member.name()) + "\n");
+            } else {
+                progress.computeIfAbsent(
+                                member.name(),
+                                name -> new Progress(
+                                        terminal().err(),
+                                        terminal().styleOf(Terminal.Channel.ERR),
+                                        Progress.Mode.BRIEF,
+                                        start.getZone(),
+                                        name))
+                        .accept(event);
+            }
+        }
+
+        @Override
+        public boolean isStopped() {
+            return stopped.getAsBoolean();
+        }
+
+        @Override
+        public Instant now() {
+            return Instant.now();
+        }
+    }
+}

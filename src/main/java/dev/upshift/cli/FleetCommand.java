@@ -1,0 +1,16 @@
+package dev.upshift.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "fleet",
+        description = "Read and upgrade many clusters, in waves.",
+        subcommands = {
+            FleetInitCommand.class,
+            FleetStatusCommand.class,
+            FleetCheckCommand.class,
+            FleetPlanCommand.class,
+            FleetApplyCommand.class,
+            FleetJobsCommand.class
+        })
+final class FleetCommand {}

@@ -1,0 +1,9 @@
+package dev.upshift.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "release",
+        description = "Pin what a cluster runs, and compare two such releases.",
+        subcommands = {ReleaseExportCommand.class, ReleaseDiffCommand.class})
+final class ReleaseCommand {}

@@ -1,0 +1,43 @@
+package dev.upshift.model.fleet;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fleet with a plan for each cluster.
+ *
+ * @param plans by the member's name
+ */
+public record Campaign(KubeVersion to, Fleet fleet, Map<String, Planned> plans) {
+    /**
+     * A cluster with neither a plan nor a problem needs no change.
+     *
+     * @param file in the campaign's folder
+     * @param problem why no plan could be made
+     */
+    public record Planned(
+            @Nullable String file,
+            @Nullable String digest,
+            @Nullable KubeVersion from,
+            int steps,
+            int warnings,
+            int unread,
+            @Nullable Problem problem) {}
+
+    public Planned of(Fleet.Member member) {
+        return Objects.requireNonNullElse(
+                plans.get(member.name()),
+                new Planned(
+                        null,
+                        null,
+                        null,
+                        0,
+                        0,
+                        0,
+                        new Problem(Reason.BAD_FILE, "The campaign does not list it.", "Plan again.")));
+    }
+}

@@ -1,0 +1,5 @@
+/** Many clusters, in waves. */
+@NullMarked
+package dev.upshift.model.fleet;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.upshift.observe;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
+import dev.upshift.model.Unread;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.policy.RollbackWindow;
+import dev.upshift.port.EksPort;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The few facts of a cluster that a fleet's status shows, from a handful of calls to EKS.
+ *
+ * @param oldestGroup missing if it has no managed group whose version EKS knows
+ */
+public record Glance(
+        Cluster cluster,
+        @Nullable KubeVersion oldestGroup,
+        @Nullable Instant rollbackDeadline,
+        List<Unread> unread) {
+    public static Glance at(EksPort eks, Instant now) {
+        Cluster cluster = eks.cluster();
+        try (Reads reads = new Reads()) {
+            Supplier<List<Update>> updates = reads.start(
+                    Source.Type.UPDATES,
+                    () -> reads.each(
+                            eks.updateIds(UpdateSubject.CLUSTER),
+                            id -> Stream.of(eks.update(UpdateSubject.CLUSTER, id))));
+            Optional<KubeVersion> oldest = reads.attempt(
+                            Source.of(Source.Type.NODEGROUPS),
+                            () -> reads.each(eks.nodegroupNames(), name -> eks.nodegroup(name).stream()))
+                    .flatMap(groups -> groups.stream().map(Nodegroup::version).min(Comparator.naturalOrder()));
+            Optional<Instant> deadline = RollbackWindow.deadline(updates.get()).filter(now::isBefore);
+            return new Glance(cluster, oldest.orElse(null), deadline.orElse(null), reads.unread());
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.upshift.release;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.release.Part;
+import dev.upshift.model.release.Release;
+import dev.upshift.model.release.Tag;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.NodeImage;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What a plan does to the versions that a cluster runs. */
+public final class PlannedRelease {
+    private PlannedRelease() {}
+
+    /** A plan from before releases existed knows only its Kubernetes version and its add-ons. */
+    public static Release before(Plan plan) {
+        Origin origin = plan.origin();
+        Stream<Release.Entry> addons = origin.addons().stream()
+                .flatMap(addon -> Stream.ofNullable(addon.version())
+                        .map(version -> new Release.Entry(Part.ADDON, addon.name(), Tag.of(version))));
+        return origin.runs() != null
+                ? origin.runs()
+                : new Release(
+                        null,
+                        Stream.concat(Stream.of(kubernetes(origin.version())), addons)
+                                .toList(),
+                        List.of());
+    }
+
+    public static Release after(Plan plan) {
+        Release before = before(plan);
+        Map<List<Object>, Release.Entry> entries = new HashMap<>();
+        Consumer<Release.Entry> put = entry -> entries.put(List.of(entry.part(), entry.name()), entry);
+        before.entries().forEach(put);
+        put.accept(kubernetes(plan.to()));
+        for (Step step : plan.steps()) {
+            step.upgrades()
+                    .ifPresent(goal -> put.accept(new Release.Entry(
+                            Part.CONTROLLER, goal.name(), new Tag(goal.version().bare()))));
+            if (step.action().aim().orElse(null) instanceof Goal.AddonAt addon) {
+                put.accept(new Release.Entry(Part.ADDON, addon.name(), Tag.of(addon.version())));
+            } else if (step.action() instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.AppAt app) {
+                boolean byPath =
+                        before.versionOf(Part.APP, app.release().path()).isPresent();
+                put.accept(new Release.Entry(
+                        Part.APP, byPath ? app.release().path() : app.release().name(), app.version()));
+            } else if (step.action() instanceof Action.RollNodegroup roll) {
+                plan.origin().nodegroups().stream()
+                        .filter(group -> group.name().equals(roll.name()))
+                        .forEach(group -> {
+                            String own = Release.imageName(group.amiType(), group.name());
+                            put.accept(new Release.Entry(
+                                    Part.NODE_IMAGE,
+                                    before.versionOf(Part.NODE_IMAGE, own).isPresent()
+                                            ? own
+                                            : group.amiType().name(),
+                                    imageOf(roll)));
+                        });
+            }
+        }
+        return new Release(null, List.copyOf(entries.values()), before.unknown());
+    }
+
+    private static Tag imageOf(Action.RollNodegroup roll) {
+        if (roll.image() instanceof NodeImage.CustomAmi custom) {
+            return new Tag(custom.ami());
+        }
+        if (roll.image() instanceof NodeImage.CustomTemplate custom) {
+            return new Tag("template-version-" + custom.template().version());
+        }
+        return new Tag(
+                Objects.requireNonNullElse(((NodeImage.EksRelease) roll.image()).release(), "newest-for-" + roll.to()));
+    }
+
+    private static Release.Entry kubernetes(KubeVersion version) {
+        return new Release.Entry(Part.KUBERNETES, Release.KUBERNETES, Tag.of(version));
+    }
+}

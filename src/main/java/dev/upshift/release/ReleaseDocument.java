@@ -1,0 +1,51 @@
+package dev.upshift.release;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.release.Part;
+import dev.upshift.model.release.Release;
+import dev.upshift.model.release.Tag;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import dev.upshift.store.Json;
+import dev.upshift.store.Yaml;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A release file of our own. Its YAML leaves {@code toolVersion} out, so that an export changes only when the cluster does.
+ *
+ * @param components what someone else's release lists, of which no more is known
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record ReleaseDocument(
+        @Nullable String name,
+        @Nullable Tag kubernetes,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> nodeImages,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> addons,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> controllers,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> components,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> apps,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Part> unknown) {
+    public static ReleaseDocument of(Release release) {
+        Function<Part, Map<String, Tag>> versions = part -> release.all(part)
+                .collect(Collectors.toMap(Release.Entry::name, Release.Entry::version, (one, other) -> one));
+        return new ReleaseDocument(
+                release.name(),
+                release.versionOf(Part.KUBERNETES, Release.KUBERNETES).orElse(null),
+                versions.apply(Part.NODE_IMAGE),
+                versions.apply(Part.ADDON),
+                versions.apply(Part.CONTROLLER),
+                versions.apply(Part.COMPONENT),
+                versions.apply(Part.APP),
+                release.unknown());
+    }
+
+    public String asYaml() {
+        ObjectNode document = (ObjectNode) Json.MAPPER.readTree(Documents.formatLine(DocumentKind.RELEASE_FILE, this));
+        return Yaml.of(document.without("toolVersion"));
+    }
+}

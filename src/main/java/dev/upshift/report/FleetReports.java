@@ -1,0 +1,149 @@
+package dev.upshift.report;
+
+import dev.upshift.model.Durations;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Names;
+import dev.upshift.model.Problem;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.model.fleet.FleetRun;
+import dev.upshift.model.fleet.FleetStatus;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A fleet's status, a campaign, and a run over one. */
+public final class FleetReports {
+    private static final String NONE = "-";
+    private static final List<String> STATUS_HEADINGS =
+            List.of("CLUSTER", "WAVE", "VERSION", "SKEW", "SUPPORT", "$/MONTH", "WAY BACK");
+
+    private FleetReports() {}
+
+    record Overview(List<PlanView.Fact> facts, List<PlanView.Grid> grids) {}
+
+    public static String text(FleetStatus status, TextStyle style) {
+        Table table = new Table(STATUS_HEADINGS.toArray(String[]::new)).alignRight(3, 5);
+        status.clusters().forEach(row -> table.row(cellsOf(row).toArray()));
+        Page page = new Page(style).table(table).gap();
+        totalsOf(status.totals()).forEach(fact -> page.field(fact.label(), "Extended support  ".length(), fact.text()));
+        FindingsText.unread(page, status.unread());
+        return page.toString();
+    }
+
+    public static String html(FleetStatus status) {
+        List<PlanView.Grid> grids = new ArrayList<>(List.of(new PlanView.Grid(
+                "Clusters",
+                STATUS_HEADINGS,
+                status.clusters().stream().map(FleetReports::cellsOf).toList())));
+        if (!status.unread().isEmpty()) {
+            grids.add(new PlanView.Grid(
+                    FindingsText.UNREAD_HEADING,
+                    List.of("SOURCE AND CAUSE"),
+                    FindingsView.causesOf(status.unread()).stream()
+                            .map(List::of)
+                            .toList()));
+        }
+        return HtmlReports.ofOverview("Fleet status", new Overview(totalsOf(status.totals()), grids));
+    }
+
+    public static String text(Campaign campaign, String digest, TextStyle style) {
+        Table table = new Table("WAVE", "SOAK", "CLUSTER", "FROM", "STEPS", "WARNINGS", "PLAN").alignRight(4, 5);
+        for (Fleet.Wave wave : campaign.fleet().waves()) {
+            for (Fleet.Member member : wave.clusters()) {
+                Campaign.Planned planned = campaign.of(member);
+                String plan = Objects.requireNonNullElse(
+                        planned.file(), planned.problem() == null ? "none needed" : "none could be made");
+                table.row(
+                        wave.name(),
+                        wave.soak().isZero() ? NONE : Durations.format(wave.soak()),
+                        member.name(),
+                        Objects.toString(planned.from(), NONE),
+                        planned.steps(),
+                        planned.warnings(),
+                        plan
+                                + (planned.unread() == 0
+                                        ? ""
+                                        : " (" + Words.count(planned.unread(), "unread source") + ")"));
+            }
+        }
+        Page page = new Page(style);
+        page.section("Campaign to " + campaign.to())
+                .text("Digest " + digest)
+                .gap()
+                .table(table);
+        return page
+                + campaign.fleet().members().stream()
+                        .map(member ->
+                                problem(member.name(), campaign.of(member).problem(), style))
+                        .collect(Collectors.joining());
+    }
+
+    public static String text(FleetRun run, TextStyle style) {
+        Table table = new Table("WAVE", "CLUSTER", "STATE", "");
+        run.clusters()
+                .forEach(standing -> table.row(
+                        standing.wave(),
+                        standing.name(),
+                        Names.of(standing.state()),
+                        standing.problem() == null ? standing.message() : ""));
+        Page page = new Page(style).table(table);
+        run.clusters().stream()
+                .filter(standing -> !standing.edits().isEmpty())
+                .forEach(
+                        standing -> page.section("To do for " + standing.name()).code("", 0, standing.edits()));
+        String problems = run.clusters().stream()
+                .map(standing -> problem(standing.name(), standing.problem(), style))
+                .collect(Collectors.joining());
+        return page + problems + "\n"
+                + new Page(style).text(run.message(), run.exitCode() == ExitCode.OK ? style::good : style::warning);
+    }
+
+    private static String problem(String cluster, @Nullable Problem problem, TextStyle style) {
+        return problem == null ? "" : "\n" + style.strong(cluster) + "\n" + ProblemText.render(problem, style);
+    }
+
+    private static List<String> cellsOf(FleetStatus.Row row) {
+        String support = switch (row.support()) {
+            case STANDARD -> "standard to " + row.standardSupportEnds();
+            case EXTENDED -> "extended to " + Objects.toString(row.extendedSupportEnds(), "unknown");
+            case ENDED -> "ended on " + row.extendedSupportEnds();
+            case UNKNOWN -> "unknown";
+        };
+        Instant deadline = row.rollbackDeadline();
+        return List.of(
+                row.name(),
+                row.wave(),
+                Objects.toString(row.version(), "unknown"),
+                Objects.toString(row.skew(), NONE),
+                support,
+                row.extendedSupportPerMonth() == null ? NONE : dollars(row.extendedSupportPerMonth()),
+                deadline == null ? NONE : deadline.toString().substring(0, "2027-01-31T04:30".length()) + "Z");
+    }
+
+    private static List<PlanView.Fact> totalsOf(FleetStatus.Totals totals) {
+        Stream<String> versions = new TreeMap<>(totals.byVersion())
+                .entrySet().stream().map(count -> count.getValue() + " at " + count.getKey());
+        Stream<String> unknown = totals.unknown() == 0 ? Stream.empty() : Stream.of(totals.unknown() + " unknown");
+        return List.of(
+                new PlanView.Fact(
+                        "Clusters",
+                        totals.clusters() + ": "
+                                + Words.list(Stream.concat(versions, unknown).toList())),
+                new PlanView.Fact("Nodes behind", "in " + Words.count(totals.skewed(), "cluster")),
+                new PlanView.Fact(
+                        "Extended support",
+                        Words.count(totals.pastStandardSupport(), "cluster") + ", $"
+                                + dollars(totals.extendedSupportPerMonth()) + " a month"));
+    }
+
+    private static String dollars(BigDecimal amount) {
+        return amount.stripTrailingZeros().toPlainString();
+    }
+}
