@@ -244,23 +244,30 @@
       <artifactId>url-connection-client</artifactId>
     </dependency>
 
+    <!-- For kubeconfig, TLS and HTTP. Objects are read as JSON, so the typed client and its models are left out. -->
     <dependency>
       <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client</artifactId>
+      <artifactId>kubernetes-client-api</artifactId>
       <exclusions>
         <exclusion>
           <groupId>io.fabric8</groupId>
-          <artifactId>kubernetes-httpclient-vertx</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.fabric8</groupId>
-          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <dependency>
@@ -364,6 +371,11 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+      </plugin>
       <!-- The environment of both test runners keeps a developer's own account and clusters out of reach. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -424,6 +436,138 @@
   </build>
 
   <profiles>
+    <!-- Fuzzes the parsers in place of the tests: mvn test -Dquick -Pfuzz [-Dfuzz.seconds=60] [-Dfuzz.parsers=settings] -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <fuzz.seconds>60</fuzz.seconds>
+        <fuzz.parsers></fuzz.parsers>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>src/test/fuzz.sh</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>%classpath ${fuzz.seconds} ${fuzz.parsers}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- target/upshift-VERSION.tar.gz. The checkout's launcher has no use for it, and gives -DnoArchive. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!noArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bash-completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <commandlineArgs>-classpath %classpath dev.upshift.cli.Main completion bash</commandlineArgs>
+                  <outputFile>${project.build.directory}/completions/upshift.bash</outputFile>
+                </configuration>
+              </execution>
+              <execution>
+                <id>zsh-completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <commandlineArgs>-classpath %classpath dev.upshift.cli.Main completion zsh</commandlineArgs>
+                  <outputFile>${project.build.directory}/completions/upshift.zsh</outputFile>
+                </configuration>
+              </execution>
+              <execution>
+                <id>fish-completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <commandlineArgs>-classpath %classpath dev.upshift.cli.Main completion fish</commandlineArgs>
+                  <outputFile>${project.build.directory}/completions/upshift.fish</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <!-- The last release that runs on Maven 3.8. -->
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <excludedScopes>test</excludedScopes>
+                  <failOnMissing>true</failOnMissing>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>src/main/dist/archive.xml</descriptors>
+                  <finalName>upshift-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Only the test with OpenTofu and the AWS provider, which it installs: mvn verify -Dquick -Ptofu -->
     <profile>
       <id>tofu</id>

@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** In a rehearsal, plays everyone else: those whom steps are handed to, and the user's hooks and health URLs. */
-record Understudy(Sandbox sandbox) implements Probes {
+public record Understudy(Sandbox sandbox) implements Probes {
     @Override
     public Optional<String> check(HealthUrl url) {
         return Optional.empty();

@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "apply",
-        description = "Carry out a plan's next stage, or resume it after a pause, a failure or a crash.")
+        description = "Carry out a plan's next stage, or resume it after a pause, a failure or a crash.",
+        footer = "  upshift apply plan.json --deadline 04:30")
 final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A saved plan. It names its own cluster.")
     private Path file;

@@ -5,5 +5,6 @@ import picocli.CommandLine.Command;
 @Command(
         name = "capacity",
         description = "See whether there is room for new instances.",
+        footer = "  upshift capacity show --cluster shop",
         subcommands = {CapacityShowCommand.class, CapacityProbeCommand.class})
 final class CapacityCommand {}

@@ -11,7 +11,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "probe",
-        description = "Try whether each type can start now in each zone, with a reservation that is cancelled at once.")
+        description = "Try whether each type can start now in each zone, with a reservation that is cancelled at once.",
+        footer = "  upshift capacity probe --cluster shop --instance-types g6.xlarge")
 final class CapacityProbeCommand extends CapacitySubcommand {
     @Option(
             names = {"-y", "--yes"},

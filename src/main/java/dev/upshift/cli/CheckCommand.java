@@ -13,7 +13,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
-        description = "Find what would break or hold up an upgrade, at every hop on the way. Only reads.")
+        description = "Find what would break or hold up an upgrade, at every hop on the way. Only reads.",
+        footer = "  upshift check --cluster shop --to 1.36")
 final class CheckCommand extends FindingsSubcommand {
     @Mixin
     private TargetOptions target;

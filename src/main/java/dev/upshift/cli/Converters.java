@@ -38,6 +38,8 @@ final class Converters {
                 .registerConverter(StepId.class, clear(StepId::new))
                 .registerConverter(Path.class, clear(text -> path(text, workingDirectory)))
                 .registerConverter(Format.class, oneOf(Format.class))
+                .registerConverter(IamPolicyCommand.Only.class, oneOf(IamPolicyCommand.Only.class))
+                .registerConverter(CompletionCommand.Shell.class, oneOf(CompletionCommand.Shell.class))
                 .registerConverter(FailOn.class, oneOf(FailOn.class))
                 .registerConverter(Strategy.class, oneOf(Strategy.class))
                 .registerConverter(Scenario.class, oneOf(Scenario.class))

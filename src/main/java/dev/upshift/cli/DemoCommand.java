@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 
-@Command(name = "demo", description = "Upgrade a built-in, simulated cluster from 1.32 to 1.36. Needs no account.")
+@Command(
+        name = "demo",
+        description = "Upgrade a built-in, simulated cluster from 1.32 to 1.36. Needs no account.",
+        footer = "  upshift demo")
 final class DemoCommand extends Subcommand {
     private static final List<String> NEXT_STEPS = List.of(
             "# Step by step, on a sandbox of your own",

@@ -9,7 +9,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "doctor",
-        description = "Find why a cluster is stuck or a step failed, and what to do next. Only reads.")
+        description = "Find why a cluster is stuck or a step failed, and what to do next. Only reads.",
+        footer = "  upshift doctor --cluster shop")
 final class DoctorCommand extends FindingsSubcommand {
     @Mixin
     private TargetOptions target;

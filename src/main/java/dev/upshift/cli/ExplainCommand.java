@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "explain", description = "Say why a rule matters and how to fix what it finds.")
+@Command(
+        name = "explain",
+        description = "Say why a rule matters and how to fix what it finds.",
+        footer = "  upshift explain removed-api")
 final class ExplainCommand extends Subcommand {
     @Parameters(
             paramLabel = "RULE",

@@ -31,7 +31,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "apply", description = "Carry out a campaign wave by wave, or resume it.")
+@Command(
+        name = "apply",
+        description = "Carry out a campaign wave by wave, or resume it.",
+        footer = "  upshift fleet apply campaign --all-stages --parallel 4")
 final class FleetApplyCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "The folder that 'fleet plan' saved.")
     private Path directory;

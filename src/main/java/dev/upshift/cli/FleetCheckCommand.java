@@ -10,7 +10,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "check", description = "Check every cluster, and show each finding once. Only reads.")
+@Command(
+        name = "check",
+        description = "Check every cluster, and show each finding once. Only reads.",
+        footer = "  upshift fleet check fleet.yaml --to 1.36")
 final class FleetCheckCommand extends FindingsSubcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
     private Path file;

@@ -5,6 +5,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "fleet",
         description = "Read and upgrade many clusters, in waves.",
+        footer = "  upshift fleet status fleet.yaml",
         subcommands = {
             FleetInitCommand.class,
             FleetStatusCommand.class,

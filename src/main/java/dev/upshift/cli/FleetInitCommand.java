@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "init", description = "Write a first fleet file, from the clusters of some Regions and roles.")
+@Command(
+        name = "init",
+        description = "Write a first fleet file, from the clusters of some Regions and roles.",
+        footer = "  upshift fleet init --region eu-west-1,us-east-1 --save fleet.yaml")
 final class FleetInitCommand extends Subcommand {
     @Option(names = "--region", paramLabel = "REGION", required = true, split = ",", description = "A Region to list.")
     private Set<String> regions = new LinkedHashSet<>();

@@ -19,7 +19,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "jobs", description = "Write Kubernetes Jobs that run a campaign from a management cluster.")
+@Command(
+        name = "jobs",
+        description = "Write Kubernetes Jobs that run a campaign from a management cluster.",
+        footer = "  upshift fleet jobs campaign --image example.com/upshift:1")
 final class FleetJobsCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "The folder that 'fleet plan' saved.")
     private Path directory;

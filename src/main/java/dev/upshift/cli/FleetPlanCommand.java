@@ -27,7 +27,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "plan", description = "Write one ordinary plan for each cluster. Only reads them.")
+@Command(
+        name = "plan",
+        description = "Write one ordinary plan for each cluster. Only reads them.",
+        footer = "  upshift fleet plan fleet.yaml --to 1.36 --save campaign")
 final class FleetPlanCommand extends Subcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
     private Path file;

@@ -14,7 +14,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "status", description = "Show each cluster's version, skew, support, its cost, and the way back.")
+@Command(
+        name = "status",
+        description = "Show each cluster's version, skew, support, its cost, and the way back.",
+        footer = "  upshift fleet status fleet.yaml")
 final class FleetStatusCommand extends Subcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
     private Path file;

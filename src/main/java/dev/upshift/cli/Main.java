@@ -15,7 +15,9 @@ public final class Main {
         // Nearly every command needs the catalog, and it can load while the flags are parsed.
         Thread loading = new Thread(Catalog::bundled, "upshift-catalog");
         loading.setDaemon(true);
-        loading.start();
+        if (!Commands.asksOnlyTheRoot(List.of(args))) {
+            loading.start();
+        }
         StopSignal signal = StopSignal.ofThisProcess();
         int exitCode = run(Terminal.ofThisProcess(), signal, args);
         signal.exitWith(exitCode);

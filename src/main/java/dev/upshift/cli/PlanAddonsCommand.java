@@ -7,7 +7,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
-@Command(name = "addons", description = "Plan updates of the add-ons alone, and the adoption of self-managed ones.")
+@Command(
+        name = "addons",
+        description = "Plan updates of the add-ons alone, and the adoption of self-managed ones.",
+        footer = "  upshift plan addons --cluster shop --save plan.json")
 final class PlanAddonsCommand extends PlanSubcommand {
     @Override
     Function<Planning, SavedPlan> planner() {

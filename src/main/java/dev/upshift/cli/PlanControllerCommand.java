@@ -13,7 +13,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "controller", description = "Plan the upgrade of Karpenter or of the AWS Load Balancer Controller.")
+@Command(
+        name = "controller",
+        description = "Plan the upgrade of Karpenter or of the AWS Load Balancer Controller.",
+        footer = "  upshift plan controller --cluster shop --name karpenter --save plan.json")
 final class PlanControllerCommand extends PlanSubcommand {
     @Option(
             names = "--name",

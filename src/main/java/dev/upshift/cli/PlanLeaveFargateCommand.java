@@ -21,7 +21,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "leave-fargate",
-        description = "Plan the move of a Fargate profile's workloads to EC2, and its deletion.")
+        description = "Plan the move of a Fargate profile's workloads to EC2, and its deletion.",
+        footer =
+                "  upshift plan leave-fargate --cluster shop --fargate-profile batch \\%n    --to-nodegroup apps --save plan.json")
 final class PlanLeaveFargateCommand extends PlanSubcommand {
     @Option(names = "--fargate-profile", paramLabel = "NAME", required = true, description = "The profile to leave.")
     private @Nullable String profile;

@@ -19,7 +19,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "replace-nodegroup",
-        description = "Plan a successor for a managed node group, and the retirement of the old one.")
+        description = "Plan a successor for a managed node group, and the retirement of the old one.",
+        footer =
+                "  upshift plan replace-nodegroup --cluster shop --nodegroup old \\%n    --instance-types m7i.large --save plan.json")
 final class PlanReplaceNodegroupCommand extends PlanSubcommand {
     @Option(names = "--nodegroup", paramLabel = "NAME", required = true, description = "The group to replace.")
     private @Nullable String nodegroup;

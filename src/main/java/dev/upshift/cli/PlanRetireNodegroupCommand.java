@@ -16,7 +16,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "retire-nodegroup", description = "Plan the drain and the deletion of a managed node group.")
+@Command(
+        name = "retire-nodegroup",
+        description = "Plan the drain and the deletion of a managed node group.",
+        footer = "  upshift plan retire-nodegroup --cluster shop --nodegroup old --save plan.json")
 final class PlanRetireNodegroupCommand extends PlanSubcommand {
     @Option(names = "--nodegroup", paramLabel = "NAME", required = true, description = "The group to retire.")
     private @Nullable String nodegroup;

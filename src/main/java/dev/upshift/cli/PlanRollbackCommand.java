@@ -11,7 +11,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "rollback", description = "Plan the way back by one minor: nodes, add-ons, then the control plane.")
+@Command(
+        name = "rollback",
+        description = "Plan the way back by one minor: nodes, add-ons, then the control plane.",
+        footer = "  upshift plan rollback --cluster shop --save back.json")
 final class PlanRollbackCommand extends PlanSubcommand {
     @Option(
             names = "--to",

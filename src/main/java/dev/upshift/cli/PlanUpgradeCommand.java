@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "upgrade",
-        description = "Plan the way to a later Kubernetes version: control plane, nodes and add-ons.")
+        description = "Plan the way to a later Kubernetes version: control plane, nodes and add-ons.",
+        footer = "  upshift plan upgrade --cluster shop --to 1.36 --save plan.json")
 final class PlanUpgradeCommand extends PlanSubcommand {
     @Mixin
     private GoalOptions goal;

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rehearse",
-        description = "Run a plan on a copy of its cluster, and say what would happen. Only reads the cluster.")
+        description = "Run a plan on a copy of its cluster, and say what would happen. Only reads the cluster.",
+        footer = "  upshift rehearse plan.json --fault no-capacity")
 final class RehearseCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A saved plan. Without a target, its own cluster is copied.")
     private Path file;

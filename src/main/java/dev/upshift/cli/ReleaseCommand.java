@@ -5,5 +5,6 @@ import picocli.CommandLine.Command;
 @Command(
         name = "release",
         description = "Pin what a cluster runs, and compare two such releases.",
+        footer = "  upshift release export --cluster shop --save v2.yaml",
         subcommands = {ReleaseExportCommand.class, ReleaseDiffCommand.class})
 final class ReleaseCommand {}

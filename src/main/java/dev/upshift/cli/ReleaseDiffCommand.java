@@ -26,7 +26,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "diff", description = "List what differs between two releases, or write release notes.")
+@Command(
+        name = "diff",
+        description = "List what differs between two releases, or write release notes.",
+        footer = "  upshift release diff v1.yaml v2.yaml --changelogs changelogs")
 final class ReleaseDiffCommand extends Subcommand {
     private static final Pattern CLUSTER =
             Pattern.compile("cluster:(?<name>.*)|arn:aws[\\w-]*:eks:(?<region>[\\w-]+):\\d+:cluster/(?<inArn>.+)");

@@ -15,7 +15,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "export", description = "Write the versions that a cluster runs as a release file.")
+@Command(
+        name = "export",
+        description = "Write the versions that a cluster runs as a release file.",
+        footer = "  upshift release export --cluster shop --save v2.yaml")
 final class ReleaseExportCommand extends Subcommand {
     @Mixin
     private TargetOptions target;

@@ -2,6 +2,7 @@ package dev.upshift.cli;
 
 import dev.upshift.app.Premises;
 import dev.upshift.catalog.Catalog;
+import dev.upshift.report.Wrapper;
 import dev.upshift.store.SettingsFile;
 import dev.upshift.store.ToolVersion;
 import java.nio.file.Path;
@@ -16,12 +17,14 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "upshift",
         description = "Changes Amazon EKS clusters safely.",
+        footer = "  upshift demo",
         mixinStandardHelpOptions = true,
         versionProvider = RootCommand.OwnVersion.class,
         scope = ScopeType.INHERIT,
         sortOptions = false,
         abbreviateSynopsis = true,
-        usageHelpWidth = 100)
+        footerHeading = "%nExample:%n",
+        usageHelpWidth = Wrapper.WIDTH)
 final class RootCommand {
     /** Puts these flags after each command's own in its help. */
     private static final int LAST = 1000;

@@ -5,5 +5,6 @@ import picocli.CommandLine.Command;
 @Command(
         name = "sandbox",
         description = "Work with simulated clusters, which need no account.",
+        footer = "  upshift sandbox create box",
         subcommands = SandboxCreateCommand.class)
 final class SandboxCommand {}

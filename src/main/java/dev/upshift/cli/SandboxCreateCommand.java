@@ -22,7 +22,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "create", description = "Make a sandbox in a folder, to use with --sandbox.")
+@Command(
+        name = "create",
+        description = "Make a sandbox in a folder, to use with --sandbox.",
+        footer = "  upshift sandbox create box --scenario demo")
 final class SandboxCreateCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "The folder. It is made if it is missing.")
     private Path folder;

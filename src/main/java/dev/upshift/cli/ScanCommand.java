@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "scan",
         description =
-                "Find what a version breaks in manifests, charts, and dumps of kubectl and Helm. Needs no cluster.")
+                "Find what a version breaks in manifests, charts, and dumps of kubectl and Helm. Needs no cluster.",
+        footer = "  upshift scan manifests --to 1.36")
 final class ScanCommand extends FindingsSubcommand {
     @Parameters(paramLabel = "PATH", arity = "1..*", description = "Files, folders, or - for standard input.")
     private List<String> paths;

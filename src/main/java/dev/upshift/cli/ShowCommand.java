@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "show",
-        description = "Print a plan as a runbook: each step, its reason, and the same commands by hand.")
+        description = "Print a plan as a runbook: each step, its reason, and the same commands by hand.",
+        footer = "  upshift show plan.json")
 final class ShowCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A saved plan.")
     private Path file;

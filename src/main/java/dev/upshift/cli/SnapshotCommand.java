@@ -14,7 +14,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "snapshot", description = "Read a cluster into a file, to plan from or to make a sandbox of.")
+@Command(
+        name = "snapshot",
+        description = "Read a cluster into a file, to plan from or to make a sandbox of.",
+        footer = "  upshift snapshot --cluster shop --save shop.json")
 final class SnapshotCommand extends Subcommand {
     @Mixin
     private TargetOptions target;

@@ -8,7 +8,10 @@ import dev.upshift.store.DocumentKind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "status", description = "Show versions, running updates, the lock and the unfinished plan.")
+@Command(
+        name = "status",
+        description = "Show versions, running updates, the lock and the unfinished plan.",
+        footer = "  upshift status --cluster shop")
 final class StatusCommand extends Subcommand {
     @Mixin
     private TargetOptions target;

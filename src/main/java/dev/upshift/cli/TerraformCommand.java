@@ -5,5 +5,6 @@ import picocli.CommandLine.Command;
 @Command(
         name = "terraform",
         description = "Work with Terraform's and OpenTofu's plans.",
+        footer = "  upshift terraform guard plan.json",
         subcommands = TerraformGuardCommand.class)
 final class TerraformCommand {}

@@ -23,7 +23,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "guard",
-        description = "Find what a Terraform plan would break. With a target, also compare it with the cluster.")
+        description = "Find what a Terraform plan would break. With a target, also compare it with the cluster.",
+        footer = "  upshift terraform guard plan.json --expect-cluster shop")
 final class TerraformGuardCommand extends FindingsSubcommand {
     private static final String STANDARD_INPUT = "-";
 

@@ -11,7 +11,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "unlock",
-        description = "Free the lock of a run that is dead. The next apply would do so too, after a wait.")
+        description = "Free the lock of a run that is dead. The next apply would do so too, after a wait.",
+        footer = "  upshift unlock --cluster shop")
 final class UnlockCommand extends Subcommand {
     @Mixin
     private TargetOptions target;

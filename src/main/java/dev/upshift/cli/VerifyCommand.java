@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "verify",
-        description = "Check that a cluster is healthy and level, or that it has reached a plan's goal.")
+        description = "Check that a cluster is healthy and level, or that it has reached a plan's goal.",
+        footer = "  upshift verify --plan plan.json")
 final class VerifyCommand extends FindingsSubcommand {
     @Mixin
     private TargetOptions target;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Limit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,17 @@ public record Step(
         @Nullable String endsWayBack,
         Action action,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> terraformVariables) {
+
+    /** The setting that says how many such steps may run at once. */
+    public Optional<Limit> limit() {
+        if (action instanceof Action.RollNodegroup) {
+            return Optional.of(Limit.NODEGROUPS);
+        }
+        if (action instanceof Action.UpdateAddon || action instanceof Action.AdoptAddon) {
+            return Optional.of(Limit.ADDONS);
+        }
+        return action instanceof Action.RestartWorkload ? Optional.of(Limit.RESTARTS) : Optional.empty();
+    }
 
     public boolean goesThroughTerraform() {
         return !terraformVariables.isEmpty();

@@ -15,13 +15,12 @@ import java.util.stream.Stream;
 /** Decides whether a step may start beside those that already run. */
 record Admission(RunSettings settings, World world) {
     boolean allows(Step step, List<Step> active) {
-        Optional<Limit> limit = limitOf(step.action());
+        Optional<Limit> limit = step.limit();
         if (limit.isEmpty()) {
             return true;
         }
-        List<Step> rivals = active.stream()
-                .filter(other -> limitOf(other.action()).equals(limit))
-                .toList();
+        List<Step> rivals =
+                active.stream().filter(other -> other.limit().equals(limit)).toList();
         if (rivals.size() >= settings.limit(limit.get())) {
             return false;
         }
@@ -39,15 +38,5 @@ record Admission(RunSettings settings, World world) {
         return step.action() instanceof Action.RollNodegroup roll
                 ? snapshot.eks().nodegroup(roll.name()).stream()
                 : Stream.empty();
-    }
-
-    private static Optional<Limit> limitOf(Action action) {
-        if (action instanceof Action.RollNodegroup) {
-            return Optional.of(Limit.NODEGROUPS);
-        }
-        if (action instanceof Action.UpdateAddon || action instanceof Action.AdoptAddon) {
-            return Optional.of(Limit.ADDONS);
-        }
-        return action instanceof Action.RestartWorkload ? Optional.of(Limit.RESTARTS) : Optional.empty();
     }
 }

@@ -19,6 +19,7 @@ public enum DocumentKind {
     CAMPAIGN("a campaign"),
     SOAK("the record of a soak"),
     FLEET_RUN("a fleet's progress"),
+    PERMISSIONS("a list of permissions"),
     RESULT("a command's result"),
     ERROR("an error report");
 

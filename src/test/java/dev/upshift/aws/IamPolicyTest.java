@@ -2,6 +2,7 @@ package dev.upshift.aws;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.app.Permissions;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Market;
@@ -21,7 +22,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The manual's two policies allow what the adapter calls, and nothing more. */
 class IamPolicyTest extends WithFront {
@@ -51,7 +51,7 @@ class IamPolicyTest extends WithFront {
         calls().filter(call -> !onlyApplyMakes(call)).forEach(call -> call.make(SAMPLES));
         ec2.scalingGroup("general");
 
-        assertThat(actionsUnder("IAM for reading")).containsExactlyInAnyOrderElementsOf(front.actions());
+        assertThat(actions(false)).containsExactlyInAnyOrderElementsOf(front.actions());
     }
 
     @Test
@@ -59,8 +59,8 @@ class IamPolicyTest extends WithFront {
         calls().filter(IamPolicyTest::onlyApplyMakes).forEach(call -> call.make(SAMPLES));
 
         Set<String> actions = new TreeSet<>(front.actions());
-        actionsUnder("IAM for reading").forEach(actions::remove);
-        assertThat(actionsUnder("IAM for applying")).containsExactlyInAnyOrderElementsOf(actions);
+        actions.addAll(actions(false));
+        assertThat(actions(true)).containsExactlyInAnyOrderElementsOf(actions);
     }
 
     private Stream<PortCall> calls() {
@@ -76,8 +76,8 @@ class IamPolicyTest extends WithFront {
         return call.changes() || call.method().getName().equals("startInsightsRefresh");
     }
 
-    private static List<String> actionsUnder(String heading) {
-        return JsonMapper.shared().readTree(PermissionsPage.block(heading, "json")).findValues("Action").stream()
+    private static List<String> actions(boolean applies) {
+        return Permissions.of(new Permissions.Need(applies, true), "shop").iam().findValues("Action").stream()
                 .flatMap(JsonNode::valueStream)
                 .map(JsonNode::asString)
                 .toList();

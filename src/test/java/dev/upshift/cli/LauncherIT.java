@@ -24,6 +24,9 @@ class LauncherIT {
         Files.copy(Path.of("pom.xml"), checkout.resolve("pom.xml"));
         Path source = Files.writeString(
                 Files.createDirectories(checkout.resolve("src/main")).resolve("Some File.java"), "one");
+        Path launcher = Path.of("src/main/dist/bin/upshift");
+        Files.createDirectories(checkout.resolve(launcher).getParent());
+        Files.copy(launcher, checkout.resolve(launcher), StandardCopyOption.COPY_ATTRIBUTES);
         Path bin = Files.createDirectories(folder.resolve("bin"));
         Files.createSymbolicLink(bin.resolve("upshift"), Path.of("../my checkout/upshift"));
         Files.writeString(bin.resolve("mvn"), """
@@ -47,6 +50,7 @@ class LauncherIT {
                 .redirectError(err.toFile());
         builder.environment().merge("PATH", bin.toString(), (path, ours) -> ours + File.pathSeparator + path);
         builder.environment().put("BUILT", Path.of("target").toAbsolutePath().toString());
+        builder.environment().put("XDG_CACHE_HOME", "/dev/null/cache");
         Process process = builder.start();
 
         assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))

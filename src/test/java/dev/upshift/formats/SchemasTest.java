@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecificationVersion;
+import dev.upshift.app.Permissions;
 import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.cli.Result;
@@ -69,6 +70,7 @@ class SchemasTest {
 
     static {
         BODIES.put(DocumentKind.RULES, RuleBook.class);
+        BODIES.put(DocumentKind.PERMISSIONS, Permissions.class);
         BODIES.put(DocumentKind.RELEASE, Comparison.class);
         BODIES.put(DocumentKind.RELEASE_FILE, ReleaseDocument.class);
         BODIES.put(DocumentKind.FLEET_STATUS, FleetStatus.class);

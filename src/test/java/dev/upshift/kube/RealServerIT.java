@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.upshift.aws.PermissionsPage;
+import dev.upshift.app.Permissions;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
@@ -130,10 +130,7 @@ class RealServerIT extends KubeContract {
         api.create(
                 Yaml.object(
                         "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: own}, spec: {amiSelectorTerms: [{alias: al2023@latest}]}}"));
-        Stream.of("RBAC for reading", "RBAC for controllers")
-                .flatMap(heading ->
-                        Stream.of(PermissionsPage.block(heading, "yaml").split("(?m)^---$")))
-                .forEach(role -> api.create(Yaml.object(role)));
+        Permissions.of(new Permissions.Need(true, false), "shop").rbac().forEach(api::create);
         Supplier<List<JsonNode>> specs =
                 () -> Stream.of("karpenter.sh/v1/nodepools", "karpenter.k8s.aws/v1/ec2nodeclasses")
                         .flatMap(path -> api.list("/apis/" + path).stream())

@@ -3,6 +3,7 @@ package dev.upshift.lab;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.app.Permissions;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Child;
@@ -42,12 +43,12 @@ class CheckIT {
             Api api = lab.controlPlane().api();
             Tool tool = lab.tool("reader");
             lab.aws().tokenReviews().groups("upshift-read");
-            lab.grant("RBAC for reading");
+            lab.grant(new Permissions.Need(false, false));
             JsonNode limited = tool.run(CHECK).expect(4).json();
             assertThat(limited.path("unread").findValuesAsString("permission"))
                     .containsOnly("list secrets", "list configmaps");
 
-            lab.grant("RBAC for Helm releases");
+            lab.grant(new Permissions.Need(false, true));
             assertThat(tool.run(CHECK).expect(0).json().path("findings").findValuesAsString("rule"))
                     .doesNotContain("removed-api", "endpoints-api", "anonymous-access");
 

@@ -2,6 +2,7 @@ package dev.upshift.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.app.Permissions;
 import dev.upshift.formats.Schemas;
 import dev.upshift.lab.aws.AwsError;
 import dev.upshift.lab.cluster.Api;
@@ -54,8 +55,7 @@ class CommandsIT {
                         .with(WorkloadSpec.deployment("shop", "web"))
                         .with(BudgetSpec.named("shop", "web")),
                 folder);
-        List.of("RBAC for reading", "RBAC for Helm releases", "RBAC for applying")
-                .forEach(lab::grant);
+        lab.grant(new Permissions.Need(true, true));
     }
 
     @BeforeEach

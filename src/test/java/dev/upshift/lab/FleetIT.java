@@ -23,9 +23,9 @@ class FleetIT {
     void theApiServerAcceptsTheJobsAndTheirCommandsUpgradeACluster() throws IOException {
         try (Lab lab = Lab.start(
                 ClusterSpec.cluster("shop", "1.32")
-                        .with(GroupSpec.named("general").nodes(1)),
+                        .with(GroupSpec.named("general").nodes(2)),
                 folder)) {
-            lab.grantAsTheManualSays();
+            lab.grantRightsToApply();
             Tool tool = lab.tool("operator");
             Path fleet = tool.folder().resolve("fleet.yaml");
             tool.run("fleet init --save fleet.yaml --region " + lab.aws().region())

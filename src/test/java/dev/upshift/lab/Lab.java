@@ -1,12 +1,11 @@
 package dev.upshift.lab;
 
-import dev.upshift.aws.PermissionsPage;
+import dev.upshift.app.Permissions;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Loop;
-import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.observe.UpdateHistory;
@@ -80,18 +79,14 @@ final class Lab implements AutoCloseable {
         return new Tool(folder.resolve(name), front.environment());
     }
 
-    /** Creates the roles under this heading of the manual. */
-    void grant(String heading) {
-        for (String document : PermissionsPage.block(heading, "yaml").split("(?m)^---$")) {
-            controlPlane.api().create(Yaml.object(document));
-        }
+    /** Creates the roles that {@code iam-policy} prints. */
+    void grant(Permissions.Need need) {
+        Permissions.of(need, "shop").rbac().forEach(controlPlane.api()::create);
     }
 
-    /** Gives the tool's identity the manual's roles, and no others. */
-    void grantAsTheManualSays() {
+    void grantRightsToApply() {
         front.tokenReviews().groups("upshift-read", "upshift-apply");
-        List.of("RBAC for reading", "RBAC for Helm releases", "RBAC for applying", "RBAC for moving workloads")
-                .forEach(this::grant);
+        grant(new Permissions.Need(true, true));
     }
 
     ComputePort compute() {

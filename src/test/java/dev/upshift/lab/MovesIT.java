@@ -61,7 +61,7 @@ class MovesIT {
     @Test
     void noServiceIsEverWithoutAReadyEndpoint() throws IOException {
         try (Lab lab = Lab.start(shop, folder)) {
-            lab.grantAsTheManualSays();
+            lab.grantRightsToApply();
             Api api = lab.controlPlane().api();
             bindToATargetGroup(api);
             Tool tool = lab.tool("operator");

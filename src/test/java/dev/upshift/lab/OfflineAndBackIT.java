@@ -11,7 +11,6 @@ import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,9 +33,7 @@ class OfflineAndBackIT {
     @Test
     void killedAtZeroResumedAndRolledBack() {
         try (Lab lab = Lab.start(shop, folder)) {
-            lab.aws().tokenReviews().groups("upshift-read", "upshift-apply");
-            List.of("RBAC for reading", "RBAC for Helm releases", "RBAC for applying")
-                    .forEach(lab::grant);
+            lab.grantRightsToApply();
             Tool tool = lab.tool("operator");
 
             tool.run("plan upgrade --cluster shop --to 1.34 --strategy offline --save up.json " + Lab.AS_OF)

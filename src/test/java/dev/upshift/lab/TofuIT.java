@@ -93,7 +93,7 @@ class TofuIT {
                 .with(GroupSpec.named("general").sizes(1, 4, 2))
                 .with(WorkloadSpec.deployment("shop", "web").replicas(2));
         try (Lab lab = Lab.start(shop, folder)) {
-            lab.grantAsTheManualSays();
+            lab.grantRightsToApply();
             Tool tool = withModule(lab);
             tofu(tool, "init");
             tofu(tool, "import", "aws_eks_cluster.this", "shop");

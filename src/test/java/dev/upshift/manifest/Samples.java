@@ -35,6 +35,15 @@ public final class Samples {
                 .put("version", "1.0.0")
                 .put("appVersion", "v1.17.2");
         stored.putObject("config").put("password", "CANARY");
+        return helmSecret(release, revision, status, stored.toString().getBytes(UTF_8));
+    }
+
+    /** @param stored the release's record, before it is packed */
+    public static ObjectNode helmSecret(byte[] stored) {
+        return helmSecret("web", 1, "deployed", stored);
+    }
+
+    private static ObjectNode helmSecret(String release, int revision, String status, byte[] stored) {
         ObjectNode secret = Json.MAPPER
                 .createObjectNode()
                 .put("apiVersion", "v1")
@@ -51,9 +60,7 @@ public final class Samples {
         secret.putObject("data")
                 .put(
                         "release",
-                        Base64.getEncoder()
-                                .encodeToString(Base64.getEncoder()
-                                        .encode(gzip(stored.toString().getBytes(UTF_8)))));
+                        Base64.getEncoder().encodeToString(Base64.getEncoder().encode(gzip(stored))));
         return secret;
     }
 

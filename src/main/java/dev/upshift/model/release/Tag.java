@@ -37,7 +37,7 @@ public record Tag(@JsonValue String text) {
     }
 
     public boolean isSameAs(Tag other) {
-        return isVersion() && other.isVersion() ? compare(this, other) == 0 : text.equals(other.text);
+        return (isVersion() && other.isVersion()) ? compare(this, other) == 0 : text.equals(other.text);
     }
 
     /** False where either is no version. */

@@ -67,7 +67,7 @@ final class Costs {
         Map<Limit, PriorityQueue<Duration>> running = new EnumMap<>(Limit.class);
         for (Step step : steps) {
             Duration start = latest(step.needs().stream().map(need -> ends.getOrDefault(need, Duration.ZERO)));
-            Optional<Limit> limit = limitOn(step.action());
+            Optional<Limit> limit = step.limit();
             if (limit.isPresent()) {
                 PriorityQueue<Duration> others = running.computeIfAbsent(limit.get(), unused -> new PriorityQueue<>());
                 if (others.size() >= settings.limit(limit.get())) {
@@ -82,16 +82,6 @@ final class Costs {
 
     private static Duration latest(Stream<Duration> times) {
         return times.max(Comparator.naturalOrder()).orElse(Duration.ZERO);
-    }
-
-    private static Optional<Limit> limitOn(Action action) {
-        if (action instanceof Action.RollNodegroup) {
-            return Optional.of(Limit.NODEGROUPS);
-        }
-        if (action instanceof Action.UpdateAddon || action instanceof Action.AdoptAddon) {
-            return Optional.of(Limit.ADDONS);
-        }
-        return action instanceof Action.RestartWorkload ? Optional.of(Limit.RESTARTS) : Optional.empty();
     }
 
     private static Optional<NodeSet> nodesReplacedBy(Action action) {

@@ -3,6 +3,7 @@ package dev.upshift.lab.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.store.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -14,6 +15,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** etcd, and on it an API server, a controller manager and a scheduler that can be swapped for another version's. */
 public final class ControlPlane implements AutoCloseable {
@@ -45,6 +48,9 @@ public final class ControlPlane implements AutoCloseable {
         try {
             Files.createDirectories(folder);
             Files.writeString(folder.resolve("ca.crt"), authority.pem());
+            Files.writeString(
+                    folder.resolve("audit-policy"),
+                    "{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level: Metadata, userGroups: [upshift-read]}]}");
             Files.writeString(folder.resolve("server.crt"), server.certificatePem());
             Files.writeString(folder.resolve("server.key"), server.keyPem());
             Files.writeString(folder.resolve("server.pub"), server.publicKeyPem());
@@ -69,11 +75,29 @@ public final class ControlPlane implements AutoCloseable {
                 swapper);
     }
 
-    private void swap(Path bin) {
-        stopKubernetes();
+    /** Without controllers, objects stay just as they are written. */
+    public void runApiServerAlone(KubeVersion version) {
+        startApiServer(programs.kubernetes(version));
+    }
+
+    /** The audit events of the calls that Upshift's identities have made. */
+    public List<JsonNode> callsOfUpshift() {
+        try (Stream<String> lines = Files.lines(folder.resolve("audit.log"))) {
+            return lines.map(Json.MAPPER::readTree).toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void startApiServer(Path bin) {
         Child server = start(bin, "kube-apiserver", flags.apiServer());
         Await.until(server::logTail, Await.LIMIT, () -> !server.isAlive() || isReady());
         assertThat(server.isAlive()).as(server::logTail).isTrue();
+    }
+
+    private void swap(Path bin) {
+        stopKubernetes();
+        startApiServer(bin);
         start(bin, "kube-controller-manager", flags.controllerManager());
         start(bin, "kube-scheduler", flags.scheduler());
     }

@@ -67,6 +67,8 @@ record Flags(Path folder, int apiPort, int etcdPort, int peerPort) {
                 "--authentication-token-webhook-version=v1",
                 "--authentication-token-webhook-cache-ttl=0s",
                 "--authorization-mode=RBAC",
+                "--audit-policy-file=" + folder.resolve("audit-policy"),
+                "--audit-log-path=" + folder.resolve("audit.log"),
                 "--service-account-issuer=" + endpoint(),
                 "--service-account-key-file=" + folder.resolve("server.pub"),
                 "--service-account-signing-key-file=" + folder.resolve("server.key"),

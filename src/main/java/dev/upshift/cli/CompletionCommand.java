@@ -1,0 +1,66 @@
+package dev.upshift.cli;
+
+import dev.upshift.model.ExitCode;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "completion",
+        description = "Print a script that completes commands and flags in your shell.",
+        footer = "  upshift completion bash")
+final class CompletionCommand extends Subcommand {
+    enum Shell {
+        BASH,
+        ZSH,
+        FISH
+    }
+
+    @Parameters(paramLabel = "SHELL", description = "bash, zsh or fish. Have it source the output.")
+    private Shell shell;
+
+    @Override
+    ExitCode run() {
+        CommandLine all = new CommandLine(root());
+        Commands.addAllTo(all);
+        // The script for bash sets zsh up to run it too.
+        print(style -> shell == Shell.FISH
+                ? fish(all.getCommandSpec(), "true").collect(Collectors.joining())
+                : AutoComplete.bash("upshift", all));
+        return ExitCode.OK;
+    }
+
+    /** @param reached a condition that holds once the command has been typed */
+    private static Stream<String> fish(CommandSpec command, String reached) {
+        Set<String> children = command.subcommands().keySet();
+        String here = children.isEmpty()
+                ? reached
+                : reached + "; and not __fish_seen_subcommand_from " + String.join(" ", children);
+        Stream<String> flags = command.options().stream()
+                .map(option -> line(
+                        here,
+                        "-l " + option.longestName().substring(2)
+                                + (option.arity().min() > 0 ? " -r" : ""),
+                        option.description()));
+        return Stream.concat(
+                flags,
+                command.subcommands().values().stream()
+                        .map(CommandLine::getCommandSpec)
+                        .flatMap(child -> Stream.concat(
+                                Stream.of(line(
+                                        here,
+                                        "-f -a " + child.name(),
+                                        child.usageMessage().description())),
+                                fish(child, reached + "; and __fish_seen_subcommand_from " + child.name()))));
+    }
+
+    private static String line(String condition, String what, String[] description) {
+        return "complete -c upshift -n '%s' %s -d '%s'\n"
+                .formatted(condition, what, String.join(" ", description).replace("'", "\\'"));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.upshift.cli;
+
+import dev.upshift.app.Permissions;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.AwsNames;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Json;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "iam-policy",
+        description = "Print the least IAM policy and Kubernetes RBAC that Upshift needs.",
+        footer = "  upshift iam-policy --cluster-name shop --apply --only iam")
+final class IamPolicyCommand extends Subcommand {
+    enum Only {
+        IAM,
+        RBAC
+    }
+
+    @Option(names = "--apply", description = "Enough to change a cluster, and not only to read it.")
+    private boolean applies;
+
+    @Option(names = "--read-only", description = "Enough to read it (the default).")
+    private boolean readOnly;
+
+    @Option(
+            names = {"--cluster-name", "--cluster"},
+            paramLabel = "NAME",
+            description = "Put in place of CLUSTER in the policy.")
+    private String cluster = "CLUSTER";
+
+    @Option(names = "--no-secrets", description = "Leave out the right to list Secrets, and so Helm's releases.")
+    private boolean noSecrets;
+
+    @Option(names = "--only", paramLabel = "PART", description = "iam or rbac, ready to save or to pipe.")
+    private @Nullable Only only;
+
+    @Override
+    ExitCode run() {
+        if (applies && readOnly) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "A policy is for reading only, or for applying too.",
+                    "Give --read-only or --apply, not both.");
+        }
+        if (!AwsNames.CLUSTER.matcher(cluster).matches()) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "'" + cluster + "' is not the name of an EKS cluster.",
+                    "Give it as 'aws eks list-clusters' prints it.");
+        }
+        Permissions.Need need = new Permissions.Need(applies, !noSecrets);
+        Permissions permissions = Permissions.of(need, cluster);
+        String iam = Json.PRETTY.writeValueAsString(permissions.iam()) + "\n";
+        if (only == null) {
+            print(
+                    DocumentKind.PERMISSIONS,
+                    permissions,
+                    style -> "# IAM policy\n" + iam + "\n# Kubernetes RBAC\n" + need.rbacAsYaml());
+        } else {
+            print(style -> only == Only.IAM ? iam : need.rbacAsYaml());
+        }
+        return ExitCode.OK;
+    }
+}
