@@ -339,6 +339,10 @@
         <version>3.16.0</version>
         <configuration>
           <parameters>true</parameters>
+          <!-- Each concatenation would otherwise make classes at start-up. -->
+          <compilerArgs>
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>

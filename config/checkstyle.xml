@@ -6,6 +6,11 @@
   <module name="FileLength">
     <property name="max" value="400"/>
   </module>
+  <!-- The benchmarks are programs of their own. -->
+  <module name="SuppressionSingleFilter">
+    <property name="id" value="standardStreams"/>
+    <property name="files" value="[/\\]bench[/\\]"/>
+  </module>
   <module name="TreeWalker">
     <module name="MethodLength">
       <property name="max" value="60"/>
@@ -52,6 +57,7 @@
       <property name="format" value="\b(TO[D]O|FIX[M]E)\b"/>
     </module>
     <module name="RegexpSinglelineJava">
+      <property name="id" value="standardStreams"/>
       <property name="format" value="System\.(out|err)\.print|\.printStackTrace\(\)"/>
       <property name="ignoreComments" value="true"/>
       <property name="message" value="Write through the command's own streams."/>

@@ -3,13 +3,16 @@ package dev.upshift.aws;
 import dev.upshift.model.Target;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.port.EksPort;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 
 /** One Region of one account, for reading many clusters there. They share one client, which slows down for all when AWS throttles any. */
 public final class AwsRegion implements AutoCloseable {
-    private static final int MAX_ATTEMPTS = 10;
+
+    /** A call may wait behind hundreds of others. Each attempt still has the transport's own timeouts. */
+    private static final Duration CALL_TIMEOUT = Duration.ofMinutes(15);
 
     private final Fleet.Scope scope;
     private final Clients clients;
@@ -22,11 +25,7 @@ public final class AwsRegion implements AutoCloseable {
         clients = new Clients(
                 targetOf(""),
                 LocalSettings.load(scope.profile()).credentials(),
-                builder -> builder.overrideConfiguration(builder.overrideConfiguration().toBuilder()
-                        .retryStrategy(AwsRetryStrategy.adaptiveRetryStrategy().toBuilder()
-                                .maxAttempts(MAX_ATTEMPTS)
-                                .build())
-                        .build()));
+                builder -> builder.overrideConfiguration(paced(builder.overrideConfiguration())));
     }
 
     public List<String> clusterNames() {
@@ -39,6 +38,13 @@ public final class AwsRegion implements AutoCloseable {
 
     public EksPort eks(String cluster) {
         return new EksAdapter(new EksCalls(targetOf(cluster), clients));
+    }
+
+    private static ClientOverrideConfiguration paced(ClientOverrideConfiguration usual) {
+        return usual.toBuilder()
+                .addExecutionInterceptor(new Pacer())
+                .apiCallTimeout(CALL_TIMEOUT)
+                .build();
     }
 
     private Target.Eks targetOf(String cluster) {

@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
@@ -53,8 +55,18 @@ final class CatalogFiles {
         }
     }
 
-    <T> T read(String name, Class<T> type) {
-        namesRead.add(name);
+    /** A bundled file is read when it is first needed, to keep the start short. The user's is read at once, to show its faults. */
+<T> Supplier<T> part(String name, Class<T> type) {
+    namesRead.add(name);
+    Map<String, T> once = new ConcurrentHashMap<>();
+    Supplier<T> part = () -> once.computeIfAbsent(name, unused -> read(name, type));
+    if (overlays.stream().anyMatch(file -> nameOf(file).equals(name))) {
+        part.get();
+    }
+    return part;
+}
+
+private <T> T read(String name, Class<T> type) {
         ObjectNode data = (ObjectNode) YAML.readTree(Bundled.text("catalog/" + name));
         Optional<Path> overlay =
                 overlays.stream().filter(file -> nameOf(file).equals(name)).findFirst();

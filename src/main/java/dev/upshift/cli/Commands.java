@@ -1,10 +1,8 @@
 package dev.upshift.cli;
 
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** Every command, in the order of the help. */
 final class Commands {
@@ -34,13 +32,9 @@ final class Commands {
 
     /** Reading each command's flags takes time, so where the first word names one, the others are left out. */
     static void addTo(CommandLine root, List<String> args) {
-        if (asksOnlyTheRoot(args)) {
-            ALL.stream().map(Commands::outlineOf).forEach(outline -> root.addSubcommand(outline.name(), outline));
-            return;
-        }
+        
         List<Class<?>> named = ALL.stream()
-                .filter(command ->
-                        command.getSimpleName().equalsIgnoreCase(args.get(0).replace("-", "") + "Command"))
+                .filter(command -> !args.isEmpty() && command.getSimpleName().equalsIgnoreCase(args.get(0).replace("-", "") + "Command"))
                 .filter(command -> command.getAnnotation(Command.class).name().equals(args.get(0)))
                 .toList();
         (named.isEmpty() ? ALL : named).forEach(root::addSubcommand);
@@ -50,15 +44,5 @@ final class Commands {
         ALL.forEach(root::addSubcommand);
     }
 
-    static boolean asksOnlyTheRoot(List<String> args) {
-        return Set.of("-h", "--help", "-V", "--version").containsAll(args);
-    }
-
-    /** Enough for the list of commands. */
-    private static CommandSpec outlineOf(Class<?> command) {
-        Command declared = command.getAnnotation(Command.class);
-        CommandSpec outline = CommandSpec.create().name(declared.name());
-        outline.usageMessage().description(declared.description());
-        return outline;
-    }
+    
 }

@@ -1,9 +1,11 @@
 package dev.upshift.cli;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.model.ExitCode;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.report.TextStyle;
+import dev.upshift.store.Bundled;
 import java.util.List;
 import picocli.CommandLine;
 
@@ -12,12 +14,14 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        // Nearly every command needs the catalog, and it can load while the flags are parsed.
-        Thread loading = new Thread(Catalog::bundled, "upshift-catalog");
-        loading.setDaemon(true);
-        if (!Commands.asksOnlyTheRoot(List.of(args))) {
-            loading.start();
-        }
+        if (!asksForHelp(args)) {
+    // Nearly every command needs the catalog, and it can load while the flags are parsed.
+    Thread loading = new Thread(() -> Catalog.bundled().isFading(""), "upshift-catalog");
+    loading.setDaemon(true);
+    loading.start();
+}
+// We convert these ourselves, and picocli would load each by reflection.
+System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
         StopSignal signal = StopSignal.ofThisProcess();
         int exitCode = run(Terminal.ofThisProcess(), signal, args);
         signal.exitWith(exitCode);
@@ -25,7 +29,11 @@ public final class Main {
 
     /** Runs one command, and gives its exit code. */
     public static int run(Terminal terminal, StopSignal signal, String... args) {
-        RootCommand root = new RootCommand(terminal, signal);
+        if (asksForHelp(args)) {
+    terminal.out().print(Bundled.text("help.txt"));
+    return (terminal.out().checkError() ? ExitCode.FAILED : ExitCode.OK).number();
+}
+RootCommand root = new RootCommand(terminal, signal);
         Failures failures = new Failures(root, List.of(args));
         CommandLine commandLine = new CommandLine(root);
         Commands.addTo(commandLine, List.of(args));
@@ -50,4 +58,9 @@ public final class Main {
         terminal.err().flush();
         return exitCode;
     }
+
+/** The list of commands is written by hand: it groups them, and shows before picocli would have started. */
+private static boolean asksForHelp(String[] args) {
+    return args.length == 1 && (args[0].equals("--help") || args[0].equals("-h"));
+}
 }

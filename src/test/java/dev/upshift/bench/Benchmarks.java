@@ -1,5 +1,6 @@
 package dev.upshift.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
@@ -13,11 +14,15 @@ import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.ToolVersion;
 import dev.upshift.terraform.Plans;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import javax.tools.ToolProvider;
 
@@ -50,6 +55,10 @@ public final class Benchmarks {
             requireNonNull(ALL.get(args[0]), "There is no benchmark " + args[0])
                     .run(Files.createDirectories(scratch.resolve("work")));
         }
+    }
+
+    static void say(String format, Object... figures) {
+        System.out.println(String.format(Locale.ROOT, format, figures));
     }
 
     private static void startup(Path folder) throws IOException, InterruptedException {

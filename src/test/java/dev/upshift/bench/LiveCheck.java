@@ -54,8 +54,8 @@ final class LiveCheck implements Benchmarks.Benchmark {
                 long later = calls.stream()
                         .filter(call -> call.path("requestURI").asString().contains("continue="))
                         .count();
-                System.out.printf(
-                        "snapshot of %,d pods: %d calls to AWS and %d to Kubernetes, besides %d for later pages%n",
+                Benchmarks.say(
+                        "snapshot of %,d pods: %d calls to AWS and %d to Kubernetes, besides %d for later pages",
                         pods, front.calls().size(), calls.size() - later, later);
             }
 

@@ -36,7 +36,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -61,9 +60,8 @@ final class ModelledTime implements Benchmarks.Benchmark {
         Applied skew = apply(thirty, Strategy.SKEW, RunOptions.DEFAULT_POLL_INTERVAL, folder);
         Applied lockstep = apply(thirty, Strategy.LOCKSTEP, RunOptions.DEFAULT_POLL_INTERVAL, folder);
         Duration inTurn = lockstep.steps().values().stream().reduce(Duration.ZERO, Duration::plus);
-        System.out.printf(
-                Locale.ROOT,
-                "skew on 30 nodes: %.2f times the time of every part at every hop in turn (%s against %s), and %.2f times the new nodes (%d against %d)%n",
+        Benchmarks.say(
+                "skew on 30 nodes: %.2f times the time of every part at every hop in turn (%s against %s), and %.2f times the new nodes (%d against %d)",
                 ratio(skew.took(), inTurn),
                 Durations.roughly(skew.took()),
                 Durations.roughly(inTurn),
@@ -88,9 +86,8 @@ final class ModelledTime implements Benchmarks.Benchmark {
                         Duration took = apply(spec, strategy, RunOptions.DEFAULT_POLL_INTERVAL, folder)
                                 .took();
                         Duration path = criticalPath(apply(spec, strategy, Duration.ofSeconds(1), folder));
-                        System.out.printf(
-                                Locale.ROOT,
-                                "%s, %s: %.3f times its critical path (%s against %s)%n",
+                        Benchmarks.say(
+                                "%s, %s: %.3f times its critical path (%s against %s)",
                                 name,
                                 Names.of(strategy),
                                 ratio(took, path),

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,15 +78,9 @@ final class Race {
         }
 
         void report(String work, Runner baseline, String against) {
-            System.out.printf(
-                    Locale.ROOT,
-                    "%s: %.2f times %s (%.2f s against %.2f s), %d MB at the peak%n",
-                    work,
-                    median() / baseline.median(),
-                    against,
-                    median(),
-                    baseline.median(),
-                    peakMegabytes);
+            Benchmarks.say(
+                    "%s: %.2f times %s (%.2f s against %.2f s), %d MB at the peak",
+                    work, median() / baseline.median(), against, median(), baseline.median(), peakMegabytes);
         }
     }
 
