@@ -78,7 +78,8 @@ public final class Catalog {
 
     /** Whether some kind of this {@code apiVersion} is gone or going, from Kubernetes or from a component. */
     public boolean isFading(String apiVersion) {
-        return apis().removals().containsKey(apiVersion) || components().withOldApi(apiVersion).isPresent();
+        return apis().removals().containsKey(apiVersion)
+                || components().withOldApi(apiVersion).isPresent();
     }
 
     /** The settings of a default add-on that are not as EKS ships them. */

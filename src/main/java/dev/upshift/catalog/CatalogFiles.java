@@ -56,17 +56,17 @@ final class CatalogFiles {
     }
 
     /** A bundled file is read when it is first needed, to keep the start short. The user's is read at once, to show its faults. */
-<T> Supplier<T> part(String name, Class<T> type) {
-    namesRead.add(name);
-    Map<String, T> once = new ConcurrentHashMap<>();
-    Supplier<T> part = () -> once.computeIfAbsent(name, unused -> read(name, type));
-    if (overlays.stream().anyMatch(file -> nameOf(file).equals(name))) {
-        part.get();
+    <T> Supplier<T> part(String name, Class<T> type) {
+        namesRead.add(name);
+        Map<String, T> once = new ConcurrentHashMap<>();
+        Supplier<T> part = () -> once.computeIfAbsent(name, unused -> read(name, type));
+        if (overlays.stream().anyMatch(file -> nameOf(file).equals(name))) {
+            part.get();
+        }
+        return part;
     }
-    return part;
-}
 
-private <T> T read(String name, Class<T> type) {
+    private <T> T read(String name, Class<T> type) {
         ObjectNode data = (ObjectNode) YAML.readTree(Bundled.text("catalog/" + name));
         Optional<Path> overlay =
                 overlays.stream().filter(file -> nameOf(file).equals(name)).findFirst();

@@ -32,9 +32,10 @@ final class Commands {
 
     /** Reading each command's flags takes time, so where the first word names one, the others are left out. */
     static void addTo(CommandLine root, List<String> args) {
-        
+
         List<Class<?>> named = ALL.stream()
-                .filter(command -> !args.isEmpty() && command.getSimpleName().equalsIgnoreCase(args.get(0).replace("-", "") + "Command"))
+                .filter(command -> !args.isEmpty()
+                        && command.getSimpleName().equalsIgnoreCase(args.get(0).replace("-", "") + "Command"))
                 .filter(command -> command.getAnnotation(Command.class).name().equals(args.get(0)))
                 .toList();
         (named.isEmpty() ? ALL : named).forEach(root::addSubcommand);
@@ -43,6 +44,4 @@ final class Commands {
     static void addAllTo(CommandLine root) {
         ALL.forEach(root::addSubcommand);
     }
-
-    
 }

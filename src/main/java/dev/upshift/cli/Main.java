@@ -15,13 +15,13 @@ public final class Main {
 
     public static void main(String[] args) {
         if (!asksForHelp(args)) {
-    // Nearly every command needs the catalog, and it can load while the flags are parsed.
-    Thread loading = new Thread(() -> Catalog.bundled().isFading(""), "upshift-catalog");
-    loading.setDaemon(true);
-    loading.start();
-}
-// We convert these ourselves, and picocli would load each by reflection.
-System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
+            // Nearly every command needs the catalog, and it can load while the flags are parsed.
+            Thread loading = new Thread(() -> Catalog.bundled().isFading(""), "upshift-catalog");
+            loading.setDaemon(true);
+            loading.start();
+        }
+        // We convert these ourselves, and picocli would load each by reflection.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
         StopSignal signal = StopSignal.ofThisProcess();
         int exitCode = run(Terminal.ofThisProcess(), signal, args);
         signal.exitWith(exitCode);
@@ -30,10 +30,10 @@ System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
     /** Runs one command, and gives its exit code. */
     public static int run(Terminal terminal, StopSignal signal, String... args) {
         if (asksForHelp(args)) {
-    terminal.out().print(Bundled.text("help.txt"));
-    return (terminal.out().checkError() ? ExitCode.FAILED : ExitCode.OK).number();
-}
-RootCommand root = new RootCommand(terminal, signal);
+            terminal.out().print(Bundled.text("help.txt"));
+            return (terminal.out().checkError() ? ExitCode.FAILED : ExitCode.OK).number();
+        }
+        RootCommand root = new RootCommand(terminal, signal);
         Failures failures = new Failures(root, List.of(args));
         CommandLine commandLine = new CommandLine(root);
         Commands.addTo(commandLine, List.of(args));
@@ -59,8 +59,8 @@ RootCommand root = new RootCommand(terminal, signal);
         return exitCode;
     }
 
-/** The list of commands is written by hand: it groups them, and shows before picocli would have started. */
-private static boolean asksForHelp(String[] args) {
-    return args.length == 1 && (args[0].equals("--help") || args[0].equals("-h"));
-}
+    /** The list of commands is written by hand: it groups them, and shows before picocli would have started. */
+    private static boolean asksForHelp(String[] args) {
+        return args.length == 1 && (args[0].equals("--help") || args[0].equals("-h"));
+    }
 }

@@ -32,7 +32,12 @@ public final class WarmUp {
             PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
             Terminal silent = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Set.of(), Map.of(), folder);
             for (String command : List.of(
-                    "scan . --to 1.36", "scan . --to 1.36 -o json", "scan . --to 1.36 -o sarif", "--help", "scan --help", "demo")) {
+                    "scan . --to 1.36",
+                    "scan . --to 1.36 -o json",
+                    "scan . --to 1.36 -o sarif",
+                    "--help",
+                    "scan --help",
+                    "demo")) {
                 Main.run(silent, new StopSignal(), command.split(" ", -1));
             }
         } finally {

@@ -168,8 +168,7 @@ public final class PlanText {
         if (plan.costs().isEmpty()) {
             return;
         }
-        Table table = new Table("STRATEGY", "NODE REPLACEMENTS", "PEAK EXTRA INSTANCES", "ESTIMATED TIME", "")
-                .alignRight(1, 2, 3);
+        Table table = new Table("STRATEGY", "NODES REPLACED", "EXTRA AT PEAK", "TIME", "").alignRight(1, 2, 3);
         for (Cost cost : plan.costs()) {
             String remark = cost.obstacle() == null ? "" : "not possible now";
             table.row(
