@@ -112,7 +112,7 @@ final class Failures {
     private static PortException explainRefusal(String action, AwsServiceException answer) {
         String code = code(answer);
         String message = "AWS refused " + action + ". " + said(answer);
-        if (answer.statusCode() == 409) {
+        if (answer.statusCode() == 409 || code.equals("ScalingActivityInProgress")) {
             return message.contains("already exists")
                     ? new PortException(Kind.CONFLICT, message, "Run the command again, to go on from there.", answer)
                     : new PortException(

@@ -71,6 +71,10 @@ record Reservations(Clients clients) {
                                             .tagSpecifications(tags)
                                             .clientToken(token.value())))
                     .capacityReservation();
+            if (made != null && "failed".equals(made.stateAsString())) {
+                return new Reservation.Answer(
+                        Reservation.Verdict.NO_CAPACITY, null, "EC2 took the request, and it failed.");
+            }
             return new Reservation.Answer(
                     Reservation.Verdict.AVAILABLE,
                     Fields.required(made, "the new reservation").capacityReservationId(),

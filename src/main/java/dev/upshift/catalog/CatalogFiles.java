@@ -61,7 +61,7 @@ final class CatalogFiles {
         Map<String, T> once = new ConcurrentHashMap<>();
         Supplier<T> part = () -> once.computeIfAbsent(name, unused -> read(name, type));
         if (overlays.stream().anyMatch(file -> nameOf(file).equals(name))) {
-            part.get();
+            once.put(name, read(name, type));
         }
         return part;
     }

@@ -73,8 +73,9 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
             throw new UpshiftException(
                     Reason.BAD_USAGE, "No node group was named to take the pods.", "Add --to-nodegroup NAME.");
         }
-        return planning -> planning.leaveFargate(new FargateExit(
-                name, new Destination(nodegroup, label()), pin != null, workloads, keepsProfile, testsDns));
+        FargateExit exit = new FargateExit(
+                name, new Destination(nodegroup, label()), pin != null, workloads, keepsProfile, testsDns);
+        return planning -> planning.leaveFargate(exit);
     }
 
     private @Nullable Label label() {

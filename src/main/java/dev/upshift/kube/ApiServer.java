@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -12,6 +13,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Sends requests, renews a refused token, and connects anew after a failure. Every failure is a PortException. */
 final class ApiServer implements AutoCloseable {
+    static final int TOO_MANY_REQUESTS = 429;
+
+    private static final int RETRIES = 4;
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
+
     private final Route route;
     private final Duration timeout;
     private @Nullable Connection connection;
@@ -35,6 +41,20 @@ final class ApiServer implements AutoCloseable {
     }
 
     Response send(Request request) {
+        Response response = sendOnce(request);
+        // A server under load turns requests away, and one lost read would leave a whole source unread.
+        for (int retry = 0;
+                retry < RETRIES
+                        && response.status() == TOO_MANY_REQUESTS
+                        && request.verb().method().equals("GET");
+                retry++) {
+            LockSupport.parkNanos(FIRST_BACKOFF.toNanos() << retry);
+            response = sendOnce(request);
+        }
+        return response;
+    }
+
+    private Response sendOnce(Request request) {
         Connection current = connect();
         try {
             Response response = current.send(request, timeout);

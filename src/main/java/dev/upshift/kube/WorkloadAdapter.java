@@ -22,7 +22,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** {@link WorkloadPort} on a real API server. */
 record WorkloadAdapter(ApiServer server) implements WorkloadPort {
     private static final Pattern ROLE_ARN = Pattern.compile("arn:[\\w-]+:iam::\\d+:role/[\\w+=,.@/-]*[\\w+=.@-]");
-    private static final int TOO_MANY_REQUESTS = 429;
 
     @Override
     public List<CronJob> cronJobs() {
@@ -144,7 +143,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
         }
         // A pod under two budgets gives a 500, and a namespace that is being deleted a 403.
         String message = response.message();
-        if (response.status() == TOO_MANY_REQUESTS
+        if (response.status() == ApiServer.TOO_MANY_REQUESTS
                 || message.contains("more than one PodDisruptionBudget")
                 || message.contains("is being terminated")) {
             return Optional.of(response.cause().orElse(message));

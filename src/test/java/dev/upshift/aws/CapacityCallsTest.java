@@ -51,4 +51,18 @@ class CapacityCallsTest extends WithFront {
                         .verdict())
                 .isEqualTo(verdict);
     }
+
+    @Test
+    void aReservationThatIsMadeButHasFailedIsNoCapacity() {
+        faults.edit(
+                "ec2:CreateCapacityReservation",
+                answer -> answer.withObject("capacityReservation").put("state", "failed"));
+
+        assertThat(ec2.reserve(
+                                new Reservation.Request(
+                                        "g6.xlarge", "eu-west-1a", 1, Reservation.PROBE, CannedAws.NOON),
+                                TOKEN)
+                        .verdict())
+                .isEqualTo(Reservation.Verdict.NO_CAPACITY);
+    }
 }

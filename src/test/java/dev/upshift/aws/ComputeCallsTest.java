@@ -2,9 +2,11 @@ package dev.upshift.aws;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.lab.aws.AwsError;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.port.ComputePort;
+import dev.upshift.port.PortException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -62,5 +64,15 @@ class ComputeCallsTest extends WithFront {
                         List.of("profile", "jobs"),
                         List.of("own", 4L, 6, 3),
                         List.of("i-7", true));
+    }
+
+    @Test
+    void aScalingActivityIsWaitedFor() {
+        faults.fail(
+                "autoscaling:TerminateInstanceInAutoScalingGroup",
+                1,
+                new AwsError(400, "ScalingActivityInProgress", "Activity 1 is in progress."));
+
+        assertThat(failureOf(() -> compute.terminate("i-1", false)).kind()).isEqualTo(PortException.Kind.BUSY);
     }
 }

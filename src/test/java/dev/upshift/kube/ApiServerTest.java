@@ -45,6 +45,14 @@ class ApiServerTest {
     }
 
     @Test
+    void readsAgainWhenABusyServerTurnsTheRequestAway() {
+        server.then(429, "{}");
+
+        assertThat(kube.serverVersion()).hasToString("1.33");
+        assertThat(server.seen).hasSize(2);
+    }
+
+    @Test
     void givesUpWhenTheNewTokenIsRefusedToo() {
         server.then(401, "{}").then(401, "{}");
 

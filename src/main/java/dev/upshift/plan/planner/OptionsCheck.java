@@ -49,6 +49,11 @@ record OptionsCheck(Survey survey, KubeVersion to, Strategy strategy) {
                     "Node group " + name + " does not run On-Demand instances, and only those can be reserved.",
                     "Use --minimal-surge " + name + ".");
         }
+        if (group.amiType().family().equals("WINDOWS")) {
+            throw usage(
+                    "Node group " + name + " runs Windows, and Upshift reserves only for Linux.",
+                    "Use --minimal-surge " + name + ".");
+        }
         if (survey.configDuringRoll(group).strategy() == UpdateConfig.Strategy.MINIMAL) {
             throw usage(
                     "Node group " + name + " rolls with the MINIMAL strategy, so it has no surge to reserve.",
