@@ -10,6 +10,7 @@ import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.Spelling;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -21,7 +22,7 @@ record Failures(RootCommand root, List<String> args) {
     private static final Pattern ASKS_FOR_JSON =
             Pattern.compile("(?i).* (-o[ =]?|--output[ =])json .*", Pattern.DOTALL);
 
-    int report(Exception failure) {
+    int report(Throwable failure) {
         Problem problem = problemOf(failure);
         Terminal terminal = root.terminal();
         // Parsing may have stopped before it reached -o.
@@ -36,7 +37,12 @@ record Failures(RootCommand root, List<String> args) {
         return problem.reason().exitCode().number();
     }
 
-    private static Problem problemOf(Exception failure) {
+    private static Problem problemOf(Throwable failure) {
+    // A worker thread's comes wrapped.
+    if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(OutOfMemoryError.class::isInstance)) {
+        return new Problem(Reason.OUT_OF_MEMORY, "Java ran out of memory, with a heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MB.",
+            "Give it more, as with UPSHIFT_JAVA_OPTS=-Xmx2g. An apply resumes where it was.");
+    }
         if (failure instanceof UpshiftException known) {
             return known.problem();
         }

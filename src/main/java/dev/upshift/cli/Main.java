@@ -48,7 +48,12 @@ public final class Main {
                 .setParameterExceptionHandler((failure, unused) -> failures.report(failure))
                 .setExecutionExceptionHandler((failure, command, unused) -> failures.report(failure));
         Converters.register(commandLine, terminal.workingDirectory());
-        int exitCode = commandLine.execute(args);
+        int exitCode;
+try {
+    exitCode = commandLine.execute(args);
+} catch (OutOfMemoryError | StackOverflowError failure) {
+    exitCode = failures.report(failure);
+}
         if (terminal.out().checkError()) {
             exitCode = failures.report(new UpshiftException(
                     Reason.WRITE_FAILED,

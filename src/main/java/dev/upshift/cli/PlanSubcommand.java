@@ -85,7 +85,8 @@ abstract class PlanSubcommand extends Subcommand {
         int column = "Apply it: ".length();
         return new Page(style)
                 .code("Read it:", column, List.of("upshift show " + file))
-                .code("Apply it:", column, List.of("upshift apply " + file))
+                .code("Try it:", column, List.of("upshift rehearse " + file))
+.code("Apply it:", column, List.of("upshift apply " + file))
                 .toString();
     }
 }

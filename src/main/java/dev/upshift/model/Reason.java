@@ -31,6 +31,7 @@ public enum Reason {
     REQUEST_REFUSED(ExitCode.FAILED),
     STEP_FAILED(ExitCode.FAILED),
     WRITE_FAILED(ExitCode.FAILED),
+    OUT_OF_MEMORY(ExitCode.FAILED),
     INTERNAL_ERROR(ExitCode.FAILED),
 
     LOCK_HELD(ExitCode.TRY_LATER),

@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.app.Applying;
 import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
+import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.validate.PlanValidator;
+import dev.upshift.release.ReleaseFile;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
@@ -19,11 +24,13 @@ import dev.upshift.run.step.Backup;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
+import dev.upshift.store.FleetFile;
 import dev.upshift.store.Json;
 import dev.upshift.store.SettingsFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -31,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -45,7 +53,9 @@ class StoredFormatsTest {
         return Stream.of(
                 Arguments.of("snapshot.json", DocumentKind.SNAPSHOT, Snapshot.class),
                 Arguments.of("backup.json", DocumentKind.BACKUP, Backup.class),
-                Arguments.of("sandbox.json", DocumentKind.SANDBOX, Sandbox.State.class));
+                Arguments.of("sandbox.json", DocumentKind.SANDBOX, Sandbox.State.class),
+Arguments.of("campaign.json", DocumentKind.CAMPAIGN, Campaign.class),
+Arguments.of("soak.json", DocumentKind.SOAK, CampaignFolder.Soak.class));
     }
 
     @ParameterizedTest
@@ -74,6 +84,31 @@ class StoredFormatsTest {
         assertKeeps(Files.readString(SAMPLES.resolve("plan.json")), PlanFile.format(saved));
         assertThat(SettingsFile.load(null, SAMPLES).run())
                 .isEqualTo(saved.plan().settings());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plan-controllers.json", "plan-leave-fargate.json", "plan-replace-nodegroup.json"})
+    void aPlanOfAnyKindLosesNothingAndIsStillValid(String name) throws IOException {
+        SavedPlan saved = PlanFile.read(SAMPLES.resolve(name));
+
+        assertKeeps(Files.readString(SAMPLES.resolve(name)), PlanFile.format(saved));
+        PlanValidator.requireValid(saved.plan());
+    }
+
+    @Test
+    void aReleaseFileLosesNothing() {
+        assertThat(ReleaseFile.read(SAMPLES.resolve("release.yaml")).entries())
+            .extracting(entry -> entry.name() + " " + entry.version().text())
+            .containsExactlyInAnyOrder("kubernetes 1.34", "AL2023_x86_64_STANDARD 1.34.4-20261026", "coredns v1.12.3-eksbuild.1", "kube-proxy v1.34.0-eksbuild.2", "vpc-cni v1.20.4-eksbuild.2", "aws-load-balancer-controller 2.8.3", "karpenter 1.9.2", "grafana 8.5.1");
+    }
+
+    @Test
+    void aFleetFileLosesNothing() {
+        Fleet fleet = FleetFile.read(SAMPLES.resolve("fleet.yaml"));
+
+        assertThat(fleet.waves()).extracting(Fleet.Wave::soak).containsExactly(Duration.ofHours(24), Duration.ZERO);
+        assertThat(fleet.members()).extracting(Fleet.Member::name).containsExactly("first", "prod-a");
+        assertThat(fleet.members().get(0).scope()).contains(new Fleet.Scope("eu-west-1", "ops", "arn:aws:iam::111122223333:role/upshift"));
     }
 
     /** The sandbox was stopped in the middle of a roll, with a bracket open in its Lease's note. */

@@ -9,6 +9,7 @@ import dev.upshift.port.PortException;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,16 +20,16 @@ class RestartedServerTest {
     @TempDir
     private Path folder;
 
-    @ParameterizedTest(name = "denied for {0} s")
-    @CsvSource({"15, true", "120, false"})
-    void aDenialIsWaitedOutOnlyJustAfterAnOutage(int seconds, boolean finishes) {
+    @ParameterizedTest(name = "away at minute {0}, then denied for {1} s")
+    @CsvSource({"2, 120, true", "14, 15, true", "14, 120, false"})
+    void aDenialIsWaitedOutOnlyDuringAHopOrJustAfterAnOutage(int minute, int seconds, boolean finishes) {
         Trial trial = Trial.of(
                 ClusterSpec.cluster("shop", "1.35")
-                        .with(GroupSpec.named("general").nodes(1)),
+                        .with(GroupSpec.named("general").nodes(3)),
                 "1.36",
                 Settings.DEFAULTS,
                 folder);
-        Instant goes = trial.sandbox.now().plusSeconds(120);
+        Instant goes = trial.sandbox.now().plus(Duration.ofMinutes(minute));
         Instant returns = goes.plusSeconds(60);
 
         Throwable failure = catchThrowable(() -> trial.applyAll(call -> {

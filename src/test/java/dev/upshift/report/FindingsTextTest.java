@@ -28,7 +28,8 @@ class FindingsTextTest {
                 List.of(QUOTAS, new Unread(Source.of(Source.Type.SUBNETS, "s-1"), "denied", "a:Get")));
 
         assertThat(FindingsText.render(findings, TextStyle.PLAIN)).isEqualTo("""
-                Blocked. Found 2 blockers, 1 warning and 1 ignored finding. 2 sources could not be read.
+                Blocked. Found 2 blockers, 1 warning and 1 ignored finding. 2 sources could not
+                be read.
 
                 blocker  budget (2)
                          - Budget shop/cart: It allows no eviction.

@@ -39,7 +39,7 @@ class PlanTextTest {
     void onlyAWordThatCannotBeBrokenPassesTheMargin() {
         assertThat(PlanText.full(SAVED, TextStyle.PLAIN).lines())
                 .filteredOn(line -> line.length() > Wrapper.WIDTH)
-                .allMatch(line -> line.strip().startsWith("--configuration-values '"));
+                .allMatch(line -> line.strip().matches("--configuration-values '.*|--update-config \\S+ \\\\"));
     }
 
     @Test

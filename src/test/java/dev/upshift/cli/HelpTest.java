@@ -1,0 +1,64 @@
+package dev.upshift.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
+
+class HelpTest {
+    @TempDir
+    private Path folder;
+
+    private static CommandLine root(Path folder) {
+        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        Terminal terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Set.of(), Map.of(), folder);
+        CommandLine root = new CommandLine(new RootCommand(terminal, new StopSignal()));
+        Commands.addAllTo(root);
+        Converters.register(root, folder);
+        return root;
+    }
+
+    static Stream<String> commands() {
+        return below(root(Path.of(""))).map(command -> command.getCommandSpec().qualifiedName().substring("upshift ".length()));
+    }
+
+    private static Stream<CommandLine> below(CommandLine parent) {
+        return parent.getSubcommands().values().stream().flatMap(command -> Stream.concat(Stream.of(command), below(command)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("commands")
+    void fitsEightyColumnsAndEndsWithAnExampleOfItsCommand(String command) {
+        String help = new Shell(folder).run(command + " --help").expect(0).out();
+        String example = help.substring(help.indexOf("Example:")).replace("\\\n", "").replaceFirst("Example:\\s+upshift", "").strip();
+
+        assertThat(help.lines()).allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80));
+        assertThat(example).startsWith(command);
+        assertThat(root(folder).parseArgs(example.split("\\s+")).errors()).isEmpty();
+    }
+
+    /** The first page is written out, so that it shows without loading any command. */
+    @Test
+    void theFirstPageAndTheManualListEveryCommand() throws IOException {
+        String help = new Shell(folder).run("--help").expect(0).out();
+        String manual = Files.readString(Path.of("docs/commands.md"));
+
+        assertThat(root(folder).getSubcommands().keySet()).allSatisfy(name -> {
+            assertThat(help).contains("\n  " + name + "  ");
+            assertThat(manual).contains("| `" + name);
+        });
+        assertThat(help).contains(root(folder).getCommandSpec().optionsMap().keySet());
+    }
+}
