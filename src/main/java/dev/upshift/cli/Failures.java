@@ -38,11 +38,15 @@ record Failures(RootCommand root, List<String> args) {
     }
 
     private static Problem problemOf(Throwable failure) {
-    // A worker thread's comes wrapped.
-    if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(OutOfMemoryError.class::isInstance)) {
-        return new Problem(Reason.OUT_OF_MEMORY, "Java ran out of memory, with a heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MB.",
-            "Give it more, as with UPSHIFT_JAVA_OPTS=-Xmx2g. An apply resumes where it was.");
-    }
+        // A worker thread's comes wrapped.
+        if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(OutOfMemoryError.class::isInstance)) {
+            return new Problem(
+                    Reason.OUT_OF_MEMORY,
+                    "Java ran out of memory, with a heap of "
+                            + (Runtime.getRuntime().maxMemory() >> 20) + " MB.",
+                    "Give it more, as with UPSHIFT_JAVA_OPTS=-Xmx2g. An apply resumes where it was.");
+        }
         if (failure instanceof UpshiftException known) {
             return known.problem();
         }

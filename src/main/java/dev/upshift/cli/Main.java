@@ -49,11 +49,11 @@ public final class Main {
                 .setExecutionExceptionHandler((failure, command, unused) -> failures.report(failure));
         Converters.register(commandLine, terminal.workingDirectory());
         int exitCode;
-try {
-    exitCode = commandLine.execute(args);
-} catch (OutOfMemoryError | StackOverflowError failure) {
-    exitCode = failures.report(failure);
-}
+        try {
+            exitCode = commandLine.execute(args);
+        } catch (OutOfMemoryError | StackOverflowError failure) {
+            exitCode = failures.report(failure);
+        }
         if (terminal.out().checkError()) {
             exitCode = failures.report(new UpshiftException(
                     Reason.WRITE_FAILED,

@@ -86,7 +86,7 @@ abstract class PlanSubcommand extends Subcommand {
         return new Page(style)
                 .code("Read it:", column, List.of("upshift show " + file))
                 .code("Try it:", column, List.of("upshift rehearse " + file))
-.code("Apply it:", column, List.of("upshift apply " + file))
+                .code("Apply it:", column, List.of("upshift apply " + file))
                 .toString();
     }
 }

@@ -31,18 +31,23 @@ class HelpTest {
     }
 
     static Stream<String> commands() {
-        return below(root(Path.of(""))).map(command -> command.getCommandSpec().qualifiedName().substring("upshift ".length()));
+        return below(root(Path.of("")))
+                .map(command -> command.getCommandSpec().qualifiedName().substring("upshift ".length()));
     }
 
     private static Stream<CommandLine> below(CommandLine parent) {
-        return parent.getSubcommands().values().stream().flatMap(command -> Stream.concat(Stream.of(command), below(command)));
+        return parent.getSubcommands().values().stream()
+                .flatMap(command -> Stream.concat(Stream.of(command), below(command)));
     }
 
     @ParameterizedTest
     @MethodSource("commands")
     void fitsEightyColumnsAndEndsWithAnExampleOfItsCommand(String command) {
         String help = new Shell(folder).run(command + " --help").expect(0).out();
-        String example = help.substring(help.indexOf("Example:")).replace("\\\n", "").replaceFirst("Example:\\s+upshift", "").strip();
+        String example = help.substring(help.indexOf("Example:"))
+                .replace("\\\n", "")
+                .replaceFirst("Example:\\s+upshift", "")
+                .strip();
 
         assertThat(help.lines()).allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80));
         assertThat(example).startsWith(command);

@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs what the manual shows, with a sandbox in the cluster's place. */
 class ManualTest {
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w+)\\n(.*?)^```$");
-    private static final Pattern COMMAND = Pattern.compile("(?m)(?:^|\\| )(?:\\./)?upshift (?<words>[^#|>\\n]*)(?:> (?<into>\\S+))?");
+    private static final Pattern COMMAND =
+            Pattern.compile("(?m)(?:^|\\| )(?:\\./)?upshift (?<words>[^#|>\\n]*)(?:> (?<into>\\S+))?");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
 
     @TempDir
@@ -38,12 +39,17 @@ class ManualTest {
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(Path.of("docs"))) {
-            return Stream.concat(Stream.of(Path.of("README.md")), docs.filter(file -> file.toString().endsWith(".md")).sorted()).toList();
+            return Stream.concat(
+                            Stream.of(Path.of("README.md")),
+                            docs.filter(file -> file.toString().endsWith(".md")).sorted())
+                    .toList();
         }
     }
 
     static List<Path> pagesWithCommands() throws IOException {
-        return pages().stream().filter(page -> COMMAND.matcher(blocks(page, "sh")).find()).toList();
+        return pages().stream()
+                .filter(page -> COMMAND.matcher(blocks(page, "sh")).find())
+                .toList();
     }
 
     @ParameterizedTest
@@ -55,7 +61,9 @@ class ManualTest {
             String words = asRunHere(command.group("words").strip(), shell);
             Shell.Ran ran = shell.run(words);
 
-            assertThat(ran.exit()).as("upshift %s%n%s%s", words, ran.err(), ran.out()).isIn(exitsOf(words));
+            assertThat(ran.exit())
+                    .as("upshift %s%n%s%s", words, ran.err(), ran.out())
+                    .isIn(exitsOf(words));
             if (command.group("into") != null) {
                 shell.write(command.group("into"), ran.out());
             }
@@ -70,28 +78,42 @@ class ManualTest {
     }
 
     private static String asRunHere(String words, Shell shell) {
-        String here = words.replace("--cluster shop", "--sandbox shop").replace("--role-arn ARN", "--role-arn arn:aws:iam::111122223333:role/upshift").replace("'", "").replaceAll(" +", " ");
+        String here = words.replace("--cluster shop", "--sandbox shop")
+                .replace("--role-arn ARN", "--role-arn arn:aws:iam::111122223333:role/upshift")
+                .replace("'", "")
+                .replaceAll(" +", " ");
         if (here.contains("DIGEST")) {
-            here = here.replace("DIGEST", Json.MAPPER.readTree(shell.read("plan.json")).path("digest").asString());
+            here = here.replace(
+                    "DIGEST",
+                    Json.MAPPER.readTree(shell.read("plan.json")).path("digest").asString());
         }
         return here.matches("(apply|capacity probe) .*") && !here.contains("--yes") ? here + " --yes" : here;
     }
 
     /** What each page takes its reader to have. */
     private Shell prepareFor(Path page) throws IOException {
-        Shell shell = new Shell(folder).piping(Files.readString(Plans.file("a-clean-upgrade")).replace("\"prod\"", "\"shop\"").getBytes(UTF_8));
-        Stream.of("charts", "manifests", "deploy").forEach(name -> shell.write(name + "/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"));
+        Shell shell = new Shell(folder)
+                .piping(Files.readString(Plans.file("a-clean-upgrade"))
+                        .replace("\"prod\"", "\"shop\"")
+                        .getBytes(UTF_8));
+        Stream.of("charts", "manifests", "deploy")
+                .forEach(name ->
+                        shell.write(name + "/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"));
         String name = page.getFileName().toString();
         SandboxDirectory.create(folder.resolve("shop"), Sandbox.of(shopOf(name).timings(Timings.BRISK)));
         switch (name) {
-            case "rehearsing.md" -> shell.run("plan upgrade --sandbox shop --to 1.33 --save plan.json").expect(0);
+            case "rehearsing.md" ->
+                shell.run("plan upgrade --sandbox shop --to 1.33 --save plan.json")
+                        .expect(0);
             case "recovering.md" -> upgrade(shell, "shop");
             case "fleets.md" -> {
                 shell.write("fleet.yaml", blocks(page, "yaml").replaceFirst("\\{cluster: .*}", "{sandbox: shop}"));
-                Stream.of("prod-a", "prod-b").forEach(box -> shell.run("sandbox create", box).expect(0));
+                Stream.of("prod-a", "prod-b")
+                        .forEach(box -> shell.run("sandbox create", box).expect(0));
             }
             case "releases.md" -> {
-                Stream.of("staging", "prod").forEach(box -> shell.run("sandbox create", box).expect(0));
+                Stream.of("staging", "prod")
+                        .forEach(box -> shell.run("sandbox create", box).expect(0));
                 upgrade(shell, "staging");
                 shell.write("v1.yaml", blocks(page, "yaml"));
                 shell.write("changelogs/grafana/CHANGELOG.md", "## 8.5.1\n- A fix.\n");
@@ -104,18 +126,21 @@ class ManualTest {
     private static ClusterSpec shopOf(String page) {
         return switch (page) {
             case "controllers.md" -> Scenario.CONTROLLERS.spec();
-            case "moving.md" -> Scenario.BASIC.spec()
-                .with(GroupSpec.named("old").amazonLinux2())
-                .with(GroupSpec.named("new").label("example.com/pool", "apps"))
-                .with(WorkloadSpec.deployment("ops", "pinned").onNodegroup("old"))
-                .fargateProfile("apps", "shop")
-                .with(WorkloadSpec.deployment("shop", "web"));
+            case "moving.md" ->
+                Scenario.BASIC
+                        .spec()
+                        .with(GroupSpec.named("old").amazonLinux2())
+                        .with(GroupSpec.named("new").label("example.com/pool", "apps"))
+                        .with(WorkloadSpec.deployment("ops", "pinned").onNodegroup("old"))
+                        .fargateProfile("apps", "shop")
+                        .with(WorkloadSpec.deployment("shop", "web"));
             default -> Scenario.BASIC.spec();
         };
     }
 
     private static void upgrade(Shell shell, String sandbox) {
-        shell.run("plan upgrade --to 1.33 --save earlier.json --sandbox", sandbox).expect(0);
+        shell.run("plan upgrade --to 1.33 --save earlier.json --sandbox", sandbox)
+                .expect(0);
         shell.run("apply earlier.json --yes").expect(0);
     }
 
@@ -133,16 +158,27 @@ class ManualTest {
 
     @Test
     void theReadmeListsEveryPage() throws IOException {
-        assertThat(pages().stream().skip(1)).allSatisfy(page -> assertThat(text(Path.of("README.md"))).contains("(" + page + ")"));
+        assertThat(pages().stream().skip(1))
+                .allSatisfy(page -> assertThat(text(Path.of("README.md"))).contains("(" + page + ")"));
     }
 
     private static List<String> anchors(Path page) {
-        return text(page).lines().filter(line -> line.startsWith("#"))
-            .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-')).toList();
+        return text(page)
+                .lines()
+                .filter(line -> line.startsWith("#"))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'))
+                .toList();
     }
 
     private static String blocks(Path page, String language) {
-        return BLOCK.matcher(text(page)).results().filter(block -> block.group(1).equals(language)).map(block -> block.group(2)).collect(Collectors.joining());
+        return BLOCK.matcher(text(page))
+                .results()
+                .filter(block -> block.group(1).equals(language))
+                .map(block -> block.group(2))
+                .collect(Collectors.joining());
     }
 
     private static String text(Path page) {

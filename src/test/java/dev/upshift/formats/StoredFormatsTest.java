@@ -54,8 +54,8 @@ class StoredFormatsTest {
                 Arguments.of("snapshot.json", DocumentKind.SNAPSHOT, Snapshot.class),
                 Arguments.of("backup.json", DocumentKind.BACKUP, Backup.class),
                 Arguments.of("sandbox.json", DocumentKind.SANDBOX, Sandbox.State.class),
-Arguments.of("campaign.json", DocumentKind.CAMPAIGN, Campaign.class),
-Arguments.of("soak.json", DocumentKind.SOAK, CampaignFolder.Soak.class));
+                Arguments.of("campaign.json", DocumentKind.CAMPAIGN, Campaign.class),
+                Arguments.of("soak.json", DocumentKind.SOAK, CampaignFolder.Soak.class));
     }
 
     @ParameterizedTest
@@ -98,8 +98,16 @@ Arguments.of("soak.json", DocumentKind.SOAK, CampaignFolder.Soak.class));
     @Test
     void aReleaseFileLosesNothing() {
         assertThat(ReleaseFile.read(SAMPLES.resolve("release.yaml")).entries())
-            .extracting(entry -> entry.name() + " " + entry.version().text())
-            .containsExactlyInAnyOrder("kubernetes 1.34", "AL2023_x86_64_STANDARD 1.34.4-20261026", "coredns v1.12.3-eksbuild.1", "kube-proxy v1.34.0-eksbuild.2", "vpc-cni v1.20.4-eksbuild.2", "aws-load-balancer-controller 2.8.3", "karpenter 1.9.2", "grafana 8.5.1");
+                .extracting(entry -> entry.name() + " " + entry.version().text())
+                .containsExactlyInAnyOrder(
+                        "kubernetes 1.34",
+                        "AL2023_x86_64_STANDARD 1.34.4-20261026",
+                        "coredns v1.12.3-eksbuild.1",
+                        "kube-proxy v1.34.0-eksbuild.2",
+                        "vpc-cni v1.20.4-eksbuild.2",
+                        "aws-load-balancer-controller 2.8.3",
+                        "karpenter 1.9.2",
+                        "grafana 8.5.1");
     }
 
     @Test
@@ -108,7 +116,8 @@ Arguments.of("soak.json", DocumentKind.SOAK, CampaignFolder.Soak.class));
 
         assertThat(fleet.waves()).extracting(Fleet.Wave::soak).containsExactly(Duration.ofHours(24), Duration.ZERO);
         assertThat(fleet.members()).extracting(Fleet.Member::name).containsExactly("first", "prod-a");
-        assertThat(fleet.members().get(0).scope()).contains(new Fleet.Scope("eu-west-1", "ops", "arn:aws:iam::111122223333:role/upshift"));
+        assertThat(fleet.members().get(0).scope())
+                .contains(new Fleet.Scope("eu-west-1", "ops", "arn:aws:iam::111122223333:role/upshift"));
     }
 
     /** The sandbox was stopped in the middle of a roll, with a bracket open in its Lease's note. */

@@ -48,9 +48,12 @@ public final class ControlPlane implements AutoCloseable {
         try {
             Files.createDirectories(folder);
             Files.writeString(folder.resolve("ca.crt"), authority.pem());
-            Files.writeString(
-                    folder.resolve("audit-policy"),
-                    "{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level: Metadata, userGroups: [upshift-read]}]}");
+            Files.writeString(folder.resolve("audit-policy"), """
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules: [{level: Metadata, userGroups: [upshift-read]}]
+""");
             Files.writeString(folder.resolve("server.crt"), server.certificatePem());
             Files.writeString(folder.resolve("server.key"), server.keyPem());
             Files.writeString(folder.resolve("server.pub"), server.publicKeyPem());
