@@ -20,7 +20,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <test.jvm.flags>-XX:+UseSerialGC -Xmx2g</test.jvm.flags>
+    <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</test.jvm.flags>
     <lab.excluded>tofu</lab.excluded>
   </properties>
 
@@ -402,7 +402,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.jvm.flags}</argLine>
           <excludedGroups>${lab.excluded}</excludedGroups>
           <forkCount>2</forkCount>
           <environmentVariables>

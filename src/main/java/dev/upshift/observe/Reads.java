@@ -22,7 +22,9 @@ final class Reads implements AutoCloseable {
     /** Enough to hide latency, and few enough that AWS does not throttle a cluster with many groups. */
     private static final int CALLS_AT_ONCE = 8;
 
-    private final ExecutorService sources = Executors.newCachedThreadPool(Reads::daemon);
+    /** Shared, since a run takes a snapshot at every gate and each would start some thirty threads. */
+    private static final ExecutorService SOURCES = Executors.newCachedThreadPool(Reads::daemon);
+
     private final ExecutorService calls = Executors.newFixedThreadPool(CALLS_AT_ONCE, Reads::daemon);
     private final List<Unread> unread = new CopyOnWriteArrayList<>();
 
@@ -32,7 +34,7 @@ final class Reads implements AutoCloseable {
     }
 
     <T> Supplier<T> later(Supplier<T> work) {
-        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, sources);
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, SOURCES);
         return () -> await(result);
     }
 
@@ -80,7 +82,7 @@ final class Reads implements AutoCloseable {
 
     @Override
     public void close() {
-        sources.shutdown();
+
         calls.shutdown();
     }
 

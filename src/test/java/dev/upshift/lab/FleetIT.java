@@ -42,7 +42,13 @@ class FleetIT {
                     .path("items")
                     .valueStream()
                     .toList();
-            objects.forEach(object -> lab.controlPlane().api().create((ObjectNode) object));
+            for (JsonNode object : objects) {
+                if (object.path("kind").asString().equals("Job")) {
+                    // No container runs here, so a Job's pod would only stand in the way of the roll.
+                    object.withObject("spec").put("suspend", true);
+                }
+                lab.controlPlane().api().create((ObjectNode) object);
+            }
 
             Tool pod = lab.tool("pod");
             Files.writeString(
