@@ -15,18 +15,16 @@ import org.commonmark.node.Node;
 import org.commonmark.node.Paragraph;
 import org.commonmark.node.SourceSpan;
 import org.commonmark.node.Text;
+import org.commonmark.parser.Parser;
 import org.commonmark.renderer.markdown.MarkdownRenderer;
 
-/** An entry of a changelog as Markdown that stands by itself: as it was written, unless it holds HTML or leans on a link's definition. */
+/** An entry of a changelog as Markdown that stands by itself: as it was written, unless it holds HTML or an image, or would read differently alone. */
 final class EntryText extends AbstractVisitor {
     private static final MarkdownRenderer RENDERER = MarkdownRenderer.builder().build();
 
-    private final String written;
-    private boolean rewritten;
+    private static final Parser PARSER = Parser.builder().build();
 
-    private EntryText(String written) {
-        this.written = written;
-    }
+    private EntryText() {}
 
     /** @param block a list's item, whose marker is left out, or any other block */
     static String of(Node block, String source) {
@@ -37,15 +35,16 @@ final class EntryText extends AbstractVisitor {
         String whole = source.substring(
                 first.getInputIndex() - first.getColumnIndex(), last.getInputIndex() + last.getLength());
         String unmarked = indent == 0 ? whole : whole.replaceFirst("^\\s*(?:[-+*]|\\d+[.)])\\s*", "");
-        EntryText text = new EntryText(unmarked.lines()
+        String written = unmarked.lines()
                 .map(line -> line.replaceFirst("^ {0," + indent + "}", ""))
                 .collect(Collectors.joining("\n"))
-                .stripTrailing());
+                .stripTrailing();
 
         Document alone = new Document();
         (block instanceof ListItem ? childrenOf(block) : List.of(block)).forEach(alone::appendChild);
-        alone.accept(text);
-        return text.rewritten ? RENDERER.render(alone).strip() : text.written;
+        alone.accept(new EntryText());
+        String harmless = RENDERER.render(alone);
+        return RENDERER.render(PARSER.parse(written)).equals(harmless) ? written : harmless.strip();
     }
 
     static List<Node> childrenOf(Node parent) {
@@ -78,15 +77,8 @@ final class EntryText extends AbstractVisitor {
         replace(image, link);
     }
 
-    @Override
-    public void visit(Link link) {
-        rewritten |= !written.contains(link.getDestination());
-        visitChildren(link);
-    }
-
-    private void replace(Node old, Node by) {
+    private static void replace(Node old, Node by) {
         old.insertBefore(by);
         old.unlink();
-        rewritten = true;
     }
 }

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.commonmark.node.AbstractVisitor;
+import org.commonmark.node.Image;
 import org.commonmark.node.Node;
+import org.commonmark.node.Text;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 
@@ -48,6 +51,14 @@ public final class ReleaseReports {
         Node notes = Parser.builder()
                 .build()
                 .parse(body(new Markdown(), comparison).toString().replace(Markdown.SPLIT, ""));
+        notes.accept(new AbstractVisitor() {
+            // Cutting an entry to its first line can turn what was code into an image.
+            @Override
+            public void visit(Image image) {
+                image.insertBefore(new Text(image.getDestination()));
+                image.unlink();
+            }
+        });
         return HtmlReports.ofProse(
                 title(comparison),
                 HtmlRenderer.builder()
