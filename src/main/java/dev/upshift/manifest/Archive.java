@@ -22,7 +22,7 @@ final class Archive {
 
     /** Gives each file of interest its bytes and a name such as {@code chart.tgz!/web/templates/job.yaml}. */
     void unpack(String name, byte[] bytes, int depth, BiConsumer<String, byte[]> files) {
-        if (depth > Limits.NESTED_ARCHIVES) {
+        if (depth >= Limits.NESTED_ARCHIVES) {
             throw new Unreadable("It nests archives deeper than the limit of " + Limits.NESTED_ARCHIVES + ".", null);
         }
         try {

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
@@ -78,7 +79,7 @@ final class YamlTree {
     }
 
     private JsonNode tree(Event event, int depth) {
-        if (depth > Limits.NESTING) {
+        if (depth >= Limits.NESTING && event instanceof CollectionStartEvent) {
             throw Trees.tooDeep(lineOf(event));
         }
         if (event instanceof AliasEvent alias) {

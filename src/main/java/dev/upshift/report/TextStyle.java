@@ -9,6 +9,8 @@ public enum TextStyle {
     COLOUR;
 
     private static final char ESCAPE = 0x1b;
+    private static final char JOINER = 0x200d;
+    private static final char EMOJI_STYLE = 0xfe0f;
 
     /**
      * Makes text from a cluster or a file safe to print on one line. A tab becomes a space. Any other character that
@@ -17,13 +19,19 @@ public enum TextStyle {
     public static String clean(String text) {
         StringBuilder cleaned = new StringBuilder(text.length());
         text.codePoints().forEach(point -> {
-            if (isPrintable(point)) {
+            if (isPrintable(point) || (point == JOINER && endsInEmoji(cleaned))) {
                 cleaned.appendCodePoint(point);
             } else {
                 cleaned.append(spelled(point));
             }
         });
         return cleaned.toString();
+    }
+
+    private static boolean endsInEmoji(StringBuilder text) {
+        return !text.isEmpty()
+                && (text.codePointBefore(text.length()) == EMOJI_STYLE
+                        || Character.getType(text.codePointBefore(text.length())) == Character.OTHER_SYMBOL);
     }
 
     static boolean isPrintable(int point) {

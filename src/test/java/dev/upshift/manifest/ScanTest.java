@@ -147,6 +147,21 @@ class ScanTest {
                 .allSatisfy(entry -> assertThat(entry.path("reason").asString()).contains("the limit of"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"0, 3", "1, 4"})
+    void nestingIsReadUpToItsLimitAndNoFurther(int over, int exit) throws IOException {
+        int lists = Limits.NESTING - 1 + over;
+        shell.write("deep.yaml", Samples.OLD_JOB + "spec: " + "[".repeat(lists) + "1" + "]".repeat(lists));
+        byte[] chart = Samples.archive("web/crds/job.yaml", Samples.OLD_JOB.getBytes(UTF_8));
+        for (int level = 1; level < Limits.NESTED_ARCHIVES + over; level++) {
+            chart = Samples.archive("web/charts/sub.tgz", chart);
+        }
+        Files.write(folder.resolve("deep.tgz"), chart);
+
+        shell.run("scan deep.yaml --to 1.36").expect(exit);
+        shell.run("scan deep.tgz --to 1.36").expect(exit);
+    }
+
     @Test
     void aPackagedChartIsReadWithTheChartsInsideIt() throws IOException {
         byte[] inner = Samples.archive(

@@ -10,6 +10,7 @@ class LayoutTest {
         String hostile = "a\033[2J\r\n\t" + (char) 0x9b + (char) 0x202e + "é";
 
         assertThat(TextStyle.clean(hostile)).isEqualTo("a<U+001B>[2J\\r\\n <U+009B><U+202E>é");
+        assertThat(TextStyle.clean("a\u200Db 👨\u200D🎨")).isEqualTo("a<U+200D>b 👨\u200D🎨");
         assertThat(TextStyle.COLOUR.strong("\033[0m")).isEqualTo("\033[1m<U+001B>[0m\033[0m");
     }
 

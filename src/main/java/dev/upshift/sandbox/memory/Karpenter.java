@@ -29,6 +29,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
     private static final Version HASHES_THE_CA = Version.parse("1.12");
     private static final Pattern VERSION_IN_AMI_NAME = Pattern.compile("-(1\\.\\d+)-");
     private static final String DISRUPTED = "karpenter.sh/disrupted";
+    private static final int SECONDS_BETWEEN_ROUNDS = 10;
 
     static String poolOf(Node node) {
         return node.compute() == Compute.KARPENTER
@@ -36,16 +37,17 @@ record Karpenter(Store store, MemoryFleet fleet) {
                 : "";
     }
 
+    /** By the clock, so that its pace does not depend on how often anyone looks. */
+    static Instant roundAfter(Instant time) {
+        return Instant.ofEpochSecond((time.getEpochSecond() / SECONDS_BETWEEN_ROUNDS + 1) * SECONDS_BETWEEN_ROUNDS);
+    }
+
     void advance() {
-        ControllerStore stored = store.controllers;
-        if (stored.pools.isEmpty()) {
-            return;
-        }
         learnMakes();
         if (servingVersions().isEmpty()) {
             return;
         }
-        for (NodePool pool : List.copyOf(stored.pools.values())) {
+        for (NodePool pool : List.copyOf(store.controllers.pools.values())) {
             drift(pool);
             provision(pool);
         }

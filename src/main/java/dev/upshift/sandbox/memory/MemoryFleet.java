@@ -271,13 +271,22 @@ public final class MemoryFleet implements NodeFleet {
 
     @Override
     public void advance(Instant now) {
+        for (Instant round = Karpenter.roundAfter(store.now);
+                !store.controllers.pools.isEmpty() && !round.isAfter(now);
+                round = Karpenter.roundAfter(round)) {
+            advancePods(round);
+            new Karpenter(store, this).advance();
+        }
+        advancePods(now);
+    }
+
+    private void advancePods(Instant now) {
         for (Optional<Instant> due = nextDue(); due.isPresent() && !due.get().isAfter(now); due = nextDue()) {
             store.now = due.get();
             store.pods.dueAt(store.now).forEach(this::finishStartOrStop);
             settle();
         }
         store.now = now;
-        new Karpenter(store, this).advance();
     }
 
     @Override
