@@ -6,6 +6,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.report.TextStyle;
 import dev.upshift.store.Bundled;
+import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine;
 
@@ -24,7 +25,16 @@ public final class Main {
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
         StopSignal signal = StopSignal.ofThisProcess();
         int exitCode = run(Terminal.ofThisProcess(), signal, args);
+        stopHttpClients();
         signal.exitWith(exitCode);
+    }
+
+    /** At exit Java waits 300 ms for threads in native code. An HTTP client has one, and cannot be closed before Java 21. */
+    private static void stopHttpClients() {
+        Thread[] threads = new Thread[Thread.activeCount()];
+        Arrays.stream(threads, 0, Thread.enumerate(threads))
+                .filter(thread -> thread.getName().startsWith("HttpClient-"))
+                .forEach(Thread::interrupt);
     }
 
     /** Runs one command, and gives its exit code. */

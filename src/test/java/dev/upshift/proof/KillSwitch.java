@@ -1,5 +1,8 @@
 package dev.upshift.proof;
 
+import dev.upshift.port.LeasePort;
+import dev.upshift.proof.Interceptor.Call;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +46,27 @@ final class KillSwitch implements Interceptor {
         if (!call.isChange()) {
             return call.proceed();
         }
-        pass("before", call);
+        if (!onlyRenewsTheLock(call)) {
+            pass("before", call);
+        }
         try {
             return call.proceed();
         } finally {
             pass("after", call);
         }
+    }
+
+    /** The cluster is the same on both sides of such a write, so one kill there is enough. */
+    private static boolean onlyRenewsTheLock(Call call) {
+        if (!call.isTo(LeasePort.class) || !call.name().equals("replace")) {
+            return false;
+        }
+        LeasePort.Content next = call.argument(1, LeasePort.Content.class);
+        return ((LeasePort) call.port())
+                .read()
+                .map(LeasePort.Lease::content)
+                .filter(held -> held.note().equals(next.note()) && Objects.equals(held.holder(), next.holder()))
+                .isPresent();
     }
 
     private void pass(String side, Call call) {

@@ -41,7 +41,9 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -51,6 +53,9 @@ final class Trial {
     static final LocalDate TODAY = LocalDate.parse("2026-12-01");
 
     private static final int MOST_RUNS = 40;
+
+    /** Every run gets its plan as a file gives it back. A sweep runs one plan hundreds of times. */
+    private static final Map<String, SavedPlan> AS_READ_BACK = new ConcurrentHashMap<>();
 
     final Sandbox sandbox;
     final World world;
@@ -150,8 +155,10 @@ final class Trial {
     Outcome apply(RunOptions options, Interceptor interceptor, BooleanSupplier stop) {
         Path file = folder.resolve("machine-" + runs++).resolve("plan.json");
         file.getParent().toFile().mkdirs();
-        PlanFile.write(file, saved);
-        SavedPlan read = PlanFile.read(file);
+        SavedPlan read = AS_READ_BACK.computeIfAbsent(saved.digest(), unused -> {
+            PlanFile.write(file, saved);
+            return PlanFile.read(file);
+        });
         Run run = new Run(
                 read,
                 file,

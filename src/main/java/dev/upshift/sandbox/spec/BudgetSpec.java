@@ -13,7 +13,6 @@ public final class BudgetSpec {
     private LabelSelector selector;
     private @Nullable Amount minAvailable;
     private @Nullable Amount maxUnavailable = Amount.parse("1");
-    private boolean alwaysEvictsUnhealthy;
 
     private BudgetSpec(String namespace, String name) {
         this.namespace = namespace;
@@ -43,13 +42,7 @@ public final class BudgetSpec {
         return this;
     }
 
-    public BudgetSpec alwaysEvictingUnhealthyPods() {
-        alwaysEvictsUnhealthy = true;
-        return this;
-    }
-
     public DisruptionBudget toBudget() {
-        return new DisruptionBudget(
-                namespace, name, selector, minAvailable, maxUnavailable, alwaysEvictsUnhealthy, 0, 0, 0);
+        return new DisruptionBudget(namespace, name, selector, minAvailable, maxUnavailable, false, 0, 0, 0);
     }
 }

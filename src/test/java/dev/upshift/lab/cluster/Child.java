@@ -30,11 +30,11 @@ public final class Child implements AutoCloseable {
     }
 
     static Child start(Path program, List<String> arguments, Path log) {
-        return start(
-                program,
-                arguments,
-                log,
-                builder -> builder.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())));
+        return start(program, arguments, log, builder -> {
+            builder.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
+            // These programs live for a minute, and would spend much of it collecting garbage.
+            builder.environment().put("GOGC", "400");
+        });
     }
 
     /** Standard error goes to the log, unless the setup says otherwise. */
