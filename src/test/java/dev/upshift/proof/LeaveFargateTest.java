@@ -26,6 +26,7 @@ import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.Destination;
 import dev.upshift.plan.planner.FargateExit;
+import dev.upshift.port.KubePort;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
@@ -206,6 +207,39 @@ class LeaveFargateTest {
         trial.probes.failing.clear();
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
         assertThat(trial.monitor.breachesAtRest()).isEmpty();
+    }
+
+    @Test
+    void aNameThatDoesNotResolvePutsCoreDnsBack() {
+        Trial trial =
+                trial(shop(), new FargateExit("apps", new Destination("general", null), false, List.of(), false, true));
+        ObjectRef testPod = ObjectRef.of("Deployment", "kube-system", "upshift-dns-test");
+        KubePort kube = trial.world.ports().kube();
+        Workload before = kube.workload(DefaultAddon.COREDNS.workload()).orElseThrow();
+
+        UpshiftException failure = catchThrowableOfType(
+                UpshiftException.class,
+                () -> trial.applyAll(call -> {
+                    Object answer = call.proceed();
+                    if (call.name().equals("createCanary")
+                            && kube.workload(testPod).isPresent()) {
+                        trial.sandbox.fleet().setCrashing(testPod, true);
+                    }
+                    return answer;
+                }));
+
+        assertThat(failure).hasMessageContainingAll("upshift-dns-test was not Ready", "It has been put back.");
+        assertThat(kube.workload(DefaultAddon.COREDNS.workload())).contains(before);
+        assertThat(kube.workload(testPod)).isEmpty();
+
+        assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
+        assertThat(kube.workload(DefaultAddon.COREDNS.workload()).orElseThrow().leftFargate())
+                .isNotNull();
+        assertThat(trial.note().brackets()).isEmpty();
+        assertThat(trial.monitor.breachesAtRest())
+                .as("only the test itself is made again")
+                .allMatch(breach -> breach.kind() == Breach.Kind.MADE_TWICE
+                        && breach.detail().contains(testPod.name()));
     }
 
     @Test

@@ -105,15 +105,18 @@ public final class FargatePlanner {
             Siting siting = exit.pins()
                     ? pinned(workload, exit.destination().pin())
                     : new Siting(Siting.Platform.EC2, null, null);
-            stage.inTurn(moves.move(
+            List<Chain> chains = moves.move(
                     workload,
                     siting,
                     group.name(),
-                    "Takes " + workload.ref() + " off Fargate profile " + exit.profile() + "."));
+                    "Takes " + workload.ref() + " off Fargate profile " + exit.profile() + ".");
+            stage.inTurn(chains.subList(0, 1));
             if (exit.testsDns()
                     && moving.stream().filter(tenants::isCoreDns).findFirst().equals(Optional.of(workload))) {
                 stage.during(List.of(canaries.resolvingNames(workload.namespace())), action -> false, () -> {});
             }
+            // What makes the edit last comes after the test, which may take the edit back.
+            stage.inTurn(chains.subList(1, chains.size()));
         }
         stage.end(survey.version());
     }

@@ -37,6 +37,14 @@ final class MoveHandler extends Decider {
         traffic = new Traffic(bench);
     }
 
+    /** For a move that a later step has found at fault. */
+    static MoveHandler takingBack(Workbench bench, Step step, Move.MoveWorkload action, Problem found) {
+        MoveHandler handler = new MoveHandler(bench, step, action);
+        handler.failure = new Problem(
+                found.reason(), found.message() + " So moving " + action.workload() + " has failed.", found.fix());
+        return handler;
+    }
+
     @Override
     public StepState observe() {
         Templated subject = bench.world().templated(ref).orElse(null);

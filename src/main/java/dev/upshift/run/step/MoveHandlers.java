@@ -7,7 +7,9 @@ import dev.upshift.plan.Step;
 record MoveHandlers(Workbench bench, Step step, Brackets brackets) implements Move.MoveVisitor<Handler> {
     @Override
     public Handler setCanary(Move.SetCanary action) {
-        return brackets.end(step, new CanaryChange(bench, step, action));
+        CanaryChange change = new CanaryChange(bench, step, action);
+        boolean testsDns = action.present() && action.canary().resolves() != null;
+        return brackets.end(step, testsDns ? new DnsTestHandler(bench, step, change) : change);
     }
 
     @Override
