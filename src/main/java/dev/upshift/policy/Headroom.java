@@ -78,7 +78,6 @@ public final class Headroom {
                 .sum();
     }
 
-    /** A new node takes one address for itself and, with the VPC CNI, one for each pod that moves to it. */
     public static int surgeAddresses(Nodegroup group, Snapshot snapshot) {
         Set<String> nodes = snapshot.kubernetes().nodes().stream()
                 .filter(node -> node.isIn(group.name()))
@@ -87,8 +86,12 @@ public final class Headroom {
         long pods = snapshot.kubernetes().pods().stream()
                 .filter(pod -> pod.isActive() && nodes.contains(pod.node()))
                 .count();
-        int podsPerNode = nodes.isEmpty() ? 0 : (int) Math.ceil((double) pods / nodes.size());
-        return Surge.of(group, snapshot.capacity().subnets()) * (1 + podsPerNode);
+        return Surge.of(group, snapshot.capacity().subnets()) * addressesPerNode(nodes.size(), pods);
+    }
+
+    /** A new node takes one address for itself and, with the VPC CNI, one for each pod that moves to it. */
+    public static int addressesPerNode(int nodes, long pods) {
+        return 1 + (nodes == 0 ? 0 : (int) Math.ceil((double) pods / nodes));
     }
 
     /** With the largest of the group's types that this quota covers. */

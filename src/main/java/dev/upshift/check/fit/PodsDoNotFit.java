@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the pods of each node would go when it is drained. With a surge, a node like it is there first. Without one,
@@ -44,24 +45,34 @@ public final class PodsDoNotFit implements Rule {
         private final Roll roll;
         private final Evidence evidence;
         private final Placement placement;
-        private final Map<String, Placement.Host> hosts = new LinkedHashMap<>();
+
         private final Map<ObjectRef, Finding> findings = new TreeMap<>();
         private final boolean surges;
+        private @Nullable Map<String, Placement.Host> hosts;
 
         Drains(Roll roll, Evidence evidence) {
             this.roll = roll;
             this.evidence = evidence;
             placement = new Placement(evidence.snapshot().kubernetes().claims());
-            Optional<Nodegroup> group = evidence.groupOf(roll.nodes());
-            surges = group.filter(managed -> managed.updateConfig().strategy() != UpdateConfig.Strategy.MINIMAL)
+            surges = evidence.groupOf(roll.nodes())
+                    .filter(managed -> managed.updateConfig().strategy() != UpdateConfig.Strategy.MINIMAL)
                     .isPresent();
-            for (Node node : evidence.snapshot().kubernetes().nodes()) {
-                boolean cordonedToo =
-                        group.filter(managed -> node.isIn(managed.name())).isPresent();
-                if (node.ready() && !node.cordoned() && !cordonedToo && node.compute() != Compute.FARGATE) {
-                    hosts.put(node.name(), Placement.Host.of(node, evidence.podsOn(node).stream()));
+        }
+
+        /** The nodes that stay. Most rolls never ask, and adding up every pod for each roll is slow in a large cluster. */
+        private Map<String, Placement.Host> hosts() {
+            if (hosts == null) {
+                hosts = new LinkedHashMap<>();
+                Optional<Nodegroup> group = evidence.groupOf(roll.nodes());
+                for (Node node : evidence.snapshot().kubernetes().nodes()) {
+                    boolean cordonedToo =
+                            group.filter(managed -> node.isIn(managed.name())).isPresent();
+                    if (node.ready() && !node.cordoned() && !cordonedToo && node.compute() != Compute.FARGATE) {
+                        hosts.put(node.name(), Placement.Host.of(node, evidence.podsOn(node).stream()));
+                    }
                 }
             }
+            return hosts;
         }
 
         Stream<Finding> findings() {
@@ -96,7 +107,7 @@ public final class PodsDoNotFit implements Rule {
         }
 
         private Optional<Placement.Host> roomFor(Pod pod, Node from, Map<Pod, Placement.Host> moved) {
-            return hosts.entrySet().stream()
+            return hosts().entrySet().stream()
                     .filter(host -> !host.getKey().equals(from.name()))
                     .map(Map.Entry::getValue)
                     .filter(host -> host.hasRoomFor(pod) && placement.suits(host, pod) && !isRepelled(pod, host, moved))
@@ -109,7 +120,7 @@ public final class PodsDoNotFit implements Rule {
                     .anyMatch(rule -> evidence.podsOf(pod.controllerOrSelf()).stream()
                             .filter(sibling -> !sibling.equals(pod) && Selectors.matches(rule.pods(), sibling.labels()))
                             .flatMap(sibling ->
-                                    Stream.ofNullable(moved.getOrDefault(sibling, hosts.get(sibling.node()))))
+                                    Stream.ofNullable(moved.getOrDefault(sibling, hosts().get(sibling.node()))))
                             .anyMatch(theirs -> host.label(rule.topologyKey()).isPresent()
                                     && theirs.label(rule.topologyKey()).equals(host.label(rule.topologyKey()))));
         }

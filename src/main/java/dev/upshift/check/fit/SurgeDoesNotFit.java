@@ -11,6 +11,7 @@ import dev.upshift.model.Source;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.policy.Headroom;
 import dev.upshift.policy.Surge;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class SurgeDoesNotFit implements Rule {
             return toLaunch <= 0
                     ? Stream.empty()
                     : Stream.concat(
-                            addresses(group, toLaunch, surge, snapshot).stream(),
+                            addresses(group, toLaunch, evidence).stream(),
                             snapshot.capacity().quotas().stream()
                                     .flatMap(quota -> vcpus(group, toLaunch, surge, quota, snapshot).stream()));
         });
@@ -48,9 +49,12 @@ public final class SurgeDoesNotFit implements Rule {
         return fresh == nodes.size() ? 0 : fresh;
     }
 
-    private static Optional<Finding> addresses(Nodegroup group, int toLaunch, int surge, Snapshot snapshot) {
+    private static Optional<Finding> addresses(Nodegroup group, int toLaunch, Evidence evidence) {
+        Snapshot snapshot = evidence.snapshot();
+        List<Node> nodes = evidence.nodesOf(NodeSet.nodegroup(group.name()));
+        int pods = nodes.stream().mapToInt(node -> evidence.podsOn(node).size()).sum();
         int free = Headroom.freeAddresses(group.subnetIds(), snapshot);
-        int wanted = Headroom.surgeAddresses(group, snapshot) / surge * toLaunch;
+        int wanted = Headroom.addressesPerNode(nodes.size(), pods) * toLaunch;
         if (!snapshot.wasRead(Source.Type.SUBNETS) || free >= wanted) {
             return Optional.empty();
         }
