@@ -11,6 +11,7 @@ import dev.upshift.store.Documents;
 import dev.upshift.store.Spelling;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -64,13 +65,16 @@ record Failures(RootCommand root, List<String> args) {
     }
 
     private static String suggestion(ParameterException usage) {
+        Set<String> commands = usage.getCommandLine().getSubcommands().keySet();
+        if (String.valueOf(usage.getMessage()).startsWith("Missing required subcommand")) {
+            return "Name one of: " + String.join(", ", commands) + ". ";
+        }
         if (!(usage instanceof CommandLine.UnmatchedArgumentException unmatched)
                 || unmatched.getUnmatched().isEmpty()) {
             return "";
         }
         CommandSpec command = usage.getCommandLine().getCommandSpec();
-        List<String> known = Stream.concat(
-                        command.subcommands().keySet().stream(), command.optionsMap().keySet().stream())
+        List<String> known = Stream.concat(commands.stream(), command.optionsMap().keySet().stream())
                 .toList();
         return Spelling.nearest(unmatched.getUnmatched().get(0), known)
                 .map(near -> "Did you mean " + near + "? ")

@@ -17,8 +17,9 @@ public final class CapacityText {
 
     public static String render(CapacityReport report, TextStyle style) {
         Page page = new Page(style);
-        Table table = new Table("GROUP", "TYPE", "VCPUS", "GIB", "GPUS", "QUOTA USED", "SURGE", "ZONES")
-                .alignRight(2, 3, 4, 5, 6);
+        Table table =
+                new Table("GROUP", "TYPE", "VCPUS", "GIB", "GPUS", "QUOTA USED", "SURGE").alignRight(2, 3, 4, 5, 6);
+        Table zones = new Table("GROUP", "TYPE", "OFFERED IN");
         for (CapacityReport.Entry entry : report.entries()) {
             InstanceType type = entry.type();
             VcpuQuota quota = entry.quota();
@@ -32,11 +33,16 @@ public final class CapacityText {
                             .toPlainString(),
                     type.gpus(),
                     quota == null ? "-" : quota.used() + "/" + quota.limit(),
-                    entry.nodegroup() == null ? "-" : entry.surge(),
+                    entry.nodegroup() == null ? "-" : entry.surge());
+            zones.row(
+                    requireNonNullElse(entry.nodegroup(), "-"),
+                    type.name(),
                     entry.zones().isEmpty() ? "none" : String.join(", ", entry.zones()));
         }
         Page body = page.section("Capacity")
                 .table(table)
+                .gap()
+                .table(zones)
                 .gap()
                 .text("Quotas count vCPUs, in the whole account and Region. The surge counts instances.");
         report.entries().stream()

@@ -54,6 +54,11 @@ class HelpTest {
         assertThat(root(folder).parseArgs(example.split("\\s+")).errors()).isEmpty();
     }
 
+    @Test
+    void aCommandThatNeedsAnotherWordListsThem() {
+        assertThat(new Shell(folder).run("capacity").expect(2).error()).contains("Name one of: show, probe.");
+    }
+
     /** The first page is written out, so that it shows without loading any command. */
     @Test
     void theFirstPageAndTheManualListEveryCommand() throws IOException {
