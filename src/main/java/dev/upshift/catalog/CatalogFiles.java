@@ -30,6 +30,9 @@ final class CatalogFiles {
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
 
+    /** Wider than the names that are read, so that a near miss is refused rather than passed over. */
+    private static final String LOOKS_LIKE_YAML = "(?i)[^.].*\\.ya?ml(\\.txt)?";
+
     private final List<Path> overlays;
     private final SortedSet<String> namesRead = new TreeSet<>();
 
@@ -43,7 +46,7 @@ final class CatalogFiles {
 
     static CatalogFiles overlaidBy(Path dir) {
         try (Stream<Path> files = Files.list(dir)) {
-            return new CatalogFiles(files.filter(file -> nameOf(file).matches("[^.].*\\.ya?ml"))
+            return new CatalogFiles(files.filter(file -> nameOf(file).matches(LOOKS_LIKE_YAML))
                     .sorted()
                     .toList());
         } catch (IOException e) {

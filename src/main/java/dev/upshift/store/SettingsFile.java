@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsFile {
     public static final String NAME = "upshift.yaml";
 
+    private static final List<String> NEAR_MISSES =
+            List.of("upshift.yml", "upshift.YAML", "Upshift.yaml", "upshift.yaml.txt");
+
     /** The most that EKS takes for a node group's maxUnavailable. */
     private static final int MAX_UNAVAILABLE = 100;
 
@@ -58,12 +61,15 @@ public final class SettingsFile {
                     YamlFile.read(file, Reason.BAD_SETTINGS),
                     file.toAbsolutePath().resolveSibling(""));
         }
-        Path misnamed = workingDirectory.resolve("upshift.yml");
-        if (Files.exists(misnamed)) {
-            throw new UpshiftException(
-                    Reason.BAD_SETTINGS,
-                    misnamed + " looks like settings, but only " + NAME + " is read, so they would not take effect.",
-                    "Rename it to " + NAME + ", or name it with --config.");
+        for (String nearMiss : NEAR_MISSES) {
+            Path misnamed = workingDirectory.resolve(nearMiss);
+            if (Files.exists(misnamed)) {
+                throw new UpshiftException(
+                        Reason.BAD_SETTINGS,
+                        misnamed + " looks like settings, but only " + NAME
+                                + " is read, so they would not take effect.",
+                        "Rename it to " + NAME + ", or name it with --config.");
+            }
         }
         return Settings.DEFAULTS;
     }

@@ -104,6 +104,8 @@ class CatalogTest {
             calendar.yaml | versions: [                              | not valid YAML
             calendar.yaml | - 1.36                                   | must be a mapping
             calender.yaml | versions: {}                             | not one of the catalog's files
+            calendar.YAML | versions: {}                             | not one of the catalog's files
+            calendar.yaml.txt | versions: {}                         | not one of the catalog's files
             """)
     void anUnusableOverlayIsRefusedByFileAndPlace(String name, String content, String message) throws IOException {
         Files.writeString(dir.resolve(name), content);

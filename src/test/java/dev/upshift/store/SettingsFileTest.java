@@ -2,6 +2,7 @@ package dev.upshift.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
@@ -91,9 +92,11 @@ class SettingsFileTest {
                 .hasMessageEndingWith("prod.yaml does not exist.");
     }
 
-    @Test
-    void settingsUnderTheOtherEndingAreNotPassedOverInSilence() throws IOException {
-        Files.writeString(folder.resolve("upshift.yml"), "limits: {addons: 2}");
+    @ParameterizedTest
+    @ValueSource(strings = {"upshift.yml", "upshift.YAML", "Upshift.yaml", "upshift.yaml.txt"})
+    void settingsUnderASimilarNameAreNotPassedOverInSilence(String name) throws IOException {
+        Files.writeString(folder.resolve(name), "limits: {addons: 2}");
+        assumeFalse(Files.exists(folder.resolve(SettingsFile.NAME)), "This file system ignores case");
 
         assertThatThrownBy(() -> SettingsFile.load(null, folder)).hasMessageContaining("would not take effect");
     }
