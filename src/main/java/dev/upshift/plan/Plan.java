@@ -6,6 +6,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.Unread;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Strategy;
 import java.util.List;
@@ -117,6 +118,11 @@ public record Plan(
         return steps.stream()
                 .filter(step -> step.deletes().equals(Optional.of(resource)))
                 .findFirst();
+    }
+
+    public boolean creates(ObjectRef resource) {
+        return actions(Move.CreateNodegroup.class)
+                .anyMatch(creation -> NodeSet.nodegroup(creation.name()).ref().equals(resource));
     }
 
     public Plan withFindings(List<Finding> replacement) {

@@ -28,9 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -236,15 +234,12 @@ final class Drift {
 
     private void compareNames(
             String kind, Function<String, ObjectRef> refOf, List<String> planned, List<String> present) {
-        Set<ObjectRef> created = plan.actions(Move.CreateNodegroup.class)
-                .map(creation -> NodeSet.nodegroup(creation.name()).ref())
-                .collect(Collectors.toSet());
         planned.stream()
                 .filter(name -> !present.contains(name)
                         && plan.deletionOf(refOf.apply(name)).isEmpty())
                 .forEach(name -> changes.add(kind + " " + name + " is gone."));
         present.stream()
-                .filter(name -> !planned.contains(name) && !created.contains(refOf.apply(name)))
+                .filter(name -> !planned.contains(name) && !plan.creates(refOf.apply(name)))
                 .forEach(name -> changes.add(kind + " " + name + " is new."));
     }
 }

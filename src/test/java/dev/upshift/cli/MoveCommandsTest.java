@@ -57,6 +57,19 @@ class MoveCommandsTest {
     }
 
     @Test
+    void anUpgradeThatReplacesAGroupIsPreviewedAndAppliedAStageAtATime() {
+        shell.run("plan upgrade --sandbox box --to 1.33 --replace-nodegroup old --save plan.json")
+                .expect(0);
+
+        assertThat(shell.run("apply plan.json --dry-run --all-stages").expect(0).out())
+                .contains("1.33/nodegroup/old-al2023");
+        shell.run("apply plan.json --yes").expect(5);
+        shell.run("apply plan.json --yes --until 1.33/nodegroup/old-al2023").expect(5);
+
+        assertThat(shell.run("apply plan.json --dry-run").expect(0).out()).doesNotContain("1.33/nodegroup/old-al2023");
+    }
+
+    @Test
     void someWorkloadsMoveFromASnapshotsPlanAndComeBack() {
         shell.write("upshift.yaml", "canary: {image: mirror.example/pause:3.9}");
         shell.run("snapshot --sandbox box --save snapshot.json").expect(0);

@@ -8,6 +8,7 @@ import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.Destination;
 import dev.upshift.plan.planner.FargateExit;
+import dev.upshift.plan.planner.PlanOptions;
 import dev.upshift.plan.planner.Successor;
 import dev.upshift.port.Ports;
 import dev.upshift.sandbox.Sandbox;
@@ -64,6 +65,20 @@ class MoveCrashSweepTest {
                         "evict",
                         "restart",
                         "deleteNodegroup");
+    }
+
+    @Test
+    void replacingAGroupBetweenTwoHops() {
+        ClusterSpec spec = ClusterSpec.cluster("shop", "1.31")
+                .quirks(Quirks.NONE)
+                .with(GroupSpec.named("old").amazonLinux2());
+        PlanOptions options = new PlanOptions(Set.of(), Set.of(), PlanOptions.TestNodes.NONE, Set.of("old"));
+
+        assertThat(sweep(
+                        spec,
+                        ports -> Trial.planning(ports, Settings.DEFAULTS)
+                                .upgrade(KubeVersion.parse("1.33"), Strategy.LOCKSTEP, options)))
+                .contains("createNodegroup", "deleteNodegroup", "updateNodegroupVersion");
     }
 
     @Test

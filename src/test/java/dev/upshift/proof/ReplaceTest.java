@@ -18,6 +18,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.planner.PlanOptions;
 import dev.upshift.plan.planner.Successor;
 import dev.upshift.run.Outcome;
+import dev.upshift.run.RunOptions;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -29,6 +30,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,6 +157,29 @@ class ReplaceTest {
         assertThat(trial.world.kubelets())
                 .containsKey("group old-al2023")
                 .allSatisfy((node, kubelet) -> assertThat(kubelet).isEqualTo(V1_34));
+        assertThat(trial.monitor.breachesAtRest()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LOCKSTEP", "SKEW"})
+    void eachStageResumesBeforeTheSuccessorExistsAndAfterTheOldGroupIsGone(Strategy strategy) {
+        Trial trial = Trial.of(
+                Sandbox.of(shop("1.31", GroupSpec.named("old").amazonLinux2())),
+                "1.34",
+                strategy,
+                new PlanOptions(Set.of(), Set.of("old"), PlanOptions.TestNodes.NONE, Set.of("old")),
+                folder);
+
+        assertThat(Stream.generate(() -> trial.apply(trial.options(RunOptions.Extent.ONE_STAGE))
+                                .kind())
+                        .limit(5))
+                .containsExactly(
+                        Outcome.Kind.STAGE_DONE,
+                        Outcome.Kind.STAGE_DONE,
+                        Outcome.Kind.STAGE_DONE,
+                        Outcome.Kind.FINISHED,
+                        Outcome.Kind.FINISHED);
+        assertThat(trial.world.kubelets().values()).containsOnly(V1_34);
         assertThat(trial.monitor.breachesAtRest()).isEmpty();
     }
 

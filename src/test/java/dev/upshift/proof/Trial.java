@@ -1,6 +1,7 @@
 package dev.upshift.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.upshift.app.Diagnosing;
 import dev.upshift.app.Planning;
@@ -159,15 +160,13 @@ final class Trial {
             PlanFile.write(file, saved);
             return PlanFile.read(file);
         });
-        Run run = new Run(
-                read,
-                file,
-                read.plan().settings(),
-                interceptor.around(monitor.newRun()),
-                probes,
-                Catalog.bundled(),
-                TODAY);
-        return new Executor(run, options).apply(events::add, stop);
+        Function<Ports, Executor> executor = ports -> new Executor(
+                new Run(read, file, read.plan().settings(), ports, probes, Catalog.bundled(), TODAY), options);
+        // The command line previews every run, and so looks at steps long before or after their time.
+        Throwable refusal = catchThrowable(() -> executor.apply(sandbox.ports()).preview(false));
+        Outcome outcome = executor.apply(interceptor.around(monitor.newRun())).apply(events::add, stop);
+        assertThat(refusal).as("the preview of a run that went well").doesNotThrowAnyException();
+        return outcome;
     }
 
     /** Applies until the plan is finished, and in between does what is handed off. */

@@ -1,15 +1,19 @@
 package dev.upshift.run.step;
 
 import dev.upshift.check.Phrases;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.release.Tag;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.NodeImage;
+import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.port.EksPort.NodegroupVersionRequest;
 import dev.upshift.port.PortException;
@@ -133,7 +137,23 @@ final class NodegroupHandler implements VersionHandler {
     }
 
     private Optional<String> shortfall() {
-        Nodegroup group = group();
+        return bench.eks().nodegroup(action.name()).map(this::shortfallOf).orElseGet(this::shortfallWithoutGroup);
+    }
+
+    /** A preview looks at this step before the plan has made its group, and a resumed run after the plan deleted it. */
+    private Optional<String> shortfallWithoutGroup() {
+        Plan plan = bench.saved().plan();
+        ObjectRef group = NodeSet.nodegroup(action.name()).ref();
+        if (plan.deletionOf(group).isPresent()) {
+            return Optional.empty();
+        }
+        if (plan.creates(group)) {
+            return Optional.of("Node group " + action.name() + " does not exist yet.");
+        }
+        throw gone();
+    }
+
+    private Optional<String> shortfallOf(Nodegroup group) {
         boolean groupMoved = action.image() instanceof NodeImage.EksRelease
                 ? !bench.direction().fallsShort(group.version(), action.to()) && !lacksImage(group.releaseVersion())
                 : rollsFromHere()
@@ -204,8 +224,10 @@ final class NodegroupHandler implements VersionHandler {
     }
 
     private Nodegroup group() {
-        return bench.eks()
-                .nodegroup(action.name())
-                .orElseThrow(() -> StalePlan.because(List.of("Node group " + action.name() + " is gone.")));
+        return bench.eks().nodegroup(action.name()).orElseThrow(this::gone);
+    }
+
+    private UpshiftException gone() {
+        return StalePlan.because(List.of("Node group " + action.name() + " is gone."));
     }
 }
