@@ -125,6 +125,10 @@ class MovesIT {
                 .isEqualTo("25%");
         assertThat(api.list("/apis/apps/v1/deployments"))
                 .noneMatch(deployment -> Api.name(deployment).startsWith("upshift-"));
+        Await.until(
+                "the canaries' pods to go",
+                () -> api.list("/api/v1/pods").stream()
+                        .noneMatch(pod -> Api.name(pod).startsWith("upshift-")));
     }
 
     private static void aBudgetStopsTheDrain(Tool tool, Lab lab) {

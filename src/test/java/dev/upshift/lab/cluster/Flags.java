@@ -83,7 +83,7 @@ record Flags(Path folder, int apiPort, int etcdPort, int peerPort) {
     List<String> controllerManager() {
         return client(
                 "--controllers=deployment,replicaset,daemonset,statefulset,job,disruption,endpointslice,"
-                        + "serviceaccount,nodelifecycle,podgc,persistentvolume-binder",
+                        + "serviceaccount,nodelifecycle,podgc,garbagecollector,persistentvolume-binder",
                 // The lab's kubelets send no heartbeats.
                 "--node-monitor-grace-period=1h",
                 // Streamed lists need a newer etcd.
