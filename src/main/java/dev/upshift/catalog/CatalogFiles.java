@@ -61,22 +61,22 @@ final class CatalogFiles {
     /** A bundled file is read when it is first needed, to keep the start short. The user's is read at once, to show its faults. */
     <T> Supplier<T> part(String name, Class<T> type) {
         namesRead.add(name);
-        Map<String, T> once = new ConcurrentHashMap<>();
-        Supplier<T> part = () -> once.computeIfAbsent(name, unused -> read(name, type));
-        if (overlays.stream().anyMatch(file -> nameOf(file).equals(name))) {
-            once.put(name, read(name, type));
-        }
-        return part;
-    }
-
-    private <T> T read(String name, Class<T> type) {
-        ObjectNode data = (ObjectNode) YAML.readTree(Bundled.text("catalog/" + name));
         Optional<Path> overlay =
                 overlays.stream().filter(file -> nameOf(file).equals(name)).findFirst();
-        if (overlay.isEmpty()) {
-            return bind(data, type);
+        if (overlay.isPresent()) {
+            T merged = overlaid(bundledData(name), overlay.get(), type);
+            return () -> merged;
         }
-        YamlValue theirs = YamlFile.read(overlay.get(), Reason.BAD_FILE);
+        Map<String, T> once = new ConcurrentHashMap<>();
+        return () -> once.computeIfAbsent(name, unused -> bind(bundledData(name), type));
+    }
+
+    private static ObjectNode bundledData(String name) {
+        return (ObjectNode) YAML.readTree(Bundled.text("catalog/" + name));
+    }
+
+    private static <T> T overlaid(ObjectNode data, Path overlay, Class<T> type) {
+        YamlValue theirs = YamlFile.read(overlay, Reason.BAD_FILE);
         merge(data, Json.MAPPER.createObjectNode().setAll(theirs.map(YamlValue::text, YamlValue::tree)));
         try {
             return bind(data, type);
