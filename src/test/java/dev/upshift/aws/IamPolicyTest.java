@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** The manual's two policies allow what the adapter calls, and nothing more. */
+/** The two policies of {@code iam-policy} allow what the adapter calls, and nothing more. */
 class IamPolicyTest extends WithFront {
     private static final List<Object> SAMPLES = List.of(
             "cluster-1",

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** Every other command through the real adapters, under the manual's roles, and with bad input. */
+/** Every other command through the real adapters, under the least roles, and with bad input. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CommandsIT {
     private static final String PLAN = "plan upgrade --cluster shop --to 1.34 --save plan.json";

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** The packaged tool, with only the manual's roles, moves the pods of a real control plane. */
+/** The packaged tool, with only the least roles, moves the pods of a real control plane. */
 class MovesIT {
     private static final String APPLY = " " + Lab.BRISKLY + " " + Lab.AS_OF;
     private static final String PLAN = " --cluster shop " + Lab.AS_OF + " --save ";

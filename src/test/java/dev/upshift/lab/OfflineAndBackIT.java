@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged tool, with only the manual's roles, takes a real control plane offline to 1.34 and back to 1.33. */
+/** The packaged tool, with only the least roles, takes a real control plane offline to 1.34 and back to 1.33. */
 class OfflineAndBackIT {
     private static final String APPLY = " " + Lab.BRISKLY + " " + Lab.AS_OF;
 

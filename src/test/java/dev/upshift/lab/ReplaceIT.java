@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged tool, with only the manual's roles, replaces the nodes that EKS cannot roll. */
+/** The packaged tool, with only the least roles, replaces the nodes that EKS cannot roll. */
 class ReplaceIT {
     private final ClusterSpec shop = ClusterSpec.cluster("shop", "1.32")
             .zones(2)
