@@ -3,6 +3,7 @@ package dev.upshift.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.controller.ControllerState;
+import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.sandbox.spec.Conditions;
@@ -13,14 +14,15 @@ import java.time.Instant;
 import java.util.function.BooleanSupplier;
 
 /** The contract on the sandbox's own cluster. */
-class InMemoryTest extends KubeContract {
+class InMemoryTest extends WorkloadContract {
     private static final int MOST_SECONDS = 600;
 
+    private MemoryFleet memory;
     private Instant now = Instant.parse("2026-12-01T09:00:00Z");
 
     @Override
     void connect(Path folder) {
-        MemoryFleet memory = new MemoryFleet(
+        memory = new MemoryFleet(
                 FleetState.empty(VERSION, now, ControllerState.NONE),
                 Conditions.of(Quirks.NONE, Timings.REALISTIC),
                 now);
@@ -28,6 +30,11 @@ class InMemoryTest extends KubeContract {
         kube = memory.kube();
         lease = memory.lease();
         backups = memory.backups();
+    }
+
+    @Override
+    WorkloadPort workloads() {
+        return memory.workloads();
     }
 
     @Override

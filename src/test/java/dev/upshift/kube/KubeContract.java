@@ -320,7 +320,7 @@ abstract class KubeContract {
         return contents;
     }
 
-    private void awaitRollout(ObjectRef ref) {
+    void awaitRollout(ObjectRef ref) {
         await(
                 ref + " to roll out",
                 () -> kube.workload(ref)
@@ -329,13 +329,13 @@ abstract class KubeContract {
                         .isPresent());
     }
 
-    private List<Pod> pods(ObjectRef controller) {
+    List<Pod> pods(ObjectRef controller) {
         return kube.podsIn(controller.namespace()).stream()
                 .filter(pod -> pod.isActive() && controller.equals(pod.controller()))
                 .toList();
     }
 
-    private DisruptionBudget budget(String namespace) {
+    DisruptionBudget budget(String namespace) {
         return kube.budgets().stream()
                 .filter(budget -> budget.namespace().equals(namespace))
                 .findFirst()
@@ -353,7 +353,7 @@ abstract class KubeContract {
         return cluster().fargateProfile("serverless", "server*").build().fargateProfiles();
     }
 
-    private static Node node(String name, String group) {
+    static Node node(String name, String group) {
         Map<String, String> labels = Map.of(Node.NODEGROUP_LABEL, group, "kubernetes.io/hostname", name);
         return new Node(
                 name,
@@ -370,7 +370,7 @@ abstract class KubeContract {
                 null);
     }
 
-    private static void assertFails(PortException.Kind kind, Runnable call) {
+    static void assertFails(PortException.Kind kind, Runnable call) {
         assertThatThrownBy(call::run)
                 .isInstanceOfSatisfying(
                         PortException.class, e -> assertThat(e.kind()).isEqualTo(kind));

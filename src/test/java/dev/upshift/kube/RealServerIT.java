@@ -22,6 +22,7 @@ import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Node;
 import dev.upshift.port.ControllerPort;
 import dev.upshift.port.PortException;
+import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -38,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** The contract through the adapter on a real control plane, and what only a real API server can show. */
-class RealServerIT extends KubeContract {
+class RealServerIT extends WorkloadContract {
     private ControlPlane controlPlane;
     private LabFleet lab;
     private TestAccess access;
@@ -72,6 +73,11 @@ class RealServerIT extends KubeContract {
         assertThat(kube.failsClosed(pair, "a.example.com")).contains(true);
         assertThat(kube.failsClosed(pair, "b.example.com")).contains(false);
         assertThat(kube.failsClosed(pair, "c.example.com")).isEmpty();
+    }
+
+    @Override
+    WorkloadPort workloads() {
+        return session.workloads();
     }
 
     @Override

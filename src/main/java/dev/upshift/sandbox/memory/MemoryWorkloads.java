@@ -72,6 +72,9 @@ record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<L
     public void site(ObjectRef ref, Siting siting) {
         Store store = api.reach();
         if (ref.kind().equals(CronJob.KIND)) {
+            if (cronJobs().stream().noneMatch(job -> job.ref().equals(ref))) {
+                throw MemoryApi.notFound(ref);
+            }
             store.extras = store.extras.with(cronJobs().stream()
                     .map(job -> !job.ref().equals(ref)
                             ? job
