@@ -22,6 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</test.jvm.flags>
     <lab.excluded>tofu</lab.excluded>
+    <auto-service.version>1.1.1</auto-service.version>
   </properties>
 
   <dependencyManagement>
@@ -68,6 +69,12 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.auto.service</groupId>
+      <artifactId>auto-service-annotations</artifactId>
+      <version>${auto-service.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -344,6 +351,21 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <!-- Lists the rules, so that nothing has to search the class path for them at start-up. -->
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.auto.service</groupId>
+                  <artifactId>auto-service</artifactId>
+                  <version>${auto-service.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -544,7 +566,7 @@
                 </goals>
                 <configuration>
                   <outputDirectory>${project.build.directory}/licenses</outputDirectory>
-                  <excludedScopes>test</excludedScopes>
+                  <excludedScopes>test,provided</excludedScopes>
                   <failOnMissing>true</failOnMissing>
                 </configuration>
               </execution>

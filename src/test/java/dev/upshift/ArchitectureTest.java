@@ -6,12 +6,14 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
+import dev.upshift.catalog.Explained;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -128,6 +130,17 @@ class ArchitectureTest {
                                 "java..", "org.jspecify..", "dev.upshift.model..", "dev.upshift.plan.validate")
                         .or(resideInAPackage("dev.upshift.plan").and(describe("are data", ArchitectureTest::isData))))
                 .check(PRODUCT);
+    }
+
+    /** A rule that is not registered would never be asked, and nothing else would say so. */
+    @Test
+    void everyRuleIsRegistered() {
+        assertThat(Explained.all(Explained.class))
+                .extracting(rule -> rule.getClass().getName())
+                .containsExactlyInAnyOrderElementsOf(PRODUCT.get(Explained.class).getAllSubclasses().stream()
+                        .filter(type -> !type.isInterface())
+                        .map(JavaClass::getName)
+                        .toList());
     }
 
     @ParameterizedTest

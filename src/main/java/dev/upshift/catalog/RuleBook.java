@@ -9,6 +9,7 @@ import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
 import dev.upshift.store.Spelling;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +18,11 @@ import java.util.stream.Collectors;
 
 /** Why each rule matters and how to fix what it finds, in the order of the manual. */
 public record RuleBook(List<Entry> rules) {
-    private static final String CHANGES = "Other changes in Kubernetes";
-
     public record Entry(String id, String subject, String why, String fix) {}
 
     public static RuleBook of(Catalog catalog) {
         List<Entry> rules = new ArrayList<>();
+        Explained.all(Explained.class).forEach(rule -> rules.addAll(rule.explanations()));
         Json.objectIn(Bundled.text("rules.yaml"))
                 .orElseThrow()
                 .forEachEntry((subject, group) -> group.forEachEntry((id, text) -> rules.add(new Entry(
@@ -32,8 +32,10 @@ public record RuleBook(List<Entry> rules) {
                         text.path("fix").asString()))));
         catalog.breakingChanges()
                 .changes()
-                .forEach((trait, change) -> rules.add(new Entry(
-                        Names.of(trait), CHANGES, "The object " + change.what() + ". " + change.why(), change.fix())));
+                .forEach((trait, change) -> rules.add(Subject.OTHER_CHANGES.rule(
+                        Names.of(trait), "The object " + change.what() + ". " + change.why(), change.fix())));
+        rules.sort(Comparator.comparing((Entry rule) -> Subject.titled(rule.subject()))
+                .thenComparing(Entry::id));
         return new RuleBook(List.copyOf(rules));
     }
 

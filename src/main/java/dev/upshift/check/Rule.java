@@ -1,12 +1,24 @@
 package dev.upshift.check;
 
+import dev.upshift.catalog.Explained;
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Goal;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One thing that can be wrong. A rule answers only for the moments at which it matters. */
-public interface Rule {
+public interface Rule extends Explained {
+    /** Where it is not asked. */
+    default Set<Situation> waivedIn() {
+        return Set.of();
+    }
+
+    /** Its findings explain those of other rules, so they come first where only one is shown. */
+    default boolean findsCauses() {
+        return false;
+    }
+
     default Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
         return Stream.empty();
     }

@@ -228,7 +228,7 @@ class GuardTest {
 
         assertThat(guard(plan))
                 .containsExactly(
-                        "warning tf-other-destroy aws_vpc.old", "warning tf-drift aws_eks_cluster.this version");
+                        "warning tf-drift aws_eks_cluster.this version", "warning tf-other-destroy aws_vpc.old");
         shell.typing(Plans.noOp().add("aws_vpc.odd", "aws_vpc", "transmute").toString())
                 .run("terraform guard -")
                 .expect(4);

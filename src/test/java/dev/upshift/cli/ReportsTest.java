@@ -140,6 +140,7 @@ class ReportsTest {
         List<String> known = RuleBook.of(Catalog.bundled()).rules().stream()
                 .map(RuleBook.Entry::id)
                 .toList();
+        assertThat(known).doesNotHaveDuplicates();
         try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 String source = Files.readString(file);

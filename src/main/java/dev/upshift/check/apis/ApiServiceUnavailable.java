@@ -1,14 +1,36 @@
 package dev.upshift.check.apis;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.Trait;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class ApiServiceUnavailable implements Rule {
     private static final String ID = "api-service-unavailable";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.APIS.rule(
+                ID,
+                "An aggregated API that does not answer breaks discovery, and with it Helm, garbage"
+                        + " collection and the deletion of namespaces.",
+                "Mend the pods behind it, or delete the APIService."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.HOP_WITHOUT_NODES);
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -3,7 +3,10 @@ package dev.upshift.check.apis;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.auto.service.AutoService;
 import dev.upshift.catalog.BreakingChanges;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Outlook;
@@ -26,7 +29,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The changes that the catalog lists, each a rule named after the trait that shows it. */
+@AutoService(Explained.class)
 public final class BreakingChange implements Rule {
+
+    /** The rule book takes them from the catalog, which a user can add to. */
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of();
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

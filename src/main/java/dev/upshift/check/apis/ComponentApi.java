@@ -1,6 +1,10 @@
 package dev.upshift.check.apis;
 
+import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Components;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
@@ -15,8 +19,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An old API of Karpenter, cert-manager or the like, which goes with the component's release and not with a hop. */
+@AutoService(Explained.class)
 public final class ComponentApi implements Rule {
     private static final String ID = "component-api";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.APIS.rule(
+                ID,
+                "Karpenter, cert-manager and External Secrets drop old API versions with their own"
+                        + " releases. In a scan it blocks when no Karpenter that supports the target serves the"
+                        + " version.",
+                "Follow the component's migration guide before you upgrade it past that release."));
+    }
 
     /** In a cluster, {@code component-version} says whether the release that serves it has to go. */
     @Override

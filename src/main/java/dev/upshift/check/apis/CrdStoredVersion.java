@@ -1,14 +1,28 @@
 package dev.upshift.check.apis;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.Trait;
+import java.util.List;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class CrdStoredVersion implements Rule {
     private static final String ID = "crd-stored-version";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.APIS.rule(
+                ID,
+                "Objects may still be stored in an old version, and the API server refuses a CRD that" + " drops it.",
+                "Rewrite the objects, then take the version out of the CRD's status.storedVersions."));
+    }
 
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {

@@ -3,7 +3,11 @@ package dev.upshift.check.apis;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.auto.service.AutoService;
 import dev.upshift.catalog.ApiRemovals;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Outlook;
@@ -14,11 +18,13 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.ApiUse;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Use of a Kubernetes API that is gone, or going. */
+@AutoService(Explained.class)
 public final class RemovedApi implements Rule {
     private static final String REMOVED = "removed-api";
     private static final String DEPRECATED = "deprecated-api";
@@ -26,6 +32,22 @@ public final class RemovedApi implements Rule {
     /** They show only that something once used the API, and nothing that the user does would clear them. */
     private static final Set<Source.Type> HEARSAY =
             Set.of(Source.Type.MANAGED_FIELDS, Source.Type.METRIC, Source.Type.HELM_HOOK);
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.APIS.rule(
+                        REMOVED,
+                        "The target no longer serves this API version, so applying the manifest, upgrading the"
+                                + " Helm release or making the call fails. Stored objects survive. Managed fields, hooks and"
+                                + " the API server's metric only warn, since they can outlast their cause, and so does an"
+                                + " API that a cluster has lost already.",
+                        "Move to the replacement that the finding names, before the hop."),
+                Subject.APIS.rule(
+                        DEPRECATED,
+                        "The target still serves this API version, but a later one will not.",
+                        "Move to the replacement when convenient."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

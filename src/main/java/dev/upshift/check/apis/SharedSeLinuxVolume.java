@@ -1,5 +1,9 @@
 package dev.upshift.check.apis;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
@@ -16,11 +20,21 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class SharedSeLinuxVolume implements Rule {
     private static final String ID = "selinux-shared-volume";
 
     /** Volumes are labelled by mount option wherever their driver can: first single-pod ones, then all. */
     private static final KubeVersion FOR_ALL_VOLUMES = new KubeVersion(1, 37);
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.APIS.rule(
+                ID,
+                "From 1.37, on SELinux nodes, pods that share a volume but differ in label or privilege"
+                        + " stay in ContainerCreating.",
+                "Give them the same label, or set seLinuxChangePolicy: Recursive."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

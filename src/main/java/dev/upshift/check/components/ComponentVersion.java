@@ -2,7 +2,11 @@ package dev.upshift.check.components;
 
 import static java.util.Comparator.naturalOrder;
 
+import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Components;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Provisions;
@@ -12,13 +16,30 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
 import dev.upshift.policy.Installed;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says, for each move that a component must make, the release to move to and the hop before which. */
+@AutoService(Explained.class)
 public final class ComponentVersion implements Rule {
     private static final String ID = "component-version";
     private static final String UNKNOWN = "component-unknown";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.VERSIONS.rule(
+                        ID,
+                        "The component's release does not support a version on the way. Most ranges are only what"
+                                + " the project tests, so this warns; Karpenter's blocks.",
+                        "Move to the release that the finding names, at the hop that it names."),
+                Subject.VERSIONS.rule(
+                        UNKNOWN,
+                        "The catalog does not know this release, or knows none for the target. Unknown is not the"
+                                + " same as incompatible.",
+                        "Look it up in the component's documentation. --catalog can add what you find."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -1,15 +1,36 @@
 package dev.upshift.check.drain;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.PodSpec;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class BarePod implements Rule {
     private static final String ID = "bare-pod";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.DRAINING.rule(
+                ID,
+                "Nothing makes a pod without a controller again once it is evicted.",
+                "Put it under a controller, or delete it."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

@@ -1,8 +1,13 @@
 package dev.upshift.check.drain;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Pod;
@@ -10,13 +15,35 @@ import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Workload;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Workloads that a drain takes out of service for a moment, although it breaks no rule. */
+@AutoService(Explained.class)
 public final class BriefOutage implements Rule {
     private static final String SINGLE = "single-replica";
     private static final String ONE_NODE = "replicas-on-one-node";
     private static final String NO_PROBE = "no-readiness-probe";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.DRAINING.rule(
+                        SINGLE,
+                        "The workload is down while its pod moves. One that is scaled to zero, or that an"
+                                + " autoscaler keeps above one, is not reported.",
+                        "Add a replica."),
+                Subject.DRAINING.rule(ONE_NODE, "One drain takes all its pods.", "Spread them, or give them a budget."),
+                Subject.DRAINING.rule(
+                        NO_PROBE,
+                        "A new pod counts as serving at once, so a budget lets the next one go too early.",
+                        "Add a readiness probe."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

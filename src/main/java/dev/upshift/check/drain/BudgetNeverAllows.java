@@ -1,17 +1,39 @@
 package dev.upshift.check.drain;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class BudgetNeverAllows implements Rule {
     private static final String ID = "budget-never-allows";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.DRAINING.rule(
+                ID,
+                "The budget allows no eviction even when all its pods are healthy, so the drain fails"
+                        + " after 15 minutes.",
+                "Add a replica, or let one pod be unavailable. --force-nodegroup has EKS delete the pods"
+                        + " instead."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

@@ -1,9 +1,14 @@
 package dev.upshift.check.drain;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
@@ -14,10 +19,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Under the default policy, a pod that is not Ready can be evicted only while its budget is met. */
+@AutoService(Explained.class)
 public final class CrashingPodHoldsBudget implements Rule {
     private static final String ID = "crashing-pod-holds-budget";
     private static final Set<String> LASTING =
             Set.of("CrashLoopBackOff", "ImagePullBackOff", "CreateContainerConfigError");
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.DRAINING.rule(
+                ID,
+                "Pods that never turn Ready use up the budget, and by default cannot be evicted" + " themselves.",
+                "Mend them, or set unhealthyPodEvictionPolicy: AlwaysAllow."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

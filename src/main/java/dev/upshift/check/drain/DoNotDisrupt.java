@@ -2,9 +2,14 @@ package dev.upshift.check.drain;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
@@ -18,9 +23,24 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Karpenter honours its own mark, and is held up by it. A managed group's roll honours neither mark. */
+@AutoService(Explained.class)
 public final class DoNotDisrupt implements Rule {
     private static final String ID = "do-not-disrupt";
     private static final String MARK = "karpenter.sh/do-not-disrupt";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.DRAINING.rule(
+                ID,
+                "Karpenter does not replace a node that has its mark, or a pod with it. A managed group's"
+                        + " roll ignores the marks, and evicts the pod.",
+                "Take the mark off for the upgrade, or let the work end first."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

@@ -1,5 +1,9 @@
 package dev.upshift.check.drain;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
@@ -15,9 +19,25 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Data that stays behind on a node. EKS and Karpenter drain without asking, so this is what the plan discloses. */
+@AutoService(Explained.class)
 public final class LocalData implements Rule {
     private static final String EMPTY_DIR = "empty-dir";
     private static final String LOCAL_VOLUME = "local-volume";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.DRAINING.rule(
+                        EMPTY_DIR,
+                        "An eviction deletes emptyDir data, and neither EKS nor Karpenter asks first.",
+                        "Copy what must stay. The annotation cluster-autoscaler.kubernetes.io/safe-to-evict=true"
+                                + " says that it can go."),
+                Subject.DRAINING.rule(
+                        LOCAL_VOLUME,
+                        "Data on a node goes with the node. A pod whose claim is a local volume can then run"
+                                + " nowhere; a hostPath only warns.",
+                        "Move the data to a network volume."));
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

@@ -2,19 +2,39 @@ package dev.upshift.check.drain;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The API server refuses to evict such a pod, whatever the budgets allow. */
+@AutoService(Explained.class)
 public final class PodUnderTwoBudgets implements Rule {
     private static final String ID = "pod-under-two-budgets";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.DRAINING.rule(
+                ID,
+                "The API server refuses to evict such a pod, whatever the budgets allow.",
+                "Narrow the selectors."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

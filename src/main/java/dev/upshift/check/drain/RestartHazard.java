@@ -1,8 +1,13 @@
 package dev.upshift.check.drain;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Workload;
@@ -10,11 +15,26 @@ import dev.upshift.policy.Restarts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A workload can gain an {@code emptyDir} or a budget between planning and its restart. */
+@AutoService(Explained.class)
 public final class RestartHazard implements Rule {
     private static final String ID = "restart-hazard";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.DRAINING.rule(
+                ID,
+                "Restarting this Fargate workload would delete emptyDir data, exceed a budget, or replace" + " no pod.",
+                "Replace its pods yourself, or plan with --allow-restart."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

@@ -1,17 +1,39 @@
 package dev.upshift.check.drain;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.policy.Placement;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Such a pod is put back on the node that is being drained, which is the emptiest. */
+@AutoService(Explained.class)
 public final class ToleratesCordon implements Rule {
     private static final String ID = "tolerates-every-taint";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.DRAINING.rule(
+                ID,
+                "The pod can be put back on the cordoned node that it was evicted from, so that the drain"
+                        + " never ends.",
+                "Tolerate only the taints that it needs."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

@@ -2,6 +2,10 @@ package dev.upshift.check.eks;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
@@ -14,11 +18,20 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class ControlPlaneAddresses implements Rule {
     private static final String ID = "control-plane-addresses";
 
     /** By the user guide's <a href="https://docs.aws.amazon.com/eks/latest/userguide/update-cluster.html">page</a>. */
     private static final int ADDRESSES_NEEDED = 5;
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.ROOM.rule(
+                ID,
+                "EKS needs five free addresses in the cluster's subnets for a hop, and those subnets must" + " exist.",
+                "Free addresses, or add a subnet."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

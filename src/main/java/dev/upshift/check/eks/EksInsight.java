@@ -1,5 +1,9 @@
 package dev.upshift.check.eks;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
@@ -16,14 +20,26 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** EKS does not always enforce its own upgrade insights, so Upshift does. */
+@AutoService(Explained.class)
 public final class EksInsight implements Rule {
     private static final String ID = "eks-insight";
     private static final Duration USE_IS_REMEMBERED = Duration.ofDays(30);
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.APIS.rule(
+                ID,
+                "EKS's upgrade insights see callers over 30 days, which nothing else does. EKS does not"
+                        + " always enforce them, so Upshift does. One can stay in error for a month after its cause"
+                        + " is gone.",
+                "Fix the callers that it names. If they are fixed, plan with --force-insights and the" + " version."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

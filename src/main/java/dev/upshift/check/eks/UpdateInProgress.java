@@ -1,5 +1,9 @@
 package dev.upshift.check.eks;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
@@ -8,10 +12,25 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Update;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class UpdateInProgress implements Rule {
     private static final String ID = "update-in-progress";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "EKS runs one update at a time, and a hop should start from a cluster at rest.",
+                "Wait for it to end."));
+    }
+
+    @Override
+    public boolean findsCauses() {
+        return true;
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

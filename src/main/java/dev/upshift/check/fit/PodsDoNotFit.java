@@ -2,9 +2,14 @@ package dev.upshift.check.fit;
 
 import static java.util.Comparator.comparingLong;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
@@ -20,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +34,30 @@ import org.jspecify.annotations.Nullable;
  * Where the pods of each node would go when it is drained. With a surge, a node like it is there first. Without one,
  * only the other nodes are, and under EKS's MINIMAL strategy only those of other groups.
  */
+@AutoService(Explained.class)
 public final class PodsDoNotFit implements Rule {
     private static final String NOWHERE = "pod-fits-nowhere";
     private static final String NO_ROOM = "no-room-for-pods";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.ROOM.rule(
+                        NOWHERE,
+                        "Neither a new node of its group nor any other suits the pod, so it stays Pending once it"
+                                + " is evicted.",
+                        "Loosen what ties it to its node."),
+                Subject.ROOM.rule(
+                        NO_ROOM,
+                        "Without a surge, the pod is down until a new node has joined. Spread constraints and pod"
+                                + " affinity are not modelled.",
+                        "Add a node first, or use the DEFAULT update strategy."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

@@ -1,8 +1,13 @@
 package dev.upshift.check.fit;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Names;
 import dev.upshift.model.Severity;
@@ -16,14 +21,36 @@ import dev.upshift.policy.Headroom;
 import dev.upshift.policy.Surge;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Without room for the instances that a roll launches first, EKS fails it after 15 minutes. */
+@AutoService(Explained.class)
 public final class SurgeDoesNotFit implements Rule {
     public static final String ADDRESSES = "surge-addresses";
     public static final String QUOTA = "surge-quota";
     private static final String OR_MINIMAL =
             " Or launch nothing extra: plan with --minimal-surge %s, which has EKS roll with the MINIMAL strategy, or with --strategy offline. A reservation would not help.";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.ROOM.rule(
+                        ADDRESSES,
+                        "A roll first launches up to two nodes for each zone. It blocks if the nodes alone lack"
+                                + " addresses, and warns if their pods would.",
+                        "Free addresses, or use the MINIMAL update strategy."),
+                Subject.ROOM.rule(
+                        QUOTA,
+                        "The nodes that a roll launches first would pass the vCPU quota of their family and"
+                                + " market, counting running instances and reservations.",
+                        "Have the quota raised, or use the MINIMAL update strategy."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    }
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {

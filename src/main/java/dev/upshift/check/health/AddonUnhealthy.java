@@ -1,11 +1,16 @@
 package dev.upshift.check.health;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Provisions;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Addon;
@@ -15,9 +20,29 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class AddonUnhealthy implements Rule {
     private static final String ID = "addon-unhealthy";
     private static final Set<Status> LASTING = Set.of(Status.CREATE_FAILED, Status.UPDATE_FAILED, Status.DELETE_FAILED);
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.ADDONS.rule(
+                ID,
+                "New nodes and moved pods depend on the add-ons, and EKS may refuse to update one that is"
+                        + " not ACTIVE.",
+                "Look at its pods, and at its health issues in EKS."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL, Situation.HOP_WITHOUT_NODES);
+    }
+
+    @Override
+    public boolean findsCauses() {
+        return true;
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -1,5 +1,9 @@
 package dev.upshift.check.health;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
@@ -8,8 +12,17 @@ import dev.upshift.plan.Goal;
 import java.util.List;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class ClaimUnbound implements Rule {
     private static final String ID = "claim-unbound";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "A claim has no volume. It blocks only if it had one before.",
+                "Read its events, and check the storage driver."));
+    }
 
     /** A claim may wait for its first pod for ever, so only one that was bound before blocks. */
     @Override

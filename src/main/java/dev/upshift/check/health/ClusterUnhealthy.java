@@ -1,19 +1,44 @@
 package dev.upshift.check.health;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Status;
 import dev.upshift.plan.Goal;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class ClusterUnhealthy implements Rule {
     private static final String ID = "cluster-unhealthy";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "EKS reports issues with the cluster, or it is not ACTIVE, so an update could fail" + " midway.",
+                "Mend what EKS names, or wait."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    }
+
+    @Override
+    public boolean findsCauses() {
+        return true;
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -2,6 +2,10 @@ package dev.upshift.check.health;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
@@ -18,8 +22,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A GPU node that is Ready but has no driver or device plugin looks well, and runs no GPU pod. */
+@AutoService(Explained.class)
 public final class GpuMissing implements Rule {
     private static final String ID = "gpu-missing";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "A GPU node without its driver or device plugin is Ready, and runs no GPU pod.",
+                "Check the device plugin and the AMI."));
+    }
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {

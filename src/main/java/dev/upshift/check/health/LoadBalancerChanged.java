@@ -2,6 +2,10 @@ package dev.upshift.check.health;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
@@ -15,8 +19,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** DNS records and allow lists point at these addresses. */
+@AutoService(Explained.class)
 public final class LoadBalancerChanged implements Rule {
     private static final String ID = "load-balancer-changed";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "DNS records and allow lists point at the old address.",
+                "Check the load balancer controller, and every record that names the address."));
+    }
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {

@@ -1,16 +1,41 @@
 package dev.upshift.check.health;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Goal;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** It does not bar a roll, which is often the cure. */
+@AutoService(Explained.class)
 public final class NodeNotReady implements Rule {
     private static final String ID = "node-not-ready";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "A node that is not Ready hides whether a change broke it, and its pods count against" + " budgets.",
+                "Mend or replace it."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.HOP_WITHOUT_NODES);
+    }
+
+    @Override
+    public boolean findsCauses() {
+        return true;
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -1,10 +1,15 @@
 package dev.upshift.check.health;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Nodegroup;
@@ -14,12 +19,31 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class NodegroupUnhealthy implements Rule {
     private static final String ID = "nodegroup-unhealthy";
 
     /** What a failed launch leaves on a group. The next launch that works clears it, so it must not bar a retry. */
     private static final Set<String> LAUNCH_FAILURES = Set.of(
             "AsgInstanceLaunchFailures", "InstanceLimitExceeded", "InsufficientFreeAddresses", "NodeCreationFailure");
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "EKS reports issues with the node group, so its roll could fail.",
+                "Mend what EKS names, or replace the group."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    }
+
+    @Override
+    public boolean findsCauses() {
+        return true;
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

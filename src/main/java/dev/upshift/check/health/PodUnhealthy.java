@@ -1,5 +1,9 @@
 package dev.upshift.check.health;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
@@ -13,8 +17,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Pods that no Deployment, StatefulSet or DaemonSet answers for: bare ones, and those of operators. */
+@AutoService(Explained.class)
 public final class PodUnhealthy implements Rule {
     private static final String ID = "pod-unhealthy";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID, "A bare pod, or one of an operator, is not ready.", "Read its events and logs."));
+    }
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {

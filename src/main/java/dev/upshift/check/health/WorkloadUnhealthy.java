@@ -2,11 +2,16 @@ package dev.upshift.check.health;
 
 import static java.util.stream.Collectors.toCollection;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
@@ -14,14 +19,30 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Goal;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A workload that was broken before the plan is not the plan's doing, and only warns. */
+@AutoService(Explained.class)
 public final class WorkloadUnhealthy implements Rule {
     private static final String ID = "workload-unhealthy";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.HEALTH.rule(
+                ID,
+                "A workload lacks ready pods. Under a plan it blocks only if it was healthy when the plan"
+                        + " was made.",
+                "Read its pods' events and logs."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL, Situation.HOP_WITHOUT_NODES);
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

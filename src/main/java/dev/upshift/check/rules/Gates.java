@@ -37,13 +37,6 @@ import java.util.stream.Stream;
 
 /** Asks the rules about a plan's steps: one as it is about to start, or all of them ahead of time. */
 public final class Gates {
-    private static final Set<String> CAUSED_BY_OUTAGE =
-            Set.of("addon-unhealthy", "api-service-unavailable", "node-not-ready", "workload-unhealthy");
-
-    /** The rules about a roll that are not about how it drains: they bite however the nodes are replaced. */
-    private static final Set<String> OUTLAST_OUTAGE = Set.of(
-            "amazon-linux-2", "bare-pod", "empty-dir", "local-volume", "cgroup-v1", "containerd-1", "runtime-socket");
-
     private final Plan plan;
     private final Set<String> plannedAddons;
 
@@ -166,10 +159,14 @@ public final class Gates {
         if (plan.direction() == Direction.DOWN) {
             return RollbackReadiness.beforeControlPlane(hop, evidence);
         }
-        List<Finding> found = Rules.beforeHop(plan.goesOffline() ? withComponentsAtTheEnd(hop) : hop, evidence);
+        if (!plan.goesOffline()) {
+            return Rules.beforeHop(hop, evidence);
+        }
         boolean isDown =
                 evidence.snapshot().kubernetes().nodes().stream().noneMatch(node -> node.ready() && !node.cordoned());
-        return plan.goesOffline() && isDown ? without(CAUSED_BY_OUTAGE, found) : found;
+        return isDown
+                ? Rules.beforeHopWithoutNodes(withComponentsAtTheEnd(hop), evidence)
+                : Rules.beforeHop(withComponentsAtTheEnd(hop), evidence);
     }
 
     /** During an outage nothing runs, so what counts is the release that each has once the plan is over. */
@@ -186,12 +183,10 @@ public final class Gates {
     }
 
     private List<Finding> judgeRoll(Step step, Roll roll, Evidence evidence) {
-        List<Finding> found = new ArrayList<>(Rules.beforeRoll(roll, evidence));
         if (plan.goesOffline()) {
-            return found.stream()
-                    .filter(finding -> OUTLAST_OUTAGE.contains(finding.rule()))
-                    .toList();
+            return Rules.beforeOfflineRoll(roll, evidence);
         }
+        List<Finding> found = new ArrayList<>(Rules.beforeRoll(roll, evidence));
         if (plan.direction() == Direction.DOWN) {
             // Nodes that went back for a control plane that cannot follow were replaced for nothing.
             found.addAll(RollbackConditions.unmet(evidence));

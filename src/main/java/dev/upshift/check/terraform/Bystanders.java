@@ -1,5 +1,9 @@
 package dev.upshift.check.terraform;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.terraform.Attribute;
@@ -13,7 +17,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What comes along with a change to a cluster: drift, and changes to other things. */
-final class Bystanders implements PlanRule {
+@AutoService(Explained.class)
+public final class Bystanders implements PlanRule {
+    private static final String DRIFT = "tf-drift";
+    private static final String UNRELATED = "tf-unrelated";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.TERRAFORM.rule(
+                        DRIFT,
+                        "A resource was changed outside Terraform, and an apply may undo that.",
+                        "Put the change into the code."),
+                Subject.TERRAFORM.rule(
+                        UNRELATED,
+                        "Other things change in the same apply as the cluster, so a failure is harder to place"
+                                + " and to undo.",
+                        "Plan with the -target list that the finding gives."));
+    }
+
     @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
         return Stream.concat(PlanRule.eachOf(plan.drift(), Bystanders::drift), unrelated(plan));
@@ -26,7 +48,7 @@ final class Bystanders implements PlanRule {
                         resource.detail().changed().isEmpty()
                                 ? ""
                                 : ": " + Phrases.some(resource.detail().changed()));
-        Finding.Builder finding = Finding.warning("tf-drift");
+        Finding.Builder finding = Finding.warning(DRIFT);
         return version.map(shift -> PlanRule.about(finding, resource, shift.attribute()))
                 .orElseGet(() -> PlanRule.about(finding, resource))
                 .saying(
@@ -54,7 +76,7 @@ final class Bystanders implements PlanRule {
                 .toList();
         return PlanRule.eachOf(
                 others,
-                resource -> PlanRule.about(Finding.warning("tf-unrelated"), resource)
+                resource -> PlanRule.about(Finding.warning(UNRELATED), resource)
                         .saying(resource.address() + " changes in the same apply as the cluster.", fix));
     }
 }

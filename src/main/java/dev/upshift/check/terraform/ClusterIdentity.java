@@ -1,5 +1,9 @@
 package dev.upshift.check.terraform;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
 import dev.upshift.model.terraform.Attribute;
 import dev.upshift.model.terraform.Resource;
@@ -11,16 +15,32 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Whether a plan is about the cluster that it should be about. */
-final class ClusterIdentity implements PlanRule {
+@AutoService(Explained.class)
+public final class ClusterIdentity implements PlanRule {
     static final String WRONG_CLUSTER = "tf-wrong-cluster";
+    private static final String CLUSTER_RENAMED = "tf-cluster-renamed";
     static final String FIX = "Most likely the wrong variable file or workspace is in use. Check both, and plan again.";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.TERRAFORM.rule(
+                        CLUSTER_RENAMED,
+                        "A cluster's name cannot change, so Terraform destroys it. The usual cause is one"
+                                + " cluster's variables on another's state.",
+                        "Check the variable files and the workspace."),
+                Subject.TERRAFORM.rule(
+                        WRONG_CLUSTER,
+                        "The plan is about another cluster than the one that was named.",
+                        "Check the variable files and the workspace."));
+    }
 
     @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
         Stream<Finding> renamed = plan.all(ResourceKind.CLUSTER)
                 .filter(cluster -> !allowed.cover(cluster))
                 .flatMap(cluster -> cluster.shift(Attribute.NAME).stream()
-                        .map(shift -> PlanRule.about(Finding.blocker("tf-cluster-renamed"), cluster, Attribute.NAME)
+                        .map(shift -> PlanRule.about(Finding.blocker(CLUSTER_RENAMED), cluster, Attribute.NAME)
                                 .saying(
                                         cluster.address() + " changes its " + shift
                                                 + ": the state is one cluster's, and the variables are another's.",

@@ -1,5 +1,9 @@
 package dev.upshift.check.terraform;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
 import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.Resource;
@@ -13,7 +17,41 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Resources that a plan destroys, replaces or forgets. */
-final class Destruction implements PlanRule {
+@AutoService(Explained.class)
+public final class Destruction implements PlanRule {
+    private static final String ALLOWED = "tf-allowed";
+    private static final String DESTROY = "tf-destroy";
+    private static final String FORGET_ID = "tf-forget";
+    private static final String OTHER_DESTROY = "tf-other-destroy";
+    private static final String REPLACE_ID = "tf-replace";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.TERRAFORM.rule(
+                        ALLOWED,
+                        "A resource would be replaced or destroyed, and you allowed that by its address.",
+                        "Nothing."),
+                Subject.TERRAFORM.rule(
+                        DESTROY,
+                        "A cluster, node group, Fargate profile, add-on, IAM role or launch template would be"
+                                + " destroyed.",
+                        "Add a moved block if it was renamed, or give --allow-destroy with its address."),
+                Subject.TERRAFORM.rule(
+                        FORGET_ID,
+                        "A resource of the cluster leaves the state, so this code no longer manages it.",
+                        "Check that it is meant."),
+                Subject.TERRAFORM.rule(
+                        OTHER_DESTROY,
+                        "Some other resource would be destroyed or replaced.",
+                        "Check that the cluster does not depend on it."),
+                Subject.TERRAFORM.rule(
+                        REPLACE_ID,
+                        "A cluster, node group, Fargate profile, add-on, IAM role or launch template would be"
+                                + " destroyed and made anew, in either order.",
+                        "Undo the change that forces it, or give --allow-replace with its address."));
+    }
+
     @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
         Map<Boolean, List<Resource>> byWorth = plan.changes()
@@ -35,28 +73,28 @@ final class Destruction implements PlanRule {
 
     private static Finding vital(Resource resource) {
         if (resource.effect() == Effect.REPLACE) {
-            return at(Finding.blocker("tf-replace"), resource)
+            return at(Finding.blocker(REPLACE_ID), resource)
                     .saying(
                             what(resource) + " " + resource.kind().loss(),
                             "Undo what forces it. If it is meant, add --allow-replace with its address.");
         }
-        return at(Finding.blocker("tf-destroy"), resource)
+        return at(Finding.blocker(DESTROY), resource)
                 .saying(
                         what(resource) + " " + resource.kind().loss(),
                         "Check the variable files and the workspace. If it was renamed, add a moved block. If it is meant, add --allow-destroy with its address.");
     }
 
     private static Finding other(Resource resource) {
-        return at(Finding.warning("tf-other-destroy"), resource)
+        return at(Finding.warning(OTHER_DESTROY), resource)
                 .saying(what(resource), "Check that it is meant, and that the cluster does not depend on it.");
     }
 
     private static Finding waived(Resource resource) {
-        return at(Finding.info("tf-allowed"), resource).saying(what(resource), "Nothing: you allowed it.");
+        return at(Finding.info(ALLOWED), resource).saying(what(resource), "Nothing: you allowed it.");
     }
 
     private static Finding forgotten(Resource resource) {
-        return PlanRule.about(Finding.warning("tf-forget"), resource)
+        return PlanRule.about(Finding.warning(FORGET_ID), resource)
                 .saying(
                         resource.address() + " leaves the state. The "
                                 + resource.kind().noun() + " lives on, but this code no longer manages it.",

@@ -1,5 +1,6 @@
 package dev.upshift.check.terraform;
 
+import dev.upshift.catalog.Explained;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
@@ -14,14 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a Terraform plan. */
 public final class Guard {
-    private static final List<PlanRule> RULES = List.of(
-            new ClusterIdentity(),
-            new Destruction(),
-            new VersionMoves(),
-            new NodeSkew(),
-            new NodeRolls(),
-            new Uncertainty(),
-            new Bystanders());
+    private static final List<PlanRule> RULES = Explained.all(PlanRule.class);
 
     private Guard() {}
 
@@ -33,17 +27,20 @@ public final class Guard {
                         .filter(entry -> entry.source().type().isEssential()
                                 || entry.source().type() == Source.Type.UPDATES);
         return new Findings(
-                judge(plan, allowed, Stream.ofNullable(live).map(LiveCluster::new)),
+                judge(
+                        plan,
+                        allowed,
+                        Stream.ofNullable(live).flatMap(snapshot -> new LiveCluster(snapshot).check(plan))),
                 Stream.concat(unjudged(plan), unread).toList());
     }
 
     /** For a plan that Upshift itself has made, to carry out one step. */
     public static List<Finding> ofStep(TerraformPlan plan, Allowances allowed, StepScope scope) {
-        return judge(plan, allowed, Stream.of(scope));
+        return judge(plan, allowed, scope.check(plan));
     }
 
-    private static List<Finding> judge(TerraformPlan plan, Allowances allowed, Stream<PlanRule> more) {
-        return Rules.distinct(Stream.concat(RULES.stream(), more).flatMap(rule -> rule.check(plan, allowed)));
+    private static List<Finding> judge(TerraformPlan plan, Allowances allowed, Stream<Finding> more) {
+        return Rules.distinct(Stream.concat(RULES.stream().flatMap(rule -> rule.check(plan, allowed)), more));
     }
 
     private static Stream<Unread> unjudged(TerraformPlan plan) {

@@ -22,9 +22,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Whether a plan starts from the cluster as it is now. */
-record LiveCluster(Snapshot snapshot) implements PlanRule {
-    @Override
-    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+record LiveCluster(Snapshot snapshot) {
+    Stream<Finding> check(TerraformPlan plan) {
         String name = snapshot.cluster().name();
         List<Resource> own = plan.resources().stream()
                 .filter(resource -> resource.kind().isEks() && resource.belongsTo(name))

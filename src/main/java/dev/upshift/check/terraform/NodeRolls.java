@@ -1,5 +1,9 @@
 package dev.upshift.check.terraform;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.terraform.Attribute;
@@ -16,10 +20,32 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Updates in place that replace a group's nodes, and what goes wrong together with them. */
-final class NodeRolls implements PlanRule {
+@AutoService(Explained.class)
+public final class NodeRolls implements PlanRule {
     private static final List<Attribute> ROLLING =
             List.of(Attribute.VERSION, Attribute.RELEASE, Attribute.TEMPLATE_VERSION);
     private static final String ROLLS_FIRST = "tf-rolls-first";
+    private static final String RELEASE_LEFT_BEHIND = "tf-release-left-behind";
+    private static final String REPLACES_NODES = "tf-replaces-nodes";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.TERRAFORM.rule(
+                        RELEASE_LEFT_BEHIND,
+                        "A node group's version changes while its release_version stays one for the old version.",
+                        "Pin a release for the new version."),
+                Subject.TERRAFORM.rule(
+                        REPLACES_NODES,
+                        "A new version, release or launch template version is an update in place to Terraform,"
+                                + " but EKS replaces every node for it.",
+                        "See with 'upshift check' whether the nodes can be drained."),
+                Subject.TERRAFORM.rule(
+                        ROLLS_FIRST,
+                        "The provider rolls a group before it changes its sizes or its update strategy, so"
+                                + " neither helps that roll.",
+                        "Make that change in an apply of its own."));
+    }
 
     @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
@@ -45,7 +71,7 @@ final class NodeRolls implements PlanRule {
         String what = group.shift(cause)
                 .map(shift -> " changes its " + shift + ", which replaces all its nodes.")
                 .orElse(" may get a new " + cause + ", which would replace all its nodes.");
-        return PlanRule.about(Finding.warning("tf-replaces-nodes"), group, cause)
+        return PlanRule.about(Finding.warning(REPLACES_NODES), group, cause)
                 .saying(group.address() + what, "See with 'upshift check' whether they can be drained.");
     }
 
@@ -94,7 +120,7 @@ final class NodeRolls implements PlanRule {
                 .filter(release -> !release.asKubeVersion().equals(to)
                         && (release.asKubeVersion().equals(from)
                                 || group.shift(Attribute.RELEASE).isEmpty()))
-                .map(release -> PlanRule.about(Finding.warning("tf-release-left-behind"), group, Attribute.RELEASE)
+                .map(release -> PlanRule.about(Finding.warning(RELEASE_LEFT_BEHIND), group, Attribute.RELEASE)
                         .saying(
                                 "%s gets a new version, but its release_version is %s."
                                         .formatted(group.address(), release),

@@ -1,5 +1,9 @@
 package dev.upshift.check.terraform;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.terraform.Attribute;
@@ -9,14 +13,31 @@ import dev.upshift.model.terraform.ResourceKind;
 import dev.upshift.model.terraform.TerraformPlan;
 import dev.upshift.model.terraform.Value;
 import dev.upshift.policy.SkewPolicy;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Node groups beside their control plane, during and after the apply. */
-final class NodeSkew implements PlanRule {
+@AutoService(Explained.class)
+public final class NodeSkew implements PlanRule {
     static final String SKEW = "tf-node-skew";
+    private static final String NODES_LEFT_BEHIND = "tf-nodes-left-behind";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.TERRAFORM.rule(
+                        SKEW,
+                        "A node group would be newer than its control plane, or further behind than Kubernetes"
+                                + " allows. Terraform changes the cluster first.",
+                        "Move the group in an apply of its own."),
+                Subject.TERRAFORM.rule(
+                        NODES_LEFT_BEHIND,
+                        "The control plane moves, and a node group stays at an older version.",
+                        "Upgrade the group too, in this apply or the next."));
+    }
 
     @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
@@ -62,7 +83,7 @@ final class NodeSkew implements PlanRule {
                                                 + ", since Terraform changes the cluster first. EKS may refuse that.",
                                         "Take the group back first, in an apply of its own.")))
                 .or(() -> where(after, kubelet -> kubelet.isBefore(server))
-                        .map(kubelet -> about(Finding.warning("tf-nodes-left-behind"), group)
+                        .map(kubelet -> about(Finding.warning(NODES_LEFT_BEHIND), group)
                                 .saying(
                                         beside.apply(kubelet) + ".",
                                         "Upgrade the group too, in this apply or the next.")));

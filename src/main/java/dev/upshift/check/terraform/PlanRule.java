@@ -1,5 +1,6 @@
 package dev.upshift.check.terraform;
 
+import dev.upshift.catalog.Explained;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Source;
 import dev.upshift.model.terraform.Resource;
@@ -9,7 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One subject on which the guard judges a plan. */
-interface PlanRule {
+interface PlanRule extends Explained {
     Stream<Finding> check(TerraformPlan plan, Allowances allowed);
 
     static Finding.Builder about(Finding.Builder finding, Resource resource) {

@@ -21,16 +21,14 @@ import java.util.stream.Stream;
  * @param forced the user has consented to {@code force_update_version}
  * @param mayChange addresses that the settings allow to change along with it
  */
-public record StepScope(String address, Map<Attribute, String> wanted, boolean forced, List<String> mayChange)
-        implements PlanRule {
+public record StepScope(String address, Map<Attribute, String> wanted, boolean forced, List<String> mayChange) {
     private static final String EXCEEDS = "tf-exceeds-step";
 
     /** These only steer the update, or follow from it. */
     private static final Set<String> INCIDENTAL =
             Set.of("force_update_version", "release_version", "resolve_conflicts_on_update", "timeouts");
 
-    @Override
-    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+    Stream<Finding> check(TerraformPlan plan) {
         Optional<Resource> subject = plan.changes()
                 .filter(resource -> resource.address().equals(address))
                 .findFirst();

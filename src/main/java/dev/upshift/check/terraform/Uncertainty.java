@@ -1,5 +1,9 @@
 package dev.upshift.check.terraform;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
 import dev.upshift.model.terraform.Attribute;
 import dev.upshift.model.terraform.Effect;
@@ -11,8 +15,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a plan cannot promise: values that are not known yet, and updates that may be forced. */
-final class Uncertainty implements PlanRule {
+@AutoService(Explained.class)
+public final class Uncertainty implements PlanRule {
     static final String FORCE = "tf-force-update";
+    private static final String UNKNOWN_VALUE = "tf-unknown-value";
 
     private static final List<Attribute> JUDGED = List.of(
             Attribute.NAME,
@@ -25,6 +31,20 @@ final class Uncertainty implements PlanRule {
             Attribute.UPDATE_STRATEGY);
 
     @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.TERRAFORM.rule(
+                        FORCE,
+                        "With force_update_version, a node group's pods are deleted in spite of their budgets,"
+                                + " and a cluster ignores its readiness insights.",
+                        "Turn it off, unless that is meant."),
+                Subject.TERRAFORM.rule(
+                        UNKNOWN_VALUE,
+                        "A name, version or size is known only at apply, so the guard could not judge it.",
+                        "Apply what it depends on first, and plan again."));
+    }
+
+    @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
         return plan.changes()
                 .filter(resource ->
@@ -35,7 +55,7 @@ final class Uncertainty implements PlanRule {
     private static Stream<Finding> unknown(Resource resource) {
         return JUDGED.stream()
                 .filter(resource::isUnknown)
-                .map(attribute -> PlanRule.about(Finding.warning("tf-unknown-value"), resource, attribute)
+                .map(attribute -> PlanRule.about(Finding.warning(UNKNOWN_VALUE), resource, attribute)
                         .saying(
                                 "The " + attribute + " of " + resource.address()
                                         + " is unknown until apply, so it was not judged.",

@@ -1,5 +1,9 @@
 package dev.upshift.check.terraform;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -14,10 +18,42 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Versions that jump or go down. To Terraform, each is an update like any other. */
-final class VersionMoves implements PlanRule {
+@AutoService(Explained.class)
+public final class VersionMoves implements PlanRule {
     private static final String SKIPS = "tf-skips-minor";
+    private static final String ADDON_DOWN = "tf-addon-down";
+    private static final String BAD_VERSION = "tf-bad-version";
+    private static final String CNI_SKIPS_MINOR = "tf-cni-skips-minor";
+    private static final String VERSION_DOWN = "tf-version-down";
     private static final String OUT_OF_DATE =
             "If it was upgraded outside Terraform, bring the code up to date. For a rollback, add --allow-rollback.";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.TERRAFORM.rule(
+                        ADDON_DOWN,
+                        "An add-on would move to an older build. That is what results when it was updated outside"
+                                + " Terraform and the code was not.",
+                        "Bring the code up to date, or give --allow-rollback."),
+                Subject.TERRAFORM.rule(
+                        BAD_VERSION,
+                        "A version attribute holds something that is not a version, so the move cannot be judged.",
+                        "Correct it, and put it in quotes."),
+                Subject.TERRAFORM.rule(
+                        CNI_SKIPS_MINOR,
+                        "The VPC CNI supports moves of one minor at a time.",
+                        "Go through each minor between, in an apply of its own."),
+                Subject.TERRAFORM.rule(
+                        SKIPS,
+                        "EKS moves a control plane by one minor at a time, but the plan accepts any version.",
+                        "Move by one minor in each apply."),
+                Subject.TERRAFORM.rule(
+                        VERSION_DOWN,
+                        "A lower version looks like any other update, but is a rollback. It results when a"
+                                + " cluster was upgraded outside Terraform.",
+                        "Bring the code up to date, or give --allow-rollback."));
+    }
 
     @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
@@ -37,8 +73,7 @@ final class VersionMoves implements PlanRule {
         }
         List<Finding> found = new ArrayList<>();
         if (to.isBefore(from) && !allowed.rollback()) {
-            found.add(finding(
-                    Finding.blocker("tf-version-down"), resource, shift, "That is a lower version.", OUT_OF_DATE));
+            found.add(finding(Finding.blocker(VERSION_DOWN), resource, shift, "That is a lower version.", OUT_OF_DATE));
         }
         boolean jumps = to.major() != from.major() || Math.abs(from.minorsBehind(to)) > 1;
         if (jumps && resource.kind() == ResourceKind.CLUSTER && resource.effect() == Effect.UPDATE) {
@@ -60,14 +95,14 @@ final class VersionMoves implements PlanRule {
         }
         List<Finding> found = new ArrayList<>();
         if (to.isBefore(from) && !allowed.rollback()) {
-            found.add(finding(Finding.blocker("tf-addon-down"), addon, shift, "That is an older build.", OUT_OF_DATE));
+            found.add(finding(Finding.blocker(ADDON_DOWN), addon, shift, "That is an older build.", OUT_OF_DATE));
         }
         boolean isCni = addon.value(Attribute.ADDON_NAME)
                 .filter(name -> DefaultAddon.VPC_CNI.is(name.text()))
                 .isPresent();
         if (isCni && (to.major() != from.major() || Math.abs(to.minor() - from.minor()) > 1)) {
             found.add(finding(
-                    Finding.blocker("tf-cni-skips-minor"),
+                    Finding.blocker(CNI_SKIPS_MINOR),
                     addon,
                     shift,
                     "The VPC CNI must move by one minor at a time.",
@@ -78,7 +113,7 @@ final class VersionMoves implements PlanRule {
 
     private static Finding unreadable(Resource resource, Resource.Shift shift) {
         return finding(
-                Finding.blocker("tf-bad-version"),
+                Finding.blocker(BAD_VERSION),
                 resource,
                 shift,
                 "That is not a move between two versions.",

@@ -1,5 +1,9 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
@@ -13,9 +17,23 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A plan moves each add-on at the right hop, so only one that has nowhere to go blocks. */
+@AutoService(Explained.class)
 public final class AddonBuildMissing implements Rule {
     private static final String NO_BUILD = "no-addon-build";
     private static final String BEHIND = "addon-update-needed";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.ADDONS.rule(
+                        NO_BUILD,
+                        "EKS offers no build of the add-on for a version on the way.",
+                        "Wait for one, stop before that hop, or remove the add-on."),
+                Subject.ADDONS.rule(
+                        BEHIND,
+                        "The installed build does not fit a version on the way.",
+                        "Nothing. A plan updates it in time."));
+    }
 
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {

@@ -2,6 +2,10 @@ package dev.upshift.check.versions;
 
 import static java.util.stream.Collectors.toCollection;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
@@ -18,8 +22,17 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** EKS can report an add-on at a version while its pods run another, as when PRESERVE keeps an edited image. */
+@AutoService(Explained.class)
 public final class AddonImage implements Rule {
     private static final String ID = "addon-image";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.ADDONS.rule(
+                ID,
+                "EKS reports one version while the pods run another, as when an image was set by hand.",
+                "Remove the edit."));
+    }
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {

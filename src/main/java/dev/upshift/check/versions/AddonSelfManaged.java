@@ -1,5 +1,9 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
@@ -8,10 +12,20 @@ import dev.upshift.model.Owner;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
+import java.util.List;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class AddonSelfManaged implements Rule {
     private static final String ID = "addon-self-managed";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.ADDONS.rule(
+                ID,
+                "EKS does not update a VPC CNI, CoreDNS or kube-proxy that it does not manage.",
+                "Let a plan adopt it, or update it yourself."));
+    }
 
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {

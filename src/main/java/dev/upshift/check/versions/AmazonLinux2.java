@@ -1,5 +1,9 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
@@ -12,10 +16,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A plan refuses such a group itself, so this speaks only before there is one. */
+@AutoService(Explained.class)
 public final class AmazonLinux2 implements Rule {
     private static final String OS_IMAGE = "Amazon Linux 2";
 
     private static final String ID = "amazon-linux-2";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.VERSIONS.rule(
+                ID,
+                "There is no Amazon Linux 2 AMI after 1.32, and EKS cannot change a node group's AMI" + " type.",
+                "Make an AL2023 or Bottlerocket group, and retire the old one."));
+    }
 
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {

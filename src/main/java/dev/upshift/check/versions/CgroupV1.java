@@ -1,17 +1,32 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.kube.Node;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** No field of a Node gives its cgroup version, so this goes by the operating system. */
+@AutoService(Explained.class)
 public final class CgroupV1 implements Rule {
     private static final String ID = "cgroup-v1";
     private static final KubeVersion REFUSED = new KubeVersion(1, 35);
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.VERSIONS.rule(
+                ID,
+                "From 1.35 the kubelet does not start on cgroup v1. No field of a Node tells, so this"
+                        + " goes by the operating system.",
+                "Check the image, and switch it to cgroup v2."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -1,22 +1,48 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** EKS supports containerd 1.x up to 1.35. Upstream's kubelet refuses it from 1.38. */
+@AutoService(Explained.class)
 public final class Containerd implements Rule {
     private static final String ID = "containerd-1";
     private static final String SOCKET_ID = "runtime-socket";
     private static final KubeVersion UNSUPPORTED = new KubeVersion(1, 36);
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.VERSIONS.rule(
+                        ID,
+                        "EKS supports containerd 1.x up to 1.35. Only nodes whose image is your own are reported.",
+                        "Put containerd 2 into the image."),
+                Subject.VERSIONS.rule(
+                        SOCKET_ID,
+                        "A new node can bring containerd 2, which drops the v1alpha2 CRI that some agents speak.",
+                        "Check that the agent supports containerd 2."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN);
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

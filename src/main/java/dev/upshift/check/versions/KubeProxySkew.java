@@ -1,15 +1,29 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.policy.SkewPolicy;
+import java.util.List;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class KubeProxySkew implements Rule {
     private static final String ID = "kube-proxy-skew";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.VERSIONS.rule(
+                ID,
+                "kube-proxy may be at most three minors older than the control plane.",
+                "Update kube-proxy before the hop."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -1,13 +1,27 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
+import java.util.List;
 import java.util.stream.Stream;
 
+@AutoService(Explained.class)
 public final class KubectlSkew implements Rule {
     private static final String ID = "kubectl-skew";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.VERSIONS.rule(
+                ID,
+                "kubectl is supported within one minor of the API server. Upshift itself does not need" + " it.",
+                "Install a kubectl that fits the target."));
+    }
 
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {

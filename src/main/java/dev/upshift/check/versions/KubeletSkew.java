@@ -1,5 +1,9 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
@@ -16,8 +20,18 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Nodes can join after a plan is made, so the validator's word on skew is not the last. */
+@AutoService(Explained.class)
 public final class KubeletSkew implements Rule {
     private static final String ID = "kubelet-skew";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.VERSIONS.rule(
+                ID,
+                "A kubelet may be at most three minors older than the control plane, and never newer. For"
+                        + " hops after the first, check only notes it, since a plan replaces the nodes in time.",
+                "Replace those nodes before the hop."));
+    }
 
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {

@@ -2,6 +2,10 @@ package dev.upshift.check.versions;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
@@ -9,13 +13,24 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** EKS's own dates win over the catalog's. */
+@AutoService(Explained.class)
 public final class SupportDates implements Rule {
     private static final String ID = "support-ending";
     private static final int SOON_DAYS = 90;
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.VERSIONS.rule(
+                ID,
+                "Extended support costs six times as much as standard support. After it, AWS upgrades the"
+                        + " control plane without notice.",
+                "Upgrade to a version in standard support."));
+    }
 
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {

@@ -1,5 +1,9 @@
 package dev.upshift.check.versions;
 
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Goals;
 import dev.upshift.check.Rule;
@@ -15,8 +19,18 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Something has not reached the version that the stage, or being level, calls for. */
+@AutoService(Explained.class)
 public final class VersionBehind implements Rule {
     private static final String ID = "version-behind";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.VERSIONS.rule(
+                ID,
+                "The control plane, a set of nodes or an add-on has not reached the version that the"
+                        + " stage calls for.",
+                "Apply the plan again, or make one."));
+    }
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {

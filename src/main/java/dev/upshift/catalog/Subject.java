@@ -1,0 +1,39 @@
+package dev.upshift.catalog;
+
+import java.util.Arrays;
+
+/** The chapters of the rule book, in order. */
+public enum Subject {
+    APIS("APIs"),
+    VERSIONS("Versions"),
+    ADDONS("Add-ons"),
+    HEALTH("Health"),
+    DRAINING("Draining"),
+    ROOM("Room"),
+    NODE_GROUPS("Node groups"),
+    GOING_OFFLINE("Going offline"),
+    ROLLBACK("Rollback"),
+    DIAGNOSIS("Diagnosis"),
+    MOVING_WORKLOADS("Moving workloads"),
+    CONTROLLERS("Controllers"),
+    TERRAFORM("Terraform"),
+    RELEASES("Releases"),
+    OTHER_CHANGES("Other changes in Kubernetes");
+
+    private final String title;
+
+    Subject(String title) {
+        this.title = title;
+    }
+
+    public RuleBook.Entry rule(String id, String why, String fix) {
+        return new RuleBook.Entry(id, title, why, fix);
+    }
+
+    static Subject titled(String title) {
+        return Arrays.stream(values())
+                .filter(subject -> subject.title.equals(title))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("The rule book has no chapter " + title));
+    }
+}
