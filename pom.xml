@@ -401,6 +401,19 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>catalog-as-json</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.upshift.catalog.BundledData</mainClass>
+              <arguments>${project.build.outputDirectory}/dev/upshift/catalog</arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- The environment of both test runners keeps a developer's own account and clusters out of reach. -->
       <plugin>

@@ -2,7 +2,6 @@ package dev.upshift.catalog;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
 import dev.upshift.store.YamlFile;
 import dev.upshift.store.YamlValue;
@@ -18,18 +17,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Reads the catalog's data files, each with the user's file of the same name, if any, merged into it. */
 final class CatalogFiles {
-    private static final YAMLMapper YAML = YAMLMapper.builder()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .build();
-
     /** Wider than the names that are read, so that a near miss is refused rather than passed over. */
     private static final String LOOKS_LIKE_YAML = "(?i)[^.].*\\.ya?ml(\\.txt)?";
 
@@ -64,15 +57,11 @@ final class CatalogFiles {
         Optional<Path> overlay =
                 overlays.stream().filter(file -> nameOf(file).equals(name)).findFirst();
         if (overlay.isPresent()) {
-            T merged = overlaid(bundledData(name), overlay.get(), type);
+            T merged = overlaid(BundledData.read(name), overlay.get(), type);
             return () -> merged;
         }
         Map<String, T> once = new ConcurrentHashMap<>();
-        return () -> once.computeIfAbsent(name, unused -> bind(bundledData(name), type));
-    }
-
-    private static ObjectNode bundledData(String name) {
-        return (ObjectNode) YAML.readTree(Bundled.text("catalog/" + name));
+        return () -> once.computeIfAbsent(name, unused -> bind(BundledData.read(name), type));
     }
 
     private static <T> T overlaid(ObjectNode data, Path overlay, Class<T> type) {

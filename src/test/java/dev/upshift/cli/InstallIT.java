@@ -2,6 +2,7 @@ package dev.upshift.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.manifest.Samples;
 import dev.upshift.process.Program;
 import dev.upshift.store.ToolVersion;
 import java.io.IOException;
@@ -28,13 +29,17 @@ class InstallIT {
 
     @BeforeAll
     static void unpack() throws IOException {
-        Path parent = Files.createDirectories(folder.resolve("my tools"));
-        home = parent.resolve(RELEASE);
+        home = unpackInto("my tools");
+        Files.createSymbolicLink(folder.resolve("upshift"), folder.relativize(home.resolve("bin/upshift")));
+    }
+
+    private static Path unpackInto(String name) throws IOException {
+        Path parent = Files.createDirectories(folder.resolve(name));
         assertThat(Program.of(List.of("tar", "-xzf", "target/" + RELEASE + ".tar.gz", "-C", parent.toString()))
                         .run(Duration.ofMinutes(1))
                         .exit())
                 .isZero();
-        Files.createSymbolicLink(folder.resolve("upshift"), folder.relativize(home.resolve("bin/upshift")));
+        return parent.resolve(RELEASE);
     }
 
     private static Program.Ended run(Map<String, String> variables, String... arguments) throws IOException {
@@ -98,6 +103,18 @@ class InstallIT {
                     .contains("dev.upshift.cli.Main")
                     .doesNotContain("software.amazon", "io.fabric8");
         }
+    }
+
+    @Test
+    void aScanStartsFromTheArchiveOfClassesAndTheCatalogsJson() throws IOException {
+        Path manifest = Files.writeString(folder.resolve("b.yaml"), Samples.OLD_JOB);
+        // Java 17 archives nothing from a path with a space.
+        Map<String, String> variables =
+                Map.of("UPSHIFT_HOME", unpackInto("plain").toString(), "UPSHIFT_JAVA_OPTS", "-Xlog:class+load");
+
+        assertThat(run(variables, "scan", manifest.toString(), "--to", "1.36").text())
+                .contains("dev.upshift.cli.ScanCommand source: shared objects file", "removed-api")
+                .doesNotContain("tools.jackson.dataformat.yaml.YAMLParser");
     }
 
     @ParameterizedTest
