@@ -23,6 +23,7 @@ import tools.jackson.databind.JsonNode;
 record Tool(Path folder, Map<String, String> environment) {
     private static final Path JAR = Path.of("target", "upshift.jar").toAbsolutePath();
     private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+    private static final ClassArchive CLASSES = new ClassArchive(JAR);
     private static final Duration LIMIT = Duration.ofMinutes(6);
     private static final AtomicInteger RUNS = new AtomicInteger();
 
@@ -75,14 +76,21 @@ record Tool(Path folder, Map<String, String> environment) {
     }
 
     Result run(String words, Object... more) {
-        return start(words, more).result();
+        return CLASSES.isWantedFrom(words)
+                ? CLASSES.makeFrom(flags -> start(flags, words, more).result())
+                : start(words, more).result();
     }
 
     /** The words are split at spaces. What follows them, such as a path, is not. */
     Run start(String words, Object... more) {
+        return start(CLASSES.flags(), words, more);
+    }
+
+    private Run start(List<String> javaFlags, String words, Object... more) {
         assertThat(JAR).as("the packaged tool; 'mvn verify' builds it").exists();
-        List<String> arguments = new ArrayList<>(List.of(
-                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.home=" + folder, "-jar", JAR.toString()));
+        List<String> arguments = new ArrayList<>(javaFlags);
+        arguments.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xlog:disable"));
+        arguments.addAll(List.of("-Duser.home=" + folder, "-jar", JAR.toString()));
         arguments.addAll(List.of(words.split(" ")));
         Arrays.stream(more).map(Object::toString).forEach(arguments::add);
         String name = "run-" + RUNS.incrementAndGet();
