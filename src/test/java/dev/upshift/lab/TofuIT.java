@@ -20,12 +20,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** OpenTofu and the real AWS provider, against the lab. The provider takes 1.3 GB, so the profile {@code tofu} runs this. */
+/**
+ * OpenTofu and the real AWS provider, against the lab. The provider takes 1.3 GB, so the profile {@code tofu} runs this.
+ * {@code -Dterraform=PATH} puts a Terraform of one's own in OpenTofu's place.
+ */
 @Tag("tofu")
 class TofuIT {
     private static final String MODULE = """
@@ -87,6 +91,10 @@ class TofuIT {
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     private Path folder;
 
+    private final Path program = Optional.ofNullable(System.getProperty("terraform"))
+            .map(Path::of)
+            .orElseGet(() -> Programs.ofThisMachine().bin("opentofu", "1.11.5").resolve("tofu"));
+
     @Test
     void twoHopsEndWithAnEmptyPlan() throws IOException {
         ClusterSpec shop = ClusterSpec.cluster("shop", "1.32")
@@ -143,16 +151,18 @@ class TofuIT {
         Map<String, String> environment = new HashMap<>(lab.aws().environment());
         environment.putAll(
                 Map.of("TF_CLI_CONFIG_FILE", config.toString(), "CHECKPOINT_DISABLE", "1", "HOME", home.toString()));
-        return new Tool(home, environment).withPath(programs.bin("opentofu", "1.11.5"));
+        return new Tool(home, environment).withPath(onlyProgramOnThePath());
     }
 
-    private static String tofu(Tool tool, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                tool.environment().get("PATH") + "/tofu",
-                "-chdir=" + tool.folder(),
-                arguments[0],
-                "-no-color",
-                "-input=false"));
+    private Path onlyProgramOnThePath() throws IOException {
+        Path bin = Files.createDirectories(folder.resolve("bin"));
+        Files.createSymbolicLink(bin.resolve(program.getFileName()), program);
+        return bin;
+    }
+
+    private String tofu(Tool tool, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(
+                List.of(program.toString(), "-chdir=" + tool.folder(), arguments[0], "-no-color", "-input=false"));
         command.addAll(List.of(arguments).subList(1, arguments.length));
         Program.Ended ended = Program.of(command)
                 .with(Map::clear)
