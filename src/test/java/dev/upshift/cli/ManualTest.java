@@ -33,6 +33,7 @@ class ManualTest {
     private static final Pattern COMMAND =
             Pattern.compile("(?m)(?:^|\\| )(?:\\./)?upshift (?<words>[^#|>\\n]*)(?:> (?<into>\\S+))?");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
+    private static final Pattern PICTURED_LINE = Pattern.compile("<text [^>]*>(.*)</text>");
 
     @TempDir
     private Path folder;
@@ -160,6 +161,24 @@ class ManualTest {
     void theReadmeListsEveryPage() throws IOException {
         assertThat(pages().stream().skip(1))
                 .allSatisfy(page -> assertThat(text(Path.of("README.md"))).contains("(" + page + ")"));
+    }
+
+    @Test
+    void thePictureShowsWhatItsCommandPrints() {
+        List<String> pictured = PICTURED_LINE
+                .matcher(text(Path.of("docs/report.svg")))
+                .results()
+                .map(line -> line.group(1).replaceAll("<[^>]+>", ""))
+                .toList();
+        Shell shell = new Shell(folder);
+        shell.run("sandbox create shop --scenario demo").expect(0);
+
+        String printed = shell.run(pictured.get(0).replace("$ upshift ", "") + " --as-of 2026-12-01")
+                .expect(0)
+                .out();
+
+        assertThat(printed.lines().filter(line -> !line.isBlank()))
+                .containsExactlyElementsOf(pictured.subList(1, pictured.size()));
     }
 
     private static List<String> anchors(Path page) {
