@@ -20,7 +20,7 @@ public final class CrdStoredVersion implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.APIS.rule(
                 ID,
-                "Objects may still be stored in an old version, and the API server refuses a CRD that" + " drops it.",
+                "Objects may still be stored in an old version, and the API server refuses a CRD that drops it.",
                 "Rewrite the objects, then take the version out of the CRD's status.storedVersions."));
     }
 

@@ -29,7 +29,7 @@ public final class CrashingPodHoldsBudget implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "Pods that never turn Ready use up the budget, and by default cannot be evicted" + " themselves.",
+                "Pods that never turn Ready use up the budget, and by default cannot be evicted themselves.",
                 "Mend them, or set unhealthyPodEvictionPolicy: AlwaysAllow."));
     }
 

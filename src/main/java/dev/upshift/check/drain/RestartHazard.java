@@ -27,7 +27,7 @@ public final class RestartHazard implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "Restarting this Fargate workload would delete emptyDir data, exceed a budget, or replace" + " no pod.",
+                "Restarting this Fargate workload would delete emptyDir data, exceed a budget, or replace no pod.",
                 "Replace its pods yourself, or plan with --allow-restart."));
     }
 

@@ -29,7 +29,7 @@ public final class ControlPlaneAddresses implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.ROOM.rule(
                 ID,
-                "EKS needs five free addresses in the cluster's subnets for a hop, and those subnets must" + " exist.",
+                "EKS needs five free addresses in the cluster's subnets for a hop, and those subnets must exist.",
                 "Free addresses, or add a subnet."));
     }
 

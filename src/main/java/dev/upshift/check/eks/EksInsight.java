@@ -38,7 +38,7 @@ public final class EksInsight implements Rule {
                 "EKS's upgrade insights see callers over 30 days, which nothing else does. EKS does not"
                         + " always enforce them, so Upshift does. One can stay in error for a month after its cause"
                         + " is gone.",
-                "Fix the callers that it names. If they are fixed, plan with --force-insights and the" + " version."));
+                "Fix the callers that it names. If they are fixed, plan with --force-insights and the version."));
     }
 
     @Override

@@ -26,7 +26,7 @@ public final class ClusterUnhealthy implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "EKS reports issues with the cluster, or it is not ACTIVE, so an update could fail" + " midway.",
+                "EKS reports issues with the cluster, or it is not ACTIVE, so an update could fail midway.",
                 "Mend what EKS names, or wait."));
     }
 

@@ -23,7 +23,7 @@ public final class NodeNotReady implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "A node that is not Ready hides whether a change broke it, and its pods count against" + " budgets.",
+                "A node that is not Ready hides whether a change broke it, and its pods count against budgets.",
                 "Mend or replace it."));
     }
 

@@ -19,7 +19,7 @@ public final class KubectlSkew implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.VERSIONS.rule(
                 ID,
-                "kubectl is supported within one minor of the API server. Upshift itself does not need" + " it.",
+                "kubectl is supported within one minor of the API server. Upshift itself does not need it.",
                 "Install a kubectl that fits the target."));
     }
 
