@@ -52,9 +52,9 @@ class ControllerCrashSweepTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"LOCKSTEP, setBudgets", "OFFLINE, deleteNodes"})
-    void aHopWithKarpentersNodes(Strategy strategy, String change) {
-        ClusterSpec spec = ControllersTest.cluster("1.35", ControllersTest.karpenter("1.14.1"))
+    @CsvSource({"LOCKSTEP, 1.14.1, setBudgets", "OFFLINE, 1.14.1, deleteNodes", "OFFLINE, 1.11.3, setBudgets"})
+    void aHopWithKarpentersNodes(Strategy strategy, String release, String change) {
+        ClusterSpec spec = ControllersTest.cluster("1.35", ControllersTest.karpenter(release))
                 .without(DefaultAddon.COREDNS)
                 .without(DefaultAddon.KUBE_PROXY)
                 .without(DefaultAddon.VPC_CNI);

@@ -111,18 +111,16 @@ class ControllersTest {
         });
 
         assertThat(trial.monitor.breachesAtRest()).isEmpty();
-        if (strategy == Strategy.OFFLINE) {
-            // Karpenter's own upgrade drifts every node, in the minutes before the outage begins.
-            assertThat(trial.saved().plan().findings())
-                    .extracting(Finding::rule)
-                    .contains("controller-replaces-nodes");
-            kubelets.remove(KubeVersion.parse("1.32"));
-        }
+        assertThat(trial.saved().plan().findings()).extracting(Finding::rule).contains("controller-replaces-nodes");
         assertThat(kubelets).hasSize(rounds);
         assertThat(trial.world.kubelets().values()).containsOnly(KubeVersion.parse("1.36"));
         assertThat(trial.saved().plan().actions(ControllerChange.UpgradeController.class))
                 .hasSize(1);
         assertThat(imageOf(trial)).isEqualTo("1.14.1");
+        assertThat(trial.world.ports().controllers().nodePools())
+                .singleElement()
+                .extracting(NodePool::budgets)
+                .isEqualTo(List.of(NodePool.Budget.DEFAULT, BY_DAY));
     }
 
     @Test

@@ -43,6 +43,10 @@ final class ComponentTrack {
                 .toList();
     }
 
+    boolean isKarpenterTooOldFor(KubeVersion cluster) {
+        return installed.id().equals(Components.KARPENTER) && choice.isTooOld(version, cluster);
+    }
+
     /** To a release for every version from {@code present} to {@code last}, if this one is not and there is one. */
     Chain prepare(KubeVersion present, KubeVersion last) {
         if (!choice.isTooOld(version, last)) {

@@ -74,6 +74,10 @@ final class KarpenterPools {
         return drifts(pool) && isOurs(pool.ref(), pool.owner());
     }
 
+    List<Interlude> holds() {
+        return pools.stream().filter(this::canHold).map(KarpenterPools::hold).toList();
+    }
+
     static Interlude hold(NodePool pool) {
         String name = "karpenter/" + pool.name();
         return new Interlude(
@@ -81,7 +85,7 @@ final class KarpenterPools {
                         name + "/hold",
                         new ControllerChange.SetDriftHold(pool.name(), true, pool.budgets()),
                         Estimates.PATCH,
-                        "Karpenter would replace these nodes by itself within minutes of a hop. Adds a budget that stops that."),
+                        "Karpenter would replace these nodes by itself within minutes of a hop or of some of its own upgrades. Adds a budget that stops that."),
                 new Task(
                         name + "/release",
                         new ControllerChange.SetDriftHold(pool.name(), false, pool.budgets()),

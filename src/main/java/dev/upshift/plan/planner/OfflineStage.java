@@ -33,26 +33,17 @@ final class OfflineStage {
     }
 
     void write() {
-        KubeVersion present = survey.version();
         KubeVersion to = draft.to();
         KarpenterPools pools = new KarpenterPools(draft);
         pools.disclose();
         OfflineObstacles.of(survey, pools).forEach(draft::note);
         List<ComponentTrack> components = ComponentTrack.allOf(draft);
-        stage.inTurn(components.stream()
-                .map(component -> component.prepare(present, to))
-                .toList());
-        components.forEach(component -> component.unfitForOutage().ifPresent(draft::note));
-        if (present.isBefore(to)) {
-            then(addons.prepareForLong(present.next()), present);
-        }
-        stage.during(
-                changes.emptiedPools(pools),
-                OfflineStage::needsNoNodes,
-                () -> stage.during(
-                        changes.heldAutoscalers(),
-                        OfflineStage::needsNoNodes,
-                        () -> stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage)));
+        // A new release may find every node drifted, and would replace them just before the outage ends them.
+        boolean karpenterMoves = components.stream().anyMatch(component -> component.isKarpenterTooOldFor(to));
+        stage.during(karpenterMoves ? pools.holds() : List.of(), OfflineStage::needsNoNodes, () -> {
+            prepare(components);
+            stopAndRestart(pools);
+        });
         stage.inTurn(components.stream().map(component -> component.follow(to)).toList());
         stage.then(survey.pins().apps(draft));
         List<SurveyedNodes> launched = survey.nodes().stream()
@@ -70,10 +61,31 @@ final class OfflineStage {
                 addons.goals());
     }
 
+    private void prepare(List<ComponentTrack> components) {
+        KubeVersion present = survey.version();
+        KubeVersion to = draft.to();
+        stage.inTurn(components.stream()
+                .map(component -> component.prepare(present, to))
+                .toList());
+        components.forEach(component -> component.unfitForOutage().ifPresent(draft::note));
+        if (present.isBefore(to)) {
+            then(addons.prepareForLong(present.next()), present);
+        }
+    }
+
+    private void stopAndRestart(KarpenterPools pools) {
+        stage.during(
+                changes.emptiedPools(pools),
+                OfflineStage::needsNoNodes,
+                () -> stage.during(
+                        changes.heldAutoscalers(),
+                        OfflineStage::needsNoNodes,
+                        () -> stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage)));
+    }
+
     private void outage() {
         stage.during(changes.emptiedGroups(), OfflineStage::needsNoNodes, this::hops);
         stage.then(addons.follow(draft.to()));
-
         stage.then(addons.followNodes(draft.to(), nodes));
     }
 

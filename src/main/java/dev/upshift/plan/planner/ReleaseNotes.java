@@ -40,7 +40,7 @@ record ReleaseNotes(Installed installed, ControllerReleases.Controller controlle
                                 .saying(
                                         release + " replaces all of Karpenter's nodes (" + nodes + " now). "
                                                 + minor.replacesNodes(),
-                                        "The NodePools' disruption budgets set the pace. In an upgrade, Upshift holds them until the nodes are due anyway."));
+                                        "The NodePools' disruption budgets set the pace. Where the plan holds a pool, its nodes wait until they are due anyway."));
             }
             minor.notes().forEach(note -> draft.note(judge(release, note)));
             if (!minor.iam().isEmpty()) {
