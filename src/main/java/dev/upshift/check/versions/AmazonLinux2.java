@@ -26,7 +26,7 @@ public final class AmazonLinux2 implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.VERSIONS.rule(
                 ID,
-                "There is no Amazon Linux 2 AMI after 1.32, and EKS cannot change a node group's AMI" + " type.",
+                "There is no Amazon Linux 2 AMI after 1.32, and EKS cannot change a node group's AMI type.",
                 "Make an AL2023 or Bottlerocket group, and retire the old one."));
     }
 
