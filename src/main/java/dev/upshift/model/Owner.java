@@ -8,7 +8,12 @@ public enum Owner {
     HELM("Helm"),
     TERRAFORM("Terraform"),
     KARPENTER("Karpenter"),
-    OPERATOR("the operator");
+    OPERATOR("the operator"),
+    EKSCTL("eksctl"),
+    CLOUDFORMATION("CloudFormation"),
+    CDK("the CDK"),
+    CROSSPLANE("Crossplane"),
+    ACK("ACK");
 
     private final String title;
 

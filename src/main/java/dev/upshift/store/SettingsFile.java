@@ -88,6 +88,7 @@ public final class SettingsFile {
                 "canary",
                 "scalingGroups",
                 "charts",
+                "components",
                 "terraform");
         Set<String> hookNames = new HashSet<>();
         return new Settings(
@@ -104,7 +105,8 @@ public final class SettingsFile {
                                 .map(section -> TerraformSection.read(section, folder))
                                 .orElse(null)),
                 moves(fields),
-                fields.map("charts", YamlValue::text, new ChartSettings(folder)::source));
+                fields.map("charts", YamlValue::text, new ChartSettings(folder)::source),
+                fields.map("components", YamlValue::text, mode -> mode.oneOf(Settings.ComponentMode.class)));
     }
 
     private static Settings.Moves moves(YamlFields root) {
@@ -127,7 +129,7 @@ public final class SettingsFile {
         return new Settings.Addons(
                 fields.optional("builds")
                         .map(builds -> builds.oneOf(Settings.Builds.class))
-                        .orElse(Settings.Builds.DEFAULT),
+                        .orElse(Settings.DEFAULTS.addons().builds()),
                 fields.map("pins", YamlValue::text, pin -> pin.parsed(Version::parse)));
     }
 

@@ -17,12 +17,33 @@ public record Settings(
         List<Ownership> owners,
         RunSettings run,
         Moves moves,
-        Map<String, ChartSource> charts) {
+        Map<String, ChartSource> charts,
+        Map<String, ComponentMode> components) {
     public static final Settings DEFAULTS =
-            new Settings(new Addons(Builds.DEFAULT, Map.of()), Map.of(), List.of(), RunSettings.DEFAULTS);
+            new Settings(new Addons(Builds.COMPATIBLE, Map.of()), Map.of(), List.of(), RunSettings.DEFAULTS);
 
     public Settings(Addons addons, Map<String, Group> nodegroups, List<Ownership> owners, RunSettings run) {
         this(addons, nodegroups, owners, run, Moves.DEFAULTS, Map.of());
+    }
+
+    public Settings(
+            Addons addons,
+            Map<String, Group> nodegroups,
+            List<Ownership> owners,
+            RunSettings run,
+            Moves moves,
+            Map<String, ChartSource> charts) {
+        this(addons, nodegroups, owners, run, moves, charts, Map.of());
+    }
+
+    /** What a plan does about a component whose installed version does not support a Kubernetes version on the way. */
+    public enum ComponentMode {
+        /** Upshift upgrades it with Helm. */
+        UPGRADE,
+        /** The plan has a manual step for it. */
+        MANUAL,
+        /** The plan leaves it as it is. */
+        SKIP
     }
 
     /**
@@ -52,7 +73,9 @@ public record Settings(
 
     public enum Builds {
         DEFAULT,
-        LATEST
+        LATEST,
+        /** The VPC CNI, CoreDNS and kube-proxy take EKS's default version. Any other add-on moves only as far as it must. */
+        COMPATIBLE
     }
 
     /**

@@ -19,7 +19,9 @@ public enum Timeout {
     /** For Upshift's own drain to get any further, beyond the pods' grace periods. */
     DRAIN(15),
     /** For a workload that has moved to get its traffic. */
-    TRAFFIC(5);
+    TRAFFIC(5),
+    /** For running Jobs and CI runners to finish before Upshift's own drain evicts them. */
+    JOBS(60);
 
     private final Duration byDefault;
 

@@ -147,6 +147,10 @@ final class Edits {
             case ARGO_CD -> "Then commit, and let Argo CD sync.";
             case FLUX -> "Then commit, and let Flux reconcile.";
             case HELM -> "Then run helm upgrade on its release.";
+            case EKSCTL -> "Then run eksctl with that file.";
+            case CLOUDFORMATION -> "Then update the stack.";
+            case CDK -> "Then run cdk deploy.";
+            case CROSSPLANE, ACK -> "Then apply it, and let " + owner.title() + " reconcile.";
             case UPSHIFT, KARPENTER, OPERATOR -> "Then apply the change.";
         };
     }
