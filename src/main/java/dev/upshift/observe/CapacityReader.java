@@ -11,6 +11,7 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.policy.Headroom;
 import dev.upshift.port.Ec2Port;
+import dev.upshift.port.Ports;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +21,10 @@ import java.util.function.Supplier;
 /** Reads the subnets, instance types and quotas that the cluster's nodes draw on. */
 record CapacityReader(Ec2Port ec2, Reads reads) {
     static final Snapshot.Capacity NOTHING = new Snapshot.Capacity(List.of(), List.of(), List.of());
+
+    static Snapshot.Capacity read(Ports ports, Reads reads, Snapshot.Eks eks, Snapshot.Kubernetes kubernetes) {
+        return new CapacityReader(ports.ec2(), reads).read(eks, kubernetes.nodes());
+    }
 
     Snapshot.Capacity read(Snapshot.Eks eks, List<Node> nodes) {
         Set<String> subnetIds = new TreeSet<>(eks.cluster().subnetIds());

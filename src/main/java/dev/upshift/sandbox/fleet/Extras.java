@@ -1,21 +1,36 @@
 package dev.upshift.sandbox.fleet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Surroundings;
 import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Service;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The user's objects that only moving workloads looks at.
+ * The user's objects that the sandbox only keeps and hands back.
  *
  * @param mappedRoles the ARNs in {@code aws-auth}
  */
-public record Extras(List<CronJob> cronJobs, List<Service> services, boolean fargateLogging, List<String> mappedRoles) {
+public record Extras(
+        List<CronJob> cronJobs,
+        List<Service> services,
+        boolean fargateLogging,
+        List<String> mappedRoles,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<EniConfig> eniConfigs) {
     public static final Extras NONE = new Extras(List.of(), List.of(), false, List.of());
+
+    public Extras(List<CronJob> cronJobs, List<Service> services, boolean fargateLogging, List<String> mappedRoles) {
+        this(cronJobs, services, fargateLogging, mappedRoles, List.of());
+    }
 
     public static Extras of(Surroundings seen) {
         return new Extras(seen.cronJobs(), seen.services(), seen.fargateLogging(), seen.mappedRoles());
+    }
+
+    public Extras withEniConfigs(List<EniConfig> configs) {
+        return new Extras(cronJobs, services, fargateLogging, mappedRoles, configs);
     }
 
     public Extras plus(Extras more) {
@@ -23,11 +38,12 @@ public record Extras(List<CronJob> cronJobs, List<Service> services, boolean far
                 both(cronJobs, more.cronJobs),
                 both(services, more.services),
                 fargateLogging || more.fargateLogging,
-                both(mappedRoles, more.mappedRoles));
+                both(mappedRoles, more.mappedRoles),
+                both(eniConfigs, more.eniConfigs));
     }
 
     public Extras with(List<CronJob> otherJobs) {
-        return new Extras(otherJobs, services, fargateLogging, mappedRoles);
+        return new Extras(otherJobs, services, fargateLogging, mappedRoles, eniConfigs);
     }
 
     private static <T> List<T> both(List<T> first, List<T> second) {

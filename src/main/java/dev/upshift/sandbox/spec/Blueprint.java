@@ -57,6 +57,7 @@ public record Blueprint(
     /**
      * @param version missing for EKS's default build
      * @param edits made by hand in the cluster, on top of the stock settings and the configuration values
+     * @param offering missing for the sandbox's built-in versions
      */
     public record AddonChoice(
             String name,
@@ -66,7 +67,20 @@ public record Blueprint(
             @Nullable String configurationValues,
             @Nullable String roleArn,
             List<String> podIdentityAssociations,
-            List<AddonSetting> edits) {}
+            List<AddonSetting> edits,
+            @Nullable AddonOffering offering) {
+        public AddonChoice(
+                String name,
+                boolean managed,
+                @Nullable Version version,
+                Owner owner,
+                @Nullable String configurationValues,
+                @Nullable String roleArn,
+                List<String> podIdentityAssociations,
+                List<AddonSetting> edits) {
+            this(name, managed, version, owner, configurationValues, roleArn, podIdentityAssociations, edits, null);
+        }
+    }
 
     /** Nodes outside the managed groups. */
     public record OtherNodes(

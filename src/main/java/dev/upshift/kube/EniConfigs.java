@@ -1,0 +1,18 @@
+package dev.upshift.kube;
+
+import dev.upshift.model.kube.EniConfig;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the VPC CNI's ENIConfigs. */
+final class EniConfigs {
+    private EniConfigs() {}
+
+    static List<EniConfig> read(ApiServer server) {
+        return new InventoryReader(server)
+                .list(
+                        Listed.whole("crd.k8s.amazonaws.com", "eniconfigs", "ENIConfig"),
+                        (config, ref) ->
+                                Optional.of(new EniConfig(ref.name(), Fields.text(config.path("spec"), "subnet"))));
+    }
+}
