@@ -9,6 +9,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
@@ -40,6 +41,7 @@ public final class Evidence {
     private final @Nullable Baseline baseline;
     private final Set<ObjectRef> healthyBefore;
     private final Placement placement;
+    private final List<NodePool> nodePools;
     private final SortedMap<NodeSet, List<Node>> nodeSets;
     private final Map<String, List<Pod>> podsByNode = new HashMap<>();
     private final Map<ObjectRef, List<Pod>> podsByController;
@@ -51,6 +53,22 @@ public final class Evidence {
 
     /** @param baseline what was healthy when the plan was made; missing where there is no plan */
     public Evidence(Snapshot snapshot, Catalog catalog, LocalDate today, @Nullable Baseline baseline) {
+        this(
+                snapshot,
+                catalog,
+                today,
+                baseline,
+                snapshot.surroundingsOrUnknown().controllersOrNone().nodePools());
+    }
+
+    /** For a gate, whose snapshot has no surroundings. */
+    public Evidence(
+            Snapshot snapshot,
+            Catalog catalog,
+            LocalDate today,
+            @Nullable Baseline baseline,
+            List<NodePool> nodePools) {
+        this.nodePools = nodePools;
         this.snapshot = snapshot;
         this.catalog = catalog;
         this.today = today;
@@ -125,6 +143,14 @@ public final class Evidence {
     public Optional<Nodegroup> groupOf(NodeSet set) {
         return snapshot.eks().nodegroups().stream()
                 .filter(group -> NodeSet.nodegroup(group.name()).equals(set))
+                .findFirst();
+    }
+
+    /** With a {@code terminationGracePeriod}, Karpenter replaces a drifted node in spite of PDBs and annotations on its pods. */
+    public Optional<String> terminationGracePeriodOf(NodeSet set) {
+        return nodePools.stream()
+                .filter(pool -> NodeSet.karpenterPool(pool.name()).equals(set))
+                .flatMap(pool -> Stream.ofNullable(pool.terminationGracePeriod()))
                 .findFirst();
     }
 

@@ -35,7 +35,13 @@ final class ObjectMapping {
                 Fields.text(spec, "unhealthyPodEvictionPolicy").equals("AlwaysAllow"),
                 Fields.count(status, "expectedPods"),
                 Fields.count(status, "currentHealthy"),
-                current ? Fields.count(status, "disruptionsAllowed") : 0);
+                current ? Fields.count(status, "disruptionsAllowed") : 0,
+                syncFailure(budget));
+    }
+
+    private static @Nullable String syncFailure(JsonNode budget) {
+        JsonNode condition = Fields.condition(budget, "DisruptionAllowed");
+        return Fields.text(condition, "reason").equals("SyncFailed") ? Fields.text(condition, "message") : null;
     }
 
     private static @Nullable Amount amount(JsonNode spec, String field) {

@@ -6,6 +6,7 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.kube.Workload;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -13,6 +14,7 @@ import tools.jackson.databind.JsonNode;
 /** Maps pods and pod templates. Environment values, commands and annotations are left behind. */
 final class PodMapper {
     private static final int DEFAULT_GRACE_SECONDS = 30;
+    private static final String SAFE_VOLUMES = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
 
     private final Shared shared = new Shared();
 
@@ -37,26 +39,65 @@ final class PodMapper {
         JsonNode spec = pod.path("spec");
         JsonNode volumes = spec.path("volumes");
         return new PodSpec(
-                Fields.each(spec.path("containers"), container -> new Image(Fields.text(container, "image"))),
+                images(spec.path("containers")),
                 Quantities.effectiveRequests(spec),
                 SelectorMapper.nodeTerms(spec),
                 Fields.each(spec.path("tolerations"), PodMapper::toleration),
                 spec.at("/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
                         .valueStream()
                         .filter(term -> term.hasNonNull("labelSelector"))
-                        .map(term -> new PodSpec.AntiAffinity(
-                                SelectorMapper.labels(term.path("labelSelector")), Fields.text(term, "topologyKey")))
+                        .map(PodMapper::antiAffinity)
                         .toList(),
                 volumes.valueStream()
                         .map(volume -> Fields.text(volume.path("persistentVolumeClaim"), "claimName"))
                         .filter(claim -> !claim.isEmpty())
                         .toList(),
-                volumes.valueStream()
-                        .filter(volume -> volume.has("emptyDir"))
-                        .map(volume -> Fields.text(volume, "name"))
-                        .toList(),
+                emptyDirs(pod),
                 spec.path("terminationGracePeriodSeconds").asLong(DEFAULT_GRACE_SECONDS),
-                PodMarks.of(pod));
+                PodMarks.of(pod),
+                images(spec.path("initContainers")),
+                hostPorts(spec),
+                PodMarks.doNotDisruptUntil(pod));
+    }
+
+    private static List<Image> images(JsonNode containers) {
+        return Fields.each(containers, container -> new Image(Fields.text(container, "image")));
+    }
+
+    /** The labels of namespaces are not read, so a {@code namespaceSelector} counts only when it is empty and selects all. */
+    private static PodSpec.AntiAffinity antiAffinity(JsonNode term) {
+        JsonNode namespaceSelector = term.path("namespaceSelector");
+        return new PodSpec.AntiAffinity(
+                SelectorMapper.labels(term.path("labelSelector")),
+                Fields.text(term, "topologyKey"),
+                Fields.each(term.path("namespaces"), JsonNode::asString),
+                namespaceSelector.isObject() && namespaceSelector.isEmpty());
+    }
+
+    /** Those that Cluster Autoscaler, too, counts as local data. */
+    private static List<String> emptyDirs(JsonNode pod) {
+        List<String> declaredSafe = List.of(Fields.text(pod.at("/metadata/annotations"), SAFE_VOLUMES)
+                .strip()
+                .split("\\s*,\\s*", -1));
+        return pod.at("/spec/volumes")
+                .valueStream()
+                .filter(volume -> volume.has("emptyDir")
+                        && !Fields.text(volume.path("emptyDir"), "medium").equals("Memory"))
+                .map(volume -> Fields.text(volume, "name"))
+                .filter(name -> !declaredSafe.contains(name))
+                .toList();
+    }
+
+    /** On the host's network every port is a host port. Pods have that filled in; templates do not. */
+    private static List<String> hostPorts(JsonNode spec) {
+        String field = spec.path("hostNetwork").asBoolean(false) ? "containerPort" : "hostPort";
+        return spec.path("containers")
+                .valueStream()
+                .flatMap(container -> container.path("ports").valueStream())
+                .filter(port -> Fields.count(port, field) > 0)
+                .map(port ->
+                        Fields.count(port, field) + "/" + port.path("protocol").asString("TCP"))
+                .toList();
     }
 
     private static Toleration toleration(JsonNode toleration) {

@@ -3,6 +3,7 @@ package dev.upshift.kube;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.LogLine;
 import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.Siting;
@@ -73,6 +74,11 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
                                 Fields.text(endpoint.path("targetRef"), "name"),
                                 endpoint.at("/addresses/0").asString("")));
         return addresses;
+    }
+
+    @Override
+    public List<EniConfig> eniConfigs() {
+        return EniConfigs.read(server);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.upshift.port;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.LogLine;
 import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.Siting;
@@ -49,4 +50,7 @@ public interface WorkloadPort {
     /** A node that is gone is passed over. */
     @Changes
     void relabel(String node, Map<String, String> set, List<String> remove);
+
+    /** Empty where the cluster does not have the kind. */
+    List<EniConfig> eniConfigs();
 }

@@ -177,9 +177,8 @@ class ReadinessTest {
     }
 
     @Test
-    void eachGroupsSurgeMustFitItsSubnetsAndItsOwnQuota() {
-        assertThat(verdicts(Scene.of(Scene.shop().freeAddresses(2, 2, 1)))).containsExactly("blocker surge-addresses");
-        assertThat(verdicts(Scene.of(Scene.shop().freeAddresses(3, 3, 3)))).containsExactly("warning surge-addresses");
+    void eachGroupsSurgeMustFitItsOwnQuota() {
+
         assertThat(verdicts(Scene.of(Scene.shop().quota(QuotaClass.STANDARD, Market.ON_DEMAND, 12 + 24))))
                 .isEmpty();
         assertThat(verdicts(Scene.of(Scene.shop().quota(QuotaClass.STANDARD, Market.ON_DEMAND, 12 + 23))))

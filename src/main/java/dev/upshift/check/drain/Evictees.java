@@ -23,9 +23,12 @@ final class Evictees {
 
     static Stream<Finding> judge(
             Roll roll, Evidence evidence, Predicate<Pod> which, BiFunction<ObjectRef, List<Pod>, Finding> finding) {
-        Map<ObjectRef, List<Pod>> owners = evidence.evictedBy(roll)
-                .filter(which)
-                .collect(groupingBy(Pod::controllerOrSelf, TreeMap::new, Collectors.toList()));
+        return judge(evidence.evictedBy(roll).filter(which), finding);
+    }
+
+    static Stream<Finding> judge(Stream<Pod> pods, BiFunction<ObjectRef, List<Pod>, Finding> finding) {
+        Map<ObjectRef, List<Pod>> owners =
+                pods.collect(groupingBy(Pod::controllerOrSelf, TreeMap::new, Collectors.toList()));
         return owners.entrySet().stream().map(owned -> finding.apply(owned.getKey(), owned.getValue()));
     }
 

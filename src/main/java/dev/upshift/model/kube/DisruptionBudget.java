@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param selector missing selects no pod; empty selects every pod of the namespace
  * @param alwaysEvictsUnhealthy {@code unhealthyPodEvictionPolicy} is {@code AlwaysAllow}
+ * @param syncFailure why Kubernetes could not compute its status, if it could not
  */
 public record DisruptionBudget(
         String namespace,
@@ -18,7 +19,31 @@ public record DisruptionBudget(
         boolean alwaysEvictsUnhealthy,
         int expectedPods,
         int currentHealthy,
-        int disruptionsAllowed) {
+        int disruptionsAllowed,
+        @Nullable String syncFailure) {
+
+    public DisruptionBudget(
+            String namespace,
+            String name,
+            @Nullable LabelSelector selector,
+            @Nullable Amount minAvailable,
+            @Nullable Amount maxUnavailable,
+            boolean alwaysEvictsUnhealthy,
+            int expectedPods,
+            int currentHealthy,
+            int disruptionsAllowed) {
+        this(
+                namespace,
+                name,
+                selector,
+                minAvailable,
+                maxUnavailable,
+                alwaysEvictsUnhealthy,
+                expectedPods,
+                currentHealthy,
+                disruptionsAllowed,
+                null);
+    }
 
     public ObjectRef ref() {
         return ObjectRef.of("PodDisruptionBudget", namespace, name);

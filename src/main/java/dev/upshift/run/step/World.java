@@ -24,6 +24,7 @@ import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Pool;
 import dev.upshift.policy.FargateProfiles;
+import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
 import java.time.Duration;
 import java.time.Instant;
@@ -221,7 +222,22 @@ public final class World {
             complete(snapshot.with(inventory));
             stock = new Stock(parts, inventory, now);
         }
-        return new Evidence(snapshot.with(stock.inventory()), catalog, today, plan.baseline());
+        return new Evidence(snapshot.with(stock.inventory()), catalog, today, plan.baseline(), nodePoolsOf(snapshot));
+    }
+
+    /** A NodePool can only make a finding milder, so a role that may not read them loses nothing else. */
+    private List<NodePool> nodePoolsOf(Snapshot snapshot) {
+        if (snapshot.kubernetes().nodes().stream().noneMatch(node -> node.compute() == Compute.KARPENTER)) {
+            return List.of();
+        }
+        try {
+            return ports.controllers().nodePools();
+        } catch (PortException e) {
+            if (e.permission().isEmpty()) {
+                throw e;
+            }
+            return List.of();
+        }
     }
 
     public boolean mayDoWithout(Source source) {

@@ -4,6 +4,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -86,5 +87,10 @@ public interface NodeFleet {
     /** When {@link #advance} next has something to do. A fleet that runs in real time need not say. */
     default Optional<Instant> nextDue() {
         return Optional.empty();
+    }
+
+    /** The pods on the node. A fleet that cannot tell cheaply gives none. */
+    default List<Pod> podsOn(String node) {
+        return List.of();
     }
 }

@@ -43,7 +43,10 @@ final class AddonObjects {
                 List.of(),
                 List.of(),
                 30,
-                List.of());
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
         Workload.Rollout rollout = new Workload.Rollout(
                 Workload.Style.ROLLING,
                 Amount.parse(everywhere ? "10%" : "1"),

@@ -35,7 +35,8 @@ final class Evictions {
                 budget.alwaysEvictsUnhealthy(),
                 tally.expected(),
                 tally.healthy(),
-                tally.allowed());
+                tally.allowed(),
+                budget.syncFailure());
     }
 
     /** Why the pod may not be evicted now, if it may not. */

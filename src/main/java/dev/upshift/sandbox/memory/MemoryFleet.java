@@ -50,7 +50,11 @@ public final class MemoryFleet implements NodeFleet {
     private final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
 
     public MemoryFleet(FleetState state, Conditions conditions, Instant now) {
-        store = new Store(state, conditions, now);
+        this(state, conditions, now, Catalog.bundled());
+    }
+
+    public MemoryFleet(FleetState state, Conditions conditions, Instant now, Catalog catalog) {
+        store = new Store(state, conditions, now, catalog);
         controllers = new Controllers(store);
         scheduler = new Scheduler(store);
         evictions = new Evictions(store, controllers);
@@ -86,7 +90,7 @@ public final class MemoryFleet implements NodeFleet {
     public void upgrade(String component, Version to) {
         List.copyOf(store.workloads.values()).stream()
                 .filter(stored ->
-                        Catalog.bundled().runs(component, stored.workload().template()))
+                        store.catalog.runs(component, stored.workload().template()))
                 .forEach(stored -> store.setImages(
                         stored,
                         stored.workload().template().images().stream()
@@ -203,6 +207,11 @@ public final class MemoryFleet implements NodeFleet {
     @Override
     public Optional<Node> node(String name) {
         return Optional.ofNullable(store.nodes.get(name));
+    }
+
+    @Override
+    public List<Pod> podsOn(String node) {
+        return store.pods.on(node).stream().map(StoredPod::pod).toList();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.upshift.model.Owner;
 import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.LogLine;
 import dev.upshift.model.kube.PodSpec;
@@ -48,6 +49,11 @@ record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<L
                                         LabelSelector.of(service.selector()),
                                         stored.pod().labels())))
                 .collect(Collectors.toMap(stored -> stored.pod().name(), StoredPod::address));
+    }
+
+    @Override
+    public List<EniConfig> eniConfigs() {
+        return api.reach().extras.eniConfigs();
     }
 
     @Override
@@ -120,7 +126,10 @@ record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<L
                 List.of(),
                 List.of(),
                 1,
-                List.of(PodSpec.Mark.AVOIDS_FARGATE));
+                List.of(PodSpec.Mark.AVOIDS_FARGATE),
+                List.of(),
+                List.of(),
+                null);
         Workload.Rollout rollout = new Workload.Rollout(
                 Workload.Style.ROLLING,
                 Amount.parse("25%"),

@@ -3,6 +3,7 @@ package dev.upshift.sandbox.memory;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.Compute;
@@ -56,6 +57,7 @@ final class Store {
     final Set<String> touchedNodes = new TreeSet<>();
 
     final ControllerStore controllers;
+    final Catalog catalog;
 
     Inventory inventory;
     Extras extras;
@@ -67,7 +69,8 @@ final class Store {
     private final Conditions conditions;
     private long serial;
 
-    Store(FleetState state, Conditions conditions, Instant now) {
+    Store(FleetState state, Conditions conditions, Instant now, Catalog catalog) {
+        this.catalog = catalog;
         this.conditions = conditions;
         this.now = now;
         server = state.server();

@@ -43,6 +43,6 @@ public final class BudgetSpec {
     }
 
     public DisruptionBudget toBudget() {
-        return new DisruptionBudget(namespace, name, selector, minAvailable, maxUnavailable, false, 0, 0, 0);
+        return new DisruptionBudget(namespace, name, selector, minAvailable, maxUnavailable, false, 0, 0, 0, null);
     }
 }

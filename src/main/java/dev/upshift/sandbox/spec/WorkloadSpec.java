@@ -227,6 +227,9 @@ public final class WorkloadSpec {
                 List.copyOf(claims),
                 List.copyOf(emptyDirs),
                 30,
-                List.of());
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
     }
 }

@@ -116,7 +116,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
 
     @Override
     public List<Holdout> evictPods(String node, boolean force) {
-        return ask(() -> evictable(podsOn(node), node)
+        return ask(() -> evictable(podObjectsOn(node), node)
                         .map(pod -> new Holdout(ref(pod), evict(pod, force)))
                         .toList())
                 .orElseGet(() -> evictable(pods.items(), node)
@@ -167,7 +167,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
     public void remove(String node) {
         change(() -> {
             api.delete(NODES + "/" + node, Yaml.object("{}"));
-            podsOn(node).forEach(pod -> Kubelets.end(api, pod));
+            podObjectsOn(node).forEach(pod -> Kubelets.end(api, pod));
         });
     }
 
@@ -217,7 +217,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
         catchUp();
     }
 
-    private List<JsonNode> podsOn(String node) {
+    private List<JsonNode> podObjectsOn(String node) {
         return api.list("/api/v1/pods?fieldSelector=spec.nodeName%3D" + node);
     }
 

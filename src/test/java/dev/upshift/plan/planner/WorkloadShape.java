@@ -72,7 +72,10 @@ final class WorkloadShape {
                         List.of(),
                         emptyDirs,
                         30,
-                        List.of()),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null),
                 new Workload.Rollout(
                         style,
                         Amount.parse(deployment ? "25%" : "1"),
