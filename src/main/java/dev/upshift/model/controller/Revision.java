@@ -1,6 +1,7 @@
 package dev.upshift.model.controller;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -21,6 +22,10 @@ public record Revision(
         List<String> imageValues) {
     /** On the revisions that Upshift makes, with their number: Helm hands labels down to later ones. */
     public static final String LABEL = "upshift.dev/revision";
+
+    /** Most charts have {@code image.tag}. Istio's has a bare {@code tag}, and Strimzi's {@code defaultImageTag}. */
+    private static final Pattern IMAGE_PIN =
+            Pattern.compile(".*\\.image\\.(tag|digest)|(\\.global|\\.pilot)?\\.tag|\\.defaultImageTag");
 
     public enum State {
         DEPLOYED,
@@ -47,7 +52,7 @@ public record Revision(
             return value.properties().stream()
                     .flatMap(field -> pinsUnder(path + "." + field.getKey(), field.getValue()));
         }
-        boolean pins = path.endsWith(".image.tag") || path.endsWith(".image.digest");
+        boolean pins = IMAGE_PIN.matcher(path).matches();
         return pins
                         && value.isValueNode()
                         && !value.isNull()

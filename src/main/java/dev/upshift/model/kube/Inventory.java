@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
  *
  * @param deprecatedCalls as the API server counts them: its {@code kind} is the resource's name in URLs
  * @param unread parts of a source that could be listed but not understood, such as one Helm release
+ * @param checkedApis the old API versions of components whose objects were all listed. For any other, it is unknown
+ *     whether objects use it.
  */
 public record Inventory(
         List<ApiUse> apiUses,
@@ -21,9 +24,33 @@ public record Inventory(
         List<HelmRelease> releases,
         List<Webhook> webhooks,
         List<Autoscaler> autoscalers,
-        List<Unread> unread) {
+        List<Unread> unread,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> checkedApis) {
 
     public static final Inventory EMPTY = new Builder().build();
+
+    public Inventory(
+            List<ApiUse> apiUses,
+            List<ObjectRef> deprecatedCalls,
+            List<Trait> traits,
+            List<HelmRelease> releases,
+            List<Webhook> webhooks,
+            List<Autoscaler> autoscalers,
+            List<Unread> unread) {
+        this(apiUses, deprecatedCalls, traits, releases, webhooks, autoscalers, unread, List.of());
+    }
+
+    public Inventory withApiUses(List<ApiUse> others) {
+        return new Inventory(others, deprecatedCalls, traits, releases, webhooks, autoscalers, unread, checkedApis);
+    }
+
+    public Inventory withReleases(List<HelmRelease> others) {
+        return new Inventory(apiUses, deprecatedCalls, traits, others, webhooks, autoscalers, unread, checkedApis);
+    }
+
+    public Inventory withUnread(List<Unread> others) {
+        return new Inventory(apiUses, deprecatedCalls, traits, releases, webhooks, autoscalers, others, checkedApis);
+    }
 
     /** Each can be read, or denied, on its own. */
     public enum Part {
@@ -86,6 +113,7 @@ public record Inventory(
         private final List<Webhook> webhooks = new ArrayList<>();
         private final List<Autoscaler> autoscalers = new ArrayList<>();
         private final List<Unread> unread = new ArrayList<>();
+        private final List<String> checkedApis = new ArrayList<>();
 
         public void add(ApiUse use) {
             apiUses.add(use);
@@ -115,6 +143,10 @@ public record Inventory(
             deprecatedCalls.add(resource);
         }
 
+        public void addCheckedApi(String apiVersion) {
+            checkedApis.add(apiVersion);
+        }
+
         public void addAll(Inventory other) {
             apiUses.addAll(other.apiUses);
             deprecatedCalls.addAll(other.deprecatedCalls);
@@ -123,6 +155,7 @@ public record Inventory(
             webhooks.addAll(other.webhooks);
             autoscalers.addAll(other.autoscalers);
             unread.addAll(other.unread);
+            checkedApis.addAll(other.checkedApis);
         }
 
         public Inventory build() {
@@ -133,7 +166,8 @@ public record Inventory(
                     List.copyOf(releases),
                     List.copyOf(webhooks),
                     List.copyOf(autoscalers),
-                    List.copyOf(unread));
+                    List.copyOf(unread),
+                    List.copyOf(checkedApis));
         }
     }
 }

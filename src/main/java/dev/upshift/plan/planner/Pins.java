@@ -55,7 +55,8 @@ record Pins(Release release) {
                 settings.owners(),
                 settings.run(),
                 settings.moves(),
-                settings.charts());
+                settings.charts(),
+                settings.components());
         return new PlanInputs(pinned, inputs.consents(), inputs.today(), inputs.options());
     }
 
