@@ -35,6 +35,24 @@ Draining:
     why: Karpenter and Auto Mode replace their nodes after each hop, whatever the plan's strategy.
     fix: Set disruption budgets on the NodePools to slow them.
 Node groups:
+  max-unavailable-capped:
+    why: EKS refuses a maxUnavailable that is larger than the node group's maximum size, so the plan uses that size.
+    fix: Lower maxUnavailable in the settings.
+  scaling-group-overrides:
+    why: An instance type in the mixed instances policy has a launch template of its own, so its new instances would keep the old kubelet.
+    fix: Remove the override's template, or take the group out of scalingGroups and replace its nodes yourself.
+  scaling-group-unread:
+    why: The node group's Auto Scaling group could not be read, so Upshift does not know what is attached to it.
+    fix: Grant the permission that the finding names, or take a new snapshot.
+  scaling-group-settings:
+    why: Tags, suspended processes, lifecycle hooks, scaling policies and other settings that were put directly on an Auto Scaling group are deleted with its node group.
+    fix: Run the commands in the finding for those that you still need.
+  load-balancer-carried-over:
+    why: The new node group is attached to the old group's load balancers and target groups, but whatever manages the attachment still names the old Auto Scaling group.
+    fix: Point it at the new group afterwards.
+  load-balancer-attached:
+    why: A load balancer or target group that is attached to a node group's Auto Scaling group loses its targets when the group is deleted, and Kubernetes shows no fault.
+    fix: Attach it to another node group's Auto Scaling group, or detach it.
   custom-ami-unnamed:
     why: Upshift cannot know which custom AMI holds the next kubelet.
     fix: Name an AMI or a launch template version in the settings.
@@ -190,8 +208,17 @@ Moving workloads:
     why: EKS deletes a profile's pods with it, and ends a deleted group's nodes after five minutes whatever runs on them.
     fix: Move the pods or let them end, then apply the plan again.
 Controllers:
+  drift-not-followed:
+    why: NodeClaims or events could not be read, so a wait for Karpenter cannot tell why it makes no progress, and may last until its timeout.
+    fix: Allow list on nodeclaims.karpenter.sh and on events.
+  release-not-compared:
+    why: The installed chart could not be rendered again, so it is unknown whether an upgrade would lose a post-renderer's changes.
+    fix: Compare 'helm get manifest' before and after the upgrade.
+  release-differs:
+    why: The installed chart, rendered with the release's own values, does not give the manifest that Helm stored. An upgrade would lose the difference, which usually comes from a post-renderer.
+    fix: Upgrade the release in the way that it was installed, or move the change into its values.
   alias-unresolved:
-    why: An EC2NodeClass pins a release of its AMI family. The lookup includes the cluster's version, so after a hop it may find no AMI, and no node can launch.
+    why: An EC2NodeClass pins one release of its AMI family. If AWS has not published that release for the new Kubernetes version, Karpenter keeps the old AMIs, and no node drifts.
     fix: Pin a release that exists for every version on the way.
   controller-iam-unknown:
     why: A new release of a controller needs more IAM actions, and whether its role has them could not be tested.
@@ -218,7 +245,7 @@ Controllers:
     why: With a terminationGracePeriod, Karpenter deletes pods in spite of their budgets and marks.
     fix: Check that the pool's pods can bear that.
   nodepool-not-ready:
-    why: A NodePool or an EC2NodeClass that was Ready before Karpenter's upgrade is not Ready after it.
+    why: Karpenter launches no node for a NodePool that is not Ready, or whose EC2NodeClass is not, so it cannot replace drifted nodes.
     fix: Read its status conditions, and Karpenter's log.
   release-pending:
     why: Someone else's operation on a Helm release is unfinished, and Helm does nothing else with it until that ends.

@@ -2,9 +2,13 @@ package dev.upshift.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.upshift.app.access.PermissionCheck;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.Step;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
 import dev.upshift.run.Outcome;
@@ -13,6 +17,8 @@ import dev.upshift.run.Run;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Journal;
+import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.PlanInHand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +27,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One plan, ready to be previewed and applied through a connection. */
 public final class Applying implements AutoCloseable {
@@ -29,7 +37,11 @@ public final class Applying implements AutoCloseable {
     private final Executor executor;
     private final Diagnosing diagnosing;
     private final Connection connection;
-    private final RunSettings settings;
+    private final Run run;
+    private final RunOptions options;
+
+    /** Missing until the permissions have been tested. Each warning is told once. */
+    private @Nullable List<Finding> permissionWarnings;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
         this.planFile = planFile;
@@ -37,11 +49,11 @@ public final class Applying implements AutoCloseable {
         probes = new LocalProbes(connection.isSandbox());
         diagnosing = new Diagnosing(premises, connection);
         Ports ports = connection.ports();
-        settings = premises.runSettingsFor(saved.plan());
-        Run run = new Run(
+        this.options = options;
+        run = new Run(
                 saved,
                 planFile,
-                settings,
+                premises.runSettingsFor(saved.plan()),
                 ports,
                 probes,
                 premises.catalog(),
@@ -60,15 +72,57 @@ public final class Applying implements AutoCloseable {
                         unique);
     }
 
+    /** @param askGates whatever would stop the run is then among the findings, and is not thrown */
     public Preview preview(boolean askGates) {
         Preview preview = executor.preview(askGates);
-        connection.requireMeansFor(preview.steps(), settings);
-        return preview;
+        connection.requireMeansFor(preview.steps(), run.settings());
+        List<Finding> permissions = testPermissions(preview);
+        List<Finding> denials = permissions.stream().filter(Finding::blocks).toList();
+        if (!askGates && !denials.isEmpty()) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "This identity lacks permissions that the plan needs, so this run has changed nothing.",
+                    "Grant them, then run the same command again.",
+                    denials));
+        }
+        permissionWarnings = permissions;
+        return preview.with(permissions);
+    }
+
+    /**
+     * A plan that has not begun is tested to its end. Once it has, a denial in a later stage must not hold back the
+     * stage in hand, and nothing holds back giving the plan up.
+     */
+    private List<Finding> testPermissions(Preview preview) {
+        PermissionCheck check = connection.permissions().orElse(null);
+        if (check == null || options.extent() == RunOptions.Extent.ABANDON) {
+            return List.of();
+        }
+        boolean begun = run.ports()
+                .lease()
+                .read()
+                .flatMap(lease -> Note.parse(lease.content().note()).progressOf(run.saved()))
+                .filter(PlanInHand::begun)
+                .isPresent();
+        Stream<Step> later = run.plan().steps().stream()
+                .filter(step -> !begun
+                        && !preview.stagesDone().contains(step.stage())
+                        && !preview.stages().contains(step.stage()));
+        List<Step> steps = Stream.concat(preview.steps().stream(), later).toList();
+        return run.settings().applyIgnores(check.beforeApplying(run.plan(), steps), run.today());
     }
 
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
+        if (permissionWarnings == null && connection.permissions().isPresent()) {
+            preview(false);
+        }
+        Consumer<Event> told = new Journal(planFile).andThen(listener);
+        if (permissionWarnings != null && !permissionWarnings.isEmpty()) {
+            told.accept(Event.warning(run.ports().clock().now(), run.saved().id(), permissionWarnings));
+            permissionWarnings = List.of();
+        }
         try {
-            return executor.apply(new Journal(planFile).andThen(listener), stopRequested);
+            return executor.apply(told, stopRequested);
         } catch (UpshiftException e) {
             throw diagnosing.explained(e);
         }

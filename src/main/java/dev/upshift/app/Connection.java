@@ -2,6 +2,7 @@ package dev.upshift.app;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upshift.app.access.PermissionCheck;
 import dev.upshift.aws.AwsSession;
 import dev.upshift.helm.HelmAdapter;
 import dev.upshift.helm.HelmTarget;
@@ -18,6 +19,7 @@ import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.terraform.TerraformAdapter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Connection implements AutoCloseable {
     private final Target target;
     private final Ports ports;
+    private final @Nullable PermissionCheck permissions;
     private final Runnable closing;
 
     public enum Intent {
@@ -41,6 +44,11 @@ public final class Connection implements AutoCloseable {
     }
 
     public Connection(Target target, Ports ports, Runnable closing) {
+        this(target, ports, null, closing);
+    }
+
+    private Connection(Target target, Ports ports, @Nullable PermissionCheck permissions, Runnable closing) {
+        this.permissions = permissions;
         this.target = target;
         this.ports = ports;
         this.closing = closing;
@@ -87,7 +95,7 @@ public final class Connection implements AutoCloseable {
                     aws.roles(),
                     helm,
                     terraform);
-            return new Connection(aws.target(), ports, () -> {
+            return new Connection(aws.target(), ports, new PermissionCheck(ports, aws.iam(), kube.rbac()), () -> {
                 terraform.close();
                 helm.close();
                 kube.close();
@@ -105,6 +113,11 @@ public final class Connection implements AutoCloseable {
 
     public Ports ports() {
         return ports;
+    }
+
+    /** Empty for a sandbox, which has no identities. */
+    public Optional<PermissionCheck> permissions() {
+        return Optional.ofNullable(permissions);
     }
 
     public Observer observer() {

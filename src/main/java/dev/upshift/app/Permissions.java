@@ -1,5 +1,6 @@
 package dev.upshift.app;
 
+import dev.upshift.aws.Partitions;
 import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
 import java.util.List;
@@ -27,11 +28,28 @@ public record Permissions(JsonNode iam, List<JsonNode> rbac) {
         }
     }
 
+    /**
+     * Where the policy is to hold.
+     *
+     * @param passedRoles the node roles and add-on roles that may be handed to EKS and EC2; any role if there are none
+     */
+    public record Scope(String cluster, String partition, List<String> passedRoles) {}
+
     public static Permissions of(Need need, String cluster) {
-        ObjectNode policy = policy("read", cluster);
+        return of(need, new Scope(cluster, Partitions.STANDARD, List.of()));
+    }
+
+    public static Permissions of(Need need, Scope scope) {
+        ObjectNode policy = policy("read", scope);
         if (need.applies()) {
-            policy.withArray("Statement").addAll(policy("apply", cluster).withArray("Statement"));
+            policy.withArray("Statement").addAll(policy("apply", scope).withArray("Statement"));
         }
+        policy.path("Statement")
+                .valueStream()
+                .filter(statement -> !scope.passedRoles().isEmpty()
+                        && statement.path("Sid").asString().equals("PassRoles"))
+                .forEach(statement ->
+                        ((ObjectNode) statement).set("Resource", Json.MAPPER.valueToTree(scope.passedRoles())));
         return new Permissions(
                 policy,
                 YAMLMapper.shared()
@@ -40,8 +58,12 @@ public record Permissions(JsonNode iam, List<JsonNode> rbac) {
                         .readAll());
     }
 
-    private static ObjectNode policy(String part, String cluster) {
-        return (ObjectNode) Json.MAPPER.readTree(
-                Bundled.text("permissions/iam-" + part + ".json").replace("CLUSTER", cluster));
+    private static ObjectNode policy(String part, Scope scope) {
+        // EC2's service principal is another in China.
+        String ec2 = scope.partition().equals("aws-cn") ? "ec2.amazonaws.com.cn" : "ec2.amazonaws.com";
+        return (ObjectNode) Json.MAPPER.readTree(Bundled.text("permissions/iam-" + part + ".json")
+                .replace("arn:aws:", "arn:" + scope.partition() + ":")
+                .replace("ec2.amazonaws.com", ec2)
+                .replace("CLUSTER", scope.cluster()));
     }
 }

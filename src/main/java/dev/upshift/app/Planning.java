@@ -1,5 +1,6 @@
 package dev.upshift.app;
 
+import dev.upshift.app.access.PermissionCheck;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rules.Gates;
@@ -9,6 +10,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
@@ -29,7 +31,6 @@ import dev.upshift.plan.planner.RollbackPlanner;
 import dev.upshift.plan.planner.Successor;
 import dev.upshift.plan.planner.UpgradePlanner;
 import dev.upshift.plan.validate.PlanValidator;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,17 +100,37 @@ public record Planning(Premises premises, Snapshot snapshot, List<Consent> conse
         return new PlanInputs(premises.settings(), consents, premises.today(snapshot), options);
     }
 
+    /** Adds what only the live cluster and this machine can tell: whether the caller has the programs and permissions for the plan. */
+    public SavedPlan checkedAgainst(Connection connection, SavedPlan saved) {
+        Plan plan = saved.plan();
+        connection.requireMeansFor(plan.steps(), plan.settings());
+        return connection
+                .permissions()
+                .map(check -> sealed(plan, check.atPlanning(plan)))
+                .orElse(saved);
+    }
+
+    /** A plan from a snapshot may well be made on a machine, and by an identity, that could not apply it. */
+    public SavedPlan unchecked(SavedPlan saved) {
+        return snapshot.target() instanceof Target.Eks
+                ? sealed(saved.plan(), List.of(PermissionCheck.withoutCluster()))
+                : saved;
+    }
+
     private SavedPlan finish(Plan plan) {
-        LocalDate today = premises.today(snapshot);
-        Evidence evidence = new Evidence(snapshot, premises.catalog(), today, plan.baseline());
-        List<Finding> atGates = plan.settings().applyIgnores(new Gates(plan).ahead(plan.steps(), evidence), today);
-        List<Finding> findings = Rules.distinct(Stream.concat(plan.findings().stream(), atGates.stream()));
+        Evidence evidence = new Evidence(snapshot, premises.catalog(), premises.today(snapshot), plan.baseline());
+        return sealed(plan, new Gates(plan).ahead(plan.steps(), evidence));
+    }
+
+    private SavedPlan sealed(Plan plan, List<Finding> more) {
+        List<Finding> added = plan.settings().applyIgnores(more, premises.today(snapshot));
+        List<Finding> findings = Rules.distinct(Stream.concat(plan.findings().stream(), added.stream()));
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
         if (!blockers.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
                     "It is not safe to " + plan.title() + ", so no plan was made.",
-                    "Mend these, or ignore them in the settings with a reason. Then plan again.",
+                    "Fix these, or ignore them in the settings with a reason. Then plan again.",
                     blockers));
         }
         Plan judged = plan.withFindings(findings);

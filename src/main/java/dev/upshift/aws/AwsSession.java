@@ -5,6 +5,7 @@ import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.IamPort;
 import dev.upshift.port.RolePort;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -68,6 +69,10 @@ public final class AwsSession implements AutoCloseable {
 
     public RolePort roles() {
         return new RoleAdapter(new EksCalls(target, clients), clients);
+    }
+
+    public IamPort iam() {
+        return new IamAdapter(target, new EksCalls(target, clients), clients);
     }
 
     public ClusterAccess access() {

@@ -37,6 +37,14 @@ final class Clients implements AutoCloseable {
     private final Consumer<AwsClientBuilder<?, ?>> adjustment;
     private final Map<Class<?>, SdkAutoCloseable> made = new ConcurrentHashMap<>();
 
+    /** The client that assumes the role. It signs as the user, where all the others sign as the role. */
+    private record RoleSource(StsClient sts) implements SdkAutoCloseable {
+        @Override
+        public void close() {
+            sts.close();
+        }
+    }
+
     /** The adjustment has the last word on each client's settings. */
     Clients(Target.Eks target, AwsCredentialsProvider ownCredentials, Consumer<AwsClientBuilder<?, ?>> adjustment) {
         this.target = target;
@@ -66,6 +74,10 @@ final class Clients implements AutoCloseable {
         return once(IamClient.class, () -> build(IamClient.builder(), credentials()));
     }
 
+    StsClient sts() {
+        return once(StsClient.class, () -> build(StsClient.builder(), credentials()));
+    }
+
     String clusterName() {
         return target.name();
     }
@@ -93,7 +105,8 @@ final class Clients implements AutoCloseable {
     }
 
     private StsAssumeRoleCredentialsProvider role(String roleArn) {
-        StsClient sts = once(StsClient.class, () -> build(StsClient.builder(), sharedCredentials()));
+        StsClient sts = once(RoleSource.class, () -> new RoleSource(build(StsClient.builder(), sharedCredentials())))
+                .sts();
         return once(
                 StsAssumeRoleCredentialsProvider.class,
                 () -> StsAssumeRoleCredentialsProvider.builder()

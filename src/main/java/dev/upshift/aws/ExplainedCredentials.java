@@ -3,6 +3,7 @@ package dev.upshift.aws;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.port.PortException;
+import java.net.HttpURLConnection;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -21,16 +22,19 @@ final class ExplainedCredentials implements AwsCredentialsProvider, SdkAutoClose
     private final AwsCredentialsProvider source;
     private final @Nullable String profile;
     private final boolean signsIn;
+    private final boolean usesMfa;
     private volatile boolean hasWorked;
 
     /**
      * @param profile null when the source is the SDK's whole chain
      * @param signsIn whether the profile rests on a session that the user starts in a browser
+     * @param usesMfa whether the profile has {@code mfa_serial}, which the SDK ignores
      */
-    ExplainedCredentials(AwsCredentialsProvider source, @Nullable String profile, boolean signsIn) {
+    ExplainedCredentials(AwsCredentialsProvider source, @Nullable String profile, boolean signsIn, boolean usesMfa) {
         this.source = source;
         this.profile = profile;
         this.signsIn = signsIn;
+        this.usesMfa = usesMfa;
     }
 
     @Override
@@ -46,6 +50,17 @@ final class ExplainedCredentials implements AwsCredentialsProvider, SdkAutoClose
 
     private UpshiftException explain(RuntimeException failure) {
         Optional<StsException> refusal = Failures.cause(failure, StsException.class);
+        if (usesMfa
+                && refusal.filter(answer -> answer.statusCode() == HttpURLConnection.HTTP_FORBIDDEN)
+                        .isPresent()) {
+            return new UpshiftException(
+                    Reason.NO_CREDENTIALS,
+                    "The AWS profile '" + profile
+                            + "' has mfa_serial, and Upshift cannot ask for an MFA code. Without one, AWS denied sts:AssumeRole.",
+                    "Let the AWS CLI ask for the code: run 'eval \"$(aws configure export-credentials --profile "
+                            + profile + " --format env)\"', then run Upshift without --profile.",
+                    failure);
+        }
         if (refusal.isPresent()) {
             return Failures.explain("sts:AssumeRole", refusal.get());
         }

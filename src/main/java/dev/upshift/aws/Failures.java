@@ -30,7 +30,13 @@ final class Failures {
             "SignatureDoesNotMatch");
     private static final Set<String> DENIED = Set.of("AccessDenied", "AccessDeniedException", "UnauthorizedOperation");
     private static final Set<String> NOT_FOUND = Set.of("ParameterNotFound", "NoSuchResourceException");
-    private static final Pattern DENIED_ACTION = Pattern.compile("not authorized to perform:? ([a-z0-9-]+:\\w+)");
+    private static final Pattern DENIED_ACTION =
+            Pattern.compile("(?:not authorized to perform:? |missing permissions for ')([a-z0-9-]+:\\w+)");
+
+    /** EKS says the first, and Auto Scaling the second. Neither says which action was denied. */
+    private static final Pattern LAUNCH_TEMPLATE_DENIED =
+            Pattern.compile("not authorized to (launch instances|use launch template)");
+
     private static final Pattern ENCODED_DETAILS = Pattern.compile("\\s*Encoded authorization failure message:.*");
 
     private Failures() {}
@@ -93,6 +99,15 @@ final class Failures {
                             + " enabled for the account.",
                     answer);
         }
+        if (LAUNCH_TEMPLATE_DENIED.matcher(said).find()) {
+            return PortException.denied(
+                    "ec2:RunInstances",
+                    "AWS denied " + action
+                            + ", because this identity may not launch instances from the launch template. That needs"
+                            + " ec2:RunInstances, ec2:CreateTags if the template sets tags, and iam:PassRole if it has an instance profile. "
+                            + said,
+                    answer);
+        }
         Optional<String> named = deniedAction(said);
         if (named.isPresent() || DENIED.contains(code) || answer.statusCode() == 403) {
             String permission = named.orElse(action);
@@ -103,9 +118,6 @@ final class Failures {
 
     /** A message may name another action that the call depends on, such as iam:PassRole, and need not be a 403. */
     private static Optional<String> deniedAction(String message) {
-        if (message.contains("not authorized to launch instances")) {
-            return Optional.of("ec2:RunInstances");
-        }
         return DENIED_ACTION.matcher(message).results().findFirst().map(match -> match.group(1));
     }
 

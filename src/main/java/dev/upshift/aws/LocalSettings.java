@@ -72,14 +72,17 @@ final class LocalSettings {
     }
 
     String region() {
+        return configuredRegion().orElseGet(this::regionOfInstance);
+    }
+
+    Optional<String> configuredRegion() {
         // The AWS CLI reads AWS_DEFAULT_REGION and the SDK does not; both tools should reach the same cluster.
         return SdkSystemSetting.AWS_REGION
                 .getStringValue()
                 .filter(region -> !region.isBlank())
                 .or(() -> Optional.ofNullable(System.getenv("AWS_DEFAULT_REGION")))
                 .filter(region -> !region.isBlank())
-                .or(() -> files.get().profile(profileName).flatMap(profile -> profile.property("region")))
-                .orElseGet(this::regionOfInstance);
+                .or(() -> files.get().profile(profileName).flatMap(profile -> profile.property("region")));
     }
 
     private String regionOfInstance() {
@@ -102,15 +105,30 @@ final class LocalSettings {
         boolean signsIn = profileHasAny(SIGN_IN_KEYS);
         boolean profileHasCredentials = signsIn || profileHasAny(OTHER_CREDENTIAL_KEYS);
         if (namedByUser || (profileHasCredentials && !environmentHasCredentials())) {
+
             return new ExplainedCredentials(
                     ProfileCredentialsProvider.builder()
                             .profileFile(files)
                             .profileName(profileName)
                             .build(),
                     profileName,
-                    signsIn);
+                    signsIn,
+                    usesMfa());
         }
-        return new ExplainedCredentials(DefaultCredentialsProvider.builder().build(), null, false);
+        return new ExplainedCredentials(DefaultCredentialsProvider.builder().build(), null, false, false);
+    }
+
+    /** Whether the profile, or one that it takes its credentials from, assumes a role with an MFA code. */
+    private boolean usesMfa() {
+        ProfileFile file = files.get();
+        return Stream.iterate(
+                        file.profile(profileName),
+                        Optional::isPresent,
+                        profile -> profile.flatMap(one -> one.property("source_profile"))
+                                .flatMap(file::profile))
+                .limit(file.profiles().size())
+                .flatMap(Optional::stream)
+                .anyMatch(profile -> profile.property("mfa_serial").isPresent());
     }
 
     private boolean profileHasAny(Set<String> keys) {

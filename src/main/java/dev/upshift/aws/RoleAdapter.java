@@ -1,13 +1,13 @@
 package dev.upshift.aws;
 
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.access.Decision;
 import dev.upshift.model.controller.RoleRights;
 import dev.upshift.port.RolePort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.iam.model.EvaluationResult;
-import software.amazon.awssdk.services.iam.model.PolicyEvaluationDecisionType;
 
 /** {@link RolePort} on the real services. */
 record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
@@ -48,12 +48,9 @@ record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
         List<String> denied = new ArrayList<>();
         List<String> undecided = new ArrayList<>();
         for (String action : actions) {
-            EvaluationResult result = results.stream()
-                    .filter(one -> action.equalsIgnoreCase(one.evalActionName()))
-                    .findFirst()
-                    .orElse(null);
-            if (result == null || result.evalDecision() != PolicyEvaluationDecisionType.ALLOWED) {
-                (result == null || !result.missingContextValues().isEmpty() ? undecided : denied).add(action);
+            Decision decision = IamAdapter.decisionOf(action, results);
+            if (!(decision instanceof Decision.Allowed)) {
+                (decision instanceof Decision.Denied ? denied : undecided).add(action);
             }
         }
         return new RoleRights(workload, roleArn, List.copyOf(denied), List.copyOf(undecided));
@@ -62,5 +59,12 @@ record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
     @Override
     public List<String> openReservations() {
         return new Reservations(clients).openOfOthers();
+    }
+
+    @Override
+    public Optional<Boolean> publishesAmi(String parameter) {
+        return Optional.of(Failures.ifFound(() -> Failures.call(
+                        "ssm:GetParameter", () -> clients.ssm().getParameter(request -> request.name(parameter))))
+                .isPresent());
     }
 }

@@ -11,6 +11,7 @@ public enum Subject {
     DRAINING("Draining"),
     ROOM("Room"),
     NODE_GROUPS("Node groups"),
+    PERMISSIONS("Permissions"),
     GOING_OFFLINE("Going offline"),
     ROLLBACK("Rollback"),
     DIAGNOSIS("Diagnosis"),

@@ -1,11 +1,11 @@
 package dev.upshift.cli;
 
 import dev.upshift.app.Checking;
+import dev.upshift.app.Premises;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Cluster;
-import dev.upshift.observe.Observer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +33,8 @@ final class CheckCommand extends FindingsSubcommand {
                     "A rollback always goes to the version before the present one.",
                     "Give --to or --rollback, not both.");
         }
-        Checking checking = new Checking(root().premises(), target.snapshot(Observer::snapshot));
+        Premises premises = root().premises();
+        Checking checking = new Checking(premises, target.snapshot(premises.catalog()));
         Cluster cluster = checking.snapshot().cluster();
         if (rollback) {
             return new Report(

@@ -5,6 +5,7 @@ import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.ControllerPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
+import dev.upshift.port.RbacPort;
 import dev.upshift.port.WorkloadPort;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,6 +67,10 @@ public final class KubeSession implements AutoCloseable {
 
     public WorkloadPort workloads() {
         return new WorkloadAdapter(server);
+    }
+
+    public RbacPort rbac() {
+        return new AccessReviews(server);
     }
 
     public LeasePort lease() {

@@ -12,4 +12,7 @@ public interface RolePort {
     RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions);
 
     List<String> openReservations();
+
+    /** Whether AWS publishes this public SSM parameter, which names an AMI. Empty where that cannot be known. */
+    Optional<Boolean> publishesAmi(String parameter);
 }

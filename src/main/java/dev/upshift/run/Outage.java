@@ -1,6 +1,7 @@
 package dev.upshift.run;
 
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.AwsNames;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.port.Clock;
 import dev.upshift.port.PortException;
@@ -38,9 +39,14 @@ final class Outage {
         return failure instanceof UnreadEvidence unread && !unread.isDenied();
     }
 
-    private static boolean isDenial(UpshiftException failure) {
+    /** What IAM denies stays denied. */
+    private static boolean isDenialByKubernetes(UpshiftException failure) {
         return failure instanceof UnreadEvidence
-                || (failure instanceof PortException call && call.kind() == PortException.Kind.DENIED);
+                || (failure instanceof PortException call
+                        && call.kind() == PortException.Kind.DENIED
+                        && call.permission()
+                                .filter(AwsNames.IAM_ACTION.asMatchPredicate())
+                                .isEmpty());
     }
 
     /** Empty if the work met an outage, and has to be tried again after a pause. */
@@ -51,7 +57,7 @@ final class Outage {
             if (mayPass(e)) {
                 expectNewServer();
             }
-            boolean earlyDenial = isDenial(e) && clock.now().isBefore(denialsMayPassUntil);
+            boolean earlyDenial = isDenialByKubernetes(e) && clock.now().isBefore(denialsMayPassUntil);
             if (!(mayPass(e) || earlyDenial) || patience.hasRunOut()) {
                 throw e;
             }

@@ -4,6 +4,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
 import dev.upshift.run.lock.PlanInHand;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,4 +21,14 @@ public record Preview(
         List<String> stages,
         List<Step> steps,
         List<Finding> findings,
-        @Nullable PlanInHand supersedes) {}
+        @Nullable PlanInHand supersedes) {
+    public Preview with(List<Finding> more) {
+        return new Preview(
+                plan,
+                stagesDone,
+                stages,
+                steps,
+                Stream.concat(more.stream(), findings.stream()).toList(),
+                supersedes);
+    }
+}

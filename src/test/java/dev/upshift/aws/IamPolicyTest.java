@@ -45,22 +45,33 @@ class IamPolicyTest extends WithFront {
             new EksPort.AddonRequest("coredns", CannedAws.COREDNS, EksPort.Conflicts.PRESERVE, null, null));
 
     @Test
-    void thePolicyForReadingHasExactlyTheActionsOfTheReads() {
+    void thePolicyForReadingAllowsTheReadsAndNothingElse() {
         faults.onlyDefaultQuotas();
-
-        calls().filter(call -> !onlyApplyMakes(call)).forEach(call -> call.make(SAMPLES));
+        front.iam().attach(policy(false));
+        calls().filter(call -> !onlyApplyMakes(call) && !call.method().getName().equals("publishesAmi"))
+                .forEach(call -> call.make(SAMPLES));
+        session.roles().publishesAmi("/aws/service/bottlerocket/aws-k8s-1.33/x86_64/1.40.0/image_id");
         ec2.scalingGroup("general");
 
-        assertThat(actions(false)).containsExactlyInAnyOrderElementsOf(front.actions());
+        assertThat(front.iam().denials()).isEmpty();
+        assertThat(actions(false))
+                .containsExactlyInAnyOrderElementsOf(front.iam().checked());
     }
 
     @Test
-    void thePolicyForApplyingHasExactlyTheActionsOfTheChanges() {
+    void thePolicyForApplyingAllowsAllThatAwsChecksForTheChangesAndNothingElse() {
+        front.iam().attach(policy(true));
         calls().filter(IamPolicyTest::onlyApplyMakes).forEach(call -> call.make(SAMPLES));
-
-        Set<String> actions = new TreeSet<>(front.actions());
+        Set<String> actions = new TreeSet<>(front.iam().checked());
         actions.addAll(actions(false));
+
+        assertThat(front.iam().denials()).isEmpty();
         assertThat(actions(true)).containsExactlyInAnyOrderElementsOf(actions);
+    }
+
+    private JsonNode policy(boolean applies) {
+        return Permissions.of(new Permissions.Need(applies, true), front.clusterName())
+                .iam();
     }
 
     private Stream<PortCall> calls() {
@@ -76,8 +87,8 @@ class IamPolicyTest extends WithFront {
         return call.changes() || call.method().getName().equals("startInsightsRefresh");
     }
 
-    private static List<String> actions(boolean applies) {
-        return Permissions.of(new Permissions.Need(applies, true), "shop").iam().findValues("Action").stream()
+    private List<String> actions(boolean applies) {
+        return policy(applies).findValues("Action").stream()
                 .flatMap(JsonNode::valueStream)
                 .map(JsonNode::asString)
                 .toList();

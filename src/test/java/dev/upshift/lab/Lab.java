@@ -84,7 +84,10 @@ final class Lab implements AutoCloseable {
         Permissions.of(need, "shop").rbac().forEach(controlPlane.api()::create);
     }
 
+    /** From now on the tool has exactly the IAM policy and the RBAC roles that {@code iam-policy --apply} prints. */
     void grantRightsToApply() {
+        front.iam()
+                .attach(Permissions.of(new Permissions.Need(true, true), "shop").iam());
         front.tokenReviews().groups("upshift-read", "upshift-apply");
         grant(new Permissions.Need(true, true));
     }

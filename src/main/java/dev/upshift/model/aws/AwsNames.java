@@ -8,5 +8,8 @@ public final class AwsNames {
     public static final Pattern REGION = Pattern.compile("[a-z]{2,4}(-[a-z]+){1,3}-\\d{1,2}");
     public static final Pattern ROLE = Pattern.compile("arn:aws[a-z-]*:iam::\\d{12}:role/([!-~]+/)?[\\w+=,.@-]{1,64}");
 
+    public static final Pattern PARTITION = Pattern.compile("aws(-[a-z]+)*");
+    public static final Pattern IAM_ACTION = Pattern.compile("[a-z0-9-]+:\\w+");
+
     private AwsNames() {}
 }

@@ -48,4 +48,21 @@ public record Event(
     }
 
     public record Replaced(int replaced, int total) {}
+
+    /** About the run as a whole. */
+    public static Event warning(Instant at, String plan, List<Finding> findings) {
+        return new Event(
+                at,
+                Type.WARNING,
+                plan,
+                null,
+                null,
+                "Going on in spite of these.",
+                null,
+                null,
+                null,
+                null,
+                null,
+                findings);
+    }
 }

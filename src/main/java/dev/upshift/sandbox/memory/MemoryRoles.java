@@ -33,4 +33,9 @@ record MemoryRoles(ControllerStore stored) implements RolePort {
     public List<String> openReservations() {
         return stored.openReservations;
     }
+
+    @Override
+    public Optional<Boolean> publishesAmi(String parameter) {
+        return Optional.empty();
+    }
 }

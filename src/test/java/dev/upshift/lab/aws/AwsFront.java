@@ -48,6 +48,7 @@ public final class AwsFront implements AutoCloseable {
     private final List<Call> calls = new CopyOnWriteArrayList<>();
     private final SignIns signIns = new SignIns(identities);
     private final TokenReviews tokenReviews;
+    private final Authorizer iam;
     private final Map<String, Service> services;
     private final ExecutorService workers = Executors.newCachedThreadPool();
     private final HttpServer server;
@@ -59,6 +60,7 @@ public final class AwsFront implements AutoCloseable {
             throws IOException {
         account = Account.of(eks.cluster());
         tokenReviews = new TokenReviews(account, identities, faults);
+        iam = new Authorizer(account, eks, computePort, faults);
         Pages pages = new Pages(faults);
         ComputeCalls compute = new ComputeCalls(eks, computePort);
         RoleCalls roleCalls = new RoleCalls(roles);
@@ -76,7 +78,10 @@ public final class AwsFront implements AutoCloseable {
                         "GetInstanceProfile",
                         compute::instanceProfile,
                         "SimulatePrincipalPolicy",
-                        roleCalls::simulate)),
+                        input -> input.has("ResourceArns.member.1") ? iam.simulate(input) : roleCalls.simulate(input),
+                        "GetRole",
+                        input -> Trees.object(
+                                "Role", Trees.object("Arn", iam.role("teams/" + Trees.required(input, "RoleName")))))),
                 "ssm",
                 new SsmService(ec2),
                 "servicequotas",
@@ -158,6 +163,10 @@ public final class AwsFront implements AutoCloseable {
         return tokenReviews;
     }
 
+    public Authorizer iam() {
+        return iam;
+    }
+
     public CannedRoles roles() {
         return roles;
     }
@@ -221,7 +230,9 @@ public final class AwsFront implements AutoCloseable {
             throw protocol.unknownKey();
         }
         faults.before(action, protocol);
+        iam.authorize(action, operation.input(), protocol);
         ObjectNode answer = operation.handler().apply(operation.input());
+        iam.describe(action, answer);
         faults.after(action, protocol, answer);
         return answer;
     }

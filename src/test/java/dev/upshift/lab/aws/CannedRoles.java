@@ -36,4 +36,9 @@ public final class CannedRoles implements RolePort {
     public List<String> openReservations() {
         return List.of();
     }
+
+    @Override
+    public Optional<Boolean> publishesAmi(String parameter) {
+        return Optional.empty();
+    }
 }

@@ -117,6 +117,10 @@ public final class Faults {
         edits.getOrDefault(action, unchanged -> {}).accept(answer);
     }
 
+    synchronized boolean denies(String action) {
+        return denied.contains(action);
+    }
+
     synchronized boolean credentialsHaveExpired() {
         return credentialsExpired;
     }
