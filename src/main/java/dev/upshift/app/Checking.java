@@ -57,7 +57,7 @@ public record Checking(Premises premises, Snapshot snapshot) {
                 target,
                 snapshot.target() instanceof Target.SandboxDir
                         ? null
-                        : localKubectl().orElse(null));
+                        : localKubectl().orElse(null), premises.settings());
         List<Finding> findings = Readiness.of(outlook, new Evidence(snapshot, premises.catalog(), today, null));
         return new Findings(premises.settings().run().applyIgnores(findings, today), snapshot.unread());
     }
