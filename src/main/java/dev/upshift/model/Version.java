@@ -2,8 +2,6 @@ package dev.upshift.model;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Comparator;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,32 +9,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The version of an add-on or an image, such as {@code v1.11.4-eksbuild.14}. It keeps its text, and compares by its
- * numbers: release first, then EKS's build. A leading {@code v} and words such as {@code minimal} make no difference.
+ * {@link VersionKey}. A leading {@code v} and words such as {@code minimal} make no difference, but {@code rc} does.
  */
 public final class Version implements Comparable<Version> {
     private static final Pattern FORM =
-            Pattern.compile("[vV]?(\\d{1,9})\\.(\\d{1,9})(?:\\.(\\d{1,9}))?([-+._][0-9A-Za-z._+-]*)?");
-    private static final Pattern BUILD = Pattern.compile("eksbuild\\.(\\d{1,9})");
-    private static final Pattern PRERELEASE =
-            Pattern.compile("(?i)[-._](rc|alpha|beta|pre|dev|snapshot|[0-9a-f]{7,40}$)");
-    private static final Comparator<Version> RELEASE_ORDER = Comparator.comparingInt(Version::major)
-            .thenComparingInt(Version::minor)
-            .thenComparingInt(Version::patch);
-    private static final Comparator<Version> ORDER = RELEASE_ORDER.thenComparingInt(Version::build);
+            Pattern.compile("[vV]?(\\d{1,9})\\.(\\d{1,9})(?:\\.(\\d{1,18}))?([-+._][0-9A-Za-z._+-]*)?");
 
     private final String text;
     private final int major;
     private final int minor;
-    private final int patch;
-    private final int build;
+    private final long patch;
+    private final VersionKey key;
 
     private Version(Matcher form) {
         text = form.group();
         major = Integer.parseInt(form.group(1));
         minor = Integer.parseInt(form.group(2));
-        patch = form.group(3) == null ? 0 : Integer.parseInt(form.group(3));
-        Matcher eksBuild = BUILD.matcher(text);
-        build = eksBuild.find() ? Integer.parseInt(eksBuild.group(1)) : 0;
+        patch = form.group(3) == null ? 0 : Long.parseLong(form.group(3));
+        key = VersionKey.of(text).orElseThrow().withEksBuildOnly();
     }
 
     @JsonCreator
@@ -59,31 +49,18 @@ public final class Version implements Comparable<Version> {
         return minor;
     }
 
-    public int patch() {
+    public long patch() {
         return patch;
-    }
-
-    /** The number after {@code eksbuild.}, or 0. */
-    public int build() {
-        return build;
     }
 
     /** A release candidate, or the snapshot of a commit. */
     public boolean isPrerelease() {
-        return PRERELEASE.matcher(text).find();
+        return !key.prerelease().isEmpty();
     }
 
-    /** As {@link #isBefore} of the releases alone, where a candidate comes before its release, and before a later candidate. */
+    /** As {@link #isBefore}, whatever EKS's build numbers are. */
     public boolean precedes(Version other) {
-        int order = compareRelease(other);
-        if (order != 0 || !isPrerelease()) {
-            return order < 0;
-        }
-        return !other.isPrerelease()
-                || Comparator.comparingInt(String::length)
-                                .thenComparing(String::compareTo)
-                                .compare(bare(), other.bare())
-                        < 0;
+        return compareRelease(other) < 0;
     }
 
     /** Without a leading {@code v}. */
@@ -107,7 +84,7 @@ public final class Version implements Comparable<Version> {
 
     /** Compares the upstream releases alone, whatever EKS's build numbers are. */
     public int compareRelease(Version other) {
-        return RELEASE_ORDER.compare(this, other);
+        return key.compareRelease(other.key);
     }
 
     public boolean isBefore(Version other) {
@@ -120,7 +97,7 @@ public final class Version implements Comparable<Version> {
 
     @Override
     public int compareTo(Version other) {
-        return ORDER.compare(this, other);
+        return key.compareTo(other.key);
     }
 
     @Override
@@ -130,7 +107,7 @@ public final class Version implements Comparable<Version> {
 
     @Override
     public int hashCode() {
-        return Objects.hash(major, minor, patch, build);
+        return key.hashCode();
     }
 
     @JsonValue
