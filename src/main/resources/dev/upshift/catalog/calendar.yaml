@@ -25,4 +25,4 @@ versions:
   "1.28": {released: 2023-09-26, standardSupportEnds: 2024-11-26, extendedSupportEnds: 2025-11-26}
   "1.27": {released: 2023-05-24, standardSupportEnds: 2024-07-24, extendedSupportEnds: 2025-07-24}
   "1.26": {released: 2023-04-11, standardSupportEnds: 2024-06-11, extendedSupportEnds: 2025-06-11}
-  "1.25": {released: 2023-02-21, standardSupportEnds: 2024-05-01, extendedSupportEnds: 2025-05-01}
+  "1.25": {released: 2023-02-22, standardSupportEnds: 2024-05-01, extendedSupportEnds: 2025-05-01}
