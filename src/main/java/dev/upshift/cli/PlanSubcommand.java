@@ -1,9 +1,13 @@
 package dev.upshift.cli;
 
+import dev.upshift.app.Connection;
 import dev.upshift.app.Planning;
 import dev.upshift.app.Premises;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.release.Release;
+import dev.upshift.observe.Observer;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
@@ -14,6 +18,7 @@ import dev.upshift.report.TextStyle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -58,8 +63,7 @@ abstract class PlanSubcommand extends Subcommand {
         target.requireNotInput(save);
         List<Consent> consents = Stream.concat(consents(), named(Consent.Kind.ACCEPT_LOSS, acceptedLosses))
                 .toList();
-        SavedPlan saved = planner().apply(new Planning(premises, target.snapshot(premises.catalog()), consents));
-        target.requireMeansFor(saved.plan());
+        SavedPlan saved = plan(premises, consents);
         if (save != null) {
             PlanFile.write(save, saved);
         }
@@ -69,6 +73,26 @@ abstract class PlanSubcommand extends Subcommand {
                         : PlanText.summary(saved, style) + "\n" + nextSteps(style)));
         return failOn.exitCodeOf(
                 new Findings(saved.plan().findings(), saved.plan().unread()));
+    }
+
+    private SavedPlan plan(Premises premises, List<Consent> consents) {
+        Function<Planning, SavedPlan> planner = planner();
+        Optional<Snapshot> file = target.saved();
+        if (file.isPresent()) {
+            Planning planning = new Planning(premises, file.get(), consents);
+            return planning.unchecked(planner.apply(planning));
+        }
+        try (Connection connection = target.connect(Connection.Intent.READ)) {
+            Observer observer = connection.observer().pinning(premises.settings(), release());
+            Planning planning = new Planning(premises, observer.wholeSnapshot(premises.catalog()), consents);
+            return planning.checkedAgainst(connection, planner.apply(planning));
+        }
+    }
+
+    /** The release whose versions the plan is to end at. */
+    @Nullable
+    Release release() {
+        return null;
     }
 
     static Stream<Consent> named(Consent.Kind kind, List<String> names) {

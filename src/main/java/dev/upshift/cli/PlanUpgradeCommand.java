@@ -3,6 +3,7 @@ package dev.upshift.cli;
 import dev.upshift.app.Planning;
 import dev.upshift.app.UpgradeGoal;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.release.Release;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.PlanOptions;
@@ -65,12 +66,28 @@ final class PlanUpgradeCommand extends PlanSubcommand {
             description = "Offline: their instance type, where the group's launch template sets it.")
     private @Nullable String testType;
 
+    private @Nullable UpgradeGoal wanted;
+
     @Override
     Function<Planning, SavedPlan> planner() {
-        UpgradeGoal wanted = goal.read();
+        UpgradeGoal upgrade = wanted();
         PlanOptions options = new PlanOptions(
                 minimalSurge, reserveSurge, new PlanOptions.TestNodes(testAfter, testGroup, testType), replace);
-        return planning -> wanted.plan(planning, options);
+        return planning -> upgrade.plan(planning, options);
+    }
+
+    @Override
+    @Nullable
+    Release release() {
+        return wanted().release();
+    }
+
+    /** It is read once, since the release file may be a pipe. */
+    private UpgradeGoal wanted() {
+        if (wanted == null) {
+            wanted = goal.read();
+        }
+        return wanted;
     }
 
     @Override

@@ -34,7 +34,7 @@ final class SnapshotCommand extends Subcommand {
             throw new UpshiftException(
                     Reason.BAD_USAGE, "The snapshot has nowhere to go.", "Add --save FILE, or -o json to print it.");
         }
-        Snapshot snapshot = target.snapshot(root().premises().catalog());
+        Snapshot snapshot = target.snapshot(root().premises());
         if (save == null) {
             print(style -> Documents.format(DocumentKind.SNAPSHOT, snapshot));
         } else {

@@ -3,15 +3,13 @@ package dev.upshift.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.Connection;
+import dev.upshift.app.Premises;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.observe.Observer;
-import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Plan;
-import dev.upshift.plan.Step;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.IoFailures;
@@ -55,19 +53,12 @@ final class TargetOptions {
     }
 
     /** The saved snapshot, or a new one. */
-    Snapshot snapshot(Catalog catalog) {
-        return snapshot(observer -> observer.wholeSnapshot(catalog));
+    Snapshot snapshot(Premises premises) {
+        return snapshot(observer -> observer.pinning(premises.settings(), null).wholeSnapshot(premises.catalog()));
     }
 
-    /** From a snapshot, a plan may well be made on a machine that could not apply it. */
-    void requireMeansFor(Plan plan) {
-        boolean runsPrograms = plan.actions(ControllerChange.class).findAny().isPresent()
-                || plan.steps().stream().anyMatch(Step::goesThroughTerraform);
-        if (snapshot == null && runsPrograms) {
-            try (Connection connection = connect(Connection.Intent.READ)) {
-                connection.requireMeansFor(plan.steps(), plan.settings());
-            }
-        }
+    Snapshot snapshot(Catalog catalog) {
+        return snapshot(observer -> observer.wholeSnapshot(catalog));
     }
 
     /** The same, read only as far as the command needs. */

@@ -1,8 +1,10 @@
 package dev.upshift.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonValuesCheck;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
@@ -17,6 +19,7 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
@@ -78,12 +81,30 @@ public record Snapshot(
      * @param addonBuilds every build of each add-on that runs here, managed or not
      * @param addonSchemas for each self-managed default add-on, the schema of the build that would adopt it
      * @param amiReleases for each AMI type in use, the recommended release of each version from the previous one on
+     * @param addonValues for each add-on, which versions accept its configuration values
      */
     public record Offerings(
             List<ClusterVersion> clusterVersions,
             List<AddonBuild> addonBuilds,
             List<AddonSchema> addonSchemas,
-            List<AmiRelease> amiReleases) {
+            List<AmiRelease> amiReleases,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<AddonValuesCheck> addonValues) {
+
+        public Offerings(
+                List<ClusterVersion> clusterVersions,
+                List<AddonBuild> addonBuilds,
+                List<AddonSchema> addonSchemas,
+                List<AmiRelease> amiReleases) {
+            this(clusterVersions, addonBuilds, addonSchemas, amiReleases, List.of());
+        }
+
+        /** Empty in a snapshot that was taken without checking configuration values. */
+        public Optional<AddonValuesCheck> valuesOf(String addon) {
+            return addonValues.stream()
+                    .filter(check -> check.addon().equals(addon))
+                    .findFirst();
+        }
+
         /** Oldest first. */
         public List<AddonBuild> buildsOf(String addon) {
             return addonBuilds.stream()
@@ -93,8 +114,20 @@ public record Snapshot(
         }
     }
 
-    /** The subnets of the cluster and its groups, and the instance types and quotas that the groups draw on. */
-    public record Capacity(List<Subnet> subnets, List<InstanceType> instanceTypes, List<VcpuQuota> quotas) {}
+    /**
+     * The subnets of the cluster and its groups, and the instance types and quotas that the groups draw on.
+     *
+     * @param eniConfigs read only where the VPC CNI uses custom networking
+     */
+    public record Capacity(
+            List<Subnet> subnets,
+            List<InstanceType> instanceTypes,
+            List<VcpuQuota> quotas,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<EniConfig> eniConfigs) {
+        public Capacity(List<Subnet> subnets, List<InstanceType> instanceTypes, List<VcpuQuota> quotas) {
+            this(subnets, instanceTypes, quotas, List.of());
+        }
+    }
 
     public record Kubernetes(
             @Nullable KubeVersion serverVersion,
@@ -115,14 +148,6 @@ public record Snapshot(
 
     /** What the inventory could not read joins the snapshot's own list. */
     public Snapshot with(Inventory read) {
-        Inventory bare = new Inventory(
-                read.apiUses(),
-                read.deprecatedCalls(),
-                read.traits(),
-                read.releases(),
-                read.webhooks(),
-                read.autoscalers(),
-                List.of());
         return new Snapshot(
                 takenAt,
                 target,
@@ -130,7 +155,7 @@ public record Snapshot(
                 offerings,
                 capacity,
                 kubernetes,
-                bare,
+                read.withUnread(List.of()),
                 Stream.concat(unread.stream(), read.unread().stream()).toList(),
                 surroundings);
     }

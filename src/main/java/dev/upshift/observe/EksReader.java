@@ -22,16 +22,16 @@ import java.util.stream.Stream;
 
 /** Reads what EKS says about the cluster. */
 record EksReader(Ports ports, UpdateHistory history, Reads reads) {
-    Snapshot.Eks read(Cluster cluster) {
+    /** @param addons with all their configuration values, which must not be stored */
+    record Answer(Snapshot.Eks eks, List<Addon> addons) {}
+
+    Answer read(Cluster cluster) {
         EksPort eks = ports.eks();
         Supplier<List<Nodegroup>> groups = reads.start(
                 Source.Type.NODEGROUPS,
                 () -> reads.each(sorted(eks.nodegroupNames()), name -> eks.nodegroup(name).stream()));
         Supplier<List<Addon>> addons = reads.start(
-                Source.Type.ADDONS,
-                () -> reads.each(
-                        sorted(eks.addonNames()),
-                        name -> eks.addon(name).stream().map(EksReader::withoutSecrets)));
+                Source.Type.ADDONS, () -> reads.each(sorted(eks.addonNames()), name -> eks.addon(name).stream()));
         Supplier<List<FargateProfile>> profiles = reads.start(
                 Source.Type.FARGATE_PROFILES,
                 () -> eks.fargateProfiles().stream()
@@ -40,8 +40,12 @@ record EksReader(Ports ports, UpdateHistory history, Reads reads) {
         Supplier<List<Insight>> insights = reads.start(Source.Type.INSIGHTS, eks::insights);
         Supplier<List<Update>> updates = reads.start(Source.Type.UPDATES, () -> updates(groups.get(), addons.get()));
         List<LaunchTemplateVersion> templates = templatesOf(groups.get());
-        return new Snapshot.Eks(
-                cluster, groups.get(), addons.get(), profiles.get(), updates.get(), insights.get(), templates);
+        List<Addon> storable =
+                addons.get().stream().map(EksReader::withoutSecrets).toList();
+        return new Answer(
+                new Snapshot.Eks(
+                        cluster, groups.get(), storable, profiles.get(), updates.get(), insights.get(), templates),
+                addons.get());
     }
 
     private List<Update> updates(List<Nodegroup> groups, List<Addon> addons) {

@@ -6,14 +6,21 @@ import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;
 import dev.upshift.model.Target;
 import dev.upshift.model.Unread;
+import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.kube.Inventory;
+import dev.upshift.model.release.Part;
+import dev.upshift.model.release.Release;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.port.Ports;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes snapshots of one cluster. A source that cannot be read is listed as unread and the rest is still read; only a
@@ -23,6 +30,7 @@ public final class Observer {
     private final Ports ports;
     private final Target target;
     private final UpdateHistory history;
+    private final Map<String, Version> pins;
 
     private enum Depth {
         EKS_ONLY,
@@ -31,14 +39,30 @@ public final class Observer {
     }
 
     public Observer(Ports ports, Target target) {
+        this(ports, target, Map.of());
+    }
+
+    private Observer(Ports ports, Target target, Map<String, Version> pins) {
+        this.pins = pins;
         this.ports = ports;
         this.target = target;
         this.history = new UpdateHistory(ports.eks());
     }
 
+    /** Its snapshots also tell whether the add-on versions that these pin accept the configuration values. */
+    public Observer pinning(Settings settings, @Nullable Release release) {
+        Map<String, Version> pinned = new HashMap<>(settings.addons().pins());
+        if (release != null) {
+            release.all(Part.ADDON)
+                    .forEach(entry ->
+                            entry.version().asVersion().ifPresent(version -> pinned.put(entry.name(), version)));
+        }
+        return new Observer(ports, target, pinned);
+    }
+
     /** Everything, as planning needs it. */
     public Snapshot wholeSnapshot(Catalog catalog) {
-        Snapshot snapshot = snapshot();
+        Snapshot snapshot = snapshot(catalog);
         if (!snapshot.essentialUnread().isEmpty()) {
             return snapshot;
         }
@@ -49,7 +73,11 @@ public final class Observer {
 
     /** All but the {@link Surroundings}. */
     public Snapshot snapshot() {
-        Snapshot snapshot = read(Depth.WITH_OFFERINGS);
+        return snapshot(Catalog.bundled());
+    }
+
+    public Snapshot snapshot(Catalog catalog) {
+        Snapshot snapshot = read(Depth.WITH_OFFERINGS, catalog);
         Optional<Unread> silence = snapshot.unread().stream()
                 .filter(unread -> unread.source().type() == Source.Type.SERVER_VERSION && unread.permission() == null)
                 .findFirst();
@@ -80,7 +108,7 @@ public final class Observer {
 
     /** The cluster as it is now, without its inventory or what it could move to. */
     public Snapshot present() {
-        return read(Depth.PRESENT);
+        return read(Depth.PRESENT, Catalog.bundled());
     }
 
     /** Enough to tell every version that the cluster runs. */
@@ -90,20 +118,20 @@ public final class Observer {
 
     /** Only {@link Snapshot#eks()}, which costs nothing on the API server. */
     public Snapshot eksOnly() {
-        return read(Depth.EKS_ONLY);
+        return read(Depth.EKS_ONLY, Catalog.bundled());
     }
 
     public UpdateHistory history() {
         return history;
     }
 
-    private Snapshot read(Depth depth) {
+    private Snapshot read(Depth depth, Catalog catalog) {
         Instant takenAt = ports.clock().now();
         Cluster cluster = ports.eks().cluster();
         try (Reads reads = new Reads()) {
             EksReader eksReader = new EksReader(ports, history, reads);
             if (depth == Depth.EKS_ONLY) {
-                Snapshot.Eks eks = eksReader.read(cluster);
+                Snapshot.Eks eks = eksReader.read(cluster).eks();
                 return new Snapshot(
                         takenAt,
                         target,
@@ -116,12 +144,15 @@ public final class Observer {
                         null);
             }
             Supplier<Snapshot.Kubernetes> objects = reads.later(new KubernetesReader(ports.kube(), reads)::read);
-            Snapshot.Eks eks = eksReader.read(cluster);
+            EksReader.Answer answer = eksReader.read(cluster);
+            Snapshot.Eks eks = answer.eks();
             Snapshot.Kubernetes kubernetes = objects.get();
             Supplier<Snapshot.Offerings> offerings = depth == Depth.WITH_OFFERINGS
-                    ? reads.later(() -> new OfferingsReader(ports, reads).read(eks, kubernetes.defaultAddons()))
+                    ? reads.later(() -> new OfferingsReader(
+                                    ports, reads, new AddonValuesReader(ports.eks(), reads, catalog, pins))
+                            .read(answer, kubernetes.defaultAddons()))
                     : () -> OfferingsReader.NOTHING;
-            Snapshot.Capacity capacity = new CapacityReader(ports.ec2(), reads).read(eks, kubernetes.nodes());
+            Snapshot.Capacity capacity = CapacityReader.read(ports, reads, eks, kubernetes);
             Snapshot.Offerings offered = offerings.get();
             return new Snapshot(
                     takenAt, target, eks, offered, capacity, kubernetes, Inventory.EMPTY, reads.unread(), null);

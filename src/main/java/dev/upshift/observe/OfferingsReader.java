@@ -5,6 +5,7 @@ import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonValuesCheck;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.ClusterVersion;
@@ -20,13 +21,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads the versions, add-on builds and AMI releases that the cluster could move to. */
-record OfferingsReader(Ports ports, Reads reads) {
+record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
     static final Snapshot.Offerings NOTHING = new Snapshot.Offerings(List.of(), List.of(), List.of(), List.of());
 
     /** How far ahead AMI releases are looked up when EKS will not say which versions it offers. */
     private static final int MINORS_AHEAD_UNLISTED = 7;
 
-    Snapshot.Offerings read(Snapshot.Eks eks, List<AddonInstall> installs) {
+    Snapshot.Offerings read(EksReader.Answer answer, List<AddonInstall> installs) {
+        Snapshot.Eks eks = answer.eks();
         Supplier<List<ClusterVersion>> versions =
                 reads.start(Source.Type.CLUSTER_VERSIONS, ports.eks()::clusterVersions);
         Supplier<List<AmiRelease>> releases = reads.later(() -> releases(eks, versions.get()));
@@ -36,7 +38,10 @@ record OfferingsReader(Ports ports, Reads reads) {
         installs.forEach(install -> addons.add(install.addon().addonName()));
         List<AddonBuild> builds =
                 reads.eachSource(Source.Type.ADDON_BUILDS, addons, addon -> ports.eks().addonBuilds(addon).stream());
-        return new Snapshot.Offerings(versions.get(), builds, adoptionSchemas(eks, installs, builds), releases.get());
+        Supplier<List<AddonValuesCheck>> checks = reads.later(
+                () -> values.read(answer, installs, new Snapshot.Offerings(List.of(), builds, List.of(), List.of())));
+        return new Snapshot.Offerings(
+                versions.get(), builds, adoptionSchemas(eks, installs, builds), releases.get(), checks.get());
     }
 
     private List<AddonSchema> adoptionSchemas(Snapshot.Eks eks, List<AddonInstall> installs, List<AddonBuild> builds) {

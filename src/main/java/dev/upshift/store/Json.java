@@ -35,6 +35,7 @@ import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
@@ -75,7 +76,7 @@ public final class Json {
             return Optional.of(MAPPER.createObjectNode());
         }
         // JSON comes first, because YAML does not allow the tabs that can indent it.
-        return objectIn(text, MAPPER).or(() -> objectIn(text, YAMLMapper.shared()));
+        return objectIn(text, MAPPER).or(() -> objectIn(text, Aliased.YAML));
     }
 
     private static Optional<ObjectNode> objectIn(String text, ObjectMapper format) {
@@ -84,6 +85,11 @@ public final class Json {
         } catch (JacksonException e) {
             return Optional.empty();
         }
+    }
+
+    /** The plain mapper reads an alias as the name of its anchor. This one is made only when some text is not JSON. */
+    private static final class Aliased {
+        static final YAMLMapper YAML = new YAMLMapper(new YAMLAnchorReplayingFactory());
     }
 
     /** Holds files to the JSpecify annotations of the records that they are read into. */

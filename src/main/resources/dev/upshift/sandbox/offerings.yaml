@@ -89,6 +89,7 @@ addons:
       properties:
         corefile: {type: string}
         replicaCount: {type: integer}
+        autoScaling: {type: object}
         podAnnotations: {type: object}
         resources: {type: object}
         tolerations: {type: array}

@@ -48,7 +48,9 @@ public record FleetCheck(Members members) {
     private Findings check(Fleet.Member member, @Nullable KubeVersion to) {
         Premises premises = members.premisesOf(member);
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
-            Checking checking = new Checking(premises, connection.observer().snapshot());
+            Checking checking = new Checking(
+                    premises,
+                    connection.observer().pinning(premises.settings(), null).snapshot(premises.catalog()));
             KubeVersion present = checking.snapshot().cluster().version();
             Findings found = checking.check(checking.target(to != null && to.isBefore(present) ? present : to));
             return new Findings(

@@ -43,7 +43,10 @@ public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder fo
     private Campaign.Planned plan(Fleet.Member member, Map<String, String> namesByArn) {
         Premises premises = members.premisesOf(member);
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
-            Snapshot snapshot = connection.observer().wholeSnapshot(premises.catalog());
+            Snapshot snapshot = connection
+                    .observer()
+                    .pinning(premises.settings(), goal.release())
+                    .wholeSnapshot(premises.catalog());
             KubeVersion from = snapshot.cluster().version();
             // Only AWS can tell that a profile and a role reach the same account.
             String twin = connection.isSandbox()
@@ -60,10 +63,10 @@ public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder fo
             }
             // With a release, even an empty one, a cluster that is level already gets a plan that verifies it.
             Release pins = Objects.requireNonNullElse(goal.release(), Release.NOTHING);
-            SavedPlan saved = new UpgradeGoal(goal.to(), goal.strategy(), pins)
-                    .plan(new Planning(premises, snapshot, List.of()), PlanOptions.NONE);
+            Planning planning = new Planning(premises, snapshot, List.of());
+            SavedPlan saved = planning.checkedAgainst(
+                    connection, new UpgradeGoal(goal.to(), goal.strategy(), pins).plan(planning, PlanOptions.NONE));
             Plan plan = saved.plan();
-            connection.requireMeansFor(plan.steps(), plan.settings());
             int warnings = (int) plan.findings().stream()
                     .filter(finding -> finding.severity() == Severity.WARNING && finding.counts())
                     .count();

@@ -8,6 +8,7 @@ import dev.upshift.check.Goals;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Provisions;
 import dev.upshift.check.eks.EksInsight;
+import dev.upshift.check.versions.AddonUpdateRisks;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -19,6 +20,7 @@ import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.RollbackWindow;
 import java.util.ArrayList;
@@ -36,6 +38,10 @@ public final class RollbackReadiness {
 
     /** Where there is no plan yet, so that what a plan would see to is only noted. */
     public static List<Finding> beforePlanning(Evidence evidence) {
+        return beforePlanning(evidence, Settings.DEFAULTS);
+    }
+
+    public static List<Finding> beforePlanning(Evidence evidence, Settings settings) {
         List<Finding> unmet = RollbackConditions.unmet(evidence);
         if (unmet.stream().anyMatch(finding -> !finding.mayPass())) {
             return unmet;
@@ -46,7 +52,9 @@ public final class RollbackReadiness {
         return Stream.concat(
                         beforeControlPlane(hop, evidence).stream()
                                 .map(finding -> finding.rule().equals(NODES) ? finding.asNote() : finding),
-                        unfitAddons(hop.to(), evidence.snapshot()))
+                        Stream.concat(
+                                unfitAddons(hop.to(), evidence.snapshot()),
+                                AddonUpdateRisks.ofRollback(evidence.snapshot(), settings)))
                 .toList();
     }
 

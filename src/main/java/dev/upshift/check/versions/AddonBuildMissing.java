@@ -9,9 +9,11 @@ import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.policy.AddonFindings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 /** A plan moves each add-on at the right hop, so only one that has nowhere to go blocks. */
 @AutoService(Explained.class)
 public final class AddonBuildMissing implements Rule {
-    private static final String NO_BUILD = "no-addon-build";
+    private static final String NO_BUILD = AddonFindings.NO_VERSION;
     private static final String BEHIND = "addon-update-needed";
 
     @Override
@@ -27,8 +29,8 @@ public final class AddonBuildMissing implements Rule {
         return List.of(
                 Subject.ADDONS.rule(
                         NO_BUILD,
-                        "EKS offers no build of the add-on for a version on the way.",
-                        "Wait for one, stop before that hop, or remove the add-on."),
+                        "EKS lists no version of the add-on, from the installed one up, for a Kubernetes version on the way.",
+                        "Wait for one, or stop at an earlier Kubernetes version."),
                 Subject.ADDONS.rule(
                         BEHIND,
                         "The installed build does not fit a version on the way.",
@@ -37,11 +39,10 @@ public final class AddonBuildMissing implements Rule {
 
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
-        return evidence.snapshot().eks().addons().stream()
-                .flatMap(addon -> judge(addon, outlook.to(), evidence).stream());
+        return evidence.snapshot().eks().addons().stream().flatMap(addon -> judge(addon, outlook, evidence).stream());
     }
 
-    private static Optional<Finding> judge(Addon addon, KubeVersion target, Evidence evidence) {
+    private static Optional<Finding> judge(Addon addon, Outlook outlook, Evidence evidence) {
         Source source = Source.of(Source.Type.ADDON_BUILDS, addon.name());
         if (evidence.snapshot().unread().stream()
                 .anyMatch(unread -> unread.source().equals(source))) {
@@ -50,18 +51,21 @@ public final class AddonBuildMissing implements Rule {
         List<AddonBuild> builds = evidence.snapshot().offerings().buildsOf(addon.name()).stream()
                 .filter(build -> build.version().isAtLeast(addon.version()))
                 .toList();
-        List<KubeVersion> hops = evidence.version().hopsTo(target);
+        boolean isListed = builds.stream().anyMatch(build -> build.version().equals(addon.version()));
+        List<KubeVersion> hops = evidence.version().hopsTo(outlook.to());
         return hops.stream()
                 .filter(hop -> builds.stream().noneMatch(build -> build.fits(hop)))
                 .findFirst()
-                .map(hop -> Finding.blocker(NO_BUILD)
-                        .about(addon.ref())
-                        .at(hop)
-                        .from(source)
-                        .saying(
-                                "EKS offers no build of add-on %s for %s, from %s up."
-                                        .formatted(addon.name(), hop, addon.version()),
-                                "Wait for its maker to publish one, stop before that hop, or remove the add-on."))
+                .map(hop -> new AddonFindings(evidence.snapshot(), outlook.settings(), addon.name())
+                        .delisted(hop, Severity.BLOCKER)
+                        .orElseGet(() -> Finding.blocker(NO_BUILD)
+                                .about(addon.ref())
+                                .at(hop)
+                                .from(source)
+                                .saying(
+                                        "EKS offers no build of add-on %s for %s, from %s up."
+                                                .formatted(addon.name(), hop, addon.version()),
+                                        AddonFindings.waitFor(addon.name(), hop))))
                 .or(() -> hops.stream()
                         .filter(hop -> builds.stream()
                                 .noneMatch(build -> build.version().equals(addon.version()) && build.fits(hop)))
@@ -71,7 +75,9 @@ public final class AddonBuildMissing implements Rule {
                                 .at(hop)
                                 .from(source)
                                 .saying(
-                                        "Add-on %s is at %s, which does not fit %s."
+                                        (isListed
+                                                        ? "Add-on %s is at %s, which does not fit %s."
+                                                        : "Add-on %s is at %s, which is no longer listed by EKS, so it may not support %s.")
                                                 .formatted(addon.name(), addon.version(), hop),
                                         "Nothing: a plan updates it in time.")));
     }

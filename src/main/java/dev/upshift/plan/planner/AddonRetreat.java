@@ -10,9 +10,9 @@ import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.policy.AddonRoute;
+import dev.upshift.policy.BuildChoice;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class AddonRetreat {
     private final SurveyedAddon addon;
     private final Draft draft;
+    private final BuildChoice choice;
     private final @Nullable AddonBuild target;
 
     AddonRetreat(SurveyedAddon addon, Draft draft) {
         this.addon = addon;
         this.draft = draft;
-        target = addon.version() == null || fitsAlready(addon.version()) ? null : choose(addon.version());
+        choice = new BuildChoice(
+                addon.name(), addon.builds(), draft.survey().settings().addons(), draft.to());
+        target = addon.version() == null || choice.survivesRollback(addon.version()) ? null : choose(addon.version());
     }
 
     Chain beforeControlPlane() {
@@ -43,22 +46,8 @@ final class AddonRetreat {
         return Optional.ofNullable(target).map(build -> new Goal.AddonAt(addon.name(), build.version()));
     }
 
-    /** A self-managed image that is none of EKS's builds is judged only by the skew policy. */
-    private boolean fitsAlready(Version installed) {
-        return addon.builds().stream()
-                .filter(build -> build.version().equals(installed))
-                .findFirst()
-                .map(build -> BuildChoice.suits(build, draft.to()))
-                .orElse(!addon.is(DefaultAddon.KUBE_PROXY)
-                        || !installed.asKubeVersion().isAfter(draft.to()));
-    }
-
     private @Nullable AddonBuild choose(Version installed) {
-        AddonBuild best = addon.builds().stream()
-                .filter(build -> build.version().isBefore(installed) && BuildChoice.suits(build, draft.to()))
-                .max(Comparator.comparing((AddonBuild build) -> build.fits(present()))
-                        .thenComparing(AddonBuild::version))
-                .orElse(null);
+        AddonBuild best = choice.forRollback(installed).orElse(null);
         if (best == null) {
             draft.note(Finding.blocker("no-addon-build")
                     .about(addon.ref())
@@ -78,15 +67,15 @@ final class AddonRetreat {
     }
 
     private Chain steps(AddonBuild last, KubeVersion cluster) {
-        Version installed = requireNonNull(addon.version());
-        List<AddonBuild> way = new ArrayList<>(List.of(last));
-        if (addon.is(DefaultAddon.VPC_CNI)) {
-            // It moves one minor at a time, downwards too.
-            way.addAll(new BuildChoice(addon, draft.survey().settings().addons(), draft.to())
-                    .minorsBetween(last.version(), installed, cluster));
+        Version from = requireNonNull(addon.version());
+        AddonUpdates updates = new AddonUpdates(addon, draft);
+        List<Task> tasks = new ArrayList<>();
+        for (AddonBuild build : choice.stepsTo(last, from, cluster)) {
+            updates.review(new AddonRoute.Update(from, build.version(), draft.to()));
+            tasks.add(task(build.version()));
+            from = build.version();
         }
-        Collections.reverse(way);
-        return Chain.of(way.stream().map(build -> task(build.version())).toList());
+        return Chain.of(tasks);
     }
 
     private Task task(Version to) {

@@ -9,7 +9,10 @@ import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.plan.Goal;
-import dev.upshift.policy.SkewPolicy;
+import dev.upshift.policy.AddonBuilds;
+import dev.upshift.policy.AddonFindings;
+import dev.upshift.policy.AddonRoute;
+import dev.upshift.policy.BuildChoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +30,8 @@ final class AddonTrack {
     AddonTrack(SurveyedAddon addon, Draft draft) {
         this.addon = addon;
         this.draft = draft;
-        choice = new BuildChoice(addon, draft.survey().settings().addons(), draft.to());
+        choice = new BuildChoice(
+                addon.name(), addon.builds(), draft.survey().settings().addons(), draft.to());
         updates = new AddonUpdates(addon, draft);
         version = addon.version();
         toAdopt = addon.managed() == null && addon.owner() == Owner.UPSHIFT ? addon.install() : null;
@@ -46,10 +50,7 @@ final class AddonTrack {
     }
 
     boolean lagsTooFarBehind(KubeVersion cluster) {
-        return isKubeProxy()
-                && version != null
-                && version.asKubeVersion().isBefore(cluster)
-                && !SkewPolicy.allows(cluster, version.asKubeVersion());
+        return choice.lagsTooFarBehind(version, cluster);
     }
 
     Optional<Goal> goal() {
@@ -63,16 +64,13 @@ final class AddonTrack {
         if (suits(present) && suits(hop)) {
             return tasks;
         }
-        Optional<BuildChoice.Pick> pick = choice.across(hop, version)
-                .map(build -> new BuildChoice.Pick(build, "which fits both " + present + " and " + hop));
-        if (pick.isEmpty() && version != null && choice.isSpanned(hop, version)) {
+        if (version != null && choice.across(hop, version).isEmpty() && choice.isSpanned(hop, version)) {
             reportNoBuild(hop);
         }
-        if (pick.isEmpty() && (!suits(present) || lagsTooFarBehind(hop))) {
-            pick = choice.at(present, version);
-        }
-        pick.ifPresent(
-                found -> moveTo(found, present).stream().map(Task::catchingUp).forEach(tasks::add));
+        choice.before(hop, version)
+                .ifPresent(pick -> moveTo(pick, present, hop).stream()
+                        .map(Task::catchingUp)
+                        .forEach(tasks::add));
         if (version == null || lagsTooFarBehind(hop)) {
             reportNoBuild(hop);
         }
@@ -89,7 +87,7 @@ final class AddonTrack {
     List<Task> prepareForLong(KubeVersion hop) {
         KubeVersion present = hop.previous();
         List<Task> tasks = adopt(present);
-        choice.longestLasting(present, version).ifPresent(pick -> tasks.addAll(moveTo(pick, present)));
+        choice.longestLasting(present, version).ifPresent(pick -> tasks.addAll(moveTo(pick, present, hop)));
         tasks.addAll(prepare(hop));
         return tasks;
     }
@@ -98,8 +96,26 @@ final class AddonTrack {
     List<Task> follow(KubeVersion cluster) {
         List<Task> tasks = adopt(cluster);
         choice.at(cluster, version)
-                .ifPresentOrElse(pick -> tasks.addAll(moveTo(pick, cluster)), () -> reportNoBuild(cluster));
+                .ifPresentOrElse(pick -> tasks.addAll(moveTo(pick, cluster, cluster)), () -> reportNoBuild(cluster));
         return tasks;
+    }
+
+    /** Someone who asks for add-on updates alone should learn why this one gets none. */
+    void explainStaying(KubeVersion cluster) {
+        Version installed = version;
+        if (installed == null || !choice.staysWhileSupported() || !installed.equals(addon.version())) {
+            return;
+        }
+        AddonBuilds.defaultFor(addon.builds(), cluster)
+                .filter(build -> installed.isBefore(build.version()))
+                .ifPresent(
+                        build -> draft.note(
+                                Finding.info("addon-stays")
+                                        .about(addon.ref())
+                                        .saying(
+                                                "Add-on %s stays at %s, which supports %s. EKS's default is %s."
+                                                        .formatted(addon.name(), installed, cluster, build.version()),
+                                                "To update it, pin a version in addons.pins, or set addons.builds to default or latest.")));
     }
 
     /** Stays with the nodes that lag, and says so if that is where the plan leaves it. */
@@ -132,17 +148,15 @@ final class AddonTrack {
         return tasks;
     }
 
-    private List<Task> moveTo(BuildChoice.Pick pick, KubeVersion cluster) {
-        Version end = pick.build().version();
+    private List<Task> moveTo(BuildChoice.Pick pick, KubeVersion cluster, KubeVersion stage) {
+        String onTheWay =
+                "as it moves one minor at a time on its way to " + pick.build().version();
         List<Task> tasks = new ArrayList<>();
-        if (version != null && addon.is(DefaultAddon.VPC_CNI)) {
-            for (AddonBuild stop : choice.minorsBetween(version, end, cluster)) {
-                tasks.add(step(
-                        new BuildChoice.Pick(stop, "as it moves one minor at a time on its way to " + end), cluster));
+        for (AddonBuild build : choice.stepsTo(pick.build(), version, cluster)) {
+            if (version != null) {
+                updates.review(new AddonRoute.Update(version, build.version(), stage));
             }
-        }
-        if (!end.equals(version)) {
-            tasks.add(step(pick, cluster));
+            tasks.add(step(build.equals(pick.build()) ? pick : new BuildChoice.Pick(build, onTheWay), cluster));
         }
         return tasks;
     }
@@ -173,8 +187,14 @@ final class AddonTrack {
         if (!blocks && cluster.isBefore(draft.to())) {
             return;
         }
+        Severity severity = blocks ? Severity.BLOCKER : Severity.WARNING;
+        Optional<Finding> delisted = updates.findings().delisted(cluster, severity);
+        if (delisted.isPresent()) {
+            draft.note(delisted.get());
+            return;
+        }
         String from = version == null ? "" : " from " + version + " up";
-        draft.note(Finding.of("no-addon-build", blocks ? Severity.BLOCKER : Severity.WARNING)
+        draft.note(Finding.of(AddonFindings.NO_VERSION, severity)
                 .at(cluster)
                 .about(addon.ref())
                 .saying(
@@ -183,6 +203,6 @@ final class AddonTrack {
                                         addon.name(), from, cluster, choice.isPinned() ? " on the way to its pin" : ""),
                         choice.isPinned()
                                 ? "Pin a later build, or remove the pin."
-                                : "Wait for a build for " + cluster + ", or remove the add-on."));
+                                : AddonFindings.waitFor(addon.name(), cluster)));
     }
 }

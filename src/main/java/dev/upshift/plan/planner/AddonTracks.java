@@ -50,6 +50,10 @@ final class AddonTracks {
                 track -> level || track.isPinnedAt(cluster) ? track.follow(cluster) : track.stayBehind(cluster));
     }
 
+    void explainStaying(KubeVersion cluster) {
+        tracks.forEach(track -> track.explainStaying(cluster));
+    }
+
     List<Goal> goals() {
         return tracks.stream().flatMap(track -> track.goal().stream()).toList();
     }

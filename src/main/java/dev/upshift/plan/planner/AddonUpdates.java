@@ -9,6 +9,9 @@ import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.policy.AddonFindings;
+import dev.upshift.policy.AddonRoute;
+import dev.upshift.policy.BuildChoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,12 +39,29 @@ final class AddonUpdates {
                 .orElse("The add-on's pods are replaced.");
     }
 
+    AddonFindings findings() {
+        return new AddonFindings(draft.survey().snapshot(), draft.survey().settings(), addon.name());
+    }
+
+    /** Notes what speaks against an update. The step can still be written, so an ignore lifts these as it does in check. */
+    void review(AddonRoute.Update update) {
+        draft.survey()
+                .settings()
+                .run()
+                .applyIgnores(findings().of(update), draft.today())
+                .forEach(draft::note);
+    }
+
     Task task(@Nullable Version from, BuildChoice.Pick pick) {
         Version to = pick.build().version();
         String name =
                 "addon/" + addon.name() + (addon.is(DefaultAddon.VPC_CNI) ? "@" + to.major() + "." + to.minor() : "");
         String why = "Moves %s from %s to %s, %s."
                 .formatted(addon.name(), from == null ? "an image with no version" : from, to, pick.reason());
+        if (addon.managed() != null
+                && addon.builds().stream().noneMatch(build -> build.version().equals(from))) {
+            why += " EKS no longer lists " + from + ".";
+        }
         List<AddonSetting> carry = first ? handEdits() : List.of();
         first = false;
         // Hand edits belong in the configuration values, which no variable carries.

@@ -30,6 +30,7 @@ public final class AddonsPlanner {
         Stage stage = draft.beginStage(STAGE);
         stage.then(addons.follow(version));
         stage.then(addons.followNodes(version, nodes));
+        addons.explainStaying(version);
         stage.end(version, nodes.goals(), addons.goals());
         Disclosures.of(draft).forEach(draft::note);
         return draft.finish(Plan.Operation.ADDONS, null, List.of());

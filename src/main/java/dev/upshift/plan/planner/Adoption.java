@@ -12,6 +12,7 @@ import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.policy.AddonBuilds;
+import dev.upshift.policy.DnsReplicas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +41,11 @@ record Adoption(AddonInstall install, Draft draft) {
     Task task(AddonBuild build) {
         List<AddonSetting> carry = new ArrayList<>();
         List<String> loses = new ArrayList<>();
-        List<AddonSetting> custom = draft.catalog().customSettings(install);
+        List<AddonSetting> custom = draft.catalog().customSettings(install).stream()
+                // A count that an autoscaler chose would stay in the configuration values for good.
+                .filter(setting -> !DnsReplicas.isCount(setting)
+                        || !DnsReplicas.isAutoscaled(draft.survey().snapshot()))
+                .toList();
         if (!custom.isEmpty()) {
             ConfigurationSchema schema = schemaOf(build);
             for (AddonSetting setting : custom) {

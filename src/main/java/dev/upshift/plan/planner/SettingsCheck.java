@@ -15,6 +15,7 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.TerraformSettings;
+import dev.upshift.policy.BuildChoice;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;

@@ -9,7 +9,10 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.plan.Step;
+import dev.upshift.policy.DnsReplicas;
+import dev.upshift.port.KubePort;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +74,7 @@ final class AddonCare {
                         .filter(setting -> !acceptedLosses.contains(setting.path()))
                         .filter(setting ->
                                 after.filter(install -> holds(install, setting)).isEmpty())
+                        .filter(setting -> !DnsReplicas.isCount(setting) || isConfiguredCount(setting))
                         .map(this::lossOf)
                         .toList());
         if (losses.stream().noneMatch(Finding::blocks)) {
@@ -81,6 +85,21 @@ final class AddonCare {
                 "Add-on " + name + " has its new version, but not all the settings that it had before.",
                 "Put them back from the backup, in " + bench.backups().whereIs(step) + ". Then apply the plan again.",
                 losses));
+    }
+
+    /** Whether an autoscaler chooses CoreDNS's replica count. It takes several calls, so ask only when that differs. */
+    boolean isAutoscaled() {
+        KubePort kube = bench.ports().kube();
+        return DnsReplicas.isAutoscaled(values(), kube.inventory(Inventory.Part.AUTOSCALERS), kube.workloads());
+    }
+
+    /** EKS keeps no other replica count, and the plan has warned of one that was set by hand. */
+    private boolean isConfiguredCount(AddonSetting count) {
+        return DnsReplicas.configured(values()).equals(Optional.of(count.value().asInt(0))) && !isAutoscaled();
+    }
+
+    private @Nullable String values() {
+        return bench.eks().addon(name).map(Addon::configurationValues).orElse(null);
     }
 
     private static boolean holds(AddonInstall install, AddonSetting setting) {

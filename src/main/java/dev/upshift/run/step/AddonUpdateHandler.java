@@ -7,6 +7,7 @@ import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.AddonValues;
@@ -22,12 +23,14 @@ final class AddonUpdateHandler implements VersionHandler {
     private final Action.UpdateAddon action;
     private final TrackedUpdate update;
     private final AddonCare care;
+    private final Patience toRecover;
     private boolean updated;
 
     AddonUpdateHandler(Workbench bench, Step step, Action.UpdateAddon action) {
         this.bench = bench;
         this.step = step;
         this.action = action;
+        toRecover = bench.patience(Timeout.SETTLE);
         care = new AddonCare(bench, step, action.name(), List.of());
         update = new TrackedUpdate(
                 bench,
@@ -40,8 +43,29 @@ final class AddonUpdateHandler implements VersionHandler {
     @Override
     public StepState observe() {
         StepState state = update.observe(this::shortfall);
+        if (state instanceof StepState.Failed) {
+            state = despite(state);
+        }
         updated = state instanceof StepState.Done;
         return updated ? care.compare() : state;
+    }
+
+    /** On a large cluster EKS can give up on an update that then completes, so the add-on has the last word. */
+    private StepState despite(StepState failure) {
+        Status status = bench.eks()
+                .addon(action.name())
+                .filter(addon -> addon.version().equals(action.to()))
+                .map(Addon::status)
+                .orElse(Status.UNKNOWN);
+        if (status == Status.ACTIVE) {
+            return StepState.DONE;
+        }
+        if ((status == Status.DEGRADED || status == Status.UPDATING) && !toRecover.hasRunOut()) {
+            return new StepState.Running(
+                    "EKS marked the update as failed, but add-on %s is at %s and may still be rolling out."
+                            .formatted(action.name(), action.to()));
+        }
+        return failure;
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.AddonValues;
+import dev.upshift.policy.DnsReplicas;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.EksPort.AddonRequest;
 import java.util.ArrayList;
@@ -106,6 +107,7 @@ final class AdoptionHandler implements Handler {
         Stream.concat(onlyIn(custom, action.carry()), onlyIn(action.carry(), install.settings()))
                 .filter(path -> !action.loses().contains(path))
                 .distinct()
+                .filter(path -> !path.equals(DnsReplicas.KEY) || !care.isAutoscaled())
                 .forEach(path -> changes.add("The setting " + path + " of " + name + " has been edited."));
         install.image()
                 .version()

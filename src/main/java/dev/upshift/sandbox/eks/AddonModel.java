@@ -2,9 +2,6 @@ package dev.upshift.sandbox.eks;
 
 import static java.util.Objects.requireNonNull;
 
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
@@ -21,7 +18,6 @@ import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Timing;
-import dev.upshift.store.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,22 +30,19 @@ import tools.jackson.databind.JsonNode;
 /** Creating and updating add-ons, and what each way of resolving conflicts does to edits made by hand. */
 final class AddonModel {
     private static final String COREFILE = "corefile";
+    private static final String REPLICAS = "replicaCount";
 
     private final Account account;
+    private final AddonValuesModel values;
 
     AddonModel(Account account) {
         this.account = account;
+        values = new AddonValuesModel(account.offerings);
     }
 
     AddonSchema schema(String addon, Version version) {
         requireBuild(addon, version);
-        JsonNode schema = account.offerings.addonSchemas().stream()
-                .filter(known -> known.addon().equals(addon))
-                .map(AddonSchema::schema)
-                .findFirst()
-                .or(() -> AddonPackage.named(addon).map(AddonPackage::schema))
-                .orElseGet(Json.MAPPER::createObjectNode);
-        return new AddonSchema(addon, version, schema);
+        return new AddonSchema(addon, version, values.schemaOf(addon, version));
     }
 
     String create(EksPort.AddonRequest request) {
@@ -110,13 +103,7 @@ final class AddonModel {
             } else if (account.fleet.addon(name).isEmpty() || account.fleet.hasRolledOut(name)) {
                 end(job, job.wanted(), null);
             } else if (account.hasPassed(Timing.ADDON_LIMIT, job.startedAt())) {
-                end(
-                        job,
-                        job.wanted(),
-                        new Issue(
-                                "InsufficientNumberOfReplicas",
-                                "The add-on is unhealthy because it doesn't have the desired number of replicas.",
-                                List.of(name)));
+                end(job, job.wanted(), tooFewReplicas(name));
             }
         }
     }
@@ -146,11 +133,24 @@ final class AddonModel {
         } else if (account.quirks.has(Quirk.PRESERVE_LOSES_COREFILE)) {
             edits.remove(COREFILE);
         }
+        // Whoever scaled CoreDNS, by hand or with an autoscaler, an update sets the count back.
+        edits.remove(REPLICAS);
         edits.putAll(configured);
         workloadOf(name, wanted.version(), wanted.serviceAccountRoleArn(), edits, running)
                 .ifPresent(account.fleet::installAddon);
         account.addonJobs.put(
                 name, new EksState.AddonJob(job.updateId(), wanted, job.conflicts(), job.startedAt(), true));
+        if (job.updateId() != null && account.quirks.has(Quirk.ADDON_UPDATE_TIMES_OUT)) {
+            account.updates.fail(job.updateId(), tooFewReplicas(name));
+            store(wanted, Status.DEGRADED, List.of(tooFewReplicas(name)));
+        }
+    }
+
+    private static Issue tooFewReplicas(String addon) {
+        return new Issue(
+                "InsufficientNumberOfReplicas",
+                "The add-on is unhealthy because it doesn't have the desired number of replicas.",
+                List.of(addon));
     }
 
     /** Empty for an add-on whose workload the sandbox does not know. */
@@ -194,7 +194,9 @@ final class AddonModel {
         String id = job.updateId();
         if (error == null) {
             store(shown, Status.ACTIVE, List.of());
-            Optional.ofNullable(id).ifPresent(account.updates::succeed);
+            Optional.ofNullable(id)
+                    .filter(known -> account.updates.get(known).isRunning())
+                    .ifPresent(account.updates::succeed);
         } else if (id == null) {
             store(shown, Status.CREATE_FAILED, List.of(error));
         } else {
@@ -214,13 +216,7 @@ final class AddonModel {
                 && Math.abs(request.version().minor() - present.version().minor()) > 1) {
             throw Refusals.invalid("Updating VPC-CNI can only go up or down 1 minor version at a time");
         }
-        Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
-                .getSchema(schema(request.addon(), request.version()).schema());
-        if (Json.objectIn(request.configurationValues())
-                .filter(values -> schema.validate(values).isEmpty())
-                .isEmpty()) {
-            throw Refusals.invalid("ConfigurationValue provided in request is not supported");
-        }
+        values.requireValid(request, present);
     }
 
     private AddonBuild requireBuild(String addon, Version version) {

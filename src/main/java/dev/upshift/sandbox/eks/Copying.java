@@ -47,7 +47,9 @@ public final class Copying {
                 new EksState.Ec2(
                         capacityWithout(instances, snapshot), instances, eks.launchTemplates(), amis, List.of()),
                 eks.nodegroups(),
-                eks.addons(),
+                eks.addons().stream()
+                        .map(addon -> AddonValuesModel.withRejectedKeys(addon, snapshot.offerings()))
+                        .toList(),
                 eks.fargateProfiles(),
                 eks.updates(),
                 new EksState.Insights(eks.insights(), eks.insights(), null),
@@ -115,7 +117,8 @@ public final class Copying {
                 seen.addonBuilds(),
                 Stream.concat(seen.addonSchemas().stream(), snapshot.surroundingsOrUnknown().addonSchemas().stream())
                         .toList(),
-                seen.amiReleases());
+                seen.amiReleases(),
+                seen.addonValues());
     }
 
     private static Instance instanceOf(Node node, Nodegroup group, Snapshot snapshot) {
@@ -140,13 +143,8 @@ public final class Copying {
         Map<String, Long> addresses = instances.stream().collect(groupingBy(Instance::subnetId, counting()));
         return new Snapshot.Capacity(
                 seen.subnets().stream()
-                        .map(subnet -> new Subnet(
-                                subnet.id(),
-                                subnet.zone(),
-                                subnet.freeAddresses()
-                                        + addresses
-                                                .getOrDefault(subnet.id(), 0L)
-                                                .intValue()))
+                        .map(subnet -> subnet.plus(
+                                addresses.getOrDefault(subnet.id(), 0L).intValue()))
                         .toList(),
                 seen.instanceTypes(),
                 seen.quotas().stream()
@@ -155,7 +153,8 @@ public final class Copying {
                                 quota.market(),
                                 quota.limit(),
                                 quota.used() - vcpusOf(instances, quota, snapshot)))
-                        .toList());
+                        .toList(),
+                seen.eniConfigs());
     }
 
     private static int vcpusOf(List<Instance> instances, VcpuQuota quota, Snapshot snapshot) {

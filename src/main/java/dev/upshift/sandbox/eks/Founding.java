@@ -7,6 +7,8 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.InstanceType;
@@ -18,6 +20,7 @@ import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.spec.AddonOffering;
 import dev.upshift.sandbox.spec.Blueprint;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,8 +59,7 @@ final class Founding {
                 new Snapshot.Capacity(subnetsBeforeLaunches(blueprint), List.of(), blueprint.quotas());
         return new EksState(
                 cluster,
-                new Snapshot.Offerings(
-                        Catalog.bundled().calendar().clusterVersions(), AddonPackage.allBuilds(), List.of(), List.of()),
+                offeringsOf(blueprint),
                 new EksState.Ec2(capacity, List.of(), blueprint.launchTemplates(), blueprint.amis(), List.of()),
                 blueprint.nodegroups(),
                 List.of(),
@@ -68,6 +70,20 @@ final class Founding {
                 Map.of(),
                 1,
                 new Estate(blueprint.groupDetails(), blueprint.templateDetails(), List.of(), List.of(), List.of()));
+    }
+
+    private static Snapshot.Offerings offeringsOf(Blueprint blueprint) {
+        List<AddonBuild> builds = new ArrayList<>(AddonPackage.allBuilds());
+        List<AddonSchema> schemas = new ArrayList<>();
+        for (Blueprint.AddonChoice choice : blueprint.addons()) {
+            AddonOffering offering = choice.offering();
+            if (offering != null) {
+                builds.removeIf(build -> build.addon().equals(choice.name()));
+                builds.addAll(offering.builds());
+                schemas.addAll(offering.schemas());
+            }
+        }
+        return new Snapshot.Offerings(Catalog.bundled().calendar().clusterVersions(), builds, schemas, List.of());
     }
 
     static void populate(Blueprint blueprint, Account account, Machines machines, NodegroupModel groups) {
@@ -160,8 +176,7 @@ final class Founding {
                         IntStream.range(0, group.scaling().desired()).mapToObj(index -> subnetOf(group, index)))
                 .toList();
         return blueprint.subnets().stream()
-                .map(subnet -> new Subnet(
-                        subnet.id(), subnet.zone(), subnet.freeAddresses() + Collections.frequency(taken, subnet.id())))
+                .map(subnet -> subnet.plus(Collections.frequency(taken, subnet.id())))
                 .toList();
     }
 

@@ -19,6 +19,7 @@ public final class AddonSpec {
     private @Nullable Version version;
     private @Nullable String configurationValues;
     private @Nullable String roleArn;
+    private @Nullable AddonOffering offering;
 
     private AddonSpec(String name, boolean managed) {
         this.name = name;
@@ -64,6 +65,12 @@ public final class AddonSpec {
         return this;
     }
 
+    /** With an offering, the add-on need not be one that the sandbox knows. */
+    public AddonSpec offering(AddonOffering versions) {
+        offering = versions;
+        return this;
+    }
+
     public AddonSpec ownedBy(Owner tool) {
         owner = tool;
         return this;
@@ -78,6 +85,7 @@ public final class AddonSpec {
                 configurationValues,
                 roleArn,
                 List.copyOf(podIdentityAssociations),
-                List.copyOf(edits));
+                List.copyOf(edits),
+                offering);
     }
 }

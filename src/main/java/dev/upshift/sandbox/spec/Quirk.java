@@ -27,5 +27,13 @@ public enum Quirk {
     /** For a few minutes after a hop, new Fargate pods still get the old kubelet. */
     FARGATE_LAGS,
     /** Karpenter's AMIs are pinned, so its nodes do not follow a hop. */
-    KARPENTER_PINNED
+    KARPENTER_PINNED,
+    /** An add-on update is marked Failed while its pods roll out. The add-on is DEGRADED, and then turns ACTIVE. */
+    ADDON_UPDATE_TIMES_OUT,
+    /** A control plane upgrade needs five free addresses in every one of the cluster's subnets, and not just in two zones. */
+    EVERY_SUBNET_NEEDS_ADDRESSES,
+    /** A control plane upgrade is refused unless every Fargate pod's kubelet is at the cluster's version. */
+    FARGATE_MUST_BE_LEVEL,
+    /** A capacity reservation is pending at first, and only then becomes active or fails. */
+    RESERVATIONS_START_PENDING
 }

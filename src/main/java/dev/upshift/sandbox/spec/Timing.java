@@ -30,6 +30,10 @@ public enum Timing {
     /** From a pod's placement until it is Ready, image pull included. */
     POD_START("10s", "100ms"),
     POD_STOP("5s", "100ms"),
+    /** How long an operator takes to notice a cordon or an eviction, and to move its pod. */
+    OPERATOR_MOVE("30s", "200ms"),
+    /** How long a Job or a CI runner goes on once its node is cordoned. A snapshot does not tell how much work is left. */
+    JOB_REMAINDER("5m", "1s"),
     /** How often EKS tries an eviction again, or looks at what it waits for. */
     RETRY("5s", "150ms");
 

@@ -151,6 +151,6 @@ class AddonTrackTest {
 
         assertThat(Request.on(shop).to(33).findings())
                 .extracting(Finding::rule)
-                .containsExactly("addon-needs-configuration");
+                .containsExactly("addon-major-version", "addon-values-unchecked", "addon-needs-configuration");
     }
 }

@@ -176,7 +176,10 @@ final class Shop {
                 List.of(),
                 List.of(emptyDirs),
                 30,
-                List.of());
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
         String node = nodes.get(nodes.size() - 1).name();
         pods.add(new Pod("shop", name, Map.of(), controller, node, Pod.Phase.RUNNING, true, false, null, spec));
         return this;
@@ -193,7 +196,8 @@ final class Shop {
 
     Shop budget(String app, int minAvailable) {
         LabelSelector selector = LabelSelector.of(Map.of("app", app));
-        budgets.add(new DisruptionBudget("shop", app, selector, new Amount(minAvailable, false), null, false, 0, 0, 0));
+        budgets.add(new DisruptionBudget(
+                "shop", app, selector, new Amount(minAvailable, false), null, false, 0, 0, 0, null));
         return this;
     }
 

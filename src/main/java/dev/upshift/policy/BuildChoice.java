@@ -1,13 +1,14 @@
-package dev.upshift.plan.planner;
+package dev.upshift.policy;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.settings.Settings;
-import dev.upshift.policy.AddonBuilds;
-import dev.upshift.policy.SkewPolicy;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,42 +17,49 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which build of one add-on to take at each point of the way. No choice is older than the build before it. */
-final class BuildChoice {
+public final class BuildChoice {
     /** Why a build is the one, as the end of a sentence. */
-    record Pick(AddonBuild build, String reason) {}
+    public record Pick(AddonBuild build, String reason) {}
 
+    private final String addon;
     private final List<AddonBuild> builds;
     private final Settings.Builds policy;
     private final @Nullable Version pin;
     private final KubeVersion target;
+    private final Map<KubeVersion, Optional<Version>> ceilings = new HashMap<>();
 
-    BuildChoice(SurveyedAddon addon, Settings.Addons settings, KubeVersion target) {
-        builds = addon.builds();
-        policy = settings.builds();
-        pin = settings.pins().get(addon.name());
+    /** @param builds the add-on's own, oldest first */
+    public BuildChoice(String addon, List<AddonBuild> builds, Settings.Addons settings, KubeVersion target) {
+        this.addon = addon;
+        this.builds = builds;
+        // EKS chooses a default for each Kubernetes version only for these three. For most others it is the newest.
+        boolean followsDefault = settings.builds() == Settings.Builds.COMPATIBLE
+                && DefaultAddon.named(addon).isPresent();
+        policy = followsDefault ? Settings.Builds.DEFAULT : settings.builds();
+        pin = settings.pins().get(addon);
         this.target = target;
     }
 
-    static boolean suits(AddonBuild build, KubeVersion cluster) {
+    public static boolean suits(AddonBuild build, KubeVersion cluster) {
         return build.fits(cluster)
                 && (!DefaultAddon.KUBE_PROXY.is(build.addon())
                         || SkewPolicy.allows(cluster, build.version().asKubeVersion()));
     }
 
-    boolean suits(@Nullable Version version, KubeVersion cluster) {
+    public boolean suits(@Nullable Version version, KubeVersion cluster) {
         return find(version).filter(build -> suits(build, cluster)).isPresent();
     }
 
-    Optional<AddonBuild> find(@Nullable Version version) {
+    public Optional<AddonBuild> find(@Nullable Version version) {
         return builds.stream().filter(build -> build.version().equals(version)).findFirst();
     }
 
-    boolean isPinned() {
+    public boolean isPinned() {
         return pin != null;
     }
 
     /** The build to rest on at a cluster version. It may be the installed one. */
-    Optional<Pick> at(KubeVersion cluster, @Nullable Version installed) {
+    public Optional<Pick> at(KubeVersion cluster, @Nullable Version installed) {
         List<AddonBuild> candidates = candidates(cluster, installed);
         if (candidates.isEmpty()) {
             return Optional.empty();
@@ -66,12 +74,72 @@ final class BuildChoice {
                     new Pick(newest, "the newest build for " + cluster + (pin == null ? "" : " up to the pin")));
         }
         return Optional.of(AddonBuilds.defaultFor(candidates, cluster)
+                .filter(unused -> policy == Settings.Builds.DEFAULT)
                 .map(build -> new Pick(build, "EKS's default for " + cluster))
-                .orElse(new Pick(candidates.get(0), "the nearest build that fits " + cluster)));
+                .orElse(new Pick(candidates.get(0), "the nearest version that supports " + cluster)));
+    }
+
+    /** Whether the add-on moves only when it has to. */
+    public boolean staysWhileSupported() {
+        return policy == Settings.Builds.COMPATIBLE && pin == null;
+    }
+
+    public boolean lagsTooFarBehind(@Nullable Version installed, KubeVersion cluster) {
+        return DefaultAddon.KUBE_PROXY.is(addon)
+                && installed != null
+                && installed.asKubeVersion().isBefore(cluster)
+                && !SkewPolicy.allows(cluster, installed.asKubeVersion());
+    }
+
+    /**
+     * The update that has to come before the control plane's upgrade to {@code next}: to a version that supports both
+     * sides, or else at least the present one.
+     */
+    public Optional<Pick> before(KubeVersion next, @Nullable Version installed) {
+        KubeVersion present = next.previous();
+        if (suits(installed, present) && suits(installed, next)) {
+            return Optional.empty();
+        }
+        return across(next, installed)
+                .map(build -> new Pick(build, "which fits both " + present + " and " + next))
+                .or(() -> !suits(installed, present) || lagsTooFarBehind(installed, next)
+                        ? at(present, installed)
+                        : Optional.empty());
+    }
+
+    /** Whether a rollback to the target can leave it. An image that EKS does not list is judged by version skew alone. */
+    public boolean survivesRollback(Version installed) {
+        return find(installed)
+                .map(build -> suits(build, target))
+                .orElse(!DefaultAddon.KUBE_PROXY.is(addon)
+                        || !installed.asKubeVersion().isAfter(target));
+    }
+
+    /** The newest earlier version that supports the target, and if possible the present Kubernetes version too. */
+    public Optional<AddonBuild> forRollback(Version installed) {
+        return builds.stream()
+                .filter(build -> build.version().isBefore(installed) && suits(build, target))
+                .max(Comparator.comparing((AddonBuild build) -> build.fits(target.next()))
+                        .thenComparing(AddonBuild::version));
+    }
+
+    /** The versions to install in turn, ending with {@code to}. The VPC CNI moves one minor at a time, up or down. */
+    public List<AddonBuild> stepsTo(AddonBuild to, @Nullable Version installed, KubeVersion cluster) {
+        if (to.version().equals(installed)) {
+            return List.of();
+        }
+        List<AddonBuild> steps = new ArrayList<>();
+        if (installed != null && DefaultAddon.VPC_CNI.is(addon)) {
+            steps.addAll(minorsBetween(to.version(), installed, cluster));
+            Collections.reverse(steps);
+            steps.addAll(minorsBetween(installed, to.version(), cluster));
+        }
+        steps.add(to);
+        return steps;
     }
 
     /** A build for both sides of a hop: if possible the one that is wanted after it, which saves an update. */
-    Optional<AddonBuild> across(KubeVersion hop, @Nullable Version installed) {
+    public Optional<AddonBuild> across(KubeVersion hop, @Nullable Version installed) {
         List<AddonBuild> spanning = candidates(hop, installed).stream()
                 .filter(build -> suits(build, hop.previous()))
                 .toList();
@@ -84,13 +152,14 @@ final class BuildChoice {
     }
 
     /** The oldest of the builds that would last the longest from this version on, unless the installed one lasts as long. */
-    Optional<Pick> longestLasting(KubeVersion cluster, @Nullable Version installed) {
+    public Optional<Pick> longestLasting(KubeVersion cluster, @Nullable Version installed) {
         int toBeat =
                 find(installed).map(build -> versionsServed(build, cluster)).orElse(0);
         return candidates(cluster, installed).stream()
                 .filter(build -> versionsServed(build, cluster) > toBeat)
                 .min(Comparator.comparing((AddonBuild build) -> -versionsServed(build, cluster))
-                        .thenComparing(build -> !build.defaultFor().contains(target)))
+                        .thenComparing(build -> policy != Settings.Builds.COMPATIBLE
+                                && !build.defaultFor().contains(target)))
                 .map(build -> new Pick(build, "which lasts the most hops without another update"));
     }
 
@@ -101,14 +170,14 @@ final class BuildChoice {
     }
 
     /** Whether some build spans the hop, even one that would be a dead end. */
-    boolean isSpanned(KubeVersion hop, Version installed) {
+    public boolean isSpanned(KubeVersion hop, Version installed) {
         return builds.stream()
                 .anyMatch(build ->
                         build.version().isAtLeast(installed) && suits(build, hop) && suits(build, hop.previous()));
     }
 
     /** The newest fitting build of each minor that lies between two builds. */
-    List<AddonBuild> minorsBetween(Version from, Version to, KubeVersion cluster) {
+    private List<AddonBuild> minorsBetween(Version from, Version to, KubeVersion cluster) {
         Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
         Map<Version, AddonBuild> newestOfMinor = new TreeMap<>(byMinor);
         for (AddonBuild build : builds) {
@@ -122,7 +191,7 @@ final class BuildChoice {
 
     /** Oldest first. */
     private List<AddonBuild> candidates(KubeVersion cluster, @Nullable Version installed) {
-        Optional<Version> ceiling = ceiling(cluster);
+        Optional<Version> ceiling = ceilings.computeIfAbsent(cluster, this::ceiling);
         return builds.stream()
                 .filter(build -> suits(build, cluster))
                 .filter(build -> installed == null || build.version().isAtLeast(installed))
