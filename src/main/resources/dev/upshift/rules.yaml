@@ -224,13 +224,13 @@ Controllers:
     why: A new release of a controller needs more IAM actions, and whether its role has them could not be tested.
     fix: Check the role yourself, or grant iam:SimulatePrincipalPolicy.
   controller-note:
-    why: A minor release that the upgrade crosses changes something. It is a warning where the cluster shows signs of being touched.
+    why: A release that the upgrade crosses changes something, or asks for work of its own, such as restarting sidecars. It is a warning where the cluster shows signs of being affected.
     fix: Read the note, and see to what it names.
   controller-release-bad:
     why: The release has a known fault.
     fix: Choose another patch.
   controller-replaces-nodes:
-    why: A release of Karpenter marks every existing node as drifted, and so replaces them all.
+    why: A release of Karpenter may mark every existing node as drifted, and so replace them all.
     fix: Check the NodePools' disruption budgets, which set the pace.
   crds-owned-elsewhere:
     why: A controller's CRDs belong to the release of another chart, which Upshift will not replace.

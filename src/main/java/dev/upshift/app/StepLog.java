@@ -13,16 +13,14 @@ import java.util.function.Consumer;
 
 /** Works out from a run's events when each step and stage ran. */
 final class StepLog implements Consumer<Event> {
-    /** The spread of published upgrade logs around the model's times, in percent. */
-    static final int LEAST_PERCENT = 75;
-
-    static final int MOST_PERCENT = 200;
-
     private final Instant start;
     private final Map<StepId, Instant> begun = new LinkedHashMap<>();
     private final Map<StepId, Instant> ended = new HashMap<>();
     private final Map<String, Instant> stagesBegun = new LinkedHashMap<>();
     private final Map<String, Instant> stagesEnded = new HashMap<>();
+
+    /** On the sandbox's clock, from the start of the run. */
+    record StageRun(String name, boolean done, Duration start, Duration took) {}
 
     StepLog(Instant start) {
         this.start = start;
@@ -54,20 +52,18 @@ final class StepLog implements Consumer<Event> {
     }
 
     List<Rehearsal.StageTime> stages(Instant end) {
-        return stagesBegun.entrySet().stream()
-                .map(stage -> {
-                    Duration took = Duration.between(stage.getValue(), stagesEnded.getOrDefault(stage.getKey(), end));
-                    return new Rehearsal.StageTime(
-                            stage.getKey(),
-                            stagesEnded.containsKey(stage.getKey()),
-                            percent(took, LEAST_PERCENT),
-                            took,
-                            percent(took, MOST_PERCENT));
-                })
+        return stageRuns(end).stream()
+                .map(run -> new Rehearsal.StageTime(run.name(), run.done(), run.took(), run.took(), run.took()))
                 .toList();
     }
 
-    private static Duration percent(Duration whole, int percent) {
-        return Duration.ofSeconds(whole.toSeconds() * percent / 100);
+    List<StageRun> stageRuns(Instant end) {
+        return stagesBegun.entrySet().stream()
+                .map(stage -> new StageRun(
+                        stage.getKey(),
+                        stagesEnded.containsKey(stage.getKey()),
+                        Duration.between(start, stage.getValue()),
+                        Duration.between(stage.getValue(), stagesEnded.getOrDefault(stage.getKey(), end))))
+                .toList();
     }
 }

@@ -20,14 +20,13 @@ final class Unmodelled {
     static List<String> assumptions() {
         Function<Timing, String> time = timing -> Durations.roughly(Timings.REALISTIC.of(timing));
         return List.of(
-                "A hop takes %s, a node boots in %s, and a pod is ready %s after it is placed and gone %s after it is told to stop."
+                "A node boots in %s, and a pod is ready %s after it is placed and gone %s after it is told to stop."
                         .formatted(
-                                time.apply(Timing.CONTROL_PLANE_UPDATE),
                                 Durations.format(Timings.REALISTIC.of(Timing.NODE_BOOT)),
                                 time.apply(Timing.POD_START),
                                 time.apply(Timing.POD_STOP)),
-                "A stage's range is %d%% to %d%% of its modelled time. That is a rule of thumb: slow pods and long grace periods can exceed it."
-                        .formatted(StepLog.LEAST_PERCENT, StepLog.MOST_PERCENT),
+                "A stage takes as long as the plan estimates, unless the copy needed longer. Its range is %d%% to %d%% of that, as a rule of thumb: slow pods and long grace periods can exceed it."
+                        .formatted(RehearsalTimes.LEAST_PERCENT, RehearsalTimes.MOST_PERCENT),
                 "Stages follow each other with no pause, and the plan supersedes any other that is unfinished.",
                 "Each extra node takes one address, and one for each of the pods that an average node has.");
     }
@@ -53,7 +52,7 @@ final class Unmodelled {
             left.add("Terraform: it is not run, and each of its plans is taken to do just what the step says.");
         }
         if (plan.actions(Action.Handoff.class).findAny().isPresent()) {
-            left.add("How long others take over a handoff: each is carried out at once.");
+            left.add("How long manual steps take: each is carried out at once.");
         }
         if (snapshot.eks().nodegroups().stream()
                 .anyMatch(group -> group.amiType().isCustom())) {

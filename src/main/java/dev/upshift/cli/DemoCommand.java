@@ -5,6 +5,7 @@ import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.Detail;
 import dev.upshift.report.FindingsText;
 import dev.upshift.report.Page;
 import dev.upshift.report.PlanText;
@@ -48,7 +49,8 @@ final class DemoCommand extends Subcommand {
             Findings findings = demo.verify(saved);
             chapter(
                     "4. upshift verify",
-                    style -> FindingsText.render(findings, style) + "\n" + StatusText.render(demo.status(), style));
+                    style -> FindingsText.render(findings, Detail.BRIEF, style) + "\n"
+                            + StatusText.render(demo.status(), style));
             String message = outcome.message() + " That took " + Durations.roughly(Duration.between(start, demo.now()))
                     + " of the cluster's time.";
             print(DocumentKind.RESULT, new Result(message), style -> "\n" + ending(message, style));

@@ -3,6 +3,7 @@ package dev.upshift.cli;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
+import dev.upshift.report.Detail;
 import dev.upshift.report.FindingsText;
 import dev.upshift.report.HtmlReports;
 import dev.upshift.report.MarkdownReports;
@@ -27,6 +28,9 @@ abstract class FindingsSubcommand extends Subcommand {
     @Mixin
     private FailOnOption failOn;
 
+    @Mixin
+    private DetailOptions detailOptions;
+
     /** {@code title} heads the formats that have a heading. */
     record Report(String title, Findings findings) {}
 
@@ -40,13 +44,14 @@ abstract class FindingsSubcommand extends Subcommand {
     @Override
     final ExitCode run() {
         Findings known = baseline == null ? null : Documents.read(baseline, DocumentKind.FINDINGS, Findings.class);
+        Detail detail = detailOptions.read(root());
         Report report = find();
         Findings findings =
                 known == null ? report.findings() : report.findings().against(known);
         print(style -> switch (root().format()) {
-            case TEXT -> FindingsText.render(findings, style);
+            case TEXT -> FindingsText.render(findings, detail, style);
             case JSON -> Documents.format(DocumentKind.FINDINGS, findings);
-            case MARKDOWN -> MarkdownReports.of(findings, report.title());
+            case MARKDOWN -> MarkdownReports.of(findings, report.title(), detail);
             case HTML -> HtmlReports.of(findings, report.title(), RuleBook.of(root().catalog()));
             case SARIF -> Sarif.of(findings, RuleBook.of(root().catalog()));
         });

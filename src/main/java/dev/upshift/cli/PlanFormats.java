@@ -2,6 +2,7 @@ package dev.upshift.cli;
 
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.Detail;
 import dev.upshift.report.HtmlReports;
 import dev.upshift.report.MarkdownReports;
 import java.util.Collections;
@@ -17,8 +18,12 @@ final class PlanFormats {
 
     /** Empty for text and JSON, which differ from command to command. */
     static Optional<String> forReview(SavedPlan saved, RootCommand root) {
+        return forReview(saved, Detail.BRIEF, root);
+    }
+
+    static Optional<String> forReview(SavedPlan saved, Detail detail, RootCommand root) {
         return switch (root.format()) {
-            case MARKDOWN -> Optional.of(MarkdownReports.of(saved));
+            case MARKDOWN -> Optional.of(MarkdownReports.of(saved, detail));
             case HTML -> Optional.of(HtmlReports.of(saved, RuleBook.of(root.catalog())));
             case TEXT, JSON, SARIF -> Optional.empty();
         };

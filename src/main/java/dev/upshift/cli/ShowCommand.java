@@ -5,6 +5,7 @@ import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.release.Comparison;
 import dev.upshift.release.PlannedRelease;
+import dev.upshift.report.Detail;
 import dev.upshift.report.PlanText;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,6 +31,9 @@ final class ShowCommand extends Subcommand {
     @Mixin
     private NotesOptions notes;
 
+    @Mixin
+    private DetailOptions detailOptions;
+
     @Override
     Set<Format> formats() {
         return PlanFormats.ALL;
@@ -48,8 +52,9 @@ final class ShowCommand extends Subcommand {
             print(style -> notes.render(comparison, root().format(), style));
             return ExitCode.OK;
         }
-        print(style -> PlanFormats.forReview(saved, root())
-                .orElseGet(() -> wantsJson() ? PlanFile.reformat(file) : PlanText.full(saved, style)));
+        Detail detail = detailOptions.read(root());
+        print(style -> PlanFormats.forReview(saved, detail, root())
+                .orElseGet(() -> wantsJson() ? PlanFile.reformat(file) : PlanText.full(saved, detail, style)));
         return ExitCode.OK;
     }
 }

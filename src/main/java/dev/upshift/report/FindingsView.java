@@ -11,6 +11,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,16 @@ import java.util.stream.Stream;
 /**
  * Findings as every format presents them: the verdict, then like findings together, the worst first.
  *
+ * @param counted the groups that get only one line
  * @param unread a sentence for each cause
+ * @param leftOut how many findings are not given in full
  */
-record FindingsView(Verdict verdict, String headline, List<Group> groups, List<String> unread) {
+record FindingsView(
+        Verdict verdict, String headline, List<Group> groups, List<Count> counted, List<String> unread, int leftOut) {
+    /** Of one rule's findings that do not block, in a brief report. */
+    private static final int MOST_IN_BRIEF = 8;
+
+    private static final int MOST_NOTES_IN_BRIEF = 3;
 
     enum Verdict {
         BLOCKED,
@@ -58,7 +66,14 @@ record FindingsView(Verdict verdict, String headline, List<Group> groups, List<S
     }
 
     /** The findings of one rule and rank. */
-    record Group(Rank rank, String rule, int count, List<Advice> advice) {}
+    record Group(Rank rank, String rule, int count, List<Advice> advice) {
+        int shown() {
+            return advice.stream().mapToInt(one -> one.items().size()).sum();
+        }
+    }
+
+    /** The findings of one rule and rank, with only the names of their objects. */
+    record Count(Rank rank, String rule, int count, List<String> names) {}
 
     /** What is to be done, or why it need not be, with the findings that share it. */
     record Advice(String label, String text, List<Item> items) {}
@@ -72,6 +87,10 @@ record FindingsView(Verdict verdict, String headline, List<Group> groups, List<S
     }
 
     static FindingsView of(Findings findings) {
+        return of(findings, Detail.FULL);
+    }
+
+    static FindingsView of(Findings findings, Detail detail) {
         String found = findings.findings().isEmpty() ? "" : " Found " + tally(findings.findings()) + ".";
         String unread = Words.count(findings.unread().size(), "source") + " could not be read";
         Findings.Scanned scanned = findings.scanned();
@@ -91,7 +110,41 @@ record FindingsView(Verdict verdict, String headline, List<Group> groups, List<S
             verdict = Verdict.CLEAR;
             headline = found.isEmpty() ? "No problems found." : "Nothing blocks." + found;
         }
-        return new FindingsView(verdict, headline + read, groupsOf(findings.findings()), causesOf(findings.unread()));
+        List<Finding> chosen =
+                findings.findings().stream().filter(detail::includes).toList();
+        List<Group> groups = new ArrayList<>();
+        List<Count> counted = new ArrayList<>();
+        byRule(chosen).forEach(alike -> {
+            boolean brief = detail.abbreviates() && !alike.get(0).blocks();
+            if (brief && isLowStakes(alike)) {
+                counted.add(countOf(alike));
+            } else {
+                groups.add(groupOf(alike, brief ? MOST_IN_BRIEF : alike.size()));
+            }
+        });
+        int leftOut = findings.findings().size()
+                - groups.stream().mapToInt(Group::shown).sum();
+        return new FindingsView(verdict, headline + read, groups, counted, causesOf(findings.unread()), leftOut);
+    }
+
+    /** A rule with few notes usually tells of the cluster as a whole, such as when its rollback window ends. */
+    private static boolean isLowStakes(List<Finding> alike) {
+        Finding first = alike.get(0);
+        return switch (Rank.of(first)) {
+            case BLOCKER, IGNORED -> false;
+            case KNOWN -> true;
+            case WARNING -> Stakes.of(first) == Stakes.LOW;
+            case NOTE -> Stakes.of(first) != Stakes.ORDINARY || alike.size() > MOST_NOTES_IN_BRIEF;
+        };
+    }
+
+    private static Count countOf(List<Finding> alike) {
+        List<String> names = alike.stream()
+                .flatMap(finding -> Stream.ofNullable(finding.object()))
+                .map(ObjectRef::name)
+                .distinct()
+                .toList();
+        return new Count(Rank.of(alike.get(0)), alike.get(0).rule(), alike.size(), names);
     }
 
     /** Such as "2 blockers and 1 warning". */
@@ -102,13 +155,20 @@ record FindingsView(Verdict verdict, String headline, List<Group> groups, List<S
                 .toList());
     }
 
-    static List<Group> groupsOf(List<Finding> findings) {
+    private static Stream<List<Finding>> byRule(List<Finding> findings) {
         List<Finding> sorted = findings.stream()
-                .sorted(comparing(Rank::of).thenComparing(Finding::rule))
+                .sorted(comparing(Rank::of).thenComparing(Stakes::of).thenComparing(Finding::rule))
                 .toList();
-        return inOrder(sorted, finding -> List.of(Rank.of(finding), finding.rule()))
-                .map(alike -> new Group(Rank.of(alike.get(0)), alike.get(0).rule(), alike.size(), adviceOf(alike)))
-                .toList();
+        return inOrder(sorted, finding -> List.of(Rank.of(finding), finding.rule()));
+    }
+
+    /** Rules give their most important findings first. */
+    private static Group groupOf(List<Finding> alike, int most) {
+        return new Group(
+                Rank.of(alike.get(0)),
+                alike.get(0).rule(),
+                alike.size(),
+                adviceOf(alike.stream().limit(most).toList()));
     }
 
     /** Sources that failed for one reason stand together. */

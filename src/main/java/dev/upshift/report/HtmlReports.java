@@ -25,7 +25,7 @@ public final class HtmlReports {
     }
 
     public static String of(SavedPlan saved, RuleBook rules) {
-        PlanView view = PlanView.of(saved);
+        PlanView view = PlanView.of(saved, Detail.FULL);
         return render(view.title(), view.findings(), rules, Map.of("plan", plain(view)));
     }
 

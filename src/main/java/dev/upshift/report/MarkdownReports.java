@@ -1,5 +1,6 @@
 package dev.upshift.report;
 
+import dev.upshift.check.Phrases;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.plan.SavedPlan;
@@ -12,19 +13,19 @@ public final class MarkdownReports {
 
     private MarkdownReports() {}
 
-    public static String of(Findings findings, String title) {
-        FindingsView view = FindingsView.of(findings);
+    public static String of(Findings findings, String title, Detail detail) {
+        FindingsView view = FindingsView.of(findings, detail);
         Markdown page = new Markdown().heading(2, title).text(view.headline());
-        list(page, view);
+        list(page, view, FindingsText.ADD_ALL);
         return page.toString();
     }
 
-    public static String of(SavedPlan saved) {
-        PlanView view = PlanView.of(saved);
+    public static String of(SavedPlan saved, Detail detail) {
+        PlanView view = PlanView.of(saved, detail);
         Markdown page = new Markdown().heading(1, view.title()).bullets(lines(view.facts()));
         view.grids().forEach(grid -> page.heading(2, grid.title()).table(grid.headings(), grid.rows()));
         page.heading(2, "Read before you apply").text(view.findings().headline());
-        list(page, view.findings());
+        list(page, view.findings(), PlanText.SHOW_ALL);
         page.heading(2, "Working by hand")
                 .text("The commands of each step make the same change, but take no lock and check no gate. First:")
                 .code(view.setUp());
@@ -38,7 +39,7 @@ public final class MarkdownReports {
         return page.toString();
     }
 
-    private static void list(Markdown page, FindingsView view) {
+    private static void list(Markdown page, FindingsView view, String howToSeeAll) {
         int room = MOST_LISTED;
         for (FindingsView.Group group : view.groups()) {
             page.heading(3, Names.of(group.rank()) + ": " + group.rule() + " (" + group.count() + ")");
@@ -55,8 +56,18 @@ public final class MarkdownReports {
                 left -= shown.size();
             }
             if (left > 0) {
-                page.text("Not listed here: " + left + " more. The other formats list them all.");
+                page.text("Not listed here: " + left + " more. JSON and HTML list them all.");
             }
+        }
+        if (!view.counted().isEmpty()) {
+            page.heading(3, "Less important")
+                    .bullets(view.counted().stream()
+                            .map(count -> Names.of(count.rank()) + ": " + count.rule() + " (" + count.count() + ")"
+                                    + (count.names().isEmpty() ? "" : ": " + Phrases.some(count.names())))
+                            .toList());
+        }
+        if (view.leftOut() > 0) {
+            page.text(FindingsText.leftOut(view, howToSeeAll));
         }
         if (!view.unread().isEmpty()) {
             page.heading(3, FindingsText.UNREAD_HEADING).bullets(view.unread());

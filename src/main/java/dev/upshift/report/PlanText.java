@@ -14,8 +14,8 @@ import dev.upshift.plan.Move;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.Schedule;
 import dev.upshift.plan.Step;
-import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 public final class PlanText {
     static final String OUTAGE =
             "This plan is an outage. It stops every pod, whatever its disruption budget says, and nothing serves until the nodes are back.";
+    static final String SHOW_ALL = "'upshift show PLAN --all' lists them all.";
+
     private static final int FIELD_COLUMN = 11;
 
     private final SavedPlan saved;
@@ -41,17 +43,17 @@ public final class PlanText {
 
     /** What someone must know before they consent to the plan. */
     public static String summary(SavedPlan saved, TextStyle style) {
-        return new PlanText(saved, style).summary().toString();
+        return new PlanText(saved, style).summary(Detail.BRIEF).toString();
     }
 
     /** The summary, then every step with its commands: a runbook for a change review. */
-    public static String full(SavedPlan saved, TextStyle style) {
-        Page page = new PlanText(saved, style).summary();
+    public static String full(SavedPlan saved, Detail detail, TextStyle style) {
+        Page page = new PlanText(saved, style).summary(detail);
         new Runbook(saved, page).write();
         return page.toString();
     }
 
-    private Page summary() {
+    private Page summary(Detail detail) {
         overview();
         if (!plan.steps().isEmpty()) {
             stages();
@@ -62,7 +64,10 @@ public final class PlanText {
         consents();
         if (!plan.findings().isEmpty()) {
             FindingsText.list(
-                    page.section("Read before you apply: " + FindingsView.tally(plan.findings())), plan.findings());
+                    page.section("Read before you apply: " + FindingsView.tally(plan.findings())),
+                    plan.findings(),
+                    detail,
+                    SHOW_ALL);
         }
         FindingsText.unread(page, plan.unread());
         return page;
@@ -90,7 +95,8 @@ public final class PlanText {
         }
         String steps = plan.steps().isEmpty()
                 ? "none: there is nothing to change"
-                : plan.steps().size() + " in " + Words.count(plan.stages().size(), "stage");
+                : plan.steps().size() + " in " + Words.count(plan.stages().size(), "stage") + ", about "
+                        + time(plan.steps(), plan);
         body.field("Steps", FIELD_COLUMN, steps).field("Digest", FIELD_COLUMN, saved.digest());
     }
 
@@ -113,7 +119,7 @@ public final class PlanText {
         Table table = new Table("STAGE", "STEPS", "TIME", "CHANGES").alignRight(1, 2);
         for (String stage : plan.stages()) {
             List<Step> steps = plan.stepsOf(stage);
-            table.row(stage, steps.size(), time(steps), changes(steps));
+            table.row(stage, steps.size(), time(steps, plan), changes(steps));
         }
         Page body = page.section("Stages").table(table);
         if (plan.stages().size() > 1) {
@@ -125,9 +131,8 @@ public final class PlanText {
         }
     }
 
-    /** If they run one after another. */
-    static String time(List<Step> steps) {
-        return Durations.roughly(steps.stream().map(Step::estimate).reduce(Duration.ZERO, Duration::plus));
+    static String time(List<Step> steps, Plan plan) {
+        return Durations.roughly(Schedule.time(steps, plan.settings()));
     }
 
     static String changes(List<Step> steps) {
@@ -153,7 +158,7 @@ public final class PlanText {
                                 "deletion",
                                 count(steps, Move.DeleteNodegroup.class)
                                         + count(steps, Move.DeleteFargateProfile.class)),
-                        Map.entry("handoff", count(steps, Action.Handoff.class)),
+                        Map.entry("manual step", count(steps, Action.Handoff.class)),
                         Map.entry("hook", count(steps, Action.RunHook.class)))
                 .filter(kind -> kind.getValue() > 0)
                 .forEach(kind -> parts.add(Words.count(kind.getValue(), kind.getKey())));
@@ -190,13 +195,13 @@ public final class PlanText {
         if (count(plan.steps(), Action.Handoff.class) == 0) {
             return;
         }
-        Table table = new Table("STAGE", "OWNER", "MUST BRING ABOUT");
+        Table table = new Table("STAGE", "OWNER", "RESULT");
         for (Step step : plan.steps()) {
             if (step.action() instanceof Action.Handoff handoff) {
                 table.row(step.stage(), handoff.owner().title(), handoff.goal());
             }
         }
-        page.section("Handoffs: apply pauses at each until the change has been made")
+        page.section("Manual steps: apply pauses until you have made these changes")
                 .table(table);
     }
 

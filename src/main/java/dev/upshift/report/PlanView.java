@@ -39,7 +39,7 @@ record PlanView(
 
     record StepEntry(String id, String title, String estimate, List<Fact> facts, List<String> commands) {}
 
-    static PlanView of(SavedPlan saved) {
+    static PlanView of(SavedPlan saved, Detail detail) {
         Plan plan = saved.plan();
         List<Fact> facts = new ArrayList<>(List.of(
                 new Fact("Cluster", plan.origin().clusterArn()),
@@ -52,7 +52,7 @@ record PlanView(
                 new Fact(
                         "Steps",
                         plan.steps().size() + " in " + Words.count(plan.stages().size(), "stage") + ", about "
-                                + PlanText.time(plan.steps())),
+                                + PlanText.time(plan.steps(), plan)),
                 new Fact("Digest", saved.digest())));
         if (plan.target() instanceof Target.SandboxDir sandbox) {
             facts.add(1, new Fact("Sandbox", sandbox.directory()));
@@ -79,7 +79,7 @@ record PlanView(
                         .toList(),
                 plan.stages().stream().map(stage -> stage(saved, stage)).toList(),
                 ByHand.setUp(plan, CODE_WIDTH),
-                FindingsView.of(new Findings(plan.findings(), plan.unread())));
+                FindingsView.of(new Findings(plan.findings(), plan.unread()), detail));
     }
 
     /** Each thing's version now, and at the end of each stage in which it moves. */
@@ -142,8 +142,8 @@ record PlanView(
         List<Step> steps = saved.plan().stepsOf(name);
         return new Stage(
                 name,
-                Words.count(steps.size(), "step") + ", about " + PlanText.time(steps) + ": " + PlanText.changes(steps)
-                        + ".",
+                Words.count(steps.size(), "step") + ", about " + PlanText.time(steps, saved.plan()) + ": "
+                        + PlanText.changes(steps) + ".",
                 StepGraph.of(steps),
                 steps.stream().map(step -> entry(saved, step)).toList());
     }

@@ -61,7 +61,7 @@ record RehearsalView(List<PlanView.Fact> facts, List<PlanView.Grid> grids, List<
     private static PlanView.Grid stages(Rehearsal rehearsal) {
         return new PlanView.Grid(
                 "Stages",
-                List.of("Stage", "Modelled", "Range"),
+                List.of("Stage", "Estimate", "Range"),
                 rehearsal.stages().stream()
                         .map(stage -> List.of(
                                 stage.stage(),

@@ -63,7 +63,7 @@ final class Runbook {
                         stages.indexOf(stage) + 1,
                         stages.size(),
                         Words.count(steps.size(), "step"),
-                        PlanText.time(steps));
+                        PlanText.time(steps, plan));
         page.gap().text("-".repeat(page.width()), page.style()::faint).text(heading, page.style()::strong);
         page.text(kubectl(before, after));
         steps.forEach(this::step);

@@ -6,6 +6,7 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
+import dev.upshift.policy.OutsideOwners;
 import dev.upshift.port.LeasePort;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Narrator;
@@ -14,6 +15,7 @@ import dev.upshift.run.lock.Note;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -56,7 +58,7 @@ final class Application {
             String brackets = session.note().brackets().isEmpty()
                     ? ""
                     : " Temporary changes are still in place: going on undoes them, and so does --abandon.";
-            Outcome told = new Outcome(outcome.kind(), outcome.message() + brackets + forTerraform(outcome));
+            Outcome told = new Outcome(outcome.kind(), outcome.message() + brackets + forOwners(outcome));
             narrator.ofRun(
                     told.exitCode() == ExitCode.OK ? Event.Type.FINISHED : Event.Type.PAUSED, null, told.message());
             return told;
@@ -65,10 +67,11 @@ final class Application {
         }
     }
 
-    private String forTerraform(Outcome outcome) {
+    private String forOwners(Outcome outcome) {
+        Set<String> atTheEnd = Set.of(Plan.VALUES_TO_SET, OutsideOwners.RULE);
         return plan.findings().stream()
                 .filter(finding -> finding.rule().equals(Plan.VALUES_KEPT)
-                        || (finding.rule().equals(Plan.VALUES_TO_SET) && outcome.kind() == Outcome.Kind.FINISHED))
+                        || (atTheEnd.contains(finding.rule()) && outcome.kind() == Outcome.Kind.FINISHED))
                 .map(finding -> " " + finding.fix())
                 .collect(Collectors.joining());
     }

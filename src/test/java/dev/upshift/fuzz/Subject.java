@@ -27,6 +27,7 @@ import dev.upshift.plan.validate.PlanValidator;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.release.Comparison;
 import dev.upshift.release.ReleaseFile;
+import dev.upshift.report.Detail;
 import dev.upshift.report.PlanText;
 import dev.upshift.report.ReleaseReports;
 import dev.upshift.report.TextStyle;
@@ -162,7 +163,7 @@ enum Subject {
         document.put("digest", Digests.sha256(CanonicalJson.of(document.without("digest"))));
         SavedPlan saved = PlanFile.read(file("plan.json", document.toString().getBytes(UTF_8)));
         PlanValidator.requireValid(saved.plan());
-        PlanText.full(saved, TextStyle.PLAIN);
+        PlanText.full(saved, Detail.BRIEF, TextStyle.PLAIN);
     }
 
     private static Path file(String name, byte[] bytes) {

@@ -27,7 +27,7 @@ class FindingsTextTest {
                 List.of(ignored, warning, budget("cart"), budget("web")),
                 List.of(QUOTAS, new Unread(Source.of(Source.Type.SUBNETS, "s-1"), "denied", "a:Get")));
 
-        assertThat(FindingsText.render(findings, TextStyle.PLAIN)).isEqualTo("""
+        assertThat(FindingsText.render(findings, Detail.FULL, TextStyle.PLAIN)).isEqualTo("""
                 Blocked. Found 2 blockers, 1 warning and 1 ignored finding. 2 sources could not
                 be read.
 
@@ -51,9 +51,9 @@ class FindingsTextTest {
 
     @Test
     void whatWasNotReadIsNeverCalledClean() {
-        assertThat(FindingsText.render(new Findings(List.of(), List.of(QUOTAS)), TextStyle.PLAIN))
+        assertThat(FindingsText.render(new Findings(List.of(), List.of(QUOTAS)), Detail.FULL, TextStyle.PLAIN))
                 .startsWith("Incomplete.");
-        assertThat(FindingsText.render(new Findings(List.of(), List.of()), TextStyle.PLAIN))
+        assertThat(FindingsText.render(new Findings(List.of(), List.of()), Detail.FULL, TextStyle.PLAIN))
                 .isEqualTo("No problems found.\n");
     }
 

@@ -25,7 +25,7 @@ class PlanTextTest {
 
     @Test
     void theFullTextGivesEveryStepWithItsReasonAndTheRightKubectl() {
-        String text = PlanText.full(SAVED, TextStyle.PLAIN);
+        String text = PlanText.full(SAVED, Detail.BRIEF, TextStyle.PLAIN);
 
         assertThat(text).startsWith(PlanText.summary(SAVED, TextStyle.PLAIN)).contains("kubectl 1.32 or 1.33");
         assertThat(SAVED.plan().steps())
@@ -37,22 +37,23 @@ class PlanTextTest {
 
     @Test
     void onlyAWordThatCannotBeBrokenPassesTheMargin() {
-        assertThat(PlanText.full(SAVED, TextStyle.PLAIN).lines())
+        assertThat(PlanText.full(SAVED, Detail.BRIEF, TextStyle.PLAIN).lines())
                 .filteredOn(line -> line.length() > Wrapper.WIDTH)
                 .allMatch(line -> line.strip().matches("--configuration-values '.*|--update-config \\S+ \\\\"));
     }
 
     @Test
     void colourChangesNothingButColour() {
-        String coloured = PlanText.full(SAVED, TextStyle.COLOUR);
+        String coloured = PlanText.full(SAVED, Detail.BRIEF, TextStyle.COLOUR);
 
         assertThat(coloured).contains("\033[");
-        assertThat(coloured.replaceAll("\\e\\[[0-9;]*m", "")).isEqualTo(PlanText.full(SAVED, TextStyle.PLAIN));
+        assertThat(coloured.replaceAll("\\e\\[[0-9;]*m", ""))
+                .isEqualTo(PlanText.full(SAVED, Detail.BRIEF, TextStyle.PLAIN));
     }
 
     @Test
     void aPlanWithoutStepsSaysSo() {
-        assertThat(PlanText.full(PlanFile.seal(SamplePlans.with(List.of())), TextStyle.PLAIN))
+        assertThat(PlanText.full(PlanFile.seal(SamplePlans.with(List.of())), Detail.BRIEF, TextStyle.PLAIN))
                 .contains("nothing to change")
                 .doesNotContain("STAGE", "aws eks");
     }

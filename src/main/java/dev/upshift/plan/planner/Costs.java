@@ -9,16 +9,13 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Cost;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
+import dev.upshift.plan.Schedule;
 import dev.upshift.plan.Step;
-import dev.upshift.plan.StepId;
-import java.time.Duration;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -56,32 +53,9 @@ final class Costs {
         if (strategy == Strategy.OFFLINE) {
             int everyNodeOnce =
                     survey.nodes().stream().mapToInt(SurveyedNodes::size).sum();
-            return new Cost(strategy, everyNodeOnce, 0, time(steps, settings), obstacle);
+            return new Cost(strategy, everyNodeOnce, 0, Schedule.time(steps, settings), obstacle);
         }
-        return new Cost(strategy, replacements, peak, time(steps, settings), obstacle);
-    }
-
-    /** Starts each step as soon as its needs and the limit on its kind allow. */
-    private static Duration time(List<Step> steps, RunSettings settings) {
-        Map<StepId, Duration> ends = new HashMap<>();
-        Map<Limit, PriorityQueue<Duration>> running = new EnumMap<>(Limit.class);
-        for (Step step : steps) {
-            Duration start = latest(step.needs().stream().map(need -> ends.getOrDefault(need, Duration.ZERO)));
-            Optional<Limit> limit = step.limit();
-            if (limit.isPresent()) {
-                PriorityQueue<Duration> others = running.computeIfAbsent(limit.get(), unused -> new PriorityQueue<>());
-                if (others.size() >= settings.limit(limit.get())) {
-                    start = latest(Stream.of(start, others.remove()));
-                }
-                others.add(start.plus(step.estimate()));
-            }
-            ends.put(step.id(), start.plus(step.estimate()));
-        }
-        return latest(ends.values().stream());
-    }
-
-    private static Duration latest(Stream<Duration> times) {
-        return times.max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+        return new Cost(strategy, replacements, peak, Schedule.time(steps, settings), obstacle);
     }
 
     private static Optional<NodeSet> nodesReplacedBy(Action action) {

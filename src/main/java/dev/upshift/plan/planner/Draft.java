@@ -103,6 +103,7 @@ final class Draft {
             throw refusal(costs);
         }
         TerraformNotes.of(survey, steps()).ifPresent(this::note);
+        OwnerNotes.of(survey, steps()).forEach(this::note);
         Snapshot snapshot = survey.snapshot();
         RunSettings run = survey.settings().run();
         return new Plan(

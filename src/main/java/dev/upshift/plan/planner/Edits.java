@@ -13,6 +13,7 @@ import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.NodeImage;
+import dev.upshift.policy.OwnerFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,32 +33,49 @@ final class Edits {
     }
 
     static List<String> cluster(Owner owner, Cluster cluster, KubeVersion to) {
-        return resource(owner, "aws_eks_cluster", "cluster " + cluster.name(), List.of(field("version", to)));
+        return resource(
+                owner,
+                "aws_eks_cluster",
+                "cluster " + cluster.name(),
+                List.of(new OwnerFields(owner).clusterVersion(to)));
     }
 
     static List<String> managedAddon(Owner owner, String name, Version to) {
+        OwnerFields names = new OwnerFields(owner);
         return resource(
-                owner,
-                "aws_eks_addon",
-                "add-on " + name,
-                List.of(field("addon_version", to), field("resolve_conflicts_on_update", "PRESERVE")));
+                owner, "aws_eks_addon", "add-on " + name, List.of(names.addonVersion(to), names.preserveOnUpdate()));
     }
 
     static List<String> nodegroup(Owner owner, Nodegroup group, KubeVersion to, Optional<NodeImage> image) {
+        if (owner == Owner.EKSCTL) {
+            return List.of("Run:", "  " + eksctlUpgrade(group, to, image));
+        }
+        OwnerFields names = new OwnerFields(owner);
         List<String> fields = new ArrayList<>();
         if (image.isEmpty()) {
-            fields.add("launch_template.version = a version whose AMI has kubelet " + to);
+            fields.add(names.launchTemplateVersionName() + " = a version whose AMI has kubelet " + to);
         } else if (image.get() instanceof NodeImage.EksRelease eks) {
-            fields.add(field("version", to));
-            Optional.ofNullable(eks.release()).ifPresent(release -> fields.add(field("release_version", release)));
+            names.nodegroupVersion(to).ifPresent(fields::add);
+            Optional.ofNullable(eks.release()).map(names::releaseVersion).ifPresent(fields::add);
             Optional.ofNullable(eks.template())
-                    .ifPresent(template -> fields.add(field("launch_template.version", template.version())));
+                    .ifPresent(template -> fields.add(names.launchTemplateVersion(template.version())));
         } else if (image.get() instanceof NodeImage.CustomTemplate custom) {
-            fields.add(field("launch_template.version", custom.template().version()));
+            fields.add(names.launchTemplateVersion(custom.template().version()));
         } else if (image.get() instanceof NodeImage.CustomAmi custom) {
-            fields.add("launch_template.version = a new version with " + field("image_id", custom.ami()));
+            fields.add(names.launchTemplateVersionName() + " = a new version with image_id = \"" + custom.ami() + '"');
         }
         return resource(owner, "aws_eks_node_group", "node group " + group.name(), fields);
+    }
+
+    /** eksctl upgrades a node group from its flags, and not from its config file. */
+    private static String eksctlUpgrade(Nodegroup group, KubeVersion to, Optional<NodeImage> image) {
+        String flag = "--launch-template-version VERSION_WITH_THE_NEW_AMI";
+        if (image.orElse(null) instanceof NodeImage.EksRelease eks) {
+            flag = eks.release() == null ? "--kubernetes-version " + to : "--release-version " + eks.release();
+        } else if (image.orElse(null) instanceof NodeImage.CustomTemplate custom) {
+            flag = "--launch-template-version " + custom.template().version();
+        }
+        return "eksctl upgrade nodegroup --cluster CLUSTER --name " + group.name() + " " + flag;
     }
 
     static List<String> selfManagedAddon(Owner owner, AddonInstall install, Version to) {
@@ -125,7 +143,6 @@ final class Edits {
         return List.of("Remove " + resource + " from its source.", deliver(owner));
     }
 
-    /** Fields go by Terraform's names, which other tools' follow closely. */
     private static List<String> resource(Owner owner, String terraformType, String thing, List<String> fields) {
         List<String> lines = new ArrayList<>();
         lines.add(
@@ -137,17 +154,14 @@ final class Edits {
         return List.copyOf(lines);
     }
 
-    private static String field(String name, Object value) {
-        return name + " = \"" + value + "\"";
-    }
-
     static String deliver(Owner owner) {
         return switch (owner) {
             case TERRAFORM -> "Then run terraform apply.";
             case ARGO_CD -> "Then commit, and let Argo CD sync.";
             case FLUX -> "Then commit, and let Flux reconcile.";
             case HELM -> "Then run helm upgrade on its release.";
-            case EKSCTL -> "Then run eksctl with that file.";
+            case EKSCTL ->
+                "Then run 'eksctl upgrade cluster -f FILE --approve', or for an add-on 'eksctl update addon -f FILE'.";
             case CLOUDFORMATION -> "Then update the stack.";
             case CDK -> "Then run cdk deploy.";
             case CROSSPLANE, ACK -> "Then apply it, and let " + owner.title() + " reconcile.";

@@ -5,6 +5,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.OutsideOwner;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
@@ -58,7 +59,8 @@ public final class RollbackPlanner {
         survey.nodes().forEach(set -> goals.add(new Goal.KubeletsAt(set.set(), to)));
         addons.forEach(addon -> addon.goal().ifPresent(goals::add));
         stage.end(to, goals.stream().<Goal>map(Goal.Back::new).toList());
-        if (TerraformMeans.of(survey).ofCluster(to).isEmpty()) {
+        if (TerraformMeans.of(survey).ofCluster(to).isEmpty()
+                && OutsideOwner.of(snapshot.cluster().tags()).isEmpty()) {
             draft.note(forTerraform(snapshot.cluster(), to));
         }
         return draft.finish(Plan.Operation.ROLLBACK, null, List.of());

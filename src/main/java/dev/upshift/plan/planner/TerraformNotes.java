@@ -1,17 +1,13 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.Owner;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.settings.TerraformSettings;
-import dev.upshift.plan.Action;
-import dev.upshift.plan.Goal;
-import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -37,7 +33,7 @@ final class TerraformNotes {
                                     + ". An apply from a checkout without it would undo the change.",
                             "Commit " + root.valuesFile() + "."));
         }
-        List<String> values = valuesToSet(steps);
+        List<String> values = OwnerNotes.valuesToSet(steps, Owner.TERRAFORM, cluster.ref(), resource -> true);
         return signOf(survey)
                 .filter(sign -> root == null
                         && !values.isEmpty()
@@ -63,31 +59,5 @@ final class TerraformNotes {
                 .filter(GENERATED_NAME.asMatchPredicate())
                 .map(name -> "node group " + name + " has a name of its making");
         return Stream.concat(tags, names).findFirst();
-    }
-
-    /** The last value that the plan gives each thing. */
-    private static List<String> valuesToSet(List<Step> steps) {
-        Map<String, String> last = new LinkedHashMap<>();
-        for (Step step : steps) {
-            Action action = step.action();
-            if (action instanceof Action.RollNodegroup roll) {
-                String release = roll.image() instanceof NodeImage.EksRelease eks && eks.release() != null
-                        ? " and any release_version = \"" + eks.release() + '"'
-                        : "";
-                last.put(
-                        "node group " + roll.name(),
-                        roll.image() instanceof NodeImage.EksRelease
-                                ? "version = \"" + roll.to() + '"' + release
-                                : "its new launch template version");
-            } else if (action instanceof Action.UpdateAddon update) {
-                last.put("add-on " + update.name(), "addon_version = \"" + update.to() + '"');
-            } else if (!(action instanceof Action.Handoff)
-                    && action.aim().orElse(null) instanceof Goal.ControlPlaneAt hop) {
-                last.put("the cluster", "version = \"" + hop.version() + '"');
-            }
-        }
-        return last.entrySet().stream()
-                .map(value -> "for " + value.getKey() + ", " + value.getValue())
-                .toList();
     }
 }

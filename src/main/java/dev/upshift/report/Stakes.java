@@ -1,0 +1,48 @@
+package dev.upshift.report;
+
+import dev.upshift.model.Finding;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** How much a rule's warnings matter. That decides where they stand in a report, and how much room they get. */
+enum Stakes {
+    /** Something goes down, or data is lost, although the upgrade itself succeeds. */
+    OUTAGE(
+            "single-replica",
+            "replicas-on-one-node",
+            "webhook-single-pod",
+            "bare-pod",
+            "empty-dir",
+            "local-volume",
+            "restart-hazard",
+            "nodepool-forces-drain",
+            "move-takes-pods-down"),
+    ORDINARY,
+    /** Worth knowing, but nothing is known to break. */
+    LOW(
+            "component-version",
+            "component-unknown",
+            "controller-note",
+            "no-readiness-probe",
+            "no-readiness-gate",
+            "long-grace-period",
+            "support-ending",
+            "kubectl-skew");
+
+    private final Set<String> rules;
+
+    Stakes(String... rules) {
+        this.rules = Set.of(rules);
+    }
+
+    static Stakes of(Finding finding) {
+        return Stream.of(OUTAGE, LOW)
+                .filter(stakes -> stakes.rules.contains(finding.rule()))
+                .findFirst()
+                .orElse(ORDINARY);
+    }
+
+    Set<String> rules() {
+        return rules;
+    }
+}
