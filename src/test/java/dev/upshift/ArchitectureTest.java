@@ -40,6 +40,7 @@ class ArchitectureTest {
             "check",
             "run",
             "process",
+            "net",
             "aws",
             "kube",
             "helm",

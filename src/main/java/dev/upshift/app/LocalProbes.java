@@ -2,6 +2,7 @@ package dev.upshift.app;
 
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
+import dev.upshift.net.ProxyEnvironment;
 import dev.upshift.port.Probes;
 import dev.upshift.store.IoFailures;
 import java.io.IOException;
@@ -18,16 +19,22 @@ final class LocalProbes implements Probes, AutoCloseable {
     private static final int URL_TIMEOUT_MILLIS = 10_000;
 
     private final boolean onSandbox;
+    private final ProxyEnvironment proxies;
     private final List<HookProcess> started = new ArrayList<>();
 
     LocalProbes(boolean onSandbox) {
+        this(onSandbox, ProxyEnvironment.ofThisProcess());
+    }
+
+    LocalProbes(boolean onSandbox, ProxyEnvironment proxies) {
+        this.proxies = proxies;
         this.onSandbox = onSandbox;
     }
 
     @Override
     public Optional<String> check(HealthUrl health) {
         try {
-            HttpURLConnection request = (HttpURLConnection) health.url().toURL().openConnection();
+            HttpURLConnection request = proxies.open(health.url());
             request.setConnectTimeout(URL_TIMEOUT_MILLIS);
             request.setReadTimeout(URL_TIMEOUT_MILLIS);
             request.setInstanceFollowRedirects(false);
