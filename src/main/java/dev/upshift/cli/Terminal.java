@@ -3,16 +3,15 @@ package dev.upshift.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.upshift.process.Ttys;
 import dev.upshift.report.TextStyle;
 import java.io.BufferedReader;
-import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -49,7 +48,9 @@ public record Terminal(
                 System.in,
                 writerTo(FileDescriptor.out),
                 writerTo(FileDescriptor.err),
-                Arrays.stream(Channel.values()).filter(Terminal::isTty).collect(toUnmodifiableSet()),
+                Arrays.stream(Channel.values())
+                        .filter(channel -> Ttys.isTty(channel.descriptor))
+                        .collect(toUnmodifiableSet()),
                 System.getenv(),
                 Path.of("").toAbsolutePath());
     }
@@ -83,28 +84,5 @@ public record Terminal(
 
     private static PrintWriter writerTo(FileDescriptor descriptor) {
         return new PrintWriter(new FileOutputStream(descriptor), false, UTF_8);
-    }
-
-    /** Java only tells whether input and output both are terminals. Linux tells it for each. */
-    private static boolean isTty(Channel channel) {
-        try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + channel.descriptor))
-                    .toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-        } catch (IOException | UnsupportedOperationException notLinux) {
-            return hasConsole();
-        }
-    }
-
-    /** Java 22 to 24 give a console even to a pipe, and a method to tell. */
-    @SuppressWarnings("SystemConsoleNull")
-    private static boolean hasConsole() {
-        Console console = System.console();
-        try {
-            return console != null
-                    && (boolean) Console.class.getMethod("isTerminal").invoke(console);
-        } catch (ReflectiveOperationException beforeJava22) {
-            return true;
-        }
     }
 }

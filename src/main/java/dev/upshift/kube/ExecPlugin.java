@@ -1,15 +1,12 @@
 package dev.upshift.kube;
 
-import dev.upshift.model.Durations;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.port.PortException;
+import dev.upshift.process.Program;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,9 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -33,10 +27,16 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class ExecPlugin implements Credentials {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
+
+    /** A person may have to finish a login in a browser, or type a code. */
+    private static final Duration LOGIN_TIMEOUT = Duration.ofMinutes(15);
+
     private static final Duration EXPIRY_MARGIN = Duration.ofSeconds(30);
 
     private final ExecConfig exec;
     private final Path kubeconfig;
+    private final Supplier<JsonNode> cluster;
+    private final boolean atTerminal;
     private @Nullable Credential cached;
 
     private record Credential(
@@ -45,9 +45,15 @@ final class ExecPlugin implements Credentials {
             @Nullable String key,
             Instant expiresAt) {}
 
-    ExecPlugin(ExecConfig exec, Path kubeconfig) {
+    /**
+     * @param cluster what the plugin is told about the cluster, if it asks
+     * @param atTerminal whether standard input is a terminal
+     */
+    ExecPlugin(ExecConfig exec, Path kubeconfig, Supplier<JsonNode> cluster, boolean atTerminal) {
         this.exec = exec;
         this.kubeconfig = kubeconfig;
+        this.cluster = cluster;
+        this.atTerminal = atTerminal;
     }
 
     @Override
@@ -76,66 +82,65 @@ final class ExecPlugin implements Credentials {
     }
 
     private String run() {
-        Process process = start();
-        try {
-            CompletableFuture<String> errors = drain(process.getErrorStream());
-            String output = drain(process.getInputStream())
-                    .thenCombine(process.onExit(), (text, ended) -> text)
-                    .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
-                    .join();
-            if (process.exitValue() != 0) {
-                String said = errors.completeOnTimeout("", 1, TimeUnit.SECONDS).join();
-                throw failed("ended with exit code " + process.exitValue() + ": " + said.strip());
+        boolean interactive = isInteractive();
+        Program program = Program.of(command()).with(variables -> {
+            if (exec.getEnv() != null) {
+                exec.getEnv()
+                        .forEach(variable ->
+                                variables.put(variable.getName(), Objects.requireNonNullElse(variable.getValue(), "")));
             }
-            return output;
-        } catch (CompletionException e) {
-            throw failed("gave no answer within " + Durations.format(TIMEOUT) + ".");
-        } finally {
-            process.destroyForcibly();
+            variables.put("KUBERNETES_EXEC_INFO", request(interactive).toString());
+        });
+        try {
+            Program.Ended ended =
+                    interactive ? ask(program) : program.run(atTerminal ? LOGIN_TIMEOUT : TIMEOUT, System.err);
+            if (!ended.succeeded()) {
+                String said = ended.errors().strip();
+                throw failed("ended with exit code " + ended.exit() + (said.isEmpty() ? "." : ": " + said));
+            }
+            return ended.text();
+        } catch (Program.Missing e) {
+            throw new UpshiftException(
+                    Reason.BAD_KUBECONFIG,
+                    (describe("cannot be started. ") + Objects.requireNonNullElse(exec.getInstallHint(), "")).strip(),
+                    "Install it, or leave out --kubeconfig and --context so that Upshift signs its own token.",
+                    e);
+        } catch (IOException e) {
+            throw failed("gave no answer: " + e.getMessage() + ".");
         }
     }
 
-    private Process start() {
+    /** One at a time, since the clusters of a fleet share the terminal. */
+    private static synchronized Program.Ended ask(Program program) throws IOException {
+        return program.runInteractively(LOGIN_TIMEOUT);
+    }
+
+    private boolean isInteractive() {
+        if ("Always".equals(exec.getInteractiveMode()) && !atTerminal) {
+            throw new UpshiftException(
+                    Reason.BAD_KUBECONFIG,
+                    describe("has interactiveMode Always, but standard input is not a terminal."),
+                    "Run the command in a terminal, or leave out --kubeconfig and --context so that Upshift signs its own token.");
+        }
+        return atTerminal && !"Never".equals(exec.getInteractiveMode());
+    }
+
+    private List<String> command() {
         String program = Objects.requireNonNullElse(exec.getCommand(), "");
         List<String> command = new ArrayList<>();
         command.add(program.contains("/") ? kubeconfig.resolveSibling(program).toString() : program);
         command.addAll(Objects.requireNonNullElse(exec.getArgs(), List.of()));
-        ProcessBuilder builder = new ProcessBuilder(command);
-        if (exec.getEnv() != null) {
-            exec.getEnv()
-                    .forEach(variable -> builder.environment()
-                            .put(variable.getName(), Objects.requireNonNullElse(variable.getValue(), "")));
-        }
-        ObjectNode info =
-                Fields.object().put("apiVersion", exec.getApiVersion()).put("kind", "ExecCredential");
-        info.putObject("spec").put("interactive", false);
-        builder.environment().put("KUBERNETES_EXEC_INFO", info.toString());
-        try {
-            Process process = builder.start();
-            process.getOutputStream().close();
-            return process;
-        } catch (IOException e) {
-            throw new UpshiftException(
-                    Reason.BAD_KUBECONFIG,
-                    describe("cannot be started."),
-                    "Install it, or leave out --kubeconfig and --context so that Upshift signs its own token.",
-                    e);
-        }
+        return command;
     }
 
-    private static CompletableFuture<String> drain(InputStream stream) {
-        Supplier<String> read = () -> {
-            try (stream) {
-                return new String(stream.readAllBytes(), StandardCharsets.UTF_8);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        };
-        return CompletableFuture.supplyAsync(read, task -> {
-            Thread reader = new Thread(task, "exec-plugin");
-            reader.setDaemon(true);
-            reader.start();
-        });
+    private ObjectNode request(boolean interactive) {
+        ObjectNode request =
+                Fields.object().put("apiVersion", exec.getApiVersion()).put("kind", "ExecCredential");
+        ObjectNode spec = request.putObject("spec").put("interactive", interactive);
+        if (Boolean.TRUE.equals(exec.getProvideClusterInfo())) {
+            spec.set("cluster", cluster.get());
+        }
+        return request;
     }
 
     private Credential parse(String output) {

@@ -9,18 +9,24 @@ import io.fabric8.kubernetes.api.model.Config;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
+import io.fabric8.kubernetes.api.model.NamedExtension;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import io.fabric8.kubernetes.client.utils.Serialization;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One context of the user's kubeconfig files, of which the first to define a name wins. The names are looked up here
@@ -29,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class Kubeconfig {
     private static final String FIX = "Check it with 'kubectl config view', or leave out --kubeconfig and --context to"
             + " reach the cluster at its EKS endpoint.";
+
+    private static final String EXEC_EXTENSION = "client.authentication.k8s.io/exec";
 
     private final List<Path> paths;
     private final List<Config> files;
@@ -153,6 +161,34 @@ final class Kubeconfig {
     @Nullable
     String proxyUrl() {
         return cluster.getProxyUrl();
+    }
+
+    /** The cluster as {@code spec.cluster} of an ExecCredential describes it. */
+    JsonNode clusterInfo() {
+        ObjectNode info = Fields.object()
+                .put("server", cluster.getServer())
+                .put("tls-server-name", cluster.getTlsServerName())
+                .put("certificate-authority-data", authorityData())
+                .put("proxy-url", cluster.getProxyUrl())
+                .put("disable-compression", cluster.getDisableCompression());
+        Objects.requireNonNullElse(cluster.getExtensions(), List.<NamedExtension>of()).stream()
+                .filter(extension -> EXEC_EXTENSION.equals(extension.getName()))
+                .findFirst()
+                .ifPresent(extension ->
+                        info.set("config", Fields.MAPPER.readTree(Serialization.asJson(extension.getExtension()))));
+        return info.removeNulls();
+    }
+
+    private @Nullable String authorityData() {
+        String file = clientConfig().getCaCertFile();
+        if (cluster.getCertificateAuthorityData() != null || file == null) {
+            return cluster.getCertificateAuthorityData();
+        }
+        try {
+            return Base64.getEncoder().encodeToString(Files.readAllBytes(Path.of(file)));
+        } catch (IOException e) {
+            throw unusable("its certificate authority cannot be read", e);
+        }
     }
 
     AuthInfo user() {

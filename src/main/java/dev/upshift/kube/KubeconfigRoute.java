@@ -3,6 +3,7 @@ package dev.upshift.kube;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.port.ClusterAccess;
+import dev.upshift.process.Ttys;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -42,7 +43,8 @@ record KubeconfigRoute(ClusterAccess access, Supplier<Kubeconfig> loader, Proxie
     private static Credentials credentials(Kubeconfig kubeconfig, Config config) {
         AuthInfo user = kubeconfig.user();
         if (user.getExec() != null && user.getToken() == null) {
-            ExecPlugin plugin = new ExecPlugin(user.getExec(), kubeconfig.userFile());
+            ExecPlugin plugin = new ExecPlugin(
+                    user.getExec(), kubeconfig.userFile(), kubeconfig::clusterInfo, Ttys.isTty(Ttys.STANDARD_INPUT));
             plugin.addClientCertificateTo(config);
             return plugin;
         }

@@ -2,11 +2,10 @@ package dev.upshift.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.upshift.model.Durations;
 import dev.upshift.store.IoFailures;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,10 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,20 +74,20 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
     /** Waits for its end. Nothing that it prints touches the disk. */
     public Ended run(Duration timeout) throws IOException {
-        Process process = launch(new ProcessBuilder(command));
-        CompletableFuture<byte[]> out = drain(process.getInputStream());
-        CompletableFuture<byte[]> err = drain(process.getErrorStream());
-        try {
-            return new Ended(
-                    process.onExit()
-                            .get(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                            .exitValue(),
-                    out.join(),
-                    new String(err.join(), UTF_8));
-        } catch (TimeoutException | ExecutionException | InterruptedException e) {
-            process.destroyForcibly();
-            throw new IOException(command.get(0) + " did not end within " + Durations.format(timeout), e);
-        }
+        return run(timeout, OutputStream.nullOutputStream());
+    }
+
+    /** @param echo gets its standard error as it is written, for what a person must see before the program can end */
+    public Ended run(Duration timeout, OutputStream echo) throws IOException {
+        return new Capture(command.get(0), MOST_OUTPUT).await(launch(new ProcessBuilder(command)), timeout, echo);
+    }
+
+    /** With our own standard input and standard error, so that it can ask a person. */
+    public Ended runInteractively(Duration timeout) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectInput(ProcessBuilder.Redirect.INHERIT)
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        return new Capture(command.get(0), MOST_OUTPUT).await(spawn(builder), timeout, OutputStream.nullOutputStream());
     }
 
     /** It writes to files, since a pipe would end it half way if we were killed. */
@@ -133,8 +129,11 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
                             Files.readAllBytes(folder.resolve("out")),
                             new String(Files.readAllBytes(folder.resolve("err")), UTF_8));
                 } catch (IOException e) {
+                    // As a success, it would pass for a program that printed nothing.
                     ended = new Ended(
-                            process.exitValue(), new byte[0], "What it printed is lost: " + IoFailures.describe(e));
+                            Math.max(1, process.exitValue()),
+                            new byte[0],
+                            "What it printed is lost: " + IoFailures.describe(e));
                 }
             }
             return Optional.ofNullable(ended);
@@ -151,28 +150,19 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
     /** The input is whole before the program starts: one that read an empty pipe would take that for no values. */
     private Process launch(ProcessBuilder builder) throws IOException {
-        environment.accept(builder.environment());
         try (ScratchFolder folder = new ScratchFolder()) {
-            builder.redirectInput(Files.write(folder.resolve("in"), input).toFile());
-            try {
-                return builder.start();
-            } catch (IOException e) {
-                throw new Missing(command.get(0), e);
-            }
+            return spawn(builder.redirectInput(
+                    Files.write(folder.resolve("in"), input).toFile()));
         }
     }
 
-    /** On a thread of its own, so that neither pipe fills up while the other is read. */
-    private static CompletableFuture<byte[]> drain(InputStream stream) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    try (stream) {
-                        return stream.readNBytes(MOST_OUTPUT);
-                    } catch (IOException e) {
-                        return new byte[0];
-                    }
-                },
-                task -> new Thread(task, "upshift-pipe").start());
+    private Process spawn(ProcessBuilder builder) throws Missing {
+        environment.accept(builder.environment());
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            throw new Missing(command.get(0), e);
+        }
     }
 
     /** A path that can be run, or a name on the PATH. */
