@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,7 +143,10 @@ class TrapsTest {
                         .podIdentity("association")
                         .configurationValues("a: 1"));
 
-        Ports ports = finished(careless, "1.33").sandbox.ports();
+        Trial trial = Trial.of(careless, "1.33", AddonScene.settings(Settings.Builds.DEFAULT, Map.of()), folder);
+        assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
+        assertThat(trial.monitor.breachesAtRest()).isEmpty();
+        Ports ports = trial.sandbox.ports();
 
         assertThat(ports.eks().addon("aws-ebs-csi-driver").orElseThrow())
                 .extracting(
