@@ -20,6 +20,9 @@ public final class Catalog {
     private final Supplier<BreakingChanges> breakingChanges;
     private final Supplier<Components> components;
     private final Supplier<ControllerReleases> controllers;
+    private final Supplier<Operators> operators;
+    private final Supplier<KnownWorkloads> knownWorkloads;
+    private final Supplier<WithdrawnImages> withdrawnImages;
 
     private Catalog(CatalogFiles files) {
         calendar = files.part("calendar.yaml", SupportCalendar.class);
@@ -29,6 +32,9 @@ public final class Catalog {
         breakingChanges = files.part("breaking-changes.yaml", BreakingChanges.class);
         components = files.part("components.yaml", Components.class);
         controllers = files.part("controllers.yaml", ControllerReleases.class);
+        operators = files.part("operators.yaml", Operators.class);
+        knownWorkloads = files.part("known-workloads.yaml", KnownWorkloads.class);
+        withdrawnImages = files.part("withdrawn-images.yaml", WithdrawnImages.class);
     }
 
     public static Catalog bundled() {
@@ -69,6 +75,18 @@ public final class Catalog {
 
     public ControllerReleases controllers() {
         return controllers.get();
+    }
+
+    public Operators operators() {
+        return operators.get();
+    }
+
+    public KnownWorkloads knownWorkloads() {
+        return knownWorkloads.get();
+    }
+
+    public WithdrawnImages withdrawnImages() {
+        return withdrawnImages.get();
     }
 
     /** The {@link Image#shortName()} of the image whose tag is the add-on's release, where one is known. */

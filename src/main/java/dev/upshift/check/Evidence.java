@@ -16,8 +16,10 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.policy.Drains;
+import dev.upshift.policy.OperatedPods;
 import dev.upshift.policy.Placement;
 import dev.upshift.policy.Restarts;
 import dev.upshift.policy.Selectors;
@@ -44,10 +46,15 @@ public final class Evidence {
     private final List<NodePool> nodePools;
     private final SortedMap<NodeSet, List<Node>> nodeSets;
     private final Map<String, List<Pod>> podsByNode = new HashMap<>();
-    private final Map<ObjectRef, List<Pod>> podsByController;
+    private final Map<ObjectRef, List<Pod>> podsByWorkload;
     private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
     private final Map<ObjectRef, Workload> workloads = new HashMap<>();
     private final Map<Labelling, List<DisruptionBudget>> budgetsByLabelling = new HashMap<>();
+
+    private final List<Pod> terminatingPods;
+    private final Map<String, List<Pod>> podsByNamespace;
+    private @Nullable OperatedPods operated;
+    private @Nullable Map<String, List<Service>> servicesByNamespace;
 
     private record Labelling(String namespace, Map<String, String> labels) {}
 
@@ -79,7 +86,9 @@ public final class Evidence {
         placement = new Placement(objects.claims());
         nodeSets = NodeSets.of(objects.nodes(), objects.pods());
         budgetsByNamespace = objects.budgets().stream().collect(groupingBy(DisruptionBudget::namespace));
-        podsByController = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::controllerOrSelf));
+        podsByWorkload = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::workload));
+        terminatingPods = objects.pods().stream().filter(Pod::terminating).toList();
+        podsByNamespace = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::namespace));
         objects.workloads().forEach(workload -> workloads.put(workload.ref(), workload));
         for (Pod pod : objects.pods()) {
             if (pod.node() != null && pod.isActive()) {
@@ -123,8 +132,17 @@ public final class Evidence {
         return nodeSets.getOrDefault(set, List.of());
     }
 
-    public List<Pod> podsOf(ObjectRef controller) {
-        return podsByController.getOrDefault(controller, List.of());
+    /** By {@link Pod#workload()}. */
+    public List<Pod> podsOf(ObjectRef workload) {
+        return podsByWorkload.getOrDefault(workload, List.of());
+    }
+
+    public List<Pod> podsIn(String namespace) {
+        return podsByNamespace.getOrDefault(namespace, List.of());
+    }
+
+    public List<Pod> terminatingPods() {
+        return terminatingPods;
     }
 
     public Inventory inventory() {
@@ -154,9 +172,28 @@ public final class Evidence {
                 .findFirst();
     }
 
-    /** The Deployments and StatefulSets that a roll evicts pods of. */
-    public Stream<Workload> workloadsEvictedBy(Roll roll) {
-        return evictedBy(roll).map(Pod::controllerOrSelf).distinct().flatMap(owner -> workload(owner).stream());
+    public OperatedPods operated() {
+        if (operated == null) {
+            operated =
+                    new OperatedPods(catalog.operators(), snapshot.kubernetes().pods());
+        }
+        return operated;
+    }
+
+    /** Whether a PDB holds the pod now, and its operator lifts that once the pod's node is cordoned. */
+    public boolean awaitsCordon(Pod pod) {
+        return budgetsOf(pod).stream().anyMatch(budget -> budget.disruptionsAllowed() == 0)
+                && operated().movesOnCordon(pod);
+    }
+
+    /** False too where the snapshot has no Services. */
+    public boolean isBehindService(Pod pod) {
+        if (servicesByNamespace == null) {
+            servicesByNamespace =
+                    snapshot.surroundingsOrUnknown().services().stream().collect(groupingBy(Service::namespace));
+        }
+        return servicesByNamespace.getOrDefault(pod.namespace(), List.of()).stream()
+                .anyMatch(service -> service.selects(pod));
     }
 
     /** The pods that must leave when the set's nodes go: all but DaemonSets' and mirror pods. */
@@ -168,10 +205,18 @@ public final class Evidence {
 
     /** The moving pods whose eviction asks the budgets. A Pending pod is deleted without asking. */
     public Stream<Pod> evictedBy(Roll roll) {
+        return roll.evicts() ? movingPodsOf(roll.nodes()).filter(pod -> isEvicted(roll, pod)) : Stream.empty();
+    }
+
+    public boolean isEvictedBy(Roll roll, Pod pod) {
         return roll.evicts()
-                ? movingPodsOf(roll.nodes())
-                        .filter(pod -> pod.phase() != Pod.Phase.PENDING && !(roll.byOurDrain() && isSurged(pod)))
-                : Stream.empty();
+                && !pod.staysWithNode()
+                && isEvicted(roll, pod)
+                && nodesOf(roll.nodes()).stream().anyMatch(node -> node.name().equals(pod.node()));
+    }
+
+    private boolean isEvicted(Roll roll, Pod pod) {
+        return pod.phase() != Pod.Phase.PENDING && !(roll.byOurDrain() && isSurged(pod));
     }
 
     /** A pace that does not surge is changed for the drain, unless a GitOps tool would change it back. */

@@ -14,6 +14,14 @@ final class Owners {
 
     private Owners() {}
 
+    /** A workload that has a controller is an operator's, which writes its pod template again whoever else edits it. */
+    static Owner ofWorkload(JsonNode object) {
+        boolean controlled = object.at("/metadata/ownerReferences")
+                .valueStream()
+                .anyMatch(owner -> owner.path("controller").asBoolean(false));
+        return controlled ? Owner.OPERATOR : of(object);
+    }
+
     static Owner of(JsonNode object) {
         JsonNode metadata = object.path("metadata");
         JsonNode labels = metadata.path("labels");

@@ -147,11 +147,15 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
         if (response.isSuccess() || response.status() == HttpURLConnection.HTTP_NOT_FOUND) {
             return Optional.empty();
         }
-        // A pod under two budgets gives a 500, and a namespace that is being deleted a 403.
+        // A pod under two PDBs gives a 500, and a namespace that is being deleted a 403. A webhook chooses its own
+        // status:
+        // Strimzi's refuses with a 500, and then has the pod moved.
         String message = response.message();
         if (response.status() == ApiServer.TOO_MANY_REQUESTS
                 || message.contains("more than one PodDisruptionBudget")
-                || message.contains("is being terminated")) {
+                || message.contains("is being terminated")
+                || message.contains("admission webhook")
+                || message.contains("failed calling webhook")) {
             return Optional.of(response.cause().orElse(message));
         }
         throw Failures.refused(request, response);

@@ -21,7 +21,7 @@ final class WorkloadMapper {
                 kind,
                 Fields.namespace(object),
                 Fields.name(object),
-                Owners.of(object),
+                Owners.ofWorkload(object),
                 SelectorMapper.labels(object.path("spec").path("selector")),
                 Fields.strings(template.path("metadata").path("labels")),
                 PodMapper.spec(template),

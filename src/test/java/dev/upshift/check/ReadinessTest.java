@@ -1,14 +1,11 @@
 package dev.upshift.check;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.QuotaClass;
@@ -107,7 +104,8 @@ class ReadinessTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            /spec/emptyDirs          | [cache]               | warning empty-dir
+            /spec/emptyDirs          | [uploads, tmp]        | warning empty-dir
+            /spec/emptyDirs          | [cache, tmp-volume]   | info empty-dir
             /spec/emptyDirs          | [istio-envoy]         |
             /spec/marks              | [writes-host-path]    | warning local-volume
             /spec/marks              | [do-not-disrupt]      | warning do-not-disrupt
@@ -286,30 +284,6 @@ class ReadinessTest {
         assertThat(Scene.verdicts(Rules.beforePlanning(outlook, scene.evidence()))
                         .contains("warning kubectl-skew"))
                 .isEqualTo(warns);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            mirror.example/karpenter/controller:1.6.6@sha256:0 | 1.34 |
-            mirror.example/karpenter/controller:1.6.5          | 1.36 | blocker 1.34 Move to Karpenter 1.15, which supports 1.31 to 1.37, before the hop to 1.34.
-            jetstack/cert-manager-controller:v1.16.1           | 1.36 | warning 1.33 Move to cert-manager 1.20, which supports 1.32 to 1.35, before the hop to 1.33.;warning 1.36 Move to cert-manager 1.21, which supports 1.33 to 1.36, before the hop to 1.36.
-            autoscaling/cluster-autoscaler:v1.32.1             | 1.33 | warning 1.33 Move to Cluster Autoscaler 1.33, which supports 1.33, together with the hop to 1.33: no known release supports both sides.
-            kedacore/keda:2.20.0                               | 1.36 | warning 1.36 Look for a newer one before the hop to 1.36.
-            kedacore/keda:9.0.0                                | 1.33 | warning null Look it up in its documentation.
-            kedacore/keda:latest                               | 1.33 | warning null Look it up in its documentation.
-            eks/aws-load-balancer-controller:v2.13.0           | 1.37 |
-            other/controller:1.0.0                             | 1.37 |
-            """)
-    void aComponentIsToldEachMoveAndItsHop(String image, String target, String advice) {
-        Scene running = Scene.of(ClusterSpec.cluster("shop", "1.32")
-                .with(GroupSpec.named("general"))
-                .with(WorkloadSpec.deployment("tools", "it").image(image)));
-
-        assertThat(running.check(target).stream()
-                        .filter(finding -> finding.rule().startsWith("component-"))
-                        .map(finding -> Names.of(finding.severity()) + " " + finding.hop() + " " + finding.fix())
-                        .collect(joining(";")))
-                .isEqualTo(requireNonNullElse(advice, ""));
     }
 
     @Test

@@ -37,7 +37,7 @@ public final class BarePod implements Rule {
         return Evictees.judge(
                 roll,
                 evidence,
-                pod -> pod.controller() == null,
+                pod -> pod.controller() == null && !evidence.operated().runsToCompletion(pod),
                 (pod, pods) -> Finding.of(
                                 ID,
                                 pods.get(0).spec().has(PodSpec.Mark.SAFE_TO_EVICT)

@@ -10,10 +10,13 @@ import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Workload;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,12 +34,12 @@ public final class BriefOutage implements Rule {
                 Subject.DRAINING.rule(
                         SINGLE,
                         "The workload is down while its pod moves. One that is scaled to zero, or that an"
-                                + " autoscaler keeps above one, is not reported.",
+                                + " autoscaler keeps above one, is not reported. A controller that elects a leader, or that the catalog knows to serve no user traffic, is a note.",
                         "Add a replica."),
-                Subject.DRAINING.rule(ONE_NODE, "One drain takes all its pods.", "Spread them, or give them a budget."),
+                Subject.DRAINING.rule(ONE_NODE, "One drain takes all its pods.", "Spread them, or give them a PDB."),
                 Subject.DRAINING.rule(
                         NO_PROBE,
-                        "A new pod counts as serving at once, so a budget lets the next one go too early.",
+                        "A new pod counts as serving at once, so a PDB lets the next one go too early. It is a warning for a workload with a PDB or a volume, or with several pods behind a Service.",
                         "Add a readiness probe."));
     }
 
@@ -47,47 +50,86 @@ public final class BriefOutage implements Rule {
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
-        return evidence.workloadsEvictedBy(roll)
-                .flatMap(workload -> Stream.concat(spread(workload, evidence).stream(), probe(workload).stream()));
+        Set<ObjectRef> seen = new HashSet<>();
+        List<Finding> found = evidence.evictedBy(roll)
+                .filter(pod -> pod.controller() != null
+                        && seen.add(pod.workload())
+                        && !evidence.operated().runsToCompletion(pod))
+                .flatMap(pod -> Stream.concat(spread(pod, evidence).stream(), probe(pod, evidence).stream()))
+                .toList();
+        return Stakes.highestFirst(found, evidence).stream();
     }
 
-    private static Optional<Finding> spread(Workload workload, Evidence evidence) {
-        ObjectRef ref = workload.ref();
-        if (workload.replicas().desired() == 1) {
-            boolean keptAtMore = evidence.inventory().autoscalers().stream()
-                    .anyMatch(scaler -> scaler.target().equals(ref) && scaler.minReplicas() > 1);
-            return keptAtMore
-                    ? Optional.empty()
-                    : Optional.of(Finding.warning(SINGLE)
-                            .about(ref)
-                            .saying(
-                                    ref + " has one replica, so it is down while that moves.",
-                                    "Add a replica, unless a short outage is fine."));
+    /** A custom controller's own object is not read, so its pods are counted. */
+    private static int replicasOf(Pod pod, Evidence evidence) {
+        return evidence.workload(pod.workload())
+                .map(workload -> workload.replicas().desired())
+                .orElseGet(() -> evidence.podsOf(pod.workload()).size());
+    }
+
+    private static Optional<Finding> spread(Pod pod, Evidence evidence) {
+        ObjectRef ref = pod.workload();
+        if (replicasOf(pod, evidence) == 1) {
+            return single(pod, evidence);
         }
         List<Pod> pods = evidence.podsOf(ref);
-        boolean together =
-                pods.size() > 1 && pods.stream().map(Pod::node).distinct().count() == 1;
-        return together
-                ? Optional.of(
-                        Finding.warning(ONE_NODE)
-                                .about(ref)
-                                .saying(
-                                        "All %d pods of %s are on node %s."
-                                                .formatted(
-                                                        pods.size(),
-                                                        ref,
-                                                        pods.get(0).node()),
-                                        "Spread them with a topology spread constraint, or give them a budget so that they move one by one."))
-                : Optional.empty();
-    }
-
-    private static Optional<Finding> probe(Workload workload) {
-        return Optional.of(workload.ref())
-                .filter(ref -> workload.template().has(PodSpec.Mark.NO_READINESS_PROBE))
-                .map(ref -> Finding.warning(NO_PROBE)
+        if (pods.size() < 2 || !pods.stream().allMatch(other -> Objects.equals(other.node(), pod.node()))) {
+            return Optional.empty();
+        }
+        Severity severity =
+                evidence.budgetsOf(pod).isEmpty() ? Stakes.of(pod, evidence).severity() : Severity.INFO;
+        return Optional.of(
+                Finding.of(ONE_NODE, severity)
                         .about(ref)
                         .saying(
-                                ref + " has no readiness probe, so a new pod counts as serving the moment it starts.",
-                                "Add one, if it takes requests or starts slowly."));
+                                "All %d pods of %s are on node %s.".formatted(pods.size(), ref, pod.node()),
+                                "Spread them with a topology spread constraint, or give them a PDB so that they move one by one."));
+    }
+
+    private static Optional<Finding> single(Pod pod, Evidence evidence) {
+        ObjectRef ref = pod.workload();
+        // Rook and Longhorn give each pod of one cluster a controller of its own.
+        boolean hasOthers = !evidence.operated().peersOf(pod).isEmpty()
+                || evidence.inventory().autoscalers().stream()
+                        .anyMatch(scaler -> scaler.target().equals(ref) && scaler.minReplicas() > 1);
+        if (hasOthers) {
+            return Optional.empty();
+        }
+        Stakes stakes = Stakes.of(pod, evidence);
+        Finding.Builder finding = Finding.of(SINGLE, stakes.severity()).about(ref);
+        return Optional.of(
+                switch (stakes) {
+                    case STATEFUL ->
+                        finding.saying(
+                                ref + " has one replica with a volume, so it is down while that moves.",
+                                "Plan for a short outage, or set up replication first.");
+                    case BACKGROUND ->
+                        finding.saying(
+                                ref + " has one replica, so its work pauses while that moves.",
+                                "Nothing, unless that pause matters.");
+                    case SERVING, UNKNOWN ->
+                        finding.saying(
+                                ref + " has one replica, so it is down while that moves.",
+                                "Add a replica, unless a short outage is fine.");
+                });
+    }
+
+    private static Optional<Finding> probe(Pod pod, Evidence evidence) {
+        ObjectRef ref = pod.workload();
+        if (!evidence.workload(ref).map(Workload::template).orElse(pod.spec()).has(PodSpec.Mark.NO_READINESS_PROBE)) {
+            return Optional.empty();
+        }
+        boolean matters = switch (Stakes.of(pod, evidence)) {
+            case STATEFUL -> true;
+            case SERVING ->
+                replicasOf(pod, evidence) > 1 || !evidence.budgetsOf(pod).isEmpty();
+            case UNKNOWN -> !evidence.budgetsOf(pod).isEmpty();
+            case BACKGROUND -> false;
+        };
+        return Optional.of(Finding.of(NO_PROBE, matters ? Severity.WARNING : Severity.INFO)
+                .about(ref)
+                .saying(
+                        ref + " has no readiness probe, so a new pod counts as serving the moment it starts.",
+                        "Add one, if it takes requests or starts slowly."));
     }
 }

@@ -5,7 +5,6 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
@@ -22,7 +21,9 @@ public final class BudgetNoRoom implements Rule {
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
-                ID, "The budget allows no eviction just now. A gate waits for it.", "Get its other pods ready."));
+                ID,
+                "The PodDisruptionBudget (PDB) allows no eviction just now. A gate waits for it.",
+                "Get its other pods ready."));
     }
 
     @Override
@@ -32,24 +33,25 @@ public final class BudgetNoRoom implements Rule {
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
-        return HeldPods.of(roll, evidence).entrySet().stream()
-                .filter(held -> held.getKey().disruptionsAllowed() == 0 && !HeldPods.neverAllows(held.getKey()))
-                .map(held -> judge(held.getKey(), held.getValue(), roll));
+        return HeldPods.of(roll, evidence, HeldPods.Hold.UNTIL_HEALTHY).map(held -> judge(held, roll, evidence));
     }
 
-    private static Finding judge(DisruptionBudget budget, List<String> pods, Roll roll) {
-        return Finding.of(ID, HeldPods.severity(roll))
+    private static Finding judge(HeldPods held, Roll roll, Evidence evidence) {
+        DisruptionBudget budget = held.budget();
+        String state = evidence.operated().canSwitchOver(held.first())
+                ? "no replica is Ready to take over"
+                : "%d of %d pods are healthy".formatted(budget.currentHealthy(), budget.expectedPods());
+        return Finding.of(ID, HeldPods.severity(roll, evidence))
                 .about(budget.ref())
                 .keyedBy(roll.nodes().toString())
                 .mayPass()
                 .saying(
-                        "%s allows no eviction just now (%d of %d pods are healthy), and holds %s on %s."
-                                .formatted(
-                                        budget.ref(),
-                                        budget.currentHealthy(),
-                                        budget.expectedPods(),
-                                        Phrases.some(pods),
-                                        roll.nodes()),
-                        "Get its other pods ready.");
+                        "%s allows no eviction just now (%s), and holds %s on %s."
+                                .formatted(budget.ref(), state, held.names(), roll.nodes()),
+                        evidence.operated()
+                                .operatorOf(held.first())
+                                .map(operator ->
+                                        "Get the application healthy, and leave the PDB as it is. " + operator.how())
+                                .orElse("Get its other pods ready."));
     }
 }

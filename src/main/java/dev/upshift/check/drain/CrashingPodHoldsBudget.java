@@ -29,8 +29,8 @@ public final class CrashingPodHoldsBudget implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "Pods that never turn Ready use up the budget, and by default cannot be evicted themselves.",
-                "Mend them, or set unhealthyPodEvictionPolicy: AlwaysAllow."));
+                "Pods that never turn Ready use up the PDB, and by default cannot be evicted themselves.",
+                "Fix them, or set unhealthyPodEvictionPolicy: AlwaysAllow."));
     }
 
     @Override
@@ -40,8 +40,8 @@ public final class CrashingPodHoldsBudget implements Rule {
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
-        return HeldPods.of(roll, evidence).keySet().stream()
-                .filter(budget -> budget.disruptionsAllowed() == 0 && !HeldPods.neverAllows(budget))
+        return HeldPods.of(roll, evidence, HeldPods.Hold.UNTIL_HEALTHY)
+                .map(HeldPods::budget)
                 .flatMap(budget -> judge(budget, roll, evidence).stream());
     }
 
@@ -55,7 +55,8 @@ public final class CrashingPodHoldsBudget implements Rule {
         if (crashing.isEmpty()) {
             return Optional.empty();
         }
-        Finding.Builder finding = Finding.of(ID, HeldPods.severity(roll)).about(budget.ref());
+        Finding.Builder finding =
+                Finding.of(ID, HeldPods.severity(roll, evidence)).about(budget.ref());
         if (evidence.wasHealthy(crashing.get(0).controllerOrSelf())) {
             finding.mayPass();
         }
@@ -68,6 +69,6 @@ public final class CrashingPodHoldsBudget implements Rule {
                                                 crashing.stream().map(Pod::name).toList()),
                                         crashing.get(0).waitingReason(),
                                         roll.nodes()),
-                        "Mend those pods. With unhealthyPodEvictionPolicy: AlwaysAllow, they at least could be evicted themselves."));
+                        "Fix those pods. With unhealthyPodEvictionPolicy: AlwaysAllow, they at least could be evicted themselves."));
     }
 }

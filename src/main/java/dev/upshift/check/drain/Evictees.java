@@ -27,8 +27,7 @@ final class Evictees {
     }
 
     static Stream<Finding> judge(Stream<Pod> pods, BiFunction<ObjectRef, List<Pod>, Finding> finding) {
-        Map<ObjectRef, List<Pod>> owners =
-                pods.collect(groupingBy(Pod::controllerOrSelf, TreeMap::new, Collectors.toList()));
+        Map<ObjectRef, List<Pod>> owners = pods.collect(groupingBy(Pod::workload, TreeMap::new, Collectors.toList()));
         return owners.entrySet().stream().map(owned -> finding.apply(owned.getKey(), owned.getValue()));
     }
 

@@ -1,39 +1,90 @@
 package dev.upshift.check.drain;
 
 import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Pod;
 import dev.upshift.policy.Budgets;
+import dev.upshift.policy.OperatedPods;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** The pods of a roll that exactly one budget covers, by that budget. */
-final class HeldPods {
-    private HeldPods() {}
+/** The pods of a node set that one PDB, and no other, keeps from being evicted now. */
+record HeldPods(DisruptionBudget budget, List<Pod> pods) {
 
-    static Map<DisruptionBudget, List<String>> of(Roll roll, Evidence evidence) {
-        Map<DisruptionBudget, List<String>> held = new LinkedHashMap<>();
+    /** What it takes for the PDB to allow an eviction. */
+    enum Hold {
+        /** Its other pods must turn Ready. */
+        UNTIL_HEALTHY,
+        /** A cordon or an eviction must tell the operator to move the pod. */
+        UNTIL_OPERATOR_ACTS,
+        FOR_GOOD
+    }
+
+    static Stream<HeldPods> of(Roll roll, Evidence evidence) {
+        Map<DisruptionBudget, List<Pod>> held = new LinkedHashMap<>();
         evidence.evictedBy(roll).forEach(pod -> {
             List<DisruptionBudget> budgets = evidence.budgetsOf(pod);
-            if (budgets.size() == 1 && (pod.ready() || !budgets.get(0).alwaysEvictsUnhealthy())) {
+            if (budgets.size() == 1 && holds(budgets.get(0), pod)) {
                 held.computeIfAbsent(budgets.get(0), unused -> new ArrayList<>())
-                        .add(pod.name());
+                        .add(pod);
             }
         });
-        return held;
+        return held.entrySet().stream().map(entry -> new HeldPods(entry.getKey(), entry.getValue()));
     }
 
-    static boolean neverAllows(DisruptionBudget budget) {
+    static Stream<HeldPods> of(Roll roll, Evidence evidence, Hold hold) {
+        return of(roll, evidence).filter(held -> held.hold(evidence) == hold);
+    }
+
+    private static boolean holds(DisruptionBudget budget, Pod pod) {
         return budget.disruptionsAllowed() == 0
-                && budget.expectedPods() > 0
-                && Budgets.structuralRoom(budget, budget.expectedPods()) == 0;
+                && (pod.ready() || !(budget.alwaysEvictsUnhealthy() || Budgets.isMet(budget)));
     }
 
-    /** A forced roll deletes what a budget holds back, so nothing about budgets stops it. */
+    Hold hold(Evidence evidence) {
+        OperatedPods operated = evidence.operated();
+        Pod pod = first();
+        if (isUncomputable()) {
+            return Hold.FOR_GOOD;
+        }
+        if (budget.expectedPods() == 0
+                || Budgets.structuralRoom(budget, budget.expectedPods()) > 0
+                || operated.movesWhenHealthy(pod)) {
+            return Hold.UNTIL_HEALTHY;
+        }
+        if (operated.canSwitchOver(pod) && operated.peersOf(pod).stream().noneMatch(Pod::isServing)) {
+            return Hold.UNTIL_HEALTHY;
+        }
+        return pods.stream().allMatch(one -> operated.movesOnCordon(one) || operated.movesOnEviction(one))
+                ? Hold.UNTIL_OPERATOR_ACTS
+                : Hold.FOR_GOOD;
+    }
+
+    boolean isUncomputable() {
+        return Budgets.isUncomputable(budget, first());
+    }
+
+    Pod first() {
+        return pods.get(0);
+    }
+
+    String names() {
+        return Phrases.some(pods.stream().map(Pod::name).toList());
+    }
+
+    /** A forced node group update deletes what a PDB holds back, so nothing about PDBs stops it. */
     static Severity severity(Roll roll) {
         return roll.consented() ? Severity.WARNING : Severity.BLOCKER;
+    }
+
+    /** Karpenter does the same once a NodePool's {@code terminationGracePeriod} is over. */
+    static Severity severity(Roll roll, Evidence evidence) {
+        return evidence.terminationGracePeriodOf(roll.nodes()).isPresent() ? Severity.WARNING : severity(roll);
     }
 }

@@ -9,6 +9,8 @@ import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.VolumeClaim;
@@ -29,9 +31,8 @@ public final class LocalData implements Rule {
         return List.of(
                 Subject.DRAINING.rule(
                         EMPTY_DIR,
-                        "An eviction deletes emptyDir data, and neither EKS nor Karpenter asks first.",
-                        "Copy what must stay. The annotation cluster-autoscaler.kubernetes.io/safe-to-evict=true"
-                                + " says that it can go."),
+                        "An eviction deletes emptyDir data, and neither EKS nor Karpenter asks first. A volume that is in memory, or declared or known to hold no data, is not reported. One whose name suggests scratch space is a note.",
+                        "Copy what must stay. The annotation cluster-autoscaler.kubernetes.io/safe-to-evict=true says that all of it can go, and safe-to-evict-local-volumes names the volumes that can."),
                 Subject.DRAINING.rule(
                         LOCAL_VOLUME,
                         "Data on a node goes with the node. A pod whose claim is a local volume can then run"
@@ -41,7 +42,7 @@ public final class LocalData implements Rule {
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
-        Placement placement = new Placement(evidence.snapshot().kubernetes().claims());
+        Placement placement = evidence.placement();
         Function<Pod, List<String>> localClaims = pod -> placement
                 .claimsOf(pod)
                 .filter(claim -> claim.node() != null)
@@ -69,18 +70,28 @@ public final class LocalData implements Rule {
                                 Evictees.describe(owner, pods)
                                         + " writes to a hostPath, whose data goes with its node.",
                                 "Copy what must stay."));
-        Stream<Finding> scratch = Evictees.judge(
+        Stream<Finding> emptyDirs = Evictees.judge(
                 roll,
                 evidence,
-                pod -> !Drains.dataVolumesOf(pod).isEmpty(),
-                (owner, pods) -> Finding.warning(EMPTY_DIR)
-                        .about(owner)
-                        .saying(
-                                "%s loses the data in emptyDir %s when it is evicted."
-                                        .formatted(
-                                                Evictees.describe(owner, pods),
-                                                Phrases.some(Drains.dataVolumesOf(pods.get(0)))),
-                                "Copy what must stay. If it is scratch space, annotate the pods cluster-autoscaler.kubernetes.io/safe-to-evict=true."));
-        return Stream.of(stranded, onHost, scratch).flatMap(Function.identity());
+                pod -> !Drains.dataVolumesOf(pod, evidence.catalog()).isEmpty(),
+                (owner, pods) -> emptyDir(owner, pods, evidence));
+        return Stream.of(stranded, onHost, emptyDirs).flatMap(Function.identity());
+    }
+
+    private static Finding emptyDir(ObjectRef owner, List<Pod> pods, Evidence evidence) {
+        Pod pod = pods.get(0);
+        List<String> volumes = Drains.dataVolumesOf(pod, evidence.catalog());
+        List<String> data = volumes.stream()
+                .filter(volume -> !evidence.catalog().knownWorkloads().looksLikeScratch(volume))
+                .toList();
+        boolean harmless = data.isEmpty() || evidence.operated().runsToCompletion(pod);
+        return Finding.of(
+                        EMPTY_DIR,
+                        harmless ? Severity.INFO : Stakes.of(pod, evidence).severity())
+                .about(owner)
+                .saying(
+                        "%s loses the data in emptyDir %s when it is evicted."
+                                .formatted(owner, Phrases.some(data.isEmpty() ? volumes : data)),
+                        "Copy what must stay. If it is scratch space, annotate the pods cluster-autoscaler.kubernetes.io/safe-to-evict=true.");
     }
 }

@@ -10,12 +10,14 @@ import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Durations;
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.policy.Placement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 @AutoService(Explained.class)
@@ -26,7 +28,9 @@ public final class LongGracePeriod implements Rule {
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
-                ID, "EKS gives a node 15 minutes to drain.", "Move such pods off the group before the roll."));
+                ID,
+                "EKS gives a node 15 minutes to drain. A pod on another kind of node counts too, since it can move to a managed node group during the upgrade.",
+                "If the pod really takes that long to stop, keep it off managed node groups."));
     }
 
     @Override
@@ -36,21 +40,36 @@ public final class LongGracePeriod implements Rule {
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
-        Predicate<Pod> slow = pod ->
-                roll.nodes().compute() == Compute.MANAGED && pod.spec().gracePeriodSeconds() > EKS_WAITS.toSeconds();
         return Evictees.judge(
                 roll,
                 evidence,
-                slow,
-                (owner, pods) -> Finding.warning(ID)
-                        .about(owner)
-                        .saying(
-                                "%s may take %s to stop, and EKS waits %s for a node to drain."
-                                        .formatted(
-                                                Evictees.describe(owner, pods),
-                                                Durations.format(Duration.ofSeconds(
-                                                        pods.get(0).spec().gracePeriodSeconds())),
-                                                Durations.format(EKS_WAITS)),
-                                "If it really takes that long, move its pods off the group before the roll."));
+                pod -> pod.spec().gracePeriodSeconds() > EKS_WAITS.toSeconds(),
+                (owner, pods) -> judge(owner, pods.get(0), roll, evidence));
+    }
+
+    private static Finding judge(ObjectRef owner, Pod pod, Roll roll, Evidence evidence) {
+        boolean onManaged = roll.nodes().compute() == Compute.MANAGED;
+        // An operator's long period is only an upper limit, for a replica that has already handed over its work.
+        boolean matters = (onManaged || suitsManagedNodes(pod, evidence))
+                && !evidence.operated().movesOnCordon(pod)
+                && !evidence.operated().movesWhenHealthy(pod);
+        return Finding.of(ID, matters ? Severity.WARNING : Severity.INFO)
+                .about(owner)
+                .saying(
+                        "%s may take %s to stop, and EKS waits %s for a managed node to drain%s."
+                                .formatted(
+                                        owner,
+                                        Durations.format(
+                                                Duration.ofSeconds(pod.spec().gracePeriodSeconds())),
+                                        Durations.format(EKS_WAITS),
+                                        onManaged ? "" : ", should it move to one"),
+                        "If it really takes that long, keep its pods off managed node groups during the upgrade.");
+    }
+
+    private static boolean suitsManagedNodes(Pod pod, Evidence evidence) {
+        return evidence.nodeSets().entrySet().stream()
+                .filter(set -> set.getKey().compute() == Compute.MANAGED)
+                .flatMap(set -> set.getValue().stream())
+                .anyMatch(node -> evidence.placement().suits(Placement.Host.of(node, Stream.empty()), pod));
     }
 }

@@ -11,6 +11,7 @@ import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
 import java.util.List;
@@ -26,9 +27,7 @@ public final class PodUnderTwoBudgets implements Rule {
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
-                ID,
-                "The API server refuses to evict such a pod, whatever the budgets allow.",
-                "Narrow the selectors."));
+                ID, "The API server refuses to evict such a pod, whatever its PDBs allow.", "Narrow the selectors."));
     }
 
     @Override
@@ -38,21 +37,22 @@ public final class PodUnderTwoBudgets implements Rule {
 
     @Override
     public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
-        return evidence.evictedBy(roll).flatMap(pod -> judge(pod, evidence.budgetsOf(pod), roll).stream());
+        Severity severity = HeldPods.severity(roll, evidence);
+        return evidence.evictedBy(roll).flatMap(pod -> judge(pod, evidence.budgetsOf(pod), roll, severity).stream());
     }
 
-    private static Optional<Finding> judge(Pod pod, List<DisruptionBudget> budgets, Roll roll) {
+    private static Optional<Finding> judge(Pod pod, List<DisruptionBudget> budgets, Roll roll, Severity severity) {
         if (budgets.size() < 2) {
             return Optional.empty();
         }
         String names = budgets.stream().map(DisruptionBudget::name).collect(joining(", "));
-        return Optional.of(Finding.of(ID, HeldPods.severity(roll))
-                .about(pod.controllerOrSelf())
+        return Optional.of(Finding.of(ID, severity)
+                .about(pod.workload())
                 .at(roll.to())
                 .keyedBy(roll.nodes().toString())
                 .saying(
-                        "%s on %s is under several budgets (%s), so it can never be evicted."
+                        "%s on %s is under several PDBs (%s), so it can never be evicted."
                                 .formatted(pod.ref(), roll.nodes(), names),
-                        "Narrow the selectors so that one budget covers the pod."));
+                        "Narrow the selectors so that one PDB covers the pod."));
     }
 }

@@ -144,7 +144,7 @@ public final class PodsDoNotFit implements Rule {
         /** By required anti-affinity to its own siblings, which is how it is nearly always used. */
         private boolean isRepelled(Pod pod, Placement.Host host, Map<Pod, Placement.Host> moved) {
             return pod.spec().antiAffinity().stream()
-                    .anyMatch(rule -> evidence.podsOf(pod.controllerOrSelf()).stream()
+                    .anyMatch(rule -> evidence.podsOf(pod.workload()).stream()
                             .filter(sibling -> !sibling.equals(pod) && Selectors.matches(rule.pods(), sibling.labels()))
                             .flatMap(sibling ->
                                     Stream.ofNullable(moved.getOrDefault(sibling, hosts().get(sibling.node()))))

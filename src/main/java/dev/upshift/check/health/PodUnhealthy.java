@@ -1,19 +1,29 @@
 package dev.upshift.check.health;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
-import dev.upshift.model.Baseline;
+import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Goal;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Pods that no Deployment, StatefulSet or DaemonSet answers for: bare ones, and those of operators. */
@@ -24,26 +34,69 @@ public final class PodUnhealthy implements Rule {
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
-                ID, "A bare pod, or one of an operator, is not ready.", "Read its events and logs."));
+                ID,
+                "A bare pod, or one of an operator, a Rollout or another custom controller, is not ready. Under a plan it blocks only if it was healthy when the plan was made.",
+                "Read its events and logs."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL, Situation.HOP_WITHOUT_NODES);
+    }
+
+    @Override
+    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+        return judge(
+                evidence.snapshot().kubernetes().pods().stream().filter(pod -> pod.controller() != null),
+                evidence,
+                evidence::wasHealthy);
+    }
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        Stream<Pod> moved = evidence.movingPodsOf(roll.nodes())
+                .filter(pod -> pod.controller() != null && isLoose(pod))
+                .map(Pod::workload)
+                .distinct()
+                .flatMap(owner -> evidence.podsOf(owner).stream());
+        return judge(moved, evidence, evidence::wasHealthy);
     }
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
-        return Baseline.loosePods(evidence.snapshot().kubernetes()).entrySet().stream()
-                .filter(owned -> evidence.expectsHealthy(owned.getKey()))
-                .flatMap(owned -> judge(owned.getKey(), owned.getValue()).stream());
+        return judge(
+                evidence.snapshot().kubernetes().pods().stream()
+                        .filter(pod -> !pod.ready() && evidence.expectsHealthy(pod.controllerOrSelf())),
+                evidence,
+                evidence::expectsHealthy);
     }
 
-    private static Optional<Finding> judge(ObjectRef owner, List<Pod> pods) {
-        List<String> unready =
-                pods.stream().filter(pod -> !pod.ready()).map(Pod::name).toList();
-        if (unready.isEmpty()) {
-            return Optional.empty();
-        }
-        String state = owner.kind().equals("Pod") ? " is not ready" : " has pods not ready: " + Phrases.some(unready);
-        return Optional.of(Finding.blocker(ID)
+    private static boolean isLoose(Pod pod) {
+        return !pod.isControlledBy("Node")
+                && Workload.Kind.of(pod.controllerOrSelf()).isEmpty();
+    }
+
+    private static Stream<Finding> judge(Stream<Pod> pods, Evidence evidence, Predicate<ObjectRef> blocks) {
+        Map<ObjectRef, List<Pod>> unready = pods.filter(pod -> !pod.ready()
+                        && pod.isActive()
+                        && isLoose(pod)
+                        && !evidence.operated().runsToCompletion(pod))
+                .collect(groupingBy(Pod::workload, TreeMap::new, Collectors.toList()));
+        return unready.entrySet().stream().map(owned -> judge(owned.getKey(), owned.getValue(), blocks));
+    }
+
+    private static Finding judge(ObjectRef owner, List<Pod> unready, Predicate<ObjectRef> blocks) {
+        String state = owner.kind().equals("Pod")
+                ? " is not ready"
+                : " has pods not ready: "
+                        + Phrases.some(unready.stream().map(Pod::name).toList());
+        return Finding.of(
+                        ID,
+                        unready.stream().map(Pod::controllerOrSelf).anyMatch(blocks)
+                                ? Severity.BLOCKER
+                                : Severity.WARNING)
                 .about(owner)
                 .mayPass()
-                .saying(owner + state + WorkloadUnhealthy.causes(pods) + ".", "Read the pods' events and logs."));
+                .saying(owner + state + WorkloadUnhealthy.causes(unready) + ".", "Read the pods' events and logs.");
     }
 }

@@ -94,8 +94,8 @@ record MoveGates(Plan plan) {
         Consent consent =
                 new Consent(Consent.Kind.ALLOW_RESTART, move.workload().path());
         return evidence.podsOf(move.workload()).stream()
-                .filter(pod ->
-                        !Drains.dataVolumesOf(pod).isEmpty() && !plan.consents().contains(consent))
+                .filter(pod -> !Drains.dataVolumesOf(pod, evidence.catalog()).isEmpty()
+                        && !plan.consents().contains(consent))
                 .findFirst()
                 .map(pod -> Finding.blocker("restart-hazard")
                         .about(move.workload())

@@ -22,29 +22,6 @@ public record DisruptionBudget(
         int disruptionsAllowed,
         @Nullable String syncFailure) {
 
-    public DisruptionBudget(
-            String namespace,
-            String name,
-            @Nullable LabelSelector selector,
-            @Nullable Amount minAvailable,
-            @Nullable Amount maxUnavailable,
-            boolean alwaysEvictsUnhealthy,
-            int expectedPods,
-            int currentHealthy,
-            int disruptionsAllowed) {
-        this(
-                namespace,
-                name,
-                selector,
-                minAvailable,
-                maxUnavailable,
-                alwaysEvictsUnhealthy,
-                expectedPods,
-                currentHealthy,
-                disruptionsAllowed,
-                null);
-    }
-
     public ObjectRef ref() {
         return ObjectRef.of("PodDisruptionBudget", namespace, name);
     }

@@ -22,6 +22,26 @@ public record Image(@JsonValue String reference) {
         return repository.substring(repository.lastIndexOf('/') + 1);
     }
 
+    /** With Docker Hub's address filled in, as the container runtime does. */
+    public String qualifiedRepository() {
+        String repository = repository().replaceFirst("^(index|registry-1)\\.docker\\.io/", "docker.io/");
+        return repository.matches("(localhost|[^/]*[.:][^/]*)/.*") ? repository : "docker.io/" + repository;
+    }
+
+    /** Whether the repository ends with these parts of a path. After a leading {@code *}, with this text. */
+    public boolean isNamed(String name) {
+        return ("/" + repository()).endsWith(name.startsWith("*") ? name.substring(1) : "/" + name);
+    }
+
+    /** The tag that is pulled, which is {@code latest} unless another is given. Empty when a digest decides. */
+    public Optional<String> tag() {
+        return reference.contains("@")
+                ? Optional.empty()
+                : Optional.of(tagStart(reference)
+                        .map(colon -> reference.substring(colon + 1))
+                        .orElse("latest"));
+    }
+
     /** Empty when the image has no tag, or one that is not a version. */
     public Optional<Version> version() {
         String named = withoutDigest();

@@ -2,6 +2,7 @@ package dev.upshift.model.kube;
 
 import dev.upshift.model.ObjectRef;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ public record Pod(
         @Nullable String waitingReason,
         PodSpec spec) {
 
+    /** The hash in the name of a ReplicaSet that a controller made, in Kubernetes's alphabet for generated names. */
+    private static final Pattern TEMPLATE_HASH = Pattern.compile("-[bcdfghjklmnpqrstvwxz24-9]{6,10}$");
+
     public enum Phase {
         PENDING,
         RUNNING,
@@ -36,6 +40,21 @@ public record Pod(
 
     public ObjectRef controllerOrSelf() {
         return controller == null ? ref() : controller;
+    }
+
+    /**
+     * What its owner would call the pod's workload. Argo Rollouts makes ReplicaSets as a Deployment does, but without the
+     * {@code pod-template-hash} label by which {@link #controller} is traced to a Deployment.
+     */
+    public ObjectRef workload() {
+        if (controller == null || !controller.kind().equals("ReplicaSet")) {
+            return controllerOrSelf();
+        }
+        String hash = labels.get("rollouts-pod-template-hash");
+        String name = hash != null && controller.name().endsWith("-" + hash)
+                ? controller.name().substring(0, controller.name().length() - hash.length() - 1)
+                : TEMPLATE_HASH.matcher(controller.name()).replaceFirst("");
+        return name.equals(controller.name()) ? controller : ObjectRef.of("Rollout", namespace, name);
     }
 
     /** Neither finished nor on its way out. */

@@ -32,31 +32,6 @@ public record PodSpec(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> hostPorts,
         @Nullable Instant doNotDisruptUntil) {
 
-    public PodSpec(
-            List<Image> images,
-            Resources requests,
-            List<LabelSelector> nodeTerms,
-            List<Toleration> tolerations,
-            List<AntiAffinity> antiAffinity,
-            List<String> claims,
-            List<String> emptyDirs,
-            long gracePeriodSeconds,
-            List<Mark> marks) {
-        this(
-                images,
-                requests,
-                nodeTerms,
-                tolerations,
-                antiAffinity,
-                claims,
-                emptyDirs,
-                gracePeriodSeconds,
-                marks,
-                List.of(),
-                List.of(),
-                null);
-    }
-
     /** Facts from the pod's annotations, probes and volumes. */
     public enum Mark {
         DO_NOT_DISRUPT,

@@ -31,6 +31,8 @@ public record Trait(Kind kind, ObjectRef object, Source source, String detail) {
         SELINUX_MOUNT_DRIVER,
         DO_NOT_DISRUPT_NODE,
         STALE_STORED_VERSION,
-        UNAVAILABLE_API_SERVICE
+        UNAVAILABLE_API_SERVICE,
+        EVICTION_WEBHOOK,
+        POD_WEBHOOK_WITHOUT_SERVICE
     }
 }

@@ -11,9 +11,11 @@ import dev.upshift.plan.Consent;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Pool;
 import dev.upshift.policy.Drains;
+import dev.upshift.policy.OperatedPods;
 import dev.upshift.policy.Restarts;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -37,9 +39,8 @@ record OwnDrain(Draft draft, Pool pool, String name) {
     Chain drain(List<Pod> pods, int nodes, boolean completes) {
         Survey survey = draft.survey();
         List<ObjectRef> losses = pods.stream()
-                .filter(Drains::isLoss)
-                .filter(this::mayBeLost)
-                .map(Pod::controllerOrSelf)
+                .filter(pod -> Drains.isLoss(pod, draft.catalog()))
+                .flatMap(pod -> acceptedLoss(pod).stream())
                 .distinct()
                 .sorted()
                 .toList();
@@ -65,7 +66,7 @@ record OwnDrain(Draft draft, Pool pool, String name) {
                         new Move.DrainNodes(pool, losses, tenants, completes),
                         Estimates.drain(nodes, atOnce),
                         why)
-                .disrupting("Evicts " + Prose.count(pods.size(), "pod") + ", honouring budgets."
+                .disrupting("Evicts " + Prose.count(pods.size(), "pod") + ", honouring PDBs."
                         + (losses.isEmpty()
                                 ? ""
                                 : " As you accepted, " + Prose.some(losses) + " will lose data or not come back.")));
@@ -85,21 +86,29 @@ record OwnDrain(Draft draft, Pool pool, String name) {
                 && draft.survey().ownerOf(workload) == Owner.UPSHIFT;
     }
 
-    private boolean mayBeLost(Pod pod) {
-        ObjectRef owner = pod.controllerOrSelf();
-        Consent consent = new Consent(Consent.Kind.ALLOW_EVICTION, owner.path());
-        if (draft.consents().grants(consent)) {
-            return true;
+    /** The name under which the user has accepted the loss. A Rollout can be named, or its ReplicaSet. */
+    private Optional<ObjectRef> acceptedLoss(Pod pod) {
+        Optional<ObjectRef> accepted = Stream.of(pod.workload(), pod.controllerOrSelf())
+                .filter(named -> draft.consents().grants(new Consent(Consent.Kind.ALLOW_EVICTION, named.path())))
+                .findFirst();
+        // A CI runner is waited for, and will have another name by the time of the drain.
+        boolean isRunner = !pod.isControlledBy("Job")
+                && OperatedPods.runsToCompletion(pod, draft.catalog().operators());
+        if (accepted.isPresent() || isRunner) {
+            return accepted;
         }
+        ObjectRef owner = pod.workload();
+        Consent consent = new Consent(Consent.Kind.ALLOW_EVICTION, owner.path());
         boolean bare = pod.controller() == null;
         draft.note(Finding.blocker(bare ? "bare-pod" : "empty-dir")
                 .about(owner)
                 .saying(
                         bare
                                 ? owner + " has no controller, so nothing makes it again once it is evicted."
-                                : owner + " loses the data in emptyDir " + Prose.all(Drains.dataVolumesOf(pod))
+                                : owner + " loses the data in emptyDir "
+                                        + Prose.all(Drains.dataVolumesOf(pod, draft.catalog()))
                                         + " when it is evicted.",
                         "Move it yourself, or accept that with " + consent + "."));
-        return false;
+        return Optional.empty();
     }
 }

@@ -142,7 +142,9 @@ final class WorkloadMoves {
                                             : "it is down while it moves."),
                             "Apply the plan at a time when that is fine."));
         }
-        return new Restart(down, Math.max(1, down), Drains.dataVolumesOf(workload.nextPod()), List.of()).describe(pods);
+        return new Restart(
+                        down, Math.max(1, down), Drains.dataVolumesOf(workload.nextPod(), draft.catalog()), List.of())
+                .describe(pods);
     }
 
     private List<Origin.Hazard> hazardsOf(Workload workload) {
@@ -152,7 +154,7 @@ final class WorkloadMoves {
                         podsDown(workload) > Budgets.structuralRoom(budget, Math.max(budget.expectedPods(), replicas)))
                 .map(DisruptionBudget::ref)
                 .toList();
-        List<String> data = Drains.dataVolumesOf(workload.nextPod());
+        List<String> data = Drains.dataVolumesOf(workload.nextPod(), draft.catalog());
         List<Origin.Hazard> hazards = new Restart(0, 0, data, overrun).hazards();
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, workload.ref().path());
         if (!draft.consents().grants(consent) && !hazards.isEmpty()) {

@@ -70,7 +70,7 @@ final class DrainHandler extends Decider {
         Optional<String> unsettled =
                 mayBeginNext ? missingInstances().or(evictor::missingReplacements) : Optional.empty();
         if (mayBeginNext && unsettled.isEmpty() && !waiting.isEmpty()) {
-            return begin(waiting.get(0));
+            return begin(evictor.firstOf(waiting));
         }
         if (inHand.isEmpty()) {
             return unsettled
@@ -86,6 +86,10 @@ final class DrainHandler extends Decider {
         String why = leaving.isEmpty()
                 ? "Load balancers are letting go of " + inHand.get(0).name() + "."
                 : evictor.holdUp(leaving);
+        if (leaving.stream().anyMatch(evictor::isLeftToFinish)) {
+            // Jobs have a timeout of their own.
+            progressedAt = bench.ports().clock().now();
+        }
         return waitingFor(why, waiting.size() + inHand.size(), pods);
     }
 
@@ -95,7 +99,9 @@ final class DrainHandler extends Decider {
                 ? Map.of(Node.DRAIN_MARK, "true", Node.UNBALANCED_LABEL, "true")
                 : Map.of(Node.DRAIN_MARK, "false");
         return toDo(() -> {
-            evictor.requireConsentFor(bench.world().tenantsOf(List.of(node)));
+            evictor.requireConsentFor(bench.world().tenantsOf(List.of(node)).stream()
+                    .filter(pod -> !evictor.isLeftToFinish(pod))
+                    .toList());
             bench.change(
                     step,
                     "Taking " + node.name() + " out of load balancers.",
@@ -132,7 +138,7 @@ final class DrainHandler extends Decider {
                 Reason.STEP_FAILED,
                 "The drain of %s got no further in %s, and stopped without forcing anything. %s"
                         .formatted(action.pool(), Durations.format(limit), why),
-                "Mend that, and apply the plan again. Or lift the cordons with --abandon.",
+                "Fix that, and apply the plan again. Or lift the cordons with --abandon.",
                 evictor.refusals(pods)));
     }
 

@@ -9,24 +9,32 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.Drains;
+import dev.upshift.policy.OperatedPods;
 import dev.upshift.policy.Placement;
 import dev.upshift.policy.Restarts;
 import dev.upshift.policy.Selectors;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes pods off the nodes that a drain has in hand, so that every workload keeps a Ready pod wherever it can. */
@@ -36,6 +44,8 @@ final class Evictor {
     private final Move.DrainNodes action;
     private final Set<ObjectRef> tenants;
     private final Map<ObjectRef, Refusal> refusals = new HashMap<>();
+    private final Set<ObjectRef> surged = new HashSet<>();
+    private final Patience forJobs;
     private @Nullable Placement placement;
 
     private record Refusal(String why, Instant retryAt) {}
@@ -45,41 +55,104 @@ final class Evictor {
         this.step = step;
         this.action = action;
         tenants = new TreeSet<>(action.tenants());
+        forJobs = bench.patience(Timeout.JOBS);
+    }
+
+    /**
+     * The node to drain next. Those with a database's primary go after the others, whose replicas are then ready to take
+     * over. Those with running Jobs go last, which gives the Jobs the most time.
+     */
+    Node firstOf(List<Node> waiting) {
+        OperatedPods operated = operated();
+        Map<String, Integer> ranks = new HashMap<>();
+        for (Pod pod : bench.world().tenantsOf(waiting)) {
+            int rank = operated.canSwitchOver(pod) ? 1 : 0;
+            ranks.merge(requireNonNull(pod.node()), isLeftToFinish(pod) ? 2 : rank, Math::max);
+        }
+        return Collections.min(waiting, Comparator.comparing(node -> ranks.getOrDefault(node.name(), 0)));
+    }
+
+    /** No Job starts on a cordoned node, so one timeout serves all the nodes of the drain. */
+    boolean isLeftToFinish(Pod pod) {
+        return !forJobs.hasRunOut() && pod.isActive() && pod.phase() == Pod.Phase.RUNNING && runsToCompletion(pod);
     }
 
     /** Empty while all that can be done has been. */
     Optional<Runnable> next(List<Pod> leaving) {
         Map<ObjectRef, Workload> workloads = bench.world().workloads();
-        Map<ObjectRef, Long> serving = servingByController();
+        Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
+        Map<ObjectRef, Long> present = countByWorkload(Pod::isPresent);
+        OperatedPods operated = operated();
         Instant now = bench.ports().clock().now();
         List<Pod> evictable = new ArrayList<>();
-        for (Pod pod : leaving.stream().filter(Pod::isActive).toList()) {
+        for (Pod pod : toEvict(leaving, operated)) {
             Workload workload = workloads.get(pod.controllerOrSelf());
-            if (workload != null && pod.ready() && surges(workload)) {
-                // The mark names the pod, so that each is surged once, by whichever run.
-                String mark = bench.saved().id() + "/" + pod.name();
+            // The mark names the pod, so that each is surged once, by whichever run.
+            String mark = bench.saved().id() + "/" + pod.name();
+            if (workload != null && pod.ready() && surges(workload) && !wasUndone(pod, workload, mark)) {
                 if (!mark.equals(workload.restartMark())
                         && workload.rollout().state() == Workload.RolloutState.FINISHED) {
                     return Optional.of(() -> surge(pod, workload.ref(), mark));
                 }
-            } else if (mayBeAsked(pod, now) && !isLastOfSeveral(pod, workload, serving)) {
-                serving.computeIfPresent(pod.controllerOrSelf(), (unused, count) -> pod.ready() ? count - 1 : count);
+                continue;
+            }
+            if (mayBeAsked(pod, now) && !isLastOfSeveral(pod, serving, present)) {
+                serving.computeIfPresent(pod.workload(), (unused, count) -> pod.ready() ? count - 1 : count);
                 evictable.add(pod);
             }
         }
         return evictable.isEmpty() ? Optional.empty() : Optional.of(() -> evict(evictable));
     }
 
+    /**
+     * A primary is left to its operator. If all its replicas are on cordoned nodes, one of them goes in its place, even
+     * from a node whose turn has not come: two databases can each have their primary where the other has its replica.
+     */
+    private List<Pod> toEvict(List<Pod> leaving, OperatedPods operated) {
+        Set<String> cordoned = bench.world().nodes().stream()
+                .filter(Node::cordoned)
+                .map(Node::name)
+                .collect(Collectors.toSet());
+        return leaving.stream()
+                .filter(pod -> pod.isActive() && !isLeftToFinish(pod))
+                .flatMap(pod -> pod.ready() && operated.canSwitchOver(pod)
+                        ? operated.replicaToMove(pod, cordoned).filter(this::isInPool).stream()
+                        : Stream.of(pod))
+                .distinct()
+                .toList();
+    }
+
+    /** A custom controller's own object is not read, so its pods are counted. */
+    private boolean isLastOfSeveral(Pod pod, Map<ObjectRef, Long> serving, Map<ObjectRef, Long> present) {
+        Workload workload = bench.world().workloads().get(pod.workload());
+        long wanted = workload == null
+                ? present.getOrDefault(pod.workload(), 0L)
+                : workload.replicas().desired();
+        return pod.ready() && wanted > 1 && serving.getOrDefault(pod.workload(), 0L) <= 1 && !runsToCompletion(pod);
+    }
+
+    private boolean runsToCompletion(Pod pod) {
+        return OperatedPods.runsToCompletion(pod, bench.inspection().catalog().operators());
+    }
+
+    private boolean isInPool(Pod pod) {
+        return bench.world().nodesOf(action.pool()).stream()
+                .anyMatch(node -> node.name().equals(pod.node()));
+    }
+
+    /** Something wrote the pod template again. A second restart would fare no better, so the pod is evicted. */
+    private boolean wasUndone(Pod pod, Workload workload, String mark) {
+        return surged.contains(pod.ref()) && !mark.equals(workload.restartMark());
+    }
+
+    private OperatedPods operated() {
+        return new OperatedPods(
+                bench.inspection().catalog().operators(), bench.world().pods());
+    }
+
     private boolean mayBeAsked(Pod pod, Instant now) {
         Refusal last = refusals.get(pod.ref());
         return last == null || !now.isBefore(last.retryAt());
-    }
-
-    private static boolean isLastOfSeveral(Pod pod, @Nullable Workload workload, Map<ObjectRef, Long> serving) {
-        return pod.ready()
-                && workload != null
-                && workload.replicas().desired() > 1
-                && serving.getOrDefault(workload.ref(), 0L) <= 1;
     }
 
     private boolean surges(Workload workload) {
@@ -96,12 +169,13 @@ final class Evictor {
                 step,
                 "Starting a second pod of " + workload + ", which has only one.",
                 () -> bench.ports().kube().restart(workload, mark, now));
+        surged.add(pod.ref());
     }
 
     private void evict(List<Pod> pods) {
         requireConsentFor(pods);
         pods.stream()
-                .filter(pod -> pod.ready() && pod.controller() != null && !pod.isControlledBy("Job"))
+                .filter(pod -> pod.ready() && pod.controller() != null && !runsToCompletion(pod))
                 .forEach(pod -> tenants.add(pod.controllerOrSelf()));
         Map<ObjectRef, String> refused = bench.ledger()
                 .change(
@@ -117,10 +191,12 @@ final class Evictor {
     /** Pods come and go between planning and the drain. */
     void requireConsentFor(List<Pod> pods) {
         List<Finding> findings = pods.stream()
-                .filter(pod ->
-                        pod.isActive() && Drains.isLoss(pod) && !action.losses().contains(pod.controllerOrSelf()))
+                .filter(pod -> pod.isActive()
+                        && Drains.isLoss(pod, bench.inspection().catalog())
+                        && !action.losses().contains(pod.controllerOrSelf())
+                        && !action.losses().contains(pod.workload()))
                 .map(pod -> Finding.blocker(pod.controller() == null ? "bare-pod" : "empty-dir")
-                        .about(pod.controllerOrSelf())
+                        .about(pod.workload())
                         .saying(
                                 pod.ref()
                                         + (pod.controller() == null
@@ -129,13 +205,13 @@ final class Evictor {
                                 "Move it yourself, or plan again with "
                                         + new Consent(
                                                 Consent.Kind.ALLOW_EVICTION,
-                                                pod.controllerOrSelf().path()) + "."))
+                                                pod.workload().path()) + "."))
                 .toList();
         if (!findings.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "The drain of " + action.pool() + " has met pods that the plan has no consent to evict.",
-                    "Mend these, then apply the plan again.",
+                    "The drain of " + action.pool() + " has met pods that it may evict only with an explicit flag.",
+                    "Fix these, then apply the plan again.",
                     findings));
         }
     }
@@ -143,7 +219,7 @@ final class Evictor {
     /** By the pods themselves, since a controller's status trails an eviction. */
     Optional<String> missingReplacements() {
         Map<ObjectRef, Workload> workloads = bench.world().workloads();
-        Map<ObjectRef, Long> serving = servingByController();
+        Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
         List<Pod> unready = bench.world().pods().stream()
                 .filter(pod -> pod.isActive() && !pod.ready() && tenants.contains(pod.controllerOrSelf()))
                 .toList();
@@ -168,6 +244,16 @@ final class Evictor {
             return Phrases.first(refused);
         }
         List<Pod> staying = leaving.stream().filter(Pod::isActive).toList();
+        List<Pod> working = staying.stream().filter(this::isLeftToFinish).toList();
+        if (!working.isEmpty()) {
+            return "Waiting up to " + forJobs + " (timeouts.jobs) for pods to finish their work: "
+                    + Occupants.names(working) + ".";
+        }
+        List<Pod> primaries = staying.stream().filter(operated()::canSwitchOver).toList();
+        if (!primaries.isEmpty()) {
+            return "Waiting for the operator to switch over from " + Occupants.names(primaries)
+                    + ", which needs a Ready replica on a schedulable node.";
+        }
         return staying.isEmpty()
                 ? "Waiting for pods to end: " + Occupants.names(leaving) + "."
                 : "Waiting for another pod to be Ready beside " + Occupants.names(staying) + ".";
@@ -193,16 +279,29 @@ final class Evictor {
                                             + (covering.isEmpty() ? "" : " under " + Phrases.some(covering)) + ": "
                                             + requireNonNull(refusals.get(pod.ref()))
                                                     .why(),
-                                    covering.size() > 1
-                                            ? "Narrow the selectors so that one budget covers the pod."
-                                            : "Get the workload's other pods ready, or let its budget allow one more to go.");
+                                    fixFor(pod, covering));
                 })
                 .toList();
     }
 
-    private Map<ObjectRef, Long> servingByController() {
+    private String fixFor(Pod pod, List<ObjectRef> covering) {
+        if (covering.size() > 1) {
+            return "Narrow the selectors so that one PDB covers the pod.";
+        }
+        return bench.inspection()
+                .catalog()
+                .operators()
+                .of(pod)
+                .map(operator -> operator.how() + " Read the operator's logs if that does not happen.")
+                .orElse(
+                        covering.isEmpty()
+                                ? "Fix what the refusal names."
+                                : "Get the workload's other pods ready, or let its PDB allow one more to go.");
+    }
+
+    private Map<ObjectRef, Long> countByWorkload(Predicate<Pod> which) {
         return bench.world().pods().stream()
-                .filter(Pod::isServing)
-                .collect(Collectors.groupingBy(Pod::controllerOrSelf, HashMap::new, Collectors.counting()));
+                .filter(which)
+                .collect(Collectors.groupingBy(Pod::workload, HashMap::new, Collectors.counting()));
     }
 }

@@ -9,6 +9,7 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
 import dev.upshift.model.release.Tag;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
@@ -32,7 +33,9 @@ final class NodegroupHandler implements VersionHandler {
     private final Step step;
     private final Action.RollNodegroup action;
     private final TrackedUpdate update;
+    private final Switchovers switchovers;
     private List<LaunchTemplateVersion> templateVersions = List.of();
+    private Optional<Pod> replicaToEvict = Optional.empty();
     private int mostOldNodes;
     private int pollsWhileRunning;
     private Event.@Nullable Replaced lastCount;
@@ -42,10 +45,12 @@ final class NodegroupHandler implements VersionHandler {
         this.step = step;
         this.action = action;
         update = new TrackedUpdate(bench, step, UpdateSubject.nodegroup(action.name()), this::isOurs);
+        switchovers = new Switchovers(bench, step, action.name());
     }
 
     @Override
     public StepState observe() {
+        replicaToEvict = Optional.empty();
         if (!update.isFollowed()) {
             readTemplateVersions();
         }
@@ -53,6 +58,10 @@ final class NodegroupHandler implements VersionHandler {
         if (state instanceof StepState.Running running) {
             if (pollsWhileRunning++ % POLLS_PER_COUNT == 0) {
                 lastCount = replacedSoFar();
+                replicaToEvict = switchovers.replicaToEvict();
+            }
+            if (replicaToEvict.isPresent()) {
+                return StepState.DUE;
             }
             return new StepState.Running(running.detail(), running.update(), lastCount);
         }
@@ -77,6 +86,10 @@ final class NodegroupHandler implements VersionHandler {
 
     @Override
     public void advance() {
+        if (replicaToEvict.isPresent()) {
+            switchovers.evict(replicaToEvict.get());
+            return;
+        }
         if (backUp()) {
             return;
         }

@@ -1,6 +1,7 @@
 package dev.upshift.sandbox.memory;
 
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
 import java.util.HashSet;
@@ -39,7 +40,17 @@ final class Evictions {
                 budget.syncFailure());
     }
 
-    /** Why the pod may not be evicted now, if it may not. */
+    /** Asks for the pod's eviction, and gives the reason if it is refused. Admission webhooks come before PDBs. */
+    Optional<String> evict(StoredPod stored) {
+        Optional<String> refusal =
+                new OperatorModel(store).interceptEviction(stored).or(() -> refusal(stored.pod()));
+        if (refusal.isEmpty()) {
+            store.terminate(stored);
+        }
+        return refusal;
+    }
+
+    /** Why its PDBs do not let the pod be evicted now, if they do not. */
     Optional<String> refusal(Pod pod) {
         if (pod.phase() != Pod.Phase.RUNNING) {
             return Optional.empty();
@@ -64,21 +75,37 @@ final class Evictions {
         Set<ObjectRef> counted = new HashSet<>();
         int expected = 0;
         int healthy = 0;
-        for (StoredPod stored : store.pods.under(budget)) {
+        Amount minAvailable = budget.minAvailable();
+        boolean needsScale = minAvailable == null || minAvailable.percent();
+        List<StoredPod> selected = store.pods.under(budget);
+        for (StoredPod stored : selected) {
             Pod pod = stored.pod();
             healthy += pod.ready() && pod.isActive() ? 1 : 0;
+
             if (counted.contains(pod.controller())) {
                 continue;
             }
             StoredWorkload owner = store.workloadOf(pod).orElse(null);
             if (owner == null) {
-                expected += pod.isActive() ? 1 : 0;
+                // Where the scale counts, a pod without a controller is left out.
+                expected += pod.isActive() && !(needsScale && pod.controller() == null) ? 1 : 0;
             } else {
                 counted.add(owner.workload().ref());
                 expected += controllers.desired(owner);
             }
         }
-        return new Tally(expected, healthy, wanted(budget, expected));
+        return !needsScale || hasScale(budget, selected)
+                ? new Tally(expected, healthy, wanted(budget, expected))
+                : new Tally(0, healthy, 0);
+    }
+
+    /** Without one, the disruption controller gives up, and allows nothing. It does the same for a PDB that sets no amount. */
+    private static boolean hasScale(DisruptionBudget budget, List<StoredPod> selected) {
+        return (budget.minAvailable() != null || budget.maxUnavailable() != null)
+                && budget.syncFailure() == null
+                && selected.stream()
+                        .map(StoredPod::pod)
+                        .noneMatch(pod -> pod.isControlledBy("Job") || pod.isControlledBy("DaemonSet"));
     }
 
     private static int wanted(DisruptionBudget budget, int expected) {

@@ -113,7 +113,8 @@ public record FleetState(
                 List.of(),
                 null,
                 Map.of(),
-                Extras.of(snapshot.surroundingsOrUnknown()),
+                Extras.of(snapshot.surroundingsOrUnknown())
+                        .withEniConfigs(snapshot.capacity().eniConfigs()),
                 Installs.of(snapshot.surroundingsOrUnknown().controllersOrNone()));
     }
 

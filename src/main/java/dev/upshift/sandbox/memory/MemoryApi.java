@@ -91,10 +91,9 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
         return List.copyOf(reach().loadBalancers.values());
     }
 
-    /** The sandbox does not know which part a thing came from, so it gives all of them as the part that every gate reads. */
     @Override
     public Inventory inventory(Inventory.Part part) {
-        return part == Inventory.Part.WEBHOOKS ? reach().inventory : Inventory.EMPTY;
+        return new MemoryInventory(reach()).read(part);
     }
 
     @Override

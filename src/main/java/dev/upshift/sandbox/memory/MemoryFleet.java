@@ -45,6 +45,7 @@ public final class MemoryFleet implements NodeFleet {
     private final Controllers controllers;
     private final Scheduler scheduler;
     private final Evictions evictions;
+    private final OperatorModel operators;
     private final MemoryApi api;
     private final MemoryHelm helm;
     private final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
@@ -58,6 +59,7 @@ public final class MemoryFleet implements NodeFleet {
         controllers = new Controllers(store);
         scheduler = new Scheduler(store);
         evictions = new Evictions(store, controllers);
+        operators = new OperatorModel(store);
         api = new MemoryApi(store, controllers, evictions, conditions, this::settle);
         helm = new MemoryHelm(api, conditions, this::settle);
     }
@@ -80,6 +82,10 @@ public final class MemoryFleet implements NodeFleet {
 
     public RolePort roles() {
         return new MemoryRoles(store.controllers);
+    }
+
+    public MemoryInventory inventory() {
+        return new MemoryInventory(store);
     }
 
     public HelmPort helm() {
@@ -223,9 +229,11 @@ public final class MemoryFleet implements NodeFleet {
     public List<Holdout> evictPods(String node, boolean force) {
         Map<String, String> refusals = new HashMap<>();
         for (StoredPod stored : evictableOn(node)) {
-            Optional<String> refusal =
-                    force || stored.pod().terminating() ? Optional.empty() : evictions.refusal(stored.pod());
-            refusal.ifPresentOrElse(why -> refusals.put(stored.key(), why), () -> store.terminate(stored));
+            if (force || stored.pod().terminating()) {
+                store.terminate(stored);
+            } else {
+                evictions.evict(stored).ifPresent(why -> refusals.put(stored.key(), why));
+            }
         }
         settle();
         return evictableOn(node).stream()
@@ -290,9 +298,10 @@ public final class MemoryFleet implements NodeFleet {
     }
 
     private void advancePods(Instant now) {
+        operators.noticeCordons();
         for (Optional<Instant> due = nextDue(); due.isPresent() && !due.get().isAfter(now); due = nextDue()) {
             store.now = due.get();
-            store.pods.dueAt(store.now).forEach(this::finishStartOrStop);
+            store.pods.dueAt(store.now).forEach(this::carryOut);
             settle();
         }
         store.now = now;
@@ -326,6 +335,20 @@ public final class MemoryFleet implements NodeFleet {
         settle();
     }
 
+    /** An operator may have changed the pod at this same instant, so it is looked up again. */
+    private void carryOut(StoredPod listed) {
+        store.pods
+                .named(listed.pod().namespace(), listed.pod().name())
+                .filter(stored -> store.now.equals(stored.due()))
+                .ifPresent(stored -> {
+                    if (OperatorModel.isRunning(stored.pod())) {
+                        operators.act(stored);
+                    } else {
+                        finishStartOrStop(stored);
+                    }
+                });
+    }
+
     private void finishStartOrStop(StoredPod stored) {
         if (stored.pod().terminating()) {
             store.delete(stored);
@@ -347,5 +370,6 @@ public final class MemoryFleet implements NodeFleet {
     private void settle() {
         controllers.reconcileChanged();
         scheduler.placeWaitingPods();
+        operators.noticeCordons();
     }
 }

@@ -175,9 +175,7 @@ record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<L
             store.pods
                     .named(requireNonNull(ref.namespace()), ref.name())
                     .filter(stored -> !stored.pod().terminating())
-                    .ifPresent(stored -> evictions
-                            .refusal(stored.pod())
-                            .ifPresentOrElse(why -> refused.put(ref, why), () -> store.terminate(stored)));
+                    .ifPresent(stored -> evictions.evict(stored).ifPresent(why -> refused.put(ref, why)));
         }
         settle.run();
         return refused;

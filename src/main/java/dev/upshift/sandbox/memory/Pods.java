@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Every pod, with the indexes that keep a tick cheap in a large cluster. All lists come in the order of the names. */
@@ -31,7 +32,9 @@ final class Pods {
     private final Map<String, Load> loads = new HashMap<>();
     private final Map<ObjectRef, Integer> ready = new HashMap<>();
     private final Map<ObjectRef, Set<String>> keysByBudget = new HashMap<>();
+    private final NavigableMap<String, StoredPod> operated = new TreeMap<>();
     private final Budgets budgets;
+    private final Predicate<Pod> isOperated;
     private BiConsumer<ObjectRef, Integer> watcher = (controller, count) -> {};
 
     /** What the unfinished pods of a node ask for. */
@@ -55,7 +58,8 @@ final class Pods {
         }
     }
 
-    Pods(Budgets budgets) {
+    Pods(Budgets budgets, Predicate<Pod> isOperated) {
+        this.isOperated = isOperated;
         this.budgets = budgets;
     }
 
@@ -79,6 +83,12 @@ final class Pods {
                         .add(stored.key()));
     }
 
+    private void unmatchBudgets(StoredPod stored) {
+        budgets.of(stored.pod())
+                .forEach(
+                        budget -> requireNonNull(keysByBudget.get(budget.ref())).remove(stored.key()));
+    }
+
     /** Tells the watcher how many Ready pods a controller has, each time that changes. */
     void watch(BiConsumer<ObjectRef, Integer> readiness) {
         watcher = readiness;
@@ -89,12 +99,21 @@ final class Pods {
         Pod pod = stored.pod();
         StoredPod before = byKey.put(key, stored);
         all.put(key, stored);
-        if (before == null) {
-            matchBudgets(stored);
-        } else {
+        if (before != null) {
             unindex(key, before);
         }
-        countReady(pod, 1);
+        boolean sameLabels = before != null && before.pod().labels().equals(pod.labels());
+        if (!sameLabels) {
+            Optional.ofNullable(before).ifPresent(this::unmatchBudgets);
+            matchBudgets(stored);
+        }
+        if (sameLabels ? operated.containsKey(key) : isOperated.test(pod)) {
+            operated.put(key, stored);
+        } else {
+            operated.remove(key);
+        }
+        countReady(
+                pod, (pod.isServing() ? 1 : 0) - (before != null && before.pod().isServing() ? 1 : 0));
         if (pod.node() == null && pod.isActive()) {
             unplaced.put(key, stored);
         }
@@ -109,10 +128,10 @@ final class Pods {
         StoredPod stored = byKey.remove(key);
         if (stored != null) {
             all.remove(key);
-            budgets.of(stored.pod())
-                    .forEach(budget ->
-                            requireNonNull(keysByBudget.get(budget.ref())).remove(key));
+            operated.remove(key);
+            unmatchBudgets(stored);
             unindex(key, stored);
+            countReady(stored.pod(), stored.pod().isServing() ? -1 : 0);
         }
     }
 
@@ -122,12 +141,11 @@ final class Pods {
         unindex(byController, stored.pod().controller(), key);
         unindex(byDue, stored.due(), key);
         addLoad(stored.pod(), -1);
-        countReady(stored.pod(), -1);
     }
 
     private void countReady(Pod pod, int change) {
         ObjectRef controller = pod.controller();
-        if (controller != null && pod.ready() && pod.isActive()) {
+        if (controller != null && change != 0) {
             watcher.accept(controller, ready.merge(controller, change, Integer::sum));
         }
     }
@@ -142,6 +160,11 @@ final class Pods {
 
     Optional<StoredPod> named(String namespace, String name) {
         return Optional.ofNullable(byKey.get(namespace + "/" + name));
+    }
+
+    /** Those of Jobs, and of the catalog's operators. */
+    List<StoredPod> operated() {
+        return listOf(operated);
     }
 
     List<StoredPod> unplaced() {

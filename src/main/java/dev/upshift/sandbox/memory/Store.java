@@ -40,7 +40,7 @@ final class Store {
     final NavigableMap<String, Node> nodes = new TreeMap<>();
     final Map<ObjectRef, StoredWorkload> workloads = new LinkedHashMap<>();
     final Budgets budgets = new Budgets();
-    final Pods pods = new Pods(budgets);
+    final Pods pods;
     final Map<ObjectRef, VolumeClaim> claims = new LinkedHashMap<>();
     final Map<ObjectRef, LoadBalancer> loadBalancers = new LinkedHashMap<>();
     final NavigableMap<String, AddonWorkload> addons = new TreeMap<>();
@@ -71,6 +71,9 @@ final class Store {
 
     Store(FleetState state, Conditions conditions, Instant now, Catalog catalog) {
         this.catalog = catalog;
+        pods = new Pods(
+                budgets,
+                pod -> pod.isControlledBy("Job") || catalog.operators().of(pod).isPresent());
         this.conditions = conditions;
         this.now = now;
         server = state.server();
@@ -154,7 +157,7 @@ final class Store {
                 .ifPresent(node -> nodes.remove(node.name()));
     }
 
-    /** Jobs and operators are not modelled, but they too make a pod again when it goes. */
+    /** Jobs, Rollouts and operators have no object here, but they too make a pod again when it goes. */
     void replaceIfUnmodelled(StoredPod stored) {
         Pod pod = stored.pod();
         ObjectRef controller = pod.controller();

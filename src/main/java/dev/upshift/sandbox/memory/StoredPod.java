@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A pod with what the cluster knows about its future.
  *
  * @param revision of its workload's template
- * @param due when it has started or, if it is terminating, is gone
+ * @param due when it has started or, if it is terminating, is gone; for a running pod, see {@link OperatorModel}
  */
 record StoredPod(Pod pod, int revision, @Nullable Instant due) {
 
@@ -48,9 +48,17 @@ record StoredPod(Pod pod, int revision, @Nullable Instant due) {
         return "10.%d.%d.%d".formatted((number >> 16) & 0xFF, (number >> 8) & 0xFF, number & 0xFF);
     }
 
+    StoredPod dueAt(@Nullable Instant time) {
+        return new StoredPod(pod, revision, time);
+    }
+
     StoredPod onProfile(String profile) {
+        return labelled(FargateProfile.POD_LABEL, profile);
+    }
+
+    StoredPod labelled(String key, String value) {
         Map<String, String> labels = new TreeMap<>(pod.labels());
-        labels.put(FargateProfile.POD_LABEL, profile);
+        labels.put(key, value);
         return new StoredPod(pod.with(labels, pod.spec()), revision, due);
     }
 

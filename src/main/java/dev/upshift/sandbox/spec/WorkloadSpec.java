@@ -1,7 +1,9 @@
 package dev.upshift.sandbox.spec;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.kube.Amount;
@@ -43,6 +45,7 @@ public final class WorkloadSpec {
     private int replicas = 2;
     private Workload.@Nullable Pace pace;
     private boolean paused;
+    private @Nullable ObjectRef controller;
     private boolean zonalVolumes;
 
     private WorkloadSpec(Workload.@Nullable Kind kind, String namespace, String name) {
@@ -68,6 +71,13 @@ public final class WorkloadSpec {
     /** Nothing makes it again once it is evicted. */
     public static WorkloadSpec barePod(String namespace, String name) {
         return new WorkloadSpec(null, namespace, name);
+    }
+
+    /** One pod of a Job, an operator or another controller that the sandbox has no object for. */
+    public static WorkloadSpec podOf(ObjectRef controller, String name) {
+        WorkloadSpec pod = new WorkloadSpec(null, requireNonNull(controller.namespace()), name);
+        pod.controller = controller;
+        return pod;
     }
 
     public WorkloadSpec replicas(int count) {
@@ -193,7 +203,7 @@ public final class WorkloadSpec {
                         namespace,
                         name,
                         Map.copyOf(labels),
-                        null,
+                        controller,
                         null,
                         Pod.Phase.PENDING,
                         false,

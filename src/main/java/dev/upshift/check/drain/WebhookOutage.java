@@ -1,0 +1,166 @@
+package dev.upshift.check.drain;
+
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.kube.Inventory;
+import dev.upshift.model.kube.LabelSelector;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Trait;
+import dev.upshift.policy.Selectors;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A webhook that fails closed refuses what it guards while it has no Ready pod. */
+@AutoService(Explained.class)
+public final class WebhookOutage implements Rule {
+    private static final String SINGLE = "webhook-single-pod";
+    private static final String UNPROTECTED = "webhook-without-pdb";
+    private static final String DOWN = "webhook-unavailable";
+    private static final String EVICTIONS = "webhook-on-evictions";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(
+                Subject.DRAINING.rule(
+                        SINGLE,
+                        "While its only pod moves, a webhook that fails closed refuses what it guards. It blocks if that is pods or nodes, since its own pod may then not come back.",
+                        "Give it a second replica on another node."),
+                Subject.DRAINING.rule(
+                        UNPROTECTED,
+                        "A webhook that fails closed guards pods, and one drain can evict all of its own. It blocks if they share a node and the webhook guards their namespace or kube-system, since nothing could then start them again.",
+                        "Give its pods a PDB, and exclude its own namespace and kube-system with a namespaceSelector."),
+                Subject.DRAINING.rule(
+                        DOWN,
+                        "A webhook that fails closed has no Ready pod, or no Service. It blocks if it guards pods or nodes, since evicted pods could not be created again and new nodes could not start theirs.",
+                        "Get its pods Ready, or delete the webhook configuration if its software is gone."),
+                Subject.DRAINING.rule(
+                        EVICTIONS,
+                        "A webhook on pods/eviction can refuse or delay an eviction, whatever the PDBs allow. EKS fails the update if a node is not empty after 15 minutes.",
+                        "Find out which evictions it refuses, and for how long."));
+    }
+
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OFFLINE_ROLL);
+    }
+
+    /** The pods behind one or more webhooks. */
+    private record Backend(String namespace, LabelSelector pods) {}
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        if (!roll.evicts() || !evidence.snapshot().wasRead(Source.Type.PODS)) {
+            return Stream.empty();
+        }
+        // One fix serves all the webhooks of a backend, so the one that does the most harm speaks for them.
+        Map<Backend, Inventory.Webhook> worst = new LinkedHashMap<>();
+        evidence.inventory().webhooks().stream()
+                .sorted(Comparator.comparing((Inventory.Webhook webhook) -> !webhook.guardsRestart())
+                        .thenComparing(webhook -> !webhook.guardsPods()))
+                .forEach(webhook -> worst.putIfAbsent(new Backend(webhook.namespace(), webhook.pods()), webhook));
+        return Stream.of(
+                        worst.values().stream().flatMap(webhook -> judge(webhook, roll, evidence).stream()),
+                        evidence.inventory()
+                                .traits(Trait.Kind.POD_WEBHOOK_WITHOUT_SERVICE)
+                                .map(WebhookOutage::withoutService),
+                        evidence.inventory().traits(Trait.Kind.EVICTION_WEBHOOK).map(WebhookOutage::onEvictions))
+                .flatMap(Function.identity());
+    }
+
+    private static Optional<Finding> judge(Inventory.Webhook webhook, Roll roll, Evidence evidence) {
+        List<Pod> pods = evidence.podsIn(webhook.namespace()).stream()
+                .filter(pod -> Selectors.matches(webhook.pods(), pod.labels()))
+                .toList();
+        List<Pod> ready = pods.stream().filter(Pod::ready).toList();
+        if (ready.isEmpty()) {
+            return Optional.of(down(webhook, !pods.isEmpty()));
+        }
+        if (!ready.stream().allMatch(pod -> evidence.isEvictedBy(roll, pod))) {
+            return Optional.empty();
+        }
+        if (ready.size() == 1) {
+            return Optional.of(Finding.of(SINGLE, severity(webhook))
+                    .about(webhook.configuration())
+                    .saying(
+                            "Webhook %s fails closed, and its only pod, %s, is on %s. While that moves, %s."
+                                    .formatted(
+                                            webhook.name(), ready.get(0).ref().path(), roll.nodes(), effect(webhook)),
+                            "Give it a second replica, on another node."));
+        }
+        // Upshift's own drain keeps one pod of each workload Ready.
+        boolean isProtected =
+                roll.byOurDrain() || !evidence.budgetsOf(ready.get(0)).isEmpty();
+        return isProtected || !webhook.guardsPods() ? Optional.empty() : unprotected(webhook, ready, roll);
+    }
+
+    private static Optional<Finding> unprotected(Inventory.Webhook webhook, List<Pod> ready, Roll roll) {
+        boolean oneNode = ready.stream().map(Pod::node).distinct().count() == 1;
+        if (!oneNode && !webhook.guardsRestart()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                Finding.of(UNPROTECTED, oneNode && webhook.guardsRestart() ? Severity.BLOCKER : Severity.WARNING)
+                        .about(webhook.configuration())
+                        .saying(
+                                "Webhook %s fails closed, and all its %d pods are on %s with no PDB. If they go together, %s."
+                                        .formatted(
+                                                webhook.name(),
+                                                ready.size(),
+                                                oneNode ? "node " + ready.get(0).node() : roll.nodes(),
+                                                webhook.guardsRestart()
+                                                        ? "it can keep its own pods or those of kube-system from starting again"
+                                                        : effect(webhook)),
+                                "Give its pods a PDB with minAvailable: 1, and exclude its own namespace and kube-system with a namespaceSelector."));
+    }
+
+    private static Finding down(Inventory.Webhook webhook, boolean hasPods) {
+        Finding.Builder finding = Finding.of(DOWN, severity(webhook)).about(webhook.configuration());
+        return (hasPods ? finding.mayPass() : finding)
+                .saying(
+                        "Webhook %s fails closed and has no Ready pod in namespace %s, so %s."
+                                .formatted(webhook.name(), webhook.namespace(), effect(webhook)),
+                        "Get its pods Ready. If its software was removed, delete " + webhook.configuration() + ".");
+    }
+
+    private static Finding withoutService(Trait trait) {
+        return Finding.blocker(DOWN)
+                .about(trait.object())
+                .saying(
+                        "Webhook %s fails closed and its Service does not exist, so no pod that it guards can be created or evicted."
+                                .formatted(trait.detail()),
+                        "Install its software again, or delete " + trait.object() + ".");
+    }
+
+    private static Finding onEvictions(Trait trait) {
+        return Finding.info(EVICTIONS)
+                .about(trait.object())
+                .saying(
+                        "Webhook " + trait.detail() + " is asked about evictions, and can hold up a drain.",
+                        "Check that it lets each pod go within 15 minutes.");
+    }
+
+    private static Severity severity(Inventory.Webhook webhook) {
+        return webhook.guardsPods() ? Severity.BLOCKER : Severity.WARNING;
+    }
+
+    private static String effect(Inventory.Webhook webhook) {
+        return webhook.guardsPods()
+                ? "no pod that it guards can be created or evicted"
+                : "the changes that it guards are refused";
+    }
+}

@@ -1,0 +1,126 @@
+package dev.upshift.sandbox.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.catalog.Operators;
+import dev.upshift.catalog.Operators.Drain;
+import dev.upshift.catalog.Operators.Operator;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.sandbox.spec.Timing;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the catalog's operators do about a cordon or an eviction, and the end of Jobs and CI runners. For a running pod,
+ * {@link StoredPod#due()} is the time at which that happens.
+ */
+record OperatorModel(Store store) {
+
+    /** Gives each pod that a cordon has set in motion its time. */
+    void noticeCordons() {
+        for (StoredPod stored : store.pods.operated()) {
+            Pod pod = stored.pod();
+            if (isRunning(pod) && stored.due() == null && isCordoned(pod)) {
+                if (finishes(pod)) {
+                    store.pods.put(stored.dueAt(store.after(Timing.JOB_REMAINDER)));
+                } else if (reactionTo(stored).isPresent()) {
+                    store.pods.put(stored.dueAt(store.after(Timing.OPERATOR_MOVE)));
+                }
+            }
+        }
+    }
+
+    /** The answer of an operator's webhook, which refuses the eviction and has the operator move the pod. */
+    Optional<String> interceptEviction(StoredPod stored) {
+        Optional<Operator> operator = operatorOf(stored.pod())
+                .filter(found -> found.drain() == Drain.ON_EVICTION && isRunning(stored.pod()) && hasWebhook(found));
+        if (operator.isPresent() && stored.due() == null) {
+            store.pods.put(stored.dueAt(store.after(Timing.OPERATOR_MOVE)));
+        }
+        return operator.map(
+                found -> "an admission webhook denied the request: " + found.title() + " will move the pod");
+    }
+
+    /** The pod's time has come. */
+    void act(StoredPod due) {
+        StoredPod stored = due.dueAt(null);
+        store.pods.put(stored);
+        Pod pod = stored.pod();
+        if (finishes(pod)) {
+            store.delete(stored);
+        } else if (operatorOf(pod)
+                .filter(operator -> operator.drain() == Drain.ON_EVICTION)
+                .isPresent()) {
+            store.terminate(stored);
+        } else if (isCordoned(pod)) {
+            reactionTo(stored).ifPresent(Runnable::run);
+        }
+    }
+
+    /** What the operator can do now for a pod on a cordoned node. */
+    private Optional<Runnable> reactionTo(StoredPod stored) {
+        Operator operator = operatorOf(stored.pod()).orElse(null);
+        if (operator != null && operator.drain() == Drain.ON_CORDON) {
+            return Optional.of(() -> store.terminate(stored));
+        }
+        return operator != null && operator.isPrimary(stored.pod()) ? switchover(stored, operator) : Optional.empty();
+    }
+
+    private Optional<Runnable> switchover(StoredPod primary, Operator operator) {
+        String database = operator.groupOf(primary.pod());
+        List<StoredPod> replicas = store.pods.in(primary.pod().namespace()).stream()
+                .filter(other -> other.pod().isPresent()
+                        && !other.key().equals(primary.key())
+                        && operatorOf(other.pod())
+                                .filter(found -> found.groupOf(other.pod()).equals(database))
+                                .isPresent())
+                .toList();
+        for (StoredPod replica : replicas) {
+            if (replica.pod().isServing() && !isCordoned(replica.pod())) {
+                Operators.Roles roles = requireNonNull(operator.roles());
+                return Optional.of(() -> {
+                    store.pods.put(primary.labelled(roles.label(), roles.replica()));
+                    store.pods.put(replica.labelled(roles.label(), roles.primary()));
+                });
+            }
+        }
+        boolean noneIsMoving =
+                replicas.stream().allMatch(replica -> replica.pod().isServing());
+        return operator.restartsOnCordon() && noneIsMoving
+                ? Optional.of(() -> store.terminate(replicas.isEmpty() ? primary : replicas.get(0)))
+                : Optional.empty();
+    }
+
+    private boolean hasWebhook(Operator operator) {
+        String needed = operator.needsImage();
+        return needed == null
+                || store.pods.all().stream()
+                        .anyMatch(stored -> stored.pod().isServing()
+                                && stored.pod().spec().images().stream().anyMatch(image -> image.isNamed(needed)));
+    }
+
+    /** A Deployment's or a StatefulSet's pod would only be made again. */
+    private boolean finishes(Pod pod) {
+        return pod.isControlledBy("Job")
+                || (store.workloadOf(pod).isEmpty()
+                        && operatorOf(pod)
+                                .filter(operator -> operator.drain() == Drain.FINISHES)
+                                .isPresent());
+    }
+
+    private boolean isCordoned(Pod pod) {
+        return Optional.ofNullable(pod.node())
+                .map(store.nodes::get)
+                .filter(Node::cordoned)
+                .isPresent();
+    }
+
+    private Optional<Operator> operatorOf(Pod pod) {
+        return store.catalog.operators().of(pod);
+    }
+
+    static boolean isRunning(Pod pod) {
+        return pod.phase() == Pod.Phase.RUNNING && !pod.terminating() && pod.waitingReason() == null;
+    }
+}
