@@ -2,13 +2,11 @@ package dev.upshift.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.upshift.app.access.PermissionCheck;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.plan.Step;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
 import dev.upshift.run.Outcome;
@@ -17,8 +15,6 @@ import dev.upshift.run.Run;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Journal;
-import dev.upshift.run.lock.Note;
-import dev.upshift.run.lock.PlanInHand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +23,6 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One plan, ready to be previewed and applied through a connection. */
@@ -40,8 +35,8 @@ public final class Applying implements AutoCloseable {
     private final Run run;
     private final RunOptions options;
 
-    /** Missing until the permissions have been tested. Each warning is told once. */
-    private @Nullable List<Finding> permissionWarnings;
+    /** Those of the {@link Preflight}, and missing until that has run. Each is told once. */
+    private @Nullable List<Finding> warnings;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
         this.planFile = planFile;
@@ -76,50 +71,30 @@ public final class Applying implements AutoCloseable {
     public Preview preview(boolean askGates) {
         Preview preview = executor.preview(askGates);
         connection.requireMeansFor(preview.steps(), run.settings());
-        List<Finding> permissions = testPermissions(preview);
-        List<Finding> denials = permissions.stream().filter(Finding::blocks).toList();
-        if (!askGates && !denials.isEmpty()) {
+        // Nothing holds back giving a plan up.
+        List<Finding> found = options.extent() == RunOptions.Extent.ABANDON
+                ? List.of()
+                : new Preflight(run, connection).findings(preview);
+        List<Finding> blockers = found.stream().filter(Finding::blocks).toList();
+        if (!askGates && !blockers.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "This identity lacks permissions that the plan needs, so this run has changed nothing.",
-                    "Grant them, then run the same command again.",
-                    denials));
+                    "A step of the plan would be refused, so this run has changed nothing.",
+                    "Do what each finding says, then run the same command again.",
+                    blockers));
         }
-        permissionWarnings = permissions;
-        return preview.with(permissions);
-    }
-
-    /**
-     * A plan that has not begun is tested to its end. Once it has, a denial in a later stage must not hold back the
-     * stage in hand, and nothing holds back giving the plan up.
-     */
-    private List<Finding> testPermissions(Preview preview) {
-        PermissionCheck check = connection.permissions().orElse(null);
-        if (check == null || options.extent() == RunOptions.Extent.ABANDON) {
-            return List.of();
-        }
-        boolean begun = run.ports()
-                .lease()
-                .read()
-                .flatMap(lease -> Note.parse(lease.content().note()).progressOf(run.saved()))
-                .filter(PlanInHand::begun)
-                .isPresent();
-        Stream<Step> later = run.plan().steps().stream()
-                .filter(step -> !begun
-                        && !preview.stagesDone().contains(step.stage())
-                        && !preview.stages().contains(step.stage()));
-        List<Step> steps = Stream.concat(preview.steps().stream(), later).toList();
-        return run.settings().applyIgnores(check.beforeApplying(run.plan(), steps), run.today());
+        warnings = found;
+        return preview.with(found);
     }
 
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
-        if (permissionWarnings == null && connection.permissions().isPresent()) {
+        if (warnings == null && connection.permissions().isPresent()) {
             preview(false);
         }
         Consumer<Event> told = new Journal(planFile).andThen(listener);
-        if (permissionWarnings != null && !permissionWarnings.isEmpty()) {
-            told.accept(Event.warning(run.ports().clock().now(), run.saved().id(), permissionWarnings));
-            permissionWarnings = List.of();
+        if (warnings != null && !warnings.isEmpty()) {
+            told.accept(Event.warning(run.ports().clock().now(), run.saved().id(), warnings));
+            warnings = List.of();
         }
         try {
             return executor.apply(told, stopRequested);

@@ -57,7 +57,8 @@ public record Checking(Premises premises, Snapshot snapshot) {
                 target,
                 snapshot.target() instanceof Target.SandboxDir
                         ? null
-                        : localKubectl().orElse(null), premises.settings());
+                        : localKubectl().orElse(null),
+                premises.settings());
         List<Finding> findings = Readiness.of(outlook, new Evidence(snapshot, premises.catalog(), today, null));
         return new Findings(premises.settings().run().applyIgnores(findings, today), snapshot.unread());
     }
@@ -65,7 +66,9 @@ public record Checking(Premises premises, Snapshot snapshot) {
     public Findings checkRollback() {
         LocalDate today = premises.today(snapshot);
         List<Finding> findings = Rules.distinct(
-                RollbackReadiness.beforePlanning(new Evidence(snapshot, premises.catalog(), today, null)).stream());
+                RollbackReadiness.beforePlanning(
+                        new Evidence(snapshot, premises.catalog(), today, null), premises.settings())
+                        .stream());
         return new Findings(premises.settings().run().applyIgnores(findings, today), snapshot.unread());
     }
 

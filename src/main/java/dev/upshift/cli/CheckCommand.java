@@ -34,7 +34,7 @@ final class CheckCommand extends FindingsSubcommand {
                     "Give --to or --rollback, not both.");
         }
         Premises premises = root().premises();
-        Checking checking = new Checking(premises, target.snapshot(premises.catalog()));
+        Checking checking = new Checking(premises, target.snapshot(premises));
         Cluster cluster = checking.snapshot().cluster();
         if (rollback) {
             return new Report(

@@ -94,7 +94,9 @@ class FailuresTest extends WithFront {
     @ParameterizedTest
     @CsvSource({
         "User: x is not authorized to perform: iam:PassRole on resource: y, iam:PassRole",
-        "You are not authorized to launch instances with this launch template., ec2:RunInstances"
+        "You are not authorized to launch instances with this launch template., ec2:RunInstances",
+        "You are not authorized to use launch template: lt-1, ec2:RunInstances",
+        "Failed to validate if SLR: X already exists due to missing permissions for 'iam:GetRole', iam:GetRole"
     })
     void aDenialOfAnotherActionThatTheCallNeedsNamesThatOne(String message, String permission) {
         faults.fail(HOP, 1, new AwsError(400, "InvalidRequestException", message));

@@ -2,6 +2,8 @@ package dev.upshift.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.catalog.Catalog;
+import dev.upshift.catalog.RuleBook;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
@@ -12,6 +14,7 @@ import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FindingsTextTest {
@@ -85,5 +88,13 @@ class FindingsTextTest {
         return Finding.blocker("budget")
                 .about(ObjectRef.of("Budget", "shop", name))
                 .saying("It allows no eviction.", "Relax it.");
+    }
+
+    @Test
+    void everyRuleThatHasStakesExists() {
+        RuleBook book = RuleBook.of(Catalog.bundled());
+
+        assertThat(Stream.of(Stakes.values()).flatMap(stakes -> stakes.rules().stream()))
+                .allMatch(id -> book.find(id).isPresent());
     }
 }

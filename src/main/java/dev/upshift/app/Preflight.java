@@ -1,0 +1,42 @@
+package dev.upshift.app;
+
+import dev.upshift.model.Finding;
+import dev.upshift.plan.Step;
+import dev.upshift.run.Preview;
+import dev.upshift.run.Run;
+import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.PlanInHand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What {@code apply} asks the live cluster before its first change, so that a refusal which can be foreseen comes
+ * before the control plane moves. Planning asks the same, but days may have passed, and the identity may be another.
+ */
+record Preflight(Run run, Connection connection) {
+    /**
+     * A plan that has not begun is tested to its end. Once it has, a fault in a later stage must not hold back the stage
+     * in hand, which may have taken something down.
+     */
+    List<Finding> findings(Preview preview) {
+        boolean begun = run.ports()
+                .lease()
+                .read()
+                .flatMap(lease -> Note.parse(lease.content().note()).progressOf(run.saved()))
+                .filter(PlanInHand::begun)
+                .isPresent();
+        Stream<Step> later = run.plan().steps().stream()
+                .filter(step -> !begun
+                        && !preview.stagesDone().contains(step.stage())
+                        && !preview.stages().contains(step.stage()));
+        List<Step> steps = Stream.concat(preview.steps().stream(), later).toList();
+
+        List<Finding> found = new ArrayList<>();
+        connection.permissions().ifPresent(check -> found.addAll(check.beforeApplying(run.plan(), steps)));
+        if (!begun) {
+            found.addAll(AddonValuesPreflight.of(run.ports(), steps));
+        }
+        return run.settings().applyIgnores(found, run.today());
+    }
+}
