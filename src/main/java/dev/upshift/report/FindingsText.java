@@ -100,6 +100,7 @@ public final class FindingsText {
             if (!advice.text().isBlank()) {
                 body.indented().labelled(advice.label() + ": ", style::strong, advice.text());
             }
+            body.indented().indented().code("", 0, advice.commands());
         }
         if (group.shown() < group.count()) {
             body.bullet("And " + (group.count() - group.shown()) + " more.");

@@ -1,6 +1,7 @@
 package dev.upshift.report;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -33,6 +34,9 @@ record FindingsView(
     private static final int MOST_IN_BRIEF = 8;
 
     private static final int MOST_NOTES_IN_BRIEF = 3;
+
+    /** Marks a line of a fix as a command. */
+    private static final String COMMAND_INDENT = "    ";
 
     enum Verdict {
         BLOCKED,
@@ -75,8 +79,8 @@ record FindingsView(
     /** The findings of one rule and rank, with only the names of their objects. */
     record Count(Rank rank, String rule, int count, List<String> names) {}
 
-    /** What is to be done, or why it need not be, with the findings that share it. */
-    record Advice(String label, String text, List<Item> items) {}
+    /** What is to be done, or why it need not be, with the findings that share it. The commands are never wrapped. */
+    record Advice(String label, String text, List<String> commands, List<Item> items) {}
 
     /** {@code place} is the file and line, or empty. */
     record Item(String place, String text) {
@@ -188,9 +192,18 @@ record FindingsView(
 
     private static Advice advice(Finding finding, List<Item> items) {
         Finding.Ignored ignored = finding.ignored();
-        return ignored == null
-                ? new Advice("Fix", finding.fix(), items)
-                : new Advice("Until " + ignored.expires(), ignored.reason(), items);
+        if (ignored != null) {
+            return new Advice("Until " + ignored.expires(), ignored.reason(), List.of(), items);
+        }
+        Map<Boolean, List<String>> lines =
+                finding.fix().lines().collect(Collectors.partitioningBy(line -> line.startsWith(COMMAND_INDENT)));
+        return new Advice(
+                "Fix",
+                String.join("\n", requireNonNull(lines.get(false))),
+                requireNonNull(lines.get(true)).stream()
+                        .map(line -> line.substring(COMMAND_INDENT.length()))
+                        .toList(),
+                items);
     }
 
     /** The summary, with whichever of its object and hop it does not give itself. */

@@ -52,6 +52,9 @@ public final class MarkdownReports {
                 if (!shown.isEmpty()) {
                     page.bullets(shown).labelled(advice.label(), advice.text());
                 }
+                if (!shown.isEmpty() && !advice.commands().isEmpty()) {
+                    page.code(advice.commands());
+                }
                 room -= shown.size();
                 left -= shown.size();
             }

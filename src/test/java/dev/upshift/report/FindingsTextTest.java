@@ -97,4 +97,17 @@ class FindingsTextTest {
         assertThat(Stream.of(Stakes.values()).flatMap(stakes -> stakes.rules().stream()))
                 .allMatch(id -> book.find(id).isPresent());
     }
+
+    @Test
+    void aCommandInAFixIsNeverWrapped() {
+        String command =
+                "aws autoscaling attach-load-balancer-target-groups --auto-scaling-group-name NEW --target-group-arns ARN";
+        Findings findings = new Findings(
+                List.of(Finding.blocker("rule").saying("It is attached.", "Run:\n    " + command)), List.of());
+
+        assertThat(FindingsText.render(findings, Detail.BRIEF, TextStyle.PLAIN))
+                .contains("Fix: Run:\n")
+                .contains(command);
+        assertThat(MarkdownReports.of(findings, "Check", Detail.BRIEF)).contains("```\n" + command + "\n```");
+    }
 }
