@@ -81,18 +81,19 @@ public final class Rehearsing {
         }
         Instant end = sandbox.now();
         Duration took = Duration.between(start, end);
+        RehearsalTimes times = new RehearsalTimes(saved.plan(), steps, end);
         return new Rehearsal(
                 saved.id(),
                 saved.plan().title(),
                 stop == null,
                 stop,
                 faults.stream().map(Names::of).toList(),
-                took,
-                steps.stages(end),
-                steps.steps(end),
+                times.total(),
+                times.stages(),
+                times.steps(steps.steps(end)),
                 peak(),
                 readiness.gapsUntil(end),
-                readiness.samples(took),
+                times.samples(readiness.samples(took)),
                 Unmodelled.assumptions(),
                 Unmodelled.of(saved.plan(), snapshot),
                 snapshot.unread());
@@ -138,8 +139,8 @@ public final class Rehearsing {
         } else if (sandbox.now().isAfter(since.plus(HANDOFF_LIMIT))) {
             throw new UpshiftException(
                     Reason.STEP_FAILED,
-                    "Step %s waits for %s, which the model could not bring about.".formatted(step, goal),
-                    "Carry out the handoff, then rehearse again.");
+                    "Step %s waits for %s, which the model could not simulate.".formatted(step, goal),
+                    "Complete that manual step, then rehearse again.");
         }
     }
 

@@ -75,6 +75,12 @@ public record Understudy(Sandbox sandbox) implements Probes {
             }
         } else if (condition instanceof Goal.ComponentAt component) {
             sandbox.fleet().upgrade(component.name(), component.version());
+        } else if (condition instanceof Goal.AppAt app) {
+            sandbox.fleet()
+                    .inventory()
+                    .upgradeRelease(app.release(), app.version().text());
+        } else if (condition instanceof Goal.ApiUnused api) {
+            sandbox.fleet().inventory().migrateFrom(api.apiVersion());
         } else if (condition instanceof Goal.RoleAllows role) {
             sandbox.fleet().grantAll(role.roleArn());
         } else if (condition instanceof Goal.KarpenterMigrated) {

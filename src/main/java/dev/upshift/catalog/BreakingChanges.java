@@ -13,18 +13,23 @@ import org.jspecify.annotations.Nullable;
 public record BreakingChanges(LocalDate asOf, List<String> sources, Map<Trait.Kind, Change> changes) {
 
     /**
+     * @param from missing for a change that does not depend on the Kubernetes version
      * @param stored the severity for an object that a cluster holds already, where that differs
      * @param standing still worth telling a cluster that is past {@code from}
      * @param what ends a sentence that starts with the object
      */
     public record Change(
-            KubeVersion from,
+            @Nullable KubeVersion from,
             Severity severity,
             @Nullable Severity stored,
             boolean standing,
             String what,
             String why,
-            String fix) {}
+            String fix) {
+        public boolean appliesAt(KubeVersion version) {
+            return from == null || version.isAtLeast(from);
+        }
+    }
 
     public Optional<Change> of(Trait.Kind kind) {
         return Optional.ofNullable(changes.get(kind));

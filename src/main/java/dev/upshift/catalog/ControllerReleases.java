@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record ControllerReleases(LocalDate asOf, List<String> sources, Map<String, Controller> controllers) {
     /**
      * @param crdChart a chart of its own for the CRDs; without one they are in the main chart's {@code crds/}
+     * @param sharedCrdGroups those of its groups in which other software has CRDs too, so that their owners prove nothing
      * @param imageValue the path of the values that hold its image's tag and digest
      * @param chartMajors the chart's major version, by the application's, where they differ
      * @param chartVersions where the patch differs too
@@ -24,6 +25,7 @@ public record ControllerReleases(LocalDate asOf, List<String> sources, Map<Strin
             String chart,
             @Nullable String crdChart,
             List<String> crdGroups,
+            List<String> sharedCrdGroups,
             String imageValue,
             Map<Integer, Integer> chartMajors,
             Map<Version, String> chartVersions,

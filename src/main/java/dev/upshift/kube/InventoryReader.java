@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.catalog.Components;
 import dev.upshift.manifest.HelmStorage;
 import dev.upshift.manifest.ObjectReader;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
+import dev.upshift.model.kube.ApiUse;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Trait;
@@ -18,12 +20,14 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -68,7 +72,58 @@ final class InventoryReader {
                         e.permission().get()));
             }
         }
+        if (part == Inventory.Part.EXTENSIONS) {
+            Catalog.bundled().components().components().values().forEach(component -> readOldApis(component, found));
+        }
         return found.build();
+    }
+
+    /** Lists a component's objects only while the cluster serves one of its old API versions. */
+    private void readOldApis(Components.Component component, Inventory.Builder found) {
+        Map<String, Optional<List<ApiUse>>> byResource = new HashMap<>();
+        new TreeMap<>(component.oldApis()).forEach((apiVersion, old) -> {
+            String group = apiVersion.substring(0, apiVersion.indexOf('/'));
+            if (old.resources().isEmpty() || !versionsOf(group).contains(apiVersion)) {
+                return;
+            }
+            List<Optional<List<ApiUse>>> answers = old.resources().stream()
+                    .map(plural -> byResource.computeIfAbsent(plural + "." + group, unused -> writes(group, plural)))
+                    .toList();
+            answers.stream()
+                    .flatMap(Optional::stream)
+                    .flatMap(List::stream)
+                    .filter(use -> use.apiVersion().equals(apiVersion))
+                    .forEach(found::add);
+            if (answers.stream().allMatch(Optional::isPresent)) {
+                found.addCheckedApi(apiVersion);
+            }
+        });
+    }
+
+    /**
+     * Empty if the list fails: not every role may read it, and the component's conversion webhook may be down. That is
+     * no unread source, because the advice then names the API version as one that may be in use.
+     */
+    private Optional<List<ApiUse>> writes(String group, String plural) {
+        try {
+            for (String apiVersion : versionsOf(group)) {
+                JsonNode resource = resourceIn(apiVersion, plural);
+                if (resource.isObject()) {
+                    Listed listed = new Listed(
+                            group, plural, Fields.text(resource, "kind"), false, "limit=" + Request.PAGE_SIZE);
+                    return Optional.of(lists.read(
+                            listed.firstPage(apiVersion),
+                            object -> ComponentObjects.writtenAs(
+                                    object, ObjectReader.refOf(object, apiVersion, listed.kind()))));
+                }
+            }
+            return Optional.of(List.of());
+        } catch (PortException e) {
+            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     private List<Inventory> objects(Listed listed) {
@@ -79,8 +134,10 @@ final class InventoryReader {
             switch (listed.kind()) {
                 case "HorizontalPodAutoscaler" -> found.add(autoscaler(object));
                 case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" ->
-                    object.path("webhooks")
-                            .forEach(webhook -> webhook(webhook, ref).ifPresent(found::add));
+                    object.path("webhooks").forEach(webhook -> {
+                        webhook(webhook, ref).ifPresent(found::add);
+                        webhookTraits(webhook, ref, source).forEach(found::add);
+                    });
                 case "Service" -> {
                     if (hasHandWrittenEndpoints(object, ref)) {
                         found.add(new Trait(Trait.Kind.ENDPOINTS_API, ref, source, ""));
@@ -119,12 +176,12 @@ final class InventoryReader {
     /** Asked of discovery, because the list of a kind that is not served would be denied sooner than not found. */
     private boolean serves(String apiVersion, Listed listed) {
         return listed.group().isEmpty()
-                || Fields.where(
-                                server.call(Request.ofPath("/apis/" + apiVersion, Request.JSON))
-                                        .path("resources"),
-                                "name",
-                                listed.plural())
-                        .isObject();
+                || resourceIn(apiVersion, listed.plural()).isObject();
+    }
+
+    private JsonNode resourceIn(String apiVersion, String plural) {
+        return Fields.where(
+                server.call(Request.ofPath("/apis/" + apiVersion, Request.JSON)).path("resources"), "name", plural);
     }
 
     private List<String> versionsOf(String group) {
@@ -155,6 +212,24 @@ final class InventoryReader {
                         LabelSelector.of(selector),
                         guards(webhook, "pods", "pods/eviction", "nodes"),
                         guardsRestart(webhook, namespace)));
+    }
+
+    private List<Trait> webhookTraits(JsonNode webhook, ObjectRef configuration, Source source) {
+        List<Trait.Kind> kinds = new ArrayList<>();
+        if (webhook.path("rules").valueStream().anyMatch(rule -> names(rule, "resources", "pods/eviction"))) {
+            kinds.add(Trait.Kind.EVICTION_WEBHOOK);
+        }
+        JsonNode service = webhook.at("/clientConfig/service");
+        if (service.isObject()
+                && !Fields.text(webhook, "failurePolicy").equals("Ignore")
+                && guards(webhook, "pods", "pods/eviction", "nodes")
+                && server.find(ApiResource.SERVICES, Fields.text(service, "namespace"), Fields.text(service, "name"))
+                        .isEmpty()) {
+            kinds.add(Trait.Kind.POD_WEBHOOK_WITHOUT_SERVICE);
+        }
+        return kinds.stream()
+                .map(kind -> new Trait(kind, configuration, source, Fields.text(webhook, "name")))
+                .toList();
     }
 
     private boolean guardsRestart(JsonNode webhook, String ownNamespace) {

@@ -22,6 +22,7 @@ import java.util.List;
     @JsonSubTypes.Type(value = Goal.Deleted.class, name = "deleted"),
     @JsonSubTypes.Type(value = Goal.ComponentAt.class, name = "component"),
     @JsonSubTypes.Type(value = Goal.AppAt.class, name = "app"),
+    @JsonSubTypes.Type(value = Goal.ApiUnused.class, name = "api-unused"),
     @JsonSubTypes.Type(value = Goal.RoleAllows.class, name = "role-allows"),
     @JsonSubTypes.Type(value = Goal.KarpenterMigrated.class, name = "karpenter-migrated")
 })
@@ -106,6 +107,14 @@ public sealed interface Goal {
         @Override
         public String toString() {
             return release + " at " + version;
+        }
+    }
+
+    /** No object, and no Helm release's manifest, uses an API version that a component is about to drop. */
+    record ApiUnused(String apiVersion) implements Condition {
+        @Override
+        public String toString() {
+            return "no more use of " + apiVersion;
         }
     }
 

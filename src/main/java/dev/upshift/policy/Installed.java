@@ -3,6 +3,7 @@ package dev.upshift.policy;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
@@ -60,7 +61,10 @@ public record Installed(
     }
 
     private static List<Installed> byImage(String id, Components.Component component, Snapshot snapshot) {
+        // An operator may run its own image in the workloads that it makes. The one that was installed comes first.
         return snapshot.kubernetes().workloads().stream()
+                .filter(workload -> workload.template().images().stream().anyMatch(component::runsAs))
+                .sorted(Comparator.comparing(workload -> workload.owner() == Owner.UPSHIFT))
                 .flatMap(workload -> workload.template().images().stream()
                         .filter(component::runsAs)
                         .map(image -> new Installed(

@@ -107,6 +107,7 @@ public record Running(Snapshot snapshot, Catalog catalog) {
 
     private Stream<Release.Entry> controllers() {
         return Installed.oldestIn(snapshot, catalog).values().stream()
+                .filter(found -> !found.component().app())
                 .flatMap(found -> Stream.ofNullable(found.version())
                         .map(version -> new Release.Entry(Part.CONTROLLER, found.id(), new Tag(version.bare()))));
     }

@@ -75,7 +75,7 @@ record Callouts(Catalog catalog) {
         // Someone else's app of that name may count its versions in its own way.
         String release = (change.part() == Part.CONTROLLER ? "Release " : "Upstream's release ") + version;
         if (minor.replacesNodes() != null) {
-            say.accept(Comparison.Topic.ROLLS_NODES, release + " replaces all its nodes. " + minor.replacesNodes());
+            say.accept(Comparison.Topic.ROLLS_NODES, release + " may replace all its nodes. " + minor.replacesNodes());
         }
         if (!minor.iam().isEmpty()) {
             say.accept(Comparison.Topic.IAM, release + " needs " + String.join(", ", minor.iam()) + ".");
@@ -97,7 +97,7 @@ record Callouts(Catalog catalog) {
                                     + ".");
                 });
         Stream<String> others = catalog.breakingChanges().changes().values().stream()
-                .filter(change -> change.from().equals(hop))
+                .filter(change -> hop.equals(change.from()))
                 .map(change -> hop + " concerns whatever " + change.what() + ". " + change.why())
                 .sorted();
         return Stream.concat(removals, others);

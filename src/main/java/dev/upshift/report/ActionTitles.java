@@ -1,5 +1,6 @@
 package dev.upshift.report;
 
+import dev.upshift.model.Owner;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
@@ -57,7 +58,10 @@ public final class ActionTitles implements Action.Visitor<String> {
 
     @Override
     public String handoff(Action.Handoff action) {
-        return "Hand off to " + action.owner().title() + ": " + action.goal();
+        return "Manual step"
+                + (action.owner() == Owner.OPERATOR
+                        ? ""
+                        : " in " + action.owner().title()) + ": " + action.goal();
     }
 
     @Override

@@ -65,7 +65,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
             case STEP_STARTED -> ongoing(event, "start  ", titleOf(event));
             case CHANGE, PROGRESS, WAITING -> ongoing(event, "       ", event.message());
             case STEP_DONE -> done(event);
-            case HANDOFF -> line(event, "  " + style.warning("theirs ") + style.plain(titleOf(event)));
+            case HANDOFF -> line(event, "  " + style.warning("manual ") + style.plain(titleOf(event)));
             case WARNING ->
                 event.findings()
                         .forEach(finding ->

@@ -57,9 +57,7 @@ public final class RunText {
         Page page = new Page(style);
         for (Event event : handoffs) {
             if (event.action() instanceof Action.Handoff handoff) {
-                page.section("For " + handoff.owner().title() + " to do: bring about " + handoff.goal())
-                        .text(event.message())
-                        .code("", 0, handoff.edit());
+                page.section(ActionTitles.of(handoff)).text(event.message()).code("", 0, handoff.edit());
             }
         }
         if (outcome.exitCode() == ExitCode.OK) {

@@ -236,7 +236,10 @@ final class StepLoop {
                 theirs.isEmpty()
                         ? new Outcome(
                                 Outcome.Kind.STOPPED, "Not started, so as to keep the deadline: " + idsOf(late) + ".")
-                        : new Outcome(Outcome.Kind.HANDOFF, "Waiting for others to carry out " + idsOf(theirs) + "."));
+                        : new Outcome(
+                                Outcome.Kind.HANDOFF,
+                                "These manual steps are due: " + idsOf(theirs)
+                                        + ". Complete them, then run apply again."));
     }
 
     private boolean attempt(Supplier<Boolean> work) {

@@ -1,7 +1,7 @@
 # Changes, other than API removals, that an object can show. Each key is a rule's id, and a trait that Upshift detects.
 #
-# `from` is the first version with the change. A `standing` change is still worth telling a cluster that is past it.
-# `stored` is the severity for an object that a cluster holds already, where that differs.
+# `from` is the first version with the change; without it, the change concerns every version. A `standing` change is
+# still worth telling a cluster that is past it. `stored` is the severity for an object that a cluster holds already, where that differs.
 asOf: 2026-12-25
 sources:
   - https://docs.aws.amazon.com/eks/latest/userguide/kubernetes-versions-standard.html
@@ -70,7 +70,6 @@ changes:
     why: The mode is deprecated in 1.35, off by default in 1.40 and removed in 1.43.
     fix: Move to the nftables mode.
   ingress-nginx-retired:
-    from: "1.35"
     severity: warning
     standing: true
     what: belongs to ingress-nginx

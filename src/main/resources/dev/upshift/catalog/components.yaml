@@ -1,13 +1,25 @@
 # Which Kubernetes versions each release of a component supports. Most ranges are what the project tests, not where it
-# stops working, so only a `strict` component blocks. A release that is not listed is unknown, not incompatible.
+# stops working. Only a `strict` component blocks, and `failure` says how it breaks. A plan has steps for those, and for
+# one that `followsCluster`. A release that is not listed is unknown, not incompatible.
 #
 # A key such as "1.6" covers its patches, up to the next key of that minor. `charts` are Helm chart names, and `images`
-# the ends of repository names, which mirrors keep. `oldApis` are the component's own, with the release that drops each.
-asOf: 2026-12-25
+# the ends of repository names, which mirrors keep.
+#
+#   oneMinorAtATime  The project asks that no minor version is skipped, so list every one.
+#   caution          A sentence that is printed with the advice to upgrade it.
+#   oldApis          The component's own API versions, with the release that drops each. A snapshot lists the `resources`
+#                    to learn which objects use one. `interim` is for an API whose replacement comes only with its removal.
+#   helm             For the commands of manual steps: the `repository`, and either `sameVersion` or chart `versions`.
+#                    `crdChart` is upgraded first. `imageValues` are the values that pin the image, if not image.tag and image.digest.
+#   sidecar          The image and the pod label of an injected proxy, which may lag by one minor version.
+#   app              A release file lists it by its Helm chart. Set this on every new entry, so that existing files keep their meaning.
+asOf: 2026-12-26
 sources:
-  - each project's own compatibility page or matrix, as of August 2026
+  - each project's own compatibility page or matrix, as of August 2026, or as the comment on its entry says
   - https://endoflife.date, for older releases of Istio and Kyverno
-  - second-hand reports, for Calico and for Cilium other than 1.18
+  - second-hand reports, for Argo CD 3.6, Cluster Autoscaler 1.37, Calico other than 3.30, and Cilium other than 1.18
+  - the upgrade guides of Istio, cert-manager, External Secrets, Cilium, CloudNativePG and Velero, for oneMinorAtATime
+  - https://github.com/tigera/docs, the system requirements of Calico 3.30
 
 components:
   karpenter:
@@ -79,7 +91,15 @@ components:
   istio:
     title: Istio
     charts: [istiod]
-    images: [istio/pilot, istio-release/pilot]
+    images: [istio/pilot, istio-release/pilot, release/pilot]
+    oneMinorAtATime: true
+    caution: Restart its sidecars and gateways after each upgrade.
+    helm:
+      repository: https://istio-release.storage.googleapis.com/charts
+      sameVersion: true
+      crdChart: base
+      imageValues: [global.tag, pilot.tag, tag]
+    sidecar: {image: proxyv2, podLabel: security.istio.io/tlsMode}
     releases:
       "1.20": {min: "1.25", max: "1.29"}
       "1.21": {min: "1.26", max: "1.29"}
@@ -98,6 +118,8 @@ components:
     title: cert-manager
     charts: [cert-manager]
     images: [cert-manager-controller]
+    oneMinorAtATime: true
+    helm: {repository: "https://charts.jetstack.io", sameVersion: true}
     oldApis:
       certmanager.k8s.io/v1alpha1: {removedIn: "0.11", replacement: cert-manager.io/v1}
       cert-manager.io/v1alpha2: {removedIn: "1.6", replacement: cert-manager.io/v1}
@@ -122,9 +144,19 @@ components:
     title: External Secrets
     charts: [external-secrets]
     images: [external-secrets/external-secrets]
+    oneMinorAtATime: true
+    helm: {repository: "https://charts.external-secrets.io", sameVersion: true}
     oldApis:
-      external-secrets.io/v1alpha1: {removedIn: "0.16", replacement: external-secrets.io/v1, kinds: [ExternalSecret, SecretStore, ClusterSecretStore]}
-      external-secrets.io/v1beta1: {removedIn: "0.17", replacement: external-secrets.io/v1}
+      external-secrets.io/v1alpha1:
+        removedIn: "0.16"
+        replacement: external-secrets.io/v1
+        interim: external-secrets.io/v1beta1
+        kinds: [ExternalSecret, SecretStore, ClusterSecretStore]
+        resources: [externalsecrets, secretstores, clustersecretstores]
+      external-secrets.io/v1beta1:
+        removedIn: "0.17"
+        replacement: external-secrets.io/v1
+        resources: [externalsecrets, secretstores, clustersecretstores, clusterexternalsecrets]
     releases:
       "0.9": {min: "1.19", max: "1.30"}
       "0.10": {min: "1.19", max: "1.31"}
@@ -157,6 +189,10 @@ components:
     title: Cluster Autoscaler
     charts: [cluster-autoscaler]
     images: [cluster-autoscaler]
+    followsCluster: true
+    helm:
+      repository: https://kubernetes.github.io/autoscaler
+      versions: {"1.30": 9.37.0, "1.31": 9.38.0, "1.32": 9.45.0, "1.33": 9.47.0, "1.34": 9.51.0}
     releases:
       "1.25": {min: "1.25", max: "1.25"}
       "1.26": {min: "1.26", max: "1.26"}
@@ -170,6 +206,7 @@ components:
       "1.34": {min: "1.34", max: "1.34"}
       "1.35": {min: "1.35", max: "1.35"}
       "1.36": {min: "1.36", max: "1.36"}
+      "1.37": {min: "1.37", max: "1.37"}
 
   metrics-server:
     title: metrics-server
@@ -185,6 +222,7 @@ components:
     title: ingress-nginx
     charts: [ingress-nginx]
     images: [ingress-nginx/controller, ingress-nginx/controller-chroot]
+    caution: The project is retired, so plan to replace it.
     releases:
       "1.9": {min: "1.25", max: "1.29"}
       "1.10": {min: "1.26", max: "1.30"}
@@ -212,6 +250,13 @@ components:
     charts: [nvidia-device-plugin]
     images: [nvidia/k8s-device-plugin]
     releases:
+      "0.13": {min: "1.10"}
+      "0.14": {min: "1.10"}
+      "0.15": {min: "1.10"}
+      "0.16": {min: "1.10"}
+      "0.17": {min: "1.10"}
+      "0.18": {min: "1.10"}
+      "0.19": {min: "1.10"}
       "0.20": {min: "1.10"}
 
   keda:
@@ -255,11 +300,13 @@ components:
       "3.3": {min: "1.32", max: "1.35"}
       "3.4": {min: "1.32", max: "1.35"}
       "3.5": {min: "1.33", max: "1.36"}
+      "3.6": {min: "1.34", max: "1.37"}
 
   cilium:
     title: Cilium
     charts: [cilium]
     images: [cilium/cilium]
+    oneMinorAtATime: true
     releases:
       "1.15": {min: "1.26", max: "1.29"}
       "1.16": {min: "1.27", max: "1.30"}
@@ -274,5 +321,186 @@ components:
     images: [calico/node]
     releases:
       "3.29": {min: "1.29", max: "1.31"}
+      "3.30": {min: "1.31", max: "1.33"}
       "3.31": {min: "1.32", max: "1.35"}
       "3.32": {min: "1.34", max: "1.36"}
+
+  # strimzi/strimzi-kafka-operator, CHANGELOG.md, and the documentation and pom.xml at each tag (2026-08-22). It publishes no
+  # maximum. Before 0.45.1, its fabric8 client cannot parse the version that Kubernetes 1.33 reports (its issues 11386 and 12077).
+  strimzi:
+    title: Strimzi
+    charts: [strimzi-kafka-operator]
+    images: [strimzi/operator]
+    app: true
+    strict: true
+    failure: crashes at startup
+    caution: Check that the release supports your Kafka version. From 0.46 it cannot run ZooKeeper.
+    helm: {repository: "oci://quay.io/strimzi-helm", sameVersion: true, imageValues: [defaultImageTag, image.tag]}
+    releases:
+      "0.32": {min: "1.19", max: "1.32"}
+      "0.33": {min: "1.19", max: "1.32"}
+      "0.34": {min: "1.19", max: "1.32"}
+      "0.35": {min: "1.19", max: "1.32"}
+      "0.36": {min: "1.21", max: "1.32"}
+      "0.37": {min: "1.21", max: "1.32"}
+      "0.38": {min: "1.21", max: "1.32"}
+      "0.39": {min: "1.21", max: "1.32"}
+      "0.40": {min: "1.23", max: "1.32"}
+      "0.41": {min: "1.23", max: "1.32"}
+      "0.42": {min: "1.23", max: "1.32"}
+      "0.43": {min: "1.23", max: "1.32"}
+      "0.44": {min: "1.25", max: "1.32"}
+      "0.45": {min: "1.25", max: "1.32"}
+      "0.45.1": {min: "1.25"}
+      "0.46": {min: "1.25"}
+      "0.47": {min: "1.25"}
+      "0.48": {min: "1.27"}
+      "0.49": {min: "1.27"}
+      "0.50": {min: "1.27"}
+      "0.51": {min: "1.30"}
+      "1.0": {min: "1.30"}
+      "1.1": {min: "1.30"}
+      "1.2": {min: "1.30"}
+
+  # cloudnative-pg/cloudnative-pg, docs/src/supported_releases.md (2026-08-21).
+  cloudnative-pg:
+    title: CloudNativePG
+    charts: [cloudnative-pg]
+    images: [cloudnative-pg/cloudnative-pg]
+    app: true
+    oneMinorAtATime: true
+    releases:
+      "1.20": {min: "1.24", max: "1.27"}
+      "1.21": {min: "1.25", max: "1.28"}
+      "1.22": {min: "1.26", max: "1.28"}
+      "1.23": {min: "1.27", max: "1.29"}
+      "1.24": {min: "1.28", max: "1.31"}
+      "1.25": {min: "1.29", max: "1.32"}
+      "1.26": {min: "1.30", max: "1.33"}
+      "1.27": {min: "1.31", max: "1.33"}
+      "1.28": {min: "1.32", max: "1.35"}
+      "1.29": {min: "1.33", max: "1.35"}
+      "1.30": {min: "1.34", max: "1.36"}
+
+  # kubernetes-sigs/external-dns, README.md (2026-08-22).
+  external-dns:
+    title: ExternalDNS
+    charts: [external-dns]
+    images: [external-dns]
+    app: true
+    caution: From 0.18 its role has to list EndpointSlices.
+    releases:
+      "0.10": {min: "1.19", max: "1.32"}
+      "0.11": {min: "1.19", max: "1.32"}
+      "0.12": {min: "1.19", max: "1.32"}
+      "0.13": {min: "1.19", max: "1.32"}
+      "0.14": {min: "1.19", max: "1.32"}
+      "0.15": {min: "1.19", max: "1.32"}
+      "0.16": {min: "1.19", max: "1.32"}
+      "0.17": {min: "1.19", max: "1.32"}
+      "0.18": {min: "1.21"}
+      "0.19": {min: "1.21"}
+      "0.20": {min: "1.21"}
+      "0.21": {min: "1.21"}
+      "0.22": {min: "1.21"}
+
+  # kubernetes/kube-state-metrics, data.yaml at v2.15.0 and v2.20.0 (2026-08-20). Other versions get its best effort.
+  kube-state-metrics:
+    title: kube-state-metrics
+    charts: [kube-state-metrics]
+    images: [kube-state-metrics]
+    app: true
+    releases:
+      "2.11": {min: "1.28", max: "1.28"}
+      "2.12": {min: "1.29", max: "1.29"}
+      "2.13": {min: "1.30", max: "1.30"}
+      "2.14": {min: "1.31", max: "1.31"}
+      "2.15": {min: "1.32", max: "1.32"}
+      "2.16": {min: "1.32", max: "1.32"}
+      "2.17": {min: "1.33", max: "1.33"}
+      "2.18": {min: "1.34", max: "1.34"}
+      "2.19": {min: "1.35", max: "1.35"}
+      "2.20": {min: "1.36", max: "1.36"}
+
+  # projectcontour/contour, versions.yaml (2026-08-18).
+  contour:
+    title: Contour
+    charts: [contour]
+    images: [projectcontour/contour]
+    app: true
+    releases:
+      "1.27": {min: "1.26", max: "1.28"}
+      "1.28": {min: "1.27", max: "1.29"}
+      "1.29": {min: "1.27", max: "1.29"}
+      "1.30": {min: "1.28", max: "1.30"}
+      "1.31": {min: "1.30", max: "1.32"}
+      "1.32": {min: "1.31", max: "1.33"}
+      "1.33": {min: "1.32", max: "1.34"}
+
+  # envoyproxy/gateway, site/content/en/news/releases/matrix.md (2026-08-21).
+  envoy-gateway:
+    title: Envoy Gateway
+    charts: [gateway-helm]
+    images: [envoyproxy/gateway]
+    app: true
+    releases:
+      "1.0": {min: "1.26", max: "1.29"}
+      "1.1": {min: "1.27", max: "1.30"}
+      "1.2": {min: "1.28", max: "1.31"}
+      "1.3": {min: "1.29", max: "1.32"}
+      "1.4": {min: "1.30", max: "1.33"}
+      "1.5": {min: "1.30", max: "1.33"}
+      "1.6": {min: "1.30", max: "1.33"}
+      "1.7": {min: "1.32", max: "1.35"}
+      "1.8": {min: "1.32", max: "1.35"}
+      "1.9": {min: "1.33", max: "1.36"}
+
+  # kubernetes-sigs/descheduler, README.md (2026-06-30). Each release is tested with three Kubernetes versions.
+  descheduler:
+    title: Descheduler
+    charts: [descheduler]
+    images: [descheduler/descheduler]
+    app: true
+    releases:
+      "0.27": {min: "1.25", max: "1.27"}
+      "0.28": {min: "1.26", max: "1.28"}
+      "0.29": {min: "1.27", max: "1.29"}
+      "0.30": {min: "1.28", max: "1.30"}
+      "0.31": {min: "1.29", max: "1.31"}
+      "0.32": {min: "1.30", max: "1.32"}
+      "0.33": {min: "1.31", max: "1.33"}
+      "0.34": {min: "1.32", max: "1.34"}
+      "0.35": {min: "1.33", max: "1.35"}
+      "0.36": {min: "1.34", max: "1.36"}
+
+  # vmware-tanzu/velero, README.md at v1.15.2 and v1.18.1 (2026-05-20): the expected compatibility, which has no maximum.
+  velero:
+    title: Velero
+    charts: [velero]
+    images: [velero/velero]
+    app: true
+    oneMinorAtATime: true
+    releases:
+      "1.11": {min: "1.18"}
+      "1.12": {min: "1.18"}
+      "1.13": {min: "1.18"}
+      "1.14": {min: "1.18"}
+      "1.15": {min: "1.18"}
+      "1.16": {min: "1.18"}
+      "1.17": {min: "1.18"}
+      "1.18": {min: "1.18"}
+
+  # fluxcd/flux2, cmd/flux/check.go at each tag (2026-08-07). Its images have versions of their own, so only its chart tells.
+  flux:
+    title: Flux
+    charts: [flux2]
+    app: true
+    releases:
+      "2.2": {min: "1.26"}
+      "2.3": {min: "1.28"}
+      "2.4": {min: "1.28"}
+      "2.5": {min: "1.30"}
+      "2.6": {min: "1.31"}
+      "2.7": {min: "1.32"}
+      "2.8": {min: "1.33"}
+      "2.9": {min: "1.33"}

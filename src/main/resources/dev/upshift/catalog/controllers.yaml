@@ -3,7 +3,7 @@
 #
 # For a minor: `newest` is its last known patch, `iam` the actions that it is the first to need, and `stop` says why every
 # route must pass through it. A note with a `sign` is marked when the cluster shows that sign, narrowed by any `terms`.
-asOf: 2026-12-25
+asOf: 2026-12-26
 sources:
   - https://github.com/aws/karpenter-provider-aws, its upgrade guide and its tags
   - https://github.com/kubernetes-sigs/aws-load-balancer-controller, its IAM policy and its chart at each tag
@@ -14,7 +14,9 @@ controllers:
     repository: oci://public.ecr.aws/karpenter
     chart: karpenter
     crdChart: karpenter-crd
-    crdGroups: [karpenter.sh, karpenter.k8s.aws]
+    crdGroups: [karpenter.sh, karpenter.k8s.aws, autoscaling.x-k8s.io]
+    # Cluster Autoscaler has CRDs there too.
+    sharedCrdGroups: [autoscaling.x-k8s.io]
     imageValue: controller.image
     avoid:
       1.8.4: It schedules pods with topology spread constraints wrongly.
@@ -51,7 +53,7 @@ controllers:
           - text: The metric karpenter_ignored_pod_count becomes karpenter_scheduler_ignored_pod_count.
             sign: metric
             terms: [karpenter_ignored_pod_count]
-          - text: There is a third capacity type, reserved, behind the gate ReservedCapacity.
+          - text: There is a third capacity type, reserved, behind the gate ReservedCapacity. Using it needs ec2:DescribeCapacityReservations, and the resource capacity-reservation/* where instances are launched.
       "1.4": {newest: 1.4.4}
       "1.5": {newest: 1.5.8}
       "1.6":
@@ -60,7 +62,7 @@ controllers:
           - text: The capacity type reserved is on by default. A selector on on-demand misses such nodes, and needs an affinity with both values.
             sign: selector
             terms: [karpenter.sh/capacity-type=on-demand]
-          - text: Karpenter now handles capacity reservations itself. Name those that it should use in its EC2NodeClasses, or open ones may be billed unused.
+          - text: Karpenter now handles capacity reservations itself. Name those that it should use in its EC2NodeClasses, or open ones may be billed unused. Its role then needs ec2:DescribeCapacityReservations, and the resource capacity-reservation/* where instances are launched.
             sign: open-reservations
           - text: There are two new options, MinValuesPolicy and, from 1.6.2, DisableDryRun.
       "1.7":
@@ -93,7 +95,7 @@ controllers:
       "1.12":
         newest: 1.12.2
         iam: [ec2:DescribeInstanceStatus]
-        replacesNodes: The cluster's CA bundle now counts for drift, so every existing node is marked drifted.
+        replacesNodes: From this release the cluster's CA bundle counts for drift, and its upgrade guide says that existing nodes are marked drifted.
         notes:
           - text: Zonal shift, if you turn it on, needs arc-zonal-shift:GetManagedResource.
       "1.13": {newest: 1.13.1}
@@ -115,14 +117,17 @@ controllers:
   aws-load-balancer-controller:
     repository: https://aws.github.io/eks-charts
     chart: aws-load-balancer-controller
-    crdGroups: [elbv2.k8s.aws, gateway.k8s.aws]
+    crdGroups: [elbv2.k8s.aws, gateway.k8s.aws, aga.k8s.aws]
     imageValue: image
     # Chart 1.N installs controller 2.N. From 3.0 the numbers are equal.
     chartMajors: {2: 1}
     chartVersions: {2.4.7: 1.4.8, 2.5.4: 1.5.5, 2.8.3: 1.8.4}
     minors:
       "2.4": {newest: 2.4.7}
-      "2.5": {newest: 2.5.4}
+      "2.5":
+        newest: 2.5.4
+        notes:
+          - text: From 2.4.7 its IAM policy has one more statement, which allows elasticloadbalancing:AddTags when it creates a load balancer or a target group.
       "2.7":
         iam: [elasticloadbalancing:DescribeTrustStores]
       "2.8": {newest: 2.8.3}

@@ -261,7 +261,6 @@ class ScanTest {
             no-storage-class          | 30 | v1 PersistentVolumeClaim | status: {phase: %s} | Pending | Bound
             endpoints-api             | 33 | v1 Endpoints | metadata: {%s: a} | name | uid
             ipvs-mode                 | 35 | v1 ConfigMap | metadata: {name: kube-proxy}, data: {config: 'mode: %s'} | ipvs | nftables
-            ingress-nginx-retired     | 35 | networking.k8s.io/v1 IngressClass | spec: {controller: %s} | k8s.io/ingress-nginx | ingress.k8s.aws/alb
             dropped-metric            | 37 | monitoring.coreos.com/v1 PrometheusRule | spec: {groups: [{rules: [{expr: %s}]}]} | container_tasks_state | up
             auto-mode-consolidation   | 37 | karpenter.sh/v1 NodePool | spec: {template: {spec: {nodeClassRef: {group: %s}}}} | eks.amazonaws.com | karpenter.k8s.aws
             node-class-al2            | 33 | karpenter.k8s.aws/v1 EC2NodeClass | spec: {amiSelectorTerms: [{alias: %s}]} | al2@latest | al2023@latest
@@ -280,6 +279,16 @@ class ScanTest {
         assertThat(rulesOf("bad.yaml", minor)).containsExactly(rule);
         assertThat(rulesOf("bad.yaml", minor - 1)).isEmpty();
         assertThat(rulesOf("good.yaml", minor)).isEmpty();
+    }
+
+    @Test
+    void aRetiredProjectIsFoundAtEveryVersion() {
+        String manifest = "apiVersion: networking.k8s.io/v1\nkind: IngressClass\nspec:\n  controller: ";
+        shell.write("bad.yaml", manifest + "k8s.io/ingress-nginx");
+        shell.write("good.yaml", manifest + "ingress.k8s.aws/alb");
+
+        assertThat(rulesOf("bad.yaml", 31)).containsExactly("ingress-nginx-retired");
+        assertThat(rulesOf("good.yaml", 35)).isEmpty();
     }
 
     @ParameterizedTest

@@ -43,7 +43,7 @@ public final class BreakingChange implements Rule {
         BreakingChanges changes = evidence.catalog().breakingChanges();
         return traitsIn(evidence)
                 .flatMap(trait -> changes.of(trait.kind()).stream()
-                        .filter(change -> change.from().equals(hop.to()))
+                        .filter(change -> change.from() == null || change.from().equals(hop.to()))
                         .map(change -> judge(trait, change)));
     }
 
@@ -52,14 +52,13 @@ public final class BreakingChange implements Rule {
         BreakingChanges changes = evidence.catalog().breakingChanges();
         return traitsIn(evidence)
                 .flatMap(trait -> changes.of(trait.kind()).stream()
-                        .filter(change ->
-                                change.standing() && evidence.version().isAtLeast(change.from()))
+                        .filter(change -> change.standing() && change.appliesAt(evidence.version()))
                         .map(change -> judge(trait, change).softened()));
     }
 
     public static Optional<Finding> judge(Trait trait, KubeVersion target, BreakingChanges changes) {
         return changes.of(trait.kind())
-                .filter(change -> target.isAtLeast(change.from()))
+                .filter(change -> change.appliesAt(target))
                 .map(change -> judge(trait, change));
     }
 

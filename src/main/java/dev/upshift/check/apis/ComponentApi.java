@@ -13,6 +13,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.ApiUse;
+import dev.upshift.policy.ComponentAdvice;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 /** An old API of Karpenter, cert-manager or the like, which goes with the component's release and not with a hop. */
 @AutoService(Explained.class)
 public final class ComponentApi implements Rule {
-    private static final String ID = "component-api";
+    private static final String ID = ComponentAdvice.OLD_API;
 
     @Override
     public List<RuleBook.Entry> explanations() {
@@ -68,7 +69,7 @@ public final class ComponentApi implements Rule {
                         "%s, which %s stops serving in its release %s.%s"
                                 .formatted(Sighting.using(use), component.title(), old.removedIn(), needs),
                         "Follow %s's migration guide to %s before that release."
-                                .formatted(component.title(), old.replacement()));
+                                .formatted(component.title(), old.next()));
     }
 
     /** Otherwise a release older than any in the catalog may support the target too. */

@@ -7,11 +7,13 @@ import dev.upshift.check.Hop;
 import dev.upshift.check.Outlook;
 import dev.upshift.check.Provisions;
 import dev.upshift.check.Roll;
+import dev.upshift.check.drain.Stakes;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.policy.ComponentAdvice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,17 +35,21 @@ public final class Readiness {
         List<Finding> found = new ArrayList<>();
         for (KubeVersion hop : hops) {
             Rules.beforeHop(new Hop(hop, false, asAPlanWould), evidence).stream()
+                    // Components are judged once for the whole way, among the rules that are asked before planning.
+                    .filter(finding -> !finding.rule().equals(ComponentAdvice.TOO_OLD))
                     // Nodes are replaced along the way, so only the first hop has to bear them as they are.
                     .map(finding ->
                             SKEW_RULES.contains(finding.rule()) && !hop.equals(first) ? finding.asNote() : finding)
                     .forEach(found::add);
         }
+        List<Finding> ofRolls = new ArrayList<>();
         for (NodeSet nodes : evidence.nodeSets().keySet()) {
             Roll roll = new Roll(nodes, first, false, false, asAPlanWould);
             // A plan hands off a Fargate restart that it should not make itself.
             Rules.beforeRoll(roll, evidence)
-                    .forEach(finding -> found.add(roll.evicts() ? finding : finding.softened()));
+                    .forEach(finding -> ofRolls.add(roll.evicts() ? finding : finding.softened()));
         }
+        found.addAll(Stakes.highestFirst(ofRolls, evidence));
         found.addAll(Rules.beforePlanning(outlook, evidence));
         evidence.catalog().calendar().beyond(outlook.to()).ifPresent(found::add);
         return Rules.distinct(found.stream());

@@ -10,12 +10,16 @@ import dev.upshift.model.Version;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.policy.DroppedApi;
 import dev.upshift.policy.Installed;
 import dev.upshift.policy.KarpenterMigration;
+import dev.upshift.policy.ReleaseChoice;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One component as the draft goes on. Each method gives the tasks that take it further, and none when it need not move. */
 final class ComponentTrack {
@@ -23,58 +27,68 @@ final class ComponentTrack {
     private final Draft draft;
     private final ReleaseChoice choice;
     private final HelmSteps helm;
+    private final Set<String> apisConverted = new HashSet<>();
     private Version version;
     private boolean migratedByPlan;
 
-    ComponentTrack(Installed installed, Version version, Draft draft) {
-        this.installed = installed;
+    /**
+     * The tasks of one component, in order.
+     *
+     * @param early those that come before any temporary change: the manual steps, and whatever they wait for
+     * @param late those that run while Karpenter's drift is held
+     */
+    record Work(List<Task> early, List<Task> late) {}
+
+    ComponentTrack(ReleaseChoice choice, Version version, Draft draft) {
+        this.choice = choice;
         this.version = version;
         this.draft = draft;
-        choice = new ReleaseChoice(installed, draft);
-        helm = new HelmSteps(installed, choice, draft);
+        installed = choice.installed();
+        helm = new HelmSteps(choice, draft);
     }
 
-    /** Those whose version can be told. */
-    static List<ComponentTrack> allOf(Draft draft) {
-        return Installed.oldestIn(draft.survey().snapshot(), draft.catalog()).values().stream()
-                .filter(Installed::isWorkload)
-                .flatMap(installed -> Stream.ofNullable(installed.version())
-                        .map(version -> new ComponentTrack(installed, version, draft)))
-                .toList();
+    static ReleaseChoice choiceFor(Installed installed, Draft draft, @Nullable Version pin) {
+        return new ReleaseChoice(installed, draft.catalog(), draft.survey().settings(), draft.today(), draft.to(), pin);
     }
 
     boolean isKarpenterTooOldFor(KubeVersion cluster) {
-        return installed.id().equals(Components.KARPENTER) && choice.isTooOld(version, cluster);
+        return installed.id().equals(Components.KARPENTER)
+                && installed.component().isTooOld(version, cluster);
     }
 
-    /** To a release for every version from {@code present} to {@code last}, if this one is not and there is one. */
-    Chain prepare(KubeVersion present, KubeVersion last) {
-        if (!choice.isTooOld(version, last)) {
-            return Chain.of(List.of());
+    boolean isStrict() {
+        return installed.component().strict();
+    }
+
+    /** Whether the tasks so far have upgraded this installation. */
+    boolean hasMoved(Installed found) {
+        return found.id().equals(installed.id()) && !version.equals(installed.version());
+    }
+
+    /** What has to be done before the control plane goes from {@code present} to {@code last}. */
+    Work prepare(KubeVersion present, KubeVersion last) {
+        Version from = version;
+        List<Task> tasks = new ArrayList<>(install(choice.before(version, present, last), present, tooOldFor(last)));
+        // Objects can be converted now for the release that follows the control plane, so a problem with that shows
+        // early.
+        choice.after(version, last).stream().findFirst().ifPresent(next -> tasks.addAll(conversions(next)));
+        int early = 0;
+        for (int index = 0; index < tasks.size() && !replacesNodes(tasks.get(index), from); index++) {
+            early = tasks.get(index).action() instanceof Action.Handoff ? index + 1 : early;
         }
-        String reason = "%s supports Kubernetes %s, not %s."
-                .formatted(version, installed.component().rangeOf(version).orElseThrow(), last);
-        return Chain.of(choice.lasting(version, present, last)
-                // A stop that is enough for now leaves the next move free to go further.
-                .map(goal -> choice.stopBetween(version, goal)
-                        .filter(stop -> choice.supports(stop, last))
-                        .orElse(goal))
-                .map(goal -> moveTo(goal, reason))
-                .orElse(List.of()));
+        return new Work(tasks.subList(0, early), tasks.subList(early, tasks.size()));
     }
 
-    /** Where no release spans a hop, the move comes right after it. */
-    Chain follow(KubeVersion cluster) {
-        return choice.pinned()
-                .filter(pin -> cluster.equals(draft.to()) && version.precedes(pin))
-                .map(pin -> Chain.of(moveTo(pin, "The release pins it.")))
-                .orElseGet(() -> prepare(cluster, cluster));
+    /** Where no release supports both sides of a control plane upgrade, the component follows it. */
+    List<Task> follow(KubeVersion cluster) {
+        String reason = installed.component().isTooOld(version, cluster) ? tooOldFor(cluster) : "The release pins it.";
+        return install(choice.after(version, cluster), cluster, reason);
     }
 
     /** A strict one starts again with the nodes, and so must be fit for both ends of an outage. */
     Optional<Finding> unfitForOutage() {
         return Optional.of(version)
-                .filter(release -> installed.component().strict() && choice.isTooOld(release, draft.to()))
+                .filter(release -> isStrict() && installed.component().isTooOld(release, draft.to()))
                 .map(release -> OfflineObstacles.blocker(
                         installed.object(),
                         "No known release of %s supports both %s and %s."
@@ -86,20 +100,66 @@ final class ComponentTrack {
     }
 
     List<Task> moveTo(Version goal, String reason) {
+        return install(choice.path(version, goal), draft.survey().version(), reason);
+    }
+
+    /** Without the hold, such an upgrade would replace the nodes once more than the plan has to. */
+    private boolean replacesNodes(Task task, Version from) {
+        return task.action() instanceof Action.Handoff handoff
+                && handoff.goal() instanceof Goal.ComponentAt goal
+                && !choice.replacingNodes(from, goal.version()).isEmpty();
+    }
+
+    private String tooOldFor(KubeVersion cluster) {
+        return installed
+                .component()
+                .rangeOf(version)
+                .map(range -> "%s supports Kubernetes %s, not %s.".formatted(version, range, cluster))
+                .orElse("");
+    }
+
+    private List<Task> install(List<Version> releases, KubeVersion cluster, String reason) {
         List<Task> tasks = new ArrayList<>();
-        while (version.precedes(goal)) {
-            Optional<Version> stop = choice.stopBetween(version, goal);
-            Version next = stop.orElse(goal);
-            String why = stop.flatMap(passed -> choice.controller().flatMap(known -> known.minorOf(passed)))
-                    .map(ControllerReleases.Minor::stop)
-                    .orElse(reason);
-            leg(next, why).forEach(task -> tasks.add(task.under("controller/" + installed.id() + "@" + next.bare())));
+        for (int index = 0; index < releases.size(); index++) {
+            Version next = releases.get(index);
+            List<Version> later = releases.subList(index + 1, releases.size());
+            tasks.addAll(conversions(next));
+            leg(next, cluster, later.isEmpty() ? reason : whyStopAt(next, later))
+                    .forEach(task -> tasks.add(under(next, task)));
             version = next;
         }
         return tasks;
     }
 
-    private List<Task> leg(Version to, String reason) {
+    private String whyStopAt(Version stop, List<Version> later) {
+        return choice.controller()
+                .flatMap(known -> known.minorOf(stop))
+                .map(ControllerReleases.Minor::stop)
+                .orElse("It is upgraded one minor version at a time, so this comes before " + Prose.all(later) + ".");
+    }
+
+    private Task under(Version release, Task task) {
+        return task.under("controller/" + installed.id() + "@" + release.bare());
+    }
+
+    /** Karpenter's migration has steps of its own, which also look at its CRDs. */
+    private List<Task> conversions(Version to) {
+        if (installed.id().equals(Components.KARPENTER)) {
+            return List.of();
+        }
+        ApiConversion conversion = new ApiConversion(installed, draft);
+        return DroppedApi.between(
+                        installed.component(),
+                        version,
+                        to,
+                        draft.survey().snapshot().inventory())
+                .stream()
+                .filter(api -> apisConverted.add(api.apiVersion()))
+                .map(api -> under(to, conversion.of(api)))
+                .toList();
+    }
+
+    private List<Task> leg(Version to, KubeVersion cluster, String reason) {
         List<Task> tasks = new ArrayList<>();
         choice.controller().ifPresent(controller -> {
             new ReleaseNotes(installed, controller, draft).note(version, to);
@@ -120,7 +180,7 @@ final class ComponentTrack {
                 && to.isAtLeast(KarpenterMigration.FIRST_WITHOUT_BETA)) {
             endOfMigration().ifPresent(tasks::add);
         }
-        tasks.addAll(helm.to(version, to, reason));
+        tasks.addAll(helm.to(version, to, cluster, reason));
         return tasks;
     }
 

@@ -17,6 +17,7 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
 import dev.upshift.policy.Installed;
+import dev.upshift.policy.ReleaseChoice;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -44,9 +45,10 @@ public final class ControllerPlanner {
      */
     public Plan plan(String name, @Nullable Version asked, boolean testsProvisioning) {
         SettingsCheck.checkCharts(survey.settings(), draft.catalog());
+        ReleaseChoice.requireKnownNames(survey.settings(), draft.catalog());
         Installed installed = find(name);
         Version present = requireNonNull(installed.version());
-        ReleaseChoice choice = new ReleaseChoice(installed, draft);
+        ReleaseChoice choice = ComponentTrack.choiceFor(installed, draft, null);
         Version to = asked == null
                 ? choice.newestFor(survey.version())
                         .orElseThrow(() -> refusal(
@@ -66,7 +68,7 @@ public final class ControllerPlanner {
                     lower ? "Name a later release." : "Name a later release with --to, if there is one.");
         }
         Stage stage = draft.beginStage(name);
-        stage.inTurn(List.of(Chain.of(new ComponentTrack(installed, present, draft)
+        stage.inTurn(List.of(Chain.of(new ComponentTrack(choice, present, draft)
                 .moveTo(
                         to,
                         asked == null

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
@@ -18,29 +19,38 @@ import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.Installed;
+import dev.upshift.policy.ReleaseChoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The steps that take a component to one release: by Helm where that is ours to run, otherwise as a handoff. */
-record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
+/** The steps that take a component to one release: by Helm where Upshift may run it, and otherwise as a manual step. */
+record HelmSteps(ReleaseChoice choice, Installed installed, Draft draft) {
     private static final List<String> PIN_KEYS = List.of(".tag", ".digest");
 
-    List<Task> to(Version from, Version to, String reason) {
+    HelmSteps(ReleaseChoice choice, Draft draft) {
+        this(choice, choice.installed(), draft);
+    }
+
+    /** @param cluster the control plane's version when these steps run */
+    List<Task> to(Version from, Version to, KubeVersion cluster, String reason) {
         String why =
                 "Moves %s from %s to %s. %s".formatted(installed.component().title(), from, to, reason);
         Optional<Chart> chart = chartOf(to);
         Owner owner = owner();
-        if (chart.isEmpty() || owner != Owner.HELM) {
-            return List.of(handoff(
-                    owner, to, why + (chart.isEmpty() ? "" : " " + Edits.ownedBy(owner)), edit(owner, to, chart)));
+        Optional<String> whyManual = whyManual(owner, chart, to, cluster);
+        if (whyManual.isPresent()) {
+            ManualUpgrade manual = new ManualUpgrade(choice, draft.survey(), owner, to, chart, imagePins());
+            return List.of(handoff(owner, to, why + " " + whyManual.get(), manual.instructions(from)));
         }
+        noteCautions();
         ReleaseHistory history = history().orElseThrow();
         history.heldByOthers().ifPresent(draft::note);
         Components.Range range = installed.component().rangeOf(to).orElseThrow();
@@ -68,6 +78,51 @@ record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
                                 Estimates.ADDON,
                                 why + " Your values go over the new chart's defaults. If it fails, Helm rolls it back.")
                         .disrupting("The controller's pods are replaced."));
+    }
+
+    /** Empty if Upshift runs Helm itself. */
+    private Optional<String> whyManual(Owner owner, Optional<Chart> chart, Version to, KubeVersion cluster) {
+        if (owner != Owner.HELM) {
+            return Optional.of(
+                    owner == Owner.OPERATOR ? "It is not a Helm release of its own chart." : Edits.ownedBy(owner));
+        }
+        if (choice.mode() == Settings.ComponentMode.MANUAL) {
+            return Optional.of("The settings ask for a manual step.");
+        }
+        if (chart.isEmpty()) {
+            return Optional.of("To have Upshift run Helm, name a chart version for %s under charts.%s in the settings."
+                    .formatted(to, installed.id()));
+        }
+        // The controllers' planners refuse such a release themselves.
+        if (choice.controller().isEmpty() && !installed.component().supports(to, cluster)) {
+            return Optional.of(
+                    "That release is not known to support Kubernetes " + cluster + ", so Upshift does not install it.");
+        }
+        if (Sidecars.of(installed, draft.survey())
+                .filter(sidecars -> sidecars.wouldLagBehind(to))
+                .isPresent()) {
+            return Optional.of("Its sidecars have to be restarted first, which is for you to do.");
+        }
+        return Optional.empty();
+    }
+
+    /** A manual step has these among its instructions. */
+    private void noteCautions() {
+        Components.Component component = installed.component();
+        List<String> cautions = new ArrayList<>();
+        Optional.ofNullable(component.helm())
+                .map(Components.Packaging::crdChart)
+                .ifPresent(crds ->
+                        cautions.add("Upgrade its chart " + crds + ", which holds its CRDs, before each step."));
+        Optional.ofNullable(component.caution()).ifPresent(cautions::add);
+        Sidecars.of(installed, draft.survey()).ifPresent(sidecars -> cautions.add(sidecars.toString()));
+        if (!cautions.isEmpty()) {
+            draft.note(Finding.warning("controller-note")
+                    .about(installed.object())
+                    .saying(
+                            "Upshift upgrades only the chart " + choice.chartName() + " of " + component.title() + ".",
+                            String.join(" ", cautions)));
+        }
     }
 
     Task handoff(Owner owner, Version to, String why, List<String> edit) {
@@ -102,7 +157,7 @@ record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
         boolean ours = history()
                 .flatMap(ReleaseHistory::deployed)
                 .map(Revision::chart)
-                .filter(name -> name.equals(chartName()))
+                .filter(name -> name.equals(choice.chartName()))
                 .isPresent();
         if (!ours && marked == Owner.HELM && choice.controller().isPresent()) {
             draft.relyOn(Source.Type.INSTALLATIONS, Source.Type.RELEASE_HISTORY);
@@ -117,13 +172,6 @@ record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
                 .flatMap(state::release);
     }
 
-    private String chartName() {
-        return Optional.ofNullable(choice.source().chart())
-                .or(() -> choice.controller().map(ControllerReleases.Controller::chart))
-                .orElseGet(() ->
-                        installed.component().charts().stream().findFirst().orElse(installed.id()));
-    }
-
     private Optional<Chart> chartOf(Version to) {
         Optional<ControllerReleases.Controller> controller = choice.controller();
         Optional<String> version = Optional.ofNullable(
@@ -132,7 +180,7 @@ record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
                 .or(() -> controller.map(known -> known.chartVersionOf(to)));
         return Optional.ofNullable(choice.source().repository())
                 .or(() -> controller.map(ControllerReleases.Controller::repository))
-                .flatMap(repository -> version.map(number -> new Chart(repository, chartName(), number, to)));
+                .flatMap(repository -> version.map(number -> new Chart(repository, choice.chartName(), number, to)));
     }
 
     private Optional<Chart> crdChartOf(Chart chart) {
@@ -146,8 +194,11 @@ record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
     }
 
     private Stream<Crd> ownCrds() {
+        List<String> shared = choice.controller()
+                .map(ControllerReleases.Controller::sharedCrdGroups)
+                .orElse(List.of());
         return draft.survey().controllers().crds().stream()
-                .filter(crd -> crdGroups().contains(crd.group()));
+                .filter(crd -> crdGroups().contains(crd.group()) && !shared.contains(crd.group()));
     }
 
     private Action crds(Chart chart, ObjectRef mainRelease) {
@@ -175,14 +226,20 @@ record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
         return new ControllerChange.UpgradeCrds(installed.id(), own, release, crdGroups());
     }
 
-    private List<String> pinsToDrop(ReleaseHistory history) {
-        String image = choice.controller()
-                .map(ControllerReleases.Controller::imageValue)
-                .orElse("image");
-        List<String> pins = history.deployed().stream()
+    /** The paths of the release's values that would keep the old image running. */
+    private List<String> imagePins() {
+        List<String> paths = choice.controller()
+                .map(known ->
+                        PIN_KEYS.stream().map(key -> known.imageValue() + key).toList())
+                .orElse(installed.component().imageValues());
+        return history().flatMap(ReleaseHistory::deployed).stream()
                 .flatMap(revision -> revision.imageValues().stream())
-                .filter(path -> PIN_KEYS.stream().anyMatch(key -> path.equals(image + key)))
+                .filter(paths::contains)
                 .toList();
+    }
+
+    private List<String> pinsToDrop(ReleaseHistory history) {
+        List<String> pins = imagePins();
         Consent consent = new Consent(Consent.Kind.UNPIN_IMAGE, installed.id());
         if (!pins.isEmpty() && !draft.consents().grants(consent)) {
             draft.note(Finding.blocker("image-pinned")
@@ -207,38 +264,5 @@ record HelmSteps(Installed installed, ReleaseChoice choice, Draft draft) {
                                         .filter(NodeClass::ready)
                                         .map(NodeClass::ref))
                         .toList();
-    }
-
-    private List<String> edit(Owner owner, Version to, Optional<Chart> known) {
-        if (known.isEmpty()) {
-            return List.of(
-                    "Upgrade " + installed.component().title() + " (" + installed.object() + ") to " + to
-                            + ", or a later patch. Its upgrade guide may ask for stops on the way.",
-                    "To have Upshift run Helm for it, name its chart and version under charts." + installed.id()
-                            + " in the settings.");
-        }
-        Chart chart = known.get();
-        String field = switch (owner) {
-            case ARGO_CD -> "spec.source.targetRevision: " + chart.version();
-            case FLUX -> "spec.chart.spec.version: " + chart.version();
-            case TERRAFORM -> "version = \"" + chart.version() + "\"";
-            default -> "version: " + chart.version();
-        };
-        List<String> lines = new ArrayList<>();
-        crdChartOf(chart)
-                .ifPresentOrElse(
-                        crds -> lines.addAll(List.of(
-                                "First, where the chart " + crds.name() + " is named (add it if it is not), set:",
-                                "  " + field)),
-                        () -> lines.addAll(List.of(
-                                "First see to the CRDs, which Helm does not upgrade:",
-                                "  helm show crds " + String.join(" ", chart.asArguments())
-                                        + " | kubectl apply --server-side --force-conflicts -f -")));
-        lines.addAll(List.of(
-                "Then, where the chart " + chart.name() + " is named for " + installed.object() + ", set:",
-                "  " + field,
-                "Take any image tag or digest out of its values, and never use --reuse-values.",
-                Edits.deliver(owner)));
-        return List.copyOf(lines);
     }
 }

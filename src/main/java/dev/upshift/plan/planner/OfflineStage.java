@@ -37,15 +37,18 @@ final class OfflineStage {
         KarpenterPools pools = new KarpenterPools(draft);
         pools.disclose();
         OfflineObstacles.of(survey, pools).forEach(draft::note);
-        List<ComponentTrack> components = ComponentTrack.allOf(draft);
+        ComponentTracks components = new ComponentTracks(draft);
         // A new release may find every node drifted, and would replace them just before the outage ends them.
-        boolean karpenterMoves = components.stream().anyMatch(component -> component.isKarpenterTooOldFor(to));
+        boolean karpenterMoves = components.isKarpenterTooOldFor(to);
+        ComponentTracks.Later later = components.prepare(stage, survey.version(), to);
+        components.unfitForOutage().forEach(draft::note);
         stage.during(karpenterMoves ? pools.holds() : List.of(), OfflineStage::needsNoNodes, () -> {
-            prepare(components);
+            later.addTo(stage);
+            prepareAddons();
             stopAndRestart(pools);
         });
-        stage.inTurn(components.stream().map(component -> component.follow(to)).toList());
-        stage.then(survey.pins().apps(draft));
+        components.follow(stage, to, true).addTo(stage, survey.pins().apps(draft));
+        components.noteWhatIsLeft();
         List<SurveyedNodes> launched = survey.nodes().stream()
                 .filter(set -> pools.of(set.set()).isPresent())
                 .toList();
@@ -61,14 +64,9 @@ final class OfflineStage {
                 addons.goals());
     }
 
-    private void prepare(List<ComponentTrack> components) {
+    private void prepareAddons() {
         KubeVersion present = survey.version();
-        KubeVersion to = draft.to();
-        stage.inTurn(components.stream()
-                .map(component -> component.prepare(present, to))
-                .toList());
-        components.forEach(component -> component.unfitForOutage().ifPresent(draft::note));
-        if (present.isBefore(to)) {
+        if (present.isBefore(draft.to())) {
             then(addons.prepareForLong(present.next()), present);
         }
     }

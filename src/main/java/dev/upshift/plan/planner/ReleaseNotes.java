@@ -38,7 +38,7 @@ record ReleaseNotes(Installed installed, ControllerReleases.Controller controlle
                                 .about(installed.object())
                                 .keyedBy(release)
                                 .saying(
-                                        release + " replaces all of Karpenter's nodes (" + nodes + " now). "
+                                        release + " may replace all of Karpenter's nodes (" + nodes + " now). "
                                                 + minor.replacesNodes(),
                                         "The NodePools' disruption budgets set the pace. Where the plan holds a pool, its nodes wait until they are due anyway."));
             }
@@ -56,14 +56,14 @@ record ReleaseNotes(Installed installed, ControllerReleases.Controller controlle
         List<String> signs = note.sign() == null
                 ? List.of()
                 : signsOf(note.sign(), note.terms()).distinct().sorted().toList();
-        String unseen = note.sign() == null ? "" : " No sign of that was found here.";
+        String unseen = note.sign() == null ? "" : " Nothing in this cluster appears to be affected.";
         String remark = signs.isEmpty() ? unseen : " This touches " + Prose.some(signs) + ".";
         return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.WARNING)
                 .about(installed.object())
                 .keyedBy(release + note.text())
                 .saying(
                         release + ": " + note.text() + remark,
-                        signs.isEmpty() ? "Check whether it concerns you." : "See to that before you apply.");
+                        signs.isEmpty() ? "Check whether it concerns you." : "Fix that before you apply.");
     }
 
     private Stream<String> signsOf(ControllerReleases.Sign sign, List<String> terms) {

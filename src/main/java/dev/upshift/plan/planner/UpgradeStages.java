@@ -16,7 +16,7 @@ final class UpgradeStages {
     private final Strategy strategy;
     private final AddonTracks addons;
     private final NodeTracks nodes;
-    private final List<ComponentTrack> components;
+    private final ComponentTracks components;
     private final KarpenterPools pools;
     private final DriftHolds holds;
 
@@ -25,7 +25,7 @@ final class UpgradeStages {
         this.strategy = strategy;
         addons = new AddonTracks(draft);
         nodes = new NodeTracks(draft);
-        components = ComponentTrack.allOf(draft);
+        components = new ComponentTracks(draft);
         pools = new KarpenterPools(draft);
         holds = new DriftHolds(pools);
     }
@@ -45,17 +45,18 @@ final class UpgradeStages {
                 replaceGroups(lastOnAmazonLinux2);
             }
             Stage stage = draft.beginStage(hop.toString());
+            // A manual step may wait for days, so nothing is held or changed for the time being while it does.
+            ComponentTracks.Later later = components.prepare(stage, hop.previous(), hop);
             catchUp(stage, hop);
-            // The hold comes first, so that a release which replaces nodes does so together with the hop.
+            // The hold comes first, so that a release which replaces nodes does so together with the control plane.
             holds.begin(stage);
-            stage.inTurn(components.stream()
-                    .map(component -> component.prepare(hop.previous(), hop))
-                    .toList());
+            later.addTo(stage);
             Task move = ControlPlaneHops.to(hop, draft);
             stage.inTurn(List.of(Chain.of(move)));
             holds.cover(stage.idOf(move));
             settle(stage, hop);
         }
+        components.noteWhatIsLeft();
     }
 
     /** A stage for each, since deleting a group ends a way back just as a hop does. */
@@ -82,16 +83,14 @@ final class UpgradeStages {
     /** Brings the rest of the cluster after its control plane. */
     private void settle(Stage stage, KubeVersion version) {
         stage.then(addons.follow(version));
-        stage.inTurn(
-                components.stream().map(component -> component.follow(version)).toList());
+        ComponentTracks.Later later =
+                components.follow(stage, version, pools.all().stream().anyMatch(pools::canHold));
         List<List<Chain>> phases = nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version));
         phases.subList(0, phases.size() - 1).forEach(stage::then);
         holds.end(stage, set -> nodes.hasReached(set, version));
         stage.then(phases.get(phases.size() - 1));
         stage.then(addons.followNodes(version, nodes));
-        if (version.equals(draft.to())) {
-            stage.then(draft.survey().pins().apps(draft));
-        }
+        later.addTo(stage, version.equals(draft.to()) ? draft.survey().pins().apps(draft) : List.of());
         stage.end(version, nodes.goals(), addons.goals());
     }
 

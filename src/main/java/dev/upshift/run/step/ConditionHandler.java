@@ -5,12 +5,15 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.release.Tag;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Pool;
+import dev.upshift.policy.DroppedApi;
 import dev.upshift.policy.KarpenterMigration;
 import dev.upshift.policy.Restarts;
 import java.util.List;
@@ -49,11 +52,26 @@ record ConditionHandler(Workbench bench, Goal.Condition goal) implements Handler
                             .map(workload -> workload.ref() + " has yet to roll out."));
         }
         if (goal instanceof Goal.AppAt app) {
-            return bench.controllers()
-                    .history(app.release())
-                    .deployed()
-                    .filter(revision -> !app.version().isSameAs(new Tag(revision.chartVersion())))
-                    .map(revision -> app.release() + " is still at " + revision.chartVersion() + ".");
+            Revision deployed =
+                    bench.controllers().history(app.release()).deployed().orElse(null);
+            if (deployed == null) {
+                return Optional.of("The Helm release " + app.release().path() + " has no deployed revision.");
+            }
+            return app.version().isSameAs(new Tag(deployed.chartVersion()))
+                    ? Optional.empty()
+                    : Optional.of("The Helm release " + app.release().path() + " is still at " + deployed.chartVersion()
+                            + ".");
+        }
+        if (goal instanceof Goal.ApiUnused api) {
+            Inventory inventory =
+                    bench.world().evidence(List.of(Inventory.Part.values())).inventory();
+            return bench.inspection()
+                    .catalog()
+                    .components()
+                    .withOldApi(api.apiVersion())
+                    .map(component -> DroppedApi.usersOf(api.apiVersion(), component, inventory))
+                    .filter(users -> !users.isEmpty())
+                    .map(users -> "These still use " + api.apiVersion() + ": " + Phrases.some(users) + ".");
         }
         if (goal instanceof Goal.RoleAllows role) {
             List<String> denied = bench.ports()
