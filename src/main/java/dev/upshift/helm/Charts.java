@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,19 +34,21 @@ final class Charts {
 
     private static final int MOST_CHARACTERS = 64 << 20;
 
+    private final String program;
     private final Supplier<ScratchFolder> scratch;
     private final Map<Chart, Path> files = new HashMap<>();
     private final Map<Chart, List<JsonNode>> crds = new HashMap<>();
     private @Nullable Version helm;
     private int pulls;
 
-    Charts(Supplier<ScratchFolder> scratch) {
+    Charts(String program, Supplier<ScratchFolder> scratch) {
+        this.program = program;
         this.scratch = scratch;
     }
 
     Version helmVersion() {
         if (helm == null) {
-            String said = run(Program.of(List.of("helm", "version", "--template", "{{.Version}}")))
+            String said = run(Program.of(List.of(program, "version", "--template", "{{.Version}}")))
                     .text()
                     .strip();
             helm = Version.tryParse(said)
@@ -70,12 +73,21 @@ final class Charts {
 
     List<JsonNode> rendered(Chart chart, ObjectNode values) {
         Program.Ended ended =
-                run(Program.of(List.of("helm", "template", fileOf(chart).toString(), "--values", "-"))
+                run(Program.of(List.of(program, "template", fileOf(chart).toString(), "--values", "-"))
                         .reading(values.toString()));
         if (!ended.succeeded()) {
             throw unusable(chart, "does not render with your values. " + Complaints.of(ended, values));
         }
         return crdsIn(chart, ended.text());
+    }
+
+    /** Another version of the chart, if its repository has it. */
+    Optional<Path> otherVersion(Chart chart, String version) {
+        try {
+            return Optional.of(pull(new Chart(chart.repository(), chart.name(), version, chart.appVersion())));
+        } catch (UpshiftException e) {
+            return Optional.empty();
+        }
     }
 
     private Path pull(Chart chart) {
@@ -88,7 +100,7 @@ final class Charts {
         }
         try {
             Path folder = Files.createDirectory(scratch.get().resolve("chart-" + pulls++));
-            List<String> command = new ArrayList<>(List.of("helm", "pull", "--destination", folder.toString()));
+            List<String> command = new ArrayList<>(List.of(program, "pull", "--destination", folder.toString()));
             command.addAll(chart.asArguments());
             Program.Ended ended = run(Program.of(command));
             try (Stream<Path> pulled = Files.list(folder)) {
@@ -115,8 +127,8 @@ final class Charts {
         return file;
     }
 
-    private static String show(Chart chart, String part, Path file) {
-        Program.Ended ended = run(Program.of(List.of("helm", "show", part, file.toString())));
+    private String show(Chart chart, String part, Path file) {
+        Program.Ended ended = run(Program.of(List.of(program, "show", part, file.toString())));
         if (!ended.succeeded()) {
             throw unusable(chart, "cannot be read. " + ended.complaint());
         }
@@ -146,10 +158,11 @@ final class Charts {
         }
     }
 
-    private static List<JsonNode> parse(String yaml) {
+    static List<JsonNode> parse(String yaml) {
         List<JsonNode> found = new ArrayList<>();
         for (Object document : new Load(LoadSettings.builder()
                         .setCodePointLimit(MOST_CHARACTERS)
+                        .setAllowDuplicateKeys(true)
                         .build())
                 .loadAllFromString(yaml)) {
             if (document != null) {
@@ -159,7 +172,7 @@ final class Charts {
         return found;
     }
 
-    private static Program.Ended run(Program program) {
+    static Program.Ended run(Program program) {
         try {
             return program.run(TIMEOUT);
         } catch (Program.Missing e) {

@@ -3,16 +3,20 @@ package dev.upshift.helm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
+import dev.upshift.model.controller.StoredRelease;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.HelmPort;
 import dev.upshift.port.Job;
 import dev.upshift.process.Program;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.store.AtomicFiles;
+import dev.upshift.store.IoFailures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -36,12 +41,20 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
 
     private final HelmTarget target;
     private final BiFunction<ObjectRef, Integer, ObjectNode> valuesOf;
-    private final Charts charts = new Charts(this::scratch);
+    private final String program;
+    private final Charts charts;
     private final List<Program.Started> started = new ArrayList<>();
+    private final Map<StoredRelease, Reproduction> reproductions = new HashMap<>();
     private @Nullable ScratchFolder scratch;
 
     /** @param valuesOf those of a revision, so that they can be kept out of what is said of a rollback */
     public HelmAdapter(HelmTarget target, BiFunction<ObjectRef, Integer, ObjectNode> valuesOf) {
+        this("helm", target, valuesOf);
+    }
+
+    HelmAdapter(String program, HelmTarget target, BiFunction<ObjectRef, Integer, ObjectNode> valuesOf) {
+        this.program = program;
+        charts = new Charts(program, this::scratch);
         this.target = target;
         this.valuesOf = valuesOf;
     }
@@ -64,8 +77,23 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
     }
 
     @Override
-    public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values) {
-        List<String> arguments = List.of(
+    public Reproduction reproduce(StoredRelease stored, Chart next, KubeVersion kubernetes) {
+        charts.helmVersion();
+        return reproductions.computeIfAbsent(stored, unused -> {
+            try (ScratchFolder folder = new ScratchFolder()) {
+                String installed = stored.chart().at("/metadata/version").asString("");
+                return new Reproducer(stored, kubernetes, folder.resolve("release"), this::helm, this::onCluster)
+                        .run(() -> charts.otherVersion(next, installed));
+            } catch (IOException e) {
+                return Reproducer.uncompared(
+                        stored, "Its installed chart cannot be saved: " + IoFailures.describe(e) + ".");
+            }
+        });
+    }
+
+    @Override
+    public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values, List<String> integers) {
+        List<String> arguments = new ArrayList<>(List.of(
                 "upgrade",
                 history.release().name(),
                 charts.fileOf(chart).toString(),
@@ -74,7 +102,8 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
                 "--values",
                 "-",
                 "--labels",
-                Revision.LABEL + "=" + history.nextNumber());
+                Revision.LABEL + "=" + history.nextNumber()));
+        arguments.addAll(Integers.asFlags(values, integers));
         return start(arguments, history, values);
     }
 
@@ -87,8 +116,7 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
     }
 
     private Job start(List<String> arguments, ReleaseHistory history, ObjectNode values) {
-        List<String> command = new ArrayList<>(List.of("helm"));
-        command.addAll(arguments);
+        List<String> command = new ArrayList<>(arguments);
         command.addAll(List.of("--namespace", requireNonNull(history.release().namespace())));
         // Helm 3 overwrites the fields that others have set. Applying on the server's side must be told to.
         if (charts.helmVersion().major() >= SERVER_SIDE_MAJOR
@@ -96,18 +124,7 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
             command.addAll(List.of("--server-side=true", "--force-conflicts"));
         }
         try {
-            Map<String, String> toCluster = toCluster();
-            Program.Started helm = Program.of(command)
-                    .reading(values.toString())
-                    .with(variables -> {
-                        variables
-                                .keySet()
-                                .removeIf(name -> name.startsWith("HELM_KUBE")
-                                        || name.equals("HELM_DRIVER")
-                                        || name.equals("HELM_DEBUG"));
-                        variables.putAll(toCluster);
-                    })
-                    .start();
+            Program.Started helm = onCluster(command).reading(values.toString()).start();
             started.add(helm);
             return () -> helm.poll().map(ended -> new Job.Result(ended.succeeded(), Complaints.of(ended, values)));
         } catch (IOException e) {
@@ -115,8 +132,22 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
         }
     }
 
+    /** Its debug output would print the values. */
+    private Program helm(List<String> arguments) {
+        return Program.of(Stream.concat(Stream.of(program), arguments.stream()).toList())
+                .with(variables -> variables.remove("HELM_DEBUG"));
+    }
+
+    private Program onCluster(List<String> arguments) {
+        Map<String, String> toCluster = toCluster();
+        return helm(arguments).with(variables -> {
+            variables.keySet().removeIf(name -> name.startsWith("HELM_KUBE") || name.equals("HELM_DRIVER"));
+            variables.putAll(toCluster);
+        });
+    }
+
     /** The token goes in the environment, and so is neither on the disk nor on a command line. */
-    private Map<String, String> toCluster() throws IOException {
+    private Map<String, String> toCluster() {
         if (target instanceof HelmTarget.Context context) {
             Map<String, String> variables = new HashMap<>(Map.of("HELM_KUBECONTEXT", context.name()));
             Optional.ofNullable(context.kubeconfig())

@@ -5,16 +5,21 @@ import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
+import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.MetricUse;
+import dev.upshift.model.controller.NodeClaim;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.StoredRelease;
 import dev.upshift.port.ControllerPort;
 import dev.upshift.store.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -39,7 +44,12 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
                                     object -> Optional.ofNullable(Fields.optionalText(
                                                     object.at("/metadata/annotations"), "eks.amazonaws.com/role-arn"))
                                             .filter(role -> Fields.name(object).equals(account)));
-                    return new Installation(workload, releaseOf(found), account, roles.isEmpty() ? null : roles.get(0));
+                    return new Installation(
+                            workload,
+                            releaseOf(found),
+                            account,
+                            roles.isEmpty() ? null : roles.get(0),
+                            GitOpsSources.of(found));
                 });
     }
 
@@ -58,7 +68,12 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public ObjectNode values(ObjectRef release, int revision) {
-        return new HelmRecords(server, release).values(revision);
+        return stored(release, revision).values();
+    }
+
+    @Override
+    public StoredRelease stored(ObjectRef release, int revision) {
+        return new HelmRecords(server, release).stored(revision);
     }
 
     @Override
@@ -87,7 +102,27 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public List<NodePool> nodePools() {
-        return list(KarpenterObjects.POOLS, (object, ref) -> KarpenterObjects.pool(object));
+        List<JsonNode> pools = list(KarpenterObjects.POOLS, (object, ref) -> Optional.of(object));
+        Map<String, JsonNode> withFieldOwners = pools.stream()
+                        .anyMatch(pool -> KarpenterObjects.isFromGit(pool)
+                                && Fields.text(pool, "apiVersion").equals("karpenter.sh/v1"))
+                ? new FieldOwners(server)
+                        .firstPageOf(ApiResource.NODE_POOLS).stream()
+                                .collect(Collectors.toMap(Fields::name, pool -> pool))
+                : Map.of();
+        return pools.stream()
+                .flatMap(pool -> KarpenterObjects.pool(withFieldOwners.getOrDefault(Fields.name(pool), pool)).stream())
+                .toList();
+    }
+
+    @Override
+    public List<NodeClaim> nodeClaims() {
+        return list(KarpenterObjects.CLAIMS, (object, ref) -> Optional.of(KarpenterObjects.claim(object)));
+    }
+
+    @Override
+    public List<KarpenterEvent> karpenterEvents() {
+        return new Lists(server).read(KarpenterObjects.EVENTS, object -> Optional.of(KarpenterObjects.event(object)));
     }
 
     @Override
@@ -146,14 +181,21 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
         ObjectNode patch = Fields.object();
         patch.withObject("/spec/disruption")
                 .set("budgets", budgets.isEmpty() ? null : Json.MAPPER.valueToTree(budgets));
-        server.call(Request.patch(ApiResource.NODE_POOLS, null, nodePool, patch));
+        new FieldOwners(server).patchOnLoan(ApiResource.NODE_POOLS, null, nodePool, patch);
     }
 
     @Override
     public void setCpuLimit(String nodePool, @Nullable JsonNode limit) {
         ObjectNode patch = Fields.object();
         patch.withObject("/spec/limits").set("cpu", limit);
-        server.call(Request.patch(ApiResource.NODE_POOLS, null, nodePool, patch));
+        new FieldOwners(server).patchOnLoan(ApiResource.NODE_POOLS, null, nodePool, patch);
+    }
+
+    @Override
+    public void setReplicas(String nodePool, int replicas) {
+        ObjectNode patch = Fields.object();
+        patch.withObject("/spec").put("replicas", replicas);
+        new FieldOwners(server).patchOnLoan(ApiResource.NODE_POOLS, null, nodePool, patch);
     }
 
     @Override
@@ -163,7 +205,7 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
                 .put("amiFamily", amis.family())
                 .putArray("amiSelectorTerms")
                 .addAll(amis.terms());
-        server.call(Request.patch(ApiResource.EC2_NODE_CLASSES, null, nodeClass, patch));
+        new FieldOwners(server).patchOnLoan(ApiResource.EC2_NODE_CLASSES, null, nodeClass, patch);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
+import dev.upshift.model.controller.StoredRelease;
 import dev.upshift.port.PortException;
 import java.util.Comparator;
 import java.util.List;
@@ -26,11 +27,8 @@ record HelmRecords(ApiServer server, ObjectRef release) {
         return new ReleaseHistory(release, revisions);
     }
 
-    ObjectNode values(int revision) {
-        return read(
-                        ",version=" + revision,
-                        (secret, stored) ->
-                                whole(stored).path("config") instanceof ObjectNode values ? values : Fields.object())
+    StoredRelease stored(int revision) {
+        return read(",version=" + revision, (secret, stored) -> new StoredRelease(release, revision, whole(stored)))
                 .stream()
                 .findFirst()
                 .orElseThrow(() -> new PortException(

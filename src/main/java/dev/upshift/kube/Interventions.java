@@ -28,11 +28,12 @@ record Interventions(ApiServer server) {
     void scale(ObjectRef workload, int replicas) {
         ObjectNode patch = Fields.object();
         patch.withObject("/spec").put("replicas", replicas);
-        server.call(Request.patch(
-                ApiResource.of(Workload.Kind.of(workload).orElseThrow()),
-                workload.namespace(),
-                workload.name(),
-                patch));
+        new FieldOwners(server)
+                .patchOnLoan(
+                        ApiResource.of(Workload.Kind.of(workload).orElseThrow()),
+                        workload.namespace(),
+                        workload.name(),
+                        patch);
     }
 
     Optional<Boolean> failsClosed(ObjectRef configuration, String webhook) {
@@ -49,7 +50,7 @@ record Interventions(ApiServer server) {
                 entry.put("failurePolicy", closed ? "Fail" : "Ignore");
                 ObjectNode patch = Fields.object().set("webhooks", found.path("webhooks"));
                 patch.withObject("/metadata").set("resourceVersion", found.at("/metadata/resourceVersion"));
-                server.call(Request.patch(resourceOf(configuration), null, configuration.name(), patch));
+                new FieldOwners(server).patchOnLoan(resourceOf(configuration), null, configuration.name(), patch);
             }
         });
     }

@@ -1,15 +1,27 @@
 package dev.upshift.kube;
 
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
 import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.MetricUse;
+import dev.upshift.model.controller.NodeClaim;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.Node;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,7 +30,22 @@ final class KarpenterObjects {
     static final Listed POOLS = Listed.whole("karpenter.sh", "nodepools", "NodePool");
     static final Listed CLASSES = Listed.whole("karpenter.k8s.aws", "ec2nodeclasses", "EC2NodeClass");
 
+    static final Listed CLAIMS = Listed.whole("karpenter.sh", "nodeclaims", NodeClaim.KIND);
+
+    /** Events about objects outside any namespace are kept in the default namespace. */
+    static final Request EVENTS = new Request(
+            Request.Verb.LIST,
+            "events",
+            "/api/v1/namespaces/default/events?limit=" + Request.PAGE_SIZE + "&fieldSelector="
+                    + Request.encode("involvedObject.apiVersion=karpenter.sh/v1"),
+            null);
+
     private static final String AUTO_MODE_GROUP = "eks.amazonaws.com";
+    private static final Pattern ACCELERATOR_KEY = Pattern.compile(
+            "karpenter\\.k8s\\.aws/instance-(gpu|accelerator)-.+|(nvidia|amd)\\.com/gpu|aws\\.amazon\\.com/neuron.*");
+    private static final Set<String> TYPE_KEYS = Set.of(
+            Node.INSTANCE_TYPE_LABEL, "karpenter.k8s.aws/instance-family", "karpenter.k8s.aws/instance-category");
+    private static final Pattern ACCELERATED_TYPE = Pattern.compile("(g|gr|p|inf|trn|dl)(\\d.*)?");
     private static final Pattern METRIC = Pattern.compile("\\bkarpenter_\\w+");
     private static final Pattern MATCHER = Pattern.compile("(\\w+)\\s*(?:=~|!~|!=|=)\\s*[\"']([^\"']*)[\"']");
 
@@ -55,7 +82,125 @@ final class KarpenterObjects {
                 Stream.concat(required, given).toList(),
                 budgets,
                 object.at("/spec/limits").get("cpu"),
-                Fields.optionalText(template.path("spec"), "terminationGracePeriod")));
+                Fields.optionalText(template.path("spec"), "terminationGracePeriod"),
+                object.path("spec").hasNonNull("replicas") ? Fields.count(object.path("spec"), "replicas") : null,
+                limitsOf(object),
+                problemOf(object),
+                marksOf(object)));
+    }
+
+    /** Karpenter leaves a resource out of the status while no node has it. */
+    private static List<NodePool.Limit> limitsOf(JsonNode pool) {
+        JsonNode used = pool.at("/status/resources");
+        JsonNode limits = pool.at("/spec/limits");
+        return used.isObject()
+                ? Fields.strings(limits).keySet().stream()
+                        .map(resource -> new NodePool.Limit(resource, amount(limits, resource), amount(used, resource)))
+                        .toList()
+                : List.of();
+    }
+
+    private static long amount(JsonNode list, String resource) {
+        String text = Fields.text(list, resource);
+        return text.isEmpty()
+                ? 0
+                : new Quantity(text)
+                        .getNumericalAmount()
+                        .min(BigDecimal.valueOf(Long.MAX_VALUE))
+                        .longValue();
+    }
+
+    /** The message of Ready only names the conditions that fail, so theirs is the one that explains. */
+    private static @Nullable String problemOf(JsonNode object) {
+        return Fields.isReady(object)
+                ? null
+                : object.at("/status/conditions")
+                        .valueStream()
+                        .filter(condition -> Fields.text(condition, "status").equals("False"))
+                        .sorted(Comparator.comparing(
+                                condition -> Fields.text(condition, "type").equals("Ready")))
+                        .findFirst()
+                        .map(KarpenterObjects::reasonOf)
+                        .orElse(null);
+    }
+
+    private static String reasonOf(JsonNode condition) {
+        return Stream.of("reason", "message")
+                .map(field -> Fields.text(condition, field))
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(": "));
+    }
+
+    private static List<NodePool.Mark> marksOf(JsonNode pool) {
+        List<NodePool.Mark> marks = new ArrayList<>();
+        if (isForAccelerators(pool)) {
+            marks.add(NodePool.Mark.ACCELERATORS);
+        }
+        if (isFromGit(pool) && FieldOwners.isUndeclared(pool, "spec", "disruption", "budgets")) {
+            marks.add(NodePool.Mark.BUDGETS_NOT_IN_GIT);
+        }
+        return List.copyOf(marks);
+    }
+
+    static boolean isFromGit(JsonNode object) {
+        Owner owner = Owners.of(object);
+        return owner == Owner.ARGO_CD || owner == Owner.FLUX;
+    }
+
+    private static boolean isForAccelerators(JsonNode pool) {
+        JsonNode template = pool.at("/spec/template/spec");
+        JsonNode limits = pool.at("/spec/limits");
+        Stream<String> keys = Stream.concat(
+                template.path("taints").valueStream().map(taint -> Fields.text(taint, "key")),
+                limits.propertyNames().stream().filter(resource -> amount(limits, resource) > 0));
+        return keys.anyMatch(ACCELERATOR_KEY.asMatchPredicate())
+                || template.path("requirements").valueStream().anyMatch(KarpenterObjects::asksForAccelerators);
+    }
+
+    private static boolean asksForAccelerators(JsonNode requirement) {
+        String key = Fields.text(requirement, "key");
+        String operator = Fields.text(requirement, "operator");
+        if (TYPE_KEYS.contains(key)) {
+            return operator.equals("In")
+                    && requirement
+                            .path("values")
+                            .valueStream()
+                            .map(value -> value.asString(""))
+                            .anyMatch(ACCELERATED_TYPE.asMatchPredicate());
+        }
+        return ACCELERATOR_KEY.matcher(key).matches() && !operator.equals("DoesNotExist");
+    }
+
+    static NodeClaim claim(JsonNode object) {
+        JsonNode metadata = object.path("metadata");
+        JsonNode launched = Fields.condition(object, "Launched");
+        boolean failed = launched.isObject()
+                && !Fields.text(launched, "status").equals("True")
+                && !Fields.text(launched, "reason").equals("AwaitingReconciliation");
+        return new NodeClaim(
+                Fields.name(object),
+                Fields.text(metadata.path("labels"), Node.NODEPOOL_LABEL),
+                Fields.optionalText(object.path("status"), "nodeName"),
+                Instant.parse(Fields.text(metadata, "creationTimestamp")),
+                Fields.text(Fields.condition(object, "Drifted"), "status").equals("True"),
+                metadata.hasNonNull("deletionTimestamp"),
+                failed ? reasonOf(launched) : null);
+    }
+
+    static KarpenterEvent event(JsonNode object) {
+        JsonNode about = object.path("involvedObject");
+        Instant lastSeen = Stream.of("/series/lastObservedTime", "/lastTimestamp", "/metadata/creationTimestamp")
+                .map(object::at)
+                .filter(JsonNode::isString)
+                .map(time -> Instant.parse(time.asString()))
+                .findFirst()
+                .orElse(Instant.EPOCH);
+        return new KarpenterEvent(
+                ObjectRef.of(Fields.text(about, "kind"), Fields.text(about, "name")),
+                Fields.text(object, "reason"),
+                Fields.text(object, "message"),
+                lastSeen);
     }
 
     static NodeClass nodeClass(JsonNode object) {
@@ -69,7 +214,9 @@ final class KarpenterObjects {
                 Fields.isReady(object),
                 amis,
                 Fields.text(spec, "instanceStorePolicy").equals("RAID0"),
-                spec.has("placementGroupSelector"));
+                spec.has("placementGroupSelector"),
+                problemOf(object),
+                List.of());
     }
 
     static Optional<MetricUse> metricUse(JsonNode rule, ObjectRef ref) {

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
@@ -18,11 +21,14 @@ import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.RoleRights;
 import dev.upshift.policy.Installed;
 import dev.upshift.port.ControllerPort;
+import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -80,10 +86,42 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
                 reads.eachSource(Source.Type.RELEASE_HISTORY, releases, release -> Stream.of(port.history(release))),
                 crds.get(),
                 pools.get(),
-                classes.get(),
+                withPublications(classes.get(), snapshot),
                 metrics.get(),
                 roles,
                 reservations.get());
+    }
+
+    /** Asks AWS about each pinned alias and each later version. A failed lookup leaves the answer unknown. */
+    private List<NodeClass> withPublications(List<NodeClass> classes, Snapshot snapshot) {
+        List<KubeVersion> later = snapshot.offerings().clusterVersions().stream()
+                .map(ClusterVersion::version)
+                .filter(snapshot.cluster().version()::isBefore)
+                .sorted()
+                .toList();
+        Map<AmiChoice.Alias, List<NodeClass.Publication>> answers = new HashMap<>();
+        return classes.stream()
+                .map(nodeClass -> nodeClass
+                        .amis()
+                        .alias()
+                        .filter(AmiChoice.Alias::isPinned)
+                        .map(alias -> answers.computeIfAbsent(
+                                alias, unused -> reads.each(later, version -> lookUp(alias, version).stream())))
+                        .filter(found -> !found.isEmpty())
+                        .map(nodeClass::withPublished)
+                        .orElse(nodeClass))
+                .toList();
+    }
+
+    private Optional<NodeClass.Publication> lookUp(AmiChoice.Alias alias, KubeVersion version) {
+        try {
+            return alias.parameterFor(version)
+                    .flatMap(ports.roles()::publishesAmi)
+                    .map(exists -> new NodeClass.Publication(version, exists));
+        } catch (PortException e) {
+            // The finding about the alias then says that it is unknown.
+            return Optional.empty();
+        }
     }
 
     private List<RoleRights> rolesOf(Installed found, List<Installation> installations) {

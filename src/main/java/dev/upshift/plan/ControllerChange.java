@@ -21,7 +21,8 @@ import tools.jackson.databind.JsonNode;
     @JsonSubTypes.Type(value = ControllerChange.SetDriftHold.class, name = "set-drift-hold"),
     @JsonSubTypes.Type(value = ControllerChange.SetPoolEmpty.class, name = "set-nodepool-empty"),
     @JsonSubTypes.Type(value = ControllerChange.SetAmis.class, name = "set-nodeclass-amis"),
-    @JsonSubTypes.Type(value = ControllerChange.SetTestPool.class, name = "set-test-nodepool")
+    @JsonSubTypes.Type(value = ControllerChange.SetTestPool.class, name = "set-test-nodepool"),
+    @JsonSubTypes.Type(value = ControllerChange.UncordonPool.class, name = "uncordon-nodepool")
 })
 public sealed interface ControllerChange extends Action {
     <R> R accept(ChangeVisitor<R> visitor);
@@ -48,6 +49,11 @@ public sealed interface ControllerChange extends Action {
         R setAmis(SetAmis action);
 
         R setTestPool(SetTestPool action);
+
+        /** It is a part of what letting a NodePool launch again does. */
+        default R uncordonPool(UncordonPool action) {
+            return setPoolEmpty(new SetPoolEmpty(action.nodePool(), false, null, null));
+        }
     }
 
     /**
@@ -125,9 +131,21 @@ public sealed interface ControllerChange extends Action {
         }
     }
 
-    /** Lets a pool launch nothing and ends its nodes, whatever the budgets say; or gives it {@code cpuLimit} back. */
+    /**
+     * Stops a NodePool from launching nodes, and terminates its nodes in spite of PDBs; or lets it launch again.
+     *
+     * @param cpuLimit the NodePool's own, which is set to zero meanwhile
+     * @param replicas those of a static NodePool, which accepts no CPU limit and is scaled to zero instead
+     */
     record SetPoolEmpty(
-            String nodePool, boolean empty, @Nullable JsonNode cpuLimit) implements ControllerChange, Temporary {
+            String nodePool,
+            boolean empty,
+            @Nullable JsonNode cpuLimit,
+            @Nullable Integer replicas) implements ControllerChange, Temporary {
+        public static SetPoolEmpty of(NodePool pool, boolean empty) {
+            return new SetPoolEmpty(pool.name(), empty, pool.cpuLimit(), pool.replicas());
+        }
+
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.setPoolEmpty(this);
@@ -162,6 +180,14 @@ public sealed interface ControllerChange extends Action {
         @Override
         public String subject() {
             return "NodePool " + nodePool;
+        }
+    }
+
+    /** No plan has this step. A wait for Karpenter records it on the Lease before it cordons a node for an operator. */
+    record UncordonPool(String nodePool) implements ControllerChange {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.uncordonPool(this);
         }
     }
 }

@@ -5,10 +5,13 @@ import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
+import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.MetricUse;
+import dev.upshift.model.controller.NodeClaim;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.StoredRelease;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +27,18 @@ public interface ControllerPort {
     /** The user's values in that revision. They can hold secrets. */
     ObjectNode values(ObjectRef release, int revision);
 
+    StoredRelease stored(ObjectRef release, int revision);
+
     List<Crd> crds();
 
     /** Those of Auto Mode are left out. */
     List<NodePool> nodePools();
 
     List<NodeClass> nodeClasses();
+
+    List<NodeClaim> nodeClaims();
+
+    List<KarpenterEvent> karpenterEvents();
 
     List<MetricUse> metricUses();
 
@@ -53,6 +62,10 @@ public interface ControllerPort {
 
     @Changes
     void setCpuLimit(String nodePool, @Nullable JsonNode limit);
+
+    /** Of a static NodePool. */
+    @Changes
+    void setReplicas(String nodePool, int replicas);
 
     @Changes
     void setAmis(String nodeClass, AmiChoice amis);

@@ -1,8 +1,11 @@
 package dev.upshift.port;
 
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
+import dev.upshift.model.controller.StoredRelease;
 import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -19,9 +22,20 @@ public interface HelmPort {
     /** The names of the CRDs that it renders with these values. */
     Set<String> crdsRendered(Chart chart, ObjectNode values);
 
-    /** Installs or upgrades, with exactly these values over the chart's own defaults, and {@link Revision#LABEL}. */
+    /**
+     * Renders the installed chart again, and changes nothing.
+     *
+     * @param next the chart to upgrade to, whose repository may have the installed chart's subcharts
+     */
+    Reproduction reproduce(StoredRelease stored, Chart next, KubeVersion kubernetes);
+
+    /**
+     * Installs or upgrades, with exactly these values over the chart's own defaults, and {@link Revision#LABEL}.
+     *
+     * @param integers as {@link Reproduction#integers}
+     */
     @Changes
-    Job upgrade(ReleaseHistory release, Chart chart, ObjectNode values);
+    Job upgrade(ReleaseHistory release, Chart chart, ObjectNode values, List<String> integers);
 
     @Changes
     Job rollBack(ReleaseHistory release, Revision to);

@@ -36,4 +36,9 @@ final class ControllerTitles implements ControllerChange.ChangeVisitor<String> {
     public String setTestPool(ControllerChange.SetTestPool action) {
         return (action.present() ? "Create" : "Delete") + " NodePool " + action.nodePool();
     }
+
+    @Override
+    public String uncordonPool(ControllerChange.UncordonPool action) {
+        return "Uncordon the nodes of NodePool " + action.nodePool() + " that Upshift cordoned";
+    }
 }

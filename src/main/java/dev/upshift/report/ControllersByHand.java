@@ -47,7 +47,9 @@ record ControllersByHand(Script script) implements ControllerChange.ChangeVisito
         if (!action.dropsValues().isEmpty()) {
             script.comment("Take " + Words.list(action.dropsValues()) + " out of it. Then:");
         }
-        return script.run(helm(release, "upgrade")
+        return script.comment(
+                        "Pass integers of seven digits or more with --set too: from a file, Helm prints them with an exponent.")
+                .run(helm(release, "upgrade")
                         .words(action.chart().asArguments())
                         .words(List.of("--reset-values", "--values=values.yaml")))
                 .run(script.kubectl("rollout", "status", ByHand.kindAndName(action.workload()))
@@ -67,7 +69,12 @@ record ControllersByHand(Script script) implements ControllerChange.ChangeVisito
     @Override
     public Script setPoolEmpty(ControllerChange.SetPoolEmpty action) {
         ObjectNode patch = Json.MAPPER.createObjectNode();
-        patch.withObject("/spec/limits").set("cpu", action.empty() ? patch.stringNode("0") : action.cpuLimit());
+        Integer replicas = action.replicas();
+        if (replicas == null) {
+            patch.withObject("/spec/limits").set("cpu", action.empty() ? patch.stringNode("0") : action.cpuLimit());
+        } else {
+            patch.withObject("/spec").put("replicas", action.empty() ? 0 : replicas);
+        }
         patch(poolNamed(action.nodePool()), patch);
         Label nodes = new Label(Node.NODEPOOL_LABEL, action.nodePool());
         return !action.empty()
@@ -102,6 +109,13 @@ record ControllersByHand(Script script) implements ControllerChange.ChangeVisito
                                 + ", and give the template the label " + NodePool.TEST_LABEL
                                 + "=true, and that key as its only taint. Then:")
                         .run(script.kubectl("create", "--filename=pool.yaml"));
+    }
+
+    @Override
+    public Script uncordonPool(ControllerChange.UncordonPool action) {
+        String marked = new Label(Node.NODEPOOL_LABEL, action.nodePool()) + "," + Node.CORDON_MARK;
+        return script.run(script.kubectl("uncordon").option("--selector", marked))
+                .run(script.kubectl("label", "nodes", Node.CORDON_MARK + "-").option("--selector", marked));
     }
 
     private static String poolNamed(String name) {

@@ -15,6 +15,7 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.AddonInstall;
@@ -143,6 +144,8 @@ class RealServerIT extends WorkloadContract {
                         .map(object -> object.path("spec"))
                         .toList();
         List<JsonNode> before = specs.get();
+        JsonNode owners =
+                api.find("/apis/karpenter.sh/v1/nodepools/own").orElseThrow().at("/metadata/managedFields");
         Path kubeconfig = KubeconfigFile.write(
                 folder.resolve("config"),
                 KubeconfigFile.cluster(controlPlane.endpoint(), controlPlane.authority()),
@@ -171,6 +174,27 @@ class RealServerIT extends WorkloadContract {
         }
 
         assertThat(specs.get()).isEqualTo(before);
+        assertThat(api.find("/apis/karpenter.sh/v1/nodepools/own").orElseThrow().at("/metadata/managedFields"))
+                .as("a server-side apply by Helm 4 conflicts with any other owner")
+                .isEqualTo(owners);
+    }
+
+    @Test
+    void readsKarpentersEventsAndNoOthers() {
+        for (String about : List.of("apiVersion: karpenter.sh/v1, kind: NodeClaim", "apiVersion: v1, kind: Node")) {
+            controlPlane
+                    .api()
+                    .create(Yaml.object(
+                            "{apiVersion: v1, kind: Event, metadata: {namespace: default, generateName: own.}, involvedObject: {%s, name: own-x}, reason: DisruptionBlocked, message: why, lastTimestamp: '2026-12-01T00:00:00Z'}"
+                                    .formatted(about)));
+        }
+
+        assertThat(session.controllers().karpenterEvents())
+                .containsExactly(new KarpenterEvent(
+                        ObjectRef.of("NodeClaim", "own-x"),
+                        "DisruptionBlocked",
+                        "why",
+                        Instant.parse("2026-12-01T00:00:00Z")));
     }
 
     @Test

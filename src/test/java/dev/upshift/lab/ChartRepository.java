@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The tests' own charts, packaged by a real helm and served from a loopback port. */
-final class ChartRepository implements AutoCloseable {
+public final class ChartRepository implements AutoCloseable {
     private static final Path SOURCES = Path.of("src/test/resources/charts");
 
     private final Path folder;
@@ -23,7 +23,7 @@ final class ChartRepository implements AutoCloseable {
     private final Path kubeconfig;
     private final HttpServer server;
 
-    ChartRepository(Path folder, Path helm, Path kubeconfig) throws IOException {
+    public ChartRepository(Path folder, Path helm, Path kubeconfig) throws IOException {
         this.folder = Files.createDirectories(folder);
         this.helm = helm;
         this.kubeconfig = kubeconfig;
@@ -44,7 +44,7 @@ final class ChartRepository implements AutoCloseable {
     }
 
     /** Gives the package's path. */
-    String publish(String chart, String version, String appVersion) throws IOException {
+    public String publish(String chart, String version, String appVersion) throws IOException {
         Path copy = folder.resolve("source-" + version).resolve(chart);
         try (Stream<Path> files = Files.walk(SOURCES.resolve(chart))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -66,8 +66,25 @@ final class ChartRepository implements AutoCloseable {
         helm("repo", "index", ".");
     }
 
+    /** The flag for a post-renderer that runs this sed script. Helm 3 takes a program, and Helm 4 a plugin. */
+    public String postRenderer(String name, String script) throws IOException {
+        Path plugin = Files.createDirectories(
+                folder.resolve(".local/share/helm/plugins").resolve(name));
+        Path program =
+                Files.writeString(folder.resolve(name + ".sh"), "#!/bin/sh\nexec /bin/sed -e '" + script + "'\n");
+        assertThat(program.toFile().setExecutable(true)).isTrue();
+        if (helm("version", "--short").startsWith("v3")) {
+            return "--post-renderer=" + program;
+        }
+        Files.writeString(
+                plugin.resolve("plugin.yaml"),
+                "{apiVersion: v1, type: postrenderer/v1, name: %s, version: 1.0.0, runtime: subprocess, runtimeConfig: {platformCommand: [{command: '%s'}]}}"
+                        .formatted(name, program));
+        return "--post-renderer=" + name;
+    }
+
     /** As the cluster's administrator. */
-    String helm(String... arguments) throws IOException {
+    public String helm(String... arguments) throws IOException {
         Path out = Files.createTempFile(folder, "helm", ".out");
         try (Child child = Child.start(helm, List.of(arguments), folder.resolve("helm.log"), builder -> {
             builder.directory(folder.toFile())

@@ -27,7 +27,7 @@ final class ControllerWatch {
         this.world = world;
         this.breaches = breaches;
         this.backups = backups;
-        originalPools = world.ports().controllers().nodePools();
+        originalPools = specsOf(world.ports().controllers().nodePools());
         originalClasses = world.ports().controllers().nodeClasses();
     }
 
@@ -73,10 +73,18 @@ final class ControllerWatch {
 
     void checkAllUndone() {
         ControllerPort port = world.ports().controllers();
-        if (!port.nodePools().equals(originalPools) || !port.nodeClasses().equals(originalClasses)) {
+        if (!specsOf(port.nodePools()).equals(originalPools)
+                || !port.nodeClasses().equals(originalClasses)) {
             breaches.accept(new Breach(
                     Breach.Kind.BRACKET,
                     "Karpenter's objects were never put back: " + port.nodePools() + port.nodeClasses()));
         }
+    }
+
+    /** Without what they use of their limits, which follows their nodes. */
+    private static List<NodePool> specsOf(List<NodePool> pools) {
+        return pools.stream()
+                .map(pool -> pool.withSize(pool.replicas(), List.of()))
+                .toList();
     }
 }

@@ -159,6 +159,7 @@ final class InvariantMonitor {
                     "applyCrd",
                     "setBudgets",
                     "setCpuLimit",
+                    "setReplicas",
                     "setAmis",
                     "deleteNodes",
                     "createTestPool",

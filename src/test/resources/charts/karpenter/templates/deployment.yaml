@@ -18,6 +18,7 @@ spec:
         - name: controller
           image: {{ .Values.controller.image.repository }}:{{ .Values.controller.image.tag }}
           env: {{ toJson .Values.controller.env }}
+          args: ["--account={{ .Values.account }}"]
 {{- if lookup "v1" "ConfigMap" .Release.Namespace "stall" }}
 ---
 # No Job ever ends in the lab, so helm waits here with its revision pending.

@@ -1,6 +1,7 @@
 package dev.upshift.model.controller;
 
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.NodeSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,5 +39,16 @@ public record ControllerState(
         return nodeClasses.stream()
                 .filter(nodeClass -> nodeClass.name().equals(pool.nodeClass()))
                 .findFirst();
+    }
+
+    public Optional<NodePool> poolOf(NodeSet nodes) {
+        return nodePools.stream()
+                .filter(pool -> nodes.equals(NodeSet.karpenterPool(pool.name())))
+                .findFirst();
+    }
+
+    /** With nothing but Karpenter's own objects. */
+    public static ControllerState of(List<NodePool> pools, List<NodeClass> classes) {
+        return new ControllerState(List.of(), List.of(), List.of(), pools, classes, List.of(), List.of(), List.of());
     }
 }

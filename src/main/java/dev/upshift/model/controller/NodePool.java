@@ -10,12 +10,15 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One of Karpenter's.
+ * A Karpenter NodePool.
  *
  * @param namesClassFully its reference to its class has a group and a kind
  * @param asks the labels that it requires, where it allows one value alone
  * @param cpuLimit as it is written, a number or a string
- * @param terminationGracePeriod with one, drift goes ahead in spite of budgets and marks
+ * @param terminationGracePeriod with one, drift goes ahead in spite of PDBs and do-not-disrupt annotations
+ * @param replicas only a static NodePool has them
+ * @param limits those for which Karpenter reports how much is in use
+ * @param problem Karpenter's reason why it is not Ready
  */
 public record NodePool(
         String name,
@@ -26,9 +29,58 @@ public record NodePool(
         List<Label> asks,
         List<Budget> budgets,
         @Nullable JsonNode cpuLimit,
-        @Nullable String terminationGracePeriod) {
+        @Nullable String terminationGracePeriod,
+        @Nullable Integer replicas,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Limit> limits,
+        @Nullable String problem,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Mark> marks) {
     /** On the pool that Upshift makes for a test, on its nodes, and as their taint. Nothing without it is deleted. */
     public static final String TEST_LABEL = "upshift.dev/provisioning-test";
+
+    /** A dynamic NodePool of which nothing more is known. */
+    public NodePool(
+            String name,
+            Owner owner,
+            String nodeClass,
+            boolean namesClassFully,
+            boolean ready,
+            List<Label> asks,
+            List<Budget> budgets,
+            @Nullable JsonNode cpuLimit,
+            @Nullable String terminationGracePeriod) {
+        this(
+                name,
+                owner,
+                nodeClass,
+                namesClassFully,
+                ready,
+                asks,
+                budgets,
+                cpuLimit,
+                terminationGracePeriod,
+                null,
+                List.of(),
+                null,
+                List.of());
+    }
+
+    public enum Mark {
+        /** Its requirements, taints or limits show that it is meant for GPUs or other accelerators. */
+        ACCELERATORS,
+        /** The manifest that a GitOps tool applies has no disruption budgets, so that tool leaves them alone. */
+        BUDGETS_NOT_IN_GIT
+    }
+
+    /** One entry of {@code spec.limits}, with its entry of {@code status.resources}. Both are in cores, bytes or pieces. */
+    public record Limit(String resource, long limit, long used) {
+        public static final String CPU = "cpu";
+        public static final String MEMORY = "memory";
+        public static final String NODES = "nodes";
+
+        public long remaining() {
+            return limit - used;
+        }
+    }
 
     public record Budget(
             String nodes,
@@ -55,11 +107,61 @@ public record NodePool(
     }
 
     public boolean launchesNothing() {
-        return cpuLimit != null && cpuLimit.asString("").equals("0");
+        return replicas == null ? cpuLimit != null && cpuLimit.asString("").equals("0") : replicas == 0;
+    }
+
+    public boolean has(Mark mark) {
+        return marks.contains(mark);
     }
 
     public NodePool with(List<Budget> otherBudgets, @Nullable JsonNode otherLimit) {
         return new NodePool(
-                name, owner, nodeClass, namesClassFully, ready, asks, otherBudgets, otherLimit, terminationGracePeriod);
+                name,
+                owner,
+                nodeClass,
+                namesClassFully,
+                ready,
+                asks,
+                otherBudgets,
+                otherLimit,
+                terminationGracePeriod,
+                replicas,
+                limits,
+                problem,
+                marks);
+    }
+
+    public NodePool withSize(@Nullable Integer otherReplicas, List<Limit> otherLimits) {
+        return new NodePool(
+                name,
+                owner,
+                nodeClass,
+                namesClassFully,
+                ready,
+                asks,
+                budgets,
+                cpuLimit,
+                terminationGracePeriod,
+                otherReplicas,
+                otherLimits,
+                problem,
+                marks);
+    }
+
+    public NodePool namingClassFully() {
+        return new NodePool(
+                name,
+                owner,
+                nodeClass,
+                true,
+                ready,
+                asks,
+                budgets,
+                cpuLimit,
+                terminationGracePeriod,
+                replicas,
+                limits,
+                problem,
+                marks);
     }
 }

@@ -55,7 +55,11 @@ final class FargateRestarts {
                     "Its rollout is paused; resuming also releases any change that is waiting.",
                     List.of(kubectl("rollout resume", ref), kubectl("rollout restart", ref)));
         }
-        if (owner != Owner.UPSHIFT) {
+        // Argo CD undoes only fields that are in git, and the restart annotation is not. The settings have the last
+        // word.
+        boolean keepsRestarts =
+                owner == Owner.ARGO_CD && draft.survey().settings().ownerOf(ref).isEmpty();
+        if (owner != Owner.UPSHIFT && !keepsRestarts) {
             return new Choice(move.handoff(owner, Edits.restart(owner, workload, move.to())), Edits.ownedBy(owner));
         }
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, ref.path());

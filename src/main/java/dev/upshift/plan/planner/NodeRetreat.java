@@ -1,10 +1,13 @@
 package dev.upshift.plan.planner;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.NodeClass;
+import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The steps that leave no kubelet newer than the version that a rollback goes to. */
@@ -79,7 +83,7 @@ final class NodeRetreat {
         if (nodeClass == null || !pools.isOurs(nodeClass.ref(), nodeClass.owner()) || hasGpus(nodeClass, pools)) {
             return false;
         }
-        Optional<AmiChoice> older = olderAmisOf(nodeClass.amis().alias().orElseThrow());
+        Optional<AmiChoice> older = olderAmisOf(nodeClass.amis());
         String name = "karpenter/class/" + nodeClass.name();
         older.ifPresent(
                 amis -> olderAmis.put(
@@ -99,25 +103,30 @@ final class NodeRetreat {
         return older.isPresent();
     }
 
+    /** A NodePool for GPUs that has no nodes now may launch one while the older AMIs are in place. */
     private boolean hasGpus(NodeClass nodeClass, KarpenterPools pools) {
-        return draft.survey().snapshot().kubernetes().nodes().stream()
+        Stream<NodePool> withGpuNodes = draft.survey().snapshot().kubernetes().nodes().stream()
                 .filter(node -> node.allocatable().gpus() > 0)
-                .flatMap(
-                        node -> node.label(Node.NODEPOOL_LABEL).map(NodeSet::karpenterPool).flatMap(pools::of).stream())
+                .flatMap(node ->
+                        node.label(Node.NODEPOOL_LABEL).map(NodeSet::karpenterPool).flatMap(pools::of).stream());
+        return Stream.concat(withGpuNodes, pools.all().stream().filter(pool -> pool.has(NodePool.Mark.ACCELERATORS)))
                 .anyMatch(pool -> pool.nodeClass().equals(nodeClass.name()));
     }
 
-    private Optional<AmiChoice> olderAmisOf(AmiChoice.Alias alias) {
+    /** A family that is set stays, because it decides the user data and the default disks. */
+    private Optional<AmiChoice> olderAmisOf(AmiChoice present) {
         Function<String, JsonNode> named = pattern -> Json.MAPPER
                 .createObjectNode()
                 .put("name", pattern.formatted(draft.to()))
                 .put("owner", "amazon");
-        return switch (alias.system()) {
+        return switch (present.alias().orElseThrow().system()) {
             case "al2023" ->
-                Optional.of(new AmiChoice("AL2023", List.of(named.apply("amazon-eks-node-al2023-*-standard-%s-v*"))));
+                Optional.of(new AmiChoice(
+                        requireNonNullElse(present.family(), "AL2023"),
+                        List.of(named.apply("amazon-eks-node-al2023-*-standard-%s-v*"))));
             case "bottlerocket" ->
                 Optional.of(new AmiChoice(
-                        "Bottlerocket",
+                        requireNonNullElse(present.family(), "Bottlerocket"),
                         List.of(
                                 named.apply("bottlerocket-aws-k8s-%s-x86_64-v*"),
                                 named.apply("bottlerocket-aws-k8s-%s-aarch64-v*"))));

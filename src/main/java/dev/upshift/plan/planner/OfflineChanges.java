@@ -58,15 +58,17 @@ record OfflineChanges(Draft draft) {
                 .map(pool -> new Interlude(
                         new Task(
                                         "down/karpenter/" + pool.name(),
-                                        new ControllerChange.SetPoolEmpty(pool.name(), true, pool.cpuLimit()),
+                                        ControllerChange.SetPoolEmpty.of(pool, true),
                                         Estimates.SCALE_DOWN,
                                         "No instance runs during a hop.")
                                 .disrupting("Ends the pool's nodes and their pods, whatever their budgets say."),
                         new Task(
                                 "up/karpenter/" + pool.name(),
-                                new ControllerChange.SetPoolEmpty(pool.name(), false, pool.cpuLimit()),
+                                ControllerChange.SetPoolEmpty.of(pool, false),
                                 Estimates.SCALE_UP,
-                                "Puts back the pool's own limit. Karpenter launches nodes for the pods that wait.")))
+                                pool.replicas() == null
+                                        ? "Puts back the pool's own limit. Karpenter launches nodes for the pods that wait."
+                                        : "Scales the static NodePool back to its replicas.")))
                 .toList();
     }
 

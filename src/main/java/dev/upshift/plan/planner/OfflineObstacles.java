@@ -10,6 +10,7 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.policy.NodePoolObstacles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,19 +29,7 @@ final class OfflineObstacles {
                 .filter(nodes -> nodes.group() == null && pools.of(nodes.set()).isEmpty())
                 .map(nodes -> unmanaged(nodes.set()))
                 .forEach(found::add);
-        for (NodePool pool : pools.all()) {
-            if (!pools.isOurs(pool.ref(), pool.owner())) {
-                found.add(blocker(
-                        pool.ref(),
-                        "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
-                        "Suspend its sync, and name upshift as its owner in the settings."));
-            } else if (pools.aliasOf(pool).isEmpty()) {
-                found.add(blocker(
-                        pool.ref(),
-                        "The nodes of " + pool.ref() + " would come back with their old kubelet.",
-                        "Give its EC2NodeClass an alias."));
-            }
-        }
+        pools.all().forEach(pool -> found.addAll(ofPool(pool, survey, pools)));
         for (Nodegroup group : survey.groups()) {
             Owner owner = survey.ownerOf(group.ref());
             if (owner == Owner.TERRAFORM && survey.settings().run().terraform() != null) {
@@ -66,6 +55,26 @@ final class OfflineObstacles {
                             ? "Auto Mode would launch nodes for the pods that a drain leaves waiting."
                             : "The cluster has no managed node group to take down.",
                     cluster.autoMode() ? "Turn Auto Mode off." : "Add one."));
+        }
+        return found;
+    }
+
+    private static List<Finding> ofPool(NodePool pool, Survey survey, KarpenterPools pools) {
+        List<Finding> found = new ArrayList<>();
+        if (!pools.isOurs(pool.ref(), pool.owner())) {
+            found.add(blocker(
+                    pool.ref(),
+                    "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
+                    "Suspend its sync, and name upshift as its owner in the settings."));
+        } else if (pools.aliasOf(pool).isEmpty()) {
+            found.add(blocker(
+                    pool.ref(),
+                    "The nodes of " + pool.ref() + " would come back with their old kubelet.",
+                    "Give its EC2NodeClass an alias."));
+        }
+        // Its nodes would go, and none would come back.
+        if (survey.nodes().stream().anyMatch(nodes -> nodes.set().equals(NodeSet.karpenterPool(pool.name())))) {
+            new NodePoolObstacles(survey.controllers(), pool).notReady().ifPresent(found::add);
         }
         return found;
     }

@@ -72,10 +72,11 @@ final class ControllerHandler extends HelmHandler {
                 image.remove(path.substring(last + 1));
             }
         }
+        List<String> integers = requireReproducible(history, action.chart());
         health.begin();
         start(
                 "Upgrading " + action.release() + " to chart " + action.chart().version() + ".",
-                () -> bench.ports().helm().upgrade(history, action.chart(), values));
+                () -> bench.ports().helm().upgrade(history, action.chart(), values, integers));
     }
 
     private StepState verify(ReleaseHistory history) {

@@ -35,4 +35,9 @@ record ControllerHandlers(Workbench bench, Step step, Brackets brackets)
     public Handler setTestPool(ControllerChange.SetTestPool action) {
         return brackets.end(step, new TestPoolChange(bench, step, action));
     }
+
+    @Override
+    public Handler uncordonPool(ControllerChange.UncordonPool action) {
+        return brackets.end(step, new PoolUncordonChange(bench, step, action.nodePool()));
+    }
 }

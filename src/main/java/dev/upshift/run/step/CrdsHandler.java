@@ -115,9 +115,12 @@ final class CrdsHandler extends HelmHandler {
                                 step,
                                 "Giving " + crd.ref() + " to " + release + ".",
                                 () -> bench.controllers().adoptCrd(crd.name(), release)),
-                        () -> start(
-                                "Upgrading " + release + " to " + chart.version() + ".",
-                                () -> bench.ports().helm().upgrade(history, chart, values)));
+                        () -> {
+                            List<String> integers = requireReproducible(history, chart);
+                            start(
+                                    "Upgrading " + release + " to " + chart.version() + ".",
+                                    () -> bench.ports().helm().upgrade(history, chart, values, integers));
+                        });
     }
 
     private static UpshiftException refusal(String message, String fix) {

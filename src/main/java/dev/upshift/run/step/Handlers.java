@@ -110,7 +110,7 @@ public final class Handlers {
 
         @Override
         public Handler awaitNodes(Action.AwaitNodes action) {
-            return new AwaitNodesHandler(bench, action);
+            return new AwaitNodesHandler(bench, step, action);
         }
 
         @Override

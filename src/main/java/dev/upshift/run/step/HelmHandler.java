@@ -4,7 +4,10 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.plan.Step;
 import dev.upshift.port.Job;
@@ -82,5 +85,27 @@ abstract class HelmHandler extends Decider {
                 .or(history::latest)
                 .map(revision -> bench.controllers().values(history.release(), revision.number()))
                 .orElseGet(Json.MAPPER::createObjectNode);
+    }
+
+    /**
+     * The release may have changed since the run began, so it is compared again just before Helm starts.
+     *
+     * @return the values to pass as integers
+     * @throws UpshiftException if the upgrade would lose something
+     */
+    final List<String> requireReproducible(ReleaseHistory history, Chart next) {
+        Reproduction reproduction = new ReleaseComparison(bench.ports()).of(history, next);
+        List<Finding> findings = bench.inspection()
+                .withIgnores(reproduction.finding(history.release()).stream().toList());
+        if (findings.stream().anyMatch(Finding::blocks)) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "It is not safe to upgrade Helm release "
+                            + history.release().path() + ".",
+                    "Fix this, then apply the plan again.",
+                    findings));
+        }
+        bench.ledger().warn(step, findings);
+        return reproduction.integers();
     }
 }

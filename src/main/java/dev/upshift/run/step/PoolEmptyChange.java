@@ -37,6 +37,17 @@ final class PoolEmptyChange extends Decider {
     }
 
     private StepState empty(NodePool pool, List<Node> nodes) {
+        if ((pool.replicas() == null) != (action.replicas() == null)) {
+            return new StepState.Failed(
+                    "The plan does not match " + pool.ref() + ", which is "
+                            + (pool.replicas() == null ? "dynamic." : "static."),
+                    "Apply the plan with --abandon, then plan again.");
+        }
+        if (!pool.launchesNothing() && pool.replicas() != null) {
+            return toDo(
+                    "Scaling " + pool.ref() + " to 0 replicas.",
+                    () -> bench.controllers().setReplicas(pool.name(), 0));
+        }
         if (!pool.launchesNothing()) {
             return toDo(
                     "Setting the CPU limit of " + pool.ref() + " to 0.",
@@ -82,6 +93,12 @@ final class PoolEmptyChange extends Decider {
     }
 
     private StepState restore(NodePool pool, List<Node> nodes) {
+        Integer replicas = action.replicas();
+        if (pool.launchesNothing() && replicas != null && replicas > 0) {
+            return toDo(
+                    "Scaling " + pool.ref() + " back to " + replicas + " replicas.",
+                    () -> bench.controllers().setReplicas(pool.name(), replicas));
+        }
         if (pool.launchesNothing()
                 && !pool.with(pool.budgets(), action.cpuLimit()).launchesNothing()) {
             return toDo(

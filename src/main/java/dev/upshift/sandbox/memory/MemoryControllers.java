@@ -6,14 +6,18 @@ import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.Installation;
+import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.MetricUse;
+import dev.upshift.model.controller.NodeClaim;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.StoredRelease;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.port.ControllerPort;
+import dev.upshift.port.PortException;
 import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +41,7 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public ReleaseHistory history(ObjectRef release) {
-        return stored().history(release);
+        return new MemoryInventory(api.reach()).history(release);
     }
 
     @Override
@@ -55,13 +59,32 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
     }
 
     @Override
+    public StoredRelease stored(ObjectRef release, int revision) {
+        return new StoredRelease(
+                release, revision, Json.MAPPER.createObjectNode().set("config", values(release, revision)));
+    }
+
+    @Override
     public List<Crd> crds() {
         return List.copyOf(stored().crds.values());
     }
 
     @Override
     public List<NodePool> nodePools() {
-        return List.copyOf(stored().pools.values());
+        Store store = api.reach();
+        return store.controllers.pools.values().stream()
+                .map(pool -> new PoolRoom(store, pool).withStatus())
+                .toList();
+    }
+
+    @Override
+    public List<NodeClaim> nodeClaims() {
+        return new Karpenter(api.reach(), fleet).claims();
+    }
+
+    @Override
+    public List<KarpenterEvent> karpenterEvents() {
+        return new Karpenter(api.reach(), fleet).events();
     }
 
     @Override
@@ -131,7 +154,26 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public void setCpuLimit(String nodePool, @Nullable JsonNode limit) {
-        stored().pools.computeIfPresent(nodePool, (unused, pool) -> pool.with(pool.budgets(), limit));
+        stored().pools.computeIfPresent(nodePool, (unused, pool) -> {
+            if (pool.replicas() != null && limit != null) {
+                throw invalid(pool, "only 'limits.nodes' is supported on static NodePools");
+            }
+            return pool.with(pool.budgets(), limit);
+        });
+    }
+
+    @Override
+    public void setReplicas(String nodePool, int replicas) {
+        stored().pools.computeIfPresent(nodePool, (unused, pool) -> {
+            if (pool.replicas() == null) {
+                throw invalid(pool, "a dynamic NodePool cannot become static");
+            }
+            return pool.withSize(replicas, pool.limits());
+        });
+    }
+
+    private static PortException invalid(NodePool pool, String why) {
+        return new PortException(PortException.Kind.REFUSED, pool.ref() + " is invalid: " + why + ".", "Plan again.");
     }
 
     @Override
@@ -161,7 +203,11 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
                                 List.of(new Label(NodePool.TEST_LABEL, "true")),
                                 List.of(),
                                 null,
-                                null));
+                                null,
+                                null,
+                                List.of(),
+                                null,
+                                List.of()));
         stored().makes.stream()
                 .filter(make -> like.equals(Karpenter.poolOf(make)))
                 .findFirst()

@@ -2,6 +2,7 @@ package dev.upshift.sandbox.memory;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.ControllerReleases;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
@@ -9,7 +10,9 @@ import dev.upshift.model.Version;
 import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
+import dev.upshift.model.controller.StoredRelease;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.port.HelmPort;
@@ -63,14 +66,20 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
                         .anyMatch(controller -> controller.crdGroups().contains(crd.group())));
     }
 
-    private static Stream<ControllerReleases.Controller> shipping(Chart chart) {
-        return Catalog.bundled().controllers().controllers().values().stream()
+    private Stream<ControllerReleases.Controller> shipping(Chart chart) {
+        return api.reach().catalog.controllers().controllers().values().stream()
                 .filter(controller ->
                         chart.name().equals(controller.chart()) || chart.name().equals(controller.crdChart()));
     }
 
+    /** A sandbox has no templates and no manifests, so nothing can differ. */
     @Override
-    public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values) {
+    public Reproduction reproduce(StoredRelease stored, Chart next, KubeVersion kubernetes) {
+        return Reproduction.EXACT;
+    }
+
+    @Override
+    public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values, List<String> integers) {
         boolean isOfCrds = shipping(chart).anyMatch(controller -> chart.name().equals(controller.crdChart()));
         if (isOfCrds && crdsOf(chart).anyMatch(crd -> !history.release().equals(crd.release()))) {
             return () -> Optional.of(new Job.Result(
@@ -79,7 +88,7 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
         }
         List<String> pins = Revision.pinsIn(values);
         UnaryOperator<List<Image>> retagged = images -> images.stream()
-                .map(image -> pins.isEmpty() ? retag(image, chart.appVersion()) : image)
+                .map(image -> pins.isEmpty() ? retag(api.reach().catalog, image, chart.appVersion()) : image)
                 .toList();
         return deploy(
                 history.release(),
@@ -151,8 +160,12 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
 
     /** Sidecars stay as they are. */
     static Image retag(Image image, Version to) {
-        boolean known = Catalog.bundled().components().components().values().stream()
-                .anyMatch(component -> component.runsAs(image));
+        return retag(Catalog.bundled(), image, to);
+    }
+
+    static Image retag(Catalog catalog, Image image, Version to) {
+        boolean known =
+                catalog.components().components().values().stream().anyMatch(component -> component.runsAs(image));
         String prefix = image.version()
                         .filter(version -> version.toString().startsWith("v"))
                         .isPresent()

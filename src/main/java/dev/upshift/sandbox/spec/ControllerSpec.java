@@ -72,7 +72,11 @@ public final class ControllerSpec {
                         List.of(),
                         List.of(budgets),
                         Json.MAPPER.getNodeFactory().numberNode(1000),
-                        null),
+                        null,
+                        null,
+                        List.of(),
+                        null,
+                        List.of()),
                 new NodeClass(pool, Owner.UPSHIFT, true, latest, false, false));
     }
 

@@ -78,10 +78,17 @@ class OtherComputeTest {
     }
 
     @Test
-    void aFargateWorkloadOfArgoCdIsHandedOffUnlessTheSettingsClaimIt() {
+    void aFargateWorkloadOfArgoCdIsRestartedUnlessTheSettingsNameItsOwner() {
         Shop shop = Shop.at(32).onFargate(deployment("web", 2).ownedBy(Owner.ARGO_CD), 32);
 
-        assertThat(action(Request.on(shop).to(33), WEB, Action.Handoff.class).owner())
+        assertThat(step(Request.on(shop).to(33), WEB).action()).isInstanceOf(Action.RestartWorkload.class);
+        assertThat(action(
+                                Request.on(shop)
+                                        .owner("Deployment/shop/*", Owner.ARGO_CD)
+                                        .to(33),
+                                WEB,
+                                Action.Handoff.class)
+                        .owner())
                 .isEqualTo(Owner.ARGO_CD);
         assertThat(step(
                                 Request.on(shop)

@@ -1,0 +1,102 @@
+package dev.upshift.helm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes the chart in a release's record to a folder, so that it can be rendered with no repository at hand. */
+record StoredChart(JsonNode chart) {
+    /** They name subcharts, which are not stored, or have done their work when the chart was packaged. */
+    private static final Pattern LEFT_OUT = Pattern.compile("requirements\\.(yaml|lock)|\\.helmignore|charts/.*");
+
+    private static final Pattern ACTION = Pattern.compile("(?s)\\{\\{.*?}}");
+    private static final Pattern NOW = Pattern.compile("(?<=[\\s({])now(?=[\\s)|}])");
+    private static final Pattern API_TEST = Pattern.compile("APIVersions\\.Has\\s+\\(?\"([\\w./-]+)\"");
+
+    /** More than a year, and no whole number of days, weeks or months. */
+    private static final String EARLIER = "(now | dateModify \"-9973h7m7s\")";
+
+    boolean hasDependencies() {
+        return !chart.at("/metadata/dependencies").isEmpty();
+    }
+
+    /** The APIs that its templates test for. */
+    List<String> apisTested() {
+        return chart.path("templates")
+                .valueStream()
+                .flatMap(file -> API_TEST.matcher(textOf(file)).results())
+                .map(found -> found.group(1))
+                .distinct()
+                .toList();
+    }
+
+    boolean readsTheClock() {
+        return chart.path("templates")
+                .valueStream()
+                .flatMap(file -> ACTION.matcher(textOf(file)).results())
+                .anyMatch(action -> NOW.matcher(action.group()).find());
+    }
+
+    Path writeTo(Path folder) throws IOException {
+        return write(folder, UnaryOperator.identity());
+    }
+
+    /** With its clock put back, which shows the fields that hold the date of the installation. */
+    Path writeEarlierTo(Path folder) throws IOException {
+        return write(
+                folder,
+                template -> ACTION.matcher(template)
+                        .replaceAll(action -> Matcher.quoteReplacement(
+                                NOW.matcher(action.group()).replaceAll(EARLIER))));
+    }
+
+    Path writeDefaultsTo(Path file) throws IOException {
+        return Files.writeString(
+                file, chart.path("values").isObject() ? chart.path("values").toString() : "{}");
+    }
+
+    private Path write(Path folder, UnaryOperator<String> edit) throws IOException {
+        Files.createDirectories(folder);
+        if (chart.path("metadata").deepCopy() instanceof ObjectNode metadata) {
+            metadata.remove(List.of("dependencies", "kubeVersion"));
+            Files.writeString(folder.resolve("Chart.yaml"), metadata.toString());
+        }
+        writeDefaultsTo(folder.resolve("values.yaml"));
+        for (JsonNode file : chart.path("templates")) {
+            write(folder, file, edit.apply(textOf(file)).getBytes(UTF_8));
+        }
+        for (JsonNode file : chart.path("files")) {
+            write(folder, file, bytesOf(file));
+        }
+        return folder;
+    }
+
+    private static void write(Path folder, JsonNode file, byte[] content) throws IOException {
+        String name = file.path("name").asString("");
+        Path target = folder.resolve(name).normalize();
+        if (!target.startsWith(folder.normalize())) {
+            throw new IOException("the stored chart has a file outside its own folder");
+        }
+        if (!LEFT_OUT.matcher(name).matches()) {
+            Files.createDirectories(target.getParent());
+            Files.write(target, content);
+        }
+    }
+
+    private static String textOf(JsonNode file) {
+        return new String(bytesOf(file), UTF_8);
+    }
+
+    private static byte[] bytesOf(JsonNode file) {
+        return Base64.getMimeDecoder().decode(file.path("data").asString(""));
+    }
+}

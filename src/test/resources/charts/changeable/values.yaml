@@ -1,0 +1,5 @@
+tags: {}
+args: []
+port: 443
+bytes: 1
+token: ""

@@ -1,0 +1,2 @@
+account: 0
+usesHelpers: false
