@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
-import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
@@ -55,10 +54,6 @@ final class TargetOptions {
     /** The saved snapshot, or a new one. */
     Snapshot snapshot(Premises premises) {
         return snapshot(observer -> observer.pinning(premises.settings(), null).wholeSnapshot(premises.catalog()));
-    }
-
-    Snapshot snapshot(Catalog catalog) {
-        return snapshot(observer -> observer.wholeSnapshot(catalog));
     }
 
     /** The same, read only as far as the command needs. */

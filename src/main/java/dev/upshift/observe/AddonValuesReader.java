@@ -29,9 +29,12 @@ record AddonValuesReader(EksPort eks, Reads reads, Catalog catalog, Map<String, 
 
     List<AddonValuesCheck> read(EksReader.Answer answer, List<AddonInstall> installs, Snapshot.Offerings offerings) {
         Map<String, String> values = new HashMap<>();
-        installs.forEach(install -> values.put(
-                install.addon().addonName(),
-                AddonValues.of(catalog.customSettings(install)).toString()));
+        installs.stream()
+                .filter(install ->
+                        answer.eks().addon(install.addon().addonName()).isEmpty())
+                .forEach(install -> values.put(
+                        install.addon().addonName(),
+                        AddonValues.of(catalog.customSettings(install)).toString()));
         answer.addons().forEach(addon -> values.put(addon.name(), Objects.toString(addon.configurationValues(), "")));
         List<Supplier<AddonValuesCheck>> checks = AddonRoute.allOf(answer.eks(), installs, offerings).stream()
                 .map(route -> reads.later(() -> check(route, values.get(route.addon()))))

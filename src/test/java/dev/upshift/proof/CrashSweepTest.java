@@ -59,8 +59,9 @@ class CrashSweepTest {
     @ParameterizedTest(name = "EKS forgets request tokens: {0}")
     @ValueSource(booleans = {false, true})
     void aStageWithEveryKindOfChange(boolean forgetful) {
-        Quirks quirks =
-                forgetful ? Quirks.DOCUMENTED.with(Quirk.TOKENS_FORGOTTEN, Quirk.API_SERVER_AWAY) : Quirks.DOCUMENTED;
+        Quirks quirks = forgetful
+                ? Quirks.DOCUMENTED.with(Quirk.TOKENS_FORGOTTEN, Quirk.API_SERVER_AWAY, Quirk.ADDON_UPDATE_TIMES_OUT)
+                : Quirks.DOCUMENTED;
         ClusterSpec spec = ClusterSpec.cluster("shop", "1.32")
                 .timings(SHORT)
                 .quirks(quirks)

@@ -37,10 +37,6 @@ public final class RollbackReadiness {
     private RollbackReadiness() {}
 
     /** Where there is no plan yet, so that what a plan would see to is only noted. */
-    public static List<Finding> beforePlanning(Evidence evidence) {
-        return beforePlanning(evidence, Settings.DEFAULTS);
-    }
-
     public static List<Finding> beforePlanning(Evidence evidence, Settings settings) {
         List<Finding> unmet = RollbackConditions.unmet(evidence);
         if (unmet.stream().anyMatch(finding -> !finding.mayPass())) {

@@ -30,6 +30,9 @@ record AddonPackage(
     /** Settings whose value is an object, which configuration values replace whole. */
     private static final Set<String> WHOLE = Set.of("resources", "nodeSelector", "affinity", "podAnnotations");
 
+    /** EKS's autoscaler for CoreDNS runs in the control plane, so its settings are in no object of the cluster. */
+    private static final String AUTOSCALING = "autoScaling";
+
     private static final Map<String, AddonPackage> BUNDLED = Json.MAPPER
             .treeToValue(Json.objectIn(Bundled.text("sandbox/offerings.yaml")).orElseThrow(), Bundle.class)
             .addons();
@@ -62,7 +65,7 @@ record AddonPackage(
     static NavigableMap<String, JsonNode> settingsIn(String addon, @Nullable String configurationValues) {
         NavigableMap<String, JsonNode> settings = new TreeMap<>();
         if (DefaultAddon.named(addon).isPresent()) {
-            Json.objectIn(configurationValues).ifPresent(values -> flatten("", values, settings));
+            Json.objectIn(configurationValues).ifPresent(values -> flatten("", values.without(AUTOSCALING), settings));
         }
         return settings;
     }
