@@ -17,6 +17,9 @@ public record Probing(Ports ports, Snapshot snapshot, CapacityReport survey) {
     /** How long a probe that a crash leaves behind is meant to last. */
     private static final Duration LIFE = Duration.ofMinutes(10);
 
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(3);
+    private static final int MOST_LOOKS = 40;
+
     /** Each pair once, though several groups may share it. */
     public List<TypeOffering> places() {
         return survey.entries().stream()
@@ -47,7 +50,41 @@ public record Probing(Ports ports, Snapshot snapshot, CapacityReport survey) {
                 ports.clock().now().plus(LIFE));
         Reservation.Answer answer =
                 ports.ec2().reserve(request, new RequestToken(UUID.randomUUID().toString()));
-        Optional.ofNullable(answer.id()).ifPresent(ports.ec2()::cancelReservation);
-        return new CapacityReport.Probe(place.instanceType(), place.zone(), answer.verdict(), answer.detail());
+        String id = answer.id();
+        Reservation.Verdict verdict = answer.verdict();
+        if (id != null) {
+            try {
+                verdict = verdict == Reservation.Verdict.PENDING ? outcomeOf(id) : verdict;
+            } finally {
+                if (verdict != Reservation.Verdict.NO_CAPACITY) {
+                    ports.ec2().cancelReservation(id);
+                }
+            }
+        }
+        boolean failedLater = id != null && verdict == Reservation.Verdict.NO_CAPACITY;
+        return new CapacityReport.Probe(
+                place.instanceType(),
+                place.zone(),
+                verdict,
+                failedLater ? "EC2 took the request, and it failed." : answer.detail());
+    }
+
+    /** A reservation that has failed is no longer listed, but a new one can also take a moment to appear. */
+    private Reservation.Verdict outcomeOf(String id) {
+        boolean seen = false;
+        for (int look = 0; look < MOST_LOOKS; look++) {
+            ports.clock().sleep(BETWEEN_LOOKS);
+            Optional<Reservation> held = ports.ec2().reservations().stream()
+                    .filter(one -> one.id().equals(id))
+                    .findFirst();
+            if (held.isPresent() && !held.get().pending()) {
+                return Reservation.Verdict.AVAILABLE;
+            }
+            if (held.isEmpty() && seen) {
+                return Reservation.Verdict.NO_CAPACITY;
+            }
+            seen |= held.isPresent();
+        }
+        return Reservation.Verdict.PENDING;
     }
 }

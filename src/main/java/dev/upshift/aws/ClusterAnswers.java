@@ -40,7 +40,9 @@ final class ClusterAnswers {
                 answer.computeConfig() != null
                         && Fields.flag(answer.computeConfig().enabled()),
                 remote != null && !remote.remoteNodeNetworks().isEmpty(),
-                Map.copyOf(answer.tags()));
+                Map.copyOf(answer.tags()),
+                answer.kubernetesNetworkConfig() != null
+                        && "ipv6".equals(answer.kubernetesNetworkConfig().ipFamilyAsString()));
     }
 
     private static List<Issue> issues(@Nullable ClusterHealth health) {

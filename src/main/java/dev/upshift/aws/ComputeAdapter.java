@@ -6,8 +6,10 @@ import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.RequestToken;
 import java.io.ByteArrayInputStream;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -46,6 +49,16 @@ final class ComputeAdapter implements ComputePort {
                         eks -> eks.describeNodegroup(request ->
                                 request.clusterName(calls.clusterName()).nodegroupName(nodegroup)))
                 .map(answer -> NodegroupAnswers.detail(Fields.required(answer.nodegroup(), "node group " + nodegroup)));
+    }
+
+    @Override
+    public Optional<ScalingGroupSettings> scalingGroupSettings(String nodegroup) {
+        return new ScalingGroupAttachments(clients).of(nodegroup);
+    }
+
+    @Override
+    public void attach(String scalingGroup, TrafficSource source) {
+        new ScalingGroupAttachments(clients).attach(scalingGroup, source);
     }
 
     @Override
@@ -144,8 +157,10 @@ final class ComputeAdapter implements ComputePort {
                     .releaseVersion(group.releaseVersion());
         }
         if (detail.repairsNodes()) {
-            request.nodeRepairConfig(repair -> repair.enabled(true));
+            request.nodeRepairConfig(NodegroupAnswers.request(
+                    Objects.requireNonNullElse(detail.repairLimits(), GroupDetail.RepairLimits.NONE)));
         }
+        Optional.ofNullable(detail.warmPool()).map(NodegroupAnswers::request).ifPresent(request::warmPoolConfig);
         Nodegroup.Template template = group.launchTemplate();
         GroupDetail.RemoteAccess ssh = detail.remoteAccess();
         if (template != null) {

@@ -14,17 +14,23 @@ import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.port.Ec2Port;
+import dev.upshift.port.Ec2Port.QuotaKey;
 import dev.upshift.port.RequestToken;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.InstanceTypeInfo;
+import software.amazon.awssdk.services.ec2.model.LaunchTemplateBlockDeviceMappingRequest;
+import software.amazon.awssdk.services.ec2.model.NetworkCardInfo;
+import software.amazon.awssdk.services.ec2.model.NetworkInfo;
 import software.amazon.awssdk.services.ec2.model.RequestLaunchTemplateData;
 import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 
@@ -40,20 +46,17 @@ final class Ec2Adapter implements Ec2Port {
 
     @Override
     public List<Subnet> subnets(Collection<String> ids) {
-        return Failures.call(
-                "ec2:DescribeSubnets",
-                () -> filters("subnet-id", ids)
-                        .flatMap(filter ->
-                                clients
-                                        .ec2()
-                                        .describeSubnetsPaginator(request -> request.filters(filter))
-                                        .subnets()
-                                        .stream())
-                        .map(subnet -> new Subnet(
-                                Fields.required(subnet.subnetId(), "the id of a subnet"),
-                                Fields.text(subnet.availabilityZone()),
-                                Fields.number(subnet.availableIpAddressCount())))
-                        .toList());
+        return new Subnets(clients).withIds(ids);
+    }
+
+    @Override
+    public List<Subnet> discoverableSubnets(String subnetId) {
+        return new Subnets(clients).discoverable(subnetId);
+    }
+
+    @Override
+    public Map<String, Integer> freePrefixes(Collection<String> subnetIds) {
+        return new Subnets(clients).freePrefixes(subnetIds);
     }
 
     @Override
@@ -71,7 +74,7 @@ final class Ec2Adapter implements Ec2Port {
     }
 
     /** A filter passes over what does not exist, where asking by id would fail the whole call. */
-    private static Stream<Filter> filters(String name, Collection<String> values) {
+    static Stream<Filter> filters(String name, Collection<String> values) {
         List<String> distinct = values.stream().distinct().toList();
         return IntStream.iterate(0, start -> start < distinct.size(), start -> start + MAX_FILTER_VALUES)
                 .mapToObj(start -> distinct.subList(start, Math.min(start + MAX_FILTER_VALUES, distinct.size())))
@@ -89,7 +92,26 @@ final class Ec2Adapter implements Ec2Port {
                 info.memoryInfo() == null
                         ? 0
                         : Objects.requireNonNullElse(info.memoryInfo().sizeInMiB(), 0L),
-                gpus);
+                gpus,
+                network(info));
+    }
+
+    private static InstanceType.@Nullable Network network(InstanceTypeInfo info) {
+        NetworkInfo network = info.networkInfo();
+        if (network == null || network.ipv4AddressesPerInterface() == null) {
+            return null;
+        }
+        // The VPC CNI attaches interfaces to the default network card only.
+        Integer interfaces = network.networkCards().stream()
+                .filter(card ->
+                        Fields.number(card.networkCardIndex()) == Fields.number(network.defaultNetworkCardIndex()))
+                .findFirst()
+                .map(NetworkCardInfo::maximumNetworkInterfaces)
+                .orElse(network.maximumNetworkInterfaces());
+        return new InstanceType.Network(
+                Fields.number(interfaces),
+                network.ipv4AddressesPerInterface(),
+                !"xen".equals(info.hypervisorAsString()));
     }
 
     @Override
@@ -108,13 +130,23 @@ final class Ec2Adapter implements Ec2Port {
     @Override
     public LaunchTemplateVersion createLaunchTemplateVersion(
             Nodegroup.Template source, String imageId, String description, RequestToken token) {
-        return copy(source, data -> data.imageId(imageId), description, token);
+        List<LaunchTemplateBlockDeviceMappingRequest> volumes = new TemplateVolumes(clients).of(source, false);
+        return copy(
+                source,
+                data -> data.imageId(imageId).blockDeviceMappings(volumes.isEmpty() ? null : volumes),
+                description,
+                token);
     }
 
     @Override
     public LaunchTemplateVersion createLaunchTemplateVersionOfType(
             Nodegroup.Template source, String instanceType, String description, RequestToken token) {
-        return copy(source, data -> data.instanceType(instanceType), description, token);
+        List<LaunchTemplateBlockDeviceMappingRequest> volumes = new TemplateVolumes(clients).of(source, true);
+        return copy(
+                source,
+                data -> data.instanceType(instanceType).blockDeviceMappings(volumes.isEmpty() ? null : volumes),
+                description,
+                token);
     }
 
     private LaunchTemplateVersion copy(
@@ -179,17 +211,7 @@ final class Ec2Adapter implements Ec2Port {
 
     @Override
     public Set<String> vpcEndpoints(String subnetId) {
-        List<String> vpcs = Failures.call(
-                "ec2:DescribeSubnets",
-                () -> filters("subnet-id", List.of(subnetId))
-                        .flatMap(filter ->
-                                clients
-                                        .ec2()
-                                        .describeSubnetsPaginator(request -> request.filters(filter))
-                                        .subnets()
-                                        .stream())
-                        .map(subnet -> Fields.text(subnet.vpcId()))
-                        .toList());
+        List<String> vpcs = new Subnets(clients).vpcOf(subnetId);
         return Failures.call(
                 "ec2:DescribeVpcEndpoints",
                 () -> filters("vpc-id", vpcs)

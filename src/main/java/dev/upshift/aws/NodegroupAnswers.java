@@ -14,9 +14,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.LaunchTemplateSpecification;
+import software.amazon.awssdk.services.eks.model.NodeRepairConfig;
+import software.amazon.awssdk.services.eks.model.NodeRepairConfigOverrides;
 import software.amazon.awssdk.services.eks.model.NodegroupHealth;
 import software.amazon.awssdk.services.eks.model.NodegroupScalingConfig;
 import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
+import software.amazon.awssdk.services.eks.model.WarmPoolConfig;
 
 /** Translates between EKS's shapes of a managed node group and ours. */
 final class NodegroupAnswers {
@@ -52,8 +55,6 @@ final class NodegroupAnswers {
 
     static GroupDetail detail(software.amazon.awssdk.services.eks.model.Nodegroup answer) {
         Map<String, String> tags = new TreeMap<>(answer.tags());
-        // Only AWS may set these.
-        tags.keySet().removeIf(key -> key.startsWith("aws:"));
         var ssh = answer.remoteAccess();
         return new GroupDetail(
                 Fields.text(answer.nodegroupName()),
@@ -64,7 +65,67 @@ final class NodegroupAnswers {
                         ? null
                         : new GroupDetail.RemoteAccess(ssh.ec2SshKey(), List.copyOf(ssh.sourceSecurityGroups())),
                 answer.nodeRepairConfig() != null
-                        && Fields.flag(answer.nodeRepairConfig().enabled()));
+                        && Fields.flag(answer.nodeRepairConfig().enabled()),
+                repairLimits(answer.nodeRepairConfig()),
+                warmPool(answer.warmPoolConfig()));
+    }
+
+    private static GroupDetail.@Nullable RepairLimits repairLimits(@Nullable NodeRepairConfig config) {
+        if (config == null) {
+            return null;
+        }
+        GroupDetail.RepairLimits limits = new GroupDetail.RepairLimits(
+                config.maxUnhealthyNodeThresholdCount(),
+                config.maxUnhealthyNodeThresholdPercentage(),
+                config.maxParallelNodesRepairedCount(),
+                config.maxParallelNodesRepairedPercentage(),
+                config.nodeRepairConfigOverrides().stream()
+                        .map(override -> new GroupDetail.RepairOverride(
+                                override.nodeMonitoringCondition(),
+                                override.nodeUnhealthyReason(),
+                                override.minRepairWaitTimeMins(),
+                                override.repairActionAsString()))
+                        .toList());
+        return limits.equals(GroupDetail.RepairLimits.NONE) ? null : limits;
+    }
+
+    static GroupDetail.@Nullable WarmPool warmPool(@Nullable WarmPoolConfig config) {
+        return config == null || !Fields.flag(config.enabled())
+                ? null
+                : new GroupDetail.WarmPool(
+                        config.minSize(),
+                        config.maxGroupPreparedCapacity(),
+                        config.poolStateAsString(),
+                        config.reuseOnScaleIn());
+    }
+
+    static NodeRepairConfig request(GroupDetail.RepairLimits limits) {
+        List<NodeRepairConfigOverrides> overrides = limits.nodeRepairConfigOverrides().stream()
+                .map(override -> NodeRepairConfigOverrides.builder()
+                        .nodeMonitoringCondition(override.nodeMonitoringCondition())
+                        .nodeUnhealthyReason(override.nodeUnhealthyReason())
+                        .minRepairWaitTimeMins(override.minRepairWaitTimeMins())
+                        .repairAction(override.repairAction())
+                        .build())
+                .toList();
+        return NodeRepairConfig.builder()
+                .enabled(true)
+                .maxUnhealthyNodeThresholdCount(limits.maxUnhealthyNodeThresholdCount())
+                .maxUnhealthyNodeThresholdPercentage(limits.maxUnhealthyNodeThresholdPercentage())
+                .maxParallelNodesRepairedCount(limits.maxParallelNodesRepairedCount())
+                .maxParallelNodesRepairedPercentage(limits.maxParallelNodesRepairedPercentage())
+                .nodeRepairConfigOverrides(overrides.isEmpty() ? null : overrides)
+                .build();
+    }
+
+    static WarmPoolConfig request(GroupDetail.WarmPool pool) {
+        return WarmPoolConfig.builder()
+                .enabled(true)
+                .minSize(pool.minSize())
+                .maxGroupPreparedCapacity(pool.maxGroupPreparedCapacity())
+                .poolState(pool.poolState())
+                .reuseOnScaleIn(pool.reuseOnScaleIn())
+                .build();
     }
 
     static NodegroupUpdateConfig request(UpdateConfig config) {

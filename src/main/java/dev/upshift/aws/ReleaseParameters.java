@@ -23,6 +23,10 @@ final class ReleaseParameters {
             case "BOTTLEROCKET_ARM_64" -> bottlerocket(version + "/arm64");
             case "BOTTLEROCKET_x86_64_NVIDIA" -> bottlerocket(version + "-nvidia/x86_64");
             case "BOTTLEROCKET_ARM_64_NVIDIA" -> bottlerocket(version + "-nvidia/arm64");
+            case "BOTTLEROCKET_x86_64_FIPS" -> bottlerocket(version + "-fips/x86_64");
+            case "BOTTLEROCKET_ARM_64_FIPS" -> bottlerocket(version + "-fips/arm64");
+            case "BOTTLEROCKET_x86_64_NVIDIA_FIPS" -> bottlerocket(version + "-nvidia-fips/x86_64");
+            case "BOTTLEROCKET_ARM_64_NVIDIA_FIPS" -> bottlerocket(version + "-nvidia-fips/arm64");
             default -> Optional.empty();
         };
     }

@@ -29,7 +29,8 @@ record Reservations(Clients clients) {
                                 Fields.text(found.availabilityZone()),
                                 Fields.number(found.totalInstanceCount()),
                                 tag(found, Reservation.PURPOSE_TAG),
-                                requireNonNullElse(found.endDate(), Instant.EPOCH)))
+                                requireNonNullElse(found.endDate(), Instant.EPOCH),
+                                "pending".equals(found.stateAsString())))
                         .toList());
     }
 
@@ -76,7 +77,9 @@ record Reservations(Clients clients) {
                         Reservation.Verdict.NO_CAPACITY, null, "EC2 took the request, and it failed.");
             }
             return new Reservation.Answer(
-                    Reservation.Verdict.AVAILABLE,
+                    made != null && "pending".equals(made.stateAsString())
+                            ? Reservation.Verdict.PENDING
+                            : Reservation.Verdict.AVAILABLE,
                     Fields.required(made, "the new reservation").capacityReservationId(),
                     "");
         } catch (PortException e) {

@@ -6,13 +6,15 @@ import java.util.Optional;
 import java.util.Set;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 import software.amazon.awssdk.services.autoscaling.model.Instance;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
 
 /** The Auto Scaling groups that EKS names for its node groups. */
 record ScalingGroups(Clients clients) {
     private static final int LATEST_ACTIVITIES = 10;
 
     Optional<ScalingGroup> of(String nodegroup) {
-        return nameOf(nodegroup)
+        return nodegroup(nodegroup)
+                .flatMap(ScalingGroups::nameOf)
                 .flatMap(this::describe)
                 .map(group -> new ScalingGroup(
                         nodegroup,
@@ -21,17 +23,21 @@ record ScalingGroups(Clients clients) {
                                 .filter(instance -> !"Terminated".equals(instance.lifecycleStateAsString()))
                                 .map(ScalingGroups::member)
                                 .toList(),
-                        launchFailures(group.autoScalingGroupName())));
+                        launchFailures(group.autoScalingGroupName()),
+                        group.desiredCapacity()));
     }
 
-    private Optional<String> nameOf(String nodegroup) {
+    Optional<Nodegroup> nodegroup(String nodegroup) {
         return Failures.ifFound(() -> Failures.call(
                         "eks:DescribeNodegroup",
                         () -> clients.eks()
                                 .describeNodegroup(request -> request.clusterName(clients.clusterName())
                                         .nodegroupName(nodegroup))))
-                .map(answer -> answer.nodegroup())
-                .map(group -> group.resources())
+                .map(answer -> answer.nodegroup());
+    }
+
+    static Optional<String> nameOf(Nodegroup nodegroup) {
+        return Optional.ofNullable(nodegroup.resources())
                 .flatMap(resources -> resources.autoScalingGroups().stream().findFirst())
                 .map(group -> group.name());
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 import software.amazon.awssdk.services.autoscaling.model.LaunchTemplateSpecification;
 import software.amazon.awssdk.services.autoscaling.model.MixedInstancesPolicy;
@@ -101,12 +102,30 @@ record SelfManagedGroups(Clients clients) {
                                                 .flatMap(
                                                         template -> Fields.wholeNumber(Fields.text(template.version())))
                                                 .orElse(null)))
-                                .toList()));
+                                .toList(),
+                        typesWithOwnTemplate(group)));
+    }
+
+    private static List<String> typesWithOwnTemplate(AutoScalingGroup group) {
+        return Stream.ofNullable(group.mixedInstancesPolicy())
+                .flatMap(mixed -> Stream.ofNullable(mixed.launchTemplate()))
+                .flatMap(template -> template.overrides().stream())
+                .filter(override -> override.launchTemplateSpecification() != null)
+                .map(override ->
+                        Objects.requireNonNullElse(override.instanceType(), "the types that it selects by attributes"))
+                .toList();
     }
 
     void configure(String name, long version, int max, int desired) {
         AutoScalingGroup group =
                 describe(name).orElseThrow(() -> Failures.unreadable("Auto Scaling group " + name, null));
+        if (!typesWithOwnTemplate(group).isEmpty()) {
+            throw new PortException(
+                    PortException.Kind.REFUSED,
+                    "Auto Scaling group " + name + " launches " + String.join(", ", typesWithOwnTemplate(group))
+                            + " from another launch template, which this plan does not update.",
+                    "Remove that template from the mixed instances policy, or replace these nodes yourself.");
+        }
         // Auto Scaling describes a template by id and name, but refuses a request that has both.
         LaunchTemplateSpecification template = LaunchTemplateSpecification.builder()
                 .launchTemplateId(templateOf(group)

@@ -8,6 +8,7 @@ import dev.upshift.port.Ec2Port.QuotaKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.ec2.model.CapacityReservation;
 import software.amazon.awssdk.services.ec2.model.CapacityReservationType;
 import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.Instance;
@@ -79,10 +81,17 @@ final class VcpuQuotas {
     }
 
     private Map<QuotaKey, Integer> use(Set<QuotaKey> keys) {
-        List<Holding> holdings = new ArrayList<>(instances());
-        if (keys.stream().anyMatch(key -> key.market() == Market.ON_DEMAND)) {
-            holdings.addAll(unusedReservations());
-        }
+        List<CapacityReservation> reservations =
+                keys.stream().anyMatch(key -> key.market() == Market.ON_DEMAND) ? reservations() : List.of();
+        Set<String> shared = sharedWithUs(reservations);
+        List<Holding> holdings = new ArrayList<>(instances(shared));
+        reservations.stream()
+                .filter(reservation -> !shared.contains(reservation.capacityReservationId()))
+                .map(reservation -> new Holding(
+                        Fields.text(reservation.instanceType()),
+                        Market.ON_DEMAND,
+                        Fields.number(reservation.availableInstanceCount())))
+                .forEach(holdings::add);
         holdings.removeIf(holding -> holding.key().filter(keys::contains).isEmpty());
         Map<String, Integer> vcpus = instanceTypes
                 .apply(holdings.stream().map(Holding::type).toList())
@@ -94,8 +103,25 @@ final class VcpuQuotas {
                         Collectors.summingInt(holding -> holding.count() * vcpus.getOrDefault(holding.type(), 0))));
     }
 
-    /** Instances on Dedicated Hosts count against the hosts' own quota. */
-    private List<Holding> instances() {
+    /** All of a shared reservation, used or not, counts toward the quota of the account that owns it. */
+    private Set<String> sharedWithUs(List<CapacityReservation> reservations) {
+        if (reservations.stream().allMatch(reservation -> reservation.ownerId() == null)) {
+            return new HashSet<>();
+        }
+        String clusterArn = Failures.call(
+                        "eks:DescribeCluster",
+                        () -> clients.eks().describeCluster(request -> request.name(clients.clusterName())))
+                .cluster()
+                .arn();
+        return reservations.stream()
+                .filter(reservation ->
+                        reservation.ownerId() != null && !clusterArn.contains(":" + reservation.ownerId() + ":"))
+                .map(CapacityReservation::capacityReservationId)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** Instances on Dedicated Hosts count against the hosts' own quota. Those that AWS manages count, but are hidden unless asked for. */
+    private List<Holding> instances(Set<String> sharedReservations) {
         Filter running = Filter.builder()
                 .name("instance-state-name")
                 .values("pending", "running")
@@ -104,13 +130,15 @@ final class VcpuQuotas {
                 "ec2:DescribeInstances",
                 () -> clients
                         .ec2()
-                        .describeInstancesPaginator(
-                                request -> request.filters(running).maxResults(PAGE_SIZE))
+                        .describeInstancesPaginator(request -> request.filters(running)
+                                .includeManagedResources(true)
+                                .maxResults(PAGE_SIZE))
                         .reservations()
                         .stream()
                         .flatMap(reservation -> reservation.instances().stream())
                         .filter(instance -> instance.placement() == null
                                 || instance.placement().tenancy() != Tenancy.HOST)
+                        .filter(instance -> !sharedReservations.contains(instance.capacityReservationId()))
                         .map(instance -> new Holding(Fields.text(instance.instanceTypeAsString()), market(instance), 1))
                         .toList());
     }
@@ -123,7 +151,7 @@ final class VcpuQuotas {
         };
     }
 
-    private List<Holding> unusedReservations() {
+    private List<CapacityReservation> reservations() {
         Filter active = Filter.builder().name("state").values("active").build();
         return Failures.call(
                 "ec2:DescribeCapacityReservations",
@@ -134,10 +162,6 @@ final class VcpuQuotas {
                         .capacityReservations()
                         .stream()
                         .filter(reservation -> reservation.reservationType() != CapacityReservationType.CAPACITY_BLOCK)
-                        .map(reservation -> new Holding(
-                                Fields.text(reservation.instanceType()),
-                                Market.ON_DEMAND,
-                                Fields.number(reservation.availableInstanceCount())))
                         .toList());
     }
 

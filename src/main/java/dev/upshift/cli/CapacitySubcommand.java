@@ -64,7 +64,7 @@ abstract class CapacitySubcommand extends Subcommand {
     private static ExitCode exitCodeOf(CapacityReport report) {
         Set<Reservation.Verdict> verdicts =
                 report.probes().stream().map(CapacityReport.Probe::verdict).collect(toSet());
-        boolean unknown = verdicts.remove(Reservation.Verdict.NO_PERMISSION)
+        boolean unknown = verdicts.removeAll(Set.of(Reservation.Verdict.NO_PERMISSION, Reservation.Verdict.PENDING))
                 || !report.unread().isEmpty();
         verdicts.remove(Reservation.Verdict.AVAILABLE);
         if (!verdicts.isEmpty()) {

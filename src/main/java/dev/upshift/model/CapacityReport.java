@@ -19,6 +19,8 @@ public record CapacityReport(
      *
      * @param zones those that offer the type; for a group, among its own
      * @param surge the extra instances that a roll of the group launches
+     * @param addressesPerNode what each of them takes, with the VPC CNI's warm pool
+     * @param zonesShortOfAddresses those whose subnets do not have that much free
      */
     public record Entry(
             @Nullable String nodegroup,
@@ -27,7 +29,9 @@ public record CapacityReport(
             List<String> zones,
             @Nullable VcpuQuota quota,
             @Nullable String quotaCode,
-            int surge) {
+            int surge,
+            @Nullable Integer addressesPerNode,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> zonesShortOfAddresses) {
         public int surgeVcpus() {
             return surge * type.vcpus();
         }

@@ -1,8 +1,10 @@
 package dev.upshift.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.controller.ControllerState;
@@ -32,7 +34,8 @@ public record Surroundings(
         List<SelfManagedGroup> scalingGroups,
         List<AddonSchema> addonSchemas,
         List<Unread> unread,
-        @Nullable ControllerState controllers) {
+        @Nullable ControllerState controllers,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScalingGroupSettings> scalingGroupSettings) {
     /** Of a snapshot that was taken without them. */
     public static final Surroundings UNKNOWN = new Surroundings(
             List.of(),
@@ -55,7 +58,8 @@ public record Surroundings(
                             Source.Type.INSTALLATIONS)
                     .map(type -> new Unread(Source.of(type), "The snapshot does not hold it: take a new one.", null))
                     .toList(),
-            null);
+            null,
+            List.of());
 
     public ControllerState controllersOrNone() {
         return controllers == null ? ControllerState.NONE : controllers;
@@ -63,6 +67,13 @@ public record Surroundings(
 
     public Optional<GroupDetail> group(String name) {
         return groups.stream().filter(group -> group.nodegroup().equals(name)).findFirst();
+    }
+
+    /** Empty if the node group's Auto Scaling group was not read. */
+    public Optional<ScalingGroupSettings> scalingGroupOf(String nodegroup) {
+        return scalingGroupSettings.stream()
+                .filter(settings -> settings.nodegroup().equals(nodegroup))
+                .findFirst();
     }
 
     public List<Unread> unreadOf(Source.Type... types) {

@@ -15,6 +15,7 @@ import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.policy.Headroom;
 import dev.upshift.policy.Surge;
+import dev.upshift.policy.network.SubnetRoom;
 import dev.upshift.port.Ec2Port;
 import java.util.List;
 import java.util.Optional;
@@ -111,6 +112,8 @@ public record CapacitySurvey(Ec2Port ec2, Snapshot snapshot) {
                         wanted.quota().equals(Optional.of(new Ec2Port.QuotaKey(found.quotaClass(), found.market()))))
                 .findFirst()
                 .orElse(null);
+        SubnetRoom room = group == null ? null : SubnetRoom.of(group, snapshot);
+        int surge = group == null ? 0 : Surge.of(group, subnets);
         return new CapacityReport.Entry(
                 group == null ? null : group.name(),
                 type,
@@ -120,6 +123,8 @@ public record CapacitySurvey(Ec2Port ec2, Snapshot snapshot) {
                 wanted.quota()
                         .flatMap(key -> key.quotaClass().code(key.market()))
                         .orElse(null),
-                group == null ? 0 : Surge.of(group, subnets));
+                surge,
+                room == null ? null : room.perNode(),
+                room == null ? List.of() : room.zonesShortOf(surge));
     }
 }

@@ -8,6 +8,8 @@ import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.controller.ControllerState;
@@ -42,6 +44,7 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
         Supplier<List<GroupDetail>> groups = reads.start(
                 Source.Type.GROUP_DETAILS,
                 () -> reads.each(eks.nodegroups(), group -> compute.groupDetail(group.name()).stream()));
+        Supplier<List<ScalingGroupSettings>> attached = reads.later(() -> scalingGroupSettingsOf(eks));
         List<TemplateDetail> templates = reads.eachSource(
                 Source.Type.TEMPLATE_DETAILS,
                 eks.launchTemplates().stream()
@@ -65,6 +68,7 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
         List<String> mapped = roles.get();
         List<GroupDetail> details = groups.get();
         ControllerState state = controllers.get();
+        List<ScalingGroupSettings> settings = attached.get();
         // Only now is the list of what could not be read whole.
         return new Surroundings(
                 jobs,
@@ -77,7 +81,8 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
                 scalingGroups,
                 schemas,
                 reads.unread(),
-                state);
+                state,
+                settings);
     }
 
     private List<SelfManagedGroup> scalingGroupsOf(List<Machine> machines) {
@@ -87,5 +92,12 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
                 .sorted()
                 .toList();
         return reads.eachSource(Source.Type.MACHINES, names, name -> ports.compute().selfManagedGroup(name).stream());
+    }
+
+    private List<ScalingGroupSettings> scalingGroupSettingsOf(Snapshot.Eks eks) {
+        return reads.eachSource(
+                Source.Type.SCALING_GROUPS,
+                eks.nodegroups().stream().map(Nodegroup::name).toList(),
+                name -> ports.compute().scalingGroupSettings(name).stream());
     }
 }

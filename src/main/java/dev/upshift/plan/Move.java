@@ -7,6 +7,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Workload;
@@ -125,6 +126,7 @@ public sealed interface Move extends Action {
      *
      * @param release missing when none could be read, so that EKS takes its newest
      * @param instanceTypes empty when the launch template sets the type
+     * @param trafficSources attached to its Auto Scaling group once its nodes are Ready
      */
     record CreateNodegroup(
             String name,
@@ -133,7 +135,8 @@ public sealed interface Move extends Action {
             AmiType amiType,
             @Nullable String release,
             List<String> instanceTypes,
-            Nodegroup.@Nullable Template launchTemplate)
+            Nodegroup.@Nullable Template launchTemplate,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<TrafficSource> trafficSources)
             implements Move {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
@@ -142,6 +145,11 @@ public sealed interface Move extends Action {
 
         /** The successor, as EKS is asked for it. */
         public Nodegroup after(Nodegroup old) {
+            return after(old, old.scaling().desired());
+        }
+
+        /** The same, with so many nodes. */
+        public Nodegroup after(Nodegroup old, int size) {
             return new Nodegroup(
                     name,
                     Status.ACTIVE,
@@ -151,7 +159,10 @@ public sealed interface Move extends Action {
                     instanceTypes,
                     old.market(),
                     old.subnetIds(),
-                    old.scaling(),
+                    new Nodegroup.Scaling(
+                            old.scaling().min(),
+                            old.scaling().max(),
+                            Math.max(old.scaling().min(), size)),
                     old.updateConfig(),
                     launchTemplate,
                     old.labels(),

@@ -5,14 +5,11 @@ import dev.upshift.model.Source;
 import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.Node;
-import java.util.Collections;
+import dev.upshift.policy.network.SubnetRoom;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Whether subnets and vCPU quotas have room for the extra instances that node rolls launch. */
@@ -50,11 +47,7 @@ public final class Headroom {
         }
         List<Nodegroup> together =
                 Stream.concat(Stream.of(candidate), rolling.stream()).toList();
-        int addresses = together.stream()
-                .filter(group -> !Collections.disjoint(group.subnetIds(), candidate.subnetIds()))
-                .mapToInt(group -> surgeAddresses(group, snapshot))
-                .sum();
-        return addresses <= freeAddresses(candidate.subnetIds(), snapshot)
+        return SubnetRoom.fitAlongside(candidate, rolling, snapshot)
                 && snapshot.capacity().quotas().stream()
                         .filter(quota -> surgeVcpus(candidate, quota, snapshot) > 0)
                         .allMatch(quota -> together.stream()
@@ -69,29 +62,6 @@ public final class Headroom {
                 .filter(node -> instanceType.equals(node.labels().get(Node.INSTANCE_TYPE_LABEL))
                         && zone.equals(node.labels().get(Node.ZONE_LABEL)))
                 .count();
-    }
-
-    public static int freeAddresses(List<String> subnetIds, Snapshot snapshot) {
-        return snapshot.capacity().subnets().stream()
-                .filter(subnet -> subnetIds.contains(subnet.id()))
-                .mapToInt(Subnet::freeAddresses)
-                .sum();
-    }
-
-    public static int surgeAddresses(Nodegroup group, Snapshot snapshot) {
-        Set<String> nodes = snapshot.kubernetes().nodes().stream()
-                .filter(node -> node.isIn(group.name()))
-                .map(Node::name)
-                .collect(Collectors.toSet());
-        long pods = snapshot.kubernetes().pods().stream()
-                .filter(pod -> pod.isActive() && nodes.contains(pod.node()))
-                .count();
-        return Surge.of(group, snapshot.capacity().subnets()) * addressesPerNode(nodes.size(), pods);
-    }
-
-    /** A new node takes one address for itself and, with the VPC CNI, one for each pod that moves to it. */
-    public static int addressesPerNode(int nodes, long pods) {
-        return 1 + (nodes == 0 ? 0 : (int) Math.ceil((double) pods / nodes));
     }
 
     /** With the largest of the group's types that this quota covers. */

@@ -3,8 +3,10 @@ package dev.upshift.port;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.aws.TrafficSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,6 +14,9 @@ import java.util.Set;
 /** What AWS is asked when nodes and profiles come and go, and not merely change their version. */
 public interface ComputePort {
     Optional<GroupDetail> groupDetail(String nodegroup);
+
+    /** Empty if the node group is gone, or has no Auto Scaling group yet. */
+    Optional<ScalingGroupSettings> scalingGroupSettings(String nodegroup);
 
     List<TemplateDetail> templateDetails(String templateId);
 
@@ -25,6 +30,10 @@ public interface ComputePort {
     /** The status and health of {@code group} mean nothing here. Without a release, EKS takes its newest. */
     @Changes
     void createNodegroup(Nodegroup group, GroupDetail detail, RequestToken token);
+
+    /** Auto Scaling registers the group's instances with it. Attaching it again does nothing. */
+    @Changes
+    void attach(String scalingGroup, TrafficSource source);
 
     /** EKS ends the group's nodes after five minutes, whatever runs on them. */
     @Changes

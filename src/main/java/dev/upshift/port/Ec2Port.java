@@ -15,6 +15,7 @@ import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.VcpuQuota;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -22,6 +23,12 @@ import java.util.Set;
 public interface Ec2Port {
     /** Subnets that no longer exist are left out. */
     List<Subnet> subnets(Collection<String> ids);
+
+    /** The subnets in this subnet's VPC that are tagged for the subnet discovery of this cluster's VPC CNI. */
+    List<Subnet> discoverableSubnets(String subnetId);
+
+    /** For each of these subnets that has IPv4 addresses, the /28 blocks in which none is taken. */
+    Map<String, Integer> freePrefixes(Collection<String> subnetIds);
 
     List<InstanceType> instanceTypes(Collection<String> names);
 

@@ -45,17 +45,7 @@ public final class CapacityText {
                 .table(zones)
                 .gap()
                 .text("Quotas count vCPUs, in the whole account and Region. The surge counts instances.");
-        report.entries().stream()
-                .filter(entry -> !entry.surgeFits())
-                .forEach(entry -> body.gap()
-                        .text(
-                                "The surge of %s needs %d vCPUs, which quota %s does not leave. Plan with --minimal-surge %s or --strategy offline."
-                                        .formatted(
-                                                entry.nodegroup(),
-                                                entry.surgeVcpus(),
-                                                entry.quotaCode(),
-                                                entry.nodegroup()),
-                                style::warning));
+        shortages(report, body, style);
         if (!report.probes().isEmpty()) {
             Table probes = new Table("TYPE", "ZONE", "ANSWER", "AWS SAYS");
             report.probes()
@@ -70,5 +60,29 @@ public final class CapacityText {
         }
         FindingsText.unread(page, report.unread());
         return page.toString();
+    }
+
+    private static void shortages(CapacityReport report, Page body, TextStyle style) {
+        report.entries().stream()
+                .filter(entry -> !entry.surgeFits())
+                .forEach(entry -> body.gap()
+                        .text(
+                                "The surge of %s needs %d vCPUs, which quota %s does not leave. Plan with --minimal-surge %s or --strategy offline."
+                                        .formatted(
+                                                entry.nodegroup(),
+                                                entry.surgeVcpus(),
+                                                entry.quotaCode(),
+                                                entry.nodegroup()),
+                                style::warning));
+        report.entries().stream()
+                .filter(entry -> !entry.zonesShortOfAddresses().isEmpty())
+                .map(entry ->
+                        "Each new node of %s takes about %d IP addresses, and its surge does not fit in %s. 'upshift check' names the subnets."
+                                .formatted(
+                                        entry.nodegroup(),
+                                        entry.addressesPerNode(),
+                                        Words.list(entry.zonesShortOfAddresses())))
+                .distinct()
+                .forEach(sentence -> body.gap().text(sentence, style::warning));
     }
 }

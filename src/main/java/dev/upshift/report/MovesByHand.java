@@ -3,6 +3,7 @@ package dev.upshift.report;
 import dev.upshift.kube.CanaryManifest;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
@@ -127,10 +128,12 @@ record MovesByHand(Script script) implements Move.MoveVisitor<Script> {
                         "tags",
                         "scalingConfig",
                         "updateConfig",
-                        "capacityType")
+                        "capacityType",
+                        "nodeRepairConfig",
+                        "warmPoolConfig")
                 .map(field -> field + ":" + field)
                 .collect(Collectors.joining(",", "nodegroup.{", "}"));
-        return script.run(script.nodegroup("describe-nodegroup", action.like())
+        script.run(script.nodegroup("describe-nodegroup", action.like())
                         .option("--query", copied)
                         .option("--output", "json")
                         .savedTo("group.json"))
@@ -139,6 +142,23 @@ record MovesByHand(Script script) implements Move.MoveVisitor<Script> {
                 .run(waiter("nodegroup-active")
                         .option("--cluster-name", script.cluster())
                         .option("--nodegroup-name", action.name()));
+        if (!action.trafficSources().isEmpty()) {
+            captureScalingGroup(action.name());
+        }
+        for (TrafficSource source : action.trafficSources()) {
+            List<String> words = source.attachArguments();
+            script.run(script.aws("autoscaling", words.get(0))
+                    .words(words.subList(1, words.size()))
+                    .shell("--auto-scaling-group-name \"$asg\""));
+        }
+        return script;
+    }
+
+    private Script captureScalingGroup(String nodegroup) {
+        return script.capture(
+                "asg",
+                script.nodegroup("describe-nodegroup", nodegroup),
+                "nodegroup.resources.autoScalingGroups[0].name");
     }
 
     @Override
@@ -165,11 +185,16 @@ record MovesByHand(Script script) implements Move.MoveVisitor<Script> {
                                     "--scaling-config",
                                     "minSize=" + action.minSize() + ",maxSize=" + action.maxSize()));
         }
-        return script.capture(
+        return captureScalingGroup(action.nodegroup())
+                .capture(
                         "size",
-                        script.nodegroup("describe-nodegroup", action.nodegroup()),
-                        "nodegroup.scalingConfig.desiredSize")
-                .updateOfGroup(action.nodegroup(), update.shell("--scaling-config \"minSize=$size,maxSize=$size\""));
+                        script.aws("autoscaling", "describe-auto-scaling-groups")
+                                .shell("--auto-scaling-group-names \"$asg\""),
+                        "AutoScalingGroups[0].DesiredCapacity")
+                .updateOfGroup(
+                        action.nodegroup(),
+                        update.shell(
+                                "--scaling-config \"minSize=$size,maxSize=$((size > 0 ? size : 1)),desiredSize=$size\""));
     }
 
     @Override

@@ -118,7 +118,9 @@ final class Drift {
     private boolean isOnItsWayOut(Nodegroup group) {
         Nodegroup.Scaling size = group.scaling();
         boolean frozen = size.min() == size.desired()
-                && size.max() == Math.max(1, size.desired())
+                && size.max()
+                        == Math.max(
+                                Objects.requireNonNullElse(group.updateConfig().maxUnavailable(), 1), size.desired())
                 && plan.actions(Move.SetFrozen.class)
                         .anyMatch(freeze -> freeze.nodegroup().equals(group.name()));
         return plan.deletionOf(group.ref()).isPresent()

@@ -31,7 +31,10 @@ import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.Ec2Port;
+import dev.upshift.port.Ec2Port.QuotaKey;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.EksPort.AddonRequest;
+import dev.upshift.port.EksPort.NodegroupVersionRequest;
 import dev.upshift.port.PortException;
 import dev.upshift.port.RequestToken;
 import java.net.URI;
@@ -333,6 +336,16 @@ final class CannedAws implements EksPort, Ec2Port {
                 Update.Params.NONE,
                 NOON,
                 List.of());
+    }
+
+    @Override
+    public List<Subnet> discoverableSubnets(String subnetId) {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, Integer> freePrefixes(Collection<String> subnetIds) {
+        return Map.of();
     }
 
     @Override

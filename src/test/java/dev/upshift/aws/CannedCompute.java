@@ -3,8 +3,10 @@ package dev.upshift.aws;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.RequestToken;
 import java.util.List;
@@ -28,7 +30,42 @@ final class CannedCompute implements ComputePort {
                 Map.of("team", "shop"),
                 80,
                 new GroupDetail.RemoteAccess("ops", List.of("sg-1")),
-                true));
+                true,
+                new GroupDetail.RepairLimits(
+                        5,
+                        null,
+                        null,
+                        20,
+                        List.of(new GroupDetail.RepairOverride("KernelReady", "SoftLockup", 30, "Replace"))),
+                new GroupDetail.WarmPool(1, 6, "STOPPED", true)));
+    }
+
+    @Override
+    public Optional<ScalingGroupSettings> scalingGroupSettings(String nodegroup) {
+        return Optional.of(new ScalingGroupSettings(
+                nodegroup,
+                "eks-" + nodegroup,
+                List.of(
+                        new TrafficSource(
+                                TrafficSource.Kind.TARGET_GROUP,
+                                "arn:aws:elasticloadbalancing:eu-west-1:111122223333:targetgroup/web/1"),
+                        new TrafficSource(
+                                TrafficSource.Kind.OTHER,
+                                "arn:aws:vpc-lattice:eu-west-1:111122223333:targetgroup/tg-1"),
+                        new TrafficSource(TrafficSource.Kind.CLASSIC_LOAD_BALANCER, "legacy")),
+                List.of(new ScalingGroupSettings.Tag(
+                        "k8s.io/cluster-autoscaler/node-template/label/pool", "apps", false)),
+                List.of("AZRebalance"),
+                List.of(new ScalingGroupSettings.LifecycleHook(
+                        "flush", "autoscaling:EC2_INSTANCE_TERMINATING", 300, "CONTINUE", null, null, true)),
+                Map.of("--max-instance-lifetime", "604800"),
+                List.of("scaling policy cpu", "scheduled action night"),
+                List.of()));
+    }
+
+    @Override
+    public void attach(String scalingGroup, TrafficSource source) {
+        changes.add(List.of(scalingGroup, source));
     }
 
     @Override

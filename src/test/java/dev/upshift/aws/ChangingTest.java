@@ -75,7 +75,7 @@ class ChangingTest extends WithFront {
 
         assertThat(created).isEqualTo(new LaunchTemplateVersion("lt-0abc", 4, "for 1.33", "ami-0new", "c7g.large"));
         assertThat(model.changes).containsExactly(List.of(TEMPLATE, "ami-0new", "for 1.33", TOKEN));
-        assertThat(front.calls().get(0).input().propertyNames())
+        assertThat(front.calls("ec2:CreateLaunchTemplateVersion").get(0).input().propertyNames())
                 .filteredOn(name -> name.startsWith("LaunchTemplateData"))
                 .containsExactly("LaunchTemplateData.ImageId");
     }

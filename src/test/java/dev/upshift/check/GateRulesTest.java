@@ -63,7 +63,7 @@ class GateRulesTest {
 
     @Test
     void aHopNeedsFiveFreeAddressesAndNoOtherUpdate() {
-        assertThat(Scene.of(Scene.shop().freeAddresses(2, 2, 1)).beforeHop()).isEmpty();
+        assertThat(Scene.of(Scene.shop().freeAddresses(5, 5, 5)).beforeHop()).isEmpty();
         assertThat(Scene.verdicts(Scene.of(Scene.shop().freeAddresses(2, 1, 1)).beforeHop()))
                 .containsExactly("blocker control-plane-addresses");
 

@@ -319,7 +319,6 @@ class LeaveFargateTest {
                                 .nodeSelector("disk", "fast")),
                         "pod-fits-nowhere",
                         "shop/odd"),
-                Arguments.of(shop().freeAddresses(1, 1, 1), "target-addresses", "need 5 addresses"),
                 Arguments.of(
                         withGroup(GroupSpec.named("general").taint("only", "us")), "pod-fits-nowhere", "tolerations"),
                 Arguments.of(

@@ -52,6 +52,9 @@ final class MoveWatch {
                         (ObjectRef) subject, workload((ObjectRef) subject).pace());
             case "configureSelfManagedGroup" ->
                 originalMaxima.putIfAbsent((String) subject, maximumOf((String) subject));
+            case "attach" -> {
+                return Optional.of("attach " + call.arguments());
+            }
             case "site", "createCanary", "deleteCanary", "relabel", "createNodegroup" -> {}
             default -> throw new AssertionError("The monitor has no rule for the change " + call.method());
         }

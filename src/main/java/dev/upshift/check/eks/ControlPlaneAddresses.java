@@ -10,27 +10,29 @@ import dev.upshift.check.Evidence;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Subnet;
-import dev.upshift.policy.Headroom;
+import dev.upshift.policy.network.SubnetRoom;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 @AutoService(Explained.class)
 public final class ControlPlaneAddresses implements Rule {
     private static final String ID = "control-plane-addresses";
 
-    /** By the user guide's <a href="https://docs.aws.amazon.com/eks/latest/userguide/update-cluster.html">page</a>. */
-    private static final int ADDRESSES_NEEDED = 5;
+    private static final int ZONES_NEEDED = 2;
 
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.ROOM.rule(
                 ID,
-                "EKS needs five free addresses in the cluster's subnets for a hop, and those subnets must exist.",
-                "Free addresses, or add a subnet."));
+                "For a control plane upgrade, the cluster's subnets must exist and have five free addresses each. It blocks unless subnets in two zones have five, and warns if another has fewer, because EKS has refused that too.",
+                "Free addresses, or give the cluster other subnets in the same zones."));
     }
 
     @Override
@@ -50,13 +52,36 @@ public final class ControlPlaneAddresses implements Rule {
                     "The cluster names subnets that no longer exist: " + String.join(", ", gone) + ".",
                     "Give it existing subnets in the same zones with 'aws eks update-cluster-config'."));
         }
-        int free = Headroom.freeAddresses(ids, snapshot);
-        if (free >= ADDRESSES_NEEDED) {
+        Map<Boolean, List<Subnet>> byRoom = snapshot.capacity().subnets().stream()
+                .filter(subnet -> ids.contains(subnet.id()))
+                .collect(Collectors.partitioningBy(subnet -> subnet.freeAddresses() >= SubnetRoom.FOR_CONTROL_PLANE));
+        List<Subnet> roomy = byRoom.getOrDefault(true, List.of());
+        List<Subnet> full = byRoom.getOrDefault(false, List.of());
+        if (full.isEmpty()) {
             return Stream.empty();
         }
-        return Stream.of(finding.saying(
-                "EKS needs %d free addresses for the new control plane, and the cluster's subnets (%s) have %d."
-                        .formatted(ADDRESSES_NEEDED, String.join(", ", ids), free),
-                "Free some addresses, or add a subnet with 'aws eks update-cluster-config'."));
+        long zones = zonesOf(Stream.concat(roomy.stream(), full.stream()));
+        boolean enough = zonesOf(roomy.stream()) >= Math.min(ZONES_NEEDED, zones);
+        return Stream.of(
+                Finding.of(ID, enough ? Severity.WARNING : Severity.BLOCKER)
+                        .about(snapshot.cluster().ref())
+                        .at(hop.to())
+                        .saying(
+                                "EKS needs %d free addresses in each of the cluster's subnets to upgrade the control plane, but %s.%s"
+                                        .formatted(
+                                                SubnetRoom.FOR_CONTROL_PLANE,
+                                                full.stream()
+                                                        .map(subnet -> "%s (%s) has %d"
+                                                                .formatted(
+                                                                        subnet.id(),
+                                                                        subnet.zone(),
+                                                                        subnet.freeAddresses()))
+                                                        .collect(Collectors.joining(", ")),
+                                                enough ? " Subnets in two zones have room, which may be enough." : ""),
+                                "Free addresses there, or replace those subnets with others in the same zones, using 'aws eks update-cluster-config'."));
+    }
+
+    private static long zonesOf(Stream<Subnet> subnets) {
+        return subnets.map(Subnet::zone).distinct().count();
     }
 }

@@ -23,6 +23,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** EKS does not always enforce its own upgrade insights, so Upshift does. */
@@ -30,6 +32,7 @@ import java.util.stream.Stream;
 public final class EksInsight implements Rule {
     private static final String ID = "eks-insight";
     private static final Duration USE_IS_REMEMBERED = Duration.ofDays(30);
+    private static final Pattern ADDON_ARN = Pattern.compile("arn:[^/]+:addon/[^/]+/([^/]+)(/.*)?");
 
     @Override
     public List<RuleBook.Entry> explanations() {
@@ -48,13 +51,18 @@ public final class EksInsight implements Rule {
                 .filter(insight -> insight.state() != Insight.State.PASSING)
                 .filter(insight ->
                         insight.version() == null || insight.version().equals(hop.to()))
-                .map(insight -> judge(insight, hop, evidence.today()));
+                .map(insight -> judge(insight, hop, evidence));
     }
 
-    private static Finding judge(Insight insight, Hop hop, LocalDate today) {
+    private static Finding judge(Insight insight, Hop hop, Evidence evidence) {
+        LocalDate today = evidence.today();
         boolean seenTo = isSeenTo(insight, hop.provisions());
-        boolean blocks = insight.state() == Insight.State.ERROR && !hop.force() && !seenTo;
+        // The insight is also raised for versions that still have these AMIs.
+        boolean early = insight.name().contains("Amazon Linux 2")
+                && !hop.to().isAfter(evidence.catalog().calendar().lastAmazonLinux2());
+        boolean blocks = insight.state() == Insight.State.ERROR && !hop.force() && !seenTo && !early;
         Severity milder = seenTo ? Severity.INFO : Severity.WARNING;
+        String remedy = seenTo ? "Nothing: Upshift judges this itself, at each step." : fix(insight, hop, today);
         StringJoiner summary = new StringJoiner(" ");
         summary.add("EKS's insight '%s' is %s: %s".formatted(insight.name(), insight.state(), insight.reason()));
         if (!insight.resources().isEmpty()) {
@@ -68,14 +76,28 @@ public final class EksInsight implements Rule {
                 .from(Source.of(Source.Type.INSIGHTS))
                 .saying(
                         summary.toString(),
-                        seenTo ? "Nothing: Upshift judges this itself, at each step." : fix(insight, hop, today));
+                        early
+                                ? "EKS still has Amazon Linux 2 AMIs for " + hop.to()
+                                        + ". Move these nodes to AL2023 or Bottlerocket before you go past "
+                                        + evidence.catalog().calendar().lastAmazonLinux2() + "."
+                                : remedy);
     }
 
     /** Skew has rules of its own, which know the plan; so have add-ons that the plan moves. */
     public static boolean isSeenTo(Insight insight, Provisions provisions) {
         boolean aboutSkew = insight.name().toLowerCase(Locale.ROOT).contains("version skew");
-        return aboutSkew
-                || (!insight.addons().isEmpty() && provisions.plannedAddons().containsAll(insight.addons()));
+        List<String> addons = failingAddons(insight);
+        return aboutSkew || (!addons.isEmpty() && provisions.plannedAddons().containsAll(addons));
+    }
+
+    /** The compatibility details may list compatible add-ons too, or none, so the resources that do not pass come first. */
+    private static List<String> failingAddons(Insight insight) {
+        List<String> named = insight.resources().stream()
+                .map(ADDON_ARN::matcher)
+                .filter(Matcher::matches)
+                .map(arn -> arn.group(1))
+                .toList();
+        return !named.isEmpty() && named.size() == insight.resources().size() ? named : insight.addons();
     }
 
     private static String lingering(LocalDate lastCall, LocalDate today) {

@@ -10,15 +10,14 @@ import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Names;
-import dev.upshift.model.Severity;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.model.kube.Node;
-import dev.upshift.model.kube.NodeSet;
 import dev.upshift.policy.Headroom;
 import dev.upshift.policy.Surge;
+import dev.upshift.policy.network.SubnetRoom;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
 /** Without room for the instances that a roll launches first, EKS fails it after 15 minutes. */
 @AutoService(Explained.class)
 public final class SurgeDoesNotFit implements Rule {
-    public static final String ADDRESSES = "surge-addresses";
+    public static final String ADDRESSES = SubnetRoom.SURGE;
     public static final String QUOTA = "surge-quota";
     private static final String OR_MINIMAL =
             " Or launch nothing extra: plan with --minimal-surge %s, which has EKS roll with the MINIMAL strategy, or with --strategy offline. A reservation would not help.";
@@ -37,9 +36,12 @@ public final class SurgeDoesNotFit implements Rule {
         return List.of(
                 Subject.ROOM.rule(
                         ADDRESSES,
-                        "A roll first launches up to two nodes for each zone. It blocks if the nodes alone lack"
-                                + " addresses, and warns if their pods would.",
-                        "Free addresses, or use the MINIMAL update strategy."),
+                        "A node group update first launches up to two nodes in each zone, and the VPC CNI takes a pool of addresses for each. It blocks if a zone's subnets cannot launch those nodes or start their pods, and warns if only the warm pools do not fit.",
+                        "Free addresses in that zone, make the warm pool smaller, or use the MINIMAL update strategy."),
+                Subject.ROOM.rule(
+                        SubnetRoom.UNKNOWN,
+                        "With custom networking or prefix delegation, the free addresses of a node's subnet do not show whether its pods have room. The ENIConfigs, or the subnets' free /28 blocks, were not read.",
+                        "Grant the permission that the finding names."),
                 Subject.ROOM.rule(
                         QUOTA,
                         "The nodes that a roll launches first would pass the vCPU quota of their family and"
@@ -61,7 +63,8 @@ public final class SurgeDoesNotFit implements Rule {
             return toLaunch <= 0
                     ? Stream.empty()
                     : Stream.concat(
-                            addresses(group, toLaunch, evidence).stream(),
+                            new SubnetRoom(snapshot, group, evidence.nodesOf(roll.nodes()), evidence::podsOn)
+                                    .beforeUpdate(toLaunch).stream(),
                             snapshot.capacity().quotas().stream()
                                     .flatMap(quota -> vcpus(group, toLaunch, surge, quota, snapshot).stream()));
         });
@@ -74,25 +77,6 @@ public final class SurgeDoesNotFit implements Rule {
                 .filter(node -> node.kubelet().isAtLeast(roll.to()))
                 .count();
         return fresh == nodes.size() ? 0 : fresh;
-    }
-
-    private static Optional<Finding> addresses(Nodegroup group, int toLaunch, Evidence evidence) {
-        Snapshot snapshot = evidence.snapshot();
-        List<Node> nodes = evidence.nodesOf(NodeSet.nodegroup(group.name()));
-        int pods = nodes.stream().mapToInt(node -> evidence.podsOn(node).size()).sum();
-        int free = Headroom.freeAddresses(group.subnetIds(), snapshot);
-        int wanted = Headroom.addressesPerNode(nodes.size(), pods) * toLaunch;
-        if (!snapshot.wasRead(Source.Type.SUBNETS) || free >= wanted) {
-            return Optional.empty();
-        }
-        // Pods may take their addresses from other subnets, but a node never does.
-        return Optional.of(Finding.of(ADDRESSES, free < toLaunch ? Severity.BLOCKER : Severity.WARNING)
-                .about(group.ref())
-                .from(Source.of(Source.Type.SUBNETS))
-                .saying(
-                        "Rolling node group %s launches up to %d more nodes, which with their pods need about %d addresses. Its subnets have %d free."
-                                .formatted(group.name(), toLaunch, wanted, free),
-                        "Free some addresses." + OR_MINIMAL.formatted(group.name())));
     }
 
     private static Optional<Finding> vcpus(

@@ -23,9 +23,13 @@ import java.util.stream.Stream;
 public final class NodegroupUnhealthy implements Rule {
     private static final String ID = "nodegroup-unhealthy";
 
-    /** What a failed launch leaves on a group. The next launch that works clears it, so it must not bar a retry. */
-    private static final Set<String> LAUNCH_FAILURES = Set.of(
-            "AsgInstanceLaunchFailures", "InstanceLimitExceeded", "InsufficientFreeAddresses", "NodeCreationFailure");
+    /** EKS updates a DEGRADED group only if all its issues are among these, which its refusal lists. */
+    private static final Set<String> ALLOWED_IN_UPDATE = Set.of(
+            "AsgInstanceLaunchFailures",
+            "InstanceLimitExceeded",
+            "InsufficientFreeAddresses",
+            "ClusterUnreachable",
+            "Ec2LaunchTemplateVersionMismatch");
 
     @Override
     public List<RuleBook.Entry> explanations() {
@@ -69,10 +73,10 @@ public final class NodegroupUnhealthy implements Rule {
 
     private static Finding judge(Nodegroup group) {
         List<Issue> issues = group.healthIssues();
-        boolean onlyLaunchesFailed = group.status() == Status.DEGRADED
+        boolean mayBeUpdated = group.status() == Status.DEGRADED
                 && !issues.isEmpty()
-                && issues.stream().allMatch(issue -> LAUNCH_FAILURES.contains(issue.code()));
-        boolean usable = group.status() == Status.ACTIVE || onlyLaunchesFailed;
+                && issues.stream().allMatch(issue -> ALLOWED_IN_UPDATE.contains(issue.code()));
+        boolean usable = group.status() == Status.ACTIVE || mayBeUpdated;
         Finding.Builder finding = (usable ? Finding.warning(ID) : Finding.blocker(ID)).about(group.ref());
         boolean inTransit = Set.of(Status.CREATING, Status.UPDATING, Status.DELETING, Status.UNKNOWN)
                 .contains(group.status());

@@ -4,14 +4,12 @@ import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
-import dev.upshift.model.Snapshot;
-import dev.upshift.model.Source;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.policy.Headroom;
+import dev.upshift.policy.network.SubnetRoom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -43,7 +41,7 @@ public record Landing(Nodegroup group, Evidence evidence) {
                 .forEach(pod -> found.add(FitFindings.unsuited(pod, place, Severity.BLOCKER, evidence)));
         FitFindings.tooSmall(verdict, group.ref(), place, Severity.BLOCKER).ifPresent(found::add);
         architecture(nodes).ifPresent(found::add);
-        addresses(arriving.size() + verdict.missingNodes()).ifPresent(found::add);
+        addresses(nodes, arriving, verdict.missingNodes()).ifPresent(found::add);
         return found;
     }
 
@@ -83,17 +81,14 @@ public record Landing(Nodegroup group, Evidence evidence) {
                                         "Choose another group. If every image is built for both, ignore this in the settings."));
     }
 
-    private Optional<Finding> addresses(int needed) {
-        Snapshot snapshot = evidence.snapshot();
-        int free = Headroom.freeAddresses(group.subnetIds(), snapshot);
-        return !snapshot.wasRead(Source.Type.SUBNETS) || needed <= free
-                ? Optional.empty()
-                : Optional.of(
-                        Finding.blocker("target-addresses")
-                                .about(group.ref())
-                                .saying(
-                                        "The pods need %d addresses in the subnets of node group %s, which have %d free."
-                                                .formatted(needed, group.name(), free),
-                                        "Free some, or choose a group with other subnets. With custom networking, ignore this in the settings."));
+    private Optional<Finding> addresses(List<Node> nodes, List<Pod> arriving, int missingNodes) {
+        return new SubnetRoom(evidence.snapshot(), group, nodes, evidence::podsOn)
+                .shortageFor(arriving, missingNodes)
+                .map(shortage -> Finding.blocker("target-addresses")
+                        .about(group.ref())
+                        .saying(
+                                "The pods that move to node group %s need more addresses than its nodes can get. %s"
+                                        .formatted(group.name(), shortage),
+                                "Free addresses in those subnets, or choose a group with other subnets."));
     }
 }

@@ -1,18 +1,31 @@
 package dev.upshift.model.aws;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An active capacity reservation that Upshift made for a cluster.
+ * A capacity reservation that Upshift made for a cluster.
  *
  * @param purpose {@link #PROBE}, or the plan and the node group that it is for
+ * @param pending EC2 has taken the request, and may still fail to find the capacity
  */
-public record Reservation(String id, String instanceType, String zone, int count, String purpose, Instant endsAt) {
+public record Reservation(
+        String id,
+        String instanceType,
+        String zone,
+        int count,
+        String purpose,
+        Instant endsAt,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean pending) {
     public static final String PROBE = "probe";
     public static final String CLUSTER_TAG = "upshift:cluster";
     public static final String PURPOSE_TAG = "upshift:purpose";
+
+    public Reservation(String id, String instanceType, String zone, int count, String purpose, Instant endsAt) {
+        this(id, instanceType, zone, count, purpose, endsAt, false);
+    }
 
     /** Every one has an end, so that a crash cannot leave it running up a bill. */
     public record Request(String instanceType, String zone, int count, String purpose, Instant endsAt) {}
@@ -25,7 +38,9 @@ public record Reservation(String id, String instanceType, String zone, int count
         NO_CAPACITY,
         NO_QUOTA,
         NO_PERMISSION,
-        NOT_OFFERED
+        NOT_OFFERED,
+        /** EC2 has not decided yet. */
+        PENDING
     }
 
     public static String purposeOf(String planId, String nodegroup) {

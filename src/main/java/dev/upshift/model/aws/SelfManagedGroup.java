@@ -1,5 +1,6 @@
 package dev.upshift.model.aws;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +11,20 @@ import org.jspecify.annotations.Nullable;
  * @param templateVersion as Auto Scaling has it: a number, {@code $Latest} or {@code $Default}; missing without a
  *     launch template
  * @param instances those that are not on their way out
+ * @param typesWithOwnTemplate the instance types that its mixed instances policy launches from another launch template
  */
 public record SelfManagedGroup(
-        String name, Nodegroup.Scaling scaling, @Nullable String templateVersion, List<Member> instances) {
+        String name,
+        Nodegroup.Scaling scaling,
+        @Nullable String templateVersion,
+        List<Member> instances,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> typesWithOwnTemplate) {
+
+    public SelfManagedGroup(
+            String name, Nodegroup.Scaling scaling, @Nullable String templateVersion, List<Member> instances) {
+        this(name, scaling, templateVersion, instances, List.of());
+    }
+
     public record Member(String id, @Nullable Long templateVersion) {
         public boolean isAt(long version) {
             return templateVersion != null && templateVersion == version;

@@ -9,6 +9,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.policy.Surge;
+import dev.upshift.policy.network.SubnetRoom;
 import java.util.Map;
 import java.util.Optional;
 
@@ -52,10 +53,28 @@ final class GroupRolls {
         if (move.nodes().size() == 0) {
             return chain;
         }
+        checkMaxUnavailable(group, during);
         if (!during.equals(group.updateConfig())) {
             chain = chain.within(pace(group, during, roll));
         }
         return SurgeReservation.around(roll, group, draft).map(chain::within).orElse(chain);
+    }
+
+    /** The rules see only the group's own update config until the step that changes it has run. */
+    private void checkMaxUnavailable(Nodegroup group, UpdateConfig during) {
+        Integer wanted = survey.settings().group(group.name()).maxUnavailable();
+        if (wanted != null && wanted > group.scaling().max() && survey.ownerOf(group.ref()) == Owner.UPSHIFT) {
+            draft.note(Finding.warning("max-unavailable-capped")
+                    .about(group.ref())
+                    .saying(
+                            "The settings ask for maxUnavailable %d, but EKS allows node group %s no more than its maximum size. The plan uses %d."
+                                    .formatted(wanted, group.name(), during.maxUnavailable()),
+                            "Lower nodegroups." + group.name() + ".maxUnavailable in the settings."));
+        }
+        int surge = survey.surgeOf(group);
+        if (surge > Surge.of(group, survey.snapshot().capacity().subnets())) {
+            SubnetRoom.of(group, survey.snapshot()).beforeUpdate(surge).forEach(draft::note);
+        }
     }
 
     private Task task(Nodegroup group, NodeMove move, Action action, String remark, boolean force) {

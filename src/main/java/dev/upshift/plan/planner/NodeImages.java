@@ -2,6 +2,7 @@ package dev.upshift.plan.planner;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.LaunchTemplateVersion;
@@ -82,13 +83,16 @@ final class NodeImages {
                         .map(AmiRelease::release)
                         .findFirst());
         if (release.isEmpty()) {
-            draft.note(Finding.warning("ami-not-pinned")
-                    .at(version)
-                    .about(NodeSet.nodegroup(group).ref())
-                    .saying(
-                            "No %s release could be read for %s, so node group %s gets EKS's newest AMI."
-                                    .formatted(type, version, group),
-                            "Releases come from EKS's public SSM parameters: check that ssm:GetParameter is allowed."));
+            draft.note(
+                    Finding.warning("ami-not-pinned")
+                            .at(version)
+                            .about(NodeSet.nodegroup(group).ref())
+                            .saying(
+                                    "No %s release could be read for %s, so node group %s gets EKS's newest AMI."
+                                            .formatted(type, version, group),
+                                    draft.survey().snapshot().wasRead(Source.Type.AMI_RELEASES)
+                                            ? "Upshift knows of no public SSM parameter with this release. If the AMI must be the one that you tested, pin it in a release file."
+                                            : "Releases come from EKS's public SSM parameters: check that ssm:GetParameter is allowed."));
         }
         return release.orElse(null);
     }

@@ -6,8 +6,11 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;
+import dev.upshift.model.Unread;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
+import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -18,9 +21,11 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Pool;
+import dev.upshift.policy.Attachments;
 import dev.upshift.policy.NodeRoles;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -45,11 +50,15 @@ record Retirement(
         if (successor == null) {
             checkRole();
         }
+        checkScalingGroup();
         OwnDrain drain = new OwnDrain(draft, new Pool.Managed(group.name()), "nodegroup/" + group.name());
         stage.during(
                 List.of(drain.cordon()),
                 Retirement::needsCordon,
-                () -> stage.during(freezing(), Retirement::needsCordon, () -> emptyAndDelete(stage, drain)));
+                () -> stage.during(
+                        slowing(),
+                        this::isDeletion,
+                        () -> stage.during(freezing(), Retirement::needsCordon, () -> emptyAndDelete(stage, drain))));
     }
 
     private void emptyAndDelete(Stage stage, OwnDrain drain) {
@@ -123,6 +132,28 @@ record Retirement(
                 .anyMatch(labels -> label.value().equals(labels.get(label.key())));
     }
 
+    /** EKS refuses a maximum size below {@code maxUnavailable}, and the group may be as small as one node when it is frozen. */
+    private List<Interlude> slowing() {
+        UpdateConfig own = group.updateConfig();
+        if (freezing().isEmpty()
+                || Objects.requireNonNullElse(own.maxUnavailable(), 1) == 1
+                || own.strategy() == UpdateConfig.Strategy.UNKNOWN) {
+            return List.of();
+        }
+        String name = "nodegroup/" + group.name();
+        return List.of(new Interlude(
+                new Task(
+                        name + "/lower-max-unavailable",
+                        new Action.SetUpdateConfig(group.name(), new UpdateConfig(1, null, own.strategy())),
+                        Estimates.CONFIG_UPDATE,
+                        "Sets maxUnavailable to 1, because EKS does not let it exceed the maximum size of the frozen group."),
+                new Task(
+                        name + "/restore-max-unavailable",
+                        new Action.SetUpdateConfig(group.name(), own),
+                        Estimates.CONFIG_UPDATE,
+                        "Puts back the group's own maxUnavailable, if it is still there.")));
+    }
+
     /** Cluster Autoscaler would grow the group for any pod that has to wait for a moment. */
     private List<Interlude> freezing() {
         if (draft.survey().movable().stream()
@@ -157,6 +188,27 @@ record Retirement(
                 .endingWayBack("A deleted group cannot be brought back. Its description is backed up.");
     }
 
+    private void checkScalingGroup() {
+        Surroundings around = draft.survey().surroundings();
+        ScalingGroupSettings settings = around.scalingGroupOf(group.name()).orElse(null);
+        if (settings == null) {
+            String why = around.unreadOf(Source.Type.SCALING_GROUPS).stream()
+                    .filter(unread -> group.name().equals(unread.source().name()))
+                    .map(Unread::reason)
+                    .findFirst()
+                    .orElse("The snapshot does not hold it.");
+            draft.note(Attachments.unread(group.name(), why));
+            return;
+        }
+        Attachments attachments = new Attachments(draft.survey().snapshot().cluster(), settings);
+        String heir = destination == null ? null : destination.nodegroup();
+        if (successor == null) {
+            attachments.beforeDeleting(around.scalingGroupSettings(), heir).ifPresent(draft::note);
+        }
+        attachments.leftBehind(heir).ifPresent(draft::note);
+        attachments.incomplete().ifPresent(draft::note);
+    }
+
     private void checkRole() {
         Surroundings around = draft.survey().surroundings();
         draft.relyOn(Source.Type.AWS_AUTH, Source.Type.MACHINES, Source.Type.GROUP_DETAILS);
@@ -172,5 +224,9 @@ record Retirement(
         return action instanceof Move.DrainNodes
                 || action instanceof Move.DeleteNodegroup
                 || action instanceof Move.MoveWorkload;
+    }
+
+    private boolean isDeletion(Action action) {
+        return action.equals(deletion().action());
     }
 }

@@ -55,6 +55,17 @@ record ScalingGroupRolls(Draft draft, NodeMove move) {
                                     + "\": N for each group."));
             return List.of();
         }
+        groups.stream()
+                .filter(group -> !group.typesWithOwnTemplate().isEmpty())
+                .forEach(
+                        group -> draft.note(
+                                Finding.blocker("scaling-group-overrides")
+                                        .about(group.ref())
+                                        .saying(
+                                                "Auto Scaling group %s launches %s from another launch template, so new instances could keep the old kubelet."
+                                                        .formatted(
+                                                                group.name(), Prose.all(group.typesWithOwnTemplate())),
+                                                "Remove that template from the mixed instances policy. Or take the group out of scalingGroups in the settings, and replace its nodes yourself.")));
         return groups.stream()
                 .map(group -> roll(
                         group,

@@ -10,9 +10,13 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.plan.Move;
+import dev.upshift.policy.Attachments;
+import dev.upshift.policy.network.SubnetRoom;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +44,24 @@ final class Succession {
     Nodegroup write(Stage stage, KubeVersion version) {
         checkWishes(version);
         Nodegroup.Template template = template();
+        Optional<ScalingGroupSettings> attached = survey.surroundings().scalingGroupOf(old.name());
         Move.CreateNodegroup creation = new Move.CreateNodegroup(
-                name(), old.name(), version, amiType, release(version), instanceTypes(template), template);
+                name(),
+                old.name(),
+                version,
+                amiType,
+                release(version),
+                instanceTypes(template),
+                template,
+                attached.map(ScalingGroupSettings::trafficSources).orElse(List.of()));
         Nodegroup successor = creation.after(old);
         Destination destination = new Destination(successor.name(), wanted.pin());
         destination.requireLabelOn(old, survey);
         BootChanges.of(draft, old, successor).forEach(draft::note);
+        attached.flatMap(settings ->
+                        new Attachments(survey.snapshot().cluster(), settings).carriedOver(successor.name()))
+                .ifPresent(draft::note);
+        checkSubnets(successor);
         String why =
                 "Makes %s with the subnets, role, labels, taints, tags and sizes of %s, on %s%s, and waits for its nodes."
                         .formatted(
@@ -59,6 +75,18 @@ final class Succession {
                 Chain.of(new Task("nodegroup/" + successor.name() + "/create", creation, Estimates.SCALE_UP, why))));
         new Retirement(draft, old, destination, successor).write(stage);
         return successor;
+    }
+
+    /** All of the successor's nodes start while the old group still holds its addresses. */
+    private void checkSubnets(Nodegroup successor) {
+        SubnetRoom room = SubnetRoom.replacing(old.name(), successor, survey.snapshot());
+        room.missingSubnets(old.ref()).ifPresent(draft::note);
+        room.beforeLaunching(
+                        successor.scaling().desired(),
+                        old.ref(),
+                        "Creating node group " + successor.name(),
+                        " Or create a group in other subnets yourself, then use 'upshift plan retire-nodegroup'.")
+                .forEach(draft::note);
     }
 
     private void checkWishes(KubeVersion version) {

@@ -190,7 +190,7 @@ final class Survey {
         return settings.ownerOfAws(resource);
     }
 
-    /** The group's own, unless the user asks for another while Upshift rolls it. */
+    /** The group's own, unless the user asks for another while Upshift rolls it. EKS allows no more than the maximum size. */
     UpdateConfig configDuringRoll(Nodegroup group) {
         Integer wanted = settings.group(group.name()).maxUnavailable();
         UpdateConfig own = group.updateConfig();
@@ -201,7 +201,7 @@ final class Survey {
                 options.minimalSurge().contains(group.name()) ? UpdateConfig.Strategy.MINIMAL : own.strategy();
         return wanted == null
                 ? new UpdateConfig(own.maxUnavailable(), own.maxUnavailablePercentage(), strategy)
-                : new UpdateConfig(wanted, null, strategy);
+                : new UpdateConfig(Math.min(wanted, Math.max(1, group.scaling().max())), null, strategy);
     }
 
     int surgeOf(Nodegroup group) {

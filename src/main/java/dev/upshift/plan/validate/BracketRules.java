@@ -1,5 +1,6 @@
 package dev.upshift.plan.validate;
 
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
@@ -149,6 +150,10 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         return Write.of(step, Goal.KubeletsAt.class)
                 .map(Goal.KubeletsAt::nodes)
                 .filter(nodes -> nodes.compute() == Compute.MANAGED)
-                .map(NodeSet::name);
+                .map(NodeSet::name)
+                .or(() -> step.deletes()
+                        .filter(gone ->
+                                gone.equals(NodeSet.nodegroup(gone.name()).ref()))
+                        .map(ObjectRef::name));
     }
 }

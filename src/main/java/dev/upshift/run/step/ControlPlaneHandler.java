@@ -56,7 +56,7 @@ final class ControlPlaneHandler implements VersionHandler {
         }
     }
 
-    /** Two refusals that AWS has applied at some times and not at others, so that no plan can rule them out. */
+    /** Refusals that AWS has applied at some times and not at others, so that no plan can rule them out. */
     private UpshiftException explained(PortException refusal) {
         String message = refusal.problem().message();
         if (refusal.kind() == PortException.Kind.BLOCKED_BY_INSIGHTS) {
@@ -65,6 +65,13 @@ final class ControlPlaneHandler implements VersionHandler {
                     message,
                     "Mend what the insights report, and apply the plan again. If they name only what the plan mends after the hop,"
                             + " plan again with --force-insights " + to + ", and apply that with --supersede.",
+                    refusal);
+        }
+        if (refusal.kind() == PortException.Kind.REFUSED && message.contains("Fargate pods " + GROUPS_MUST_BE_LEVEL)) {
+            return new UpshiftException(
+                    Reason.BLOCKED,
+                    message,
+                    "EKS wants every Fargate pod on the cluster's present version first. 'kubectl get nodes -l eks.amazonaws.com/compute-type=fargate' shows which are older. Restart their workloads, and apply the plan again.",
                     refusal);
         }
         if (refusal.kind() == PortException.Kind.REFUSED && message.contains(GROUPS_MUST_BE_LEVEL)) {

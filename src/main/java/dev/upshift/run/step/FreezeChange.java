@@ -6,6 +6,7 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Sets a group's limits to its size, or gives it its own back. The size itself is never changed. */
@@ -32,15 +33,18 @@ final class FreezeChange extends Decider {
         if (group == null) {
             return StepState.DONE;
         }
-        int size = group.scaling().desired();
+        int size = GroupSize.of(group, bench);
+        // EKS refuses a maximum below maxUnavailable, which only an old plan has not lowered by now.
+        int least = Objects.requireNonNullElse(group.updateConfig().maxUnavailable(), 1);
         Nodegroup.Scaling wanted = action.frozen()
-                ? new Nodegroup.Scaling(size, Math.max(1, size), size)
+                ? new Nodegroup.Scaling(size, Math.max(least, size), size)
                 : new Nodegroup.Scaling(Math.min(size, action.minSize()), Math.max(size, action.maxSize()), size);
         StepState state =
                 update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new sizes.")
                         .filter(unused -> bench.eks()
                                 .nodegroup(group.name())
-                                .filter(now -> !now.scaling().equals(wanted))
+                                .filter(now -> now.scaling().min() != wanted.min()
+                                        || now.scaling().max() != wanted.max())
                                 .isPresent()));
         return state instanceof StepState.ToDo
                 ? toDo(() -> update.send(

@@ -4,12 +4,15 @@ import dev.upshift.check.Phrases;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.port.RequestToken;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Makes a group's successor, and waits until its nodes are Ready. */
@@ -46,7 +49,7 @@ final class GroupCreationHandler extends Decider {
         if (group != null
                 && group.status() != Status.CREATING
                 && ready >= group.scaling().desired()) {
-            return due(() -> bench.pass(step));
+            return attachNext().orElseGet(() -> due(() -> bench.pass(step)));
         }
         String state = "Node group %s has %d nodes Ready.".formatted(name, ready);
         return toJoin.hasRunOut()
@@ -56,10 +59,36 @@ final class GroupCreationHandler extends Decider {
                 : new StepState.Running(state);
     }
 
+    /** Only once the nodes are Ready, so that no request reaches an instance that cannot serve it. */
+    private Optional<StepState> attachNext() {
+        if (action.trafficSources().isEmpty()) {
+            return Optional.empty();
+        }
+        ScalingGroupSettings settings = bench.compute()
+                .scalingGroupSettings(action.name())
+                .orElseThrow(() ->
+                        StalePlan.because(List.of("Node group " + action.name() + " has no Auto Scaling group.")));
+        // What was detached from the old group since planning is not wanted any more.
+        List<TrafficSource> wanted = bench.compute()
+                .scalingGroupSettings(action.like())
+                .map(ScalingGroupSettings::trafficSources)
+                .orElse(List.of());
+        return action.trafficSources().stream()
+                .filter(source ->
+                        wanted.contains(source) && !settings.trafficSources().contains(source))
+                .findFirst()
+                .map(source -> toDo(
+                        "Attaching node group " + action.name() + " to " + source + ".",
+                        () -> bench.compute().attach(settings.name(), source)));
+    }
+
     private void create() {
         Supplier<UpshiftException> gone = () -> StalePlan.because(List.of("Node group " + action.like() + " is gone."));
-        Nodegroup successor = action.after(bench.eks().nodegroup(action.like()).orElseThrow(gone));
-        GroupDetail detail = bench.compute().groupDetail(action.like()).orElseThrow(gone);
+        Nodegroup old = bench.eks().nodegroup(action.like()).orElseThrow(gone);
+        Nodegroup successor = action.after(
+                old, Math.min(GroupSize.of(old, bench), old.scaling().max()));
+        GroupDetail detail =
+                bench.compute().groupDetail(action.like()).orElseThrow(gone).forCopy();
         // A name can be had only once, so a repeat is harmless. The old token would be answered with a group that was
         // deleted since.
         RequestToken token = bench.token(step, bench.ports().clock().now().toString());

@@ -1,20 +1,25 @@
 package dev.upshift.run.step;
 
 import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Pool;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.NodeRoles;
 import dev.upshift.store.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Deletes a managed group when a fresh look finds that it would end no pod, and lock out no other node. */
 final class GroupDeletionHandler extends Decider {
@@ -23,6 +28,8 @@ final class GroupDeletionHandler extends Decider {
 
     private final String name;
     private final Patience toGo;
+    private final Patience toServe;
+    private final GroupTraffic traffic;
     private boolean sent;
     private boolean sawDeleting;
 
@@ -30,6 +37,8 @@ final class GroupDeletionHandler extends Decider {
         super(bench, step);
         this.name = name;
         toGo = bench.patience(LONGEST_DELETION);
+        toServe = bench.patience(Timeout.SETTLE);
+        traffic = new GroupTraffic(bench, step, name);
     }
 
     @Override
@@ -40,7 +49,7 @@ final class GroupDeletionHandler extends Decider {
         }
         sawDeleting |= group.status() == Status.DELETING;
         if (!sent && !sawDeleting) {
-            return toDo(() -> delete(group));
+            return beforeDeleting(group);
         }
         if ((sawDeleting && group.status() == Status.DELETE_FAILED) || toGo.hasRunOut()) {
             return new StepState.Failed(
@@ -51,11 +60,39 @@ final class GroupDeletionHandler extends Decider {
         return new StepState.Running("EKS is deleting node group " + name + ".");
     }
 
-    private void delete(Nodegroup group) {
+    private StepState beforeDeleting(Nodegroup group) {
+        Optional<ScalingGroupSettings> settings = traffic.settings();
+        Optional<Finding> orphans = settings.flatMap(traffic::orphans);
+        if (orphans.isPresent()) {
+            return toDo(() -> refuse(orphans.get()));
+        }
+        Optional<String> waiting = settings.flatMap(traffic::servedOnlyByIt)
+                .map(source -> "The only healthy targets of " + source + " are in node group " + name + ".");
+        if (waiting.isEmpty()) {
+            return toDo(() -> delete(group, settings));
+        }
+        return toServe.hasRunOut()
+                ? new StepState.Failed(
+                        waiting.get() + " The group was not deleted.",
+                        "Find out why the other nodes fail its health check, and apply the plan again.")
+                : new StepState.Running(waiting.get());
+    }
+
+    private void refuse(Finding finding) {
+        throw new UpshiftException(new Problem(
+                Reason.BLOCKED,
+                "Node group " + name + " was not deleted.",
+                "Fix this, then apply the plan again.",
+                List.of(finding)));
+    }
+
+    private void delete(Nodegroup group, Optional<ScalingGroupSettings> settings) {
         GroupDetail detail = bench.compute()
                 .groupDetail(name)
                 .orElseThrow(() -> StalePlan.because(List.of("Node group " + name + " is gone.")));
-        if (bench.backUp(step, group, () -> Json.MAPPER.valueToTree(detail))) {
+        ObjectNode described = Json.MAPPER.valueToTree(detail);
+        settings.ifPresent(found -> described.set("autoScalingGroup", Json.MAPPER.valueToTree(found)));
+        if (bench.backUp(step, group, () -> described)) {
             return;
         }
         requireRoleKept(detail);
@@ -85,12 +122,6 @@ final class GroupDeletionHandler extends Decider {
                         remaining,
                         bench.workloads().mappedRoles(),
                         bench.compute().unmanagedMachines())
-                .ifPresent(finding -> {
-                    throw new UpshiftException(new Problem(
-                            Reason.BLOCKED,
-                            "Node group " + name + " was not deleted.",
-                            "Mend this, then apply the plan again.",
-                            List.of(finding)));
-                });
+                .ifPresent(this::refuse);
     }
 }

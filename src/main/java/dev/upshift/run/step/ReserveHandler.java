@@ -6,16 +6,23 @@ import dev.upshift.model.Names;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Step;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Reserves a roll's surge, a zone at a time. */
 final class ReserveHandler implements Handler {
+    private static final Duration LISTED_WITHIN = Duration.ofMinutes(1);
+
     private final Workbench bench;
     private final Step step;
     private final Action.ReserveCapacity action;
@@ -24,19 +31,55 @@ final class ReserveHandler implements Handler {
     /** EC2 may take a moment to list what it has granted. */
     private final Set<String> zonesHeld = new HashSet<>();
 
+    /** The zones whose reservation is not active yet, and whether EC2 has listed it. */
+    private final Map<String, Boolean> zonesPending = new TreeMap<>();
+
+    private final Patience toBeListed;
+    private final Patience toBeActive;
+
     ReserveHandler(Workbench bench, Step step, Action.ReserveCapacity action) {
         this.bench = bench;
         this.step = step;
         this.action = action;
+        toBeListed = bench.patience(LISTED_WITHIN);
+        toBeActive = bench.patience(Timeout.SETTLE);
         purpose = Reservation.purposeOf(bench.saved().id(), action.nodegroup());
     }
 
     @Override
     public StepState observe() {
-        bench.ports().ec2().reservations().stream()
+        List<Reservation> listed = bench.ports().ec2().reservations().stream()
                 .filter(held -> held.purpose().equals(purpose))
-                .forEach(held -> zonesHeld.add(held.zone()));
-        return nextZone().isPresent() ? StepState.TO_DO : StepState.DONE;
+                .toList();
+        for (Reservation held : listed) {
+            zonesHeld.add(held.zone());
+            if (held.pending()) {
+                zonesPending.put(held.zone(), true);
+            } else {
+                zonesPending.remove(held.zone());
+            }
+        }
+        String zone = zonesPending.keySet().stream().findFirst().orElse(null);
+        if (zone == null) {
+            return nextZone().isPresent() ? StepState.TO_DO : StepState.DONE;
+        }
+        // One that has failed is no longer listed.
+        boolean failed = listed.stream().noneMatch(held -> held.zone().equals(zone))
+                && (Boolean.TRUE.equals(zonesPending.get(zone)) || toBeListed.hasRunOut());
+        String what = "The reservation of " + action.instanceType() + " in " + zone;
+        return failed || toBeActive.hasRunOut()
+                ? new StepState.Failed(
+                        what
+                                + (failed
+                                        ? " failed after EC2 had taken the request."
+                                        : " is still pending after " + toBeActive + "."),
+                        advice())
+                : new StepState.Running(what + " is pending.");
+    }
+
+    private String advice() {
+        return "No node was touched. Apply the plan again later; or abandon it, and plan with --minimal-surge "
+                + action.nodegroup() + ".";
     }
 
     @Override
@@ -51,12 +94,15 @@ final class ReserveHandler implements Handler {
                         step,
                         "Reserving " + what + ".",
                         () -> bench.ports().ec2().reserve(request, bench.token(step, zone + end)));
-        if (answer.verdict() != Reservation.Verdict.AVAILABLE) {
+        if (answer.verdict() == Reservation.Verdict.PENDING) {
+            zonesPending.put(zone, false);
+            toBeListed.reset();
+            toBeActive.reset();
+        } else if (answer.verdict() != Reservation.Verdict.AVAILABLE) {
             throw new UpshiftException(
                     Reason.STEP_FAILED,
                     "EC2 would not reserve %s (%s): %s".formatted(what, Names.of(answer.verdict()), answer.detail()),
-                    "No node was touched. Apply the plan again later; or abandon it, and plan with --minimal-surge "
-                            + action.nodegroup() + ".");
+                    advice());
         }
         zonesHeld.add(zone);
     }

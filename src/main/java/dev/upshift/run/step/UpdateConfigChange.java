@@ -1,5 +1,6 @@
 package dev.upshift.run.step;
 
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.plan.Action;
@@ -25,6 +26,7 @@ final class UpdateConfigChange implements Handler {
     public StepState observe() {
         return update.observe(() -> bench.eks()
                 .nodegroup(action.nodegroup())
+                .filter(group -> group.status() != Status.DELETING)
                 .filter(group -> !group.updateConfig().equals(action.to()))
                 .map(group -> "Node group " + group.name() + " does not report its new update configuration."));
     }

@@ -16,6 +16,7 @@ import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.aws.Update;
@@ -50,7 +51,7 @@ final class Account {
     final Set<String> resizing;
 
     final Snapshot.Offerings offerings;
-    final Snapshot.Capacity capacity;
+
     final List<FargateProfile> fargateProfiles;
     final List<Insight> givenInsights;
     final Map<String, Nodegroup> nodegroups = new TreeMap<>();
@@ -69,8 +70,20 @@ final class Account {
     /** Since when each group or profile has been on its way in or out. */
     final Map<ObjectRef, Instant> changes = new TreeMap<>();
 
+    /** What the VPC CNI holds on each node that it has been seen on. */
+    final Map<String, VpcCni.Pool> pools = new TreeMap<>();
+
+    final Map<String, ScalingGroupSettings> scalingGroups = new TreeMap<>();
+
+    /** By node group, the desired size that EKS still reports. */
+    final Map<String, Integer> staleSizes = new TreeMap<>();
+
+    /** Since when each reservation that is not yet active has been pending. */
+    final Map<String, Instant> pendingReservations = new TreeMap<>();
+
     final UpdateLog updates;
     Cluster cluster;
+    Snapshot.Capacity capacity;
     EksState.@Nullable Hop lastHop;
     List<Insight> insights;
 
@@ -94,6 +107,10 @@ final class Account {
         fargateProfiles = new ArrayList<>(state.fargateProfiles());
         Estate estate = requireNonNullElse(state.estate(), Estate.NONE);
         templateDetails = estate.templates();
+        pools.putAll(estate.pools());
+        estate.scalingGroups().forEach(settings -> scalingGroups.put(settings.nodegroup(), settings));
+        staleSizes.putAll(estate.staleSizes());
+        pendingReservations.putAll(estate.pendingReservations());
         looseMachines = new ArrayList<>(estate.machines());
         estate.groups().forEach(group -> groupDetails.put(group.nodegroup(), group));
         estate.fleets().forEach(own -> fleets.put(own.group().name(), own));
@@ -146,7 +163,11 @@ final class Account {
                         List.copyOf(fleets.values()),
                         changes.entrySet().stream()
                                 .map(change -> new Estate.Change(change.getKey(), change.getValue()))
-                                .toList()));
+                                .toList(),
+                        Map.copyOf(pools),
+                        List.copyOf(scalingGroups.values()),
+                        Map.copyOf(staleSizes),
+                        Map.copyOf(pendingReservations)));
     }
 
     List<FargateProfile> activeProfiles() {

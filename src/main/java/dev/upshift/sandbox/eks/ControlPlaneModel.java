@@ -68,6 +68,7 @@ final class ControlPlaneModel {
         }
         if (!rollback) {
             requireGroupsFit(to);
+            requireFargateFits();
         }
         if (!force && isBlockedByInsights(to, rollback)) {
             throw new PortException(
@@ -109,7 +110,7 @@ final class ControlPlaneModel {
     private void swap(Update update) {
         List<String> subnets = account.cluster.subnetIds();
         List<Subnet> known = machines.subnets(subnets);
-        if (!known.isEmpty() && known.stream().mapToInt(Subnet::freeAddresses).sum() < ADDRESSES_NEEDED) {
+        if (!haveRoom(known)) {
             account.updates.fail(
                     update.id(),
                     new Issue(
@@ -128,6 +129,32 @@ final class ControlPlaneModel {
             account.cluster = with(to, account.cluster.status());
             account.updates.succeed(update.id());
             Renewals.followControlPlane(account);
+        }
+    }
+
+    private boolean haveRoom(List<Subnet> subnets) {
+        List<Subnet> roomy = subnets.stream()
+                .filter(subnet -> subnet.freeAddresses() >= ADDRESSES_NEEDED)
+                .toList();
+        return roomy.size() == subnets.size()
+                || (!account.quirks.has(Quirk.EVERY_SUBNET_NEEDS_ADDRESSES)
+                        && roomy.stream().map(Subnet::zone).distinct().count()
+                                >= Math.min(
+                                        2,
+                                        subnets.stream()
+                                                .map(Subnet::zone)
+                                                .distinct()
+                                                .count()));
+    }
+
+    private void requireFargateFits() {
+        KubeVersion version = account.cluster.version();
+        if (account.quirks.has(Quirk.FARGATE_MUST_BE_LEVEL)
+                && account.fleet.nodes().stream()
+                        .anyMatch(node -> node.compute() == Compute.FARGATE
+                                && node.kubelet().isBefore(version))) {
+            throw Refusals.invalid("Kubelet version of Fargate pods must be updated to match cluster version " + version
+                    + " before updating cluster version; Please recycle all offending pod replicas");
         }
     }
 
@@ -195,6 +222,7 @@ final class ControlPlaneModel {
                 extendedSupport,
                 cluster.autoMode(),
                 cluster.hybridNodes(),
-                cluster.tags());
+                cluster.tags(),
+                cluster.ipv6());
     }
 }

@@ -1,6 +1,7 @@
 package dev.upshift.sandbox.eks;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
@@ -95,12 +96,22 @@ public final class EksModel {
         Renewals.start(account, nodes, to, account.now);
     }
 
-    /** The most instances and vCPUs that the managed groups have had beyond those that they had at first. */
+    /** Does what Cluster Autoscaler does, which tells Auto Scaling and not EKS. */
+    public synchronized void autoscale(String nodegroup, int desired) {
+        nodegroups.autoscale(nodegroup, desired);
+    }
+
+    /** Does what a user does who changes a node group's Auto Scaling group directly. */
+    public synchronized void change(ScalingGroupSettings settings) {
+        account.scalingGroups.put(settings.nodegroup(), settings);
+    }
+
+    /** The most instances, vCPUs and addresses that the managed groups have had beyond those that they had at first. */
     public synchronized Peak peak() {
         return machines.peak();
     }
 
-    public record Peak(int instances, int vcpus) {}
+    public record Peak(int instances, int vcpus, int addresses) {}
 
     /** One call of an AWS API. */
     synchronized <T> T call(Supplier<T> request) {

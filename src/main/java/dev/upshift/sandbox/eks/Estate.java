@@ -1,9 +1,11 @@
 package dev.upshift.sandbox.eks;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Surroundings;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.kube.Node;
@@ -13,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sandbox's account has that only moving workloads looks at.
+ * What a sandbox's account has beside its cluster, node groups and add-ons.
  *
  * @param machines those in no Auto Scaling group
  * @param changes groups and profiles that are being created or deleted
@@ -23,7 +25,25 @@ public record Estate(
         List<TemplateDetail> templates,
         List<Machine> machines,
         List<Fleet> fleets,
-        List<Change> changes) {
+        List<Change> changes,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, VpcCni.Pool> pools,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScalingGroupSettings> scalingGroups,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Integer> staleSizes,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Instant> pendingReservations) {
+    Estate(
+            List<GroupDetail> groups,
+            List<TemplateDetail> templates,
+            List<Machine> machines,
+            List<Fleet> fleets,
+            List<Change> changes) {
+        this(groups, templates, machines, fleets, changes, Map.of(), List.of(), Map.of(), Map.of());
+    }
+
+    Estate with(List<Change> underWay) {
+        return new Estate(
+                groups, templates, machines, fleets, underWay, pools, scalingGroups, staleSizes, pendingReservations);
+    }
+
     static final Estate NONE = new Estate(List.of(), List.of(), List.of(), List.of(), List.of());
 
     /**
@@ -51,7 +71,11 @@ public record Estate(
                         .filter(machine -> machine.scalingGroup() == null)
                         .toList(),
                 fleets,
-                List.of());
+                List.of(),
+                Map.of(),
+                seen.scalingGroupSettings(),
+                Map.of(),
+                Map.of());
     }
 
     private static @Nullable String roleOf(Node node, Surroundings seen) {

@@ -47,7 +47,18 @@ final class Hardware {
             default -> 4;
         };
         int gpus = Set.of("g", "p", "inf", "trn").contains(family) ? 1 : 0;
-        return Optional.of(new InstanceType(name, vcpus, MIB_PER_GIB * vcpus * gibPerVcpu, gpus));
+        return Optional.of(new InstanceType(name, vcpus, MIB_PER_GIB * vcpus * gibPerVcpu, gpus, network(vcpus)));
+    }
+
+    /** The limits of the m6i family, which most others share. */
+    static InstanceType.Network network(int vcpus) {
+        if (vcpus <= 2) {
+            return new InstanceType.Network(3, 10, true);
+        }
+        if (vcpus <= 8) {
+            return new InstanceType.Network(4, 15, true);
+        }
+        return vcpus <= 48 ? new InstanceType.Network(8, 30, true) : new InstanceType.Network(15, 50, true);
     }
 
     /** Those that a pattern can find. Any other well-formed name works too. */

@@ -7,22 +7,65 @@ import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.sandbox.spec.Blueprint;
+import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Creating and deleting managed groups, and deleting Fargate profiles. Neither deletion spares a pod. */
 record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
     GroupDetail detailOf(String group) {
         return account.groupDetails.getOrDefault(
                 group, new GroupDetail(group, Blueprint.NODE_ROLE, Map.of(), null, null, false));
+    }
+
+    ScalingGroupSettings scalingGroupOf(String group) {
+        return account.scalingGroups.getOrDefault(group, ScalingGroupSettings.untouched(group, "eks-" + group));
+    }
+
+    void attach(String scalingGroup, TrafficSource source) {
+        ScalingGroupSettings settings = account.nodegroups.keySet().stream()
+                .map(this::scalingGroupOf)
+                .filter(found -> found.name().equals(scalingGroup))
+                .findFirst()
+                .orElseThrow(() -> Refusals.invalid("AutoScalingGroup name not found - " + scalingGroup));
+        account.scalingGroups.put(settings.nodegroup(), settings.with(source));
+    }
+
+    /** Empty for a target group that no Auto Scaling group is attached to. Under the fault, new nodes fail its health check. */
+    Optional<Set<String>> instanceTargets(String targetGroupArn) {
+        List<String> attached = account.scalingGroups.values().stream()
+                .filter(settings -> settings.trafficSources()
+                        .contains(new TrafficSource(TrafficSource.Kind.TARGET_GROUP, targetGroupArn)))
+                .map(ScalingGroupSettings::nodegroup)
+                .toList();
+        List<Instance> running = attached.stream()
+                .flatMap(group -> machines.of(group).stream())
+                .filter(instance -> instance.stage() == Instance.Stage.RUNNING)
+                .toList();
+        Instant oldest = running.stream()
+                .map(Instance::since)
+                .min(Comparator.naturalOrder())
+                .orElse(account.now);
+        return attached.isEmpty()
+                ? Optional.empty()
+                : Optional.of(running.stream()
+                        .filter(instance -> !account.conditions.has(Fault.TARGETS_UNHEALTHY)
+                                || instance.since().equals(oldest))
+                        .map(instance -> Hardware.instanceId(instance.name()))
+                        .collect(Collectors.toSet()));
     }
 
     String create(Nodegroup asked, GroupDetail detail) {
@@ -32,6 +75,7 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                     PortException.Kind.CONFLICT, "NodeGroup already exists with name " + name, "Try again.");
         }
         account.requireIdle(UpdateSubject.CLUSTER);
+        NodegroupModel.requireWithinMaximum(asked.updateConfig(), asked.scaling());
         Optional<LaunchTemplateVersion> template = machines.templateVersion(asked.launchTemplate());
         if (template.map(LaunchTemplateVersion::instanceType).isPresent()
                 && !asked.instanceTypes().isEmpty()) {
@@ -58,7 +102,9 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                         detail.tags(),
                         detail.diskSize(),
                         detail.remoteAccess(),
-                        detail.repairsNodes()));
+                        detail.repairsNodes(),
+                        detail.repairLimits(),
+                        detail.warmPool()));
         account.changes.put(asked.ref(), account.now);
         account.resizing.add(name);
         return name;
@@ -115,6 +161,8 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                 account.resizing.remove(name);
                 account.nodegroups.remove(name);
                 account.groupDetails.remove(name);
+                account.scalingGroups.remove(name);
+                account.staleSizes.remove(name);
             }
             return gone;
         }

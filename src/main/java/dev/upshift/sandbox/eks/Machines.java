@@ -2,10 +2,13 @@ package dev.upshift.sandbox.eks;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Market;
@@ -23,12 +26,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** EC2 and Auto Scaling: instances, and the addresses and quotas that they use up. A node takes one address. */
+/** EC2 and Auto Scaling: instances, and the addresses and quotas that they use up.  {@link VpcCni} takes the addresses of pods. */
 final class Machines {
-    private static final EksModel.Peak NONE = new EksModel.Peak(0, 0);
+    private static final EksModel.Peak NONE = new EksModel.Peak(0, 0, 0);
     private static final int AMPLE_QUOTA = 10_000;
     private static final String FALLBACK_TYPE = "m6i.xlarge";
 
@@ -66,11 +70,51 @@ final class Machines {
 
         return account.capacity.subnets().stream()
                 .filter(subnet -> ids.contains(subnet.id()))
-                .map(subnet -> new Subnet(
-                        subnet.id(),
-                        subnet.zone(),
-                        subnet.freeAddresses() - addressesUsed.getOrDefault(subnet.id(), 0)))
+                .map(subnet -> subnet.plus(-addressesUsed.getOrDefault(subnet.id(), 0)))
                 .toList();
+    }
+
+    /** False if the subnet lacks these single addresses or these whole /28 blocks. */
+    boolean takeAddresses(String subnetId, int addresses, int blocks) {
+        int size = addresses + blocks * Subnet.ADDRESSES_PER_PREFIX;
+        boolean fits = subnets(List.of(subnetId)).stream()
+                .allMatch(subnet ->
+                        subnet.freeAddresses() >= size && requireNonNullElse(subnet.freePrefixes(), blocks) >= blocks);
+        if (fits) {
+            changeFree(subnetId, -addresses, -blocks);
+        }
+        return fits;
+    }
+
+    private void changeFree(String subnetId, int addresses, int blocks) {
+        int size = addresses + blocks * Subnet.ADDRESSES_PER_PREFIX;
+        Snapshot.Capacity before = account.capacity;
+        account.capacity = new Snapshot.Capacity(
+                before.subnets().stream()
+                        .map(subnet -> subnet.id().equals(subnetId)
+                                ? subnet.plus(size)
+                                        .withFreePrefixes(
+                                                subnet.freePrefixes() == null ? null : subnet.freePrefixes() + blocks)
+                                : subnet)
+                        .toList(),
+                before.instanceTypes(),
+                before.quotas(),
+                before.eniConfigs());
+        count(0, 0, -size);
+    }
+
+    InstanceType.Network networkOf(Instance instance) {
+        InstanceType type = sizeOf(instance.type());
+        return requireNonNullElseGet(type.network(), () -> Hardware.network(type.vcpus()));
+    }
+
+    /** Before a group's nodes change, so that what they hold is known when they end. */
+    void adoptPools(String group) {
+        if (of(group).stream()
+                .anyMatch(instance ->
+                        instance.stage() == Instance.Stage.RUNNING && !account.pools.containsKey(instance.name()))) {
+            new VpcCni(account, this).adopt(group);
+        }
     }
 
     int zonesOf(Nodegroup group) {
@@ -158,6 +202,7 @@ final class Machines {
 
     /** Empty if the instance is on its way; otherwise why not. */
     Optional<String> tryLaunch(Nodegroup group, Instance.Launch launch) {
+        adoptPools(group.name());
         Optional<String> obstacle = obstacle(group, launch);
         obstacle.ifPresentOrElse(why -> launchFailures.put(group.name(), why), () -> {
             launchFailures.remove(group.name());
@@ -167,8 +212,22 @@ final class Machines {
     }
 
     void joinIfBooted(Instance instance) {
-        if (account.hasPassed(Timing.NODE_BOOT, instance.since()) && !account.conditions.has(Fault.NODE_NEVER_JOINS)) {
-            join(instance);
+        if (!account.hasPassed(Timing.NODE_BOOT, instance.since()) || account.conditions.has(Fault.NODE_NEVER_JOINS)) {
+            return;
+        }
+        VpcCni cni = new VpcCni(account, this);
+        if (!cni.start(instance)) {
+            launchFailures.put(
+                    instance.group(),
+                    "InsufficientFreeAddressesInSubnet: the pods of a new node in " + zoneOf(instance)
+                            + " get no addresses");
+            return;
+        }
+        join(instance);
+        // Nodes that boot together all get their first addresses before any fills its warm pool.
+        List<Instance> group = of(instance.group());
+        if (group.stream().noneMatch(other -> other.stage() == Instance.Stage.BOOTING)) {
+            group.stream().filter(other -> other.since().equals(account.now)).forEach(cni::warm);
         }
     }
 
@@ -181,26 +240,35 @@ final class Machines {
             return shortage.map(Reservation.Answer::detail);
         }
         List<Subnet> subnets = subnets(group.subnetIds());
+        if (!subnets.isEmpty() && subnets.size() < Set.copyOf(group.subnetIds()).size()) {
+            return Optional.of("Ec2SubnetNotFound: a subnet of the group does not exist");
+        }
         return !subnets.isEmpty() && subnets.stream().allMatch(subnet -> subnet.freeAddresses() <= 0)
                 ? Optional.of("InsufficientFreeAddressesInSubnet: the group's subnets are full")
                 : Optional.empty();
     }
 
-    /** Into the subnet that has the fewest of its kind, as Auto Scaling balances zones. */
+    /** Into the zone that has the fewest of its kind, as Auto Scaling balances zones, and there into the roomiest subnet. */
     private Instance launch(Nodegroup group, Instance.Launch launch) {
         Map<String, Long> alike = of(group.name()).stream()
                 .filter(instance -> instance.launch().equals(launch))
-                .collect(groupingBy(Instance::subnetId, counting()));
-        String subnetId = subnets(group.subnetIds()).stream()
-                .min(comparing((Subnet subnet) -> subnet.freeAddresses() <= 0)
-                        .thenComparing(subnet -> alike.getOrDefault(subnet.id(), 0L)))
+                .collect(groupingBy(this::zoneOf, counting()));
+        List<Subnet> open = subnets(group.subnetIds()).stream()
+                .filter(subnet -> subnet.freeAddresses() > 0)
+                .toList();
+        String subnetId = open.stream()
+                .map(Subnet::zone)
+                .min(comparing(zone -> alike.getOrDefault(zone, 0L)))
+                .flatMap(zone -> open.stream()
+                        .filter(subnet -> subnet.zone().equals(zone))
+                        .max(comparing(Subnet::freeAddresses)))
                 .map(Subnet::id)
                 .orElse("");
         return launchInto(subnetId, group, launch);
     }
 
     Instance launchInto(String subnetId, Nodegroup group, Instance.Launch launch) {
-        count(1, typeOf(group, launch));
+        count(1, sizeOf(typeOf(group, launch)).vcpus(), 1);
         return put(new Instance(
                 account.nextNodeName(),
                 group.name(),
@@ -244,15 +312,19 @@ final class Machines {
         put(instance.enter(Instance.Stage.RUNNING, account.now));
     }
 
-    private void count(int instances, String type) {
-        extra = new EksModel.Peak(
-                extra.instances() + instances,
-                extra.vcpus() + instances * sizeOf(type).vcpus());
-        peak = new EksModel.Peak(Math.max(peak.instances(), extra.instances()), Math.max(peak.vcpus(), extra.vcpus()));
+    private void count(int instances, int vcpus, int addresses) {
+        extra = new EksModel.Peak(extra.instances() + instances, extra.vcpus() + vcpus, extra.addresses() + addresses);
+        peak = new EksModel.Peak(
+                Math.max(peak.instances(), extra.instances()),
+                Math.max(peak.vcpus(), extra.vcpus()),
+                Math.max(peak.addresses(), extra.addresses()));
     }
 
     void terminate(Instance instance) {
-        count(-1, instance.type());
+        count(-1, -sizeOf(instance.type()).vcpus(), -1);
+        Optional.ofNullable(account.pools.remove(instance.name()))
+                .ifPresent(pool -> pool.interfaces()
+                        .forEach(held -> changeFree(held.subnetId(), held.addresses(), held.prefixes())));
         account.instances.remove(instance.name());
         requireNonNull(byGroup.get(instance.group())).remove(instance.name());
         addressesUsed.merge(instance.subnetId(), -1, Integer::sum);
@@ -288,7 +360,7 @@ final class Machines {
             InstanceType like = instanceType(type)
                     .or(() -> Hardware.instanceType(FALLBACK_TYPE))
                     .orElseThrow();
-            return new InstanceType(type, like.vcpus(), like.memoryMib(), like.gpus());
+            return new InstanceType(type, like.vcpus(), like.memoryMib(), like.gpus(), like.network());
         });
     }
 

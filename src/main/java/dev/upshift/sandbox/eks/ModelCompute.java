@@ -3,8 +3,10 @@ package dev.upshift.sandbox.eks;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.spec.Fault;
@@ -20,6 +22,17 @@ record ModelCompute(EksModel model, Account account, Lifecycles lifecycles, Self
     public Optional<GroupDetail> groupDetail(String nodegroup) {
         return model.call(() ->
                 Optional.of(nodegroup).filter(account.nodegroups::containsKey).map(lifecycles::detailOf));
+    }
+
+    @Override
+    public Optional<ScalingGroupSettings> scalingGroupSettings(String nodegroup) {
+        return model.call(() ->
+                Optional.of(nodegroup).filter(account.nodegroups::containsKey).map(lifecycles::scalingGroupOf));
+    }
+
+    @Override
+    public void attach(String scalingGroup, TrafficSource source) {
+        change(() -> lifecycles.attach(scalingGroup, source));
     }
 
     @Override
@@ -52,11 +65,13 @@ record ModelCompute(EksModel model, Account account, Lifecycles lifecycles, Self
         return model.call(() -> Optional.ofNullable(account.fleets.get(name)).map(Estate.Fleet::group));
     }
 
-    /** Every target group has every pod, which is all that a check of some pods can see. */
+    /** A target group of pods has every pod, which is all that a check of some pods can see. */
     @Override
     public Set<String> healthyTargets(String targetGroupArn) {
-        return model.call(
-                () -> account.conditions.has(Fault.TARGETS_UNHEALTHY) ? Set.of() : account.fleet.readyAddresses());
+        return model.call(() -> lifecycles
+                .instanceTargets(targetGroupArn)
+                .orElseGet(() ->
+                        account.conditions.has(Fault.TARGETS_UNHEALTHY) ? Set.of() : account.fleet.readyAddresses()));
     }
 
     @Override

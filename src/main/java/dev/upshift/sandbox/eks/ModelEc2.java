@@ -17,22 +17,49 @@ import dev.upshift.model.aws.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.Ec2Port.QuotaKey;
 import dev.upshift.port.RequestToken;
+import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Timing;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The model's EC2, SSM and Service Quotas APIs. */
 record ModelEc2(EksModel model, Account account, Machines machines, NodegroupModel groups) implements Ec2Port {
+    private static final Duration PENDING_FOR = Duration.ofSeconds(45);
 
     @Override
     public List<Subnet> subnets(Collection<String> ids) {
-        return model.call(() -> machines.subnets(ids));
+        return model.call(() -> machines.subnets(ids).stream()
+                .map(subnet -> subnet.withFreePrefixes(null))
+                .toList());
+    }
+
+    @Override
+    public List<Subnet> discoverableSubnets(String subnetId) {
+        return subnets(model.call(() -> account.capacity.subnets().stream()
+                .filter(subnet -> subnet.cniRole() == Subnet.CniRole.DISCOVERED)
+                .map(Subnet::id)
+                .toList()));
+    }
+
+    /** A subnet whose blocks were never counted is not fragmented. */
+    @Override
+    public Map<String, Integer> freePrefixes(Collection<String> subnetIds) {
+        return model.call(() -> machines.subnets(subnetIds).stream()
+                .collect(Collectors.toMap(
+                        Subnet::id,
+                        subnet -> Objects.requireNonNullElse(
+                                subnet.freePrefixes(), subnet.freeAddresses() / Subnet.ADDRESSES_PER_PREFIX))));
     }
 
     @Override
@@ -105,7 +132,8 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                                         machines.zoneOf(instance),
                                         stateOf(instance)))
                                 .toList(),
-                        machines.lastLaunchFailure(nodegroup).stream().toList())));
+                        machines.lastLaunchFailure(nodegroup).stream().toList(),
+                        group.scaling().desired())));
     }
 
     /** Its VPC reaches AWS through the internet. */
@@ -118,7 +146,22 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
     public List<Reservation> reservations() {
         return model.call(() -> {
             account.reservations.removeIf(reservation -> reservation.endsAt().isBefore(account.now));
-            return List.copyOf(account.reservations);
+            account.pendingReservations.entrySet().removeIf(pending -> {
+                boolean decided = !account.now.isBefore(pending.getValue().plus(PENDING_FOR));
+                account.reservations.removeIf(held ->
+                        decided && held.id().equals(pending.getKey()) && account.conditions.has(Fault.NO_CAPACITY));
+                return decided;
+            });
+            return account.reservations.stream()
+                    .map(held -> new Reservation(
+                            held.id(),
+                            held.instanceType(),
+                            held.zone(),
+                            held.count(),
+                            held.purpose(),
+                            held.endsAt(),
+                            account.pendingReservations.containsKey(held.id())))
+                    .toList();
         });
     }
 
@@ -127,14 +170,20 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
         return model.call(() -> {
             Function<String, Reservation> named = id -> new Reservation(
                     id, request.instanceType(), request.zone(), request.count(), request.purpose(), request.endsAt());
+            boolean pends = account.quirks.has(Quirk.RESERVATIONS_START_PENDING);
             return machines.shortage(request.instanceType(), Market.ON_DEMAND, machines.unused(named.apply("")))
+                    .filter(shortage -> !pends || shortage.verdict() != Reservation.Verdict.NO_CAPACITY)
                     .orElseGet(() -> {
                         String id = account.once(token, () -> {
                             Reservation made = named.apply(account.nextReservationId());
                             account.reservations.add(made);
+                            if (pends) {
+                                account.pendingReservations.put(made.id(), account.now);
+                            }
                             return made.id();
                         });
-                        return new Reservation.Answer(Reservation.Verdict.AVAILABLE, id, "");
+                        return new Reservation.Answer(
+                                pends ? Reservation.Verdict.PENDING : Reservation.Verdict.AVAILABLE, id, "");
                     });
         });
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
@@ -22,6 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What EKS says about managed node groups, and which updates of them it accepts. {@link Roll} carries one out. */
 final class NodegroupModel {
+    private static final List<String> ISSUES_THAT_ALLOW_UPDATES = List.of(
+            "AsgInstanceLaunchFailures",
+            "InstanceLimitExceeded",
+            "InsufficientFreeAddresses",
+            "ClusterUnreachable",
+            "Ec2LaunchTemplateVersionMismatch");
+
     private final Account account;
     private final Machines machines;
 
@@ -50,7 +58,10 @@ final class NodegroupModel {
                     group.instanceTypes(),
                     group.market(),
                     group.subnetIds(),
-                    new Nodegroup.Scaling(size.min(), size.max() + extra, size.desired() + extra),
+                    new Nodegroup.Scaling(
+                            size.min(),
+                            size.max() + extra,
+                            account.staleSizes.getOrDefault(name, size.desired()) + extra),
                     group.updateConfig(),
                     group.launchTemplate(),
                     group.labels(),
@@ -61,6 +72,10 @@ final class NodegroupModel {
 
     String startRoll(EksPort.NodegroupVersionRequest request) {
         Nodegroup group = requireIdle(request.nodegroup());
+        if (group.status() == Status.DEGRADED
+                && !group.healthIssues().stream().map(Issue::code).allMatch(ISSUES_THAT_ALLOW_UPDATES::contains)) {
+            throw Refusals.invalid("Nodegroup health has issues other than " + ISSUES_THAT_ALLOW_UPDATES);
+        }
         Nodegroup.Template template = templateFor(group, request.launchTemplate());
         Instance.Launch launch = launchFor(group, request, template);
         Update.Params params = new Update.Params(
@@ -73,6 +88,7 @@ final class NodegroupModel {
         account.groupJobs.put(
                 group.name(), new EksState.GroupJob(id, group.name(), launch, null, null, request.force(), null));
         account.resizing.remove(group.name());
+        machines.adoptPools(group.name());
         outdateCordoned(group, launch);
         return id;
     }
@@ -96,7 +112,7 @@ final class NodegroupModel {
     }
 
     String startConfigChange(String name, UpdateConfig config) {
-        requireIdle(name);
+        requireWithinMaximum(config, requireIdle(name).scaling());
         if (config.maxUnavailable() != null && config.maxUnavailablePercentage() != null) {
             throw Refusals.invalid("Only one of maxUnavailable and maxUnavailablePercentage can be given");
         }
@@ -107,14 +123,32 @@ final class NodegroupModel {
     }
 
     String startResizing(String name, Nodegroup.Scaling sizes) {
-        requireIdle(name);
+        Nodegroup group = requireIdle(name);
         if (sizes.max() < 1 || sizes.min() > sizes.desired() || sizes.desired() > sizes.max()) {
             throw Refusals.invalid("maxSize must be at least 1, and desiredSize between minSize and maxSize");
         }
+        requireWithinMaximum(group.updateConfig(), sizes);
         String id = account.startUpdate(UpdateSubject.nodegroup(name), Update.Type.CONFIG_UPDATE, Update.Params.NONE)
                 .id();
+        machines.adoptPools(name);
         account.groupJobs.put(name, new EksState.GroupJob(id, name, null, null, sizes, false, null));
         return id;
+    }
+
+    static void requireWithinMaximum(UpdateConfig config, Nodegroup.Scaling sizes) {
+        if (requireNonNullElse(config.maxUnavailable(), 1) > sizes.max()) {
+            throw Refusals.invalid("max-unavailable must be within the range 1 and max size of the node group");
+        }
+    }
+
+    /** Cluster Autoscaler sets the Auto Scaling group's capacity. EKS reports the old size until its next scaling update. */
+    void autoscale(String name, int desired) {
+        Nodegroup group = requireIdle(name);
+        Nodegroup.Scaling sizes = group.scaling();
+        account.staleSizes.putIfAbsent(name, sizes.desired());
+        machines.adoptPools(name);
+        store(group, launchOf(group), group.updateConfig(), new Nodegroup.Scaling(sizes.min(), sizes.max(), desired));
+        account.resizing.add(name);
     }
 
     void advance() {
@@ -132,6 +166,7 @@ final class NodegroupModel {
                 account.updates.succeed(job.updateId());
                 account.groupJobs.remove(job.group());
                 if (job.sizes() != null) {
+                    account.staleSizes.remove(job.group());
                     account.resizing.add(job.group());
                 }
             }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.Node;
@@ -15,6 +16,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One look of EKS at a node group that it is rolling. Where the roll stands follows from the instances alone. */
@@ -118,13 +121,32 @@ final class Roll {
                 return obstacle;
             }
         }
+        Optional<String> bare = surge == 0 ? Optional.empty() : zoneWithoutNewNode();
+        if (bare.isPresent()) {
+            return bare.map(zone -> "InsufficientFreeAddressesInSubnet: no new node could be launched in " + zone);
+        }
         Instant joinedLongAgo = account.now.minus(account.conditions.of(Timing.JOIN_LIMIT));
         return fresh().stream()
                 .filter(instance -> instance.stage() == Instance.Stage.BOOTING
                         || instance.since().isAfter(joinedLongAgo))
                 .filter(instance ->
                         account.fleet.node(instance.name()).filter(Node::ready).isEmpty())
-                .map(instance -> instance.name() + " is not Ready")
+                .map(instance -> instance.name() + " is not Ready"
+                        + machines.lastLaunchFailure(group.name())
+                                .map(why -> ". " + why)
+                                .orElse(""))
+                .findFirst();
+    }
+
+    /** EKS drains no node until every zone that has one has a new one. */
+    private Optional<String> zoneWithoutNewNode() {
+        Set<String> renewed = fresh().stream().map(machines::zoneOf).collect(Collectors.toSet());
+        List<Subnet> subnets = machines.subnets(group.subnetIds());
+        return old().stream()
+                .map(machines::zoneOf)
+                .filter(zone -> !zone.isEmpty() && !renewed.contains(zone))
+                .filter(zone ->
+                        subnets.stream().noneMatch(subnet -> subnet.zone().equals(zone) && subnet.freeAddresses() > 0))
                 .findFirst();
     }
 

@@ -31,7 +31,8 @@ record SelfManagedModel(Account account) {
                 name,
                 new Nodegroup.Scaling(group.scaling().min(), max, desired),
                 Long.toString(version),
-                group.instances());
+                group.instances(),
+                group.typesWithOwnTemplate());
         account.fleets.put(name, new Estate.Fleet(changed, fleet.role(), like, fleet.booting()));
     }
 
@@ -103,7 +104,12 @@ record SelfManagedModel(Account account) {
         account.fleets.put(
                 group.name(),
                 new Estate.Fleet(
-                        new SelfManagedGroup(group.name(), sizes, group.templateVersion(), List.copyOf(instances)),
+                        new SelfManagedGroup(
+                                group.name(),
+                                sizes,
+                                group.templateVersion(),
+                                List.copyOf(instances),
+                                group.typesWithOwnTemplate()),
                         fleet.role(),
                         fleet.like(),
                         booting));

@@ -68,19 +68,7 @@ public record Blueprint(
             @Nullable String roleArn,
             List<String> podIdentityAssociations,
             List<AddonSetting> edits,
-            @Nullable AddonOffering offering) {
-        public AddonChoice(
-                String name,
-                boolean managed,
-                @Nullable Version version,
-                Owner owner,
-                @Nullable String configurationValues,
-                @Nullable String roleArn,
-                List<String> podIdentityAssociations,
-                List<AddonSetting> edits) {
-            this(name, managed, version, owner, configurationValues, roleArn, podIdentityAssociations, edits, null);
-        }
-    }
+            @Nullable AddonOffering offering) {}
 
     /** Nodes outside the managed groups. */
     public record OtherNodes(

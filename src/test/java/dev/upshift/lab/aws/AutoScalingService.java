@@ -1,6 +1,7 @@
 package dev.upshift.lab.aws;
 
 import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.port.Ec2Port;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service 
     @Override
     public Operation route(WireRequest request) {
         ObjectNode input = request.form();
+        AttachmentCalls attachments = new AttachmentCalls(compute.compute());
         return Operation.among(
                 Map.of(
                         "DescribeAutoScalingGroups",
@@ -27,7 +29,21 @@ record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service 
                         "UpdateAutoScalingGroup",
                         compute::updateScalingGroup,
                         "TerminateInstanceInAutoScalingGroup",
-                        compute::terminate),
+                        compute::terminate,
+                        "DescribeLifecycleHooks",
+                        attachments::hooks,
+                        "DescribePolicies",
+                        attachments::policies,
+                        "DescribeScheduledActions",
+                        attachments::scheduledActions,
+                        "AttachLoadBalancers",
+                        asked -> attachments.attach(
+                                asked, TrafficSource.Kind.CLASSIC_LOAD_BALANCER, "LoadBalancerNames.member.1"),
+                        "AttachLoadBalancerTargetGroups",
+                        asked -> attachments.attach(asked, TrafficSource.Kind.TARGET_GROUP, "TargetGroupARNs.member.1"),
+                        "AttachTrafficSources",
+                        asked -> attachments.attach(
+                                asked, TrafficSource.Kind.OTHER, "TrafficSources.member.1.Identifier")),
                 Trees.required(input, "Action"),
                 input);
     }
@@ -42,10 +58,13 @@ record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service 
                 Trees.each(
                         named(name),
                         group -> Trees.object(
-                                "AutoScalingGroupName",
-                                name,
-                                "Instances",
-                                Trees.each(group.instances(), AutoScalingService::shape))));
+                                        "AutoScalingGroupName",
+                                        name,
+                                        "DesiredCapacity",
+                                        group.desiredCapacity(),
+                                        "Instances",
+                                        Trees.each(group.instances(), AutoScalingService::shape))
+                                .<ObjectNode>setAll(new AttachmentCalls(compute.compute()).fields(name))));
     }
 
     private ObjectNode activities(JsonNode input) {

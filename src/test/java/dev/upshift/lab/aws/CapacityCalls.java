@@ -3,6 +3,7 @@ package dev.upshift.lab.aws;
 import dev.upshift.model.aws.Reservation;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.RequestToken;
+import dev.upshift.sandbox.spec.Blueprint;
 import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -31,7 +32,8 @@ record CapacityCalls(Account account, Ec2Port ec2) {
                         .put("availabilityZone", held.zone())
                         .put("totalInstanceCount", held.count())
                         .put("availableInstanceCount", 0)
-                        .put("state", "active")
+                        .put("ownerId", Blueprint.ACCOUNT)
+                        .put("state", held.pending() ? "pending" : "active")
                         .put("endDate", held.endsAt().toString()));
     }
 
@@ -50,6 +52,9 @@ record CapacityCalls(Account account, Ec2Port ec2) {
                 new RequestToken(Trees.required(input, "ClientToken")));
         return switch (answer.verdict()) {
             case AVAILABLE -> Trees.object("capacityReservation", Trees.object("capacityReservationId", answer.id()));
+            case PENDING ->
+                Trees.object(
+                        "capacityReservation", Trees.object("capacityReservationId", answer.id(), "state", "pending"));
             case NO_CAPACITY -> throw new AwsError(500, "InsufficientInstanceCapacity", answer.detail());
             case NO_QUOTA -> throw new AwsError(400, "InstanceLimitExceeded", answer.detail());
             case NO_PERMISSION -> throw new AwsError(403, "UnauthorizedOperation", answer.detail());

@@ -14,6 +14,7 @@ import dev.upshift.model.kube.Taint;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.RequestToken;
+import dev.upshift.store.Json;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -67,8 +68,14 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
                                 Taint.Effect.valueOf(Trees.required(taint, "effect"))))
                         .toList(),
                 List.of());
+        GroupDetail detail = detailOf(name, input);
+        compute.createNodegroup(group, detail, new RequestToken(Trees.required(input, "clientRequestToken")));
+        return Trees.object("nodegroup", EksShapes.nodegroup(group));
+    }
+
+    private static GroupDetail detailOf(String name, JsonNode input) {
         JsonNode ssh = input.path("remoteAccess");
-        GroupDetail detail = new GroupDetail(
+        return new GroupDetail(
                 name,
                 Trees.required(input, "nodeRole"),
                 strings(input.path("tags")),
@@ -77,9 +84,17 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
                         ? new GroupDetail.RemoteAccess(
                                 Trees.required(ssh, "ec2SshKey"), texts(ssh.path("sourceSecurityGroups")))
                         : null,
-                input.at("/nodeRepairConfig/enabled").asBoolean(false));
-        compute.createNodegroup(group, detail, new RequestToken(Trees.required(input, "clientRequestToken")));
-        return Trees.object("nodegroup", EksShapes.nodegroup(group));
+                input.at("/nodeRepairConfig/enabled").asBoolean(false),
+                input.path("nodeRepairConfig").size() > 1
+                        ? Json.MAPPER.treeToValue(
+                                ((ObjectNode) input.get("nodeRepairConfig").deepCopy()).without("enabled"),
+                                GroupDetail.RepairLimits.class)
+                        : null,
+                input.has("warmPoolConfig")
+                        ? Json.MAPPER.treeToValue(
+                                ((ObjectNode) input.get("warmPoolConfig").deepCopy()).without("enabled"),
+                                GroupDetail.WarmPool.class)
+                        : null);
     }
 
     ObjectNode deleteNodegroup(JsonNode input) {
@@ -103,6 +118,13 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
                     detail.diskSize(),
                     "nodeRepairConfig",
                     Trees.object("enabled", detail.repairsNodes())));
+            Optional.ofNullable(detail.repairLimits())
+                    .ifPresent(limits ->
+                            group.withObject("/nodeRepairConfig").setAll(Json.MAPPER.<ObjectNode>valueToTree(limits)));
+            Optional.ofNullable(detail.warmPool())
+                    .ifPresent(pool -> group.set(
+                            "warmPoolConfig",
+                            Json.MAPPER.<ObjectNode>valueToTree(pool).put("enabled", true)));
             Optional.ofNullable(detail.remoteAccess())
                     .ifPresent(ssh -> group.set(
                             "remoteAccess",
@@ -167,28 +189,50 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
                 Trees.each(
                         compute.selfManagedGroup(name).stream().toList(),
                         group -> Trees.object(
-                                "AutoScalingGroupName", name,
-                                "MinSize", group.scaling().min(),
-                                "MaxSize", group.scaling().max(),
-                                "DesiredCapacity", group.scaling().desired(),
+                                "AutoScalingGroupName",
+                                name,
+                                "MinSize",
+                                group.scaling().min(),
+                                "MaxSize",
+                                group.scaling().max(),
+                                "DesiredCapacity",
+                                group.scaling().desired(),
+                                "MixedInstancesPolicy",
+                                group.typesWithOwnTemplate().isEmpty()
+                                        ? null
+                                        : Trees.object(
+                                                "LaunchTemplate",
+                                                Trees.object(
+                                                        "Overrides",
+                                                        Trees.each(
+                                                                group.typesWithOwnTemplate(),
+                                                                type -> Trees.object(
+                                                                        "InstanceType",
+                                                                        type,
+                                                                        "LaunchTemplateSpecification",
+                                                                        Trees.object(
+                                                                                "LaunchTemplateId",
+                                                                                "lt-0other",
+                                                                                "LaunchTemplateName",
+                                                                                "other"))))),
                                 "LaunchTemplate",
-                                        Trees.object(
-                                                "LaunchTemplateId",
-                                                "lt-0own",
-                                                "LaunchTemplateName",
-                                                name,
-                                                "Version",
-                                                group.templateVersion()),
+                                Trees.object(
+                                        "LaunchTemplateId",
+                                        "lt-0own",
+                                        "LaunchTemplateName",
+                                        name,
+                                        "Version",
+                                        group.templateVersion()),
                                 "Instances",
-                                        Trees.each(
-                                                group.instances(),
-                                                instance -> Trees.object(
-                                                        "InstanceId",
-                                                        instance.id(),
-                                                        "LifecycleState",
-                                                        "InService",
-                                                        "LaunchTemplate",
-                                                        Trees.object("Version", instance.templateVersion()))))));
+                                Trees.each(
+                                        group.instances(),
+                                        instance -> Trees.object(
+                                                "InstanceId",
+                                                instance.id(),
+                                                "LifecycleState",
+                                                "InService",
+                                                "LaunchTemplate",
+                                                Trees.object("Version", instance.templateVersion()))))));
     }
 
     ObjectNode updateScalingGroup(JsonNode input) {

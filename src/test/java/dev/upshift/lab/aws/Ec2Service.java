@@ -8,13 +8,13 @@ import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Subnet;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.RequestToken;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -31,28 +31,34 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pag
     public Operation route(WireRequest request) {
         ObjectNode input = request.form();
         return Operation.among(
-                Map.of(
-                        "DescribeSubnets", this::subnets,
-                        "DescribeInstanceTypes", this::instanceTypes,
-                        "DescribeInstances", this::instances,
-                        "DescribeCapacityReservations",
-                                asked -> page("capacityReservationSet", capacity.reservations(), asked),
-                        "CreateCapacityReservation", capacity::create,
-                        "CancelCapacityReservation", capacity::cancel,
-                        "DescribeInstanceTypeOfferings",
+                Map.ofEntries(
+                        call("DescribeSubnets", asked -> page("subnetSet", new SubnetCalls(ec2).subnets(asked), asked)),
+                        call(
+                                "DescribeNetworkInterfaces",
+                                asked -> page("networkInterfaceSet", new SubnetCalls(ec2).interfaces(asked), asked)),
+                        call("DescribeInstanceTypes", this::instanceTypes),
+                        call("DescribeInstances", this::instances),
+                        call(
+                                "DescribeCapacityReservations",
+                                asked -> page("capacityReservationSet", capacity.reservations(), asked)),
+                        call("CreateCapacityReservation", capacity::create),
+                        call("CancelCapacityReservation", capacity::cancel),
+                        call(
+                                "DescribeInstanceTypeOfferings",
                                 asked -> page(
                                         "instanceTypeOfferingSet",
                                         capacity.offerings(filter(asked, "instance-type")),
-                                        asked),
-                        "DescribeVpcEndpoints", asked -> page("vpcEndpointSet", capacity.endpoints(), asked),
-                        "DescribeLaunchTemplateVersions", this::templateVersions,
-                        "CreateLaunchTemplateVersion", this::createTemplateVersion),
+                                        asked)),
+                        call("DescribeVpcEndpoints", asked -> page("vpcEndpointSet", capacity.endpoints(), asked)),
+                        call("DescribeLaunchTemplateVersions", this::templateVersions),
+                        call("CreateLaunchTemplateVersion", this::createTemplateVersion)),
                 required(input, "Action"),
                 input);
     }
 
-    private ObjectNode subnets(JsonNode input) {
-        return page("subnetSet", each(ec2.subnets(filter(input, "subnet-id")), Ec2Service::shape), input);
+    private static Map.Entry<String, Function<JsonNode, ObjectNode>> call(
+            String action, Function<JsonNode, ObjectNode> answer) {
+        return Map.entry(action, answer);
     }
 
     private ObjectNode instanceTypes(JsonNode input) {
@@ -98,7 +104,7 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pag
     }
 
     /** The port cannot list a whole Region, so the first filter has to say what is wanted. */
-    private static List<String> filter(JsonNode input, String name) {
+    static List<String> filter(JsonNode input, String name) {
         if (!name.equals(Trees.text(input, "Filter.1.Name"))) {
             throw AwsError.unknownOperation("this call without the filter " + name);
         }
@@ -113,17 +119,17 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pag
         return values;
     }
 
-    private static ObjectNode shape(Subnet subnet) {
-        return object().put("subnetId", subnet.id())
-                .put("vpcId", "vpc-1")
-                .put("availabilityZone", subnet.zone())
-                .put("availableIpAddressCount", subnet.freeAddresses());
-    }
-
     private static ObjectNode shape(InstanceType type) {
         ObjectNode shape = object("instanceType", type.name());
         shape.putObject("vCpuInfo").put("defaultVCpus", type.vcpus());
         shape.putObject("memoryInfo").put("sizeInMiB", type.memoryMib());
+        InstanceType.Network network = type.network();
+        if (network != null) {
+            shape.put("hypervisor", network.prefixes() ? "nitro" : "xen")
+                    .putObject("networkInfo")
+                    .put("maximumNetworkInterfaces", network.interfaces())
+                    .put("ipv4AddressesPerInterface", network.addressesPerInterface());
+        }
         if (type.gpus() > 0) {
             shape.putObject("gpuInfo").putArray("gpus").addObject().put("count", type.gpus());
         }

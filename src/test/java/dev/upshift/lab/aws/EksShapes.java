@@ -46,6 +46,7 @@ final class EksShapes {
         shape.set("resourcesVpcConfig", object("subnetIds", cluster.subnetIds(), "endpointPublicAccess", true));
         shape.set("upgradePolicy", object("supportType", cluster.extendedSupport() ? "EXTENDED" : "STANDARD"));
         shape.set("computeConfig", object("enabled", cluster.autoMode()));
+        shape.set("kubernetesNetworkConfig", object("ipFamily", cluster.ipv6() ? "ipv6" : "ipv4"));
         if (cluster.hybridNodes()) {
             shape.putObject("remoteNetworkConfig")
                     .putArray("remoteNodeNetworks")

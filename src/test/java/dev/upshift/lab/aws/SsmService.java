@@ -21,7 +21,7 @@ record SsmService(Ec2Port ec2) implements Service {
                     + "(2023/(?<arch>x86_64|arm64)/(?<flavour>standard|nvidia|neuron)|2(?<suffix>|-gpu|-arm64))"
                     + "/recommended/release_version");
     private static final Pattern BOTTLEROCKET = Pattern.compile(
-            "/aws/service/bottlerocket/aws-k8s-(?<version>1\\.\\d+)(?<flavour>|-nvidia)/(?<arch>x86_64|arm64)"
+            "/aws/service/bottlerocket/aws-k8s-(?<version>1\\.\\d+)(?<flavour>|-nvidia|-fips|-nvidia-fips)/(?<arch>x86_64|arm64)"
                     + "/latest/image_version");
 
     @Override
@@ -49,7 +49,7 @@ record SsmService(Ec2Port ec2) implements Service {
         if (rocket.matches()) {
             return release(
                     "BOTTLEROCKET_" + architecture(rocket)
-                            + (rocket.group("flavour").isEmpty() ? "" : "_NVIDIA"),
+                            + rocket.group("flavour").replace('-', '_').toUpperCase(Locale.ROOT),
                     rocket);
         }
         return Optional.empty();

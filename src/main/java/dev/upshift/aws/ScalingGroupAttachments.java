@@ -1,0 +1,162 @@
+package dev.upshift.aws;
+
+import dev.upshift.model.aws.ScalingGroupSettings;
+import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.port.PortException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+import software.amazon.awssdk.services.autoscaling.model.LifecycleHook;
+import software.amazon.awssdk.services.autoscaling.model.TrafficSourceIdentifier;
+
+/** What users put directly on the Auto Scaling group of a managed node group. */
+record ScalingGroupAttachments(Clients clients) {
+    private static final Set<String> EKS_HOOKS = Set.of("Launch-LC-Hook", "Terminate-LC-Hook");
+
+    Optional<ScalingGroupSettings> of(String nodegroup) {
+        ScalingGroups groups = new ScalingGroups(clients);
+        return groups.nodegroup(nodegroup)
+                .flatMap(described -> ScalingGroups.nameOf(described)
+                        .flatMap(groups::describe)
+                        .map(group -> settings(
+                                nodegroup, group, NodegroupAnswers.warmPool(described.warmPoolConfig()) != null)));
+    }
+
+    void attach(String name, TrafficSource source) {
+        AutoScalingClient client = clients.autoScaling();
+        Failures.call(source.kind().attachAction(), () -> switch (source.kind()) {
+            case CLASSIC_LOAD_BALANCER ->
+                client.attachLoadBalancers(
+                        request -> request.autoScalingGroupName(name).loadBalancerNames(source.id()));
+            case TARGET_GROUP ->
+                client.attachLoadBalancerTargetGroups(
+                        request -> request.autoScalingGroupName(name).targetGroupARNs(source.id()));
+            case OTHER ->
+                client.attachTrafficSources(request -> request.autoScalingGroupName(name)
+                        .trafficSources(TrafficSourceIdentifier.builder()
+                                .identifier(source.id())
+                                .build()));
+        });
+    }
+
+    private ScalingGroupSettings settings(String nodegroup, AutoScalingGroup group, boolean warmPoolIsEks) {
+        String name = Fields.text(group.autoScalingGroupName());
+        AutoScalingClient client = clients.autoScaling();
+        List<String> denied = new ArrayList<>();
+        List<ScalingGroupSettings.LifecycleHook> hooks = ifAllowed(
+                "autoscaling:DescribeLifecycleHooks",
+                denied,
+                () ->
+                        client
+                                .describeLifecycleHooks(request -> request.autoScalingGroupName(name))
+                                .lifecycleHooks()
+                                .stream()
+                                .filter(hook -> !EKS_HOOKS.contains(Fields.text(hook.lifecycleHookName())))
+                                .map(ScalingGroupAttachments::hook));
+        List<String> others =
+                new ArrayList<>(ifAllowed(
+                        "autoscaling:DescribePolicies",
+                        denied,
+                        () -> client
+                                .describePoliciesPaginator(request -> request.autoScalingGroupName(name))
+                                .scalingPolicies()
+                                .stream()
+                                .map(policy -> "scaling policy " + policy.policyName())));
+        others.addAll(ifAllowed(
+                "autoscaling:DescribeScheduledActions",
+                denied,
+                () -> client
+                        .describeScheduledActionsPaginator(request -> request.autoScalingGroupName(name))
+                        .scheduledUpdateGroupActions()
+                        .stream()
+                        .map(action -> "scheduled action " + action.scheduledActionName())));
+        if (group.warmPoolConfiguration() != null && !warmPoolIsEks) {
+            others.add("a warm pool");
+        }
+        return new ScalingGroupSettings(
+                nodegroup,
+                name,
+                trafficSources(group),
+                group.tags().stream()
+                        .filter(tag -> !isFromEks(Fields.text(tag.key())))
+                        .map(tag -> new ScalingGroupSettings.Tag(
+                                Fields.text(tag.key()), Fields.text(tag.value()), Fields.flag(tag.propagateAtLaunch())))
+                        .toList(),
+                group.suspendedProcesses().stream()
+                        .map(process -> Fields.text(process.processName()))
+                        .sorted()
+                        .toList(),
+                hooks,
+                options(group),
+                List.copyOf(others),
+                List.copyOf(denied));
+    }
+
+    /** Auto Scaling lists load balancers and target groups among the traffic sources too. */
+    private static List<TrafficSource> trafficSources(AutoScalingGroup group) {
+        Map<String, TrafficSource.Kind> kinds = new TreeMap<>();
+        group.trafficSources().forEach(source -> kinds.put(Fields.text(source.identifier()), TrafficSource.Kind.OTHER));
+        group.loadBalancerNames().forEach(name -> kinds.put(name, TrafficSource.Kind.CLASSIC_LOAD_BALANCER));
+        group.targetGroupARNs().forEach(arn -> kinds.put(arn, TrafficSource.Kind.TARGET_GROUP));
+        return kinds.entrySet().stream()
+                .map(source -> new TrafficSource(source.getValue(), source.getKey()))
+                .toList();
+    }
+
+    private static Map<String, String> options(AutoScalingGroup group) {
+        Map<String, String> options = new TreeMap<>();
+        if (Fields.number(group.maxInstanceLifetime()) > 0) {
+            options.put("--max-instance-lifetime", group.maxInstanceLifetime().toString());
+        }
+        if (Fields.number(group.defaultInstanceWarmup()) > 0) {
+            options.put(
+                    "--default-instance-warmup", group.defaultInstanceWarmup().toString());
+        }
+        if (group.healthCheckType() != null && !group.healthCheckType().equals("EC2")) {
+            options.put("--health-check-type", group.healthCheckType());
+            options.put("--health-check-grace-period", Integer.toString(Fields.number(group.healthCheckGracePeriod())));
+        }
+        return options;
+    }
+
+    private boolean isFromEks(String key) {
+        return key.startsWith("aws:")
+                || key.startsWith("eks:")
+                || Set.of(
+                                "kubernetes.io/cluster/" + clients.clusterName(),
+                                "k8s.io/cluster-autoscaler/" + clients.clusterName())
+                        .contains(key)
+                || key.equals("k8s.io/cluster-autoscaler/enabled");
+    }
+
+    private static ScalingGroupSettings.LifecycleHook hook(LifecycleHook hook) {
+        return new ScalingGroupSettings.LifecycleHook(
+                Fields.text(hook.lifecycleHookName()),
+                Fields.text(hook.lifecycleTransition()),
+                Fields.number(hook.heartbeatTimeout()),
+                Fields.text(hook.defaultResult()),
+                hook.notificationTargetARN(),
+                hook.roleARN(),
+                !Fields.text(hook.notificationMetadata()).isEmpty());
+    }
+
+    /** These are only listed in the plan, so a failure must not hide the load balancers. */
+    private static <T> List<T> ifAllowed(String action, List<String> denied, Supplier<Stream<T>> read) {
+        try {
+            return Failures.call(action, () -> read.get().toList());
+        } catch (PortException e) {
+            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
+                throw e;
+            }
+            denied.add(action);
+            return List.of();
+        }
+    }
+}

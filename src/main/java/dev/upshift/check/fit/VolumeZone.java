@@ -1,0 +1,119 @@
+package dev.upshift.check.fit;
+
+import com.google.auto.service.AutoService;
+import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.catalog.Subject;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.check.Situation;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.policy.Placement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** An EBS volume stays in its zone, but Auto Scaling chooses the zones of a group's new nodes. */
+@AutoService(Explained.class)
+public final class VolumeZone implements Rule {
+    private static final String ID = "volume-zone";
+
+    @Override
+    public List<RuleBook.Entry> explanations() {
+        return List.of(Subject.ROOM.rule(
+                ID,
+                "A pod can run only in the zone of its volume. A node group with fewer nodes than zones may end its update with no node there, and one with no subnet there always does. The pod then stays Pending.",
+                "Give the group at least one node for each zone, or use one node group for each zone."));
+    }
+
+    /** The other two ways of replacing nodes look at the volumes' zones themselves. */
+    @Override
+    public Set<Situation> waivedIn() {
+        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    }
+
+    @Override
+    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+        return evidence.snapshot().wasRead(Source.Type.SUBNETS)
+                ? evidence.groupOf(roll.nodes()).stream().flatMap(group -> judge(group, evidence))
+                : Stream.empty();
+    }
+
+    private static Stream<Finding> judge(Nodegroup group, Evidence evidence) {
+        Set<String> zones = evidence.snapshot().capacity().subnets().stream()
+                .filter(subnet -> group.subnetIds().contains(subnet.id()))
+                .map(Subnet::zone)
+                .collect(Collectors.toSet());
+        boolean coversZones = group.scaling().desired() >= zones.size();
+        Map<String, List<Pod>> atRisk = new TreeMap<>();
+        evidence.movingPodsOf(NodeSet.nodegroup(group.name()))
+                .filter(pod -> pod.controller() != null)
+                .forEach(pod -> evidence.placement()
+                        .claimsOf(pod)
+                        .filter(claim -> claim.node() == null)
+                        .flatMap(claim -> Stream.ofNullable(claim.zone()))
+                        .filter(zone -> !coversZones || !zones.contains(zone))
+                        .distinct()
+                        .forEach(zone -> atRisk.computeIfAbsent(zone, unused -> new ArrayList<>())
+                                .add(pod)));
+        return atRisk.entrySet().stream()
+                .map(entry -> finding(group, zones, entry.getKey(), entry.getValue(), evidence));
+    }
+
+    private static Finding finding(Nodegroup group, Set<String> zones, String zone, List<Pod> pods, Evidence evidence) {
+        boolean possible = zones.contains(zone);
+        boolean launchesOnDemand = evidence.nodeSets().keySet().stream()
+                .anyMatch(set -> set.compute() == Compute.KARPENTER || set.compute() == Compute.AUTO_MODE);
+        Severity severity = possible || launchesOnDemand ? Severity.WARNING : Severity.BLOCKER;
+        boolean haveOtherNodes = haveOtherNodes(pods, group, zone, evidence);
+        String cause = possible
+                ? "Node group %s has fewer nodes (%d) than zones (%d), so its update may leave it with no node in %s."
+                        .formatted(group.name(), group.scaling().desired(), zones.size(), zone)
+                : "Node group %s has no subnet in %s, so its update leaves it with no node there."
+                        .formatted(group.name(), zone);
+        return Finding.of(ID, haveOtherNodes ? Severity.INFO : severity)
+                .about(group.ref())
+                .keyedBy(zone)
+                .saying(
+                        cause + " These pods have a volume in that zone, and would "
+                                + (haveOtherNodes ? "need room on its other nodes" : "stay Pending") + ": "
+                                + Phrases.some(pods.stream()
+                                        .map(pod -> pod.ref().path())
+                                        .toList()) + ".",
+                        (possible
+                                        ? "Scale the group to at least %d nodes first, or add".formatted(zones.size())
+                                        : "Add")
+                                + " a node group in " + zone + " that suits these pods.");
+    }
+
+    private static boolean haveOtherNodes(List<Pod> pods, Nodegroup group, String zone, Evidence evidence) {
+        // The nodes of one set are alike, so one of each in the zone stands for them all.
+        List<Placement.Host> others = evidence.nodeSets().values().stream()
+                .flatMap(nodes -> nodes.stream()
+                        .filter(node -> !node.isIn(group.name())
+                                && node.ready()
+                                && !node.cordoned()
+                                && node.compute() != Compute.FARGATE
+                                && zone.equals(node.labels().get(Node.ZONE_LABEL)))
+                        .limit(1))
+                .map(node -> Placement.Host.of(node, Stream.empty()))
+                .toList();
+        return pods.stream()
+                .allMatch(pod ->
+                        others.stream().anyMatch(host -> evidence.placement().suits(host, pod)));
+    }
+}

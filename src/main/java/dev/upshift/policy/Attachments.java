@@ -1,0 +1,204 @@
+package dev.upshift.policy;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.ScalingGroupSettings;
+import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.store.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is lost with a node group's Auto Scaling group, and the commands that put it on another. */
+public record Attachments(Cluster cluster, ScalingGroupSettings old) {
+    private static final Pattern BARE_WORD = Pattern.compile("[\\w@%+:,./-][\\w@%+=:,./-]*");
+    private static final String ANOTHER_GROUP = "NODEGROUP";
+
+    public static Finding unread(String nodegroup, String why) {
+        return Finding.warning("scaling-group-unread")
+                .about(NodeSet.nodegroup(nodegroup).ref())
+                .saying(
+                        "The Auto Scaling group of node group %s was not read, so load balancers and settings on it may be lost when it is deleted. %s"
+                                .formatted(nodegroup, why),
+                        "Allow autoscaling:DescribeAutoScalingGroups and plan from the live cluster, or look at the Auto Scaling group yourself.");
+    }
+
+    /**
+     * A blocker if a load balancer or target group would be left with none of the cluster's node groups.
+     *
+     * @param heir the node group that takes over the pods, if one is known
+     */
+    public Optional<Finding> beforeDeleting(List<ScalingGroupSettings> others, @Nullable String heir) {
+        List<TrafficSource> orphans = old.trafficSources().stream()
+                .filter(source -> others.stream()
+                        .noneMatch(other -> !other.nodegroup().equals(old.nodegroup())
+                                && other.trafficSources().contains(source)))
+                .toList();
+        if (orphans.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.blocker("load-balancer-attached")
+                .about(ref())
+                .saying(
+                        "The Auto Scaling group of node group %s (%s) is attached to %s, and no other node group is. Deleting it would take those targets away."
+                                .formatted(old.nodegroup(), old.name(), joined(orphans)),
+                        "Detach what is no longer needed. Attach the rest to %s:"
+                                        .formatted(
+                                                heir == null
+                                                        ? "another node group, in place of " + ANOTHER_GROUP
+                                                        : "node group " + heir)
+                                + script(
+                                        heir,
+                                        orphans.stream()
+                                                .map(TrafficSource::attachArguments)
+                                                .map(this::command))));
+    }
+
+    public Optional<Finding> carriedOver(String successor) {
+        return old.trafficSources().isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        Finding.warning("load-balancer-carried-over")
+                                .about(ref())
+                                .saying(
+                                        "The plan attaches node group %s to %s, as the Auto Scaling group %s is now."
+                                                .formatted(successor, joined(old.trafficSources()), old.name()),
+                                        "If Terraform or another tool made the attachment, point it at the new Auto Scaling group afterwards."));
+    }
+
+    /** A warning that lists all else that goes with the group. */
+    public Optional<Finding> leftBehind(@Nullable String heir) {
+        List<String> items = Stream.of(
+                        old.tags().stream().map(tag -> "tag " + tag.key() + "=" + tag.value()),
+                        old.suspendedProcesses().stream().map(process -> "suspended process " + process),
+                        old.lifecycleHooks().stream()
+                                .map(hook -> "lifecycle hook " + hook.name()
+                                        + (hook.hasMetadata() ? " (add its --notification-metadata yourself)" : "")),
+                        new TreeMap<>(old.options())
+                                .entrySet().stream().map(option -> option.getKey() + " " + option.getValue()),
+                        old.others().stream())
+                .flatMap(Function.identity())
+                .toList();
+        if (items.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> commands = Stream.concat(
+                        old.tags().stream().map(this::tagCommand), commands().map(this::command))
+                .toList();
+        String byHand = old.others().isEmpty()
+                ? ""
+                : "If you still need %s, create the same on the new group before the old one is deleted. "
+                        .formatted(joined(old.others()));
+        String lead = heir == null
+                ? "To give these to another node group, in place of " + ANOTHER_GROUP + ":"
+                : "To give these to node group " + heir + ", once it exists:";
+        return Optional.of(Finding.warning("scaling-group-settings")
+                .about(ref())
+                .saying(
+                        "These are on the Auto Scaling group of node group %s (%s), and are deleted with it: %s."
+                                .formatted(old.nodegroup(), old.name(), joined(items)),
+                        commands.isEmpty() ? byHand.strip() : byHand + lead + script(heir, commands.stream())));
+    }
+
+    public Optional<Finding> incomplete() {
+        return old.denied().isEmpty()
+                ? Optional.empty()
+                : Optional.of(Finding.of("scaling-group-unread", Severity.INFO)
+                        .about(ref())
+                        .saying(
+                                "The Auto Scaling group of node group %s may have lifecycle hooks, scaling policies or scheduled actions that could not be read."
+                                        .formatted(old.nodegroup()),
+                                "Allow " + joined(old.denied()) + " to have them listed."));
+    }
+
+    private Stream<List<String>> commands() {
+        Stream<List<String>> processes = Stream.of(old.suspendedProcesses())
+                .filter(names -> !names.isEmpty())
+                .map(names -> Stream.concat(Stream.of("suspend-processes", "--scaling-processes"), names.stream())
+                        .toList());
+        Stream<List<String>> options = Stream.of(new TreeMap<>(old.options()))
+                .filter(given -> !given.isEmpty())
+                .map(given -> Stream.concat(
+                                Stream.of("update-auto-scaling-group"),
+                                given.entrySet().stream()
+                                        .flatMap(option -> Stream.of(option.getKey(), option.getValue())))
+                        .toList());
+        return Stream.of(processes, options, old.lifecycleHooks().stream().map(Attachments::hookArguments))
+                .flatMap(Function.identity());
+    }
+
+    private static List<String> hookArguments(ScalingGroupSettings.LifecycleHook hook) {
+        List<String> words = new ArrayList<>(List.of(
+                "put-lifecycle-hook",
+                "--lifecycle-hook-name",
+                hook.name(),
+                "--lifecycle-transition",
+                hook.transition(),
+                "--heartbeat-timeout",
+                Integer.toString(hook.heartbeatSeconds()),
+                "--default-result",
+                hook.defaultResult()));
+        Optional.ofNullable(hook.targetArn()).ifPresent(arn -> words.addAll(List.of("--notification-target-arn", arn)));
+        Optional.ofNullable(hook.roleArn()).ifPresent(arn -> words.addAll(List.of("--role-arn", arn)));
+        return words;
+    }
+
+    /** JSON and not the CLI's shorthand, which cannot hold every value. The group's name goes in outside the quotes. */
+    private String tagCommand(ScalingGroupSettings.Tag tag) {
+        String rest = Json.MAPPER
+                .createObjectNode()
+                .put("ResourceType", "auto-scaling-group")
+                .put("Key", tag.key())
+                .put("Value", tag.value())
+                .put("PropagateAtLaunch", tag.propagateAtLaunch())
+                .toString()
+                .substring(1);
+        return "aws autoscaling create-or-update-tags" + region() + " --tags " + quote("[{\"ResourceId\":\"")
+                + "\"$asg\"" + quote("\"," + rest + "]");
+    }
+
+    private String command(List<String> arguments) {
+        return "aws autoscaling " + arguments.stream().map(Attachments::quote).collect(Collectors.joining(" "))
+                + region() + " --auto-scaling-group-name \"$asg\"";
+    }
+
+    /** Each command on a line of its own, after one that finds the name of the node group's Auto Scaling group. */
+    private String script(@Nullable String nodegroup, Stream<String> commands) {
+        String lookup =
+                "asg=$(aws eks describe-nodegroup%s --cluster-name %s --nodegroup-name %s --query 'nodegroup.resources.autoScalingGroups[0].name' --output text)"
+                        .formatted(
+                                region(), quote(cluster.name()), nodegroup == null ? ANOTHER_GROUP : quote(nodegroup));
+        return Stream.concat(Stream.of(lookup), commands)
+                .map(line -> "\n    " + line)
+                .collect(Collectors.joining());
+    }
+
+    private String region() {
+        return Stream.of(cluster.arn().split(":", -1))
+                .skip(3)
+                .findFirst()
+                .map(region -> " --region " + quote(region))
+                .orElse("");
+    }
+
+    private ObjectRef ref() {
+        return NodeSet.nodegroup(old.nodegroup()).ref();
+    }
+
+    private static String joined(List<?> items) {
+        return items.stream().map(String::valueOf).collect(Collectors.joining(", "));
+    }
+
+    private static String quote(String word) {
+        return BARE_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

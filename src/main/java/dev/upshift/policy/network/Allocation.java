@@ -1,0 +1,16 @@
+package dev.upshift.policy.network;
+
+import dev.upshift.model.aws.Subnet;
+
+/**
+ * What the VPC CNI asks one subnet for, for one network interface.
+ *
+ * @param primary it is for the node's first interface, which is in the node's own subnet
+ * @param addresses single addresses, a further interface's own included
+ * @param prefixes /28 blocks
+ */
+record Allocation(boolean primary, int addresses, int prefixes) {
+    int size() {
+        return addresses + prefixes * Subnet.ADDRESSES_PER_PREFIX;
+    }
+}

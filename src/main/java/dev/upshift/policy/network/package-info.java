@@ -1,0 +1,5 @@
+/** How nodes and pods take IP addresses from subnets. */
+@NullMarked
+package dev.upshift.policy.network;
+
+import org.jspecify.annotations.NullMarked;

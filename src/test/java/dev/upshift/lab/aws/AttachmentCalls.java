@@ -1,0 +1,95 @@
+package dev.upshift.lab.aws;
+
+import dev.upshift.model.aws.ScalingGroupSettings;
+import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.port.ComputePort;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Auto Scaling's answers about what is on a managed group's Auto Scaling group, with what EKS itself puts there. */
+record AttachmentCalls(ComputePort compute) {
+    ObjectNode fields(String name) {
+        ScalingGroupSettings settings = settingsOf(name);
+        Stream<ScalingGroupSettings.Tag> fromEks = Stream.of("eks:nodegroup-name", "k8s.io/cluster-autoscaler/enabled")
+                .map(key -> new ScalingGroupSettings.Tag(key, "true", true));
+        return Trees.object(
+                "LoadBalancerNames", idsOf(settings, TrafficSource.Kind.CLASSIC_LOAD_BALANCER),
+                "TargetGroupARNs", idsOf(settings, TrafficSource.Kind.TARGET_GROUP),
+                "TrafficSources",
+                        Trees.each(settings.trafficSources(), source -> Trees.object("Identifier", source.id())),
+                "Tags",
+                        Trees.each(
+                                Stream.concat(fromEks, settings.tags().stream()).toList(),
+                                tag -> Trees.object(
+                                        "Key",
+                                        tag.key(),
+                                        "Value",
+                                        tag.value(),
+                                        "PropagateAtLaunch",
+                                        tag.propagateAtLaunch())),
+                "SuspendedProcesses",
+                        Trees.each(settings.suspendedProcesses(), process -> Trees.object("ProcessName", process)),
+                "HealthCheckType", settings.options().getOrDefault("--health-check-type", "EC2"),
+                "MaxInstanceLifetime", settings.options().get("--max-instance-lifetime"));
+    }
+
+    ObjectNode hooks(JsonNode input) {
+        Stream<ObjectNode> own = settingsOf(input).lifecycleHooks().stream()
+                .map(hook -> Trees.object(
+                        "LifecycleHookName",
+                        hook.name(),
+                        "LifecycleTransition",
+                        hook.transition(),
+                        "HeartbeatTimeout",
+                        hook.heartbeatSeconds(),
+                        "DefaultResult",
+                        hook.defaultResult(),
+                        "NotificationTargetARN",
+                        hook.targetArn(),
+                        "RoleARN",
+                        hook.roleArn(),
+                        "NotificationMetadata",
+                        hook.hasMetadata() ? "secret" : null));
+        Stream<ObjectNode> fromEks =
+                Stream.of("Launch-LC-Hook", "Terminate-LC-Hook").map(name -> Trees.object("LifecycleHookName", name));
+        return Trees.object("LifecycleHooks", Stream.concat(fromEks, own).toList());
+    }
+
+    ObjectNode policies(JsonNode input) {
+        return Trees.object("ScalingPolicies", others(input, "scaling policy ", "PolicyName"));
+    }
+
+    ObjectNode scheduledActions(JsonNode input) {
+        return Trees.object("ScheduledUpdateGroupActions", others(input, "scheduled action ", "ScheduledActionName"));
+    }
+
+    ObjectNode attach(JsonNode input, TrafficSource.Kind kind, String field) {
+        compute.attach(settingsOf(input).name(), new TrafficSource(kind, Trees.required(input, field)));
+        return Trees.object();
+    }
+
+    private List<ObjectNode> others(JsonNode input, String kind, String field) {
+        return settingsOf(input).others().stream()
+                .filter(other -> other.startsWith(kind))
+                .map(other -> Trees.object(field, other.substring(kind.length())))
+                .toList();
+    }
+
+    private static List<String> idsOf(ScalingGroupSettings settings, TrafficSource.Kind kind) {
+        return settings.trafficSources().stream()
+                .filter(source -> source.kind() == kind)
+                .map(TrafficSource::id)
+                .toList();
+    }
+
+    private ScalingGroupSettings settingsOf(JsonNode input) {
+        return settingsOf(Trees.required(input, "AutoScalingGroupName"));
+    }
+
+    private ScalingGroupSettings settingsOf(String name) {
+        String nodegroup = name.substring(AutoScalingService.PREFIX.length());
+        return compute.scalingGroupSettings(nodegroup).orElse(ScalingGroupSettings.untouched(nodegroup, name));
+    }
+}
