@@ -4,7 +4,10 @@ import dev.upshift.model.kube.Resources;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongBinaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,12 +16,20 @@ final class Quantities {
     private static final List<String> GPUS =
             List.of("nvidia.com/gpu", "amd.com/gpu", "aws.amazon.com/neuron", "aws.amazon.com/neurondevice");
 
+    private static final List<String> BASIC = List.of("cpu", "memory", "pods");
+
     private Quantities() {}
 
     static Resources resources(JsonNode list) {
         // Neuron devices are advertised under two names, and no node has accelerators of two makes.
         long gpus = GPUS.stream().mapToLong(name -> amount(list, name, 0)).max().orElse(0);
-        return new Resources(amount(list, "cpu", 3), amount(list, "memory", 0), (int) gpus);
+        Map<String, Long> others = new HashMap<>();
+        for (String name : list.propertyNames()) {
+            if (!GPUS.contains(name) && !BASIC.contains(name)) {
+                others.put(name, amount(list, name, 0));
+            }
+        }
+        return new Resources(amount(list, "cpu", 3), amount(list, "memory", 0), (int) gpus, Map.copyOf(others));
     }
 
     static int pods(JsonNode list) {
@@ -61,13 +72,20 @@ final class Quantities {
     }
 
     private static Resources sum(Resources a, Resources b) {
-        return new Resources(a.cpuMillis() + b.cpuMillis(), a.memoryBytes() + b.memoryBytes(), a.gpus() + b.gpus());
+        return combine(a, b, Long::sum);
     }
 
     private static Resources max(Resources a, Resources b) {
+        return combine(a, b, Math::max);
+    }
+
+    private static Resources combine(Resources a, Resources b, LongBinaryOperator both) {
+        Map<String, Long> others = new HashMap<>(a.others());
+        b.others().forEach((name, amount) -> others.merge(name, amount, both::applyAsLong));
         return new Resources(
-                Math.max(a.cpuMillis(), b.cpuMillis()),
-                Math.max(a.memoryBytes(), b.memoryBytes()),
-                Math.max(a.gpus(), b.gpus()));
+                both.applyAsLong(a.cpuMillis(), b.cpuMillis()),
+                both.applyAsLong(a.memoryBytes(), b.memoryBytes()),
+                (int) both.applyAsLong(a.gpus(), b.gpus()),
+                Map.copyOf(others));
     }
 }

@@ -6,13 +6,15 @@ import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.model.kube.VolumeClaim;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whether a pod may run on a node, and whether there is room. Spread constraints and pod affinity are not modelled. */
+/** Whether a pod may run on a node, and whether there is room. Spread constraints, pod affinity and limits on attached volumes are not modelled. */
 public final class Placement {
     private static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", Taint.Effect.NO_SCHEDULE);
 
@@ -22,6 +24,8 @@ public final class Placement {
     public static final class Host {
         private final Map<String, String> labels;
         private final List<Taint> taints;
+        private final Map<String, Long> others;
+        private final List<String> portsInUse = new ArrayList<>();
         private long cpuMillis;
         private long memoryBytes;
         private int gpus;
@@ -34,6 +38,7 @@ public final class Placement {
             memoryBytes = node.allocatable().memoryBytes();
             gpus = node.allocatable().gpus();
             pods = node.maxPods();
+            others = new HashMap<>(node.allocatable().others());
         }
 
         public static Host of(Node node, Stream<Pod> running) {
@@ -58,10 +63,12 @@ public final class Placement {
 
         public void take(Pod pod) {
             add(pod.spec().requests(), -1);
+            portsInUse.addAll(pod.spec().hostPorts());
         }
 
         public void giveBack(Pod pod) {
             add(pod.spec().requests(), 1);
+            pod.spec().hostPorts().forEach(portsInUse::remove);
         }
 
         public boolean hasRoomFor(Pod pod) {
@@ -69,7 +76,15 @@ public final class Placement {
             return pods > 0
                     && asked.cpuMillis() <= Math.max(0, cpuMillis)
                     && asked.memoryBytes() <= Math.max(0, memoryBytes)
-                    && asked.gpus() <= Math.max(0, gpus);
+                    && asked.gpus() <= Math.max(0, gpus)
+                    && hasOthers(asked)
+                    && Collections.disjoint(portsInUse, pod.spec().hostPorts());
+        }
+
+        private boolean hasOthers(Resources asked) {
+            return others.isEmpty()
+                    || asked.others().entrySet().stream()
+                            .allMatch(one -> one.getValue() <= Math.max(0, others.getOrDefault(one.getKey(), 0L)));
         }
 
         public Optional<String> label(String key) {
@@ -81,6 +96,9 @@ public final class Placement {
             memoryBytes += times * resources.memoryBytes();
             gpus += times * resources.gpus();
             pods += times;
+            resources
+                    .others()
+                    .forEach((name, amount) -> others.computeIfPresent(name, (unused, free) -> free + times * amount));
         }
     }
 

@@ -7,6 +7,7 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
@@ -17,9 +18,11 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.policy.Neighbours;
 import dev.upshift.policy.Placement;
-import dev.upshift.policy.Selectors;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class PodsDoNotFit implements Rule {
     private static final String NOWHERE = "pod-fits-nowhere";
     private static final String NO_ROOM = "no-room-for-pods";
+    private static final String NOT_SIMULATED = "placement-not-simulated";
 
     @Override
     public List<RuleBook.Entry> explanations() {
@@ -49,9 +54,29 @@ public final class PodsDoNotFit implements Rule {
                         "Loosen what ties it to its node."),
                 Subject.ROOM.rule(
                         NO_ROOM,
-                        "Without a surge, the pod is down until a new node has joined. Spread constraints and pod"
-                                + " affinity are not modelled.",
-                        "Add a node first, or use the DEFAULT update strategy."));
+                        "Without a surge, the pod is down until a new node has joined.",
+                        "Add a node first, or use the DEFAULT update strategy."),
+                Subject.ROOM.rule(
+                        NOT_SIMULATED,
+                        "Upshift simulates requests of every resource, host ports, selectors, taints, volume zones and anti-affinity. It does not simulate topology spread, pod affinity or a node's limit on attached volumes, so such a pod may stay Pending although it seems to fit.",
+                        "Check that the nodes that remain can satisfy those constraints."));
+    }
+
+    /** Says which of the pods that must fit on other nodes have constraints that the fit leaves out. */
+    public static Optional<Finding> notSimulated(NodeSet from, Stream<Pod> pods) {
+        List<ObjectRef> workloads = pods.filter(pod -> pod.spec().has(PodSpec.Mark.UNMODELLED_PLACEMENT))
+                .map(Pod::workload)
+                .distinct()
+                .sorted()
+                .toList();
+        return workloads.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Finding.info(NOT_SIMULATED)
+                        .about(from.ref())
+                        .saying(
+                                "Upshift does not simulate the required topology spread or pod affinity of %s, on %s."
+                                        .formatted(Phrases.some(workloads), from),
+                                "Check that the nodes that remain can satisfy those constraints."));
     }
 
     @Override
@@ -74,6 +99,7 @@ public final class PodsDoNotFit implements Rule {
         private final Placement placement;
 
         private final Map<ObjectRef, Finding> findings = new TreeMap<>();
+        private final Neighbours neighbours = new Neighbours();
         private final boolean surges;
         private @Nullable Map<String, Placement.Host> hosts;
 
@@ -95,7 +121,9 @@ public final class PodsDoNotFit implements Rule {
                     boolean cordonedToo =
                             group.filter(managed -> node.isIn(managed.name())).isPresent();
                     if (node.ready() && !node.cordoned() && !cordonedToo && node.compute() != Compute.FARGATE) {
-                        hosts.put(node.name(), Placement.Host.of(node, evidence.podsOn(node).stream()));
+                        Placement.Host host = Placement.Host.of(node, evidence.podsOn(node).stream());
+                        hosts.put(node.name(), host);
+                        evidence.podsOn(node).forEach(pod -> neighbours.add(pod, host));
                     }
                 }
             }
@@ -104,7 +132,9 @@ public final class PodsDoNotFit implements Rule {
 
         Stream<Finding> findings() {
             evidence.nodesOf(roll.nodes()).forEach(this::drain);
-            return findings.values().stream();
+            return Stream.concat(
+                    findings.values().stream(),
+                    surges ? Stream.empty() : notSimulated(roll.nodes(), evidence.movingPodsOf(roll.nodes())).stream());
         }
 
         private void drain(Node node) {
@@ -120,36 +150,32 @@ public final class PodsDoNotFit implements Rule {
                 if (surges && fitsFresh) {
                     continue;
                 }
-                Optional<Placement.Host> host = roomFor(pod, node, moved);
+                Optional<Placement.Host> host = roomFor(pod, node);
                 host.ifPresent(found -> {
                     found.take(pod);
+                    neighbours.add(pod, found);
                     moved.put(pod, found);
                 });
                 if (host.isEmpty()) {
                     findings.putIfAbsent(
-                            pod.controllerOrSelf(), fitsFresh || canLaunchElsewhere() ? noRoom(pod) : nowhere(pod));
+                            pod.workload(), fitsFresh || canLaunchElsewhere() ? noRoom(pod) : nowhere(pod));
                 }
             }
-            moved.forEach((pod, host) -> host.giveBack(pod));
+            moved.forEach((pod, host) -> {
+                host.giveBack(pod);
+                neighbours.remove(pod, host);
+            });
         }
 
-        private Optional<Placement.Host> roomFor(Pod pod, Node from, Map<Pod, Placement.Host> moved) {
-            return hosts().entrySet().stream()
-                    .filter(host -> !host.getKey().equals(from.name()))
-                    .map(Map.Entry::getValue)
-                    .filter(host -> host.hasRoomFor(pod) && placement.suits(host, pod) && !isRepelled(pod, host, moved))
+        private Optional<Placement.Host> roomFor(Pod pod, Node from) {
+            Placement.Host emptied = hosts().get(from.name());
+            Predicate<Placement.Host> admitted = neighbours.admitting(pod, host -> host.equals(emptied));
+            return hosts().values().stream()
+                    .filter(host -> !host.equals(emptied)
+                            && host.hasRoomFor(pod)
+                            && placement.suits(host, pod)
+                            && admitted.test(host))
                     .findFirst();
-        }
-
-        /** By required anti-affinity to its own siblings, which is how it is nearly always used. */
-        private boolean isRepelled(Pod pod, Placement.Host host, Map<Pod, Placement.Host> moved) {
-            return pod.spec().antiAffinity().stream()
-                    .anyMatch(rule -> evidence.podsOf(pod.workload()).stream()
-                            .filter(sibling -> !sibling.equals(pod) && Selectors.matches(rule.pods(), sibling.labels()))
-                            .flatMap(sibling ->
-                                    Stream.ofNullable(moved.getOrDefault(sibling, hosts().get(sibling.node()))))
-                            .anyMatch(theirs -> host.label(rule.topologyKey()).isPresent()
-                                    && theirs.label(rule.topologyKey()).equals(host.label(rule.topologyKey()))));
         }
 
         /** A pod with a local volume has a rule of its own. */
@@ -166,7 +192,7 @@ public final class PodsDoNotFit implements Rule {
 
         private Finding nowhere(Pod pod) {
             return Finding.blocker(NOWHERE)
-                    .about(pod.controllerOrSelf())
+                    .about(pod.workload())
                     .saying(
                             "%s would fit neither a new node of %s nor any other node, by its selectors, taints, volumes or requests."
                                     .formatted(pod.ref(), roll.nodes()),
@@ -175,7 +201,7 @@ public final class PodsDoNotFit implements Rule {
 
         private Finding noRoom(Pod pod) {
             return Finding.warning(NO_ROOM)
-                    .about(pod.controllerOrSelf())
+                    .about(pod.workload())
                     .saying(
                             "%s fits no other node, so it is down until one is launched for it when %s is drained."
                                     .formatted(pod.ref(), roll.nodes()),

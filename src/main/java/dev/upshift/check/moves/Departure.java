@@ -2,6 +2,7 @@ package dev.upshift.check.moves;
 
 import dev.upshift.catalog.Components;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.fit.PodsDoNotFit;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.model.aws.InstanceType;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +50,11 @@ public record Departure(String nodegroup, Plan plan, Evidence evidence) {
         Room.Verdict verdict = room.take(pods);
         String place = "the rest of the cluster";
         Severity severity = launchesOnDemand() ? Severity.WARNING : Severity.BLOCKER;
-        return Stream.concat(
+        return Stream.of(
                         verdict.unsuited().stream().map(pod -> FitFindings.unsuited(pod, place, severity, evidence)),
-                        FitFindings.tooSmall(verdict, leaving.ref(), place, severity).stream())
+                        FitFindings.tooSmall(verdict, leaving.ref(), place, severity).stream(),
+                        PodsDoNotFit.notSimulated(leaving, pods.stream()).stream())
+                .flatMap(Function.identity())
                 .toList();
     }
 

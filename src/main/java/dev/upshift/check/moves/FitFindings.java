@@ -24,11 +24,11 @@ final class FitFindings {
                 .toList();
         Resources asks = pod.spec().requests();
         return Finding.of("pod-fits-nowhere", severity)
-                .about(pod.controllerOrSelf())
+                .about(pod.workload())
                 .saying(
-                        "%s fits no node of %s, by its selectors, tolerations, anti-affinity or requests (%dm CPU, %d MiB)%s."
+                        "%s fits no node of %s, by its selectors, tolerations, anti-affinity, host ports or requests (%dm CPU, %d MiB)%s."
                                 .formatted(
-                                        pod.controllerOrSelf(),
+                                        pod.workload(),
                                         place,
                                         asks.cpuMillis(),
                                         asks.memoryBytes() >> 20,
@@ -50,7 +50,7 @@ final class FitFindings {
                                                         missing,
                                                         missing == 1 ? "node is" : "nodes are",
                                                         Phrases.some(verdict.crowdedOut().stream()
-                                                                .map(Pod::controllerOrSelf)
+                                                                .map(Pod::workload)
                                                                 .toList())),
                                         "Add that many nodes first. If an autoscaler will add them in time, ignore this in the settings."));
     }

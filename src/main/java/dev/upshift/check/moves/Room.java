@@ -74,7 +74,7 @@ final class Room {
                 missing++;
                 placed = packing.place(pod);
             }
-            (placed ? crowdedOut : unsuited).putIfAbsent(pod.controllerOrSelf(), pod);
+            (placed ? crowdedOut : unsuited).putIfAbsent(pod.workload(), pod);
         }
         return new Verdict(unsuited.values(), crowdedOut.values(), missing);
     }

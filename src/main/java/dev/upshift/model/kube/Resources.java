@@ -1,6 +1,23 @@
 package dev.upshift.model.kube;
 
-/** Requests of a pod, or what a node can give. {@code gpus} counts NVIDIA and AMD GPUs and Neuron devices. */
-public record Resources(long cpuMillis, long memoryBytes, int gpus) {
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Map;
+
+/**
+ * Requests of a pod, or what a node can give.
+ *
+ * @param gpus NVIDIA and AMD GPUs, and Neuron devices
+ * @param others every other resource by its name, such as {@code ephemeral-storage}. A real node always has some, so
+ *     for a node, none means that they are not known.
+ */
+public record Resources(
+        long cpuMillis,
+        long memoryBytes,
+        int gpus,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> others) {
     public static final Resources NONE = new Resources(0, 0, 0);
+
+    public Resources(long cpuMillis, long memoryBytes, int gpus) {
+        this(cpuMillis, memoryBytes, gpus, Map.of());
+    }
 }

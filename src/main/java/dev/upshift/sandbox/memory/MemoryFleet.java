@@ -8,7 +8,6 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.controller.Crd;
-import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.RoleRights;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Inventory;
@@ -100,7 +99,7 @@ public final class MemoryFleet implements NodeFleet {
                 .forEach(stored -> store.setImages(
                         stored,
                         stored.workload().template().images().stream()
-                                .map(image -> MemoryHelm.retag(image, to))
+                                .map(image -> MemoryHelm.retag(store.catalog, image, to))
                                 .toList()));
         settle();
     }
@@ -116,16 +115,7 @@ public final class MemoryFleet implements NodeFleet {
         store.controllers.crds.replaceAll((name, crd) -> crd.group().startsWith("karpenter.")
                 ? new Crd(name, crd.owner(), crd.release(), List.of("v1"), false, crd.version())
                 : crd);
-        store.controllers.pools.replaceAll((name, pool) -> new NodePool(
-                name,
-                pool.owner(),
-                pool.nodeClass(),
-                true,
-                pool.ready(),
-                pool.asks(),
-                pool.budgets(),
-                pool.cpuLimit(),
-                pool.terminationGracePeriod()));
+        store.controllers.pools.replaceAll((name, pool) -> pool.namingClassFully());
     }
 
     @Override

@@ -52,7 +52,12 @@ record OperatorModel(Store store) {
         } else if (operatorOf(pod)
                 .filter(operator -> operator.drain() == Drain.ON_EVICTION)
                 .isPresent()) {
-            store.terminate(stored);
+            // It moves one pod of a cluster at a time.
+            if (peersOf(stored).stream().allMatch(peer -> peer.pod().isServing())) {
+                store.terminate(stored);
+            } else {
+                store.pods.put(stored.dueAt(store.after(Timing.OPERATOR_MOVE)));
+            }
         } else if (isCordoned(pod)) {
             reactionTo(stored).ifPresent(Runnable::run);
         }
@@ -68,14 +73,7 @@ record OperatorModel(Store store) {
     }
 
     private Optional<Runnable> switchover(StoredPod primary, Operator operator) {
-        String database = operator.groupOf(primary.pod());
-        List<StoredPod> replicas = store.pods.in(primary.pod().namespace()).stream()
-                .filter(other -> other.pod().isPresent()
-                        && !other.key().equals(primary.key())
-                        && operatorOf(other.pod())
-                                .filter(found -> found.groupOf(other.pod()).equals(database))
-                                .isPresent())
-                .toList();
+        List<StoredPod> replicas = peersOf(primary);
         for (StoredPod replica : replicas) {
             if (replica.pod().isServing() && !isCordoned(replica.pod())) {
                 Operators.Roles roles = requireNonNull(operator.roles());
@@ -90,6 +88,20 @@ record OperatorModel(Store store) {
         return operator.restartsOnCordon() && noneIsMoving
                 ? Optional.of(() -> store.terminate(replicas.isEmpty() ? primary : replicas.get(0)))
                 : Optional.empty();
+    }
+
+    /** The other pods of its database or cluster. */
+    private List<StoredPod> peersOf(StoredPod stored) {
+        Optional<String> group = groupOf(stored.pod());
+        return store.pods.in(stored.pod().namespace()).stream()
+                .filter(other -> other.pod().isPresent()
+                        && !other.key().equals(stored.key())
+                        && groupOf(other.pod()).equals(group))
+                .toList();
+    }
+
+    private Optional<String> groupOf(Pod pod) {
+        return operatorOf(pod).map(operator -> operator.groupOf(pod));
     }
 
     private boolean hasWebhook(Operator operator) {

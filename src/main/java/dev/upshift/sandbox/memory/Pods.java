@@ -6,6 +6,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Resources;
 import java.time.Instant;
 import java.util.Collection;
@@ -19,10 +20,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every pod, with the indexes that keep a tick cheap in a large cluster. All lists come in the order of the names. */
 final class Pods {
+    private static final String SEVERAL_NAMESPACES = "*";
+
     private final NavigableMap<String, StoredPod> all = new TreeMap<>();
     private final Map<String, StoredPod> byKey = new HashMap<>();
     private final NavigableMap<String, StoredPod> unplaced = new TreeMap<>();
@@ -33,6 +37,7 @@ final class Pods {
     private final Map<ObjectRef, Integer> ready = new HashMap<>();
     private final Map<ObjectRef, Set<String>> keysByBudget = new HashMap<>();
     private final NavigableMap<String, StoredPod> operated = new TreeMap<>();
+    private final Map<String, NavigableMap<String, StoredPod>> repelling = new HashMap<>();
     private final Budgets budgets;
     private final Predicate<Pod> isOperated;
     private BiConsumer<ObjectRef, Integer> watcher = (controller, count) -> {};
@@ -120,6 +125,7 @@ final class Pods {
         index(byNode, pod.node(), key, stored);
         index(byController, pod.controller(), key, stored);
         index(byDue, stored.due(), key, stored);
+        index(repelling, repelledNamespace(pod), key, stored);
         addLoad(pod, 1);
     }
 
@@ -140,6 +146,7 @@ final class Pods {
         unindex(byNode, stored.pod().node(), key);
         unindex(byController, stored.pod().controller(), key);
         unindex(byDue, stored.due(), key);
+        unindex(repelling, repelledNamespace(stored.pod()), key);
         addLoad(stored.pod(), -1);
     }
 
@@ -169,6 +176,23 @@ final class Pods {
 
     List<StoredPod> unplaced() {
         return List.copyOf(unplaced.values());
+    }
+
+    /** The pods whose anti-affinity may be about pods of this namespace. */
+    Stream<StoredPod> repelling(String namespace) {
+        return Stream.of(namespace, SEVERAL_NAMESPACES).flatMap(name -> listOf(repelling.get(name)).stream());
+    }
+
+    private static @Nullable String repelledNamespace(Pod pod) {
+        List<PodSpec.AntiAffinity> terms = pod.spec().antiAffinity();
+        if (terms.isEmpty()) {
+            return null;
+        }
+        return terms.stream()
+                        .anyMatch(term ->
+                                term.allNamespaces() || !term.namespaces().isEmpty())
+                ? SEVERAL_NAMESPACES
+                : pod.namespace();
     }
 
     List<StoredPod> on(String node) {

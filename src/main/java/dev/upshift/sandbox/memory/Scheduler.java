@@ -15,8 +15,10 @@ import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -150,15 +152,68 @@ final class Scheduler {
             allowed = allowed.and(node ->
                     node.label(rule.topologyKey()).filter(taken::contains).isEmpty());
         }
+        Map<String, Set<String>> unwanted = domainsThatRepel(pod);
+        allowed = allowed.and(node -> unwanted.entrySet().stream()
+                .noneMatch(key -> node.label(key.getKey())
+                        .filter(key.getValue()::contains)
+                        .isPresent()));
+        if (!spec.hostPorts().isEmpty() || !spec.requests().others().isEmpty()) {
+            allowed = allowed.and(node -> hasPortsAndOtherResources(node, spec));
+        }
         return allowed;
     }
 
-    private Set<String> domainsTaken(PodSpec.AntiAffinity rule, String namespace) {
-        return store.pods.in(namespace).stream()
+    /** A node that lists no other resources is one that the sandbox made up, and is taken to have enough. */
+    private boolean hasPortsAndOtherResources(Node node, PodSpec spec) {
+        List<PodSpec> there = store.pods.on(node.name()).stream()
                 .map(StoredPod::pod)
-                .filter(other -> Matching.selects(rule.pods(), other.labels()))
-                .flatMap(other -> Optional.ofNullable(other.node()).map(store.nodes::get).stream())
-                .flatMap(node -> node.label(rule.topologyKey()).stream())
-                .collect(toSet());
+                .filter(Pod::isPresent)
+                .map(Pod::spec)
+                .toList();
+        Map<String, Long> offered = node.allocatable().others();
+        for (Map.Entry<String, Long> asked : spec.requests().others().entrySet()) {
+            long used = there.stream()
+                    .mapToLong(other -> other.requests().others().getOrDefault(asked.getKey(), 0L))
+                    .sum();
+            if (!offered.isEmpty() && used + asked.getValue() > offered.getOrDefault(asked.getKey(), 0L)) {
+                return false;
+            }
+        }
+        return there.stream().allMatch(other -> Collections.disjoint(other.hostPorts(), spec.hostPorts()));
+    }
+
+    /** By topology key, where pods run whose own anti-affinity selects this one. */
+    private Map<String, Set<String>> domainsThatRepel(Pod pod) {
+        Map<String, Set<String>> domains = new HashMap<>();
+        store.pods
+                .repelling(pod.namespace())
+                .map(StoredPod::pod)
+                .filter(Pod::isPresent)
+                .forEach(other -> {
+                    for (PodSpec.AntiAffinity rule : other.spec().antiAffinity()) {
+                        if (rule.reaches(other.namespace(), pod.namespace())
+                                && Matching.selects(rule.pods(), pod.labels())) {
+                            Optional.ofNullable(other.node())
+                                    .map(store.nodes::get)
+                                    .flatMap(node -> node.label(rule.topologyKey()))
+                                    .ifPresent(domain -> domains.computeIfAbsent(
+                                                    rule.topologyKey(), unused -> new HashSet<>())
+                                            .add(domain));
+                        }
+                    }
+                });
+        return domains;
+    }
+
+    private Set<String> domainsTaken(PodSpec.AntiAffinity rule, String namespace) {
+        boolean ownOnly = !rule.allNamespaces() && rule.namespaces().isEmpty();
+        return (ownOnly ? store.pods.in(namespace) : store.pods.all())
+                .stream()
+                        .map(StoredPod::pod)
+                        .filter(other -> rule.reaches(namespace, other.namespace()))
+                        .filter(other -> Matching.selects(rule.pods(), other.labels()))
+                        .flatMap(other -> Optional.ofNullable(other.node()).map(store.nodes::get).stream())
+                        .flatMap(node -> node.label(rule.topologyKey()).stream())
+                        .collect(toSet());
     }
 }

@@ -38,6 +38,7 @@ public final class WorkloadSpec {
     private final List<PodSpec.AntiAffinity> antiAffinity = new ArrayList<>();
     private final List<String> claims = new ArrayList<>();
     private final List<String> emptyDirs = new ArrayList<>();
+    private final List<String> hostPorts = new ArrayList<>();
     private Image image;
     private Resources requests = new Resources(100, 128 * MIB, 0);
     private Owner owner = Owner.UPSHIFT;
@@ -128,6 +129,18 @@ public final class WorkloadSpec {
     /** Required anti-affinity between its own pods, by a node label such as {@code kubernetes.io/hostname}. */
     public WorkloadSpec onePer(String topologyKey) {
         antiAffinity.add(new PodSpec.AntiAffinity(selector(), topologyKey));
+        return this;
+    }
+
+    /** Required anti-affinity to the pods labelled {@code app=APP} of a namespace, by node. */
+    public WorkloadSpec awayFrom(String otherNamespace, String app) {
+        antiAffinity.add(new PodSpec.AntiAffinity(
+                LabelSelector.of(Map.of("app", app)), Node.HOSTNAME_LABEL, List.of(otherNamespace), false));
+        return this;
+    }
+
+    public WorkloadSpec hostPort(int port) {
+        hostPorts.add(port + "/TCP");
         return this;
     }
 
@@ -239,7 +252,7 @@ public final class WorkloadSpec {
                 30,
                 List.of(),
                 List.of(),
-                List.of(),
+                List.copyOf(hostPorts),
                 null);
     }
 }
