@@ -72,7 +72,7 @@ public final class Copying {
                                 .map(Nodegroup::ref))
                 .map(resource -> new Estate.Change(resource, snapshot.takenAt()))
                 .toList();
-        return new Estate(seen.groups(), seen.templates(), seen.machines(), seen.fleets(), changes);
+        return seen.with(changes);
     }
 
     /** The default add-ons, and those others whose workload the sandbox can tell. */

@@ -54,7 +54,8 @@ final class Founding {
                 true,
                 has(blueprint, Compute.AUTO_MODE),
                 has(blueprint, Compute.HYBRID),
-                blueprint.tags());
+                blueprint.tags(),
+                false);
         Snapshot.Capacity capacity =
                 new Snapshot.Capacity(subnetsBeforeLaunches(blueprint), List.of(), blueprint.quotas());
         return new EksState(

@@ -232,7 +232,8 @@ final class Shop {
                 false,
                 false,
                 false,
-                Map.of());
+                Map.of(),
+                false);
         return new Snapshot(
                 NOW,
                 new Target.Eks("shop", "eu-west-1", null, null),
