@@ -167,11 +167,6 @@ public final class Rehearsing {
 
     private Rehearsal.Peak peak() {
         EksModel.Peak peak = sandbox.model().peak();
-        long placed = snapshot.kubernetes().pods().stream()
-                .filter(pod -> pod.isActive() && pod.node() != null)
-                .count();
-        int podsPerNode = (int) Math.ceil(
-                (double) placed / Math.max(1, snapshot.kubernetes().nodes().size()));
-        return new Rehearsal.Peak(peak.instances(), peak.vcpus(), peak.instances() * (1 + podsPerNode));
+        return new Rehearsal.Peak(peak.instances(), peak.vcpus(), peak.addresses());
     }
 }

@@ -111,10 +111,11 @@ final class InventoryReader {
                 if (resource.isObject()) {
                     Listed listed = new Listed(
                             group, plural, Fields.text(resource, "kind"), false, "limit=" + Request.PAGE_SIZE);
-                    return Optional.of(lists.read(
-                            listed.firstPage(apiVersion),
-                            object -> ComponentObjects.writtenAs(
-                                    object, ObjectReader.refOf(object, apiVersion, listed.kind()))));
+                    return Optional.of(new Lists(server, true)
+                            .read(
+                                    listed.firstPage(apiVersion),
+                                    object -> ComponentObjects.writtenAs(
+                                            object, ObjectReader.refOf(object, apiVersion, listed.kind()))));
                 }
             }
             return Optional.of(List.of());

@@ -15,9 +15,17 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads whole lists page by page, holding one compressed page and one parsed item at a time. */
-record Lists(ApiServer server) {
+/**
+ * Reads whole lists page by page, holding one compressed page and one parsed item at a time.
+ *
+ * @param keepsFieldSets whether items say which fields each manager wrote
+ */
+record Lists(ApiServer server, boolean keepsFieldSets) {
     private static final int ATTEMPTS = 3;
+
+    Lists(ApiServer server) {
+        this(server, false);
+    }
 
     /** Without a namespace, the list spans all. An item that the mapper gives nothing for is left out. */
     <T> List<T> read(ApiResource resource, @Nullable String namespace, Function<JsonNode, Optional<T>> mapper) {
@@ -54,7 +62,7 @@ record Lists(ApiServer server) {
     }
 
     /** Returns the token for the next page, which is empty after the last. */
-    private static String readPage(Request request, Response response, Consumer<JsonNode> sink) {
+    private String readPage(Request request, Response response, Consumer<JsonNode> sink) {
         String continueToken = "";
         boolean hasItems = false;
         try (InputStream in = response.open();
@@ -78,7 +86,7 @@ record Lists(ApiServer server) {
     }
 
     /** False if the value is neither null nor an array of objects. */
-    private static boolean readItems(JsonParser json, Consumer<JsonNode> sink) {
+    private boolean readItems(JsonParser json, Consumer<JsonNode> sink) {
         if (json.isExpectedStartArrayToken()) {
             while (json.nextToken() == JsonToken.START_OBJECT) {
                 sink.accept(readPruned(json));
@@ -89,11 +97,11 @@ record Lists(ApiServer server) {
     }
 
     /** Leaves out the field sets of {@code metadata.managedFields}, which are nearly half of a pod. */
-    private static ObjectNode readPruned(JsonParser json) {
+    private ObjectNode readPruned(JsonParser json) {
         ObjectNode object = Fields.object();
         for (String field = json.nextName(); field != null; field = json.nextName()) {
             JsonToken start = json.nextToken();
-            if (field.equals("fieldsV1")) {
+            if (field.equals("fieldsV1") && !keepsFieldSets) {
                 json.skipChildren();
             } else if (field.equals("metadata") && start == JsonToken.START_OBJECT) {
                 object.set(field, readPruned(json));

@@ -106,7 +106,7 @@ public sealed interface Goal {
     record AppAt(ObjectRef release, Tag version) implements Condition {
         @Override
         public String toString() {
-            return release + " at " + version;
+            return "the Helm release " + release.path() + " at " + version;
         }
     }
 

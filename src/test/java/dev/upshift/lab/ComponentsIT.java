@@ -4,20 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.app.Permissions;
 import dev.upshift.lab.cluster.Api;
+import dev.upshift.lab.cluster.Await;
+import dev.upshift.lab.cluster.Child;
+import dev.upshift.lab.cluster.Programs;
 import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import dev.upshift.store.Json;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** A real API server converts every object to the version that is asked for. A snapshot must still tell how it was written. */
+/** Components on a real API server, which converts every object to the version that is asked for, and with a real helm. */
 class ComponentsIT {
     private static final String OBJECT = "/apis/external-secrets.io/%s/namespaces/default/externalsecrets";
 
@@ -50,10 +56,10 @@ class ComponentsIT {
 
             assertThat(advice(tool)).contains("ExternalSecret default/db from external-secrets.io/v1beta1");
 
-            api.patch(
-                    OBJECT.formatted("v1") + "/db",
-                    Yaml.object(
-                            "{metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: '{\"apiVersion\": \"external-secrets.io/v1\"}'}}}"));
+            String current = OBJECT.formatted("v1") + "/db";
+            JsonNode converted = api.find(current).orElseThrow();
+            converted.withObject("/spec").put("refreshInterval", "2h");
+            api.send("PUT", current, converted).require();
             assertThat(advice(tool)).doesNotContain("v1beta1");
 
             // A role that may not list the objects gets the caution, and still the same exit code.
@@ -66,6 +72,69 @@ class ComponentsIT {
                     .toList();
             api.patch(role, Json.MAPPER.valueToTree(Map.of("rules", others)));
             assertThat(advice(tool)).contains("any external-secrets.io/v1beta1 objects");
+        }
+    }
+
+    @Test
+    void theCommandOfAManualStepWorksAndEndsThePause() throws IOException {
+        try (Lab lab = Lab.start(ClusterSpec.cluster("shop", "1.32").with(GroupSpec.named("general")), folder)) {
+            Path charts = Files.createDirectories(folder.resolve("my charts/istiod/templates"))
+                    .getParent();
+            Files.writeString(charts.resolve("Chart.yaml"), "{apiVersion: v2, name: istiod, version: 0.0.0}");
+            Files.writeString(charts.resolve("templates/it.yaml"), """
+                    apiVersion: apps/v1
+                    kind: Deployment
+                    metadata: {name: istiod, labels: {team: "{{ .Values.team }}"}}
+                    spec:
+                      replicas: 2
+                      selector: {matchLabels: {app: istiod}}
+                      template:
+                        metadata: {labels: {app: istiod}}
+                        spec: {containers: [{name: it, image: "r.example/istio/pilot:{{ .Chart.AppVersion }}"}]}
+                    """);
+            Files.copy(lab.controlPlane().kubeconfig(), folder.resolve("shop.kubeconfig"));
+            shell("""
+                    for v in 1.25.2 1.26.4; do helm package 'my charts/istiod' -d 'my charts' --version $v --app-version $v; done
+                    helm install mesh 'my charts/istiod-1.25.2.tgz' --set team=net --kubeconfig shop.kubeconfig --wait
+                    """);
+            Tool tool = lab.tool("admin");
+            Files.writeString(
+                    Files.createDirectories(tool.folder()).resolve("upshift.yaml"),
+                    "components: {istio: manual}\ncharts: {istio: {repository: '" + charts.getParent()
+                            + "', versions: {1.26.4: 1.26.4}}}");
+            JsonNode step = tool.run("plan upgrade --cluster shop --to 1.33 --save p.json -o json " + Lab.AS_OF)
+                    .expect(0)
+                    .json()
+                    .at("/steps/0");
+            String apply = "apply p.json --yes --poll-interval 100ms --until "
+                    + step.path("id").asString();
+            assertThat(tool.run(apply).expect(5).all()).contains("istio is still at 1.25.2");
+
+            shell(step.at("/action/edit")
+                    .valueStream()
+                    .map(JsonNode::asString)
+                    .dropWhile(line -> !line.startsWith("  helm "))
+                    .takeWhile(line -> line.startsWith(" "))
+                    .collect(Collectors.joining("\n")));
+
+            assertThat(tool.run(apply).expect(5).all()).contains("(done already)");
+            assertThat(lab.controlPlane()
+                            .api()
+                            .find("/apis/apps/v1/namespaces/default/deployments/istiod")
+                            .orElseThrow()
+                            .toString())
+                    .contains("pilot:1.26.4", "\"team\":\"net\"");
+        }
+    }
+
+    private void shell(String script) {
+        String helm = Programs.ofThisMachine().bin("kubernetes-helm", "3.19.0").toString();
+        try (Child shell =
+                Child.start(Path.of("/bin/sh"), List.of("-ec", script), folder.resolve("shell.log"), builder -> {
+                    builder.directory(folder.toFile());
+                    builder.environment().putAll(Map.of("HOME", folder.toString(), "PATH", helm));
+                })) {
+            assertThat(shell.awaitExit(Await.LIMIT)).as(shell::logTail).isZero();
         }
     }
 

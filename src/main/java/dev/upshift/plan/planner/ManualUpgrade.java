@@ -4,20 +4,14 @@ import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Snapshot;
-import dev.upshift.model.Target;
 import dev.upshift.model.Version;
 import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.Installation;
 import dev.upshift.model.kube.Inventory;
-import dev.upshift.plan.Origin;
 import dev.upshift.policy.ReleaseChoice;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * The instructions of a manual step that upgrades a component: commands for a plain Helm release, and otherwise the
@@ -28,8 +22,6 @@ import java.util.stream.Collectors;
  */
 record ManualUpgrade(
         ReleaseChoice choice, Survey survey, Owner owner, Version to, Optional<Chart> chart, List<String> pins) {
-    private static final String ASK_VERSION = "\"${CHART_VERSION:?}\"";
-
     List<String> instructions(Version from) {
         Components.Component component = choice.component();
         List<String> lines = new ArrayList<>();
@@ -57,47 +49,32 @@ record ManualUpgrade(
 
     private List<String> commands(ObjectRef release) {
         List<String> lines = new ArrayList<>();
-        Optional<String> repository = repository();
-        if (repository.isEmpty()) {
-            lines.add("Set CHART to the chart that you installed it from, as Helm names it.");
-        }
-        if (chartVersion().isEmpty()) {
-            lines.add("Set CHART_VERSION to a version of the chart whose app version is " + to + " or a later patch.");
-            repository
-                    .filter(url -> url.startsWith("http"))
-                    .ifPresent(url -> lines.addAll(List.of(
-                            "These commands list them:",
-                            "  helm repo add " + quoted(choice.installed().id()) + " " + quoted(url)
-                                    + " --force-update",
-                            "  helm search repo " + quoted(choice.installed().id() + "/" + choice.chartName())
-                                    + " --versions")));
-        }
-        lines.add(
-                "Run these commands. If you keep its values in a file, use --values with that file in place of --reset-then-reuse-values.");
-        String cluster = survey.snapshot().cluster().name();
-        String kubeconfig = " --kubeconfig " + quoted(cluster + ".kubeconfig");
-        lines.add("  aws eks update-kubeconfig --name " + quoted(cluster) + awsOptions() + kubeconfig);
-        Optional<ObjectRef> ofCrds = crdChart().flatMap(this::releaseOf);
-        if (ofCrds.isPresent()) {
-            lines.addAll(upgrade(ofCrds.get(), crdChart().orElseThrow(), kubeconfig));
-        } else if (choice.controller().isPresent()) {
-            lines.add("  helm show crds " + locate(choice.chartName()) + " \\");
-            lines.add("    | kubectl apply" + kubeconfig + " --server-side --force-conflicts -f -");
-        }
-        lines.addAll(upgrade(release, choice.chartName(), kubeconfig));
-        if (ofCrds.isEmpty()
-                && choice.controller().isEmpty()
+        if (choice.controller().isEmpty()
+                && crdChart().isEmpty()
                 && !choice.component().followsCluster()) {
             lines.add("Helm does not upgrade the CRDs in a chart's crds folder. If it has any, apply them first.");
         }
+        if (repository().isEmpty()) {
+            lines.add(HelmCommands.SET_CHART);
+        }
+        if (chartVersion().isEmpty()) {
+            lines.add("Set CHART_VERSION to a version of the chart whose app version is " + to + " or a later patch.");
+            repository()
+                    .filter(url -> url.startsWith("http"))
+                    .map(url ->
+                            HelmCommands.listVersions(url, choice.installed().id(), choice.chartName()))
+                    .ifPresent(lines::addAll);
+        }
+        HelmCommands helm = new HelmCommands(survey.snapshot());
+        lines.addAll(helm.opening());
+        Optional<ObjectRef> ofCrds = crdChart().flatMap(this::releaseOf);
+        if (ofCrds.isPresent()) {
+            lines.addAll(helm.upgrade(ofCrds.get(), locate(crdChart().orElseThrow())));
+        } else if (choice.controller().isPresent()) {
+            lines.addAll(helm.applyCrds(locate(choice.chartName())));
+        }
+        lines.addAll(helm.upgrade(release, locate(choice.chartName())));
         return lines;
-    }
-
-    private List<String> upgrade(ObjectRef release, String name, String kubeconfig) {
-        return List.of(
-                "  helm upgrade " + quoted(release.name()) + " " + locate(name) + " \\",
-                "    --namespace " + quoted(String.valueOf(release.namespace())) + kubeconfig
-                        + " --reset-then-reuse-values --wait");
     }
 
     private List<String> edit() {
@@ -138,19 +115,9 @@ record ManualUpgrade(
         return lines;
     }
 
-    /** A chart and its version, as Helm's arguments. What is not known is left to a variable that must be set. */
     private String locate(String name) {
-        String repository = repository().orElse(null);
-        String version = chartVersion().orElse(null);
-        if (repository == null) {
-            return "\"${CHART:?}\" --version " + (version == null ? ASK_VERSION : quoted(version));
-        }
-        return new Chart(repository, name, version == null ? ASK_VERSION : version, to)
-                .asArguments().stream()
-                        .map(word -> Arrays.stream(word.split(Pattern.quote(ASK_VERSION), -1))
-                                .map(part -> part.isEmpty() ? part : quoted(part))
-                                .collect(Collectors.joining(ASK_VERSION)))
-                        .collect(Collectors.joining(" "));
+        return HelmCommands.locate(
+                repository().orElse(null), name, chartVersion().orElse(null));
     }
 
     private Optional<String> repository() {
@@ -190,17 +157,5 @@ record ManualUpgrade(
 
     private Optional<Installation> installation() {
         return survey.controllers().installationOf(choice.installed().object());
-    }
-
-    private String awsOptions() {
-        Snapshot snapshot = survey.snapshot();
-        String profile = snapshot.target() instanceof Target.Eks eks ? eks.profile() : null;
-        return " --region " + quoted(Origin.regionOf(snapshot.cluster().arn()))
-                + (profile == null ? "" : " --profile " + quoted(profile));
-    }
-
-    /** Names come from the cluster and the settings, so each has to stay one word in the shell. */
-    private static String quoted(String word) {
-        return word.matches("[\\w@%+:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

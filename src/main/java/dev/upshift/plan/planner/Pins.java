@@ -100,15 +100,31 @@ record Pins(Release release) {
                 .map(app -> {
                     Owner owner =
                             draft.survey().settings().ownerOf(app.object()).orElse(Owner.HELM);
-                    List<String> edit = List.of(
-                            "Set the chart version of " + app.object() + " to " + app.pinned() + ".",
-                            Edits.deliver(owner));
+                    List<String> edit = instructions(app, owner, draft.survey().snapshot());
                     return Chain.of(new Task(
                             "app/" + app.object().path(),
                             new Action.Handoff(owner, new Goal.AppAt(app.object(), requireNonNull(app.pinned())), edit),
                             Estimates.ADDON,
                             app.toString()));
                 })
+                .toList();
+    }
+
+    private static List<String> instructions(Deviation app, Owner owner, Snapshot snapshot) {
+        String version = requireNonNull(app.pinned()).text();
+        if (owner != Owner.HELM) {
+            return List.of(
+                    "Set the chart version of the Helm release " + app.object().path() + " to " + version + ".",
+                    Edits.deliver(owner));
+        }
+        HelmCommands helm = new HelmCommands(snapshot);
+        return Stream.of(
+                        List.of(HelmCommands.SET_CHART),
+                        helm.opening(),
+                        helm.upgrade(
+                                app.object(),
+                                HelmCommands.locate(null, app.object().name(), version)))
+                .flatMap(List::stream)
                 .toList();
     }
 
