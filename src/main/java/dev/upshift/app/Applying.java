@@ -79,7 +79,7 @@ public final class Applying implements AutoCloseable {
         if (!askGates && !blockers.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "A step of the plan would be refused, so this run has changed nothing.",
+                    "A step of the plan could not be carried out, so this run has changed nothing.",
                     "Do what each finding says, then run the same command again.",
                     blockers));
         }

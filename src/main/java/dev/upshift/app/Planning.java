@@ -31,6 +31,8 @@ import dev.upshift.plan.planner.RollbackPlanner;
 import dev.upshift.plan.planner.Successor;
 import dev.upshift.plan.planner.UpgradePlanner;
 import dev.upshift.plan.validate.PlanValidator;
+import dev.upshift.run.step.ReleaseComparison;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,14 +102,14 @@ public record Planning(Premises premises, Snapshot snapshot, List<Consent> conse
         return new PlanInputs(premises.settings(), consents, premises.today(snapshot), options);
     }
 
-    /** Adds what only the live cluster and this machine can tell: whether the caller has the programs and permissions for the plan. */
+    /** Adds what only the live cluster and this machine can tell: whether the caller has the programs and the permissions
+     * for the plan, and whether Helm would keep what its releases have. */
     public SavedPlan checkedAgainst(Connection connection, SavedPlan saved) {
         Plan plan = saved.plan();
         connection.requireMeansFor(plan.steps(), plan.settings());
-        return connection
-                .permissions()
-                .map(check -> sealed(plan, check.atPlanning(plan)))
-                .orElse(saved);
+        List<Finding> found = new ArrayList<>(new ReleaseComparison(connection.ports()).before(plan.steps()));
+        connection.permissions().ifPresent(check -> found.addAll(check.atPlanning(plan)));
+        return sealed(plan, found);
     }
 
     /** A plan from a snapshot may well be made on a machine, and by an identity, that could not apply it. */

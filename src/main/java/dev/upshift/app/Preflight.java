@@ -6,6 +6,7 @@ import dev.upshift.run.Preview;
 import dev.upshift.run.Run;
 import dev.upshift.run.lock.Note;
 import dev.upshift.run.lock.PlanInHand;
+import dev.upshift.run.step.ReleaseComparison;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,12 +21,12 @@ record Preflight(Run run, Connection connection) {
      * in hand, which may have taken something down.
      */
     List<Finding> findings(Preview preview) {
-        boolean begun = run.ports()
+        Note note = run.ports()
                 .lease()
                 .read()
-                .flatMap(lease -> Note.parse(lease.content().note()).progressOf(run.saved()))
-                .filter(PlanInHand::begun)
-                .isPresent();
+                .map(lease -> Note.parse(lease.content().note()))
+                .orElse(Note.EMPTY);
+        boolean begun = note.progressOf(run.saved()).filter(PlanInHand::begun).isPresent();
         Stream<Step> later = run.plan().steps().stream()
                 .filter(step -> !begun
                         && !preview.stagesDone().contains(step.stage())
@@ -36,6 +37,9 @@ record Preflight(Run run, Connection connection) {
         connection.permissions().ifPresent(check -> found.addAll(check.beforeApplying(run.plan(), steps)));
         if (!begun) {
             found.addAll(AddonValuesPreflight.of(run.ports(), steps));
+        }
+        if (!note.hasEmptiedGroups()) {
+            found.addAll(new ReleaseComparison(run.ports()).before(steps));
         }
         return run.settings().applyIgnores(found, run.today());
     }

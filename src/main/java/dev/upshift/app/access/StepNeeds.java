@@ -246,6 +246,11 @@ record StepNeeds(@Nullable IamNeeds iam)
     }
 
     @Override
+    public Stream<Need> uncordonPool(ControllerChange.UncordonPool action) {
+        return Stream.of(RbacNeeds.CORDON);
+    }
+
+    @Override
     public Stream<Need> setAmis(ControllerChange.SetAmis action) {
         return Stream.of(RbacNeeds.inCluster("patch", "karpenter.k8s.aws", "ec2nodeclasses", action.nodeClass()));
     }
