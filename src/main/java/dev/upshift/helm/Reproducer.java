@@ -59,8 +59,9 @@ final class Reproducer {
         }
         boolean hasSubcharts = chart.hasDependencies() || installed.hasSubcharts();
         Path whole = hasSubcharts ? packaged.get().orElse(null) : null;
-        Renderer earlier =
-                renderer(chart.writeEarlierTo(folder.resolve("earlier")).toString());
+        List<Renderer> variants = chart.writeVariantsTo(folder).stream()
+                .map(variant -> renderer(variant.toString()))
+                .toList();
         // The stored defaults differ from the package's after an upgrade with --reuse-values.
         Renderer renderer = whole == null
                 ? renderer(chart.writeTo(folder.resolve("chart")).toString())
@@ -68,7 +69,7 @@ final class Reproducer {
                         whole.toString(),
                         "--values",
                         chart.writeDefaultsTo(folder.resolve("defaults.json")).toString());
-        return new Comparison(installed, renderer, earlier, hasSubcharts && whole == null).result();
+        return new Comparison(installed, renderer, variants, hasSubcharts && whole == null).result();
     }
 
     /** With nothing to go by, large integers are passed as integers: nobody wants them with an exponent. */
@@ -86,16 +87,16 @@ final class Reproducer {
     private final class Comparison {
         private final Manifest installed;
         private final Renderer renderer;
-        private final Renderer earlier;
+        private final List<Renderer> variants;
         private final boolean lacksSubcharts;
         private final List<String> large = Integers.largeIn(stored.values());
         private final List<String> all = Integers.in(stored.values());
         private String complaint = "";
 
-        Comparison(Manifest installed, Renderer renderer, Renderer earlier, boolean lacksSubcharts) {
+        Comparison(Manifest installed, Renderer renderer, List<Renderer> variants, boolean lacksSubcharts) {
             this.installed = installed;
             this.renderer = renderer;
-            this.earlier = earlier;
+            this.variants = variants;
             this.lacksSubcharts = lacksSubcharts;
         }
 
@@ -208,9 +209,8 @@ final class Reproducer {
                             Stream.concat(plain.stream(), withApis.stream()).toList()));
                 }
             }
-            if (chart.readsTheClock()) {
-                renderings.add(() -> earlier.offline(integers, List.of("--kube-version=" + kubernetes)));
-            }
+            variants.forEach(variant ->
+                    renderings.add(() -> variant.offline(integers, List.of("--kube-version=" + kubernetes))));
             return renderings;
         }
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -19,11 +20,36 @@ record StoredChart(JsonNode chart) {
     private static final Pattern LEFT_OUT = Pattern.compile("requirements\\.(yaml|lock)|\\.helmignore|charts/.*");
 
     private static final Pattern ACTION = Pattern.compile("(?s)\\{\\{.*?}}");
-    private static final Pattern NOW = Pattern.compile("(?<=[\\s({])now(?=[\\s)|}])");
     private static final Pattern API_TEST = Pattern.compile("APIVersions\\.Has\\s+\\(?\"([\\w./-]+)\"");
 
-    /** More than a year, and no whole number of days, weeks or months. */
-    private static final String EARLIER = "(now | dateModify \"-9973h7m7s\")";
+    /** A circumstance of the installation that no flag of helm can bring back, as an edit of the templates. */
+    enum Variant {
+        /** More than a year ago, and no whole number of days, weeks or months. */
+        EARLIER_DATE("(?<=[\\s({])now(?=[\\s)|}])", "(now | dateModify \"-9973h7m7s\")"),
+        OLDER_HELM(
+                "[$\\w.]*\\.Capabilities\\.HelmVersion",
+                "(dict \"Version\" \"v3.0.0\" \"GitCommit\" \"0\" \"GoVersion\" \"go1\")"),
+        /** Without a cluster, helm says that every built-in API is served. */
+        NO_API_SERVED("[$\\w.]*\\.Capabilities\\.APIVersions\\.Has", "eq \"\""),
+        EVERY_API_SERVED("[$\\w.]*\\.Capabilities\\.APIVersions\\.Has", "ne \"\""),
+        /** The four arguments of the lookup become two more entries of the object. */
+        EVERY_LOOKUP_FOUND(
+                "(?<=[\\s({])lookup(?=\\s)", "dict \"metadata\" dict \"data\" dict \"spec\" dict \"items\" list");
+
+        private final Pattern pattern;
+        private final String replacement;
+
+        Variant(String pattern, String replacement) {
+            this.pattern = Pattern.compile(pattern);
+            this.replacement = replacement;
+        }
+
+        private String edit(String template) {
+            return ACTION.matcher(template)
+                    .replaceAll(action -> Matcher.quoteReplacement(
+                            pattern.matcher(action.group()).replaceAll(replacement)));
+        }
+    }
 
     boolean hasDependencies() {
         return !chart.at("/metadata/dependencies").isEmpty();
@@ -39,24 +65,21 @@ record StoredChart(JsonNode chart) {
                 .toList();
     }
 
-    boolean readsTheClock() {
-        return chart.path("templates")
-                .valueStream()
-                .flatMap(file -> ACTION.matcher(textOf(file)).results())
-                .anyMatch(action -> NOW.matcher(action.group()).find());
-    }
-
     Path writeTo(Path folder) throws IOException {
         return write(folder, UnaryOperator.identity());
     }
 
-    /** With its clock put back, which shows the fields that hold the date of the installation. */
-    Path writeEarlierTo(Path folder) throws IOException {
-        return write(
-                folder,
-                template -> ACTION.matcher(template)
-                        .replaceAll(action -> Matcher.quoteReplacement(
-                                NOW.matcher(action.group()).replaceAll(EARLIER))));
+    /** One folder for each variant that makes a difference to the templates. */
+    List<Path> writeVariantsTo(Path parent) throws IOException {
+        List<String> templates =
+                chart.path("templates").valueStream().map(StoredChart::textOf).toList();
+        List<Path> folders = new ArrayList<>();
+        for (Variant variant : Variant.values()) {
+            if (templates.stream().anyMatch(template -> !variant.edit(template).equals(template))) {
+                folders.add(write(parent.resolve(variant.name()), variant::edit));
+            }
+        }
+        return folders;
     }
 
     Path writeDefaultsTo(Path file) throws IOException {

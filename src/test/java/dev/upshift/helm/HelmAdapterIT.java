@@ -70,6 +70,7 @@ class HelmAdapterIT {
     }
 
     private void whatChangesByItselfIsNoDifference() throws IOException {
+        api.create(Yaml.object("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: earlier}}"));
         Path file = Files.writeString(folder.resolve("values.yaml"), "bytes: 5000000");
         charts.helm(
                 "install",
@@ -80,6 +81,7 @@ class HelmAdapterIT {
                         + ",args[0].name=id,args[0].value=9007199254740993,port=8443,token=" + SECRET);
         charts.publish("changeable", "1.1.0", "1.1.0");
         api.create(Yaml.object("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: later}}"));
+        api.delete("/api/v1/namespaces/default/configmaps/earlier", Yaml.object("{}"));
         api.define("example.com", "v1", "Widget", true);
         StoredRelease stored = stored("mixed", 1);
         // As though it had been installed years ago.
@@ -88,6 +90,8 @@ class HelmAdapterIT {
                         "manifest",
                         stored.manifest()
                                 .replaceFirst("installed: .*", "installed: 2021-01")
+                                .replaceFirst("helm: .*", "helm: v3.4.0")
+                                .replaceFirst("pdb: .*", "pdb: policy/v1beta1")
                                 .replaceFirst("kubernetes: .*", "kubernetes: v1.21.0"));
 
         Reproduction found = helm.reproduce(stored, chart("changeable", "charts"), KUBERNETES);

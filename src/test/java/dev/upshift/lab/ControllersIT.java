@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ControllersIT {
     private static final String APPLY = " --supersede " + Lab.BRISKLY + " " + Lab.AS_OF;
     private static final String PLAN = "plan controller --cluster shop " + Lab.AS_OF + " --name ";
+    private static final String ACCOUNT = "111122223333";
     private static final String SECRET = "canary-7f3a";
     private static final String KARPENTER = "/apis/apps/v1/namespaces/ops/deployments/nodes";
 
@@ -70,7 +71,9 @@ class ControllersIT {
             assertThat(charts.helm("get", "values", "nodes", "--namespace=ops", "--output=json"))
                     .contains(SECRET, "\"replicas\":2")
                     .doesNotContain("tag");
+            assertThat(api.find(KARPENTER).orElseThrow().toString()).contains("--account=" + ACCOUNT);
             aFailureRollsBack(tool, api, apply);
+            aPostRendererStopsTheRunBeforeAnyChange(tool, api, charts, apply);
             bothCrdFilesAreApplied(tool, api, apply);
             try (Stream<Path> files = Files.list(tool.folder())) {
                 assertThat(files.filter(Files::isRegularFile))
@@ -92,7 +95,8 @@ class ControllersIT {
                 charts.publish("karpenter", "1.2.1", "1.2.1"),
                 "--namespace=ops",
                 "--create-namespace",
-                "--set=replicas=2,controller.image.tag=1.2.1,controller.env[0].name=TOKEN,controller.env[0].value="
+                "--set=account=" + ACCOUNT
+                        + ",replicas=2,controller.image.tag=1.2.1,controller.env[0].name=TOKEN,controller.env[0].value="
                         + SECRET);
         charts.helm(
                 "install",
@@ -139,6 +143,28 @@ class ControllersIT {
         assertThat(imageOf(api, KARPENTER)).endsWith(":1.9.2");
         assertThat(crdOf(api, "nodepools.karpenter.sh")).contains("From 1.10.2.");
         assertThat(api.find("/apis/karpenter.sh/v1/nodepools/default")).isPresent();
+    }
+
+    private void aPostRendererStopsTheRunBeforeAnyChange(Tool tool, Api api, ChartRepository charts, String apply)
+            throws IOException {
+        String installed =
+                folder.resolve("charts/aws-load-balancer-controller-1.8.4.tgz").toString();
+        tool.run(PLAN + "aws-load-balancer-controller --to 2.17 --save patched.json")
+                .expect(0);
+        charts.helm(
+                "upgrade",
+                "balancer",
+                installed,
+                "--namespace=ops",
+                charts.postRenderer("patch", "s/^  name: balancer$/&\\n  labels: {team: " + SECRET + "}/"));
+
+        assertThat(tool.run("apply patched.json" + apply).expect(3).err().replaceAll("\\s+", " "))
+                .contains("metadata.labels.team of Deployment balancer would be removed")
+                .doesNotContain(SECRET);
+        assertThat(crdOf(api, "ingressclassparams.elbv2.k8s.aws")).contains("From v2.8.3.");
+        tool.run(PLAN + "aws-load-balancer-controller --to 2.17").expect(3);
+
+        charts.helm("upgrade", "balancer", installed, "--namespace=ops");
     }
 
     private static void bothCrdFilesAreApplied(Tool tool, Api api, String apply) {

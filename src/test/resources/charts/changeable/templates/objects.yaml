@@ -36,3 +36,8 @@ data:
   {{- if not (.Capabilities.APIVersions.Has "example.com/v1") }}
   withoutWidgets: "true"
   {{- end }}
+  helm: {{ .Capabilities.HelmVersion.Version }}
+  pdb: {{ $.Capabilities.APIVersions.Has "policy/v1" | ternary "policy/v1" "policy/v1beta1" }}
+  {{- if lookup "v1" "ConfigMap" .Release.Namespace "earlier" }}
+  sinceDeleted: "true"
+  {{- end }}

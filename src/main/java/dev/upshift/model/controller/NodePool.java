@@ -37,33 +37,6 @@ public record NodePool(
     /** On the pool that Upshift makes for a test, on its nodes, and as their taint. Nothing without it is deleted. */
     public static final String TEST_LABEL = "upshift.dev/provisioning-test";
 
-    /** A dynamic NodePool of which nothing more is known. */
-    public NodePool(
-            String name,
-            Owner owner,
-            String nodeClass,
-            boolean namesClassFully,
-            boolean ready,
-            List<Label> asks,
-            List<Budget> budgets,
-            @Nullable JsonNode cpuLimit,
-            @Nullable String terminationGracePeriod) {
-        this(
-                name,
-                owner,
-                nodeClass,
-                namesClassFully,
-                ready,
-                asks,
-                budgets,
-                cpuLimit,
-                terminationGracePeriod,
-                null,
-                List.of(),
-                null,
-                List.of());
-    }
-
     public enum Mark {
         /** Its requirements, taints or limits show that it is meant for GPUs or other accelerators. */
         ACCELERATORS,

@@ -88,7 +88,8 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
         }
         List<String> pins = Revision.pinsIn(values);
         UnaryOperator<List<Image>> retagged = images -> images.stream()
-                .map(image -> pins.isEmpty() ? retag(api.reach().catalog, image, chart.appVersion()) : image)
+                .map(image ->
+                        isPinned(image, chart, pins) ? image : retag(api.reach().catalog, image, chart.appVersion()))
                 .toList();
         return deploy(
                 history.release(),
@@ -102,6 +103,16 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
                         pins),
                 retagged,
                 conditions.has(Fault.BAD_RELEASE));
+    }
+
+    /** A pin of another image of the chart, such as a sidecar's, does not hold this one back. */
+    private boolean isPinned(Image image, Chart chart, List<String> pins) {
+        Stream<String> ofControllers = shipping(chart)
+                .flatMap(controller -> Stream.of(".tag", ".digest").map(controller.imageValue()::concat));
+        Stream<String> ofComponents = api.reach().catalog.components().components().values().stream()
+                .filter(component -> component.runsAs(image))
+                .flatMap(component -> component.imageValues().stream());
+        return (shipping(chart).findAny().isPresent() ? ofControllers : ofComponents).anyMatch(pins::contains);
     }
 
     @Override
@@ -159,10 +170,6 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
     }
 
     /** Sidecars stay as they are. */
-    static Image retag(Image image, Version to) {
-        return retag(Catalog.bundled(), image, to);
-    }
-
     static Image retag(Catalog catalog, Image image, Version to) {
         boolean known =
                 catalog.components().components().values().stream().anyMatch(component -> component.runsAs(image));
