@@ -31,7 +31,8 @@ import tools.jackson.databind.node.MissingNode;
 /** What a rehearsal says is what then happens on a real control plane. */
 class RehearsalIT {
     /** The gates would refuse each of these clusters. Here they are told not to, so that the trouble itself is met. */
-    private static final String IGNORES = Stream.of("budget-never-allows", "pod-under-two-budgets", "pod-fits-nowhere")
+    private static final String IGNORES = Stream.of(
+                    "budget-never-allows", "pod-under-two-budgets", "pod-fits-nowhere", "surge-addresses")
             .map(rule -> "{rule: " + rule + ", reason: to see it happen, expires: 2099-01-01}")
             .collect(joining(", ", "ignores: [", "]"));
 
@@ -70,15 +71,11 @@ class RehearsalIT {
                                 .replicas(1)
                                 .nodeSelector(Node.HOSTNAME_LABEL, firstNode)),
                         new Ending("1.34/verify", "pod-unschedulable pinned")),
-                // The group's one node has the first subnet's last address, so its successors start in the second zone.
+                // The group's one node has the first subnet's last address, and EKS wants a new node in its zone.
                 argumentSet(
-                        "a volume's zone left without a node",
-                        shop().freeAddresses(0, 200)
-                                .claim("shop", "disk", ClusterSpec.zone(0))
-                                .with(WorkloadSpec.deployment("shop", "db")
-                                        .replicas(1)
-                                        .claim("disk")),
-                        new Ending("1.34/verify", "volume-zone-empty disk")));
+                        "a zone with no free address",
+                        shop().freeAddresses(0, 200).timing(Timing.JOIN_LIMIT, Duration.ofSeconds(8)),
+                        new Ending(roll, "surge-addresses general")));
     }
 
     private static ClusterSpec shop() {

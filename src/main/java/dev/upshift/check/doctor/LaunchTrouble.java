@@ -11,6 +11,7 @@ import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.policy.network.SubnetRoom;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,6 +26,9 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
     private static final Pattern CAPACITY = Pattern.compile(
             "InsufficientInstanceCapacity|UnfulfillableCapacity|not have sufficient|no Spot capacity",
             Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern ADDRESSES =
+            Pattern.compile("InsufficientFreeAddresses|not enough free addresses", Pattern.CASE_INSENSITIVE);
 
     Stream<Finding> findings() {
         return evidence.snapshot().eks().nodegroups().stream().flatMap(group -> judge(group).stream());
@@ -46,8 +50,10 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
                                 .filter(unused -> wantsMore),
                         failedRoll.stream().map(Issue::message),
                         group.healthIssues().stream()
-                                .filter(issue -> issue.code()
-                                        .matches("AsgInstanceLaunchFailures|InstanceLimitExceeded|NodeCreationFailure"))
+                                .filter(
+                                        issue -> issue.code()
+                                                .matches(
+                                                        "AsgInstanceLaunchFailures|InstanceLimitExceeded|InsufficientFreeAddresses|NodeCreationFailure"))
                                 .map(Issue::toString))
                 .flatMap(Function.identity())
                 .toList();
@@ -62,6 +68,10 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
                         .filter(CAPACITY.asPredicate())
                         .findFirst()
                         .map(words -> noCapacity(group, words)))
+                .or(() -> complaints.stream()
+                        .filter(ADDRESSES.asPredicate())
+                        .findFirst()
+                        .map(words -> noAddresses(group, words)))
                 .or(() -> complaints.stream()
                         .findFirst()
                         .map(words -> notJoined(group, Severity.BLOCKER, "AWS says: " + words)))
@@ -91,6 +101,16 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
                 .saying(
                         "EC2 has no capacity for node group " + group.name() + ". AWS says: " + words,
                         "'upshift capacity probe' tells whether it is back. Then apply the plan again, or plan with --reserve-surge "
+                                + group.name() + ".");
+    }
+
+    private static Finding noAddresses(Nodegroup group, String words) {
+        return Finding.blocker(SubnetRoom.SURGE)
+                .about(group.ref())
+                .saying(
+                        "A subnet of node group " + group.name() + " has no addresses left for new nodes. AWS says: "
+                                + words,
+                        "'upshift check' names the subnet. Free addresses there, or plan again with --minimal-surge "
                                 + group.name() + ".");
     }
 

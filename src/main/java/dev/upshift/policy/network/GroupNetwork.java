@@ -50,6 +50,7 @@ final class GroupNetwork {
     private final List<Node> nodes;
     private final Map<String, List<Pod>> podsByNode;
     private final SortedMap<String, List<String>> subnetsByZone = new TreeMap<>();
+    private final Map<String, List<Node>> nodesByZone;
     private final AddressPool pool;
 
     /** @param nodes the group's own, or those that its nodes will replace */
@@ -58,6 +59,9 @@ final class GroupNetwork {
         this.group = group;
         this.nodes = nodes;
         network = PodNetwork.of(snapshot);
+        nodesByZone = nodes.stream()
+                .collect(Collectors.groupingBy(
+                        node -> node.label(Node.ZONE_LABEL).orElse("")));
         podsByNode = nodes.stream().collect(Collectors.toMap(Node::name, podsOn, (first, second) -> first));
         snapshot.capacity().subnets().stream()
                 .filter(subnet -> group.subnetIds().contains(subnet.id()))
@@ -102,9 +106,7 @@ final class GroupNetwork {
     }
 
     List<Node> nodesIn(String zone) {
-        return nodes.stream()
-                .filter(node -> zone.equals(node.labels().get(Node.ZONE_LABEL)))
-                .toList();
+        return nodesByZone.getOrDefault(zone, List.of());
     }
 
     PodLoad loadOf(Node node) {
