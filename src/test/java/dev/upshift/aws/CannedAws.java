@@ -82,7 +82,8 @@ final class CannedAws implements EksPort, Ec2Port {
                 false,
                 true,
                 true,
-                Map.of("team", "platform"));
+                Map.of("team", "platform"),
+                false);
     }
 
     @Override

@@ -23,36 +23,6 @@ public record Cluster(
         Map<String, String> tags,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ipv6) {
 
-    /** An IPv4 cluster. */
-    public Cluster(
-            String name,
-            String arn,
-            Instant createdAt,
-            KubeVersion version,
-            String platformVersion,
-            Status status,
-            List<String> subnetIds,
-            List<Issue> healthIssues,
-            boolean extendedSupport,
-            boolean autoMode,
-            boolean hybridNodes,
-            Map<String, String> tags) {
-        this(
-                name,
-                arn,
-                createdAt,
-                version,
-                platformVersion,
-                status,
-                subnetIds,
-                healthIssues,
-                extendedSupport,
-                autoMode,
-                hybridNodes,
-                tags,
-                false);
-    }
-
     public ObjectRef ref() {
         return ObjectRef.of("Cluster", name);
     }
