@@ -212,7 +212,8 @@ final class InventoryReader {
                         namespace,
                         LabelSelector.of(selector),
                         guards(webhook, "pods", "pods/eviction", "nodes"),
-                        guardsRestart(webhook, namespace)));
+                        guardsRestart(webhook, namespace),
+                        isOptIn(webhook)));
     }
 
     private List<Trait> webhookTraits(JsonNode webhook, ObjectRef configuration, Source source) {
@@ -224,6 +225,7 @@ final class InventoryReader {
         if (service.isObject()
                 && !Fields.text(webhook, "failurePolicy").equals("Ignore")
                 && guards(webhook, "pods", "pods/eviction", "nodes")
+                && !isOptIn(webhook)
                 && server.find(ApiResource.SERVICES, Fields.text(service, "namespace"), Fields.text(service, "name"))
                         .isEmpty()) {
             kinds.add(Trait.Kind.POD_WEBHOOK_WITHOUT_SERVICE);
@@ -231,6 +233,12 @@ final class InventoryReader {
         return kinds.stream()
                 .map(kind -> new Trait(kind, configuration, source, Fields.text(webhook, "name")))
                 .toList();
+    }
+
+    private static boolean isOptIn(JsonNode webhook) {
+        return SelectorMapper.labels(webhook.path("namespaceSelector")).requirements().stream()
+                .anyMatch(wanted -> wanted.operator() == LabelSelector.Operator.IN
+                        || wanted.operator() == LabelSelector.Operator.EXISTS);
     }
 
     private boolean guardsRestart(JsonNode webhook, String ownNamespace) {

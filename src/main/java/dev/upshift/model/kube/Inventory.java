@@ -90,6 +90,7 @@ public record Inventory(
      * @param guardsPods it is asked about new pods, evictions or nodes
      * @param guardsRestart it is asked about what a cluster with no nodes needs to start again: its own pods, those of
      *     {@code kube-system}, nodes or leases
+     * @param optIn it is asked only about namespaces that have some label, and there may be none
      */
     public record Webhook(
             ObjectRef configuration,
@@ -97,7 +98,18 @@ public record Inventory(
             String namespace,
             LabelSelector pods,
             boolean guardsPods,
-            boolean guardsRestart) {}
+            boolean guardsRestart,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean optIn) {
+        public Webhook(
+                ObjectRef configuration,
+                String name,
+                String namespace,
+                LabelSelector pods,
+                boolean guardsPods,
+                boolean guardsRestart) {
+            this(configuration, name, namespace, pods, guardsPods, guardsRestart, false);
+        }
+    }
 
     public record Autoscaler(ObjectRef target, int minReplicas) {}
 
