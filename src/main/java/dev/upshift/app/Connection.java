@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.access.PermissionCheck;
 import dev.upshift.aws.AwsSession;
+import dev.upshift.catalog.Catalog;
 import dev.upshift.helm.HelmAdapter;
 import dev.upshift.helm.HelmTarget;
 import dev.upshift.kube.KubeSession;
@@ -55,6 +56,11 @@ public final class Connection implements AutoCloseable {
     }
 
     public static Connection to(Target target, KubeRoute route, Intent intent) {
+        return to(target, route, intent, Catalog.bundled());
+    }
+
+    /** @param catalog matters only to a sandbox in which a plan is applied */
+    public static Connection to(Target target, KubeRoute route, Intent intent, Catalog catalog) {
         if (target instanceof Target.Eks eks) {
             return toCluster(eks.name(), eks.region(), eks.profile(), eks.roleArn(), route);
         }
@@ -68,7 +74,7 @@ public final class Connection implements AutoCloseable {
         if (intent == Intent.READ) {
             return new Connection(target, SandboxDirectory.read(folder).ports(), () -> {});
         }
-        SandboxDirectory directory = SandboxDirectory.openForChanges(folder);
+        SandboxDirectory directory = SandboxDirectory.openForChanges(folder, catalog);
         return new Connection(target, directory.ports(), directory::close);
     }
 

@@ -1,7 +1,12 @@
 package dev.upshift.app;
 
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Baseline;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.policy.OperatedPods;
 import dev.upshift.run.Rehearsal;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import java.time.Duration;
@@ -25,6 +30,18 @@ final class ReadinessLog implements MemoryFleet.ReadinessWatcher {
     private final Map<ObjectRef, List<Duration>> gaps = new TreeMap<>();
     private final List<Rehearsal.Sample> changes = new ArrayList<>();
     private int total;
+
+    /** Also follows the pods of a custom controller, such as an Argo Rollout or a database's operator. */
+    ReadinessLog(Snapshot.Kubernetes kubernetes, Catalog catalog, Instant start) {
+        this(kubernetes.workloads(), start);
+        Baseline.loosePods(kubernetes).forEach((owner, pods) -> {
+            if (pods.get(0).controller() != null && !OperatedPods.runsToCompletion(pods.get(0), catalog.operators())) {
+                ready.put(owner, (int) pods.stream().filter(Pod::ready).count());
+            }
+        });
+        total = ready.values().stream().mapToInt(Integer::intValue).sum();
+        changes.set(0, new Rehearsal.Sample(Duration.ZERO, total));
+    }
 
     ReadinessLog(List<Workload> workloads, Instant start) {
         this.start = start;

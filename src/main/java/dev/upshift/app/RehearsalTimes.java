@@ -42,7 +42,7 @@ final class RehearsalTimes {
 
     RehearsalTimes(Plan plan, StepLog log, Instant end) {
         Set<StepId> ran = log.steps(end).stream().map(Rehearsal.StepTime::step).collect(Collectors.toSet());
-        for (StepLog.StageRun stage : log.stageRuns(end)) {
+        for (StepLog.StageRun stage : log.stages(end)) {
             Duration planned =
                     stage.done() ? Schedule.time(stepsAhead(plan, stage.name(), ran), plan.settings()) : Duration.ZERO;
             Duration time = Collections.max(List.of(planned, stage.took()));

@@ -51,13 +51,7 @@ final class StepLog implements Consumer<Event> {
                 .toList();
     }
 
-    List<Rehearsal.StageTime> stages(Instant end) {
-        return stageRuns(end).stream()
-                .map(run -> new Rehearsal.StageTime(run.name(), run.done(), run.took(), run.took(), run.took()))
-                .toList();
-    }
-
-    List<StageRun> stageRuns(Instant end) {
+    List<StageRun> stages(Instant end) {
         return stagesBegun.entrySet().stream()
                 .map(stage -> new StageRun(
                         stage.getKey(),

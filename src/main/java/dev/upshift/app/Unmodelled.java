@@ -28,14 +28,14 @@ final class Unmodelled {
                 "A stage takes as long as the plan estimates, unless the copy needed longer. Its range is %d%% to %d%% of that, as a rule of thumb: slow pods and long grace periods can exceed it."
                         .formatted(RehearsalTimes.LEAST_PERCENT, RehearsalTimes.MOST_PERCENT),
                 "Stages follow each other with no pause, and the plan supersedes any other that is unfinished.",
-                "Each extra node takes one address, and one for each of the pods that an average node has.");
+                "Each new node takes the addresses that the VPC CNI allocates for an average node of its group.");
     }
 
     static List<String> of(Plan plan, Snapshot snapshot) {
         List<String> left = new ArrayList<>(List.of(
                 "Whether applications, images and add-ons work at the new version: every pod that is ready now starts again.",
                 "EC2's capacity, which is taken to be ample. 'upshift capacity probe' asks for it.",
-                "Autoscalers, operators, admission webhooks and deployments that act during the run.",
+                "Autoscalers, admission webhooks, deployments during the run, and operators that the catalog does not list. A listed operator always succeeds, and a Job or CI runner ends 5 minutes after its node is cordoned.",
                 "Topology spread, pod affinity, priorities and preemption, and the time that volumes take to attach."));
         if (!plan.settings().hooks().isEmpty() || !plan.settings().healthUrls().isEmpty()) {
             left.add("Your hooks and health URLs: none is run or called, and all are taken to pass.");

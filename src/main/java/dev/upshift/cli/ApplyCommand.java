@@ -57,7 +57,7 @@ final class ApplyCommand extends Subcommand {
         Connection.Intent intent = dryRun ? Connection.Intent.READ : Connection.Intent.CHANGE;
         List<Event> handoffs = new ArrayList<>();
         Outcome outcome;
-        try (Connection connection = Connection.to(saved.plan().target(), kube.route(), intent);
+        try (Connection connection = Connection.to(saved.plan().target(), kube.route(), intent, premises.catalog());
                 Applying applying = new Applying(premises, saved, file, connection, optionsFor(connection))) {
             Preview preview = applying.preview(dryRun);
             if (dryRun) {

@@ -45,7 +45,7 @@ final class SandboxCreateCommand extends Subcommand {
                     "Leave one out.");
         }
         Sandbox sandbox = from != null
-                ? Sandbox.of(Documents.read(from, DocumentKind.SNAPSHOT, Snapshot.class))
+                ? Sandbox.of(Documents.read(from, DocumentKind.SNAPSHOT, Snapshot.class), root().catalog())
                 : Sandbox.of(requireNonNullElse(scenario, Scenario.BASIC)
                         .spec()
                         .startingAt(Instant.now().truncatedTo(ChronoUnit.SECONDS)));

@@ -1,5 +1,6 @@
 package dev.upshift.sandbox;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
@@ -44,10 +45,11 @@ public final class Sandbox implements Clock {
             Quirks quirks,
             Timings timings,
             FleetState kubernetes,
+            Catalog catalog,
             BiFunction<NodeFleet, Conditions, EksModel> aws) {
         this.now = now;
         conditions = Conditions.of(quirks, timings);
-        fleet = new MemoryFleet(kubernetes, conditions, now);
+        fleet = new MemoryFleet(kubernetes, conditions, now, catalog);
         model = aws.apply(fleet, conditions);
     }
 
@@ -58,29 +60,42 @@ public final class Sandbox implements Clock {
                 blueprint.quirks(),
                 blueprint.timings(),
                 FleetState.empty(blueprint.version(), blueprint.start(), blueprint.controllers()),
+                Catalog.bundled(),
                 (fleet, conditions) -> EksModel.create(blueprint, fleet, conditions));
         sandbox.sleep(WARM_UP);
         return sandbox;
     }
 
     public static Sandbox of(State state) {
+        return of(state, Catalog.bundled());
+    }
+
+    /** The catalog tells the sandbox's Helm and Karpenter what each release is like. */
+    public static Sandbox of(State state, Catalog catalog) {
         return new Sandbox(
                 state.now(),
                 state.quirks(),
                 state.timings(),
                 state.kubernetes(),
+                catalog,
                 (fleet, conditions) -> new EksModel(state.aws(), fleet, conditions, state.now()));
     }
 
-    /** A copy of the cluster that the snapshot shows, with the same identity. */
     public static Sandbox of(Snapshot snapshot) {
+        return of(snapshot, Catalog.bundled());
+    }
+
+    /** A copy of the cluster that the snapshot shows, with the same identity. */
+    public static Sandbox of(Snapshot snapshot, Catalog catalog) {
         requireCopyable(snapshot);
-        return of(new State(
-                snapshot.takenAt(),
-                Quirks.DOCUMENTED,
-                Timings.REALISTIC,
-                Copying.stateOf(snapshot),
-                FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))));
+        return of(
+                new State(
+                        snapshot.takenAt(),
+                        Quirks.DOCUMENTED,
+                        Timings.REALISTIC,
+                        Copying.stateOf(snapshot, catalog),
+                        FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))),
+                catalog);
     }
 
     public Ports ports() {

@@ -2,6 +2,7 @@ package dev.upshift.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.port.Clock;
@@ -62,18 +63,22 @@ public final class SandboxDirectory implements AutoCloseable {
 
     /** A copy: changing it changes nothing in the folder. */
     public static Sandbox read(Path folder) {
-        return Sandbox.of(Documents.read(stateIn(folder), DocumentKind.SANDBOX, Sandbox.State.class));
+        return Sandbox.of(stateOf(folder));
+    }
+
+    private static Sandbox.State stateOf(Path folder) {
+        return Documents.read(stateIn(folder), DocumentKind.SANDBOX, Sandbox.State.class);
     }
 
     /** Each process would have its own copy of the Lease, so the folder itself is locked. */
-    public static SandboxDirectory openForChanges(Path folder) {
+    public static SandboxDirectory openForChanges(Path folder, Catalog catalog) {
         stateIn(folder);
         try {
             FileChannel lock =
                     FileChannel.open(folder.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             try {
                 acquire(lock, folder);
-                return new SandboxDirectory(folder, lock, read(folder));
+                return new SandboxDirectory(folder, lock, Sandbox.of(stateOf(folder), catalog));
             } catch (IOException | RuntimeException e) {
                 lock.close();
                 throw e;

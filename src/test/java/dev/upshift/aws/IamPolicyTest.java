@@ -9,6 +9,7 @@ import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.QuotaClass;
 import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.ComputePort;
@@ -52,6 +53,7 @@ class IamPolicyTest extends WithFront {
                 .forEach(call -> call.make(SAMPLES));
         session.roles().publishesAmi("/aws/service/bottlerocket/aws-k8s-1.33/x86_64/1.40.0/image_id");
         ec2.scalingGroup("general");
+        session.compute().scalingGroupSettings("general");
 
         assertThat(front.iam().denials()).isEmpty();
         assertThat(actions(false))
@@ -61,7 +63,10 @@ class IamPolicyTest extends WithFront {
     @Test
     void thePolicyForApplyingAllowsAllThatAwsChecksForTheChangesAndNothingElse() {
         front.iam().attach(policy(true));
-        calls().filter(IamPolicyTest::onlyApplyMakes).forEach(call -> call.make(SAMPLES));
+        calls().filter(call -> onlyApplyMakes(call) && !call.method().getName().equals("attach"))
+                .forEach(call -> call.make(SAMPLES));
+        Stream.of(TrafficSource.Kind.values())
+                .forEach(kind -> session.compute().attach("eks-general", new TrafficSource(kind, "web")));
         Set<String> actions = new TreeSet<>(front.iam().checked());
         actions.addAll(actions(false));
 

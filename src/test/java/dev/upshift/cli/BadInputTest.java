@@ -3,6 +3,7 @@ package dev.upshift.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.sandbox.Scenario;
 import java.io.IOException;
@@ -97,7 +98,7 @@ class BadInputTest {
 
     @Test
     void aSandboxThatAnotherRunIsChanging() {
-        try (SandboxDirectory held = SandboxDirectory.openForChanges(folder.resolve("box"))) {
+        try (SandboxDirectory held = SandboxDirectory.openForChanges(folder.resolve("box"), Catalog.bundled())) {
             shell.run("apply plan.json --yes").expect(6);
             shell.run("status --sandbox box").expect(0);
         }

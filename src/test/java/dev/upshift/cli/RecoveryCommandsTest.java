@@ -2,6 +2,7 @@ package dev.upshift.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.QuotaClass;
 import dev.upshift.model.aws.Reservation;
@@ -162,7 +163,7 @@ class RecoveryCommandsTest {
     @Test
     void aProbeAsksFirstAndClearsWhatACrashLeft() {
         given(shop());
-        try (SandboxDirectory directory = SandboxDirectory.openForChanges(folder.resolve("box"))) {
+        try (SandboxDirectory directory = SandboxDirectory.openForChanges(folder.resolve("box"), Catalog.bundled())) {
             Ports ports = directory.ports();
             ports.ec2()
                     .reserve(

@@ -101,6 +101,10 @@ class LeastRightsIT {
         api.define("karpenter.k8s.aws", "v1", "EC2NodeClass", false);
         api.define("monitoring.coreos.com", "v1", "PrometheusRule", true);
         api.define("elbv2.k8s.aws", "v1beta1", "TargetGroupBinding", true);
+        api.define("karpenter.sh", "v1", "NodeClaim", false);
+        api.define("crd.k8s.amazonaws.com", "v1alpha1", "ENIConfig", false);
+        Stream.of("ExternalSecret", "SecretStore", "ClusterExternalSecret", "ClusterSecretStore")
+                .forEach(kind -> api.define("external-secrets.io", "v1beta1", kind, !kind.startsWith("Cluster")));
         String workload = "{selector: {matchLabels: {app: it}}, template: " + TEMPLATE + "}";
         Stream.of(
                         "apiVersion: v1, kind: ServiceAccount, metadata: {namespace: kube-system, name: default}",
@@ -138,6 +142,7 @@ class LeastRightsIT {
                         workloads::services,
                         workloads::hasFargateLogging,
                         workloads::mappedRoles,
+                        workloads::eniConfigs,
                         controllers::crds,
                         controllers::nodePools,
                         controllers::nodeClasses,
@@ -172,6 +177,8 @@ class LeastRightsIT {
         kube.deletePods(List.of(POD));
 
         ControllerPort controllers = session.controllers();
+        controllers.nodeClaims();
+        controllers.karpenterEvents();
         controllers.setBudgets("it", List.of(NodePool.Budget.HOLD));
         controllers.setAmis("it", new AmiChoice("AL2023", List.of()));
         controllers.createTestPool("test", "it");

@@ -8,6 +8,7 @@ import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.app.fleet.Members;
 import dev.upshift.app.fleet.Reach;
 import dev.upshift.app.fleet.Rollout;
+import dev.upshift.catalog.Catalog;
 import dev.upshift.cli.Shell;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ExitCode;
@@ -52,7 +53,7 @@ class CampaignCrashSweepTest {
         private int runs;
 
         @Override
-        public Connection connect(Fleet.Member member, Connection.Intent intent) {
+        public Connection connect(Fleet.Member member, Connection.Intent intent, Catalog catalog) {
             Trial trial = clusters.get(member.name());
             Ports ports = intent == Connection.Intent.READ
                     ? trial.sandbox.ports()

@@ -97,6 +97,10 @@ final class IamNeeds {
                 needs.add(on("eks:TagResource", cluster));
             }
         });
+        // EKS names the Auto Scaling group after the node group, with an id that is not known yet.
+        String scalingGroup = scalingGroupArn("eks-" + action.name() + "-*");
+        action.trafficSources()
+                .forEach(source -> needs.add(need(source.kind().attachAction(), scalingGroup, Map.of())));
         READS_TO_CREATE_NODEGROUP.forEach(
                 read -> needs.add(need(read, "*", Map.of()).perhaps()));
         return Stream.concat(
@@ -198,9 +202,11 @@ final class IamNeeds {
     }
 
     private IamPort.Resource scalingGroup(String name) {
-        return described(
-                ObjectRef.of("AutoScalingGroup", name),
-                arn("autoscaling", plan.origin().region(), "autoScalingGroup:*:autoScalingGroupName/" + name));
+        return described(ObjectRef.of("AutoScalingGroup", name), scalingGroupArn(name));
+    }
+
+    private String scalingGroupArn(String name) {
+        return arn("autoscaling", plan.origin().region(), "autoScalingGroup:*:autoScalingGroupName/" + name);
     }
 
     private IamPort.Resource described(ObjectRef ref, String otherwise) {

@@ -38,7 +38,7 @@ record MemberRun(Fleet.Member member, String wave, SavedPlan saved, Path planFil
 
     /** As the cluster itself shows it. */
     FleetRun.Standing look(boolean askGates) {
-        try (Connection connection = reach.connect(member, Connection.Intent.READ);
+        try (Connection connection = reach.connect(member, Connection.Intent.READ, premises.catalog());
                 Applying applying = new Applying(premises, saved, planFile, connection, reach.optionsAt(connection))) {
             Preview preview = applying.preview(askGates);
             List<Finding> blockers =
@@ -72,7 +72,7 @@ record MemberRun(Fleet.Member member, String wave, SavedPlan saved, Path planFil
             }
             reach.tell(member, event);
         };
-        try (Connection connection = reach.connect(member, Connection.Intent.CHANGE)) {
+        try (Connection connection = reach.connect(member, Connection.Intent.CHANGE, premises.catalog())) {
             RunOptions asked = reach.optionsAt(connection);
             boolean allStages = asked.extent() == RunOptions.Extent.ALL_STAGES;
             try (Applying applying = new Applying(
@@ -101,7 +101,7 @@ record MemberRun(Fleet.Member member, String wave, SavedPlan saved, Path planFil
 
     /** Whether it is still as its plan left it. */
     FleetRun.Standing verify() {
-        try (Connection connection = reach.connect(member, Connection.Intent.READ)) {
+        try (Connection connection = reach.connect(member, Connection.Intent.READ, premises.catalog())) {
             Findings found = new Verifying(premises, saved, null)
                     .verify(connection, reach.optionsAt(connection).pollInterval(), cause -> {});
             if (!found.blockers().isEmpty()) {

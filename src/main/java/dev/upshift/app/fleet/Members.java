@@ -2,6 +2,7 @@ package dev.upshift.app.fleet;
 
 import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
@@ -19,11 +20,16 @@ public record Members(Premises shared) {
     }
 
     static Connection connect(Fleet.Member member, Connection.Intent intent) {
+        return connect(member, intent, Catalog.bundled());
+    }
+
+    static Connection connect(Fleet.Member member, Connection.Intent intent, Catalog catalog) {
         String kubeconfig = member.kubeconfig();
         return Connection.to(
                 member.target(),
                 new Connection.KubeRoute(kubeconfig == null ? null : Path.of(kubeconfig), member.context()),
-                intent);
+                intent,
+                catalog);
     }
 
     static Unread unreachable(Fleet.Member member, Problem problem) {

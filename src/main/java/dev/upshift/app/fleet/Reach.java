@@ -1,6 +1,7 @@
 package dev.upshift.app.fleet;
 
 import dev.upshift.app.Connection;
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
@@ -8,8 +9,8 @@ import java.time.Instant;
 
 /** What a run over a campaign needs of its surroundings. It is called from several threads. */
 public interface Reach {
-    default Connection connect(Fleet.Member member, Connection.Intent intent) {
-        return Members.connect(member, intent);
+    default Connection connect(Fleet.Member member, Connection.Intent intent, Catalog catalog) {
+        return Members.connect(member, intent, catalog);
     }
 
     /** A sandbox has a clock of its own, by which a deadline is read. */

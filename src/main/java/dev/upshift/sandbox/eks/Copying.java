@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public final class Copying {
     private Copying() {}
 
-    public static EksState stateOf(Snapshot snapshot) {
+    public static EksState stateOf(Snapshot snapshot, Catalog catalog) {
         Snapshot.Eks eks = snapshot.eks();
         List<Instance> instances = eks.nodegroups().stream()
                 .flatMap(group -> snapshot.kubernetes().nodes().stream()
@@ -43,7 +43,7 @@ public final class Copying {
         }
         return new EksState(
                 eks.cluster(),
-                offeringsOf(snapshot),
+                offeringsOf(snapshot, catalog),
                 new EksState.Ec2(
                         capacityWithout(instances, snapshot), instances, eks.launchTemplates(), amis, List.of()),
                 eks.nodegroups(),
@@ -108,12 +108,10 @@ public final class Copying {
                 .findFirst();
     }
 
-    private static Snapshot.Offerings offeringsOf(Snapshot snapshot) {
+    private static Snapshot.Offerings offeringsOf(Snapshot snapshot, Catalog catalog) {
         Snapshot.Offerings seen = snapshot.offerings();
         return new Snapshot.Offerings(
-                seen.clusterVersions().isEmpty()
-                        ? Catalog.bundled().calendar().clusterVersions()
-                        : seen.clusterVersions(),
+                seen.clusterVersions().isEmpty() ? catalog.calendar().clusterVersions() : seen.clusterVersions(),
                 seen.addonBuilds(),
                 Stream.concat(seen.addonSchemas().stream(), snapshot.surroundingsOrUnknown().addonSchemas().stream())
                         .toList(),
