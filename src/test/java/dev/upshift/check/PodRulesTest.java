@@ -179,6 +179,15 @@ class PodRulesTest {
     }
 
     @Test
+    void aWebhookWithoutPodsOnlyWarnsIfNamespacesMustOptInToIt() {
+        scene.set("/inventory/webhooks/-", HOOK.formatted("h", true, false, "gone"));
+        assertThat(verdicts(scene)).containsExactly("blocker webhook-unavailable");
+
+        assertThat(verdicts(scene.set("/inventory/webhooks/0/optIn", "true")))
+                .containsExactly("warning webhook-unavailable");
+    }
+
+    @Test
     void aWebhookThatGuardsItsOwnPodsMustNotHaveThemAllOnOneNode() {
         Scene hooked = Scene.of(Scene.shop().with(WorkloadSpec.deployment("app", "pair")))
                 .set("/inventory/webhooks/-", HOOK.formatted("h", true, true, "pair"));

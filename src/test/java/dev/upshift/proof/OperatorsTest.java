@@ -4,16 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.upshift.app.Diagnosing;
 import dev.upshift.check.Databases;
+import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Snapshot;
+import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.observe.Observer;
+import dev.upshift.observe.SymptomReader;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.planner.PlanOptions;
 import dev.upshift.port.EksPort;
@@ -90,6 +96,16 @@ class OperatorsTest {
                 .singleElement()
                 .asString()
                 .contains("PodEvictionFailure", "db/a-primary");
+
+        Snapshot failed = new Observer(unaided.ports(), new Target.SandboxDir("/sandbox")).present();
+        assertThat(Diagnosing.diagnose(
+                                Trial.premises(Settings.DEFAULTS),
+                                failed,
+                                new SymptomReader(unaided.ports()).read(failed))
+                        .blockers())
+                .extracting(Finding::fix)
+                .anyMatch(fix -> fix.contains("delete one replica's pod"))
+                .noneMatch(fix -> fix.contains("edit pdb"));
 
         Trial trial = Trial.of(withPrimaryOnFirstNode(), "1.34", Strategy.LOCKSTEP, PlanOptions.NONE, folder);
         trial.monitor.allowDrains();

@@ -1,5 +1,6 @@
 package dev.upshift.check.doctor;
 
+import dev.upshift.catalog.Operators;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
@@ -11,9 +12,12 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
 import dev.upshift.plan.Origin;
+import dev.upshift.policy.OperatedPods;
 import dev.upshift.policy.Placement;
 import java.util.Comparator;
 import java.util.List;
@@ -42,7 +46,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
         List<Finding> culprits = evidence.nodesOf(NodeSet.nodegroup(group.name())).stream()
                 .filter(node -> node.cordoned() || named.contains(node.name()))
                 .sorted(Comparator.comparing(node -> !named.contains(node.name())))
-                .flatMap(node -> evidence.podsOn(node).stream())
+                .flatMap(node -> Stream.concat(evidence.podsOn(node).stream(), heldByFinalizers(node)))
                 .filter(pod -> !pod.staysWithNode())
                 .flatMap(pod -> holder(pod, severity).stream())
                 .toList();
@@ -58,14 +62,28 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                 : culprits.stream();
     }
 
+    private Stream<Pod> heldByFinalizers(Node node) {
+        return evidence.terminatingPods().stream()
+                .filter(pod -> pod.spec().has(PodSpec.Mark.HELD_BY_FINALIZER)
+                        && node.name().equals(pod.node()));
+    }
+
     private Optional<Finding> holder(Pod pod, Severity severity) {
         List<DisruptionBudget> budgets = evidence.budgetsOf(pod);
         String stuck = pod.ref() + " cannot leave node " + pod.node();
+        if (pod.terminating()) {
+            return Optional.of(
+                    Finding.of(RULE, severity)
+                            .about(pod.workload())
+                            .saying(
+                                    stuck + ": a finalizer holds it.",
+                                    "Get the controller that owns the finalizer running, or remove the finalizer. Then apply the plan again."));
+        }
         if (budgets.size() > 1) {
             return Optional.of(Finding.of(RULE, severity)
                     .about(pod.controllerOrSelf())
                     .saying(
-                            stuck + ": it is under several budgets ("
+                            stuck + ": it is under several PDBs ("
                                     + Phrases.some(budgets.stream()
                                             .map(DisruptionBudget::name)
                                             .toList()) + ").",
@@ -79,8 +97,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                     .saying(
                             "%s: %s allows no eviction, with %d of %d pods healthy."
                                     .formatted(stuck, budget.ref(), budget.currentHealthy(), budget.expectedPods()),
-                            "Get its other pods ready, add a replica, or loosen it with 'kubectl -n %s edit pdb %s'. Then apply the plan again."
-                                    .formatted(budget.namespace(), budget.name())));
+                            fixFor(budget, pod) + " Then apply the plan again."));
         }
         return Optional.of(pod)
                 .filter(unused -> pod.controller() != null && Placement.toleratesCordon(pod.spec()))
@@ -89,6 +106,22 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                         .saying(
                                 stuck + ": it tolerates the cordon, so it comes back.",
                                 "Have it tolerate only the taints that it needs. Then apply the plan again."));
+    }
+
+    /** An operator would write its PDB again, and a looser one would put its primary at risk. */
+    private String fixFor(DisruptionBudget budget, Pod pod) {
+        OperatedPods operated = evidence.operated();
+        Operators.Operator operator = operated.operatorOf(pod).orElse(null);
+        if (operator == null) {
+            return "Get its other pods ready, add a replica, or loosen it with 'kubectl -n %s edit pdb %s'."
+                    .formatted(budget.namespace(), budget.name());
+        }
+        if (operated.canSwitchOver(pod)) {
+            return operator.how() + " If there is none, delete one replica's pod, so that it starts on a new node.";
+        }
+        boolean isLifted =
+                operated.movesOnCordon(pod) || operated.movesOnEviction(pod) || operated.movesWhenHealthy(pod);
+        return isLifted ? operator.how() + " Leave the PDB as it is, and read the operator's logs." : operator.fix();
     }
 
     private Stream<Finding> heldByHook(ScalingGroup group) {

@@ -71,7 +71,8 @@ public final class WebhookOutage implements Rule {
         Map<Backend, Inventory.Webhook> worst = new LinkedHashMap<>();
         evidence.inventory().webhooks().stream()
                 .sorted(Comparator.comparing((Inventory.Webhook webhook) -> !webhook.guardsRestart())
-                        .thenComparing(webhook -> !webhook.guardsPods()))
+                        .thenComparing(webhook -> !webhook.guardsPods())
+                        .thenComparing(Inventory.Webhook::optIn))
                 .forEach(webhook -> worst.putIfAbsent(new Backend(webhook.namespace(), webhook.pods()), webhook));
         return Stream.of(
                         worst.values().stream().flatMap(webhook -> judge(webhook, roll, evidence).stream()),
@@ -84,11 +85,13 @@ public final class WebhookOutage implements Rule {
 
     private static Optional<Finding> judge(Inventory.Webhook webhook, Roll roll, Evidence evidence) {
         List<Pod> pods = evidence.podsIn(webhook.namespace()).stream()
-                .filter(pod -> Selectors.matches(webhook.pods(), pod.labels()))
+                .filter(pod -> serves(webhook, pod))
                 .toList();
         List<Pod> ready = pods.stream().filter(Pod::ready).toList();
         if (ready.isEmpty()) {
-            return Optional.of(down(webhook, !pods.isEmpty()));
+            return Optional.of(down(
+                    webhook,
+                    !pods.isEmpty() || evidence.terminatingPods().stream().anyMatch(pod -> serves(webhook, pod))));
         }
         if (!ready.stream().allMatch(pod -> evidence.isEvictedBy(roll, pod))) {
             return Optional.empty();
@@ -106,6 +109,10 @@ public final class WebhookOutage implements Rule {
         boolean isProtected =
                 roll.byOurDrain() || !evidence.budgetsOf(ready.get(0)).isEmpty();
         return isProtected || !webhook.guardsPods() ? Optional.empty() : unprotected(webhook, ready, roll);
+    }
+
+    private static boolean serves(Inventory.Webhook webhook, Pod pod) {
+        return pod.namespace().equals(webhook.namespace()) && Selectors.matches(webhook.pods(), pod.labels());
     }
 
     private static Optional<Finding> unprotected(Inventory.Webhook webhook, List<Pod> ready, Roll roll) {
@@ -129,7 +136,10 @@ public final class WebhookOutage implements Rule {
     }
 
     private static Finding down(Inventory.Webhook webhook, boolean hasPods) {
-        Finding.Builder finding = Finding.of(DOWN, severity(webhook)).about(webhook.configuration());
+        // The leftover injector of an old Istio revision harms nothing, unless a namespace still has its label.
+        boolean mayBeUnused = webhook.optIn() && !webhook.guardsRestart() && !hasPods;
+        Finding.Builder finding = Finding.of(DOWN, mayBeUnused ? Severity.WARNING : severity(webhook))
+                .about(webhook.configuration());
         return (hasPods ? finding.mayPass() : finding)
                 .saying(
                         "Webhook %s fails closed and has no Ready pod in namespace %s, so %s."
