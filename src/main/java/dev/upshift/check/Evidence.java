@@ -164,6 +164,10 @@ public final class Evidence {
                 .findFirst();
     }
 
+    public List<NodePool> nodePools() {
+        return nodePools;
+    }
+
     /** With a {@code terminationGracePeriod}, Karpenter replaces a drifted node in spite of PDBs and annotations on its pods. */
     public Optional<String> terminationGracePeriodOf(NodeSet set) {
         return nodePools.stream()
