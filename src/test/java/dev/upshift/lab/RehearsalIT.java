@@ -74,7 +74,7 @@ class RehearsalIT {
                 // The group's one node has the first subnet's last address, and EKS wants a new node in its zone.
                 argumentSet(
                         "a zone with no free address",
-                        shop().freeAddresses(0, 200).timing(Timing.JOIN_LIMIT, Duration.ofSeconds(8)),
+                        shop().freeAddresses(0, 200, 200).timing(Timing.JOIN_LIMIT, Duration.ofSeconds(8)),
                         new Ending(roll, "surge-addresses general")));
     }
 
