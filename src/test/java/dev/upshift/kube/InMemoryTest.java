@@ -2,6 +2,7 @@ package dev.upshift.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.catalog.Catalog;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.memory.FleetState;
@@ -25,7 +26,8 @@ class InMemoryTest extends WorkloadContract {
         memory = new MemoryFleet(
                 FleetState.empty(VERSION, now, ControllerState.NONE),
                 Conditions.of(Quirks.NONE, Timings.REALISTIC),
-                now);
+                now,
+                Catalog.bundled());
         fleet = memory;
         kube = memory.kube();
         lease = memory.lease();

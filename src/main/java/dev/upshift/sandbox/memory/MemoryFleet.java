@@ -49,10 +49,6 @@ public final class MemoryFleet implements NodeFleet {
     private final MemoryHelm helm;
     private final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
 
-    public MemoryFleet(FleetState state, Conditions conditions, Instant now) {
-        this(state, conditions, now, Catalog.bundled());
-    }
-
     public MemoryFleet(FleetState state, Conditions conditions, Instant now, Catalog catalog) {
         store = new Store(state, conditions, now, catalog);
         controllers = new Controllers(store);
