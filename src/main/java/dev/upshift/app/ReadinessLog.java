@@ -33,22 +33,16 @@ final class ReadinessLog implements MemoryFleet.ReadinessWatcher {
 
     /** Also follows the pods of a custom controller, such as an Argo Rollout or a database's operator. */
     ReadinessLog(Snapshot.Kubernetes kubernetes, Catalog catalog, Instant start) {
-        this(kubernetes.workloads(), start);
+        this.start = start;
+        kubernetes.workloads().stream()
+                .filter(workload -> workload.kind() != Workload.Kind.DAEMON_SET)
+                .forEach(workload ->
+                        ready.put(workload.ref(), workload.replicas().ready()));
         Baseline.loosePods(kubernetes).forEach((owner, pods) -> {
             if (pods.get(0).controller() != null && !OperatedPods.runsToCompletion(pods.get(0), catalog.operators())) {
                 ready.put(owner, (int) pods.stream().filter(Pod::ready).count());
             }
         });
-        total = ready.values().stream().mapToInt(Integer::intValue).sum();
-        changes.set(0, new Rehearsal.Sample(Duration.ZERO, total));
-    }
-
-    ReadinessLog(List<Workload> workloads, Instant start) {
-        this.start = start;
-        workloads.stream()
-                .filter(workload -> workload.kind() != Workload.Kind.DAEMON_SET)
-                .forEach(workload ->
-                        ready.put(workload.ref(), workload.replicas().ready()));
         total = ready.values().stream().mapToInt(Integer::intValue).sum();
         changes.add(new Rehearsal.Sample(Duration.ZERO, total));
     }

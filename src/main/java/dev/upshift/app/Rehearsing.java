@@ -56,7 +56,7 @@ public final class Rehearsing {
         this.premises = premises;
         this.saved = saved;
         this.snapshot = snapshot;
-        sandbox = Sandbox.of(snapshot);
+        sandbox = Sandbox.of(snapshot, premises.catalog());
         sandbox.ports()
                 .lease()
                 .create(new LeasePort.Content(null, RunOptions.DEFAULT_LOCK_DURATION, sandbox.now(), note));
@@ -68,7 +68,7 @@ public final class Rehearsing {
     public Rehearsal rehearse(Set<Fault> wanted) {
         faults.addAll(wanted);
         Instant start = sandbox.now();
-        ReadinessLog readiness = new ReadinessLog(snapshot.kubernetes().workloads(), start);
+        ReadinessLog readiness = new ReadinessLog(snapshot.kubernetes(), premises.catalog(), start);
         sandbox.fleet().watch(readiness);
         Rehearsal.Stop stop = null;
         try (ScratchFolder folder = new ScratchFolder()) {
