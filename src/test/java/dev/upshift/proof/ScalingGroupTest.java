@@ -101,6 +101,7 @@ class ScalingGroupTest {
                         .orElseThrow()
                         .trafficSources())
                 .containsExactly(WEB, LEGACY);
+        assertThat(trial.sandbox.model().peak().addresses()).isEqualTo(2 * 30);
         assertThat(trial.messages(Event.Type.CHANGE).subList(1, 3))
                 .allMatch(message -> message.startsWith("Attaching"));
         assertThat(trial.world.ports().eks().nodegroupNames()).doesNotContain("old");

@@ -105,6 +105,7 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                         detail.repairsNodes(),
                         detail.repairLimits(),
                         detail.warmPool()));
+        account.nodegroups.keySet().forEach(machines::adoptPools);
         account.changes.put(asked.ref(), account.now);
         account.resizing.add(name);
         return name;

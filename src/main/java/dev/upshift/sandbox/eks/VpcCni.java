@@ -3,6 +3,8 @@ package dev.upshift.sandbox.eks;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
@@ -78,11 +81,12 @@ final class VpcCni {
 
     /** False while the node lacks the addresses for its pods. It keeps what it has got. */
     boolean start(Instance instance) {
-        List<Pool> siblings = machines.of(instance.group()).stream()
+        List<Instance> peers = peersOf(instance);
+        List<Pool> siblings = peers.stream()
                 .flatMap(other -> Stream.ofNullable(account.pools.get(other.name())))
                 .toList();
-        boolean otherCni = siblings.isEmpty()
-                && machines.of(instance.group()).stream().anyMatch(other -> other.stage() != Instance.Stage.BOOTING);
+        boolean otherCni =
+                siblings.isEmpty() && peers.stream().anyMatch(other -> other.stage() != Instance.Stage.BOOTING);
         if (otherCni) {
             return true;
         }
@@ -98,6 +102,20 @@ final class VpcCni {
         int pods = last ? pool.pods() : 0;
         ipamd.fill(pods);
         return ipamd.serves(pods);
+    }
+
+    /** The instances of its group, and of any group like it: a successor takes over the pods of the group that it copies. */
+    private List<Instance> peersOf(Instance instance) {
+        Nodegroup own = Objects.requireNonNull(account.nodegroups.get(instance.group()));
+        boolean isNew = own.status() == Status.CREATING;
+        return account.nodegroups.values().stream()
+                .filter(group -> group.equals(own)
+                        || (isNew
+                                && group.labels().equals(own.labels())
+                                && group.taints().equals(own.taints())
+                                && group.scaling().max() == own.scaling().max()))
+                .flatMap(group -> machines.of(group.name()).stream())
+                .toList();
     }
 
     /** Fills the warm pool of a node that has started, as far as the subnets allow. */
