@@ -75,10 +75,10 @@ final class Setup {
         }
     }
 
-    /** Where EKS wants level groups, letting them lag cannot work. {@link TrapsTest} has that refusal. */
+    /** Where EKS wants level nodes, letting them lag cannot work. {@link TrapsTest} and {@link ScalingGroupTest} have those refusals. */
     private static Quirks quirksOf(Scenario scenario) {
         return scenario.journey().strategy() == Strategy.SKEW
-                ? scenario.quirks().without(Quirk.GROUPS_MUST_BE_LEVEL)
+                ? scenario.quirks().without(Quirk.GROUPS_MUST_BE_LEVEL).without(Quirk.FARGATE_MUST_BE_LEVEL)
                 : scenario.quirks();
     }
 

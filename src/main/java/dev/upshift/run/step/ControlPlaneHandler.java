@@ -71,7 +71,7 @@ final class ControlPlaneHandler implements VersionHandler {
             return new UpshiftException(
                     Reason.BLOCKED,
                     message,
-                    "EKS wants every Fargate pod on the cluster's present version first. 'kubectl get nodes -l eks.amazonaws.com/compute-type=fargate' shows which are older. Restart their workloads, and apply the plan again.",
+                    "EKS wants every Fargate pod on the cluster's present version first. 'kubectl get nodes -l eks.amazonaws.com/compute-type=fargate' shows which are older. Restart their workloads and apply the plan again, or plan with --strategy lockstep.",
                     refusal);
         }
         if (refusal.kind() == PortException.Kind.REFUSED && message.contains(GROUPS_MUST_BE_LEVEL)) {
