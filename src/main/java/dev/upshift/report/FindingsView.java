@@ -137,8 +137,8 @@ record FindingsView(
         return switch (Rank.of(first)) {
             case BLOCKER, IGNORED -> false;
             case KNOWN -> true;
-            case WARNING -> Stakes.of(first) == Stakes.LOW;
-            case NOTE -> Stakes.of(first) != Stakes.ORDINARY || alike.size() > MOST_NOTES_IN_BRIEF;
+            case WARNING -> Prominence.of(first) == Prominence.LOW;
+            case NOTE -> Prominence.of(first) != Prominence.ORDINARY || alike.size() > MOST_NOTES_IN_BRIEF;
         };
     }
 
@@ -161,7 +161,7 @@ record FindingsView(
 
     private static Stream<List<Finding>> byRule(List<Finding> findings) {
         List<Finding> sorted = findings.stream()
-                .sorted(comparing(Rank::of).thenComparing(Stakes::of).thenComparing(Finding::rule))
+                .sorted(comparing(Rank::of).thenComparing(Prominence::of).thenComparing(Finding::rule))
                 .toList();
         return inOrder(sorted, finding -> List.of(Rank.of(finding), finding.rule()));
     }

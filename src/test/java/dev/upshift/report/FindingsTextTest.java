@@ -94,7 +94,7 @@ class FindingsTextTest {
     void everyRuleThatHasStakesExists() {
         RuleBook book = RuleBook.of(Catalog.bundled());
 
-        assertThat(Stream.of(Stakes.values()).flatMap(stakes -> stakes.rules().stream()))
+        assertThat(Stream.of(Prominence.values()).flatMap(prominence -> prominence.rules().stream()))
                 .allMatch(id -> book.find(id).isPresent());
     }
 

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** How much a rule's warnings matter. That decides where they stand in a report, and how much room they get. */
-enum Stakes {
+enum Prominence {
     /** Something goes down, or data is lost, although the upgrade itself succeeds. */
     OUTAGE(
             "single-replica",
@@ -22,7 +22,6 @@ enum Stakes {
     LOW(
             "component-version",
             "component-unknown",
-            "controller-note",
             "no-readiness-probe",
             "no-readiness-gate",
             "long-grace-period",
@@ -31,13 +30,13 @@ enum Stakes {
 
     private final Set<String> rules;
 
-    Stakes(String... rules) {
+    Prominence(String... rules) {
         this.rules = Set.of(rules);
     }
 
-    static Stakes of(Finding finding) {
+    static Prominence of(Finding finding) {
         return Stream.of(OUTAGE, LOW)
-                .filter(stakes -> stakes.rules.contains(finding.rule()))
+                .filter(prominence -> prominence.rules.contains(finding.rule()))
                 .findFirst()
                 .orElse(ORDINARY);
     }
