@@ -158,11 +158,21 @@ final class Charts {
         }
     }
 
-    static List<JsonNode> parse(String yaml) {
+    /** Duplicate keys are refused, since they show where two files have run together. */
+    private static List<JsonNode> parse(String yaml) {
+        return parse(yaml, false);
+    }
+
+    /** Helm accepts duplicate keys in a manifest, and takes the last. */
+    static List<JsonNode> parseManifest(String yaml) {
+        return parse(yaml, true);
+    }
+
+    private static List<JsonNode> parse(String yaml, boolean allowsDuplicateKeys) {
         List<JsonNode> found = new ArrayList<>();
         for (Object document : new Load(LoadSettings.builder()
                         .setCodePointLimit(MOST_CHARACTERS)
-                        .setAllowDuplicateKeys(true)
+                        .setAllowDuplicateKeys(allowsDuplicateKeys)
                         .build())
                 .loadAllFromString(yaml)) {
             if (document != null) {

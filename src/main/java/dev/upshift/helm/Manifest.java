@@ -35,7 +35,7 @@ final class Manifest {
             for (String document : SEPARATOR.split(yaml, -1)) {
                 Matcher source = SOURCE.matcher(document);
                 String template = source.find() ? source.group(1) : "";
-                Charts.parse(document).forEach(object -> manifest.add(object, template, namespace));
+                Charts.parseManifest(document).forEach(object -> manifest.add(object, template, namespace));
             }
             return Optional.of(manifest);
         } catch (YamlEngineException | JacksonException e) {

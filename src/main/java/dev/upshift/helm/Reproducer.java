@@ -7,6 +7,7 @@ import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.StoredRelease;
 import dev.upshift.process.Program;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,6 +58,7 @@ final class Reproducer {
         if (installed == null) {
             return uncompared(stored, "Its stored manifest is not valid YAML.");
         }
+        Files.createDirectories(folder);
         boolean hasSubcharts = chart.hasDependencies() || installed.hasSubcharts();
         Path whole = hasSubcharts ? packaged.get().orElse(null) : null;
         List<Renderer> variants = chart.writeVariantsTo(folder).stream()

@@ -50,10 +50,7 @@ public sealed interface ControllerChange extends Action {
 
         R setTestPool(SetTestPool action);
 
-        /** It is a part of what letting a NodePool launch again does. */
-        default R uncordonPool(UncordonPool action) {
-            return setPoolEmpty(new SetPoolEmpty(action.nodePool(), false, null, null));
-        }
+        R uncordonPool(UncordonPool action);
     }
 
     /**

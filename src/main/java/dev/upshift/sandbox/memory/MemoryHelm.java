@@ -62,8 +62,21 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
 
     private Stream<Crd> crdsOf(Chart chart) {
         return api.reach().controllers.crds.values().stream()
-                .filter(crd -> shipping(chart)
-                        .anyMatch(controller -> controller.crdGroups().contains(crd.group())));
+                .filter(crd -> shipping(chart).anyMatch(controller -> ships(controller, crd)));
+    }
+
+    /** In a group that other software uses too, a CRD that another chart installed is that software's. */
+    private boolean ships(ControllerReleases.Controller controller, Crd crd) {
+        ObjectRef owner = crd.release();
+        boolean ofAnotherChart = owner != null
+                && api.reach()
+                        .controllers
+                        .history(owner)
+                        .latest()
+                        .filter(revision -> revision.chart().equals(controller.crdChart()))
+                        .isEmpty();
+        return controller.crdGroups().contains(crd.group())
+                && !(ofAnotherChart && controller.sharedCrdGroups().contains(crd.group()));
     }
 
     private Stream<ControllerReleases.Controller> shipping(Chart chart) {
