@@ -117,7 +117,7 @@ class JourneyTest {
         shell.run(PLAN).expect(0);
 
         assertThat(shell.run("apply plan.json --yes --all-stages").expect(5).out())
-                .contains("For Terraform to do", "node group general at 1.33", "upshift apply");
+                .contains("Manual step in Terraform", "node group general at 1.33", "upshift apply");
     }
 
     @Test
