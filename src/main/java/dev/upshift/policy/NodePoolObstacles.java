@@ -39,16 +39,12 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
     /** AMIs for a version are published some days before EKS offers it. */
     private static final int AMI_LEAD_DAYS = 30;
 
-    /** None before Karpenter 1.0, whose budgets, aliases and conditions mean other things. */
-    public static List<NodePool> poolsIn(Snapshot snapshot, Catalog catalog) {
-        List<NodePool> pools =
-                snapshot.surroundingsOrUnknown().controllersOrNone().nodePools();
-        boolean speaksV1 = !pools.isEmpty()
-                && Optional.ofNullable(Installed.oldestIn(snapshot, catalog).get(Components.KARPENTER))
-                        .map(Installed::version)
-                        .filter(version -> version.isAtLeast(KarpenterMigration.FIRST_WITH_V1))
-                        .isPresent();
-        return speaksV1 ? pools : List.of();
+    /** Before Karpenter 1.0, a NodePool's budgets, aliases and conditions mean other things. */
+    public static boolean applyTo(Snapshot snapshot, Catalog catalog) {
+        return Optional.ofNullable(Installed.oldestIn(snapshot, catalog).get(Components.KARPENTER))
+                .map(Installed::version)
+                .filter(version -> version.isAtLeast(KarpenterMigration.FIRST_WITH_V1))
+                .isPresent();
     }
 
     /** An EC2NodeClass that is not Ready makes its NodePools not Ready, so it is named as the cause. */

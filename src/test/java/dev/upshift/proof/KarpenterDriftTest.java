@@ -167,7 +167,29 @@ class KarpenterDriftTest {
         assertThat(checked(cluster(pool, nodeClass)))
                 .filteredOn(Finding::blocks)
                 .isEqualTo(refused);
-        failsEarly(surprisedBy(cluster(pool, nodeClass)), Interceptor.Call::proceed, whileWaiting);
+        Trial later = surprisedBy(cluster(pool, nodeClass));
+        failsEarly(later, hidingUntilTheUpgrade(later), whileWaiting);
+    }
+
+    /** As though the NodePool had been fine for as long as the control plane was at the old version. */
+    private static Interceptor hidingUntilTheUpgrade(Trial trial) {
+        return call -> call.name().equals("nodePools")
+                        && trial.world.controlPlane().isBefore(NEXT)
+                ? List.of(POOL.with(
+                        trial.sandbox.ports().controllers().nodePools().get(0).budgets(), null))
+                : call.proceed();
+    }
+
+    @Test
+    void aLimitThatIsReachedAfterPlanningKeepsTheControlPlaneWhereItIs() {
+        Trial trial = surprisedBy(cluster(limited("nodes", 2), CLASS));
+
+        assertThat(catchThrowableOfType(UpshiftException.class, trial::applyAll)
+                        .problem()
+                        .findings())
+                .extracting(Finding::rule)
+                .containsExactly("nodepool-at-limit");
+        assertThat(trial.world.controlPlane()).isEqualTo(NEXT.previous());
     }
 
     private static void failsEarly(Trial trial, Interceptor interceptor, String reason) {
@@ -197,7 +219,12 @@ class KarpenterDriftTest {
         Trial trial = surprisedBy(cluster(limited("nodes", 2), CLASS));
         NodeClaim failing = new NodeClaim("default-x", "default", null, Instant.EPOCH, false, false, "Unauthorized");
 
-        failsEarly(trial, call -> call.name().equals("nodeClaims") ? List.of(failing) : call.proceed(), "Unauthorized");
+        failsEarly(
+                trial,
+                call -> call.name().equals("nodeClaims")
+                        ? List.of(failing)
+                        : hidingUntilTheUpgrade(trial).intercept(call),
+                "Unauthorized");
     }
 
     @Test

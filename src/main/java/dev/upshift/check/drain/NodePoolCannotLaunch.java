@@ -46,26 +46,24 @@ public final class NodePoolCannotLaunch implements Rule {
             return Stream.empty();
         }
         ControllerState state = stateOf(evidence);
-        return state
-                .poolOf(roll.nodes())
-                .filter(NodePoolObstacles.poolsIn(evidence.snapshot(), evidence.catalog())::contains)
-                .stream()
-                .flatMap(pool -> judge(state, pool, evidence));
+        return state.poolOf(roll.nodes()).stream().flatMap(pool -> judge(state, pool, evidence));
     }
 
     /** A planner asks the same code about the settings. */
     @Override
     public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
-        return NodePoolObstacles.poolsIn(evidence.snapshot(), evidence.catalog()).stream()
-                .flatMap(pool -> new NodePoolObstacles(stateOf(evidence), pool)
+        ControllerState state = stateOf(evidence);
+        return state.nodePools().stream()
+                .flatMap(pool -> new NodePoolObstacles(state, pool)
                         .settingsUpTo(outlook.to(), evidence.snapshot(), evidence.catalog()).stream());
     }
 
     /** A NodePool without nodes has nothing to replace, but it cannot take the pods of others either. */
     @Override
     public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
-        return NodePoolObstacles.poolsIn(evidence.snapshot(), evidence.catalog()).stream()
-                .flatMap(pool -> new NodePoolObstacles(stateOf(evidence), pool).notReady().stream())
+        ControllerState state = stateOf(evidence);
+        return state.nodePools().stream()
+                .flatMap(pool -> new NodePoolObstacles(state, pool).notReady().stream())
                 .map(Finding::softened);
     }
 
@@ -104,7 +102,15 @@ public final class NodePoolCannotLaunch implements Rule {
         return evidence.nodesOf(NodeSet.karpenterPool(pool.name()));
     }
 
+    /** A gate has the NodePools without their classes. A class that is not Ready then shows in its NodePools. */
     private static ControllerState stateOf(Evidence evidence) {
-        return evidence.snapshot().surroundingsOrUnknown().controllersOrNone();
+        return evidence.nodePools().isEmpty() || !NodePoolObstacles.applyTo(evidence.snapshot(), evidence.catalog())
+                ? ControllerState.NONE
+                : ControllerState.of(
+                        evidence.nodePools(),
+                        evidence.snapshot()
+                                .surroundingsOrUnknown()
+                                .controllersOrNone()
+                                .nodeClasses());
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.check.rules;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.upshift.check.Evidence;
@@ -7,6 +8,7 @@ import dev.upshift.check.Goals;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Provisions;
 import dev.upshift.check.Roll;
+import dev.upshift.check.drain.NodePoolCannotLaunch;
 import dev.upshift.check.fit.SurgeDoesNotFit;
 import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rollback.RollbackReadiness;
@@ -91,10 +93,32 @@ public final class Gates {
                     .toList();
             return ahead(unfinished, evidence);
         }
-        List<Finding> found = judge(step, new Provisions(Map.of(), Map.of(), plannedAddons), evidence);
+        Provisions provisions = new Provisions(Map.of(), Map.of(), plannedAddons);
+        List<Finding> found = Rules.distinct(
+                Stream.concat(judge(step, provisions, evidence).stream(), nodePoolsAfter(step, provisions, evidence)));
         // By now the reservation is part of what the quota counts as used.
         boolean reserved = isBracketedBy(step, action -> action instanceof Action.ReserveCapacity);
         return reserved ? without(Set.of(SurgeDoesNotFit.QUOTA), found) : found;
+    }
+
+    /**
+     * A wait for Karpenter has no gate, so its NodePools are asked before the control plane moves. A NodePool can be at
+     * its limit just while a node is being replaced, so the gate waits for a while.
+     */
+    private Stream<Finding> nodePoolsAfter(Step step, Provisions provisions, Evidence evidence) {
+        if (!(step.action() instanceof Action.UpgradeControlPlane)) {
+            return Stream.empty();
+        }
+        return plan.stepsOf(step.stage()).stream()
+                .flatMap(later -> later.action() instanceof Action.AwaitNodes await ? Stream.of(await) : Stream.empty())
+                .filter(await -> !evidence.nodesOf(await.nodes()).isEmpty())
+                .flatMap(await -> new NodePoolCannotLaunch()
+                        .beforeRoll(new Roll(await.nodes(), await.to(), false, false, provisions), evidence))
+                .filter(Finding::blocks)
+                .map(finding -> Finding.blocker(finding.rule())
+                        .about(requireNonNull(finding.object()))
+                        .mayPass()
+                        .saying(finding.summary(), finding.fix()));
     }
 
     /**

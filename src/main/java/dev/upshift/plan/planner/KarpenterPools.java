@@ -22,7 +22,7 @@ final class KarpenterPools {
     KarpenterPools(Draft draft) {
         this.draft = draft;
         state = draft.survey().controllers();
-        pools = NodePoolObstacles.poolsIn(draft.survey().snapshot(), draft.catalog());
+        pools = NodePoolObstacles.applyTo(draft.survey().snapshot(), draft.catalog()) ? state.nodePools() : List.of();
     }
 
     List<NodePool> all() {
