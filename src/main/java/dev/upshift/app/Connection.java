@@ -19,6 +19,7 @@ import dev.upshift.port.Ports;
 import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.terraform.TerraformAdapter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +43,14 @@ public final class Connection implements AutoCloseable {
     public record KubeRoute(
             @Nullable Path kubeconfig, @Nullable String context) {
         public static final KubeRoute DIRECT = new KubeRoute(null, null);
+
+        /** As the command line takes them. */
+        public List<String> flags() {
+            List<String> flags = new ArrayList<>();
+            Optional.ofNullable(kubeconfig).ifPresent(file -> flags.addAll(List.of("--kubeconfig", file.toString())));
+            Optional.ofNullable(context).ifPresent(name -> flags.addAll(List.of("--context", name)));
+            return flags;
+        }
     }
 
     public Connection(Target target, Ports ports, Runnable closing) {

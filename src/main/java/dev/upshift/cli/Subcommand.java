@@ -44,6 +44,10 @@ abstract class Subcommand implements Callable<Integer> {
         return (RootCommand) spec.root().userObject();
     }
 
+    final RepeatedFlags repeatedFlags() {
+        return new RepeatedFlags(spec);
+    }
+
     final Terminal terminal() {
         return root().terminal();
     }

@@ -15,6 +15,6 @@ public final class ProblemText {
         if (!problem.fix().isBlank()) {
             page.labelled("Next:  ", style::strong, problem.fix());
         }
-        return page.toString();
+        return LeftBehindText.write(page, problem.leftBehind()).toString();
     }
 }

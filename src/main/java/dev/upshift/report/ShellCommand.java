@@ -26,6 +26,11 @@ public final class ShellCommand {
         return new ShellCommand().words(List.of(words));
     }
 
+    /** The words as one line, however long, so that it can be copied whole. */
+    public static String line(List<String> words) {
+        return words.stream().map(ShellCommand::quote).collect(Collectors.joining(" "));
+    }
+
     /** The word as the shell must be given it, in printable characters alone. */
     public static String quote(String word) {
         if (BARE.matcher(word).matches()) {

@@ -1,9 +1,15 @@
 package dev.upshift.run;
 
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.LeftBehind;
+import org.jspecify.annotations.Nullable;
 
 /** How a run ended, unless it failed. */
-public record Outcome(Kind kind, String message) {
+public record Outcome(Kind kind, String message, @Nullable LeftBehind leftBehind) {
+    public Outcome(Kind kind, String message) {
+        this(kind, message, null);
+    }
+
     public enum Kind {
         FINISHED,
         ABANDONED,

@@ -57,7 +57,7 @@ class RecoveryCommandsTest {
         assertThat(rehearsal.at("/peak/instances").asInt()).isEqualTo(6);
         assertThat(rehearsal.at("/peak/vcpus").asInt()).isEqualTo(24);
         assertThat(rehearsal.at("/outages").findValuesAsString("name")).containsExactly("lonely");
-        assertThat(rehearsal.at("/notModelled").toString()).contains("handoff");
+        assertThat(rehearsal.at("/notModelled").toString()).contains("manual steps");
         assertThat(shell.run("rehearse -o html", plan).expect(0).out()).contains("<polygon", "1.36/nodegroup/general");
         assertThat(shell.run("status -o json " + box).out()).isEqualTo(before);
     }
