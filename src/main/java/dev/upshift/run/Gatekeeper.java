@@ -39,6 +39,7 @@ final class Gatekeeper {
     private final Narrator narrator;
     private final Gates gates;
     private final Map<StepId, Gate> byStep = new HashMap<>();
+    private final Set<StepId> passed = new HashSet<>();
     private final Set<String> warnedOf = new HashSet<>();
 
     private final class Gate {
@@ -88,8 +89,18 @@ final class Gatekeeper {
             return false;
         }
         warn(step, findings);
+        passed.add(step.id());
         gate.openUntil = run.ports().clock().now().plus(OPEN_FOR);
         return true;
+    }
+
+    /**
+     * As {@link #letsPass}, for a step that reports Due. A temporary change that an earlier run only began has its gate
+     * again, once. Whatever undoes a change has none.
+     */
+    boolean letsResume(Step step, boolean othersRun) {
+        boolean opens = run.plan().openedBy(step).isPresent();
+        return !opens || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
     }
 
     /** No ignore lifts these: the plan's other steps are safe only with no nodes. */
