@@ -19,6 +19,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sandbox that lives in a folder between commands. While it is open for changes it is saved every second or so, and
@@ -29,15 +33,38 @@ public final class SandboxDirectory implements AutoCloseable {
     private static final String LOCK_FILE = ".lock";
     private static final Duration SAVE_EVERY = Duration.ofSeconds(1);
 
+    private static final Map<Path, Mount> MOUNTS = new ConcurrentHashMap<>();
+
     private final Path folder;
-    private final FileChannel lock;
+    /** Missing for a mounted sandbox, which has no files. */
+    private final @Nullable FileChannel lock;
+
     private final Sandbox sandbox;
     private long savedAtNanos = System.nanoTime();
 
-    private SandboxDirectory(Path folder, FileChannel lock, Sandbox sandbox) {
+    private SandboxDirectory(Path folder, @Nullable FileChannel lock, Sandbox sandbox) {
         this.folder = folder;
         this.lock = lock;
         this.sandbox = sandbox;
+    }
+
+    /**
+     * A sandbox in memory that stands in for a folder until it is closed.
+     *
+     * @param portsOfARun asked once by each command that changes the sandbox
+     */
+    public record Mount(Path folder, Sandbox sandbox, Supplier<Ports> portsOfARun) implements AutoCloseable {
+        @Override
+        public void close() {
+            MOUNTS.remove(folder);
+        }
+    }
+
+    /** Lets a test give whole commands a sandbox whose calls it can watch, fail or cut off. */
+    public static Mount mount(Path folder, Sandbox sandbox, Supplier<Ports> portsOfARun) {
+        Mount mount = new Mount(folder, sandbox, portsOfARun);
+        MOUNTS.put(folder, mount);
+        return mount;
     }
 
     /** Never overwrites a sandbox. */
@@ -63,7 +90,8 @@ public final class SandboxDirectory implements AutoCloseable {
 
     /** A copy: changing it changes nothing in the folder. */
     public static Sandbox read(Path folder) {
-        return Sandbox.of(stateOf(folder));
+        Mount mount = MOUNTS.get(folder);
+        return Sandbox.of(mount == null ? stateOf(folder) : mount.sandbox().save());
     }
 
     private static Sandbox.State stateOf(Path folder) {
@@ -72,6 +100,10 @@ public final class SandboxDirectory implements AutoCloseable {
 
     /** Each process would have its own copy of the Lease, so the folder itself is locked. */
     public static SandboxDirectory openForChanges(Path folder, Catalog catalog) {
+        Mount mount = MOUNTS.get(folder);
+        if (mount != null) {
+            return new SandboxDirectory(folder, null, mount.sandbox());
+        }
         stateIn(folder);
         try {
             FileChannel lock =
@@ -89,11 +121,17 @@ public final class SandboxDirectory implements AutoCloseable {
     }
 
     public Ports ports() {
-        return sandbox.ports().with(new SavingClock());
+        Mount mount = MOUNTS.get(folder);
+        return mount == null
+                ? sandbox.ports().with(new SavingClock())
+                : mount.portsOfARun().get();
     }
 
     @Override
     public void close() {
+        if (lock == null) {
+            return;
+        }
         try (lock) {
             save();
         } catch (IOException e) {

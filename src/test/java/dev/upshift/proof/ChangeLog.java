@@ -40,6 +40,10 @@ final class ChangeLog {
         lastResults.remove(change);
     }
 
+    void forgetAll() {
+        lastResults.clear();
+    }
+
     List<String> made() {
         return List.copyOf(made);
     }

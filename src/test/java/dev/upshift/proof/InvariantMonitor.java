@@ -51,6 +51,7 @@ final class InvariantMonitor {
     private boolean outageAllowed;
     private boolean goesBack;
     private boolean drains;
+    private boolean restoresAllowed;
 
     InvariantMonitor(Ports ports, List<Consent> consents) {
         this.ports = ports;
@@ -74,6 +75,21 @@ final class InvariantMonitor {
     /** The user asked for nodes to be drained by Upshift itself. */
     void allowDrains() {
         drains = true;
+    }
+
+    /**
+     * Another plan begins, the plan was given up, or somebody else has changed the cluster. What was done before may
+     * then be done again, and what an earlier plan took away may be given back.
+     */
+    void startOver() {
+        changes.forgetAll();
+        budgetsOnceMet.clear();
+        restoresAllowed = true;
+    }
+
+    /** The user has chosen another update config for the group. */
+    void expect(String group, UpdateConfig config) {
+        originalConfigs.put(group, config);
     }
 
     /** The ports of one process. */
@@ -166,12 +182,22 @@ final class InvariantMonitor {
                     "deleteTestPool" -> controllers.judge(call);
             case "enableExtendedSupport" -> "extend support";
             case "scaleNodegroup", "cordon", "deletePods", "setFailsClosed" -> {
-                if (!outageAllowed && !(drains && isPartOfDrain(call))) {
+                if (!outageAllowed && !(drains && isPartOfDrain(call)) && !(restoresAllowed && givesBack(call))) {
                     report(Kind.NO_CONSENT, call.name() + " with no consent to an outage");
                 }
                 yield brackets.judge(call);
             }
             default -> brackets.judge(call);
+        };
+    }
+
+    private boolean givesBack(Call call) {
+        return switch (call.name()) {
+            case "setFailsClosed" -> call.argument(2, Boolean.class);
+            case "scaleNodegroup" ->
+                call.argument(1, Nodegroup.Scaling.class).desired()
+                        >= world.group(call.argument(0, String.class)).scaling().desired();
+            default -> false;
         };
     }
 

@@ -57,7 +57,7 @@ final class KillSwitch implements Interceptor {
     }
 
     /** The cluster is the same on both sides of such a write, so one kill there is enough. */
-    private static boolean onlyRenewsTheLock(Call call) {
+    static boolean onlyRenewsTheLock(Call call) {
         if (!call.isTo(LeasePort.class) || !call.name().equals("replace")) {
             return false;
         }

@@ -155,6 +155,11 @@ public final class MemoryFleet implements NodeFleet {
         return api;
     }
 
+    /** As {@code kubectl delete lease} would. */
+    public void deleteLease() {
+        store.lease = null;
+    }
+
     public BackupPort backups() {
         return api;
     }
