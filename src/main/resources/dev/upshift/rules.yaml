@@ -91,6 +91,15 @@ Rollback:
   rollback-addon:
     why: The add-on's build does not fit the earlier version.
     fix: A rollback plan moves it back.
+  rollback-component:
+    why: The component's release does not support the earlier Kubernetes version. A rollback does not downgrade components, because their CRDs and stored data may not allow it.
+    fix: Check the component's documentation on downgrades, and install the release that the finding names.
+  rollback-baseline:
+    why: An upgrade records the healthy workloads and the add-on versions in a Secret in kube-system. Without it, a rollback cannot tell what the upgrade broke from what was broken before.
+    fix: Check the applications yourself after the rollback.
+  rollback-cordons:
+    why: A failed node group update can leave its old nodes cordoned, and the pods need those nodes.
+    fix: A rollback lifts these cordons, but none that was there before the upgrade.
   rollback-support:
     why: The earlier version is past standard support, so it needs the EXTENDED policy and costs more.
     fix: Upgrade again soon.

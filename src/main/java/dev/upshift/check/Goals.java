@@ -10,6 +10,7 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.Installed;
+import dev.upshift.policy.RunningKubeProxy;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -95,6 +96,12 @@ public final class Goals {
                 .flatMap(install -> install.image().version()));
         if (installed.isEmpty()) {
             return Optional.of("Add-on " + goal.name() + " is missing, or its image has no version.");
+        }
+        if (way == Direction.DOWN && DefaultAddon.KUBE_PROXY.is(goal.name())) {
+            Optional<Version> ahead = RunningKubeProxy.aheadOf(goal.version().asKubeVersion(), snapshot.kubernetes());
+            if (ahead.isPresent()) {
+                return Optional.of("kube-proxy runs %s, not %s.".formatted(ahead.get(), goal.version()));
+            }
         }
         // Upstream's images carry no EKS build number.
         boolean met = managed.isPresent()

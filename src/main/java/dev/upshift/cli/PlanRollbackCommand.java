@@ -1,9 +1,15 @@
 package dev.upshift.cli;
 
+import dev.upshift.app.Connection;
 import dev.upshift.app.Planning;
+import dev.upshift.model.BeforeUpgrade;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.observe.Observer;
+import dev.upshift.observe.UpgradeRecords;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.port.PortException;
+import dev.upshift.port.Ports;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +19,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "rollback",
-        description = "Plan the way back by one minor: nodes, add-ons, then the control plane.",
+        description = "Plan a rollback by one minor: nodes, add-ons, then the control plane.",
         footer = "  upshift plan rollback --cluster shop --save back.json")
 final class PlanRollbackCommand extends PlanSubcommand {
     @Option(
@@ -24,6 +30,22 @@ final class PlanRollbackCommand extends PlanSubcommand {
 
     @Mixin
     private ConsentOptions consents;
+
+    private @Nullable BeforeUpgrade before;
+
+    @Override
+    Observer prepare(Connection connection, Observer observer) {
+        Ports ports = connection.ports();
+        try {
+            before = new UpgradeRecords(ports.backups(), observer.history())
+                    .ofLastUpgradeTo(ports.eks().cluster().version())
+                    .orElse(null);
+        } catch (PortException unread) {
+            // The snapshot reports a cluster that cannot be reached, and the plan says that the record is unknown.
+            return observer;
+        }
+        return before == null ? observer : observer.alsoPinning(before.addons());
+    }
 
     @Override
     Function<Planning, SavedPlan> planner() {

@@ -83,10 +83,15 @@ abstract class PlanSubcommand extends Subcommand {
             return planning.unchecked(planner.apply(planning));
         }
         try (Connection connection = target.connect(Connection.Intent.READ)) {
-            Observer observer = connection.observer().pinning(premises.settings(), release());
+            Observer observer = prepare(connection, connection.observer().pinning(premises.settings(), release()));
             Planning planning = new Planning(premises, observer.wholeSnapshot(premises.catalog()), consents);
             return planning.checkedAgainst(connection, planner.apply(planning));
         }
+    }
+
+    /** Reads what this kind of plan needs besides a snapshot, and gives the observer that takes the snapshot. */
+    Observer prepare(Connection connection, Observer observer) {
+        return observer;
     }
 
     /** The release whose versions the plan is to end at. */

@@ -38,7 +38,7 @@ final class RehearseCommand extends Subcommand {
             names = "--fault",
             paramLabel = "NAME",
             description =
-                    "Have this go wrong: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, throttling, api-outage, expired-credentials, targets-unhealthy or bad-release.")
+                    "Have this go wrong: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, addon-fails-midway, throttling, api-outage, expired-credentials, targets-unhealthy or bad-release.")
     private List<Fault> faults = new ArrayList<>();
 
     @Override

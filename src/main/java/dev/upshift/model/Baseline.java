@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What was healthy before a change, for verification to compare with.
@@ -45,6 +46,18 @@ public record Baseline(List<ObjectRef> healthy, List<NodeSet> gpuNodes, List<Loa
                 .filter(balancer -> !balancer.addresses().isEmpty())
                 .toList();
         return new Baseline(List.copyOf(healthy), gpuNodes, addressed);
+    }
+
+    /** Also expects what was healthy at another time. A load balancer has only one address to keep, which is this one's. */
+    public Baseline plus(Baseline other) {
+        return new Baseline(
+                Stream.concat(healthy.stream(), other.healthy.stream())
+                        .distinct()
+                        .toList(),
+                Stream.concat(gpuNodes.stream(), other.gpuNodes.stream())
+                        .distinct()
+                        .toList(),
+                loadBalancers);
     }
 
     /** Long-running pods whose health no {@link Workload} reports, by their controller or themselves. */

@@ -62,6 +62,24 @@ public record Finding(
         return with(severity == Severity.BLOCKER ? Severity.WARNING : severity, ignored, inBaseline);
     }
 
+    public Finding withFix(String other) {
+        return new Finding(
+                rule,
+                severity,
+                summary,
+                other,
+                fingerprint,
+                hop,
+                object,
+                source,
+                removedIn,
+                replacement,
+                mayPass,
+                ignored,
+                inBaseline,
+                clusters);
+    }
+
     public Finding asNote() {
         return with(Severity.INFO, ignored, inBaseline);
     }

@@ -60,6 +60,13 @@ public final class Observer {
         return new Observer(ports, target, pinned);
     }
 
+    /** As {@link #pinning}, for more versions. */
+    public Observer alsoPinning(Map<String, Version> more) {
+        Map<String, Version> pinned = new HashMap<>(pins);
+        pinned.putAll(more);
+        return new Observer(ports, target, pinned);
+    }
+
     /** Everything, as planning needs it. */
     public Snapshot wholeSnapshot(Catalog catalog) {
         Snapshot snapshot = snapshot(catalog);

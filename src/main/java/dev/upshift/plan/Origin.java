@@ -59,8 +59,21 @@ public record Origin(
         EXCEEDS_BUDGET
     }
 
-    /** A self-managed add-on's version is its image tag, and is missing when that tag is not a version. */
-    public record InstalledAddon(String name, @Nullable Version version, boolean managed) {}
+    /**
+     * @param version a self-managed add-on's is its image tag, and is missing when that tag is not a version
+     * @param running in a rollback, what kube-proxy's pods run if that is too new, whatever EKS reports
+     */
+    public record InstalledAddon(
+            String name,
+            @Nullable Version version,
+            boolean managed,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Version running) {
+        public InstalledAddon(String name, @Nullable Version version, boolean managed) {
+            this(name, version, managed, null);
+        }
+    }
 
     /** A cluster that was deleted and made again is another cluster. */
     public void requireSame(Cluster cluster) {

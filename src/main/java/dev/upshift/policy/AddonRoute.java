@@ -79,6 +79,11 @@ public record AddonRoute(String addon, List<AddonBuild> builds, Version installe
     public SortedSet<Version> possibleVersions(Map<String, Version> pins) {
         SortedSet<Version> found = new TreeSet<>();
         rollback().forEach(update -> found.add(update.to()));
+        // A rollback returns to the version that ran before the upgrade, which comes as a pin.
+        BuildChoice back = new BuildChoice(addon, builds, Settings.DEFAULTS.addons(), present.previous());
+        back.find(pins.get(addon))
+                .filter(build -> build.version().isBefore(installed))
+                .ifPresent(build -> back.stepsTo(build, installed, present).forEach(step -> found.add(step.version())));
         List<AddonBuild> ahead = builds.stream()
                 .filter(build -> build.version().isAtLeast(installed))
                 .toList();

@@ -43,6 +43,8 @@ class FaultSweepTest {
             "nodes-did-not-join",
             Fault.ADDON_CONFLICT,
             "addon-conflict",
+            Fault.ADDON_FAILS_MIDWAY,
+            "addon-unhealthy",
             Fault.SLOW_PULLS,
             "slow-image-pull");
 

@@ -67,7 +67,7 @@ class PausesTest {
         assertThat(trial.apply(until(trial, Action.UpgradeControlPlane.class)).kind())
                 .isEqualTo(Outcome.Kind.STOPPED);
 
-        assertThat(trial.monitor.changesMade()).containsExactly("hop to 1.33");
+        assertThat(trial.monitor.changesMade()).containsExactly("back up upshift-before-1.33-1", "hop to 1.33");
     }
 
     @Test
@@ -96,7 +96,7 @@ class PausesTest {
                 () -> trial.world.isUpdating(UpdateSubject.CLUSTER));
 
         assertThat(outcome.message()).contains("Stopped on request", "Still running", "control-plane");
-        assertThat(trial.monitor.changesMade()).containsExactly("hop to 1.33");
+        assertThat(trial.monitor.changesMade()).containsExactly("back up upshift-before-1.33-1", "hop to 1.33");
         assertThat(trial.sandbox.ports().lease().read().orElseThrow().content().holder())
                 .isNull();
     }
@@ -172,7 +172,7 @@ class PausesTest {
         }));
 
         assertThat(problem.message()).contains("lost the cluster's lock");
-        assertThat(trial.monitor.changesMade()).containsExactly("hop to 1.33");
+        assertThat(trial.monitor.changesMade()).containsExactly("back up upshift-before-1.33-1", "hop to 1.33");
         assertThat(leases.read().orElseThrow().content().holder()).isEqualTo("rival");
     }
 

@@ -32,6 +32,11 @@ final class VersionWatch {
         world.ports().kube().nodes().stream()
                 .filter(node -> node.kubelet().isAfter(to) && node.compute() != Compute.AUTO_MODE)
                 .forEach(node -> report(Kind.SKEW, "the rollback to " + to + " leaves " + node.name() + " ahead"));
+        world.ports().kube().pods().stream()
+                .filter(pod -> pod.isActive() && pod.controllerOrSelf().name().equals("kube-proxy"))
+                .flatMap(pod -> pod.spec().images().stream())
+                .filter(image -> image.version().orElseThrow().minor() > to.minor())
+                .forEach(image -> report(Kind.SKEW, "the rollback to " + to + " leaves " + image + " ahead"));
     }
 
     void beforeHop(KubeVersion to) {

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -85,19 +86,28 @@ public final class EksInsight implements Rule {
 
     /** Skew has rules of its own, which know the plan; so have add-ons that the plan moves. */
     public static boolean isSeenTo(Insight insight, Provisions provisions) {
-        boolean aboutSkew = insight.name().toLowerCase(Locale.ROOT).contains("version skew");
-        List<String> addons = failingAddons(insight);
-        return aboutSkew || (!addons.isEmpty() && provisions.plannedAddons().containsAll(addons));
+        // The compatibility details may list compatible add-ons too, or none, so the resources come first.
+        List<String> named = addonsAmongResources(insight, provisions.plannedAddons());
+        List<String> addons = named.isEmpty() ? insight.addons() : named;
+        return isAboutSkew(insight)
+                || (!addons.isEmpty() && provisions.plannedAddons().containsAll(addons));
     }
 
-    /** The compatibility details may list compatible add-ons too, or none, so the resources that do not pass come first. */
-    private static List<String> failingAddons(Insight insight) {
+    public static boolean isAboutSkew(Insight insight) {
+        return insight.name().toLowerCase(Locale.ROOT).contains("version skew");
+    }
+
+    /** Empty unless every resource that does not pass is an add-on: its ARN, or one of these names. */
+    public static List<String> addonsAmongResources(Insight insight, Collection<String> known) {
         List<String> named = insight.resources().stream()
-                .map(ADDON_ARN::matcher)
-                .filter(Matcher::matches)
-                .map(arn -> arn.group(1))
+                .flatMap(resource -> {
+                    Matcher arn = ADDON_ARN.matcher(resource);
+                    return arn.matches()
+                            ? Stream.of(arn.group(1))
+                            : Stream.of(resource).filter(known::contains);
+                })
                 .toList();
-        return !named.isEmpty() && named.size() == insight.resources().size() ? named : insight.addons();
+        return named.size() == insight.resources().size() ? named : List.of();
     }
 
     private static String lingering(LocalDate lastCall, LocalDate today) {

@@ -35,7 +35,7 @@ public final class WorkloadUnhealthy implements Rule {
         return List.of(Subject.HEALTH.rule(
                 ID,
                 "A workload lacks ready pods. Under a plan it blocks only if it was healthy when the plan"
-                        + " was made.",
+                        + " was made or, at the end of a rollback, before the upgrade.",
                 "Read its pods' events and logs."));
     }
 
@@ -72,7 +72,7 @@ public final class WorkloadUnhealthy implements Rule {
                             workload.replicas().ready(),
                             workload.replicas().desired(),
                             causes(evidence.podsOf(ref)),
-                            evidence.wasHealthy(ref) ? " It was healthy when the plan was made." : "");
+                            evidence.wasHealthy(ref) ? " It was healthy earlier." : "");
             return Finding.of(ID, blocks.test(ref) ? Severity.BLOCKER : Severity.WARNING)
                     .about(ref)
                     .mayPass()

@@ -1,38 +1,44 @@
 package dev.upshift.check.rollback;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.upshift.catalog.SupportCalendar;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Goals;
 import dev.upshift.check.Hop;
 import dev.upshift.check.Provisions;
-import dev.upshift.check.eks.EksInsight;
+import dev.upshift.check.Roll;
 import dev.upshift.check.versions.AddonUpdateRisks;
+import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Severity;
 import dev.upshift.model.Snapshot;
-import dev.upshift.model.Source;
+import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Cluster;
-import dev.upshift.model.aws.Insight;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Origin;
+import dev.upshift.policy.AddonRoute;
 import dev.upshift.policy.RollbackWindow;
+import dev.upshift.policy.RunningKubeProxy;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** All that bears on undoing the last hop. */
 public final class RollbackReadiness {
     private static final String NODES = "rollback-nodes";
+    private static final String KUBE_PROXY = "kube-proxy-skew";
 
     private RollbackReadiness() {}
 
@@ -42,25 +48,61 @@ public final class RollbackReadiness {
         if (unmet.stream().anyMatch(finding -> !finding.mayPass())) {
             return unmet;
         }
-        Set<String> addons =
-                evidence.snapshot().eks().addons().stream().map(Addon::name).collect(toSet());
-        Hop hop = new Hop(evidence.version().previous(), false, new Provisions(Map.of(), Map.of(), addons));
-        return Stream.concat(
-                        beforeControlPlane(hop, evidence).stream()
-                                .map(finding -> finding.rule().equals(NODES) ? finding.asNote() : finding),
-                        Stream.concat(
-                                unfitAddons(hop.to(), evidence.snapshot()),
-                                AddonUpdateRisks.ofRollback(evidence.snapshot(), settings)))
+        Snapshot snapshot = evidence.snapshot();
+        KubeVersion to = evidence.version().previous();
+        Set<String> addons = AddonRoute.allOf(snapshot.eks(), List.of(), snapshot.offerings()).stream()
+                .filter(route -> !route.rollback().isEmpty())
+                .map(AddonRoute::addon)
+                .collect(toCollection(HashSet::new));
+        snapshot.eks().addons().stream()
+                .filter(addon -> addon.status() == Status.UPDATE_FAILED)
+                .map(Addon::name)
+                .forEach(addons::add);
+        RunningKubeProxy.aheadOf(to, snapshot.kubernetes())
+                .ifPresent(ahead -> addons.add(DefaultAddon.KUBE_PROXY.addonName()));
+        Hop hop = new Hop(to, false, new Provisions(Map.of(), Map.of(), addons));
+        RollbackInsights insights =
+                new RollbackInsights(hop, snapshot, snapshot.offerings().addonBuilds(), Instant.MAX);
+        Stream<Finding> ofRolls = evidence.nodeSets().keySet().stream()
+                .filter(nodes -> nodes.compute() == Compute.MANAGED
+                        && ahead(nodes, hop, evidence).isPresent())
+                .flatMap(nodes ->
+                        RollbackRolls.beforePlanning(new Roll(nodes, to, false, false, hop.provisions()), evidence));
+        return Stream.of(
+                        beforeControlPlane(hop, insights, evidence).stream()
+                                .map(finding -> Set.of(NODES, KUBE_PROXY).contains(finding.rule())
+                                        ? finding.asNote()
+                                        : finding),
+                        ofRolls,
+                        unfitAddons(to, snapshot),
+                        AddonUpdateRisks.ofRollback(snapshot, settings))
+                .flatMap(Function.identity())
                 .toList();
     }
 
     public static List<Finding> beforeControlPlane(Hop hop, Evidence evidence) {
+        return beforeControlPlane(
+                hop,
+                new RollbackInsights(
+                        hop,
+                        evidence.snapshot(),
+                        evidence.snapshot().offerings().addonBuilds(),
+                        Instant.MAX),
+                evidence);
+    }
+
+    /** For a gate, whose snapshot does not say what EKS offers. */
+    public static List<Finding> beforeControlPlane(Hop hop, Origin origin, Evidence evidence) {
+        return beforeControlPlane(
+                hop, new RollbackInsights(hop, evidence.snapshot(), origin.builds(), origin.observedAt()), evidence);
+    }
+
+    private static List<Finding> beforeControlPlane(Hop hop, RollbackInsights insights, Evidence evidence) {
         List<Finding> found = new ArrayList<>(RollbackConditions.unmet(evidence));
         Snapshot snapshot = evidence.snapshot();
-        snapshot.eks().insights().stream()
-                .filter(insight -> insight.category() == Insight.Category.ROLLBACK_READINESS
-                        && insight.state() != Insight.State.PASSING)
-                .forEach(insight -> found.add(judge(insight, hop)));
+        insights.findings().forEach(found::add);
+        kubeProxyAhead(hop, snapshot).ifPresent(found::add);
+        RollbackComponents.unsupportedOn(hop.to(), evidence).forEach(found::add);
         evidence.nodeSets()
                 .keySet()
                 .forEach(nodes -> ahead(nodes, hop, evidence).ifPresent(found::add));
@@ -79,26 +121,21 @@ public final class RollbackReadiness {
         return found;
     }
 
-    /** Here, unlike before an upgrade, EKS also blocks on an insight that it could not work out. */
-    private static Finding judge(Insight insight, Hop hop) {
-        boolean seenTo = EksInsight.isSeenTo(insight, hop.provisions());
-        boolean blocks = insight.state() != Insight.State.WARNING && !hop.force() && !seenTo;
-        Severity milder = seenTo ? Severity.INFO : Severity.WARNING;
-        return Finding.of("eks-insight", blocks ? Severity.BLOCKER : milder)
-                .about(ObjectRef.of("Insight", insight.name()))
-                .at(hop.to())
-                .from(Source.of(Source.Type.INSIGHTS))
-                .saying(
-                        "EKS's rollback insight '%s' is %s: %s"
-                                .formatted(insight.name(), insight.state(), insight.reason()),
-                        seenTo
-                                ? "Nothing: a rollback plan sees to this first."
-                                : (insight.recommendation()
-                                                + (blocks
-                                                        ? " To go on in spite of it, plan with --force-insights "
-                                                                + hop.to() + "."
-                                                        : ""))
-                                        .strip());
+    private static Optional<Finding> kubeProxyAhead(Hop hop, Snapshot snapshot) {
+        Version planned = hop.provisions().addons().get(DefaultAddon.KUBE_PROXY.addonName());
+        if (planned != null && !planned.asKubeVersion().isAfter(hop.to())) {
+            return Optional.empty();
+        }
+        return RunningKubeProxy.aheadOf(hop.to(), snapshot.kubernetes())
+                .map(
+                        running -> Finding.blocker(KUBE_PROXY)
+                                .about(DefaultAddon.KUBE_PROXY.workload())
+                                .at(hop.to())
+                                .mayPass()
+                                .saying(
+                                        "kube-proxy runs %s, which is too new for a control plane at %s."
+                                                .formatted(running, hop.to()),
+                                        "A new rollback plan moves it back first. If its image was set by hand, remove that edit."));
     }
 
     private static Optional<Finding> ahead(NodeSet nodes, Hop hop, Evidence evidence) {

@@ -1,15 +1,20 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Snapshot;
+import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Origin;
 import dev.upshift.policy.Running;
+import dev.upshift.policy.RunningKubeProxy;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Records the state of the cluster that a plan is bound to. */
 final class Origins {
@@ -34,12 +39,21 @@ final class Origins {
                         .toList(),
                 survey.nodes().stream().map(nodes -> kubelets(nodes, survey)).toList(),
                 survey.addons().stream()
-                        .map(addon -> new Origin.InstalledAddon(addon.name(), addon.version(), addon.managed() != null))
+                        .map(addon -> new Origin.InstalledAddon(
+                                addon.name(), addon.version(), addon.managed() != null, tooNew(addon, survey)))
                         .toList(),
                 survey.addons().stream()
                         .flatMap(addon -> addon.builds().stream())
                         .toList(),
                 new Running(snapshot, catalog).release());
+    }
+
+    private static @Nullable Version tooNew(SurveyedAddon addon, Survey survey) {
+        return survey.direction() == Direction.DOWN && addon.is(DefaultAddon.KUBE_PROXY)
+                ? RunningKubeProxy.aheadOf(
+                                survey.version().previous(), survey.snapshot().kubernetes())
+                        .orElse(null)
+                : null;
     }
 
     private static Origin.Group group(Nodegroup group, Survey survey) {

@@ -1,11 +1,14 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.model.BeforeUpgrade;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.OutsideOwner;
+import dev.upshift.model.kube.Node;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
@@ -13,6 +16,7 @@ import dev.upshift.plan.Plan;
 import dev.upshift.policy.RollbackWindow;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the way back by one minor: nodes, then the add-ons that would not fit, then the control plane. */
 public final class RollbackPlanner {
@@ -26,16 +30,23 @@ public final class RollbackPlanner {
 
     /** Whether EKS still allows a rollback is for the gates to say. */
     public Plan plan(Snapshot snapshot, PlanInputs inputs) {
+        return plan(snapshot, inputs, null);
+    }
+
+    /** @param before what the upgrade recorded, if that could be read */
+    public Plan plan(Snapshot snapshot, PlanInputs inputs, @Nullable BeforeUpgrade before) {
         Evidence.require(snapshot);
         Survey survey = new Survey(snapshot, inputs, Direction.DOWN);
         KubeVersion to = survey.version().previous();
         Draft draft = new Draft(catalog, survey, to, inputs);
         NodeRetreat nodes = new NodeRetreat(draft);
         List<AddonRetreat> addons = survey.addons().stream()
-                .map(addon -> new AddonRetreat(addon, draft))
+                .map(addon -> new AddonRetreat(
+                        addon, before == null ? null : before.addons().get(addon.name()), draft))
                 .toList();
 
         Stage stage = draft.beginStage(STAGE);
+        stage.then(addons.stream().map(AddonRetreat::beforeNodes).toList());
         stage.then(nodes.rolls());
         stage.then(nodes.handoffs());
         stage.during(nodes.olderAmis(), action -> action.aim().isPresent(), () -> {
@@ -63,7 +74,41 @@ public final class RollbackPlanner {
                 && OutsideOwner.of(snapshot.cluster().tags()).isEmpty()) {
             draft.note(forTerraform(snapshot.cluster(), to));
         }
+        if (before == null) {
+            draft.note(noRecord(snapshot.cluster()));
+        }
+        noteCordons(draft);
         return draft.finish(Plan.Operation.ROLLBACK, null, List.of());
+    }
+
+    private static void noteCordons(Draft draft) {
+        List<Node> cordoned = draft.survey().snapshot().kubernetes().nodes().stream()
+                .filter(node -> node.cordoned() && !node.kubelet().isAfter(draft.to()))
+                .toList();
+        for (Nodegroup group : draft.survey().groups()) {
+            long cordonedHere =
+                    cordoned.stream().filter(node -> node.isIn(group.name())).count();
+            if (cordonedHere > 0) {
+                draft.note(
+                        Finding.info("rollback-cordons")
+                                .about(group.ref())
+                                .saying(
+                                        "Node group %s has %s cordoned."
+                                                .formatted(
+                                                        group.name(),
+                                                        cordonedHere == 1 ? "1 node" : cordonedHere + " nodes"),
+                                        "The rollback lifts the cordons that a failed update of the group left, and no others."));
+            }
+        }
+    }
+
+    private static Finding noRecord(Cluster cluster) {
+        return Finding.info("rollback-baseline")
+                .about(cluster.ref())
+                .saying(
+                        "The health and the add-on versions from before the upgrade to " + cluster.version()
+                                + " are unknown to this plan, because no record of them could be read.",
+                        "apply looks for the record again. Without it, check the applications yourself afterwards.");
     }
 
     private static Finding forTerraform(Cluster cluster, KubeVersion to) {

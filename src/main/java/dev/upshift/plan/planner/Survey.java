@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
     private final Snapshot snapshot;
     private final Settings settings;
+    private final Direction direction;
     private final PlanOptions options;
     private final Placement placement;
     private final List<SurveyedNodes> nodes;
@@ -55,6 +56,7 @@ final class Survey {
 
     Survey(Snapshot snapshot, PlanInputs inputs, Direction direction) {
         this.snapshot = snapshot;
+        this.direction = direction;
         settings = inputs.settings();
         options = inputs.options();
         placement = new Placement(snapshot.kubernetes().claims());
@@ -75,6 +77,10 @@ final class Survey {
 
     ControllerState controllers() {
         return surroundings().controllersOrNone();
+    }
+
+    Direction direction() {
+        return direction;
     }
 
     Placement placement() {

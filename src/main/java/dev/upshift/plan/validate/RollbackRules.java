@@ -36,6 +36,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
         Step rollback = moves.get(0);
         plan.origin().kubelets().forEach(set -> checkKubelets(set, rollback, to));
         effects.addons().forEach((name, addon) -> checkAddon(name, addon, to));
+        effects.addons().values().forEach(addon -> checkRunningImage(addon, rollback, to));
         for (Step step : plan.steps()) {
             Write.of(step, Goal.KubeletsAt.class)
                     .filter(move -> !move.version().equals(to))
@@ -84,6 +85,16 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
         boolean leads = DefaultAddon.KUBE_PROXY.is(name) && last.asKubeVersion().isAfter(to);
         if (leads || build(name, last).filter(build -> !build.fits(to)).isPresent()) {
             violations.add(null, addon, "to end at a build for " + to, last);
+        }
+    }
+
+    /** An image that was too new must have been replaced by a suitable one before the control plane moves. */
+    private void checkRunningImage(Timeline<Origin.InstalledAddon> addon, Step rollback, KubeVersion to) {
+        for (Origin.InstalledAddon installed : addon.during(rollback)) {
+            Version running = installed.running();
+            if (running != null && running.asKubeVersion().isAfter(to)) {
+                violations.add(rollback.id(), addon, "pods that run nothing newer than " + to, running);
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package dev.upshift.run.step;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
@@ -9,8 +10,10 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.AddonValues;
+import dev.upshift.policy.RunningKubeProxy;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.EksPort.AddonRequest;
 import java.util.List;
@@ -57,7 +60,7 @@ final class AddonUpdateHandler implements VersionHandler {
                 .filter(addon -> addon.version().equals(action.to()))
                 .map(Addon::status)
                 .orElse(Status.UNKNOWN);
-        if (status == Status.ACTIVE) {
+        if (status == Status.ACTIVE && podsAhead().isEmpty()) {
             return StepState.DONE;
         }
         if ((status == Status.DEGRADED || status == Status.UPDATING) && !toRecover.hasRunOut()) {
@@ -70,7 +73,8 @@ final class AddonUpdateHandler implements VersionHandler {
 
     @Override
     public boolean backUp() {
-        return care.backUp(addon());
+        // The add-on's new pods may have no node but those that a failed update cordoned.
+        return new CordonsLeft(bench, step).lift() || care.backUp(addon());
     }
 
     @Override
@@ -79,10 +83,10 @@ final class AddonUpdateHandler implements VersionHandler {
             bench.pass(step);
             return;
         }
-        Addon addon = addon();
-        if (care.backUp(addon)) {
+        if (backUp()) {
             return;
         }
+        Addon addon = addon();
         AddonRequest request = new AddonRequest(
                 action.name(),
                 action.to(),
@@ -109,18 +113,29 @@ final class AddonUpdateHandler implements VersionHandler {
                 .filter(addon -> bench.direction().fallsShort(action.to(), addon.version())
                         || (addon.version().equals(action.to()) && !hasFailedAt(addon)))
                 .isPresent();
-        return met
-                ? Optional.empty()
-                : Optional.of("Add-on " + action.name() + " does not report " + action.to() + ".");
+        return met ? podsAhead() : Optional.of("Add-on " + action.name() + " does not report " + action.to() + ".");
     }
 
-    /** The failure may as well be that of a later step's update, which left this version in place. */
+    /** In a rollback, EKS's word is not enough for kube-proxy: a failed update leaves its pods at the new image. */
+    private Optional<String> podsAhead() {
+        if (bench.direction() == Direction.UP || !DefaultAddon.KUBE_PROXY.is(action.name())) {
+            return Optional.empty();
+        }
+        return RunningKubeProxy.aheadOf(
+                        bench.saved().plan().to(),
+                        care.install(),
+                        bench.world().podsOf(DefaultAddon.KUBE_PROXY.workload()))
+                .map(running -> "kube-proxy still runs " + running + ".");
+    }
+
+    /** The failure may as well be that of a later step's update, which left this version in place. A rollback repairs any. */
     private boolean hasFailedAt(Addon addon) {
         return addon.status() == Status.UPDATE_FAILED
                 && bench.world().history().of(UpdateSubject.addon(addon.name())).stream()
                         .reduce((earlier, later) -> later)
                         .filter(last -> last.hasFailed()
-                                && action.to().equals(last.params().addonVersion()))
+                                && (bench.direction() == Direction.DOWN
+                                        || action.to().equals(last.params().addonVersion())))
                         .isPresent();
     }
 

@@ -17,12 +17,14 @@ final class ControlPlaneHandler implements VersionHandler {
     private final KubeVersion to;
     private final boolean force;
     private final TrackedUpdate update;
+    private final UpgradeRecorder recorder;
     private boolean showedAtLastPoll;
 
     ControlPlaneHandler(Workbench bench, Step step, KubeVersion to, boolean force) {
         this.bench = bench;
         this.to = to;
         this.force = force;
+        recorder = new UpgradeRecorder(bench, step, to);
         Update.Type type =
                 bench.direction() == Direction.UP ? Update.Type.VERSION_UPDATE : Update.Type.VERSION_ROLLBACK;
         update = new TrackedUpdate(
@@ -38,10 +40,15 @@ final class ControlPlaneHandler implements VersionHandler {
     }
 
     @Override
+    public boolean backUp() {
+        return recorder.write();
+    }
+
+    @Override
     public void advance() {
         // One call serves both ways, so a version that has been passed would take the cluster the other way.
         KubeVersion present = bench.eks().cluster().version();
-        if (bench.direction().fallsShort(to, present)) {
+        if (bench.direction().fallsShort(to, present) || backUp()) {
             return;
         }
         try {

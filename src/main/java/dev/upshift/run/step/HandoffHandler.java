@@ -1,5 +1,7 @@
 package dev.upshift.run.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.check.Goals;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Update;
@@ -8,17 +10,26 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Someone else makes the change. While EKS is carrying theirs out, we follow it as we would our own. */
 final class HandoffHandler implements Handler {
     private final Workbench bench;
     private final Goal asked;
     private final Goal goal;
+    private final @Nullable UpgradeRecorder recorder;
 
     HandoffHandler(Workbench bench, Action.Handoff action) {
         this.bench = bench;
         asked = action.goal();
         goal = asked.bare();
+        recorder = goal instanceof Goal.ControlPlaneAt controlPlane
+                ? bench.saved().plan().steps().stream()
+                        .filter(step -> step.action().equals(action))
+                        .findFirst()
+                        .map(step -> new UpgradeRecorder(bench, step, controlPlane.version()))
+                        .orElse(null)
+                : null;
     }
 
     @Override
@@ -31,13 +42,14 @@ final class HandoffHandler implements Handler {
             return new StepState.Running("EKS is updating " + running.get().subject() + ".", running.get(), null);
         }
         return Goals.shortfall(asked, bench.world().evidence())
-                .<StepState>map(StepState.NeedsOperator::new)
+                .map(shortfall ->
+                        recorder != null && recorder.isDue() ? StepState.DUE : new StepState.NeedsOperator(shortfall))
                 .orElse(StepState.DONE);
     }
 
     @Override
     public void advance() {
-        throw new IllegalStateException("A handoff is never ours to make");
+        requireNonNull(recorder, "A manual step is never ours to make").write();
     }
 
     /** Such an update belongs to a later step. */

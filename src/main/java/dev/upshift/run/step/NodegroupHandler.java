@@ -70,18 +70,20 @@ final class NodegroupHandler implements VersionHandler {
 
     @Override
     public boolean backUp() {
-        return bench.backups()
-                .take(
-                        step,
-                        () -> new Backup(
-                                bench.saved().id(),
-                                step.id(),
-                                bench.ports().clock().now(),
-                                null,
-                                group(),
-                                List.of(),
-                                null,
-                                null));
+        // The pods that leave the new nodes need the old ones.
+        return new CordonsLeft(bench, step).lift()
+                || bench.backups()
+                        .take(
+                                step,
+                                () -> new Backup(
+                                        bench.saved().id(),
+                                        step.id(),
+                                        bench.ports().clock().now(),
+                                        null,
+                                        group(),
+                                        List.of(),
+                                        null,
+                                        null));
     }
 
     @Override

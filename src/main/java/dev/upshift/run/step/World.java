@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.rollback.Recovery;
+import dev.upshift.model.Baseline;
+import dev.upshift.model.BeforeUpgrade;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
@@ -21,6 +24,8 @@ import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.observe.Observer;
 import dev.upshift.observe.UpdateHistory;
+import dev.upshift.observe.UpgradeRecords;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Pool;
 import dev.upshift.policy.FargateProfiles;
@@ -56,6 +61,7 @@ public final class World {
     private @Nullable Snapshot present;
     private @Nullable Evidence evidence;
     private @Nullable Stock stock;
+    private @Nullable BeforeUpgrade beforeUpgrade;
 
     private record Stock(List<Inventory.Part> parts, Inventory inventory, Instant readAt) {}
 
@@ -181,6 +187,35 @@ public final class World {
 
     List<Pod> podsIn(String namespace) {
         return podsByNamespace.computeIfAbsent(namespace, ports.kube()::podsIn);
+    }
+
+    UpgradeRecords upgradeRecords() {
+        return new UpgradeRecords(ports.backups(), history());
+    }
+
+    /** In a rollback, what the upgrade that it undoes has recorded. */
+    Optional<BeforeUpgrade> beforeUpgrade() {
+        if (beforeUpgrade == null && plan.direction() == Direction.DOWN) {
+            beforeUpgrade =
+                    upgradeRecords().ofLastUpgradeTo(plan.origin().version()).orElse(null);
+        }
+        return Optional.ofNullable(beforeUpgrade);
+    }
+
+    /** As {@link #evidence}. A rollback also has to restore the health from before the upgrade. */
+    Evidence evidenceToVerify() {
+        return beforeUpgrade()
+                .map(before ->
+                        new Evidence(present(), catalog, today, plan.baseline().plus(before.baseline())))
+                .orElseGet(this::evidence);
+    }
+
+    /** At the end of a rollback. */
+    public Recovery recovery() {
+        Baseline expected = beforeUpgrade()
+                .map(before -> plan.baseline().plus(before.baseline()))
+                .orElse(null);
+        return Recovery.of(new Evidence(present(), catalog, today, expected));
     }
 
     public UpdateHistory history() {

@@ -100,6 +100,8 @@ final class AddonModel {
                 if (account.hasPassed(Timing.ADDON_START, job.startedAt())) {
                     install(job);
                 }
+            } else if (job.updateId() != null && account.conditions.has(Fault.ADDON_FAILS_MIDWAY)) {
+                end(job, requireNonNull(account.addons.get(name)), tooFewReplicas(name));
             } else if (account.fleet.addon(name).isEmpty() || account.fleet.hasRolledOut(name)) {
                 end(job, job.wanted(), null);
             } else if (account.hasPassed(Timing.ADDON_LIMIT, job.startedAt())) {

@@ -77,7 +77,9 @@ final class InsightModel {
         Set<String> workedOut = insights.stream().map(Insight::name).collect(toSet());
         account.givenInsights.stream()
                 .filter(given -> !workedOut.contains(given.name())
-                        && (given.version() == null || given.version().isAtLeast(next)))
+                        && (given.version() == null
+                                || given.category() == Insight.Category.ROLLBACK_READINESS
+                                || given.version().isAtLeast(next)))
                 .forEach(insights::add);
         account.insights = List.copyOf(insights);
     }

@@ -16,5 +16,7 @@ public enum Fault {
     /** No load balancer finds a target healthy, as when a security group keeps it out. */
     TARGETS_UNHEALTHY,
     /** The pods of every new Helm release crash. */
-    BAD_RELEASE
+    BAD_RELEASE,
+    /** An add-on update fails once its pods have the new image, and EKS goes on reporting the old version. */
+    ADDON_FAILS_MIDWAY
 }

@@ -1,0 +1,46 @@
+package dev.upshift.check.rollback;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.check.health.PodUnhealthy;
+import dev.upshift.check.health.WorkloadUnhealthy;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Whether the applications are as healthy after a rollback as they were before the upgrade.
+ *
+ * @param known whether the health from before the upgrade is known
+ * @param unhealthy what has not recovered; where the earlier health is unknown, all that is unhealthy
+ */
+public record Recovery(boolean known, List<ObjectRef> unhealthy) {
+    /** @param evidence its baseline is the health to return to, and is missing where that is unknown */
+    public static Recovery of(Evidence evidence) {
+        return new Recovery(
+                evidence.baseline().isPresent(),
+                Stream.of(new WorkloadUnhealthy(), new PodUnhealthy())
+                        .flatMap(rule -> rule.afterwards(List.of(), evidence))
+                        .filter(Finding::blocks)
+                        .flatMap(finding -> Stream.ofNullable(finding.object()))
+                        .toList());
+    }
+
+    /** The last words of a rollback whose versions are all back. */
+    public String describe(KubeVersion version) {
+        String unknown = " The health from before the upgrade is unknown, because no record of it could be read.";
+        if (unhealthy.isEmpty()) {
+            return "The plan is applied: the cluster is at " + version + ", and verified. "
+                    + (known
+                            ? "The applications have recovered: all that was healthy before the upgrade is healthy."
+                            : "Every workload is healthy." + unknown);
+        }
+        String back = "The cluster is back at " + version;
+        return known
+                ? back + ", but the applications have not recovered. Still unhealthy: " + Phrases.some(unhealthy) + "."
+                : back + ", but the applications may not have recovered. Still unhealthy: " + Phrases.some(unhealthy)
+                        + "." + unknown;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.upshift.check.rollback;
+
+import dev.upshift.catalog.Explained;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Roll;
+import dev.upshift.check.Rule;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.policy.Selectors;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the rules about replacing nodes in a rollback, which the damage that it repairs must not hold back. */
+public final class RollbackRolls {
+    private static final List<Rule> RULES = Explained.all(Rule.class);
+    private static final String NODEGROUP_UNHEALTHY = "nodegroup-unhealthy";
+    private static final Set<String> DAMAGE =
+            Set.of("workload-unhealthy", "pod-unhealthy", "addon-unhealthy", "cluster-unhealthy");
+    private static final Set<String> HELD_BY_PDB = Set.of("crashing-pod-holds-budget", "budget-no-room");
+    private static final Set<String> FRAGILE_WEBHOOK = Set.of("webhook-single-pod", "webhook-without-pdb");
+
+    private RollbackRolls() {}
+
+    public static List<Finding> before(Roll roll, Evidence evidence) {
+        return RULES.stream()
+                .flatMap(rule -> rule.beforeRoll(roll, evidence))
+                .map(finding -> judge(finding, roll, evidence))
+                .toList();
+    }
+
+    /** For {@code check}, which takes no consent: only what EKS would refuse blocks, and the rest of a plan's blockers warn. */
+    static Stream<Finding> beforePlanning(Roll roll, Evidence evidence) {
+        return before(roll, evidence).stream()
+                .filter(Finding::blocks)
+                .map(finding -> finding.rule().equals(NODEGROUP_UNHEALTHY) && !finding.mayPass()
+                        ? finding
+                        : finding.softened());
+    }
+
+    private static Finding judge(Finding finding, Roll roll, Evidence evidence) {
+        String rule = finding.rule();
+        if (DAMAGE.contains(rule)) {
+            return finding.softened().withFix("The rollback goes on in spite of it, and checks it again at the end.");
+        }
+        if (rule.equals("webhook-unavailable")) {
+            return finding.softened()
+                    .withFix("The rollback goes on in spite of it. If pods are not created again, set its failurePolicy"
+                            + " to Ignore until its own pods are Ready.");
+        }
+        if (FRAGILE_WEBHOOK.contains(rule) && hasLostPods(finding.object(), evidence)) {
+            return finding.softened();
+        }
+        if (HELD_BY_PDB.contains(rule)) {
+            return heldByPdb(finding, roll);
+        }
+        if (rule.equals(NODEGROUP_UNHEALTHY) && finding.blocks() && !finding.mayPass()) {
+            return finding.withFix("EKS refuses to update a node group in this state, also in a rollback, and no flag"
+                    + " changes that. Fix what EKS names, or move the pods and delete the group. Then plan again.");
+        }
+        return finding;
+    }
+
+    private static Finding heldByPdb(Finding finding, Roll roll) {
+        if (roll.consented()) {
+            return finding.withFix("Nothing: as you asked, EKS deletes the pods that the PDB holds.");
+        }
+        if (roll.nodes().compute() != Compute.MANAGED || roll.handedOff()) {
+            // Whoever replaces these nodes honors the PDB, and Upshift has no flag that overrides it for them.
+            return finding.softened()
+                    .withFix("These nodes cannot be drained until the PDB allows it. If the pods cannot recover on"
+                            + " them, relax the PDB until the rollback is over.");
+        }
+        return finding.withFix(("If the pods cannot recover before the rollback, plan it with --force-nodegroup %s."
+                        + " EKS then deletes the pods that any PDB holds on that node group, those of databases too."
+                        + " Or relax this PDB until the rollback is over.")
+                .formatted(roll.nodes().name()));
+    }
+
+    private static boolean hasLostPods(@Nullable ObjectRef configuration, Evidence evidence) {
+        return evidence.inventory().webhooks().stream()
+                .filter(webhook -> webhook.configuration().equals(configuration))
+                .anyMatch(webhook -> evidence.podsIn(webhook.namespace()).stream()
+                        .anyMatch(pod -> !pod.ready() && Selectors.matches(webhook.pods(), pod.labels())));
+    }
+}
