@@ -24,6 +24,9 @@ Add-ons:
     why: kube-proxy must stay within three minors of every kubelet, so it follows the nodes.
     fix: Nothing.
 Health:
+  update-retried:
+    why: The last attempt at this EKS update failed, perhaps while no run was watching. Upshift shows EKS's reason, and sends the update again.
+    fix: If the cause is still there, fix it. Otherwise the update fails again.
   health-url:
     why: One of your health URLs does not answer as the settings say.
     fix: Check the service behind it.
@@ -75,6 +78,9 @@ Going offline:
   instances-running:
     why: Something started an instance after the groups were emptied. Its kubelet could fall too far behind, and no gate has judged its pods.
     fix: Take it away, or abandon the plan.
+  webhook-blocks-outage:
+    why: A webhook that fails closed was added or changed after an offline upgrade was planned. With no node to run on, it would refuse writes that the upgrade needs.
+    fix: Plan again. The new plan sets the webhook to fail open during the outage.
 Rollback:
   rollback-impossible:
     why: EKS undoes only the last in-place hop, within seven days, to a version that it still supports. No flag lifts that.
@@ -143,6 +149,9 @@ Diagnosis:
   roll-unfinished:
     why: A failed roll leaves old and new nodes side by side, and the old ones cordoned.
     fix: Apply the plan again.
+  drain-unfinished:
+    why: A drain by Upshift has not finished. Its nodes stay cordoned, and some may be out of their load balancers, which kubectl uncordon does not undo.
+    fix: Apply the plan again, or apply it with --abandon.
   reservation-left:
     why: A reservation is billed whether or not it is used.
     fix: Cancel it, unless a run is using it.

@@ -11,6 +11,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
 import dev.upshift.model.kube.ApiUse;
+import dev.upshift.model.kube.Interception;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Trait;
@@ -33,6 +34,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads one part of the inventory. Objects are boiled down as they stream past, and no Secret's data is kept. */
@@ -213,7 +215,27 @@ final class InventoryReader {
                         LabelSelector.of(selector),
                         guards(webhook, "pods", "pods/eviction", "nodes"),
                         guardsRestart(webhook, namespace),
-                        isOptIn(webhook)));
+                        isOptIn(webhook),
+                        interception(webhook)));
+    }
+
+    private @Nullable Interception interception(JsonNode webhook) {
+        List<Interception.Write> writes = new WebhookRules(webhook).writes();
+        return writes.isEmpty()
+                ? null
+                : new Interception(
+                        writes,
+                        selectsNamespace(webhook, "kube-system"),
+                        SelectorMapper.labels(webhook.path("namespaceSelector")),
+                        SelectorMapper.labels(webhook.path("objectSelector")));
+    }
+
+    private boolean selectsNamespace(JsonNode webhook, String name) {
+        LabelSelector selector = SelectorMapper.labels(webhook.path("namespaceSelector"));
+        return selector.requirements().isEmpty()
+                || server.find(ApiResource.NAMESPACES, null, name)
+                        .filter(found -> Selectors.matches(selector, Fields.strings(found.at("/metadata/labels"))))
+                        .isPresent();
     }
 
     private List<Trait> webhookTraits(JsonNode webhook, ObjectRef configuration, Source source) {
@@ -242,13 +264,11 @@ final class InventoryReader {
     }
 
     private boolean guardsRestart(JsonNode webhook, String ownNamespace) {
-        LabelSelector namespaces = SelectorMapper.labels(webhook.path("namespaceSelector"));
-        return guards(webhook, "nodes")
+        return (guards(webhook, "nodes")
+                        && new WebhookRules(webhook)
+                                .matches(WebhookRules.Scope.CLUSTER, List.of("CREATE"), "", "nodes"))
                 || (guards(webhook, "pods", "leases")
-                        && Stream.of("kube-system", ownNamespace)
-                                .flatMap(name -> server.find(ApiResource.NAMESPACES, null, name).stream())
-                                .anyMatch(found ->
-                                        Selectors.matches(namespaces, Fields.strings(found.at("/metadata/labels")))));
+                        && Stream.of("kube-system", ownNamespace).anyMatch(name -> selectsNamespace(webhook, name)));
     }
 
     /** One that picks its objects by label is asked about few, if any. */

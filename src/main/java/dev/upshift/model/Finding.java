@@ -80,6 +80,25 @@ public record Finding(
                 clusters);
     }
 
+    /** The same, for a moment at which it may clear by itself. */
+    public Finding passing() {
+        return new Finding(
+                rule,
+                severity,
+                summary,
+                fix,
+                fingerprint,
+                hop,
+                object,
+                source,
+                removedIn,
+                replacement,
+                true,
+                ignored,
+                inBaseline,
+                clusters);
+    }
+
     public Finding asNote() {
         return with(Severity.INFO, ignored, inBaseline);
     }

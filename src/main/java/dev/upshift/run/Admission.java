@@ -19,8 +19,9 @@ record Admission(RunSettings settings, World world) {
         if (limit.isEmpty()) {
             return true;
         }
-        List<Step> rivals =
-                active.stream().filter(other -> other.limit().equals(limit)).toList();
+        List<Step> rivals = active.stream()
+                .filter(other -> !other.id().equals(step.id()) && other.limit().equals(limit))
+                .toList();
         if (rivals.size() >= settings.limit(limit.get())) {
             return false;
         }

@@ -3,6 +3,7 @@ package dev.upshift.run;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.step.StepState;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The steps in hand, with the last state that each was seen in. */
 final class Board {
@@ -26,10 +28,11 @@ final class Board {
         return open.isEmpty();
     }
 
-    /** In id order. */
+    /** Retries first, and otherwise in id order. */
     List<Step> ready() {
         return open.values().stream()
                 .filter(step -> step.needs().stream().noneMatch(open::containsKey))
+                .sorted(Comparator.comparing(step -> !isRetry(step)))
                 .toList();
     }
 
@@ -57,9 +60,20 @@ final class Board {
         return states.get(step.id()) instanceof StepState.ToDo && !isAdmitted(step);
     }
 
-    /** The steps that count towards the limits. */
+    /**
+     * The steps that count towards the limits. The next retry keeps its place while it waits at its gate, so that no
+     * other node group is started beside one that is half updated.
+     */
     List<Step> active() {
-        return open.values().stream().filter(this::isAdmitted).toList();
+        Stream<Step> nextRetry = open.values().stream()
+                .filter(step -> isRetry(step) && !isAdmitted(step))
+                .limit(1);
+        return Stream.concat(open.values().stream().filter(this::isAdmitted), nextRetry)
+                .toList();
+    }
+
+    private boolean isRetry(Step step) {
+        return states.get(step.id()) instanceof StepState.ToDo toDo && toDo.retry();
     }
 
     List<Step> inState(Class<? extends StepState> type) {

@@ -137,18 +137,27 @@ final class Drift {
         }
     }
 
-    /** EKS raises the maximum for a roll, and a failed roll can leave it so. */
+    /**
+     * EKS raises the maximum during a node group update, and only one that failed can leave it so. An outage changes the
+     * minimum and may grow the maximum, and it restores what it found, so the two are judged apart.
+     */
     private void compareSizes(Origin.Group planned, Nodegroup group) {
         Nodegroup.Scaling size = group.scaling();
         int raisedBy = size.max() - planned.maxSize();
-        boolean byRoll =
-                raisedBy > 0 ? isSurge(planned, raisedBy) : raisedBy < 0 && isSurgeGivenBack(planned, -raisedBy);
-        boolean scaledByPlan = plan.actions(Action.ScaleNodegroup.class)
-                .anyMatch(scale -> scale.nodegroup().equals(group.name())
-                        && size.min() == scale.to().min()
-                        && size.max() >= scale.to().max()
-                        && size.max() <= Math.max(scale.to().max(), scale.growsUpTo()));
-        if (!scaledByPlan && (size.min() != planned.minSize() || (raisedBy != 0 && !byRoll))) {
+        boolean byRoll = raisedBy > 0
+                ? isSurge(planned, group.status(), raisedBy)
+                : raisedBy < 0 && isSurgeGivenBack(planned, -raisedBy);
+        List<Action.ScaleNodegroup> scalings = plan.actions(Action.ScaleNodegroup.class)
+                .filter(scale -> scale.nodegroup().equals(group.name()))
+                .toList();
+        boolean minOnPath = size.min() == planned.minSize()
+                || scalings.stream().anyMatch(scale -> size.min() == scale.to().min());
+        boolean maxOnPath = raisedBy == 0
+                || byRoll
+                || scalings.stream()
+                        .anyMatch(scale -> size.max() >= scale.to().max()
+                                && size.max() <= Math.max(scale.to().max(), scale.growsUpTo()));
+        if (!minOnPath || !maxOnPath) {
             changes.add("Node group %s has the sizes %d to %d, not %d to %d."
                     .formatted(group.name(), size.min(), size.max(), planned.minSize(), planned.maxSize()));
         }
@@ -165,11 +174,13 @@ final class Drift {
                         .isPresent();
     }
 
-    private boolean isSurge(Origin.Group planned, int raisedBy) {
+    /** An update can end between the reading of the group and that of its history, so the group's own status counts too. */
+    private boolean isSurge(Origin.Group planned, Status status, int raisedBy) {
         return history.of(UpdateSubject.nodegroup(planned.name())).stream()
                 .filter(update -> update.type() == Update.Type.VERSION_UPDATE)
                 .anyMatch(roll -> roll.isRunning()
-                        || (raisedBy <= planned.surge()
+                        || ((roll.hasFailed() || status == Status.UPDATING)
+                                && raisedBy <= planned.surge()
                                 && !roll.createdAt()
                                         .isBefore(origin.observedAt().minus(CLOCK_SKEW))));
     }

@@ -90,17 +90,21 @@ final class Gatekeeper {
         }
         warn(step, findings);
         passed.add(step.id());
-        gate.openUntil = run.ports().clock().now().plus(OPEN_FOR);
+        gate.openUntil = Gates.guardsOncePerRun(step)
+                ? Instant.MAX
+                : run.ports().clock().now().plus(OPEN_FOR);
         return true;
     }
 
     /**
      * As {@link #letsPass}, for a step that reports Due. A temporary change that an earlier run only began has its gate
-     * again, once. Whatever undoes a change has none.
+     * again, once. Whatever undoes a change has none, except the release that lets Karpenter replace nodes.
      */
     boolean letsResume(Step step, boolean othersRun) {
-        boolean opens = run.plan().openedBy(step).isPresent();
-        return !opens || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
+        // A run that abandons the plan makes steps of its own, and nothing may hold those back.
+        boolean disrupts = run.plan().openedBy(step).isPresent()
+                || (Gates.releasesDrift(step) && run.plan().steps().contains(step));
+        return !disrupts || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
     }
 
     /** No ignore lifts these: the plan's other steps are safe only with no nodes. */
@@ -131,7 +135,7 @@ final class Gatekeeper {
                     Reason.BLOCKED,
                     "It is not safe to start step " + step.id() + (mayPass ? ", even after waiting " + patience : "")
                             + ".",
-                    "Mend these, then apply the plan again.",
+                    "Fix these, then apply the plan again.",
                     blockers));
         }
         narrator.ofStep(Event.Type.WAITING, step, Phrases.first(blockers), new Narrator.Details(null, null, blockers));

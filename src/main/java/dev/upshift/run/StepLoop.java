@@ -163,7 +163,10 @@ final class StepLoop {
             handOff(step, operator);
             return false;
         }
-        boolean goes = state instanceof StepState.Due || (state instanceof StepState.ToDo && passesGate(step));
+        boolean goes = state instanceof StepState.Due
+                ? gatekeeper.letsResume(
+                        step, !board.inState(StepState.Running.class).isEmpty())
+                : state instanceof StepState.ToDo && passesGate(step);
         return goes && !stopRequested.getAsBoolean() && advance(step);
     }
 

@@ -3,11 +3,17 @@ package dev.upshift.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.model.kube.Interception;
 import dev.upshift.model.kube.Inventory;
+import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Trait;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class WebhookReadingTest {
     private static final String GROUP = "admissionregistration.k8s.io";
@@ -22,12 +28,7 @@ class WebhookReadingTest {
    """)
     void aWebhookWhoseServiceIsGone(String resource, String policy, String namespaces, Trait.Kind trait) {
         try (ScriptedServer server = new ScriptedServer()) {
-            server.serve(
-                    "/apis", Yaml.object("groups: [{name: %s, versions: [{groupVersion: %s}]}]", GROUP, GROUP + "/v1"));
-            server.serve("/apis/" + GROUP + "/v1", Yaml.object("resources: [{name: mutatingwebhookconfigurations}]"));
-            server.serve(
-                    "/apis/" + GROUP + "/v1/mutatingwebhookconfigurations",
-                    Yaml.object("""
+            serve(server, Yaml.object("""
      items:
        - metadata: {name: policy}
          webhooks:
@@ -42,5 +43,65 @@ class WebhookReadingTest {
                     .extracting(Trait::kind)
                     .isEqualTo(Stream.ofNullable(trait).toList());
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+   ""                  | CREATE  | secrets      | *          | BACKUP_SECRET
+   ""                  | CONNECT | secrets      | *          |
+   apps                | CREATE  | secrets      | *          |
+   coordination.k8s.io | UPDATE  | leases       | *          | LEASE AUTOSCALER_START
+   ""                  | DELETE  | pods         | *          | POD_DELETION
+   ""                  | CREATE  | pods         | *          | AUTOSCALER_START
+   ""                  | CREATE  | pods/exec    | *          |
+   ""                  | UPDATE  | */status     | *          | NODE
+   ""                  | DELETE  | *            | Cluster    | NODE
+   ""                  | DELETE  | */*          | Namespaced | BACKUP_SECRET POD_DELETION
+   apps                | UPDATE  | deployments  | *          | SCALING ADDON_OBJECT
+   karpenter.sh        | *       | nodepools    | *          | NODE_POOL
+   *                   | CREATE  | clusterroles | *          | ADDON_CLUSTER_OBJECT
+   """)
+    void rulesAreMatchedWithTheWritesOfAnOutage(
+            String group, String operation, String resource, String scope, @Nullable String writes) {
+        JsonNode webhook =
+                Yaml.object("rules: [{apiGroups: ['%s'], operations: ['%s'], resources: ['%s'], scope: '%s'}]"
+                        .formatted(group.replace("\"", ""), operation, resource, scope));
+
+        assertThat(new WebhookRules(webhook).writes().stream().map(Enum::name))
+                .containsExactly(writes == null ? new String[0] : writes.split(" "));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"system, true", "apps, false"})
+    void kubeSystemIsSelectedByItsRealLabels(String tier, boolean selected) {
+        try (ScriptedServer server = new ScriptedServer()) {
+            server.serve("/api/v1/namespaces/kube-system", Yaml.object("metadata: {labels: {tier: system}}"));
+            server.serve("/api/v1/namespaces/policy/services/engine", Yaml.object("spec: {selector: {app: engine}}"));
+            serve(server, Yaml.object("""
+     items:
+       - metadata: {name: policy}
+         webhooks:
+           - name: policy.example.com
+             namespaceSelector: {matchLabels: {tier: %s}}
+             clientConfig: {service: {namespace: policy, name: engine}}
+             rules: [{apiGroups: [""], operations: [CREATE], resources: [secrets]}]
+     """, tier));
+
+            assertThat(server.kube().inventory(Inventory.Part.WEBHOOKS).webhooks())
+                    .singleElement()
+                    .extracting(Inventory.Webhook::intercepts)
+                    .isEqualTo(new Interception(
+                            List.of(Interception.Write.BACKUP_SECRET),
+                            selected,
+                            LabelSelector.of(Map.of("tier", tier)),
+                            new LabelSelector(List.of())));
+        }
+    }
+
+    private static void serve(ScriptedServer server, JsonNode configurations) {
+        server.serve(
+                "/apis", Yaml.object("groups: [{name: %s, versions: [{groupVersion: %s}]}]", GROUP, GROUP + "/v1"));
+        server.serve("/apis/" + GROUP + "/v1", Yaml.object("resources: [{name: mutatingwebhookconfigurations}]"));
+        server.serve("/apis/" + GROUP + "/v1/mutatingwebhookconfigurations", configurations);
     }
 }

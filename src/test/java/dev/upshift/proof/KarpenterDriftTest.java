@@ -168,16 +168,21 @@ class KarpenterDriftTest {
                 .filteredOn(Finding::blocks)
                 .isEqualTo(refused);
         Trial later = surprisedBy(cluster(pool, nodeClass));
-        failsEarly(later, hidingUntilTheUpgrade(later), whileWaiting);
+        failsEarly(later, hidingUntilTheRelease(later), whileWaiting);
     }
 
-    /** As though the NodePool had been fine for as long as the control plane was at the old version. */
-    private static Interceptor hidingUntilTheUpgrade(Trial trial) {
-        return call -> call.name().equals("nodePools")
-                        && trial.world.controlPlane().isBefore(NEXT)
-                ? List.of(POOL.with(
-                        trial.sandbox.ports().controllers().nodePools().get(0).budgets(), null))
-                : call.proceed();
+    /** As though the NodePool had been fine until its drift was released. */
+    private static Interceptor hidingUntilTheRelease(Trial trial) {
+        return call -> {
+            if (!call.name().equals("nodePools")) {
+                return call.proceed();
+            }
+            List<NodePool.Budget> budgets =
+                    trial.sandbox.ports().controllers().nodePools().get(0).budgets();
+            return trial.world.controlPlane().isBefore(NEXT) || budgets.contains(NodePool.Budget.HOLD)
+                    ? List.of(POOL.with(budgets, null))
+                    : call.proceed();
+        };
     }
 
     @Test
@@ -203,15 +208,16 @@ class KarpenterDriftTest {
 
     @Test
     void aPdbThatNeverAllowsEndsTheWaitWithKarpentersReason() {
-        ClusterSpec held = cluster(POOL, CLASS)
-                .with(BudgetSpec.named("apps", "web")
-                        .selecting(Map.of("app", "web"))
-                        .maxUnavailable("0"));
+        Trial trial = trial(cluster(POOL, CLASS));
 
-        failsEarly(
-                surprisedBy(held),
-                Interceptor.Call::proceed,
-                "Pdb prevents pod evictions (PodDisruptionBudget=[apps/web])");
+        Interceptor tightening = call -> {
+            if (call.name().equals("setBudgets")
+                    && !call.argument(1, List.class).contains(NodePool.Budget.HOLD)) {
+                Operator.setPdb(trial.sandbox, "apps", "0");
+            }
+            return call.proceed();
+        };
+        failsEarly(trial, tightening, "Pdb prevents pod evictions (PodDisruptionBudget=[apps/web])");
     }
 
     @Test
@@ -223,7 +229,7 @@ class KarpenterDriftTest {
                 trial,
                 call -> call.name().equals("nodeClaims")
                         ? List.of(failing)
-                        : hidingUntilTheUpgrade(trial).intercept(call),
+                        : hidingUntilTheRelease(trial).intercept(call),
                 "Unauthorized");
     }
 

@@ -90,15 +90,16 @@ class OfflineTest {
         assertThat(trial.saved().plan().steps())
                 .extracting(step -> step.id().text())
                 .containsSubsequence(
-                        "offline/hold/kube-system/autoscaler",
                         "offline/relax/validating/policy/pods.policy.example",
+                        "offline/hold/kube-system/autoscaler",
                         "offline/down/general",
                         "offline/1.33/test-node/up",
                         "offline/1.33/addon/kube-proxy",
                         "offline/1.33/test-node/down",
                         "offline/up/general",
+                        "offline/resume/kube-system/autoscaler",
                         "offline/addon/coredns",
-                        "offline/resume/kube-system/autoscaler");
+                        "offline/enforce/validating/policy/pods.policy.example");
     }
 
     @Test

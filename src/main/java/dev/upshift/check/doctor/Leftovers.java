@@ -38,6 +38,15 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
         if (rolling || (kubelets.size() < 2 && cordoned.isEmpty())) {
             return Optional.empty();
         }
+        if (!failed && kubelets.size() < 2) {
+            return Optional.of(
+                    Finding.warning("drain-unfinished")
+                            .about(group.ref())
+                            .saying(
+                                    "Upshift cordoned %s in node group %s for a drain."
+                                            .formatted(Phrases.some(cordoned), group.name()),
+                                    "Apply the plan again to finish the drain, or apply it with --abandon to lift the cordons."));
+        }
         return Optional.of(Finding.warning("roll-unfinished")
                 .about(group.ref())
                 .saying(

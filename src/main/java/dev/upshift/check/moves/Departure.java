@@ -11,6 +11,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.policy.FargateProfiles;
@@ -42,7 +43,7 @@ public record Departure(String nodegroup, Plan plan, Evidence evidence) {
         }
         FargateProfiles fargate = new FargateProfiles(evidence.snapshot().eks().fargateProfiles(), List.of());
         List<Pod> pods = evidence.movingPodsOf(leaving)
-                .filter(pod -> pod.controller() != null)
+                .filter(pod -> pod.controller() != null && !hasSuccessor(pod))
                 .filter(pod -> evidence.snapshot().eks().fargateProfiles().stream()
                         .noneMatch(profile -> fargate.wouldTake(profile.name(), pod)))
                 .map(this::asEdited)
@@ -56,6 +57,18 @@ public record Departure(String nodegroup, Plan plan, Evidence evidence) {
                         PodsDoNotFit.notSimulated(leaving, pods.stream()).stream())
                 .flatMap(Function.identity())
                 .toList();
+    }
+
+    /** A drain has started a second pod beside this one, and that has its room already. */
+    private boolean hasSuccessor(Pod pod) {
+        return evidence.workload(pod.controllerOrSelf())
+                        .map(Workload::restartMark)
+                        .filter(mark -> mark.endsWith("/" + pod.name()))
+                        .isPresent()
+                && evidence.podsOf(pod.controllerOrSelf()).stream()
+                        .anyMatch(other -> other.isActive()
+                                && other.node() != null
+                                && !other.node().equals(pod.node()));
     }
 
     private boolean launchesOnDemand() {

@@ -1,6 +1,5 @@
 package dev.upshift.check.rules;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.upshift.check.Evidence;
@@ -26,6 +25,7 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Move;
+import dev.upshift.plan.OutageWebhooks;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import java.util.ArrayList;
@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -59,9 +60,19 @@ public final class Gates {
                 .filter(goal -> !(goal instanceof Goal.AddonAt))
                 .isPresent();
         return emptiesGroup(step)
+                || releasesDrift(step)
                 || (changesNodesOrControlPlane
                         && !(step.action() instanceof Action.AwaitNodes await
                                 && await.nodes().compute() == Compute.AUTO_MODE));
+    }
+
+    /** A drain makes many changes, and between them its gate would find the pods that it is moving. */
+    public static boolean guardsOncePerRun(Step step) {
+        return step.action() instanceof Move.DrainNodes;
+    }
+
+    public static boolean releasesDrift(Step step) {
+        return step.action() instanceof ControllerChange.SetDriftHold hold && !hold.held();
     }
 
     private static boolean emptiesGroup(Step step) {
@@ -94,16 +105,65 @@ public final class Gates {
             return ahead(unfinished, evidence);
         }
         Provisions provisions = new Provisions(Map.of(), Map.of(), plannedAddons);
-        List<Finding> found = Rules.distinct(
-                Stream.concat(judge(step, provisions, evidence).stream(), nodePoolsAfter(step, provisions, evidence)));
+        List<Finding> found = Rules.distinct(Stream.of(
+                        judge(step, provisions, evidence).stream(),
+                        nodePoolsAfter(step, provisions, evidence),
+                        driftStartedBy(step, provisions, evidence))
+                .flatMap(Function.identity()));
         // By now the reservation is part of what the quota counts as used.
         boolean reserved = isBracketedBy(step, action -> action instanceof Action.ReserveCapacity);
         return reserved ? without(Set.of(SurgeDoesNotFit.QUOTA), found) : found;
     }
 
+    /** Once the managed nodes are all cordoned, the outage has begun, and stopping would only make it longer. */
+    private List<Finding> newWebhooks(Evidence evidence) {
+        boolean serves = evidence.snapshot().kubernetes().nodes().stream()
+                .anyMatch(node -> node.compute() == Compute.MANAGED && !node.cordoned());
+        return serves ? new OutageWebhooks(evidence.snapshot(), evidence.catalog()).missingFrom(plan) : List.of();
+    }
+
+    /** Karpenter does not wait for Upshift, so its replacement of nodes is judged at the step that starts it. */
+    private Stream<Finding> driftStartedBy(Step step, Provisions provisions, Evidence evidence) {
+        if (step.action() instanceof ControllerChange.SetDriftHold hold
+                && plan.step(step.id()).isEmpty()) {
+            // The hold of a superseded plan, so no step of this one waits for the nodes.
+            NodeSet pool = NodeSet.karpenterPool(hold.nodePool());
+            boolean drifted = evidence.nodesOf(pool).stream()
+                    .anyMatch(node -> !node.kubelet().equals(evidence.version()));
+            return drifted
+                    ? judgeRoll(step, new Roll(pool, evidence.version(), false, false, provisions), evidence).stream()
+                    : Stream.empty();
+        }
+        return plan.stepsOf(step.stage()).stream()
+                .filter(later -> starterOf(later).map(Step::id).equals(Optional.of(step.id())))
+                .filter(later -> later.action()
+                        .aim()
+                        .flatMap(goal -> Goals.shortfall(goal, evidence))
+                        .isPresent())
+                .flatMap(later -> judge(later, provisions, evidence).stream());
+    }
+
+    /** For a wait for Karpenter: the release of its NodePool's hold, or without one the change of the control plane. */
+    private Optional<Step> starterOf(Step step) {
+        if (!(step.action() instanceof Action.AwaitNodes await)
+                || await.nodes().compute() != Compute.KARPENTER
+                || plan.goesOffline()) {
+            return Optional.empty();
+        }
+        return plan.stepsOf(step.stage()).stream()
+                .takeWhile(earlier -> !earlier.id().equals(step.id()))
+                .filter(earlier -> earlier.action() instanceof ControllerChange.SetDriftHold hold
+                        ? !hold.held() && hold.nodePool().equals(await.nodes().name())
+                        : earlier.action()
+                                .aim()
+                                .filter(Goal.ControlPlaneAt.class::isInstance)
+                                .isPresent())
+                .reduce((earlier, later) -> later);
+    }
+
     /**
-     * A wait for Karpenter has no gate, so its NodePools are asked before the control plane moves. A NodePool can be at
-     * its limit just while a node is being replaced, so the gate waits for a while.
+     * A NodePool that cannot launch nodes is found before the control plane moves, even if its drift is held. It can be
+     * at its limit just while a node is being replaced, so the gate waits for a while.
      */
     private Stream<Finding> nodePoolsAfter(Step step, Provisions provisions, Evidence evidence) {
         if (!(step.action() instanceof Action.UpgradeControlPlane)) {
@@ -115,10 +175,7 @@ public final class Gates {
                 .flatMap(await -> new NodePoolCannotLaunch()
                         .beforeRoll(new Roll(await.nodes(), await.to(), false, false, provisions), evidence))
                 .filter(Finding::blocks)
-                .map(finding -> Finding.blocker(finding.rule())
-                        .about(requireNonNull(finding.object()))
-                        .mayPass()
-                        .saying(finding.summary(), finding.fix()));
+                .map(Finding::passing);
     }
 
     /**
@@ -131,8 +188,15 @@ public final class Gates {
         Map<String, Version> components = new HashMap<>();
         Provisions soFar = new Provisions(kubelets, addons, plannedAddons, components);
         List<Finding> found = new ArrayList<>();
+        if (steps.stream()
+                .anyMatch(step -> emptiesGroup(step) && plan.openedBy(step).isPresent())) {
+            found.addAll(newWebhooks(evidence));
+        }
         for (Step step : steps) {
-            found.addAll(judge(step, soFar, evidence));
+            // No gate is left to stop a replacement that Karpenter has been allowed to begin.
+            boolean underWay =
+                    starterOf(step).filter(starter -> !steps.contains(starter)).isPresent();
+            judge(step, soFar, evidence).forEach(finding -> found.add(underWay ? finding.softened() : finding));
             step.upgrades().ifPresent(upgraded -> components.put(upgraded.name(), upgraded.version()));
             plan.origin().nodegroups().stream()
                     .map(group -> NodeSet.nodegroup(group.name()))
@@ -164,9 +228,9 @@ public final class Gates {
 
     private List<Finding> judge(Step step, Provisions provisions, Evidence evidence) {
         if (step.action() instanceof Move move) {
-            return new MoveGates(plan).judge(move, provisions, evidence);
+            return new MoveGates(plan).judge(step, move, provisions, evidence);
         }
-        if (!guards(step) || emptiesGroup(step)) {
+        if (!guards(step) || emptiesGroup(step) || releasesDrift(step)) {
             return List.of();
         }
         Goal goal = step.action().aim().orElseThrow();

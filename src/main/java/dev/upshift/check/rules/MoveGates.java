@@ -10,6 +10,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Templated;
@@ -17,6 +18,7 @@ import dev.upshift.plan.Consent;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Pool;
+import dev.upshift.plan.Step;
 import dev.upshift.policy.Drains;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,12 +33,11 @@ record MoveGates(Plan plan) {
         return (move instanceof Move.SetCanary canary && canary.present())
                 || (move instanceof Move.SetCordon cordon && cordon.cordoned() && cordon.pool() instanceof Pool.Managed)
                 || (move instanceof Move.SetScalingGroup group && group.grows())
-                || (move instanceof Move.MoveWorkload workload
-                        && workload.siting().platform() != null
-                        && !workload.handedOff());
+                || move instanceof Move.DrainNodes
+                || (move instanceof Move.MoveWorkload workload && !workload.handedOff());
     }
 
-    List<Finding> judge(Move move, Provisions provisions, Evidence evidence) {
+    List<Finding> judge(Step step, Move move, Provisions provisions, Evidence evidence) {
         if (!guards(move)) {
             return List.of();
         }
@@ -45,6 +46,15 @@ record MoveGates(Plan plan) {
         }
         if (move instanceof Move.SetScalingGroup) {
             return beforeDrain(NodeSet.all(Compute.SELF_MANAGED), provisions, evidence);
+        }
+        if (move instanceof Move.DrainNodes drain) {
+            return beforeDrain(
+                    drain.pool() instanceof Pool.Managed ? drain.pool().nodes() : NodeSet.all(Compute.SELF_MANAGED),
+                    provisions,
+                    evidence);
+        }
+        if (move instanceof Move.MoveWorkload workload && workload.siting().platform() == null) {
+            return beforeRepinning(step, evidence);
         }
         if (move instanceof Move.MoveWorkload workload) {
             return Stream.concat(landing(List.of(workload), evidence).stream(), newHazards(workload, evidence).stream())
@@ -64,7 +74,25 @@ record MoveGates(Plan plan) {
                 .map(Move.MoveWorkload::workload)
                 .collect(Collectors.toSet());
         found.removeIf(finding -> finding.severity() == Severity.WARNING && repinned.contains(finding.object()));
-        return found;
+        // Pods that an earlier run evicted may still be starting, so the gate gives them time.
+        boolean begun = evidence.nodesOf(nodes).stream()
+                .anyMatch(node -> node.label(Node.DRAIN_MARK).isPresent());
+        return begun ? found.stream().map(Finding::passing).toList() : found;
+    }
+
+    /** The pods leave a cordoned group, so they need room elsewhere. Other rollouts may take some of it for a while. */
+    private List<Finding> beforeRepinning(Step step, Evidence evidence) {
+        return plan.stepsOf(step.stage()).stream()
+                .dropWhile(other -> !other.id().equals(step.id()))
+                .flatMap(later ->
+                        later.action() instanceof Move.DrainNodes drain && drain.pool() instanceof Pool.Managed group
+                                ? Stream.of(group)
+                                : Stream.empty())
+                .limit(1)
+                .flatMap(group -> new Departure(group.name(), plan, evidence).judge().stream())
+                .filter(Finding::blocks)
+                .map(Finding::passing)
+                .toList();
     }
 
     private static List<Finding> landing(List<Move.MoveWorkload> moves, Evidence evidence) {

@@ -22,6 +22,8 @@ public record Interception(List<Write> writes, boolean kubeSystem, LabelSelector
         POD_DELETION,
         /** Upshift stops and starts autoscalers, which are Deployments or StatefulSets. */
         SCALING,
+        /** An autoscaler's pods are created and take their Lease. A webhook's own pods may need the nodes that it adds. */
+        AUTOSCALER_START,
         /** Upshift empties and restores NodePools, and Karpenter creates and deletes their NodeClaims. */
         NODE_POOL,
         /** EKS applies an add-on's objects in the add-on's namespace. */

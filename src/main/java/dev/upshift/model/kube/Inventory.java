@@ -8,6 +8,7 @@ import dev.upshift.model.Unread;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a cluster holds besides its nodes and workloads, boiled down to what rules ask about.
@@ -91,6 +92,7 @@ public record Inventory(
      * @param guardsRestart it is asked about what a cluster with no nodes needs to start again: its own pods, those of
      *     {@code kube-system}, nodes or leases
      * @param optIn it is asked only about namespaces that have some label, and there may be none
+     * @param intercepts null if it is asked about no write of an offline upgrade, and in a plan's steps
      */
     public record Webhook(
             ObjectRef configuration,
@@ -99,7 +101,10 @@ public record Inventory(
             LabelSelector pods,
             boolean guardsPods,
             boolean guardsRestart,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean optIn) {
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean optIn,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Interception intercepts) {
         public Webhook(
                 ObjectRef configuration,
                 String name,
@@ -107,7 +112,11 @@ public record Inventory(
                 LabelSelector pods,
                 boolean guardsPods,
                 boolean guardsRestart) {
-            this(configuration, name, namespace, pods, guardsPods, guardsRestart, false);
+            this(configuration, name, namespace, pods, guardsPods, guardsRestart, false, null);
+        }
+
+        public Webhook intercepting(@Nullable Interception asked) {
+            return new Webhook(configuration, name, namespace, pods, guardsPods, guardsRestart, optIn, asked);
         }
     }
 

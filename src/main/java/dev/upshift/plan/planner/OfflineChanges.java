@@ -11,6 +11,7 @@ import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.OutageWebhooks;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -73,10 +74,10 @@ record OfflineChanges(Draft draft) {
     }
 
     List<Interlude> relaxedWebhooks() {
-        return draft.survey().snapshot().inventory().webhooks().stream()
-                .filter(Inventory.Webhook::guardsRestart)
-                .map(OfflineChanges::relax)
-                .toList();
+        return new OutageWebhooks(draft.survey().snapshot(), draft.catalog())
+                .all().stream()
+                        .map(webhook -> relax(webhook.intercepting(null)))
+                        .toList();
     }
 
     private static Interlude relax(Inventory.Webhook webhook) {
@@ -91,7 +92,7 @@ record OfflineChanges(Draft draft) {
                                 "relax" + name,
                                 new Action.SetFailurePolicy(webhook, false),
                                 Estimates.PATCH,
-                                "With none of its pods running, it would refuse what the cluster needs to start again.")
+                                "With none of its pods running, it would refuse writes that the upgrade needs, or that the cluster needs to start again.")
                         .disrupting("While the webhook does not answer, requests pass without it."),
                 new Task(
                         "enforce" + name,
@@ -143,7 +144,7 @@ record OfflineChanges(Draft draft) {
                         "up/" + group.name(),
                         new Action.ScaleNodegroup(group.name(), group.scaling(), zones, growsUpTo),
                         Estimates.SCALE_UP,
-                        "Puts back the sizes that the group had at planning." + spread + growth));
+                        "Puts back the sizes that the group had before the outage." + spread + growth));
     }
 
     /** Empty only in a draft that is blocked for having no group. */

@@ -71,20 +71,23 @@ final class OfflineStage {
         }
     }
 
+    /**
+     * Webhooks fail open first and closed last, because their pods may need the nodes of an autoscaler. Add-on updates
+     * come after all that brings nodes back, so that one which fails keeps nothing down.
+     */
     private void stopAndRestart(KarpenterPools pools) {
-        stage.during(
-                changes.emptiedPools(pools),
-                OfflineStage::needsNoNodes,
-                () -> stage.during(
-                        changes.heldAutoscalers(),
-                        OfflineStage::needsNoNodes,
-                        () -> stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, this::outage)));
+        stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, () -> {
+            stage.during(changes.emptiedPools(pools), OfflineStage::needsNoNodes, this::outage);
+            stage.then(addons.follow(draft.to()));
+            stage.then(addons.followNodes(draft.to(), nodes));
+        });
     }
 
     private void outage() {
-        stage.during(changes.emptiedGroups(), OfflineStage::needsNoNodes, this::hops);
-        stage.then(addons.follow(draft.to()));
-        stage.then(addons.followNodes(draft.to(), nodes));
+        stage.during(
+                changes.heldAutoscalers(),
+                OfflineStage::needsNoNodes,
+                () -> stage.during(changes.emptiedGroups(), OfflineStage::needsNoNodes, this::hops));
     }
 
     private void hops() {

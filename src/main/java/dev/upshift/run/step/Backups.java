@@ -37,8 +37,9 @@ public final class Backups {
         this.ledger = ledger;
     }
 
+    /** From the file if someone has deleted the Secret. */
     Optional<Backup> of(Step step) {
-        return text(step).map(text -> Json.MAPPER.readValue(text, Backup.class));
+        return text(step).map(text -> Json.MAPPER.readValue(text, Backup.class)).or(() -> readFile(step));
     }
 
     /**
@@ -52,7 +53,8 @@ public final class Backups {
             writeFile(step, existing.get());
             return false;
         }
-        String text = Documents.format(DocumentKind.BACKUP, backup.get());
+        // A file without its Secret is from before the change, and the cluster may have changed since.
+        String text = Documents.format(DocumentKind.BACKUP, readFile(step).orElseGet(backup));
         ledger.change(step, "Backing up to the Secret kube-system/" + secretName(step) + ".", () -> {
             secrets.create(secretName(step), text);
             return text;
@@ -68,6 +70,12 @@ public final class Backups {
     private Optional<String> text(Step step) {
         return Optional.ofNullable(known.computeIfAbsent(
                 step.id(), unused -> secrets.read(secretName(step)).orElse(null)));
+    }
+
+    private Optional<Backup> readFile(Step step) {
+        return Optional.of(file(step))
+                .filter(Files::exists)
+                .map(file -> Documents.read(file, DocumentKind.BACKUP, Backup.class));
     }
 
     private void writeFile(Step step, String text) {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Upshift's own drain. How far it has got follows from the nodes' labels and the pods that are left. */
 final class DrainHandler extends Decider {
@@ -139,7 +140,8 @@ final class DrainHandler extends Decider {
                 "The drain of %s got no further in %s, and stopped without forcing anything. %s"
                         .formatted(action.pool(), Durations.format(limit), why),
                 "Fix that, and apply the plan again. Or lift the cordons with --abandon.",
-                evictor.refusals(pods)));
+                Stream.concat(evictor.refusals(pods).stream(), Evictor.finalizers(pods).stream())
+                        .toList()));
     }
 
     /** For a self-managed group: an emptied instance goes at once, since a pod may be waiting for its successor's zone. */
@@ -168,9 +170,11 @@ final class DrainHandler extends Decider {
                 .filter(id -> group.launches(pool.templateVersion())
                         && (!byInstance.containsKey(id) || emptied.contains(byInstance.get(id))))
                 .findFirst()
-                .map(id -> toDo(
+                // It holds no pod, and its successor may be what a Pending pod waits for, so no gate holds this back.
+                .map(id -> due(() -> bench.change(
+                        step,
                         "Terminating instance " + id + ".",
-                        () -> bench.compute().terminate(id, shrinks)));
+                        () -> bench.compute().terminate(id, shrinks))));
     }
 
     private Optional<String> missingInstances() {

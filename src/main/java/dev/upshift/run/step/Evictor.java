@@ -11,6 +11,7 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Consent;
@@ -230,11 +231,33 @@ final class Evictor {
                                         .replicas()
                                         .desired()
                         : unready.stream().anyMatch(pod -> tenant.equals(pod.controller())))
+                .filter(tenant -> !isIgnored(tenant))
                 .toList();
         return lacking.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Waiting for the pods of " + Phrases.some(lacking) + " to be Ready"
                         + (unready.isEmpty() ? "." : ": " + Occupants.troubles(unready) + "."));
+    }
+
+    /** The ignores that let a gate pass an unhealthy workload also end the wait for it. */
+    private boolean isIgnored(ObjectRef tenant) {
+        String rule = bench.world().workloads().containsKey(tenant) ? "workload-unhealthy" : "pod-unhealthy";
+        Finding lack = Finding.blocker(rule)
+                .about(tenant)
+                .saying(tenant + " lacks Ready pods.", "Read its pods' events and logs.");
+        return bench.inspection().withIgnores(List.of(lack)).stream().noneMatch(Finding::blocks);
+    }
+
+    static List<Finding> finalizers(List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> pod.terminating() && pod.spec().has(PodSpec.Mark.HELD_BY_FINALIZER))
+                .map(pod -> Finding.blocker("pod-held-by-finalizer")
+                        .about(pod.ref())
+                        .saying(
+                                pod.ref() + " has stopped, but a finalizer keeps it from being deleted.",
+                                "Get the controller that owns the finalizer running, or remove the finalizer if that is gone for good. To see it: kubectl get pod -n %s %s -o jsonpath='{.metadata.finalizers}'"
+                                        .formatted(pod.namespace(), pod.name())))
+                .toList();
     }
 
     /** Why these pods are still there, as a sentence. */
@@ -244,6 +267,10 @@ final class Evictor {
             return Phrases.first(refused);
         }
         List<Pod> staying = leaving.stream().filter(Pod::isActive).toList();
+        List<Finding> held = finalizers(leaving);
+        if (staying.isEmpty() && !held.isEmpty()) {
+            return Phrases.first(held);
+        }
         List<Pod> working = staying.stream().filter(this::isLeftToFinish).toList();
         if (!working.isEmpty()) {
             return "Waiting up to " + forJobs + " (timeouts.jobs) for pods to finish their work: "

@@ -8,12 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a step stands, by what the world shows. */
 public sealed interface StepState {
-    StepState TO_DO = new ToDo();
+    StepState TO_DO = new ToDo(false);
+    StepState RETRY = new ToDo(true);
     StepState DUE = new Due();
     StepState DONE = new Done();
 
-    /** It has a change to make, once the limits and its gate allow. */
-    record ToDo() implements StepState {}
+    /**
+     * It has a change to make, once the limits and its gate allow.
+     *
+     * @param retry an earlier attempt failed, and may have left the change half made
+     */
+    record ToDo(boolean retry) implements StepState {}
 
     /** It has only to note or to undo something, which nothing should hold up. */
     record Due() implements StepState {}

@@ -28,6 +28,7 @@ final class TrackedUpdate {
     private final Patience toSettle;
     private @Nullable String followed;
     private long attempt;
+    private Optional<Update> lastFailure = Optional.empty();
 
     TrackedUpdate(Workbench bench, Step step, UpdateSubject subject, Predicate<Update> isOurs) {
         this.bench = bench;
@@ -67,10 +68,17 @@ final class TrackedUpdate {
             return new StepState.Running("EKS has finished. " + gap.get());
         }
         attempt = history.stream().filter(isOurs).count();
-        return StepState.TO_DO;
+        // Configuration updates all look alike, so a failed one may have been anyone's.
+        lastFailure = history.stream()
+                .filter(isOurs)
+                .reduce((earlier, later) -> later)
+                .filter(last -> last.hasFailed() && last.type() != Update.Type.CONFIG_UPDATE);
+        return lastFailure.isPresent() ? StepState.RETRY : StepState.TO_DO;
     }
 
     void send(String what, Function<RequestToken, Update> request) {
+        // It may have failed while no run was watching.
+        lastFailure.ifPresent(failed -> bench.ledger().warn(step, List.of(UpdateFailures.beforeRetry(failed))));
         RequestToken token = bench.token(step, Long.toString(attempt));
         followed = bench.ledger().change(step, what, () -> request.apply(token)).id();
     }

@@ -3,6 +3,7 @@ package dev.upshift.run.step;
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.aws.Issue;
@@ -11,9 +12,16 @@ import java.util.List;
 
 /** What to tell the operator about a failed update: AWS's own code and resources, and what to do about them. */
 final class UpdateFailures {
+
     private static final String RETRY = "Then apply the plan again, which retries this step.";
 
     private UpdateFailures() {}
+
+    static Finding beforeRetry(Update update) {
+        return Finding.warning("update-retried")
+                .keyedBy(update.id())
+                .saying(of(update).message() + " Upshift sends it again.", adviceFor(update.errors()));
+    }
 
     static Problem of(Update update) {
         String ending = update.state() == Update.State.CANCELLED ? "was cancelled" : "failed";
@@ -21,12 +29,16 @@ final class UpdateFailures {
     }
 
     static Problem of(String whatFailed, List<Issue> errors) {
-        String advice =
-                errors.stream().map(error -> adviceFor(error.code())).distinct().collect(joining(" "));
-        return new Problem(
-                Reason.STEP_FAILED,
-                whatFailed + Phrases.reporting(errors),
-                (advice.isEmpty() ? "EKS gave no reason: look at the cluster's health." : advice) + " " + RETRY);
+        return new Problem(Reason.STEP_FAILED, whatFailed + Phrases.reporting(errors), adviceFor(errors) + " " + RETRY);
+    }
+
+    private static String adviceFor(List<Issue> errors) {
+        return errors.isEmpty()
+                ? "EKS gave no reason: look at the cluster's health."
+                : errors.stream()
+                        .map(error -> adviceFor(error.code()))
+                        .distinct()
+                        .collect(joining(" "));
     }
 
     private static String adviceFor(String code) {

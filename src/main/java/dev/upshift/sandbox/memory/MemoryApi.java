@@ -7,6 +7,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Interception.Write;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
@@ -133,6 +134,7 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
 
     private void setCordon(String name, @Nullable String mark) {
         reach().nodes.computeIfPresent(name, (unused, node) -> {
+            admit(Write.NODE, null, node.labels());
             Map<String, String> labels = new TreeMap<>(node.labels());
             labels.compute(Node.CORDON_MARK, (key, old) -> mark);
             return node.with(mark != null, Map.copyOf(labels));
@@ -141,16 +143,20 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
 
     @Override
     public void deletePods(List<ObjectRef> pods) {
-        pods.forEach(pod ->
-                reach().pods.named(requireNonNull(pod.namespace()), pod.name()).ifPresent(store::terminate));
+        pods.forEach(pod -> reach().pods
+                .named(requireNonNull(pod.namespace()), pod.name())
+                .ifPresent(stored -> {
+                    admit(Write.POD_DELETION, pod.namespace(), stored.pod().labels());
+                    store.terminate(stored);
+                }));
         settle.run();
     }
 
     @Override
     public void scale(ObjectRef ref, int replicas) {
-        store.write(Optional.ofNullable(reach().workloads.get(ref))
-                .orElseThrow(() -> notFound(ref))
-                .scaled(replicas));
+        StoredWorkload scaled = Optional.ofNullable(reach().workloads.get(ref)).orElseThrow(() -> notFound(ref));
+        admit(Write.SCALING, ref.namespace(), scaled.workload().podLabels());
+        store.write(scaled.scaled(replicas));
         store.pods.of(ref).stream()
                 .filter(stored -> stored.pod().isActive())
                 .skip(replicas)
@@ -205,12 +211,18 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
 
     @Override
     public void create(String name, String content) {
+        admit(Write.BACKUP_SECRET, AdmissionWebhooks.SYSTEM, AdmissionWebhooks.UPSHIFT_LABELS);
         if (reach().backups.putIfAbsent(name, content) != null) {
             throw new PortException(PortException.Kind.CONFLICT, "The Secret " + name + " exists already.", RETRY);
         }
     }
 
+    void admit(Write write, @Nullable String namespace, Map<String, String> labels) {
+        new AdmissionWebhooks(reach()).admit(write, namespace, labels);
+    }
+
     private Lease keep(Lease lease) {
+        admit(Write.LEASE, AdmissionWebhooks.SYSTEM, AdmissionWebhooks.UPSHIFT_LABELS);
         store.lease = lease;
         return lease;
     }

@@ -13,6 +13,7 @@ import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.StoredRelease;
+import dev.upshift.model.kube.Interception;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
@@ -20,6 +21,7 @@ import dev.upshift.port.ControllerPort;
 import dev.upshift.port.PortException;
 import dev.upshift.store.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -149,11 +151,13 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public void setBudgets(String nodePool, List<NodePool.Budget> budgets) {
+        api.admit(Interception.Write.NODE_POOL, null, Map.of());
         stored().pools.computeIfPresent(nodePool, (unused, pool) -> pool.with(budgets, pool.cpuLimit()));
     }
 
     @Override
     public void setCpuLimit(String nodePool, @Nullable JsonNode limit) {
+        api.admit(Interception.Write.NODE_POOL, null, Map.of());
         stored().pools.computeIfPresent(nodePool, (unused, pool) -> {
             if (pool.replicas() != null && limit != null) {
                 throw invalid(pool, "only 'limits.nodes' is supported on static NodePools");
@@ -164,6 +168,7 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public void setReplicas(String nodePool, int replicas) {
+        api.admit(Interception.Write.NODE_POOL, null, Map.of());
         stored().pools.computeIfPresent(nodePool, (unused, pool) -> {
             if (pool.replicas() == null) {
                 throw invalid(pool, "a dynamic NodePool cannot become static");
@@ -183,7 +188,10 @@ record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements Controller
 
     @Override
     public void deleteNodes(List<String> names) {
-        names.forEach(fleet::remove);
+        names.forEach(name -> {
+            fleet.node(name).ifPresent(node -> api.admit(Interception.Write.NODE, null, node.labels()));
+            fleet.remove(name);
+        });
     }
 
     @Override
