@@ -155,6 +155,18 @@ Diagnosis:
   reservation-left:
     why: A reservation is billed whether or not it is used.
     fix: Cancel it, unless a run is using it.
+  temporary-change:
+    why: A run of Upshift has changed a size, a cordon, a failure policy or another setting for a time, and has not undone that yet. For doctor it is a blocker if something is down because of it. Checks and plans see the cluster with the values that the change replaced.
+    fix: Finish the plan, or run 'upshift apply --abandon --cluster NAME'.
+  change-not-restored:
+    why: A temporary change could not be undone. The others were undone all the same, and this one stays on record.
+    fix: Fix the cause that the finding names, then run the same command again.
+  edit-kept:
+    why: Someone wrote a value of their own over a temporary one. Upshift keeps it, and does not put the older value back.
+    fix: Check that it is the value that you want.
+  changes-not-copied:
+    why: Temporary changes are recorded on the Lease, and copied to Secrets in case the Lease is deleted. Without the copy, only the plan file could then tell what to restore.
+    fix: Allow the identity to get and create Secrets in kube-system.
 Moving workloads:
   target-too-small:
     why: The pods that move would not all fit, by their requests, the nodes' pod limits and their anti-affinity. With Karpenter or Auto Mode, which launch what is missing, retiring a group only warns.

@@ -1,5 +1,10 @@
 package dev.upshift.app;
 
+import dev.upshift.model.LeftBehind;
+import dev.upshift.run.lock.Notes;
+import java.util.Optional;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.PlanFile;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.Finding;
@@ -27,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One plan, ready to be previewed and applied through a connection. */
 public final class Applying implements AutoCloseable {
-    private final Path planFile;
+private static final Path NO_FILE = Path.of("");
+
+    
     private final LocalProbes probes;
     private final Executor executor;
     private final Diagnosing diagnosing;
@@ -39,8 +46,12 @@ public final class Applying implements AutoCloseable {
     private @Nullable List<Finding> warnings;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
-        this.planFile = planFile;
-        this.connection = connection;
+this(premises, saved, planFile, connection, options, RestoreCommand.of(connection.target()));
+}
+
+/** @param restoreCommand what a user would type to undo this cluster's temporary changes */
+public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options, String restoreCommand) {
+this.connection = connection;
         probes = new LocalProbes(connection.isSandbox());
         diagnosing = new Diagnosing(premises, connection);
         Ports ports = connection.ports();
@@ -53,8 +64,28 @@ public final class Applying implements AutoCloseable {
                 probes,
                 premises.catalog(),
                 premises.today(connection.target(), ports.clock().now()));
-        executor = new Executor(run, connection.isSandbox() ? unhurried(options) : options);
-    }
+        executor = new Executor(run, connection.isSandbox() ? unhurried(options) : options, restoreCommand);
+}
+
+/**
+ * Undoes a cluster's temporary changes without a plan file. A plan with no steps stands in for the unfinished one, under
+ * its digest, so that a request which is sent again has the same token.
+ */
+public static Applying abandoning(Premises premises, Connection connection, RunOptions options, String restoreCommand) {
+    Ports ports = connection.ports();
+    Plan empty = Plan.empty(connection.target(), ports.eks().cluster(), ports.clock().now());
+    SavedPlan saved = Notes.read(ports).unfinished().map(plan -> new SavedPlan(plan.digest(), empty)).orElseGet(() -> PlanFile.seal(empty));
+    return new Applying(premises, saved, NO_FILE, connection, options.with(RunOptions.Extent.ABANDON), restoreCommand);
+}
+
+public Plan plan() {
+    return run.plan();
+}
+
+/** As {@link Executor#leftBehind}. */
+public Optional<LeftBehind> leftBehind() {
+    return executor.leftBehind();
+}
 
     /** A name for this run in the lock: enough for a colleague to find it, and never the same twice. */
     public static String holderName() {
@@ -72,8 +103,7 @@ public final class Applying implements AutoCloseable {
         Preview preview = executor.preview(askGates);
         connection.requireMeansFor(preview.steps(), run.settings());
         // Nothing holds back giving a plan up.
-        List<Finding> found = options.extent() == RunOptions.Extent.ABANDON
-                ? List.of()
+        List<Finding> found = options.abandons() ? List.of()
                 : new Preflight(run, connection).findings(preview);
         List<Finding> blockers = found.stream().filter(Finding::blocks).toList();
         if (!askGates && !blockers.isEmpty()) {
@@ -91,7 +121,7 @@ public final class Applying implements AutoCloseable {
         if (warnings == null && connection.permissions().isPresent()) {
             preview(false);
         }
-        Consumer<Event> told = new Journal(planFile).andThen(listener);
+        Consumer<Event> told = journal().andThen(listener);
         if (warnings != null && !warnings.isEmpty()) {
             told.accept(Event.warning(run.ports().clock().now(), run.saved().id(), warnings));
             warnings = List.of();
@@ -108,7 +138,16 @@ public final class Applying implements AutoCloseable {
         probes.close();
     }
 
-    /** A sandbox's hours pass at once, so polling it more often than usual would only make it slower. */
+    /** A full disk must not keep a cluster down, so a run that only restores goes on without its journal. */
+private Consumer<Event> journal() {
+    if (run.planFile().equals(NO_FILE)) {
+        return event -> {};
+    }
+    Journal journal = new Journal(run.planFile());
+    return options.abandons() ? journal::tryToAccept : journal;
+}
+
+/** A sandbox's hours pass at once, so polling it more often than usual would only make it slower. */
     private static RunOptions unhurried(RunOptions options) {
         return new RunOptions(
                 options.extent(),

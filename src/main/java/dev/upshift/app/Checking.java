@@ -1,5 +1,7 @@
 package dev.upshift.app;
 
+import java.util.ArrayList;
+import dev.upshift.run.lock.OwnValues;
 import static java.util.Comparator.naturalOrder;
 
 import dev.upshift.check.Evidence;
@@ -27,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 /** The {@code check} command's work. */
 public record Checking(Premises premises, Snapshot snapshot) {
     private static final Duration KUBECTL_TIMEOUT = Duration.ofSeconds(5);
+
+public Checking {
+snapshot = OwnValues.undoneIn(snapshot);
+}
 
     /** The version that was asked for, or else the next, or else the present one if it is EKS's newest. */
     public KubeVersion target(@Nullable KubeVersion asked) {
@@ -59,7 +65,8 @@ public record Checking(Premises premises, Snapshot snapshot) {
                         ? null
                         : localKubectl().orElse(null),
                 premises.settings());
-        List<Finding> findings = Readiness.of(outlook, new Evidence(snapshot, premises.catalog(), today, null));
+        List<Finding> findings = new ArrayList<>(Readiness.of(outlook, new Evidence(snapshot, premises.catalog(), today, null)));
+findings.addAll(TemporaryValues.findingsIn(snapshot));
         return new Findings(premises.settings().run().applyIgnores(findings, today), snapshot.unread());
     }
 

@@ -42,7 +42,7 @@ public final class Demo implements AutoCloseable {
 
     public ClusterStatus status() {
         return ClusterStatus.of(
-                connection.observer().present(), connection.ports().lease());
+                connection.observer().present(), connection.ports(), RestoreCommand.of(connection.target()));
     }
 
     public Instant now() {

@@ -1,5 +1,9 @@
 package dev.upshift.app;
 
+import dev.upshift.run.ClusterStatus;
+import dev.upshift.model.LeftBehind;
+import dev.upshift.run.lock.Notes;
+import dev.upshift.port.PortException;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.doctor.Doctor;
 import dev.upshift.check.rules.Rules;
@@ -22,7 +26,27 @@ public record Diagnosing(Premises premises, Connection connection) {
         return diagnose(premises, snapshot, new SymptomReader(connection.ports()).read(snapshot));
     }
 
-    public static Findings diagnose(Premises premises, Snapshot snapshot, Symptoms symptoms) {
+    /** With what Upshift itself has left on the cluster. */
+public Findings diagnose(String restoreCommand) {
+    Findings found = diagnose();
+    try {
+        return with(found, LeftBehind.of(Notes.read(connection.ports()).changes(), restoreCommand).map(LeftBehind::asFindings).orElse(List.of()));
+    } catch (PortException e) {
+        return new Findings(found.findings(), Stream.concat(found.unread().stream(), Stream.of(ClusterStatus.unreadLock(e))).toList());
+    }
+}
+
+public static Findings diagnose(Premises premises, Snapshot saved) {
+    String command = RestoreCommand.of(saved.target());
+    return with(diagnose(premises, saved, Symptoms.NOT_IN_SNAPSHOT),
+        LeftBehind.of(Notes.in(saved).changes(), command).map(LeftBehind::asFindings).orElse(List.of()));
+}
+
+private static Findings with(Findings found, List<Finding> first) {
+    return new Findings(Stream.concat(first.stream(), found.findings().stream()).toList(), found.unread());
+}
+
+public static Findings diagnose(Premises premises, Snapshot snapshot, Symptoms symptoms) {
         LocalDate today = premises.today(snapshot);
         List<Finding> findings = Doctor.diagnose(symptoms, new Evidence(snapshot, premises.catalog(), today, null));
         return new Findings(
@@ -42,7 +66,7 @@ public record Diagnosing(Premises premises, Connection connection) {
             List<Finding> findings =
                     Rules.distinct(Stream.concat(diagnose().findings().stream(), problem.findings().stream()));
             return new UpshiftException(
-                    new Problem(problem.reason(), problem.message(), problem.fix(), findings), failure);
+                    new Problem(problem.reason(), problem.message(), problem.fix(), findings, problem.leftBehind()), failure);
         } catch (UpshiftException unreadable) {
             failure.addSuppressed(unreadable);
             return failure;

@@ -1,5 +1,6 @@
 package dev.upshift.app;
 
+import dev.upshift.run.lock.OwnValues;
 import dev.upshift.app.access.PermissionCheck;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.rollback.RollbackConditions;
@@ -39,6 +40,10 @@ import org.jspecify.annotations.Nullable;
 
 /** From a snapshot to a plan that is fit to save: planned, asked about at every gate, validated and sealed. */
 public record Planning(Premises premises, Snapshot snapshot, List<Consent> consents) {
+public Planning {
+snapshot = OwnValues.undoneIn(snapshot);
+}
+
 
     public SavedPlan upgrade(KubeVersion to, Strategy strategy) {
         return upgrade(to, strategy, PlanOptions.NONE);
@@ -121,7 +126,9 @@ public record Planning(Premises premises, Snapshot snapshot, List<Consent> conse
 
     private SavedPlan finish(Plan plan) {
         Evidence evidence = new Evidence(snapshot, premises.catalog(), premises.today(snapshot), plan.baseline());
-        return sealed(plan, new Gates(plan).ahead(plan.steps(), evidence));
+        List<Finding> found = new ArrayList<>(new Gates(plan).ahead(plan.steps(), evidence));
+found.addAll(TemporaryValues.findingsIn(snapshot));
+return sealed(plan, found);
     }
 
     private SavedPlan sealed(Plan plan, List<Finding> more) {

@@ -1,5 +1,6 @@
 package dev.upshift.app;
 
+import dev.upshift.run.lock.Notes;
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
 import dev.upshift.run.Preview;
@@ -21,12 +22,8 @@ record Preflight(Run run, Connection connection) {
      * in hand, which may have taken something down.
      */
     List<Finding> findings(Preview preview) {
-        Note note = run.ports()
-                .lease()
-                .read()
-                .map(lease -> Note.parse(lease.content().note()))
-                .orElse(Note.EMPTY);
-        boolean begun = note.progressOf(run.saved()).filter(PlanInHand::begun).isPresent();
+        Note note = Notes.read(run.ports());
+boolean begun = note.progressOf(run.saved()).filter(PlanInHand::begun).isPresent();
         Stream<Step> later = run.plan().steps().stream()
                 .filter(step -> !begun
                         && !preview.stagesDone().contains(step.stage())

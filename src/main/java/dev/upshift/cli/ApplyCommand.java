@@ -1,40 +1,46 @@
 package dev.upshift.cli;
 
 import dev.upshift.app.Applying;
+import java.util.ArrayList;
 import dev.upshift.app.Connection;
-import dev.upshift.app.Premises;
-import dev.upshift.model.ExitCode;
-import dev.upshift.model.Findings;
-import dev.upshift.plan.Plan;
-import dev.upshift.plan.PlanFile;
-import dev.upshift.plan.SavedPlan;
-import dev.upshift.report.PlanText;
-import dev.upshift.report.Progress;
-import dev.upshift.report.RunText;
-import dev.upshift.report.ShellCommand;
-import dev.upshift.run.Outcome;
-import dev.upshift.run.Preview;
-import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import java.util.function.Consumer;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
-import java.nio.file.Path;
-import java.time.ZoneId;
-import java.util.ArrayList;
+import dev.upshift.run.journal.Event;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Findings;
+import dev.upshift.model.LeftBehind;
+import dev.upshift.report.LeftBehindText;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.function.Consumer;
+import dev.upshift.run.Outcome;
+import dev.upshift.report.Page;
+import java.nio.file.Path;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.report.PlanText;
+import dev.upshift.app.Premises;
+import dev.upshift.run.Preview;
+import dev.upshift.report.Progress;
+import dev.upshift.model.Reason;
+import dev.upshift.app.RestoreCommand;
+import dev.upshift.run.RunOptions;
+import dev.upshift.report.RunText;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.ShellCommand;
+import dev.upshift.model.UpshiftException;
+import java.time.ZoneId;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-
 @Command(
         name = "apply",
         description = "Carry out a plan's next stage, or resume it after a pause, a failure or a crash.",
         footer = "  upshift apply plan.json --deadline 04:30")
 final class ApplyCommand extends Subcommand {
-    @Parameters(paramLabel = "PLAN", description = "A saved plan. It names its own cluster.")
-    private Path file;
+    @Parameters(paramLabel = "PLAN", arity = "0..1", description = "A saved plan. It names its own cluster. With --abandon, --cluster or --sandbox can stand in for it.")
+    private @Nullable Path file;
 
     @Mixin
     private ApprovalOptions approval;
@@ -43,39 +49,76 @@ final class ApplyCommand extends Subcommand {
     private ExtentOptions extent;
 
     @Mixin
-    private KubeOptions kube;
+    private TargetOptions target;
 
     @Override
     ExitCode run() {
+        requirePlanOrTarget();
+        Connection.Intent intent = approval.isDryRun() ? Connection.Intent.READ : Connection.Intent.CHANGE;
+        if (file == null) {
+            Premises premises = premises();
+            try (Connection connection = target.connect(intent);
+                    Applying applying = Applying.abandoning(premises, connection, optionsFor(connection), restoreCommand(connection))) {
+                return run(applying, connection, null, restoreCommand(connection));
+            }
+        }
         SavedPlan saved = PlanFile.read(file);
         approval.requireExpected(file, "plan", saved.digest());
-        boolean dryRun = approval.isDryRun();
+        Premises premises = premises();
+        List<String> resume = new ArrayList<>(List.of("upshift", "apply", file.toString()));
+        resume.addAll(target.route().flags());
+        resume.addAll(repeatedFlags().toGoOn());
+        try (Connection connection = Connection.to(saved.plan().target(), target.route(), intent, premises.catalog());
+                Applying applying = new Applying(premises, saved, file, connection, optionsFor(connection), restoreCommand(connection))) {
+            return run(applying, connection, saved, ShellCommand.line(resume));
+        }
+    }
+
+    private void requirePlanOrTarget() {
+        if (file != null && target.isGiven()) {
+            throw new UpshiftException(Reason.BAD_USAGE, "A plan names its own cluster, so no other can be given.",
+                "Leave out the plan or the flags that name a cluster.");
+        }
+        if (file == null && !(extent.abandons() && target.isGiven())) {
+            throw new UpshiftException(Reason.BAD_USAGE, "No plan was named.",
+                "Give a plan's file. To undo a cluster's temporary changes without one, run 'upshift apply --abandon --cluster NAME'.");
+        }
+    }
+
+    private Premises premises() {
         Premises premises = root().premises();
         if (approval.mustAsk()) {
             requireSomeoneToAsk();
         }
-        Connection.Intent intent = dryRun ? Connection.Intent.READ : Connection.Intent.CHANGE;
-        List<Event> handoffs = new ArrayList<>();
-        Outcome outcome;
-        try (Connection connection = Connection.to(saved.plan().target(), kube.route(), intent, premises.catalog());
-                Applying applying = new Applying(premises, saved, file, connection, optionsFor(connection))) {
-            Preview preview = applying.preview(dryRun);
-            if (dryRun) {
-                return report(saved.plan(), preview);
-            }
-            if (approval.mustAsk() && (!preview.steps().isEmpty() || extent.abandons())) {
-                ask(saved, preview);
-            }
-            outcome = apply(applying, connection, handoffs);
+        return premises;
+    }
+
+    private ExitCode run(Applying applying, Connection connection, @Nullable SavedPlan saved, String resume) {
+        root().signal().lastly(applying::leftBehind, this::sayLeftBehind);
+        Preview preview = applying.preview(approval.isDryRun());
+        if (approval.isDryRun()) {
+            return report(applying.plan(), preview);
         }
+        if (approval.mustAsk() && (!preview.steps().isEmpty() || extent.abandons())) {
+            ask(applying.plan(), saved, preview);
+        }
+        List<Event> handoffs = new ArrayList<>();
+        Outcome outcome = apply(applying, connection, handoffs);
         if (!wantsJson()) {
-            String resume = "upshift apply " + ShellCommand.quote(file.toString()) + kube.asTyped();
             print(style -> RunText.outcome(outcome, handoffs, resume, style));
         }
         return outcome.exitCode();
     }
 
-    private RunOptions optionsFor(Connection connection) {
+    private void sayLeftBehind(LeftBehind left) {
+        say(style -> LeftBehindText.write(new Page(style), left).toString());
+    }
+
+    private String restoreCommand(Connection connection) {
+        return RestoreCommand.of(connection.target(), target.route(), repeatedFlags().toRestore());
+    }
+    
+private RunOptions optionsFor(Connection connection) {
         return extent.toOptions(connection.ports().clock().now().atZone(ZoneId.systemDefault()));
     }
 
@@ -109,10 +152,10 @@ final class ApplyCommand extends Subcommand {
         return new Findings(preview.findings(), List.of()).exitCode(false);
     }
 
-    private void ask(SavedPlan saved, Preview preview) {
-        say(style -> PlanText.summary(saved, style) + "\n" + RunText.preview(saved.plan(), preview, style));
-        String cluster = saved.plan().origin().clusterName();
-        requireConsent(
-                extent.abandons() ? "Give up this plan on " + cluster + "?" : "Change " + cluster + " like this?");
+
+    private void ask(Plan plan, @Nullable SavedPlan saved, Preview preview) {
+        say(style -> (saved == null ? "" : PlanText.summary(saved, style) + "\n") + RunText.preview(plan, preview, style));
+        String cluster = plan.origin().clusterName();
+        requireConsent(extent.abandons() ? "Undo the temporary changes on " + cluster + ", and give up its unfinished plan?" : "Change " + cluster + " like this?");
     }
 }

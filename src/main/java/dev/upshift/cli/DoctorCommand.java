@@ -1,5 +1,6 @@
 package dev.upshift.cli;
 
+import dev.upshift.app.RestoreCommand;
 import dev.upshift.app.Connection;
 import dev.upshift.app.Diagnosing;
 import dev.upshift.app.Premises;
@@ -21,10 +22,10 @@ final class DoctorCommand extends FindingsSubcommand {
         return new Report(
                 "Diagnosis",
                 target.saved()
-                        .map(snapshot -> Diagnosing.diagnose(premises, snapshot, Symptoms.NOT_IN_SNAPSHOT))
+                        .map(snapshot -> Diagnosing.diagnose(premises, snapshot))
                         .orElseGet(() -> {
                             try (Connection connection = target.connect(Connection.Intent.READ)) {
-                                return new Diagnosing(premises, connection).diagnose();
+                                return new Diagnosing(premises, connection).diagnose(RestoreCommand.of(connection.target(), target.route(), repeatedFlags().toRestore()));
                             }
                         }));
     }

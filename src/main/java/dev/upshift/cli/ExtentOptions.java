@@ -24,10 +24,10 @@ final class ExtentOptions {
     @Option(
             names = "--deadline",
             paramLabel = "TIME",
-            description = "Start nothing that would not end by then: 04:30, 2027-01-31T04:30:00Z, or 2h.")
+            description = "Start no step or outage that would not end by then: 04:30, 2027-01-31T04:30:00Z, or 2h.")
     private @Nullable Deadline deadline;
 
-    @Option(names = "--abandon", description = "Undo the plan's temporary changes, and give it up.")
+    @Option(names = "--abandon", description = "Undo the cluster's temporary changes, and give its unfinished plan up.")
     private boolean abandon;
 
     @Option(

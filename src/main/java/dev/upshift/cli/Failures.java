@@ -24,7 +24,8 @@ record Failures(RootCommand root, List<String> args) {
             Pattern.compile("(?i).* (-o[ =]?|--output[ =])json .*", Pattern.DOTALL);
 
     int report(Throwable failure) {
-        Problem problem = problemOf(failure);
+        Problem found = problemOf(failure);
+Problem problem = found.leftBehind() == null ? found.leaving(root.signal().leftBehind().orElse(null)) : found;
         Terminal terminal = root.terminal();
         // Parsing may have stopped before it reached -o.
         if (ASKS_FOR_JSON.matcher(" " + String.join(" ", args) + " ").matches()) {

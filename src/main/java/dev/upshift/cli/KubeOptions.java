@@ -17,12 +17,6 @@ final class KubeOptions {
     @Option(names = "--context", paramLabel = "NAME", description = "The context in the kubeconfig.")
     private @Nullable String context;
 
-    /** As they were typed, each after a space. */
-    String asTyped() {
-        return (kubeconfig == null ? "" : " --kubeconfig " + ShellCommand.quote(kubeconfig.toString()))
-                + (context == null ? "" : " --context " + ShellCommand.quote(context));
-    }
-
     Connection.KubeRoute route() {
         return new Connection.KubeRoute(kubeconfig, context);
     }

@@ -1,5 +1,7 @@
 package dev.upshift.cli;
 
+import dev.upshift.app.RestoreCommand;
+import dev.upshift.model.Target;
 import dev.upshift.app.Connection;
 import dev.upshift.model.ExitCode;
 import dev.upshift.report.StatusText;
@@ -18,7 +20,7 @@ final class StatusCommand extends Subcommand {
 
     @Override
     ExitCode run() {
-        ClusterStatus status = target.saved().map(ClusterStatus::of).orElseGet(this::readCluster);
+        ClusterStatus status = target.saved().map(saved -> ClusterStatus.of(saved, restoreCommand(saved.target()))).orElseGet(this::readCluster);
         print(DocumentKind.STATUS, status, style -> StatusText.render(status, style));
         boolean complete = status.unread().stream().allMatch(ClusterStatus.NO_LOCK_IN_SNAPSHOT::equals);
         return complete ? ExitCode.OK : ExitCode.UNREAD;
@@ -27,7 +29,11 @@ final class StatusCommand extends Subcommand {
     private ClusterStatus readCluster() {
         try (Connection connection = target.connect(Connection.Intent.READ)) {
             return ClusterStatus.of(
-                    connection.observer().present(), connection.ports().lease());
-        }
-    }
+                    connection.observer().present(), connection.ports(), restoreCommand(connection.target()));
+}
+}
+
+private String restoreCommand(Target cluster) {
+    return RestoreCommand.of(cluster, target.route(), repeatedFlags().toRestore());
+}
 }

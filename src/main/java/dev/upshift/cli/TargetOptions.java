@@ -98,7 +98,11 @@ final class TargetOptions {
         }
     }
 
-    boolean isGiven() {
+    Connection.KubeRoute route() {
+return kube.route();
+}
+
+boolean isGiven() {
         return targetsGiven() > 0 || aws.areGiven();
     }
 

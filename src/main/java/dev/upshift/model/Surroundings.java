@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param fargateLogging Fargate's log router is set up
  * @param mappedRoles the ARNs in the {@code aws-auth} ConfigMap
  * @param addonSchemas of the installed builds
+ * @param note as Upshift's Lease has it: the unfinished plan, and which values are Upshift's own temporary changes
  */
 public record Surroundings(
         List<CronJob> cronJobs,
@@ -35,7 +36,8 @@ public record Surroundings(
         List<AddonSchema> addonSchemas,
         List<Unread> unread,
         @Nullable ControllerState controllers,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScalingGroupSettings> scalingGroupSettings) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScalingGroupSettings> scalingGroupSettings,
+@Nullable String note) {
     /** Of a snapshot that was taken without them. */
     public static final Surroundings UNKNOWN = new Surroundings(
             List.of(),
@@ -58,8 +60,7 @@ public record Surroundings(
                             Source.Type.INSTALLATIONS)
                     .map(type -> new Unread(Source.of(type), "The snapshot does not hold it: take a new one.", null))
                     .toList(),
-            null,
-            List.of());
+            null, List.of(), null);
 
     public ControllerState controllersOrNone() {
         return controllers == null ? ControllerState.NONE : controllers;

@@ -1,5 +1,6 @@
 package dev.upshift.observe;
 
+import java.util.Optional;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
@@ -35,7 +36,8 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
 
         Supplier<ControllerState> controllers =
                 reads.later(() -> new ControllerReader(ports, reads, catalog).read(snapshot));
-        Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
+        Supplier<Optional<String>> noted = reads.later(() -> reads.attempt(Source.of(Source.Type.LOCK), NoteReader.of(ports)::text));
+Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
         Supplier<List<Service>> services = reads.start(Source.Type.SERVICES, workloads::services);
         Supplier<List<String>> roles =
                 reads.start(Source.Type.AWS_AUTH, hasUnmanaged ? workloads::mappedRoles : List::of);
@@ -69,7 +71,8 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
         List<GroupDetail> details = groups.get();
         ControllerState state = controllers.get();
         List<ScalingGroupSettings> settings = attached.get();
-        // Only now is the list of what could not be read whole.
+        String note = noted.get().filter(text -> !text.isBlank()).orElse(null);
+// Only now is the list of what could not be read whole.
         return new Surroundings(
                 jobs,
                 fronts,
@@ -81,8 +84,7 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
                 scalingGroups,
                 schemas,
                 reads.unread(),
-                state,
-                settings);
+                state, settings, note);
     }
 
     private List<SelfManagedGroup> scalingGroupsOf(List<Machine> machines) {

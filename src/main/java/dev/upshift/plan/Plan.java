@@ -1,5 +1,7 @@
 package dev.upshift.plan;
 
+import dev.upshift.model.aws.Cluster;
+import java.time.Instant;
 import dev.upshift.model.Baseline;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -53,7 +55,14 @@ public record Plan(
         CONTROLLER
     }
 
-    public Direction direction() {
+    /** One that leaves the cluster as it is. */
+public static Plan empty(Target target, Cluster cluster, Instant now) {
+    Origin origin = new Origin(cluster.name(), cluster.arn(), cluster.createdAt(), now, cluster.version(), List.of(), List.of(), List.of(), List.of(), List.of(), null);
+    return new Plan(Operation.ADDONS, target, cluster.version(), null, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), RunSettings.DEFAULTS, origin,
+        new Baseline(List.of(), List.of(), List.of()));
+}
+
+public Direction direction() {
         return operation == Operation.ROLLBACK ? Direction.DOWN : Direction.UP;
     }
 

@@ -38,18 +38,14 @@ public final class StatusText {
         }
         if (wasRead(status, Source.Type.LOCK)) {
             overview.field("Lock", FIELD_COLUMN, status.lock() == null ? "free" : describe(status.lock()));
-            overview.field("Unfinished plan", FIELD_COLUMN, plan(status.unfinishedPlan()));
-        }
-        if (!status.openBrackets().isEmpty()) {
-            overview.field(
-                    "Still to undo",
-                    FIELD_COLUMN,
-                    Words.list(status.openBrackets().stream().map(StepId::text).toList()));
-        }
+            }
+if (wasRead(status, Source.Type.LOCK) || status.unfinishedPlan() != null) {
+overview.field("Unfinished plan", FIELD_COLUMN, plan(status.unfinishedPlan()));
+}
         nodes(page, status);
         addons(page, status);
         FindingsText.unread(page, status.unread());
-        return page.toString();
+return LeftBehindText.write(page, status.leftBehind()).toString();
     }
 
     public static String describe(ClusterStatus.Lock lock) {

@@ -15,13 +15,6 @@ final class Claim {
         PlanInHand other = note.unfinished()
                 .filter(plan -> note.progressOf(saved).isEmpty())
                 .orElse(null);
-        if (other != null && note.hasEmptiedGroups()) {
-            throw new UpshiftException(
-                    Reason.UNFINISHED_PLAN,
-                    "Plan %s has scaled the node groups to zero, and no other plan can work without nodes."
-                            .formatted(other.id()),
-                    "Finish that plan, or apply it with --abandon to get the nodes back. Then plan again.");
-        }
         RunOptions.Supersede supersede = options.supersede();
         if (other != null && (supersede == null || !other.digest().startsWith(supersede.digestPrefix()))) {
             throw new UpshiftException(
@@ -32,8 +25,8 @@ final class Claim {
                                     other.title(),
                                     other.stagesDone().size(),
                                     other.stages().size()),
-                    "Finish that plan, or replace it with this one by adding --supersede " + other.id() + ".");
+                    (options.abandons() ? "To give that plan up, add --supersede " : "Finish that plan, or replace it with this one by adding --supersede ") + other.id() + ".");
         }
-        return note.claimedBy(saved);
+        return options.abandons() ? note.abandoned() : note.claimedBy(saved);
     }
 }

@@ -1,5 +1,8 @@
 package dev.upshift.run;
 
+import dev.upshift.model.LeftBehind;
+import dev.upshift.run.lock.Notes;
+import dev.upshift.port.Ports;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 
@@ -52,10 +55,11 @@ public record ClusterStatus(
         @Nullable UnfinishedPlan unfinishedPlan,
         List<StepId> openBrackets,
         @Nullable Instant rollbackDeadline,
-        List<Unread> unread) {
+List<Unread> unread,
+@Nullable LeftBehind leftBehind) {
 
     public static final Unread NO_LOCK_IN_SNAPSHOT =
-            new Unread(Source.of(Source.Type.LOCK), "A snapshot holds neither the lock nor the unfinished plan.", null);
+            new Unread(Source.of(Source.Type.LOCK), "A snapshot does not say who holds the lock.", null);
 
     private static final Set<Source.Type> SHOWN = EnumSet.of(
             Source.Type.NODEGROUPS,
@@ -85,26 +89,27 @@ public record ClusterStatus(
 
     public record UnfinishedPlan(String digest, String title, List<String> stages, List<String> stagesDone) {}
 
-    public static ClusterStatus of(Snapshot snapshot, LeasePort leases) {
-        try {
-            return of(snapshot, leases.read().map(LeasePort.Lease::content), List.of());
-        } catch (PortException e) {
-            Unread lock = new Unread(
-                    Source.of(Source.Type.LOCK),
-                    e.problem().message(),
-                    e.permission().orElse(null));
-            return of(snapshot, Optional.empty(), List.of(lock));
-        }
+    public static ClusterStatus of(Snapshot snapshot, Ports ports, String restoreCommand) {
+    try {
+        Optional<LeasePort.Content> lease = ports.lease().read().map(LeasePort.Lease::content);
+        Note note = lease.map(found -> Note.parse(found.note())).orElseGet(() -> Notes.copied(ports));
+        return of(snapshot, lease, note, List.of(), restoreCommand);
+    } catch (PortException e) {
+        return of(snapshot, Optional.empty(), Note.EMPTY, List.of(unreadLock(e)), restoreCommand);
     }
+}
 
-    public static ClusterStatus of(Snapshot saved) {
-        return of(saved, Optional.empty(), List.of(NO_LOCK_IN_SNAPSHOT));
-    }
+public static ClusterStatus of(Snapshot saved, String restoreCommand) {
+    return of(saved, Optional.empty(), Notes.in(saved), List.of(NO_LOCK_IN_SNAPSHOT), restoreCommand);
+}
 
-    private static ClusterStatus of(Snapshot snapshot, Optional<LeasePort.Content> content, List<Unread> lockUnread) {
-        Stream<Unread> unread = snapshot.unread().stream()
+public static Unread unreadLock(PortException failure) {
+    return new Unread(Source.of(Source.Type.LOCK), failure.problem().message(), failure.permission().orElse(null));
+}
+
+private static ClusterStatus of(Snapshot snapshot, Optional<LeasePort.Content> content, Note note, List<Unread> lockUnread, String restoreCommand) {
+Stream<Unread> unread = snapshot.unread().stream()
                 .filter(entry -> SHOWN.contains(entry.source().type()));
-        Note note = content.map(found -> Note.parse(found.note())).orElse(Note.EMPTY);
         Cluster cluster = snapshot.cluster();
         return new ClusterStatus(
                 cluster.name(),
@@ -120,7 +125,8 @@ public record ClusterStatus(
                         .orElse(null),
                 note.brackets().stream().map(OpenBracket::close).toList(),
                 RollbackWindow.openUntil(snapshot).orElse(null),
-                Stream.concat(unread, lockUnread.stream()).toList());
+                Stream.concat(unread, lockUnread.stream()).toList(),
+LeftBehind.of(note.changes(), restoreCommand).orElse(null));
     }
 
     public static Optional<Lock> lockIn(LeasePort.Content lease) {

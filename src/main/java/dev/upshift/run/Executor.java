@@ -1,5 +1,11 @@
 package dev.upshift.run;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.HashSet;
+import dev.upshift.model.LeftBehind;
+import java.util.Optional;
+import java.util.Set;
+import dev.upshift.plan.StepId;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
 import dev.upshift.model.UpshiftException;
@@ -30,17 +36,36 @@ public final class Executor {
     private final Run run;
     private final RunOptions options;
 
-    public Executor(Run run, RunOptions options) {
-        PlanValidator.requireValid(run.plan());
-        this.run = run;
-        this.options = options;
-    }
+    private final String restoreCommand;
 
-    /** Only reads, and refuses whatever {@link #apply} would refuse before its first step. */
+/** The newest last. */
+private final List<Session> sessions = new CopyOnWriteArrayList<>();
+
+/** For a run on a cluster that nobody would have to restore. */
+public Executor(Run run, RunOptions options) {
+    this(run, options, "upshift apply --abandon");
+}
+
+/** @param restoreCommand what a user would type to undo this cluster's temporary changes */
+public Executor(Run run, RunOptions options, String restoreCommand) {
+    if (!options.abandons()) {
+        PlanValidator.requireValid(run.plan());
+    }
+    this.run = run;
+    this.options = options;
+    this.restoreCommand = restoreCommand;
+}
+
+/** As far as is known, without asking the cluster. It may be called from any thread. */
+public Optional<LeftBehind> leftBehind() {
+    return sessions.stream().flatMap(session -> session.knownNote().stream()).reduce((earlier, later) -> later)
+        .flatMap(note -> LeftBehind.of(note.changes(), restoreCommand));
+}
+
+/** Only reads, and refuses whatever {@link #apply} would refuse before its first step. */
     public Preview preview(boolean askGates) {
-        Session session = new Session(run, options, event -> {});
-        Route route = new Route(session);
-        route.until();
+        Session session = newSession(event -> {});
+Route route = new Route(session);
         for (int tries = 1; ; tries++) {
             try {
                 return preview(session, route, askGates);
@@ -56,33 +81,39 @@ public final class Executor {
 
     /** @param stopRequested once true, nothing new is started */
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
-        return new Application(new Session(run, options, listener), stopRequested).run();
-    }
+        return new Application(newSession(listener), stopRequested, this::leftBehind).run();
+}
+
+private Session newSession(Consumer<Event> listener) {
+    Session session = new Session(run, options, listener);
+    sessions.add(session);
+    return session;
+}
 
     private Preview preview(Session session, Route route, boolean askGates) {
         run.plan().origin().requireSame(run.ports().eks().cluster());
-        Note found = run.ports()
-                .lease()
-                .read()
-                .map(lease -> Note.parse(lease.content().note()))
-                .orElse(Note.EMPTY);
-        session.lookWith(Claim.of(found, run.saved(), options));
-        PlanInHand superseded = found.unfinished()
+        Note found = session.look();
+route.until();
+session.lookAsHolder(found);
+PlanInHand superseded = found.unfinished()
                 .filter(other -> found.progressOf(run.saved()).isEmpty())
                 .orElse(null);
         String id = run.saved().id();
-        if (options.extent() == RunOptions.Extent.ABANDON) {
-            List<Step> closes = route.closing(bracket -> true, Application.ABANDON_STAGE, List.of());
-            return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
-        }
-        Drift.requireNone(run.plan(), session.world());
-        List<String> done = route.stagesDone();
-        List<String> stages = stagesAhead(route, done);
-        List<Step> steps = stages.stream()
-                .flatMap(stage -> route.stepsOf(stage).stream())
-                .filter(step -> isAhead(step, session))
-                .toList();
-        List<Finding> findings = askGates
+        if (options.abandons()) {
+    List<Step> closes = new Restoration(session).steps(bracket -> true, Application.ABANDON_STAGE);
+    return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
+}
+List<Step> restores = route.restoresBefore();
+if (restores.isEmpty()) {
+Drift.requireNone(run.plan(), session.world());
+}
+List<String> done = route.stagesDone();
+List<String> stages = stagesAhead(route, done);
+Set<StepId> listed = new HashSet<>();
+List<Step> steps = Stream.concat(restores.stream(), stages.stream().flatMap(stage -> route.stepsOf(stage).stream()))
+    .filter(step -> listed.add(step.id()) && isAhead(step, session))
+    .toList();
+List<Finding> findings = askGates
                 ? run.settings()
                         .applyIgnores(
                                 new Gates(run.plan())

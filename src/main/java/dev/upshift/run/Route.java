@@ -1,5 +1,7 @@
 package dev.upshift.run;
 
+import java.util.stream.Collectors;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Action;
@@ -23,7 +25,7 @@ import java.util.function.Predicate;
 
 /** Which of a plan's steps a run has before it. */
 final class Route {
-    private static final Duration CLOSE_ESTIMATE = Duration.ofMinutes(1);
+    
 
     private final Session session;
     private final Plan plan;
@@ -56,49 +58,31 @@ final class Route {
         return state instanceof StepState.ToDo || state instanceof StepState.NeedsOperator;
     }
 
-    /** The stage's steps, as far as {@code --until} lets them run. The last stage also closes inherited brackets. */
-    List<Step> stepsOf(String stage) {
-        List<Step> steps = new ArrayList<>(plan.stepsOf(stage));
-        Optional<Step> until = until().filter(step -> step.stage().equals(stage));
-        if (until.isPresent() && !endsStage(until.get())) {
-            return withAncestors(until.get(), steps);
-        }
-        if (isLast(stage)) {
-            String ours = session.run().saved().id();
-            steps.addAll(closing(bracket -> !bracket.plan().equals(ours), stage, steps));
-        }
-        return steps;
-    }
+    /** The stage's steps as far as {@code --until} lets them run, with the restores of what other plans have left. */
+List<Step> stepsOf(String stage) {
+    List<Step> planned = StepOrder.withAutoscalersFirst(plan.stepsOf(stage), plan);
+    List<Step> steps = StepOrder.withInherited(planned, new Restoration(session).steps(this::isInherited, stage));
+    return until().filter(step -> step.stage().equals(stage) && !endsStage(step)).map(until -> upTo(until.id(), steps)).orElse(steps);
+}
 
-    /** Newest first, so that a value that two plans changed ends as the first one found it. */
-    List<Step> closing(Predicate<OpenBracket> which, String stage, List<Step> after) {
-        List<OpenBracket> brackets = new ArrayList<>(session.note().brackets());
-        Collections.reverse(brackets);
-        List<Step> closes = new ArrayList<>();
-        List<StepId> needs = after.stream().map(Step::id).toList();
-        List<StepId> together = new ArrayList<>();
-        boolean lastBroughtNodesBack = false;
-        for (OpenBracket bracket : brackets.stream().filter(which).toList()) {
-            // Groups come back side by side, so that one which EC2 cannot fill keeps no other down.
-            boolean bringsNodesBack = bracket.restore() instanceof Action.ScaleNodegroup scale && !scale.empties();
-            if (!together.isEmpty() && !(bringsNodesBack && lastBroughtNodesBack)) {
-                needs = List.copyOf(together);
-                together.clear();
-            }
-            lastBroughtNodesBack = bringsNodesBack;
-            StepId id = bracket.closeIn(session.run().saved().id());
-            String why = "Undo a temporary change of plan " + bracket.plan() + ".";
-            closes.add(new Step(id, stage, needs, why, null, CLOSE_ESTIMATE, null, bracket.restore(), Map.of()));
-            together.add(id);
-        }
-        return closes;
-    }
+/**
+ * What is undone before a plan does anything else: all that other plans have left, except a hold on drift. Lifting that
+ * would have Karpenter replace nodes at once, so the plan takes it over.
+ */
+List<Step> restoresBefore() {
+String stage = plan.stages().stream().findFirst().orElse(Application.ABANDON_STAGE);
+    return new Restoration(session).steps(bracket -> isInherited(bracket) && !(bracket.restore() instanceof ControllerChange.SetDriftHold), stage);
+}
 
-    boolean isLast(String stage) {
-        return plan.stages().indexOf(stage) == plan.stages().size() - 1;
-    }
+List<OpenBracket> inherited() {
+    return session.note().brackets().stream().filter(this::isInherited).toList();
+}
 
-    /** Whether {@code --until} names a step of this stage or an earlier one. */
+private boolean isInherited(OpenBracket bracket) {
+    return !bracket.plan().equals(session.run().saved().id());
+}
+
+/** Whether {@code --until} names a step of this stage or an earlier one. */
     boolean stopsBy(String stage) {
         return until().filter(step ->
                         plan.stages().indexOf(step.stage()) <= plan.stages().indexOf(stage))
@@ -125,19 +109,14 @@ final class Route {
                                 .orElse("") + "'upshift show' lists the steps.");
     }
 
-    private boolean endsStage(Step step) {
-        List<Step> stage = plan.stepsOf(step.stage());
-        return withAncestors(step, stage).size() == stage.size();
-    }
+private boolean endsStage(Step step) {
+    List<Step> stage = plan.stepsOf(step.stage());
+    return upTo(step.id(), stage).size() == stage.size();
+}
 
-    /** Steps come after those that they need, so one pass from the back finds all. */
-    private static List<Step> withAncestors(Step last, List<Step> steps) {
-        Set<StepId> wanted = new HashSet<>(Set.of(last.id()));
-        for (int index = steps.size() - 1; index >= 0; index--) {
-            if (wanted.contains(steps.get(index).id())) {
-                wanted.addAll(steps.get(index).needs());
-            }
-        }
-        return steps.stream().filter(step -> wanted.contains(step.id())).toList();
-    }
+private static List<Step> upTo(StepId last, List<Step> steps) {
+    Set<StepId> needed = steps.stream().filter(step -> step.id().equals(last))
+        .flatMap(step -> StepOrder.ancestorsOf(step, steps).stream()).collect(Collectors.toSet());
+    return steps.stream().filter(step -> step.id().equals(last) || needed.contains(step.id())).toList();
+}
 }

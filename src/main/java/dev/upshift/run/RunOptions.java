@@ -27,14 +27,18 @@ public record RunOptions(
     public enum Extent {
         ONE_STAGE,
         ALL_STAGES,
-        /** Only close the open brackets, and give the plan up. */
+        /** Only undo the cluster's temporary changes, and give its unfinished plan up. */
         ABANDON
     }
 
     /** Consent to replace the unfinished plan whose digest starts so. An empty prefix means any. */
     public record Supersede(String digestPrefix) {}
 
-    public RunOptions with(Extent other) {
+    public boolean abandons() {
+return extent == Extent.ABANDON;
+}
+
+public RunOptions with(Extent other) {
         return new RunOptions(other, until, deadline, supersede, pollInterval, lockDuration, holder);
     }
 

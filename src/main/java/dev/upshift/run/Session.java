@@ -1,5 +1,9 @@
 package dev.upshift.run;
 
+import dev.upshift.run.lock.NoteCopier;
+import dev.upshift.run.lock.Notes;
+import dev.upshift.run.lock.OpenBracket;
+import java.util.Optional;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.Finding;
@@ -33,15 +37,19 @@ final class Session implements Ledger {
     private final World world;
     private final Outage outage;
     private final Handlers handlers;
-    private @Nullable Note unlockedNote;
+    private final NoteCopier copier;
+
+/** As it was last read or written. Volatile, because a process that is being ended reads it from another thread. */
+private volatile @Nullable Note note;
 
     Session(Run run, RunOptions options, Consumer<Event> listener) {
         this.run = run;
         this.options = options;
         Ports ports = run.ports();
-        lock = new ClusterLock(ports.lease(), ports.clock(), options.holder(), options.lockDuration());
+        lock = new ClusterLock(ports.lease(), ports.clock(), options.holder(), options.lockDuration(), () -> Notes.copied(ports));
         narrator = new Narrator(run.saved().id(), ports.clock(), listener);
-        world = new World(run.plan(), ports, run.catalog(), run.today());
+        copier = new NoteCopier(ports, warning -> narrator.warn(List.of(warning)));
+world = new World(run.plan(), ports, run.catalog(), run.today());
         outage = new Outage(run, narrator);
         Backups backups = new Backups(run.saved(), run.planFile(), ports.backups(), this);
         Inspection inspection = new Inspection(run.settings(), run.probes(), run.catalog(), run.today());
@@ -57,9 +65,7 @@ final class Session implements Ledger {
         return options;
     }
 
-    ClusterLock lock() {
-        return lock;
-    }
+    
 
     Narrator narrator() {
         return narrator;
@@ -77,12 +83,57 @@ final class Session implements Ledger {
         return handlers.of(step);
     }
 
-    /** For a session that only looks, and never takes the lock. */
-    void lookWith(Note note) {
-        unlockedNote = note;
-    }
+    /** Reads the note without the lock. */
+Note look() {
+    Note found = Notes.read(run.ports());
+    note = found;
+    return found;
+}
 
-    /** Never so long that the lock could seem stale. */
+/** For a session that only looks: goes on with the note as {@link #tryAcquire} would make it. */
+void lookAsHolder(Note found) {
+    note = claim(found);
+}
+
+/** As {@link ClusterLock#tryAcquire}. */
+Optional<ClusterLock.Sighting> tryAcquire(ClusterLock.@Nullable Sighting last) {
+    Optional<ClusterLock.Sighting> sighting = lock.tryAcquire(last, this::claim);
+    if (sighting.isEmpty()) {
+        note = lock.note();
+        copier.startFrom(lock.note());
+    }
+    return sighting;
+}
+
+private Note claim(Note found) {
+    Note claimed = Claim.of(found, run.saved(), options);
+    if (found.equals(Note.EMPTY)) {
+        note = found;
+        for (OpenBracket shown : handlers.unrecordedChanges(options.abandons())) {
+            claimed = claimed.open(shown);
+        }
+    }
+    return claimed;
+}
+
+/** Frees the lock, if it is ours, and changes the note in the same write. */
+void release(UnaryOperator<Note> change) {
+    lock.release(change);
+}
+
+/** Brings the copy of the note up to date, if the lock is ours. */
+void copyNote() {
+    if (lock.isHeld()) {
+        copier.copy(lock.note());
+    }
+}
+
+/** Empty until the note has been read. */
+Optional<Note> knownNote() {
+    return Optional.ofNullable(note);
+}
+
+/** Never so long that the lock could seem stale. */
     void pause() {
         outage.endRound();
         run.ports().clock().sleep(Collections.min(List.of(options.pollInterval(), lock.renewalInterval())));
@@ -91,18 +142,20 @@ final class Session implements Ledger {
 
     @Override
     public Note note() {
-        return unlockedNote == null ? lock.note() : unlockedNote;
+        return knownNote().orElse(Note.EMPTY);
     }
 
     @Override
     public void amend(UnaryOperator<Note> change) {
         lock.renew(change);
+note = lock.note();
     }
 
     @Override
     public <T> T change(Step step, String what, Supplier<T> request) {
         narrator.ofStep(Event.Type.CHANGE, step, what);
-        lock.renew(Note::begin);
+        amend(Note::begin);
+copyNote();
         world.forget();
         return request.get();
     }

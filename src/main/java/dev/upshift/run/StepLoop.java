@@ -1,5 +1,9 @@
 package dev.upshift.run;
 
+import dev.upshift.model.Durations;
+import java.util.LinkedHashMap;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
 import dev.upshift.check.Phrases;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
@@ -37,13 +41,26 @@ final class StepLoop {
     private final Board board;
     private final Admission admission;
     private final Clock clock;
+private final Timekeeper timekeeper;
+private final Mode mode;
+private final Map<Step, Problem> failures = new LinkedHashMap<>();
     private final Set<StepId> seenThisTick = new HashSet<>();
     private final Set<StepId> handedOff = new HashSet<>();
     private final Set<StepId> tooLate = new HashSet<>();
     private final Map<StepId, Patience> whileBusy = new HashMap<>();
     private @Nullable Step inHand;
+private boolean keptDeadline;
 
-    StepLoop(Session session, Gatekeeper gatekeeper, BooleanSupplier stopRequested, List<Step> steps) {
+enum Mode {
+    /** Gates and the deadline apply, and the first failure ends the run. */
+    FORWARD,
+    /** Nothing holds a step back, not even the failure of one that it needs. */
+    RESTORE
+}
+
+StepLoop(Session session, Gatekeeper gatekeeper, BooleanSupplier stopRequested, List<Step> steps, Mode mode) {
+this.mode = mode;
+timekeeper = new Timekeeper(session, mode == Mode.FORWARD ? session.options().deadline() : null);
         this.session = session;
         this.gatekeeper = gatekeeper;
         this.stopRequested = stopRequested;
@@ -78,15 +95,29 @@ final class StepLoop {
         }
     }
 
-    /** For a message about a run that ends early. */
-    String whatStillRuns() {
-        List<Step> running = board.inState(StepState.Running.class).stream()
-                .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof Move))
-                .toList();
-        return running.isEmpty() ? "" : " Still running, without Upshift: " + idsOf(running) + ".";
-    }
+    /** The steps that a loop in the mode {@code RESTORE} gave up on. */
+Map<Step, Problem> failures() {
+    return failures;
+}
 
-    private void survey() {
+/** Whether it was the deadline that paused the run. */
+boolean keptDeadline() {
+    return keptDeadline;
+}
+
+/** For a message about a run that ends early. */
+String whatStillRuns() {
+    List<Step> running = runningByThemselves();
+    return running.isEmpty() ? "" : " Still running, without Upshift: " + idsOf(running) + ".";
+}
+
+private List<Step> runningByThemselves() {
+    return board.inState(StepState.Running.class).stream()
+        .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof Move))
+        .toList();
+}
+
+private void survey() {
         seenThisTick.clear();
         Set<StepId> tried = new HashSet<>();
         List<Step> unseen;
@@ -94,7 +125,7 @@ final class StepLoop {
             unseen = board.ready().stream()
                     .filter(step -> !board.isQueued(step) && tried.add(step.id()))
                     .toList();
-            unseen.forEach(step -> attempt(() -> look(step)));
+            unseen.forEach(step -> attempt(step, () -> look(step)));
         } while (!unseen.isEmpty());
     }
 
@@ -137,13 +168,13 @@ final class StepLoop {
     /** Whether anything moved. */
     private boolean advanceAll() {
         List<Step> ready = board.ready();
-        if (ready.stream().anyMatch(step -> board.stateOf(step).isEmpty())) {
+        if (mode == Mode.FORWARD && ready.stream().anyMatch(step -> board.stateOf(step).isEmpty())) {
             // A step that could not be seen may be running, and would count towards the limits.
             return false;
         }
         boolean moved = false;
         for (Step step : ready) {
-            moved |= !stopRequested.getAsBoolean() && attempt(() -> visit(step));
+            moved |= !stopRequested.getAsBoolean() && attempt(step, () -> visit(step));
         }
         return moved;
     }
@@ -163,23 +194,38 @@ final class StepLoop {
             handOff(step, operator);
             return false;
         }
-        boolean goes = state instanceof StepState.Due
-                ? gatekeeper.letsResume(
-                        step, !board.inState(StepState.Running.class).isEmpty())
-                : state instanceof StepState.ToDo && passesGate(step);
-        return goes && !stopRequested.getAsBoolean() && advance(step);
-    }
+        return mayGo(step, state) && !stopRequested.getAsBoolean() && advance(step);
+}
 
-    private boolean hasItsTurn(Step step) {
-        Instant deadline = session.options().deadline();
-        if (deadline != null && clock.now().plus(step.estimate()).isAfter(deadline)) {
-            tooLate.add(step.id());
-            return false;
-        }
-        return admission.allows(step, board.active());
+private boolean mayGo(Step step, @Nullable StepState state) {
+    if (!(state instanceof StepState.Due || state instanceof StepState.ToDo)) {
+        return false;
     }
+    if (mode == Mode.RESTORE) {
+        return true;
+    }
+    // An outage that an earlier run only began has to fit into this run's window too.
+    boolean resumesOutage = !board.isAdmitted(step) && state instanceof StepState.Due && timekeeper.startsOutage(step);
+    if ((timekeeper.isOver() && !timekeeper.restores(step, state)) || (resumesOutage && isTooLate(step))) {
+        return false;
+    }
+    return state instanceof StepState.Due
+        ? gatekeeper.letsResume(step, !board.inState(StepState.Running.class).isEmpty())
+        : passesGate(step);
+}
 
-    private boolean passesGate(Step step) {
+private boolean hasItsTurn(Step step) {
+    return !isTooLate(step) && admission.allows(step, board.active());
+}
+
+private boolean isTooLate(Step step) {
+    if (!tooLate.contains(step.id()) && !timekeeper.hasTimeFor(step)) {
+        tooLate.add(step.id());
+    }
+    return tooLate.contains(step.id());
+}
+
+private boolean passesGate(Step step) {
         return gatekeeper.letsPass(step, !board.inState(StepState.Running.class).isEmpty());
     }
 
@@ -213,43 +259,57 @@ final class StepLoop {
     }
 
     private Optional<Outcome> stopAsked() {
-        Instant deadline = session.options().deadline();
-        if (stopRequested.getAsBoolean()) {
-            return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Stopped on request." + whatStillRuns()));
-        }
-        if (deadline != null && !clock.now().isBefore(deadline)) {
-            return Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has come." + whatStillRuns()));
-        }
-        return Optional.empty();
+    if (stopRequested.getAsBoolean()) {
+        return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Stopped on request." + whatStillRuns()));
     }
+    // Nodes that came back during a version change might not suit the version that it ends at.
+    keptDeadline = timekeeper.isOver()
+        && board.ready().stream().noneMatch(step -> timekeeper.restores(step, board.stateOf(step).orElse(null)))
+        && (!timekeeper.isInOutage() || runningByThemselves().isEmpty());
+    return keptDeadline ? Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has come." + whatStillRuns())) : Optional.empty();
+}
 
-    /** Present when waiting cannot help, because every ready step is someone else's or would end too late. */
+/** Present when waiting cannot help, because every ready step is someone else's or would end too late. */
     private Optional<Outcome> standstill() {
         List<Step> ready = board.ready();
         List<Step> theirs = board.inState(StepState.NeedsOperator.class).stream()
                 .filter(step -> handedOff.contains(step.id()))
                 .toList();
         List<Step> late = ready.stream()
-                .filter(step -> board.isQueued(step) && tooLate.contains(step.id()))
+                .filter(step -> !board.isAdmitted(step) && tooLate.contains(step.id()))
                 .toList();
         if (theirs.size() + late.size() < ready.size()) {
             return Optional.empty();
         }
-        return Optional.of(
-                theirs.isEmpty()
-                        ? new Outcome(
-                                Outcome.Kind.STOPPED, "Not started, so as to keep the deadline: " + idsOf(late) + ".")
-                        : new Outcome(
-                                Outcome.Kind.HANDOFF,
-                                "These manual steps are due: " + idsOf(theirs)
-                                        + ". Complete them, then run apply again."));
-    }
+        if (!theirs.isEmpty()) {
+    return Optional.of(new Outcome(Outcome.Kind.HANDOFF, "These manual steps are due: " + idsOf(theirs) + ". Complete them, then run apply again."));
+}
+keptDeadline = true;
+String outage = late.stream().filter(timekeeper::startsOutage).findFirst()
+    .map(step -> " An outage starts only if all of it fits, and this one needs about " + Durations.roughly(timekeeper.timeFor(step)) + ".")
+    .orElse("");
+return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Not started, so as to keep the deadline: " + idsOf(late) + "." + outage));
+}
 
-    private boolean attempt(Supplier<Boolean> work) {
-        return session.outage().attempt(work).orElse(false);
-    }
+private boolean attempt(Supplier<Boolean> work) {
+    return session.outage().attempt(work).orElse(false);
+}
 
-    private static String idsOf(List<Step> steps) {
+private boolean attempt(Step step, Supplier<Boolean> work) {
+    try {
+        return attempt(work);
+    } catch (UpshiftException e) {
+        if (mode == Mode.FORWARD || e.problem().reason() == Reason.LOCK_HELD) {
+            throw e;
+        }
+        failures.put(step, e.problem());
+        board.record(step, StepState.DONE);
+        session.narrator().ofStep(Event.Type.WARNING, step, e.problem().message());
+        return true;
+    }
+}
+
+private static String idsOf(List<Step> steps) {
         return Phrases.some(steps.stream().map(Step::id).toList());
     }
 }

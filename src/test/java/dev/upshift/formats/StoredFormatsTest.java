@@ -1,5 +1,6 @@
 package dev.upshift.formats;
 
+import dev.upshift.app.RestoreCommand;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.app.Applying;
@@ -133,7 +134,7 @@ class StoredFormatsTest {
                 Applying applying = new Applying(premises, saved, folder.resolve("plan.json"), connection, options)) {
             assertThat(ClusterStatus.of(
                                     connection.observer().present(),
-                                    connection.ports().lease())
+                                    connection.ports(), RestoreCommand.of(connection.target()))
                             .openBrackets())
                     .hasSize(1);
 

@@ -1,5 +1,6 @@
 package dev.upshift.model.aws;
 
+import java.util.Objects;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Taint;
@@ -30,11 +31,23 @@ public record Nodegroup(
         List<Taint> taints,
         List<Issue> healthIssues) {
 
-    public record Scaling(int min, int max, int desired) {}
+    public record Scaling(int min, int max, int desired) {
+/** The sizes after an outage. None is lowered, because one that is above the outage's own is someone's later decision. */
+public Scaling atLeast(Scaling before) {
+    int least = min == 0 ? before.min : min;
+    int size = Math.max(least, Math.max(desired, before.desired));
+    return new Scaling(least, Math.max(size, Math.max(max, before.max)), size);
+}
+}
 
     public record Template(String id, long version) {}
 
-    public ObjectRef ref() {
+    /** Whether its limits leave an autoscaler no room. EKS refuses a maximum size below {@code maxUnavailable}. */
+public boolean isFrozen() {
+    return scaling.max() <= Math.max(Objects.requireNonNullElse(updateConfig.maxUnavailable(), 1), scaling.min());
+}
+
+public ObjectRef ref() {
         return ObjectRef.of("Nodegroup", name);
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.run.journal;
 
+import dev.upshift.model.LeftBehind;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Action;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param plan the plan's id
  * @param action only when a step starts or is handed off
  * @param update the id of the EKS update that the step follows
+ * @param leftBehind only in the last event of a run, if something is still down or changed
  */
 public record Event(
         Instant at,
@@ -28,9 +30,10 @@ public record Event(
         @Nullable Duration elapsed,
         @Nullable Duration estimate,
         @Nullable Replaced nodes,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Finding> findings) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Finding> findings,
+@Nullable LeftBehind leftBehind) {
 
-    public enum Type {
+public enum Type {
         RUN_STARTED,
         STAGE_STARTED,
         STEP_STARTED,
@@ -61,8 +64,6 @@ public record Event(
                 null,
                 null,
                 null,
-                null,
-                null,
-                findings);
+                null, null, findings, null);
     }
 }

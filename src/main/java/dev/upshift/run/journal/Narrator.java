@@ -1,5 +1,6 @@
 package dev.upshift.run.journal;
 
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.plan.Step;
@@ -41,12 +42,23 @@ public final class Narrator {
 
     public void ofRun(Event.Type type, @Nullable String stage, String message) {
         if (isNews(new Topic(type, null), message, null)) {
-            listener.accept(new Event(
-                    clock.now(), type, planId, stage, null, message, null, null, null, null, null, List.of()));
-        }
-    }
+            listener.accept(new Event(clock.now(), type, planId, stage, null, message, null, null, null, null, null, List.of(), null));
+}
+}
 
-    /** Says so once, however often it is called. */
+/** The last event of a run. */
+public void ofEnd(Event.Type type, @Nullable Step step, String message, @Nullable LeftBehind left) {
+    listener.accept(step == null
+        ? new Event(clock.now(), type, planId, null, null, message, null, null, null, null, null, List.of(), left)
+        : about(type, step, message, Details.NONE, left));
+}
+
+/** About the run as a whole. */
+public void warn(List<Finding> findings) {
+    listener.accept(Event.warning(clock.now(), planId, findings));
+}
+
+/** Says so once, however often it is called. */
     public void started(Step step, Instant since) {
         if (startedAt.putIfAbsent(step.id(), since) == null) {
             emit(Event.Type.STEP_STARTED, step, step.why(), Details.NONE);
@@ -89,12 +101,14 @@ public final class Narrator {
     }
 
     private void emit(Event.Type type, Step step, String message, Details details) {
+listener.accept(about(type, step, message, details, null));
+}
+
+private Event about(Event.Type type, Step step, String message, Details details, @Nullable LeftBehind left) {
         Instant now = clock.now();
         Instant since = startedAt.get(step.id());
         boolean introduces = type == Event.Type.STEP_STARTED || type == Event.Type.HANDOFF;
-        listener.accept(new Event(
-                now,
-                type,
+        return new Event(now, type,
                 planId,
                 step.stage(),
                 step.id(),
@@ -105,6 +119,6 @@ public final class Narrator {
                 since == null ? null : Duration.between(since.isAfter(now) ? now : since, now),
                 step.estimate(),
                 details.nodes(),
-                details.findings()));
+                details.findings(), left);
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.run.lock;
 
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Reason;
@@ -26,11 +27,16 @@ public final class ClusterLock {
     private final Clock clock;
     private final String holder;
     private final Duration duration;
-    private LeasePort.@Nullable Lease held;
+    private final Supplier<Note> withoutLease;
+private LeasePort.@Nullable Lease held;
     private Note note = Note.EMPTY;
 
-    /** @param holder different for every run */
-    public ClusterLock(LeasePort leases, Clock clock, String holder, Duration duration) {
+    /**
+ * @param holder different for every run
+ * @param withoutLease the note to start from where there is no Lease
+ */
+public ClusterLock(LeasePort leases, Clock clock, String holder, Duration duration, Supplier<Note> withoutLease) {
+this.withoutLease = withoutLease;
         this.leases = leases;
         this.clock = clock;
         this.holder = holder;
@@ -61,7 +67,7 @@ public final class ClusterLock {
             }
         }
         Note claimed = claim.apply(
-                lease == null ? Note.EMPTY : Note.parse(lease.content().note()));
+                lease == null ? withoutLease.get() : Note.parse(lease.content().note()));
         try {
             LeasePort.Content content = content(holder, claimed);
             held = lease == null ? leases.create(content) : leases.replace(lease.revision(), content);
@@ -79,7 +85,11 @@ public final class ClusterLock {
         }
     }
 
-    public Note note() {
+    public boolean isHeld() {
+return held != null;
+}
+
+public Note note() {
         return note;
     }
 

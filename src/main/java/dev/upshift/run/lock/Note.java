@@ -1,5 +1,7 @@
 package dev.upshift.run.lock;
 
+import java.util.Comparator;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Action;
@@ -46,7 +48,7 @@ public record Note(int formatVersion, @Nullable PlanInHand plan, List<OpenBracke
                     Reason.BAD_FILE,
                     "The note on the Lease kube-system/upshift cannot be read, so Upshift cannot tell which plan is"
                             + " unfinished. It was edited, or written by a newer release.",
-                    "Use the release that wrote it. Or, once no run is going, delete the Lease and apply again.",
+                    "Use the release that wrote it. Or, once no run is going, delete the Lease and run the same command again: the temporary changes are recorded in Secrets too.",
                     e);
         }
     }
@@ -75,9 +77,40 @@ public record Note(int formatVersion, @Nullable PlanInHand plan, List<OpenBracke
         return brackets.stream().anyMatch(bracket -> bracket.restore() instanceof Action.ScaleNodegroup);
     }
 
-    public Note withoutPlan() {
-        return of(null, brackets);
-    }
+    /** What is still down or changed, outages first. */
+public List<LeftBehind.Change> changes() {
+    return brackets.stream()
+        .filter(bracket -> !bracket.changesNothing())
+        .sorted(Comparator.comparing(bracket -> !bracket.takesSomethingDown()))
+        .map(bracket -> new LeftBehind.Change(TemporaryChanges.describe(bracket.restore()), bracket.takesSomethingDown()))
+        .distinct()
+        .toList();
+}
+
+/** The record of the same change, with the values that were noted. */
+public Optional<OpenBracket> find(OpenBracket planned) {
+    return brackets.stream().filter(planned::isSameAs).findFirst();
+}
+
+/** The change that a step undoes in a run of the given plan. */
+public Optional<OpenBracket> closedBy(StepId step, String runningPlan) {
+    return brackets.stream().filter(bracket -> bracket.closeIn(runningPlan).equals(step)).findFirst();
+}
+
+/** Whether an older change of the same setting is still in place, which then holds the user's value. */
+public boolean isNested(OpenBracket bracket) {
+    return brackets.stream().takeWhile(other -> !other.isSameAs(bracket)).anyMatch(bracket::overlaps);
+}
+
+/** Gives an unfinished plan up. Its temporary changes stay on record until each is undone. */
+public Note abandoned() {
+    return plan != null && plan.isFinished() ? this : of(null, brackets);
+}
+
+/** For steps that must be run again, because what they changed is being undone. */
+public Note forget(List<StepId> steps) {
+    return withPlan(inHand -> inHand.forget(steps));
+}
 
     public Note begin() {
         return withPlan(PlanInHand::begin);
@@ -96,9 +129,13 @@ public record Note(int formatVersion, @Nullable PlanInHand plan, List<OpenBracke
                 .begin();
     }
 
-    public Note close(OpenBracket bracket) {
-        return of(plan, brackets.stream().filter(open -> !open.equals(bracket)).toList());
-    }
+    public Note replace(OpenBracket old, OpenBracket next) {
+    return of(plan, brackets.stream().map(open -> open.isSameAs(old) ? next : open).toList()).begin();
+}
+
+public Note close(OpenBracket bracket) {
+    return of(plan, brackets.stream().filter(open -> !open.isSameAs(bracket)).toList());
+}
 
     private Note withPlan(UnaryOperator<PlanInHand> change) {
         return plan == null ? this : of(change.apply(plan), brackets);

@@ -35,7 +35,12 @@ public record PlanInHand(
         return new PlanInHand(digest, title, stages, stagesDone, more, begun);
     }
 
-    /** Forgets the passed steps when the stage in hand changes. */
+    PlanInHand forget(List<StepId> steps) {
+    List<StepId> fewer = passed.stream().filter(step -> !steps.contains(step)).toList();
+    return new PlanInHand(digest, title, stages, stagesDone, fewer, begun);
+}
+
+/** Forgets the passed steps when the stage in hand changes. */
     PlanInHand withStagesDone(List<String> done) {
         return done.equals(stagesDone) ? this : new PlanInHand(digest, title, stages, done, List.of(), begun);
     }

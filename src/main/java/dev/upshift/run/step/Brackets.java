@@ -1,5 +1,6 @@
 package dev.upshift.run.step;
 
+import dev.upshift.run.lock.Note;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Bracket;
 import dev.upshift.plan.ControllerChange;
@@ -19,16 +20,15 @@ record Brackets(Workbench bench, Function<Step, Handler> handlers) {
         if (bracket == null) {
             return new ClosingHandler(bench, step, change);
         }
-        OpenBracket noted = new OpenBracket(
-                bench.saved().id(), bracket.close(), stepOf(bracket.close()).action());
-        if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
-            return new OpeningHandler(bench, noted, change, () -> isUnfinished(bracket));
+        RestoreRecord noted = new RestoreRecord(bench, recordOf(bracket));
+if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
+            return new OpeningHandler(noted, change, () -> isUnfinished(bracket));
         }
         if (step.action() instanceof Move || step.action() instanceof ControllerChange) {
             BooleanSupplier isNeeded = () -> bracket.body().isEmpty() || !isDone(bracket);
             // A move that is taken back closes its own bracket, which must then be able to open again.
             return step.action() instanceof Move.SetPace
-                    ? new OpeningHandler(bench, noted, change, isNeeded)
+                    ? new OpeningHandler(noted, change, isNeeded)
                     : new OnceHandler(bench, step, noted, change, isNeeded);
         }
         boolean forTestNode = step.action() instanceof Action.SetInstanceType
@@ -43,15 +43,18 @@ record Brackets(Workbench bench, Function<Step, Handler> handlers) {
                         : isUnfinished(bracket));
     }
 
-    /** Whether the step ends a group's outage. For a group that was empty anyway, its sizes do not tell. */
-    boolean restoresOrigin(Step step) {
-        return bench.saved().plan().brackets().stream()
-                .filter(bracket -> bracket.close().equals(step.id()))
-                .anyMatch(bracket ->
-                        stepOf(bracket.open()).action() instanceof Action.ScaleNodegroup opening && opening.empties());
-    }
+    /** The record of one of the plan's brackets, with the values of planning day. */
+OpenBracket recordOf(Bracket bracket) {
+    return new OpenBracket(bench.saved().id(), bracket.close(), stepOf(bracket.close()).action(), stepOf(bracket.open()).action());
+}
 
-    private boolean isUnfinished(Bracket bracket) {
+/** Whether the step takes a test node away. Its sizes do not tell it from the end of an empty group's outage. */
+boolean endsTestNode(Step step) {
+    Note note = bench.ledger().note();
+    return note.closedBy(step.id(), bench.saved().id()).filter(note::isNested).isPresent();
+}
+
+private boolean isUnfinished(Bracket bracket) {
         return bracket.body().stream()
                 .map(id -> handlers.apply(stepOf(id)).observe())
                 .anyMatch(state -> state instanceof StepState.ToDo

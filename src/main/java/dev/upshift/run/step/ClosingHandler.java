@@ -1,45 +1,73 @@
 package dev.upshift.run.step;
 
-import dev.upshift.plan.Step;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.model.Finding;
+import java.util.List;
 import dev.upshift.run.lock.OpenBracket;
 import java.util.Optional;
-
-/** Closes a bracket, but only one that the note shows as open: what we did not change, we do not undo. */
-final class ClosingHandler implements Handler {
-    private final Workbench bench;
-    private final Step step;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.Temporary;
+/**
+ * Closes a bracket, but only one that the note shows as open: what we did not change, we do not undo. A value that
+ * someone has written over the temporary one stays.
+ */
+final class ClosingHandler extends Decider {
     private final Handler change;
-    private boolean restored;
 
     ClosingHandler(Workbench bench, Step step, Handler change) {
-        this.bench = bench;
-        this.step = step;
+        super(bench, step);
         this.change = change;
+    }
+
+    /** The restore alone, whatever the note says. */
+    Handler change() {
+        return change;
     }
 
     @Override
     public StepState observe() {
-        if (noted().isEmpty()) {
+        OpenBracket bracket = bench.ledger().note().closedBy(step.id(), bench.saved().id()).orElse(null);
+        if (bracket == null) {
             return StepState.DONE;
         }
-        StepState state = change.observe();
-        restored = state instanceof StepState.Done;
-        return restored || state instanceof StepState.ToDo ? StepState.DUE : state;
-    }
-
-    @Override
-    public void advance() {
-        if (restored) {
-            OpenBracket bracket = noted().orElseThrow();
-            bench.ledger().amend(note -> note.close(bracket));
-        } else {
-            change.advance();
+        Runnable close = () -> bench.ledger().amend(note -> note.close(bracket));
+        // An outage cordons nodes, even those of a group or a NodePool that may launch none.
+        boolean mayHaveCordoned = bracket.restore() instanceof Action.ScaleNodegroup || bracket.restore() instanceof ControllerChange.SetPoolEmpty;
+        StepState state = bracket.changesNothing() && !mayHaveCordoned ? StepState.DONE : change.observe();
+        if (state instanceof StepState.Done) {
+            return due(close);
         }
+        if (!(state instanceof StepState.ToDo)) {
+            return state;
+        }
+        return isEdited(bracket)
+            ? due(() -> {
+                close.run();
+                bench.ledger().warn(step, List.of(editKept(bracket)));
+            })
+            : due(change::advance);
     }
 
-    private Optional<OpenBracket> noted() {
-        return bench.ledger().note().brackets().stream()
-                .filter(bracket -> bracket.closeIn(bench.saved().id()).equals(step.id()))
-                .findFirst();
+    private boolean isEdited(OpenBracket bracket) {
+        Plan plan = bench.saved().plan();
+        return Optional.ofNullable(bracket.made())
+            .or(() -> plan.brackets().stream()
+                .filter(planned -> planned.close().equals(step.id()))
+                .findFirst()
+                .flatMap(planned -> plan.step(planned.open()))
+                .map(Step::action))
+            .filter(made -> new PresentValues(bench).isEdited(made, bracket.restore()))
+            .isPresent();
+    }
+
+    private Finding editKept(OpenBracket bracket) {
+        String subject = bracket.restore() instanceof Action.SetUpdateConfig config
+            ? "the update configuration of node group " + config.nodegroup()
+            : ((Temporary) bracket.restore()).subject();
+        return Finding.warning("edit-kept").keyedBy(subject).saying(
+            "Someone changed " + subject + " while Upshift's temporary value was in place. Their value stays.",
+            "Check that it is the value that you want.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.run.step;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.check.Phrases;
@@ -28,9 +29,11 @@ final class ClusterDrain {
 
     private final Workbench bench;
     private final Step step;
+private final Predicate<Node> which;
     private final Map<ObjectRef, Patience> whileEnding = new HashMap<>();
 
-    ClusterDrain(Workbench bench, Step step) {
+    ClusterDrain(Workbench bench, Step step, Predicate<Node> which) {
+this.which = which;
         this.bench = bench;
         this.step = step;
     }
@@ -97,6 +100,6 @@ final class ClusterDrain {
     }
 
     private Stream<Node> nodes() {
-        return bench.world().nodes().stream().filter(node -> node.compute() == Compute.MANAGED);
+        return bench.world().nodes().stream().filter(node -> node.compute() == Compute.MANAGED && which.test(node));
     }
 }

@@ -171,7 +171,7 @@ final class DriftWatch {
     }
 
     private boolean isNoted() {
-        return bench.ledger().note().brackets().contains(cordons);
+        return bench.ledger().note().find(cordons).isPresent();
     }
 
     private GiveUp giveUp(String why, List<Finding> findings) {

@@ -40,7 +40,7 @@ final class FailurePolicyChange implements Handler {
         return toAnswer.hasRunOut()
                 ? new StepState.Failed(
                         state + " after " + toAnswer + ", so it still fails open.",
-                        "Get its pods ready, then apply the plan again.")
+                        "Get its pods Ready, then run the same command again.")
                 : new StepState.Running(state + " yet.");
     }
 

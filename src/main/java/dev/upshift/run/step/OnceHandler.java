@@ -11,15 +11,15 @@ import java.util.function.BooleanSupplier;
 final class OnceHandler implements Handler {
     private final Workbench bench;
     private final Step step;
-    private final OpenBracket bracket;
+    private final RestoreRecord record;
     private final Handler change;
     private final BooleanSupplier isNeeded;
     private boolean made;
 
-    OnceHandler(Workbench bench, Step step, OpenBracket bracket, Handler change, BooleanSupplier isNeeded) {
+    OnceHandler(Workbench bench, Step step, RestoreRecord record, Handler change, BooleanSupplier isNeeded) {
         this.bench = bench;
         this.step = step;
-        this.bracket = bracket;
+        this.record = record;
         this.change = change;
         this.isNeeded = isNeeded;
     }
@@ -29,10 +29,13 @@ final class OnceHandler implements Handler {
         if (bench.hasPassed(step)) {
             return StepState.DONE;
         }
-        if (!isNoted()) {
-            return isNeeded.getAsBoolean() ? StepState.TO_DO : StepState.DONE;
-        }
-        // The gate was passed before the bracket was noted. From here on it would only find our own doing.
+        if (!isNeeded.getAsBoolean()) {
+    return StepState.DONE;
+}
+if (!record.isWritten()) {
+    return StepState.TO_DO;
+}
+// The gate was passed before the bracket was noted. From here on it would only find our own doing.
         StepState state = change.observe();
         made = state instanceof StepState.Done;
         return made || state instanceof StepState.ToDo ? StepState.DUE : state;
@@ -40,16 +43,10 @@ final class OnceHandler implements Handler {
 
     @Override
     public void advance() {
-        if (!isNoted()) {
-            bench.ledger().amend(note -> note.open(bracket));
-        } else if (made) {
+        if (made && record.isWritten()) {
             bench.pass(step);
-        } else {
+        } else if (!record.update()) {
             change.advance();
         }
-    }
-
-    private boolean isNoted() {
-        return bench.ledger().note().brackets().contains(bracket);
     }
 }

@@ -33,7 +33,8 @@ final class PoolEmptyChange extends Decider {
             return StepState.DONE;
         }
         List<Node> nodes = bench.world().nodesOfPool(pool.name());
-        return action.empty() ? empty(pool, nodes) : restore(pool, nodes);
+        boolean opens = bench.saved().plan().openedBy(step).isPresent();
+return opens ? empty(pool, nodes) : restore(pool, nodes);
     }
 
     private StepState empty(NodePool pool, List<Node> nodes) {
@@ -94,13 +95,14 @@ final class PoolEmptyChange extends Decider {
 
     private StepState restore(NodePool pool, List<Node> nodes) {
         Integer replicas = action.replicas();
-        if (pool.launchesNothing() && replicas != null && replicas > 0) {
+// An action that empties the pool restores one that its user had stopped.
+boolean isStoppedByUs = pool.launchesNothing() && !action.empty();
+if (isStoppedByUs && replicas != null && replicas > 0) {
             return toDo(
                     "Scaling " + pool.ref() + " back to " + replicas + " replicas.",
                     () -> bench.controllers().setReplicas(pool.name(), replicas));
         }
-        if (pool.launchesNothing()
-                && !pool.with(pool.budgets(), action.cpuLimit()).launchesNothing()) {
+        if (isStoppedByUs && !pool.with(pool.budgets(), action.cpuLimit()).launchesNothing()) {
             return toDo(
                     "Putting back the CPU limit of " + pool.ref() + ".",
                     () -> bench.controllers().setCpuLimit(pool.name(), action.cpuLimit()));

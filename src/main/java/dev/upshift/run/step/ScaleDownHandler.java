@@ -24,7 +24,9 @@ final class ScaleDownHandler implements Handler {
     ScaleDownHandler(Workbench bench, Step step, Action.ScaleNodegroup action) {
         this.bench = bench;
         this.action = action;
-        drain = new ClusterDrain(bench, step);
+        // Taking a test node away must not drain a group that someone has brought back by hand.
+boolean startsOutage = bench.saved().plan().openedBy(step).isPresent();
+drain = new ClusterDrain(bench, step, node -> startsOutage || node.isIn(action.nodegroup()));
         update = new TrackedUpdate(
                 bench,
                 step,

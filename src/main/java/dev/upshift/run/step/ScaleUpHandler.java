@@ -46,34 +46,33 @@ final class ScaleUpHandler implements Handler {
             return sizes;
         }
         StepState nodes = nodes(group.scaling());
-        // It must be possible to give a plan up although EC2 cannot fill a group. Its sizes are set, which is our part.
-        boolean abandoning = !bench.saved().plan().stages().contains(step.stage());
-        if (abandoning && nodes instanceof StepState.Failed failed) {
-            bench.ledger()
-                    .warn(
-                            step,
-                            List.of(Finding.warning("nodes-did-not-join")
-                                    .about(group.ref())
-                                    .saying(failed.problem().message(), "'upshift doctor' says why.")));
-            return StepState.DONE;
-        }
-        return nodes;
-    }
+        // A group that EC2 cannot fill must hold back neither giving a plan up nor the next plan, which may be the fix.
+// Its sizes are set, which is our part. But an abandon never calls a group restored that has no node at all.
+boolean isThePlansOwn = bench.saved().plan().stages().contains(step.stage()) && bench.saved().plan().step(step.id()).isPresent();
+boolean isAbandoning = !bench.saved().plan().stages().contains(step.stage());
+if (nodes instanceof StepState.Failed failed && !isThePlansOwn && !(isAbandoning && readyNodes().isEmpty())) {
+    bench.ledger().warn(step, List.of(Finding.warning("nodes-did-not-join").about(group.ref())
+        .saying(failed.problem().message(), "'upshift doctor' says why.")));
+    return StepState.DONE;
+}
+return nodes;
+}
 
-    private boolean hasSizes() {
-        return bench.eks()
-                .nodegroup(action.nodegroup())
-                .map(Nodegroup::scaling)
-                .filter(size ->
-                        size.min() == wanted.min() && size.max() >= wanted.max() && size.desired() >= wanted.desired())
-                .isPresent();
-    }
+private boolean hasSizes() {
+    return sizes().filter(now -> now.equals(now.atLeast(wanted))).isPresent();
+}
 
-    private StepState nodes(Nodegroup.Scaling size) {
-        List<Node> ready = bench.world().nodes().stream()
-                .filter(node -> node.isIn(action.nodegroup()) && node.ready())
-                .toList();
-        List<String> bare = action.volumeZones().stream()
+private Optional<Nodegroup.Scaling> sizes() {
+    return bench.eks().nodegroup(action.nodegroup()).map(Nodegroup::scaling);
+}
+
+private List<Node> readyNodes() {
+    return bench.world().nodes().stream().filter(node -> node.isIn(action.nodegroup()) && node.ready()).toList();
+}
+
+private StepState nodes(Nodegroup.Scaling size) {
+        List<Node> ready = readyNodes();
+List<String> bare = action.volumeZones().stream()
                 .filter(zone -> ready.stream()
                         .noneMatch(node -> zone.equals(node.labels().get(Node.ZONE_LABEL))))
                 .toList();
@@ -98,7 +97,7 @@ final class ScaleUpHandler implements Handler {
         return toJoin.hasRunOut()
                 ? new StepState.Failed(
                         state + " It was given " + toJoin + ".",
-                        "Its sizes are set, and Auto Scaling keeps trying. Once the cause is gone, apply the plan again.")
+                        "Its sizes are set, and Auto Scaling keeps trying. Once the cause is gone, run the same command again.")
                 : new StepState.Running(state);
     }
 
@@ -110,14 +109,14 @@ final class ScaleUpHandler implements Handler {
                     step,
                     "Uncordoning " + Phrases.some(cordoned) + ".",
                     () -> bench.ports().kube().uncordon(cordoned));
-        } else if (!hasSizes()) {
-            update.send(
-                    "Scaling node group " + action.nodegroup() + " to " + wanted.desired() + ".",
-                    token -> bench.eks().scaleNodegroup(action.nodegroup(), wanted, token));
-        }
-    }
+        return;
+}
+sizes().filter(now -> !now.equals(now.atLeast(wanted))).map(now -> now.atLeast(wanted)).ifPresent(to -> update.send(
+    "Scaling node group " + action.nodegroup() + " to " + to.desired() + ".",
+    token -> bench.eks().scaleNodegroup(action.nodegroup(), to, token)));
+}
 
-    /** Of any group: the drain cordons them all, perhaps before their own brackets are open. */
+/** Of any group: the drain cordons them all, perhaps before their own brackets are open. */
     private List<String> cordonedByUs() {
         return bench.world().nodes().stream()
                 .filter(node -> node.label(Node.CORDON_MARK).isPresent())

@@ -1,0 +1,20 @@
+package dev.upshift.app;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.LeftBehind;
+import java.util.List;
+import dev.upshift.run.lock.Notes;
+import dev.upshift.model.Snapshot;
+/** What a check and a plan say about the temporary changes that their snapshot records. */
+final class TemporaryValues {
+    private TemporaryValues() {}
+
+    /** They block nothing, since the next plan undoes them or takes them over before it does anything else. */
+    static List<Finding> findingsIn(Snapshot snapshot) {
+        String command = RestoreCommand.of(snapshot.target());
+        return LeftBehind.of(Notes.in(snapshot).changes(), command).stream()
+            .flatMap(left -> left.asFindings().stream())
+            .map(Finding::softened)
+            .toList();
+    }
+}

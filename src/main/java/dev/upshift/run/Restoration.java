@@ -1,0 +1,101 @@
+package dev.upshift.run;
+
+import dev.upshift.plan.Action;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.time.Duration;
+import dev.upshift.model.Finding;
+import java.util.List;
+import java.util.Map;
+import dev.upshift.plan.Move;
+import dev.upshift.run.lock.OpenBracket;
+import java.util.function.Predicate;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Severity;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.plan.Temporary;
+import dev.upshift.run.lock.TemporaryChanges;
+import dev.upshift.model.UpshiftException;
+/**
+ * Undoes temporary changes from their records alone, outside the order of any plan. Restores run side by side wherever
+ * they can, and one that fails holds back no other.
+ */
+record Restoration(Session session) {
+    private static final Duration ESTIMATE = Duration.ofMinutes(1);
+
+    /** In the order in which they run. */
+    private enum Phase {
+        /** Taking it away drains its group, and its instance type can be put back only while the group is empty. */
+        TEST_NODE,
+        MOST,
+        /** A webhook's pods may need all the rest, such as the nodes of an autoscaler. */
+        WEBHOOKS
+    }
+
+    /** Newest first within a phase, so that a value that was changed twice ends as the first change found it. */
+    List<Step> steps(Predicate<OpenBracket> which, String stage) {
+        List<OpenBracket> brackets = new ArrayList<>(session.note().brackets().stream().filter(which).toList());
+        Collections.reverse(brackets);
+        brackets.sort(Comparator.comparing(this::phaseOf));
+        List<Step> steps = new ArrayList<>();
+        for (OpenBracket bracket : brackets) {
+            List<StepId> needs = brackets.subList(0, steps.size()).stream()
+                .filter(earlier -> phaseOf(earlier) != phaseOf(bracket) || objectOf(earlier).equals(objectOf(bracket)))
+                .map(earlier -> earlier.closeIn(session.run().saved().id()))
+                .toList();
+            steps.add(stepFor(bracket, stage, needs));
+        }
+        return steps;
+    }
+
+    Step stepFor(OpenBracket bracket, String stage, List<StepId> needs) {
+        String why = "Undo a temporary change of plan " + bracket.plan() + ".";
+        return new Step(bracket.closeIn(session.run().saved().id()), stage, needs, why, null, ESTIMATE, null, bracket.restore(), Map.of());
+    }
+
+    /** One for each restore that failed. */
+    static List<Finding> findings(Map<Step, Problem> failures, Severity severity) {
+        return failures.entrySet().stream()
+            .map(failure -> Finding.of("change-not-restored", severity)
+                .keyedBy(failure.getKey().id().text())
+                .saying(TemporaryChanges.describe(failure.getKey().action()) + " " + failure.getValue().message(), failure.getValue().fix()))
+            .toList();
+    }
+
+    static UpshiftException failure(Map<Step, Problem> failures) {
+        Problem first = failures.values().iterator().next();
+        return new UpshiftException(new Problem(
+            first.reason(),
+            (failures.size() == 1 ? "One temporary change" : failures.size() + " temporary changes") + " could not be undone.",
+            "Fix the cause, then run the same command again.",
+            findings(failures, Severity.BLOCKER)));
+    }
+
+    private Phase phaseOf(OpenBracket bracket) {
+        if (bracket.restore() instanceof Action.SetFailurePolicy) {
+            return Phase.WEBHOOKS;
+        }
+        boolean isTestNode = bracket.restore() instanceof Action.ScaleNodegroup && session.note().isNested(bracket);
+        return isTestNode || bracket.restore() instanceof Action.SetInstanceType ? Phase.TEST_NODE : Phase.MOST;
+    }
+
+    /** Restores of one object take turns, since EKS runs only one update of a node group at a time. */
+    private static String objectOf(OpenBracket bracket) {
+        Action restore = bracket.restore();
+        if (restore instanceof Action.ScaleNodegroup scale) {
+            return scale.nodegroup();
+        }
+        if (restore instanceof Action.SetUpdateConfig config) {
+            return config.nodegroup();
+        }
+        if (restore instanceof Action.SetInstanceType type) {
+            return type.nodegroup();
+        }
+        if (restore instanceof Move.SetFrozen frozen) {
+            return frozen.nodegroup();
+        }
+        return restore instanceof Temporary temporary ? temporary.subject() : restore.toString();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.upshift.run.lock;
+
+import java.util.function.Consumer;
+import dev.upshift.model.Finding;
+import java.util.List;
+import dev.upshift.observe.NoteReader;
+import org.jspecify.annotations.Nullable;
+import dev.upshift.port.PortException;
+import dev.upshift.port.Ports;
+import dev.upshift.model.Problem;
+/**
+ * Keeps the newest copy of the note in step with the temporary changes, so that they can be undone after the Lease has
+ * been deleted. No run depends on a copy: one that cannot be written is a warning.
+ */
+public final class NoteCopier {
+    /** A webhook that is down makes the API server answer with an error that looks temporary. */
+    private static final int MOST_TRIES = 3;
+
+    private final Ports ports;
+    private final Consumer<Finding> warnings;
+    private @Nullable List<OpenBracket> copied;
+    private int failures;
+    private boolean hasWarned;
+
+    public NoteCopier(Ports ports, Consumer<Finding> warnings) {
+        this.ports = ports;
+        this.warnings = warnings;
+    }
+
+    /** Takes the note that the lock's holder found as copied, unless it has temporary changes. */
+    public void startFrom(Note note) {
+        copied = note.brackets().isEmpty() ? List.of() : null;
+    }
+
+    /** Only the holder of the lock may call this. */
+    public void copy(Note note) {
+        if (note.brackets().equals(copied)) {
+            return;
+        }
+        try {
+            write(note);
+        } catch (PortException e) {
+            boolean mayPass = e.kind() == PortException.Kind.UNAVAILABLE || e.kind() == PortException.Kind.CONFLICT;
+            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (mayPass && ++failures < MOST_TRIES)) {
+                throw e;
+            }
+            warnOnce(e.problem());
+        }
+        copied = note.brackets();
+    }
+
+    private void write(Note note) {
+        int count = NoteReader.of(ports).countCopies();
+        Note newest = Note.parse(count == 0 ? "" : ports.backups().read(NoteReader.nameOfCopy(count)).orElse(""));
+        if (!newest.brackets().equals(note.brackets())) {
+            ports.backups().create(NoteReader.nameOfCopy(count + 1), note.format());
+        }
+        failures = 0;
+    }
+
+    private void warnOnce(Problem cause) {
+        if (!hasWarned) {
+            hasWarned = true;
+            warnings.accept(Finding.warning("changes-not-copied").saying(
+                "The record of temporary changes could not be copied to a Secret in kube-system. " + cause.message(),
+                "Do not delete the Lease kube-system/upshift while temporary changes are in place."));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.upshift.run.lock;
+
+import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Move;
+/** What each kind of temporary change means for the cluster, told from the action that undoes it. */
+public final class TemporaryChanges {
+    private TemporaryChanges() {}
+
+    /** Whether the action starts something again that a temporary change has stopped. */
+    public static boolean endsAnOutage(Action restore) {
+        return (restore instanceof Action.ScaleNodegroup scale && !scale.empties())
+                || (restore instanceof Action.ScaleWorkload workload && workload.replicas() > 0)
+                || (restore instanceof ControllerChange.SetPoolEmpty pool && !pool.empty());
+    }
+
+    /** Whether the action undoes an outage, or a change that is made only for the time of one. */
+    public static boolean belongsToAnOutage(Action restore) {
+        return restore instanceof Action.ScaleNodegroup
+                || restore instanceof Action.ScaleWorkload
+                || restore instanceof ControllerChange.SetPoolEmpty
+                || restore instanceof Action.SetFailurePolicy
+                || restore instanceof Action.SetInstanceType;
+    }
+
+    /** A sentence that stays true from the moment that the change is noted until it is undone. */
+    public static String describe(Action restore) {
+        if (restore instanceof Move move) {
+            return describeMove(move);
+        }
+        if (restore instanceof ControllerChange change) {
+            return describeKarpenter(change);
+        }
+        if (restore instanceof Action.ScaleNodegroup scale) {
+            return scale.empties()
+                    ? "Node group " + scale.nodegroup() + " has a test node, which may be cordoned."
+                    : "Node group %s is cordoned or scaled to zero. Its desired size was %d."
+                            .formatted(scale.nodegroup(), scale.to().desired());
+        }
+        if (restore instanceof Action.ScaleWorkload scale) {
+            return "%s is scaled to zero. Its replica count was %d.".formatted(scale.workload(), scale.replicas());
+        }
+        if (restore instanceof Action.SetFailurePolicy policy) {
+            return "Webhook " + policy.webhook().name() + " has the failure policy Ignore, in place of Fail.";
+        }
+        if (restore instanceof Action.SetInstanceType type) {
+            return "Node group %s uses a launch template version for a test node, in place of version %d."
+                    .formatted(type.nodegroup(), type.source().version());
+        }
+        if (restore instanceof Action.SetUpdateConfig config) {
+            return "Node group " + config.nodegroup() + " has a temporary update configuration (maxUnavailable or the update strategy).";
+        }
+        return restore instanceof Action.ReleaseCapacity release
+                ? "Capacity is reserved for node group " + release.nodegroup() + ", and is billed while it is unused."
+                : unknown(restore);
+    }
+
+    private static String describeMove(Move restore) {
+        if (restore instanceof Move.SetCanary canary) {
+            return "The canary " + canary.canary().ref() + " exists.";
+        }
+        if (restore instanceof Move.SetPace pace) {
+            return pace.workload() + " has a temporary maxUnavailable and maxSurge.";
+        }
+        if (restore instanceof Move.SetCordon cordon) {
+            return "The nodes of " + cordon.pool() + " are cordoned.";
+        }
+        if (restore instanceof Move.SetFrozen frozen) {
+            return "Node group %s cannot scale. Its minimum and maximum size were %d and %d."
+                    .formatted(frozen.nodegroup(), frozen.minSize(), frozen.maxSize());
+        }
+        return restore instanceof Move.SetScalingGroup group
+                ? "Auto Scaling group %s has a raised maximum size. It was %d.".formatted(group.name(), group.maxSize())
+                : unknown(restore);
+    }
+
+    private static String describeKarpenter(ControllerChange restore) {
+        if (restore instanceof ControllerChange.SetDriftHold hold) {
+            return "NodePool " + hold.nodePool() + " has a disruption budget that stops drift, so its nodes get no new AMI.";
+        }
+        if (restore instanceof ControllerChange.SetPoolEmpty pool) {
+            return "NodePool " + pool.nodePool() + " launches no nodes, and its nodes are cordoned or gone.";
+        }
+        if (restore instanceof ControllerChange.SetAmis amis) {
+            return "EC2NodeClass " + amis.nodeClass() + " selects the AMIs of the previous Kubernetes version.";
+        }
+        if (restore instanceof ControllerChange.SetTestPool pool) {
+            return "The test NodePool " + pool.nodePool() + " exists.";
+        }
+        return restore instanceof ControllerChange.UncordonPool pool
+                ? "Nodes of NodePool " + pool.nodePool() + " are cordoned."
+                : unknown(restore);
+    }
+
+    /** Only a note that was edited by hand has such an action. */
+    private static String unknown(Action restore) {
+        return "A change is recorded that this action undoes: " + restore + ".";
+    }
+}
