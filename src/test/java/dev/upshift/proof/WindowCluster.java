@@ -19,7 +19,7 @@ record WindowCluster(
         boolean autoscaler,
         boolean webhook,
         boolean fargate,
-        boolean secondGroup,
+        boolean launchTemplate,
         boolean quirks) {
     /** Short timeouts, since waiting is most of what a simulated failure costs. */
     static final String SETTINGS = """
@@ -35,15 +35,16 @@ record WindowCluster(
                 random.nextBoolean(),
                 random.nextInt(3) > 0,
                 random.nextInt(8) == 0,
-                random.nextBoolean(),
+                random.nextInt(3) == 0,
                 random.nextBoolean());
     }
 
     Sandbox build() {
+        GroupSpec general = GroupSpec.named("general").zones(1).sizes(1, 5, 2);
         ClusterSpec spec = ClusterSpec.cluster("shop", version.toString())
                 .zones(2)
                 .quirks(quirks ? Quirks.DOCUMENTED : Quirks.NONE)
-                .with(GroupSpec.named("general").zones(1).sizes(1, 5, 2).launchTemplate())
+                .with(launchTemplate ? general.launchTemplate() : general)
                 .with(BudgetSpec.named("shop", "web"));
         WorkloadSpec web = WorkloadSpec.deployment("shop", "web").replicas(2);
         if (karpenter) {
@@ -51,7 +52,7 @@ record WindowCluster(
                     .with(ControllerSpec.karpenter("1.9.2", "system").nodePool("burst", NodePool.Budget.DEFAULT))
                     .karpenterNodes("burst", 2, version.toString());
             web.nodeSelector(Node.NODEPOOL_LABEL, "burst");
-        } else if (secondGroup) {
+        } else if (autoscaler) {
             spec.with(GroupSpec.named("batch").zones(1).sizes(0, 3, 1));
         }
         if (autoscaler) {
