@@ -1,16 +1,14 @@
 package dev.upshift.app;
 
-import dev.upshift.model.LeftBehind;
-import dev.upshift.run.lock.Notes;
-import java.util.Optional;
-import dev.upshift.plan.Plan;
-import dev.upshift.plan.PlanFile;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
@@ -20,11 +18,13 @@ import dev.upshift.run.Run;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Journal;
+import dev.upshift.run.lock.Notes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -32,9 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One plan, ready to be previewed and applied through a connection. */
 public final class Applying implements AutoCloseable {
-private static final Path NO_FILE = Path.of("");
+    private static final Path NO_FILE = Path.of("");
 
-    
     private final LocalProbes probes;
     private final Executor executor;
     private final Diagnosing diagnosing;
@@ -46,12 +45,18 @@ private static final Path NO_FILE = Path.of("");
     private @Nullable List<Finding> warnings;
 
     public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options) {
-this(premises, saved, planFile, connection, options, RestoreCommand.of(connection.target()));
-}
+        this(premises, saved, planFile, connection, options, RestoreCommand.of(connection.target()));
+    }
 
-/** @param restoreCommand what a user would type to undo this cluster's temporary changes */
-public Applying(Premises premises, SavedPlan saved, Path planFile, Connection connection, RunOptions options, String restoreCommand) {
-this.connection = connection;
+    /** @param restoreCommand what a user would type to undo this cluster's temporary changes */
+    public Applying(
+            Premises premises,
+            SavedPlan saved,
+            Path planFile,
+            Connection connection,
+            RunOptions options,
+            String restoreCommand) {
+        this.connection = connection;
         probes = new LocalProbes(connection.isSandbox());
         diagnosing = new Diagnosing(premises, connection);
         Ports ports = connection.ports();
@@ -65,27 +70,33 @@ this.connection = connection;
                 premises.catalog(),
                 premises.today(connection.target(), ports.clock().now()));
         executor = new Executor(run, connection.isSandbox() ? unhurried(options) : options, restoreCommand);
-}
+    }
 
-/**
- * Undoes a cluster's temporary changes without a plan file. A plan with no steps stands in for the unfinished one, under
- * its digest, so that a request which is sent again has the same token.
- */
-public static Applying abandoning(Premises premises, Connection connection, RunOptions options, String restoreCommand) {
-    Ports ports = connection.ports();
-    Plan empty = Plan.empty(connection.target(), ports.eks().cluster(), ports.clock().now());
-    SavedPlan saved = Notes.read(ports).unfinished().map(plan -> new SavedPlan(plan.digest(), empty)).orElseGet(() -> PlanFile.seal(empty));
-    return new Applying(premises, saved, NO_FILE, connection, options.with(RunOptions.Extent.ABANDON), restoreCommand);
-}
+    /**
+     * Undoes a cluster's temporary changes without a plan file. A plan with no steps stands in for the unfinished one, under
+     * its digest, so that a request which is sent again has the same token.
+     */
+    public static Applying abandoning(
+            Premises premises, Connection connection, RunOptions options, String restoreCommand) {
+        Ports ports = connection.ports();
+        Plan empty = Plan.empty(
+                connection.target(), ports.eks().cluster(), ports.clock().now());
+        SavedPlan saved = Notes.read(ports)
+                .unfinished()
+                .map(plan -> new SavedPlan(plan.digest(), empty))
+                .orElseGet(() -> PlanFile.seal(empty));
+        return new Applying(
+                premises, saved, NO_FILE, connection, options.with(RunOptions.Extent.ABANDON), restoreCommand);
+    }
 
-public Plan plan() {
-    return run.plan();
-}
+    public Plan plan() {
+        return run.plan();
+    }
 
-/** As {@link Executor#leftBehind}. */
-public Optional<LeftBehind> leftBehind() {
-    return executor.leftBehind();
-}
+    /** As {@link Executor#leftBehind}. */
+    public Optional<LeftBehind> leftBehind() {
+        return executor.leftBehind();
+    }
 
     /** A name for this run in the lock: enough for a colleague to find it, and never the same twice. */
     public static String holderName() {
@@ -103,8 +114,7 @@ public Optional<LeftBehind> leftBehind() {
         Preview preview = executor.preview(askGates);
         connection.requireMeansFor(preview.steps(), run.settings());
         // Nothing holds back giving a plan up.
-        List<Finding> found = options.abandons() ? List.of()
-                : new Preflight(run, connection).findings(preview);
+        List<Finding> found = options.abandons() ? List.of() : new Preflight(run, connection).findings(preview);
         List<Finding> blockers = found.stream().filter(Finding::blocks).toList();
         if (!askGates && !blockers.isEmpty()) {
             throw new UpshiftException(new Problem(
@@ -139,15 +149,15 @@ public Optional<LeftBehind> leftBehind() {
     }
 
     /** A full disk must not keep a cluster down, so a run that only restores goes on without its journal. */
-private Consumer<Event> journal() {
-    if (run.planFile().equals(NO_FILE)) {
-        return event -> {};
+    private Consumer<Event> journal() {
+        if (run.planFile().equals(NO_FILE)) {
+            return event -> {};
+        }
+        Journal journal = new Journal(run.planFile());
+        return options.abandons() ? journal::tryToAccept : journal;
     }
-    Journal journal = new Journal(run.planFile());
-    return options.abandons() ? journal::tryToAccept : journal;
-}
 
-/** A sandbox's hours pass at once, so polling it more often than usual would only make it slower. */
+    /** A sandbox's hours pass at once, so polling it more often than usual would only make it slower. */
     private static RunOptions unhurried(RunOptions options) {
         return new RunOptions(
                 options.extent(),

@@ -1,7 +1,5 @@
 package dev.upshift.app;
 
-import java.util.ArrayList;
-import dev.upshift.run.lock.OwnValues;
 import static java.util.Comparator.naturalOrder;
 
 import dev.upshift.check.Evidence;
@@ -18,10 +16,12 @@ import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.process.Program;
+import dev.upshift.run.lock.OwnValues;
 import dev.upshift.store.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
 public record Checking(Premises premises, Snapshot snapshot) {
     private static final Duration KUBECTL_TIMEOUT = Duration.ofSeconds(5);
 
-public Checking {
-snapshot = OwnValues.undoneIn(snapshot);
-}
+    public Checking {
+        snapshot = OwnValues.undoneIn(snapshot);
+    }
 
     /** The version that was asked for, or else the next, or else the present one if it is EKS's newest. */
     public KubeVersion target(@Nullable KubeVersion asked) {
@@ -65,8 +65,9 @@ snapshot = OwnValues.undoneIn(snapshot);
                         ? null
                         : localKubectl().orElse(null),
                 premises.settings());
-        List<Finding> findings = new ArrayList<>(Readiness.of(outlook, new Evidence(snapshot, premises.catalog(), today, null)));
-findings.addAll(TemporaryValues.findingsIn(snapshot));
+        List<Finding> findings =
+                new ArrayList<>(Readiness.of(outlook, new Evidence(snapshot, premises.catalog(), today, null)));
+        findings.addAll(TemporaryValues.findingsIn(snapshot));
         return new Findings(premises.settings().run().applyIgnores(findings, today), snapshot.unread());
     }
 

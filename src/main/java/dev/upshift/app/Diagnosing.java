@@ -1,20 +1,20 @@
 package dev.upshift.app;
 
-import dev.upshift.run.ClusterStatus;
-import dev.upshift.model.LeftBehind;
-import dev.upshift.run.lock.Notes;
-import dev.upshift.port.PortException;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.doctor.Doctor;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Symptoms;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.observe.SymptomReader;
+import dev.upshift.port.PortException;
+import dev.upshift.run.ClusterStatus;
+import dev.upshift.run.lock.Notes;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,26 +27,37 @@ public record Diagnosing(Premises premises, Connection connection) {
     }
 
     /** With what Upshift itself has left on the cluster. */
-public Findings diagnose(String restoreCommand) {
-    Findings found = diagnose();
-    try {
-        return with(found, LeftBehind.of(Notes.read(connection.ports()).changes(), restoreCommand).map(LeftBehind::asFindings).orElse(List.of()));
-    } catch (PortException e) {
-        return new Findings(found.findings(), Stream.concat(found.unread().stream(), Stream.of(ClusterStatus.unreadLock(e))).toList());
+    public Findings diagnose(String restoreCommand) {
+        Findings found = diagnose();
+        try {
+            return with(
+                    found,
+                    LeftBehind.of(Notes.read(connection.ports()).changes(), restoreCommand)
+                            .map(LeftBehind::asFindings)
+                            .orElse(List.of()));
+        } catch (PortException e) {
+            return new Findings(
+                    found.findings(),
+                    Stream.concat(found.unread().stream(), Stream.of(ClusterStatus.unreadLock(e)))
+                            .toList());
+        }
     }
-}
 
-public static Findings diagnose(Premises premises, Snapshot saved) {
-    String command = RestoreCommand.of(saved.target());
-    return with(diagnose(premises, saved, Symptoms.NOT_IN_SNAPSHOT),
-        LeftBehind.of(Notes.in(saved).changes(), command).map(LeftBehind::asFindings).orElse(List.of()));
-}
+    public static Findings diagnose(Premises premises, Snapshot saved) {
+        String command = RestoreCommand.of(saved.target());
+        return with(
+                diagnose(premises, saved, Symptoms.NOT_IN_SNAPSHOT),
+                LeftBehind.of(Notes.in(saved).changes(), command)
+                        .map(LeftBehind::asFindings)
+                        .orElse(List.of()));
+    }
 
-private static Findings with(Findings found, List<Finding> first) {
-    return new Findings(Stream.concat(first.stream(), found.findings().stream()).toList(), found.unread());
-}
+    private static Findings with(Findings found, List<Finding> first) {
+        return new Findings(
+                Stream.concat(first.stream(), found.findings().stream()).toList(), found.unread());
+    }
 
-public static Findings diagnose(Premises premises, Snapshot snapshot, Symptoms symptoms) {
+    public static Findings diagnose(Premises premises, Snapshot snapshot, Symptoms symptoms) {
         LocalDate today = premises.today(snapshot);
         List<Finding> findings = Doctor.diagnose(symptoms, new Evidence(snapshot, premises.catalog(), today, null));
         return new Findings(
@@ -66,7 +77,8 @@ public static Findings diagnose(Premises premises, Snapshot snapshot, Symptoms s
             List<Finding> findings =
                     Rules.distinct(Stream.concat(diagnose().findings().stream(), problem.findings().stream()));
             return new UpshiftException(
-                    new Problem(problem.reason(), problem.message(), problem.fix(), findings, problem.leftBehind()), failure);
+                    new Problem(problem.reason(), problem.message(), problem.fix(), findings, problem.leftBehind()),
+                    failure);
         } catch (UpshiftException unreadable) {
             failure.addSuppressed(unreadable);
             return failure;

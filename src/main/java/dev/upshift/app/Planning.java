@@ -1,11 +1,11 @@
 package dev.upshift.app;
 
-import dev.upshift.run.lock.OwnValues;
 import dev.upshift.app.access.PermissionCheck;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.check.rules.Rules;
+import dev.upshift.model.BeforeUpgrade;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
@@ -32,6 +32,7 @@ import dev.upshift.plan.planner.RollbackPlanner;
 import dev.upshift.plan.planner.Successor;
 import dev.upshift.plan.planner.UpgradePlanner;
 import dev.upshift.plan.validate.PlanValidator;
+import dev.upshift.run.lock.OwnValues;
 import dev.upshift.run.step.ReleaseComparison;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,10 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** From a snapshot to a plan that is fit to save: planned, asked about at every gate, validated and sealed. */
 public record Planning(Premises premises, Snapshot snapshot, List<Consent> consents) {
-public Planning {
-snapshot = OwnValues.undoneIn(snapshot);
-}
-
+    public Planning {
+        snapshot = OwnValues.undoneIn(snapshot);
+    }
 
     public SavedPlan upgrade(KubeVersion to, Strategy strategy) {
         return upgrade(to, strategy, PlanOptions.NONE);
@@ -53,8 +53,15 @@ snapshot = OwnValues.undoneIn(snapshot);
         return finish(new UpgradePlanner(premises.catalog()).plan(snapshot, to, strategy, inputs(options)));
     }
 
-    /** @param expected the version that the user means to go back to, if they named one */
     public SavedPlan rollback(@Nullable KubeVersion expected) {
+        return rollback(expected, null);
+    }
+
+    /**
+     * @param expected the version that the user means to go back to, if they named one
+     * @param before what the upgrade recorded, if that could be read
+     */
+    public SavedPlan rollback(@Nullable KubeVersion expected, @Nullable BeforeUpgrade before) {
         Cluster cluster = snapshot.cluster();
         if (expected != null && !expected.equals(cluster.version().previous())) {
             throw new UpshiftException(
@@ -72,7 +79,7 @@ snapshot = OwnValues.undoneIn(snapshot);
                     "Each finding says what is left to do.",
                     unmet));
         }
-        return finish(new RollbackPlanner(premises.catalog()).plan(snapshot, inputs(PlanOptions.NONE)));
+        return finish(new RollbackPlanner(premises.catalog()).plan(snapshot, inputs(PlanOptions.NONE), before));
     }
 
     public SavedPlan addons() {
@@ -127,8 +134,8 @@ snapshot = OwnValues.undoneIn(snapshot);
     private SavedPlan finish(Plan plan) {
         Evidence evidence = new Evidence(snapshot, premises.catalog(), premises.today(snapshot), plan.baseline());
         List<Finding> found = new ArrayList<>(new Gates(plan).ahead(plan.steps(), evidence));
-found.addAll(TemporaryValues.findingsIn(snapshot));
-return sealed(plan, found);
+        found.addAll(TemporaryValues.findingsIn(snapshot));
+        return sealed(plan, found);
     }
 
     private SavedPlan sealed(Plan plan, List<Finding> more) {

@@ -1,11 +1,11 @@
 package dev.upshift.app;
 
-import dev.upshift.run.lock.Notes;
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
 import dev.upshift.run.Preview;
 import dev.upshift.run.Run;
 import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.Notes;
 import dev.upshift.run.lock.PlanInHand;
 import dev.upshift.run.step.ReleaseComparison;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ record Preflight(Run run, Connection connection) {
      */
     List<Finding> findings(Preview preview) {
         Note note = Notes.read(run.ports());
-boolean begun = note.progressOf(run.saved()).filter(PlanInHand::begun).isPresent();
+        boolean begun = note.progressOf(run.saved()).filter(PlanInHand::begun).isPresent();
         Stream<Step> later = run.plan().steps().stream()
                 .filter(step -> !begun
                         && !preview.stagesDone().contains(step.stage())

@@ -77,7 +77,8 @@ public final class Rehearsing {
             sandbox.faults().clear();
             Connection copy = new Connection(snapshot.target(), sandbox.ports(), () -> {});
             stop = new Rehearsal.Stop(
-                    stoppedAt, new Diagnosing(premises, copy).explained(e).problem().leaving(null));
+                    stoppedAt,
+                    new Diagnosing(premises, copy).explained(e).problem().leaving(null));
         }
         Instant end = sandbox.now();
         Duration took = Duration.between(start, end);

@@ -11,10 +11,10 @@ public final class RestoreCommand {
     private RestoreCommand() {}
 
     public static String of(Target target) {
-return of(target, Connection.KubeRoute.DIRECT, List.of());
-}
+        return of(target, Connection.KubeRoute.DIRECT, List.of());
+    }
 
-/** @param flags further words, which are quoted here */
+    /** @param flags further words, which are quoted here */
     public static String of(Target target, Connection.KubeRoute route, List<String> flags) {
         List<String> words = new ArrayList<>(List.of("upshift", "apply", "--abandon"));
         if (target instanceof Target.Eks eks) {

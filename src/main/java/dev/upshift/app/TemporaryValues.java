@@ -2,9 +2,10 @@ package dev.upshift.app;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
-import java.util.List;
-import dev.upshift.run.lock.Notes;
 import dev.upshift.model.Snapshot;
+import dev.upshift.run.lock.Notes;
+import java.util.List;
+
 /** What a check and a plan say about the temporary changes that their snapshot records. */
 final class TemporaryValues {
     private TemporaryValues() {}
@@ -13,8 +14,8 @@ final class TemporaryValues {
     static List<Finding> findingsIn(Snapshot snapshot) {
         String command = RestoreCommand.of(snapshot.target());
         return LeftBehind.of(Notes.in(snapshot).changes(), command).stream()
-            .flatMap(left -> left.asFindings().stream())
-            .map(Finding::softened)
-            .toList();
+                .flatMap(left -> left.asFindings().stream())
+                .map(Finding::softened)
+                .toList();
     }
 }

@@ -1,45 +1,50 @@
 package dev.upshift.cli;
 
 import dev.upshift.app.Applying;
-import java.util.ArrayList;
 import dev.upshift.app.Connection;
-import java.util.function.Consumer;
-import dev.upshift.store.DocumentKind;
-import dev.upshift.store.Documents;
-import dev.upshift.run.journal.Event;
+import dev.upshift.app.Premises;
+import dev.upshift.app.RestoreCommand;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
 import dev.upshift.model.LeftBehind;
-import dev.upshift.report.LeftBehindText;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.upshift.run.Outcome;
-import dev.upshift.report.Page;
-import java.nio.file.Path;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
-import dev.upshift.report.PlanText;
-import dev.upshift.app.Premises;
-import dev.upshift.run.Preview;
-import dev.upshift.report.Progress;
-import dev.upshift.model.Reason;
-import dev.upshift.app.RestoreCommand;
-import dev.upshift.run.RunOptions;
-import dev.upshift.report.RunText;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.LeftBehindText;
+import dev.upshift.report.Page;
+import dev.upshift.report.PlanText;
+import dev.upshift.report.Progress;
+import dev.upshift.report.RunText;
 import dev.upshift.report.ShellCommand;
-import dev.upshift.model.UpshiftException;
+import dev.upshift.run.Outcome;
+import dev.upshift.run.Preview;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
+
 @Command(
         name = "apply",
         description = "Carry out a plan's next stage, or resume it after a pause, a failure or a crash.",
         footer = "  upshift apply plan.json --deadline 04:30")
 final class ApplyCommand extends Subcommand {
-    @Parameters(paramLabel = "PLAN", arity = "0..1", description = "A saved plan. It names its own cluster. With --abandon, --cluster or --sandbox can stand in for it.")
+    @Parameters(
+            paramLabel = "PLAN",
+            arity = "0..1",
+            description =
+                    "A saved plan. It names its own cluster. With --abandon, --cluster or --sandbox can stand in for it.")
     private @Nullable Path file;
 
     @Mixin
@@ -58,7 +63,8 @@ final class ApplyCommand extends Subcommand {
         if (file == null) {
             Premises premises = premises();
             try (Connection connection = target.connect(intent);
-                    Applying applying = Applying.abandoning(premises, connection, optionsFor(connection), restoreCommand(connection))) {
+                    Applying applying = Applying.abandoning(
+                            premises, connection, optionsFor(connection), restoreCommand(connection))) {
                 return run(applying, connection, null, restoreCommand(connection));
             }
         }
@@ -69,19 +75,24 @@ final class ApplyCommand extends Subcommand {
         resume.addAll(target.route().flags());
         resume.addAll(repeatedFlags().toGoOn());
         try (Connection connection = Connection.to(saved.plan().target(), target.route(), intent, premises.catalog());
-                Applying applying = new Applying(premises, saved, file, connection, optionsFor(connection), restoreCommand(connection))) {
+                Applying applying = new Applying(
+                        premises, saved, file, connection, optionsFor(connection), restoreCommand(connection))) {
             return run(applying, connection, saved, ShellCommand.line(resume));
         }
     }
 
     private void requirePlanOrTarget() {
         if (file != null && target.isGiven()) {
-            throw new UpshiftException(Reason.BAD_USAGE, "A plan names its own cluster, so no other can be given.",
-                "Leave out the plan or the flags that name a cluster.");
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "A plan names its own cluster, so no other can be given.",
+                    "Leave out the plan or the flags that name a cluster.");
         }
         if (file == null && !(extent.abandons() && target.isGiven())) {
-            throw new UpshiftException(Reason.BAD_USAGE, "No plan was named.",
-                "Give a plan's file. To undo a cluster's temporary changes without one, run 'upshift apply --abandon --cluster NAME'.");
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "No plan was named.",
+                    "Give a plan's file. To undo a cluster's temporary changes without one, run 'upshift apply --abandon --cluster NAME'.");
         }
     }
 
@@ -115,10 +126,11 @@ final class ApplyCommand extends Subcommand {
     }
 
     private String restoreCommand(Connection connection) {
-        return RestoreCommand.of(connection.target(), target.route(), repeatedFlags().toRestore());
+        return RestoreCommand.of(
+                connection.target(), target.route(), repeatedFlags().toRestore());
     }
-    
-private RunOptions optionsFor(Connection connection) {
+
+    private RunOptions optionsFor(Connection connection) {
         return extent.toOptions(connection.ports().clock().now().atZone(ZoneId.systemDefault()));
     }
 
@@ -152,10 +164,13 @@ private RunOptions optionsFor(Connection connection) {
         return new Findings(preview.findings(), List.of()).exitCode(false);
     }
 
-
     private void ask(Plan plan, @Nullable SavedPlan saved, Preview preview) {
-        say(style -> (saved == null ? "" : PlanText.summary(saved, style) + "\n") + RunText.preview(plan, preview, style));
+        say(style ->
+                (saved == null ? "" : PlanText.summary(saved, style) + "\n") + RunText.preview(plan, preview, style));
         String cluster = plan.origin().clusterName();
-        requireConsent(extent.abandons() ? "Undo the temporary changes on " + cluster + ", and give up its unfinished plan?" : "Change " + cluster + " like this?");
+        requireConsent(
+                extent.abandons()
+                        ? "Undo the temporary changes on " + cluster + ", and give up its unfinished plan?"
+                        : "Change " + cluster + " like this?");
     }
 }

@@ -1,10 +1,9 @@
 package dev.upshift.cli;
 
-import dev.upshift.app.RestoreCommand;
 import dev.upshift.app.Connection;
 import dev.upshift.app.Diagnosing;
 import dev.upshift.app.Premises;
-import dev.upshift.model.Symptoms;
+import dev.upshift.app.RestoreCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -25,7 +24,11 @@ final class DoctorCommand extends FindingsSubcommand {
                         .map(snapshot -> Diagnosing.diagnose(premises, snapshot))
                         .orElseGet(() -> {
                             try (Connection connection = target.connect(Connection.Intent.READ)) {
-                                return new Diagnosing(premises, connection).diagnose(RestoreCommand.of(connection.target(), target.route(), repeatedFlags().toRestore()));
+                                return new Diagnosing(premises, connection)
+                                        .diagnose(RestoreCommand.of(
+                                                connection.target(),
+                                                target.route(),
+                                                repeatedFlags().toRestore()));
                             }
                         }));
     }

@@ -25,7 +25,9 @@ record Failures(RootCommand root, List<String> args) {
 
     int report(Throwable failure) {
         Problem found = problemOf(failure);
-Problem problem = found.leftBehind() == null ? found.leaving(root.signal().leftBehind().orElse(null)) : found;
+        Problem problem = found.leftBehind() == null
+                ? found.leaving(root.signal().leftBehind().orElse(null))
+                : found;
         Terminal terminal = root.terminal();
         // Parsing may have stopped before it reached -o.
         if (ASKS_FOR_JSON.matcher(" " + String.join(" ", args) + " ").matches()) {

@@ -1,7 +1,6 @@
 package dev.upshift.cli;
 
 import dev.upshift.app.Connection;
-import dev.upshift.report.ShellCommand;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

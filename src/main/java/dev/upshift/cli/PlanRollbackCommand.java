@@ -49,7 +49,7 @@ final class PlanRollbackCommand extends PlanSubcommand {
 
     @Override
     Function<Planning, SavedPlan> planner() {
-        return planning -> planning.rollback(to);
+        return planning -> planning.rollback(to, before);
     }
 
     @Override

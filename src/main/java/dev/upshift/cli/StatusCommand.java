@@ -1,9 +1,9 @@
 package dev.upshift.cli;
 
-import dev.upshift.app.RestoreCommand;
-import dev.upshift.model.Target;
 import dev.upshift.app.Connection;
+import dev.upshift.app.RestoreCommand;
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.Target;
 import dev.upshift.report.StatusText;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.store.DocumentKind;
@@ -20,7 +20,9 @@ final class StatusCommand extends Subcommand {
 
     @Override
     ExitCode run() {
-        ClusterStatus status = target.saved().map(saved -> ClusterStatus.of(saved, restoreCommand(saved.target()))).orElseGet(this::readCluster);
+        ClusterStatus status = target.saved()
+                .map(saved -> ClusterStatus.of(saved, restoreCommand(saved.target())))
+                .orElseGet(this::readCluster);
         print(DocumentKind.STATUS, status, style -> StatusText.render(status, style));
         boolean complete = status.unread().stream().allMatch(ClusterStatus.NO_LOCK_IN_SNAPSHOT::equals);
         return complete ? ExitCode.OK : ExitCode.UNREAD;
@@ -30,10 +32,10 @@ final class StatusCommand extends Subcommand {
         try (Connection connection = target.connect(Connection.Intent.READ)) {
             return ClusterStatus.of(
                     connection.observer().present(), connection.ports(), restoreCommand(connection.target()));
-}
-}
+        }
+    }
 
-private String restoreCommand(Target cluster) {
-    return RestoreCommand.of(cluster, target.route(), repeatedFlags().toRestore());
-}
+    private String restoreCommand(Target cluster) {
+        return RestoreCommand.of(cluster, target.route(), repeatedFlags().toRestore());
+    }
 }

@@ -1,14 +1,14 @@
 package dev.upshift.cli;
 
-import java.util.function.Consumer;
-import dev.upshift.model.LeftBehind;
-import java.util.function.Supplier;
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.LeftBehind;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a run end in good order on SIGINT or SIGTERM, with its own exit code. Until {@link #watch}, they end the process. */
@@ -16,13 +16,13 @@ public final class StopSignal {
     /** A run notices within one call to AWS or the API server. After this long it is cut off, which it survives too. */
     private static final Duration GRACE = Duration.ofSeconds(45);
 
-private static final int CUT_OFF = -1;
+    private static final int CUT_OFF = -1;
 
     private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
     private volatile @Nullable Runnable wake;
     private volatile boolean received;
-private volatile Supplier<Optional<LeftBehind>> leftBehind = Optional::empty;
-private volatile Consumer<LeftBehind> lastWords = left -> {};
+    private volatile Supplier<Optional<LeftBehind>> leftBehind = Optional::empty;
+    private volatile Consumer<LeftBehind> lastWords = left -> {};
 
     static StopSignal ofThisProcess() {
         StopSignal signal = new StopSignal();
@@ -43,36 +43,37 @@ private volatile Consumer<LeftBehind> lastWords = left -> {};
     }
 
     /**
- * @param left what the run has left behind so far, for an end that the run itself cannot report
- * @param onCutOff says so if the run is cut off
- */
-void lastly(Supplier<Optional<LeftBehind>> left, Consumer<LeftBehind> onCutOff) {
-    leftBehind = left;
-    lastWords = onCutOff;
-}
+     * @param left what the run has left behind so far, for an end that the run itself cannot report
+     * @param onCutOff says so if the run is cut off
+     */
+    void lastly(Supplier<Optional<LeftBehind>> left, Consumer<LeftBehind> onCutOff) {
+        leftBehind = left;
+        lastWords = onCutOff;
+    }
 
-Optional<LeftBehind> leftBehind() {
-    return leftBehind.get();
-}
+    Optional<LeftBehind> leftBehind() {
+        return leftBehind.get();
+    }
 
-void exitWith(int code) {
+    void exitWith(int code) {
         exitCode.complete(code);
         System.exit(code);
     }
 
-private void windDown() {
-    if (wake != null && !exitCode.isDone()) {
-        raise();
-        Runtime.getRuntime().halt(awaitExit(GRACE));
+    private void windDown() {
+        if (wake != null && !exitCode.isDone()) {
+            raise();
+            Runtime.getRuntime().halt(awaitExit(GRACE));
+        }
     }
-}
 
-int awaitExit(Duration grace) {
-    int code = exitCode.completeOnTimeout(CUT_OFF, grace.toMillis(), TimeUnit.MILLISECONDS).join();
-    if (code != CUT_OFF) {
-        return code;
+    int awaitExit(Duration grace) {
+        int code = exitCode.completeOnTimeout(CUT_OFF, grace.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        if (code != CUT_OFF) {
+            return code;
+        }
+        leftBehind().ifPresent(lastWords);
+        return ExitCode.PAUSED.number();
     }
-    leftBehind().ifPresent(lastWords);
-    return ExitCode.PAUSED.number();
-}
 }

@@ -99,10 +99,10 @@ final class TargetOptions {
     }
 
     Connection.KubeRoute route() {
-return kube.route();
-}
+        return kube.route();
+    }
 
-boolean isGiven() {
+    boolean isGiven() {
         return targetsGiven() > 0 || aws.areGiven();
     }
 

@@ -21,16 +21,18 @@ public record LeftBehind(List<Change> changes, String command) {
     }
 
     /** For a report that is made of findings. */
-public List<Finding> asFindings() {
-    return changes.stream()
-        .map(change -> Finding.of("temporary-change", change.outage() ? Severity.BLOCKER : Severity.WARNING)
-            .keyedBy(change.description())
-            .saying((change.outage() ? "Still down because of Upshift: " : "Still changed by Upshift: ") + change.description(),
-                "Unless a run is still going, finish its plan or restore the cluster: " + command))
-        .toList();
-}
+    public List<Finding> asFindings() {
+        return changes.stream()
+                .map(change -> Finding.of("temporary-change", change.outage() ? Severity.BLOCKER : Severity.WARNING)
+                        .keyedBy(change.description())
+                        .saying(
+                                (change.outage() ? "Still down because of Upshift: " : "Still changed by Upshift: ")
+                                        + change.description(),
+                                "Unless a run is still going, finish its plan or restore the cluster: " + command))
+                .toList();
+    }
 
-public boolean isDown() {
+    public boolean isDown() {
         return changes.stream().anyMatch(Change::outage);
     }
 }

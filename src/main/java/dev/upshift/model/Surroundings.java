@@ -37,7 +37,7 @@ public record Surroundings(
         List<Unread> unread,
         @Nullable ControllerState controllers,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScalingGroupSettings> scalingGroupSettings,
-@Nullable String note) {
+        @Nullable String note) {
     /** Of a snapshot that was taken without them. */
     public static final Surroundings UNKNOWN = new Surroundings(
             List.of(),
@@ -60,7 +60,9 @@ public record Surroundings(
                             Source.Type.INSTALLATIONS)
                     .map(type -> new Unread(Source.of(type), "The snapshot does not hold it: take a new one.", null))
                     .toList(),
-            null, List.of(), null);
+            null,
+            List.of(),
+            null);
 
     public ControllerState controllersOrNone() {
         return controllers == null ? ControllerState.NONE : controllers;

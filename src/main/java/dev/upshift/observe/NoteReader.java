@@ -4,6 +4,7 @@ import dev.upshift.port.BackupPort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
+
 /**
  * Reads the text of the note in which runs record their plan and their temporary changes. It is on the Lease. In case
  * the Lease is deleted, runs also copy it to write-once Secrets, which are numbered from 1 without gaps.

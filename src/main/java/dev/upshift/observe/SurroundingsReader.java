@@ -1,10 +1,10 @@
 package dev.upshift.observe;
 
-import java.util.Optional;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Surroundings;
+import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.LaunchTemplateVersion;
@@ -21,6 +21,7 @@ import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.WorkloadPort;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -36,8 +37,8 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
 
         Supplier<ControllerState> controllers =
                 reads.later(() -> new ControllerReader(ports, reads, catalog).read(snapshot));
-        Supplier<Optional<String>> noted = reads.later(() -> reads.attempt(Source.of(Source.Type.LOCK), NoteReader.of(ports)::text));
-Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
+        Supplier<Optional<String>> noted = reads.later(this::note);
+        Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads::cronJobs);
         Supplier<List<Service>> services = reads.start(Source.Type.SERVICES, workloads::services);
         Supplier<List<String>> roles =
                 reads.start(Source.Type.AWS_AUTH, hasUnmanaged ? workloads::mappedRoles : List::of);
@@ -55,13 +56,7 @@ Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads:
                         .toList(),
                 id -> compute.templateDetails(id).stream());
         List<SelfManagedGroup> scalingGroups = scalingGroupsOf(machines.get());
-        List<AddonSchema> schemas = reads.each(
-                hasFargate ? eks.addons() : List.of(),
-                addon -> reads
-                        .attempt(
-                                Source.of(Source.Type.ADDON_SCHEMA, addon.name()),
-                                () -> ports.eks().addonSchema(addon.name(), addon.version()))
-                        .stream());
+        List<AddonSchema> schemas = schemasOf(hasFargate ? eks.addons() : List.of());
         boolean logging = hasFargate
                 && reads.attempt(Source.of(Source.Type.FARGATE_LOGGING), workloads::hasFargateLogging)
                         .orElse(false);
@@ -71,8 +66,8 @@ Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads:
         List<GroupDetail> details = groups.get();
         ControllerState state = controllers.get();
         List<ScalingGroupSettings> settings = attached.get();
-        String note = noted.get().filter(text -> !text.isBlank()).orElse(null);
-// Only now is the list of what could not be read whole.
+        String note = noted.get().orElse(null);
+        // Only now is the list of what could not be read whole.
         return new Surroundings(
                 jobs,
                 fronts,
@@ -84,7 +79,24 @@ Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, workloads:
                 scalingGroups,
                 schemas,
                 reads.unread(),
-                state, settings, note);
+                state,
+                settings,
+                note);
+    }
+
+    private Optional<String> note() {
+        return reads.attempt(Source.of(Source.Type.LOCK), NoteReader.of(ports)::text)
+                .filter(text -> !text.isBlank());
+    }
+
+    private List<AddonSchema> schemasOf(List<Addon> addons) {
+        return reads.each(
+                addons,
+                addon -> reads
+                        .attempt(
+                                Source.of(Source.Type.ADDON_SCHEMA, addon.name()),
+                                () -> ports.eks().addonSchema(addon.name(), addon.version()))
+                        .stream());
     }
 
     private List<SelfManagedGroup> scalingGroupsOf(List<Machine> machines) {

@@ -1,16 +1,16 @@
 package dev.upshift.plan;
 
-import dev.upshift.model.aws.Cluster;
-import java.time.Instant;
 import dev.upshift.model.Baseline;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.Unread;
+import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Strategy;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -56,13 +56,36 @@ public record Plan(
     }
 
     /** One that leaves the cluster as it is. */
-public static Plan empty(Target target, Cluster cluster, Instant now) {
-    Origin origin = new Origin(cluster.name(), cluster.arn(), cluster.createdAt(), now, cluster.version(), List.of(), List.of(), List.of(), List.of(), List.of(), null);
-    return new Plan(Operation.ADDONS, target, cluster.version(), null, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), RunSettings.DEFAULTS, origin,
-        new Baseline(List.of(), List.of(), List.of()));
-}
+    public static Plan empty(Target target, Cluster cluster, Instant now) {
+        Origin origin = new Origin(
+                cluster.name(),
+                cluster.arn(),
+                cluster.createdAt(),
+                now,
+                cluster.version(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
+        return new Plan(
+                Operation.ADDONS,
+                target,
+                cluster.version(),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                RunSettings.DEFAULTS,
+                origin,
+                new Baseline(List.of(), List.of(), List.of()));
+    }
 
-public Direction direction() {
+    public Direction direction() {
         return operation == Operation.ROLLBACK ? Direction.DOWN : Direction.UP;
     }
 

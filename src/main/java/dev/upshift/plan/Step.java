@@ -43,14 +43,14 @@ public record Step(
     }
 
     public Step with(Action other) {
-    return new Step(id, stage, needs, why, disrupts, estimate, endsWayBack, other, terraformVariables);
-}
+        return new Step(id, stage, needs, why, disrupts, estimate, endsWayBack, other, terraformVariables);
+    }
 
-public Step needing(List<StepId> others) {
-    return new Step(id, stage, others, why, disrupts, estimate, endsWayBack, action, terraformVariables);
-}
+    public Step needing(List<StepId> others) {
+        return new Step(id, stage, others, why, disrupts, estimate, endsWayBack, action, terraformVariables);
+    }
 
-public boolean goesThroughTerraform() {
+    public boolean goesThroughTerraform() {
         return !terraformVariables.isEmpty();
     }
     /** The node group or Fargate profile that is gone after this step, whoever deletes it. */

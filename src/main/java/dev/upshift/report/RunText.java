@@ -63,8 +63,10 @@ public final class RunText {
         if (outcome.exitCode() == ExitCode.OK) {
             return page.gap().text(outcome.message(), style::good).toString();
         }
-        page.gap().labelled("Paused: ", style::warning, outcome.message()).code("Go on:", "Paused: ".length(), List.of(resume));
-return LeftBehindText.write(page, outcome.leftBehind()).toString();
+        page.gap()
+                .labelled("Paused: ", style::warning, outcome.message())
+                .code("Go on:", "Paused: ".length(), List.of(resume));
+        return LeftBehindText.write(page, outcome.leftBehind()).toString();
     }
 
     private static String stages(List<String> stages) {

@@ -8,7 +8,6 @@ import dev.upshift.model.Names;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Update;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.plan.StepId;
 import dev.upshift.run.ClusterStatus;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -38,14 +37,14 @@ public final class StatusText {
         }
         if (wasRead(status, Source.Type.LOCK)) {
             overview.field("Lock", FIELD_COLUMN, status.lock() == null ? "free" : describe(status.lock()));
-            }
-if (wasRead(status, Source.Type.LOCK) || status.unfinishedPlan() != null) {
-overview.field("Unfinished plan", FIELD_COLUMN, plan(status.unfinishedPlan()));
-}
+        }
+        if (wasRead(status, Source.Type.LOCK) || status.unfinishedPlan() != null) {
+            overview.field("Unfinished plan", FIELD_COLUMN, plan(status.unfinishedPlan()));
+        }
         nodes(page, status);
         addons(page, status);
         FindingsText.unread(page, status.unread());
-return LeftBehindText.write(page, status.leftBehind()).toString();
+        return LeftBehindText.write(page, status.leftBehind()).toString();
     }
 
     public static String describe(ClusterStatus.Lock lock) {

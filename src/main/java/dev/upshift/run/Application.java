@@ -1,18 +1,14 @@
 package dev.upshift.run;
 
-import dev.upshift.plan.Bracket;
-import dev.upshift.model.LeftBehind;
-import java.util.Map;
-import dev.upshift.model.kube.Node;
-import dev.upshift.run.lock.OpenBracket;
-import java.util.function.Predicate;
-import dev.upshift.model.Reason;
-import dev.upshift.model.Severity;
-import dev.upshift.run.lock.TemporaryChanges;
 import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.Bracket;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.OutsideOwners;
@@ -21,11 +17,15 @@ import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Narrator;
 import dev.upshift.run.lock.ClusterLock;
 import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.OpenBracket;
+import dev.upshift.run.lock.TemporaryChanges;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class Application {
     static final String ABANDON_STAGE = "abandon";
 
-/** For restores that a run makes by itself, outside every stage of its plan. */
-private static final String RESTORE_STAGE = "restore";
+    /** For restores that a run makes by itself, outside every stage of its plan. */
+    private static final String RESTORE_STAGE = "restore";
 
     private final Session session;
     private final BooleanSupplier stopRequested;
@@ -44,16 +44,16 @@ private static final String RESTORE_STAGE = "restore";
     private final Route route;
     private final Narrator narrator;
     private final Gatekeeper gatekeeper;
-private final Restoration restoration;
-private final Supplier<Optional<LeftBehind>> leftBehind;
+    private final Restoration restoration;
+    private final Supplier<Optional<LeftBehind>> leftBehind;
     private @Nullable StepLoop loop;
 
     /** What the write that frees the lock also notes. */
     private UnaryOperator<Note> lastWord = UnaryOperator.identity();
 
     Application(Session session, BooleanSupplier stopRequested, Supplier<Optional<LeftBehind>> leftBehind) {
-this.leftBehind = leftBehind;
-restoration = new Restoration(session);
+        this.leftBehind = leftBehind;
+        restoration = new Restoration(session);
         this.session = session;
         this.stopRequested = stopRequested;
         plan = session.run().plan();
@@ -64,16 +64,26 @@ restoration = new Restoration(session);
 
     Outcome run() {
         route.until();
-        narrator.ofRun(Event.Type.RUN_STARTED, null, session.options().abandons()
-    ? "Undoing the temporary changes on " + plan.origin().clusterName() + "."
-    : "Applying plan " + session.run().saved().id() + ": " + plan.title() + ".");
-try {
-    Outcome outcome = work();
-    release();
-    Outcome told = new Outcome(outcome.kind(), outcome.message() + forOwners(outcome), leftBehind.get().orElse(null));
-    narrator.ofEnd(told.exitCode() == ExitCode.OK ? Event.Type.FINISHED : Event.Type.PAUSED, null, told.message(), told.leftBehind());
-    return told;
-} catch (UpshiftException e) {
+        narrator.ofRun(
+                Event.Type.RUN_STARTED,
+                null,
+                session.options().abandons()
+                        ? "Undoing the temporary changes on " + plan.origin().clusterName() + "."
+                        : "Applying plan " + session.run().saved().id() + ": " + plan.title() + ".");
+        try {
+            Outcome outcome = work();
+            release();
+            Outcome told = new Outcome(
+                    outcome.kind(),
+                    outcome.message() + forOwners(outcome),
+                    leftBehind.get().orElse(null));
+            narrator.ofEnd(
+                    told.exitCode() == ExitCode.OK ? Event.Type.FINISHED : Event.Type.PAUSED,
+                    null,
+                    told.message(),
+                    told.leftBehind());
+            return told;
+        } catch (UpshiftException e) {
             throw giveUp(e);
         }
     }
@@ -91,10 +101,10 @@ try {
         try {
             persistently(() -> {
                 plan.origin().requireSame(session.run().ports().eks().cluster());
-return session.look();
-});
-acquire();
-return session.options().abandons() ? abandon() : runStages();
+                return session.look();
+            });
+            acquire();
+            return session.options().abandons() ? abandon() : runStages();
         } catch (Stopped e) {
             return new Outcome(Outcome.Kind.STOPPED, "Stopped on request.");
         }
@@ -114,37 +124,39 @@ return session.options().abandons() ? abandon() : runStages();
             }
             ClusterLock.Sighting last = sighting;
             sighting = persistently(() -> session.tryAcquire(last)).orElse(null);
-} while (sighting != null);
+        } while (sighting != null);
     }
 
     private Outcome runStages() {
-return restoreInherited().orElseGet(() -> {
-    Outcome outcome = runOwnStages();
-    // A plan with no step left has no stage in which to undo what it has taken over.
-    return outcome.kind() == Outcome.Kind.FINISHED ? restore(bracket -> true, RESTORE_STAGE).orElse(outcome) : outcome;
-});
-}
+        return restoreInherited().orElseGet(() -> {
+            Outcome outcome = runOwnStages();
+            // A plan with no step left has no stage in which to undo what it has taken over.
+            return outcome.kind() == Outcome.Kind.FINISHED
+                    ? restore(bracket -> true, RESTORE_STAGE).orElse(outcome)
+                    : outcome;
+        });
+    }
 
-/** Only what is still down stops the plan. Any other change that cannot be undone yet is tried again after the stage. */
-private Optional<Outcome> restoreInherited() {
-    List<Step> steps = route.restoresBefore();
-    if (steps.isEmpty()) {
-        return Optional.empty();
+    /** Only what is still down stops the plan. Any other change that cannot be undone yet is tried again after the stage. */
+    private Optional<Outcome> restoreInherited() {
+        List<Step> steps = route.restoresBefore();
+        if (steps.isEmpty()) {
+            return Optional.empty();
+        }
+        StepLoop restoring = restoringLoop(steps);
+        Optional<Outcome> paused = restoring.run();
+        Map<Step, Problem> failures = restoring.failures();
+        if (failures.keySet().stream().anyMatch(step -> TemporaryChanges.endsAnOutage(step.action()))) {
+            throw Restoration.failure(failures);
+        }
+        if (!failures.isEmpty()) {
+            narrator.warn(Restoration.findings(failures, Severity.WARNING));
+        }
+        return paused;
     }
-    StepLoop restoring = loopOver(steps, StepLoop.Mode.RESTORE);
-    Optional<Outcome> paused = restoring.run();
-    Map<Step, Problem> failures = restoring.failures();
-    if (failures.keySet().stream().anyMatch(step -> TemporaryChanges.endsAnOutage(step.action()))) {
-        throw Restoration.failure(failures);
-    }
-    if (!failures.isEmpty()) {
-        narrator.warn(Restoration.findings(failures, Severity.WARNING));
-    }
-    return paused;
-}
 
-private Outcome runOwnStages() {
-List<String> done = new ArrayList<>(persistently(() -> {
+    private Outcome runOwnStages() {
+        List<String> done = new ArrayList<>(persistently(() -> {
             Drift.requireNone(plan, session.world());
             List<String> shown = route.stagesDone();
             session.amend(note -> note.withStagesDone(shown));
@@ -167,6 +179,11 @@ List<String> done = new ArrayList<>(persistently(() -> {
                 return paused.get();
             }
         }
+        if (plan.operation() == Plan.Operation.ROLLBACK) {
+            return new Outcome(
+                    Outcome.Kind.FINISHED,
+                    persistently(session.world()::recovery).describe(plan.to()));
+        }
         return new Outcome(
                 Outcome.Kind.FINISHED,
                 plan.to().equals(plan.origin().version()) && plan.operation() != Plan.Operation.UPGRADE
@@ -175,20 +192,17 @@ List<String> done = new ArrayList<>(persistently(() -> {
     }
 
     private Optional<Outcome> runStage(String stage, List<String> done) {
-        persistently(() -> {
-            session.amend(lastWord);
-            return true;
-        });
+        amend(lastWord);
         narrator.ofRun(
                 Event.Type.STAGE_STARTED,
                 stage,
                 "Stage %s, %d of %d."
                         .formatted(stage, done.size() + 1, plan.stages().size()));
         StepLoop steps = loopOver(route.stepsOf(stage), StepLoop.Mode.FORWARD);
-Optional<Outcome> paused = steps.run();
-if (paused.isPresent()) {
-    return steps.keptDeadline() ? paused.map(this::endOutage) : paused;
-}
+        Optional<Outcome> paused = steps.run();
+        if (paused.isPresent()) {
+            return steps.keptDeadline() ? paused.map(this::endOutage) : paused;
+        }
         if (route.stopsWithin(stage)) {
             return Optional.of(reachedUntil());
         }
@@ -201,59 +215,67 @@ if (paused.isPresent()) {
     }
 
     /** A deadline must not leave anything down, so the outage is cut short. A later run starts it again if it must. */
-private Outcome endOutage(Outcome paused) {
-    Predicate<OpenBracket> ofOutage = bracket -> TemporaryChanges.belongsToAnOutage(bracket.restore());
-    if (session.note().brackets().stream().noneMatch(ofOutage)) {
+    private Outcome endOutage(Outcome paused) {
+        Predicate<OpenBracket> ofOutage = bracket -> TemporaryChanges.belongsToAnOutage(bracket.restore());
+        if (session.note().brackets().stream().noneMatch(ofOutage)) {
+            return paused;
+        }
+        amend(note -> note.forget(plan.brackets().stream().map(Bracket::open).toList()));
+        return restore(ofOutage, RESTORE_STAGE)
+                .orElse(new Outcome(
+                        paused.kind(),
+                        paused.message() + " The outage was ended early, and what it had changed is restored."));
+    }
+
+    private Outcome abandon() {
+        boolean hadChanges = !session.note().brackets().isEmpty();
+        return restore(bracket -> true, ABANDON_STAGE).orElseGet(() -> {
+            if (!hadChanges && plan.steps().isEmpty()) {
+                requireNodes();
+            }
+            return new Outcome(
+                    Outcome.Kind.ABANDONED,
+                    (hadChanges ? "The temporary changes are undone" : "No temporary change was found")
+                            + ", and no plan is unfinished any more. Versions stay as they are.");
+        });
+    }
+
+    /** With neither a record nor a plan to compare with, success would be only a guess. */
+    private void requireNodes() {
+        if (persistently(() -> session.run().ports().kube().nodes()).stream().noneMatch(Node::ready)) {
+            throw new UpshiftException(
+                    Reason.STEP_FAILED,
+                    "The cluster has no Ready node, and it has no record of a temporary change, so nothing was restored.",
+                    "If a plan took the nodes away and the Lease was deleted since, run 'upshift apply PLAN --abandon' with that plan's file. Otherwise 'upshift doctor' looks for the cause.");
+        }
+    }
+
+    /** Empty once all of them are undone; otherwise why the run pauses. */
+    private Optional<Outcome> restore(Predicate<OpenBracket> which, String stage) {
+        List<Step> steps = restoration.steps(which, stage);
+        if (steps.isEmpty()) {
+            return Optional.empty();
+        }
+        StepLoop restoring = restoringLoop(steps);
+        Optional<Outcome> paused = restoring.run();
+        if (!restoring.failures().isEmpty()) {
+            loop = null;
+            throw Restoration.failure(restoring.failures());
+        }
         return paused;
     }
-    persistently(() -> {
-        session.amend(note -> note.forget(plan.brackets().stream().map(Bracket::open).toList()));
-        return true;
-    });
-    return restore(ofOutage, RESTORE_STAGE).orElse(new Outcome(paused.kind(), paused.message() + " The outage was ended early, and what it had changed is restored."));
-}
 
-private Outcome abandon() {
-    boolean hadChanges = !session.note().brackets().isEmpty();
-    return restore(bracket -> true, ABANDON_STAGE).orElseGet(() -> {
-        if (!hadChanges && plan.steps().isEmpty()) {
-            requireNodes();
-        }
-        return new Outcome(Outcome.Kind.ABANDONED, (hadChanges ? "The temporary changes are undone" : "No temporary change was found")
-            + ", and no plan is unfinished any more. Versions stay as they are.");
-    });
-}
-
-/** With neither a record nor a plan to compare with, success would be only a guess. */
-private void requireNodes() {
-    if (persistently(() -> session.run().ports().kube().nodes()).stream().noneMatch(Node::ready)) {
-        throw new UpshiftException(Reason.STEP_FAILED,
-            "The cluster has no Ready node, and it has no record of a temporary change, so nothing was restored.",
-            "If a plan took the nodes away and the Lease was deleted since, run 'upshift apply PLAN --abandon' with that plan's file. Otherwise 'upshift doctor' looks for the cause.");
+    private StepLoop restoringLoop(List<Step> steps) {
+        restoration.keptTestNodes().forEach(bracket -> amend(note -> note.close(bracket)));
+        return loopOver(steps, StepLoop.Mode.RESTORE);
     }
-}
 
-/** Empty once all of them are undone; otherwise why the run pauses. */
-private Optional<Outcome> restore(Predicate<OpenBracket> which, String stage) {
-    List<Step> steps = restoration.steps(which, stage);
-    if (steps.isEmpty()) {
-        return Optional.empty();
+    private StepLoop loopOver(List<Step> steps, StepLoop.Mode mode) {
+        loop = new StepLoop(session, gatekeeper, stopRequested, steps, mode);
+        return loop;
     }
-    StepLoop restoring = loopOver(steps, StepLoop.Mode.RESTORE);
-    Optional<Outcome> paused = restoring.run();
-    if (!restoring.failures().isEmpty()) {
-        loop = null;
-        throw Restoration.failure(restoring.failures());
-    }
-    return paused;
-}
 
-private StepLoop loopOver(List<Step> steps, StepLoop.Mode mode) {
-    loop = new StepLoop(session, gatekeeper, stopRequested, steps, mode);
-    return loop;
-}
-
-private Outcome reachedUntil() {
+    private Outcome reachedUntil() {
         return new Outcome(
                 Outcome.Kind.STOPPED, "Step " + session.options().until() + " is done, and --until ends there.");
     }
@@ -261,8 +283,8 @@ private Outcome reachedUntil() {
     /** A lock that cannot be freed only goes stale, so a run that was asked to stop does not wait to free it. */
     private void release() {
         Supplier<Boolean> release = () -> {
-session.copyNote();
-session.release(lastWord);
+            session.copyNote();
+            session.release(lastWord);
             return true;
         };
         while (session.outage().attempt(release).isEmpty() && !stopRequested.getAsBoolean()) {
@@ -274,10 +296,14 @@ session.release(lastWord);
         Problem problem = failure.problem();
         String message = problem.message() + (loop == null ? "" : loop.whatStillRuns());
         LeftBehind left = leftBehind.get().orElse(null);
-UpshiftException told = new UpshiftException(new Problem(problem.reason(), message, problem.fix(), problem.findings(), left), failure);
-Step step = Optional.ofNullable(loop).flatMap(StepLoop::stepInHand).orElse(null);
-List<Runnable> tidying = List.of(session::copyNote, () -> session.release(lastWord), () -> narrator.ofEnd(Event.Type.FAILED, step, message, left));
-for (Runnable task : tidying) {
+        UpshiftException told = new UpshiftException(
+                new Problem(problem.reason(), message, problem.fix(), problem.findings(), left), failure);
+        Step step = Optional.ofNullable(loop).flatMap(StepLoop::stepInHand).orElse(null);
+        List<Runnable> tidying = List.of(
+                session::copyNote,
+                () -> session.release(lastWord),
+                () -> narrator.ofEnd(Event.Type.FAILED, step, message, left));
+        for (Runnable task : tidying) {
             try {
                 task.run();
             } catch (UpshiftException alsoFailed) {
@@ -285,6 +311,13 @@ for (Runnable task : tidying) {
             }
         }
         return told;
+    }
+
+    private void amend(UnaryOperator<Note> change) {
+        persistently(() -> {
+            session.amend(change);
+            return true;
+        });
     }
 
     private <T> T persistently(Supplier<T> work) {

@@ -25,7 +25,10 @@ final class Claim {
                                     other.title(),
                                     other.stagesDone().size(),
                                     other.stages().size()),
-                    (options.abandons() ? "To give that plan up, add --supersede " : "Finish that plan, or replace it with this one by adding --supersede ") + other.id() + ".");
+                    (options.abandons()
+                                    ? "To give that plan up, add --supersede "
+                                    : "Finish that plan, or replace it with this one by adding --supersede ")
+                            + other.id() + ".");
         }
         return options.abandons() ? note.abandoned() : note.claimedBy(saved);
     }

@@ -1,12 +1,10 @@
 package dev.upshift.run;
 
-import dev.upshift.model.LeftBehind;
-import dev.upshift.run.lock.Notes;
-import dev.upshift.port.Ports;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Unread;
@@ -22,7 +20,9 @@ import dev.upshift.plan.StepId;
 import dev.upshift.policy.RollbackWindow;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
+import dev.upshift.port.Ports;
 import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.Notes;
 import dev.upshift.run.lock.OpenBracket;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,8 +55,8 @@ public record ClusterStatus(
         @Nullable UnfinishedPlan unfinishedPlan,
         List<StepId> openBrackets,
         @Nullable Instant rollbackDeadline,
-List<Unread> unread,
-@Nullable LeftBehind leftBehind) {
+        List<Unread> unread,
+        @Nullable LeftBehind leftBehind) {
 
     public static final Unread NO_LOCK_IN_SNAPSHOT =
             new Unread(Source.of(Source.Type.LOCK), "A snapshot does not say who holds the lock.", null);
@@ -90,25 +90,33 @@ List<Unread> unread,
     public record UnfinishedPlan(String digest, String title, List<String> stages, List<String> stagesDone) {}
 
     public static ClusterStatus of(Snapshot snapshot, Ports ports, String restoreCommand) {
-    try {
-        Optional<LeasePort.Content> lease = ports.lease().read().map(LeasePort.Lease::content);
-        Note note = lease.map(found -> Note.parse(found.note())).orElseGet(() -> Notes.copied(ports));
-        return of(snapshot, lease, note, List.of(), restoreCommand);
-    } catch (PortException e) {
-        return of(snapshot, Optional.empty(), Note.EMPTY, List.of(unreadLock(e)), restoreCommand);
+        try {
+            Optional<LeasePort.Content> lease = ports.lease().read().map(LeasePort.Lease::content);
+            Note note = lease.map(found -> Note.parse(found.note())).orElseGet(() -> Notes.copied(ports));
+            return of(snapshot, lease, note, List.of(), restoreCommand);
+        } catch (PortException e) {
+            return of(snapshot, Optional.empty(), Note.EMPTY, List.of(unreadLock(e)), restoreCommand);
+        }
     }
-}
 
-public static ClusterStatus of(Snapshot saved, String restoreCommand) {
-    return of(saved, Optional.empty(), Notes.in(saved), List.of(NO_LOCK_IN_SNAPSHOT), restoreCommand);
-}
+    public static ClusterStatus of(Snapshot saved, String restoreCommand) {
+        return of(saved, Optional.empty(), Notes.in(saved), List.of(NO_LOCK_IN_SNAPSHOT), restoreCommand);
+    }
 
-public static Unread unreadLock(PortException failure) {
-    return new Unread(Source.of(Source.Type.LOCK), failure.problem().message(), failure.permission().orElse(null));
-}
+    public static Unread unreadLock(PortException failure) {
+        return new Unread(
+                Source.of(Source.Type.LOCK),
+                failure.problem().message(),
+                failure.permission().orElse(null));
+    }
 
-private static ClusterStatus of(Snapshot snapshot, Optional<LeasePort.Content> content, Note note, List<Unread> lockUnread, String restoreCommand) {
-Stream<Unread> unread = snapshot.unread().stream()
+    private static ClusterStatus of(
+            Snapshot snapshot,
+            Optional<LeasePort.Content> content,
+            Note note,
+            List<Unread> lockUnread,
+            String restoreCommand) {
+        Stream<Unread> unread = snapshot.unread().stream()
                 .filter(entry -> SHOWN.contains(entry.source().type()));
         Cluster cluster = snapshot.cluster();
         return new ClusterStatus(
@@ -126,7 +134,7 @@ Stream<Unread> unread = snapshot.unread().stream()
                 note.brackets().stream().map(OpenBracket::close).toList(),
                 RollbackWindow.openUntil(snapshot).orElse(null),
                 Stream.concat(unread, lockUnread.stream()).toList(),
-LeftBehind.of(note.changes(), restoreCommand).orElse(null));
+                LeftBehind.of(note.changes(), restoreCommand).orElse(null));
     }
 
     public static Optional<Lock> lockIn(LeasePort.Content lease) {

@@ -1,25 +1,25 @@
 package dev.upshift.run;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.HashSet;
-import dev.upshift.model.LeftBehind;
-import java.util.Optional;
-import java.util.Set;
-import dev.upshift.plan.StepId;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
 import dev.upshift.plan.validate.PlanValidator;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.lock.Note;
 import dev.upshift.run.lock.PlanInHand;
 import dev.upshift.run.step.StepState;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,34 +38,36 @@ public final class Executor {
 
     private final String restoreCommand;
 
-/** The newest last. */
-private final List<Session> sessions = new CopyOnWriteArrayList<>();
+    /** The newest last. */
+    private final List<Session> sessions = new CopyOnWriteArrayList<>();
 
-/** For a run on a cluster that nobody would have to restore. */
-public Executor(Run run, RunOptions options) {
-    this(run, options, "upshift apply --abandon");
-}
-
-/** @param restoreCommand what a user would type to undo this cluster's temporary changes */
-public Executor(Run run, RunOptions options, String restoreCommand) {
-    if (!options.abandons()) {
-        PlanValidator.requireValid(run.plan());
+    /** For a run on a cluster that nobody would have to restore. */
+    public Executor(Run run, RunOptions options) {
+        this(run, options, "upshift apply --abandon");
     }
-    this.run = run;
-    this.options = options;
-    this.restoreCommand = restoreCommand;
-}
 
-/** As far as is known, without asking the cluster. It may be called from any thread. */
-public Optional<LeftBehind> leftBehind() {
-    return sessions.stream().flatMap(session -> session.knownNote().stream()).reduce((earlier, later) -> later)
-        .flatMap(note -> LeftBehind.of(note.changes(), restoreCommand));
-}
+    /** @param restoreCommand what a user would type to undo this cluster's temporary changes */
+    public Executor(Run run, RunOptions options, String restoreCommand) {
+        if (!options.abandons()) {
+            PlanValidator.requireValid(run.plan());
+        }
+        this.run = run;
+        this.options = options;
+        this.restoreCommand = restoreCommand;
+    }
 
-/** Only reads, and refuses whatever {@link #apply} would refuse before its first step. */
+    /** As far as is known, without asking the cluster. It may be called from any thread. */
+    public Optional<LeftBehind> leftBehind() {
+        return sessions.stream()
+                .flatMap(session -> session.knownNote().stream())
+                .reduce((earlier, later) -> later)
+                .flatMap(note -> LeftBehind.of(note.changes(), restoreCommand));
+    }
+
+    /** Only reads, and refuses whatever {@link #apply} would refuse before its first step. */
     public Preview preview(boolean askGates) {
         Session session = newSession(event -> {});
-Route route = new Route(session);
+        Route route = new Route(session);
         for (int tries = 1; ; tries++) {
             try {
                 return preview(session, route, askGates);
@@ -82,38 +84,39 @@ Route route = new Route(session);
     /** @param stopRequested once true, nothing new is started */
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
         return new Application(newSession(listener), stopRequested, this::leftBehind).run();
-}
+    }
 
-private Session newSession(Consumer<Event> listener) {
-    Session session = new Session(run, options, listener);
-    sessions.add(session);
-    return session;
-}
+    private Session newSession(Consumer<Event> listener) {
+        Session session = new Session(run, options, listener);
+        sessions.add(session);
+        return session;
+    }
 
     private Preview preview(Session session, Route route, boolean askGates) {
         run.plan().origin().requireSame(run.ports().eks().cluster());
         Note found = session.look();
-route.until();
-session.lookAsHolder(found);
-PlanInHand superseded = found.unfinished()
+        route.until();
+        session.lookAsHolder(found);
+        PlanInHand superseded = found.unfinished()
                 .filter(other -> found.progressOf(run.saved()).isEmpty())
                 .orElse(null);
         String id = run.saved().id();
         if (options.abandons()) {
-    List<Step> closes = new Restoration(session).steps(bracket -> true, Application.ABANDON_STAGE);
-    return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
-}
-List<Step> restores = route.restoresBefore();
-if (restores.isEmpty()) {
-Drift.requireNone(run.plan(), session.world());
-}
-List<String> done = route.stagesDone();
-List<String> stages = stagesAhead(route, done);
-Set<StepId> listed = new HashSet<>();
-List<Step> steps = Stream.concat(restores.stream(), stages.stream().flatMap(stage -> route.stepsOf(stage).stream()))
-    .filter(step -> listed.add(step.id()) && isAhead(step, session))
-    .toList();
-List<Finding> findings = askGates
+            List<Step> closes = new Restoration(session).steps(bracket -> true, Application.ABANDON_STAGE);
+            return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
+        }
+        List<Step> restores = route.restoresBefore();
+        if (restores.isEmpty()) {
+            Drift.requireNone(run.plan(), session.world());
+        }
+        List<String> done = route.stagesDone();
+        List<String> stages = stagesAhead(route, done);
+        Set<StepId> listed = new HashSet<>();
+        List<Step> steps = Stream.concat(
+                        restores.stream(), stages.stream().flatMap(stage -> route.stepsOf(stage).stream()))
+                .filter(step -> listed.add(step.id()) && isAhead(step, session))
+                .toList();
+        List<Finding> findings = askGates
                 ? run.settings()
                         .applyIgnores(
                                 new Gates(run.plan())

@@ -1,23 +1,24 @@
 package dev.upshift.run;
 
-import dev.upshift.plan.Action;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.time.Duration;
 import dev.upshift.model.Finding;
-import java.util.List;
-import java.util.Map;
-import dev.upshift.plan.Move;
-import dev.upshift.run.lock.OpenBracket;
-import java.util.function.Predicate;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Severity;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.Temporary;
+import dev.upshift.run.lock.OpenBracket;
 import dev.upshift.run.lock.TemporaryChanges;
-import dev.upshift.model.UpshiftException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
 /**
  * Undoes temporary changes from their records alone, outside the order of any plan. Restores run side by side wherever
  * they can, and one that fails holds back no other.
@@ -36,49 +37,87 @@ record Restoration(Session session) {
 
     /** Newest first within a phase, so that a value that was changed twice ends as the first change found it. */
     List<Step> steps(Predicate<OpenBracket> which, String stage) {
-        List<OpenBracket> brackets = new ArrayList<>(session.note().brackets().stream().filter(which).toList());
+        List<OpenBracket> brackets = new ArrayList<>(session.note().brackets().stream()
+                .filter(which)
+                .filter(bracket -> !isKeptTestNode(bracket))
+                .toList());
         Collections.reverse(brackets);
         brackets.sort(Comparator.comparing(this::phaseOf));
         List<Step> steps = new ArrayList<>();
         for (OpenBracket bracket : brackets) {
             List<StepId> needs = brackets.subList(0, steps.size()).stream()
-                .filter(earlier -> phaseOf(earlier) != phaseOf(bracket) || objectOf(earlier).equals(objectOf(bracket)))
-                .map(earlier -> earlier.closeIn(session.run().saved().id()))
-                .toList();
+                    .filter(earlier -> phaseOf(earlier) != phaseOf(bracket)
+                            || objectOf(earlier).equals(objectOf(bracket)))
+                    .map(earlier -> earlier.closeIn(session.run().saved().id()))
+                    .toList();
             steps.add(stepFor(bracket, stage, needs));
         }
         return steps;
     }
 
-    Step stepFor(OpenBracket bracket, String stage, List<StepId> needs) {
+    /** These need no step, and their records are to be dropped before the steps run. */
+    List<OpenBracket> keptTestNodes() {
+        return session.note().brackets().stream().filter(this::isKeptTestNode).toList();
+    }
+
+    /** A test node of the group's own instance type can serve, so taking it away would only make the outage longer. */
+    private boolean isKeptTestNode(OpenBracket bracket) {
+        List<OpenBracket> ofGroup = session.note().brackets().stream()
+                .filter(other -> objectOf(other).equals(objectOf(bracket)))
+                .toList();
+        return isTestNode(bracket)
+                && ofGroup.stream().anyMatch(OpenBracket::takesSomethingDown)
+                && ofGroup.stream().noneMatch(other -> other.restore() instanceof Action.SetInstanceType);
+    }
+
+    private boolean isTestNode(OpenBracket bracket) {
+        return bracket.restore() instanceof Action.ScaleNodegroup
+                && session.note().isNested(bracket);
+    }
+
+    private Step stepFor(OpenBracket bracket, String stage, List<StepId> needs) {
         String why = "Undo a temporary change of plan " + bracket.plan() + ".";
-        return new Step(bracket.closeIn(session.run().saved().id()), stage, needs, why, null, ESTIMATE, null, bracket.restore(), Map.of());
+        return new Step(
+                bracket.closeIn(session.run().saved().id()),
+                stage,
+                needs,
+                why,
+                null,
+                ESTIMATE,
+                null,
+                bracket.restore(),
+                Map.of());
     }
 
     /** One for each restore that failed. */
     static List<Finding> findings(Map<Step, Problem> failures, Severity severity) {
         return failures.entrySet().stream()
-            .map(failure -> Finding.of("change-not-restored", severity)
-                .keyedBy(failure.getKey().id().text())
-                .saying(TemporaryChanges.describe(failure.getKey().action()) + " " + failure.getValue().message(), failure.getValue().fix()))
-            .toList();
+                .map(failure -> Finding.of("change-not-restored", severity)
+                        .keyedBy(failure.getKey().id().text())
+                        .saying(
+                                TemporaryChanges.describe(failure.getKey().action()) + " "
+                                        + failure.getValue().message(),
+                                failure.getValue().fix()))
+                .toList();
     }
 
     static UpshiftException failure(Map<Step, Problem> failures) {
         Problem first = failures.values().iterator().next();
         return new UpshiftException(new Problem(
-            first.reason(),
-            (failures.size() == 1 ? "One temporary change" : failures.size() + " temporary changes") + " could not be undone.",
-            "Fix the cause, then run the same command again.",
-            findings(failures, Severity.BLOCKER)));
+                first.reason(),
+                (failures.size() == 1 ? "One temporary change" : failures.size() + " temporary changes")
+                        + " could not be undone.",
+                "Fix the cause, then run the same command again.",
+                findings(failures, Severity.BLOCKER)));
     }
 
     private Phase phaseOf(OpenBracket bracket) {
         if (bracket.restore() instanceof Action.SetFailurePolicy) {
             return Phase.WEBHOOKS;
         }
-        boolean isTestNode = bracket.restore() instanceof Action.ScaleNodegroup && session.note().isNested(bracket);
-        return isTestNode || bracket.restore() instanceof Action.SetInstanceType ? Phase.TEST_NODE : Phase.MOST;
+        return isTestNode(bracket) || bracket.restore() instanceof Action.SetInstanceType
+                ? Phase.TEST_NODE
+                : Phase.MOST;
     }
 
     /** Restores of one object take turns, since EKS runs only one update of a node group at a time. */

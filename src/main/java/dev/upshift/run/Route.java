@@ -1,10 +1,8 @@
 package dev.upshift.run;
 
-import java.util.stream.Collectors;
-import dev.upshift.plan.ControllerChange;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
@@ -13,19 +11,13 @@ import dev.upshift.run.lock.OpenBracket;
 import dev.upshift.run.lock.PlanInHand;
 import dev.upshift.run.step.StepState;
 import dev.upshift.store.Spelling;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Which of a plan's steps a run has before it. */
 final class Route {
-    
 
     private final Session session;
     private final Plan plan;
@@ -59,30 +51,36 @@ final class Route {
     }
 
     /** The stage's steps as far as {@code --until} lets them run, with the restores of what other plans have left. */
-List<Step> stepsOf(String stage) {
-    List<Step> planned = StepOrder.withAutoscalersFirst(plan.stepsOf(stage), plan);
-    List<Step> steps = StepOrder.withInherited(planned, new Restoration(session).steps(this::isInherited, stage));
-    return until().filter(step -> step.stage().equals(stage) && !endsStage(step)).map(until -> upTo(until.id(), steps)).orElse(steps);
-}
+    List<Step> stepsOf(String stage) {
+        List<Step> planned = StepOrder.withAutoscalersFirst(plan.stepsOf(stage), plan);
+        List<Step> steps = StepOrder.withInherited(planned, new Restoration(session).steps(this::isInherited, stage));
+        return until().filter(step -> step.stage().equals(stage) && !endsStage(step))
+                .map(until -> upTo(until.id(), steps))
+                .orElse(steps);
+    }
 
-/**
- * What is undone before a plan does anything else: all that other plans have left, except a hold on drift. Lifting that
- * would have Karpenter replace nodes at once, so the plan takes it over.
- */
-List<Step> restoresBefore() {
-String stage = plan.stages().stream().findFirst().orElse(Application.ABANDON_STAGE);
-    return new Restoration(session).steps(bracket -> isInherited(bracket) && !(bracket.restore() instanceof ControllerChange.SetDriftHold), stage);
-}
+    /**
+     * What is undone before a plan does anything else: all that other plans have left, except a hold on drift. Lifting that
+     * would have Karpenter replace nodes at once, so the plan takes it over.
+     */
+    List<Step> restoresBefore() {
+        String stage = plan.stages().stream().findFirst().orElse(Application.ABANDON_STAGE);
+        return new Restoration(session)
+                .steps(
+                        bracket ->
+                                isInherited(bracket) && !(bracket.restore() instanceof ControllerChange.SetDriftHold),
+                        stage);
+    }
 
-List<OpenBracket> inherited() {
-    return session.note().brackets().stream().filter(this::isInherited).toList();
-}
+    List<OpenBracket> inherited() {
+        return session.note().brackets().stream().filter(this::isInherited).toList();
+    }
 
-private boolean isInherited(OpenBracket bracket) {
-    return !bracket.plan().equals(session.run().saved().id());
-}
+    private boolean isInherited(OpenBracket bracket) {
+        return !bracket.plan().equals(session.run().saved().id());
+    }
 
-/** Whether {@code --until} names a step of this stage or an earlier one. */
+    /** Whether {@code --until} names a step of this stage or an earlier one. */
     boolean stopsBy(String stage) {
         return until().filter(step ->
                         plan.stages().indexOf(step.stage()) <= plan.stages().indexOf(stage))
@@ -109,14 +107,18 @@ private boolean isInherited(OpenBracket bracket) {
                                 .orElse("") + "'upshift show' lists the steps.");
     }
 
-private boolean endsStage(Step step) {
-    List<Step> stage = plan.stepsOf(step.stage());
-    return upTo(step.id(), stage).size() == stage.size();
-}
+    private boolean endsStage(Step step) {
+        List<Step> stage = plan.stepsOf(step.stage());
+        return upTo(step.id(), stage).size() == stage.size();
+    }
 
-private static List<Step> upTo(StepId last, List<Step> steps) {
-    Set<StepId> needed = steps.stream().filter(step -> step.id().equals(last))
-        .flatMap(step -> StepOrder.ancestorsOf(step, steps).stream()).collect(Collectors.toSet());
-    return steps.stream().filter(step -> step.id().equals(last) || needed.contains(step.id())).toList();
-}
+    private static List<Step> upTo(StepId last, List<Step> steps) {
+        Set<StepId> needed = steps.stream()
+                .filter(step -> step.id().equals(last))
+                .flatMap(step -> StepOrder.ancestorsOf(step, steps).stream())
+                .collect(Collectors.toSet());
+        return steps.stream()
+                .filter(step -> step.id().equals(last) || needed.contains(step.id()))
+                .toList();
+    }
 }

@@ -35,10 +35,10 @@ public record RunOptions(
     public record Supersede(String digestPrefix) {}
 
     public boolean abandons() {
-return extent == Extent.ABANDON;
-}
+        return extent == Extent.ABANDON;
+    }
 
-public RunOptions with(Extent other) {
+    public RunOptions with(Extent other) {
         return new RunOptions(other, until, deadline, supersede, pollInterval, lockDuration, holder);
     }
 

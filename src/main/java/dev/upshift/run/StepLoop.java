@@ -1,10 +1,9 @@
 package dev.upshift.run;
 
+import dev.upshift.check.Phrases;
 import dev.upshift.model.Durations;
-import java.util.LinkedHashMap;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.Timeout;
@@ -18,9 +17,9 @@ import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Narrator;
 import dev.upshift.run.step.Patience;
 import dev.upshift.run.step.StepState;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,26 +40,27 @@ final class StepLoop {
     private final Board board;
     private final Admission admission;
     private final Clock clock;
-private final Timekeeper timekeeper;
-private final Mode mode;
-private final Map<Step, Problem> failures = new LinkedHashMap<>();
+    private final Timekeeper timekeeper;
+    private final Mode mode;
+    private final Map<Step, Problem> failures = new LinkedHashMap<>();
     private final Set<StepId> seenThisTick = new HashSet<>();
     private final Set<StepId> handedOff = new HashSet<>();
     private final Set<StepId> tooLate = new HashSet<>();
     private final Map<StepId, Patience> whileBusy = new HashMap<>();
     private @Nullable Step inHand;
-private boolean keptDeadline;
+    private boolean keptDeadline;
 
-enum Mode {
-    /** Gates and the deadline apply, and the first failure ends the run. */
-    FORWARD,
-    /** Nothing holds a step back, not even the failure of one that it needs. */
-    RESTORE
-}
+    enum Mode {
+        /** Gates and the deadline apply, and the first failure ends the run. */
+        FORWARD,
+        /** Nothing holds a step back, not even the failure of one that it needs. */
+        RESTORE
+    }
 
-StepLoop(Session session, Gatekeeper gatekeeper, BooleanSupplier stopRequested, List<Step> steps, Mode mode) {
-this.mode = mode;
-timekeeper = new Timekeeper(session, mode == Mode.FORWARD ? session.options().deadline() : null);
+    StepLoop(Session session, Gatekeeper gatekeeper, BooleanSupplier stopRequested, List<Step> steps, Mode mode) {
+        this.mode = mode;
+        timekeeper =
+                new Timekeeper(session, mode == Mode.FORWARD ? session.options().deadline() : null);
         this.session = session;
         this.gatekeeper = gatekeeper;
         this.stopRequested = stopRequested;
@@ -96,28 +96,28 @@ timekeeper = new Timekeeper(session, mode == Mode.FORWARD ? session.options().de
     }
 
     /** The steps that a loop in the mode {@code RESTORE} gave up on. */
-Map<Step, Problem> failures() {
-    return failures;
-}
+    Map<Step, Problem> failures() {
+        return failures;
+    }
 
-/** Whether it was the deadline that paused the run. */
-boolean keptDeadline() {
-    return keptDeadline;
-}
+    /** Whether it was the deadline that paused the run. */
+    boolean keptDeadline() {
+        return keptDeadline;
+    }
 
-/** For a message about a run that ends early. */
-String whatStillRuns() {
-    List<Step> running = runningByThemselves();
-    return running.isEmpty() ? "" : " Still running, without Upshift: " + idsOf(running) + ".";
-}
+    /** For a message about a run that ends early. */
+    String whatStillRuns() {
+        List<Step> running = runningByThemselves();
+        return running.isEmpty() ? "" : " Still running, without Upshift: " + idsOf(running) + ".";
+    }
 
-private List<Step> runningByThemselves() {
-    return board.inState(StepState.Running.class).stream()
-        .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof Move))
-        .toList();
-}
+    private List<Step> runningByThemselves() {
+        return board.inState(StepState.Running.class).stream()
+                .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof Move))
+                .toList();
+    }
 
-private void survey() {
+    private void survey() {
         seenThisTick.clear();
         Set<StepId> tried = new HashSet<>();
         List<Step> unseen;
@@ -168,7 +168,8 @@ private void survey() {
     /** Whether anything moved. */
     private boolean advanceAll() {
         List<Step> ready = board.ready();
-        if (mode == Mode.FORWARD && ready.stream().anyMatch(step -> board.stateOf(step).isEmpty())) {
+        if (mode == Mode.FORWARD
+                && ready.stream().anyMatch(step -> board.stateOf(step).isEmpty())) {
             // A step that could not be seen may be running, and would count towards the limits.
             return false;
         }
@@ -195,37 +196,39 @@ private void survey() {
             return false;
         }
         return mayGo(step, state) && !stopRequested.getAsBoolean() && advance(step);
-}
-
-private boolean mayGo(Step step, @Nullable StepState state) {
-    if (!(state instanceof StepState.Due || state instanceof StepState.ToDo)) {
-        return false;
     }
-    if (mode == Mode.RESTORE) {
-        return true;
-    }
-    // An outage that an earlier run only began has to fit into this run's window too.
-    boolean resumesOutage = !board.isAdmitted(step) && state instanceof StepState.Due && timekeeper.startsOutage(step);
-    if ((timekeeper.isOver() && !timekeeper.restores(step, state)) || (resumesOutage && isTooLate(step))) {
-        return false;
-    }
-    return state instanceof StepState.Due
-        ? gatekeeper.letsResume(step, !board.inState(StepState.Running.class).isEmpty())
-        : passesGate(step);
-}
 
-private boolean hasItsTurn(Step step) {
-    return !isTooLate(step) && admission.allows(step, board.active());
-}
-
-private boolean isTooLate(Step step) {
-    if (!tooLate.contains(step.id()) && !timekeeper.hasTimeFor(step)) {
-        tooLate.add(step.id());
+    private boolean mayGo(Step step, @Nullable StepState state) {
+        if (!(state instanceof StepState.Due || state instanceof StepState.ToDo)) {
+            return false;
+        }
+        if (mode == Mode.RESTORE) {
+            return true;
+        }
+        // An outage that an earlier run only began has to fit into this run's window too.
+        boolean resumesOutage =
+                !board.isAdmitted(step) && state instanceof StepState.Due && timekeeper.startsOutage(step);
+        if ((timekeeper.isOver() && !timekeeper.restores(step, state)) || (resumesOutage && isTooLate(step))) {
+            return false;
+        }
+        return state instanceof StepState.Due
+                ? gatekeeper.letsResume(
+                        step, !board.inState(StepState.Running.class).isEmpty())
+                : passesGate(step);
     }
-    return tooLate.contains(step.id());
-}
 
-private boolean passesGate(Step step) {
+    private boolean hasItsTurn(Step step) {
+        return !isTooLate(step) && admission.allows(step, board.active());
+    }
+
+    private boolean isTooLate(Step step) {
+        if (!tooLate.contains(step.id()) && !timekeeper.hasTimeFor(step)) {
+            tooLate.add(step.id());
+        }
+        return tooLate.contains(step.id());
+    }
+
+    private boolean passesGate(Step step) {
         return gatekeeper.letsPass(step, !board.inState(StepState.Running.class).isEmpty());
     }
 
@@ -259,17 +262,21 @@ private boolean passesGate(Step step) {
     }
 
     private Optional<Outcome> stopAsked() {
-    if (stopRequested.getAsBoolean()) {
-        return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Stopped on request." + whatStillRuns()));
+        if (stopRequested.getAsBoolean()) {
+            return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Stopped on request." + whatStillRuns()));
+        }
+        // Nodes that came back during a version change might not suit the version that it ends at.
+        keptDeadline = timekeeper.isOver()
+                && board.ready().stream()
+                        .noneMatch(step ->
+                                timekeeper.restores(step, board.stateOf(step).orElse(null)))
+                && (!timekeeper.isInOutage() || runningByThemselves().isEmpty());
+        return keptDeadline
+                ? Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has come." + whatStillRuns()))
+                : Optional.empty();
     }
-    // Nodes that came back during a version change might not suit the version that it ends at.
-    keptDeadline = timekeeper.isOver()
-        && board.ready().stream().noneMatch(step -> timekeeper.restores(step, board.stateOf(step).orElse(null)))
-        && (!timekeeper.isInOutage() || runningByThemselves().isEmpty());
-    return keptDeadline ? Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has come." + whatStillRuns())) : Optional.empty();
-}
 
-/** Present when waiting cannot help, because every ready step is someone else's or would end too late. */
+    /** Present when waiting cannot help, because every ready step is someone else's or would end too late. */
     private Optional<Outcome> standstill() {
         List<Step> ready = board.ready();
         List<Step> theirs = board.inState(StepState.NeedsOperator.class).stream()
@@ -282,34 +289,40 @@ private boolean passesGate(Step step) {
             return Optional.empty();
         }
         if (!theirs.isEmpty()) {
-    return Optional.of(new Outcome(Outcome.Kind.HANDOFF, "These manual steps are due: " + idsOf(theirs) + ". Complete them, then run apply again."));
-}
-keptDeadline = true;
-String outage = late.stream().filter(timekeeper::startsOutage).findFirst()
-    .map(step -> " An outage starts only if all of it fits, and this one needs about " + Durations.roughly(timekeeper.timeFor(step)) + ".")
-    .orElse("");
-return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Not started, so as to keep the deadline: " + idsOf(late) + "." + outage));
-}
-
-private boolean attempt(Supplier<Boolean> work) {
-    return session.outage().attempt(work).orElse(false);
-}
-
-private boolean attempt(Step step, Supplier<Boolean> work) {
-    try {
-        return attempt(work);
-    } catch (UpshiftException e) {
-        if (mode == Mode.FORWARD || e.problem().reason() == Reason.LOCK_HELD) {
-            throw e;
+            return Optional.of(new Outcome(
+                    Outcome.Kind.HANDOFF,
+                    "These manual steps are due: " + idsOf(theirs) + ". Complete them, then run apply again."));
         }
-        failures.put(step, e.problem());
-        board.record(step, StepState.DONE);
-        session.narrator().ofStep(Event.Type.WARNING, step, e.problem().message());
-        return true;
+        keptDeadline = true;
+        String outage = late.stream()
+                .filter(timekeeper::startsOutage)
+                .findFirst()
+                .map(step -> " An outage starts only if all of it fits, and this one needs about "
+                        + Durations.roughly(timekeeper.timeFor(step)) + ".")
+                .orElse("");
+        return Optional.of(new Outcome(
+                Outcome.Kind.STOPPED, "Not started, so as to keep the deadline: " + idsOf(late) + "." + outage));
     }
-}
 
-private static String idsOf(List<Step> steps) {
+    private boolean attempt(Supplier<Boolean> work) {
+        return session.outage().attempt(work).orElse(false);
+    }
+
+    private boolean attempt(Step step, Supplier<Boolean> work) {
+        try {
+            return attempt(work);
+        } catch (UpshiftException e) {
+            if (mode == Mode.FORWARD || e.problem().reason() == Reason.LOCK_HELD) {
+                throw e;
+            }
+            failures.put(step, e.problem());
+            board.record(step, StepState.DONE);
+            session.narrator().ofStep(Event.Type.WARNING, step, e.problem().message());
+            return true;
+        }
+    }
+
+    private static String idsOf(List<Step> steps) {
         return Phrases.some(steps.stream().map(Step::id).toList());
     }
 }

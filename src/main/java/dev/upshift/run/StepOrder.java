@@ -1,25 +1,26 @@
 package dev.upshift.run;
 
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.run.lock.TemporaryChanges;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.upshift.plan.ControllerChange;
 import java.util.Deque;
-import dev.upshift.plan.Goal;
 import java.util.List;
 import java.util.Map;
-import dev.upshift.model.kube.NodeSet;
-import org.jspecify.annotations.Nullable;
-import dev.upshift.plan.Plan;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.upshift.plan.Step;
-import dev.upshift.plan.StepId;
-import java.util.stream.Stream;
-import dev.upshift.run.lock.TemporaryChanges;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Changes to the order of a stage that the cluster's state, or the age of a plan, calls for. */
 final class StepOrder {
     private StepOrder() {}
@@ -43,9 +44,16 @@ final class StepOrder {
      * webhooks' pods may run. This starts them as soon as the node groups are back, as newer plans do.
      */
     static List<Step> withAutoscalersFirst(List<Step> steps, Plan plan) {
-        Set<StepId> enforcing = idsOf(steps, step -> step.action() instanceof Action.SetFailurePolicy policy && policy.failsClosed());
-        Set<StepId> restarting = idsOf(steps, step -> plan.openedBy(step).isEmpty() && TemporaryChanges.belongsToAnOutage(step.action()) && !enforcing.contains(step.id()));
-        Set<StepId> late = idsOf(steps, step -> restarting.contains(step.id()) && !Collections.disjoint(ancestorsOf(step, steps), enforcing));
+        Set<StepId> enforcing =
+                idsOf(steps, step -> step.action() instanceof Action.SetFailurePolicy policy && policy.failsClosed());
+        Set<StepId> restarting = idsOf(
+                steps,
+                step -> plan.openedBy(step).isEmpty()
+                        && TemporaryChanges.belongsToAnOutage(step.action())
+                        && !enforcing.contains(step.id()));
+        Set<StepId> late = idsOf(
+                steps,
+                step -> restarting.contains(step.id()) && !Collections.disjoint(ancestorsOf(step, steps), enforcing));
         if (late.isEmpty()) {
             return steps;
         }
@@ -69,9 +77,13 @@ final class StepOrder {
     static List<Step> withInherited(List<Step> steps, List<Step> restores) {
         List<Step> all = new ArrayList<>(steps);
         for (Step restore : restores) {
-            Step waiting = restore.action() instanceof ControllerChange.SetDriftHold hold ? firstToNeedDrift(all, hold.nodePool()) : null;
+            Step waiting = restore.action() instanceof ControllerChange.SetDriftHold hold
+                    ? firstToNeedDrift(all, hold.nodePool())
+                    : null;
             if (waiting == null) {
-                all.add(restore.needing(Stream.concat(restore.needs().stream(), steps.stream().map(Step::id)).toList()));
+                all.add(restore.needing(
+                        Stream.concat(restore.needs().stream(), steps.stream().map(Step::id))
+                                .toList()));
             } else {
                 int index = all.indexOf(waiting);
                 all.set(index, waiting.needing(List.of(restore.id())));
@@ -83,9 +95,10 @@ final class StepOrder {
 
     private static @Nullable Step firstToNeedDrift(List<Step> steps, String nodePool) {
         return steps.stream()
-            .filter(step -> step.action().aim().orElse(null) instanceof Goal.KubeletsAt goal && goal.nodes().equals(NodeSet.karpenterPool(nodePool)))
-            .findFirst()
-            .orElse(null);
+                .filter(step -> step.action().aim().orElse(null) instanceof Goal.KubeletsAt goal
+                        && goal.nodes().equals(NodeSet.karpenterPool(nodePool)))
+                .findFirst()
+                .orElse(null);
     }
 
     private static Set<StepId> idsOf(List<Step> steps, Predicate<Step> which) {

@@ -1,18 +1,19 @@
 package dev.upshift.run;
 
 import dev.upshift.plan.Action;
-import java.time.Duration;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Schedule;
-import java.util.Set;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.run.step.StepState;
 import dev.upshift.run.lock.TemporaryChanges;
+import dev.upshift.run.step.StepState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps {@code --deadline}. An outage starts only if all of it fits, and a step that restores is never held back. */
 record Timekeeper(Session session, @Nullable Instant deadline) {
     boolean isOver() {
@@ -22,21 +23,24 @@ record Timekeeper(Session session, @Nullable Instant deadline) {
     /** Whether the step undoes a temporary change, or tidies up after its own work. */
     boolean restores(Step step, @Nullable StepState state) {
         return session.note().closedBy(step.id(), session.run().saved().id()).isPresent()
-            || (state instanceof StepState.Due && plan().openedBy(step).isEmpty());
+                || (state instanceof StepState.Due && plan().openedBy(step).isEmpty());
     }
 
     boolean isInOutage() {
-        return session.note().brackets().stream().anyMatch(bracket -> TemporaryChanges.belongsToAnOutage(bracket.restore()));
+        return session.note().brackets().stream()
+                .anyMatch(bracket -> TemporaryChanges.belongsToAnOutage(bracket.restore()));
     }
 
     boolean startsOutage(Step step) {
-    Action action = step.action();
-    boolean isTestNode = action instanceof Action.SetInstanceType || (action instanceof Action.ScaleNodegroup scale && !scale.empties());
-    return plan().openedBy(step).isPresent() && TemporaryChanges.belongsToAnOutage(action) && !isTestNode;
-}
+        Action action = step.action();
+        boolean isTestNode = action instanceof Action.SetInstanceType
+                || (action instanceof Action.ScaleNodegroup scale && !scale.empties());
+        return plan().openedBy(step).isPresent() && TemporaryChanges.belongsToAnOutage(action) && !isTestNode;
+    }
 
-boolean hasTimeFor(Step step) {
-        return deadline == null || !session.run().ports().clock().now().plus(timeFor(step)).isAfter(deadline);
+    boolean hasTimeFor(Step step) {
+        return deadline == null
+                || !session.run().ports().clock().now().plus(timeFor(step)).isAfter(deadline);
     }
 
     /** For a step that starts an outage, that is the time until everything is restored. */
@@ -44,17 +48,22 @@ boolean hasTimeFor(Step step) {
         if (!startsOutage(step)) {
             return step.estimate();
         }
-        
+
         List<Step> stage = plan().stepsOf(step.stage());
         Set<StepId> untilRestored = new HashSet<>();
-        stage.stream().filter(this::startsOutage).flatMap(open -> plan().openedBy(open).flatMap(bracket -> plan().step(bracket.close())).stream()).forEach(end -> {
-untilRestored.add(end.id());
-            untilRestored.addAll(StepOrder.ancestorsOf(end, stage));
-        });
+        stage.stream()
+                .filter(this::startsOutage)
+                .flatMap(open -> plan().openedBy(open).flatMap(bracket -> plan().step(bracket.close())).stream())
+                .forEach(end -> {
+                    untilRestored.add(end.id());
+                    untilRestored.addAll(StepOrder.ancestorsOf(end, stage));
+                });
         untilRestored.removeAll(StepOrder.ancestorsOf(step, stage));
         return Schedule.time(
-            stage.stream().filter(one -> untilRestored.contains(one.id()) && !isDone(one)).toList(),
-            session.run().settings());
+                stage.stream()
+                        .filter(one -> untilRestored.contains(one.id()) && !isDone(one))
+                        .toList(),
+                session.run().settings());
     }
 
     private boolean isDone(Step step) {

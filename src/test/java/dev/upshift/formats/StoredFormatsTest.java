@@ -1,11 +1,11 @@
 package dev.upshift.formats;
 
-import dev.upshift.app.RestoreCommand;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.app.Applying;
 import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
+import dev.upshift.app.RestoreCommand;
 import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Snapshot;
@@ -134,7 +134,8 @@ class StoredFormatsTest {
                 Applying applying = new Applying(premises, saved, folder.resolve("plan.json"), connection, options)) {
             assertThat(ClusterStatus.of(
                                     connection.observer().present(),
-                                    connection.ports(), RestoreCommand.of(connection.target()))
+                                    connection.ports(),
+                                    RestoreCommand.of(connection.target()))
                             .openBrackets())
                     .hasSize(1);
 

@@ -88,7 +88,7 @@ final class BracketWatch {
                 .forEach(node -> report(node.name() + " is still cordoned"));
     }
 
-    private String setting(String subject, Object value) {
+    String setting(String subject, Object value) {
         List<Object> values = valuesBySubject.computeIfAbsent(subject, unused -> new ArrayList<>());
         if (values.isEmpty() || !values.get(values.size() - 1).equals(value)) {
             values.add(value);

@@ -196,9 +196,21 @@ final class InvariantMonitor {
             case "setFailsClosed" -> call.argument(2, Boolean.class);
             case "scaleNodegroup" ->
                 call.argument(1, Nodegroup.Scaling.class).desired()
-                        >= world.group(call.argument(0, String.class)).scaling().desired();
-            default -> false;
+                                >= world.group(call.argument(0, String.class))
+                                        .scaling()
+                                        .desired()
+                        || hasOnlyTestNode();
+            default -> hasOnlyTestNode();
         };
+    }
+
+    /** An outage may have to take its test node away before the groups can come back. */
+    private boolean hasOnlyTestNode() {
+        return world.groups().stream().allMatch(group -> group.scaling().min() == 0)
+                && world.groups().stream()
+                                .mapToInt(group -> group.scaling().desired())
+                                .sum()
+                        == 1;
     }
 
     /** A drain may cordon, and set a group's limits, but never its size. */
@@ -232,7 +244,10 @@ final class InvariantMonitor {
             brackets.requireEmpty(request.nodegroup(), "its roll");
             return rollName(request.nodegroup()) + " with " + request.launchTemplate();
         }
-        versions.beforeReplacingNodes(request.nodegroup(), request.version());
+        // An upgrade that was given up may have left add-ons that suit only the version to which the nodes go back.
+        if (!goesBack || !restoresAllowed) {
+            versions.beforeReplacingNodes(request.nodegroup(), request.version());
+        }
         if (request.force()) {
             requireConsent(Consent.Kind.FORCE_NODEGROUP, request.nodegroup());
         }
@@ -244,6 +259,10 @@ final class InvariantMonitor {
     }
 
     private String configure(String group, UpdateConfig config) {
+        if (restoresAllowed) {
+            // A plan may change again what it has just restored for the plan before it.
+            return brackets.setting("update config of " + group, config);
+        }
         boolean restores = config.equals(originalConfigs.get(group));
         return (restores ? "restore " : "widen ") + group + " under " + world.controlPlane();
     }

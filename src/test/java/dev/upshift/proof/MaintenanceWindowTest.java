@@ -1,12 +1,12 @@
 package dev.upshift.proof;
 
-import java.util.Comparator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,9 +35,12 @@ class MaintenanceWindowTest {
     /** Upshift syncs its journal and its backups to disk, which would take a third of the time. */
     static final class InMemory implements TempDirFactory {
         @Override
-        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension) throws IOException {
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension)
+                throws IOException {
             Path memory = Path.of("/dev/shm");
-            return Files.isWritable(memory) ? Files.createTempDirectory(memory, "windows") : Files.createTempDirectory("windows");
+            return Files.isWritable(memory)
+                    ? Files.createTempDirectory(memory, "windows")
+                    : Files.createTempDirectory("windows");
         }
     }
 

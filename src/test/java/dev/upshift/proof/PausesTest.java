@@ -104,8 +104,8 @@ class PausesTest {
     @Test
     void abandoningClosesTheOpenBracket() {
         Trial trial = Trial.of(spec, "1.33", WIDE, folder);
-        assertThat(trial.apply(until(trial, Action.SetUpdateConfig.class)).message())
-                .contains("--abandon");
+        assertThat(trial.apply(until(trial, Action.SetUpdateConfig.class)).leftBehind())
+                .isNotNull();
         assertThat(trial.world.group("general").updateConfig().maxUnavailable()).isEqualTo(3);
 
         assertThat(trial.apply(trial.options(RunOptions.Extent.ABANDON)).kind()).isEqualTo(Outcome.Kind.ABANDONED);

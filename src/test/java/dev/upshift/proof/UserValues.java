@@ -127,7 +127,7 @@ final class UserValues {
         for (Nodegroup group : new World(ports).groups()) {
             values.put(new Setting(Field.SIZES, group.name()), group.scaling());
             values.put(new Setting(Field.UPDATE_CONFIG, group.name()), group.updateConfig());
- values.put(new Setting(Field.LAUNCH_TEMPLATE, group.name()), String.valueOf(group.launchTemplate()));
+            values.put(new Setting(Field.LAUNCH_TEMPLATE, group.name()), String.valueOf(group.launchTemplate()));
         }
         for (Workload workload : ports.kube().workloads()) {
             if (workload.ref().kind().equals("Deployment") && !isCanary(workload)) {

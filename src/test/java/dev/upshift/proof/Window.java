@@ -198,7 +198,7 @@ final class Window {
     private Optional<PlanAtHand> makePlan() {
         KubeVersion now = new World(cluster.sandbox.ports()).controlPlane();
         List<String> kinds = new ArrayList<>(List.of("lockstep", "lockstep", "skew"));
- kinds.addAll(Collections.nCopies(shape.launchTemplate() ? 0 : 2, "replace-nodegroup"));
+        kinds.addAll(Collections.nCopies(shape.launchTemplate() ? 0 : 2, "replace-nodegroup"));
         kinds.addAll(Collections.nCopies(shape.fargate() ? 0 : 4, "offline"));
         kinds.addAll(Collections.nCopies(now.isAfter(shape.version()) ? 4 : 0, "rollback"));
         String kind = oneOf(kinds);
@@ -206,9 +206,7 @@ final class Window {
         String words = switch (kind) {
             case "rollback" -> kind;
             case "replace-nodegroup" -> kind + " --nodegroup general --instance-types c6i.2xlarge";
-            default ->
-                "upgrade --to " + to + " --strategy " + kind
-                        + optionsOf(kind, now.next(), to);
+            default -> "upgrade --to " + to + " --strategy " + kind + optionsOf(kind, now.next(), to);
         };
         Path file = folder.resolve("plan" + ++plans + ".json");
         cluster.run("upshift plan " + words + " --sandbox " + box + " --save " + file);

@@ -1,11 +1,11 @@
 package dev.upshift.model.aws;
 
-import java.util.Objects;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Taint;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,22 +32,22 @@ public record Nodegroup(
         List<Issue> healthIssues) {
 
     public record Scaling(int min, int max, int desired) {
-/** The sizes after an outage. None is lowered, because one that is above the outage's own is someone's later decision. */
-public Scaling atLeast(Scaling before) {
-    int least = min == 0 ? before.min : min;
-    int size = Math.max(least, Math.max(desired, before.desired));
-    return new Scaling(least, Math.max(size, Math.max(max, before.max)), size);
-}
-}
+        /** The sizes after an outage. None is lowered, because one that is above the outage's own is someone's later decision. */
+        public Scaling atLeast(Scaling before) {
+            int least = min == 0 ? before.min : min;
+            int size = Math.max(least, Math.max(desired, before.desired));
+            return new Scaling(least, Math.max(size, Math.max(max, before.max)), size);
+        }
+    }
 
     public record Template(String id, long version) {}
 
     /** Whether its limits leave an autoscaler no room. EKS refuses a maximum size below {@code maxUnavailable}. */
-public boolean isFrozen() {
-    return scaling.max() <= Math.max(Objects.requireNonNullElse(updateConfig.maxUnavailable(), 1), scaling.min());
-}
+    public boolean isFrozen() {
+        return scaling.max() <= Math.max(Objects.requireNonNullElse(updateConfig.maxUnavailable(), 1), scaling.min());
+    }
 
-public ObjectRef ref() {
+    public ObjectRef ref() {
         return ObjectRef.of("Nodegroup", name);
     }
 }

@@ -1,8 +1,8 @@
 package dev.upshift.run.journal;
 
-import dev.upshift.model.LeftBehind;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Finding;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.StepId;
 import java.time.Duration;
@@ -31,9 +31,9 @@ public record Event(
         @Nullable Duration estimate,
         @Nullable Replaced nodes,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Finding> findings,
-@Nullable LeftBehind leftBehind) {
+        @Nullable LeftBehind leftBehind) {
 
-public enum Type {
+    public enum Type {
         RUN_STARTED,
         STAGE_STARTED,
         STEP_STARTED,
@@ -64,6 +64,9 @@ public enum Type {
                 null,
                 null,
                 null,
-                null, null, findings, null);
+                null,
+                null,
+                findings,
+                null);
     }
 }

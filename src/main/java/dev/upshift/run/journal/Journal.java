@@ -48,16 +48,16 @@ public final class Journal implements Consumer<Event> {
     }
 
     /** For a run that has to go on without its journal. Its events are still printed. */
-public boolean tryToAccept(Event event) {
-    try {
-        accept(event);
-        return true;
-    } catch (UpshiftException unwritable) {
-        return false;
+    public boolean tryToAccept(Event event) {
+        try {
+            accept(event);
+            return true;
+        } catch (UpshiftException unwritable) {
+            return false;
+        }
     }
-}
 
-/** As a crash or a full disk can leave it. */
+    /** As a crash or a full disk can leave it. */
     private static boolean endsInMidLine(FileChannel channel) throws IOException {
         ByteBuffer last = ByteBuffer.allocate(1);
         return channel.size() > 0 && channel.read(last, channel.size() - 1) == 1 && last.get(0) != '\n';

@@ -1,7 +1,7 @@
 package dev.upshift.run.journal;
 
-import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Finding;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Severity;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
@@ -42,23 +42,38 @@ public final class Narrator {
 
     public void ofRun(Event.Type type, @Nullable String stage, String message) {
         if (isNews(new Topic(type, null), message, null)) {
-            listener.accept(new Event(clock.now(), type, planId, stage, null, message, null, null, null, null, null, List.of(), null));
-}
-}
+            listener.accept(new Event(
+                    clock.now(), type, planId, stage, null, message, null, null, null, null, null, List.of(), null));
+        }
+    }
 
-/** The last event of a run. */
-public void ofEnd(Event.Type type, @Nullable Step step, String message, @Nullable LeftBehind left) {
-    listener.accept(step == null
-        ? new Event(clock.now(), type, planId, null, null, message, null, null, null, null, null, List.of(), left)
-        : about(type, step, message, Details.NONE, left));
-}
+    /** The last event of a run. */
+    public void ofEnd(Event.Type type, @Nullable Step step, String message, @Nullable LeftBehind left) {
+        listener.accept(
+                step == null
+                        ? new Event(
+                                clock.now(),
+                                type,
+                                planId,
+                                null,
+                                null,
+                                message,
+                                null,
+                                null,
+                                null,
+                                null,
+                                null,
+                                List.of(),
+                                left)
+                        : about(type, step, message, Details.NONE, left));
+    }
 
-/** About the run as a whole. */
-public void warn(List<Finding> findings) {
-    listener.accept(Event.warning(clock.now(), planId, findings));
-}
+    /** About the run as a whole. */
+    public void warn(List<Finding> findings) {
+        listener.accept(Event.warning(clock.now(), planId, findings));
+    }
 
-/** Says so once, however often it is called. */
+    /** Says so once, however often it is called. */
     public void started(Step step, Instant since) {
         if (startedAt.putIfAbsent(step.id(), since) == null) {
             emit(Event.Type.STEP_STARTED, step, step.why(), Details.NONE);
@@ -101,14 +116,16 @@ public void warn(List<Finding> findings) {
     }
 
     private void emit(Event.Type type, Step step, String message, Details details) {
-listener.accept(about(type, step, message, details, null));
-}
+        listener.accept(about(type, step, message, details, null));
+    }
 
-private Event about(Event.Type type, Step step, String message, Details details, @Nullable LeftBehind left) {
+    private Event about(Event.Type type, Step step, String message, Details details, @Nullable LeftBehind left) {
         Instant now = clock.now();
         Instant since = startedAt.get(step.id());
         boolean introduces = type == Event.Type.STEP_STARTED || type == Event.Type.HANDOFF;
-        return new Event(now, type,
+        return new Event(
+                now,
+                type,
                 planId,
                 step.stage(),
                 step.id(),
@@ -119,6 +136,7 @@ private Event about(Event.Type type, Step step, String message, Details details,
                 since == null ? null : Duration.between(since.isAfter(now) ? now : since, now),
                 step.estimate(),
                 details.nodes(),
-                details.findings(), left);
+                details.findings(),
+                left);
     }
 }

@@ -1,6 +1,5 @@
 package dev.upshift.run.lock;
 
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Reason;
@@ -12,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +28,15 @@ public final class ClusterLock {
     private final String holder;
     private final Duration duration;
     private final Supplier<Note> withoutLease;
-private LeasePort.@Nullable Lease held;
+    private LeasePort.@Nullable Lease held;
     private Note note = Note.EMPTY;
 
     /**
- * @param holder different for every run
- * @param withoutLease the note to start from where there is no Lease
- */
-public ClusterLock(LeasePort leases, Clock clock, String holder, Duration duration, Supplier<Note> withoutLease) {
-this.withoutLease = withoutLease;
+     * @param holder different for every run
+     * @param withoutLease the note to start from where there is no Lease
+     */
+    public ClusterLock(LeasePort leases, Clock clock, String holder, Duration duration, Supplier<Note> withoutLease) {
+        this.withoutLease = withoutLease;
         this.leases = leases;
         this.clock = clock;
         this.holder = holder;
@@ -86,10 +86,10 @@ this.withoutLease = withoutLease;
     }
 
     public boolean isHeld() {
-return held != null;
-}
+        return held != null;
+    }
 
-public Note note() {
+    public Note note() {
         return note;
     }
 

@@ -1,6 +1,5 @@
 package dev.upshift.run.lock;
 
-import java.util.Comparator;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
@@ -9,6 +8,7 @@ import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StepId;
 import dev.upshift.store.Documents;
 import dev.upshift.store.Json;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -78,39 +78,42 @@ public record Note(int formatVersion, @Nullable PlanInHand plan, List<OpenBracke
     }
 
     /** What is still down or changed, outages first. */
-public List<LeftBehind.Change> changes() {
-    return brackets.stream()
-        .filter(bracket -> !bracket.changesNothing())
-        .sorted(Comparator.comparing(bracket -> !bracket.takesSomethingDown()))
-        .map(bracket -> new LeftBehind.Change(TemporaryChanges.describe(bracket.restore()), bracket.takesSomethingDown()))
-        .distinct()
-        .toList();
-}
+    public List<LeftBehind.Change> changes() {
+        return brackets.stream()
+                .filter(bracket -> !bracket.changesNothing())
+                .sorted(Comparator.comparing(bracket -> !bracket.takesSomethingDown()))
+                .map(bracket -> new LeftBehind.Change(
+                        TemporaryChanges.describe(bracket.restore()), bracket.takesSomethingDown()))
+                .distinct()
+                .toList();
+    }
 
-/** The record of the same change, with the values that were noted. */
-public Optional<OpenBracket> find(OpenBracket planned) {
-    return brackets.stream().filter(planned::isSameAs).findFirst();
-}
+    /** The record of the same change, with the values that were noted. */
+    public Optional<OpenBracket> find(OpenBracket planned) {
+        return brackets.stream().filter(planned::isSameAs).findFirst();
+    }
 
-/** The change that a step undoes in a run of the given plan. */
-public Optional<OpenBracket> closedBy(StepId step, String runningPlan) {
-    return brackets.stream().filter(bracket -> bracket.closeIn(runningPlan).equals(step)).findFirst();
-}
+    /** The change that a step undoes in a run of the given plan. */
+    public Optional<OpenBracket> closedBy(StepId step, String runningPlan) {
+        return brackets.stream()
+                .filter(bracket -> bracket.closeIn(runningPlan).equals(step))
+                .findFirst();
+    }
 
-/** Whether an older change of the same setting is still in place, which then holds the user's value. */
-public boolean isNested(OpenBracket bracket) {
-    return brackets.stream().takeWhile(other -> !other.isSameAs(bracket)).anyMatch(bracket::overlaps);
-}
+    /** Whether an older change of the same setting is still in place, which then holds the user's value. */
+    public boolean isNested(OpenBracket bracket) {
+        return brackets.stream().takeWhile(other -> !other.isSameAs(bracket)).anyMatch(bracket::overlaps);
+    }
 
-/** Gives an unfinished plan up. Its temporary changes stay on record until each is undone. */
-public Note abandoned() {
-    return plan != null && plan.isFinished() ? this : of(null, brackets);
-}
+    /** Gives an unfinished plan up. Its temporary changes stay on record until each is undone. */
+    public Note abandoned() {
+        return plan != null && plan.isFinished() ? this : of(null, brackets);
+    }
 
-/** For steps that must be run again, because what they changed is being undone. */
-public Note forget(List<StepId> steps) {
-    return withPlan(inHand -> inHand.forget(steps));
-}
+    /** For steps that must be run again, because what they changed is being undone. */
+    public Note forget(List<StepId> steps) {
+        return withPlan(inHand -> inHand.forget(steps));
+    }
 
     public Note begin() {
         return withPlan(PlanInHand::begin);
@@ -130,12 +133,18 @@ public Note forget(List<StepId> steps) {
     }
 
     public Note replace(OpenBracket old, OpenBracket next) {
-    return of(plan, brackets.stream().map(open -> open.isSameAs(old) ? next : open).toList()).begin();
-}
+        return of(
+                        plan,
+                        brackets.stream()
+                                .map(open -> open.isSameAs(old) ? next : open)
+                                .toList())
+                .begin();
+    }
 
-public Note close(OpenBracket bracket) {
-    return of(plan, brackets.stream().filter(open -> !open.isSameAs(bracket)).toList());
-}
+    public Note close(OpenBracket bracket) {
+        return of(
+                plan, brackets.stream().filter(open -> !open.isSameAs(bracket)).toList());
+    }
 
     private Note withPlan(UnaryOperator<PlanInHand> change) {
         return plan == null ? this : of(change.apply(plan), brackets);

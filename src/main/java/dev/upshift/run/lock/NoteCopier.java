@@ -1,13 +1,14 @@
 package dev.upshift.run.lock;
 
-import java.util.function.Consumer;
 import dev.upshift.model.Finding;
-import java.util.List;
+import dev.upshift.model.Problem;
 import dev.upshift.observe.NoteReader;
-import org.jspecify.annotations.Nullable;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
-import dev.upshift.model.Problem;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps the newest copy of the note in step with the temporary changes, so that they can be undone after the Lease has
  * been deleted. No run depends on a copy: one that cannot be written is a warning.
@@ -51,7 +52,10 @@ public final class NoteCopier {
 
     private void write(Note note) {
         int count = NoteReader.of(ports).countCopies();
-        Note newest = Note.parse(count == 0 ? "" : ports.backups().read(NoteReader.nameOfCopy(count)).orElse(""));
+        Note newest = Note.parse(
+                count == 0
+                        ? ""
+                        : ports.backups().read(NoteReader.nameOfCopy(count)).orElse(""));
         if (!newest.brackets().equals(note.brackets())) {
             ports.backups().create(NoteReader.nameOfCopy(count + 1), note.format());
         }
@@ -61,9 +65,11 @@ public final class NoteCopier {
     private void warnOnce(Problem cause) {
         if (!hasWarned) {
             hasWarned = true;
-            warnings.accept(Finding.warning("changes-not-copied").saying(
-                "The record of temporary changes could not be copied to a Secret in kube-system. " + cause.message(),
-                "Do not delete the Lease kube-system/upshift while temporary changes are in place."));
+            warnings.accept(Finding.warning("changes-not-copied")
+                    .saying(
+                            "The record of temporary changes could not be copied to a Secret in kube-system. "
+                                    + cause.message(),
+                            "Do not delete the Lease kube-system/upshift while temporary changes are in place."));
         }
     }
 }

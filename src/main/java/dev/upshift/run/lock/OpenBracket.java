@@ -1,9 +1,10 @@
 package dev.upshift.run.lock;
 
 import dev.upshift.plan.Action;
-import org.jspecify.annotations.Nullable;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.Temporary;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A temporary change that may have been made. It is noted before the change, and dropped after it is undone.
  *
@@ -12,7 +13,8 @@ import dev.upshift.plan.Temporary;
  * @param restore undoes it, with the value that was found on the cluster
  * @param made the change itself; release 0.1.0 did not record it
  */
-public record OpenBracket(String plan, StepId close, Action restore, @Nullable Action made) {
+public record OpenBracket(
+        String plan, StepId close, Action restore, @Nullable Action made) {
     public OpenBracket(String plan, StepId close, Action restore) {
         this(plan, close, restore, null);
     }

@@ -36,11 +36,12 @@ public record PlanInHand(
     }
 
     PlanInHand forget(List<StepId> steps) {
-    List<StepId> fewer = passed.stream().filter(step -> !steps.contains(step)).toList();
-    return new PlanInHand(digest, title, stages, stagesDone, fewer, begun);
-}
+        List<StepId> fewer =
+                passed.stream().filter(step -> !steps.contains(step)).toList();
+        return new PlanInHand(digest, title, stages, stagesDone, fewer, begun);
+    }
 
-/** Forgets the passed steps when the stage in hand changes. */
+    /** Forgets the passed steps when the stage in hand changes. */
     PlanInHand withStagesDone(List<String> done) {
         return done.equals(stagesDone) ? this : new PlanInHand(digest, title, stages, done, List.of(), begun);
     }

@@ -3,6 +3,7 @@ package dev.upshift.run.lock;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
+
 /** What each kind of temporary change means for the cluster, told from the action that undoes it. */
 public final class TemporaryChanges {
     private TemporaryChanges() {}
@@ -48,7 +49,8 @@ public final class TemporaryChanges {
                     .formatted(type.nodegroup(), type.source().version());
         }
         if (restore instanceof Action.SetUpdateConfig config) {
-            return "Node group " + config.nodegroup() + " has a temporary update configuration (maxUnavailable or the update strategy).";
+            return "Node group " + config.nodegroup()
+                    + " has a temporary update configuration (maxUnavailable or the update strategy).";
         }
         return restore instanceof Action.ReleaseCapacity release
                 ? "Capacity is reserved for node group " + release.nodegroup() + ", and is billed while it is unused."
@@ -76,7 +78,8 @@ public final class TemporaryChanges {
 
     private static String describeKarpenter(ControllerChange restore) {
         if (restore instanceof ControllerChange.SetDriftHold hold) {
-            return "NodePool " + hold.nodePool() + " has a disruption budget that stops drift, so its nodes get no new AMI.";
+            return "NodePool " + hold.nodePool()
+                    + " has a disruption budget that stops drift, so its nodes get no new AMI.";
         }
         if (restore instanceof ControllerChange.SetPoolEmpty pool) {
             return "NodePool " + pool.nodePool() + " launches no nodes, and its nodes are cordoned or gone.";

@@ -1,6 +1,5 @@
 package dev.upshift.run.step;
 
-import dev.upshift.run.lock.Note;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Bracket;
 import dev.upshift.plan.ControllerChange;
@@ -8,6 +7,7 @@ import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
+import dev.upshift.run.lock.Note;
 import dev.upshift.run.lock.OpenBracket;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -21,7 +21,7 @@ record Brackets(Workbench bench, Function<Step, Handler> handlers) {
             return new ClosingHandler(bench, step, change);
         }
         RestoreRecord noted = new RestoreRecord(bench, recordOf(bracket));
-if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
+        if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
             return new OpeningHandler(noted, change, () -> isUnfinished(bracket));
         }
         if (step.action() instanceof Move || step.action() instanceof ControllerChange) {
@@ -44,17 +44,23 @@ if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof 
     }
 
     /** The record of one of the plan's brackets, with the values of planning day. */
-OpenBracket recordOf(Bracket bracket) {
-    return new OpenBracket(bench.saved().id(), bracket.close(), stepOf(bracket.close()).action(), stepOf(bracket.open()).action());
-}
+    OpenBracket recordOf(Bracket bracket) {
+        return new OpenBracket(
+                bench.saved().id(),
+                bracket.close(),
+                stepOf(bracket.close()).action(),
+                stepOf(bracket.open()).action());
+    }
 
-/** Whether the step takes a test node away. Its sizes do not tell it from the end of an empty group's outage. */
-boolean endsTestNode(Step step) {
-    Note note = bench.ledger().note();
-    return note.closedBy(step.id(), bench.saved().id()).filter(note::isNested).isPresent();
-}
+    /** Whether the step takes a test node away. Its sizes do not tell it from the end of an empty group's outage. */
+    boolean endsTestNode(Step step) {
+        Note note = bench.ledger().note();
+        return note.closedBy(step.id(), bench.saved().id())
+                .filter(note::isNested)
+                .isPresent();
+    }
 
-private boolean isUnfinished(Bracket bracket) {
+    private boolean isUnfinished(Bracket bracket) {
         return bracket.body().stream()
                 .map(id -> handlers.apply(stepOf(id)).observe())
                 .anyMatch(state -> state instanceof StepState.ToDo

@@ -1,14 +1,15 @@
 package dev.upshift.run.step;
 
+import dev.upshift.model.Finding;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.model.Finding;
-import java.util.List;
-import dev.upshift.run.lock.OpenBracket;
-import java.util.Optional;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.Temporary;
+import dev.upshift.run.lock.OpenBracket;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * Closes a bracket, but only one that the note shows as open: what we did not change, we do not undo. A value that
  * someone has written over the temporary one stays.
@@ -28,13 +29,15 @@ final class ClosingHandler extends Decider {
 
     @Override
     public StepState observe() {
-        OpenBracket bracket = bench.ledger().note().closedBy(step.id(), bench.saved().id()).orElse(null);
+        OpenBracket bracket =
+                bench.ledger().note().closedBy(step.id(), bench.saved().id()).orElse(null);
         if (bracket == null) {
             return StepState.DONE;
         }
         Runnable close = () -> bench.ledger().amend(note -> note.close(bracket));
         // An outage cordons nodes, even those of a group or a NodePool that may launch none.
-        boolean mayHaveCordoned = bracket.restore() instanceof Action.ScaleNodegroup || bracket.restore() instanceof ControllerChange.SetPoolEmpty;
+        boolean mayHaveCordoned = bracket.restore() instanceof Action.ScaleNodegroup
+                || bracket.restore() instanceof ControllerChange.SetPoolEmpty;
         StepState state = bracket.changesNothing() && !mayHaveCordoned ? StepState.DONE : change.observe();
         if (state instanceof StepState.Done) {
             return due(close);
@@ -43,31 +46,34 @@ final class ClosingHandler extends Decider {
             return state;
         }
         return isEdited(bracket)
-            ? due(() -> {
-                close.run();
-                bench.ledger().warn(step, List.of(editKept(bracket)));
-            })
-            : due(change::advance);
+                ? due(() -> {
+                    close.run();
+                    bench.ledger().warn(step, List.of(editKept(bracket)));
+                })
+                : due(change::advance);
     }
 
     private boolean isEdited(OpenBracket bracket) {
         Plan plan = bench.saved().plan();
         return Optional.ofNullable(bracket.made())
-            .or(() -> plan.brackets().stream()
-                .filter(planned -> planned.close().equals(step.id()))
-                .findFirst()
-                .flatMap(planned -> plan.step(planned.open()))
-                .map(Step::action))
-            .filter(made -> new PresentValues(bench).isEdited(made, bracket.restore()))
-            .isPresent();
+                .or(() -> plan.brackets().stream()
+                        .filter(planned -> planned.close().equals(step.id()))
+                        .findFirst()
+                        .flatMap(planned -> plan.step(planned.open()))
+                        .map(Step::action))
+                .filter(made -> new PresentValues(bench).isEdited(made, bracket.restore()))
+                .isPresent();
     }
 
     private Finding editKept(OpenBracket bracket) {
         String subject = bracket.restore() instanceof Action.SetUpdateConfig config
-            ? "the update configuration of node group " + config.nodegroup()
-            : ((Temporary) bracket.restore()).subject();
-        return Finding.warning("edit-kept").keyedBy(subject).saying(
-            "Someone changed " + subject + " while Upshift's temporary value was in place. Their value stays.",
-            "Check that it is the value that you want.");
+                ? "the update configuration of node group " + config.nodegroup()
+                : ((Temporary) bracket.restore()).subject();
+        return Finding.warning("edit-kept")
+                .keyedBy(subject)
+                .saying(
+                        "Someone changed " + subject
+                                + " while Upshift's temporary value was in place. Their value stays.",
+                        "Check that it is the value that you want.");
     }
 }

@@ -1,6 +1,5 @@
 package dev.upshift.run.step;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.check.Phrases;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -29,11 +29,11 @@ final class ClusterDrain {
 
     private final Workbench bench;
     private final Step step;
-private final Predicate<Node> which;
+    private final Predicate<Node> which;
     private final Map<ObjectRef, Patience> whileEnding = new HashMap<>();
 
     ClusterDrain(Workbench bench, Step step, Predicate<Node> which) {
-this.which = which;
+        this.which = which;
         this.bench = bench;
         this.step = step;
     }

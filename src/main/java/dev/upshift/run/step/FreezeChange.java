@@ -25,7 +25,7 @@ final class FreezeChange extends Decider {
     }
 
     @Override
-public StepState observe() {
+    public StepState observe() {
         Nodegroup group = bench.eks()
                 .nodegroup(action.nodegroup())
                 .filter(found -> found.status() != Status.DELETING)

@@ -1,7 +1,5 @@
 package dev.upshift.run.step;
 
-import java.util.List;
-import dev.upshift.run.lock.OpenBracket;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
@@ -9,7 +7,9 @@ import dev.upshift.plan.Move;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.TerraformPort;
+import dev.upshift.run.lock.OpenBracket;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Gives each step its handler, and the same one for the whole run. */
@@ -18,7 +18,7 @@ public final class Handlers {
     private final Brackets brackets;
     private final TerraformHandler.Turn terraformTurn = new TerraformHandler.Turn();
     private final Map<StepId, Handler> byStep = new HashMap<>();
-private final Map<StepId, Action> actions = new HashMap<>();
+    private final Map<StepId, Action> actions = new HashMap<>();
 
     public Handlers(Workbench bench) {
         this.bench = bench;
@@ -27,24 +27,28 @@ private final Map<StepId, Action> actions = new HashMap<>();
 
     public Handler of(Step step) {
         // A restore goes by the value that was found on the cluster, not by the plan's.
-Step actual = bench.ledger().note().closedBy(step.id(), bench.saved().id()).map(bracket -> step.with(bracket.restore())).orElse(step);
-Handler handler = byStep.get(step.id());
-if (handler == null || !actual.action().equals(actions.get(step.id()))) {
-    handler = make(actual);
-    byStep.put(step.id(), handler);
-    actions.put(step.id(), actual.action());
-}
-return handler;
-}
+        Step actual = bench.ledger()
+                .note()
+                .closedBy(step.id(), bench.saved().id())
+                .map(bracket -> step.with(bracket.restore()))
+                .orElse(step);
+        Handler handler = byStep.get(step.id());
+        if (handler == null || !actual.action().equals(actions.get(step.id()))) {
+            handler = make(actual);
+            byStep.put(step.id(), handler);
+            actions.put(step.id(), actual.action());
+        }
+        return handler;
+    }
 
-/** The plan's temporary changes that the cluster shows, for when no note says which were made. */
-public List<OpenBracket> unrecordedChanges(boolean abandoning) {
-    return new UnrecordedChanges(bench, brackets, this::make).find(abandoning);
-}
+    /** The plan's temporary changes that the cluster shows, for when no note says which were made. */
+    public List<OpenBracket> unrecordedChanges(boolean abandoning) {
+        return new UnrecordedChanges(bench, brackets, this::make).find(abandoning);
+    }
 
-private Handler make(Step step) {
-    return step.action().accept(new Maker(step));
-}
+    private Handler make(Step step) {
+        return step.action().accept(new Maker(step));
+    }
 
     private final class Maker implements Action.Visitor<Handler> {
         private final Step step;
@@ -71,8 +75,10 @@ private Handler make(Step step) {
         @Override
         public Handler scaleNodegroup(Action.ScaleNodegroup action) {
             boolean opens = bench.saved().plan().openedBy(step).isPresent();
-return brackets.end(step, action.empties() && (opens || brackets.endsTestNode(step))
-? new ScaleDownHandler(bench, step, action)
+            return brackets.end(
+                    step,
+                    action.empties() && (opens || brackets.endsTestNode(step))
+                            ? new ScaleDownHandler(bench, step, action)
                             : new ScaleUpHandler(bench, step, action));
         }
 

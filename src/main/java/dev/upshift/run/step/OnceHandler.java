@@ -1,7 +1,6 @@
 package dev.upshift.run.step;
 
 import dev.upshift.plan.Step;
-import dev.upshift.run.lock.OpenBracket;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -30,12 +29,12 @@ final class OnceHandler implements Handler {
             return StepState.DONE;
         }
         if (!isNeeded.getAsBoolean()) {
-    return StepState.DONE;
-}
-if (!record.isWritten()) {
-    return StepState.TO_DO;
-}
-// The gate was passed before the bracket was noted. From here on it would only find our own doing.
+            return StepState.DONE;
+        }
+        if (!record.isWritten()) {
+            return StepState.TO_DO;
+        }
+        // The gate was passed before the bracket was noted. From here on it would only find our own doing.
         StepState state = change.observe();
         made = state instanceof StepState.Done;
         return made || state instanceof StepState.ToDo ? StepState.DUE : state;

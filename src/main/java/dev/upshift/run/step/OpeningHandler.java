@@ -1,6 +1,7 @@
 package dev.upshift.run.step;
 
 import java.util.function.BooleanSupplier;
+
 /** Opens a bracket: notes how to undo the change, then makes it, unless the body no longer needs it. */
 record OpeningHandler(RestoreRecord record, Handler change, BooleanSupplier isNeeded) implements Handler {
     @Override

@@ -34,7 +34,7 @@ final class PoolEmptyChange extends Decider {
         }
         List<Node> nodes = bench.world().nodesOfPool(pool.name());
         boolean opens = bench.saved().plan().openedBy(step).isPresent();
-return opens ? empty(pool, nodes) : restore(pool, nodes);
+        return opens ? empty(pool, nodes) : restore(pool, nodes);
     }
 
     private StepState empty(NodePool pool, List<Node> nodes) {
@@ -95,9 +95,9 @@ return opens ? empty(pool, nodes) : restore(pool, nodes);
 
     private StepState restore(NodePool pool, List<Node> nodes) {
         Integer replicas = action.replicas();
-// An action that empties the pool restores one that its user had stopped.
-boolean isStoppedByUs = pool.launchesNothing() && !action.empty();
-if (isStoppedByUs && replicas != null && replicas > 0) {
+        // An action that empties the pool restores one that its user had stopped.
+        boolean isStoppedByUs = pool.launchesNothing() && !action.empty();
+        if (isStoppedByUs && replicas != null && replicas > 0) {
             return toDo(
                     "Scaling " + pool.ref() + " back to " + replicas + " replicas.",
                     () -> bench.controllers().setReplicas(pool.name(), replicas));

@@ -1,10 +1,12 @@
 package dev.upshift.run.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.plan.Action;
 import dev.upshift.run.lock.Note;
 import dev.upshift.run.lock.OpenBracket;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
+
 /**
  * The record of how to undo one temporary change. It is written before the change, with the value that is really there.
  *
@@ -26,18 +28,21 @@ record RestoreRecord(Workbench bench, OpenBracket planned) {
         Action made = requireNonNull(planned.made());
         Optional<Action> found = new PresentValues(bench).restoreFor(made, planned.restore());
         if (written != null) {
-            Optional<Action> edited = found.filter(now -> !now.equals(made) && !now.equals(written.restore()) && !note.isNested(written));
+            Optional<Action> edited =
+                    found.filter(now -> !now.equals(made) && !now.equals(written.restore()) && !note.isNested(written));
             edited.ifPresent(now -> bench.ledger().amend(old -> old.replace(written, planned.restoring(now))));
             return edited.isPresent();
         }
         // A plan takes over another's change of the same setting, since only that one knows the user's value.
         OpenBracket inherited = note.brackets().stream()
-            .filter(other -> !other.plan().equals(planned.plan()) && other.overlaps(planned))
-            .findFirst()
-            .orElse(null);
-        bench.ledger().amend(old -> inherited == null
-            ? old.open(planned.restoring(found.orElse(planned.restore())))
-            : old.replace(inherited, planned.restoring(inherited.changesNothing() ? made : inherited.restore())));
+                .filter(other -> !other.plan().equals(planned.plan()) && other.overlaps(planned))
+                .findFirst()
+                .orElse(null);
+        bench.ledger()
+                .amend(old -> inherited == null
+                        ? old.open(planned.restoring(found.orElse(planned.restore())))
+                        : old.replace(
+                                inherited, planned.restoring(inherited.changesNothing() ? made : inherited.restore())));
         return true;
     }
 }

@@ -25,8 +25,8 @@ final class ScaleDownHandler implements Handler {
         this.bench = bench;
         this.action = action;
         // Taking a test node away must not drain a group that someone has brought back by hand.
-boolean startsOutage = bench.saved().plan().openedBy(step).isPresent();
-drain = new ClusterDrain(bench, step, node -> startsOutage || node.isIn(action.nodegroup()));
+        boolean startsOutage = bench.saved().plan().openedBy(step).isPresent();
+        drain = new ClusterDrain(bench, step, node -> startsOutage || node.isIn(action.nodegroup()));
         update = new TrackedUpdate(
                 bench,
                 step,

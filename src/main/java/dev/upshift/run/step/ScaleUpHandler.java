@@ -47,32 +47,41 @@ final class ScaleUpHandler implements Handler {
         }
         StepState nodes = nodes(group.scaling());
         // A group that EC2 cannot fill must hold back neither giving a plan up nor the next plan, which may be the fix.
-// Its sizes are set, which is our part. But an abandon never calls a group restored that has no node at all.
-boolean isThePlansOwn = bench.saved().plan().stages().contains(step.stage()) && bench.saved().plan().step(step.id()).isPresent();
-boolean isAbandoning = !bench.saved().plan().stages().contains(step.stage());
-if (nodes instanceof StepState.Failed failed && !isThePlansOwn && !(isAbandoning && readyNodes().isEmpty())) {
-    bench.ledger().warn(step, List.of(Finding.warning("nodes-did-not-join").about(group.ref())
-        .saying(failed.problem().message(), "'upshift doctor' says why.")));
-    return StepState.DONE;
-}
-return nodes;
-}
+        // Its sizes are set, which is our part. But an abandon never calls a group restored that has no node at all.
+        boolean isThePlansOwn = bench.saved().plan().stages().contains(step.stage())
+                && bench.saved().plan().step(step.id()).isPresent();
+        boolean isAbandoning = !bench.saved().plan().stages().contains(step.stage());
+        if (nodes instanceof StepState.Failed failed
+                && !isThePlansOwn
+                && !(isAbandoning && readyNodes().isEmpty())) {
+            bench.ledger()
+                    .warn(
+                            step,
+                            List.of(Finding.warning("nodes-did-not-join")
+                                    .about(group.ref())
+                                    .saying(failed.problem().message(), "'upshift doctor' says why.")));
+            return StepState.DONE;
+        }
+        return nodes;
+    }
 
-private boolean hasSizes() {
-    return sizes().filter(now -> now.equals(now.atLeast(wanted))).isPresent();
-}
+    private boolean hasSizes() {
+        return sizes().filter(now -> now.equals(now.atLeast(wanted))).isPresent();
+    }
 
-private Optional<Nodegroup.Scaling> sizes() {
-    return bench.eks().nodegroup(action.nodegroup()).map(Nodegroup::scaling);
-}
+    private Optional<Nodegroup.Scaling> sizes() {
+        return bench.eks().nodegroup(action.nodegroup()).map(Nodegroup::scaling);
+    }
 
-private List<Node> readyNodes() {
-    return bench.world().nodes().stream().filter(node -> node.isIn(action.nodegroup()) && node.ready()).toList();
-}
+    private List<Node> readyNodes() {
+        return bench.world().nodes().stream()
+                .filter(node -> node.isIn(action.nodegroup()) && node.ready())
+                .toList();
+    }
 
-private StepState nodes(Nodegroup.Scaling size) {
+    private StepState nodes(Nodegroup.Scaling size) {
         List<Node> ready = readyNodes();
-List<String> bare = action.volumeZones().stream()
+        List<String> bare = action.volumeZones().stream()
                 .filter(zone -> ready.stream()
                         .noneMatch(node -> zone.equals(node.labels().get(Node.ZONE_LABEL))))
                 .toList();
@@ -109,14 +118,16 @@ List<String> bare = action.volumeZones().stream()
                     step,
                     "Uncordoning " + Phrases.some(cordoned) + ".",
                     () -> bench.ports().kube().uncordon(cordoned));
-        return;
-}
-sizes().filter(now -> !now.equals(now.atLeast(wanted))).map(now -> now.atLeast(wanted)).ifPresent(to -> update.send(
-    "Scaling node group " + action.nodegroup() + " to " + to.desired() + ".",
-    token -> bench.eks().scaleNodegroup(action.nodegroup(), to, token)));
-}
+            return;
+        }
+        sizes().filter(now -> !now.equals(now.atLeast(wanted)))
+                .map(now -> now.atLeast(wanted))
+                .ifPresent(to -> update.send(
+                        "Scaling node group " + action.nodegroup() + " to " + to.desired() + ".",
+                        token -> bench.eks().scaleNodegroup(action.nodegroup(), to, token)));
+    }
 
-/** Of any group: the drain cordons them all, perhaps before their own brackets are open. */
+    /** Of any group: the drain cordons them all, perhaps before their own brackets are open. */
     private List<String> cordonedByUs() {
         return bench.world().nodes().stream()
                 .filter(node -> node.label(Node.CORDON_MARK).isPresent())

@@ -1,19 +1,20 @@
 package dev.upshift.run.step;
 
-import dev.upshift.plan.Action;
-import java.util.ArrayList;
-import dev.upshift.plan.Bracket;
-import java.util.Comparator;
-import dev.upshift.model.kube.Compute;
-import java.util.function.Function;
-import java.util.List;
-import dev.upshift.model.kube.Node;
 import dev.upshift.model.aws.Nodegroup;
-import java.util.Objects;
-import dev.upshift.run.lock.OpenBracket;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Bracket;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
+import dev.upshift.run.lock.OpenBracket;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
 /**
  * Compares a cluster with a plan's temporary changes. This is the last resort, for when neither the Lease nor a copy of
  * its note says which of them were made. What it finds is restored to the values of planning day.
@@ -23,16 +24,19 @@ record UnrecordedChanges(Workbench bench, Brackets brackets, Function<Step, Hand
     List<OpenBracket> find(boolean abandoning) {
         // Before an outage, a group at zero is its user's doing.
         List<Bracket> shown = plan().brackets().stream()
-            .filter(bracket -> isShown(bracket) && (abandoning || !isSizes(bracket) || hasOutageBegun()))
-            .sorted(Comparator.comparing(bracket -> plan().steps().indexOf(stepOf(bracket.open()))))
-            .toList();
+                .filter(bracket -> isShown(bracket) && (abandoning || !isSizes(bracket) || hasOutageBegun()))
+                .sorted(Comparator.comparing(bracket -> plan().steps().indexOf(stepOf(bracket.open()))))
+                .toList();
         List<OpenBracket> found = new ArrayList<>();
         for (Bracket bracket : shown) {
             OpenBracket record = brackets.recordOf(bracket);
             // Each stage may make the same change, and the one that is unfinished made it last.
-            boolean hasLater = shown.stream().dropWhile(other -> !other.equals(bracket)).skip(1)
-                .anyMatch(other -> isRepeatOf(record, brackets.recordOf(other)));
-            if (found.stream().noneMatch(other -> isRepeatOf(other, record)) && (!hasLater || isStageUnfinished(bracket))) {
+            boolean hasLater = shown.stream()
+                    .dropWhile(other -> !other.equals(bracket))
+                    .skip(1)
+                    .anyMatch(other -> isRepeatOf(record, brackets.recordOf(other)));
+            if (found.stream().noneMatch(other -> isRepeatOf(other, record))
+                    && (!hasLater || isStageUnfinished(bracket))) {
                 found.add(record);
             }
         }
@@ -40,7 +44,9 @@ record UnrecordedChanges(Workbench bench, Brackets brackets, Function<Step, Hand
     }
 
     private static boolean isRepeatOf(OpenBracket earlier, OpenBracket later) {
-        return earlier.overlaps(later) && (!(earlier.restore() instanceof Action.ScaleNodegroup) || Objects.equals(earlier.made(), later.made()));
+        return earlier.overlaps(later)
+                && (!(earlier.restore() instanceof Action.ScaleNodegroup)
+                        || Objects.equals(earlier.made(), later.made()));
     }
 
     private boolean isShown(Bracket bracket) {
@@ -51,34 +57,47 @@ record UnrecordedChanges(Workbench bench, Brackets brackets, Function<Step, Hand
         }
         PresentValues present = new PresentValues(bench);
         return present.restoreFor(made, close.action())
-            .map(found -> found.equals(made) && !found.equals(close.action()))
-            .orElseGet(() -> handlers.apply(close) instanceof ClosingHandler closing
-                && closing.change().observe() instanceof StepState.ToDo
-                && !present.isEdited(made, close.action()));
+                .map(found -> found.equals(made) && !found.equals(close.action()))
+                .orElseGet(() -> handlers.apply(close) instanceof ClosingHandler closing
+                        && closing.change().observe() instanceof StepState.ToDo
+                        && !present.isEdited(made, close.action()));
     }
 
     private boolean showsSizes(Action.ScaleNodegroup made) {
-        Nodegroup.Scaling now = bench.eks().nodegroup(made.nodegroup()).map(Nodegroup::scaling).orElse(null);
+        Nodegroup.Scaling now =
+                bench.eks().nodegroup(made.nodegroup()).map(Nodegroup::scaling).orElse(null);
         List<Bracket> ofGroup = plan().brackets().stream()
-            .filter(bracket -> stepOf(bracket.open()).action() instanceof Action.ScaleNodegroup scale && scale.nodegroup().equals(made.nodegroup()))
-            .toList();
-        boolean isTemporary = ofGroup.stream().anyMatch(bracket -> sizesAt(bracket.open()).equals(now))
-            && ofGroup.stream().noneMatch(bracket -> sizesAt(bracket.open()).desired() == 0 && sizesAt(bracket.close()).equals(now));
+                .filter(bracket -> stepOf(bracket.open()).action() instanceof Action.ScaleNodegroup scale
+                        && scale.nodegroup().equals(made.nodegroup()))
+                .toList();
+        boolean isTemporary =
+                ofGroup.stream().anyMatch(bracket -> sizesAt(bracket.open()).equals(now))
+                        && ofGroup.stream()
+                                .noneMatch(bracket -> sizesAt(bracket.open()).desired() == 0
+                                        && sizesAt(bracket.close()).equals(now));
         if (!made.empties()) {
             return isTemporary && made.to().equals(now);
         }
-        return isTemporary || bench.world().nodes().stream().anyMatch(node -> node.isIn(made.nodegroup())
-            && node.label(Node.CORDON_MARK).filter(bench.saved().id()::equals).isPresent());
+        return isTemporary
+                || bench.world().nodes().stream()
+                        .anyMatch(node -> node.isIn(made.nodegroup())
+                                && node.label(Node.CORDON_MARK)
+                                        .filter(bench.saved().id()::equals)
+                                        .isPresent());
     }
 
     /** At most a test node takes pods. */
     private boolean hasOutageBegun() {
-        return bench.world().nodes().stream().filter(node -> node.compute() == Compute.MANAGED && !node.cordoned()).count() <= 1;
+        return bench.world().nodes().stream()
+                        .filter(node -> node.compute() == Compute.MANAGED && !node.cordoned())
+                        .count()
+                <= 1;
     }
 
     private boolean isStageUnfinished(Bracket bracket) {
         return plan().stepsOf(stepOf(bracket.open()).stage()).stream()
-            .anyMatch(step -> step.action().aim().isPresent() && !(handlers.apply(step).observe() instanceof StepState.Done));
+                .anyMatch(step -> step.action().aim().isPresent()
+                        && !(handlers.apply(step).observe() instanceof StepState.Done));
     }
 
     private boolean isSizes(Bracket bracket) {
