@@ -11,6 +11,7 @@ import dev.upshift.check.drain.NodePoolCannotLaunch;
 import dev.upshift.check.fit.SurgeDoesNotFit;
 import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rollback.RollbackReadiness;
+import dev.upshift.check.rollback.RollbackRolls;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -245,7 +246,7 @@ public final class Gates {
         boolean forced = plan.consents().contains(new Consent(Consent.Kind.FORCE_INSIGHTS, to.toString()));
         Hop hop = new Hop(to, forced, provisions);
         if (plan.direction() == Direction.DOWN) {
-            return RollbackReadiness.beforeControlPlane(hop, evidence);
+            return RollbackReadiness.beforeControlPlane(hop, plan.origin(), evidence);
         }
         if (!plan.goesOffline()) {
             return Rules.beforeHop(hop, evidence);
@@ -274,7 +275,10 @@ public final class Gates {
         if (plan.goesOffline()) {
             return Rules.beforeOfflineRoll(roll, evidence);
         }
-        List<Finding> found = new ArrayList<>(Rules.beforeRoll(roll, evidence));
+        List<Finding> found = new ArrayList<>(
+                plan.direction() == Direction.DOWN
+                        ? RollbackRolls.before(roll, evidence)
+                        : Rules.beforeRoll(roll, evidence));
         if (plan.direction() == Direction.DOWN) {
             // Nodes that went back for a control plane that cannot follow were replaced for nothing.
             found.addAll(RollbackConditions.unmet(evidence));
