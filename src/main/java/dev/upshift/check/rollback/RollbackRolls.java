@@ -5,13 +5,12 @@ import dev.upshift.check.Evidence;
 import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
-import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.policy.Selectors;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Asks the rules about replacing nodes in a rollback, which the damage that it repairs must not hold back. */
 public final class RollbackRolls {
@@ -20,7 +19,8 @@ public final class RollbackRolls {
     private static final Set<String> DAMAGE =
             Set.of("workload-unhealthy", "pod-unhealthy", "addon-unhealthy", "cluster-unhealthy");
     private static final Set<String> HELD_BY_PDB = Set.of("crashing-pod-holds-budget", "budget-no-room");
-    private static final Set<String> FRAGILE_WEBHOOK = Set.of("webhook-single-pod", "webhook-without-pdb");
+    private static final Set<String> WEBHOOK =
+            Set.of("webhook-unavailable", "webhook-single-pod", "webhook-without-pdb");
 
     private RollbackRolls() {}
 
@@ -45,13 +45,8 @@ public final class RollbackRolls {
         if (DAMAGE.contains(rule)) {
             return finding.softened().withFix("The rollback goes on in spite of it, and checks it again at the end.");
         }
-        if (rule.equals("webhook-unavailable")) {
-            return finding.softened()
-                    .withFix("The rollback goes on in spite of it. If pods are not created again, set its failurePolicy"
-                            + " to Ignore until its own pods are Ready.");
-        }
-        if (FRAGILE_WEBHOOK.contains(rule) && hasLostPods(finding.object(), evidence)) {
-            return finding.softened();
+        if (WEBHOOK.contains(rule)) {
+            return aboutWebhook(finding, evidence);
         }
         if (HELD_BY_PDB.contains(rule)) {
             return heldByPdb(finding, roll);
@@ -79,10 +74,20 @@ public final class RollbackRolls {
                 .formatted(roll.nodes().name()));
     }
 
-    private static boolean hasLostPods(@Nullable ObjectRef configuration, Evidence evidence) {
-        return evidence.inventory().webhooks().stream()
-                .filter(webhook -> webhook.configuration().equals(configuration))
-                .anyMatch(webhook -> evidence.podsIn(webhook.namespace()).stream()
-                        .anyMatch(pod -> !pod.ready() && Selectors.matches(webhook.pods(), pod.labels())));
+    /** Replacing nodes repairs a webhook whose pods crash, unless it would refuse its own new pods. */
+    private static Finding aboutWebhook(Finding finding, Evidence evidence) {
+        List<Inventory.Webhook> damaged = evidence.inventory().webhooks().stream()
+                .filter(webhook -> webhook.configuration().equals(finding.object()))
+                .filter(webhook -> evidence.podsIn(webhook.namespace()).stream()
+                        .anyMatch(pod -> !pod.ready() && Selectors.matches(webhook.pods(), pod.labels())))
+                .toList();
+        if (damaged.isEmpty()) {
+            return finding;
+        }
+        String relax = "set its failurePolicy to Ignore until its own pods are Ready.";
+        return damaged.stream().anyMatch(Inventory.Webhook::guardsRestart)
+                ? finding.withFix("It would refuse the pods that the rollback needs to repair it, so first " + relax)
+                : finding.softened()
+                        .withFix("The rollback goes on in spite of it. If pods are not created again, " + relax);
     }
 }
