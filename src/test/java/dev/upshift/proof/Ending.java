@@ -55,7 +55,12 @@ record Ending(
                 Optional.empty());
     }
 
-    private static Optional<String> after(String label, Stream<String> lines) {
+    /** The output without its line breaks. */
+String words() {
+return output.replaceAll("\\s+", " ");
+}
+
+private static Optional<String> after(String label, Stream<String> lines) {
         return lines.filter(line -> line.startsWith(label))
                 .map(line -> line.substring(label.length()).strip())
                 .findFirst();

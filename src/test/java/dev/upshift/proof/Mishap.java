@@ -41,6 +41,7 @@ final class Mishap implements Interceptor {
     private int momentsPassed;
     private volatile @Nullable String struckAt;
     private boolean spent;
+private String alwaysRefused = "";
 
     /** Moment 0 is before the first change, 1 is after it, and so on. Renewals of the lock do not count. */
     Mishap(Kind kind, int moment, Sandbox sandbox) {
@@ -53,7 +54,14 @@ final class Mishap implements Interceptor {
         return new Mishap(Kind.KILL, -1, sandbox);
     }
 
-    StopSignal signal() {
+    /** Every call with this name is refused. After a space may follow how its first argument starts. */
+static Mishap refusing(String call, Sandbox sandbox) {
+    Mishap mishap = none(sandbox);
+    mishap.alwaysRefused = call;
+    return mishap;
+}
+
+StopSignal signal() {
         return signal;
     }
 
@@ -69,7 +77,7 @@ final class Mishap implements Interceptor {
             return call.proceed();
         }
         pass("before", call);
-        if (isDue(Kind.REFUSAL, call.isTo(EksPort.class) || call.isTo(ComputePort.class))) {
+        if (isAlwaysRefused(call) || isDue(Kind.REFUSAL, call.isTo(EksPort.class) || call.isTo(ComputePort.class))) {
             throw new PortException(PortException.Kind.REFUSED, "AWS refused the request.", "Correct it.");
         }
         Object result = call.proceed();
@@ -80,7 +88,12 @@ final class Mishap implements Interceptor {
         return result;
     }
 
-    private boolean isDue(Kind once, boolean applies) {
+    private boolean isAlwaysRefused(Call call) {
+    return call.name().equals(alwaysRefused)
+        || (alwaysRefused.contains(" ") && (call.name() + " " + call.arguments().get(0)).startsWith(alwaysRefused));
+}
+
+private boolean isDue(Kind once, boolean applies) {
         boolean due = applies && !spent && struckAt != null && kind == once;
         spent |= due;
         return due;

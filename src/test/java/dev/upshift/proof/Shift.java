@@ -1,0 +1,92 @@
+package dev.upshift.proof;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.nio.file.Files;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.aws.Nodegroup;
+import java.nio.file.Path;
+import dev.upshift.port.RequestToken;
+import dev.upshift.sandbox.Sandbox;
+import java.io.UncheckedIOException;
+import dev.upshift.model.aws.UpdateConfig;
+import static org.assertj.core.api.Assertions.assertThat;
+/** A user at a terminal, with one small cluster. Every apply is held against what the cluster really shows. */
+final class Shift {
+    static final WindowCluster MANAGED = shape(false);
+    static final WindowCluster WITH_KARPENTER = shape(true);
+
+    final WatchedCluster cluster;
+    final Sandbox sandbox;
+    final World world;
+    final Path box;
+    private final Path folder;
+    private int edits;
+
+    Shift(WindowCluster shape, Path folder) {
+        this.folder = folder;
+        box = folder.resolve("box");
+        sandbox = shape.build();
+        world = new World(sandbox.ports());
+        cluster = new WatchedCluster(sandbox, new UserValues(sandbox), folder, box, new ArrayList<>());
+        try {
+            Files.writeString(folder.resolve("upshift.yaml"), WindowCluster.SETTINGS);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static WindowCluster shape(boolean karpenter) {
+        return new WindowCluster(KubeVersion.parse("1.33"), karpenter, true, true, false, false, false);
+    }
+
+    /** Saves an upgrade plan, and tells the monitor what it consents to. */
+    Path plan(String name, String flags) {
+        Path file = folder.resolve(name + ".json");
+        Ending planned = cluster.run("upshift plan upgrade " + flags + " --sandbox " + box + " --save " + file);
+        assertThat(planned.exit()).as(planned.output()).isZero();
+        cluster.monitor.startOver();
+        cluster.monitor.allow(flags.contains("offline"), false);
+        return file;
+    }
+
+    Path planOffline() {
+        return plan("offline", "--to 1.34 --strategy offline");
+    }
+
+    /** An offline plan that has stopped at zero nodes, before the control plane upgrade. */
+    Path goDown() {
+        Path plan = planOffline();
+        assertThat(apply(plan + " --until offline/down/general").down()).isTrue();
+        return plan;
+    }
+
+    Ending apply(String words) {
+        return apply(words, Mishap.none(sandbox));
+    }
+
+    Ending apply(String words, Mishap mishap) {
+        return cluster.apply("upshift apply " + words + " --yes --poll-interval 1m", mishap);
+    }
+
+    void scale(String group, Nodegroup.Scaling sizes) {
+        edit(UserValues.Field.SIZES, group, sizes, token -> sandbox.ports().eks().scaleNodegroup(group, sizes, token));
+    }
+
+    void configure(String group, UpdateConfig config) {
+        edit(UserValues.Field.UPDATE_CONFIG, group, config, token -> sandbox.ports().eks().updateNodegroupConfig(group, config, token));
+    }
+
+    private void edit(UserValues.Field field, String group, Object value, Consumer<RequestToken> request) {
+        cluster.values.set(sandbox, new UserValues.Setting(field, group), value, () -> request.accept(new RequestToken("edit-" + ++edits)));
+        sandbox.sleep(Duration.ofMinutes(5));
+        cluster.monitor.startOver();
+    }
+
+    /** As if an admission policy, or AWS, refused every call with this name. */
+    Ending applyRefusing(String call, String words) {
+        return apply(words, Mishap.refusing(call, sandbox));
+    }
+}
