@@ -1,11 +1,11 @@
 package dev.upshift.app;
 
-import java.util.stream.Stream;
 import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Snapshot;
 import dev.upshift.run.lock.Notes;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a check and a plan say about the temporary changes that their snapshot records. */
 final class TemporaryValues {
@@ -15,14 +15,16 @@ final class TemporaryValues {
     static List<Finding> findingsIn(Snapshot snapshot) {
         String command = RestoreCommand.of(snapshot.target());
         return LeftBehind.of(Notes.in(snapshot).changes(), command).stream()
-.flatMap(left -> Stream.concat(left.isDown() ? Stream.of(unseen(command)) : Stream.empty(), left.asFindings().stream()))
-.map(Finding::softened)
+                .flatMap(left -> Stream.concat(
+                        left.isDown() ? Stream.of(unseen(command)) : Stream.empty(), left.asFindings().stream()))
+                .map(Finding::softened)
                 .toList();
     }
 
-private static Finding unseen(String command) {
-    return Finding.warning("temporary-change").saying(
-        "Nodes and pods that are down now cannot be judged, and a plan that is made now does not verify them.",
-        "Restore the cluster first, and then run this command again: " + command);
-}
+    private static Finding unseen(String command) {
+        return Finding.warning("temporary-change")
+                .saying(
+                        "Nodes and pods that are down now cannot be judged, and a plan that is made now does not verify them.",
+                        "Restore the cluster first, and then run this command again: " + command);
+    }
 }

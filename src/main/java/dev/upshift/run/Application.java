@@ -99,10 +99,7 @@ final class Application {
 
     private Outcome work() {
         try {
-            persistently(() -> {
-                plan.origin().requireSame(session.run().ports().eks().cluster());
-                return session.look();
-            });
+            persistently(session::look);
             acquire();
             return session.options().abandons() ? abandon() : runStages();
         } catch (Stopped e) {

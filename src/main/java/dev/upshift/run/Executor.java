@@ -72,7 +72,8 @@ public final class Executor {
             try {
                 return preview(session, route, askGates);
             } catch (UpshiftException e) {
-                boolean worthWaiting = Outage.mayPass(e) && (tries < TRIES_AT_START || isControlPlaneUpdating());
+                boolean worthWaiting = session.outage().isEarlyDenial(e)
+                        || (Outage.mayPass(e) && (tries < TRIES_AT_START || isControlPlaneUpdating()));
                 if (!worthWaiting) {
                     throw e;
                 }
@@ -93,7 +94,7 @@ public final class Executor {
     }
 
     private Preview preview(Session session, Route route, boolean askGates) {
-        run.plan().origin().requireSame(run.ports().eks().cluster());
+
         Note found = session.look();
         route.until();
         session.lookAsHolder(found);

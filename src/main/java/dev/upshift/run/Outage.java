@@ -2,6 +2,8 @@ package dev.upshift.run;
 
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.AwsNames;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.port.Clock;
 import dev.upshift.port.PortException;
@@ -57,14 +59,24 @@ final class Outage {
             if (mayPass(e)) {
                 expectNewServer();
             }
-            boolean earlyDenial = isDenialByKubernetes(e) && clock.now().isBefore(denialsMayPassUntil);
-            if (!(mayPass(e) || earlyDenial) || patience.hasRunOut()) {
+            if (!(mayPass(e) || isEarlyDenial(e)) || patience.hasRunOut()) {
                 throw e;
             }
             struck = true;
             narrator.ofRun(
                     Event.Type.WAITING, null, "Trying again. " + e.problem().message());
             return Optional.empty();
+        }
+    }
+
+    boolean isEarlyDenial(UpshiftException failure) {
+        return isDenialByKubernetes(failure) && clock.now().isBefore(denialsMayPassUntil);
+    }
+
+    /** A run that starts during a control plane update may meet the new API server in its very first call. */
+    void expectNewServerIf(Cluster cluster) {
+        if (cluster.status() == Status.UPDATING && denialsMayPassUntil.equals(Instant.MIN)) {
+            expectNewServer();
         }
     }
 

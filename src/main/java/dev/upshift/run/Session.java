@@ -3,6 +3,7 @@ package dev.upshift.run;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.aws.Cluster;
 import dev.upshift.plan.Step;
 import dev.upshift.port.Ports;
 import dev.upshift.run.journal.Event;
@@ -82,8 +83,11 @@ final class Session implements Ledger {
         return handlers.of(step);
     }
 
-    /** Reads the note without the lock. */
+    /** Makes sure that this is the plan's cluster, and reads the note without the lock. */
     Note look() {
+        Cluster cluster = run.ports().eks().cluster();
+        run.plan().origin().requireSame(cluster);
+        outage.expectNewServerIf(cluster);
         Note found = Notes.read(run.ports());
         note = found;
         return found;

@@ -1,16 +1,18 @@
 package dev.upshift.proof;
 
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upshift.model.ExitCode;
-import java.nio.file.Files;
 import dev.upshift.store.Json;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** However a run ends, it says what is left, and the command that it prints restores that. */
 class AbandonTest {
     @TempDir
@@ -19,13 +21,17 @@ class AbandonTest {
     @Test
     void aFailureAtZeroNodesSaysThatTheClusterIsDown() {
         Shift shift = new Shift(Shift.WITH_KARPENTER, folder);
-        Ending ending = shift.applyRefusing("updateClusterVersion", shift.planOffline().toString());
+        Ending ending =
+                shift.applyRefusing("updateClusterVersion", shift.planOffline().toString());
 
         assertThat(ending.exit()).isEqualTo(ExitCode.FAILED.number());
         assertThat(ending.down()).isTrue();
-        assertThat(ending.changes()).contains("Node group general is cordoned or scaled to zero. Its desired size was 2.");
+        assertThat(ending.changes())
+                .contains("Node group general is cordoned or scaled to zero. Its desired size was 2.");
         assertThat(shift.cluster.run("upshift doctor --sandbox " + shift.box).words())
-            .contains("Still down because of Upshift: Node group general", "upshift apply --abandon --sandbox " + shift.box);
+                .contains(
+                        "Still down because of Upshift: Node group general",
+                        "upshift apply --abandon --sandbox " + shift.box);
         shift.cluster.restoreWith(ending.restore().orElseThrow());
     }
 
@@ -34,16 +40,24 @@ class AbandonTest {
         Shift shift = new Shift(Shift.MANAGED, folder);
         Path plan = shift.planOffline();
 
-        assertThat(shift.applyRefusing("updateClusterVersion", plan + " -o json").down()).isTrue();
-        assertThat(folder.resolve("offline.json.journal.jsonl")).content().satisfies(journal ->
-            assertThat(Json.MAPPER.readTree(journal.lines().reduce("", (earlier, later) -> later)).at("/leftBehind/changes/0/outage").asBoolean()).isTrue());
+        assertThat(shift.applyRefusing("updateClusterVersion", plan + " -o json")
+                        .down())
+                .isTrue();
+        assertThat(folder.resolve("offline.json.journal.jsonl"))
+                .content()
+                .satisfies(journal -> assertThat(Json.MAPPER
+                                .readTree(journal.lines().reduce("", (earlier, later) -> later))
+                                .at("/leftBehind/changes/0/outage")
+                                .asBoolean())
+                        .isTrue());
     }
 
     @Test
     void aRefusalBeforeTheFirstStepSaysItToo() {
         Shift shift = new Shift(Shift.MANAGED, folder);
         Path plan = shift.goDown();
-        assertThat(new Colleague(shift.cluster, new Random(1)).make(Colleague.Edit.NEW_GROUP)).isTrue();
+        assertThat(new Colleague(shift.cluster, new Random(1)).make(Colleague.Edit.NEW_GROUP))
+                .isTrue();
 
         Ending stale = shift.apply(plan.toString());
 
@@ -69,7 +83,9 @@ class AbandonTest {
     void withNoRecordAtAllItTakesThePlanToRestoreTheCluster() {
         Shift shift = new Shift(Shift.MANAGED, folder);
         Path plan = shift.planOffline();
-        Ending paused = shift.cluster.run("upshift apply " + plan + " --yes --until offline/1.34/control-plane", Mishap.refusing("create upshift-changes", shift.sandbox));
+        Ending paused = shift.cluster.run(
+                "upshift apply " + plan + " --yes --until offline/1.34/control-plane",
+                Mishap.refusing("create upshift-changes", shift.sandbox));
         assertThat(paused.words()).contains("could not be copied to a Secret");
         shift.sandbox.fleet().deleteLease();
 
@@ -102,7 +118,9 @@ class AbandonTest {
 
         assertThat(ending.exit()).isEqualTo(ExitCode.FAILED.number());
         assertThat(ending.words()).contains("change-not-restored");
-        assertThat(ending.changes()).anyMatch(change -> change.contains("karpenter")).noneMatch(change -> change.startsWith("Node"));
+        assertThat(ending.changes())
+                .anyMatch(change -> change.contains("karpenter"))
+                .noneMatch(change -> change.startsWith("Node"));
         assertThat(shift.world.group("general").scaling().desired()).isEqualTo(2);
         shift.cluster.restoreWith(ending.restore().orElseThrow());
     }
@@ -132,7 +150,8 @@ class AbandonTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"apply", "apply --abandon", "apply --sandbox box", "apply plan.json --abandon --sandbox box"})
+    @ValueSource(
+            strings = {"apply", "apply --abandon", "apply --sandbox box", "apply plan.json --abandon --sandbox box"})
     void itTakesEitherAPlanOrATarget(String words) {
         Ending ending = new Shift(Shift.MANAGED, folder).cluster.run("upshift " + words + " --yes");
 

@@ -56,11 +56,11 @@ record Ending(
     }
 
     /** The output without its line breaks. */
-String words() {
-return output.replaceAll("\\s+", " ");
-}
+    String words() {
+        return output.replaceAll("\\s+", " ");
+    }
 
-private static Optional<String> after(String label, Stream<String> lines) {
+    private static Optional<String> after(String label, Stream<String> lines) {
         return lines.filter(line -> line.startsWith(label))
                 .map(line -> line.substring(label.length()).strip())
                 .findFirst();

@@ -41,7 +41,7 @@ final class Mishap implements Interceptor {
     private int momentsPassed;
     private volatile @Nullable String struckAt;
     private boolean spent;
-private String alwaysRefused = "";
+    private String alwaysRefused = "";
 
     /** Moment 0 is before the first change, 1 is after it, and so on. Renewals of the lock do not count. */
     Mishap(Kind kind, int moment, Sandbox sandbox) {
@@ -55,13 +55,13 @@ private String alwaysRefused = "";
     }
 
     /** Every call with this name is refused. After a space may follow how its first argument starts. */
-static Mishap refusing(String call, Sandbox sandbox) {
-    Mishap mishap = none(sandbox);
-    mishap.alwaysRefused = call;
-    return mishap;
-}
+    static Mishap refusing(String call, Sandbox sandbox) {
+        Mishap mishap = none(sandbox);
+        mishap.alwaysRefused = call;
+        return mishap;
+    }
 
-StopSignal signal() {
+    StopSignal signal() {
         return signal;
     }
 
@@ -89,11 +89,12 @@ StopSignal signal() {
     }
 
     private boolean isAlwaysRefused(Call call) {
-    return call.name().equals(alwaysRefused)
-        || (alwaysRefused.contains(" ") && (call.name() + " " + call.arguments().get(0)).startsWith(alwaysRefused));
-}
+        return call.name().equals(alwaysRefused)
+                || (alwaysRefused.contains(" ")
+                        && (call.name() + " " + call.arguments().get(0)).startsWith(alwaysRefused));
+    }
 
-private boolean isDue(Kind once, boolean applies) {
+    private boolean isDue(Kind once, boolean applies) {
         boolean due = applies && !spent && struckAt != null && kind == once;
         spent |= due;
         return due;

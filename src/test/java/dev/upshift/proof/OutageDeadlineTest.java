@@ -1,11 +1,13 @@
 package dev.upshift.proof;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.KubeVersion;
 import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+
 /** {@code --deadline} protects a maintenance window, so it must never be the cause of an open-ended outage. */
 class OutageDeadlineTest {
     @TempDir

@@ -3,15 +3,19 @@ package dev.upshift.proof;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
+import dev.upshift.run.Outcome;
+import dev.upshift.run.RunOptions;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,5 +48,29 @@ class RestartedServerTest {
 
         assertThat(Optional.ofNullable(failure).map(Throwable::getMessage).orElse("finished"))
                 .startsWith(finishes ? "finished" : "Forbidden.");
+    }
+
+    @Test
+    void aRunThatStartsDuringTheUpgradeWaitsForTheNewServersRoles() {
+        Trial trial = Trial.of(
+                ClusterSpec.cluster("shop", "1.35")
+                        .with(GroupSpec.named("general").nodes(3)),
+                "1.36",
+                Settings.DEFAULTS,
+                folder);
+        trial.apply(
+                trial.options(RunOptions.Extent.ALL_STAGES),
+                Interceptor.Call::proceed,
+                () -> trial.world.isUpdating(UpdateSubject.CLUSTER));
+        Instant rolesLoad = trial.sandbox.now().plusSeconds(15);
+
+        Outcome outcome = trial.applyAll(call -> {
+            if (call.isTo(LeasePort.class) && trial.sandbox.now().isBefore(rolesLoad)) {
+                throw PortException.denied("get leases", "Forbidden.", null);
+            }
+            return call.proceed();
+        });
+
+        assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FINISHED);
     }
 }

@@ -1,18 +1,20 @@
 package dev.upshift.proof;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Nodegroup;
-import java.nio.file.Path;
+import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.Sandbox;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import dev.upshift.model.aws.UpdateConfig;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+
 /** A user at a terminal, with one small cluster. Every apply is held against what the cluster really shows. */
 final class Shift {
     static final WindowCluster MANAGED = shape(false);
@@ -72,15 +74,27 @@ final class Shift {
     }
 
     void scale(String group, Nodegroup.Scaling sizes) {
-        edit(UserValues.Field.SIZES, group, sizes, token -> sandbox.ports().eks().scaleNodegroup(group, sizes, token));
+        edit(
+                UserValues.Field.SIZES,
+                group,
+                sizes,
+                token -> sandbox.ports().eks().scaleNodegroup(group, sizes, token));
     }
 
     void configure(String group, UpdateConfig config) {
-        edit(UserValues.Field.UPDATE_CONFIG, group, config, token -> sandbox.ports().eks().updateNodegroupConfig(group, config, token));
+        edit(
+                UserValues.Field.UPDATE_CONFIG,
+                group,
+                config,
+                token -> sandbox.ports().eks().updateNodegroupConfig(group, config, token));
     }
 
     private void edit(UserValues.Field field, String group, Object value, Consumer<RequestToken> request) {
-        cluster.values.set(sandbox, new UserValues.Setting(field, group), value, () -> request.accept(new RequestToken("edit-" + ++edits)));
+        cluster.values.set(
+                sandbox,
+                new UserValues.Setting(field, group),
+                value,
+                () -> request.accept(new RequestToken("edit-" + ++edits)));
         sandbox.sleep(Duration.ofMinutes(5));
         cluster.monitor.startOver();
     }

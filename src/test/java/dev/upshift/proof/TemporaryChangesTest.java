@@ -1,27 +1,29 @@
 package dev.upshift.proof;
 
-import java.time.Duration;
-import dev.upshift.model.kube.Compute;
-import dev.upshift.plan.ControllerChange;
-import dev.upshift.store.DocumentKind;
-import dev.upshift.store.Documents;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upshift.model.Finding;
-import java.util.List;
-import dev.upshift.model.kube.Node;
-import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.run.lock.OwnValues;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
-import dev.upshift.model.Snapshot;
 import dev.upshift.plan.StepId;
-import dev.upshift.model.aws.UpdateConfig;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.upshift.run.lock.OwnValues;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** A temporary change belongs to the cluster: it records what it found there, and outlives the plan that made it. */
 class TemporaryChangesTest {
     private static final UpdateConfig TEN_PERCENT = new UpdateConfig(null, 10, UpdateConfig.Strategy.DEFAULT);
@@ -90,9 +92,11 @@ class TemporaryChangesTest {
         Ending ending = shift.apply(next + " --supersede --until " + first);
 
         assertThat(ending.changes()).allMatch(change -> change.contains("stops drift"));
-        assertThat(ending.output().lastIndexOf("inherited/")).isPositive().isLessThan(ending.output().indexOf(" " + first));
+        assertThat(ending.output().lastIndexOf("inherited/"))
+                .isPositive()
+                .isLessThan(ending.output().indexOf(" " + first));
         shift.sandbox.sleep(Duration.ofMinutes(5));
-assertThat(UserValues.notServing(shift.sandbox)).isEmpty();
+        assertThat(UserValues.notServing(shift.sandbox)).isEmpty();
     }
 
     @Test
@@ -103,14 +107,19 @@ assertThat(UserValues.notServing(shift.sandbox)).isEmpty();
 
         Path next = shift.plan("next", "--to 1.35");
         Plan plan = PlanFile.read(next).plan();
-        assertThat(plan.actions(ControllerChange.SetDriftHold.class)).hasSize(4)
-            .allSatisfy(hold -> assertThat(hold.budgets()).containsExactly(NodePool.Budget.DEFAULT));
+        assertThat(plan.actions(ControllerChange.SetDriftHold.class))
+                .hasSize(4)
+                .allSatisfy(hold -> assertThat(hold.budgets()).containsExactly(NodePool.Budget.DEFAULT));
         assertThat(plan.findings()).extracting(Finding::rule).contains("temporary-change");
         List<String> nodes = karpenterNodes(shift);
 
-        assertThat(shift.apply(next + " --supersede --until 1.34/nodegroup/general").changes()).anyMatch(change -> change.contains("stops drift"));
+        assertThat(shift.apply(next + " --supersede --until 1.34/nodegroup/general")
+                        .changes())
+                .anyMatch(change -> change.contains("stops drift"));
         assertThat(karpenterNodes(shift)).isEqualTo(nodes);
-        assertThat(shift.apply(next.toString()).changes()).as("after the first stage").isEmpty();
+        assertThat(shift.apply(next.toString()).changes())
+                .as("after the first stage")
+                .isEmpty();
         shift.cluster.restoreWith("upshift apply " + next + " --yes");
     }
 
@@ -123,15 +132,24 @@ assertThat(UserValues.notServing(shift.sandbox)).isEmpty();
 
         Snapshot asUsersSetIt = OwnValues.undoneIn(Documents.read(file, DocumentKind.SNAPSHOT, Snapshot.class));
 
-        assertThat(asUsersSetIt.eks().nodegroup("general").orElseThrow().scaling()).isEqualTo(new Nodegroup.Scaling(1, 5, 2));
-        assertThat(asUsersSetIt.kubernetes().workloads()).noneMatch(workload -> workload.ref().kind().equals("Deployment") && workload.replicas().desired() == 0);
+        assertThat(asUsersSetIt.eks().nodegroup("general").orElseThrow().scaling())
+                .isEqualTo(new Nodegroup.Scaling(1, 5, 2));
+        assertThat(asUsersSetIt.kubernetes().workloads())
+                .noneMatch(workload -> workload.ref().kind().equals("Deployment")
+                        && workload.replicas().desired() == 0);
         assertThat(asUsersSetIt.kubernetes().nodes()).noneMatch(Node::cordoned);
-        assertThat(asUsersSetIt.surroundingsOrUnknown().controllersOrNone().nodePools()).singleElement().matches(pool -> !pool.launchesNothing());
+        assertThat(asUsersSetIt.surroundingsOrUnknown().controllersOrNone().nodePools())
+                .singleElement()
+                .matches(pool -> !pool.launchesNothing());
         assertThat(asUsersSetIt.inventory().webhooks()).hasSize(1);
-        assertThat(shift.cluster.run("upshift status --snapshot " + file).down()).isTrue();
+        assertThat(shift.cluster.run("upshift status --snapshot " + file).down())
+                .isTrue();
     }
 
     private static List<String> karpenterNodes(Shift shift) {
-        return shift.sandbox.ports().kube().nodes().stream().filter(node -> node.compute() == Compute.KARPENTER).map(Node::name).toList();
+        return shift.sandbox.ports().kube().nodes().stream()
+                .filter(node -> node.compute() == Compute.KARPENTER)
+                .map(Node::name)
+                .toList();
     }
 }

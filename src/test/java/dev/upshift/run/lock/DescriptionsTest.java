@@ -1,14 +1,16 @@
 package dev.upshift.run.lock;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Temporary;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import dev.upshift.plan.Temporary;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
+
 class DescriptionsTest {
     /** A restore that nobody has described would reach users as the text of a Java record. */
     @Test
@@ -17,9 +19,10 @@ class DescriptionsTest {
         kinds.addAll(List.of(Action.SetUpdateConfig.class, ControllerChange.UncordonPool.class));
         kinds.remove(Action.ReserveCapacity.class);
         Set<Class<?>> described = new HashSet<>();
-        new ClassFileImporter().importClass(TemporaryChanges.class).getInstanceofChecks()
-            .stream().filter(check -> check.getOwner().getName().startsWith("describe"))
-            .forEach(check -> described.add(check.getRawType().reflect()));
+        new ClassFileImporter()
+                .importClass(TemporaryChanges.class).getInstanceofChecks().stream()
+                        .filter(check -> check.getOwner().getName().startsWith("describe"))
+                        .forEach(check -> described.add(check.getRawType().reflect()));
 
         assertThat(described).containsAll(kinds);
     }
