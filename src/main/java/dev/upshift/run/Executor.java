@@ -4,10 +4,7 @@ import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.model.aws.Update;
-import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Inventory;
-import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.validate.PlanValidator;
@@ -73,7 +70,8 @@ public final class Executor {
                 return preview(session, route, askGates);
             } catch (UpshiftException e) {
                 boolean worthWaiting = session.outage().isEarlyDenial(e)
-                        || (Outage.mayPass(e) && (tries < TRIES_AT_START || isControlPlaneUpdating()));
+                        || (Outage.mayPass(e)
+                                && (tries < TRIES_AT_START || session.outage().isControlPlaneUpdating()));
                 if (!worthWaiting) {
                     throw e;
                 }
@@ -143,11 +141,5 @@ public final class Executor {
                 .flatMap(bracket -> run.plan().step(bracket.open()).stream());
         return Stream.concat(Stream.of(step), opening)
                 .anyMatch(one -> !(session.handlerOf(one).observe() instanceof StepState.Done));
-    }
-
-    /** The API server goes away for a moment in each hop. */
-    private boolean isControlPlaneUpdating() {
-        return new UpdateHistory(run.ports().eks())
-                .of(UpdateSubject.CLUSTER).stream().anyMatch(Update::isRunning);
     }
 }

@@ -2,10 +2,12 @@ package dev.upshift.run;
 
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.AwsNames;
-import dev.upshift.model.aws.Cluster;
-import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.observe.UpdateHistory;
 import dev.upshift.port.Clock;
+import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Narrator;
@@ -21,6 +23,7 @@ final class Outage {
     /** An API server that has just started refuses everyone until it has loaded its roles. */
     private static final Duration ROLES_LOAD_WITHIN = Duration.ofSeconds(30);
 
+    private final EksPort eks;
     private final Clock clock;
     private final Patience patience;
     private final Narrator narrator;
@@ -29,6 +32,7 @@ final class Outage {
 
     Outage(Run run, Narrator narrator) {
         patience = new Patience(run.ports().clock(), run.settings().timeout(Timeout.UNREACHABLE));
+        eks = run.ports().eks();
         clock = run.ports().clock();
         this.narrator = narrator;
     }
@@ -70,14 +74,19 @@ final class Outage {
     }
 
     boolean isEarlyDenial(UpshiftException failure) {
-        return isDenialByKubernetes(failure) && clock.now().isBefore(denialsMayPassUntil);
-    }
-
-    /** A run that starts during a control plane update may meet the new API server in its very first call. */
-    void expectNewServerIf(Cluster cluster) {
-        if (cluster.status() == Status.UPDATING && denialsMayPassUntil.equals(Instant.MIN)) {
+        if (!isDenialByKubernetes(failure)) {
+            return false;
+        }
+        // A run that starts during a control plane update may meet the new API server in its very first call.
+        if (denialsMayPassUntil.equals(Instant.MIN) && isControlPlaneUpdating()) {
             expectNewServer();
         }
+        return clock.now().isBefore(denialsMayPassUntil);
+    }
+
+    /** The API server goes away for a moment in each control plane update. */
+    boolean isControlPlaneUpdating() {
+        return new UpdateHistory(eks).of(UpdateSubject.CLUSTER).stream().anyMatch(Update::isRunning);
     }
 
     /** A new API server may answer before it has loaded its roles, with no gap that shows its arrival. */

@@ -3,7 +3,6 @@ package dev.upshift.run;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.Finding;
-import dev.upshift.model.aws.Cluster;
 import dev.upshift.plan.Step;
 import dev.upshift.port.Ports;
 import dev.upshift.run.journal.Event;
@@ -85,9 +84,7 @@ final class Session implements Ledger {
 
     /** Makes sure that this is the plan's cluster, and reads the note without the lock. */
     Note look() {
-        Cluster cluster = run.ports().eks().cluster();
-        run.plan().origin().requireSame(cluster);
-        outage.expectNewServerIf(cluster);
+        run.plan().origin().requireSame(run.ports().eks().cluster());
         Note found = Notes.read(run.ports());
         note = found;
         return found;
