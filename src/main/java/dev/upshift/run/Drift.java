@@ -51,7 +51,10 @@ final class Drift {
     }
 
     static void requireNone(Plan plan, World world) {
-        Snapshot.Eks now = world.eks();
+        requireNone(plan, world.eks(), world);
+    }
+
+    static void requireNone(Plan plan, Snapshot.Eks now, World world) {
         plan.origin().requireSame(now.cluster());
         Drift drift = new Drift(plan, now, world.history());
         drift.compareControlPlane();

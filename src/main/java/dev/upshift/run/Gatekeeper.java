@@ -101,9 +101,7 @@ final class Gatekeeper {
      * again, once. Whatever undoes a change has none, except the release that lets Karpenter replace nodes.
      */
     boolean letsResume(Step step, boolean othersRun) {
-        // A run that abandons the plan makes steps of its own, and nothing may hold those back.
-        boolean disrupts = run.plan().openedBy(step).isPresent()
-                || (Gates.releasesDrift(step) && run.plan().steps().contains(step));
+        boolean disrupts = run.plan().openedBy(step).isPresent() || Gates.releasesDrift(step);
         return !disrupts || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
     }
 

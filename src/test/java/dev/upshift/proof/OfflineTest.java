@@ -12,7 +12,6 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
-import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
@@ -20,6 +19,7 @@ import dev.upshift.plan.StepId;
 import dev.upshift.plan.planner.PlanOptions;
 import dev.upshift.plan.validate.PlanValidator;
 import dev.upshift.plan.validate.Violation;
+import dev.upshift.port.LeasePort;
 import dev.upshift.port.RequestToken;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
@@ -140,27 +140,27 @@ class OfflineTest {
                         .with(GroupSpec.named("a").nodes(1))
                         .with(GroupSpec.named("b").nodes(2))),
                 "1.36");
-        trial.apply(new RunOptions(
-                RunOptions.Extent.ALL_STAGES,
-                new StepId("offline/1.36/control-plane"),
-                null,
-                null,
-                RunOptions.DEFAULT_POLL_INTERVAL,
-                RunOptions.DEFAULT_LOCK_DURATION,
-                "first"));
+        trial.apply(until("offline/1.36/control-plane"));
         trial.events.clear();
         if (!capacity) {
             trial.sandbox.faults().add(Fault.NO_CAPACITY);
         }
 
-        assertThat(trial.apply(trial.options(RunOptions.Extent.ABANDON)).kind()).isEqualTo(Outcome.Kind.ABANDONED);
+        RunOptions abandon = trial.options(RunOptions.Extent.ABANDON);
+        if (capacity) {
+            assertThat(trial.apply(abandon).kind()).isEqualTo(Outcome.Kind.ABANDONED);
+        } else {
+            assertThat(PausesTest.problemOf(() -> trial.apply(abandon)).findings())
+                    .extracting(Finding::rule)
+                    .containsExactly("change-not-restored", "change-not-restored");
+        }
         assertThat(trial.events)
                 .filteredOn(event -> event.type() == Event.Type.CHANGE)
                 .hasSize(2)
                 .extracting(Event::at)
                 .containsOnly(trial.events.get(0).at());
         assertThat(trial.world.ports().kube().nodes()).hasSize(capacity ? 3 : 0);
-        assertThat(trial.messages(Event.Type.WARNING).isEmpty()).isEqualTo(capacity);
+        assertThat(trial.note().brackets()).hasSize(capacity ? 0 : 2);
     }
 
     @Test
@@ -169,13 +169,20 @@ class OfflineTest {
                 .with(GroupSpec.named("data").sizes(1, 3, 3))
                 .claim("shop", "disk", ClusterSpec.zone(1))
                 .with(WorkloadSpec.deployment("shop", "db").replicas(1).claim("disk")));
-        Plan planned = Trial.planning(sandbox.ports(), Settings.DEFAULTS)
-                .upgrade(KubeVersion.parse("1.36"), Strategy.OFFLINE)
-                .plan();
+        Trial trial = offline(sandbox, "1.36");
+        trial.apply(until("offline/down/data"));
         // As if the group had had only its node in the second zone, which is not where Auto Scaling starts.
-        Plan ofOneNode = Json.MAPPER.readValue(
-                Json.MAPPER.writeValueAsString(planned).replace("\"desired\":3", "\"desired\":1"), Plan.class);
-        Trial trial = new Trial(sandbox, List.of(), ports -> ofOneNode, folder);
+        LeasePort.Lease lease = sandbox.ports().lease().read().orElseThrow();
+        LeasePort.Content old = lease.content();
+        sandbox.ports()
+                .lease()
+                .replace(
+                        lease.revision(),
+                        new LeasePort.Content(
+                                old.holder(),
+                                old.duration(),
+                                old.renewedAt(),
+                                old.note().replace("\"desired\":3", "\"desired\":1")));
         trial.finish();
 
         assertThat(trial.world.group("data").scaling()).isEqualTo(new Nodegroup.Scaling(1, 3, 2));
@@ -184,14 +191,7 @@ class OfflineTest {
     @Test
     void anInstanceThatSomeoneStartsHoldsTheNextHop() {
         Trial trial = offline(Sandbox.of(shop("1.35")), "1.36");
-        trial.apply(new RunOptions(
-                RunOptions.Extent.ALL_STAGES,
-                new StepId("offline/down/spare"),
-                null,
-                null,
-                RunOptions.DEFAULT_POLL_INTERVAL,
-                RunOptions.DEFAULT_LOCK_DURATION,
-                "first"));
+        trial.apply(until("offline/down/spare"));
         trial.world.ports().eks().scaleNodegroup("spare", new Nodegroup.Scaling(0, 2, 1), new RequestToken("someone"));
 
         assertThatThrownBy(trial::applyAll)
@@ -256,5 +256,16 @@ class OfflineTest {
 
     private Trial offline(Sandbox sandbox, String to) {
         return Trial.of(sandbox, to, Strategy.OFFLINE, PlanOptions.NONE, folder);
+    }
+
+    private static RunOptions until(String step) {
+        return new RunOptions(
+                RunOptions.Extent.ALL_STAGES,
+                new StepId(step),
+                null,
+                null,
+                RunOptions.DEFAULT_POLL_INTERVAL,
+                RunOptions.DEFAULT_LOCK_DURATION,
+                "first");
     }
 }

@@ -80,6 +80,20 @@ class ResumedStepsTest {
     }
 
     @Test
+    void theHoldOfASupersededPlanHasItsGateToo() {
+        Sandbox sandbox = Sandbox.of(withKarpenter());
+        Operator operator = new Operator(sandbox, folder);
+        operator.plan("upgrade --to 1.34");
+        operator.apply(5, "--until 1.34/control-plane");
+        operator.plan("upgrade --to 1.34");
+        Operator.setPdb(sandbox, "apps", "0");
+
+        assertThat(operator.apply(3, "--supersede"))
+                .contains("It is not safe to start step inherited/", "budget-never-allows");
+        assertThat(sandbox.ports().controllers().nodePools().get(0).budgets()).contains(NodePool.Budget.HOLD);
+    }
+
+    @Test
     void abandoningReleasesDriftWithoutAGate() {
         Sandbox sandbox = Sandbox.of(withKarpenter());
         Operator operator = new Operator(sandbox, folder);

@@ -127,13 +127,7 @@ public final class Gates {
     private Stream<Finding> driftStartedBy(Step step, Provisions provisions, Evidence evidence) {
         if (step.action() instanceof ControllerChange.SetDriftHold hold
                 && plan.step(step.id()).isEmpty()) {
-            // The hold of a superseded plan, so no step of this one waits for the nodes.
-            NodeSet pool = NodeSet.karpenterPool(hold.nodePool());
-            boolean drifted = evidence.nodesOf(pool).stream()
-                    .anyMatch(node -> !node.kubelet().equals(evidence.version()));
-            return drifted
-                    ? judgeRoll(step, new Roll(pool, evidence.version(), false, false, provisions), evidence).stream()
-                    : Stream.empty();
+            return afterInheritedHold(step, NodeSet.karpenterPool(hold.nodePool()), provisions, evidence);
         }
         return plan.stepsOf(step.stage()).stream()
                 .filter(later -> starterOf(later).map(Step::id).equals(Optional.of(step.id())))
@@ -142,6 +136,20 @@ public final class Gates {
                         .flatMap(goal -> Goals.shortfall(goal, evidence))
                         .isPresent())
                 .flatMap(later -> judge(later, provisions, evidence).stream());
+    }
+
+    /** The hold is that of a superseded plan, so this plan may have no step that waits for the nodes. */
+    private Stream<Finding> afterInheritedHold(Step step, NodeSet pool, Provisions provisions, Evidence evidence) {
+        KubeVersion to = plan.stepsOf(step.stage()).stream()
+                .flatMap(later -> later.action().aim().orElse(null) instanceof Goal.KubeletsAt goal
+                                && goal.nodes().equals(pool)
+                        ? Stream.of(goal.version())
+                        : Stream.empty())
+                .findFirst()
+                .orElse(evidence.version());
+        return evidence.nodesOf(pool).stream().allMatch(node -> node.kubelet().equals(to))
+                ? Stream.empty()
+                : judgeRoll(step, new Roll(pool, to, false, false, provisions), evidence).stream();
     }
 
     /** For a wait for Karpenter: the release of its NodePool's hold, or without one the change of the control plane. */
