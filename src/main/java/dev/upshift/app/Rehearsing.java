@@ -50,16 +50,12 @@ public final class Rehearsing {
     private @Nullable Instant struckAt;
     private @Nullable StepId stoppedAt;
 
-    /** @param note the lock's, so that a plan that has begun goes on from where it is */
-    public Rehearsing(Premises premises, SavedPlan saved, Snapshot snapshot, String note) {
-        saved.plan().origin().requireSame(snapshot.cluster());
+    public Rehearsing(Premises premises, SavedPlan saved, Snapshot snapshot) {
+saved.plan().origin().requireSame(snapshot.cluster());
         this.premises = premises;
         this.saved = saved;
         this.snapshot = snapshot;
         sandbox = Sandbox.of(snapshot, premises.catalog());
-        sandbox.ports()
-                .lease()
-                .create(new LeasePort.Content(null, RunOptions.DEFAULT_LOCK_DURATION, sandbox.now(), note));
         understudy = new Understudy(sandbox);
         steps = new StepLog(sandbox.now());
     }

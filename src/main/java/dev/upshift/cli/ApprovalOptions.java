@@ -28,7 +28,11 @@ final class ApprovalOptions {
         return dryRun;
     }
 
-    boolean mustAsk() {
+    boolean expectsDigest() {
+return expectedDigest != null;
+}
+
+boolean mustAsk() {
         return !yes && !dryRun;
     }
 

@@ -51,7 +51,7 @@ final class RehearseCommand extends Subcommand {
         SavedPlan saved = PlanFile.read(file);
         Premises premises = root().premises();
         Rehearsal rehearsal = target.saved()
-                .map(snapshot -> new Rehearsing(premises, saved, snapshot, ""))
+                .map(snapshot -> new Rehearsing(premises, saved, snapshot))
                 .orElseGet(() -> copyCluster(premises, saved))
                 .rehearse(Set.copyOf(faults));
         print(
@@ -73,13 +73,7 @@ final class RehearseCommand extends Subcommand {
             return new Rehearsing(
                     premises,
                     saved,
-                    snapshot,
-                    connection
-                            .ports()
-                            .lease()
-                            .read()
-                            .map(lease -> lease.content().note())
-                            .orElse(""));
+                    snapshot);
         }
     }
 }

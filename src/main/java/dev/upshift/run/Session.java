@@ -100,7 +100,7 @@ final class Session implements Ledger {
         Optional<ClusterLock.Sighting> sighting = lock.tryAcquire(last, this::claim);
         if (sighting.isEmpty()) {
             note = lock.note();
-            copier.startFrom(lock.note());
+            
         }
         return sighting;
     }

@@ -1,5 +1,7 @@
 package dev.upshift.sandbox;
 
+import dev.upshift.port.LeasePort;
+import java.util.Optional;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
@@ -88,14 +90,17 @@ public final class Sandbox implements Clock {
     /** A copy of the cluster that the snapshot shows, with the same identity. */
     public static Sandbox of(Snapshot snapshot, Catalog catalog) {
         requireCopyable(snapshot);
-        return of(
+Sandbox copy = of(
                 new State(
                         snapshot.takenAt(),
                         Quirks.DOCUMENTED,
                         Timings.REALISTIC,
                         Copying.stateOf(snapshot, catalog),
-                        FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))),
-                catalog);
+                        FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))), catalog);
+// With the Lease, a plan that has begun goes on from where it is. Nobody holds the copy's lock.
+Optional.ofNullable(snapshot.surroundingsOrUnknown().note())
+    .ifPresent(note -> copy.ports().lease().create(new LeasePort.Content(null, Duration.ofMinutes(1), copy.now(), note)));
+return copy;
     }
 
     public Ports ports() {

@@ -1,5 +1,6 @@
 package dev.upshift.proof;
 
+import dev.upshift.plan.PlanFile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.ExitCode;
@@ -110,7 +111,16 @@ class AbandonTest {
     }
 
     @Test
-    void oneRestoreThatFailsHoldsBackNoOther() {
+void withoutAPlanFileAnIdStillLimitsWhichPlanIsGivenUp() {
+    Shift shift = new Shift(Shift.MANAGED, folder);
+    String id = PlanFile.read(shift.goDown()).id();
+
+    assertThat(shift.apply("--abandon --supersede 000000 --sandbox " + shift.box).exit()).isEqualTo(ExitCode.BLOCKED.number());
+    shift.cluster.restoreWith("upshift apply --abandon --yes --supersede " + id + " --sandbox " + shift.box);
+}
+
+@Test
+void oneRestoreThatFailsHoldsBackNoOther() {
         Shift shift = new Shift(Shift.WITH_KARPENTER, folder);
         Path plan = shift.goDown();
 

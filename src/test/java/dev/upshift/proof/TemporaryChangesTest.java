@@ -142,8 +142,9 @@ class TemporaryChangesTest {
                 .singleElement()
                 .matches(pool -> !pool.launchesNothing());
         assertThat(asUsersSetIt.inventory().webhooks()).hasSize(1);
-        assertThat(shift.cluster.run("upshift status --snapshot " + file).down())
-                .isTrue();
+        assertThat(shift.cluster.run("upshift status --snapshot " + file).down()).isTrue();
+Ending rehearsed = shift.cluster.run("upshift rehearse " + folder.resolve("offline.json") + " --snapshot " + file);
+assertThat(rehearsed.exit()).as(rehearsed.output()).isZero();
     }
 
     private static List<String> karpenterNodes(Shift shift) {

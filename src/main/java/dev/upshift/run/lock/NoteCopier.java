@@ -28,11 +28,6 @@ public final class NoteCopier {
         this.warnings = warnings;
     }
 
-    /** Takes the note that the lock's holder found as copied, unless it has temporary changes. */
-    public void startFrom(Note note) {
-        copied = note.brackets().isEmpty() ? List.of() : null;
-    }
-
     /** Only the holder of the lock may call this. */
     public void copy(Note note) {
         if (note.brackets().equals(copied)) {
@@ -45,7 +40,9 @@ public final class NoteCopier {
             if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (mayPass && ++failures < MOST_TRIES)) {
                 throw e;
             }
-            warnOnce(e.problem());
+            if (!note.brackets().isEmpty()) {
+warnOnce(e.problem());
+}
         }
         copied = note.brackets();
     }
