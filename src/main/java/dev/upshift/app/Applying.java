@@ -82,7 +82,10 @@ public final class Applying implements AutoCloseable {
         Plan empty = Plan.empty(
                 connection.target(), ports.eks().cluster(), ports.clock().now());
         RunOptions.Supersede only = options.supersede();
-SavedPlan saved = Notes.read(ports).unfinished().filter(plan -> only == null || plan.digest().startsWith(only.digestPrefix())).map(plan -> new SavedPlan(plan.digest(), empty))
+        SavedPlan saved = Notes.read(ports)
+                .unfinished()
+                .filter(plan -> only == null || plan.digest().startsWith(only.digestPrefix()))
+                .map(plan -> new SavedPlan(plan.digest(), empty))
                 .orElseGet(() -> PlanFile.seal(empty));
         return new Applying(
                 premises, saved, NO_FILE, connection, options.with(RunOptions.Extent.ABANDON), restoreCommand);

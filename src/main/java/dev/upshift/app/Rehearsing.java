@@ -8,7 +8,6 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StepId;
-import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.run.Executor;
@@ -51,7 +50,7 @@ public final class Rehearsing {
     private @Nullable StepId stoppedAt;
 
     public Rehearsing(Premises premises, SavedPlan saved, Snapshot snapshot) {
-saved.plan().origin().requireSame(snapshot.cluster());
+        saved.plan().origin().requireSame(snapshot.cluster());
         this.premises = premises;
         this.saved = saved;
         this.snapshot = snapshot;

@@ -7,6 +7,7 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Move;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
+import dev.upshift.run.lock.Notes;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.Timings;
 import java.util.ArrayList;
@@ -47,6 +48,11 @@ final class Unmodelled {
         if (plan.actions(ControllerChange.class).findAny().isPresent()) {
             left.add(
                     "What charts hold: each can be had, renders with your values and changes only its image. Karpenter's budgets with a schedule, and its consolidation.");
+        }
+        if (Notes.in(snapshot).brackets().stream()
+                .anyMatch(bracket -> bracket.restore() instanceof ControllerChange.SetPoolEmpty)) {
+            left.add(
+                    "The nodes of a NodePool that the outage has emptied: the copy has none to imitate, so their pods stay pending.");
         }
         if (plan.steps().stream().anyMatch(Step::goesThroughTerraform)) {
             left.add("Terraform: it is not run, and each of its plans is taken to do just what the step says.");

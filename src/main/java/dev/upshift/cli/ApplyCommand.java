@@ -89,9 +89,12 @@ final class ApplyCommand extends Subcommand {
                     "Leave out the plan or the flags that name a cluster.");
         }
         if (file == null && approval.expectsDigest()) {
-    throw new UpshiftException(Reason.BAD_USAGE, "--expect-digest needs a plan's file.", "To give up only a certain plan, name it with --supersede ID.");
-}
-if (file == null && !(extent.abandons() && target.isGiven())) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "--expect-digest needs a plan's file.",
+                    "To give up only a certain plan, name it with --supersede ID.");
+        }
+        if (file == null && !(extent.abandons() && target.isGiven())) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "No plan was named.",

@@ -29,10 +29,10 @@ final class ApprovalOptions {
     }
 
     boolean expectsDigest() {
-return expectedDigest != null;
-}
+        return expectedDigest != null;
+    }
 
-boolean mustAsk() {
+    boolean mustAsk() {
         return !yes && !dryRun;
     }
 

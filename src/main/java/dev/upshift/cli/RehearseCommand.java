@@ -70,10 +70,7 @@ final class RehearseCommand extends Subcommand {
         try (Connection connection = target.connectOr(saved.plan().target())) {
             Snapshot snapshot =
                     connection.observer().wholeSnapshot(root().premises().catalog());
-            return new Rehearsing(
-                    premises,
-                    saved,
-                    snapshot);
+            return new Rehearsing(premises, saved, snapshot);
         }
     }
 }

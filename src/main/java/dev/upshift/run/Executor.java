@@ -10,6 +10,7 @@ import dev.upshift.plan.StepId;
 import dev.upshift.plan.validate.PlanValidator;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.OwnValues;
 import dev.upshift.run.lock.PlanInHand;
 import dev.upshift.run.step.StepState;
 import java.util.HashSet;
@@ -105,9 +106,7 @@ public final class Executor {
             return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
         }
         List<Step> restores = route.restoresBefore();
-        if (restores.isEmpty()) {
-            Drift.requireNone(run.plan(), session.world());
-        }
+        Drift.requireNone(run.plan(), OwnValues.undoneIn(session.world().eks(), route.inherited()), session.world());
         List<String> done = route.stagesDone();
         List<String> stages = stagesAhead(route, done);
         Set<StepId> listed = new HashSet<>();

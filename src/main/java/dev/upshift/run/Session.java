@@ -100,7 +100,6 @@ final class Session implements Ledger {
         Optional<ClusterLock.Sighting> sighting = lock.tryAcquire(last, this::claim);
         if (sighting.isEmpty()) {
             note = lock.note();
-            
         }
         return sighting;
     }

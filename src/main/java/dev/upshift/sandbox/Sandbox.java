@@ -1,7 +1,5 @@
 package dev.upshift.sandbox;
 
-import dev.upshift.port.LeasePort;
-import java.util.Optional;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Snapshot;
@@ -10,6 +8,7 @@ import dev.upshift.model.Unread;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.port.Clock;
+import dev.upshift.port.LeasePort;
 import dev.upshift.port.Ports;
 import dev.upshift.sandbox.eks.Copying;
 import dev.upshift.sandbox.eks.EksModel;
@@ -26,6 +25,7 @@ import dev.upshift.sandbox.spec.Timings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 
@@ -90,17 +90,20 @@ public final class Sandbox implements Clock {
     /** A copy of the cluster that the snapshot shows, with the same identity. */
     public static Sandbox of(Snapshot snapshot, Catalog catalog) {
         requireCopyable(snapshot);
-Sandbox copy = of(
+        Sandbox copy = of(
                 new State(
                         snapshot.takenAt(),
                         Quirks.DOCUMENTED,
                         Timings.REALISTIC,
                         Copying.stateOf(snapshot, catalog),
-                        FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))), catalog);
-// With the Lease, a plan that has begun goes on from where it is. Nobody holds the copy's lock.
-Optional.ofNullable(snapshot.surroundingsOrUnknown().note())
-    .ifPresent(note -> copy.ports().lease().create(new LeasePort.Content(null, Duration.ofMinutes(1), copy.now(), note)));
-return copy;
+                        FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))),
+                catalog);
+        // With the Lease, a plan that has begun goes on from where it is. Nobody holds the copy's lock.
+        Optional.ofNullable(snapshot.surroundingsOrUnknown().note())
+                .ifPresent(note -> copy.ports()
+                        .lease()
+                        .create(new LeasePort.Content(null, Duration.ofMinutes(1), copy.now(), note)));
+        return copy;
     }
 
     public Ports ports() {

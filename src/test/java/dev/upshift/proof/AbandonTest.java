@@ -1,9 +1,9 @@
 package dev.upshift.proof;
 
-import dev.upshift.plan.PlanFile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.ExitCode;
+import dev.upshift.plan.PlanFile;
 import dev.upshift.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -111,16 +111,18 @@ class AbandonTest {
     }
 
     @Test
-void withoutAPlanFileAnIdStillLimitsWhichPlanIsGivenUp() {
-    Shift shift = new Shift(Shift.MANAGED, folder);
-    String id = PlanFile.read(shift.goDown()).id();
+    void withoutAPlanFileAnIdStillLimitsWhichPlanIsGivenUp() {
+        Shift shift = new Shift(Shift.MANAGED, folder);
+        String id = PlanFile.read(shift.goDown()).id();
 
-    assertThat(shift.apply("--abandon --supersede 000000 --sandbox " + shift.box).exit()).isEqualTo(ExitCode.BLOCKED.number());
-    shift.cluster.restoreWith("upshift apply --abandon --yes --supersede " + id + " --sandbox " + shift.box);
-}
+        assertThat(shift.apply("--abandon --supersede 000000 --sandbox " + shift.box)
+                        .exit())
+                .isEqualTo(ExitCode.BLOCKED.number());
+        shift.cluster.restoreWith("upshift apply --abandon --yes --supersede " + id + " --sandbox " + shift.box);
+    }
 
-@Test
-void oneRestoreThatFailsHoldsBackNoOther() {
+    @Test
+    void oneRestoreThatFailsHoldsBackNoOther() {
         Shift shift = new Shift(Shift.WITH_KARPENTER, folder);
         Path plan = shift.goDown();
 

@@ -100,6 +100,17 @@ class TemporaryChangesTest {
     }
 
     @Test
+    void aStalePlanIsRefusedBeforeItReplacesTheUnfinishedOne() {
+        Shift shift = new Shift(Shift.MANAGED, folder);
+        Path stale = shift.plan("stale", "--to 1.34");
+        shift.scale("general", new Nodegroup.Scaling(1, 9, 2));
+        Path running = shift.goDown();
+
+        assertThat(shift.apply(stale + " --supersede").words()).contains("has the sizes 1 to 9");
+        shift.cluster.restoreWith("upshift apply " + running + " --yes");
+    }
+
+    @Test
     void aNewPlanTakesOverTheHoldOnDriftAndDoesNotMistakeItForTheUsers() {
         Shift shift = new Shift(Shift.WITH_KARPENTER, folder);
         Path old = shift.plan("old", "--to 1.34");
@@ -142,9 +153,20 @@ class TemporaryChangesTest {
                 .singleElement()
                 .matches(pool -> !pool.launchesNothing());
         assertThat(asUsersSetIt.inventory().webhooks()).hasSize(1);
-        assertThat(shift.cluster.run("upshift status --snapshot " + file).down()).isTrue();
-Ending rehearsed = shift.cluster.run("upshift rehearse " + folder.resolve("offline.json") + " --snapshot " + file);
-assertThat(rehearsed.exit()).as(rehearsed.output()).isZero();
+        assertThat(shift.cluster.run("upshift status --snapshot " + file).down())
+                .isTrue();
+    }
+
+    @Test
+    void aRehearsalGoesOnFromTheMiddleOfAnOutage() {
+        Shift shift = new Shift(Shift.MANAGED, folder);
+        Path plan = shift.goDown();
+        Path file = folder.resolve("snapshot.json");
+        shift.cluster.run("upshift snapshot --sandbox " + shift.box + " --save " + file);
+
+        Ending rehearsed = shift.cluster.run("upshift rehearse " + plan + " --snapshot " + file);
+
+        assertThat(rehearsed.exit()).as(rehearsed.output()).isZero();
     }
 
     private static List<String> karpenterNodes(Shift shift) {

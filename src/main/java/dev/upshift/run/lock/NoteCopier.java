@@ -41,8 +41,8 @@ public final class NoteCopier {
                 throw e;
             }
             if (!note.brackets().isEmpty()) {
-warnOnce(e.problem());
-}
+                warnOnce(e.problem());
+            }
         }
         copied = note.brackets();
     }
