@@ -99,7 +99,7 @@ class CommandsIT {
     @Test
     void addonsAreAdoptedWithTheirSettingsAndABackupButNotByAReader() throws IOException {
         tool.run("plan addons --cluster shop --save plan.json").expect(0);
-        assertThat(tool.run("apply plan.json " + Lab.BRISKLY).expect(1).err()).contains("leases");
+        assertThat(tool.run("apply plan.json " + Lab.BRISKLY).expect(3).err()).contains("permission-denied", "leases");
 
         lab.aws().tokenReviews().groups("upshift-read", "upshift-apply");
         tool.run("apply plan.json " + Lab.BRISKLY).expect(0);

@@ -25,11 +25,12 @@ class FleetIT {
                 ClusterSpec.cluster("shop", "1.32")
                         .with(GroupSpec.named("general").nodes(2)),
                 folder)) {
-            lab.grantRightsToApply();
             Tool tool = lab.tool("operator");
             Path fleet = tool.folder().resolve("fleet.yaml");
             tool.run("fleet init --save fleet.yaml --region " + lab.aws().region())
                     .expect(0);
+            // Only now, because finding clusters takes eks:ListClusters, which the policy for one cluster leaves out.
+            lab.grantRightsToApply();
             tool.run("sandbox create later").expect(0);
             Files.writeString(
                     fleet, Files.readString(fleet) + "  soak: 1h\n- {name: later, clusters: [{sandbox: later}]}\n");

@@ -16,6 +16,7 @@ import dev.upshift.sandbox.eks.EksModel;
 import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.Timings;
 import java.nio.file.Path;
@@ -26,6 +27,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 
 /** The sandbox's model of EKS, served in AWS's wire formats, in front of a real control plane. */
@@ -40,6 +43,7 @@ final class Lab implements AutoCloseable {
     private final Path folder;
     private final ControlPlane controlPlane;
     private final LabFleet fleet;
+    private final Conditions conditions;
     private final EksModel model;
     private final AwsFront front;
 
@@ -51,7 +55,8 @@ final class Lab implements AutoCloseable {
             Blueprint blueprint = spec.startingAt(Instant.now()).build();
             Map<Timing, Duration> timings = new HashMap<>(Timings.BRISK.changed());
             timings.putAll(blueprint.timings().changed());
-            model = EksModel.create(blueprint, fleet, Conditions.of(blueprint.quirks(), new Timings(timings)));
+            conditions = Conditions.of(blueprint.quirks(), new Timings(timings));
+            model = EksModel.create(blueprint, fleet, conditions);
             front = keep(AwsFront.start(
                     model.eks(),
                     model.ec2(),
@@ -98,6 +103,16 @@ final class Lab implements AutoCloseable {
 
     AwsFront aws() {
         return front;
+    }
+
+    /** What goes wrong in the model itself, behind the front. */
+    Set<Fault> faults() {
+        return conditions.faults();
+    }
+
+    /** As {@link LabFleet#crash}. */
+    void crash(BiPredicate<String, String> pods) {
+        fleet.crash(pods);
     }
 
     EksPort eks() {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 
 /** A process that cannot outlive the tests, even when their JVM is killed. */
@@ -34,6 +35,10 @@ public final class Child implements AutoCloseable {
             builder.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
             // These programs live for a minute, and would spend much of it collecting garbage.
             builder.environment().put("GOGC", "400");
+            // The API server would send its calls to a webhook's Service through a proxy, and so off this machine.
+            builder.environment()
+                    .keySet()
+                    .removeIf(name -> name.toUpperCase(Locale.ROOT).endsWith("_PROXY"));
         });
     }
 

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,9 +21,16 @@ final class Kubelets {
     private final Map<String, Instant> arrivals = new HashMap<>();
     private final Set<String> started = new HashSet<>();
     private final Set<String> ended = new HashSet<>();
+    private final Set<String> crashed = new HashSet<>();
+    private volatile Predicate<JsonNode> crashing = pod -> false;
 
     Kubelets(Api api) {
         this.api = api;
+    }
+
+    /** From now on these pods crash, and no others. */
+    void crash(Predicate<JsonNode> pods) {
+        crashing = pods;
     }
 
     void sync(List<JsonNode> pods) {
@@ -35,17 +43,49 @@ final class Kubelets {
             if (pod.path("metadata").has("deletionTimestamp")) {
                 end(api, pod);
                 ended.add(uid);
-            } else if (!started.contains(uid) && Instant.now().isAfter(due) && canStart(pod)) {
+            } else if (crashing.test(pod)) {
+                if (!crashed.contains(uid)) {
+                    reportCrash(pod);
+                    crashed.add(uid);
+                }
+            } else if (!isRunning(pod) && Instant.now().isAfter(due) && canStart(pod, pods)) {
                 start(pod);
                 started.add(uid);
+                crashed.remove(uid);
             }
         }
     }
 
-    /** Like an application that cannot reach its database from a node's security group. */
-    private static boolean canStart(JsonNode pod) {
-        return !pod.at("/metadata/labels").has(LabFleet.NEEDS_FARGATE)
+    private boolean isRunning(JsonNode pod) {
+        String uid = Mirror.uid(pod);
+        return started.contains(uid) && !crashed.contains(uid) && !ended.contains(uid);
+    }
+
+    private boolean canStart(JsonNode pod, List<JsonNode> all) {
+        JsonNode labels = pod.at("/metadata/labels");
+        if (labels.has(LabFleet.NEEDS_APP)) {
+            return all.stream()
+                    .anyMatch(other -> other.at("/metadata/labels/app").equals(labels.get(LabFleet.NEEDS_APP))
+                            && isRunning(other));
+        }
+        // Like an application that cannot reach its database from a node's security group.
+        return !labels.has(LabFleet.NEEDS_FARGATE)
                 || pod.at("/spec/nodeName").asString().startsWith("fargate-");
+    }
+
+    private void reportCrash(JsonNode pod) {
+        List<ObjectNode> containers = pod.at("/spec/containers")
+                .valueStream()
+                .map(container -> Yaml.object(
+                        "{name: %s, image: %s, ready: false, restartCount: 3, state: {waiting: {reason: CrashLoopBackOff}}}",
+                        container.path("name"), container.path("image")))
+                .toList();
+        api.patch(Api.podPath(pod) + "/status", Yaml.object("""
+                status:
+                  phase: Running
+                  containerStatuses: %s
+                  conditions: [{type: ContainersReady, status: "False"}, {type: Ready, status: "False"}]
+                """, containers));
     }
 
     static void end(Api api, JsonNode pod) {

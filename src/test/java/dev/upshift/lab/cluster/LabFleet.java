@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,12 +30,16 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
     /** Pods with this label turn Ready only on Fargate. */
     public static final String NEEDS_FARGATE = "lab-needs-fargate";
 
+    /** Pods with this label turn Ready only while a pod runs whose label {@code app} has the same value. */
+    public static final String NEEDS_APP = "lab-needs-app";
+
     private static final String NODES = "/api/v1/nodes";
 
     private final ControlPlane controlPlane;
     private final Api api;
     private final Fargate fargate;
     private final Mirror pods;
+    private final Kubelets agents;
     private final Loop kubelets;
     private final Deque<Runnable> pending = new ArrayDeque<>();
     private final Map<String, AddonWorkload> addons = new HashMap<>();
@@ -50,7 +55,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
         api = controlPlane.api();
         fargate = new Fargate(controlPlane);
         pods = new Mirror(api, "/api/v1/pods", all -> {});
-        Kubelets agents = new Kubelets(api);
+        agents = new Kubelets(api);
         kubelets = new Loop("kubelets", () -> {
             if (controlPlane.serving().isPresent()) {
                 fargate.sync(pods.items());
@@ -157,6 +162,13 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
         return pods.items().stream()
                 .flatMap(pod -> pod.at("/status/podIP").asStringOpt().stream())
                 .collect(Collectors.toSet());
+    }
+
+    /** From now on only these pods crash. The test is given a pod's label {@code app}, and the name of its node. */
+    public void crash(BiPredicate<String, String> pods) {
+        agents.crash(pod -> pods.test(
+                pod.at("/metadata/labels/app").asString(""),
+                pod.at("/spec/nodeName").asString()));
     }
 
     public List<Eviction> evictions() {
