@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
  * The few facts of a cluster that a fleet's status shows, from a handful of calls to EKS.
  *
  * @param oldestGroup missing if it has no managed group whose version EKS knows
+ * @param groupsAtZero it has managed groups, and the desired size of each is zero
  */
 public record Glance(
         Cluster cluster,
         @Nullable KubeVersion oldestGroup,
+        boolean groupsAtZero,
         @Nullable Instant rollbackDeadline,
         List<Unread> unread) {
     public static Glance at(EksPort eks, Instant now) {
@@ -35,12 +37,16 @@ public record Glance(
                     () -> reads.each(
                             eks.updateIds(UpdateSubject.CLUSTER),
                             id -> Stream.of(eks.update(UpdateSubject.CLUSTER, id))));
-            Optional<KubeVersion> oldest = reads.attempt(
+            List<Nodegroup> groups = reads.attempt(
                             Source.of(Source.Type.NODEGROUPS),
                             () -> reads.each(eks.nodegroupNames(), name -> eks.nodegroup(name).stream()))
-                    .flatMap(groups -> groups.stream().map(Nodegroup::version).min(Comparator.naturalOrder()));
+                    .orElse(List.of());
+            Optional<KubeVersion> oldest =
+                    groups.stream().map(Nodegroup::version).min(Comparator.naturalOrder());
+            boolean atZero = !groups.isEmpty()
+                    && groups.stream().allMatch(group -> group.scaling().desired() == 0);
             Optional<Instant> deadline = RollbackWindow.deadline(updates.get()).filter(now::isBefore);
-            return new Glance(cluster, oldest.orElse(null), deadline.orElse(null), reads.unread());
+            return new Glance(cluster, oldest.orElse(null), atZero, deadline.orElse(null), reads.unread());
         }
     }
 }

@@ -1,7 +1,9 @@
 package dev.upshift.report;
 
+import dev.upshift.check.Phrases;
 import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Names;
 import dev.upshift.model.Problem;
 import dev.upshift.model.fleet.Campaign;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class FleetReports {
     private static final String NONE = "-";
     private static final List<String> STATUS_HEADINGS =
-            List.of("CLUSTER", "WAVE", "VERSION", "SKEW", "SUPPORT", "$/MONTH", "WAY BACK");
+            List.of("CLUSTER", "WAVE", "VERSION", "SKEW", "SUPPORT", "$/MONTH", "ROLLBACK");
 
     private FleetReports() {}
 
@@ -34,6 +36,20 @@ public final class FleetReports {
         Page page = new Page(style).table(table).gap();
         totalsOf(status.totals()).forEach(fact -> page.field(fact.label(), "Extended support  ".length(), fact.text()));
         FindingsText.unread(page, status.unread());
+        List<String> unknown = status.clusters().stream()
+                .filter(row -> row.version() != null && Boolean.TRUE.equals(row.changesUnknown()))
+                .map(FleetStatus.Row::name)
+                .toList();
+        if (!unknown.isEmpty()) {
+            page.gap()
+                    .text("Temporary changes were not read for " + Phrases.some(unknown)
+                            + ". That takes --kubelets, and access to the API server.");
+        }
+        for (FleetStatus.Row row : status.clusters()) {
+            if (row.leftBehind() != null) {
+                LeftBehindText.write(page.section(row.name()), row.leftBehind());
+            }
+        }
         return page.toString();
     }
 
@@ -42,6 +58,19 @@ public final class FleetReports {
                 "Clusters",
                 STATUS_HEADINGS,
                 status.clusters().stream().map(FleetReports::cellsOf).toList())));
+        List<List<String>> left = status.clusters().stream()
+                .flatMap(row -> Stream.ofNullable(row.leftBehind())
+                        .map(known -> List.of(
+                                row.name(),
+                                known.changes().stream()
+                                        .map(LeftBehind.Change::description)
+                                        .collect(Collectors.joining(" ")),
+                                known.command())))
+                .toList();
+        if (!left.isEmpty()) {
+            grids.add(new PlanView.Grid(
+                    "Still down or changed because of Upshift", List.of("CLUSTER", "CHANGES", "RESTORE"), left));
+        }
         if (!status.unread().isEmpty()) {
             grids.add(new PlanView.Grid(
                     FindingsText.UNREAD_HEADING,
@@ -85,13 +114,14 @@ public final class FleetReports {
                         .collect(Collectors.joining());
     }
 
-    public static String text(FleetRun run, TextStyle style) {
+    /** @param goOn the command that continues the run, if it has not reached its end */
+    public static String text(FleetRun run, @Nullable String goOn, TextStyle style) {
         Table table = new Table("WAVE", "CLUSTER", "STATE", "");
         run.clusters()
                 .forEach(standing -> table.row(
                         standing.wave(),
                         standing.name(),
-                        Names.of(standing.state()),
+                        Names.of(standing.state()) + markOf(standing.leftBehind()),
                         standing.problem() == null ? standing.message() : ""));
         Page page = new Page(style).table(table);
         run.clusters().stream()
@@ -101,8 +131,32 @@ public final class FleetReports {
         String problems = run.clusters().stream()
                 .map(standing -> problem(standing.name(), standing.problem(), style))
                 .collect(Collectors.joining());
-        return page + problems + "\n"
-                + new Page(style).text(run.message(), run.exitCode() == ExitCode.OK ? style::good : style::warning);
+        String ofTheRun = run.problem() == null ? "" : "\n" + ProblemText.render(run.problem(), style);
+        return page + problems + ofTheRun + "\n" + lastLines(run, goOn, style);
+    }
+
+    private static Page lastLines(FleetRun run, @Nullable String goOn, TextStyle style) {
+        Page page = new Page(style).text(run.message(), run.exitCode() == ExitCode.OK ? style::good : style::warning);
+        List<String> unknown = run.clusters().stream()
+                .filter(standing -> Boolean.TRUE.equals(standing.changesUnknown()))
+                .map(FleetRun.Standing::name)
+                .toList();
+        if (!unknown.isEmpty()) {
+            page.text(
+                    Words.list(unknown) + " could not be read, so what is down or changed there is unknown.",
+                    style::warning);
+        }
+        if (goOn != null) {
+            page.code("Go on:", "Restore: ".length(), List.of(goOn));
+        }
+        return LeftBehindText.write(page, run.leftBehind());
+    }
+
+    private static String markOf(@Nullable LeftBehind left) {
+        if (left == null) {
+            return "";
+        }
+        return left.isDown() ? ", DOWN" : ", changed";
     }
 
     private static String problem(String cluster, @Nullable Problem problem, TextStyle style) {
@@ -120,7 +174,10 @@ public final class FleetReports {
         return List.of(
                 row.name(),
                 row.wave(),
-                Objects.toString(row.version(), "unknown"),
+                Objects.toString(row.version(), "unknown")
+                        + (row.leftBehind() == null && Boolean.TRUE.equals(row.nodeGroupsAtZero())
+                                ? ", node groups at zero"
+                                : markOf(row.leftBehind())),
                 Objects.toString(row.skew(), NONE),
                 support,
                 row.extendedSupportPerMonth() == null ? NONE : dollars(row.extendedSupportPerMonth()),

@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 /** A campaign as it is saved: {@code campaign.json}, a plan for each cluster, and since when each finished wave has soaked. */
 public record CampaignFolder(Path folder) {
     private static final String INDEX = "campaign.json";
+    private static final String JOURNAL = ".journal.jsonl";
 
     /** By this machine's clock. If the record is lost, the soak begins again, which errs on the safe side. */
     public record Soak(String campaign, String wave, Instant since) {}
@@ -33,7 +34,7 @@ public record CampaignFolder(Path folder) {
     /** The plans of a campaign that has begun are all that can resume it. */
     void prepare() {
         try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
-            if (files.anyMatch(file -> file.toString().endsWith(".journal.jsonl"))) {
+            if (files.anyMatch(file -> file.toString().endsWith(JOURNAL))) {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
                         folder + " holds a campaign that has begun, and its plans would be lost.",
@@ -52,15 +53,20 @@ public record CampaignFolder(Path folder) {
         Documents.write(folder.resolve(INDEX), DocumentKind.CAMPAIGN, campaign);
     }
 
-    /** Refuses a campaign in which some cluster has no plan, since a wave without it would prove too little. */
-    public Campaign read() {
+    /** Also one in which some cluster has no plan. */
+    public Campaign readAsItIs() {
         if (!Files.exists(folder.resolve(INDEX))) {
             throw new UpshiftException(
                     Reason.BAD_FILE,
                     "There is no campaign in " + folder + ".",
                     "Make one with 'upshift fleet plan FLEET --to VERSION --save DIR'.");
         }
-        Campaign campaign = Documents.read(folder.resolve(INDEX), DocumentKind.CAMPAIGN, Campaign.class);
+        return Documents.read(folder.resolve(INDEX), DocumentKind.CAMPAIGN, Campaign.class);
+    }
+
+    /** Refuses a campaign in which some cluster has no plan, since a wave without it would prove too little. */
+    public Campaign read() {
+        Campaign campaign = readAsItIs();
         List<String> unplanned = campaign.fleet().members().stream()
                 .filter(member -> campaign.of(member).problem() != null)
                 .map(Fleet.Member::name)
@@ -81,6 +87,11 @@ public record CampaignFolder(Path folder) {
 
     Path planFile(Campaign.Planned planned) {
         return folder.resolve(requireNonNull(planned.file()));
+    }
+
+    /** Whether a run has ever had this plan. */
+    static boolean wasApplied(Path planFile) {
+        return Files.exists(planFile.resolveSibling(planFile.getFileName() + JOURNAL));
     }
 
     /** Empty for a cluster that needs no change. */

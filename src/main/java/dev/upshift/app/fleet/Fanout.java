@@ -6,12 +6,15 @@ import dev.upshift.model.fleet.Fleet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Reads many clusters side by side. One that fails does not stop the rest. */
 record Fanout(int atOnce, int atOnceInRegion) {
@@ -46,6 +49,20 @@ record Fanout(int atOnce, int atOnceInRegion) {
         } finally {
             byRegion.values().forEach(ExecutorService::shutdown);
         }
+    }
+
+    /** For work that deals with its own failures. */
+    <T> void visit(List<T> clusters, Function<T, Fleet.Member> memberOf, Consumer<T> work) {
+        Map<Fleet.Member, T> byMember = clusters.stream().collect(Collectors.toMap(memberOf, cluster -> cluster));
+        each(
+                clusters.stream().map(memberOf).toList(),
+                member -> {
+                    work.accept(Objects.requireNonNull(byMember.get(member)));
+                    return member;
+                },
+                (member, problem) -> {
+                    throw new UpshiftException(problem);
+                });
     }
 
     private static List<String> regionOf(Fleet.Member member) {

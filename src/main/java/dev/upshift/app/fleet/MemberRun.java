@@ -1,5 +1,7 @@
 package dev.upshift.app.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.app.Applying;
 import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
@@ -10,7 +12,6 @@ import dev.upshift.model.Findings;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.SavedPlan;
@@ -19,107 +20,205 @@ import dev.upshift.run.Outcome;
 import dev.upshift.run.Preview;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
+import dev.upshift.run.lock.Note;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** One cluster's part in a run over a campaign. Every visit opens a connection of its own, and a failure becomes a standing. */
-record MemberRun(Fleet.Member member, String wave, SavedPlan saved, Path planFile, Premises premises, Reach reach) {
-    FleetRun.Standing standing(FleetRun.State state, String message) {
-        return new FleetRun.Standing(member.name(), wave, state, message, List.of(), null);
+/** One cluster's part in a run over a campaign. Every visit opens a connection of its own, and a failure goes into its report. */
+final class MemberRun {
+    private final MemberReport report;
+    private final SavedPlan saved;
+    private final Path planFile;
+    private final Premises premises;
+    private final Reach reach;
+    private @Nullable Position position;
+
+    /** Set once this run may start no further stage here: how many stages were done before the last that it ran. */
+    private @Nullable Integer stoppedFrom;
+
+    MemberRun(MemberReport report, SavedPlan saved, Path planFile, Premises premises, Reach reach) {
+        this.report = report;
+        this.saved = saved;
+        this.planFile = planFile;
+        this.premises = premises;
+        this.reach = reach;
     }
 
-    FleetRun.Standing failure(Problem problem) {
-        return new FleetRun.Standing(member.name(), wave, FleetRun.State.FAILED, problem.message(), List.of(), problem);
+    MemberReport report() {
+        return report;
     }
 
-    /** As the cluster itself shows it. */
-    FleetRun.Standing look(boolean askGates) {
-        try (Connection connection = reach.connect(member, Connection.Intent.READ, premises.catalog());
-                Applying applying = new Applying(premises, saved, planFile, connection, reach.optionsAt(connection))) {
+    boolean isInterrupted() {
+        return position != null && position.phase() == Position.Phase.INTERRUPTED;
+    }
+
+    boolean isDone() {
+        return report.state() == FleetRun.State.DONE;
+    }
+
+    boolean hasHadItsTurn() {
+        return stoppedFrom != null;
+    }
+
+    /**
+     * How many stages it has done, for comparing it with the rest of its wave. The stage that ended its turn does not
+     * count, or finishing that stage would let the others start one more than a run that was never interrupted.
+     */
+    int rank() {
+        if (stoppedFrom != null) {
+            return stoppedFrom;
+        }
+        return position == null ? 0 : position.stagesDone();
+    }
+
+    /** A few calls, which say whether it must be resumed. Failing to read it is no failure until its wave is due. */
+    void locate() {
+        visit(Connection.Intent.READ, this::locateThrough, report::couldNotBeRead);
+    }
+
+    /** Also finds whatever would refuse its next run. */
+    void look(boolean askGates) {
+        visit(Connection.Intent.READ, connection -> lookThrough(connection, askGates), report::fail);
+    }
+
+    /** Runs or resumes one stage, since the end of one is the only place where a cluster is sure to serve. */
+    void runStage() {
+        int from = rank();
+        stoppedFrom = from;
+        visit(Connection.Intent.CHANGE, connection -> runStageThrough(connection, from), report::fail);
+    }
+
+    /** Whether it is still as its plan left it. */
+    void verify() {
+        visit(Connection.Intent.READ, this::verifyThrough, report::fail);
+    }
+
+    private void visit(Connection.Intent intent, Consumer<Connection> work, Consumer<Problem> onFailure) {
+        MemberReport.guarded(
+                () -> {
+                    try (Connection connection = reach.connect(report.member(), intent, premises.catalog())) {
+                        work.accept(connection);
+                    }
+                },
+                onFailure);
+    }
+
+    private Note locateThrough(Connection connection) {
+        Note note = report.read(connection.ports());
+        boolean leaseDeleted = CampaignFolder.wasApplied(planFile)
+                && connection.ports().lease().read().isEmpty();
+        if (leaseDeleted && note.equals(Note.EMPTY)) {
+            // Release 0.1.0 kept no copy of the note, so only comparing the cluster with its plan shows what is left.
+            try (Applying applying = applying(connection, reach.optionsAt(connection))) {
+                MemberReport.guarded(() -> applying.preview(false), leftToItsRun -> {});
+                report.follow(applying);
+            }
+        }
+        moveTo(Position.read(saved, note, connection.ports(), leaseDeleted, report.hasChanges()));
+        return note;
+    }
+
+    private void moveTo(Position found) {
+        position = found;
+        if (found.isFinished()) {
+            report.set(FleetRun.State.DONE, "It is at " + saved.plan().to() + ".");
+            return;
+        }
+        report.set(
+                found.isUntouched() ? FleetRun.State.NOT_STARTED : FleetRun.State.PAUSED,
+                "%d of %d stages are done.".formatted(found.stagesDone(), found.stages()));
+        if (found.phase() != Position.Phase.BETWEEN_STAGES) {
+            report.add("Stage " + saved.plan().stages().get(found.stagesDone()) + " has begun.");
+        }
+    }
+
+    private void lookThrough(Connection connection, boolean askGates) {
+        int noted = locateThrough(connection)
+                .progressOf(saved)
+                .map(inHand -> inHand.stagesDone().size())
+                .orElse(0);
+        try (Applying applying = applying(connection, reach.optionsAt(connection))) {
             Preview preview = applying.preview(askGates);
             List<Finding> blockers =
                     preview.findings().stream().filter(Finding::blocks).toList();
             if (!blockers.isEmpty()) {
-                return failure(new Problem(Reason.BLOCKED, "Its gates would stop it.", "Mend these first.", blockers));
+                throw new UpshiftException(
+                        new Problem(Reason.BLOCKED, "Its gates would stop it.", "Fix these first.", blockers));
             }
-            int done = preview.stagesDone().size();
-            int stages = saved.plan().stages().size();
-            return done == stages
-                    ? standing(FleetRun.State.DONE, "It is at " + saved.plan().to() + ".")
-                    : standing(
-                            done == 0 ? FleetRun.State.NOT_STARTED : FleetRun.State.PAUSED,
-                            "%d of %d stages are done. Its next run has %d steps."
-                                    .formatted(done, stages, preview.steps().size()));
+            if (preview.stagesDone().size() < noted) {
+                moveTo(requireNonNull(position).setBackTo(preview.stagesDone().size()));
+            }
+            if (!isDone()) {
+                report.add("Its next run has " + preview.steps().size() + " steps.");
+            }
         }
     }
 
-    /**
-     * Goes stage by stage, since the end of one is the only place where a cluster is sure to serve.
-     *
-     * @param mayGoOn asked before each stage but the first
-     */
-    FleetRun.Standing apply(BooleanSupplier mayGoOn) {
-        Map<StepId, List<String>> handoffs = new LinkedHashMap<>();
+    private void runStageThrough(Connection connection, int from) {
+        Map<StepId, List<String>> manualSteps = new LinkedHashMap<>();
         Consumer<Event> listener = event -> {
             if (event.type() == Event.Type.HANDOFF && event.action() instanceof Action.Handoff handoff) {
-                handoffs.put(event.step(), handoff.edit());
+                manualSteps.put(event.step(), handoff.edit());
             } else if (event.type() == Event.Type.STEP_DONE) {
-                handoffs.remove(event.step());
+                manualSteps.remove(event.step());
             }
-            reach.tell(member, event);
+            reach.tell(report.member(), event);
         };
-        try (Connection connection = reach.connect(member, Connection.Intent.CHANGE, premises.catalog())) {
-            RunOptions asked = reach.optionsAt(connection);
-            boolean allStages = asked.extent() == RunOptions.Extent.ALL_STAGES;
-            try (Applying applying = new Applying(
-                    premises,
-                    saved,
-                    planFile,
-                    connection,
-                    allStages ? asked.with(RunOptions.Extent.ONE_STAGE) : asked)) {
-                Outcome outcome;
-                do {
-                    outcome = applying.apply(listener, reach::isStopped);
-                } while (allStages && outcome.kind() == Outcome.Kind.STAGE_DONE && mayGoOn.getAsBoolean());
-                FleetRun.State state = outcome.exitCode() == ExitCode.OK ? FleetRun.State.DONE : FleetRun.State.PAUSED;
-                return new FleetRun.Standing(
-                        member.name(),
-                        wave,
-                        state,
-                        outcome.message(),
-                        handoffs.values().stream().flatMap(List::stream).toList(),
-                        null);
+        RunOptions asked = reach.optionsAt(connection);
+        try (Applying applying = applying(connection, asked.with(RunOptions.Extent.ONE_STAGE))) {
+            // More than one if the Lease was deleted, since the stages that it recorded are verified again first.
+            int due = from + 1 - applying.preview(false).stagesDone().size();
+            if (due <= 0) {
+                // Another run has done the stage since this one looked.
+                locateThrough(connection);
+                return;
             }
-        } catch (UpshiftException e) {
-            return failure(e.problem());
+            report.follow(applying);
+            Outcome outcome;
+            do {
+                outcome = applying.apply(listener, reach::isStopped);
+            } while (outcome.kind() == Outcome.Kind.STAGE_DONE && --due > 0);
+            report.set(
+                    outcome.exitCode() == ExitCode.OK ? FleetRun.State.DONE : FleetRun.State.PAUSED, outcome.message());
+            report.ask(manualSteps.values().stream().flatMap(List::stream).toList());
+
+            if (asked.extent() == RunOptions.Extent.ALL_STAGES
+                    && (outcome.kind() == Outcome.Kind.STAGE_DONE || isDone())) {
+                position = new Position(from + 1, saved.plan().stages().size(), Position.Phase.BETWEEN_STAGES);
+                stoppedFrom = null;
+            }
+        } finally {
+            report.tryToRead(connection.ports());
         }
     }
 
-    /** Whether it is still as its plan left it. */
-    FleetRun.Standing verify() {
-        try (Connection connection = reach.connect(member, Connection.Intent.READ, premises.catalog())) {
-            Findings found = new Verifying(premises, saved, null)
-                    .verify(connection, reach.optionsAt(connection).pollInterval(), cause -> {});
-            if (!found.blockers().isEmpty()) {
-                return failure(new Problem(
-                        Reason.BLOCKED,
-                        "It no longer verifies.",
-                        "Mend these, then apply the campaign again.",
-                        found.blockers()));
-            }
-            return found.unread().stream()
-                    .filter(unread -> unread.source().type().isEssential())
-                    .findFirst()
-                    .map(unread -> failure(new Problem(
-                            Reason.UNREAD,
-                            "It could not be verified. " + unread.reason(),
-                            "Apply the campaign again.")))
-                    .orElse(standing(
-                            FleetRun.State.DONE, "It is at " + saved.plan().to() + ", and verified."));
+    private Applying applying(Connection connection, RunOptions options) {
+        return new Applying(premises, saved, planFile, connection, options, report.restoreCommand());
+    }
+
+    private void verifyThrough(Connection connection) {
+        Findings found = new Verifying(premises, saved, null)
+                .verify(connection, reach.optionsAt(connection).pollInterval(), cause -> {});
+        if (!found.blockers().isEmpty()) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "It no longer verifies.",
+                    "Fix these, then apply the campaign again.",
+                    found.blockers()));
         }
+        found.unread().stream()
+                .filter(unread -> unread.source().type().isEssential())
+                .findFirst()
+                .ifPresentOrElse(
+                        unread -> report.fail(new Problem(
+                                Reason.UNREAD,
+                                "It could not be verified. " + unread.reason(),
+                                "Apply the campaign again.")),
+                        () -> report.set(
+                                FleetRun.State.DONE, "It is at " + saved.plan().to() + ", and verified."));
     }
 }

@@ -2,6 +2,7 @@ package dev.upshift.app.fleet;
 
 import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
+import dev.upshift.app.RestoreCommand;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Source;
@@ -9,6 +10,8 @@ import dev.upshift.model.Unread;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.store.SettingsFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reaches the clusters of a fleet, each with its own settings if it has any. */
 public record Members(Premises shared) {
@@ -24,12 +27,26 @@ public record Members(Premises shared) {
     }
 
     static Connection connect(Fleet.Member member, Connection.Intent intent, Catalog catalog) {
+        return Connection.to(member.target(), routeTo(member), intent, catalog);
+    }
+
+    /** A cluster's own settings take the place of the fleet's. */
+    static String restoreCommand(Fleet.Member member, List<String> flags) {
+        List<String> words = new ArrayList<>(flags);
+        String config = member.config();
+        if (config != null) {
+            int shared = words.indexOf("--config");
+            if (shared >= 0) {
+                words.subList(shared, shared + 2).clear();
+            }
+            words.addAll(List.of("--config", config));
+        }
+        return RestoreCommand.of(member.target(), routeTo(member), words);
+    }
+
+    private static Connection.KubeRoute routeTo(Fleet.Member member) {
         String kubeconfig = member.kubeconfig();
-        return Connection.to(
-                member.target(),
-                new Connection.KubeRoute(kubeconfig == null ? null : Path.of(kubeconfig), member.context()),
-                intent,
-                catalog);
+        return new Connection.KubeRoute(kubeconfig == null ? null : Path.of(kubeconfig), member.context());
     }
 
     static Unread unreachable(Fleet.Member member, Problem problem) {

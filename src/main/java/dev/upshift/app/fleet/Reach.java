@@ -6,6 +6,7 @@ import dev.upshift.model.fleet.Fleet;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
 import java.time.Instant;
+import java.util.List;
 
 /** What a run over a campaign needs of its surroundings. It is called from several threads. */
 public interface Reach {
@@ -22,4 +23,14 @@ public interface Reach {
     boolean isStopped();
 
     Instant now();
+
+    /** The user's flags that a printed command for one cluster repeats. */
+    default List<String> flagsToRestore() {
+        return List.of();
+    }
+
+    /** The user's flags that the printed command for the whole fleet repeats. */
+    default List<String> flagsToAbandon() {
+        return List.of();
+    }
 }

@@ -1,109 +1,203 @@
 package dev.upshift.app.fleet;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
+import dev.upshift.check.Phrases;
+import dev.upshift.model.LeftBehind;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
-import dev.upshift.plan.SavedPlan;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** One run over a campaign. What is done is read from the clusters, so it resumes from any point as {@code apply} does. */
+/**
+ * One run over a campaign. What is done is read from the clusters, so it resumes from any point as {@code apply} does.
+ * It first finishes every stage that was interrupted. Waves, soaks and failures hold back only new stages.
+ */
 public final class Rollout {
+    static final String DRY_RUN = "This was a dry run: nothing was changed.";
+
     private final CampaignFolder folder;
     private final Campaign campaign;
     private final Reach reach;
-    private final int atOnce;
-    private final Map<Fleet.Wave, List<MemberRun>> runs = new LinkedHashMap<>();
-    private final Map<String, FleetRun.Standing> standings = new ConcurrentHashMap<>();
+    private final Lanes lanes;
+    private final Roster roster;
+    private final Abandonment abandonment;
+    private final Map<Fleet.Member, MemberRun> runs = new LinkedHashMap<>();
 
-    /** Reads every plan, so that a damaged one stops the campaign before any change. */
+    /** The clusters whose plan or settings cannot be read. */
+    private final Map<MemberReport, UpshiftException> damaged = new LinkedHashMap<>();
+
+    private boolean hasRunAStage;
+
     public Rollout(CampaignFolder folder, Campaign campaign, Members members, Reach reach, int atOnce) {
         this.folder = folder;
         this.campaign = campaign;
         this.reach = reach;
-        this.atOnce = atOnce;
-        for (Fleet.Wave wave : campaign.fleet().waves()) {
-            runs.put(wave, new ArrayList<>());
-            for (Fleet.Member member : wave.clusters()) {
-                Campaign.Planned planned = campaign.of(member);
-                Optional<SavedPlan> saved = folder.plan(planned);
-                saved.ifPresent(plan -> runsOf(wave)
-                        .add(new MemberRun(
-                                member,
-                                wave.name(),
-                                plan,
+        lanes = new Lanes(atOnce);
+        roster = new Roster(folder, campaign, reach);
+        abandonment = new Abandonment(folder, campaign, members, reach, roster);
+        for (MemberReport report : roster.planned()) {
+            Fleet.Member member = report.member();
+            Campaign.Planned planned = campaign.of(member);
+            try {
+                runs.put(
+                        member,
+                        new MemberRun(
+                                report,
+                                folder.plan(planned).orElseThrow(),
                                 folder.planFile(planned),
                                 members.premisesOf(member),
-                                reach)));
-                note(new FleetRun.Standing(
-                        member.name(),
-                        wave.name(),
-                        saved.isPresent() ? FleetRun.State.NOT_STARTED : FleetRun.State.DONE,
-                        saved.isPresent() ? "" : "It was past " + campaign.to() + " already.",
-                        List.of(),
-                        null));
+                                reach));
+            } catch (UpshiftException e) {
+                damaged.put(report, e);
             }
         }
     }
 
     public FleetRun apply() {
+        read(List.copyOf(runs.values()), MemberRun::locate);
+        try {
+            resumeInterrupted();
+            requireEveryPlan();
+            return applyWaves();
+        } catch (UpshiftException e) {
+            if (!hasRunAStage) {
+                throw withWhatIsLeft(e);
+            }
+            return roster.result("No further stage was started.", null, e.problem());
+        }
+    }
+
+    /** Changes nothing. */
+    public FleetRun preview() {
+        read(List.copyOf(runs.values()), run -> run.look(true));
+        try {
+            requireEveryPlan();
+        } catch (UpshiftException e) {
+            throw withWhatIsLeft(e);
+        }
+        campaign.fleet().waves().forEach(this::explainWaits);
+        return roster.result(DRY_RUN);
+    }
+
+    /** Whatever a cluster's wave, and in spite of the others' failures. */
+    public FleetRun abandon() {
+        return abandonment.run(lanes.atOnce());
+    }
+
+    /** Changes nothing. */
+    public FleetRun previewAbandoning() {
+        return abandonment.preview();
+    }
+
+    /** For a run that ends before it begins. Changes nothing. */
+    public UpshiftException declined(UpshiftException cause) {
+        abandonment.survey();
+        return withWhatIsLeft(cause);
+    }
+
+    /** As far as is known, without asking the clusters. It may be called from any thread. */
+    public Optional<LeftBehind> leftBehind() {
+        return roster.leftBehind();
+    }
+
+    private void resumeInterrupted() {
+        List<MemberRun> interrupted = runs.values().stream()
+                .filter(MemberRun::isInterrupted)
+                .sorted(Comparator.comparing(run -> !run.report().isDown()))
+                .toList();
+        hasRunAStage = !interrupted.isEmpty();
+        lanes.each(interrupted, () -> !reach.isStopped(), MemberRun::runStage);
+        // Afterwards, so that a folder that cannot be written keeps no cluster down.
+        interrupted.stream()
+                .map(run -> campaign.fleet().waveOf(run.report().member()))
+                .distinct()
+                .forEach(folder::forgetSoak);
+    }
+
+    /** A campaign that cannot be finished starts nothing new. */
+    private void requireEveryPlan() {
+        damaged.forEach((report, cause) -> {
+            abandonment.read(report, report::couldNotBeRead);
+            report.set(FleetRun.State.UNKNOWN, cause.problem().message());
+        });
+        damaged.values().stream().findFirst().ifPresent(cause -> {
+            throw cause;
+        });
+    }
+
+    private FleetRun applyWaves() {
         Fleet.Wave previous = null;
-        for (Fleet.Wave wave : runs.keySet()) {
-            inParallel(runsOf(wave), run -> run.look(false));
-            List<MemberRun> due =
-                    runsOf(wave).stream().filter(run -> !isDone(run)).toList();
-            if (!due.isEmpty()) {
+        for (Fleet.Wave wave : campaign.fleet().waves()) {
+            if (mayStart()) {
+                read(runsOf(wave).filter(not(MemberRun::hasHadItsTurn)).toList(), run -> run.look(false));
+            }
+            if (mayStart() && !dueIn(wave).isEmpty()) {
                 Optional<FleetRun> held = previous == null ? Optional.empty() : heldBy(previous);
                 if (held.isPresent()) {
                     return held.get();
                 }
                 folder.forgetSoak(wave);
-                applyEach(due, true);
-                if (!due.stream().allMatch(this::isDone)) {
-                    return result(
-                            hasFailure()
-                                    ? "Wave " + wave.name() + " has a failure, so nothing new was started."
-                                    : "Wave " + wave.name() + " is not finished.",
-                            null);
-                }
+                runNewStages(wave);
+            }
+            if (!runsOf(wave).allMatch(MemberRun::isDone)) {
+                explainWaits(wave);
+                return roster.result(whyUnfinished(wave));
             }
             previous = wave;
         }
-        return result("Every wave is at " + campaign.to() + ".", null);
+        return roster.result("Every wave is at " + campaign.to() + ".");
     }
 
-    /** Changes nothing. */
-    public FleetRun preview() {
-        runs.values().forEach(wave -> inParallel(wave, run -> run.look(true)));
-        return result("This was a dry run: nothing was changed.", null);
+    /** Without --all-stages, the first round ends the turn of all that have done the fewest, and is the only one. */
+    private void runNewStages(Fleet.Wave wave) {
+        while (mayStart() && !dueIn(wave).isEmpty()) {
+            hasRunAStage = true;
+            lanes.each(dueIn(wave), this::mayStart, MemberRun::runStage);
+        }
     }
 
-    /** Whatever a cluster's wave, and in spite of the others' failures. */
-    public FleetRun abandon() {
-        applyEach(
-                runs.values().stream()
-                        .flatMap(List::stream)
-                        .filter(run -> !isDone(run))
-                        .toList(),
-                false);
-        return result("The campaign's unfinished plans are given up.", null);
+    /** Each control plane upgrade closes a rollback window, so no cluster goes on while another of its wave is behind. */
+    private List<MemberRun> dueIn(Fleet.Wave wave) {
+        return furthestBehindIn(wave).stream()
+                .filter(not(MemberRun::hasHadItsTurn))
+                .toList();
+    }
+
+    private List<MemberRun> furthestBehindIn(Fleet.Wave wave) {
+        List<MemberRun> counted =
+                runsOf(wave).filter(run -> run.hasHadItsTurn() || !run.isDone()).toList();
+        int fewest = counted.stream().mapToInt(MemberRun::rank).min().orElse(0);
+        return counted.stream().filter(run -> run.rank() == fewest).toList();
+    }
+
+    private void explainWaits(Fleet.Wave wave) {
+        List<MemberRun> behind = furthestBehindIn(wave);
+        String names = Phrases.some(
+                behind.stream().map(run -> run.report().member().name()).toList());
+        runsOf(wave)
+                .filter(run -> run.report().state() == FleetRun.State.PAUSED)
+                .filter(run -> !run.hasHadItsTurn() && !run.isInterrupted() && !behind.contains(run))
+                .forEach(run -> run.report().add("It is ahead of " + names + ", so it starts no stage in this run."));
+    }
+
+    private String whyUnfinished(Fleet.Wave wave) {
+        return runs.values().stream()
+                .filter(run -> run.report().state() == FleetRun.State.FAILED)
+                .findFirst()
+                .map(run -> campaign.fleet().waveOf(run.report().member()))
+                .map(failed -> "Wave " + failed.name() + " has a failure, so nothing new was started.")
+                .orElse("Wave " + wave.name() + " is not finished.");
     }
 
     /** A wave is verified at the end of its soak, since trouble that takes time to show is what a soak is for. */
@@ -113,80 +207,33 @@ public final class Rollout {
                 ? now
                 : folder.soakingSince(campaign, previous, now).plus(previous.soak());
         if (now.isBefore(ends)) {
-            return Optional.of(result(
+            return Optional.of(roster.result(
                     "Wave %s is done, and soaks until %s."
                             .formatted(previous.name(), ends.truncatedTo(ChronoUnit.SECONDS)),
-                    ends));
+                    ends,
+                    null));
         }
-        inParallel(runsOf(previous), MemberRun::verify);
-        return runsOf(previous).stream().allMatch(this::isDone)
+        read(runsOf(previous).toList(), MemberRun::verify);
+        return runsOf(previous).allMatch(MemberRun::isDone)
                 ? Optional.empty()
-                : Optional.of(
-                        result("Wave " + previous.name() + " does not verify, so the next was not started.", null));
+                : Optional.of(roster.result(
+                        "Wave " + previous.name() + " does not verify, so no new stage was started after it."));
     }
 
-    private void applyEach(List<MemberRun> due, boolean stopsAtFailure) {
-        BooleanSupplier mayStart = () -> !reach.isStopped() && !(stopsAtFailure && hasFailure());
-        ExecutorService lanes = Executors.newFixedThreadPool(atOnce);
-        try {
-            CompletableFuture.allOf(due.stream()
-                            .map(run -> CompletableFuture.runAsync(() -> applyOne(run, mayStart), lanes))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        } finally {
-            lanes.shutdown();
-        }
+    private boolean mayStart() {
+        return !reach.isStopped() && !roster.hasFailure();
     }
 
-    private void applyOne(MemberRun run, BooleanSupplier mayStart) {
-        if (!mayStart.getAsBoolean()) {
-            return;
-        }
-        // A fault of our own must hold the rest back too.
-        FleetRun.Standing standing = run.failure(
-                new Problem(Reason.INTERNAL_ERROR, "Its run ended unexpectedly.", "Apply the campaign again."));
-        try {
-            standing = run.apply(mayStart);
-        } finally {
-            note(standing);
-        }
+    private UpshiftException withWhatIsLeft(UpshiftException failure) {
+        return new UpshiftException(
+                failure.problem().leaving(roster.leftBehind().orElse(null)), failure);
     }
 
-    private void inParallel(List<MemberRun> wave, Function<MemberRun, FleetRun.Standing> visit) {
-        Map<Fleet.Member, MemberRun> byMember = wave.stream().collect(Collectors.toMap(MemberRun::member, run -> run));
-        Function<Fleet.Member, MemberRun> runOf = member -> requireNonNull(byMember.get(member));
-        Fanout.HEAVY
-                .each(
-                        wave.stream().map(MemberRun::member).toList(),
-                        runOf.andThen(visit),
-                        (member, problem) -> runOf.apply(member).failure(problem))
-                .forEach(this::note);
+    private static void read(List<MemberRun> clusters, Consumer<MemberRun> visit) {
+        Fanout.HEAVY.visit(clusters, run -> run.report().member(), visit);
     }
 
-    private void note(FleetRun.Standing standing) {
-        standings.put(standing.name(), standing);
-    }
-
-    private List<MemberRun> runsOf(Fleet.Wave wave) {
-        return requireNonNull(runs.get(wave));
-    }
-
-    private FleetRun.Standing standingOf(Fleet.Member member) {
-        return requireNonNull(standings.get(member.name()));
-    }
-
-    private boolean isDone(MemberRun run) {
-        return standingOf(run.member()).state() == FleetRun.State.DONE;
-    }
-
-    private boolean hasFailure() {
-        return standings.values().stream().anyMatch(standing -> standing.state() == FleetRun.State.FAILED);
-    }
-
-    private FleetRun result(String message, @Nullable Instant soakEnds) {
-        return new FleetRun(
-                message,
-                campaign.fleet().members().stream().map(this::standingOf).toList(),
-                soakEnds);
+    private Stream<MemberRun> runsOf(Fleet.Wave wave) {
+        return wave.clusters().stream().map(runs::get).filter(Objects::nonNull);
     }
 }

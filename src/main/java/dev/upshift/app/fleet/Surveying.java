@@ -4,9 +4,11 @@ import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
 import dev.upshift.aws.AwsRegion;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Source;
 import dev.upshift.model.Target;
 import dev.upshift.model.Unread;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetStatus;
@@ -15,14 +17,17 @@ import dev.upshift.observe.Glance;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
+import dev.upshift.run.lock.Notes;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,16 +67,33 @@ public final class Surveying implements AutoCloseable {
         if (member.target() instanceof Target.Eks target && !readsKubelets) {
             EksPort eks = regions.computeIfAbsent(member.scope().orElseThrow(), AwsRegion::new)
                     .eks(target.name());
-            return rowOf(member, wave, eks, Instant.now(), List::of);
+            return rowOf(
+                    member,
+                    wave,
+                    eks,
+                    Instant.now(),
+                    List::of,
+                    glance -> glance.groupsAtZero() ? changesIn(() -> connectForChanges(member)) : Optional.empty());
         }
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
             Ports ports = connection.ports();
-            return rowOf(member, wave, ports.eks(), ports.clock().now(), ports.kube()::nodes);
+            return rowOf(
+                    member,
+                    wave,
+                    ports.eks(),
+                    ports.clock().now(),
+                    ports.kube()::nodes,
+                    glance -> changesIn(() -> Notes.read(ports).changes()));
         }
     }
 
     private FleetStatus.Row rowOf(
-            Fleet.Member member, String wave, EksPort eks, Instant now, Supplier<List<Node>> nodes) {
+            Fleet.Member member,
+            String wave,
+            EksPort eks,
+            Instant now,
+            Supplier<List<Node>> nodes,
+            Function<Glance, Optional<List<LeftBehind.Change>>> readChanges) {
         Supplier<List<ClusterVersion>> calendar = calendarOf(member, eks);
         Glance glance = Glance.at(eks, now);
         List<Unread> missing = new ArrayList<>(glance.unread());
@@ -103,6 +125,7 @@ public final class Surveying implements AutoCloseable {
                 .findFirst()
                 .orElse(new ClusterVersion(version, null, null, null));
         FleetStatus.Support support = supportOn(premises.today(member.target(), now), dates);
+        Optional<List<LeftBehind.Change>> changes = readChanges.apply(glance);
         return new FleetStatus.Row(
                 member.name(),
                 wave,
@@ -113,7 +136,27 @@ public final class Surveying implements AutoCloseable {
                 dates.standardSupportEnds(),
                 dates.extendedSupportEnds(),
                 costOf(support),
-                glance.rollbackDeadline());
+                glance.rollbackDeadline(),
+                glance.groupsAtZero() ? true : null,
+                changes.flatMap(found -> LeftBehind.of(found, Members.restoreCommand(member, List.of())))
+                        .orElse(null),
+                changes.isEmpty() ? true : null);
+    }
+
+    /** EKS alone cannot say why a cluster has no nodes, so only then is its API server asked too. */
+    private static List<LeftBehind.Change> connectForChanges(Fleet.Member member) {
+        try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
+            return Notes.read(connection.ports()).changes();
+        }
+    }
+
+    /** A role that may only read EKS still gets the fleet's status, in which the node groups show the outage. */
+    private static Optional<List<LeftBehind.Change>> changesIn(Supplier<List<LeftBehind.Change>> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (UpshiftException unread) {
+            return Optional.empty();
+        }
     }
 
     /** AWS's own dates win, and are asked for once in each Region. Where it does not answer, the catalog's serve. */

@@ -1,6 +1,7 @@
 package dev.upshift.model.fleet;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Unread;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -30,6 +31,8 @@ public record FleetStatus(List<Row> clusters, Totals totals, List<Unread> unread
      * @param name as the fleet file has it
      * @param skew by how many minors its oldest nodes lag
      * @param extendedSupportPerMonth in dollars, beyond the standard price
+     * @param nodeGroupsAtZero true if it has managed node groups, and the desired size of each is zero
+     * @param changesUnknown true if its API server, which has the record of temporary changes, was not asked or did not answer
      */
     public record Row(
             String name,
@@ -41,9 +44,12 @@ public record FleetStatus(List<Row> clusters, Totals totals, List<Unread> unread
             @Nullable LocalDate standardSupportEnds,
             @Nullable LocalDate extendedSupportEnds,
             @Nullable BigDecimal extendedSupportPerMonth,
-            @Nullable Instant rollbackDeadline) {
+            @Nullable Instant rollbackDeadline,
+            @Nullable Boolean nodeGroupsAtZero,
+            @Nullable LeftBehind leftBehind,
+            @Nullable Boolean changesUnknown) {
         public static Row unknown(String name, String wave) {
-            return new Row(name, wave, null, null, null, Support.UNKNOWN, null, null, null, null);
+            return new Row(name, wave, null, null, null, Support.UNKNOWN, null, null, null, null, null, null, true);
         }
     }
 

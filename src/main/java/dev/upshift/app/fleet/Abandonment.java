@@ -1,0 +1,143 @@
+package dev.upshift.app.fleet;
+
+import dev.upshift.app.Applying;
+import dev.upshift.app.Connection;
+import dev.upshift.app.Premises;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.model.fleet.FleetRun;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.run.Outcome;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.PlanInHand;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Gives a campaign up. It must work in every state, so it does without any file of a cluster that cannot be read. */
+record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Reach reach, Roster roster) {
+    /** A cluster that is slow to come back, or does not answer, must keep no other one down. */
+    private static final int FEWEST_AT_ONCE = 16;
+
+    FleetRun run(int atOnce) {
+        survey();
+        List<MemberReport> downFirst = roster.planned().stream()
+                .sorted(Comparator.comparing(report -> !report.isDown()))
+                .toList();
+        new Lanes(Math.max(atOnce, FEWEST_AT_ONCE))
+                .each(
+                        downFirst,
+                        () -> !reach.isStopped(),
+                        report -> MemberReport.guarded(() -> abandon(report), report::fail));
+        return roster.result(
+                downFirst.stream().allMatch(report -> report.state() == FleetRun.State.DONE)
+                        ? "The campaign's unfinished plans are given up."
+                        : "Not every cluster's plan is given up yet.");
+    }
+
+    /** Changes nothing. */
+    FleetRun preview() {
+        Fanout.HEAVY.visit(roster.planned(), MemberReport::member, report -> read(report, report::fail));
+        return roster.result(Rollout.DRY_RUN);
+    }
+
+    void survey() {
+        Fanout.HEAVY.visit(roster.planned(), MemberReport::member, report -> read(report, report::couldNotBeRead));
+    }
+
+    /** Needs neither the cluster's plan nor its settings. */
+    void read(MemberReport report, Consumer<Problem> onFailure) {
+        MemberReport.guarded(
+                () -> {
+                    try (Connection connection = reach.connect(
+                            report.member(),
+                            Connection.Intent.READ,
+                            members.shared().catalog())) {
+                        Note note = report.read(connection.ports());
+                        if (isFinished(report, note)) {
+                            report.set(FleetRun.State.DONE, "It is at " + campaign.to() + ".");
+                        } else {
+                            report.set(
+                                    FleetRun.State.PAUSED,
+                                    note.unfinished()
+                                            .map(plan -> "Plan " + plan.id() + " is unfinished.")
+                                            .orElse("It records no unfinished plan."));
+                        }
+                    }
+                },
+                onFailure);
+    }
+
+    private boolean isFinished(MemberReport report, Note note) {
+        PlanInHand plan = note.plan();
+        return plan != null
+                && plan.isFinished()
+                && plan.digest().equals(campaign.of(report.member()).digest())
+                && !report.hasChanges();
+    }
+
+    private void abandon(MemberReport report) {
+        if (report.state() == FleetRun.State.DONE) {
+            return;
+        }
+        Premises premises = premisesOf(report.member());
+        try (Connection connection = reach.connect(report.member(), Connection.Intent.CHANGE, premises.catalog())) {
+            try (Applying applying = applying(report, premises, connection)) {
+                applying.preview(false);
+                report.follow(applying);
+                Outcome outcome = applying.apply(event -> reach.tell(report.member(), event), reach::isStopped);
+                report.set(
+                        outcome.exitCode() == ExitCode.OK ? FleetRun.State.DONE : FleetRun.State.PAUSED,
+                        outcome.message());
+
+            } finally {
+                report.tryToRead(connection.ports());
+            }
+        }
+    }
+
+    private Applying applying(MemberReport report, Premises premises, Connection connection) {
+        RunOptions options = reach.optionsAt(connection).with(RunOptions.Extent.ABANDON);
+        Campaign.Planned planned = campaign.of(report.member());
+        Optional<SavedPlan> saved = planOf(planned);
+        if (saved.isPresent()) {
+            return new Applying(
+                    premises, saved.get(), folder.planFile(planned), connection, options, report.restoreCommand());
+        }
+        // Without a plan the executor undoes whatever it finds, and that may be a colleague's upgrade.
+        Note note = report.read(connection.ports());
+        if (roster.hasAnotherPlan(report)) {
+            PlanInHand other = note.unfinished().orElseThrow();
+            RunOptions.Supersede consent = options.supersede();
+            if (consent == null || !other.digest().startsWith(consent.digestPrefix())) {
+                throw new UpshiftException(
+                        Reason.UNFINISHED_PLAN,
+                        "Its unfinished plan, " + other.id() + ", is not this campaign's.",
+                        "Finish that plan, or give it up too by adding --supersede " + other.id() + ".");
+            }
+        }
+        return Applying.abandoning(premises, connection, options, report.restoreCommand());
+    }
+
+    private Optional<SavedPlan> planOf(Campaign.Planned planned) {
+        try {
+            return folder.plan(planned);
+        } catch (UpshiftException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    private Premises premisesOf(Fleet.Member member) {
+        try {
+            return members.premisesOf(member);
+        } catch (UpshiftException damaged) {
+            return members.shared();
+        }
+    }
+}
