@@ -3,19 +3,24 @@ package dev.upshift.run;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Narrator;
 import dev.upshift.run.step.Patience;
+import dev.upshift.run.step.StalePlan;
 import dev.upshift.run.step.World;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,6 +85,7 @@ final class Gatekeeper {
             findings.addAll(strayInstances(step));
         }
         Drift.requireNone(run.plan(), world);
+        requireAddonsInOrder(step);
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
         if (othersRun || blockers.isEmpty()) {
             gate.patience.reset();
@@ -103,6 +109,34 @@ final class Gatekeeper {
     boolean letsResume(Step step, boolean othersRun) {
         boolean disrupts = run.plan().openedBy(step).isPresent() || Gates.releasesDrift(step);
         return !disrupts || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
+    }
+
+    /**
+     * If the control plane was upgraded ahead of its step, the node updates that the plan has before that step would come
+     * before the add-on updates that the new version needs.
+     */
+    private void requireAddonsInOrder(Step step) {
+        Plan plan = run.plan();
+        if (plan.goesOffline() || !(step.action().aim().orElse(null) instanceof Goal.KubeletsAt)) {
+            return;
+        }
+        Snapshot.Eks now = world.eks();
+        KubeVersion version = now.cluster().version();
+        boolean isAhead = plan.steps().stream()
+                .dropWhile(other -> !other.id().equals(step.id()))
+                .anyMatch(later -> later.action() instanceof Action.UpgradeControlPlane upgrade
+                        && upgrade.to().equals(version));
+        List<String> unfit = plan.origin().builds().stream()
+                .filter(build -> isAhead && !build.fits(version))
+                .filter(build -> now.addon(build.addon())
+                        .filter(addon -> addon.version().equals(build.version()))
+                        .isPresent())
+                .map(build -> "The control plane is at %s ahead of the plan, and add-on %s %s does not support it."
+                        .formatted(version, build.addon(), build.version()))
+                .toList();
+        if (!unfit.isEmpty()) {
+            throw StalePlan.because(unfit);
+        }
     }
 
     /** No ignore lifts these: the plan's other steps are safe only with no nodes. */

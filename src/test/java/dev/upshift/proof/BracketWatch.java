@@ -19,13 +19,23 @@ final class BracketWatch {
     private final Map<ObjectRef, Integer> originalReplicas = new HashMap<>();
     private final Map<String, Nodegroup.Scaling> originalSizes = new HashMap<>();
 
+    private boolean byObject;
+
     BracketWatch(World world, Consumer<Breach> breaches) {
         this.world = world;
         this.breaches = breaches;
     }
 
+    /** In an untidy cluster, nodes may join in the middle of a drain, and are then rightly drained too. */
+    void tellObjectsApart() {
+        byObject = true;
+    }
+
     /** Gives a name that a repeat of the change shares. */
     String judge(Interceptor.Call call) {
+        if (byObject && List.of("cordon", "uncordon", "deletePods").contains(call.name())) {
+            return setting("drain", call.name() + " " + call.argument(0, List.class));
+        }
         return switch (call.name()) {
             case "scaleNodegroup" -> {
                 String group = call.argument(0, String.class);

@@ -1,5 +1,6 @@
 package dev.upshift.proof;
 
+import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.Update;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,6 +54,9 @@ final class ChangeLog {
     }
 
     private boolean hasFailed(Object result) {
+        if (result instanceof Reservation.Answer answer) {
+            return answer.verdict() != Reservation.Verdict.AVAILABLE && answer.verdict() != Reservation.Verdict.PENDING;
+        }
         return result instanceof Update update
                 && world.ports().eks().update(update.subject(), update.id()).hasFailed();
     }

@@ -85,6 +85,12 @@ final class InvariantMonitor {
         changes.forgetAll();
         budgetsOnceMet.clear();
         restoresAllowed = true;
+        brackets.tellObjectsApart();
+    }
+
+    /** Only an upgrade promises add-ons that suit the control plane. One that was given up may have left others. */
+    void expectAddonsToFit(boolean expected) {
+        versions.expectAddonsToFit(expected);
     }
 
     /** The user has chosen another update config for the group. */
@@ -244,10 +250,7 @@ final class InvariantMonitor {
             brackets.requireEmpty(request.nodegroup(), "its roll");
             return rollName(request.nodegroup()) + " with " + request.launchTemplate();
         }
-        // An upgrade that was given up may have left add-ons that suit only the version to which the nodes go back.
-        if (!goesBack || !restoresAllowed) {
-            versions.beforeReplacingNodes(request.nodegroup(), request.version());
-        }
+        versions.beforeReplacingNodes(request.nodegroup(), request.version());
         if (request.force()) {
             requireConsent(Consent.Kind.FORCE_NODEGROUP, request.nodegroup());
         }

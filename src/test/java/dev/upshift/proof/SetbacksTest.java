@@ -1,6 +1,7 @@
 package dev.upshift.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
@@ -29,6 +30,7 @@ import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.Quirks;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import java.net.URI;
 import java.nio.file.Path;
@@ -260,5 +262,24 @@ class SetbacksTest {
         DisruptionBudget budget =
                 BudgetSpec.named("shop", "web").maxUnavailable(maxUnavailable).toBudget();
         trial.sandbox.fleet().deploy(new Contents(List.of(), List.of(), List.of(budget), List.of(), List.of()));
+    }
+
+    @Test
+    void nodesAreNotReplacedUnderAControlPlaneThatWentAheadOfItsAddons() {
+        Trial trial = Trial.of(
+                ClusterSpec.cluster("shop", "1.34")
+                        .with(GroupSpec.named("general").version("1.33"))
+                        .quirks(Quirks.NONE),
+                "1.35",
+                Settings.DEFAULTS,
+                folder);
+        trial.world
+                .ports()
+                .eks()
+                .updateClusterVersion(KubeVersion.parse("1.35"), true, new RequestToken("a colleague"));
+        trial.sandbox.sleep(Duration.ofMinutes(30));
+
+        assertThatThrownBy(trial::applyAll).hasMessageContaining("ahead of the plan, and add-on coredns");
+        assertThat(trial.world.group("general").version()).hasToString("1.33");
     }
 }

@@ -18,6 +18,7 @@ final class VersionWatch {
     private final World world;
     private final Consumer<Breach> breaches;
     private final KubeVersion start;
+    private boolean addonsMustFit = true;
 
     VersionWatch(World world, Consumer<Breach> breaches) {
         this.world = world;
@@ -75,7 +76,13 @@ final class VersionWatch {
         if (to != null && to.isAfter(world.controlPlane())) {
             report(Kind.SKEW, what + " goes to " + to + ", ahead of the control plane");
         }
-        checkAddonsCaughtUp("replacing " + what);
+        if (addonsMustFit) {
+            checkAddonsCaughtUp("replacing " + what);
+        }
+    }
+
+    void expectAddonsToFit(boolean expected) {
+        addonsMustFit = expected;
     }
 
     void beforeAddonChange(String addon, Version to) {

@@ -115,6 +115,7 @@ final class Window {
         }
         if (applied != null) {
             cluster.monitor.allow(applied.plan().goesOffline(), applied.plan().operation() == Plan.Operation.ROLLBACK);
+            cluster.monitor.expectAddonsToFit(applied.plan().operation() == Plan.Operation.UPGRADE);
             applied.plan().actions(Move.DrainNodes.class).forEach(drain -> cluster.monitor.allowDrains());
         }
         ranLast = applied;
@@ -128,7 +129,11 @@ final class Window {
         if (mishap.struck().isEmpty()) {
             judgeUndisturbed(line, wasDown);
         }
-        if (abandons) {
+        // A deadline may have ended the outage early, and the next run then starts another.
+        if (abandons
+                || (line.contains("--deadline")
+                        && applied != null
+                        && applied.plan().goesOffline())) {
             cluster.monitor.startOver();
         }
         if (last.exit() == 0) {
