@@ -267,6 +267,17 @@ class FleetRerunTest {
     }
 
     @Test
+    void supersedingAColleaguesPlanDoesNotKeepALostPlansClusterDown() {
+        productionDown();
+        fleet.delete("camp/a.plan.json");
+
+        assertThat(fleet.expect(0, APPLY + " --abandon --supersede 0123456789ab")
+                        .changes())
+                .isEmpty();
+        fleet.clusters.values().forEach(WatchedCluster::requireServing);
+    }
+
+    @Test
     void aDeadlineCoversAllStagesAndTheCommandToGoOnRepeatsTheOtherFlags() {
         fleet.with(
                         "a",

@@ -1,11 +1,12 @@
 package dev.upshift.app.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.app.Applying;
 import dev.upshift.app.Connection;
 import dev.upshift.app.Premises;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
@@ -110,19 +111,20 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Re
             return new Applying(
                     premises, saved.get(), folder.planFile(planned), connection, options, report.restoreCommand());
         }
-        // Without a plan the executor undoes whatever it finds, and that may be a colleague's upgrade.
-        Note note = report.read(connection.ports());
-        if (roster.hasAnotherPlan(report)) {
-            PlanInHand other = note.unfinished().orElseThrow();
-            RunOptions.Supersede consent = options.supersede();
-            if (consent == null || !other.digest().startsWith(consent.digestPrefix())) {
-                throw new UpshiftException(
-                        Reason.UNFINISHED_PLAN,
-                        "Its unfinished plan, " + other.id() + ", is not this campaign's.",
-                        "Finish that plan, or give it up too by adding --supersede " + other.id() + ".");
-            }
-        }
-        return Applying.abandoning(premises, connection, options, report.restoreCommand());
+        // Unless it is limited to one plan, the executor undoes whatever it finds, and that may be a colleague's
+        // upgrade.
+        RunOptions.Supersede only = roster.hasAnotherPlan(report) && options.supersede() != null
+                ? options.supersede()
+                : new RunOptions.Supersede(requireNonNull(planned.digest()));
+        RunOptions limited = new RunOptions(
+                options.extent(),
+                options.until(),
+                options.deadline(),
+                only,
+                options.pollInterval(),
+                options.lockDuration(),
+                options.holder());
+        return Applying.abandoning(premises, connection, limited, report.restoreCommand());
     }
 
     private Optional<SavedPlan> planOf(Campaign.Planned planned) {
