@@ -66,7 +66,11 @@ class MovesIT {
             bindToATargetGroup(api);
             Tool tool = lab.tool("operator");
             Files.createDirectories(tool.folder());
-            Files.writeString(tool.folder().resolve("brief.yaml"), "timeouts: {rollout: 3s, drain: 2s}");
+            Files.writeString(tool.folder().resolve("brief.yaml"), "timeouts: {rollout: 3s}");
+            Files.writeString(tool.folder().resolve("heedless.yaml"), """
+                    timeouts: {drain: 2s}
+                    ignores: [{rule: budget-never-allows, reason: To reach the eviction., expires: 2026-12-31}]
+                    """);
             List<ReadyEndpoints> watches = shop.build().contents().extras().services().stream()
                     .map(service -> new ReadyEndpoints(api, service.namespace(), service.name()))
                     .toList();
@@ -151,7 +155,10 @@ class MovesIT {
                 {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: ops, name: anchor},
                  spec: {minAvailable: 1, selector: {matchLabels: {app: anchor}}}}"""));
 
-        String said = tool.run("apply retire.json --config brief.yaml" + APPLY)
+        assertThat(tool.run("apply retire.json" + APPLY).expect(3).err()).contains("budget-never-allows");
+
+        // With the gate out of the way, it is the API server that refuses the eviction.
+        String said = tool.run("apply retire.json --config heedless.yaml" + APPLY)
                 .expect(1)
                 .err()
                 .replaceAll("\\s+", " ");
