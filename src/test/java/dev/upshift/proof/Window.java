@@ -113,11 +113,7 @@ final class Window {
         if (abandons || !Objects.equals(applied, ranLast)) {
             cluster.monitor.startOver();
         }
-        if (applied != null) {
-            cluster.monitor.allow(applied.plan().goesOffline(), applied.plan().operation() == Plan.Operation.ROLLBACK);
-            cluster.monitor.expectAddonsToFit(applied.plan().operation() == Plan.Operation.UPGRADE);
-            applied.plan().actions(Move.DrainNodes.class).forEach(drain -> cluster.monitor.allowDrains());
-        }
+        Optional.ofNullable(applied).ifPresent(one -> tellMonitor(one.plan()));
         ranLast = applied;
         boolean wasDown = last.down();
         Mishap mishap = chance(60) ? mishap(abandons ? 10 : chance(50) ? 24 : 70) : Mishap.none(cluster.sandbox);
@@ -129,11 +125,7 @@ final class Window {
         if (mishap.struck().isEmpty()) {
             judgeUndisturbed(line, wasDown);
         }
-        // A deadline may have ended the outage early, and the next run then starts another.
-        if (abandons
-                || (line.contains("--deadline")
-                        && applied != null
-                        && applied.plan().goesOffline())) {
+        if (abandons || mayHaveEndedOutage(line)) {
             cluster.monitor.startOver();
         }
         if (last.exit() == 0) {
@@ -143,6 +135,17 @@ final class Window {
         } else {
             last.restore().ifPresent(this::restore);
         }
+    }
+
+    /** After a deadline has ended an outage early, the next run rightly starts another. */
+    private boolean mayHaveEndedOutage(String line) {
+        return last.words().contains("The outage was ended early") || line.matches(".*--deadline.*-o json");
+    }
+
+    private void tellMonitor(Plan applied) {
+        cluster.monitor.allow(applied.goesOffline(), applied.operation() == Plan.Operation.ROLLBACK);
+        cluster.monitor.expectAddonsToFit(applied.operation() == Plan.Operation.UPGRADE);
+        applied.actions(Move.DrainNodes.class).forEach(drain -> cluster.monitor.allowDrains());
     }
 
     private void judgeUndisturbed(String line, boolean wasDown) {
