@@ -215,6 +215,10 @@ final class FleetWindow {
             assertThat(allStages || before.get(name).minorsBehind(fleet.version(name)) <= 1)
                     .as("%s does one stage in one run", name)
                     .isTrue();
+            boolean waited = before.get(name).equals(fleet.version(name));
+            assertThat(allStages || waited || !wasAhead(name, before))
+                    .as("%s waits while it is ahead", name)
+                    .isTrue();
             assertThat(PRODUCTION)
                     .as("%s is at most one stage ahead", name)
                     .allMatch(other ->
@@ -223,6 +227,13 @@ final class FleetWindow {
         if (minorsMoved("a") != minorsMoved("b")) {
             covered.accept("one cluster ahead");
         }
+    }
+
+    private boolean wasAhead(String name, Map<String, KubeVersion> before) {
+        int moved = origins.get(name).minorsBehind(before.get(name));
+        return PRODUCTION.stream()
+                .filter(other -> !before.get(other).equals(TARGET))
+                .anyMatch(other -> origins.get(other).minorsBehind(before.get(other)) < moved);
     }
 
     private int minorsMoved(String name) {
