@@ -89,7 +89,7 @@ final class ComponentTrack {
     Optional<Finding> unfitForOutage() {
         return Optional.of(version)
                 .filter(release -> isStrict() && installed.component().isTooOld(release, draft.to()))
-                .map(release -> OfflineObstacles.blocker(
+                .map(release -> OfflineFindings.blocker(
                         installed.object(),
                         "No known release of %s supports both %s and %s."
                                 .formatted(

@@ -18,8 +18,6 @@ import java.util.Set;
 
 /** What keeps a cluster from being taken to no nodes and back. */
 final class OfflineObstacles {
-    private static final String RULE = "cannot-go-offline";
-    private static final String OR_ONLINE = " Or plan with --strategy lockstep or skew.";
 
     private OfflineObstacles() {}
 
@@ -34,13 +32,13 @@ final class OfflineObstacles {
             Owner owner = survey.ownerOf(group.ref());
             if (owner == Owner.TERRAFORM && survey.settings().run().terraform() != null) {
                 if (!TerraformMeans.of(survey).canEmpty(group)) {
-                    found.add(blocker(
+                    found.add(OfflineFindings.blocker(
                             group.ref(),
                             "Terraform's apply would put back the sizes of node group " + group.name() + ".",
                             "Name its minSize and desiredSize under terraform.variables.nodegroups in the settings."));
                 }
             } else if (owner != Owner.UPSHIFT) {
-                found.add(blocker(
+                found.add(OfflineFindings.blocker(
                         group.ref(),
                         "Node group " + group.name() + " is for " + owner.title()
                                 + " to change, so Upshift may not scale it.",
@@ -49,7 +47,7 @@ final class OfflineObstacles {
         }
         Cluster cluster = survey.snapshot().cluster();
         if (cluster.autoMode() || survey.groups().isEmpty()) {
-            found.add(blocker(
+            found.add(OfflineFindings.blocker(
                     cluster.ref(),
                     cluster.autoMode()
                             ? "Auto Mode would launch nodes for the pods that a drain leaves waiting."
@@ -62,12 +60,12 @@ final class OfflineObstacles {
     private static List<Finding> ofPool(NodePool pool, Survey survey, KarpenterPools pools) {
         List<Finding> found = new ArrayList<>();
         if (!pools.isOurs(pool.ref(), pool.owner())) {
-            found.add(blocker(
+            found.add(OfflineFindings.blocker(
                     pool.ref(),
                     "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
                     "Suspend its sync, and name upshift as its owner in the settings."));
         } else if (pools.aliasOf(pool).isEmpty()) {
-            found.add(blocker(
+            found.add(OfflineFindings.blocker(
                     pool.ref(),
                     "The nodes of " + pool.ref() + " would come back with their old kubelet.",
                     "Give its EC2NodeClass an alias."));
@@ -80,7 +78,7 @@ final class OfflineObstacles {
     }
 
     static Finding ofAutoscaler(Workload autoscaler, Owner owner) {
-        return blocker(
+        return OfflineFindings.blocker(
                 autoscaler.ref(),
                 owner.title() + " would start " + autoscaler.ref() + " again, and that would launch nodes.",
                 "Suspend its sync, and name upshift as its owner in the settings.");
@@ -91,7 +89,7 @@ final class OfflineObstacles {
         if (update.action() instanceof Action.Handoff handoff
                 && handoff.goal() instanceof Goal.AddonAt addon
                 && Set.of(Owner.ARGO_CD, Owner.FLUX).contains(handoff.owner())) {
-            return Optional.of(blocker(
+            return Optional.of(OfflineFindings.blocker(
                     ObjectRef.of("Addon", addon.name()),
                     "Add-on %s must be updated during the outage, when %s may not be running."
                             .formatted(addon.name(), handoff.owner().title()),
@@ -106,11 +104,7 @@ final class OfflineObstacles {
             case KARPENTER, AUTO_MODE -> "New nodes would be launched for the drained pods: delete the NodePool first.";
             case MANAGED, HYBRID, SELF_MANAGED -> "Take these nodes out of the cluster first.";
         };
-        return blocker(
+        return OfflineFindings.blocker(
                 nodes.ref(), "No instance may run during an offline hop, and Upshift cannot stop " + nodes + ".", fix);
-    }
-
-    static Finding blocker(ObjectRef about, String summary, String fix) {
-        return Finding.blocker(RULE).about(about).saying(summary, fix + OR_ONLINE);
     }
 }

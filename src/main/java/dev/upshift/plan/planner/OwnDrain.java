@@ -74,7 +74,7 @@ record OwnDrain(Draft draft, Pool pool, String name) {
             Workload alone =
                     survey.workload(tenant).filter(this::needsAnotherPace).orElse(null);
             if (alone != null) {
-                chain = chain.within(WorkloadMoves.paced(name + "/" + tenant.path(), alone, Workload.Pace.SURGE_FIRST));
+                chain = chain.within(RolloutPace.paced(name + "/" + tenant.path(), alone, Workload.Pace.SURGE_FIRST));
             }
         }
         return chain;

@@ -5,7 +5,6 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.AddonSetting;
-import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Templated;
@@ -36,9 +35,8 @@ final class WorkloadMoves {
     private static final List<String> ANNOTATION_PATHS = List.of("podAnnotations", "controller.podAnnotations");
 
     /** For pods that cannot run beside their successors. */
-    private static final Workload.Pace DOWN_FIRST = new Workload.Pace(new Amount(1, false), new Amount(0, false));
-
     private final Draft draft;
+
     private final Survey survey;
     private final Set<String> names = new HashSet<>();
 
@@ -83,30 +81,14 @@ final class WorkloadMoves {
 
     private Chain rollingOut(Task edit, Workload workload) {
         Chain chain = Chain.of(edit.disrupting(disruption(workload)));
-        Workload.Pace pace = canSurge(workload) ? Workload.Pace.SURGE_FIRST : DOWN_FIRST;
+        Workload.Pace pace = canSurge(workload) ? Workload.Pace.SURGE_FIRST : RolloutPace.DOWN_FIRST;
         return hasPace(workload) && !pace.equals(workload.pace())
-                ? chain.within(paced(edit.name(), workload, pace))
+                ? chain.within(RolloutPace.paced(edit.name(), workload, pace))
                 : chain;
     }
 
     private static boolean hasPace(Workload workload) {
         return workload.kind() == Workload.Kind.DEPLOYMENT && workload.rollout().style() == Workload.Style.ROLLING;
-    }
-
-    static Interlude paced(String name, Workload workload, Workload.Pace pace) {
-        return new Interlude(
-                new Task(
-                        name + "/set-pace",
-                        new Move.SetPace(workload.ref(), pace),
-                        Estimates.PATCH,
-                        pace.equals(DOWN_FIRST)
-                                ? "Its volume must be free before a new pod can start."
-                                : "Each new pod is to be Ready before an old one goes."),
-                new Task(
-                        name + "/restore-pace",
-                        new Move.SetPace(workload.ref(), workload.pace()),
-                        Estimates.PATCH,
-                        "Puts back the Deployment's own rollout strategy."));
     }
 
     private static Action handoff(Owner owner, Templated subject, Siting siting, boolean byHand) {
