@@ -81,7 +81,7 @@ class ArchitectureTest {
 
     @Test
     void thereAreNoCycles() {
-        slices().matching("dev.upshift.(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("dev.upshift.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test

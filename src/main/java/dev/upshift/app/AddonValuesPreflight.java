@@ -7,7 +7,7 @@ import dev.upshift.model.aws.Addon;
 import dev.upshift.observe.AddonSchemas;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Step;
-import dev.upshift.policy.AddonFindings;
+import dev.upshift.policy.addon.AddonFindings;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.Ports;
 import dev.upshift.store.Json;

@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 public final class Demo implements AutoCloseable {
     public static final KubeVersion TARGET = new KubeVersion(1, 36);
 
-    private final Premises premises;
+    private final CommandContext context;
     private final ScratchFolder folder = new ScratchFolder();
     private final Connection connection;
 
     public Demo(Catalog catalog, @Nullable LocalDate asOf) {
         // The user's own settings would name groups that the shop lacks, and hooks that are meant for real clusters.
-        premises = new Premises(catalog, Settings.DEFAULTS, asOf);
+        context = new CommandContext(catalog, Settings.DEFAULTS, asOf);
 
         connection = new Connection(
                 new Target.SandboxDir("(built in)"),
@@ -52,19 +52,21 @@ public final class Demo implements AutoCloseable {
     public SavedPlan plan() {
         PlanFile.write(
                 planFile(),
-                new Planning(premises, connection.observer().snapshot(), List.of()).upgrade(TARGET, Strategy.LOCKSTEP));
+                new PlanService(context, connection.observer().snapshot(), List.of())
+                        .upgrade(TARGET, Strategy.LOCKSTEP));
         return PlanFile.read(planFile());
     }
 
     public Outcome apply(SavedPlan saved, Consumer<Event> listener) {
         RunOptions options = RunOptions.of(RunOptions.Extent.ALL_STAGES, "demo");
-        try (Applying applying = new Applying(premises, saved, planFile(), connection, options)) {
+        try (ApplyService applying = new ApplyService(context, saved, planFile(), connection, options)) {
             return applying.apply(listener, () -> false);
         }
     }
 
     public Findings verify(SavedPlan saved) {
-        return new Verifying(premises, saved, null).verify(connection.observer().present());
+        return new VerifyService(context, saved, null)
+                .verify(connection.observer().present());
     }
 
     @Override

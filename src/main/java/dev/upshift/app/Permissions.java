@@ -1,6 +1,6 @@
 package dev.upshift.app;
 
-import dev.upshift.aws.Partitions;
+import dev.upshift.aws.client.Partitions;
 import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
 import java.util.List;

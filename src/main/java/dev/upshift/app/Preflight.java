@@ -4,10 +4,10 @@ import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
 import dev.upshift.run.Preview;
 import dev.upshift.run.Run;
-import dev.upshift.run.lock.Note;
-import dev.upshift.run.lock.Notes;
-import dev.upshift.run.lock.PlanInHand;
-import dev.upshift.run.step.ReleaseComparison;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.LeaseNotes;
+import dev.upshift.run.lock.PlanProgress;
+import dev.upshift.run.step.controller.ReleaseComparison;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,8 +22,8 @@ record Preflight(Run run, Connection connection) {
      * in hand, which may have taken something down.
      */
     List<Finding> findings(Preview preview) {
-        Note note = Notes.read(run.ports());
-        boolean begun = note.progressOf(run.saved()).filter(PlanInHand::begun).isPresent();
+        LeaseNote note = LeaseNotes.read(run.ports());
+        boolean begun = note.progressOf(run.saved()).filter(PlanProgress::begun).isPresent();
         Stream<Step> later = run.plan().steps().stream()
                 .filter(step -> !begun
                         && !preview.stagesDone().contains(step.stage())

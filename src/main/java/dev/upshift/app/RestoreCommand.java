@@ -1,7 +1,7 @@
 package dev.upshift.app;
 
 import dev.upshift.model.Target;
-import dev.upshift.report.ShellCommand;
+import dev.upshift.report.commands.ShellCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package dev.upshift.app;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
-import dev.upshift.model.Snapshot;
-import dev.upshift.run.lock.Notes;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.run.lock.LeaseNotes;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +14,7 @@ final class TemporaryValues {
     /** They block nothing, since the next plan undoes them or takes them over before it does anything else. */
     static List<Finding> findingsIn(Snapshot snapshot) {
         String command = RestoreCommand.of(snapshot.target());
-        return LeftBehind.of(Notes.in(snapshot).changes(), command).stream()
+        return LeftBehind.of(LeaseNotes.in(snapshot).changes(), command).stream()
                 .flatMap(left -> Stream.concat(
                         left.isDown() ? Stream.of(unseen(command)) : Stream.empty(), left.asFindings().stream()))
                 .map(Finding::softened)

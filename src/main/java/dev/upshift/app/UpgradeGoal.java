@@ -4,13 +4,13 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.release.Release;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.plan.planner.PlanOptions;
+import dev.upshift.plan.planner.draft.PlanOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Where an upgrade goes, and how. */
 public record UpgradeGoal(
         KubeVersion to, Strategy strategy, @Nullable Release release) {
-    public SavedPlan plan(Planning planning, PlanOptions options) {
+    public SavedPlan plan(PlanService planning, PlanOptions options) {
         return planning.upgrade(to, strategy, options.pinnedTo(release));
     }
 }

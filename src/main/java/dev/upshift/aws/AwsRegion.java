@@ -1,5 +1,12 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.aws.client.EksCalls;
+import dev.upshift.aws.client.HttpTransport;
+import dev.upshift.aws.client.LocalSettings;
+import dev.upshift.aws.client.Pacer;
+import dev.upshift.aws.client.TargetSyntax;
 import dev.upshift.model.Target;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.port.EksPort;
@@ -29,7 +36,7 @@ public final class AwsRegion implements AutoCloseable {
     }
 
     public List<String> clusterNames() {
-        return Failures.call(
+        return AwsFailures.call(
                 "eks:ListClusters",
                 () -> clients.eks().listClustersPaginator().clusters().stream()
                         .sorted()

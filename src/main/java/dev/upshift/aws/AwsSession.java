@@ -1,5 +1,11 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.Clients;
+import dev.upshift.aws.client.EksCalls;
+import dev.upshift.aws.client.HttpTransport;
+import dev.upshift.aws.client.LocalSettings;
+import dev.upshift.aws.client.TargetSyntax;
+import dev.upshift.aws.client.TokenSigner;
 import dev.upshift.model.Target;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.ComputePort;

@@ -2,14 +2,19 @@ package dev.upshift.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.aws.client.EksCalls;
+import dev.upshift.aws.mapping.NodegroupMapper;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.Machine;
-import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.ScalingGroupSettings;
-import dev.upshift.model.aws.SelfManagedGroup;
-import dev.upshift.model.aws.TemplateDetail;
-import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.model.aws.ec2.Machine;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.TemplateDetail;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.RequestToken;
 import java.io.ByteArrayInputStream;
@@ -48,7 +53,8 @@ final class ComputeAdapter implements ComputePort {
                         "DescribeNodegroup",
                         eks -> eks.describeNodegroup(request ->
                                 request.clusterName(calls.clusterName()).nodegroupName(nodegroup)))
-                .map(answer -> NodegroupAnswers.detail(Fields.required(answer.nodegroup(), "node group " + nodegroup)));
+                .map(answer ->
+                        NodegroupMapper.detail(AwsFields.required(answer.nodegroup(), "node group " + nodegroup)));
     }
 
     @Override
@@ -63,7 +69,7 @@ final class ComputeAdapter implements ComputePort {
 
     @Override
     public List<TemplateDetail> templateDetails(String templateId) {
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeLaunchTemplateVersions",
                 () -> clients
                         .ec2()
@@ -73,7 +79,7 @@ final class ComputeAdapter implements ComputePort {
                         .map(version -> detailOf(
                                 new Nodegroup.Template(
                                         templateId,
-                                        Fields.required(
+                                        AwsFields.required(
                                                 version.versionNumber(), "the number of a version of " + templateId)),
                                 version.launchTemplateData()))
                         .toList());
@@ -85,7 +91,7 @@ final class ComputeAdapter implements ComputePort {
         }
         return TemplateDetail.of(
                 template,
-                decoded(Fields.text(data.userData())),
+                decoded(AwsFields.text(data.userData())),
                 data.metadataOptions() == null ? null : data.metadataOptions().httpPutResponseHopLimit());
     }
 
@@ -117,7 +123,7 @@ final class ComputeAdapter implements ComputePort {
 
     @Override
     public Set<String> healthyTargets(String targetGroupArn) {
-        return Failures.call(
+        return AwsFailures.call(
                         "elasticloadbalancing:DescribeTargetHealth",
                         () -> clients.loadBalancing()
                                 .describeTargetHealth(request -> request.targetGroupArn(targetGroupArn)))
@@ -127,8 +133,8 @@ final class ComputeAdapter implements ComputePort {
                 // A group that no listener uses, or that has no health check, never calls a target healthy.
                 .filter(target -> target.targetHealth().state() == TargetHealthStateEnum.HEALTHY
                         || Set.of("Target.NotInUse", "Target.HealthCheckDisabled")
-                                .contains(Fields.text(target.targetHealth().reasonAsString())))
-                .map(target -> Fields.text(target.target().id()))
+                                .contains(AwsFields.text(target.targetHealth().reasonAsString())))
+                .map(target -> AwsFields.text(target.target().id()))
                 .collect(Collectors.toUnmodifiableSet());
     }
 
@@ -141,13 +147,15 @@ final class ComputeAdapter implements ComputePort {
                 .nodeRole(detail.nodeRole())
                 .subnets(group.subnetIds())
                 .capacityType(
-                        group.market() == Market.UNKNOWN ? null : group.market().name())
+                        group.market() == CapacityType.UNKNOWN
+                                ? null
+                                : group.market().name())
                 .instanceTypes(group.instanceTypes().isEmpty() ? null : group.instanceTypes())
                 .scalingConfig(scaling ->
                         scaling.minSize(sizes.min()).maxSize(sizes.max()).desiredSize(sizes.desired()))
-                .updateConfig(NodegroupAnswers.request(group.updateConfig()))
+                .updateConfig(NodegroupMapper.request(group.updateConfig()))
                 .labels(group.labels().isEmpty() ? null : group.labels())
-                .taints(group.taints().stream().map(NodegroupAnswers::request).toList())
+                .taints(group.taints().stream().map(NodegroupMapper::request).toList())
                 .tags(detail.tags().isEmpty() ? null : detail.tags())
                 .clientRequestToken(token.value());
         // With a custom AMI, EKS refuses a type, a version or a release.
@@ -157,10 +165,10 @@ final class ComputeAdapter implements ComputePort {
                     .releaseVersion(group.releaseVersion());
         }
         if (detail.repairsNodes()) {
-            request.nodeRepairConfig(NodegroupAnswers.request(
+            request.nodeRepairConfig(NodegroupMapper.request(
                     Objects.requireNonNullElse(detail.repairLimits(), GroupDetail.RepairLimits.NONE)));
         }
-        Optional.ofNullable(detail.warmPool()).map(NodegroupAnswers::request).ifPresent(request::warmPoolConfig);
+        Optional.ofNullable(detail.warmPool()).map(NodegroupMapper::request).ifPresent(request::warmPoolConfig);
         Nodegroup.Template template = group.launchTemplate();
         GroupDetail.RemoteAccess ssh = detail.remoteAccess();
         if (template != null) {
@@ -198,7 +206,7 @@ final class ComputeAdapter implements ComputePort {
 
     @Override
     public void terminate(String instanceId, boolean shrinks) {
-        Failures.call(
+        AwsFailures.call(
                 "autoscaling:TerminateInstanceInAutoScalingGroup",
                 () -> clients.autoScaling()
                         .terminateInstanceInAutoScalingGroup(

@@ -2,17 +2,20 @@ package dev.upshift.aws;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.ScalingGroup;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.TypeOffering;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TypeOffering;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.Ec2Port.QuotaKey;
 import dev.upshift.port.RequestToken;
@@ -61,7 +64,7 @@ final class Ec2Adapter implements Ec2Port {
 
     @Override
     public List<InstanceType> instanceTypes(Collection<String> names) {
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeInstanceTypes",
                 () -> filters("instance-type", names)
                         .flatMap(filter -> clients
@@ -84,11 +87,11 @@ final class Ec2Adapter implements Ec2Port {
     private static InstanceType instanceType(InstanceTypeInfo info) {
         int gpus = Stream.ofNullable(info.gpuInfo())
                 .flatMap(gpuInfo -> gpuInfo.gpus().stream())
-                .mapToInt(gpu -> Fields.number(gpu.count()))
+                .mapToInt(gpu -> AwsFields.number(gpu.count()))
                 .sum();
         return new InstanceType(
-                Fields.required(info.instanceTypeAsString(), "the name of an instance type"),
-                info.vCpuInfo() == null ? 0 : Fields.number(info.vCpuInfo().defaultVCpus()),
+                AwsFields.required(info.instanceTypeAsString(), "the name of an instance type"),
+                info.vCpuInfo() == null ? 0 : AwsFields.number(info.vCpuInfo().defaultVCpus()),
                 info.memoryInfo() == null
                         ? 0
                         : Objects.requireNonNullElse(info.memoryInfo().sizeInMiB(), 0L),
@@ -103,20 +106,20 @@ final class Ec2Adapter implements Ec2Port {
         }
         // The VPC CNI attaches interfaces to the default network card only.
         Integer interfaces = network.networkCards().stream()
-                .filter(card ->
-                        Fields.number(card.networkCardIndex()) == Fields.number(network.defaultNetworkCardIndex()))
+                .filter(card -> AwsFields.number(card.networkCardIndex())
+                        == AwsFields.number(network.defaultNetworkCardIndex()))
                 .findFirst()
                 .map(NetworkCardInfo::maximumNetworkInterfaces)
                 .orElse(network.maximumNetworkInterfaces());
         return new InstanceType.Network(
-                Fields.number(interfaces),
+                AwsFields.number(interfaces),
                 network.ipv4AddressesPerInterface(),
                 !"xen".equals(info.hypervisorAsString()));
     }
 
     @Override
     public List<LaunchTemplateVersion> launchTemplateVersions(String templateId) {
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeLaunchTemplateVersions",
                 () -> clients
                         .ec2()
@@ -154,7 +157,7 @@ final class Ec2Adapter implements Ec2Port {
             Consumer<RequestLaunchTemplateData.Builder> change,
             String description,
             RequestToken token) {
-        var answer = Failures.call(
+        var answer = AwsFailures.call(
                 "ec2:CreateLaunchTemplateVersion",
                 () -> clients.ec2()
                         .createLaunchTemplateVersion(request -> request.launchTemplateId(source.id())
@@ -163,7 +166,7 @@ final class Ec2Adapter implements Ec2Port {
                                 .launchTemplateData(change)
                                 .clientToken(token.value())));
         return templateVersion(
-                source.id(), Fields.required(answer.launchTemplateVersion(), "the new version of " + source.id()));
+                source.id(), AwsFields.required(answer.launchTemplateVersion(), "the new version of " + source.id()));
     }
 
     private static LaunchTemplateVersion templateVersion(
@@ -171,8 +174,8 @@ final class Ec2Adapter implements Ec2Port {
         ResponseLaunchTemplateData data = answer.launchTemplateData();
         return new LaunchTemplateVersion(
                 templateId,
-                Fields.required(answer.versionNumber(), "the number of a version of " + templateId),
-                Fields.text(answer.versionDescription()),
+                AwsFields.required(answer.versionNumber(), "the number of a version of " + templateId),
+                AwsFields.text(answer.versionDescription()),
                 data == null ? null : data.imageId(),
                 data == null ? null : data.instanceTypeAsString());
     }
@@ -180,7 +183,7 @@ final class Ec2Adapter implements Ec2Port {
     @Override
     public Optional<AmiRelease> recommendedRelease(AmiType amiType, KubeVersion version) {
         return ReleaseParameters.name(amiType, version)
-                .flatMap(name -> Failures.ifFound(() -> Failures.call(
+                .flatMap(name -> AwsFailures.ifFound(() -> AwsFailures.call(
                         "ssm:GetParameter", () -> clients.ssm().getParameter(request -> request.name(name)))))
                 .flatMap(answer -> Optional.ofNullable(answer.parameter()))
                 .flatMap(parameter -> Optional.ofNullable(parameter.value()))
@@ -189,7 +192,7 @@ final class Ec2Adapter implements Ec2Port {
 
     @Override
     public List<TypeOffering> offerings(Collection<String> patterns) {
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeInstanceTypeOfferings",
                 () -> filters("instance-type", patterns)
                         .flatMap(filter -> clients
@@ -200,7 +203,7 @@ final class Ec2Adapter implements Ec2Port {
                                 .instanceTypeOfferings()
                                 .stream())
                         .map(offering -> new TypeOffering(
-                                Fields.text(offering.instanceTypeAsString()), Fields.text(offering.location())))
+                                AwsFields.text(offering.instanceTypeAsString()), AwsFields.text(offering.location())))
                         .toList());
     }
 
@@ -212,7 +215,7 @@ final class Ec2Adapter implements Ec2Port {
     @Override
     public Set<String> vpcEndpoints(String subnetId) {
         List<String> vpcs = new Subnets(clients).vpcOf(subnetId);
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeVpcEndpoints",
                 () -> filters("vpc-id", vpcs)
                         .flatMap(filter -> clients
@@ -221,7 +224,7 @@ final class Ec2Adapter implements Ec2Port {
                                 .vpcEndpoints()
                                 .stream())
                         .map(endpoint ->
-                                Fields.text(endpoint.serviceName()).replaceFirst(".*amazonaws\\.[a-z0-9-]+\\.", ""))
+                                AwsFields.text(endpoint.serviceName()).replaceFirst(".*amazonaws\\.[a-z0-9-]+\\.", ""))
                         .collect(toUnmodifiableSet()));
     }
 
@@ -237,7 +240,7 @@ final class Ec2Adapter implements Ec2Port {
 
     @Override
     public void cancelReservation(String id) {
-        Failures.call(
+        AwsFailures.call(
                 "ec2:CancelCapacityReservation",
                 () -> clients.ec2().cancelCapacityReservation(request -> request.capacityReservationId(id)));
     }

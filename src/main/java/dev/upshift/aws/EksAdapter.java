@@ -1,10 +1,17 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.EksCalls;
+import dev.upshift.aws.mapping.AddonMapper;
+import dev.upshift.aws.mapping.ClusterMapper;
+import dev.upshift.aws.mapping.InsightMapper;
+import dev.upshift.aws.mapping.NodegroupMapper;
+import dev.upshift.aws.mapping.UpdateMapper;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
@@ -40,7 +47,7 @@ final class EksAdapter implements EksPort {
 
     @Override
     public Cluster cluster() {
-        return ClusterAnswers.cluster(calls.describeCluster());
+        return ClusterMapper.cluster(calls.describeCluster());
     }
 
     @Override
@@ -52,7 +59,7 @@ final class EksAdapter implements EksPort {
                                 .describeClusterVersionsPaginator(request -> request.includeAll(true))
                                 .clusterVersions()
                                 .stream()
-                                .flatMap(offered -> ClusterAnswers.clusterVersion(offered).stream())
+                                .flatMap(offered -> ClusterMapper.clusterVersion(offered).stream())
                                 .toList());
     }
 
@@ -70,7 +77,7 @@ final class EksAdapter implements EksPort {
                         "DescribeNodegroup",
                         eks -> eks.describeNodegroup(
                                 request -> request.clusterName(cluster).nodegroupName(name)))
-                .map(answer -> NodegroupAnswers.nodegroup(Fields.required(answer.nodegroup(), "node group " + name)));
+                .map(answer -> NodegroupMapper.nodegroup(AwsFields.required(answer.nodegroup(), "node group " + name)));
     }
 
     @Override
@@ -87,18 +94,18 @@ final class EksAdapter implements EksPort {
                         "DescribeAddon",
                         eks -> eks.describeAddon(
                                 request -> request.clusterName(cluster).addonName(name)))
-                .map(answer -> AddonAnswers.addon(Fields.required(answer.addon(), "add-on " + name)));
+                .map(answer -> AddonMapper.addon(AwsFields.required(answer.addon(), "add-on " + name)));
     }
 
     @Override
-    public List<AddonBuild> addonBuilds(String addon) {
+    public List<AddonVersion> addonBuilds(String addon) {
         List<AddonVersionInfo> offered = calls.call(
                 "DescribeAddonVersions",
                 eks -> eks.describeAddonVersionsPaginator(request -> request.addonName(addon)).addons().stream()
                         .filter(info -> addon.equals(info.addonName()))
                         .flatMap(info -> info.addonVersions().stream())
                         .toList());
-        return AddonAnswers.builds(addon, offered, this::cluster);
+        return AddonMapper.builds(addon, offered, this::cluster);
     }
 
     @Override
@@ -107,7 +114,7 @@ final class EksAdapter implements EksPort {
                 "DescribeAddonConfiguration",
                 eks -> eks.describeAddonConfiguration(
                         request -> request.addonName(addon).addonVersion(version.toString())));
-        return AddonAnswers.schema(addon, version, answer.configurationSchema());
+        return AddonMapper.schema(addon, version, answer.configurationSchema());
     }
 
     @Override
@@ -128,8 +135,8 @@ final class EksAdapter implements EksPort {
                         "DescribeFargateProfile",
                         eks -> eks.describeFargateProfile(
                                 request -> request.clusterName(cluster).fargateProfileName(name)))
-                .map(answer -> ClusterAnswers.fargateProfile(
-                        Fields.required(answer.fargateProfile(), "Fargate profile " + name)));
+                .map(answer -> ClusterMapper.fargateProfile(
+                        AwsFields.required(answer.fargateProfile(), "Fargate profile " + name)));
     }
 
     @Override
@@ -154,7 +161,7 @@ final class EksAdapter implements EksPort {
                         .updateId(id)
                         .nodegroupName(nameIf(UpdateSubject.Kind.NODEGROUP, subject))
                         .addonName(nameIf(UpdateSubject.Kind.ADDON, subject))));
-        return UpdateAnswers.update(subject, answer.update());
+        return UpdateMapper.update(subject, answer.update());
     }
 
     private static @Nullable String nameIf(UpdateSubject.Kind kind, UpdateSubject subject) {
@@ -172,7 +179,7 @@ final class EksAdapter implements EksPort {
 
     /** An insight that a refresh removes between the two calls keeps what the list said of it. */
     private Insight withDetails(InsightSummary summary) {
-        Insight listed = InsightAnswers.summary(summary);
+        Insight listed = InsightMapper.summary(summary);
         if (listed.state() == Insight.State.PASSING) {
             return listed;
         }
@@ -181,7 +188,7 @@ final class EksAdapter implements EksPort {
                         eks -> eks.describeInsight(
                                 request -> request.clusterName(cluster).id(listed.id())))
                 .flatMap(answer -> Optional.ofNullable(answer.insight()))
-                .map(InsightAnswers::detailed)
+                .map(InsightMapper::detailed)
                 .orElse(listed);
     }
 
@@ -190,7 +197,7 @@ final class EksAdapter implements EksPort {
         return calls.find(
                         "DescribeInsightsRefresh",
                         eks -> eks.describeInsightsRefresh(request -> request.clusterName(cluster)))
-                .flatMap(InsightAnswers::refresh);
+                .flatMap(InsightMapper::refresh);
     }
 
     @Override
@@ -207,7 +214,7 @@ final class EksAdapter implements EksPort {
                         .version(version.toString())
                         .force(force)
                         .clientRequestToken(token.value())));
-        return UpdateAnswers.update(UpdateSubject.CLUSTER, answer.update());
+        return UpdateMapper.update(UpdateSubject.CLUSTER, answer.update());
     }
 
     @Override
@@ -228,19 +235,19 @@ final class EksAdapter implements EksPort {
                     .build());
         }
         var answer = calls.call("UpdateNodegroupVersion", eks -> eks.updateNodegroupVersion(request.build()));
-        return UpdateAnswers.update(UpdateSubject.nodegroup(change.nodegroup()), answer.update());
+        return UpdateMapper.update(UpdateSubject.nodegroup(change.nodegroup()), answer.update());
     }
 
     @Override
     public Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token) {
-        NodegroupUpdateConfig updateConfig = NodegroupAnswers.request(config);
+        NodegroupUpdateConfig updateConfig = NodegroupMapper.request(config);
         var answer = calls.call(
                 "UpdateNodegroupConfig",
                 eks -> eks.updateNodegroupConfig(request -> request.clusterName(cluster)
                         .nodegroupName(nodegroup)
                         .updateConfig(updateConfig)
                         .clientRequestToken(token.value())));
-        return UpdateAnswers.update(UpdateSubject.nodegroup(nodegroup), answer.update());
+        return UpdateMapper.update(UpdateSubject.nodegroup(nodegroup), answer.update());
     }
 
     @Override
@@ -253,7 +260,7 @@ final class EksAdapter implements EksPort {
                                 .maxSize(sizes.max())
                                 .desiredSize(sizes.desired()))
                         .clientRequestToken(token.value())));
-        return UpdateAnswers.update(UpdateSubject.nodegroup(nodegroup), answer.update());
+        return UpdateMapper.update(UpdateSubject.nodegroup(nodegroup), answer.update());
     }
 
     @Override
@@ -263,7 +270,7 @@ final class EksAdapter implements EksPort {
                 eks -> eks.updateClusterConfig(request -> request.name(cluster)
                         .upgradePolicy(policy -> policy.supportType("EXTENDED"))
                         .clientRequestToken(token.value())));
-        return UpdateAnswers.update(UpdateSubject.CLUSTER, answer.update());
+        return UpdateMapper.update(UpdateSubject.CLUSTER, answer.update());
     }
 
     @Override
@@ -277,7 +284,7 @@ final class EksAdapter implements EksPort {
                         .configurationValues(change.configurationValues())
                         .serviceAccountRoleArn(change.serviceAccountRoleArn())
                         .clientRequestToken(token.value())));
-        return UpdateAnswers.update(UpdateSubject.addon(change.addon()), answer.update());
+        return UpdateMapper.update(UpdateSubject.addon(change.addon()), answer.update());
     }
 
     @Override
@@ -291,6 +298,6 @@ final class EksAdapter implements EksPort {
                         .configurationValues(change.configurationValues())
                         .serviceAccountRoleArn(change.serviceAccountRoleArn())
                         .clientRequestToken(token.value())));
-        return AddonAnswers.addon(Fields.required(answer.addon(), "add-on " + change.addon()));
+        return AddonMapper.addon(AwsFields.required(answer.addon(), "add-on " + change.addon()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.EksCalls;
+import dev.upshift.aws.client.TokenSigner;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.PortException;
 import java.net.URI;

@@ -1,5 +1,9 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.aws.client.EksCalls;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.access.Decision;
@@ -41,8 +45,8 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
         if (target.roleArn() != null) {
             return target.roleArn();
         }
-        String arn = Fields.required(
-                Failures.call(
+        String arn = AwsFields.required(
+                AwsFailures.call(
                                 "sts:GetCallerIdentity",
                                 () -> clients.sts()
                                         .getCallerIdentity(request -> request.overrideConfiguration(BRIEFLY)))
@@ -56,8 +60,8 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
     private String roleOf(Matcher session) {
         String name = session.group(3);
         try {
-            return Fields.required(
-                            Failures.call(
+            return AwsFields.required(
+                            AwsFailures.call(
                                             "iam:GetRole",
                                             () -> clients.iam()
                                                     .getRole(request -> request.roleName(name)
@@ -107,7 +111,7 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
                                 group.autoScalingGroupARN(),
                                 group.tags().stream()
                                         .collect(Collectors.toMap(
-                                                TagDescription::key, tag -> Fields.text(tag.value())))));
+                                                TagDescription::key, tag -> AwsFields.text(tag.value())))));
             default -> throw new IllegalArgumentException(ref + " has no ARN.");
         };
     }
@@ -118,7 +122,7 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
 
     @Override
     public boolean setsTags(Nodegroup.Template template) {
-        return Failures.call(
+        return AwsFailures.call(
                         "ec2:DescribeLaunchTemplateVersions",
                         () -> clients.ec2()
                                 .describeLaunchTemplateVersions(request -> request.launchTemplateId(template.id())
@@ -147,7 +151,7 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
         Permission.Iam first = alike.get(0);
         Map<String, String> context = new TreeMap<>(first.context());
         context.put("aws:RequestedRegion", target.region());
-        return Failures.call(
+        return AwsFailures.call(
                 "iam:SimulatePrincipalPolicy",
                 () -> clients
                         .iam()

@@ -2,7 +2,10 @@ package dev.upshift.aws;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.upshift.model.aws.Reservation;
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.port.PortException;
 import dev.upshift.port.RequestToken;
 import java.time.Instant;
@@ -18,16 +21,16 @@ import software.amazon.awssdk.services.ec2.model.TagSpecification;
 record Reservations(Clients clients) {
 
     List<Reservation> ours() {
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeCapacityReservations",
                 () -> clients.ec2().describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
-                        .filter(found -> Set.of("active", "pending").contains(Fields.text(found.stateAsString())))
+                        .filter(found -> Set.of("active", "pending").contains(AwsFields.text(found.stateAsString())))
                         .filter(found -> tag(found, Reservation.CLUSTER_TAG).equals(clients.clusterName()))
                         .map(found -> new Reservation(
-                                Fields.required(found.capacityReservationId(), "the id of a capacity reservation"),
-                                Fields.text(found.instanceType()),
-                                Fields.text(found.availabilityZone()),
-                                Fields.number(found.totalInstanceCount()),
+                                AwsFields.required(found.capacityReservationId(), "the id of a capacity reservation"),
+                                AwsFields.text(found.instanceType()),
+                                AwsFields.text(found.availabilityZone()),
+                                AwsFields.number(found.totalInstanceCount()),
                                 tag(found, Reservation.PURPOSE_TAG),
                                 requireNonNullElse(found.endDate(), Instant.EPOCH),
                                 "pending".equals(found.stateAsString())))
@@ -35,13 +38,13 @@ record Reservations(Clients clients) {
     }
 
     List<String> openOfOthers() {
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeCapacityReservations",
                 () -> clients.ec2().describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
                         .filter(found -> "active".equals(found.stateAsString())
                                 && "open".equals(found.instanceMatchCriteriaAsString())
                                 && tag(found, Reservation.CLUSTER_TAG).isEmpty())
-                        .map(found -> Fields.text(found.capacityReservationId()))
+                        .map(found -> AwsFields.text(found.capacityReservationId()))
                         .toList());
     }
 
@@ -59,7 +62,7 @@ record Reservations(Clients clients) {
                                 .build())
                 .build();
         try {
-            CapacityReservation made = Failures.call(
+            CapacityReservation made = AwsFailures.call(
                             "ec2:CreateCapacityReservation",
                             () -> clients.ec2()
                                     .createCapacityReservation(request -> request.instanceType(wanted.instanceType())
@@ -80,11 +83,11 @@ record Reservations(Clients clients) {
                     made != null && "pending".equals(made.stateAsString())
                             ? Reservation.Verdict.PENDING
                             : Reservation.Verdict.AVAILABLE,
-                    Fields.required(made, "the new reservation").capacityReservationId(),
+                    AwsFields.required(made, "the new reservation").capacityReservationId(),
                     "");
         } catch (PortException e) {
-            String said = Failures.cause(e, AwsServiceException.class)
-                    .map(Failures::said)
+            String said = AwsFailures.cause(e, AwsServiceException.class)
+                    .map(AwsFailures::said)
                     .orElse("");
             return new Reservation.Answer(
                     verdictOf(e, said).orElseThrow(() -> e),

@@ -1,5 +1,9 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.aws.client.EksCalls;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.controller.RoleRights;
@@ -27,16 +31,16 @@ record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
                         "DescribePodIdentityAssociation",
                         eks -> eks.describePodIdentityAssociation(request ->
                                 request.clusterName(calls.clusterName()).associationId(summary.associationId()))))
-                .map(answer -> Fields.required(answer.association(), "a Pod Identity association"))
+                .map(answer -> AwsFields.required(answer.association(), "a Pod Identity association"))
                 // With a target role, that is the one whose rights the pod gets.
-                .map(association -> Fields.text(association.targetRoleArn()).isEmpty()
+                .map(association -> AwsFields.text(association.targetRoleArn()).isEmpty()
                         ? association.roleArn()
                         : association.targetRoleArn());
     }
 
     @Override
     public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
-        List<EvaluationResult> results = Failures.call(
+        List<EvaluationResult> results = AwsFailures.call(
                 "iam:SimulatePrincipalPolicy",
                 () -> clients
                         .iam()
@@ -63,7 +67,7 @@ record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
 
     @Override
     public Optional<Boolean> publishesAmi(String parameter) {
-        return Optional.of(Failures.ifFound(() -> Failures.call(
+        return Optional.of(AwsFailures.ifFound(() -> AwsFailures.call(
                         "ssm:GetParameter", () -> clients.ssm().getParameter(request -> request.name(parameter))))
                 .isPresent());
     }

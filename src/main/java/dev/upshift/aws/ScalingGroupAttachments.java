@@ -1,7 +1,11 @@
 package dev.upshift.aws;
 
-import dev.upshift.model.aws.ScalingGroupSettings;
-import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.aws.mapping.NodegroupMapper;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.PortException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +30,12 @@ record ScalingGroupAttachments(Clients clients) {
                 .flatMap(described -> ScalingGroups.nameOf(described)
                         .flatMap(groups::describe)
                         .map(group -> settings(
-                                nodegroup, group, NodegroupAnswers.warmPool(described.warmPoolConfig()) != null)));
+                                nodegroup, group, NodegroupMapper.warmPool(described.warmPoolConfig()) != null)));
     }
 
     void attach(String name, TrafficSource source) {
         AutoScalingClient client = clients.autoScaling();
-        Failures.call(source.kind().attachAction(), () -> switch (source.kind()) {
+        AwsFailures.call(source.kind().attachAction(), () -> switch (source.kind()) {
             case CLASSIC_LOAD_BALANCER ->
                 client.attachLoadBalancers(
                         request -> request.autoScalingGroupName(name).loadBalancerNames(source.id()));
@@ -47,7 +51,7 @@ record ScalingGroupAttachments(Clients clients) {
     }
 
     private ScalingGroupSettings settings(String nodegroup, AutoScalingGroup group, boolean warmPoolIsEks) {
-        String name = Fields.text(group.autoScalingGroupName());
+        String name = AwsFields.text(group.autoScalingGroupName());
         AutoScalingClient client = clients.autoScaling();
         List<String> denied = new ArrayList<>();
         List<ScalingGroupSettings.LifecycleHook> hooks = ifAllowed(
@@ -58,7 +62,7 @@ record ScalingGroupAttachments(Clients clients) {
                                 .describeLifecycleHooks(request -> request.autoScalingGroupName(name))
                                 .lifecycleHooks()
                                 .stream()
-                                .filter(hook -> !EKS_HOOKS.contains(Fields.text(hook.lifecycleHookName())))
+                                .filter(hook -> !EKS_HOOKS.contains(AwsFields.text(hook.lifecycleHookName())))
                                 .map(ScalingGroupAttachments::hook));
         List<String> others =
                 new ArrayList<>(ifAllowed(
@@ -85,12 +89,14 @@ record ScalingGroupAttachments(Clients clients) {
                 name,
                 trafficSources(group),
                 group.tags().stream()
-                        .filter(tag -> !isFromEks(Fields.text(tag.key())))
+                        .filter(tag -> !isFromEks(AwsFields.text(tag.key())))
                         .map(tag -> new ScalingGroupSettings.Tag(
-                                Fields.text(tag.key()), Fields.text(tag.value()), Fields.flag(tag.propagateAtLaunch())))
+                                AwsFields.text(tag.key()),
+                                AwsFields.text(tag.value()),
+                                AwsFields.flag(tag.propagateAtLaunch())))
                         .toList(),
                 group.suspendedProcesses().stream()
-                        .map(process -> Fields.text(process.processName()))
+                        .map(process -> AwsFields.text(process.processName()))
                         .sorted()
                         .toList(),
                 hooks,
@@ -102,7 +108,8 @@ record ScalingGroupAttachments(Clients clients) {
     /** Auto Scaling lists load balancers and target groups among the traffic sources too. */
     private static List<TrafficSource> trafficSources(AutoScalingGroup group) {
         Map<String, TrafficSource.Kind> kinds = new TreeMap<>();
-        group.trafficSources().forEach(source -> kinds.put(Fields.text(source.identifier()), TrafficSource.Kind.OTHER));
+        group.trafficSources()
+                .forEach(source -> kinds.put(AwsFields.text(source.identifier()), TrafficSource.Kind.OTHER));
         group.loadBalancerNames().forEach(name -> kinds.put(name, TrafficSource.Kind.CLASSIC_LOAD_BALANCER));
         group.targetGroupARNs().forEach(arn -> kinds.put(arn, TrafficSource.Kind.TARGET_GROUP));
         return kinds.entrySet().stream()
@@ -112,16 +119,17 @@ record ScalingGroupAttachments(Clients clients) {
 
     private static Map<String, String> options(AutoScalingGroup group) {
         Map<String, String> options = new TreeMap<>();
-        if (Fields.number(group.maxInstanceLifetime()) > 0) {
+        if (AwsFields.number(group.maxInstanceLifetime()) > 0) {
             options.put("--max-instance-lifetime", group.maxInstanceLifetime().toString());
         }
-        if (Fields.number(group.defaultInstanceWarmup()) > 0) {
+        if (AwsFields.number(group.defaultInstanceWarmup()) > 0) {
             options.put(
                     "--default-instance-warmup", group.defaultInstanceWarmup().toString());
         }
         if (group.healthCheckType() != null && !group.healthCheckType().equals("EC2")) {
             options.put("--health-check-type", group.healthCheckType());
-            options.put("--health-check-grace-period", Integer.toString(Fields.number(group.healthCheckGracePeriod())));
+            options.put(
+                    "--health-check-grace-period", Integer.toString(AwsFields.number(group.healthCheckGracePeriod())));
         }
         return options;
     }
@@ -138,19 +146,19 @@ record ScalingGroupAttachments(Clients clients) {
 
     private static ScalingGroupSettings.LifecycleHook hook(LifecycleHook hook) {
         return new ScalingGroupSettings.LifecycleHook(
-                Fields.text(hook.lifecycleHookName()),
-                Fields.text(hook.lifecycleTransition()),
-                Fields.number(hook.heartbeatTimeout()),
-                Fields.text(hook.defaultResult()),
+                AwsFields.text(hook.lifecycleHookName()),
+                AwsFields.text(hook.lifecycleTransition()),
+                AwsFields.number(hook.heartbeatTimeout()),
+                AwsFields.text(hook.defaultResult()),
                 hook.notificationTargetARN(),
                 hook.roleARN(),
-                !Fields.text(hook.notificationMetadata()).isEmpty());
+                !AwsFields.text(hook.notificationMetadata()).isEmpty());
     }
 
     /** These are only listed in the plan, so a failure must not hide the load balancers. */
     private static <T> List<T> ifAllowed(String action, List<String> denied, Supplier<Stream<T>> read) {
         try {
-            return Failures.call(action, () -> read.get().toList());
+            return AwsFailures.call(action, () -> read.get().toList());
         } catch (PortException e) {
             if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
                 throw e;

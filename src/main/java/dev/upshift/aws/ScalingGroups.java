@@ -1,6 +1,9 @@
 package dev.upshift.aws;
 
-import dev.upshift.model.aws.ScalingGroup;
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.model.aws.ec2.ScalingGroup;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +21,7 @@ record ScalingGroups(Clients clients) {
                 .flatMap(this::describe)
                 .map(group -> new ScalingGroup(
                         nodegroup,
-                        Fields.text(group.autoScalingGroupName()),
+                        AwsFields.text(group.autoScalingGroupName()),
                         group.instances().stream()
                                 .filter(instance -> !"Terminated".equals(instance.lifecycleStateAsString()))
                                 .map(ScalingGroups::member)
@@ -28,7 +31,7 @@ record ScalingGroups(Clients clients) {
     }
 
     Optional<Nodegroup> nodegroup(String nodegroup) {
-        return Failures.ifFound(() -> Failures.call(
+        return AwsFailures.ifFound(() -> AwsFailures.call(
                         "eks:DescribeNodegroup",
                         () -> clients.eks()
                                 .describeNodegroup(request -> request.clusterName(clients.clusterName())
@@ -43,7 +46,7 @@ record ScalingGroups(Clients clients) {
     }
 
     Optional<AutoScalingGroup> describe(String name) {
-        return Failures.call(
+        return AwsFailures.call(
                         "autoscaling:DescribeAutoScalingGroups",
                         () -> clients.autoScaling()
                                 .describeAutoScalingGroups(request -> request.autoScalingGroupNames(name)))
@@ -54,23 +57,24 @@ record ScalingGroups(Clients clients) {
 
     /** Activities come newest first, so a launch that has worked since ends the list. */
     private List<String> launchFailures(String name) {
-        return Failures.call(
+        return AwsFailures.call(
                         "autoscaling:DescribeScalingActivities",
                         () -> clients.autoScaling()
                                 .describeScalingActivities(request ->
                                         request.autoScalingGroupName(name).maxRecords(LATEST_ACTIVITIES)))
                 .activities()
                 .stream()
-                .filter(activity -> Fields.text(activity.description()).startsWith("Launching"))
+                .filter(activity -> AwsFields.text(activity.description()).startsWith("Launching"))
                 .takeWhile(activity -> !"Successful".equals(activity.statusCodeAsString()))
-                .filter(activity -> Set.of("Failed", "Cancelled").contains(Fields.text(activity.statusCodeAsString())))
-                .map(activity -> Failures.sentence(activity.statusMessage()))
+                .filter(activity ->
+                        Set.of("Failed", "Cancelled").contains(AwsFields.text(activity.statusCodeAsString())))
+                .map(activity -> AwsFailures.sentence(activity.statusMessage()))
                 .distinct()
                 .toList();
     }
 
     private static ScalingGroup.Member member(Instance instance) {
-        String lifecycle = Fields.text(instance.lifecycleStateAsString());
+        String lifecycle = AwsFields.text(instance.lifecycleStateAsString());
         ScalingGroup.State state = ScalingGroup.State.IN_SERVICE;
         if (lifecycle.startsWith("Terminating")) {
             state = lifecycle.equals("Terminating:Wait") ? ScalingGroup.State.HELD : ScalingGroup.State.TERMINATING;
@@ -78,6 +82,6 @@ record ScalingGroups(Clients clients) {
             state = ScalingGroup.State.STARTING;
         }
         return new ScalingGroup.Member(
-                Fields.text(instance.instanceId()), Fields.text(instance.availabilityZone()), state);
+                AwsFields.text(instance.instanceId()), AwsFields.text(instance.availabilityZone()), state);
     }
 }

@@ -1,8 +1,11 @@
 package dev.upshift.aws;
 
-import dev.upshift.model.aws.Machine;
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.Machine;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.port.PortException;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +36,7 @@ record SelfManagedGroups(Clients clients) {
                         .name("instance-state-name")
                         .values("pending", "running")
                         .build());
-        List<Instance> instances = Failures.call(
+        List<Instance> instances = AwsFailures.call(
                 "ec2:DescribeInstances",
                 () ->
                         clients
@@ -48,9 +51,9 @@ record SelfManagedGroups(Clients clients) {
         Map<String, Optional<String>> roles = new HashMap<>();
         return instances.stream()
                 .map(instance -> new Machine(
-                        Fields.text(instance.instanceId()),
+                        AwsFields.text(instance.instanceId()),
                         Optional.ofNullable(instance.iamInstanceProfile())
-                                .flatMap(profile -> roles.computeIfAbsent(Fields.text(profile.arn()), this::roleOf))
+                                .flatMap(profile -> roles.computeIfAbsent(AwsFields.text(profile.arn()), this::roleOf))
                                 .orElse(null),
                         tag(instance, "aws:autoscaling:groupName").orElse(null)))
                 .toList();
@@ -59,7 +62,7 @@ record SelfManagedGroups(Clients clients) {
     private Optional<String> roleOf(String profileArn) {
         String name = profileArn.substring(profileArn.lastIndexOf('/') + 1);
         try {
-            return Optional.ofNullable(Failures.call(
+            return Optional.ofNullable(AwsFailures.call(
                                     "iam:GetInstanceProfile",
                                     () -> clients.iam()
                                             .getInstanceProfile(request -> request.instanceProfileName(name)))
@@ -87,20 +90,20 @@ record SelfManagedGroups(Clients clients) {
                 .map(group -> new SelfManagedGroup(
                         name,
                         new Nodegroup.Scaling(
-                                Fields.number(group.minSize()),
-                                Fields.number(group.maxSize()),
-                                Fields.number(group.desiredCapacity())),
+                                AwsFields.number(group.minSize()),
+                                AwsFields.number(group.maxSize()),
+                                AwsFields.number(group.desiredCapacity())),
                         templateOf(group)
                                 .map(template -> Objects.requireNonNullElse(template.version(), "$Default"))
                                 .orElse(null),
                         group.instances().stream()
-                                .filter(instance -> Fields.text(instance.lifecycleStateAsString())
+                                .filter(instance -> AwsFields.text(instance.lifecycleStateAsString())
                                         .matches("InService|Pending.*"))
                                 .map(instance -> new SelfManagedGroup.Member(
-                                        Fields.text(instance.instanceId()),
+                                        AwsFields.text(instance.instanceId()),
                                         Optional.ofNullable(instance.launchTemplate())
-                                                .flatMap(
-                                                        template -> Fields.wholeNumber(Fields.text(template.version())))
+                                                .flatMap(template ->
+                                                        AwsFields.wholeNumber(AwsFields.text(template.version())))
                                                 .orElse(null)))
                                 .toList(),
                         typesWithOwnTemplate(group)));
@@ -118,7 +121,7 @@ record SelfManagedGroups(Clients clients) {
 
     void configure(String name, long version, int max, int desired) {
         AutoScalingGroup group =
-                describe(name).orElseThrow(() -> Failures.unreadable("Auto Scaling group " + name, null));
+                describe(name).orElseThrow(() -> AwsFailures.unreadable("Auto Scaling group " + name, null));
         if (!typesWithOwnTemplate(group).isEmpty()) {
             throw new PortException(
                     PortException.Kind.REFUSED,
@@ -129,7 +132,7 @@ record SelfManagedGroups(Clients clients) {
         // Auto Scaling describes a template by id and name, but refuses a request that has both.
         LaunchTemplateSpecification template = LaunchTemplateSpecification.builder()
                 .launchTemplateId(templateOf(group)
-                        .orElseThrow(() -> Failures.unreadable("a launch template for " + name, null))
+                        .orElseThrow(() -> AwsFailures.unreadable("a launch template for " + name, null))
                         .launchTemplateId())
                 .version(Long.toString(version))
                 .build();
@@ -147,7 +150,7 @@ record SelfManagedGroups(Clients clients) {
                             .build())
                     .build());
         }
-        Failures.call(
+        AwsFailures.call(
                 "autoscaling:UpdateAutoScalingGroup",
                 () -> clients.autoScaling().updateAutoScalingGroup(request.build()));
     }

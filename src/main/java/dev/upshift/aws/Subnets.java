@@ -1,6 +1,9 @@
 package dev.upshift.aws;
 
-import dev.upshift.model.aws.Subnet.CniRole;
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.model.aws.ec2.Subnet.CniRole;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,17 +26,17 @@ record Subnets(Clients clients) {
     private static final int PAGE_SIZE = 1000;
     private static final int PREFIX_LENGTH = 28;
 
-    List<dev.upshift.model.aws.Subnet> withIds(Collection<String> ids) {
+    List<dev.upshift.model.aws.ec2.Subnet> withIds(Collection<String> ids) {
         return describe(ids).stream().map(this::subnet).toList();
     }
 
     List<String> vpcOf(String subnetId) {
         return describe(List.of(subnetId)).stream()
-                .map(subnet -> Fields.text(subnet.vpcId()))
+                .map(subnet -> AwsFields.text(subnet.vpcId()))
                 .toList();
     }
 
-    List<dev.upshift.model.aws.Subnet> discoverable(String subnetId) {
+    List<dev.upshift.model.aws.ec2.Subnet> discoverable(String subnetId) {
         Filter tagged = Filter.builder().name("tag-key").values(CNI_ROLE_TAG).build();
         return Ec2Adapter.filters("vpc-id", vpcOf(subnetId))
                 .flatMap(vpc -> matching(vpc, tagged).stream())
@@ -45,7 +48,7 @@ record Subnets(Clients clients) {
     /** EC2 counts only addresses, so the blocks are worked out from what every network interface holds. */
     Map<String, Integer> freePrefixes(Collection<String> ids) {
         Map<String, Set<Long>> taken = new HashMap<>();
-        Failures.call("ec2:DescribeNetworkInterfaces", () -> {
+        AwsFailures.call("ec2:DescribeNetworkInterfaces", () -> {
             Ec2Adapter.filters("subnet-id", ids)
                     .flatMap(filter -> clients
                             .ec2()
@@ -56,7 +59,7 @@ record Subnets(Clients clients) {
                     .forEach(
                             found -> blocksOf(found)
                                     .forEach(taken.computeIfAbsent(
-                                            Fields.text(found.subnetId()), unused -> new HashSet<>())::add));
+                                            AwsFields.text(found.subnetId()), unused -> new HashSet<>())::add));
             return taken;
         });
         return describe(ids).stream()
@@ -98,17 +101,17 @@ record Subnets(Clients clients) {
     }
 
     private List<Subnet> matching(Filter... filters) {
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeSubnets",
                 () -> clients.ec2().describeSubnetsPaginator(request -> request.filters(filters)).subnets().stream()
                         .toList());
     }
 
-    private dev.upshift.model.aws.Subnet subnet(Subnet answer) {
-        return new dev.upshift.model.aws.Subnet(
-                Fields.required(answer.subnetId(), "the id of a subnet"),
-                Fields.text(answer.availabilityZone()),
-                Fields.number(answer.availableIpAddressCount()),
+    private dev.upshift.model.aws.ec2.Subnet subnet(Subnet answer) {
+        return new dev.upshift.model.aws.ec2.Subnet(
+                AwsFields.required(answer.subnetId(), "the id of a subnet"),
+                AwsFields.text(answer.availabilityZone()),
+                AwsFields.number(answer.availableIpAddressCount()),
                 null,
                 cniRole(answer.tags()));
     }
@@ -117,7 +120,7 @@ record Subnets(Clients clients) {
     private @Nullable CniRole cniRole(List<Tag> tags) {
         String role = tags.stream()
                 .filter(tag -> CNI_ROLE_TAG.equals(tag.key()))
-                .map(tag -> Fields.text(tag.value()))
+                .map(tag -> AwsFields.text(tag.value()))
                 .findFirst()
                 .orElse(null);
         if (role == null) {
@@ -127,7 +130,7 @@ record Subnets(Clients clients) {
             return CniRole.EXCLUDED;
         }
         List<String> clusters = tags.stream()
-                .map(tag -> Fields.text(tag.key()))
+                .map(tag -> AwsFields.text(tag.key()))
                 .filter(key -> key.startsWith(CNI_CLUSTER_TAG))
                 .toList();
         return clusters.isEmpty() || clusters.contains(CNI_CLUSTER_TAG + clients.clusterName())

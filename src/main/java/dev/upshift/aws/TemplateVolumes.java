@@ -1,5 +1,8 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
 import dev.upshift.model.aws.Nodegroup;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +24,7 @@ record TemplateVolumes(Clients clients) {
      * @param sameAmi with another AMI, the root volume's snapshot would boot the old one
      */
     List<LaunchTemplateBlockDeviceMappingRequest> of(Nodegroup.Template source, boolean sameAmi) {
-        List<LaunchTemplateBlockDeviceMapping> mappings = Failures.call(
+        List<LaunchTemplateBlockDeviceMapping> mappings = AwsFailures.call(
                 "ec2:DescribeLaunchTemplateVersions",
                 () -> clients
                         .ec2()
@@ -47,7 +50,9 @@ record TemplateVolumes(Clients clients) {
                                         ? null
                                         : request(
                                                 mapping.ebs(),
-                                                sameAmi || !ROOT_DEVICES.contains(Fields.text(mapping.deviceName()))))
+                                                sameAmi
+                                                        || !ROOT_DEVICES.contains(
+                                                                AwsFields.text(mapping.deviceName()))))
                         .build())
                 .toList();
     }

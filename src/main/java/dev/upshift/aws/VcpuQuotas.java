@@ -1,9 +1,12 @@
 package dev.upshift.aws;
 
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.aws.client.Clients;
+import dev.upshift.model.aws.CapacityType;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port.QuotaKey;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -58,7 +61,7 @@ final class VcpuQuotas {
 
     /** An account that never had the quota changed may have no value of its own; a Region may lack the quota. */
     private Optional<Integer> limit(String code) {
-        return Failures.ifFound(() -> Failures.call(
+        return AwsFailures.ifFound(() -> AwsFailures.call(
                         "servicequotas:GetServiceQuota",
                         () -> clients.serviceQuotas()
                                 .getServiceQuota(
@@ -68,7 +71,7 @@ final class VcpuQuotas {
     }
 
     private Optional<Integer> defaultLimit(String code) {
-        return Failures.ifFound(() -> Failures.call(
+        return AwsFailures.ifFound(() -> AwsFailures.call(
                         "servicequotas:GetAWSDefaultServiceQuota",
                         () -> clients.serviceQuotas()
                                 .getAWSDefaultServiceQuota(
@@ -82,15 +85,15 @@ final class VcpuQuotas {
 
     private Map<QuotaKey, Integer> use(Set<QuotaKey> keys) {
         List<CapacityReservation> reservations =
-                keys.stream().anyMatch(key -> key.market() == Market.ON_DEMAND) ? reservations() : List.of();
+                keys.stream().anyMatch(key -> key.market() == CapacityType.ON_DEMAND) ? reservations() : List.of();
         Set<String> shared = sharedWithUs(reservations);
         List<Holding> holdings = new ArrayList<>(instances(shared));
         reservations.stream()
                 .filter(reservation -> !shared.contains(reservation.capacityReservationId()))
                 .map(reservation -> new Holding(
-                        Fields.text(reservation.instanceType()),
-                        Market.ON_DEMAND,
-                        Fields.number(reservation.availableInstanceCount())))
+                        AwsFields.text(reservation.instanceType()),
+                        CapacityType.ON_DEMAND,
+                        AwsFields.number(reservation.availableInstanceCount())))
                 .forEach(holdings::add);
         holdings.removeIf(holding -> holding.key().filter(keys::contains).isEmpty());
         Map<String, Integer> vcpus = instanceTypes
@@ -108,7 +111,7 @@ final class VcpuQuotas {
         if (reservations.stream().allMatch(reservation -> reservation.ownerId() == null)) {
             return new HashSet<>();
         }
-        String clusterArn = Failures.call(
+        String clusterArn = AwsFailures.call(
                         "eks:DescribeCluster",
                         () -> clients.eks().describeCluster(request -> request.name(clients.clusterName())))
                 .cluster()
@@ -126,7 +129,7 @@ final class VcpuQuotas {
                 .name("instance-state-name")
                 .values("pending", "running")
                 .build();
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeInstances",
                 () -> clients
                         .ec2()
@@ -139,21 +142,22 @@ final class VcpuQuotas {
                         .filter(instance -> instance.placement() == null
                                 || instance.placement().tenancy() != Tenancy.HOST)
                         .filter(instance -> !sharedReservations.contains(instance.capacityReservationId()))
-                        .map(instance -> new Holding(Fields.text(instance.instanceTypeAsString()), market(instance), 1))
+                        .map(instance ->
+                                new Holding(AwsFields.text(instance.instanceTypeAsString()), market(instance), 1))
                         .toList());
     }
 
-    private static Market market(Instance instance) {
-        return switch (Fields.text(instance.instanceLifecycleAsString())) {
-            case "spot" -> Market.SPOT;
-            case "capacity-block" -> Market.CAPACITY_BLOCK;
-            default -> Market.ON_DEMAND;
+    private static CapacityType market(Instance instance) {
+        return switch (AwsFields.text(instance.instanceLifecycleAsString())) {
+            case "spot" -> CapacityType.SPOT;
+            case "capacity-block" -> CapacityType.CAPACITY_BLOCK;
+            default -> CapacityType.ON_DEMAND;
         };
     }
 
     private List<CapacityReservation> reservations() {
         Filter active = Filter.builder().name("state").values("active").build();
-        return Failures.call(
+        return AwsFailures.call(
                 "ec2:DescribeCapacityReservations",
                 () -> clients
                         .ec2()
@@ -166,7 +170,7 @@ final class VcpuQuotas {
     }
 
     /** Some instances of one type, running or reserved. */
-    private record Holding(String type, Market market, int count) {
+    private record Holding(String type, CapacityType market, int count) {
         Optional<QuotaKey> key() {
             return QuotaClass.of(type).map(quotaClass -> new QuotaKey(quotaClass, market));
         }

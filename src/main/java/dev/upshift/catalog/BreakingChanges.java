@@ -2,15 +2,15 @@ package dev.upshift.catalog;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
-import dev.upshift.model.kube.Trait;
+import dev.upshift.model.kube.FeatureUsage;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What each {@link Trait} comes to, and from which version. */
-public record BreakingChanges(LocalDate asOf, List<String> sources, Map<Trait.Kind, Change> changes) {
+/** What each {@link FeatureUsage} comes to, and from which version. */
+public record BreakingChanges(LocalDate asOf, List<String> sources, Map<FeatureUsage.Kind, Change> changes) {
 
     /**
      * @param from missing for a change that does not depend on the Kubernetes version
@@ -31,7 +31,7 @@ public record BreakingChanges(LocalDate asOf, List<String> sources, Map<Trait.Ki
         }
     }
 
-    public Optional<Change> of(Trait.Kind kind) {
+    public Optional<Change> of(FeatureUsage.Kind kind) {
         return Optional.ofNullable(changes.get(kind));
     }
 }

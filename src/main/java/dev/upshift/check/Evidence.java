@@ -3,11 +3,9 @@ package dev.upshift.check;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.Baseline;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -18,11 +16,13 @@ import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.Workload;
-import dev.upshift.policy.Drains;
-import dev.upshift.policy.OperatedPods;
-import dev.upshift.policy.Placement;
-import dev.upshift.policy.Restarts;
-import dev.upshift.policy.Selectors;
+import dev.upshift.model.snapshot.Baseline;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.scheduling.Drains;
+import dev.upshift.policy.scheduling.OperatedPods;
+import dev.upshift.policy.scheduling.Placement;
+import dev.upshift.policy.scheduling.Restarts;
+import dev.upshift.policy.scheduling.Selectors;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -208,18 +208,18 @@ public final class Evidence {
     }
 
     /** The moving pods whose eviction asks the budgets. A Pending pod is deleted without asking. */
-    public Stream<Pod> evictedBy(Roll roll) {
+    public Stream<Pod> evictedBy(NodeReplacement roll) {
         return roll.evicts() ? movingPodsOf(roll.nodes()).filter(pod -> isEvicted(roll, pod)) : Stream.empty();
     }
 
-    public boolean isEvictedBy(Roll roll, Pod pod) {
+    public boolean isEvictedBy(NodeReplacement roll, Pod pod) {
         return roll.evicts()
                 && !pod.staysWithNode()
                 && isEvicted(roll, pod)
                 && nodesOf(roll.nodes()).stream().anyMatch(node -> node.name().equals(pod.node()));
     }
 
-    private boolean isEvicted(Roll roll, Pod pod) {
+    private boolean isEvicted(NodeReplacement roll, Pod pod) {
         return pod.phase() != Pod.Phase.PENDING && !(roll.byOurDrain() && isSurged(pod));
     }
 

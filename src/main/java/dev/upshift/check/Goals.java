@@ -2,15 +2,15 @@ package dev.upshift.check;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
-import dev.upshift.policy.Installed;
-import dev.upshift.policy.RunningKubeProxy;
+import dev.upshift.policy.addon.RunningKubeProxy;
+import dev.upshift.policy.controller.InstalledComponent;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ public final class Goals {
             return laggingNodes(kubelets, way, evidence).or(() -> laggingGroup(kubelets, way, evidence.snapshot()));
         }
         if (goal instanceof Goal.ComponentAt component) {
-            return Optional.ofNullable(Installed.oldestIn(evidence.snapshot(), evidence.catalog())
+            return Optional.ofNullable(InstalledComponent.oldestIn(evidence.snapshot(), evidence.catalog())
                             .get(component.name()))
                     .filter(found -> found.version() != null && found.version().precedes(component.version()))
                     .map(found -> "%s runs %s %s, not %s."

@@ -19,16 +19,16 @@ public interface Rule extends Explained {
         return false;
     }
 
-    default Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    default Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return Stream.empty();
     }
 
-    default Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    default Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return Stream.empty();
     }
 
     /** In {@code check} alone: what a plan would see to itself, and what no step could break. */
-    default Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    default Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return Stream.empty();
     }
 

@@ -1,5 +1,24 @@
 package dev.upshift.cli;
 
+import dev.upshift.cli.apply.ApplyCommand;
+import dev.upshift.cli.apply.RehearseCommand;
+import dev.upshift.cli.apply.UnlockCommand;
+import dev.upshift.cli.apply.VerifyCommand;
+import dev.upshift.cli.fleet.FleetCommand;
+import dev.upshift.cli.inspect.CapacityCommand;
+import dev.upshift.cli.inspect.CheckCommand;
+import dev.upshift.cli.inspect.DoctorCommand;
+import dev.upshift.cli.inspect.ExplainCommand;
+import dev.upshift.cli.inspect.ScanCommand;
+import dev.upshift.cli.inspect.SnapshotCommand;
+import dev.upshift.cli.inspect.StatusCommand;
+import dev.upshift.cli.inspect.TerraformCommand;
+import dev.upshift.cli.plan.PlanCommand;
+import dev.upshift.cli.plan.ShowCommand;
+import dev.upshift.cli.release.ReleaseCommand;
+import dev.upshift.cli.setup.DemoCommand;
+import dev.upshift.cli.setup.IamPolicyCommand;
+import dev.upshift.cli.setup.SandboxCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -1,5 +1,6 @@
 package dev.upshift.cli;
 
+import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,7 +26,7 @@ final class CompletionCommand extends Subcommand {
     private Shell shell;
 
     @Override
-    ExitCode run() {
+    public ExitCode run() {
         CommandLine all = new CommandLine(root());
         Commands.addAllTo(all);
         // The script for bash sets zsh up to run it too.

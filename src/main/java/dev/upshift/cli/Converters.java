@@ -2,6 +2,10 @@ package dev.upshift.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.upshift.cli.setup.IamPolicyCommand;
+import dev.upshift.cli.support.Deadline;
+import dev.upshift.cli.support.FailOn;
+import dev.upshift.cli.support.Format;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;

@@ -1,10 +1,13 @@
 package dev.upshift.cli;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.cli.support.RootCommand;
+import dev.upshift.cli.support.StopSignal;
+import dev.upshift.cli.support.Terminal;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.report.TextStyle;
+import dev.upshift.report.layout.TextStyle;
 import dev.upshift.store.Bundled;
 import java.util.Arrays;
 import java.util.List;
@@ -44,7 +47,7 @@ public final class Main {
             return (terminal.out().checkError() ? ExitCode.FAILED : ExitCode.OK).number();
         }
         RootCommand root = new RootCommand(terminal, signal);
-        Failures failures = new Failures(root, List.of(args));
+        CommandFailures failures = new CommandFailures(root, List.of(args));
         CommandLine commandLine = new CommandLine(root);
         Commands.addTo(commandLine, List.of(args));
         commandLine

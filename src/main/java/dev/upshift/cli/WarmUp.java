@@ -1,5 +1,7 @@
 package dev.upshift.cli;
 
+import dev.upshift.cli.support.StopSignal;
+import dev.upshift.cli.support.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

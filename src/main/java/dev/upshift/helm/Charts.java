@@ -76,7 +76,7 @@ final class Charts {
                 run(Program.of(List.of(program, "template", fileOf(chart).toString(), "--values", "-"))
                         .reading(values.toString()));
         if (!ended.succeeded()) {
-            throw unusable(chart, "does not render with your values. " + Complaints.of(ended, values));
+            throw unusable(chart, "does not render with your values. " + HelmErrors.of(ended, values));
         }
         return crdsIn(chart, ended.text());
     }

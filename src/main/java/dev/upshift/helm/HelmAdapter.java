@@ -126,7 +126,7 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
         try {
             Program.Started helm = onCluster(command).reading(values.toString()).start();
             started.add(helm);
-            return () -> helm.poll().map(ended -> new Job.Result(ended.succeeded(), Complaints.of(ended, values)));
+            return () -> helm.poll().map(ended -> new Job.Result(ended.succeeded(), HelmErrors.of(ended, values)));
         } catch (IOException e) {
             throw Charts.missing(e);
         }

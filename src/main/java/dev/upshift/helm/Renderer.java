@@ -63,7 +63,7 @@ record Renderer(
             // After --reuse-values, the chart's defaults hold the user's earlier values.
             return new Rendering(
                     null,
-                    Complaints.of(
+                    HelmErrors.of(
                             ended,
                             JsonMapper.shared()
                                     .createArrayNode()

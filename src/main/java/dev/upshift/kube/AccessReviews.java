@@ -1,5 +1,8 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.Request;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.access.Permission;
 import dev.upshift.port.RbacPort;
@@ -30,7 +33,7 @@ record AccessReviews(ApiServer server) implements RbacPort {
     private Decision ask(Permission.Rbac permission) {
         String[] resource = permission.resource().split("/", 2);
         ObjectNode review =
-                Fields.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
+                KubeFields.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
         review.withObject("/spec/resourceAttributes")
                 .put("verb", permission.verb())
                 .put("group", permission.group())
@@ -45,7 +48,7 @@ record AccessReviews(ApiServer server) implements RbacPort {
             return Decision.ALLOWED;
         }
         // EKS's access policies are a webhook authorizer, which can fail to answer.
-        return Fields.text(status, "evaluationError").contains("webhook")
+        return KubeFields.text(status, "evaluationError").contains("webhook")
                 ? new Decision.Unsure("an authorizer of the API server did not answer")
                 : new Decision.Denied("no RBAC role or access policy allows it");
     }

@@ -1,5 +1,9 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.mapping.Owners;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.AddonInstall;
@@ -43,11 +47,11 @@ record AddonObjects(DefaultAddon addon, JsonNode workload, List<JsonNode> config
 
     AddonInstall install() {
         String role = account.map(found -> found.at("/metadata/annotations"))
-                .map(annotations -> Fields.optionalText(annotations, "eks.amazonaws.com/role-arn"))
+                .map(annotations -> KubeFields.optionalText(annotations, "eks.amazonaws.com/role-arn"))
                 .orElse(null);
         return new AddonInstall(
                 addon,
-                new Image(Fields.text(mainContainer(), "image")),
+                new Image(KubeFields.text(mainContainer(), "image")),
                 Owners.of(workload),
                 role,
                 AddonSettings.of(this));
@@ -60,16 +64,16 @@ record AddonObjects(DefaultAddon addon, JsonNode workload, List<JsonNode> config
     /** The first container stands in where a chart has given it another name. */
     JsonNode mainContainer() {
         JsonNode containers = podSpec().path("containers");
-        JsonNode named = Fields.where(containers, "name", addon.container());
+        JsonNode named = KubeFields.where(containers, "name", addon.container());
         return named.isMissingNode() ? containers.path(0) : named;
     }
 
     /** The data of the ConfigMap that holds the add-on's settings, or a missing node. */
     JsonNode configuration() {
         return configMaps.stream()
-                .filter(map -> Fields.name(map).equals(configMapNames(addon).get(0)))
+                .filter(map -> KubeFields.name(map).equals(configMapNames(addon).get(0)))
                 .findFirst()
-                .orElse(Fields.MAPPER.missingNode())
+                .orElse(KubeFields.MAPPER.missingNode())
                 .path("data");
     }
 

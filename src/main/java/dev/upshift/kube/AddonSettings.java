@@ -1,5 +1,6 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.KubeFields;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Workload;
@@ -54,7 +55,7 @@ final class AddonSettings {
         SCHEDULING_FIELDS.forEach(field -> add(field, pod.path(field)));
 
         // kube-proxy has its flags in the command.
-        ArrayNode args = Fields.MAPPER.createArrayNode();
+        ArrayNode args = KubeFields.MAPPER.createArrayNode();
         main.path("command").forEach(args::add);
         main.path("args").forEach(args::add);
         add("args", args);
@@ -73,13 +74,13 @@ final class AddonSettings {
     private void addEnvironment(String prefix, JsonNode container) {
         for (JsonNode variable : container.path("env")) {
             add(
-                    prefix + Fields.text(variable, "name"),
+                    prefix + KubeFields.text(variable, "name"),
                     variable.path(variable.has("valueFrom") ? "valueFrom" : "value"));
         }
     }
 
     private void addNames(String prefix, JsonNode array) {
-        array.forEach(element -> add(prefix + Fields.text(element, "name"), BooleanNode.TRUE));
+        array.forEach(element -> add(prefix + KubeFields.text(element, "name"), BooleanNode.TRUE));
     }
 
     /** A key that has no place in the configuration values is listed all the same, so that its loss is noticed. */

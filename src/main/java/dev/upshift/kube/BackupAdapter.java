@@ -1,5 +1,9 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.Request;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.PortException;
 import java.io.ByteArrayInputStream;
@@ -33,7 +37,7 @@ record BackupAdapter(ApiServer server) implements BackupPort {
 
     @Override
     public void create(String name, String content) {
-        ObjectNode secret = Fields.object()
+        ObjectNode secret = KubeFields.object()
                 .put("apiVersion", "v1")
                 .put("kind", "Secret")
                 .put("type", "upshift.dev/backup")
@@ -51,10 +55,10 @@ record BackupAdapter(ApiServer server) implements BackupPort {
 
     private static byte[] contentOf(JsonNode data) {
         if (!data.has(PACKED_KEY)) {
-            return Base64.getDecoder().decode(Fields.text(data, KEY));
+            return Base64.getDecoder().decode(KubeFields.text(data, KEY));
         }
         try (InputStream in = new GZIPInputStream(
-                new ByteArrayInputStream(Base64.getDecoder().decode(Fields.text(data, PACKED_KEY))))) {
+                new ByteArrayInputStream(Base64.getDecoder().decode(KubeFields.text(data, PACKED_KEY))))) {
             return in.readAllBytes();
         } catch (IOException e) {
             throw new PortException(

@@ -1,5 +1,15 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.ListedKind;
+import dev.upshift.kube.client.Lists;
+import dev.upshift.kube.client.Request;
+import dev.upshift.kube.mapping.FieldOwners;
+import dev.upshift.kube.mapping.GitOpsSources;
+import dev.upshift.kube.mapping.KarpenterObjects;
+import dev.upshift.kube.mapping.Owners;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
@@ -41,9 +51,10 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
                             .read(
                                     ApiResource.SERVICE_ACCOUNTS,
                                     workload.namespace(),
-                                    object -> Optional.ofNullable(Fields.optionalText(
+                                    object -> Optional.ofNullable(KubeFields.optionalText(
                                                     object.at("/metadata/annotations"), "eks.amazonaws.com/role-arn"))
-                                            .filter(role -> Fields.name(object).equals(account)));
+                                            .filter(role ->
+                                                    KubeFields.name(object).equals(account)));
                     return new Installation(
                             workload,
                             releaseOf(found),
@@ -57,7 +68,7 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
         JsonNode annotations = object.at("/metadata/annotations");
         return annotations.has(RELEASE_NAME) && annotations.has(RELEASE_NAMESPACE)
                 ? ReleaseHistory.refOf(
-                        Fields.text(annotations, RELEASE_NAMESPACE), Fields.text(annotations, RELEASE_NAME))
+                        KubeFields.text(annotations, RELEASE_NAMESPACE), KubeFields.text(annotations, RELEASE_NAME))
                 : null;
     }
 
@@ -83,19 +94,19 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public List<Crd> crds() {
-        return list(Listed.CRDS, (object, ref) -> {
+        return list(ListedKind.CRDS, (object, ref) -> {
             JsonNode annotations = object.at("/metadata/annotations");
             Optional<Version> version = Version.tryParse(
-                            Fields.text(annotations, "gateway.networking.k8s.io/bundle-version"))
-                    .or(() -> Version.tryParse(Fields.text(annotations, Crd.CHART_MARK)));
-            boolean labelled = Fields.text(object.at("/metadata/labels"), "app.kubernetes.io/managed-by")
+                            KubeFields.text(annotations, "gateway.networking.k8s.io/bundle-version"))
+                    .or(() -> Version.tryParse(KubeFields.text(annotations, Crd.CHART_MARK)));
+            boolean labelled = KubeFields.text(object.at("/metadata/labels"), "app.kubernetes.io/managed-by")
                     .equals("Helm");
             return Optional.of(new Crd(
                     ref.name(),
                     Owners.of(object),
                     labelled ? releaseOf(object) : null,
-                    Fields.each(object.at("/status/storedVersions"), JsonNode::asString),
-                    Fields.text(object.at("/spec/conversion"), "strategy").equals("Webhook"),
+                    KubeFields.each(object.at("/status/storedVersions"), JsonNode::asString),
+                    KubeFields.text(object.at("/spec/conversion"), "strategy").equals("Webhook"),
                     version.orElse(null)));
         });
     }
@@ -105,13 +116,14 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
         List<JsonNode> pools = list(KarpenterObjects.POOLS, (object, ref) -> Optional.of(object));
         Map<String, JsonNode> withFieldOwners = pools.stream()
                         .anyMatch(pool -> KarpenterObjects.isFromGit(pool)
-                                && Fields.text(pool, "apiVersion").equals("karpenter.sh/v1"))
+                                && KubeFields.text(pool, "apiVersion").equals("karpenter.sh/v1"))
                 ? new FieldOwners(server)
                         .firstPageOf(ApiResource.NODE_POOLS).stream()
-                                .collect(Collectors.toMap(Fields::name, pool -> pool))
+                                .collect(Collectors.toMap(KubeFields::name, pool -> pool))
                 : Map.of();
         return pools.stream()
-                .flatMap(pool -> KarpenterObjects.pool(withFieldOwners.getOrDefault(Fields.name(pool), pool)).stream())
+                .flatMap(pool ->
+                        KarpenterObjects.pool(withFieldOwners.getOrDefault(KubeFields.name(pool), pool)).stream())
                 .toList();
     }
 
@@ -133,16 +145,16 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
     @Override
     public List<MetricUse> metricUses() {
         return list(
-                Listed.whole("monitoring.coreos.com", "prometheusrules", "PrometheusRule"),
+                ListedKind.whole("monitoring.coreos.com", "prometheusrules", "PrometheusRule"),
                 KarpenterObjects::metricUse);
     }
 
     @Override
     public List<JsonNode> export(List<String> crdGroups) {
         List<JsonNode> objects = new ArrayList<>(list(
-                Listed.CRDS,
+                ListedKind.CRDS,
                 (object, ref) -> Optional.of(object)
-                        .filter(crd -> crdGroups.contains(Fields.text(crd.path("spec"), "group")))
+                        .filter(crd -> crdGroups.contains(KubeFields.text(crd.path("spec"), "group")))
                         .map(crd -> applicable(crd, ref))));
         Stream.of(KarpenterObjects.CLASSES, KarpenterObjects.POOLS)
                 .filter(listed -> crdGroups.contains(listed.group()))
@@ -151,14 +163,15 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
     }
 
     private static JsonNode applicable(JsonNode object, ObjectRef ref) {
-        ObjectNode copy = Fields.object().put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
+        ObjectNode copy =
+                KubeFields.object().put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
         copy.set("metadata", ((ObjectNode) object.path("metadata")).retain("name", "labels", "annotations"));
         return copy.set("spec", object.path("spec"));
     }
 
     @Override
     public void adoptCrd(String name, ObjectRef release) {
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         patch.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "Helm");
         patch.withObject("/metadata/annotations")
                 .put(RELEASE_NAME, release.name())
@@ -173,12 +186,12 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
         marked.remove("status");
         marked.withObject("/metadata").remove("creationTimestamp");
         marked.withObject("/metadata/annotations").put(Crd.CHART_MARK, release.toString());
-        server.call(Request.apply(ApiResource.CUSTOM_RESOURCE_DEFINITIONS, Fields.name(crd), marked));
+        server.call(Request.apply(ApiResource.CUSTOM_RESOURCE_DEFINITIONS, KubeFields.name(crd), marked));
     }
 
     @Override
     public void setBudgets(String nodePool, List<NodePool.Budget> budgets) {
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         patch.withObject("/spec/disruption")
                 .set("budgets", budgets.isEmpty() ? null : Json.MAPPER.valueToTree(budgets));
         new FieldOwners(server).patchOnLoan(ApiResource.NODE_POOLS, null, nodePool, patch);
@@ -186,21 +199,21 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public void setCpuLimit(String nodePool, @Nullable JsonNode limit) {
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         patch.withObject("/spec/limits").set("cpu", limit);
         new FieldOwners(server).patchOnLoan(ApiResource.NODE_POOLS, null, nodePool, patch);
     }
 
     @Override
     public void setReplicas(String nodePool, int replicas) {
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         patch.withObject("/spec").put("replicas", replicas);
         new FieldOwners(server).patchOnLoan(ApiResource.NODE_POOLS, null, nodePool, patch);
     }
 
     @Override
     public void setAmis(String nodeClass, AmiChoice amis) {
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         patch.withObject("/spec")
                 .put("amiFamily", amis.family())
                 .putArray("amiSelectorTerms")
@@ -210,7 +223,7 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
 
     @Override
     public void deleteNodes(List<String> names) {
-        names.forEach(name -> new Interventions(server).unlessGone(Request.delete(ApiResource.NODES, null, name)));
+        names.forEach(name -> new ClusterMutations(server).unlessGone(Request.delete(ApiResource.NODES, null, name)));
     }
 
     @Override
@@ -226,10 +239,10 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
         server.find(ApiResource.NODE_POOLS, null, name)
                 .filter(found -> found.at("/metadata/labels").has(NodePool.TEST_LABEL))
                 .ifPresent(found ->
-                        new Interventions(server).unlessGone(Request.delete(ApiResource.NODE_POOLS, null, name)));
+                        new ClusterMutations(server).unlessGone(Request.delete(ApiResource.NODE_POOLS, null, name)));
     }
 
-    private <T> List<T> list(Listed listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
+    private <T> List<T> list(ListedKind listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
         return new InventoryReader(server).list(listed, mapper);
     }
 }

@@ -1,5 +1,8 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.ListedKind;
 import dev.upshift.model.kube.EniConfig;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +14,8 @@ final class EniConfigs {
     static List<EniConfig> read(ApiServer server) {
         return new InventoryReader(server)
                 .list(
-                        Listed.whole("crd.k8s.amazonaws.com", "eniconfigs", "ENIConfig"),
+                        ListedKind.whole("crd.k8s.amazonaws.com", "eniconfigs", "ENIConfig"),
                         (config, ref) ->
-                                Optional.of(new EniConfig(ref.name(), Fields.text(config.path("spec"), "subnet"))));
+                                Optional.of(new EniConfig(ref.name(), KubeFields.text(config.path("spec"), "subnet"))));
     }
 }

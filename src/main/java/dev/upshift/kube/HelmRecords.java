@@ -1,5 +1,10 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.Lists;
+import dev.upshift.kube.client.Request;
 import dev.upshift.manifest.HelmStorage;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
@@ -42,12 +47,12 @@ record HelmRecords(ApiServer server, ObjectRef release) {
         for (JsonNode metadata : read(
                 ",version=" + revision + ",status in (pending-install,pending-upgrade,pending-rollback)",
                 (secret, stored) -> secret.path("metadata"))) {
-            ObjectNode options = Fields.object();
+            ObjectNode options = KubeFields.object();
             options.putObject("preconditions").set("resourceVersion", metadata.path("resourceVersion"));
             server.call(new Request(
                     Request.Verb.DELETE,
                     "secrets",
-                    ApiResource.SECRETS.path(release.namespace(), Fields.text(metadata, "name")),
+                    ApiResource.SECRETS.path(release.namespace(), KubeFields.text(metadata, "name")),
                     options));
         }
     }
@@ -64,7 +69,7 @@ record HelmRecords(ApiServer server, ObjectRef release) {
                         page,
                         secret -> HelmStorage.revisionIn(
                                         secret,
-                                        ObjectRef.of("Secret", Fields.namespace(secret), Fields.name(secret)),
+                                        ObjectRef.of("Secret", KubeFields.namespace(secret), KubeFields.name(secret)),
                                         Source.of(Source.Type.HELM))
                                 .map(stored -> mapper.apply(secret, stored)));
     }
@@ -76,15 +81,15 @@ record HelmRecords(ApiServer server, ObjectRef release) {
                 .filter(known -> Names.of(known).equals(stored.status()))
                 .findFirst()
                 .orElse(Revision.State.OTHER);
-        boolean ours =
-                Fields.text(secret.at("/metadata/labels"), Revision.LABEL).equals(Integer.toString(stored.number()));
+        boolean ours = KubeFields.text(secret.at("/metadata/labels"), Revision.LABEL)
+                .equals(Integer.toString(stored.number()));
         return new Revision(
                 stored.number(),
                 state,
-                Fields.text(chart, "name"),
-                Fields.text(chart, "version"),
+                KubeFields.text(chart, "name"),
+                KubeFields.text(chart, "version"),
                 ours,
-                Fields.text(record, "apply_method").equals("ssa"),
+                KubeFields.text(record, "apply_method").equals("ssa"),
                 Revision.pinsIn(record.path("config")));
     }
 

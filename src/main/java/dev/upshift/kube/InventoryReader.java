@@ -5,17 +5,27 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFailures;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.ListedKind;
+import dev.upshift.kube.client.Lists;
+import dev.upshift.kube.client.Request;
+import dev.upshift.kube.client.Response;
+import dev.upshift.kube.mapping.SelectorMapper;
+import dev.upshift.kube.mapping.WebhookRules;
 import dev.upshift.manifest.HelmStorage;
-import dev.upshift.manifest.ObjectReader;
+import dev.upshift.manifest.KubeObjectReader;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.kube.ApiUse;
+import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Interception;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
-import dev.upshift.model.kube.Trait;
-import dev.upshift.policy.Selectors;
+import dev.upshift.policy.scheduling.Selectors;
 import dev.upshift.port.PortException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -61,14 +71,14 @@ final class InventoryReader {
         if (part == Inventory.Part.METRICS) {
             readMetric(found);
         }
-        for (Listed listed : Listed.of(part)) {
+        for (ListedKind listed : ListedKind.of(part)) {
             try {
                 (part == Inventory.Part.HELM_RELEASES ? releases(listed) : objects(listed)).forEach(found::addAll);
             } catch (PortException e) {
                 if (e.permission().isEmpty()) {
                     throw e;
                 }
-                found.add(new Unread(
+                found.add(new UnreadableSource(
                         Source.of(part.source().type(), listed.plural()),
                         e.problem().message(),
                         e.permission().get()));
@@ -111,13 +121,13 @@ final class InventoryReader {
             for (String apiVersion : versionsOf(group)) {
                 JsonNode resource = resourceIn(apiVersion, plural);
                 if (resource.isObject()) {
-                    Listed listed = new Listed(
-                            group, plural, Fields.text(resource, "kind"), false, "limit=" + Request.PAGE_SIZE);
+                    ListedKind listed = new ListedKind(
+                            group, plural, KubeFields.text(resource, "kind"), false, "limit=" + Request.PAGE_SIZE);
                     return Optional.of(new Lists(server, true)
                             .read(
                                     listed.firstPage(apiVersion),
                                     object -> ComponentObjects.writtenAs(
-                                            object, ObjectReader.refOf(object, apiVersion, listed.kind()))));
+                                            object, KubeObjectReader.refOf(object, apiVersion, listed.kind()))));
                 }
             }
             return Optional.of(List.of());
@@ -129,11 +139,11 @@ final class InventoryReader {
         }
     }
 
-    private List<Inventory> objects(Listed listed) {
+    private List<Inventory> objects(ListedKind listed) {
         return list(listed, (object, ref) -> {
             Inventory.Builder found = new Inventory.Builder();
             Source source = Source.of(Source.Type.OBJECTS);
-            new ObjectReader(IS_PRERELEASE, found).readServed(object, ref, source);
+            new KubeObjectReader(IS_PRERELEASE, found).readServed(object, ref, source);
             switch (listed.kind()) {
                 case "HorizontalPodAutoscaler" -> found.add(autoscaler(object));
                 case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" ->
@@ -143,7 +153,7 @@ final class InventoryReader {
                     });
                 case "Service" -> {
                     if (hasHandWrittenEndpoints(object, ref)) {
-                        found.add(new Trait(Trait.Kind.ENDPOINTS_API, ref, source, ""));
+                        found.add(new FeatureUsage(FeatureUsage.Kind.ENDPOINTS_API, ref, source, ""));
                     }
                 }
                 default -> {}
@@ -152,7 +162,7 @@ final class InventoryReader {
         });
     }
 
-    private List<Inventory> releases(Listed listed) {
+    private List<Inventory> releases(ListedKind listed) {
         Inventory.Builder found = new Inventory.Builder();
         Set<String> clusterScoped = Catalog.bundled().apis().clusterScoped();
         HelmStorage.current(
@@ -165,25 +175,25 @@ final class InventoryReader {
      * Through the first version that serves the kind, in the server's order of preference. A beta is thus asked for only
      * where nothing has superseded it, so that Upshift never shows up among the callers of deprecated APIs.
      */
-    <T> List<T> list(Listed listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
+    <T> List<T> list(ListedKind listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
         for (String apiVersion : versionsOf(listed.group())) {
             if (serves(apiVersion, listed)) {
                 return lists.read(
                         listed.firstPage(apiVersion),
-                        object -> mapper.apply(object, ObjectReader.refOf(object, apiVersion, listed.kind())));
+                        object -> mapper.apply(object, KubeObjectReader.refOf(object, apiVersion, listed.kind())));
             }
         }
         return List.of();
     }
 
     /** Asked of discovery, because the list of a kind that is not served would be denied sooner than not found. */
-    private boolean serves(String apiVersion, Listed listed) {
+    private boolean serves(String apiVersion, ListedKind listed) {
         return listed.group().isEmpty()
                 || resourceIn(apiVersion, listed.plural()).isObject();
     }
 
     private JsonNode resourceIn(String apiVersion, String plural) {
-        return Fields.where(
+        return KubeFields.where(
                 server.call(Request.ofPath("/apis/" + apiVersion, Request.JSON)).path("resources"), "name", plural);
     }
 
@@ -192,8 +202,8 @@ final class InventoryReader {
             for (JsonNode served :
                     server.call(Request.ofPath("/apis", Request.JSON)).path("groups")) {
                 versionsByGroup.put(
-                        Fields.text(served, "name"),
-                        Fields.each(served.path("versions"), version -> Fields.text(version, "groupVersion")));
+                        KubeFields.text(served, "name"),
+                        KubeFields.each(served.path("versions"), version -> KubeFields.text(version, "groupVersion")));
             }
         }
         return group.isEmpty() ? List.of("v1") : versionsByGroup.getOrDefault(group, List.of());
@@ -201,16 +211,16 @@ final class InventoryReader {
 
     private Optional<Inventory.Webhook> webhook(JsonNode webhook, ObjectRef configuration) {
         JsonNode service = webhook.at("/clientConfig/service");
-        if (!service.isObject() || Fields.text(webhook, "failurePolicy").equals("Ignore")) {
+        if (!service.isObject() || KubeFields.text(webhook, "failurePolicy").equals("Ignore")) {
             return Optional.empty();
         }
-        String namespace = Fields.text(service, "namespace");
-        return server.find(ApiResource.SERVICES, namespace, Fields.text(service, "name"))
-                .map(found -> Fields.strings(found.at("/spec/selector")))
+        String namespace = KubeFields.text(service, "namespace");
+        return server.find(ApiResource.SERVICES, namespace, KubeFields.text(service, "name"))
+                .map(found -> KubeFields.strings(found.at("/spec/selector")))
                 .filter(selector -> !selector.isEmpty())
                 .map(selector -> new Inventory.Webhook(
                         configuration,
-                        Fields.text(webhook, "name"),
+                        KubeFields.text(webhook, "name"),
                         namespace,
                         LabelSelector.of(selector),
                         guards(webhook, "pods", "pods/eviction", "nodes"),
@@ -234,26 +244,29 @@ final class InventoryReader {
         LabelSelector selector = SelectorMapper.labels(webhook.path("namespaceSelector"));
         return selector.requirements().isEmpty()
                 || server.find(ApiResource.NAMESPACES, null, name)
-                        .filter(found -> Selectors.matches(selector, Fields.strings(found.at("/metadata/labels"))))
+                        .filter(found -> Selectors.matches(selector, KubeFields.strings(found.at("/metadata/labels"))))
                         .isPresent();
     }
 
-    private List<Trait> webhookTraits(JsonNode webhook, ObjectRef configuration, Source source) {
-        List<Trait.Kind> kinds = new ArrayList<>();
+    private List<FeatureUsage> webhookTraits(JsonNode webhook, ObjectRef configuration, Source source) {
+        List<FeatureUsage.Kind> kinds = new ArrayList<>();
         if (webhook.path("rules").valueStream().anyMatch(rule -> names(rule, "resources", "pods/eviction"))) {
-            kinds.add(Trait.Kind.EVICTION_WEBHOOK);
+            kinds.add(FeatureUsage.Kind.EVICTION_WEBHOOK);
         }
         JsonNode service = webhook.at("/clientConfig/service");
         if (service.isObject()
-                && !Fields.text(webhook, "failurePolicy").equals("Ignore")
+                && !KubeFields.text(webhook, "failurePolicy").equals("Ignore")
                 && guards(webhook, "pods", "pods/eviction", "nodes")
                 && !isOptIn(webhook)
-                && server.find(ApiResource.SERVICES, Fields.text(service, "namespace"), Fields.text(service, "name"))
+                && server.find(
+                                ApiResource.SERVICES,
+                                KubeFields.text(service, "namespace"),
+                                KubeFields.text(service, "name"))
                         .isEmpty()) {
-            kinds.add(Trait.Kind.POD_WEBHOOK_WITHOUT_SERVICE);
+            kinds.add(FeatureUsage.Kind.POD_WEBHOOK_WITHOUT_SERVICE);
         }
         return kinds.stream()
-                .map(kind -> new Trait(kind, configuration, source, Fields.text(webhook, "name")))
+                .map(kind -> new FeatureUsage(kind, configuration, source, KubeFields.text(webhook, "name")))
                 .toList();
     }
 
@@ -284,20 +297,23 @@ final class InventoryReader {
     }
 
     private static boolean names(JsonNode rule, String field, String... any) {
-        return !Collections.disjoint(Fields.each(rule.path(field), JsonNode::asString), List.of(any));
+        return !Collections.disjoint(KubeFields.each(rule.path(field), JsonNode::asString), List.of(any));
     }
 
     static Inventory.Autoscaler autoscaler(JsonNode autoscaler) {
         JsonNode target = autoscaler.at("/spec/scaleTargetRef");
         return new Inventory.Autoscaler(
-                ObjectRef.of(Fields.text(target, "kind"), Fields.namespace(autoscaler), Fields.text(target, "name")),
+                ObjectRef.of(
+                        KubeFields.text(target, "kind"),
+                        KubeFields.namespace(autoscaler),
+                        KubeFields.text(target, "name")),
                 autoscaler.at("/spec/minReplicas").asInt(1));
     }
 
     /** Listing Endpoints to be sure would itself be a deprecated call. The API server and EKS keep two such Services. */
     private static boolean hasHandWrittenEndpoints(JsonNode service, ObjectRef ref) {
         return service.at("/spec/selector").isEmpty()
-                && !Fields.text(service.path("spec"), "type").equals("ExternalName")
+                && !KubeFields.text(service.path("spec"), "type").equals("ExternalName")
                 && !Set.of("default/kubernetes", "kube-system/eks-extension-metrics-api")
                         .contains(ref.path());
     }
@@ -306,7 +322,7 @@ final class InventoryReader {
         Request request = Request.ofPath("/metrics", "text/plain, */*");
         Response response = server.send(request);
         if (!response.isSuccess()) {
-            throw Failures.refused(request, response);
+            throw KubeFailures.refused(request, response);
         }
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(response.open(), UTF_8))) {
             lines.lines().map(DEPRECATED_CALL::matcher).filter(Matcher::matches).forEach(call -> {
@@ -323,7 +339,7 @@ final class InventoryReader {
                         resource));
             });
         } catch (IOException | UncheckedIOException e) {
-            throw Failures.garbled(request, e);
+            throw KubeFailures.garbled(request, e);
         }
     }
 }

@@ -1,5 +1,14 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.Lists;
+import dev.upshift.kube.client.Request;
+import dev.upshift.kube.mapping.NodeMapper;
+import dev.upshift.kube.mapping.ObjectMapping;
+import dev.upshift.kube.mapping.PodMapper;
+import dev.upshift.kube.mapping.WorkloadMapper;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -39,7 +48,7 @@ final class KubeAdapter implements KubePort {
 
     @Override
     public KubeVersion serverVersion() {
-        return NodeMapper.version(Fields.text(server.call(Request.version()), "gitVersion"), "The API server");
+        return NodeMapper.version(KubeFields.text(server.call(Request.version()), "gitVersion"), "The API server");
     }
 
     @Override
@@ -84,7 +93,7 @@ final class KubeAdapter implements KubePort {
                 .readAll(
                         ApiResource.PERSISTENT_VOLUMES,
                         null,
-                        volume -> Map.entry(Fields.name(volume), ObjectMapping.place(volume)))
+                        volume -> Map.entry(KubeFields.name(volume), ObjectMapping.place(volume)))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         return lists.readAll(ApiResource.PERSISTENT_VOLUME_CLAIMS, null, claim -> ObjectMapping.claim(claim, places));
@@ -110,7 +119,7 @@ final class KubeAdapter implements KubePort {
 
     @Override
     public JsonNode exportAddon(DefaultAddon addon) {
-        ObjectNode list = Fields.object().put("apiVersion", "v1").put("kind", "List");
+        ObjectNode list = KubeFields.object().put("apiVersion", "v1").put("kind", "List");
         ArrayNode items = list.putArray("items");
         AddonObjects.read(server, addon).orElseThrow(() -> missing(addon.workload())).all().stream()
                 .map(AddonObjects::reappliable)
@@ -128,7 +137,7 @@ final class KubeAdapter implements KubePort {
                     "Resume it with 'kubectl rollout resume -n " + ref.namespace() + " deployment/" + ref.name()
                             + "'.");
         }
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         patch.withObject("/spec/template/metadata/annotations")
                 .put(RESTARTED_AT, at.truncatedTo(ChronoUnit.SECONDS).toString())
                 .put(Workload.RESTART_MARK, mark);
@@ -137,32 +146,32 @@ final class KubeAdapter implements KubePort {
 
     @Override
     public void cordon(List<String> nodes, String mark) {
-        new Interventions(server).setCordons(nodes, mark);
+        new ClusterMutations(server).setCordons(nodes, mark);
     }
 
     @Override
     public void uncordon(List<String> nodes) {
-        new Interventions(server).setCordons(nodes, null);
+        new ClusterMutations(server).setCordons(nodes, null);
     }
 
     @Override
     public void deletePods(List<ObjectRef> pods) {
-        new Interventions(server).deletePods(pods);
+        new ClusterMutations(server).deletePods(pods);
     }
 
     @Override
     public void scale(ObjectRef workload, int replicas) {
-        new Interventions(server).scale(workload, replicas);
+        new ClusterMutations(server).scale(workload, replicas);
     }
 
     @Override
     public Optional<Boolean> failsClosed(ObjectRef configuration, String webhook) {
-        return new Interventions(server).failsClosed(configuration, webhook);
+        return new ClusterMutations(server).failsClosed(configuration, webhook);
     }
 
     @Override
     public void setFailsClosed(ObjectRef configuration, String webhook, boolean closed) {
-        new Interventions(server).setFailsClosed(configuration, webhook, closed);
+        new ClusterMutations(server).setFailsClosed(configuration, webhook, closed);
     }
 
     private static PortException missing(ObjectRef ref) {

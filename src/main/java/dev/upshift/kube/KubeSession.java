@@ -1,5 +1,11 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiRoute;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.DirectRoute;
+import dev.upshift.kube.client.Kubeconfig;
+import dev.upshift.kube.client.KubeconfigRoute;
+import dev.upshift.kube.client.Proxies;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.ControllerPort;
@@ -34,7 +40,7 @@ public final class KubeSession implements AutoCloseable {
         return open(access, kubeconfig, context, System.getenv(), CALL_TIMEOUT);
     }
 
-    static KubeSession open(
+    public static KubeSession open(
             ClusterAccess access,
             @Nullable Path kubeconfig,
             @Nullable String context,
@@ -46,7 +52,7 @@ public final class KubeSession implements AutoCloseable {
         }
         // The current context is looked up once: another terminal may switch it during a run.
         String chosen = Kubeconfig.load(kubeconfig, context, environment).contextName();
-        Route route = new KubeconfigRoute(access, () -> Kubeconfig.load(kubeconfig, chosen, environment), proxies);
+        ApiRoute route = new KubeconfigRoute(access, () -> Kubeconfig.load(kubeconfig, chosen, environment), proxies);
         ApiServer server = new ApiServer(route, timeout);
         server.connect();
         return new KubeSession(server, chosen);

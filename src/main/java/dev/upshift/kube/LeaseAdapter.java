@@ -1,5 +1,9 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.Request;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
 import java.time.Duration;
@@ -56,7 +60,7 @@ record LeaseAdapter(ApiServer server) implements LeasePort {
     }
 
     private static ObjectNode fields(Content content) {
-        ObjectNode lease = Fields.object();
+        ObjectNode lease = KubeFields.object();
         lease.withObject("/metadata/annotations")
                 .put(NOTE, content.note())
                 .put(DURATION, content.duration().toString());
@@ -71,22 +75,22 @@ record LeaseAdapter(ApiServer server) implements LeasePort {
 
     private static Lease lease(JsonNode lease) {
         JsonNode spec = lease.path("spec");
-        String renewed = Fields.optionalText(spec, "renewTime");
+        String renewed = KubeFields.optionalText(spec, "renewTime");
         return new Lease(
-                Fields.text(lease.path("metadata"), "resourceVersion"),
+                KubeFields.text(lease.path("metadata"), "resourceVersion"),
                 new Content(
-                        Fields.optionalText(spec, "holderIdentity"),
+                        KubeFields.optionalText(spec, "holderIdentity"),
                         duration(lease),
                         renewed == null ? Instant.EPOCH : Instant.parse(renewed),
-                        Fields.text(lease.at("/metadata/annotations"), NOTE)));
+                        KubeFields.text(lease.at("/metadata/annotations"), NOTE)));
     }
 
     /** A Lease that someone wrote by hand has only the whole seconds. */
     private static Duration duration(JsonNode lease) {
         try {
-            return Duration.parse(Fields.text(lease.at("/metadata/annotations"), DURATION));
+            return Duration.parse(KubeFields.text(lease.at("/metadata/annotations"), DURATION));
         } catch (DateTimeParseException e) {
-            return Duration.ofSeconds(Fields.count(lease.path("spec"), "leaseDurationSeconds"));
+            return Duration.ofSeconds(KubeFields.count(lease.path("spec"), "leaseDurationSeconds"));
         }
     }
 }

@@ -2,6 +2,12 @@ package dev.upshift.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFailures;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.Request;
+import dev.upshift.kube.client.Response;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.LogLine;
 import dev.upshift.store.Json;
@@ -27,7 +33,7 @@ record LogReader(ApiServer server) {
 
     List<LogLine> errorsOf(ObjectRef pod, Instant since) {
         String container = server.find(ApiResource.PODS, pod.namespace(), pod.name())
-                .map(found -> Fields.text(found.at("/spec/containers/0"), "name"))
+                .map(found -> KubeFields.text(found.at("/spec/containers/0"), "name"))
                 .orElse(null);
         if (container == null) {
             return List.of();
@@ -40,7 +46,7 @@ record LogReader(ApiServer server) {
         Request request = Request.ofPod(Request.Verb.GET, pod, "log", query, null);
         Response response = server.send(request);
         if (!response.isSuccess()) {
-            throw Failures.refused(request, response);
+            throw KubeFailures.refused(request, response);
         }
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(response.open(), UTF_8))) {
             return lines.lines()
@@ -48,7 +54,7 @@ record LogReader(ApiServer server) {
                     .filter(error -> !error.at().isBefore(since))
                     .toList();
         } catch (IOException | UncheckedIOException e) {
-            throw Failures.garbled(request, e);
+            throw KubeFailures.garbled(request, e);
         }
     }
 
@@ -59,7 +65,7 @@ record LogReader(ApiServer server) {
         }
         String message = Json.objectIn(parts[1].startsWith("{") ? parts[1] : "[]")
                 .map(entry -> Stream.of("msg", "message", "error")
-                        .map(key -> Fields.text(entry, key))
+                        .map(key -> KubeFields.text(entry, key))
                         .filter(text -> !text.isEmpty())
                         .collect(Collectors.joining(": ")))
                 .orElse(parts[1]);

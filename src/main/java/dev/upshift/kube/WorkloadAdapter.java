@@ -1,12 +1,23 @@
 package dev.upshift.kube;
 
+import dev.upshift.kube.client.ApiResource;
+import dev.upshift.kube.client.ApiServer;
+import dev.upshift.kube.client.KubeFailures;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.ListedKind;
+import dev.upshift.kube.client.Lists;
+import dev.upshift.kube.client.Request;
+import dev.upshift.kube.client.Response;
+import dev.upshift.kube.mapping.CanaryManifest;
+import dev.upshift.kube.mapping.TemplateEdits;
+import dev.upshift.kube.mapping.WorkloadMapper;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.LogLine;
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Service;
-import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.WorkloadPort;
 import java.net.HttpURLConnection;
@@ -34,14 +45,15 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
         // With instance targets the load balancer knows nodes, and a pod that moves changes nothing there.
         Map<String, List<String>> targetGroups = new InventoryReader(server)
                         .list(
-                                Listed.whole("elbv2.k8s.aws", "targetgroupbindings", "TargetGroupBinding"),
+                                ListedKind.whole("elbv2.k8s.aws", "targetgroupbindings", "TargetGroupBinding"),
                                 (binding, ref) -> Optional.of(binding.path("spec"))
-                                        .filter(spec ->
-                                                Fields.text(spec, "targetType").equals("ip")
-                                                        && spec.hasNonNull("targetGroupARN"))
+                                        .filter(spec -> KubeFields.text(spec, "targetType")
+                                                        .equals("ip")
+                                                && spec.hasNonNull("targetGroupARN"))
                                         .map(spec -> Map.entry(
-                                                ref.namespace() + "/" + Fields.text(spec.path("serviceRef"), "name"),
-                                                Fields.text(spec, "targetGroupARN"))))
+                                                ref.namespace() + "/"
+                                                        + KubeFields.text(spec.path("serviceRef"), "name"),
+                                                KubeFields.text(spec, "targetGroupARN"))))
                         .stream()
                         .collect(Collectors.groupingBy(
                                 Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
@@ -49,16 +61,17 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
                 .read(
                         ApiResource.SERVICES,
                         null,
-                        service -> Optional.of(Fields.strings(service.at("/spec/selector")))
+                        service -> Optional.of(KubeFields.strings(service.at("/spec/selector")))
                                 .filter(selector -> !selector.isEmpty()
-                                        && !Fields.text(service.path("spec"), "type")
+                                        && !KubeFields.text(service.path("spec"), "type")
                                                 .equals("ExternalName"))
                                 .map(selector -> new Service(
-                                        Fields.namespace(service),
-                                        Fields.name(service),
+                                        KubeFields.namespace(service),
+                                        KubeFields.name(service),
                                         selector,
                                         targetGroups.getOrDefault(
-                                                Fields.namespace(service) + "/" + Fields.name(service), List.of()))));
+                                                KubeFields.namespace(service) + "/" + KubeFields.name(service),
+                                                List.of()))));
     }
 
     @Override
@@ -71,7 +84,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
                         .flatMap(JsonNode::valueStream)
                         .filter(endpoint -> endpoint.at("/conditions/ready").asBoolean(true))
                         .forEach(endpoint -> addresses.putIfAbsent(
-                                Fields.text(endpoint.path("targetRef"), "name"),
+                                KubeFields.text(endpoint.path("targetRef"), "name"),
                                 endpoint.at("/addresses/0").asString("")));
         return addresses;
     }
@@ -90,7 +103,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
     @Override
     public List<String> mappedRoles() {
         return server.find(ApiResource.CONFIG_MAPS, "kube-system", "aws-auth").stream()
-                .flatMap(map -> ROLE_ARN.matcher(Fields.text(map.path("data"), "mapRoles"))
+                .flatMap(map -> ROLE_ARN.matcher(KubeFields.text(map.path("data"), "mapRoles"))
                         .results())
                 .map(match -> match.group())
                 .toList();
@@ -102,7 +115,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
     }
 
     @Override
-    public void site(ObjectRef workload, Siting siting) {
+    public void site(ObjectRef workload, PlacementPatch siting) {
         ApiResource resource = ApiResource.of(workload);
         JsonNode object = server.call(Request.get(resource, workload.namespace(), workload.name()));
         String template = resource == ApiResource.CRON_JOBS ? "/spec/jobTemplate/spec/template" : "/spec/template";
@@ -112,7 +125,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
 
     @Override
     public void setPace(ObjectRef deployment, Workload.Pace pace) {
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         patch.withObject("/spec/strategy/rollingUpdate")
                 .putPOJO("maxUnavailable", pace.maxUnavailable().asIntOrString())
                 .putPOJO("maxSurge", pace.maxSurge().asIntOrString());
@@ -128,7 +141,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
     public void deleteCanary(ObjectRef canary) {
         server.find(ApiResource.DEPLOYMENTS, canary.namespace(), canary.name())
                 .filter(found -> found.at("/metadata/labels").has(Canary.LABEL))
-                .ifPresent(found -> new Interventions(server)
+                .ifPresent(found -> new ClusterMutations(server)
                         .unlessGone(Request.delete(ApiResource.DEPLOYMENTS, canary.namespace(), canary.name())));
     }
 
@@ -140,7 +153,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
     }
 
     private Optional<String> evict(ObjectRef pod) {
-        ObjectNode eviction = Fields.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
+        ObjectNode eviction = KubeFields.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
         eviction.putObject("metadata").put("namespace", pod.namespace()).put("name", pod.name());
         Request request = Request.ofPod(Request.Verb.CREATE, pod, "eviction", "", eviction);
         Response response = server.send(request);
@@ -158,15 +171,15 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
                 || message.contains("failed calling webhook")) {
             return Optional.of(response.cause().orElse(message));
         }
-        throw Failures.refused(request, response);
+        throw KubeFailures.refused(request, response);
     }
 
     @Override
     public void relabel(String node, Map<String, String> set, List<String> remove) {
-        ObjectNode patch = Fields.object();
+        ObjectNode patch = KubeFields.object();
         ObjectNode labels = patch.withObject("/metadata/labels");
         set.forEach(labels::put);
         remove.forEach(labels::putNull);
-        new Interventions(server).unlessGone(Request.patch(ApiResource.NODES, null, node, patch));
+        new ClusterMutations(server).unlessGone(Request.patch(ApiResource.NODES, null, node, patch));
     }
 }

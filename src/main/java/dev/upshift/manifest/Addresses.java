@@ -1,6 +1,6 @@
 package dev.upshift.manifest;
 
-import dev.upshift.model.kube.Trait;
+import dev.upshift.model.kube.FeatureUsage;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -52,7 +52,7 @@ final class Addresses {
 
     private Addresses() {}
 
-    private static void inspect(Subject subject) {
+    private static void inspect(InspectedObject subject) {
         if (subject.isBuiltIn()) {
             BY_KIND.getOrDefault(subject.ref().kind(), List.of())
                     .forEach(path -> walk(subject, subject.tree(), List.of(path.split("\\.", -1))));
@@ -60,7 +60,7 @@ final class Addresses {
         }
     }
 
-    private static void walk(Subject subject, JsonNode parent, List<String> path) {
+    private static void walk(InspectedObject subject, JsonNode parent, List<String> path) {
         JsonNode next = parent.path(path.get(0));
         for (JsonNode child : next.isArray() ? next : List.of(next)) {
             if (path.size() > 1 && child.isObject()) {
@@ -69,7 +69,7 @@ final class Addresses {
                     && child.isString()
                     && isMalformed(child.asString().strip())) {
                 subject.has(
-                        Trait.Kind.MALFORMED_ADDRESS,
+                        FeatureUsage.Kind.MALFORMED_ADDRESS,
                         parent,
                         path.get(0),
                         child.asString().strip());

@@ -2,7 +2,7 @@ package dev.upshift.manifest;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.upshift.model.kube.Trait;
+import dev.upshift.model.kube.FeatureUsage;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -48,73 +48,73 @@ final class Detectors {
 
     private Detectors() {}
 
-    private static void gitRepo(Subject subject) {
+    private static void gitRepo(InspectedObject subject) {
         for (JsonNode volume : subject.pod().at("/spec/volumes")) {
             if (volume.hasNonNull("gitRepo")) {
-                subject.has(Trait.Kind.GIT_REPO_VOLUME, volume, "gitRepo", Trees.text(volume, "name"));
+                subject.has(FeatureUsage.Kind.GIT_REPO_VOLUME, volume, "gitRepo", Trees.text(volume, "name"));
             }
         }
     }
 
-    private static void appArmor(Subject subject) {
+    private static void appArmor(InspectedObject subject) {
         JsonNode annotations = subject.pod().at("/metadata/annotations");
         annotations.propertyNames().stream()
                 .filter(key -> key.startsWith(APPARMOR))
                 .findFirst()
-                .ifPresent(key -> subject.has(Trait.Kind.APPARMOR_ANNOTATION, annotations, key, ""));
+                .ifPresent(key -> subject.has(FeatureUsage.Kind.APPARMOR_ANNOTATION, annotations, key, ""));
     }
 
-    private static void externalIps(Subject subject) {
+    private static void externalIps(InspectedObject subject) {
         if (subject.is("", "Service") && !subject.at("/spec/externalIPs").isEmpty()) {
-            subject.has(Trait.Kind.SERVICE_EXTERNAL_IPS, subject.at("/spec"), "externalIPs", "");
+            subject.has(FeatureUsage.Kind.SERVICE_EXTERNAL_IPS, subject.at("/spec"), "externalIPs", "");
         }
     }
 
-    private static void mountableSecrets(Subject subject) {
+    private static void mountableSecrets(InspectedObject subject) {
         JsonNode annotations = subject.at("/metadata/annotations");
         if (subject.is("", "ServiceAccount") && annotations.has(MOUNTABLE_SECRETS)) {
-            subject.has(Trait.Kind.ENFORCE_MOUNTABLE_SECRETS, annotations, MOUNTABLE_SECRETS, "");
+            subject.has(FeatureUsage.Kind.ENFORCE_MOUNTABLE_SECRETS, annotations, MOUNTABLE_SECRETS, "");
         }
     }
 
     /** A token that was made by hand gets the first label too, but is never cleaned up, and has no generated name. */
-    private static void legacyToken(Subject subject) {
+    private static void legacyToken(InspectedObject subject) {
         JsonNode labels = subject.at("/metadata/labels");
         boolean generated = subject.ref().name().matches(".*-token-[a-z0-9]{5}");
         if (subject.is("", "Secret") && (labels.has(TOKEN_INVALID) || (generated && labels.has(TOKEN_LAST_USED)))) {
-            subject.has(Trait.Kind.LEGACY_TOKEN_SECRET);
+            subject.has(FeatureUsage.Kind.LEGACY_TOKEN_SECRET);
         }
     }
 
-    private static void ipvs(Subject subject) {
+    private static void ipvs(InspectedObject subject) {
         if (subject.is("", "ConfigMap") && subject.ref().name().startsWith("kube-proxy")) {
             Stream.of("config", "config.conf")
                     .filter(key ->
                             IPVS.matcher(Trees.text(subject.at("/data"), key)).find())
-                    .forEach(key -> subject.has(Trait.Kind.IPVS_MODE, subject.at("/data"), key, ""));
+                    .forEach(key -> subject.has(FeatureUsage.Kind.IPVS_MODE, subject.at("/data"), key, ""));
         }
     }
 
     /** Where there is a default class, the API server has filled it in. */
-    private static void classlessClaim(Subject subject) {
+    private static void classlessClaim(InspectedObject subject) {
         JsonNode spec = subject.at("/spec");
         if (subject.is("", "PersistentVolumeClaim")
                 && Trees.text(subject.at("/status"), "phase").equals("Pending")
                 && !spec.has("storageClassName")
                 && !spec.has("volumeName")) {
-            subject.has(Trait.Kind.NO_STORAGE_CLASS);
+            subject.has(FeatureUsage.Kind.NO_STORAGE_CLASS);
         }
     }
 
-    private static void undisruptableNode(Subject subject) {
+    private static void undisruptableNode(InspectedObject subject) {
         if (subject.is("", "Node")
                 && Trees.text(subject.at("/metadata/annotations"), DO_NOT_DISRUPT)
                         .equals("true")) {
-            subject.has(Trait.Kind.DO_NOT_DISRUPT_NODE);
+            subject.has(FeatureUsage.Kind.DO_NOT_DISRUPT_NODE);
         }
     }
 
-    private static void storedVersions(Subject subject) {
+    private static void storedVersions(InspectedObject subject) {
         if (subject.is("apiextensions.k8s.io", "CustomResourceDefinition")) {
             Set<String> sound = subject.at("/spec/versions")
                     .valueStream()
@@ -126,74 +126,79 @@ final class Detectors {
                     .map(version -> version.asString(""))
                     .filter(version -> !sound.isEmpty() && !sound.contains(version))
                     .forEach(version -> subject.has(
-                            Trait.Kind.STALE_STORED_VERSION, subject.at("/status"), "storedVersions", version));
+                            FeatureUsage.Kind.STALE_STORED_VERSION, subject.at("/status"), "storedVersions", version));
         }
     }
 
-    private static void anonymous(Subject subject) {
+    private static void anonymous(InspectedObject subject) {
         if (!Trees.text(subject.at("/roleRef"), "name").equals("system:public-info-viewer")) {
             subject.at("/subjects")
                     .valueStream()
                     .filter(who ->
                             Set.of("system:anonymous", "system:unauthenticated").contains(Trees.text(who, "name")))
                     .findFirst()
-                    .ifPresent(who -> subject.has(Trait.Kind.ANONYMOUS_ACCESS, who, "name", Trees.text(who, "name")));
+                    .ifPresent(who ->
+                            subject.has(FeatureUsage.Kind.ANONYMOUS_ACCESS, who, "name", Trees.text(who, "name")));
         }
     }
 
     /** One that a cluster holds is most likely the endpoint controller's own. */
-    private static void endpoints(Subject subject) {
+    private static void endpoints(InspectedObject subject) {
         if (!subject.at("/metadata").has("uid")) {
-            subject.has(Trait.Kind.ENDPOINTS_API);
+            subject.has(FeatureUsage.Kind.ENDPOINTS_API);
         }
     }
 
-    private static void betaAttributesClass(Subject subject) {
+    private static void betaAttributesClass(InspectedObject subject) {
         if (!"storage.k8s.io/v1".equals(subject.ref().apiVersion())) {
-            subject.has(Trait.Kind.VOLUME_ATTRIBUTES_CLASS);
+            subject.has(FeatureUsage.Kind.VOLUME_ATTRIBUTES_CLASS);
         }
     }
 
-    private static void seLinuxDriver(Subject subject) {
+    private static void seLinuxDriver(InspectedObject subject) {
         if (subject.at("/spec/seLinuxMount").asBoolean(false)) {
-            subject.has(Trait.Kind.SELINUX_MOUNT_DRIVER);
+            subject.has(FeatureUsage.Kind.SELINUX_MOUNT_DRIVER);
         }
     }
 
-    private static void ingressNginx(Subject subject) {
+    private static void ingressNginx(InspectedObject subject) {
         if (Trees.text(subject.at("/spec"), "controller").equals("k8s.io/ingress-nginx")) {
-            subject.has(Trait.Kind.INGRESS_NGINX_RETIRED, subject.at("/spec"), "controller", "");
+            subject.has(FeatureUsage.Kind.INGRESS_NGINX_RETIRED, subject.at("/spec"), "controller", "");
         }
     }
 
-    private static void unavailable(Subject subject) {
+    private static void unavailable(InspectedObject subject) {
         for (JsonNode condition : subject.at("/status/conditions")) {
             if (Trees.text(condition, "type").equals("Available")
                     && !Trees.text(condition, "status").equals("True")) {
-                subject.has(Trait.Kind.UNAVAILABLE_API_SERVICE, condition, "status", Trees.text(condition, "reason"));
+                subject.has(
+                        FeatureUsage.Kind.UNAVAILABLE_API_SERVICE,
+                        condition,
+                        "status",
+                        Trees.text(condition, "reason"));
             }
         }
     }
 
-    private static void droppedMetrics(Subject subject) {
+    private static void droppedMetrics(InspectedObject subject) {
         for (JsonNode group : subject.at("/spec/groups")) {
             for (JsonNode rule : group.path("rules")) {
                 Matcher metric = DROPPED_METRIC.matcher(Trees.text(rule, "expr"));
                 if (metric.find()) {
-                    subject.has(Trait.Kind.DROPPED_METRIC, rule, "expr", metric.group());
+                    subject.has(FeatureUsage.Kind.DROPPED_METRIC, rule, "expr", metric.group());
                 }
             }
         }
     }
 
-    private static void autoModePool(Subject subject) {
+    private static void autoModePool(InspectedObject subject) {
         if (Trees.text(subject.at("/spec/template/spec/nodeClassRef"), "group").equals("eks.amazonaws.com")
                 && !subject.at("/spec/disruption").has("consolidationPolicy")) {
-            subject.has(Trait.Kind.AUTO_MODE_CONSOLIDATION);
+            subject.has(FeatureUsage.Kind.AUTO_MODE_CONSOLIDATION);
         }
     }
 
-    private static void nodeClass(Subject subject) {
+    private static void nodeClass(InspectedObject subject) {
         JsonNode spec = subject.at("/spec");
         JsonNode aliased = spec.path("amiSelectorTerms")
                 .valueStream()
@@ -203,14 +208,14 @@ final class Detectors {
         String key = aliased.has("alias") ? "alias" : "amiFamily";
         String family = Trees.text(aliased, key).replaceFirst("@.*", "").toLowerCase(Locale.ROOT);
         if (family.equals("al2")) {
-            subject.has(Trait.Kind.NODE_CLASS_AL2, aliased, key, "");
+            subject.has(FeatureUsage.Kind.NODE_CLASS_AL2, aliased, key, "");
         }
         for (JsonNode device : spec.path("blockDeviceMappings")) {
             String size = Trees.text(device.path("ebs"), "volumeSize");
             if (family.equals("bottlerocket")
                     && Trees.text(device, "deviceName").equals("/dev/xvda")
                     && UNDER_SIX_GIB.matcher(size).matches()) {
-                subject.has(Trait.Kind.BOTTLEROCKET_ROOT_VOLUME, device.path("ebs"), "volumeSize", size);
+                subject.has(FeatureUsage.Kind.BOTTLEROCKET_ROOT_VOLUME, device.path("ebs"), "volumeSize", size);
             }
         }
     }

@@ -9,7 +9,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.kube.Inventory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -108,25 +108,27 @@ public final class HelmStorage {
                     Trees.text(chart, "name"),
                     Trees.text(chart, "version"),
                     Trees.text(chart, "appVersion")));
-            Stored stored = new Stored(new ObjectReader(isFading, found), namespace, clusterScoped, found);
+            Stored stored = new Stored(new KubeObjectReader(isFading, found), namespace, clusterScoped, found);
             stored.read(Trees.text(release, "manifest"), source);
             release.path("hooks")
                     .forEach(hook ->
                             stored.read(Trees.text(hook, "manifest"), source.as(Source.Type.HELM_HOOK, source.name())));
         } catch (Unreadable e) {
-            found.add(new Unread(source, "Helm release " + revision + " cannot be read. " + e.reason(), null));
+            found.add(
+                    new UnreadableSource(source, "Helm release " + revision + " cannot be read. " + e.reason(), null));
         }
     }
 
-    private record Stored(ObjectReader reader, String namespace, Set<String> clusterScoped, Inventory.Builder found) {
+    private record Stored(
+            KubeObjectReader reader, String namespace, Set<String> clusterScoped, Inventory.Builder found) {
         void read(String manifest, Source source) {
             for (Document document : Document.split(manifest.getBytes(UTF_8))) {
                 try {
                     Trees.parse(document.text(), document.firstLine()).stream()
-                            .flatMap(tree -> Written.in(tree).stream())
+                            .flatMap(tree -> ManifestObject.in(tree).stream())
                             .forEach(object -> read(object, source));
                 } catch (Unreadable e) {
-                    found.add(new Unread(
+                    found.add(new UnreadableSource(
                             source,
                             "A document of Helm release " + source.name() + " cannot be read. " + e.reason(),
                             null));
@@ -134,7 +136,7 @@ public final class HelmStorage {
             }
         }
 
-        private void read(Written object, Source source) {
+        private void read(ManifestObject object, Source source) {
             ObjectRef ref = object.ref();
             boolean placed = ref.namespace() != null || clusterScoped.contains(ref.kind());
             ObjectRef installed = placed ? ref : new ObjectRef(ref.apiVersion(), ref.kind(), namespace, ref.name());

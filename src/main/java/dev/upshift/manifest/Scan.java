@@ -18,15 +18,15 @@ public record Scan(Inventory inventory, int objects) {
 
     /** On every core. The result is in the order of the inputs. */
     public static Scan of(List<Input> inputs, Catalog catalog) {
-        Clues clues = new Clues(catalog::isFading);
-        List<FileReader.Result> results = inputs.parallelStream()
-                .map(input -> new FileReader(catalog::isFading, clues).read(input))
+        PrefilterKeys clues = new PrefilterKeys(catalog::isFading);
+        List<ManifestFileReader.Result> results = inputs.parallelStream()
+                .map(input -> new ManifestFileReader(catalog::isFading, clues).read(input))
                 .toList();
 
         Inventory.Builder found = new Inventory.Builder();
         Map<String, List<HelmStorage.Revision>> histories = new LinkedHashMap<>();
         int objects = 0;
-        for (FileReader.Result result : results) {
+        for (ManifestFileReader.Result result : results) {
             found.addAll(result.inventory());
             objects += result.objects();
             for (HelmStorage.Revision revision : result.revisions()) {
@@ -43,7 +43,7 @@ public record Scan(Inventory inventory, int objects) {
     }
 
     /** A dump of many Secrets is one cluster's. Files with one each are taken together, folder by folder. */
-    private static String historyOf(HelmStorage.Revision revision, FileReader.Result result) {
+    private static String historyOf(HelmStorage.Revision revision, ManifestFileReader.Result result) {
         String file = requireNonNull(revision.source().file());
         return result.revisions().size() > 1 ? file : file.substring(0, file.lastIndexOf('/') + 1);
     }

@@ -92,10 +92,10 @@ final class Template {
     }
 
     /** The objects that are left once the actions are taken out, if that is YAML. */
-    List<Written> roughObjects() {
+    List<ManifestObject> roughObjects() {
         try {
             return Trees.parse(blanked, firstLine).stream()
-                    .flatMap(tree -> Written.in(tree).stream())
+                    .flatMap(tree -> ManifestObject.in(tree).stream())
                     .toList();
         } catch (Unreadable e) {
             return List.of();

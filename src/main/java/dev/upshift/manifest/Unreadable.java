@@ -3,7 +3,7 @@ package dev.upshift.manifest;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import org.jspecify.annotations.Nullable;
 
 /** One file, document or release cannot be read. Its message never quotes the content, which may be secret. */
@@ -16,8 +16,8 @@ final class Unreadable extends RuntimeException {
     }
 
     /** At its own line, if it has one. */
-    Unread in(Source source) {
-        return new Unread(line == null ? source : source.at(line), reason(), null);
+    UnreadableSource in(Source source) {
+        return new UnreadableSource(line == null ? source : source.at(line), reason(), null);
     }
 
     String reason() {

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** The result of judging something: what was found, and what could not be looked at. */
 public record Findings(
         List<Finding> findings,
-        List<Unread> unread,
+        List<UnreadableSource> unread,
         @Nullable Scanned scanned) {
 
     /** How much {@code scan} read. */
     public record Scanned(int files, int objects) {}
 
-    public Findings(List<Finding> findings, List<Unread> unread) {
+    public Findings(List<Finding> findings, List<UnreadableSource> unread) {
         this(findings, unread, null);
     }
 

@@ -3,7 +3,7 @@ package dev.upshift.observe;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonValuesCheck.Verdict;
-import dev.upshift.policy.AddonValuesValidator;
+import dev.upshift.policy.addon.AddonValuesValidator;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.upshift.observe;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonValuesCheck;
 import dev.upshift.model.kube.AddonInstall;
-import dev.upshift.policy.AddonRoute;
-import dev.upshift.policy.AddonValues;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.AddonValues;
 import dev.upshift.port.EksPort;
 import dev.upshift.store.Json;
 import java.util.HashMap;

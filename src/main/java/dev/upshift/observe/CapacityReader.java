@@ -1,16 +1,16 @@
 package dev.upshift.observe;
 
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Node;
-import dev.upshift.policy.Headroom;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.network.Headroom;
 import dev.upshift.policy.network.PodNetwork;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.PortException;

@@ -2,20 +2,20 @@ package dev.upshift.observe;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.upshift.model.CapacityReport;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.Market;
+import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.TypeOffering;
-import dev.upshift.model.aws.VcpuQuota;
-import dev.upshift.policy.Headroom;
-import dev.upshift.policy.Surge;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TypeOffering;
+import dev.upshift.model.aws.ec2.VcpuQuota;
+import dev.upshift.model.snapshot.CapacityReport;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.network.Headroom;
 import dev.upshift.policy.network.SubnetRoom;
+import dev.upshift.policy.network.Surge;
 import dev.upshift.port.Ec2Port;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads where instance types are offered, and what their quotas leave. */
 public record CapacitySurvey(Ec2Port ec2, Snapshot snapshot) {
     private record Wanted(@Nullable Nodegroup group, String type) {
-        Market market() {
-            return group == null ? Market.ON_DEMAND : group.market();
+        CapacityType market() {
+            return group == null ? CapacityType.ON_DEMAND : group.market();
         }
 
         Optional<Ec2Port.QuotaKey> quota() {
@@ -78,7 +78,7 @@ public record CapacitySurvey(Ec2Port ec2, Snapshot snapshot) {
                             .filter(type -> type.name().equals(one.type()))
                             .map(type -> entry(one, type, offerings, quotas)))
                     .toList();
-            Stream<Unread> missed = snapshot.unread().stream()
+            Stream<UnreadableSource> missed = snapshot.unread().stream()
                     .filter(unread -> Set.of(
                                     Source.Type.NODEGROUPS,
                                     Source.Type.SUBNETS,

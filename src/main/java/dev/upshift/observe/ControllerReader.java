@@ -7,7 +7,6 @@ import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.ClusterVersion;
@@ -19,7 +18,8 @@ import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.RoleRights;
-import dev.upshift.policy.Installed;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.controller.InstalledComponent;
 import dev.upshift.port.ControllerPort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
@@ -42,10 +42,10 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
 
     ControllerState read(Snapshot snapshot) {
         ControllerPort port = ports.controllers();
-        Collection<Installed> running = Installed.oldestIn(snapshot, catalog).values().stream()
-                .filter(Installed::isWorkload)
+        Collection<InstalledComponent> running = InstalledComponent.oldestIn(snapshot, catalog).values().stream()
+                .filter(InstalledComponent::isWorkload)
                 .toList();
-        List<Installed> controllers = running.stream()
+        List<InstalledComponent> controllers = running.stream()
                 .filter(found -> catalog.controllers().named(found.id()).isPresent())
                 .toList();
         boolean karpenter = controllers.stream().anyMatch(found -> found.id().equals(Components.KARPENTER));
@@ -124,7 +124,7 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
         }
     }
 
-    private List<RoleRights> rolesOf(Installed found, List<Installation> installations) {
+    private List<RoleRights> rolesOf(InstalledComponent found, List<Installation> installations) {
         Source source = Source.of(Source.Type.CONTROLLER_ROLE, found.id());
         return installations.stream()
                 .filter(installation -> installation.workload().equals(found.object()))
@@ -134,7 +134,7 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
     }
 
     /** Where a pod has both, the SDKs take the service account's role. */
-    private Optional<RoleRights> rightsOf(Installed found, Installation installation) {
+    private Optional<RoleRights> rightsOf(InstalledComponent found, Installation installation) {
         ControllerReleases.Controller controller =
                 catalog.controllers().named(found.id()).orElseThrow();
         Version version = found.version();

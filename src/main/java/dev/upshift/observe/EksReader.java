@@ -1,17 +1,17 @@
 package dev.upshift.observe;
 
 import dev.upshift.model.DefaultAddon;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Insight;
-import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.Ports;
 import java.util.ArrayList;

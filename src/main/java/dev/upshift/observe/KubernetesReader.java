@@ -2,7 +2,6 @@ package dev.upshift.observe;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -11,6 +10,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.PortException;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.upshift.observe;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Surroundings;
 import dev.upshift.model.Target;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.release.Part;
 import dev.upshift.model.release.Release;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.model.snapshot.SnapshotDetails;
 import dev.upshift.port.Ports;
 import java.time.Instant;
 import java.util.HashMap;
@@ -78,14 +78,14 @@ public final class Observer {
         }
     }
 
-    /** All but the {@link Surroundings}. */
+    /** All but the {@link SnapshotDetails}. */
     public Snapshot snapshot() {
         return snapshot(Catalog.bundled());
     }
 
     public Snapshot snapshot(Catalog catalog) {
         Snapshot snapshot = read(Depth.WITH_OFFERINGS, catalog);
-        Optional<Unread> silence = snapshot.unread().stream()
+        Optional<UnreadableSource> silence = snapshot.unread().stream()
                 .filter(unread -> unread.source().type() == Source.Type.SERVER_VERSION && unread.permission() == null)
                 .findFirst();
         if (silence.isEmpty()) {
@@ -94,8 +94,8 @@ public final class Observer {
         // One timeout says enough about a server that cannot be reached.
         Inventory.Builder nothing = new Inventory.Builder();
         Stream.of(Inventory.Part.values())
-                .forEach(part ->
-                        nothing.add(new Unread(part.source(), silence.get().reason(), null)));
+                .forEach(part -> nothing.add(
+                        new UnreadableSource(part.source(), silence.get().reason(), null)));
         return snapshot.with(nothing.build());
     }
 

@@ -1,16 +1,16 @@
 package dev.upshift.observe;
 
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonValuesCheck;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.kube.AddonInstall;
-import dev.upshift.policy.AddonBuilds;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.addon.AddonVersions;
 import dev.upshift.port.Ports;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
         Set<String> addons = new TreeSet<>();
         eks.addons().forEach(addon -> addons.add(addon.name()));
         installs.forEach(install -> addons.add(install.addon().addonName()));
-        List<AddonBuild> builds =
+        List<AddonVersion> builds =
                 reads.eachSource(Source.Type.ADDON_BUILDS, addons, addon -> ports.eks().addonBuilds(addon).stream());
         Supplier<List<AddonValuesCheck>> checks = reads.later(
                 () -> values.read(answer, installs, new Snapshot.Offerings(List.of(), builds, List.of(), List.of())));
@@ -44,15 +44,16 @@ record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
                 versions.get(), builds, adoptionSchemas(eks, installs, builds), releases.get(), checks.get());
     }
 
-    private List<AddonSchema> adoptionSchemas(Snapshot.Eks eks, List<AddonInstall> installs, List<AddonBuild> builds) {
+    private List<AddonSchema> adoptionSchemas(
+            Snapshot.Eks eks, List<AddonInstall> installs, List<AddonVersion> builds) {
         List<AddonSchema> schemas = new ArrayList<>();
         for (AddonInstall install : installs) {
             String name = install.addon().addonName();
             if (eks.addon(name).isEmpty()) {
-                List<AddonBuild> own = builds.stream()
+                List<AddonVersion> own = builds.stream()
                         .filter(build -> build.addon().equals(name))
                         .toList();
-                AddonBuilds.forAdoption(install, own, eks.cluster().version())
+                AddonVersions.forAdoption(install, own, eks.cluster().version())
                         .flatMap(build -> reads.attempt(
                                 Source.of(Source.Type.ADDON_SCHEMA, name),
                                 () -> ports.eks().addonSchema(name, build.version())))

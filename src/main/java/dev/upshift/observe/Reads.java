@@ -2,7 +2,7 @@ package dev.upshift.observe;
 
 import dev.upshift.model.Problem;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.port.PortException;
 import java.util.Collection;
 import java.util.Comparator;
@@ -26,7 +26,7 @@ final class Reads implements AutoCloseable {
     private static final ExecutorService SOURCES = Executors.newCachedThreadPool(Reads::daemon);
 
     private final ExecutorService calls = Executors.newFixedThreadPool(CALLS_AT_ONCE, Reads::daemon);
-    private final List<Unread> unread = new CopyOnWriteArrayList<>();
+    private final List<UnreadableSource> unread = new CopyOnWriteArrayList<>();
 
     /** Starts reading a source. The supplier waits for the list, which is empty if the source could not be read. */
     <T> Supplier<List<T>> start(Source.Type type, Supplier<List<T>> read) {
@@ -69,13 +69,14 @@ final class Reads implements AutoCloseable {
         }
         Problem problem = failure.problem();
         String permission = failure.permission().orElse(null);
-        unread.add(new Unread(
+        unread.add(new UnreadableSource(
                 source, permission == null ? problem.message() + " " + problem.fix() : problem.message(), permission));
     }
 
-    List<Unread> unread() {
+    List<UnreadableSource> unread() {
         return unread.stream()
-                .sorted(Comparator.comparing((Unread entry) -> entry.source().type())
+                .sorted(Comparator.comparing(
+                                (UnreadableSource entry) -> entry.source().type())
                         .thenComparing(entry -> entry.source().toString()))
                 .toList();
     }

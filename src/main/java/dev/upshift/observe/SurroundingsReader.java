@@ -1,22 +1,22 @@
 package dev.upshift.observe;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Surroundings;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.ScalingGroupSettings;
-import dev.upshift.model.aws.SelfManagedGroup;
-import dev.upshift.model.aws.TemplateDetail;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Machine;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Service;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.model.snapshot.SnapshotDetails;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.WorkloadPort;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Reads what only moving workloads and upgrading controllers need, and of that only what this cluster can have. */
 record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
-    Surroundings read(Snapshot snapshot) {
+    SnapshotDetails read(Snapshot snapshot) {
         Snapshot.Eks eks = snapshot.eks();
         ComputePort compute = ports.compute();
         WorkloadPort workloads = ports.workloads();
@@ -68,7 +68,7 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
         List<ScalingGroupSettings> settings = attached.get();
         String note = noted.get().orElse(null);
         // Only now is the list of what could not be read whole.
-        return new Surroundings(
+        return new SnapshotDetails(
                 jobs,
                 fronts,
                 logging,

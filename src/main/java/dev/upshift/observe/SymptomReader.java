@@ -1,13 +1,13 @@
 package dev.upshift.observe;
 
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Symptoms;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.model.snapshot.Symptoms;
 import dev.upshift.port.Ports;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.upshift.observe;
 
-import dev.upshift.model.BeforeUpgrade;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.snapshot.BeforeUpgrade;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.PortException;
 import dev.upshift.store.Json;

@@ -41,11 +41,11 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.RollBackControlPlane.class, name = "roll-back-control-plane"),
     @JsonSubTypes.Type(value = Action.EnableExtendedSupport.class, name = "enable-extended-support"),
     @JsonSubTypes.Type(value = Action.Verify.class, name = "verify"),
-    @JsonSubTypes.Type(Move.class),
+    @JsonSubTypes.Type(MigrationAction.class),
     @JsonSubTypes.Type(ControllerChange.class)
 })
 public sealed interface Action
-        permits Temporary,
+        permits TemporaryAction,
                 Action.UpgradeControlPlane,
                 Action.UpdateAddon,
                 Action.AdoptAddon,
@@ -58,7 +58,7 @@ public sealed interface Action
                 Action.Verify,
                 Action.RollBackControlPlane,
                 Action.EnableExtendedSupport,
-                Move,
+                MigrationAction,
                 ControllerChange {
     <R> R accept(Visitor<R> visitor);
 
@@ -104,7 +104,7 @@ public sealed interface Action
 
         R enableExtendedSupport(EnableExtendedSupport action);
 
-        R move(Move action);
+        R move(MigrationAction action);
 
         R controllerChange(ControllerChange action);
     }
@@ -185,7 +185,7 @@ public sealed interface Action
         }
     }
 
-    /** Sets how EKS rolls a group. It opens or closes a {@link Bracket}. */
+    /** Sets how EKS rolls a group. It opens or closes a {@link TemporaryChange}. */
     record SetUpdateConfig(String nodegroup, UpdateConfig to) implements Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -262,7 +262,7 @@ public sealed interface Action
             Nodegroup.Scaling to,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> volumeZones,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) int growsUpTo)
-            implements Temporary {
+            implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.scaleNodegroup(this);
@@ -279,7 +279,7 @@ public sealed interface Action
     }
 
     /** Going to zero, it waits for the pods to end. */
-    record ScaleWorkload(ObjectRef workload, int replicas) implements Temporary {
+    record ScaleWorkload(ObjectRef workload, int replicas) implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.scaleWorkload(this);
@@ -292,7 +292,7 @@ public sealed interface Action
     }
 
     /** A webhook is made to fail closed again only once one of its pods is Ready. */
-    record SetFailurePolicy(Inventory.Webhook webhook, boolean failsClosed) implements Temporary {
+    record SetFailurePolicy(Inventory.Webhook webhook, boolean failsClosed) implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.setFailurePolicy(this);
@@ -308,7 +308,7 @@ public sealed interface Action
     record SetInstanceType(
             String nodegroup,
             Nodegroup.Template source,
-            @Nullable String instanceType) implements Temporary {
+            @Nullable String instanceType) implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.setInstanceType(this);
@@ -322,7 +322,7 @@ public sealed interface Action
 
     /** The counts include instances that run already, since those take their places in a reservation first. */
     record ReserveCapacity(String nodegroup, String instanceType, Map<String, Integer> countByZone, Duration lasts)
-            implements Temporary {
+            implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.reserveCapacity(this);
@@ -334,7 +334,7 @@ public sealed interface Action
         }
     }
 
-    record ReleaseCapacity(String nodegroup) implements Temporary {
+    record ReleaseCapacity(String nodegroup) implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.releaseCapacity(this);

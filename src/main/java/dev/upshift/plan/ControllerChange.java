@@ -103,7 +103,7 @@ public sealed interface ControllerChange extends Action {
 
     /** Adds a budget that stops drift, or takes that one away again. {@code budgets} are the pool's own. */
     record SetDriftHold(String nodePool, boolean held, List<NodePool.Budget> budgets)
-            implements ControllerChange, Temporary {
+            implements ControllerChange, TemporaryAction {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.setDriftHold(this);
@@ -138,7 +138,7 @@ public sealed interface ControllerChange extends Action {
             String nodePool,
             boolean empty,
             @Nullable JsonNode cpuLimit,
-            @Nullable Integer replicas) implements ControllerChange, Temporary {
+            @Nullable Integer replicas) implements ControllerChange, TemporaryAction {
         public static SetPoolEmpty of(NodePool pool, boolean empty) {
             return new SetPoolEmpty(pool.name(), empty, pool.cpuLimit(), pool.replicas());
         }
@@ -155,7 +155,7 @@ public sealed interface ControllerChange extends Action {
     }
 
     /** An alias follows the control plane, so in a rollback it gives way for a time to the names of the older AMIs. */
-    record SetAmis(String nodeClass, AmiChoice to) implements ControllerChange, Temporary {
+    record SetAmis(String nodeClass, AmiChoice to) implements ControllerChange, TemporaryAction {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.setAmis(this);
@@ -168,7 +168,7 @@ public sealed interface ControllerChange extends Action {
     }
 
     /** A pool that no pod but our canary can use. Removing it waits for its nodes to go. */
-    record SetTestPool(String nodePool, String like, boolean present) implements ControllerChange, Temporary {
+    record SetTestPool(String nodePool, String like, boolean present) implements ControllerChange, TemporaryAction {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.setTestPool(this);

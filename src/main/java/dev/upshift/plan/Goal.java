@@ -6,8 +6,8 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.NodeSet;
-import dev.upshift.model.kube.Siting;
-import dev.upshift.model.release.Tag;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.model.release.ReleaseVersion;
 import java.util.List;
 
 /** A state that the world can show. It is met at or beyond its version, and by a node set that has no nodes. */
@@ -71,7 +71,7 @@ public sealed interface Goal {
     sealed interface Condition extends Goal {}
 
     /** The pod template has the edit; and so have the pods, where no rollout would replace them. */
-    record Sited(ObjectRef workload, Siting siting) implements Condition {
+    record Sited(ObjectRef workload, PlacementPatch siting) implements Condition {
         @Override
         public String toString() {
             return workload + " " + siting;
@@ -103,7 +103,7 @@ public sealed interface Goal {
     }
 
     /** A Helm release at a version of its chart. */
-    record AppAt(ObjectRef release, Tag version) implements Condition {
+    record AppAt(ObjectRef release, ReleaseVersion version) implements Condition {
         @Override
         public String toString() {
             return "the Helm release " + release.path() + " at " + version;

@@ -5,7 +5,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
@@ -33,7 +33,7 @@ public record Origin(
         List<String> fargateProfiles,
         List<Kubelets> kubelets,
         List<InstalledAddon> addons,
-        List<AddonBuild> builds,
+        List<AddonVersion> builds,
         @Nullable Release runs) {
 
     /** {@code surge} is how many instances, and how much maximum size, EKS may add while this plan rolls the group. */

@@ -1,15 +1,15 @@
 package dev.upshift.plan;
 
-import dev.upshift.model.Baseline;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.model.snapshot.Baseline;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -30,11 +30,11 @@ public record Plan(
         KubeVersion to,
         @Nullable Strategy strategy,
         List<Step> steps,
-        List<Bracket> brackets,
+        List<TemporaryChange> brackets,
         List<Consent> consents,
-        List<Cost> costs,
+        List<StrategyEstimate> costs,
         List<Finding> findings,
-        List<Unread> unread,
+        List<UnreadableSource> unread,
         RunSettings settings,
         Origin origin,
         Baseline baseline) {
@@ -100,7 +100,7 @@ public record Plan(
     }
 
     /** The bracket that this step opens. */
-    public Optional<Bracket> openedBy(Step step) {
+    public Optional<TemporaryChange> openedBy(Step step) {
         return brackets.stream()
                 .filter(bracket -> bracket.open().equals(step.id()))
                 .findFirst();
@@ -139,7 +139,7 @@ public record Plan(
     }
 
     private String drained() {
-        return actions(Move.DrainNodes.class)
+        return actions(MigrationAction.DrainNodes.class)
                 .map(drain -> drain.pool().toString())
                 .findFirst()
                 .orElse("a node group");
@@ -153,7 +153,7 @@ public record Plan(
     }
 
     public boolean creates(ObjectRef resource) {
-        return actions(Move.CreateNodegroup.class)
+        return actions(MigrationAction.CreateNodegroup.class)
                 .anyMatch(creation -> NodeSet.nodegroup(creation.name()).ref().equals(resource));
     }
 

@@ -55,10 +55,10 @@ public record Step(
     }
     /** The node group or Fargate profile that is gone after this step, whoever deletes it. */
     public Optional<ObjectRef> deletes() {
-        if (action instanceof Move.DeleteNodegroup deletion) {
+        if (action instanceof MigrationAction.DeleteNodegroup deletion) {
             return Optional.of(NodeSet.nodegroup(deletion.name()).ref());
         }
-        if (action instanceof Move.DeleteFargateProfile deletion) {
+        if (action instanceof MigrationAction.DeleteFargateProfile deletion) {
             return Optional.of(FargateProfile.refOf(deletion.name()));
         }
         return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.Deleted deleted

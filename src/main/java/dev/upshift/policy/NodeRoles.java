@@ -2,7 +2,7 @@ package dev.upshift.policy;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.Machine;
+import dev.upshift.model.aws.ec2.Machine;
 import dev.upshift.model.kube.NodeSet;
 import java.util.List;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package dev.upshift.policy;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.snapshot.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

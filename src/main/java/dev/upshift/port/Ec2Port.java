@@ -3,16 +3,16 @@ package dev.upshift.port;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.ScalingGroup;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.TypeOffering;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TypeOffering;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -70,5 +70,5 @@ public interface Ec2Port {
     @Changes
     void cancelReservation(String id);
 
-    record QuotaKey(QuotaClass quotaClass, Market market) {}
+    record QuotaKey(QuotaClass quotaClass, CapacityType market) {}
 }

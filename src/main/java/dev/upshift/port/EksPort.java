@@ -3,8 +3,8 @@ package dev.upshift.port;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
@@ -33,7 +33,7 @@ public interface EksPort {
 
     Optional<Addon> addon(String name);
 
-    List<AddonBuild> addonBuilds(String addon);
+    List<AddonVersion> addonBuilds(String addon);
 
     AddonSchema addonSchema(String addon, Version version);
 

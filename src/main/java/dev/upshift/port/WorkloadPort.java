@@ -5,8 +5,8 @@ import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.LogLine;
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Service;
-import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Workload;
 import java.time.Instant;
 import java.util.List;
@@ -29,9 +29,9 @@ public interface WorkloadPort {
     /** The errors that the pod's first container has logged since then. */
     List<LogLine> errorsOf(ObjectRef pod, Instant since);
 
-    /** Edits the pod template of a workload or a CronJob, with {@link Siting#RECORD} kept up in the same patch. */
+    /** Edits the pod template of a workload or a CronJob, with {@link PlacementPatch#RECORD} kept up in the same patch. */
     @Changes
-    void site(ObjectRef workload, Siting siting);
+    void site(ObjectRef workload, PlacementPatch siting);
 
     @Changes
     void setPace(ObjectRef deployment, Workload.Pace pace);

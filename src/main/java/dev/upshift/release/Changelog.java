@@ -1,6 +1,6 @@
 package dev.upshift.release;
 
-import dev.upshift.model.release.Tag;
+import dev.upshift.model.release.ReleaseVersion;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +34,7 @@ final class Changelog {
             Pattern.compile("(https?://.+?)/(?:compare/.+?\\.{2,3}|releases/tag/|tree/)(.+)");
 
     /** @param link where its heading leads */
-    record Section(Tag version, @Nullable String link, List<Entry> entries) {
+    record Section(ReleaseVersion version, @Nullable String link, List<Entry> entries) {
         /** The repository's URL, and this version's tag there. */
         Optional<MatchResult> place() {
             return Optional.ofNullable(link)
@@ -66,8 +66,8 @@ final class Changelog {
             if (version.matches() && (heading.getLevel() <= Math.max(versionLevel, 2))) {
                 versionLevel = heading.getLevel();
                 entries = new ArrayList<>();
-                sections.add(
-                        new Section(new Tag(version.group(1).replaceFirst("[.-]+$", "")), linkOf(heading), entries));
+                sections.add(new Section(
+                        new ReleaseVersion(version.group(1).replaceFirst("[.-]+$", "")), linkOf(heading), entries));
                 category = Categories.OTHER;
             } else if (title.toLowerCase(Locale.ROOT).matches("\\W*unreleased.*")) {
                 entries = new ArrayList<>();
@@ -77,28 +77,28 @@ final class Changelog {
         }
     }
 
-    Optional<Section> of(Tag version) {
+    Optional<Section> of(ReleaseVersion version) {
         return sections.stream()
                 .filter(section -> section.version().isSameAs(version))
                 .findFirst();
     }
 
     /** Newest first. By version and not by place, since a fix to an older line may stand anywhere. */
-    List<Section> after(Tag older, Tag upTo) {
+    List<Section> after(ReleaseVersion older, ReleaseVersion upTo) {
         return sections.stream()
                 .filter(section -> older.isBefore(section.version()) && !upTo.isBefore(section.version()))
-                .sorted(Comparator.comparing(Section::version, Tag.ORDER.reversed()))
+                .sorted(Comparator.comparing(Section::version, ReleaseVersion.ORDER.reversed()))
                 .toList();
     }
 
     /** The changelog's own links tell the repository, and how it spells its tags. */
-    Optional<String> compareLink(Tag from, Tag to) {
+    Optional<String> compareLink(ReleaseVersion from, ReleaseVersion to) {
         return Stream.concat(Stream.of(of(to), of(from)).flatMap(Optional::stream), sections.stream())
                 .filter(section -> section.place().isPresent())
                 .findFirst()
                 .map(model -> {
                     MatchResult place = model.place().orElseThrow();
-                    Function<Tag, String> tag = version -> of(version)
+                    Function<ReleaseVersion, String> tag = version -> of(version)
                             .flatMap(Section::place)
                             .map(own -> own.group(2))
                             .filter(own -> own.endsWith(version.bare()))

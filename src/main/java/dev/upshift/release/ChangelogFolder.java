@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.release.Change;
-import dev.upshift.model.release.Tag;
+import dev.upshift.model.release.ReleaseVersion;
 import dev.upshift.store.Encodings;
 import dev.upshift.store.IoFailures;
 import java.io.IOException;
@@ -62,8 +62,8 @@ record ChangelogFolder(Path folder) {
     }
 
     private static Comparison.Notes notesOn(Change change, Changelog changelog) {
-        Tag from = change.from();
-        Tag to = requireNonNull(change.to());
+        ReleaseVersion from = change.from();
+        ReleaseVersion to = requireNonNull(change.to());
         List<Changelog.Section> sections = switch (change.type()) {
             case UPGRADED -> changelog.after(requireNonNull(from), to);
             case DOWNGRADED -> changelog.after(to, requireNonNull(from));

@@ -2,7 +2,7 @@ package dev.upshift.release;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.release.Change;
 import dev.upshift.model.release.Release;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ public record Comparison(
         List<Change> changes,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Callout> mustKnow,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Notes> notes,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Unread> unread) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<UnreadableSource> unread) {
 
     /** @param quoted the text is a changelog's, in Markdown */
     public record Callout(
@@ -48,7 +48,7 @@ public record Comparison(
     public record Category(String name, List<String> entries) {}
 
     /** One release, and what to call it. */
-    public record Side(String title, Release release, List<Unread> unread) {}
+    public record Side(String title, Release release, List<UnreadableSource> unread) {}
 
     /** @param changelogs a folder of {@code NAME/CHANGELOG.md} */
     public static Comparison of(Side from, Side to, Catalog catalog, @Nullable Path changelogs) {

@@ -3,7 +3,7 @@ package dev.upshift.release;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.release.Part;
 import dev.upshift.model.release.Release;
-import dev.upshift.model.release.Tag;
+import dev.upshift.model.release.ReleaseVersion;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.NodeImage;
@@ -26,7 +26,7 @@ public final class PlannedRelease {
         Origin origin = plan.origin();
         Stream<Release.Entry> addons = origin.addons().stream()
                 .flatMap(addon -> Stream.ofNullable(addon.version())
-                        .map(version -> new Release.Entry(Part.ADDON, addon.name(), Tag.of(version))));
+                        .map(version -> new Release.Entry(Part.ADDON, addon.name(), ReleaseVersion.of(version))));
         return origin.runs() != null
                 ? origin.runs()
                 : new Release(
@@ -45,9 +45,11 @@ public final class PlannedRelease {
         for (Step step : plan.steps()) {
             step.upgrades()
                     .ifPresent(goal -> put.accept(new Release.Entry(
-                            Part.CONTROLLER, goal.name(), new Tag(goal.version().bare()))));
+                            Part.CONTROLLER,
+                            goal.name(),
+                            new ReleaseVersion(goal.version().bare()))));
             if (step.action().aim().orElse(null) instanceof Goal.AddonAt addon) {
-                put.accept(new Release.Entry(Part.ADDON, addon.name(), Tag.of(addon.version())));
+                put.accept(new Release.Entry(Part.ADDON, addon.name(), ReleaseVersion.of(addon.version())));
             } else if (step.action() instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.AppAt app) {
                 boolean byPath =
                         before.versionOf(Part.APP, app.release().path()).isPresent();
@@ -70,18 +72,18 @@ public final class PlannedRelease {
         return new Release(null, List.copyOf(entries.values()), before.unknown());
     }
 
-    private static Tag imageOf(Action.RollNodegroup roll) {
+    private static ReleaseVersion imageOf(Action.RollNodegroup roll) {
         if (roll.image() instanceof NodeImage.CustomAmi custom) {
-            return new Tag(custom.ami());
+            return new ReleaseVersion(custom.ami());
         }
         if (roll.image() instanceof NodeImage.CustomTemplate custom) {
-            return new Tag("template-version-" + custom.template().version());
+            return new ReleaseVersion("template-version-" + custom.template().version());
         }
-        return new Tag(
+        return new ReleaseVersion(
                 Objects.requireNonNullElse(((NodeImage.EksRelease) roll.image()).release(), "newest-for-" + roll.to()));
     }
 
     private static Release.Entry kubernetes(KubeVersion version) {
-        return new Release.Entry(Part.KUBERNETES, Release.KUBERNETES, Tag.of(version));
+        return new Release.Entry(Part.KUBERNETES, Release.KUBERNETES, ReleaseVersion.of(version));
     }
 }

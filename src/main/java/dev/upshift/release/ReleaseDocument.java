@@ -3,7 +3,7 @@ package dev.upshift.release;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.release.Part;
 import dev.upshift.model.release.Release;
-import dev.upshift.model.release.Tag;
+import dev.upshift.model.release.ReleaseVersion;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.Json;
@@ -23,15 +23,15 @@ import tools.jackson.databind.node.ObjectNode;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record ReleaseDocument(
         @Nullable String name,
-        @Nullable Tag kubernetes,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> nodeImages,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> addons,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> controllers,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> components,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Tag> apps,
+        @Nullable ReleaseVersion kubernetes,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, ReleaseVersion> nodeImages,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, ReleaseVersion> addons,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, ReleaseVersion> controllers,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, ReleaseVersion> components,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, ReleaseVersion> apps,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Part> unknown) {
     public static ReleaseDocument of(Release release) {
-        Function<Part, Map<String, Tag>> versions = part -> release.all(part)
+        Function<Part, Map<String, ReleaseVersion>> versions = part -> release.all(part)
                 .collect(Collectors.toMap(Release.Entry::name, Release.Entry::version, (one, other) -> one));
         return new ReleaseDocument(
                 release.name(),

@@ -6,7 +6,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.Version;
 import dev.upshift.model.release.Part;
 import dev.upshift.model.release.Release;
-import dev.upshift.model.release.Tag;
+import dev.upshift.model.release.ReleaseVersion;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.YamlFields;
@@ -113,7 +113,7 @@ public final class ReleaseFile {
         } else if (part == Part.ADDON || part == Part.CONTROLLER) {
             version.parsed(Version::parse);
         }
-        return new Release.Entry(part, name, new Tag(word(version)));
+        return new Release.Entry(part, name, new ReleaseVersion(word(version)));
     }
 
     private static String word(YamlValue value) {

@@ -2,10 +2,15 @@ package dev.upshift.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.upshift.model.CapacityReport;
 import dev.upshift.model.Names;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.VcpuQuota;
+import dev.upshift.model.snapshot.CapacityReport;
+import dev.upshift.report.findings.FindingsText;
+import dev.upshift.report.layout.Page;
+import dev.upshift.report.layout.Table;
+import dev.upshift.report.layout.TextStyle;
+import dev.upshift.report.layout.Words;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 

@@ -4,6 +4,12 @@ import dev.upshift.check.Phrases;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.findings.FindingsText;
+import dev.upshift.report.findings.FindingsView;
+import dev.upshift.report.layout.Detail;
+import dev.upshift.report.layout.Markdown;
+import dev.upshift.report.plan.PlanText;
+import dev.upshift.report.plan.PlanView;
 import java.util.List;
 
 /** Findings and plans for a pull request. */

@@ -5,9 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.LeftBehind;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
@@ -16,14 +15,15 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.StepId;
 import dev.upshift.policy.RollbackWindow;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
-import dev.upshift.run.lock.Note;
-import dev.upshift.run.lock.Notes;
-import dev.upshift.run.lock.OpenBracket;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.LeaseNotes;
+import dev.upshift.run.lock.RecordedChange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,11 +55,11 @@ public record ClusterStatus(
         @Nullable UnfinishedPlan unfinishedPlan,
         List<StepId> openBrackets,
         @Nullable Instant rollbackDeadline,
-        List<Unread> unread,
+        List<UnreadableSource> unread,
         @Nullable LeftBehind leftBehind) {
 
-    public static final Unread NO_LOCK_IN_SNAPSHOT =
-            new Unread(Source.of(Source.Type.LOCK), "A snapshot does not say who holds the lock.", null);
+    public static final UnreadableSource NO_LOCK_IN_SNAPSHOT =
+            new UnreadableSource(Source.of(Source.Type.LOCK), "A snapshot does not say who holds the lock.", null);
 
     private static final Set<Source.Type> SHOWN = EnumSet.of(
             Source.Type.NODEGROUPS,
@@ -92,19 +92,20 @@ public record ClusterStatus(
     public static ClusterStatus of(Snapshot snapshot, Ports ports, String restoreCommand) {
         try {
             Optional<LeasePort.Content> lease = ports.lease().read().map(LeasePort.Lease::content);
-            Note note = lease.map(found -> Note.parse(found.note())).orElseGet(() -> Notes.copied(ports));
+            LeaseNote note =
+                    lease.map(found -> LeaseNote.parse(found.note())).orElseGet(() -> LeaseNotes.copied(ports));
             return of(snapshot, lease, note, List.of(), restoreCommand);
         } catch (PortException e) {
-            return of(snapshot, Optional.empty(), Note.EMPTY, List.of(unreadLock(e)), restoreCommand);
+            return of(snapshot, Optional.empty(), LeaseNote.EMPTY, List.of(unreadLock(e)), restoreCommand);
         }
     }
 
     public static ClusterStatus of(Snapshot saved, String restoreCommand) {
-        return of(saved, Optional.empty(), Notes.in(saved), List.of(NO_LOCK_IN_SNAPSHOT), restoreCommand);
+        return of(saved, Optional.empty(), LeaseNotes.in(saved), List.of(NO_LOCK_IN_SNAPSHOT), restoreCommand);
     }
 
-    public static Unread unreadLock(PortException failure) {
-        return new Unread(
+    public static UnreadableSource unreadLock(PortException failure) {
+        return new UnreadableSource(
                 Source.of(Source.Type.LOCK),
                 failure.problem().message(),
                 failure.permission().orElse(null));
@@ -113,10 +114,10 @@ public record ClusterStatus(
     private static ClusterStatus of(
             Snapshot snapshot,
             Optional<LeasePort.Content> content,
-            Note note,
-            List<Unread> lockUnread,
+            LeaseNote note,
+            List<UnreadableSource> lockUnread,
             String restoreCommand) {
-        Stream<Unread> unread = snapshot.unread().stream()
+        Stream<UnreadableSource> unread = snapshot.unread().stream()
                 .filter(entry -> SHOWN.contains(entry.source().type()));
         Cluster cluster = snapshot.cluster();
         return new ClusterStatus(
@@ -131,7 +132,7 @@ public record ClusterStatus(
                 note.unfinished()
                         .map(plan -> new UnfinishedPlan(plan.digest(), plan.title(), plan.stages(), plan.stagesDone()))
                         .orElse(null),
-                note.brackets().stream().map(OpenBracket::close).toList(),
+                note.brackets().stream().map(RecordedChange::close).toList(),
                 RollbackWindow.openUntil(snapshot).orElse(null),
                 Stream.concat(unread, lockUnread.stream()).toList(),
                 LeftBehind.of(note.changes(), restoreCommand).orElse(null));

@@ -9,10 +9,10 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.validate.PlanValidator;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.OwnValues;
-import dev.upshift.run.lock.PlanInHand;
-import dev.upshift.run.step.StepState;
+import dev.upshift.run.lock.PlanProgress;
+import dev.upshift.run.step.api.StepState;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -65,14 +65,14 @@ public final class Executor {
     /** Only reads, and refuses whatever {@link #apply} would refuse before its first step. */
     public Preview preview(boolean askGates) {
         Session session = newSession(event -> {});
-        Route route = new Route(session);
+        StepSelector route = new StepSelector(session);
         for (int tries = 1; ; tries++) {
             try {
                 return preview(session, route, askGates);
             } catch (UpshiftException e) {
-                boolean worthWaiting = session.outage().isEarlyDenial(e)
-                        || (Outage.mayPass(e)
-                                && (tries < TRIES_AT_START || session.outage().isControlPlaneUpdating()));
+                boolean worthWaiting = session.retry().isEarlyDenial(e)
+                        || (TransientRetry.mayPass(e)
+                                && (tries < TRIES_AT_START || session.retry().isControlPlaneUpdating()));
                 if (!worthWaiting) {
                     throw e;
                 }
@@ -83,7 +83,7 @@ public final class Executor {
 
     /** @param stopRequested once true, nothing new is started */
     public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
-        return new Application(newSession(listener), stopRequested, this::leftBehind).run();
+        return new ApplyRun(newSession(listener), stopRequested, this::leftBehind).run();
     }
 
     private Session newSession(Consumer<Event> listener) {
@@ -92,21 +92,22 @@ public final class Executor {
         return session;
     }
 
-    private Preview preview(Session session, Route route, boolean askGates) {
+    private Preview preview(Session session, StepSelector route, boolean askGates) {
 
-        Note found = session.look();
+        LeaseNote found = session.look();
         route.until();
         session.lookAsHolder(found);
-        PlanInHand superseded = found.unfinished()
+        PlanProgress superseded = found.unfinished()
                 .filter(other -> found.progressOf(run.saved()).isEmpty())
                 .orElse(null);
         String id = run.saved().id();
         if (options.abandons()) {
-            List<Step> closes = new Restoration(session).steps(bracket -> true, Application.ABANDON_STAGE);
+            List<Step> closes = new Restoration(session).steps(bracket -> true, ApplyRun.ABANDON_STAGE);
             return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
         }
         List<Step> restores = route.restoresBefore();
-        Drift.requireNone(run.plan(), OwnValues.undoneIn(session.world().eks(), route.inherited()), session.world());
+        StalePlanCheck.requireNone(
+                run.plan(), OwnValues.undoneIn(session.live().eks(), route.inherited()), session.live());
         List<String> done = route.stagesDone();
         List<String> stages = stagesAhead(route, done);
         Set<StepId> listed = new HashSet<>();
@@ -118,13 +119,13 @@ public final class Executor {
                 ? run.settings()
                         .applyIgnores(
                                 new Gates(run.plan())
-                                        .ahead(steps, session.world().evidence(List.of(Inventory.Part.values()))),
+                                        .ahead(steps, session.live().evidence(List.of(Inventory.Part.values()))),
                                 run.today())
                 : List.of();
         return new Preview(id, done, stages, steps, findings, superseded);
     }
 
-    private List<String> stagesAhead(Route route, List<String> done) {
+    private List<String> stagesAhead(StepSelector route, List<String> done) {
         List<String> all = run.plan().stages();
         return IntStream.range(done.size(), all.size())
                 .takeWhile(index -> index == 0 || !route.stopsBy(all.get(index - 1)))

@@ -4,7 +4,7 @@ import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.port.Clock;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
-import dev.upshift.run.step.Patience;
+import dev.upshift.run.step.api.WaitTimer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
@@ -17,7 +17,7 @@ final class InsightsRefresher {
 
     private final EksPort eks;
     private final Clock clock;
-    private final Patience patience;
+    private final WaitTimer timer;
     private @Nullable Instant previousStart;
     private @Nullable Instant askedAt;
     private boolean ended;
@@ -25,7 +25,7 @@ final class InsightsRefresher {
     InsightsRefresher(EksPort eks, Clock clock, Duration timeout) {
         this.eks = eks;
         this.clock = clock;
-        patience = new Patience(clock, timeout);
+        timer = new WaitTimer(clock, timeout);
     }
 
     /**
@@ -37,7 +37,7 @@ final class InsightsRefresher {
         if (askedAt != null && ended && clock.now().isAfter(askedAt.plus(FRESH_FOR))) {
             askedAt = null;
             ended = false;
-            patience.reset();
+            timer.reset();
         }
         try {
             ended = ended || poll(gaveUp);
@@ -67,8 +67,8 @@ final class InsightsRefresher {
             }
             return true;
         }
-        if (patience.hasRunOut()) {
-            gaveUp.accept("The refresh did not end within " + patience + ".");
+        if (timer.hasRunOut()) {
+            gaveUp.accept("The refresh did not end within " + timer + ".");
             return true;
         }
         return false;

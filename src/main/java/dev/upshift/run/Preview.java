@@ -2,7 +2,7 @@ package dev.upshift.run;
 
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
-import dev.upshift.run.lock.PlanInHand;
+import dev.upshift.run.lock.PlanProgress;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record Preview(
         List<String> stages,
         List<Step> steps,
         List<Finding> findings,
-        @Nullable PlanInHand supersedes) {
+        @Nullable PlanProgress supersedes) {
     public Preview with(List<Finding> more) {
         return new Preview(
                 plan,

@@ -2,7 +2,7 @@ package dev.upshift.run;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.plan.StepId;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +28,7 @@ public record Rehearsal(
         List<Sample> readyReplicas,
         List<String> assumptions,
         List<String> notModelled,
-        List<Unread> unread) {
+        List<UnreadableSource> unread) {
     /** {@code step} is missing if the run was refused before any. The problem's findings name the culprit. */
     public record Stop(@Nullable StepId step, Problem problem) {}
 

@@ -5,11 +5,11 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.plan.Temporary;
-import dev.upshift.run.lock.OpenBracket;
+import dev.upshift.plan.TemporaryAction;
+import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.lock.TemporaryChanges;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,15 +36,15 @@ record Restoration(Session session) {
     }
 
     /** Newest first within a phase, so that a value that was changed twice ends as the first change found it. */
-    List<Step> steps(Predicate<OpenBracket> which, String stage) {
-        List<OpenBracket> brackets = new ArrayList<>(session.note().brackets().stream()
+    List<Step> steps(Predicate<RecordedChange> which, String stage) {
+        List<RecordedChange> brackets = new ArrayList<>(session.note().brackets().stream()
                 .filter(which)
                 .filter(bracket -> !isKeptTestNode(bracket))
                 .toList());
         Collections.reverse(brackets);
         brackets.sort(Comparator.comparing(this::phaseOf));
         List<Step> steps = new ArrayList<>();
-        for (OpenBracket bracket : brackets) {
+        for (RecordedChange bracket : brackets) {
             List<StepId> needs = brackets.subList(0, steps.size()).stream()
                     .filter(earlier -> phaseOf(earlier) != phaseOf(bracket)
                             || objectOf(earlier).equals(objectOf(bracket)))
@@ -56,26 +56,26 @@ record Restoration(Session session) {
     }
 
     /** These need no step, and their records are to be dropped before the steps run. */
-    List<OpenBracket> keptTestNodes() {
+    List<RecordedChange> keptTestNodes() {
         return session.note().brackets().stream().filter(this::isKeptTestNode).toList();
     }
 
     /** A test node of the group's own instance type can serve, so taking it away would only make the outage longer. */
-    private boolean isKeptTestNode(OpenBracket bracket) {
-        List<OpenBracket> ofGroup = session.note().brackets().stream()
+    private boolean isKeptTestNode(RecordedChange bracket) {
+        List<RecordedChange> ofGroup = session.note().brackets().stream()
                 .filter(other -> objectOf(other).equals(objectOf(bracket)))
                 .toList();
         return isTestNode(bracket)
-                && ofGroup.stream().anyMatch(OpenBracket::takesSomethingDown)
+                && ofGroup.stream().anyMatch(RecordedChange::takesSomethingDown)
                 && ofGroup.stream().noneMatch(other -> other.restore() instanceof Action.SetInstanceType);
     }
 
-    private boolean isTestNode(OpenBracket bracket) {
+    private boolean isTestNode(RecordedChange bracket) {
         return bracket.restore() instanceof Action.ScaleNodegroup
                 && session.note().isNested(bracket);
     }
 
-    private Step stepFor(OpenBracket bracket, String stage, List<StepId> needs) {
+    private Step stepFor(RecordedChange bracket, String stage, List<StepId> needs) {
         String why = "Undo a temporary change of plan " + bracket.plan() + ".";
         return new Step(
                 bracket.closeIn(session.run().saved().id()),
@@ -111,7 +111,7 @@ record Restoration(Session session) {
                 findings(failures, Severity.BLOCKER)));
     }
 
-    private Phase phaseOf(OpenBracket bracket) {
+    private Phase phaseOf(RecordedChange bracket) {
         if (bracket.restore() instanceof Action.SetFailurePolicy) {
             return Phase.WEBHOOKS;
         }
@@ -121,7 +121,7 @@ record Restoration(Session session) {
     }
 
     /** Restores of one object take turns, since EKS runs only one update of a node group at a time. */
-    private static String objectOf(OpenBracket bracket) {
+    private static String objectOf(RecordedChange bracket) {
         Action restore = bracket.restore();
         if (restore instanceof Action.ScaleNodegroup scale) {
             return scale.nodegroup();
@@ -132,9 +132,9 @@ record Restoration(Session session) {
         if (restore instanceof Action.SetInstanceType type) {
             return type.nodegroup();
         }
-        if (restore instanceof Move.SetFrozen frozen) {
+        if (restore instanceof MigrationAction.SetFrozen frozen) {
             return frozen.nodegroup();
         }
-        return restore instanceof Temporary temporary ? temporary.subject() : restore.toString();
+        return restore instanceof TemporaryAction temporary ? temporary.subject() : restore.toString();
     }
 }

@@ -6,19 +6,19 @@ import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
 import dev.upshift.port.Ports;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.journal.Narrator;
+import dev.upshift.run.journal.EventRecorder;
 import dev.upshift.run.lock.ClusterLock;
-import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.LeaseNotes;
 import dev.upshift.run.lock.NoteCopier;
-import dev.upshift.run.lock.Notes;
-import dev.upshift.run.lock.OpenBracket;
-import dev.upshift.run.step.Backups;
-import dev.upshift.run.step.Handler;
+import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.Handlers;
-import dev.upshift.run.step.Inspection;
-import dev.upshift.run.step.Ledger;
-import dev.upshift.run.step.Workbench;
-import dev.upshift.run.step.World;
+import dev.upshift.run.step.api.Backups;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.Inspection;
+import dev.upshift.run.step.api.Ledger;
+import dev.upshift.run.step.api.LiveView;
+import dev.upshift.run.step.api.StepContext;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -33,29 +33,29 @@ final class Session implements Ledger {
     private final Run run;
     private final RunOptions options;
     private final ClusterLock lock;
-    private final Narrator narrator;
-    private final World world;
-    private final Outage outage;
+    private final EventRecorder recorder;
+    private final LiveView live;
+    private final TransientRetry retry;
     private final Handlers handlers;
     private final NoteCopier copier;
 
     /** As it was last read or written. Volatile, because a process that is being ended reads it from another thread. */
-    private volatile @Nullable Note note;
+    private volatile @Nullable LeaseNote note;
 
     Session(Run run, RunOptions options, Consumer<Event> listener) {
         this.run = run;
         this.options = options;
         Ports ports = run.ports();
         lock = new ClusterLock(
-                ports.lease(), ports.clock(), options.holder(), options.lockDuration(), () -> Notes.copied(ports));
-        narrator = new Narrator(run.saved().id(), ports.clock(), listener);
-        copier = new NoteCopier(ports, warning -> narrator.warn(List.of(warning)));
-        world = new World(run.plan(), ports, run.catalog(), run.today());
-        outage = new Outage(run, narrator);
+                ports.lease(), ports.clock(), options.holder(), options.lockDuration(), () -> LeaseNotes.copied(ports));
+        recorder = new EventRecorder(run.saved().id(), ports.clock(), listener);
+        copier = new NoteCopier(ports, warning -> recorder.warn(List.of(warning)));
+        live = new LiveView(run.plan(), ports, run.catalog(), run.today());
+        retry = new TransientRetry(run, recorder);
         Backups backups = new Backups(run.saved(), run.planFile(), ports.backups(), this);
         Inspection inspection = new Inspection(run.settings(), run.probes(), run.catalog(), run.today());
         handlers = new Handlers(
-                new Workbench(run.saved(), ports, world, this, backups, inspection, options.pollInterval()));
+                new StepContext(run.saved(), ports, live, this, backups, inspection, options.pollInterval()));
     }
 
     Run run() {
@@ -66,16 +66,16 @@ final class Session implements Ledger {
         return options;
     }
 
-    Narrator narrator() {
-        return narrator;
+    EventRecorder recorder() {
+        return recorder;
     }
 
-    World world() {
-        return world;
+    LiveView live() {
+        return live;
     }
 
-    Outage outage() {
-        return outage;
+    TransientRetry retry() {
+        return retry;
     }
 
     Handler handlerOf(Step step) {
@@ -83,15 +83,15 @@ final class Session implements Ledger {
     }
 
     /** Makes sure that this is the plan's cluster, and reads the note without the lock. */
-    Note look() {
+    LeaseNote look() {
         run.plan().origin().requireSame(run.ports().eks().cluster());
-        Note found = Notes.read(run.ports());
+        LeaseNote found = LeaseNotes.read(run.ports());
         note = found;
         return found;
     }
 
     /** For a session that only looks: goes on with the note as {@link #tryAcquire} would make it. */
-    void lookAsHolder(Note found) {
+    void lookAsHolder(LeaseNote found) {
         note = claim(found);
     }
 
@@ -104,11 +104,11 @@ final class Session implements Ledger {
         return sighting;
     }
 
-    private Note claim(Note found) {
-        Note claimed = Claim.of(found, run.saved(), options);
-        if (found.equals(Note.EMPTY)) {
+    private LeaseNote claim(LeaseNote found) {
+        LeaseNote claimed = SupersedeCheck.of(found, run.saved(), options);
+        if (found.equals(LeaseNote.EMPTY)) {
             note = found;
-            for (OpenBracket shown : handlers.unrecordedChanges(options.abandons())) {
+            for (RecordedChange shown : handlers.unrecordedChanges(options.abandons())) {
                 claimed = claimed.open(shown);
             }
         }
@@ -116,7 +116,7 @@ final class Session implements Ledger {
     }
 
     /** Frees the lock, if it is ours, and changes the note in the same write. */
-    void release(UnaryOperator<Note> change) {
+    void release(UnaryOperator<LeaseNote> change) {
         lock.release(change);
     }
 
@@ -128,34 +128,34 @@ final class Session implements Ledger {
     }
 
     /** Empty until the note has been read. */
-    Optional<Note> knownNote() {
+    Optional<LeaseNote> knownNote() {
         return Optional.ofNullable(note);
     }
 
     /** Never so long that the lock could seem stale. */
     void pause() {
-        outage.endRound();
+        retry.endRound();
         run.ports().clock().sleep(Collections.min(List.of(options.pollInterval(), lock.renewalInterval())));
-        world.forget();
+        live.forget();
     }
 
     @Override
-    public Note note() {
-        return knownNote().orElse(Note.EMPTY);
+    public LeaseNote note() {
+        return knownNote().orElse(LeaseNote.EMPTY);
     }
 
     @Override
-    public void amend(UnaryOperator<Note> change) {
+    public void amend(UnaryOperator<LeaseNote> change) {
         lock.renew(change);
         note = lock.note();
     }
 
     @Override
     public <T> T change(Step step, String what, Supplier<T> request) {
-        narrator.ofStep(Event.Type.CHANGE, step, what);
-        amend(Note::begin);
+        recorder.ofStep(Event.Type.CHANGE, step, what);
+        amend(LeaseNote::begin);
         copyNote();
-        world.forget();
+        live.forget();
         return request.get();
     }
 
@@ -163,7 +163,7 @@ final class Session implements Ledger {
     public void warn(Step step, List<Finding> findings) {
         Set<String> listed =
                 run.plan().findings().stream().map(Finding::fingerprint).collect(toSet());
-        narrator.warn(
+        recorder.warn(
                 step,
                 findings.stream()
                         .filter(finding -> !listed.contains(finding.fingerprint()))

@@ -8,15 +8,15 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.Clock;
 import dev.upshift.port.PortException;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.journal.Narrator;
-import dev.upshift.run.step.Patience;
-import dev.upshift.run.step.StepState;
+import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,10 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class StepLoop {
     private final Session session;
-    private final Gatekeeper gatekeeper;
+    private final StepGate stepGate;
     private final BooleanSupplier stopRequested;
-    private final Board board;
-    private final Admission admission;
+    private final StepTracker tracker;
+    private final ConcurrencyLimiter admission;
     private final Clock clock;
     private final Timekeeper timekeeper;
     private final Mode mode;
@@ -46,7 +46,7 @@ final class StepLoop {
     private final Set<StepId> seenThisTick = new HashSet<>();
     private final Set<StepId> handedOff = new HashSet<>();
     private final Set<StepId> tooLate = new HashSet<>();
-    private final Map<StepId, Patience> whileBusy = new HashMap<>();
+    private final Map<StepId, WaitTimer> whileBusy = new HashMap<>();
     private @Nullable Step inHand;
     private boolean keptDeadline;
 
@@ -57,15 +57,15 @@ final class StepLoop {
         RESTORE
     }
 
-    StepLoop(Session session, Gatekeeper gatekeeper, BooleanSupplier stopRequested, List<Step> steps, Mode mode) {
+    StepLoop(Session session, StepGate stepGate, BooleanSupplier stopRequested, List<Step> steps, Mode mode) {
         this.mode = mode;
         timekeeper =
                 new Timekeeper(session, mode == Mode.FORWARD ? session.options().deadline() : null);
         this.session = session;
-        this.gatekeeper = gatekeeper;
+        this.stepGate = stepGate;
         this.stopRequested = stopRequested;
-        board = new Board(steps);
-        admission = new Admission(session.run().settings(), session.world());
+        tracker = new StepTracker(steps);
+        admission = new ConcurrencyLimiter(session.run().settings(), session.live());
         clock = session.run().ports().clock();
     }
 
@@ -78,7 +78,7 @@ final class StepLoop {
                 return true;
             });
             survey();
-            if (board.isClear()) {
+            if (tracker.isClear()) {
                 return Optional.empty();
             }
             Optional<Outcome> stop = stopAsked();
@@ -112,8 +112,8 @@ final class StepLoop {
     }
 
     private List<Step> runningByThemselves() {
-        return board.inState(StepState.Running.class).stream()
-                .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof Move))
+        return tracker.inState(StepState.Running.class).stream()
+                .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof MigrationAction))
                 .toList();
     }
 
@@ -122,8 +122,8 @@ final class StepLoop {
         Set<StepId> tried = new HashSet<>();
         List<Step> unseen;
         do {
-            unseen = board.ready().stream()
-                    .filter(step -> !board.isQueued(step) && tried.add(step.id()))
+            unseen = tracker.ready().stream()
+                    .filter(step -> !tracker.isQueued(step) && tried.add(step.id()))
                     .toList();
             unseen.forEach(step -> attempt(step, () -> look(step)));
         } while (!unseen.isEmpty());
@@ -138,38 +138,38 @@ final class StepLoop {
         inHand = step;
         StepState state = session.handlerOf(step).observe();
         seenThisTick.add(step.id());
-        board.record(step, state);
-        Narrator narrator = session.narrator();
+        tracker.record(step, state);
+        EventRecorder recorder = session.recorder();
         if (state instanceof StepState.Failed failed) {
             throw new UpshiftException(failed.problem());
         } else if (state instanceof StepState.Done) {
-            narrator.done(step);
+            recorder.done(step);
         } else if (state instanceof StepState.Waiting waiting) {
-            narrator.ofStep(Event.Type.WAITING, step, waiting.why());
+            recorder.ofStep(Event.Type.WAITING, step, waiting.why());
         } else if (state instanceof StepState.Running running) {
             Update update = running.update();
             if (step.action()
                     .aim()
                     .filter(Goal.ControlPlaneAt.class::isInstance)
                     .isPresent()) {
-                session.outage().expectNewServer();
+                session.retry().expectNewServer();
             }
-            board.admit(step);
-            narrator.started(step, update == null ? clock.now() : update.createdAt());
-            narrator.ofStep(
+            tracker.admit(step);
+            recorder.started(step, update == null ? clock.now() : update.createdAt());
+            recorder.ofStep(
                     Event.Type.PROGRESS,
                     step,
                     running.detail(),
-                    new Narrator.Details(update == null ? null : update.id(), running.nodes(), List.of()));
+                    new EventRecorder.Details(update == null ? null : update.id(), running.nodes(), List.of()));
         }
         return true;
     }
 
     /** Whether anything moved. */
     private boolean advanceAll() {
-        List<Step> ready = board.ready();
+        List<Step> ready = tracker.ready();
         if (mode == Mode.FORWARD
-                && ready.stream().anyMatch(step -> board.stateOf(step).isEmpty())) {
+                && ready.stream().anyMatch(step -> tracker.stateOf(step).isEmpty())) {
             // A step that could not be seen may be running, and would count towards the limits.
             return false;
         }
@@ -182,15 +182,16 @@ final class StepLoop {
 
     private boolean visit(Step step) {
         inHand = step;
-        if (board.isQueued(step)) {
+        if (tracker.isQueued(step)) {
             if (!hasItsTurn(step)) {
                 return false;
             }
-            if (!seenThisTick.contains(step.id()) && look(step) && !board.isQueued(step)) {
+            if (!seenThisTick.contains(step.id()) && look(step) && !tracker.isQueued(step)) {
                 return true;
             }
         }
-        StepState state = seenThisTick.contains(step.id()) ? board.stateOf(step).orElse(null) : null;
+        StepState state =
+                seenThisTick.contains(step.id()) ? tracker.stateOf(step).orElse(null) : null;
         if (state instanceof StepState.NeedsOperator operator) {
             handOff(step, operator);
             return false;
@@ -207,18 +208,18 @@ final class StepLoop {
         }
         // An outage that an earlier run only began has to fit into this run's window too.
         boolean resumesOutage =
-                !board.isAdmitted(step) && state instanceof StepState.Due && timekeeper.startsOutage(step);
+                !tracker.isAdmitted(step) && state instanceof StepState.Due && timekeeper.startsOutage(step);
         if ((timekeeper.isOver() && !timekeeper.restores(step, state)) || (resumesOutage && isTooLate(step))) {
             return false;
         }
         return state instanceof StepState.Due
-                ? gatekeeper.letsResume(
-                        step, !board.inState(StepState.Running.class).isEmpty())
+                ? stepGate.letsResume(
+                        step, !tracker.inState(StepState.Running.class).isEmpty())
                 : passesGate(step);
     }
 
     private boolean hasItsTurn(Step step) {
-        return !isTooLate(step) && admission.allows(step, board.active());
+        return !isTooLate(step) && admission.allows(step, tracker.active());
     }
 
     private boolean isTooLate(Step step) {
@@ -229,19 +230,19 @@ final class StepLoop {
     }
 
     private boolean passesGate(Step step) {
-        return gatekeeper.letsPass(step, !board.inState(StepState.Running.class).isEmpty());
+        return stepGate.letsPass(step, !tracker.inState(StepState.Running.class).isEmpty());
     }
 
     private void handOff(Step step, StepState.NeedsOperator state) {
         if (!handedOff.contains(step.id()) && passesGate(step)) {
             handedOff.add(step.id());
-            session.narrator().ofStep(Event.Type.HANDOFF, step, state.shortfall());
+            session.recorder().ofStep(Event.Type.HANDOFF, step, state.shortfall());
         }
     }
 
     private boolean advance(Step step) {
-        board.admit(step);
-        session.narrator().started(step, clock.now());
+        tracker.admit(step);
+        session.recorder().started(step, clock.now());
         try {
             session.handlerOf(step).advance();
             return true;
@@ -249,16 +250,16 @@ final class StepLoop {
             if (e.kind() != PortException.Kind.BUSY || patienceWhileBusy(step).hasRunOut()) {
                 throw e;
             }
-            session.narrator()
+            session.recorder()
                     .ofStep(Event.Type.WAITING, step, "EKS is still busy with other work, and is asked again.");
             return false;
         }
     }
 
-    private Patience patienceWhileBusy(Step step) {
+    private WaitTimer patienceWhileBusy(Step step) {
         return whileBusy.computeIfAbsent(
                 step.id(),
-                unused -> new Patience(clock, session.run().settings().timeout(Timeout.BUSY)));
+                unused -> new WaitTimer(clock, session.run().settings().timeout(Timeout.BUSY)));
     }
 
     private Optional<Outcome> stopAsked() {
@@ -267,9 +268,9 @@ final class StepLoop {
         }
         // Nodes that came back during a version change might not suit the version that it ends at.
         keptDeadline = timekeeper.isOver()
-                && board.ready().stream()
+                && tracker.ready().stream()
                         .noneMatch(step ->
-                                timekeeper.restores(step, board.stateOf(step).orElse(null)))
+                                timekeeper.restores(step, tracker.stateOf(step).orElse(null)))
                 && (!timekeeper.isInOutage() || runningByThemselves().isEmpty());
         return keptDeadline
                 ? Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has come." + whatStillRuns()))
@@ -278,12 +279,12 @@ final class StepLoop {
 
     /** Present when waiting cannot help, because every ready step is someone else's or would end too late. */
     private Optional<Outcome> standstill() {
-        List<Step> ready = board.ready();
-        List<Step> theirs = board.inState(StepState.NeedsOperator.class).stream()
+        List<Step> ready = tracker.ready();
+        List<Step> theirs = tracker.inState(StepState.NeedsOperator.class).stream()
                 .filter(step -> handedOff.contains(step.id()))
                 .toList();
         List<Step> late = ready.stream()
-                .filter(step -> !board.isAdmitted(step) && tooLate.contains(step.id()))
+                .filter(step -> !tracker.isAdmitted(step) && tooLate.contains(step.id()))
                 .toList();
         if (theirs.size() + late.size() < ready.size()) {
             return Optional.empty();
@@ -305,7 +306,7 @@ final class StepLoop {
     }
 
     private boolean attempt(Supplier<Boolean> work) {
-        return session.outage().attempt(work).orElse(false);
+        return session.retry().attempt(work).orElse(false);
     }
 
     private boolean attempt(Step step, Supplier<Boolean> work) {
@@ -316,8 +317,8 @@ final class StepLoop {
                 throw e;
             }
             failures.put(step, e.problem());
-            board.record(step, StepState.DONE);
-            session.narrator().ofStep(Event.Type.WARNING, step, e.problem().message());
+            tracker.record(step, StepState.DONE);
+            session.recorder().ofStep(Event.Type.WARNING, step, e.problem().message());
             return true;
         }
     }

@@ -6,7 +6,7 @@ import dev.upshift.plan.Schedule;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.lock.TemporaryChanges;
-import dev.upshift.run.step.StepState;
+import dev.upshift.run.step.api.StepState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;

@@ -2,11 +2,11 @@ package dev.upshift.sandbox;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Reason;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.Clock;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.Ports;
@@ -157,7 +157,7 @@ public final class Sandbox implements Clock {
 
     private static void requireCopyable(Snapshot snapshot) {
         List<Source> missing = snapshot.unread().stream()
-                .map(Unread::source)
+                .map(UnreadableSource::source)
                 .filter(source -> source.type().isEssential() || source.type() == Source.Type.WORKLOADS)
                 .toList();
         if (!missing.isEmpty()) {

@@ -28,7 +28,7 @@ public final class PlanReader {
     }
 
     public TerraformPlan plan(InputStream bytes) throws IOException {
-        Shown shown = find(bytes, Shown.Sort.PLAN);
+        ShowJson shown = find(bytes, ShowJson.Sort.PLAN);
         if (shown.errored()) {
             throw refusal(
                     "is a plan that ended in an error, so it lists only some of the changes.",
@@ -41,16 +41,16 @@ public final class PlanReader {
     }
 
     TerraformPlan state(InputStream bytes) throws IOException {
-        return find(bytes, Shown.Sort.STATE).plan();
+        return find(bytes, ShowJson.Sort.STATE).plan();
     }
 
-    private Shown find(InputStream bytes, Shown.Sort wanted) throws IOException {
-        Banners banners = new Banners(Encodings.decode(bytes, CodingErrorAction.REPLACE));
-        Set<Shown.Sort> seen = EnumSet.noneOf(Shown.Sort.class);
-        Shown found = null;
+    private ShowJson find(InputStream bytes, ShowJson.Sort wanted) throws IOException {
+        JsonExtractor banners = new JsonExtractor(Encodings.decode(bytes, CodingErrorAction.REPLACE));
+        Set<ShowJson.Sort> seen = EnumSet.noneOf(ShowJson.Sort.class);
+        ShowJson found = null;
         for (Optional<JsonParser> next = banners.next(true); next.isPresent(); next = banners.next(found == null)) {
             try (JsonParser json = next.get()) {
-                Shown shown = read(json, found != null);
+                ShowJson shown = read(json, found != null);
                 banners.resumeAfter(json);
                 if (shown.sort() == wanted && found != null) {
                     throw refusal("holds more than one plan.", "Guard each of them by itself.");
@@ -72,8 +72,8 @@ public final class PlanReader {
     }
 
     /** A banner's line may look like the start of JSON, so a fault counts only in what may be a plan. */
-    private Shown read(JsonParser json, boolean afterPlan) throws IOException {
-        Shown shown = new Shown(json);
+    private ShowJson read(JsonParser json, boolean afterPlan) throws IOException {
+        ShowJson shown = new ShowJson(json);
         try {
             shown.read();
         } catch (JacksonIOException e) {
@@ -81,9 +81,9 @@ public final class PlanReader {
         } catch (JacksonException e) {
             boolean cutOff = e instanceof UnexpectedEndOfInputException
                     || String.valueOf(e.getOriginalMessage()).contains("end-of-input");
-            if (shown.sort() == Shown.Sort.PLAN
-                    || shown.sort() == Shown.Sort.STATE
-                    || (cutOff && shown.sort() == Shown.Sort.OTHER && !afterPlan)) {
+            if (shown.sort() == ShowJson.Sort.PLAN
+                    || shown.sort() == ShowJson.Sort.STATE
+                    || (cutOff && shown.sort() == ShowJson.Sort.OTHER && !afterPlan)) {
                 throw refusal(
                         cutOff
                                 ? "is cut off: it ends in the middle of the JSON."
@@ -95,17 +95,17 @@ public final class PlanReader {
         return shown;
     }
 
-    private static String whatItIs(Set<Shown.Sort> seen, Banners banners) {
-        if (seen.contains(Shown.Sort.STATE)) {
+    private static String whatItIs(Set<ShowJson.Sort> seen, JsonExtractor banners) {
+        if (seen.contains(ShowJson.Sort.STATE)) {
             return "is a state, not a plan: it is what 'terraform show -json' prints when no plan file is named.";
         }
-        if (seen.contains(Shown.Sort.STATE_FILE)) {
+        if (seen.contains(ShowJson.Sort.STATE_FILE)) {
             return "is a state file, not a plan.";
         }
-        if (seen.contains(Shown.Sort.ENCRYPTED)) {
+        if (seen.contains(ShowJson.Sort.ENCRYPTED)) {
             return "is a plan or a state that OpenTofu has encrypted.";
         }
-        if (seen.contains(Shown.Sort.LOG_LINE)) {
+        if (seen.contains(ShowJson.Sort.LOG_LINE)) {
             return "is the log stream of 'terraform plan -json', which lacks the values that the guard judges.";
         }
         if (banners.sawPlanProse()) {

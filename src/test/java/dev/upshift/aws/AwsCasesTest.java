@@ -2,8 +2,8 @@ package dev.upshift.aws;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.app.Planning;
-import dev.upshift.app.Premises;
+import dev.upshift.app.CommandContext;
+import dev.upshift.app.PlanService;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.check.Scene;
 import dev.upshift.model.DefaultAddon;
@@ -79,7 +79,7 @@ class AwsCasesTest extends WithFront {
         Settings settings =
                 new Settings(new Settings.Addons(policy, Map.of()), Map.of(), List.of(), RunSettings.DEFAULTS);
 
-        Plan plan = new Planning(new Premises(Catalog.bundled(), settings, null), scene.snapshot(), List.of())
+        Plan plan = new PlanService(new CommandContext(Catalog.bundled(), settings, null), scene.snapshot(), List.of())
                 .addons()
                 .plan();
 

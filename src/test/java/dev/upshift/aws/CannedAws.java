@@ -4,30 +4,30 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
-import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.Issue;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.ScalingGroup;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.TypeOffering;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TypeOffering;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.Ec2Port;
@@ -111,7 +111,7 @@ final class CannedAws implements EksPort, Ec2Port {
                         "1.32.9-20260120",
                         new AmiType("AL2023_x86_64_STANDARD"),
                         List.of("m6i.large", "m5.large"),
-                        Market.SPOT,
+                        CapacityType.SPOT,
                         List.of("subnet-a"),
                         new Nodegroup.Scaling(1, 9, 4),
                         new UpdateConfig(null, 25, UpdateConfig.Strategy.MINIMAL),
@@ -127,7 +127,7 @@ final class CannedAws implements EksPort, Ec2Port {
                         "ami-0old",
                         AmiType.CUSTOM,
                         List.of(),
-                        Market.ON_DEMAND,
+                        CapacityType.ON_DEMAND,
                         List.of("subnet-b"),
                         new Nodegroup.Scaling(0, 1, 0),
                         UpdateConfig.EKS_DEFAULT,
@@ -159,10 +159,10 @@ final class CannedAws implements EksPort, Ec2Port {
     }
 
     @Override
-    public List<AddonBuild> addonBuilds(String addon) {
+    public List<AddonVersion> addonBuilds(String addon) {
         return List.of(
-                new AddonBuild(addon, COREDNS, List.of(V1_32, V1_33), List.of(V1_32), false),
-                new AddonBuild(addon, Version.parse("v1.12.1-eksbuild.10"), List.of(V1_33), List.of(V1_33), true));
+                new AddonVersion(addon, COREDNS, List.of(V1_32, V1_33), List.of(V1_32), false),
+                new AddonVersion(addon, Version.parse("v1.12.1-eksbuild.10"), List.of(V1_33), List.of(V1_33), true));
     }
 
     @Override
@@ -382,10 +382,10 @@ final class CannedAws implements EksPort, Ec2Port {
     @Override
     public List<VcpuQuota> vcpuQuotas(Set<QuotaKey> quotas) {
         return Stream.of(
-                        new VcpuQuota(QuotaClass.INF, Market.ON_DEMAND, 8, 4),
-                        new VcpuQuota(QuotaClass.G_AND_VT, Market.ON_DEMAND, 64, 0),
-                        new VcpuQuota(QuotaClass.STANDARD, Market.ON_DEMAND, 640, 118),
-                        new VcpuQuota(QuotaClass.STANDARD, Market.SPOT, 256, 24))
+                        new VcpuQuota(QuotaClass.INF, CapacityType.ON_DEMAND, 8, 4),
+                        new VcpuQuota(QuotaClass.G_AND_VT, CapacityType.ON_DEMAND, 64, 0),
+                        new VcpuQuota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 640, 118),
+                        new VcpuQuota(QuotaClass.STANDARD, CapacityType.SPOT, 256, 24))
                 .filter(quota -> quotas.contains(new QuotaKey(quota.quotaClass(), quota.market())))
                 .toList();
     }

@@ -1,12 +1,12 @@
 package dev.upshift.aws;
 
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.ScalingGroupSettings;
-import dev.upshift.model.aws.SelfManagedGroup;
-import dev.upshift.model.aws.TemplateDetail;
-import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.model.aws.ec2.Machine;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.TemplateDetail;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.RequestToken;
 import java.util.List;

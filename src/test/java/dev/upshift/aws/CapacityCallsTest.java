@@ -3,7 +3,7 @@ package dev.upshift.aws;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ec2.Reservation;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

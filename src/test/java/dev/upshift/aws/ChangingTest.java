@@ -5,10 +5,10 @@ import static dev.upshift.aws.CannedAws.TEMPLATE;
 import static dev.upshift.aws.CannedAws.V1_33;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.port.EksPort.AddonRequest;
 import dev.upshift.port.EksPort.Conflicts;
 import dev.upshift.port.EksPort.NodegroupVersionRequest;

@@ -4,14 +4,15 @@ import static dev.upshift.aws.CannedAws.V1_33;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.upshift.aws.client.Clients;
 import dev.upshift.lab.aws.AwsError;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Target;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
@@ -192,7 +193,7 @@ class FailuresTest extends WithFront {
             case "ec2:DescribeSubnets" -> ec2.subnets(List.of("subnet-a"));
             case "ssm:GetParameter" -> ec2.recommendedRelease(new AmiType("BOTTLEROCKET_x86_64"), V1_33);
             case "servicequotas:GetServiceQuota" ->
-                ec2.vcpuQuotas(Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, Market.SPOT)));
+                ec2.vcpuQuotas(Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, CapacityType.SPOT)));
             default -> {
                 try (AwsSession role = open(new Target.Eks("shop", "eu-west-1", null, ROLE))) {
                     role.eks().cluster();

@@ -1,5 +1,7 @@
 package dev.upshift.aws;
 
+import dev.upshift.aws.client.Clients;
+import dev.upshift.aws.client.HttpTransport;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.model.Target;
 import java.net.URI;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.app.Permissions;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.TrafficSource;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
@@ -29,7 +29,7 @@ class IamPolicyTest extends WithFront {
     private static final List<Object> SAMPLES = List.of(
             "cluster-1",
             List.of("m5.large"),
-            Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, Market.ON_DEMAND)),
+            Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, CapacityType.ON_DEMAND)),
             CannedAws.V1_33,
             CannedAws.COREDNS,
             CannedAws.TEMPLATE,

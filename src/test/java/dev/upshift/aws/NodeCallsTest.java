@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.ScalingGroupSettings;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.TrafficSource;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.CapacityType;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TrafficSource;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.store.Json;
 import java.util.List;
@@ -102,7 +102,7 @@ class NodeCallsTest extends WithFront {
 
     @Test
     void anotherAccountsReservationIsNotOurUse() {
-        Set<Ec2Port.QuotaKey> standard = Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, Market.ON_DEMAND));
+        Set<Ec2Port.QuotaKey> standard = Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, CapacityType.ON_DEMAND));
         String ours = eks.cluster().arn().split(":", -1)[4];
         faults.edit(
                 "ec2:DescribeInstances",

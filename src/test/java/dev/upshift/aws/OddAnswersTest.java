@@ -7,11 +7,11 @@ import dev.upshift.lab.aws.Faults;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.model.aws.Issue;
-import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
@@ -48,7 +48,7 @@ class OddAnswersTest extends WithFront {
 
         assertThat(group.amiType().name()).isEqualTo(Faults.FUTURE_VALUE);
         assertThat(group.healthIssues()).extracting(Issue::code).containsExactly(Faults.FUTURE_VALUE);
-        assertThat(group.market()).isEqualTo(Market.UNKNOWN);
+        assertThat(group.market()).isEqualTo(CapacityType.UNKNOWN);
         assertThat(group.updateConfig().strategy()).isEqualTo(UpdateConfig.Strategy.UNKNOWN);
         assertThat(group.taints()).extracting(Taint::effect).containsExactly(Taint.Effect.NO_SCHEDULE);
     }
@@ -97,7 +97,7 @@ class OddAnswersTest extends WithFront {
                 .returns(Status.UNKNOWN, Cluster::status);
         assertThat(eks.nodegroup("custom").orElseThrow())
                 .returns(AmiType.CUSTOM, Nodegroup::amiType)
-                .returns(Market.ON_DEMAND, Nodegroup::market)
+                .returns(CapacityType.ON_DEMAND, Nodegroup::market)
                 .returns(UpdateConfig.EKS_DEFAULT, Nodegroup::updateConfig);
         assertThat(eks.addon("coredns").orElseThrow().podIdentityAssociations()).isEmpty();
         assertThat(eks.update(UpdateSubject.CLUSTER, "cluster-1").params()).isEqualTo(Update.Params.NONE);

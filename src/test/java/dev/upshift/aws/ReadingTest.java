@@ -6,14 +6,14 @@ import static dev.upshift.aws.CannedAws.V1_33;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.aws.AwsError;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Insight;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.UpdateSubject;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port.QuotaKey;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +26,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class ReadingTest extends WithFront {
-    private static final QuotaKey STANDARD = new QuotaKey(QuotaClass.STANDARD, Market.ON_DEMAND);
+    private static final QuotaKey STANDARD = new QuotaKey(QuotaClass.STANDARD, CapacityType.ON_DEMAND);
 
     @Test
     void everyFieldSurvivesTheWire() {
@@ -108,7 +108,7 @@ class ReadingTest extends WithFront {
                         .forEach(fit ->
                                 ((ObjectNode) fit).putArray("platformVersions").add(platforms)));
 
-        AddonBuild build = eks.addonBuilds("coredns").get(0);
+        AddonVersion build = eks.addonBuilds("coredns").get(0);
 
         assertThat(build.fits(V1_32)).isEqualTo(fits);
         assertThat(build.fits(V1_33)).isTrue();
@@ -145,11 +145,11 @@ class ReadingTest extends WithFront {
     void useIsAddedUpForEachFamilyAndMarket() {
         Set<QuotaKey> keys = Set.of(
                 STANDARD,
-                new QuotaKey(QuotaClass.STANDARD, Market.SPOT),
-                new QuotaKey(QuotaClass.INF, Market.ON_DEMAND),
-                new QuotaKey(QuotaClass.G_AND_VT, Market.ON_DEMAND),
-                new QuotaKey(QuotaClass.P, Market.ON_DEMAND),
-                new QuotaKey(QuotaClass.HPC, Market.SPOT));
+                new QuotaKey(QuotaClass.STANDARD, CapacityType.SPOT),
+                new QuotaKey(QuotaClass.INF, CapacityType.ON_DEMAND),
+                new QuotaKey(QuotaClass.G_AND_VT, CapacityType.ON_DEMAND),
+                new QuotaKey(QuotaClass.P, CapacityType.ON_DEMAND),
+                new QuotaKey(QuotaClass.HPC, CapacityType.SPOT));
 
         assertThat(ec2.vcpuQuotas(keys)).hasSize(4).isEqualTo(model.vcpuQuotas(keys));
     }

@@ -3,6 +3,7 @@ package dev.upshift.aws;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.aws.client.TokenSigner;
 import dev.upshift.lab.aws.TokenReviews;
 import dev.upshift.model.Target;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.manifest.Samples;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.sandbox.SandboxDirectory;

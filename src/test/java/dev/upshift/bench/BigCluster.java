@@ -1,7 +1,7 @@
 package dev.upshift.bench;
 
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.CapacityType;
+import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -29,6 +29,6 @@ final class BigCluster {
                         .with(BudgetSpec.named(name, "app-" + workload));
             }
         }
-        return Sandbox.of(spec.quota(QuotaClass.STANDARD, Market.ON_DEMAND, 100_000));
+        return Sandbox.of(spec.quota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 100_000));
     }
 }

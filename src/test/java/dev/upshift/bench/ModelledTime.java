@@ -1,17 +1,17 @@
 package dev.upshift.bench;
 
-import dev.upshift.app.Planning;
-import dev.upshift.app.Premises;
-import dev.upshift.app.Understudy;
+import dev.upshift.app.CommandContext;
+import dev.upshift.app.PlanService;
+import dev.upshift.app.rehearsal.SimulatedOperator;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.settings.Limit;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
@@ -115,10 +115,10 @@ final class ModelledTime implements Benchmarks.Benchmark {
 
     private static Applied apply(ClusterSpec spec, Strategy strategy, Duration poll, Path folder) {
         Sandbox sandbox = Sandbox.of(spec);
-        Premises premises = new Premises(Catalog.bundled(), Settings.DEFAULTS, null);
+        CommandContext context = new CommandContext(Catalog.bundled(), Settings.DEFAULTS, null);
         Snapshot snapshot =
-                new Observer(sandbox.ports(), new Target.SandboxDir("box")).wholeSnapshot(premises.catalog());
-        SavedPlan saved = new Planning(premises, snapshot, List.of()).upgrade(TARGET, strategy);
+                new Observer(sandbox.ports(), new Target.SandboxDir("box")).wholeSnapshot(context.catalog());
+        SavedPlan saved = new PlanService(context, snapshot, List.of()).upgrade(TARGET, strategy);
         Map<StepId, Instant> begun = new HashMap<>();
         Map<StepId, Duration> steps = new HashMap<>();
         Set<String> nodes = new HashSet<>();
@@ -127,9 +127,9 @@ final class ModelledTime implements Benchmarks.Benchmark {
                 folder.resolve(UUID.randomUUID() + ".json"),
                 saved.plan().settings(),
                 sandbox.ports(),
-                new Understudy(sandbox),
-                premises.catalog(),
-                premises.today(snapshot));
+                new SimulatedOperator(sandbox),
+                context.catalog(),
+                context.today(snapshot));
         new Executor(
                         run,
                         new RunOptions(

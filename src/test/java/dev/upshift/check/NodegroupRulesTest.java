@@ -57,8 +57,8 @@ class NodegroupRulesTest {
     @Test
     void anAddonInsightIsJudgedByTheResourcesThatFail() {
         List<String> coredns = List.of("arn:aws:eks:us-west-2:111122223333:addon/shop/coredns/0a1b");
-        Provisions updatesCoredns = new Provisions(Map.of(), Map.of(), Set.of("coredns"));
-        Provisions updatesCni = new Provisions(Map.of(), Map.of(), Set.of("vpc-cni"));
+        ProjectedVersions updatesCoredns = new ProjectedVersions(Map.of(), Map.of(), Set.of("coredns"));
+        ProjectedVersions updatesCni = new ProjectedVersions(Map.of(), Map.of(), Set.of("vpc-cni"));
         String name = "EKS add-on version compatibility";
 
         assertThat(EksInsight.isSeenTo(failing(name, "1.36", coredns, List.of("coredns", "vpc-cni")), updatesCoredns))

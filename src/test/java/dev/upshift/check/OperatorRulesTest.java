@@ -8,10 +8,10 @@ import dev.upshift.check.rules.Readiness;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
@@ -150,7 +150,7 @@ class OperatorRulesTest {
                 "operators: {ours: {title: Ours, labels: {app: web}, drain: on-cordon, how: It moves., fix: Ask.}}");
 
         Evidence evidence = new Evidence(snapshot, Catalog.withOverlay(folder), LocalDate.parse("2026-12-25"), null);
-        assertThat(Scene.verdicts(Readiness.of(new Outlook(KubeVersion.parse("1.36"), null), evidence)))
+        assertThat(Scene.verdicts(Readiness.of(new CheckRequest(KubeVersion.parse("1.36"), null), evidence)))
                 .containsExactly("info operator-drain");
 
         Files.writeString(

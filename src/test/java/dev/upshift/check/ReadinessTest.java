@@ -7,9 +7,9 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.kube.Node;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.AddonSpec;
@@ -177,13 +177,14 @@ class ReadinessTest {
     @Test
     void eachGroupsSurgeMustFitItsOwnQuota() {
 
-        assertThat(verdicts(Scene.of(Scene.shop().quota(QuotaClass.STANDARD, Market.ON_DEMAND, 12 + 24))))
+        assertThat(verdicts(Scene.of(Scene.shop().quota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 12 + 24))))
                 .isEmpty();
-        assertThat(verdicts(Scene.of(Scene.shop().quota(QuotaClass.STANDARD, Market.ON_DEMAND, 12 + 23))))
+        assertThat(verdicts(Scene.of(Scene.shop().quota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 12 + 23))))
                 .containsExactly("blocker surge-quota");
 
-        Scene gpus = Scene.of(
-                Scene.shop().with(GroupSpec.named("gpu").gpu().spot()).quota(QuotaClass.G_AND_VT, Market.SPOT, 8));
+        Scene gpus = Scene.of(Scene.shop()
+                .with(GroupSpec.named("gpu").gpu().spot())
+                .quota(QuotaClass.G_AND_VT, CapacityType.SPOT, 8));
         assertThat(gpus.check("1.36"))
                 .singleElement()
                 .extracting(Finding::fix)
@@ -279,7 +280,7 @@ class ReadinessTest {
     @ParameterizedTest
     @CsvSource({"1.34, true", "1.35, false", "1.37, false", "1.38, true"})
     void aKubectlMoreThanOneMinorFromTheTargetWarns(String kubectl, boolean warns) {
-        Outlook outlook = new Outlook(KubeVersion.parse("1.36"), KubeVersion.parse(kubectl));
+        CheckRequest outlook = new CheckRequest(KubeVersion.parse("1.36"), KubeVersion.parse(kubectl));
 
         assertThat(Scene.verdicts(Rules.beforePlanning(outlook, scene.evidence()))
                         .contains("warning kubectl-skew"))

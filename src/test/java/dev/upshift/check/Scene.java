@@ -6,13 +6,13 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.check.rules.Readiness;
 import dev.upshift.check.rules.Rules;
-import dev.upshift.model.Baseline;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.snapshot.Baseline;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
@@ -71,7 +71,8 @@ public final class Scene {
     /** What {@code check} finds. No rule may be missing from the rule book. */
     public List<Finding> check(String target) {
         List<Finding> findings = Readiness.of(
-                new Outlook(KubeVersion.parse(target), null), new Evidence(snapshot(), Catalog.bundled(), today, null));
+                new CheckRequest(KubeVersion.parse(target), null),
+                new Evidence(snapshot(), Catalog.bundled(), today, null));
         findings.forEach(finding -> RULES.require(finding.rule()));
         return findings;
     }
@@ -112,7 +113,8 @@ public final class Scene {
     }
 
     public List<Finding> beforeHop() {
-        return Rules.beforeHop(new Hop(snapshot().cluster().version().next(), false, Provisions.NONE), evidence());
+        return Rules.beforeHop(
+                new ControlPlaneMove(snapshot().cluster().version().next(), false, ProjectedVersions.NONE), evidence());
     }
 
     public List<Finding> beforeRoll() {
@@ -121,7 +123,9 @@ public final class Scene {
 
     public List<Finding> beforeRoll(NodeSet nodes, boolean consented) {
         return Rules.beforeRoll(
-                new Roll(nodes, snapshot().cluster().version().next(), consented, false, Provisions.NONE), evidence());
+                new NodeReplacement(
+                        nodes, snapshot().cluster().version().next(), consented, false, ProjectedVersions.NONE),
+                evidence());
     }
 
     public List<Finding> afterwards() {

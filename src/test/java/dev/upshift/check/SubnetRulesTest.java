@@ -3,18 +3,18 @@ package dev.upshift.check;
 import static dev.upshift.check.Scene.verdicts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.check.moves.Landing;
+import dev.upshift.check.moves.TargetGroupFit;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.Headroom;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.network.Headroom;
 import dev.upshift.policy.network.SubnetRoom;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.RequestToken;
@@ -284,7 +284,7 @@ class SubnetRulesTest {
                 .nextPod();
 
         List<Finding> found =
-                new Landing(evidence.snapshot().eks().nodegroups().get(0), evidence).judge(List.of(template));
+                new TargetGroupFit(evidence.snapshot().eks().nodegroups().get(0), evidence).judge(List.of(template));
 
         assertThat(String.join("", about("target-addresses", found))).isEqualTo(expected);
     }

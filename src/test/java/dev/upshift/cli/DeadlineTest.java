@@ -2,6 +2,7 @@ package dev.upshift.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.cli.support.Deadline;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,6 +2,9 @@ package dev.upshift.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.cli.support.RootCommand;
+import dev.upshift.cli.support.StopSignal;
+import dev.upshift.cli.support.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -3,9 +3,9 @@ package dev.upshift.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.CapacityType;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.port.Ports;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.SandboxDirectory;
@@ -123,7 +123,7 @@ class RecoveryCommandsTest {
 
     @Test
     void whenTheSurgeDoesNotFitThePlannerSaysWhatWouldAndItDoes() {
-        given(shop().quota(QuotaClass.STANDARD, Market.ON_DEMAND, 12));
+        given(shop().quota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 12));
         assertThat(shell.run("capacity show " + box).expect(0).out())
                 .contains("12/12", "The surge of general needs 24 vCPUs");
         assertThat(shell.run("capacity probe --yes -o json " + box)
@@ -150,7 +150,7 @@ class RecoveryCommandsTest {
 
     @Test
     void aReservedSurgeNeedsItsQuotaOnlyOnce() {
-        given(shop().quota(QuotaClass.STANDARD, Market.ON_DEMAND, 36));
+        given(shop().quota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 36));
         plan("--reserve-surge general").expect(0);
         shell.run("apply --yes --until 1.36/nodegroup/general/reserve", plan).expect(5);
         assertThat(shell.run("doctor " + box).out()).contains("reservation-left (3)");

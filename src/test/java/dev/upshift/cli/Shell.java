@@ -3,6 +3,8 @@ package dev.upshift.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.cli.support.StopSignal;
+import dev.upshift.cli.support.Terminal;
 import dev.upshift.formats.Schemas;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.SandboxDirectory;

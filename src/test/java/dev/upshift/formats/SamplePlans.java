@@ -1,6 +1,5 @@
 package dev.upshift.formats;
 
-import dev.upshift.model.Baseline;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -8,7 +7,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
 import dev.upshift.model.Target;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
@@ -22,16 +21,17 @@ import dev.upshift.model.settings.Limit;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Bracket;
 import dev.upshift.plan.Consent;
-import dev.upshift.plan.Cost;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
+import dev.upshift.plan.StrategyEstimate;
+import dev.upshift.plan.TemporaryChange;
 import dev.upshift.store.Json;
 import java.net.URI;
 import java.time.Duration;
@@ -74,16 +74,16 @@ public final class SamplePlans {
                 TO,
                 Strategy.LOCKSTEP,
                 steps,
-                List.of(new Bracket(
+                List.of(new TemporaryChange(
                         new StepId("1.33/widen"), List.of(new StepId("1.33/general")), new StepId("1.33/narrow"))),
                 List.of(new Consent(Consent.Kind.FORCE_NODEGROUP, "gpu")),
                 List.of(
-                        new Cost(Strategy.LOCKSTEP, 12, 6, Duration.ofMinutes(150), null),
-                        new Cost(Strategy.SKEW, 9, 6, Duration.ofMinutes(95), "no image is named for gpu")),
+                        new StrategyEstimate(Strategy.LOCKSTEP, 12, 6, Duration.ofMinutes(150), null),
+                        new StrategyEstimate(Strategy.SKEW, 9, 6, Duration.ofMinutes(95), "no image is named for gpu")),
                 List.of(Finding.warning("single-replica")
                         .about(ObjectRef.of("Deployment", "shop", "cart"))
                         .saying("Deployment shop/cart has one replica.", "Run two.")),
-                List.of(new Unread(Source.of(Source.Type.QUOTAS), "denied", "servicequotas:GetServiceQuota")),
+                List.of(new UnreadableSource(Source.of(Source.Type.QUOTAS), "denied", "servicequotas:GetServiceQuota")),
                 new RunSettings(
                         Map.of(Limit.NODEGROUPS, 2),
                         Map.of(Timeout.AUTO_MODE, Duration.ofMinutes(90)),

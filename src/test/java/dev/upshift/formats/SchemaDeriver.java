@@ -34,6 +34,21 @@ import tools.jackson.databind.node.ObjectNode;
  * written there by hand, and which fields are required, so that a new field leaves older documents valid.
  */
 final class SchemaDeriver {
+    /** Users may refer to a definition by its name, so it keeps that name when its class gets another. */
+    private static final Map<String, String> PUBLISHED_NAMES = Map.ofEntries(
+            Map.entry("AccountResources", "Estate"),
+            Map.entry("AddonVersion", "AddonBuild"),
+            Map.entry("CapacityType", "Market"),
+            Map.entry("DrainTarget", "Pool"),
+            Map.entry("FeatureUsage", "Trait"),
+            Map.entry("MigrationAction", "Move"),
+            Map.entry("PlacementPatch", "Siting"),
+            Map.entry("PlanProgress", "PlanInHand"),
+            Map.entry("SnapshotDetails", "Surroundings"),
+            Map.entry("StrategyEstimate", "Cost"),
+            Map.entry("TemporaryChange", "Bracket"),
+            Map.entry("UnreadableSource", "Unread"));
+
     private static final Map<Class<?>, String> SCALARS = Map.ofEntries(
             Map.entry(String.class, "{'type': 'string'}"),
             Map.entry(boolean.class, "{'type': 'boolean'}"),
@@ -93,7 +108,11 @@ final class SchemaDeriver {
     }
 
     private ObjectNode referenceTo(Class<?> type) {
-        String name = type.getCanonicalName().substring(type.getPackageName().length() + 1);
+        String[] path = type.getCanonicalName()
+                .substring(type.getPackageName().length() + 1)
+                .split("\\.", 2);
+        path[0] = PUBLISHED_NAMES.getOrDefault(path[0], path[0]);
+        String name = String.join(".", path);
         if (!definitions.containsKey(name)) {
             JsonNode before = published.path("$defs").path(name);
             ObjectNode definition = described(before).put("type", type.isEnum() ? "string" : "object");

@@ -2,17 +2,17 @@ package dev.upshift.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.app.Applying;
+import dev.upshift.app.ApplyService;
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.app.Premises;
 import dev.upshift.app.RestoreCommand;
 import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.validate.PlanValidator;
@@ -21,7 +21,7 @@ import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.step.Backup;
+import dev.upshift.run.step.api.Backup;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
@@ -126,12 +126,13 @@ class StoredFormatsTest {
     void aPausedPlanGoesOnToItsEnd() throws IOException {
         Files.copy(SAMPLES.resolve("sandbox.json"), folder.resolve("sandbox.json"));
         SavedPlan saved = PlanFile.read(SAMPLES.resolve("plan.json"));
-        Premises premises = new Premises(Catalog.bundled(), Settings.DEFAULTS, null);
+        CommandContext context = new CommandContext(Catalog.bundled(), Settings.DEFAULTS, null);
         Target target = new Target.SandboxDir(folder.toString());
         RunOptions options = RunOptions.of(RunOptions.Extent.ALL_STAGES, "later release");
 
         try (Connection connection = Connection.to(target, Connection.KubeRoute.DIRECT, Connection.Intent.CHANGE);
-                Applying applying = new Applying(premises, saved, folder.resolve("plan.json"), connection, options)) {
+                ApplyService applying =
+                        new ApplyService(context, saved, folder.resolve("plan.json"), connection, options)) {
             assertThat(ClusterStatus.of(
                                     connection.observer().present(),
                                     connection.ports(),

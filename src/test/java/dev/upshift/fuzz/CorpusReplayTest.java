@@ -11,8 +11,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class CorpusReplayTest {
     @ParameterizedTest
-    @EnumSource(Subject.class)
-    void seedsAreAcceptedAndOldCrashesAreAnsweredOrRefused(Subject parser) throws IOException {
+    @EnumSource(FuzzedParser.class)
+    void seedsAreAcceptedAndOldCrashesAreAnsweredOrRefused(FuzzedParser parser) throws IOException {
         try (Stream<Path> files = Files.list(parser.corpus())) {
             assertThat(files)
                     .isNotEmpty()

@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** Jazzer's way in. The property {@code fuzz.parser} names the parser. */
 public final class FuzzTarget {
-    private static final Subject PARSER = Subject.valueOf(
+    private static final FuzzedParser PARSER = FuzzedParser.valueOf(
             System.getProperty("fuzz.parser").toUpperCase(Locale.ROOT).replace('-', '_'));
 
     private FuzzTarget() {}

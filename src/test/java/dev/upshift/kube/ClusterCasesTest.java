@@ -3,6 +3,11 @@ package dev.upshift.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.check.Scene;
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.mapping.NodeMapper;
+import dev.upshift.kube.mapping.ObjectMapping;
+import dev.upshift.kube.mapping.PodMapper;
+import dev.upshift.kube.mapping.WorkloadMapper;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
@@ -43,7 +48,7 @@ class ClusterCasesTest {
             node.withObject("/metadata")
                     .put("creationTimestamp", "2026-01-01T00:00:00Z")
                     .putObject("labels")
-                    .put(Node.NODEPOOL_LABEL, Fields.name(node));
+                    .put(Node.NODEPOOL_LABEL, KubeFields.name(node));
             scene.add("/kubernetes/nodes", new NodeMapper().node(node).orElseThrow());
         }
 

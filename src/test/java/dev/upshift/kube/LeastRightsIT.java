@@ -16,7 +16,7 @@ import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Inventory;
-import dev.upshift.model.kube.Siting;
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.port.ControllerPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
@@ -168,7 +168,9 @@ class LeastRightsIT {
         Stream.of("Mutating", "Validating")
                 .forEach(kind ->
                         kube.setFailsClosed(ObjectRef.of(kind + "WebhookConfiguration", "it"), "a.example.com", false));
-        workloads.site(ObjectRef.of("CronJob", "kube-system", "it"), new Siting(Siting.Platform.EC2, null, null));
+        workloads.site(
+                ObjectRef.of("CronJob", "kube-system", "it"),
+                new PlacementPatch(PlacementPatch.Platform.EC2, null, null));
         Canary canary = new Canary("kube-system", "canary", new Image("it"), 1, Map.of(), Map.of(), List.of(), null);
         workloads.createCanary(canary);
         workloads.deleteCanary(canary.ref());

@@ -21,21 +21,21 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** An API server that says what a test tells it to, for the answers that a real one cannot be made to give. */
-final class ScriptedServer implements AutoCloseable {
-    final Authority authority = new Authority();
-    final List<Seen> seen = new CopyOnWriteArrayList<>();
-    final TestAccess access;
+public final class ScriptedServer implements AutoCloseable {
+    public final Authority authority = new Authority();
+    public final List<Seen> seen = new CopyOnWriteArrayList<>();
+    public final TestAccess access;
 
     private final Map<String, JsonNode> objects = new ConcurrentHashMap<>();
     private final Deque<Reply> next = new ArrayDeque<>();
     private final HttpsServer server;
 
-    record Seen(String uri, @Nullable String authorization, boolean gzipped) {}
+    public record Seen(String uri, @Nullable String authorization, boolean gzipped) {}
 
     /** Status 0 hangs up. */
     private record Reply(int status, String body) {}
 
-    ScriptedServer(String certifiedHost) {
+    public ScriptedServer(String certifiedHost) {
         server = authority.server(certifiedHost);
         server.createContext("/", this::answer);
         server.start();
@@ -43,24 +43,24 @@ final class ScriptedServer implements AutoCloseable {
         serve("/version", Yaml.object("gitVersion: v1.33.4-eks-e386d34"));
     }
 
-    ScriptedServer() {
+    public ScriptedServer() {
         this("127.0.0.1");
     }
 
-    URI url() {
+    public URI url() {
         return URI.create("https://127.0.0.1:" + server.getAddress().getPort());
     }
 
-    KubePort kube() {
+    public KubePort kube() {
         return access.open(null, null, Map.of()).kube();
     }
 
-    void serve(String path, JsonNode object) {
+    public void serve(String path, JsonNode object) {
         objects.put(path, object);
     }
 
     /** Answers one request so, whatever it asks for. Calls add up. */
-    synchronized ScriptedServer then(int status, String body) {
+    public synchronized ScriptedServer then(int status, String body) {
         next.add(new Reply(status, body));
         return this;
     }

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for EKS: an endpoint that can move, and tokens numbered from 1. */
-final class TestAccess implements ClusterAccess {
+public final class TestAccess implements ClusterAccess {
     private final AtomicInteger token = new AtomicInteger(1);
     private volatile Endpoint endpoint;
 
@@ -18,7 +18,7 @@ final class TestAccess implements ClusterAccess {
         moveTo(url, authority);
     }
 
-    void moveTo(URI url, Authority authority) {
+    public void moveTo(URI url, Authority authority) {
         endpoint = new Endpoint(url, authority.data());
     }
 
@@ -38,7 +38,7 @@ final class TestAccess implements ClusterAccess {
     }
 
     /** With no variable of the machine's own. */
-    KubeSession open(@Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
+    public KubeSession open(@Nullable Path kubeconfig, @Nullable String context, Map<String, String> environment) {
         return KubeSession.open(this, kubeconfig, context, environment, Duration.ofSeconds(45));
     }
 }

@@ -2,11 +2,12 @@ package dev.upshift.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.kube.mapping.WebhookRules;
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Interception;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
-import dev.upshift.model.kube.Trait;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -26,7 +27,7 @@ class WebhookReadingTest {
    configmaps    | Fail   | {}                                  |
    pods/eviction | Ignore | {}                                  | EVICTION_WEBHOOK
    """)
-    void aWebhookWhoseServiceIsGone(String resource, String policy, String namespaces, Trait.Kind trait) {
+    void aWebhookWhoseServiceIsGone(String resource, String policy, String namespaces, FeatureUsage.Kind trait) {
         try (ScriptedServer server = new ScriptedServer()) {
             serve(server, Yaml.object("""
      items:
@@ -40,7 +41,7 @@ class WebhookReadingTest {
      """, policy, Yaml.value(namespaces), resource));
 
             assertThat(server.kube().inventory(Inventory.Part.WEBHOOKS).traits())
-                    .extracting(Trait::kind)
+                    .extracting(FeatureUsage::kind)
                     .isEqualTo(Stream.ofNullable(trait).toList());
         }
     }

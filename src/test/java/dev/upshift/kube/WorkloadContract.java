@@ -9,8 +9,8 @@ import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.PortException;
 import dev.upshift.port.WorkloadPort;
@@ -25,7 +25,8 @@ import org.junit.jupiter.api.Test;
 
 /** The part of the contract on which moving workloads rests. It shares the cluster of the rest. */
 abstract class WorkloadContract extends KubeContract {
-    private static final Siting LEAVE_FARGATE = new Siting(Siting.Platform.EC2, null, Label.ofNodegroup("base"));
+    private static final PlacementPatch LEAVE_FARGATE =
+            new PlacementPatch(PlacementPatch.Platform.EC2, null, Label.ofNodegroup("base"));
 
     abstract WorkloadPort workloads();
 

@@ -7,8 +7,8 @@ import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Service;
-import dev.upshift.model.kube.Siting;
 import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -121,7 +121,7 @@ class MovesIT {
                         .orElseThrow()
                         .at("/spec/jobTemplate/spec/template")
                         .toString())
-                .contains(Siting.ANNOTATION);
+                .contains(PlacementPatch.ANNOTATION);
         assertThat(api.find(DEPLOYMENTS.formatted("shop", "web"))
                         .orElseThrow()
                         .at("/spec/strategy/rollingUpdate/maxSurge")

@@ -3,7 +3,7 @@ package dev.upshift.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.cluster.Api;
-import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Service;
 import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.BudgetSpec;

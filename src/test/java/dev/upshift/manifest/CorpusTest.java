@@ -63,7 +63,7 @@ class CorpusTest {
         try (Stream<Path> files = Files.walk(corpus)) {
             for (Path file : files.filter(path -> FileType.of(path.toString()) == FileType.YAML)
                     .toList()) {
-                passed += SieveTest.assertAgrees(Files.readAllBytes(file)) ? 1 : 0;
+                passed += YamlPrefilterTest.assertAgrees(Files.readAllBytes(file)) ? 1 : 0;
             }
         }
         assertThat(passed).isGreaterThan(100);

@@ -2,7 +2,7 @@ package dev.upshift.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.model.release.Tag;
+import dev.upshift.model.release.ReleaseVersion;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +31,7 @@ class VersionOrderTest {
                 String right = ASCENDING.get(other);
                 assertThat(List.of(
                                 Version.parse(left).isBefore(Version.parse(right)),
-                                new Tag(left).isBefore(new Tag(right))))
+                                new ReleaseVersion(left).isBefore(new ReleaseVersion(right))))
                         .as("%s before %s", left, right)
                         .containsOnly(one < other);
                 assertThat(Version.parse(left).equals(Version.parse(right))).isEqualTo(one == other);

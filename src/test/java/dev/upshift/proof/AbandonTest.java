@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.ExitCode;
 import dev.upshift.plan.PlanFile;
+import dev.upshift.proof.window.Colleague;
+import dev.upshift.proof.window.Ending;
+import dev.upshift.proof.window.Mishap;
+import dev.upshift.proof.window.Shift;
 import dev.upshift.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;

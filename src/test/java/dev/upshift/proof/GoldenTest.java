@@ -2,19 +2,20 @@ package dev.upshift.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.app.Checking;
+import dev.upshift.app.CheckService;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.planner.PlanOptions;
+import dev.upshift.plan.planner.draft.PlanOptions;
+import dev.upshift.proof.fixture.Trial;
 import dev.upshift.run.journal.Event;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.Scenario;
@@ -48,7 +49,7 @@ class GoldenTest {
     void findings(Scenario scenario) throws IOException {
         Snapshot snapshot = new Observer(Sandbox.of(scenario.spec()).ports(), new Target.SandboxDir("/sandbox"))
                 .wholeSnapshot(Catalog.bundled());
-        Findings found = new Checking(Trial.premises(Settings.DEFAULTS), snapshot).check(TARGET);
+        Findings found = new CheckService(Trial.context(Settings.DEFAULTS), snapshot).check(TARGET);
 
         compare(Names.of(scenario) + "-check", linesOf(found.findings()).toList());
     }

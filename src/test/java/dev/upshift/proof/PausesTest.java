@@ -7,10 +7,10 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Limit;
@@ -19,9 +19,11 @@ import dev.upshift.model.settings.Settings;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Step;
 import dev.upshift.port.LeasePort;
+import dev.upshift.proof.fixture.Trial;
+import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.nio.file.Path;
@@ -32,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where a run stops of its own accord, and how the lock and the unfinished plan keep runs apart. */
-class PausesTest {
+public class PausesTest {
     private static final Settings WIDE = new Settings(
             Settings.DEFAULTS.addons(),
             Map.of("general", new Settings.Group(3, Map.of())),
@@ -111,7 +113,7 @@ class PausesTest {
         assertThat(trial.apply(trial.options(RunOptions.Extent.ABANDON)).kind()).isEqualTo(Outcome.Kind.ABANDONED);
 
         assertThat(trial.world.group("general").updateConfig()).isEqualTo(UpdateConfig.EKS_DEFAULT);
-        assertThat(trial.note()).isEqualTo(Note.EMPTY);
+        assertThat(trial.note()).isEqualTo(LeaseNote.EMPTY);
     }
 
     @Test
@@ -183,7 +185,7 @@ class PausesTest {
 
         assertThat(gapBetweenRolls(two, RunSettings.DEFAULTS)).isGreaterThan(Duration.ofMinutes(3));
         assertThat(gapBetweenRolls(two, both)).isLessThan(Duration.ofMinutes(1));
-        assertThat(gapBetweenRolls(two.quota(QuotaClass.STANDARD, Market.ON_DEMAND, 20 + 24), both))
+        assertThat(gapBetweenRolls(two.quota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 20 + 24), both))
                 .as("with quota for one surge alone")
                 .isGreaterThan(Duration.ofMinutes(3));
     }
@@ -234,7 +236,7 @@ class PausesTest {
                 "next");
     }
 
-    static Problem problemOf(Runnable run) {
+    public static Problem problemOf(Runnable run) {
         return catchThrowableOfType(UpshiftException.class, run::run).problem();
     }
 }

@@ -3,6 +3,10 @@ package dev.upshift.proof;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.proof.monitor.ActualCluster;
+import dev.upshift.proof.window.Ending;
+import dev.upshift.proof.window.UserValues;
+import dev.upshift.proof.window.WatchedCluster;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.sandbox.Scenario;
@@ -102,7 +106,7 @@ class ReleasedRunsTest {
     }
 
     private void requireAllAt(String version) {
-        World world = new World(cluster.sandbox.ports());
+        ActualCluster world = new ActualCluster(cluster.sandbox.ports());
         assertThat(world.controlPlane()).hasToString(version);
         assertThat(world.kubelets().values()).containsOnly(KubeVersion.parse(version));
     }

@@ -7,6 +7,8 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
+import dev.upshift.proof.fixture.Trial;
+import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
 import dev.upshift.sandbox.spec.ClusterSpec;

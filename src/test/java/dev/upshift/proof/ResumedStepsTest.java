@@ -17,13 +17,19 @@ import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.plan.planner.PlanOptions;
+import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.RequestToken;
+import dev.upshift.proof.controller.ControllersTest;
+import dev.upshift.proof.fixture.Trial;
+import dev.upshift.proof.migration.RetireTest;
+import dev.upshift.proof.monitor.ActualCluster;
+import dev.upshift.proof.monitor.Interceptor;
+import dev.upshift.proof.offline.OfflineTest;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
 import dev.upshift.sandbox.Sandbox;
@@ -115,7 +121,7 @@ class ResumedStepsTest {
         Operator.setPdb(sandbox, "apps", "0");
 
         assertThat(operator.apply(3, "")).contains("budget-never-allows");
-        assertThat(new World(sandbox.ports()).controlPlane()).hasToString("1.33");
+        assertThat(new ActualCluster(sandbox.ports()).controlPlane()).hasToString("1.33");
     }
 
     @ParameterizedTest(name = "pinned to the old group: {0}")
@@ -127,13 +133,13 @@ class ResumedStepsTest {
         Operator operator = new Operator(sandbox, folder);
         Plan plan = operator.plan(
                 "retire-nodegroup --nodegroup old --to-nodegroup new" + (pinned ? " --allow-restart shop/db" : ""));
-        operator.apply(5, "--until " + first(plan, Move.SetCordon.class));
+        operator.apply(5, "--until " + first(plan, MigrationAction.SetCordon.class));
         List<Pod> before = sandbox.ports().kube().podsIn("shop");
         resize(sandbox, "new", new Nodegroup.Scaling(0, 9, 0));
 
         assertThat(operator.apply(3, ""))
                 .contains("It is not safe to start step "
-                        + first(plan, pinned ? Move.MoveWorkload.class : Move.DrainNodes.class));
+                        + first(plan, pinned ? MigrationAction.MoveWorkload.class : MigrationAction.DrainNodes.class));
         assertThat(sandbox.ports().kube().podsIn("shop")).isEqualTo(before);
 
         resize(sandbox, "new", new Nodegroup.Scaling(0, 9, 2));
@@ -200,7 +206,7 @@ class ResumedStepsTest {
         sandbox.sleep(Duration.ofHours(2));
 
         assertThat(operator.apply(3, "")).contains("budget-never-allows");
-        assertThat(new World(sandbox.ports()).updates(UpdateSubject.nodegroup("general")))
+        assertThat(new ActualCluster(sandbox.ports()).updates(UpdateSubject.nodegroup("general")))
                 .isEmpty();
 
         // A blocker that may pass: the retry waits at its gate, and keeps its turn.
@@ -208,7 +214,7 @@ class ResumedStepsTest {
         ObjectRef web = ObjectRef.of("Deployment", "shop", "web");
         sandbox.fleet().setCrashing(web, true);
         assertThat(operator.apply(3, "")).contains("It is not safe to start step 1.34/nodegroup/legacy");
-        assertThat(new World(sandbox.ports()).updates(UpdateSubject.nodegroup("general")))
+        assertThat(new ActualCluster(sandbox.ports()).updates(UpdateSubject.nodegroup("general")))
                 .isEmpty();
 
         sandbox.fleet().setCrashing(web, false);

@@ -3,11 +3,16 @@ package dev.upshift.proof;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.cli.Main;
-import dev.upshift.cli.StopSignal;
-import dev.upshift.cli.Terminal;
+import dev.upshift.cli.support.StopSignal;
+import dev.upshift.cli.support.Terminal;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Node;
 import dev.upshift.plan.Consent;
+import dev.upshift.proof.monitor.ActualCluster;
+import dev.upshift.proof.monitor.Interceptor;
+import dev.upshift.proof.monitor.InvariantMonitor;
+import dev.upshift.proof.monitor.KillSwitch;
+import dev.upshift.proof.window.Ending;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.sandbox.spec.BudgetSpec;
@@ -24,47 +29,47 @@ import java.util.Map;
 import java.util.Set;
 
 /** A cluster that whole commands upgrade from 1.35 to 1.36 and roll back, under the monitor. */
-final class RollbackScene {
-    static final String RECOVERED = "The applications have recovered";
-    static final ObjectRef WEB = ObjectRef.of("Deployment", "shop", "web");
+public final class RollbackScene {
+    public static final String RECOVERED = "The applications have recovered";
+    public static final ObjectRef WEB = ObjectRef.of("Deployment", "shop", "web");
 
-    final Sandbox sandbox;
-    final World world;
+    public final Sandbox sandbox;
+    public final ActualCluster world;
 
     /** Stands around every call that a changing command makes. */
-    Interceptor interceptor = Interceptor.Call::proceed;
+    public Interceptor interceptor = Interceptor.Call::proceed;
 
     private final Path folder;
     private InvariantMonitor monitor;
 
-    RollbackScene(ClusterSpec spec, Path folder) {
+    public RollbackScene(ClusterSpec spec, Path folder) {
         this(Sandbox.of(spec), folder);
     }
 
-    RollbackScene(Sandbox sandbox, Path folder) {
+    public RollbackScene(Sandbox sandbox, Path folder) {
         this.sandbox = sandbox;
         this.folder = folder;
-        world = new World(sandbox.ports());
+        world = new ActualCluster(sandbox.ports());
         monitor = new InvariantMonitor(sandbox.ports(), List.of());
     }
 
-    static ClusterSpec shop() {
+    public static ClusterSpec shop() {
         return ClusterSpec.cluster("shop", "1.35")
                 .zones(2)
                 .with(GroupSpec.named("general").zones(1).nodes(3))
                 .with(WorkloadSpec.deployment("shop", "web").replicas(3).onePer("kubernetes.io/hostname"));
     }
 
-    static ClusterSpec shopWithPdb() {
+    public static ClusterSpec shopWithPdb() {
         return shop().with(BudgetSpec.named("shop", "web"));
     }
 
-    String upgrade(int exit) {
+    public String upgrade(int exit) {
         run(0, "plan upgrade --to 1.36 --sandbox BOX --save UP");
         return run(exit, "apply UP --yes");
     }
 
-    String planRollback(int exit, Consent... consents) {
+    public String planRollback(int exit, Consent... consents) {
         monitor = new InvariantMonitor(sandbox.ports(), List.of(consents));
         monitor.allow(false, true);
         StringBuilder line = new StringBuilder("plan rollback --sandbox BOX --save BACK");
@@ -72,7 +77,7 @@ final class RollbackScene {
         return run(exit, line.toString());
     }
 
-    String applyRollback(int exit) {
+    public String applyRollback(int exit) {
         String output = run(exit, "apply BACK --yes --supersede");
         if (exit == 0) {
             assertThat(world.controlPlane()).hasToString("1.35");
@@ -82,7 +87,7 @@ final class RollbackScene {
     }
 
     /** From now on, {@code web} crashes for as long as the cluster has a node at 1.36. */
-    void crashWebOnNewNodes() {
+    public void crashWebOnNewNodes() {
         boolean[] crashing = {false};
         interceptor = call -> {
             if (call.name().equals("sleep")
@@ -95,21 +100,21 @@ final class RollbackScene {
         };
     }
 
-    void crash(ObjectRef workload, boolean crashing) {
+    public void crash(ObjectRef workload, boolean crashing) {
         sandbox.fleet().setCrashing(workload, crashing);
         sandbox.sleep(Duration.ofMinutes(10));
     }
 
-    List<Node> nodes() {
+    public List<Node> nodes() {
         return sandbox.fleet().nodes();
     }
 
-    List<String> cordoned() {
+    public List<String> cordoned() {
         return nodes().stream().filter(Node::cordoned).map(Node::name).toList();
     }
 
     /** Gives the output with its line breaks taken out. BOX, UP and BACK stand for the sandbox and the two plans. */
-    String run(int exit, String line) {
+    public String run(int exit, String line) {
         Path box = folder.resolve("box");
         Map<String, Path> paths =
                 Map.of("BOX", box, "UP", folder.resolve("up.json"), "BACK", folder.resolve("back.json"));

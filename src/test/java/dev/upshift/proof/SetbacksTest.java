@@ -22,6 +22,7 @@ import dev.upshift.plan.Plan;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.RequestToken;
+import dev.upshift.proof.fixture.Trial;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
 import dev.upshift.sandbox.Sandbox;

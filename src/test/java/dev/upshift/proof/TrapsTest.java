@@ -13,6 +13,8 @@ import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
+import dev.upshift.proof.fixture.AddonScene;
+import dev.upshift.proof.fixture.Trial;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.journal.Event;
 import dev.upshift.sandbox.spec.AddonSpec;

@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.sandbox.spec.AddonOffering;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.Blueprint;
@@ -56,13 +56,13 @@ public final class RecordedAddons {
     /** @param catalogue a file in the add-on's folder with one element of DescribeAddonVersions' answer */
     public static AddonOffering offering(String addon, String catalogue) {
         assumeTrue(arePresent(), "The recorded add-ons are not in " + FOLDER);
-        List<AddonBuild> builds = read(FOLDER.resolve(addon).resolve(catalogue))
+        List<AddonVersion> builds = read(FOLDER.resolve(addon).resolve(catalogue))
                 .path("addonVersions")
                 .valueStream()
                 .map(version -> buildOf(addon, version))
                 .toList();
         List<AddonSchema> schemas = new ArrayList<>();
-        for (AddonBuild build : builds) {
+        for (AddonVersion build : builds) {
             Path file = FOLDER.resolve(addon).resolve("configurations").resolve(build.version() + ".json");
             if (Files.exists(file)) {
                 schemas.add(new AddonSchema(addon, build.version(), read(file)));
@@ -71,8 +71,8 @@ public final class RecordedAddons {
         return new AddonOffering(builds, schemas);
     }
 
-    private static AddonBuild buildOf(String addon, JsonNode version) {
-        return new AddonBuild(
+    private static AddonVersion buildOf(String addon, JsonNode version) {
+        return new AddonVersion(
                 addon,
                 Version.parse(version.path("addonVersion").asString()),
                 clusterVersions(version, fit -> true),

@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.Version;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Issue;
-import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
@@ -106,7 +106,7 @@ class SandboxTest {
 
     @Test
     void aRollFailsWithoutQuotaForItsSurge() {
-        start(spec.with(GroupSpec.named("old").version("1.31")).quota(QuotaClass.STANDARD, Market.ON_DEMAND, 20));
+        start(spec.with(GroupSpec.named("old").version("1.31")).quota(QuotaClass.STANDARD, CapacityType.ON_DEMAND, 20));
 
         assertThat(errorsOf(roll("old", "1.32"))).containsExactly("NodeCreationFailure");
     }

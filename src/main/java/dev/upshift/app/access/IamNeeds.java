@@ -6,7 +6,7 @@ import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.NodeSet;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
 import dev.upshift.port.IamPort;
 import dev.upshift.port.Ports;
@@ -75,7 +75,7 @@ final class IamNeeds {
                         plan.origin().nodegroups().stream()
                                 .filter(group -> group.name().equals(nodegroup))
                                 .flatMap(group -> Stream.ofNullable(group.launchTemplate())),
-                        plan.actions(Move.CreateNodegroup.class)
+                        plan.actions(MigrationAction.CreateNodegroup.class)
                                 .filter(creation -> creation.name().equals(nodegroup))
                                 .flatMap(creation -> Stream.ofNullable(creation.launchTemplate())))
                 .findFirst();
@@ -85,7 +85,7 @@ final class IamNeeds {
         return need("ec2:CreateLaunchTemplateVersion", templateArn(source), Map.of());
     }
 
-    Stream<Need> createNodegroup(Move.CreateNodegroup action) {
+    Stream<Need> createNodegroup(MigrationAction.CreateNodegroup action) {
         List<Need> needs = new ArrayList<>(List.of(
                 on("eks:CreateNodegroup", cluster), need("iam:GetRole", iamArn(NODEGROUP_SERVICE_ROLE), Map.of())));
         ports.compute().groupDetail(action.like()).ifPresent(detail -> {

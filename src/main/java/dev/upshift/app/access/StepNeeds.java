@@ -2,11 +2,11 @@ package dev.upshift.app.access;
 
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.NodeImage;
-import dev.upshift.plan.Pool;
 import dev.upshift.plan.Step;
-import dev.upshift.run.step.RollTemplates;
+import dev.upshift.run.step.node.UpdateTemplates;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StepNeeds(@Nullable IamNeeds iam)
         implements Action.Visitor<Stream<Need>>,
-                Move.MoveVisitor<Stream<Need>>,
+                MigrationAction.MoveVisitor<Stream<Need>>,
                 ControllerChange.ChangeVisitor<Stream<Need>> {
     static final StepNeeds KUBERNETES_ONLY = new StepNeeds(null);
 
@@ -69,7 +69,7 @@ record StepNeeds(@Nullable IamNeeds iam)
                         Stream.of(iam.createTemplateVersion(ami.source())),
                         iam.updateNodegroupVersion(action.name(), ami.source()))
                 : iam.updateNodegroupVersion(
-                        action.name(), RollTemplates.of(image, List.of()).orElse(null))));
+                        action.name(), UpdateTemplates.of(image, List.of()).orElse(null))));
     }
 
     @Override
@@ -138,8 +138,8 @@ record StepNeeds(@Nullable IamNeeds iam)
     }
 
     @Override
-    public Stream<Need> move(Move action) {
-        return action.accept((Move.MoveVisitor<Stream<Need>>) this);
+    public Stream<Need> move(MigrationAction action) {
+        return action.accept((MigrationAction.MoveVisitor<Stream<Need>>) this);
     }
 
     @Override
@@ -148,7 +148,7 @@ record StepNeeds(@Nullable IamNeeds iam)
     }
 
     @Override
-    public Stream<Need> setCanary(Move.SetCanary action) {
+    public Stream<Need> setCanary(MigrationAction.SetCanary action) {
         return Stream.of(RbacNeeds.inNamespace(
                 action.present() ? "create" : "delete",
                 "apps",
@@ -157,56 +157,56 @@ record StepNeeds(@Nullable IamNeeds iam)
     }
 
     @Override
-    public Stream<Need> setPace(Move.SetPace action) {
+    public Stream<Need> setPace(MigrationAction.SetPace action) {
         return Stream.of(RbacNeeds.onWorkload("patch", action.workload()));
     }
 
     @Override
-    public Stream<Need> moveWorkload(Move.MoveWorkload action) {
+    public Stream<Need> moveWorkload(MigrationAction.MoveWorkload action) {
         return action.handedOff()
                 ? Stream.empty()
                 : Stream.of("get", "patch").map(verb -> RbacNeeds.onWorkload(verb, action.workload()));
     }
 
     @Override
-    public Stream<Need> annotateAddon(Move.AnnotateAddon action) {
+    public Stream<Need> annotateAddon(MigrationAction.AnnotateAddon action) {
         return backedUp(aws(iam -> iam.updateAddon(action.name())));
     }
 
     @Override
-    public Stream<Need> deleteFargateProfile(Move.DeleteFargateProfile action) {
+    public Stream<Need> deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
         return backedUp(aws(iam -> Stream.of(iam.deleteFargateProfile(action.name()))));
     }
 
     @Override
-    public Stream<Need> createNodegroup(Move.CreateNodegroup action) {
+    public Stream<Need> createNodegroup(MigrationAction.CreateNodegroup action) {
         return aws(iam -> iam.createNodegroup(action));
     }
 
     @Override
-    public Stream<Need> setCordon(Move.SetCordon action) {
+    public Stream<Need> setCordon(MigrationAction.SetCordon action) {
         return Stream.of(RbacNeeds.CORDON);
     }
 
     @Override
-    public Stream<Need> setFrozen(Move.SetFrozen action) {
+    public Stream<Need> setFrozen(MigrationAction.SetFrozen action) {
         return aws(iam -> iam.configureNodegroup(action.nodegroup()));
     }
 
     @Override
-    public Stream<Need> setScalingGroup(Move.SetScalingGroup action) {
+    public Stream<Need> setScalingGroup(MigrationAction.SetScalingGroup action) {
         return aws(iam -> iam.updateScalingGroup(action.name()));
     }
 
     @Override
-    public Stream<Need> drainNodes(Move.DrainNodes action) {
+    public Stream<Need> drainNodes(MigrationAction.DrainNodes action) {
         Stream<Need> evictions = Stream.concat(action.tenants().stream(), action.losses().stream())
                 .map(tenant -> RbacNeeds.inNamespace("create", "", "pods/eviction", tenant.namespace()));
         // A Deployment with one replica is restarted, so that it does not go down.
         Stream<Need> restarts = action.tenants().stream()
                 .filter(tenant -> tenant.kind().equals("Deployment"))
                 .map(tenant -> RbacNeeds.onWorkload("patch", tenant).perhaps());
-        Stream<Need> instances = action.pool() instanceof Pool.Outdated outdated
+        Stream<Need> instances = action.pool() instanceof DrainTarget.Outdated outdated
                 ? aws(iam -> Stream.of(iam.terminateIn(outdated.scalingGroup())))
                 : Stream.empty();
         return Stream.of(Stream.of(RbacNeeds.CORDON), evictions, restarts, instances)
@@ -214,7 +214,7 @@ record StepNeeds(@Nullable IamNeeds iam)
     }
 
     @Override
-    public Stream<Need> deleteNodegroup(Move.DeleteNodegroup action) {
+    public Stream<Need> deleteNodegroup(MigrationAction.DeleteNodegroup action) {
         return backedUp(aws(iam -> Stream.of(iam.deleteNodegroup(action.name()))));
     }
 

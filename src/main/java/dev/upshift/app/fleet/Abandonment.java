@@ -2,9 +2,9 @@ package dev.upshift.app.fleet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.upshift.app.Applying;
+import dev.upshift.app.ApplyService;
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.app.Premises;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Problem;
 import dev.upshift.model.UpshiftException;
@@ -14,15 +14,15 @@ import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.lock.Note;
-import dev.upshift.run.lock.PlanInHand;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.PlanProgress;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Gives a campaign up. It must work in every state, so it does without any file of a cluster that cannot be read. */
-record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Reach reach, Roster roster) {
+record Abandonment(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext reach, Roster roster) {
     /** A cluster that is slow to come back, or does not answer, must keep no other one down. */
     private static final int FEWEST_AT_ONCE = 16;
 
@@ -60,7 +60,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Re
                             report.member(),
                             Connection.Intent.READ,
                             members.shared().catalog())) {
-                        Note note = report.read(connection.ports());
+                        LeaseNote note = report.read(connection.ports());
                         if (isFinished(report, note)) {
                             report.set(FleetRun.State.DONE, "It is at " + campaign.to() + ".");
                         } else {
@@ -75,8 +75,8 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Re
                 onFailure);
     }
 
-    private boolean isFinished(MemberReport report, Note note) {
-        PlanInHand plan = note.plan();
+    private boolean isFinished(MemberReport report, LeaseNote note) {
+        PlanProgress plan = note.plan();
         return plan != null
                 && plan.isFinished()
                 && plan.digest().equals(campaign.of(report.member()).digest())
@@ -87,9 +87,9 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Re
         if (report.state() == FleetRun.State.DONE) {
             return;
         }
-        Premises premises = premisesOf(report.member());
-        try (Connection connection = reach.connect(report.member(), Connection.Intent.CHANGE, premises.catalog())) {
-            try (Applying applying = applying(report, premises, connection)) {
+        CommandContext context = premisesOf(report.member());
+        try (Connection connection = reach.connect(report.member(), Connection.Intent.CHANGE, context.catalog())) {
+            try (ApplyService applying = applying(report, context, connection)) {
                 applying.preview(false);
                 report.follow(applying);
                 Outcome outcome = applying.apply(event -> reach.tell(report.member(), event), reach::isStopped);
@@ -103,13 +103,13 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Re
         }
     }
 
-    private Applying applying(MemberReport report, Premises premises, Connection connection) {
+    private ApplyService applying(MemberReport report, CommandContext context, Connection connection) {
         RunOptions options = reach.optionsAt(connection).with(RunOptions.Extent.ABANDON);
         Campaign.Planned planned = campaign.of(report.member());
         Optional<SavedPlan> saved = planOf(planned);
         if (saved.isPresent()) {
-            return new Applying(
-                    premises, saved.get(), folder.planFile(planned), connection, options, report.restoreCommand());
+            return new ApplyService(
+                    context, saved.get(), folder.planFile(planned), connection, options, report.restoreCommand());
         }
         // Unless it is limited to one plan, the executor undoes whatever it finds, and that may be a colleague's
         // upgrade.
@@ -124,7 +124,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Re
                 options.pollInterval(),
                 options.lockDuration(),
                 options.holder());
-        return Applying.abandoning(premises, connection, limited, report.restoreCommand());
+        return ApplyService.abandoning(context, connection, limited, report.restoreCommand());
     }
 
     private Optional<SavedPlan> planOf(Campaign.Planned planned) {
@@ -135,7 +135,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Re
         }
     }
 
-    private Premises premisesOf(Fleet.Member member) {
+    private CommandContext premisesOf(Fleet.Member member) {
         try {
             return members.premisesOf(member);
         } catch (UpshiftException damaged) {

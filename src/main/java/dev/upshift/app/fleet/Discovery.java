@@ -3,7 +3,7 @@ package dev.upshift.app.fleet;
 import dev.upshift.aws.AwsRegion;
 import dev.upshift.model.Source;
 import dev.upshift.model.Target;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.port.PortException;
 import dev.upshift.store.Json;
@@ -24,18 +24,18 @@ public record Discovery(List<Fleet.Scope> scopes) {
             "# The waves are a guess from the clusters' names. Check them before you apply anything.\n";
 
     /** @param unread the Regions that could not be listed */
-    public record Found(String fleetFile, int clusters, List<Unread> unread) {}
+    public record Found(String fleetFile, int clusters, List<UnreadableSource> unread) {}
 
     public Found find() {
         List<Target.Eks> clusters = new ArrayList<>();
-        List<Unread> unread = new ArrayList<>();
+        List<UnreadableSource> unread = new ArrayList<>();
         for (Fleet.Scope scope : scopes) {
             try (AwsRegion region = new AwsRegion(scope)) {
                 region.clusterNames()
                         .forEach(name ->
                                 clusters.add(new Target.Eks(name, scope.region(), scope.profile(), scope.roleArn())));
             } catch (PortException e) {
-                unread.add(new Unread(
+                unread.add(new UnreadableSource(
                         Source.of(Source.Type.CLUSTER, (scope.region() + " " + scope.account()).strip()),
                         e.problem().message(),
                         e.permission().orElse(null)));

@@ -1,8 +1,8 @@
 package dev.upshift.app.fleet;
 
-import dev.upshift.app.Checking;
+import dev.upshift.app.CheckService;
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.app.Premises;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
@@ -46,11 +46,11 @@ public record FleetCheck(Members members) {
     }
 
     private Findings check(Fleet.Member member, @Nullable KubeVersion to) {
-        Premises premises = members.premisesOf(member);
+        CommandContext context = members.premisesOf(member);
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
-            Checking checking = new Checking(
-                    premises,
-                    connection.observer().pinning(premises.settings(), null).snapshot(premises.catalog()));
+            CheckService checking = new CheckService(
+                    context,
+                    connection.observer().pinning(context.settings(), null).snapshot(context.catalog()));
             KubeVersion present = checking.snapshot().cluster().version();
             Findings found = checking.check(checking.target(to != null && to.isBefore(present) ? present : to));
             return new Findings(

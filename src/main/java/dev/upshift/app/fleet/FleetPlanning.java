@@ -1,21 +1,21 @@
 package dev.upshift.app.fleet;
 
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.app.Planning;
-import dev.upshift.app.Premises;
+import dev.upshift.app.PlanService;
 import dev.upshift.app.UpgradeGoal;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Severity;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.release.Release;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.plan.planner.PlanOptions;
+import dev.upshift.plan.planner.draft.PlanOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,12 +41,12 @@ public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder fo
     }
 
     private Campaign.Planned plan(Fleet.Member member, Map<String, String> namesByArn) {
-        Premises premises = members.premisesOf(member);
+        CommandContext context = members.premisesOf(member);
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
             Snapshot snapshot = connection
                     .observer()
-                    .pinning(premises.settings(), goal.release())
-                    .wholeSnapshot(premises.catalog());
+                    .pinning(context.settings(), goal.release())
+                    .wholeSnapshot(context.catalog());
             KubeVersion from = snapshot.cluster().version();
             // Only AWS can tell that a profile and a role reach the same account.
             String twin = connection.isSandbox()
@@ -63,7 +63,7 @@ public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder fo
             }
             // With a release, even an empty one, a cluster that is level already gets a plan that verifies it.
             Release pins = Objects.requireNonNullElse(goal.release(), Release.NOTHING);
-            Planning planning = new Planning(premises, snapshot, List.of());
+            PlanService planning = new PlanService(context, snapshot, List.of());
             SavedPlan saved = planning.checkedAgainst(
                     connection, new UpgradeGoal(goal.to(), goal.strategy(), pins).plan(planning, PlanOptions.NONE));
             Plan plan = saved.plan();

@@ -1,6 +1,6 @@
 package dev.upshift.app.fleet;
 
-import dev.upshift.app.Applying;
+import dev.upshift.app.ApplyService;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
@@ -8,8 +8,8 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.port.Ports;
-import dev.upshift.run.lock.Note;
-import dev.upshift.run.lock.Notes;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.LeaseNotes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,7 +26,7 @@ final class MemberReport {
     private List<String> edits = List.of();
     private @Nullable Problem problem;
     private volatile Supplier<List<LeftBehind.Change>> changes = List::of;
-    private volatile @Nullable Note note;
+    private volatile @Nullable LeaseNote note;
     private boolean isRead;
 
     MemberReport(Fleet.Member member, String wave, List<String> restoreFlags) {
@@ -68,14 +68,14 @@ final class MemberReport {
     }
 
     /** From now until the next read, only that run knows what is left on the cluster. */
-    void follow(Applying run) {
+    void follow(ApplyService run) {
         changes = () -> run.leftBehind().map(LeftBehind::changes).orElse(List.of());
     }
 
     /** Reads what Upshift has left on the cluster. */
-    Note read(Ports ports) {
+    LeaseNote read(Ports ports) {
         isRead = false;
-        Note found = Notes.read(ports);
+        LeaseNote found = LeaseNotes.read(ports);
         note = found;
         changes = found::changes;
         isRead = true;
@@ -97,7 +97,7 @@ final class MemberReport {
         isRead = true;
     }
 
-    Optional<Note> note() {
+    Optional<LeaseNote> note() {
         return Optional.ofNullable(note);
     }
 

@@ -2,10 +2,10 @@ package dev.upshift.app.fleet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.upshift.app.Applying;
+import dev.upshift.app.ApplyService;
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.app.Premises;
-import dev.upshift.app.Verifying;
+import dev.upshift.app.VerifyService;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
@@ -20,7 +20,7 @@ import dev.upshift.run.Outcome;
 import dev.upshift.run.Preview;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.lock.Note;
+import dev.upshift.run.lock.LeaseNote;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,18 +33,18 @@ final class MemberRun {
     private final MemberReport report;
     private final SavedPlan saved;
     private final Path planFile;
-    private final Premises premises;
-    private final Reach reach;
+    private final CommandContext context;
+    private final FleetRunContext reach;
     private @Nullable Position position;
 
     /** Set once this run may start no further stage here: how many stages were done before the last that it ran. */
     private @Nullable Integer stoppedFrom;
 
-    MemberRun(MemberReport report, SavedPlan saved, Path planFile, Premises premises, Reach reach) {
+    MemberRun(MemberReport report, SavedPlan saved, Path planFile, CommandContext context, FleetRunContext reach) {
         this.report = report;
         this.saved = saved;
         this.planFile = planFile;
-        this.premises = premises;
+        this.context = context;
         this.reach = reach;
     }
 
@@ -100,20 +100,20 @@ final class MemberRun {
     private void visit(Connection.Intent intent, Consumer<Connection> work, Consumer<Problem> onFailure) {
         MemberReport.guarded(
                 () -> {
-                    try (Connection connection = reach.connect(report.member(), intent, premises.catalog())) {
+                    try (Connection connection = reach.connect(report.member(), intent, context.catalog())) {
                         work.accept(connection);
                     }
                 },
                 onFailure);
     }
 
-    private Note locateThrough(Connection connection) {
-        Note note = report.read(connection.ports());
+    private LeaseNote locateThrough(Connection connection) {
+        LeaseNote note = report.read(connection.ports());
         boolean leaseDeleted = CampaignFolder.wasApplied(planFile)
                 && connection.ports().lease().read().isEmpty();
-        if (leaseDeleted && note.equals(Note.EMPTY)) {
+        if (leaseDeleted && note.equals(LeaseNote.EMPTY)) {
             // Release 0.1.0 kept no copy of the note, so only comparing the cluster with its plan shows what is left.
-            try (Applying applying = applying(connection, reach.optionsAt(connection))) {
+            try (ApplyService applying = applying(connection, reach.optionsAt(connection))) {
                 MemberReport.guarded(() -> applying.preview(false), leftToItsRun -> {});
                 report.follow(applying);
             }
@@ -141,7 +141,7 @@ final class MemberRun {
                 .progressOf(saved)
                 .map(inHand -> inHand.stagesDone().size())
                 .orElse(0);
-        try (Applying applying = applying(connection, reach.optionsAt(connection))) {
+        try (ApplyService applying = applying(connection, reach.optionsAt(connection))) {
             Preview preview = applying.preview(askGates);
             List<Finding> blockers =
                     preview.findings().stream().filter(Finding::blocks).toList();
@@ -169,7 +169,7 @@ final class MemberRun {
             reach.tell(report.member(), event);
         };
         RunOptions asked = reach.optionsAt(connection);
-        try (Applying applying = applying(connection, asked.with(RunOptions.Extent.ONE_STAGE))) {
+        try (ApplyService applying = applying(connection, asked.with(RunOptions.Extent.ONE_STAGE))) {
             // More than one if the Lease was deleted, since the stages that it recorded are verified again first.
             int due = from + 1 - applying.preview(false).stagesDone().size();
             if (due <= 0) {
@@ -196,12 +196,12 @@ final class MemberRun {
         }
     }
 
-    private Applying applying(Connection connection, RunOptions options) {
-        return new Applying(premises, saved, planFile, connection, options, report.restoreCommand());
+    private ApplyService applying(Connection connection, RunOptions options) {
+        return new ApplyService(context, saved, planFile, connection, options, report.restoreCommand());
     }
 
     private void verifyThrough(Connection connection) {
-        Findings found = new Verifying(premises, saved, null)
+        Findings found = new VerifyService(context, saved, null)
                 .verify(connection, reach.optionsAt(connection).pollInterval(), cause -> {});
         if (!found.blockers().isEmpty()) {
             throw new UpshiftException(new Problem(

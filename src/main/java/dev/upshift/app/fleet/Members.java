@@ -1,12 +1,12 @@
 package dev.upshift.app.fleet;
 
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.app.Premises;
 import dev.upshift.app.RestoreCommand;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.store.SettingsFile;
 import java.nio.file.Path;
@@ -14,12 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reaches the clusters of a fleet, each with its own settings if it has any. */
-public record Members(Premises shared) {
-    Premises premisesOf(Fleet.Member member) {
+public record Members(CommandContext shared) {
+    CommandContext premisesOf(Fleet.Member member) {
         String config = member.config();
         return config == null
                 ? shared
-                : new Premises(shared.catalog(), SettingsFile.load(Path.of(config), Path.of("")), shared.asOf());
+                : new CommandContext(shared.catalog(), SettingsFile.load(Path.of(config), Path.of("")), shared.asOf());
     }
 
     static Connection connect(Fleet.Member member, Connection.Intent intent) {
@@ -49,14 +49,15 @@ public record Members(Premises shared) {
         return new Connection.KubeRoute(kubeconfig == null ? null : Path.of(kubeconfig), member.context());
     }
 
-    static Unread unreachable(Fleet.Member member, Problem problem) {
-        return new Unread(Source.of(Source.Type.CLUSTER, member.name()), problem.message() + " " + problem.fix(), null);
+    static UnreadableSource unreachable(Fleet.Member member, Problem problem) {
+        return new UnreadableSource(
+                Source.of(Source.Type.CLUSTER, member.name()), problem.message() + " " + problem.fix(), null);
     }
 
     /** So that it says whose it is. */
-    static Unread of(Fleet.Member member, Unread unread) {
+    static UnreadableSource of(Fleet.Member member, UnreadableSource unread) {
         String name = unread.source().name();
-        return new Unread(
+        return new UnreadableSource(
                 unread.source().as(unread.source().type(), member.name() + (name == null ? "" : ": " + name)),
                 unread.reason(),
                 unread.permission());

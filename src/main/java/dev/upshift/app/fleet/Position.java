@@ -9,8 +9,8 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.port.Ports;
-import dev.upshift.run.lock.Note;
-import dev.upshift.run.lock.PlanInHand;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.PlanProgress;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -32,10 +32,10 @@ record Position(int stagesDone, int stages, Phase phase) {
     }
 
     /** @param hasChanges whether temporary changes are in place */
-    static Position read(SavedPlan saved, Note note, Ports ports, boolean leaseDeleted, boolean hasChanges) {
+    static Position read(SavedPlan saved, LeaseNote note, Ports ports, boolean leaseDeleted, boolean hasChanges) {
         Plan plan = saved.plan();
         int stages = plan.stages().size();
-        Optional<PlanInHand> progress = note.progressOf(saved);
+        Optional<PlanProgress> progress = note.progressOf(saved);
         int noted = progress.map(inHand -> inHand.stagesDone().size()).orElse(0);
         KubeVersion reached = controlPlaneOf(plan, ports);
         int upgraded = stagesBegunBy(plan, reached);
@@ -65,7 +65,7 @@ record Position(int stagesDone, int stages, Phase phase) {
         return new Position(shown, stages, phase);
     }
 
-    private static boolean hasBegunItsStage(PlanInHand inHand) {
+    private static boolean hasBegunItsStage(PlanProgress inHand) {
         return !inHand.passed().isEmpty()
                 || (inHand.begun() && inHand.stagesDone().isEmpty());
     }

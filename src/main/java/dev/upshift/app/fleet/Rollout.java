@@ -28,7 +28,7 @@ public final class Rollout {
 
     private final CampaignFolder folder;
     private final Campaign campaign;
-    private final Reach reach;
+    private final FleetRunContext reach;
     private final Lanes lanes;
     private final Roster roster;
     private final Abandonment abandonment;
@@ -39,7 +39,7 @@ public final class Rollout {
 
     private boolean hasRunAStage;
 
-    public Rollout(CampaignFolder folder, Campaign campaign, Members members, Reach reach, int atOnce) {
+    public Rollout(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext reach, int atOnce) {
         this.folder = folder;
         this.campaign = campaign;
         this.reach = reach;

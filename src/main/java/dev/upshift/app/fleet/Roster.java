@@ -5,8 +5,8 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
-import dev.upshift.report.ShellCommand;
-import dev.upshift.run.lock.Note;
+import dev.upshift.report.commands.ShellCommand;
+import dev.upshift.run.lock.LeaseNote;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class Roster {
     private final CampaignFolder folder;
     private final Campaign campaign;
-    private final Reach reach;
+    private final FleetRunContext reach;
     private final Map<Fleet.Member, MemberReport> reports = new LinkedHashMap<>();
 
-    Roster(CampaignFolder folder, Campaign campaign, Reach reach) {
+    Roster(CampaignFolder folder, Campaign campaign, FleetRunContext reach) {
         this.folder = folder;
         this.campaign = campaign;
         this.reach = reach;
@@ -55,7 +55,7 @@ final class Roster {
     /** Whether the cluster's unfinished plan is not the campaign's, so that undoing it takes --supersede. */
     boolean hasAnotherPlan(MemberReport report) {
         return report.note()
-                .flatMap(Note::unfinished)
+                .flatMap(LeaseNote::unfinished)
                 .filter(plan ->
                         !plan.digest().equals(campaign.of(report.member()).digest()))
                 .isPresent();

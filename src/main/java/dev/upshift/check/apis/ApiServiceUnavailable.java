@@ -4,12 +4,12 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
-import dev.upshift.model.kube.Trait;
+import dev.upshift.model.kube.FeatureUsage;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -33,9 +33,9 @@ public final class ApiServiceUnavailable implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return evidence.inventory()
-                .traits(Trait.Kind.UNAVAILABLE_API_SERVICE)
+                .traits(FeatureUsage.Kind.UNAVAILABLE_API_SERVICE)
                 .map(trait -> Finding.warning(ID)
                         .about(trait.object())
                         .from(trait.source())

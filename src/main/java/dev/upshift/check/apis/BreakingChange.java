@@ -7,21 +7,21 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.BreakingChanges;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
+import dev.upshift.check.CheckRequest;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
-import dev.upshift.model.Baseline;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
+import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.model.kube.Trait;
+import dev.upshift.model.snapshot.Baseline;
+import dev.upshift.model.snapshot.Snapshot;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +39,7 @@ public final class BreakingChange implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         BreakingChanges changes = evidence.catalog().breakingChanges();
         return traitsIn(evidence)
                 .flatMap(trait -> changes.of(trait.kind()).stream()
@@ -48,7 +48,7 @@ public final class BreakingChange implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         BreakingChanges changes = evidence.catalog().breakingChanges();
         return traitsIn(evidence)
                 .flatMap(trait -> changes.of(trait.kind()).stream()
@@ -56,13 +56,13 @@ public final class BreakingChange implements Rule {
                         .map(change -> judge(trait, change).softened()));
     }
 
-    public static Optional<Finding> judge(Trait trait, KubeVersion target, BreakingChanges changes) {
+    public static Optional<Finding> judge(FeatureUsage trait, KubeVersion target, BreakingChanges changes) {
         return changes.of(trait.kind())
                 .filter(change -> change.appliesAt(target))
                 .map(change -> judge(trait, change));
     }
 
-    private static Finding judge(Trait trait, BreakingChanges.Change change) {
+    private static Finding judge(FeatureUsage trait, BreakingChanges.Change change) {
         boolean stored = trait.source().type() == Source.Type.OBJECTS;
         Severity severity = stored ? requireNonNullElse(change.stored(), change.severity()) : change.severity();
         String detail = trait.detail().isEmpty() ? "" : " (" + trait.detail() + ")";
@@ -74,8 +74,8 @@ public final class BreakingChange implements Rule {
     }
 
     /** What a release has stored is in the cluster too, so only what the cluster would not show counts from there. */
-    private static Stream<Trait> traitsIn(Evidence evidence) {
-        List<Trait> listed = evidence.inventory().traits();
+    private static Stream<FeatureUsage> traitsIn(Evidence evidence) {
+        List<FeatureUsage> listed = evidence.inventory().traits();
         Set<String> live = listed.stream()
                 .filter(trait -> trait.source().type() == Source.Type.OBJECTS)
                 .map(BreakingChange::key)
@@ -89,38 +89,38 @@ public final class BreakingChange implements Rule {
                 .flatMap(Function.identity());
     }
 
-    private static Stream<Trait> ofRunningSoftware(Evidence evidence) {
+    private static Stream<FeatureUsage> ofRunningSoftware(Evidence evidence) {
         Snapshot.Kubernetes objects = evidence.snapshot().kubernetes();
-        Stream<Trait> ipvs = objects.install(DefaultAddon.KUBE_PROXY).stream()
+        Stream<FeatureUsage> ipvs = objects.install(DefaultAddon.KUBE_PROXY).stream()
                 .filter(proxy -> proxy.setting("mode")
                         .filter(mode -> mode.asString("").equals("ipvs"))
                         .isPresent())
-                .map(proxy -> live(Trait.Kind.IPVS_MODE, proxy.addon().workload()));
+                .map(proxy -> live(FeatureUsage.Kind.IPVS_MODE, proxy.addon().workload()));
         boolean classSeen = evidence.inventory()
-                .traits(Trait.Kind.INGRESS_NGINX_RETIRED)
+                .traits(FeatureUsage.Kind.INGRESS_NGINX_RETIRED)
                 .findAny()
                 .isPresent();
-        Stream<Trait> nginx = objects.workloads().stream()
+        Stream<FeatureUsage> nginx = objects.workloads().stream()
                 .filter(workload -> !classSeen
                         && workload.template().images().stream()
                                 .anyMatch(image -> image.repository().contains("ingress-nginx/controller")))
-                .map(workload -> live(Trait.Kind.INGRESS_NGINX_RETIRED, workload.ref()));
+                .map(workload -> live(FeatureUsage.Kind.INGRESS_NGINX_RETIRED, workload.ref()));
         return Stream.concat(ipvs, nginx);
     }
 
     /** The inventory has the templates of workloads, but not bare pods or those of operators. */
-    private static Stream<Trait> ofLoosePods(Evidence evidence) {
+    private static Stream<FeatureUsage> ofLoosePods(Evidence evidence) {
         return Baseline.loosePods(evidence.snapshot().kubernetes()).entrySet().stream()
                 .filter(owned ->
                         owned.getValue().stream().anyMatch(pod -> pod.spec().has(PodSpec.Mark.GIT_REPO_VOLUME)))
-                .map(owned -> live(Trait.Kind.GIT_REPO_VOLUME, owned.getKey()));
+                .map(owned -> live(FeatureUsage.Kind.GIT_REPO_VOLUME, owned.getKey()));
     }
 
-    private static Trait live(Trait.Kind kind, ObjectRef object) {
-        return new Trait(kind, object, Source.of(Source.Type.OBJECTS), "");
+    private static FeatureUsage live(FeatureUsage.Kind kind, ObjectRef object) {
+        return new FeatureUsage(kind, object, Source.of(Source.Type.OBJECTS), "");
     }
 
-    private static String key(Trait trait) {
+    private static String key(FeatureUsage trait) {
         return trait.kind() + " " + trait.object() + " " + trait.detail();
     }
 }

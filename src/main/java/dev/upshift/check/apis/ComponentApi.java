@@ -5,15 +5,15 @@ import dev.upshift.catalog.Components;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.ApiUse;
-import dev.upshift.policy.ComponentAdvice;
+import dev.upshift.policy.controller.ComponentAdvice;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +36,7 @@ public final class ComponentApi implements Rule {
 
     /** In a cluster, {@code component-version} says whether the release that serves it has to go. */
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return evidence.inventory().apiUses().stream()
                 .flatMap(use -> judge(use, outlook.to(), evidence.catalog().components()).stream())
                 .map(Finding::softened);

@@ -4,11 +4,11 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
-import dev.upshift.model.kube.Trait;
+import dev.upshift.model.kube.FeatureUsage;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,9 +25,9 @@ public final class CrdStoredVersion implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return evidence.inventory()
-                .traits(Trait.Kind.STALE_STORED_VERSION)
+                .traits(FeatureUsage.Kind.STALE_STORED_VERSION)
                 .map(
                         trait -> Finding.warning(ID)
                                 .about(trait.object())

@@ -8,9 +8,9 @@ import dev.upshift.catalog.ApiRemovals;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -50,7 +50,7 @@ public final class RemovedApi implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         // What is gone already is broken already, and no reason to hold a hop.
         return usesIn(evidence)
                 .flatMap(use -> judge(use, hop.to(), evidence.catalog().apis()).stream())
@@ -60,7 +60,7 @@ public final class RemovedApi implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return usesIn(evidence)
                 .flatMap(use -> judge(use, outlook.to(), evidence.catalog().apis()).stream())
                 .filter(finding ->

@@ -4,16 +4,16 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.model.kube.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +37,10 @@ public final class SharedSeLinuxVolume implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         if (!hop.to().equals(FOR_ALL_VOLUMES)
                 || evidence.inventory()
-                        .traits(Trait.Kind.SELINUX_MOUNT_DRIVER)
+                        .traits(FeatureUsage.Kind.SELINUX_MOUNT_DRIVER)
                         .findAny()
                         .isEmpty()) {
             return Stream.empty();

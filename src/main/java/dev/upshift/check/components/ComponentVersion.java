@@ -4,14 +4,14 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
-import dev.upshift.policy.ComponentAdvice;
-import dev.upshift.policy.Installed;
-import dev.upshift.policy.ReleaseChoice;
+import dev.upshift.policy.controller.ComponentAdvice;
+import dev.upshift.policy.controller.InstalledComponent;
+import dev.upshift.policy.controller.ReleaseChoice;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -38,9 +38,9 @@ public final class ComponentVersion implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         ReleaseChoice.requireKnownNames(outlook.settings(), evidence.catalog());
-        return Installed.allIn(evidence.snapshot(), evidence.catalog()).stream()
+        return InstalledComponent.allIn(evidence.snapshot(), evidence.catalog()).stream()
                 .map(installed -> new ReleaseChoice(
                         installed, evidence.catalog(), outlook.settings(), evidence.today(), outlook.to(), null))
                 .flatMap(choice -> new ComponentAdvice(choice, evidence.snapshot()).findings().stream());
@@ -48,8 +48,8 @@ public final class ComponentVersion implements Rule {
 
     /** Only blockers: a plan lists the warnings itself, because they depend on its target and its settings. */
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
-        return Installed.allIn(evidence.snapshot(), evidence.catalog()).stream()
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
+        return InstalledComponent.allIn(evidence.snapshot(), evidence.catalog()).stream()
                 .flatMap(installed -> Stream.of(
                         installed.version(), hop.provisions().components().get(installed.id()))
                         .filter(Objects::nonNull)

@@ -1,12 +1,12 @@
 package dev.upshift.check.doctor;
 
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Provisions;
+import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.eks.UpdateInProgress;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
-import dev.upshift.model.Symptoms;
+import dev.upshift.model.snapshot.Symptoms;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,7 +23,9 @@ public final class Doctor {
                         new PodTrouble(symptoms, evidence).findings(),
                         new Leftovers(symptoms, evidence).findings(),
                         new UpdateInProgress()
-                                .beforeHop(new Hop(evidence.version(), false, Provisions.NONE), evidence)
+                                .beforeHop(
+                                        new ControlPlaneMove(evidence.version(), false, ProjectedVersions.NONE),
+                                        evidence)
                                 .map(Finding::softened))
                 .flatMap(Function.identity()));
     }

@@ -5,7 +5,7 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -33,7 +33,7 @@ public final class BarePod implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return Evictees.judge(
                 roll,
                 evidence,

@@ -5,7 +5,7 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -49,7 +49,7 @@ public final class BriefOutage implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Set<ObjectRef> seen = new HashSet<>();
         List<Finding> found = evidence.evictedBy(roll)
                 .filter(pod -> pod.controller() != null

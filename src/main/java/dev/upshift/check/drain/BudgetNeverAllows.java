@@ -8,14 +8,14 @@ import dev.upshift.catalog.Operators;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
-import dev.upshift.policy.OperatedPods;
+import dev.upshift.policy.scheduling.OperatedPods;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,11 +39,11 @@ public final class BudgetNeverAllows implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return HeldPods.of(roll, evidence, HeldPods.Hold.FOR_GOOD).map(held -> judge(held, roll, evidence));
     }
 
-    private static Finding judge(HeldPods held, Roll roll, Evidence evidence) {
+    private static Finding judge(HeldPods held, NodeReplacement roll, Evidence evidence) {
         boolean isWaitedFor = roll.byOurDrain() && held.pods().stream().allMatch(evidence.operated()::runsToCompletion);
         String forced = evidence.terminationGracePeriodOf(roll.nodes())
                 .map(period -> " Karpenter deletes them after " + period + ".")
@@ -72,7 +72,7 @@ public final class BudgetNeverAllows implements Rule {
                 : "maxUnavailable " + budget.maxUnavailable();
     }
 
-    private static String fix(HeldPods held, Roll roll, Evidence evidence) {
+    private static String fix(HeldPods held, NodeReplacement roll, Evidence evidence) {
         if (held.isUncomputable()) {
             return "Give the PDB an integer minAvailable that is below the number of its pods, or delete it.";
         }
@@ -87,7 +87,7 @@ public final class BudgetNeverAllows implements Rule {
     }
 
     /** Force overrides every PDB of the node group, so also those that protect a database there. */
-    private static boolean mayAdviseForce(HeldPods held, Roll roll, Evidence evidence) {
+    private static boolean mayAdviseForce(HeldPods held, NodeReplacement roll, Evidence evidence) {
         OperatedPods operated = evidence.operated();
         return roll.nodes().compute() == Compute.MANAGED
                 && !roll.handedOff()

@@ -5,7 +5,7 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -32,11 +32,11 @@ public final class BudgetNoRoom implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return HeldPods.of(roll, evidence, HeldPods.Hold.UNTIL_HEALTHY).map(held -> judge(held, roll, evidence));
     }
 
-    private static Finding judge(HeldPods held, Roll roll, Evidence evidence) {
+    private static Finding judge(HeldPods held, NodeReplacement roll, Evidence evidence) {
         DisruptionBudget budget = held.budget();
         String state = evidence.operated().canSwitchOver(held.first())
                 ? "no replica is Ready to take over"

@@ -5,14 +5,14 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.Selectors;
+import dev.upshift.policy.scheduling.Selectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,13 +39,13 @@ public final class CrashingPodHoldsBudget implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return HeldPods.of(roll, evidence, HeldPods.Hold.UNTIL_HEALTHY)
                 .map(HeldPods::budget)
                 .flatMap(budget -> judge(budget, roll, evidence).stream());
     }
 
-    private static Optional<Finding> judge(DisruptionBudget budget, Roll roll, Evidence evidence) {
+    private static Optional<Finding> judge(DisruptionBudget budget, NodeReplacement roll, Evidence evidence) {
         List<Pod> crashing = evidence.snapshot().kubernetes().pods().stream()
                 .filter(pod -> pod.isActive()
                         && pod.waitingReason() != null

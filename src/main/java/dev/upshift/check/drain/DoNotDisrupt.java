@@ -8,17 +8,17 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.model.kube.Trait;
 import dev.upshift.model.kube.Workload;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,7 +55,7 @@ public final class DoNotDisrupt implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Instant now = evidence.snapshot().takenAt();
         Stream<Finding> ignored = Evictees.judge(
                 roll,
@@ -69,7 +69,7 @@ public final class DoNotDisrupt implements Rule {
                 : ignored;
     }
 
-    private static Stream<Finding> annotatedPods(Roll roll, Evidence evidence) {
+    private static Stream<Finding> annotatedPods(NodeReplacement roll, Evidence evidence) {
         Instant now = evidence.snapshot().takenAt();
         Stream<Pod> annotated = evidence.nodesOf(roll.nodes()).stream()
                 .flatMap(node -> evidence.podsOn(node).stream())
@@ -77,7 +77,7 @@ public final class DoNotDisrupt implements Rule {
         return Evictees.judge(annotated, (owner, pods) -> holdsUp(owner, pods, roll, evidence));
     }
 
-    private static Finding holdsUp(ObjectRef owner, List<Pod> pods, Roll roll, Evidence evidence) {
+    private static Finding holdsUp(ObjectRef owner, List<Pod> pods, NodeReplacement roll, Evidence evidence) {
         String annotated = Evictees.describe(owner, pods) + " is annotated " + ANNOTATION;
         Optional<String> period = evidence.terminationGracePeriodOf(roll.nodes());
         if (period.isPresent()) {
@@ -119,11 +119,11 @@ public final class DoNotDisrupt implements Rule {
                 .allMatch(version -> version.isAtLeast(READS_DURATIONS));
     }
 
-    private static Stream<Finding> annotatedNodes(Roll roll, Evidence evidence) {
+    private static Stream<Finding> annotatedNodes(NodeReplacement roll, Evidence evidence) {
         Set<String> nodes =
                 evidence.nodesOf(roll.nodes()).stream().map(Node::name).collect(toSet());
         return evidence.inventory()
-                .traits(Trait.Kind.DO_NOT_DISRUPT_NODE)
+                .traits(FeatureUsage.Kind.DO_NOT_DISRUPT_NODE)
                 .filter(trait -> nodes.contains(trait.object().name()))
                 .map(trait -> Finding.blocker(ID)
                         .about(trait.object())
@@ -132,7 +132,7 @@ public final class DoNotDisrupt implements Rule {
                                 "Remove the annotation."));
     }
 
-    private static Finding evictedAnyway(ObjectRef owner, List<Pod> pods, Roll roll) {
+    private static Finding evictedAnyway(ObjectRef owner, List<Pod> pods, NodeReplacement roll) {
         String annotation = pods.get(0).spec().has(PodSpec.Mark.NOT_SAFE_TO_EVICT) ? "safe-to-evict=false" : ANNOTATION;
         return Finding.warning(ID)
                 .about(owner)

@@ -3,8 +3,8 @@ package dev.upshift.check.drain;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.check.Evidence;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Roll;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
@@ -22,7 +22,10 @@ final class Evictees {
     private Evictees() {}
 
     static Stream<Finding> judge(
-            Roll roll, Evidence evidence, Predicate<Pod> which, BiFunction<ObjectRef, List<Pod>, Finding> finding) {
+            NodeReplacement roll,
+            Evidence evidence,
+            Predicate<Pod> which,
+            BiFunction<ObjectRef, List<Pod>, Finding> finding) {
         return judge(evidence.evictedBy(roll).filter(which), finding);
     }
 
@@ -39,7 +42,7 @@ final class Evictees {
     }
 
     /** Auto Mode is Karpenter, run by AWS. */
-    static boolean isByKarpenter(Roll roll) {
+    static boolean isByKarpenter(NodeReplacement roll) {
         return roll.nodes().compute() == Compute.KARPENTER || roll.nodes().compute() == Compute.AUTO_MODE;
     }
 }

@@ -1,13 +1,13 @@
 package dev.upshift.check.drain;
 
 import dev.upshift.check.Evidence;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Roll;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.Budgets;
-import dev.upshift.policy.OperatedPods;
+import dev.upshift.policy.scheduling.OperatedPods;
+import dev.upshift.policy.scheduling.PdbMath;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
         FOR_GOOD
     }
 
-    static Stream<HeldPods> of(Roll roll, Evidence evidence) {
+    static Stream<HeldPods> of(NodeReplacement roll, Evidence evidence) {
         Map<DisruptionBudget, List<Pod>> held = new LinkedHashMap<>();
         evidence.evictedBy(roll).forEach(pod -> {
             List<DisruptionBudget> budgets = evidence.budgetsOf(pod);
@@ -38,13 +38,13 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
         return held.entrySet().stream().map(entry -> new HeldPods(entry.getKey(), entry.getValue()));
     }
 
-    static Stream<HeldPods> of(Roll roll, Evidence evidence, Hold hold) {
+    static Stream<HeldPods> of(NodeReplacement roll, Evidence evidence, Hold hold) {
         return of(roll, evidence).filter(held -> held.hold(evidence) == hold);
     }
 
     private static boolean holds(DisruptionBudget budget, Pod pod) {
         return budget.disruptionsAllowed() == 0
-                && (pod.ready() || !(budget.alwaysEvictsUnhealthy() || Budgets.isMet(budget)));
+                && (pod.ready() || !(budget.alwaysEvictsUnhealthy() || PdbMath.isMet(budget)));
     }
 
     Hold hold(Evidence evidence) {
@@ -54,7 +54,7 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
             return Hold.FOR_GOOD;
         }
         if (budget.expectedPods() == 0
-                || Budgets.structuralRoom(budget, budget.expectedPods()) > 0
+                || PdbMath.structuralRoom(budget, budget.expectedPods()) > 0
                 || operated.movesWhenHealthy(pod)) {
             return Hold.UNTIL_HEALTHY;
         }
@@ -67,7 +67,7 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
     }
 
     boolean isUncomputable() {
-        return Budgets.isUncomputable(budget, first());
+        return PdbMath.isUncomputable(budget, first());
     }
 
     Pod first() {
@@ -79,12 +79,12 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
     }
 
     /** A forced node group update deletes what a PDB holds back, so nothing about PDBs stops it. */
-    static Severity severity(Roll roll) {
+    static Severity severity(NodeReplacement roll) {
         return roll.consented() ? Severity.WARNING : Severity.BLOCKER;
     }
 
     /** Karpenter does the same once a NodePool's {@code terminationGracePeriod} is over. */
-    static Severity severity(Roll roll, Evidence evidence) {
+    static Severity severity(NodeReplacement roll, Evidence evidence) {
         return evidence.terminationGracePeriodOf(roll.nodes()).isPresent() ? Severity.WARNING : severity(roll);
     }
 }

@@ -6,7 +6,7 @@ import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.catalog.WithdrawnImages;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
@@ -35,7 +35,7 @@ public final class ImageOnlyInCache implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Map<Image, Optional<WithdrawnImages.Withdrawal>> verdicts = new HashMap<>();
         Map<ObjectRef, Finding> found = new TreeMap<>();
         for (Node node : evidence.nodesOf(roll.nodes())) {

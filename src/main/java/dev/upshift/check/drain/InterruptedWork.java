@@ -9,13 +9,13 @@ import dev.upshift.catalog.Operators;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.OperatedPods;
+import dev.upshift.policy.scheduling.OperatedPods;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ public final class InterruptedWork implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         OperatedPods operated = evidence.operated();
         Instant now = evidence.snapshot().takenAt();
         Map<Boolean, List<Pod>> byJob = evidence.evictedBy(roll)

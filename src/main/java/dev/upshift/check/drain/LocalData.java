@@ -5,8 +5,8 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
@@ -14,8 +14,8 @@ import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.VolumeClaim;
-import dev.upshift.policy.Drains;
-import dev.upshift.policy.Placement;
+import dev.upshift.policy.scheduling.Drains;
+import dev.upshift.policy.scheduling.Placement;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ public final class LocalData implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Placement placement = evidence.placement();
         Function<Pod, List<String>> localClaims = pod -> placement
                 .claimsOf(pod)

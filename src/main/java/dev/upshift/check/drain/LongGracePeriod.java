@@ -5,7 +5,7 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Durations;
@@ -14,7 +14,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.Placement;
+import dev.upshift.policy.scheduling.Placement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +39,7 @@ public final class LongGracePeriod implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return Evictees.judge(
                 roll,
                 evidence,
@@ -47,7 +47,7 @@ public final class LongGracePeriod implements Rule {
                 (owner, pods) -> judge(owner, pods.get(0), roll, evidence));
     }
 
-    private static Finding judge(ObjectRef owner, Pod pod, Roll roll, Evidence evidence) {
+    private static Finding judge(ObjectRef owner, Pod pod, NodeReplacement roll, Evidence evidence) {
         boolean onManaged = roll.nodes().compute() == Compute.MANAGED;
         // An operator's long period is only an upper limit, for a replica that has already handed over its work.
         boolean matters = (onManaged || suitsManagedNodes(pod, evidence))

@@ -4,10 +4,10 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Outlook;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -16,8 +16,8 @@ import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
-import dev.upshift.policy.NodePoolObstacles;
-import dev.upshift.policy.Placement;
+import dev.upshift.policy.karpenter.NodePoolObstacles;
+import dev.upshift.policy.scheduling.Placement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -41,7 +41,7 @@ public final class NodePoolCannotLaunch implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         if (roll.nodes().compute() != Compute.KARPENTER) {
             return Stream.empty();
         }
@@ -51,7 +51,7 @@ public final class NodePoolCannotLaunch implements Rule {
 
     /** A planner asks the same code about the settings. */
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         ControllerState state = stateOf(evidence);
         return state.nodePools().stream()
                 .flatMap(pool -> new NodePoolObstacles(state, pool)
@@ -60,7 +60,7 @@ public final class NodePoolCannotLaunch implements Rule {
 
     /** A NodePool without nodes has nothing to replace, but it cannot take the pods of others either. */
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         ControllerState state = stateOf(evidence);
         return state.nodePools().stream()
                 .flatMap(pool -> new NodePoolObstacles(state, pool).notReady().stream())

@@ -8,7 +8,7 @@ import dev.upshift.catalog.Operators.Operator;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -16,7 +16,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.OperatedPods;
+import dev.upshift.policy.scheduling.OperatedPods;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,7 +43,7 @@ public final class OperatorDrain implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         OperatedPods operated = evidence.operated();
         List<HeldPods> held = HeldPods.of(roll, evidence).toList();
         Set<ObjectRef> reported = held.stream()
@@ -83,7 +83,7 @@ public final class OperatorDrain implements Rule {
 
     private record Advice(Severity severity, String fix) {}
 
-    private static Finding judge(HeldPods held, Roll roll, Evidence evidence) {
+    private static Finding judge(HeldPods held, NodeReplacement roll, Evidence evidence) {
         Operator operator = evidence.operated().operatorOf(held.first()).orElseThrow();
         Advice advice = Evictees.isByKarpenter(roll)
                 ? underKarpenter(held.first(), roll, evidence)
@@ -98,7 +98,7 @@ public final class OperatorDrain implements Rule {
     }
 
     /** Karpenter starts no drift on a node where a PDB allows no eviction, so it neither taints that node nor evicts from it. */
-    private static Advice underKarpenter(Pod pod, Roll roll, Evidence evidence) {
+    private static Advice underKarpenter(Pod pod, NodeReplacement roll, Evidence evidence) {
         Optional<String> period = evidence.terminationGracePeriodOf(roll.nodes());
         if (period.isPresent()) {
             return new Advice(
@@ -122,7 +122,7 @@ public final class OperatorDrain implements Rule {
                                 + "`.");
     }
 
-    private static Advice underDrain(Pod pod, Roll roll, Evidence evidence) {
+    private static Advice underDrain(Pod pod, NodeReplacement roll, Evidence evidence) {
         if (roll.consented()) {
             return new Advice(
                     Severity.WARNING,

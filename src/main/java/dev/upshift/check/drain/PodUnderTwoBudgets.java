@@ -7,7 +7,7 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -36,12 +36,13 @@ public final class PodUnderTwoBudgets implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Severity severity = HeldPods.severity(roll, evidence);
         return evidence.evictedBy(roll).flatMap(pod -> judge(pod, evidence.budgetsOf(pod), roll, severity).stream());
     }
 
-    private static Optional<Finding> judge(Pod pod, List<DisruptionBudget> budgets, Roll roll, Severity severity) {
+    private static Optional<Finding> judge(
+            Pod pod, List<DisruptionBudget> budgets, NodeReplacement roll, Severity severity) {
         if (budgets.size() < 2) {
             return Optional.empty();
         }

@@ -5,13 +5,13 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Workload;
-import dev.upshift.policy.Restarts;
+import dev.upshift.policy.scheduling.Restarts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class RestartHazard implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         ObjectRef restarted = roll.nodes().workload();
         if (restarted == null || roll.handedOff()) {
             return Stream.empty();
@@ -45,7 +45,7 @@ public final class RestartHazard implements Rule {
         return evidence.workload(restarted).flatMap(workload -> judge(workload, roll, evidence)).stream();
     }
 
-    private static Optional<Finding> judge(Workload workload, Roll roll, Evidence evidence) {
+    private static Optional<Finding> judge(Workload workload, NodeReplacement roll, Evidence evidence) {
         Finding.Builder finding = Finding.blocker(ID).about(workload.ref()).at(roll.to());
         if (!Restarts.replacesPods(workload)) {
             return Optional.of(finding.saying(

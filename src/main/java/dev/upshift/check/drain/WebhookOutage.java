@@ -5,17 +5,17 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
+import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.model.kube.Trait;
-import dev.upshift.policy.Selectors;
+import dev.upshift.policy.scheduling.Selectors;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class WebhookOutage implements Rule {
     private record Backend(String namespace, LabelSelector pods) {}
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         if (!roll.evicts() || !evidence.snapshot().wasRead(Source.Type.PODS)) {
             return Stream.empty();
         }
@@ -77,13 +77,15 @@ public final class WebhookOutage implements Rule {
         return Stream.of(
                         worst.values().stream().flatMap(webhook -> judge(webhook, roll, evidence).stream()),
                         evidence.inventory()
-                                .traits(Trait.Kind.POD_WEBHOOK_WITHOUT_SERVICE)
+                                .traits(FeatureUsage.Kind.POD_WEBHOOK_WITHOUT_SERVICE)
                                 .map(WebhookOutage::withoutService),
-                        evidence.inventory().traits(Trait.Kind.EVICTION_WEBHOOK).map(WebhookOutage::onEvictions))
+                        evidence.inventory()
+                                .traits(FeatureUsage.Kind.EVICTION_WEBHOOK)
+                                .map(WebhookOutage::onEvictions))
                 .flatMap(Function.identity());
     }
 
-    private static Optional<Finding> judge(Inventory.Webhook webhook, Roll roll, Evidence evidence) {
+    private static Optional<Finding> judge(Inventory.Webhook webhook, NodeReplacement roll, Evidence evidence) {
         List<Pod> pods = evidence.podsIn(webhook.namespace()).stream()
                 .filter(pod -> serves(webhook, pod))
                 .toList();
@@ -115,7 +117,7 @@ public final class WebhookOutage implements Rule {
         return pod.namespace().equals(webhook.namespace()) && Selectors.matches(webhook.pods(), pod.labels());
     }
 
-    private static Optional<Finding> unprotected(Inventory.Webhook webhook, List<Pod> ready, Roll roll) {
+    private static Optional<Finding> unprotected(Inventory.Webhook webhook, List<Pod> ready, NodeReplacement roll) {
         boolean oneNode = ready.stream().map(Pod::node).distinct().count() == 1;
         if (!oneNode && !webhook.guardsRestart()) {
             return Optional.empty();
@@ -147,7 +149,7 @@ public final class WebhookOutage implements Rule {
                         "Get its pods Ready. If its software was removed, delete " + webhook.configuration() + ".");
     }
 
-    private static Finding withoutService(Trait trait) {
+    private static Finding withoutService(FeatureUsage trait) {
         return Finding.blocker(DOWN)
                 .about(trait.object())
                 .saying(
@@ -156,7 +158,7 @@ public final class WebhookOutage implements Rule {
                         "Install its software again, or delete " + trait.object() + ".");
     }
 
-    private static Finding onEvictions(Trait trait) {
+    private static Finding onEvictions(FeatureUsage trait) {
         return Finding.info(EVICTIONS)
                 .about(trait.object())
                 .saying(

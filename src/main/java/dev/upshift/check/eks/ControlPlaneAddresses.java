@@ -6,14 +6,14 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.policy.network.SubnetRoom;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class ControlPlaneAddresses implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         Snapshot snapshot = evidence.snapshot();
         if (!snapshot.wasRead(Source.Type.SUBNETS)) {
             return Stream.empty();

@@ -4,10 +4,10 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Provisions;
+import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
@@ -46,7 +46,7 @@ public final class EksInsight implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return evidence.snapshot().eks().insights().stream()
                 .filter(insight -> insight.category() == Insight.Category.UPGRADE_READINESS)
                 .filter(insight -> insight.state() != Insight.State.PASSING)
@@ -55,7 +55,7 @@ public final class EksInsight implements Rule {
                 .map(insight -> judge(insight, hop, evidence));
     }
 
-    private static Finding judge(Insight insight, Hop hop, Evidence evidence) {
+    private static Finding judge(Insight insight, ControlPlaneMove hop, Evidence evidence) {
         LocalDate today = evidence.today();
         boolean seenTo = isSeenTo(insight, hop.provisions());
         // The insight is also raised for versions that still have these AMIs.
@@ -85,7 +85,7 @@ public final class EksInsight implements Rule {
     }
 
     /** Skew has rules of its own, which know the plan; so have add-ons that the plan moves. */
-    public static boolean isSeenTo(Insight insight, Provisions provisions) {
+    public static boolean isSeenTo(Insight insight, ProjectedVersions provisions) {
         // The compatibility details may list compatible add-ons too, or none, so the resources come first.
         List<String> named = addonsAmongResources(insight, provisions.plannedAddons());
         List<String> addons = named.isEmpty() ? insight.addons() : named;
@@ -128,7 +128,7 @@ public final class EksInsight implements Rule {
                         last == null ? "" : ", last on " + LocalDate.ofInstant(last, ZoneOffset.UTC));
     }
 
-    private static String fix(Insight insight, Hop hop, LocalDate today) {
+    private static String fix(Insight insight, ControlPlaneMove hop, LocalDate today) {
         String lingering = insight.deprecatedUses().stream()
                 .flatMap(use -> use.callers().stream())
                 .flatMap(caller -> Stream.ofNullable(caller.lastRequestAt()))

@@ -4,8 +4,8 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.policy.OutsideOwners;
@@ -26,7 +26,7 @@ public final class OwnedElsewhere implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         if (outlook.to().equals(evidence.version())) {
             return Stream.empty();
         }

@@ -4,13 +4,13 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Update;
+import dev.upshift.model.snapshot.Snapshot;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ public final class UpdateInProgress implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return in(evidence.snapshot());
     }
 

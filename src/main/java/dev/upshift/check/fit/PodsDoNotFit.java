@@ -7,8 +7,8 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -21,8 +21,8 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.policy.Neighbours;
-import dev.upshift.policy.Placement;
+import dev.upshift.policy.scheduling.AntiAffinity;
+import dev.upshift.policy.scheduling.Placement;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,7 +85,7 @@ public final class PodsDoNotFit implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Compute compute = roll.nodes().compute();
         boolean fixedShape = compute == Compute.MANAGED || compute == Compute.SELF_MANAGED || compute == Compute.HYBRID;
         return fixedShape && evidence.snapshot().wasRead(Source.Type.CLAIMS)
@@ -94,16 +94,16 @@ public final class PodsDoNotFit implements Rule {
     }
 
     private static final class Drains {
-        private final Roll roll;
+        private final NodeReplacement roll;
         private final Evidence evidence;
         private final Placement placement;
 
         private final Map<ObjectRef, Finding> findings = new TreeMap<>();
-        private final Neighbours neighbours = new Neighbours();
+        private final AntiAffinity neighbours = new AntiAffinity();
         private final boolean surges;
         private @Nullable Map<String, Placement.Host> hosts;
 
-        Drains(Roll roll, Evidence evidence) {
+        Drains(NodeReplacement roll, Evidence evidence) {
             this.roll = roll;
             this.evidence = evidence;
             placement = new Placement(evidence.snapshot().kubernetes().claims());

@@ -5,19 +5,19 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Names;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.kube.Node;
-import dev.upshift.policy.Headroom;
-import dev.upshift.policy.Surge;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.network.Headroom;
 import dev.upshift.policy.network.SubnetRoom;
+import dev.upshift.policy.network.Surge;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,7 +55,7 @@ public final class SurgeDoesNotFit implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Snapshot snapshot = evidence.snapshot();
         return evidence.groupOf(roll.nodes()).stream().flatMap(group -> {
             int surge = Surge.of(group, snapshot.capacity().subnets());
@@ -71,7 +71,7 @@ public final class SurgeDoesNotFit implements Rule {
     }
 
     /** A failed roll can leave its new nodes, which are then part of what is used. */
-    private static int launchedAlready(Roll roll, Evidence evidence) {
+    private static int launchedAlready(NodeReplacement roll, Evidence evidence) {
         List<Node> nodes = evidence.nodesOf(roll.nodes());
         int fresh = (int) nodes.stream()
                 .filter(node -> node.kubelet().isAtLeast(roll.to()))

@@ -5,20 +5,20 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.Placement;
+import dev.upshift.policy.scheduling.Placement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class VolumeZone implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return evidence.snapshot().wasRead(Source.Type.SUBNETS)
                 ? evidence.groupOf(roll.nodes()).stream().flatMap(group -> judge(group, evidence))
                 : Stream.empty();

@@ -4,11 +4,11 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Provisions;
-import dev.upshift.check.Roll;
+import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.DefaultAddon;
@@ -45,13 +45,13 @@ public final class AddonUnhealthy implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return unhealthy(evidence).map(addon -> judge(addon, hop.provisions()));
     }
 
     /** New nodes and moved pods depend on the default add-ons. */
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return unhealthy(evidence)
                 .filter(addon -> DefaultAddon.named(addon.name()).isPresent())
                 .map(addon -> judge(addon, roll.provisions()));
@@ -59,14 +59,14 @@ public final class AddonUnhealthy implements Rule {
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
-        return unhealthy(evidence).map(addon -> judge(addon, Provisions.NONE));
+        return unhealthy(evidence).map(addon -> judge(addon, ProjectedVersions.NONE));
     }
 
     private static Stream<Addon> unhealthy(Evidence evidence) {
         return evidence.snapshot().eks().addons().stream().filter(addon -> addon.status() != Status.ACTIVE);
     }
 
-    private static Finding judge(Addon addon, Provisions provisions) {
+    private static Finding judge(Addon addon, ProjectedVersions provisions) {
         boolean updatedFirst = provisions.addons().containsKey(addon.name());
         Finding.Builder finding = (updatedFirst ? Finding.warning(ID) : Finding.blocker(ID)).about(addon.ref());
         if (!LASTING.contains(addon.status())) {

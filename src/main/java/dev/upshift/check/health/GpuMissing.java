@@ -11,7 +11,7 @@ import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
-import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;

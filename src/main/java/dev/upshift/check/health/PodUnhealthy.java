@@ -6,10 +6,10 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Phrases;
-import dev.upshift.check.Roll;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -45,7 +45,7 @@ public final class PodUnhealthy implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return judge(
                 evidence.snapshot().kubernetes().pods().stream().filter(pod -> pod.controller() != null),
                 evidence,
@@ -53,7 +53,7 @@ public final class PodUnhealthy implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Stream<Pod> moved = evidence.movingPodsOf(roll.nodes())
                 .filter(pod -> pod.controller() != null && isLoose(pod))
                 .map(Pod::workload)

@@ -36,7 +36,7 @@ final class FitFindings {
                         "Change what it asks for, or add nodes that suit it.");
     }
 
-    static Optional<Finding> tooSmall(Room.Verdict verdict, ObjectRef subject, String place, Severity severity) {
+    static Optional<Finding> tooSmall(FitResult.Verdict verdict, ObjectRef subject, String place, Severity severity) {
         int missing = verdict.missingNodes();
         return missing == 0
                 ? Optional.empty()

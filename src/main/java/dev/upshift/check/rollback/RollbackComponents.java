@@ -5,7 +5,7 @@ import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
-import dev.upshift.policy.Installed;
+import dev.upshift.policy.controller.InstalledComponent;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,12 +15,12 @@ final class RollbackComponents {
     private RollbackComponents() {}
 
     static Stream<Finding> unsupportedOn(KubeVersion to, Evidence evidence) {
-        return Installed.allIn(evidence.snapshot(), evidence.catalog()).stream()
+        return InstalledComponent.allIn(evidence.snapshot(), evidence.catalog()).stream()
                 .flatMap(installed -> Stream.ofNullable(installed.version())
                         .flatMap(version -> judge(installed, version, to).stream()));
     }
 
-    private static Optional<Finding> judge(Installed installed, Version version, KubeVersion to) {
+    private static Optional<Finding> judge(InstalledComponent installed, Version version, KubeVersion to) {
         Components.Component component = installed.component();
         String fix = component.releasesFor(to).stream()
                 .filter(release -> release.isBefore(version))

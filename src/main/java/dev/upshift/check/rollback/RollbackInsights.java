@@ -1,15 +1,15 @@
 package dev.upshift.check.rollback;
 
-import dev.upshift.check.Hop;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.eks.EksInsight;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Insight;
+import dev.upshift.model.snapshot.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param builds what EKS offers of each add-on
  * @param plannedAt an insight that was refreshed after this has seen what the plan has done
  */
-record RollbackInsights(Hop hop, Snapshot snapshot, List<AddonBuild> builds, Instant plannedAt) {
+record RollbackInsights(ControlPlaneMove hop, Snapshot snapshot, List<AddonVersion> builds, Instant plannedAt) {
     Stream<Finding> findings() {
         return snapshot.eks().insights().stream()
                 .filter(insight -> insight.category() == Insight.Category.ROLLBACK_READINESS)

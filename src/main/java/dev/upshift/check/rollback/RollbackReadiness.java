@@ -3,16 +3,15 @@ package dev.upshift.check.rollback;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.upshift.catalog.SupportCalendar;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Goals;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Provisions;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
+import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.versions.AddonUpdateRisks;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Cluster;
@@ -20,11 +19,12 @@ import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
-import dev.upshift.policy.AddonRoute;
 import dev.upshift.policy.RollbackWindow;
-import dev.upshift.policy.RunningKubeProxy;
+import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.RunningKubeProxy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -60,14 +60,14 @@ public final class RollbackReadiness {
                 .forEach(addons::add);
         RunningKubeProxy.aheadOf(to, snapshot.kubernetes())
                 .ifPresent(ahead -> addons.add(DefaultAddon.KUBE_PROXY.addonName()));
-        Hop hop = new Hop(to, false, new Provisions(Map.of(), Map.of(), addons));
+        ControlPlaneMove hop = new ControlPlaneMove(to, false, new ProjectedVersions(Map.of(), Map.of(), addons));
         RollbackInsights insights =
                 new RollbackInsights(hop, snapshot, snapshot.offerings().addonBuilds(), Instant.MAX);
         Stream<Finding> ofRolls = evidence.nodeSets().keySet().stream()
                 .filter(nodes -> nodes.compute() == Compute.MANAGED
                         && ahead(nodes, hop, evidence).isPresent())
-                .flatMap(nodes ->
-                        RollbackRolls.beforePlanning(new Roll(nodes, to, false, false, hop.provisions()), evidence));
+                .flatMap(nodes -> RollbackRolls.beforePlanning(
+                        new NodeReplacement(nodes, to, false, false, hop.provisions()), evidence));
         return Stream.of(
                         beforeControlPlane(hop, insights, evidence).stream()
                                 .map(finding -> Set.of(NODES, KUBE_PROXY).contains(finding.rule())
@@ -80,7 +80,7 @@ public final class RollbackReadiness {
                 .toList();
     }
 
-    public static List<Finding> beforeControlPlane(Hop hop, Evidence evidence) {
+    public static List<Finding> beforeControlPlane(ControlPlaneMove hop, Evidence evidence) {
         return beforeControlPlane(
                 hop,
                 new RollbackInsights(
@@ -92,12 +92,13 @@ public final class RollbackReadiness {
     }
 
     /** For a gate, whose snapshot does not say what EKS offers. */
-    public static List<Finding> beforeControlPlane(Hop hop, Origin origin, Evidence evidence) {
+    public static List<Finding> beforeControlPlane(ControlPlaneMove hop, Origin origin, Evidence evidence) {
         return beforeControlPlane(
                 hop, new RollbackInsights(hop, evidence.snapshot(), origin.builds(), origin.observedAt()), evidence);
     }
 
-    private static List<Finding> beforeControlPlane(Hop hop, RollbackInsights insights, Evidence evidence) {
+    private static List<Finding> beforeControlPlane(
+            ControlPlaneMove hop, RollbackInsights insights, Evidence evidence) {
         List<Finding> found = new ArrayList<>(RollbackConditions.unmet(evidence));
         Snapshot snapshot = evidence.snapshot();
         insights.findings().forEach(found::add);
@@ -121,7 +122,7 @@ public final class RollbackReadiness {
         return found;
     }
 
-    private static Optional<Finding> kubeProxyAhead(Hop hop, Snapshot snapshot) {
+    private static Optional<Finding> kubeProxyAhead(ControlPlaneMove hop, Snapshot snapshot) {
         Version planned = hop.provisions().addons().get(DefaultAddon.KUBE_PROXY.addonName());
         if (planned != null && !planned.asKubeVersion().isAfter(hop.to())) {
             return Optional.empty();
@@ -138,7 +139,7 @@ public final class RollbackReadiness {
                                         "A new rollback plan moves it back first. If its image was set by hand, remove that edit."));
     }
 
-    private static Optional<Finding> ahead(NodeSet nodes, Hop hop, Evidence evidence) {
+    private static Optional<Finding> ahead(NodeSet nodes, ControlPlaneMove hop, Evidence evidence) {
         if (nodes.compute() == Compute.AUTO_MODE || hop.provisions().kubelets().containsKey(nodes)) {
             return Optional.empty();
         }

@@ -2,12 +2,12 @@ package dev.upshift.check.rollback;
 
 import dev.upshift.catalog.Explained;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Inventory;
-import dev.upshift.policy.Selectors;
+import dev.upshift.policy.scheduling.Selectors;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -24,7 +24,7 @@ public final class RollbackRolls {
 
     private RollbackRolls() {}
 
-    public static List<Finding> before(Roll roll, Evidence evidence) {
+    public static List<Finding> before(NodeReplacement roll, Evidence evidence) {
         return RULES.stream()
                 .flatMap(rule -> rule.beforeRoll(roll, evidence))
                 .map(finding -> judge(finding, roll, evidence))
@@ -32,7 +32,7 @@ public final class RollbackRolls {
     }
 
     /** For {@code check}, which takes no consent: only what EKS would refuse blocks, and the rest of a plan's blockers warn. */
-    static Stream<Finding> beforePlanning(Roll roll, Evidence evidence) {
+    static Stream<Finding> beforePlanning(NodeReplacement roll, Evidence evidence) {
         return before(roll, evidence).stream()
                 .filter(Finding::blocks)
                 .map(finding -> finding.rule().equals(NODEGROUP_UNHEALTHY) && !finding.mayPass()
@@ -40,7 +40,7 @@ public final class RollbackRolls {
                         : finding.softened());
     }
 
-    private static Finding judge(Finding finding, Roll roll, Evidence evidence) {
+    private static Finding judge(Finding finding, NodeReplacement roll, Evidence evidence) {
         String rule = finding.rule();
         if (DAMAGE.contains(rule)) {
             return finding.softened().withFix("The rollback goes on in spite of it, and checks it again at the end.");
@@ -58,7 +58,7 @@ public final class RollbackRolls {
         return finding;
     }
 
-    private static Finding heldByPdb(Finding finding, Roll roll) {
+    private static Finding heldByPdb(Finding finding, NodeReplacement roll) {
         if (roll.consented()) {
             return finding.withFix("Nothing: as you asked, EKS deletes the pods that the PDB holds.");
         }

@@ -2,11 +2,11 @@ package dev.upshift.check.rules;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Goals;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Provisions;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
+import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.drain.NodePoolCannotLaunch;
 import dev.upshift.check.fit.SurgeDoesNotFit;
 import dev.upshift.check.rollback.RollbackConditions;
@@ -25,7 +25,7 @@ import dev.upshift.plan.Consent;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.OutageWebhooks;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
@@ -53,7 +53,7 @@ public final class Gates {
     }
 
     public static boolean guards(Step step) {
-        if (step.action() instanceof Move move) {
+        if (step.action() instanceof MigrationAction move) {
             return MoveGates.guards(move);
         }
         boolean changesNodesOrControlPlane = step.action()
@@ -69,7 +69,7 @@ public final class Gates {
 
     /** A drain makes many changes, and between them its gate would find the pods that it is moving. */
     public static boolean guardsOncePerRun(Step step) {
-        return step.action() instanceof Move.DrainNodes;
+        return step.action() instanceof MigrationAction.DrainNodes;
     }
 
     public static boolean releasesDrift(Step step) {
@@ -105,7 +105,7 @@ public final class Gates {
                     .toList();
             return ahead(unfinished, evidence);
         }
-        Provisions provisions = new Provisions(Map.of(), Map.of(), plannedAddons);
+        ProjectedVersions provisions = new ProjectedVersions(Map.of(), Map.of(), plannedAddons);
         List<Finding> found = Rules.distinct(Stream.of(
                         judge(step, provisions, evidence).stream(),
                         nodePoolsAfter(step, provisions, evidence),
@@ -124,7 +124,7 @@ public final class Gates {
     }
 
     /** Karpenter does not wait for Upshift, so its replacement of nodes is judged at the step that starts it. */
-    private Stream<Finding> driftStartedBy(Step step, Provisions provisions, Evidence evidence) {
+    private Stream<Finding> driftStartedBy(Step step, ProjectedVersions provisions, Evidence evidence) {
         if (step.action() instanceof ControllerChange.SetDriftHold hold
                 && plan.step(step.id()).isEmpty()) {
             return afterInheritedHold(step, NodeSet.karpenterPool(hold.nodePool()), provisions, evidence);
@@ -139,7 +139,8 @@ public final class Gates {
     }
 
     /** The hold is that of a superseded plan, so this plan may have no step that waits for the nodes. */
-    private Stream<Finding> afterInheritedHold(Step step, NodeSet pool, Provisions provisions, Evidence evidence) {
+    private Stream<Finding> afterInheritedHold(
+            Step step, NodeSet pool, ProjectedVersions provisions, Evidence evidence) {
         KubeVersion to = plan.stepsOf(step.stage()).stream()
                 .flatMap(later -> later.action().aim().orElse(null) instanceof Goal.KubeletsAt goal
                                 && goal.nodes().equals(pool)
@@ -149,7 +150,7 @@ public final class Gates {
                 .orElse(evidence.version());
         return evidence.nodesOf(pool).stream().allMatch(node -> node.kubelet().equals(to))
                 ? Stream.empty()
-                : judgeRoll(step, new Roll(pool, to, false, false, provisions), evidence).stream();
+                : judgeRoll(step, new NodeReplacement(pool, to, false, false, provisions), evidence).stream();
     }
 
     /** For a wait for Karpenter: the release of its NodePool's hold, or without one the change of the control plane. */
@@ -174,7 +175,7 @@ public final class Gates {
      * A NodePool that cannot launch nodes is found before the control plane moves, even if its drift is held. It can be
      * at its limit just while a node is being replaced, so the gate waits for a while.
      */
-    private Stream<Finding> nodePoolsAfter(Step step, Provisions provisions, Evidence evidence) {
+    private Stream<Finding> nodePoolsAfter(Step step, ProjectedVersions provisions, Evidence evidence) {
         if (!(step.action() instanceof Action.UpgradeControlPlane)) {
             return Stream.empty();
         }
@@ -182,7 +183,7 @@ public final class Gates {
                 .flatMap(later -> later.action() instanceof Action.AwaitNodes await ? Stream.of(await) : Stream.empty())
                 .filter(await -> !evidence.nodesOf(await.nodes()).isEmpty())
                 .flatMap(await -> new NodePoolCannotLaunch()
-                        .beforeRoll(new Roll(await.nodes(), await.to(), false, false, provisions), evidence))
+                        .beforeRoll(new NodeReplacement(await.nodes(), await.to(), false, false, provisions), evidence))
                 .filter(Finding::blocks)
                 .map(Finding::passing);
     }
@@ -195,7 +196,7 @@ public final class Gates {
         Map<NodeSet, KubeVersion> kubelets = new HashMap<>();
         Map<String, Version> addons = new HashMap<>();
         Map<String, Version> components = new HashMap<>();
-        Provisions soFar = new Provisions(kubelets, addons, plannedAddons, components);
+        ProjectedVersions soFar = new ProjectedVersions(kubelets, addons, plannedAddons, components);
         List<Finding> found = new ArrayList<>();
         if (steps.stream()
                 .anyMatch(step -> emptiesGroup(step) && plan.openedBy(step).isPresent())) {
@@ -232,11 +233,11 @@ public final class Gates {
         return object != null
                 && object.kind().equals("Insight")
                 && object.name().contains("Amazon Linux 2")
-                && plan.actions(Move.CreateNodegroup.class).findAny().isPresent();
+                && plan.actions(MigrationAction.CreateNodegroup.class).findAny().isPresent();
     }
 
-    private List<Finding> judge(Step step, Provisions provisions, Evidence evidence) {
-        if (step.action() instanceof Move move) {
+    private List<Finding> judge(Step step, ProjectedVersions provisions, Evidence evidence) {
+        if (step.action() instanceof MigrationAction move) {
             return new MoveGates(plan).judge(step, move, provisions, evidence);
         }
         if (!guards(step) || emptiesGroup(step) || releasesDrift(step)) {
@@ -247,12 +248,13 @@ public final class Gates {
             boolean handedOff = step.action() instanceof Action.Handoff;
             return judgeRoll(
                     step,
-                    new Roll(kubelets.nodes(), kubelets.version(), isConsented(step.action()), handedOff, provisions),
+                    new NodeReplacement(
+                            kubelets.nodes(), kubelets.version(), isConsented(step.action()), handedOff, provisions),
                     evidence);
         }
         KubeVersion to = ((Goal.ControlPlaneAt) goal).version();
         boolean forced = plan.consents().contains(new Consent(Consent.Kind.FORCE_INSIGHTS, to.toString()));
-        Hop hop = new Hop(to, forced, provisions);
+        ControlPlaneMove hop = new ControlPlaneMove(to, forced, provisions);
         if (plan.direction() == Direction.DOWN) {
             return RollbackReadiness.beforeControlPlane(hop, plan.origin(), evidence);
         }
@@ -267,19 +269,19 @@ public final class Gates {
     }
 
     /** During an outage nothing runs, so what counts is the release that each has once the plan is over. */
-    private Hop withComponentsAtTheEnd(Hop hop) {
+    private ControlPlaneMove withComponentsAtTheEnd(ControlPlaneMove hop) {
         Map<String, Version> components = new HashMap<>();
         plan.steps()
                 .forEach(step ->
                         step.upgrades().ifPresent(upgraded -> components.put(upgraded.name(), upgraded.version())));
-        Provisions given = hop.provisions();
-        return new Hop(
+        ProjectedVersions given = hop.provisions();
+        return new ControlPlaneMove(
                 hop.to(),
                 hop.force(),
-                new Provisions(given.kubelets(), given.addons(), given.plannedAddons(), components));
+                new ProjectedVersions(given.kubelets(), given.addons(), given.plannedAddons(), components));
     }
 
-    private List<Finding> judgeRoll(Step step, Roll roll, Evidence evidence) {
+    private List<Finding> judgeRoll(Step step, NodeReplacement roll, Evidence evidence) {
         if (plan.goesOffline()) {
             return Rules.beforeOfflineRoll(roll, evidence);
         }

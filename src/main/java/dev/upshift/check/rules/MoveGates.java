@@ -1,10 +1,10 @@
 package dev.upshift.check.rules;
 
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Provisions;
-import dev.upshift.check.Roll;
-import dev.upshift.check.moves.Departure;
-import dev.upshift.check.moves.Landing;
+import dev.upshift.check.NodeReplacement;
+import dev.upshift.check.ProjectedVersions;
+import dev.upshift.check.moves.DrainFit;
+import dev.upshift.check.moves.TargetGroupFit;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
@@ -13,13 +13,13 @@ import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.model.kube.Templated;
+import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.plan.Consent;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Pool;
 import dev.upshift.plan.Step;
-import dev.upshift.policy.Drains;
+import dev.upshift.policy.scheduling.Drains;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,49 +29,54 @@ import java.util.stream.Stream;
 
 /** The gates of the steps that move pods. Deletions take their last look themselves, just before the call. */
 record MoveGates(Plan plan) {
-    static boolean guards(Move move) {
-        return (move instanceof Move.SetCanary canary && canary.present())
-                || (move instanceof Move.SetCordon cordon && cordon.cordoned() && cordon.pool() instanceof Pool.Managed)
-                || (move instanceof Move.SetScalingGroup group && group.grows())
-                || move instanceof Move.DrainNodes
-                || (move instanceof Move.MoveWorkload workload && !workload.handedOff());
+    static boolean guards(MigrationAction move) {
+        return (move instanceof MigrationAction.SetCanary canary && canary.present())
+                || (move instanceof MigrationAction.SetCordon cordon
+                        && cordon.cordoned()
+                        && cordon.pool() instanceof DrainTarget.Managed)
+                || (move instanceof MigrationAction.SetScalingGroup group && group.grows())
+                || move instanceof MigrationAction.DrainNodes
+                || (move instanceof MigrationAction.MoveWorkload workload && !workload.handedOff());
     }
 
-    List<Finding> judge(Step step, Move move, Provisions provisions, Evidence evidence) {
+    List<Finding> judge(Step step, MigrationAction move, ProjectedVersions provisions, Evidence evidence) {
         if (!guards(move)) {
             return List.of();
         }
-        if (move instanceof Move.SetCordon cordon) {
+        if (move instanceof MigrationAction.SetCordon cordon) {
             return beforeDrain(cordon.pool().nodes(), provisions, evidence);
         }
-        if (move instanceof Move.SetScalingGroup) {
+        if (move instanceof MigrationAction.SetScalingGroup) {
             return beforeDrain(NodeSet.all(Compute.SELF_MANAGED), provisions, evidence);
         }
-        if (move instanceof Move.DrainNodes drain) {
+        if (move instanceof MigrationAction.DrainNodes drain) {
             return beforeDrain(
-                    drain.pool() instanceof Pool.Managed ? drain.pool().nodes() : NodeSet.all(Compute.SELF_MANAGED),
+                    drain.pool() instanceof DrainTarget.Managed
+                            ? drain.pool().nodes()
+                            : NodeSet.all(Compute.SELF_MANAGED),
                     provisions,
                     evidence);
         }
-        if (move instanceof Move.MoveWorkload workload && workload.siting().platform() == null) {
+        if (move instanceof MigrationAction.MoveWorkload workload
+                && workload.siting().platform() == null) {
             return beforeRepinning(step, evidence);
         }
-        if (move instanceof Move.MoveWorkload workload) {
+        if (move instanceof MigrationAction.MoveWorkload workload) {
             return Stream.concat(landing(List.of(workload), evidence).stream(), newHazards(workload, evidence).stream())
                     .toList();
         }
-        return landing(plan.actions(Move.MoveWorkload.class).toList(), evidence);
+        return landing(plan.actions(MigrationAction.MoveWorkload.class).toList(), evidence);
     }
 
-    private List<Finding> beforeDrain(NodeSet nodes, Provisions provisions, Evidence evidence) {
-        List<Finding> found = new ArrayList<>(
-                Rules.beforeRoll(new Roll(nodes, evidence.version(), false, false, provisions, true), evidence));
+    private List<Finding> beforeDrain(NodeSet nodes, ProjectedVersions provisions, Evidence evidence) {
+        List<Finding> found = new ArrayList<>(Rules.beforeRoll(
+                new NodeReplacement(nodes, evidence.version(), false, false, provisions, true), evidence));
         if (nodes.name() != null) {
-            found.addAll(new Departure(nodes.name(), plan, evidence).judge());
+            found.addAll(new DrainFit(nodes.name(), plan, evidence).judge());
         }
         // Pods that are repinned leave by a rollout, for which the plan has asked its own consents.
-        Set<ObjectRef> repinned = plan.actions(Move.MoveWorkload.class)
-                .map(Move.MoveWorkload::workload)
+        Set<ObjectRef> repinned = plan.actions(MigrationAction.MoveWorkload.class)
+                .map(MigrationAction.MoveWorkload::workload)
                 .collect(Collectors.toSet());
         found.removeIf(finding -> finding.severity() == Severity.WARNING && repinned.contains(finding.object()));
         // Pods that an earlier run evicted may still be starting, so the gate gives them time.
@@ -84,32 +89,32 @@ record MoveGates(Plan plan) {
     private List<Finding> beforeRepinning(Step step, Evidence evidence) {
         return plan.stepsOf(step.stage()).stream()
                 .dropWhile(other -> !other.id().equals(step.id()))
-                .flatMap(later ->
-                        later.action() instanceof Move.DrainNodes drain && drain.pool() instanceof Pool.Managed group
-                                ? Stream.of(group)
-                                : Stream.empty())
+                .flatMap(later -> later.action() instanceof MigrationAction.DrainNodes drain
+                                && drain.pool() instanceof DrainTarget.Managed group
+                        ? Stream.of(group)
+                        : Stream.empty())
                 .limit(1)
-                .flatMap(group -> new Departure(group.name(), plan, evidence).judge().stream())
+                .flatMap(group -> new DrainFit(group.name(), plan, evidence).judge().stream())
                 .filter(Finding::blocks)
                 .map(Finding::passing)
                 .toList();
     }
 
-    private static List<Finding> landing(List<Move.MoveWorkload> moves, Evidence evidence) {
+    private static List<Finding> landing(List<MigrationAction.MoveWorkload> moves, Evidence evidence) {
         List<Pod> templates = moves.stream()
                 .flatMap(move -> templateOf(move.workload(), evidence).stream()
-                        .map(Templated::nextPod)
+                        .map(PodTemplateOwner::nextPod)
                         .map(pod -> pod.with(pod.labels(), move.siting().applyTo(pod.spec()))))
                 .toList();
         return moves.stream()
                 .flatMap(move -> Stream.ofNullable(move.nodegroup()))
                 .findFirst()
                 .flatMap(evidence.snapshot().eks()::nodegroup)
-                .map(group -> new Landing(group, evidence).judge(templates))
+                .map(group -> new TargetGroupFit(group, evidence).judge(templates))
                 .orElse(List.of());
     }
 
-    private static Optional<? extends Templated> templateOf(ObjectRef ref, Evidence evidence) {
+    private static Optional<? extends PodTemplateOwner> templateOf(ObjectRef ref, Evidence evidence) {
         return ref.kind().equals(CronJob.KIND)
                 ? evidence.snapshot().surroundingsOrUnknown().cronJobs().stream()
                         .filter(job -> job.ref().equals(ref))
@@ -118,7 +123,7 @@ record MoveGates(Plan plan) {
     }
 
     /** A workload can gain an emptyDir between planning and its move. */
-    private Optional<Finding> newHazards(Move.MoveWorkload move, Evidence evidence) {
+    private Optional<Finding> newHazards(MigrationAction.MoveWorkload move, Evidence evidence) {
         Consent consent =
                 new Consent(Consent.Kind.ALLOW_RESTART, move.workload().path());
         return evidence.podsOf(move.workload()).stream()

@@ -2,18 +2,18 @@ package dev.upshift.check.rules;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.upshift.check.CheckRequest;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Outlook;
-import dev.upshift.check.Provisions;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
+import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.drain.Stakes;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.NodeSet;
-import dev.upshift.policy.ComponentAdvice;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.controller.ComponentAdvice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +25,16 @@ public final class Readiness {
 
     private Readiness() {}
 
-    public static List<Finding> of(Outlook outlook, Evidence evidence) {
+    public static List<Finding> of(CheckRequest outlook, Evidence evidence) {
         Snapshot snapshot = evidence.snapshot();
         Set<String> addons = snapshot.eks().addons().stream().map(Addon::name).collect(toSet());
-        Provisions asAPlanWould = new Provisions(Map.of(), Map.of(), addons);
+        ProjectedVersions asAPlanWould = new ProjectedVersions(Map.of(), Map.of(), addons);
         List<KubeVersion> hops = evidence.version().hopsTo(outlook.to());
         KubeVersion first = hops.isEmpty() ? outlook.to() : hops.get(0);
 
         List<Finding> found = new ArrayList<>();
         for (KubeVersion hop : hops) {
-            Rules.beforeHop(new Hop(hop, false, asAPlanWould), evidence).stream()
+            Rules.beforeHop(new ControlPlaneMove(hop, false, asAPlanWould), evidence).stream()
                     // Components are judged once for the whole way, among the rules that are asked before planning.
                     .filter(finding -> !finding.rule().equals(ComponentAdvice.TOO_OLD))
                     // Nodes are replaced along the way, so only the first hop has to bear them as they are.
@@ -44,7 +44,7 @@ public final class Readiness {
         }
         List<Finding> ofRolls = new ArrayList<>();
         for (NodeSet nodes : evidence.nodeSets().keySet()) {
-            Roll roll = new Roll(nodes, first, false, false, asAPlanWould);
+            NodeReplacement roll = new NodeReplacement(nodes, first, false, false, asAPlanWould);
             // A plan hands off a Fargate restart that it should not make itself.
             Rules.beforeRoll(roll, evidence)
                     .forEach(finding -> ofRolls.add(roll.evicts() ? finding : finding.softened()));

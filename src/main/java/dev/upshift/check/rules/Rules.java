@@ -1,10 +1,10 @@
 package dev.upshift.check.rules;
 
 import dev.upshift.catalog.Explained;
+import dev.upshift.check.CheckRequest;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Outlook;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -23,24 +23,24 @@ public final class Rules {
 
     private Rules() {}
 
-    public static List<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public static List<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return distinct(ALL.stream().flatMap(rule -> rule.beforeHop(hop, evidence)));
     }
 
-    static List<Finding> beforeHopWithoutNodes(Hop hop, Evidence evidence) {
+    static List<Finding> beforeHopWithoutNodes(ControlPlaneMove hop, Evidence evidence) {
         return distinct(askedIn(Situation.HOP_WITHOUT_NODES).flatMap(rule -> rule.beforeHop(hop, evidence)));
     }
 
-    public static List<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public static List<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         Stream<Rule> asked = roll.byOurDrain() ? askedIn(Situation.OUR_DRAIN) : ALL.stream();
         return distinct(asked.flatMap(rule -> rule.beforeRoll(roll, evidence)));
     }
 
-    static List<Finding> beforeOfflineRoll(Roll roll, Evidence evidence) {
+    static List<Finding> beforeOfflineRoll(NodeReplacement roll, Evidence evidence) {
         return distinct(askedIn(Situation.OFFLINE_ROLL).flatMap(rule -> rule.beforeRoll(roll, evidence)));
     }
 
-    public static List<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public static List<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return distinct(ALL.stream().flatMap(rule -> rule.beforePlanning(outlook, evidence)));
     }
 

@@ -4,9 +4,9 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.TerraformPlan;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class Guard {
 
     /** @param live the cluster to compare the plan's starting point with */
     public static Findings of(TerraformPlan plan, Allowances allowed, @Nullable Snapshot live) {
-        Stream<Unread> unread = live == null
+        Stream<UnreadableSource> unread = live == null
                 ? Stream.empty()
                 : live.unread().stream()
                         .filter(entry -> entry.source().type().isEssential()
@@ -43,10 +43,10 @@ public final class Guard {
         return Rules.distinct(Stream.concat(RULES.stream().flatMap(rule -> rule.check(plan, allowed)), more));
     }
 
-    private static Stream<Unread> unjudged(TerraformPlan plan) {
-        Stream<Unread> unknown = plan.changes()
+    private static Stream<UnreadableSource> unjudged(TerraformPlan plan) {
+        Stream<UnreadableSource> unknown = plan.changes()
                 .filter(resource -> resource.effect() == Effect.UNKNOWN)
-                .map(resource -> new Unread(
+                .map(resource -> new UnreadableSource(
                         Source.of(Source.Type.TERRAFORM, resource.address()),
                         "Its action is one that this release does not know.",
                         null));
@@ -54,7 +54,7 @@ public final class Guard {
                 ? unknown
                 : Stream.concat(
                         unknown,
-                        Stream.of(new Unread(
+                        Stream.of(new UnreadableSource(
                                 Source.of(Source.Type.TERRAFORM),
                                 "Terraform has put off planning " + plan.deferred() + " of the changes.",
                                 null)));

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.check.eks.UpdateInProgress;
 import dev.upshift.model.Finding;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.terraform.Attribute;
 import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.Resource;

@@ -4,16 +4,16 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
-import dev.upshift.policy.AddonFindings;
+import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.policy.addon.AddonFindings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -38,17 +38,17 @@ public final class AddonBuildMissing implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return evidence.snapshot().eks().addons().stream().flatMap(addon -> judge(addon, outlook, evidence).stream());
     }
 
-    private static Optional<Finding> judge(Addon addon, Outlook outlook, Evidence evidence) {
+    private static Optional<Finding> judge(Addon addon, CheckRequest outlook, Evidence evidence) {
         Source source = Source.of(Source.Type.ADDON_BUILDS, addon.name());
         if (evidence.snapshot().unread().stream()
                 .anyMatch(unread -> unread.source().equals(source))) {
             return Optional.empty();
         }
-        List<AddonBuild> builds = evidence.snapshot().offerings().buildsOf(addon.name()).stream()
+        List<AddonVersion> builds = evidence.snapshot().offerings().buildsOf(addon.name()).stream()
                 .filter(build -> build.version().isAtLeast(addon.version()))
                 .toList();
         boolean isListed = builds.stream().anyMatch(build -> build.version().equals(addon.version()));

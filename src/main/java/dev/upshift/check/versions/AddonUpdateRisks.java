@@ -4,14 +4,14 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.settings.Settings;
-import dev.upshift.policy.AddonFindings;
-import dev.upshift.policy.AddonRoute;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.addon.AddonFindings;
+import dev.upshift.policy.addon.AddonRoute;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -44,7 +44,7 @@ public final class AddonUpdateRisks implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         Snapshot snapshot = evidence.snapshot();
         return AddonRoute.allOf(snapshot.eks(), snapshot.kubernetes().defaultAddons(), snapshot.offerings()).stream()
                 .flatMap(route -> route.upgrade(outlook.settings().addons(), outlook.to()).stream()

@@ -4,8 +4,8 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -29,7 +29,7 @@ public final class CgroupV1 implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return !hop.to().equals(REFUSED)
                 ? Stream.empty()
                 : OwnImages.where(evidence, CgroupV1::isSuspect)

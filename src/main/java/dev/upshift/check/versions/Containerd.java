@@ -4,9 +4,9 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
-import dev.upshift.check.Roll;
+import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.DefaultAddon;
@@ -45,7 +45,7 @@ public final class Containerd implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return hop.to().isBefore(UNSUPPORTED)
                 ? Stream.empty()
                 : OwnImages.where(evidence, Containerd::isOld)
@@ -60,7 +60,7 @@ public final class Containerd implements Rule {
 
     /** EKS's AMIs have containerd 2 for every version now, so any roll can bring it. */
     @Override
-    public Stream<Finding> beforeRoll(Roll roll, Evidence evidence) {
+    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return evidence.nodesOf(roll.nodes()).stream()
                 .filter(Containerd::isOld)
                 .flatMap(node -> evidence.podsOn(node).stream())

@@ -4,8 +4,8 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Hop;
 import dev.upshift.check.Rule;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
@@ -26,7 +26,7 @@ public final class KubeProxySkew implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(Hop hop, Evidence evidence) {
+    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         DefaultAddon addon = DefaultAddon.KUBE_PROXY;
         return evidence.snapshot().kubernetes().install(addon).stream()
                 .flatMap(install -> install.image().version().stream())

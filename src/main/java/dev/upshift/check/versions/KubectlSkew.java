@@ -4,8 +4,8 @@ import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
+import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Outlook;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class KubectlSkew implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforePlanning(Outlook outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return Stream.ofNullable(outlook.kubectl())
                 .filter(kubectl -> Math.abs(kubectl.minorsBehind(outlook.to())) > 1)
                 .map(kubectl -> Finding.warning(ID)

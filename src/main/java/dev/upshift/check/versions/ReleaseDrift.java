@@ -3,8 +3,8 @@ package dev.upshift.check.versions;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.release.Release;
-import dev.upshift.policy.Deviation;
-import dev.upshift.policy.Running;
+import dev.upshift.policy.CurrentRelease;
+import dev.upshift.policy.ReleaseDeviation;
 import java.util.stream.Stream;
 
 /** Where a cluster differs from the release that it should run. */
@@ -12,7 +12,7 @@ public final class ReleaseDrift {
     private ReleaseDrift() {}
 
     public static Stream<Finding> of(Release release, Evidence evidence) {
-        return Deviation.allOf(new Running(evidence.snapshot(), evidence.catalog()), release).stream()
+        return ReleaseDeviation.allOf(new CurrentRelease(evidence.snapshot(), evidence.catalog()), release).stream()
                 .map(deviation -> deviation.pinned() == null
                         ? Finding.warning("release-unpinned")
                                 .about(deviation.object())

@@ -22,7 +22,7 @@ public record Nodegroup(
         @Nullable String releaseVersion,
         AmiType amiType,
         List<String> instanceTypes,
-        Market market,
+        CapacityType market,
         List<String> subnetIds,
         Scaling scaling,
         UpdateConfig updateConfig,

@@ -2,7 +2,7 @@ package dev.upshift.model.fleet;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.LeftBehind;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where each cluster of a fleet stands. */
-public record FleetStatus(List<Row> clusters, Totals totals, List<Unread> unread) {
+public record FleetStatus(List<Row> clusters, Totals totals, List<UnreadableSource> unread) {
     public enum Support {
         STANDARD,
         EXTENDED,
@@ -62,7 +62,7 @@ public record FleetStatus(List<Row> clusters, Totals totals, List<Unread> unread
             int pastStandardSupport,
             BigDecimal extendedSupportPerMonth) {}
 
-    public static FleetStatus of(List<Row> rows, List<Unread> unread) {
+    public static FleetStatus of(List<Row> rows, List<UnreadableSource> unread) {
         ToIntFunction<Predicate<Row>> count =
                 which -> (int) rows.stream().filter(which).count();
         return new FleetStatus(

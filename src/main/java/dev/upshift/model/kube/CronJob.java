@@ -11,8 +11,8 @@ public record CronJob(
         Owner owner,
         Map<String, String> podLabels,
         PodSpec template,
-        @Nullable Siting leftFargate)
-        implements Templated {
+        @Nullable PlacementPatch leftFargate)
+        implements PodTemplateOwner {
     public static final String KIND = "CronJob";
 
     @Override

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 public record Inventory(
         List<ApiUse> apiUses,
         List<ObjectRef> deprecatedCalls,
-        List<Trait> traits,
+        List<FeatureUsage> traits,
         List<HelmRelease> releases,
         List<Webhook> webhooks,
         List<Autoscaler> autoscalers,
-        List<Unread> unread,
+        List<UnreadableSource> unread,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> checkedApis) {
 
     public static final Inventory EMPTY = new Builder().build();
@@ -33,11 +33,11 @@ public record Inventory(
     public Inventory(
             List<ApiUse> apiUses,
             List<ObjectRef> deprecatedCalls,
-            List<Trait> traits,
+            List<FeatureUsage> traits,
             List<HelmRelease> releases,
             List<Webhook> webhooks,
             List<Autoscaler> autoscalers,
-            List<Unread> unread) {
+            List<UnreadableSource> unread) {
         this(apiUses, deprecatedCalls, traits, releases, webhooks, autoscalers, unread, List.of());
     }
 
@@ -49,7 +49,7 @@ public record Inventory(
         return new Inventory(apiUses, deprecatedCalls, traits, others, webhooks, autoscalers, unread, checkedApis);
     }
 
-    public Inventory withUnread(List<Unread> others) {
+    public Inventory withUnread(List<UnreadableSource> others) {
         return new Inventory(apiUses, deprecatedCalls, traits, releases, webhooks, autoscalers, others, checkedApis);
     }
 
@@ -122,25 +122,25 @@ public record Inventory(
 
     public record Autoscaler(ObjectRef target, int minReplicas) {}
 
-    public Stream<Trait> traits(Trait.Kind kind) {
+    public Stream<FeatureUsage> traits(FeatureUsage.Kind kind) {
         return traits.stream().filter(trait -> trait.kind() == kind);
     }
 
     public static final class Builder {
         private final List<ApiUse> apiUses = new ArrayList<>();
         private final List<ObjectRef> deprecatedCalls = new ArrayList<>();
-        private final List<Trait> traits = new ArrayList<>();
+        private final List<FeatureUsage> traits = new ArrayList<>();
         private final List<HelmRelease> releases = new ArrayList<>();
         private final List<Webhook> webhooks = new ArrayList<>();
         private final List<Autoscaler> autoscalers = new ArrayList<>();
-        private final List<Unread> unread = new ArrayList<>();
+        private final List<UnreadableSource> unread = new ArrayList<>();
         private final List<String> checkedApis = new ArrayList<>();
 
         public void add(ApiUse use) {
             apiUses.add(use);
         }
 
-        public void add(Trait trait) {
+        public void add(FeatureUsage trait) {
             traits.add(trait);
         }
 
@@ -156,7 +156,7 @@ public record Inventory(
             autoscalers.add(autoscaler);
         }
 
-        public void add(Unread part) {
+        public void add(UnreadableSource part) {
             unread.add(part);
         }
 

@@ -24,8 +24,8 @@ public record Workload(
         Rollout rollout,
         Replicas replicas,
         @Nullable String restartMark,
-        @Nullable Siting leftFargate)
-        implements Templated {
+        @Nullable PlacementPatch leftFargate)
+        implements PodTemplateOwner {
 
     public static final String RESTART_MARK = "upshift.dev/restart";
 
@@ -53,7 +53,8 @@ public record Workload(
      * @param maxUnavailable with Kubernetes's default filled in: 25% for a Deployment, 1 for the others
      * @param state as {@code kubectl rollout status} would judge it
      */
-    public record Rollout(Style style, Amount maxUnavailable, Amount maxSurge, boolean paused, RolloutState state) {}
+    public record Rollout(
+            Style style, IntOrPercent maxUnavailable, IntOrPercent maxSurge, boolean paused, RolloutState state) {}
 
     public enum Style {
         ROLLING,
@@ -69,9 +70,9 @@ public record Workload(
     }
 
     /** How many pods a rolling update may take away, and add. */
-    public record Pace(Amount maxUnavailable, Amount maxSurge) {
+    public record Pace(IntOrPercent maxUnavailable, IntOrPercent maxSurge) {
         /** Each new pod is Ready before an old one goes. */
-        public static final Pace SURGE_FIRST = new Pace(new Amount(0, false), new Amount(1, false));
+        public static final Pace SURGE_FIRST = new Pace(new IntOrPercent(0, false), new IntOrPercent(1, false));
     }
 
     public Pace pace() {

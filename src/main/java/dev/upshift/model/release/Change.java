@@ -8,7 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An entry whose version differs between two releases. An added one has no {@code from}, and a removed one no {@code to}. */
 public record Change(
-        String name, @Nullable Tag from, @Nullable Tag to, Type type, Part part, Part.Section section) {
+        String name,
+        @Nullable ReleaseVersion from,
+        @Nullable ReleaseVersion to,
+        Type type,
+        Part part,
+        Part.Section section) {
     public enum Type {
         ADDED,
         REMOVED,
@@ -52,12 +57,13 @@ public record Change(
                 .toList();
     }
 
-    private static Change of(Release.Entry entry, @Nullable Tag from, @Nullable Tag to, Type type) {
+    private static Change of(
+            Release.Entry entry, @Nullable ReleaseVersion from, @Nullable ReleaseVersion to, Type type) {
         return new Change(
                 entry.name(), from, to, type, entry.part(), entry.part().section());
     }
 
-    private static Type typeOf(Tag from, Tag to) {
+    private static Type typeOf(ReleaseVersion from, ReleaseVersion to) {
         if (from.isBefore(to)) {
             return Type.UPGRADED;
         }

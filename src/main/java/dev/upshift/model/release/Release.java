@@ -24,7 +24,7 @@ public record Release(
     /** Pins nothing. */
     public static final Release NOTHING = new Release(null, List.of(), List.of(Part.values()));
 
-    public record Entry(Part part, String name, Tag version) {}
+    public record Entry(Part part, String name, ReleaseVersion version) {}
 
     public Release {
         entries = entries.stream()
@@ -40,7 +40,7 @@ public record Release(
         return entries.stream().filter(entry -> entry.part() == part);
     }
 
-    public Optional<Tag> versionOf(Part part, String entryName) {
+    public Optional<ReleaseVersion> versionOf(Part part, String entryName) {
         return all(part)
                 .filter(entry -> entry.name().equals(entryName))
                 .map(Entry::version)
@@ -56,12 +56,12 @@ public record Release(
     }
 
     /** The group's own entry, or else that of its AMI type. */
-    public Optional<Tag> imageOf(AmiType type, String nodegroup) {
+    public Optional<ReleaseVersion> imageOf(AmiType type, String nodegroup) {
         return versionOf(Part.NODE_IMAGE, imageName(type, nodegroup)).or(() -> versionOf(Part.NODE_IMAGE, type.name()));
     }
 
     /** By its namespace and name, or else by its name alone. */
-    public Optional<Tag> appOf(Inventory.HelmRelease app) {
+    public Optional<ReleaseVersion> appOf(Inventory.HelmRelease app) {
         return versionOf(Part.APP, app.ref().path()).or(() -> versionOf(Part.APP, app.name()));
     }
 }

@@ -2,9 +2,16 @@ package dev.upshift.plan.planner;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.planner.addon.AddonTracks;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.PlanInputs;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.StageDraft;
+import dev.upshift.plan.planner.node.NodeTracks;
 import java.util.List;
 
 /** Plans the adoption and update of add-ons at the cluster's present version. */
@@ -19,15 +26,15 @@ public final class AddonsPlanner {
 
     /** Where no add-on has to move, the plan only verifies. */
     public Plan plan(Snapshot snapshot, PlanInputs inputs) {
-        Evidence.require(snapshot);
-        Survey survey = new Survey(snapshot, inputs, Direction.UP);
+        RequiredSources.require(snapshot);
+        ClusterIndex survey = new ClusterIndex(snapshot, inputs, Direction.UP);
         KubeVersion version = survey.version();
         new SettingsCheck(survey, version).check();
 
         Draft draft = new Draft(catalog, survey, version, inputs);
         AddonTracks addons = new AddonTracks(draft);
         NodeTracks nodes = new NodeTracks(draft);
-        Stage stage = draft.beginStage(STAGE);
+        StageDraft stage = draft.beginStage(STAGE);
         stage.then(addons.follow(version));
         stage.then(addons.followNodes(version, nodes));
         addons.explainStaying(version);

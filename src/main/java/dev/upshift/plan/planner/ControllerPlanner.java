@@ -7,17 +7,29 @@ import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Reason;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Toleration;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
-import dev.upshift.policy.Installed;
-import dev.upshift.policy.ReleaseChoice;
+import dev.upshift.plan.planner.controller.ComponentTrack;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.PlanInputs;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.StageDraft;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
+import dev.upshift.plan.planner.migration.Canaries;
+import dev.upshift.policy.controller.InstalledComponent;
+import dev.upshift.policy.controller.ReleaseChoice;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -31,11 +43,11 @@ public final class ControllerPlanner {
     private static final String TEST_POOL = "upshift-test";
 
     private final Draft draft;
-    private final Survey survey;
+    private final ClusterIndex survey;
 
     public ControllerPlanner(Catalog catalog, Snapshot snapshot, PlanInputs inputs) {
-        Evidence.requireForMoves(snapshot);
-        survey = new Survey(snapshot, inputs, Direction.UP);
+        RequiredSources.requireForMoves(snapshot);
+        survey = new ClusterIndex(snapshot, inputs, Direction.UP);
         draft = new Draft(catalog, survey, survey.version(), inputs);
     }
 
@@ -46,7 +58,7 @@ public final class ControllerPlanner {
     public Plan plan(String name, @Nullable Version asked, boolean testsProvisioning) {
         SettingsCheck.checkCharts(survey.settings(), draft.catalog());
         ReleaseChoice.requireKnownNames(survey.settings(), draft.catalog());
-        Installed installed = find(name);
+        InstalledComponent installed = find(name);
         Version present = requireNonNull(installed.version());
         ReleaseChoice choice = ComponentTrack.choiceFor(installed, draft, null);
         Version to = asked == null
@@ -67,8 +79,8 @@ public final class ControllerPlanner {
                                             : "there is nothing to upgrade"),
                     lower ? "Name a later release." : "Name a later release with --to, if there is one.");
         }
-        Stage stage = draft.beginStage(name);
-        stage.inTurn(List.of(Chain.of(new ComponentTrack(choice, present, draft)
+        StageDraft stage = draft.beginStage(name);
+        stage.inTurn(List.of(TaskChain.of(new ComponentTrack(choice, present, draft)
                 .moveTo(
                         to,
                         asked == null
@@ -81,7 +93,7 @@ public final class ControllerPlanner {
         return draft.finish(Plan.Operation.CONTROLLER, null, List.of());
     }
 
-    private Installed find(String name) {
+    private InstalledComponent find(String name) {
         Set<String> known =
                 new TreeSet<>(draft.catalog().controllers().controllers().keySet());
         if (!known.contains(name)) {
@@ -90,8 +102,8 @@ public final class ControllerPlanner {
                     "Upshift does not upgrade a controller named '" + name + "'.",
                     "Name one of: " + Prose.all(known) + ".");
         }
-        Installed installed =
-                Installed.oldestIn(survey.snapshot(), draft.catalog()).get(name);
+        InstalledComponent installed =
+                InstalledComponent.oldestIn(survey.snapshot(), draft.catalog()).get(name);
         if (installed == null) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
@@ -107,7 +119,7 @@ public final class ControllerPlanner {
         return installed;
     }
 
-    private Version resolve(Version asked, Installed installed, ReleaseChoice choice) {
+    private Version resolve(Version asked, InstalledComponent installed, ReleaseChoice choice) {
         ControllerReleases.Controller controller = choice.controller().orElseThrow();
         String title = installed.component().title();
         Version to = asked.namesPatch()
@@ -155,7 +167,7 @@ public final class ControllerPlanner {
     }
 
     /** On a pool of its own, where no node has room for the pod, and none that is launched draws other pods. */
-    private Chain provisioningTest(Installed installed) {
+    private TaskChain provisioningTest(InstalledComponent installed) {
         NodePool like = survey.controllers().nodePools().stream()
                 .filter(pool -> installed.id().equals(Components.KARPENTER))
                 .min(Comparator.comparing((NodePool pool) -> !pool.ready()).thenComparing(NodePool::name))
@@ -172,10 +184,10 @@ public final class ControllerPlanner {
                 Map.of(NodePool.TEST_LABEL, "true"),
                 List.of(new Toleration(NodePool.TEST_LABEL, null, null)),
                 null);
-        return Chain.of(List.<Task>of())
+        return TaskChain.of(List.<Task>of())
                 .within(Canaries.interlude(
                         "test/pod", canary, "Shows that Karpenter launches a node for a pending pod."))
-                .within(new Interlude(
+                .within(new TemporaryChangeDraft(
                         new Task(
                                 "test/create-pool",
                                 new ControllerChange.SetTestPool(TEST_POOL, like.name(), true),

@@ -8,6 +8,10 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.IndexedNodes;
+import dev.upshift.plan.planner.karpenter.KarpenterPools;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +22,7 @@ final class Disclosures {
     private Disclosures() {}
 
     static List<Finding> of(Draft draft) {
-        Survey survey = draft.survey();
+        ClusterIndex survey = draft.survey();
         Catalog catalog = draft.catalog();
         KubeVersion to = draft.to();
         List<Finding> findings = new ArrayList<>();
@@ -48,7 +52,7 @@ final class Disclosures {
                 .isPresent();
     }
 
-    private static Optional<Finding> replacedUnasked(SurveyedNodes nodes, KubeVersion firstHop) {
+    private static Optional<Finding> replacedUnasked(IndexedNodes nodes, KubeVersion firstHop) {
         Finding.Builder finding = Finding.info("nodes-replaced-unasked")
                 .at(firstHop)
                 .about(nodes.set().ref());

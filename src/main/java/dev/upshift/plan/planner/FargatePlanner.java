@@ -7,20 +7,34 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.LabelSelector;
-import dev.upshift.model.kube.Siting;
-import dev.upshift.model.kube.Templated;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.ManualStepInstructions;
+import dev.upshift.plan.planner.draft.PlanInputs;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.StageDraft;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.migration.Canaries;
+import dev.upshift.plan.planner.migration.Ec2Differences;
+import dev.upshift.plan.planner.migration.FargateProfileWorkloads;
+import dev.upshift.plan.planner.migration.LeaveFargateOptions;
+import dev.upshift.plan.planner.migration.WorkloadMoves;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,20 +44,20 @@ import java.util.Optional;
 /** Plans the way off a Fargate profile, and back. */
 public final class FargatePlanner {
     private final Draft draft;
-    private final Survey survey;
+    private final ClusterIndex survey;
 
     public FargatePlanner(Catalog catalog, Snapshot snapshot, PlanInputs inputs) {
-        Evidence.requireForMoves(snapshot);
-        survey = new Survey(snapshot, inputs, Direction.UP);
+        RequiredSources.requireForMoves(snapshot);
+        survey = new ClusterIndex(snapshot, inputs, Direction.UP);
         draft = new Draft(catalog, survey, survey.version(), inputs);
         draft.relyOn(Source.Type.CRON_JOBS, Source.Type.SERVICES);
     }
 
-    public Plan leave(FargateExit exit) {
-        FargateTenants tenants = new FargateTenants(draft, exit.profile());
+    public Plan leave(LeaveFargateOptions exit) {
+        FargateProfileWorkloads tenants = new FargateProfileWorkloads(draft, exit.profile());
         Nodegroup group = survey.requireGroup(exit.destination().nodegroup());
         exit.destination().requireLabelOn(group, survey);
-        List<Templated> moving = tenants.workloads(exit.workloads());
+        List<PodTemplateOwner> moving = tenants.workloads(exit.workloads());
         if (moving.isEmpty() && !exit.deletesProfile()) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
@@ -70,7 +84,7 @@ public final class FargatePlanner {
 
     /** @param only {@code NAMESPACE/NAME} of the workloads to take back, unless it is all */
     public Plan undo(String profile, List<String> only) {
-        List<Templated> returning = new ArrayList<>(new FargateTenants(draft, profile).departed(only));
+        List<PodTemplateOwner> returning = new ArrayList<>(new FargateProfileWorkloads(draft, profile).departed(only));
         if (returning.isEmpty()) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
@@ -79,10 +93,11 @@ public final class FargatePlanner {
         }
         Collections.reverse(returning);
         Ec2Differences.missingGates(survey, returning).forEach(draft::note);
-        Stage stage = draft.beginStage("return");
+        StageDraft stage = draft.beginStage("return");
         WorkloadMoves moves = new WorkloadMoves(draft);
-        for (Templated workload : returning) {
-            Siting made = requireNonNullElse(workload.leftFargate(), new Siting(Siting.Platform.EC2, null, null));
+        for (PodTemplateOwner workload : returning) {
+            PlacementPatch made = requireNonNullElse(
+                    workload.leftFargate(), new PlacementPatch(PlacementPatch.Platform.EC2, null, null));
             stage.inTurn(moves.move(
                     workload,
                     made.opposite(),
@@ -93,19 +108,20 @@ public final class FargatePlanner {
         return draft.finish(Plan.Operation.RETURN_TO_FARGATE, null, List.of());
     }
 
-    private void writeMoves(FargateExit exit, FargateTenants tenants, Nodegroup group, List<Templated> moving) {
-        Stage stage = draft.beginStage("move");
+    private void writeMoves(
+            LeaveFargateOptions exit, FargateProfileWorkloads tenants, Nodegroup group, List<PodTemplateOwner> moving) {
+        StageDraft stage = draft.beginStage("move");
         Canaries canaries = new Canaries(draft, group);
         WorkloadMoves moves = new WorkloadMoves(draft);
         stage.during(List.of(canaries.onEc2(tenants.profile(), moving.get(0))), action -> false, () -> {});
         if (exit.pins()) {
             exit.destination().advice().ifPresent(draft::note);
         }
-        for (Templated workload : moving) {
-            Siting siting = exit.pins()
+        for (PodTemplateOwner workload : moving) {
+            PlacementPatch siting = exit.pins()
                     ? pinned(workload, exit.destination().pin())
-                    : new Siting(Siting.Platform.EC2, null, null);
-            List<Chain> chains = moves.move(
+                    : new PlacementPatch(PlacementPatch.Platform.EC2, null, null);
+            List<TaskChain> chains = moves.move(
                     workload,
                     siting,
                     group.name(),
@@ -122,7 +138,7 @@ public final class FargatePlanner {
     }
 
     /** A pin takes the place of another value for its key. One that is there already is not ours to take back. */
-    private static Siting pinned(Templated workload, Label pin) {
+    private static PlacementPatch pinned(PodTemplateOwner workload, Label pin) {
         Label present = workload.template().nodeTerms().stream()
                 .flatMap(term -> term.requirements().stream())
                 .filter(asked -> asked.key().equals(pin.key())
@@ -132,29 +148,29 @@ public final class FargatePlanner {
                 .findFirst()
                 .orElse(null);
         return pin.equals(present)
-                ? new Siting(Siting.Platform.EC2, null, null)
-                : new Siting(Siting.Platform.EC2, present, pin);
+                ? new PlacementPatch(PlacementPatch.Platform.EC2, null, null)
+                : new PlacementPatch(PlacementPatch.Platform.EC2, present, pin);
     }
 
-    private void writeDeletion(FargateTenants tenants) {
+    private void writeDeletion(FargateProfileWorkloads tenants) {
         String profile = tenants.profile().name();
-        Stage stage = draft.beginStage("delete-profile");
+        StageDraft stage = draft.beginStage("delete-profile");
         stage.then(tenants.others().stream()
                 .filter(tenant -> !isJob(tenant))
-                .map(tenant -> Chain.of(vacating(profile, tenant)))
+                .map(tenant -> TaskChain.of(vacating(profile, tenant)))
                 .toList());
         ObjectRef ref = FargateProfile.refOf(profile);
         Owner owner = survey.ownerOf(ref);
         if (owner != Owner.UPSHIFT) {
             stage.then(tenants.others().stream()
                     .filter(FargatePlanner::isJob)
-                    .map(job -> Chain.of(vacating(profile, job)))
+                    .map(job -> TaskChain.of(vacating(profile, job)))
                     .toList());
         }
         Action deletion = owner == Owner.UPSHIFT
-                ? new Move.DeleteFargateProfile(profile)
-                : new Action.Handoff(owner, new Goal.Deleted(ref), Edits.deletion(owner, ref));
-        stage.inTurn(List.of(Chain.of(new Task(
+                ? new MigrationAction.DeleteFargateProfile(profile)
+                : new Action.Handoff(owner, new Goal.Deleted(ref), ManualStepInstructions.deletion(owner, ref));
+        stage.inTurn(List.of(TaskChain.of(new Task(
                         "profile/" + profile,
                         deletion,
                         Estimates.DELETION,
@@ -167,10 +183,10 @@ public final class FargatePlanner {
         List<String> edit = tenant.kind().equals("Pod")
                 ? List.of(
                         "Delete the pod, and if it is still needed, make it again with the annotation:",
-                        "  " + Siting.ANNOTATION + ": " + Siting.EC2_VALUE)
+                        "  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE)
                 : List.of(
                         "Let the pods of " + tenant + " end, or have them made again with the annotation:",
-                        "  " + Siting.ANNOTATION + ": " + Siting.EC2_VALUE);
+                        "  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE);
         return new Task(
                 "vacate/" + tenant.path() + "/" + tenant.kind().toLowerCase(Locale.ROOT),
                 new Action.Handoff(Owner.OPERATOR, new Goal.Vacated(profile, tenant), edit),
@@ -178,7 +194,7 @@ public final class FargatePlanner {
                 "EKS would delete these pods with the profile, and Upshift cannot move them.");
     }
 
-    private static Finding leftBehind(ObjectRef tenant, FargateExit exit) {
+    private static Finding leftBehind(ObjectRef tenant, LeaveFargateOptions exit) {
         String consequence = isJob(tenant)
                 ? " The profile is deleted only once it has ended."
                 : " The profile is deleted only once it has left.";
@@ -190,8 +206,8 @@ public final class FargatePlanner {
                                 + (exit.deletesProfile() ? consequence : ""),
                         isJob(tenant)
                                 ? "Let it finish."
-                                : "Have its pods made again with the annotation " + Siting.ANNOTATION + ": "
-                                        + Siting.EC2_VALUE + ".");
+                                : "Have its pods made again with the annotation " + PlacementPatch.ANNOTATION + ": "
+                                        + PlacementPatch.EC2_VALUE + ".");
     }
 
     private static boolean isJob(ObjectRef tenant) {

@@ -4,28 +4,37 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Reason;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Compute;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.PlanInputs;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.StageDraft;
+import dev.upshift.plan.planner.migration.MoveDestination;
+import dev.upshift.plan.planner.migration.NodegroupReplacement;
+import dev.upshift.plan.planner.migration.NodegroupRetirement;
+import dev.upshift.plan.planner.migration.ReplacementOptions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the end of a managed node group, with or without a successor. */
 public final class NodegroupPlanner {
     private final Draft draft;
-    private final Survey survey;
+    private final ClusterIndex survey;
 
     public NodegroupPlanner(Catalog catalog, Snapshot snapshot, PlanInputs inputs) {
-        Evidence.requireForMoves(snapshot);
-        survey = new Survey(snapshot, inputs, Direction.UP);
+        RequiredSources.requireForMoves(snapshot);
+        survey = new ClusterIndex(snapshot, inputs, Direction.UP);
         draft = new Draft(catalog, survey, survey.version(), inputs);
     }
 
     /** @param destination where workloads that are pinned to the group go */
-    public Plan retire(String name, @Nullable Destination destination) {
+    public Plan retire(String name, @Nullable MoveDestination destination) {
         Nodegroup group = survey.requireGroup(name);
         if (destination != null) {
             if (destination.nodegroup().equals(name)) {
@@ -43,15 +52,15 @@ public final class NodegroupPlanner {
                             name + " is the cluster's last node group, and no other nodes are sure to stay.",
                             "Add a group first, or use 'upshift plan replace-nodegroup'."));
         }
-        Stage stage = draft.beginStage("retire");
-        new Retirement(draft, group, destination, null).write(stage);
+        StageDraft stage = draft.beginStage("retire");
+        new NodegroupRetirement(draft, group, destination, null).write(stage);
         stage.end(survey.version());
         return draft.finish(Plan.Operation.RETIRE_NODEGROUP, null, List.of());
     }
 
-    public Plan replace(String name, Successor successor) {
-        Stage stage = draft.beginStage("replace");
-        new Succession(draft, survey.requireGroup(name), successor).write(stage, survey.version());
+    public Plan replace(String name, ReplacementOptions successor) {
+        StageDraft stage = draft.beginStage("replace");
+        new NodegroupReplacement(draft, survey.requireGroup(name), successor).write(stage, survey.version());
         stage.end(survey.version());
         return draft.finish(Plan.Operation.REPLACE_NODEGROUP, null, List.of());
     }

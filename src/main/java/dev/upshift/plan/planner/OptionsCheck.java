@@ -4,14 +4,17 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.PlanOptions;
+import dev.upshift.plan.planner.draft.Prose;
 import java.util.List;
 
 /** Refuses options that would have no effect, or that EKS could not follow. */
-record OptionsCheck(Survey survey, KubeVersion to, Strategy strategy) {
+record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
     void check() {
         PlanOptions options = survey.options();
         boolean surges =
@@ -44,7 +47,7 @@ record OptionsCheck(Survey survey, KubeVersion to, Strategy strategy) {
 
     private void checkReservable(String name) {
         Nodegroup group = ownGroup(name);
-        if (group.market() != Market.ON_DEMAND) {
+        if (group.market() != CapacityType.ON_DEMAND) {
             throw usage(
                     "Node group " + name + " does not run On-Demand instances, and only those can be reserved.",
                     "Use --minimal-surge " + name + ".");

@@ -1,18 +1,30 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.model.BeforeUpgrade;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.OutsideOwner;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.snapshot.BeforeUpgrade;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.planner.addon.AddonRollback;
+import dev.upshift.plan.planner.controlplane.ControlPlaneUpgrades;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.PlanInputs;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.StageDraft;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.draft.TerraformVariableMapper;
+import dev.upshift.plan.planner.node.NodeRollback;
 import dev.upshift.policy.RollbackWindow;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,42 +47,42 @@ public final class RollbackPlanner {
 
     /** @param before what the upgrade recorded, if that could be read */
     public Plan plan(Snapshot snapshot, PlanInputs inputs, @Nullable BeforeUpgrade before) {
-        Evidence.require(snapshot);
-        Survey survey = new Survey(snapshot, inputs, Direction.DOWN);
+        RequiredSources.require(snapshot);
+        ClusterIndex survey = new ClusterIndex(snapshot, inputs, Direction.DOWN);
         KubeVersion to = survey.version().previous();
         Draft draft = new Draft(catalog, survey, to, inputs);
-        NodeRetreat nodes = new NodeRetreat(draft);
-        List<AddonRetreat> addons = survey.addons().stream()
-                .map(addon -> new AddonRetreat(
+        NodeRollback nodes = new NodeRollback(draft);
+        List<AddonRollback> addons = survey.addons().stream()
+                .map(addon -> new AddonRollback(
                         addon, before == null ? null : before.addons().get(addon.name()), draft))
                 .toList();
 
-        Stage stage = draft.beginStage(STAGE);
-        stage.then(addons.stream().map(AddonRetreat::beforeNodes).toList());
+        StageDraft stage = draft.beginStage(STAGE);
+        stage.then(addons.stream().map(AddonRollback::beforeNodes).toList());
         stage.then(nodes.rolls());
         stage.then(nodes.handoffs());
         stage.during(nodes.olderAmis(), action -> action.aim().isPresent(), () -> {
             stage.then(nodes.drifts());
-            stage.then(addons.stream().map(AddonRetreat::beforeControlPlane).toList());
+            stage.then(addons.stream().map(AddonRollback::beforeControlPlane).toList());
             if (!snapshot.cluster().extendedSupport()
                     && RollbackWindow.isPastStandardSupport(to, snapshot, catalog, inputs.today())) {
                 String why = to
                         + " is past standard support, and EKS goes back to it only under the EXTENDED policy, at its higher price.";
-                stage.then(List.of(Chain.of(new Task(
+                stage.then(List.of(TaskChain.of(new Task(
                         "extended-support", new Action.EnableExtendedSupport(to), Estimates.CONFIG_UPDATE, why))));
             }
             stage.during(
                     nodes.stoppedFargateWorkloads(),
                     action -> true,
-                    () -> stage.then(List.of(Chain.of(ControlPlaneHops.backTo(to, draft)))));
+                    () -> stage.then(List.of(TaskChain.of(ControlPlaneUpgrades.backTo(to, draft)))));
         });
-        stage.then(addons.stream().map(AddonRetreat::afterControlPlane).toList());
+        stage.then(addons.stream().map(AddonRollback::afterControlPlane).toList());
 
         List<Goal> goals = new ArrayList<>(List.of(new Goal.ControlPlaneAt(to)));
         survey.nodes().forEach(set -> goals.add(new Goal.KubeletsAt(set.set(), to)));
         addons.forEach(addon -> addon.goal().ifPresent(goals::add));
         stage.end(to, goals.stream().<Goal>map(Goal.Back::new).toList());
-        if (TerraformMeans.of(survey).ofCluster(to).isEmpty()
+        if (TerraformVariableMapper.of(survey).ofCluster(to).isEmpty()
                 && OutsideOwner.of(snapshot.cluster().tags()).isEmpty()) {
             draft.note(forTerraform(snapshot.cluster(), to));
         }

@@ -3,19 +3,23 @@ package dev.upshift.plan.planner;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
-import dev.upshift.model.Surroundings;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
-import dev.upshift.model.aws.LaunchTemplateVersion;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.TerraformSettings;
-import dev.upshift.policy.BuildChoice;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.model.snapshot.SnapshotDetails;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.IndexedAddon;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.TerraformVariableMapper;
+import dev.upshift.policy.addon.AddonVersionChoice;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -23,12 +27,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Refuses settings that name what the cluster does not have, or ask for what EKS would refuse. */
-record SettingsCheck(Survey survey, KubeVersion to) {
+record SettingsCheck(ClusterIndex survey, KubeVersion to) {
     void check() {
         new TreeMap<>(survey.settings().nodegroups()).forEach(this::checkGroup);
         new TreeMap<>(survey.settings().addons().pins()).forEach(this::checkPin);
-        checkVariables(TerraformMeans.of(survey).variables());
-        Surroundings around = survey.surroundings();
+        checkVariables(TerraformVariableMapper.of(survey).variables());
+        SnapshotDetails around = survey.surroundings();
         List<String> known =
                 around.scalingGroups().stream().map(SelfManagedGroup::name).toList();
         for (String name : survey.settings().moves().scalingGroups().keySet()) {
@@ -120,13 +124,13 @@ record SettingsCheck(Survey survey, KubeVersion to) {
 
     private void checkPin(String name, Version pin) {
         String key = "addons.pins." + name;
-        SurveyedAddon addon = survey.addons().stream()
+        IndexedAddon addon = survey.addons().stream()
                 .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> unknown(
                         key,
                         "add-on",
-                        survey.addons().stream().map(SurveyedAddon::name).toList()));
+                        survey.addons().stream().map(IndexedAddon::name).toList()));
         Version installed = addon.version();
         if (installed != null && pin.isBefore(installed)) {
             throw refusal(
@@ -135,8 +139,8 @@ record SettingsCheck(Survey survey, KubeVersion to) {
                     "Pin the installed build or a later one, or remove the pin.");
         }
         List<Version> choices = addon.builds().stream()
-                .filter(build -> BuildChoice.suits(build, to))
-                .map(AddonBuild::version)
+                .filter(build -> AddonVersionChoice.suits(build, to))
+                .map(AddonVersion::version)
                 .sorted(Comparator.reverseOrder())
                 .toList();
         if (!choices.contains(pin)) {

@@ -3,9 +3,11 @@ package dev.upshift.plan.planner;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Prose;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,7 +15,7 @@ import java.util.stream.Stream;
 final class TargetVersion {
     private TargetVersion() {}
 
-    static void check(Survey survey, Catalog catalog, KubeVersion to) {
+    static void check(ClusterIndex survey, Catalog catalog, KubeVersion to) {
         KubeVersion present = survey.version();
         String cluster = survey.snapshot().cluster().name();
         List<KubeVersion> ahead = offered(survey.snapshot(), catalog)

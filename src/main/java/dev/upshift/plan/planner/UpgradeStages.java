@@ -5,6 +5,19 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.planner.addon.AddonTracks;
+import dev.upshift.plan.planner.controller.ComponentTracks;
+import dev.upshift.plan.planner.controlplane.ControlPlaneUpgrades;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.StageDraft;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.karpenter.DriftHolds;
+import dev.upshift.plan.planner.karpenter.KarpenterPools;
+import dev.upshift.plan.planner.migration.NodegroupReplacement;
+import dev.upshift.plan.planner.migration.ReplacementOptions;
+import dev.upshift.plan.planner.node.NodeTracks;
 import dev.upshift.policy.SkewPolicy;
 import java.util.List;
 import java.util.Optional;
@@ -44,15 +57,15 @@ final class UpgradeStages {
             if (hop.previous().equals(lastOnAmazonLinux2)) {
                 replaceGroups(lastOnAmazonLinux2);
             }
-            Stage stage = draft.beginStage(hop.toString());
+            StageDraft stage = draft.beginStage(hop.toString());
             // A manual step may wait for days, so nothing is held or changed for the time being while it does.
             ComponentTracks.Later later = components.prepare(stage, hop.previous(), hop);
             catchUp(stage, hop);
             // The hold comes first, so that a release which replaces nodes does so together with the control plane.
             holds.begin(stage);
             later.addTo(stage);
-            Task move = ControlPlaneHops.to(hop, draft);
-            stage.inTurn(List.of(Chain.of(move)));
+            Task move = ControlPlaneUpgrades.to(hop, draft);
+            stage.inTurn(List.of(TaskChain.of(move)));
             holds.cover(stage.idOf(move));
             settle(stage, hop);
         }
@@ -61,31 +74,33 @@ final class UpgradeStages {
 
     /** A stage for each, since deleting a group ends a way back just as a hop does. */
     private void replaceGroups(KubeVersion version) {
-        Survey survey = draft.survey();
+        ClusterIndex survey = draft.survey();
         for (String name : new TreeSet<>(survey.options().replace())) {
             Nodegroup old = survey.requireGroup(name);
-            Stage stage = draft.beginStage("replace-" + name);
-            nodes.replace(survey.nodesOf(old), new Succession(draft, old, Successor.BY_DEFAULT).write(stage, version));
+            StageDraft stage = draft.beginStage("replace-" + name);
+            nodes.replace(
+                    survey.nodesOf(old),
+                    new NodegroupReplacement(draft, old, ReplacementOptions.BY_DEFAULT).write(stage, version));
             stage.end(version);
         }
     }
 
     /** Makes the cluster ready for a hop. */
-    private void catchUp(Stage stage, KubeVersion hop) {
+    private void catchUp(StageDraft stage, KubeVersion hop) {
         KubeVersion present = hop.previous();
         stage.then(addons.prepare(hop));
         nodes.move(present, (set, kubelet) -> reasonToCatchUp(set, kubelet, hop)).stream()
-                .map(phase -> phase.stream().map(Chain::catchingUp).toList())
+                .map(phase -> phase.stream().map(TaskChain::catchingUp).toList())
                 .forEach(stage::then);
         stage.then(addons.prepareKubeProxy(hop));
     }
 
     /** Brings the rest of the cluster after its control plane. */
-    private void settle(Stage stage, KubeVersion version) {
+    private void settle(StageDraft stage, KubeVersion version) {
         stage.then(addons.follow(version));
         ComponentTracks.Later later =
                 components.follow(stage, version, pools.all().stream().anyMatch(pools::canHold));
-        List<List<Chain>> phases = nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version));
+        List<List<TaskChain>> phases = nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version));
         phases.subList(0, phases.size() - 1).forEach(stage::then);
         holds.end(stage, set -> nodes.hasReached(set, version));
         stage.then(phases.get(phases.size() - 1));

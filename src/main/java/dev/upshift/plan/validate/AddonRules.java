@@ -3,7 +3,7 @@ package dev.upshift.plan.validate;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
@@ -20,13 +20,13 @@ final class AddonRules {
     private final Plan plan;
     private final Effects effects;
     private final Violations violations;
-    private final Map<String, Map<Version, AddonBuild>> offered = new HashMap<>();
+    private final Map<String, Map<Version, AddonVersion>> offered = new HashMap<>();
 
     AddonRules(Plan plan, Effects effects, Violations violations) {
         this.plan = plan;
         this.effects = effects;
         this.violations = violations;
-        for (AddonBuild build : plan.origin().builds()) {
+        for (AddonVersion build : plan.origin().builds()) {
             offered.computeIfAbsent(build.addon(), unused -> new TreeMap<>()).put(build.version(), build);
         }
     }
@@ -68,7 +68,7 @@ final class AddonRules {
         Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
         buildsOf(update.name()).values().stream()
                 .filter(build -> build.fits(cluster))
-                .map(AddonBuild::version)
+                .map(AddonVersion::version)
                 .filter(version -> byMinor.compare(from, version) < 0 && byMinor.compare(version, update.version()) < 0)
                 .findFirst()
                 .ifPresent(skipped -> violations.add(
@@ -104,7 +104,7 @@ final class AddonRules {
     private Optional<Version> bridge(String addon, Version installed, KubeVersion from, KubeVersion to) {
         return buildsOf(addon).values().stream()
                 .filter(build -> build.fits(from) && build.fits(to))
-                .map(AddonBuild::version)
+                .map(AddonVersion::version)
                 .filter(version -> version.isAtLeast(installed))
                 .filter(version -> !DefaultAddon.KUBE_PROXY.is(addon) || keepsSkew(version.asKubeVersion(), from, to))
                 .findFirst();
@@ -144,11 +144,11 @@ final class AddonRules {
     }
 
     private boolean fits(String addon, Version version, KubeVersion cluster) {
-        AddonBuild build = buildsOf(addon).get(version);
+        AddonVersion build = buildsOf(addon).get(version);
         return build != null && build.fits(cluster);
     }
 
-    private Map<Version, AddonBuild> buildsOf(String addon) {
+    private Map<Version, AddonVersion> buildsOf(String addon) {
         return offered.getOrDefault(addon, Map.of());
     }
 }

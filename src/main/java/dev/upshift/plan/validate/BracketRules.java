@@ -5,13 +5,13 @@ import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Bracket;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.plan.Temporary;
+import dev.upshift.plan.TemporaryAction;
+import dev.upshift.plan.TemporaryChange;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,9 +34,9 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         stepsByGroup.forEach(this::checkOneAtATime);
 
         Set<StepId> ends = new HashSet<>();
-        for (Bracket bracket : plan.brackets()) {
+        for (TemporaryChange bracket : plan.brackets()) {
             if (graph.step(bracket.open())
-                    .filter(step -> step.action() instanceof Temporary)
+                    .filter(step -> step.action() instanceof TemporaryAction)
                     .isPresent()) {
                 checkTemporary(bracket);
             } else {
@@ -49,7 +49,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             }
         }
         for (Step step : plan.steps()) {
-            if (step.action() instanceof Temporary change && !ends.contains(step.id())) {
+            if (step.action() instanceof TemporaryAction change && !ends.contains(step.id())) {
                 violations.add(step.id(), change.subject(), "a bracket around the change", "none");
             }
             if (step.action() instanceof Action.SetUpdateConfig change && !ends.contains(step.id())) {
@@ -59,13 +59,13 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         }
     }
 
-    private void checkTemporary(Bracket bracket) {
+    private void checkTemporary(TemporaryChange bracket) {
         Step open = graph.step(bracket.open()).orElseThrow();
-        String subject = ((Temporary) open.action()).subject();
+        String subject = ((TemporaryAction) open.action()).subject();
         // A group that is empty anyway has the same sizes at both ends.
         boolean endsMayBeAlike = open.action() instanceof Action.ScaleNodegroup;
         Step close = graph.step(bracket.close())
-                .filter(step -> step.action() instanceof Temporary undoing
+                .filter(step -> step.action() instanceof TemporaryAction undoing
                         && undoing.subject().equals(subject)
                         && (endsMayBeAlike || !undoing.equals(open.action())))
                 .orElse(null);
@@ -95,7 +95,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         }
     }
 
-    private void checkBracket(Bracket bracket, Map<String, List<Step>> stepsByGroup) {
+    private void checkBracket(TemporaryChange bracket, Map<String, List<Step>> stepsByGroup) {
         Optional<Action.SetUpdateConfig> opening = configChange(bracket.open());
         Optional<Action.SetUpdateConfig> closing = configChange(bracket.close());
         if (opening.isEmpty() || closing.isEmpty()) {

@@ -6,7 +6,7 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
@@ -55,9 +55,9 @@ record ConsentRules(Plan plan, Violations violations) {
     }
 
     private void checkPods(Step step) {
-        if (step.action() instanceof Move.MoveWorkload workload) {
+        if (step.action() instanceof MigrationAction.MoveWorkload workload) {
             checkHazards(step, workload.workload(), workload.hazards());
-        } else if (step.action() instanceof Move.DrainNodes drain) {
+        } else if (step.action() instanceof MigrationAction.DrainNodes drain) {
             drain.losses().forEach(lost -> require(step, "evicting " + lost, Consent.Kind.ALLOW_EVICTION, lost.path()));
         } else if (step.action() instanceof ControllerChange.UpgradeController upgrade
                 && !upgrade.dropsValues().isEmpty()) {

@@ -6,7 +6,7 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
@@ -40,7 +40,7 @@ final class Effects {
             oldestKubelets.computeIfAbsent(
                     NodeSet.nodegroup(group.name()), set -> new Timeline<>(set.toString(), group.version(), graph));
         }
-        plan.actions(Move.CreateNodegroup.class)
+        plan.actions(MigrationAction.CreateNodegroup.class)
                 .forEach(creation -> oldestKubelets.computeIfAbsent(
                         NodeSet.nodegroup(creation.name()),
                         set -> new Timeline<>(set.toString(), creation.version(), graph)));

@@ -5,9 +5,9 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Pool;
 import dev.upshift.plan.Step;
 import java.util.function.Predicate;
 
@@ -16,9 +16,9 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
     void check() {
         for (Step step : plan.steps()) {
             step.deletes().ifPresent(resource -> checkDeletion(step, resource));
-            if (step.action() instanceof Move.DrainNodes drain) {
+            if (step.action() instanceof MigrationAction.DrainNodes drain) {
                 checkDrain(step, drain);
-            } else if (step.action() instanceof Move.CreateNodegroup creation) {
+            } else if (step.action() instanceof MigrationAction.CreateNodegroup creation) {
                 checkVersion(step, NodeSet.nodegroup(creation.name()), creation.version());
             }
         }
@@ -27,32 +27,32 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
     private void checkDeletion(Step step, ObjectRef resource) {
         if (resource.equals(FargateProfile.refOf(resource.name()))) {
             plan.steps().stream()
-                    .filter(other -> other.action() instanceof Move.MoveWorkload)
+                    .filter(other -> other.action() instanceof MigrationAction.MoveWorkload)
                     .filter(move -> move.stage().equals(step.stage()) || !graph.precedes(move, step))
                     .forEach(move -> violations.add(
                             step.id(), resource, "a later stage than that of " + move.id(), "that it is not"));
         } else if (!follows(
                 step,
-                action -> action instanceof Move.DrainNodes drain
-                        && drain.pool().equals(new Pool.Managed(resource.name())))) {
+                action -> action instanceof MigrationAction.DrainNodes drain
+                        && drain.pool().equals(new DrainTarget.Managed(resource.name())))) {
             violations.add(step.id(), resource, "a drain before its deletion", "none");
         }
     }
 
-    private void checkDrain(Step step, Move.DrainNodes drain) {
+    private void checkDrain(Step step, MigrationAction.DrainNodes drain) {
         boolean cordoned = plan.brackets().stream()
                 .filter(bracket -> bracket.body().contains(step.id()))
                 .flatMap(bracket -> graph.step(bracket.open()).stream())
-                .anyMatch(open -> open.action().equals(new Move.SetCordon(drain.pool(), true)));
+                .anyMatch(open -> open.action().equals(new MigrationAction.SetCordon(drain.pool(), true)));
         if (!cordoned) {
             violations.add(step.id(), drain.pool(), "a cordon around the drain", "none");
         }
-        if (drain.pool() instanceof Pool.Outdated outdated) {
+        if (drain.pool() instanceof DrainTarget.Outdated outdated) {
             checkVersion(step, outdated, outdated.kubelet());
         }
         plan.steps().stream()
-                .filter(other -> other.action() instanceof Move.CreateNodegroup creation
-                        && drain.pool().equals(new Pool.Managed(creation.like())))
+                .filter(other -> other.action() instanceof MigrationAction.CreateNodegroup creation
+                        && drain.pool().equals(new DrainTarget.Managed(creation.like())))
                 .filter(creation -> !graph.precedes(creation, step))
                 .forEach(creation ->
                         violations.add(step.id(), drain.pool(), "its successor before the drain", "no such order"));

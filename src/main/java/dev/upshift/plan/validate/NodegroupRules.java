@@ -7,7 +7,7 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
@@ -24,7 +24,7 @@ record NodegroupRules(Plan plan, Violations violations) {
     void check() {
         Map<NodeSet, Origin.Group> groups = new HashMap<>();
         plan.origin().nodegroups().forEach(group -> groups.put(NodeSet.nodegroup(group.name()), group));
-        plan.actions(Move.CreateNodegroup.class)
+        plan.actions(MigrationAction.CreateNodegroup.class)
                 .forEach(creation -> groups.put(
                         NodeSet.nodegroup(creation.name()),
                         new Origin.Group(
@@ -37,7 +37,7 @@ record NodegroupRules(Plan plan, Violations violations) {
                                 UpdateConfig.EKS_DEFAULT,
                                 creation.launchTemplate())));
         for (Step step : plan.steps()) {
-            if (step.action() instanceof Move.CreateNodegroup creation) {
+            if (step.action() instanceof MigrationAction.CreateNodegroup creation) {
                 NodeSet nodes = NodeSet.nodegroup(creation.name());
                 checkMove(step, new Goal.KubeletsAt(nodes, creation.version()), groups.get(nodes));
             }

@@ -3,7 +3,7 @@ package dev.upshift.plan.validate;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
@@ -98,7 +98,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
         }
     }
 
-    private Optional<AddonBuild> build(String addon, Version version) {
+    private Optional<AddonVersion> build(String addon, Version version) {
         return plan.origin().builds().stream()
                 .filter(build -> build.addon().equals(addon) && build.version().equals(version))
                 .findFirst();

@@ -4,9 +4,9 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Move;
-import dev.upshift.plan.Pool;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Step;
 import java.util.Optional;
 
@@ -67,10 +67,10 @@ final class Write implements Action.Visitor<Optional<Goal>> {
     }
 
     @Override
-    public Optional<Goal> move(Move action) {
-        return action instanceof Move.DrainNodes drain
+    public Optional<Goal> move(MigrationAction action) {
+        return action instanceof MigrationAction.DrainNodes drain
                         && drain.completes()
-                        && drain.pool() instanceof Pool.Outdated outdated
+                        && drain.pool() instanceof DrainTarget.Outdated outdated
                 ? Optional.of(new Goal.KubeletsAt(NodeSet.all(Compute.SELF_MANAGED), outdated.kubelet()))
                 : Optional.empty();
     }

@@ -1,7 +1,7 @@
 package dev.upshift.policy.network;
 
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.Subnet;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.upshift.policy.network;
 
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.Subnet;
 
 /**
  * What the VPC CNI asks one subnet for, for one network interface.

@@ -2,7 +2,7 @@ package dev.upshift.policy.network;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.Subnet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,14 +3,13 @@ package dev.upshift.policy.network;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.upshift.model.Snapshot;
-import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.Headroom;
+import dev.upshift.model.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

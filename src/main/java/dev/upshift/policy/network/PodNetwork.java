@@ -1,12 +1,12 @@
 package dev.upshift.policy.network;
 
 import dev.upshift.model.DefaultAddon;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
-import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.snapshot.Snapshot;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -27,15 +27,16 @@ public final class ClusterLock {
     private final Clock clock;
     private final String holder;
     private final Duration duration;
-    private final Supplier<Note> withoutLease;
+    private final Supplier<LeaseNote> withoutLease;
     private LeasePort.@Nullable Lease held;
-    private Note note = Note.EMPTY;
+    private LeaseNote note = LeaseNote.EMPTY;
 
     /**
      * @param holder different for every run
      * @param withoutLease the note to start from where there is no Lease
      */
-    public ClusterLock(LeasePort leases, Clock clock, String holder, Duration duration, Supplier<Note> withoutLease) {
+    public ClusterLock(
+            LeasePort leases, Clock clock, String holder, Duration duration, Supplier<LeaseNote> withoutLease) {
         this.withoutLease = withoutLease;
         this.leases = leases;
         this.clock = clock;
@@ -53,7 +54,7 @@ public final class ClusterLock {
      * @param claim turns the note that is there into ours, or refuses to
      * @return empty once the lock is ours; otherwise what to pass in at the next try
      */
-    public Optional<Sighting> tryAcquire(@Nullable Sighting sighting, UnaryOperator<Note> claim) {
+    public Optional<Sighting> tryAcquire(@Nullable Sighting sighting, UnaryOperator<LeaseNote> claim) {
         LeasePort.Lease lease = leases.read().orElse(null);
         if (lease != null && isAnothers(lease)) {
             if (sighting == null) {
@@ -66,8 +67,10 @@ public final class ClusterLock {
                 return Optional.of(sighting);
             }
         }
-        Note claimed = claim.apply(
-                lease == null ? withoutLease.get() : Note.parse(lease.content().note()));
+        LeaseNote claimed = claim.apply(
+                lease == null
+                        ? withoutLease.get()
+                        : LeaseNote.parse(lease.content().note()));
         try {
             LeasePort.Content content = content(holder, claimed);
             held = lease == null ? leases.create(content) : leases.replace(lease.revision(), content);
@@ -89,24 +92,24 @@ public final class ClusterLock {
         return held != null;
     }
 
-    public Note note() {
+    public LeaseNote note() {
         return note;
     }
 
     /** Renews the lock, and changes the note in the same write. */
-    public void renew(UnaryOperator<Note> change) {
+    public void renew(UnaryOperator<LeaseNote> change) {
         write(holder, change.apply(note));
     }
 
     /** Frees the lock, if it is ours, and changes the note in the same write. */
-    public void release(UnaryOperator<Note> change) {
+    public void release(UnaryOperator<LeaseNote> change) {
         if (held != null) {
             write(null, change.apply(note));
             held = null;
         }
     }
 
-    private void write(@Nullable String newHolder, Note newNote) {
+    private void write(@Nullable String newHolder, LeaseNote newNote) {
         LeasePort.Content content = content(newHolder, newNote);
         try {
             held = leases.replace(requireNonNull(held, "the lock is not held").revision(), content);
@@ -141,7 +144,7 @@ public final class ClusterLock {
         return present != null && !present.equals(holder);
     }
 
-    private LeasePort.Content content(@Nullable String newHolder, Note newNote) {
+    private LeasePort.Content content(@Nullable String newHolder, LeaseNote newNote) {
         return new LeasePort.Content(newHolder, duration, clock.now().truncatedTo(ChronoUnit.MICROS), newNote.format());
     }
 

@@ -19,7 +19,7 @@ public final class NoteCopier {
 
     private final Ports ports;
     private final Consumer<Finding> warnings;
-    private @Nullable List<OpenBracket> copied;
+    private @Nullable List<RecordedChange> copied;
     private int failures;
     private boolean hasWarned;
 
@@ -29,7 +29,7 @@ public final class NoteCopier {
     }
 
     /** Only the holder of the lock may call this. */
-    public void copy(Note note) {
+    public void copy(LeaseNote note) {
         if (note.brackets().equals(copied)) {
             return;
         }
@@ -47,9 +47,9 @@ public final class NoteCopier {
         copied = note.brackets();
     }
 
-    private void write(Note note) {
+    private void write(LeaseNote note) {
         int count = NoteReader.of(ports).countCopies();
-        Note newest = Note.parse(
+        LeaseNote newest = LeaseNote.parse(
                 count == 0
                         ? ""
                         : ports.backups().read(NoteReader.nameOfCopy(count)).orElse(""));

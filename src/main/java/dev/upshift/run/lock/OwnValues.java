@@ -1,20 +1,20 @@
 package dev.upshift.run.lock;
 
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Snapshot;
-import dev.upshift.model.Surroundings;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.SelfManagedGroup;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.model.snapshot.SnapshotDetails;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,14 +31,14 @@ public final class OwnValues {
     /** Newest first, so that a value that was changed twice ends as the first change found it. */
     private final List<Action> restores = new ArrayList<>();
 
-    private OwnValues(List<OpenBracket> brackets) {
+    private OwnValues(List<RecordedChange> brackets) {
         brackets.stream()
                 .filter(bracket -> !bracket.changesNothing())
                 .forEach(bracket -> restores.add(0, bracket.restore()));
     }
 
     public static Snapshot undoneIn(Snapshot snapshot) {
-        List<OpenBracket> brackets = Notes.in(snapshot).brackets();
+        List<RecordedChange> brackets = LeaseNotes.in(snapshot).brackets();
         if (brackets.isEmpty()) {
             return snapshot;
         }
@@ -55,7 +55,7 @@ public final class OwnValues {
                 own.undo(snapshot.surroundingsOrUnknown()));
     }
 
-    public static Snapshot.Eks undoneIn(Snapshot.Eks eks, List<OpenBracket> brackets) {
+    public static Snapshot.Eks undoneIn(Snapshot.Eks eks, List<RecordedChange> brackets) {
         List<Nodegroup> groups = eks.nodegroups().stream()
                 .map(group -> {
                     Nodegroup undone = group;
@@ -75,14 +75,14 @@ public final class OwnValues {
                 eks.launchTemplates());
     }
 
-    private static Nodegroup undo(Nodegroup group, OpenBracket bracket) {
+    private static Nodegroup undo(Nodegroup group, RecordedChange bracket) {
         Action restore = bracket.restore();
         Nodegroup.Scaling sizes = group.scaling();
         UpdateConfig config = group.updateConfig();
         Nodegroup.Template template = group.launchTemplate();
         if (restore instanceof Action.ScaleNodegroup scale && scale.nodegroup().equals(group.name())) {
             sizes = sizes.atLeast(scale.to());
-        } else if (restore instanceof Move.SetFrozen frozen
+        } else if (restore instanceof MigrationAction.SetFrozen frozen
                 && frozen.nodegroup().equals(group.name())
                 && group.isFrozen()) {
             sizes = new Nodegroup.Scaling(
@@ -116,8 +116,9 @@ public final class OwnValues {
     }
 
     private Snapshot.Kubernetes undo(Snapshot.Kubernetes objects) {
-        Set<ObjectRef> canaries =
-                all(Move.SetCanary.class).map(canary -> canary.canary().ref()).collect(Collectors.toSet());
+        Set<ObjectRef> canaries = all(MigrationAction.SetCanary.class)
+                .map(canary -> canary.canary().ref())
+                .collect(Collectors.toSet());
         return new Snapshot.Kubernetes(
                 objects.serverVersion(),
                 objects.nodes().stream().map(OwnValues::uncordoned).toList(),
@@ -148,7 +149,7 @@ public final class OwnValues {
                 .map(scale -> new Workload.Replicas(scale.replicas(), scale.replicas(), scale.replicas()))
                 .orElse(workload.replicas());
         Workload.Rollout now = workload.rollout();
-        Workload.Rollout rollout = all(Move.SetPace.class)
+        Workload.Rollout rollout = all(MigrationAction.SetPace.class)
                 .filter(pace -> pace.workload().equals(workload.ref())
                         && workload.pace().equals(Workload.Pace.SURGE_FIRST))
                 .reduce((newer, older) -> older)
@@ -182,7 +183,7 @@ public final class OwnValues {
         return undone.build();
     }
 
-    private Surroundings undo(Surroundings around) {
+    private SnapshotDetails undo(SnapshotDetails around) {
         ControllerState state = around.controllersOrNone();
         List<String> testPools = all(ControllerChange.SetTestPool.class)
                 .map(ControllerChange.SetTestPool::nodePool)
@@ -199,7 +200,7 @@ public final class OwnValues {
                 state.metricUses(),
                 state.roles(),
                 state.openReservations());
-        return new Surroundings(
+        return new SnapshotDetails(
                 around.cronJobs(),
                 around.services(),
                 around.fargateLogging(),
@@ -245,7 +246,7 @@ public final class OwnValues {
 
     private SelfManagedGroup undo(SelfManagedGroup group) {
         Nodegroup.Scaling now = group.scaling();
-        return all(Move.SetScalingGroup.class)
+        return all(MigrationAction.SetScalingGroup.class)
                 .filter(own -> own.name().equals(group.name()) && now.max() == own.maxSize() + 1)
                 .findFirst()
                 .map(own -> new SelfManagedGroup(

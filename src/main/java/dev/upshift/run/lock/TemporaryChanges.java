@@ -2,7 +2,7 @@ package dev.upshift.run.lock;
 
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Move;
+import dev.upshift.plan.MigrationAction;
 
 /** What each kind of temporary change means for the cluster, told from the action that undoes it. */
 public final class TemporaryChanges {
@@ -26,7 +26,7 @@ public final class TemporaryChanges {
 
     /** A sentence that stays true from the moment that the change is noted until it is undone. */
     public static String describe(Action restore) {
-        if (restore instanceof Move move) {
+        if (restore instanceof MigrationAction move) {
             return describeMove(move);
         }
         if (restore instanceof ControllerChange change) {
@@ -57,21 +57,21 @@ public final class TemporaryChanges {
                 : unknown(restore);
     }
 
-    private static String describeMove(Move restore) {
-        if (restore instanceof Move.SetCanary canary) {
+    private static String describeMove(MigrationAction restore) {
+        if (restore instanceof MigrationAction.SetCanary canary) {
             return "The canary " + canary.canary().ref() + " exists.";
         }
-        if (restore instanceof Move.SetPace pace) {
+        if (restore instanceof MigrationAction.SetPace pace) {
             return pace.workload() + " has a temporary maxUnavailable and maxSurge.";
         }
-        if (restore instanceof Move.SetCordon cordon) {
+        if (restore instanceof MigrationAction.SetCordon cordon) {
             return "The nodes of " + cordon.pool() + " are cordoned.";
         }
-        if (restore instanceof Move.SetFrozen frozen) {
+        if (restore instanceof MigrationAction.SetFrozen frozen) {
             return "Node group %s cannot scale. Its minimum and maximum size were %d and %d."
                     .formatted(frozen.nodegroup(), frozen.minSize(), frozen.maxSize());
         }
-        return restore instanceof Move.SetScalingGroup group
+        return restore instanceof MigrationAction.SetScalingGroup group
                 ? "Auto Scaling group %s has a raised maximum size. It was %d.".formatted(group.name(), group.maxSize())
                 : unknown(restore);
     }

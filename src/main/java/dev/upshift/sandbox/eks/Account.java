@@ -5,23 +5,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.ScalingGroupSettings;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Machine;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.fleet.NodeFleet;
 import dev.upshift.sandbox.spec.Conditions;
@@ -65,7 +65,7 @@ final class Account {
     final Map<String, GroupDetail> groupDetails = new TreeMap<>();
     final List<TemplateDetail> templateDetails;
     final List<Machine> looseMachines;
-    final Map<String, Estate.Fleet> fleets = new TreeMap<>();
+    final Map<String, AccountResources.Fleet> fleets = new TreeMap<>();
 
     /** Since when each group or profile has been on its way in or out. */
     final Map<ObjectRef, Instant> changes = new TreeMap<>();
@@ -105,7 +105,7 @@ final class Account {
         cluster = state.cluster();
         offerings = state.offerings();
         fargateProfiles = new ArrayList<>(state.fargateProfiles());
-        Estate estate = requireNonNullElse(state.estate(), Estate.NONE);
+        AccountResources estate = requireNonNullElse(state.estate(), AccountResources.NONE);
         templateDetails = estate.templates();
         pools.putAll(estate.pools());
         estate.scalingGroups().forEach(settings -> scalingGroups.put(settings.nodegroup(), settings));
@@ -156,13 +156,13 @@ final class Account {
                         List.copyOf(resizing)),
                 Map.copyOf(tokens),
                 serial,
-                new Estate(
+                new AccountResources(
                         List.copyOf(groupDetails.values()),
                         templateDetails,
                         List.copyOf(looseMachines),
                         List.copyOf(fleets.values()),
                         changes.entrySet().stream()
-                                .map(change -> new Estate.Change(change.getKey(), change.getValue()))
+                                .map(change -> new AccountResources.Change(change.getKey(), change.getValue()))
                                 .toList(),
                         Map.copyOf(pools),
                         List.copyOf(scalingGroups.values()),

@@ -6,8 +6,8 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
@@ -221,7 +221,7 @@ final class AddonModel {
         values.requireValid(request, present);
     }
 
-    private AddonBuild requireBuild(String addon, Version version) {
+    private AddonVersion requireBuild(String addon, Version version) {
         return account.offerings.buildsOf(addon).stream()
                 .filter(build -> build.version().equals(version))
                 .findFirst()

@@ -4,7 +4,7 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Image;
 import dev.upshift.store.Bundled;
@@ -45,10 +45,10 @@ record AddonPackage(
         return Optional.ofNullable(BUNDLED.get(addon));
     }
 
-    static List<AddonBuild> allBuilds() {
+    static List<AddonVersion> allBuilds() {
         return BUNDLED.entrySet().stream()
                 .flatMap(addon -> addon.getValue().builds().stream()
-                        .map(build -> new AddonBuild(
+                        .map(build -> new AddonVersion(
                                 addon.getKey(),
                                 build.version(),
                                 build.from().previous().hopsTo(build.to()),

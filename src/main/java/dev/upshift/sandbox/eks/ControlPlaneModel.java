@@ -8,9 +8,9 @@ import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.port.PortException;
 import dev.upshift.sandbox.spec.Quirk;
@@ -120,7 +120,7 @@ final class ControlPlaneModel {
             return;
         }
         KubeVersion to = requireNonNull(update.params().version());
-        if (update.type() == Update.Type.VERSION_ROLLBACK && !Renewals.haveAutoModeNodesGoneBack(account, to)) {
+        if (update.type() == Update.Type.VERSION_ROLLBACK && !NodeReplacer.haveAutoModeNodesGoneBack(account, to)) {
             return;
         }
         account.fleet.runControlPlane(to);
@@ -128,7 +128,7 @@ final class ControlPlaneModel {
             account.lastHop = new EksState.Hop(account.cluster.version(), account.now, false);
             account.cluster = with(to, account.cluster.status());
             account.updates.succeed(update.id());
-            Renewals.followControlPlane(account);
+            NodeReplacer.followControlPlane(account);
         }
     }
 

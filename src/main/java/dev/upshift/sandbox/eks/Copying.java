@@ -6,16 +6,16 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.FargateProfile;
-import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import java.util.List;
 import java.util.Map;
@@ -60,17 +60,17 @@ public final class Copying {
     }
 
     /** A deletion that the snapshot caught goes on in the copy. */
-    private static Estate estateOf(Snapshot snapshot) {
-        Estate seen = Estate.of(
+    private static AccountResources estateOf(Snapshot snapshot) {
+        AccountResources seen = AccountResources.of(
                 snapshot.surroundingsOrUnknown(), snapshot.kubernetes().nodes());
-        List<Estate.Change> changes = Stream.concat(
+        List<AccountResources.Change> changes = Stream.concat(
                         snapshot.eks().fargateProfiles().stream()
                                 .filter(profile -> profile.status() == Status.DELETING)
                                 .map(profile -> FargateProfile.refOf(profile.name())),
                         snapshot.eks().nodegroups().stream()
                                 .filter(group -> group.status() == Status.DELETING || group.status() == Status.CREATING)
                                 .map(Nodegroup::ref))
-                .map(resource -> new Estate.Change(resource, snapshot.takenAt()))
+                .map(resource -> new AccountResources.Change(resource, snapshot.takenAt()))
                 .toList();
         return seen.with(changes);
     }

@@ -1,7 +1,7 @@
 package dev.upshift.sandbox.eks;
 
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.aws.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
@@ -43,8 +43,8 @@ public final class EksModel {
 
     /** Sets the fleet up as the blueprint says. Its pods have yet to start. */
     public static EksModel create(Blueprint blueprint, NodeFleet fleet, Conditions conditions) {
-        EksModel model = new EksModel(Founding.stateOf(blueprint), fleet, conditions, blueprint.start());
-        Founding.populate(blueprint, model.account, model.machines, model.nodegroups);
+        EksModel model = new EksModel(ClusterFactory.stateOf(blueprint), fleet, conditions, blueprint.start());
+        ClusterFactory.populate(blueprint, model.account, model.machines, model.nodegroups);
         model.insights.lookAgain();
         return model;
     }
@@ -75,7 +75,7 @@ public final class EksModel {
         selfManaged.advance();
         addons.advance();
         insights.advance();
-        Renewals.advance(account);
+        NodeReplacer.advance(account);
     }
 
     /** When {@link #advance} should next be called. Empty while EKS is idle, when any time will do. */
@@ -93,7 +93,7 @@ public final class EksModel {
 
     /** Begins what the owner of self-managed, hybrid or pinned Karpenter nodes does about a handoff. */
     public synchronized void replaceNodes(NodeSet nodes, KubeVersion to) {
-        Renewals.start(account, nodes, to, account.now);
+        NodeReplacer.start(account, nodes, to, account.now);
     }
 
     /** Does what Cluster Autoscaler does, which tells Auto Scaling and not EKS. */

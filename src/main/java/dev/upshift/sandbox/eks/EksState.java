@@ -1,18 +1,18 @@
 package dev.upshift.sandbox.eks;
 
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
-import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Reservation;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.EksPort;
 import java.time.Instant;
 import java.util.List;
@@ -38,7 +38,7 @@ public record EksState(
         Work work,
         Map<String, String> tokens,
         long serial,
-        @Nullable Estate estate) {
+        @Nullable AccountResources estate) {
 
     /**
      * @param capacity subnets and quotas as they would be without the instances

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.InstanceType;
+import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Taint;

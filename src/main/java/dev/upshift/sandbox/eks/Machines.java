@@ -8,16 +8,16 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Snapshot;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Timing;
 import java.util.Collection;
@@ -133,7 +133,7 @@ final class Machines {
                 .or(() -> Hardware.instanceType(name));
     }
 
-    VcpuQuota quota(QuotaClass quotaClass, Market market) {
+    VcpuQuota quota(QuotaClass quotaClass, CapacityType market) {
         VcpuQuota others = account.capacity.quotas().stream()
                 .filter(quota -> quota.quotaClass() == quotaClass && quota.market() == market)
                 .findFirst()
@@ -151,7 +151,7 @@ final class Machines {
                 quotaClass,
                 market,
                 others.limit(),
-                others.used() + ours + (market == Market.ON_DEMAND ? unusedReserved(quotaClass) : 0));
+                others.used() + ours + (market == CapacityType.ON_DEMAND ? unusedReserved(quotaClass) : 0));
     }
 
     private int unusedReserved(QuotaClass quotaClass) {
@@ -180,7 +180,7 @@ final class Machines {
     }
 
     /** Why EC2 cannot find so many more instances of a type, if it cannot. */
-    Optional<Reservation.Answer> shortage(String type, Market market, int count) {
+    Optional<Reservation.Answer> shortage(String type, CapacityType market, int count) {
         boolean overQuota = QuotaClass.of(type)
                 .filter(quotaClass -> quotaClass.code(market).isPresent())
                 .map(quotaClass -> quota(quotaClass, market))

@@ -1,12 +1,12 @@
 package dev.upshift.sandbox.eks;
 
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.Machine;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.ScalingGroupSettings;
-import dev.upshift.model.aws.SelfManagedGroup;
-import dev.upshift.model.aws.TemplateDetail;
-import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.model.aws.ec2.Machine;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.TemplateDetail;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.spec.Fault;
@@ -62,7 +62,7 @@ record ModelCompute(EksModel model, Account account, Lifecycles lifecycles, Self
 
     @Override
     public Optional<SelfManagedGroup> selfManagedGroup(String name) {
-        return model.call(() -> Optional.ofNullable(account.fleets.get(name)).map(Estate.Fleet::group));
+        return model.call(() -> Optional.ofNullable(account.fleets.get(name)).map(AccountResources.Fleet::group));
     }
 
     /** A target group of pods has every pod, which is all that a check of some pods can see. */

@@ -5,15 +5,15 @@ import static java.util.Comparator.comparing;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Reservation;
-import dev.upshift.model.aws.ScalingGroup;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.TypeOffering;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TypeOffering;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.Ec2Port.QuotaKey;
 import dev.upshift.port.RequestToken;
@@ -171,7 +171,7 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
             Function<String, Reservation> named = id -> new Reservation(
                     id, request.instanceType(), request.zone(), request.count(), request.purpose(), request.endsAt());
             boolean pends = account.quirks.has(Quirk.RESERVATIONS_START_PENDING);
-            return machines.shortage(request.instanceType(), Market.ON_DEMAND, machines.unused(named.apply("")))
+            return machines.shortage(request.instanceType(), CapacityType.ON_DEMAND, machines.unused(named.apply("")))
                     .filter(shortage -> !pends || shortage.verdict() != Reservation.Verdict.NO_CAPACITY)
                     .orElseGet(() -> {
                         String id = account.once(token, () -> {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
@@ -65,7 +65,7 @@ record ModelEks(
     }
 
     @Override
-    public List<AddonBuild> addonBuilds(String addon) {
+    public List<AddonVersion> addonBuilds(String addon) {
         return model.call(() -> account.offerings.buildsOf(addon));
     }
 

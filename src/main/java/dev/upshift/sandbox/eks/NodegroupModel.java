@@ -7,12 +7,12 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Issue;
-import dev.upshift.model.aws.LaunchTemplateVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.model.kube.Node;
 import dev.upshift.port.EksPort;
 import dev.upshift.sandbox.spec.Quirk;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What EKS says about managed node groups, and which updates of them it accepts. {@link Roll} carries one out. */
+/** What EKS says about managed node groups, and which updates of them it accepts. {@link NodegroupUpdateModel} carries one out. */
 final class NodegroupModel {
     private static final List<String> ISSUES_THAT_ALLOW_UPDATES = List.of(
             "AsgInstanceLaunchFailures",
@@ -191,18 +191,19 @@ final class NodegroupModel {
     }
 
     private void advanceRoll(EksState.GroupJob job, Nodegroup group, Instance.Launch launch) {
-        Roll.Progress progress = new Roll(account, machines, group, job).advance();
-        if (progress instanceof Roll.Progress.Going going) {
+        NodegroupUpdateModel.Progress progress = new NodegroupUpdateModel(account, machines, group, job).advance();
+        if (progress instanceof NodegroupUpdateModel.Progress.Going going) {
             account.groupJobs.put(group.name(), job.shortSince(going.shortSince()));
             return;
         }
         account.groupJobs.remove(group.name());
-        if (progress instanceof Roll.Progress.Failed failed) {
+        if (progress instanceof NodegroupUpdateModel.Progress.Failed failed) {
             account.updates.fail(job.updateId(), failed.error());
         } else {
             account.updates.succeed(job.updateId());
         }
-        if (progress instanceof Roll.Progress.Done || account.quirks.has(Quirk.FAILED_ROLL_SHOWS_NEW_VERSION)) {
+        if (progress instanceof NodegroupUpdateModel.Progress.Done
+                || account.quirks.has(Quirk.FAILED_ROLL_SHOWS_NEW_VERSION)) {
             store(group, launch, group.updateConfig());
         }
     }

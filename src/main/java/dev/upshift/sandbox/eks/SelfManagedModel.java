@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.SelfManagedGroup;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Timing;
@@ -18,7 +18,7 @@ import java.util.TreeMap;
 /** Auto Scaling for the user's own groups. A launch template version that is new to a group has the control plane's kubelet. */
 record SelfManagedModel(Account account) {
     void configure(String name, long version, int max, int desired) {
-        Estate.Fleet fleet = Optional.ofNullable(account.fleets.get(name))
+        AccountResources.Fleet fleet = Optional.ofNullable(account.fleets.get(name))
                 .orElseThrow(() -> Refusals.invalid("AutoScalingGroup name not found - " + name));
         SelfManagedGroup group = fleet.group();
         if (desired > max || desired < group.scaling().min()) {
@@ -33,11 +33,11 @@ record SelfManagedModel(Account account) {
                 Long.toString(version),
                 group.instances(),
                 group.typesWithOwnTemplate());
-        account.fleets.put(name, new Estate.Fleet(changed, fleet.role(), like, fleet.booting()));
+        account.fleets.put(name, new AccountResources.Fleet(changed, fleet.role(), like, fleet.booting()));
     }
 
     void terminate(String id, boolean shrinks) {
-        Estate.Fleet fleet = account.fleets.values().stream()
+        AccountResources.Fleet fleet = account.fleets.values().stream()
                 .filter(candidate -> candidate.group().instances().stream()
                         .anyMatch(instance -> instance.id().equals(id)))
                 .findFirst()
@@ -61,7 +61,7 @@ record SelfManagedModel(Account account) {
         return account.fleets.values().stream().anyMatch(SelfManagedModel::isShort);
     }
 
-    private static boolean isShort(Estate.Fleet fleet) {
+    private static boolean isShort(AccountResources.Fleet fleet) {
         return !fleet.booting().isEmpty()
                 || fleet.group().instances().size() < fleet.group().scaling().desired();
     }
@@ -72,7 +72,7 @@ record SelfManagedModel(Account account) {
                 .forEach(this::advance);
     }
 
-    private void advance(Estate.Fleet fleet) {
+    private void advance(AccountResources.Fleet fleet) {
         SelfManagedGroup group = fleet.group();
         List<SelfManagedGroup.Member> instances = new ArrayList<>(group.instances());
         Map<String, Instant> booting = new TreeMap<>(fleet.booting());
@@ -97,13 +97,16 @@ record SelfManagedModel(Account account) {
     }
 
     private void store(
-            Estate.Fleet fleet, int desired, List<SelfManagedGroup.Member> instances, Map<String, Instant> booting) {
+            AccountResources.Fleet fleet,
+            int desired,
+            List<SelfManagedGroup.Member> instances,
+            Map<String, Instant> booting) {
         SelfManagedGroup group = fleet.group();
         Nodegroup.Scaling sizes =
                 new Nodegroup.Scaling(group.scaling().min(), group.scaling().max(), desired);
         account.fleets.put(
                 group.name(),
-                new Estate.Fleet(
+                new AccountResources.Fleet(
                         new SelfManagedGroup(
                                 group.name(),
                                 sizes,

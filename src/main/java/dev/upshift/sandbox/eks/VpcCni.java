@@ -2,10 +2,10 @@ package dev.upshift.sandbox.eks;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.aws.InstanceType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;

@@ -1,10 +1,10 @@
 package dev.upshift.sandbox.fleet;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.upshift.model.Surroundings;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Service;
+import dev.upshift.model.snapshot.SnapshotDetails;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,7 +25,7 @@ public record Extras(
         this(cronJobs, services, fargateLogging, mappedRoles, List.of());
     }
 
-    public static Extras of(Surroundings seen) {
+    public static Extras of(SnapshotDetails seen) {
         return new Extras(seen.cronJobs(), seen.services(), seen.fargateLogging(), seen.mappedRoles());
     }
 

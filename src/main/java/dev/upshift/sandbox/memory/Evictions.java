@@ -1,8 +1,8 @@
 package dev.upshift.sandbox.memory;
 
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.Pod;
 import java.util.HashSet;
 import java.util.List;
@@ -75,7 +75,7 @@ final class Evictions {
         Set<ObjectRef> counted = new HashSet<>();
         int expected = 0;
         int healthy = 0;
-        Amount minAvailable = budget.minAvailable();
+        IntOrPercent minAvailable = budget.minAvailable();
         boolean needsScale = minAvailable == null || minAvailable.percent();
         List<StoredPod> selected = store.pods.under(budget);
         for (StoredPod stored : selected) {

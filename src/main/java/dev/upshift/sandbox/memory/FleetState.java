@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.controller.ControllerState;
@@ -17,6 +16,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.LeasePort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.fleet.Extras;

@@ -11,13 +11,13 @@ import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.NodeClaim;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Taint;
-import dev.upshift.model.kube.Trait;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -163,7 +163,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
                         .filter(budget -> budget.schedule() == null
                                 && (budget.reasons().isEmpty()
                                         || budget.reasons().contains("Drifted")))
-                        .mapToInt(budget -> Amount.parse(budget.nodes()).roundedUp(nodes.size()))
+                        .mapToInt(budget -> IntOrPercent.parse(budget.nodes()).roundedUp(nodes.size()))
                         .min()
                         .orElse(nodes.size());
     }
@@ -181,7 +181,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
     /** Why it does not begin on a drifted node. It then neither taints the node nor tries an eviction. */
     private Optional<String> obstacle(Node node, NodePool pool) {
         if (store.inventory
-                .traits(Trait.Kind.DO_NOT_DISRUPT_NODE)
+                .traits(FeatureUsage.Kind.DO_NOT_DISRUPT_NODE)
                 .anyMatch(trait -> trait.object().name().equals(node.name()))) {
             return Optional.of("Disruption is blocked through the \"karpenter.sh/do-not-disrupt\" annotation");
         }

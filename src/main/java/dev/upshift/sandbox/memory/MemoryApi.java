@@ -105,7 +105,7 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
 
     @Override
     public JsonNode exportAddon(DefaultAddon addon) {
-        return AddonObjects.export(Optional.ofNullable(reach().addons.get(addon.addonName()))
+        return MemoryAddonObjects.export(Optional.ofNullable(reach().addons.get(addon.addonName()))
                 .orElseThrow(() -> notFound(addon.workload())));
     }
 

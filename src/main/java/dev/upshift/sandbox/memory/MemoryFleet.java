@@ -251,12 +251,12 @@ public final class MemoryFleet implements NodeFleet {
         AddonWorkload before = store.addons.put(addon.name(), addon);
         StoredWorkload stored = store.workloads.get(addon.workload());
         if (stored == null) {
-            store.write(StoredWorkload.of(AddonObjects.workloadOf(addon), store.now));
+            store.write(StoredWorkload.of(MemoryAddonObjects.workloadOf(addon), store.now));
         } else if (!addon.equals(before)) {
             Workload workload = stored.workload();
             store.write(stored.revised(
-                    AddonObjects.withImage(workload.template(), addon.image()),
-                    AddonObjects.replicasOf(addon, workload.replicas().desired()),
+                    MemoryAddonObjects.withImage(workload.template(), addon.image()),
+                    MemoryAddonObjects.replicasOf(addon, workload.replicas().desired()),
                     workload.restartMark(),
                     store.now));
         }

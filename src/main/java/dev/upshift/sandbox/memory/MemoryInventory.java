@@ -2,7 +2,7 @@ package dev.upshift.sandbox.memory;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.kube.Inventory;
@@ -23,7 +23,7 @@ public final class MemoryInventory {
 
     /** Apart from Helm's releases, it is not known which part a thing came from. The part that every gate reads has them. */
     Inventory read(Inventory.Part part) {
-        Map<Boolean, List<Unread>> unreadOfHelm = store.inventory.unread().stream()
+        Map<Boolean, List<UnreadableSource>> unreadOfHelm = store.inventory.unread().stream()
                 .collect(Collectors.partitioningBy(unread -> unread.source().type() == Source.Type.HELM));
         return switch (part) {
             case HELM_RELEASES ->

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.EniConfig;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.LogLine;
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.kube.Service;
-import dev.upshift.model.kube.Siting;
-import dev.upshift.model.kube.Templated;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.PortException;
 import dev.upshift.port.WorkloadPort;
@@ -75,7 +75,7 @@ record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<L
     }
 
     @Override
-    public void site(ObjectRef ref, Siting siting) {
+    public void site(ObjectRef ref, PlacementPatch siting) {
         Store store = api.reach();
         if (ref.kind().equals(CronJob.KIND)) {
             if (cronJobs().stream().noneMatch(job -> job.ref().equals(ref))) {
@@ -98,11 +98,11 @@ record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<L
         }
     }
 
-    static @Nullable Siting recordAfter(Siting siting, Templated before) {
+    static @Nullable PlacementPatch recordAfter(PlacementPatch siting, PodTemplateOwner before) {
         if (siting.platform() == null) {
             return before.leftFargate();
         }
-        return siting.platform() == Siting.Platform.EC2 ? siting : null;
+        return siting.platform() == PlacementPatch.Platform.EC2 ? siting : null;
     }
 
     @Override
@@ -132,8 +132,8 @@ record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<L
                 null);
         Workload.Rollout rollout = new Workload.Rollout(
                 Workload.Style.ROLLING,
-                Amount.parse("25%"),
-                Amount.parse("25%"),
+                IntOrPercent.parse("25%"),
+                IntOrPercent.parse("25%"),
                 false,
                 Workload.RolloutState.PROGRESSING);
         StoredWorkload stored = StoredWorkload.of(

@@ -38,7 +38,7 @@ final class Pods {
     private final Map<ObjectRef, Set<String>> keysByBudget = new HashMap<>();
     private final NavigableMap<String, StoredPod> operated = new TreeMap<>();
     private final Map<String, NavigableMap<String, StoredPod>> repelling = new HashMap<>();
-    private final Budgets budgets;
+    private final MemoryPdbs budgets;
     private final Predicate<Pod> isOperated;
     private BiConsumer<ObjectRef, Integer> watcher = (controller, count) -> {};
 
@@ -63,7 +63,7 @@ final class Pods {
         }
     }
 
-    Pods(Budgets budgets, Predicate<Pod> isOperated) {
+    Pods(MemoryPdbs budgets, Predicate<Pod> isOperated) {
         this.isOperated = isOperated;
         this.budgets = budgets;
     }

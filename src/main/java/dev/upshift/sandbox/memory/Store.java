@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class Store {
     final NavigableMap<String, Node> nodes = new TreeMap<>();
     final Map<ObjectRef, StoredWorkload> workloads = new LinkedHashMap<>();
-    final Budgets budgets = new Budgets();
+    final MemoryPdbs budgets = new MemoryPdbs();
     final Pods pods;
     final Map<ObjectRef, VolumeClaim> claims = new LinkedHashMap<>();
     final Map<ObjectRef, LoadBalancer> loadBalancers = new LinkedHashMap<>();

@@ -1,7 +1,7 @@
 package dev.upshift.sandbox.memory;
 
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.model.kube.Siting;
 import dev.upshift.model.kube.Workload;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ record StoredWorkload(Workload workload, int revision, Instant changedAt, boolea
                 avoidsFargate);
     }
 
-    StoredWorkload sited(Siting siting, Instant now) {
+    StoredWorkload sited(PlacementPatch siting, Instant now) {
         PodSpec template = siting.applyTo(workload.template());
         Workload changed =
                 with(template, workload.rollout(), workload.replicas(), MemoryWorkloads.recordAfter(siting, workload));
@@ -66,7 +66,10 @@ record StoredWorkload(Workload workload, int revision, Instant changedAt, boolea
     }
 
     private Workload with(
-            PodSpec template, Workload.Rollout rollout, Workload.Replicas replicas, @Nullable Siting leftFargate) {
+            PodSpec template,
+            Workload.Rollout rollout,
+            Workload.Replicas replicas,
+            @Nullable PlacementPatch leftFargate) {
         return new Workload(
                 workload.kind(),
                 workload.namespace(),

@@ -1,7 +1,7 @@
 package dev.upshift.sandbox.spec;
 
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import java.util.List;
 
 /**
@@ -9,4 +9,4 @@ import java.util.List;
  *
  * @param schemas a version that has none here takes that of the nearest earlier version
  */
-public record AddonOffering(List<AddonBuild> builds, List<AddonSchema> schemas) {}
+public record AddonOffering(List<AddonVersion> builds, List<AddonSchema> schemas) {}

@@ -1,7 +1,7 @@
 package dev.upshift.sandbox.spec;
 
-import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.LabelSelector;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +11,8 @@ public final class BudgetSpec {
     private final String namespace;
     private final String name;
     private LabelSelector selector;
-    private @Nullable Amount minAvailable;
-    private @Nullable Amount maxUnavailable = Amount.parse("1");
+    private @Nullable IntOrPercent minAvailable;
+    private @Nullable IntOrPercent maxUnavailable = IntOrPercent.parse("1");
 
     private BudgetSpec(String namespace, String name) {
         this.namespace = namespace;
@@ -31,13 +31,13 @@ public final class BudgetSpec {
 
     /** A count such as {@code 2}, or a percentage such as {@code 50%}. */
     public BudgetSpec minAvailable(String amount) {
-        minAvailable = Amount.parse(amount);
+        minAvailable = IntOrPercent.parse(amount);
         maxUnavailable = null;
         return this;
     }
 
     public BudgetSpec maxUnavailable(String amount) {
-        maxUnavailable = Amount.parse(amount);
+        maxUnavailable = IntOrPercent.parse(amount);
         minAvailable = null;
         return this;
     }

@@ -4,13 +4,13 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Insight;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.LoadBalancer;
@@ -98,7 +98,7 @@ public final class ClusterSpec {
         return Blueprint.REGION + (char) ('a' + index);
     }
 
-    public ClusterSpec quota(QuotaClass quotaClass, Market market, int vcpus) {
+    public ClusterSpec quota(QuotaClass quotaClass, CapacityType market, int vcpus) {
         quotas.add(new VcpuQuota(quotaClass, market, vcpus, 0));
         return this;
     }

@@ -3,14 +3,14 @@ package dev.upshift.sandbox.spec;
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.aws.TemplateDetail;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.kube.Taint;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class GroupSpec {
     private Nodegroup.Scaling scaling = new Nodegroup.Scaling(1, 4, 2);
     private String instanceType = "m6i.xlarge";
     private AmiType amiType = new AmiType("AL2023_x86_64_STANDARD");
-    private Market market = Market.ON_DEMAND;
+    private CapacityType market = CapacityType.ON_DEMAND;
     private UpdateConfig updateConfig = UpdateConfig.EKS_DEFAULT;
     private int zones = Integer.MAX_VALUE;
     private boolean launchTemplate;
@@ -82,7 +82,7 @@ public final class GroupSpec {
     }
 
     public GroupSpec spot() {
-        market = Market.SPOT;
+        market = CapacityType.SPOT;
         return this;
     }
 

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.aws.Subnet;
-import dev.upshift.model.kube.Amount;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -171,7 +171,7 @@ public final class WorkloadSpec {
     }
 
     public WorkloadSpec pace(String maxUnavailable, String maxSurge) {
-        pace = new Workload.Pace(Amount.parse(maxUnavailable), Amount.parse(maxSurge));
+        pace = new Workload.Pace(IntOrPercent.parse(maxUnavailable), IntOrPercent.parse(maxSurge));
         return this;
     }
 
@@ -187,7 +187,8 @@ public final class WorkloadSpec {
         boolean deployment = kind == Workload.Kind.DEPLOYMENT;
         Workload.Pace own = requireNonNullElse(
                 pace,
-                new Workload.Pace(Amount.parse(deployment ? "25%" : "1"), Amount.parse(deployment ? "25%" : "0")));
+                new Workload.Pace(
+                        IntOrPercent.parse(deployment ? "25%" : "1"), IntOrPercent.parse(deployment ? "25%" : "0")));
         Workload.Rollout rollout = new Workload.Rollout(
                 style, own.maxUnavailable(), own.maxSurge(), paused, Workload.RolloutState.PROGRESSING);
         return Optional.of(new Workload(

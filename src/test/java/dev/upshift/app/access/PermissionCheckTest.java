@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Permissions;
-import dev.upshift.app.Planning;
-import dev.upshift.app.Premises;
-import dev.upshift.app.Understudy;
+import dev.upshift.app.PlanService;
+import dev.upshift.app.rehearsal.SimulatedOperator;
 import dev.upshift.aws.AwsSession;
 import dev.upshift.aws.FrontSessions;
 import dev.upshift.catalog.Catalog;
@@ -16,16 +16,16 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Target;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.plan.planner.PlanOptions;
-import dev.upshift.plan.planner.Successor;
+import dev.upshift.plan.planner.draft.PlanOptions;
+import dev.upshift.plan.planner.migration.ReplacementOptions;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
@@ -65,8 +65,8 @@ class PermissionCheckTest {
     private static final KubeVersion NEXT = KubeVersion.parse("1.33");
     private static final String SIMULATE = "iam:SimulatePrincipalPolicy";
     private static final String ADDON_ROLE = "arn:aws:iam::111122223333:role/ebs-csi";
-    private static final Premises PREMISES =
-            new Premises(Catalog.bundled(), Settings.DEFAULTS, LocalDate.parse("2026-12-01"));
+    private static final CommandContext PREMISES =
+            new CommandContext(Catalog.bundled(), Settings.DEFAULTS, LocalDate.parse("2026-12-01"));
 
     private final Set<String> deniedByRbac = new HashSet<>();
     private Sandbox sandbox;
@@ -122,7 +122,7 @@ class PermissionCheckTest {
         assertThatThrownBy(() -> apply(saved)).hasMessageContaining("denied iam:PassRole");
     }
 
-    static Stream<Named<Function<Planning, SavedPlan>>> operations() {
+    static Stream<Named<Function<PlanService, SavedPlan>>> operations() {
         return Stream.of(
                 Named.of("lockstep", planning -> planning.upgrade(NEXT, Strategy.LOCKSTEP)),
                 Named.of("offline", planning -> planning.upgrade(NEXT, Strategy.OFFLINE)),
@@ -134,12 +134,13 @@ class PermissionCheckTest {
                                 new PlanOptions(Set.of("general"), Set.of("apps"), PlanOptions.TestNodes.NONE))),
                 Named.of(
                         "replacement",
-                        planning -> planning.replace("apps", new Successor("next", null, List.of(), null, null))));
+                        planning ->
+                                planning.replace("apps", new ReplacementOptions("next", null, List.of(), null, null))));
     }
 
     @ParameterizedTest
     @MethodSource("operations")
-    void thePrintedPolicyPassesAndWhatWasTestedIsAllThatTheRunNeeds(Function<Planning, SavedPlan> operation) {
+    void thePrintedPolicyPassesAndWhatWasTestedIsAllThatTheRunNeeds(Function<PlanService, SavedPlan> operation) {
         start(ordinary(), printed(true));
         SavedPlan saved = operation.apply(planning());
         assertThat(check().atPlanning(saved.plan())).isEmpty();
@@ -290,10 +291,10 @@ class PermissionCheckTest {
                                         : Decision.ALLOWED)));
     }
 
-    private Planning planning() {
+    private PlanService planning() {
         Snapshot snapshot =
                 new Observer(sandbox.ports(), new Target.SandboxDir("box")).wholeSnapshot(Catalog.bundled());
-        return new Planning(PREMISES, snapshot, List.of());
+        return new PlanService(PREMISES, snapshot, List.of());
     }
 
     private SavedPlan upgrade() {
@@ -306,7 +307,7 @@ class PermissionCheckTest {
                 folder.resolve("plan.json"),
                 saved.plan().settings(),
                 ports,
-                new Understudy(sandbox),
+                new SimulatedOperator(sandbox),
                 Catalog.bundled(),
                 LocalDate.parse("2026-12-01"));
         RunOptions seldom = new RunOptions(

@@ -1,7 +1,7 @@
 package dev.upshift.lab.aws;
 
-import dev.upshift.model.aws.ScalingGroupSettings;
-import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.ComputePort;
 import java.util.List;
 import java.util.stream.Stream;

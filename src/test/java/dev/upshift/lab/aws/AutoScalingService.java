@@ -1,7 +1,7 @@
 package dev.upshift.lab.aws;
 
-import dev.upshift.model.aws.ScalingGroup;
-import dev.upshift.model.aws.TrafficSource;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.Ec2Port;
 import java.util.List;
 import java.util.Map;

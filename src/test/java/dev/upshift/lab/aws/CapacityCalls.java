@@ -1,6 +1,6 @@
 package dev.upshift.lab.aws;
 
-import dev.upshift.model.aws.Reservation;
+import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.spec.Blueprint;

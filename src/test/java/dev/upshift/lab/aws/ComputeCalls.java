@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
@@ -47,7 +47,7 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
                 Trees.text(input, "releaseVersion"),
                 new AmiType(input.path("amiType").asString("CUSTOM")),
                 texts(input.path("instanceTypes")),
-                Market.valueOf(input.path("capacityType").asString("ON_DEMAND")),
+                CapacityType.valueOf(input.path("capacityType").asString("ON_DEMAND")),
                 texts(input.path("subnets")),
                 new Nodegroup.Scaling(
                         Trees.number(sizes, "minSize"),

@@ -4,10 +4,10 @@ import static dev.upshift.lab.aws.Trees.each;
 import static dev.upshift.lab.aws.Trees.object;
 import static dev.upshift.lab.aws.Trees.required;
 
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.RequestToken;
 import java.util.ArrayList;
@@ -138,7 +138,7 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pag
 
     private static ObjectNode shape(QuotaUse.Instance instance) {
         ObjectNode shape = object("instanceType", instance.type(), "instanceState", object("name", "running"));
-        return instance.market() == Market.SPOT ? shape.put("instanceLifecycle", "spot") : shape;
+        return instance.market() == CapacityType.SPOT ? shape.put("instanceLifecycle", "spot") : shape;
     }
 
     private static ObjectNode shape(LaunchTemplateVersion version) {

@@ -5,7 +5,7 @@ import static dev.upshift.lab.aws.Trees.object;
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
@@ -112,7 +112,7 @@ final class EksShapes {
                 .put("serviceAccountRoleArn", addon.serviceAccountRoleArn());
     }
 
-    static ObjectNode build(AddonBuild build) {
+    static ObjectNode build(AddonVersion build) {
         List<ObjectNode> compatibilities = each(
                 build.clusterVersions(),
                 version -> object("platformVersions", List.of("*"))

@@ -3,10 +3,10 @@ package dev.upshift.lab.aws;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.upshift.model.Names;
-import dev.upshift.model.aws.InstanceType;
-import dev.upshift.model.aws.Market;
-import dev.upshift.model.aws.QuotaClass;
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.CapacityType;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -24,14 +24,14 @@ import java.util.stream.Stream;
  */
 record QuotaUse(Ec2Port ec2) {
     static final Set<Ec2Port.QuotaKey> KEYS = Arrays.stream(QuotaClass.values())
-            .flatMap(quotaClass -> Stream.of(Market.ON_DEMAND, Market.SPOT)
+            .flatMap(quotaClass -> Stream.of(CapacityType.ON_DEMAND, CapacityType.SPOT)
                     .filter(market -> quotaClass.code(market).isPresent())
                     .map(market -> new Ec2Port.QuotaKey(quotaClass, market)))
             .collect(toCollection(LinkedHashSet::new));
 
     private static final Pattern MADE_UP_TYPE = Pattern.compile("[a-z]+0\\.(\\d+)vcpus");
 
-    record Instance(String type, Market market) {}
+    record Instance(String type, CapacityType market) {}
 
     List<Instance> instances() {
         return ec2.vcpuQuotas(KEYS).stream().flatMap(QuotaUse::instances).toList();

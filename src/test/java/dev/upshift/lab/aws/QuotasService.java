@@ -3,7 +3,7 @@ package dev.upshift.lab.aws;
 import static dev.upshift.lab.aws.Trees.object;
 import static java.util.stream.Collectors.toSet;
 
-import dev.upshift.model.aws.VcpuQuota;
+import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.upshift.lab.aws;
 
-import dev.upshift.model.aws.Subnet;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.port.Ec2Port;
 import java.util.List;
 import java.util.stream.IntStream;

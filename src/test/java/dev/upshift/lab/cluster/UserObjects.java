@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
@@ -128,7 +128,7 @@ final class UserObjects {
                                 budget.alwaysEvictsUnhealthy() ? "AlwaysAllow" : "IfHealthyBudget"));
     }
 
-    private static JsonNode amount(@Nullable Amount amount) {
+    private static JsonNode amount(@Nullable IntOrPercent amount) {
         return Json.MAPPER.valueToTree(amount == null ? null : amount.asIntOrString());
     }
 

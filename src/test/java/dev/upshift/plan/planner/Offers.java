@@ -2,7 +2,7 @@ package dev.upshift.plan.planner;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.store.Json;
 import java.util.Arrays;
 import java.util.List;
@@ -10,19 +10,19 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** Add-on builds for 1.27 to 1.37, shaped like EKS's own. */
-final class Offers {
+public final class Offers {
     static final int OLDEST = 27;
     static final int NEWEST = 37;
 
     private Offers() {}
 
-    static KubeVersion minor(int minor) {
+    public static KubeVersion minor(int minor) {
         return new KubeVersion(1, minor);
     }
 
     /** Fits the minors from {@code first} to {@code last}. */
-    static AddonBuild build(String addon, String version, int first, int last, int... defaultFor) {
-        return new AddonBuild(
+    public static AddonVersion build(String addon, String version, int first, int last, int... defaultFor) {
+        return new AddonVersion(
                 addon,
                 Version.parse(version),
                 minor(first - 1).hopsTo(minor(last)),
@@ -31,18 +31,18 @@ final class Offers {
     }
 
     /** One default build a minor, which fits its own and the next three. */
-    static List<AddonBuild> kubeProxy() {
+    static List<AddonVersion> kubeProxy() {
         return IntStream.rangeClosed(OLDEST, NEWEST)
                 .mapToObj(minor -> build("kube-proxy", kubeProxy(minor), minor, minor + 3, minor))
                 .toList();
     }
 
-    static String kubeProxy(int minor) {
+    public static String kubeProxy(int minor) {
         return "v1." + minor + ".0-eksbuild.2";
     }
 
     /** No build spans the hop to 1.35. */
-    static List<AddonBuild> coreDns() {
+    static List<AddonVersion> coreDns() {
         return List.of(
                 build("coredns", "v1.11.4-eksbuild.2", 27, 33, 27, 28, 29, 30, 31, 32),
                 build("coredns", "v1.11.4-eksbuild.14", 27, 33),
@@ -51,7 +51,7 @@ final class Offers {
                 build("coredns", "v1.13.1-eksbuild.1", 35, 37, 35, 36, 37));
     }
 
-    static List<AddonBuild> vpcCni() {
+    static List<AddonVersion> vpcCni() {
         return List.of(
                 build("vpc-cni", "v1.17.1-eksbuild.1", 27, 32),
                 build("vpc-cni", "v1.18.0-eksbuild.1", 27, 32),

@@ -6,7 +6,7 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.model.aws.AddonBuild;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Plan;
@@ -77,7 +77,7 @@ class PlannerPropertiesTest {
                 .maxUnavailable("general", 1 + random.nextInt(2));
     }
 
-    private static void install(Shop shop, Random random, DefaultAddon addon, List<AddonBuild> builds) {
+    private static void install(Shop shop, Random random, DefaultAddon addon, List<AddonVersion> builds) {
         String installed = builds.get(random.nextInt(4)).version().toString();
         shop.offering(builds);
         switch (random.nextInt(8)) {
@@ -89,7 +89,7 @@ class PlannerPropertiesTest {
         }
     }
 
-    private static List<AddonBuild> erratic(Random random, String addon) {
+    private static List<AddonVersion> erratic(Random random, String addon) {
         return IntStream.range(0, 12)
                 .mapToObj(index -> {
                     int first = 26 + index - random.nextInt(3);

@@ -12,6 +12,7 @@ import dev.upshift.model.Source;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.planner.addon.AddonAdoptionTest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,7 +66,7 @@ class RefusalsTest {
                         DefaultAddon.VPC_CNI,
                         "v1.19.2",
                         Owner.UPSHIFT,
-                        AdoptionTest.setting("containers.sidecar", true));
+                        AddonAdoptionTest.setting("containers.sidecar", true));
 
         Problem problem = Request.on(shop).refusalTo(34);
 

@@ -7,7 +7,6 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Problem;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.settings.Hook;
@@ -17,8 +16,10 @@ import dev.upshift.model.settings.ObjectPattern;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.planner.draft.PlanInputs;
 import dev.upshift.plan.validate.PlanValidator;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What a user asks the planners for. Every plan that comes back has passed the validator. */
-final class Request {
+public final class Request {
     private static final Catalog CATALOG = Catalog.bundled();
 
     private final Snapshot snapshot;
@@ -43,7 +44,7 @@ final class Request {
         this.snapshot = snapshot;
     }
 
-    static Request on(Shop shop) {
+    public static Request on(Shop shop) {
         return on(shop.snapshot());
     }
 
@@ -51,40 +52,40 @@ final class Request {
         return new Request(snapshot);
     }
 
-    Request by(Strategy chosen) {
+    public Request by(Strategy chosen) {
         strategy = chosen;
         return this;
     }
 
-    Request consenting(Consent.Kind kind, String name) {
+    public Request consenting(Consent.Kind kind, String name) {
         consents.add(new Consent(kind, name));
         return this;
     }
 
-    Request builds(Settings.Builds policy) {
+    public Request builds(Settings.Builds policy) {
         builds = policy;
         return this;
     }
 
-    Request pin(String addon, String build) {
+    public Request pin(String addon, String build) {
         pins.put(addon, Version.parse(build));
         return this;
     }
 
-    Request maxUnavailable(String group, int nodes) {
+    public Request maxUnavailable(String group, int nodes) {
         groups.put(group, new Settings.Group(nodes, Map.of()));
         return this;
     }
 
-    Request ami(String group, int minor, String ami) {
+    public Request ami(String group, int minor, String ami) {
         return image(group, minor, new Settings.ImageChoice(null, ami));
     }
 
-    Request template(String group, int minor, long version) {
+    public Request template(String group, int minor, long version) {
         return image(group, minor, new Settings.ImageChoice(version, null));
     }
 
-    Request owner(String pattern, Owner owner) {
+    public Request owner(String pattern, Owner owner) {
         owners.add(new Settings.Ownership(new ObjectPattern(pattern), owner));
         return this;
     }
@@ -94,7 +95,7 @@ final class Request {
         return this;
     }
 
-    Plan to(int minor) {
+    public Plan to(int minor) {
         return valid(new UpgradePlanner(CATALOG).plan(snapshot, Offers.minor(minor), strategy, inputs()));
     }
 
@@ -102,7 +103,7 @@ final class Request {
         return valid(new AddonsPlanner(CATALOG).plan(snapshot, inputs()));
     }
 
-    Problem refusalTo(int minor) {
+    public Problem refusalTo(int minor) {
         UpshiftException refusal = catchThrowableOfType(UpshiftException.class, () -> to(minor));
         assertThat(refusal).as("a refusal").isNotNull();
         return refusal.problem();

@@ -4,31 +4,30 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Snapshot;
 import dev.upshift.model.Source;
 import dev.upshift.model.Target;
-import dev.upshift.model.Unread;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
-import dev.upshift.model.aws.AddonBuild;
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
-import dev.upshift.model.aws.LaunchTemplateVersion;
-import dev.upshift.model.aws.Market;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Subnet;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.AddonSetting;
-import dev.upshift.model.kube.Amount;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
@@ -36,7 +35,8 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Workload;
-import dev.upshift.policy.AddonBuilds;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.addon.AddonVersions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -48,10 +48,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds snapshots by hand, so that a test decides every build and version. It starts with the default add-ons. */
-final class Shop {
+public final class Shop {
     static final Instant NOW = Instant.parse("2026-12-01T09:00:00Z");
-    static final AmiType AL2023 = new AmiType("AL2023_x86_64_STANDARD");
-    static final String TEMPLATE = "lt-01";
+    public static final AmiType AL2023 = new AmiType("AL2023_x86_64_STANDARD");
+    public static final String TEMPLATE = "lt-01";
 
     private static final List<Subnet> SUBNETS =
             List.of(new Subnet("a", "zone-a", 99), new Subnet("b", "zone-b", 99), new Subnet("c", "zone-c", 99));
@@ -60,64 +60,64 @@ final class Shop {
     private final List<Nodegroup> groups = new ArrayList<>();
     private final List<LaunchTemplateVersion> templates = new ArrayList<>();
     private final Map<String, Addon> addons = new TreeMap<>();
-    private final Map<String, List<AddonBuild>> builds = new TreeMap<>();
+    private final Map<String, List<AddonVersion>> builds = new TreeMap<>();
     private final List<AddonInstall> installs = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
     private final List<Pod> pods = new ArrayList<>();
     private final List<Workload> workloads = new ArrayList<>();
     private final List<DisruptionBudget> budgets = new ArrayList<>();
     private final List<Update> updates = new ArrayList<>();
-    private final List<Unread> unread = new ArrayList<>();
+    private final List<UnreadableSource> unread = new ArrayList<>();
 
     private Shop(int version) {
         this.version = version;
     }
 
-    static Shop at(int version) {
+    public static Shop at(int version) {
         Shop shop = new Shop(version);
-        for (List<AddonBuild> offered : List.of(Offers.kubeProxy(), Offers.coreDns(), Offers.vpcCni())) {
-            AddonBuild installed =
-                    AddonBuilds.defaultFor(offered, Offers.minor(version)).orElseThrow();
+        for (List<AddonVersion> offered : List.of(Offers.kubeProxy(), Offers.coreDns(), Offers.vpcCni())) {
+            AddonVersion installed =
+                    AddonVersions.defaultFor(offered, Offers.minor(version)).orElseThrow();
             shop.addon(installed.addon(), installed.version().toString()).offering(offered);
         }
         return shop;
     }
 
-    Shop offering(List<AddonBuild> offered) {
+    public Shop offering(List<AddonVersion> offered) {
         builds.put(offered.get(0).addon(), offered);
         return this;
     }
 
-    Shop addon(String name, String build) {
+    public Shop addon(String name, String build) {
         return addon(name, build, null);
     }
 
-    Shop addon(String name, String build, @Nullable String values) {
+    public Shop addon(String name, String build, @Nullable String values) {
         addons.put(name, new Addon(name, Version.parse(build), Status.ACTIVE, values, null, List.of(), List.of()));
         return this;
     }
 
-    Shop without(DefaultAddon addon) {
+    public Shop without(DefaultAddon addon) {
         addons.remove(addon.addonName());
         return this;
     }
 
-    Shop selfManaged(DefaultAddon addon, String tag, Owner owner, AddonSetting... settings) {
+    public Shop selfManaged(DefaultAddon addon, String tag, Owner owner, AddonSetting... settings) {
         return without(addon).running(addon, tag, owner, settings);
     }
 
-    Shop running(DefaultAddon addon, String tag, Owner owner, AddonSetting... settings) {
+    public Shop running(DefaultAddon addon, String tag, Owner owner, AddonSetting... settings) {
         Image image = new Image("1.dkr.ecr.eu-west-1.amazonaws.com/eks/" + addon.addonName() + ":" + tag);
         installs.add(new AddonInstall(addon, image, owner, "arn:role/" + addon.addonName(), List.of(settings)));
         return this;
     }
 
-    Shop group(String name, int size) {
+    public Shop group(String name, int size) {
         return group(name, size, version, AL2023);
     }
 
     /** A custom group has the template versions 1 to 3, with ami-1 to ami-3; version 4 has no AMI. */
-    Shop group(String name, int size, int kubelet, AmiType type) {
+    public Shop group(String name, int size, int kubelet, AmiType type) {
         if (type.isCustom()) {
             IntStream.rangeClosed(1, 4)
                     .mapToObj(n -> new LaunchTemplateVersion(TEMPLATE, n, "", n == 4 ? null : "ami-" + n, null))
@@ -130,7 +130,7 @@ final class Shop {
                 type.isCustom() ? "ami-1" : null,
                 type,
                 List.of(),
-                Market.ON_DEMAND,
+                CapacityType.ON_DEMAND,
                 SUBNETS.stream().map(Subnet::id).toList(),
                 new Nodegroup.Scaling(0, size + 1, size),
                 UpdateConfig.EKS_DEFAULT,
@@ -141,7 +141,7 @@ final class Shop {
         return nodes(size, kubelet, Map.of(Node.NODEGROUP_LABEL, name));
     }
 
-    Shop nodes(int count, int kubelet, Map<String, String> labels) {
+    public Shop nodes(int count, int kubelet, Map<String, String> labels) {
         for (int made = 0; made < count; made++) {
             String name = "node-" + nodes.size();
             nodes.add(new Node(
@@ -161,12 +161,12 @@ final class Shop {
         return this;
     }
 
-    Shop nodes(int count, int kubelet, String computeType) {
+    public Shop nodes(int count, int kubelet, String computeType) {
         return nodes(count, kubelet, Map.of(Node.COMPUTE_TYPE_LABEL, computeType));
     }
 
     /** On the node that was added last. */
-    Shop pod(String name, @Nullable ObjectRef controller, String... emptyDirs) {
+    public Shop pod(String name, @Nullable ObjectRef controller, String... emptyDirs) {
         PodSpec spec = new PodSpec(
                 List.of(),
                 Resources.NONE,
@@ -185,7 +185,7 @@ final class Shop {
         return this;
     }
 
-    Shop onFargate(WorkloadShape shape, int kubelet) {
+    public Shop onFargate(WorkloadShape shape, int kubelet) {
         Workload workload = shape.toWorkload();
         workloads.add(workload);
         for (int replica = 0; replica < workload.replicas().desired(); replica++) {
@@ -194,10 +194,10 @@ final class Shop {
         return this;
     }
 
-    Shop budget(String app, int minAvailable) {
+    public Shop budget(String app, int minAvailable) {
         LabelSelector selector = LabelSelector.of(Map.of("app", app));
         budgets.add(new DisruptionBudget(
-                "shop", app, selector, new Amount(minAvailable, false), null, false, 0, 0, 0, null));
+                "shop", app, selector, new IntOrPercent(minAvailable, false), null, false, 0, 0, 0, null));
         return this;
     }
 
@@ -214,8 +214,8 @@ final class Shop {
         return this;
     }
 
-    Shop unread(Source source, String permission) {
-        unread.add(new Unread(source, "access denied", permission));
+    public Shop unread(Source source, String permission) {
+        unread.add(new UnreadableSource(source, "access denied", permission));
         return this;
     }
 
@@ -250,7 +250,7 @@ final class Shop {
 
     private Snapshot.Offerings offerings() {
         List<KubeVersion> versions = Offers.minor(Offers.OLDEST).hopsTo(Offers.minor(Offers.NEWEST));
-        List<AddonBuild> all = builds.values().stream().flatMap(List::stream).toList();
+        List<AddonVersion> all = builds.values().stream().flatMap(List::stream).toList();
         return new Snapshot.Offerings(
                 ifRead(
                         Source.Type.CLUSTER_VERSIONS,

@@ -19,10 +19,10 @@ import dev.upshift.model.settings.Limit;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
-import dev.upshift.plan.Cost;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
+import dev.upshift.plan.StrategyEstimate;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
@@ -121,7 +121,7 @@ class UpgradePlannerTest {
         Shop shop = Shop.at(32).group("a", 3).group("b", 3);
         Plan serial = Request.on(shop).to(33);
 
-        Cost together = Request.on(shop)
+        StrategyEstimate together = Request.on(shop)
                 .running(Map.of(Limit.NODEGROUPS, 2), List.of(), List.of())
                 .to(33)
                 .costs()

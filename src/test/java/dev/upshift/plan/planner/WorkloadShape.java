@@ -1,7 +1,7 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.model.Owner;
-import dev.upshift.model.kube.Amount;
+import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Resources;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A workload in the namespace {@code shop}, labelled {@code app=NAME}, with Kubernetes's default rollout. */
-final class WorkloadShape {
+public final class WorkloadShape {
     private final Workload.Kind kind;
     private final String name;
     private final int replicas;
@@ -25,30 +25,30 @@ final class WorkloadShape {
         this.replicas = replicas;
     }
 
-    static WorkloadShape deployment(String name, int replicas) {
+    public static WorkloadShape deployment(String name, int replicas) {
         return new WorkloadShape(Workload.Kind.DEPLOYMENT, name, replicas);
     }
 
-    static WorkloadShape statefulSet(String name, int replicas) {
+    public static WorkloadShape statefulSet(String name, int replicas) {
         return new WorkloadShape(Workload.Kind.STATEFUL_SET, name, replicas);
     }
 
-    WorkloadShape ownedBy(Owner tool) {
+    public WorkloadShape ownedBy(Owner tool) {
         owner = tool;
         return this;
     }
 
-    WorkloadShape style(Workload.Style rollout) {
+    public WorkloadShape style(Workload.Style rollout) {
         style = rollout;
         return this;
     }
 
-    WorkloadShape emptyDir(String volume) {
+    public WorkloadShape emptyDir(String volume) {
         emptyDirs = List.of(volume);
         return this;
     }
 
-    WorkloadShape paused() {
+    public WorkloadShape paused() {
         paused = true;
         return this;
     }
@@ -78,8 +78,8 @@ final class WorkloadShape {
                         null),
                 new Workload.Rollout(
                         style,
-                        Amount.parse(deployment ? "25%" : "1"),
-                        Amount.parse(deployment ? "25%" : "0"),
+                        IntOrPercent.parse(deployment ? "25%" : "1"),
+                        IntOrPercent.parse(deployment ? "25%" : "0"),
                         paused,
                         Workload.RolloutState.FINISHED),
                 new Workload.Replicas(replicas, replicas, replicas),

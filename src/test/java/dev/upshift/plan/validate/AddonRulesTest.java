@@ -1,8 +1,8 @@
 package dev.upshift.plan.validate;
 
-import static dev.upshift.plan.validate.Draft.hop;
-import static dev.upshift.plan.validate.Draft.roll;
-import static dev.upshift.plan.validate.Draft.update;
+import static dev.upshift.plan.validate.PlanSketch.hop;
+import static dev.upshift.plan.validate.PlanSketch.roll;
+import static dev.upshift.plan.validate.PlanSketch.update;
 import static dev.upshift.plan.validate.Violation.Invariant.ADDON_FIT;
 
 import dev.upshift.model.DefaultAddon;
@@ -12,17 +12,17 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class AddonRulesTest {
-    private final Draft bridged = Draft.from("1.32")
+    private final PlanSketch bridged = PlanSketch.from("1.32")
             .addon("csi", "v1.0.0")
             .offer("csi", "v1.0.0", "1.31", "1.32")
             .offer("csi", "v1.1.0", "1.32", "1.33")
             .offer("csi", "v1.2.0", "1.33", "1.34");
-    private final Draft unbridged = Draft.from("1.32")
+    private final PlanSketch unbridged = PlanSketch.from("1.32")
             .group("general", "1.32")
             .addon("csi", "v1.0.0")
             .offer("csi", "v1.0.0", "1.32", "1.32")
             .offer("csi", "v2.0.0", "1.33", "1.33");
-    private final Draft cni = Draft.from("1.32")
+    private final PlanSketch cni = PlanSketch.from("1.32")
             .addonsOnly()
             .addon("vpc-cni", "v1.18.0")
             .offer("vpc-cni", "v1.18.0", "1.32", "1.32")
@@ -134,15 +134,15 @@ class AddonRulesTest {
 
     @Test
     void anAddonOfUnknownVersionIsNotTakenToFit() {
-        Draft.from("1.32")
+        PlanSketch.from("1.32")
                 .selfManaged("coredns", null)
                 .then("hop", hop("1.33"))
                 .verify()
                 .breaks(ADDON_FIT, "hop", "an unknown version");
     }
 
-    private static Draft selfManagedCoreDns() {
-        return Draft.from("1.32")
+    private static PlanSketch selfManagedCoreDns() {
+        return PlanSketch.from("1.32")
                 .addonsOnly()
                 .selfManaged("coredns", "v1.11.0")
                 .offer("coredns", "v1.11.0", "1.32", "1.32")

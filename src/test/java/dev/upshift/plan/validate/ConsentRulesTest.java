@@ -1,6 +1,6 @@
 package dev.upshift.plan.validate;
 
-import static dev.upshift.plan.validate.Draft.kube;
+import static dev.upshift.plan.validate.PlanSketch.kube;
 import static dev.upshift.plan.validate.Violation.Invariant.CONSENT;
 
 import dev.upshift.model.DefaultAddon;
@@ -30,15 +30,15 @@ class ConsentRulesTest {
                 Arguments.of(
                         Consent.Kind.FORCE_INSIGHTS,
                         "1.33",
-                        Draft.from("1.32").then("risk", new Action.UpgradeControlPlane(kube("1.33"), true))),
+                        PlanSketch.from("1.32").then("risk", new Action.UpgradeControlPlane(kube("1.33"), true))),
                 Arguments.of(
                         Consent.Kind.FORCE_NODEGROUP,
                         "general",
-                        Draft.from("1.32").group("general", "1.31").then("risk", forcedRoll)),
+                        PlanSketch.from("1.32").group("general", "1.31").then("risk", forcedRoll)),
                 Arguments.of(
                         Consent.Kind.ACCEPT_LOSS,
                         "vpc-cni:env.ODD",
-                        Draft.from("1.32")
+                        PlanSketch.from("1.32")
                                 .selfManaged("vpc-cni", "v1.19.0")
                                 .offer("vpc-cni", "v1.19.0", "1.32", "1.32")
                                 .then("risk", lossyAdoption)),
@@ -48,7 +48,7 @@ class ConsentRulesTest {
 
     @ParameterizedTest(name = "{0} {1}")
     @MethodSource("risks")
-    void aRiskNeedsTheConsentThatNamesItAndNoOtherWillDo(Consent.Kind kind, String name, Draft draft) {
+    void aRiskNeedsTheConsentThatNamesItAndNoOtherWillDo(Consent.Kind kind, String name, PlanSketch draft) {
         draft.verify().consent(kind, "something-else");
         draft.breaks(CONSENT, "risk", new Consent(kind, name).toString());
 
@@ -60,8 +60,8 @@ class ConsentRulesTest {
         restart().verify().isValid();
     }
 
-    private static Draft restart(Origin.Hazard... hazards) {
-        return Draft.from("1.32")
+    private static PlanSketch restart(Origin.Hazard... hazards) {
+        return PlanSketch.from("1.32")
                 .nodes(NodeSet.fargate(WORKER), "1.31", hazards)
                 .then("risk", new Action.RestartWorkload(WORKER, kube("1.32")));
     }

@@ -1,8 +1,8 @@
 package dev.upshift.plan.validate;
 
-import static dev.upshift.plan.validate.Draft.hop;
-import static dev.upshift.plan.validate.Draft.kube;
-import static dev.upshift.plan.validate.Draft.roll;
+import static dev.upshift.plan.validate.PlanSketch.hop;
+import static dev.upshift.plan.validate.PlanSketch.kube;
+import static dev.upshift.plan.validate.PlanSketch.roll;
 import static dev.upshift.plan.validate.Violation.Invariant.STRUCTURE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -28,8 +28,8 @@ class PlanValidatorTest {
             new Action.SetUpdateConfig("general", new UpdateConfig(3, null, UpdateConfig.Strategy.DEFAULT));
     private static final Action RESTORE = new Action.SetUpdateConfig("general", UpdateConfig.EKS_DEFAULT);
 
-    private final Draft empty = Draft.from("1.32");
-    private final Draft lagging = Draft.from("1.32").group("general", "1.31");
+    private final PlanSketch empty = PlanSketch.from("1.32");
+    private final PlanSketch lagging = PlanSketch.from("1.32").group("general", "1.31");
 
     @Test
     void stepIdsAreUnique() {
@@ -93,7 +93,7 @@ class PlanValidatorTest {
                 .then("verify", verify)
                 .then("after", after)
                 .isValid();
-        Draft racing = Draft.from("1.32")
+        PlanSketch racing = PlanSketch.from("1.32")
                 .then("before", before)
                 .beside("hop", hop("1.33"))
                 .then("verify", verify)
@@ -216,15 +216,15 @@ class PlanValidatorTest {
         assertThat(refusal).hasMessageContainingAll("upgrade shop from 1.32 to 1.33", "node group g9", "and 2 more");
     }
 
-    private Draft bracketed(Action close) {
+    private PlanSketch bracketed(Action close) {
         return lagging.then("open", WIDEN)
                 .then("roll", roll("general", "1.32"))
                 .then("close", close)
                 .verify();
     }
 
-    private static Draft rollCustom(NodeImage image) {
-        return Draft.from("1.32")
+    private static PlanSketch rollCustom(NodeImage image) {
+        return PlanSketch.from("1.32")
                 .group("custom", "1.31", AmiType.CUSTOM, TEMPLATE)
                 .then("roll", roll("custom", "1.32", image))
                 .verify();

@@ -1,9 +1,9 @@
 package dev.upshift.plan.validate;
 
-import static dev.upshift.plan.validate.Draft.handoff;
-import static dev.upshift.plan.validate.Draft.hop;
-import static dev.upshift.plan.validate.Draft.roll;
-import static dev.upshift.plan.validate.Draft.update;
+import static dev.upshift.plan.validate.PlanSketch.handoff;
+import static dev.upshift.plan.validate.PlanSketch.hop;
+import static dev.upshift.plan.validate.PlanSketch.roll;
+import static dev.upshift.plan.validate.PlanSketch.update;
 import static dev.upshift.plan.validate.Violation.Invariant.SKEW;
 
 import dev.upshift.model.ObjectRef;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SkewRulesTest {
     @Test
     void nodesMayFallThreeMinorsBehindAndCatchUpInOneRoll() {
-        Draft.from("1.31")
+        PlanSketch.from("1.31")
                 .group("general", "1.31")
                 .then("a", hop("1.32"))
                 .verify()
@@ -33,7 +33,7 @@ class SkewRulesTest {
     @ParameterizedTest
     @ValueSource(strings = {"1.31", "1.32", "1.34"})
     void aHopGoesToTheNextMinorAndNowhereElse(String version) {
-        Draft.from("1.32").then("hop", hop(version)).verify().breaks(SKEW, "hop", "a hop from 1.32 to 1.33");
+        PlanSketch.from("1.32").then("hop", hop(version)).verify().breaks(SKEW, "hop", "a hop from 1.32 to 1.33");
     }
 
     static Stream<NodeSet> everyKindOfNode() {
@@ -49,7 +49,7 @@ class SkewRulesTest {
     @ParameterizedTest
     @MethodSource("everyKindOfNode")
     void aHopMayLeaveNoKindOfNodeFourMinorsBehind(NodeSet nodes) {
-        Draft.from("1.33")
+        PlanSketch.from("1.33")
                 .nodes(nodes, "1.30")
                 .then("hop", hop("1.34"))
                 .then("move", handoff(nodes, "1.34"))
@@ -59,7 +59,7 @@ class SkewRulesTest {
 
     @Test
     void nodesThatAlreadyLagTooFarMayBeCaughtUpFirst() {
-        Draft.from("1.34")
+        PlanSketch.from("1.34")
                 .group("old", "1.30")
                 .then("catch-up", roll("old", "1.34"))
                 .then("hop", hop("1.35"))
@@ -70,7 +70,7 @@ class SkewRulesTest {
 
     @Test
     void aCatchUpThatMayStillRunDoesNotCount() {
-        Draft.from("1.33")
+        PlanSketch.from("1.33")
                 .group("old", "1.30")
                 .then("catch-up", roll("old", "1.33"))
                 .beside("hop", hop("1.34"))
@@ -81,7 +81,7 @@ class SkewRulesTest {
 
     @Test
     void aRollMayNotRaceTheHopThatItFollows() {
-        Draft.from("1.32")
+        PlanSketch.from("1.32")
                 .group("general", "1.32")
                 .then("hop", hop("1.33"))
                 .beside("roll", roll("general", "1.33"))
@@ -91,7 +91,7 @@ class SkewRulesTest {
 
     @Test
     void nodesMayNotMoveDown() {
-        Draft.from("1.32")
+        PlanSketch.from("1.32")
                 .group("ahead", "1.33")
                 .then("roll", roll("ahead", "1.32"))
                 .verify()
@@ -125,8 +125,8 @@ class SkewRulesTest {
                 .breaks(SKEW, "hop", "kube-proxy");
     }
 
-    private static Draft withKubeProxy(String installed) {
-        return Draft.from("1.32")
+    private static PlanSketch withKubeProxy(String installed) {
+        return PlanSketch.from("1.32")
                 .addon("kube-proxy", installed)
                 .offer("kube-proxy", "v1.29.0", "1.29", "1.33")
                 .offer("kube-proxy", "v1.32.0", "1.32", "1.33")

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Temporary;
+import dev.upshift.plan.TemporaryAction;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +15,7 @@ class DescriptionsTest {
     /** A restore that nobody has described would reach users as the text of a Java record. */
     @Test
     void everyKindOfTemporaryChangeIsDescribed() {
-        Set<Class<?>> kinds = new HashSet<>(List.of(Temporary.class.getPermittedSubclasses()));
+        Set<Class<?>> kinds = new HashSet<>(List.of(TemporaryAction.class.getPermittedSubclasses()));
         kinds.addAll(List.of(Action.SetUpdateConfig.class, ControllerChange.UncordonPool.class));
         kinds.remove(Action.ReserveCapacity.class);
         Set<Class<?>> described = new HashSet<>();

@@ -1,0 +1,90 @@
+package dev.upshift.app;
+
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.aws.ec2.TypeOffering;
+import dev.upshift.model.snapshot.CapacityReport;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.network.Headroom;
+import dev.upshift.port.Ports;
+import dev.upshift.port.RequestToken;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Asks EC2 whether instances could start now, in the only way that it answers: by reserving them for a moment. */
+public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport survey) {
+    /** How long a probe that a crash leaves behind is meant to last. */
+    private static final Duration LIFE = Duration.ofMinutes(10);
+
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(3);
+    private static final int MOST_LOOKS = 40;
+
+    /** Each pair once, though several groups may share it. */
+    public List<TypeOffering> places() {
+        return survey.entries().stream()
+                .flatMap(entry -> entry.zones().stream()
+                        .map(zone -> new TypeOffering(entry.type().name(), zone)))
+                .distinct()
+                .toList();
+    }
+
+    public CapacityReport probe() {
+        List<String> leftovers = ports.ec2().reservations().stream()
+                .filter(held -> held.purpose().equals(Reservation.PROBE))
+                .map(Reservation::id)
+                .toList();
+        leftovers.forEach(ports.ec2()::cancelReservation);
+        return new CapacityReport(
+                survey.entries(), places().stream().map(this::probe).toList(), leftovers, survey.unread());
+    }
+
+    private CapacityReport.Probe probe(TypeOffering place) {
+        // Instances that run already would fill the reservation, and prove nothing.
+        int count = 1 + Headroom.running(place.instanceType(), place.zone(), snapshot);
+        Reservation.Request request = new Reservation.Request(
+                place.instanceType(),
+                place.zone(),
+                count,
+                Reservation.PROBE,
+                ports.clock().now().plus(LIFE));
+        Reservation.Answer answer =
+                ports.ec2().reserve(request, new RequestToken(UUID.randomUUID().toString()));
+        String id = answer.id();
+        Reservation.Verdict verdict = answer.verdict();
+        if (id != null) {
+            try {
+                verdict = verdict == Reservation.Verdict.PENDING ? outcomeOf(id) : verdict;
+            } finally {
+                if (verdict != Reservation.Verdict.NO_CAPACITY) {
+                    ports.ec2().cancelReservation(id);
+                }
+            }
+        }
+        boolean failedLater = id != null && verdict == Reservation.Verdict.NO_CAPACITY;
+        return new CapacityReport.Probe(
+                place.instanceType(),
+                place.zone(),
+                verdict,
+                failedLater ? "EC2 took the request, and it failed." : answer.detail());
+    }
+
+    /** A reservation that has failed is no longer listed, but a new one can also take a moment to appear. */
+    private Reservation.Verdict outcomeOf(String id) {
+        boolean seen = false;
+        for (int look = 0; look < MOST_LOOKS; look++) {
+            ports.clock().sleep(BETWEEN_LOOKS);
+            Optional<Reservation> held = ports.ec2().reservations().stream()
+                    .filter(one -> one.id().equals(id))
+                    .findFirst();
+            if (held.isPresent() && !held.get().pending()) {
+                return Reservation.Verdict.AVAILABLE;
+            }
+            if (held.isEmpty() && seen) {
+                return Reservation.Verdict.NO_CAPACITY;
+            }
+            seen |= held.isPresent();
+        }
+        return Reservation.Verdict.PENDING;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.upshift.app;
+
+import static java.util.Comparator.naturalOrder;
+
+import dev.upshift.check.CheckRequest;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.rollback.RollbackReadiness;
+import dev.upshift.check.rules.Readiness;
+import dev.upshift.check.rules.Rules;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Target;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.process.Program;
+import dev.upshift.run.lock.OwnValues;
+import dev.upshift.store.Json;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code check} command's work. */
+public record CheckService(CommandContext context, Snapshot snapshot) {
+    private static final Duration KUBECTL_TIMEOUT = Duration.ofSeconds(5);
+
+    public CheckService {
+        snapshot = OwnValues.undoneIn(snapshot);
+    }
+
+    /** The version that was asked for, or else the next, or else the present one if it is EKS's newest. */
+    public KubeVersion target(@Nullable KubeVersion asked) {
+        KubeVersion present = snapshot.cluster().version();
+        List<ClusterVersion> listed = snapshot.offerings().clusterVersions();
+        KubeVersion newest = listed.stream()
+                .map(ClusterVersion::version)
+                .max(naturalOrder())
+                .orElse(context.catalog().calendar().newest());
+        if (asked == null) {
+            return newest.isAfter(present) ? present.next() : present;
+        }
+        if (asked.isBefore(present)
+                || asked.major() != present.major()
+                || (asked.isAfter(newest) && !listed.isEmpty())) {
+            throw new UpshiftException(
+                    Reason.BAD_TARGET_VERSION,
+                    "%s is at %s, so it cannot be upgraded to %s."
+                            .formatted(snapshot.cluster().name(), present, asked),
+                    "Name a version from " + present + " to " + newest + ".");
+        }
+        return asked;
+    }
+
+    public Findings check(KubeVersion target) {
+        LocalDate today = context.today(snapshot);
+        CheckRequest outlook = new CheckRequest(
+                target,
+                snapshot.target() instanceof Target.SandboxDir
+                        ? null
+                        : localKubectl().orElse(null),
+                context.settings());
+        List<Finding> findings =
+                new ArrayList<>(Readiness.of(outlook, new Evidence(snapshot, context.catalog(), today, null)));
+        findings.addAll(TemporaryValues.findingsIn(snapshot));
+        return new Findings(context.settings().run().applyIgnores(findings, today), snapshot.unread());
+    }
+
+    public Findings checkRollback() {
+        LocalDate today = context.today(snapshot);
+        List<Finding> findings = Rules.distinct(
+                RollbackReadiness.beforePlanning(
+                        new Evidence(snapshot, context.catalog(), today, null), context.settings())
+                        .stream());
+        return new Findings(context.settings().run().applyIgnores(findings, today), snapshot.unread());
+    }
+
+    /** Having none is no finding: Upshift does not need it. */
+    private static Optional<KubeVersion> localKubectl() {
+        try {
+            String answer = Program.of(List.of("kubectl", "version", "--client", "--output=json"))
+                    .run(KUBECTL_TIMEOUT)
+                    .text();
+            return Json.objectIn(answer)
+                    .flatMap(version -> KubeVersion.tryParse(
+                            version.at("/clientVersion/gitVersion").asString("")));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.upshift.app;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Target;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.Plan;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every command goes by, besides the cluster.
+ *
+ * @param asOf fixes the date for the support calendar and for ignores
+ */
+public record CommandContext(
+        Catalog catalog, Settings settings, @Nullable LocalDate asOf) {
+
+    public LocalDate today() {
+        return asOf != null ? asOf : LocalDate.now(ZoneOffset.UTC);
+    }
+
+    /** A sandbox has a calendar of its own. A saved snapshot of a real cluster is judged by today's date. */
+    public LocalDate today(Target target, Instant clusterTime) {
+        return asOf == null && target instanceof Target.SandboxDir
+                ? LocalDate.ofInstant(clusterTime, ZoneOffset.UTC)
+                : today();
+    }
+
+    public LocalDate today(Snapshot snapshot) {
+        return today(snapshot.target(), snapshot.takenAt());
+    }
+
+    /** The plan's own settings, with the present ones laid over them. */
+    public RunSettings runSettingsFor(Plan plan) {
+        return plan.settings().overlaidWith(settings.run());
+    }
+}

@@ -1,0 +1,36 @@
+package dev.upshift.app.fleet;
+
+import dev.upshift.app.Connection;
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.fleet.Fleet;
+import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
+import java.time.Instant;
+import java.util.List;
+
+/** What a run over a campaign needs of its surroundings. It is called from several threads. */
+public interface FleetRunContext {
+    default Connection connect(Fleet.Member member, Connection.Intent intent, Catalog catalog) {
+        return Members.connect(member, intent, catalog);
+    }
+
+    /** A sandbox has a clock of its own, by which a deadline is read. */
+    RunOptions optionsAt(Connection connection);
+
+    void tell(Fleet.Member member, Event event);
+
+    /** The user has asked that nothing new start. */
+    boolean isStopped();
+
+    Instant now();
+
+    /** The user's flags that a printed command for one cluster repeats. */
+    default List<String> flagsToRestore() {
+        return List.of();
+    }
+
+    /** The user's flags that the printed command for the whole fleet repeats. */
+    default List<String> flagsToAbandon() {
+        return List.of();
+    }
+}

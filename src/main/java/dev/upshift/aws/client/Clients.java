@@ -1,0 +1,150 @@
+package dev.upshift.aws.client;
+
+import dev.upshift.model.Target;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
+import software.amazon.awssdk.core.client.config.SdkAdvancedClientOption;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.retries.api.BackoffStrategy;
+import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
+import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.eks.EksClient;
+import software.amazon.awssdk.services.elasticloadbalancingv2.ElasticLoadBalancingV2Client;
+import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.servicequotas.ServiceQuotasClient;
+import software.amazon.awssdk.services.ssm.SsmClient;
+import software.amazon.awssdk.services.sts.StsClient;
+import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
+import software.amazon.awssdk.utils.SdkAutoCloseable;
+
+/** The SDK's clients. Each takes a while to load, so it is made when it is first used. */
+public final class Clients implements AutoCloseable {
+    public static final int MAX_ATTEMPTS = 5;
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(200);
+    private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(5);
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(90);
+    private static final String ROLE_SESSION_NAME = "upshift";
+
+    private final Target.Eks target;
+    private final AwsCredentialsProvider ownCredentials;
+    private final Consumer<AwsClientBuilder<?, ?>> adjustment;
+    private final Map<Class<?>, SdkAutoCloseable> made = new ConcurrentHashMap<>();
+
+    /** The client that assumes the role. It signs as the user, where all the others sign as the role. */
+    private record RoleSource(StsClient sts) implements SdkAutoCloseable {
+        @Override
+        public void close() {
+            sts.close();
+        }
+    }
+
+    /** The adjustment has the last word on each client's settings. */
+    public Clients(
+            Target.Eks target, AwsCredentialsProvider ownCredentials, Consumer<AwsClientBuilder<?, ?>> adjustment) {
+        this.target = target;
+        this.ownCredentials = ownCredentials;
+        this.adjustment = adjustment;
+    }
+
+    public EksClient eks() {
+        return once(EksClient.class, () -> build(EksClient.builder(), credentials()));
+    }
+
+    public Ec2Client ec2() {
+        return once(Ec2Client.class, () -> build(Ec2Client.builder(), credentials()));
+    }
+
+    public AutoScalingClient autoScaling() {
+        return once(AutoScalingClient.class, () -> build(AutoScalingClient.builder(), credentials()));
+    }
+
+    public ElasticLoadBalancingV2Client loadBalancing() {
+        return once(
+                ElasticLoadBalancingV2Client.class, () -> build(ElasticLoadBalancingV2Client.builder(), credentials()));
+    }
+
+    /** The SDK leads any Region to its partition's one IAM endpoint. */
+    public IamClient iam() {
+        return once(IamClient.class, () -> build(IamClient.builder(), credentials()));
+    }
+
+    public StsClient sts() {
+        return once(StsClient.class, () -> build(StsClient.builder(), credentials()));
+    }
+
+    public String clusterName() {
+        return target.name();
+    }
+
+    public SsmClient ssm() {
+        return once(SsmClient.class, () -> build(SsmClient.builder(), credentials()));
+    }
+
+    public ServiceQuotasClient serviceQuotas() {
+        return once(ServiceQuotasClient.class, () -> build(ServiceQuotasClient.builder(), credentials()));
+    }
+
+    /** Those of the role, if one was asked for; it is assumed again shortly before each session ends. */
+    public AwsCredentialsProvider credentials() {
+        String roleArn = target.roleArn();
+        if (roleArn == null) {
+            return sharedCredentials();
+        }
+        return () -> AwsFailures.call("sts:AssumeRole", () -> role(roleArn).resolveCredentials());
+    }
+
+    /** Wrapped, since a client closes a provider that can be closed, and the other clients still need this one. */
+    private AwsCredentialsProvider sharedCredentials() {
+        return () -> ownCredentials.resolveCredentials();
+    }
+
+    private StsAssumeRoleCredentialsProvider role(String roleArn) {
+        StsClient sts = once(RoleSource.class, () -> new RoleSource(build(StsClient.builder(), sharedCredentials())))
+                .sts();
+        return once(
+                StsAssumeRoleCredentialsProvider.class,
+                () -> StsAssumeRoleCredentialsProvider.builder()
+                        .stsClient(sts)
+                        .refreshRequest(request -> request.roleArn(roleArn).roleSessionName(ROLE_SESSION_NAME))
+                        .build());
+    }
+
+    private <T extends SdkAutoCloseable> T once(Class<T> type, Supplier<T> maker) {
+        return type.cast(made.computeIfAbsent(type, absent -> maker.get()));
+    }
+
+    private <C> C build(AwsClientBuilder<?, C> builder, AwsCredentialsProvider credentials) {
+        BackoffStrategy backoff = BackoffStrategy.exponentialDelay(FIRST_BACKOFF, LONGEST_BACKOFF);
+        builder.region(Region.of(target.region()));
+        builder.credentialsProvider(credentials);
+        builder.overrideConfiguration(ClientOverrideConfiguration.builder()
+                .defaultProfileName(target.profile())
+                .apiCallTimeout(CALL_TIMEOUT)
+                .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
+                        .maxAttempts(MAX_ATTEMPTS)
+                        // The breaker would leave a run that has waited out an outage with no retries.
+                        .circuitBreakerEnabled(false)
+                        .backoffStrategy(backoff)
+                        .throttlingBackoffStrategy(backoff)
+                        .build())
+                .putAdvancedOption(SdkAdvancedClientOption.USER_AGENT_SUFFIX, "upshift")
+                .build());
+        adjustment.accept(builder);
+        return builder.build();
+    }
+
+    @Override
+    public void close() {
+        made.values().forEach(SdkAutoCloseable::close);
+        if (ownCredentials instanceof SdkAutoCloseable closeable) {
+            closeable.close();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.upshift.aws.client;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.Target;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.port.PortException;
+import java.util.Optional;
+import java.util.function.Function;
+import software.amazon.awssdk.services.eks.EksClient;
+import software.amazon.awssdk.services.eks.model.Cluster;
+
+/** Calls to EKS about one cluster. Whichever of them finds that cluster missing says so in the same way. */
+public final class EksCalls {
+    private static final String NO_CLUSTER = "No cluster found";
+
+    private final Target.Eks target;
+    private final Clients clients;
+
+    public EksCalls(Target.Eks target, Clients clients) {
+        this.target = target;
+        this.clients = clients;
+    }
+
+    public String clusterName() {
+        return target.name();
+    }
+
+    /** EKS has one exception for all that is missing; only its text keeps a lost cluster from passing for a lost group. */
+    public <T> T call(String operation, Function<EksClient, T> call) {
+        try {
+            return AwsFailures.call("eks:" + operation, () -> call.apply(clients.eks()));
+        } catch (PortException e) {
+            if (e.kind() == PortException.Kind.NOT_FOUND
+                    && e.problem().message().contains(NO_CLUSTER)) {
+                throw noSuchCluster();
+            }
+            throw e;
+        }
+    }
+
+    public <T> Optional<T> find(String operation, Function<EksClient, T> call) {
+        return AwsFailures.ifFound(() -> call(operation, call));
+    }
+
+    /** For calls that name nothing but the cluster, so that nothing else can be missing. */
+    public <T> T onCluster(String operation, Function<EksClient, T> call) {
+        return find(operation, call).orElseThrow(this::noSuchCluster);
+    }
+
+    public Cluster describeCluster() {
+        Cluster cluster = onCluster(
+                        "DescribeCluster", eks -> eks.describeCluster(request -> request.name(target.name())))
+                .cluster();
+        if (cluster == null) {
+            throw AwsFailures.unreadable("a description of cluster " + target.name(), null);
+        }
+        if (cluster.connectorConfig() != null) {
+            throw unsupported("is only registered through the EKS Connector", "the tools of whoever hosts it");
+        }
+        if (cluster.outpostConfig() != null) {
+            throw unsupported("is a local cluster on AWS Outposts", "AWS's procedure for local clusters");
+        }
+        return cluster;
+    }
+
+    private UpshiftException unsupported(String what, String instead) {
+        return new UpshiftException(
+                Reason.UNSUPPORTED_CLUSTER,
+                "Cluster '" + target.name() + "' " + what + ". Upshift handles only clusters whose control plane EKS"
+                        + " runs in an AWS Region.",
+                "Upgrade it with " + instead + ".");
+    }
+
+    private UpshiftException noSuchCluster() {
+        return new UpshiftException(
+                Reason.NO_SUCH_CLUSTER,
+                "This AWS account has no EKS cluster named '" + target.name() + "' in " + target.region() + ".",
+                "Check the name, --region and --profile; 'aws eks list-clusters --region " + target.region()
+                        + "' shows what is there.");
+    }
+}

@@ -1,0 +1,30 @@
+package dev.upshift.aws.client;
+
+import dev.upshift.model.UpshiftException;
+import software.amazon.awssdk.regions.PartitionMetadata;
+import software.amazon.awssdk.regions.Region;
+
+/** The partitions of AWS, such as {@code aws-us-gov}. IAM refuses a policy whose ARNs name another than its own. */
+public final class Partitions {
+    public static final String STANDARD = "aws";
+
+    private Partitions() {}
+
+    public static String ofRegion(String region) {
+        TargetSyntax.checkRegion(region);
+        return PartitionMetadata.of(Region.of(region)).id();
+    }
+
+    /** As the AWS CLI finds its Region, but without asking the instance metadata service. */
+    public static String ofThisMachine() {
+        try {
+            return LocalSettings.load(null)
+                    .configuredRegion()
+                    .map(Partitions::ofRegion)
+                    .orElse(STANDARD);
+        } catch (UpshiftException unusable) {
+            // A policy is often printed before there is any profile that works.
+            return STANDARD;
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.upshift.aws.client;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.AwsNames;
+import java.util.regex.Pattern;
+
+/** Refuses names that AWS could not have given out, before any of them becomes part of a URL. */
+public final class TargetSyntax {
+
+    private TargetSyntax() {}
+
+    public static void checkCluster(String name) {
+        require(
+                AwsNames.CLUSTER,
+                name,
+                "the name of an EKS cluster",
+                name.startsWith("arn:")
+                        ? "Give --cluster only the part after 'cluster/', and the Region with --region."
+                        : "Give --cluster a name as 'aws eks list-clusters' prints it: up to 100 letters, digits,"
+                                + " hyphens and underscores.");
+    }
+
+    public static void checkRegion(String region) {
+        require(AwsNames.REGION, region, "the name of an AWS Region", "Give --region a name such as eu-west-1.");
+    }
+
+    public static void checkRole(String arn) {
+        require(
+                AwsNames.ROLE,
+                arn,
+                "the ARN of an IAM role",
+                "Give --role-arn an ARN such as arn:aws:iam::111122223333:role/upgrader.");
+    }
+
+    private static void require(Pattern form, String text, String what, String fix) {
+        if (!form.matcher(text).matches()) {
+            throw new UpshiftException(Reason.BAD_USAGE, "'" + text + "' is not " + what + ".", fix);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.upshift.aws.mapping;
+
+import dev.upshift.aws.client.AwsFailures;
+import dev.upshift.aws.client.AwsFields;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Issue;
+import dev.upshift.model.aws.Status;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.eks.model.AddonHealth;
+import software.amazon.awssdk.services.eks.model.AddonVersionInfo;
+import software.amazon.awssdk.services.eks.model.Compatibility;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads what EKS says of an add-on and of the builds on offer. */
+public final class AddonMapper {
+    /** Such as {@code eks.5}, or {@code eks.5+} for that one and all later. */
+    private static final Pattern PLATFORM = Pattern.compile("eks\\.(\\d{1,9})(\\+?)");
+
+    private AddonMapper() {}
+
+    public static Addon addon(software.amazon.awssdk.services.eks.model.Addon answer) {
+        String name = AwsFields.required(answer.addonName(), "the name of an add-on");
+        return new Addon(
+                name,
+                AwsFields.required(answer.addonVersion(), Version::tryParse, "the version of add-on " + name),
+                AwsFields.constant(answer.statusAsString(), Status.UNKNOWN),
+                answer.configurationValues(),
+                answer.serviceAccountRoleArn(),
+                List.copyOf(answer.podIdentityAssociations()),
+                issues(answer.health()));
+    }
+
+    private static List<Issue> issues(@Nullable AddonHealth health) {
+        if (health == null) {
+            return List.of();
+        }
+        return health.issues().stream()
+                .map(issue -> AwsFields.issue(issue.codeAsString(), issue.message(), issue.resourceIds()))
+                .toList();
+    }
+
+    /** The cluster is read only if some build wants a certain platform version. */
+    public static List<AddonVersion> builds(String addon, List<AddonVersionInfo> offered, Supplier<Cluster> cluster) {
+        boolean platformMatters = offered.stream()
+                .flatMap(build -> build.compatibilities().stream())
+                .flatMap(compatibility -> compatibility.platformVersions().stream())
+                .anyMatch(PLATFORM.asMatchPredicate());
+        Predicate<Compatibility> usable = platformMatters ? usableOn(cluster.get()) : compatibility -> true;
+        return offered.stream()
+                .flatMap(build -> build(addon, build, usable).stream())
+                .toList();
+    }
+
+    private static Optional<AddonVersion> build(String addon, AddonVersionInfo build, Predicate<Compatibility> usable) {
+        List<Compatibility> fits =
+                build.compatibilities().stream().filter(usable).toList();
+        return Version.tryParse(AwsFields.text(build.addonVersion()))
+                .map(version -> new AddonVersion(
+                        addon,
+                        version,
+                        clusterVersions(fits.stream()),
+                        clusterVersions(fits.stream().filter(fit -> AwsFields.flag(fit.defaultVersion()))),
+                        AwsFields.flag(build.requiresConfiguration())));
+    }
+
+    private static List<KubeVersion> clusterVersions(Stream<Compatibility> compatibilities) {
+        return compatibilities
+                .flatMap(compatibility -> AwsFields.kubeVersion(compatibility.clusterVersion()).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The platform version is known only for the minor that the cluster is at; a hop lands on the newest. */
+    private static Predicate<Compatibility> usableOn(Cluster cluster) {
+        return compatibility ->
+                !AwsFields.kubeVersion(compatibility.clusterVersion()).equals(Optional.of(cluster.version()))
+                        || compatibility.platformVersions().isEmpty()
+                        || compatibility.platformVersions().stream()
+                                .anyMatch(wanted -> admits(wanted, cluster.platformVersion()));
+    }
+
+    /** {@code *} admits every platform, and a form that we do not know is left for EKS to judge. */
+    private static boolean admits(String wanted, String platformVersion) {
+        Matcher bound = PLATFORM.matcher(wanted);
+        Matcher actual = PLATFORM.matcher(platformVersion);
+        if (!bound.matches() || !actual.matches()) {
+            return true;
+        }
+        int lead = Integer.parseInt(actual.group(1)) - Integer.parseInt(bound.group(1));
+        return bound.group(2).isEmpty() ? lead == 0 : lead >= 0;
+    }
+
+    /** A build that takes no configuration has no schema, and is given one that allows no key. */
+    public static AddonSchema schema(String addon, Version version, @Nullable String schema) {
+        JsonMapper json = JsonMapper.shared();
+        if (schema == null || schema.isBlank()) {
+            return new AddonSchema(
+                    addon,
+                    version,
+                    json.createObjectNode().put("type", "object").put("additionalProperties", false));
+        }
+        try {
+            return new AddonSchema(addon, version, json.readTree(schema));
+        } catch (JacksonException e) {
+            throw AwsFailures.unreadable("valid JSON as the configuration schema of " + addon + " " + version, null);
+        }
+    }
+}

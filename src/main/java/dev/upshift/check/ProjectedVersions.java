@@ -1,0 +1,39 @@
+package dev.upshift.check;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.kube.NodeSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a plan does about things that would otherwise stand in a step's way.
+ *
+ * @param kubelets the versions that the steps still to run before this one bring about
+ * @param addons likewise
+ * @param plannedAddons the add-ons that the plan moves at any time; the validator holds them to fitting builds
+ * @param components as {@code kubelets}, for controllers and other components
+ */
+public record ProjectedVersions(
+        Map<NodeSet, KubeVersion> kubelets,
+        Map<String, Version> addons,
+        Set<String> plannedAddons,
+        Map<String, Version> components) {
+    public static final ProjectedVersions NONE = new ProjectedVersions(Map.of(), Map.of(), Set.of());
+
+    public ProjectedVersions(
+            Map<NodeSet, KubeVersion> kubelets, Map<String, Version> addons, Set<String> plannedAddons) {
+        this(kubelets, addons, plannedAddons, Map.of());
+    }
+
+    /** The version of a kubelet of this set by the time of the step. */
+    public KubeVersion kubeletOf(NodeSet nodes, KubeVersion present) {
+        KubeVersion planned = kubelets.getOrDefault(nodes, present);
+        return planned.isAfter(present) ? planned : present;
+    }
+
+    public Version versionOf(String addon, Version present) {
+        Version planned = addons.getOrDefault(addon, present);
+        return planned.isAtLeast(present) ? planned : present;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.upshift.check.moves;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.fit.PodsDoNotFit;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Severity;
+import dev.upshift.model.aws.ec2.InstanceType;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Plan;
+import dev.upshift.policy.scheduling.FargateProfiles;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the pods of a group that is retired fit on the nodes that stay, and on those of its successor. */
+public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
+    public List<Finding> judge() {
+        NodeSet leaving = NodeSet.nodegroup(nodegroup);
+        FitResult room = new FitResult(evidence);
+        evidence.nodeSets().forEach((set, nodes) -> {
+            if (!set.equals(leaving) && set.compute() != Compute.FARGATE) {
+                nodes.forEach(room::add);
+            }
+        });
+        MigrationAction.CreateNodegroup unborn = plan.actions(MigrationAction.CreateNodegroup.class)
+                .filter(creation -> creation.like().equals(nodegroup)
+                        && evidence.snapshot().eks().nodegroup(creation.name()).isEmpty())
+                .findFirst()
+                .orElse(null);
+        if (unborn != null) {
+            evidence.nodesOf(leaving).forEach(old -> room.addPlanned(successorOf(old, unborn), old));
+        }
+        FargateProfiles fargate = new FargateProfiles(evidence.snapshot().eks().fargateProfiles(), List.of());
+        List<Pod> pods = evidence.movingPodsOf(leaving)
+                .filter(pod -> pod.controller() != null && !hasSuccessor(pod))
+                .filter(pod -> evidence.snapshot().eks().fargateProfiles().stream()
+                        .noneMatch(profile -> fargate.wouldTake(profile.name(), pod)))
+                .map(this::asEdited)
+                .toList();
+        FitResult.Verdict verdict = room.take(pods);
+        String place = "the rest of the cluster";
+        Severity severity = launchesOnDemand() ? Severity.WARNING : Severity.BLOCKER;
+        return Stream.of(
+                        verdict.unsuited().stream().map(pod -> FitFindings.unsuited(pod, place, severity, evidence)),
+                        FitFindings.tooSmall(verdict, leaving.ref(), place, severity).stream(),
+                        PodsDoNotFit.notSimulated(leaving, pods.stream()).stream())
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    /** A drain has started a second pod beside this one, and that has its room already. */
+    private boolean hasSuccessor(Pod pod) {
+        return evidence.workload(pod.controllerOrSelf())
+                        .map(Workload::restartMark)
+                        .filter(mark -> mark.endsWith("/" + pod.name()))
+                        .isPresent()
+                && evidence.podsOf(pod.controllerOrSelf()).stream()
+                        .anyMatch(other -> other.isActive()
+                                && other.node() != null
+                                && !other.node().equals(pod.node()));
+    }
+
+    private boolean launchesOnDemand() {
+        return evidence.snapshot().cluster().autoMode()
+                || evidence.snapshot().kubernetes().workloads().stream()
+                        .anyMatch(workload -> evidence.catalog().runs(Components.KARPENTER, workload.template()));
+    }
+
+    private Pod asEdited(Pod pod) {
+        return plan.actions(MigrationAction.MoveWorkload.class)
+                .filter(move -> move.workload().equals(pod.controller()))
+                .findFirst()
+                .map(move -> pod.with(pod.labels(), move.siting().applyTo(pod.spec())))
+                .orElse(pod);
+    }
+
+    /** With a type that is not known here it is taken to be as large; the gate then looks at the real nodes. */
+    private Node successorOf(Node old, MigrationAction.CreateNodegroup creation) {
+        Map<String, String> labels = new TreeMap<>(old.labels());
+        labels.put(Node.NODEGROUP_LABEL, creation.name());
+        creation.amiType().architecture().ifPresent(architecture -> labels.put(Node.ARCHITECTURE_LABEL, architecture));
+        creation.instanceTypes().stream().findFirst().ifPresent(type -> labels.put(Node.INSTANCE_TYPE_LABEL, type));
+        Resources size = typeNamed(labels.get(Node.INSTANCE_TYPE_LABEL))
+                .flatMap(next -> typeNamed(old.labels().get(Node.INSTANCE_TYPE_LABEL))
+                        .map(last -> scaled(old.allocatable(), last, next)))
+                .orElse(old.allocatable());
+        return new Node(
+                old.name(),
+                creation.version(),
+                true,
+                false,
+                old.createdAt(),
+                labels,
+                old.taints(),
+                size,
+                old.maxPods(),
+                old.osImage(),
+                old.containerRuntime(),
+                null);
+    }
+
+    private Optional<InstanceType> typeNamed(@Nullable String name) {
+        return evidence.snapshot().capacity().instanceTypes().stream()
+                .filter(type -> type.name().equals(name) && type.vcpus() > 0 && type.memoryMib() > 0)
+                .findFirst();
+    }
+
+    private static Resources scaled(Resources size, InstanceType from, InstanceType to) {
+        return from.equals(to)
+                ? size
+                : new Resources(
+                        size.cpuMillis() * to.vcpus() / from.vcpus(),
+                        size.memoryBytes() / from.memoryMib() * to.memoryMib(),
+                        to.gpus());
+    }
+}

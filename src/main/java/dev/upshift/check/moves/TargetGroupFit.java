@@ -1,0 +1,94 @@
+package dev.upshift.check.moves;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Severity;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.policy.network.SubnetRoom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Whether a node group can take the pods that leave Fargate for it. */
+public record TargetGroupFit(Nodegroup group, Evidence evidence) {
+    private static final String FARGATE_ARCHITECTURE = "amd64";
+
+    /** @param templates what each workload that moves would make next, with its edit applied */
+    public List<Finding> judge(List<Pod> templates) {
+        List<Node> nodes = evidence.nodesOf(NodeSet.nodegroup(group.name()));
+        String place = "node group " + group.name();
+        List<Pod> arriving = templates.stream().flatMap(this::podsYetToMove).toList();
+        if (nodes.stream().noneMatch(node -> node.ready() && !node.cordoned())) {
+            return List.of(Finding.blocker("target-too-small")
+                    .about(group.ref())
+                    .saying(
+                            "Node group %s has no Ready node, and %d pods are to move there."
+                                    .formatted(group.name(), arriving.size()),
+                            "Give it at least 1 node. Planning then tells whether more are needed."));
+        }
+        FitResult room = new FitResult(evidence);
+        nodes.forEach(room::add);
+        FitResult.Verdict verdict = room.take(arriving);
+        List<Finding> found = new ArrayList<>();
+        Stream.concat(verdict.unsuited().stream(), templates.stream().filter(pod -> !room.suits(pod)))
+                .forEach(pod -> found.add(FitFindings.unsuited(pod, place, Severity.BLOCKER, evidence)));
+        FitFindings.tooSmall(verdict, group.ref(), place, Severity.BLOCKER).ifPresent(found::add);
+        architecture(nodes).ifPresent(found::add);
+        addresses(nodes, arriving, verdict.missingNodes()).ifPresent(found::add);
+        return found;
+    }
+
+    /** A running pod's requests include those of injected sidecars. */
+    private Stream<Pod> podsYetToMove(Pod template) {
+        ObjectRef ref = template.controllerOrSelf();
+        List<Pod> running = evidence.podsOf(ref);
+        long arrived = running.stream()
+                .filter(pod -> pod.node() != null && pod.spec().has(PodSpec.Mark.AVOIDS_FARGATE))
+                .count();
+        int desired = evidence.workload(ref)
+                .map(workload -> workload.replicas().desired())
+                .orElse(0);
+        Pod next = running.stream()
+                .findFirst()
+                .map(pod -> template.with(
+                        template.labels(),
+                        pod.spec()
+                                .withSiting(
+                                        template.spec().nodeTerms(),
+                                        template.spec().marks())))
+                .orElse(template);
+        return Collections.nCopies((int) Math.max(0, desired - arrived), next).stream();
+    }
+
+    private Optional<Finding> architecture(List<Node> nodes) {
+        return nodes.stream()
+                .flatMap(node -> node.label(Node.ARCHITECTURE_LABEL).stream())
+                .filter(architecture -> !architecture.equals(FARGATE_ARCHITECTURE))
+                .findFirst()
+                .map(
+                        architecture -> Finding.blocker("architecture-differs")
+                                .about(group.ref())
+                                .saying(
+                                        "Fargate runs %s images, and node group %s is %s."
+                                                .formatted(FARGATE_ARCHITECTURE, group.name(), architecture),
+                                        "Choose another group. If every image is built for both, ignore this in the settings."));
+    }
+
+    private Optional<Finding> addresses(List<Node> nodes, List<Pod> arriving, int missingNodes) {
+        return new SubnetRoom(evidence.snapshot(), group, nodes, evidence::podsOn)
+                .shortageFor(arriving, missingNodes)
+                .map(shortage -> Finding.blocker("target-addresses")
+                        .about(group.ref())
+                        .saying(
+                                "The pods that move to node group %s need more addresses than its nodes can get. %s"
+                                        .formatted(group.name(), shortage),
+                                "Free addresses in those subnets, or choose a group with other subnets."));
+    }
+}

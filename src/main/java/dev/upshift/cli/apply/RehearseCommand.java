@@ -1,0 +1,79 @@
+package dev.upshift.cli.apply;
+
+import dev.upshift.app.CommandContext;
+import dev.upshift.app.Connection;
+import dev.upshift.app.rehearsal.RehearsalService;
+import dev.upshift.catalog.RuleBook;
+import dev.upshift.cli.support.Format;
+import dev.upshift.cli.support.Subcommand;
+import dev.upshift.cli.support.TargetOptions;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.HtmlReports;
+import dev.upshift.report.rehearsal.RehearsalText;
+import dev.upshift.run.Rehearsal;
+import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.store.DocumentKind;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "rehearse",
+        description = "Run a plan on a copy of its cluster, and say what would happen. Only reads the cluster.",
+        footer = "  upshift rehearse plan.json --fault no-capacity")
+public final class RehearseCommand extends Subcommand {
+    @Parameters(paramLabel = "PLAN", description = "A saved plan. Without a target, its own cluster is copied.")
+    private Path file;
+
+    @Mixin
+    private TargetOptions target;
+
+    @Option(
+            names = "--fault",
+            paramLabel = "NAME",
+            description =
+                    "Have this go wrong: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, addon-fails-midway, throttling, api-outage, expired-credentials, targets-unhealthy or bad-release.")
+    private List<Fault> faults = new ArrayList<>();
+
+    @Override
+    public Set<Format> formats() {
+        return EnumSet.of(Format.TEXT, Format.JSON, Format.HTML);
+    }
+
+    @Override
+    public ExitCode run() {
+        SavedPlan saved = PlanFile.read(file);
+        CommandContext context = root().context();
+        Rehearsal rehearsal = target.saved()
+                .map(snapshot -> new RehearsalService(context, saved, snapshot))
+                .orElseGet(() -> copyCluster(context, saved))
+                .rehearse(Set.copyOf(faults));
+        print(
+                DocumentKind.REHEARSAL,
+                rehearsal,
+                style -> root().format() == Format.HTML
+                        ? HtmlReports.of(rehearsal, RuleBook.of(root().catalog()))
+                        : RehearsalText.render(rehearsal, style));
+        if (!rehearsal.finishes()) {
+            return ExitCode.BLOCKED;
+        }
+        return rehearsal.unread().isEmpty() ? ExitCode.OK : ExitCode.UNREAD;
+    }
+
+    private RehearsalService copyCluster(CommandContext context, SavedPlan saved) {
+        try (Connection connection = target.connectOr(saved.plan().target())) {
+            Snapshot snapshot =
+                    connection.observer().wholeSnapshot(root().context().catalog());
+            return new RehearsalService(context, saved, snapshot);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.upshift.cli.apply;
+
+import dev.upshift.app.Connection;
+import dev.upshift.app.VerifyService;
+import dev.upshift.cli.support.FindingsSubcommand;
+import dev.upshift.cli.support.TargetOptions;
+import dev.upshift.model.Findings;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.release.ReleaseFile;
+import dev.upshift.report.layout.Page;
+import dev.upshift.run.RunOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description = "Check that a cluster is healthy and level, or that it has reached a plan's goal.",
+        footer = "  upshift verify --plan plan.json")
+public final class VerifyCommand extends FindingsSubcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Option(
+            names = "--plan",
+            paramLabel = "PLAN",
+            description = "Compare with this plan's goals, and with what was healthy before it.")
+    private @Nullable Path planFile;
+
+    @Option(names = "--stage", paramLabel = "STAGE", description = "The plan's stage to verify, if not its last.")
+    private @Nullable String stage;
+
+    @Option(
+            names = "--release",
+            paramLabel = "FILE",
+            description = "Also report where the cluster differs from this release.")
+    private @Nullable Path release;
+
+    @Option(
+            names = "--poll-interval",
+            paramLabel = "DURATION",
+            description = "How often to look while pods start (10s).")
+    private Duration pollInterval = RunOptions.DEFAULT_POLL_INTERVAL;
+
+    @Override
+    public Report find() {
+        SavedPlan saved = planFile == null ? null : PlanFile.read(planFile);
+        VerifyService verifying =
+                new VerifyService(root().context(), saved, stage, release == null ? null : ReleaseFile.read(release));
+        Findings findings = target.saved().map(verifying::verify).orElseGet(() -> verifyCluster(verifying));
+        return new Report(
+                saved == null
+                        ? "Verification"
+                        : "Verification of the plan to " + saved.plan().title(),
+                findings);
+    }
+
+    private Findings verifyCluster(VerifyService verifying) {
+        SavedPlan saved = verifying.saved();
+        Set<String> said = new HashSet<>();
+        try (Connection connection = saved == null
+                ? target.connect(Connection.Intent.READ)
+                : target.connectOr(saved.plan().target())) {
+            return verifying.verify(connection, pollInterval, cause -> {
+                if (said.add(cause)) {
+                    say(style -> new Page(style)
+                            .text("Waiting for pods to start. " + cause)
+                            .toString());
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.upshift.cli.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.app.fleet.CampaignFolder;
+import dev.upshift.app.fleet.FleetPlanning;
+import dev.upshift.app.fleet.Members;
+import dev.upshift.cli.support.GoalOptions;
+import dev.upshift.cli.support.Subcommand;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.fleet.Campaign;
+import dev.upshift.report.FleetReports;
+import dev.upshift.report.commands.ShellCommand;
+import dev.upshift.report.layout.Page;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.FleetFile;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "plan",
+        description = "Write one ordinary plan for each cluster. Only reads them.",
+        footer = "  upshift fleet plan fleet.yaml --to 1.36 --save campaign")
+final class FleetPlanCommand extends Subcommand {
+    @Parameters(paramLabel = "FLEET", description = "A fleet file.")
+    private Path file;
+
+    @Mixin
+    private GoalOptions goal;
+
+    @Option(
+            names = "--save",
+            paramLabel = "DIR",
+            required = true,
+            description = "The campaign's folder. It is made if it is missing.")
+    private @Nullable Path save;
+
+    @Override
+    public ExitCode run() {
+        Path folder = requireNonNull(save);
+        Campaign campaign = new FleetPlanning(new Members(root().context()), goal.read(), new CampaignFolder(folder))
+                .plan(FleetFile.read(file));
+        Collection<Campaign.Planned> plans = campaign.plans().values();
+        Optional<ExitCode> refusal = plans.stream()
+                .flatMap(planned -> Stream.ofNullable(planned.problem()))
+                .map(FleetPlanCommand::exitCodeOf)
+                .min(Comparator.naturalOrder());
+        print(
+                DocumentKind.CAMPAIGN,
+                campaign,
+                style -> FleetReports.text(campaign, CampaignFolder.digestOf(campaign), style) + "\n"
+                        + (refusal.isPresent()
+                                ? new Page(style)
+                                        .text(
+                                                "The campaign cannot be applied until every cluster has a plan.",
+                                                style::bad)
+                                : new Page(style)
+                                        .code(
+                                                "Apply it:",
+                                                0,
+                                                List.of("upshift fleet apply "
+                                                        + ShellCommand.quote(folder.toString())))));
+        return refusal.orElse(
+                plans.stream().allMatch(planned -> planned.unread() == 0) ? ExitCode.OK : ExitCode.UNREAD);
+    }
+
+    /** A cluster that could not be reached is unknown, and no fault of the input. */
+    private static ExitCode exitCodeOf(Problem problem) {
+        boolean ofTheInput = Set.of(
+                        Reason.BAD_TARGET_VERSION,
+                        Reason.BAD_SETTINGS,
+                        Reason.BAD_USAGE,
+                        Reason.NO_PROGRAM,
+                        Reason.BAD_CHART)
+                .contains(problem.reason());
+        return ofTheInput || problem.reason().exitCode() == ExitCode.BLOCKED
+                ? problem.reason().exitCode()
+                : ExitCode.UNREAD;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.upshift.cli.fleet;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import picocli.CommandLine.Option;
+
+final class ParallelOption {
+    private static final int MOST = 100;
+
+    @Option(names = "--parallel", paramLabel = "N", description = "How many clusters of a wave change at once (1).")
+    private int atOnce = 1;
+
+    int atOnce() {
+        if (atOnce < 1 || atOnce > MOST) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE, "--parallel is " + atOnce + ".", "Give a number from 1 to " + MOST + ".");
+        }
+        return atOnce;
+    }
+}

@@ -1,0 +1,10 @@
+package dev.upshift.cli.inspect;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "capacity",
+        description = "See whether there is room for new instances.",
+        footer = "  upshift capacity show --cluster shop",
+        subcommands = {CapacityShowCommand.class, CapacityProbeCommand.class})
+public final class CapacityCommand {}

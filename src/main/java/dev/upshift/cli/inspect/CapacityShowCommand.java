@@ -1,0 +1,22 @@
+package dev.upshift.cli.inspect;
+
+import dev.upshift.app.CapacityProber;
+import dev.upshift.app.Connection;
+import dev.upshift.model.snapshot.CapacityReport;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "show",
+        description = "Show each type's zones, size and quota, and the surge that a roll needs. Only reads.",
+        footer = "  upshift capacity show --cluster shop")
+final class CapacityShowCommand extends CapacitySubcommand {
+    @Override
+    Connection.Intent intent() {
+        return Connection.Intent.READ;
+    }
+
+    @Override
+    CapacityReport complete(CapacityProber surveyed) {
+        return surveyed.survey();
+    }
+}

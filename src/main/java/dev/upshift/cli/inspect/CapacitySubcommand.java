@@ -1,0 +1,77 @@
+package dev.upshift.cli.inspect;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.app.CapacityProber;
+import dev.upshift.app.Connection;
+import dev.upshift.cli.support.Subcommand;
+import dev.upshift.cli.support.TargetOptions;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.ec2.Reservation;
+import dev.upshift.model.snapshot.CapacityReport;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.observe.CapacitySurvey;
+import dev.upshift.report.CapacityText;
+import dev.upshift.store.DocumentKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What both capacity commands share: the instance types in question, and the report. */
+abstract class CapacitySubcommand extends Subcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Option(
+            names = "--instance-types",
+            paramLabel = "PATTERN",
+            split = ",",
+            description = "Types such as 'g6.*', in place of the node groups' own.")
+    private List<String> patterns = new ArrayList<>();
+
+    abstract Connection.Intent intent();
+
+    abstract CapacityReport complete(CapacityProber surveyed);
+
+    @Override
+    public final ExitCode run() {
+        if (target.saved().isPresent()) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "Capacity is asked of AWS as it is now, and a snapshot cannot answer.",
+                    "Give --cluster NAME or --sandbox DIR.");
+        }
+        CapacityReport report;
+        try (Connection connection = target.connect(intent())) {
+            Snapshot snapshot = connection.observer().present();
+            CapacityReport survey = new CapacitySurvey(connection.ports().ec2(), snapshot).read(patterns);
+            if (!patterns.isEmpty()
+                    && survey.entries().isEmpty()
+                    && survey.unread().isEmpty()) {
+                throw new UpshiftException(
+                        Reason.BAD_USAGE,
+                        "This Region offers no instance type like " + String.join(", ", patterns) + ".",
+                        "Check the spelling, and quote a pattern so that the shell leaves it alone.");
+            }
+            report = complete(new CapacityProber(connection.ports(), snapshot, survey));
+        }
+        print(DocumentKind.CAPACITY, report, style -> CapacityText.render(report, style));
+        return exitCodeOf(report);
+    }
+
+    private static ExitCode exitCodeOf(CapacityReport report) {
+        Set<Reservation.Verdict> verdicts =
+                report.probes().stream().map(CapacityReport.Probe::verdict).collect(toSet());
+        boolean unknown = verdicts.removeAll(Set.of(Reservation.Verdict.NO_PERMISSION, Reservation.Verdict.PENDING))
+                || !report.unread().isEmpty();
+        verdicts.remove(Reservation.Verdict.AVAILABLE);
+        if (!verdicts.isEmpty()) {
+            return ExitCode.BLOCKED;
+        }
+        return unknown ? ExitCode.UNREAD : ExitCode.OK;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.upshift.cli.inspect;
+
+import dev.upshift.app.CheckService;
+import dev.upshift.app.CommandContext;
+import dev.upshift.cli.support.FindingsSubcommand;
+import dev.upshift.cli.support.TargetOptions;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Cluster;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "check",
+        description = "Find what would break or hold up an upgrade, at every hop on the way. Only reads.",
+        footer = "  upshift check --cluster shop --to 1.36")
+public final class CheckCommand extends FindingsSubcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Option(names = "--to", paramLabel = "VERSION", description = "The Kubernetes version, if not the next.")
+    private @Nullable KubeVersion to;
+
+    @Option(names = "--rollback", description = "Judge the way back to the version before, and give its deadline.")
+    private boolean rollback;
+
+    @Override
+    public Report find() {
+        if (rollback && to != null) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "A rollback always goes to the version before the present one.",
+                    "Give --to or --rollback, not both.");
+        }
+        CommandContext context = root().context();
+        CheckService checking = new CheckService(context, target.snapshot(context));
+        Cluster cluster = checking.snapshot().cluster();
+        if (rollback) {
+            return new Report(
+                    "Way back for %s, from %s to %s"
+                            .formatted(
+                                    cluster.name(),
+                                    cluster.version(),
+                                    cluster.version().previous()),
+                    checking.checkRollback());
+        }
+        KubeVersion version = checking.target(to);
+        return new Report(
+                "Readiness of %s, from %s to %s".formatted(cluster.name(), cluster.version(), version),
+                checking.check(version));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.upshift.cli.plan;
+
+import dev.upshift.app.PlanService;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.SavedPlan;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "addons",
+        description = "Plan updates of the add-ons alone, and the adoption of self-managed ones.",
+        footer = "  upshift plan addons --cluster shop --save plan.json")
+final class PlanAddonsCommand extends PlanSubcommand {
+    @Override
+    Function<PlanService, SavedPlan> planner() {
+        return planning -> planning.addons();
+    }
+
+    @Override
+    Stream<Consent> consents() {
+        return Stream.empty();
+    }
+}

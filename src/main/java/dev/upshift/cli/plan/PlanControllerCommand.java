@@ -1,0 +1,52 @@
+package dev.upshift.cli.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.app.PlanService;
+import dev.upshift.model.Version;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.SavedPlan;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "controller",
+        description = "Plan the upgrade of Karpenter or of the AWS Load Balancer Controller.",
+        footer = "  upshift plan controller --cluster shop --name karpenter --save plan.json")
+final class PlanControllerCommand extends PlanSubcommand {
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            required = true,
+            description = "karpenter or aws-load-balancer-controller.")
+    private @Nullable String name;
+
+    @Option(
+            names = "--to",
+            paramLabel = "VERSION",
+            description =
+                    "The application's version, such as 1.9.2, or 1.9 for its last patch. Without it, the newest that fits.")
+    private @Nullable Version to;
+
+    @Option(
+            names = "--test-provisioning",
+            description = "Afterwards, see Karpenter launch a node for a test pod, and remove both.")
+    private boolean testsProvisioning;
+
+    @Mixin
+    private UnpinOption unpin;
+
+    @Override
+    Function<PlanService, SavedPlan> planner() {
+        return planning -> planning.controller(requireNonNull(name), to, testsProvisioning);
+    }
+
+    @Override
+    Stream<Consent> consents() {
+        return unpin.given();
+    }
+}

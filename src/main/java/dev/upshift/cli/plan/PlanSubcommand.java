@@ -1,0 +1,126 @@
+package dev.upshift.cli.plan;
+
+import dev.upshift.app.CommandContext;
+import dev.upshift.app.Connection;
+import dev.upshift.app.PlanService;
+import dev.upshift.cli.support.FailOnOption;
+import dev.upshift.cli.support.Format;
+import dev.upshift.cli.support.PlanFormats;
+import dev.upshift.cli.support.Subcommand;
+import dev.upshift.cli.support.TargetOptions;
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Findings;
+import dev.upshift.model.release.Release;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.observe.Observer;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.PlanFile;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.report.commands.ShellCommand;
+import dev.upshift.report.layout.Page;
+import dev.upshift.report.layout.TextStyle;
+import dev.upshift.report.plan.PlanText;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What all kinds of planning share: the target, saving, and the report. */
+abstract class PlanSubcommand extends Subcommand {
+    @Mixin
+    private TargetOptions target;
+
+    @Option(
+            names = "--save",
+            paramLabel = "PLAN",
+            description = "Where to write the plan. Without it, the plan is only shown.")
+    private @Nullable Path save;
+
+    @Option(
+            names = "--accept-loss",
+            paramLabel = "ADDON:SETTING",
+            description = "Adopt the add-on although this setting cannot be carried over.")
+    private List<String> acceptedLosses = new ArrayList<>();
+
+    @Mixin
+    private FailOnOption failOn;
+
+    /** Asked for before the cluster is read, so that a fault in the flags shows at once. */
+    abstract Function<PlanService, SavedPlan> planner();
+
+    /** Those of this kind of plan alone. */
+    abstract Stream<Consent> consents();
+
+    @Override
+    public final Set<Format> formats() {
+        return PlanFormats.ALL;
+    }
+
+    @Override
+    public final ExitCode run() {
+        CommandContext context = root().context();
+        target.requireNotInput(save);
+        List<Consent> consents = Stream.concat(consents(), named(Consent.Kind.ACCEPT_LOSS, acceptedLosses))
+                .toList();
+        SavedPlan saved = plan(context, consents);
+        if (save != null) {
+            PlanFile.write(save, saved);
+        }
+        print(style -> PlanFormats.forReview(saved, root())
+                .orElseGet(() -> wantsJson()
+                        ? PlanFile.format(saved)
+                        : PlanText.summary(saved, style) + "\n" + nextSteps(style)));
+        return failOn.exitCodeOf(
+                new Findings(saved.plan().findings(), saved.plan().unread()));
+    }
+
+    private SavedPlan plan(CommandContext context, List<Consent> consents) {
+        Function<PlanService, SavedPlan> planner = planner();
+        Optional<Snapshot> file = target.saved();
+        if (file.isPresent()) {
+            PlanService planning = new PlanService(context, file.get(), consents);
+            return planning.unchecked(planner.apply(planning));
+        }
+        try (Connection connection = target.connect(Connection.Intent.READ)) {
+            Observer observer = prepare(connection, connection.observer().pinning(context.settings(), release()));
+            PlanService planning = new PlanService(context, observer.wholeSnapshot(context.catalog()), consents);
+            return planning.checkedAgainst(connection, planner.apply(planning));
+        }
+    }
+
+    /** Reads what this kind of plan needs besides a snapshot, and gives the observer that takes the snapshot. */
+    Observer prepare(Connection connection, Observer observer) {
+        return observer;
+    }
+
+    /** The release whose versions the plan is to end at. */
+    @Nullable
+    Release release() {
+        return null;
+    }
+
+    static Stream<Consent> named(Consent.Kind kind, List<String> names) {
+        return names.stream().map(name -> new Consent(kind, name));
+    }
+
+    private String nextSteps(TextStyle style) {
+        if (save == null) {
+            return new Page(style)
+                    .text("The plan was not saved. Add --save FILE to be able to apply it.")
+                    .toString();
+        }
+        String file = ShellCommand.quote(save.toString());
+        int column = "Apply it: ".length();
+        return new Page(style)
+                .code("Read it:", column, List.of("upshift show " + file))
+                .code("Try it:", column, List.of("upshift rehearse " + file))
+                .code("Apply it:", column, List.of("upshift apply " + file))
+                .toString();
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands that help a user to get started. */
+@NullMarked
+package dev.upshift.cli.setup;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package dev.upshift.cli.support;
+
+import dev.upshift.app.ApplyService;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.StepId;
+import dev.upshift.run.RunOptions;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.util.Stack;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** The flags that say how far a run goes, and how fast it looks. */
+public final class ExtentOptions {
+    @Option(names = "--all-stages", description = "Go on past the end of each stage, and so past the way back.")
+    private boolean allStages;
+
+    @Option(names = "--until", paramLabel = "STEP", description = "Stop once this step is done.")
+    private @Nullable StepId until;
+
+    @Option(
+            names = "--deadline",
+            paramLabel = "TIME",
+            description = "Start no step or outage that would not end by then: 04:30, 2027-01-31T04:30:00Z, or 2h.")
+    private @Nullable Deadline deadline;
+
+    @Option(names = "--abandon", description = "Undo the cluster's temporary changes, and give its unfinished plan up.")
+    private boolean abandon;
+
+    @Option(
+            names = "--supersede",
+            paramLabel = "ID",
+            arity = "0..1",
+            parameterConsumer = PlanId.class,
+            description = "Replace the cluster's unfinished plan, or only the one with this id.")
+    private @Nullable String supersede;
+
+    @Option(names = "--poll-interval", paramLabel = "DURATION", description = "How often to look (10s).")
+    private Duration pollInterval = RunOptions.DEFAULT_POLL_INTERVAL;
+
+    @Option(
+            names = "--lock-duration",
+            paramLabel = "DURATION",
+            description = "How long the lock outlives a dead run (60s).")
+    private Duration lockDuration = RunOptions.DEFAULT_LOCK_DURATION;
+
+    public RunOptions toOptions(ZonedDateTime now) {
+        if (abandon && (allStages || until != null)) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "--abandon runs no stage, so --all-stages and --until make no sense with it.",
+                    "Leave one out.");
+        }
+        RunOptions.Extent forward = allStages ? RunOptions.Extent.ALL_STAGES : RunOptions.Extent.ONE_STAGE;
+        return new RunOptions(
+                abandon ? RunOptions.Extent.ABANDON : forward,
+                until,
+                deadline == null ? null : deadline.seenFrom(now),
+                supersede == null ? null : new RunOptions.Supersede(supersede),
+                pollInterval,
+                lockDuration,
+                ApplyService.holderName());
+    }
+
+    public boolean abandons() {
+        return abandon;
+    }
+
+    /** Takes the next word only if it looks like an id, so that {@code --supersede plan.json} names the plan. */
+    static final class PlanId implements CommandLine.IParameterConsumer {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's signature
+        public void consumeParameters(Stack<String> words, CommandLine.Model.ArgSpec option, CommandSpec command) {
+            option.setValue(!words.isEmpty() && words.peek().matches("[0-9a-f]{6,64}") ? words.pop() : "");
+        }
+    }
+}

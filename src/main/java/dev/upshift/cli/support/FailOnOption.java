@@ -1,0 +1,18 @@
+package dev.upshift.cli.support;
+
+import dev.upshift.model.ExitCode;
+import dev.upshift.model.Findings;
+import picocli.CommandLine.Option;
+
+/** The flag that lets warnings fail a command. */
+public final class FailOnOption {
+    @Option(
+            names = "--fail-on",
+            paramLabel = "SEVERITY",
+            description = "Exit 3 on a blocker (the default), or already on a warning.")
+    private FailOn threshold = FailOn.BLOCKER;
+
+    public ExitCode exitCodeOf(Findings findings) {
+        return findings.exitCode(threshold == FailOn.WARNING);
+    }
+}

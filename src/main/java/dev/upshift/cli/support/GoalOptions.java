@@ -1,0 +1,52 @@
+package dev.upshift.cli.support;
+
+import dev.upshift.app.UpgradeGoal;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.release.Release;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.release.ReleaseFile;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where an upgrade goes, and how. */
+public final class GoalOptions {
+    @Option(names = "--to", paramLabel = "VERSION", description = "The Kubernetes version, such as 1.36.")
+    private @Nullable KubeVersion to;
+
+    @Option(names = "--release", paramLabel = "FILE", description = "A release file, whose versions the plan ends at.")
+    private @Nullable Path releaseFile;
+
+    @Option(
+            names = "--strategy",
+            paramLabel = "NAME",
+            description = {
+                "lockstep (the default) brings nodes level after every hop.",
+                "skew replaces them as seldom as the rules allow.",
+                "offline takes them all away until the last hop is done: an outage."
+            })
+    private Strategy strategy = Strategy.LOCKSTEP;
+
+    public UpgradeGoal read() {
+        Release release = releaseFile == null ? null : ReleaseFile.read(releaseFile);
+        KubeVersion pinned = release == null ? null : release.kubernetes().orElse(null);
+        if (to != null && pinned != null && !to.equals(pinned)) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    releaseFile + " pins Kubernetes " + pinned + ", not " + to + ".",
+                    "Leave out --to.");
+        }
+        KubeVersion version = to != null ? to : pinned;
+        if (version == null) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    release == null
+                            ? "Missing required option: '--to=VERSION'."
+                            : releaseFile + " names no Kubernetes version.",
+                    "Give --to VERSION, or --release with a file that names one.");
+        }
+        return new UpgradeGoal(version, strategy, release);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.upshift.cli.support;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The flags of this command that a command which it prints must have too, as words. */
+public final class RepeatedFlags {
+    /** How the user works with this cluster, whatever the run is for. */
+    private static final List<String> ALWAYS =
+            List.of("--yes", "--config", "--catalog", "--as-of", "--poll-interval", "--lock-duration", "--parallel");
+
+    /** How far the run was to go. A deadline is left out: it belongs to the maintenance window that has ended. */
+    private static final List<String> TO_GO_ON = List.of("--abandon", "--all-stages", "--supersede", "--expect-digest");
+
+    private final CommandSpec command;
+
+    RepeatedFlags(CommandSpec command) {
+        this.command = command;
+    }
+
+    /** For the command that restores a cluster. It is never for a fleet, so it has no {@code --parallel}. */
+    public List<String> toRestore() {
+        return wordsOf(ALWAYS.stream().filter(name -> !name.equals("--parallel")));
+    }
+
+    /** For the same command again. */
+    public List<String> toGoOn() {
+        return wordsOf(Stream.concat(TO_GO_ON.stream(), ALWAYS.stream()));
+    }
+
+    /** For the same command with {@code --abandon}. */
+    public List<String> toAbandon() {
+        return wordsOf(ALWAYS.stream());
+    }
+
+    private List<String> wordsOf(Stream<String> names) {
+        return names.flatMap(this::asTyped).toList();
+    }
+
+    /** A flag that every command takes may have been typed before this command's name. */
+    private Stream<String> asTyped(String name) {
+        return Stream.iterate(command, Objects::nonNull, CommandSpec::parent)
+                .map(level -> level.commandLine().getParseResult())
+                .filter(parsed -> parsed != null && parsed.hasMatchedOption(name))
+                .limit(1)
+                .map(parsed -> parsed.matchedOption(name))
+                .flatMap(option -> Stream.concat(Stream.of(name), valuesOf(option)));
+    }
+
+    private static Stream<String> valuesOf(CommandLine.Model.OptionSpec option) {
+        if (option.parameterConsumer() != null) {
+            return Stream.of(option.<String>getValue()).filter(value -> !value.isEmpty());
+        }
+        return option.typeInfo().isBoolean()
+                ? Stream.empty()
+                : option.originalStringValues().stream().limit(1);
+    }
+}

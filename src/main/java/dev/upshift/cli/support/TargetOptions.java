@@ -1,0 +1,127 @@
+package dev.upshift.cli.support;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.app.CommandContext;
+import dev.upshift.app.Connection;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Target;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.observe.Observer;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import dev.upshift.store.IoFailures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags that name a cluster, a snapshot or a sandbox. */
+public final class TargetOptions {
+    private static final String CHOICES = "Give one of --cluster NAME, --snapshot FILE and --sandbox DIR.";
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "An EKS cluster.")
+    private @Nullable String cluster;
+
+    @Mixin
+    private AwsOptions aws;
+
+    @Mixin
+    private KubeOptions kube;
+
+    @Option(names = "--snapshot", paramLabel = "FILE", description = "A saved snapshot, in place of a cluster.")
+    private @Nullable Path snapshot;
+
+    @Option(names = "--sandbox", paramLabel = "DIR", description = "A sandbox, in place of a cluster.")
+    private @Nullable Path sandbox;
+
+    /** The snapshot that {@code --snapshot} names. */
+    public Optional<Snapshot> saved() {
+        if (snapshot == null) {
+            return Optional.empty();
+        }
+        requireOneTarget();
+        return Optional.of(Documents.read(snapshot, DocumentKind.SNAPSHOT, Snapshot.class));
+    }
+
+    /** The saved snapshot, or a new one. */
+    public Snapshot snapshot(CommandContext context) {
+        return snapshot(observer -> observer.pinning(context.settings(), null).wholeSnapshot(context.catalog()));
+    }
+
+    /** The same, read only as far as the command needs. */
+    public Snapshot snapshot(Function<Observer, Snapshot> reading) {
+        return saved().orElseGet(() -> {
+            try (Connection connection = connect(Connection.Intent.READ)) {
+                return reading.apply(connection.observer());
+            }
+        });
+    }
+
+    public Connection connect(Connection.Intent intent) {
+        requireOneTarget();
+        if (cluster != null) {
+            return Connection.toCluster(cluster, aws.region(), aws.profile(), aws.roleArn(), kube.route());
+        }
+        if (sandbox != null) {
+            return Connection.to(
+                    new Target.SandboxDir(sandbox.toAbsolutePath().normalize().toString()), kube.route(), intent);
+        }
+        throw usage(
+                "A snapshot is only a picture of a cluster, and cannot be changed.",
+                "Give --cluster NAME or --sandbox DIR.");
+    }
+
+    /** Falls back on a plan's own target. */
+    public Connection connectOr(Target planned) {
+        return isGiven()
+                ? connect(Connection.Intent.READ)
+                : Connection.to(planned, kube.route(), Connection.Intent.READ);
+    }
+
+    /** Refuses to write over the file that the command reads. */
+    public void requireNotInput(@Nullable Path output) {
+        try {
+            if (output != null && snapshot != null && Files.exists(output) && Files.isSameFile(output, snapshot)) {
+                throw usage(
+                        "--save names the snapshot that is being read, which would be lost.", "Save to another file.");
+            }
+        } catch (IOException e) {
+            throw IoFailures.unreadable(requireNonNull(snapshot), Reason.BAD_FILE, e);
+        }
+    }
+
+    public Connection.KubeRoute route() {
+        return kube.route();
+    }
+
+    public boolean isGiven() {
+        return targetsGiven() > 0 || aws.areGiven();
+    }
+
+    private void requireOneTarget() {
+        if (targetsGiven() != 1) {
+            throw usage(targetsGiven() == 0 ? "No cluster was named." : "More than one cluster was named.", CHOICES);
+        }
+        if (cluster == null && (aws.areGiven() || !kube.route().equals(Connection.KubeRoute.DIRECT))) {
+            throw usage(
+                    "--region, --profile, --role-arn, --kubeconfig and --context apply only to --cluster.",
+                    "Leave them out.");
+        }
+    }
+
+    private long targetsGiven() {
+        return Stream.of(cluster, snapshot, sandbox).filter(Objects::nonNull).count();
+    }
+
+    private static UpshiftException usage(String message, String fix) {
+        return new UpshiftException(Reason.BAD_USAGE, message, fix);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.upshift.kube.client;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import tools.jackson.core.JacksonException;
+
+/** An answer, still compressed as it came. */
+public final class Response {
+    private static final int BUFFER_BYTES = 64 * 1024;
+
+    private final int status;
+    private final byte[] body;
+    private final boolean gzipped;
+
+    Response(int status, byte[] body, boolean gzipped) {
+        this.status = status;
+        this.body = body;
+        this.gzipped = gzipped;
+    }
+
+    public int status() {
+        return status;
+    }
+
+    public boolean isSuccess() {
+        return status / 100 == 2;
+    }
+
+    public InputStream open() throws IOException {
+        InputStream raw = new ByteArrayInputStream(body);
+        return gzipped ? new GZIPInputStream(raw, BUFFER_BYTES) : raw;
+    }
+
+    /** The first cause that a Status object gives, which says more than its message. */
+    public Optional<String> cause() {
+        try (InputStream in = open()) {
+            return Optional.ofNullable(
+                    KubeFields.optionalText(KubeFields.MAPPER.readTree(in).at("/details/causes/0"), "message"));
+        } catch (IOException | JacksonException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** What the server's Status object says. A proxy on the way may have answered with something else. */
+    public String message() {
+        String fallback = "HTTP status " + status;
+        try (InputStream in = open()) {
+            return KubeFields.MAPPER.readTree(in).path("message").asString(fallback);
+        } catch (IOException | JacksonException e) {
+            return fallback;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.upshift.kube.mapping;
+
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.model.Owner;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Tells who manages an object from the marks that only they leave. The labels {@code app.kubernetes.io/instance} and
+ * {@code app.kubernetes.io/managed-by} prove nothing: any rendered chart has them, EKS's own VPC CNI included.
+ */
+public final class Owners {
+    private static final Set<String> ARGO_CD_MANAGERS = Set.of("argocd-controller", "argocd-application-controller");
+
+    private Owners() {}
+
+    /** A workload that has a controller is an operator's, which writes its pod template again whoever else edits it. */
+    static Owner ofWorkload(JsonNode object) {
+        boolean controlled = object.at("/metadata/ownerReferences")
+                .valueStream()
+                .anyMatch(owner -> owner.path("controller").asBoolean(false));
+        return controlled ? Owner.OPERATOR : of(object);
+    }
+
+    public static Owner of(JsonNode object) {
+        JsonNode metadata = object.path("metadata");
+        JsonNode labels = metadata.path("labels");
+        if (labels.has("argocd.argoproj.io/instance") || isTrackedByArgoCd(object) || isWrittenByArgoCd(metadata)) {
+            return Owner.ARGO_CD;
+        }
+        if (labels.has("kustomize.toolkit.fluxcd.io/name") || labels.has("helm.toolkit.fluxcd.io/name")) {
+            return Owner.FLUX;
+        }
+        return metadata.path("annotations").has("meta.helm.sh/release-name") ? Owner.HELM : Owner.UPSHIFT;
+    }
+
+    /** Operators copy annotations to what they create, so Argo CD honours only an id that names the object itself. */
+    private static boolean isTrackedByArgoCd(JsonNode object) {
+        return KubeFields.text(object.path("metadata").path("annotations"), "argocd.argoproj.io/tracking-id")
+                .matches(".*:" + whereOf(object) + "/" + Pattern.quote(KubeFields.name(object)));
+    }
+
+    /** The id of an object outside any namespace has that of its application, or none. */
+    private static String whereOf(JsonNode object) {
+        String namespace = KubeFields.namespace(object);
+        return namespace.isEmpty() ? "[\\w.]+/\\w+:[\\w-]*" : "(apps|batch)/\\w+:" + Pattern.quote(namespace);
+    }
+
+    private static boolean isWrittenByArgoCd(JsonNode metadata) {
+        return metadata.path("managedFields")
+                .valueStream()
+                .anyMatch(entry -> ARGO_CD_MANAGERS.contains(KubeFields.text(entry, "manager")));
+    }
+}

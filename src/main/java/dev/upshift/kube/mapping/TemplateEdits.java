@@ -1,0 +1,79 @@
+package dev.upshift.kube.mapping;
+
+import dev.upshift.kube.client.KubeFields;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.store.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The merge patch that makes a {@link PlacementPatch}, and the record that it leaves. */
+public final class TemplateEdits {
+    private static final String REQUIRED = "/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
+
+    private TemplateEdits() {}
+
+    /** A record that someone has garbled counts as none. */
+    static @Nullable PlacementPatch recordIn(JsonNode object) {
+        String text = KubeFields.optionalText(object.at("/metadata/annotations"), PlacementPatch.RECORD);
+        try {
+            return text == null ? null : Json.MAPPER.readValue(text, PlacementPatch.class);
+        } catch (JacksonException e) {
+            return null;
+        }
+    }
+
+    public static ObjectNode patch(JsonNode object, String template, PlacementPatch siting) {
+        ObjectNode patch = KubeFields.object();
+        if (siting.platform() != null) {
+            boolean leaves = siting.platform() == PlacementPatch.Platform.EC2;
+            patch.withObject(template + "/metadata/annotations")
+                    .put(PlacementPatch.ANNOTATION, leaves ? PlacementPatch.EC2_VALUE : null);
+            patch.withObject("/metadata/annotations")
+                    .put(PlacementPatch.RECORD, leaves ? Json.MAPPER.writeValueAsString(siting) : null);
+        }
+        Label unpin = siting.unpin();
+        Label pin = siting.pin();
+        JsonNode spec = object.at(template + "/spec");
+        boolean inSelector = unpin != null
+                && unpin.value()
+                        .equals(spec.path("nodeSelector").path(unpin.key()).asString(null));
+        if (unpin != null && inSelector) {
+            patch.withObject(template + "/spec/nodeSelector").putNull(unpin.key());
+        }
+        if (pin != null && (unpin == null || inSelector)) {
+            patch.withObject(template + "/spec/nodeSelector").put(pin.key(), pin.value());
+        }
+        JsonNode terms = spec.at(REQUIRED + "/nodeSelectorTerms").deepCopy();
+        if (unpin != null && repin(terms, unpin, pin)) {
+            patch.withObject(template + "/spec" + REQUIRED).set("nodeSelectorTerms", terms);
+            // A merge patch replaces the whole list, so it holds only if nobody has written since we read it.
+            patch.withObject("/metadata").set("resourceVersion", object.at("/metadata/resourceVersion"));
+        }
+        return patch;
+    }
+
+    /** With no successor, an expression gives way to one that every node meets: a term left empty would meet none. */
+    private static boolean repin(JsonNode terms, Label unpin, @Nullable Label pin) {
+        List<JsonNode> pinning = terms.valueStream()
+                .flatMap(term -> term.path("matchExpressions").valueStream())
+                .filter(expression -> SelectorMapper.requirement(expression).equals(unpin.asRequirement()))
+                .toList();
+        for (JsonNode expression : pinning) {
+            ObjectNode edited = ((ObjectNode) expression).removeAll();
+            if (pin == null) {
+                edited.put("key", Node.HOSTNAME_LABEL).put("operator", "Exists");
+            } else {
+                edited.put("key", pin.key())
+                        .put("operator", "In")
+                        .putArray("values")
+                        .add(pin.value());
+            }
+        }
+        return !pinning.isEmpty();
+    }
+}

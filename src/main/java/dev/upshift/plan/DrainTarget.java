@@ -1,0 +1,44 @@
+package dev.upshift.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
+
+/** The nodes that one of Upshift's own drains empties. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = DrainTarget.Managed.class, name = "nodegroup"),
+    @JsonSubTypes.Type(value = DrainTarget.Outdated.class, name = "outdated-instances")
+})
+public sealed interface DrainTarget {
+    /** The set that these nodes are part of. */
+    NodeSet nodes();
+
+    /** Every node of a managed group. */
+    record Managed(String name) implements DrainTarget {
+        @Override
+        public NodeSet nodes() {
+            return NodeSet.nodegroup(name);
+        }
+
+        @Override
+        public String toString() {
+            return "node group " + name;
+        }
+    }
+
+    /** The instances of a self-managed group that lack the launch template version which brings this kubelet. */
+    record Outdated(String scalingGroup, long templateVersion, KubeVersion kubelet) implements DrainTarget {
+        @Override
+        public NodeSet nodes() {
+            return NodeSet.all(Compute.SELF_MANAGED);
+        }
+
+        @Override
+        public String toString() {
+            return "the old nodes of Auto Scaling group " + scalingGroup;
+        }
+    }
+}

@@ -1,0 +1,247 @@
+package dev.upshift.plan;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.ec2.TrafficSource;
+import dev.upshift.model.kube.Canary;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.model.kube.Workload;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The actions that take pods from one place to another, and make and delete those places. */
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = MigrationAction.SetCanary.class, name = "set-canary"),
+    @JsonSubTypes.Type(value = MigrationAction.SetPace.class, name = "set-rollout-pace"),
+    @JsonSubTypes.Type(value = MigrationAction.MoveWorkload.class, name = "move-workload"),
+    @JsonSubTypes.Type(value = MigrationAction.AnnotateAddon.class, name = "annotate-addon"),
+    @JsonSubTypes.Type(value = MigrationAction.DeleteFargateProfile.class, name = "delete-fargate-profile"),
+    @JsonSubTypes.Type(value = MigrationAction.CreateNodegroup.class, name = "create-nodegroup"),
+    @JsonSubTypes.Type(value = MigrationAction.SetCordon.class, name = "set-cordon"),
+    @JsonSubTypes.Type(value = MigrationAction.SetFrozen.class, name = "set-nodegroup-frozen"),
+    @JsonSubTypes.Type(value = MigrationAction.SetScalingGroup.class, name = "set-scaling-group"),
+    @JsonSubTypes.Type(value = MigrationAction.DrainNodes.class, name = "drain-nodes"),
+    @JsonSubTypes.Type(value = MigrationAction.DeleteNodegroup.class, name = "delete-nodegroup")
+})
+public sealed interface MigrationAction extends Action {
+    <R> R accept(MoveVisitor<R> visitor);
+
+    @Override
+    default <R> R accept(Action.Visitor<R> visitor) {
+        return visitor.move(this);
+    }
+
+    interface MoveVisitor<R> {
+        R setCanary(SetCanary action);
+
+        R setPace(SetPace action);
+
+        R moveWorkload(MoveWorkload action);
+
+        R annotateAddon(AnnotateAddon action);
+
+        R deleteFargateProfile(DeleteFargateProfile action);
+
+        R createNodegroup(CreateNodegroup action);
+
+        R setCordon(SetCordon action);
+
+        R setFrozen(SetFrozen action);
+
+        R setScalingGroup(SetScalingGroup action);
+
+        R drainNodes(DrainNodes action);
+
+        R deleteNodegroup(DeleteNodegroup action);
+    }
+
+    /** Makes a canary and sees it Ready, or removes it. */
+    record SetCanary(Canary canary, boolean present) implements MigrationAction, TemporaryAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.setCanary(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the canary " + canary.ref().path();
+        }
+    }
+
+    record SetPace(ObjectRef workload, Workload.Pace to) implements MigrationAction, TemporaryAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.setPace(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the rollout strategy of " + workload;
+        }
+    }
+
+    /**
+     * Edits a pod template, follows the rollout, and checks the traffic. On a failure it takes the edit back.
+     *
+     * @param nodegroup the group that must have room for the pods
+     * @param hazards each needs a consent
+     * @param handedOff its owner has made the edit, so the step only follows and checks
+     */
+    record MoveWorkload(
+            ObjectRef workload,
+            PlacementPatch siting,
+            @Nullable String nodegroup,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Origin.Hazard> hazards,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean handedOff)
+            implements MigrationAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.moveWorkload(this);
+        }
+    }
+
+    /** Makes an add-on's place last, with the annotation at {@code path} of its configuration values, or without. */
+    record AnnotateAddon(String name, String path, PlacementPatch.Platform platform) implements MigrationAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.annotateAddon(this);
+        }
+    }
+
+    record DeleteFargateProfile(String name) implements MigrationAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.deleteFargateProfile(this);
+        }
+    }
+
+    /**
+     * Makes a group like another, and waits for its nodes. What is not named here is copied when the step runs.
+     *
+     * @param release missing when none could be read, so that EKS takes its newest
+     * @param instanceTypes empty when the launch template sets the type
+     * @param trafficSources attached to its Auto Scaling group once its nodes are Ready
+     */
+    record CreateNodegroup(
+            String name,
+            String like,
+            KubeVersion version,
+            AmiType amiType,
+            @Nullable String release,
+            List<String> instanceTypes,
+            Nodegroup.@Nullable Template launchTemplate,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<TrafficSource> trafficSources)
+            implements MigrationAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.createNodegroup(this);
+        }
+
+        /** The successor, as EKS is asked for it. */
+        public Nodegroup after(Nodegroup old) {
+            return after(old, old.scaling().desired());
+        }
+
+        /** The same, with so many nodes. */
+        public Nodegroup after(Nodegroup old, int size) {
+            return new Nodegroup(
+                    name,
+                    Status.ACTIVE,
+                    version,
+                    release,
+                    amiType,
+                    instanceTypes,
+                    old.market(),
+                    old.subnetIds(),
+                    new Nodegroup.Scaling(
+                            old.scaling().min(),
+                            old.scaling().max(),
+                            Math.max(old.scaling().min(), size)),
+                    old.updateConfig(),
+                    launchTemplate,
+                    old.labels(),
+                    old.taints(),
+                    List.of());
+        }
+    }
+
+    /** Lifting takes off only the cordons and labels that bear our marks. */
+    record SetCordon(DrainTarget pool, boolean cordoned) implements MigrationAction, TemporaryAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.setCordon(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the cordons on " + pool;
+        }
+    }
+
+    /** A frozen group's limits equal its size, so that no autoscaler can act on it. The sizes here are its own. */
+    record SetFrozen(String nodegroup, boolean frozen, int minSize, int maxSize)
+            implements MigrationAction, TemporaryAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.setFrozen(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the sizes of node group " + nodegroup;
+        }
+    }
+
+    /** Sets a self-managed group's launch template version and maximum size. {@code grows} adds an instance too. */
+    record SetScalingGroup(String name, long templateVersion, int maxSize, boolean grows)
+            implements MigrationAction, TemporaryAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.setScalingGroup(this);
+        }
+
+        @Override
+        public String subject() {
+            return "the sizes of Auto Scaling group " + name;
+        }
+    }
+
+    /**
+     * Empties the nodes in turn. Outdated instances are also terminated.
+     *
+     * @param losses bare pods, and controllers of pods with emptyDir data, that may be evicted; each needs a consent
+     * @param tenants the healthy controllers of pods there, which must be healthy again before each next node
+     * @param completes with this drain, all self-managed nodes have the pool's kubelet
+     */
+    record DrainNodes(
+            DrainTarget pool,
+            List<ObjectRef> losses,
+            List<ObjectRef> tenants,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean completes)
+            implements MigrationAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.drainNodes(this);
+        }
+
+        @Override
+        public Optional<Goal> aim() {
+            return completes && pool instanceof DrainTarget.Outdated outdated
+                    ? Optional.of(new Goal.KubeletsAt(pool.nodes(), outdated.kubelet()))
+                    : Optional.empty();
+        }
+    }
+
+    record DeleteNodegroup(String name) implements MigrationAction {
+        @Override
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.deleteNodegroup(this);
+        }
+    }
+}

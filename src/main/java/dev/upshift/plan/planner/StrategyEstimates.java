@@ -1,0 +1,72 @@
+package dev.upshift.plan.planner;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Limit;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Schedule;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StrategyEstimate;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.IndexedNodes;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Sums up what a draft would take. */
+final class StrategyEstimates {
+    private StrategyEstimates() {}
+
+    static StrategyEstimate of(Strategy strategy, Draft draft) {
+        ClusterIndex survey = draft.survey();
+        RunSettings settings = survey.settings().run();
+        List<Step> steps = draft.steps();
+        Map<NodeSet, NodeSet> predecessors = new HashMap<>();
+        for (Step step : steps) {
+            if (step.action() instanceof MigrationAction.CreateNodegroup creation) {
+                predecessors.put(NodeSet.nodegroup(creation.name()), NodeSet.nodegroup(creation.like()));
+            }
+        }
+        Map<NodeSet, Long> moves = steps.stream()
+                .flatMap(step -> nodesReplacedBy(step.action()).stream())
+                .map(set -> predecessors.getOrDefault(set, set))
+                .collect(Collectors.groupingBy(set -> set, Collectors.counting()));
+        int replacements = survey.nodes().stream()
+                .mapToInt(nodes ->
+                        nodes.size() * moves.getOrDefault(nodes.set(), 0L).intValue())
+                .sum();
+        int peak = survey.nodes().stream()
+                .filter(nodes -> moves.containsKey(nodes.set()))
+                .flatMap(nodes -> Stream.ofNullable(nodes.group()))
+                .map(survey::surgeOf)
+                .sorted(Comparator.reverseOrder())
+                .limit(settings.limit(Limit.NODEGROUPS))
+                .reduce(0, Integer::sum);
+        String obstacle =
+                draft.blockers().stream().map(Finding::summary).findFirst().orElse(null);
+        if (strategy == Strategy.OFFLINE) {
+            int everyNodeOnce =
+                    survey.nodes().stream().mapToInt(IndexedNodes::size).sum();
+            return new StrategyEstimate(strategy, everyNodeOnce, 0, Schedule.time(steps, settings), obstacle);
+        }
+        return new StrategyEstimate(strategy, replacements, peak, Schedule.time(steps, settings), obstacle);
+    }
+
+    private static Optional<NodeSet> nodesReplacedBy(Action action) {
+        if (action instanceof MigrationAction.CreateNodegroup creation) {
+            return Optional.of(NodeSet.nodegroup(creation.name()));
+        }
+        return action.aim()
+                .flatMap(goal ->
+                        goal instanceof Goal.KubeletsAt kubelets ? Optional.of(kubelets.nodes()) : Optional.empty());
+    }
+}

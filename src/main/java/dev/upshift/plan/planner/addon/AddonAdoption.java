@@ -1,0 +1,120 @@
+package dev.upshift.plan.planner.addon;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Source;
+import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.policy.addon.AddonVersions;
+import dev.upshift.policy.addon.DnsReplicas;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The step that puts a self-managed default add-on under EKS's management, which overwrites it. */
+record AddonAdoption(AddonInstall install, Draft draft) {
+    /** Empty, with a blocker noted, when every build would be a move down. */
+    Optional<AddonVersion> build(KubeVersion cluster) {
+        Optional<AddonVersion> build = AddonVersions.forAdoption(
+                install, draft.survey().snapshot().offerings().addonBuilds(), cluster);
+        if (build.isEmpty()) {
+            // With no build it cannot be told which settings would be lost, so no consent to a loss is a slip.
+            draft.catalog()
+                    .customSettings(install)
+                    .forEach(setting -> draft.consents().grants(lossOf(setting)));
+            draft.note(Finding.blocker("no-addon-build")
+                    .about(ref())
+                    .saying(
+                            "The self-managed %s runs %s, and EKS offers no build as new for Kubernetes %s to adopt it at."
+                                    .formatted(name(), install.image(), cluster),
+                            "Run a release that EKS offers, or wait until it offers this one."));
+        }
+        return build;
+    }
+
+    Task task(AddonVersion build) {
+        List<AddonSetting> carry = new ArrayList<>();
+        List<String> loses = new ArrayList<>();
+        List<AddonSetting> custom = draft.catalog().customSettings(install).stream()
+                // A count that an autoscaler chose would stay in the configuration values for good.
+                .filter(setting -> !DnsReplicas.isCount(setting)
+                        || !DnsReplicas.isAutoscaled(draft.survey().snapshot()))
+                .toList();
+        if (!custom.isEmpty()) {
+            ConfigurationSchema schema = schemaOf(build);
+            for (AddonSetting setting : custom) {
+                Optional<String> obstacle = Corefiles.lacksReadyPlugin(setting)
+                        ? Optional.of("it " + Corefiles.READY_FAULT)
+                        : schema.objectionTo(setting);
+                obstacle.ifPresentOrElse(reason -> loses.add(lose(setting, reason)), () -> carry.add(setting));
+            }
+        }
+        Action action = new Action.AdoptAddon(
+                install.addon(), build.version(), List.copyOf(carry), List.copyOf(loses), install.roleArn());
+        return new Task("adopt/" + name(), action, Estimates.ADDON, why(build, carry))
+                .disrupting(AddonUpdates.disruptionOf(name())
+                        + (loses.isEmpty() ? "" : " Loses " + Prose.all(loses) + ", as you accepted."))
+                .endingWayBack("EKS overwrites the self-managed objects; only their backup can bring them back.");
+    }
+
+    private String why(AddonVersion build, List<AddonSetting> carry) {
+        String carried = Prose.all(carry.stream().map(AddonSetting::path).toList());
+        return "%s is self-managed, so EKS cannot update it. Adopts it at %s, %s.%s"
+                .formatted(
+                        name(),
+                        build.version(),
+                        install.image().version().isPresent() ? "the nearest build to its image" : "EKS's default",
+                        carry.isEmpty() ? "" : " Carries " + carried + " into its configuration values.");
+    }
+
+    private String lose(AddonSetting setting, String obstacle) {
+        Consent consent = lossOf(setting);
+        if (!draft.consents().grants(consent)) {
+            draft.note(Finding.blocker("addon-setting-lost")
+                    .about(ref())
+                    .keyedBy(setting.path())
+                    .saying(
+                            "Adopting %s would lose its setting %s: %s.".formatted(name(), setting.path(), obstacle),
+                            "Change or remove the setting, accept its loss with %s, or keep the add-on self-managed by naming an owner for Addon/%s in the settings."
+                                    .formatted(consent, name())));
+        }
+        return setting.path();
+    }
+
+    private ConfigurationSchema schemaOf(AddonVersion build) {
+        Snapshot snapshot = draft.survey().snapshot();
+        Source source = Source.of(Source.Type.ADDON_SCHEMA, name());
+        return snapshot.offerings().addonSchemas().stream()
+                .filter(schema ->
+                        schema.addon().equals(name()) && schema.version().equals(build.version()))
+                .findFirst()
+                .map(ConfigurationSchema::new)
+                .orElseThrow(() -> RequiredSources.lacking(List.of(snapshot.unread().stream()
+                        .filter(unread -> unread.source().equals(source))
+                        .findFirst()
+                        .orElse(new UnreadableSource(source, "the snapshot has none for " + build.version(), null)))));
+    }
+
+    private Consent lossOf(AddonSetting setting) {
+        return new Consent(Consent.Kind.ACCEPT_LOSS, name() + ":" + setting.path());
+    }
+
+    private String name() {
+        return install.addon().addonName();
+    }
+
+    private ObjectRef ref() {
+        return ObjectRef.of("Addon", name());
+    }
+}

@@ -1,0 +1,181 @@
+package dev.upshift.plan.planner.addon;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.model.aws.Status;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.IndexedAddon;
+import dev.upshift.plan.planner.draft.ManualStepInstructions;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.draft.TerraformVariableMapper;
+import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.AddonVersionChoice;
+import dev.upshift.policy.addon.RunningKubeProxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How one add-on gets to a version for the cluster that a rollback returns to. One that fits and works stays as it is. */
+public final class AddonRollback {
+    private final IndexedAddon addon;
+    private final Draft draft;
+    private final AddonVersionChoice choice;
+    private final @Nullable AddonVersion target;
+
+    /** @param earlier the version that ran before the upgrade, where that is known */
+    public AddonRollback(IndexedAddon addon, @Nullable Version earlier, Draft draft) {
+        this.addon = addon;
+        this.draft = draft;
+        choice = new AddonVersionChoice(
+                addon.name(), addon.builds(), draft.survey().settings().addons(), draft.to());
+        target = addon.version() == null ? null : choose(addon.version(), earlier);
+    }
+
+    /** New nodes depend on the add-ons, so a failed update is undone before any node is replaced. */
+    public TaskChain beforeNodes() {
+        return status() == Status.UPDATE_FAILED ? underPresentControlPlane() : TaskChain.of(List.of());
+    }
+
+    public TaskChain beforeControlPlane() {
+        return status() == Status.UPDATE_FAILED ? TaskChain.of(List.of()) : underPresentControlPlane();
+    }
+
+    private TaskChain underPresentControlPlane() {
+        return target != null && target.fits(present()) ? steps(target, present()) : TaskChain.of(List.of());
+    }
+
+    /** EKS installs no build that does not fit the control plane as it is. */
+    public TaskChain afterControlPlane() {
+        return target != null && !target.fits(present()) ? steps(target, draft.to()) : TaskChain.of(List.of());
+    }
+
+    public Optional<Goal> goal() {
+        return Optional.ofNullable(target).map(build -> new Goal.AddonAt(addon.name(), build.version()));
+    }
+
+    private @Nullable AddonVersion choose(Version installed, @Nullable Version earlier) {
+        Optional<AddonVersion> ranBefore =
+                choice.find(earlier).filter(build -> build.version().isBefore(installed) && suitsBothVersions(build));
+        if (!choice.survivesRollback(installed)) {
+            return ranBefore.orElseGet(() -> newestEarlier(installed));
+        }
+        // Installing the reported version again replaces the pods that a failed update left at another.
+        Optional<AddonVersion> again = ranBefore.or(() -> choice.find(installed).filter(this::suitsBothVersions));
+        if (runningAhead().isPresent()) {
+            return again.orElseGet(() -> newestEarlier(runningAhead().orElseThrow()));
+        }
+        return switch (status()) {
+            case UPDATE_FAILED -> again.orElse(null);
+            case DEGRADED -> ranBefore.orElse(null);
+            default -> null;
+        };
+    }
+
+    private boolean suitsBothVersions(AddonVersion build) {
+        return AddonVersionChoice.suits(build, draft.to()) && build.fits(present());
+    }
+
+    private Optional<Version> runningAhead() {
+        return addon.is(DefaultAddon.KUBE_PROXY)
+                ? RunningKubeProxy.aheadOf(draft.to(), draft.survey().snapshot().kubernetes())
+                : Optional.empty();
+    }
+
+    private Status status() {
+        return addon.managed() == null ? Status.UNKNOWN : addon.managed().status();
+    }
+
+    private @Nullable AddonVersion newestEarlier(Version installed) {
+        AddonVersion best = choice.forRollback(installed).orElse(null);
+        if (best == null) {
+            draft.note(Finding.blocker("no-addon-build")
+                    .about(addon.ref())
+                    .saying(
+                            "EKS offers no build of add-on %s before %s that can serve Kubernetes %s."
+                                    .formatted(addon.name(), installed, draft.to()),
+                            "Remove the add-on before the rollback."));
+        } else if (!best.fits(present()) && runningAhead().isPresent()) {
+            draft.note(Finding.blocker("no-addon-build")
+                    .about(addon.ref())
+                    .saying(
+                            "kube-proxy must go back before the control plane, but EKS offers no version of it for both %s and %s."
+                                    .formatted(present(), draft.to()),
+                            "Set the image of its DaemonSet to a version for " + draft.to()
+                                    + " yourself, as a self-managed add-on. Then plan again."));
+        } else if (!best.fits(present())) {
+            draft.note(Finding.warning("rollback-addon")
+                    .about(addon.ref())
+                    .saying(
+                            "No build of add-on %s fits both %s and %s, so it goes back only after the control plane. EKS's insights may refuse that."
+                                    .formatted(addon.name(), present(), draft.to()),
+                            "If they do, plan again with --force-insights " + draft.to() + "."));
+        }
+        return best;
+    }
+
+    private TaskChain steps(AddonVersion last, KubeVersion cluster) {
+        Version from = requireNonNull(addon.version());
+        if (last.version().equals(from)) {
+            return TaskChain.of(task(from));
+        }
+        AddonUpdates updates = new AddonUpdates(addon, draft);
+        List<Task> tasks = new ArrayList<>();
+        for (AddonVersion build : choice.stepsTo(last, from, cluster)) {
+            updates.review(new AddonRoute.Update(from, build.version(), draft.to()));
+            tasks.add(task(build.version()));
+            from = build.version();
+        }
+        return TaskChain.of(tasks);
+    }
+
+    private Task task(Version to) {
+        Goal goal = new Goal.Back(new Goal.AddonAt(addon.name(), to));
+        Map<String, String> variables =
+                TerraformVariableMapper.of(draft.survey()).ofAddon(addon, to);
+        boolean again = to.equals(addon.version());
+        Action action;
+        if (addon.managed() == null) {
+            Owner owner = addon.owner() == Owner.UPSHIFT ? Owner.OPERATOR : addon.owner();
+            action = new Action.Handoff(
+                    owner, goal, ManualStepInstructions.selfManagedAddon(owner, requireNonNull(addon.install()), to));
+        } else if (addon.owner() == Owner.UPSHIFT || !variables.isEmpty()) {
+            action = new Action.UpdateAddon(addon.name(), to, List.of());
+        } else {
+            action = new Action.Handoff(
+                    addon.owner(), goal, ManualStepInstructions.managedAddon(addon.owner(), addon.name(), to));
+        }
+        String name =
+                "addon/" + addon.name() + (addon.is(DefaultAddon.VPC_CNI) ? "@" + to.major() + "." + to.minor() : "");
+
+        return new Task(name, action, Estimates.ADDON, why(to))
+                .disrupting(AddonUpdates.disruptionOf(addon.name()))
+                // Terraform would find nothing to change in an add-on that already reports the version.
+                .through(again ? Map.of() : variables);
+    }
+
+    private String why(Version to) {
+        if (!choice.survivesRollback(requireNonNull(addon.version()))) {
+            return "Moves %s back to %s, since %s does not fit %s."
+                    .formatted(addon.name(), to, addon.version(), draft.to());
+        }
+        return runningAhead()
+                .map(running -> "Moves %s back to %s, since its pods run %s.".formatted(addon.name(), to, running))
+                .orElse("Installs %s %s again, since the add-on is %s.".formatted(addon.name(), to, status()));
+    }
+
+    private KubeVersion present() {
+        return draft.survey().version();
+    }
+}

@@ -1,0 +1,211 @@
+package dev.upshift.plan.planner.addon;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.IndexedAddon;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.policy.addon.AddonFindings;
+import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.AddonVersionChoice;
+import dev.upshift.policy.addon.AddonVersions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One add-on as the draft goes on. Each method gives the tasks that take it further, and none when it is there. */
+final class AddonTrack {
+    private final IndexedAddon addon;
+    private final Draft draft;
+    private final AddonVersionChoice choice;
+    private final AddonUpdates updates;
+    private @Nullable Version version;
+    private @Nullable AddonInstall toAdopt;
+
+    AddonTrack(IndexedAddon addon, Draft draft) {
+        this.addon = addon;
+        this.draft = draft;
+        choice = new AddonVersionChoice(
+                addon.name(), addon.builds(), draft.survey().settings().addons(), draft.to());
+        updates = new AddonUpdates(addon, draft);
+        version = addon.version();
+        toAdopt = addon.managed() == null && addon.owner() == Owner.UPSHIFT ? addon.install() : null;
+    }
+
+    boolean isKubeProxy() {
+        return addon.is(DefaultAddon.KUBE_PROXY);
+    }
+
+    boolean suits(KubeVersion cluster) {
+        return choice.suits(version, cluster);
+    }
+
+    boolean isPinnedAt(KubeVersion cluster) {
+        return choice.isPinned() && cluster.equals(draft.to());
+    }
+
+    boolean lagsTooFarBehind(KubeVersion cluster) {
+        return choice.lagsTooFarBehind(version, cluster);
+    }
+
+    Optional<Goal> goal() {
+        return Optional.ofNullable(version).map(known -> new Goal.AddonAt(addon.name(), known));
+    }
+
+    /** To a build for both sides of the hop; where there is none, at least to one for this side. */
+    List<Task> prepare(KubeVersion hop) {
+        KubeVersion present = hop.previous();
+        List<Task> tasks = adopt(present);
+        if (suits(present) && suits(hop)) {
+            return tasks;
+        }
+        if (version != null && choice.across(hop, version).isEmpty() && choice.isSpanned(hop, version)) {
+            reportNoBuild(hop);
+        }
+        choice.before(hop, version)
+                .ifPresent(pick -> moveTo(pick, present, hop).stream()
+                        .map(Task::catchingUp)
+                        .forEach(tasks::add));
+        if (version == null || lagsTooFarBehind(hop)) {
+            reportNoBuild(hop);
+        }
+        return tasks;
+    }
+
+    boolean mustMoveBefore(KubeVersion hop) {
+        return !suits(hop.previous())
+                || lagsTooFarBehind(hop)
+                || (!suits(hop) && choice.across(hop, version).isPresent());
+    }
+
+    /** As {@link #prepare}, and for as many later hops as can be. */
+    List<Task> prepareForLong(KubeVersion hop) {
+        KubeVersion present = hop.previous();
+        List<Task> tasks = adopt(present);
+        choice.longestLasting(present, version).ifPresent(pick -> tasks.addAll(moveTo(pick, present, hop)));
+        tasks.addAll(prepare(hop));
+        return tasks;
+    }
+
+    /** To the build that the settings want at this version. */
+    List<Task> follow(KubeVersion cluster) {
+        List<Task> tasks = adopt(cluster);
+        choice.at(cluster, version)
+                .ifPresentOrElse(pick -> tasks.addAll(moveTo(pick, cluster, cluster)), () -> reportNoBuild(cluster));
+        return tasks;
+    }
+
+    /** Someone who asks for add-on updates alone should learn why this one gets none. */
+    void explainStaying(KubeVersion cluster) {
+        Version installed = version;
+        if (installed == null || !choice.staysWhileSupported() || !installed.equals(addon.version())) {
+            return;
+        }
+        AddonVersions.defaultFor(addon.builds(), cluster)
+                .filter(build -> installed.isBefore(build.version()))
+                .ifPresent(
+                        build -> draft.note(
+                                Finding.info("addon-stays")
+                                        .about(addon.ref())
+                                        .saying(
+                                                "Add-on %s stays at %s, which supports %s. EKS's default is %s."
+                                                        .formatted(addon.name(), installed, cluster, build.version()),
+                                                "To update it, pin a version in addons.pins, or set addons.builds to default or latest.")));
+    }
+
+    /** Stays with the nodes that lag, and says so if that is where the plan leaves it. */
+    List<Task> stayBehind(KubeVersion cluster) {
+        List<Task> tasks = adopt(cluster);
+        boolean couldMove = choice.at(cluster, version)
+                .filter(pick -> !pick.build().version().equals(version))
+                .isPresent();
+        if (couldMove && cluster.equals(draft.to())) {
+            draft.note(Finding.info("kube-proxy-waits")
+                    .about(addon.ref())
+                    .saying(
+                            "kube-proxy stays at " + version + ": it follows the nodes, and some lag behind " + cluster
+                                    + ".",
+                            "Bring them level with 'upshift plan upgrade --to " + cluster + "', or pin a build."));
+        }
+        return tasks;
+    }
+
+    private List<Task> adopt(KubeVersion cluster) {
+        List<Task> tasks = new ArrayList<>();
+        if (toAdopt != null) {
+            AddonAdoption adoption = new AddonAdoption(toAdopt, draft);
+            toAdopt = null;
+            adoption.build(cluster).ifPresent(build -> {
+                tasks.add(adoption.task(build));
+                version = build.version();
+            });
+        }
+        return tasks;
+    }
+
+    private List<Task> moveTo(AddonVersionChoice.Pick pick, KubeVersion cluster, KubeVersion stage) {
+        String onTheWay =
+                "as it moves one minor at a time on its way to " + pick.build().version();
+        List<Task> tasks = new ArrayList<>();
+        for (AddonVersion build : choice.stepsTo(pick.build(), version, cluster)) {
+            if (version != null) {
+                updates.review(new AddonRoute.Update(version, build.version(), stage));
+            }
+            tasks.add(step(build.equals(pick.build()) ? pick : new AddonVersionChoice.Pick(build, onTheWay), cluster));
+        }
+        return tasks;
+    }
+
+    private Task step(AddonVersionChoice.Pick pick, KubeVersion cluster) {
+        AddonVersion build = pick.build();
+        if (build.requiresConfiguration()
+                && choice.find(version)
+                        .filter(AddonVersion::requiresConfiguration)
+                        .isEmpty()) {
+            draft.note(
+                    Finding.warning("addon-needs-configuration")
+                            .at(cluster)
+                            .about(addon.ref())
+                            .saying(
+                                    "Build %s of add-on %s requires configuration values, and its update fails without them."
+                                            .formatted(build.version(), addon.name()),
+                                    "Compare the add-on's values with the schema from 'aws eks describe-addon-configuration'."));
+        }
+        Task task = updates.task(version, pick);
+        version = build.version();
+        return task;
+    }
+
+    /** At the present version the add-on can stay as it is; it cannot be taken through a hop like that. */
+    private void reportNoBuild(KubeVersion cluster) {
+        boolean blocks = cluster.isAfter(draft.survey().version()) || choice.isPinned();
+        if (!blocks && cluster.isBefore(draft.to())) {
+            return;
+        }
+        Severity severity = blocks ? Severity.BLOCKER : Severity.WARNING;
+        Optional<Finding> delisted = updates.findings().delisted(cluster, severity);
+        if (delisted.isPresent()) {
+            draft.note(delisted.get());
+            return;
+        }
+        String from = version == null ? "" : " from " + version + " up";
+        draft.note(Finding.of(AddonFindings.NO_VERSION, severity)
+                .at(cluster)
+                .about(addon.ref())
+                .saying(
+                        "EKS offers no build of add-on %s%s that can serve Kubernetes %s%s."
+                                .formatted(
+                                        addon.name(), from, cluster, choice.isPinned() ? " on the way to its pin" : ""),
+                        choice.isPinned()
+                                ? "Pin a later build, or remove the pin."
+                                : AddonFindings.waitFor(addon.name(), cluster)));
+    }
+}

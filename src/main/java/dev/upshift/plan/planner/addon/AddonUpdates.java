@@ -1,0 +1,124 @@
+package dev.upshift.plan.planner.addon;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.IndexedAddon;
+import dev.upshift.plan.planner.draft.ManualStepInstructions;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TerraformVariableMapper;
+import dev.upshift.policy.addon.AddonFindings;
+import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.AddonVersionChoice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that move one add-on from build to build. */
+final class AddonUpdates {
+    private final IndexedAddon addon;
+    private final Draft draft;
+    private boolean first = true;
+
+    AddonUpdates(IndexedAddon addon, Draft draft) {
+        this.addon = addon;
+        this.draft = draft;
+    }
+
+    static String disruptionOf(String addon) {
+        return DefaultAddon.named(addon)
+                .map(known -> switch (known) {
+                    case VPC_CNI ->
+                        "aws-node restarts on every node. Running pods keep their network; new ones may wait.";
+                    case COREDNS -> "The CoreDNS pods are replaced in a rolling update.";
+                    case KUBE_PROXY -> "kube-proxy restarts on every node. Its rules stay in place meanwhile.";
+                })
+                .orElse("The add-on's pods are replaced.");
+    }
+
+    AddonFindings findings() {
+        return new AddonFindings(draft.survey().snapshot(), draft.survey().settings(), addon.name());
+    }
+
+    /** Notes what speaks against an update. The step can still be written, so an ignore lifts these as it does in check. */
+    void review(AddonRoute.Update update) {
+        draft.survey()
+                .settings()
+                .run()
+                .applyIgnores(findings().of(update), draft.today())
+                .forEach(draft::note);
+    }
+
+    Task task(@Nullable Version from, AddonVersionChoice.Pick pick) {
+        Version to = pick.build().version();
+        String name =
+                "addon/" + addon.name() + (addon.is(DefaultAddon.VPC_CNI) ? "@" + to.major() + "." + to.minor() : "");
+        String why = "Moves %s from %s to %s, %s."
+                .formatted(addon.name(), from == null ? "an image with no version" : from, to, pick.reason());
+        if (addon.managed() != null
+                && addon.builds().stream().noneMatch(build -> build.version().equals(from))) {
+            why += " EKS no longer lists " + from + ".";
+        }
+        List<AddonSetting> carry = first ? handEdits() : List.of();
+        first = false;
+        // Hand edits belong in the configuration values, which no variable carries.
+        Map<String, String> variables =
+                carry.isEmpty() ? TerraformVariableMapper.of(draft.survey()).ofAddon(addon, to) : Map.of();
+        Action action;
+        if (addon.owner() == Owner.UPSHIFT || !variables.isEmpty()) {
+            action = new Action.UpdateAddon(addon.name(), to, carry);
+            why += carry.isEmpty()
+                    ? ""
+                    : " Its hand-edited Corefile goes into the configuration values, so that it lasts.";
+        } else {
+            action = new Action.Handoff(addon.owner(), new Goal.AddonAt(addon.name(), to), edit(to, !carry.isEmpty()));
+            why += " " + ManualStepInstructions.ownedBy(addon.owner());
+        }
+        return new Task(name, action, Estimates.ADDON, why)
+                .disrupting(disruptionOf(addon.name()))
+                .through(variables);
+    }
+
+    private List<String> edit(Version to, boolean handEdited) {
+        AddonInstall install = addon.install();
+        if (addon.managed() == null && install != null) {
+            return ManualStepInstructions.selfManagedAddon(addon.owner(), install, to);
+        }
+        List<String> lines = new ArrayList<>(ManualStepInstructions.managedAddon(addon.owner(), addon.name(), to));
+        if (handEdited) {
+            lines.add(
+                    0,
+                    "First copy the hand-edited Corefile into the key corefile of the add-on's configuration values.");
+        }
+        return List.copyOf(lines);
+    }
+
+    /** PRESERVE keeps other edits, but EKS does not promise that for the Corefile. */
+    private List<AddonSetting> handEdits() {
+        Addon managed = addon.managed();
+        AddonInstall install = addon.install();
+        if (managed == null || install == null) {
+            return List.of();
+        }
+        List<AddonSetting> edits = draft.catalog().customSettings(install).stream()
+                .filter(setting -> Corefiles.isCorefile(setting) && !Corefiles.isConfigured(setting, managed))
+                .toList();
+        if (edits.stream().anyMatch(Corefiles::lacksReadyPlugin)) {
+            draft.note(Finding.blocker("corefile-lacks-ready")
+                    .about(addon.ref())
+                    .saying(
+                            "The hand-edited Corefile " + Corefiles.READY_FAULT + ".",
+                            "Add the line 'ready' to its main server block, in the ConfigMap kube-system/coredns."));
+        }
+        return edits;
+    }
+}

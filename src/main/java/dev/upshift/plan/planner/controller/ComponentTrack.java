@@ -1,0 +1,229 @@
+package dev.upshift.plan.planner.controller;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.catalog.ControllerReleases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Source;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.ControllerState;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.OfflineFindings;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.policy.controller.DroppedApi;
+import dev.upshift.policy.controller.InstalledComponent;
+import dev.upshift.policy.controller.ReleaseChoice;
+import dev.upshift.policy.karpenter.KarpenterMigration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One component as the draft goes on. Each method gives the tasks that take it further, and none when it need not move. */
+public final class ComponentTrack {
+    private final InstalledComponent installed;
+    private final Draft draft;
+    private final ReleaseChoice choice;
+    private final HelmSteps helm;
+    private final Set<String> apisConverted = new HashSet<>();
+    private Version version;
+    private boolean migratedByPlan;
+
+    /**
+     * The tasks of one component, in order.
+     *
+     * @param early those that come before any temporary change: the manual steps, and whatever they wait for
+     * @param late those that run while Karpenter's drift is held
+     */
+    record Work(List<Task> early, List<Task> late) {}
+
+    public ComponentTrack(ReleaseChoice choice, Version version, Draft draft) {
+        this.choice = choice;
+        this.version = version;
+        this.draft = draft;
+        installed = choice.installed();
+        helm = new HelmSteps(choice, draft);
+    }
+
+    public static ReleaseChoice choiceFor(InstalledComponent installed, Draft draft, @Nullable Version pin) {
+        return new ReleaseChoice(installed, draft.catalog(), draft.survey().settings(), draft.today(), draft.to(), pin);
+    }
+
+    boolean isKarpenterTooOldFor(KubeVersion cluster) {
+        return installed.id().equals(Components.KARPENTER)
+                && installed.component().isTooOld(version, cluster);
+    }
+
+    boolean isStrict() {
+        return installed.component().strict();
+    }
+
+    /** Whether the tasks so far have upgraded this installation. */
+    boolean hasMoved(InstalledComponent found) {
+        return found.id().equals(installed.id()) && !version.equals(installed.version());
+    }
+
+    /** What has to be done before the control plane goes from {@code present} to {@code last}. */
+    Work prepare(KubeVersion present, KubeVersion last) {
+        Version from = version;
+        List<Task> tasks = new ArrayList<>(install(choice.before(version, present, last), present, tooOldFor(last)));
+        // Objects can be converted now for the release that follows the control plane, so a problem with that shows
+        // early.
+        choice.after(version, last).stream().findFirst().ifPresent(next -> tasks.addAll(conversions(next)));
+        int early = 0;
+        for (int index = 0; index < tasks.size() && !replacesNodes(tasks.get(index), from); index++) {
+            early = tasks.get(index).action() instanceof Action.Handoff ? index + 1 : early;
+        }
+        return new Work(tasks.subList(0, early), tasks.subList(early, tasks.size()));
+    }
+
+    /** Where no release supports both sides of a control plane upgrade, the component follows it. */
+    List<Task> follow(KubeVersion cluster) {
+        String reason = installed.component().isTooOld(version, cluster) ? tooOldFor(cluster) : "The release pins it.";
+        return install(choice.after(version, cluster), cluster, reason);
+    }
+
+    /** A strict one starts again with the nodes, and so must be fit for both ends of an outage. */
+    Optional<Finding> unfitForOutage() {
+        return Optional.of(version)
+                .filter(release -> isStrict() && installed.component().isTooOld(release, draft.to()))
+                .map(release -> OfflineFindings.blocker(
+                        installed.object(),
+                        "No known release of %s supports both %s and %s."
+                                .formatted(
+                                        installed.component().title(),
+                                        draft.survey().version(),
+                                        draft.to()),
+                        "Upgrade by fewer versions at a time."));
+    }
+
+    public List<Task> moveTo(Version goal, String reason) {
+        return install(choice.path(version, goal), draft.survey().version(), reason);
+    }
+
+    /** Without the hold, such an upgrade would replace the nodes once more than the plan has to. */
+    private boolean replacesNodes(Task task, Version from) {
+        return task.action() instanceof Action.Handoff handoff
+                && handoff.goal() instanceof Goal.ComponentAt goal
+                && !choice.replacingNodes(from, goal.version()).isEmpty();
+    }
+
+    private String tooOldFor(KubeVersion cluster) {
+        return installed
+                .component()
+                .rangeOf(version)
+                .map(range -> "%s supports Kubernetes %s, not %s.".formatted(version, range, cluster))
+                .orElse("");
+    }
+
+    private List<Task> install(List<Version> releases, KubeVersion cluster, String reason) {
+        List<Task> tasks = new ArrayList<>();
+        for (int index = 0; index < releases.size(); index++) {
+            Version next = releases.get(index);
+            List<Version> later = releases.subList(index + 1, releases.size());
+            tasks.addAll(conversions(next));
+            leg(next, cluster, later.isEmpty() ? reason : whyStopAt(next, later))
+                    .forEach(task -> tasks.add(under(next, task)));
+            version = next;
+        }
+        return tasks;
+    }
+
+    private String whyStopAt(Version stop, List<Version> later) {
+        return choice.controller()
+                .flatMap(known -> known.minorOf(stop))
+                .map(ControllerReleases.Minor::stop)
+                .orElse("It is upgraded one minor version at a time, so this comes before " + Prose.all(later) + ".");
+    }
+
+    private Task under(Version release, Task task) {
+        return task.under("controller/" + installed.id() + "@" + release.bare());
+    }
+
+    /** Karpenter's migration has steps of its own, which also look at its CRDs. */
+    private List<Task> conversions(Version to) {
+        if (installed.id().equals(Components.KARPENTER)) {
+            return List.of();
+        }
+        ApiConversion conversion = new ApiConversion(installed, draft);
+        return DroppedApi.between(
+                        installed.component(),
+                        version,
+                        to,
+                        draft.survey().snapshot().inventory())
+                .stream()
+                .filter(api -> apisConverted.add(api.apiVersion()))
+                .map(api -> under(to, conversion.of(api)))
+                .toList();
+    }
+
+    private List<Task> leg(Version to, KubeVersion cluster, String reason) {
+        List<Task> tasks = new ArrayList<>();
+        choice.controller().ifPresent(controller -> {
+            new ReleaseNotes(installed, controller, draft).note(version, to);
+            new RoleCheck(installed, draft)
+                    .before(to, controller.actionsNeeded(version, to))
+                    .ifPresent(tasks::add);
+        });
+        boolean karpenter = installed.id().equals(Components.KARPENTER);
+        if (karpenter
+                && version.isBefore(KarpenterMigration.FIRST_WITH_V1)
+                && to.isAtLeast(KarpenterMigration.FIRST_WITH_V1)) {
+            migratedByPlan = true;
+            tasks.add(migration(to));
+            return tasks;
+        }
+        if (karpenter
+                && version.isBefore(KarpenterMigration.FIRST_WITHOUT_BETA)
+                && to.isAtLeast(KarpenterMigration.FIRST_WITHOUT_BETA)) {
+            endOfMigration().ifPresent(tasks::add);
+        }
+        tasks.addAll(helm.to(version, to, cluster, reason));
+        return tasks;
+    }
+
+    private Task migration(Version to) {
+        Owner owner = helm.owner();
+        return helm.handoff(
+                owner == Owner.HELM ? Owner.OPERATOR : owner,
+                to,
+                "Moves Karpenter from " + version + " to " + to
+                        + ". Its manifests and its IAM policy change with that, so it is left to you.",
+                List.of(
+                        "Follow the v1 migration guide in Karpenter's documentation for 1.0. In short:",
+                        "  1. move to the last patch of " + version.minorRelease()
+                                + ", with its conversion webhooks on",
+                        "  2. give its role the v1 policy",
+                        "  3. upgrade the charts karpenter-crd and karpenter to " + to,
+                        "  4. convert the NodePools and EC2NodeClasses in your source to v1"));
+    }
+
+    private Optional<Task> endOfMigration() {
+        ControllerState state = draft.survey().controllers();
+        List<String> left = KarpenterMigration.unfinished(state.crds(), state.nodePools());
+        boolean known = draft.survey()
+                .surroundings()
+                .unreadOf(Source.Type.CRDS, Source.Type.NODE_POOLS, Source.Type.INSTALLATIONS)
+                .isEmpty();
+        if (known && left.isEmpty() && !migratedByPlan) {
+            return Optional.empty();
+        }
+        List<String> edit = List.of(
+                "Let Karpenter 1.0 rewrite its objects, until each of its CRDs has only v1 in status.storedVersions.",
+                "Then set webhook.enabled to false in the values of both its charts.",
+                "Give every NodePool's nodeClassRef the group karpenter.k8s.aws and the kind EC2NodeClass.");
+        return Optional.of(new Task(
+                "migration",
+                new Action.Handoff(Owner.OPERATOR, new Goal.KarpenterMigrated(), edit),
+                Estimates.PATCH,
+                "Karpenter 1.1 reads only v1."
+                        + (migratedByPlan || left.isEmpty() ? "" : " " + String.join(" ", left))));
+    }
+}

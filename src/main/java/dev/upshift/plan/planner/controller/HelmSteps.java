@@ -1,0 +1,277 @@
+package dev.upshift.plan.planner.controller;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.catalog.ControllerReleases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Source;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.Chart;
+import dev.upshift.model.controller.ControllerState;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.Installation;
+import dev.upshift.model.controller.NodeClass;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.ManualStepInstructions;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.policy.controller.InstalledComponent;
+import dev.upshift.policy.controller.ReleaseChoice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The steps that take a component to one release: by Helm where Upshift may run it, and otherwise as a manual step. */
+record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft) {
+    private static final List<String> PIN_KEYS = List.of(".tag", ".digest");
+
+    HelmSteps(ReleaseChoice choice, Draft draft) {
+        this(choice, choice.installed(), draft);
+    }
+
+    /** @param cluster the control plane's version when these steps run */
+    List<Task> to(Version from, Version to, KubeVersion cluster, String reason) {
+        String why =
+                "Moves %s from %s to %s. %s".formatted(installed.component().title(), from, to, reason);
+        Optional<Chart> chart = chartOf(to);
+        Owner owner = owner();
+        Optional<String> whyManual = whyManual(owner, chart, to, cluster);
+        if (whyManual.isPresent()) {
+            ManualUpgrade manual = new ManualUpgrade(choice, draft.survey(), owner, to, chart, imagePins());
+            return List.of(handoff(owner, to, why + " " + whyManual.get(), manual.instructions(from)));
+        }
+        noteCautions();
+        ReleaseHistory history = history().orElseThrow();
+        history.heldByOthers().ifPresent(draft::note);
+        Components.Range range = installed.component().rangeOf(to).orElseThrow();
+        Action upgrade = new ControllerChange.UpgradeController(
+                installed.id(),
+                to,
+                installed.object(),
+                history.release(),
+                chart.get(),
+                pinsToDrop(history),
+                range.min(),
+                range.max(),
+                readyNow());
+        return List.of(
+                new Task(
+                                "crds",
+                                crds(chart.get(), history.release()),
+                                Estimates.VERIFY,
+                                "Helm upgrades no CRD by itself. Backs them up, and takes them from version "
+                                        + chart.get().version() + " of the chart.")
+                        .endingWayBack("CRDs are never rolled back: deleting one would delete all its objects."),
+                new Task(
+                                "upgrade",
+                                upgrade,
+                                Estimates.ADDON,
+                                why + " Your values go over the new chart's defaults. If it fails, Helm rolls it back.")
+                        .disrupting("The controller's pods are replaced."));
+    }
+
+    /** Empty if Upshift runs Helm itself. */
+    private Optional<String> whyManual(Owner owner, Optional<Chart> chart, Version to, KubeVersion cluster) {
+        if (owner != Owner.HELM) {
+            return Optional.of(
+                    owner == Owner.OPERATOR
+                            ? "It is not a Helm release of its own chart."
+                            : ManualStepInstructions.ownedBy(owner));
+        }
+        if (choice.mode() == Settings.ComponentMode.MANUAL) {
+            return Optional.of("The settings ask for a manual step.");
+        }
+        if (chart.isEmpty()) {
+            return Optional.of("To have Upshift run Helm, name a chart version for %s under charts.%s in the settings."
+                    .formatted(to, installed.id()));
+        }
+        // The controllers' planners refuse such a release themselves.
+        if (choice.controller().isEmpty() && !installed.component().supports(to, cluster)) {
+            return Optional.of(
+                    "That release is not known to support Kubernetes " + cluster + ", so Upshift does not install it.");
+        }
+        if (Sidecars.of(installed, draft.survey())
+                .filter(sidecars -> sidecars.wouldLagBehind(to))
+                .isPresent()) {
+            return Optional.of("Its sidecars have to be restarted first, which is for you to do.");
+        }
+        return Optional.empty();
+    }
+
+    /** A manual step has these among its instructions. */
+    private void noteCautions() {
+        Components.Component component = installed.component();
+        List<String> cautions = new ArrayList<>();
+        Optional.ofNullable(component.helm())
+                .map(Components.Packaging::crdChart)
+                .ifPresent(crds ->
+                        cautions.add("Upgrade its chart " + crds + ", which holds its CRDs, before each step."));
+        Optional.ofNullable(component.caution()).ifPresent(cautions::add);
+        Sidecars.of(installed, draft.survey()).ifPresent(sidecars -> cautions.add(sidecars.toString()));
+        if (!cautions.isEmpty()) {
+            draft.note(Finding.warning("controller-note")
+                    .about(installed.object())
+                    .saying(
+                            "Upshift upgrades only the chart " + choice.chartName() + " of " + component.title() + ".",
+                            String.join(" ", cautions)));
+        }
+    }
+
+    Task handoff(Owner owner, Version to, String why, List<String> edit) {
+        return new Task(
+                "upgrade",
+                new Action.Handoff(owner, new Goal.ComponentAt(installed.id(), to), edit),
+                Estimates.ADDON,
+                why);
+    }
+
+    /** Helm, if the release is ours to upgrade. */
+    Owner owner() {
+        ClusterIndex survey = draft.survey();
+        Optional<ObjectRef> release =
+                survey.controllers().installationOf(installed.object()).map(Installation::release);
+        Owner marked = survey.workload(installed.object()).map(Workload::owner).orElse(Owner.OPERATOR);
+        Owner owner = survey.settings()
+                .ownerOf(installed.object())
+                .or(() -> release.flatMap(survey.settings()::ownerOf))
+                .orElse(marked);
+        if (owner != Owner.HELM && owner != Owner.UPSHIFT) {
+            return owner;
+        }
+        Optional<Owner> ofCrds = ownCrds()
+                .map(Crd::owner)
+                .filter(other -> other == Owner.ARGO_CD || other == Owner.FLUX)
+                .findFirst();
+        if (ofCrds.isPresent()) {
+            return ofCrds.get();
+        }
+        // A release that is only a part of some other chart is not ours to replace.
+        boolean ours = history()
+                .flatMap(ReleaseHistory::deployed)
+                .map(Revision::chart)
+                .filter(name -> name.equals(choice.chartName()))
+                .isPresent();
+        if (!ours && marked == Owner.HELM && choice.controller().isPresent()) {
+            draft.relyOn(Source.Type.INSTALLATIONS, Source.Type.RELEASE_HISTORY);
+        }
+        return ours ? Owner.HELM : Owner.OPERATOR;
+    }
+
+    private Optional<ReleaseHistory> history() {
+        ControllerState state = draft.survey().controllers();
+        return state.installationOf(installed.object())
+                .map(Installation::release)
+                .flatMap(state::release);
+    }
+
+    private Optional<Chart> chartOf(Version to) {
+        Optional<ControllerReleases.Controller> controller = choice.controller();
+        Optional<String> version = Optional.ofNullable(
+                        choice.source().versions().get(to))
+                .filter(unused -> !to.isPrerelease())
+                .or(() -> controller.map(known -> known.chartVersionOf(to)));
+        return Optional.ofNullable(choice.source().repository())
+                .or(() -> controller.map(ControllerReleases.Controller::repository))
+                .flatMap(repository -> version.map(number -> new Chart(repository, choice.chartName(), number, to)));
+    }
+
+    private Optional<Chart> crdChartOf(Chart chart) {
+        return choice.controller()
+                .map(ControllerReleases.Controller::crdChart)
+                .map(name -> new Chart(chart.repository(), name, chart.version(), chart.appVersion()));
+    }
+
+    private List<String> crdGroups() {
+        return choice.controller().map(ControllerReleases.Controller::crdGroups).orElse(List.of());
+    }
+
+    private Stream<Crd> ownCrds() {
+        List<String> shared = choice.controller()
+                .map(ControllerReleases.Controller::sharedCrdGroups)
+                .orElse(List.of());
+        return draft.survey().controllers().crds().stream()
+                .filter(crd -> crdGroups().contains(crd.group()) && !shared.contains(crd.group()));
+    }
+
+    private Action crds(Chart chart, ObjectRef mainRelease) {
+        Chart own = crdChartOf(chart).orElse(null);
+        if (own == null) {
+            return new ControllerChange.UpgradeCrds(installed.id(), chart, null, crdGroups());
+        }
+        RequiredSources.requireNone(draft.survey().surroundings().unreadOf(Source.Type.CRDS));
+        ObjectRef release = ownCrds()
+                .flatMap(crd -> Stream.ofNullable(crd.release()))
+                .findFirst()
+                .orElse(ReleaseHistory.refOf(requireNonNull(mainRelease.namespace()), own.name()));
+        Optional<ReleaseHistory> history = draft.survey().controllers().release(release);
+        history.flatMap(ReleaseHistory::heldByOthers).ifPresent(draft::note);
+        history.flatMap(ReleaseHistory::latest)
+                .filter(revision -> !revision.chart().equals(own.name()))
+                .ifPresent(revision -> draft.note(Finding.blocker("crds-owned-elsewhere")
+                        .about(release)
+                        .saying(
+                                "The CRDs of %s belong to %s, whose chart is %s and not %s."
+                                        .formatted(
+                                                installed.component().title(), release, revision.chart(), own.name()),
+                                "Upgrade it as it was installed, and name its owner for " + installed.object()
+                                        + " in the settings.")));
+        return new ControllerChange.UpgradeCrds(installed.id(), own, release, crdGroups());
+    }
+
+    /** The paths of the release's values that would keep the old image running. */
+    private List<String> imagePins() {
+        List<String> paths = choice.controller()
+                .map(known ->
+                        PIN_KEYS.stream().map(key -> known.imageValue() + key).toList())
+                .orElse(installed.component().imageValues());
+        return history().flatMap(ReleaseHistory::deployed).stream()
+                .flatMap(revision -> revision.imageValues().stream())
+                .filter(paths::contains)
+                .toList();
+    }
+
+    private List<String> pinsToDrop(ReleaseHistory history) {
+        List<String> pins = imagePins();
+        Consent consent = new Consent(Consent.Kind.UNPIN_IMAGE, installed.id());
+        if (!pins.isEmpty() && !draft.consents().grants(consent)) {
+            draft.note(Finding.blocker("image-pinned")
+                    .about(history.release())
+                    .saying(
+                            "The values of " + history.release() + " set " + Prose.all(pins)
+                                    + ", so the old image would run under the new chart's number.",
+                            "Take that out of your values, or have it left out with " + consent + "."));
+        }
+        return pins;
+    }
+
+    private List<ObjectRef> readyNow() {
+        ControllerState state = draft.survey().controllers();
+        return !installed.id().equals(Components.KARPENTER)
+                ? List.of()
+                : Stream.concat(
+                                state.nodePools().stream()
+                                        .filter(NodePool::ready)
+                                        .map(NodePool::ref),
+                                state.nodeClasses().stream()
+                                        .filter(NodeClass::ready)
+                                        .map(NodeClass::ref))
+                        .toList();
+    }
+}

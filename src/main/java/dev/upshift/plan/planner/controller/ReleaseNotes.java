@@ -1,0 +1,128 @@
+package dev.upshift.plan.planner.controller;
+
+import dev.upshift.catalog.ControllerReleases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Severity;
+import dev.upshift.model.Source;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.ControllerState;
+import dev.upshift.model.controller.NodeClass;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.policy.controller.InstalledComponent;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What the catalog says of each minor that an upgrade crosses, marked where it touches this cluster. */
+record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller controller, Draft draft) {
+    void note(Version from, Version to) {
+        controller.crossed(from, to).forEach((version, minor) -> {
+            String release = installed.id() + " " + version;
+            if (minor.replacesNodes() != null) {
+                long nodes = draft.survey().snapshot().kubernetes().nodes().stream()
+                        .filter(node -> node.compute() == Compute.KARPENTER)
+                        .count();
+                draft.note(
+                        Finding.warning("controller-replaces-nodes")
+                                .about(installed.object())
+                                .keyedBy(release)
+                                .saying(
+                                        release + " may replace all of Karpenter's nodes (" + nodes + " now). "
+                                                + minor.replacesNodes(),
+                                        "The NodePools' disruption budgets set the pace. Where the plan holds a pool, its nodes wait until they are due anyway."));
+            }
+            minor.notes().forEach(note -> draft.note(judge(release, note)));
+            if (!minor.iam().isEmpty()) {
+                draft.note(judge(
+                        release,
+                        new ControllerReleases.Note(
+                                "Its role needs " + Prose.all(minor.iam()) + ".", null, List.of())));
+            }
+        });
+    }
+
+    private Finding judge(String release, ControllerReleases.Note note) {
+        List<String> signs = note.sign() == null
+                ? List.of()
+                : signsOf(note.sign(), note.terms()).distinct().sorted().toList();
+        String unseen = note.sign() == null ? "" : " Nothing in this cluster appears to be affected.";
+        String remark = signs.isEmpty() ? unseen : " This touches " + Prose.some(signs) + ".";
+        return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.WARNING)
+                .about(installed.object())
+                .keyedBy(release + note.text())
+                .saying(
+                        release + ": " + note.text() + remark,
+                        signs.isEmpty() ? "Check whether it concerns you." : "Fix that before you apply.");
+    }
+
+    private Stream<String> signsOf(ControllerReleases.Sign sign, List<String> terms) {
+        ControllerState state = draft.survey().controllers();
+        return switch (sign) {
+            case SELECTOR ->
+                terms.stream().map(Label::parse).flatMap(this::askingFor).map(ObjectRef::toString);
+            case METRIC -> {
+                draft.relyOn(Source.Type.METRIC_USES);
+                yield state.metricUses().stream()
+                        .filter(use -> !Collections.disjoint(use.terms(), terms))
+                        .map(use -> use.rule().toString());
+            }
+            case OPEN_RESERVATIONS -> {
+                draft.relyOn(Source.Type.OPEN_RESERVATIONS);
+                yield state.openReservations().stream().map(id -> "the open reservation " + id);
+            }
+            case BOTTLEROCKET -> classes(nodeClass -> nodeClass.amis().isBottlerocket());
+            case BOTTLEROCKET_RAID0 -> classes(nodeClass -> nodeClass.amis().isBottlerocket() && nodeClass.raid0());
+            case PLACEMENT_GROUPS -> classes(NodeClass::usesPlacementGroup);
+            case GATEWAY_API ->
+                state.crds().stream()
+                        .filter(crd -> crd.name().equals("gateways.gateway.networking.k8s.io"))
+                        .filter(crd -> crd.version() == null || crd.version().isBefore(Version.parse(terms.get(0))))
+                        .map(crd -> "the Gateway API's CRDs, which are at %s and for %s to upgrade"
+                                .formatted(
+                                        Objects.toString(crd.version(), "an unknown version"),
+                                        crd.owner() == Owner.UPSHIFT
+                                                ? "you"
+                                                : crd.owner().title()));
+        };
+    }
+
+    /** A NodePool that allows only On-Demand instances is no selector: it simply never launches the other kind. */
+    private Stream<ObjectRef> askingFor(Label label) {
+        ClusterIndex survey = draft.survey();
+        return Stream.of(
+                        survey.snapshot().kubernetes().workloads().stream()
+                                .filter(one -> PlacementPatch.asksFor(one.template(), label))
+                                .map(Workload::ref),
+                        survey.surroundings().cronJobs().stream()
+                                .filter(one -> PlacementPatch.asksFor(one.template(), label))
+                                .map(CronJob::ref),
+                        survey.snapshot().kubernetes().pods().stream()
+                                .filter(pod -> PlacementPatch.asksFor(pod.spec(), label))
+                                .map(Pod::controllerOrSelf),
+                        survey.controllers().nodePools().stream()
+                                .filter(pool -> pool.asks().contains(label)
+                                        && !label.key().equals("karpenter.sh/capacity-type"))
+                                .map(NodePool::ref))
+                .flatMap(Function.identity());
+    }
+
+    private Stream<String> classes(Predicate<NodeClass> which) {
+        return draft.survey().controllers().nodeClasses().stream()
+                .filter(which)
+                .map(nodeClass -> nodeClass.ref().toString());
+    }
+}

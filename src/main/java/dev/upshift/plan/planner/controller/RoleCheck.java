@@ -1,0 +1,85 @@
+package dev.upshift.plan.planner.controller;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Source;
+import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.RoleRights;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.policy.controller.InstalledComponent;
+import dev.upshift.store.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Whether a controller's role has the actions that its next release needs. Upshift never changes IAM itself. */
+record RoleCheck(InstalledComponent installed, Draft draft) {
+    Optional<Task> before(Version to, List<String> needed) {
+        if (needed.isEmpty()) {
+            return Optional.empty();
+        }
+        String release = installed.component().title() + " " + to;
+        RoleRights rights = draft.survey().controllers().roles().stream()
+                .filter(role -> role.workload().equals(installed.object()))
+                .findFirst()
+                .orElse(null);
+        List<String> unknown = needed.stream()
+                .filter(action -> rights == null || rights.undecided().contains(action))
+                .toList();
+        if (!unknown.isEmpty()) {
+            noteUnknown(release, unknown, rights);
+        }
+        List<String> missing = needed.stream()
+                .filter(action -> rights != null && rights.denied().contains(action))
+                .toList();
+        if (rights == null || missing.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> edit =
+                new ArrayList<>(List.of("Add this statement to a policy of the role " + rights.roleArn() + ":"));
+        Json.PRETTY.writeValueAsString(statement(missing)).lines().forEach(line -> edit.add("  " + line));
+        return Optional.of(new Task(
+                "iam",
+                new Action.Handoff(
+                        Owner.OPERATOR,
+                        new Goal.RoleAllows(installed.object(), rights.roleArn(), missing),
+                        List.copyOf(edit)),
+                Estimates.PATCH,
+                release + " needs " + Prose.all(missing) + ", which its role lacks."));
+    }
+
+    private void noteUnknown(String release, List<String> actions, @Nullable RoleRights rights) {
+        Source source = Source.of(Source.Type.CONTROLLER_ROLE, installed.id());
+        UnreadableSource why = draft.survey().surroundings().unread().stream()
+                .filter(unread -> unread.source().equals(source))
+                .findFirst()
+                .orElse(new UnreadableSource(
+                        source,
+                        rights == null
+                                ? "No role was found for " + installed.object() + ", by IRSA or by Pod Identity."
+                                : "The policies of " + rights.roleArn()
+                                        + " have conditions that a simulation cannot settle.",
+                        null));
+        draft.doWithout(why);
+        draft.note(Finding.warning("controller-iam-unknown")
+                .about(installed.object())
+                .keyedBy(release)
+                .saying(
+                        "Whether the role of " + installed.object() + " has what " + release + " needs is unknown.",
+                        "Apply the plan only once you know that it has " + statement(actions) + "."));
+    }
+
+    private static ObjectNode statement(List<String> actions) {
+        ObjectNode statement = Json.MAPPER.createObjectNode().put("Effect", "Allow");
+        actions.forEach(statement.putArray("Action")::add);
+        return statement.put("Resource", "*");
+    }
+}

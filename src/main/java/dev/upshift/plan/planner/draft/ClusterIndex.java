@@ -1,0 +1,280 @@
+package dev.upshift.plan.planner.draft;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.controller.ControllerState;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.NodeSets;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.model.snapshot.SnapshotDetails;
+import dev.upshift.plan.Direction;
+import dev.upshift.policy.network.Headroom;
+import dev.upshift.policy.network.Surge;
+import dev.upshift.policy.scheduling.Placement;
+import dev.upshift.policy.scheduling.Selectors;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot and the settings, sorted once into the things that a plan moves. */
+public final class ClusterIndex {
+    private final Snapshot snapshot;
+    private final Settings settings;
+    private final Direction direction;
+    private final PlanOptions options;
+    private final Placement placement;
+    private final List<IndexedNodes> nodes;
+    private final List<IndexedAddon> addons;
+    private final Map<ObjectRef, Workload> workloads = new HashMap<>();
+    private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
+
+    public ClusterIndex(Snapshot snapshot, PlanInputs inputs, Direction direction) {
+        this.snapshot = snapshot;
+        this.direction = direction;
+        settings = inputs.settings();
+        options = inputs.options();
+        placement = new Placement(snapshot.kubernetes().claims());
+        snapshot.kubernetes().workloads().forEach(workload -> workloads.put(workload.ref(), workload));
+        budgetsByNamespace =
+                snapshot.kubernetes().budgets().stream().collect(Collectors.groupingBy(DisruptionBudget::namespace));
+        nodes = surveyNodes(snapshot);
+        addons = surveyAddons(snapshot, settings).stream()
+                .map(addon -> direction == Direction.UP
+                        ? addon
+                        : addon.with(snapshot.offerings().buildsOf(addon.name())))
+                .toList();
+    }
+
+    public SnapshotDetails surroundings() {
+        return snapshot.surroundingsOrUnknown();
+    }
+
+    public ControllerState controllers() {
+        return surroundings().controllersOrNone();
+    }
+
+    Direction direction() {
+        return direction;
+    }
+
+    public Placement placement() {
+        return placement;
+    }
+
+    /** Deployments, StatefulSets and CronJobs, in order. */
+    public List<PodTemplateOwner> movable() {
+        return Stream.<PodTemplateOwner>concat(
+                        workloads.values().stream().filter(workload -> workload.kind() != Workload.Kind.DAEMON_SET),
+                        surroundings().cronJobs().stream())
+                .sorted(Comparator.comparing((PodTemplateOwner one) -> one.ref().path())
+                        .thenComparing(PodTemplateOwner::ref))
+                .toList();
+    }
+
+    /** @throws UpshiftException if there is none of that name */
+    public Nodegroup requireGroup(String name) {
+        return snapshot.eks()
+                .nodegroup(name)
+                .orElseThrow(() -> new UpshiftException(
+                        Reason.BAD_USAGE,
+                        "There is no managed node group '" + name + "'.",
+                        groups().isEmpty()
+                                ? "The cluster has none."
+                                : "Name one of: "
+                                        + Prose.all(groups().stream()
+                                                .map(Nodegroup::name)
+                                                .toList()) + "."));
+    }
+
+    public IndexedNodes nodesOf(Nodegroup group) {
+        return nodes.stream()
+                .filter(set -> set.set().equals(NodeSet.nodegroup(group.name())))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public Pins pins() {
+        return Pins.of(options);
+    }
+
+    public PlanOptions options() {
+        return options;
+    }
+
+    /** The managed groups, in order. */
+    public List<Nodegroup> groups() {
+        return nodes.stream().flatMap(set -> Stream.ofNullable(set.group())).toList();
+    }
+
+    /** Those of the group's subnets, in order. */
+    public List<String> zonesOf(Nodegroup group) {
+        return snapshot.capacity().subnets().stream()
+                .filter(subnet -> group.subnetIds().contains(subnet.id()))
+                .map(Subnet::zone)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    public List<String> instanceTypesOf(Nodegroup group) {
+        return Headroom.instanceTypesOf(
+                group, snapshot.eks(), snapshot.kubernetes().nodes());
+    }
+
+    /** Neither a restart nor a change of replicas that is undone touches anything that Helm keeps track of. */
+    public Owner ownerOf(PodTemplateOwner workload) {
+        return settings.ownerOf(workload.ref())
+                .orElse(workload.owner() == Owner.HELM ? Owner.UPSHIFT : workload.owner());
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public KubeVersion version() {
+        return snapshot.cluster().version();
+    }
+
+    /** In order, empty managed groups included. */
+    public List<IndexedNodes> nodes() {
+        return nodes;
+    }
+
+    /** By name. */
+    public List<IndexedAddon> addons() {
+        return addons;
+    }
+
+    public Optional<Workload> workload(ObjectRef ref) {
+        return Optional.ofNullable(workloads.get(ref));
+    }
+
+    public List<DisruptionBudget> budgetsOf(Workload workload) {
+        return budgetsByNamespace.getOrDefault(workload.namespace(), List.of()).stream()
+                .filter(budget -> Selectors.covers(budget, workload))
+                .toList();
+    }
+
+    public Optional<LaunchTemplateVersion> templateVersion(Nodegroup.Template template) {
+        return snapshot.eks().launchTemplates().stream()
+                .filter(found -> found.templateId().equals(template.id()) && found.version() == template.version())
+                .findFirst();
+    }
+
+    /** AWS's resources bear no marks of an owner, so only the settings can name one. */
+    public Owner ownerOf(ObjectRef resource) {
+        return settings.ownerOfAws(resource);
+    }
+
+    /** The group's own, unless the user asks for another while Upshift rolls it. EKS allows no more than the maximum size. */
+    public UpdateConfig configDuringRoll(Nodegroup group) {
+        Integer wanted = settings.group(group.name()).maxUnavailable();
+        UpdateConfig own = group.updateConfig();
+        if (ownerOf(group.ref()) != Owner.UPSHIFT) {
+            return own;
+        }
+        UpdateConfig.Strategy strategy =
+                options.minimalSurge().contains(group.name()) ? UpdateConfig.Strategy.MINIMAL : own.strategy();
+        return wanted == null
+                ? new UpdateConfig(own.maxUnavailable(), own.maxUnavailablePercentage(), strategy)
+                : new UpdateConfig(Math.min(wanted, Math.max(1, group.scaling().max())), null, strategy);
+    }
+
+    public int surgeOf(Nodegroup group) {
+        return Surge.of(group, snapshot.capacity().subnets(), configDuringRoll(group));
+    }
+
+    private static List<IndexedNodes> surveyNodes(Snapshot snapshot) {
+        Snapshot.Kubernetes kubernetes = snapshot.kubernetes();
+        Map<String, List<Pod>> podsByNode = new HashMap<>();
+        for (Pod pod : kubernetes.pods()) {
+            if (pod.node() != null && pod.isActive() && !pod.staysWithNode()) {
+                podsByNode
+                        .computeIfAbsent(pod.node(), unused -> new ArrayList<>())
+                        .add(pod);
+            }
+        }
+        Map<NodeSet, List<Node>> sets = new TreeMap<>(NodeSets.of(kubernetes.nodes(), kubernetes.pods()));
+        Map<NodeSet, Nodegroup> groups = new HashMap<>();
+        for (Nodegroup group : snapshot.eks().nodegroups()) {
+            groups.put(NodeSet.nodegroup(group.name()), group);
+            sets.putIfAbsent(NodeSet.nodegroup(group.name()), List.of());
+        }
+        return sets.entrySet().stream()
+                .map(set -> surveyed(set.getKey(), set.getValue(), groups.get(set.getKey()), podsByNode))
+                .toList();
+    }
+
+    private static IndexedNodes surveyed(
+            NodeSet set, List<Node> members, @Nullable Nodegroup group, Map<String, List<Pod>> podsByNode) {
+        List<KubeVersion> kubelets =
+                members.stream().map(Node::kubelet).collect(Collectors.toCollection(ArrayList::new));
+        // A group's version is that of the next node it launches; with a custom AMI it is only the best guess.
+        if (group != null && (members.isEmpty() || !group.amiType().isCustom())) {
+            kubelets.add(group.version());
+        }
+        List<Pod> pods = members.stream()
+                .flatMap(node -> podsByNode.getOrDefault(node.name(), List.of()).stream())
+                .toList();
+        return new IndexedNodes(set, members.size(), Collections.min(kubelets), Collections.max(kubelets), pods, group);
+    }
+
+    private static List<IndexedAddon> surveyAddons(Snapshot snapshot, Settings settings) {
+        Map<String, IndexedAddon> byName = new TreeMap<>();
+        for (AddonInstall install : snapshot.kubernetes().defaultAddons()) {
+            String name = install.addon().addonName();
+            Version version = install.image().version().orElse(null);
+            Owner owner = settings.ownerOf(ObjectRef.of("Addon", name))
+                    .or(() -> settings.ownerOf(install.addon().workload()))
+                    .orElse(install.owner());
+            byName.put(
+                    name, new IndexedAddon(name, version, owner, null, install, buildsFrom(snapshot, name, version)));
+        }
+        for (Addon addon : snapshot.eks().addons()) {
+            String name = addon.name();
+            AddonInstall install = DefaultAddon.named(name)
+                    .flatMap(snapshot.kubernetes()::install)
+                    .orElse(null);
+            Owner owner = settings.ownerOfAws(addon.ref());
+            List<AddonVersion> builds = buildsFrom(snapshot, name, addon.version());
+            byName.put(name, new IndexedAddon(name, addon.version(), owner, addon, install, builds));
+        }
+        return List.copyOf(byName.values());
+    }
+
+    private static List<AddonVersion> buildsFrom(Snapshot snapshot, String addon, @Nullable Version installed) {
+        return snapshot.offerings().buildsOf(addon).stream()
+                .filter(build -> installed == null || build.version().isAtLeast(installed))
+                .toList();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.upshift.plan.planner.draft;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.Consent;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The risks that the user accepted by name. One that planning never asks about is a slip, and is refused. */
+public final class Consents {
+    private final Set<Consent> given = new LinkedHashSet<>();
+    private final Set<Consent> asked = new LinkedHashSet<>();
+
+    Consents(List<Consent> consents) {
+        consents.stream().map(Consents::normalized).forEach(given::add);
+    }
+
+    public boolean grants(Consent consent) {
+        asked.add(consent);
+        return given.contains(consent);
+    }
+
+    List<Consent> given() {
+        return List.copyOf(given);
+    }
+
+    void requireAllApply() {
+        for (Consent consent : given) {
+            if (!asked.contains(consent)) {
+                List<String> names = asked.stream()
+                        .filter(other -> other.kind() == consent.kind())
+                        .map(Consent::name)
+                        .toList();
+                throw new UpshiftException(
+                        Reason.BAD_USAGE,
+                        consent + " names no " + subjectOf(consent.kind()) + ", so it would have no effect.",
+                        names.isEmpty() ? "Leave it out." : "Leave it out, or name one of: " + Prose.some(names) + ".");
+            }
+        }
+    }
+
+    /** A version may be typed as {@code v1.33} or {@code 1.33.2}. */
+    private static Consent normalized(Consent consent) {
+        if (consent.kind() != Consent.Kind.FORCE_INSIGHTS) {
+            return consent;
+        }
+        return KubeVersion.tryParse(consent.name())
+                .map(version -> new Consent(consent.kind(), version.toString()))
+                .orElse(consent);
+    }
+
+    private static String subjectOf(Consent.Kind kind) {
+        return switch (kind) {
+            case FORCE_NODEGROUP -> "node group that this plan rolls";
+            case FORCE_INSIGHTS -> "hop that this plan makes";
+            case ACCEPT_LOSS -> "setting that adoption would lose";
+            case ALLOW_RESTART -> "workload that this plan can restart";
+            case ALLOW_EVICTION -> "bare pod, or workload with emptyDir data, on the nodes that this plan drains";
+            case UNPIN_IMAGE -> "component that this plan upgrades and whose values pin its image";
+        };
+    }
+}

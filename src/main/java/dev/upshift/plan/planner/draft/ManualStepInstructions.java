@@ -1,0 +1,171 @@
+package dev.upshift.plan.planner.draft;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.NodeImage;
+import dev.upshift.policy.OwnerFields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The exact changes that a handoff asks of a thing's owner, a line each. */
+public final class ManualStepInstructions {
+    /** Up to here the tag of kube-proxy's image has a word that the add-on's version lacks. */
+    private static final KubeVersion LAST_MINIMAL_KUBE_PROXY = new KubeVersion(1, 33);
+
+    private ManualStepInstructions() {}
+
+    public static String ownedBy(Owner owner) {
+        return "The change is for " + owner.title() + " to make.";
+    }
+
+    public static List<String> cluster(Owner owner, Cluster cluster, KubeVersion to) {
+        return resource(
+                owner,
+                "aws_eks_cluster",
+                "cluster " + cluster.name(),
+                List.of(new OwnerFields(owner).clusterVersion(to)));
+    }
+
+    public static List<String> managedAddon(Owner owner, String name, Version to) {
+        OwnerFields names = new OwnerFields(owner);
+        return resource(
+                owner, "aws_eks_addon", "add-on " + name, List.of(names.addonVersion(to), names.preserveOnUpdate()));
+    }
+
+    public static List<String> nodegroup(Owner owner, Nodegroup group, KubeVersion to, Optional<NodeImage> image) {
+        if (owner == Owner.EKSCTL) {
+            return List.of("Run:", "  " + eksctlUpgrade(group, to, image));
+        }
+        OwnerFields names = new OwnerFields(owner);
+        List<String> fields = new ArrayList<>();
+        if (image.isEmpty()) {
+            fields.add(names.launchTemplateVersionName() + " = a version whose AMI has kubelet " + to);
+        } else if (image.get() instanceof NodeImage.EksRelease eks) {
+            names.nodegroupVersion(to).ifPresent(fields::add);
+            Optional.ofNullable(eks.release()).map(names::releaseVersion).ifPresent(fields::add);
+            Optional.ofNullable(eks.template())
+                    .ifPresent(template -> fields.add(names.launchTemplateVersion(template.version())));
+        } else if (image.get() instanceof NodeImage.CustomTemplate custom) {
+            fields.add(names.launchTemplateVersion(custom.template().version()));
+        } else if (image.get() instanceof NodeImage.CustomAmi custom) {
+            fields.add(names.launchTemplateVersionName() + " = a new version with image_id = \"" + custom.ami() + '"');
+        }
+        return resource(owner, "aws_eks_node_group", "node group " + group.name(), fields);
+    }
+
+    /** eksctl upgrades a node group from its flags, and not from its config file. */
+    private static String eksctlUpgrade(Nodegroup group, KubeVersion to, Optional<NodeImage> image) {
+        String flag = "--launch-template-version VERSION_WITH_THE_NEW_AMI";
+        if (image.orElse(null) instanceof NodeImage.EksRelease eks) {
+            flag = eks.release() == null ? "--kubernetes-version " + to : "--release-version " + eks.release();
+        } else if (image.orElse(null) instanceof NodeImage.CustomTemplate custom) {
+            flag = "--launch-template-version " + custom.template().version();
+        }
+        return "eksctl upgrade nodegroup --cluster CLUSTER --name " + group.name() + " " + flag;
+    }
+
+    public static List<String> selfManagedAddon(Owner owner, AddonInstall install, Version to) {
+        DefaultAddon addon = install.addon();
+        boolean minimal =
+                addon == DefaultAddon.KUBE_PROXY && !to.asKubeVersion().isAfter(LAST_MINIMAL_KUBE_PROXY);
+        String tag = minimal ? to.toString().replaceFirst("(-minimal)?-eksbuild", "-minimal-eksbuild") : to.toString();
+        List<String> lines = new ArrayList<>(List.of(
+                "In the source of %s, set for the container %s:".formatted(addon.workload(), addon.container()),
+                "  image: " + install.image().repository() + ":" + tag));
+        if (addon == DefaultAddon.VPC_CNI) {
+            lines.add("Give the init container the same tag.");
+        }
+        if (!install.image().repository().contains(".dkr.ecr.")) {
+            lines.add("The tag is one of EKS's: copy that image to your registry first.");
+        }
+        lines.add(deliver(owner));
+        return List.copyOf(lines);
+    }
+
+    public static List<String> restart(Owner owner, Workload workload, KubeVersion to) {
+        return List.of(
+                "In the source of " + workload.ref() + ", set under spec.template.metadata.annotations:",
+                "  upshift.dev/kubelet: \"" + to + "\"",
+                deliver(owner));
+    }
+
+    /** The lines that make an edit of a pod template last. */
+    public static List<String> siting(Owner owner, PodTemplateOwner workload, PlacementPatch siting) {
+        String template = workload instanceof CronJob ? "spec.jobTemplate.spec.template" : "spec.template";
+        List<String> lines =
+                new ArrayList<>(List.of("In the source of " + workload.ref() + ", under " + template + ":"));
+        String annotation = "metadata.annotations  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE;
+        if (siting.platform() != null) {
+            lines.add((siting.platform() == PlacementPatch.Platform.EC2 ? "  add to " : "  remove from ") + annotation);
+        }
+        Optional.ofNullable(siting.unpin())
+                .ifPresent(label -> lines.add(
+                        "  remove from spec.nodeSelector or the node affinity  " + label.key() + ": " + label.value()));
+        Optional.ofNullable(siting.pin())
+                .ifPresent(label -> lines.add("  add to spec.nodeSelector  " + label.key() + ": " + label.value()));
+        lines.add(deliver(owner));
+        return lines;
+    }
+
+    /** Under the names that most charts give these values. */
+    public static String helmValues(PlacementPatch siting) {
+        List<String> values = new ArrayList<>();
+        if (siting.platform() != null) {
+            String value = siting.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : "null";
+            values.add("podAnnotations: {" + PlacementPatch.ANNOTATION + ": " + value + "}");
+        }
+        Map<String, String> selector = new TreeMap<>();
+        Optional.ofNullable(siting.unpin()).ifPresent(label -> selector.put(label.key(), "null"));
+        Optional.ofNullable(siting.pin()).ifPresent(label -> selector.put(label.key(), '"' + label.value() + '"'));
+        if (!selector.isEmpty()) {
+            values.add(selector.entrySet().stream()
+                    .map(entry -> entry.getKey() + ": " + entry.getValue())
+                    .collect(Collectors.joining(", ", "nodeSelector: {", "}")));
+        }
+        return Prose.all(values);
+    }
+
+    public static List<String> deletion(Owner owner, ObjectRef resource) {
+        return List.of("Remove " + resource + " from its source.", deliver(owner));
+    }
+
+    private static List<String> resource(Owner owner, String terraformType, String thing, List<String> fields) {
+        List<String> lines = new ArrayList<>();
+        lines.add(
+                owner == Owner.TERRAFORM
+                        ? "In the " + terraformType + " of " + thing + ", or the module that makes it, set:"
+                        : "In the definition of " + thing + ", set:");
+        fields.forEach(field -> lines.add("  " + field));
+        lines.add(deliver(owner));
+        return List.copyOf(lines);
+    }
+
+    public static String deliver(Owner owner) {
+        return switch (owner) {
+            case TERRAFORM -> "Then run terraform apply.";
+            case ARGO_CD -> "Then commit, and let Argo CD sync.";
+            case FLUX -> "Then commit, and let Flux reconcile.";
+            case HELM -> "Then run helm upgrade on its release.";
+            case EKSCTL ->
+                "Then run 'eksctl upgrade cluster -f FILE --approve', or for an add-on 'eksctl update addon -f FILE'.";
+            case CLOUDFORMATION -> "Then update the stack.";
+            case CDK -> "Then run cdk deploy.";
+            case CROSSPLANE, ACK -> "Then apply it, and let " + owner.title() + " reconcile.";
+            case UPSHIFT, KARPENTER, OPERATOR -> "Then apply the change.";
+        };
+    }
+}

@@ -1,0 +1,166 @@
+package dev.upshift.plan.planner.draft;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.release.Part;
+import dev.upshift.model.release.Release;
+import dev.upshift.model.release.ReleaseVersion;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.NodeImage;
+import dev.upshift.policy.CurrentRelease;
+import dev.upshift.policy.ReleaseDeviation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The versions that a release has the plan end at. Without a release there are none. */
+public record Pins(Release release) {
+
+    public static Pins of(PlanOptions options) {
+        return new Pins(Objects.requireNonNullElse(options.release(), Release.NOTHING));
+    }
+
+    /** The release's add-on builds take the place of the settings' own pins. */
+    public PlanInputs over(PlanInputs inputs, Snapshot snapshot, Catalog catalog) {
+        Settings settings = inputs.settings();
+        Map<String, Version> builds = new HashMap<>(settings.addons().pins());
+        new CurrentRelease(snapshot, catalog)
+                .release()
+                .all(Part.ADDON)
+                .forEach(addon -> release.versionOf(Part.ADDON, addon.name())
+                        .flatMap(ReleaseVersion::asVersion)
+                        .ifPresent(build -> builds.put(addon.name(), build)));
+        Settings pinned = new Settings(
+                new Settings.Addons(settings.addons().builds(), builds),
+                settings.nodegroups(),
+                settings.owners(),
+                settings.run(),
+                settings.moves(),
+                settings.charts(),
+                settings.components());
+        return new PlanInputs(pinned, inputs.consents(), inputs.today(), inputs.options());
+    }
+
+    /** Nothing moves down outside a rollback, so a cluster that is ahead cannot be given the release. */
+    public void requireReachable(Snapshot snapshot, Catalog catalog) {
+        List<Finding> ahead = deviations(snapshot, catalog)
+                .filter(ReleaseDeviation::isAhead)
+                .map(deviation -> Finding.blocker("release-behind")
+                        .about(deviation.object())
+                        .saying(deviation.toString(), "Use a later release, or take this entry out of it."))
+                .toList();
+        if (!ahead.isEmpty()) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    snapshot.cluster().name() + " is ahead of the release, and an upgrade takes nothing down.",
+                    "Do what each finding says, then plan again.",
+                    ahead));
+        }
+    }
+
+    public Optional<String> imageOf(AmiType type, String nodegroup) {
+        return release.imageOf(type, nodegroup)
+                .filter(unused -> !type.isCustom())
+                .map(ReleaseVersion::text);
+    }
+
+    public boolean wantsNewImage(Nodegroup group) {
+        return imageOf(group.amiType(), group.name())
+                .filter(image -> !image.equals(group.releaseVersion()))
+                .isPresent();
+    }
+
+    public Optional<Version> componentOf(String id) {
+        return release.versionOf(Part.CONTROLLER, id).flatMap(tag -> Version.tryParse(tag.bare()));
+    }
+
+    /** A release does not say where an app's chart comes from, or how it is deployed. */
+    public List<TaskChain> apps(Draft draft) {
+        return deviations(draft.survey().snapshot(), draft.catalog())
+                .filter(app -> app.part() == Part.APP && app.runs() != null && app.pinned() != null)
+                .map(app -> {
+                    Owner owner =
+                            draft.survey().settings().ownerOf(app.object()).orElse(Owner.HELM);
+                    List<String> edit = instructions(app, owner, draft.survey().snapshot());
+                    return TaskChain.of(new Task(
+                            "app/" + app.object().path(),
+                            new Action.Handoff(owner, new Goal.AppAt(app.object(), requireNonNull(app.pinned())), edit),
+                            Estimates.ADDON,
+                            app.toString()));
+                })
+                .toList();
+    }
+
+    private static List<String> instructions(ReleaseDeviation app, Owner owner, Snapshot snapshot) {
+        String version = requireNonNull(app.pinned()).text();
+        if (owner != Owner.HELM) {
+            return List.of(
+                    "Set the chart version of the Helm release " + app.object().path() + " to " + version + ".",
+                    ManualStepInstructions.deliver(owner));
+        }
+        HelmCommands helm = new HelmCommands(snapshot);
+        return Stream.of(
+                        List.of(HelmCommands.SET_CHART),
+                        helm.opening(),
+                        helm.upgrade(
+                                app.object(),
+                                HelmCommands.locate(null, app.object().name(), version)))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** What will still differ once the plan is applied. */
+    public Stream<Finding> shortfalls(Draft draft) {
+        Set<ObjectRef> rolledToPin = draft.steps().stream()
+                .flatMap(step -> step.action() instanceof Action.RollNodegroup roll && isPinned(roll, draft.survey())
+                        ? Stream.of(NodeSet.nodegroup(roll.name()).ref())
+                        : Stream.empty())
+                .collect(Collectors.toSet());
+        return deviations(draft.survey().snapshot(), draft.catalog())
+                .filter(deviation -> deviation.runs() == null
+                        || (deviation.part() == Part.NODE_IMAGE
+                                && deviation.pinned() != null
+                                && !rolledToPin.contains(deviation.object())))
+                .map(deviation -> Finding.warning("release-drift")
+                        .about(deviation.object())
+                        .saying(
+                                deviation + " This plan does not see to that.",
+                                "Do it yourself. 'upshift verify --release' shows what is left."));
+    }
+
+    private boolean isPinned(Action.RollNodegroup roll, ClusterIndex survey) {
+        String image = roll.image() instanceof NodeImage.EksRelease eks ? eks.release() : null;
+        String ami = roll.image() instanceof NodeImage.CustomAmi custom ? custom.ami() : image;
+        return survey.snapshot()
+                .eks()
+                .nodegroup(roll.name())
+                .flatMap(group -> release.imageOf(group.amiType(), group.name()))
+                .filter(pin -> pin.text().equals(ami))
+                .isPresent();
+    }
+
+    private Stream<ReleaseDeviation> deviations(Snapshot snapshot, Catalog catalog) {
+        return release.entries().isEmpty()
+                ? Stream.empty()
+                : ReleaseDeviation.allOf(new CurrentRelease(snapshot, catalog), release).stream();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.upshift.plan.planner.draft;
+
+import dev.upshift.model.settings.Settings;
+import dev.upshift.plan.Consent;
+import java.time.LocalDate;
+import java.util.List;
+
+/**
+ * What the user brings to planning.
+ *
+ * @param today decides which ignores have expired
+ */
+public record PlanInputs(Settings settings, List<Consent> consents, LocalDate today, PlanOptions options) {
+    public PlanInputs(Settings settings, List<Consent> consents, LocalDate today) {
+        this(settings, consents, today, PlanOptions.NONE);
+    }
+}

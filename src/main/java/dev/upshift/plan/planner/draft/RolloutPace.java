@@ -1,0 +1,29 @@
+package dev.upshift.plan.planner.draft;
+
+import dev.upshift.model.kube.IntOrPercent;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.MigrationAction;
+
+/** Changes a Deployment's maxUnavailable and maxSurge while its pods are moved. */
+public final class RolloutPace {
+    public static final Workload.Pace DOWN_FIRST =
+            new Workload.Pace(new IntOrPercent(1, false), new IntOrPercent(0, false));
+
+    private RolloutPace() {}
+
+    public static TemporaryChangeDraft paced(String name, Workload workload, Workload.Pace pace) {
+        return new TemporaryChangeDraft(
+                new Task(
+                        name + "/set-pace",
+                        new MigrationAction.SetPace(workload.ref(), pace),
+                        Estimates.PATCH,
+                        pace.equals(DOWN_FIRST)
+                                ? "Its volume must be free before a new pod can start."
+                                : "Each new pod is to be Ready before an old one goes."),
+                new Task(
+                        name + "/restore-pace",
+                        new MigrationAction.SetPace(workload.ref(), workload.pace()),
+                        Estimates.PATCH,
+                        "Puts back the Deployment's own rollout strategy."));
+    }
+}

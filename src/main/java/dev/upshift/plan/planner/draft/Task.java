@@ -1,0 +1,51 @@
+package dev.upshift.plan.planner.draft;
+
+import dev.upshift.plan.Action;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that has no place in a stage yet.
+ *
+ * @param name its id, less the stage
+ */
+public record Task(
+        String name,
+        Action action,
+        Duration estimate,
+        String why,
+        @Nullable String disrupts,
+        @Nullable String endsWayBack,
+        Map<String, String> terraformVariables) {
+
+    public Task(String name, Action action, Duration estimate, String why) {
+        this(name, action, estimate, why, null, null, Map.of());
+    }
+
+    /** Made by setting these variables, if there are any. */
+    public Task through(Map<String, String> variables) {
+        String means = variables.isEmpty()
+                ? ""
+                : " Terraform makes the change, by " + Prose.all(new TreeSet<>(variables.keySet())) + ".";
+        return new Task(name, action, estimate, why + means, disrupts, endsWayBack, variables);
+    }
+
+    public Task disrupting(@Nullable String effects) {
+        return new Task(name, action, estimate, why, effects, endsWayBack, terraformVariables);
+    }
+
+    public Task endingWayBack(@Nullable String loss) {
+        return new Task(name, action, estimate, why, disrupts, loss, terraformVariables);
+    }
+
+    /** Named apart from the same thing's step after the hop. */
+    public Task catchingUp() {
+        return under("catch-up");
+    }
+
+    public Task under(String heading) {
+        return new Task(heading + "/" + name, action, estimate, why, disrupts, endsWayBack, terraformVariables);
+    }
+}

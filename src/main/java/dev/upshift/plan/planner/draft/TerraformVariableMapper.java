@@ -1,0 +1,83 @@
+package dev.upshift.plan.planner.draft;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.settings.TerraformSettings;
+import dev.upshift.plan.NodeImage;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The variables by which Terraform would make each change. Where there are none, the change is not ours to make through it.
+ *
+ * @param variables none unless the settings name a root module
+ */
+public record TerraformVariableMapper(ClusterIndex survey, TerraformSettings.Variables variables) {
+    public static TerraformVariableMapper of(ClusterIndex survey) {
+        TerraformSettings root = survey.settings().run().terraform();
+        return new TerraformVariableMapper(survey, root == null ? TerraformSettings.Variables.NONE : root.variables());
+    }
+
+    public Map<String, String> ofCluster(KubeVersion to) {
+        String name = variables.cluster();
+        return name == null || !owns(survey.snapshot().cluster().ref()) ? Map.of() : Map.of(name, to.toString());
+    }
+
+    public Map<String, String> ofAddon(IndexedAddon addon, Version to) {
+        String name = variables.addons().get(addon.name());
+        return name == null || addon.managed() == null || !owns(addon.ref()) ? Map.of() : Map.of(name, to.toString());
+    }
+
+    /** Empty unless all that the roll needs is a variable. The release is left to EKS where it is not. */
+    public Map<String, String> ofRoll(Nodegroup group, KubeVersion to, NodeImage image) {
+        TerraformSettings.Group names = variables.group(group.name());
+        Map<String, String> values = new TreeMap<>();
+        Nodegroup.Template template;
+        if (!owns(group.ref())) {
+            return Map.of();
+        } else if (image instanceof NodeImage.CustomTemplate custom) {
+            template = custom.template();
+        } else if (image instanceof NodeImage.EksRelease eks && names.version() != null) {
+            template = eks.template();
+            values.put(names.version(), to.toString());
+            if (names.releaseVersion() != null && eks.release() != null) {
+                values.put(names.releaseVersion(), eks.release());
+            }
+        } else {
+            return Map.of();
+        }
+        if (template != null) {
+            if (names.launchTemplateVersion() == null) {
+                return Map.of();
+            }
+            values.put(names.launchTemplateVersion(), Long.toString(template.version()));
+        }
+        return values;
+    }
+
+    /** The image as the variables give it. */
+    public NodeImage asSet(Nodegroup group, NodeImage image) {
+        return image instanceof NodeImage.EksRelease eks
+                        && variables.group(group.name()).releaseVersion() == null
+                ? new NodeImage.EksRelease(null, eks.template())
+                : image;
+    }
+
+    /** With one variable for both, Terraform cannot take a group back before its cluster, which is the only order that EKS allows. */
+    public boolean followsCluster(Nodegroup group) {
+        return owns(group.ref())
+                && variables.cluster() != null
+                && variables.cluster().equals(variables.group(group.name()).version());
+    }
+
+    public boolean canEmpty(Nodegroup group) {
+        return owns(group.ref()) && variables.group(group.name()).canBeEmptied();
+    }
+
+    private boolean owns(ObjectRef resource) {
+        return survey.ownerOf(resource) == Owner.TERRAFORM;
+    }
+}

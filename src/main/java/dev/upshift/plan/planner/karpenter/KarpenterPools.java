@@ -1,0 +1,93 @@
+package dev.upshift.plan.planner.karpenter;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Source;
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.ControllerState;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
+import dev.upshift.policy.karpenter.NodePoolObstacles;
+import java.util.List;
+import java.util.Optional;
+
+/** What Karpenter will do with each NodePool's nodes after a hop, and how far a plan can steer that. */
+public final class KarpenterPools {
+    private final Draft draft;
+    private final ControllerState state;
+    private final List<NodePool> pools;
+
+    public KarpenterPools(Draft draft) {
+        this.draft = draft;
+        state = draft.survey().controllers();
+        pools = NodePoolObstacles.applyTo(draft.survey().snapshot(), draft.catalog()) ? state.nodePools() : List.of();
+    }
+
+    public List<NodePool> all() {
+        return pools;
+    }
+
+    public Optional<NodePool> of(NodeSet nodes) {
+        return pools.stream()
+                .filter(pool -> nodes.equals(NodeSet.karpenterPool(pool.name())))
+                .findFirst();
+    }
+
+    public Optional<AmiChoice.Alias> aliasOf(NodePool pool) {
+        return state.classOf(pool).flatMap(nodeClass -> nodeClass.amis().alias());
+    }
+
+    /** Whether its nodes are replaced with no edit by anyone. */
+    public boolean drifts(NodePool pool) {
+        return aliasOf(pool).isPresent() && !pool.neverDrifts();
+    }
+
+    /** Within minutes, a GitOps tool would undo an edit of a field that is in git. */
+    public boolean isOurs(ObjectRef object, Owner marked) {
+        Owner owner = draft.survey().settings().ownerOf(object).orElse(marked);
+        return owner == Owner.UPSHIFT || owner == Owner.HELM;
+    }
+
+    public boolean canHold(NodePool pool) {
+        boolean gitLeavesBudgets = pool.has(NodePool.Mark.BUDGETS_NOT_IN_GIT)
+                && draft.survey().settings().ownerOf(pool.ref()).isEmpty();
+        return drifts(pool) && (gitLeavesBudgets || isOurs(pool.ref(), pool.owner()));
+    }
+
+    public List<TemporaryChangeDraft> holds() {
+        return pools.stream().filter(this::canHold).map(KarpenterPools::hold).toList();
+    }
+
+    static TemporaryChangeDraft hold(NodePool pool) {
+        String name = "karpenter/" + pool.name();
+        return new TemporaryChangeDraft(
+                new Task(
+                        name + "/hold",
+                        new ControllerChange.SetDriftHold(pool.name(), true, pool.budgets()),
+                        Estimates.PATCH,
+                        "Karpenter would replace these nodes by itself within minutes of a hop or of some of its own upgrades. Adds a budget that stops that."),
+                new Task(
+                        name + "/release",
+                        new ControllerChange.SetDriftHold(pool.name(), false, pool.budgets()),
+                        Estimates.PATCH,
+                        "Puts back the pool's own budgets, which set the pace."));
+    }
+
+    /** What would keep nodes from following, or make them go sooner than their pods would like. */
+    public void disclose() {
+        if (!pools.isEmpty()
+                || draft.survey().nodes().stream().anyMatch(nodes -> nodes.set().compute() == Compute.KARPENTER)) {
+            draft.relyOn(Source.Type.NODE_POOLS);
+        }
+        pools.stream()
+                .flatMap(pool -> new NodePoolObstacles(state, pool)
+                        .settingsUpTo(draft.to(), draft.survey().snapshot(), draft.catalog()).stream())
+                .forEach(draft::note);
+    }
+}

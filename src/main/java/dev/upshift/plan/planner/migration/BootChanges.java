@@ -1,0 +1,98 @@
+package dev.upshift.plan.planner.migration;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ec2.TemplateDetail;
+import dev.upshift.model.snapshot.SnapshotDetails;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a successor's nodes would do differently, on another operating system or processor. */
+final class BootChanges {
+    private static final String USER_DATA = "user-data";
+
+    private BootChanges() {}
+
+    static List<Finding> of(Draft draft, Nodegroup old, Nodegroup next) {
+        List<Finding> found = new ArrayList<>();
+        boolean otherSystem = !next.amiType().isCustom()
+                && !next.amiType().family().equals(old.amiType().family());
+        TemplateDetail detail = otherSystem ? detailOf(next, draft.survey().surroundings()) : null;
+        if (detail != null) {
+            userData(old, next.amiType(), detail).ifPresent(found::add);
+        }
+        Integer hopLimit = detail == null ? null : detail.hopLimit();
+        if (otherSystem && next.amiType().family().equals("AL2023") && hopLimit == null) {
+            found.add(
+                    Finding.warning("metadata-hop-limit")
+                            .about(old.ref())
+                            .saying(
+                                    "AL2023 nodes may get a metadata hop limit of 1, which cuts pods off from the node's credentials, Region and VPC.",
+                                    "Give pods that use the node's role one of their own, and the load balancer controller its Region and VPC id. Or set HttpPutResponseHopLimit to 2 in a launch template."));
+        }
+        Optional<String> architecture = next.amiType().architecture();
+        if (architecture.isPresent()
+                && old.amiType()
+                        .architecture()
+                        .filter(was -> !was.equals(architecture.get()))
+                        .isPresent()) {
+            found.add(Finding.warning("architecture-differs")
+                    .about(old.ref())
+                    .saying(
+                            "The successor of node group " + old.name() + " is " + architecture.get()
+                                    + ", which it is not.",
+                            "Check that every image that runs there is built for " + architecture.get() + "."));
+        }
+        return found;
+    }
+
+    private static @Nullable TemplateDetail detailOf(Nodegroup group, SnapshotDetails around) {
+        if (group.launchTemplate() == null) {
+            return null;
+        }
+        RequiredSources.requireNone(around.unreadOf(Source.Type.TEMPLATE_DETAILS));
+        return around.templates().stream()
+                .filter(detail -> detail.template().equals(group.launchTemplate()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static Optional<Finding> userData(Nodegroup old, AmiType system, TemplateDetail detail) {
+        TemplateDetail.UserData kind = detail.userData();
+        String whose = "The user data of version %d of launch template %s"
+                .formatted(detail.template().version(), detail.template().id());
+        String way =
+                " Upshift does not translate it: make a new version, and name it with 'upshift plan replace-nodegroup --launch-template-version N'.";
+        if (kind != TemplateDetail.UserData.NONE && system.isBottlerocket() != (kind == TemplateDetail.UserData.TOML)) {
+            return Optional.of(Finding.blocker(USER_DATA)
+                    .about(old.ref())
+                    .saying(
+                            whose + " is not in a form that " + system + " reads.",
+                            "Bottlerocket takes TOML settings, and AL2023 a MIME archive with a NodeConfig." + way));
+        }
+        if (!detail.amazonLinux2Only().isEmpty()) {
+            return Optional.of(Finding.blocker(USER_DATA)
+                    .about(old.ref())
+                    .saying(
+                            whose + " uses " + Prose.all(detail.amazonLinux2Only()) + ", which " + system
+                                    + " does not have. Its nodes would not join, or would lack those settings.",
+                            "On AL2023, nodeadm starts the kubelet, and takes its flags and configuration from a NodeConfig."
+                                    + way));
+        }
+        return kind != TemplateDetail.UserData.SCRIPT
+                ? Optional.empty()
+                : Optional.of(
+                        Finding.warning(USER_DATA)
+                                .about(old.ref())
+                                .saying(
+                                        whose + " has scripts, which were not written for " + system + ".",
+                                        "Check the packages and paths that they use. If the new nodes do not turn Ready, no pod is moved."));
+    }
+}

@@ -1,0 +1,102 @@
+package dev.upshift.plan.planner.migration;
+
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.Canary;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.kube.Toleration;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
+import dev.upshift.policy.scheduling.FargateProfiles;
+import dev.upshift.policy.scheduling.Selectors;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that try something with pods of our own, before or after the user's. */
+public record Canaries(Draft draft, Nodegroup group) {
+    private static final String API_SERVICE = "kubernetes.default.svc.cluster.local";
+
+    /** In a namespace of the profile, so that it also shows that the annotation keeps a pod off Fargate. */
+    public TemporaryChangeDraft onEc2(FargateProfile profile, PodTemplateOwner like) {
+        Canary canary = canary(
+                "upshift-canary",
+                like.namespace(),
+                draft.survey().settings().moves().canaryImage(),
+                2,
+                labelsFor(profile, like),
+                null);
+        return interlude(
+                "canary",
+                canary,
+                "Shows that pods start on node group " + group.name() + " before any of yours is moved.");
+    }
+
+    public TemporaryChangeDraft resolvingNames(String namespace) {
+        Canary canary = canary(
+                "upshift-dns-test", namespace, draft.survey().settings().moves().dnsImage(), 1, Map.of(), API_SERVICE);
+        return interlude(
+                "dns-test",
+                canary,
+                "Shows that CoreDNS answers from its new place: the pod is Ready once it resolves " + API_SERVICE
+                        + ".");
+    }
+
+    /** Those that make the profile select it, unless they would also draw a Service's traffic or a budget. */
+    private Map<String, String> labelsFor(FargateProfile profile, PodTemplateOwner like) {
+        Pod model = like.nextPod();
+        Map<String, String> labels = new TreeMap<>();
+        FargateProfiles.selectorFor(profile, model).stream()
+                .flatMap(selector -> selector.labels().entrySet().stream())
+                .flatMap(wanted -> FargateProfiles.labelFor(wanted, model).stream())
+                .forEach(label -> labels.put(label.getKey(), label.getValue()));
+        Pod labelled = model.with(labels, model.spec());
+        ClusterIndex survey = draft.survey();
+        boolean wouldBeTakenForTheirs =
+                !survey.surroundings().unreadOf(Source.Type.SERVICES).isEmpty()
+                        || survey.surroundings().services().stream().anyMatch(service -> service.selects(labelled))
+                        || survey.snapshot().kubernetes().budgets().stream()
+                                .anyMatch(budget -> Selectors.covers(budget, labelled));
+        return wouldBeTakenForTheirs ? Map.of() : labels;
+    }
+
+    private Canary canary(
+            String name,
+            String namespace,
+            Image image,
+            int replicas,
+            Map<String, String> labels,
+            @Nullable String resolves) {
+        List<Toleration> tolerations = group.taints().stream()
+                .map(taint -> new Toleration(taint.key(), null, null))
+                .toList();
+        return new Canary(
+                namespace,
+                name,
+                image,
+                replicas,
+                labels,
+                Map.of(Node.NODEGROUP_LABEL, group.name()),
+                tolerations,
+                resolves);
+    }
+
+    public static TemporaryChangeDraft interlude(String name, Canary canary, String why) {
+        return new TemporaryChangeDraft(
+                new Task(name + "/start", new MigrationAction.SetCanary(canary, true), Estimates.CANARY, why),
+                new Task(
+                        name + "/remove",
+                        new MigrationAction.SetCanary(canary, false),
+                        Estimates.PATCH,
+                        "Removes " + canary.ref() + "."));
+    }
+}

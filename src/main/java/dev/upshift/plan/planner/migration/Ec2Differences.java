@@ -1,0 +1,83 @@
+package dev.upshift.plan.planner.migration;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.LoadBalancer;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.kube.Service;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What changes for pods that go from Fargate to EC2. */
+public final class Ec2Differences {
+    private Ec2Differences() {}
+
+    public static List<Finding> of(Draft draft, Nodegroup group, List<PodTemplateOwner> moving) {
+        ClusterIndex survey = draft.survey();
+        List<Finding> found = new ArrayList<>(List.of(
+                Finding.warning("ec2-security-groups")
+                        .about(group.ref())
+                        .saying(
+                                "On Fargate, pods have the cluster's security group or those of a SecurityGroupPolicy. On EC2 they have their node's.",
+                                "Check that databases and other peers admit the security groups of node group "
+                                        + group.name()
+                                        + ". A SecurityGroupPolicy needs ENABLE_POD_ENI on the VPC CNI."),
+                Finding.warning("ec2-credentials")
+                        .about(group.ref())
+                        .saying(
+                                "On EC2, images are pulled with the node's role in place of the pod execution role, and a pod with no role of its own may get the node's.",
+                                "Let the role of node group " + group.name()
+                                        + " pull from your registries. Roles of service accounts work as before.")));
+        if (survey.surroundings().fargateLogging()) {
+            found.add(Finding.warning("fargate-log-router")
+                    .about(ObjectRef.of("ConfigMap", "aws-observability", "aws-logging"))
+                    .saying(
+                            "Fargate's log router ships the pods' logs now. On EC2 it does not run.",
+                            "Run a log agent, such as Fluent Bit, on the nodes first."));
+        }
+        survey.movable().stream()
+                .filter(workload -> draft.catalog().runs(Components.LOAD_BALANCER_CONTROLLER, workload.template()))
+                .forEach(controller -> found.add(Finding.warning("load-balancer-permissions")
+                        .about(controller.ref())
+                        .saying(
+                                "To reach pods on EC2, the load balancer controller must open their nodes' security group.",
+                                "Check that its role may call ec2:AuthorizeSecurityGroupIngress there, and that exactly one security group of each node has the tag kubernetes.io/cluster/"
+                                        + survey.snapshot().cluster().name() + ".")));
+        found.addAll(missingGates(survey, moving));
+        return found;
+    }
+
+    /** The gate is injected into pods, so a template never shows it. */
+    public static List<Finding> missingGates(ClusterIndex survey, List<PodTemplateOwner> moving) {
+        Set<ObjectRef> refs = moving.stream().map(PodTemplateOwner::ref).collect(Collectors.toSet());
+        Set<ObjectRef> balanced = survey.snapshot().kubernetes().loadBalancers().stream()
+                .map(LoadBalancer::object)
+                .collect(Collectors.toSet());
+        List<Service> fronts = survey.surroundings().services().stream()
+                .filter(service -> !service.targetGroups().isEmpty() || balanced.contains(service.ref()))
+                .toList();
+        return survey.snapshot().kubernetes().pods().stream()
+                .filter(pod -> pod.isActive()
+                        && refs.contains(pod.controller())
+                        && !pod.spec().has(PodSpec.Mark.TARGET_HEALTH_GATE))
+                .filter(pod -> fronts.stream().anyMatch(service -> service.selects(pod)))
+                .map(Pod::controllerOrSelf)
+                .distinct()
+                .map(ref -> Finding.warning("no-readiness-gate")
+                        .about(ref)
+                        .saying(
+                                ref
+                                        + " is behind a load balancer and has no readiness gate, so an old pod can go before the new one gets traffic.",
+                                "Before you apply: kubectl label namespace " + ref.namespace()
+                                        + " elbv2.k8s.aws/pod-readiness-gate-inject=enabled"))
+                .toList();
+    }
+}

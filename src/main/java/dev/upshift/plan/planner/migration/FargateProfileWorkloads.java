@@ -1,0 +1,125 @@
+package dev.upshift.plan.planner.migration;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.policy.scheduling.FargateProfiles;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** What a Fargate profile has, and what it would take. */
+public final class FargateProfileWorkloads {
+    private final Draft draft;
+    private final FargateProfile profile;
+    private final FargateProfiles profiles;
+    private final Set<ObjectRef> onProfile = new TreeSet<>();
+    private final Set<ObjectRef> onFargate = new HashSet<>();
+
+    public FargateProfileWorkloads(Draft draft, String name) {
+        this.draft = draft;
+        Snapshot snapshot = draft.survey().snapshot();
+        List<FargateProfile> all = snapshot.eks().fargateProfiles();
+        profile = all.stream()
+                .filter(known -> known.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new UpshiftException(
+                        Reason.BAD_USAGE,
+                        "There is no Fargate profile '" + name + "'.",
+                        all.isEmpty()
+                                ? "The cluster has none."
+                                : "Name one of: "
+                                        + Prose.all(all.stream()
+                                                .map(FargateProfile::name)
+                                                .toList()) + "."));
+        profiles = new FargateProfiles(all, snapshot.kubernetes().nodes());
+        for (Pod pod : snapshot.kubernetes().pods()) {
+            if (pod.isActive() && !pod.staysWithNode() && profiles.has(name, pod)) {
+                onProfile.add(pod.controllerOrSelf());
+            } else if (pod.isActive() && profiles.isOnFargate(pod)) {
+                onFargate.add(pod.controllerOrSelf());
+            }
+        }
+    }
+
+    public FargateProfile profile() {
+        return profile;
+    }
+
+    /** Those with pods on it, and those whose next pods it would take, unless they run on another profile. */
+    public List<PodTemplateOwner> workloads(List<String> only) {
+        return narrowed(
+                only,
+                "on",
+                one -> onProfile.contains(one.ref())
+                        || (!onFargate.contains(one.ref()) && profiles.wouldTake(profile.name(), one.nextPod())));
+    }
+
+    /** Those that Upshift took off it. One that was moved by hand has no record of that, and must be named. */
+    public List<PodTemplateOwner> departed(List<String> only) {
+        return narrowed(
+                only,
+                "that has left",
+                one -> profiles.isChosen(profile.name(), one.nextPod())
+                        && one.template().has(PodSpec.Mark.AVOIDS_FARGATE)
+                        && (one.leftFargate() != null || !only.isEmpty()));
+    }
+
+    /** Jobs, bare pods and the pods of operators, which no edit of ours can move. */
+    public List<ObjectRef> others() {
+        return onProfile.stream()
+                .filter(ref -> draft.survey().workload(ref).isEmpty())
+                .toList();
+    }
+
+    private List<PodTemplateOwner> narrowed(List<String> only, String relation, Predicate<PodTemplateOwner> belongs) {
+        List<PodTemplateOwner> all = draft.survey().movable().stream()
+                .filter(belongs)
+                .sorted(Comparator.comparingInt(this::turnOf))
+                .toList();
+        List<String> paths = all.stream().map(one -> one.ref().path()).toList();
+        only.stream().filter(path -> !paths.contains(path)).findFirst().ifPresent(path -> {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "'%s' is no Deployment, StatefulSet or CronJob %s Fargate profile %s."
+                            .formatted(path, relation, profile.name()),
+                    paths.isEmpty() ? "There is none." : "Name one as NAMESPACE/NAME: " + Prose.some(paths) + ".");
+        });
+        return all.stream()
+                .filter(one -> only.isEmpty() || only.contains(one.ref().path()))
+                .toList();
+    }
+
+    /** Applications go first: what they depend on moves only once the way has been shown to work. */
+    private int turnOf(PodTemplateOwner workload) {
+        if (isCoreDns(workload)) {
+            return 1;
+        }
+        if (draft.catalog().runs(Components.LOAD_BALANCER_CONTROLLER, workload.template())) {
+            return 2;
+        }
+        return runsImageOf("aws-ebs-csi-driver", workload) ? 3 : 0;
+    }
+
+    public boolean isCoreDns(PodTemplateOwner workload) {
+        return runsImageOf(DefaultAddon.COREDNS.addonName(), workload);
+    }
+
+    private boolean runsImageOf(String addon, PodTemplateOwner workload) {
+        return workload.template().images().stream()
+                .anyMatch(image -> draft.catalog().imageOf(addon).equals(Optional.of(image.shortName())));
+    }
+}

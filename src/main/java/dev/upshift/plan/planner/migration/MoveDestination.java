@@ -1,0 +1,50 @@
+package dev.upshift.plan.planner.migration;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The group that pods are to go to.
+ *
+ * @param label one of the user's own that the group's nodes have, to pin pods by in place of the group's name
+ */
+public record MoveDestination(String nodegroup, @Nullable Label label) {
+    public Label pin() {
+        return label == null ? Label.ofNodegroup(nodegroup) : label;
+    }
+
+    /** Refuses a label that new nodes of the group would lack. */
+    public void requireLabelOn(Nodegroup group, ClusterIndex survey) {
+        boolean onNodes = label == null
+                || label.equals(Label.ofNodegroup(nodegroup))
+                || label.value().equals(group.labels().get(label.key()))
+                || survey.snapshot().kubernetes().nodes().stream()
+                        .anyMatch(node -> node.isIn(group.name())
+                                && label.value().equals(node.labels().get(label.key())));
+        if (!onNodes) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "The nodes of node group " + group.name() + " do not have the label " + label
+                            + ", so pods pinned to it would not run there.",
+                    "Add the label to the group, or name another.");
+        }
+    }
+
+    public Optional<Finding> advice() {
+        return label != null
+                ? Optional.empty()
+                : Optional.of(Finding.info("pinned-by-name")
+                        .about(NodeSet.nodegroup(nodegroup).ref())
+                        .saying(
+                                "Workloads are pinned to the name of node group " + nodegroup
+                                        + ", so they must be edited again when that is replaced.",
+                                "Give the group a label of your own, and plan with --pin KEY=VALUE."));
+    }
+}

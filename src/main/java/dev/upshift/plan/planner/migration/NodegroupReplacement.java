@@ -1,0 +1,208 @@
+package dev.upshift.plan.planner.migration;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Reason;
+import dev.upshift.model.Source;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.StageDraft;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.node.NodeImages;
+import dev.upshift.policy.Attachments;
+import dev.upshift.policy.network.SubnetRoom;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The stage that makes a group's successor and retires the group. */
+public final class NodegroupReplacement {
+    private static final Pattern GROUP_NAME = Pattern.compile("[A-Za-z0-9][\\w-]{0,62}");
+    private static final Pattern AMI_TYPE = Pattern.compile("(AL2|AL2023|BOTTLEROCKET|WINDOWS)_\\w+|CUSTOM");
+    private static final Pattern INSTANCE_TYPE = Pattern.compile("[a-z][a-z0-9-]*\\.[a-z0-9-]+");
+
+    private final Draft draft;
+    private final ClusterIndex survey;
+    private final Nodegroup old;
+    private final ReplacementOptions wanted;
+    private final AmiType amiType;
+
+    public NodegroupReplacement(Draft draft, Nodegroup old, ReplacementOptions wanted) {
+        this.draft = draft;
+        this.old = old;
+        this.wanted = wanted;
+        survey = draft.survey();
+        amiType = requireNonNullElse(wanted.amiType(), old.amiType().successor());
+    }
+
+    /** Gives the successor, as it will be. */
+    public Nodegroup write(StageDraft stage, KubeVersion version) {
+        checkWishes(version);
+        Nodegroup.Template template = template();
+        Optional<ScalingGroupSettings> attached = survey.surroundings().scalingGroupOf(old.name());
+        MigrationAction.CreateNodegroup creation = new MigrationAction.CreateNodegroup(
+                name(),
+                old.name(),
+                version,
+                amiType,
+                release(version),
+                instanceTypes(template),
+                template,
+                attached.map(ScalingGroupSettings::trafficSources).orElse(List.of()));
+        Nodegroup successor = creation.after(old);
+        MoveDestination destination = new MoveDestination(successor.name(), wanted.pin());
+        destination.requireLabelOn(old, survey);
+        BootChanges.of(draft, old, successor).forEach(draft::note);
+        attached.flatMap(settings ->
+                        new Attachments(survey.snapshot().cluster(), settings).carriedOver(successor.name()))
+                .ifPresent(draft::note);
+        checkSubnets(successor);
+        String why =
+                "Makes %s with the subnets, role, labels, taints, tags and sizes of %s, on %s%s, and waits for its nodes."
+                        .formatted(
+                                successor.name(),
+                                old.name(),
+                                amiType,
+                                successor.instanceTypes().isEmpty()
+                                        ? ""
+                                        : " and " + Prose.all(successor.instanceTypes()));
+        stage.inTurn(List.of(TaskChain.of(
+                new Task("nodegroup/" + successor.name() + "/create", creation, Estimates.SCALE_UP, why))));
+        new NodegroupRetirement(draft, old, destination, successor).write(stage);
+        return successor;
+    }
+
+    /** All of the successor's nodes start while the old group still holds its addresses. */
+    private void checkSubnets(Nodegroup successor) {
+        SubnetRoom room = SubnetRoom.replacing(old.name(), successor, survey.snapshot());
+        room.missingSubnets(old.ref()).ifPresent(draft::note);
+        room.beforeLaunching(
+                        successor.scaling().desired(),
+                        old.ref(),
+                        "Creating node group " + successor.name(),
+                        " Or create a group in other subnets yourself, then use 'upshift plan retire-nodegroup'.")
+                .forEach(draft::note);
+    }
+
+    private void checkWishes(KubeVersion version) {
+        Owner owner = survey.ownerOf(old.ref());
+        if (owner != Owner.UPSHIFT) {
+            throw usage(
+                    "Node group " + old.name() + " is for " + owner.title() + " to change, and so is its successor.",
+                    "Add the new group there, then use 'upshift plan retire-nodegroup'.");
+        }
+        if (!AMI_TYPE.matcher(amiType.name()).matches()) {
+            throw usage(
+                    "'" + amiType + "' is not an AMI type.",
+                    "Name one as EKS spells it, such as AL2023_x86_64_STANDARD or BOTTLEROCKET_ARM_64.");
+        }
+        if (amiType.isAmazonLinux2()
+                && version.isAfter(draft.catalog().calendar().lastAmazonLinux2())) {
+            throw usage("EKS has no Amazon Linux 2 AMI for " + version + ".", "Name an AL2023 or Bottlerocket type.");
+        }
+        wanted.instanceTypes().stream()
+                .filter(type -> !INSTANCE_TYPE.matcher(type).matches())
+                .findFirst()
+                .ifPresent(type -> {
+                    throw usage("'" + type + "' is not an instance type.", "Name one such as m7i.large.");
+                });
+        if (amiType.equals(old.amiType())
+                && wanted.instanceTypes().isEmpty()
+                && wanted.launchTemplateVersion() == null
+                && wanted.name() == null) {
+            throw usage(
+                    "The successor of node group " + old.name() + " would be just like it.",
+                    "Give --ami-type or --instance-types.");
+        }
+    }
+
+    private String name() {
+        String name = wanted.name();
+        if (name == null) {
+            String suffix = amiType.family().equals(old.amiType().family())
+                    ? "next"
+                    : amiType.family().toLowerCase(Locale.ROOT);
+            name = old.name() + "-" + suffix;
+        }
+        if (!GROUP_NAME.matcher(name).matches()) {
+            throw usage(
+                    "'" + name + "' cannot be a node group's name.",
+                    "Give --name at most 63 letters, digits, hyphens and underscores.");
+        }
+        if (survey.snapshot().eks().nodegroup(name).isPresent()) {
+            throw usage(
+                    "There is a node group " + name + " already.",
+                    "Give the successor another --name. If that group is the successor: upshift plan retire-nodegroup --nodegroup %s --to-nodegroup %s"
+                            .formatted(old.name(), name));
+        }
+        return name;
+    }
+
+    private Nodegroup.@Nullable Template template() {
+        Nodegroup.Template own = old.launchTemplate();
+        Long number = wanted.launchTemplateVersion();
+        if (own == null) {
+            if (number != null || amiType.isCustom()) {
+                throw usage(
+                        "Node group " + old.name() + " has no launch template to take a version or an AMI from.",
+                        "Make the new group yourself, then use 'upshift plan retire-nodegroup'.");
+            }
+            return null;
+        }
+        RequiredSources.requireNone(survey.snapshot().unread().stream()
+                .filter(unread -> unread.source().type() == Source.Type.LAUNCH_TEMPLATES)
+                .toList());
+        Nodegroup.Template template = number == null ? own : new Nodegroup.Template(own.id(), number);
+        LaunchTemplateVersion version = survey.templateVersion(template)
+                .orElseThrow(() -> usage(
+                        "Launch template " + own.id() + " has no version " + template.version() + ".",
+                        "Create it, or correct the number."));
+        if (amiType.isCustom() == (version.imageId() == null)) {
+            throw usage(
+                    "Version %d of launch template %s names %s AMI, which does not go with the type %s."
+                            .formatted(template.version(), own.id(), amiType.isCustom() ? "no" : "an", amiType),
+                    "Make a version that does, and name it with --launch-template-version.");
+        }
+        return template;
+    }
+
+    /** EKS takes the types from the group or from its template, and refuses both. */
+    private List<String> instanceTypes(Nodegroup.@Nullable Template template) {
+        boolean inTemplate = template != null
+                && survey.templateVersion(template)
+                        .map(LaunchTemplateVersion::instanceType)
+                        .isPresent();
+        if (inTemplate && !wanted.instanceTypes().isEmpty()) {
+            throw usage(
+                    "The launch template of node group " + old.name()
+                            + " sets the instance type, so --instance-types cannot.",
+                    "Make a version with the new type, or with none, and name it with --launch-template-version.");
+        }
+        if (inTemplate) {
+            return List.of();
+        }
+        return wanted.instanceTypes().isEmpty() ? survey.instanceTypesOf(old) : wanted.instanceTypes();
+    }
+
+    private @Nullable String release(KubeVersion version) {
+        return amiType.isCustom() ? null : NodeImages.releaseOf(draft, amiType, version, name());
+    }
+
+    private static UpshiftException usage(String message, String fix) {
+        return new UpshiftException(Reason.BAD_USAGE, message, fix);
+    }
+}

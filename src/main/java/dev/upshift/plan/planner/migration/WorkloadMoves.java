@@ -1,0 +1,228 @@
+package dev.upshift.plan.planner.migration;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.planner.addon.ConfigurationSchema;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.ManualStepInstructions;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.Restart;
+import dev.upshift.plan.planner.draft.RolloutPace;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.policy.scheduling.Drains;
+import dev.upshift.policy.scheduling.PdbMath;
+import dev.upshift.policy.scheduling.Restarts;
+import dev.upshift.store.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The steps that move one workload by an edit of its pod template, and make that edit last. */
+public final class WorkloadMoves {
+    private static final String LIVE_PATCH = "live-patch";
+    private static final List<String> ANNOTATION_PATHS = List.of("podAnnotations", "controller.podAnnotations");
+
+    /** For pods that cannot run beside their successors. */
+    private final Draft draft;
+
+    private final ClusterIndex survey;
+    private final Set<String> names = new HashSet<>();
+
+    public WorkloadMoves(Draft draft) {
+        this.draft = draft;
+        survey = draft.survey();
+    }
+
+    /** To be run in turn. {@code nodegroup} must have room for the pods. */
+    public List<TaskChain> move(
+            PodTemplateOwner subject, PlacementPatch siting, @Nullable String nodegroup, String why) {
+        ObjectRef ref = subject.ref();
+        String name = "move/" + ref.path()
+                + (names.add(ref.path()) ? "" : "/" + ref.kind().toLowerCase(Locale.ROOT));
+        Workload running =
+                subject instanceof Workload workload && workload.replicas().desired() > 0 ? workload : null;
+        Duration estimate =
+                Estimates.move(running == null ? 0 : running.replicas().desired());
+        Owner owner = survey.ownerOf(subject);
+        boolean byHand = running != null && !Restarts.replacesPods(running);
+        if (owner != Owner.UPSHIFT || byHand) {
+            Task check = new Task(
+                    name,
+                    new MigrationAction.MoveWorkload(ref, siting, nodegroup, List.of(), true),
+                    Estimates.VERIFY,
+                    "Follows the rollout, and checks the traffic.");
+            Task handoff = new Task(
+                    name + "/edit",
+                    handoff(owner, subject, siting, byHand),
+                    estimate,
+                    why + " "
+                            + (byHand
+                                    ? "It is paused or updated by hand, so replacing its pods is left to you."
+                                    : ManualStepInstructions.ownedBy(owner)));
+            return List.of(TaskChain.of(List.of(handoff, check)));
+        }
+        List<Origin.Hazard> hazards = running == null ? List.of() : hazardsOf(running);
+        Task edit =
+                new Task(name, new MigrationAction.MoveWorkload(ref, siting, nodegroup, hazards, false), estimate, why);
+        return List.of(
+                running == null ? TaskChain.of(edit) : rollingOut(edit, running),
+                TaskChain.of(lasting(name, subject, siting).stream().toList()));
+    }
+
+    private TaskChain rollingOut(Task edit, Workload workload) {
+        TaskChain chain = TaskChain.of(edit.disrupting(disruption(workload)));
+        Workload.Pace pace = canSurge(workload) ? Workload.Pace.SURGE_FIRST : RolloutPace.DOWN_FIRST;
+        return hasPace(workload) && !pace.equals(workload.pace())
+                ? chain.within(RolloutPace.paced(edit.name(), workload, pace))
+                : chain;
+    }
+
+    private static boolean hasPace(Workload workload) {
+        return workload.kind() == Workload.Kind.DEPLOYMENT && workload.rollout().style() == Workload.Style.ROLLING;
+    }
+
+    private static Action handoff(Owner owner, PodTemplateOwner subject, PlacementPatch siting, boolean byHand) {
+        Owner editor = owner == Owner.UPSHIFT ? Owner.OPERATOR : owner;
+        List<String> edit = new ArrayList<>(ManualStepInstructions.siting(editor, subject, siting));
+        if (byHand) {
+            edit.add("Then resume its rollout, or delete each of its pods in turn.");
+        }
+        return new Action.Handoff(editor, new Goal.Sited(subject.ref(), siting), List.copyOf(edit));
+    }
+
+    private boolean canSurge(Workload workload) {
+        return Drains.canSurge(workload, survey.placement());
+    }
+
+    private int podsDown(Workload workload) {
+        if (hasPace(workload)) {
+            return canSurge(workload) ? 0 : 1;
+        }
+        return Restarts.podsDownAtOnce(workload);
+    }
+
+    private String disruption(Workload workload) {
+        int pods = workload.replicas().desired();
+        int down = podsDown(workload);
+        if (down > 0) {
+            draft.note(Finding.warning("move-takes-pods-down")
+                    .about(workload.ref())
+                    .saying(
+                            workload.ref() + " cannot run a new pod beside an old one, so "
+                                    + (down < pods
+                                            ? down + " of its " + pods + " pods may be down at a time."
+                                            : "it is down while it moves."),
+                            "Apply the plan at a time when that is fine."));
+        }
+        return new Restart(
+                        down, Math.max(1, down), Drains.dataVolumesOf(workload.nextPod(), draft.catalog()), List.of())
+                .describe(pods);
+    }
+
+    private List<Origin.Hazard> hazardsOf(Workload workload) {
+        int replicas = workload.replicas().desired();
+        List<ObjectRef> overrun = survey.budgetsOf(workload).stream()
+                .filter(budget ->
+                        podsDown(workload) > PdbMath.structuralRoom(budget, Math.max(budget.expectedPods(), replicas)))
+                .map(DisruptionBudget::ref)
+                .toList();
+        List<String> data = Drains.dataVolumesOf(workload.nextPod(), draft.catalog());
+        List<Origin.Hazard> hazards = new Restart(0, 0, data, overrun).hazards();
+        Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, workload.ref().path());
+        if (!draft.consents().grants(consent) && !hazards.isEmpty()) {
+            String harm = data.isEmpty()
+                    ? "take more pods down than " + Prose.all(overrun) + " allows"
+                    : "delete the data in emptyDir " + Prose.all(data);
+            draft.note(Finding.blocker("restart-hazard")
+                    .about(workload.ref())
+                    .saying("Moving " + workload.ref() + " would " + harm + ".", "Accept that with " + consent + "."));
+        }
+        return hazards;
+    }
+
+    /** Where no step can make the edit last, a finding says how. */
+    private Optional<Task> lasting(String name, PodTemplateOwner subject, PlacementPatch siting) {
+        Addon addon = addonBehind(subject).orElse(null);
+        PlacementPatch.Platform platform = siting.platform();
+        Optional<String> path = addon == null || platform == null ? Optional.empty() : annotationsPathOf(addon);
+        if (path.isEmpty() || siting.pin() != null) {
+            draft.note(livePatch(subject, siting, addon));
+        }
+        if (addon == null || platform == null || path.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Task(
+                name + "/configure",
+                new MigrationAction.AnnotateAddon(addon.name(), path.get(), platform),
+                Estimates.ADDON,
+                "Makes the change in the add-on's configuration values too, so that it outlasts the next update."));
+    }
+
+    private static Finding livePatch(PodTemplateOwner subject, PlacementPatch siting, @Nullable Addon addon) {
+        String summary = "The edit of " + subject.ref() + " lasts only until it is deployed again.";
+        if (addon != null) {
+            return Finding.warning(LIVE_PATCH)
+                    .about(subject.ref())
+                    .saying(
+                            summary,
+                            "Where the schema of add-on %s allows, put in its configuration values %s. Otherwise update it only with PRESERVE, as Upshift does."
+                                    .formatted(addon.name(), ManualStepInstructions.helmValues(siting)));
+        }
+        List<String> edit = ManualStepInstructions.siting(Owner.OPERATOR, subject, siting);
+        String template = edit.get(0) + " "
+                + edit.subList(1, edit.size() - 1).stream()
+                        .map(line -> line.strip().replace("  ", " "))
+                        .collect(Collectors.joining("; "))
+                + ".";
+        return subject.owner() == Owner.HELM
+                ? Finding.warning(LIVE_PATCH)
+                        .about(subject.ref())
+                        .saying(
+                                summary,
+                                "Set in its Helm values " + ManualStepInstructions.helmValues(siting)
+                                        + ". If the chart has no such value, edit its template. " + template)
+                : Finding.info(LIVE_PATCH).about(subject.ref()).saying(summary, template);
+    }
+
+    private Optional<Addon> addonBehind(PodTemplateOwner subject) {
+        return survey.snapshot().eks().addons().stream()
+                .filter(addon -> subject.namespace().equals("kube-system") && subject.owner() != Owner.HELM)
+                .filter(addon -> subject.template().images().stream()
+                        .anyMatch(
+                                image -> draft.catalog().imageOf(addon.name()).equals(Optional.of(image.shortName()))))
+                .findFirst();
+    }
+
+    private Optional<String> annotationsPathOf(Addon addon) {
+        JsonNode annotations = Json.MAPPER.createObjectNode().put(PlacementPatch.ANNOTATION, PlacementPatch.EC2_VALUE);
+        return survey.surroundings().addonSchemas().stream()
+                .filter(schema -> schema.addon().equals(addon.name()) && survey.ownerOf(addon.ref()) == Owner.UPSHIFT)
+                .map(ConfigurationSchema::new)
+                .flatMap(schema -> ANNOTATION_PATHS.stream()
+                        .filter(path -> schema.objectionTo(new AddonSetting(path, annotations))
+                                .isEmpty()))
+                .findFirst();
+    }
+}

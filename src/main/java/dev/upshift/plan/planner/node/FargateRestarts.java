@@ -1,0 +1,123 @@
+package dev.upshift.plan.planner.node;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.ManualStepInstructions;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.Restart;
+import dev.upshift.plan.planner.draft.Task;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The steps that give Fargate pods new kubelets, which only new pods get. */
+final class FargateRestarts {
+    private final Draft draft;
+    /** How many Fargate workloads, of whatever kind, go by each {@code namespace/name}. */
+    private final Map<String, Long> namesakes;
+
+    FargateRestarts(Draft draft) {
+        this.draft = draft;
+        namesakes = draft.survey().nodes().stream()
+                .flatMap(nodes -> Stream.ofNullable(nodes.set().workload()))
+                .collect(Collectors.groupingBy(ObjectRef::path, Collectors.counting()));
+    }
+
+    Task restart(ObjectRef ref, NodeVersionChange move) {
+        return draft.survey()
+                .workload(ref)
+                .map(workload -> rollOut(workload, move))
+                .orElseGet(() -> withoutRollout(ref, move));
+    }
+
+    private Task rollOut(Workload workload, NodeVersionChange move) {
+        Restart restart = Restart.of(workload, move.nodes().pods(), draft.survey());
+        Choice choice = choose(workload, restart, move);
+        int pods = move.nodes().size();
+        return task(workload.ref(), move, choice, Estimates.restart(pods, restart.atOnce()))
+                .disrupting(restart.describe(pods));
+    }
+
+    /** An action, and why it is this one. */
+    private record Choice(Action action, String remark) {}
+
+    private Choice choose(Workload workload, Restart restart, NodeVersionChange move) {
+        ObjectRef ref = workload.ref();
+        Owner owner = draft.survey().ownerOf(workload);
+        if (workload.rollout().style() == Workload.Style.MANUAL) {
+            return byHand(move, "Its update strategy leaves replacing the pods to you.", deletePods(ref));
+        }
+        if (workload.rollout().paused()) {
+            return byHand(
+                    move,
+                    "Its rollout is paused; resuming also releases any change that is waiting.",
+                    List.of(kubectl("rollout resume", ref), kubectl("rollout restart", ref)));
+        }
+        // Argo CD undoes only fields that are in git, and the restart annotation is not. The settings have the last
+        // word.
+        boolean keepsRestarts =
+                owner == Owner.ARGO_CD && draft.survey().settings().ownerOf(ref).isEmpty();
+        if (owner != Owner.UPSHIFT && !keepsRestarts) {
+            return new Choice(
+                    move.handoff(owner, ManualStepInstructions.restart(owner, workload, move.to())),
+                    ManualStepInstructions.ownedBy(owner));
+        }
+        Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, ref.path());
+        if (draft.consents().grants(consent) || restart.hazards().isEmpty()) {
+            return new Choice(new Action.RestartWorkload(ref, move.to()), "Only a new pod gets a new kubelet.");
+        }
+        String harm = restart.emptyDirs().isEmpty() ? "overruns a budget" : "deletes data";
+        return byHand(
+                move,
+                "A restart " + harm + ", so it is left to you unless you plan with " + consent + ".",
+                List.of(kubectl("rollout restart", ref)));
+    }
+
+    private Task withoutRollout(ObjectRef ref, NodeVersionChange move) {
+        Choice choice = switch (ref.kind()) {
+            case "Job", "CronJob" ->
+                byHand(
+                        move,
+                        "A job cannot be restarted without losing its work.",
+                        List.of("Let the running pods of " + ref + " finish, or delete them."));
+            case "Pod" ->
+                byHand(
+                        move,
+                        "The pod has no controller, so nothing would make it again.",
+                        List.of(kubectl("delete", ref), "Then create it again, if it is still needed."));
+            default -> byHand(move, "Upshift cannot roll out this " + ref.kind() + ".", deletePods(ref));
+        };
+        int pods = move.nodes().size();
+        return task(ref, move, choice, Estimates.restart(pods, 1))
+                .disrupting("Ends " + Prose.count(pods, "pod") + "." + move.losses());
+    }
+
+    private Task task(ObjectRef ref, NodeVersionChange move, Choice choice, Duration estimate) {
+        String kind =
+                namesakes.getOrDefault(ref.path(), 1L) > 1 ? "/" + ref.kind().toLowerCase(Locale.ROOT) : "";
+        return new Task("fargate/" + ref.path() + kind, choice.action(), estimate, move.why() + " " + choice.remark());
+    }
+
+    private static Choice byHand(NodeVersionChange move, String remark, List<String> edit) {
+        return new Choice(move.handoff(Owner.OPERATOR, edit), remark);
+    }
+
+    private static List<String> deletePods(ObjectRef ref) {
+        return List.of(
+                "Delete each pod of " + ref + " in turn, and wait for its replacement:",
+                "  kubectl -n " + ref.namespace() + " delete pod POD");
+    }
+
+    private static String kubectl(String verb, ObjectRef ref) {
+        return "kubectl -n %s %s %s/%s"
+                .formatted(ref.namespace(), verb, ref.kind().toLowerCase(Locale.ROOT), ref.name());
+    }
+}

@@ -1,0 +1,121 @@
+package dev.upshift.plan.planner.node;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.AmiType;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.plan.NodeImage;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Picks what a group's new nodes boot from, roll after roll. */
+public final class NodeImages {
+    private final Draft draft;
+    private final ClusterIndex survey;
+    /** By group, the last template version that the user named: a later AMI goes into a copy of it. */
+    private final Map<String, Nodegroup.Template> templates = new HashMap<>();
+    /** By group, the custom AMI of its last roll. */
+    private final Map<String, String> amis = new HashMap<>();
+
+    NodeImages(Draft draft) {
+        this.draft = draft;
+        survey = draft.survey();
+    }
+
+    /** Empty for a custom AMI whose successor the user has not named. */
+    Optional<NodeImage> next(Nodegroup group, KubeVersion version) {
+        Settings.ImageChoice choice =
+                survey.settings().group(group.name()).images().get(version);
+        Nodegroup.Template own = templates.getOrDefault(group.name(), group.launchTemplate());
+        Nodegroup.Template named = null;
+        if (own != null && choice != null && choice.launchTemplateVersion() != null) {
+            named = new Nodegroup.Template(own.id(), choice.launchTemplateVersion());
+            templates.put(group.name(), named);
+        }
+        if (!group.amiType().isCustom()) {
+            return Optional.of(new NodeImage.EksRelease(release(group, version), named));
+        }
+        if (named != null) {
+            survey.templateVersion(named)
+                    .map(LaunchTemplateVersion::imageId)
+                    .ifPresent(ami -> requireNew(group, ami, version));
+            return Optional.of(new NodeImage.CustomTemplate(named));
+        }
+        if (own == null || choice == null || choice.ami() == null) {
+            return Optional.empty();
+        }
+        requireNew(group, choice.ami(), version);
+        return Optional.of(new NodeImage.CustomAmi(choice.ami(), own));
+    }
+
+    private @Nullable String release(Nodegroup group, KubeVersion version) {
+        KubeVersion last = draft.catalog().calendar().lastAmazonLinux2();
+        if (group.amiType().isAmazonLinux2() && version.isAfter(last)) {
+            draft.note(Finding.blocker("amazon-linux-2")
+                    .at(last.next())
+                    .about(group.ref())
+                    .saying(
+                            "Node group %s runs Amazon Linux 2 (%s), for which EKS has no AMI after %s."
+                                    .formatted(group.name(), group.amiType(), last),
+                            "A group's AMI type cannot be changed. Add --replace-nodegroup %s to have this plan replace it with its like on AL2023, or first use 'upshift plan replace-nodegroup'."
+                                    .formatted(group.name())));
+            return null;
+        }
+        return releaseOf(draft, group.amiType(), version, group.name());
+    }
+
+    /** Missing, with a warning, if none could be read. */
+    public static @Nullable String releaseOf(Draft draft, AmiType type, KubeVersion version, String group) {
+        Optional<String> release = draft.survey()
+                .pins()
+                .imageOf(type, group)
+                .filter(unused -> version.equals(draft.to()))
+                .or(() -> draft.survey().snapshot().offerings().amiReleases().stream()
+                        .filter(offer ->
+                                offer.amiType().equals(type) && offer.version().equals(version))
+                        .map(AmiRelease::release)
+                        .findFirst());
+        if (release.isEmpty()) {
+            draft.note(
+                    Finding.warning("ami-not-pinned")
+                            .at(version)
+                            .about(NodeSet.nodegroup(group).ref())
+                            .saying(
+                                    "No %s release could be read for %s, so node group %s gets EKS's newest AMI."
+                                            .formatted(type, version, group),
+                                    draft.survey().snapshot().wasRead(Source.Type.AMI_RELEASES)
+                                            ? "Upshift knows of no public SSM parameter with this release. If the AMI must be the one that you tested, pin it in a release file."
+                                            : "Releases come from EKS's public SSM parameters: check that ssm:GetParameter is allowed."));
+        }
+        return release.orElse(null);
+    }
+
+    /**
+     * An AMI holds one kubelet, so the one before cannot serve. The group's present AMI may: after a roll that failed,
+     * some nodes have it and others lag.
+     */
+    private void requireNew(Nodegroup group, String ami, KubeVersion version) {
+        String before = amis.put(group.name(), ami);
+        boolean present = before == null && ami.equals(group.releaseVersion()) && version.isAfter(survey.version());
+        if (present || ami.equals(before)) {
+            draft.note(Finding.blocker("custom-ami-unchanged")
+                    .at(version)
+                    .about(group.ref())
+                    .keyedBy(version.toString())
+                    .saying(
+                            "The settings roll node group %s to %s with %s, the AMI that it has by then, so its kubelets would not move."
+                                    .formatted(group.name(), version, ami),
+                            "Name an AMI with kubelet %s under nodegroups.%s.images."
+                                    .formatted(version, group.name())));
+        }
+    }
+}

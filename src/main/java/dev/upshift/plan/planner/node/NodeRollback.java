@@ -1,0 +1,195 @@
+package dev.upshift.plan.planner.node;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.controller.AmiChoice;
+import dev.upshift.model.controller.NodeClass;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.IndexedNodes;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
+import dev.upshift.plan.planner.karpenter.KarpenterPools;
+import dev.upshift.store.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The steps that leave no kubelet newer than the version that a rollback goes to. */
+public final class NodeRollback {
+    private static final String REASON = "No kubelet may be newer than its control plane.";
+
+    private final Draft draft;
+    private final List<TaskChain> rolls = new ArrayList<>();
+    private final List<TaskChain> handoffs = new ArrayList<>();
+    private final List<TemporaryChangeDraft> stopped = new ArrayList<>();
+    private final Map<String, TemporaryChangeDraft> olderAmis = new TreeMap<>();
+    private final List<TaskChain> drifts = new ArrayList<>();
+
+    public NodeRollback(Draft draft) {
+        this.draft = draft;
+        NodegroupUpdates groups = new NodegroupUpdates(draft);
+        for (IndexedNodes nodes : draft.survey().nodes()) {
+            if (!nodes.newest().isAfter(draft.to())) {
+                continue;
+            }
+            NodeVersionChange move = new NodeVersionChange(nodes, nodes.newest(), draft.to(), REASON);
+            ObjectRef onFargate = nodes.set().workload();
+            if (nodes.group() != null) {
+                rolls.add(groups.roll(nodes.group(), move));
+            } else if (onFargate != null) {
+                stop(onFargate, move);
+            } else if (nodes.set().compute() == Compute.AUTO_MODE) {
+                draft.note(autoMode(nodes));
+            } else if (sendsBack(nodes)) {
+                drifts.add(TaskChain.of(OtherCompute.replace(move, true)));
+            } else {
+                handoffs.add(TaskChain.of(OtherCompute.replace(move)));
+            }
+        }
+    }
+
+    public List<TaskChain> rolls() {
+        return rolls;
+    }
+
+    /** They last until the control plane has gone back too. */
+    public List<TemporaryChangeDraft> olderAmis() {
+        return List.copyOf(olderAmis.values());
+    }
+
+    public List<TaskChain> drifts() {
+        return drifts;
+    }
+
+    /** Whether Karpenter can be made to take these nodes back. A name finds only the plain AMIs, so not where there are GPUs. */
+    private boolean sendsBack(IndexedNodes nodes) {
+        KarpenterPools pools = new KarpenterPools(draft);
+        NodeClass nodeClass = pools.of(nodes.set())
+                .filter(pools::drifts)
+                .flatMap(draft.survey().controllers()::classOf)
+                .orElse(null);
+        if (nodeClass == null || !pools.isOurs(nodeClass.ref(), nodeClass.owner()) || hasGpus(nodeClass, pools)) {
+            return false;
+        }
+        Optional<AmiChoice> older = olderAmisOf(nodeClass.amis());
+        String name = "karpenter/class/" + nodeClass.name();
+        older.ifPresent(
+                amis -> olderAmis.put(
+                        name,
+                        new TemporaryChangeDraft(
+                                new Task(
+                                        name + "/pin",
+                                        new ControllerChange.SetAmis(nodeClass.name(), amis),
+                                        Estimates.PATCH,
+                                        "Its alias follows the control plane, so it gives way to the newest AMIs for "
+                                                + draft.to() + ", and the nodes drift to those."),
+                                new Task(
+                                        name + "/restore",
+                                        new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()),
+                                        Estimates.DELETION,
+                                        "Puts back the alias, once Karpenter has had time to see the control plane's version."))));
+        return older.isPresent();
+    }
+
+    /** A NodePool for GPUs that has no nodes now may launch one while the older AMIs are in place. */
+    private boolean hasGpus(NodeClass nodeClass, KarpenterPools pools) {
+        Stream<NodePool> withGpuNodes = draft.survey().snapshot().kubernetes().nodes().stream()
+                .filter(node -> node.allocatable().gpus() > 0)
+                .flatMap(node ->
+                        node.label(Node.NODEPOOL_LABEL).map(NodeSet::karpenterPool).flatMap(pools::of).stream());
+        return Stream.concat(withGpuNodes, pools.all().stream().filter(pool -> pool.has(NodePool.Mark.ACCELERATORS)))
+                .anyMatch(pool -> pool.nodeClass().equals(nodeClass.name()));
+    }
+
+    /** A family that is set stays, because it decides the user data and the default disks. */
+    private Optional<AmiChoice> olderAmisOf(AmiChoice present) {
+        Function<String, JsonNode> named = pattern -> Json.MAPPER
+                .createObjectNode()
+                .put("name", pattern.formatted(draft.to()))
+                .put("owner", "amazon");
+        return switch (present.alias().orElseThrow().system()) {
+            case "al2023" ->
+                Optional.of(new AmiChoice(
+                        requireNonNullElse(present.family(), "AL2023"),
+                        List.of(named.apply("amazon-eks-node-al2023-*-standard-%s-v*"))));
+            case "bottlerocket" ->
+                Optional.of(new AmiChoice(
+                        requireNonNullElse(present.family(), "Bottlerocket"),
+                        List.of(
+                                named.apply("bottlerocket-aws-k8s-%s-x86_64-v*"),
+                                named.apply("bottlerocket-aws-k8s-%s-aarch64-v*"))));
+            default -> Optional.empty();
+        };
+    }
+
+    public List<TaskChain> handoffs() {
+        return handoffs;
+    }
+
+    /** Fargate gives a new pod the control plane's version, so none can run while that goes back. */
+    public List<TemporaryChangeDraft> stoppedFargateWorkloads() {
+        return stopped;
+    }
+
+    private void stop(ObjectRef ref, NodeVersionChange move) {
+        String name = "fargate/" + ref.path() + "/" + ref.kind().toLowerCase(Locale.ROOT);
+        Workload workload = draft.survey().workload(ref).orElse(null);
+        Owner owner = workload == null ? Owner.OPERATOR : draft.survey().ownerOf(workload);
+        if (workload == null || owner != Owner.UPSHIFT) {
+            List<String> edit = List.of("End the pods of " + ref + ", and let none start until the control plane is at "
+                    + draft.to() + ".");
+            handoffs.add(TaskChain.of(new Task(
+                    name, move.handoff(owner, edit), Estimates.PATCH, "Fargate pods cannot go back. " + REASON)));
+            return;
+        }
+        Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, ref.path());
+        if (!draft.consents().grants(consent)) {
+            draft.note(Finding.blocker("rollback-fargate")
+                    .about(ref)
+                    .saying(
+                            "%s runs on Fargate at %s. Its pods cannot go back, so it must be down while the control plane does."
+                                    .formatted(ref, move.from()),
+                            "Accept that with " + consent + ", or move it to EC2 first."));
+        }
+        stopped.add(new TemporaryChangeDraft(
+                new Task(
+                                name + "/stop",
+                                new Action.ScaleWorkload(ref, 0),
+                                Estimates.PATCH,
+                                "Fargate pods cannot go back. " + REASON)
+                        .disrupting("The workload is down until the control plane has moved." + move.losses()),
+                new Task(
+                        name + "/start",
+                        new Action.ScaleWorkload(ref, workload.replicas().desired()),
+                        Estimates.PATCH,
+                        "Its new pods get kubelets at " + draft.to() + ".")));
+    }
+
+    private static Finding autoMode(IndexedNodes nodes) {
+        return Finding.warning("nodes-replaced-unasked")
+                .about(nodes.set().ref())
+                .saying(
+                        "AWS takes the Auto Mode nodes (%d now) back before the control plane. It honours their budgets, and gives up after 12 hours."
+                                .formatted(nodes.size()),
+                        "Lift any drift budget of 0, and any do-not-disrupt mark, before you apply.");
+    }
+}

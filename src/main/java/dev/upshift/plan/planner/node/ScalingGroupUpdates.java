@@ -1,0 +1,117 @@
+package dev.upshift.plan.planner.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.Prose;
+import dev.upshift.plan.planner.draft.RequiredSources;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
+import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The steps that replace self-managed nodes, once the settings name a launch template version for each of their groups. */
+record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
+    /** To be run in turn. Empty if the nodes are left to a handoff. */
+    List<TaskChain> chains() {
+        ClusterIndex survey = draft.survey();
+        Map<String, Map<KubeVersion, Long>> named = survey.settings().moves().scalingGroups();
+        if (named.isEmpty()) {
+            return List.of();
+        }
+        RequiredSources.requireNone(survey.surroundings().unreadOf(Source.Type.MACHINES));
+        List<Node> nodes = survey.snapshot().kubernetes().nodes().stream()
+                .filter(node -> node.compute() == Compute.SELF_MANAGED)
+                .toList();
+        List<SelfManagedGroup> groups = survey.surroundings().scalingGroups().stream()
+                .filter(group -> nodes.stream().anyMatch(node -> has(group, node)))
+                .toList();
+        List<String> obstacles = new ArrayList<>();
+        nodes.stream()
+                .filter(node -> groups.stream().noneMatch(group -> has(group, node)))
+                .forEach(node -> obstacles.add(node.name() + " is in no Auto Scaling group"));
+        for (SelfManagedGroup group : groups) {
+            if (group.templateVersion() == null) {
+                obstacles.add(group.name() + " has no launch template");
+            } else if (!named.getOrDefault(group.name(), Map.of()).containsKey(move.to())) {
+                obstacles.add("the settings name no version for " + group.name());
+            }
+        }
+        if (!obstacles.isEmpty()) {
+            draft.note(Finding.warning("scaling-group-unnamed")
+                    .at(move.to())
+                    .about(move.nodes().set().ref())
+                    .keyedBy(move.to().toString())
+                    .saying(
+                            "The move of the self-managed nodes to " + move.to() + " stays a handoff: "
+                                    + Prose.some(obstacles) + ".",
+                            "Under scalingGroups.NAME.launchTemplateVersions in the settings, add \"" + move.to()
+                                    + "\": N for each group."));
+            return List.of();
+        }
+        groups.stream()
+                .filter(group -> !group.typesWithOwnTemplate().isEmpty())
+                .forEach(
+                        group -> draft.note(
+                                Finding.blocker("scaling-group-overrides")
+                                        .about(group.ref())
+                                        .saying(
+                                                "Auto Scaling group %s launches %s from another launch template, so new instances could keep the old kubelet."
+                                                        .formatted(
+                                                                group.name(), Prose.all(group.typesWithOwnTemplate())),
+                                                "Remove that template from the mixed instances policy. Or take the group out of scalingGroups in the settings, and replace its nodes yourself.")));
+        return groups.stream()
+                .map(group -> roll(
+                        group,
+                        requireNonNull(requireNonNull(named.get(group.name())).get(move.to())),
+                        nodes,
+                        group.equals(groups.get(groups.size() - 1))))
+                .toList();
+    }
+
+    private TaskChain roll(SelfManagedGroup group, long version, List<Node> all, boolean last) {
+        Set<String> nodes =
+                all.stream().filter(node -> has(group, node)).map(Node::name).collect(Collectors.toSet());
+        String name = "scaling-group/" + group.name();
+        DrainSteps drain = new DrainSteps(draft, new DrainTarget.Outdated(group.name(), version, move.to()), name);
+        int max = group.scaling().max();
+        TemporaryChangeDraft widening = new TemporaryChangeDraft(
+                new Task(
+                        name + "/widen",
+                        new MigrationAction.SetScalingGroup(group.name(), version, max + 1, true),
+                        Estimates.SCALE_UP,
+                        move.why() + " Gives " + group.name() + " version " + version
+                                + " of its launch template, and one more instance."),
+                new Task(
+                        name + "/narrow",
+                        new MigrationAction.SetScalingGroup(group.name(), version, max, false),
+                        Estimates.PATCH,
+                        "Puts back the group's own maximum size."));
+        return drain.drain(
+                        move.nodes().pods().stream()
+                                .filter(pod -> nodes.contains(pod.node()))
+                                .toList(),
+                        nodes.size(),
+                        last)
+                .within(drain.cordon())
+                .within(widening);
+    }
+
+    private static boolean has(SelfManagedGroup group, Node node) {
+        return group.instances().stream().anyMatch(instance -> instance.id().equals(node.instanceId()));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.upshift.plan.planner.node;
+
+import dev.upshift.model.Durations;
+import dev.upshift.model.Finding;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Estimates;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
+import dev.upshift.policy.network.Headroom;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The steps that hold capacity for the extra instances of a roll. */
+final class SurgeReservation {
+    /** With three times the estimate, enough for a slow roll. After that a forgotten reservation ends by itself. */
+    private static final Duration MARGIN = Duration.ofHours(2);
+
+    private SurgeReservation() {}
+
+    static Optional<TemporaryChangeDraft> around(Task roll, Nodegroup group, Draft draft) {
+        ClusterIndex survey = draft.survey();
+        if (!survey.options().reserveSurge().contains(group.name())) {
+            return Optional.empty();
+        }
+        List<String> zones = survey.zonesOf(group);
+        List<String> types = survey.instanceTypesOf(group);
+        if (zones.isEmpty() || types.isEmpty()) {
+            draft.note(Finding.blocker("surge-unreservable")
+                    .about(group.ref())
+                    .saying(
+                            "The zones or the instance type of node group " + group.name()
+                                    + " could not be read, so there is no telling what to reserve.",
+                            "Grant read access to its subnets and launch template."));
+            return Optional.empty();
+        }
+        // Auto Scaling tries On-Demand types in the order of the list.
+        String type = types.get(0);
+        int extraPerZone = (survey.surgeOf(group) + zones.size() - 1) / zones.size();
+        Map<String, Integer> counts = new TreeMap<>();
+        zones.forEach(zone -> counts.put(zone, extraPerZone + Headroom.running(type, zone, survey.snapshot())));
+        Duration lasts = roll.estimate().multipliedBy(3).plus(MARGIN);
+        String why =
+                "Holds %d more %s in each zone for the roll. Unused places are billed until they are released, for at most %s."
+                        .formatted(extraPerZone, type, Durations.roughly(lasts));
+        return Optional.of(new TemporaryChangeDraft(
+                new Task(
+                        roll.name() + "/reserve",
+                        new Action.ReserveCapacity(group.name(), type, counts, lasts),
+                        Estimates.CONFIG_UPDATE,
+                        why),
+                new Task(
+                        roll.name() + "/release",
+                        new Action.ReleaseCapacity(group.name()),
+                        Estimates.CONFIG_UPDATE,
+                        "Cancels the reservations. Their instances keep running.")));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.upshift.plan.planner.offline;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.planner.draft.ClusterIndex;
+import dev.upshift.plan.planner.draft.OfflineFindings;
+import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TerraformVariableMapper;
+import dev.upshift.plan.planner.karpenter.KarpenterPools;
+import dev.upshift.policy.karpenter.NodePoolObstacles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What keeps a cluster from being taken to no nodes and back. */
+final class OfflineObstacles {
+
+    private OfflineObstacles() {}
+
+    static List<Finding> of(ClusterIndex survey, KarpenterPools pools) {
+        List<Finding> found = new ArrayList<>();
+        survey.nodes().stream()
+                .filter(nodes -> nodes.group() == null && pools.of(nodes.set()).isEmpty())
+                .map(nodes -> unmanaged(nodes.set()))
+                .forEach(found::add);
+        pools.all().forEach(pool -> found.addAll(ofPool(pool, survey, pools)));
+        for (Nodegroup group : survey.groups()) {
+            Owner owner = survey.ownerOf(group.ref());
+            if (owner == Owner.TERRAFORM && survey.settings().run().terraform() != null) {
+                if (!TerraformVariableMapper.of(survey).canEmpty(group)) {
+                    found.add(OfflineFindings.blocker(
+                            group.ref(),
+                            "Terraform's apply would put back the sizes of node group " + group.name() + ".",
+                            "Name its minSize and desiredSize under terraform.variables.nodegroups in the settings."));
+                }
+            } else if (owner != Owner.UPSHIFT) {
+                found.add(OfflineFindings.blocker(
+                        group.ref(),
+                        "Node group " + group.name() + " is for " + owner.title()
+                                + " to change, so Upshift may not scale it.",
+                        "Name upshift as its owner in the settings."));
+            }
+        }
+        Cluster cluster = survey.snapshot().cluster();
+        if (cluster.autoMode() || survey.groups().isEmpty()) {
+            found.add(OfflineFindings.blocker(
+                    cluster.ref(),
+                    cluster.autoMode()
+                            ? "Auto Mode would launch nodes for the pods that a drain leaves waiting."
+                            : "The cluster has no managed node group to take down.",
+                    cluster.autoMode() ? "Turn Auto Mode off." : "Add one."));
+        }
+        return found;
+    }
+
+    private static List<Finding> ofPool(NodePool pool, ClusterIndex survey, KarpenterPools pools) {
+        List<Finding> found = new ArrayList<>();
+        if (!pools.isOurs(pool.ref(), pool.owner())) {
+            found.add(OfflineFindings.blocker(
+                    pool.ref(),
+                    "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
+                    "Suspend its sync, and name upshift as its owner in the settings."));
+        } else if (pools.aliasOf(pool).isEmpty()) {
+            found.add(OfflineFindings.blocker(
+                    pool.ref(),
+                    "The nodes of " + pool.ref() + " would come back with their old kubelet.",
+                    "Give its EC2NodeClass an alias."));
+        }
+        // Its nodes would go, and none would come back.
+        if (survey.nodes().stream().anyMatch(nodes -> nodes.set().equals(NodeSet.karpenterPool(pool.name())))) {
+            new NodePoolObstacles(survey.controllers(), pool).notReady().ifPresent(found::add);
+        }
+        return found;
+    }
+
+    static Finding ofAutoscaler(Workload autoscaler, Owner owner) {
+        return OfflineFindings.blocker(
+                autoscaler.ref(),
+                owner.title() + " would start " + autoscaler.ref() + " again, and that would launch nodes.",
+                "Suspend its sync, and name upshift as its owner in the settings.");
+    }
+
+    /** A tool that runs in the cluster cannot be counted on while the cluster has one node. */
+    static Optional<Finding> ofUpdate(Task update) {
+        if (update.action() instanceof Action.Handoff handoff
+                && handoff.goal() instanceof Goal.AddonAt addon
+                && Set.of(Owner.ARGO_CD, Owner.FLUX).contains(handoff.owner())) {
+            return Optional.of(OfflineFindings.blocker(
+                    ObjectRef.of("Addon", addon.name()),
+                    "Add-on %s must be updated during the outage, when %s may not be running."
+                            .formatted(addon.name(), handoff.owner().title()),
+                    "Upgrade by fewer versions at a time."));
+        }
+        return Optional.empty();
+    }
+
+    private static Finding unmanaged(NodeSet nodes) {
+        String fix = switch (nodes.compute()) {
+            case FARGATE -> "Fargate starts a node for each pod: scale the workload to zero first.";
+            case KARPENTER, AUTO_MODE -> "New nodes would be launched for the drained pods: delete the NodePool first.";
+            case MANAGED, HYBRID, SELF_MANAGED -> "Take these nodes out of the cluster first.";
+        };
+        return OfflineFindings.blocker(
+                nodes.ref(), "No instance may run during an offline hop, and Upshift cannot stop " + nodes + ".", fix);
+    }
+}

@@ -1,0 +1,213 @@
+package dev.upshift.policy.addon;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.model.settings.Settings;
+import dev.upshift.policy.SkewPolicy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which build of one add-on to take at each point of the way. No choice is older than the build before it. */
+public final class AddonVersionChoice {
+    /** Why a build is the one, as the end of a sentence. */
+    public record Pick(AddonVersion build, String reason) {}
+
+    private final String addon;
+    private final List<AddonVersion> builds;
+    private final Settings.Builds policy;
+    private final @Nullable Version pin;
+    private final KubeVersion target;
+    private final Map<KubeVersion, Optional<Version>> ceilings = new HashMap<>();
+
+    /** @param builds the add-on's own, oldest first */
+    public AddonVersionChoice(String addon, List<AddonVersion> builds, Settings.Addons settings, KubeVersion target) {
+        this.addon = addon;
+        this.builds = builds;
+        // EKS chooses a default for each Kubernetes version only for these three. For most others it is the newest.
+        boolean followsDefault = settings.builds() == Settings.Builds.COMPATIBLE
+                && DefaultAddon.named(addon).isPresent();
+        policy = followsDefault ? Settings.Builds.DEFAULT : settings.builds();
+        pin = settings.pins().get(addon);
+        this.target = target;
+    }
+
+    public static boolean suits(AddonVersion build, KubeVersion cluster) {
+        return build.fits(cluster)
+                && (!DefaultAddon.KUBE_PROXY.is(build.addon())
+                        || SkewPolicy.allows(cluster, build.version().asKubeVersion()));
+    }
+
+    public boolean suits(@Nullable Version version, KubeVersion cluster) {
+        return find(version).filter(build -> suits(build, cluster)).isPresent();
+    }
+
+    public Optional<AddonVersion> find(@Nullable Version version) {
+        return builds.stream().filter(build -> build.version().equals(version)).findFirst();
+    }
+
+    public boolean isPinned() {
+        return pin != null;
+    }
+
+    /** The build to rest on at a cluster version. It may be the installed one. */
+    public Optional<Pick> at(KubeVersion cluster, @Nullable Version installed) {
+        List<AddonVersion> candidates = candidates(cluster, installed);
+        if (candidates.isEmpty()) {
+            return Optional.empty();
+        }
+        AddonVersion newest = candidates.get(candidates.size() - 1);
+        if (pin != null && cluster.equals(target)) {
+            return Optional.of(new Pick(newest, "the build that the settings pin"))
+                    .filter(pick -> pick.build().version().equals(pin));
+        }
+        if (policy == Settings.Builds.LATEST) {
+            return Optional.of(
+                    new Pick(newest, "the newest build for " + cluster + (pin == null ? "" : " up to the pin")));
+        }
+        return Optional.of(AddonVersions.defaultFor(candidates, cluster)
+                .filter(unused -> policy == Settings.Builds.DEFAULT)
+                .map(build -> new Pick(build, "EKS's default for " + cluster))
+                .orElse(new Pick(candidates.get(0), "the nearest version that supports " + cluster)));
+    }
+
+    /** Whether the add-on moves only when it has to. */
+    public boolean staysWhileSupported() {
+        return policy == Settings.Builds.COMPATIBLE && pin == null;
+    }
+
+    public boolean lagsTooFarBehind(@Nullable Version installed, KubeVersion cluster) {
+        return DefaultAddon.KUBE_PROXY.is(addon)
+                && installed != null
+                && installed.asKubeVersion().isBefore(cluster)
+                && !SkewPolicy.allows(cluster, installed.asKubeVersion());
+    }
+
+    /**
+     * The update that has to come before the control plane's upgrade to {@code next}: to a version that supports both
+     * sides, or else at least the present one.
+     */
+    public Optional<Pick> before(KubeVersion next, @Nullable Version installed) {
+        KubeVersion present = next.previous();
+        if (suits(installed, present) && suits(installed, next)) {
+            return Optional.empty();
+        }
+        return across(next, installed)
+                .map(build -> new Pick(build, "which fits both " + present + " and " + next))
+                .or(() -> !suits(installed, present) || lagsTooFarBehind(installed, next)
+                        ? at(present, installed)
+                        : Optional.empty());
+    }
+
+    /** Whether a rollback to the target can leave it. An image that EKS does not list is judged by version skew alone. */
+    public boolean survivesRollback(Version installed) {
+        return find(installed)
+                .map(build -> suits(build, target))
+                .orElse(!DefaultAddon.KUBE_PROXY.is(addon)
+                        || !installed.asKubeVersion().isAfter(target));
+    }
+
+    /** The newest earlier version that supports the target, and if possible the present Kubernetes version too. */
+    public Optional<AddonVersion> forRollback(Version installed) {
+        return builds.stream()
+                .filter(build -> build.version().isBefore(installed) && suits(build, target))
+                .max(Comparator.comparing((AddonVersion build) -> build.fits(target.next()))
+                        .thenComparing(AddonVersion::version));
+    }
+
+    /** The versions to install in turn, ending with {@code to}. The VPC CNI moves one minor at a time, up or down. */
+    public List<AddonVersion> stepsTo(AddonVersion to, @Nullable Version installed, KubeVersion cluster) {
+        if (to.version().equals(installed)) {
+            return List.of();
+        }
+        List<AddonVersion> steps = new ArrayList<>();
+        if (installed != null && DefaultAddon.VPC_CNI.is(addon)) {
+            steps.addAll(minorsBetween(to.version(), installed, cluster));
+            Collections.reverse(steps);
+            steps.addAll(minorsBetween(installed, to.version(), cluster));
+        }
+        steps.add(to);
+        return steps;
+    }
+
+    /** A build for both sides of a hop: if possible the one that is wanted after it, which saves an update. */
+    public Optional<AddonVersion> across(KubeVersion hop, @Nullable Version installed) {
+        List<AddonVersion> spanning = candidates(hop, installed).stream()
+                .filter(build -> suits(build, hop.previous()))
+                .toList();
+        return Stream.of(hop, hop.previous())
+                .flatMap(side -> at(side, installed).stream())
+                .map(Pick::build)
+                .filter(spanning::contains)
+                .findFirst()
+                .or(() -> spanning.stream().findFirst());
+    }
+
+    /** The oldest of the builds that would last the longest from this version on, unless the installed one lasts as long. */
+    public Optional<Pick> longestLasting(KubeVersion cluster, @Nullable Version installed) {
+        int toBeat =
+                find(installed).map(build -> versionsServed(build, cluster)).orElse(0);
+        return candidates(cluster, installed).stream()
+                .filter(build -> versionsServed(build, cluster) > toBeat)
+                .min(Comparator.comparing((AddonVersion build) -> -versionsServed(build, cluster))
+                        .thenComparing(build -> policy != Settings.Builds.COMPATIBLE
+                                && !build.defaultFor().contains(target)))
+                .map(build -> new Pick(build, "which lasts the most hops without another update"));
+    }
+
+    private int versionsServed(AddonVersion build, KubeVersion from) {
+        return (int) from.previous().hopsTo(target).stream()
+                .takeWhile(version -> suits(build, version))
+                .count();
+    }
+
+    /** Whether some build spans the hop, even one that would be a dead end. */
+    public boolean isSpanned(KubeVersion hop, Version installed) {
+        return builds.stream()
+                .anyMatch(build ->
+                        build.version().isAtLeast(installed) && suits(build, hop) && suits(build, hop.previous()));
+    }
+
+    /** The newest fitting build of each minor that lies between two builds. */
+    private List<AddonVersion> minorsBetween(Version from, Version to, KubeVersion cluster) {
+        Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
+        Map<Version, AddonVersion> newestOfMinor = new TreeMap<>(byMinor);
+        for (AddonVersion build : builds) {
+            Version version = build.version();
+            if (build.fits(cluster) && byMinor.compare(from, version) < 0 && byMinor.compare(version, to) < 0) {
+                newestOfMinor.put(version, build);
+            }
+        }
+        return List.copyOf(newestOfMinor.values());
+    }
+
+    /** Oldest first. */
+    private List<AddonVersion> candidates(KubeVersion cluster, @Nullable Version installed) {
+        Optional<Version> ceiling = ceilings.computeIfAbsent(cluster, this::ceiling);
+        return builds.stream()
+                .filter(build -> suits(build, cluster))
+                .filter(build -> installed == null || build.version().isAtLeast(installed))
+                .filter(build -> ceiling.isEmpty() || ceiling.get().isAtLeast(build.version()))
+                .toList();
+    }
+
+    /** A build past the pin, or past all that a later hop has, would be a dead end. */
+    private Optional<Version> ceiling(KubeVersion cluster) {
+        Stream<Version> newestOfLaterHops = cluster.hopsTo(target).stream()
+                .flatMap(hop -> builds.stream()
+                        .filter(build -> suits(build, hop))
+                        .map(AddonVersion::version)
+                        .max(Comparator.naturalOrder())
+                        .stream());
+        return Stream.concat(Stream.ofNullable(pin), newestOfLaterHops).min(Comparator.naturalOrder());
+    }
+}

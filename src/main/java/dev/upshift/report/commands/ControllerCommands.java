@@ -1,0 +1,138 @@
+package dev.upshift.report.commands;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.Node;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.report.layout.Words;
+import dev.upshift.store.Json;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The commands that upgrade controllers, and steer Karpenter's nodes. */
+record ControllerCommands(Script script) implements ControllerChange.ChangeVisitor<Script> {
+    @Override
+    public Script upgradeCrds(ControllerChange.UpgradeCrds action) {
+        ObjectRef release = action.release();
+        script.run(script.kubectl(
+                        "get", release == null ? "crds" : "crds,nodepools.karpenter.sh,ec2nodeclasses", "--output=yaml")
+                .savedTo(action.name() + "-backup.yaml"));
+        if (release == null) {
+            return script.run(ShellCommand.of("helm", "show", "crds")
+                            .words(action.chart().asArguments())
+                            .savedTo("crds.yaml"))
+                    .run(script.kubectl("apply", "--server-side", "--force-conflicts", "--filename=crds.yaml"));
+        }
+        return script.comment("With crd set to each of the chart's CRDs that has no release yet:")
+                .run(script.kubectl("label", "crd")
+                        .shell("\"$crd\"")
+                        .words(List.of("--overwrite", "app.kubernetes.io/managed-by=Helm")))
+                .run(script.kubectl("annotate", "crd")
+                        .shell("\"$crd\"")
+                        .words(List.of(
+                                "meta.helm.sh/release-name=" + release.name(),
+                                "meta.helm.sh/release-namespace=" + release.namespace(),
+                                "helm.sh/resource-policy=keep")))
+                .comment("Never roll this release back, and never uninstall it.")
+                .run(helm(release, "upgrade")
+                        .words(action.chart().asArguments())
+                        .words(List.of("--install", "--reset-then-reuse-values")));
+    }
+
+    @Override
+    public Script upgradeController(ControllerChange.UpgradeController action) {
+        ObjectRef release = action.release();
+        script.comment("The file can hold secrets.")
+                .run(helm(release, "get", "values").option("--output", "yaml").savedTo("values.yaml"));
+        if (!action.dropsValues().isEmpty()) {
+            script.comment("Take " + Words.list(action.dropsValues()) + " out of it. Then:");
+        }
+        return script.comment(
+                        "Pass integers of seven digits or more with --set too: from a file, Helm prints them with an exponent.")
+                .run(helm(release, "upgrade")
+                        .words(action.chart().asArguments())
+                        .words(List.of("--reset-values", "--values=values.yaml")))
+                .run(script.kubectl("rollout", "status", ManualCommands.kindAndName(action.workload()))
+                        .option("--namespace", action.workload().namespace()))
+                .comment("Check its image and its log. To go back, run helm rollback on this release.");
+    }
+
+    @Override
+    public Script setDriftHold(ControllerChange.SetDriftHold action) {
+        ObjectNode patch = Json.MAPPER.createObjectNode();
+        List<NodePool.Budget> budgets = action.applyTo(action.budgets());
+        patch.withObject("/spec/disruption")
+                .set("budgets", budgets.isEmpty() ? null : Json.MAPPER.valueToTree(budgets));
+        return patch(poolNamed(action.nodePool()), patch);
+    }
+
+    @Override
+    public Script setPoolEmpty(ControllerChange.SetPoolEmpty action) {
+        ObjectNode patch = Json.MAPPER.createObjectNode();
+        Integer replicas = action.replicas();
+        if (replicas == null) {
+            patch.withObject("/spec/limits").set("cpu", action.empty() ? patch.stringNode("0") : action.cpuLimit());
+        } else {
+            patch.withObject("/spec").put("replicas", action.empty() ? 0 : replicas);
+        }
+        patch(poolNamed(action.nodePool()), patch);
+        Label nodes = new Label(Node.NODEPOOL_LABEL, action.nodePool());
+        return !action.empty()
+                ? script
+                : script.run(script.kubectl(
+                                        "drain",
+                                        "--ignore-daemonsets",
+                                        "--disable-eviction",
+                                        "--delete-emptydir-data",
+                                        "--force")
+                                .option("--selector", nodes))
+                        .run(script.kubectl("delete", "nodes").option("--selector", nodes));
+    }
+
+    @Override
+    public Script setAmis(ControllerChange.SetAmis action) {
+        ObjectNode patch = Json.MAPPER.createObjectNode();
+        patch.withObject("/spec")
+                .put("amiFamily", action.to().family())
+                .putArray("amiSelectorTerms")
+                .addAll(action.to().terms());
+        return patch("ec2nodeclass/" + action.nodeClass(), patch);
+    }
+
+    @Override
+    public Script setTestPool(ControllerChange.SetTestPool action) {
+        return !action.present()
+                ? script.run(script.kubectl("delete", poolNamed(action.nodePool())))
+                : script.run(script.kubectl("get", poolNamed(action.like()), "--output=yaml")
+                                .savedTo("pool.yaml"))
+                        .comment("In the file, keep only the name and spec.template. Name it " + action.nodePool()
+                                + ", and give the template the label " + NodePool.TEST_LABEL
+                                + "=true, and that key as its only taint. Then:")
+                        .run(script.kubectl("create", "--filename=pool.yaml"));
+    }
+
+    @Override
+    public Script uncordonPool(ControllerChange.UncordonPool action) {
+        String marked = new Label(Node.NODEPOOL_LABEL, action.nodePool()) + "," + Node.CORDON_MARK;
+        return script.run(script.kubectl("uncordon").option("--selector", marked))
+                .run(script.kubectl("label", "nodes", Node.CORDON_MARK + "-").option("--selector", marked));
+    }
+
+    private static String poolNamed(String name) {
+        return "nodepools.karpenter.sh/" + name;
+    }
+
+    private Script patch(String object, ObjectNode patch) {
+        return script.run(
+                script.kubectl("patch", object).option("--type", "merge").option("--patch", patch));
+    }
+
+    private ShellCommand helm(ObjectRef release, String... words) {
+        return ShellCommand.of("helm")
+                .option("--kubeconfig", script.kubeconfig())
+                .option("--namespace", release.namespace())
+                .words(List.of(words))
+                .words(List.of(release.name()));
+    }
+}

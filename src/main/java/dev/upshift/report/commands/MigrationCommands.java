@@ -1,0 +1,258 @@
+package dev.upshift.report.commands;
+
+import dev.upshift.kube.mapping.CanaryManifest;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.ec2.TrafficSource;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.report.layout.Words;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The commands that move pods, and make and delete the places that they run in. */
+record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<Script> {
+    private static final String NODE = "\"$node\"";
+
+    @Override
+    public Script setCanary(MigrationAction.SetCanary action) {
+        ObjectRef ref = action.canary().ref();
+        if (!action.present()) {
+            return script.run(on(ref, "delete"));
+        }
+        return script.run(script.kubectl("create", "--filename=-")
+                        .shell("<<< "
+                                + ShellCommand.quote(
+                                        CanaryManifest.of(action.canary()).toString())))
+                .run(on(ref, "rollout", "status"));
+    }
+
+    @Override
+    public Script setPace(MigrationAction.SetPace action) {
+        ObjectNode patch = Json.MAPPER.createObjectNode();
+        patch.withObject("/spec/strategy/rollingUpdate")
+                .putPOJO("maxUnavailable", action.to().maxUnavailable().asIntOrString())
+                .putPOJO("maxSurge", action.to().maxSurge().asIntOrString());
+        return patch(action.workload(), patch);
+    }
+
+    @Override
+    public Script moveWorkload(MigrationAction.MoveWorkload action) {
+        ObjectRef ref = action.workload();
+        boolean cron = ref.kind().equals(CronJob.KIND);
+        if (!action.handedOff()) {
+            PlacementPatch siting = action.siting();
+            ObjectNode patch = Json.MAPPER.createObjectNode();
+            ObjectNode template = patch.withObject(cron ? "/spec/jobTemplate/spec/template" : "/spec/template");
+            if (siting.platform() != null) {
+                template.withObject("/metadata/annotations")
+                        .put(
+                                PlacementPatch.ANNOTATION,
+                                siting.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : null);
+            }
+            Optional.ofNullable(siting.unpin()).ifPresent(label -> {
+                script.comment("If " + label + " is in the node affinity, edit that in place of this patch.");
+                template.withObject("/spec/nodeSelector").putNull(label.key());
+            });
+            Optional.ofNullable(siting.pin())
+                    .ifPresent(
+                            label -> template.withObject("/spec/nodeSelector").put(label.key(), label.value()));
+            patch(ref, patch);
+        }
+        return cron && !action.handedOff()
+                ? script
+                : script.run(cron ? on(ref, "describe") : on(ref, "rollout", "status"))
+                        .run(script.kubectl("get", "pods,endpointslices", "--output=wide")
+                                .option("--namespace", ref.namespace()));
+    }
+
+    @Override
+    public Script annotateAddon(MigrationAction.AnnotateAddon action) {
+        String edit = action.platform() == PlacementPatch.Platform.EC2 ? "add %s: ec2 to %s" : "take %s out of %s";
+        return script.capture("version", script.addon("describe-addon", action.name()), "addon.addonVersion")
+                .run(script.addon("describe-addon", action.name())
+                        .option("--query", "addon.configurationValues")
+                        .option("--output", "text")
+                        .savedTo("values"))
+                .comment("In the file, " + edit.formatted(PlacementPatch.ANNOTATION, action.path())
+                        + ". If the add-on has a role, add --service-account-role-arn. Then:")
+                .update(
+                        script.addon("update-addon", action.name())
+                                .shell("--addon-version \"$version\"")
+                                .option("--resolve-conflicts", "PRESERVE")
+                                .option("--configuration-values", "file://values"),
+                        script.eks("describe-update").option("--addon-name", action.name()));
+    }
+
+    @Override
+    public Script deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
+        return script.comment("Go on only if this lists no pod:")
+                .run(script.kubectl("get", "pods", "--all-namespaces")
+                        .option("--selector", FargateProfile.POD_LABEL + "=" + action.name()))
+                .run(ofProfile(script.aws("eks", "delete-fargate-profile"), action.name()))
+                .run(ofProfile(waiter("fargate-profile-deleted"), action.name()));
+    }
+
+    private ShellCommand ofProfile(ShellCommand command, String name) {
+        return command.option("--cluster-name", script.cluster()).option("--fargate-profile-name", name);
+    }
+
+    private ShellCommand waiter(String name) {
+        return script.aws("eks", "wait").words(List.of(name));
+    }
+
+    @Override
+    public Script createNodegroup(MigrationAction.CreateNodegroup action) {
+        boolean custom = action.amiType().isCustom();
+        ShellCommand create = script.nodegroup("create-nodegroup", action.name())
+                .option("--cli-input-json", "file://group.json")
+                .option("--ami-type", custom ? null : action.amiType())
+                .option("--kubernetes-version", custom ? null : action.version())
+                .option("--release-version", action.release())
+                .option(
+                        "--launch-template",
+                        action.launchTemplate() == null ? null : ManualCommands.shorthand(action.launchTemplate()));
+        if (!action.instanceTypes().isEmpty()) {
+            create.shell("--instance-types").words(action.instanceTypes());
+        }
+        String copied = Stream.of(
+                        "subnets",
+                        "nodeRole",
+                        "labels",
+                        "taints",
+                        "tags",
+                        "scalingConfig",
+                        "updateConfig",
+                        "capacityType",
+                        "nodeRepairConfig",
+                        "warmPoolConfig")
+                .map(field -> field + ":" + field)
+                .collect(Collectors.joining(",", "nodegroup.{", "}"));
+        script.run(script.nodegroup("describe-nodegroup", action.like())
+                        .option("--query", copied)
+                        .option("--output", "json")
+                        .savedTo("group.json"))
+                .comment("Take the fields that are null out of the file. Then:")
+                .run(create)
+                .run(waiter("nodegroup-active")
+                        .option("--cluster-name", script.cluster())
+                        .option("--nodegroup-name", action.name()));
+        if (!action.trafficSources().isEmpty()) {
+            captureScalingGroup(action.name());
+        }
+        for (TrafficSource source : action.trafficSources()) {
+            List<String> words = source.attachArguments();
+            script.run(script.aws("autoscaling", words.get(0))
+                    .words(words.subList(1, words.size()))
+                    .shell("--auto-scaling-group-name \"$asg\""));
+        }
+        return script;
+    }
+
+    private Script captureScalingGroup(String nodegroup) {
+        return script.capture(
+                "asg",
+                script.nodegroup("describe-nodegroup", nodegroup),
+                "nodegroup.resources.autoScalingGroups[0].name");
+    }
+
+    @Override
+    public Script setCordon(MigrationAction.SetCordon action) {
+        if (!action.cordoned()) {
+            script.comment("Only for nodes that you cordoned, and that are still there. Take off the label "
+                    + Node.UNBALANCED_LABEL + " too.");
+        }
+        ShellCommand command = script.kubectl(action.cordoned() ? "cordon" : "uncordon");
+        return action.pool() instanceof DrainTarget.Managed group
+                ? script.run(command.option("--selector", Label.ofNodegroup(group.name())))
+                : script.comment("With node set to each of " + action.pool() + ":")
+                        .run(command.shell(NODE));
+    }
+
+    @Override
+    public Script setFrozen(MigrationAction.SetFrozen action) {
+        ShellCommand update = script.nodegroup("update-nodegroup-config", action.nodegroup());
+        if (!action.frozen()) {
+            return script.comment("Only if the group is still there:")
+                    .updateOfGroup(
+                            action.nodegroup(),
+                            update.option(
+                                    "--scaling-config",
+                                    "minSize=" + action.minSize() + ",maxSize=" + action.maxSize()));
+        }
+        return captureScalingGroup(action.nodegroup())
+                .capture(
+                        "size",
+                        script.aws("autoscaling", "describe-auto-scaling-groups")
+                                .shell("--auto-scaling-group-names \"$asg\""),
+                        "AutoScalingGroups[0].DesiredCapacity")
+                .updateOfGroup(
+                        action.nodegroup(),
+                        update.shell(
+                                "--scaling-config \"minSize=$size,maxSize=$((size > 0 ? size : 1)),desiredSize=$size\""));
+    }
+
+    @Override
+    public Script setScalingGroup(MigrationAction.SetScalingGroup action) {
+        ShellCommand update = script.aws("autoscaling", "update-auto-scaling-group")
+                .option("--auto-scaling-group-name", action.name())
+                .option("--max-size", action.maxSize());
+        return !action.grows()
+                ? script.run(update)
+                : script.comment(
+                                "Set template to the id of the group's launch template, and size to one more than its desired capacity:")
+                        .run(update.shell("--desired-capacity \"$size\"")
+                                .shell("--launch-template \"LaunchTemplateId=$template,Version="
+                                        + action.templateVersion() + "\""));
+    }
+
+    @Override
+    public Script drainNodes(MigrationAction.DrainNodes action) {
+        script.comment(
+                        "With node set to each of " + action.pool()
+                                + " in turn. Move a Deployment's only pod first, with rollout restart. Before the next node, wait for every pod to be Ready.")
+                .run(script.kubectl("label", "node").shell(NODE).words(List.of(Node.UNBALANCED_LABEL + "=true")))
+                .run(script.kubectl("drain").shell(NODE).words(List.of("--ignore-daemonsets")));
+        if (!action.losses().isEmpty()) {
+            script.comment("Add --force or --delete-emptydir-data only for "
+                    + Words.list(
+                            action.losses().stream().map(ObjectRef::toString).toList()) + ".");
+        }
+        return action.pool() instanceof DrainTarget.Outdated
+                ? script.comment(
+                                "With id set to its instance's. For the last node, have the desired capacity decremented:")
+                        .run(script.aws("autoscaling", "terminate-instance-in-auto-scaling-group")
+                                .shell("--instance-id \"$id\"")
+                                .flag("--no-should-decrement-desired-capacity", true))
+                : script;
+    }
+
+    @Override
+    public Script deleteNodegroup(MigrationAction.DeleteNodegroup action) {
+        return script.comment("Go on only if its nodes have no pods but DaemonSets':")
+                .run(script.kubectl("describe", "nodes").option("--selector", Label.ofNodegroup(action.name())))
+                .run(script.nodegroup("delete-nodegroup", action.name()))
+                .comment("Repeat until it is not found:")
+                .run(script.nodegroup("describe-nodegroup", action.name()).option("--query", "nodegroup.status"));
+    }
+
+    private Script patch(ObjectRef workload, ObjectNode patch) {
+        return script.run(on(workload, "patch")
+                .option("--type", "merge")
+                .option("--patch", Json.MAPPER.writeValueAsString(patch)));
+    }
+
+    private ShellCommand on(ObjectRef object, String... verb) {
+        return script.kubectl(verb)
+                .words(List.of(ManualCommands.kindAndName(object)))
+                .option("--namespace", object.namespace());
+    }
+}

@@ -1,0 +1,89 @@
+package dev.upshift.report.commands;
+
+import dev.upshift.model.Target;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Plan;
+import dev.upshift.report.layout.Wrapper;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Commands and comments about one cluster. Each command names the cluster, so none depends on a current context. */
+final class Script {
+    private final Plan plan;
+    private final int width;
+    private final List<String> lines = new ArrayList<>();
+
+    Script(Plan plan, int width) {
+        this.plan = plan;
+        this.width = width;
+    }
+
+    Script run(ShellCommand command) {
+        lines.addAll(command.lines(width));
+        return this;
+    }
+
+    Script comment(String prose) {
+        Wrapper.wrap(prose, width - 2).forEach(line -> lines.add("# " + line));
+        return this;
+    }
+
+    List<String> lines() {
+        return List.copyOf(lines);
+    }
+
+    String cluster() {
+        return plan.origin().clusterName();
+    }
+
+    Direction direction() {
+        return plan.direction();
+    }
+
+    String kubeconfig() {
+        return cluster() + ".kubeconfig";
+    }
+
+    ShellCommand aws(String service, String operation) {
+        return ShellCommand.of("aws", service, operation)
+                .option("--region", plan.origin().region())
+                .option("--profile", plan.target() instanceof Target.Eks eks ? eks.profile() : null);
+    }
+
+    /** For a call on the cluster itself. */
+    ShellCommand eks(String operation) {
+        return aws("eks", operation).option("--name", cluster());
+    }
+
+    ShellCommand nodegroup(String operation, String name) {
+        return aws("eks", operation).option("--cluster-name", cluster()).option("--nodegroup-name", name);
+    }
+
+    ShellCommand addon(String operation, String name) {
+        return aws("eks", operation).option("--cluster-name", cluster()).option("--addon-name", name);
+    }
+
+    ShellCommand kubectl(String... words) {
+        return ShellCommand.of("kubectl").option("--kubeconfig", kubeconfig()).words(List.of(words));
+    }
+
+    /** Keeps one field of an AWS answer in a variable. */
+    Script capture(String variable, ShellCommand call, String query) {
+        return run(call.option("--query", query).option("--output", "text").assignedTo(variable));
+    }
+
+    /**
+     * Starts an update and follows it. The stock waiters cannot tell a failed update from one that succeeded.
+     *
+     * @param describe {@code describe-update}, naming the update's node group or add-on
+     */
+    Script update(ShellCommand start, ShellCommand describe) {
+        return capture("update", start, "update.id")
+                .comment("Repeat until the status is Successful:")
+                .run(describe.shell("--update-id \"$update\"").option("--query", "update.[status,errors]"));
+    }
+
+    Script updateOfGroup(String name, ShellCommand start) {
+        return update(start, eks("describe-update").option("--nodegroup-name", name));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.upshift.report.commands;
+
+import dev.upshift.model.settings.TerraformSettings;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Step;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** A step that goes through Terraform. Its resource's address is known only from the state. */
+record TerraformCommands(Script script, TerraformSettings root) {
+    Script of(Step step) {
+        script.comment("In " + root.valuesFile() + ", set:");
+        new TreeMap<>(step.terraformVariables())
+                .forEach((name, value) -> script.comment(name + " = \"" + value + "\""));
+        script.comment("Then, with the resource's address from 'state list' in $address:");
+        ShellCommand plan = terraform("plan")
+                .shell("-target=\"$address\" -out=tfplan")
+                .words(root.varFiles().stream().map(file -> "-var-file=" + file).toList());
+        boolean goesBack = script.direction() == Direction.DOWN;
+        return script.run(plan)
+                .run(terraform("show")
+                        .shell("-json tfplan")
+                        .shell("| upshift terraform guard -")
+                        .option("--expect-cluster", script.cluster())
+                        .flag("--allow-rollback", goesBack))
+                .run(terraform("apply").shell("tfplan"));
+    }
+
+    private ShellCommand terraform(String command) {
+        ShellCommand start = root.workspace() == null
+                ? ShellCommand.of()
+                : ShellCommand.of("env", "TF_WORKSPACE=" + root.workspace());
+        return start.words(
+                List.of(Objects.requireNonNullElse(root.program(), "terraform"), "-chdir=" + root.folder(), command));
+    }
+}

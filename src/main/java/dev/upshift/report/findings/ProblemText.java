@@ -1,0 +1,22 @@
+package dev.upshift.report.findings;
+
+import dev.upshift.model.Problem;
+import dev.upshift.report.layout.Page;
+import dev.upshift.report.layout.TextStyle;
+
+/** An error for reading: what is wrong and why it matters, the findings behind it, and what to do next. */
+public final class ProblemText {
+    private ProblemText() {}
+
+    public static String render(Problem problem, TextStyle style) {
+        Page page = new Page(style).labelled("Error: ", style::bad, problem.message());
+        if (!problem.findings().isEmpty()) {
+            FindingsText.list(page.indented(), problem.findings());
+            page.gap();
+        }
+        if (!problem.fix().isBlank()) {
+            page.labelled("Next:  ", style::strong, problem.fix());
+        }
+        return LeftBehindText.write(page, problem.leftBehind()).toString();
+    }
+}

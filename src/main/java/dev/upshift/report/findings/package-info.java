@@ -1,0 +1,5 @@
+/** Findings and errors, as text and as SARIF. */
+@NullMarked
+package dev.upshift.report.findings;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package dev.upshift.report.layout;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import java.util.Set;
+
+/**
+ * How much of the findings a report for people shows. It changes neither the verdict nor the exit code.
+ *
+ * @param namespaces empty for all
+ * @param rules empty for all
+ */
+public record Detail(boolean all, Set<String> namespaces, Set<String> rules) {
+    public static final Detail BRIEF = new Detail(false, Set.of(), Set.of());
+    public static final Detail FULL = new Detail(true, Set.of(), Set.of());
+
+    /** Whoever names a rule or a namespace wants to read all about it. */
+    public boolean abbreviates() {
+        return equals(BRIEF);
+    }
+
+    public boolean includes(Finding finding) {
+        ObjectRef object = finding.object();
+        return (rules.isEmpty() || rules.contains(finding.rule()))
+                && (namespaces.isEmpty()
+                        || (object != null && object.namespace() != null && namespaces.contains(object.namespace())));
+    }
+}

@@ -1,0 +1,250 @@
+package dev.upshift.report.plan;
+
+import dev.upshift.model.Durations;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Names;
+import dev.upshift.model.Target;
+import dev.upshift.model.settings.Hook;
+import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.Schedule;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StrategyEstimate;
+import dev.upshift.report.commands.ShellCommand;
+import dev.upshift.report.findings.FindingsText;
+import dev.upshift.report.findings.FindingsView;
+import dev.upshift.report.layout.Detail;
+import dev.upshift.report.layout.Page;
+import dev.upshift.report.layout.Table;
+import dev.upshift.report.layout.TextStyle;
+import dev.upshift.report.layout.Words;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A plan for reading. */
+public final class PlanText {
+    static final String OUTAGE =
+            "This plan is an outage. It stops every pod, whatever its disruption budget says, and nothing serves until the nodes are back.";
+    public static final String SHOW_ALL = "'upshift show PLAN --all' lists them all.";
+
+    private static final int FIELD_COLUMN = 11;
+
+    private final SavedPlan saved;
+    private final Plan plan;
+    private final Page page;
+
+    private PlanText(SavedPlan saved, TextStyle style) {
+        this.saved = saved;
+        this.plan = saved.plan();
+        this.page = new Page(style);
+    }
+
+    /** What someone must know before they consent to the plan. */
+    public static String summary(SavedPlan saved, TextStyle style) {
+        return new PlanText(saved, style).summary(Detail.BRIEF).toString();
+    }
+
+    /** The summary, then every step with its commands: a runbook for a change review. */
+    public static String full(SavedPlan saved, Detail detail, TextStyle style) {
+        Page page = new PlanText(saved, style).summary(detail);
+        new Runbook(saved, page).write();
+        return page.toString();
+    }
+
+    private Page summary(Detail detail) {
+        overview();
+        if (!plan.steps().isEmpty()) {
+            stages();
+            strategies();
+            handoffs();
+            hooks();
+        }
+        consents();
+        if (!plan.findings().isEmpty()) {
+            FindingsText.list(
+                    page.section("Read before you apply: " + FindingsView.tally(plan.findings())),
+                    plan.findings(),
+                    detail,
+                    SHOW_ALL);
+        }
+        FindingsText.unread(page, plan.unread());
+        return page;
+    }
+
+    private void overview() {
+        Page body = page.section("Plan: " + plan.title()).gap();
+        if (plan.goesOffline()) {
+            body.text(OUTAGE, page.style()::bad).gap();
+        }
+        Origin origin = plan.origin();
+        body.field("Cluster", FIELD_COLUMN, origin.clusterArn());
+        if (plan.target() instanceof Target.SandboxDir sandbox) {
+            body.field("Sandbox", FIELD_COLUMN, sandbox.directory());
+        }
+        body.field(
+                "Observed",
+                FIELD_COLUMN,
+                origin.observedAt().truncatedTo(ChronoUnit.SECONDS).toString());
+        if (plan.to().isAfter(origin.version())) {
+            body.field("Route", FIELD_COLUMN, route());
+        }
+        if (plan.strategy() != null) {
+            body.field("Strategy", FIELD_COLUMN, Names.of(plan.strategy()) + ": " + meaning(plan.strategy()));
+        }
+        String steps = plan.steps().isEmpty()
+                ? "none: there is nothing to change"
+                : plan.steps().size() + " in " + Words.count(plan.stages().size(), "stage") + ", about "
+                        + time(plan.steps(), plan);
+        body.field("Steps", FIELD_COLUMN, steps).field("Digest", FIELD_COLUMN, saved.digest());
+    }
+
+    private String route() {
+        KubeVersion from = plan.origin().version();
+        return Stream.concat(Stream.of(from), from.hopsTo(plan.to()).stream())
+                .map(KubeVersion::toString)
+                .collect(Collectors.joining(" -> "));
+    }
+
+    private static String meaning(Strategy strategy) {
+        return switch (strategy) {
+            case LOCKSTEP -> "nodes are brought level after every hop";
+            case OFFLINE -> "every node goes before the first hop, and comes back after the last";
+            case SKEW -> "nodes lag by up to three minors, and are replaced as seldom as possible";
+        };
+    }
+
+    private void stages() {
+        Table table = new Table("STAGE", "STEPS", "TIME", "CHANGES").alignRight(1, 2);
+        for (String stage : plan.stages()) {
+            List<Step> steps = plan.stepsOf(stage);
+            table.row(stage, steps.size(), time(steps, plan), changes(steps));
+        }
+        Page body = page.section("Stages").table(table);
+        if (plan.stages().size() > 1) {
+            body.gap()
+                    .text(
+                            plan.to().equals(plan.origin().version())
+                                    ? "One apply does one stage, so that you can look before the way back ends."
+                                    : "One apply does one stage, because each hop ends the way back from the one before.");
+        }
+    }
+
+    static String time(List<Step> steps, Plan plan) {
+        return Durations.roughly(Schedule.time(steps, plan.settings()));
+    }
+
+    static String changes(List<Step> steps) {
+        List<String> parts = new ArrayList<>();
+        long hops = count(steps, Action.UpgradeControlPlane.class) + count(steps, Action.RollBackControlPlane.class);
+        if (hops > 0) {
+            parts.add(hops == 1 ? "control plane" : Words.count(hops, "hop"));
+        }
+        Stream.of(
+                        Map.entry("adoption", count(steps, Action.AdoptAddon.class)),
+                        Map.entry("add-on update", count(steps, Action.UpdateAddon.class)),
+                        Map.entry("node group", count(steps, Action.RollNodegroup.class)),
+                        Map.entry(
+                                "scaling",
+                                count(steps, Action.ScaleNodegroup.class) + count(steps, Action.ScaleWorkload.class)),
+                        Map.entry("Fargate restart", count(steps, Action.RestartWorkload.class)),
+                        Map.entry("controller", count(steps, ControllerChange.UpgradeController.class)),
+                        Map.entry("node wait", count(steps, Action.AwaitNodes.class)),
+                        Map.entry("workload move", count(steps, MigrationAction.MoveWorkload.class)),
+                        Map.entry("new group", count(steps, MigrationAction.CreateNodegroup.class)),
+                        Map.entry("drain", count(steps, MigrationAction.DrainNodes.class)),
+                        Map.entry(
+                                "deletion",
+                                count(steps, MigrationAction.DeleteNodegroup.class)
+                                        + count(steps, MigrationAction.DeleteFargateProfile.class)),
+                        Map.entry("manual step", count(steps, Action.Handoff.class)),
+                        Map.entry("hook", count(steps, Action.RunHook.class)))
+                .filter(kind -> kind.getValue() > 0)
+                .forEach(kind -> parts.add(Words.count(kind.getValue(), kind.getKey())));
+        return parts.isEmpty() ? "none" : String.join(", ", parts);
+    }
+
+    private static long count(List<Step> steps, Class<? extends Action> kind) {
+        return steps.stream().map(Step::action).filter(kind::isInstance).count();
+    }
+
+    private void strategies() {
+        if (plan.costs().isEmpty()) {
+            return;
+        }
+        Table table = new Table("STRATEGY", "NODES REPLACED", "EXTRA AT PEAK", "TIME", "").alignRight(1, 2, 3);
+        for (StrategyEstimate cost : plan.costs()) {
+            String remark = cost.obstacle() == null ? "" : "not possible now";
+            table.row(
+                    Names.of(cost.strategy()),
+                    cost.nodeReplacements(),
+                    cost.peakExtraInstances(),
+                    Durations.roughly(cost.time()),
+                    cost.strategy() == plan.strategy() ? "<- this plan" : remark);
+        }
+        Page body = page.section("Strategies compared").table(table);
+        for (StrategyEstimate cost : plan.costs()) {
+            if (cost.obstacle() != null) {
+                body.gap().text("Why not " + Names.of(cost.strategy()) + ": " + Words.sentence(cost.obstacle()));
+            }
+        }
+    }
+
+    private void handoffs() {
+        if (count(plan.steps(), Action.Handoff.class) == 0) {
+            return;
+        }
+        Table table = new Table("STAGE", "OWNER", "RESULT");
+        for (Step step : plan.steps()) {
+            if (step.action() instanceof Action.Handoff handoff) {
+                table.row(step.stage(), handoff.owner().title(), handoff.goal());
+            }
+        }
+        page.section("Manual steps: apply pauses until you have made these changes")
+                .table(table);
+    }
+
+    /** Whoever applies a plan runs its hooks, so they are part of what consent covers. */
+    private void hooks() {
+        if (plan.settings().hooks().isEmpty()) {
+            return;
+        }
+        Table table = new Table("HOOK", "WHEN", "COMMAND");
+        for (Hook hook : plan.settings().hooks()) {
+            String command = hook.command().stream().map(ShellCommand::quote).collect(Collectors.joining(" "));
+            table.row(hook.name(), Names.of(hook.when()), command);
+        }
+        page.section("Hooks: apply runs these on the machine that it runs on").table(table);
+    }
+
+    private void consents() {
+        if (plan.consents().isEmpty()) {
+            return;
+        }
+        Page body = page.section("Risks accepted by name");
+        for (Consent consent : plan.consents()) {
+            body.text(consent.toString(), page.style()::warning).indented().text(risk(consent.kind()));
+        }
+    }
+
+    static String risk(Consent.Kind kind) {
+        return switch (kind) {
+            case FORCE_NODEGROUP -> "EKS deletes this group's pods even where a disruption budget forbids it.";
+            case FORCE_INSIGHTS -> "This hop goes ahead even if EKS's readiness insights report errors.";
+            case ACCEPT_LOSS -> "Adopting the add-on discards this setting. The backup keeps a copy.";
+            case ALLOW_RESTART -> "The restart may delete emptyDir data or exceed a disruption budget.";
+            case UNPIN_IMAGE ->
+                "The tag and digest in this component's Helm values are left out, so the chart's own image runs.";
+            case ALLOW_EVICTION -> "The drain ends this bare pod for good, or deletes this workload's emptyDir data.";
+        };
+    }
+}

@@ -1,0 +1,124 @@
+package dev.upshift.run;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.run.lock.PlanProgress;
+import dev.upshift.run.lock.RecordedChange;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.store.Spelling;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Which of a plan's steps a run has before it. */
+final class StepSelector {
+
+    private final Session session;
+    private final Plan plan;
+
+    StepSelector(Session session) {
+        this.session = session;
+        plan = session.run().plan();
+    }
+
+    /** The stages that the note has as done, up to the first whose work the world no longer shows. */
+    List<String> stagesDone() {
+        List<String> noted = session.note()
+                .progressOf(session.run().saved())
+                .map(PlanProgress::stagesDone)
+                .orElse(List.of());
+        return plan.stages().stream()
+                .takeWhile(stage ->
+                        noted.contains(stage) && plan.stepsOf(stage).stream().noneMatch(this::isUndone))
+                .toList();
+    }
+
+    private boolean isUndone(Step step) {
+        // A deploy can undo a move, and nothing can undo a drain.
+        if (step.action() instanceof MigrationAction
+                ? !(step.action() instanceof MigrationAction.MoveWorkload)
+                : step.action().aim().isEmpty()) {
+            return false;
+        }
+        StepState state = session.handlerOf(step).observe();
+        return state instanceof StepState.ToDo || state instanceof StepState.NeedsOperator;
+    }
+
+    /** The stage's steps as far as {@code --until} lets them run, with the restores of what other plans have left. */
+    List<Step> stepsOf(String stage) {
+        List<Step> planned = StepOrder.withAutoscalersFirst(plan.stepsOf(stage), plan);
+        List<Step> steps = StepOrder.withInherited(planned, new Restoration(session).steps(this::isInherited, stage));
+        return until().filter(step -> step.stage().equals(stage) && !endsStage(step))
+                .map(until -> upTo(until.id(), steps))
+                .orElse(steps);
+    }
+
+    /**
+     * What is undone before a plan does anything else: all that other plans have left, except a hold on drift. Lifting that
+     * would have Karpenter replace nodes at once, so the plan takes it over.
+     */
+    List<Step> restoresBefore() {
+        String stage = plan.stages().stream().findFirst().orElse(ApplyRun.ABANDON_STAGE);
+        return new Restoration(session)
+                .steps(
+                        bracket ->
+                                isInherited(bracket) && !(bracket.restore() instanceof ControllerChange.SetDriftHold),
+                        stage);
+    }
+
+    List<RecordedChange> inherited() {
+        return session.note().brackets().stream().filter(this::isInherited).toList();
+    }
+
+    private boolean isInherited(RecordedChange bracket) {
+        return !bracket.plan().equals(session.run().saved().id());
+    }
+
+    /** Whether {@code --until} names a step of this stage or an earlier one. */
+    boolean stopsBy(String stage) {
+        return until().filter(step ->
+                        plan.stages().indexOf(step.stage()) <= plan.stages().indexOf(stage))
+                .isPresent();
+    }
+
+    boolean stopsWithin(String stage) {
+        return until().filter(step -> step.stage().equals(stage) && !endsStage(step))
+                .isPresent();
+    }
+
+    Optional<Step> until() {
+        return Optional.ofNullable(session.options().until())
+                .map(id -> plan.step(id).orElseThrow(() -> unknown(id)));
+    }
+
+    private UpshiftException unknown(StepId id) {
+        List<String> ids = plan.steps().stream().map(step -> step.id().text()).toList();
+        return new UpshiftException(
+                Reason.BAD_USAGE,
+                "The plan has no step '" + id + "'.",
+                Spelling.nearest(id.text(), ids)
+                                .map(near -> "Did you mean " + near + "? ")
+                                .orElse("") + "'upshift show' lists the steps.");
+    }
+
+    private boolean endsStage(Step step) {
+        List<Step> stage = plan.stepsOf(step.stage());
+        return upTo(step.id(), stage).size() == stage.size();
+    }
+
+    private static List<Step> upTo(StepId last, List<Step> steps) {
+        Set<StepId> needed = steps.stream()
+                .filter(step -> step.id().equals(last))
+                .flatMap(step -> StepOrder.ancestorsOf(step, steps).stream())
+                .collect(Collectors.toSet());
+        return steps.stream()
+                .filter(step -> step.id().equals(last) || needed.contains(step.id()))
+                .toList();
+    }
+}

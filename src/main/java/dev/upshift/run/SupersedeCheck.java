@@ -1,0 +1,35 @@
+package dev.upshift.run;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.PlanProgress;
+
+/** Only one plan at a time may be unfinished on a cluster. */
+final class SupersedeCheck {
+    private SupersedeCheck() {}
+
+    /** The note with this plan in hand, if the user's flags allow that. */
+    static LeaseNote of(LeaseNote note, SavedPlan saved, RunOptions options) {
+        PlanProgress other = note.unfinished()
+                .filter(plan -> note.progressOf(saved).isEmpty())
+                .orElse(null);
+        RunOptions.Supersede supersede = options.supersede();
+        if (other != null && (supersede == null || !other.digest().startsWith(supersede.digestPrefix()))) {
+            throw new UpshiftException(
+                    Reason.UNFINISHED_PLAN,
+                    "Another plan is unfinished on this cluster: %s, to %s, with %d of %d stages done."
+                            .formatted(
+                                    other.id(),
+                                    other.title(),
+                                    other.stagesDone().size(),
+                                    other.stages().size()),
+                    (options.abandons()
+                                    ? "To give that plan up, add --supersede "
+                                    : "Finish that plan, or replace it with this one by adding --supersede ")
+                            + other.id() + ".");
+        }
+        return options.abandons() ? note.abandoned() : note.claimedBy(saved);
+    }
+}

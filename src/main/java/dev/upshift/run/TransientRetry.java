@@ -1,0 +1,104 @@
+package dev.upshift.run;
+
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.AwsNames;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.observe.UpdateHistory;
+import dev.upshift.port.Clock;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.PortException;
+import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.step.api.UnreadableSourcesException;
+import dev.upshift.run.step.api.WaitTimer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A failed read is never a failed step. This lets a run ride out calls that get no answer, up to a setting. */
+final class TransientRetry {
+    /** An API server that has just started refuses everyone until it has loaded its roles. */
+    private static final Duration ROLES_LOAD_WITHIN = Duration.ofSeconds(30);
+
+    private final EksPort eks;
+    private final Clock clock;
+    private final WaitTimer timer;
+    private final EventRecorder recorder;
+    private boolean struck;
+    private Instant denialsMayPassUntil = Instant.MIN;
+
+    TransientRetry(Run run, EventRecorder recorder) {
+        timer = new WaitTimer(run.ports().clock(), run.settings().timeout(Timeout.UNREACHABLE));
+        eks = run.ports().eks();
+        clock = run.ports().clock();
+        this.recorder = recorder;
+    }
+
+    static boolean mayPass(UpshiftException failure) {
+        if (failure instanceof PortException call) {
+            // A conflict means that the world moved between a look and a change: the next look settles it.
+            return call.kind() == PortException.Kind.UNAVAILABLE || call.kind() == PortException.Kind.CONFLICT;
+        }
+        return failure instanceof UnreadableSourcesException unread && !unread.isDenied();
+    }
+
+    /** What IAM denies stays denied. */
+    private static boolean isDenialByKubernetes(UpshiftException failure) {
+        return failure instanceof UnreadableSourcesException
+                || (failure instanceof PortException call
+                        && call.kind() == PortException.Kind.DENIED
+                        && call.permission()
+                                .filter(AwsNames.IAM_ACTION.asMatchPredicate())
+                                .isEmpty());
+    }
+
+    /** Empty if the work met an outage, and has to be tried again after a pause. */
+    <T> Optional<T> attempt(Supplier<T> work) {
+        try {
+            return Optional.of(work.get());
+        } catch (UpshiftException e) {
+            if (mayPass(e)) {
+                expectNewServer();
+            }
+            if (!(mayPass(e) || isEarlyDenial(e)) || timer.hasRunOut()) {
+                throw e;
+            }
+            struck = true;
+            recorder.ofRun(
+                    Event.Type.WAITING, null, "Trying again. " + e.problem().message());
+            return Optional.empty();
+        }
+    }
+
+    boolean isEarlyDenial(UpshiftException failure) {
+        if (!isDenialByKubernetes(failure)) {
+            return false;
+        }
+        // A run that starts during a control plane update may meet the new API server in its very first call.
+        if (denialsMayPassUntil.equals(Instant.MIN) && isControlPlaneUpdating()) {
+            expectNewServer();
+        }
+        return clock.now().isBefore(denialsMayPassUntil);
+    }
+
+    /** The API server goes away for a moment in each control plane update. */
+    boolean isControlPlaneUpdating() {
+        return new UpdateHistory(eks).of(UpdateSubject.CLUSTER).stream().anyMatch(Update::isRunning);
+    }
+
+    /** A new API server may answer before it has loaded its roles, with no gap that shows its arrival. */
+    void expectNewServer() {
+        denialsMayPassUntil = clock.now().plus(ROLES_LOAD_WITHIN);
+    }
+
+    /** At each pause. The outage is over once all that was tried since the last pause got its answer. */
+    void endRound() {
+        if (!struck) {
+            timer.reset();
+        }
+        struck = false;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.upshift.run.lock;
+
+import dev.upshift.model.LeftBehind;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StepId;
+import dev.upshift.store.Documents;
+import dev.upshift.store.Json;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What the cluster remembers between runs, in an annotation of the Lease.
+ *
+ * @param brackets oldest first
+ */
+public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<RecordedChange> brackets) {
+    public static final LeaseNote EMPTY = of(null, List.of());
+
+    private static LeaseNote of(@Nullable PlanProgress plan, List<RecordedChange> brackets) {
+        return new LeaseNote(Documents.FORMAT_VERSION, plan, brackets);
+    }
+
+    public static LeaseNote parse(String text) {
+        if (text.isBlank()) {
+            return EMPTY;
+        }
+        try {
+            JsonNode tree = Json.MAPPER.readTree(text);
+            if (tree.path("formatVersion").asInt(0) > Documents.FORMAT_VERSION) {
+                throw new UpshiftException(
+                        Reason.NEWER_FORMAT,
+                        "A newer release of Upshift last changed this cluster, and this one cannot read its lock.",
+                        "Use the newer release.");
+            }
+            return Objects.requireNonNullElse(Json.MAPPER.treeToValue(tree, LeaseNote.class), EMPTY);
+        } catch (JacksonException e) {
+            throw new UpshiftException(
+                    Reason.BAD_FILE,
+                    "The note on the Lease kube-system/upshift cannot be read, so Upshift cannot tell which plan is"
+                            + " unfinished. It was edited, or written by a newer release.",
+                    "Use the release that wrote it. Or, once no run is going, delete the Lease and run the same command again: the temporary changes are recorded in Secrets too.",
+                    e);
+        }
+    }
+
+    String format() {
+        return Json.MAPPER.writeValueAsString(this);
+    }
+
+    /** The plan that has changed the cluster and not reached its end. */
+    public Optional<PlanProgress> unfinished() {
+        return Optional.ofNullable(plan).filter(inHand -> inHand.begun() && !inHand.isFinished());
+    }
+
+    public Optional<PlanProgress> progressOf(SavedPlan saved) {
+        return Optional.ofNullable(plan).filter(inHand -> inHand.digest().equals(saved.digest()));
+    }
+
+    /** Takes the plan in hand. One that supersedes another is unfinished from the start, and keeps its brackets. */
+    public LeaseNote claimedBy(SavedPlan saved) {
+        return progressOf(saved).isPresent()
+                ? this
+                : of(PlanProgress.of(saved, unfinished().isPresent()), brackets);
+    }
+
+    public boolean hasEmptiedGroups() {
+        return brackets.stream().anyMatch(bracket -> bracket.restore() instanceof Action.ScaleNodegroup);
+    }
+
+    /** What is still down or changed, outages first. */
+    public List<LeftBehind.Change> changes() {
+        return brackets.stream()
+                .filter(bracket -> !bracket.changesNothing())
+                .sorted(Comparator.comparing(bracket -> !bracket.takesSomethingDown()))
+                .map(bracket -> new LeftBehind.Change(
+                        TemporaryChanges.describe(bracket.restore()), bracket.takesSomethingDown()))
+                .distinct()
+                .toList();
+    }
+
+    /** The record of the same change, with the values that were noted. */
+    public Optional<RecordedChange> find(RecordedChange planned) {
+        return brackets.stream().filter(planned::isSameAs).findFirst();
+    }
+
+    /** The change that a step undoes in a run of the given plan. */
+    public Optional<RecordedChange> closedBy(StepId step, String runningPlan) {
+        return brackets.stream()
+                .filter(bracket -> bracket.closeIn(runningPlan).equals(step))
+                .findFirst();
+    }
+
+    /** Whether an older change of the same setting is still in place, which then holds the user's value. */
+    public boolean isNested(RecordedChange bracket) {
+        return brackets.stream().takeWhile(other -> !other.isSameAs(bracket)).anyMatch(bracket::overlaps);
+    }
+
+    /** Gives an unfinished plan up. Its temporary changes stay on record until each is undone. */
+    public LeaseNote abandoned() {
+        return plan != null && plan.isFinished() ? this : of(null, brackets);
+    }
+
+    /** For steps that must be run again, because what they changed is being undone. */
+    public LeaseNote forget(List<StepId> steps) {
+        return withPlan(inHand -> inHand.forget(steps));
+    }
+
+    public LeaseNote begin() {
+        return withPlan(PlanProgress::begin);
+    }
+
+    public LeaseNote pass(StepId step) {
+        return withPlan(inHand -> inHand.pass(step));
+    }
+
+    public LeaseNote withStagesDone(List<String> done) {
+        return withPlan(inHand -> inHand.withStagesDone(done));
+    }
+
+    public LeaseNote open(RecordedChange bracket) {
+        return of(plan, Stream.concat(brackets.stream(), Stream.of(bracket)).toList())
+                .begin();
+    }
+
+    public LeaseNote replace(RecordedChange old, RecordedChange next) {
+        return of(
+                        plan,
+                        brackets.stream()
+                                .map(open -> open.isSameAs(old) ? next : open)
+                                .toList())
+                .begin();
+    }
+
+    public LeaseNote close(RecordedChange bracket) {
+        return of(
+                plan, brackets.stream().filter(open -> !open.isSameAs(bracket)).toList());
+    }
+
+    private LeaseNote withPlan(UnaryOperator<PlanProgress> change) {
+        return plan == null ? this : of(change.apply(plan), brackets);
+    }
+}

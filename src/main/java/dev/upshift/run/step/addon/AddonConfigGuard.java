@@ -1,0 +1,123 @@
+package dev.upshift.run.step.addon;
+
+import dev.upshift.catalog.StockSettings;
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.Inventory;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.addon.DnsReplicas;
+import dev.upshift.port.KubePort;
+import dev.upshift.run.step.api.Backup;
+import dev.upshift.run.step.api.Backups;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What updating and adopting an add-on share: the backup before, and the comparison with it afterwards. */
+final class AddonConfigGuard {
+    private static final String LOSS_RULE = "addon-setting-lost";
+
+    private final StepContext context;
+    private final Step step;
+    private final String name;
+    private final List<String> acceptedLosses;
+
+    AddonConfigGuard(StepContext context, Step step, String name, List<String> acceptedLosses) {
+        this.context = context;
+        this.step = step;
+        this.name = name;
+        this.acceptedLosses = acceptedLosses;
+    }
+
+    /** Empty for all but the default add-ons. */
+    Optional<AddonInstall> install() {
+        return DefaultAddon.named(name).flatMap(context.ports().kube()::addonInstall);
+    }
+
+    List<AddonSetting> customSettings() {
+        return install().map(context.inspection().catalog()::customSettings).orElse(List.of());
+    }
+
+    /** As {@link Backups#take}. */
+    boolean backUp(@Nullable Addon described) {
+        return context.backups()
+                .take(
+                        step,
+                        () -> new Backup(
+                                context.saved().id(),
+                                step.id(),
+                                context.ports().clock().now(),
+                                described,
+                                null,
+                                customSettings(),
+                                install()
+                                        .map(install -> context.ports().kube().exportAddon(install.addon()))
+                                        .orElse(null),
+                                null));
+    }
+
+    /** Where the step stands once the add-on has its version. Without a backup, the change was someone else's. */
+    StepState compare() {
+        List<AddonSetting> before = context.hasPassed(step)
+                ? List.of()
+                : context.backups().of(step).map(Backup::settings).orElse(List.of());
+        if (before.isEmpty()) {
+            return StepState.DONE;
+        }
+        Optional<AddonInstall> after = install();
+        List<Finding> losses = context.inspection()
+                .withIgnores(before.stream()
+                        .filter(setting -> !acceptedLosses.contains(setting.path()))
+                        .filter(setting ->
+                                after.filter(install -> holds(install, setting)).isEmpty())
+                        .filter(setting -> !DnsReplicas.isCount(setting) || isConfiguredCount(setting))
+                        .map(this::lossOf)
+                        .toList());
+        if (losses.stream().noneMatch(Finding::blocks)) {
+            return StepState.DUE;
+        }
+        return new StepState.Failed(new Problem(
+                Reason.STEP_FAILED,
+                "Add-on " + name + " has its new version, but not all the settings that it had before.",
+                "Put them back from the backup, in " + context.backups().whereIs(step) + ". Then apply the plan again.",
+                losses));
+    }
+
+    /** Whether an autoscaler chooses CoreDNS's replica count. It takes several calls, so ask only when that differs. */
+    boolean isAutoscaled() {
+        KubePort kube = context.ports().kube();
+        return DnsReplicas.isAutoscaled(values(), kube.inventory(Inventory.Part.AUTOSCALERS), kube.workloads());
+    }
+
+    /** EKS keeps no other replica count, and the plan has warned of one that was set by hand. */
+    private boolean isConfiguredCount(AddonSetting count) {
+        return DnsReplicas.configured(values()).equals(Optional.of(count.value().asInt(0))) && !isAutoscaled();
+    }
+
+    private @Nullable String values() {
+        return context.eks().addon(name).map(Addon::configurationValues).orElse(null);
+    }
+
+    private static boolean holds(AddonInstall install, AddonSetting setting) {
+        return install.setting(setting.path())
+                .filter(value -> StockSettings.areAlike(value, setting.value()))
+                .isPresent();
+    }
+
+    private Finding lossOf(AddonSetting setting) {
+        return Finding.blocker(LOSS_RULE)
+                .about(ObjectRef.of("Addon", name))
+                .keyedBy(setting.path())
+                .saying(
+                        "The setting " + setting.path() + " of add-on " + name + " is not what it was.",
+                        "Set it again, in the add-on's configuration values if its schema has a place for it.");
+    }
+}

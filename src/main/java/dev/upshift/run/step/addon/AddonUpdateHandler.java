@@ -1,0 +1,155 @@
+package dev.upshift.run.step.addon;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.addon.AddonValues;
+import dev.upshift.policy.addon.RunningKubeProxy;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.EksPort.AddonRequest;
+import dev.upshift.run.step.api.Backup;
+import dev.upshift.run.step.api.StalePlan;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.TrackedUpdate;
+import dev.upshift.run.step.api.VersionHandler;
+import dev.upshift.run.step.api.WaitTimer;
+import dev.upshift.run.step.node.CordonsLeft;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+public final class AddonUpdateHandler implements VersionHandler {
+    private final StepContext context;
+    private final Step step;
+    private final Action.UpdateAddon action;
+    private final TrackedUpdate update;
+    private final AddonConfigGuard care;
+    private final WaitTimer toRecover;
+    private boolean updated;
+
+    public AddonUpdateHandler(StepContext context, Step step, Action.UpdateAddon action) {
+        this.context = context;
+        this.step = step;
+        this.action = action;
+        toRecover = context.timer(Timeout.SETTLE);
+        care = new AddonConfigGuard(context, step, action.name(), List.of());
+        update = new TrackedUpdate(
+                context,
+                step,
+                UpdateSubject.addon(action.name()),
+                found -> found.type() == Update.Type.ADDON_UPDATE
+                        && action.to().equals(found.params().addonVersion()));
+    }
+
+    @Override
+    public StepState observe() {
+        StepState state = update.observe(this::shortfall);
+        if (state instanceof StepState.Failed) {
+            state = despite(state);
+        }
+        updated = state instanceof StepState.Done;
+        return updated ? care.compare() : state;
+    }
+
+    /** On a large cluster EKS can give up on an update that then completes, so the add-on has the last word. */
+    private StepState despite(StepState failure) {
+        Status status = context.eks()
+                .addon(action.name())
+                .filter(addon -> addon.version().equals(action.to()))
+                .map(Addon::status)
+                .orElse(Status.UNKNOWN);
+        if (status == Status.ACTIVE && podsAhead().isEmpty()) {
+            return StepState.DONE;
+        }
+        if ((status == Status.DEGRADED || status == Status.UPDATING) && !toRecover.hasRunOut()) {
+            return new StepState.Running(
+                    "EKS marked the update as failed, but add-on %s is at %s and may still be rolling out."
+                            .formatted(action.name(), action.to()));
+        }
+        return failure;
+    }
+
+    @Override
+    public boolean backUp() {
+        // The add-on's new pods may have no node but those that a failed update cordoned.
+        return new CordonsLeft(context, step).lift() || care.backUp(addon());
+    }
+
+    @Override
+    public void advance() {
+        if (updated) {
+            context.pass(step);
+            return;
+        }
+        if (backUp()) {
+            return;
+        }
+        Addon addon = addon();
+        AddonRequest request = new AddonRequest(
+                action.name(),
+                action.to(),
+                EksPort.Conflicts.PRESERVE,
+                AddonValues.merge(addon.configurationValues(), carriedAsTheyAreNow()),
+                addon.serviceAccountRoleArn());
+        update.send(
+                "Asking EKS to update add-on " + action.name() + " to " + action.to() + ".",
+                token -> context.eks().updateAddon(request, token));
+    }
+
+    /** The plan's copy of a setting would undo any edit made since. */
+    private List<AddonSetting> carriedAsTheyAreNow() {
+        Set<String> paths = action.carry().stream().map(AddonSetting::path).collect(toSet());
+        return context.backups().of(step).map(Backup::settings).orElse(List.of()).stream()
+                .filter(setting -> paths.contains(setting.path()))
+                .toList();
+    }
+
+    /** An add-on whose update failed can report the new version all the same. */
+    private Optional<String> shortfall() {
+        boolean met = context.eks()
+                .addon(action.name())
+                .filter(addon -> context.direction().fallsShort(action.to(), addon.version())
+                        || (addon.version().equals(action.to()) && !hasFailedAt(addon)))
+                .isPresent();
+        return met ? podsAhead() : Optional.of("Add-on " + action.name() + " does not report " + action.to() + ".");
+    }
+
+    /** In a rollback, EKS's word is not enough for kube-proxy: a failed update leaves its pods at the new image. */
+    private Optional<String> podsAhead() {
+        if (context.direction() == Direction.UP || !DefaultAddon.KUBE_PROXY.is(action.name())) {
+            return Optional.empty();
+        }
+        return RunningKubeProxy.aheadOf(
+                        context.saved().plan().to(),
+                        care.install(),
+                        context.live().podsOf(DefaultAddon.KUBE_PROXY.workload()))
+                .map(running -> "kube-proxy still runs " + running + ".");
+    }
+
+    /** The failure may as well be that of a later step's update, which left this version in place. A rollback repairs any. */
+    private boolean hasFailedAt(Addon addon) {
+        return addon.status() == Status.UPDATE_FAILED
+                && context.live().history().of(UpdateSubject.addon(addon.name())).stream()
+                        .reduce((earlier, later) -> later)
+                        .filter(last -> last.hasFailed()
+                                && (context.direction() == Direction.DOWN
+                                        || action.to().equals(last.params().addonVersion())))
+                        .isPresent();
+    }
+
+    private Addon addon() {
+        return context.eks()
+                .addon(action.name())
+                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " is gone.")));
+    }
+}

@@ -1,0 +1,139 @@
+package dev.upshift.run.step.addon;
+
+import dev.upshift.catalog.StockSettings;
+import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.addon.AddonValues;
+import dev.upshift.policy.addon.DnsReplicas;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.EksPort.AddonRequest;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.StalePlan;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.TrackedUpdate;
+import dev.upshift.run.step.api.UpdateFailures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** CreateAddon gives no update to follow, so this watches the add-on's status. A failed creation is retried as an update. */
+public final class AdoptionHandler implements Handler {
+    private final StepContext context;
+    private final Step step;
+    private final Action.AdoptAddon action;
+    private final String name;
+    private final TrackedUpdate retry;
+    private final AddonConfigGuard care;
+    private boolean watchedCreation;
+    private boolean adopted;
+
+    public AdoptionHandler(StepContext context, Step step, Action.AdoptAddon action) {
+        this.context = context;
+        this.step = step;
+        this.action = action;
+        name = action.name().addonName();
+        care = new AddonConfigGuard(context, step, name, action.loses());
+        retry = new TrackedUpdate(
+                context,
+                step,
+                UpdateSubject.addon(name),
+                found -> action.to().equals(found.params().addonVersion()));
+    }
+
+    @Override
+    public StepState observe() {
+        StepState state = context.eks().addon(name).map(this::stateOf).orElse(StepState.TO_DO);
+        adopted = state instanceof StepState.Done;
+        return adopted ? care.compare() : state;
+    }
+
+    private StepState stateOf(Addon addon) {
+        if (addon.status() == Status.CREATING) {
+            watchedCreation = true;
+            return new StepState.Running("EKS is taking over add-on " + name + ".");
+        }
+        if (addon.status() == Status.CREATE_FAILED && watchedCreation) {
+            return new StepState.Failed(UpdateFailures.of("EKS could not adopt add-on " + name, addon.healthIssues()));
+        }
+        return retry.observe(() -> addon.version().isAtLeast(action.to()) && wasCreated(addon)
+                ? Optional.empty()
+                : Optional.of("Add-on " + name + " is " + addon.status() + " at " + addon.version() + "."));
+    }
+
+    private boolean wasCreated(Addon addon) {
+        if (addon.status() != Status.UPDATE_FAILED || action.to().isBefore(addon.version())) {
+            return addon.status() != Status.CREATE_FAILED;
+        }
+        return context.live().history().of(UpdateSubject.addon(name)).stream()
+                .anyMatch(update -> !update.hasFailed()
+                        || !action.to().equals(update.params().addonVersion()));
+    }
+
+    @Override
+    public void advance() {
+        if (adopted) {
+            context.pass(step);
+            return;
+        }
+        Optional<Addon> existing = context.eks().addon(name);
+        if (existing.isEmpty()) {
+            requireAsPlanned();
+        }
+        if (care.backUp(existing.orElse(null))) {
+            return;
+        }
+        AddonRequest request = new AddonRequest(
+                name,
+                action.to(),
+                EksPort.Conflicts.OVERWRITE,
+                AddonValues.merge(existing.map(Addon::configurationValues).orElse(null), action.carry()),
+                action.serviceAccountRoleArn());
+        String what = "Asking EKS to take over add-on " + name + " at " + action.to() + ".";
+        if (existing.isPresent()) {
+            retry.send(what, token -> context.eks().updateAddon(request, token));
+        } else {
+            context.ledger()
+                    .change(step, what, () -> context.eks().createAddon(request, context.token(step, "create")));
+            watchedCreation = true;
+        }
+    }
+
+    /** Adoption overwrites, so whatever was edited since planning would be lost without consent. */
+    private void requireAsPlanned() {
+        AddonInstall install =
+                care.install().orElseThrow(() -> StalePlan.because(List.of("Add-on " + name + " is gone.")));
+        List<String> changes = new ArrayList<>();
+        List<AddonSetting> custom = context.inspection().catalog().customSettings(install);
+        Stream.concat(onlyIn(custom, action.carry()), onlyIn(action.carry(), install.settings()))
+                .filter(path -> !action.loses().contains(path))
+                .distinct()
+                .filter(path -> !path.equals(DnsReplicas.KEY) || !care.isAutoscaled())
+                .forEach(path -> changes.add("The setting " + path + " of " + name + " has been edited."));
+        install.image()
+                .version()
+                .filter(running -> running.compareRelease(action.to()) > 0)
+                .ifPresent(
+                        running -> changes.add(name + " now runs " + running + ", which is past " + action.to() + "."));
+        if (install.roleArn() != null && !install.roleArn().equals(action.serviceAccountRoleArn())) {
+            changes.add("The service account of " + name + " has another IAM role.");
+        }
+        if (!changes.isEmpty()) {
+            throw StalePlan.because(changes);
+        }
+    }
+
+    private static Stream<String> onlyIn(List<AddonSetting> these, List<AddonSetting> those) {
+        return these.stream()
+                .filter(one -> those.stream()
+                        .noneMatch(other ->
+                                other.path().equals(one.path()) && StockSettings.areAlike(one.value(), other.value())))
+                .map(AddonSetting::path);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.upshift.run.step.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.upshift.model.Digests;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.port.BackupPort;
+import dev.upshift.store.AtomicFiles;
+import dev.upshift.store.DocumentKind;
+import dev.upshift.store.Documents;
+import dev.upshift.store.IoFailures;
+import dev.upshift.store.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Write-once backups, each in a Secret and in a file beside the plan. The Secret decides which was first. */
+public final class Backups {
+    private final SavedPlan saved;
+    private final Path folder;
+    private final BackupPort secrets;
+    private final Ledger ledger;
+    private final Map<StepId, String> known = new HashMap<>();
+
+    public Backups(SavedPlan saved, Path planFile, BackupPort secrets, Ledger ledger) {
+        this.saved = saved;
+        this.folder = planFile.resolveSibling(planFile.getFileName() + ".backups");
+        this.secrets = secrets;
+        this.ledger = ledger;
+    }
+
+    /** From the file if someone has deleted the Secret. */
+    public Optional<Backup> of(Step step) {
+        return text(step).map(text -> Json.MAPPER.readValue(text, Backup.class)).or(() -> readFile(step));
+    }
+
+    /**
+     * Sees to it that the step has its backup in both places.
+     *
+     * @return true if that took a change, so that the step must leave its own for the next advance
+     */
+    public boolean take(Step step, Supplier<Backup> backup) {
+        Optional<String> existing = text(step);
+        if (existing.isPresent()) {
+            writeFile(step, existing.get());
+            return false;
+        }
+        // A file without its Secret is from before the change, and the cluster may have changed since.
+        String text = Documents.format(DocumentKind.BACKUP, readFile(step).orElseGet(backup));
+        ledger.change(step, "Backing up to the Secret kube-system/" + secretName(step) + ".", () -> {
+            secrets.create(secretName(step), text);
+            return text;
+        });
+        return true;
+    }
+
+    /** For messages. */
+    public String whereIs(Step step) {
+        return file(step) + " and the Secret kube-system/" + secretName(step);
+    }
+
+    private Optional<String> text(Step step) {
+        return Optional.ofNullable(known.computeIfAbsent(
+                step.id(), unused -> secrets.read(secretName(step)).orElse(null)));
+    }
+
+    private Optional<Backup> readFile(Step step) {
+        return Optional.of(file(step))
+                .filter(Files::exists)
+                .map(file -> Documents.read(file, DocumentKind.BACKUP, Backup.class));
+    }
+
+    private void writeFile(Step step, String text) {
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw new UpshiftException(
+                    Reason.WRITE_FAILED,
+                    "Could not make the folder " + folder + " for backups: " + IoFailures.describe(e) + ".",
+                    "Free some space, or copy the plan to a folder that can be written, and apply it again.",
+                    e);
+        }
+        AtomicFiles.writeOnce(file(step), out -> out.write(text.getBytes(UTF_8)));
+    }
+
+    private Path file(Step step) {
+        return folder.resolve(saved.id() + "-" + step.id().text().replaceAll("[^\\w.@-]", "_") + ".json");
+    }
+
+    private String secretName(Step step) {
+        return "upshift-backup-" + saved.id() + "-"
+                + Digests.sha256(step.id().text()).substring(0, 10);
+    }
+}

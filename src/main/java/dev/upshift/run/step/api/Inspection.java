@@ -1,0 +1,15 @@
+package dev.upshift.run.step.api;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.model.Finding;
+import dev.upshift.model.settings.RunSettings;
+import dev.upshift.port.Probes;
+import java.time.LocalDate;
+import java.util.List;
+
+/** What verification goes by, besides the cluster itself. */
+public record Inspection(RunSettings settings, Probes probes, Catalog catalog, LocalDate today) {
+    public List<Finding> withIgnores(List<Finding> findings) {
+        return settings.applyIgnores(findings, today);
+    }
+}

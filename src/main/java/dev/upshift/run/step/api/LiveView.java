@@ -1,0 +1,292 @@
+package dev.upshift.run.step.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.catalog.Catalog;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.rollback.Recovery;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Source;
+import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.Inventory;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.snapshot.Baseline;
+import dev.upshift.model.snapshot.BeforeUpgrade;
+import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.observe.Observer;
+import dev.upshift.observe.UpdateHistory;
+import dev.upshift.observe.UpgradeRecords;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.Plan;
+import dev.upshift.policy.scheduling.FargateProfiles;
+import dev.upshift.port.PortException;
+import dev.upshift.port.Ports;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster as it is now. Steps that look at the same moment share their reads, until {@link #forget}. */
+public final class LiveView {
+    private static final Duration INVENTORY_KEEPS = Duration.ofSeconds(30);
+
+    private final Plan plan;
+    private final Ports ports;
+    private final Catalog catalog;
+    private final LocalDate today;
+    private final Observer observer;
+    private final Map<String, List<Pod>> podsByNamespace = new HashMap<>();
+    private @Nullable List<Node> nodes;
+    private @Nullable List<Pod> pods;
+    private @Nullable Map<ObjectRef, Workload> workloads;
+    private Snapshot.@Nullable Eks eks;
+    private @Nullable Snapshot present;
+    private @Nullable Evidence evidence;
+    private @Nullable Stock stock;
+    private @Nullable BeforeUpgrade beforeUpgrade;
+
+    private record Stock(List<Inventory.Part> parts, Inventory inventory, Instant readAt) {}
+
+    public LiveView(Plan plan, Ports ports, Catalog catalog, LocalDate today) {
+        this.plan = plan;
+        this.ports = ports;
+        this.catalog = catalog;
+        this.today = today;
+        observer = new Observer(ports, plan.target());
+    }
+
+    /** After a change, and after time has passed. */
+    public void forget() {
+        nodes = null;
+        pods = null;
+        workloads = null;
+        eks = null;
+        present = null;
+        evidence = null;
+        podsByNamespace.clear();
+    }
+
+    public List<Node> nodes() {
+        if (nodes == null) {
+            nodes = ports.kube().nodes();
+        }
+        return nodes;
+    }
+
+    public List<Pod> pods() {
+        if (pods == null) {
+            pods = ports.kube().pods();
+        }
+        return pods;
+    }
+
+    public Map<ObjectRef, Workload> workloads() {
+        if (workloads == null) {
+            workloads =
+                    ports.kube().workloads().stream().collect(Collectors.toMap(Workload::ref, workload -> workload));
+        }
+        return workloads;
+    }
+
+    /** The oldest that a workload's template names. */
+    public Optional<Version> versionOf(String component) {
+        return versionOf(component, workloads().values().stream());
+    }
+
+    public Optional<Version> versionOf(String component, Stream<Workload> among) {
+        return Optional.ofNullable(catalog.components().components().get(component)).stream()
+                .flatMap(known -> among.flatMap(workload -> workload.template().images().stream())
+                        .filter(known::runsAs))
+                .flatMap(image -> image.version().stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    public List<Node> nodesOfPool(String nodePool) {
+        return nodes().stream()
+                .filter(node -> node.compute() == Compute.KARPENTER
+                        && nodePool.equals(node.labels().get(Node.NODEPOOL_LABEL)))
+                .toList();
+    }
+
+    public Optional<NodePool> nodePool(String name) {
+        return ports.controllers().nodePools().stream()
+                .filter(pool -> pool.name().equals(name))
+                .findFirst();
+    }
+
+    /** As Auto Scaling has them: also those that never joined, or have left the cluster. */
+    public List<ScalingGroup.Member> instancesOf(String nodegroup) {
+        return ports.ec2().scalingGroup(nodegroup).map(ScalingGroup::instances).orElse(List.of());
+    }
+
+    /** Those that still take up room, with those that are ending. */
+    public List<Pod> podsOf(ObjectRef controller) {
+        return podsIn(requireNonNull(controller.namespace())).stream()
+                .filter(pod -> pod.isPresent() && controller.equals(pod.controllerOrSelf()))
+                .toList();
+    }
+
+    public Optional<? extends PodTemplateOwner> templated(ObjectRef ref) {
+        return ref.kind().equals(CronJob.KIND)
+                ? ports.workloads().cronJobs().stream()
+                        .filter(job -> job.ref().equals(ref))
+                        .findFirst()
+                : ports.kube().workload(ref);
+    }
+
+    public List<Node> nodesOf(DrainTarget pool) {
+        if (pool instanceof DrainTarget.Outdated outdated) {
+            Set<String> old = ports.compute().selfManagedGroup(outdated.scalingGroup()).stream()
+                    .flatMap(group -> group.instances().stream())
+                    .filter(instance -> !instance.isAt(outdated.templateVersion()))
+                    .map(SelfManagedGroup.Member::id)
+                    .collect(Collectors.toSet());
+            return nodes().stream()
+                    .filter(node -> old.contains(node.instanceId()))
+                    .toList();
+        }
+        return nodes().stream()
+                .filter(node -> node.isIn(((DrainTarget.Managed) pool).name()))
+                .toList();
+    }
+
+    /** The pods that would end with these nodes, and that a drain moves. */
+    public List<Pod> tenantsOf(List<Node> hosts) {
+        Set<String> names = hosts.stream().map(Node::name).collect(Collectors.toSet());
+        return hosts.isEmpty()
+                ? List.of()
+                : pods().stream()
+                        .filter(pod -> names.contains(pod.node()) && pod.isPresent() && !pod.staysWithNode())
+                        .toList();
+    }
+
+    public List<Pod> podsOnProfile(String profile) {
+        FargateProfiles profiles = new FargateProfiles(ports.eks().fargateProfiles(), nodes());
+        return pods().stream()
+                .filter(pod -> !pod.staysWithNode() && profiles.has(profile, pod))
+                .toList();
+    }
+
+    public List<Pod> podsIn(String namespace) {
+        return podsByNamespace.computeIfAbsent(namespace, ports.kube()::podsIn);
+    }
+
+    public UpgradeRecords upgradeRecords() {
+        return new UpgradeRecords(ports.backups(), history());
+    }
+
+    /** In a rollback, what the upgrade that it undoes has recorded. */
+    public Optional<BeforeUpgrade> beforeUpgrade() {
+        if (beforeUpgrade == null && plan.direction() == Direction.DOWN) {
+            beforeUpgrade =
+                    upgradeRecords().ofLastUpgradeTo(plan.origin().version()).orElse(null);
+        }
+        return Optional.ofNullable(beforeUpgrade);
+    }
+
+    /** As {@link #evidence}. A rollback also has to restore the health from before the upgrade. */
+    public Evidence evidenceToVerify() {
+        return beforeUpgrade()
+                .map(before ->
+                        new Evidence(present(), catalog, today, plan.baseline().plus(before.baseline())))
+                .orElseGet(this::evidence);
+    }
+
+    /** At the end of a rollback. */
+    public Recovery recovery() {
+        Baseline expected = beforeUpgrade()
+                .map(before -> plan.baseline().plus(before.baseline()))
+                .orElse(null);
+        return Recovery.of(new Evidence(present(), catalog, today, expected));
+    }
+
+    public UpdateHistory history() {
+        return observer.history();
+    }
+
+    /** @throws UnreadableSourcesException as {@link #evidence} does */
+    public Snapshot.Eks eks() {
+        if (eks == null) {
+            eks = complete(observer.eksOnly()).eks();
+        }
+        return eks;
+    }
+
+    /** @throws UnreadableSourcesException if a source is unread, unless it is inessential and the plan did without it too */
+    public Evidence evidence() {
+        if (evidence == null) {
+            evidence = new Evidence(present(), catalog, today, plan.baseline());
+        }
+        return evidence;
+    }
+
+    private Snapshot present() {
+        if (present == null) {
+            present = complete(observer.present());
+            eks = present.eks();
+        }
+        return present;
+    }
+
+    /** As {@link #evidence}, with these parts of the inventory. They are slow to read, so a gate that waits keeps them a while. */
+    public Evidence evidence(List<Inventory.Part> parts) {
+        Snapshot snapshot = present();
+        Instant now = ports.clock().now();
+        if (stock == null
+                || !stock.parts().containsAll(parts)
+                || now.isAfter(stock.readAt().plus(INVENTORY_KEEPS))) {
+            Inventory inventory = observer.inventory(parts);
+            complete(snapshot.with(inventory));
+            stock = new Stock(parts, inventory, now);
+        }
+        return new Evidence(snapshot.with(stock.inventory()), catalog, today, plan.baseline(), nodePoolsOf(snapshot));
+    }
+
+    /** A NodePool can only make a finding milder, so a role that may not read them loses nothing else. */
+    private List<NodePool> nodePoolsOf(Snapshot snapshot) {
+        if (snapshot.kubernetes().nodes().stream().noneMatch(node -> node.compute() == Compute.KARPENTER)) {
+            return List.of();
+        }
+        try {
+            return ports.controllers().nodePools();
+        } catch (PortException e) {
+            if (e.permission().isEmpty()) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
+    public boolean mayDoWithout(Source source) {
+        return !source.type().isEssential()
+                && plan.unread().stream().anyMatch(listed -> listed.source().equals(source));
+    }
+
+    private Snapshot complete(Snapshot snapshot) {
+        List<UnreadableSource> missing = snapshot.unread().stream()
+                .filter(entry -> !mayDoWithout(entry.source()))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new UnreadableSourcesException(missing);
+        }
+        return snapshot;
+    }
+}

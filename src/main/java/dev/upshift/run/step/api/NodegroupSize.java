@@ -1,0 +1,38 @@
+package dev.upshift.run.step.api;
+
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ec2.ScalingGroup;
+import dev.upshift.port.PortException;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The size that a node group really has. With Cluster Autoscaler, the one that EKS reports can be out of date. */
+public final class NodegroupSize {
+    private NodegroupSize() {}
+
+    /** Never less than the instances that run: EKS would end the others, whatever their PodDisruptionBudgets say. */
+    public static int of(Nodegroup group, StepContext context) {
+        Optional<ScalingGroup> real;
+        try {
+            real = context.ports().ec2().scalingGroup(group.name());
+        } catch (PortException e) {
+            if (e.kind() != PortException.Kind.DENIED) {
+                throw e;
+            }
+            real = Optional.empty();
+        }
+        int reported = group.scaling().desired();
+        return real.map(found ->
+                        Math.max(Objects.requireNonNullElse(found.desiredCapacity(), reported), running(found)))
+                .orElseGet(() -> Math.max(reported, (int) context.live().nodes().stream()
+                        .filter(node -> node.isIn(group.name()))
+                        .count()));
+    }
+
+    private static int running(ScalingGroup group) {
+        return (int) group.instances().stream()
+                .filter(instance -> instance.state() == ScalingGroup.State.IN_SERVICE
+                        || instance.state() == ScalingGroup.State.STARTING)
+                .count();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.upshift.run.step.api;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.kube.Pod;
+import java.util.List;
+
+/** The pods that a deletion would end. */
+public final class PodMessages {
+    private PodMessages() {}
+
+    public static Problem refusal(ObjectRef resource, List<Pod> pods) {
+        List<Finding> findings = pods.stream()
+                .map(Pod::controllerOrSelf)
+                .distinct()
+                .map(owner -> Finding.blocker("pods-remain")
+                        .about(owner)
+                        .saying(
+                                owner + " still has a pod on " + resource + ".",
+                                owner.kind().equals("Job") ? "Let it finish." : "Move it, or make a plan that does."))
+                .toList();
+        return new Problem(
+                Reason.BLOCKED,
+                resource + " was not deleted, because EKS would end the pods that are still there.",
+                "Once they are gone, apply the plan again.",
+                findings);
+    }
+
+    public static String names(List<Pod> pods) {
+        return Phrases.some(pods.stream().map(pod -> pod.ref().path()).toList());
+    }
+
+    /** Such as "web-1 (ImagePullBackOff)". */
+    public static String troubles(List<Pod> pods) {
+        return Phrases.some(pods.stream()
+                .map(pod -> pod.name() + (pod.waitingReason() == null ? "" : " (" + pod.waitingReason() + ")"))
+                .toList());
+    }
+}

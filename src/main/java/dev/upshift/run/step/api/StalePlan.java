@@ -1,0 +1,19 @@
+package dev.upshift.run.step.api;
+
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import java.util.List;
+
+/** The refusal for a cluster that is no longer the one that the plan was made for. */
+public final class StalePlan {
+    private StalePlan() {}
+
+    /** @param changes a sentence each */
+    public static UpshiftException because(List<String> changes) {
+        return new UpshiftException(
+                Reason.STALE_PLAN,
+                "The cluster has changed in ways that the plan does not know, so the plan may no longer be safe:\n  "
+                        + String.join("\n  ", changes),
+                "Make a new plan. If this one is unfinished, apply the new one with --supersede.");
+    }
+}

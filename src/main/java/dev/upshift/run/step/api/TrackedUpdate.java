@@ -1,0 +1,120 @@
+package dev.upshift.run.step.api;
+
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Step;
+import dev.upshift.port.RequestToken;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that is one EKS update. It finds that update again after a crash, tells a failure of this run from one that a
+ * new run is to retry, and counts attempts for the request token.
+ */
+public final class TrackedUpdate {
+    /** How many polls a successful update of an earlier run gets to show its effect, before it is sent again. */
+    private static final int POLLS_TO_SHOW = 30;
+
+    private final StepContext context;
+    private final Step step;
+    private final UpdateSubject subject;
+    private final Predicate<Update> isOurs;
+    private final WaitTimer toShow;
+    private final WaitTimer toSettle;
+    private @Nullable String followed;
+    private long attempt;
+    private Optional<Update> lastFailure = Optional.empty();
+
+    public TrackedUpdate(StepContext context, Step step, UpdateSubject subject, Predicate<Update> isOurs) {
+        this.context = context;
+        this.step = step;
+        this.subject = subject;
+        this.isOurs = isOurs;
+        toShow = context.timer(context.poll().multipliedBy(POLLS_TO_SHOW));
+        toSettle = context.timer(Timeout.SETTLE);
+    }
+
+    /** @param shortfall empty when the world shows the step's goal; otherwise what it shows instead */
+    public StepState observe(Supplier<Optional<String>> shortfall) {
+        if (followed != null) {
+            return follow(context.live().history().describe(subject, followed), shortfall);
+        }
+        List<Update> history = context.live().history().of(subject);
+        Optional<Update> running = history.stream().filter(Update::isRunning).findFirst();
+        if (running.filter(isOurs)
+                .filter(found -> found.type() == Update.Type.CONFIG_UPDATE)
+                .isPresent()) {
+            // It may as well be the other end of a bracket, so what it comes to says nothing about this step.
+            return new StepState.Running("EKS is updating " + subject + ".", running.get(), null);
+        }
+        if (running.filter(isOurs).isPresent()) {
+            followed = running.get().id();
+            return follow(running.get(), shortfall);
+        }
+        Optional<String> gap = shortfall.get();
+        if (gap.isEmpty()) {
+            return StepState.DONE;
+        }
+        if (running.isPresent()) {
+            return new StepState.Waiting("Another update of " + subject + " is running: "
+                    + running.get().id() + ".");
+        }
+        if (lastSucceeded(history) && !toShow.hasRunOut()) {
+            return new StepState.Running("EKS has finished. " + gap.get());
+        }
+        attempt = history.stream().filter(isOurs).count();
+        // Configuration updates all look alike, so a failed one may have been anyone's.
+        lastFailure = history.stream()
+                .filter(isOurs)
+                .reduce((earlier, later) -> later)
+                .filter(last -> last.hasFailed() && last.type() != Update.Type.CONFIG_UPDATE);
+        return lastFailure.isPresent() ? StepState.RETRY : StepState.TO_DO;
+    }
+
+    public void send(String what, Function<RequestToken, Update> request) {
+        // It may have failed while no run was watching.
+        lastFailure.ifPresent(failed -> context.ledger().warn(step, List.of(UpdateFailures.beforeRetry(failed))));
+        RequestToken token = context.token(step, Long.toString(attempt));
+        followed =
+                context.ledger().change(step, what, () -> request.apply(token)).id();
+    }
+
+    /** Whether this run has sent the update or seen it running. */
+    public boolean isFollowed() {
+        return followed != null;
+    }
+
+    private StepState follow(Update update, Supplier<Optional<String>> shortfall) {
+        if (update.isRunning()) {
+            return new StepState.Running("EKS is updating " + subject + ".", update, null);
+        }
+        if (update.hasFailed()) {
+            return new StepState.Failed(UpdateFailures.of(update));
+        }
+        Optional<String> gap = shortfall.get();
+        if (gap.isEmpty()) {
+            return StepState.DONE;
+        }
+        if (!toSettle.hasRunOut()) {
+            return new StepState.Running("EKS has finished. " + gap.get(), update, null);
+        }
+        return new StepState.Failed(
+                "EKS's update %s of %s succeeded, but %s later it still does not show. %s"
+                        .formatted(update.id(), subject, toSettle, gap.get()),
+                "With a custom AMI, check which kubelet it holds. Otherwise apply the plan again.");
+    }
+
+    /** Configuration updates all look alike, so an earlier one proves nothing about this step's. */
+    private boolean lastSucceeded(List<Update> history) {
+        return history.stream()
+                .filter(update -> update.type() != Update.Type.CONFIG_UPDATE && update.type() != Update.Type.OTHER)
+                .reduce((earlier, later) -> later)
+                .filter(last -> isOurs.test(last) && last.state() == Update.State.SUCCESSFUL)
+                .isPresent();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.upshift.run.step.controller;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Upgrades a controller's release and verifies it. At the first failure it has Helm roll back. */
+public final class ControllerHandler extends HelmHandler {
+    private final ControllerChange.UpgradeController action;
+    private final ControllerHealth health;
+    private final WaitTimer toGoBack;
+    private @Nullable Problem failure;
+    private @Nullable Revision wentBackTo;
+
+    public ControllerHandler(StepContext context, Step step, ControllerChange.UpgradeController action) {
+        super(context, step);
+        this.action = action;
+        health = new ControllerHealth(context, action);
+        toGoBack = context.timer(Timeout.ROLLOUT);
+    }
+
+    @Override
+    public StepState observe() {
+        boolean done = failure == null
+                && !isHelmAtWork()
+                && health.running()
+                        .filter(version -> action.to().precedes(version)
+                                || (context.hasPassed(step) && !version.precedes(action.to())))
+                        .isPresent();
+        return done ? StepState.DONE : whenAtRest(action.release(), this::atRest);
+    }
+
+    private StepState atRest(ReleaseHistory history) {
+        if (failure == null && complaint().isPresent()) {
+            return fail(history, "Helm said: " + complaint().get(), List.of());
+        }
+        if (failure != null) {
+            return goBack(history, failure);
+        }
+        Revision latest = history.latest().orElse(null);
+        if (latest == null || history.deployed().isEmpty()) {
+            return new StepState.Failed(
+                    action.release() + " has no deployed revision any more.", "Install it again, then plan again.");
+        }
+        if (latest.state() == Revision.State.DEPLOYED && latest.isOursOf(action.chart())) {
+            return verify(history);
+        }
+        boolean byOthers = latest.state() == Revision.State.DEPLOYED
+                && health.running()
+                        .filter(version -> !version.precedes(action.to()))
+                        .isPresent();
+        return byOthers ? StepState.DONE : toDo(() -> upgrade(history));
+    }
+
+    private void upgrade(ReleaseHistory history) {
+        ObjectNode values = valuesOf(history);
+        if (context.backUp(step, List::of, values)) {
+            return;
+        }
+        for (String path : action.dropsValues()) {
+            int last = path.lastIndexOf('.');
+            if (values.at("/" + path.substring(0, last).replace('.', '/')) instanceof ObjectNode image) {
+                image.remove(path.substring(last + 1));
+            }
+        }
+        List<String> integers = requireReproducible(history, action.chart());
+        health.begin();
+        start(
+                "Upgrading " + action.release() + " to chart " + action.chart().version() + ".",
+                () -> context.ports().helm().upgrade(history, action.chart(), values, integers));
+    }
+
+    private StepState verify(ReleaseHistory history) {
+        ControllerHealth.Verdict verdict = health.judge();
+        if (verdict instanceof ControllerHealth.Unsettled unsettled) {
+            return new StepState.Running(unsettled.detail());
+        }
+        if (verdict instanceof ControllerHealth.Broken broken) {
+            return fail(history, broken.why(), broken.findings());
+        }
+        return due(() -> {
+            context.pass(step);
+            context.ledger().warn(step, ((ControllerHealth.Sound) verdict).warnings());
+        });
+    }
+
+    private StepState fail(ReleaseHistory history, String why, List<Finding> findings) {
+        failure = new Problem(
+                Reason.STEP_FAILED,
+                "Upgrading " + action.name() + " to " + action.to() + " failed. " + why,
+                "Mend the cause, then apply the plan again, which tries anew.",
+                findings);
+        return goBack(history, failure);
+    }
+
+    private StepState goBack(ReleaseHistory history, Problem cause) {
+        if (wentBackTo == null) {
+            Revision earlier = history.before(action.chart()).orElse(null);
+            if (history.latest()
+                    .filter(revision -> revision.isOursOf(action.chart()))
+                    .isEmpty()) {
+                return failed(cause, "The release is as it was.");
+            }
+            return earlier == null
+                    ? failed(cause, "Helm has no earlier revision to go back to.")
+                    : due(() -> {
+                        start(
+                                "Rolling " + action.release() + " back to revision " + earlier.number() + ".",
+                                () -> context.ports().helm().rollBack(history, earlier));
+                        wentBackTo = earlier;
+                    });
+        }
+        if (complaint().isPresent()) {
+            return failed(
+                    cause,
+                    "Rolling back to revision " + wentBackTo.number() + " failed too: "
+                            + complaint().get());
+        }
+        Optional<String> unfinished = health.unfinishedRollout();
+        if (unfinished.isPresent() && !toGoBack.hasRunOut()) {
+            return new StepState.Running(action.workload() + " is going back. " + unfinished.get());
+        }
+        return failed(
+                cause,
+                "Helm has rolled it back to chart " + wentBackTo.chartVersion() + ". The new CRDs stay."
+                        + unfinished.map(" "::concat).orElse(""));
+    }
+
+    private static StepState failed(Problem cause, String outcome) {
+        String message = cause.message() + (cause.message().endsWith(".") ? " " : ". ") + outcome;
+        return new StepState.Failed(new Problem(cause.reason(), message, cause.fix(), cause.findings()));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.upshift.run.step.controller;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.rules.Rules;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Problem;
+import dev.upshift.model.kube.LogLine;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.port.PortException;
+import dev.upshift.run.step.api.StepContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The errors that a controller has logged since a change began, less those that it was logging anyway. */
+public final class ControllerLog {
+    private static final Duration LOOK_BACK = Duration.ofMinutes(20);
+
+    private final StepContext context;
+    private final String component;
+    private final Set<String> familiar = new HashSet<>();
+    private @Nullable Instant began;
+
+    public ControllerLog(StepContext context, String component) {
+        this.context = context;
+        this.component = component;
+    }
+
+    /** The pods that log the familiar errors may be gone by the end, so those are read now. */
+    public void begin() {
+        if (began == null) {
+            Instant now = context.ports().clock().now();
+            for (Pod pod : podsIn(context.live().pods())) {
+                read(pod, now.minus(LOOK_BACK), problem -> {}).forEach(line -> familiar.add(gistOf(line)));
+            }
+            began = now;
+        }
+    }
+
+    public List<Finding> newErrors(Evidence evidence) {
+        begin();
+        List<Finding> found = new ArrayList<>();
+        for (Pod pod : podsIn(evidence.snapshot().kubernetes().pods())) {
+            ObjectRef owner = pod.controllerOrSelf();
+            Consumer<Problem> unread = problem -> found.add(Finding.warning("controller-log-unread")
+                    .about(owner)
+                    .saying("Whether " + owner + " logs errors is unknown. " + problem.message(), problem.fix()));
+            read(pod, requireNonNull(began), unread).stream()
+                    .filter(line -> !familiar.contains(gistOf(line)))
+                    .findFirst()
+                    .ifPresent(line -> found.add(Finding.blocker("controller-errors")
+                            .about(owner)
+                            .saying(
+                                    pod.ref() + " logs a new error: " + line.message(),
+                                    "Read its log. If the error is harmless, ignore this in the settings.")));
+        }
+        return Rules.distinct(found.stream());
+    }
+
+    private List<Pod> podsIn(List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> pod.isActive()
+                        && pod.phase() == Pod.Phase.RUNNING
+                        && context.inspection().catalog().runs(component, pod.spec()))
+                .toList();
+    }
+
+    /** Logs come from kubelets, which an API server cannot always reach. That is no reason to undo a change. */
+    private List<LogLine> read(Pod pod, Instant since, Consumer<Problem> unread) {
+        try {
+            return context.workloads().errorsOf(pod.ref(), since);
+        } catch (PortException e) {
+            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
+                throw e;
+            }
+            unread.accept(e.problem());
+            return List.of();
+        }
+    }
+
+    /** Without the ids and counts that differ each time. */
+    private static String gistOf(LogLine line) {
+        return line.message().replaceAll("[\\w-]*\\d[\\w-]*", "");
+    }
+}

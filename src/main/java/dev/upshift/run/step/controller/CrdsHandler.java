@@ -1,0 +1,136 @@
+package dev.upshift.run.step.controller;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.Chart;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Moves CRDs forward, and never back: a failure here leaves them as they then are. */
+public final class CrdsHandler extends HelmHandler {
+    private final ControllerChange.UpgradeCrds action;
+    private final Chart chart;
+
+    public CrdsHandler(StepContext context, Step step, ControllerChange.UpgradeCrds action) {
+        super(context, step);
+        this.action = action;
+        chart = action.chart();
+    }
+
+    @Override
+    public StepState observe() {
+        if (context.live()
+                .versionOf(action.name())
+                .filter(chart.appVersion()::precedes)
+                .isPresent()) {
+            return StepState.DONE;
+        }
+        ObjectRef release = action.release();
+        return release == null ? ofFiles() : whenAtRest(release, this::ofRelease);
+    }
+
+    private StepState ofFiles() {
+        Set<String> current = context.controllers().crds().stream()
+                .filter(crd -> crd.version() != null && !crd.version().precedes(chart.appVersion()))
+                .map(Crd::name)
+                .collect(Collectors.toSet());
+        List<JsonNode> files = context.ports().helm().crdFiles(chart);
+        List<String> groups = Stream.concat(
+                        action.groups().stream(),
+                        files.stream().map(crd -> crd.at("/spec/group").asString("")))
+                .distinct()
+                .toList();
+        return files.stream()
+                .filter(crd -> !current.contains(nameOf(crd)))
+                .findFirst()
+                .map(crd -> toDo(() -> {
+                    if (!context.backUp(
+                            step, () -> context.controllers().export(groups), Json.MAPPER.createObjectNode())) {
+                        context.change(
+                                step,
+                                "Applying the CRD " + nameOf(crd) + ".",
+                                () -> context.controllers().applyCrd(crd, chart.appVersion()));
+                    }
+                }))
+                .orElse(StepState.DONE);
+    }
+
+    private StepState ofRelease(ReleaseHistory history) {
+        if (complaint().isPresent()) {
+            return new StepState.Failed(
+                    "Helm could not upgrade " + history.release() + ". "
+                            + complaint().get(),
+                    "Mend the cause, then apply the plan again. Never roll this release back or uninstall it: deleting its CRDs would delete all their objects.");
+        }
+        boolean there = history.latest()
+                .filter(revision -> revision.state() == Revision.State.DEPLOYED)
+                .filter(revision -> revision.isOf(chart) || isLater(revision))
+                .isPresent();
+        return there ? StepState.DONE : toDo(() -> upgrade(history));
+    }
+
+    private boolean isLater(Revision revision) {
+        return Version.tryParse(chart.version())
+                .flatMap(wanted -> Version.tryParse(revision.chartVersion()).filter(wanted::precedes))
+                .isPresent();
+    }
+
+    private void upgrade(ReleaseHistory history) {
+        ObjectRef release = history.release();
+        ObjectNode values = valuesOf(history);
+        if (context.backUp(step, () -> context.controllers().export(action.groups()), values)) {
+            return;
+        }
+        Set<String> rendered = context.ports().helm().crdsRendered(chart, values);
+        List<Crd> crds = context.controllers().crds();
+        for (Crd crd : crds) {
+            boolean owned = release.equals(crd.release());
+            if (owned && !rendered.contains(crd.name())) {
+                throw refusal(
+                        "The " + chart + " lacks " + crd.ref() + ", so Helm would delete it with all its objects.",
+                        "Check the chart and its values.");
+            }
+            if (!owned && crd.release() != null && rendered.contains(crd.name())) {
+                throw refusal(
+                        crd.ref() + " belongs to " + crd.release() + ", and the " + chart + " has it too.",
+                        "Leave it to one of the two.");
+            }
+        }
+        crds.stream()
+                .filter(crd -> crd.release() == null && rendered.contains(crd.name()))
+                .findFirst()
+                .ifPresentOrElse(
+                        crd -> context.change(
+                                step,
+                                "Giving " + crd.ref() + " to " + release + ".",
+                                () -> context.controllers().adoptCrd(crd.name(), release)),
+                        () -> {
+                            List<String> integers = requireReproducible(history, chart);
+                            start(
+                                    "Upgrading " + release + " to " + chart.version() + ".",
+                                    () -> context.ports().helm().upgrade(history, chart, values, integers));
+                        });
+    }
+
+    private static UpshiftException refusal(String message, String fix) {
+        return new UpshiftException(Reason.BLOCKED, message, fix + " Then apply the plan again.");
+    }
+
+    private static String nameOf(JsonNode crd) {
+        return crd.at("/metadata/name").asString("");
+    }
+}

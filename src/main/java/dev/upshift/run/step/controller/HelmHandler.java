@@ -1,0 +1,115 @@
+package dev.upshift.run.step.controller;
+
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.controller.Chart;
+import dev.upshift.model.controller.ReleaseHistory;
+import dev.upshift.model.controller.Reproduction;
+import dev.upshift.model.controller.Revision;
+import dev.upshift.plan.Step;
+import dev.upshift.port.Job;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import dev.upshift.store.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What the steps that run helm share: following it, and clearing up after a run of ours that died. */
+abstract class HelmHandler extends AbstractHandler {
+    /** The helm of a run that was killed may well outlive it, and finish. */
+    private static final int POLLS_FOR_AN_ORPHAN = 30;
+
+    private final WaitTimer forOrphan;
+    private @Nullable Job job;
+    private @Nullable String complaint;
+
+    HelmHandler(StepContext context, Step step) {
+        super(context, step);
+        forOrphan = context.timer(context.poll().multipliedBy(POLLS_FOR_AN_ORPHAN));
+    }
+
+    /** Asks {@code atRest} once nothing is in progress on the release. */
+    final StepState whenAtRest(ObjectRef release, Function<ReleaseHistory, StepState> atRest) {
+        if (job != null) {
+            Job.Result result = job.poll().orElse(null);
+            if (result == null) {
+                return new StepState.Running("Helm is at work on " + release + ".");
+            }
+            job = null;
+            complaint = result.succeeded() ? null : result.complaint();
+            context.live().forget();
+        }
+        ReleaseHistory history = context.controllers().history(release);
+        Finding held = history.heldByOthers().orElse(null);
+        if (held != null) {
+            return new StepState.Failed(new Problem(
+                    Reason.BLOCKED,
+                    "Someone else is changing " + release + ".",
+                    "Apply the plan again once that has ended.",
+                    List.of(held)));
+        }
+        Revision pending = history.latest().filter(Revision::isPending).orElse(null);
+        if (pending == null) {
+            forOrphan.reset();
+            return atRest.apply(history);
+        }
+        String what = "revision " + pending.number() + " of " + release + ", which an earlier run left unfinished.";
+        return forOrphan.hasRunOut()
+                ? due(() -> context.change(
+                        step,
+                        "Discarding " + what,
+                        () -> context.controllers().discardRevision(release, pending.number())))
+                : new StepState.Running("Waiting up to " + forOrphan + " for " + what);
+    }
+
+    final void start(String what, Supplier<Job> helm) {
+        job = context.ledger().change(step, what, helm);
+    }
+
+    final boolean isHelmAtWork() {
+        return job != null;
+    }
+
+    /** What this run's last helm said, if it failed. */
+    final Optional<String> complaint() {
+        return Optional.ofNullable(complaint);
+    }
+
+    final ObjectNode valuesOf(ReleaseHistory history) {
+        return history.deployed()
+                .or(history::latest)
+                .map(revision -> context.controllers().values(history.release(), revision.number()))
+                .orElseGet(Json.MAPPER::createObjectNode);
+    }
+
+    /**
+     * The release may have changed since the run began, so it is compared again just before Helm starts.
+     *
+     * @return the values to pass as integers
+     * @throws UpshiftException if the upgrade would lose something
+     */
+    final List<String> requireReproducible(ReleaseHistory history, Chart next) {
+        Reproduction reproduction = new ReleaseComparison(context.ports()).of(history, next);
+        List<Finding> findings = context.inspection()
+                .withIgnores(reproduction.finding(history.release()).stream().toList());
+        if (findings.stream().anyMatch(Finding::blocks)) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "It is not safe to upgrade Helm release "
+                            + history.release().path() + ".",
+                    "Fix this, then apply the plan again.",
+                    findings));
+        }
+        context.ledger().warn(step, findings);
+        return reproduction.integers();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.upshift.run.step.controlplane;
+
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Step;
+import dev.upshift.port.PortException;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.TrackedUpdate;
+import dev.upshift.run.step.api.VersionHandler;
+import java.util.Optional;
+
+public final class ControlPlaneHandler implements VersionHandler {
+    private static final String GROUPS_MUST_BE_LEVEL = "must be updated to match cluster version";
+
+    private final StepContext context;
+    private final KubeVersion to;
+    private final boolean force;
+    private final TrackedUpdate update;
+    private final UpgradeRecorder recorder;
+    private boolean showedAtLastPoll;
+
+    public ControlPlaneHandler(StepContext context, Step step, KubeVersion to, boolean force) {
+        this.context = context;
+        this.to = to;
+        this.force = force;
+        recorder = new UpgradeRecorder(context, step, to);
+        Update.Type type =
+                context.direction() == Direction.UP ? Update.Type.VERSION_UPDATE : Update.Type.VERSION_ROLLBACK;
+        update = new TrackedUpdate(
+                context,
+                step,
+                UpdateSubject.CLUSTER,
+                found -> found.type() == type && to.equals(found.params().version()));
+    }
+
+    @Override
+    public StepState observe() {
+        return update.observe(this::shortfall);
+    }
+
+    @Override
+    public boolean backUp() {
+        return recorder.write();
+    }
+
+    @Override
+    public void advance() {
+        // One call serves both ways, so a version that has been passed would take the cluster the other way.
+        KubeVersion present = context.eks().cluster().version();
+        if (context.direction().fallsShort(to, present) || backUp()) {
+            return;
+        }
+        try {
+            update.send(
+                    (context.direction() == Direction.UP
+                                    ? "Asking EKS to upgrade the control plane to "
+                                    : "Asking EKS to roll the control plane back to ")
+                            + to + ".",
+                    token -> context.eks().updateClusterVersion(to, force, token));
+        } catch (PortException e) {
+            throw explained(e);
+        }
+    }
+
+    /** Refusals that AWS has applied at some times and not at others, so that no plan can rule them out. */
+    private UpshiftException explained(PortException refusal) {
+        String message = refusal.problem().message();
+        if (refusal.kind() == PortException.Kind.BLOCKED_BY_INSIGHTS) {
+            return new UpshiftException(
+                    Reason.BLOCKED,
+                    message,
+                    "Mend what the insights report, and apply the plan again. If they name only what the plan mends after the hop,"
+                            + " plan again with --force-insights " + to + ", and apply that with --supersede.",
+                    refusal);
+        }
+        if (refusal.kind() == PortException.Kind.REFUSED && message.contains("Fargate pods " + GROUPS_MUST_BE_LEVEL)) {
+            return new UpshiftException(
+                    Reason.BLOCKED,
+                    message,
+                    "EKS wants every Fargate pod on the cluster's present version first. 'kubectl get nodes -l eks.amazonaws.com/compute-type=fargate' shows which are older. Restart their workloads and apply the plan again, or plan with --strategy lockstep.",
+                    refusal);
+        }
+        if (refusal.kind() == PortException.Kind.REFUSED && message.contains(GROUPS_MUST_BE_LEVEL)) {
+            return new UpshiftException(
+                    Reason.BLOCKED,
+                    message,
+                    "EKS wants the node groups level first. Plan again with --strategy lockstep, and apply that with --supersede.",
+                    refusal);
+        }
+        return refusal;
+    }
+
+    /** Just after an update the version can flip, so it takes two reads, and after our own update two polls. */
+    private Optional<String> shortfall() {
+        boolean firstRead = showsTarget();
+        boolean shows = firstRead && showsTarget();
+        boolean agreed = shows && (showedAtLastPoll || !update.isFollowed());
+        showedAtLastPoll = shows;
+        return agreed ? Optional.empty() : Optional.of("The cluster does not report " + to + " steadily yet.");
+    }
+
+    private boolean showsTarget() {
+        return !context.direction().fallsShort(context.eks().cluster().version(), to);
+    }
+}

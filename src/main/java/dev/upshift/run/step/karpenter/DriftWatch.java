@@ -1,0 +1,201 @@
+package dev.upshift.run.step.karpenter;
+
+import dev.upshift.check.Evidence;
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.run.lock.RecordedChange;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import dev.upshift.run.step.karpenter.DriftStall.Outlook;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Follows Karpenter while it replaces a NodePool's nodes, and ends the wait when waiting cannot help.
+ *
+ * <p>Karpenter does not begin on a node where a PDB allows no eviction, and a database operator lifts its PDB only once
+ * the node is cordoned. So that neither waits for the other, this cordons such nodes, one at a time.
+ */
+public final class DriftWatch {
+    /** A diagnosis reads all pods, so it is not made at every poll. */
+    private static final int POLLS_BETWEEN_DIAGNOSES = 6;
+
+    /** A NodePool can be not Ready for a moment, and an event can outlast its cause. */
+    private static final int POLLS_TO_CONFIRM = 30;
+
+    /** Karpenter replaces a NodeClaim that fails, and the next one takes a while to fail in the same way. */
+    private static final int POLLS_TO_FORGET = 90;
+
+    private final StepContext context;
+    private final Step step;
+    private final String nodePool;
+    private final KubeVersion to;
+    private final RecordedChange cordons;
+    private final WaitTimer toDiagnose;
+    private final WaitTimer permanent;
+    private final WaitTimer doubtful;
+    private final WaitTimer toForget;
+    private final WaitTimer forOperator;
+    private List<String> lastSeen = List.of();
+    private String reason = "";
+    private boolean hasWarned;
+
+    /** What the wait should do next. */
+    public sealed interface Next {}
+
+    public record Wait(String reason) implements Next {}
+
+    public record Change(Runnable work) implements Next {}
+
+    public record GiveUp(Problem problem) implements Next {}
+
+    public DriftWatch(StepContext context, Step step, String nodePool, KubeVersion to) {
+        this.context = context;
+        this.step = step;
+        this.nodePool = nodePool;
+        this.to = to;
+        cordons = new RecordedChange(
+                context.saved().id(), new StepId(step.id() + "/uncordon"), new ControllerChange.UncordonPool(nodePool));
+        toDiagnose = context.timer(context.poll().multipliedBy(POLLS_BETWEEN_DIAGNOSES));
+        permanent = context.timer(context.poll().multipliedBy(POLLS_TO_CONFIRM));
+        toForget = context.timer(context.poll().multipliedBy(POLLS_TO_FORGET));
+        doubtful = context.timer(Timeout.SETTLE);
+        forOperator = context.timer(Timeout.ROLLOUT);
+    }
+
+    public Next look(List<Node> old) {
+        List<String> names = old.stream().map(Node::name).toList();
+        if (!names.equals(lastSeen)) {
+            lastSeen = names;
+            reason = "";
+            Stream.of(toDiagnose, permanent, doubtful, forOperator).forEach(WaitTimer::reset);
+        }
+        NodePool pool =
+                toDiagnose.hasRunOut() ? context.live().nodePool(nodePool).orElse(null) : null;
+        if (pool == null) {
+            return new Wait(reason);
+        }
+        DriftDiagnosis diagnosis = new DriftDiagnosis(context, pool, to, old);
+        if (!hasWarned && !diagnosis.denied().isEmpty()) {
+            return new Change(() -> warnOf(diagnosis.denied()));
+        }
+        DriftStall stall = diagnosis.stall().orElse(new DriftStall(Outlook.PASSING, ""));
+        reason = stall.reason();
+        Next next = judge(stall)
+                .or(() -> stall.outlook() == Outlook.PASSING ? signalOperators(old, diagnosis) : Optional.empty())
+                .orElse(new Wait(reason));
+        if (next instanceof Wait) {
+            toDiagnose.reset();
+        }
+        return next;
+    }
+
+    /** The next change that undoes the cordons, until they are undone. */
+    public Optional<Runnable> tidying() {
+        if (!isNoted()) {
+            return Optional.empty();
+        }
+        Handler uncordon = new NodePoolUncordonHandler(context, step, nodePool);
+        return Optional.of(
+                uncordon.observe() instanceof StepState.Done
+                        ? () -> context.ledger().amend(note -> note.close(cordons))
+                        : uncordon::advance);
+    }
+
+    private Optional<Next> judge(DriftStall stall) {
+        if (stall.outlook() != Outlook.PERMANENT) {
+            permanent.reset();
+        }
+        if (stall.outlook() == Outlook.DOUBTFUL) {
+            toForget.reset();
+        } else if (toForget.hasRunOut()) {
+            doubtful.reset();
+        }
+        boolean hopeless = switch (stall.outlook()) {
+            case PERMANENT -> permanent.hasRunOut();
+            case DOUBTFUL -> doubtful.hasRunOut();
+            case PASSING -> false;
+        };
+        return hopeless ? Optional.of(giveUp(stall.reason(), stall.findings())) : Optional.empty();
+    }
+
+    /** The nodes that operators hold go last, so that a switchover leads to a new node, and happens only once. */
+    private Optional<Next> signalOperators(List<Node> old, DriftDiagnosis diagnosis) {
+        Evidence evidence = context.live().evidence();
+        List<Node> held = old.stream()
+                .filter(node -> evidence.podsOn(node).stream().anyMatch(evidence::awaitsCordon))
+                .toList();
+        Node cordoned = held.stream()
+                .filter(node -> node.label(Node.CORDON_MARK).isPresent())
+                .findFirst()
+                .orElse(null);
+        if (cordoned != null) {
+            return forOperator.hasRunOut()
+                    ? Optional.of(giveUp(
+                            "No operator moved its pods within %s of the cordon of %s. A database needs a Ready replica on another node, which 'kubectl drain %2$s' can give it. %3$s"
+                                    .formatted(forOperator, cordoned.name(), reason)
+                                    .strip(),
+                            List.of()))
+                    : Optional.empty();
+        }
+        forOperator.reset();
+        return held.size() < old.size() || !diagnosis.isIdle()
+                ? Optional.empty()
+                : held.stream()
+                        .filter(node -> !node.cordoned())
+                        .findFirst()
+                        .map(node -> new Change(() -> cordon(node)));
+    }
+
+    private void cordon(Node node) {
+        if (isNoted()) {
+            context.change(
+                    step,
+                    "Cordoning " + node.name() + ", so that the operators of its pods move them.",
+                    () -> context.ports()
+                            .kube()
+                            .cordon(List.of(node.name()), context.saved().id()));
+        } else {
+            context.ledger().amend(note -> note.open(cordons));
+        }
+    }
+
+    private boolean isNoted() {
+        return context.ledger().note().find(cordons).isPresent();
+    }
+
+    private GiveUp giveUp(String why, List<Finding> findings) {
+        return new GiveUp(new Problem(
+                Reason.STEP_FAILED,
+                "Karpenter cannot replace %s of NodePool %s. %s".formatted(Phrases.some(lastSeen), nodePool, why),
+                "Fix the cause, then apply the plan again. 'kubectl describe nodeclaims' and Karpenter's log say more.",
+                findings));
+    }
+
+    private void warnOf(Set<String> denied) {
+        hasWarned = true;
+        context.ledger()
+                .warn(
+                        step,
+                        List.of(Finding.warning("drift-not-followed")
+                                .about(NodeSet.karpenterPool(nodePool).ref())
+                                .saying(
+                                        "If Karpenter stalls on NodePool " + nodePool
+                                                + ", this run may not notice before its timeout.",
+                                        "Grant these permissions: " + String.join(", ", denied) + ".")));
+    }
+}

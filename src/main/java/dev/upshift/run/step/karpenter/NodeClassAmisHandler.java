@@ -1,0 +1,44 @@
+package dev.upshift.run.step.karpenter;
+
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import java.time.Duration;
+
+/** Points an EC2NodeClass at older AMIs for a rollback, or gives it its alias back. */
+public final class NodeClassAmisHandler extends AbstractHandler {
+    /** Karpenter reads the cluster's version every five minutes. Until then the alias would find the newer AMIs. */
+    private static final Duration UNTIL_KARPENTER_KNOWS = Duration.ofMinutes(6);
+
+    private final ControllerChange.SetAmis action;
+    private final WaitTimer timer;
+
+    public NodeClassAmisHandler(StepContext context, Step step, ControllerChange.SetAmis action) {
+        super(context, step);
+        this.action = action;
+        timer = context.timer(UNTIL_KARPENTER_KNOWS);
+    }
+
+    @Override
+    public StepState observe() {
+        if (context.controllers().nodeClasses().stream()
+                .noneMatch(found ->
+                        found.name().equals(action.nodeClass()) && !found.amis().equals(action.to()))) {
+            return StepState.DONE;
+        }
+        if (action.to().alias().isPresent()
+                && context.eks()
+                        .cluster()
+                        .version()
+                        .equals(context.saved().plan().to())
+                && !timer.hasRunOut()) {
+            return new StepState.Running("Giving Karpenter " + timer + " to see the control plane's version.");
+        }
+        return toDo(
+                "Setting " + action.subject() + ".",
+                () -> context.controllers().setAmis(action.nodeClass(), action.to()));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.upshift.run.step.karpenter;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Label;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import java.util.List;
+
+/** Makes the NodePool of a provisioning test, or removes it and sees its nodes go. */
+public final class TestNodePoolHandler extends AbstractHandler {
+    private final ControllerChange.SetTestPool action;
+    private final WaitTimer timer;
+
+    public TestNodePoolHandler(StepContext context, Step step, ControllerChange.SetTestPool action) {
+        super(context, step);
+        this.action = action;
+        timer = context.timer(Timeout.DRAIN);
+    }
+
+    @Override
+    public StepState observe() {
+        String name = action.nodePool();
+        NodePool found = context.live().nodePool(name).orElse(null);
+        if (found != null && !found.asks().contains(new Label(NodePool.TEST_LABEL, "true"))) {
+            return action.present()
+                    ? new StepState.Failed(
+                            found.ref() + " exists, and is not Upshift's.", "Plan again without --test-provisioning.")
+                    : StepState.DONE;
+        }
+        if (action.present()) {
+            return found != null
+                    ? StepState.DONE
+                    : toDo(
+                            "Creating " + action.subject() + ".",
+                            () -> context.controllers().createTestPool(name, action.like()));
+        }
+        if (found != null) {
+            return toDo(
+                    "Deleting " + action.subject() + ".",
+                    () -> context.controllers().deleteTestPool(name));
+        }
+        List<String> left =
+                context.live().nodesOfPool(name).stream().map(Node::name).toList();
+        if (left.isEmpty()) {
+            return StepState.DONE;
+        }
+        return timer.hasRunOut()
+                ? new StepState.Failed(
+                        "Karpenter has not ended the test node " + Phrases.some(left) + ".",
+                        "Read its log. Then apply the plan again.")
+                : new StepState.Running("Waiting for " + Phrases.some(left) + " to go.");
+    }
+}

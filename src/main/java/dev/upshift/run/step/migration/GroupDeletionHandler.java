@@ -1,0 +1,133 @@
+package dev.upshift.run.step.migration;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
+import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.NodeRoles;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.PodMessages;
+import dev.upshift.run.step.api.StalePlan;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import dev.upshift.store.Json;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Deletes a managed group when a fresh look finds that it would end no pod, and lock out no other node. */
+public final class GroupDeletionHandler extends AbstractHandler {
+    /** EKS's lifecycle hook can hold an instance for 30 minutes. */
+    private static final Duration LONGEST_DELETION = Duration.ofMinutes(45);
+
+    private final String name;
+    private final WaitTimer toGo;
+    private final WaitTimer toServe;
+    private final GroupTraffic traffic;
+    private boolean sent;
+    private boolean sawDeleting;
+
+    public GroupDeletionHandler(StepContext context, Step step, String name) {
+        super(context, step);
+        this.name = name;
+        toGo = context.timer(LONGEST_DELETION);
+        toServe = context.timer(Timeout.SETTLE);
+        traffic = new GroupTraffic(context, step, name);
+    }
+
+    @Override
+    public StepState observe() {
+        Nodegroup group = context.eks().nodegroup(name).orElse(null);
+        if (group == null) {
+            return StepState.DONE;
+        }
+        sawDeleting |= group.status() == Status.DELETING;
+        if (!sent && !sawDeleting) {
+            return beforeDeleting(group);
+        }
+        if ((sawDeleting && group.status() == Status.DELETE_FAILED) || toGo.hasRunOut()) {
+            return new StepState.Failed(
+                    "EKS has not deleted node group " + name + ", which is " + group.status()
+                            + Phrases.reporting(group.healthIssues()),
+                    "Its pods have moved. Mend what EKS names, and apply the plan again.");
+        }
+        return new StepState.Running("EKS is deleting node group " + name + ".");
+    }
+
+    private StepState beforeDeleting(Nodegroup group) {
+        Optional<ScalingGroupSettings> settings = traffic.settings();
+        Optional<Finding> orphans = settings.flatMap(traffic::orphans);
+        if (orphans.isPresent()) {
+            return toDo(() -> refuse(orphans.get()));
+        }
+        Optional<String> waiting = settings.flatMap(traffic::servedOnlyByIt)
+                .map(source -> "The only healthy targets of " + source + " are in node group " + name + ".");
+        if (waiting.isEmpty()) {
+            return toDo(() -> delete(group, settings));
+        }
+        return toServe.hasRunOut()
+                ? new StepState.Failed(
+                        waiting.get() + " The group was not deleted.",
+                        "Find out why the other nodes fail its health check, and apply the plan again.")
+                : new StepState.Running(waiting.get());
+    }
+
+    private void refuse(Finding finding) {
+        throw new UpshiftException(new Problem(
+                Reason.BLOCKED,
+                "Node group " + name + " was not deleted.",
+                "Fix this, then apply the plan again.",
+                List.of(finding)));
+    }
+
+    private void delete(Nodegroup group, Optional<ScalingGroupSettings> settings) {
+        GroupDetail detail = context.compute()
+                .groupDetail(name)
+                .orElseThrow(() -> StalePlan.because(List.of("Node group " + name + " is gone.")));
+        ObjectNode described = Json.MAPPER.valueToTree(detail);
+        settings.ifPresent(found -> described.set("autoScalingGroup", Json.MAPPER.valueToTree(found)));
+        if (context.backUp(step, group, () -> described)) {
+            return;
+        }
+        requireRoleKept(detail);
+        context.live().forget();
+        List<Pod> left = context.live().tenantsOf(context.live().nodesOf(new DrainTarget.Managed(name)));
+        if (!left.isEmpty()) {
+            throw new UpshiftException(PodMessages.refusal(group.ref(), left));
+        }
+        context.change(
+                step,
+                "Asking EKS to delete node group " + name + ".",
+                () -> context.compute().deleteNodegroup(name));
+        sent = true;
+    }
+
+    private void requireRoleKept(GroupDetail detail) {
+        if (context.live().nodes().stream()
+                .noneMatch(node -> node.compute() == Compute.SELF_MANAGED || node.compute() == Compute.KARPENTER)) {
+            return;
+        }
+        List<GroupDetail> remaining = context.eks().nodegroupNames().stream()
+                .filter(other -> !other.equals(name))
+                .flatMap(other -> context.compute().groupDetail(other).stream())
+                .toList();
+        NodeRoles.beforeDeleting(
+                        detail,
+                        remaining,
+                        context.workloads().mappedRoles(),
+                        context.compute().unmanagedMachines())
+                .ifPresent(this::refuse);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.upshift.run.step.migration;
+
+import dev.upshift.catalog.Components;
+import dev.upshift.check.Evidence;
+import dev.upshift.check.health.LoadBalancerChanged;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Source;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Service;
+import dev.upshift.run.step.api.PodMessages;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.controller.ControllerLog;
+import dev.upshift.run.step.verify.Verification;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Whether requests reach a workload that has just moved. */
+final class Traffic {
+    private final StepContext context;
+    private final ControllerLog log;
+
+    Traffic(StepContext context) {
+        this.context = context;
+        log = new ControllerLog(context, Components.LOAD_BALANCER_CONTROLLER);
+    }
+
+    /** Errors count from the first call. */
+    void begin() {
+        log.begin();
+    }
+
+    List<Finding> judge(ObjectRef workload, List<Pod> serving) {
+        List<Finding> found = new ArrayList<>();
+        if (!context.live().mayDoWithout(Source.of(Source.Type.SERVICES))) {
+            for (Service service : context.workloads().services()) {
+                judge(service, serving.stream().filter(service::selects).toList(), workload)
+                        .ifPresent(found::add);
+            }
+        }
+        Evidence evidence = context.live().evidence();
+        new LoadBalancerChanged().afterwards(List.of(), evidence).forEach(found::add);
+        found.addAll(log.newErrors(evidence));
+        found.addAll(Verification.ofHealthUrls(context.inspection()));
+        return context.inspection().withIgnores(found);
+    }
+
+    private Optional<Finding> judge(Service service, List<Pod> pods, ObjectRef workload) {
+        if (pods.isEmpty()) {
+            return Optional.empty();
+        }
+        Map<String, String> addresses = context.workloads().readyEndpoints(service.ref());
+        List<Pod> absent =
+                pods.stream().filter(pod -> !addresses.containsKey(pod.name())).toList();
+        if (!absent.isEmpty()) {
+            return Optional.of(Finding.blocker("endpoint-not-ready")
+                    .about(service.ref())
+                    .mayPass()
+                    .saying(
+                            "The EndpointSlices of " + service.ref() + " do not have " + PodMessages.names(absent)
+                                    + " as ready.",
+                            "Check the Service's ports against those of " + workload + "."));
+        }
+        for (String targetGroup : service.targetGroups()) {
+            Set<String> healthy = context.compute().healthyTargets(targetGroup);
+            List<Pod> unhealthy = pods.stream()
+                    .filter(pod -> !healthy.contains(addresses.get(pod.name())))
+                    .toList();
+            if (!unhealthy.isEmpty()) {
+                return Optional.of(Finding.blocker("target-unhealthy")
+                        .about(service.ref())
+                        .mayPass()
+                        .saying(
+                                "Target group " + targetGroup + " does not have " + PodMessages.names(unhealthy)
+                                        + " as healthy.",
+                                "Check that the security groups of their nodes admit the load balancer."));
+            }
+        }
+        return Optional.empty();
+    }
+}

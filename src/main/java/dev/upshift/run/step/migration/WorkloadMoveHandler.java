@@ -1,0 +1,214 @@
+package dev.upshift.run.step.migration;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.kube.PlacementPatch;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodTemplateOwner;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.scheduling.FargateProfiles;
+import dev.upshift.run.lock.RecordedChange;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.PodMessages;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Edits a pod template, follows the rollout and checks the traffic. At the first failure it takes the edit back. */
+public final class WorkloadMoveHandler extends AbstractHandler {
+    private final MigrationAction.MoveWorkload action;
+    private final ObjectRef ref;
+    private final WaitTimer toRollOut;
+    private final WaitTimer toServe;
+    private final Traffic traffic;
+    private boolean editedNow;
+    private @Nullable Problem failure;
+
+    public WorkloadMoveHandler(StepContext context, Step step, MigrationAction.MoveWorkload action) {
+        super(context, step);
+        this.action = action;
+        ref = action.workload();
+        toRollOut = context.timer(Timeout.ROLLOUT);
+        toServe = context.timer(Timeout.TRAFFIC);
+        traffic = new Traffic(context);
+    }
+
+    /** For a move that a later step has found at fault. */
+    static WorkloadMoveHandler takingBack(
+            StepContext context, Step step, MigrationAction.MoveWorkload action, Problem found) {
+        WorkloadMoveHandler handler = new WorkloadMoveHandler(context, step, action);
+        handler.failure = new Problem(
+                found.reason(), found.message() + " So moving " + action.workload() + " has failed.", found.fix());
+        return handler;
+    }
+
+    @Override
+    public StepState observe() {
+        PodTemplateOwner subject = context.live().templated(ref).orElse(null);
+        if (subject == null) {
+            return StepState.DONE;
+        }
+        if (failure != null) {
+            return takeBack(subject, failure);
+        }
+        if (!action.siting().holdsFor(subject.template())) {
+            return action.handedOff() || editedNow ? overwritten() : toDo(() -> edit(subject));
+        }
+        if (!(subject instanceof Workload workload) || (context.hasPassed(step) && !editedNow)) {
+            return StepState.DONE;
+        }
+        return follow(workload);
+    }
+
+    private void edit(PodTemplateOwner subject) {
+        traffic.begin();
+        context.change(
+                step,
+                "Moving " + subject.ref() + ", to run " + action.siting() + ".",
+                () -> context.workloads().site(ref, action.siting()));
+        editedNow = true;
+    }
+
+    private StepState overwritten() {
+        return new StepState.Failed(
+                "The pod template of " + ref + " has lost its edit: something has deployed it again.",
+                "Make the edit in its source. Then apply the plan again.");
+    }
+
+    private StepState follow(Workload workload) {
+        traffic.begin();
+        List<Pod> pods = context.live().podsOf(ref);
+        PlacementPatch.Platform platform = action.siting().platform();
+        FargateProfiles fargate = new FargateProfiles(List.of(), context.live().nodes());
+        List<Pod> astray = pods.stream()
+                .filter(pod -> pod.isServing() && action.siting().holdsFor(pod.spec()))
+                .filter(pod ->
+                        platform != null && fargate.isOnFargate(pod) != (platform == PlacementPatch.Platform.FARGATE))
+                .toList();
+        if (!astray.isEmpty()) {
+            return fail(
+                    workload, "its new pods are not " + action.siting() + ": " + PodMessages.names(astray), List.of());
+        }
+        Optional<String> unfinished = unfinished(workload, pods, action.siting());
+        if (unfinished.isEmpty()) {
+            return checkTraffic(workload, pods);
+        }
+        boolean gaveUp = workload.rollout().state() == Workload.RolloutState.DEADLINE_EXCEEDED;
+        if (gaveUp || toRollOut.hasRunOut()) {
+            return fail(
+                    workload,
+                    "its rollout did not finish " + (gaveUp ? "by its own progress deadline" : "within " + toRollOut)
+                            + ". " + unfinished.get(),
+                    List.of());
+        }
+        return new StepState.Running(ref + " is rolling out. " + unfinished.get() + ".");
+    }
+
+    /** Kubernetes calls a rollout finished while old pods are still ending. */
+    private static Optional<String> unfinished(Workload workload, List<Pod> pods, PlacementPatch siting) {
+        List<Pod> unready =
+                pods.stream().filter(pod -> pod.isActive() && !pod.ready()).toList();
+        List<Pod> old =
+                pods.stream().filter(pod -> !siting.holdsFor(pod.spec())).toList();
+        if (!unready.isEmpty()) {
+            return Optional.of("Not Ready: " + PodMessages.troubles(unready));
+        }
+        if (!old.isEmpty()) {
+            return Optional.of("Yet to go: " + PodMessages.troubles(old));
+        }
+        return Optional.of("Its controller has not caught up")
+                .filter(unused -> workload.rollout().state() != Workload.RolloutState.FINISHED);
+    }
+
+    private StepState checkTraffic(Workload workload, List<Pod> pods) {
+        List<Finding> findings =
+                traffic.judge(ref, pods.stream().filter(Pod::isServing).toList());
+        List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
+        if (blockers.isEmpty()) {
+            return due(() -> {
+                context.pass(step);
+                editedNow = false;
+                context.ledger().warn(step, findings);
+            });
+        }
+        return blockers.stream().allMatch(Finding::mayPass) && !toServe.hasRunOut()
+                ? new StepState.Running("Waiting for traffic: " + Phrases.first(blockers))
+                : fail(workload, "its traffic is not as it should be", blockers);
+    }
+
+    private StepState fail(Workload workload, String why, List<Finding> findings) {
+        String message = "Moving " + ref + " failed: " + why + ".";
+        if (action.handedOff()) {
+            return new StepState.Failed(new Problem(
+                    Reason.STEP_FAILED,
+                    message,
+                    "Have its owner take the edit back, or mend the cause and apply the plan again.",
+                    findings));
+        }
+        failure = new Problem(
+                Reason.STEP_FAILED,
+                message,
+                "Mend the cause, then apply the plan again, which moves it anew.",
+                findings);
+        toRollOut.reset();
+        return takeBack(workload, failure);
+    }
+
+    private StepState takeBack(PodTemplateOwner subject, Problem cause) {
+        PlacementPatch back = action.siting().opposite();
+        if (action.siting().holdsFor(subject.template())) {
+            return due(() -> context.change(
+                    step, "Putting " + ref + " back.", () -> context.workloads().site(ref, back)));
+        }
+        Workload workload = (Workload) subject;
+        List<Pod> pods = context.live().podsOf(ref);
+        // A StatefulSet waits for a broken pod to turn Ready, even once its template has been put back.
+        List<ObjectRef> stuck = pods.stream()
+                .filter(pod -> workload.kind() == Workload.Kind.STATEFUL_SET
+                        && pod.isActive()
+                        && !pod.ready()
+                        && !back.holdsFor(pod.spec()))
+                .map(Pod::ref)
+                .toList();
+        if (!stuck.isEmpty()) {
+            return due(() -> context.change(
+                    step,
+                    "Deleting " + Phrases.some(stuck) + ", which never served.",
+                    () -> context.ports().kube().deletePods(stuck)));
+        }
+        // A repinned workload's old nodes are cordoned, so it has only the old pods that it never lost.
+        Optional<String> unfinished = unfinished(workload, pods, back);
+        if (unfinished.isPresent() && !toRollOut.hasRunOut()) {
+            return new StepState.Running(ref + " is going back. " + unfinished.get() + ".");
+        }
+        String outcome = unfinished
+                .map(state -> " Its template has been put back, but not all its pods. " + state + ".")
+                .orElse(" It has been put back.");
+        return restorePace()
+                .orElse(new StepState.Failed(
+                        new Problem(cause.reason(), cause.message() + outcome, cause.fix(), cause.findings())));
+    }
+
+    private Optional<StepState> restorePace() {
+        for (RecordedChange bracket : context.ledger().note().brackets()) {
+            if (bracket.restore() instanceof MigrationAction.SetPace own
+                    && own.workload().equals(ref)) {
+                RolloutStrategyHandler change = new RolloutStrategyHandler(context, step, own);
+                return Optional.of(due(
+                        change.observe() instanceof StepState.Done
+                                ? () -> context.ledger().amend(note -> note.close(bracket))
+                                : change::advance));
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.upshift.run.step.node;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.snapshot.BeforeUpgrade;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.UpdateCordons;
+import dev.upshift.run.step.api.StepContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * In a rollback, lifts the cordons that failed node group updates left. It marks them as the plan's own first, so that a
+ * run that is killed halfway still knows which they are.
+ */
+public record CordonsLeft(StepContext context, Step step) {
+    /** @return whether it made a change, which is the one change of this turn */
+    public boolean lift() {
+        if (context.direction() != Direction.DOWN) {
+            return false;
+        }
+        List<Node> cordoned =
+                context.live().nodes().stream().filter(Node::cordoned).toList();
+        for (Origin.Group group : context.saved().plan().origin().nodegroups()) {
+            if (cordoned.stream().anyMatch(node -> node.isIn(group.name())) && mark(group.name())) {
+                return true;
+            }
+        }
+        List<String> marked = cordoned.stream()
+                .filter(node -> node.label(Node.CORDON_MARK)
+                        .equals(Optional.of(context.saved().id())))
+                .map(Node::name)
+                .toList();
+        if (!marked.isEmpty()) {
+            context.change(
+                    step,
+                    "Uncordoning " + Phrases.some(marked) + ".",
+                    () -> context.ports().kube().uncordon(marked));
+        }
+        return !marked.isEmpty();
+    }
+
+    private boolean mark(String group) {
+        Plan plan = context.saved().plan();
+        Update failed = context.live().history().of(UpdateSubject.nodegroup(group)).stream()
+                .filter(update -> update.type() == Update.Type.VERSION_UPDATE
+                        && !plan.to().equals(update.params().version())
+                        && !update.createdAt().isAfter(plan.origin().observedAt()))
+                .reduce((earlier, later) -> later)
+                .filter(Update::hasFailed)
+                .orElse(null);
+        if (failed == null) {
+            return false;
+        }
+        UpdateCordons cordons = new UpdateCordons(
+                context.live().nodes().stream().filter(node -> node.isIn(group)).toList(),
+                failed.createdAt(),
+                plan.to());
+        List<String> left =
+                cordons
+                        .left(context.live()
+                                .beforeUpgrade()
+                                .map(BeforeUpgrade::cordonedNodes)
+                                .orElse(List.of()))
+                        .stream()
+                        .map(Node::name)
+                        .toList();
+        if (left.isEmpty()) {
+            return false;
+        }
+        List<String> labels = cordons.labelIsFromEks() ? List.of(Node.UNBALANCED_LABEL) : List.of();
+        context.change(
+                step,
+                "Taking over the cordons that the failed update of node group %s left on %s."
+                        .formatted(group, Phrases.some(left)),
+                () -> left.forEach(node -> context.workloads()
+                        .relabel(node, Map.of(Node.CORDON_MARK, context.saved().id()), labels)));
+        return true;
+    }
+}

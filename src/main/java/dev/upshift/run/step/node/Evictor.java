@@ -1,0 +1,337 @@
+package dev.upshift.run.step.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.scheduling.Drains;
+import dev.upshift.policy.scheduling.OperatedPods;
+import dev.upshift.policy.scheduling.Placement;
+import dev.upshift.policy.scheduling.Restarts;
+import dev.upshift.policy.scheduling.Selectors;
+import dev.upshift.run.step.api.PodMessages;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.WaitTimer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes pods off the nodes that a drain has in hand, so that every workload keeps a Ready pod wherever it can. */
+final class Evictor {
+    private final StepContext context;
+    private final Step step;
+    private final MigrationAction.DrainNodes action;
+    private final Set<ObjectRef> tenants;
+    private final Map<ObjectRef, Refusal> refusals = new HashMap<>();
+    private final Set<ObjectRef> surged = new HashSet<>();
+    private final WaitTimer forJobs;
+    private @Nullable Placement placement;
+
+    private record Refusal(String why, Instant retryAt) {}
+
+    Evictor(StepContext context, Step step, MigrationAction.DrainNodes action) {
+        this.context = context;
+        this.step = step;
+        this.action = action;
+        tenants = new TreeSet<>(action.tenants());
+        forJobs = context.timer(Timeout.JOBS);
+    }
+
+    /**
+     * The node to drain next. Those with a database's primary go after the others, whose replicas are then ready to take
+     * over. Those with running Jobs go last, which gives the Jobs the most time.
+     */
+    Node firstOf(List<Node> waiting) {
+        OperatedPods operated = operated();
+        Map<String, Integer> ranks = new HashMap<>();
+        for (Pod pod : context.live().tenantsOf(waiting)) {
+            int rank = operated.canSwitchOver(pod) ? 1 : 0;
+            ranks.merge(requireNonNull(pod.node()), isLeftToFinish(pod) ? 2 : rank, Math::max);
+        }
+        return Collections.min(waiting, Comparator.comparing(node -> ranks.getOrDefault(node.name(), 0)));
+    }
+
+    /** No Job starts on a cordoned node, so one timeout serves all the nodes of the drain. */
+    boolean isLeftToFinish(Pod pod) {
+        return !forJobs.hasRunOut() && pod.isActive() && pod.phase() == Pod.Phase.RUNNING && runsToCompletion(pod);
+    }
+
+    /** Empty while all that can be done has been. */
+    Optional<Runnable> next(List<Pod> leaving) {
+        Map<ObjectRef, Workload> workloads = context.live().workloads();
+        Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
+        Map<ObjectRef, Long> present = countByWorkload(Pod::isPresent);
+        OperatedPods operated = operated();
+        Instant now = context.ports().clock().now();
+        List<Pod> evictable = new ArrayList<>();
+        for (Pod pod : toEvict(leaving, operated)) {
+            Workload workload = workloads.get(pod.controllerOrSelf());
+            // The mark names the pod, so that each is surged once, by whichever run.
+            String mark = context.saved().id() + "/" + pod.name();
+            if (workload != null && pod.ready() && surges(workload) && !wasUndone(pod, workload, mark)) {
+                if (!mark.equals(workload.restartMark())
+                        && workload.rollout().state() == Workload.RolloutState.FINISHED) {
+                    return Optional.of(() -> surge(pod, workload.ref(), mark));
+                }
+                continue;
+            }
+            if (mayBeAsked(pod, now) && !isLastOfSeveral(pod, serving, present)) {
+                serving.computeIfPresent(pod.workload(), (unused, count) -> pod.ready() ? count - 1 : count);
+                evictable.add(pod);
+            }
+        }
+        return evictable.isEmpty() ? Optional.empty() : Optional.of(() -> evict(evictable));
+    }
+
+    /**
+     * A primary is left to its operator. If all its replicas are on cordoned nodes, one of them goes in its place, even
+     * from a node whose turn has not come: two databases can each have their primary where the other has its replica.
+     */
+    private List<Pod> toEvict(List<Pod> leaving, OperatedPods operated) {
+        Set<String> cordoned = context.live().nodes().stream()
+                .filter(Node::cordoned)
+                .map(Node::name)
+                .collect(Collectors.toSet());
+        return leaving.stream()
+                .filter(pod -> pod.isActive() && !isLeftToFinish(pod))
+                .flatMap(pod -> pod.ready() && operated.canSwitchOver(pod)
+                        ? operated.replicaToMove(pod, cordoned).filter(this::isInPool).stream()
+                        : Stream.of(pod))
+                .distinct()
+                .toList();
+    }
+
+    /** A custom controller's own object is not read, so its pods are counted. */
+    private boolean isLastOfSeveral(Pod pod, Map<ObjectRef, Long> serving, Map<ObjectRef, Long> present) {
+        Workload workload = context.live().workloads().get(pod.workload());
+        long wanted = workload == null
+                ? present.getOrDefault(pod.workload(), 0L)
+                : workload.replicas().desired();
+        return pod.ready() && wanted > 1 && serving.getOrDefault(pod.workload(), 0L) <= 1 && !runsToCompletion(pod);
+    }
+
+    private boolean runsToCompletion(Pod pod) {
+        return OperatedPods.runsToCompletion(pod, context.inspection().catalog().operators());
+    }
+
+    private boolean isInPool(Pod pod) {
+        return context.live().nodesOf(action.pool()).stream()
+                .anyMatch(node -> node.name().equals(pod.node()));
+    }
+
+    /** Something wrote the pod template again. A second restart would fare no better, so the pod is evicted. */
+    private boolean wasUndone(Pod pod, Workload workload, String mark) {
+        return surged.contains(pod.ref()) && !mark.equals(workload.restartMark());
+    }
+
+    private OperatedPods operated() {
+        return new OperatedPods(
+                context.inspection().catalog().operators(), context.live().pods());
+    }
+
+    private boolean mayBeAsked(Pod pod, Instant now) {
+        Refusal last = refusals.get(pod.ref());
+        return last == null || !now.isBefore(last.retryAt());
+    }
+
+    private boolean surges(Workload workload) {
+        if (placement == null) {
+            placement = new Placement(context.ports().kube().claims());
+        }
+        return Drains.needsSurge(workload, placement) && Restarts.podsDownAtOnce(workload) == 0;
+    }
+
+    private void surge(Pod pod, ObjectRef workload, String mark) {
+        requireConsentFor(List.of(pod));
+        Instant now = context.ports().clock().now();
+        context.change(
+                step,
+                "Starting a second pod of " + workload + ", which has only one.",
+                () -> context.ports().kube().restart(workload, mark, now));
+        surged.add(pod.ref());
+    }
+
+    private void evict(List<Pod> pods) {
+        requireConsentFor(pods);
+        pods.stream()
+                .filter(pod -> pod.ready() && pod.controller() != null && !runsToCompletion(pod))
+                .forEach(pod -> tenants.add(pod.controllerOrSelf()));
+        Map<ObjectRef, String> refused = context.ledger()
+                .change(
+                        step,
+                        "Evicting " + PodMessages.names(pods) + ".",
+                        () -> context.workloads()
+                                .evict(pods.stream().map(Pod::ref).toList()));
+        Instant retryAt = context.ports().clock().now().plus(context.poll());
+        pods.forEach(pod -> refusals.remove(pod.ref()));
+        refused.forEach((pod, why) -> refusals.put(pod, new Refusal(why, retryAt)));
+    }
+
+    /** Pods come and go between planning and the drain. */
+    void requireConsentFor(List<Pod> pods) {
+        List<Finding> findings = pods.stream()
+                .filter(pod -> pod.isActive()
+                        && Drains.isLoss(pod, context.inspection().catalog())
+                        && !action.losses().contains(pod.controllerOrSelf())
+                        && !action.losses().contains(pod.workload()))
+                .map(pod -> Finding.blocker(pod.controller() == null ? "bare-pod" : "empty-dir")
+                        .about(pod.workload())
+                        .saying(
+                                pod.ref()
+                                        + (pod.controller() == null
+                                                ? " would not come back."
+                                                : " would lose its emptyDir data."),
+                                "Move it yourself, or plan again with "
+                                        + new Consent(
+                                                Consent.Kind.ALLOW_EVICTION,
+                                                pod.workload().path()) + "."))
+                .toList();
+        if (!findings.isEmpty()) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "The drain of " + action.pool() + " has met pods that it may evict only with an explicit flag.",
+                    "Fix these, then apply the plan again.",
+                    findings));
+        }
+    }
+
+    /** By the pods themselves, since a controller's status trails an eviction. */
+    Optional<String> missingReplacements() {
+        Map<ObjectRef, Workload> workloads = context.live().workloads();
+        Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
+        List<Pod> unready = context.live().pods().stream()
+                .filter(pod -> pod.isActive() && !pod.ready() && tenants.contains(pod.controllerOrSelf()))
+                .toList();
+        List<ObjectRef> lacking = tenants.stream()
+                .filter(tenant -> workloads.containsKey(tenant)
+                        ? serving.getOrDefault(tenant, 0L)
+                                < requireNonNull(workloads.get(tenant))
+                                        .replicas()
+                                        .desired()
+                        : unready.stream().anyMatch(pod -> tenant.equals(pod.controller())))
+                .filter(tenant -> !isIgnored(tenant))
+                .toList();
+        return lacking.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Waiting for the pods of " + Phrases.some(lacking) + " to be Ready"
+                        + (unready.isEmpty() ? "." : ": " + PodMessages.troubles(unready) + "."));
+    }
+
+    /** The ignores that let a gate pass an unhealthy workload also end the wait for it. */
+    private boolean isIgnored(ObjectRef tenant) {
+        String rule = context.live().workloads().containsKey(tenant) ? "workload-unhealthy" : "pod-unhealthy";
+        Finding lack = Finding.blocker(rule)
+                .about(tenant)
+                .saying(tenant + " lacks Ready pods.", "Read its pods' events and logs.");
+        return context.inspection().withIgnores(List.of(lack)).stream().noneMatch(Finding::blocks);
+    }
+
+    static List<Finding> finalizers(List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> pod.terminating() && pod.spec().has(PodSpec.Mark.HELD_BY_FINALIZER))
+                .map(pod -> Finding.blocker("pod-held-by-finalizer")
+                        .about(pod.ref())
+                        .saying(
+                                pod.ref() + " has stopped, but a finalizer keeps it from being deleted.",
+                                "Get the controller that owns the finalizer running, or remove the finalizer if that is gone for good. To see it: kubectl get pod -n %s %s -o jsonpath='{.metadata.finalizers}'"
+                                        .formatted(pod.namespace(), pod.name())))
+                .toList();
+    }
+
+    /** Why these pods are still there, as a sentence. */
+    String holdUp(List<Pod> leaving) {
+        List<Finding> refused = refusals(leaving);
+        if (!refused.isEmpty()) {
+            return Phrases.first(refused);
+        }
+        List<Pod> staying = leaving.stream().filter(Pod::isActive).toList();
+        List<Finding> held = finalizers(leaving);
+        if (staying.isEmpty() && !held.isEmpty()) {
+            return Phrases.first(held);
+        }
+        List<Pod> working = staying.stream().filter(this::isLeftToFinish).toList();
+        if (!working.isEmpty()) {
+            return "Waiting up to " + forJobs + " (timeouts.jobs) for pods to finish their work: "
+                    + PodMessages.names(working) + ".";
+        }
+        List<Pod> primaries = staying.stream().filter(operated()::canSwitchOver).toList();
+        if (!primaries.isEmpty()) {
+            return "Waiting for the operator to switch over from " + PodMessages.names(primaries)
+                    + ", which needs a Ready replica on a schedulable node.";
+        }
+        return staying.isEmpty()
+                ? "Waiting for pods to end: " + PodMessages.names(leaving) + "."
+                : "Waiting for another pod to be Ready beside " + PodMessages.names(staying) + ".";
+    }
+
+    List<Finding> refusals(List<Pod> pods) {
+        List<Pod> held = pods.stream()
+                .filter(pod -> pod.isActive() && refusals.containsKey(pod.ref()))
+                .toList();
+        List<DisruptionBudget> budgets =
+                held.isEmpty() ? List.of() : context.ports().kube().budgets();
+        return held.stream()
+                .map(pod -> {
+                    List<ObjectRef> covering = budgets.stream()
+                            .filter(budget -> Selectors.covers(budget, pod))
+                            .map(DisruptionBudget::ref)
+                            .toList();
+                    return Finding.blocker("eviction-blocked")
+                            .about(covering.size() == 1 ? covering.get(0) : pod.ref())
+                            .keyedBy(pod.name())
+                            .saying(
+                                    pod.ref() + " cannot be evicted"
+                                            + (covering.isEmpty() ? "" : " under " + Phrases.some(covering)) + ": "
+                                            + requireNonNull(refusals.get(pod.ref()))
+                                                    .why(),
+                                    fixFor(pod, covering));
+                })
+                .toList();
+    }
+
+    private String fixFor(Pod pod, List<ObjectRef> covering) {
+        if (covering.size() > 1) {
+            return "Narrow the selectors so that one PDB covers the pod.";
+        }
+        return context.inspection()
+                .catalog()
+                .operators()
+                .of(pod)
+                .map(operator -> operator.how() + " Read the operator's logs if that does not happen.")
+                .orElse(
+                        covering.isEmpty()
+                                ? "Fix what the refusal names."
+                                : "Get the workload's other pods ready, or let its PDB allow one more to go.");
+    }
+
+    private Map<ObjectRef, Long> countByWorkload(Predicate<Pod> which) {
+        return context.live().pods().stream()
+                .filter(which)
+                .collect(Collectors.groupingBy(Pod::workload, HashMap::new, Collectors.counting()));
+    }
+}

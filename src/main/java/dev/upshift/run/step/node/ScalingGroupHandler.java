@@ -1,0 +1,73 @@
+package dev.upshift.run.step.node;
+
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.StalePlan;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import java.util.List;
+import java.util.Optional;
+
+/** Widens a self-managed group by one instance of its new launch template version, or puts its maximum back. */
+public final class ScalingGroupHandler extends AbstractHandler {
+    private final MigrationAction.SetScalingGroup action;
+    private final WaitTimer toJoin;
+
+    public ScalingGroupHandler(StepContext context, Step step, MigrationAction.SetScalingGroup action) {
+        super(context, step);
+        this.action = action;
+        toJoin = context.timer(Timeout.SETTLE);
+    }
+
+    @Override
+    public StepState observe() {
+        SelfManagedGroup group =
+                context.compute().selfManagedGroup(action.name()).orElse(null);
+        if (group == null) {
+            return StepState.DONE;
+        }
+        Nodegroup.Scaling sizes = group.scaling();
+        if (sizes.max() != action.maxSize()) {
+            if (Math.abs(sizes.max() - action.maxSize()) != 1) {
+                return action.grows()
+                        ? new StepState.Failed(StalePlan.because(List.of(group.ref() + " has another maximum size."))
+                                .problem())
+                        : StepState.DONE;
+            }
+            // The raised maximum is what tells a later run that the instance has been added.
+            int desired = Math.min(action.maxSize(), sizes.desired() + (action.grows() ? 1 : 0));
+            return toDo(
+                    "Setting %s to %d instances of at most %d, with launch template version %d."
+                            .formatted(group.ref(), desired, action.maxSize(), action.templateVersion()),
+                    () -> context.compute()
+                            .configureSelfManagedGroup(
+                                    group.name(), action.templateVersion(), action.maxSize(), desired));
+        }
+        Optional<String> shortage = action.grows()
+                ? shortage(group, action.templateVersion(), context.live().nodes())
+                : Optional.empty();
+        return shortage.map(state -> toJoin.hasRunOut()
+                        ? new StepState.Failed(
+                                state + " It was given " + toJoin + ".",
+                                "Check the new version's AMI and user data. Then apply the plan again.")
+                        : (StepState) new StepState.Running(state))
+                .orElse(StepState.DONE);
+    }
+
+    /** Empty once every instance that the group should have is an old one, or a new one that is Ready. */
+    static Optional<String> shortage(SelfManagedGroup group, long version, List<Node> nodes) {
+        long there = group.instances().stream()
+                .filter(instance -> !instance.isAt(version)
+                        || nodes.stream().anyMatch(node -> instance.id().equals(node.instanceId()) && node.ready()))
+                .count();
+        return Optional.of("%s has %d of its %d nodes."
+                        .formatted(group.ref(), there, group.scaling().desired()))
+                .filter(unused -> there < group.scaling().desired());
+    }
+}

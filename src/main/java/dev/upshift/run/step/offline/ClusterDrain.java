@@ -1,0 +1,108 @@
+package dev.upshift.run.step.offline;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.plan.Step;
+import dev.upshift.policy.scheduling.Placement;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Empties every managed node at once. With all of them cordoned no pod has anywhere to go, so no budget could ever
+ * allow an eviction, and the pods are deleted.
+ */
+final class ClusterDrain {
+    private static final String SYSTEM = "kube-system";
+
+    /** Past its grace period, a pod is held only by a finalizer or a dead kubelet, and the instance may go. */
+    private static final Duration PAST_GRACE = Duration.ofMinutes(1);
+
+    private final StepContext context;
+    private final Step step;
+    private final Predicate<Node> which;
+    private final Map<ObjectRef, WaitTimer> whileEnding = new HashMap<>();
+
+    ClusterDrain(StepContext context, Step step, Predicate<Node> which) {
+        this.which = which;
+        this.context = context;
+        this.step = step;
+    }
+
+    StepState observe() {
+        if (!uncordoned().isEmpty()) {
+            return StepState.TO_DO;
+        }
+        List<Pod> wave = nextWave();
+        if (wave.isEmpty()) {
+            return StepState.DONE;
+        }
+        return wave.stream().anyMatch(Pod::isActive)
+                ? StepState.TO_DO
+                : new StepState.Running("Waiting for pods to end: "
+                        + Phrases.some(
+                                wave.stream().map(pod -> pod.ref().path()).toList()) + ".");
+    }
+
+    /** Looks again, since another group's step may have done this part a moment ago. */
+    void advance() {
+        List<String> nodes = uncordoned();
+        if (!nodes.isEmpty()) {
+            context.change(
+                    step,
+                    "Cordoning " + Phrases.some(nodes) + ".",
+                    () -> context.ports().kube().cordon(nodes, context.saved().id()));
+            return;
+        }
+        List<ObjectRef> pods =
+                nextWave().stream().filter(Pod::isActive).map(Pod::ref).toList();
+        if (!pods.isEmpty()) {
+            context.change(
+                    step,
+                    "Deleting " + Phrases.some(pods) + ".",
+                    () -> context.ports().kube().deletePods(pods));
+        }
+    }
+
+    private List<String> uncordoned() {
+        return nodes().filter(node -> !node.cordoned()).map(Node::name).toList();
+    }
+
+    /** DNS and storage go last, so that applications can shut down cleanly. What tolerates a cordon would come back. */
+    private List<Pod> nextWave() {
+        Set<String> nodes = nodes().map(Node::name).collect(toSet());
+        List<Pod> pods = context.live().pods().stream()
+                .filter(pod -> pod.node() != null && nodes.contains(pod.node()))
+                .filter(pod -> !pod.staysWithNode() && !Placement.toleratesCordon(pod.spec()))
+                .filter(pod -> pod.isActive() || (pod.terminating() && !isOverdue(pod)))
+                .toList();
+        List<Pod> applications =
+                pods.stream().filter(pod -> !pod.namespace().equals(SYSTEM)).toList();
+        return applications.isEmpty() ? pods : applications;
+    }
+
+    private boolean isOverdue(Pod pod) {
+        return whileEnding
+                .computeIfAbsent(
+                        pod.ref(),
+                        unused ->
+                                context.timer(PAST_GRACE.plusSeconds(pod.spec().gracePeriodSeconds())))
+                .hasRunOut();
+    }
+
+    private Stream<Node> nodes() {
+        return context.live().nodes().stream().filter(node -> node.compute() == Compute.MANAGED && which.test(node));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.upshift.run.step.offline;
+
+import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+
+/** Stops a workload, or gives it its replicas back. */
+public final class ReplicasHandler implements Handler {
+    private final StepContext context;
+    private final Step step;
+    private final Action.ScaleWorkload action;
+    private final WaitTimer toEnd;
+
+    public ReplicasHandler(StepContext context, Step step, Action.ScaleWorkload action) {
+        this.context = context;
+        this.step = step;
+        this.action = action;
+        toEnd = context.timer(Timeout.ROLLOUT);
+    }
+
+    @Override
+    public StepState observe() {
+        Workload workload = context.ports().kube().workload(action.workload()).orElse(null);
+        if (workload == null) {
+            return StepState.DONE;
+        }
+        int desired = workload.replicas().desired();
+        if (action.replicas() > 0) {
+            // Any other number than ours is someone's later decision.
+            return desired == 0 ? StepState.TO_DO : StepState.DONE;
+        }
+        if (desired > 0) {
+            return StepState.TO_DO;
+        }
+        if (context.live().podsIn(workload.namespace()).stream()
+                .noneMatch(
+                        pod -> action.workload().equals(pod.controller()) && (pod.isActive() || pod.terminating()))) {
+            return StepState.DONE;
+        }
+        return toEnd.hasRunOut()
+                ? new StepState.Failed(
+                        "The pods of " + action.workload() + " did not end within " + toEnd + ".",
+                        "Look for finalizers on them. Then apply the plan again.")
+                : new StepState.Running("Waiting for the pods of " + action.workload() + " to end.");
+    }
+
+    @Override
+    public void advance() {
+        context.change(
+                step,
+                "Scaling " + action.workload() + " to " + action.replicas() + ".",
+                () -> context.ports().kube().scale(action.workload(), action.replicas()));
+    }
+}

@@ -1,0 +1,150 @@
+package dev.upshift.run.step.offline;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.model.Finding;
+import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.TrackedUpdate;
+import dev.upshift.run.step.api.WaitTimer;
+import java.util.List;
+import java.util.Optional;
+
+/** Gives a group its sizes, and waits for its nodes to be Ready where its pods' volumes are. */
+public final class ScaleUpHandler implements Handler {
+    private final StepContext context;
+    private final Step step;
+    private final Action.ScaleNodegroup action;
+    private final WaitTimer toJoin;
+    private TrackedUpdate update;
+    private Nodegroup.Scaling wanted;
+
+    public ScaleUpHandler(StepContext context, Step step, Action.ScaleNodegroup action) {
+        this.context = context;
+        this.step = step;
+        this.action = action;
+        toJoin = context.timer(Timeout.SETTLE);
+        update = newUpdate();
+        wanted = action.to();
+    }
+
+    @Override
+    public StepState observe() {
+        if (!cordonedByUs().isEmpty()) {
+            return StepState.TO_DO;
+        }
+        Nodegroup group = context.eks().nodegroup(action.nodegroup()).orElse(null);
+        if (group == null) {
+            return StepState.DONE;
+        }
+        StepState sizes =
+                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new sizes.")
+                        .filter(unused -> !hasSizes()));
+        if (!(sizes instanceof StepState.Done)) {
+            return sizes;
+        }
+        StepState nodes = nodes(group.scaling());
+        // A group that EC2 cannot fill must hold back neither giving a plan up nor the next plan, which may be the fix.
+        // Its sizes are set, which is our part. But an abandon never calls a group restored that has no node at all.
+        boolean isThePlansOwn = context.saved().plan().stages().contains(step.stage())
+                && context.saved().plan().step(step.id()).isPresent();
+        boolean isAbandoning = !context.saved().plan().stages().contains(step.stage());
+        if (nodes instanceof StepState.Failed failed
+                && !isThePlansOwn
+                && !(isAbandoning && readyNodes().isEmpty())) {
+            context.ledger()
+                    .warn(
+                            step,
+                            List.of(Finding.warning("nodes-did-not-join")
+                                    .about(group.ref())
+                                    .saying(failed.problem().message(), "'upshift doctor' says why.")));
+            return StepState.DONE;
+        }
+        return nodes;
+    }
+
+    private boolean hasSizes() {
+        return sizes().filter(now -> now.equals(now.atLeast(wanted))).isPresent();
+    }
+
+    private Optional<Nodegroup.Scaling> sizes() {
+        return context.eks().nodegroup(action.nodegroup()).map(Nodegroup::scaling);
+    }
+
+    private List<Node> readyNodes() {
+        return context.live().nodes().stream()
+                .filter(node -> node.isIn(action.nodegroup()) && node.ready())
+                .toList();
+    }
+
+    private StepState nodes(Nodegroup.Scaling size) {
+        List<Node> ready = readyNodes();
+        List<String> bare = action.volumeZones().stream()
+                .filter(zone -> ready.stream()
+                        .noneMatch(node -> zone.equals(node.labels().get(Node.ZONE_LABEL))))
+                .toList();
+        boolean allUp = ready.size() >= Math.max(size.desired(), wanted.desired());
+        if (allUp && bare.isEmpty()) {
+            return StepState.DONE;
+        }
+        if (allUp && size.desired() < action.growsUpTo()) {
+            // Auto Scaling puts the next instance in a zone that has none.
+            int grown = Math.max(size.desired(), wanted.desired()) + 1;
+            wanted = new Nodegroup.Scaling(wanted.min(), Math.max(wanted.max(), grown), grown);
+            update = newUpdate();
+            toJoin.reset();
+            return update.observe(() -> Optional.of("Node group " + action.nodegroup() + " has yet to grow."));
+        }
+        String state = "Node group %s has %d of %d nodes Ready%s."
+                .formatted(
+                        action.nodegroup(),
+                        ready.size(),
+                        size.desired(),
+                        bare.isEmpty() ? "" : ", and none in " + Phrases.some(bare));
+        return toJoin.hasRunOut()
+                ? new StepState.Failed(
+                        state + " It was given " + toJoin + ".",
+                        "Its sizes are set, and Auto Scaling keeps trying. Once the cause is gone, run the same command again.")
+                : new StepState.Running(state);
+    }
+
+    @Override
+    public void advance() {
+        List<String> cordoned = cordonedByUs();
+        if (!cordoned.isEmpty()) {
+            context.change(
+                    step,
+                    "Uncordoning " + Phrases.some(cordoned) + ".",
+                    () -> context.ports().kube().uncordon(cordoned));
+            return;
+        }
+        sizes().filter(now -> !now.equals(now.atLeast(wanted)))
+                .map(now -> now.atLeast(wanted))
+                .ifPresent(to -> update.send(
+                        "Scaling node group " + action.nodegroup() + " to " + to.desired() + ".",
+                        token -> context.eks().scaleNodegroup(action.nodegroup(), to, token)));
+    }
+
+    /** Of any group: the drain cordons them all, perhaps before their own brackets are open. */
+    private List<String> cordonedByUs() {
+        return context.live().nodes().stream()
+                .filter(node -> node.label(Node.CORDON_MARK).isPresent())
+                .map(Node::name)
+                .toList();
+    }
+
+    private TrackedUpdate newUpdate() {
+        return new TrackedUpdate(
+                context,
+                step,
+                UpdateSubject.nodegroup(action.nodegroup()),
+                found -> found.type() == Update.Type.CONFIG_UPDATE);
+    }
+}

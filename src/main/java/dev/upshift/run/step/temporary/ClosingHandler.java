@@ -1,0 +1,85 @@
+package dev.upshift.run.step.temporary;
+
+import dev.upshift.model.Finding;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.TemporaryAction;
+import dev.upshift.run.lock.RecordedChange;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Closes a bracket, but only one that the note shows as open: what we did not change, we do not undo. A value that
+ * someone has written over the temporary one stays.
+ */
+final class ClosingHandler extends AbstractHandler {
+    private final Handler change;
+
+    ClosingHandler(StepContext context, Step step, Handler change) {
+        super(context, step);
+        this.change = change;
+    }
+
+    /** The restore alone, whatever the note says. */
+    Handler change() {
+        return change;
+    }
+
+    @Override
+    public StepState observe() {
+        RecordedChange bracket = context.ledger()
+                .note()
+                .closedBy(step.id(), context.saved().id())
+                .orElse(null);
+        if (bracket == null) {
+            return StepState.DONE;
+        }
+        Runnable close = () -> context.ledger().amend(note -> note.close(bracket));
+        // An outage cordons nodes, even those of a group or a NodePool that may launch none.
+        boolean mayHaveCordoned = bracket.restore() instanceof Action.ScaleNodegroup
+                || bracket.restore() instanceof ControllerChange.SetPoolEmpty;
+        StepState state = bracket.changesNothing() && !mayHaveCordoned ? StepState.DONE : change.observe();
+        if (state instanceof StepState.Done) {
+            return due(close);
+        }
+        if (!(state instanceof StepState.ToDo)) {
+            return state;
+        }
+        return isEdited(bracket)
+                ? due(() -> {
+                    close.run();
+                    context.ledger().warn(step, List.of(editKept(bracket)));
+                })
+                : due(change::advance);
+    }
+
+    private boolean isEdited(RecordedChange bracket) {
+        Plan plan = context.saved().plan();
+        return Optional.ofNullable(bracket.made())
+                .or(() -> plan.brackets().stream()
+                        .filter(planned -> planned.close().equals(step.id()))
+                        .findFirst()
+                        .flatMap(planned -> plan.step(planned.open()))
+                        .map(Step::action))
+                .filter(made -> new PresentValues(context).isEdited(made, bracket.restore()))
+                .isPresent();
+    }
+
+    private Finding editKept(RecordedChange bracket) {
+        String subject = bracket.restore() instanceof Action.SetUpdateConfig config
+                ? "the update configuration of node group " + config.nodegroup()
+                : ((TemporaryAction) bracket.restore()).subject();
+        return Finding.warning("edit-kept")
+                .keyedBy(subject)
+                .saying(
+                        "Someone changed " + subject
+                                + " while Upshift's temporary value was in place. Their value stays.",
+                        "Check that it is the value that you want.");
+    }
+}

@@ -1,0 +1,23 @@
+package dev.upshift.run.step.temporary;
+
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.StepState;
+import java.util.function.BooleanSupplier;
+
+/** Opens a bracket: notes how to undo the change, then makes it, unless the body no longer needs it. */
+record OpeningHandler(RestoreRecord record, Handler change, BooleanSupplier isNeeded) implements Handler {
+    @Override
+    public StepState observe() {
+        if (!isNeeded.getAsBoolean()) {
+            return StepState.DONE;
+        }
+        return record.isWritten() ? change.observe() : StepState.TO_DO;
+    }
+
+    @Override
+    public void advance() {
+        if (!record.update()) {
+            change.advance();
+        }
+    }
+}

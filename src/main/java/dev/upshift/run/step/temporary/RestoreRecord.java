@@ -1,0 +1,49 @@
+package dev.upshift.run.step.temporary;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.plan.Action;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.RecordedChange;
+import dev.upshift.run.step.api.StepContext;
+import java.util.Optional;
+
+/**
+ * The record of how to undo one temporary change. It is written before the change, with the value that is really there.
+ *
+ * @param planned as the plan has it, with the value of planning day
+ */
+record RestoreRecord(StepContext context, RecordedChange planned) {
+    boolean isWritten() {
+        return context.ledger().note().find(planned).isPresent();
+    }
+
+    /**
+     * Writes the record, or corrects it if someone has changed the value since an earlier run wrote it.
+     *
+     * @return whether that took a write, so that the change itself must wait for the next advance
+     */
+    boolean update() {
+        LeaseNote note = context.ledger().note();
+        RecordedChange written = note.find(planned).orElse(null);
+        Action made = requireNonNull(planned.made());
+        Optional<Action> found = new PresentValues(context).restoreFor(made, planned.restore());
+        if (written != null) {
+            Optional<Action> edited =
+                    found.filter(now -> !now.equals(made) && !now.equals(written.restore()) && !note.isNested(written));
+            edited.ifPresent(now -> context.ledger().amend(old -> old.replace(written, planned.restoring(now))));
+            return edited.isPresent();
+        }
+        // A plan takes over another's change of the same setting, since only that one knows the user's value.
+        RecordedChange inherited = note.brackets().stream()
+                .filter(other -> !other.plan().equals(planned.plan()) && other.overlaps(planned))
+                .findFirst()
+                .orElse(null);
+        context.ledger()
+                .amend(old -> inherited == null
+                        ? old.open(planned.restoring(found.orElse(planned.restore())))
+                        : old.replace(
+                                inherited, planned.restoring(inherited.changesNothing() ? made : inherited.restore())));
+        return true;
+    }
+}

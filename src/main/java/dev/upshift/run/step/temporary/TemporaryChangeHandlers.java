@@ -1,0 +1,87 @@
+package dev.upshift.run.step.temporary;
+
+import dev.upshift.plan.Action;
+import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.Plan;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.plan.TemporaryChange;
+import dev.upshift.run.lock.LeaseNote;
+import dev.upshift.run.lock.RecordedChange;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** Wraps the change that a step makes in what its end of a bracket needs. */
+public record TemporaryChangeHandlers(StepContext context, Function<Step, Handler> handlers) {
+    public Handler end(Step step, Handler change) {
+        Plan plan = context.saved().plan();
+        TemporaryChange bracket = plan.openedBy(step).orElse(null);
+        if (bracket == null) {
+            return new ClosingHandler(context, step, change);
+        }
+        RestoreRecord noted = new RestoreRecord(context, recordOf(bracket));
+        if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
+            return new OpeningHandler(noted, change, () -> isUnfinished(bracket));
+        }
+        if (step.action() instanceof MigrationAction || step.action() instanceof ControllerChange) {
+            BooleanSupplier isNeeded = () -> bracket.body().isEmpty() || !isDone(bracket);
+            // A move that is taken back closes its own bracket, which must then be able to open again.
+            return step.action() instanceof MigrationAction.SetPace
+                    ? new OpeningHandler(noted, change, isNeeded)
+                    : new OnceHandler(context, step, noted, change, isNeeded);
+        }
+        boolean forTestNode = step.action() instanceof Action.SetInstanceType
+                || (step.action() instanceof Action.ScaleNodegroup scale && !scale.empties());
+        return new OnceHandler(
+                context,
+                step,
+                noted,
+                change,
+                () -> forTestNode
+                        ? isInOutage() && (bracket.body().isEmpty() || isUnfinished(bracket))
+                        : isUnfinished(bracket));
+    }
+
+    /** The record of one of the plan's brackets, with the values of planning day. */
+    RecordedChange recordOf(TemporaryChange bracket) {
+        return new RecordedChange(
+                context.saved().id(),
+                bracket.close(),
+                stepOf(bracket.close()).action(),
+                stepOf(bracket.open()).action());
+    }
+
+    /** Whether the step takes a test node away. Its sizes do not tell it from the end of an empty group's outage. */
+    public boolean endsTestNode(Step step) {
+        LeaseNote note = context.ledger().note();
+        return note.closedBy(step.id(), context.saved().id())
+                .filter(note::isNested)
+                .isPresent();
+    }
+
+    private boolean isUnfinished(TemporaryChange bracket) {
+        return bracket.body().stream()
+                .map(id -> handlers.apply(stepOf(id)).observe())
+                .anyMatch(state -> state instanceof StepState.ToDo
+                        || state instanceof StepState.Waiting
+                        || state instanceof StepState.NeedsOperator);
+    }
+
+    /** Upshift does the work of these bodies itself, so one that waits still needs its bracket. */
+    private boolean isDone(TemporaryChange bracket) {
+        return bracket.body().stream().allMatch(id -> handlers.apply(stepOf(id)).observe() instanceof StepState.Done);
+    }
+
+    /** At any other time, a test node would shrink a group that serves. */
+    private boolean isInOutage() {
+        return context.ledger().note().hasEmptiedGroups();
+    }
+
+    private Step stepOf(StepId id) {
+        return context.saved().plan().step(id).orElseThrow();
+    }
+}

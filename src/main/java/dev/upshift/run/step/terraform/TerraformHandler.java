@@ -1,0 +1,244 @@
+package dev.upshift.run.step.terraform;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.check.Phrases;
+import dev.upshift.check.terraform.Allowances;
+import dev.upshift.check.terraform.Guard;
+import dev.upshift.check.terraform.StepScope;
+import dev.upshift.model.Finding;
+import dev.upshift.model.Problem;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.settings.TerraformSettings;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.model.terraform.TerraformPlan;
+import dev.upshift.plan.Direction;
+import dev.upshift.plan.Origin;
+import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
+import dev.upshift.port.TerraformPort;
+import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.VersionHandler;
+import dev.upshift.run.step.api.WaitTimer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has Terraform make a version change: reads the state, plans, guards that plan, keeps the values, and applies the file.
+ * Whether the change is made is still read from EKS, by the step's own handler, so a crash loses only a plan.
+ */
+public final class TerraformHandler extends AbstractHandler {
+    private static final int MOST_STALE_PLANS = 3;
+
+    /** The state takes one command at a time, and each apply makes all other plans stale. */
+    public static final class Turn {
+        private @Nullable StepId holder;
+    }
+
+    private final VersionHandler direct;
+    private final TerraformPort terraform;
+    private final Turn turn;
+    private final ExpectedTerraformChange change;
+    private final TerraformValues values;
+    private final WaitTimer whileBusy;
+    private final WaitTimer toShow;
+
+    /** Whether the command at work has ended, and its result been taken in. */
+    private @Nullable BooleanSupplier command;
+
+    private String doing = "";
+    private @Nullable String address;
+    private boolean guarded;
+    private TerraformPort.@Nullable Applied applied;
+    private int stalePlans;
+
+    public TerraformHandler(StepContext context, Step step, VersionHandler direct, TerraformPort terraform, Turn turn) {
+        super(context, step);
+        this.direct = direct;
+        this.terraform = terraform;
+        this.turn = turn;
+        change = ExpectedTerraformChange.of(step.action());
+        values = new TerraformValues(context.saved().plan(), step);
+        whileBusy = context.timer(Timeout.BUSY);
+        toShow = context.timer(Timeout.SETTLE);
+    }
+
+    @Override
+    public StepState observe() {
+        if (command != null && !command.getAsBoolean()) {
+            return direct.observe() instanceof StepState.Running running
+                    ? running
+                    : new StepState.Running("Terraform is " + doing + ".");
+        }
+        if (command != null) {
+            command = null;
+            context.live().forget();
+        }
+        StepState state = direct.observe();
+        if (state instanceof StepState.ToDo) {
+            return applied == null ? towardsApply() : afterApply(applied);
+        }
+        if (state instanceof StepState.Done && !unkept().isEmpty()) {
+            return address == null ? inTurn(() -> due(this::readState)) : due(this::keepValues);
+        }
+        endTurn();
+        return state instanceof StepState.Due ? due(direct::advance) : state;
+    }
+
+    private StepState towardsApply() {
+        Optional<Update> running = context.live().eks().updates().stream()
+                .filter(Update::isRunning)
+                .findFirst();
+        if (running.isPresent()) {
+            guarded = false;
+            return new StepState.Waiting("Terraform starts once EKS has ended its update of "
+                    + running.get().subject() + ".");
+        }
+        String known = address;
+        return inTurn(() -> toDo(() -> {
+            if (known == null) {
+                readState();
+            } else if (!guarded) {
+                plan(known);
+            } else if (!direct.backUp()) {
+                keepValues();
+                apply();
+            }
+        }));
+    }
+
+    private StepState afterApply(TerraformPort.Applied result) {
+        boolean again = switch (result.ending()) {
+            case STALE -> ++stalePlans < MOST_STALE_PLANS;
+            case BUSY -> !whileBusy.hasRunOut();
+            case DONE, FAILED -> false;
+        };
+        if (again) {
+            applied = null;
+            return new StepState.Waiting("Terraform will plan again: " + result.complaint() + ".");
+        }
+        if (result.ending() != TerraformPort.Ending.DONE) {
+            return new StepState.Failed(
+                    "Terraform's apply failed: " + result.complaint() + ". " + root().valuesFile()
+                            + " has the new values already.",
+                    "Mend the cause, then apply the plan again.");
+        }
+        return toShow.hasRunOut()
+                ? new StepState.Failed(
+                        "Terraform's apply succeeded, but " + toShow + " later " + change.subject()
+                                + " has not changed.",
+                        "Check which account its provider reaches.")
+                : new StepState.Running("Terraform has finished, but EKS does not show the change yet.");
+    }
+
+    private StepState inTurn(Supplier<StepState> next) {
+        return turn.holder == null || turn.holder.equals(step.id())
+                ? next.get()
+                : new StepState.Waiting("Terraform is busy with step " + turn.holder + ".");
+    }
+
+    private void endTurn() {
+        if (step.id().equals(turn.holder)) {
+            turn.holder = null;
+        }
+    }
+
+    /** Two steps may find the turn free in one tick, and only the first gets it. */
+    private <T> void start(String what, Supplier<TerraformPort.Pending<T>> starter, Consumer<T> whenEnded) {
+        if (turn.holder != null && !turn.holder.equals(step.id())) {
+            return;
+        }
+        TerraformPort.Pending<T> pending = starter.get();
+        turn.holder = step.id();
+        doing = what;
+        command = () -> {
+            Optional<T> result = pending.poll();
+            result.ifPresent(whenEnded);
+            return result.isPresent();
+        };
+    }
+
+    private void readState() {
+        Origin origin = context.saved().plan().origin();
+        start(
+                "reading its state",
+                () -> terraform.state(root()),
+                state -> address = change.addressIn(state, origin)
+                        .orElseThrow(
+                                () -> new UpshiftException(
+                                        Reason.WRONG_CLUSTER,
+                                        "Terraform's state in %s does not hold %s of %s."
+                                                .formatted(root().folder(), change.subject(), origin.clusterArn()),
+                                        "Check terraform.folder and terraform.workspace in the settings. If Terraform does not manage it, name upshift as its owner.")));
+    }
+
+    private void plan(String target) {
+        Map<String, String> variables =
+                values.withSizes(root().variables(), context.live().eks().nodegroups(), change.subject());
+        start("planning", () -> terraform.plan(root(), target, variables), plan -> guard(plan, target));
+    }
+
+    private void guard(TerraformPlan plan, String target) {
+        Allowances allowed = new Allowances(
+                context.saved().plan().origin().clusterName(),
+                context.direction() == Direction.DOWN,
+                List.of(),
+                List.of());
+        List<Finding> blockers = context
+                .inspection()
+                .withIgnores(Guard.ofStep(
+                        plan, allowed, new StepScope(target, change.wanted(), change.forced(), root().mayChange())))
+                .stream()
+                .filter(Finding::blocks)
+                .toList();
+        // Someone else may have made the change meanwhile, which leaves the plan empty.
+        context.live().forget();
+        if (!blockers.isEmpty() && direct.observe() instanceof StepState.ToDo) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "Terraform's plan for step " + step.id() + " is not safe, so it was not applied.",
+                    "Mend these, then apply the plan again.",
+                    blockers));
+        }
+        guarded = blockers.isEmpty();
+    }
+
+    private void apply() {
+        guarded = false;
+        start(
+                "applying",
+                () -> context.ledger()
+                        .change(
+                                step,
+                                "Having Terraform apply its plan for " + address + ".",
+                                () -> terraform.apply(root())),
+                result -> applied = result);
+    }
+
+    private Map<String, String> unkept() {
+        return values.missingFrom(terraform.keptValues(root()));
+    }
+
+    private void keepValues() {
+        Map<String, String> missing = unkept();
+        if (!missing.isEmpty()) {
+            context.change(
+                    step,
+                    "Setting " + Phrases.some(missing.keySet()) + " in " + root().valuesFile() + ".",
+                    () -> terraform.keepValues(root(), missing));
+        }
+    }
+
+    private TerraformSettings root() {
+        return requireNonNull(context.inspection().settings().terraform());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.upshift.sandbox.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.kube.AddonSetting;
+import dev.upshift.model.kube.Image;
+import dev.upshift.model.kube.IntOrPercent;
+import dev.upshift.model.kube.LabelSelector;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.Resources;
+import dev.upshift.model.kube.Toleration;
+import dev.upshift.model.kube.Workload;
+import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.store.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The Kubernetes objects that stand for an add-on. */
+final class MemoryAddonObjects {
+    private static final int STOCK_REPLICAS = 2;
+    private static final Resources REQUESTS = new Resources(50, 70L << 20, 0);
+
+    private MemoryAddonObjects() {}
+
+    static Workload workloadOf(AddonWorkload addon) {
+        ObjectRef ref = addon.workload();
+        Workload.Kind kind = Workload.Kind.of(ref).orElseThrow();
+        boolean everywhere = kind == Workload.Kind.DAEMON_SET;
+        Map<String, String> labels = Map.of("k8s-app", DefaultAddon.COREDNS.is(addon.name()) ? "kube-dns" : ref.name());
+        PodSpec template = new PodSpec(
+                List.of(addon.image()),
+                REQUESTS,
+                everywhere ? List.of(hostsOf(addon)) : List.of(),
+                List.of(new Toleration(everywhere ? null : "CriticalAddonsOnly", null, null)),
+                List.of(),
+                List.of(),
+                List.of(),
+                30,
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
+        Workload.Rollout rollout = new Workload.Rollout(
+                Workload.Style.ROLLING,
+                IntOrPercent.parse(everywhere ? "10%" : "1"),
+                IntOrPercent.parse(everywhere ? "0" : "25%"),
+                false,
+                Workload.RolloutState.PROGRESSING);
+        return new Workload(
+                kind,
+                requireNonNull(ref.namespace()),
+                ref.name(),
+                addon.owner(),
+                LabelSelector.of(labels),
+                labels,
+                template,
+                rollout,
+                new Workload.Replicas(replicasOf(addon, STOCK_REPLICAS), 0, 0),
+                null,
+                null);
+    }
+
+    static int replicasOf(AddonWorkload addon, int unlessSet) {
+        return addon.setting("replicaCount")
+                .map(count -> count.asInt(unlessSet))
+                .orElse(unlessSet);
+    }
+
+    static PodSpec withImage(PodSpec spec, Image image) {
+        List<Image> images = new ArrayList<>(spec.images());
+        int main = IntStream.range(0, images.size())
+                .filter(index -> images.get(index).shortName().equals(image.shortName()))
+                .findFirst()
+                .orElse(0);
+        images.set(main, image);
+        return spec.withImages(List.copyOf(images));
+    }
+
+    /** The sandbox keeps no manifests, so one ConfigMap stands for all that a real cluster would export. */
+    static JsonNode export(AddonWorkload addon) {
+        ObjectNode list = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
+        ObjectNode item =
+                list.putArray("items").addObject().put("apiVersion", "v1").put("kind", "ConfigMap");
+        item.putObject("metadata")
+                .put("namespace", addon.workload().namespace())
+                .put("name", addon.workload().name());
+        ObjectNode data = item.putObject("data").put("image", addon.image().reference());
+        for (AddonSetting setting : addon.settings()) {
+            JsonNode value = setting.value();
+            data.put(setting.path(), value.isString() ? value.asString() : value.toString());
+        }
+        return list;
+    }
+
+    private static LabelSelector hostsOf(AddonWorkload addon) {
+        List<String> avoided = DefaultAddon.VPC_CNI.is(addon.name())
+                ? List.of("fargate", "hybrid", "auto")
+                : List.of("fargate", "auto");
+        return new LabelSelector(List.of(
+                new LabelSelector.Requirement(Node.COMPUTE_TYPE_LABEL, LabelSelector.Operator.NOT_IN, avoided)));
+    }
+}
