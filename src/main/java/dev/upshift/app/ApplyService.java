@@ -122,7 +122,7 @@ public final class ApplyService implements AutoCloseable {
         if (!askGates && !blockers.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "A step of the plan could not be carried out, so this run has changed nothing.",
+                    "A step of the plan would fail, so this run has changed nothing.",
                     "Do what each finding says, then run the same command again.",
                     blockers));
         }

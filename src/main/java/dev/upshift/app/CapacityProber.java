@@ -66,7 +66,7 @@ public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport surv
                 place.instanceType(),
                 place.zone(),
                 verdict,
-                failedLater ? "EC2 took the request, and it failed." : answer.detail());
+                failedLater ? "EC2 accepted the request, but the capacity reservation then failed." : answer.detail());
     }
 
     /** A reservation that has failed is no longer listed, but a new one can also take a moment to appear. */

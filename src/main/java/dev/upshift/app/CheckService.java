@@ -52,7 +52,7 @@ public record CheckService(CommandContext context, Snapshot snapshot) {
                     Reason.BAD_TARGET_VERSION,
                     "%s is at %s, so it cannot be upgraded to %s."
                             .formatted(snapshot.cluster().name(), present, asked),
-                    "Name a version from " + present + " to " + newest + ".");
+                    "Specify a version from " + present + " to " + newest + ".");
         }
         return asked;
     }

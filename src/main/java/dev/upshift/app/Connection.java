@@ -77,7 +77,7 @@ public final class Connection implements AutoCloseable {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "A sandbox has no API server to reach with --kubeconfig or --context.",
-                    "Leave them out.");
+                    "Omit these flags.");
         }
         Path folder = Path.of(((Target.SandboxDir) target).directory());
         if (intent == Intent.READ) {

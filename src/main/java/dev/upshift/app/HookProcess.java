@@ -54,7 +54,7 @@ final class HookProcess implements Probes.RunningHook {
                 && (!alive
                         || System.nanoTime() - startedAtNanos >= hook.timeout().toNanos())) {
             String ending = alive
-                    ? "did not end within " + Durations.format(hook.timeout())
+                    ? "did not finish within " + Durations.format(hook.timeout())
                     : "exited with " + process.exitValue();
             result = new Probes.HookResult(!alive && process.exitValue() == 0, ending + tail());
             end();

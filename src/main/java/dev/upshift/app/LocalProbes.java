@@ -46,7 +46,7 @@ final class LocalProbes implements Probes, AutoCloseable {
             }
             return status == wanted ? Optional.empty() : Optional.of("answered " + status + ", not " + wanted);
         } catch (UnknownHostException e) {
-            return Optional.of("did not answer: its host is not known");
+            return Optional.of("did not answer: its host name could not be resolved");
         } catch (IOException e) {
             return Optional.of("did not answer: " + IoFailures.describe(e));
         }

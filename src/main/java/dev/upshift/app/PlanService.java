@@ -66,17 +66,17 @@ public record PlanService(CommandContext context, Snapshot snapshot, List<Consen
         if (expected != null && !expected.equals(cluster.version().previous())) {
             throw new UpshiftException(
                     Reason.BAD_TARGET_VERSION,
-                    "%s is at %s, and EKS goes back by exactly one minor, so not to %s."
+                    "%s is at %s. EKS rolls back by exactly one minor version, so it cannot roll back to %s."
                             .formatted(cluster.name(), cluster.version(), expected),
-                    "Name " + cluster.version().previous() + ", or leave --to out.");
+                    "Specify " + cluster.version().previous() + ", or omit --to.");
         }
         List<Finding> unmet =
                 RollbackConditions.unmet(new Evidence(snapshot, context.catalog(), context.today(snapshot), null));
         if (!unmet.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "EKS would not roll " + cluster.name() + " back, so no plan was made.",
-                    "Each finding says what is left to do.",
+                    "EKS would refuse to roll " + cluster.name() + " back, so no plan was made.",
+                    "Each finding says what you can do next.",
                     unmet));
         }
         return finish(new RollbackPlanner(context.catalog()).plan(snapshot, inputs(PlanOptions.NONE), before));

@@ -39,8 +39,8 @@ public record ScanService(KubeVersion target, @Nullable List<Path> values) {
         if (target.major() != 1 || target.isBefore(OLDEST_TARGET)) {
             throw new UpshiftException(
                     Reason.BAD_TARGET_VERSION,
-                    "Kubernetes " + target + " is no version to upgrade to.",
-                    target.major() == 1 ? "Did you mean " + target + "0?" : "Name one such as 1.36.");
+                    "Kubernetes " + target + " is not a valid target version.",
+                    target.major() == 1 ? "Did you mean " + target + "0?" : "Specify a version such as 1.36.");
         }
     }
 

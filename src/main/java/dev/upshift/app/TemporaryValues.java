@@ -24,7 +24,8 @@ final class TemporaryValues {
     private static Finding unseen(String command) {
         return Finding.warning("temporary-change")
                 .saying(
-                        "Nodes and pods that are down now cannot be judged, and a plan that is made now does not verify them.",
+                        "Nodes and pods that are down now cannot be checked, and a plan that is made now "
+                                + "does not verify them.",
                         "Restore the cluster first, and then run this command again: " + command);
     }
 }

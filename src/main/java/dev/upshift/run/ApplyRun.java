@@ -115,7 +115,7 @@ final class ApplyRun {
                 recorder.ofRun(
                         Event.Type.WAITING,
                         null,
-                        "The lock is held by %s. It is taken over if it is not renewed for %s."
+                        "The cluster's lock is held by %s. Upshift takes it over if it is not renewed for %s."
                                 .formatted(held.holder(), Durations.format(held.duration())));
                 pause();
             }
@@ -244,7 +244,9 @@ final class ApplyRun {
             throw new UpshiftException(
                     Reason.STEP_FAILED,
                     "The cluster has no Ready node, and it has no record of a temporary change, so nothing was restored.",
-                    "If a plan took the nodes away and the Lease was deleted since, run 'upshift apply PLAN --abandon' with that plan's file. Otherwise 'upshift doctor' looks for the cause.");
+                    "If a plan scaled the nodes to zero and the Lease was deleted afterwards, run "
+                            + "'upshift apply PLAN --abandon' with that plan's file. Otherwise, run 'upshift "
+                            + "doctor' to look for the cause.");
         }
     }
 
@@ -275,7 +277,7 @@ final class ApplyRun {
 
     private Outcome reachedUntil() {
         return new Outcome(
-                Outcome.Kind.STOPPED, "Step " + session.options().until() + " is done, and --until ends there.");
+                Outcome.Kind.STOPPED, "Step " + session.options().until() + " is done. The run stops here because of --until.");
     }
 
     /** A lock that cannot be freed only goes stale, so a run that was asked to stop does not wait to free it. */

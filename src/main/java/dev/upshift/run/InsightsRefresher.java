@@ -68,7 +68,7 @@ final class InsightsRefresher {
             return true;
         }
         if (timer.hasRunOut()) {
-            gaveUp.accept("The refresh did not end within " + timer + ".");
+            gaveUp.accept("The refresh did not finish within " + timer + ".");
             return true;
         }
         return false;

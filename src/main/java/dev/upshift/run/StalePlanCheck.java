@@ -90,7 +90,7 @@ final class StalePlanCheck {
             boolean undoes =
                     update.subject().equals(UpdateSubject.CLUSTER) && update.type() == contrary && !update.hasFailed();
             if (undoes && (update.isRunning() || update.createdAt().isAfter(origin.observedAt()))) {
-                changes.add("The control plane was %s (update %s), which voids the plan."
+                changes.add("The control plane was %s (update %s), so the plan is no longer valid."
                         .formatted(up ? "rolled back" : "upgraded", update.id()));
             }
         }
@@ -161,7 +161,7 @@ final class StalePlanCheck {
                         .anyMatch(scale -> size.max() >= scale.to().max()
                                 && size.max() <= Math.max(scale.to().max(), scale.growsUpTo()));
         if (!minOnPath || !maxOnPath) {
-            changes.add("Node group %s has the sizes %d to %d, not %d to %d."
+            changes.add("Node group %s has minimum size %d and maximum size %d, but the plan expects %d and %d."
                     .formatted(group.name(), size.min(), size.max(), planned.minSize(), planned.maxSize()));
         }
     }
@@ -217,15 +217,15 @@ final class StalePlanCheck {
         for (Addon addon : now.addons()) {
             Origin.InstalledAddon was = before.get(addon.name());
             if (was == null) {
-                changes.add("Add-on " + addon.name() + " is new.");
+                changes.add("Add-on " + addon.name() + " was added after the plan was made.");
             } else if (!isOnPath(addon, was)) {
-                changes.add("Add-on %s is at %s, a build that the plan does not know."
+                changes.add("Add-on %s is at %s, an add-on version that the plan does not expect."
                         .formatted(addon.name(), addon.version()));
             }
         }
         origin.addons().stream()
                 .filter(was -> was.managed() && now.addon(was.name()).isEmpty())
-                .forEach(was -> changes.add("Add-on " + was.name() + " is gone."));
+                .forEach(was -> changes.add("Add-on " + was.name() + " no longer exists."));
     }
 
     /** Whoever a step is handed to may go further than it asks. */
@@ -253,9 +253,9 @@ final class StalePlanCheck {
         planned.stream()
                 .filter(name -> !present.contains(name)
                         && plan.deletionOf(refOf.apply(name)).isEmpty())
-                .forEach(name -> changes.add(kind + " " + name + " is gone."));
+                .forEach(name -> changes.add(kind + " " + name + " no longer exists."));
         present.stream()
                 .filter(name -> !planned.contains(name) && !plan.creates(refOf.apply(name)))
-                .forEach(name -> changes.add(kind + " " + name + " is new."));
+                .forEach(name -> changes.add(kind + " " + name + " was added after the plan was made."));
     }
 }

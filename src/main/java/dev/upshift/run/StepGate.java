@@ -131,7 +131,7 @@ final class StepGate {
                 .filter(build -> now.addon(build.addon())
                         .filter(addon -> addon.version().equals(build.version()))
                         .isPresent())
-                .map(build -> "The control plane is at %s ahead of the plan, and add-on %s %s does not support it."
+                .map(build -> "The control plane reached %s earlier than planned, and add-on %s %s does not support that version."
                         .formatted(version, build.addon(), build.version()))
                 .toList();
         if (!unfit.isEmpty()) {
@@ -157,7 +157,8 @@ final class StepGate {
                         .mayPass()
                         .saying(
                                 "The cluster should be offline, but has " + Phrases.some(running) + ".",
-                                "Find what started them, and take them away. Or apply the plan with --abandon."));
+                                "Find out what started these instances, and terminate them. Or apply the "
+                                        + "plan with --abandon."));
     }
 
     private void waitOrStop(Step step, List<Finding> blockers, WaitTimer timer) {
@@ -190,7 +191,8 @@ final class StepGate {
     private static Finding notRefreshed(String why) {
         return Finding.warning(STALE_INSIGHTS)
                 .saying(
-                        "EKS's insights were judged as they stood, and may be a day old. " + why,
+                        "The EKS cluster insights could not be refreshed, so Upshift used results that "
+                                + "may be a day old. " + why,
                         "Check that the identity may call eks:StartInsightsRefresh and eks:DescribeInsightsRefresh.");
     }
 }

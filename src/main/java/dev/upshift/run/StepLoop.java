@@ -251,7 +251,7 @@ final class StepLoop {
                 throw e;
             }
             session.recorder()
-                    .ofStep(Event.Type.WAITING, step, "EKS is still busy with other work, and is asked again.");
+                    .ofStep(Event.Type.WAITING, step, "EKS is still busy with another update. Upshift will retry the request.");
             return false;
         }
     }
@@ -273,7 +273,7 @@ final class StepLoop {
                                 timekeeper.restores(step, tracker.stateOf(step).orElse(null)))
                 && (!timekeeper.isInOutage() || runningByThemselves().isEmpty());
         return keptDeadline
-                ? Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has come." + whatStillRuns()))
+                ? Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has been reached." + whatStillRuns()))
                 : Optional.empty();
     }
 
@@ -292,17 +292,17 @@ final class StepLoop {
         if (!theirs.isEmpty()) {
             return Optional.of(new Outcome(
                     Outcome.Kind.HANDOFF,
-                    "These manual steps are due: " + idsOf(theirs) + ". Complete them, then run apply again."));
+                    "Paused for manual steps: " + idsOf(theirs) + ". Complete them, then run apply again."));
         }
         keptDeadline = true;
         String outage = late.stream()
                 .filter(timekeeper::startsOutage)
                 .findFirst()
-                .map(step -> " An outage starts only if all of it fits, and this one needs about "
+                .map(step -> " Upshift starts an outage only if it can end before the deadline, and this one needs about "
                         + Durations.roughly(timekeeper.timeFor(step)) + ".")
                 .orElse("");
         return Optional.of(new Outcome(
-                Outcome.Kind.STOPPED, "Not started, so as to keep the deadline: " + idsOf(late) + "." + outage));
+                Outcome.Kind.STOPPED, "These steps were not started, because they would not finish before the deadline: " + idsOf(late) + "." + outage));
     }
 
     private boolean attempt(Supplier<Boolean> work) {

@@ -26,7 +26,7 @@ final class SupersedeCheck {
                                     other.stagesDone().size(),
                                     other.stages().size()),
                     (options.abandons()
-                                    ? "To give that plan up, add --supersede "
+                                    ? "To abandon that plan, add --supersede "
                                     : "Finish that plan, or replace it with this one by adding --supersede ")
                             + other.id() + ".");
         }

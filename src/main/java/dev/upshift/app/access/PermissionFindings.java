@@ -36,14 +36,19 @@ public final class PermissionFindings implements Explained {
                 Subject.PERMISSIONS.rule(
                         DENIED,
                         "IAM or Kubernetes RBAC denies something that a step needs. The run would fail at that step, perhaps after the control plane upgrade.",
-                        "Grant it; 'upshift iam-policy --apply' prints all that is needed. If another identity will apply the plan, plan with a read-only identity, or ignore the finding."),
+                        "Grant the permission; 'upshift iam-policy --apply' prints all required "
+                                + "permissions. If another identity will apply the plan, plan with a read-only "
+                                + "identity, or ignore the finding."),
                 Subject.PERMISSIONS.rule(
                         UNSURE,
-                        "The test could not tell whether a step is allowed: a policy has a condition that only the real request can settle, or the step may not need the permission.",
+                        "The test could not tell whether a step is allowed: a policy has a condition that"
+                                + " can be evaluated only for the real request, or the step may not need the "
+                                + "permission.",
                         "Read the policy, and grant the permission if in doubt."),
                 Subject.PERMISSIONS.rule(
                         UNTESTED,
-                        "The permissions could not be tested, so a missing one shows only when its step runs.",
+                        "The permissions could not be tested, so a missing permission is found only when "
+                                + "its step runs.",
                         "Allow iam:SimulatePrincipalPolicy and iam:GetRole, or compare the identity's policies with 'upshift iam-policy --apply'."),
                 Subject.PERMISSIONS.rule(
                         READ_ONLY,
@@ -87,15 +92,16 @@ public final class PermissionFindings implements Explained {
 
     private static String fixFor(Permission permission) {
         if (permission instanceof Permission.Iam) {
-            return "Grant it. 'upshift iam-policy --apply --only iam' prints the whole policy.";
+            return "Grant the permission. 'upshift iam-policy --apply --only iam' prints the whole policy.";
         }
-        return "Grant it. 'upshift iam-policy --apply --only rbac' prints the roles. To run Helm, the identity must also be allowed to change every object of the chart.";
+        return "Grant the permission. 'upshift iam-policy --apply --only rbac' prints the roles. To run Helm, "
+                + "the identity must also be allowed to change every object of the chart.";
     }
 
     static Finding untested(String what, String why, String fix) {
         return Finding.warning(UNTESTED)
                 .keyedBy(what)
-                .saying(what + " were not tested, so a missing one shows only when its step runs. " + why, fix);
+                .saying(what + " were not tested, so a missing permission is found only when its step runs. " + why, fix);
     }
 
     static Finding readOnly(List<Finding> denials) {

@@ -38,8 +38,8 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
                         report -> MemberReport.guarded(() -> abandon(report), report::fail));
         return roster.result(
                 downFirst.stream().allMatch(report -> report.state() == FleetRun.State.DONE)
-                        ? "The campaign's unfinished plans are given up."
-                        : "Not every cluster's plan is given up yet.");
+                        ? "The campaign's unfinished plans have been abandoned."
+                        : "Not every cluster's plan has been abandoned yet.");
     }
 
     /** Changes nothing. */
@@ -68,7 +68,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
                                     FleetRun.State.PAUSED,
                                     note.unfinished()
                                             .map(plan -> "Plan " + plan.id() + " is unfinished.")
-                                            .orElse("It records no unfinished plan."));
+                                            .orElse("It has no unfinished plan."));
                         }
                     }
                 },

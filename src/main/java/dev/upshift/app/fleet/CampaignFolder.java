@@ -37,14 +37,14 @@ public record CampaignFolder(Path folder) {
             if (files.anyMatch(file -> file.toString().endsWith(JOURNAL))) {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
-                        folder + " holds a campaign that has begun, and its plans would be lost.",
+                        folder + " contains a campaign that has already started, and its plans would be lost.",
                         "Save to another folder.");
             }
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "Could not use " + folder + " as a folder: " + IoFailures.describe(e) + ".",
-                    "Name another.",
+                    "Specify another folder.",
                     e);
         }
     }
@@ -75,7 +75,8 @@ public record CampaignFolder(Path folder) {
             throw new UpshiftException(
                     Reason.BLOCKED,
                     "The campaign has no plan for " + Phrases.some(unplanned) + ".",
-                    "Mend what 'fleet plan' reported, or take them out of the fleet file. Then plan again.");
+                    "Fix the problems that 'fleet plan' reported, or remove these clusters from the fleet"
+                            + " file. Then plan again.");
         }
         return campaign;
     }
@@ -104,7 +105,7 @@ public record CampaignFolder(Path folder) {
             throw new UpshiftException(
                     Reason.UNEXPECTED_DIGEST,
                     planFile(planned) + " is not the plan that this campaign made.",
-                    "Put that one back, or plan the fleet again.");
+                    "Restore the original plan file, or plan the fleet again.");
         }
         return Optional.of(saved);
     }

@@ -122,7 +122,7 @@ final class MemberReport {
         } catch (RuntimeException e) {
             onFailure.accept(new Problem(
                     Reason.INTERNAL_ERROR,
-                    "Upshift met something that it did not expect: " + e + ".",
+                    "Upshift hit an unexpected error: " + e + ".",
                     "Apply this cluster's own plan with --debug, and report the output as a bug."));
         }
     }

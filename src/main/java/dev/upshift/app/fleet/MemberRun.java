@@ -147,7 +147,7 @@ final class MemberRun {
                     preview.findings().stream().filter(Finding::blocks).toList();
             if (!blockers.isEmpty()) {
                 throw new UpshiftException(
-                        new Problem(Reason.BLOCKED, "Its gates would stop it.", "Fix these first.", blockers));
+                        new Problem(Reason.BLOCKED, "Its gates (safety checks) found blockers that would stop the run.", "Fix these first.", blockers));
             }
             if (preview.stagesDone().size() < noted) {
                 moveTo(requireNonNull(position).setBackTo(preview.stagesDone().size()));
@@ -206,7 +206,7 @@ final class MemberRun {
         if (!found.blockers().isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "It no longer verifies.",
+                    "It no longer passes verification.",
                     "Fix these, then apply the campaign again.",
                     found.blockers()));
         }

@@ -217,7 +217,7 @@ public final class Rollout {
         return runsOf(previous).allMatch(MemberRun::isDone)
                 ? Optional.empty()
                 : Optional.of(roster.result(
-                        "Wave " + previous.name() + " does not verify, so no new stage was started after it."));
+                        "Wave " + previous.name() + " failed verification, so no new stage was started after it."));
     }
 
     private boolean mayStart() {

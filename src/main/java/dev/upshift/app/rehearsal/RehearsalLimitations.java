@@ -21,48 +21,57 @@ final class RehearsalLimitations {
     static List<String> assumptions() {
         Function<Timing, String> time = timing -> Durations.roughly(Timings.REALISTIC.of(timing));
         return List.of(
-                "A node boots in %s, and a pod is ready %s after it is placed and gone %s after it is told to stop."
+                "A node boots in %s. A pod is Ready %s after it is scheduled, and terminates %s after it is deleted."
                         .formatted(
                                 Durations.format(Timings.REALISTIC.of(Timing.NODE_BOOT)),
                                 time.apply(Timing.POD_START),
                                 time.apply(Timing.POD_STOP)),
-                "A stage takes as long as the plan estimates, unless the copy needed longer. Its range is %d%% to %d%% of that, as a rule of thumb: slow pods and long grace periods can exceed it."
+                "A stage takes as long as the plan estimates, unless the simulation took longer. As a rule of thumb, expect %d%% to %d%% of that time; slow pods and long grace periods can exceed it."
                         .formatted(RehearsalTimes.LEAST_PERCENT, RehearsalTimes.MOST_PERCENT),
                 "Stages follow each other with no pause, and the plan supersedes any other that is unfinished.",
-                "Each new node takes the addresses that the VPC CNI allocates for an average node of its group.");
+                "Each new node uses as many IP addresses as the VPC CNI allocates for an average node of "
+                        + "its node group.");
     }
 
     static List<String> of(Plan plan, Snapshot snapshot) {
         List<String> left = new ArrayList<>(List.of(
-                "Whether applications, images and add-ons work at the new version: every pod that is ready now starts again.",
-                "EC2's capacity, which is taken to be ample. 'upshift capacity probe' asks for it.",
-                "Autoscalers, admission webhooks, deployments during the run, and operators that the catalog does not list. A listed operator always succeeds, and a Job or CI runner ends 5 minutes after its node is cordoned.",
+                "Whether applications, images and add-ons work at the new version: every pod that is "
+                        + "Ready now is assumed to start again.",
+                "EC2 capacity: it is assumed to be sufficient. Run 'upshift capacity probe' to test it.",
+                "Autoscalers, admission webhooks, deployments during the run, and operators that the "
+                        + "catalog does not list. A listed operator always succeeds, and a Job or CI runner "
+                        + "finishes 5 minutes after its node is cordoned.",
                 "Topology spread, pod affinity, priorities and preemption, and the time that volumes take to attach."));
         if (!plan.settings().hooks().isEmpty() || !plan.settings().healthUrls().isEmpty()) {
-            left.add("Your hooks and health URLs: none is run or called, and all are taken to pass.");
+            left.add("Your hooks and health URLs: none is run or called, and all are assumed to pass.");
         }
         if (plan.actions(MigrationAction.MoveWorkload.class).findAny().isPresent()) {
             left.add(
-                    "Security groups, credentials and load balancers: every pod that moves gets its traffic. A running Job never ends.");
+                    "Security groups, credentials and load balancers: every pod that moves is assumed to "
+                            + "receive its traffic. A running Job never finishes.");
         }
         if (plan.actions(ControllerChange.class).findAny().isPresent()) {
             left.add(
-                    "What charts hold: each can be had, renders with your values and changes only its image. Karpenter's budgets with a schedule, and its consolidation.");
+                    "The contents of Helm charts: each is assumed to be available, to render with your "
+                            + "values and to change only its image. Scheduled NodePool disruption budgets and "
+                            + "Karpenter's consolidation are not simulated either.");
         }
         if (LeaseNotes.in(snapshot).brackets().stream()
                 .anyMatch(bracket -> bracket.restore() instanceof ControllerChange.SetPoolEmpty)) {
             left.add(
-                    "The nodes of a NodePool that the outage has emptied: the copy has none to imitate, so their pods stay pending.");
+                    "The nodes of a NodePool that the outage has emptied: the simulation has no node to "
+                            + "copy, so their pods stay Pending.");
         }
         if (plan.steps().stream().anyMatch(Step::goesThroughTerraform)) {
-            left.add("Terraform: it is not run, and each of its plans is taken to do just what the step says.");
+            left.add("Terraform: it is not run, and each Terraform plan is assumed to do exactly what the step says.");
         }
         if (plan.actions(Action.Handoff.class).findAny().isPresent()) {
-            left.add("How long manual steps take: each is carried out at once.");
+            left.add("How long manual steps take: each is assumed to be completed immediately.");
         }
         if (snapshot.eks().nodegroups().stream()
                 .anyMatch(group -> group.amiType().isCustom())) {
-            left.add("What custom AMIs hold: each is taken to have the control plane's kubelet, and to boot.");
+            left.add("The contents of custom AMIs: each is assumed to boot, and to have a kubelet at the control "
+                    + "plane's version.");
         }
         return left;
     }

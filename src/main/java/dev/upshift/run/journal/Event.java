@@ -60,7 +60,7 @@ public record Event(
                 plan,
                 null,
                 null,
-                "Going on in spite of these.",
+                "Continuing despite these findings.",
                 null,
                 null,
                 null,

@@ -100,7 +100,7 @@ public final class EventRecorder {
                 .filter(finding -> finding.severity() != Severity.INFO)
                 .toList();
         if (!warnings.isEmpty()) {
-            emit(Event.Type.WARNING, step, "Going on in spite of these.", new Details(null, null, warnings));
+            emit(Event.Type.WARNING, step, "Continuing despite these findings.", new Details(null, null, warnings));
         }
     }
 

@@ -42,7 +42,7 @@ public final class Journal implements Consumer<Event> {
                     Reason.WRITE_FAILED,
                     "Could not write the journal " + file + ": " + IoFailures.describe(e)
                             + ". Upshift starts no change that it cannot record.",
-                    "Free some space, or copy the plan to a folder that can be written, and apply it again.",
+                    "Free some disk space, or copy the plan to a writable folder. Then apply the plan again.",
                     e);
         }
     }

@@ -136,7 +136,7 @@ public final class ClusterLock {
                 Reason.LOCK_HELD,
                 "This run has lost the cluster's lock: it was unlocked, or another run took it over. It starts"
                         + " nothing more.",
-                "See who has it with 'upshift status'. When it is free, apply the plan again.");
+                "Run 'upshift status' to see who holds the lock. When it is free, apply the plan again.");
     }
 
     private boolean isAnothers(LeasePort.Lease lease) {
@@ -153,6 +153,7 @@ public final class ClusterLock {
                 Reason.LOCK_HELD,
                 "Another run" + (other == null ? "" : " (" + other + ")")
                         + " holds the cluster's lock, and only one may change a cluster at a time.",
-                "Wait for it to end, and follow it with 'upshift status'. A dead run's lock is taken over by itself.");
+                "Wait for that run to finish; 'upshift status' shows its progress. If that run has "
+                        + "crashed, the next run takes over its lock automatically.");
     }
 }

@@ -46,9 +46,10 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
         } catch (JacksonException e) {
             throw new UpshiftException(
                     Reason.BAD_FILE,
-                    "The note on the Lease kube-system/upshift cannot be read, so Upshift cannot tell which plan is"
-                            + " unfinished. It was edited, or written by a newer release.",
-                    "Use the release that wrote it. Or, once no run is going, delete the Lease and run the same command again: the temporary changes are recorded in Secrets too.",
+                    "The state in the Lease kube-system/upshift cannot be read, so Upshift cannot tell "
+                            + "which plan is unfinished. It was edited, or written by a newer release.",
+                    "Use the release that wrote it. Or, when no run is in progress, delete the Lease and "
+                            + "run the same command again: the temporary changes are also recorded in Secrets.",
                     e);
         }
     }

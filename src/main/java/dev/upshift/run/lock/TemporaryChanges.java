@@ -42,10 +42,10 @@ public final class TemporaryChanges {
             return "%s is scaled to zero. Its replica count was %d.".formatted(scale.workload(), scale.replicas());
         }
         if (restore instanceof Action.SetFailurePolicy policy) {
-            return "Webhook " + policy.webhook().name() + " has the failure policy Ignore, in place of Fail.";
+            return "Webhook " + policy.webhook().name() + " has failurePolicy Ignore instead of Fail.";
         }
         if (restore instanceof Action.SetInstanceType type) {
-            return "Node group %s uses a launch template version for a test node, in place of version %d."
+            return "Node group %s uses a launch template version for a test node, instead of version %d."
                     .formatted(type.nodegroup(), type.source().version());
         }
         if (restore instanceof Action.SetUpdateConfig config) {
@@ -82,7 +82,7 @@ public final class TemporaryChanges {
                     + " has a disruption budget that stops drift, so its nodes get no new AMI.";
         }
         if (restore instanceof ControllerChange.SetPoolEmpty pool) {
-            return "NodePool " + pool.nodePool() + " launches no nodes, and its nodes are cordoned or gone.";
+            return "NodePool " + pool.nodePool() + " launches no nodes, and its nodes are cordoned or terminated.";
         }
         if (restore instanceof ControllerChange.SetAmis amis) {
             return "EC2NodeClass " + amis.nodeClass() + " selects the AMIs of the previous Kubernetes version.";
@@ -97,6 +97,6 @@ public final class TemporaryChanges {
 
     /** Only a note that was edited by hand has such an action. */
     private static String unknown(Action restore) {
-        return "A change is recorded that this action undoes: " + restore + ".";
+        return "An unknown temporary change is recorded. This action undoes it: " + restore + ".";
     }
 }

@@ -50,7 +50,7 @@ public final class AddonAnnotationHandler extends AbstractHandler {
         }
         Addon addon = context.eks()
                 .addon(action.name())
-                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " is gone.")));
+                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " no longer exists.")));
         boolean configured = AddonValues.avoidFargate(addon.configurationValues(), action.path())
                 == (action.platform() == PlacementPatch.Platform.EC2);
         if (ours.isEmpty() && (!configured || addon.status() == Status.UPDATE_FAILED)) {

@@ -86,8 +86,8 @@ final class AddonConfigGuard {
         }
         return new StepState.Failed(new Problem(
                 Reason.STEP_FAILED,
-                "Add-on " + name + " has its new version, but not all the settings that it had before.",
-                "Put them back from the backup, in " + context.backups().whereIs(step) + ". Then apply the plan again.",
+                "Add-on " + name + " has its new version, but it has lost some of its previous settings.",
+                "Restore the settings from the backup in " + context.backups().whereIs(step) + ". Then apply the plan again.",
                 losses));
     }
 
@@ -117,7 +117,8 @@ final class AddonConfigGuard {
                 .about(ObjectRef.of("Addon", name))
                 .keyedBy(setting.path())
                 .saying(
-                        "The setting " + setting.path() + " of add-on " + name + " is not what it was.",
-                        "Set it again, in the add-on's configuration values if its schema has a place for it.");
+                        "The setting " + setting.path() + " of add-on " + name + " no longer has its previous value.",
+                        "Set it again. Use the add-on's configuration values if its configuration schema "
+                                + "supports the setting.");
     }
 }

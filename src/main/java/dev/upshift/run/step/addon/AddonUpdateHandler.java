@@ -150,6 +150,6 @@ public final class AddonUpdateHandler implements VersionHandler {
     private Addon addon() {
         return context.eks()
                 .addon(action.name())
-                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " is gone.")));
+                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " no longer exists.")));
     }
 }

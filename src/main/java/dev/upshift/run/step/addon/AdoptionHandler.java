@@ -57,7 +57,7 @@ public final class AdoptionHandler implements Handler {
     private StepState stateOf(Addon addon) {
         if (addon.status() == Status.CREATING) {
             watchedCreation = true;
-            return new StepState.Running("EKS is taking over add-on " + name + ".");
+            return new StepState.Running("EKS is adopting add-on " + name + ".");
         }
         if (addon.status() == Status.CREATE_FAILED && watchedCreation) {
             return new StepState.Failed(UpdateFailures.of("EKS could not adopt add-on " + name, addon.healthIssues()));
@@ -95,7 +95,7 @@ public final class AdoptionHandler implements Handler {
                 EksPort.Conflicts.OVERWRITE,
                 AddonValues.merge(existing.map(Addon::configurationValues).orElse(null), action.carry()),
                 action.serviceAccountRoleArn());
-        String what = "Asking EKS to take over add-on " + name + " at " + action.to() + ".";
+        String what = "Asking EKS to adopt add-on " + name + " at " + action.to() + ".";
         if (existing.isPresent()) {
             retry.send(what, token -> context.eks().updateAddon(request, token));
         } else {
@@ -108,7 +108,7 @@ public final class AdoptionHandler implements Handler {
     /** Adoption overwrites, so whatever was edited since planning would be lost without consent. */
     private void requireAsPlanned() {
         AddonInstall install =
-                care.install().orElseThrow(() -> StalePlan.because(List.of("Add-on " + name + " is gone.")));
+                care.install().orElseThrow(() -> StalePlan.because(List.of("Add-on " + name + " no longer exists.")));
         List<String> changes = new ArrayList<>();
         List<AddonSetting> custom = context.inspection().catalog().customSettings(install);
         Stream.concat(onlyIn(custom, action.carry()), onlyIn(action.carry(), install.settings()))
@@ -120,9 +120,9 @@ public final class AdoptionHandler implements Handler {
                 .version()
                 .filter(running -> running.compareRelease(action.to()) > 0)
                 .ifPresent(
-                        running -> changes.add(name + " now runs " + running + ", which is past " + action.to() + "."));
+                        running -> changes.add(name + " now runs " + running + ", which is newer than " + action.to() + "."));
         if (install.roleArn() != null && !install.roleArn().equals(action.serviceAccountRoleArn())) {
-            changes.add("The service account of " + name + " has another IAM role.");
+            changes.add("The service account of " + name + " now has a different IAM role.");
         }
         if (!changes.isEmpty()) {
             throw StalePlan.because(changes);

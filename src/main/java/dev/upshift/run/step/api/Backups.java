@@ -84,8 +84,8 @@ public final class Backups {
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.WRITE_FAILED,
-                    "Could not make the folder " + folder + " for backups: " + IoFailures.describe(e) + ".",
-                    "Free some space, or copy the plan to a folder that can be written, and apply it again.",
+                    "Could not create the folder " + folder + " for backups: " + IoFailures.describe(e) + ".",
+                    "Free some disk space, or copy the plan to a writable folder. Then apply the plan again.",
                     e);
         }
         AtomicFiles.writeOnce(file(step), out -> out.write(text.getBytes(UTF_8)));

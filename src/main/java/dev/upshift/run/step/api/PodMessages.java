@@ -20,12 +20,12 @@ public final class PodMessages {
                         .about(owner)
                         .saying(
                                 owner + " still has a pod on " + resource + ".",
-                                owner.kind().equals("Job") ? "Let it finish." : "Move it, or make a plan that does."))
+                                owner.kind().equals("Job") ? "Wait for the Job to finish." : "Move the workload yourself, or make a plan that moves it."))
                 .toList();
         return new Problem(
                 Reason.BLOCKED,
-                resource + " was not deleted, because EKS would end the pods that are still there.",
-                "Once they are gone, apply the plan again.",
+                resource + " was not deleted, because EKS would terminate the pods that still run there.",
+                "When those pods are gone, apply the plan again.",
                 findings);
     }
 

@@ -12,7 +12,8 @@ public final class StalePlan {
     public static UpshiftException because(List<String> changes) {
         return new UpshiftException(
                 Reason.STALE_PLAN,
-                "The cluster has changed in ways that the plan does not know, so the plan may no longer be safe:\n  "
+                "The cluster has changed in ways that the plan does not expect, so the plan may no longer"
+                        + " be safe:\n  "
                         + String.join("\n  ", changes),
                 "Make a new plan. If this one is unfinished, apply the new one with --supersede.");
     }

@@ -104,9 +104,9 @@ public final class TrackedUpdate {
             return new StepState.Running("EKS has finished. " + gap.get(), update, null);
         }
         return new StepState.Failed(
-                "EKS's update %s of %s succeeded, but %s later it still does not show. %s"
+                "EKS update %s of %s succeeded, but %s later the change is still not visible. %s"
                         .formatted(update.id(), subject, toSettle, gap.get()),
-                "With a custom AMI, check which kubelet it holds. Otherwise apply the plan again.");
+                "If you use a custom AMI, check its kubelet version. Otherwise, apply the plan again.");
     }
 
     /** Configuration updates all look alike, so an earlier one proves nothing about this step's. */

@@ -16,7 +16,7 @@ public final class UnreadableSourcesException extends UpshiftException {
     UnreadableSourcesException(List<UnreadableSource> unread) {
         super(
                 Reason.UNREAD,
-                "Upshift cannot tell whether it is safe to go on, because it could not read "
+                "Upshift cannot tell whether it is safe to continue, because it could not read "
                         + Phrases.some(
                                 unread.stream().map(UnreadableSource::source).toList()) + ". "
                         + unread.get(0).reason(),

@@ -20,12 +20,12 @@ public final class UpdateFailures {
     static Finding beforeRetry(Update update) {
         return Finding.warning("update-retried")
                 .keyedBy(update.id())
-                .saying(of(update).message() + " Upshift sends it again.", adviceFor(update.errors()));
+                .saying(of(update).message() + " Upshift is retrying the update.", adviceFor(update.errors()));
     }
 
     public static Problem of(Update update) {
         String ending = update.state() == Update.State.CANCELLED ? "was cancelled" : "failed";
-        return of("EKS's update %s of %s %s".formatted(update.id(), update.subject(), ending), update.errors());
+        return of("EKS update %s of %s %s".formatted(update.id(), update.subject(), ending), update.errors());
     }
 
     public static Problem of(String whatFailed, List<Issue> errors) {
@@ -34,7 +34,7 @@ public final class UpdateFailures {
 
     private static String adviceFor(List<Issue> errors) {
         return errors.isEmpty()
-                ? "EKS gave no reason: look at the cluster's health."
+                ? "EKS gave no reason. Check the cluster's health issues."
                 : errors.stream()
                         .map(error -> adviceFor(error.code()))
                         .distinct()
@@ -44,27 +44,30 @@ public final class UpdateFailures {
     private static String adviceFor(String code) {
         return switch (code) {
             case "PodEvictionFailure" ->
-                "A node could not be drained in 15 minutes. Find the budget with no room ('kubectl get pdb -A'), or"
-                        + " the pod that two budgets cover or that tolerates every taint. Old nodes may stay cordoned"
-                        + " until the roll is retried.";
+                "A node could not be drained in 15 minutes. Look for a PodDisruptionBudget (PDB) that "
+                        + "allows no disruptions ('kubectl get pdb -A'), a pod that two PDBs cover, or a pod that "
+                        + "tolerates every taint. Old nodes may stay cordoned until the node group update is "
+                        + "retried.";
             case "NodeCreationFailure" ->
-                "New nodes did not join in 15 minutes. Look in the Auto Scaling group's activity for lack of capacity"
-                        + " or quota, and check the AMI and user data.";
+                "New nodes did not join the cluster in 15 minutes. Check the Auto Scaling group's "
+                        + "activity history for capacity or quota errors, and check the AMI and user data.";
             case "InsufficientFreeAddresses", "IpNotAvailable", "EniLimitReached" ->
-                "Free addresses or network interfaces in the subnets, or add a subnet.";
+                "Free up IP addresses or network interfaces in the subnets, or add a subnet.";
             case "SubnetNotFound", "SecurityGroupNotFound", "VpcIdNotFound" ->
-                "Something that the cluster's network settings name is gone: replace it with 'aws eks"
-                        + " update-cluster-config'.";
+                "A subnet, security group or VPC in the cluster's network configuration no longer exists."
+                        + " Update the configuration with 'aws eks update-cluster-config'.";
             case "AccessDenied", "OperationNotPermitted", "AddonPermissionFailure" ->
                 "Give the cluster's, node group's or add-on's IAM role the permission that the message names.";
             case "ConfigurationConflict", "UnsupportedAddonModification" ->
-                "Move the add-on's hand edits into its configuration values, or undo them.";
+                "Move the manual edits of the add-on into its configuration values, or undo them.";
             case "InsufficientNumberOfReplicas" ->
-                "The add-on's pods did not become ready: read their events, and check that nodes have room for them.";
-            case "AdmissionRequestDenied" -> "An admission webhook or policy refused EKS's change: exempt the add-on.";
+                "The add-on's pods did not become Ready. Read their events, and check that the nodes have"
+                        + " enough capacity for them.";
+            case "AdmissionRequestDenied" -> "An admission webhook or policy denied the change that EKS made. Exempt the add-on from that "
+                    + "webhook or policy.";
             case "K8sResourceNotFound" -> "Restore the Kubernetes object that the message names.";
-            case "ClusterUnreachable" -> "EKS could not reach the API server: check the cluster's health.";
-            default -> "Mend what the message names.";
+            case "ClusterUnreachable" -> "EKS could not reach the API server. Check the cluster's health issues.";
+            default -> "Fix the problem that the message describes.";
         };
     }
 }

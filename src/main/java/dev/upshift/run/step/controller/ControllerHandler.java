@@ -44,7 +44,7 @@ public final class ControllerHandler extends HelmHandler {
 
     private StepState atRest(ReleaseHistory history) {
         if (failure == null && complaint().isPresent()) {
-            return fail(history, "Helm said: " + complaint().get(), List.of());
+            return fail(history, "Helm reported: " + complaint().get(), List.of());
         }
         if (failure != null) {
             return goBack(history, failure);
@@ -100,7 +100,7 @@ public final class ControllerHandler extends HelmHandler {
         failure = new Problem(
                 Reason.STEP_FAILED,
                 "Upgrading " + action.name() + " to " + action.to() + " failed. " + why,
-                "Mend the cause, then apply the plan again, which tries anew.",
+                "Fix the cause, then apply the plan again to retry the upgrade.",
                 findings);
         return goBack(history, failure);
     }
@@ -111,10 +111,10 @@ public final class ControllerHandler extends HelmHandler {
             if (history.latest()
                     .filter(revision -> revision.isOursOf(action.chart()))
                     .isEmpty()) {
-                return failed(cause, "The release is as it was.");
+                return failed(cause, "The Helm release is unchanged.");
             }
             return earlier == null
-                    ? failed(cause, "Helm has no earlier revision to go back to.")
+                    ? failed(cause, "Helm has no earlier revision to roll back to.")
                     : due(() -> {
                         start(
                                 "Rolling " + action.release() + " back to revision " + earlier.number() + ".",
@@ -130,11 +130,11 @@ public final class ControllerHandler extends HelmHandler {
         }
         Optional<String> unfinished = health.unfinishedRollout();
         if (unfinished.isPresent() && !toGoBack.hasRunOut()) {
-            return new StepState.Running(action.workload() + " is going back. " + unfinished.get());
+            return new StepState.Running(action.workload() + " is rolling back. " + unfinished.get());
         }
         return failed(
                 cause,
-                "Helm has rolled it back to chart " + wentBackTo.chartVersion() + ". The new CRDs stay."
+                "Helm has rolled it back to chart " + wentBackTo.chartVersion() + ". The new CRDs remain installed."
                         + unfinished.map(" "::concat).orElse(""));
     }
 

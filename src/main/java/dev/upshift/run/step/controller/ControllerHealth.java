@@ -63,7 +63,7 @@ final class ControllerHealth {
         Optional<Version> running = running();
         if (running.filter(action.to()::equals).isEmpty()) {
             return new Broken(
-                    "%s names %s as its image's version. Look for a tag or a digest in the release's values."
+                    "The image version of %s is %s, which is not the target version. Check whether the Helm release's values set an image tag or digest."
                             .formatted(
                                     action.workload(),
                                     running.map(Version::toString).orElse("nothing")),
@@ -81,7 +81,7 @@ final class ControllerHealth {
                     : new Unsettled(action.workload() + " is rolling out. " + unfinished.get());
         }
         if (!atWork.hasRunOut()) {
-            return new Unsettled("Watching " + action.workload() + " at work.");
+            return new Unsettled("Watching " + action.workload() + " for errors.");
         }
         List<Finding> findings = findings();
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
@@ -90,7 +90,7 @@ final class ControllerHealth {
         }
         return blockers.stream().allMatch(Finding::mayPass) && !toSettle.hasRunOut()
                 ? new Unsettled(Phrases.first(blockers))
-                : new Broken("It runs, but not as it should.", blockers);
+                : new Broken("It is running, but it failed its health checks.", blockers);
     }
 
     Optional<String> unfinishedRollout() {
@@ -133,7 +133,7 @@ final class ControllerHealth {
                         .mayPass()
                         .saying(
                                 ref + " was Ready before the upgrade, and is not now.",
-                                "Read its status conditions, and Karpenter's log."))
+                                "Read its status conditions and the Karpenter logs."))
                 .toList();
     }
 }

@@ -52,7 +52,7 @@ public final class ControllerLog {
             ObjectRef owner = pod.controllerOrSelf();
             Consumer<Problem> unread = problem -> found.add(Finding.warning("controller-log-unread")
                     .about(owner)
-                    .saying("Whether " + owner + " logs errors is unknown. " + problem.message(), problem.fix()));
+                    .saying("Upshift could not check the logs of " + owner + " for errors. " + problem.message(), problem.fix()));
             read(pod, requireNonNull(began), unread).stream()
                     .filter(line -> !familiar.contains(gistOf(line)))
                     .findFirst()
@@ -60,7 +60,8 @@ public final class ControllerLog {
                             .about(owner)
                             .saying(
                                     pod.ref() + " logs a new error: " + line.message(),
-                                    "Read its log. If the error is harmless, ignore this in the settings.")));
+                                    "Read the pod's logs. If the error is harmless, ignore this finding "
+                                            + "in the settings.")));
         }
         return Rules.distinct(found.stream());
     }

@@ -74,7 +74,8 @@ public final class CrdsHandler extends HelmHandler {
             return new StepState.Failed(
                     "Helm could not upgrade " + history.release() + ". "
                             + complaint().get(),
-                    "Mend the cause, then apply the plan again. Never roll this release back or uninstall it: deleting its CRDs would delete all their objects.");
+                    "Fix the cause, then apply the plan again. Never roll back or uninstall this Helm "
+                            + "release: deleting its CRDs would delete all their custom resources.");
         }
         boolean there = history.latest()
                 .filter(revision -> revision.state() == Revision.State.DEPLOYED)
@@ -101,13 +102,13 @@ public final class CrdsHandler extends HelmHandler {
             boolean owned = release.equals(crd.release());
             if (owned && !rendered.contains(crd.name())) {
                 throw refusal(
-                        "The " + chart + " lacks " + crd.ref() + ", so Helm would delete it with all its objects.",
+                        "The " + chart + " does not contain " + crd.ref() + ", so Helm would delete that CRD and all its custom resources.",
                         "Check the chart and its values.");
             }
             if (!owned && crd.release() != null && rendered.contains(crd.name())) {
                 throw refusal(
-                        crd.ref() + " belongs to " + crd.release() + ", and the " + chart + " has it too.",
-                        "Leave it to one of the two.");
+                        crd.ref() + " belongs to " + crd.release() + ", and the " + chart + " also contains it.",
+                        "Make sure that only one of the two Helm releases manages this CRD.");
             }
         }
         crds.stream()
@@ -116,7 +117,7 @@ public final class CrdsHandler extends HelmHandler {
                 .ifPresentOrElse(
                         crd -> context.change(
                                 step,
-                                "Giving " + crd.ref() + " to " + release + ".",
+                                "Transferring ownership of " + crd.ref() + " to " + release + ".",
                                 () -> context.controllers().adoptCrd(crd.name(), release)),
                         () -> {
                             List<String> integers = requireReproducible(history, chart);

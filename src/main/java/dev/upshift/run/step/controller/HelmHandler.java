@@ -42,7 +42,7 @@ abstract class HelmHandler extends AbstractHandler {
         if (job != null) {
             Job.Result result = job.poll().orElse(null);
             if (result == null) {
-                return new StepState.Running("Helm is at work on " + release + ".");
+                return new StepState.Running("Helm is running for " + release + ".");
             }
             job = null;
             complaint = result.succeeded() ? null : result.complaint();
@@ -54,7 +54,7 @@ abstract class HelmHandler extends AbstractHandler {
             return new StepState.Failed(new Problem(
                     Reason.BLOCKED,
                     "Someone else is changing " + release + ".",
-                    "Apply the plan again once that has ended.",
+                    "When that Helm operation has finished, apply the plan again.",
                     List.of(held)));
         }
         Revision pending = history.latest().filter(Revision::isPending).orElse(null);

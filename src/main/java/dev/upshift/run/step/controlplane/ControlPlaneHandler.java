@@ -74,22 +74,26 @@ public final class ControlPlaneHandler implements VersionHandler {
             return new UpshiftException(
                     Reason.BLOCKED,
                     message,
-                    "Mend what the insights report, and apply the plan again. If they name only what the plan mends after the hop,"
-                            + " plan again with --force-insights " + to + ", and apply that with --supersede.",
+                    "Fix the issues that the EKS cluster insights report, and apply the plan again. If "
+                            + "the plan itself fixes all of them after the control plane upgrade, plan again with "
+                            + "--force-insights " + to + ", and apply the new plan with --supersede.",
                     refusal);
         }
         if (refusal.kind() == PortException.Kind.REFUSED && message.contains("Fargate pods " + GROUPS_MUST_BE_LEVEL)) {
             return new UpshiftException(
                     Reason.BLOCKED,
                     message,
-                    "EKS wants every Fargate pod on the cluster's present version first. 'kubectl get nodes -l eks.amazonaws.com/compute-type=fargate' shows which are older. Restart their workloads and apply the plan again, or plan with --strategy lockstep.",
+                    "EKS requires every Fargate pod to be at the control plane's current version first. "
+                            + "'kubectl get nodes -l eks.amazonaws.com/compute-type=fargate' shows which are older."
+                            + " Restart their workloads and apply the plan again, or plan with --strategy lockstep.",
                     refusal);
         }
         if (refusal.kind() == PortException.Kind.REFUSED && message.contains(GROUPS_MUST_BE_LEVEL)) {
             return new UpshiftException(
                     Reason.BLOCKED,
                     message,
-                    "EKS wants the node groups level first. Plan again with --strategy lockstep, and apply that with --supersede.",
+                    "EKS requires the node groups to be at the control plane's version first. Plan again "
+                            + "with --strategy lockstep, and apply the new plan with --supersede.",
                     refusal);
         }
         return refusal;
@@ -101,7 +105,7 @@ public final class ControlPlaneHandler implements VersionHandler {
         boolean shows = firstRead && showsTarget();
         boolean agreed = shows && (showedAtLastPoll || !update.isFollowed());
         showedAtLastPoll = shows;
-        return agreed ? Optional.empty() : Optional.of("The cluster does not report " + to + " steadily yet.");
+        return agreed ? Optional.empty() : Optional.of("The cluster does not consistently report version " + to + " yet.");
     }
 
     private boolean showsTarget() {

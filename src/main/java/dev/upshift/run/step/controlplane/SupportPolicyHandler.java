@@ -26,7 +26,7 @@ public final class SupportPolicyHandler implements Handler {
     public StepState observe() {
         return update.observe(() -> context.eks().cluster().extendedSupport()
                 ? Optional.empty()
-                : Optional.of("The cluster does not report the EXTENDED policy."));
+                : Optional.of("The cluster does not report the EXTENDED support policy."));
     }
 
     @Override

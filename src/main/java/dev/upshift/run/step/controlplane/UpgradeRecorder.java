@@ -69,7 +69,7 @@ public final class UpgradeRecorder {
         try {
             context.change(
                     step,
-                    "Recording the health from before the upgrade in the Secret kube-system/" + name + ".",
+                    "Recording the cluster's health before the upgrade in the Secret kube-system/" + name + ".",
                     () -> context.ports().backups().create(name, text));
         } catch (PortException e) {
             boolean lasts = e.permission().isPresent()
@@ -82,7 +82,8 @@ public final class UpgradeRecorder {
                     .saying(
                             "The Secret kube-system/" + name + " could not be written. "
                                     + e.problem().message(),
-                            "The upgrade goes on, but a rollback will not know what was healthy before it.");
+                            "The upgrade continues, but a rollback will not know which workloads were "
+                                    + "healthy before it.");
             context.ledger().warn(step, List.of(missing));
         }
         settled = true;

@@ -255,6 +255,6 @@ final class DriftDiagnosis {
     }
 
     private static String says(ObjectRef about, String message) {
-        return "Karpenter says of " + about + ": " + message + (message.endsWith(".") ? "" : ".");
+        return "Karpenter reports for " + about + ": " + message + (message.endsWith(".") ? "" : ".");
     }
 }

@@ -146,7 +146,7 @@ public final class DriftWatch {
         if (cordoned != null) {
             return forOperator.hasRunOut()
                     ? Optional.of(giveUp(
-                            "No operator moved its pods within %s of the cordon of %s. A database needs a Ready replica on another node, which 'kubectl drain %2$s' can give it. %3$s"
+                            "No operator moved its pods within %s after node %s was cordoned. A database needs a Ready replica on another node; 'kubectl drain %2$s' can move one there. %3$s"
                                     .formatted(forOperator, cordoned.name(), reason)
                                     .strip(),
                             List.of()))
@@ -165,7 +165,7 @@ public final class DriftWatch {
         if (isNoted()) {
             context.change(
                     step,
-                    "Cordoning " + node.name() + ", so that the operators of its pods move them.",
+                    "Cordoning " + node.name() + ", so that operators move their pods off this node.",
                     () -> context.ports()
                             .kube()
                             .cordon(List.of(node.name()), context.saved().id()));
@@ -182,7 +182,8 @@ public final class DriftWatch {
         return new GiveUp(new Problem(
                 Reason.STEP_FAILED,
                 "Karpenter cannot replace %s of NodePool %s. %s".formatted(Phrases.some(lastSeen), nodePool, why),
-                "Fix the cause, then apply the plan again. 'kubectl describe nodeclaims' and Karpenter's log say more.",
+                "Fix the cause, then apply the plan again. For details, run 'kubectl describe nodeclaims'"
+                        + " and read the Karpenter logs.",
                 findings));
     }
 

@@ -35,7 +35,7 @@ public final class NodeClassAmisHandler extends AbstractHandler {
                         .version()
                         .equals(context.saved().plan().to())
                 && !timer.hasRunOut()) {
-            return new StepState.Running("Giving Karpenter " + timer + " to see the control plane's version.");
+            return new StepState.Running("Waiting " + timer + " for Karpenter to detect the control plane's version.");
         }
         return toDo(
                 "Setting " + action.subject() + ".",

@@ -93,9 +93,9 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
         String names = Phrases.some(namesOf(nodes, node -> true));
         return timer.hasRunOut()
                 ? new StepState.Failed(
-                        "After " + timer + ", Karpenter has not ended " + names + ".",
-                        "Check that it runs, and read its log. Then apply the plan again.")
-                : new StepState.Running("Waiting for " + names + " to go.");
+                        "After " + timer + ", Karpenter has not terminated " + names + ".",
+                        "Check that Karpenter is running, and read its logs. Then apply the plan again.")
+                : new StepState.Running("Waiting for " + names + " to terminate.");
     }
 
     private StepState restore(NodePool pool, List<Node> nodes) {
@@ -109,7 +109,7 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
         }
         if (isStoppedByUs && !pool.with(pool.budgets(), action.cpuLimit()).launchesNothing()) {
             return toDo(
-                    "Putting back the CPU limit of " + pool.ref() + ".",
+                    "Restoring the CPU limit of " + pool.ref() + ".",
                     () -> context.controllers().setCpuLimit(pool.name(), action.cpuLimit()));
         }
         List<String> marked =

@@ -31,7 +31,7 @@ public final class TestNodePoolHandler extends AbstractHandler {
         if (found != null && !found.asks().contains(new Label(NodePool.TEST_LABEL, "true"))) {
             return action.present()
                     ? new StepState.Failed(
-                            found.ref() + " exists, and is not Upshift's.", "Plan again without --test-provisioning.")
+                            found.ref() + " already exists, and Upshift did not create it.", "Plan again without --test-provisioning.")
                     : StepState.DONE;
         }
         if (action.present()) {
@@ -53,8 +53,8 @@ public final class TestNodePoolHandler extends AbstractHandler {
         }
         return timer.hasRunOut()
                 ? new StepState.Failed(
-                        "Karpenter has not ended the test node " + Phrases.some(left) + ".",
-                        "Read its log. Then apply the plan again.")
-                : new StepState.Running("Waiting for " + Phrases.some(left) + " to go.");
+                        "Karpenter has not terminated the test node " + Phrases.some(left) + ".",
+                        "Read the Karpenter logs. Then apply the plan again.")
+                : new StepState.Running("Waiting for " + Phrases.some(left) + " to terminate.");
     }
 }

@@ -45,7 +45,7 @@ public final class CanaryHandler extends AbstractHandler {
         return ours
                 ? started()
                 : new StepState.Failed(
-                        ref + " exists, and is not Upshift's.", "Rename or remove it, then apply the plan again.");
+                        ref + " already exists, and Upshift did not create it.", "Rename or remove it, then apply the plan again.");
     }
 
     private StepState started() {
@@ -53,14 +53,14 @@ public final class CanaryHandler extends AbstractHandler {
                 context.live().podsOf(ref).stream().filter(Pod::isActive).toList();
         FargateProfiles fargate = new FargateProfiles(List.of(), context.live().nodes());
         if (pods.stream().anyMatch(fargate::isOnFargate)) {
-            failure = "landed on Fargate in spite of its annotation";
+            failure = "was scheduled on Fargate despite its annotation";
             return observe();
         }
         List<Pod> unready = pods.stream().filter(pod -> !pod.ready()).toList();
         if (unready.isEmpty() && pods.size() >= action.canary().replicas()) {
             return StepState.DONE;
         }
-        String state = unready.isEmpty() ? "it lacks pods" : PodMessages.troubles(unready);
+        String state = unready.isEmpty() ? "not all of its pods exist" : PodMessages.troubles(unready);
         if (timer.hasRunOut()) {
             failure = "was not Ready after " + timer + ": " + state;
             return observe();
@@ -77,6 +77,7 @@ public final class CanaryHandler extends AbstractHandler {
                 "The canary " + ref.path() + " " + failure + ". It has been removed.",
                 (resolves == null ? "" : "It is Ready only if it can resolve " + resolves + ", so check CoreDNS. ")
                         + "Check that the nodes can pull " + action.canary().image()
-                        + " (another image is a setting under canary), and that quotas and policies admit it. Then apply the plan again.");
+                        + " (you can set another image under canary in the settings), and that resource "
+                                + "quotas and admission policies allow the pod. Then apply the plan again.");
     }
 }

@@ -45,7 +45,7 @@ public final class FreezeHandler extends AbstractHandler {
                 ? new Nodegroup.Scaling(size, Math.max(least, size), size)
                 : new Nodegroup.Scaling(Math.min(size, action.minSize()), Math.max(size, action.maxSize()), size);
         StepState state =
-                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new sizes.")
+                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new scaling configuration.")
                         .filter(unused -> context.eks()
                                 .nodegroup(group.name())
                                 .filter(now -> now.scaling().min() != wanted.min()
@@ -53,7 +53,7 @@ public final class FreezeHandler extends AbstractHandler {
                                 .isPresent()));
         return state instanceof StepState.ToDo
                 ? toDo(() -> update.send(
-                        "Setting the sizes of node group %s to %d to %d."
+                        "Setting node group %s to minimum size %d and maximum size %d."
                                 .formatted(group.name(), wanted.min(), wanted.max()),
                         token -> context.eks().scaleNodegroup(group.name(), wanted, token)))
                 : state;

@@ -44,7 +44,7 @@ public final class GroupCreationHandler extends AbstractHandler {
             return StepState.DONE;
         }
         String retry =
-                " No pod has been moved. Mend the cause, delete node group " + name + ", and apply the plan again.";
+                " No pod has been moved. Fix the cause, delete node group " + name + ", and apply the plan again.";
         if (group != null && group.status() == Status.CREATE_FAILED) {
             return new StepState.Failed(
                     "EKS could not create node group " + name + Phrases.reporting(group.healthIssues()), retry.strip());
@@ -60,7 +60,7 @@ public final class GroupCreationHandler extends AbstractHandler {
         String state = "Node group %s has %d nodes Ready.".formatted(name, ready);
         return toJoin.hasRunOut()
                 ? new StepState.Failed(
-                        state + " It was given " + toJoin + ".",
+                        state + " Upshift waited " + toJoin + ".",
                         "No pod has been moved. Once its nodes are Ready, apply the plan again.")
                 : new StepState.Running(state);
     }
@@ -89,7 +89,7 @@ public final class GroupCreationHandler extends AbstractHandler {
     }
 
     private void create() {
-        Supplier<UpshiftException> gone = () -> StalePlan.because(List.of("Node group " + action.like() + " is gone."));
+        Supplier<UpshiftException> gone = () -> StalePlan.because(List.of("Node group " + action.like() + " no longer exists."));
         Nodegroup old = context.eks().nodegroup(action.like()).orElseThrow(gone);
         Nodegroup successor = action.after(
                 old, Math.min(NodegroupSize.of(old, context), old.scaling().max()));

@@ -61,7 +61,7 @@ public final class GroupDeletionHandler extends AbstractHandler {
             return new StepState.Failed(
                     "EKS has not deleted node group " + name + ", which is " + group.status()
                             + Phrases.reporting(group.healthIssues()),
-                    "Its pods have moved. Mend what EKS names, and apply the plan again.");
+                    "Its pods have already moved. Fix the problem that EKS reports, and apply the plan again.");
         }
         return new StepState.Running("EKS is deleting node group " + name + ".");
     }
@@ -79,8 +79,9 @@ public final class GroupDeletionHandler extends AbstractHandler {
         }
         return toServe.hasRunOut()
                 ? new StepState.Failed(
-                        waiting.get() + " The group was not deleted.",
-                        "Find out why the other nodes fail its health check, and apply the plan again.")
+                        waiting.get() + " The node group was not deleted.",
+                        "Find out why the other nodes fail the target group's health check, and apply the"
+                                + " plan again.")
                 : new StepState.Running(waiting.get());
     }
 
@@ -95,7 +96,7 @@ public final class GroupDeletionHandler extends AbstractHandler {
     private void delete(Nodegroup group, Optional<ScalingGroupSettings> settings) {
         GroupDetail detail = context.compute()
                 .groupDetail(name)
-                .orElseThrow(() -> StalePlan.because(List.of("Node group " + name + " is gone.")));
+                .orElseThrow(() -> StalePlan.because(List.of("Node group " + name + " no longer exists.")));
         ObjectNode described = Json.MAPPER.valueToTree(detail);
         settings.ifPresent(found -> described.set("autoScalingGroup", Json.MAPPER.valueToTree(found)));
         if (context.backUp(step, group, () -> described)) {

@@ -47,7 +47,7 @@ public final class ProfileDeletionHandler extends AbstractHandler {
             return toGo.hasRunOut()
                     ? new StepState.Failed(
                             "After %s, Fargate profile %s is still %s.".formatted(toGo, name, profile.status()),
-                            "See why with 'aws eks describe-fargate-profile'. Then apply the plan again.")
+                            "Run 'aws eks describe-fargate-profile' to find out why. Then apply the plan again.")
                     : new StepState.Running("EKS is deleting Fargate profile " + name + ".");
         }
         Optional<FargateProfile> other = profiles.stream()
@@ -63,7 +63,7 @@ public final class ProfileDeletionHandler extends AbstractHandler {
         }
         boolean mayEnd = left.stream().allMatch(pod -> pod.terminating() || pod.isControlledBy("Job"));
         return mayEnd && !toEmpty.hasRunOut()
-                ? new StepState.Waiting("Waiting for pods to end: " + PodMessages.names(left) + ".")
+                ? new StepState.Waiting("Waiting for pods to terminate: " + PodMessages.names(left) + ".")
                 : new StepState.Failed(PodMessages.refusal(FargateProfile.refOf(name), left));
     }
 

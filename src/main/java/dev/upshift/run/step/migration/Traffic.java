@@ -60,7 +60,7 @@ final class Traffic {
                     .about(service.ref())
                     .mayPass()
                     .saying(
-                            "The EndpointSlices of " + service.ref() + " do not have " + PodMessages.names(absent)
+                            "The EndpointSlices of " + service.ref() + " do not list " + PodMessages.names(absent)
                                     + " as ready.",
                             "Check the Service's ports against those of " + workload + "."));
         }
@@ -74,9 +74,10 @@ final class Traffic {
                         .about(service.ref())
                         .mayPass()
                         .saying(
-                                "Target group " + targetGroup + " does not have " + PodMessages.names(unhealthy)
+                                "Target group " + targetGroup + " does not report " + PodMessages.names(unhealthy)
                                         + " as healthy.",
-                                "Check that the security groups of their nodes admit the load balancer."));
+                                "Check that the security groups of their nodes allow traffic from the "
+                                        + "load balancer."));
             }
         }
         return Optional.empty();

@@ -47,7 +47,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
             StepContext context, Step step, MigrationAction.MoveWorkload action, Problem found) {
         WorkloadMoveHandler handler = new WorkloadMoveHandler(context, step, action);
         handler.failure = new Problem(
-                found.reason(), found.message() + " So moving " + action.workload() + " has failed.", found.fix());
+                found.reason(), found.message() + " As a result, moving " + action.workload() + " has failed.", found.fix());
         return handler;
     }
 
@@ -80,8 +80,8 @@ public final class WorkloadMoveHandler extends AbstractHandler {
 
     private StepState overwritten() {
         return new StepState.Failed(
-                "The pod template of " + ref + " has lost its edit: something has deployed it again.",
-                "Make the edit in its source. Then apply the plan again.");
+                "The pod template of " + ref + " no longer has the edit, because something has redeployed the workload.",
+                "Make the edit in the manifest or chart that deploys the workload. Then apply the plan again.");
     }
 
     private StepState follow(Workload workload) {
@@ -106,7 +106,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         if (gaveUp || toRollOut.hasRunOut()) {
             return fail(
                     workload,
-                    "its rollout did not finish " + (gaveUp ? "by its own progress deadline" : "within " + toRollOut)
+                    "its rollout did not finish " + (gaveUp ? "within its progressDeadlineSeconds" : "within " + toRollOut)
                             + ". " + unfinished.get(),
                     List.of());
         }
@@ -123,9 +123,9 @@ public final class WorkloadMoveHandler extends AbstractHandler {
             return Optional.of("Not Ready: " + PodMessages.troubles(unready));
         }
         if (!old.isEmpty()) {
-            return Optional.of("Yet to go: " + PodMessages.troubles(old));
+            return Optional.of("Old pods that have not terminated yet: " + PodMessages.troubles(old));
         }
-        return Optional.of("Its controller has not caught up")
+        return Optional.of("Its controller has not finished the rollout")
                 .filter(unused -> workload.rollout().state() != Workload.RolloutState.FINISHED);
     }
 
@@ -142,7 +142,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         }
         return blockers.stream().allMatch(Finding::mayPass) && !toServe.hasRunOut()
                 ? new StepState.Running("Waiting for traffic: " + Phrases.first(blockers))
-                : fail(workload, "its traffic is not as it should be", blockers);
+                : fail(workload, "its traffic checks failed", blockers);
     }
 
     private StepState fail(Workload workload, String why, List<Finding> findings) {
@@ -151,13 +151,13 @@ public final class WorkloadMoveHandler extends AbstractHandler {
             return new StepState.Failed(new Problem(
                     Reason.STEP_FAILED,
                     message,
-                    "Have its owner take the edit back, or mend the cause and apply the plan again.",
+                    "Revert the edit where you made it, or fix the cause and apply the plan again.",
                     findings));
         }
         failure = new Problem(
                 Reason.STEP_FAILED,
                 message,
-                "Mend the cause, then apply the plan again, which moves it anew.",
+                "Fix the cause, then apply the plan again to retry the move.",
                 findings);
         toRollOut.reset();
         return takeBack(workload, failure);
@@ -167,7 +167,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         PlacementPatch back = action.siting().opposite();
         if (action.siting().holdsFor(subject.template())) {
             return due(() -> context.change(
-                    step, "Putting " + ref + " back.", () -> context.workloads().site(ref, back)));
+                    step, "Moving " + ref + " back.", () -> context.workloads().site(ref, back)));
         }
         Workload workload = (Workload) subject;
         List<Pod> pods = context.live().podsOf(ref);
@@ -182,17 +182,17 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         if (!stuck.isEmpty()) {
             return due(() -> context.change(
                     step,
-                    "Deleting " + Phrases.some(stuck) + ", which never served.",
+                    "Deleting " + Phrases.some(stuck) + ", which did not become Ready.",
                     () -> context.ports().kube().deletePods(stuck)));
         }
         // A repinned workload's old nodes are cordoned, so it has only the old pods that it never lost.
         Optional<String> unfinished = unfinished(workload, pods, back);
         if (unfinished.isPresent() && !toRollOut.hasRunOut()) {
-            return new StepState.Running(ref + " is going back. " + unfinished.get() + ".");
+            return new StepState.Running(ref + " is rolling back. " + unfinished.get() + ".");
         }
         String outcome = unfinished
-                .map(state -> " Its template has been put back, but not all its pods. " + state + ".")
-                .orElse(" It has been put back.");
+                .map(state -> " Its pod template has been reverted, but not all of its pods have been replaced. " + state + ".")
+                .orElse(" The move has been reverted.");
         return restorePace()
                 .orElse(new StepState.Failed(
                         new Problem(cause.reason(), cause.message() + outcome, cause.fix(), cause.findings())));

@@ -69,7 +69,9 @@ public final class AwaitNodesHandler extends AbstractHandler {
                                                     old.stream().map(Node::name).toList()),
                                             reason)
                                     .strip(),
-                            "Look for what holds them: the NodePool's disruption budgets, a PodDisruptionBudget, or a do-not-disrupt annotation. Then apply the plan again."));
+                            "Check what blocks these nodes: a NodePool disruption budget, a "
+                                    + "PodDisruptionBudget (PDB) or a do-not-disrupt annotation. Then apply the "
+                                    + "plan again."));
         }
         mostOldNodes = Math.max(mostOldNodes, old.size());
         return new StepState.Running(

@@ -20,7 +20,7 @@ public record CancelReservationHandler(StepContext context, Step step, Action.Re
     public void advance() {
         next().ifPresent(held -> context.change(
                 step,
-                "Cancelling reservation " + held.id() + ".",
+                "Cancelling capacity reservation " + held.id() + ".",
                 () -> context.ports().ec2().cancelReservation(held.id())));
     }
 

@@ -43,7 +43,7 @@ public final class CordonHandler extends AbstractHandler {
                         ? List.of(Node.DRAIN_MARK, Node.UNBALANCED_LABEL)
                         : List.of(Node.DRAIN_MARK);
                 return toDo(
-                        "Letting " + node.name() + " back into load balancers.",
+                        "Adding node " + node.name() + " back to load balancers.",
                         () -> context.workloads().relabel(node.name(), Map.of(), ours));
             }
         }

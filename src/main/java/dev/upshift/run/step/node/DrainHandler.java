@@ -91,7 +91,7 @@ public final class DrainHandler extends AbstractHandler {
             return toDo(work.get());
         }
         String why = leaving.isEmpty()
-                ? "Load balancers are letting go of " + inHand.get(0).name() + "."
+                ? "Waiting for load balancers to deregister " + inHand.get(0).name() + "."
                 : evictor.holdUp(leaving);
         if (leaving.stream().anyMatch(evictor::isLeftToFinish)) {
             // Jobs have a timeout of their own.
@@ -111,7 +111,7 @@ public final class DrainHandler extends AbstractHandler {
                     .toList());
             context.change(
                     step,
-                    "Taking " + node.name() + " out of load balancers.",
+                    "Excluding node " + node.name() + " from load balancers.",
                     () -> context.workloads().relabel(node.name(), labels, List.of()));
         });
     }
@@ -143,9 +143,9 @@ public final class DrainHandler extends AbstractHandler {
         }
         return new StepState.Failed(new Problem(
                 Reason.STEP_FAILED,
-                "The drain of %s got no further in %s, and stopped without forcing anything. %s"
+                "The drain of %s made no progress for %s, so Upshift stopped it without forcing anything. %s"
                         .formatted(action.pool(), Durations.format(limit), why),
-                "Fix that, and apply the plan again. Or lift the cordons with --abandon.",
+                "Fix the cause, and apply the plan again. Or apply it with --abandon to uncordon the nodes.",
                 Stream.concat(evictor.refusals(pods).stream(), Evictor.finalizers(pods).stream())
                         .toList()));
     }
@@ -167,7 +167,7 @@ public final class DrainHandler extends AbstractHandler {
                 return Optional.of(new StepState.Failed(
                         "Version %d of the launch template of %s has kubelet %s, not %s."
                                 .formatted(pool.templateVersion(), group.ref(), node.kubelet(), pool.kubelet()),
-                        "Abandon the plan, name another version in the settings, and plan again."));
+                        "Abandon the plan, set another launch template version in the settings, and plan again."));
             }
         }
         boolean shrinks =
@@ -196,7 +196,7 @@ public final class DrainHandler extends AbstractHandler {
     private Optional<String> notYetWidened(DrainTarget.Outdated pool) {
         SelfManagedGroup group = groupOf(pool);
         boolean finished = group.instances().stream().allMatch(instance -> instance.isAt(pool.templateVersion()));
-        return Optional.of(group.ref() + " launches another version.")
+        return Optional.of(group.ref() + " launches instances from a different launch template version.")
                 .filter(unused -> !finished && !group.launches(pool.templateVersion()));
     }
 
@@ -204,6 +204,6 @@ public final class DrainHandler extends AbstractHandler {
         return context.compute()
                 .selfManagedGroup(pool.scalingGroup())
                 .orElseThrow(
-                        () -> StalePlan.because(List.of("Auto Scaling group " + pool.scalingGroup() + " is gone.")));
+                        () -> StalePlan.because(List.of("Auto Scaling group " + pool.scalingGroup() + " no longer exists.")));
     }
 }

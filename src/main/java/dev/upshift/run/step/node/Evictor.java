@@ -171,7 +171,7 @@ final class Evictor {
         Instant now = context.ports().clock().now();
         context.change(
                 step,
-                "Starting a second pod of " + workload + ", which has only one.",
+                "Starting a second pod of " + workload + ", which has only one replica.",
                 () -> context.ports().kube().restart(workload, mark, now));
         surged.add(pod.ref());
     }
@@ -204,7 +204,7 @@ final class Evictor {
                         .saying(
                                 pod.ref()
                                         + (pod.controller() == null
-                                                ? " would not come back."
+                                                ? " has no controller, so it would not be recreated."
                                                 : " would lose its emptyDir data."),
                                 "Move it yourself, or plan again with "
                                         + new Consent(
@@ -214,7 +214,7 @@ final class Evictor {
         if (!findings.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "The drain of " + action.pool() + " has met pods that it may evict only with an explicit flag.",
+                    "The drain of " + action.pool() + " found pods that Upshift may evict only with an explicit flag.",
                     "Fix these, then apply the plan again.",
                     findings));
         }
@@ -247,7 +247,7 @@ final class Evictor {
         String rule = context.live().workloads().containsKey(tenant) ? "workload-unhealthy" : "pod-unhealthy";
         Finding lack = Finding.blocker(rule)
                 .about(tenant)
-                .saying(tenant + " lacks Ready pods.", "Read its pods' events and logs.");
+                .saying(tenant + " does not have enough Ready pods.", "Read its pods' events and logs.");
         return context.inspection().withIgnores(List.of(lack)).stream().noneMatch(Finding::blocks);
     }
 
@@ -258,7 +258,7 @@ final class Evictor {
                         .about(pod.ref())
                         .saying(
                                 pod.ref() + " has stopped, but a finalizer keeps it from being deleted.",
-                                "Get the controller that owns the finalizer running, or remove the finalizer if that is gone for good. To see it: kubectl get pod -n %s %s -o jsonpath='{.metadata.finalizers}'"
+                                "Start the controller that owns the finalizer, or remove the finalizer if that controller no longer exists. To see the finalizer, run: kubectl get pod -n %s %s -o jsonpath='{.metadata.finalizers}'"
                                         .formatted(pod.namespace(), pod.name())))
                 .toList();
     }
@@ -285,8 +285,8 @@ final class Evictor {
                     + ", which needs a Ready replica on a schedulable node.";
         }
         return staying.isEmpty()
-                ? "Waiting for pods to end: " + PodMessages.names(leaving) + "."
-                : "Waiting for another pod to be Ready beside " + PodMessages.names(staying) + ".";
+                ? "Waiting for pods to terminate: " + PodMessages.names(leaving) + "."
+                : "Waiting for another replica to be Ready before evicting " + PodMessages.names(staying) + ".";
     }
 
     List<Finding> refusals(List<Pod> pods) {
@@ -325,8 +325,9 @@ final class Evictor {
                 .map(operator -> operator.how() + " Read the operator's logs if that does not happen.")
                 .orElse(
                         covering.isEmpty()
-                                ? "Fix what the refusal names."
-                                : "Get the workload's other pods ready, or let its PDB allow one more to go.");
+                                ? "Fix the problem that the eviction error describes."
+                                : "Make the workload's other pods Ready, or change its PodDisruptionBudget "
+                                        + "(PDB) to allow one more disruption.");
     }
 
     private Map<ObjectRef, Long> countByWorkload(Predicate<Pod> which) {

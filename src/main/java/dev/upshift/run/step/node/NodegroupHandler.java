@@ -112,7 +112,7 @@ public final class NodegroupHandler implements VersionHandler {
                 : new NodegroupVersionRequest(action.name(), null, null, template, action.force());
         mostOldNodes = oldNodes().size();
         update.send(
-                "Asking EKS to roll node group " + action.name() + " to " + action.to() + ".",
+                "Asking EKS to update node group " + action.name() + " to " + action.to() + ".",
                 token -> context.eks().updateNodegroupVersion(request, token));
     }
 
@@ -120,7 +120,7 @@ public final class NodegroupHandler implements VersionHandler {
         context.ledger()
                 .change(
                         step,
-                        "Making a version of launch template " + image.source().id() + " with " + image.ami() + ".",
+                        "Creating a version of launch template " + image.source().id() + " with " + image.ami() + ".",
                         () -> context.ports()
                                 .ec2()
                                 .createLaunchTemplateVersion(
@@ -249,6 +249,6 @@ public final class NodegroupHandler implements VersionHandler {
     }
 
     private UpshiftException gone() {
-        return StalePlan.because(List.of("Node group " + action.name() + " is gone."));
+        return StalePlan.because(List.of("Node group " + action.name() + " no longer exists."));
     }
 }

@@ -70,19 +70,19 @@ public final class ReserveHandler implements Handler {
         // One that has failed is no longer listed.
         boolean failed = listed.stream().noneMatch(held -> held.zone().equals(zone))
                 && (Boolean.TRUE.equals(zonesPending.get(zone)) || toBeListed.hasRunOut());
-        String what = "The reservation of " + action.instanceType() + " in " + zone;
+        String what = "The capacity reservation for " + action.instanceType() + " in " + zone;
         return failed || toBeActive.hasRunOut()
                 ? new StepState.Failed(
                         what
                                 + (failed
-                                        ? " failed after EC2 had taken the request."
+                                        ? " failed after EC2 had accepted the request."
                                         : " is still pending after " + toBeActive + "."),
                         advice())
                 : new StepState.Running(what + " is pending.");
     }
 
     private String advice() {
-        return "No node was touched. Apply the plan again later; or abandon it, and plan with --minimal-surge "
+        return "No node was changed. Apply the plan again later, or abandon it and plan with --minimal-surge "
                 + action.nodegroup() + ".";
     }
 
@@ -105,7 +105,7 @@ public final class ReserveHandler implements Handler {
         } else if (answer.verdict() != Reservation.Verdict.AVAILABLE) {
             throw new UpshiftException(
                     Reason.STEP_FAILED,
-                    "EC2 would not reserve %s (%s): %s".formatted(what, Names.of(answer.verdict()), answer.detail()),
+                    "EC2 could not reserve %s (%s): %s".formatted(what, Names.of(answer.verdict()), answer.detail()),
                     advice());
         }
         zonesHeld.add(zone);

@@ -60,7 +60,7 @@ public final class RestartHandler implements Handler {
             return toRollOut.hasRunOut() ? stuck("within " + toRollOut) : rollingOut(workload, old);
         }
         if (watchedRollout && rollout == Workload.RolloutState.DEADLINE_EXCEEDED) {
-            return stuck("by its own progress deadline");
+            return stuck("within its progressDeadlineSeconds");
         }
         if (old == 0) {
             return StepState.DONE;
@@ -90,13 +90,13 @@ public final class RestartHandler implements Handler {
 
     private StepState cameBackOld() {
         if (!beforeAnother.hasRunOut()) {
-            return new StepState.Running("Pods of " + action.workload() + " still have old kubelets.");
+            return new StepState.Running("Pods of " + action.workload() + " still run on nodes with an old kubelet version.");
         }
         if (restartsThisRun < MOST_RESTARTS_PER_RUN) {
             return StepState.TO_DO;
         }
         return new StepState.Failed(
-                "After %d restarts, Fargate still gives pods of %s a kubelet older than %s."
+                "After %d restarts, Fargate still runs pods of %s with a kubelet older than %s."
                         .formatted(restartsThisRun, action.workload(), action.to()),
                 "Wait a while, then apply the plan again.");
     }

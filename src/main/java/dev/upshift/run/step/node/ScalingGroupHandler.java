@@ -36,14 +36,14 @@ public final class ScalingGroupHandler extends AbstractHandler {
         if (sizes.max() != action.maxSize()) {
             if (Math.abs(sizes.max() - action.maxSize()) != 1) {
                 return action.grows()
-                        ? new StepState.Failed(StalePlan.because(List.of(group.ref() + " has another maximum size."))
+                        ? new StepState.Failed(StalePlan.because(List.of(group.ref() + " has a different maximum size than the plan expects."))
                                 .problem())
                         : StepState.DONE;
             }
             // The raised maximum is what tells a later run that the instance has been added.
             int desired = Math.min(action.maxSize(), sizes.desired() + (action.grows() ? 1 : 0));
             return toDo(
-                    "Setting %s to %d instances of at most %d, with launch template version %d."
+                    "Setting %s to desired capacity %d and maximum size %d, with launch template version %d."
                             .formatted(group.ref(), desired, action.maxSize(), action.templateVersion()),
                     () -> context.compute()
                             .configureSelfManagedGroup(
@@ -54,8 +54,9 @@ public final class ScalingGroupHandler extends AbstractHandler {
                 : Optional.empty();
         return shortage.map(state -> toJoin.hasRunOut()
                         ? new StepState.Failed(
-                                state + " It was given " + toJoin + ".",
-                                "Check the new version's AMI and user data. Then apply the plan again.")
+                                state + " Upshift waited " + toJoin + ".",
+                                "Check the AMI and user data of the new launch template version. Then "
+                                        + "apply the plan again.")
                         : (StepState) new StepState.Running(state))
                 .orElse(StepState.DONE);
     }

@@ -38,7 +38,7 @@ public final class UpdateConfigHandler implements Handler {
     @Override
     public void advance() {
         update.send(
-                "Setting how EKS rolls node group " + action.nodegroup() + ".",
+                "Setting the update configuration of node group " + action.nodegroup() + ".",
                 token -> context.eks().updateNodegroupConfig(action.nodegroup(), action.to(), token));
     }
 }

@@ -51,7 +51,7 @@ final class ClusterDrain {
         }
         return wave.stream().anyMatch(Pod::isActive)
                 ? StepState.TO_DO
-                : new StepState.Running("Waiting for pods to end: "
+                : new StepState.Running("Waiting for pods to terminate: "
                         + Phrases.some(
                                 wave.stream().map(pod -> pod.ref().path()).toList()) + ".");
     }

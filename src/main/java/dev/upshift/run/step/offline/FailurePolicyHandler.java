@@ -43,8 +43,8 @@ public final class FailurePolicyHandler implements Handler {
         String state = "Webhook " + webhook.name() + " has no Ready pod";
         return toAnswer.hasRunOut()
                 ? new StepState.Failed(
-                        state + " after " + toAnswer + ", so it still fails open.",
-                        "Get its pods Ready, then run the same command again.")
+                        state + " after " + toAnswer + ", so its failurePolicy is still Ignore.",
+                        "Make the webhook's pods Ready, then run the same command again.")
                 : new StepState.Running(state + " yet.");
     }
 
@@ -52,7 +52,7 @@ public final class FailurePolicyHandler implements Handler {
     public void advance() {
         context.change(
                 step,
-                "Having webhook " + webhook.name() + " fail " + (closed ? "closed." : "open."),
+                "Setting webhook " + webhook.name() + " to fail " + (closed ? "closed." : "open."),
                 () -> context.ports().kube().setFailsClosed(webhook.configuration(), webhook.name(), closed));
     }
 }

@@ -53,14 +53,14 @@ public final class InstanceTypeHandler implements Handler {
                 && context.live().history().of(UpdateSubject.nodegroup(action.nodegroup())).stream()
                         .anyMatch(Update::isRunning)) {
             return new StepState.Waiting(
-                    "An update of node group " + action.nodegroup() + " is running, and may yet change its type.");
+                    "An update of node group " + action.nodegroup() + " is running, and may still change its instance type.");
         }
         if (state instanceof StepState.ToDo
                 && !context.live().instancesOf(action.nodegroup()).isEmpty()) {
             String why = "Node group " + action.nodegroup()
-                    + " has instances, and its type is changed only while it has none.";
+                    + " still has instances. Upshift changes its instance type only while it has none.";
             return toEmpty.hasRunOut()
-                    ? new StepState.Failed(why, "Scale it to zero, then apply the plan again.")
+                    ? new StepState.Failed(why, "Scale the node group to zero, then apply the plan again.")
                     : new StepState.Waiting(why);
         }
         return state;
@@ -73,7 +73,7 @@ public final class InstanceTypeHandler implements Handler {
             String type = requireNonNull(action.instanceType());
             context.change(
                     step,
-                    "Making a version of launch template " + action.source().id() + " with " + type + ".",
+                    "Creating a version of launch template " + action.source().id() + " with " + type + ".",
                     () -> context.ports()
                             .ec2()
                             .createLaunchTemplateVersionOfType(
@@ -87,7 +87,7 @@ public final class InstanceTypeHandler implements Handler {
         NodegroupVersionRequest request =
                 new NodegroupVersionRequest(group.name(), group.version(), group.releaseVersion(), template, false);
         update.send(
-                "Giving node group " + group.name() + " version " + template.version() + " of its launch template.",
+                "Updating node group " + group.name() + " to version " + template.version() + " of its launch template.",
                 token -> context.eks().updateNodegroupVersion(request, token));
     }
 
@@ -104,6 +104,6 @@ public final class InstanceTypeHandler implements Handler {
     private Nodegroup group() {
         return context.eks()
                 .nodegroup(action.nodegroup())
-                .orElseThrow(() -> StalePlan.because(List.of("Node group " + action.nodegroup() + " is gone.")));
+                .orElseThrow(() -> StalePlan.because(List.of("Node group " + action.nodegroup() + " no longer exists.")));
     }
 }

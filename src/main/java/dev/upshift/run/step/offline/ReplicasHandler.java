@@ -44,9 +44,9 @@ public final class ReplicasHandler implements Handler {
         }
         return toEnd.hasRunOut()
                 ? new StepState.Failed(
-                        "The pods of " + action.workload() + " did not end within " + toEnd + ".",
-                        "Look for finalizers on them. Then apply the plan again.")
-                : new StepState.Running("Waiting for the pods of " + action.workload() + " to end.");
+                        "The pods of " + action.workload() + " did not terminate within " + toEnd + ".",
+                        "Check the pods for finalizers. Then apply the plan again.")
+                : new StepState.Running("Waiting for the pods of " + action.workload() + " to terminate.");
     }
 
     @Override

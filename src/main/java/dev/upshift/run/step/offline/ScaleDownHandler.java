@@ -45,7 +45,7 @@ public final class ScaleDownHandler implements Handler {
         StepState sizes = update.observe(() -> context.eks()
                 .nodegroup(action.nodegroup())
                 .filter(group -> !group.scaling().equals(action.to()))
-                .map(group -> "Node group " + group.name() + " does not report its new sizes."));
+                .map(group -> "Node group " + group.name() + " does not report its new scaling configuration."));
         if (sizes instanceof StepState.ToDo) {
             StepState draining = drain.observe();
             drained = draining instanceof StepState.Done;
@@ -66,7 +66,7 @@ public final class ScaleDownHandler implements Handler {
                         "After %s, node group %s still has %s."
                                 .formatted(toEnd, action.nodegroup(), Phrases.some(left)),
                         "Look for scale-in protection or a lifecycle hook on its Auto Scaling group. Then apply the plan again.")
-                : new StepState.Running("Waiting for instances to end: " + Phrases.some(left) + ".");
+                : new StepState.Running("Waiting for instances to terminate: " + Phrases.some(left) + ".");
     }
 
     @Override

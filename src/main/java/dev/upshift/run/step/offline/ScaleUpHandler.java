@@ -45,7 +45,7 @@ public final class ScaleUpHandler implements Handler {
             return StepState.DONE;
         }
         StepState sizes =
-                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new sizes.")
+                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new scaling configuration.")
                         .filter(unused -> !hasSizes()));
         if (!(sizes instanceof StepState.Done)) {
             return sizes;
@@ -64,7 +64,7 @@ public final class ScaleUpHandler implements Handler {
                             step,
                             List.of(Finding.warning("nodes-did-not-join")
                                     .about(group.ref())
-                                    .saying(failed.problem().message(), "'upshift doctor' says why.")));
+                                    .saying(failed.problem().message(), "Run 'upshift doctor' to find the cause.")));
             return StepState.DONE;
         }
         return nodes;
@@ -100,7 +100,7 @@ public final class ScaleUpHandler implements Handler {
             wanted = new Nodegroup.Scaling(wanted.min(), Math.max(wanted.max(), grown), grown);
             update = newUpdate();
             toJoin.reset();
-            return update.observe(() -> Optional.of("Node group " + action.nodegroup() + " has yet to grow."));
+            return update.observe(() -> Optional.of("Node group " + action.nodegroup() + " has not been scaled up yet."));
         }
         String state = "Node group %s has %d of %d nodes Ready%s."
                 .formatted(
@@ -110,8 +110,9 @@ public final class ScaleUpHandler implements Handler {
                         bare.isEmpty() ? "" : ", and none in " + Phrases.some(bare));
         return toJoin.hasRunOut()
                 ? new StepState.Failed(
-                        state + " It was given " + toJoin + ".",
-                        "Its sizes are set, and Auto Scaling keeps trying. Once the cause is gone, run the same command again.")
+                        state + " Upshift waited " + toJoin + ".",
+                        "The scaling configuration is set, and Auto Scaling keeps trying to launch nodes."
+                                + " Fix the cause, then run the same command again.")
                 : new StepState.Running(state);
     }
 

@@ -79,7 +79,7 @@ final class ClosingHandler extends AbstractHandler {
                 .keyedBy(subject)
                 .saying(
                         "Someone changed " + subject
-                                + " while Upshift's temporary value was in place. Their value stays.",
+                                + " while Upshift's temporary value was in place. Upshift has kept their value.",
                         "Check that it is the value that you want.");
     }
 }

@@ -100,7 +100,7 @@ public final class TerraformHandler extends AbstractHandler {
                 .findFirst();
         if (running.isPresent()) {
             guarded = false;
-            return new StepState.Waiting("Terraform starts once EKS has ended its update of "
+            return new StepState.Waiting("Terraform will start when EKS has finished its update of "
                     + running.get().subject() + ".");
         }
         String known = address;
@@ -130,13 +130,13 @@ public final class TerraformHandler extends AbstractHandler {
             return new StepState.Failed(
                     "Terraform's apply failed: " + result.complaint() + ". " + root().valuesFile()
                             + " has the new values already.",
-                    "Mend the cause, then apply the plan again.");
+                    "Fix the cause, then apply the plan again.");
         }
         return toShow.hasRunOut()
                 ? new StepState.Failed(
                         "Terraform's apply succeeded, but " + toShow + " later " + change.subject()
                                 + " has not changed.",
-                        "Check which account its provider reaches.")
+                        "Check which AWS account the Terraform provider uses.")
                 : new StepState.Running("Terraform has finished, but EKS does not show the change yet.");
     }
 
@@ -176,9 +176,11 @@ public final class TerraformHandler extends AbstractHandler {
                         .orElseThrow(
                                 () -> new UpshiftException(
                                         Reason.WRONG_CLUSTER,
-                                        "Terraform's state in %s does not hold %s of %s."
+                                        "The Terraform state in %s does not contain %s of %s."
                                                 .formatted(root().folder(), change.subject(), origin.clusterArn()),
-                                        "Check terraform.folder and terraform.workspace in the settings. If Terraform does not manage it, name upshift as its owner.")));
+                                        "Check terraform.folder and terraform.workspace in the settings. "
+                                                + "If Terraform does not manage this resource, set upshift as its "
+                                                + "owner.")));
     }
 
     private void plan(String target) {
@@ -206,7 +208,7 @@ public final class TerraformHandler extends AbstractHandler {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
                     "Terraform's plan for step " + step.id() + " is not safe, so it was not applied.",
-                    "Mend these, then apply the plan again.",
+                    "Fix these, then apply the plan again.",
                     blockers));
         }
         guarded = blockers.isEmpty();
@@ -219,7 +221,7 @@ public final class TerraformHandler extends AbstractHandler {
                 () -> context.ledger()
                         .change(
                                 step,
-                                "Having Terraform apply its plan for " + address + ".",
+                                "Running terraform apply for " + address + ".",
                                 () -> terraform.apply(root())),
                 result -> applied = result);
     }

@@ -53,7 +53,7 @@ public record ConditionHandler(StepContext context, Goal.Condition goal) impleme
                             .filter(workload -> context.inspection().catalog().runs(at.name(), workload.template())
                                     && workload.rollout().state() != Workload.RolloutState.FINISHED)
                             .findFirst()
-                            .map(workload -> workload.ref() + " has yet to roll out."));
+                            .map(workload -> workload.ref() + " has not finished its rollout."));
         }
         if (goal instanceof Goal.AppAt app) {
             Revision deployed =
@@ -95,14 +95,14 @@ public record ConditionHandler(StepContext context, Goal.Condition goal) impleme
     private StepState stateOf(Goal.Sited sited) {
         PodTemplateOwner subject = context.live().templated(sited.workload()).orElse(null);
         if (subject != null && !sited.siting().holdsFor(subject.template())) {
-            return new StepState.NeedsOperator("The pod template of " + sited.workload() + " lacks the edit.");
+            return new StepState.NeedsOperator("The pod template of " + sited.workload() + " does not have the required edit yet.");
         }
         boolean stranded = subject instanceof Workload workload
                 && !Restarts.replacesPods(workload)
                 && context.live().podsOf(workload.ref()).stream()
                         .anyMatch(pod -> pod.isActive() && !sited.siting().holdsFor(pod.spec()));
         return stranded
-                ? new StepState.NeedsOperator("Pods of " + sited.workload() + " have yet to be replaced.")
+                ? new StepState.NeedsOperator("Pods of " + sited.workload() + " have not been replaced yet.")
                 : StepState.DONE;
     }
 
@@ -126,12 +126,12 @@ public record ConditionHandler(StepContext context, Goal.Condition goal) impleme
                 ? context.live().podsOnProfile(name)
                 : context.live().tenantsOf(context.live().nodesOf(new DrainTarget.Managed(name)));
         return left.isEmpty()
-                ? new StepState.NeedsOperator(resource + " is still there.")
+                ? new StepState.NeedsOperator(resource + " still exists.")
                 : new StepState.Failed(PodMessages.refusal(resource, left));
     }
 
     @Override
     public void advance() {
-        throw new IllegalStateException("A handoff is never ours to make");
+        throw new IllegalStateException("Upshift never carries out a manual step");
     }
 }

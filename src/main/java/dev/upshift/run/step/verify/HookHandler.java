@@ -40,7 +40,7 @@ public final class HookHandler implements Handler {
                 ? StepState.DUE
                 : new StepState.Failed(
                         "Hook " + hook.name() + " " + result.detail(),
-                        "Mend what it reports, and apply the plan again.");
+                        "Fix the problem that the hook reports, and apply the plan again.");
     }
 
     @Override

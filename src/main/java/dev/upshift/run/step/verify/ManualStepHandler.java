@@ -53,7 +53,7 @@ public final class ManualStepHandler implements Handler {
 
     @Override
     public void advance() {
-        requireNonNull(recorder, "A manual step is never ours to make").write();
+        requireNonNull(recorder, "Upshift never carries out a manual step").write();
     }
 
     /** Such an update belongs to a later step. */

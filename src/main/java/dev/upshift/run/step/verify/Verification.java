@@ -81,13 +81,13 @@ public final class Verification {
         return Finding.blocker(URL_RULE)
                 .about(ObjectRef.of("Url", shown))
                 .mayPass()
-                .saying("The health URL at " + shown + " " + instead + ".", "Check the service behind it.");
+                .saying("The health URL at " + shown + " " + instead + ".", "Check the service behind this URL.");
     }
 
     private static Finding failure(Hook hook, Probes.HookResult result) {
         return Finding.blocker(HOOK_RULE)
                 .about(ObjectRef.of("Hook", hook.name()))
                 .mayPass()
-                .saying("Hook " + hook.name() + " " + result.detail(), "Run its command by hand to see why.");
+                .saying("Hook " + hook.name() + " " + result.detail(), "Run the hook's command manually to find out why it fails.");
     }
 }

@@ -59,7 +59,7 @@ public final class VerifyHandler implements Handler {
         }
         boolean mayPass = blockers.stream().allMatch(Finding::mayPass);
         if (mayPass && !toSettle.hasRunOut()) {
-            return new StepState.Running("Settling: " + Phrases.first(blockers));
+            return new StepState.Running("Waiting for the cluster to become healthy: " + Phrases.first(blockers));
         }
         if (context.direction() == Direction.DOWN && allVersionsAreBack()) {
             Recovery recovery = context.live().recovery();
@@ -75,7 +75,7 @@ public final class VerifyHandler implements Handler {
                 Reason.STEP_FAILED,
                 "Stage " + step.stage() + " failed its verification" + (mayPass ? ", even after " + toSettle : "")
                         + ".",
-                "Mend these, then apply the plan again, which verifies anew.",
+                "Fix these, then apply the plan again to repeat the verification.",
                 blockers));
     }
 
