@@ -30,7 +30,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One plan, ready to be previewed and applied through a connection. */
+/** Previews and applies one plan through a connection. */
 public final class ApplyService implements AutoCloseable {
     private static final Path NO_FILE = Path.of("");
 
@@ -41,7 +41,7 @@ public final class ApplyService implements AutoCloseable {
     private final Run run;
     private final RunOptions options;
 
-    /** Those of the {@link Preflight}, and missing until that has run. Each is told once. */
+    /** The warnings of the {@link Preflight}, or null until that has run. Each is reported once. */
     private @Nullable List<Finding> warnings;
 
     public ApplyService(
@@ -116,7 +116,7 @@ public final class ApplyService implements AutoCloseable {
     public Preview preview(boolean askGates) {
         Preview preview = executor.preview(askGates);
         connection.requireMeansFor(preview.steps(), run.settings());
-        // Nothing holds back giving a plan up.
+        // Nothing may block abandoning a plan.
         List<Finding> found = options.abandons() ? List.of() : new Preflight(run, connection).findings(preview);
         List<Finding> blockers = found.stream().filter(Finding::blocks).toList();
         if (!askGates && !blockers.isEmpty()) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Asks EC2 whether instances could start now, in the only way that it answers: by reserving them for a moment. */
+/** Tests whether EC2 could launch instances now. The only way to find out is to reserve them for a moment. */
 public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport survey) {
     /** How long a probe that a crash leaves behind is meant to last. */
     private static final Duration LIFE = Duration.ofMinutes(10);

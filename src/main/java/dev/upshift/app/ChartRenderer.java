@@ -16,7 +16,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Renders charts with the user's helm, and kustomizations with their kubectl. What fails to render is read as it is. */
+/**
+ * Renders charts with the user's helm, and kustomizations with their kubectl. Input that fails to render is read
+ * unrendered.
+ */
 record ChartRenderer(KubeVersion target, List<Path> values) implements Walk.Renderer {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
 

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code check} command's work. */
+/** Implements the {@code check} command. */
 public record CheckService(CommandContext context, Snapshot snapshot) {
     private static final Duration KUBECTL_TIMEOUT = Duration.ofSeconds(5);
 
@@ -80,7 +80,7 @@ public record CheckService(CommandContext context, Snapshot snapshot) {
         return new Findings(context.settings().run().applyIgnores(findings, today), snapshot.unread());
     }
 
-    /** Having none is no finding: Upshift does not need it. */
+    /** A missing kubectl is not a finding, because Upshift does not need it. */
     private static Optional<KubeVersion> localKubectl() {
         try {
             String answer = Program.of(List.of("kubectl", "version", "--client", "--output=json"))

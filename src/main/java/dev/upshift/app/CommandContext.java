@@ -12,7 +12,7 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every command goes by, besides the cluster.
+ * The inputs that all commands share: the catalog, the settings and the {@code --as-of} date.
  *
  * @param asOf fixes the date for the support calendar and for ignores
  */

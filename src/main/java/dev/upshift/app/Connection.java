@@ -39,7 +39,7 @@ public final class Connection implements AutoCloseable {
         CHANGE
     }
 
-    /** How to reach the API server, where the endpoint that EKS names will not do. */
+    /** The kubeconfig and context to use when the endpoint that EKS reports cannot be used. */
     public record KubeRoute(
             @Nullable Path kubeconfig, @Nullable String context) {
         public static final KubeRoute DIRECT = new KubeRoute(null, null);
@@ -139,7 +139,7 @@ public final class Connection implements AutoCloseable {
         return new Observer(ports, target);
     }
 
-    /** Refuses, before any change, steps whose programs or charts cannot be had. */
+    /** Refuses, before any change, steps whose programs or charts are not available. */
     public void requireMeansFor(List<Step> steps, RunSettings settings) {
         Set<String> variables = steps.stream()
                 .flatMap(step -> step.terraformVariables().keySet().stream())
@@ -154,7 +154,7 @@ public final class Connection implements AutoCloseable {
                 .forEach(ports.helm()::require);
     }
 
-    /** Whether time here is made up, and passes at once. */
+    /** Whether this is a sandbox, whose time is simulated. */
     public boolean isSandbox() {
         return target instanceof Target.SandboxDir;
     }

@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The whole job on the built-in shop, through the real planner, validator and executor. It leaves nothing behind. */
+/**
+ * Runs a whole upgrade on the built-in demo cluster, with the real planner, validator and executor. It leaves no files.
+ */
 public final class Demo implements AutoCloseable {
     public static final KubeVersion TARGET = new KubeVersion(1, 36);
 

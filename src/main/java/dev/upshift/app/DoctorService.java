@@ -19,14 +19,14 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The {@code doctor} command's work. It only reads. */
+/** Implements the {@code doctor} command. It only reads. */
 public record DoctorService(CommandContext context, Connection connection) {
     public Findings diagnose() {
         Snapshot snapshot = connection.observer().present();
         return diagnose(context, snapshot, new SymptomReader(connection.ports()).read(snapshot));
     }
 
-    /** With what Upshift itself has left on the cluster. */
+    /** Also reports the temporary changes that Upshift has left on the cluster. */
     public Findings diagnose(String restoreCommand) {
         Findings found = diagnose();
         try {

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Asks the user's health URLs and runs the user's hooks, from this machine. Closing it ends hooks that still run. */
+/**
+ * Calls the user's health URLs and runs the user's hooks, from this machine. Closing it terminates hooks that still
+ * run.
+ */
 final class LocalProbes implements Probes, AutoCloseable {
     private static final int URL_TIMEOUT_MILLIS = 10_000;
 

@@ -12,13 +12,13 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
- * The least that Upshift needs.
+ * The minimum IAM and RBAC permissions that Upshift needs.
  *
  * @param iam a policy document
  * @param rbac roles, and their bindings to the groups {@code upshift-read} and {@code upshift-apply}
  */
 public record Permissions(JsonNode iam, List<JsonNode> rbac) {
-    /** @param readsSecrets without that, Helm's releases are unread */
+    /** @param readsSecrets without this, Helm releases cannot be read */
     public record Need(boolean applies, boolean readsSecrets) {
         public String rbacAsYaml() {
             return Stream.of("read", readsSecrets ? "helm" : null, applies ? "apply" : null)
@@ -29,7 +29,7 @@ public record Permissions(JsonNode iam, List<JsonNode> rbac) {
     }
 
     /**
-     * Where the policy is to hold.
+     * The cluster and roles that the policy applies to.
      *
      * @param passedRoles the node roles and add-on roles that may be handed to EKS and EC2; any role if there are none
      */
@@ -59,7 +59,7 @@ public record Permissions(JsonNode iam, List<JsonNode> rbac) {
     }
 
     private static ObjectNode policy(String part, Scope scope) {
-        // EC2's service principal is another in China.
+        // EC2 has a different service principal in China.
         String ec2 = scope.partition().equals("aws-cn") ? "ec2.amazonaws.com.cn" : "ec2.amazonaws.com";
         return (ObjectNode) Json.MAPPER.readTree(Bundled.text("permissions/iam-" + part + ".json")
                 .replace("arn:aws:", "arn:" + scope.partition() + ":")

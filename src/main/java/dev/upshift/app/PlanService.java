@@ -39,7 +39,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** From a snapshot to a plan that is fit to save: planned, asked about at every gate, validated and sealed. */
+/**
+ * Makes a plan from a snapshot. A plan is returned only if no gate is predicted to block it and the validator accepts
+ * it.
+ */
 public record PlanService(CommandContext context, Snapshot snapshot, List<Consent> consents) {
     public PlanService {
         snapshot = OwnValues.undoneIn(snapshot);

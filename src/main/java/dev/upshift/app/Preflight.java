@@ -13,13 +13,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What {@code apply} asks the live cluster before its first change, so that a refusal which can be foreseen comes
- * before the control plane moves. Planning asks the same, but days may have passed, and the identity may be another.
+ * The checks that {@code apply} runs on the live cluster before its first change, so that a foreseeable refusal comes
+ * before the control plane upgrade. Planning runs the same checks, but days may have passed, and the identity may
+ * differ.
  */
 record Preflight(Run run, Connection connection) {
     /**
-     * A plan that has not begun is tested to its end. Once it has, a fault in a later stage must not hold back the stage
-     * in hand, which may have taken something down.
+     * A plan that has not begun is tested to its end. Once it has begun, a fault in a later stage must not block the
+     * current stage, which may have taken something down.
      */
     List<Finding> findings(Preview preview) {
         LeaseNote note = LeaseNotes.read(run.ports());

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The one command that undoes whatever Upshift has left on a cluster. */
+/** Builds the command that undoes all of Upshift's temporary changes on a cluster. */
 public final class RestoreCommand {
     private RestoreCommand() {}
 

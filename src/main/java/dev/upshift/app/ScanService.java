@@ -25,14 +25,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code scan} command's work.
+ * Implements the {@code scan} command.
  *
  * @param values for rendering charts; missing unless charts and kustomizations are to be rendered
  */
 public record ScanService(KubeVersion target, @Nullable List<Path> values) {
     private static final String STANDARD_INPUT = "-";
 
-    /** The oldest removal in the catalog. Anything lower is a slip, such as 1.3 for 1.30, and would find nothing. */
+    /** The oldest removal in the catalog. Anything lower is a typo, such as 1.3 for 1.30, and would find nothing. */
     private static final KubeVersion OLDEST_TARGET = new KubeVersion(1, 9);
 
     public ScanService {
@@ -44,7 +44,7 @@ public record ScanService(KubeVersion target, @Nullable List<Path> values) {
         }
     }
 
-    /** @param premises asked for once the folders have been walked, by when the catalog has loaded */
+    /** @param context requested after the folders have been walked, by which time the catalog has loaded */
     public Findings scan(
             List<String> paths, Path workingDirectory, InputStream standardInput, Supplier<CommandContext> context) {
 
@@ -72,7 +72,7 @@ public record ScanService(KubeVersion target, @Nullable List<Path> values) {
                 new Findings.Scanned(walk.inputs().size(), scan.objects()));
     }
 
-    /** A kustomization's own files are read too, and give the better place. */
+    /** A kustomization's own files are read too, and give a more precise location than the rendered output. */
     private static Inventory withoutRenderedTwins(Inventory all) {
         Set<ObjectRef> inFiles = all.apiUses().stream()
                 .filter(use -> use.source().type() == Source.Type.FILE)

@@ -7,7 +7,7 @@ import dev.upshift.run.lock.LeaseNotes;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a check and a plan say about the temporary changes that their snapshot records. */
+/** Builds the findings of a check or a plan about the temporary changes that their snapshot records. */
 final class TemporaryValues {
     private TemporaryValues() {}
 

@@ -7,16 +7,16 @@ import dev.upshift.port.PortException;
 import dev.upshift.run.ClusterStatus;
 import java.util.Optional;
 
-/** Frees a cluster's lock by hand. What the Lease remembers of the unfinished plan stays. */
+/** Releases a cluster's lock at the user's request. The Lease keeps its record of the unfinished plan. */
 public record UnlockService(LeasePort leases) {
-    /** A live holder renews between our read and our write, now and then. */
+    /** A running holder sometimes renews the lock between the read and the write. */
     private static final int TRIES = 3;
 
     public Optional<ClusterStatus.Lock> holder() {
         return leases.read().flatMap(lease -> ClusterStatus.lockIn(lease.content()));
     }
 
-    /** Only the holder that the user agreed to displace. */
+    /** Releases the lock only if it still has the holder that the user confirmed. */
     public void free(String holder) {
         for (int tries = 1; ; tries++) {
             LeasePort.Lease lease = leases.read().orElse(null);

@@ -7,7 +7,7 @@ import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import org.jspecify.annotations.Nullable;
 
-/** Where an upgrade goes, and how. */
+/** The target version of an upgrade, its strategy and its optional release. */
 public record UpgradeGoal(
         KubeVersion to, Strategy strategy, @Nullable Release release) {
     public SavedPlan plan(PlanService planning, PlanOptions options) {

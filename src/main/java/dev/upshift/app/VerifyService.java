@@ -37,9 +37,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code verify} command's judgement: against a plan's goals and baseline, or of the present alone.
+ * Implements the {@code verify} command. It checks the cluster against a plan's goals and baseline or, without a plan,
+ * checks only its current state.
  *
- * @param stage of the plan; its last unless one is named
+ * @param stage the plan's stage to verify; the last one unless one is named
  */
 public record VerifyService(
         CommandContext context,

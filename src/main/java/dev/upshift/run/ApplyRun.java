@@ -31,7 +31,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code apply}, from taking the lock to letting it go. */
+/**
+ * Runs one {@code apply}, from acquiring the cluster's lock to releasing it. Stages run in order, and only while the
+ * lock is held. When the run ends, even with a failure, it reports the temporary changes that are still in place.
+ */
 final class ApplyRun {
     static final String ABANDON_STAGE = "abandon";
 
@@ -48,7 +51,10 @@ final class ApplyRun {
     private final Supplier<Optional<LeftBehind>> leftBehind;
     private @Nullable StepLoop loop;
 
-    /** What the write that frees the lock also notes. */
+    /**
+     * A pending update to the state on the Lease. It is saved when the next stage starts, or in the write that releases
+     * the lock.
+     */
     private UnaryOperator<LeaseNote> lastWord = UnaryOperator.identity();
 
     ApplyRun(Session session, BooleanSupplier stopRequested, Supplier<Optional<LeftBehind>> leftBehind) {
@@ -134,7 +140,10 @@ final class ApplyRun {
         });
     }
 
-    /** Only what is still down stops the plan. Any other change that cannot be undone yet is tried again after the stage. */
+    /**
+     * Undoes the temporary changes of other plans. A failure stops this plan only if something is still down. Any other
+     * change that cannot be undone yet is tried again after the stage.
+     */
     private Optional<Outcome> restoreInherited() {
         List<Step> steps = route.restoresBefore();
         if (steps.isEmpty()) {
@@ -204,7 +213,8 @@ final class ApplyRun {
             return Optional.of(reachedUntil());
         }
         done.add(stage);
-        // Noted only with the next stage or the release, so that a rerun after a crash never starts a stage unasked.
+        // Saved only when the next stage starts or the lock is released, so that a rerun after a crash never starts a
+        // stage without confirmation.
         List<String> doneNow = List.copyOf(done);
         lastWord = note -> note.withStagesDone(doneNow);
         recorder.ofRun(Event.Type.STAGE_DONE, stage, "Stage " + stage + " is done and verified.");
@@ -238,7 +248,9 @@ final class ApplyRun {
         });
     }
 
-    /** With neither a record nor a plan to compare with, success would be only a guess. */
+    /**
+     * Without a record or a plan to compare with, Upshift cannot report success for a cluster that has no Ready node.
+     */
     private void requireNodes() {
         if (persistently(() -> session.run().ports().kube().nodes()).stream().noneMatch(Node::ready)) {
             throw new UpshiftException(
@@ -250,7 +262,9 @@ final class ApplyRun {
         }
     }
 
-    /** Empty once all of them are undone; otherwise why the run pauses. */
+    /**
+     * Undoes the selected temporary changes. Returns empty when all are undone, and otherwise the reason for the pause.
+     */
     private Optional<Outcome> restore(Predicate<RecordedChange> which, String stage) {
         List<Step> steps = restoration.steps(which, stage);
         if (steps.isEmpty()) {
@@ -280,7 +294,9 @@ final class ApplyRun {
                 Outcome.Kind.STOPPED, "Step " + session.options().until() + " is done. The run stops here because of --until.");
     }
 
-    /** A lock that cannot be freed only goes stale, so a run that was asked to stop does not wait to free it. */
+    /**
+     * A lock that cannot be released expires by itself, so a run that was asked to stop does not wait to release it.
+     */
     private void release() {
         Supplier<Boolean> release = () -> {
             session.copyNote();

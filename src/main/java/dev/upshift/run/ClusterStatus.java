@@ -37,11 +37,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a cluster stands.
+ * The current state of a cluster, as {@code upshift status} shows it.
  *
  * @param lock missing unless someone holds it
  * @param openBrackets the steps that would undo temporary changes which are still in place
- * @param rollbackDeadline missing unless the last hop can still be undone
+ * @param rollbackDeadline missing unless the last control plane upgrade can still be rolled back
  */
 public record ClusterStatus(
         String cluster,
@@ -69,7 +69,7 @@ public record ClusterStatus(
             Source.Type.PODS,
             Source.Type.DEFAULT_ADDONS);
 
-    /** {@code version} and {@code status} are those of a managed group. */
+    /** A set of nodes. {@code version} and {@code status} are present only for a managed node group. */
     public record Nodes(
             NodeSet set,
             int count,
@@ -78,7 +78,7 @@ public record ClusterStatus(
             @Nullable KubeVersion version,
             @Nullable Status status) {}
 
-    /** A self-managed add-on has no status, and its image's tag for a version. */
+    /** An installed add-on. A self-managed add-on has no status, and its version is its image tag. */
     public record InstalledAddon(
             String name,
             boolean managed,

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Decides whether a step may start beside those that already run. */
+/** Decides whether a step may start while other steps are running. */
 record ConcurrencyLimiter(RunSettings settings, LiveView live) {
     boolean allows(Step step, List<Step> active) {
         Optional<Limit> limit = step.limit();

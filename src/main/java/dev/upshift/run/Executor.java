@@ -24,11 +24,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Applies a plan. Progress comes from the plan and the world, so a run that is killed at any instant is resumed by
- * another, anywhere, with nothing but the plan.
+ * Applies a plan. Progress is derived from the plan and the cluster, so a run that is killed at any instant can be
+ * resumed on any machine with nothing but the plan.
  */
 public final class Executor {
-    /** Enough for a blip. At the start, an endpoint that stays silent is more likely wrong than away. */
+    /**
+     * Enough for a brief failure. At the start, an endpoint that does not answer is more likely wrong than temporarily
+     * down.
+     */
     private static final int TRIES_AT_START = 2;
 
     private final Run run;
@@ -39,7 +42,7 @@ public final class Executor {
     /** The newest last. */
     private final List<Session> sessions = new CopyOnWriteArrayList<>();
 
-    /** For a run on a cluster that nobody would have to restore. */
+    /** For a run whose restore command needs no cluster flags, such as a rehearsal. */
     public Executor(Run run, RunOptions options) {
         this(run, options, "upshift apply --abandon");
     }
@@ -54,7 +57,9 @@ public final class Executor {
         this.restoreCommand = restoreCommand;
     }
 
-    /** As far as is known, without asking the cluster. It may be called from any thread. */
+    /**
+     * Returns the temporary changes that are known to be in place, without reading the cluster. Any thread may call it.
+     */
     public Optional<LeftBehind> leftBehind() {
         return sessions.stream()
                 .flatMap(session -> session.knownNote().stream())
@@ -134,7 +139,7 @@ public final class Executor {
                 .toList();
     }
 
-    /** A bracket that is yet to be opened has nothing to close now, but will have. */
+    /** A step that undoes a temporary change is still ahead if the change has not been made yet. */
     private boolean isAhead(Step step, Session session) {
         Stream<Step> opening = run.plan().brackets().stream()
                 .filter(bracket -> bracket.close().equals(step.id()))

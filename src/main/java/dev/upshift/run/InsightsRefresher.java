@@ -10,9 +10,12 @@ import java.time.Instant;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Has EKS look again before a hop: its insights can be a day old, and say nothing about hops after the next. */
+/**
+ * Refreshes the EKS cluster insights before a control plane upgrade. They can be a day old, and they cover only the
+ * next minor version.
+ */
 final class InsightsRefresher {
-    /** After this long, the insights are refreshed anew. */
+    /** After this long, the insights are refreshed again. */
     private static final Duration FRESH_FOR = Duration.ofHours(1);
 
     private final EksPort eks;
@@ -29,9 +32,9 @@ final class InsightsRefresher {
     }
 
     /**
-     * False while the refresh runs.
+     * Returns false while the refresh runs.
      *
-     * @param gaveUp told why, when the insights have to be judged as they stand
+     * @param gaveUp receives the reason if the insights have to be used without a refresh
      */
     boolean isOver(Consumer<String> gaveUp) {
         if (askedAt != null && ended && clock.now().isAfter(askedAt.plus(FRESH_FOR))) {
@@ -60,7 +63,7 @@ final class InsightsRefresher {
             askedAt = clock.now();
             return false;
         }
-        // The answer has no id, so only its start tells our refresh from the one before.
+        // A refresh has no id, so only its start time distinguishes this refresh from the previous one.
         if (latest != null && !running && (previousStart == null || !previousStart.equals(latest.startedAt()))) {
             if (latest.state() != InsightsRefresh.State.COMPLETED) {
                 gaveUp.accept("The refresh failed: " + latest.message());

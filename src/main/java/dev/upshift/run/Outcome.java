@@ -4,7 +4,7 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.model.LeftBehind;
 import org.jspecify.annotations.Nullable;
 
-/** How a run ended, unless it failed. */
+/** The result of a run that did not fail. */
 public record Outcome(Kind kind, String message, @Nullable LeftBehind leftBehind) {
     public Outcome(Kind kind, String message) {
         this(kind, message, null);
@@ -13,7 +13,7 @@ public record Outcome(Kind kind, String message, @Nullable LeftBehind leftBehind
     public enum Kind {
         FINISHED,
         ABANDONED,
-        /** A stage is done, and the next needs a new consent. */
+        /** A stage is done, and the next one needs a new confirmation. */
         STAGE_DONE,
         HANDOFF,
         /** By {@code --until}, {@code --deadline} or a signal. */

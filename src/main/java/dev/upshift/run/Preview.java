@@ -8,11 +8,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What applying a plan would do now.
+ * The work that applying a plan would do now.
  *
- * @param stages those that this run would work on
- * @param steps those of them that are not done, in order
- * @param findings what their gates would find, as far as that can be told ahead
+ * @param stages the stages that this run would work on
+ * @param steps the steps of those stages that are not done, in order
+ * @param findings the findings of their gates, as far as they can be predicted
  * @param supersedes the unfinished plan that this one would replace
  */
 public record Preview(

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happened to a copy of a cluster under a plan. Times count from the start of the run.
+ * The result of running a plan on a simulated copy of a cluster. Times count from the start of the run.
  *
  * @param stop missing if the plan finished
  * @param readyReplicas of all Deployments and StatefulSets together; each value is the lowest until the next
@@ -29,14 +29,14 @@ public record Rehearsal(
         List<String> assumptions,
         List<String> notModelled,
         List<UnreadableSource> unread) {
-    /** {@code step} is missing if the run was refused before any. The problem's findings name the culprit. */
+    /** The point where a rehearsal stopped. {@code step} is missing if the run was refused before its first step. */
     public record Stop(@Nullable StepId step, Problem problem) {}
 
     public record StageTime(String stage, boolean done, Duration least, Duration modelled, Duration most) {}
 
     public record StepTime(StepId step, Duration start, Duration end, boolean done) {}
 
-    /** Beyond what the managed groups have now. */
+    /** The peak use of resources, in addition to what the managed node groups use now. */
     public record Peak(int instances, int vcpus, int addresses) {}
 
     /** A workload that had a ready replica, and then for a time had none. */

@@ -20,22 +20,25 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * Undoes temporary changes from their records alone, outside the order of any plan. Restores run side by side wherever
- * they can, and one that fails holds back no other.
+ * Undoes temporary changes using only their records, independently of any plan's order. Restores run in parallel where
+ * possible, and one that fails does not block the others.
  */
 record Restoration(Session session) {
     private static final Duration ESTIMATE = Duration.ofMinutes(1);
 
     /** In the order in which they run. */
     private enum Phase {
-        /** Taking it away drains its group, and its instance type can be put back only while the group is empty. */
+        /**
+         * Removing a test node drains its node group, and the instance type can be restored only while the node group
+         * is empty.
+         */
         TEST_NODE,
         MOST,
-        /** A webhook's pods may need all the rest, such as the nodes of an autoscaler. */
+        /** Last, because a webhook's pods may depend on everything else, such as the nodes of an autoscaler. */
         WEBHOOKS
     }
 
-    /** Newest first within a phase, so that a value that was changed twice ends as the first change found it. */
+    /** Newest first within a phase, so that a value that was changed twice ends at its original value. */
     List<Step> steps(Predicate<RecordedChange> which, String stage) {
         List<RecordedChange> brackets = new ArrayList<>(session.note().brackets().stream()
                 .filter(which)
@@ -60,7 +63,9 @@ record Restoration(Session session) {
         return session.note().brackets().stream().filter(this::isKeptTestNode).toList();
     }
 
-    /** A test node of the group's own instance type can serve, so taking it away would only make the outage longer. */
+    /**
+     * A test node of the node group's own instance type can run pods, so removing it would only make the outage longer.
+     */
     private boolean isKeptTestNode(RecordedChange bracket) {
         List<RecordedChange> ofGroup = session.note().brackets().stream()
                 .filter(other -> objectOf(other).equals(objectOf(bracket)))

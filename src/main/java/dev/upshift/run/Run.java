@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 
 /**
- * All that one application of a plan works with.
+ * The inputs of one run of a plan.
  *
  * @param planFile backups go beside it
  * @param settings the plan's own, with any that were given since laid over them

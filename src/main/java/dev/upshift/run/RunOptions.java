@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far to go, and how fast to look.
+ * The options of a run: where it stops, and how often it polls.
  *
  * @param until run only this step and those that it needs
  * @param deadline start no step that is not expected to end by then
@@ -27,11 +27,13 @@ public record RunOptions(
     public enum Extent {
         ONE_STAGE,
         ALL_STAGES,
-        /** Only undo the cluster's temporary changes, and give its unfinished plan up. */
+        /** Only undo the cluster's temporary changes, and abandon its unfinished plan. */
         ABANDON
     }
 
-    /** Consent to replace the unfinished plan whose digest starts so. An empty prefix means any. */
+    /**
+     * The explicit flag to replace the unfinished plan whose digest has this prefix. An empty prefix matches any plan.
+     */
     public record Supersede(String digestPrefix) {}
 
     public boolean abandons() {

@@ -28,7 +28,10 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The parts that one run puts together, and the only path by which it changes anything. */
+/**
+ * Holds the components of one run. Every change goes through {@link #change}, which records an event and renews the
+ * lock before it sends the request.
+ */
 final class Session implements Ledger {
     private final Run run;
     private final RunOptions options;
@@ -39,7 +42,10 @@ final class Session implements Ledger {
     private final Handlers handlers;
     private final NoteCopier copier;
 
-    /** As it was last read or written. Volatile, because a process that is being ended reads it from another thread. */
+    /**
+     * The Lease state as last read or written. Volatile, because another thread reads it when the process is
+     * terminated.
+     */
     private volatile @Nullable LeaseNote note;
 
     Session(Run run, RunOptions options, Consumer<Event> listener) {
@@ -82,7 +88,7 @@ final class Session implements Ledger {
         return handlers.of(step);
     }
 
-    /** Makes sure that this is the plan's cluster, and reads the note without the lock. */
+    /** Checks that this is the plan's cluster, and reads the Lease state without taking the lock. */
     LeaseNote look() {
         run.plan().origin().requireSame(run.ports().eks().cluster());
         LeaseNote found = LeaseNotes.read(run.ports());
@@ -90,7 +96,7 @@ final class Session implements Ledger {
         return found;
     }
 
-    /** For a session that only looks: goes on with the note as {@link #tryAcquire} would make it. */
+    /** For a read-only session: continues with the Lease state that {@link #tryAcquire} would write. */
     void lookAsHolder(LeaseNote found) {
         note = claim(found);
     }
@@ -115,24 +121,24 @@ final class Session implements Ledger {
         return claimed;
     }
 
-    /** Frees the lock, if it is ours, and changes the note in the same write. */
+    /** Releases the lock, if this run holds it, and updates the Lease state in the same write. */
     void release(UnaryOperator<LeaseNote> change) {
         lock.release(change);
     }
 
-    /** Brings the copy of the note up to date, if the lock is ours. */
+    /** Updates the copy of the Lease state, if this run holds the lock. */
     void copyNote() {
         if (lock.isHeld()) {
             copier.copy(lock.note());
         }
     }
 
-    /** Empty until the note has been read. */
+    /** Empty until the Lease state has been read. */
     Optional<LeaseNote> knownNote() {
         return Optional.ofNullable(note);
     }
 
-    /** Never so long that the lock could seem stale. */
+    /** Sleeps until the next poll, but never so long that the lock could seem stale. */
     void pause() {
         retry.endRound();
         run.ports().clock().sleep(Collections.min(List.of(options.pollInterval(), lock.renewalInterval())));

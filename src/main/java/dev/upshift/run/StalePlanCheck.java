@@ -32,9 +32,15 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What has happened to a cluster that is not on a plan's own path. Who made a change makes no difference. */
+/**
+ * Refuses a plan if the cluster has changed in a way that the plan's own steps do not explain. It does not matter who
+ * made the change.
+ */
 final class StalePlanCheck {
-    /** Between AWS, which dates updates, and the machine that made the plan. SigV4 allows no more. */
+    /**
+     * The clock skew allowed between AWS, which dates updates, and the machine that made the plan. SigV4 allows no
+     * more.
+     */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
     private final Plan plan;
@@ -60,7 +66,8 @@ final class StalePlanCheck {
         drift.compareControlPlane();
         drift.compareGroups();
         drift.compareAddons();
-        // One plan for each profile is the way to leave several, and another's going takes no pod anywhere new.
+        // Users leave several Fargate profiles with one plan for each. So for such a plan, a profile that has since
+        // been deleted does not make the plan stale. Its deletion sends no pod to a new place.
         boolean leavesFargate = plan.operation() == Plan.Operation.LEAVE_FARGATE;
         if (!live.mayDoWithout(Source.of(Source.Type.FARGATE_PROFILES))) {
             List<String> present =
@@ -117,7 +124,7 @@ final class StalePlanCheck {
         }
     }
 
-    /** Its sizes are then frozen by us, or set to zero by EKS. */
+    /** The sizes of a node group that is being retired are frozen by Upshift, or set to zero by EKS. */
     private boolean isOnItsWayOut(Nodegroup group) {
         Nodegroup.Scaling size = group.scaling();
         boolean frozen = size.min() == size.desired()
@@ -166,7 +173,10 @@ final class StalePlanCheck {
         }
     }
 
-    /** A plan that was made after a failed roll found the maximum raised, and the next roll lowers it again. */
+    /**
+     * A plan that was made after a failed node group update saw the raised maximum, and the next update lowers it
+     * again.
+     */
     private boolean isSurgeGivenBack(Origin.Group planned, int loweredBy) {
         return loweredBy <= planned.surge()
                 && history.of(UpdateSubject.nodegroup(planned.name())).stream()
@@ -177,7 +187,10 @@ final class StalePlanCheck {
                         .isPresent();
     }
 
-    /** An update can end between the reading of the group and that of its history, so the group's own status counts too. */
+    /**
+     * An update can finish between reading the node group and reading its history, so the node group's status counts
+     * too.
+     */
     private boolean isSurge(Origin.Group planned, Status status, int raisedBy) {
         return history.of(UpdateSubject.nodegroup(planned.name())).stream()
                 .filter(update -> update.type() == Update.Type.VERSION_UPDATE)
@@ -228,7 +241,7 @@ final class StalePlanCheck {
                 .forEach(was -> changes.add("Add-on " + was.name() + " no longer exists."));
     }
 
-    /** Whoever a step is handed to may go further than it asks. */
+    /** In a manual step, the user may install a later add-on version than the plan asks for. */
     private boolean isOnPath(Addon addon, Origin.InstalledAddon was) {
         Goal reached = new Goal.AddonAt(addon.name(), addon.version());
         return (was.managed() && addon.version().equals(was.version()))

@@ -32,9 +32,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The last look before a step changes anything: is this still the plan's cluster, and does nothing block? */
+/**
+ * The gate: the safety checks that run immediately before a step changes anything. A step starts only if the plan is
+ * not stale and no finding blocks it.
+ */
 final class StepGate {
-    /** A step's changes can take several polls. For this long, the gate that it passed stays open. */
+    /** A step's changes can take several polls, so a gate that has passed is not checked again for this long. */
     private static final Duration OPEN_FOR = Duration.ofSeconds(60);
 
     private static final String STALE_INSIGHTS = "insights-not-refreshed";
@@ -64,10 +67,10 @@ final class StepGate {
     }
 
     /**
-     * False while the step has to wait for something that may pass.
+     * Returns false while the step has to wait for a blocker that may clear by itself.
      *
      * @param othersRun other steps may be the cause, so the time that they run does not count
-     * @throws UpshiftException if the plan is stale, or something blocks for good
+     * @throws UpshiftException if the plan is stale, or a blocker does not clear
      */
     boolean letsPass(Step step, boolean othersRun) {
         Gate gate = byStep.computeIfAbsent(step.id(), unused -> new Gate());
@@ -139,7 +142,7 @@ final class StepGate {
         }
     }
 
-    /** No ignore lifts these: the plan's other steps are safe only with no nodes. */
+    /** These findings cannot be ignored, because the other steps of an offline plan are safe only with no nodes. */
     private List<Finding> strayInstances(Step step) {
         if (!run.plan().goesOffline() || step.action().aim().isEmpty()) {
             return List.of();
@@ -175,7 +178,7 @@ final class StepGate {
                 Event.Type.WAITING, step, Phrases.first(blockers), new EventRecorder.Details(null, null, blockers));
     }
 
-    /** Of each finding once, and not of those that the plan itself lists. */
+    /** Warns about each finding once, and not about those that the plan already lists. */
     private void warn(Step step, List<Finding> findings) {
         recorder.warn(
                 step,

@@ -30,8 +30,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a set of steps to done. Each tick renews the lock, looks at every step that is ready, and then advances those
- * that may go, in id order. Looking comes first so that, after a crash, what already runs counts towards the limits.
+ * Runs a set of steps until they are done. Each tick renews the lock, observes every step that is ready, and then
+ * advances those that may start, in id order. Observing comes first so that, after a crash, work that is already
+ * running counts towards the concurrency limits.
  */
 final class StepLoop {
     private final Session session;
@@ -72,7 +73,7 @@ final class StepLoop {
     /** Empty once every step is done; otherwise why the run pauses. */
     Optional<Outcome> run() {
         while (true) {
-            // A holder that cannot renew may have lost the lock, so it only looks.
+            // A run that cannot renew the lock may have lost it, so it only observes.
             boolean locked = attempt(() -> {
                 session.amend(UnaryOperator.identity());
                 return true;
@@ -165,7 +166,7 @@ final class StepLoop {
         return true;
     }
 
-    /** Whether anything moved. */
+    /** Returns whether any step made progress. */
     private boolean advanceAll() {
         List<Step> ready = tracker.ready();
         if (mode == Mode.FORWARD
@@ -266,7 +267,8 @@ final class StepLoop {
         if (stopRequested.getAsBoolean()) {
             return Optional.of(new Outcome(Outcome.Kind.STOPPED, "Stopped on request." + whatStillRuns()));
         }
-        // Nodes that came back during a version change might not suit the version that it ends at.
+        // During an outage, wait for running version changes: nodes that come back earlier might not suit the final
+        // version.
         keptDeadline = timekeeper.isOver()
                 && tracker.ready().stream()
                         .noneMatch(step ->
@@ -277,7 +279,7 @@ final class StepLoop {
                 : Optional.empty();
     }
 
-    /** Present when waiting cannot help, because every ready step is someone else's or would end too late. */
+    /** Returns an outcome when waiting cannot help, because every ready step is a manual step or would end too late. */
     private Optional<Outcome> standstill() {
         List<Step> ready = tracker.ready();
         List<Step> theirs = tracker.inState(StepState.NeedsOperator.class).stream()

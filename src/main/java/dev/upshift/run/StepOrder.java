@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Changes to the order of a stage that the cluster's state, or the age of a plan, calls for. */
+/** Reorders the steps of a stage when the cluster's state, or a plan from an older release, requires it. */
 final class StepOrder {
     private StepOrder() {}
 

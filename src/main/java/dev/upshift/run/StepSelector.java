@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Which of a plan's steps a run has before it. */
+/** Selects the steps of a plan that a run has to carry out. */
 final class StepSelector {
 
     private final Session session;
@@ -27,7 +27,7 @@ final class StepSelector {
         plan = session.run().plan();
     }
 
-    /** The stages that the note has as done, up to the first whose work the world no longer shows. */
+    /** The stages that the Lease records as done, up to the first whose result the cluster no longer shows. */
     List<String> stagesDone() {
         List<String> noted = session.note()
                 .progressOf(session.run().saved())
@@ -60,8 +60,8 @@ final class StepSelector {
     }
 
     /**
-     * What is undone before a plan does anything else: all that other plans have left, except a hold on drift. Lifting that
-     * would have Karpenter replace nodes at once, so the plan takes it over.
+     * The restores that run before the plan's own steps: all temporary changes of other plans, except a hold on drift.
+     * Lifting that would make Karpenter replace nodes at once, so the plan takes it over.
      */
     List<Step> restoresBefore() {
         String stage = plan.stages().stream().findFirst().orElse(ApplyRun.ABANDON_STAGE);

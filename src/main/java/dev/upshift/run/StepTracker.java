@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The steps in hand, with the last state that each was seen in. */
+/** Tracks the unfinished steps, and the state in which each was last observed. */
 final class StepTracker {
     private final Map<StepId, Step> open = new TreeMap<>();
     private final Map<StepId, StepState> states = new HashMap<>();

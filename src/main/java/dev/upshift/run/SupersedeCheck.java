@@ -10,7 +10,7 @@ import dev.upshift.run.lock.PlanProgress;
 final class SupersedeCheck {
     private SupersedeCheck() {}
 
-    /** The note with this plan in hand, if the user's flags allow that. */
+    /** Returns the Lease state with this plan as the current one, if the user's flags allow that. */
     static LeaseNote of(LeaseNote note, SavedPlan saved, RunOptions options) {
         PlanProgress other = note.unfinished()
                 .filter(plan -> note.progressOf(saved).isEmpty())

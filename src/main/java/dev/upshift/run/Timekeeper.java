@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps {@code --deadline}. An outage starts only if all of it fits, and a step that restores is never held back. */
+/**
+ * Enforces {@code --deadline}. An outage starts only if it can end before the deadline, and a step that restores
+ * something is never held back.
+ */
 record Timekeeper(Session session, @Nullable Instant deadline) {
     boolean isOver() {
         return deadline != null && !session.run().ports().clock().now().isBefore(deadline);

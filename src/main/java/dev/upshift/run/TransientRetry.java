@@ -18,7 +18,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A failed read is never a failed step. This lets a run ride out calls that get no answer, up to a setting. */
+/** Retries calls that fail temporarily, up to a configured timeout, so that one failed read does not fail a step. */
 final class TransientRetry {
     /** An API server that has just started refuses everyone until it has loaded its roles. */
     private static final Duration ROLES_LOAD_WITHIN = Duration.ofSeconds(30);
@@ -39,13 +39,13 @@ final class TransientRetry {
 
     static boolean mayPass(UpshiftException failure) {
         if (failure instanceof PortException call) {
-            // A conflict means that the world moved between a look and a change: the next look settles it.
+            // A conflict means that the cluster changed between a read and a write. The next read resolves it.
             return call.kind() == PortException.Kind.UNAVAILABLE || call.kind() == PortException.Kind.CONFLICT;
         }
         return failure instanceof UnreadableSourcesException unread && !unread.isDenied();
     }
 
-    /** What IAM denies stays denied. */
+    /** Only a denial by Kubernetes can be temporary. An IAM denial is final. */
     private static boolean isDenialByKubernetes(UpshiftException failure) {
         return failure instanceof UnreadableSourcesException
                 || (failure instanceof PortException call
@@ -55,7 +55,7 @@ final class TransientRetry {
                                 .isEmpty());
     }
 
-    /** Empty if the work met an outage, and has to be tried again after a pause. */
+    /** Returns empty if the work failed temporarily, and has to be tried again after a pause. */
     <T> Optional<T> attempt(Supplier<T> work) {
         try {
             return Optional.of(work.get());
@@ -94,7 +94,7 @@ final class TransientRetry {
         denialsMayPassUntil = clock.now().plus(ROLES_LOAD_WITHIN);
     }
 
-    /** At each pause. The outage is over once all that was tried since the last pause got its answer. */
+    /** Called at each pause. The timeout restarts once every call since the last pause has been answered. */
     void endRound() {
         if (!struck) {
             timer.reset();

@@ -1,2 +1,2 @@
-/** The executor: one thread and one loop that take a plan's steps from what the world shows to done. */
+/** The executor: one thread and one loop that observe the cluster and carry out a plan's remaining steps. */
 package dev.upshift.run;

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The IAM permissions behind each kind of change, with those that AWS checks although Upshift does not call them. */
+/**
+ * Lists the IAM permissions for each kind of change, including those that AWS checks although Upshift does not call
+ * them.
+ */
 final class IamNeeds {
     private static final String NODEGROUP_SERVICE_ROLE =
             "role/aws-service-role/eks-nodegroup.amazonaws.com/AWSServiceRoleForAmazonEKSNodegroup";

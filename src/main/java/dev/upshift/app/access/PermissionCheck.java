@@ -21,11 +21,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tests whether the caller may carry out a plan's steps, so that no denial waits until the control plane has moved. */
+/**
+ * Tests whether the caller may carry out a plan's steps, so that a missing permission is found before the control plane
+ * upgrade.
+ */
 public record PermissionCheck(Ports ports, IamPort iam, RbacPort rbac) {
     private static final Pattern IAM_READ = Pattern.compile("\\w+:(Describe|List|Get).*");
 
-    /** What a test found, and whether the identity may change anything at all. */
+    /** The findings of a test, and whether the identity is read-only. */
     private record Result(List<Finding> findings, boolean onlyReads) {}
 
     /** For a plan that was made from a snapshot. */

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Puts the results of a test of permissions into words: one finding for each action. */
+/** Turns the results of a permission test into findings, one for each action. */
 @AutoService(Explained.class)
 public final class PermissionFindings implements Explained {
     static final String DENIED = "permission-denied";

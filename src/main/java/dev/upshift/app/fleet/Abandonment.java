@@ -21,9 +21,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Gives a campaign up. It must work in every state, so it does without any file of a cluster that cannot be read. */
+/**
+ * Abandons a campaign. This must work in every state, so it continues if a cluster's plan or settings cannot be read.
+ */
 record Abandonment(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext reach, Roster roster) {
-    /** A cluster that is slow to come back, or does not answer, must keep no other one down. */
+    /** A cluster that recovers slowly, or does not answer, must not delay the restore of the others. */
     private static final int FEWEST_AT_ONCE = 16;
 
     FleetRun run(int atOnce) {

@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A campaign as it is saved: {@code campaign.json}, a plan for each cluster, and since when each finished wave has soaked. */
+/**
+ * The folder of a saved campaign: {@code campaign.json}, a plan for each cluster, and the start of each finished wave's
+ * soak.
+ */
 public record CampaignFolder(Path folder) {
     private static final String INDEX = "campaign.json";
     private static final String JOURNAL = ".journal.jsonl";
@@ -31,7 +34,7 @@ public record CampaignFolder(Path folder) {
     /** By this machine's clock. If the record is lost, the soak begins again, which errs on the safe side. */
     public record Soak(String campaign, String wave, Instant since) {}
 
-    /** The plans of a campaign that has begun are all that can resume it. */
+    /** Refuses a folder with a campaign that has started, because only its plans can resume it. */
     void prepare() {
         try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
             if (files.anyMatch(file -> file.toString().endsWith(JOURNAL))) {
@@ -53,7 +56,7 @@ public record CampaignFolder(Path folder) {
         Documents.write(folder.resolve(INDEX), DocumentKind.CAMPAIGN, campaign);
     }
 
-    /** Also one in which some cluster has no plan. */
+    /** Reads the campaign, even if some cluster has no plan. */
     public Campaign readAsItIs() {
         if (!Files.exists(folder.resolve(INDEX))) {
             throw new UpshiftException(

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Reads many clusters side by side. One that fails does not stop the rest. */
+/** Reads many clusters in parallel. One that fails does not stop the rest. */
 record Fanout(int atOnce, int atOnceInRegion) {
     /** For a few calls to each cluster, which mostly wait. */
     static final Fanout LIGHT = new Fanout(128, 64);

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Checks every cluster, and tells each finding once, with the clusters that have it. */
+/** Checks every cluster, and reports each finding once, with the clusters that have it. */
 public record FleetCheck(Members members) {
     /** @param to missing for each cluster's next version */
     public Findings check(Fleet fleet, @Nullable KubeVersion to) {

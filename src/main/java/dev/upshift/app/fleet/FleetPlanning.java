@@ -61,7 +61,8 @@ public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder fo
             if (goal.release() == null && from.isAfter(goal.to())) {
                 return new Campaign.Planned(null, null, from, 0, 0, 0, null);
             }
-            // With a release, even an empty one, a cluster that is level already gets a plan that verifies it.
+            // With a release, even an empty one, a cluster that is already at the target version gets a plan that
+            // verifies it.
             Release pins = Objects.requireNonNullElse(goal.release(), Release.NOTHING);
             PlanService planning = new PlanService(context, snapshot, List.of());
             SavedPlan saved = planning.checkedAgainst(

@@ -8,7 +8,7 @@ import dev.upshift.run.journal.Event;
 import java.time.Instant;
 import java.util.List;
 
-/** What a run over a campaign needs of its surroundings. It is called from several threads. */
+/** The callbacks that a fleet run needs. They are called from several threads. */
 public interface FleetRunContext {
     default Connection connect(Fleet.Member member, Connection.Intent intent, Catalog catalog) {
         return Members.connect(member, intent, catalog);

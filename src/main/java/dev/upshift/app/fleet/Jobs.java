@@ -27,8 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
- * A campaign as Kubernetes objects. Order needs no scheduler: a Job's first container waits for the Jobs before it to
- * complete, so one that fails holds back all that follow.
+ * Converts a campaign to Kubernetes objects. Order needs no scheduler: a Job's first container waits for the Jobs
+ * before it to complete, so one that fails blocks all that follow.
  *
  * @param roleArn the IAM role of the Jobs' service account
  */
@@ -83,7 +83,7 @@ public record Jobs(
         return objects;
     }
 
-    /** Plans that lean on something of this machine's, which a pod does not have. */
+    /** Warns about plans that depend on something on this machine that a pod does not have. */
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (Fleet.Member member : campaign.fleet().members()) {

@@ -7,7 +7,7 @@ import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Changes several clusters side by side. */
+/** Changes several clusters in parallel. */
 record Lanes(int atOnce) {
     /**
      * Starts them in order, and returns when all that started have ended.

@@ -16,7 +16,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a run has learned about one cluster so far. One thread at a time writes it, and a process that is being ended reads its changes. */
+/**
+ * Collects the results of a fleet run for one cluster. One thread at a time writes it, and another reads its temporary
+ * changes when the process is terminated.
+ */
 final class MemberReport {
     private final Fleet.Member member;
     private final String wave;
@@ -113,7 +116,10 @@ final class MemberReport {
         return !changes.get().isEmpty();
     }
 
-    /** No failure of one cluster, not even a fault of our own, may end the run before it has said what is left. */
+    /**
+     * No failure of one cluster, not even a bug in Upshift, may end the run before it has reported the temporary
+     * changes.
+     */
     static void guarded(Runnable work, Consumer<Problem> onFailure) {
         try {
             work.run();

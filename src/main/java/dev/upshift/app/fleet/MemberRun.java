@@ -28,7 +28,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One cluster's part in a run over a campaign. Every visit opens a connection of its own, and a failure goes into its report. */
+/**
+ * Runs one cluster's plan within a campaign. Each operation opens its own connection, and a failure goes into the
+ * cluster's report.
+ */
 final class MemberRun {
     private final MemberReport report;
     private final SavedPlan saved;
@@ -75,7 +78,10 @@ final class MemberRun {
         return position == null ? 0 : position.stagesDone();
     }
 
-    /** A few calls, which say whether it must be resumed. Failing to read it is no failure until its wave is due. */
+    /**
+     * Finds out with a few calls whether the cluster must be resumed. A failed read is not a failure until its wave is
+     * due.
+     */
     void locate() {
         visit(Connection.Intent.READ, this::locateThrough, report::couldNotBeRead);
     }
@@ -92,7 +98,7 @@ final class MemberRun {
         visit(Connection.Intent.CHANGE, connection -> runStageThrough(connection, from), report::fail);
     }
 
-    /** Whether it is still as its plan left it. */
+    /** Checks that the cluster is still as its plan left it. */
     void verify() {
         visit(Connection.Intent.READ, this::verifyThrough, report::fail);
     }
@@ -112,7 +118,8 @@ final class MemberRun {
         boolean leaseDeleted = CampaignFolder.wasApplied(planFile)
                 && connection.ports().lease().read().isEmpty();
         if (leaseDeleted && note.equals(LeaseNote.EMPTY)) {
-            // Release 0.1.0 kept no copy of the note, so only comparing the cluster with its plan shows what is left.
+            // Release 0.1.0 kept no copy of the Lease state, so only comparing the cluster with its plan shows what is
+            // left.
             try (ApplyService applying = applying(connection, reach.optionsAt(connection))) {
                 MemberReport.guarded(() -> applying.preview(false), leftToItsRun -> {});
                 report.follow(applying);

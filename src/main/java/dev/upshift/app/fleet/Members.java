@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reaches the clusters of a fleet, each with its own settings if it has any. */
+/** Connects to the clusters of a fleet, each with its own settings if it has any. */
 public record Members(CommandContext shared) {
     CommandContext premisesOf(Fleet.Member member) {
         String config = member.config();
@@ -54,7 +54,7 @@ public record Members(CommandContext shared) {
                 Source.of(Source.Type.CLUSTER, member.name()), problem.message() + " " + problem.fix(), null);
     }
 
-    /** So that it says whose it is. */
+    /** Adds the cluster's name to a source that could not be read. */
     static UnreadableSource of(Fleet.Member member, UnreadableSource unread) {
         String name = unread.source().name();
         return new UnreadableSource(

@@ -17,9 +17,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * How far a cluster has got with its plan.
+ * The progress of a cluster through its plan.
  *
- * @param stagesDone never fewer than its control plane's version proves, so that a deleted Lease cannot hide a lead
+ * @param stagesDone never fewer than its control plane's version proves, so that a deleted Lease cannot hide that the
+ *     cluster is ahead
  */
 record Position(int stagesDone, int stages, Phase phase) {
     enum Phase {
@@ -47,7 +48,7 @@ record Position(int stagesDone, int stages, Phase phase) {
         if (done == stages || !hasBegun) {
             return new Position(done, stages, Phase.BETWEEN_STAGES);
         }
-        // Such a cluster serves, so its outage is new work that has to wait for the waves before it.
+        // Such a cluster is running, so its outage is new work that has to wait for the waves before it.
         boolean needsNewOutage = plan.goesOffline() && !hasChanges && plan.to().isAfter(reached);
         return new Position(done, stages, isOurs && !needsNewOutage ? Phase.INTERRUPTED : Phase.SET_ASIDE);
     }
@@ -60,7 +61,7 @@ record Position(int stagesDone, int stages, Phase phase) {
         return stagesDone == 0 && phase == Phase.BETWEEN_STAGES;
     }
 
-    /** For a cluster that no longer shows the work of a stage that its note has as done. */
+    /** For a cluster that no longer shows the result of a stage that its Lease records as done. */
     Position setBackTo(int shown) {
         return new Position(shown, stages, phase);
     }

@@ -20,8 +20,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * One run over a campaign. What is done is read from the clusters, so it resumes from any point as {@code apply} does.
- * It first finishes every stage that was interrupted. Waves, soaks and failures hold back only new stages.
+ * Runs a campaign. Progress is read from the clusters, so it resumes from any point, as {@code apply} does. It first
+ * finishes every stage that was interrupted. Waves, soaks and failures hold back only new stages.
  */
 public final class Rollout {
     static final String DRY_RUN = "This was a dry run: nothing was changed.";
@@ -90,7 +90,7 @@ public final class Rollout {
         return roster.result(DRY_RUN);
     }
 
-    /** Whatever a cluster's wave, and in spite of the others' failures. */
+    /** Abandons every cluster's plan, regardless of its wave and of failures on other clusters. */
     public FleetRun abandon() {
         return abandonment.run(lanes.atOnce());
     }
@@ -106,7 +106,10 @@ public final class Rollout {
         return withWhatIsLeft(cause);
     }
 
-    /** As far as is known, without asking the clusters. It may be called from any thread. */
+    /**
+     * Returns the temporary changes that are known to be in place, without reading the clusters. Any thread may call
+     * it.
+     */
     public Optional<LeftBehind> leftBehind() {
         return roster.leftBehind();
     }
@@ -159,7 +162,9 @@ public final class Rollout {
         return roster.result("Every wave is at " + campaign.to() + ".");
     }
 
-    /** Without --all-stages, the first round ends the turn of all that have done the fewest, and is the only one. */
+    /**
+     * Without --all-stages there is only one round, in which the clusters that are furthest behind each run one stage.
+     */
     private void runNewStages(Fleet.Wave wave) {
         while (mayStart() && !dueIn(wave).isEmpty()) {
             hasRunAStage = true;

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The reports of all of a campaign's clusters, and what they add up to. */
+/** Holds the reports of all clusters of a campaign, and combines them into the run's result. */
 final class Roster {
     private final CampaignFolder folder;
     private final Campaign campaign;

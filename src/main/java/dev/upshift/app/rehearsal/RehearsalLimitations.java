@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** What a rehearsal takes for granted, and what it leaves out. */
+/** Lists the assumptions of a rehearsal, and the things that it does not simulate. */
 final class RehearsalLimitations {
     private RehearsalLimitations() {}
 

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the real executor on a copy of a cluster. The cluster itself is only read, before this begins. */
 public final class RehearsalService {
-    /** Longer than the swap of API servers in a hop, and shorter than a run waits by default. */
+    /** Longer than the swap of API servers in a control plane upgrade, and shorter than a run waits by default. */
     private static final Duration API_OUTAGE = Duration.ofMinutes(5);
 
     private static final Duration BETWEEN_RUNS = Duration.ofMinutes(1);
@@ -62,7 +62,7 @@ public final class RehearsalService {
         steps = new StepLog(sandbox.now());
     }
 
-    /** The faults strike with the first change. */
+    /** The faults begin with the first change. */
     public Rehearsal rehearse(Set<Fault> wanted) {
         faults.addAll(wanted);
         Instant start = sandbox.now();

@@ -17,9 +17,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Puts a rehearsal on the plan's time scale, so that both give one estimate. The sandbox's clock counts only the waits
- * that AWS documents, so it is faster than the published upgrades that the plan's estimates come from. Each stage is
- * therefore stretched to its estimate. A stage that took even longer in the sandbox keeps its time: that is news.
+ * Converts a rehearsal's times to the plan's time scale, so that both give one estimate. The sandbox's clock counts
+ * only the waits that AWS documents, so it is faster than the published upgrades that the plan's estimates come from.
+ * Each stage is therefore stretched to its estimate. A stage that took even longer in the sandbox keeps its time,
+ * because the user should know about that.
  */
 final class RehearsalTimes {
     /** The spread of published upgrade logs around an estimate, in percent. */

@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** In a rehearsal, plays everyone else: those whom steps are handed to, and the user's hooks and health URLs. */
+/** Simulates the manual steps, hooks and health URLs of a plan during a rehearsal. */
 public record SimulatedOperator(Sandbox sandbox) implements Probes {
     @Override
     public Optional<String> check(HealthUrl url) {
@@ -112,7 +112,7 @@ public record SimulatedOperator(Sandbox sandbox) implements Probes {
         }
     }
 
-    /** Karpenter would bring nodes that are taken back forward again, for as long as their class has an alias. */
+    /** While their EC2NodeClass has an alias, Karpenter would upgrade the rolled-back nodes again. */
     private void pinAmis(NodeSet nodes, KubeVersion to) {
         ControllerPort controllers = sandbox.ports().controllers();
         controllers.nodePools().stream()

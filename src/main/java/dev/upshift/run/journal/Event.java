@@ -11,10 +11,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that happened in a run: a line of the journal, and of {@code apply -o json}.
+ * An event of a run: a line of the journal, and of {@code apply -o json}.
  *
  * @param plan the plan's id
- * @param action only when a step starts or is handed off
+ * @param action only when a step starts or a manual step is due
  * @param update the id of the EKS update that the step follows
  * @param leftBehind only in the last event of a run, if something is still down or changed
  */

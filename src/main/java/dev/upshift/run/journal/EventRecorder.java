@@ -29,7 +29,7 @@ public final class EventRecorder {
 
     private record Said(String message, Event.@Nullable Replaced nodes, Instant at) {}
 
-    /** What an event about a step holds besides its message. */
+    /** The details of a step's event, besides its message. */
     public record Details(@Nullable String update, Event.@Nullable Replaced nodes, List<Finding> findings) {
         static final Details NONE = new Details(null, null, List.of());
     }
@@ -73,7 +73,7 @@ public final class EventRecorder {
         listener.accept(Event.warning(clock.now(), planId, findings));
     }
 
-    /** Says so once, however often it is called. */
+    /** Emits the event only once, however often it is called. */
     public void started(Step step, Instant since) {
         if (startedAt.putIfAbsent(step.id(), since) == null) {
             emit(Event.Type.STEP_STARTED, step, step.why(), Details.NONE);
@@ -94,7 +94,7 @@ public final class EventRecorder {
         }
     }
 
-    /** Tells the findings that are worth a look, if there are any. */
+    /** Emits a warning with the findings that are more severe than INFO, if there are any. */
     public void warn(Step step, List<Finding> findings) {
         List<Finding> warnings = findings.stream()
                 .filter(finding -> finding.severity() != Severity.INFO)
@@ -132,7 +132,7 @@ public final class EventRecorder {
                 message,
                 introduces ? step.action() : null,
                 details.update(),
-                // AWS's clock, which dates an update, can be ahead of ours.
+                // The AWS clock, which dates an update, can be ahead of this machine's.
                 since == null ? null : Duration.between(since.isAfter(now) ? now : since, now),
                 step.estimate(),
                 details.nodes(),

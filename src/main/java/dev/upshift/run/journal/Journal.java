@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 
-/** JSON lines beside the plan. It is for people: no run ever reads it. */
+/** Writes a run's events as JSON lines to a file next to the plan. The file is for people: no run ever reads it. */
 public final class Journal implements Consumer<Event> {
     private final Path file;
     private boolean opened;
@@ -57,7 +57,7 @@ public final class Journal implements Consumer<Event> {
         }
     }
 
-    /** As a crash or a full disk can leave it. */
+    /** A crash or a full disk can leave an incomplete last line. */
     private static boolean endsInMidLine(FileChannel channel) throws IOException {
         ByteBuffer last = ByteBuffer.allocate(1);
         return channel.size() > 0 && channel.read(last, channel.size() - 1) == 1 && last.get(0) != '\n';

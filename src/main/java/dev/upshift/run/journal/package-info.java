@@ -1,2 +1,2 @@
-/** What a run tells: its events, and the audit trail beside the plan. */
+/** The events of a run, and the journal that records them next to the plan file. */
 package dev.upshift.run.journal;

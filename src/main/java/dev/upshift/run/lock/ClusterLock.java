@@ -16,8 +16,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Lease as a lock. Every write is a compare-and-swap, so a holder that has lost the lock finds out before its next
- * change. No two machines' clocks are ever compared: a lock is stale when we have seen it stand still for its duration.
+ * Uses a Kubernetes Lease as the cluster's lock. Every write is a compare-and-swap, so a holder that has lost the lock
+ * finds out before its next change. The clocks of two machines are never compared: a lock is stale when this run has
+ * seen it unchanged for its whole duration.
  */
 public final class ClusterLock {
     /** A holder renews at least this often in each duration. */
@@ -33,7 +34,7 @@ public final class ClusterLock {
 
     /**
      * @param holder different for every run
-     * @param withoutLease the note to start from where there is no Lease
+     * @param withoutLease the state to start from if there is no Lease
      */
     public ClusterLock(
             LeasePort leases, Clock clock, String holder, Duration duration, Supplier<LeaseNote> withoutLease) {
@@ -51,8 +52,8 @@ public final class ClusterLock {
     /**
      * Takes the lock if it is free, or has not changed since {@code sighting} and for its whole duration.
      *
-     * @param claim turns the note that is there into ours, or refuses to
-     * @return empty once the lock is ours; otherwise what to pass in at the next try
+     * @param claim returns the Lease state for this run, or throws to refuse the run
+     * @return empty once this run holds the lock; otherwise the value to pass in at the next try
      */
     public Optional<Sighting> tryAcquire(@Nullable Sighting sighting, UnaryOperator<LeaseNote> claim) {
         LeasePort.Lease lease = leases.read().orElse(null);
@@ -81,7 +82,7 @@ public final class ClusterLock {
         return Optional.empty();
     }
 
-    /** Another's lock, as we first saw it. */
+    /** Another run's lock, as this run first saw it. */
     public record Sighting(LeasePort.Lease lease, Instant at) {
         public Instant staleAt() {
             return at.plus(lease.content().duration());
@@ -96,12 +97,12 @@ public final class ClusterLock {
         return note;
     }
 
-    /** Renews the lock, and changes the note in the same write. */
+    /** Renews the lock, and updates the Lease state in the same write. */
     public void renew(UnaryOperator<LeaseNote> change) {
         write(holder, change.apply(note));
     }
 
-    /** Frees the lock, if it is ours, and changes the note in the same write. */
+    /** Releases the lock, if this run holds it, and updates the Lease state in the same write. */
     public void release(UnaryOperator<LeaseNote> change) {
         if (held != null) {
             write(null, change.apply(note));
@@ -122,7 +123,7 @@ public final class ClusterLock {
         note = newNote;
     }
 
-    /** An earlier write of ours may have gone through although its answer was lost. */
+    /** An earlier write of this run may have succeeded although its response was lost. */
     private LeasePort.Lease rewrite(LeasePort.Content content) {
         LeasePort.Lease present = leases.read().orElse(null);
         if (present != null && present.content().equals(content)) {

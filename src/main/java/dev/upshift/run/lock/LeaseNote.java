@@ -19,9 +19,9 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What the cluster remembers between runs, in an annotation of the Lease.
+ * The state that Upshift keeps between runs, in an annotation of the Lease: the current plan and the temporary changes.
  *
- * @param brackets oldest first
+ * @param brackets the temporary changes, oldest first
  */
 public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<RecordedChange> brackets) {
     public static final LeaseNote EMPTY = of(null, List.of());
@@ -67,7 +67,10 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
         return Optional.ofNullable(plan).filter(inHand -> inHand.digest().equals(saved.digest()));
     }
 
-    /** Takes the plan in hand. One that supersedes another is unfinished from the start, and keeps its brackets. */
+    /**
+     * Makes this the current plan. One that supersedes another is unfinished from the start, and inherits its temporary
+     * changes.
+     */
     public LeaseNote claimedBy(SavedPlan saved) {
         return progressOf(saved).isPresent()
                 ? this
@@ -78,7 +81,7 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
         return brackets.stream().anyMatch(bracket -> bracket.restore() instanceof Action.ScaleNodegroup);
     }
 
-    /** What is still down or changed, outages first. */
+    /** The temporary changes that are still in place, outages first. */
     public List<LeftBehind.Change> changes() {
         return brackets.stream()
                 .filter(bracket -> !bracket.changesNothing())
@@ -106,7 +109,7 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
         return brackets.stream().takeWhile(other -> !other.isSameAs(bracket)).anyMatch(bracket::overlaps);
     }
 
-    /** Gives an unfinished plan up. Its temporary changes stay on record until each is undone. */
+    /** Abandons an unfinished plan. Its temporary changes stay on record until each is undone. */
     public LeaseNote abandoned() {
         return plan != null && plan.isFinished() ? this : of(null, brackets);
     }

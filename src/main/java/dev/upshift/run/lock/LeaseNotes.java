@@ -24,7 +24,7 @@ public final class LeaseNotes {
         return copy.brackets().isEmpty() ? LeaseNote.EMPTY : copy;
     }
 
-    /** A note that cannot be read is left for {@code apply} to refuse. */
+    /** Returns an empty state if the state cannot be parsed. {@code apply} reports that error. */
     public static LeaseNote in(Snapshot snapshot) {
         try {
             return LeaseNote.parse(

@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the newest copy of the note in step with the temporary changes, so that they can be undone after the Lease has
- * been deleted. No run depends on a copy: one that cannot be written is a warning.
+ * Copies the Lease state to a Secret whenever the temporary changes differ, so that they can be undone after the Lease
+ * has been deleted. No run depends on a copy, so a failure to write one is only a warning.
  */
 public final class NoteCopier {
     /** A webhook that is down makes the API server answer with an error that looks temporary. */

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * it, which is how it will be once those changes are undone.
  */
 public final class OwnValues {
-    /** Newest first, so that a value that was changed twice ends as the first change found it. */
+    /** Newest first, so that a value that was changed twice ends at its original value. */
     private final List<Action> restores = new ArrayList<>();
 
     private OwnValues(List<RecordedChange> brackets) {

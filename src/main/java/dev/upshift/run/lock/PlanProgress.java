@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The plan that was last applied to a cluster, and how far it got.
+ * The plan that was last applied to a cluster, and its progress.
  *
- * @param passed the steps of unfinished stages that leave no trace in the world, such as hooks, and have passed
+ * @param passed the completed steps of unfinished stages that leave no trace on the cluster, such as hooks
  * @param begun whether it has changed anything
  */
 public record PlanProgress(
@@ -42,7 +42,7 @@ public record PlanProgress(
         return new PlanProgress(digest, title, stages, stagesDone, fewer, begun);
     }
 
-    /** Forgets the passed steps when the stage in hand changes. */
+    /** Forgets the passed steps when the current stage changes. */
     PlanProgress withStagesDone(List<String> done) {
         return done.equals(stagesDone) ? this : new PlanProgress(digest, title, stages, done, List.of(), begun);
     }

@@ -6,9 +6,10 @@ import dev.upshift.plan.TemporaryAction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A temporary change that may have been made. It is noted before the change, and dropped after it is undone.
+ * The record of a temporary change that may have been made. It is written before the change, and removed after the
+ * change is undone.
  *
- * @param plan the id of the plan that opened it
+ * @param plan the id of the plan that made the change
  * @param close that plan's step which undoes it
  * @param restore undoes it, with the value that was found on the cluster
  * @param made the change itself; release 0.1.0 did not record it
@@ -19,7 +20,7 @@ public record RecordedChange(
         this(plan, close, restore, null);
     }
 
-    /** The id of the step that closes it in a run of the given plan. */
+    /** The id of the step that undoes the change in a run of the given plan. */
     public StepId closeIn(String runningPlan) {
         return runningPlan.equals(plan) ? close : new StepId("inherited/" + plan + "/" + close);
     }
@@ -34,7 +35,7 @@ public record RecordedChange(
         return restore.getClass().equals(other.restore.getClass()) && subject().equals(other.subject());
     }
 
-    /** The cluster had the temporary value already, as its user's own. */
+    /** Whether the user had already set the same value as the temporary one. */
     public boolean changesNothing() {
         return restore.equals(made);
     }

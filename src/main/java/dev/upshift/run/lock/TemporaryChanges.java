@@ -4,7 +4,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.MigrationAction;
 
-/** What each kind of temporary change means for the cluster, told from the action that undoes it. */
+/** Classifies and describes a temporary change, based on the action that undoes it. */
 public final class TemporaryChanges {
     private TemporaryChanges() {}
 
@@ -95,7 +95,7 @@ public final class TemporaryChanges {
                 : unknown(restore);
     }
 
-    /** Only a note that was edited by hand has such an action. */
+    /** Only a Lease state that was edited by hand has such an action. */
     private static String unknown(Action restore) {
         return "An unknown temporary change is recorded. This action undoes it: " + restore + ".";
     }

@@ -1,2 +1,2 @@
-/** The cluster's lock, and the little that a run must remember because the world cannot show it. */
+/** The cluster's lock, and the state that a run must record because it cannot be read from the cluster. */
 package dev.upshift.run.lock;

@@ -13,7 +13,7 @@ import dev.upshift.run.step.karpenter.NodePoolUncordonHandler;
 import dev.upshift.run.step.karpenter.TestNodePoolHandler;
 import dev.upshift.run.step.temporary.TemporaryChangeHandlers;
 
-/** Gives each step about a controller, or about Karpenter's nodes, its handler. */
+/** Creates the handler for each step that changes a controller or Karpenter's nodes. */
 record ControllerHandlers(StepContext context, Step step, TemporaryChangeHandlers brackets)
         implements ControllerChange.ChangeVisitor<Handler> {
     @Override

@@ -37,7 +37,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gives each step its handler, and the same one for the whole run. */
+/** Creates the handler for each step, and reuses it while the step's action stays the same. */
 public final class Handlers {
     private final StepContext context;
     private final TemporaryChangeHandlers brackets;
@@ -51,7 +51,7 @@ public final class Handlers {
     }
 
     public Handler of(Step step) {
-        // A restore goes by the value that was found on the cluster, not by the plan's.
+        // A restore uses the value that was found on the cluster, not the one in the plan.
         Step actual = context.ledger()
                 .note()
                 .closedBy(step.id(), context.saved().id())
@@ -66,7 +66,9 @@ public final class Handlers {
         return handler;
     }
 
-    /** The plan's temporary changes that the cluster shows, for when no note says which were made. */
+    /**
+     * The plan's temporary changes that are visible on the cluster. Used when there is no record of which were made.
+     */
     public List<RecordedChange> unrecordedChanges(boolean abandoning) {
         return new UnrecordedChanges(context, brackets, this::make).find(abandoning);
     }

@@ -18,7 +18,7 @@ import dev.upshift.run.step.node.DrainHandler;
 import dev.upshift.run.step.node.ScalingGroupHandler;
 import dev.upshift.run.step.temporary.TemporaryChangeHandlers;
 
-/** Gives each step that moves pods its handler. */
+/** Creates the handler for each step that moves pods. */
 record MoveHandlers(StepContext context, Step step, TemporaryChangeHandlers brackets)
         implements MigrationAction.MoveVisitor<Handler> {
     @Override

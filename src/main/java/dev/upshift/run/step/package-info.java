@@ -1,2 +1,2 @@
-/** One handler per action. A handler looks, or makes one change; it never waits. */
+/** One handler per action. A handler observes the cluster or makes one change; it never waits. */
 package dev.upshift.run.step;

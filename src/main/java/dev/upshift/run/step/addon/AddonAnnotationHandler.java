@@ -64,7 +64,7 @@ public final class AddonAnnotationHandler extends AbstractHandler {
         if (care.backUp(addon)) {
             return;
         }
-        // EKS does not promise to spare a hand-edited Corefile, so that goes into the values too.
+        // EKS does not promise to keep a manually edited Corefile, so it goes into the configuration values too.
         List<AddonSetting> corefile = care.customSettings().stream()
                 .filter(setting -> setting.path().equals("corefile"))
                 .toList();

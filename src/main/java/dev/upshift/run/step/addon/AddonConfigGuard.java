@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What updating and adopting an add-on share: the backup before, and the comparison with it afterwards. */
+/** Backs up an add-on before it is updated or adopted, and compares its settings with the backup afterwards. */
 final class AddonConfigGuard {
     private static final String LOSS_RULE = "addon-setting-lost";
 
@@ -64,7 +64,7 @@ final class AddonConfigGuard {
                                 null));
     }
 
-    /** Where the step stands once the add-on has its version. Without a backup, the change was someone else's. */
+    /** The step's state once the add-on has its version. If there is no backup, someone else made the change. */
     StepState compare() {
         List<AddonSetting> before = context.hasPassed(step)
                 ? List.of()

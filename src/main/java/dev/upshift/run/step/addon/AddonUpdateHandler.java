@@ -28,6 +28,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
+/**
+ * Updates an EKS add-on to another add-on version, and checks that it keeps its settings.
+ *
+ * <p>The add-on is backed up before the update is requested. The request uses the conflict resolution PRESERVE, and
+ * repeats the add-on's current configuration values and IAM role. An update that is already running, even one from an
+ * earlier run, is followed and not requested again. Afterwards, the custom settings of a default add-on are compared
+ * with the backup, and the step fails if one was lost, unless the settings ignore that finding.
+ */
 public final class AddonUpdateHandler implements VersionHandler {
     private final StepContext context;
     private final Step step;
@@ -61,7 +69,9 @@ public final class AddonUpdateHandler implements VersionHandler {
         return updated ? care.compare() : state;
     }
 
-    /** On a large cluster EKS can give up on an update that then completes, so the add-on has the last word. */
+    /**
+     * On a large cluster, EKS can mark an update as failed although it completes later, so the add-on's status decides.
+     */
     private StepState despite(StepState failure) {
         Status status = context.eks()
                 .addon(action.name())
@@ -81,7 +91,7 @@ public final class AddonUpdateHandler implements VersionHandler {
 
     @Override
     public boolean backUp() {
-        // The add-on's new pods may have no node but those that a failed update cordoned.
+        // The nodes that a failed update cordoned may be the only ones for the add-on's new pods.
         return new CordonsLeft(context, step).lift() || care.backUp(addon());
     }
 
@@ -124,7 +134,10 @@ public final class AddonUpdateHandler implements VersionHandler {
         return met ? podsAhead() : Optional.of("Add-on " + action.name() + " does not report " + action.to() + ".");
     }
 
-    /** In a rollback, EKS's word is not enough for kube-proxy: a failed update leaves its pods at the new image. */
+    /**
+     * In a rollback, the version that EKS reports is not enough for kube-proxy: a failed update leaves its pods at the
+     * new image.
+     */
     private Optional<String> podsAhead() {
         if (context.direction() == Direction.UP || !DefaultAddon.KUBE_PROXY.is(action.name())) {
             return Optional.empty();

@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** CreateAddon gives no update to follow, so this watches the add-on's status. A failed creation is retried as an update. */
+/**
+ * Adopts a self-managed add-on as an EKS add-on. CreateAddon returns no update to follow, so this watches the add-on's
+ * status. A failed creation is retried as an update.
+ */
 public final class AdoptionHandler implements Handler {
     private final StepContext context;
     private final Step step;
@@ -105,7 +108,7 @@ public final class AdoptionHandler implements Handler {
         }
     }
 
-    /** Adoption overwrites, so whatever was edited since planning would be lost without consent. */
+    /** Adoption overwrites settings, so any edit made since planning would be lost without the user's explicit flag. */
     private void requireAsPlanned() {
         AddonInstall install =
                 care.install().orElseThrow(() -> StalePlan.because(List.of("Add-on " + name + " no longer exists.")));

@@ -2,7 +2,7 @@ package dev.upshift.run.step.api;
 
 import dev.upshift.plan.Step;
 
-/** A handler that works out its next change while it looks, so that the two can never disagree. */
+/** A handler that decides its next change while it observes, so that the change always matches the observed state. */
 public abstract class AbstractHandler implements Handler {
     public final StepContext context;
     public final Step step;
@@ -29,7 +29,7 @@ public abstract class AbstractHandler implements Handler {
         return StepState.TO_DO;
     }
 
-    /** Something to note or to undo, which nothing should hold up. */
+    /** Work that only records or undoes something, and that nothing should delay. */
     public final StepState due(Runnable work) {
         next = work;
         return StepState.DUE;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What a step is about to overwrite.
+ * A copy of the data that a step is about to overwrite.
  *
  * @param addon as EKS described it
  * @param settings a default add-on's settings that are not as EKS ships them

@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Write-once backups, each in a Secret and in a file beside the plan. The Secret decides which was first. */
+/**
+ * Stores write-once backups, each in a Secret and in a file next to the plan. If both exist, the Secret is the one that
+ * counts.
+ */
 public final class Backups {
     private final SavedPlan saved;
     private final Path folder;
@@ -37,13 +40,13 @@ public final class Backups {
         this.ledger = ledger;
     }
 
-    /** From the file if someone has deleted the Secret. */
+    /** Reads the backup from the Secret, or from the file if someone has deleted the Secret. */
     public Optional<Backup> of(Step step) {
         return text(step).map(text -> Json.MAPPER.readValue(text, Backup.class)).or(() -> readFile(step));
     }
 
     /**
-     * Sees to it that the step has its backup in both places.
+     * Makes sure that the step has its backup in both places.
      *
      * @return true if that took a change, so that the step must leave its own for the next advance
      */
@@ -62,7 +65,7 @@ public final class Backups {
         return true;
     }
 
-    /** For messages. */
+    /** Describes the backup's location, for messages. */
     public String whereIs(Step step) {
         return file(step) + " and the Secret kube-system/" + secretName(step);
     }

@@ -1,6 +1,9 @@
 package dev.upshift.run.step.api;
 
-/** Carries out one step. What it keeps in memory only ever concerns this run: a new handler picks up where one died. */
+/**
+ * Carries out one step. Its in-memory state concerns only the current run, so a new handler can resume the step after a
+ * crash.
+ */
 public interface Handler {
     /** Changes nothing, and may be asked before the steps that this one needs have run. */
     StepState observe();

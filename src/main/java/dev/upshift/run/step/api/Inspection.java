@@ -7,7 +7,7 @@ import dev.upshift.port.Probes;
 import java.time.LocalDate;
 import java.util.List;
 
-/** What verification goes by, besides the cluster itself. */
+/** The inputs of verification, besides the cluster itself. */
 public record Inspection(RunSettings settings, Probes probes, Catalog catalog, LocalDate today) {
     public List<Finding> withIgnores(List<Finding> findings) {
         return settings.applyIgnores(findings, today);

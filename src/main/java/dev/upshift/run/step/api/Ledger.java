@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** A handler's only way to change anything, which is how every change comes to be locked and journalled. */
+/**
+ * The only way for a handler to change anything. This ensures that every change is made under the lock and is written
+ * to the journal.
+ */
 public interface Ledger {
     LeaseNote note();
 

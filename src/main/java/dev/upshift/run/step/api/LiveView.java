@@ -44,7 +44,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster as it is now. Steps that look at the same moment share their reads, until {@link #forget}. */
+/** Reads the cluster's current state. Reads are cached and shared between steps until {@link #forget} is called. */
 public final class LiveView {
     private static final Duration INVENTORY_KEEPS = Duration.ofSeconds(30);
 
@@ -73,7 +73,7 @@ public final class LiveView {
         observer = new Observer(ports, plan.target());
     }
 
-    /** After a change, and after time has passed. */
+    /** Clears the cache. Call it after a change, and after time has passed. */
     public void forget() {
         nodes = null;
         pods = null;
@@ -106,7 +106,7 @@ public final class LiveView {
         return workloads;
     }
 
-    /** The oldest that a workload's template names. */
+    /** The oldest version of the component in any workload's pod template. */
     public Optional<Version> versionOf(String component) {
         return versionOf(component, workloads().values().stream());
     }
@@ -132,12 +132,12 @@ public final class LiveView {
                 .findFirst();
     }
 
-    /** As Auto Scaling has them: also those that never joined, or have left the cluster. */
+    /** The instances that Auto Scaling lists, including those that never joined the cluster or have left it. */
     public List<ScalingGroup.Member> instancesOf(String nodegroup) {
         return ports.ec2().scalingGroup(nodegroup).map(ScalingGroup::instances).orElse(List.of());
     }
 
-    /** Those that still take up room, with those that are ending. */
+    /** The pods that still use node resources, including those that are terminating. */
     public List<Pod> podsOf(ObjectRef controller) {
         return podsIn(requireNonNull(controller.namespace())).stream()
                 .filter(pod -> pod.isPresent() && controller.equals(pod.controllerOrSelf()))
@@ -168,7 +168,7 @@ public final class LiveView {
                 .toList();
     }
 
-    /** The pods that would end with these nodes, and that a drain moves. */
+    /** The pods that would be terminated with these nodes, and that a drain moves. */
     public List<Pod> tenantsOf(List<Node> hosts) {
         Set<String> names = hosts.stream().map(Node::name).collect(Collectors.toSet());
         return hosts.isEmpty()
@@ -230,7 +230,10 @@ public final class LiveView {
         return eks;
     }
 
-    /** @throws UnreadableSourcesException if a source is unread, unless it is inessential and the plan did without it too */
+    /**
+     * @throws UnreadableSourcesException if a source could not be read, unless it is inessential and the plan did
+     *     without it too
+     */
     public Evidence evidence() {
         if (evidence == null) {
             evidence = new Evidence(present(), catalog, today, plan.baseline());

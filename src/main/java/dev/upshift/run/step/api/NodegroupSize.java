@@ -6,11 +6,11 @@ import dev.upshift.port.PortException;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The size that a node group really has. With Cluster Autoscaler, the one that EKS reports can be out of date. */
+/** Finds the actual size of a node group. With Cluster Autoscaler, the size that EKS reports can be out of date. */
 public final class NodegroupSize {
     private NodegroupSize() {}
 
-    /** Never less than the instances that run: EKS would end the others, whatever their PodDisruptionBudgets say. */
+    /** Never less than the running instances: EKS would terminate the others, ignoring PodDisruptionBudgets. */
     public static int of(Nodegroup group, StepContext context) {
         Optional<ScalingGroup> real;
         try {

@@ -8,7 +8,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.kube.Pod;
 import java.util.List;
 
-/** The pods that a deletion would end. */
+/** Builds messages about pods, such as those that block the deletion of a node group or a Fargate profile. */
 public final class PodMessages {
     private PodMessages() {}
 

@@ -4,7 +4,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import java.util.List;
 
-/** The refusal for a cluster that is no longer the one that the plan was made for. */
+/** Builds the error for a cluster that has changed since the plan was made. */
 public final class StalePlan {
     private StalePlan() {}
 

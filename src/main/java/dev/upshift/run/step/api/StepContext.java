@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What all the handlers of a run share. */
+/** The dependencies that all handlers of a run share. */
 public record StepContext(
         SavedPlan saved,
         Ports ports,
@@ -85,7 +85,7 @@ public record StepContext(
         return new WaitTimer(ports.clock(), limit);
     }
 
-    /** Whether a step that leaves no trace in the world has passed. */
+    /** Whether a step that leaves no trace on the cluster is recorded as passed. */
     public boolean hasPassed(Step step) {
         return ledger.note()
                 .progressOf(saved)
@@ -98,7 +98,7 @@ public record StepContext(
         ledger.amend(note -> note.pass(step.id()));
     }
 
-    /** The same on any machine, so that AWS takes a request that is sent again for the first one. */
+    /** The token is the same on any machine, so that AWS treats a repeated request as the same request. */
     public RequestToken token(Step step, String attempt) {
         return new RequestToken(Digests.sha256(saved.digest() + "\n" + step.id() + "\n" + attempt));
     }

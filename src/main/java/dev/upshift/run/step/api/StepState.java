@@ -6,7 +6,7 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.run.journal.Event;
 import org.jspecify.annotations.Nullable;
 
-/** Where a step stands, by what the world shows. */
+/** The state of a step, as observed on the cluster. */
 public sealed interface StepState {
     StepState TO_DO = new ToDo(false);
     StepState RETRY = new ToDo(true);
@@ -20,10 +20,10 @@ public sealed interface StepState {
      */
     record ToDo(boolean retry) implements StepState {}
 
-    /** It has only to note or to undo something, which nothing should hold up. */
+    /** The step only has to record or undo something, which nothing should delay. */
     record Due() implements StepState {}
 
-    /** Someone else's work is in its way. */
+    /** The step has to wait for other work to finish. */
     record Waiting(String why) implements StepState {}
 
     record Running(String detail, @Nullable Update update, Event.@Nullable Replaced nodes) implements StepState {
@@ -32,7 +32,7 @@ public sealed interface StepState {
         }
     }
 
-    /** A handoff whose goal the world does not show yet. */
+    /** A manual step whose result the cluster does not show yet. */
     record NeedsOperator(String shortfall) implements StepState {}
 
     record Done() implements StepState {}

@@ -13,8 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step that is one EKS update. It finds that update again after a crash, tells a failure of this run from one that a
- * new run is to retry, and counts attempts for the request token.
+ * Follows the EKS update of one step. It finds the update again after a crash, and counts attempts for the request
+ * token. An update that fails in this run fails the step; one that failed before this run is retried.
  */
 public final class TrackedUpdate {
     /** How many polls a successful update of an earlier run gets to show its effect, before it is sent again. */
@@ -39,7 +39,9 @@ public final class TrackedUpdate {
         toSettle = context.timer(Timeout.SETTLE);
     }
 
-    /** @param shortfall empty when the world shows the step's goal; otherwise what it shows instead */
+    /**
+     * @param shortfall empty when the cluster shows the step's goal; otherwise a description of what it shows instead
+     */
     public StepState observe(Supplier<Optional<String>> shortfall) {
         if (followed != null) {
             return follow(context.live().history().describe(subject, followed), shortfall);
@@ -49,7 +51,7 @@ public final class TrackedUpdate {
         if (running.filter(isOurs)
                 .filter(found -> found.type() == Update.Type.CONFIG_UPDATE)
                 .isPresent()) {
-            // It may as well be the other end of a bracket, so what it comes to says nothing about this step.
+            // This update may be making or undoing a temporary change, so its result says nothing about this step.
             return new StepState.Running("EKS is updating " + subject + ".", running.get(), null);
         }
         if (running.filter(isOurs).isPresent()) {

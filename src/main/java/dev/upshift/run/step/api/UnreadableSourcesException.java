@@ -9,7 +9,9 @@ import dev.upshift.model.UpshiftException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A decision needs a source that could not be read. Unless it was denied, it may be back at the next look. */
+/**
+ * Thrown when a decision needs a source that could not be read. Unless access was denied, the next read may succeed.
+ */
 public final class UnreadableSourcesException extends UpshiftException {
     private final boolean denied;
 

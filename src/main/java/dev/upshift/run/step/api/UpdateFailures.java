@@ -10,7 +10,7 @@ import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Update;
 import java.util.List;
 
-/** What to tell the operator about a failed update: AWS's own code and resources, and what to do about them. */
+/** Builds the message for a failed EKS update: the error codes and resources from AWS, and advice for each code. */
 public final class UpdateFailures {
 
     private static final String RETRY = "Then apply the plan again, which retries this step.";

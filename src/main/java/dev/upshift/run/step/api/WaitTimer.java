@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Measures how long something has been so, from the first time that it is asked. */
+/** Measures how long a condition has lasted. It starts the first time that it is checked. */
 public final class WaitTimer {
     private final Clock clock;
     private final Duration limit;

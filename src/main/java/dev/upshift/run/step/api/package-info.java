@@ -1,4 +1,4 @@
-/** The contract of a handler, and what all handlers share. */
+/** The handler interface, and the classes that all handlers share. */
 @NullMarked
 package dev.upshift.run.step.api;
 

@@ -16,7 +16,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Upgrades a controller's release and verifies it. At the first failure it has Helm roll back. */
+/**
+ * Upgrades a controller's Helm release and verifies the controller. At the first failure, it rolls the release back.
+ */
 public final class ControllerHandler extends HelmHandler {
     private final ControllerChange.UpgradeController action;
     private final ControllerHealth health;

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whether a controller works after its upgrade. */
+/** Checks whether a controller works after its upgrade. */
 final class ControllerHealth {
     /** A controller turns Ready before it has done anything, and so before it can have failed at it. */
     private static final int POLLS_AT_WORK = 3;

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The errors that a controller has logged since a change began, less those that it was logging anyway. */
+/** Finds the errors that a controller has logged since a change began, except those that it already logged before. */
 public final class ControllerLog {
     private static final Duration LOOK_BACK = Duration.ofMinutes(20);
 

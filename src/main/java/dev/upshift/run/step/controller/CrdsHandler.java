@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Moves CRDs forward, and never back: a failure here leaves them as they then are. */
+/** Upgrades CRDs. It never rolls them back, even after a failure. */
 public final class CrdsHandler extends HelmHandler {
     private final ControllerChange.UpgradeCrds action;
     private final Chart chart;

@@ -23,9 +23,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What the steps that run helm share: following it, and clearing up after a run of ours that died. */
+/**
+ * The base class of steps that run Helm. It follows the Helm process, and cleans up after an Upshift run that crashed.
+ */
 abstract class HelmHandler extends AbstractHandler {
-    /** The helm of a run that was killed may well outlive it, and finish. */
+    /** The Helm process of a run that was killed may keep running, and finish. */
     private static final int POLLS_FOR_AN_ORPHAN = 30;
 
     private final WaitTimer forOrphan;
@@ -79,7 +81,7 @@ abstract class HelmHandler extends AbstractHandler {
         return job != null;
     }
 
-    /** What this run's last helm said, if it failed. */
+    /** The error of this run's last Helm command, if it failed. */
     final Optional<String> complaint() {
         return Optional.ofNullable(complaint);
     }

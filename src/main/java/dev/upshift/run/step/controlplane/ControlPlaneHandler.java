@@ -14,6 +14,14 @@ import dev.upshift.run.step.api.TrackedUpdate;
 import dev.upshift.run.step.api.VersionHandler;
 import java.util.Optional;
 
+/**
+ * Upgrades the control plane by one minor version, or rolls it back, and follows the EKS update.
+ *
+ * <p>The version is read again just before the request, and nothing is sent if the cluster has passed the target,
+ * because the same API call would then move it in the opposite direction. An update that is already running, even one
+ * from an earlier run, is followed and not requested again. Before an upgrade, Upshift tries to record the cluster's
+ * health for a later rollback. The step is done only when repeated reads show the target version or one past it.
+ */
 public final class ControlPlaneHandler implements VersionHandler {
     private static final String GROUPS_MUST_BE_LEVEL = "must be updated to match cluster version";
 
@@ -50,7 +58,8 @@ public final class ControlPlaneHandler implements VersionHandler {
 
     @Override
     public void advance() {
-        // One call serves both ways, so a version that has been passed would take the cluster the other way.
+        // The same API call upgrades and rolls back, so requesting a version that the cluster has passed would move it
+        // in the opposite direction.
         KubeVersion present = context.eks().cluster().version();
         if (context.direction().fallsShort(to, present) || backUp()) {
             return;
@@ -99,7 +108,10 @@ public final class ControlPlaneHandler implements VersionHandler {
         return refusal;
     }
 
-    /** Just after an update the version can flip, so it takes two reads, and after our own update two polls. */
+    /**
+     * Just after an update the reported version can flip, so it must be seen in two reads, and in two polls after an
+     * update that this run followed.
+     */
     private Optional<String> shortfall() {
         boolean firstRead = showsTarget();
         boolean shows = firstRead && showsTarget();

@@ -35,7 +35,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out why Karpenter is not replacing a NodePool's old nodes, from its NodeClaims, its events and the rules. */
+/** Finds out why Karpenter is not replacing a NodePool's old nodes, from its NodeClaims, its events and the rules. */
 final class DriftDiagnosis {
     /** Karpenter repeats an event every two minutes while it is true, and the API server keeps it for an hour. */
     private static final Duration EVENT_IS_CURRENT = Duration.ofMinutes(5);
@@ -101,7 +101,7 @@ final class DriftDiagnosis {
                 && budgetEvent().isEmpty();
     }
 
-    /** The cause with the worst outlook. */
+    /** Returns the cause that is least likely to clear by itself. */
     Optional<DriftStall> stall() {
         return Stream.of(
                         ofPool(),
@@ -122,7 +122,7 @@ final class DriftDiagnosis {
                 .filter(event ->
                         event.about().equals(pool.ref()) && event.reason().equals(KarpenterEvent.DISRUPTION_BLOCKED))
                 .map(KarpenterEvent::message)
-                // The other reasons for a disruption have budgets and events of their own.
+                // The other disruption reasons have their own NodePool disruption budgets and events.
                 .filter(message -> !message.contains("reason Empty") && !message.contains("reason Underutilized"))
                 .findFirst();
     }
@@ -231,7 +231,7 @@ final class DriftDiagnosis {
                                 + pool.nodeClass() + " finds no AMI for " + roll.to() + "."));
     }
 
-    /** What the settings ignore, the user means to deal with, so the wait goes on. */
+    /** An ignored finding means that the user will handle the cause, so the wait continues. */
     private List<Finding> counted(Stream<Finding> findings) {
         return context.inspection().withIgnores(findings.toList()).stream()
                 .filter(Finding::counts)

@@ -7,7 +7,7 @@ import dev.upshift.run.step.api.AbstractHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 
-/** Adds our budget to a NodePool, or takes it off. */
+/** Adds Upshift's disruption budget, which stops drift, to a NodePool, or removes it. */
 public final class DriftHoldHandler extends AbstractHandler {
     private final ControllerChange.SetDriftHold action;
 

@@ -4,9 +4,9 @@ import dev.upshift.model.Finding;
 import java.util.List;
 
 /**
- * Why Karpenter is replacing no node just now.
+ * The reason why Karpenter is not replacing any node at the moment.
  *
- * @param findings what the rules say about the cause, with their fixes
+ * @param findings the rules' findings about the cause, with their fixes
  */
 record DriftStall(Outlook outlook, String reason, List<Finding> findings) {
     enum Outlook {

@@ -54,7 +54,7 @@ public final class DriftWatch {
     private String reason = "";
     private boolean hasWarned;
 
-    /** What the wait should do next. */
+    /** The next action while waiting for Karpenter. */
     public sealed interface Next {}
 
     public record Wait(String reason) implements Next {}

@@ -8,7 +8,7 @@ import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 import java.time.Duration;
 
-/** Points an EC2NodeClass at older AMIs for a rollback, or gives it its alias back. */
+/** Points an EC2NodeClass at older AMIs for a rollback, or restores its alias. */
 public final class NodeClassAmisHandler extends AbstractHandler {
     /** Karpenter reads the cluster's version every five minutes. Until then the alias would find the newer AMIs. */
     private static final Duration UNTIL_KARPENTER_KNOWS = Duration.ofMinutes(6);

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Takes a NodePool down to no nodes, or lets it launch again. */
+/** Scales a NodePool down to no nodes, or lets it launch nodes again. */
 public final class NodePoolEmptyHandler extends AbstractHandler {
     private final ControllerChange.SetPoolEmpty action;
     private final WaitTimer timer;
@@ -67,8 +67,8 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
                     "Cordoning " + Phrases.some(open) + ".",
                     () -> context.ports().kube().cordon(open, context.saved().id()));
         }
-        // Karpenter's own drain would wait for budgets and marks. Once only: a pod that tolerates the cordon comes
-        // back.
+        // Karpenter's own drain would wait for PDBs and do-not-disrupt annotations. Pods are deleted only once, because
+        // a pod that tolerates the cordon comes back.
         List<Pod> tenants = context.live().tenantsOf(nodes);
         List<Pod> running = tenants.stream()
                 .filter(pod -> pod.isActive() && !drained.contains(pod.node()))

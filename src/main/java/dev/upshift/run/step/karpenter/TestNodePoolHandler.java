@@ -13,7 +13,7 @@ import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 
-/** Makes the NodePool of a provisioning test, or removes it and sees its nodes go. */
+/** Creates the NodePool of a provisioning test, or deletes it and waits for its nodes to terminate. */
 public final class TestNodePoolHandler extends AbstractHandler {
     private final ControllerChange.SetTestPool action;
     private final WaitTimer timer;

@@ -16,7 +16,7 @@ import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a canary and sees it Ready off Fargate, or removes it. One that fails is removed too. */
+/** Creates a canary and waits until it is Ready outside Fargate, or removes it. A canary that fails is removed too. */
 public final class CanaryHandler extends AbstractHandler {
     private final MigrationAction.SetCanary action;
     private final ObjectRef ref;

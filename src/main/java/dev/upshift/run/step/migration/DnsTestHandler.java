@@ -6,7 +6,10 @@ import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 
-/** Starts the pod that tests CoreDNS in its new place. If it cannot resolve, CoreDNS goes back as after any failed move. */
+/**
+ * Starts the pod that tests CoreDNS after its move. If the pod cannot resolve names, the move is reverted like any
+ * failed move.
+ */
 public final class DnsTestHandler implements Handler {
     private final StepContext context;
     private final Step step;

@@ -14,7 +14,7 @@ import dev.upshift.run.step.api.TrackedUpdate;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Sets a group's limits to its size, or gives it its own back. The size itself is never changed. */
+/** Sets a node group's minimum and maximum to its current size, or restores them. The size itself is never changed. */
 public final class FreezeHandler extends AbstractHandler {
     private final MigrationAction.SetFrozen action;
     private final TrackedUpdate update;

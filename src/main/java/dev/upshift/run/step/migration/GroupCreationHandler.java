@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Makes a group's successor, and waits until its nodes are Ready. */
+/** Creates a replacement node group, and waits until its nodes are Ready. */
 public final class GroupCreationHandler extends AbstractHandler {
     private final MigrationAction.CreateNodegroup action;
     private final WaitTimer toJoin;
@@ -74,7 +74,7 @@ public final class GroupCreationHandler extends AbstractHandler {
                 .scalingGroupSettings(action.name())
                 .orElseThrow(() ->
                         StalePlan.because(List.of("Node group " + action.name() + " has no Auto Scaling group.")));
-        // What was detached from the old group since planning is not wanted any more.
+        // A traffic source that was detached from the old node group since planning is no longer wanted.
         List<TrafficSource> wanted = context.compute()
                 .scalingGroupSettings(action.like())
                 .map(ScalingGroupSettings::trafficSources)
@@ -95,8 +95,8 @@ public final class GroupCreationHandler extends AbstractHandler {
                 old, Math.min(NodegroupSize.of(old, context), old.scaling().max()));
         GroupDetail detail =
                 context.compute().groupDetail(action.like()).orElseThrow(gone).forCopy();
-        // A name can be had only once, so a repeat is harmless. The old token would be answered with a group that was
-        // deleted since.
+        // Node group names are unique, so a repeated request is harmless. With the old token, EKS would return a node
+        // group that has since been deleted.
         RequestToken token = context.token(step, context.ports().clock().now().toString());
         context.change(
                 step,

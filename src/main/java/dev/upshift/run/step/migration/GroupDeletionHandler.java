@@ -27,7 +27,10 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Deletes a managed group when a fresh look finds that it would end no pod, and lock out no other node. */
+/**
+ * Deletes a managed node group, after checking again that this terminates no pod and removes no other node's access to
+ * the cluster.
+ */
 public final class GroupDeletionHandler extends AbstractHandler {
     /** EKS's lifecycle hook can hold an instance for 30 minutes. */
     private static final Duration LONGEST_DELETION = Duration.ofMinutes(45);

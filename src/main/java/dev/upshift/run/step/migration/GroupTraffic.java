@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The last look at the load balancers of a node group that is about to be deleted. They can be attached after planning. */
+/** Checks the load balancers of a node group just before it is deleted, because they can be attached after planning. */
 final class GroupTraffic {
     private final StepContext context;
     private final Step step;

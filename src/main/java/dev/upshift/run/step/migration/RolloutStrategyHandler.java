@@ -7,7 +7,7 @@ import dev.upshift.run.step.api.AbstractHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 
-/** Sets how a Deployment rolls. */
+/** Sets a Deployment's rollout strategy: its maxUnavailable and maxSurge. */
 public final class RolloutStrategyHandler extends AbstractHandler {
     private final MigrationAction.SetPace action;
 

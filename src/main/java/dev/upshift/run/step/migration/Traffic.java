@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Whether requests reach a workload that has just moved. */
+/** Checks whether requests reach a workload that has just moved. */
 final class Traffic {
     private final StepContext context;
     private final ControllerLog log;

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Edits a pod template, follows the rollout and checks the traffic. At the first failure it takes the edit back. */
+/** Edits a pod template, follows the rollout and checks the traffic. At the first failure, it reverts the edit. */
 public final class WorkloadMoveHandler extends AbstractHandler {
     private final MigrationAction.MoveWorkload action;
     private final ObjectRef ref;
@@ -42,7 +42,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         traffic = new Traffic(context);
     }
 
-    /** For a move that a later step has found at fault. */
+    /** Creates a handler that reverts a move, after a later step has found that the move failed. */
     static WorkloadMoveHandler takingBack(
             StepContext context, Step step, MigrationAction.MoveWorkload action, Problem found) {
         WorkloadMoveHandler handler = new WorkloadMoveHandler(context, step, action);
@@ -113,7 +113,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         return new StepState.Running(ref + " is rolling out. " + unfinished.get() + ".");
     }
 
-    /** Kubernetes calls a rollout finished while old pods are still ending. */
+    /** Kubernetes reports a rollout as finished while old pods are still terminating. */
     private static Optional<String> unfinished(Workload workload, List<Pod> pods, PlacementPatch siting) {
         List<Pod> unready =
                 pods.stream().filter(pod -> pod.isActive() && !pod.ready()).toList();

@@ -1,4 +1,4 @@
-/** The handlers that move pods, and that create and delete the places where they run. */
+/** The handlers that move pods, create node groups, and delete node groups and Fargate profiles. */
 @NullMarked
 package dev.upshift.run.step.migration;
 

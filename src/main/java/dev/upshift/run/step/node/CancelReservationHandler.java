@@ -8,7 +8,7 @@ import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import java.util.Optional;
 
-/** Cancels what any plan has reserved for a group. */
+/** Cancels the capacity reservations that any plan has made for a node group. */
 public record CancelReservationHandler(StepContext context, Step step, Action.ReleaseCapacity action)
         implements Handler {
     @Override

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Cordons a pool's nodes, or takes off what we put on them. A cordon that was there before bears no mark, and stays. */
+/**
+ * Cordons the nodes to be drained, or removes Upshift's cordons and labels. A cordon that was there before does not
+ * have Upshift's label, and stays.
+ */
 public final class CordonHandler extends AbstractHandler {
     private final MigrationAction.SetCordon action;
 

@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Upshift's own drain. How far it has got follows from the nodes' labels and the pods that are left. */
+/** Drains nodes. Its progress is derived from the nodes' labels and the remaining pods, so any run can resume it. */
 public final class DrainHandler extends AbstractHandler {
     /** For load balancers to notice that a node is excluded: 30 seconds, unless polls are set otherwise. */
     private static final int POLLS_TO_DEREGISTER = 3;
@@ -150,7 +150,10 @@ public final class DrainHandler extends AbstractHandler {
                         .toList()));
     }
 
-    /** For a self-managed group: an emptied instance goes at once, since a pod may be waiting for its successor's zone. */
+    /**
+     * In a self-managed node group, a drained instance is terminated at once, because a pod may be waiting for the
+     * replacement instance in that zone.
+     */
     private Optional<StepState> tendInstances(List<Node> emptied) {
         if (!(action.pool() instanceof DrainTarget.Outdated pool)) {
             return Optional.empty();
@@ -176,7 +179,8 @@ public final class DrainHandler extends AbstractHandler {
                 .filter(id -> group.launches(pool.templateVersion())
                         && (!byInstance.containsKey(id) || emptied.contains(byInstance.get(id))))
                 .findFirst()
-                // It holds no pod, and its successor may be what a Pending pod waits for, so no gate holds this back.
+                // The instance has no pods, and a Pending pod may be waiting for its replacement, so no gate delays
+                // this.
                 .map(id -> due(() -> context.change(
                         step,
                         "Terminating instance " + id + ".",

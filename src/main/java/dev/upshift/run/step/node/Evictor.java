@@ -41,7 +41,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes pods off the nodes that a drain has in hand, so that every workload keeps a Ready pod wherever it can. */
+/** Evicts pods from the nodes that are being drained, so that every workload keeps a Ready pod wherever possible. */
 final class Evictor {
     private final StepContext context;
     private final Step step;
@@ -81,7 +81,7 @@ final class Evictor {
         return !forJobs.hasRunOut() && pod.isActive() && pod.phase() == Pod.Phase.RUNNING && runsToCompletion(pod);
     }
 
-    /** Empty while all that can be done has been. */
+    /** Returns the next eviction or restart, or empty if there is nothing to do but wait. */
     Optional<Runnable> next(List<Pod> leaving) {
         Map<ObjectRef, Workload> workloads = context.live().workloads();
         Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
@@ -192,7 +192,7 @@ final class Evictor {
         refused.forEach((pod, why) -> refusals.put(pod, new Refusal(why, retryAt)));
     }
 
-    /** Pods come and go between planning and the drain. */
+    /** Checked again here, because pods come and go between planning and the drain. */
     void requireConsentFor(List<Pod> pods) {
         List<Finding> findings = pods.stream()
                 .filter(pod -> pod.isActive()
@@ -220,7 +220,7 @@ final class Evictor {
         }
     }
 
-    /** By the pods themselves, since a controller's status trails an eviction. */
+    /** Counts the pods themselves, because a controller's status lags behind an eviction. */
     Optional<String> missingReplacements() {
         Map<ObjectRef, Workload> workloads = context.live().workloads();
         Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);

@@ -31,8 +31,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
+/**
+ * Updates a managed node group to a Kubernetes version or an AMI, and follows the rolling update that EKS performs.
+ *
+ * <p>The node group's description is backed up before the update is requested. An update that is already running, even
+ * one from an earlier run, is followed and not requested again. The step is done only when the node group reports its
+ * target and none of its nodes still has an old kubelet. PodDisruptionBudgets are overridden only if the plan forces
+ * the update. If the update fails, the run stops, and the next run retries it.
+ */
 public final class NodegroupHandler implements VersionHandler {
-    /** Counting lists every node of the cluster, and is only for show. */
+    /** Counting lists every node of the cluster, and is used only to display progress. */
     private static final int POLLS_PER_COUNT = 3;
 
     private final StepContext context;
@@ -144,7 +152,7 @@ public final class NodegroupHandler implements VersionHandler {
                 .isPresent();
     }
 
-    /** In a roll that keeps the group's version, only the image tells whether it is done. */
+    /** In an update that keeps the node group's Kubernetes version, only the AMI release shows whether it is done. */
     private boolean lacksImage(@Nullable String release) {
         boolean keepsVersion = context.direction() == Direction.UP
                 && context.saved().plan().origin().nodegroups().stream()
@@ -161,7 +169,10 @@ public final class NodegroupHandler implements VersionHandler {
         return context.eks().nodegroup(action.name()).map(this::shortfallOf).orElseGet(this::shortfallWithoutGroup);
     }
 
-    /** A preview looks at this step before the plan has made its group, and a resumed run after the plan deleted it. */
+    /**
+     * A preview observes this step before the plan has created its node group, and a resumed run after the plan has
+     * deleted it.
+     */
     private Optional<String> shortfallWithoutGroup() {
         Plan plan = context.saved().plan();
         ObjectRef group = NodeSet.nodegroup(action.name()).ref();
@@ -189,7 +200,7 @@ public final class NodegroupHandler implements VersionHandler {
                 : Optional.of("Kubelets are not yet at " + action.to() + " on " + Phrases.some(old) + ".");
     }
 
-    /** A roll goes on while the API server is away, and only its count is missed. */
+    /** A node group update continues while the API server is unavailable. Only the progress count is missing then. */
     private Event.@Nullable Replaced replacedSoFar() {
         try {
             int old = oldNodes().size();
@@ -206,7 +217,7 @@ public final class NodegroupHandler implements VersionHandler {
         }
     }
 
-    /** For a run that joins a roll halfway, when the surge is part of the group's size. */
+    /** For a run that resumes an update halfway, when the node group's size includes the surge nodes. */
     private int sizeBeforeRoll() {
         return context.backups()
                 .of(step)

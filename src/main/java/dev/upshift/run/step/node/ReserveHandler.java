@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Reserves a roll's surge, a zone at a time. */
+/** Reserves EC2 capacity for the surge nodes of a node group update, one Availability Zone at a time. */
 public final class ReserveHandler implements Handler {
     private static final Duration LISTED_WITHIN = Duration.ofMinutes(1);
 

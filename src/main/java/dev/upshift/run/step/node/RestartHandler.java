@@ -20,9 +20,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Restarts a Fargate workload. The mark on its pod template says whose restart is rolling out, and which attempt. */
+/** Restarts a Fargate workload. A mark on its pod template identifies the plan, step and attempt of the restart. */
 public final class RestartHandler implements Handler {
-    /** For some minutes after a hop, Fargate can still hand out the old kubelet. */
+    /** For some minutes after a control plane upgrade, Fargate can still start nodes with the old kubelet. */
     private static final int MOST_RESTARTS_PER_RUN = 3;
 
     private static final int POLLS_BETWEEN_RESTARTS = 20;

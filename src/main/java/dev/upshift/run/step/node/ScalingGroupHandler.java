@@ -14,7 +14,9 @@ import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 import java.util.Optional;
 
-/** Widens a self-managed group by one instance of its new launch template version, or puts its maximum back. */
+/**
+ * Adds one instance with the new launch template version to a self-managed node group, or restores its maximum size.
+ */
 public final class ScalingGroupHandler extends AbstractHandler {
     private final MigrationAction.SetScalingGroup action;
     private final WaitTimer toJoin;

@@ -10,7 +10,7 @@ import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.TrackedUpdate;
 
-/** Brings a node group's update configuration to a value. Both ends of a bracket do that. */
+/** Sets a node group's update configuration. It is used both to make the temporary change and to undo it. */
 public final class UpdateConfigHandler implements Handler {
     private final StepContext context;
     private final Action.SetUpdateConfig action;

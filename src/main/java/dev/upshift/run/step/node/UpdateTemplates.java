@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The launch template versions that a plan's rolls lead to. */
+/** Finds the launch template versions that a plan's node group updates use. */
 public final class UpdateTemplates {
     private UpdateTemplates() {}
 
@@ -19,7 +19,7 @@ public final class UpdateTemplates {
         return "Upshift: version " + image.source().version() + " with " + image.ami();
     }
 
-    /** Empty if the roll keeps the group's template, or its version is yet to be made. */
+    /** Empty if the update keeps the node group's launch template, or the version has not been created yet. */
     public static Optional<Nodegroup.Template> of(NodeImage image, List<LaunchTemplateVersion> versions) {
         if (image instanceof NodeImage.EksRelease release) {
             return Optional.ofNullable(release.template());

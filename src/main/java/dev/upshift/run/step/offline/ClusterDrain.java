@@ -21,8 +21,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Empties every managed node at once. With all of them cordoned no pod has anywhere to go, so no budget could ever
- * allow an eviction, and the pods are deleted.
+ * Drains all managed nodes at once. With all of them cordoned, no pod can be rescheduled, so no PodDisruptionBudget
+ * could ever allow an eviction. The pods are therefore deleted instead of evicted.
  */
 final class ClusterDrain {
     private static final String SYSTEM = "kube-system";
@@ -56,7 +56,7 @@ final class ClusterDrain {
                                 wave.stream().map(pod -> pod.ref().path()).toList()) + ".");
     }
 
-    /** Looks again, since another group's step may have done this part a moment ago. */
+    /** Reads the cluster again, because another node group's step may have done this part a moment ago. */
     void advance() {
         List<String> nodes = uncordoned();
         if (!nodes.isEmpty()) {
@@ -80,7 +80,10 @@ final class ClusterDrain {
         return nodes().filter(node -> !node.cordoned()).map(Node::name).toList();
     }
 
-    /** DNS and storage go last, so that applications can shut down cleanly. What tolerates a cordon would come back. */
+    /**
+     * DNS and storage go last, so that applications can shut down cleanly. Pods that tolerate a cordon are skipped,
+     * because they would come back.
+     */
     private List<Pod> nextWave() {
         Set<String> nodes = nodes().map(Node::name).collect(toSet());
         List<Pod> pods = context.live().pods().stream()

@@ -10,7 +10,7 @@ import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 
-/** Lets requests pass a webhook that does not answer, or stops them again. */
+/** Sets an admission webhook's failurePolicy to Ignore, or back to Fail once the webhook has a Ready pod. */
 public final class FailurePolicyHandler implements Handler {
     private final StepContext context;
     private final Step step;

@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Points a group at another version of its launch template. With nodes, that would replace them, so it waits. */
+/**
+ * Points a node group at another version of its launch template. That would replace existing nodes, so it waits until
+ * the node group has none.
+ */
 public final class InstanceTypeHandler implements Handler {
     private final StepContext context;
     private final Step step;

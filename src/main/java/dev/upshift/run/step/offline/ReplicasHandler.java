@@ -9,7 +9,7 @@ import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 
-/** Stops a workload, or gives it its replicas back. */
+/** Scales a workload to zero, or restores its replica count. */
 public final class ReplicasHandler implements Handler {
     private final StepContext context;
     private final Step step;
@@ -31,7 +31,7 @@ public final class ReplicasHandler implements Handler {
         }
         int desired = workload.replicas().desired();
         if (action.replicas() > 0) {
-            // Any other number than ours is someone's later decision.
+            // Any replica count other than zero was set by someone else later, and stays.
             return desired == 0 ? StepState.TO_DO : StepState.DONE;
         }
         if (desired > 0) {

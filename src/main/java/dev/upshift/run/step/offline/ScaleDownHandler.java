@@ -14,7 +14,7 @@ import dev.upshift.run.step.api.WaitTimer;
 import java.time.Duration;
 import java.util.List;
 
-/** Takes a group to zero. EKS calls the update a success while instances still run, so those are what counts. */
+/** Scales a node group to zero. EKS reports success while instances still run, so this waits for them to terminate. */
 public final class ScaleDownHandler implements Handler {
     /** EKS's lifecycle hook lets go of an instance after 30 minutes. */
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(45);
@@ -29,7 +29,7 @@ public final class ScaleDownHandler implements Handler {
     public ScaleDownHandler(StepContext context, Step step, Action.ScaleNodegroup action) {
         this.context = context;
         this.action = action;
-        // Taking a test node away must not drain a group that someone has brought back by hand.
+        // Removing a test node must not drain a node group that someone has scaled up manually.
         boolean startsOutage = context.saved().plan().openedBy(step).isPresent();
         drain = new ClusterDrain(context, step, node -> startsOutage || node.isIn(action.nodegroup()));
         update = new TrackedUpdate(

@@ -17,7 +17,7 @@ import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives a group its sizes, and waits for its nodes to be Ready where its pods' volumes are. */
+/** Sets a node group's sizes, and waits until it has Ready nodes in every zone where its pods have volumes. */
 public final class ScaleUpHandler implements Handler {
     private final StepContext context;
     private final Step step;
@@ -51,8 +51,9 @@ public final class ScaleUpHandler implements Handler {
             return sizes;
         }
         StepState nodes = nodes(group.scaling());
-        // A group that EC2 cannot fill must hold back neither giving a plan up nor the next plan, which may be the fix.
-        // Its sizes are set, which is our part. But an abandon never calls a group restored that has no node at all.
+        // A node group that EC2 cannot fill must not block abandoning a plan, or the next plan, which may be the fix.
+        // Upshift has done its part by setting the sizes. But an abandon never reports a node group with no Ready node
+        // as restored.
         boolean isThePlansOwn = context.saved().plan().stages().contains(step.stage())
                 && context.saved().plan().step(step.id()).isPresent();
         boolean isAbandoning = !context.saved().plan().stages().contains(step.stage());
@@ -133,7 +134,7 @@ public final class ScaleUpHandler implements Handler {
                         token -> context.eks().scaleNodegroup(action.nodegroup(), to, token)));
     }
 
-    /** Of any group: the drain cordons them all, perhaps before their own brackets are open. */
+    /** Covers all node groups: the drain cordons all nodes, perhaps before each node group's change is recorded. */
     private List<String> cordonedByUs() {
         return context.live().nodes().stream()
                 .filter(node -> node.label(Node.CORDON_MARK).isPresent())

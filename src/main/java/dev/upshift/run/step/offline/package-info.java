@@ -1,4 +1,4 @@
-/** The handlers that take a cluster's nodes away, and bring them back. */
+/** The handlers that scale a cluster's nodes to zero for an offline upgrade, and back up. */
 @NullMarked
 package dev.upshift.run.step.offline;
 

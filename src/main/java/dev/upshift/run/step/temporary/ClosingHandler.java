@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Closes a bracket, but only one that the note shows as open: what we did not change, we do not undo. A value that
- * someone has written over the temporary one stays.
+ * Undoes a temporary change, but only if the Lease records it, so Upshift never undoes a change that it did not make.
+ * If someone has overwritten the temporary value, their value stays.
  */
 final class ClosingHandler extends AbstractHandler {
     private final Handler change;
@@ -26,7 +26,7 @@ final class ClosingHandler extends AbstractHandler {
         this.change = change;
     }
 
-    /** The restore alone, whatever the note says. */
+    /** The handler that does the restore, regardless of the Lease state. */
     Handler change() {
         return change;
     }
@@ -41,7 +41,7 @@ final class ClosingHandler extends AbstractHandler {
             return StepState.DONE;
         }
         Runnable close = () -> context.ledger().amend(note -> note.close(bracket));
-        // An outage cordons nodes, even those of a group or a NodePool that may launch none.
+        // An outage cordons nodes, even those of a node group or a NodePool that was already set to launch none.
         boolean mayHaveCordoned = bracket.restore() instanceof Action.ScaleNodegroup
                 || bracket.restore() instanceof ControllerChange.SetPoolEmpty;
         StepState state = bracket.changesNothing() && !mayHaveCordoned ? StepState.DONE : change.observe();

@@ -7,8 +7,8 @@ import dev.upshift.run.step.api.StepState;
 import java.util.function.BooleanSupplier;
 
 /**
- * Opens a bracket whose change later steps alter again, as a test node alters an emptied group. The world cannot show
- * that such a change was made, so the note does.
+ * Makes a temporary change that later steps alter again, as a test node alters an emptied node group. The cluster
+ * cannot show that such a change was made, so the Lease records it.
  */
 final class OnceHandler implements Handler {
     private final StepContext context;
@@ -37,7 +37,7 @@ final class OnceHandler implements Handler {
         if (!record.isWritten()) {
             return StepState.TO_DO;
         }
-        // The gate was passed before the bracket was noted. From here on it would only find our own doing.
+        // The gate was passed before the change was recorded. From here on, it would only find Upshift's own changes.
         StepState state = change.observe();
         made = state instanceof StepState.Done;
         return made || state instanceof StepState.ToDo ? StepState.DUE : state;

@@ -4,7 +4,7 @@ import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.StepState;
 import java.util.function.BooleanSupplier;
 
-/** Opens a bracket: notes how to undo the change, then makes it, unless the body no longer needs it. */
+/** Makes a temporary change, after recording how to undo it. The change is skipped if no step needs it any more. */
 record OpeningHandler(RestoreRecord record, Handler change, BooleanSupplier isNeeded) implements Handler {
     @Override
     public StepState observe() {

@@ -9,7 +9,7 @@ import dev.upshift.run.step.api.StepContext;
 import java.util.Optional;
 
 /**
- * The record of how to undo one temporary change. It is written before the change, with the value that is really there.
+ * The record of how to undo one temporary change. It is written before the change, with the cluster's current value.
  *
  * @param planned as the plan has it, with the value of planning day
  */

@@ -15,7 +15,9 @@ import dev.upshift.run.step.api.StepState;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** Wraps the change that a step makes in what its end of a bracket needs. */
+/**
+ * Wraps a step's handler so that a temporary change is recorded before it is made, and undone only if it is recorded.
+ */
 public record TemporaryChangeHandlers(StepContext context, Function<Step, Handler> handlers) {
     public Handler end(Step step, Handler change) {
         Plan plan = context.saved().plan();
@@ -29,7 +31,8 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
         }
         if (step.action() instanceof MigrationAction || step.action() instanceof ControllerChange) {
             BooleanSupplier isNeeded = () -> bracket.body().isEmpty() || !isDone(bracket);
-            // A move that is taken back closes its own bracket, which must then be able to open again.
+            // A move that is reverted undoes its own temporary change, so it must be possible to make that change
+            // again.
             return step.action() instanceof MigrationAction.SetPace
                     ? new OpeningHandler(noted, change, isNeeded)
                     : new OnceHandler(context, step, noted, change, isNeeded);
@@ -46,7 +49,7 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
                         : isUnfinished(bracket));
     }
 
-    /** The record of one of the plan's brackets, with the values of planning day. */
+    /** The record of one of the plan's temporary changes, with the values from planning time. */
     RecordedChange recordOf(TemporaryChange bracket) {
         return new RecordedChange(
                 context.saved().id(),
@@ -55,7 +58,10 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
                 stepOf(bracket.open()).action());
     }
 
-    /** Whether the step takes a test node away. Its sizes do not tell it from the end of an empty group's outage. */
+    /**
+     * Whether the step removes a test node. By its sizes alone, it looks like the restore of a node group that was
+     * empty.
+     */
     public boolean endsTestNode(Step step) {
         LeaseNote note = context.ledger().note();
         return note.closedBy(step.id(), context.saved().id())
@@ -71,12 +77,12 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
                         || state instanceof StepState.NeedsOperator);
     }
 
-    /** Upshift does the work of these bodies itself, so one that waits still needs its bracket. */
+    /** Upshift carries out these steps itself, so a step that is waiting still needs the temporary change. */
     private boolean isDone(TemporaryChange bracket) {
         return bracket.body().stream().allMatch(id -> handlers.apply(stepOf(id)).observe() instanceof StepState.Done);
     }
 
-    /** At any other time, a test node would shrink a group that serves. */
+    /** At any other time, a test node would shrink a node group that is running workloads. */
     private boolean isInOutage() {
         return context.ledger().note().hasEmptiedGroups();
     }

@@ -20,13 +20,13 @@ import java.util.function.Function;
 
 /**
  * Compares a cluster with a plan's temporary changes. This is the last resort, for when neither the Lease nor a copy of
- * its note says which of them were made. What it finds is restored to the values of planning day.
+ * its state says which of them were made. The changes that it finds are restored to the values from planning time.
  */
 public record UnrecordedChanges(
         StepContext context, TemporaryChangeHandlers brackets, Function<Step, Handler> handlers) {
     /** Oldest first. */
     public List<RecordedChange> find(boolean abandoning) {
-        // Before an outage, a group at zero is its user's doing.
+        // If the outage has not begun, a node group at zero was scaled down by the user.
         List<TemporaryChange> shown = plan().brackets().stream()
                 .filter(bracket -> isShown(bracket) && (abandoning || !isSizes(bracket) || hasOutageBegun()))
                 .sorted(Comparator.comparing(bracket -> plan().steps().indexOf(stepOf(bracket.open()))))
@@ -92,7 +92,7 @@ public record UnrecordedChanges(
                                         .isPresent());
     }
 
-    /** At most a test node takes pods. */
+    /** The outage has begun if at most one managed node, the test node, is schedulable. */
     private boolean hasOutageBegun() {
         return context.live().nodes().stream()
                         .filter(node -> node.compute() == Compute.MANAGED && !node.cordoned())

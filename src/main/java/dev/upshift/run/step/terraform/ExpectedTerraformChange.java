@@ -15,10 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A step in Terraform's terms.
+ * The change that a step expects in Terraform's plan.
  *
- * @param wanted what the step's resource must have afterwards
- * @param forced the step has consent to force
+ * @param wanted the attributes that the step's resource must have afterwards
+ * @param forced the user gave the explicit flag to force the update
  */
 record ExpectedTerraformChange(UpdateSubject subject, Map<Attribute, String> wanted, boolean forced) {
     static ExpectedTerraformChange of(Action action) {

@@ -33,13 +33,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has Terraform make a version change: reads the state, plans, guards that plan, keeps the values, and applies the file.
- * Whether the change is made is still read from EKS, by the step's own handler, so a crash loses only a plan.
+ * Makes a version change through Terraform: reads the state, plans, checks that plan, saves the variable values, and
+ * applies the plan file. The step's own handler still reads the result from EKS, so a crash loses only a Terraform
+ * plan.
  */
 public final class TerraformHandler extends AbstractHandler {
     private static final int MOST_STALE_PLANS = 3;
 
-    /** The state takes one command at a time, and each apply makes all other plans stale. */
+    /**
+     * Lets one step use Terraform at a time: the state allows one command, and each apply makes all other plans stale.
+     */
     public static final class Turn {
         private @Nullable StepId holder;
     }
@@ -52,7 +55,7 @@ public final class TerraformHandler extends AbstractHandler {
     private final WaitTimer whileBusy;
     private final WaitTimer toShow;
 
-    /** Whether the command at work has ended, and its result been taken in. */
+    /** Returns whether the running command has finished and its result has been processed. */
     private @Nullable BooleanSupplier command;
 
     private String doing = "";

@@ -43,7 +43,7 @@ record TerraformValues(Plan plan, Step step) {
         return missing;
     }
 
-    /** With the groups' present sizes, so that an apply undoes neither an outage nor an autoscaler's work. */
+    /** Adds the node groups' current sizes, so that an apply undoes neither an outage nor an autoscaler's work. */
     Map<String, String> withSizes(
             TerraformSettings.Variables variables, List<Nodegroup> groups, UpdateSubject subject) {
         Map<String, String> values = new TreeMap<>();

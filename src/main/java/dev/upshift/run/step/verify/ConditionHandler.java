@@ -23,7 +23,7 @@ import dev.upshift.run.step.api.StepState;
 import java.util.List;
 import java.util.Optional;
 
-/** A handoff whose goal is no version. */
+/** Observes a manual step whose goal is a condition, such as an edited pod template or a deleted node group. */
 public record ConditionHandler(StepContext context, Goal.Condition goal) implements Handler {
     @Override
     public StepState observe() {
@@ -106,7 +106,7 @@ public record ConditionHandler(StepContext context, Goal.Condition goal) impleme
                 : StepState.DONE;
     }
 
-    /** Its owner is asked only while deleting it would end no pod. */
+    /** The user is asked to delete the resource only if that would terminate no pod. */
     private StepState stateOf(ObjectRef resource) {
         String name = resource.name();
         boolean isProfile = resource.equals(FargateProfile.refOf(name));

@@ -9,7 +9,7 @@ import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import org.jspecify.annotations.Nullable;
 
-/** A hook that ran but was not yet noted as passed runs again: at least once, not exactly once. */
+/** Runs a hook at least once. A hook that ran, but was not yet recorded as passed, runs again after a crash. */
 public final class HookHandler implements Handler {
     private final StepContext context;
     private final Step step;

@@ -16,7 +16,10 @@ import dev.upshift.run.step.controlplane.UpgradeRecorder;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Someone else makes the change. While EKS is carrying theirs out, we follow it as we would our own. */
+/**
+ * Observes a version change that the user must make. While EKS carries it out, this follows the update like one that
+ * Upshift requested.
+ */
 public final class ManualStepHandler implements Handler {
     private final StepContext context;
     private final Goal asked;

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Rounds of verification: the rules, then the user's health URLs, then the user's hooks, one at a time. */
+/** Runs rounds of verification: the rules, then the user's health URLs, then the user's hooks, one at a time. */
 public final class Verification {
     private static final String URL_RULE = "health-url";
     private static final String HOOK_RULE = "verify-hook";
@@ -37,7 +37,7 @@ public final class Verification {
         this.environment = environment;
     }
 
-    /** Goes on with the round in hand, or starts the next. Empty while a hook runs. */
+    /** Continues the current round, or starts the next. Returns empty while a hook runs. */
     public Optional<List<Finding>> poll(Supplier<Evidence> evidence) {
         if (hooksLeft.isEmpty()) {
             startRound(evidence.get());

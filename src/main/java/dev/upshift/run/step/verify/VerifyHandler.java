@@ -19,7 +19,7 @@ import dev.upshift.run.step.node.CordonsLeft;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Verifies until nothing blocks, for as long as what blocks may pass and the settings allow. */
+/** Verifies a stage. It repeats the checks while all blockers may clear by themselves, up to the settle timeout. */
 public final class VerifyHandler implements Handler {
     private final StepContext context;
     private final Step step;
