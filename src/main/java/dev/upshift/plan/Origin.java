@@ -82,7 +82,7 @@ public record Origin(
                     Reason.WRONG_CLUSTER,
                     "The plan was made for %s, created %s, but this is %s, created %s."
                             .formatted(clusterArn, clusterCreatedAt, cluster.arn(), cluster.createdAt()),
-                    "Check the credentials and the Region, or make a plan for this cluster.");
+                    "Check the credentials and the Region, or create a plan for this cluster.");
         }
     }
 

@@ -46,7 +46,7 @@ public record OutageWebhooks(Snapshot snapshot, Catalog catalog) {
                         .saying(
                                 "Webhook %s fails closed, and would refuse writes that are needed while the cluster has no nodes. The plan does not set it to fail open."
                                         .formatted(webhook.name()),
-                                "Plan again, and apply the new plan with --supersede."))
+                                "Create a new plan, and apply it with --supersede."))
                 .toList();
     }
 

@@ -84,13 +84,14 @@ public final class PlanFile {
             if (fault.unknown()) {
                 throw new UpshiftException(
                         Reason.NEWER_FORMAT,
-                        "%s holds something that this release (%s) does not know, so it cannot follow the plan: %s."
+                        ("%s contains something that this Upshift version (%s) does not know, so it"
+                                + " cannot apply the plan: %s.")
                                 .formatted(file, ToolVersion.get(), fault.description()),
-                        "Use the release that made the plan (" + writer + ") or a later one, or plan again.",
+                        "Use the Upshift version that created the plan (" + writer + ") or a later one, or plan again.",
                         e);
             }
             throw new UpshiftException(
-                    Reason.BAD_FILE, file + " is not a whole plan: " + fault.description() + ".", "Plan again.", e);
+                    Reason.BAD_FILE, file + " is not a complete plan: " + fault.description() + ".", "Plan again.", e);
         }
     }
 

@@ -75,7 +75,7 @@ public final class ControllerPlanner {
                                     installed.object(),
                                     present,
                                     lower
-                                            ? to + " would be a downgrade, which its CRDs cannot follow"
+                                            ? to + " would be a downgrade, and its CRDs cannot be downgraded"
                                             : "there is nothing to upgrade"),
                     lower ? "Name a later release." : "Name a later release with --to, if there is one.");
         }
@@ -84,8 +84,8 @@ public final class ControllerPlanner {
                 .moveTo(
                         to,
                         asked == null
-                                ? "It is the newest that supports " + survey.version() + "."
-                                : "You asked for it."))));
+                                ? "This is the newest release that supports " + survey.version() + "."
+                                : "You requested this release."))));
         if (testsProvisioning) {
             stage.inTurn(List.of(provisioningTest(installed)));
         }
@@ -108,13 +108,15 @@ public final class ControllerPlanner {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "No workload of " + survey.snapshot().cluster().name() + " runs an image of " + name + ".",
-                    "If its image has another name here, add that to components.yaml with --catalog.");
+                    "If its image has a different name in this cluster, add that name to components.yaml"
+                            + " and pass the catalog with --catalog.");
         }
         if (installed.version() == null || !installed.isWorkload()) {
             throw refusal(
                     "The image that " + installed.object()
-                            + " runs has no version in its tag, so there is no telling what an upgrade would cross.",
-                    "Run a tagged release first.");
+                            + " runs has no version in its tag, so Upshift cannot tell which releases an"
+                            + " upgrade would include.",
+                    "Deploy an image that has a version tag first.");
         }
         return installed;
     }
@@ -134,9 +136,11 @@ public final class ControllerPlanner {
                 .orElseThrow(
                         () -> refusal(
                                 title + " " + asked
-                                        + " is not a release that Upshift knows, so neither are the Kubernetes versions that it supports.",
-                                "The newest known is " + Collections.max(controller.newestPatches())
-                                        + ". --to takes the application's version, not the chart's. Add a later one with --catalog."));
+                                        + " is not a release that Upshift knows, so its supported"
+                                        + " Kubernetes versions are unknown.",
+                                "The newest known release is " + Collections.max(controller.newestPatches())
+                                        + ". --to takes the application version, not the chart version."
+                                        + " Add a later release with --catalog."));
         boolean isAhead = requireNonNull(installed.version()).precedes(to);
         if (isAhead && controller.avoid().containsKey(to)) {
             draft.note(Finding.blocker("controller-release-bad")
@@ -144,14 +148,14 @@ public final class ControllerPlanner {
                     .saying(
                             title + " " + to + " is a release to avoid. "
                                     + controller.avoid().get(to),
-                            "Give --to " + to.minorRelease() + " for its last patch."));
+                            "Use --to " + to.minorRelease() + " for its latest patch release."));
         }
         if (isAhead && !range.holds(survey.version())) {
             draft.note(Finding.blocker("component-version")
                     .about(installed.object())
                     .saying(
                             title + " " + to + " supports Kubernetes " + range + ", not " + survey.version() + ".",
-                            "Leave out --to for the newest release that does."));
+                            "Omit --to to get the newest release that supports the cluster."));
         }
         if (to.isPrerelease() || controller.isNewerThanKnown(to)) {
             draft.note(Finding.warning("component-unknown")
@@ -159,7 +163,7 @@ public final class ControllerPlanner {
                     .saying(
                             title + " " + to
                                     + (to.isPrerelease()
-                                            ? " is not a final release."
+                                            ? " is a pre-release."
                                             : " is a later patch than Upshift knows."),
                             "Read its release notes."));
         }
@@ -173,8 +177,8 @@ public final class ControllerPlanner {
                 .min(Comparator.comparing((NodePool pool) -> !pool.ready()).thenComparing(NodePool::name))
                 .orElseThrow(() -> new UpshiftException(
                         Reason.BAD_USAGE,
-                        "--test-provisioning needs Karpenter, and a NodePool to take after.",
-                        "Leave it out."));
+                        "--test-provisioning needs Karpenter and a NodePool to copy.",
+                        "Remove the option."));
         Canary canary = new Canary(
                 requireNonNull(installed.object().namespace()),
                 "upshift-provisioning-test",
@@ -186,18 +190,18 @@ public final class ControllerPlanner {
                 null);
         return TaskChain.of(List.<Task>of())
                 .within(Canaries.interlude(
-                        "test/pod", canary, "Shows that Karpenter launches a node for a pending pod."))
+                        "test/pod", canary, "Checks that Karpenter launches a node for a pending pod."))
                 .within(new TemporaryChangeDraft(
                         new Task(
                                 "test/create-pool",
                                 new ControllerChange.SetTestPool(TEST_POOL, like.name(), true),
                                 Estimates.PATCH,
-                                "Makes a pool like " + like.name() + " that only the test pod can use."),
+                                "Creates a copy of NodePool " + like.name() + " that only the test pod can use."),
                         new Task(
                                 "test/delete-pool",
                                 new ControllerChange.SetTestPool(TEST_POOL, like.name(), false),
                                 Estimates.VERIFY,
-                                "Deletes that pool, and with it the node.")));
+                                "Deletes the test NodePool and its node.")));
     }
 
     private static UpshiftException refusal(String message, String fix) {

@@ -59,15 +59,16 @@ final class Disclosures {
         return switch (nodes.set().compute()) {
             case AUTO_MODE ->
                 Optional.of(finding.saying(
-                        "AWS replaces the Auto Mode nodes (%d now) after each hop, whatever the strategy."
+                        ("AWS replaces the Auto Mode nodes (%d now) after each control plane upgrade,"
+                                + " regardless of the strategy.")
                                 .formatted(nodes.size()),
-                        "To slow it, set disruption budgets on the NodePools before you apply."));
+                        "To slow the replacement, set disruption budgets on the NodePools before you apply."));
             case KARPENTER ->
                 Optional.of(finding.saying(
-                        ("Karpenter starts to replace the nodes of NodePool %s (%d now) within minutes of each hop,"
-                                        + " unless their AMI is pinned by id.")
+                        ("Karpenter starts to replace the nodes of NodePool %s (%d now) within minutes of"
+                                + " each control plane upgrade, unless their AMI is pinned by ID.")
                                 .formatted(nodes.set().name(), nodes.size()),
-                        "To slow it, set spec.disruption.budgets on the NodePool before you apply."));
+                        "To slow the replacement, set spec.disruption.budgets on the NodePool before you apply."));
             case MANAGED, FARGATE, HYBRID, SELF_MANAGED -> Optional.empty();
         };
     }
@@ -76,7 +77,8 @@ final class Disclosures {
         return Finding.warning("addon-unseen")
                 .about(ObjectRef.of("Addon", addon.addonName()))
                 .saying(
-                        "EKS does not manage %s, and %s could not be read. If it runs here, this plan leaves it behind."
+                        ("EKS does not manage %s, and %s could not be read. If it runs in this cluster,"
+                                + " this plan does not update it.")
                                 .formatted(addon.addonName(), addon.workload()),
                         "Grant read access to it and plan again, or keep it up to date yourself.");
     }

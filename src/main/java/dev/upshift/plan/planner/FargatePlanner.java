@@ -62,13 +62,13 @@ public final class FargatePlanner {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "Fargate profile " + exit.profile() + " has no workload to move.",
-                    "Leave out --keep-profile to delete it.");
+                    "Remove --keep-profile to delete the profile.");
         }
         if (exit.testsDns() && moving.stream().noneMatch(tenants::isCoreDns)) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "This plan does not move CoreDNS, so --test-dns would have no effect.",
-                    "Leave it out.");
+                    "Remove the option.");
         }
         if (!moving.isEmpty()) {
             draft.relyOn(Source.Type.FARGATE_LOGGING, Source.Type.ADDON_SCHEMA);
@@ -88,8 +88,8 @@ public final class FargatePlanner {
         if (returning.isEmpty()) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "Upshift has taken no workload off Fargate profile " + profile + ".",
-                    "Name one that was moved in another way with --workload.");
+                    "Upshift has not moved any workload off Fargate profile " + profile + ".",
+                    "If a workload was moved in another way, name it with --workload.");
         }
         Collections.reverse(returning);
         Ec2Differences.missingGates(survey, returning).forEach(draft::note);
@@ -102,7 +102,7 @@ public final class FargatePlanner {
                     workload,
                     made.opposite(),
                     null,
-                    "Takes " + workload.ref() + " back to Fargate profile " + profile + "."));
+                    "Moves " + workload.ref() + " back to Fargate profile " + profile + "."));
         }
         stage.end(survey.version());
         return draft.finish(Plan.Operation.RETURN_TO_FARGATE, null, List.of());
@@ -125,7 +125,7 @@ public final class FargatePlanner {
                     workload,
                     siting,
                     group.name(),
-                    "Takes " + workload.ref() + " off Fargate profile " + exit.profile() + ".");
+                    "Moves " + workload.ref() + " off Fargate profile " + exit.profile() + ".");
             stage.inTurn(chains.subList(0, 1));
             if (exit.testsDns()
                     && moving.stream().filter(tenants::isCoreDns).findFirst().equals(Optional.of(workload))) {
@@ -174,18 +174,18 @@ public final class FargatePlanner {
                         "profile/" + profile,
                         deletion,
                         Estimates.DELETION,
-                        "Deletes the profile, once a fresh look finds no pod on it.")
-                .endingWayBack("Without the profile, no plan can take the workloads back to Fargate."))));
+                        "Deletes the Fargate profile, after checking again that no pod runs on it.")
+                .endingWayBack("After the profile is deleted, no plan can move the workloads back to Fargate."))));
         stage.end(survey.version());
     }
 
     private static Task vacating(String profile, ObjectRef tenant) {
         List<String> edit = tenant.kind().equals("Pod")
                 ? List.of(
-                        "Delete the pod, and if it is still needed, make it again with the annotation:",
+                        "Delete the pod. If it is still needed, create it again with this annotation:",
                         "  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE)
                 : List.of(
-                        "Let the pods of " + tenant + " end, or have them made again with the annotation:",
+                        "Let the pods of " + tenant + " finish, or recreate them with this annotation:",
                         "  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE);
         return new Task(
                 "vacate/" + tenant.path() + "/" + tenant.kind().toLowerCase(Locale.ROOT),
@@ -196,17 +196,17 @@ public final class FargatePlanner {
 
     private static Finding leftBehind(ObjectRef tenant, LeaveFargateOptions exit) {
         String consequence = isJob(tenant)
-                ? " The profile is deleted only once it has ended."
-                : " The profile is deleted only once it has left.";
+                ? " The profile is deleted only after the Job has finished."
+                : " The profile is deleted only after these pods have left it.";
         return Finding.warning("left-on-fargate")
                 .about(tenant)
                 .saying(
                         tenant + " runs on Fargate profile " + exit.profile()
-                                + ", and no edit of a template can move it."
+                                + ", and Upshift cannot move it by editing a pod template."
                                 + (exit.deletesProfile() ? consequence : ""),
                         isJob(tenant)
-                                ? "Let it finish."
-                                : "Have its pods made again with the annotation " + PlacementPatch.ANNOTATION + ": "
+                                ? "Wait for the Job to finish."
+                                : "Recreate its pods with the annotation " + PlacementPatch.ANNOTATION + ": "
                                         + PlacementPatch.EC2_VALUE + ".");
     }
 

@@ -40,8 +40,8 @@ public final class NodegroupPlanner {
             if (destination.nodegroup().equals(name)) {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
-                        "Pods cannot move to the group that is retired.",
-                        "Give --to-nodegroup another.");
+                        "Pods cannot move to the node group that is being retired.",
+                        "Name a different node group with --to-nodegroup.");
             }
             destination.requireLabelOn(survey.requireGroup(destination.nodegroup()), survey);
         }
@@ -49,8 +49,8 @@ public final class NodegroupPlanner {
             draft.note(Finding.blocker("last-nodegroup")
                     .about(group.ref())
                     .saying(
-                            name + " is the cluster's last node group, and no other nodes are sure to stay.",
-                            "Add a group first, or use 'upshift plan replace-nodegroup'."));
+                            name + " is the cluster's last node group, and no other nodes are certain to remain.",
+                            "Add a node group first, or use 'upshift plan replace-nodegroup'."));
         }
         StageDraft stage = draft.beginStage("retire");
         new NodegroupRetirement(draft, group, destination, null).write(stage);

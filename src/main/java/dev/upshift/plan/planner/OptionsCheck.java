@@ -21,12 +21,13 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
                 !options.minimalSurge().isEmpty() || !options.reserveSurge().isEmpty();
         if (strategy == Strategy.OFFLINE && surges) {
             throw usage(
-                    "An offline upgrade has no surge to reserve or to avoid.",
-                    "Leave out --minimal-surge and --reserve-surge.");
+                    "An offline upgrade launches no extra (surge) instances, so there are none to"
+                            + " reserve or to avoid.",
+                    "Remove --minimal-surge and --reserve-surge.");
         }
         if (strategy != Strategy.OFFLINE && !options.testNodes().equals(PlanOptions.TestNodes.NONE)) {
             throw usage(
-                    "Only an offline upgrade has test nodes.", "Add --strategy offline, or leave out the test node.");
+                    "Only an offline upgrade has test nodes.", "Add --strategy offline, or remove the test node options.");
         }
         options.replace().forEach(this::checkReplaceable);
         options.minimalSurge().forEach(this::ownGroup);
@@ -36,12 +37,12 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
 
     private void checkReplaceable(String name) {
         if (strategy == Strategy.OFFLINE) {
-            throw usage("An offline upgrade cannot replace a group.", "Run 'upshift plan replace-nodegroup' first.");
+            throw usage("An offline upgrade cannot replace a node group.", "Run 'upshift plan replace-nodegroup' first.");
         }
         if (!ownGroup(name).amiType().isAmazonLinux2()) {
             throw usage(
-                    "Node group " + name + " does not run Amazon Linux 2, so the upgrade need not replace it.",
-                    "Leave out --replace-nodegroup " + name + ", or use 'upshift plan replace-nodegroup'.");
+                    "Node group " + name + " does not run Amazon Linux 2, so the upgrade does not need to replace it.",
+                    "Remove --replace-nodegroup " + name + ", or use 'upshift plan replace-nodegroup'.");
         }
     }
 
@@ -54,13 +55,13 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
         }
         if (group.amiType().family().equals("WINDOWS")) {
             throw usage(
-                    "Node group " + name + " runs Windows, and Upshift reserves only for Linux.",
+                    "Node group " + name + " runs Windows, and Upshift reserves capacity only for Linux.",
                     "Use --minimal-surge " + name + ".");
         }
         if (survey.configDuringRoll(group).strategy() == UpdateConfig.Strategy.MINIMAL) {
             throw usage(
-                    "Node group " + name + " rolls with the MINIMAL strategy, so it has no surge to reserve.",
-                    "Leave out --reserve-surge " + name + ".");
+                    "Node group " + name + " uses the MINIMAL update strategy, so it has no surge instances to reserve.",
+                    "Remove --reserve-surge " + name + ".");
         }
     }
 
@@ -68,28 +69,28 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
         List<KubeVersion> hops = survey.version().hopsTo(to);
         wanted.after().stream().filter(hop -> !hops.contains(hop)).findFirst().ifPresent(hop -> {
             throw usage(
-                    "This plan makes no hop to " + hop + " to test a node after.",
-                    hops.isEmpty() ? "Leave it out." : "Name one of: " + Prose.all(hops) + ".");
+                    "This plan has no control plane upgrade to " + hop + ", so it cannot start a test node after it.",
+                    hops.isEmpty() ? "Remove the option." : "Name one of: " + Prose.all(hops) + ".");
         });
         Nodegroup group = wanted.nodegroup() == null ? null : ownGroup(wanted.nodegroup());
         if (wanted.instanceType() == null) {
             return;
         }
         if (group == null) {
-            throw usage("--test-node-type needs to know whose launch template to copy.", "Add --test-node-group NAME.");
+            throw usage("--test-node-type needs a node group whose launch template it can copy.", "Add --test-node-group NAME.");
         }
         if (group.launchTemplate() == null || !group.instanceTypes().isEmpty()) {
             throw usage(
                     "Node group " + group.name()
                             + " does not take its instance type from a launch template, so the type cannot be changed.",
-                    "Leave out --test-node-type, or name another group.");
+                    "Remove --test-node-type, or name another node group.");
         }
         if (group.amiType().isCustom()
                 || !survey.settings().group(group.name()).images().isEmpty()) {
             throw usage(
-                    "The rolls of node group " + group.name()
+                    "The updates of node group " + group.name()
                             + " change its launch template, so a test node cannot change it as well.",
-                    "Leave out --test-node-type, or name another group.");
+                    "Remove --test-node-type, or name another node group.");
         }
     }
 
@@ -97,7 +98,7 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
         Nodegroup group = survey.requireGroup(name);
         Owner owner = survey.ownerOf(group.ref());
         if (owner != Owner.UPSHIFT) {
-            throw usage("Node group " + name + " is for " + owner.title() + " to change.", "Make the change there.");
+            throw usage("Node group " + name + " is managed by " + owner.title() + ", so Upshift does not change it.", "Make the change there.");
         }
         return group;
     }

@@ -67,7 +67,8 @@ public final class RollbackPlanner {
             if (!snapshot.cluster().extendedSupport()
                     && RollbackWindow.isPastStandardSupport(to, snapshot, catalog, inputs.today())) {
                 String why = to
-                        + " is past standard support, and EKS goes back to it only under the EXTENDED policy, at its higher price.";
+                        + " is past the end of standard support. EKS rolls back to it only with the"
+                        + " EXTENDED upgrade policy, which costs more.";
                 stage.then(List.of(TaskChain.of(new Task(
                         "extended-support", new Action.EnableExtendedSupport(to), Estimates.CONFIG_UPDATE, why))));
             }
@@ -109,7 +110,8 @@ public final class RollbackPlanner {
                                                 .formatted(
                                                         group.name(),
                                                         cordonedHere == 1 ? "1 node" : cordonedHere + " nodes"),
-                                        "The rollback lifts the cordons that a failed update of the group left, and no others."));
+                                        "The rollback uncordons only the nodes that a failed node group"
+                                                + " update left cordoned."));
             }
         }
     }
@@ -120,16 +122,20 @@ public final class RollbackPlanner {
                 .saying(
                         "The health and the add-on versions from before the upgrade to " + cluster.version()
                                 + " are unknown to this plan, because no record of them could be read.",
-                        "apply looks for the record again. Without it, check the applications yourself afterwards.");
+                        "'upshift apply' looks for the record again. If it finds none, check the"
+                                + " applications yourself afterwards.");
     }
 
     private static Finding forTerraform(Cluster cluster, KubeVersion to) {
         return Finding.info("rollback-in-code")
                 .about(cluster.ref())
                 .saying(
-                        "If code such as Terraform's says that %s is at %s, its next apply upgrades the cluster again."
+                        ("If infrastructure code such as Terraform says that %s is at %s, its next apply"
+                                + " upgrades the cluster again.")
                                 .formatted(cluster.name(), cluster.version()),
-                        "Set version = \"%s\" in aws_eks_cluster and each aws_eks_node_group (in the EKS module, kubernetes_version or cluster_version), and any pinned release_version and addon_version to this plan's."
+                        ("Set version = \"%s\" in aws_eks_cluster and each aws_eks_node_group (in the EKS"
+                                + " module, kubernetes_version or cluster_version). Set any pinned release_version"
+                                + " and addon_version to the values in this plan.")
                                 .formatted(to));
     }
 }

@@ -95,15 +95,15 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
         if (template == null) {
             throw refusal(
                     key,
-                    "cannot be used: the group was made without a launch template, and cannot get one.",
-                    "Remove it; the group then rolls to EKS's own AMI.");
+                    "cannot be used: the node group was created without a launch template, and one cannot be added.",
+                    "Remove the setting. The node group is then updated to the EKS optimized AMI.");
         }
         boolean custom = group.amiType().isCustom();
         if (image.ami() != null && !custom) {
             throw refusal(
                     key,
-                    "names an AMI, but the group runs EKS's own (" + group.amiType() + "), which cannot be changed.",
-                    "Remove it, or make a new group for the custom AMI.");
+                    "names an AMI, but the node group uses an EKS optimized AMI (" + group.amiType() + "), which cannot be changed.",
+                    "Remove the setting, or create a new node group for the custom AMI.");
         }
         Long number = image.launchTemplateVersion();
         if (number == null || !survey.snapshot().wasRead(Source.Type.LAUNCH_TEMPLATES)) {
@@ -117,8 +117,8 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
             throw refusal(
                     key,
                     named + (custom ? ", which has no AMI" : ", which has an AMI of its own")
-                            + ". A group cannot change between EKS's AMIs and custom ones.",
-                    custom ? "Name a version that holds the new AMI." : "Name a version without an AMI.");
+                            + ". A node group cannot switch between EKS optimized AMIs and custom AMIs.",
+                    custom ? "Name a launch template version that has the new AMI." : "Name a launch template version without an AMI.");
         }
     }
 
@@ -135,8 +135,8 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
         if (installed != null && pin.isBefore(installed)) {
             throw refusal(
                     key,
-                    "is " + pin + ", but " + installed + " is installed, and add-ons never move down.",
-                    "Pin the installed build or a later one, or remove the pin.");
+                    "is " + pin + ", but " + installed + " is installed, and an upgrade never downgrades an add-on.",
+                    "Pin the installed version or a later one, or remove the pin.");
         }
         List<Version> choices = addon.builds().stream()
                 .filter(build -> AddonVersionChoice.suits(build, to))

@@ -28,11 +28,11 @@ final class TargetVersion {
                 : "EKS offers " + Prose.all(ahead) + ": name one with --to.";
         if (to.isBefore(present)) {
             throw refusal(
-                    "%s is at %s, so %s would be a way back, not an upgrade.".formatted(cluster, present, to),
-                    choices + " To undo the last hop, use 'upshift plan rollback'.");
+                    "%s is at %s, so %s would be a rollback, not an upgrade.".formatted(cluster, present, to),
+                    choices + " To undo the last control plane upgrade, use 'upshift plan rollback'.");
         }
         if (to.isAfter(present) && !ahead.contains(to)) {
-            throw refusal("EKS does not offer Kubernetes %s, so %s cannot move to it.".formatted(to, cluster), choices);
+            throw refusal("EKS does not offer Kubernetes %s, so %s cannot be upgraded to it.".formatted(to, cluster), choices);
         }
         boolean level = to.equals(present)
                 && survey.nodes().stream().allMatch(nodes -> nodes.oldest().isAtLeast(to));

@@ -114,26 +114,28 @@ final class UpgradeStages {
         boolean runByEks = set.compute() == Compute.MANAGED || set.compute() == Compute.FARGATE;
         return tooFarBehind(kubelet, hop)
                 .or(() -> strategy == Strategy.LOCKSTEP && runByEks
-                        ? Optional.of("Lockstep starts each hop with level nodes.")
+                        ? Optional.of("The lockstep strategy updates nodes to the control plane's version before each"
+                                + " control plane upgrade.")
                         : Optional.empty());
     }
 
     /** Under skew each move comes as late as it can, which makes the fewest. */
     private Optional<String> reasonToFollow(NodeSet set, KubeVersion kubelet, KubeVersion version) {
         if (set.compute() == Compute.AUTO_MODE) {
-            return Optional.of("AWS replaces them by itself after every hop.");
+            return Optional.of("AWS replaces them automatically after every control plane upgrade.");
         }
         if (pools.of(set)
                 .filter(pool -> pools.drifts(pool) && !pools.canHold(pool))
                 .isPresent()) {
             return Optional.of(
-                    "Karpenter replaces them by itself after every hop, and their budgets are not ours to hold.");
+                    "Karpenter replaces them automatically after every control plane upgrade, and"
+                            + " Upshift may not change their NodePool disruption budgets.");
         }
         if (version.equals(draft.to())) {
-            return Optional.of("The upgrade ends with every node level.");
+            return Optional.of("The upgrade ends with every node at the control plane's version.");
         }
         return strategy == Strategy.LOCKSTEP
-                ? Optional.of("Lockstep brings nodes level after every hop.")
+                ? Optional.of("The lockstep strategy updates nodes after every control plane upgrade.")
                 : tooFarBehind(kubelet, version.next());
     }
 
@@ -141,7 +143,8 @@ final class UpgradeStages {
         if (SkewPolicy.allows(hop, kubelet)) {
             return Optional.empty();
         }
-        return Optional.of("The hop to %s would leave their kubelets %d minors behind, more than Kubernetes allows."
+        return Optional.of(("The control plane upgrade to %s would leave their kubelets %d minor versions behind, which the"
+                + " Kubernetes version skew policy does not allow.")
                 .formatted(hop, kubelet.minorsBehind(hop)));
     }
 }

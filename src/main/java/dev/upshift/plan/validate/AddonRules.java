@@ -52,11 +52,11 @@ final class AddonRules {
         }
         Version from = installed.version();
         if (from != null && update.version().isBefore(from)) {
-            violations.add(step.id(), addon, from + " or newer", "a move down to " + update.version());
+            violations.add(step.id(), addon, from + " or newer", "a downgrade to " + update.version());
         }
         for (KubeVersion cluster : effects.controlPlane().during(step)) {
             if (!fits(update.name(), update.version(), cluster)) {
-                violations.add(step.id(), addon, "a build that EKS offers for " + cluster, update.version());
+                violations.add(step.id(), addon, "an add-on version that EKS offers for " + cluster, update.version());
             }
             if (from != null && DefaultAddon.VPC_CNI.is(update.name())) {
                 checkNoMinorSkipped(step, update, from, cluster);
@@ -74,8 +74,8 @@ final class AddonRules {
                 .ifPresent(skipped -> violations.add(
                         step.id(),
                         effects.addon(update.name()),
-                        "one minor at a time, by way of " + skipped,
-                        "a move from " + from + " to " + update.version()));
+                        "one minor version at a time, through " + skipped,
+                        "an update from " + from + " to " + update.version()));
     }
 
     private void checkHop(Step step, KubeVersion to) {
@@ -84,13 +84,13 @@ final class AddonRules {
             for (Origin.InstalledAddon installed : addon.during(step)) {
                 Version version = installed.version();
                 if (version == null) {
-                    violations.add(step.id(), addon, "adoption or a handoff before the hop", "an unknown version");
+                    violations.add(step.id(), addon, "adoption or a manual step before the control plane upgrade", "an unknown version");
                 } else if (!fits(name, version, from) || !fits(name, version, to)) {
                     bridge(name, version, from, to)
                             .ifPresent(bridge -> violations.add(
                                     step.id(),
                                     addon,
-                                    "a build that fits both " + from + " and " + to + ", such as " + bridge,
+                                    "an add-on version that is compatible with both " + from + " and " + to + ", such as " + bridge,
                                     version));
                 }
             }
@@ -137,7 +137,7 @@ final class AddonRules {
                 // With no builds to go by, the plan lists the source as unread, and consent to the plan covers that.
                 if (version != null && offered.containsKey(name) && !fits(name, version, cluster)) {
                     violations.add(
-                            step.id(), addon, "an update to a build for " + cluster + " before this step", version);
+                            step.id(), addon, "an update to an add-on version for " + cluster + " before this step", version);
                 }
             }
         });

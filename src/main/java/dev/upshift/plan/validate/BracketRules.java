@@ -44,17 +44,17 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             }
             for (StepId end : List.of(bracket.open(), bracket.close())) {
                 if (!ends.add(end)) {
-                    violations.add(end, "this step", "to open or close one bracket", "several uses");
+                    violations.add(end, "this step", "to make or undo one temporary change", "several uses");
                 }
             }
         }
         for (Step step : plan.steps()) {
             if (step.action() instanceof TemporaryAction change && !ends.contains(step.id())) {
-                violations.add(step.id(), change.subject(), "a bracket around the change", "none");
+                violations.add(step.id(), change.subject(), "a pair of steps that make and undo the change", "none");
             }
             if (step.action() instanceof Action.SetUpdateConfig change && !ends.contains(step.id())) {
                 violations.add(
-                        step.id(), NodeSet.nodegroup(change.nodegroup()), "a bracket around its update config", "none");
+                        step.id(), NodeSet.nodegroup(change.nodegroup()), "a pair of steps that change and restore its update configuration", "none");
             }
         }
     }
@@ -100,7 +100,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         Optional<Action.SetUpdateConfig> closing = configChange(bracket.close());
         if (opening.isEmpty() || closing.isEmpty()) {
             StepId end = opening.isEmpty() ? bracket.open() : bracket.close();
-            violations.add(end, "the bracket's end " + end, "a step that sets an update config", "none");
+            violations.add(end, "the temporary change's step " + end, "a step that sets an update configuration", "none");
             return;
         }
         String group = opening.get().nodegroup();
@@ -117,7 +117,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             violations.add(
                     bracket.open(),
                     NodeSet.nodegroup(group),
-                    "the rolls " + bracket.body() + " between this step and " + bracket.close(),
+                    "the node group updates " + bracket.body() + " between this step and " + bracket.close(),
                     between);
         }
     }
@@ -131,7 +131,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             violations.add(
                     close,
                     NodeSet.nodegroup(group),
-                    "to get back " + original.map(UpdateConfig::toString).orElse("a config that the origin has"),
+                    "a step that restores " + original.map(UpdateConfig::toString).orElse("an update configuration that the plan recorded"),
                     closing.to());
         }
     }

@@ -27,7 +27,7 @@ record ConsentRules(Plan plan, Violations violations) {
             if (action instanceof Action.UpgradeControlPlane hop && hop.force()) {
                 require(
                         step,
-                        "forcing the hop",
+                        "forcing the control plane upgrade",
                         Consent.Kind.FORCE_INSIGHTS,
                         hop.to().toString());
             } else if (action instanceof Action.RollBackControlPlane back && back.force()) {
@@ -82,7 +82,7 @@ record ConsentRules(Plan plan, Violations violations) {
     private void require(Step step, String risk, Consent.Kind kind, String name) {
         Consent consent = new Consent(kind, name);
         if (!plan.consents().contains(consent)) {
-            violations.add(step.id(), risk, "the consent " + consent, "none");
+            violations.add(step.id(), risk, "the explicit flag " + consent, "none");
         }
     }
 }

@@ -73,13 +73,13 @@ record GoalRules(Plan plan, Effects effects, Violations violations) {
         }
         if (plan.operation() != Plan.Operation.UPGRADE) {
             if (!end.equals(plan.origin().version())) {
-                violations.add(null, effects.controlPlane(), "no hop outside an upgrade", "a move to " + end);
+                violations.add(null, effects.controlPlane(), "no control plane upgrade outside an upgrade plan", "an upgrade to " + end);
             }
             return;
         }
         for (Timeline<KubeVersion> nodes : effects.kubeletsAtEnd()) {
             if (nodes.atEnd().isBefore(plan.to())) {
-                violations.add(null, nodes, "to end level at " + plan.to(), nodes.atEnd());
+                violations.add(null, nodes, "to end at the control plane's version " + plan.to(), nodes.atEnd());
             }
         }
     }

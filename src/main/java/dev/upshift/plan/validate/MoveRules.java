@@ -55,7 +55,7 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
                         && drain.pool().equals(new DrainTarget.Managed(creation.like())))
                 .filter(creation -> !graph.precedes(creation, step))
                 .forEach(creation ->
-                        violations.add(step.id(), drain.pool(), "its successor before the drain", "no such order"));
+                        violations.add(step.id(), drain.pool(), "its replacement to be created before the drain", "no such order"));
     }
 
     private void checkVersion(Step step, Object nodes, KubeVersion kubelet) {

@@ -51,14 +51,14 @@ record NodegroupRules(Plan plan, Violations violations) {
                 && nodes.compute() != Compute.AUTO_MODE
                 && nodes.compute() != Compute.KARPENTER) {
             violations.add(
-                    step.id(), nodes, "a step that replaces them", "a wait, which only Auto Mode and Karpenter answer");
+                    step.id(), nodes, "a step that replaces them", "a wait, which works only for Auto Mode and Karpenter");
         }
         if (group != null && group.amiType().isAmazonLinux2() && move.version().isAfter(LAST_WITH_AL2)) {
             violations.add(step.id(), nodes, "at most " + LAST_WITH_AL2 + " on Amazon Linux 2", move.version());
         }
         if (step.action() instanceof Action.RollNodegroup roll) {
             if (group == null) {
-                violations.add(step.id(), nodes, "a managed group", "only nodes that carry its name");
+                violations.add(step.id(), nodes, "a managed node group", "only nodes that carry its name");
             } else {
                 checkImage(step, roll, group);
             }

@@ -18,13 +18,13 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
         if (!plan.goesOffline()) {
             plan.steps().stream()
                     .filter(OutageRules::belongsToOutage)
-                    .forEach(step -> violations.add(step.id(), "an outage", "the consent --strategy offline", "none"));
+                    .forEach(step -> violations.add(step.id(), "an outage", "the explicit flag --strategy offline", "none"));
             return;
         }
         plan.origin().kubelets().stream()
                 .filter(set -> set.nodes().compute() != Compute.MANAGED && !isEmptiedForEveryHop(set.nodes()))
                 .forEach(set ->
-                        violations.add(null, set.nodes(), "no instance during a hop", "no step that stops them"));
+                        violations.add(null, set.nodes(), "no instance during a control plane upgrade", "no step that stops them"));
         plan.origin().nodegroups().forEach(this::checkGroup);
     }
 
@@ -65,7 +65,7 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
         }
         if (sizes.atEnd().min() != group.minSize() || sizes.atEnd().max() != group.maxSize()) {
             violations.add(
-                    null, nodes, "to get back the sizes " + group.minSize() + " to " + group.maxSize(), sizes.atEnd());
+                    null, nodes, "a step that restores the sizes " + group.minSize() + " to " + group.maxSize(), sizes.atEnd());
         }
     }
 

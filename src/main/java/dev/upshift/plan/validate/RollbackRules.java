@@ -29,7 +29,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
                     null,
                     effects.controlPlane(),
                     "one rollback, to " + to,
-                    moves.size() + " moves that end at "
+                    moves.size() + " version changes that end at "
                             + effects.controlPlane().atEnd());
             return;
         }
@@ -40,7 +40,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
         for (Step step : plan.steps()) {
             Write.of(step, Goal.KubeletsAt.class)
                     .filter(move -> !move.version().equals(to))
-                    .ifPresent(move -> violations.add(step.id(), move.nodes(), "a move to " + to, move.version()));
+                    .ifPresent(move -> violations.add(step.id(), move.nodes(), "a rollback to " + to, move.version()));
             Write.of(step, Goal.AddonAt.class)
                     .ifPresent(update -> effects.controlPlane().during(step).stream()
                             .filter(cluster -> !build(update.name(), update.version())
@@ -49,7 +49,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
                             .forEach(cluster -> violations.add(
                                     step.id(),
                                     "add-on " + update.name(),
-                                    "a build that EKS offers for " + cluster,
+                                    "an add-on version that EKS offers for " + cluster,
                                     update.version())));
         }
     }
@@ -84,7 +84,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
         }
         boolean leads = DefaultAddon.KUBE_PROXY.is(name) && last.asKubeVersion().isAfter(to);
         if (leads || build(name, last).filter(build -> !build.fits(to)).isPresent()) {
-            violations.add(null, addon, "to end at a build for " + to, last);
+            violations.add(null, addon, "to end at an add-on version for " + to, last);
         }
     }
 

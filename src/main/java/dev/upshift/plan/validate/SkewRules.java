@@ -32,7 +32,7 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
         KubeVersion from = effects.controlPlane().before(step);
         if (!to.equals(from.next()) || step.action() instanceof Action.RollBackControlPlane) {
             violations.add(
-                    step.id(), effects.controlPlane(), "a hop from " + from + " to " + from.next(), "one to " + to);
+                    step.id(), effects.controlPlane(), "a control plane upgrade from " + from + " to " + from.next(), "one to " + to);
         }
         for (Timeline<KubeVersion> nodes : effects.kubeletsDuring(step)) {
             nodes.during(step).forEach(kubelet -> checkLag(step, nodes, kubelet, to));
@@ -48,7 +48,7 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
     private void checkLag(Step hop, Object thing, KubeVersion version, KubeVersion controlPlane) {
         if (version.minorsBehind(controlPlane) > MOST_MINORS_BEHIND) {
             violations.add(
-                    hop.id(), thing, "at most " + MOST_MINORS_BEHIND + " minors behind " + controlPlane, version);
+                    hop.id(), thing, "at most " + MOST_MINORS_BEHIND + " minor versions behind " + controlPlane, version);
         }
     }
 
@@ -59,13 +59,13 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
                 violations.add(
                         step.id(),
                         move.nodes(),
-                        "the control plane at " + move.version() + " while they move there",
+                        "the control plane at " + move.version() + " while they are updated to it",
                         "that it may be at " + controlPlane);
             }
         }
         KubeVersion oldest = effects.oldestKubelet(move.nodes()).before(step);
         if (move.version().isBefore(oldest)) {
-            violations.add(step.id(), move.nodes(), oldest + " or newer", "a move down to " + move.version());
+            violations.add(step.id(), move.nodes(), oldest + " or newer", "a downgrade to " + move.version());
         }
     }
 

@@ -35,7 +35,7 @@ record StageRules(Plan plan, StepGraph graph, Violations violations) {
         List<Step> hops =
                 those(stage, step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent());
         if (hops.size() > 1 && !plan.goesOffline()) {
-            violations.add(hops.get(1).id(), "stage " + name, "at most one hop", hops.size());
+            violations.add(hops.get(1).id(), "stage " + name, "at most one control plane upgrade", hops.size());
         }
         List<Step> verifications = those(stage, step -> step.action() instanceof Action.Verify);
         if (verifications.size() != 1) {

@@ -35,9 +35,9 @@ final class StepGraph {
         for (StepId need : step.needs()) {
             Integer position = positions.get(need);
             if (position == null) {
-                violations.add(step.id(), "the need " + need, "a step of this plan", "none with that id");
+                violations.add(step.id(), "the dependency " + need, "a step of this plan", "none with that id");
             } else if (position >= ancestors.size()) {
-                violations.add(step.id(), "the need " + need, "an earlier step", "a cycle or a step out of order");
+                violations.add(step.id(), "the dependency " + need, "an earlier step", "a cycle or a step out of order");
             } else {
                 found.set(position);
                 found.or(ancestors.get(position));

@@ -36,9 +36,10 @@ record AddonAdoption(AddonInstall install, Draft draft) {
             draft.note(Finding.blocker("no-addon-build")
                     .about(ref())
                     .saying(
-                            "The self-managed %s runs %s, and EKS offers no build as new for Kubernetes %s to adopt it at."
+                            ("The self-managed %s runs %s. EKS offers no add-on version at least as new"
+                                    + " for Kubernetes %s, so it cannot become an EKS add-on.")
                                     .formatted(name(), install.image(), cluster),
-                            "Run a release that EKS offers, or wait until it offers this one."));
+                            "Run a version that EKS offers, or wait until EKS offers this one."));
         }
         return build;
     }
@@ -65,17 +66,17 @@ record AddonAdoption(AddonInstall install, Draft draft) {
         return new Task("adopt/" + name(), action, Estimates.ADDON, why(build, carry))
                 .disrupting(AddonUpdates.disruptionOf(name())
                         + (loses.isEmpty() ? "" : " Loses " + Prose.all(loses) + ", as you accepted."))
-                .endingWayBack("EKS overwrites the self-managed objects; only their backup can bring them back.");
+                .endingWayBack("EKS overwrites the self-managed objects. They can be restored only from the backup.");
     }
 
     private String why(AddonVersion build, List<AddonSetting> carry) {
         String carried = Prose.all(carry.stream().map(AddonSetting::path).toList());
-        return "%s is self-managed, so EKS cannot update it. Adopts it at %s, %s.%s"
+        return "%s is self-managed, so EKS cannot update it. Adopts it as an EKS add-on at %s, %s.%s"
                 .formatted(
                         name(),
                         build.version(),
-                        install.image().version().isPresent() ? "the nearest build to its image" : "EKS's default",
-                        carry.isEmpty() ? "" : " Carries " + carried + " into its configuration values.");
+                        install.image().version().isPresent() ? "the add-on version nearest to its image" : "the EKS default version",
+                        carry.isEmpty() ? "" : " Copies " + carried + " into its configuration values.");
     }
 
     private String lose(AddonSetting setting, String obstacle) {

@@ -103,14 +103,15 @@ public final class AddonRollback {
             draft.note(Finding.blocker("no-addon-build")
                     .about(addon.ref())
                     .saying(
-                            "EKS offers no build of add-on %s before %s that can serve Kubernetes %s."
+                            "EKS offers no version of add-on %s before %s that is compatible with Kubernetes %s."
                                     .formatted(addon.name(), installed, draft.to()),
                             "Remove the add-on before the rollback."));
         } else if (!best.fits(present()) && runningAhead().isPresent()) {
             draft.note(Finding.blocker("no-addon-build")
                     .about(addon.ref())
                     .saying(
-                            "kube-proxy must go back before the control plane, but EKS offers no version of it for both %s and %s."
+                            ("kube-proxy must be rolled back before the control plane, but EKS offers no"
+                                    + " version of it for both %s and %s.")
                                     .formatted(present(), draft.to()),
                             "Set the image of its DaemonSet to a version for " + draft.to()
                                     + " yourself, as a self-managed add-on. Then plan again."));
@@ -118,7 +119,9 @@ public final class AddonRollback {
             draft.note(Finding.warning("rollback-addon")
                     .about(addon.ref())
                     .saying(
-                            "No build of add-on %s fits both %s and %s, so it goes back only after the control plane. EKS's insights may refuse that."
+                            ("No version of add-on %s is compatible with both %s and %s, so it is rolled"
+                                    + " back after the control plane. EKS cluster insights may block the rollback"
+                                    + " for that reason.")
                                     .formatted(addon.name(), present(), draft.to()),
                             "If they do, plan again with --force-insights " + draft.to() + "."));
         }
@@ -167,11 +170,11 @@ public final class AddonRollback {
 
     private String why(Version to) {
         if (!choice.survivesRollback(requireNonNull(addon.version()))) {
-            return "Moves %s back to %s, since %s does not fit %s."
+            return "Rolls %s back to %s, because %s is not compatible with %s."
                     .formatted(addon.name(), to, addon.version(), draft.to());
         }
         return runningAhead()
-                .map(running -> "Moves %s back to %s, since its pods run %s.".formatted(addon.name(), to, running))
+                .map(running -> "Rolls %s back to %s, because its pods run %s.".formatted(addon.name(), to, running))
                 .orElse("Installs %s %s again, since the add-on is %s.".formatted(addon.name(), to, status()));
     }
 

@@ -131,9 +131,9 @@ final class AddonTrack {
             draft.note(Finding.info("kube-proxy-waits")
                     .about(addon.ref())
                     .saying(
-                            "kube-proxy stays at " + version + ": it follows the nodes, and some lag behind " + cluster
+                            "kube-proxy stays at " + version + ", because it is updated after the nodes, and some nodes are older than " + cluster
                                     + ".",
-                            "Bring them level with 'upshift plan upgrade --to " + cluster + "', or pin a build."));
+                            "Update the nodes with 'upshift plan upgrade --to " + cluster + "', or pin an add-on version."));
         }
         return tasks;
     }
@@ -153,7 +153,7 @@ final class AddonTrack {
 
     private List<Task> moveTo(AddonVersionChoice.Pick pick, KubeVersion cluster, KubeVersion stage) {
         String onTheWay =
-                "as it moves one minor at a time on its way to " + pick.build().version();
+                "because it is updated one minor version at a time until it reaches " + pick.build().version();
         List<Task> tasks = new ArrayList<>();
         for (AddonVersion build : choice.stepsTo(pick.build(), version, cluster)) {
             if (version != null) {
@@ -175,7 +175,8 @@ final class AddonTrack {
                             .at(cluster)
                             .about(addon.ref())
                             .saying(
-                                    "Build %s of add-on %s requires configuration values, and its update fails without them."
+                                    ("Version %s of add-on %s requires configuration values, and its"
+                                            + " update fails without them.")
                                             .formatted(build.version(), addon.name()),
                                     "Compare the add-on's values with the schema from 'aws eks describe-addon-configuration'."));
         }
@@ -196,16 +197,16 @@ final class AddonTrack {
             draft.note(delisted.get());
             return;
         }
-        String from = version == null ? "" : " from " + version + " up";
+        String from = version == null ? "" : " at " + version + " or later";
         draft.note(Finding.of(AddonFindings.NO_VERSION, severity)
                 .at(cluster)
                 .about(addon.ref())
                 .saying(
-                        "EKS offers no build of add-on %s%s that can serve Kubernetes %s%s."
+                        "EKS offers no version of add-on %s%s that is compatible with Kubernetes %s%s."
                                 .formatted(
-                                        addon.name(), from, cluster, choice.isPinned() ? " on the way to its pin" : ""),
+                                        addon.name(), from, cluster, choice.isPinned() ? " on the way to its pinned version" : ""),
                         choice.isPinned()
-                                ? "Pin a later build, or remove the pin."
+                                ? "Pin a later version, or remove the pin."
                                 : AddonFindings.waitFor(addon.name(), cluster)));
     }
 }

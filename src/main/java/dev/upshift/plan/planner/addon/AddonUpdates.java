@@ -62,7 +62,7 @@ final class AddonUpdates {
         Version to = pick.build().version();
         String name =
                 "addon/" + addon.name() + (addon.is(DefaultAddon.VPC_CNI) ? "@" + to.major() + "." + to.minor() : "");
-        String why = "Moves %s from %s to %s, %s."
+        String why = "Updates %s from %s to %s, %s."
                 .formatted(addon.name(), from == null ? "an image with no version" : from, to, pick.reason());
         if (addon.managed() != null
                 && addon.builds().stream().noneMatch(build -> build.version().equals(from))) {
@@ -78,7 +78,8 @@ final class AddonUpdates {
             action = new Action.UpdateAddon(addon.name(), to, carry);
             why += carry.isEmpty()
                     ? ""
-                    : " Its hand-edited Corefile goes into the configuration values, so that it lasts.";
+                    : " Its manually edited Corefile is copied into the configuration values, so that the"
+                            + " update keeps it.";
         } else {
             action = new Action.Handoff(addon.owner(), new Goal.AddonAt(addon.name(), to), edit(to, !carry.isEmpty()));
             why += " " + ManualStepInstructions.ownedBy(addon.owner());
@@ -97,7 +98,8 @@ final class AddonUpdates {
         if (handEdited) {
             lines.add(
                     0,
-                    "First copy the hand-edited Corefile into the key corefile of the add-on's configuration values.");
+                    "First copy the manually edited Corefile into the key corefile of the add-on's"
+                            + " configuration values.");
         }
         return List.copyOf(lines);
     }
@@ -116,7 +118,7 @@ final class AddonUpdates {
             draft.note(Finding.blocker("corefile-lacks-ready")
                     .about(addon.ref())
                     .saying(
-                            "The hand-edited Corefile " + Corefiles.READY_FAULT + ".",
+                            "The manually edited Corefile " + Corefiles.READY_FAULT + ".",
                             "Add the line 'ready' to its main server block, in the ConfigMap kube-system/coredns."));
         }
         return edits;

@@ -29,12 +29,12 @@ public final class ConfigurationSchema {
         List<String> keys = List.of(setting.path().split("\\.", -1));
         String values = "the configuration values of " + source.version();
         if (!declares(keys)) {
-            return Optional.of(values + " have no place for it");
+            return Optional.of(values + " have no field for it");
         }
         try {
             return compiled().validate(AddonValues.of(List.of(setting))).isEmpty()
                     ? Optional.empty()
-                    : Optional.of(values + " do not take the value that it has");
+                    : Optional.of(values + " do not accept its value");
         } catch (SchemaException e) {
             return Optional.of("the schema of " + values + " cannot be used to check it");
         }

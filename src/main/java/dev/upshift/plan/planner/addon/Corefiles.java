@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** What planning needs to know about CoreDNS's configuration. */
 final class Corefiles {
-    static final String READY_FAULT = "lacks the ready plugin, without which the pods of EKS's builds never turn Ready";
+    static final String READY_FAULT = "lacks the ready plugin, without which the pods of the EKS add-on never become Ready";
 
     private static final String PATH = "corefile";
     private static final Pattern READY = Pattern.compile("^[ \\t]*ready(\\s|$)", Pattern.MULTILINE);

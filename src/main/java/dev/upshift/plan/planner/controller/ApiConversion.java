@@ -26,7 +26,8 @@ record ApiConversion(InstalledComponent installed, Draft draft) {
                     .saying(
                             drop + " The snapshot does not show whether objects use it.",
                             "Convert any that do to " + next
-                                    + ". The run looks for them before that upgrade, but only if it may list them."));
+                                    + ". 'upshift apply' looks for them before that upgrade, but only if"
+                                    + " it has permission to list them."));
         }
         List<String> edit = List.of(
                 "In the source of each object that uses " + api.apiVersion() + ", set:",

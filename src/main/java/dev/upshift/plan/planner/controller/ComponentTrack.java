@@ -86,7 +86,7 @@ public final class ComponentTrack {
 
     /** Where no release supports both sides of a control plane upgrade, the component follows it. */
     List<Task> follow(KubeVersion cluster) {
-        String reason = installed.component().isTooOld(version, cluster) ? tooOldFor(cluster) : "The release pins it.";
+        String reason = installed.component().isTooOld(version, cluster) ? tooOldFor(cluster) : "The release file pins this version.";
         return install(choice.after(version, cluster), cluster, reason);
     }
 
@@ -194,11 +194,11 @@ public final class ComponentTrack {
         return helm.handoff(
                 owner == Owner.HELM ? Owner.OPERATOR : owner,
                 to,
-                "Moves Karpenter from " + version + " to " + to
-                        + ". Its manifests and its IAM policy change with that, so it is left to you.",
+                "Upgrades Karpenter from " + version + " to " + to
+                        + ". You must do this yourself, because its manifests and its IAM policy also change.",
                 List.of(
                         "Follow the v1 migration guide in Karpenter's documentation for 1.0. In short:",
-                        "  1. move to the last patch of " + version.minorRelease()
+                        "  1. upgrade to the latest patch of " + version.minorRelease()
                                 + ", with its conversion webhooks on",
                         "  2. give its role the v1 policy",
                         "  3. upgrade the charts karpenter-crd and karpenter to " + to,

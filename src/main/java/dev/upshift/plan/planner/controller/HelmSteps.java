@@ -49,7 +49,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
     /** @param cluster the control plane's version when these steps run */
     List<Task> to(Version from, Version to, KubeVersion cluster, String reason) {
         String why =
-                "Moves %s from %s to %s. %s".formatted(installed.component().title(), from, to, reason);
+                "Upgrades %s from %s to %s. %s".formatted(installed.component().title(), from, to, reason);
         Optional<Chart> chart = chartOf(to);
         Owner owner = owner();
         Optional<String> whyManual = whyManual(owner, chart, to, cluster);
@@ -76,14 +76,15 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                                 "crds",
                                 crds(chart.get(), history.release()),
                                 Estimates.VERIFY,
-                                "Helm upgrades no CRD by itself. Backs them up, and takes them from version "
+                                "Helm does not upgrade CRDs. Backs up the CRDs, and applies those from version "
                                         + chart.get().version() + " of the chart.")
                         .endingWayBack("CRDs are never rolled back: deleting one would delete all its objects."),
                 new Task(
                                 "upgrade",
                                 upgrade,
                                 Estimates.ADDON,
-                                why + " Your values go over the new chart's defaults. If it fails, Helm rolls it back.")
+                                why + " Your Helm values override the new chart's defaults. If the upgrade"
+                                        + " fails, Helm rolls it back.")
                         .disrupting("The controller's pods are replaced."));
     }
 
@@ -92,7 +93,8 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         if (owner != Owner.HELM) {
             return Optional.of(
                     owner == Owner.OPERATOR
-                            ? "It is not a Helm release of its own chart."
+                            ? "It is not installed as a Helm release of its own chart, so you must upgrade"
+                                    + " it yourself."
                             : ManualStepInstructions.ownedBy(owner));
         }
         if (choice.mode() == Settings.ComponentMode.MANUAL) {
@@ -110,7 +112,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         if (Sidecars.of(installed, draft.survey())
                 .filter(sidecars -> sidecars.wouldLagBehind(to))
                 .isPresent()) {
-            return Optional.of("Its sidecars have to be restarted first, which is for you to do.");
+            return Optional.of("You must restart its sidecars first, and then upgrade it yourself.");
         }
         return Optional.empty();
     }
@@ -122,7 +124,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         Optional.ofNullable(component.helm())
                 .map(Components.Packaging::crdChart)
                 .ifPresent(crds ->
-                        cautions.add("Upgrade its chart " + crds + ", which holds its CRDs, before each step."));
+                        cautions.add("Before each step, upgrade the chart " + crds + ", which contains its CRDs."));
         Optional.ofNullable(component.caution()).ifPresent(cautions::add);
         Sidecars.of(installed, draft.survey()).ifPresent(sidecars -> cautions.add(sidecars.toString()));
         if (!cautions.isEmpty()) {
@@ -230,7 +232,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                                 "The CRDs of %s belong to %s, whose chart is %s and not %s."
                                         .formatted(
                                                 installed.component().title(), release, revision.chart(), own.name()),
-                                "Upgrade it as it was installed, and name its owner for " + installed.object()
+                                "Upgrade it with the tool that installed it, and name that tool as the owner of " + installed.object()
                                         + " in the settings.")));
         return new ControllerChange.UpgradeCrds(installed.id(), own, release, crdGroups());
     }
@@ -255,8 +257,8 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                     .about(history.release())
                     .saying(
                             "The values of " + history.release() + " set " + Prose.all(pins)
-                                    + ", so the old image would run under the new chart's number.",
-                            "Take that out of your values, or have it left out with " + consent + "."));
+                                    + ", so the old image would keep running with the new chart version.",
+                            "Remove that from your Helm values, or let Upshift omit it with " + consent + "."));
         }
         return pins;
     }

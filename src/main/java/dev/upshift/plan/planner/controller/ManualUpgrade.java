@@ -36,7 +36,7 @@ record ManualUpgrade(
                 .forEach((apiVersion, api) ->
                         lines.add("This release stops serving " + apiVersion + ", so no manifest may still use it."));
         choice.replacingNodes(from, to)
-                .forEach(release -> lines.add("Passing " + release + " may replace all of its nodes."));
+                .forEach(release -> lines.add("Upgrading to or past " + release + " may replace all of its nodes."));
         Optional<Sidecars> sidecars = Sidecars.of(choice.installed(), survey);
         if (sidecars.filter(running -> running.wouldLagBehind(to)).isPresent()) {
             lines.add("First restart every pod whose sidecar is older than " + from.minorRelease() + ".");
@@ -114,7 +114,7 @@ record ManualUpgrade(
         if (owner == Owner.FLUX) {
             lines.add("If the HelmRelease has a chartRef, set spec.ref.tag of that OCIRepository instead.");
         }
-        lines.add("Take any image tag or digest out of its values, and never use --reuse-values.");
+        lines.add("Remove any image tag or digest from its values, and never use --reuse-values.");
         lines.add(ManualStepInstructions.deliver(owner));
         return lines;
     }

@@ -43,7 +43,9 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
                                 .saying(
                                         release + " may replace all of Karpenter's nodes (" + nodes + " now). "
                                                 + minor.replacesNodes(),
-                                        "The NodePools' disruption budgets set the pace. Where the plan holds a pool, its nodes wait until they are due anyway."));
+                                        "The NodePool disruption budgets limit how fast that happens."
+                                                + " Where the plan pauses drift for a NodePool, its nodes are not"
+                                                + " replaced until their planned update."));
             }
             minor.notes().forEach(note -> draft.note(judge(release, note)));
             if (!minor.iam().isEmpty()) {
@@ -60,7 +62,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
                 ? List.of()
                 : signsOf(note.sign(), note.terms()).distinct().sorted().toList();
         String unseen = note.sign() == null ? "" : " Nothing in this cluster appears to be affected.";
-        String remark = signs.isEmpty() ? unseen : " This touches " + Prose.some(signs) + ".";
+        String remark = signs.isEmpty() ? unseen : " This affects " + Prose.some(signs) + ".";
         return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.WARNING)
                 .about(installed.object())
                 .keyedBy(release + note.text())
@@ -91,7 +93,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
                 state.crds().stream()
                         .filter(crd -> crd.name().equals("gateways.gateway.networking.k8s.io"))
                         .filter(crd -> crd.version() == null || crd.version().isBefore(Version.parse(terms.get(0))))
-                        .map(crd -> "the Gateway API's CRDs, which are at %s and for %s to upgrade"
+                        .map(crd -> "the Gateway API CRDs, which are at %s and must be upgraded by %s"
                                 .formatted(
                                         Objects.toString(crd.version(), "an unknown version"),
                                         crd.owner() == Owner.UPSHIFT

@@ -66,15 +66,15 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
                         rights == null
                                 ? "No role was found for " + installed.object() + ", by IRSA or by Pod Identity."
                                 : "The policies of " + rights.roleArn()
-                                        + " have conditions that a simulation cannot settle.",
+                                        + " have conditions that the IAM policy simulator cannot evaluate.",
                         null));
         draft.doWithout(why);
         draft.note(Finding.warning("controller-iam-unknown")
                 .about(installed.object())
                 .keyedBy(release)
                 .saying(
-                        "Whether the role of " + installed.object() + " has what " + release + " needs is unknown.",
-                        "Apply the plan only once you know that it has " + statement(actions) + "."));
+                        "Upshift could not check whether the IAM role of " + installed.object() + " has the permissions that " + release + " needs.",
+                        "Before you apply the plan, make sure that the role has " + statement(actions) + "."));
     }
 
     private static ObjectNode statement(List<String> actions) {

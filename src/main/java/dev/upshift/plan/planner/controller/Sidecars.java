@@ -52,6 +52,6 @@ record Sidecars(List<ObjectRef> workloads, Version oldest) {
     /** As a sentence. */
     @Override
     public String toString() {
-        return "These run its proxy: " + Prose.some(workloads) + ".";
+        return "These workloads run its sidecar proxy: " + Prose.some(workloads) + ".";
     }
 }

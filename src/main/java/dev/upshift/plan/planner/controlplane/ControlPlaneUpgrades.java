@@ -25,14 +25,14 @@ public final class ControlPlaneUpgrades {
         Cluster cluster = draft.survey().snapshot().cluster();
         Owner owner = draft.survey().ownerOf(cluster.ref());
         String why =
-                "Moves the control plane from %s to %s. EKS takes one minor at a time.".formatted(hop.previous(), hop);
+                "Upgrades the control plane from %s to %s. EKS upgrades one minor version at a time.".formatted(hop.previous(), hop);
         Map<String, String> variables =
                 TerraformVariableMapper.of(draft.survey()).ofCluster(hop);
         Action action;
         if (owner == Owner.UPSHIFT || !variables.isEmpty()) {
             boolean force = draft.consents().grants(new Consent(Consent.Kind.FORCE_INSIGHTS, hop.toString()));
             action = new Action.UpgradeControlPlane(hop, force);
-            why += force ? " Forced, as you asked: EKS's readiness insights will not stop it." : "";
+            why += force ? " Forced, as you asked: EKS upgrade insights will not stop it." : "";
         } else {
             action = new Action.Handoff(
                     owner, new Goal.ControlPlaneAt(hop), ManualStepInstructions.cluster(owner, cluster, hop));
@@ -48,8 +48,9 @@ public final class ControlPlaneUpgrades {
         KubeVersion from = hop.previous();
         boolean endsAnother = from.isAfter(survey.version())
                 || RollbackWindow.openUntil(survey.snapshot()).isPresent();
-        return (endsAnother ? "The way back to " + from.previous() + " ends. " : "")
-                + "The hop cannot be stopped; EKS can roll it back to %s for %d days, or until the next hop."
+        return (endsAnother ? "A rollback to " + from.previous() + " is no longer possible. " : "")
+                + ("The upgrade cannot be stopped. EKS can roll it back to %s for %d days, or until the"
+                + " next control plane upgrade.")
                         .formatted(from, RollbackWindow.LENGTH.toDays());
     }
 
@@ -66,7 +67,7 @@ public final class ControlPlaneUpgrades {
                         new Goal.Back(new Goal.ControlPlaneAt(version)),
                         ManualStepInstructions.cluster(owner, cluster, version));
         String why =
-                "Moves the control plane from %s back to %s. Stored objects, workloads and volumes stay as they are."
+                "Rolls the control plane back from %s to %s. Stored objects, workloads and volumes stay as they are."
                         .formatted(cluster.version(), version);
         return new Task(NAME, action, Estimates.HOP, why)
                 .disrupting("The API servers are replaced, so clients reconnect.")

@@ -36,7 +36,7 @@ public final class Consents {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
                         consent + " names no " + subjectOf(consent.kind()) + ", so it would have no effect.",
-                        names.isEmpty() ? "Leave it out." : "Leave it out, or name one of: " + Prose.some(names) + ".");
+                        names.isEmpty() ? "Remove the option." : "Remove the option, or name one of: " + Prose.some(names) + ".");
             }
         }
     }
@@ -53,8 +53,8 @@ public final class Consents {
 
     private static String subjectOf(Consent.Kind kind) {
         return switch (kind) {
-            case FORCE_NODEGROUP -> "node group that this plan rolls";
-            case FORCE_INSIGHTS -> "hop that this plan makes";
+            case FORCE_NODEGROUP -> "node group that this plan updates";
+            case FORCE_INSIGHTS -> "control plane version that this plan moves to";
             case ACCEPT_LOSS -> "setting that adoption would lose";
             case ALLOW_RESTART -> "workload that this plan can restart";
             case ALLOW_EVICTION -> "bare pod, or workload with emptyDir data, on the nodes that this plan drains";

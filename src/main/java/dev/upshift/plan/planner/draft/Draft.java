@@ -134,7 +134,7 @@ public final class Draft {
                 Reason.BLOCKED,
                 "No safe plan exists for %s as it stands: %s."
                         .formatted(survey.snapshot().cluster().name(), Prose.count(blockers.size(), "blocker")),
-                "Do what each finding says, then plan again." + otherWay,
+                "Fix each blocker, then plan again." + otherWay,
                 blockers));
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record HelmCommands(Snapshot snapshot) {
     private static final String ASK_VERSION = "\"${CHART_VERSION:?}\"";
 
-    public static final String SET_CHART = "Set CHART to the chart that you installed it from, as Helm names it.";
+    public static final String SET_CHART = "Set CHART to the Helm chart reference that you installed it from.";
 
     /** The lines that come before the other commands. */
     public List<String> opening() {

@@ -29,7 +29,7 @@ public final class ManualStepInstructions {
     private ManualStepInstructions() {}
 
     public static String ownedBy(Owner owner) {
-        return "The change is for " + owner.title() + " to make.";
+        return "You must make this change yourself, because it is managed by " + owner.title() + ".";
     }
 
     public static List<String> cluster(Owner owner, Cluster cluster, KubeVersion to) {
@@ -90,7 +90,7 @@ public final class ManualStepInstructions {
             lines.add("Give the init container the same tag.");
         }
         if (!install.image().repository().contains(".dkr.ecr.")) {
-            lines.add("The tag is one of EKS's: copy that image to your registry first.");
+            lines.add("This tag belongs to an EKS image, so copy that image to your registry first.");
         }
         lines.add(deliver(owner));
         return List.copyOf(lines);
@@ -147,7 +147,7 @@ public final class ManualStepInstructions {
         List<String> lines = new ArrayList<>();
         lines.add(
                 owner == Owner.TERRAFORM
-                        ? "In the " + terraformType + " of " + thing + ", or the module that makes it, set:"
+                        ? "In the " + terraformType + " of " + thing + ", or the module that creates it, set:"
                         : "In the definition of " + thing + ", set:");
         fields.forEach(field -> lines.add("  " + field));
         lines.add(deliver(owner));

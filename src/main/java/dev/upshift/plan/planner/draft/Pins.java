@@ -66,13 +66,13 @@ public record Pins(Release release) {
                 .filter(ReleaseDeviation::isAhead)
                 .map(deviation -> Finding.blocker("release-behind")
                         .about(deviation.object())
-                        .saying(deviation.toString(), "Use a later release, or take this entry out of it."))
+                        .saying(deviation.toString(), "Use a later release file, or remove this entry from it."))
                 .toList();
         if (!ahead.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    snapshot.cluster().name() + " is ahead of the release, and an upgrade takes nothing down.",
-                    "Do what each finding says, then plan again.",
+                    snapshot.cluster().name() + " runs newer versions than the release file, and an upgrade never downgrades anything.",
+                    "Fix each blocker, then plan again.",
                     ahead));
         }
     }
@@ -143,8 +143,9 @@ public record Pins(Release release) {
                 .map(deviation -> Finding.warning("release-drift")
                         .about(deviation.object())
                         .saying(
-                                deviation + " This plan does not see to that.",
-                                "Do it yourself. 'upshift verify --release' shows what is left."));
+                                deviation + " This plan does not fix that difference.",
+                                "Make the change yourself. 'upshift verify --release' shows the"
+                                        + " remaining differences."));
     }
 
     private boolean isPinned(Action.RollNodegroup roll, ClusterIndex survey) {

@@ -47,8 +47,8 @@ public final class RequiredSources {
                 .toList();
         return new UpshiftException(
                 Reason.UNREAD,
-                "No safe plan can be made without what could not be read:" + reasons,
-                (permissions.isEmpty() ? "Remove the cause" : "Grant " + Prose.all(permissions))
+                "Upshift cannot create a safe plan, because the following could not be read:" + reasons,
+                (permissions.isEmpty() ? "Fix the cause" : "Grant " + Prose.all(permissions))
                         + ", then plan again from a fresh read of the cluster.");
     }
 }

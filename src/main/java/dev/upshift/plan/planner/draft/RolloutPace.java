@@ -19,11 +19,11 @@ public final class RolloutPace {
                         Estimates.PATCH,
                         pace.equals(DOWN_FIRST)
                                 ? "Its volume must be free before a new pod can start."
-                                : "Each new pod is to be Ready before an old one goes."),
+                                : "Each new pod must be Ready before an old one is terminated."),
                 new Task(
                         name + "/restore-pace",
                         new MigrationAction.SetPace(workload.ref(), workload.pace()),
                         Estimates.PATCH,
-                        "Puts back the Deployment's own rollout strategy."));
+                        "Restores the Deployment's original rollout strategy."));
     }
 }

@@ -75,13 +75,14 @@ public final class StageDraft {
 
     public void end(KubeVersion version, List<Goal> goals) {
         String why = "Checks that the control plane is at " + version
-                + ", that nodes and add-ons are where the plan puts them, and that what was healthy still is.";
+                + ", that nodes and add-ons are at their planned versions, and that everything that was"
+                + " healthy is still healthy.";
         verify(goals, why);
     }
 
     /** For a stage that moves no version. */
     public void end(KubeVersion version) {
-        verify(List.of(new Goal.ControlPlaneAt(version)), "Checks that what was healthy still is.");
+        verify(List.of(new Goal.ControlPlaneAt(version)), "Checks that everything that was healthy is still healthy.");
     }
 
     private void verify(List<Goal> goals, String why) {

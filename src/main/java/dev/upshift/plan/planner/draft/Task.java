@@ -28,7 +28,7 @@ public record Task(
     public Task through(Map<String, String> variables) {
         String means = variables.isEmpty()
                 ? ""
-                : " Terraform makes the change, by " + Prose.all(new TreeSet<>(variables.keySet())) + ".";
+                : " Terraform makes the change through " + Prose.all(new TreeSet<>(variables.keySet())) + ".";
         return new Task(name, action, estimate, why + means, disrupts, endsWayBack, variables);
     }
 

@@ -41,7 +41,8 @@ final class TerraformNotes {
                 .map(sign -> Finding.warning(Plan.VALUES_TO_SET)
                         .about(cluster.ref())
                         .saying(
-                                "Terraform seems to manage %s (%s), but the settings have no section terraform, so its next apply would undo this plan."
+                                ("Terraform seems to manage %s (%s), but the settings have no terraform"
+                                        + " section, so the next terraform apply would undo this plan.")
                                         .formatted(cluster.name(), sign),
                                 "Once the plan is applied, set in Terraform's code: " + String.join("; ", values)
                                         + "."));
@@ -57,7 +58,7 @@ final class TerraformNotes {
         Stream<String> names = survey.groups().stream()
                 .map(Nodegroup::name)
                 .filter(GENERATED_NAME.asMatchPredicate())
-                .map(name -> "node group " + name + " has a name of its making");
+                .map(name -> "node group " + name + " has a name that Terraform generated");
         return Stream.concat(tags, names).findFirst();
     }
 }

@@ -71,12 +71,15 @@ public final class KarpenterPools {
                         name + "/hold",
                         new ControllerChange.SetDriftHold(pool.name(), true, pool.budgets()),
                         Estimates.PATCH,
-                        "Karpenter would replace these nodes by itself within minutes of a hop or of some of its own upgrades. Adds a budget that stops that."),
+                        "Karpenter would replace these nodes within minutes of a control plane upgrade,"
+                                + " or of some Karpenter upgrades. Adds a NodePool disruption budget that pauses"
+                                + " drift."),
                 new Task(
                         name + "/release",
                         new ControllerChange.SetDriftHold(pool.name(), false, pool.budgets()),
                         Estimates.PATCH,
-                        "Puts back the pool's own budgets, which set the pace."));
+                        "Restores the NodePool's original disruption budgets, which limit how fast nodes"
+                                + " are replaced."));
     }
 
     /** What would keep nodes from following, or make them go sooner than their pods would like. */

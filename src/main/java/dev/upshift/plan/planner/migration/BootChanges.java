@@ -35,7 +35,9 @@ final class BootChanges {
                             .about(old.ref())
                             .saying(
                                     "AL2023 nodes may get a metadata hop limit of 1, which cuts pods off from the node's credentials, Region and VPC.",
-                                    "Give pods that use the node's role one of their own, and the load balancer controller its Region and VPC id. Or set HttpPutResponseHopLimit to 2 in a launch template."));
+                                    "Give each pod that uses the node's IAM role a role of its own, and"
+                                            + " set the Region and VPC ID on the load balancer controller. Or set"
+                                            + " HttpPutResponseHopLimit to 2 in a launch template."));
         }
         Optional<String> architecture = next.amiType().architecture();
         if (architecture.isPresent()
@@ -46,8 +48,8 @@ final class BootChanges {
             found.add(Finding.warning("architecture-differs")
                     .about(old.ref())
                     .saying(
-                            "The successor of node group " + old.name() + " is " + architecture.get()
-                                    + ", which it is not.",
+                            "The replacement for node group " + old.name() + " uses the " + architecture.get()
+                                    + "architecture, which differs from that of the old nodes.",
                             "Check that every image that runs there is built for " + architecture.get() + "."));
         }
         return found;
@@ -69,7 +71,8 @@ final class BootChanges {
         String whose = "The user data of version %d of launch template %s"
                 .formatted(detail.template().version(), detail.template().id());
         String way =
-                " Upshift does not translate it: make a new version, and name it with 'upshift plan replace-nodegroup --launch-template-version N'.";
+                " Upshift does not convert user data. Create a new launch template version, and name it"
+                        + " with 'upshift plan replace-nodegroup --launch-template-version N'.";
         if (kind != TemplateDetail.UserData.NONE && system.isBottlerocket() != (kind == TemplateDetail.UserData.TOML)) {
             return Optional.of(Finding.blocker(USER_DATA)
                     .about(old.ref())
@@ -93,6 +96,7 @@ final class BootChanges {
                                 .about(old.ref())
                                 .saying(
                                         whose + " has scripts, which were not written for " + system + ".",
-                                        "Check the packages and paths that they use. If the new nodes do not turn Ready, no pod is moved."));
+                                        "Check the packages and paths that they use. If the new nodes do"
+                                                + " not become Ready, no pod is moved."));
     }
 }

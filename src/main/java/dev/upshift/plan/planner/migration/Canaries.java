@@ -38,7 +38,7 @@ public record Canaries(Draft draft, Nodegroup group) {
         return interlude(
                 "canary",
                 canary,
-                "Shows that pods start on node group " + group.name() + " before any of yours is moved.");
+                "Checks that pods start on node group " + group.name() + " before any of your pods is moved.");
     }
 
     public TemporaryChangeDraft resolvingNames(String namespace) {
@@ -47,7 +47,7 @@ public record Canaries(Draft draft, Nodegroup group) {
         return interlude(
                 "dns-test",
                 canary,
-                "Shows that CoreDNS answers from its new place: the pod is Ready once it resolves " + API_SERVICE
+                "Checks that CoreDNS answers after its move. The test pod is Ready once it resolves " + API_SERVICE
                         + ".");
     }
 

@@ -26,16 +26,20 @@ public final class Ec2Differences {
                 Finding.warning("ec2-security-groups")
                         .about(group.ref())
                         .saying(
-                                "On Fargate, pods have the cluster's security group or those of a SecurityGroupPolicy. On EC2 they have their node's.",
-                                "Check that databases and other peers admit the security groups of node group "
+                                "On Fargate, pods have the cluster security group or those of a"
+                                        + " SecurityGroupPolicy. On EC2, they have their node's security groups.",
+                                "Check that databases and other peers allow traffic from the security"
+                                        + " groups of node group "
                                         + group.name()
                                         + ". A SecurityGroupPolicy needs ENABLE_POD_ENI on the VPC CNI."),
                 Finding.warning("ec2-credentials")
                         .about(group.ref())
                         .saying(
-                                "On EC2, images are pulled with the node's role in place of the pod execution role, and a pod with no role of its own may get the node's.",
+                                "On EC2, images are pulled with the node IAM role instead of the pod"
+                                        + " execution role, and a pod with no IAM role of its own may get the"
+                                        + " node's role.",
                                 "Let the role of node group " + group.name()
-                                        + " pull from your registries. Roles of service accounts work as before.")));
+                                        + " pull from your registries. IAM roles for service accounts work as before.")));
         if (survey.surroundings().fargateLogging()) {
             found.add(Finding.warning("fargate-log-router")
                     .about(ObjectRef.of("ConfigMap", "aws-observability", "aws-logging"))
@@ -75,7 +79,8 @@ public final class Ec2Differences {
                         .about(ref)
                         .saying(
                                 ref
-                                        + " is behind a load balancer and has no readiness gate, so an old pod can go before the new one gets traffic.",
+                                        + " is behind a load balancer and has no readiness gate, so an old"
+                                        + " pod can be terminated before the new one receives traffic.",
                                 "Before you apply: kubectl label namespace " + ref.namespace()
                                         + " elbv2.k8s.aws/pod-readiness-gate-inject=enabled"))
                 .toList();

@@ -94,7 +94,7 @@ public final class FargateProfileWorkloads {
         only.stream().filter(path -> !paths.contains(path)).findFirst().ifPresent(path -> {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "'%s' is no Deployment, StatefulSet or CronJob %s Fargate profile %s."
+                    "'%s' is not a Deployment, StatefulSet or CronJob %s Fargate profile %s."
                             .formatted(path, relation, profile.name()),
                     paths.isEmpty() ? "There is none." : "Name one as NAMESPACE/NAME: " + Prose.some(paths) + ".");
         });

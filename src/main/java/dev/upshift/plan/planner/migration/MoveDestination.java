@@ -33,7 +33,7 @@ public record MoveDestination(String nodegroup, @Nullable Label label) {
                     Reason.BAD_USAGE,
                     "The nodes of node group " + group.name() + " do not have the label " + label
                             + ", so pods pinned to it would not run there.",
-                    "Add the label to the group, or name another.");
+                    "Add the label to the node group, or name another label.");
         }
     }
 
@@ -44,7 +44,7 @@ public record MoveDestination(String nodegroup, @Nullable Label label) {
                         .about(NodeSet.nodegroup(nodegroup).ref())
                         .saying(
                                 "Workloads are pinned to the name of node group " + nodegroup
-                                        + ", so they must be edited again when that is replaced.",
-                                "Give the group a label of your own, and plan with --pin KEY=VALUE."));
+                                        + ", so they must be edited again when that node group is replaced.",
+                                "Give the node group a label of your own, and plan with --pin KEY=VALUE."));
     }
 }

@@ -72,7 +72,8 @@ public final class NodegroupReplacement {
                 .ifPresent(draft::note);
         checkSubnets(successor);
         String why =
-                "Makes %s with the subnets, role, labels, taints, tags and sizes of %s, on %s%s, and waits for its nodes."
+                ("Creates node group %s with the subnets, role, labels, taints, tags and sizes of %s, on"
+                        + " %s%s, and waits for its nodes.")
                         .formatted(
                                 successor.name(),
                                 old.name(),
@@ -94,7 +95,8 @@ public final class NodegroupReplacement {
                         successor.scaling().desired(),
                         old.ref(),
                         "Creating node group " + successor.name(),
-                        " Or create a group in other subnets yourself, then use 'upshift plan retire-nodegroup'.")
+                        " Or create a node group in other subnets yourself, then use 'upshift plan"
+                                + " retire-nodegroup'.")
                 .forEach(draft::note);
     }
 
@@ -102,8 +104,8 @@ public final class NodegroupReplacement {
         Owner owner = survey.ownerOf(old.ref());
         if (owner != Owner.UPSHIFT) {
             throw usage(
-                    "Node group " + old.name() + " is for " + owner.title() + " to change, and so is its successor.",
-                    "Add the new group there, then use 'upshift plan retire-nodegroup'.");
+                    "Node group " + old.name() + " is managed by " + owner.title() + ", so Upshift cannot create its replacement.",
+                    "Add the new node group there, then use 'upshift plan retire-nodegroup'.");
         }
         if (!AMI_TYPE.matcher(amiType.name()).matches()) {
             throw usage(
@@ -125,8 +127,8 @@ public final class NodegroupReplacement {
                 && wanted.launchTemplateVersion() == null
                 && wanted.name() == null) {
             throw usage(
-                    "The successor of node group " + old.name() + " would be just like it.",
-                    "Give --ami-type or --instance-types.");
+                    "The replacement for node group " + old.name() + " would be identical to it.",
+                    "Add --ami-type or --instance-types.");
         }
     }
 
@@ -141,12 +143,13 @@ public final class NodegroupReplacement {
         if (!GROUP_NAME.matcher(name).matches()) {
             throw usage(
                     "'" + name + "' cannot be a node group's name.",
-                    "Give --name at most 63 letters, digits, hyphens and underscores.");
+                    "Use --name with at most 63 letters, digits, hyphens and underscores.");
         }
         if (survey.snapshot().eks().nodegroup(name).isPresent()) {
             throw usage(
-                    "There is a node group " + name + " already.",
-                    "Give the successor another --name. If that group is the successor: upshift plan retire-nodegroup --nodegroup %s --to-nodegroup %s"
+                    "Node group " + name + " already exists.",
+                    ("Choose another --name for the replacement node group. If the existing one is the"
+                            + " replacement, run: upshift plan retire-nodegroup --nodegroup %s --to-nodegroup %s")
                             .formatted(old.name(), name));
         }
         return name;
@@ -159,7 +162,7 @@ public final class NodegroupReplacement {
             if (number != null || amiType.isCustom()) {
                 throw usage(
                         "Node group " + old.name() + " has no launch template to take a version or an AMI from.",
-                        "Make the new group yourself, then use 'upshift plan retire-nodegroup'.");
+                        "Create the new node group yourself, then use 'upshift plan retire-nodegroup'.");
             }
             return null;
         }
@@ -173,9 +176,9 @@ public final class NodegroupReplacement {
                         "Create it, or correct the number."));
         if (amiType.isCustom() == (version.imageId() == null)) {
             throw usage(
-                    "Version %d of launch template %s names %s AMI, which does not go with the type %s."
+                    "Version %d of launch template %s names %s AMI, which is not compatible with the AMI type %s."
                             .formatted(template.version(), own.id(), amiType.isCustom() ? "no" : "an", amiType),
-                    "Make a version that does, and name it with --launch-template-version.");
+                    "Create a compatible version, and name it with --launch-template-version.");
         }
         return template;
     }
@@ -189,8 +192,9 @@ public final class NodegroupReplacement {
         if (inTemplate && !wanted.instanceTypes().isEmpty()) {
             throw usage(
                     "The launch template of node group " + old.name()
-                            + " sets the instance type, so --instance-types cannot.",
-                    "Make a version with the new type, or with none, and name it with --launch-template-version.");
+                            + " sets the instance type, so --instance-types cannot be used.",
+                    "Create a launch template version with the new type, or with none, and name it with"
+                            + " --launch-template-version.");
         }
         if (inTemplate) {
             return List.of();

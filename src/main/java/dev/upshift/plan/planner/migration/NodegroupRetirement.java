@@ -93,7 +93,7 @@ public record NodegroupRetirement(
                                                         .saying(
                                                                 daemons.ref() + " is pinned to node group "
                                                                         + group.name() + " by " + label
-                                                                        + ", so it will run nowhere.",
+                                                                        + ", so it will have no node to run on.",
                                                                 "If the pods that move need it, let it run on their new nodes before you apply."))));
         IndexedNodes nodes = survey.nodesOf(group);
         List<Pod> staying = nodes.pods().stream()
@@ -110,7 +110,8 @@ public record NodegroupRetirement(
                             .about(workload.ref())
                             .saying(
                                     pinned,
-                                    "Have it repinned with --to-nodegroup NAME, best with --pin KEY=VALUE for a label of your own."));
+                                    "Use --to-nodegroup NAME to pin it to another node group, preferably"
+                                            + " with --pin KEY=VALUE and a label of your own."));
             return List.of();
         }
         destination.advice().ifPresent(draft::note);
@@ -157,12 +158,13 @@ public record NodegroupRetirement(
                         name + "/lower-max-unavailable",
                         new Action.SetUpdateConfig(group.name(), new UpdateConfig(1, null, own.strategy())),
                         Estimates.CONFIG_UPDATE,
-                        "Sets maxUnavailable to 1, because EKS does not let it exceed the maximum size of the frozen group."),
+                        "Sets maxUnavailable to 1, because EKS does not let it exceed the node group's"
+                                + " maximum size, which the next step lowers."),
                 new Task(
                         name + "/restore-max-unavailable",
                         new Action.SetUpdateConfig(group.name(), own),
                         Estimates.CONFIG_UPDATE,
-                        "Puts back the group's own maxUnavailable, if it is still there.")));
+                        "Restores the node group's original maxUnavailable, if the node group still exists.")));
     }
 
     /** Cluster Autoscaler would grow the group for any pod that has to wait for a moment. */
@@ -178,12 +180,14 @@ public record NodegroupRetirement(
                         name + "/freeze",
                         new MigrationAction.SetFrozen(group.name(), true, sizes.min(), sizes.max()),
                         Estimates.CONFIG_UPDATE,
-                        "Sets the group's limits to its size, so that Cluster Autoscaler cannot refill it. Other groups scale as before."),
+                        "Sets the node group's minimum and maximum size to its current size, so that"
+                                + " Cluster Autoscaler cannot add nodes to it. Other node groups scale as before."),
                 new Task(
                         name + "/thaw",
                         new MigrationAction.SetFrozen(group.name(), false, sizes.min(), sizes.max()),
                         Estimates.CONFIG_UPDATE,
-                        "Puts back the group's own limits, if it is still there.")));
+                        "Restores the node group's original minimum and maximum size, if the node group"
+                                + " still exists.")));
     }
 
     private Task deletion() {
@@ -196,8 +200,8 @@ public record NodegroupRetirement(
                         "nodegroup/" + group.name() + "/delete",
                         action,
                         Estimates.DELETION,
-                        "Deletes the group, once a fresh look finds only DaemonSet and mirror pods on it.")
-                .endingWayBack("A deleted group cannot be brought back. Its description is backed up.");
+                        "Deletes the node group, after checking again that only DaemonSet and mirror pods run on it.")
+                .endingWayBack("A deleted node group cannot be restored. Its configuration is backed up.");
     }
 
     private void checkScalingGroup() {
@@ -208,7 +212,7 @@ public record NodegroupRetirement(
                     .filter(unread -> group.name().equals(unread.source().name()))
                     .map(UnreadableSource::reason)
                     .findFirst()
-                    .orElse("The snapshot does not hold it.");
+                    .orElse("The snapshot does not contain it.");
             draft.note(Attachments.unread(group.name(), why));
             return;
         }

@@ -79,7 +79,8 @@ public final class WorkloadMoves {
                     estimate,
                     why + " "
                             + (byHand
-                                    ? "It is paused or updated by hand, so replacing its pods is left to you."
+                                    ? "Its rollout is paused or its update strategy is manual, so you must"
+                                            + " replace its pods yourself."
                                     : ManualStepInstructions.ownedBy(owner)));
             return List.of(TaskChain.of(List.of(handoff, check)));
         }
@@ -134,7 +135,7 @@ public final class WorkloadMoves {
                                     + (down < pods
                                             ? down + " of its " + pods + " pods may be down at a time."
                                             : "it is down while it moves."),
-                            "Apply the plan at a time when that is fine."));
+                            "Apply the plan at a time when that downtime is acceptable."));
         }
         return new Restart(
                         down, Math.max(1, down), Drains.dataVolumesOf(workload.nextPod(), draft.catalog()), List.of())
@@ -177,7 +178,8 @@ public final class WorkloadMoves {
                 name + "/configure",
                 new MigrationAction.AnnotateAddon(addon.name(), path.get(), platform),
                 Estimates.ADDON,
-                "Makes the change in the add-on's configuration values too, so that it outlasts the next update."));
+                "Makes the same change in the add-on's configuration values, so that the next add-on"
+                        + " update keeps it."));
     }
 
     private static Finding livePatch(PodTemplateOwner subject, PlacementPatch siting, @Nullable Addon addon) {

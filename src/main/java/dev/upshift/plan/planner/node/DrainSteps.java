@@ -35,12 +35,12 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                         name + "/cordon",
                         new MigrationAction.SetCordon(pool, true),
                         Estimates.PATCH,
-                        "Keeps pods that move from landing on " + pool + " again."),
+                        "Cordons " + pool + ", so that pods that move are not scheduled there again."),
                 new Task(
                         name + "/uncordon",
                         new MigrationAction.SetCordon(pool, false),
                         Estimates.PATCH,
-                        "Lifts our cordons from any node that is left."));
+                        "Uncordons any remaining node that Upshift cordoned."));
     }
 
     /** @param pods those that will still be there, on so many nodes */
@@ -62,22 +62,23 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                 .toList();
         int atOnce = survey.settings().run().limit(Limit.DRAINS);
         String why =
-                "Empties %s, %d at a time: out of the load balancers, then its pods, then their replacements Ready.%s"
+                ("Drains %s, %d at a time. Removes each node from its load balancers, evicts its pods,"
+                        + " and waits until their replacements are Ready.%s")
                         .formatted(
                                 Prose.count(nodes, "node"),
                                 atOnce,
                                 pool instanceof DrainTarget.Outdated
-                                        ? " Each is then terminated, and Auto Scaling launches its successor."
+                                        ? " Each node is then terminated, and Auto Scaling launches its replacement."
                                         : "");
         TaskChain chain = TaskChain.of(new Task(
                         name + "/drain",
                         new MigrationAction.DrainNodes(pool, losses, tenants, completes),
                         Estimates.drain(nodes, atOnce),
                         why)
-                .disrupting("Evicts " + Prose.count(pods.size(), "pod") + ", honouring PDBs."
+                .disrupting("Evicts " + Prose.count(pods.size(), "pod") + ", respecting PodDisruptionBudgets."
                         + (losses.isEmpty()
                                 ? ""
-                                : " As you accepted, " + Prose.some(losses) + " will lose data or not come back.")));
+                                : " As you accepted, " + Prose.some(losses) + " will lose data or will not be recreated.")));
         for (ObjectRef tenant : tenants) {
             Workload alone =
                     survey.workload(tenant).filter(this::needsAnotherPace).orElse(null);
@@ -112,7 +113,7 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                 .about(owner)
                 .saying(
                         bare
-                                ? owner + " has no controller, so nothing makes it again once it is evicted."
+                                ? owner + " has no controller, so nothing recreates it after it is evicted."
                                 : owner + " loses the data in emptyDir "
                                         + Prose.all(Drains.dataVolumesOf(pod, draft.catalog()))
                                         + " when it is evicted.",

@@ -53,12 +53,13 @@ final class FargateRestarts {
         ObjectRef ref = workload.ref();
         Owner owner = draft.survey().ownerOf(workload);
         if (workload.rollout().style() == Workload.Style.MANUAL) {
-            return byHand(move, "Its update strategy leaves replacing the pods to you.", deletePods(ref));
+            return byHand(move, "Because of its update strategy, you must replace its pods yourself.", deletePods(ref));
         }
         if (workload.rollout().paused()) {
             return byHand(
                     move,
-                    "Its rollout is paused; resuming also releases any change that is waiting.",
+                    "Its rollout is paused, so you must restart it yourself. Resuming also rolls out any"
+                            + " pending change.",
                     List.of(kubectl("rollout resume", ref), kubectl("rollout restart", ref)));
         }
         // Argo CD undoes only fields that are in git, and the restart annotation is not. The settings have the last
@@ -74,10 +75,10 @@ final class FargateRestarts {
         if (draft.consents().grants(consent) || restart.hazards().isEmpty()) {
             return new Choice(new Action.RestartWorkload(ref, move.to()), "Only a new pod gets a new kubelet.");
         }
-        String harm = restart.emptyDirs().isEmpty() ? "overruns a budget" : "deletes data";
+        String harm = restart.emptyDirs().isEmpty() ? "would exceed a PodDisruptionBudget" : "would delete emptyDir data";
         return byHand(
                 move,
-                "A restart " + harm + ", so it is left to you unless you plan with " + consent + ".",
+                "A restart " + harm + ", so you must restart it yourself, unless you plan with " + consent + ".",
                 List.of(kubectl("rollout restart", ref)));
     }
 
@@ -86,18 +87,18 @@ final class FargateRestarts {
             case "Job", "CronJob" ->
                 byHand(
                         move,
-                        "A job cannot be restarted without losing its work.",
+                        "A Job cannot be restarted without losing its work.",
                         List.of("Let the running pods of " + ref + " finish, or delete them."));
             case "Pod" ->
                 byHand(
                         move,
-                        "The pod has no controller, so nothing would make it again.",
+                        "The pod has no controller, so nothing would recreate it.",
                         List.of(kubectl("delete", ref), "Then create it again, if it is still needed."));
-            default -> byHand(move, "Upshift cannot roll out this " + ref.kind() + ".", deletePods(ref));
+            default -> byHand(move, "Upshift cannot restart this " + ref.kind() + ".", deletePods(ref));
         };
         int pods = move.nodes().size();
         return task(ref, move, choice, Estimates.restart(pods, 1))
-                .disrupting("Ends " + Prose.count(pods, "pod") + "." + move.losses());
+                .disrupting("Terminates " + Prose.count(pods, "pod") + "." + move.losses());
     }
 
     private Task task(ObjectRef ref, NodeVersionChange move, Choice choice, Duration estimate) {

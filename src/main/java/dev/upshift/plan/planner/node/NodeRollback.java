@@ -100,13 +100,15 @@ public final class NodeRollback {
                                         name + "/pin",
                                         new ControllerChange.SetAmis(nodeClass.name(), amis),
                                         Estimates.PATCH,
-                                        "Its alias follows the control plane, so it gives way to the newest AMIs for "
-                                                + draft.to() + ", and the nodes drift to those."),
+                                        "The AMI alias follows the control plane version, so it is"
+                                                + " temporarily replaced with the newest AMIs for "
+                                                + draft.to() + ". Karpenter then replaces the drifted nodes."),
                                 new Task(
                                         name + "/restore",
                                         new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()),
                                         Estimates.DELETION,
-                                        "Puts back the alias, once Karpenter has had time to see the control plane's version."))));
+                                        "Restores the AMI alias, after Karpenter has had time to detect"
+                                                + " the control plane's version."))));
         return older.isPresent();
     }
 
@@ -155,10 +157,10 @@ public final class NodeRollback {
         Workload workload = draft.survey().workload(ref).orElse(null);
         Owner owner = workload == null ? Owner.OPERATOR : draft.survey().ownerOf(workload);
         if (workload == null || owner != Owner.UPSHIFT) {
-            List<String> edit = List.of("End the pods of " + ref + ", and let none start until the control plane is at "
+            List<String> edit = List.of("Terminate the pods of " + ref + ", and let none start until the control plane is at "
                     + draft.to() + ".");
             handoffs.add(TaskChain.of(new Task(
-                    name, move.handoff(owner, edit), Estimates.PATCH, "Fargate pods cannot go back. " + REASON)));
+                    name, move.handoff(owner, edit), Estimates.PATCH, "Fargate pods cannot be rolled back. " + REASON)));
             return;
         }
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, ref.path());
@@ -166,7 +168,8 @@ public final class NodeRollback {
             draft.note(Finding.blocker("rollback-fargate")
                     .about(ref)
                     .saying(
-                            "%s runs on Fargate at %s. Its pods cannot go back, so it must be down while the control plane does."
+                            ("%s runs on Fargate at %s. Its pods cannot be rolled back, so it must be"
+                                    + " stopped during the control plane rollback.")
                                     .formatted(ref, move.from()),
                             "Accept that with " + consent + ", or move it to EC2 first."));
         }
@@ -175,8 +178,8 @@ public final class NodeRollback {
                                 name + "/stop",
                                 new Action.ScaleWorkload(ref, 0),
                                 Estimates.PATCH,
-                                "Fargate pods cannot go back. " + REASON)
-                        .disrupting("The workload is down until the control plane has moved." + move.losses()),
+                                "Fargate pods cannot be rolled back. " + REASON)
+                        .disrupting("The workload is down until the control plane has been rolled back." + move.losses()),
                 new Task(
                         name + "/start",
                         new Action.ScaleWorkload(ref, workload.replicas().desired()),
@@ -188,8 +191,10 @@ public final class NodeRollback {
         return Finding.warning("nodes-replaced-unasked")
                 .about(nodes.set().ref())
                 .saying(
-                        "AWS takes the Auto Mode nodes (%d now) back before the control plane. It honours their budgets, and gives up after 12 hours."
+                        ("AWS rolls back the Auto Mode nodes (%d now) before the control plane. It"
+                                + " respects their disruption budgets, and gives up after 12 hours.")
                                 .formatted(nodes.size()),
-                        "Lift any drift budget of 0, and any do-not-disrupt mark, before you apply.");
+                        "Before you apply, remove any NodePool disruption budget of 0 for drift, and any"
+                                + " karpenter.sh/do-not-disrupt annotation.");
     }
 }

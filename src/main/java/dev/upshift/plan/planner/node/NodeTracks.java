@@ -107,7 +107,7 @@ public final class NodeTracks {
                 && version.equals(draft.to())
                 && !moved.containsKey(nodes.set())
                 && draft.survey().pins().wantsNewImage(group);
-        return due ? Optional.of("The release pins a newer image.") : Optional.empty();
+        return due ? Optional.of("The release file pins a newer AMI.") : Optional.empty();
     }
 
     private KubeVersion kubeletOf(IndexedNodes nodes) {

@@ -20,8 +20,8 @@ import java.util.TreeSet;
 public record NodeVersionChange(IndexedNodes nodes, KubeVersion from, KubeVersion to, String reason) {
     String why() {
         return from.equals(to)
-                ? "Rolls " + nodes.set() + " at " + to + ". " + reason
-                : "Moves %s from %s to %s. %s".formatted(nodes.set(), from, to, reason);
+                ? "Updates " + nodes.set() + " at " + to + ". " + reason
+                : "Updates %s from %s to %s. %s".formatted(nodes.set(), from, to, reason);
     }
 
     Action.Handoff handoff(Owner owner, List<String> edit) {
@@ -46,6 +46,6 @@ public record NodeVersionChange(IndexedNodes nodes, KubeVersion from, KubeVersio
             }
         }
         return (withData.isEmpty() ? "" : " Deletes the emptyDir data of " + Prose.some(withData) + ".")
-                + (bare.isEmpty() ? "" : " Pods with no controller do not come back: " + Prose.some(bare) + ".");
+                + (bare.isEmpty() ? "" : " Pods with no controller are not recreated: " + Prose.some(bare) + ".");
     }
 }

@@ -55,7 +55,7 @@ final class NodegroupUpdates {
         Action action = new Action.RollNodegroup(
                 group.name(), move.to(), variables.isEmpty() ? chosen : means.asSet(group, chosen), force);
         String remark =
-                goesAheadOfTerraform ? " It shares its variable with the cluster, so EKS is asked directly." : "";
+                goesAheadOfTerraform ? " It shares its Terraform variable with the cluster, so Upshift calls the EKS API directly." : "";
         Task roll = task(group, move, action, remark, force).through(variables);
         UpdateConfig during = survey.configDuringRoll(group);
         TaskChain chain = TaskChain.of(roll);
@@ -98,12 +98,12 @@ final class NodegroupUpdates {
         int size = move.nodes().size();
         String pace = size == 1 ? "" : ", " + atOnce + " at a time";
         String capacity = survey.configDuringRoll(group).strategy() == UpdateConfig.Strategy.MINIMAL
-                ? "; each goes before its replacement starts."
+                ? "; each node is terminated before its replacement starts."
                 : ", with up to " + Prose.count(survey.surgeOf(group), "extra instance") + ".";
         int pods = move.nodes().pods().size();
         String evictions =
-                pods == 0 ? "" : " Evicts " + Prose.count(pods, "pod") + (force ? "." : ", honouring budgets.");
-        String forced = force ? " Forced, as you asked: pods that a budget holds back for 15 minutes are deleted." : "";
+                pods == 0 ? "" : " Evicts " + Prose.count(pods, "pod") + (force ? "." : ", respecting PodDisruptionBudgets.");
+        String forced = force ? " Forced, as you asked: pods that a PodDisruptionBudget blocks for 15 minutes are deleted." : "";
         return "Replaces " + Prose.count(size, "node") + pace + capacity + evictions + forced + move.losses();
     }
 
@@ -112,8 +112,8 @@ final class NodegroupUpdates {
             draft.note(Finding.blocker("update-strategy-unknown")
                     .about(group.ref())
                     .saying(
-                            "Node group " + group.name() + " has an update strategy that this Upshift does not know,"
-                                    + " so it could not put the group's update config back.",
+                            "Node group " + group.name() + " has an update strategy that this Upshift version does not know, so Upshift"
+                                    + " could not restore its update configuration.",
                             "Remove nodegroups." + group.name() + ".maxUnavailable from the settings."));
         }
         Task open = new Task(
@@ -121,13 +121,13 @@ final class NodegroupUpdates {
                 new Action.SetUpdateConfig(group.name(), during),
                 Estimates.CONFIG_UPDATE,
                 during.strategy() == group.updateConfig().strategy()
-                        ? "The settings ask for maxUnavailable " + during.maxUnavailable() + " during this roll."
-                        : "You asked for this roll to launch no extra instance.");
+                        ? "The settings ask for maxUnavailable " + during.maxUnavailable() + " during this node group update."
+                        : "You asked for this node group update to launch no extra instances.");
         Task close = new Task(
                 roll.name() + "/restore-pace",
                 new Action.SetUpdateConfig(group.name(), group.updateConfig()),
                 Estimates.CONFIG_UPDATE,
-                "Puts back the group's own update config.");
+                "Restores the node group's original update configuration.");
         return new TemporaryChangeDraft(open, close);
     }
 
@@ -137,7 +137,7 @@ final class NodegroupUpdates {
                 .about(group.ref())
                 .keyedBy(version.toString())
                 .saying(
-                        "Node group %s has a custom AMI, and the settings name none for its roll to %s."
+                        "Node group %s has a custom AMI, and the settings name no AMI for its update to %s."
                                 .formatted(group.name(), version),
                         "Under nodegroups.%s.images in the settings, add \"%s\": {ami: ID} or \"%s\": {launchTemplateVersion: N}."
                                 .formatted(group.name(), version, version));

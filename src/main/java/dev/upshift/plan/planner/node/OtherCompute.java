@@ -29,8 +29,8 @@ public final class OtherCompute {
         String kind = set.compute() == Compute.MANAGED ? "nodegroup" : Names.of(set.compute());
         String name = set.name() == null ? "nodes/" + kind : kind + "/" + set.name();
         String why = awaited
-                ? "Waits for %s to move from %s to %s. %s".formatted(set, move.from(), move.to(), move.reason())
-                : move.why() + " They are in no managed node group, so Upshift cannot roll them.";
+                ? "Waits for %s to be updated from %s to %s. %s".formatted(set, move.from(), move.to(), move.reason())
+                : move.why() + " They are not in a managed node group, so you must update them yourself.";
         return new Task(name, action, Estimates.replacement(nodes.size()), why)
                 .disrupting("Drains %s with %s.%s"
                         .formatted(
@@ -51,7 +51,8 @@ public final class OtherCompute {
                                                 ? "An alias follows the control plane, so in the EC2NodeClass of NodePool %s, pin spec.amiSelectorTerms to the id of an AMI for %s."
                                                 : "If the EC2NodeClass of NodePool %s pins an AMI, set spec.amiSelectorTerms to one for %s.")
                                         .formatted(set.name(), move.to()),
-                                "Karpenter then replaces the drifted nodes, as its budgets allow: lift any of zero. Follow it with:",
+                                "Karpenter then replaces the drifted nodes as the NodePool disruption"
+                                        + " budgets allow, so remove any budget of zero. Watch the progress with:",
                                 "  kubectl get nodes -l " + Node.NODEPOOL_LABEL + "=" + set.name()));
             case HYBRID ->
                 move.handoff(

@@ -57,10 +57,10 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
                     .about(move.nodes().set().ref())
                     .keyedBy(move.to().toString())
                     .saying(
-                            "The move of the self-managed nodes to " + move.to() + " stays a handoff: "
+                            "The update of the self-managed nodes to " + move.to() + " remains a manual step: "
                                     + Prose.some(obstacles) + ".",
                             "Under scalingGroups.NAME.launchTemplateVersions in the settings, add \"" + move.to()
-                                    + "\": N for each group."));
+                                    + "\": N for each Auto Scaling group."));
             return List.of();
         }
         groups.stream()
@@ -73,7 +73,9 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
                                                 "Auto Scaling group %s launches %s from another launch template, so new instances could keep the old kubelet."
                                                         .formatted(
                                                                 group.name(), Prose.all(group.typesWithOwnTemplate())),
-                                                "Remove that template from the mixed instances policy. Or take the group out of scalingGroups in the settings, and replace its nodes yourself.")));
+                                                "Remove that template from the mixed instances policy."
+                                                        + " Or remove the Auto Scaling group from scalingGroups in"
+                                                        + " the settings, and replace its nodes yourself.")));
         return groups.stream()
                 .map(group -> roll(
                         group,
@@ -94,13 +96,13 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
                         name + "/widen",
                         new MigrationAction.SetScalingGroup(group.name(), version, max + 1, true),
                         Estimates.SCALE_UP,
-                        move.why() + " Gives " + group.name() + " version " + version
-                                + " of its launch template, and one more instance."),
+                        move.why() + " Sets " + group.name() + " to version " + version
+                                + " of its launch template, and adds one instance."),
                 new Task(
                         name + "/narrow",
                         new MigrationAction.SetScalingGroup(group.name(), version, max, false),
                         Estimates.PATCH,
-                        "Puts back the group's own maximum size."));
+                        "Restores the Auto Scaling group's original maximum size."));
         return drain.drain(
                         move.nodes().pods().stream()
                                 .filter(pod -> nodes.contains(pod.node()))

@@ -35,7 +35,7 @@ final class SurgeReservation {
                     .about(group.ref())
                     .saying(
                             "The zones or the instance type of node group " + group.name()
-                                    + " could not be read, so there is no telling what to reserve.",
+                                    + " could not be read, so Upshift cannot tell what capacity to reserve.",
                             "Grant read access to its subnets and launch template."));
             return Optional.empty();
         }
@@ -46,7 +46,8 @@ final class SurgeReservation {
         zones.forEach(zone -> counts.put(zone, extraPerZone + Headroom.running(type, zone, survey.snapshot())));
         Duration lasts = roll.estimate().multipliedBy(3).plus(MARGIN);
         String why =
-                "Holds %d more %s in each zone for the roll. Unused places are billed until they are released, for at most %s."
+                ("Reserves %d more %s in each zone for the node group update. Unused reserved capacity is"
+                        + " billed until it is released, for at most %s.")
                         .formatted(extraPerZone, type, Durations.roughly(lasts));
         return Optional.of(new TemporaryChangeDraft(
                 new Task(

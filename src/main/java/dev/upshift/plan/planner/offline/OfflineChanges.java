@@ -53,7 +53,8 @@ record OfflineChanges(Draft draft) {
                         "hold/" + ref.path(),
                         new Action.ScaleWorkload(ref, 0),
                         Estimates.PATCH,
-                        "It would launch nodes for the pods that the drain leaves waiting."),
+                        "Stops the autoscaler, which would otherwise launch nodes for the pods that the"
+                                + " drain leaves Pending."),
                 new Task(
                         "resume/" + ref.path(),
                         new Action.ScaleWorkload(ref, autoscaler.replicas().desired()),
@@ -69,14 +70,15 @@ record OfflineChanges(Draft draft) {
                                         "down/karpenter/" + pool.name(),
                                         ControllerChange.SetPoolEmpty.of(pool, true),
                                         Estimates.SCALE_DOWN,
-                                        "No instance runs during a hop.")
-                                .disrupting("Ends the pool's nodes and their pods, whatever their budgets say."),
+                                        "No instance may run during an offline upgrade.")
+                                .disrupting("Terminates the NodePool's nodes and their pods, ignoring PodDisruptionBudgets."),
                         new Task(
                                 "up/karpenter/" + pool.name(),
                                 ControllerChange.SetPoolEmpty.of(pool, false),
                                 Estimates.SCALE_UP,
                                 pool.replicas() == null
-                                        ? "Puts back the pool's own limit. Karpenter launches nodes for the pods that wait."
+                                        ? "Restores the NodePool's original limit. Karpenter launches"
+                                                + " nodes for the Pending pods."
                                         : "Scales the static NodePool back to its replicas.")))
                 .toList();
     }
@@ -100,13 +102,15 @@ record OfflineChanges(Draft draft) {
                                 "relax" + name,
                                 new Action.SetFailurePolicy(webhook, false),
                                 Estimates.PATCH,
-                                "With none of its pods running, it would refuse writes that the upgrade needs, or that the cluster needs to start again.")
+                                "Sets the webhook to fail open. With none of its pods running, it would"
+                                        + " reject writes that the upgrade needs, or that the cluster needs to"
+                                        + " start again.")
                         .disrupting("While the webhook does not answer, requests pass without it."),
                 new Task(
                         "enforce" + name,
                         new Action.SetFailurePolicy(webhook, true),
                         Estimates.PATCH,
-                        "Has the webhook fail closed again, once it answers."));
+                        "Sets the webhook to fail closed again, once it responds."));
     }
 
     List<TemporaryChangeDraft> emptiedGroups() {
@@ -133,7 +137,7 @@ record OfflineChanges(Draft draft) {
                 zones.isEmpty() ? "" : " Waits for a node in " + Prose.all(zones) + ", where its pods' volumes are.";
         String growth = growsUpTo > group.scaling().desired()
                 ? " Auto Scaling picks the zones, so that can take up to " + Prose.count(growsUpTo, "node")
-                        + ", which then stay."
+                        + ", which are kept afterwards."
                 : "";
         String losses = new NodeVersionChange(nodes, nodes.oldest(), draft.to(), "").losses();
         return new TemporaryChangeDraft(
@@ -141,9 +145,10 @@ record OfflineChanges(Draft draft) {
                                 "down/" + group.name(),
                                 scale(group, 0),
                                 Estimates.SCALE_DOWN,
-                                "No instance runs during a hop.")
+                                "No instance may run during an offline upgrade.")
                         .disrupting(
-                                "Ends %s and %s, whatever their budgets say. EC2 may not have the instances to give back.%s"
+                                ("Terminates %s and %s, ignoring PodDisruptionBudgets. EC2 may not have"
+                                        + " the capacity to launch the instances again.%s")
                                         .formatted(
                                                 Prose.count(nodes.size(), "node"),
                                                 Prose.count(nodes.pods().size(), "pod"),
@@ -152,7 +157,7 @@ record OfflineChanges(Draft draft) {
                         "up/" + group.name(),
                         new Action.ScaleNodegroup(group.name(), group.scaling(), zones, growsUpTo),
                         Estimates.SCALE_UP,
-                        "Puts back the sizes that the group had before the outage." + spread + growth));
+                        "Restores the sizes that the node group had before the outage." + spread + growth));
     }
 
     /** Empty only in a draft that is blocked for having no group. */
@@ -163,13 +168,13 @@ record OfflineChanges(Draft draft) {
                                 version + "/test-node/up",
                                 scale(group, 1),
                                 Estimates.SCALE_UP,
-                                "Shows that a node joins at " + version
+                                "Checks that a node joins at " + version
                                         + ", and gives add-on updates somewhere to run."),
                         new Task(
                                 version + "/test-node/down",
                                 scale(group, 0),
                                 Estimates.SCALE_DOWN,
-                                "Takes the test node away again.")))
+                                "Removes the test node.")))
                 .toList();
     }
 
@@ -187,7 +192,7 @@ record OfflineChanges(Draft draft) {
                                         version + "/test-node/restore-type",
                                         new Action.SetInstanceType(group.name(), template, null),
                                         Estimates.roll(0, 1),
-                                        "Puts back the group's own launch template version."))))
+                                        "Restores the node group's original launch template version."))))
                 .toList();
     }
 

@@ -39,14 +39,14 @@ final class OfflineObstacles {
                 if (!TerraformVariableMapper.of(survey).canEmpty(group)) {
                     found.add(OfflineFindings.blocker(
                             group.ref(),
-                            "Terraform's apply would put back the sizes of node group " + group.name() + ".",
+                            "Running terraform apply would restore the sizes of node group " + group.name() + ".",
                             "Name its minSize and desiredSize under terraform.variables.nodegroups in the settings."));
                 }
             } else if (owner != Owner.UPSHIFT) {
                 found.add(OfflineFindings.blocker(
                         group.ref(),
-                        "Node group " + group.name() + " is for " + owner.title()
-                                + " to change, so Upshift may not scale it.",
+                        "Node group " + group.name() + " is managed by " + owner.title()
+                                + ", so Upshift may not scale it.",
                         "Name upshift as its owner in the settings."));
             }
         }
@@ -55,9 +55,9 @@ final class OfflineObstacles {
             found.add(OfflineFindings.blocker(
                     cluster.ref(),
                     cluster.autoMode()
-                            ? "Auto Mode would launch nodes for the pods that a drain leaves waiting."
-                            : "The cluster has no managed node group to take down.",
-                    cluster.autoMode() ? "Turn Auto Mode off." : "Add one."));
+                            ? "Auto Mode would launch nodes for the pods that a drain leaves Pending."
+                            : "The cluster has no managed node group to scale to zero.",
+                    cluster.autoMode() ? "Turn Auto Mode off." : "Add a managed node group."));
         }
         return found;
     }
@@ -67,13 +67,13 @@ final class OfflineObstacles {
         if (!pools.isOurs(pool.ref(), pool.owner())) {
             found.add(OfflineFindings.blocker(
                     pool.ref(),
-                    "The limits of " + pool.ref() + " are not Upshift's to set, so it would launch nodes.",
+                    "Upshift may not change the limits of " + pool.ref() + ", so Karpenter would launch nodes during the outage.",
                     "Suspend its sync, and name upshift as its owner in the settings."));
         } else if (pools.aliasOf(pool).isEmpty()) {
             found.add(OfflineFindings.blocker(
                     pool.ref(),
-                    "The nodes of " + pool.ref() + " would come back with their old kubelet.",
-                    "Give its EC2NodeClass an alias."));
+                    "The nodes of " + pool.ref() + " would be launched again with their old kubelet version.",
+                    "Set an AMI alias in its EC2NodeClass."));
         }
         // Its nodes would go, and none would come back.
         if (survey.nodes().stream().anyMatch(nodes -> nodes.set().equals(NodeSet.karpenterPool(pool.name())))) {
@@ -107,9 +107,9 @@ final class OfflineObstacles {
         String fix = switch (nodes.compute()) {
             case FARGATE -> "Fargate starts a node for each pod: scale the workload to zero first.";
             case KARPENTER, AUTO_MODE -> "New nodes would be launched for the drained pods: delete the NodePool first.";
-            case MANAGED, HYBRID, SELF_MANAGED -> "Take these nodes out of the cluster first.";
+            case MANAGED, HYBRID, SELF_MANAGED -> "Remove these nodes from the cluster first.";
         };
         return OfflineFindings.blocker(
-                nodes.ref(), "No instance may run during an offline hop, and Upshift cannot stop " + nodes + ".", fix);
+                nodes.ref(), "No instance may run during an offline upgrade, and Upshift cannot stop " + nodes + ".", fix);
     }
 }
