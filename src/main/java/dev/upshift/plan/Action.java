@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a step does. Every version that an action installs is pinned in it. */
+/** The operation that a step performs. Every version that an action installs is pinned in the action. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Action.UpgradeControlPlane.class, name = "upgrade-control-plane"),
@@ -62,7 +62,7 @@ public sealed interface Action
                 ControllerChange {
     <R> R accept(Visitor<R> visitor);
 
-    /** The version that the action brings something to, if it moves one. */
+    /** The version that this action upgrades or rolls something back to, if it changes a version. */
     default Optional<Goal> aim() {
         return Optional.empty();
     }
@@ -109,7 +109,7 @@ public sealed interface Action
         R controllerChange(ControllerChange action);
     }
 
-    /** One hop. {@code force} passes over EKS's readiness insights. */
+    /** Upgrades the control plane by one minor version. {@code force} overrides EKS upgrade insights. */
     record UpgradeControlPlane(
             KubeVersion to,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean force) implements Action {
@@ -125,9 +125,10 @@ public sealed interface Action
     }
 
     /**
-     * Updates with PRESERVE, sending the present configuration values and role again.
+     * Updates an EKS add-on with PRESERVE, and sends its current configuration values and IAM role again.
      *
-     * @param carry settings edited by hand that go into the configuration values, so that the update cannot lose them
+     * @param carry manually edited settings that are copied into the configuration values, so that the update keeps
+     *     them
      */
     record UpdateAddon(
             String name,
@@ -145,10 +146,10 @@ public sealed interface Action
     }
 
     /**
-     * Puts a self-managed default add-on under EKS's management, with OVERWRITE.
+     * Converts a self-managed default add-on to an EKS add-on, with OVERWRITE.
      *
      * @param carry custom settings that become its configuration values
-     * @param loses paths of custom settings that cannot be carried over; each needs a consent
+     * @param loses paths of custom settings that cannot be kept; each needs an explicit flag
      */
     record AdoptAddon(
             DefaultAddon name,
@@ -168,7 +169,7 @@ public sealed interface Action
         }
     }
 
-    /** Has EKS replace a managed group's nodes. {@code force} deletes pods that a budget holds back. */
+    /** Has EKS replace a managed node group's nodes. {@code force} deletes pods whose eviction a PDB blocks. */
     record RollNodegroup(
             String name,
             KubeVersion to,
@@ -185,7 +186,7 @@ public sealed interface Action
         }
     }
 
-    /** Sets how EKS rolls a group. It opens or closes a {@link TemporaryChange}. */
+    /** Sets a node group's update configuration. It makes or undoes a {@link TemporaryChange}. */
     record SetUpdateConfig(String nodegroup, UpdateConfig to) implements Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -220,9 +221,9 @@ public sealed interface Action
     }
 
     /**
-     * A change that is someone else's to make. The run pauses until the world shows the goal.
+     * A manual step. The run pauses until the user has made the change and the cluster meets the goal.
      *
-     * @param edit the exact edit or commands, a line each
+     * @param edit the exact edit or commands, one line per element
      */
     record Handoff(Owner owner, Goal goal, List<String> edit) implements Action {
         @Override
@@ -252,10 +253,10 @@ public sealed interface Action
     }
 
     /**
-     * Sets a group's sizes, and waits for its instances to follow. Going to zero drains the whole cluster first.
+     * Sets a node group's sizes, and waits for its instances. Scaling to zero drains the whole cluster first.
      *
-     * @param volumeZones the zones in which a node must come back
-     * @param growsUpTo how far the group may be grown past {@code to} for their sake
+     * @param volumeZones the zones that must have a node again, because volumes are there
+     * @param growsUpTo the size up to which the node group may grow beyond {@code to} to reach those zones
      */
     record ScaleNodegroup(
             String nodegroup,
@@ -278,7 +279,7 @@ public sealed interface Action
         }
     }
 
-    /** Going to zero, it waits for the pods to end. */
+    /** Scales a workload. When it scales to zero, it waits for the pods to terminate. */
     record ScaleWorkload(ObjectRef workload, int replicas) implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -291,7 +292,7 @@ public sealed interface Action
         }
     }
 
-    /** A webhook is made to fail closed again only once one of its pods is Ready. */
+    /** Sets a webhook's failure policy. It is set to fail closed again only once one of its pods is Ready. */
     record SetFailurePolicy(Inventory.Webhook webhook, boolean failsClosed) implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -304,7 +305,10 @@ public sealed interface Action
         }
     }
 
-    /** Gives an empty group a copy of its launch template version with another type; with no type, the version itself. */
+    /**
+     * Gives an empty node group a copy of its launch template version with another instance type. Without a type, it
+     * restores the original version.
+     */
     record SetInstanceType(
             String nodegroup,
             Nodegroup.Template source,
@@ -320,7 +324,7 @@ public sealed interface Action
         }
     }
 
-    /** The counts include instances that run already, since those take their places in a reservation first. */
+    /** Creates capacity reservations. The counts include running instances, because those fill a reservation first. */
     record ReserveCapacity(String nodegroup, String instanceType, Map<String, Integer> countByZone, Duration lasts)
             implements TemporaryAction {
         @Override
@@ -346,7 +350,7 @@ public sealed interface Action
         }
     }
 
-    /** {@code force} passes over EKS's rollback insights. */
+    /** Rolls the control plane back by one minor version. {@code force} overrides EKS rollback insights. */
     record RollBackControlPlane(
             KubeVersion to,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean force) implements Action {
@@ -361,7 +365,7 @@ public sealed interface Action
         }
     }
 
-    /** EKS goes back to a version that is past standard support only under the EXTENDED policy. */
+    /** Sets the EXTENDED upgrade policy, which EKS requires for a rollback to a version past standard support. */
     record EnableExtendedSupport(KubeVersion forVersion) implements Action {
         @Override
         public <R> R accept(Visitor<R> visitor) {

@@ -2,24 +2,24 @@ package dev.upshift.plan;
 
 import dev.upshift.model.Names;
 
-/** A risk that the user accepted by name, with a flag of {@code plan}. */
+/** A risk that the user accepted with an explicit flag of {@code plan} that names the affected object. */
 public record Consent(Kind kind, String name) {
     public enum Kind {
-        /** Named by node group: delete pods in spite of their budgets. */
+        /** Names a node group whose pods may be deleted in spite of their PDBs. */
         FORCE_NODEGROUP,
-        /** Named by version: hop in spite of EKS's readiness insights. */
+        /** Names a version to which the control plane may move in spite of EKS cluster insights. */
         FORCE_INSIGHTS,
-        /** Named {@code ADDON:PATH}: lose a setting that adoption cannot carry over. */
+        /** Names, as {@code ADDON:PATH}, a setting that may be lost when the add-on is adopted. */
         ACCEPT_LOSS,
-        /** Named {@code NAMESPACE/NAME}: restart a workload in spite of its {@link Origin.Hazard}s. */
+        /** Names, as {@code NAMESPACE/NAME}, a workload that may restart in spite of its {@link Origin.Hazard}s. */
         ALLOW_RESTART,
-        /** Named {@code NAMESPACE/NAME}: evict a bare pod, or pods with emptyDir data. */
+        /** Names, as {@code NAMESPACE/NAME}, a bare pod or a workload with emptyDir data that may be evicted. */
         ALLOW_EVICTION,
-        /** Named by component: leave the image's tag and digest out of its Helm values. */
+        /** Names a component whose image tag and digest may be removed from its Helm values. */
         UNPIN_IMAGE
     }
 
-    /** As the user types it. */
+    /** Returns the flag as the user types it. */
     @Override
     public String toString() {
         return "--" + Names.of(kind) + " " + name;

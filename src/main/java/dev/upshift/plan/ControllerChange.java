@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The actions that upgrade controllers, and that steer Karpenter's nodes. */
+/** The actions that upgrade controllers, and those that control when Karpenter replaces nodes. */
 @JsonSubTypes({
     @JsonSubTypes.Type(value = ControllerChange.UpgradeCrds.class, name = "upgrade-crds"),
     @JsonSubTypes.Type(value = ControllerChange.UpgradeController.class, name = "upgrade-controller"),
@@ -56,7 +56,7 @@ public sealed interface ControllerChange extends Action {
     /**
      * Backs up and upgrades a component's CRDs. This is never undone: deleting a CRD deletes all its objects.
      *
-     * @param release of the CRDs' own chart; without one, the files in the chart's {@code crds/} are applied
+     * @param release the Helm release of the CRD chart; without one, the files in the chart's {@code crds/} are applied
      * @param groups the API groups to back up, besides those of the chart's files
      */
     record UpgradeCrds(String name, Chart chart, @Nullable ObjectRef release, List<String> groups)
@@ -73,11 +73,11 @@ public sealed interface ControllerChange extends Action {
     }
 
     /**
-     * Upgrades a Helm release with the values that it has then, verifies it, and on a failure rolls it back.
+     * Upgrades a Helm release with its current values, verifies it, and rolls it back on a failure.
      *
-     * @param dropsValues the paths of image pins to leave out; they need a consent
-     * @param oldestKubernetes with {@code newestKubernetes}, what the new release supports
-     * @param staysReady the NodePools and classes that must be Ready afterwards
+     * @param dropsValues the paths of pinned image values to omit; they need an explicit flag
+     * @param oldestKubernetes with {@code newestKubernetes}, the Kubernetes versions that the new release supports
+     * @param staysReady the NodePools and EC2NodeClasses that must be Ready afterwards
      */
     record UpgradeController(
             String name,
@@ -101,7 +101,7 @@ public sealed interface ControllerChange extends Action {
         }
     }
 
-    /** Adds a budget that stops drift, or takes that one away again. {@code budgets} are the pool's own. */
+    /** Adds or removes a NodePool disruption budget that pauses drift. {@code budgets} are the original budgets. */
     record SetDriftHold(String nodePool, boolean held, List<NodePool.Budget> budgets)
             implements ControllerChange, TemporaryAction {
         @Override
@@ -114,7 +114,7 @@ public sealed interface ControllerChange extends Action {
             return "the budgets of NodePool " + nodePool;
         }
 
-        /** The budgets to write. Whatever else has been edited meanwhile stays. */
+        /** Returns the disruption budgets to write. Other edits that were made in the meantime are kept. */
         public List<NodePool.Budget> applyTo(List<NodePool.Budget> present) {
             List<NodePool.Budget> others = present.stream()
                     .filter(budget -> !budget.equals(NodePool.Budget.HOLD))
@@ -129,10 +129,10 @@ public sealed interface ControllerChange extends Action {
     }
 
     /**
-     * Stops a NodePool from launching nodes, and terminates its nodes in spite of PDBs; or lets it launch again.
+     * Stops a NodePool from launching nodes and terminates its nodes in spite of PDBs, or lets it launch nodes again.
      *
-     * @param cpuLimit the NodePool's own, which is set to zero meanwhile
-     * @param replicas those of a static NodePool, which accepts no CPU limit and is scaled to zero instead
+     * @param cpuLimit the NodePool's original limit, which is set to zero in the meantime
+     * @param replicas the replicas of a static NodePool, which accepts no CPU limit and is scaled to zero instead
      */
     record SetPoolEmpty(
             String nodePool,
@@ -154,7 +154,10 @@ public sealed interface ControllerChange extends Action {
         }
     }
 
-    /** An alias follows the control plane, so in a rollback it gives way for a time to the names of the older AMIs. */
+    /**
+     * Sets an EC2NodeClass's AMIs. An alias follows the control plane version, so a rollback temporarily replaces it
+     * with the names of the older AMIs.
+     */
     record SetAmis(String nodeClass, AmiChoice to) implements ControllerChange, TemporaryAction {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
@@ -167,7 +170,9 @@ public sealed interface ControllerChange extends Action {
         }
     }
 
-    /** A pool that no pod but our canary can use. Removing it waits for its nodes to go. */
+    /**
+     * Creates or deletes a NodePool that only Upshift's canary pod can use. Deletion waits for its nodes to terminate.
+     */
     record SetTestPool(String nodePool, String like, boolean present) implements ControllerChange, TemporaryAction {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {

@@ -1,11 +1,11 @@
 package dev.upshift.plan;
 
-/** Which way an operation moves versions. */
+/** The direction in which an operation changes versions: up for an upgrade, down for a rollback. */
 public enum Direction {
     UP,
     DOWN;
 
-    /** Whether something at this version has yet to move. */
+    /** Returns true if the present version has not yet reached the wanted one in this direction. */
     public <V extends Comparable<V>> boolean fallsShort(V present, V wanted) {
         int order = present.compareTo(wanted);
         return this == UP ? order < 0 : order > 0;

@@ -6,7 +6,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 
-/** The nodes that one of Upshift's own drains empties. */
+/** The nodes that Upshift drains itself in one step. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = DrainTarget.Managed.class, name = "nodegroup"),
@@ -16,7 +16,7 @@ public sealed interface DrainTarget {
     /** The set that these nodes are part of. */
     NodeSet nodes();
 
-    /** Every node of a managed group. */
+    /** Every node of a managed node group. */
     record Managed(String name) implements DrainTarget {
         @Override
         public NodeSet nodes() {
@@ -29,7 +29,7 @@ public sealed interface DrainTarget {
         }
     }
 
-    /** The instances of a self-managed group that lack the launch template version which brings this kubelet. */
+    /** The instances of a self-managed node group that do not yet use the launch template version with this kubelet. */
     record Outdated(String scalingGroup, long templateVersion, KubeVersion kubelet) implements DrainTarget {
         @Override
         public NodeSet nodes() {

@@ -10,7 +10,10 @@ import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.release.ReleaseVersion;
 import java.util.List;
 
-/** A state that the world can show. It is met at or beyond its version, and by a node set that has no nodes. */
+/**
+ * A state of the cluster that can be observed. A goal is met at or beyond its version, and by a node set that has no
+ * nodes.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Goal.ControlPlaneAt.class, name = "control-plane"),
@@ -27,12 +30,12 @@ import java.util.List;
     @JsonSubTypes.Type(value = Goal.KarpenterMigrated.class, name = "karpenter-migrated")
 })
 public sealed interface Goal {
-    /** The thing and its version, whichever way it is to be reached. */
+    /** Returns the goal without its direction, so that upgrade and rollback goals can be compared. */
     default Goal bare() {
         return this;
     }
 
-    /** In a rollback: met at or below the version. */
+    /** A rollback goal, which is met at or below the version. */
     record Back(Goal to) implements Goal {
         @Override
         public Goal bare() {
@@ -59,7 +62,7 @@ public sealed interface Goal {
         }
     }
 
-    /** A self-managed add-on's version is its image tag. */
+    /** An add-on at a version. A self-managed add-on's version is its image tag. */
     record AddonAt(String name, Version version) implements Goal {
         @Override
         public String toString() {
@@ -67,10 +70,10 @@ public sealed interface Goal {
         }
     }
 
-    /** What a handoff can ask for that is no version of the control plane, of nodes or of an add-on. */
+    /** A goal of a manual step other than a version of the control plane, of nodes or of an add-on. */
     sealed interface Condition extends Goal {}
 
-    /** The pod template has the edit; and so have the pods, where no rollout would replace them. */
+    /** The pod template has the placement patch. Where no rollout would replace the pods, they must have it too. */
     record Sited(ObjectRef workload, PlacementPatch siting) implements Condition {
         @Override
         public String toString() {
@@ -78,7 +81,7 @@ public sealed interface Goal {
         }
     }
 
-    /** No pod of this controller, or not this bare pod, is on the profile. */
+    /** This bare pod, or every pod of this controller, has left the Fargate profile. */
     record Vacated(String profile, ObjectRef tenant) implements Condition {
         @Override
         public String toString() {
@@ -86,7 +89,7 @@ public sealed interface Goal {
         }
     }
 
-    /** Of a node group or a Fargate profile. */
+    /** A node group or a Fargate profile has been deleted. */
     record Deleted(ObjectRef resource) implements Condition {
         @Override
         public String toString() {

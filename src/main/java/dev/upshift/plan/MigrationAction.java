@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The actions that take pods from one place to another, and make and delete those places. */
+/** The actions that move pods between node groups and Fargate profiles, and that create and delete those. */
 @JsonSubTypes({
     @JsonSubTypes.Type(value = MigrationAction.SetCanary.class, name = "set-canary"),
     @JsonSubTypes.Type(value = MigrationAction.SetPace.class, name = "set-rollout-pace"),
@@ -61,7 +61,7 @@ public sealed interface MigrationAction extends Action {
         R deleteNodegroup(DeleteNodegroup action);
     }
 
-    /** Makes a canary and sees it Ready, or removes it. */
+    /** Creates a canary and waits until it is Ready, or removes it. */
     record SetCanary(Canary canary, boolean present) implements MigrationAction, TemporaryAction {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
@@ -87,11 +87,11 @@ public sealed interface MigrationAction extends Action {
     }
 
     /**
-     * Edits a pod template, follows the rollout, and checks the traffic. On a failure it takes the edit back.
+     * Edits a pod template, follows the rollout, and checks the traffic. On a failure it reverts the edit.
      *
-     * @param nodegroup the group that must have room for the pods
-     * @param hazards each needs a consent
-     * @param handedOff its owner has made the edit, so the step only follows and checks
+     * @param nodegroup the node group that must have room for the pods
+     * @param hazards the risks of the restart, which need an explicit flag
+     * @param handedOff true if the edit was made in a manual step, so this step only follows and checks
      */
     record MoveWorkload(
             ObjectRef workload,
@@ -106,7 +106,10 @@ public sealed interface MigrationAction extends Action {
         }
     }
 
-    /** Makes an add-on's place last, with the annotation at {@code path} of its configuration values, or without. */
+    /**
+     * Adds or removes the compute type annotation at {@code path} of an add-on's configuration values, so that the
+     * add-on's placement survives its updates.
+     */
     record AnnotateAddon(String name, String path, PlacementPatch.Platform platform) implements MigrationAction {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
@@ -122,9 +125,10 @@ public sealed interface MigrationAction extends Action {
     }
 
     /**
-     * Makes a group like another, and waits for its nodes. What is not named here is copied when the step runs.
+     * Creates a copy of a node group, and waits for its nodes. Settings that are not named here are copied when the
+     * step runs.
      *
-     * @param release missing when none could be read, so that EKS takes its newest
+     * @param release null if none could be read, in which case EKS uses its newest
      * @param instanceTypes empty when the launch template sets the type
      * @param trafficSources attached to its Auto Scaling group once its nodes are Ready
      */
@@ -143,12 +147,12 @@ public sealed interface MigrationAction extends Action {
             return visitor.createNodegroup(this);
         }
 
-        /** The successor, as EKS is asked for it. */
+        /** Returns the replacement node group, as it is requested from EKS. */
         public Nodegroup after(Nodegroup old) {
             return after(old, old.scaling().desired());
         }
 
-        /** The same, with so many nodes. */
+        /** Returns the replacement node group with the given number of nodes. */
         public Nodegroup after(Nodegroup old, int size) {
             return new Nodegroup(
                     name,
@@ -171,7 +175,7 @@ public sealed interface MigrationAction extends Action {
         }
     }
 
-    /** Lifting takes off only the cordons and labels that bear our marks. */
+    /** Cordons or uncordons nodes. Only the cordons and labels that Upshift marked as its own are removed. */
     record SetCordon(DrainTarget pool, boolean cordoned) implements MigrationAction, TemporaryAction {
         @Override
         public <R> R accept(MoveVisitor<R> visitor) {
@@ -184,7 +188,10 @@ public sealed interface MigrationAction extends Action {
         }
     }
 
-    /** A frozen group's limits equal its size, so that no autoscaler can act on it. The sizes here are its own. */
+    /**
+     * Sets a node group's minimum and maximum size to its current size, so that no autoscaler can change it, or
+     * restores them. The sizes in this record are the original ones.
+     */
     record SetFrozen(String nodegroup, boolean frozen, int minSize, int maxSize)
             implements MigrationAction, TemporaryAction {
         @Override
@@ -198,7 +205,7 @@ public sealed interface MigrationAction extends Action {
         }
     }
 
-    /** Sets a self-managed group's launch template version and maximum size. {@code grows} adds an instance too. */
+    /** Sets a self-managed node group's launch template version and maximum size. {@code grows} adds an instance. */
     record SetScalingGroup(String name, long templateVersion, int maxSize, boolean grows)
             implements MigrationAction, TemporaryAction {
         @Override
@@ -213,11 +220,12 @@ public sealed interface MigrationAction extends Action {
     }
 
     /**
-     * Empties the nodes in turn. Outdated instances are also terminated.
+     * Drains the nodes in turn. Outdated instances are also terminated.
      *
-     * @param losses bare pods, and controllers of pods with emptyDir data, that may be evicted; each needs a consent
-     * @param tenants the healthy controllers of pods there, which must be healthy again before each next node
-     * @param completes with this drain, all self-managed nodes have the pool's kubelet
+     * @param losses bare pods, and controllers of pods with emptyDir data, that may be evicted; each needs an explicit
+     *     flag
+     * @param tenants the healthy controllers of pods on the nodes, which must be healthy again before the next node
+     * @param completes true if, after this drain, all self-managed nodes have the new kubelet version
      */
     record DrainNodes(
             DrainTarget pool,

@@ -17,11 +17,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster as the plan found it. The plan is bound to this, and the validator starts from it. It has no pods, node
- * names or desired sizes, which change all the time.
+ * The state of the cluster when the plan was created. The plan is bound to this state, and the validator starts from
+ * it. It has no pods, node names or desired sizes, because those change all the time.
  *
- * @param kubelets every node set, empty managed groups included
- * @param builds the offered builds of each add-on, from the installed one up
+ * @param kubelets every node set, including empty managed node groups
+ * @param builds the versions that EKS offers of each add-on, from the installed one up
  */
 public record Origin(
         String clusterName,
@@ -36,7 +36,7 @@ public record Origin(
         List<AddonVersion> builds,
         @Nullable Release runs) {
 
-    /** {@code surge} is how many instances, and how much maximum size, EKS may add while this plan rolls the group. */
+    /** {@code surge} is how many instances, and how much maximum size, EKS may add during the node group update. */
     public record Group(
             String name,
             KubeVersion version,
@@ -53,15 +53,15 @@ public record Origin(
             KubeVersion newest,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Hazard> restartHazards) {}
 
-    /** What restarting a Fargate workload would cost. A rollout asks no budget. */
+    /** A risk of restarting a workload. A rollout does not use the eviction API, so PDBs do not limit it. */
     public enum Hazard {
         DELETES_EMPTY_DIR,
         EXCEEDS_BUDGET
     }
 
     /**
-     * @param version a self-managed add-on's is its image tag, and is missing when that tag is not a version
-     * @param running in a rollback, what kube-proxy's pods run if that is too new, whatever EKS reports
+     * @param version for a self-managed add-on, its image tag, or null if that tag is not a version
+     * @param running in a rollback, the version that kube-proxy's pods run if that is too new, whatever EKS reports
      */
     public record InstalledAddon(
             String name,
@@ -75,7 +75,7 @@ public record Origin(
         }
     }
 
-    /** A cluster that was deleted and made again is another cluster. */
+    /** Refuses any other cluster, including one that was deleted and created again with the same name. */
     public void requireSame(Cluster cluster) {
         if (!cluster.arn().equals(clusterArn) || !cluster.createdAt().equals(clusterCreatedAt)) {
             throw new UpshiftException(

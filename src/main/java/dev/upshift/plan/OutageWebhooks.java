@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The webhooks that would refuse a write while the nodes are away, and so must fail open during an outage. */
+/** Finds the webhooks that would reject a write while the cluster has no nodes, and so must fail open meanwhile. */
 public record OutageWebhooks(Snapshot snapshot, Catalog catalog) {
 
     private static final String SYSTEM = "kube-system";
@@ -28,7 +28,7 @@ public record OutageWebhooks(Snapshot snapshot, Catalog catalog) {
                 .toList();
     }
 
-    /** A blocker for each one that the plan does not set to fail open. */
+    /** Returns a blocker for each such webhook that the plan does not set to fail open. */
     public List<Finding> missingFrom(Plan plan) {
         return all().stream()
                 .filter(webhook -> plan.actions(Action.SetFailurePolicy.class)
@@ -92,7 +92,7 @@ public record OutageWebhooks(Snapshot snapshot, Catalog catalog) {
         return Selectors.matches(asked.objects(), workload.podLabels()) || Selectors.matches(asked.objects(), Map.of());
     }
 
-    /** Upshift may not list namespaces, so of any but kube-system it knows only the label that holds the name. */
+    /** Upshift may not list namespaces, so except for kube-system it knows only the label with a namespace's name. */
     private static boolean maySelect(Interception asked, String namespace) {
         LabelSelector byName = new LabelSelector(asked.namespaces().requirements().stream()
                 .filter(requirement -> requirement.key().equals(NAME_LABEL))
@@ -100,7 +100,10 @@ public record OutageWebhooks(Snapshot snapshot, Catalog catalog) {
         return namespace.equals(SYSTEM) ? asked.kubeSystem() : Selectors.matches(byName, Map.of(NAME_LABEL, namespace));
     }
 
-    /** Takes the namespace to have opted in to nothing: a sidecar injector that fails open lets pods start without sidecars. */
+    /**
+     * Assumes that the namespace has no opt-in labels, because a sidecar injector that fails open would let pods start
+     * without sidecars.
+     */
     private static boolean selectsByName(Interception asked, String namespace) {
         return namespace.equals(SYSTEM)
                 ? asked.kubeSystem()

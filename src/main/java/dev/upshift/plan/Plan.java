@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operation on one cluster, complete in itself: it can be applied on a machine that has nothing else.
+ * One operation on one cluster. A plan is self-contained, so it can be applied on a machine that has no other files.
  *
- * @param steps in an order in which each comes after those that it needs, stage by stage
- * @param costs of each strategy, for comparison
- * @param findings warnings, and what AWS or Karpenter will do on their own; a plan is never made over a blocker
- * @param unread sources that planning had to do without; consent to the plan covers them
+ * @param steps stage by stage, with each step after those that it depends on
+ * @param costs the estimate for each strategy, for comparison
+ * @param findings warnings, and what AWS or Karpenter will do on their own; a plan never contains a blocker
+ * @param unread sources that could not be read during planning; confirming the plan accepts these gaps
  */
 public record Plan(
         Operation operation,
@@ -39,7 +39,7 @@ public record Plan(
         Origin origin,
         Baseline baseline) {
 
-    /** The rules of the findings whose fix is said again when a run ends. */
+    /** The rule ids of the findings whose fix is repeated when a run ends. */
     public static final String VALUES_KEPT = "tf-values-kept";
 
     public static final String VALUES_TO_SET = "tf-unconfigured";
@@ -55,7 +55,7 @@ public record Plan(
         CONTROLLER
     }
 
-    /** One that leaves the cluster as it is. */
+    /** Returns a plan that changes nothing. */
     public static Plan empty(Target target, Cluster cluster, Instant now) {
         Origin origin = new Origin(
                 cluster.name(),
@@ -89,24 +89,24 @@ public record Plan(
         return operation == Operation.ROLLBACK ? Direction.DOWN : Direction.UP;
     }
 
-    /** Whether it takes every node away while it works. */
+    /** Returns true if the plan removes every node while it runs. */
     public boolean goesOffline() {
         return strategy == Strategy.OFFLINE;
     }
 
-    /** Those of one kind, in order. */
+    /** Returns the actions of one kind, in order. */
     public <A extends Action> Stream<A> actions(Class<A> kind) {
         return steps.stream().map(Step::action).filter(kind::isInstance).map(kind::cast);
     }
 
-    /** The bracket that this step opens. */
+    /** Returns the temporary change that this step makes. */
     public Optional<TemporaryChange> openedBy(Step step) {
         return brackets.stream()
                 .filter(bracket -> bracket.open().equals(step.id()))
                 .findFirst();
     }
 
-    /** In order. */
+    /** Returns the names of the stages, in order. */
     public List<String> stages() {
         return steps.stream().map(Step::stage).distinct().toList();
     }
@@ -145,7 +145,7 @@ public record Plan(
                 .orElse("a node group");
     }
 
-    /** The step that deletes this node group or Fargate profile, or has its owner do so. */
+    /** Returns the step, automatic or manual, that deletes this node group or Fargate profile. */
     public Optional<Step> deletionOf(ObjectRef resource) {
         return steps.stream()
                 .filter(step -> step.deletes().equals(Optional.of(resource)))

@@ -26,7 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class PlanFile {
     private static final String DIGEST = "digest";
 
-    /** To apply a plan while passing over a part of it would be to apply another plan. */
+    /** Unknown fields are refused, because a plan that is applied without one of its parts is a different plan. */
     private static final ObjectReader STRICT = Json.MAPPER
             .readerFor(Plan.class)
             .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -38,17 +38,17 @@ public final class PlanFile {
         return new SavedPlan(digestOf(Json.MAPPER.readTree(Documents.formatLine(DocumentKind.PLAN, plan))), plan);
     }
 
-    /** The digest includes the tool's version, so this is for plans that this release sealed. */
+    /** The digest includes Upshift's version, so use this only for plans that this version sealed. */
     public static void write(Path file, SavedPlan saved) {
         Documents.write(file, DocumentKind.PLAN, new Body(saved.digest(), saved.plan()));
     }
 
-    /** What {@link #write} would put in the file. */
+    /** Returns the text that {@link #write} would put in the file. */
     public static String format(SavedPlan saved) {
         return Documents.format(DocumentKind.PLAN, new Body(saved.digest(), saved.plan()));
     }
 
-    /** The file's own document, checked and indented. Its digest holds whichever release sealed it. */
+    /** Returns the file's own document, checked and indented. Its digest stays valid whichever version sealed it. */
     public static String reformat(Path file) {
         ObjectNode document = readIntact(file);
         bind(file, document.deepCopy());

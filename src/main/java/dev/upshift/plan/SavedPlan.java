@@ -1,12 +1,12 @@
 package dev.upshift.plan;
 
 /**
- * A plan as it stands in its file.
+ * A plan together with the digest of its file.
  *
  * @param digest SHA-256 of the file's canonical content, in hex
  */
 public record SavedPlan(String digest, Plan plan) {
-    /** Short enough for names and marks. */
+    /** Returns a prefix of the digest that is short enough for names and labels. */
     public String id() {
         return idOf(digest);
     }

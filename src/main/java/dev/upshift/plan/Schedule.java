@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.stream.Stream;
 
-/** The one estimate of how long steps take together. Plans, runbooks and rehearsals all give this. */
+/** Estimates the total duration of a list of steps. Plans, runbooks and rehearsals all use this estimate. */
 public final class Schedule {
     private Schedule() {}
 
-    /** Starts each step as soon as those that it needs, and the limit on its kind, allow. */
+    /** Starts each step as soon as its dependencies and the concurrency limit for its kind allow. */
     public static Duration time(List<Step> steps, RunSettings settings) {
         Map<StepId, Duration> ends = new HashMap<>();
         Map<Limit, PriorityQueue<Duration>> running = new EnumMap<>(Limit.class);

@@ -12,9 +12,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An action with all that a reviewer needs to know about it.
+ * An action, with everything that a reviewer needs to know about it.
  *
- * @param stage one hop with all that belongs to it, named after the version; it ends with the cluster serving
+ * @param stage one minor version upgrade with its add-on and node updates, named after the version; the cluster serves
+ *     traffic at its end
  * @param needs steps that must be done first
  * @param disrupts what workloads will notice, if anything
  * @param endsWayBack what can no longer be undone once this step starts
@@ -53,7 +54,7 @@ public record Step(
     public boolean goesThroughTerraform() {
         return !terraformVariables.isEmpty();
     }
-    /** The node group or Fargate profile that is gone after this step, whoever deletes it. */
+    /** Returns the node group or Fargate profile that this step deletes, automatically or as a manual step. */
     public Optional<ObjectRef> deletes() {
         if (action instanceof MigrationAction.DeleteNodegroup deletion) {
             return Optional.of(NodeSet.nodegroup(deletion.name()).ref());
@@ -66,7 +67,7 @@ public record Step(
                 : Optional.empty();
     }
 
-    /** The version that a component has after this step, whoever upgrades it. */
+    /** Returns the version that this step upgrades a component to, automatically or as a manual step. */
     public Optional<Goal.ComponentAt> upgrades() {
         if (action instanceof ControllerChange.UpgradeController upgrade) {
             return Optional.of(new Goal.ComponentAt(upgrade.name(), upgrade.to()));

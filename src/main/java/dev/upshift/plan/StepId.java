@@ -3,7 +3,7 @@ package dev.upshift.plan;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 
-/** Readable, and the same when planned again: {@code 1.33/control-plane}, {@code 1.33/nodegroup/general}. */
+/** A step's id, such as {@code 1.33/control-plane}. It is readable, and stays the same when the user plans again. */
 public record StepId(@JsonValue String text) implements Comparable<StepId> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public StepId {}

@@ -5,9 +5,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one strategy would take. The time is an estimate.
+ * The estimated node replacements, extra instances and duration of one strategy.
  *
- * @param obstacle why this strategy could not be used as things stand, if so
+ * @param obstacle why this strategy cannot be used on the cluster as it is, or null if it can
  */
 public record StrategyEstimate(
         Strategy strategy,

@@ -1,6 +1,6 @@
 package dev.upshift.plan;
 
-/** One end of a {@link TemporaryChange}. */
+/** An action that makes or undoes a {@link TemporaryChange}. */
 public sealed interface TemporaryAction extends Action
         permits Action.ScaleNodegroup,
                 Action.ScaleWorkload,
@@ -17,6 +17,6 @@ public sealed interface TemporaryAction extends Action
                 ControllerChange.SetPoolEmpty,
                 ControllerChange.SetAmis,
                 ControllerChange.SetTestPool {
-    /** What it sets. Both ends of a bracket give the same. */
+    /** Names the setting that is changed. The actions that make and undo a change return the same text. */
     String subject();
 }

@@ -24,7 +24,7 @@ public final class AddonsPlanner {
         this.catalog = catalog;
     }
 
-    /** Where no add-on has to move, the plan only verifies. */
+    /** If no add-on needs an update, the plan only verifies the cluster. */
     public Plan plan(Snapshot snapshot, PlanInputs inputs) {
         RequiredSources.require(snapshot);
         ClusterIndex survey = new ClusterIndex(snapshot, inputs, Direction.UP);

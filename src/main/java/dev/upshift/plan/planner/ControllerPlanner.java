@@ -52,8 +52,9 @@ public final class ControllerPlanner {
     }
 
     /**
-     * @param asked a patch, or a minor for its last known patch; missing for the newest that supports the cluster
-     * @param testsProvisioning a pending pod of our own must get a node afterwards
+     * @param asked a patch release, a minor version for its latest known patch, or null for the newest release that
+     *     supports the cluster
+     * @param testsProvisioning if true, a pending test pod must get a node afterwards
      */
     public Plan plan(String name, @Nullable Version asked, boolean testsProvisioning) {
         SettingsCheck.checkCharts(survey.settings(), draft.catalog());
@@ -170,7 +171,7 @@ public final class ControllerPlanner {
         return to;
     }
 
-    /** On a pool of its own, where no node has room for the pod, and none that is launched draws other pods. */
+    /** Uses a separate NodePool, so that no existing node fits the test pod and no other pod uses the new node. */
     private TaskChain provisioningTest(InstalledComponent installed) {
         NodePool like = survey.controllers().nodePools().stream()
                 .filter(pool -> installed.id().equals(Components.KARPENTER))

@@ -17,7 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** What will happen besides the steps, and what the plan cannot vouch for. */
+/** Creates the findings about what will happen besides the plan's steps, and what the plan cannot guarantee. */
 final class Disclosures {
     private Disclosures() {}
 

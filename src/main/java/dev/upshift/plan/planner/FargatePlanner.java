@@ -41,7 +41,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Plans the way off a Fargate profile, and back. */
+/** Plans the migration of workloads from a Fargate profile to EC2, and back. */
 public final class FargatePlanner {
     private final Draft draft;
     private final ClusterIndex survey;
@@ -82,7 +82,7 @@ public final class FargatePlanner {
         return draft.finish(Plan.Operation.LEAVE_FARGATE, null, List.of());
     }
 
-    /** @param only {@code NAMESPACE/NAME} of the workloads to take back, unless it is all */
+    /** @param only {@code NAMESPACE/NAME} of the workloads to move back, or empty for all */
     public Plan undo(String profile, List<String> only) {
         List<PodTemplateOwner> returning = new ArrayList<>(new FargateProfileWorkloads(draft, profile).departed(only));
         if (returning.isEmpty()) {
@@ -131,13 +131,16 @@ public final class FargatePlanner {
                     && moving.stream().filter(tenants::isCoreDns).findFirst().equals(Optional.of(workload))) {
                 stage.during(List.of(canaries.resolvingNames(workload.namespace())), action -> false, () -> {});
             }
-            // What makes the edit last comes after the test, which may take the edit back.
+            // The steps that make the edit permanent come after the test, because a failed test may revert the edit.
             stage.inTurn(chains.subList(1, chains.size()));
         }
         stage.end(survey.version());
     }
 
-    /** A pin takes the place of another value for its key. One that is there already is not ours to take back. */
+    /**
+     * A new node selector replaces another value for its key. One that already exists is left out of the patch, so that
+     * undoing the move does not remove it.
+     */
     private static PlacementPatch pinned(PodTemplateOwner workload, Label pin) {
         Label present = workload.template().nodeTerms().stream()
                 .flatMap(term -> term.requirements().stream())

@@ -22,7 +22,7 @@ import dev.upshift.plan.planner.migration.ReplacementOptions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Plans the end of a managed node group, with or without a successor. */
+/** Plans the retirement of a managed node group, with or without a replacement node group. */
 public final class NodegroupPlanner {
     private final Draft draft;
     private final ClusterIndex survey;
@@ -33,7 +33,7 @@ public final class NodegroupPlanner {
         draft = new Draft(catalog, survey, survey.version(), inputs);
     }
 
-    /** @param destination where workloads that are pinned to the group go */
+    /** @param destination where workloads that are pinned to the node group are moved */
     public Plan retire(String name, @Nullable MoveDestination destination) {
         Nodegroup group = survey.requireGroup(name);
         if (destination != null) {
@@ -65,7 +65,7 @@ public final class NodegroupPlanner {
         return draft.finish(Plan.Operation.REPLACE_NODEGROUP, null, List.of());
     }
 
-    /** Karpenter's nodes count only if Karpenter itself runs elsewhere: it keeps off its own. */
+    /** Karpenter's nodes count only if Karpenter runs elsewhere, because it does not run on nodes that it manages. */
     private boolean hasOtherHome(Nodegroup group) {
         boolean hostsKarpenter = survey.nodesOf(group).pods().stream()
                 .anyMatch(pod -> draft.catalog().runs(Components.KARPENTER, pod.spec()));

@@ -30,7 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Plans the way back by one minor: nodes, then the add-ons that would not fit, then the control plane. */
+/** Plans a rollback by one minor version: first nodes, then incompatible add-ons, then the control plane. */
 public final class RollbackPlanner {
     private static final String STAGE = "rollback";
 
@@ -40,7 +40,7 @@ public final class RollbackPlanner {
         this.catalog = catalog;
     }
 
-    /** Whether EKS still allows a rollback is for the gates to say. */
+    /** The gates, not the planner, check whether EKS still allows a rollback. */
     public Plan plan(Snapshot snapshot, PlanInputs inputs) {
         return plan(snapshot, inputs, null);
     }

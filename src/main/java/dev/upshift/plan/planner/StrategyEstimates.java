@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Sums up what a draft would take. */
+/** Estimates the node replacements, extra instances and duration of a draft plan. */
 final class StrategyEstimates {
     private StrategyEstimates() {}
 

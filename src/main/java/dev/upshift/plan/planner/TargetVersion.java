@@ -11,7 +11,7 @@ import dev.upshift.plan.planner.draft.Prose;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Refuses a target that is no upgrade. */
+/** Refuses a target version that is not an upgrade, or that EKS does not offer. */
 final class TargetVersion {
     private TargetVersion() {}
 
@@ -43,7 +43,7 @@ final class TargetVersion {
         }
     }
 
-    /** Where EKS's own list could not be read, its add-on builds still show versions that the catalog lacks. */
+    /** If EKS's version list could not be read, the add-on versions still show versions that the catalog lacks. */
     private static Stream<KubeVersion> offered(Snapshot snapshot, Catalog catalog) {
         Snapshot.Offerings offerings = snapshot.offerings();
         if (!offerings.clusterVersions().isEmpty()) {

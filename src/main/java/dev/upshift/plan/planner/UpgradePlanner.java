@@ -16,7 +16,7 @@ import dev.upshift.plan.planner.offline.OfflineStage;
 import java.util.Arrays;
 import java.util.List;
 
-/** Plans the way to a later Kubernetes version, or brings lagging nodes level with the present one. */
+/** Plans an upgrade to a later Kubernetes version, or updates older nodes to the control plane's current version. */
 public final class UpgradePlanner {
     private final Catalog catalog;
 

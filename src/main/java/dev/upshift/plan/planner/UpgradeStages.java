@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** The order of an upgrade: which work belongs to which stage, and what waits for what. */
+/** Orders an online upgrade: it assigns the work to stages, and decides which steps wait for which. */
 final class UpgradeStages {
     private final Draft draft;
     private final Strategy strategy;
@@ -58,10 +58,10 @@ final class UpgradeStages {
                 replaceGroups(lastOnAmazonLinux2);
             }
             StageDraft stage = draft.beginStage(hop.toString());
-            // A manual step may wait for days, so nothing is held or changed for the time being while it does.
+            // A manual step may wait for days, so no temporary change is made before it.
             ComponentTracks.Later later = components.prepare(stage, hop.previous(), hop);
             catchUp(stage, hop);
-            // The hold comes first, so that a release which replaces nodes does so together with the control plane.
+            // Drift is paused first, so that nodes are replaced once for both a new release and the new control plane.
             holds.begin(stage);
             later.addTo(stage);
             Task move = ControlPlaneUpgrades.to(hop, draft);
@@ -72,7 +72,7 @@ final class UpgradeStages {
         components.noteWhatIsLeft();
     }
 
-    /** A stage for each, since deleting a group ends a way back just as a hop does. */
+    /** Each replacement gets its own stage, because deleting a node group cannot be undone. */
     private void replaceGroups(KubeVersion version) {
         ClusterIndex survey = draft.survey();
         for (String name : new TreeSet<>(survey.options().replace())) {
@@ -85,7 +85,7 @@ final class UpgradeStages {
         }
     }
 
-    /** Makes the cluster ready for a hop. */
+    /** Updates the add-ons and nodes that are too old for the next control plane upgrade. */
     private void catchUp(StageDraft stage, KubeVersion hop) {
         KubeVersion present = hop.previous();
         stage.then(addons.prepare(hop));
@@ -95,7 +95,7 @@ final class UpgradeStages {
         stage.then(addons.prepareKubeProxy(hop));
     }
 
-    /** Brings the rest of the cluster after its control plane. */
+    /** Updates add-ons, components and nodes after a control plane upgrade. */
     private void settle(StageDraft stage, KubeVersion version) {
         stage.then(addons.follow(version));
         ComponentTracks.Later later =
@@ -110,7 +110,8 @@ final class UpgradeStages {
     }
 
     private Optional<String> reasonToCatchUp(NodeSet set, KubeVersion kubelet, KubeVersion hop) {
-        // EKS's own texts disagree on whether these two kinds may lag at a hop, so the cautious strategy levels them.
+        // The EKS documentation is inconsistent on whether these two kinds may be older than the control plane when it
+        // is upgraded, so the cautious strategy updates them first.
         boolean runByEks = set.compute() == Compute.MANAGED || set.compute() == Compute.FARGATE;
         return tooFarBehind(kubelet, hop)
                 .or(() -> strategy == Strategy.LOCKSTEP && runByEks
@@ -119,7 +120,7 @@ final class UpgradeStages {
                         : Optional.empty());
     }
 
-    /** Under skew each move comes as late as it can, which makes the fewest. */
+    /** The skew strategy updates nodes as late as possible, which gives the fewest node replacements. */
     private Optional<String> reasonToFollow(NodeSet set, KubeVersion kubelet, KubeVersion version) {
         if (set.compute() == Compute.AUTO_MODE) {
             return Optional.of("AWS replaces them automatically after every control plane upgrade.");

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** An add-on's build fits both sides of a hop, or is mended right after it, and never moves down. */
+/**
+ * Checks that each add-on version is compatible before and after a control plane upgrade, or is updated right after it,
+ * and that no add-on is downgraded.
+ */
 final class AddonRules {
     private final Plan plan;
     private final Effects effects;
@@ -98,8 +101,9 @@ final class AddonRules {
     }
 
     /**
-     * A build that fits both sides and could be installed before the hop. The VPC CNI can reach any of them, by way of
-     * the fitting minors in between; kube-proxy can reach only those that keep its skew on both sides.
+     * Finds an add-on version that is compatible with both Kubernetes versions and could be installed before the
+     * upgrade. The VPC CNI can reach any of them through the minor versions in between. kube-proxy can use only those
+     * within the version skew policy for both.
      */
     private Optional<Version> bridge(String addon, Version installed, KubeVersion from, KubeVersion to) {
         return buildsOf(addon).values().stream()
@@ -114,7 +118,10 @@ final class AddonRules {
         return !proxy.isAfter(from) && proxy.minorsBehind(to) <= SkewRules.MOST_MINORS_BEHIND;
     }
 
-    /** Hops, node replacements that we set off, and the end of a stage, where the cluster may rest for weeks. */
+    /**
+     * Add-ons must be compatible at control plane upgrades, at node replacements that Upshift starts, and at the end of
+     * a stage, where the cluster may stay for weeks.
+     */
     private boolean needsFittingAddons(Step step) {
         boolean rollsEmptyGroup = plan.goesOffline() && step.action() instanceof Action.RollNodegroup;
         if (step.action() instanceof Action.AwaitNodes || rollsEmptyGroup) {
@@ -134,7 +141,7 @@ final class AddonRules {
         effects.addons().forEach((name, addon) -> {
             for (Origin.InstalledAddon installed : addon.during(step)) {
                 Version version = installed.version();
-                // With no builds to go by, the plan lists the source as unread, and consent to the plan covers that.
+                // If the add-on's versions could not be read, the plan says so, and confirming the plan accepts that.
                 if (version != null && offered.containsKey(name) && !fits(name, version, cluster)) {
                     violations.add(
                             step.id(), addon, "an update to an add-on version for " + cluster + " before this step", version);

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Every temporary change is opened before its body and closed after it, back to the origin's value. */
+/** Checks that every temporary change is made before the steps that need it, and is undone after them. */
 record BracketRules(Plan plan, StepGraph graph, Violations violations) {
 
     void check() {
@@ -62,7 +62,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
     private void checkTemporary(TemporaryChange bracket) {
         Step open = graph.step(bracket.open()).orElseThrow();
         String subject = ((TemporaryAction) open.action()).subject();
-        // A group that is empty anyway has the same sizes at both ends.
+        // A node group that is already empty has the same sizes in both steps.
         boolean endsMayBeAlike = open.action() instanceof Action.ScaleNodegroup;
         Step close = graph.step(bracket.close())
                 .filter(step -> step.action() instanceof TemporaryAction undoing
@@ -81,7 +81,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         }
     }
 
-    /** EKS runs one update of a group at a time, whatever its kind. */
+    /** EKS runs only one update of a node group at a time, whatever its type. */
     private void checkOneAtATime(String group, List<Step> steps) {
         for (int next = 1; next < steps.size(); next++) {
             Step previous = steps.get(next - 1);

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** No step overrides a budget or an insight, or loses data or a setting, unless the user asked for it by name. */
+/** Checks that no step overrides a PDB or an insight, or loses data or a setting, without an explicit flag. */
 record ConsentRules(Plan plan, Violations violations) {
 
     void check() {

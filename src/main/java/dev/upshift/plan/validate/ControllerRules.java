@@ -5,7 +5,10 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 
-/** A controller is upgraded after its CRDs, from the same chart version, and only to a release that supports the cluster. */
+/**
+ * Checks that a controller is upgraded after its CRDs, from the same chart version, and only to a release that supports
+ * the cluster.
+ */
 record ControllerRules(Plan plan, StepGraph graph, Effects effects, Violations violations) {
     void check() {
         for (Step step : plan.steps()) {

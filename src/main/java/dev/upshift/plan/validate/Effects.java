@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What a plan does to the control plane, to each node set and to each add-on. */
+/** Computes the versions that a plan gives the control plane, each node set and each add-on over time. */
 final class Effects {
     private final Plan plan;
     private final StepGraph graph;
@@ -74,7 +74,7 @@ final class Effects {
         return oldestKubelets;
     }
 
-    /** Of the sets that may still be there during the step. */
+    /** Returns the kubelet versions of the node sets that may still exist during the step. */
     List<Timeline<KubeVersion>> kubeletsDuring(Step step) {
         List<Timeline<KubeVersion>> running =
                 new ArrayList<>(kubeletsUnless(deletion -> graph.precedes(deletion, step)));
@@ -82,7 +82,7 @@ final class Effects {
                 .filter(bracket -> bracket.body().contains(step.id()))
                 .flatMap(bracket -> graph.step(bracket.open()).stream())
                 .forEach(open -> {
-                    // Unlike a group, an emptied pool keeps no version: its next nodes get the control plane's.
+                    // Unlike a node group, an empty NodePool has no version: its next nodes get the control plane's.
                     if (open.action() instanceof ControllerChange.SetPoolEmpty pool && pool.empty()) {
                         running.remove(oldestKubelets.get(NodeSet.karpenterPool(pool.nodePool())));
                     }

@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** Each verification asks for exactly what the steps achieve, and the plan ends where it says. */
+/** Checks that each verification asks for exactly what the steps achieve, and that the plan ends at its target. */
 record GoalRules(Plan plan, Effects effects, Violations violations) {
 
     void check() {
@@ -36,7 +36,7 @@ record GoalRules(Plan plan, Effects effects, Violations violations) {
         }
     }
 
-    /** Where the steps before this one leave the thing that the goal is about. */
+    /** Returns the version that the goal's subject has after the steps before this one. */
     private Optional<Goal> achieved(Step step, Goal goal) {
         if (goal instanceof Goal.KubeletsAt kubelets) {
             return Optional.ofNullable(effects.oldestKubelets().get(kubelets.nodes()))

@@ -11,7 +11,7 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import java.util.function.Predicate;
 
-/** Nothing is deleted before its pods have been moved, and nodes are drained only under a cordon. */
+/** Checks that nothing is deleted before its pods have been moved, and that only cordoned nodes are drained. */
 record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violations) {
     void check() {
         for (Step step : plan.steps()) {

@@ -16,7 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Nodes are moved by a means that suits them, to an image that exists for them. */
+/** Checks that nodes are updated by a method that suits their kind, to an AMI that exists for them. */
 record NodegroupRules(Plan plan, Violations violations) {
     /** EKS publishes no Amazon Linux 2 AMIs for later versions. */
     private static final KubeVersion LAST_WITH_AL2 = new KubeVersion(1, 32);
@@ -86,7 +86,7 @@ record NodegroupRules(Plan plan, Violations violations) {
         }
     }
 
-    /** Only Amazon Linux's releases are judged: Bottlerocket numbers its own. */
+    /** Only Amazon Linux releases are checked, because Bottlerocket has its own version numbers. */
     private static boolean isForAnotherVersion(@Nullable String release, Origin.Group group, KubeVersion version) {
         return release != null && group.amiType().name().startsWith("AL2") && !release.startsWith(version + ".");
     }

@@ -12,7 +12,10 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.util.List;
 
-/** Only an offline plan takes nodes away. It has none during a hop or a roll, and gives them all back. */
+/**
+ * Checks that only an offline plan removes all nodes, that it has none during a control plane upgrade or a node group
+ * update, and that it restores them all.
+ */
 record OutageRules(Plan plan, StepGraph graph, Violations violations) {
     void check() {
         if (!plan.goesOffline()) {

@@ -14,7 +14,7 @@ import dev.upshift.plan.Step;
 import java.util.List;
 import java.util.Optional;
 
-/** A rollback moves the control plane down by one minor, when nothing is newer than that any more. */
+/** Checks that a rollback lowers the control plane by one minor version, and only once nothing is newer than that. */
 record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations violations) {
     void check() {
         KubeVersion to = plan.origin().version().previous();
@@ -55,7 +55,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
     }
 
     private void checkKubelets(Origin.Kubelets set, Step rollback, KubeVersion to) {
-        // AWS takes Auto Mode's nodes back as part of the rollback itself.
+        // AWS rolls back Auto Mode nodes as part of the control plane rollback.
         if (!set.newest().isAfter(to) || set.nodes().compute() == Compute.AUTO_MODE) {
             return;
         }

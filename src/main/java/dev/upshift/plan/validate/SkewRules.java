@@ -10,7 +10,10 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import java.util.stream.Stream;
 
-/** The control plane moves one minor at a time, and no step creates or worsens a skew violation. */
+/**
+ * Checks that the control plane is upgraded one minor version at a time, and that no step creates or worsens a version
+ * skew violation.
+ */
 record SkewRules(Plan plan, Effects effects, Violations violations) {
     /** From Kubernetes's version skew policy, for kubelets and kube-proxy alike. */
     static final int MOST_MINORS_BEHIND = 3;
@@ -27,7 +30,7 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
         }
     }
 
-    /** A hop worsens any lag that is too great already, so the origin excuses nothing here. */
+    /** A control plane upgrade worsens any skew that is already too large, so an existing violation is reported too. */
     private void checkHop(Step step, KubeVersion to) {
         KubeVersion from = effects.controlPlane().before(step);
         if (!to.equals(from.next()) || step.action() instanceof Action.RollBackControlPlane) {
@@ -52,7 +55,7 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
         }
     }
 
-    /** New nodes take the control plane's version, so a step can promise only the one that it certainly has. */
+    /** New nodes get the control plane's version, so that version must be certain while the step runs. */
     private void checkKubelets(Step step, Goal.KubeletsAt move) {
         for (KubeVersion controlPlane : effects.controlPlane().during(step)) {
             if (!controlPlane.equals(move.version())) {

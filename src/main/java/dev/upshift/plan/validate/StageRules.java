@@ -11,7 +11,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Stages run one after another. Each is its opening hooks, its changes, one verification and its closing hooks. */
+/**
+ * Checks that stages run one after another, and that each has its opening hooks, its changes, one verification and its
+ * closing hooks, in that order.
+ */
 record StageRules(Plan plan, StepGraph graph, Violations violations) {
 
     void check() {
@@ -24,7 +27,7 @@ record StageRules(Plan plan, StepGraph graph, Violations violations) {
         }
     }
 
-    /** The steps that no other of the stage needs: when they are done, so is the stage. */
+    /** Returns the steps that no other step of the stage depends on. When they are done, so is the stage. */
     private static List<Step> endOf(List<Step> stage) {
         Set<StepId> needed =
                 stage.stream().flatMap(step -> step.needs().stream()).collect(Collectors.toSet());

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Which steps certainly finish before which. */
+/** The dependency graph of a plan's steps. It tells whether one step always finishes before another starts. */
 final class StepGraph {
     private final List<Step> steps;
     private final Map<StepId, Integer> positions = new HashMap<>();

@@ -4,7 +4,7 @@ import dev.upshift.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The values that one thing goes through: the origin's, then one for each of its writers, which are ordered. */
+/** The values that one thing has over time: its original value, then one for each step that changes it, in order. */
 final class Timeline<V> {
     private final String thing;
     private final StepGraph graph;
@@ -42,7 +42,7 @@ final class Timeline<V> {
         return values.subList(first, last + 1);
     }
 
-    /** What the step's ancestors leave behind. */
+    /** Returns the value after all the steps that this step depends on. */
     V before(Step step) {
         return during(step).get(0);
     }

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 public record Violation(@Nullable StepId step, Invariant invariant, String message) {
 
     public enum Invariant {
-        /** Steps, stages, goals and brackets hang together. */
+        /** Steps, stages, goals and temporary changes are consistent. */
         STRUCTURE,
-        /** The control plane moves one minor at a time, and kubelets and kube-proxy stay within reach of it. */
+        /** The control plane moves one minor version at a time, and kubelets and kube-proxy keep the skew policy. */
         SKEW,
-        /** Add-ons fit the control plane and never move down. */
+        /** Add-ons are compatible with the control plane, and are never downgraded. */
         ADDON_FIT,
-        /** Nothing is forced or lost unless the user asked for it by name. */
+        /** Nothing is forced or lost without an explicit flag. */
         CONSENT
     }
 

@@ -4,7 +4,7 @@ import dev.upshift.plan.StepId;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Where one set of rules reports what it finds. */
+/** Collects the violations that one set of rules finds. */
 record Violations(Violation.Invariant invariant, Collection<Violation> found) {
 
     void add(@Nullable StepId step, Object thing, String expected, Object actual) {

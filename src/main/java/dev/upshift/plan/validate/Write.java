@@ -10,7 +10,7 @@ import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Step;
 import java.util.Optional;
 
-/** The version that an action brings about, whoever does the work: handoffs and waits are writes too. */
+/** Finds the version that an action results in, whoever does the work. Manual steps and waits count too. */
 final class Write implements Action.Visitor<Optional<Goal>> {
     private static final Write VISITOR = new Write();
 

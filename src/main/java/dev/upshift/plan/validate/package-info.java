@@ -1,2 +1,5 @@
-/** Proves a plan safe from its origin and its actions alone. It shares no logic with the planners, to catch theirs. */
+/**
+ * Proves a plan safe from its recorded cluster state and its actions alone. It shares no logic with the planners, so
+ * that it can catch their mistakes.
+ */
 package dev.upshift.plan.validate;

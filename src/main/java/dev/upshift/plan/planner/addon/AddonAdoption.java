@@ -22,14 +22,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The step that puts a self-managed default add-on under EKS's management, which overwrites it. */
+/** Plans the step that converts a self-managed default add-on to an EKS add-on, which overwrites its objects. */
 record AddonAdoption(AddonInstall install, Draft draft) {
-    /** Empty, with a blocker noted, when every build would be a move down. */
+    /** Returns the version to adopt at. It is empty, and a blocker is noted, if every version would be a downgrade. */
     Optional<AddonVersion> build(KubeVersion cluster) {
         Optional<AddonVersion> build = AddonVersions.forAdoption(
                 install, draft.survey().snapshot().offerings().addonBuilds(), cluster);
         if (build.isEmpty()) {
-            // With no build it cannot be told which settings would be lost, so no consent to a loss is a slip.
+            // Without a target add-on version, it is unknown which settings would be lost. Mark the --accept-loss flag
+            // of every custom setting as used, so that none is rejected as having no effect.
             draft.catalog()
                     .customSettings(install)
                     .forEach(setting -> draft.consents().grants(lossOf(setting)));
@@ -48,7 +49,7 @@ record AddonAdoption(AddonInstall install, Draft draft) {
         List<AddonSetting> carry = new ArrayList<>();
         List<String> loses = new ArrayList<>();
         List<AddonSetting> custom = draft.catalog().customSettings(install).stream()
-                // A count that an autoscaler chose would stay in the configuration values for good.
+                // A replica count that an autoscaler chose would stay in the configuration values permanently.
                 .filter(setting -> !DnsReplicas.isCount(setting)
                         || !DnsReplicas.isAutoscaled(draft.survey().snapshot()))
                 .toList();

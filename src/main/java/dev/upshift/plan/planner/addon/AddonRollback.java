@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How one add-on gets to a version for the cluster that a rollback returns to. One that fits and works stays as it is. */
+/** Plans the rollback of one add-on. An add-on that is healthy and compatible with the earlier version is unchanged. */
 public final class AddonRollback {
     private final IndexedAddon addon;
     private final Draft draft;
@@ -56,7 +56,7 @@ public final class AddonRollback {
         return target != null && target.fits(present()) ? steps(target, present()) : TaskChain.of(List.of());
     }
 
-    /** EKS installs no build that does not fit the control plane as it is. */
+    /** EKS installs only add-on versions that are compatible with the current control plane. */
     public TaskChain afterControlPlane() {
         return target != null && !target.fits(present()) ? steps(target, draft.to()) : TaskChain.of(List.of());
     }

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One add-on as the draft goes on. Each method gives the tasks that take it further, and none when it is there. */
+/**
+ * Tracks one add-on's version during planning. Each method returns the tasks that update it, or none if it needs no
+ * update.
+ */
 final class AddonTrack {
     private final IndexedAddon addon;
     private final Draft draft;
@@ -60,7 +63,7 @@ final class AddonTrack {
         return Optional.ofNullable(version).map(known -> new Goal.AddonAt(addon.name(), known));
     }
 
-    /** To a build for both sides of the hop; where there is none, at least to one for this side. */
+    /** Updates to a version that is compatible before and after the control plane upgrade, or at least before it. */
     List<Task> prepare(KubeVersion hop) {
         KubeVersion present = hop.previous();
         List<Task> tasks = adopt(present);
@@ -86,7 +89,7 @@ final class AddonTrack {
                 || (!suits(hop) && choice.across(hop, version).isPresent());
     }
 
-    /** As {@link #prepare}, and for as many later hops as can be. */
+    /** Like {@link #prepare}, but picks a version that stays compatible for as many later upgrades as possible. */
     List<Task> prepareForLong(KubeVersion hop) {
         KubeVersion present = hop.previous();
         List<Task> tasks = adopt(present);
@@ -95,7 +98,7 @@ final class AddonTrack {
         return tasks;
     }
 
-    /** To the build that the settings want at this version. */
+    /** Updates to the add-on version that the settings select for this Kubernetes version. */
     List<Task> follow(KubeVersion cluster) {
         List<Task> tasks = adopt(cluster);
         choice.at(cluster, version)
@@ -121,7 +124,7 @@ final class AddonTrack {
                                                 "To update it, pin a version in addons.pins, or set addons.builds to default or latest.")));
     }
 
-    /** Stays with the nodes that lag, and says so if that is where the plan leaves it. */
+    /** Keeps kube-proxy at its version while nodes are older, and notes a finding if the plan ends that way. */
     List<Task> stayBehind(KubeVersion cluster) {
         List<Task> tasks = adopt(cluster);
         boolean couldMove = choice.at(cluster, version)
@@ -185,7 +188,7 @@ final class AddonTrack {
         return task;
     }
 
-    /** At the present version the add-on can stay as it is; it cannot be taken through a hop like that. */
+    /** Without a compatible version, the add-on can stay as it is, but the control plane cannot be upgraded. */
     private void reportNoBuild(KubeVersion cluster) {
         boolean blocks = cluster.isAfter(draft.survey().version()) || choice.isPinned();
         if (!blocks && cluster.isBefore(draft.to())) {

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** All add-ons as the draft goes on. They move together, but for kube-proxy, which follows the nodes where it can. */
+/**
+ * Tracks all add-ons during planning. They are updated together, except kube-proxy, which is updated after the nodes
+ * where possible.
+ */
 public final class AddonTracks {
     private final List<AddonTrack> tracks;
 
@@ -21,7 +24,7 @@ public final class AddonTracks {
                 .toList();
     }
 
-    /** Before nodes catch up. A kube-proxy that is too old for them cannot wait. */
+    /** Runs before older nodes are updated. It includes kube-proxy only if that is too old for the new nodes. */
     public List<TaskChain> prepare(KubeVersion hop) {
         return chains(
                 track -> !track.isKubeProxy() || track.lagsTooFarBehind(hop.previous()), track -> track.prepare(hop));
@@ -31,22 +34,22 @@ public final class AddonTracks {
         return tracks.stream().anyMatch(track -> track.mustMoveBefore(hop));
     }
 
-    /** Before the last node goes. */
+    /** Runs before an offline upgrade removes the last node. */
     public List<TaskChain> prepareForLong(KubeVersion hop) {
         return chains(track -> true, track -> track.prepareForLong(hop));
     }
 
-    /** After nodes have caught up. */
+    /** Runs after older nodes have been updated. */
     public List<TaskChain> prepareKubeProxy(KubeVersion hop) {
         return chains(AddonTrack::isKubeProxy, track -> track.prepare(hop));
     }
 
-    /** Before nodes move. A kube-proxy whose build does not fit the control plane cannot wait. */
+    /** Runs before nodes are updated. It includes kube-proxy only if that is incompatible with the control plane. */
     public List<TaskChain> follow(KubeVersion cluster) {
         return chains(track -> !track.isKubeProxy() || !track.suits(cluster), track -> track.follow(cluster));
     }
 
-    /** After nodes have moved. While some still lag, so does kube-proxy, unless it is due at its pin. */
+    /** Runs after nodes are updated. While some are still older, kube-proxy waits, unless its pinned version is due. */
     public List<TaskChain> followNodes(KubeVersion cluster, NodeTracks nodes) {
         boolean level = nodes.haveKubeProxyHostsReached(cluster);
         return chains(

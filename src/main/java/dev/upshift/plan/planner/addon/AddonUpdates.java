@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that move one add-on from build to build. */
+/** Plans the steps that update one add-on from version to version. */
 final class AddonUpdates {
     private final IndexedAddon addon;
     private final Draft draft;
@@ -49,7 +49,7 @@ final class AddonUpdates {
         return new AddonFindings(draft.survey().snapshot(), draft.survey().settings(), addon.name());
     }
 
-    /** Notes what speaks against an update. The step can still be written, so an ignore lifts these as it does in check. */
+    /** Notes the findings against an update. The step can still be planned, so ignores apply as they do in check. */
     void review(AddonRoute.Update update) {
         draft.survey()
                 .settings()
@@ -70,7 +70,7 @@ final class AddonUpdates {
         }
         List<AddonSetting> carry = first ? handEdits() : List.of();
         first = false;
-        // Hand edits belong in the configuration values, which no variable carries.
+        // Manual edits belong in the configuration values, which no Terraform variable sets.
         Map<String, String> variables =
                 carry.isEmpty() ? TerraformVariableMapper.of(draft.survey()).ofAddon(addon, to) : Map.of();
         Action action;

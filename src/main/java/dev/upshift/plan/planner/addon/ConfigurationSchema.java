@@ -12,9 +12,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Says whether a build's configuration values can hold a setting. */
+/** Checks whether the configuration schema of an add-on version accepts a setting. */
 public final class ConfigurationSchema {
-    /** Enough for any real schema, and an end to one whose references go round. */
+    /** This is enough for any real schema, and stops at circular references. */
     private static final int MOST_REFERENCES = 16;
 
     private final AddonSchema source;

@@ -6,7 +6,7 @@ import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.store.Json;
 import java.util.regex.Pattern;
 
-/** What planning needs to know about CoreDNS's configuration. */
+/** Inspects CoreDNS Corefiles for the planner. */
 final class Corefiles {
     static final String READY_FAULT = "lacks the ready plugin, without which the pods of the EKS add-on never become Ready";
 

@@ -26,7 +26,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One component as the draft goes on. Each method gives the tasks that take it further, and none when it need not move. */
+/**
+ * Tracks one component's version during planning. Each method returns the tasks that upgrade it, or none if it needs no
+ * upgrade.
+ */
 public final class ComponentTrack {
     private final InstalledComponent installed;
     private final Draft draft;
@@ -40,7 +43,7 @@ public final class ComponentTrack {
      * The tasks of one component, in order.
      *
      * @param early those that come before any temporary change: the manual steps, and whatever they wait for
-     * @param late those that run while Karpenter's drift is held
+     * @param late those that run while Karpenter's drift is paused
      */
     record Work(List<Task> early, List<Task> late) {}
 
@@ -70,12 +73,12 @@ public final class ComponentTrack {
         return found.id().equals(installed.id()) && !version.equals(installed.version());
     }
 
-    /** What has to be done before the control plane goes from {@code present} to {@code last}. */
+    /** Returns the tasks that must run before the control plane goes from {@code present} to {@code last}. */
     Work prepare(KubeVersion present, KubeVersion last) {
         Version from = version;
         List<Task> tasks = new ArrayList<>(install(choice.before(version, present, last), present, tooOldFor(last)));
-        // Objects can be converted now for the release that follows the control plane, so a problem with that shows
-        // early.
+        // Objects can already be converted for the release that comes after the control plane upgrade, so that any
+        // problem shows early.
         choice.after(version, last).stream().findFirst().ifPresent(next -> tasks.addAll(conversions(next)));
         int early = 0;
         for (int index = 0; index < tasks.size() && !replacesNodes(tasks.get(index), from); index++) {
@@ -90,7 +93,7 @@ public final class ComponentTrack {
         return install(choice.after(version, cluster), cluster, reason);
     }
 
-    /** A strict one starts again with the nodes, and so must be fit for both ends of an outage. */
+    /** A strict component restarts with the nodes, so it must support the versions before and after the outage. */
     Optional<Finding> unfitForOutage() {
         return Optional.of(version)
                 .filter(release -> isStrict() && installed.component().isTooOld(release, draft.to()))
@@ -108,7 +111,7 @@ public final class ComponentTrack {
         return install(choice.path(version, goal), draft.survey().version(), reason);
     }
 
-    /** Without the hold, such an upgrade would replace the nodes once more than the plan has to. */
+    /** Unless drift is paused, such an upgrade would replace the nodes once more than necessary. */
     private boolean replacesNodes(Task task, Version from) {
         return task.action() instanceof Action.Handoff handoff
                 && handoff.goal() instanceof Goal.ComponentAt goal

@@ -61,7 +61,7 @@ public final class ComponentTracks {
         return tracks.stream().flatMap(track -> track.unfitForOutage().stream());
     }
 
-    /** Adds the manual steps that come before a control plane upgrade, and returns the steps that need drift held. */
+    /** Adds the manual steps that come before a control plane upgrade, and returns those that need drift paused. */
     public Later prepare(StageDraft stage, KubeVersion present, KubeVersion next) {
         List<ComponentTrack.Work> work =
                 tracks.stream().map(track -> track.prepare(present, next)).toList();
@@ -87,7 +87,9 @@ public final class ComponentTracks {
         return new Later(later);
     }
 
-    /** Gives the findings of {@code check} for what the plan does not upgrade. Blockers are for the gates to raise. */
+    /**
+     * Notes the findings of {@code check} for components that the plan does not upgrade. The gates raise the blockers.
+     */
     public void noteWhatIsLeft() {
         Snapshot snapshot = draft.survey().snapshot();
         for (InstalledComponent installed : InstalledComponent.allIn(snapshot, draft.catalog())) {

@@ -38,7 +38,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The steps that take a component to one release: by Helm where Upshift may run it, and otherwise as a manual step. */
+/** Plans the steps that upgrade a component to one release: with Helm if Upshift may run it, or as a manual step. */
 record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft) {
     private static final List<String> PIN_KEYS = List.of(".tag", ".digest");
 
@@ -88,7 +88,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                         .disrupting("The controller's pods are replaced."));
     }
 
-    /** Empty if Upshift runs Helm itself. */
+    /** Returns why the upgrade is a manual step, or empty if Upshift runs Helm itself. */
     private Optional<String> whyManual(Owner owner, Optional<Chart> chart, Version to, KubeVersion cluster) {
         if (owner != Owner.HELM) {
             return Optional.of(
@@ -117,7 +117,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         return Optional.empty();
     }
 
-    /** A manual step has these among its instructions. */
+    /** Only automatic upgrades need this finding, because a manual step has the cautions in its instructions. */
     private void noteCautions() {
         Components.Component component = installed.component();
         List<String> cautions = new ArrayList<>();
@@ -144,7 +144,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                 why);
     }
 
-    /** Helm, if the release is ours to upgrade. */
+    /** Returns the component's owner, which is Helm only if Upshift may upgrade the release. */
     Owner owner() {
         ClusterIndex survey = draft.survey();
         Optional<ObjectRef> release =
@@ -164,7 +164,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         if (ofCrds.isPresent()) {
             return ofCrds.get();
         }
-        // A release that is only a part of some other chart is not ours to replace.
+        // Upshift must not replace a release in which the component is only a part of another chart.
         boolean ours = history()
                 .flatMap(ReleaseHistory::deployed)
                 .map(Revision::chart)

@@ -27,7 +27,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What the catalog says of each minor that an upgrade crosses, marked where it touches this cluster. */
+/**
+ * Turns the catalog's notes on each minor version of an upgrade into findings, and marks those that affect this
+ * cluster.
+ */
 record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller controller, Draft draft) {
     void note(Version from, Version to) {
         controller.crossed(from, to).forEach((version, minor) -> {
@@ -102,7 +105,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
         };
     }
 
-    /** A NodePool that allows only On-Demand instances is no selector: it simply never launches the other kind. */
+    /** A NodePool that allows only On-Demand instances is not affected, because it never launches another kind. */
     private Stream<ObjectRef> askingFor(Label label) {
         ClusterIndex survey = draft.survey();
         return Stream.of(

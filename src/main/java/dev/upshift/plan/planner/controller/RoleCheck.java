@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Whether a controller's role has the actions that its next release needs. Upshift never changes IAM itself. */
+/** Checks that a controller's IAM role allows the actions that its next release needs. Upshift never changes IAM. */
 record RoleCheck(InstalledComponent installed, Draft draft) {
     Optional<Task> before(Version to, List<String> needed) {
         if (needed.isEmpty()) {

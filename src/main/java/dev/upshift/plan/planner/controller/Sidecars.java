@@ -49,7 +49,7 @@ record Sidecars(List<ObjectRef> workloads, Version oldest) {
         return release.major() != oldest.major() || release.minor() > oldest.minor() + 1;
     }
 
-    /** As a sentence. */
+    /** Returns a sentence that names the workloads. */
     @Override
     public String toString() {
         return "These workloads run its sidecar proxy: " + Prose.some(workloads) + ".";

@@ -15,7 +15,7 @@ import dev.upshift.plan.planner.draft.TerraformVariableMapper;
 import dev.upshift.policy.RollbackWindow;
 import java.util.Map;
 
-/** The step that moves the control plane. */
+/** Plans the step that upgrades or rolls back the control plane. */
 public final class ControlPlaneUpgrades {
     private static final String NAME = "control-plane";
 
@@ -48,7 +48,7 @@ public final class ControlPlaneUpgrades {
         KubeVersion from = hop.previous();
         boolean endsAnother = from.isAfter(survey.version())
                 || RollbackWindow.openUntil(survey.snapshot()).isPresent();
-        return (endsAnother ? "A rollback to " + from.previous() + " is no longer possible. " : "")
+        return (endsAnother ? "A rollback to " + from.previous() + " will no longer be possible. " : "")
                 + ("The upgrade cannot be stopped. EKS can roll it back to %s for %d days, or until the"
                 + " next control plane upgrade.")
                         .formatted(from, RollbackWindow.LENGTH.toDays());

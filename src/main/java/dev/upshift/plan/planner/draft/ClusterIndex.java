@@ -42,7 +42,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot and the settings, sorted once into the things that a plan moves. */
+/** Indexes a snapshot and the settings by the things that a plan updates: node sets, add-ons and workloads. */
 public final class ClusterIndex {
     private final Snapshot snapshot;
     private final Settings settings;
@@ -127,12 +127,12 @@ public final class ClusterIndex {
         return options;
     }
 
-    /** The managed groups, in order. */
+    /** Returns the managed node groups, in order. */
     public List<Nodegroup> groups() {
         return nodes.stream().flatMap(set -> Stream.ofNullable(set.group())).toList();
     }
 
-    /** Those of the group's subnets, in order. */
+    /** Returns the zones of the node group's subnets, in order. */
     public List<String> zonesOf(Nodegroup group) {
         return snapshot.capacity().subnets().stream()
                 .filter(subnet -> group.subnetIds().contains(subnet.id()))
@@ -147,7 +147,7 @@ public final class ClusterIndex {
                 group, snapshot.eks(), snapshot.kubernetes().nodes());
     }
 
-    /** Neither a restart nor a change of replicas that is undone touches anything that Helm keeps track of. */
+    /** Upshift may change Helm's workloads, because a restart or temporary scaling affects nothing that Helm tracks. */
     public Owner ownerOf(PodTemplateOwner workload) {
         return settings.ownerOf(workload.ref())
                 .orElse(workload.owner() == Owner.HELM ? Owner.UPSHIFT : workload.owner());
@@ -165,12 +165,12 @@ public final class ClusterIndex {
         return snapshot.cluster().version();
     }
 
-    /** In order, empty managed groups included. */
+    /** Returns the node sets in order, including empty managed node groups. */
     public List<IndexedNodes> nodes() {
         return nodes;
     }
 
-    /** By name. */
+    /** Returns the add-ons, sorted by name. */
     public List<IndexedAddon> addons() {
         return addons;
     }
@@ -191,12 +191,15 @@ public final class ClusterIndex {
                 .findFirst();
     }
 
-    /** AWS's resources bear no marks of an owner, so only the settings can name one. */
+    /** AWS resources have no reliable owner marker, so only the settings can name an owner. */
     public Owner ownerOf(ObjectRef resource) {
         return settings.ownerOfAws(resource);
     }
 
-    /** The group's own, unless the user asks for another while Upshift rolls it. EKS allows no more than the maximum size. */
+    /**
+     * Returns the update configuration for the node group update: its own, unless the user asks for another. EKS does
+     * not let maxUnavailable exceed the maximum size.
+     */
     public UpdateConfig configDuringRoll(Nodegroup group) {
         Integer wanted = settings.group(group.name()).maxUnavailable();
         UpdateConfig own = group.updateConfig();
@@ -239,7 +242,7 @@ public final class ClusterIndex {
             NodeSet set, List<Node> members, @Nullable Nodegroup group, Map<String, List<Pod>> podsByNode) {
         List<KubeVersion> kubelets =
                 members.stream().map(Node::kubelet).collect(Collectors.toCollection(ArrayList::new));
-        // A group's version is that of the next node it launches; with a custom AMI it is only the best guess.
+        // A node group's version is that of the next node it launches. With a custom AMI, it is only a guess.
         if (group != null && (members.isEmpty() || !group.amiType().isCustom())) {
             kubelets.add(group.version());
         }

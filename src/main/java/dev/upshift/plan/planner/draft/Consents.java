@@ -8,7 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The risks that the user accepted by name. One that planning never asks about is a slip, and is refused. */
+/** The risks that the user accepted with explicit flags. A flag that planning never needs is refused as a mistake. */
 public final class Consents {
     private final Set<Consent> given = new LinkedHashSet<>();
     private final Set<Consent> asked = new LinkedHashSet<>();

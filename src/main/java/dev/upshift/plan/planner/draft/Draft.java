@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A plan in the making. Drafting goes on past a blocker, so that the user learns of them all at once. */
+/** A plan that is being built. Planning continues after a blocker, so that the user sees all blockers at once. */
 public final class Draft {
     private final Catalog catalog;
     private final ClusterIndex survey;
@@ -71,12 +71,12 @@ public final class Draft {
         return stage;
     }
 
-    /** A finding that comes up at several hops is kept for the first. */
+    /** A finding that applies to several control plane upgrades is kept only for the first. */
     public void note(Finding finding) {
         findings.putIfAbsent(finding.fingerprint(), finding);
     }
 
-    /** The plan would have used these parts of the surroundings, so it lists those that could not be read. */
+    /** Declares that the plan uses these sources, so that it lists those that could not be read. */
     public void relyOn(Source.Type... types) {
         alsoUnread.addAll(survey.surroundings().unreadOf(types));
     }
@@ -93,7 +93,7 @@ public final class Draft {
         return stages.stream().flatMap(stage -> stage.steps().stream()).toList();
     }
 
-    /** No ignore lifts these: each stands for a step that cannot be written. */
+    /** These blockers cannot be ignored, because each stands for a step that cannot be planned. */
     public List<Finding> blockers() {
         return findings.values().stream().filter(Finding::blocks).toList();
     }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
-/** Rough times, from published logs of upgrades and EKS's documented waits. Nothing times out on them. */
+/** Rough durations, from published upgrade logs and EKS's documented waits. They are never used as timeouts. */
 public final class Estimates {
     public static final Duration HOP = Duration.ofMinutes(12);
     public static final Duration ADDON = Duration.ofMinutes(2);
@@ -30,7 +30,7 @@ public final class Estimates {
     private static final Duration NODE_BATCH = Duration.ofMinutes(3);
 
     private static final Duration FARGATE_BATCH = Duration.ofSeconds(90);
-    /** The default disruption budget of Karpenter and Auto Mode, taken for all nodes that EKS does not roll. */
+    /** The default disruption budget of Karpenter and Auto Mode, assumed for all nodes outside managed node groups. */
     private static final IntOrPercent OTHER_NODES_AT_ONCE = new IntOrPercent(10, true);
 
     private Estimates() {}

@@ -8,10 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node set as it was found.
+ * A node set as it was when the snapshot was taken.
  *
  * @param pods the running pods that must leave with the nodes; a DaemonSet's are not among them
- * @param group the managed group, if these nodes are one
+ * @param group the managed node group, if these nodes belong to one
  */
 public record IndexedNodes(
         NodeSet set,

@@ -21,9 +21,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The exact changes that a handoff asks of a thing's owner, a line each. */
+/** Writes the instructions of manual steps: the exact changes that the user must make, one line per element. */
 public final class ManualStepInstructions {
-    /** Up to here the tag of kube-proxy's image has a word that the add-on's version lacks. */
+    /** Up to this version, kube-proxy's image tag contains "minimal", which the add-on version does not. */
     private static final KubeVersion LAST_MINIMAL_KUBE_PROXY = new KubeVersion(1, 33);
 
     private ManualStepInstructions() {}
@@ -103,7 +103,7 @@ public final class ManualStepInstructions {
                 deliver(owner));
     }
 
-    /** The lines that make an edit of a pod template last. */
+    /** Returns the instructions that make a pod template edit in the workload's source. */
     public static List<String> siting(Owner owner, PodTemplateOwner workload, PlacementPatch siting) {
         String template = workload instanceof CronJob ? "spec.jobTemplate.spec.template" : "spec.template";
         List<String> lines =
@@ -121,7 +121,7 @@ public final class ManualStepInstructions {
         return lines;
     }
 
-    /** Under the names that most charts give these values. */
+    /** Returns the patch as Helm values, with the names that most charts use. */
     public static String helmValues(PlacementPatch siting) {
         List<String> values = new ArrayList<>();
         if (siting.platform() != null) {

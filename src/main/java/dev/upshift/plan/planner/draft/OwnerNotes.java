@@ -17,16 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** What must be set in the code of whoever owns the cluster, for a plan's versions to last. */
+/** Lists the values that must be set in the cluster's infrastructure code, so that it does not undo the plan. */
 final class OwnerNotes {
     private OwnerNotes() {}
 
-    /** For the owners other than Terraform. */
+    /** Returns the findings for owners other than Terraform. */
     static List<Finding> of(ClusterIndex survey, List<Step> steps) {
         List<Finding> findings = new ArrayList<>();
         for (OutsideOwners.Holding holding : OutsideOwners.of(survey.snapshot(), survey.settings())) {
             ObjectRef cluster = survey.snapshot().cluster().ref();
-            // An add-on has no stack's tags in a snapshot, and is usually declared together with its cluster.
+            // A snapshot has no stack tags for add-ons, which are usually declared together with their cluster.
             List<String> values = valuesToSet(
                     steps,
                     holding.owner(),

@@ -32,14 +32,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The versions that a release has the plan end at. Without a release there are none. */
+/** The versions that a release file pins as the plan's result. Without a release file there are none. */
 public record Pins(Release release) {
 
     public static Pins of(PlanOptions options) {
         return new Pins(Objects.requireNonNullElse(options.release(), Release.NOTHING));
     }
 
-    /** The release's add-on builds take the place of the settings' own pins. */
+    /** The release file's add-on versions override the pins in the settings. */
     public PlanInputs over(PlanInputs inputs, Snapshot snapshot, Catalog catalog) {
         Settings settings = inputs.settings();
         Map<String, Version> builds = new HashMap<>(settings.addons().pins());
@@ -60,7 +60,7 @@ public record Pins(Release release) {
         return new PlanInputs(pinned, inputs.consents(), inputs.today(), inputs.options());
     }
 
-    /** Nothing moves down outside a rollback, so a cluster that is ahead cannot be given the release. */
+    /** An upgrade never downgrades, so a cluster that runs newer versions than the release file is refused. */
     public void requireReachable(Snapshot snapshot, Catalog catalog) {
         List<Finding> ahead = deviations(snapshot, catalog)
                 .filter(ReleaseDeviation::isAhead)
@@ -128,7 +128,7 @@ public record Pins(Release release) {
                 .toList();
     }
 
-    /** What will still differ once the plan is applied. */
+    /** Returns the differences from the release file that remain after the plan is applied. */
     public Stream<Finding> shortfalls(Draft draft) {
         Set<ObjectRef> rolledToPin = draft.steps().stream()
                 .flatMap(step -> step.action() instanceof Action.RollNodegroup roll && isPinned(roll, draft.survey())

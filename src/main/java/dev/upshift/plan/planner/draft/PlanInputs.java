@@ -6,7 +6,7 @@ import java.time.LocalDate;
 import java.util.List;
 
 /**
- * What the user brings to planning.
+ * The user's inputs to planning: settings, explicit flags and options.
  *
  * @param today decides which ignores have expired
  */

@@ -6,11 +6,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the user wants an upgrade's nodes handled.
+ * The options that control how an upgrade handles nodes.
  *
- * @param minimalSurge groups to roll with EKS's MINIMAL strategy
- * @param reserveSurge groups whose surge is reserved before they roll
- * @param replace Amazon Linux 2 groups to replace with their like on AL2023
+ * @param minimalSurge node groups to update with EKS's MINIMAL strategy
+ * @param reserveSurge node groups whose surge capacity is reserved before their update
+ * @param replace Amazon Linux 2 node groups to replace with equivalent AL2023 node groups
  */
 public record PlanOptions(
         Set<String> minimalSurge,
@@ -28,15 +28,15 @@ public record PlanOptions(
         this(minimalSurge, reserveSurge, testNodes, replace, null);
     }
 
-    /** With the versions that the plan must end at. */
+    /** Returns a copy with the versions that the plan must end at. */
     public PlanOptions pinnedTo(@Nullable Release pins) {
         return new PlanOptions(minimalSurge, reserveSurge, testNodes, replace, pins);
     }
 
     /**
-     * The one node that an offline upgrade brings up between hops.
+     * The single node that an offline upgrade starts between control plane upgrades.
      *
-     * @param after the hops after which it is wanted, besides those where add-ons need it
+     * @param after the versions after which the user wants it, besides those where add-on updates need it
      */
     public record TestNodes(
             Set<KubeVersion> after,

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/** Small pieces of the sentences that a plan is explained in. */
+/** Formats counts and lists for the sentences that explain a plan. */
 public final class Prose {
     private static final int MOST_NAMED = 5;
 

@@ -22,7 +22,9 @@ public final class RequiredSources {
         requireNone(missing);
     }
 
-    /** Pods cannot be moved on a guess at who makes them, where their volumes are, or which profile wants them. */
+    /**
+     * Moving pods requires knowing their controllers, their volumes' zones and the Fargate profiles that select them.
+     */
     public static void requireForMoves(Snapshot snapshot) {
         Set<Source.Type> needed = Set.of(Source.Type.WORKLOADS, Source.Type.CLAIMS, Source.Type.FARGATE_PROFILES);
         requireNone(snapshot.unread().stream()

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a rollout of a workload does to it. A rollout deletes pods, so it asks no budget.
+ * The effect of a rollout on a workload. A rollout deletes pods instead of evicting them, so PDBs do not limit it.
  *
  * @param down how many pods may be missing at once
  * @param atOnce how many are being replaced at once, surge included
  * @param emptyDirs the volumes whose data is lost
- * @param overrun the budgets that allow fewer than {@code down} pods to be missing
+ * @param overrun the PDBs that allow fewer than {@code down} pods to be missing
  */
 public record Restart(int down, int atOnce, List<String> emptyDirs, List<ObjectRef> overrun) {
     public static Restart of(Workload workload, List<Pod> pods, ClusterIndex survey) {

@@ -16,8 +16,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Lays out one stage as a series of phases. The chains of a phase are independent of each other and each waits for the
- * ends of the phase before, so no step names a need that another of its needs implies.
+ * Lays out one stage as a series of phases. The chains of a phase are independent of each other, and each waits for the
+ * last steps of the previous phase. So no step lists a dependency that another of its dependencies implies.
  */
 public final class StageDraft {
     private final String name;
@@ -46,13 +46,15 @@ public final class StageDraft {
         }
     }
 
-    /** One after another. */
+    /** Adds the chains so that they run one after another. */
     public void inTurn(List<TaskChain> chains) {
         chains.forEach(chain -> then(List.of(chain)));
     }
 
     /**
-     * Makes the changes side by side, lays out the body, and undoes them. They open only while a step that the filter takes is unfinished. */
+     * Makes the temporary changes in parallel, lays out the body, and undoes them. The changes are made only if at
+     * least one step of the body that matches {@code needsThem} is still unfinished.
+     */
     public void during(List<TemporaryChangeDraft> changes, Predicate<Action> needsThem, Runnable body) {
         then(changes.stream().map(change -> TaskChain.of(change.open())).toList());
         int start = steps.size();
@@ -80,7 +82,7 @@ public final class StageDraft {
         verify(goals, why);
     }
 
-    /** For a stage that moves no version. */
+    /** Ends a stage that changes no version. */
     public void end(KubeVersion version) {
         verify(List.of(new Goal.ControlPlaneAt(version)), "Checks that everything that was healthy is still healthy.");
     }
@@ -104,19 +106,19 @@ public final class StageDraft {
         return brackets;
     }
 
-    /** The steps that nothing needs yet. */
+    /** Returns the steps that no other step depends on yet. */
     List<StepId> ends() {
         return ends;
     }
 
-    /** In the order of the settings: one hook may well prepare for the next. */
+    /** Hooks run in the order of the settings, because one hook may prepare for the next. */
     private void runHooks(Hook.Moment moment, String why) {
         then(List.of(TaskChain.of(settings.hooksAt(moment).stream()
                 .map(hook -> new Task("hook/" + hook.name(), new Action.RunHook(hook), Estimates.of(hook), why))
                 .toList())));
     }
 
-    /** One whose ends were placed apart, perhaps in another stage. */
+    /** Adds a temporary change whose two steps were placed separately, possibly in different stages. */
     public void add(TemporaryChange bracket) {
         brackets.add(bracket);
     }

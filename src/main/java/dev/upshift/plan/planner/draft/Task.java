@@ -7,9 +7,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step that has no place in a stage yet.
+ * A step that has not been placed in a stage yet.
  *
- * @param name its id, less the stage
+ * @param name its id without the stage
  */
 public record Task(
         String name,
@@ -24,7 +24,7 @@ public record Task(
         this(name, action, estimate, why, null, null, Map.of());
     }
 
-    /** Made by setting these variables, if there are any. */
+    /** Returns a copy that Terraform carries out through these variables, if there are any. */
     public Task through(Map<String, String> variables) {
         String means = variables.isEmpty()
                 ? ""
@@ -40,7 +40,7 @@ public record Task(
         return new Task(name, action, estimate, why, disrupts, loss, terraformVariables);
     }
 
-    /** Named apart from the same thing's step after the hop. */
+    /** Returns a copy whose name differs from that of the same task after the control plane upgrade. */
     public Task catchingUp() {
         return under("catch-up");
     }

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * Tasks that change one thing, one after another.
  *
- * @param brackets so many of the first tasks make temporary changes, and so many of the last undo them
+ * @param brackets the number of tasks at the start that make temporary changes, and of those at the end that undo them
  */
 public record TaskChain(List<Task> tasks, int brackets) {
     public static TaskChain of(Task task) {

@@ -1,4 +1,4 @@
 package dev.upshift.plan.planner.draft;
 
-/** A temporary change and its undoing, before they have a place in a stage. */
+/** The two tasks that make and undo a temporary change, before they are placed in a stage. */
 public record TemporaryChangeDraft(Task open, Task close) {}

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What must be done in Terraform's code for a plan's versions to last. */
+/** Tells the user what to change in the Terraform code, so that the next apply does not undo the plan. */
 final class TerraformNotes {
     private static final Pattern NAMES_IT = Pattern.compile("(?i)terraform|terragrunt|tofu");
 

@@ -11,7 +11,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The variables by which Terraform would make each change. Where there are none, the change is not ours to make through it.
+ * Maps each change to the Terraform variables that make it. Without variables, Upshift cannot make the change through
+ * Terraform.
  *
  * @param variables none unless the settings name a root module
  */
@@ -31,7 +32,7 @@ public record TerraformVariableMapper(ClusterIndex survey, TerraformSettings.Var
         return name == null || addon.managed() == null || !owns(addon.ref()) ? Map.of() : Map.of(name, to.toString());
     }
 
-    /** Empty unless all that the roll needs is a variable. The release is left to EKS where it is not. */
+    /** Empty unless every value that the update needs has a variable. Without one for the AMI release, EKS picks it. */
     public Map<String, String> ofRoll(Nodegroup group, KubeVersion to, NodeImage image) {
         TerraformSettings.Group names = variables.group(group.name());
         Map<String, String> values = new TreeMap<>();
@@ -58,7 +59,7 @@ public record TerraformVariableMapper(ClusterIndex survey, TerraformSettings.Var
         return values;
     }
 
-    /** The image as the variables give it. */
+    /** Returns the image as the variables specify it. */
     public NodeImage asSet(Nodegroup group, NodeImage image) {
         return image instanceof NodeImage.EksRelease eks
                         && variables.group(group.name()).releaseVersion() == null
@@ -66,7 +67,10 @@ public record TerraformVariableMapper(ClusterIndex survey, TerraformSettings.Var
                 : image;
     }
 
-    /** With one variable for both, Terraform cannot take a group back before its cluster, which is the only order that EKS allows. */
+    /**
+     * With one variable for both, Terraform cannot roll a node group back before its cluster, which is the only order
+     * that EKS allows.
+     */
     public boolean followsCluster(Nodegroup group) {
         return owns(group.ref())
                 && variables.cluster() != null

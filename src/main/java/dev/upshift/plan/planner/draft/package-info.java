@@ -1,4 +1,4 @@
-/** What every planner works with: the indexed snapshot, and the plan that is being written. */
+/** The classes that all planners share: the indexed snapshot, and the plan that is being built. */
 @NullMarked
 package dev.upshift.plan.planner.draft;
 

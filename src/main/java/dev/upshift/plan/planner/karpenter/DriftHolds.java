@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** The holds on Karpenter's drift as the draft goes on. One may last across stages. */
+/** Tracks the NodePools whose drift is paused during planning. A pause may last for several stages. */
 public final class DriftHolds {
     private final KarpenterPools pools;
     private final Map<NodePool, Held> held = new LinkedHashMap<>();
@@ -25,7 +25,7 @@ public final class DriftHolds {
         this.pools = pools;
     }
 
-    /** Of every pool that is not held already. */
+    /** Pauses drift for every NodePool that allows it and is not paused already. */
     public void begin(StageDraft stage) {
         List<NodePool> free = pools.all().stream()
                 .filter(pool -> pools.canHold(pool) && !held.containsKey(pool))

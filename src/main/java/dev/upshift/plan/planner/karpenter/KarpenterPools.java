@@ -17,7 +17,10 @@ import dev.upshift.policy.karpenter.NodePoolObstacles;
 import java.util.List;
 import java.util.Optional;
 
-/** What Karpenter will do with each NodePool's nodes after a hop, and how far a plan can steer that. */
+/**
+ * Determines whether Karpenter replaces each NodePool's nodes after a control plane upgrade, and whether a plan can
+ * pause that.
+ */
 public final class KarpenterPools {
     private final Draft draft;
     private final ControllerState state;
@@ -43,7 +46,7 @@ public final class KarpenterPools {
         return state.classOf(pool).flatMap(nodeClass -> nodeClass.amis().alias());
     }
 
-    /** Whether its nodes are replaced with no edit by anyone. */
+    /** Returns true if Karpenter replaces the NodePool's nodes without any edit. */
     public boolean drifts(NodePool pool) {
         return aliasOf(pool).isPresent() && !pool.neverDrifts();
     }
@@ -82,7 +85,7 @@ public final class KarpenterPools {
                                 + " are replaced."));
     }
 
-    /** What would keep nodes from following, or make them go sooner than their pods would like. */
+    /** Notes the settings that would keep nodes from being updated, or would terminate their pods early. */
     public void disclose() {
         if (!pools.isEmpty()
                 || draft.survey().nodes().stream().anyMatch(nodes -> nodes.set().compute() == Compute.KARPENTER)) {

@@ -1,4 +1,4 @@
-/** Plans how Karpenter's drift is held and released. */
+/** Plans how Karpenter's drift is paused and resumed. */
 @NullMarked
 package dev.upshift.plan.planner.karpenter;
 

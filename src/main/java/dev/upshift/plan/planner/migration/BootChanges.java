@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a successor's nodes would do differently, on another operating system or processor. */
+/** Finds the problems that a replacement node group may have on another operating system or CPU architecture. */
 final class BootChanges {
     private static final String USER_DATA = "user-data";
 

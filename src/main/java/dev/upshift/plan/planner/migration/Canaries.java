@@ -22,11 +22,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that try something with pods of our own, before or after the user's. */
+/** Plans the steps that run Upshift's own test pods, before or after the user's pods are moved. */
 public record Canaries(Draft draft, Nodegroup group) {
     private static final String API_SERVICE = "kubernetes.default.svc.cluster.local";
 
-    /** In a namespace of the profile, so that it also shows that the annotation keeps a pod off Fargate. */
+    /** The canary runs in a namespace of the profile, so it also shows that the annotation keeps a pod off Fargate. */
     public TemporaryChangeDraft onEc2(FargateProfile profile, PodTemplateOwner like) {
         Canary canary = canary(
                 "upshift-canary",
@@ -51,7 +51,7 @@ public record Canaries(Draft draft, Nodegroup group) {
                         + ".");
     }
 
-    /** Those that make the profile select it, unless they would also draw a Service's traffic or a budget. */
+    /** Returns the labels that make the profile select the canary, unless a Service or a PDB would select it too. */
     private Map<String, String> labelsFor(FargateProfile profile, PodTemplateOwner like) {
         Pod model = like.nextPod();
         Map<String, String> labels = new TreeMap<>();

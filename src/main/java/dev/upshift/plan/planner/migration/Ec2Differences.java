@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What changes for pods that go from Fargate to EC2. */
+/** Creates the warnings about what changes for pods that move from Fargate to EC2. */
 public final class Ec2Differences {
     private Ec2Differences() {}
 
@@ -59,7 +59,7 @@ public final class Ec2Differences {
         return found;
     }
 
-    /** The gate is injected into pods, so a template never shows it. */
+    /** The readiness gate is injected into pods, so a pod template never shows it. */
     public static List<Finding> missingGates(ClusterIndex survey, List<PodTemplateOwner> moving) {
         Set<ObjectRef> refs = moving.stream().map(PodTemplateOwner::ref).collect(Collectors.toSet());
         Set<ObjectRef> balanced = survey.snapshot().kubernetes().loadBalancers().stream()

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** What a Fargate profile has, and what it would take. */
+/** Finds the workloads that run on a Fargate profile, and those whose next pods it would select. */
 public final class FargateProfileWorkloads {
     private final Draft draft;
     private final FargateProfile profile;
@@ -59,7 +59,7 @@ public final class FargateProfileWorkloads {
         return profile;
     }
 
-    /** Those with pods on it, and those whose next pods it would take, unless they run on another profile. */
+    /** Returns the workloads with pods on the profile, and those that it would select unless they run on another. */
     public List<PodTemplateOwner> workloads(List<String> only) {
         return narrowed(
                 only,
@@ -68,7 +68,7 @@ public final class FargateProfileWorkloads {
                         || (!onFargate.contains(one.ref()) && profiles.wouldTake(profile.name(), one.nextPod())));
     }
 
-    /** Those that Upshift took off it. One that was moved by hand has no record of that, and must be named. */
+    /** Returns the workloads that Upshift moved off the profile. One that was moved manually must be named. */
     public List<PodTemplateOwner> departed(List<String> only) {
         return narrowed(
                 only,
@@ -78,7 +78,7 @@ public final class FargateProfileWorkloads {
                         && (one.leftFargate() != null || !only.isEmpty()));
     }
 
-    /** Jobs, bare pods and the pods of operators, which no edit of ours can move. */
+    /** Returns Jobs, bare pods and the pods of operators, which Upshift cannot move by editing a pod template. */
     public List<ObjectRef> others() {
         return onProfile.stream()
                 .filter(ref -> draft.survey().workload(ref).isEmpty())
@@ -103,7 +103,7 @@ public final class FargateProfileWorkloads {
                 .toList();
     }
 
-    /** Applications go first: what they depend on moves only once the way has been shown to work. */
+    /** Applications move first. The components that they depend on move only after that has been shown to work. */
     private int turnOf(PodTemplateOwner workload) {
         if (isCoreDns(workload)) {
             return 1;

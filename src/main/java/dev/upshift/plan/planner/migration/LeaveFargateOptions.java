@@ -3,7 +3,7 @@ package dev.upshift.plan.planner.migration;
 import java.util.List;
 
 /**
- * What the user asks of leaving a Fargate profile.
+ * The user's options for leaving a Fargate profile.
  *
  * @param pins the pods get a node selector for the destination
  * @param workloads {@code NAMESPACE/NAME} of those to move; with any, the profile stays

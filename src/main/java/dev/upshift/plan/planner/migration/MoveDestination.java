@@ -11,16 +11,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The group that pods are to go to.
+ * The node group that pods are moved to.
  *
- * @param label one of the user's own that the group's nodes have, to pin pods by in place of the group's name
+ * @param label a custom label of the node group's nodes, used to pin pods instead of the node group's name
  */
 public record MoveDestination(String nodegroup, @Nullable Label label) {
     public Label pin() {
         return label == null ? Label.ofNodegroup(nodegroup) : label;
     }
 
-    /** Refuses a label that new nodes of the group would lack. */
+    /** Refuses a label that new nodes of the node group would lack. */
     public void requireLabelOn(Nodegroup group, ClusterIndex survey) {
         boolean onNodes = label == null
                 || label.equals(Label.ofNodegroup(nodegroup))

@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The stage that makes a group's successor and retires the group. */
+/** Plans the stage that creates a replacement node group and retires the old one. */
 public final class NodegroupReplacement {
     private static final Pattern GROUP_NAME = Pattern.compile("[A-Za-z0-9][\\w-]{0,62}");
     private static final Pattern AMI_TYPE = Pattern.compile("(AL2|AL2023|BOTTLEROCKET|WINDOWS)_\\w+|CUSTOM");
@@ -49,7 +49,7 @@ public final class NodegroupReplacement {
         amiType = requireNonNullElse(wanted.amiType(), old.amiType().successor());
     }
 
-    /** Gives the successor, as it will be. */
+    /** Adds the steps, and returns the replacement node group as it will be. */
     public Nodegroup write(StageDraft stage, KubeVersion version) {
         checkWishes(version);
         Nodegroup.Template template = template();
@@ -87,7 +87,7 @@ public final class NodegroupReplacement {
         return successor;
     }
 
-    /** All of the successor's nodes start while the old group still holds its addresses. */
+    /** All the replacement nodes start while the old node group still uses its IP addresses. */
     private void checkSubnets(Nodegroup successor) {
         SubnetRoom room = SubnetRoom.replacing(old.name(), successor, survey.snapshot());
         room.missingSubnets(old.ref()).ifPresent(draft::note);
@@ -183,7 +183,7 @@ public final class NodegroupReplacement {
         return template;
     }
 
-    /** EKS takes the types from the group or from its template, and refuses both. */
+    /** EKS takes the instance types from the node group or from its launch template, and refuses to have both. */
     private List<String> instanceTypes(Nodegroup.@Nullable Template template) {
         boolean inTemplate = template != null
                 && survey.templateVersion(template)

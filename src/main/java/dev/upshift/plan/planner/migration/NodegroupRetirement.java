@@ -43,10 +43,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps that empty a managed group and delete it.
+ * Plans the steps that drain a managed node group and delete it.
  *
- * @param destination where workloads that are pinned to the group go; without one they stop the plan
- * @param successor the group that the plan makes first, if any
+ * @param destination where workloads that are pinned to the node group are moved; without one, they block the plan
+ * @param successor the replacement node group that the plan creates first, if any
  */
 public record NodegroupRetirement(
         Draft draft,
@@ -119,7 +119,7 @@ public record NodegroupRetirement(
         return moves.move(workload, new PlacementPatch(null, label, pin), null, pinned);
     }
 
-    /** A label that the template asks for, and that only this group gives its nodes. */
+    /** Returns a label that the pod template requires, and that only this node group's nodes have. */
     private Optional<Label> pinOf(PodTemplateOwner workload) {
         Stream<Label> own = new TreeMap<>(group.labels())
                 .entrySet().stream()
@@ -144,7 +144,10 @@ public record NodegroupRetirement(
                 .anyMatch(labels -> label.value().equals(labels.get(label.key())));
     }
 
-    /** EKS refuses a maximum size below {@code maxUnavailable}, and the group may be as small as one node when it is frozen. */
+    /**
+     * EKS refuses a maximum size below {@code maxUnavailable}, and the node group may have only one node when its size
+     * is fixed.
+     */
     private List<TemporaryChangeDraft> slowing() {
         UpdateConfig own = group.updateConfig();
         if (freezing().isEmpty()
@@ -159,7 +162,7 @@ public record NodegroupRetirement(
                         new Action.SetUpdateConfig(group.name(), new UpdateConfig(1, null, own.strategy())),
                         Estimates.CONFIG_UPDATE,
                         "Sets maxUnavailable to 1, because EKS does not let it exceed the node group's"
-                                + " maximum size, which the next step lowers."),
+                                + " maximum size, which the next step may lower."),
                 new Task(
                         name + "/restore-max-unavailable",
                         new Action.SetUpdateConfig(group.name(), own),
@@ -167,7 +170,7 @@ public record NodegroupRetirement(
                         "Restores the node group's original maxUnavailable, if the node group still exists.")));
     }
 
-    /** Cluster Autoscaler would grow the group for any pod that has to wait for a moment. */
+    /** Fixes the node group's size, because Cluster Autoscaler would grow it for any pod that is briefly Pending. */
     private List<TemporaryChangeDraft> freezing() {
         if (draft.survey().movable().stream()
                 .noneMatch(workload -> draft.catalog().runs(Components.CLUSTER_AUTOSCALER, workload.template()))) {

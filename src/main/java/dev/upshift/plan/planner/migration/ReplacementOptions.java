@@ -6,10 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user asks of the group that replaces another. What is missing stays as it is, except that Amazon Linux 2
- * gives way to AL2023.
+ * The user's options for a replacement node group. Anything that is not given is copied from the old node group, except
+ * that Amazon Linux 2 becomes AL2023.
  *
- * @param pin a label of the user's own, for workloads that are pinned to the old group's name
+ * @param pin a custom label, for workloads that are pinned to the old node group's name
  */
 public record ReplacementOptions(
         @Nullable String name,

@@ -39,12 +39,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The steps that move one workload by an edit of its pod template, and make that edit last. */
+/** Plans the steps that move one workload by editing its pod template, and that make the edit permanent. */
 public final class WorkloadMoves {
     private static final String LIVE_PATCH = "live-patch";
     private static final List<String> ANNOTATION_PATHS = List.of("podAnnotations", "controller.podAnnotations");
 
-    /** For pods that cannot run beside their successors. */
     private final Draft draft;
 
     private final ClusterIndex survey;
@@ -55,7 +54,7 @@ public final class WorkloadMoves {
         survey = draft.survey();
     }
 
-    /** To be run in turn. {@code nodegroup} must have room for the pods. */
+    /** Returns chains that must run in order. {@code nodegroup} must have room for the pods. */
     public List<TaskChain> move(
             PodTemplateOwner subject, PlacementPatch siting, @Nullable String nodegroup, String why) {
         ObjectRef ref = subject.ref();
@@ -163,7 +162,7 @@ public final class WorkloadMoves {
         return hazards;
     }
 
-    /** Where no step can make the edit last, a finding says how. */
+    /** If no step can make the edit permanent, a finding tells the user how to do it. */
     private Optional<Task> lasting(String name, PodTemplateOwner subject, PlacementPatch siting) {
         Addon addon = addonBehind(subject).orElse(null);
         PlacementPatch.Platform platform = siting.platform();

@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The steps with which Upshift itself empties nodes. */
+/** Plans the steps with which Upshift itself cordons and drains nodes. */
 public record DrainSteps(Draft draft, DrainTarget pool, String name) {
     public TemporaryChangeDraft cordon() {
         return new TemporaryChangeDraft(
@@ -43,7 +43,7 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                         "Uncordons any remaining node that Upshift cordoned."));
     }
 
-    /** @param pods those that will still be there, on so many nodes */
+    /** @param pods the pods that will still be on the nodes when the drain starts */
     public TaskChain drain(List<Pod> pods, int nodes, boolean completes) {
         ClusterIndex survey = draft.survey();
         List<ObjectRef> losses = pods.stream()

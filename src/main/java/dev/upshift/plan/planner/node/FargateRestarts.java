@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The steps that give Fargate pods new kubelets, which only new pods get. */
+/** Plans the restarts of Fargate workloads, because only a new pod gets a new kubelet. */
 final class FargateRestarts {
     private final Draft draft;
     /** How many Fargate workloads, of whatever kind, go by each {@code namespace/name}. */

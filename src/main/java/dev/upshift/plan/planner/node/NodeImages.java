@@ -17,13 +17,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Picks what a group's new nodes boot from, roll after roll. */
+/** Picks the AMI or launch template version for each update of a node group. */
 public final class NodeImages {
     private final Draft draft;
     private final ClusterIndex survey;
-    /** By group, the last template version that the user named: a later AMI goes into a copy of it. */
+    /** The last launch template version that the user named for each node group. A later AMI goes into a copy of it. */
     private final Map<String, Nodegroup.Template> templates = new HashMap<>();
-    /** By group, the custom AMI of its last roll. */
+    /** The custom AMI of each node group's last update. */
     private final Map<String, String> amis = new HashMap<>();
 
     NodeImages(Draft draft) {
@@ -31,7 +31,7 @@ public final class NodeImages {
         survey = draft.survey();
     }
 
-    /** Empty for a custom AMI whose successor the user has not named. */
+    /** Empty if the node group has a custom AMI and the user has not named the next one. */
     Optional<NodeImage> next(Nodegroup group, KubeVersion version) {
         Settings.ImageChoice choice =
                 survey.settings().group(group.name()).images().get(version);
@@ -75,7 +75,7 @@ public final class NodeImages {
         return releaseOf(draft, group.amiType(), version, group.name());
     }
 
-    /** Missing, with a warning, if none could be read. */
+    /** Returns null, and notes a warning, if no AMI release could be read. */
     public static @Nullable String releaseOf(Draft draft, AmiType type, KubeVersion version, String group) {
         Optional<String> release = draft.survey()
                 .pins()
@@ -102,8 +102,8 @@ public final class NodeImages {
     }
 
     /**
-     * An AMI holds one kubelet, so the one before cannot serve. The group's present AMI may: after a roll that failed,
-     * some nodes have it and others lag.
+     * An AMI has one kubelet version, so the previous update's AMI cannot be used again. The node group's current AMI
+     * can be: after a failed update, some nodes have it and others do not.
      */
     private void requireNew(Nodegroup group, String ami, KubeVersion version) {
         String before = amis.put(group.name(), ami);

@@ -33,7 +33,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** The steps that leave no kubelet newer than the version that a rollback goes to. */
+/** Plans the steps that leave no kubelet newer than the rollback's target version. */
 public final class NodeRollback {
     private static final String REASON = "No kubelet may be newer than its control plane.";
 
@@ -71,7 +71,7 @@ public final class NodeRollback {
         return rolls;
     }
 
-    /** They last until the control plane has gone back too. */
+    /** These changes stay in place until the control plane has been rolled back too. */
     public List<TemporaryChangeDraft> olderAmis() {
         return List.copyOf(olderAmis.values());
     }
@@ -80,7 +80,10 @@ public final class NodeRollback {
         return drifts;
     }
 
-    /** Whether Karpenter can be made to take these nodes back. A name finds only the plain AMIs, so not where there are GPUs. */
+    /**
+     * Returns true if Karpenter can be made to roll these nodes back. The AMI name patterns match only the standard
+     * AMIs, so this does not work for GPU nodes.
+     */
     private boolean sendsBack(IndexedNodes nodes) {
         KarpenterPools pools = new KarpenterPools(draft);
         NodeClass nodeClass = pools.of(nodes.set())
@@ -147,7 +150,7 @@ public final class NodeRollback {
         return handoffs;
     }
 
-    /** Fargate gives a new pod the control plane's version, so none can run while that goes back. */
+    /** Fargate gives a new pod the control plane's version, so no pod can run during the control plane rollback. */
     public List<TemporaryChangeDraft> stoppedFargateWorkloads() {
         return stopped;
     }

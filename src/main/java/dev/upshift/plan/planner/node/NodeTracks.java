@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where each node set's kubelets stand as the draft goes on. */
+/** Tracks the kubelet version of each node set during planning. */
 public final class NodeTracks {
-    /** Decides whether lagging nodes move now. */
+    /** Decides whether nodes that are older than the control plane are updated now. */
     public interface Trigger {
         Optional<String> reasonToMove(NodeSet set, KubeVersion kubelet);
     }
@@ -43,7 +43,7 @@ public final class NodeTracks {
         restarts = new FargateRestarts(draft);
     }
 
-    /** In phases: first the rolls that EKS makes for us, then those of our own drain, then all other compute. */
+    /** Returns phases: first managed node group updates, then Upshift's own drains, then all other compute. */
     public List<List<TaskChain>> move(KubeVersion to, Trigger trigger) {
         List<TaskChain> first = new ArrayList<>();
         List<List<TaskChain>> phases = new ArrayList<>(List.of(first));
@@ -70,7 +70,7 @@ public final class NodeTracks {
         return phases;
     }
 
-    /** From here on, the successor has the old group's place and pods. */
+    /** From here on, the replacement node group has the old node group's place and pods. */
     public void replace(IndexedNodes old, Nodegroup successor) {
         KubeVersion version = successor.version();
         sets.set(
@@ -87,7 +87,7 @@ public final class NodeTracks {
                 .allMatch(nodes -> kubeletOf(nodes).isAtLeast(version));
     }
 
-    /** Whether the set is level, or has no nodes to lag. */
+    /** Returns true if the node set is at this version or later, or has no nodes. */
     public boolean hasReached(NodeSet set, KubeVersion version) {
         return sets.stream()
                 .filter(nodes -> nodes.set().equals(set))
@@ -100,7 +100,7 @@ public final class NodeTracks {
                 .toList();
     }
 
-    /** A group that is level already may still have another image than the release's. */
+    /** A node group that is at the control plane's version may still have another AMI than the release file pins. */
     private Optional<String> reasonToRenew(IndexedNodes nodes, KubeVersion version) {
         Nodegroup group = nodes.group();
         boolean due = group != null

@@ -33,7 +33,7 @@ public record NodeVersionChange(IndexedNodes nodes, KubeVersion from, KubeVersio
         return to.isBefore(from);
     }
 
-    /** What draining the nodes destroys for good: sentences that each begin with a space, or nothing. */
+    /** Describes what draining the nodes permanently destroys, in sentences that each begin with a space. */
     public String losses() {
         SortedSet<ObjectRef> withData = new TreeSet<>();
         SortedSet<String> bare = new TreeSet<>();

@@ -22,7 +22,7 @@ import dev.upshift.policy.network.Surge;
 import java.util.Map;
 import java.util.Optional;
 
-/** The steps that replace a managed group's nodes. */
+/** Plans the steps of a managed node group update. */
 final class NodegroupUpdates {
     private final Draft draft;
     private final ClusterIndex survey;
@@ -50,7 +50,7 @@ final class NodegroupUpdates {
         if (image.isEmpty()) {
             draft.note(noImage(group, move.to()));
         }
-        // A blocked draft is never saved, but its cost is shown, so it keeps the roll.
+        // A blocked draft is never saved, but its estimate is shown, so it keeps the node group update.
         NodeImage chosen = image.orElse(new NodeImage.EksRelease(null, null));
         Action action = new Action.RollNodegroup(
                 group.name(), move.to(), variables.isEmpty() ? chosen : means.asSet(group, chosen), force);
@@ -69,7 +69,7 @@ final class NodegroupUpdates {
         return SurgeReservation.around(roll, group, draft).map(chain::within).orElse(chain);
     }
 
-    /** The rules see only the group's own update config until the step that changes it has run. */
+    /** The rules see only the node group's original update configuration until the step that changes it has run. */
     private void checkMaxUnavailable(Nodegroup group, UpdateConfig during) {
         Integer wanted = survey.settings().group(group.name()).maxUnavailable();
         if (wanted != null && wanted > group.scaling().max() && survey.ownerOf(group.ref()) == Owner.UPSHIFT) {

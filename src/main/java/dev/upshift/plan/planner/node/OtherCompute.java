@@ -12,7 +12,7 @@ import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Task;
 import java.util.List;
 
-/** The steps for nodes that Upshift does not replace: it waits for AWS, or hands them to their owner. */
+/** Plans the steps for nodes that Upshift does not replace: a wait for AWS or Karpenter, or a manual step. */
 public final class OtherCompute {
     private OtherCompute() {}
 
@@ -20,7 +20,7 @@ public final class OtherCompute {
         return replace(move, move.nodes().set().compute() == Compute.AUTO_MODE);
     }
 
-    /** @param awaited they are replaced with no edit by anyone */
+    /** @param awaited true if the nodes are replaced automatically, without any edit */
     public static Task replace(NodeVersionChange move, boolean awaited) {
         IndexedNodes nodes = move.nodes();
         NodeSet set = nodes.set();

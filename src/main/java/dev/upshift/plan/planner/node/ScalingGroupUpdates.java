@@ -24,9 +24,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The steps that replace self-managed nodes, once the settings name a launch template version for each of their groups. */
+/**
+ * Plans the replacement of self-managed nodes, if the settings name a launch template version for each Auto Scaling
+ * group.
+ */
 record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
-    /** To be run in turn. Empty if the nodes are left to a handoff. */
+    /** Returns chains that must run in order, or none if the nodes need a manual step. */
     List<TaskChain> chains() {
         ClusterIndex survey = draft.survey();
         Map<String, Map<KubeVersion, Long>> named = survey.settings().moves().scalingGroups();
@@ -73,9 +76,7 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
                                                 "Auto Scaling group %s launches %s from another launch template, so new instances could keep the old kubelet."
                                                         .formatted(
                                                                 group.name(), Prose.all(group.typesWithOwnTemplate())),
-                                                "Remove that template from the mixed instances policy."
-                                                        + " Or remove the Auto Scaling group from scalingGroups in"
-                                                        + " the settings, and replace its nodes yourself.")));
+                                                "Remove that template from the mixed instances policy. Or remove the Auto Scaling group from scalingGroups in the settings, and replace its nodes yourself.")));
         return groups.stream()
                 .map(group -> roll(
                         group,

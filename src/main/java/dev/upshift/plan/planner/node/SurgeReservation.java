@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The steps that hold capacity for the extra instances of a roll. */
+/** Plans the steps that reserve capacity for the extra instances of a node group update. */
 final class SurgeReservation {
-    /** With three times the estimate, enough for a slow roll. After that a forgotten reservation ends by itself. */
+    /** Added to three times the estimate, to allow for a slow update. After that, a forgotten reservation expires. */
     private static final Duration MARGIN = Duration.ofHours(2);
 
     private SurgeReservation() {}

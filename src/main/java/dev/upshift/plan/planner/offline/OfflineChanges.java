@@ -62,7 +62,7 @@ record OfflineChanges(Draft draft) {
                         "Starts the autoscaler again."));
     }
 
-    /** While Karpenter still runs, since only it can end its instances. */
+    /** NodePools are emptied while Karpenter still runs, because only Karpenter can terminate its instances. */
     List<TemporaryChangeDraft> emptiedPools(KarpenterPools pools) {
         return pools.all().stream()
                 .map(pool -> new TemporaryChangeDraft(
@@ -160,7 +160,7 @@ record OfflineChanges(Draft draft) {
                         "Restores the sizes that the node group had before the outage." + spread + growth));
     }
 
-    /** Empty only in a draft that is blocked for having no group. */
+    /** Empty only in a draft that is blocked because the cluster has no managed node group. */
     List<TemporaryChangeDraft> testNode(KubeVersion version) {
         return testGroup().stream()
                 .map(group -> new TemporaryChangeDraft(
@@ -196,7 +196,7 @@ record OfflineChanges(Draft draft) {
                 .toList();
     }
 
-    /** Unless the user names one: a group that takes any pod, is in use, and is cheap. */
+    /** Unless the user names one, prefers a node group that has no taints, is in use, and has small instances. */
     private Optional<Nodegroup> testGroup() {
         String named = draft.survey().options().testNodes().nodegroup();
         return draft.survey().groups().stream()

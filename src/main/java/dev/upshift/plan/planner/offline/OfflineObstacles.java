@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What keeps a cluster from being taken to no nodes and back. */
+/** Finds the blockers that keep a cluster from being scaled to zero nodes and back. */
 final class OfflineObstacles {
 
     private OfflineObstacles() {}

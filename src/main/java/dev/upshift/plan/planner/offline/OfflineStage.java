@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The order of an offline upgrade. It is one stage, because only at its end does the cluster serve again. */
+/** Orders an offline upgrade. It is a single stage, because the cluster serves traffic again only at its end. */
 public final class OfflineStage {
     private final Draft draft;
     private final ClusterIndex survey;
@@ -50,7 +50,7 @@ public final class OfflineStage {
         pools.disclose();
         OfflineObstacles.of(survey, pools).forEach(draft::note);
         ComponentTracks components = new ComponentTracks(draft);
-        // A new release may find every node drifted, and would replace them just before the outage ends them.
+        // A new Karpenter release may mark every node as drifted, and would replace them just before the outage.
         boolean karpenterMoves = components.isKarpenterTooOldFor(to);
         ComponentTracks.Later later = components.prepare(stage, survey.version(), to);
         components.unfitForOutage().forEach(draft::note);
@@ -84,8 +84,8 @@ public final class OfflineStage {
     }
 
     /**
-     * Webhooks fail open first and closed last, because their pods may need the nodes of an autoscaler. Add-on updates
-     * come after all that brings nodes back, so that one which fails keeps nothing down.
+     * Webhooks are set to fail open first and restored last, because their pods may need an autoscaler's nodes. Add-on
+     * updates come after all steps that restore nodes, so that a failed update does not prolong the outage.
      */
     private void stopAndRestart(KarpenterPools pools) {
         stage.during(changes.relaxedWebhooks(), OfflineStage::needsNoNodes, () -> {
@@ -112,7 +112,7 @@ public final class OfflineStage {
             if (survey.options().testNodes().after().contains(hop) || (!last && addons.mustMoveBefore(hop.next()))) {
                 stop(hop, last ? List.of() : addons.prepareForLong(hop.next()));
             } else if (!last) {
-                // Nothing has to move, but an add-on that is heading for a dead end is reported.
+                // No add-on needs an update here, but one that will have no compatible version is reported.
                 then(addons.prepare(hop.next()), hop);
             }
         }
@@ -129,7 +129,7 @@ public final class OfflineStage {
                 () -> stage.during(changes.testNode(version), anyUpdate, () -> then(updates, version)));
     }
 
-    /** Each roll of a custom AMI needs an AMI, so such a group moves only when it must. */
+    /** Each update of a node group with a custom AMI needs a new AMI, so it is updated only when it must be. */
     private void rollEmptyGroups(KubeVersion version) {
         nodes.move(version, (set, kubelet) -> {
                     boolean custom = survey.groups().stream()
