@@ -27,7 +27,7 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
         return Finding.warning("scaling-group-unread")
                 .about(NodeSet.nodegroup(nodegroup).ref())
                 .saying(
-                        "The Auto Scaling group of node group %s was not read, so load balancers and settings on it may be lost when it is deleted. %s"
+                        "The Auto Scaling group of node group %s could not be read, so load balancers and settings on it may be lost when it is deleted. %s"
                                 .formatted(nodegroup, why),
                         "Allow autoscaling:DescribeAutoScalingGroups and plan from the live cluster, or look at the Auto Scaling group yourself.");
     }
@@ -49,7 +49,7 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
         return Optional.of(Finding.blocker("load-balancer-attached")
                 .about(ref())
                 .saying(
-                        "The Auto Scaling group of node group %s (%s) is attached to %s, and no other node group is. Deleting it would take those targets away."
+                        "The Auto Scaling group of node group %s (%s) is attached to %s, and no other node group is. Deleting it would deregister its instances from them."
                                 .formatted(old.nodegroup(), old.name(), joined(orphans)),
                         "Detach what is no longer needed. Attach the rest to %s:"
                                         .formatted(
@@ -96,11 +96,11 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
                 .toList();
         String byHand = old.others().isEmpty()
                 ? ""
-                : "If you still need %s, create the same on the new group before the old one is deleted. "
+                : "If you still need %s, create the same on the new Auto Scaling group before the old one is deleted. "
                         .formatted(joined(old.others()));
         String lead = heir == null
-                ? "To give these to another node group, in place of " + ANOTHER_GROUP + ":"
-                : "To give these to node group " + heir + ", once it exists:";
+                ? "To copy these to another node group, in place of " + ANOTHER_GROUP + ":"
+                : "To copy these to node group " + heir + ", once it exists:";
         return Optional.of(Finding.warning("scaling-group-settings")
                 .about(ref())
                 .saying(

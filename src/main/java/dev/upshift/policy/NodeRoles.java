@@ -31,14 +31,14 @@ public final class NodeRoles {
         return Optional.of(Finding.blocker("node-role-shared")
                 .about(NodeSet.nodegroup(group.nodegroup()).ref())
                 .saying(
-                        "Deleting node group %s takes the role %s out of aws-auth. Other nodes %s it (%d, such as %s), and would turn NotReady."
+                        "Deleting node group %s removes the role %s from aws-auth. Other nodes %s it (%d, such as %s), and would become NotReady."
                                 .formatted(
                                         group.nodegroup(),
                                         group.nodeRole(),
                                         certain ? "use" : "may use",
                                         users.size(),
                                         users.get(0).id()),
-                        "Give them a role of their own, or keep an empty managed group with this role."
+                        "Give them a role of their own, or keep an empty managed node group with this role."
                                 + (certain
                                         ? ""
                                         : " With iam:GetInstanceProfile, Upshift can tell which role they have.")));

@@ -46,7 +46,7 @@ public final class OutsideOwners {
                 case CDK ->
                     "Its code keeps the old version, and a later deploy that changes these resources can send that to EKS.";
                 case CROSSPLANE ->
-                    "It asks EKS for the version in its spec by itself, which can roll an upgrade back unattended.";
+                    "It asks EKS for the version in its spec by itself, which can roll back an upgrade automatically.";
                 case ACK ->
                     "Within 10 hours it sends a node group the version in its spec, and marks a cluster that is ahead of its spec as failed.";
                 default ->

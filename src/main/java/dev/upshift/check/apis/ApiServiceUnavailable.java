@@ -22,9 +22,9 @@ public final class ApiServiceUnavailable implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.APIS.rule(
                 ID,
-                "An aggregated API that does not answer breaks discovery, and with it Helm, garbage"
+                "An unavailable aggregated API breaks API discovery, which in turn breaks Helm, garbage"
                         + " collection and the deletion of namespaces.",
-                "Mend the pods behind it, or delete the APIService."));
+                "Fix the pods that serve the API, or delete the APIService."));
     }
 
     @Override
@@ -41,6 +41,6 @@ public final class ApiServiceUnavailable implements Rule {
                         .from(trait.source())
                         .saying(
                                 "%s is not available (%s).".formatted(trait.object(), trait.detail()),
-                                "Mend the pods behind it, or delete it if they are gone for good."));
+                                "Fix the pods that serve the API. If they were removed permanently, delete the APIService."));
     }
 }

@@ -28,9 +28,9 @@ public final class ComponentApi implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.APIS.rule(
                 ID,
-                "Karpenter, cert-manager and External Secrets drop old API versions with their own"
-                        + " releases. In a scan it blocks when no Karpenter that supports the target serves the"
-                        + " version.",
+                "Karpenter, cert-manager and External Secrets remove old API versions in their own"
+                        + " releases. In a scan, this is a blocker if no Karpenter release that supports the target"
+                        + " version serves the API version.",
                 "Follow the component's migration guide before you upgrade it past that release."));
     }
 

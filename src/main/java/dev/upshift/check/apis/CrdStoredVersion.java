@@ -20,8 +20,8 @@ public final class CrdStoredVersion implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.APIS.rule(
                 ID,
-                "Objects may still be stored in an old version, and the API server refuses a CRD that drops it.",
-                "Rewrite the objects, then take the version out of the CRD's status.storedVersions."));
+                "Objects may still be stored in an old version, and the API server rejects a CRD update that removes that version.",
+                "Rewrite the objects, then remove the version from the CRD's status.storedVersions."));
     }
 
     @Override
@@ -36,6 +36,6 @@ public final class CrdStoredVersion implements Rule {
                                 .saying(
                                         "%s may still have objects stored as %s, which is no longer its storage version."
                                                 .formatted(trait.object(), trait.detail()),
-                                        "Rewrite its objects, then take the version out of status.storedVersions. Until then, no CRD without it can be applied."));
+                                        "Rewrite its objects, then remove the version from status.storedVersions. Until then, the API server rejects a CRD that lacks this version."));
     }
 }

@@ -38,15 +38,16 @@ public final class RemovedApi implements Rule {
         return List.of(
                 Subject.APIS.rule(
                         REMOVED,
-                        "The target no longer serves this API version, so applying the manifest, upgrading the"
-                                + " Helm release or making the call fails. Stored objects survive. Managed fields, hooks and"
-                                + " the API server's metric only warn, since they can outlast their cause, and so does an"
-                                + " API that a cluster has lost already.",
-                        "Move to the replacement that the finding names, before the hop."),
+                        "The target Kubernetes version no longer serves this API version, so applying the"
+                                + " manifest, upgrading the Helm release or making the call fails. Stored objects are"
+                                + " not affected. Evidence from managed fields, Helm hooks or the API server's metric"
+                                + " is only a warning, because it can remain after the cause is fixed. An API that"
+                                + " the cluster already no longer serves is also only a warning.",
+                        "Migrate to the API version that the finding names, before the control plane upgrade."),
                 Subject.APIS.rule(
                         DEPRECATED,
-                        "The target still serves this API version, but a later one will not.",
-                        "Move to the replacement when convenient."));
+                        "The target Kubernetes version still serves this API version, but a later Kubernetes version removes it.",
+                        "Migrate to the replacement API version when convenient."));
     }
 
     @Override

@@ -31,9 +31,9 @@ public final class SharedSeLinuxVolume implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.APIS.rule(
                 ID,
-                "From 1.37, on SELinux nodes, pods that share a volume but differ in label or privilege"
-                        + " stay in ContainerCreating.",
-                "Give them the same label, or set seLinuxChangePolicy: Recursive."));
+                "From 1.37, on SELinux nodes, pods that share a volume but have different SELinux labels or"
+                        + " privileges stay in ContainerCreating.",
+                "Give the pods the same SELinux label, or set seLinuxChangePolicy: Recursive."));
     }
 
     @Override
@@ -67,6 +67,6 @@ public final class SharedSeLinuxVolume implements Rule {
                                                 Phrases.some(claim.getValue().stream()
                                                         .map(Pod::name)
                                                         .toList())),
-                                "Give them the same label, or set seLinuxChangePolicy: Recursive."));
+                                "Give the pods the same SELinux label, or set seLinuxChangePolicy: Recursive."));
     }
 }

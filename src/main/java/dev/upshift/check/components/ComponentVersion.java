@@ -25,16 +25,17 @@ public final class ComponentVersion implements Rule {
         return List.of(
                 Subject.VERSIONS.rule(
                         ComponentAdvice.TOO_OLD,
-                        "The component's release does not support a Kubernetes version on the way. Most ranges are only"
-                                + " what the project tests, so this is a warning. It blocks for a component that is known"
-                                + " to break, such as Karpenter or Strimzi.",
-                        "Install the releases that the finding names, in that order. With the setting components, a plan"
-                                + " includes those upgrades."),
+                        "The component's release does not support one of the Kubernetes versions in the"
+                                + " upgrade path. Most supported ranges only list the versions that the project"
+                                + " tests, so this is usually a warning. It is a blocker for a component that is"
+                                + " known to break, such as Karpenter or Strimzi.",
+                        "Install the releases that the finding names, in that order. If you configure"
+                                + " 'components' in the settings, a plan includes those upgrades."),
                 Subject.VERSIONS.rule(
                         ComponentAdvice.UNKNOWN,
-                        "The catalog does not know this release, or knows none for the target. Unknown is not the"
-                                + " same as incompatible.",
-                        "Look it up in the component's documentation. --catalog can add what you find."));
+                        "The catalog has no data on this release, or lists no release for the target"
+                                + " version. The component may still be compatible.",
+                        "Check the supported versions in the component's documentation. You can add them with --catalog."));
     }
 
     @Override

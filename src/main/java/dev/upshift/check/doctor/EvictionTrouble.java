@@ -55,8 +55,8 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                         .map(issue -> Finding.warning(RULE)
                                 .about(group.ref())
                                 .saying(
-                                        "The last roll of node group " + group.name()
-                                                + " could not evict a pod, but nothing holds one now. EKS said: "
+                                        "The last update of node group " + group.name()
+                                                + " could not evict a pod, but nothing blocks eviction now. EKS said: "
                                                 + issue.message(),
                                         "Apply the plan again."))
                 : culprits.stream();
@@ -70,20 +70,20 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
 
     private Optional<Finding> holder(Pod pod, Severity severity) {
         List<DisruptionBudget> budgets = evidence.budgetsOf(pod);
-        String stuck = pod.ref() + " cannot leave node " + pod.node();
+        String stuck = pod.ref() + " cannot be evicted from node " + pod.node();
         if (pod.terminating()) {
             return Optional.of(
                     Finding.of(RULE, severity)
                             .about(pod.workload())
                             .saying(
-                                    stuck + ": a finalizer holds it.",
-                                    "Get the controller that owns the finalizer running, or remove the finalizer. Then apply the plan again."));
+                                    stuck + ": a finalizer blocks its deletion.",
+                                    "Make sure that the controller that owns the finalizer is running, or remove the finalizer. Then apply the plan again."));
         }
         if (budgets.size() > 1) {
             return Optional.of(Finding.of(RULE, severity)
                     .about(pod.controllerOrSelf())
                     .saying(
-                            stuck + ": it is under several PDBs ("
+                            stuck + ": it is covered by several PDBs ("
                                     + Phrases.some(budgets.stream()
                                             .map(DisruptionBudget::name)
                                             .toList()) + ").",
@@ -104,8 +104,8 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                 .map(unused -> Finding.of(RULE, severity)
                         .about(pod.controllerOrSelf())
                         .saying(
-                                stuck + ": it tolerates the cordon, so it comes back.",
-                                "Have it tolerate only the taints that it needs. Then apply the plan again."));
+                                stuck + ": it tolerates the taint of a cordoned node, so it is scheduled there again.",
+                                "Remove the tolerations that it does not need. Then apply the plan again."));
     }
 
     /** An operator would write its PDB again, and a looser one would put its primary at risk. */
@@ -113,7 +113,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
         OperatedPods operated = evidence.operated();
         Operators.Operator operator = operated.operatorOf(pod).orElse(null);
         if (operator == null) {
-            return "Get its other pods ready, add a replica, or loosen it with 'kubectl -n %s edit pdb %s'."
+            return "Fix the PDB's pods that are not Ready, add a replica, or relax the PDB with 'kubectl -n %s edit pdb %s'."
                     .formatted(budget.namespace(), budget.name());
         }
         if (operated.canSwitchOver(pod)) {
@@ -130,9 +130,9 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                 .map(instance -> Finding.warning("instance-held")
                         .about(ObjectRef.of("Instance", instance.id()))
                         .saying(
-                                "Instance %s of node group %s is held by a lifecycle hook while it drains. EKS's own lets go after 30 minutes."
+                                "Instance %s of node group %s is held by a lifecycle hook while it drains. EKS's own lifecycle hook times out after 30 minutes."
                                         .formatted(instance.id(), group.nodegroup()),
-                                "Wait. Releasing it cuts the drain short and kills its pods, whatever their budgets say: aws autoscaling complete-lifecycle-action --region %s --auto-scaling-group-name %s --lifecycle-hook-name Terminate-LC-Hook --instance-id %s --lifecycle-action-result CONTINUE"
+                                "Wait. Completing the lifecycle action stops the drain and terminates the instance's pods, regardless of their PDBs: aws autoscaling complete-lifecycle-action --region %s --auto-scaling-group-name %s --lifecycle-hook-name Terminate-LC-Hook --instance-id %s --lifecycle-action-result CONTINUE"
                                         .formatted(
                                                 Origin.regionOf(evidence.snapshot()
                                                         .cluster()

@@ -91,7 +91,7 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
                 .saying(
                         "Node group " + group.name() + " cannot launch instances within the account's quota. AWS says: "
                                 + words,
-                        "'upshift capacity show' names the quota and its use. Have it raised, or plan again with --minimal-surge "
+                        "'upshift capacity show' shows the quota and its usage. Request a quota increase, or plan again with --minimal-surge "
                                 + group.name() + ".");
     }
 
@@ -100,7 +100,7 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
                 .about(group.ref())
                 .saying(
                         "EC2 has no capacity for node group " + group.name() + ". AWS says: " + words,
-                        "'upshift capacity probe' tells whether it is back. Then apply the plan again, or plan with --reserve-surge "
+                        "'upshift capacity probe' shows whether capacity is available again. Then apply the plan again, or plan with --reserve-surge "
                                 + group.name() + ".");
     }
 
@@ -108,9 +108,9 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
         return Finding.blocker(SubnetRoom.SURGE)
                 .about(group.ref())
                 .saying(
-                        "A subnet of node group " + group.name() + " has no addresses left for new nodes. AWS says: "
+                        "A subnet of node group " + group.name() + " has no free IP addresses for new nodes. AWS says: "
                                 + words,
-                        "'upshift check' names the subnet. Free addresses there, or plan again with --minimal-surge "
+                        "'upshift check' names the subnet. Free up IP addresses there, or plan again with --minimal-surge "
                                 + group.name() + ".");
     }
 
@@ -119,6 +119,6 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
                 .about(group.ref())
                 .saying(
                         "New instances of node group " + group.name() + " have not become Ready nodes. " + evidence,
-                        "Read one's boot log with 'aws ec2 get-console-output --instance-id ID'. Check the AMI, the user data, the node role's access entry, and the route to the API server.");
+                        "Read an instance's boot log with 'aws ec2 get-console-output --instance-id ID'. Check the AMI, the user data, the node role's access entry, and the route to the API server.");
     }
 }

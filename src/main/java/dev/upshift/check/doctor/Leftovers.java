@@ -45,7 +45,7 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
                             .saying(
                                     "Upshift cordoned %s in node group %s for a drain."
                                             .formatted(Phrases.some(cordoned), group.name()),
-                                    "Apply the plan again to finish the drain, or apply it with --abandon to lift the cordons."));
+                                    "Apply the plan again to finish the drain, or apply it with --abandon to uncordon the nodes."));
         }
         return Optional.of(Finding.warning("roll-unfinished")
                 .about(group.ref())
@@ -54,7 +54,7 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
                                 .formatted(
                                         group.name(),
                                         Phrases.some(kubelets),
-                                        cordoned.isEmpty() ? "" : ", and cordons on " + Phrases.some(cordoned)),
+                                        cordoned.isEmpty() ? "" : ", and these nodes are cordoned: " + Phrases.some(cordoned)),
                         "Apply the plan again to finish."
                                 + (cordoned.isEmpty()
                                         ? ""
@@ -66,10 +66,10 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
         return Finding.warning("reservation-left")
                 .about(held.ref())
                 .saying(
-                        "Upshift holds %d %s in %s, for %s. Unused places are billed until %s."
+                        "Upshift has a capacity reservation for %d %s in %s, for %s. Unused capacity is billed until %s."
                                 .formatted(
                                         held.count(), held.instanceType(), held.zone(), held.purpose(), held.endsAt()),
-                        "Unless a run is using it: aws ec2 cancel-capacity-reservation --region %s --capacity-reservation-id %s"
+                        "Cancel it, unless a run is using it: aws ec2 cancel-capacity-reservation --region %s --capacity-reservation-id %s"
                                 .formatted(
                                         Origin.regionOf(
                                                 evidence.snapshot().cluster().arn()),

@@ -52,9 +52,9 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
                 return Optional.of(Finding.blocker("volume-zone-empty")
                         .about(claim)
                         .saying(
-                                "%s waits for %s, whose volume is in %s, where no node takes pods."
+                                "%s waits for %s, whose volume is in %s, where no node is schedulable."
                                         .formatted(pod.ref(), claim, zone),
-                                "Grow a group that has a subnet in " + zone
+                                "Scale up a node group that has a subnet in " + zone
                                         + ", with 'aws eks update-nodegroup-config --scaling-config'."));
             }
         }
@@ -63,7 +63,7 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
                 .map(unused -> Finding.blocker("pod-unschedulable")
                         .about(pod.controllerOrSelf())
                         .saying(
-                                pod.ref() + " fits on no node that takes pods.",
+                                pod.ref() + " does not fit on any schedulable node.",
                                 "'kubectl -n %s describe pod %s' says what each node lacks."
                                         .formatted(pod.namespace(), pod.name())));
     }
@@ -78,7 +78,7 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
                 node.createdAt().plus(FIRST_PULLS).isAfter(evidence.snapshot().takenAt());
         boolean justWait = isNew && !pod.cannotPull();
         String advice = justWait
-                ? "Just wait: the node is new, and its first pulls can take %d minutes."
+                ? "Just wait: the node is new, and its first image pulls can take %d minutes."
                         .formatted(FIRST_PULLS.toMinutes())
                 : "If this lasts, read 'kubectl -n %s describe pod %s'.".formatted(pod.namespace(), pod.name());
         return Optional.of(Finding.of(
@@ -105,6 +105,6 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
         return missing.isEmpty()
                 ? ""
                 : " The VPC has no endpoint for " + String.join(", ", missing)
-                        + ", so pulls from ECR need a route to the internet.";
+                        + ", so image pulls from ECR need a route to the internet.";
     }
 }

@@ -23,8 +23,8 @@ public final class BarePod implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "Nothing makes a pod without a controller again once it is evicted.",
-                "Put it under a controller, or delete it."));
+                "A pod that has no controller is not recreated after it is evicted.",
+                "Manage the pod with a controller, such as a Deployment, or delete it."));
     }
 
     @Override
@@ -46,7 +46,7 @@ public final class BarePod implements Rule {
                         .about(pod)
                         .saying(
                                 pod + " on " + roll.nodes()
-                                        + " has no controller, so nothing makes it again once it is evicted.",
-                                "Put it under a Deployment or a Job, or delete it if it can go."));
+                                        + " has no controller, so it is not recreated after it is evicted.",
+                                "Manage it with a Deployment or a Job, or delete it if it is not needed."));
     }
 }

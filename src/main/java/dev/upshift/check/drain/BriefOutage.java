@@ -33,13 +33,15 @@ public final class BriefOutage implements Rule {
         return List.of(
                 Subject.DRAINING.rule(
                         SINGLE,
-                        "The workload is down while its pod moves. One that is scaled to zero, or that an"
-                                + " autoscaler keeps above one, is not reported. A controller that elects a leader, or that the catalog knows to serve no user traffic, is a note.",
+                        "The workload is unavailable while its only pod is rescheduled. A workload that is"
+                                + " scaled to zero, or that an autoscaler keeps above one replica, is not reported."
+                                + " For a controller that uses leader election, or that serves no user traffic"
+                                + " according to the catalog, this is only a note.",
                         "Add a replica."),
-                Subject.DRAINING.rule(ONE_NODE, "One drain takes all its pods.", "Spread them, or give them a PDB."),
+                Subject.DRAINING.rule(ONE_NODE, "All of the workload's pods are on one node, so a single drain evicts them all.", "Spread the pods across nodes, or add a PodDisruptionBudget (PDB)."),
                 Subject.DRAINING.rule(
                         NO_PROBE,
-                        "A new pod counts as serving at once, so a PDB lets the next one go too early. It is a warning for a workload with a PDB or a volume, or with several pods behind a Service.",
+                        "Without a readiness probe, a new pod is Ready as soon as it starts, so a PDB allows the next eviction too early. It is a warning for a workload with a PDB or a volume, or with several pods behind a Service.",
                         "Add a readiness probe."));
     }
 
@@ -83,7 +85,7 @@ public final class BriefOutage implements Rule {
                         .about(ref)
                         .saying(
                                 "All %d pods of %s are on node %s.".formatted(pods.size(), ref, pod.node()),
-                                "Spread them with a topology spread constraint, or give them a PDB so that they move one by one."));
+                                "Spread them with a topology spread constraint, or give them a PDB so that they are evicted one at a time."));
     }
 
     private static Optional<Finding> single(Pod pod, Evidence evidence) {
@@ -101,15 +103,15 @@ public final class BriefOutage implements Rule {
                 switch (stakes) {
                     case STATEFUL ->
                         finding.saying(
-                                ref + " has one replica with a volume, so it is down while that moves.",
+                                ref + " has one replica with a volume, so it is down while that pod is rescheduled.",
                                 "Plan for a short outage, or set up replication first.");
                     case BACKGROUND ->
                         finding.saying(
-                                ref + " has one replica, so its work pauses while that moves.",
+                                ref + " has one replica, so its work pauses while that pod is rescheduled.",
                                 "Nothing, unless that pause matters.");
                     case SERVING, UNKNOWN ->
                         finding.saying(
-                                ref + " has one replica, so it is down while that moves.",
+                                ref + " has one replica, so it is down while that pod is rescheduled.",
                                 "Add a replica, unless a short outage is fine.");
                 });
     }
@@ -129,7 +131,7 @@ public final class BriefOutage implements Rule {
         return Optional.of(Finding.of(NO_PROBE, matters ? Severity.WARNING : Severity.INFO)
                 .about(ref)
                 .saying(
-                        ref + " has no readiness probe, so a new pod counts as serving the moment it starts.",
-                        "Add one, if it takes requests or starts slowly."));
+                        ref + " has no readiness probe, so a new pod counts as Ready as soon as it starts.",
+                        "Add a readiness probe if it serves requests or starts slowly."));
     }
 }

@@ -29,8 +29,8 @@ public final class BudgetNeverAllows implements Rule {
         return List.of(
                 Subject.DRAINING.rule(
                         ID,
-                        "The PodDisruptionBudget (PDB) allows no eviction even when all its pods are healthy, or Kubernetes cannot compute it, and no operator will lift it. The drain fails after 15 minutes.",
-                        "Add a replica, or let one pod be unavailable. Change an operator's PDB through the operator's own resource. For stateless pods, --force-nodegroup has EKS delete them instead."));
+                        "The PodDisruptionBudget (PDB) allows no eviction even when all its pods are healthy, or Kubernetes cannot compute it, and no operator will relax it. The drain fails after 15 minutes.",
+                        "Add a replica, or allow one pod to be unavailable. Change an operator's PDB through the operator's own resource. For stateless pods, --force-nodegroup makes EKS delete them instead."));
     }
 
     @Override
@@ -53,7 +53,7 @@ public final class BudgetNeverAllows implements Rule {
                 .at(roll.to())
                 .keyedBy(roll.nodes().toString())
                 .saying(
-                        "%s can never allow an eviction (%s), and holds %s on %s.%s"
+                        "%s can never allow an eviction (%s), and blocks the eviction of %s on %s.%s"
                                 .formatted(held.budget().ref(), cause(held), held.names(), roll.nodes(), forced),
                         fix(held, roll, evidence));
     }
@@ -65,7 +65,7 @@ public final class BudgetNeverAllows implements Rule {
         }
         if (held.isUncomputable()) {
             return "Kubernetes cannot compute it: "
-                    + requireNonNullElse(budget.syncFailure(), held.first().workload() + " has no scale");
+                    + requireNonNullElse(budget.syncFailure(), held.first().workload() + " has no scale subresource");
         }
         return budget.maxUnavailable() == null
                 ? "minAvailable " + budget.minAvailable() + " of " + budget.expectedPods() + " pods"
@@ -81,7 +81,7 @@ public final class BudgetNeverAllows implements Rule {
                 .map(Operators.Operator::fix)
                 .orElseGet(() -> "Add a replica, or let the PDB allow one pod to be unavailable."
                         + (mayAdviseForce(held, roll, evidence)
-                                ? " To have the pods deleted in spite of it, plan with --force-nodegroup "
+                                ? " To delete the pods regardless of the PDB, plan with --force-nodegroup "
                                         + roll.nodes().name() + "."
                                 : ""));
     }

@@ -22,8 +22,8 @@ public final class BudgetNoRoom implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "The PodDisruptionBudget (PDB) allows no eviction just now. A gate waits for it.",
-                "Get its other pods ready."));
+                "The PodDisruptionBudget (PDB) currently allows no eviction. A gate waits until it allows one.",
+                "Fix the PDB's pods that are not Ready."));
     }
 
     @Override
@@ -46,12 +46,12 @@ public final class BudgetNoRoom implements Rule {
                 .keyedBy(roll.nodes().toString())
                 .mayPass()
                 .saying(
-                        "%s allows no eviction just now (%s), and holds %s on %s."
+                        "%s allows no eviction at the moment (%s), and blocks the eviction of %s on %s."
                                 .formatted(budget.ref(), state, held.names(), roll.nodes()),
                         evidence.operated()
                                 .operatorOf(held.first())
                                 .map(operator ->
-                                        "Get the application healthy, and leave the PDB as it is. " + operator.how())
-                                .orElse("Get its other pods ready."));
+                                        "Restore the application's health, and leave the PDB as it is. " + operator.how())
+                                .orElse("Fix the PDB's pods that are not Ready."));
     }
 }

@@ -29,8 +29,8 @@ public final class CrashingPodHoldsBudget implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "Pods that never turn Ready use up the PDB, and by default cannot be evicted themselves.",
-                "Fix them, or set unhealthyPodEvictionPolicy: AlwaysAllow."));
+                "Pods that never become Ready use up the disruptions that the PodDisruptionBudget (PDB) allows. By default, those pods cannot be evicted either.",
+                "Fix the pods, or set unhealthyPodEvictionPolicy: AlwaysAllow in the PDB."));
     }
 
     @Override
@@ -62,13 +62,13 @@ public final class CrashingPodHoldsBudget implements Rule {
         }
         return Optional.of(
                 finding.saying(
-                        "%s has no room because of %s (%s), and holds pods on %s."
+                        "%s allows no eviction because of %s (%s), and blocks the drain of %s."
                                 .formatted(
                                         budget.ref(),
                                         Phrases.some(
                                                 crashing.stream().map(Pod::name).toList()),
                                         crashing.get(0).waitingReason(),
                                         roll.nodes()),
-                        "Fix those pods. With unhealthyPodEvictionPolicy: AlwaysAllow, they at least could be evicted themselves."));
+                        "Fix those pods. With unhealthyPodEvictionPolicy: AlwaysAllow in the PDB, at least the unhealthy pods could be evicted."));
     }
 }

@@ -43,9 +43,10 @@ public final class DoNotDisrupt implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "Karpenter does not replace a node that has this annotation, or that runs a pod with it, a DaemonSet's pod included."
-                        + " A duration holds until it runs out. With terminationGracePeriod on the NodePool, a pod's annotation only delays"
-                        + " the eviction. A node group update ignores the annotation, and evicts the pod.",
+                "Karpenter does not replace a node that has this annotation, or that runs a pod with it,"
+                        + " including a DaemonSet pod. If the value is a duration, it applies until it expires. With"
+                        + " terminationGracePeriod on the NodePool, a pod's annotation only delays the eviction. A"
+                        + " node group update ignores the annotation, and evicts the pod.",
                 "Remove the annotation for the upgrade, or let the work finish first."));
     }
 
@@ -101,7 +102,7 @@ public final class DoNotDisrupt implements Rule {
         return Finding.of(ID, passes || ignoredSoFar ? Severity.WARNING : Severity.BLOCKER)
                 .about(owner)
                 .saying(
-                        "%s, which holds up %s%s%s."
+                        "%s, which blocks the replacement of %s%s%s."
                                 .formatted(
                                         annotated,
                                         roll.nodes(),

@@ -30,8 +30,8 @@ public final class ImageOnlyInCache implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "The image's registry has withdrawn it, or the pod never pulls it. It runs from the cache of an old node, and a new node has no such cache. Upshift does not ask the registry.",
-                "Check that the image can be pulled, and otherwise move to one that can."));
+                "The image was removed from its registry, or the pod never pulls it. The pod runs from the image cache of an old node, which a new node does not have. Upshift does not query the registry.",
+                "Check that the image can be pulled, and switch to another image if it cannot."));
     }
 
     @Override

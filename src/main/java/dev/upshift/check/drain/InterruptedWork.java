@@ -34,7 +34,7 @@ public final class InterruptedWork implements Rule {
         return List.of(Subject.DRAINING.rule(
                 ID,
                 "EKS and Karpenter evict a running Job or CI runner at once. A Job starts a new pod, and a CI job is lost. Upshift's own drain waits for both, up to timeouts.jobs.",
-                "Upgrade when none runs, or pause what starts them."));
+                "Upgrade when no jobs are running, or pause whatever starts them."));
     }
 
     @Override

@@ -31,12 +31,13 @@ public final class LocalData implements Rule {
         return List.of(
                 Subject.DRAINING.rule(
                         EMPTY_DIR,
-                        "An eviction deletes emptyDir data, and neither EKS nor Karpenter asks first. A volume that is in memory, or declared or known to hold no data, is not reported. One whose name suggests scratch space is a note.",
-                        "Copy what must stay. The annotation cluster-autoscaler.kubernetes.io/safe-to-evict=true says that all of it can go, and safe-to-evict-local-volumes names the volumes that can."),
+                        "An eviction deletes emptyDir data, and neither EKS nor Karpenter asks for confirmation. A volume that is in memory, or declared or known to hold no data, is not reported. For a volume whose name suggests scratch space, this is only a note.",
+                        "Back up any data that you need to keep. The annotation cluster-autoscaler.kubernetes.io/safe-to-evict=true marks all of a pod's local data as safe to delete, and safe-to-evict-local-volumes marks individual volumes."),
                 Subject.DRAINING.rule(
                         LOCAL_VOLUME,
-                        "Data on a node goes with the node. A pod whose claim is a local volume can then run"
-                                + " nowhere; a hostPath only warns.",
+                        "Data on a node is lost when the node is terminated. A pod whose"
+                                + " PersistentVolumeClaim (PVC) is bound to a local volume then cannot be scheduled."
+                                + " A hostPath volume is only a warning.",
                         "Move the data to a network volume."));
     }
 
@@ -55,11 +56,11 @@ public final class LocalData implements Rule {
                 (owner, pods) -> Finding.blocker(LOCAL_VOLUME)
                         .about(owner)
                         .saying(
-                                "%s uses the local volume of claim %s, which goes with its node. The pod could then run nowhere."
+                                "%s uses the local volume of PVC %s, which is lost when its node is terminated. The pod then cannot be scheduled."
                                         .formatted(
                                                 Evictees.describe(owner, pods),
                                                 Phrases.some(localClaims.apply(pods.get(0)))),
-                                "Move the data to a network volume. If the application rebuilds it, ignore this, and delete each claim as its node goes."));
+                                "Move the data to a network volume. If the application rebuilds it, ignore this finding, and delete each PVC when its node is terminated."));
         Stream<Finding> onHost = Evictees.judge(
                 roll,
                 evidence,
@@ -68,8 +69,8 @@ public final class LocalData implements Rule {
                         .about(owner)
                         .saying(
                                 Evictees.describe(owner, pods)
-                                        + " writes to a hostPath, whose data goes with its node.",
-                                "Copy what must stay."));
+                                        + " writes to a hostPath, whose data is lost when its node is terminated.",
+                                "Back up any data that you need to keep."));
         Stream<Finding> emptyDirs = Evictees.judge(
                 roll,
                 evidence,
@@ -92,6 +93,6 @@ public final class LocalData implements Rule {
                 .saying(
                         "%s loses the data in emptyDir %s when it is evicted."
                                 .formatted(owner, Phrases.some(data.isEmpty() ? volumes : data)),
-                        "Copy what must stay. If it is scratch space, annotate the pods cluster-autoscaler.kubernetes.io/safe-to-evict=true.");
+                        "Back up any data that you need to keep. If it is scratch space, annotate the pods cluster-autoscaler.kubernetes.io/safe-to-evict=true.");
     }
 }

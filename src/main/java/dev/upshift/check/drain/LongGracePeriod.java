@@ -29,7 +29,7 @@ public final class LongGracePeriod implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "EKS gives a node 15 minutes to drain. A pod on another kind of node counts too, since it can move to a managed node group during the upgrade.",
+                "The pod's termination grace period is too long for the 15 minutes that EKS gives a node to drain. A pod on another kind of node is also reported, because it can move to a managed node group during the upgrade.",
                 "If the pod really takes that long to stop, keep it off managed node groups."));
     }
 
@@ -62,7 +62,7 @@ public final class LongGracePeriod implements Rule {
                                         Durations.format(
                                                 Duration.ofSeconds(pod.spec().gracePeriodSeconds())),
                                         Durations.format(EKS_WAITS),
-                                        onManaged ? "" : ", should it move to one"),
+                                        onManaged ? "" : ", which matters if the pod moves to one"),
                         "If it really takes that long, keep its pods off managed node groups during the upgrade.");
     }
 

@@ -32,8 +32,10 @@ public final class OperatorDrain implements Rule {
         return List.of(
                 Subject.DRAINING.rule(
                         ID,
-                        "An operator takes part in the drain, for example with a switchover of a database's primary. Its PDB may allow no eviction until then."
-                                + " It is a warning where the operator may get no signal or no time, and a blocker where Karpenter would wait for ever.",
+                        "An operator takes part in the drain, for example with a switchover of a database's"
+                                + " primary. Its PDB may allow no eviction until then. This is a warning if the"
+                                + " operator may not notice the drain or may not have enough time. It is a blocker if"
+                                + " Karpenter would wait forever.",
                         "Leave the PDB as it is, and do not force the drain. The finding says whether the operator needs help."));
     }
 
@@ -92,7 +94,7 @@ public final class OperatorDrain implements Rule {
                 .about(held.budget().ref())
                 .keyedBy(roll.nodes().toString())
                 .saying(
-                        "%s holds %s on %s by design. %s"
+                        "%s blocks the eviction of %s on %s by design. %s"
                                 .formatted(held.budget().ref(), held.names(), roll.nodes(), operator.how()),
                         advice.fix());
     }
@@ -115,10 +117,10 @@ public final class OperatorDrain implements Rule {
         return roll.nodes().compute() == Compute.KARPENTER && !roll.handedOff()
                 ? new Advice(
                         Severity.INFO,
-                        "Nothing. Karpenter does not touch this node, so Upshift cordons it when its turn comes.")
+                        "Nothing. Karpenter does not disrupt this node, so Upshift cordons it when it is due for replacement.")
                 : new Advice(
                         Severity.WARNING,
-                        "Karpenter does not touch this node. When the nodes are due, run `kubectl cordon " + pod.node()
+                        "Karpenter does not disrupt this node. When the nodes are due for replacement, run `kubectl cordon " + pod.node()
                                 + "`.");
     }
 

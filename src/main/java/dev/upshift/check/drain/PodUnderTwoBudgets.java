@@ -27,7 +27,7 @@ public final class PodUnderTwoBudgets implements Rule {
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
-                ID, "The API server refuses to evict such a pod, whatever its PDBs allow.", "Narrow the selectors."));
+                ID, "The API server refuses to evict a pod that more than one PodDisruptionBudget (PDB) covers, regardless of what the PDBs allow.", "Narrow the selectors so that only one PDB covers the pod."));
     }
 
     @Override
@@ -52,7 +52,7 @@ public final class PodUnderTwoBudgets implements Rule {
                 .at(roll.to())
                 .keyedBy(roll.nodes().toString())
                 .saying(
-                        "%s on %s is under several PDBs (%s), so it can never be evicted."
+                        "%s on %s is covered by several PDBs (%s), so it can never be evicted."
                                 .formatted(pod.ref(), roll.nodes(), names),
                         "Narrow the selectors so that one PDB covers the pod."));
     }

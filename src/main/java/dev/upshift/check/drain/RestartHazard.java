@@ -27,7 +27,7 @@ public final class RestartHazard implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "Restarting this Fargate workload would delete emptyDir data, exceed a budget, or replace no pod.",
+                "Restarting this Fargate workload would delete emptyDir data, violate a PodDisruptionBudget (PDB), or not replace any pod.",
                 "Replace its pods yourself, or plan with --allow-restart."));
     }
 
@@ -49,7 +49,7 @@ public final class RestartHazard implements Rule {
         Finding.Builder finding = Finding.blocker(ID).about(workload.ref()).at(roll.to());
         if (!Restarts.replacesPods(workload)) {
             return Optional.of(finding.saying(
-                    workload.ref() + " is paused or updated by hand, so a restart would not replace its pods.",
+                    workload.ref() + " is paused or updated manually, so a restart would not replace its pods.",
                     "Resume its rollouts, or replace its pods yourself."));
         }
         List<String> costs = new ArrayList<>();

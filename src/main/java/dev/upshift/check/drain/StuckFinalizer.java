@@ -25,8 +25,8 @@ public final class StuckFinalizer implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "The pod has been deleted and its containers have stopped, but a finalizer keeps it. A drain can wait for it until it times out.",
-                "Get the controller that owns the finalizer running. If that is gone for good, remove the finalizer."));
+                "The pod has been deleted and its containers have stopped, but a finalizer keeps it in the Terminating state. A drain can wait for it until it times out.",
+                "Make sure that the controller that owns the finalizer is running. If the controller was removed permanently, remove the finalizer."));
     }
 
     @Override
@@ -44,6 +44,6 @@ public final class StuckFinalizer implements Rule {
                         .saying(
                                 "%s is stuck terminating on %s, held by a finalizer."
                                         .formatted(Evictees.describe(owner, pods), roll.nodes()),
-                                "Get the controller that owns the finalizer running. If that is gone for good, remove the finalizer."));
+                                "Make sure that the controller that owns the finalizer is running. If the controller was removed permanently, remove the finalizer."));
     }
 }

@@ -25,9 +25,9 @@ public final class ToleratesCordon implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
                 ID,
-                "The pod can be put back on the cordoned node that it was evicted from, so that the drain"
-                        + " never ends.",
-                "Tolerate only the taints that it needs."));
+                "The pod can be scheduled again on the cordoned node that it was evicted from, so the drain"
+                        + " never finishes.",
+                "Remove the tolerations that the pod does not need."));
     }
 
     @Override
@@ -46,7 +46,7 @@ public final class ToleratesCordon implements Rule {
                         .about(owner)
                         .saying(
                                 Evictees.describe(owner, pods)
-                                        + " tolerates the taint of a cordoned node, so it can come back to one that is being drained.",
-                                "Have it tolerate only the taints that it needs, by key."));
+                                        + " tolerates the taint of a cordoned node, so it can be scheduled again on a node that is being drained.",
+                                "Change it to tolerate only the taints that it needs, each by its key."));
     }
 }

@@ -38,19 +38,19 @@ public final class WebhookOutage implements Rule {
         return List.of(
                 Subject.DRAINING.rule(
                         SINGLE,
-                        "While its only pod moves, a webhook that fails closed refuses what it guards. It blocks if that is pods or nodes, since its own pod may then not come back.",
+                        "An admission webhook that fails closed (failurePolicy: Fail) rejects all matching requests while its only pod is rescheduled. This is a blocker if it intercepts pods or nodes, because its own pod may then fail to start again.",
                         "Give it a second replica on another node."),
                 Subject.DRAINING.rule(
                         UNPROTECTED,
-                        "A webhook that fails closed guards pods, and one drain can evict all of its own. It blocks if they share a node and the webhook guards their namespace or kube-system, since nothing could then start them again.",
+                        "An admission webhook that fails closed (failurePolicy: Fail) intercepts pods, and one drain can evict all of its own pods. This is a blocker if they share a node and the webhook intercepts their namespace or kube-system, because nothing could then start them again.",
                         "Give its pods a PDB, and exclude its own namespace and kube-system with a namespaceSelector."),
                 Subject.DRAINING.rule(
                         DOWN,
-                        "A webhook that fails closed has no Ready pod, or no Service. It blocks if it guards pods or nodes, since evicted pods could not be created again and new nodes could not start theirs.",
-                        "Get its pods Ready, or delete the webhook configuration if its software is gone."),
+                        "An admission webhook that fails closed (failurePolicy: Fail) has no Ready pod, or no Service. This is a blocker if it intercepts pods or nodes, because evicted pods could not be recreated and new nodes could not start their pods.",
+                        "Fix its pods, or delete the webhook configuration if its software is gone."),
                 Subject.DRAINING.rule(
                         EVICTIONS,
-                        "A webhook on pods/eviction can refuse or delay an eviction, whatever the PDBs allow. EKS fails the update if a node is not empty after 15 minutes.",
+                        "A webhook on pods/eviction can refuse or delay an eviction, regardless of what the PDBs allow. EKS fails the update if a node is not empty after 15 minutes.",
                         "Find out which evictions it refuses, and for how long."));
     }
 
@@ -102,7 +102,7 @@ public final class WebhookOutage implements Rule {
             return Optional.of(Finding.of(SINGLE, severity(webhook))
                     .about(webhook.configuration())
                     .saying(
-                            "Webhook %s fails closed, and its only pod, %s, is on %s. While that moves, %s."
+                            "Webhook %s fails closed, and its only pod, %s, is on %s. While that pod is rescheduled, %s."
                                     .formatted(
                                             webhook.name(), ready.get(0).ref().path(), roll.nodes(), effect(webhook)),
                             "Give it a second replica, on another node."));
@@ -126,7 +126,7 @@ public final class WebhookOutage implements Rule {
                 Finding.of(UNPROTECTED, oneNode && webhook.guardsRestart() ? Severity.BLOCKER : Severity.WARNING)
                         .about(webhook.configuration())
                         .saying(
-                                "Webhook %s fails closed, and all its %d pods are on %s with no PDB. If they go together, %s."
+                                "Webhook %s fails closed, and all its %d pods are on %s with no PDB. If they are evicted together, %s."
                                         .formatted(
                                                 webhook.name(),
                                                 ready.size(),
@@ -146,14 +146,14 @@ public final class WebhookOutage implements Rule {
                 .saying(
                         "Webhook %s fails closed and has no Ready pod in namespace %s, so %s."
                                 .formatted(webhook.name(), webhook.namespace(), effect(webhook)),
-                        "Get its pods Ready. If its software was removed, delete " + webhook.configuration() + ".");
+                        "Fix its pods. If its software was removed, delete " + webhook.configuration() + ".");
     }
 
     private static Finding withoutService(FeatureUsage trait) {
         return Finding.blocker(DOWN)
                 .about(trait.object())
                 .saying(
-                        "Webhook %s fails closed and its Service does not exist, so no pod that it guards can be created or evicted."
+                        "Webhook %s fails closed and its Service does not exist, so no pod that it intercepts can be created or evicted."
                                 .formatted(trait.detail()),
                         "Install its software again, or delete " + trait.object() + ".");
     }
@@ -162,8 +162,8 @@ public final class WebhookOutage implements Rule {
         return Finding.info(EVICTIONS)
                 .about(trait.object())
                 .saying(
-                        "Webhook " + trait.detail() + " is asked about evictions, and can hold up a drain.",
-                        "Check that it lets each pod go within 15 minutes.");
+                        "Webhook " + trait.detail() + " intercepts evictions, and can delay or block a drain.",
+                        "Check that it allows each eviction within 15 minutes.");
     }
 
     private static Severity severity(Inventory.Webhook webhook) {
@@ -172,7 +172,7 @@ public final class WebhookOutage implements Rule {
 
     private static String effect(Inventory.Webhook webhook) {
         return webhook.guardsPods()
-                ? "no pod that it guards can be created or evicted"
-                : "the changes that it guards are refused";
+                ? "no pod that it intercepts can be created or evicted"
+                : "the requests that it intercepts are rejected";
     }
 }

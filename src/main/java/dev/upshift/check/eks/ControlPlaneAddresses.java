@@ -31,8 +31,8 @@ public final class ControlPlaneAddresses implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.ROOM.rule(
                 ID,
-                "For a control plane upgrade, the cluster's subnets must exist and have five free addresses each. It blocks unless subnets in two zones have five, and warns if another has fewer, because EKS has refused that too.",
-                "Free addresses, or give the cluster other subnets in the same zones."));
+                "For a control plane upgrade, the cluster's subnets must exist and have five free IP addresses each. This is a blocker unless subnets in two Availability Zones have five. It is a warning if any other subnet has fewer, because EKS has also refused upgrades for that reason.",
+                "Free up IP addresses, or give the cluster other subnets in the same zones."));
     }
 
     @Override
@@ -67,7 +67,7 @@ public final class ControlPlaneAddresses implements Rule {
                         .about(snapshot.cluster().ref())
                         .at(hop.to())
                         .saying(
-                                "EKS needs %d free addresses in each of the cluster's subnets to upgrade the control plane, but %s.%s"
+                                "EKS needs %d free IP addresses in each of the cluster's subnets to upgrade the control plane, but %s.%s"
                                         .formatted(
                                                 SubnetRoom.FOR_CONTROL_PLANE,
                                                 full.stream()
@@ -77,8 +77,8 @@ public final class ControlPlaneAddresses implements Rule {
                                                                         subnet.zone(),
                                                                         subnet.freeAddresses()))
                                                         .collect(Collectors.joining(", ")),
-                                                enough ? " Subnets in two zones have room, which may be enough." : ""),
-                                "Free addresses there, or replace those subnets with others in the same zones, using 'aws eks update-cluster-config'."));
+                                                enough ? " Subnets in two zones have enough, which may be enough." : ""),
+                                "Free up IP addresses there, or replace those subnets with others in the same zones, using 'aws eks update-cluster-config'."));
     }
 
     private static long zonesOf(Stream<Subnet> subnets) {

@@ -39,9 +39,9 @@ public final class EksInsight implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.APIS.rule(
                 ID,
-                "EKS's upgrade insights see callers over 30 days, which nothing else does. EKS does not"
-                        + " always enforce them, so Upshift does. One can stay in error for a month after its cause"
-                        + " is gone.",
+                "EKS's upgrade insights cover the API calls of the last 30 days, which no other check can"
+                        + " see. EKS does not always enforce them, so Upshift does. An insight can stay in the ERROR"
+                        + " state for a month after its cause is fixed.",
                 "Fix the callers that it names. If they are fixed, plan with --force-insights and the version."));
     }
 
@@ -63,7 +63,7 @@ public final class EksInsight implements Rule {
                 && !hop.to().isAfter(evidence.catalog().calendar().lastAmazonLinux2());
         boolean blocks = insight.state() == Insight.State.ERROR && !hop.force() && !seenTo && !early;
         Severity milder = seenTo ? Severity.INFO : Severity.WARNING;
-        String remedy = seenTo ? "Nothing: Upshift judges this itself, at each step." : fix(insight, hop, today);
+        String remedy = seenTo ? "Nothing: Upshift checks this itself before each step." : fix(insight, hop, today);
         StringJoiner summary = new StringJoiner(" ");
         summary.add("EKS's insight '%s' is %s: %s".formatted(insight.name(), insight.state(), insight.reason()));
         if (!insight.resources().isEmpty()) {
@@ -136,7 +136,7 @@ public final class EksInsight implements Rule {
                 .map(last -> lingering(LocalDate.ofInstant(last, ZoneOffset.UTC), today))
                 .orElse("");
         String override = insight.state() == Insight.State.ERROR && !hop.force()
-                ? " To go on in spite of it, plan with --force-insights " + hop.to() + "."
+                ? " To continue anyway, plan with --force-insights " + hop.to() + "."
                 : "";
         return (insight.recommendation() + lingering + override).strip();
     }

@@ -21,7 +21,7 @@ public final class OwnedElsewhere implements Rule {
         return List.of(
                 Subject.VERSIONS.rule(
                         OutsideOwners.RULE,
-                        "eksctl, CloudFormation, the CDK, Crossplane or ACK has created the cluster or a node group, and does not learn of an upgrade that Upshift makes.",
+                        "eksctl, CloudFormation, the CDK, Crossplane or ACK has created the cluster or a node group, and is not aware of an upgrade that Upshift performs.",
                         "Set the new versions in that tool's files afterwards. Or name it under 'owners' in the settings, and each change becomes a manual step."));
     }
 

@@ -23,8 +23,8 @@ public final class UpdateInProgress implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "EKS runs one update at a time, and a hop should start from a cluster at rest.",
-                "Wait for it to end."));
+                "EKS runs one update at a time, and a control plane upgrade should start only when no other update is in progress.",
+                "Wait for the update to finish."));
     }
 
     @Override
@@ -48,6 +48,6 @@ public final class UpdateInProgress implements Rule {
                                         .formatted(
                                                 update.subject(),
                                                 update.createdAt().truncatedTo(ChronoUnit.SECONDS)),
-                                "Wait for it to end. 'upshift status' follows it."));
+                                "Wait for the update to finish. 'upshift status' shows its progress."));
     }
 }

@@ -49,12 +49,12 @@ public final class PodsDoNotFit implements Rule {
         return List.of(
                 Subject.ROOM.rule(
                         NOWHERE,
-                        "Neither a new node of its group nor any other suits the pod, so it stays Pending once it"
-                                + " is evicted.",
-                        "Loosen what ties it to its node."),
+                        "The pod cannot be scheduled on a new node of its node group or on any other node,"
+                                + " so it stays Pending after it is evicted.",
+                        "Relax the scheduling constraints that tie the pod to its node."),
                 Subject.ROOM.rule(
                         NO_ROOM,
-                        "Without a surge, the pod is down until a new node has joined.",
+                        "Without surge nodes, the pod is down until a new node has joined.",
                         "Add a node first, or use the DEFAULT update strategy."),
                 Subject.ROOM.rule(
                         NOT_SIMULATED,
@@ -194,9 +194,9 @@ public final class PodsDoNotFit implements Rule {
             return Finding.blocker(NOWHERE)
                     .about(pod.workload())
                     .saying(
-                            "%s would fit neither a new node of %s nor any other node, by its selectors, taints, volumes or requests."
+                            "%s would fit neither a new node of %s nor any other node, because of its selectors, taints, volumes or requests."
                                     .formatted(pod.ref(), roll.nodes()),
-                            "Loosen what ties it to its present node, or add a node that suits it.");
+                            "Relax the scheduling constraints that tie it to its current node, or add a node that satisfies them.");
         }
 
         private Finding noRoom(Pod pod) {
@@ -205,7 +205,7 @@ public final class PodsDoNotFit implements Rule {
                     .saying(
                             "%s fits no other node, so it is down until one is launched for it when %s is drained."
                                     .formatted(pod.ref(), roll.nodes()),
-                            "Add a node first, or let the group surge with the DEFAULT update strategy.");
+                            "Add a node first, or use the DEFAULT update strategy, which launches new nodes first.");
         }
     }
 }

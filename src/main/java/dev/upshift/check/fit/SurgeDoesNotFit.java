@@ -29,24 +29,25 @@ public final class SurgeDoesNotFit implements Rule {
     public static final String ADDRESSES = SubnetRoom.SURGE;
     public static final String QUOTA = "surge-quota";
     private static final String OR_MINIMAL =
-            " Or launch nothing extra: plan with --minimal-surge %s, which has EKS roll with the MINIMAL strategy, or with --strategy offline. A reservation would not help.";
+            " Or avoid launching extra nodes: plan with --minimal-surge %s, which uses EKS's MINIMAL update strategy, or with --strategy offline. A reservation would not help.";
 
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(
                 Subject.ROOM.rule(
                         ADDRESSES,
-                        "A node group update first launches up to two nodes in each zone, and the VPC CNI takes a pool of addresses for each. It blocks if a zone's subnets cannot launch those nodes or start their pods, and warns if only the warm pools do not fit.",
-                        "Free addresses in that zone, make the warm pool smaller, or use the MINIMAL update strategy."),
+                        "A node group update first launches up to two nodes in each zone, and the VPC CNI allocates a pool of IP addresses for each. This is a blocker if a zone's subnets have too few addresses for those nodes or their pods, and a warning if only the warm pools do not fit.",
+                        "Free up IP addresses in that zone, make the warm pool smaller, or use the MINIMAL update strategy."),
                 Subject.ROOM.rule(
                         SubnetRoom.UNKNOWN,
-                        "With custom networking or prefix delegation, the free addresses of a node's subnet do not show whether its pods have room. The ENIConfigs, or the subnets' free /28 blocks, were not read.",
+                        "With custom networking or prefix delegation, the number of free IP addresses in a node's subnet does not show whether its pods can get addresses. The ENIConfigs, or the subnets' free /28 blocks, could not be read.",
                         "Grant the permission that the finding names."),
                 Subject.ROOM.rule(
                         QUOTA,
-                        "The nodes that a roll launches first would pass the vCPU quota of their family and"
-                                + " market, counting running instances and reservations.",
-                        "Have the quota raised, or use the MINIMAL update strategy."));
+                        "The extra nodes that a node group update launches would exceed the vCPU quota for"
+                                + " their instance family and capacity type (On-Demand or Spot), counting running"
+                                + " instances and reservations.",
+                        "Request a quota increase, or use the MINIMAL update strategy."));
     }
 
     @Override
@@ -91,7 +92,7 @@ public final class SurgeDoesNotFit implements Rule {
                 .from(Source.of(Source.Type.QUOTAS))
                 .keyedBy(code)
                 .saying(
-                        "Rolling node group %s launches up to %d more nodes, which need %d vCPUs. The account uses %d of the %d in its %s %s quota."
+                        "Updating node group %s launches up to %d more nodes, which need %d vCPUs. The account uses %d of the %d in its %s %s quota."
                                 .formatted(
                                         group.name(),
                                         toLaunch,
@@ -100,7 +101,7 @@ public final class SurgeDoesNotFit implements Rule {
                                         quota.limit(),
                                         Names.of(quota.market()),
                                         Names.of(quota.quotaClass())),
-                        "Have EC2's quota %s raised to at least %d.".formatted(code, quota.used() + wanted)
+                        "Request an increase of EC2 quota %s to at least %d.".formatted(code, quota.used() + wanted)
                                 + OR_MINIMAL.formatted(group.name())));
     }
 }

@@ -36,8 +36,8 @@ public final class VolumeZone implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.ROOM.rule(
                 ID,
-                "A pod can run only in the zone of its volume. A node group with fewer nodes than zones may end its update with no node there, and one with no subnet there always does. The pod then stays Pending.",
-                "Give the group at least one node for each zone, or use one node group for each zone."));
+                "A pod can run only in the Availability Zone of its volume. A node group with fewer nodes than zones may have no node in that zone after an update. A node group with no subnet in that zone never has one. The pod then stays Pending.",
+                "Give the node group at least one node for each zone, or use one node group for each zone."));
     }
 
     /** The other two ways of replacing nodes look at the volumes' zones themselves. */
@@ -95,9 +95,9 @@ public final class VolumeZone implements Rule {
                                         .map(pod -> pod.ref().path())
                                         .toList()) + ".",
                         (possible
-                                        ? "Scale the group to at least %d nodes first, or add".formatted(zones.size())
+                                        ? "Scale the node group to at least %d nodes first, or add".formatted(zones.size())
                                         : "Add")
-                                + " a node group in " + zone + " that suits these pods.");
+                                + " a node group in " + zone + " that can run these pods.");
     }
 
     private static boolean haveOtherNodes(List<Pod> pods, Nodegroup group, String zone, Evidence evidence) {

@@ -29,9 +29,9 @@ public final class AddonUnhealthy implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.ADDONS.rule(
                 ID,
-                "New nodes and moved pods depend on the add-ons, and EKS may refuse to update one that is"
-                        + " not ACTIVE.",
-                "Look at its pods, and at its health issues in EKS."));
+                "New nodes and rescheduled pods depend on the add-ons, and EKS may refuse to update one"
+                        + " that is not ACTIVE.",
+                "Check its pods, and its health issues in EKS."));
     }
 
     @Override
@@ -74,6 +74,6 @@ public final class AddonUnhealthy implements Rule {
         }
         return finding.saying(
                 "Add-on " + addon.name() + " is " + addon.status() + Phrases.reporting(addon.healthIssues()),
-                "Look at its pods, and at 'aws eks describe-addon'. It must be ACTIVE.");
+                "Check its pods, and the output of 'aws eks describe-addon'. It must be ACTIVE.");
     }
 }

@@ -20,8 +20,8 @@ public final class ClaimUnbound implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "A claim has no volume. It blocks only if it had one before.",
-                "Read its events, and check the storage driver."));
+                "A PersistentVolumeClaim (PVC) is not bound to a volume. This is a blocker only if it was bound before.",
+                "Read the PVC's events, and check its CSI driver."));
     }
 
     /** A claim may wait for its first pod for ever, so only one that was bound before blocks. */
@@ -34,6 +34,6 @@ public final class ClaimUnbound implements Rule {
                         .mayPass()
                         .saying(
                                 claim.ref() + " is not bound to a volume.",
-                                "Read the claim's events, and check its storage driver."));
+                                "Read the PVC's events, and check its CSI driver."));
     }
 }

@@ -27,7 +27,7 @@ public final class ClusterUnhealthy implements Rule {
         return List.of(Subject.HEALTH.rule(
                 ID,
                 "EKS reports issues with the cluster, or it is not ACTIVE, so an update could fail midway.",
-                "Mend what EKS names, or wait."));
+                "Fix the issues that EKS reports, or wait until the cluster is ACTIVE."));
     }
 
     @Override
@@ -61,7 +61,7 @@ public final class ClusterUnhealthy implements Rule {
         if (!cluster.healthIssues().isEmpty()) {
             return Stream.of(finding.saying(
                     "EKS reports health issues for the cluster" + Phrases.reporting(cluster.healthIssues()),
-                    "Mend what the issues name. EKS can take some hours to clear them."));
+                    "Fix the reported issues. EKS can take some hours to clear them."));
         }
         if (cluster.status() == Status.ACTIVE) {
             return Stream.empty();

@@ -30,7 +30,7 @@ public final class GpuMissing implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "A GPU node without its driver or device plugin is Ready, and runs no GPU pod.",
+                "A GPU node without its driver or device plugin is Ready, but cannot run GPU pods.",
                 "Check the device plugin and the AMI."));
     }
 

@@ -27,7 +27,7 @@ public final class LoadBalancerChanged implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "DNS records and allow lists point at the old address.",
+                "A load balancer's address has changed, but DNS records and allow lists may still point to the old address.",
                 "Check the load balancer controller, and every record that names the address."));
     }
 
@@ -49,7 +49,7 @@ public final class LoadBalancerChanged implements Rule {
         if (now == null) {
             return Finding.warning(ID)
                     .about(before.object())
-                    .saying(before.object() + ", which was at " + had + ", is gone.", "Check that this was meant.");
+                    .saying(before.object() + ", which was at " + had + ", is gone.", "Check that this was intended.");
         }
         Finding.Builder finding = Finding.blocker(ID).about(before.object());
         if (now.isEmpty()) {

@@ -23,8 +23,8 @@ public final class NodeNotReady implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "A node that is not Ready hides whether a change broke it, and its pods count against budgets.",
-                "Mend or replace it."));
+                "If a node is already NotReady, Upshift cannot tell whether a change broke it. Its pods also count as unavailable in their PDBs.",
+                "Fix or replace the node."));
     }
 
     @Override
@@ -56,6 +56,6 @@ public final class NodeNotReady implements Rule {
                         .mayPass()
                         .saying(
                                 "Node " + node.name() + " is not Ready.",
-                                "Read its conditions with 'kubectl describe node', then mend or replace it."));
+                                "Read its conditions with 'kubectl describe node', then fix or replace it."));
     }
 }

@@ -35,8 +35,8 @@ public final class NodegroupUnhealthy implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "EKS reports issues with the node group, so its roll could fail.",
-                "Mend what EKS names, or replace the group."));
+                "EKS reports issues with the node group, so its update could fail.",
+                "Fix the issues that EKS reports, or replace the node group."));
     }
 
     @Override
@@ -85,6 +85,6 @@ public final class NodegroupUnhealthy implements Rule {
         }
         return finding.saying(
                 "Node group " + group.name() + " is " + group.status() + Phrases.reporting(issues),
-                inTransit ? "Wait until EKS has finished with it." : "Mend what EKS names, or replace the group.");
+                inTransit ? "Wait until EKS has finished with it." : "Fix the issues that EKS reports, or replace the node group.");
     }
 }

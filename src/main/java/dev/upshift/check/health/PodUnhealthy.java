@@ -35,7 +35,7 @@ public final class PodUnhealthy implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "A bare pod, or one of an operator, a Rollout or another custom controller, is not ready. Under a plan it blocks only if it was healthy when the plan was made.",
+                "A pod is not Ready, and it has no controller or belongs to an operator, a Rollout or another custom controller. With a plan, this is a blocker only if the pod was healthy when the plan was made.",
                 "Read its events and logs."));
     }
 

@@ -34,8 +34,8 @@ public final class WorkloadUnhealthy implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.HEALTH.rule(
                 ID,
-                "A workload lacks ready pods. Under a plan it blocks only if it was healthy when the plan"
-                        + " was made or, at the end of a rollback, before the upgrade.",
+                "A workload has too few Ready pods. With a plan, this is a blocker only if the workload was"
+                        + " healthy when the plan was made or, at the end of a rollback, before the upgrade.",
                 "Read its pods' events and logs."));
     }
 
@@ -76,7 +76,7 @@ public final class WorkloadUnhealthy implements Rule {
             return Finding.of(ID, blocks.test(ref) ? Severity.BLOCKER : Severity.WARNING)
                     .about(ref)
                     .mayPass()
-                    .saying(summary, "Read its pods' events and logs. If it may stay so, ignore it in the settings.");
+                    .saying(summary, "Read its pods' events and logs. If this state is acceptable, ignore the finding in the settings.");
         });
     }
 

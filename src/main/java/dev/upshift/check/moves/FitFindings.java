@@ -26,14 +26,14 @@ final class FitFindings {
         return Finding.of("pod-fits-nowhere", severity)
                 .about(pod.workload())
                 .saying(
-                        "%s fits no node of %s, by its selectors, tolerations, anti-affinity, host ports or requests (%dm CPU, %d MiB)%s."
+                        "%s fits no node of %s, because of its selectors, tolerations, anti-affinity, host ports or requests (%dm CPU, %d MiB)%s."
                                 .formatted(
                                         pod.workload(),
                                         place,
                                         asks.cpuMillis(),
                                         asks.memoryBytes() >> 20,
-                                        zones.isEmpty() ? "" : ", or by its volume in " + Phrases.some(zones)),
-                        "Change what it asks for, or add nodes that suit it.");
+                                        zones.isEmpty() ? "" : ", or because of its volume in " + Phrases.some(zones)),
+                        "Change its requests or scheduling constraints, or add nodes that satisfy them.");
     }
 
     static Optional<Finding> tooSmall(FitResult.Verdict verdict, ObjectRef subject, String place, Severity severity) {
@@ -44,7 +44,7 @@ final class FitFindings {
                         Finding.of("target-too-small", severity)
                                 .about(subject)
                                 .saying(
-                                        "There is too little room in %s: %d more %s needed, for %s."
+                                        "There is not enough capacity in %s: %d more %s needed, for %s."
                                                 .formatted(
                                                         place,
                                                         missing,
@@ -52,6 +52,6 @@ final class FitFindings {
                                                         Phrases.some(verdict.crowdedOut().stream()
                                                                 .map(Pod::workload)
                                                                 .toList())),
-                                        "Add that many nodes first. If an autoscaler will add them in time, ignore this in the settings."));
+                                        "Add that many nodes first. If an autoscaler will add them in time, ignore this finding in the settings."));
     }
 }

@@ -31,7 +31,7 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
                     .saying(
                             "Node group %s has no Ready node, and %d pods are to move there."
                                     .formatted(group.name(), arriving.size()),
-                            "Give it at least 1 node. Planning then tells whether more are needed."));
+                            "Scale it to at least 1 node. Then plan again to see whether more are needed."));
         }
         FitResult room = new FitResult(evidence);
         nodes.forEach(room::add);
@@ -78,7 +78,7 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
                                 .saying(
                                         "Fargate runs %s images, and node group %s is %s."
                                                 .formatted(FARGATE_ARCHITECTURE, group.name(), architecture),
-                                        "Choose another group. If every image is built for both, ignore this in the settings."));
+                                        "Choose another node group. If every image is built for both architectures, ignore this finding in the settings."));
     }
 
     private Optional<Finding> addresses(List<Node> nodes, List<Pod> arriving, int missingNodes) {
@@ -87,8 +87,8 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
                 .map(shortage -> Finding.blocker("target-addresses")
                         .about(group.ref())
                         .saying(
-                                "The pods that move to node group %s need more addresses than its nodes can get. %s"
+                                "The pods that move to node group %s need more IP addresses than its nodes can get. %s"
                                         .formatted(group.name(), shortage),
-                                "Free addresses in those subnets, or choose a group with other subnets."));
+                                "Free up IP addresses in those subnets, or choose a node group with other subnets."));
     }
 }

@@ -34,7 +34,7 @@ public record Recovery(boolean known, List<ObjectRef> unhealthy) {
         if (unhealthy.isEmpty()) {
             return "The plan is applied: the cluster is at " + version + ", and verified. "
                     + (known
-                            ? "The applications have recovered: all that was healthy before the upgrade is healthy."
+                            ? "The applications have recovered: everything that was healthy before the upgrade is healthy."
                             : "Every workload is healthy." + unknown);
         }
         String back = "The cluster is back at " + version;

@@ -37,6 +37,6 @@ final class RollbackComponents {
                         .saying(
                                 "%s %s supports Kubernetes %s, not %s."
                                         .formatted(component.title(), version, range, to),
-                                "The rollback leaves it as it is, so downgrade it yourself. " + fix));
+                                "The rollback does not change it, so downgrade it yourself. " + fix));
     }
 }

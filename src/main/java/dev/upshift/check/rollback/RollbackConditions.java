@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class RollbackConditions {
     private static final String IMPOSSIBLE = "rollback-impossible";
     private static final String WHAT_IS_LEFT =
-            "Mend the workloads at this version: 'upshift doctor' and 'upshift check' show where. Or build a cluster at the old version, and restore a backup to it.";
+            "Fix the workloads on the current version: 'upshift doctor' and 'upshift check' show the problems. Or create a cluster at the old version, and restore a backup to it.";
 
     private RollbackConditions() {}
 
@@ -45,13 +45,13 @@ public final class RollbackConditions {
             return impossible(
                     cluster,
                     "in-place",
-                    "%s was created at %s, so it has no hop to undo.".formatted(cluster.name(), cluster.version()));
+                    "%s was created at %s, so it has no upgrade to roll back.".formatted(cluster.name(), cluster.version()));
         }
         if (last.type() == Update.Type.VERSION_ROLLBACK) {
             return impossible(
                     cluster,
                     "one-minor",
-                    "%s came to %s by a rollback, and EKS goes back by only one minor."
+                    "%s was already rolled back to %s, and EKS rolls back only one minor version."
                             .formatted(cluster.name(), cluster.version()));
         }
         return RollbackWindow.openUntil(snapshot).isPresent()
@@ -59,7 +59,7 @@ public final class RollbackConditions {
                 : impossible(
                         cluster,
                         "window",
-                        "The %d days for undoing the hop to %s ended on %s."
+                        "The %d-day rollback window for the upgrade to %s ended on %s."
                                 .formatted(
                                         RollbackWindow.LENGTH.toDays(),
                                         cluster.version(),
@@ -85,7 +85,7 @@ public final class RollbackConditions {
                                             to,
                                             end,
                                             afterEnd
-                                                    ? " The hop came after that, and EKS never undoes the upgrade that it makes then."
+                                                    ? " The upgrade happened after that date, and EKS does not roll back its automatic upgrade at the end of extended support."
                                                     : ""));
                 });
     }
@@ -102,7 +102,7 @@ public final class RollbackConditions {
                 .saying(
                         "A rollback needs the cluster ACTIVE with no update running, and "
                                 + (updating ? "one is running." : "it is " + cluster.status() + "."),
-                        "Wait for it to end. 'upshift status' follows it."));
+                        "Wait for the update to finish. 'upshift status' shows its progress."));
     }
 
     private static Optional<Finding> impossible(Cluster cluster, String condition, String summary) {

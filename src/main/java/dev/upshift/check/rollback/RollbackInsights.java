@@ -49,11 +49,11 @@ record RollbackInsights(ControlPlaneMove hop, Snapshot snapshot, List<AddonVersi
             // The next run refreshes it, and has to get as far as the gate for that.
             finding.mayPass();
         }
-        String override = blocks ? " To go on in spite of it, plan with --force-insights " + hop.to() + "." : "";
+        String override = blocks ? " To continue anyway, plan with --force-insights " + hop.to() + "." : "";
         return finding.saying(
                 "EKS's rollback insight '%s' is %s: %s".formatted(insight.name(), insight.state(), insight.reason()),
                 seenTo
-                        ? "Nothing: a rollback plan fixes this first, and checks it again before the control plane moves."
+                        ? "Nothing: a rollback plan fixes this first, and checks it again before the control plane is rolled back."
                         : (insight.recommendation() + override).strip());
     }
 

@@ -113,7 +113,7 @@ public final class RollbackReadiness {
                         .saying(
                                 "The rollback of the control plane to %s must start by %s."
                                         .formatted(hop.to(), deadline),
-                                "Leave time for the nodes, which go first. EKS also refuses if a feature is on that %s lacks, and has no call that says so beforehand."
+                                "Allow time for the nodes, which are rolled back first. EKS also refuses the rollback if the cluster uses a feature that %s lacks, and no API reports that in advance."
                                         .formatted(hop.to()))));
         if (RollbackWindow.isPastStandardSupport(hop.to(), snapshot, evidence.catalog(), evidence.today())) {
             found.add(price(
@@ -136,7 +136,7 @@ public final class RollbackReadiness {
                                 .saying(
                                         "kube-proxy runs %s, which is too new for a control plane at %s."
                                                 .formatted(running, hop.to()),
-                                        "A new rollback plan moves it back first. If its image was set by hand, remove that edit."));
+                                        "A new rollback plan downgrades it first. If its image was set manually, remove that edit."));
     }
 
     private static Optional<Finding> ahead(NodeSet nodes, ControlPlaneMove hop, Evidence evidence) {
@@ -145,8 +145,8 @@ public final class RollbackReadiness {
         }
         String fix = switch (nodes.compute()) {
             case MANAGED -> "A rollback plan rolls them back first.";
-            case FARGATE -> "Fargate pods cannot go back: a rollback plan stops them until the control plane has.";
-            default -> "A rollback plan hands them to their owner to replace first.";
+            case FARGATE -> "Fargate pods cannot be rolled back before the control plane. A rollback plan stops them until the control plane is rolled back.";
+            default -> "A rollback plan has a manual step in which you replace them first.";
         };
         return Goals.shortfall(new Goal.Back(new Goal.KubeletsAt(nodes, hop.to())), evidence)
                 .map(summary ->
@@ -160,9 +160,9 @@ public final class RollbackReadiness {
                 .map(addon -> Finding.info("rollback-addon")
                         .about(addon.ref())
                         .saying(
-                                "Add-on %s is at %s, which does not fit %s."
+                                "Add-on %s is at %s, which is not compatible with %s."
                                         .formatted(addon.name(), addon.version(), to),
-                                "A rollback plan moves it back."));
+                                "A rollback plan downgrades it."));
     }
 
     private static Finding price(Cluster cluster, KubeVersion to, SupportCalendar.Prices prices) {

@@ -43,7 +43,7 @@ public final class RollbackRolls {
     private static Finding judge(Finding finding, NodeReplacement roll, Evidence evidence) {
         String rule = finding.rule();
         if (DAMAGE.contains(rule)) {
-            return finding.softened().withFix("The rollback goes on in spite of it, and checks it again at the end.");
+            return finding.softened().withFix("The rollback continues despite this, and checks it again at the end.");
         }
         if (WEBHOOK.contains(rule)) {
             return aboutWebhook(finding, evidence);
@@ -52,15 +52,16 @@ public final class RollbackRolls {
             return heldByPdb(finding, roll);
         }
         if (rule.equals(NODEGROUP_UNHEALTHY) && finding.blocks() && !finding.mayPass()) {
-            return finding.withFix("EKS refuses to update a node group in this state, also in a rollback, and no flag"
-                    + " changes that. Fix what EKS names, or move the pods and delete the group. Then plan again.");
+            return finding.withFix("EKS refuses to update a node group in this state, even in a rollback, and no flag changes"
+                    + " that. Fix the issues that EKS reports, or move the pods and delete the node group. Then plan"
+                    + " again.");
         }
         return finding;
     }
 
     private static Finding heldByPdb(Finding finding, NodeReplacement roll) {
         if (roll.consented()) {
-            return finding.withFix("Nothing: as you asked, EKS deletes the pods that the PDB holds.");
+            return finding.withFix("Nothing: as you asked, EKS deletes the pods that the PDB protects.");
         }
         if (roll.nodes().compute() != Compute.MANAGED || roll.handedOff()) {
             // Whoever replaces these nodes honors the PDB, and Upshift has no flag that overrides it for them.
@@ -68,8 +69,8 @@ public final class RollbackRolls {
                     .withFix("These nodes cannot be drained until the PDB allows it. If the pods cannot recover on"
                             + " them, relax the PDB until the rollback is over.");
         }
-        return finding.withFix(("If the pods cannot recover before the rollback, plan it with --force-nodegroup %s."
-                        + " EKS then deletes the pods that any PDB holds on that node group, those of databases too."
+        return finding.withFix(("If the pods cannot recover before the rollback, plan it with --force-nodegroup %s. EKS"
+                        + " then deletes the pods that any PDB protects on that node group, including database pods."
                         + " Or relax this PDB until the rollback is over.")
                 .formatted(roll.nodes().name()));
     }
@@ -86,8 +87,8 @@ public final class RollbackRolls {
         }
         String relax = "set its failurePolicy to Ignore until its own pods are Ready.";
         return damaged.stream().anyMatch(Inventory.Webhook::guardsRestart)
-                ? finding.withFix("It would refuse the pods that the rollback needs to repair it, so first " + relax)
+                ? finding.withFix("It would reject the pods that the rollback needs to repair it, so first " + relax)
                 : finding.softened()
-                        .withFix("The rollback goes on in spite of it. If pods are not created again, " + relax);
+                        .withFix("The rollback continues despite this. If pods are not created again, " + relax);
     }
 }

@@ -26,12 +26,12 @@ public final class ClusterIdentity implements PlanRule {
         return List.of(
                 Subject.TERRAFORM.rule(
                         CLUSTER_RENAMED,
-                        "A cluster's name cannot change, so Terraform destroys it. The usual cause is one"
-                                + " cluster's variables on another's state.",
+                        "A cluster's name cannot be changed, so Terraform would destroy the cluster. This"
+                                + " usually means that one cluster's variables are used with another cluster's state.",
                         "Check the variable files and the workspace."),
                 Subject.TERRAFORM.rule(
                         WRONG_CLUSTER,
-                        "The plan is about another cluster than the one that was named.",
+                        "The plan is for a different cluster than the one that you specified.",
                         "Check the variable files and the workspace."));
     }
 
@@ -43,7 +43,7 @@ public final class ClusterIdentity implements PlanRule {
                         .map(shift -> PlanRule.about(Finding.blocker(CLUSTER_RENAMED), cluster, Attribute.NAME)
                                 .saying(
                                         cluster.address() + " changes its " + shift
-                                                + ": the state is one cluster's, and the variables are another's.",
+                                                + ": the state and the variables belong to different clusters.",
                                         FIX)));
         return Stream.concat(
                 renamed, Stream.ofNullable(allowed.cluster()).flatMap(expected -> unexpected(plan, expected)));

@@ -36,20 +36,20 @@ public final class Destruction implements PlanRule {
                         DESTROY,
                         "A cluster, node group, Fargate profile, add-on, IAM role or launch template would be"
                                 + " destroyed.",
-                        "Add a moved block if it was renamed, or give --allow-destroy with its address."),
+                        "Add a moved block if it was renamed, or pass --allow-destroy with its address."),
                 Subject.TERRAFORM.rule(
                         FORGET_ID,
-                        "A resource of the cluster leaves the state, so this code no longer manages it.",
-                        "Check that it is meant."),
+                        "A resource of the cluster would be removed from the Terraform state, so this code no longer manages it.",
+                        "Check that it is intended."),
                 Subject.TERRAFORM.rule(
                         OTHER_DESTROY,
                         "Some other resource would be destroyed or replaced.",
                         "Check that the cluster does not depend on it."),
                 Subject.TERRAFORM.rule(
                         REPLACE_ID,
-                        "A cluster, node group, Fargate profile, add-on, IAM role or launch template would be"
-                                + " destroyed and made anew, in either order.",
-                        "Undo the change that forces it, or give --allow-replace with its address."));
+                        "A cluster, node group, Fargate profile, add-on, IAM role or launch template would"
+                                + " be destroyed and recreated, in either order.",
+                        "Undo the change that forces the replacement, or pass --allow-replace with its address."));
     }
 
     @Override
@@ -76,17 +76,17 @@ public final class Destruction implements PlanRule {
             return at(Finding.blocker(REPLACE_ID), resource)
                     .saying(
                             what(resource) + " " + resource.kind().loss(),
-                            "Undo what forces it. If it is meant, add --allow-replace with its address.");
+                            "Undo the change that forces the replacement. If it is intended, add --allow-replace with its address.");
         }
         return at(Finding.blocker(DESTROY), resource)
                 .saying(
                         what(resource) + " " + resource.kind().loss(),
-                        "Check the variable files and the workspace. If it was renamed, add a moved block. If it is meant, add --allow-destroy with its address.");
+                        "Check the variable files and the workspace. If it was renamed, add a moved block. If it is intended, add --allow-destroy with its address.");
     }
 
     private static Finding other(Resource resource) {
         return at(Finding.warning(OTHER_DESTROY), resource)
-                .saying(what(resource), "Check that it is meant, and that the cluster does not depend on it.");
+                .saying(what(resource), "Check that it is intended, and that the cluster does not depend on it.");
     }
 
     private static Finding waived(Resource resource) {
@@ -96,9 +96,9 @@ public final class Destruction implements PlanRule {
     private static Finding forgotten(Resource resource) {
         return PlanRule.about(Finding.warning(FORGET_ID), resource)
                 .saying(
-                        resource.address() + " leaves the state. The "
-                                + resource.kind().noun() + " lives on, but this code no longer manages it.",
-                        "Check that it is meant.");
+                        resource.address() + " would be removed from the Terraform state. The "
+                                + resource.kind().noun() + " still exists, but this code no longer manages it.",
+                        "Check that it is intended.");
     }
 
     private static Finding.Builder at(Finding.Builder finding, Resource resource) {

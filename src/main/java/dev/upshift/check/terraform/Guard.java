@@ -48,7 +48,7 @@ public final class Guard {
                 .filter(resource -> resource.effect() == Effect.UNKNOWN)
                 .map(resource -> new UnreadableSource(
                         Source.of(Source.Type.TERRAFORM, resource.address()),
-                        "Its action is one that this release does not know.",
+                        "This release of Upshift does not recognize its action.",
                         null));
         return plan.deferred() == 0
                 ? unknown
@@ -56,7 +56,7 @@ public final class Guard {
                         unknown,
                         Stream.of(new UnreadableSource(
                                 Source.of(Source.Type.TERRAFORM),
-                                "Terraform has put off planning " + plan.deferred() + " of the changes.",
+                                "Terraform has deferred planning " + plan.deferred() + " of the changes.",
                                 null)));
     }
 }

@@ -47,7 +47,7 @@ record LiveCluster(Snapshot snapshot) {
         String arn = snapshot.cluster().arn();
         if (resource.effect() == Effect.CREATE) {
             return Optional.of(finding.saying(
-                    resource.address() + " would be created, but " + arn + " exists: the state does not hold it.",
+                    resource.address() + " would be created, but " + arn + " exists and is not in the Terraform state.",
                     ClusterIdentity.FIX));
         }
         return resource.before(Attribute.ARN)
@@ -68,7 +68,7 @@ record LiveCluster(Snapshot snapshot) {
                 ? Optional.empty()
                 : Optional.of(PlanRule.about(Finding.blocker("tf-stale"), resource, resource.versionAttribute())
                         .saying(
-                                "The plan takes the %s of %s to be %s, but %s."
+                                "The plan assumes that the %s of %s is %s, but %s."
                                         .formatted(
                                                 resource.versionAttribute(),
                                                 resource.address(),
@@ -110,8 +110,8 @@ record LiveCluster(Snapshot snapshot) {
                         .map(group -> PlanRule.about(Finding.blocker(NodeSkew.SKEW), cluster, Attribute.VERSION)
                                 .keyedBy(group.name())
                                 .saying(
-                                        "%s changes its %s, but node group %s, which this plan does not hold, is at %s."
+                                        "%s changes its %s, but node group %s, which this plan does not manage, is at %s."
                                                 .formatted(cluster.address(), shift, group.name(), group.version()),
-                                        "Move that group first.")));
+                                        "Update that node group first.")));
     }
 }

@@ -33,18 +33,18 @@ public final class NodeRolls implements PlanRule {
         return List.of(
                 Subject.TERRAFORM.rule(
                         RELEASE_LEFT_BEHIND,
-                        "A node group's version changes while its release_version stays one for the old version.",
+                        "A node group's version changes while its release_version is still an AMI release for the old version.",
                         "Pin a release for the new version."),
                 Subject.TERRAFORM.rule(
                         REPLACES_NODES,
-                        "A new version, release or launch template version is an update in place to Terraform,"
-                                + " but EKS replaces every node for it.",
-                        "See with 'upshift check' whether the nodes can be drained."),
+                        "A new version, release or launch template version is an in-place update in"
+                                + " Terraform, but EKS replaces every node.",
+                        "Run 'upshift check' to see whether the nodes can be drained."),
                 Subject.TERRAFORM.rule(
                         ROLLS_FIRST,
-                        "The provider rolls a group before it changes its sizes or its update strategy, so"
-                                + " neither helps that roll.",
-                        "Make that change in an apply of its own."));
+                        "The provider replaces a node group's nodes before it changes the scaling"
+                                + " configuration or update strategy, so neither change applies to that update.",
+                        "Make that change in a separate apply."));
     }
 
     @Override
@@ -72,7 +72,7 @@ public final class NodeRolls implements PlanRule {
                 .map(shift -> " changes its " + shift + ", which replaces all its nodes.")
                 .orElse(" may get a new " + cause + ", which would replace all its nodes.");
         return PlanRule.about(Finding.warning(REPLACES_NODES), group, cause)
-                .saying(group.address() + what, "See with 'upshift check' whether they can be drained.");
+                .saying(group.address() + what, "Run 'upshift check' to see whether they can be drained.");
     }
 
     private static Optional<Finding> scaleDown(Resource group, Attribute cause) {
@@ -87,9 +87,9 @@ public final class NodeRolls implements PlanRule {
                 .map(
                         shift -> PlanRule.about(Finding.blocker(ROLLS_FIRST), group, shift.attribute())
                                 .saying(
-                                        "%s changes its %s, and its %s. The provider rolls every node first, and then scales in with no regard to budgets."
+                                        "%s changes its %s, and its %s. The provider replaces every node first, and then scales in without respecting PDBs."
                                                 .formatted(group.address(), cause, shift),
-                                        "Scale down in an apply of its own. If an autoscaler owns the size, name it in ignore_changes."));
+                                        "Scale down in a separate apply. If an autoscaler owns the size, name it in ignore_changes."));
     }
 
     private static Optional<Finding> newStrategy(Resource group, Attribute cause) {
@@ -102,9 +102,9 @@ public final class NodeRolls implements PlanRule {
         }
         return Optional.of(PlanRule.about(Finding.blocker(ROLLS_FIRST), group, strategy)
                 .saying(
-                        "%s changes its %s and its %s. The provider rolls first, so the roll would use the old strategy."
+                        "%s changes its %s and its %s. The provider replaces the nodes first, so that update would use the old strategy."
                                 .formatted(group.address(), cause, strategy),
-                        "Change the strategy in an apply of its own, before this one."));
+                        "Change the strategy in a separate apply, before this one."));
     }
 
     /** A release that is not set also stays as it was in the plan, so only the configuration tells the two apart. */

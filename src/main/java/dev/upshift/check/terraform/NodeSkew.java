@@ -32,11 +32,11 @@ public final class NodeSkew implements PlanRule {
                         SKEW,
                         "A node group would be newer than its control plane, or further behind than Kubernetes"
                                 + " allows. Terraform changes the cluster first.",
-                        "Move the group in an apply of its own."),
+                        "Update the node group in a separate apply."),
                 Subject.TERRAFORM.rule(
                         NODES_LEFT_BEHIND,
-                        "The control plane moves, and a node group stays at an older version.",
-                        "Upgrade the group too, in this apply or the next."));
+                        "The control plane is upgraded, and a node group stays at an older version.",
+                        "Upgrade the node group too, in this apply or the next."));
     }
 
     @Override
@@ -63,30 +63,30 @@ public final class NodeSkew implements PlanRule {
         Predicate<KubeVersion> isTooOld = kubelet -> kubelet.isBefore(server) && !SkewPolicy.allows(server, kubelet);
         Optional<Value> after = group.after(Attribute.VERSION);
         Optional<Value> meanwhile = group.before(Attribute.VERSION).filter(unused -> hops);
-        Function<Value, String> beside = kubelet -> "%s would have the version %s beside a control plane at %s"
+        Function<Value, String> beside = kubelet -> "%s would have the version %s with a control plane at %s"
                 .formatted(group.address(), kubelet, serverShown);
         return where(after, isAhead)
                 .map(kubelet -> about(Finding.blocker(SKEW), group)
                         .saying(
                                 beside.apply(kubelet) + ". No kubelet may be newer than its control plane.",
-                                "Move the control plane up first, or the group down first."))
+                                "Upgrade the control plane first, or roll back the node group first."))
                 .or(() -> where(after, isTooOld)
                         .or(() -> where(meanwhile, isTooOld))
                         .map(kubelet -> about(Finding.blocker(SKEW), group)
                                 .saying(
                                         beside.apply(kubelet) + ", further behind than Kubernetes allows.",
-                                        "Upgrade the group first, in an apply of its own.")))
+                                        "Upgrade the node group first, in a separate apply.")))
                 .or(() -> where(meanwhile, isAhead)
                         .map(kubelet -> about(Finding.warning(SKEW), group)
                                 .saying(
                                         beside.apply(kubelet)
                                                 + ", since Terraform changes the cluster first. EKS may refuse that.",
-                                        "Take the group back first, in an apply of its own.")))
+                                        "Roll back the node group first, in a separate apply.")))
                 .or(() -> where(after, kubelet -> kubelet.isBefore(server))
                         .map(kubelet -> about(Finding.warning(NODES_LEFT_BEHIND), group)
                                 .saying(
                                         beside.apply(kubelet) + ".",
-                                        "Upgrade the group too, in this apply or the next.")));
+                                        "Upgrade the node group too, in this apply or the next.")));
     }
 
     private static Optional<Value> where(Optional<Value> version, Predicate<KubeVersion> test) {

@@ -31,7 +31,7 @@ interface PlanRule extends Explained {
                 .limit(1)
                 .map(judge)
                 .map(next -> Finding.of(next.rule(), next.severity())
-                        .saying("The same goes for " + (resources.size() - most) + " more resources.", next.fix()));
+                        .saying("The same applies to " + (resources.size() - most) + " more resources.", next.fix()));
         return Stream.concat(resources.stream().limit(most).map(judge), rest);
     }
 }

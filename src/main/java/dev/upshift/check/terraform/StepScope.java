@@ -84,7 +84,7 @@ public record StepScope(String address, Map<Attribute, String> wanted, boolean f
         if (Uncertainty.isForced(subject) && !forced) {
             found.add(PlanRule.about(Finding.blocker(EXCEEDS), subject, Attribute.FORCE)
                     .saying(
-                            address + " has force_update_version on, and the plan that you approved forces nothing.",
+                            address + " has force_update_version on, but the plan that you approved does not force any update.",
                             "Turn it off, or plan again with --force-nodegroup or --force-insights."));
         }
         return found.stream();
@@ -95,7 +95,7 @@ public record StepScope(String address, Map<Attribute, String> wanted, boolean f
                 .saying(
                         "The plan also changes " + argument + " of " + address + ".",
                         argument.equals(Attribute.DESIRED_SIZE.argument())
-                                ? "Name the group's size variables in the settings, or put its desired size in ignore_changes."
-                                : "Apply that change by itself first, or take it out of the code.");
+                                ? "Name the node group's size variables in the settings, or put its desired size in ignore_changes."
+                                : "Apply that change by itself first, or remove it from the code.");
     }
 }

@@ -35,12 +35,12 @@ public final class Uncertainty implements PlanRule {
         return List.of(
                 Subject.TERRAFORM.rule(
                         FORCE,
-                        "With force_update_version, a node group's pods are deleted in spite of their budgets,"
-                                + " and a cluster ignores its readiness insights.",
-                        "Turn it off, unless that is meant."),
+                        "With force_update_version, a node group's pods are deleted regardless of their"
+                                + " PDBs, and a cluster ignores its readiness insights.",
+                        "Turn it off, unless that is intended."),
                 Subject.TERRAFORM.rule(
                         UNKNOWN_VALUE,
-                        "A name, version or size is known only at apply, so the guard could not judge it.",
+                        "A name, version or size is known only at apply, so the guard could not check it.",
                         "Apply what it depends on first, and plan again."));
     }
 
@@ -58,7 +58,7 @@ public final class Uncertainty implements PlanRule {
                 .map(attribute -> PlanRule.about(Finding.warning(UNKNOWN_VALUE), resource, attribute)
                         .saying(
                                 "The " + attribute + " of " + resource.address()
-                                        + " is unknown until apply, so it was not judged.",
+                                        + " is unknown until apply, so it was not checked.",
                                 "Apply what it depends on first, with -target, and plan again."));
     }
 
@@ -68,13 +68,13 @@ public final class Uncertainty implements PlanRule {
 
     private static Optional<Finding> forced(Resource resource) {
         String effect = resource.kind() == ResourceKind.CLUSTER
-                ? "EKS's readiness insights will not stop a hop"
-                : "pods are deleted in spite of their budgets";
+                ? "EKS's readiness insights will not stop a control plane upgrade"
+                : "pods are deleted regardless of their PDBs";
         return Optional.of(resource)
                 .filter(Uncertainty::isForced)
                 .map(unused -> PlanRule.about(Finding.warning(FORCE), resource, Attribute.FORCE)
                         .saying(
                                 resource.address() + " has force_update_version on, so " + effect + ".",
-                                "Turn it off, unless that is meant."));
+                                "Turn it off, unless that is intended."));
     }
 }

@@ -31,8 +31,8 @@ public final class UnrelatedChanges implements PlanRule {
                         "Put the change into the code."),
                 Subject.TERRAFORM.rule(
                         UNRELATED,
-                        "Other things change in the same apply as the cluster, so a failure is harder to place"
-                                + " and to undo.",
+                        "Other resources change in the same apply as the cluster, so a failure is harder to"
+                                + " diagnose and to undo.",
                         "Plan with the -target list that the finding gives."));
     }
 
@@ -66,7 +66,7 @@ public final class UnrelatedChanges implements PlanRule {
         boolean usesNewTemplate = ofEks.stream()
                 .anyMatch(group -> group.isUnknown(Attribute.TEMPLATE_VERSION)
                         || group.shift(Attribute.TEMPLATE_VERSION).isPresent());
-        String fix = "To leave out all that the cluster's changes do not depend on, plan with "
+        String fix = "To exclude everything that the cluster's changes do not depend on, plan with "
                 + ofEks.stream()
                         .map(resource -> "-target='" + resource.address().replace("'", "'\\''") + "'")
                         .collect(Collectors.joining(" "));

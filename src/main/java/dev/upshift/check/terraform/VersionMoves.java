@@ -33,26 +33,26 @@ public final class VersionMoves implements PlanRule {
         return List.of(
                 Subject.TERRAFORM.rule(
                         ADDON_DOWN,
-                        "An add-on would move to an older build. That is what results when it was updated outside"
-                                + " Terraform and the code was not.",
-                        "Bring the code up to date, or give --allow-rollback."),
+                        "An add-on would be downgraded to an older version. This happens when it was"
+                                + " updated outside Terraform and the code was not.",
+                        "Bring the code up to date, or pass --allow-rollback."),
                 Subject.TERRAFORM.rule(
                         BAD_VERSION,
-                        "A version attribute holds something that is not a version, so the move cannot be judged.",
+                        "A version attribute has a value that is not a version, so the change cannot be checked.",
                         "Correct it, and put it in quotes."),
                 Subject.TERRAFORM.rule(
                         CNI_SKIPS_MINOR,
-                        "The VPC CNI supports moves of one minor at a time.",
-                        "Go through each minor between, in an apply of its own."),
+                        "The VPC CNI supports version changes of only one minor version at a time.",
+                        "Go through each intermediate minor version in a separate apply."),
                 Subject.TERRAFORM.rule(
                         SKIPS,
-                        "EKS moves a control plane by one minor at a time, but the plan accepts any version.",
-                        "Move by one minor in each apply."),
+                        "EKS upgrades a control plane one minor version at a time, but the plan accepts any version.",
+                        "Upgrade by one minor version in each apply."),
                 Subject.TERRAFORM.rule(
                         VERSION_DOWN,
-                        "A lower version looks like any other update, but is a rollback. It results when a"
-                                + " cluster was upgraded outside Terraform.",
-                        "Bring the code up to date, or give --allow-rollback."));
+                        "A lower version looks like any other update, but is a rollback. This happens when"
+                                + " a cluster was upgraded outside Terraform.",
+                        "Bring the code up to date, or pass --allow-rollback."));
     }
 
     @Override
@@ -81,8 +81,8 @@ public final class VersionMoves implements PlanRule {
                     Finding.blocker(SKIPS),
                     resource,
                     shift,
-                    "EKS moves a control plane by one minor at a time.",
-                    "Move by one minor in each apply."));
+                    "EKS upgrades a control plane one minor version at a time.",
+                    "Upgrade by one minor version in each apply."));
         }
         return found.stream();
     }
@@ -95,7 +95,7 @@ public final class VersionMoves implements PlanRule {
         }
         List<Finding> found = new ArrayList<>();
         if (to.isBefore(from) && !allowed.rollback()) {
-            found.add(finding(Finding.blocker(ADDON_DOWN), addon, shift, "That is an older build.", OUT_OF_DATE));
+            found.add(finding(Finding.blocker(ADDON_DOWN), addon, shift, "That is an older add-on version.", OUT_OF_DATE));
         }
         boolean isCni = addon.value(Attribute.ADDON_NAME)
                 .filter(name -> DefaultAddon.VPC_CNI.is(name.text()))
@@ -105,8 +105,8 @@ public final class VersionMoves implements PlanRule {
                     Finding.blocker(CNI_SKIPS_MINOR),
                     addon,
                     shift,
-                    "The VPC CNI must move by one minor at a time.",
-                    "Go through each minor between, in an apply of its own."));
+                    "The VPC CNI must be updated one minor version at a time.",
+                    "Go through each intermediate minor version in a separate apply."));
         }
         return found.stream();
     }
@@ -116,7 +116,7 @@ public final class VersionMoves implements PlanRule {
                 Finding.blocker(BAD_VERSION),
                 resource,
                 shift,
-                "That is not a move between two versions.",
+                "At least one of these values is not a valid version.",
                 "Correct it, and put it in quotes.");
     }
 

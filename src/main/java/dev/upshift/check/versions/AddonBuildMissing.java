@@ -29,11 +29,11 @@ public final class AddonBuildMissing implements Rule {
         return List.of(
                 Subject.ADDONS.rule(
                         NO_BUILD,
-                        "EKS lists no version of the add-on, from the installed one up, for a Kubernetes version on the way.",
-                        "Wait for one, or stop at an earlier Kubernetes version."),
+                        "EKS lists no version of the add-on, at or above the installed version, for one of the Kubernetes versions in the upgrade path.",
+                        "Wait until EKS offers one, or stop at an earlier Kubernetes version."),
                 Subject.ADDONS.rule(
                         BEHIND,
-                        "The installed build does not fit a version on the way.",
+                        "The installed add-on version is not compatible with one of the Kubernetes versions in the upgrade path.",
                         "Nothing. A plan updates it in time."));
     }
 
@@ -63,7 +63,7 @@ public final class AddonBuildMissing implements Rule {
                                 .at(hop)
                                 .from(source)
                                 .saying(
-                                        "EKS offers no build of add-on %s for %s, from %s up."
+                                        "EKS offers no version of add-on %s for %s at or above %s."
                                                 .formatted(addon.name(), hop, addon.version()),
                                         AddonFindings.waitFor(addon.name(), hop))))
                 .or(() -> hops.stream()

@@ -30,8 +30,8 @@ public final class AddonImage implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.ADDONS.rule(
                 ID,
-                "EKS reports one version while the pods run another, as when an image was set by hand.",
-                "Remove the edit."));
+                "EKS reports one version while the pods run another, for example because the image was set manually.",
+                "Remove the image override."));
     }
 
     @Override
@@ -64,6 +64,6 @@ public final class AddonImage implements Rule {
                 .saying(
                         "Add-on %s is at %s, but its pods run %s."
                                 .formatted(addon.name(), addon.version(), Phrases.some(others)),
-                        "If its rollout has ended, the image was set by hand: remove that edit."));
+                        "If its rollout has finished, the image was set manually: remove that edit."));
     }
 }

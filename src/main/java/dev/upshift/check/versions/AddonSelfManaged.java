@@ -45,7 +45,7 @@ public final class AddonSelfManaged implements Rule {
                                                         .orElse("version unknown")),
                                 install.owner() == Owner.UPSHIFT
                                         ? "A plan adopts it as an EKS add-on, with its settings."
-                                        : "A plan hands its updates to "
+                                        : "A plan has manual steps in which you update it through "
                                                 + install.owner().title() + "."));
     }
 }

@@ -27,7 +27,7 @@ public final class AddonUpdateRisks implements Rule {
                         "Correct the key that the finding names, or pin a version that accepts it."),
                 Subject.ADDONS.rule(
                         AddonFindings.VALUES_UNCHECKED,
-                        "The schema of a version that the plan installs was not read, so EKS may refuse the add-on's configuration values.",
+                        "The schema of a version that the plan installs could not be read, so EKS may refuse the add-on's configuration values.",
                         "Read the cluster again, with the same settings and eks:DescribeAddonConfiguration."),
                 Subject.ADDONS.rule(
                         AddonFindings.MAJOR_VERSION,
@@ -35,11 +35,11 @@ public final class AddonUpdateRisks implements Rule {
                         "Read its release notes, or pin a version."),
                 Subject.ADDONS.rule(
                         AddonFindings.REPLICAS_RESET,
-                        "An update of the CoreDNS add-on discards a replica count that was set by hand.",
+                        "An update of the CoreDNS add-on discards a replica count that was set manually.",
                         "Set replicaCount or autoScaling in its configuration values."),
                 Subject.ADDONS.rule(
                         "addon-stays",
-                        "Without a builds setting, an add-on other than the VPC CNI, CoreDNS and kube-proxy stays while it supports the cluster.",
+                        "Unless addons.builds is set, an add-on other than the VPC CNI, CoreDNS and kube-proxy keeps its version for as long as that version is compatible with the cluster.",
                         "Nothing. To update it, pin a version or set addons.builds."));
     }
 

@@ -27,7 +27,7 @@ public final class AmazonLinux2 implements Rule {
         return List.of(Subject.VERSIONS.rule(
                 ID,
                 "There is no Amazon Linux 2 AMI after 1.32, and EKS cannot change a node group's AMI type.",
-                "Make an AL2023 or Bottlerocket group, and retire the old one."));
+                "Create an AL2023 or Bottlerocket node group, and retire the old one."));
     }
 
     @Override
@@ -50,7 +50,7 @@ public final class AmazonLinux2 implements Rule {
                                 Severity.BLOCKER,
                                 set,
                                 last,
-                                "EKS cannot change a group's AMI type: use 'upshift plan replace-nodegroup', or plan the upgrade with --replace-nodegroup "
+                                "EKS cannot change a node group's AMI type: use 'upshift plan replace-nodegroup', or plan the upgrade with --replace-nodegroup "
                                         + set.name() + ".")),
                 byNodes.map(set ->
                         judge(Severity.WARNING, set, last, "Build their next image on AL2023 or Bottlerocket.")));

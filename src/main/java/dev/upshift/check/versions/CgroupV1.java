@@ -23,8 +23,8 @@ public final class CgroupV1 implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.VERSIONS.rule(
                 ID,
-                "From 1.35 the kubelet does not start on cgroup v1. No field of a Node tells, so this"
-                        + " goes by the operating system.",
+                "From 1.35 the kubelet does not start on cgroup v1. A Node object does not report its"
+                        + " cgroup version, so Upshift infers it from the operating system.",
                 "Check the image, and switch it to cgroup v2."));
     }
 
@@ -39,8 +39,8 @@ public final class CgroupV1 implements Rule {
                                 .saying(
                                         "The image of %s may use cgroup v1, on which a kubelet of %s does not start."
                                                 .formatted(set, REFUSED),
-                                        "On a node, 'stat -fc %T /sys/fs/cgroup' must say cgroup2fs. Also drop the kubelet flag"
-                                                + " --pod-infra-container-image, which " + REFUSED + " removes."));
+                                        "On a node, 'stat -fc %T /sys/fs/cgroup' must say cgroup2fs. Also"
+                                                + " remove the kubelet flag --pod-infra-container-image, which " + REFUSED + " removes."));
     }
 
     private static boolean isSuspect(Node node) {

@@ -31,11 +31,11 @@ public final class Containerd implements Rule {
         return List.of(
                 Subject.VERSIONS.rule(
                         ID,
-                        "EKS supports containerd 1.x up to 1.35. Only nodes whose image is your own are reported.",
+                        "EKS supports containerd 1.x up to 1.35. Only nodes that use a custom image are reported.",
                         "Put containerd 2 into the image."),
                 Subject.VERSIONS.rule(
                         SOCKET_ID,
-                        "A new node can bring containerd 2, which drops the v1alpha2 CRI that some agents speak.",
+                        "A new node may run containerd 2, which removes the CRI v1alpha2 API that some agents use.",
                         "Check that the agent supports containerd 2."));
     }
 
@@ -55,7 +55,7 @@ public final class Containerd implements Rule {
                                 .saying(
                                         "containerd 1.x, which %s runs, is unsupported from %s."
                                                 .formatted(set, UNSUPPORTED),
-                                        "See that their image for " + UNSUPPORTED + " has containerd 2."));
+                                        "Make sure that their image for " + UNSUPPORTED + " has containerd 2."));
     }
 
     /** EKS's AMIs have containerd 2 for every version now, so any roll can bring it. */
@@ -71,8 +71,8 @@ public final class Containerd implements Rule {
                 .map(owner -> Finding.warning(SOCKET_ID)
                         .about(owner)
                         .saying(
-                                owner + " mounts the container runtime's socket, and new nodes can bring containerd 2.",
-                                "Check that it works with containerd 2, which drops the v1alpha2 CRI."));
+                                owner + " mounts the container runtime's socket, and new nodes may run containerd 2.",
+                                "Check that it works with containerd 2, which removes the CRI v1alpha2 API."));
     }
 
     private static boolean isOld(Node node) {

@@ -21,8 +21,8 @@ public final class KubeProxySkew implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.VERSIONS.rule(
                 ID,
-                "kube-proxy may be at most three minors older than the control plane.",
-                "Update kube-proxy before the hop."));
+                "kube-proxy may be at most three minor versions older than the control plane.",
+                "Update kube-proxy before the control plane upgrade."));
     }
 
     @Override

@@ -19,8 +19,8 @@ public final class KubectlSkew implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.VERSIONS.rule(
                 ID,
-                "kubectl is supported within one minor of the API server. Upshift itself does not need it.",
-                "Install a kubectl that fits the target."));
+                "kubectl is supported within one minor version of the API server. Upshift itself does not need it.",
+                "Install a kubectl that is compatible with the target version."));
     }
 
     @Override
@@ -30,7 +30,7 @@ public final class KubectlSkew implements Rule {
                 .map(kubectl -> Finding.warning(ID)
                         .at(outlook.to())
                         .saying(
-                                "This machine's kubectl is %s, more than one minor from %s."
+                                "This machine's kubectl is %s, more than one minor version from %s."
                                         .formatted(kubectl, outlook.to()),
                                 "Upshift does not use it. For your own commands, install kubectl " + outlook.to()
                                         + "."));

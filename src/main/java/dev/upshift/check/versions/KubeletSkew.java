@@ -28,9 +28,10 @@ public final class KubeletSkew implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.VERSIONS.rule(
                 ID,
-                "A kubelet may be at most three minors older than the control plane, and never newer. For"
-                        + " hops after the first, check only notes it, since a plan replaces the nodes in time.",
-                "Replace those nodes before the hop."));
+                "A kubelet may be at most three minor versions older than the control plane, and never"
+                        + " newer. For control plane upgrades after the first, 'upshift check' reports this only as a"
+                        + " note, because a plan replaces the nodes in time.",
+                "Replace those nodes before the control plane upgrade."));
     }
 
     @Override
@@ -46,7 +47,7 @@ public final class KubeletSkew implements Rule {
                                 .saying(
                                         "A kubelet of %s is at %s, too old for a control plane at %s."
                                                 .formatted(set.getKey(), oldest, hop.to()),
-                                        "Replace those nodes first. A new plan does so, or hands it off."))
+                                        "Replace those nodes first. A new plan does so, or has a manual step for it."))
                         .stream());
     }
 

@@ -22,7 +22,7 @@ public final class ReleaseDrift {
                                 .saying(
                                         deviation.toString(),
                                         deviation.runs() == null || deviation.isAhead()
-                                                ? "Change the cluster by hand, or use another release."
+                                                ? "Change the cluster manually, or use another release."
                                                 : "Run 'upshift plan upgrade --release'."));
     }
 }

@@ -58,7 +58,7 @@ public final class SupportDates implements Rule {
                             .keyedBy(version.toString())
                             .saying(
                                     (present ? "The cluster's version, " : "The target, ") + version + ", " + state,
-                                    "Go on to a version in standard support.");
+                                    "Upgrade to a version in standard support.");
                 });
     }
 

@@ -27,9 +27,9 @@ public final class VersionBehind implements Rule {
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.VERSIONS.rule(
                 ID,
-                "The control plane, a set of nodes or an add-on has not reached the version that the"
-                        + " stage calls for.",
-                "Apply the plan again, or make one."));
+                "The control plane, a set of nodes or an add-on has not reached the version that the stage"
+                        + " requires.",
+                "Apply the plan again, or create a new plan."));
     }
 
     @Override
@@ -55,12 +55,12 @@ public final class VersionBehind implements Rule {
     private static Finding judge(Goal goal, String gap, Evidence evidence) {
         ObjectRef subject = subjectOf(goal.bare(), evidence);
         if (subject.kind().equals("Job") || subject.kind().equals("CronJob")) {
-            return Finding.warning(ID).about(subject).saying(gap, "Let the Job end. Its next pods get new kubelets.");
+            return Finding.warning(ID).about(subject).saying(gap, "Let the Job finish. Its next pods get new kubelets.");
         }
         return Finding.blocker(ID)
                 .about(subject)
                 .mayPass()
-                .saying(gap, "Apply the plan again, or make one with 'upshift plan upgrade'.");
+                .saying(gap, "Apply the plan again, or create a new plan with 'upshift plan upgrade'.");
     }
 
     private static ObjectRef subjectOf(Goal goal, Evidence evidence) {

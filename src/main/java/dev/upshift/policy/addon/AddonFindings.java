@@ -89,7 +89,7 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
                                 .formatted(addon, update.from(), update.to()),
                         "Read its release notes first."
                                 + (optional
-                                        ? " To move it only as far as Kubernetes requires, remove addons.builds from the settings, or pin a version in addons.pins."
+                                        ? " To update it only as far as Kubernetes requires, remove addons.builds from the settings, or pin a version in addons.pins."
                                         : ""));
     }
 

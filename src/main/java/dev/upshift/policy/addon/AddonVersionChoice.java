@@ -67,12 +67,12 @@ public final class AddonVersionChoice {
         }
         AddonVersion newest = candidates.get(candidates.size() - 1);
         if (pin != null && cluster.equals(target)) {
-            return Optional.of(new Pick(newest, "the build that the settings pin"))
+            return Optional.of(new Pick(newest, "the version that the settings pin"))
                     .filter(pick -> pick.build().version().equals(pin));
         }
         if (policy == Settings.Builds.LATEST) {
             return Optional.of(
-                    new Pick(newest, "the newest build for " + cluster + (pin == null ? "" : " up to the pin")));
+                    new Pick(newest, "the newest version for " + cluster + (pin == null ? "" : " up to the pin")));
         }
         return Optional.of(AddonVersions.defaultFor(candidates, cluster)
                 .filter(unused -> policy == Settings.Builds.DEFAULT)
@@ -102,7 +102,7 @@ public final class AddonVersionChoice {
             return Optional.empty();
         }
         return across(next, installed)
-                .map(build -> new Pick(build, "which fits both " + present + " and " + next))
+                .map(build -> new Pick(build, "which is compatible with both " + present + " and " + next))
                 .or(() -> !suits(installed, present) || lagsTooFarBehind(installed, next)
                         ? at(present, installed)
                         : Optional.empty());
@@ -161,7 +161,7 @@ public final class AddonVersionChoice {
                 .min(Comparator.comparing((AddonVersion build) -> -versionsServed(build, cluster))
                         .thenComparing(build -> policy != Settings.Builds.COMPATIBLE
                                 && !build.defaultFor().contains(target)))
-                .map(build -> new Pick(build, "which lasts the most hops without another update"));
+                .map(build -> new Pick(build, "which stays compatible through the most control plane upgrades"));
     }
 
     private int versionsServed(AddonVersion build, KubeVersion from) {

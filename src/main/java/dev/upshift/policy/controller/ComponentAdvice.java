@@ -125,7 +125,7 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
                             dropped.size() == 1 ? ", which drops that API." : ", which drop those APIs.")));
         }
         choice.replacingNodes(from, end)
-                .forEach(release -> sentences.add("Passing " + release + " may replace all of its nodes."));
+                .forEach(release -> sentences.add("Upgrading past " + release + " may replace all of its nodes."));
         Optional.ofNullable(component.caution()).ifPresent(sentences::add);
         return sentences;
     }
@@ -150,10 +150,10 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
     }
 
     private Finding unknownRelease(@Nullable Version version) {
-        String which = version == null ? ", whose version cannot be told," : " " + version;
+        String which = version == null ? ", whose version could not be determined," : " " + version;
         return about(UNKNOWN, Severity.WARNING, choice.installed())
                 .saying(
-                        "Whether " + choice.component().title() + which + " supports the versions ahead is unknown.",
+                        "Whether " + choice.component().title() + which + " supports the Kubernetes versions in the upgrade path is unknown.",
                         "Look it up in its documentation.");
     }
 

@@ -141,7 +141,7 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
                                     "EC2NodeClass " + pool.nodeClass()
                                             + " names its AMIs and has no alias, so even new nodes of " + pool.ref()
                                             + " keep the old kubelet.",
-                                    "A plan has a manual step for that edit whenever the nodes must move. With an alias, it needs none."));
+                                    "A plan has a manual step for that edit whenever the nodes must be replaced. With an alias, it needs none."));
         } else {
             zeroBudget().ifPresent(found::add);
         }
@@ -159,8 +159,8 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
                     .about(pool.ref())
                     .saying(
                             pool.ref() + " has a terminationGracePeriod of " + pool.terminationGracePeriod()
-                                    + ". After that, Karpenter deletes pods in spite of PDBs and do-not-disrupt annotations.",
-                            "Check that its pods can bear that."));
+                                    + ". After that, Karpenter deletes pods regardless of PDBs and do-not-disrupt annotations.",
+                            "Check that its pods can tolerate that."));
         }
         return found;
     }
@@ -174,10 +174,10 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
                 .saying(
                         pool.ref() + " has a disruption budget of zero for drift"
                                 + (pool.neverDrifts()
-                                        ? ", so its nodes never follow the control plane."
-                                        : " at some times, when its nodes wait."),
+                                        ? ", so its nodes are never updated to the control plane's version."
+                                        : " at scheduled times, during which its nodes are not replaced."),
                         pool.neverDrifts()
-                                ? "Remove that budget, at the latest when it is the turn of these nodes."
+                                ? "Remove that NodePool disruption budget before these nodes are due for replacement."
                                 : "Apply the plan outside those times."));
     }
 

@@ -106,7 +106,7 @@ public final class SubnetRoom {
                         "The new nodes of node group %s need subnets that no longer exist: %s."
                                 .formatted(group.name(), String.join(", ", gone)),
                         group.subnetIds().contains(gone.get(0))
-                                ? "A node group's subnets cannot be changed. Create a group in existing subnets, then use 'upshift plan retire-nodegroup'."
+                                ? "A node group's subnets cannot be changed. Create a node group in existing subnets, then use 'upshift plan retire-nodegroup'."
                                 : "Name an existing subnet of the same zone in the ENIConfig."));
     }
 
@@ -139,7 +139,7 @@ public final class SubnetRoom {
             return unknown(about).stream().toList();
         }
         String outcome = starved.isEmpty()
-                ? "Pods may wait for an address until old nodes have ended."
+                ? "Pods may wait for an IP address until old nodes are terminated."
                 : "New nodes would fail to launch there, or to start their pods.";
         if (starved.isEmpty()
                 && zonesShortOfWarmPools(
@@ -161,7 +161,7 @@ public final class SubnetRoom {
                                         network.pool().describe(),
                                         describe(zones),
                                         outcome),
-                        "Free addresses in those subnets"
+                        "Free up IP addresses in those subnets"
                                 + (podsTakeSome
                                         ? ", or make the VPC CNI's warm pool smaller with WARM_IP_TARGET."
                                         : ".")
