@@ -1,49 +1,49 @@
-# The findings that planners, steps and diagnoses raise on their way. A rule's class and a breaking change explain themselves.
+# The findings that planners, steps and diagnoses raise. Other rules are explained in their class or in the catalog.
 APIs:
   insights-not-refreshed:
-    why: EKS did not refresh its insights before a hop, so they may be a day old, or about the hop before.
+    why: EKS did not refresh its upgrade insights before a control plane upgrade, so they may be a day old or describe the previous upgrade.
     fix: Allow eks:StartInsightsRefresh and eks:DescribeInsightsRefresh.
 Versions:
   target-beyond-catalog:
-    why: This release of Upshift has no data on the target, so a clean result says little.
+    why: This release of Upshift has no data on the target Kubernetes version, so the checks may miss problems.
     fix: Read the version's release notes, and use a newer Upshift or --catalog.
 Add-ons:
   addon-setting-lost:
-    why: Adopting an add-on overwrites it, and this setting has no place in its configuration values. After an update, it means that a setting has changed.
-    fix: Plan with --accept-loss if it can go. Otherwise put it back from the backup.
+    why: Adopting a self-managed add-on as an EKS add-on overwrites it, and this setting cannot be expressed in its configuration values. After an update, this finding means that a setting has changed.
+    fix: If you do not need the setting, plan with --accept-loss. Otherwise restore it from the backup.
   addon-needs-configuration:
-    why: EKS marks the build as needing configuration values or a role.
+    why: EKS marks this add-on version as requiring configuration values or an IAM role.
     fix: Check that the add-on has them.
   addon-unseen:
-    why: A default add-on is not managed by EKS and could not be read, so the plan may leave it behind.
+    why: A default add-on is not managed by EKS and could not be read, so the plan may not update it.
     fix: Grant read access to it, and plan again.
   corefile-lacks-ready:
-    why: The pods of EKS's CoreDNS builds never turn Ready without the ready plugin.
-    fix: Add it to the Corefile.
+    why: The pods of the EKS CoreDNS add-on never become Ready without the ready plugin.
+    fix: Add the ready plugin to the Corefile.
   kube-proxy-waits:
-    why: kube-proxy must stay within three minors of every kubelet, so it follows the nodes.
+    why: kube-proxy must stay within three minor versions of every kubelet, so it is updated after the nodes.
     fix: Nothing.
 Health:
   update-retried:
-    why: The last attempt at this EKS update failed, perhaps while no run was watching. Upshift shows EKS's reason, and sends the update again.
+    why: The last attempt at this EKS update failed, possibly while Upshift was not running. Upshift shows EKS's reason, and requests the update again.
     fix: If the cause is still there, fix it. Otherwise the update fails again.
   health-url:
-    why: One of your health URLs does not answer as the settings say.
+    why: One of your health check URLs does not respond as the settings expect.
     fix: Check the service behind it.
   verify-hook:
     why: One of your verification hooks failed.
-    fix: Run its command by hand.
+    fix: Run the hook's command manually to see why.
 Draining:
   nodes-replaced-unasked:
-    why: Karpenter and Auto Mode replace their nodes after each hop, whatever the plan's strategy.
-    fix: Set disruption budgets on the NodePools to slow them.
+    why: Karpenter and EKS Auto Mode replace their nodes after each control plane upgrade, regardless of the plan's strategy.
+    fix: Set NodePool disruption budgets to slow the replacement down.
 Node groups:
   max-unavailable-capped:
     why: EKS refuses a maxUnavailable that is larger than the node group's maximum size, so the plan uses that size.
     fix: Lower maxUnavailable in the settings.
   scaling-group-overrides:
     why: An instance type in the mixed instances policy has a launch template of its own, so its new instances would keep the old kubelet.
-    fix: Remove the override's template, or take the group out of scalingGroups and replace its nodes yourself.
+    fix: Remove the override's launch template, or remove the Auto Scaling group from scalingGroups and replace its nodes yourself.
   scaling-group-unread:
     why: The node group's Auto Scaling group could not be read, so Upshift does not know what is attached to it.
     fix: Grant the permission that the finding names, or take a new snapshot.
@@ -51,52 +51,52 @@ Node groups:
     why: Tags, suspended processes, lifecycle hooks, scaling policies and other settings that were put directly on an Auto Scaling group are deleted with its node group.
     fix: Run the commands in the finding for those that you still need.
   load-balancer-carried-over:
-    why: The new node group is attached to the old group's load balancers and target groups, but whatever manages the attachment still names the old Auto Scaling group.
-    fix: Point it at the new group afterwards.
+    why: The new node group is attached to the old node group's load balancers and target groups, but the tool that manages the attachment still refers to the old Auto Scaling group.
+    fix: Point that tool at the new Auto Scaling group afterwards.
   load-balancer-attached:
-    why: A load balancer or target group that is attached to a node group's Auto Scaling group loses its targets when the group is deleted, and Kubernetes shows no fault.
+    why: A load balancer or target group that is attached to a node group's Auto Scaling group loses its targets when the node group is deleted. Kubernetes reports no error.
     fix: Attach it to another node group's Auto Scaling group, or detach it.
   custom-ami-unnamed:
-    why: Upshift cannot know which custom AMI holds the next kubelet.
+    why: Upshift cannot know which custom AMI contains the next kubelet version.
     fix: Name an AMI or a launch template version in the settings.
   custom-ami-unchanged:
-    why: The image in the settings is the one that the group has, so the roll would not move its kubelets.
-    fix: Name an image with the new kubelet.
+    why: The node group already uses the AMI in the settings, so a node group update would not change its kubelet version.
+    fix: Name an AMI that has the new kubelet version.
   ami-not-pinned:
-    why: The recommended AMI release could not be read, so EKS takes whichever is newest at the time.
+    why: The recommended AMI release could not be read, so EKS uses the newest release at the time of the update.
     fix: Allow ssm:GetParameter, and plan again.
   update-strategy-unknown:
-    why: The group has an update strategy that this release does not know, and could not put back.
-    fix: Leave maxUnavailable out of the settings for this group.
+    why: The node group has an update strategy that this release of Upshift does not know, and therefore could not restore.
+    fix: Do not set maxUnavailable for this node group in the settings.
   surge-unreservable:
-    why: A reservation names one instance type and one zone, and the group's could not be read.
+    why: A capacity reservation needs an instance type and an Availability Zone, and those of the node group could not be read.
     fix: Grant read access to its subnets and launch template.
 Going offline:
   cannot-go-offline:
-    why: No instance may run during an offline hop. Upshift can stop only managed groups that are its to change, and cannot hold an autoscaler that a GitOps tool would start again.
+    why: No instance may run during an offline control plane upgrade. Upshift can scale down only the managed node groups that it is allowed to change, and cannot stop an autoscaler that a GitOps tool would start again.
     fix: Remove the other compute first, or use another strategy.
   instances-running:
-    why: Something started an instance after the groups were emptied. Its kubelet could fall too far behind, and no gate has judged its pods.
-    fix: Take it away, or abandon the plan.
+    why: An instance was started after the node groups were scaled to zero. Its kubelet could fall too many versions behind, and no gate has checked its pods.
+    fix: Terminate the instance, or abandon the plan.
   webhook-blocks-outage:
-    why: A webhook that fails closed was added or changed after an offline upgrade was planned. With no node to run on, it would refuse writes that the upgrade needs.
+    why: An admission webhook that fails closed was added or changed after an offline upgrade was planned. With no node to run on, it would reject writes that the upgrade needs.
     fix: Plan again. The new plan sets the webhook to fail open during the outage.
 Rollback:
   rollback-impossible:
-    why: EKS undoes only the last in-place hop, within seven days, to a version that it still supports. No flag lifts that.
-    fix: Mend forward, or restore a backup to a new cluster.
+    why: EKS rolls back only the last in-place control plane upgrade, within seven days, and only to a version that it still supports. No flag overrides that.
+    fix: Fix the problem on the current version, or restore a backup to a new cluster.
   rollback-window:
-    why: EKS counts seven days from the end of the hop but reports only its start, so the deadline errs on the early side.
-    fix: Start early enough for the nodes to go back first.
+    why: The rollback window is seven days from the end of the control plane upgrade. EKS reports only when the upgrade started, so the real deadline is slightly later than the one shown.
+    fix: Start early enough to roll back the nodes first.
   rollback-nodes:
     why: No kubelet may be newer than its control plane.
-    fix: A rollback plan rolls, stops or hands off these nodes first.
+    fix: A rollback plan first rolls back or stops these nodes, or has a manual step for them.
   rollback-fargate:
-    why: A new Fargate pod gets the control plane's version, so none can run while that goes back.
+    why: A new Fargate pod gets the control plane's version, so no Fargate pod can run while the control plane is rolled back.
     fix: Accept the outage with --allow-restart, or move the workload to EC2.
   rollback-addon:
-    why: The add-on's build does not fit the earlier version.
-    fix: A rollback plan moves it back.
+    why: The add-on version is not compatible with the earlier Kubernetes version.
+    fix: A rollback plan downgrades the add-on.
   rollback-component:
     why: The component's release does not support the earlier Kubernetes version. A rollback does not downgrade components, because their CRDs and stored data may not allow it.
     fix: Check the component's documentation on downgrades, and install the release that the finding names.
@@ -105,138 +105,138 @@ Rollback:
     fix: Check the applications yourself after the rollback.
   rollback-cordons:
     why: A failed node group update can leave its old nodes cordoned, and the pods need those nodes.
-    fix: A rollback lifts these cordons, but none that was there before the upgrade.
+    fix: A rollback uncordons these nodes, except those that were cordoned before the upgrade.
   rollback-support:
     why: The earlier version is past standard support, so it needs the EXTENDED policy and costs more.
     fix: Upgrade again soon.
   rollback-in-code:
-    why: A tool that holds the cluster's version in code would upgrade it again.
-    fix: Set the versions back there.
+    why: A tool that has the cluster's version in its code would upgrade the cluster again.
+    fix: Change the versions in that code back to the earlier ones.
 Diagnosis:
   no-capacity:
-    why: EC2 has no instance of the group's type in the zone just now.
-    fix: Probe for capacity, and reserve the surge.
+    why: EC2 currently has no capacity for the node group's instance type in the Availability Zone.
+    fix: Probe for capacity, and reserve capacity for the surge nodes.
   no-quota:
-    why: Another instance would pass the account's vCPU quota.
-    fix: Have the quota raised, or roll with no surge.
+    why: Another instance would exceed the account's vCPU quota.
+    fix: Request a quota increase, or update the node group without surge nodes.
   nodes-did-not-join:
     why: EKS gives a new instance 15 minutes to become a Ready node.
     fix: Read the instance's boot log.
   eviction-blocked:
-    why: EKS gives a node 15 minutes to drain, then fails the roll with PodEvictionFailure.
-    fix: Free the pod that the finding names, and apply the plan again.
+    why: EKS gives a node 15 minutes to drain, then fails the node group update with PodEvictionFailure.
+    fix: Remove what blocks the eviction of the pod that the finding names, and apply the plan again.
   instance-held:
-    why: A lifecycle hook holds an instance while it drains. Releasing it ends the drain too.
-    fix: Wait, unless its pods may be killed.
+    why: A lifecycle hook holds an instance while it drains. Completing the lifecycle action also stops the drain.
+    fix: Wait, unless it is acceptable to terminate its pods.
   slow-image-pull:
-    why: A new node has no images. In a VPC with no endpoints for ECR and S3, each pull goes through the internet.
+    why: A new node has no cached images. In a VPC with no endpoints for ECR and S3, each image pull goes through the internet.
     fix: Wait while the node is new; otherwise read the pod's events.
   csi-node-not-ready:
-    why: No volume attaches to a node until the storage driver's pod there is ready.
+    why: No volume can attach to a node until the CSI driver's pod on that node is Ready.
     fix: Wait while the node is new; otherwise read the pod's events.
   addon-conflict:
     why: EKS would overwrite a field that someone else has set.
     fix: Move the edit into the add-on's configuration values.
   addon-has-no-nodes:
-    why: An add-on's update ends only when its pods are ready, and they need a node.
-    fix: Bring a node up.
+    why: An add-on update finishes only when the add-on's pods are Ready, and they need a node.
+    fix: Add at least one node.
   volume-zone-empty:
-    why: An EBS volume attaches only in its own zone.
-    fix: Grow a group that has a subnet there.
+    why: An EBS volume can attach only to a node in its own Availability Zone.
+    fix: Scale up a node group that has a subnet in that zone.
   pod-unschedulable:
-    why: No node that takes pods has the room, labels or taints that this one needs.
+    why: No schedulable node satisfies this pod's resource requests, selectors and tolerations.
     fix: Read the pod's events.
   roll-unfinished:
-    why: A failed roll leaves old and new nodes side by side, and the old ones cordoned.
+    why: A failed node group update leaves both old and new nodes running, with the old ones cordoned.
     fix: Apply the plan again.
   drain-unfinished:
-    why: A drain by Upshift has not finished. Its nodes stay cordoned, and some may be out of their load balancers, which kubectl uncordon does not undo.
+    why: A drain by Upshift has not finished. Its nodes stay cordoned, and some may be excluded from their load balancers, which kubectl uncordon does not undo.
     fix: Apply the plan again, or apply it with --abandon.
   reservation-left:
-    why: A reservation is billed whether or not it is used.
+    why: A capacity reservation is billed whether or not it is used.
     fix: Cancel it, unless a run is using it.
   temporary-change:
-    why: A run of Upshift has changed a size, a cordon, a failure policy or another setting for a time, and has not undone that yet. For doctor it is a blocker if something is down because of it. Checks and plans see the cluster with the values that the change replaced.
+    why: A run of Upshift has temporarily changed a size, a cordon, a failure policy or another setting, and has not undone that yet. In 'upshift doctor', this is a blocker if something is down because of it. Checks and plans use the original values.
     fix: Finish the plan, or run 'upshift apply --abandon --cluster NAME'.
   change-not-restored:
-    why: A temporary change could not be undone. The others were undone all the same, and this one stays on record.
+    why: A temporary change could not be undone. The other changes were undone, and this one stays recorded.
     fix: Fix the cause that the finding names, then run the same command again.
   edit-kept:
-    why: Someone wrote a value of their own over a temporary one. Upshift keeps it, and does not put the older value back.
+    why: Someone overwrote a value that Upshift had changed temporarily. Upshift keeps the new value, and does not restore the original one.
     fix: Check that it is the value that you want.
   changes-not-copied:
     why: Temporary changes are recorded on the Lease, and copied to Secrets in case the Lease is deleted. Without the copy, only the plan file could then tell what to restore.
     fix: Allow the identity to get and create Secrets in kube-system.
 Moving workloads:
   target-too-small:
-    why: The pods that move would not all fit, by their requests, the nodes' pod limits and their anti-affinity. With Karpenter or Auto Mode, which launch what is missing, retiring a group only warns.
+    why: The pods that move would not all fit, given their requests, their anti-affinity and the nodes' pod limits. When you retire a node group in a cluster with Karpenter or EKS Auto Mode, this is only a warning, because they launch the missing nodes.
     fix: Add as many nodes as the finding says.
   target-addresses:
-    why: Each pod that comes to a node takes an address in the group's subnets.
-    fix: Free addresses, or choose a group with other subnets.
+    why: Each pod that moves to a node needs an IP address in the node group's subnets.
+    fix: Free up IP addresses, or choose a node group with other subnets.
   architecture-differs:
-    why: An image that is built for one processor does not start on another. Fargate is amd64.
+    why: An image that is built for one CPU architecture does not start on another. Fargate is amd64.
     fix: Choose nodes of the same architecture, or check that every image is built for both.
   move-takes-pods-down:
-    why: A StatefulSet, a Deployment with the Recreate strategy, and a pod whose volume only one node can mount all lose an old pod before its successor starts.
-    fix: Apply the plan at a time when that is fine.
+    why: For a StatefulSet, a Deployment with the Recreate strategy, or a pod whose volume only one node can mount, the old pod is terminated before its replacement starts.
+    fix: Apply the plan at a time when that downtime is acceptable.
   no-readiness-gate:
-    why: Kubernetes calls a pod Ready before a load balancer sends it requests, so a rollout can outrun the load balancer.
+    why: Without a pod readiness gate, a pod is Ready before the load balancer sends it requests, so a rollout can terminate the old pods too early.
     fix: Label the namespace elbv2.k8s.aws/pod-readiness-gate-inject=enabled before you apply.
   ec2-security-groups:
-    why: A pod on EC2 has its node's security groups, which a database may not admit.
-    fix: Allow them wherever the Fargate pods' were allowed.
+    why: A pod on EC2 uses its node's security groups, which a database may not allow.
+    fix: Allow the nodes' security groups wherever those of the Fargate pods are allowed.
   ec2-credentials:
-    why: On EC2 the node's role pulls images, and a pod with no role of its own may use it.
+    why: On EC2, the node's IAM role pulls images, and a pod with no IAM role of its own may use that role.
     fix: Let that role pull from your registries, and grant it no more than every pod may have.
   fargate-log-router:
-    why: Fargate's own Fluent Bit does not run on EC2, so the moved pods' logs are no longer shipped.
+    why: Fargate's built-in Fluent Bit log router does not run on EC2, so the moved pods' logs are no longer shipped.
     fix: Run a log agent on the nodes first.
   load-balancer-permissions:
-    why: The load balancer controller opens the nodes' security group to reach pods on them, which it never had to for Fargate.
+    why: The load balancer controller must add rules to the nodes' security group to reach pods on them. That was not needed for Fargate.
     fix: Check its IAM role, and the cluster's tag on the nodes' security group.
   left-on-fargate:
-    why: A running Job, a bare pod or an operator's pod has no template that Upshift can edit, and EKS deletes it with its profile.
-    fix: Let the Job finish, and have the others made again with the annotation.
+    why: A running Job, a pod without a controller or an operator's pod has no template that Upshift can edit, and EKS deletes it with its Fargate profile.
+    fix: Let the Job finish, and recreate the other pods with the annotation.
   live-patch:
-    why: The next deploy puts back the pod template that its source has.
+    why: Upshift patches the live object, so the next deploy restores the pod template from the workload's source.
     fix: Make the edit that the finding gives in that source.
   pinned-to-nodegroup:
-    why: A workload that asks for a label which only the retired group has would run nowhere.
-    fix: Have it repinned with --to-nodegroup. Edit a DaemonSet yourself.
+    why: A workload that selects a label which only the retired node group has could not be scheduled.
+    fix: Plan with --to-nodegroup, so that Upshift changes the selector. Edit a DaemonSet yourself.
   pinned-by-name:
-    why: A group's name changes each time that it is replaced. A label of your own is copied to its successor.
-    fix: Label the group, and plan with --pin KEY=VALUE.
+    why: A node group's name changes each time that it is replaced. A custom label is copied to the replacement node group.
+    fix: Label the node group, and plan with --pin KEY=VALUE.
   last-nodegroup:
     why: The cluster would be left with no nodes for CoreDNS and its other pods.
-    fix: Add a group first, or replace this one.
+    fix: Add a node group first, or replace this one.
   node-role-shared:
-    why: When the last managed group with a role is deleted, EKS takes the role out of aws-auth. Self-managed and Karpenter nodes with that role then turn NotReady.
-    fix: Give those nodes a role of their own, or keep an empty managed group with this one.
+    why: When the last managed node group that uses an IAM role is deleted, EKS removes the role from aws-auth. Self-managed and Karpenter nodes with that role then become NotReady.
+    fix: Give those nodes their own role, or keep an empty managed node group with this role.
   user-data:
     why: AL2023 starts its kubelet with nodeadm and has no bootstrap.sh, and Bottlerocket runs no script at all. Upshift does not translate user data.
-    fix: Make a launch template version for the new system, and name it with --launch-template-version.
+    fix: Create a launch template version for the new operating system, and name it with --launch-template-version.
   metadata-hop-limit:
-    why: With a hop limit of 1, which AL2023 groups get by default, pods cannot reach the instance metadata service.
-    fix: Give pods roles of their own, or set the limit to 2 in a launch template.
+    why: With an IMDS hop limit of 1, which AL2023 node groups get by default, pods cannot reach the instance metadata service.
+    fix: Give pods their own IAM roles, or set the hop limit to 2 in a launch template.
   scaling-group-unnamed:
-    why: Upshift rolls self-managed nodes only when each is in an Auto Scaling group for which the settings name a launch template version.
-    fix: Name the versions under scalingGroups, or carry out the handoff.
+    why: Upshift replaces self-managed nodes only if each is in an Auto Scaling group for which the settings name a launch template version.
+    fix: Name the versions under scalingGroups, or complete the manual step.
   endpoint-not-ready:
-    why: A pod that has moved gets no requests until its Service's EndpointSlices have it as ready.
+    why: A pod that has moved gets no requests until its Service's EndpointSlices list it as ready.
     fix: Check the Service's ports, and the pod's readiness.
   target-unhealthy:
     why: The load balancer does not send requests to a pod that has moved.
-    fix: Check that the nodes' security groups admit the load balancer.
+    fix: Check that the nodes' security groups allow traffic from the load balancer.
   controller-errors:
     why: A controller logs an error that it did not log in the 20 minutes before the change.
     fix: Read its log. Ignore the finding in the settings if the error is harmless.
   controller-log-unread:
-    why: A controller's log could not be read, so whether the change troubles it is unknown.
+    why: A controller's log could not be read, so it is unknown whether the change causes errors in it.
     fix: Grant get on pods/log, or read the log yourself.
   pods-remain:
-    why: EKS deletes a profile's pods with it, and ends a deleted group's nodes after five minutes whatever runs on them.
-    fix: Move the pods or let them end, then apply the plan again.
+    why: EKS deletes a Fargate profile's pods with the profile. It terminates a deleted node group's nodes after five minutes, even if pods still run on them.
+    fix: Move the pods or let them finish, then apply the plan again.
 Controllers:
   drift-not-followed:
     why: NodeClaims or events could not be read, so a wait for Karpenter cannot tell why it makes no progress, and may last until its timeout.
@@ -249,37 +249,37 @@ Controllers:
     fix: Upgrade the release in the way that it was installed, or move the change into its values.
   alias-unresolved:
     why: An EC2NodeClass pins one release of its AMI family. If AWS has not published that release for the new Kubernetes version, Karpenter keeps the old AMIs, and no node drifts.
-    fix: Pin a release that exists for every version on the way.
+    fix: Pin a release that exists for every Kubernetes version in the upgrade path.
   controller-iam-unknown:
     why: A new release of a controller needs more IAM actions, and whether its role has them could not be tested.
     fix: Check the role yourself, or grant iam:SimulatePrincipalPolicy.
   controller-note:
-    why: A release that the upgrade crosses changes something, or asks for work of its own, such as restarting sidecars. It is a warning where the cluster shows signs of being affected.
-    fix: Read the note, and see to what it names.
+    why: A release in the upgrade path changes behavior or requires manual work, such as restarting sidecars. This is a warning if the cluster appears to be affected.
+    fix: Read the note, and do what it says.
   controller-release-bad:
-    why: The release has a known fault.
-    fix: Choose another patch.
+    why: The release has a known bug.
+    fix: Choose another patch release.
   controller-replaces-nodes:
     why: A release of Karpenter may mark every existing node as drifted, and so replace them all.
-    fix: Check the NodePools' disruption budgets, which set the pace.
+    fix: Check the NodePool disruption budgets, which limit how many nodes are replaced at a time.
   crds-owned-elsewhere:
     why: A controller's CRDs belong to the release of another chart, which Upshift will not replace.
     fix: Upgrade the controller as it was installed, and name its owner in the settings.
   image-pinned:
-    why: A release's values set its image's tag or digest, so the old image would run under the new chart's number.
-    fix: Take that out of the values, or give --unpin-image.
+    why: A Helm release's values set the image tag or digest, so the old image would keep running under the new chart version.
+    fix: Remove that from the values, or pass --unpin-image.
   nodepool-does-not-drift:
-    why: A NodePool's AMIs or budgets keep Karpenter from bringing its nodes to a new version.
-    fix: Give its class an alias, or lift the budget of zero.
+    why: A NodePool's AMI selection or disruption budgets keep Karpenter from updating its nodes to a new version.
+    fix: Give its EC2NodeClass an AMI alias, or remove the NodePool disruption budget of zero.
   nodepool-forces-drain:
-    why: With a terminationGracePeriod, Karpenter deletes pods in spite of their budgets and marks.
-    fix: Check that the pool's pods can bear that.
+    why: With a terminationGracePeriod, Karpenter deletes pods regardless of their PDBs and do-not-disrupt annotations.
+    fix: Check that the NodePool's pods can tolerate that.
   nodepool-not-ready:
     why: Karpenter launches no node for a NodePool that is not Ready, or whose EC2NodeClass is not, so it cannot replace drifted nodes.
     fix: Read its status conditions, and Karpenter's log.
   release-pending:
-    why: Someone else's operation on a Helm release is unfinished, and Helm does nothing else with it until that ends.
-    fix: Wait for it. If it is dead, delete the Secret of that revision.
+    why: Another operation on a Helm release is in progress, and Helm refuses to change the release until it finishes.
+    fix: Wait for it. If the operation is no longer running, delete the Secret of that revision.
 Terraform:
   tf-exceeds-step:
     why: The plan that Terraform made for one of Upshift's steps would change more than the step says.
@@ -288,21 +288,21 @@ Terraform:
     why: The plan that Terraform made for one of Upshift's steps does not give the resource the step's version.
     fix: Check the variables that the settings name, and any ignore_changes.
   tf-stale:
-    why: The plan starts from a version that the cluster no longer has.
+    why: The Terraform plan starts from a version that the cluster no longer has.
     fix: Plan again, with a refresh.
   tf-unconfigured:
     why: The cluster's tags or names suggest that Terraform manages it, and its next apply would undo a change made without it.
     fix: Add the section terraform to the settings, or set the new versions in the code afterwards.
   tf-values-kept:
-    why: Upshift writes each new version to a variable file. An apply from a checkout without that would undo the change.
+    why: Upshift writes each new version to a variable file. A Terraform apply from a checkout without that file would undo the change.
     fix: Commit the file.
 Releases:
   release-behind:
-    why: The cluster runs a later version than the release pins, and an upgrade takes nothing down.
-    fix: Use a later release, or take the entry out of it.
+    why: The cluster runs a later version than the release pins, and an upgrade never downgrades anything.
+    fix: Use a later release, or remove the entry from it.
   release-drift:
     why: The cluster lacks something that the release pins, or runs another version of it, so it is not what was tested.
-    fix: Run 'upshift plan upgrade --release'. What that cannot do, it says.
+    fix: Run 'upshift plan upgrade --release'. It reports any difference that it cannot fix.
   release-unpinned:
     why: The cluster runs something that the release does not name.
     fix: Add it to the release, or remove it from the cluster.

@@ -5,10 +5,10 @@ import dev.upshift.model.settings.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code check} is asked about.
+ * The options of one {@code check}.
  *
- * @param kubectl the version of the user's own, if there is one
- * @param settings those that a plan would be made with
+ * @param kubectl the version of the user's kubectl, if one is installed
+ * @param settings the settings that a plan would be made with
  */
 public record CheckRequest(KubeVersion to, @Nullable KubeVersion kubectl, Settings settings) {
     public CheckRequest(KubeVersion to, @Nullable KubeVersion kubectl) {

@@ -35,7 +35,7 @@ import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What rules judge: a snapshot, indexed once so that no rule has to search it for each node or pod. */
+/** The input of the rules: a snapshot, indexed once so that no rule has to search it for each node or pod. */
 public final class Evidence {
     private final Snapshot snapshot;
     private final Catalog catalog;
@@ -207,7 +207,7 @@ public final class Evidence {
                 .filter(pod -> !pod.staysWithNode());
     }
 
-    /** The moving pods whose eviction asks the budgets. A Pending pod is deleted without asking. */
+    /** The pods whose eviction is subject to PDBs. A Pending pod is deleted regardless of them. */
     public Stream<Pod> evictedBy(NodeReplacement roll) {
         return roll.evicts() ? movingPodsOf(roll.nodes()).filter(pod -> isEvicted(roll, pod)) : Stream.empty();
     }
@@ -223,7 +223,7 @@ public final class Evidence {
         return pod.phase() != Pod.Phase.PENDING && !(roll.byOurDrain() && isSurged(pod));
     }
 
-    /** A pace that does not surge is changed for the drain, unless a GitOps tool would change it back. */
+    /** A rollout strategy without surge is changed for the drain, unless a GitOps tool would change it back. */
     private boolean isSurged(Pod pod) {
         return workload(pod.controllerOrSelf())
                 .filter(workload -> Drains.needsSurge(workload, placement))

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Holds {@link Goal}s against a snapshot. */
+/** Checks whether a snapshot meets {@link Goal}s. */
 public final class Goals {
     private Goals() {}
 
-    /** What a level cluster meets: every node at the control plane's version. */
+    /** The goals of a cluster in which every node is at the control plane's version. */
     public static List<Goal> level(Evidence evidence) {
         KubeVersion version = evidence.snapshot().cluster().version();
         Stream<NodeSet> groups =
@@ -31,7 +31,7 @@ public final class Goals {
                 .toList();
     }
 
-    /** Empty when the goal is met; otherwise what the world shows instead, as a sentence. */
+    /** Empty when the goal is met; otherwise a sentence that describes the cluster's actual state. */
     public static Optional<String> shortfall(Goal goal, Evidence evidence) {
         Direction way = goal instanceof Goal.Back ? Direction.DOWN : Direction.UP;
         if (goal.bare() instanceof Goal.ControlPlaneAt controlPlane) {
@@ -75,7 +75,7 @@ public final class Goals {
                                 Phrases.some(lagging)));
     }
 
-    /** A group's next node has the group's version, whatever its present nodes have. */
+    /** A node group's next node gets the node group's version, regardless of its current nodes. */
     private static Optional<String> laggingGroup(Goal.KubeletsAt goal, Direction way, Snapshot snapshot) {
         return snapshot.eks().nodegroups().stream()
                 .filter(group -> NodeSet.nodegroup(group.name()).equals(goal.nodes()))
@@ -87,7 +87,7 @@ public final class Goals {
 
     private static Optional<String> shortfall(Goal.AddonAt goal, Direction way, Snapshot snapshot) {
         if (!snapshot.wasRead(Source.Type.ADDONS)) {
-            // Unknown, which the list of unread sources says. It is not known to be missing.
+            // The add-on could not be read, which is reported separately. It is not known to be missing.
             return Optional.empty();
         }
         Optional<Version> managed = snapshot.eks().addon(goal.name()).map(Addon::version);

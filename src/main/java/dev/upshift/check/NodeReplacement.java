@@ -5,10 +5,10 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 
 /**
- * A set of nodes is about to be replaced.
+ * An upcoming replacement of a set of nodes.
  *
- * @param consented the user accepted by name what the replacement does to budgets and local data
- * @param handedOff someone else replaces them, in a way of their own
+ * @param consented an explicit flag accepts the replacement's effect on PDBs and local data
+ * @param handedOff the nodes are replaced in a manual step
  * @param byOurDrain Upshift evicts the pods itself, and surges a Deployment's only pod
  */
 public record NodeReplacement(
@@ -22,7 +22,7 @@ public record NodeReplacement(
             NodeSet nodes, KubeVersion to, boolean consented, boolean handedOff, ProjectedVersions provisions) {
         this(nodes, to, consented, handedOff, provisions, false);
     }
-    /** Fargate pods are replaced by a rollout, which asks no budget. All other nodes are drained. */
+    /** Fargate pods are replaced by a rollout, which ignores PDBs. All other nodes are drained. */
     public boolean evicts() {
         return nodes.compute() != Compute.FARGATE;
     }

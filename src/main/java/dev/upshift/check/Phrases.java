@@ -7,7 +7,7 @@ import dev.upshift.model.aws.Issue;
 import java.util.Collection;
 import java.util.List;
 
-/** Turns of phrase that findings share. */
+/** Text fragments that findings share. */
 public final class Phrases {
     private static final int MOST_NAMED = 3;
 

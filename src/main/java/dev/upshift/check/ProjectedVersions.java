@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What a plan does about things that would otherwise stand in a step's way.
+ * The versions that a plan will have installed by the time of a step, so that rules do not report what it fixes.
  *
- * @param kubelets the versions that the steps still to run before this one bring about
- * @param addons likewise
- * @param plannedAddons the add-ons that the plan moves at any time; the validator holds them to fitting builds
+ * @param kubelets the kubelet versions after the pending steps that come before this one
+ * @param addons likewise, for add-ons
+ * @param plannedAddons the add-ons that the plan updates at any time; the validator checks their compatibility
  * @param components as {@code kubelets}, for controllers and other components
  */
 public record ProjectedVersions(

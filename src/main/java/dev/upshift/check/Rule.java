@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One thing that can be wrong. A rule answers only for the moments at which it matters. */
+/** A check for one kind of problem. A rule implements only the methods for the moments at which it applies. */
 public interface Rule extends Explained {
-    /** Where it is not asked. */
+    /** The situations in which this rule is skipped. */
     default Set<Situation> waivedIn() {
         return Set.of();
     }
@@ -27,7 +27,7 @@ public interface Rule extends Explained {
         return Stream.empty();
     }
 
-    /** In {@code check} alone: what a plan would see to itself, and what no step could break. */
+    /** Runs only in {@code check}: reports problems that a plan would fix itself, or that no step could cause. */
     default Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
         return Stream.empty();
     }

@@ -1,2 +1,2 @@
-/** Pure judgements of a snapshot: one small class per rule, in folders by subject. */
+/** Checks that are pure functions of a snapshot: one small class per rule, in folders by subject. */
 package dev.upshift.check;

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is lost with a node group's Auto Scaling group, and the commands that put it on another. */
+/** Reports what is lost with a node group's Auto Scaling group, with the commands that copy it to another. */
 public record Attachments(Cluster cluster, ScalingGroupSettings old) {
     private static final Pattern BARE_WORD = Pattern.compile("[\\w@%+:,./-][\\w@%+=:,./-]*");
     private static final String ANOTHER_GROUP = "NODEGROUP";

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a cluster runs, as a release. */
+/** Describes the versions that a cluster runs as a release. */
 public record CurrentRelease(Snapshot snapshot, Catalog catalog) {
     private static final Map<Part, Set<Source.Type>> SOURCES = Map.of(
             Part.NODE_IMAGE, Set.of(Source.Type.NODEGROUPS),
@@ -72,7 +72,7 @@ public record CurrentRelease(Snapshot snapshot, Catalog catalog) {
                 .toList();
     }
 
-    /** By AMI type, since the groups of staging and production seldom share their names. */
+    /** By AMI type, since the node groups of staging and production rarely have the same names. */
     private Stream<Release.Entry> images() {
         List<Nodegroup> groups = snapshot.eks().nodegroups().stream()
                 .filter(group -> group.releaseVersion() != null)

@@ -7,11 +7,11 @@ import dev.upshift.model.kube.NodeSet;
 import java.util.List;
 import java.util.Optional;
 
-/** When the last managed group with a role is deleted, EKS takes that role out of {@code aws-auth}. */
+/** Finds nodes that lose access because EKS removes a role from {@code aws-auth} with its last managed node group. */
 public final class NodeRoles {
     private NodeRoles() {}
 
-    /** A blocker if other instances would lose their way into the cluster. One whose role is unknown may. */
+    /** A blocker if other instances would lose access to the cluster. That includes one whose role is unknown. */
     public static Optional<Finding> beforeDeleting(
             GroupDetail group, List<GroupDetail> remaining, List<String> mapped, List<Machine> machines) {
         String role = withoutPath(group.nodeRole());

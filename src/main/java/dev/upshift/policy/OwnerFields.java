@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What each owner calls the fields that hold versions, and how it writes their values. */
+/** The names and value formats that each owning tool uses for version fields. */
 public record OwnerFields(Owner owner) {
     public String clusterVersion(KubeVersion version) {
         return switch (owner) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a cluster differs from a release.
+ * One difference between a cluster and a release.
  *
  * @param runs missing if the cluster lacks it
  * @param pinned missing if the release does

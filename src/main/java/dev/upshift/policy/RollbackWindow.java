@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The days after a hop in which EKS can undo it. */
+/** The rollback window: the days after a control plane upgrade in which EKS can roll it back. */
 public final class RollbackWindow {
     public static final Duration LENGTH = Duration.ofDays(7);
 
@@ -35,7 +35,7 @@ public final class RollbackWindow {
                 .max(Comparator.comparing(Update::createdAt));
     }
 
-    /** EKS counts from the end of the hop and tells only its start, so this errs on the early side. */
+    /** EKS counts from the end of the upgrade but reports only its start, so this is slightly early. */
     public static Optional<Instant> deadline(Snapshot snapshot) {
         return deadline(snapshot.eks().updates());
     }
@@ -51,7 +51,7 @@ public final class RollbackWindow {
         return deadline(snapshot).filter(snapshot.takenAt()::isBefore);
     }
 
-    /** When a version's support ends, by EKS's word or else by the catalog's. */
+    /** When a version's support ends, according to EKS or else the catalog. */
     public static Optional<ClusterVersion> supportOf(KubeVersion version, Snapshot snapshot, Catalog catalog) {
         return Stream.concat(
                         snapshot.offerings().clusterVersions().stream(), catalog.calendar().clusterVersions().stream())

@@ -3,8 +3,8 @@ package dev.upshift.policy;
 import dev.upshift.model.KubeVersion;
 
 /**
- * How far a kubelet or kube-proxy may be from the API server, by the <a
- * href="https://kubernetes.io/releases/version-skew-policy/">version skew policy</a>.
+ * Defines how far a kubelet or kube-proxy may be from the API server, following the
+ * <a href="https://kubernetes.io/releases/version-skew-policy/">version skew policy</a>.
  */
 public final class SkewPolicy {
     public static final int MAX_MINORS_BEHIND = 3;

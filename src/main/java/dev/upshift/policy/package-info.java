@@ -1,2 +1,2 @@
-/** Pure rules that checks, planners and handlers share: selectors, version skew, budgets, surge and add-on builds. */
+/** Pure rules that checks, planners and handlers share: selectors, version skew, PDBs, surge and add-on versions. */
 package dev.upshift.policy;

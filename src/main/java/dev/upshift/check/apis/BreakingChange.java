@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The changes that the catalog lists, each a rule named after the trait that shows it. */
+/** Reports the breaking changes that the catalog lists. Each has a rule id named after the trait that detects it. */
 @AutoService(Explained.class)
 public final class BreakingChange implements Rule {
 

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An old API of Karpenter, cert-manager or the like, which goes with the component's release and not with a hop. */
+/** Finds old APIs of components such as Karpenter, which a component release removes, not a Kubernetes upgrade. */
 @AutoService(Explained.class)
 public final class ComponentApi implements Rule {
     private static final String ID = ComponentAdvice.OLD_API;

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Use of a Kubernetes API that is gone, or going. */
+/** Finds uses of Kubernetes APIs that are removed or deprecated. */
 @AutoService(Explained.class)
 public final class RemovedApi implements Rule {
     private static final String REMOVED = "removed-api";
@@ -52,7 +52,7 @@ public final class RemovedApi implements Rule {
 
     @Override
     public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
-        // What is gone already is broken already, and no reason to hold a hop.
+        // An API that is already removed is already broken, so it is no reason to block a control plane upgrade.
         return usesIn(evidence)
                 .flatMap(use -> judge(use, hop.to(), evidence.catalog().apis()).stream())
                 .filter(finding -> finding.rule().equals(REMOVED))

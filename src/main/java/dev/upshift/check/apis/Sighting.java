@@ -10,7 +10,7 @@ import dev.upshift.model.Source;
 import dev.upshift.model.kube.ApiUse;
 import org.jspecify.annotations.Nullable;
 
-/** How findings speak of an object and of the evidence for it, the same way for a file and for a cluster. */
+/** Describes an object and the evidence for it in findings, in the same way for a file and for a cluster. */
 final class Sighting {
     private Sighting() {}
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Finds the components whose releases do not support a Kubernetes version on the way to the target. */
+/** Finds the components whose releases do not support a Kubernetes version in the upgrade path. */
 @AutoService(Explained.class)
 public final class ComponentVersion implements Rule {
     @Override

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Why an add-on's update does not end well. */
+/** Diagnoses add-on updates that are stuck or have failed. */
 record AddonTrouble(Symptoms symptoms, Evidence evidence) {
     Stream<Finding> findings() {
         return evidence.snapshot().eks().addons().stream()

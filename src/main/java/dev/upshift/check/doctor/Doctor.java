@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Asks every diagnosis. */
+/** Runs every diagnosis of {@code doctor}. */
 public final class Doctor {
     private Doctor() {}
 

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What keeps a node from being drained. */
+/** Diagnoses what blocks the drain of a node. */
 record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
     private static final String RULE = "eviction-blocked";
 
@@ -34,7 +34,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                 symptoms.scalingGroups().stream().flatMap(this::heldByHook));
     }
 
-    /** EKS names the node, not the pod. While a roll still runs it names nothing, and the cordons have to do. */
+    /** EKS names the node, not the pod. During an update it names nothing, so the cordoned nodes are used instead. */
     private Stream<Finding> ofRoll(Nodegroup group) {
         UpdateSubject subject = UpdateSubject.nodegroup(group.name());
         Optional<Issue> error = symptoms.errorOf(subject, "PodEvictionFailure");

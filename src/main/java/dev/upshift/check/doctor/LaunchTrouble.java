@@ -18,7 +18,10 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Why a group has no new nodes. EKS gives one code for every cause; Auto Scaling's activities tell them apart. */
+/**
+ * Diagnoses why a node group has no new nodes. EKS gives one code for every cause; Auto Scaling's activities tell them
+ * apart.
+ */
 record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
     private static final Pattern QUOTA = Pattern.compile(
             "VcpuLimitExceeded|InstanceLimitExceeded|vCPU (capacity|limit)|MaxSpotInstanceCountExceeded",

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a failed or killed run has left behind. */
+/** Finds the cordons, reservations and other leftovers of a run that failed or was killed. */
 record Leftovers(Symptoms symptoms, Evidence evidence) {
     Stream<Finding> findings() {
         return Stream.concat(

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Why pods do not start. */
+/** Diagnoses pods that do not start. */
 record PodTrouble(Symptoms symptoms, Evidence evidence) {
     private static final List<String> ENDPOINTS_FOR_PULLS = List.of("ecr.api", "ecr.dkr", "s3");
 

@@ -1,4 +1,4 @@
-/** Why a cluster is stuck: the cause, the evidence and the next command. */
+/** Diagnoses a stuck cluster. Each finding gives the cause, the evidence and the next command. */
 @NullMarked
 package dev.upshift.check.doctor;
 

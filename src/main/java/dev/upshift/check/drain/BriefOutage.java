@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Workloads that a drain takes out of service for a moment, although it breaks no rule. */
+/** Finds workloads that a drain makes briefly unavailable, even though it violates no PDB. */
 @AutoService(Explained.class)
 public final class BriefOutage implements Rule {
     private static final String SINGLE = "single-replica";

@@ -18,7 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Under the default policy, a pod that is not Ready can be evicted only while its budget is met. */
+/**
+ * Finds PDBs that unhealthy pods exhaust. By default, a pod that is not Ready can be evicted only while its PDB is met.
+ */
 @AutoService(Explained.class)
 public final class CrashingPodHoldsBudget implements Rule {
     private static final String ID = "crashing-pod-holds-budget";

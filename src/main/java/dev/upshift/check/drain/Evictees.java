@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The pods of a roll that have something in common, by whatever controls them. */
+/** Groups the pods that a node replacement evicts by their controller, so that each workload gets one finding. */
 final class Evictees {
     private Evictees() {}
 

@@ -78,7 +78,7 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
         return Phrases.some(pods.stream().map(Pod::name).toList());
     }
 
-    /** A forced node group update deletes what a PDB holds back, so nothing about PDBs stops it. */
+    /** A forced node group update deletes the pods that a PDB protects, so no PDB blocks it. */
     static Severity severity(NodeReplacement roll) {
         return roll.consented() ? Severity.WARNING : Severity.BLOCKER;
     }

@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A node's image cache hides that an image cannot be pulled, until the node is replaced. */
+/**
+ * Finds images that may exist only in a node's cache, which hides that they cannot be pulled until the node is
+ * replaced.
+ */
 @AutoService(Explained.class)
 public final class ImageOnlyInCache implements Rule {
     private static final String ID = "image-not-pullable";

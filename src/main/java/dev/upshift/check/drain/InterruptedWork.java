@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Jobs and CI runners, which only Upshift's own drain waits for. */
+/** Finds running Jobs and CI runners, which only Upshift's own drain waits for. */
 @AutoService(Explained.class)
 public final class InterruptedWork implements Rule {
     private static final String ID = "job-interrupted";

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Data that stays behind on a node. EKS and Karpenter drain without asking, so this is what the plan discloses. */
+/** Finds data that is lost with a node. EKS and Karpenter drain without confirmation, so the plan must disclose it. */
 @AutoService(Explained.class)
 public final class LocalData implements Rule {
     private static final String EMPTY_DIR = "empty-dir";

@@ -74,7 +74,7 @@ public final class NodePoolCannotLaunch implements Rule {
         return Stream.concat(obstacles.notReady().stream(), obstacles.atLimit(nodes, needed).stream());
     }
 
-    /** Whether one of its pods suits no kind of node that another NodePool can still launch. */
+    /** Whether one of its pods fits no kind of node that another NodePool can still launch. */
     private static boolean podsNeed(ControllerState state, NodePool pool, Evidence evidence) {
         List<Placement.Host> elsewhere = state.nodePools().stream()
                 .filter(other -> !other.equals(pool) && other.ready() && other.replicas() == null)

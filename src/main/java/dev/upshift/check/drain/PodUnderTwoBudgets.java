@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The API server refuses to evict such a pod, whatever the budgets allow. */
+/** Finds pods that several PDBs cover. The API server refuses to evict them, regardless of what the PDBs allow. */
 @AutoService(Explained.class)
 public final class PodUnderTwoBudgets implements Rule {
     private static final String ID = "pod-under-two-budgets";

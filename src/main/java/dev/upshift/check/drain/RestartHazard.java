@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A workload can gain an {@code emptyDir} or a budget between planning and its restart. */
+/** Checks a Fargate restart again, because a workload can gain an {@code emptyDir} or a PDB after planning. */
 @AutoService(Explained.class)
 public final class RestartHazard implements Rule {
     private static final String ID = "restart-hazard";

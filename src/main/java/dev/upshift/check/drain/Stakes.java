@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** How much it matters that a pod is down for a moment, most first. */
+/** The impact of a pod being briefly down, highest first. */
 public enum Stakes {
     STATEFUL,
     SERVING,

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Such a pod is put back on the node that is being drained, which is the emptiest. */
+/** Finds pods that tolerate a cordon. They are rescheduled onto the node being drained, because it is the emptiest. */
 @AutoService(Explained.class)
 public final class ToleratesCordon implements Rule {
     private static final String ID = "tolerates-every-taint";

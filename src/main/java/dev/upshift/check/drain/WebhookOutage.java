@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A webhook that fails closed refuses what it guards while it has no Ready pod. */
+/** Finds admission webhooks that fail closed, and so reject all matching requests while they have no Ready pod. */
 @AutoService(Explained.class)
 public final class WebhookOutage implements Rule {
     private static final String SINGLE = "webhook-single-pod";
@@ -67,7 +67,7 @@ public final class WebhookOutage implements Rule {
         if (!roll.evicts() || !evidence.snapshot().wasRead(Source.Type.PODS)) {
             return Stream.empty();
         }
-        // One fix serves all the webhooks of a backend, so the one that does the most harm speaks for them.
+        // One fix serves all the webhooks of a backend, so only the most harmful one is reported.
         Map<Backend, Inventory.Webhook> worst = new LinkedHashMap<>();
         evidence.inventory().webhooks().stream()
                 .sorted(Comparator.comparing((Inventory.Webhook webhook) -> !webhook.guardsRestart())

@@ -84,7 +84,7 @@ public final class EksInsight implements Rule {
                                 : remedy);
     }
 
-    /** Skew has rules of its own, which know the plan; so have add-ons that the plan moves. */
+    /** Version skew, and add-ons that the plan updates, have their own rules, which take the plan into account. */
     public static boolean isSeenTo(Insight insight, ProjectedVersions provisions) {
         // The compatibility details may list compatible add-ons too, or none, so the resources come first.
         List<String> named = addonsAmongResources(insight, provisions.plannedAddons());

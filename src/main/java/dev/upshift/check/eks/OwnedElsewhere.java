@@ -13,7 +13,9 @@ import dev.upshift.policy.OwnerFields;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A plan gives the same warning, with the AMI releases and add-on versions that it has chosen. */
+/**
+ * Warns about resources that another tool owns. A plan gives the same warning, with the versions that it has chosen.
+ */
 @AutoService(Explained.class)
 public final class OwnedElsewhere implements Rule {
     @Override

@@ -35,8 +35,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the pods of each node would go when it is drained. With a surge, a node like it is there first. Without one,
- * only the other nodes are, and under EKS's MINIMAL strategy only those of other groups.
+ * Simulates where the pods of each node would go when it is drained. With a surge, an equivalent new node is available.
+ * Without one, only the other nodes are, and under EKS's MINIMAL strategy only those of other node groups.
  */
 @AutoService(Explained.class)
 public final class PodsDoNotFit implements Rule {
@@ -112,7 +112,10 @@ public final class PodsDoNotFit implements Rule {
                     .isPresent();
         }
 
-        /** The nodes that stay. Most rolls never ask, and adding up every pod for each roll is slow in a large cluster. */
+        /**
+         * The nodes that stay. Most updates never need them, and adding up every pod each time is slow in a large
+         * cluster.
+         */
         private Map<String, Placement.Host> hosts() {
             if (hosts == null) {
                 hosts = new LinkedHashMap<>();

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A subnet that was deleted shows only when the next node is launched. */
+/** Finds deleted subnets, which otherwise cause an error only when the next node is launched. */
 @AutoService(Explained.class)
 public final class SubnetMissing implements Rule {
     @Override

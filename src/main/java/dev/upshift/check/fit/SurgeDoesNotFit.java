@@ -23,7 +23,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Without room for the instances that a roll launches first, EKS fails it after 15 minutes. */
+/**
+ * Checks IP addresses and vCPU quota for the surge nodes. Without them, EKS fails a node group update after 15 minutes.
+ */
 @AutoService(Explained.class)
 public final class SurgeDoesNotFit implements Rule {
     public static final String ADDRESSES = SubnetRoom.SURGE;

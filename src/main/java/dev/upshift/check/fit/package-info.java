@@ -1,4 +1,4 @@
-/** Rules about room: for the pods that a roll evicts, and for the instances that it launches. */
+/** Rules about capacity: for the pods that a node group update evicts, and for the instances that it launches. */
 @NullMarked
 package dev.upshift.check.fit;
 

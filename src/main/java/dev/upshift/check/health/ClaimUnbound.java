@@ -24,7 +24,7 @@ public final class ClaimUnbound implements Rule {
                 "Read the PVC's events, and check its CSI driver."));
     }
 
-    /** A claim may wait for its first pod for ever, so only one that was bound before blocks. */
+    /** A PVC may wait for its first pod forever, so only one that was bound before is a blocker. */
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
         return evidence.snapshot().kubernetes().claims().stream()

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A GPU node that is Ready but has no driver or device plugin looks well, and runs no GPU pod. */
+/** Finds GPU nodes without a driver or device plugin. They are Ready, but cannot run GPU pods. */
 @AutoService(Explained.class)
 public final class GpuMissing implements Rule {
     private static final String ID = "gpu-missing";
@@ -44,7 +44,7 @@ public final class GpuMissing implements Rule {
     }
 
     private static Optional<Finding> judge(NodeSet set, Set<String> gpuTypes, Evidence evidence) {
-        // Only a managed group's nodes are all alike. A pool that had only GPU nodes may start others.
+        // Only a managed node group's nodes are all alike. A NodePool that had only GPU nodes may launch others.
         boolean hadGpus = evidence.baseline()
                 .filter(before -> before.gpuNodes().contains(set))
                 .isPresent();

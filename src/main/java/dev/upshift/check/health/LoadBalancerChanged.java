@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** DNS records and allow lists point at these addresses. */
+/** Finds load balancers whose address has changed. DNS records and allow lists point at these addresses. */
 @AutoService(Explained.class)
 public final class LoadBalancerChanged implements Rule {
     private static final String ID = "load-balancer-changed";

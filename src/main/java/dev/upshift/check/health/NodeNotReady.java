@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** It does not bar a roll, which is often the cure. */
+/** Finds nodes that are not Ready. This does not block a node group update, which often fixes them. */
 @AutoService(Explained.class)
 public final class NodeNotReady implements Rule {
     private static final String ID = "node-not-ready";

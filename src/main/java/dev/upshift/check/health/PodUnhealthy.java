@@ -26,7 +26,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Pods that no Deployment, StatefulSet or DaemonSet answers for: bare ones, and those of operators. */
+/**
+ * Finds unhealthy pods outside Deployments, StatefulSets and DaemonSets: those with no controller, and operators' pods.
+ */
 @AutoService(Explained.class)
 public final class PodUnhealthy implements Rule {
     private static final String ID = "pod-unhealthy";

@@ -25,7 +25,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A workload that was broken before the plan is not the plan's doing, and only warns. */
+/** Finds workloads with too few Ready pods. One that was unhealthy before the plan was made is only a warning. */
 @AutoService(Explained.class)
 public final class WorkloadUnhealthy implements Rule {
     private static final String ID = "workload-unhealthy";

@@ -1,2 +1,2 @@
-/** Rules about whether the cluster and what runs on it are well. */
+/** Rules about the health of the cluster and its workloads. */
 package dev.upshift.check.health;

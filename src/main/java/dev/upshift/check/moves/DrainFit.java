@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether the pods of a group that is retired fit on the nodes that stay, and on those of its successor. */
+/** Checks that the pods of a retired node group fit on the remaining nodes and on the replacement node group. */
 public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
     public List<Finding> judge() {
         NodeSet leaving = NodeSet.nodegroup(nodegroup);
@@ -85,7 +85,7 @@ public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
                 .orElse(pod);
     }
 
-    /** With a type that is not known here it is taken to be as large; the gate then looks at the real nodes. */
+    /** An unknown instance type is assumed to be as large as the old one. The gate then checks the real nodes. */
     private Node successorOf(Node old, MigrationAction.CreateNodegroup creation) {
         Map<String, String> labels = new TreeMap<>(old.labels());
         labels.put(Node.NODEGROUP_LABEL, creation.name());

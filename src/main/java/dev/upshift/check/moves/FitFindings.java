@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Puts a lack of room into words. */
+/** Creates the findings for pods that do not fit. */
 final class FitFindings {
     private FitFindings() {}
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** Whether some nodes can take some pods, and if not, how many more like them it would need. */
+/** Computes whether some nodes can run some pods, and if not, how many more such nodes are needed. */
 final class FitResult {
     private final Evidence evidence;
     private final Packing packing;
@@ -49,7 +49,7 @@ final class FitResult {
         models.add(() -> launched(node, like));
     }
 
-    /** Whether a pod that may start some day would be let in. */
+    /** Whether a pod that may start later could be scheduled on these nodes. */
     boolean suits(Pod pod) {
         return models.stream().anyMatch(model -> evidence.placement().suits(model.get(), pod));
     }

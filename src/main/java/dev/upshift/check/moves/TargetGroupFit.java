@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whether a node group can take the pods that leave Fargate for it. */
+/** Checks that a node group can run the pods that move to it from Fargate. */
 public record TargetGroupFit(Nodegroup group, Evidence evidence) {
     private static final String FARGATE_ARCHITECTURE = "amd64";
 

@@ -1,4 +1,4 @@
-/** Whether pods that a plan moves have somewhere to go. */
+/** Checks that there is capacity for the pods that a plan moves. */
 @NullMarked
 package dev.upshift.check.moves;
 

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Whether the applications are as healthy after a rollback as they were before the upgrade.
+ * Compares the applications' health after a rollback with their health before the upgrade.
  *
  * @param known whether the health from before the upgrade is known
- * @param unhealthy what has not recovered; where the earlier health is unknown, all that is unhealthy
+ * @param unhealthy what has not recovered; if the earlier health is unknown, everything that is unhealthy
  */
 public record Recovery(boolean known, List<ObjectRef> unhealthy) {
     /** @param evidence its baseline is the health to return to, and is missing where that is unknown */
@@ -28,7 +28,7 @@ public record Recovery(boolean known, List<ObjectRef> unhealthy) {
                         .toList());
     }
 
-    /** The last words of a rollback whose versions are all back. */
+    /** The final message of a rollback that has restored all versions. */
     public String describe(KubeVersion version) {
         String unknown = " The health from before the upgrade is unknown, because no record of it could be read.";
         if (unhealthy.isEmpty()) {

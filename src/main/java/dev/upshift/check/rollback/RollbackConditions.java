@@ -19,8 +19,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What EKS asks of a rollback even when it is forced, by the user guide's
- * <a href="https://docs.aws.amazon.com/eks/latest/userguide/rollback-cluster.html">page</a>.
+ * Checks the conditions that EKS sets for a rollback, even a forced one. See the
+ * <a href="https://docs.aws.amazon.com/eks/latest/userguide/rollback-cluster.html">user guide</a>.
  */
 public final class RollbackConditions {
     private static final String IMPOSSIBLE = "rollback-impossible";
@@ -29,7 +29,7 @@ public final class RollbackConditions {
 
     private RollbackConditions() {}
 
-    /** With the history of updates unread there is nothing to go by, which the list of unread sources says. */
+    /** The update history could not be read, which is reported separately, so there is nothing to check. */
     public static List<Finding> unmet(Evidence evidence) {
         Snapshot snapshot = evidence.snapshot();
         Stream<Finding> history = snapshot.wasRead(Source.Type.UPDATES) ? history(snapshot).stream() : Stream.empty();

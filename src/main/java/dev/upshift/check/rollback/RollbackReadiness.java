@@ -35,14 +35,14 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** All that bears on undoing the last hop. */
+/** Runs all the checks for rolling back the last control plane upgrade. */
 public final class RollbackReadiness {
     private static final String NODES = "rollback-nodes";
     private static final String KUBE_PROXY = "kube-proxy-skew";
 
     private RollbackReadiness() {}
 
-    /** Where there is no plan yet, so that what a plan would see to is only noted. */
+    /** For use before there is a plan: problems that a plan would fix are only notes. */
     public static List<Finding> beforePlanning(Evidence evidence, Settings settings) {
         List<Finding> unmet = RollbackConditions.unmet(evidence);
         if (unmet.stream().anyMatch(finding -> !finding.mayPass())) {

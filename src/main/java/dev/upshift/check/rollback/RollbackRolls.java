@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Asks the rules about replacing nodes in a rollback, which the damage that it repairs must not hold back. */
+/** Runs the node replacement rules for a rollback, so that the damage that the rollback repairs does not block it. */
 public final class RollbackRolls {
     private static final List<Rule> RULES = Explained.all(Rule.class);
     private static final String NODEGROUP_UNHEALTHY = "nodegroup-unhealthy";
@@ -31,7 +31,10 @@ public final class RollbackRolls {
                 .toList();
     }
 
-    /** For {@code check}, which takes no consent: only what EKS would refuse blocks, and the rest of a plan's blockers warn. */
+    /**
+     * For {@code check}, which has no override flags: only what EKS would refuse blocks, and a plan's other blockers
+     * warn.
+     */
     static Stream<Finding> beforePlanning(NodeReplacement roll, Evidence evidence) {
         return before(roll, evidence).stream()
                 .filter(Finding::blocks)

@@ -1,4 +1,4 @@
-/** Whether the last hop can be undone. */
+/** Checks whether the last control plane upgrade can be rolled back. */
 @NullMarked
 package dev.upshift.check.rollback;
 

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Asks the rules that need no cluster about what files hold. */
+/** Runs the rules that need no cluster on the objects in files. */
 public final class FileFindings {
     private FileFindings() {}
 

@@ -39,7 +39,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Asks the rules about a plan's steps: one as it is about to start, or all of them ahead of time. */
+/**
+ * Runs the gate of a plan's step, which is the set of safety checks made immediately before it. It can also run all the
+ * gates ahead of time.
+ */
 public final class Gates {
     private final Plan plan;
     private final Set<String> plannedAddons;
@@ -95,7 +98,7 @@ public final class Gates {
     /** The steps that this one needs have run, so the evidence shows their effects. */
     public List<Finding> before(Step step, Evidence evidence) {
         if (emptiesGroup(step)) {
-            // What would stop a hop must be found while the cluster still serves.
+            // Anything that would block the control plane upgrade must be found before the outage begins.
             List<Step> unfinished = plan.steps().stream()
                     .filter(later -> emptiesGroup(later)
                             || later.action()
@@ -227,7 +230,7 @@ public final class Gates {
                 .map(finding -> finding.mayPass() || isCuredByReplacing(finding) ? finding.softened() : finding));
     }
 
-    /** EKS's insight about Amazon Linux 2 is refreshed before the hop, when the plan has replaced those groups. */
+    /** EKS's insight about Amazon Linux 2 is refreshed before the upgrade, when those node groups are replaced. */
     private boolean isCuredByReplacing(Finding finding) {
         ObjectRef object = finding.object();
         return object != null
@@ -290,7 +293,7 @@ public final class Gates {
                         ? RollbackRolls.before(roll, evidence)
                         : Rules.beforeRoll(roll, evidence));
         if (plan.direction() == Direction.DOWN) {
-            // Nodes that went back for a control plane that cannot follow were replaced for nothing.
+            // If the control plane cannot be rolled back, rolling back the nodes would replace them for nothing.
             found.addAll(RollbackConditions.unmet(evidence));
         }
         boolean minimal = isBracketedBy(

@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The gates of the steps that move pods. Deletions take their last look themselves, just before the call. */
+/** The gates of the steps that move pods. A deletion step makes its own final check, just before the API call. */
 record MoveGates(Plan plan) {
     static boolean guards(MigrationAction move) {
         return (move instanceof MigrationAction.SetCanary canary && canary.present())
@@ -74,7 +74,7 @@ record MoveGates(Plan plan) {
         if (nodes.name() != null) {
             found.addAll(new DrainFit(nodes.name(), plan, evidence).judge());
         }
-        // Pods that are repinned leave by a rollout, for which the plan has asked its own consents.
+        // Pods whose selector is changed leave by a rollout, for which the plan has its own explicit flags.
         Set<ObjectRef> repinned = plan.actions(MigrationAction.MoveWorkload.class)
                 .map(MigrationAction.MoveWorkload::workload)
                 .collect(Collectors.toSet());

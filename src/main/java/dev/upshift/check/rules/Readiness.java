@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Asks the rules about every hop and every roll on the way to a version, where there is no plan yet. */
+/** Runs the rules for every control plane upgrade and node replacement up to a version, before there is a plan. */
 public final class Readiness {
     private static final Set<String> SKEW_RULES = Set.of("kubelet-skew", "kube-proxy-skew");
 
@@ -35,9 +35,9 @@ public final class Readiness {
         List<Finding> found = new ArrayList<>();
         for (KubeVersion hop : hops) {
             Rules.beforeHop(new ControlPlaneMove(hop, false, asAPlanWould), evidence).stream()
-                    // Components are judged once for the whole way, among the rules that are asked before planning.
+                    // Components are checked once for the whole upgrade path, among the rules that run before planning.
                     .filter(finding -> !finding.rule().equals(ComponentAdvice.TOO_OLD))
-                    // Nodes are replaced along the way, so only the first hop has to bear them as they are.
+                    // Nodes are replaced during the upgrade, so their current versions matter only to its first stage.
                     .map(finding ->
                             SKEW_RULES.contains(finding.rule()) && !hop.equals(first) ? finding.asNote() : finding)
                     .forEach(found::add);
@@ -45,7 +45,7 @@ public final class Readiness {
         List<Finding> ofRolls = new ArrayList<>();
         for (NodeSet nodes : evidence.nodeSets().keySet()) {
             NodeReplacement roll = new NodeReplacement(nodes, first, false, false, asAPlanWould);
-            // A plan hands off a Fargate restart that it should not make itself.
+            // A plan has a manual step for a Fargate restart that Upshift should not make itself.
             Rules.beforeRoll(roll, evidence)
                     .forEach(finding -> ofRolls.add(roll.evicts() ? finding : finding.softened()));
         }

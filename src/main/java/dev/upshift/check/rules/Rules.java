@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Asks every rule. Findings come once each, blockers first. */
+/** Runs every rule. Each finding is returned once, with blockers first. */
 public final class Rules {
     private static final List<Rule> ALL = Explained.all(Rule.class).stream()
             .sorted(Comparator.comparing(rule -> !rule.findsCauses()))
@@ -48,7 +48,7 @@ public final class Rules {
         return distinct(ALL.stream().flatMap(rule -> rule.afterwards(goals, evidence)));
     }
 
-    /** Of findings with one fingerprint, the gravest stays; of equals, the first. */
+    /** Of findings with the same fingerprint, the most severe is kept, or the first if they are equally severe. */
     public static List<Finding> distinct(Stream<Finding> findings) {
         Set<String> seen = new HashSet<>();
         return findings.sorted(Comparator.comparing(Finding::severity))

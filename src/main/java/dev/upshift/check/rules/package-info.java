@@ -1,2 +1,2 @@
-/** The list of all rules, and the moments at which they are asked. */
+/** The list of all rules, and the moments at which they run. */
 package dev.upshift.check.rules;

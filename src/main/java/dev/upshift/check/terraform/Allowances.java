@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user expects of a plan, and lets it do.
+ * The user's expectations of a Terraform plan, and the changes that they allow.
  *
  * @param replace addresses that may be replaced
  * @param destroy addresses that may be destroyed

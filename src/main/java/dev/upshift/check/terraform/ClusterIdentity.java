@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whether a plan is about the cluster that it should be about. */
+/** Checks that a Terraform plan is for the expected cluster. */
 @AutoService(Explained.class)
 public final class ClusterIdentity implements PlanRule {
     static final String WRONG_CLUSTER = "tf-wrong-cluster";

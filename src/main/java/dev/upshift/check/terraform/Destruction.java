@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Resources that a plan destroys, replaces or forgets. */
+/** Finds the resources that a Terraform plan destroys, replaces or removes from the state. */
 @AutoService(Explained.class)
 public final class Destruction implements PlanRule {
     private static final String ALLOWED = "tf-allowed";

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a Terraform plan. */
+/** Runs all the rules for a Terraform plan. */
 public final class Guard {
     private static final List<PlanRule> RULES = Explained.all(PlanRule.class);
 

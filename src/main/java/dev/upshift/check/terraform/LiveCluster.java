@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Whether a plan starts from the cluster as it is now. */
+/** Checks that a Terraform plan starts from the cluster's current state. */
 record LiveCluster(Snapshot snapshot) {
     Stream<Finding> check(TerraformPlan plan) {
         String name = snapshot.cluster().name();
@@ -95,7 +95,7 @@ record LiveCluster(Snapshot snapshot) {
         };
     }
 
-    /** Groups of other states count for the skew policy too. */
+    /** Node groups in other Terraform states count for the version skew policy too. */
     private Stream<Finding> nodesOutside(Resource cluster, List<Resource> own) {
         Set<UpdateSubject> planned =
                 own.stream().flatMap(resource -> resource.subject().stream()).collect(Collectors.toSet());

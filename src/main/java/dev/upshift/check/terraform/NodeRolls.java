@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Updates in place that replace a group's nodes, and what goes wrong together with them. */
+/** Finds in-place updates that replace a node group's nodes, and changes that are unsafe in the same apply. */
 @AutoService(Explained.class)
 public final class NodeRolls implements PlanRule {
     private static final List<Attribute> ROLLING =

@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Node groups beside their control plane, during and after the apply. */
+/** Checks the version skew between node groups and their control plane, during and after a Terraform apply. */
 @AutoService(Explained.class)
 public final class NodeSkew implements PlanRule {
     static final String SKEW = "tf-node-skew";
@@ -58,7 +58,7 @@ public final class NodeSkew implements PlanRule {
                         || group.shift(Attribute.VERSION).isPresent())) {
             return Optional.empty();
         }
-        // A group depends on its cluster, so it still has its old version when the control plane has moved.
+        // A node group depends on its cluster, so it still has its old version when the control plane has changed.
         Predicate<KubeVersion> isAhead = kubelet -> kubelet.isAfter(server);
         Predicate<KubeVersion> isTooOld = kubelet -> kubelet.isBefore(server) && !SkewPolicy.allows(server, kubelet);
         Optional<Value> after = group.after(Attribute.VERSION);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One subject on which the guard judges a plan. */
+/** A check of one aspect of a Terraform plan. */
 interface PlanRule extends Explained {
     Stream<Finding> check(TerraformPlan plan, Allowances allowed);
 

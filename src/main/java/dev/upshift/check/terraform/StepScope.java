@@ -14,11 +14,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Whether a plan does what one of our steps says, and no more.
+ * Checks that a Terraform plan does what one of Upshift's steps says, and no more.
  *
  * @param address the resource that the step changes
  * @param wanted the values that the step gives it
- * @param forced the user has consented to {@code force_update_version}
+ * @param forced an explicit flag allows {@code force_update_version}
  * @param mayChange addresses that the settings allow to change along with it
  */
 public record StepScope(String address, Map<Attribute, String> wanted, boolean forced, List<String> mayChange) {
@@ -32,7 +32,7 @@ public record StepScope(String address, Map<Attribute, String> wanted, boolean f
         Optional<Resource> subject = plan.changes()
                 .filter(resource -> resource.address().equals(address))
                 .findFirst();
-        // The EKS module has each group wait on a time_sleep that is made anew with every hop.
+        // The EKS module makes each node group wait on a time_sleep that is recreated with every control plane upgrade.
         List<Resource> others = plan.changes()
                 .filter(resource -> !resource.address().equals(address)
                         && !resource.type().startsWith("time_")

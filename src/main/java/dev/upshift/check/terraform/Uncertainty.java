@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a plan cannot promise: values that are not known yet, and updates that may be forced. */
+/** Finds values in a Terraform plan that are unknown until apply, and updates that may be forced. */
 @AutoService(Explained.class)
 public final class Uncertainty implements PlanRule {
     static final String FORCE = "tf-force-update";

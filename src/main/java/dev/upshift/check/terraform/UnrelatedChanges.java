@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What comes along with a change to a cluster: drift, and changes to other things. */
+/** Finds drift, and changes to other resources, in a Terraform plan that changes a cluster. */
 @AutoService(Explained.class)
 public final class UnrelatedChanges implements PlanRule {
     private static final String DRIFT = "tf-drift";

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Versions that jump or go down. To Terraform, each is an update like any other. */
+/** Finds downgrades and skipped minor versions, which Terraform treats like any other update. */
 @AutoService(Explained.class)
 public final class VersionMoves implements PlanRule {
     private static final String SKIPS = "tf-skips-minor";

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A plan moves each add-on at the right hop, so only one that has nowhere to go blocks. */
+/** Finds incompatible add-ons. A plan updates each in time, so only one with no compatible version is a blocker. */
 @AutoService(Explained.class)
 public final class AddonBuildMissing implements Rule {
     private static final String NO_BUILD = AddonFindings.NO_VERSION;

@@ -15,7 +15,7 @@ import dev.upshift.policy.addon.AddonRoute;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a plan would say about the add-on updates that it has to make. */
+/** Reports the findings that a plan would have for its add-on updates. */
 @AutoService(Explained.class)
 public final class AddonUpdateRisks implements Rule {
     @Override

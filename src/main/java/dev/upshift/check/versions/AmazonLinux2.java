@@ -15,7 +15,7 @@ import dev.upshift.model.kube.NodeSet;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A plan refuses such a group itself, so this speaks only before there is one. */
+/** Finds Amazon Linux 2 nodes. The planner refuses such a node group itself, so this rule runs only before planning. */
 @AutoService(Explained.class)
 public final class AmazonLinux2 implements Rule {
     private static final String OS_IMAGE = "Amazon Linux 2";

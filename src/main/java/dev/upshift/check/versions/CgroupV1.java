@@ -13,7 +13,7 @@ import dev.upshift.model.kube.Node;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** No field of a Node gives its cgroup version, so this goes by the operating system. */
+/** Finds nodes that may use cgroup v1. A Node has no field for its cgroup version, so the operating system is used. */
 @AutoService(Explained.class)
 public final class CgroupV1 implements Rule {
     private static final String ID = "cgroup-v1";

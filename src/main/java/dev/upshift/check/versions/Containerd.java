@@ -58,7 +58,7 @@ public final class Containerd implements Rule {
                                         "Make sure that their image for " + UNSUPPORTED + " has containerd 2."));
     }
 
-    /** EKS's AMIs have containerd 2 for every version now, so any roll can bring it. */
+    /** EKS's AMIs now have containerd 2 for every version, so any node replacement can install it. */
     @Override
     public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
         return evidence.nodesOf(roll.nodes()).stream()

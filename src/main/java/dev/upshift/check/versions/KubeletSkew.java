@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Nodes can join after a plan is made, so the validator's word on skew is not the last. */
+/** Checks kubelet version skew. Nodes can join after planning, so the plan validator's check is not enough. */
 @AutoService(Explained.class)
 public final class KubeletSkew implements Rule {
     private static final String ID = "kubelet-skew";
@@ -51,7 +51,7 @@ public final class KubeletSkew implements Rule {
                         .stream());
     }
 
-    /** An empty group counts with the version that its next node would have. */
+    /** An empty node group counts with the version that its next node would have. */
     private static Map<NodeSet, List<KubeVersion>> kubelets(Evidence evidence) {
         Map<NodeSet, List<KubeVersion>> kubelets = new TreeMap<>();
         evidence.nodeSets()
@@ -71,7 +71,7 @@ public final class KubeletSkew implements Rule {
                         set.getValue().stream().anyMatch(node -> node.kubelet().isAfter(controlPlane)))
                 .map(set -> Finding.blocker(ID)
                         .about(set.getKey().ref())
-                        // Just after a hop, EKS can still report the old version.
+                        // Just after a control plane upgrade, EKS can still report the old version.
                         .mayPass()
                         .saying(
                                 "A kubelet of %s is newer than the control plane, which is at %s."

@@ -6,7 +6,7 @@ import dev.upshift.model.kube.NodeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The node sets whose image is the user's, so that no roll to one of EKS's AMIs will bring it up to date. */
+/** Finds the node sets that use a custom image, which no update to an EKS-optimized AMI brings up to date. */
 final class OwnImages {
     private OwnImages() {}
 

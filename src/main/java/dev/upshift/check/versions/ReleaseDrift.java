@@ -7,7 +7,7 @@ import dev.upshift.policy.CurrentRelease;
 import dev.upshift.policy.ReleaseDeviation;
 import java.util.stream.Stream;
 
-/** Where a cluster differs from the release that it should run. */
+/** Reports where a cluster differs from the release that it should run. */
 public final class ReleaseDrift {
     private ReleaseDrift() {}
 

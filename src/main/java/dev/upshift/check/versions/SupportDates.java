@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** EKS's own dates win over the catalog's. */
+/** Reports the end of standard and extended support. Dates from EKS take precedence over the catalog's. */
 @AutoService(Explained.class)
 public final class SupportDates implements Rule {
     private static final String ID = "support-ending";

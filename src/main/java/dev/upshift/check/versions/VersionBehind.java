@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Something has not reached the version that the stage, or being level, calls for. */
+/**
+ * Finds anything that is behind the version that the stage requires or, without a plan, the control plane's version.
+ */
 @AutoService(Explained.class)
 public final class VersionBehind implements Rule {
     private static final String ID = "version-behind";
@@ -38,7 +40,7 @@ public final class VersionBehind implements Rule {
                 .flatMap(goal -> Goals.shortfall(goal, evidence).stream().map(gap -> judge(goal, gap, evidence)));
     }
 
-    /** Node sets that appeared after planning are held to the least that the plan asks of any. */
+    /** Node sets that appeared after planning must meet the lowest version that the plan requires of any set. */
     private static Stream<Goal> forNewcomers(List<Goal> goals, Evidence evidence) {
         Map<NodeSet, KubeVersion> named = new HashMap<>();
         for (Goal goal : goals) {

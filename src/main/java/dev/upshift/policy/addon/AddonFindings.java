@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What is to be said about the updates of one add-on. {@code check} and the planners both ask here. */
+/** Creates the findings for the updates of one add-on. Both {@code check} and the planners use it. */
 public record AddonFindings(Snapshot snapshot, Settings settings, String addon) {
     public static final String VALUES_REJECTED = "addon-values-rejected";
     public static final String VALUES_UNCHECKED = "addon-values-unchecked";

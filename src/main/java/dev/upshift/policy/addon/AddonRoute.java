@@ -21,7 +21,7 @@ import java.util.function.Function;
 /**
  * The updates that one add-on goes through, worked out without a plan from the choices that the planners make.
  *
- * @param builds the add-on's own, oldest first
+ * @param builds the add-on's versions, oldest first
  * @param present the cluster's Kubernetes version
  */
 public record AddonRoute(String addon, List<AddonVersion> builds, Version installed, KubeVersion present) {

@@ -17,9 +17,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which build of one add-on to take at each point of the way. No choice is older than the build before it. */
+/**
+ * Chooses one add-on's version at each point of the upgrade. No choice for an upgrade is older than the version before
+ * it.
+ */
 public final class AddonVersionChoice {
-    /** Why a build is the one, as the end of a sentence. */
+    /** A chosen version and the reason for it, worded as the end of a sentence. */
     public record Pick(AddonVersion build, String reason) {}
 
     private final String addon;
@@ -29,7 +32,7 @@ public final class AddonVersionChoice {
     private final KubeVersion target;
     private final Map<KubeVersion, Optional<Version>> ceilings = new HashMap<>();
 
-    /** @param builds the add-on's own, oldest first */
+    /** @param builds the add-on's versions, oldest first */
     public AddonVersionChoice(String addon, List<AddonVersion> builds, Settings.Addons settings, KubeVersion target) {
         this.addon = addon;
         this.builds = builds;
@@ -59,7 +62,7 @@ public final class AddonVersionChoice {
         return pin != null;
     }
 
-    /** The build to rest on at a cluster version. It may be the installed one. */
+    /** The add-on version to stay on at a cluster version. It may be the installed one. */
     public Optional<Pick> at(KubeVersion cluster, @Nullable Version installed) {
         List<AddonVersion> candidates = candidates(cluster, installed);
         if (candidates.isEmpty()) {
@@ -139,7 +142,10 @@ public final class AddonVersionChoice {
         return steps;
     }
 
-    /** A build for both sides of a hop: if possible the one that is wanted after it, which saves an update. */
+    /**
+     * A version that is compatible before and after an upgrade: if possible the one wanted afterwards, to save an
+     * update.
+     */
     public Optional<AddonVersion> across(KubeVersion hop, @Nullable Version installed) {
         List<AddonVersion> spanning = candidates(hop, installed).stream()
                 .filter(build -> suits(build, hop.previous()))
@@ -152,7 +158,9 @@ public final class AddonVersionChoice {
                 .or(() -> spanning.stream().findFirst());
     }
 
-    /** The oldest of the builds that would last the longest from this version on, unless the installed one lasts as long. */
+    /**
+     * The oldest of the versions that stay compatible the longest, unless the installed one stays compatible as long.
+     */
     public Optional<Pick> longestLasting(KubeVersion cluster, @Nullable Version installed) {
         int toBeat =
                 find(installed).map(build -> versionsServed(build, cluster)).orElse(0);
@@ -170,14 +178,14 @@ public final class AddonVersionChoice {
                 .count();
     }
 
-    /** Whether some build spans the hop, even one that would be a dead end. */
+    /** Whether any version is compatible both before and after the upgrade, even one that would be a dead end. */
     public boolean isSpanned(KubeVersion hop, Version installed) {
         return builds.stream()
                 .anyMatch(build ->
                         build.version().isAtLeast(installed) && suits(build, hop) && suits(build, hop.previous()));
     }
 
-    /** The newest fitting build of each minor that lies between two builds. */
+    /** The newest compatible version of each minor version that lies between two add-on versions. */
     private List<AddonVersion> minorsBetween(Version from, Version to, KubeVersion cluster) {
         Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
         Map<Version, AddonVersion> newestOfMinor = new TreeMap<>(byMinor);
@@ -200,7 +208,7 @@ public final class AddonVersionChoice {
                 .toList();
     }
 
-    /** A build past the pin, or past all that a later hop has, would be a dead end. */
+    /** A version above the pin, or above all those for a later Kubernetes version, would be a dead end. */
     private Optional<Version> ceiling(KubeVersion cluster) {
         Stream<Version> newestOfLaterHops = cluster.hopsTo(target).stream()
                 .flatMap(hop -> builds.stream()

@@ -8,15 +8,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Choices among the builds that EKS offers. The order of the list that is passed in means nothing. */
+/** Selects among the add-on versions that EKS offers. The order of the list that is passed in does not matter. */
 public final class AddonVersions {
     private static final Comparator<AddonVersion> BY_VERSION = Comparator.comparing(AddonVersion::version);
 
     private AddonVersions() {}
 
     /**
-     * The build at which a self-managed add-on is adopted: the oldest that fits the cluster and is not older than the
-     * running image, so that adoption changes as little as it can. Where the tag is no version, EKS's default.
+     * The version at which a self-managed add-on is adopted: the oldest that is compatible with the cluster and not
+     * older than the running image, so that adoption changes as little as it can. If the tag is not a version, EKS's
+     * default.
      */
     public static Optional<AddonVersion> forAdoption(
             AddonInstall install, List<AddonVersion> builds, KubeVersion cluster) {
@@ -32,7 +33,7 @@ public final class AddonVersions {
                 .min(BY_VERSION);
     }
 
-    /** The build, among one add-on's, that EKS marks as its default for a cluster version. */
+    /** The add-on version that EKS marks as its default for a cluster version. */
     public static Optional<AddonVersion> defaultFor(List<AddonVersion> builds, KubeVersion cluster) {
         return builds.stream()
                 .filter(build -> build.defaultFor().contains(cluster))

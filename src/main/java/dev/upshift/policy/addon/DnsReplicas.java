@@ -17,7 +17,7 @@ public final class DnsReplicas {
     /** The key in the configuration values, and the path of the setting. */
     public static final String KEY = "replicaCount";
 
-    /** What EKS goes back to. */
+    /** The replica count that EKS resets to. */
     public static final int STOCK = 2;
 
     private DnsReplicas() {}

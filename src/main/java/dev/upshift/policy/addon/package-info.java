@@ -1,4 +1,4 @@
-/** Which add-on versions a cluster should go through, and whether they accept its configuration. */
+/** Chooses the add-on versions that a cluster goes through, and checks that they accept its configuration. */
 @NullMarked
 package dev.upshift.policy.addon;
 

@@ -29,7 +29,7 @@ public record InstalledComponent(
         ObjectRef object,
         @Nullable Version version,
         Source source) {
-    /** What runs is surer than what a chart says, so a Helm release counts only where no image tells the version. */
+    /** A running image is more reliable than a chart, so a Helm release is used only if no image gives the version. */
     public static List<InstalledComponent> allIn(Snapshot snapshot, Catalog catalog) {
         List<InstalledComponent> all = new ArrayList<>();
         catalog.components().components().forEach((id, component) -> {

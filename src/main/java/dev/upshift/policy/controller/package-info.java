@@ -1,4 +1,4 @@
-/** Which releases of a component support which Kubernetes versions. */
+/** Chooses the releases of a component that support each Kubernetes version. */
 @NullMarked
 package dev.upshift.policy.controller;
 

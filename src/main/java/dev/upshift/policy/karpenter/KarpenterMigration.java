@@ -6,7 +6,7 @@ import dev.upshift.model.controller.NodePool;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What must be so before Karpenter 1.1, which reads only the v1 APIs. */
+/** Checks the prerequisites of Karpenter 1.1, which reads only the v1 APIs. */
 public final class KarpenterMigration {
     public static final Version FIRST_WITH_V1 = Version.parse("1.0");
     public static final Version FIRST_WITHOUT_BETA = Version.parse("1.1");

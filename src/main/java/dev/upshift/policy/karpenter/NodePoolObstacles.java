@@ -41,7 +41,7 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
     /** AMIs for a version are published some days before EKS offers it. */
     private static final int AMI_LEAD_DAYS = 30;
 
-    /** Before Karpenter 1.0, a NodePool's budgets, aliases and conditions mean other things. */
+    /** Before Karpenter 1.0, a NodePool's disruption budgets, aliases and conditions mean other things. */
     public static boolean applyTo(Snapshot snapshot, Catalog catalog) {
         return Optional.ofNullable(
                         InstalledComponent.oldestIn(snapshot, catalog).get(Components.KARPENTER))

@@ -1,4 +1,4 @@
-/** What keeps Karpenter from replacing its nodes, or from being upgraded. */
+/** Finds obstacles to Karpenter's node replacement, and to upgrades of Karpenter itself. */
 @NullMarked
 package dev.upshift.policy.karpenter;
 

@@ -3,7 +3,7 @@ package dev.upshift.policy.network;
 import dev.upshift.model.aws.ec2.Subnet;
 
 /**
- * What the VPC CNI asks one subnet for, for one network interface.
+ * The addresses that the VPC CNI requests from one subnet for one network interface.
  *
  * @param primary it is for the node's first interface, which is in the node's own subnet
  * @param addresses single addresses, a further interface's own included

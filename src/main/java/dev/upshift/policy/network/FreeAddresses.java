@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What is left in each subnet, while new nodes take their addresses one after another. */
+/** Tracks the free IP addresses of each subnet, while new nodes take their addresses one after another. */
 final class FreeAddresses {
     private final Map<String, Subnet> left = new LinkedHashMap<>();
 

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Where the nodes of one managed node group, and their pods, get addresses. */
+/** Models the subnets from which the nodes of one managed node group, and their pods, get IP addresses. */
 final class GroupNetwork {
     private static final Allocation NODE_ADDRESS = new Allocation(true, 1, 0);
     private static final int DEFAULT_MAX_PODS = 110;
@@ -128,7 +128,7 @@ final class GroupNetwork {
                 .toList();
     }
 
-    /** False if some of it is not to be had. Pods whose subnet is unknown are taken to have room. */
+    /** False if some of the addresses are not available. Pods whose subnet is unknown are assumed to have room. */
     boolean allocate(List<Allocation> wanted, String zone, List<String> nodeSubnets, FreeAddresses free) {
         if (isPodSubnetUnknown(zone)) {
             return true;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whether subnets and vCPU quotas have room for the extra instances that node rolls launch. */
+/** Checks that subnets and vCPU quotas have room for the extra instances that node group updates launch. */
 public final class Headroom {
     private Headroom() {}
 

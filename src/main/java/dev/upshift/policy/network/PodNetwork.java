@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** How the cluster's pods get their addresses, by the settings of the running VPC CNI. */
+/** Describes how the cluster's pods get their IP addresses, based on the settings of the running VPC CNI. */
 public final class PodNetwork {
     private static final Version FIRST_WITH_DISCOVERY = Version.parse("v1.18.0");
     private static final String DEFAULT_ENI_CONFIG_LABEL = "k8s.amazonaws.com/eniConfig";

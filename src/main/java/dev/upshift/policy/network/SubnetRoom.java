@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Whether the subnets have room for a node group's new nodes and their pods. Each subnet and each zone is judged by
- * itself: free addresses in one are of no use to a node in another.
+ * Checks that the subnets have enough IP addresses for a node group's new nodes and their pods. Each subnet and each
+ * zone is checked separately: free addresses in one are of no use to a node in another.
  */
 public final class SubnetRoom {
     public static final String SURGE = "surge-addresses";
@@ -110,9 +110,7 @@ public final class SubnetRoom {
                                 : "Name an existing subnet of the same zone in the ENIConfig."));
     }
 
-    /**
-     * What an update of the group lacks, which launches so many nodes before it ends an old one.
-     */
+    /** The address shortages of a node group update, which launches this many nodes before it terminates an old one. */
     public List<Finding> beforeUpdate(int surge) {
         return beforeLaunching(
                 surge,

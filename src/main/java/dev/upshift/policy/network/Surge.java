@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * How EKS grows a managed node group while it rolls it, by the user guide's <a
- * href="https://docs.aws.amazon.com/eks/latest/userguide/managed-node-update-behavior.html">update behavior</a>.
+ * Computes the extra nodes that EKS launches during a managed node group update, following the user guide's
+ * <a href="https://docs.aws.amazon.com/eks/latest/userguide/managed-node-update-behavior.html">update behavior</a>.
  */
 public final class Surge {
     private static final int INSTANCES_PER_ZONE = 2;
@@ -26,7 +26,7 @@ public final class Surge {
         return of(group, subnets, group.updateConfig());
     }
 
-    /** The same, were the group rolled with another configuration than its own. */
+    /** The same, if the node group were updated with a different update configuration. */
     public static int of(Nodegroup group, List<Subnet> subnets, UpdateConfig config) {
         int size = group.scaling().desired();
         if (size == 0 || config.strategy() == UpdateConfig.Strategy.MINIMAL) {

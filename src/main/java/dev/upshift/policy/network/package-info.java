@@ -1,4 +1,4 @@
-/** How nodes and pods take IP addresses from subnets. */
+/** Models how nodes and pods take IP addresses from subnets. */
 @NullMarked
 package dev.upshift.policy.network;
 

@@ -9,7 +9,7 @@ import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
 import java.util.List;
 
-/** What moving a pod costs, and how that can be avoided. */
+/** Determines what is lost when a pod is evicted, and whether a rollout can avoid the downtime. */
 public final class Drains {
 
     private Drains() {}
@@ -24,7 +24,7 @@ public final class Drains {
                         .toList();
     }
 
-    /** Whether evicting the pod ends something for good, which kubectl's drain too would refuse unasked. */
+    /** Whether evicting the pod loses something permanently. kubectl drain also refuses that without a flag. */
     public static boolean isLoss(Pod pod, Catalog catalog) {
         return pod.controller() == null || !dataVolumesOf(pod, catalog).isEmpty();
     }
@@ -42,7 +42,9 @@ public final class Drains {
                         == workload.template().claims().size();
     }
 
-    /** Whether Upshift's drain moves its only pod by a rollout, and not by an eviction, given a pace that surges. */
+    /**
+     * Whether Upshift's drain moves its only pod by a rollout, not an eviction, given a rollout strategy that surges.
+     */
     public static boolean needsSurge(Workload workload, Placement placement) {
         return workload.replicas().desired() == 1 && canSurge(workload, placement);
     }

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Which Fargate profile has a pod, or would take it. */
+/** Determines which Fargate profile runs a pod, or would run it. */
 public final class FargateProfiles {
     private final List<FargateProfile> profiles;
     private final Set<String> fargateNodes;

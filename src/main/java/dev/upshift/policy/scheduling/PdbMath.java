@@ -33,7 +33,7 @@ public final class PdbMath {
         return isEmpty || (needsScale && (budget.syncFailure() != null || (budget.expectedPods() == 0 && !hasScale)));
     }
 
-    /** How many of its pods the budget would let go if all were healthy. Both kinds of percentage round up. */
+    /** How many evictions the PDB would allow if all its pods were healthy. Both kinds of percentage round up. */
     public static int structuralRoom(DisruptionBudget budget, int replicas) {
         IntOrPercent maxUnavailable = budget.maxUnavailable();
         if (maxUnavailable != null) {

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whether a pod may run on a node, and whether there is room. Spread constraints, pod affinity and limits on attached volumes are not modelled. */
+/**
+ * Decides whether a pod may run on a node, and whether there is room. Spread constraints, pod affinity and limits on
+ * attached volumes are not modelled.
+ */
 public final class Placement {
     private static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", Taint.Effect.NO_SCHEDULE);
 

@@ -4,7 +4,9 @@ import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Workload;
 import java.util.List;
 
-/** What restarting a workload costs. A rollout asks no budget, so Upshift has to. */
+/**
+ * Determines the disruption that restarting a workload causes. A rollout ignores PDBs, so Upshift has to check them.
+ */
 public final class Restarts {
     private Restarts() {}
 
@@ -17,7 +19,7 @@ public final class Restarts {
         return !workload.template().emptyDirs().isEmpty();
     }
 
-    /** The budgets that would let fewer pods go at once than the rollout takes down. */
+    /** The PDBs that allow fewer unavailable pods than the rollout takes down. */
     public static List<DisruptionBudget> exceededBudgets(Workload workload, List<DisruptionBudget> budgets) {
         int down = podsDownAtOnce(workload);
         return budgets.stream()

@@ -17,12 +17,12 @@ public final class Selectors {
                 .allMatch(requirement -> holds(requirement, labels.get(requirement.key())));
     }
 
-    /** A budget without a selector covers no pod; one with an empty selector covers its whole namespace. */
+    /** A PDB without a selector covers no pod; one with an empty selector covers its whole namespace. */
     public static boolean covers(DisruptionBudget budget, Pod pod) {
         return covers(budget, pod.namespace(), pod.labels());
     }
 
-    /** Whether the budget covers the pods that the workload makes. */
+    /** Whether the PDB covers the pods that the workload creates. */
     public static boolean covers(DisruptionBudget budget, Workload workload) {
         return covers(budget, workload.namespace(), workload.podLabels());
     }

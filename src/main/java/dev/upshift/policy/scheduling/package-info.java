@@ -1,4 +1,4 @@
-/** Where pods can run, and what it costs to evict or restart them. */
+/** Models where pods can run, and the disruption that evicting or restarting them causes. */
 @NullMarked
 package dev.upshift.policy.scheduling;
 
