@@ -73,7 +73,7 @@ public final class SurgeDoesNotFit implements Rule {
         });
     }
 
-    /** A failed roll can leave its new nodes, which are then part of what is used. */
+    /** A failed update can leave its new nodes, which are then part of what is used. */
     private static int launchedAlready(NodeReplacement roll, Evidence evidence) {
         List<Node> nodes = evidence.nodesOf(roll.nodes());
         int fresh = (int) nodes.stream()
