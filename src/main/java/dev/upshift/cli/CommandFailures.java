@@ -44,35 +44,35 @@ record CommandFailures(RootCommand root, List<String> args) {
     }
 
     private static Problem problemOf(Throwable failure) {
-        // A worker thread's comes wrapped.
+        // An OutOfMemoryError from a worker thread is wrapped in another exception.
         if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .anyMatch(OutOfMemoryError.class::isInstance)) {
             return new Problem(
                     Reason.OUT_OF_MEMORY,
                     "Java ran out of memory, with a heap of "
                             + (Runtime.getRuntime().maxMemory() >> 20) + " MB.",
-                    "Give it more, as with UPSHIFT_JAVA_OPTS=-Xmx2g. An apply resumes where it was.");
+                    "Increase the heap size, for example with UPSHIFT_JAVA_OPTS=-Xmx2g. If an apply was running, run it again to resume.");
         }
         if (failure instanceof UpshiftException known) {
             return known.problem();
         }
         if (failure instanceof ParameterException usage) {
             String help =
-                    "'" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help' lists what it takes.";
+                    "'" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help' lists the options and arguments.";
             String message = requireNonNullElse(usage.getMessage(), "").replaceFirst("^Error: ", "");
             return new Problem(
                     Reason.BAD_USAGE, message.endsWith(".") ? message : message + ".", suggestion(usage) + help);
         }
         return new Problem(
                 Reason.INTERNAL_ERROR,
-                "Upshift met something that it did not expect: " + failure + ".",
-                "Run the command again with --debug, and report its output as a bug. An apply resumes where it was.");
+                "Upshift hit an unexpected error: " + failure + ".",
+                "Run the command again with --debug, and report its output as a bug. If an apply was running, run it again to resume.");
     }
 
     private static String suggestion(ParameterException usage) {
         Set<String> commands = usage.getCommandLine().getSubcommands().keySet();
         if (String.valueOf(usage.getMessage()).startsWith("Missing required subcommand")) {
-            return "Name one of: " + String.join(", ", commands) + ". ";
+            return "Add one of these subcommands: " + String.join(", ", commands) + ". ";
         }
         if (!(usage instanceof CommandLine.UnmatchedArgumentException unmatched)
                 || unmatched.getUnmatched().isEmpty()) {

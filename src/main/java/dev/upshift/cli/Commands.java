@@ -49,7 +49,7 @@ final class Commands {
 
     private Commands() {}
 
-    /** Reading each command's flags takes time, so where the first word names one, the others are left out. */
+    /** Adds only the command that the first argument names, if any, because reading every command's flags is slow. */
     static void addTo(CommandLine root, List<String> args) {
 
         List<Class<?>> named = ALL.stream()

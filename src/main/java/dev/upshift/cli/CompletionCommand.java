@@ -22,7 +22,7 @@ final class CompletionCommand extends Subcommand {
         FISH
     }
 
-    @Parameters(paramLabel = "SHELL", description = "bash, zsh or fish. Have it source the output.")
+    @Parameters(paramLabel = "SHELL", description = "bash, zsh or fish. Source the output in that shell.")
     private Shell shell;
 
     @Override

@@ -26,7 +26,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** How the values of flags are read. */
+/** Parses the values of flags. */
 final class Converters {
     private Converters() {}
 
@@ -50,7 +50,7 @@ final class Converters {
                 .registerConverter(Fault.class, oneOf(Fault.class));
     }
 
-    /** As it was typed, unless the command runs in a folder other than the process's own. */
+    /** Keeps the path as it was typed, unless the command runs in a folder other than the process's own. */
     private static Path path(String text, Path workingDirectory) {
         if (text.isBlank()) {
             throw new IllegalArgumentException("the path is empty");

@@ -24,7 +24,7 @@ public final class Main {
             loading.setDaemon(true);
             loading.start();
         }
-        // We convert these ourselves, and picocli would load each by reflection.
+        // Upshift has its own converters for these types, and picocli would load each by reflection.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
         StopSignal signal = StopSignal.ofThisProcess();
         int exitCode = run(Terminal.ofThisProcess(), signal, args);
@@ -70,8 +70,8 @@ public final class Main {
         if (terminal.out().checkError()) {
             exitCode = failures.report(new UpshiftException(
                     Reason.WRITE_FAILED,
-                    "Standard output could not be written, so the result is cut short.",
-                    "Check where it leads."));
+                    "Standard output could not be written, so the result is incomplete.",
+                    "Check the file or pipe that standard output is redirected to."));
         }
         terminal.err().flush();
         return exitCode;

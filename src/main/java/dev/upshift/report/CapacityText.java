@@ -14,7 +14,7 @@ import dev.upshift.report.layout.Words;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** Capacity for reading. */
+/** Renders a capacity report for the terminal. */
 public final class CapacityText {
     private static final int MIB_PER_GIB = 1024;
 
@@ -23,8 +23,8 @@ public final class CapacityText {
     public static String render(CapacityReport report, TextStyle style) {
         Page page = new Page(style);
         Table table =
-                new Table("GROUP", "TYPE", "VCPUS", "GIB", "GPUS", "QUOTA USED", "SURGE").alignRight(2, 3, 4, 5, 6);
-        Table zones = new Table("GROUP", "TYPE", "OFFERED IN");
+                new Table("NODE GROUP", "TYPE", "VCPUS", "GIB", "GPUS", "QUOTA USED", "SURGE").alignRight(2, 3, 4, 5, 6);
+        Table zones = new Table("NODE GROUP", "TYPE", "OFFERED IN");
         for (CapacityReport.Entry entry : report.entries()) {
             InstanceType type = entry.type();
             VcpuQuota quota = entry.quota();
@@ -49,18 +49,18 @@ public final class CapacityText {
                 .gap()
                 .table(zones)
                 .gap()
-                .text("Quotas count vCPUs, in the whole account and Region. The surge counts instances.");
+                .text("Quotas count vCPUs, in the whole account and Region. SURGE is the number of extra instances during a node group update.");
         shortages(report, body, style);
         if (!report.probes().isEmpty()) {
             Table probes = new Table("TYPE", "ZONE", "ANSWER", "AWS SAYS");
             report.probes()
                     .forEach(probe ->
                             probes.row(probe.instanceType(), probe.zone(), Names.of(probe.verdict()), probe.detail()));
-            page.section("Could one more start now?").table(probes);
+            page.section("Can one more instance launch now?").table(probes);
         }
         if (!report.clearedReservations().isEmpty()) {
             page.gap()
-                    .text("Cancelled what an earlier probe had left: " + Words.list(report.clearedReservations())
+                    .text("Cancelled the Capacity Reservations that an earlier probe had left: " + Words.list(report.clearedReservations())
                             + ".");
         }
         FindingsText.unread(page, report.unread());
@@ -72,7 +72,7 @@ public final class CapacityText {
                 .filter(entry -> !entry.surgeFits())
                 .forEach(entry -> body.gap()
                         .text(
-                                "The surge of %s needs %d vCPUs, which quota %s does not leave. Plan with --minimal-surge %s or --strategy offline."
+                                "The surge of %s needs %d vCPUs, but quota %s does not have that many left. Plan with --minimal-surge %s or --strategy offline."
                                         .formatted(
                                                 entry.nodegroup(),
                                                 entry.surgeVcpus(),

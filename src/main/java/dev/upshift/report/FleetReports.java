@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A fleet's status, a campaign, and a run over one. */
+/** Renders a fleet's status, a campaign, and the result of a fleet run. */
 public final class FleetReports {
     private static final String NONE = "-";
     private static final List<String> STATUS_HEADINGS =
@@ -52,7 +52,7 @@ public final class FleetReports {
         if (!unknown.isEmpty()) {
             page.gap()
                     .text("Temporary changes were not read for " + Phrases.some(unknown)
-                            + ". That takes --kubelets, and access to the API server.");
+                            + ". Reading them requires --kubelets and access to the API server.");
         }
         for (FleetStatus.Row row : status.clusters()) {
             if (row.leftBehind() != null) {
@@ -108,7 +108,7 @@ public final class FleetReports {
                         plan
                                 + (planned.unread() == 0
                                         ? ""
-                                        : " (" + Words.count(planned.unread(), "unread source") + ")"));
+                                        : " (" + Words.count(planned.unread(), "unreadable source") + ")"));
             }
         }
         Page page = new Page(style);
@@ -136,7 +136,7 @@ public final class FleetReports {
         run.clusters().stream()
                 .filter(standing -> !standing.edits().isEmpty())
                 .forEach(
-                        standing -> page.section("To do for " + standing.name()).code("", 0, standing.edits()));
+                        standing -> page.section("Manual steps for " + standing.name()).code("", 0, standing.edits()));
         String problems = run.clusters().stream()
                 .map(standing -> problem(standing.name(), standing.problem(), style))
                 .collect(Collectors.joining());

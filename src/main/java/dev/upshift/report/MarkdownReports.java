@@ -14,7 +14,7 @@ import java.util.List;
 
 /** Findings and plans for a pull request. */
 public final class MarkdownReports {
-    /** Keeps a comment within what code hosts take. JSON, SARIF and HTML list everything. */
+    /** Keeps a comment within the size limit of code hosts. JSON, SARIF and HTML list everything. */
     private static final int MOST_LISTED = 250;
 
     private MarkdownReports() {}
@@ -32,8 +32,8 @@ public final class MarkdownReports {
         view.grids().forEach(grid -> page.heading(2, grid.title()).table(grid.headings(), grid.rows()));
         page.heading(2, "Read before you apply").text(view.findings().headline());
         list(page, view.findings(), PlanText.SHOW_ALL);
-        page.heading(2, "Working by hand")
-                .text("The commands of each step make the same change, but take no lock and check no gate. First:")
+        page.heading(2, "Running the steps manually")
+                .text("The commands of each step make the same change as apply, but they do not take the cluster lock or run the gates (safety checks). Run this first:")
                 .code(view.setUp());
         for (PlanView.Stage stage : view.stages()) {
             page.heading(2, "Stage " + stage.name()).text(stage.summary());

@@ -157,7 +157,7 @@ public final class ReleaseReports {
 
     private static String titleOf(Comparison.Topic topic) {
         return switch (topic) {
-            case ROLLS_NODES -> "What rolls nodes";
+            case ROLLS_NODES -> "Changes that replace nodes";
             case BREAKING -> "Breaking changes";
             case IAM -> "IAM";
             case CATALOG -> "Upgrade notes";

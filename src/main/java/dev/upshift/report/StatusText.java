@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's status for reading. */
+/** Renders a cluster's status for the terminal. */
 public final class StatusText {
     private static final int FIELD_COLUMN = 17;
     private static final String NOT_KNOWN = "-";
@@ -37,7 +37,7 @@ public final class StatusText {
         }
         if (status.rollbackDeadline() != null) {
             overview.field(
-                    "Way back",
+                    "Rollback window",
                     FIELD_COLUMN,
                     "to " + status.version().previous() + ", until " + status.rollbackDeadline());
         }

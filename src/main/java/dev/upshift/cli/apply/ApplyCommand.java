@@ -42,14 +42,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "apply",
-        description = "Carry out a plan's next stage, or resume it after a pause, a failure or a crash.",
+        description = "Run a plan's next stage, or resume it after a pause, a failure or a crash.",
         footer = "  upshift apply plan.json --deadline 04:30")
 public final class ApplyCommand extends Subcommand {
     @Parameters(
             paramLabel = "PLAN",
             arity = "0..1",
             description =
-                    "A saved plan. It names its own cluster. With --abandon, --cluster or --sandbox can stand in for it.")
+                    "A saved plan file, which names its cluster. With --abandon, you can give --cluster or --sandbox instead.")
     private @Nullable Path file;
 
     @Mixin
@@ -90,14 +90,14 @@ public final class ApplyCommand extends Subcommand {
         if (file != null && target.isGiven()) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "A plan names its own cluster, so no other can be given.",
+                    "A plan names its own cluster, so you cannot also give a cluster.",
                     "Leave out the plan or the flags that name a cluster.");
         }
         if (file == null && approval.expectsDigest()) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "--expect-digest needs a plan's file.",
-                    "To give up only a certain plan, name it with --supersede ID.");
+                    "To abandon only a specific plan, name it with --supersede ID.");
         }
         if (file == null && !(extent.abandons() && target.isGiven())) {
             throw new UpshiftException(
@@ -181,7 +181,7 @@ public final class ApplyCommand extends Subcommand {
         String cluster = plan.origin().clusterName();
         requireConsent(
                 extent.abandons()
-                        ? "Undo the temporary changes on " + cluster + ", and give up its unfinished plan?"
+                        ? "Undo the temporary changes on " + cluster + ", and abandon its unfinished plan?"
                         : "Change " + cluster + " like this?");
     }
 }

@@ -28,10 +28,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rehearse",
-        description = "Run a plan on a copy of its cluster, and say what would happen. Only reads the cluster.",
+        description = "Run a plan on a simulated copy of its cluster, and report what would happen. Only reads the real cluster.",
         footer = "  upshift rehearse plan.json --fault no-capacity")
 public final class RehearseCommand extends Subcommand {
-    @Parameters(paramLabel = "PLAN", description = "A saved plan. Without a target, its own cluster is copied.")
+    @Parameters(paramLabel = "PLAN", description = "A saved plan. Unless you name another cluster, the plan's cluster is copied.")
     private Path file;
 
     @Mixin
@@ -41,7 +41,7 @@ public final class RehearseCommand extends Subcommand {
             names = "--fault",
             paramLabel = "NAME",
             description =
-                    "Have this go wrong: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, addon-fails-midway, throttling, api-outage, expired-credentials, targets-unhealthy or bad-release.")
+                    "Simulate this failure: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, addon-fails-midway, throttling, api-outage, expired-credentials, targets-unhealthy or bad-release.")
     private List<Fault> faults = new ArrayList<>();
 
     @Override

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "unlock",
-        description = "Free the lock of a run that is dead. The next apply would do so too, after a wait.",
+        description = "Release the cluster lock that a crashed run still holds. The next apply would also release it, after a wait.",
         footer = "  upshift unlock --cluster shop")
 public final class UnlockCommand extends Subcommand {
     @Mixin
@@ -22,7 +22,7 @@ public final class UnlockCommand extends Subcommand {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Consent without being asked.")
+            description = "Skip the confirmation prompt.")
     private boolean yes;
 
     @Override
@@ -30,7 +30,7 @@ public final class UnlockCommand extends Subcommand {
         String message;
         try (Connection connection = target.connect(Connection.Intent.CHANGE)) {
             UnlockService unlocking = new UnlockService(connection.ports().lease());
-            message = unlocking.holder().map(lock -> free(unlocking, lock)).orElse("The lock is free already.");
+            message = unlocking.holder().map(lock -> free(unlocking, lock)).orElse("The cluster is not locked.");
         }
         print(new Result(message));
         return ExitCode.OK;
@@ -39,9 +39,9 @@ public final class UnlockCommand extends Subcommand {
     private String free(UnlockService unlocking, ClusterStatus.Lock lock) {
         if (!yes) {
             requireConsent(
-                    "The lock is " + StatusText.describe(lock) + ". If that run is alive, it will stop. Free it?");
+                    "The lock is " + StatusText.describe(lock) + ". If that run is still active, it will stop. Release the lock?");
         }
         unlocking.free(lock.holder());
-        return "Freed the lock of " + lock.holder() + ". Updates that EKS has begun go on.";
+        return "Released the lock held by " + lock.holder() + ". EKS updates that have already started will continue.";
     }
 }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "verify",
-        description = "Check that a cluster is healthy and level, or that it has reached a plan's goal.",
+        description = "Check that a cluster is healthy and its nodes are at the control plane's version, or that it has reached a plan's goal.",
         footer = "  upshift verify --plan plan.json")
 public final class VerifyCommand extends FindingsSubcommand {
     @Mixin
@@ -33,7 +33,7 @@ public final class VerifyCommand extends FindingsSubcommand {
             description = "Compare with this plan's goals, and with what was healthy before it.")
     private @Nullable Path planFile;
 
-    @Option(names = "--stage", paramLabel = "STAGE", description = "The plan's stage to verify, if not its last.")
+    @Option(names = "--stage", paramLabel = "STAGE", description = "The stage of the plan to verify (default: the last).")
     private @Nullable String stage;
 
     @Option(
@@ -45,7 +45,7 @@ public final class VerifyCommand extends FindingsSubcommand {
     @Option(
             names = "--poll-interval",
             paramLabel = "DURATION",
-            description = "How often to look while pods start (10s).")
+            description = "How often to poll while pods start (default: 10s).")
     private Duration pollInterval = RunOptions.DEFAULT_POLL_INTERVAL;
 
     @Override

@@ -45,7 +45,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "apply",
-        description = "Carry out a campaign wave by wave, or resume it.",
+        description = "Run a campaign (the plans that 'fleet plan' saved) wave by wave, or resume it.",
         footer = "  upshift fleet apply campaign --all-stages --parallel 4")
 final class FleetApplyCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "The folder that 'fleet plan' saved.")
@@ -91,7 +91,7 @@ final class FleetApplyCommand extends Subcommand {
             throw new UpshiftException(
                     e.problem().reason(),
                     e.problem().message(),
-                    "Without it, 'upshift fleet status FLEET --kubelets' gives the command that restores each cluster.",
+                    "If the campaign cannot be read, 'upshift fleet status FLEET --kubelets' gives the command that restores each cluster.",
                     e);
         }
     }
@@ -100,7 +100,7 @@ final class FleetApplyCommand extends Subcommand {
         try {
             requireSomeoneToAsk();
             say(style -> FleetReports.text(campaign, digest, style));
-            requireConsent(extent.abandons() ? "Give up this campaign?" : "Change these clusters, wave by wave?");
+            requireConsent(extent.abandons() ? "Abandon this campaign?" : "Change these clusters, wave by wave?");
         } catch (UpshiftException e) {
             throw rollout.declined(e);
         }

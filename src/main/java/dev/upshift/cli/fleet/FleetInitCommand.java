@@ -23,13 +23,13 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "init",
-        description = "Write a first fleet file, from the clusters of some Regions and roles.",
+        description = "Create a fleet file that lists the clusters found with the given Regions and IAM roles.",
         footer = "  upshift fleet init --region eu-west-1,us-east-1 --save fleet.yaml")
 final class FleetInitCommand extends Subcommand {
-    @Option(names = "--region", paramLabel = "REGION", required = true, split = ",", description = "A Region to list.")
+    @Option(names = "--region", paramLabel = "REGION", required = true, split = ",", description = "A Region to search for clusters.")
     private Set<String> regions = new LinkedHashSet<>();
 
-    @Option(names = "--role-arn", paramLabel = "ARN", description = "A role to list them with, one for each account.")
+    @Option(names = "--role-arn", paramLabel = "ARN", description = "An IAM role to assume. Give one for each account.")
     private Set<String> roles = new LinkedHashSet<>();
 
     @Option(names = "--profile", paramLabel = "NAME", description = "The AWS profile.")
@@ -39,7 +39,7 @@ final class FleetInitCommand extends Subcommand {
             names = "--save",
             paramLabel = "FLEET",
             required = true,
-            description = "The file to make. It must not exist.")
+            description = "The file to create. It must not exist.")
     private @Nullable Path save;
 
     @Override

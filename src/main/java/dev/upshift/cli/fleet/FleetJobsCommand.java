@@ -31,16 +31,16 @@ final class FleetJobsCommand extends Subcommand {
     @Option(
             names = "--image",
             paramLabel = "IMAGE",
-            description = "Your build of the Dockerfile, if not upshift:VERSION.")
+            description = "The image that you built from the Dockerfile (default: upshift:VERSION).")
     private String image = "upshift:" + ToolVersion.get();
 
-    @Option(names = "--namespace", paramLabel = "NAME", description = "Where the Jobs run (upshift). It must exist.")
+    @Option(names = "--namespace", paramLabel = "NAME", description = "An existing namespace for the Jobs (default: upshift).")
     private String namespace = "upshift";
 
     @Option(
             names = "--role-arn",
             paramLabel = "ARN",
-            description = "The IAM role of their service account. Pod Identity needs none.")
+            description = "The IAM role for the Jobs' service account (IRSA). Not needed with EKS Pod Identity.")
     private @Nullable String roleArn;
 
     @Mixin
@@ -51,7 +51,7 @@ final class FleetJobsCommand extends Subcommand {
         if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "'" + namespace + "' is not the name of a namespace.",
+                    "'" + namespace + "' is not a valid namespace name.",
                     "Use lower-case letters, digits and hyphens.");
         }
         CampaignFolder folder = new CampaignFolder(directory);

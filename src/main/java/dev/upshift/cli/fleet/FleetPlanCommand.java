@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "plan",
-        description = "Write one ordinary plan for each cluster. Only reads them.",
+        description = "Write an upgrade plan for each cluster. Together, the plans are a campaign. Only reads the clusters.",
         footer = "  upshift fleet plan fleet.yaml --to 1.36 --save campaign")
 final class FleetPlanCommand extends Subcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
@@ -44,7 +44,7 @@ final class FleetPlanCommand extends Subcommand {
             names = "--save",
             paramLabel = "DIR",
             required = true,
-            description = "The campaign's folder. It is made if it is missing.")
+            description = "The campaign's folder. It is created if it does not exist.")
     private @Nullable Path save;
 
     @Override
@@ -76,7 +76,7 @@ final class FleetPlanCommand extends Subcommand {
                 plans.stream().allMatch(planned -> planned.unread() == 0) ? ExitCode.OK : ExitCode.UNREAD);
     }
 
-    /** A cluster that could not be reached is unknown, and no fault of the input. */
+    /** An unreachable cluster is reported as "could not be read", not as an error in the input. */
     private static ExitCode exitCodeOf(Problem problem) {
         boolean ofTheInput = Set.of(
                         Reason.BAD_TARGET_VERSION,

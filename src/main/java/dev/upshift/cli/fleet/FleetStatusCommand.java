@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
-        description = "Show each cluster's version, skew, support, its cost, and the way back.",
+        description = "Show each cluster's version, version skew, support status, extended support cost and rollback window.",
         footer = "  upshift fleet status fleet.yaml")
 final class FleetStatusCommand extends Subcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
@@ -26,7 +26,7 @@ final class FleetStatusCommand extends Subcommand {
 
     @Option(
             names = "--kubelets",
-            description = "Also ask each API server, so that skew covers the nodes of no managed group.")
+            description = "Also query each API server, so that the version skew includes nodes outside managed node groups.")
     private boolean readsKubelets;
 
     @Override

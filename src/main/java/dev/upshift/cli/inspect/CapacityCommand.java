@@ -4,7 +4,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "capacity",
-        description = "See whether there is room for new instances.",
+        description = "Check EC2 quotas and capacity for new instances.",
         footer = "  upshift capacity show --cluster shop",
         subcommands = {CapacityShowCommand.class, CapacityProbeCommand.class})
 public final class CapacityCommand {}

@@ -11,12 +11,12 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "probe",
-        description = "Try whether each type can start now in each zone, with a reservation that is cancelled at once.",
+        description = "Test whether each instance type can launch now in each Availability Zone, by creating a Capacity Reservation and cancelling it immediately.",
         footer = "  upshift capacity probe --cluster shop --instance-types g6.xlarge")
 final class CapacityProbeCommand extends CapacitySubcommand {
     @Option(
             names = {"-y", "--yes"},
-            description = "Consent to the cost without being asked.")
+            description = "Accept the cost, and skip the confirmation prompt.")
     private boolean yes;
 
     @Override
@@ -31,7 +31,7 @@ final class CapacityProbeCommand extends CapacitySubcommand {
                     .map(TypeOffering::instanceType)
                     .distinct()
                     .toList();
-            requireConsent("Make and cancel %s, for %s? AWS bills each as a running instance while it stands."
+            requireConsent("Create and cancel %s, for %s? AWS bills each Capacity Reservation as a running instance until it is cancelled."
                     .formatted(Words.count(surveyed.places().size(), "reservation"), Words.list(types)));
         }
         return surveyed.probe();

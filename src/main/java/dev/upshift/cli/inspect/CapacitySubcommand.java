@@ -21,7 +21,7 @@ import java.util.Set;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What both capacity commands share: the instance types in question, and the report. */
+/** The base of both capacity commands: it selects the instance types and prints the report. */
 abstract class CapacitySubcommand extends Subcommand {
     @Mixin
     private TargetOptions target;
@@ -30,7 +30,7 @@ abstract class CapacitySubcommand extends Subcommand {
             names = "--instance-types",
             paramLabel = "PATTERN",
             split = ",",
-            description = "Types such as 'g6.*', in place of the node groups' own.")
+            description = "Instance types such as 'g6.*' (default: those of the node groups).")
     private List<String> patterns = new ArrayList<>();
 
     abstract Connection.Intent intent();
@@ -42,7 +42,7 @@ abstract class CapacitySubcommand extends Subcommand {
         if (target.saved().isPresent()) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "Capacity is asked of AWS as it is now, and a snapshot cannot answer.",
+                    "Capacity must be read live from AWS, so a snapshot cannot be used.",
                     "Give --cluster NAME or --sandbox DIR.");
         }
         CapacityReport report;
@@ -54,8 +54,8 @@ abstract class CapacitySubcommand extends Subcommand {
                     && survey.unread().isEmpty()) {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
-                        "This Region offers no instance type like " + String.join(", ", patterns) + ".",
-                        "Check the spelling, and quote a pattern so that the shell leaves it alone.");
+                        "This Region offers no instance type that matches " + String.join(", ", patterns) + ".",
+                        "Check the spelling, and quote a pattern so that the shell does not expand it.");
             }
             report = complete(new CapacityProber(connection.ports(), snapshot, survey));
         }

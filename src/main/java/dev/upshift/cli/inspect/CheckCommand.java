@@ -15,16 +15,16 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
-        description = "Find what would break or hold up an upgrade, at every hop on the way. Only reads.",
+        description = "Find what would break or block an upgrade, for every minor version up to the target. Only reads.",
         footer = "  upshift check --cluster shop --to 1.36")
 public final class CheckCommand extends FindingsSubcommand {
     @Mixin
     private TargetOptions target;
 
-    @Option(names = "--to", paramLabel = "VERSION", description = "The Kubernetes version, if not the next.")
+    @Option(names = "--to", paramLabel = "VERSION", description = "The target Kubernetes version (default: the next minor version).")
     private @Nullable KubeVersion to;
 
-    @Option(names = "--rollback", description = "Judge the way back to the version before, and give its deadline.")
+    @Option(names = "--rollback", description = "Check a rollback to the previous minor version, and show when the rollback window ends.")
     private boolean rollback;
 
     @Override
@@ -32,7 +32,7 @@ public final class CheckCommand extends FindingsSubcommand {
         if (rollback && to != null) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "A rollback always goes to the version before the present one.",
+                    "A rollback always goes to the previous minor version.",
                     "Give --to or --rollback, not both.");
         }
         CommandContext context = root().context();
@@ -40,7 +40,7 @@ public final class CheckCommand extends FindingsSubcommand {
         Cluster cluster = checking.snapshot().cluster();
         if (rollback) {
             return new Report(
-                    "Way back for %s, from %s to %s"
+                    "Rollback readiness of %s, from %s to %s"
                             .formatted(
                                     cluster.name(),
                                     cluster.version(),

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "explain",
-        description = "Say why a rule matters and how to fix what it finds.",
+        description = "Explain why a rule matters and how to fix what it finds.",
         footer = "  upshift explain removed-api")
 public final class ExplainCommand extends Subcommand {
     @Parameters(

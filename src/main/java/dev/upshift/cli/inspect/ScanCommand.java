@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "scan",
         description =
-                "Find what a version breaks in manifests, charts, and dumps of kubectl and Helm. Needs no cluster.",
+                "Find what a Kubernetes version would break in manifests, Helm charts, and saved kubectl or Helm output. Needs no cluster.",
         footer = "  upshift scan manifests --to 1.36")
 public final class ScanCommand extends FindingsSubcommand {
     @Parameters(paramLabel = "PATH", arity = "1..*", description = "Files, folders, or - for standard input.")
@@ -37,7 +37,7 @@ public final class ScanCommand extends FindingsSubcommand {
     @Option(
             names = {"-f", "--values"},
             paramLabel = "FILE",
-            description = "Values for --render to give helm.")
+            description = "A Helm values file to use with --render.")
     private List<Path> values = new ArrayList<>();
 
     @Override
@@ -48,7 +48,7 @@ public final class ScanCommand extends FindingsSubcommand {
         }
         if (paths.contains("")) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, "One of the paths is empty.", "Give . for the present folder.");
+                    Reason.BAD_USAGE, "One of the paths is empty.", "Give . for the current folder.");
         }
         ScanService scanning = new ScanService(requireNonNull(to), render ? values : null);
         return new Report(

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "snapshot",
-        description = "Read a cluster into a file, to plan from or to make a sandbox of.",
+        description = "Save a cluster's state to a file, from which you can make a plan or a sandbox.",
         footer = "  upshift snapshot --cluster shop --save shop.json")
 public final class SnapshotCommand extends Subcommand {
     @Mixin
@@ -35,7 +35,7 @@ public final class SnapshotCommand extends Subcommand {
     public ExitCode run() {
         if (save == null && !wantsJson()) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, "The snapshot has nowhere to go.", "Add --save FILE, or -o json to print it.");
+                    Reason.BAD_USAGE, "No output file was given for the snapshot.", "Add --save FILE, or -o json to print it.");
         }
         Snapshot snapshot = target.snapshot(root().context());
         if (save == null) {

@@ -4,7 +4,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "terraform",
-        description = "Work with Terraform's and OpenTofu's plans.",
+        description = "Check Terraform and OpenTofu plans.",
         footer = "  upshift terraform guard plan.json",
         subcommands = TerraformGuardCommand.class)
 public final class TerraformCommand {}

@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "guard",
-        description = "Find what a Terraform plan would break. With a target, also compare it with the cluster.",
+        description = "Find what a Terraform plan would break. If you name a cluster, also compare the plan with it.",
         footer = "  upshift terraform guard plan.json --expect-cluster shop")
 final class TerraformGuardCommand extends FindingsSubcommand {
     private static final String STANDARD_INPUT = "-";
@@ -38,16 +38,16 @@ final class TerraformGuardCommand extends FindingsSubcommand {
     @Option(
             names = "--expect-cluster",
             paramLabel = "NAME",
-            description = "Block a plan that is about another cluster.")
+            description = "Block the plan if it is for a different cluster.")
     private @Nullable String expectedCluster;
 
-    @Option(names = "--allow-rollback", description = "Let versions go down.")
+    @Option(names = "--allow-rollback", description = "Allow version downgrades.")
     private boolean allowsRollback;
 
-    @Option(names = "--allow-replace", paramLabel = "ADDRESS", description = "Let this resource be replaced.")
+    @Option(names = "--allow-replace", paramLabel = "ADDRESS", description = "Allow this resource to be replaced.")
     private List<String> replaceable = new ArrayList<>();
 
-    @Option(names = "--allow-destroy", paramLabel = "ADDRESS", description = "Let this resource be destroyed.")
+    @Option(names = "--allow-destroy", paramLabel = "ADDRESS", description = "Allow this resource to be destroyed.")
     private List<String> destroyable = new ArrayList<>();
 
     @Option(names = "--chdir", paramLabel = "DIR", description = "For a saved plan: the folder that it was made in.")
@@ -75,7 +75,7 @@ final class TerraformGuardCommand extends FindingsSubcommand {
                     piped ? "The standard input" : file,
                     () -> rootModule(context, path),
                     () -> target.isGiven() ? Optional.of(target.snapshot(Observer::eksOnly)) : Optional.empty());
-            return new Report("Guard of a Terraform plan", piped ? findings : findings.inFile(file));
+            return new Report("Check of a Terraform plan", piped ? findings : findings.inFile(file));
         } catch (IOException e) {
             throw IoFailures.unreadable(path, Reason.BAD_FILE, e);
         }

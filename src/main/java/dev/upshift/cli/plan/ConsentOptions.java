@@ -8,18 +8,18 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The flags that accept the risks of moving nodes and the control plane, by name. */
+/** The flags that accept a risk of changing nodes or the control plane. Each names the object that it applies to. */
 final class ConsentOptions {
     @Option(
             names = "--force-nodegroup",
             paramLabel = "NAME",
-            description = "Have EKS delete this group's pods in spite of their budgets.")
+            description = "Force the update of this node group: EKS deletes its pods even if a PodDisruptionBudget (PDB) forbids it.")
     private List<String> forcedGroups = new ArrayList<>();
 
     @Option(
             names = "--force-insights",
             paramLabel = "VERSION",
-            description = "Move to this version in spite of EKS's readiness insights.")
+            description = "Move the control plane to this version even if EKS cluster insights report errors.")
     private List<String> forcedHops = new ArrayList<>();
 
     @Mixin

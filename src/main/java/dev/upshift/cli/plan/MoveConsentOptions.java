@@ -6,19 +6,19 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
-/** The flags that accept the risks of moving pods, by name. */
+/** The flags that accept a risk of moving pods. Each names the workload or pod that it applies to. */
 final class MoveConsentOptions {
     @Option(
             names = "--allow-restart",
             paramLabel = "NAMESPACE/NAME",
-            description = "Roll this workload out although that loses emptyDir data or exceeds a budget.")
+            description = "Restart this workload even if that deletes emptyDir data or violates a PodDisruptionBudget (PDB).")
     private List<String> restarts = new ArrayList<>();
 
     @Option(
             names = "--allow-eviction",
             paramLabel = "NAMESPACE/NAME",
             description =
-                    "In Upshift's own drain, evict this bare pod, or this workload's pods with their emptyDir data.")
+                    "When Upshift drains a node, evict this pod that has no controller, or evict this workload's pods and delete their emptyDir data.")
     private List<String> evictions = new ArrayList<>();
 
     Stream<Consent> given() {

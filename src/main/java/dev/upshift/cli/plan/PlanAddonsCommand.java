@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "addons",
-        description = "Plan updates of the add-ons alone, and the adoption of self-managed ones.",
+        description = "Plan only add-on updates, and the adoption of self-managed add-ons as EKS add-ons.",
         footer = "  upshift plan addons --cluster shop --save plan.json")
 final class PlanAddonsCommand extends PlanSubcommand {
     @Override

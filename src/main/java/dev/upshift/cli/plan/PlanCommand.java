@@ -4,7 +4,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "plan",
-        description = "Work out the steps of a change. Planning changes nothing.",
+        description = "Plan the steps of a change. Planning changes nothing.",
         footer = "  upshift plan upgrade --cluster shop --to 1.36 --save plan.json",
         subcommands = {
             PlanUpgradeCommand.class,

@@ -29,12 +29,12 @@ final class PlanControllerCommand extends PlanSubcommand {
             names = "--to",
             paramLabel = "VERSION",
             description =
-                    "The application's version, such as 1.9.2, or 1.9 for its last patch. Without it, the newest that fits.")
+                    "The application's version, such as 1.9.2, or 1.9 for its latest patch (default: the newest compatible version).")
     private @Nullable Version to;
 
     @Option(
             names = "--test-provisioning",
-            description = "Afterwards, see Karpenter launch a node for a test pod, and remove both.")
+            description = "After the upgrade, check that Karpenter launches a node for a test pod, then remove both.")
     private boolean testsProvisioning;
 
     @Mixin

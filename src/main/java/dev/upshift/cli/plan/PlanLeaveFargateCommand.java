@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "leave-fargate",
-        description = "Plan the move of a Fargate profile's workloads to EC2, and its deletion.",
+        description = "Plan to move a Fargate profile's workloads to EC2, and then delete the profile.",
         footer =
                 "  upshift plan leave-fargate --cluster shop --fargate-profile batch \\%n    --to-nodegroup apps --save plan.json")
 final class PlanLeaveFargateCommand extends PlanSubcommand {
@@ -31,7 +31,7 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
     @Option(
             names = "--to-nodegroup",
             paramLabel = "NAME",
-            description = "The group that must have room. Without --pin, any group may take the pods.")
+            description = "The node group that must have capacity for the pods. Without --pin, they may be scheduled on any node group.")
     private @Nullable String nodegroup;
 
     @Option(
@@ -39,19 +39,19 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
             paramLabel = "KEY=VALUE",
             arity = "0..1",
             fallbackValue = "",
-            description = "Add a node selector: on this label of the group's, or with none on its name.")
+            description = "Add a nodeSelector for this label of the node group. Without a value, select the node group by name.")
     private @Nullable String pin;
 
-    @Option(names = "--workload", paramLabel = "NAMESPACE/NAME", description = "Move only these, and keep the profile.")
+    @Option(names = "--workload", paramLabel = "NAMESPACE/NAME", description = "Move only these workloads, and keep the profile.")
     private List<String> workloads = new ArrayList<>();
 
     @Option(names = "--keep-profile", description = "Do not delete the profile.")
     private boolean keepsProfile;
 
-    @Option(names = "--test-dns", description = "After CoreDNS has moved, have a test pod resolve a Service's name.")
+    @Option(names = "--test-dns", description = "After CoreDNS has moved, check that a test pod can resolve a Service name.")
     private boolean testsDns;
 
-    @Option(names = "--undo", description = "Take the workloads back to the profile.")
+    @Option(names = "--undo", description = "Move the workloads back to the Fargate profile.")
     private boolean undoes;
 
     @Mixin
@@ -64,14 +64,14 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
             if (pin != null || testsDns) {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
-                        "--undo takes back whatever was done, so --pin and --test-dns have no effect.",
+                        "--undo reverses the earlier move, so --pin and --test-dns have no effect.",
                         "Leave them out.");
             }
             return planning -> planning.returnToFargate(name, workloads);
         }
         if (nodegroup == null) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, "No node group was named to take the pods.", "Add --to-nodegroup NAME.");
+                    Reason.BAD_USAGE, "No node group was named as the destination for the pods.", "Add --to-nodegroup NAME.");
         }
         LeaveFargateOptions exit = new LeaveFargateOptions(
                 name, new MoveDestination(nodegroup, label()), pin != null, workloads, keepsProfile, testsDns);
@@ -85,7 +85,7 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "In --pin, " + e.getMessage() + ".",
-                    "Give --pin alone to pin by the group's name.",
+                    "Give --pin alone to pin by the node group's name.",
                     e);
         }
     }

@@ -19,38 +19,38 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "replace-nodegroup",
-        description = "Plan a successor for a managed node group, and the retirement of the old one.",
+        description = "Plan to create a replacement for a managed node group, then drain and delete the old one.",
         footer =
                 "  upshift plan replace-nodegroup --cluster shop --nodegroup old \\%n    --instance-types m7i.large --save plan.json")
 final class PlanReplaceNodegroupCommand extends PlanSubcommand {
-    @Option(names = "--nodegroup", paramLabel = "NAME", required = true, description = "The group to replace.")
+    @Option(names = "--nodegroup", paramLabel = "NAME", required = true, description = "The node group to replace.")
     private @Nullable String nodegroup;
 
     @Option(
             names = "--name",
             paramLabel = "NAME",
-            description = "The successor's name, if not one such as OLD-al2023 or OLD-next.")
+            description = "The name of the replacement node group (default: a name such as OLD-al2023 or OLD-next).")
     private @Nullable String name;
 
     @Option(
             names = "--ami-type",
             paramLabel = "TYPE",
-            description = "Its AMI type. Amazon Linux 2 gives way to AL2023 by default.")
+            description = "The replacement's AMI type. By default, AL2023 replaces Amazon Linux 2.")
     private @Nullable AmiType amiType;
 
-    @Option(names = "--instance-types", paramLabel = "TYPE", split = ",", description = "Its instance types.")
+    @Option(names = "--instance-types", paramLabel = "TYPE", split = ",", description = "The replacement's instance types.")
     private List<String> instanceTypes = new ArrayList<>();
 
     @Option(
             names = "--launch-template-version",
             paramLabel = "N",
-            description = "Another version of the old group's launch template.")
+            description = "Use this version of the old node group's launch template.")
     private @Nullable Long templateVersion;
 
     @Option(
             names = "--pin",
             paramLabel = "KEY=VALUE",
-            description = "Repin workloads that name the old group to this label of its own.")
+            description = "Change workloads that select the old node group by name to select this label of the node group instead.")
     private @Nullable Label pin;
 
     @Mixin

@@ -18,22 +18,22 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "retire-nodegroup",
-        description = "Plan the drain and the deletion of a managed node group.",
+        description = "Plan to drain and delete a managed node group.",
         footer = "  upshift plan retire-nodegroup --cluster shop --nodegroup old --save plan.json")
 final class PlanRetireNodegroupCommand extends PlanSubcommand {
-    @Option(names = "--nodegroup", paramLabel = "NAME", required = true, description = "The group to retire.")
+    @Option(names = "--nodegroup", paramLabel = "NAME", required = true, description = "The node group to retire.")
     private @Nullable String nodegroup;
 
     @Option(
             names = "--to-nodegroup",
             paramLabel = "NAME",
-            description = "Repin the workloads that are pinned to it to this group.")
+            description = "Change workloads that select the retired node group to select this node group instead.")
     private @Nullable String destination;
 
     @Option(
             names = "--pin",
             paramLabel = "KEY=VALUE",
-            description = "Repin them by this label of that group's, and not by its name.")
+            description = "Select the destination node group by this label instead of by name.")
     private @Nullable Label pin;
 
     @Mixin
@@ -43,7 +43,7 @@ final class PlanRetireNodegroupCommand extends PlanSubcommand {
     Function<PlanService, SavedPlan> planner() {
         if (pin != null && destination == null) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, "--pin needs to know whose label it is.", "Add --to-nodegroup NAME.");
+                    Reason.BAD_USAGE, "--pin needs a destination node group that has the label.", "Add --to-nodegroup NAME.");
         }
         return planning -> planning.retire(
                 requireNonNull(nodegroup), destination == null ? null : new MoveDestination(destination, pin));

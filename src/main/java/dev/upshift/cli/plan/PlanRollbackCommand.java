@@ -19,13 +19,13 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "rollback",
-        description = "Plan a rollback by one minor: nodes, add-ons, then the control plane.",
+        description = "Plan a rollback by one minor version: nodes, add-ons, then the control plane.",
         footer = "  upshift plan rollback --cluster shop --save back.json")
 final class PlanRollbackCommand extends PlanSubcommand {
     @Option(
             names = "--to",
             paramLabel = "VERSION",
-            description = "Refuse unless this is the version before the present one.")
+            description = "Fail unless this is the cluster's previous minor version.")
     private @Nullable KubeVersion to;
 
     @Mixin

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What all kinds of planning share: the target, saving, and the report. */
+/** The base of all plan commands: it reads the cluster, then saves and prints the plan. */
 abstract class PlanSubcommand extends Subcommand {
     @Mixin
     private TargetOptions target;
@@ -45,16 +45,16 @@ abstract class PlanSubcommand extends Subcommand {
     @Option(
             names = "--accept-loss",
             paramLabel = "ADDON:SETTING",
-            description = "Adopt the add-on although this setting cannot be carried over.")
+            description = "Adopt the add-on even if this setting cannot be carried over.")
     private List<String> acceptedLosses = new ArrayList<>();
 
     @Mixin
     private FailOnOption failOn;
 
-    /** Asked for before the cluster is read, so that a fault in the flags shows at once. */
+    /** Called before the cluster is read, so that an error in the flags is reported immediately. */
     abstract Function<PlanService, SavedPlan> planner();
 
-    /** Those of this kind of plan alone. */
+    /** The risks accepted with flags that only this kind of plan has. */
     abstract Stream<Consent> consents();
 
     @Override

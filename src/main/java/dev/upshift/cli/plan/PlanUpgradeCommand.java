@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "upgrade",
-        description = "Plan the way to a later Kubernetes version: control plane, nodes and add-ons.",
+        description = "Plan an upgrade to a later Kubernetes version: control plane, nodes and add-ons.",
         footer = "  upshift plan upgrade --cluster shop --to 1.36 --save plan.json")
 final class PlanUpgradeCommand extends PlanSubcommand {
     @Mixin
@@ -34,37 +34,37 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     @Option(
             names = "--minimal-surge",
             paramLabel = "NAME",
-            description = "Roll this group with no extra instance: each node goes before its successor starts.")
+            description = "Update this node group without extra instances: each node is terminated before its replacement launches.")
     private Set<String> minimalSurge = new TreeSet<>();
 
     @Option(
             names = "--reserve-surge",
             paramLabel = "NAME",
-            description = "Reserve this group's extra instances before each roll, and release them after it.")
+            description = "Create Capacity Reservations for this node group's extra instances before each update, and cancel them afterwards.")
     private Set<String> reserveSurge = new TreeSet<>();
 
     @Option(
             names = "--replace-nodegroup",
             paramLabel = "NAME",
-            description = "Replace this Amazon Linux 2 group with its like on AL2023, before the hop that needs it.")
+            description = "Replace this Amazon Linux 2 node group with an equivalent AL2023 node group, before the first upgrade that requires it.")
     private Set<String> replace = new TreeSet<>();
 
     @Option(
             names = "--test-node-after",
             paramLabel = "VERSION",
-            description = "Offline: see one node turn Ready after this hop.")
+            description = "With --strategy offline: check that a test node becomes Ready after the upgrade to this version.")
     private Set<KubeVersion> testAfter = new TreeSet<>();
 
     @Option(
             names = "--test-node-group",
             paramLabel = "NAME",
-            description = "Offline: the group that test nodes come from.")
+            description = "With --strategy offline: the node group that launches the test nodes.")
     private @Nullable String testGroup;
 
     @Option(
             names = "--test-node-type",
             paramLabel = "TYPE",
-            description = "Offline: their instance type, where the group's launch template sets it.")
+            description = "With --strategy offline: the instance type of the test nodes, if the node group's launch template sets the type.")
     private @Nullable String testType;
 
     private @Nullable UpgradeGoal wanted;

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "show",
-        description = "Print a plan as a runbook: each step, its reason, and the same commands by hand.",
+        description = "Print a plan as a runbook: each step, its reason, and the commands to do it manually.",
         footer = "  upshift show plan.json")
 public final class ShowCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A saved plan.")
@@ -30,7 +30,7 @@ public final class ShowCommand extends Subcommand {
 
     @Option(
             names = {"--notes", "--release-notes"},
-            description = "Print the release notes of what the plan changes, in place of its steps.")
+            description = "Print the release notes of what the plan changes, instead of its steps.")
     private boolean wantsNotes;
 
     @Mixin

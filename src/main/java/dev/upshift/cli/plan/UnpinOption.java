@@ -11,7 +11,7 @@ final class UnpinOption {
     @Option(
             names = "--unpin-image",
             paramLabel = "COMPONENT",
-            description = "Leave the image's tag and digest out of this component's Helm values.")
+            description = "Remove the pinned image tag and digest from this component's Helm values.")
     private List<String> components = new ArrayList<>();
 
     Stream<Consent> given() {

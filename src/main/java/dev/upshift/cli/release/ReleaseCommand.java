@@ -4,7 +4,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "release",
-        description = "Pin what a cluster runs, and compare two such releases.",
+        description = "Record the versions that a cluster runs in a release file, and compare releases.",
         footer = "  upshift release export --cluster shop --save v2.yaml",
         subcommands = {ReleaseExportCommand.class, ReleaseDiffCommand.class})
 public final class ReleaseCommand {}

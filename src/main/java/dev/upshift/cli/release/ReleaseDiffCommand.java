@@ -45,7 +45,7 @@ final class ReleaseDiffCommand extends Subcommand {
             description = "A release file, a snapshot, a sandbox's folder, cluster:NAME, or a cluster's ARN.")
     private String from;
 
-    @Parameters(index = "1", paramLabel = "TO", description = "The same.")
+    @Parameters(index = "1", paramLabel = "TO", description = "Takes the same forms as FROM.")
     private String to;
 
     @Mixin

@@ -29,7 +29,7 @@ final class ReleaseExportCommand extends Subcommand {
     @Option(names = "--name", paramLabel = "NAME", description = "What to call the release, such as v12.")
     private @Nullable String name;
 
-    @Option(names = "--save", paramLabel = "FILE", description = "Where to write it, in place of standard output.")
+    @Option(names = "--save", paramLabel = "FILE", description = "The file to write (default: standard output).")
     private @Nullable Path save;
 
     @Override

@@ -55,7 +55,7 @@ public final class DemoCommand extends Subcommand {
                     style -> FindingsText.render(findings, Detail.BRIEF, style) + "\n"
                             + StatusText.render(demo.status(), style));
             String message = outcome.message() + " That took " + Durations.roughly(Duration.between(start, demo.now()))
-                    + " of the cluster's time.";
+                    + " of simulated time.";
             print(DocumentKind.RESULT, new Result(message), style -> "\n" + ending(message, style));
             return outcome.exitCode() == ExitCode.OK ? findings.exitCode(false) : outcome.exitCode();
         }

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "iam-policy",
-        description = "Print the least IAM policy and Kubernetes RBAC that Upshift needs.",
+        description = "Print the least-privilege IAM policy and Kubernetes RBAC that Upshift needs.",
         footer = "  upshift iam-policy --cluster-name shop --apply --only iam")
 public final class IamPolicyCommand extends Subcommand {
     public enum Only {
@@ -26,38 +26,38 @@ public final class IamPolicyCommand extends Subcommand {
         RBAC
     }
 
-    @Option(names = "--apply", description = "Enough to change a cluster, and not only to read it.")
+    @Option(names = "--apply", description = "Include the permissions to change a cluster.")
     private boolean applies;
 
-    @Option(names = "--read-only", description = "Enough to read it (the default).")
+    @Option(names = "--read-only", description = "Include only read permissions (the default).")
     private boolean readOnly;
 
     @Option(
             names = {"--cluster-name", "--cluster"},
             paramLabel = "NAME",
-            description = "Put in place of CLUSTER in the policy.")
+            description = "The cluster name that replaces CLUSTER in the policy.")
     private String cluster = "CLUSTER";
 
     @Option(
             names = "--partition",
             paramLabel = "NAME",
-            description = "The AWS partition, such as aws-us-gov or aws-cn, if not that of the Region.")
+            description = "The AWS partition, such as aws-us-gov or aws-cn (default: the Region's partition).")
     private @Nullable String partition;
 
-    @Option(names = "--region", paramLabel = "REGION", description = "The cluster's Region, if not the AWS profile's.")
+    @Option(names = "--region", paramLabel = "REGION", description = "The cluster's Region (default: from the AWS profile).")
     private @Nullable String region;
 
     @Option(
             names = "--pass-role",
             paramLabel = "ARN",
             description =
-                    "A node role or add-on role that may be passed to EKS and EC2. Without any, every role may be.")
+                    "A node role or add-on role that may be passed to EKS and EC2. By default, every role may be passed.")
     private List<String> passedRoles = new ArrayList<>();
 
-    @Option(names = "--no-secrets", description = "Leave out the right to list Secrets, and so Helm's releases.")
+    @Option(names = "--no-secrets", description = "Omit the permission to list Secrets. Upshift then cannot read Helm releases.")
     private boolean noSecrets;
 
-    @Option(names = "--only", paramLabel = "PART", description = "iam or rbac, ready to save or to pipe.")
+    @Option(names = "--only", paramLabel = "PART", description = "Print only iam or rbac, ready to save or to pipe.")
     private @Nullable Only only;
 
     @Override
@@ -65,13 +65,13 @@ public final class IamPolicyCommand extends Subcommand {
         if (applies && readOnly) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "A policy is for reading only, or for applying too.",
+                    "--read-only and --apply cannot be used together.",
                     "Give --read-only or --apply, not both.");
         }
         if (!AwsNames.CLUSTER.matcher(cluster).matches()) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "'" + cluster + "' is not the name of an EKS cluster.",
+                    "'" + cluster + "' is not a valid EKS cluster name.",
                     "Give it as 'aws eks list-clusters' prints it.");
         }
         Permissions.Need need = new Permissions.Need(applies, !noSecrets);
@@ -109,7 +109,7 @@ public final class IamPolicyCommand extends Subcommand {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
                         "'" + role + "' is not the ARN of an IAM role in the partition " + chosen + ".",
-                        "Write it like arn:" + chosen + ":iam::111122223333:role/eks-node. The name may hold a *.");
+                        "Write it like arn:" + chosen + ":iam::111122223333:role/eks-node. The name may contain a *.");
             }
         }
         return new Permissions.Scope(cluster, chosen, passedRoles);

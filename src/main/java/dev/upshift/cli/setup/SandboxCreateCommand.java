@@ -26,10 +26,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "create",
-        description = "Make a sandbox in a folder, to use with --sandbox.",
+        description = "Create a sandbox (a simulated cluster) in a folder, to use with --sandbox.",
         footer = "  upshift sandbox create box --scenario demo")
 final class SandboxCreateCommand extends Subcommand {
-    @Parameters(paramLabel = "DIR", description = "The folder. It is made if it is missing.")
+    @Parameters(paramLabel = "DIR", description = "The folder. It is created if it does not exist.")
     private Path folder;
 
     @Option(names = "--scenario", paramLabel = "NAME", description = "basic (the default), demo or controllers.")
@@ -53,7 +53,7 @@ final class SandboxCreateCommand extends Subcommand {
                         .startingAt(Instant.now().truncatedTo(ChronoUnit.SECONDS)));
         SandboxDirectory.create(folder, sandbox);
         Cluster cluster = sandbox.ports().eks().cluster();
-        String message = "Made a sandbox of %s at %s. Name it with --sandbox %s."
+        String message = "Made a sandbox of %s at %s. Use it with --sandbox %s."
                 .formatted(cluster.name(), cluster.version(), ShellCommand.quote(folder.toString()));
         print(new Result(message, folder.toString(), List.of()));
         return ExitCode.OK;

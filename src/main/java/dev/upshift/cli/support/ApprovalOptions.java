@@ -8,20 +8,20 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The consent to a run. */
+/** The flags that confirm a run, or make it a dry run. */
 public final class ApprovalOptions {
     @Option(
             names = {"-y", "--yes"},
-            description = "Consent without being asked.")
+            description = "Skip the confirmation prompt.")
     private boolean yes;
 
-    @Option(names = "--dry-run", description = "Say what would be done and what the gates would find. Changes nothing.")
+    @Option(names = "--dry-run", description = "Show the steps that would run, and what the gates (safety checks) would find. Changes nothing.")
     private boolean dryRun;
 
     @Option(
             names = "--expect-digest",
             paramLabel = "DIGEST",
-            description = "Refuse anything but what has this digest, or its first 12 characters.")
+            description = "Run only if the plan or campaign has this digest. The first 12 characters are enough.")
     private @Nullable String expectedDigest;
 
     public boolean isDryRun() {
@@ -36,7 +36,7 @@ public final class ApprovalOptions {
         return !yes && !dryRun;
     }
 
-    /** @param noun what has the digest */
+    /** @param noun "plan" or "campaign", for the error message */
     public void requireExpected(Path file, String noun, String digest) {
         if (expectedDigest == null) {
             return;

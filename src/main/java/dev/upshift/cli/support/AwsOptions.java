@@ -3,9 +3,9 @@ package dev.upshift.cli.support;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where in AWS to look, and as whom. */
+/** The flags that choose the AWS Region and credentials. */
 public final class AwsOptions {
-    @Option(names = "--region", paramLabel = "REGION", description = "The cluster's Region, if not the AWS profile's.")
+    @Option(names = "--region", paramLabel = "REGION", description = "The cluster's Region (default: from the AWS profile).")
     private @Nullable String region;
 
     @Option(names = "--profile", paramLabel = "NAME", description = "The AWS profile.")

@@ -13,7 +13,7 @@ import java.time.format.DateTimeParseException;
 public interface Deadline {
     Instant seenFrom(ZonedDateTime now);
 
-    /** A duration, a local time of day (its next coming), or a date and time with or without an offset. */
+    /** A duration, a local time of day (its next occurrence), or a date and time with or without an offset. */
     static Deadline parse(String text) {
         try {
             if (!text.contains(":")) {

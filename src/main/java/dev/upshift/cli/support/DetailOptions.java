@@ -7,23 +7,23 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Option;
 
-/** How much of the findings the text and Markdown reports show. */
+/** The flags that choose which findings the text and Markdown reports show in full. */
 public final class DetailOptions {
-    @Option(names = "--all", description = "Show every finding in full, also those of low stakes.")
+    @Option(names = "--all", description = "Show every finding in full, including the less important ones.")
     private boolean all;
 
     @Option(
             names = "--namespace",
             paramLabel = "NAME",
             split = ",",
-            description = "Show only the findings in this namespace. The exit code still counts all.")
+            description = "Show only the findings in this namespace. The exit code still reflects all findings.")
     private List<String> namespaces = new ArrayList<>();
 
     @Option(
             names = "--rule",
             paramLabel = "ID",
             split = ",",
-            description = "Show only this rule's findings. The exit code still counts all.")
+            description = "Show only this rule's findings. The exit code still reflects all findings.")
     private List<String> rules = new ArrayList<>();
 
     /** A misspelt rule would otherwise look like one that found nothing. */

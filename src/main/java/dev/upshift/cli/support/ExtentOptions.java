@@ -13,9 +13,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-/** The flags that say how far a run goes, and how fast it looks. */
+/** The flags that set how far a run goes and how often it polls. */
 public final class ExtentOptions {
-    @Option(names = "--all-stages", description = "Go on past the end of each stage, and so past the way back.")
+    @Option(names = "--all-stages", description = "Run all stages without pausing. After each control plane upgrade, you can roll back only to the version just before it.")
     private boolean allStages;
 
     @Option(names = "--until", paramLabel = "STEP", description = "Stop once this step is done.")
@@ -24,10 +24,10 @@ public final class ExtentOptions {
     @Option(
             names = "--deadline",
             paramLabel = "TIME",
-            description = "Start no step or outage that would not end by then: 04:30, 2027-01-31T04:30:00Z, or 2h.")
+            description = "Do not start a step or an outage that would end after this time, such as 04:30, 2027-01-31T04:30:00Z, or 2h.")
     private @Nullable Deadline deadline;
 
-    @Option(names = "--abandon", description = "Undo the cluster's temporary changes, and give its unfinished plan up.")
+    @Option(names = "--abandon", description = "Undo the cluster's temporary changes, and abandon its unfinished plan.")
     private boolean abandon;
 
     @Option(
@@ -38,20 +38,20 @@ public final class ExtentOptions {
             description = "Replace the cluster's unfinished plan, or only the one with this id.")
     private @Nullable String supersede;
 
-    @Option(names = "--poll-interval", paramLabel = "DURATION", description = "How often to look (10s).")
+    @Option(names = "--poll-interval", paramLabel = "DURATION", description = "How often to poll for status (default: 10s).")
     private Duration pollInterval = RunOptions.DEFAULT_POLL_INTERVAL;
 
     @Option(
             names = "--lock-duration",
             paramLabel = "DURATION",
-            description = "How long the lock outlives a dead run (60s).")
+            description = "How long the cluster lock stays valid after a run crashes (default: 60s).")
     private Duration lockDuration = RunOptions.DEFAULT_LOCK_DURATION;
 
     public RunOptions toOptions(ZonedDateTime now) {
         if (abandon && (allStages || until != null)) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
-                    "--abandon runs no stage, so --all-stages and --until make no sense with it.",
+                    "--abandon runs no stage, so --all-stages and --until cannot be used with it.",
                     "Leave one out.");
         }
         RunOptions.Extent forward = allStages ? RunOptions.Extent.ALL_STAGES : RunOptions.Extent.ONE_STAGE;

@@ -1,6 +1,6 @@
 package dev.upshift.cli.support;
 
-/** The mildest finding that makes a command exit 3. */
+/** The lowest severity that makes a command exit 3. */
 public enum FailOn {
     BLOCKER,
     WARNING

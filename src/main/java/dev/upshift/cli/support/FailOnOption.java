@@ -9,7 +9,7 @@ public final class FailOnOption {
     @Option(
             names = "--fail-on",
             paramLabel = "SEVERITY",
-            description = "Exit 3 on a blocker (the default), or already on a warning.")
+            description = "The lowest severity that gives exit code 3: blocker (the default) or warning.")
     private FailOn threshold = FailOn.BLOCKER;
 
     public ExitCode exitCodeOf(Findings findings) {

@@ -22,7 +22,7 @@ public abstract class FindingsSubcommand extends Subcommand {
     @Option(
             names = "--baseline",
             paramLabel = "FILE",
-            description = "An earlier result of -o json. Only findings that it lacks fail the command.")
+            description = "An earlier result of -o json. Only findings that are not in it fail the command.")
     private @Nullable Path baseline;
 
     @Mixin

@@ -11,21 +11,21 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where an upgrade goes, and how. */
+/** The flags that set the target version and the strategy of an upgrade. */
 public final class GoalOptions {
     @Option(names = "--to", paramLabel = "VERSION", description = "The Kubernetes version, such as 1.36.")
     private @Nullable KubeVersion to;
 
-    @Option(names = "--release", paramLabel = "FILE", description = "A release file, whose versions the plan ends at.")
+    @Option(names = "--release", paramLabel = "FILE", description = "A release file with the versions to upgrade to.")
     private @Nullable Path releaseFile;
 
     @Option(
             names = "--strategy",
             paramLabel = "NAME",
             description = {
-                "lockstep (the default) brings nodes level after every hop.",
-                "skew replaces them as seldom as the rules allow.",
-                "offline takes them all away until the last hop is done: an outage."
+                "lockstep (the default) updates the nodes after each control plane upgrade.",
+                "skew updates the nodes as rarely as the Kubernetes version skew policy allows.",
+                "offline terminates all nodes until the last control plane upgrade is done. This causes an outage."
             })
     private Strategy strategy = Strategy.LOCKSTEP;
 

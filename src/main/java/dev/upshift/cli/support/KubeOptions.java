@@ -10,7 +10,7 @@ final class KubeOptions {
     @Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
-            description = "Reach the API server as this file says, such as through a tunnel.")
+            description = "Connect to the API server with this kubeconfig, for example through a tunnel.")
     private @Nullable Path kubeconfig;
 
     @Option(names = "--context", paramLabel = "NAME", description = "The context in the kubeconfig.")

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How a comparison of releases is printed. */
+/** The {@code --changelogs} flag, and the rendering of a comparison of releases. */
 public final class NotesOptions {
     @Option(
             names = "--changelogs",

@@ -6,13 +6,15 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The flags of this command that a command which it prints must have too, as words. */
+/** Copies the user's flags into the commands that Upshift suggests, such as the command to resume or to restore. */
 public final class RepeatedFlags {
-    /** How the user works with this cluster, whatever the run is for. */
+    /** Flags that describe how the user works with this cluster, whatever the purpose of the run. */
     private static final List<String> ALWAYS =
             List.of("--yes", "--config", "--catalog", "--as-of", "--poll-interval", "--lock-duration", "--parallel");
 
-    /** How far the run was to go. A deadline is left out: it belongs to the maintenance window that has ended. */
+    /**
+     * Flags that set how far the run goes. A deadline is left out: it belongs to the maintenance window that has ended.
+     */
     private static final List<String> TO_GO_ON = List.of("--abandon", "--all-stages", "--supersede", "--expect-digest");
 
     private final CommandSpec command;

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a command reports when it has no document of its own.
+ * The result of a command that has no document type of its own.
  *
  * @param path the file or folder that it made
  */

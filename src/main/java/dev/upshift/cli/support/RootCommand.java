@@ -46,7 +46,7 @@ public final class RootCommand {
             paramLabel = "FILE",
             scope = ScopeType.INHERIT,
             order = LAST,
-            description = "Settings, in place of ./upshift.yaml.")
+            description = "The settings file (default: ./upshift.yaml).")
     private @Nullable Path config;
 
     @Option(
@@ -54,7 +54,7 @@ public final class RootCommand {
             paramLabel = "DIR",
             scope = ScopeType.INHERIT,
             order = LAST,
-            description = "Data files to lay over the built-in catalog.")
+            description = "Data files that override the built-in catalog.")
     private @Nullable Path catalog;
 
     @Option(
@@ -62,7 +62,7 @@ public final class RootCommand {
             paramLabel = "DATE",
             scope = ScopeType.INHERIT,
             order = LAST,
-            description = "The date for the support calendar and for ignores.")
+            description = "Check support periods and ignores as of this date.")
     private @Nullable LocalDate asOf;
 
     @Option(

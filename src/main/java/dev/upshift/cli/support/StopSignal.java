@@ -11,9 +11,15 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a run end in good order on SIGINT or SIGTERM, with its own exit code. Until {@link #watch}, they end the process. */
+/**
+ * Lets a run stop cleanly on SIGINT or SIGTERM, with its own exit code. Until {@link #watch} is called, these signals
+ * end the process immediately.
+ */
 public final class StopSignal {
-    /** A run notices within one call to AWS or the API server. After this long it is cut off, which it survives too. */
+    /**
+     * A run notices within one call to AWS or the API server. After this time the process is halted, and the run can
+     * still be resumed.
+     */
     private static final Duration GRACE = Duration.ofSeconds(45);
 
     private static final int CUT_OFF = -1;
@@ -30,21 +36,21 @@ public final class StopSignal {
         return signal;
     }
 
-    /** As if the signal had come. */
+    /** Acts as if the signal had been received. */
     public void raise() {
         received = true;
         Optional.ofNullable(wake).ifPresent(Runnable::run);
     }
 
-    /** @param onSignal is to cut short whatever the run waits for */
+    /** @param onSignal must interrupt whatever the run is waiting for */
     public BooleanSupplier watch(Runnable onSignal) {
         wake = onSignal;
         return () -> received;
     }
 
     /**
-     * @param left what the run has left behind so far, for an end that the run itself cannot report
-     * @param onCutOff says so if the run is cut off
+     * @param left supplies the temporary changes that are still in place, for an exit that the run cannot report itself
+     * @param onCutOff prints those changes if the process is halted
      */
     public void lastly(Supplier<Optional<LeftBehind>> left, Consumer<LeftBehind> onCutOff) {
         leftBehind = left;

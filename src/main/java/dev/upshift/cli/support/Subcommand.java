@@ -18,7 +18,7 @@ import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** A command that does something: how it reaches the common flags, and where its words go. */
+/** The base of all runnable commands. It provides the common flags, output, and the confirmation prompt. */
 public abstract class Subcommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
@@ -84,7 +84,7 @@ public abstract class Subcommand implements Callable<Integer> {
         if (!terminal().canAsk()) {
             throw new UpshiftException(
                     Reason.NO_CONSENT,
-                    "There is no terminal to ask for consent at, and nothing is changed without it.",
+                    "Upshift needs confirmation before it makes changes, but it is not running in a terminal.",
                     "Add --yes, or run the command in a terminal.");
         }
     }

@@ -36,10 +36,10 @@ public final class TargetOptions {
     @Mixin
     private KubeOptions kube;
 
-    @Option(names = "--snapshot", paramLabel = "FILE", description = "A saved snapshot, in place of a cluster.")
+    @Option(names = "--snapshot", paramLabel = "FILE", description = "Use a saved snapshot instead of a cluster.")
     private @Nullable Path snapshot;
 
-    @Option(names = "--sandbox", paramLabel = "DIR", description = "A sandbox, in place of a cluster.")
+    @Option(names = "--sandbox", paramLabel = "DIR", description = "Use a sandbox (a simulated cluster) instead of a cluster.")
     private @Nullable Path sandbox;
 
     /** The snapshot that {@code --snapshot} names. */
@@ -56,7 +56,7 @@ public final class TargetOptions {
         return snapshot(observer -> observer.pinning(context.settings(), null).wholeSnapshot(context.catalog()));
     }
 
-    /** The same, read only as far as the command needs. */
+    /** The saved snapshot, or a new one with only the parts that the command needs. */
     public Snapshot snapshot(Function<Observer, Snapshot> reading) {
         return saved().orElseGet(() -> {
             try (Connection connection = connect(Connection.Intent.READ)) {
@@ -75,7 +75,7 @@ public final class TargetOptions {
                     new Target.SandboxDir(sandbox.toAbsolutePath().normalize().toString()), kube.route(), intent);
         }
         throw usage(
-                "A snapshot is only a picture of a cluster, and cannot be changed.",
+                "A snapshot is only a saved copy of a cluster's state, and cannot be changed.",
                 "Give --cluster NAME or --sandbox DIR.");
     }
 

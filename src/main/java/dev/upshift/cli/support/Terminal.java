@@ -18,9 +18,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The process's surroundings.
+ * The standard streams, environment variables and working directory of the process.
  *
- * @param ttys which of the three streams a person is at
+ * @param ttys the streams that are connected to a terminal
  */
 public record Terminal(
         InputStream in,
@@ -70,9 +70,9 @@ public record Terminal(
         return ttys.contains(Channel.IN) && ttys.contains(Channel.ERR);
     }
 
-    /** Only a whole "yes" is consent. */
+    /** Only the full word "yes" counts as confirmation. */
     boolean confirms(String question) {
-        err.print("\n" + TextStyle.clean(question) + " Type 'yes' to go on: ");
+        err.print("\n" + TextStyle.clean(question) + " Type 'yes' to continue: ");
         err.flush();
         try {
             String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();

@@ -10,7 +10,7 @@ import dev.upshift.report.layout.TextStyle;
 import dev.upshift.report.layout.Words;
 import java.util.Objects;
 
-/** What an action does, as one short clean line in the imperative. */
+/** Gives each action a title: one short line in the imperative, safe to print. */
 public final class ActionTitles implements Action.Visitor<String> {
     private ActionTitles() {}
 
@@ -35,7 +35,7 @@ public final class ActionTitles implements Action.Visitor<String> {
 
     @Override
     public String rollNodegroup(Action.RollNodegroup action) {
-        return "Roll node group " + action.name() + " to " + action.to() + forced(action.force());
+        return "Update node group " + action.name() + " to " + action.to() + forced(action.force());
     }
 
     @Override
@@ -45,7 +45,7 @@ public final class ActionTitles implements Action.Visitor<String> {
                 ? Words.count(Objects.requireNonNullElse(config.maxUnavailable(), 1), "node")
                 : config.maxUnavailablePercentage() + "% of its nodes";
         String order = config.strategy() == UpdateConfig.Strategy.MINIMAL ? ", without a surge" : "";
-        return "Set node group " + action.nodegroup() + " to roll " + pace + " at a time" + order;
+        return "Set node group " + action.nodegroup() + " to update " + pace + " at a time" + order;
     }
 
     @Override
@@ -95,13 +95,13 @@ public final class ActionTitles implements Action.Visitor<String> {
 
     @Override
     public String setFailurePolicy(Action.SetFailurePolicy action) {
-        return "Have webhook " + action.webhook().name() + " fail " + (action.failsClosed() ? "closed" : "open");
+        return "Set webhook " + action.webhook().name() + " to fail " + (action.failsClosed() ? "closed" : "open");
     }
 
     @Override
     public String setInstanceType(Action.SetInstanceType action) {
-        return "Have node group " + action.nodegroup() + " launch "
-                + Objects.requireNonNullElse(action.instanceType(), "its own type");
+        return "Set node group " + action.nodegroup() + " to launch "
+                + Objects.requireNonNullElse(action.instanceType(), "its original instance type");
     }
 
     @Override
@@ -111,7 +111,7 @@ public final class ActionTitles implements Action.Visitor<String> {
 
     @Override
     public String releaseCapacity(Action.ReleaseCapacity action) {
-        return "Release what is reserved for node group " + action.nodegroup();
+        return "Cancel the Capacity Reservations for node group " + action.nodegroup();
     }
 
     @Override

@@ -10,7 +10,7 @@ import dev.upshift.store.Json;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The commands that upgrade controllers, and steer Karpenter's nodes. */
+/** The commands that upgrade controllers, and manage Karpenter's nodes. */
 record ControllerCommands(Script script) implements ControllerChange.ChangeVisitor<Script> {
     @Override
     public Script upgradeCrds(ControllerChange.UpgradeCrds action) {
@@ -24,7 +24,7 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
                             .savedTo("crds.yaml"))
                     .run(script.kubectl("apply", "--server-side", "--force-conflicts", "--filename=crds.yaml"));
         }
-        return script.comment("With crd set to each of the chart's CRDs that has no release yet:")
+        return script.comment("Run these with $crd set to each of the chart's CRDs that belongs to no Helm release yet:")
                 .run(script.kubectl("label", "crd")
                         .shell("\"$crd\"")
                         .words(List.of("--overwrite", "app.kubernetes.io/managed-by=Helm")))
@@ -43,10 +43,10 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
     @Override
     public Script upgradeController(ControllerChange.UpgradeController action) {
         ObjectRef release = action.release();
-        script.comment("The file can hold secrets.")
+        script.comment("The file can contain secrets.")
                 .run(helm(release, "get", "values").option("--output", "yaml").savedTo("values.yaml"));
         if (!action.dropsValues().isEmpty()) {
-            script.comment("Take " + Words.list(action.dropsValues()) + " out of it. Then:");
+            script.comment("Remove " + Words.list(action.dropsValues()) + " from the file. Then:");
         }
         return script.comment(
                         "Pass integers of seven digits or more with --set too: from a file, Helm prints them with an exponent.")
@@ -55,7 +55,7 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
                         .words(List.of("--reset-values", "--values=values.yaml")))
                 .run(script.kubectl("rollout", "status", ManualCommands.kindAndName(action.workload()))
                         .option("--namespace", action.workload().namespace()))
-                .comment("Check its image and its log. To go back, run helm rollback on this release.");
+                .comment("Check its image and its log. To roll back, run helm rollback on this release.");
     }
 
     @Override

@@ -16,13 +16,13 @@ final class ControllerTitles implements ControllerChange.ChangeVisitor<String> {
 
     @Override
     public String setDriftHold(ControllerChange.SetDriftHold action) {
-        return (action.held() ? "Hold" : "Release") + " the drift of NodePool " + action.nodePool();
+        return (action.held() ? "Pause" : "Resume") + " drift replacement in NodePool " + action.nodePool();
     }
 
     @Override
     public String setPoolEmpty(ControllerChange.SetPoolEmpty action) {
         return action.empty()
-                ? "End the nodes of NodePool " + action.nodePool()
+                ? "Terminate the nodes of NodePool " + action.nodePool()
                 : "Let NodePool " + action.nodePool() + " launch nodes again";
     }
 

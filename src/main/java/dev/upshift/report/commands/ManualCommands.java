@@ -38,7 +38,7 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
         this.script = new Script(saved.plan(), width);
     }
 
-    /** For a handoff, this is the edit that its owner must make, which need not be shell. */
+    /** For a manual step, returns the edit that the user must make, which may not be a shell command. */
     public static List<String> of(SavedPlan saved, Step step, int width) {
         TerraformSettings root = saved.plan().settings().terraform();
         if (root != null && step.goesThroughTerraform()) {
@@ -49,7 +49,7 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
         return step.action().accept(new ManualCommands(saved, step.stage(), width));
     }
 
-    /** What to run once, before any step's commands. */
+    /** The commands to run once, before any step's commands. */
     public static List<String> setUp(Plan plan, int width) {
         Script script = new Script(plan, width);
         if (plan.target() instanceof Target.Eks eks && eks.roleArn() != null) {

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The commands that move pods, and make and delete the places that they run in. */
+/** The commands that move pods, and create or delete the node groups and Fargate profiles that they run in. */
 record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<Script> {
     private static final String NODE = "\"$node\"";
 
@@ -59,7 +59,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
                                 siting.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : null);
             }
             Optional.ofNullable(siting.unpin()).ifPresent(label -> {
-                script.comment("If " + label + " is in the node affinity, edit that in place of this patch.");
+                script.comment("If " + label + " is in the node affinity, edit the affinity instead of applying this patch.");
                 template.withObject("/spec/nodeSelector").putNull(label.key());
             });
             Optional.ofNullable(siting.pin())
@@ -76,7 +76,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
 
     @Override
     public Script annotateAddon(MigrationAction.AnnotateAddon action) {
-        String edit = action.platform() == PlacementPatch.Platform.EC2 ? "add %s: ec2 to %s" : "take %s out of %s";
+        String edit = action.platform() == PlacementPatch.Platform.EC2 ? "add %s: ec2 to %s" : "remove %s from %s";
         return script.capture("version", script.addon("describe-addon", action.name()), "addon.addonVersion")
                 .run(script.addon("describe-addon", action.name())
                         .option("--query", "addon.configurationValues")
@@ -94,7 +94,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
 
     @Override
     public Script deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
-        return script.comment("Go on only if this lists no pod:")
+        return script.comment("Continue only if this lists no pods:")
                 .run(script.kubectl("get", "pods", "--all-namespaces")
                         .option("--selector", FargateProfile.POD_LABEL + "=" + action.name()))
                 .run(ofProfile(script.aws("eks", "delete-fargate-profile"), action.name()))
@@ -140,7 +140,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
                         .option("--query", copied)
                         .option("--output", "json")
                         .savedTo("group.json"))
-                .comment("Take the fields that are null out of the file. Then:")
+                .comment("Remove the fields that are null from the file. Then:")
                 .run(create)
                 .run(waiter("nodegroup-active")
                         .option("--cluster-name", script.cluster())
@@ -167,13 +167,13 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     @Override
     public Script setCordon(MigrationAction.SetCordon action) {
         if (!action.cordoned()) {
-            script.comment("Only for nodes that you cordoned, and that are still there. Take off the label "
-                    + Node.UNBALANCED_LABEL + " too.");
+            script.comment("Do this only for nodes that you cordoned and that still exist. Also remove the label "
+                    + Node.UNBALANCED_LABEL + ".");
         }
         ShellCommand command = script.kubectl(action.cordoned() ? "cordon" : "uncordon");
         return action.pool() instanceof DrainTarget.Managed group
                 ? script.run(command.option("--selector", Label.ofNodegroup(group.name())))
-                : script.comment("With node set to each of " + action.pool() + ":")
+                : script.comment("Run this with $node set to each of " + action.pool() + ":")
                         .run(command.shell(NODE));
     }
 
@@ -181,7 +181,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     public Script setFrozen(MigrationAction.SetFrozen action) {
         ShellCommand update = script.nodegroup("update-nodegroup-config", action.nodegroup());
         if (!action.frozen()) {
-            return script.comment("Only if the group is still there:")
+            return script.comment("Run this only if the node group still exists:")
                     .updateOfGroup(
                             action.nodegroup(),
                             update.option(
@@ -208,7 +208,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
         return !action.grows()
                 ? script.run(update)
                 : script.comment(
-                                "Set template to the id of the group's launch template, and size to one more than its desired capacity:")
+                                "Set $template to the ID of the Auto Scaling group's launch template, and $size to one more than its desired capacity:")
                         .run(update.shell("--desired-capacity \"$size\"")
                                 .shell("--launch-template \"LaunchTemplateId=$template,Version="
                                         + action.templateVersion() + "\""));
@@ -217,7 +217,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     @Override
     public Script drainNodes(MigrationAction.DrainNodes action) {
         script.comment(
-                        "With node set to each of " + action.pool()
+                        "Run this with $node set to each of " + action.pool()
                                 + " in turn. Move a Deployment's only pod first, with rollout restart. Before the next node, wait for every pod to be Ready.")
                 .run(script.kubectl("label", "node").shell(NODE).words(List.of(Node.UNBALANCED_LABEL + "=true")))
                 .run(script.kubectl("drain").shell(NODE).words(List.of("--ignore-daemonsets")));
@@ -228,7 +228,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
         }
         return action.pool() instanceof DrainTarget.Outdated
                 ? script.comment(
-                                "With id set to its instance's. For the last node, have the desired capacity decremented:")
+                                "Set $id to the node's instance ID. For the last node, use --should-decrement-desired-capacity instead:")
                         .run(script.aws("autoscaling", "terminate-instance-in-auto-scaling-group")
                                 .shell("--instance-id \"$id\"")
                                 .flag("--no-should-decrement-desired-capacity", true))
@@ -237,10 +237,10 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
 
     @Override
     public Script deleteNodegroup(MigrationAction.DeleteNodegroup action) {
-        return script.comment("Go on only if its nodes have no pods but DaemonSets':")
+        return script.comment("Continue only if its nodes run only DaemonSet pods:")
                 .run(script.kubectl("describe", "nodes").option("--selector", Label.ofNodegroup(action.name())))
                 .run(script.nodegroup("delete-nodegroup", action.name()))
-                .comment("Repeat until it is not found:")
+                .comment("Repeat until the node group is not found:")
                 .run(script.nodegroup("describe-nodegroup", action.name()).option("--query", "nodegroup.status"));
     }
 

@@ -14,7 +14,7 @@ final class MigrationTitles implements MigrationAction.MoveVisitor<String> {
 
     @Override
     public String setPace(MigrationAction.SetPace action) {
-        return "Roll %s with maxUnavailable %s, maxSurge %s"
+        return "Set the rollout strategy of %s to maxUnavailable %s, maxSurge %s"
                 .formatted(
                         action.workload(),
                         action.to().maxUnavailable(),
@@ -23,7 +23,7 @@ final class MigrationTitles implements MigrationAction.MoveVisitor<String> {
 
     @Override
     public String moveWorkload(MigrationAction.MoveWorkload action) {
-        return (action.handedOff() ? "See " + action.workload() + " run " : "Run " + action.workload() + " ")
+        return (action.handedOff() ? "Check that " + action.workload() + " runs " : "Run " + action.workload() + " ")
                 + action.siting();
     }
 
@@ -45,7 +45,7 @@ final class MigrationTitles implements MigrationAction.MoveVisitor<String> {
 
     @Override
     public String setCordon(MigrationAction.SetCordon action) {
-        return (action.cordoned() ? "Cordon " : "Lift our cordons on ") + action.pool();
+        return (action.cordoned() ? "Cordon " : "Remove Upshift's cordons from ") + action.pool();
     }
 
     @Override
@@ -59,7 +59,7 @@ final class MigrationTitles implements MigrationAction.MoveVisitor<String> {
     @Override
     public String setScalingGroup(MigrationAction.SetScalingGroup action) {
         return action.grows()
-                ? "Add an instance of template version %d to %s".formatted(action.templateVersion(), action.name())
+                ? "Add an instance of launch template version %d to %s".formatted(action.templateVersion(), action.name())
                 : "Set the maximum size of %s to %d".formatted(action.name(), action.maxSize());
     }
 

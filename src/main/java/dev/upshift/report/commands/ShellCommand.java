@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One command for bash or zsh. Whatever its arguments hold, they stay arguments. */
+/** One command for bash or zsh. Arguments are quoted, so the shell never interprets their content. */
 public final class ShellCommand {
     /** A leading = is left out, since zsh expands it. */
     private static final Pattern BARE = Pattern.compile("[A-Za-z0-9_@%+:,./-][A-Za-z0-9_@%+=:,./-]*");
@@ -33,7 +33,7 @@ public final class ShellCommand {
         return words.stream().map(ShellCommand::quote).collect(Collectors.joining(" "));
     }
 
-    /** The word as the shell must be given it, in printable characters alone. */
+    /** Quotes the word for the shell, using only printable characters. */
     public static String quote(String word) {
         if (BARE.matcher(word).matches()) {
             return word;

@@ -15,7 +15,7 @@ record TemporaryChangeCommands(Script script) {
     Script scale(Action.ScaleNodegroup action) {
         String selector = Node.NODEGROUP_LABEL + "=" + action.nodegroup();
         if (action.empties()) {
-            script.comment("Cordon every group's nodes before you drain any:")
+            script.comment("Cordon the nodes of every node group before you drain any:")
                     .run(script.kubectl("cordon").option("--selector", Node.NODEGROUP_LABEL))
                     .run(script.kubectl(
                                     "drain",
@@ -79,7 +79,7 @@ record TemporaryChangeCommands(Script script) {
     }
 
     Script reserve(Action.ReserveCapacity action) {
-        script.comment("Set end to a time " + Durations.roughly(action.lasts()) + " from now, and note each id:");
+        script.comment("Set $end to a time " + Durations.roughly(action.lasts()) + " from now, and note each reservation ID:");
         new TreeMap<>(action.countByZone())
                 .forEach((zone, count) -> script.run(script.aws("ec2", "create-capacity-reservation")
                         .option("--instance-type", action.instanceType())
@@ -92,7 +92,7 @@ record TemporaryChangeCommands(Script script) {
     }
 
     Script release() {
-        return script.comment("With id set to each reservation's in turn:")
+        return script.comment("Run this with $id set to each Capacity Reservation ID in turn:")
                 .run(script.aws("ec2", "cancel-capacity-reservation").shell("--capacity-reservation-id \"$id\""));
     }
 }

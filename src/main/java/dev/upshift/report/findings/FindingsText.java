@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 
 /** Findings for the terminal. */
 public final class FindingsText {
-    public static final String UNREAD_HEADING = "Could not be read, so what they would show is unknown";
+    public static final String UNREAD_HEADING = "Could not be read, so this report may be incomplete";
 
     public static final String ADD_ALL = "To see more, use --all, --rule ID or --namespace NAME.";
 
@@ -42,7 +42,7 @@ public final class FindingsText {
         list(page, findings, Detail.FULL, "");
     }
 
-    /** @param howToSeeAll said if any finding is not given in full */
+    /** @param howToSeeAll printed if any finding is not given in full */
     public static void list(Page page, List<Finding> findings, Detail detail, String howToSeeAll) {
         write(page, FindingsView.of(new Findings(findings, List.of()), detail), howToSeeAll);
     }
@@ -78,7 +78,7 @@ public final class FindingsText {
         return line;
     }
 
-    /** Nothing if all was read. */
+    /** Writes nothing if every source was read. */
     public static void unread(Page page, List<UnreadableSource> unread) {
         if (!unread.isEmpty()) {
             FindingsView.causesOf(unread).forEach(page.section(UNREAD_HEADING)::bullet);

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Findings as every format presents them: the verdict, then like findings together, the worst first.
+ * Findings as every format presents them: the verdict, then the findings grouped by rule, the most severe first.
  *
  * @param counted the groups that get only one line
  * @param unread a sentence for each cause
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  */
 public record FindingsView(
         Verdict verdict, String headline, List<Group> groups, List<Count> counted, List<String> unread, int leftOut) {
-    /** Of one rule's findings that do not block, in a brief report. */
+    /** The most non-blocking findings of one rule that a brief report shows. */
     private static final int MOST_IN_BRIEF = 8;
 
     private static final int MOST_NOTES_IN_BRIEF = 3;
@@ -82,7 +82,7 @@ public record FindingsView(
     /** The findings of one rule and rank, with only the names of their objects. */
     public record Count(Rank rank, String rule, int count, List<String> names) {}
 
-    /** What is to be done, or why it need not be, with the findings that share it. The commands are never wrapped. */
+    /** A fix, or the reason for an ignore, with the findings that share it. The commands are never wrapped. */
     public record Advice(String label, String text, List<String> commands, List<Item> items) {}
 
     /** {@code place} is the file and line, or empty. */
@@ -134,7 +134,7 @@ public record FindingsView(
         return new FindingsView(verdict, headline + read, groups, counted, causesOf(findings.unread()), leftOut);
     }
 
-    /** A rule with few notes usually tells of the cluster as a whole, such as when its rollback window ends. */
+    /** A rule with few notes usually describes the cluster as a whole, such as when its rollback window ends. */
     private static boolean isLowStakes(List<Finding> alike) {
         Finding first = alike.get(0);
         return switch (Rank.of(first)) {
@@ -178,7 +178,7 @@ public record FindingsView(
                 adviceOf(alike.stream().limit(most).toList()));
     }
 
-    /** Sources that failed for one reason stand together. */
+    /** Groups the sources that failed for the same reason. */
     public static List<String> causesOf(List<UnreadableSource> unread) {
         return inOrder(unread, FindingsView::cause)
                 .map(alike -> alike.stream().map(entry -> place(entry.source())).collect(joining(", ")) + ": "
@@ -209,7 +209,7 @@ public record FindingsView(
                 items);
     }
 
-    /** The summary, with whichever of its object and hop it does not give itself. */
+    /** The summary, plus the object and the Kubernetes version if the summary does not already name them. */
     private static Item item(Finding finding) {
         ObjectRef object = finding.object();
         KubeVersion hop = finding.hop();

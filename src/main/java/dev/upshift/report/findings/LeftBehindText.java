@@ -12,7 +12,7 @@ public final class LeftBehindText {
 
     private LeftBehindText() {}
 
-    /** Nothing if nothing is left. */
+    /** Writes nothing if no temporary change is still in place. */
     public static Page write(Page page, @Nullable LeftBehind left) {
         if (left == null) {
             return page;

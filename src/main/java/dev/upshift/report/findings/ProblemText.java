@@ -4,7 +4,7 @@ import dev.upshift.model.Problem;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.TextStyle;
 
-/** An error for reading: what is wrong and why it matters, the findings behind it, and what to do next. */
+/** Renders an error for the terminal: what is wrong and why it matters, the findings behind it, and what to do next. */
 public final class ProblemText {
     private ProblemText() {}
 

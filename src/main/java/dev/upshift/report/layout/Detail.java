@@ -5,7 +5,7 @@ import dev.upshift.model.ObjectRef;
 import java.util.Set;
 
 /**
- * How much of the findings a report for people shows. It changes neither the verdict nor the exit code.
+ * Selects the findings that a text or Markdown report shows in full. It changes neither the verdict nor the exit code.
  *
  * @param namespaces empty for all
  * @param rules empty for all
@@ -14,7 +14,7 @@ public record Detail(boolean all, Set<String> namespaces, Set<String> rules) {
     public static final Detail BRIEF = new Detail(false, Set.of(), Set.of());
     public static final Detail FULL = new Detail(true, Set.of(), Set.of());
 
-    /** Whoever names a rule or a namespace wants to read all about it. */
+    /** A user who names a rule or a namespace wants those findings in full. */
     public boolean abbreviates() {
         return equals(BRIEF);
     }

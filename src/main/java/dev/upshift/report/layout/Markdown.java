@@ -31,7 +31,7 @@ public final class Markdown {
         return block("#".repeat(level) + " " + escape(text) + " " + rest);
     }
 
-    /** Of items that are Markdown already, and may have several lines. */
+    /** A list of items that are Markdown already, and may have several lines. */
     public Markdown markedBullets(List<String> items) {
         return block(items.stream()
                 .map(item -> item.lines()

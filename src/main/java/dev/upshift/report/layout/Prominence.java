@@ -4,7 +4,7 @@ import dev.upshift.model.Finding;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** How much a rule's warnings matter. That decides where they stand in a report, and how much room they get. */
+/** The importance of a rule's warnings. It decides their position in a report, and how much space they get. */
 public enum Prominence {
     /** Something goes down, or data is lost, although the upgrade itself succeeds. */
     OUTAGE(

@@ -1,8 +1,8 @@
 package dev.upshift.report.layout;
 
 /**
- * How text is emphasised. Each method {@linkplain #clean cleans} what it is given, so styles do not nest, and the only
- * escape sequences in a report are our own.
+ * Emphasises text, with or without colour. Each method {@linkplain #clean cleans} what it is given, so styles do not
+ * nest, and the only escape sequences in a report are Upshift's.
  */
 public enum TextStyle {
     PLAIN,

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Breaks prose into lines. It never breaks a word, so names and ARNs can be copied, nor a `command` that would fit. */
 public final class Wrapper {
-    /** Of every report. It is fixed, so that a report reads the same in a terminal, a log and a review. */
+    /** The width of every report. It is fixed, so that a report reads the same in a terminal, a log and a review. */
     public static final int WIDTH = 80;
 
     private static final Pattern WORD_OR_COMMAND =

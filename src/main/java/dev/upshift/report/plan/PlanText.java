@@ -31,10 +31,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A plan for reading. */
+/** Renders a plan for the terminal. */
 public final class PlanText {
     static final String OUTAGE =
-            "This plan is an outage. It stops every pod, whatever its disruption budget says, and nothing serves until the nodes are back.";
+            "This plan causes an outage. It stops every pod, regardless of PodDisruptionBudgets (PDBs), and nothing serves traffic until the nodes are back.";
     public static final String SHOW_ALL = "'upshift show PLAN --all' lists them all.";
 
     private static final int FIELD_COLUMN = 11;
@@ -49,7 +49,7 @@ public final class PlanText {
         this.page = new Page(style);
     }
 
-    /** What someone must know before they consent to the plan. */
+    /** The summary that a user must read before confirming the plan. */
     public static String summary(SavedPlan saved, TextStyle style) {
         return new PlanText(saved, style).summary(Detail.BRIEF).toString();
     }
@@ -117,9 +117,9 @@ public final class PlanText {
 
     private static String meaning(Strategy strategy) {
         return switch (strategy) {
-            case LOCKSTEP -> "nodes are brought level after every hop";
-            case OFFLINE -> "every node goes before the first hop, and comes back after the last";
-            case SKEW -> "nodes lag by up to three minors, and are replaced as seldom as possible";
+            case LOCKSTEP -> "nodes are updated after each control plane upgrade";
+            case OFFLINE -> "all nodes are terminated before the first control plane upgrade, and new nodes launch after the last";
+            case SKEW -> "nodes stay up to three minor versions behind the control plane, and are replaced as rarely as possible";
         };
     }
 
@@ -134,8 +134,8 @@ public final class PlanText {
             body.gap()
                     .text(
                             plan.to().equals(plan.origin().version())
-                                    ? "One apply does one stage, so that you can look before the way back ends."
-                                    : "One apply does one stage, because each hop ends the way back from the one before.");
+                                    ? "Each apply runs one stage, so that you can check the cluster before a step that cannot be undone."
+                                    : "Each apply runs one stage, because a control plane upgrade makes it impossible to roll back the previous one.");
         }
     }
 
@@ -147,7 +147,7 @@ public final class PlanText {
         List<String> parts = new ArrayList<>();
         long hops = count(steps, Action.UpgradeControlPlane.class) + count(steps, Action.RollBackControlPlane.class);
         if (hops > 0) {
-            parts.add(hops == 1 ? "control plane" : Words.count(hops, "hop"));
+            parts.add(hops == 1 ? "control plane" : Words.count(hops, "control plane upgrade"));
         }
         Stream.of(
                         Map.entry("adoption", count(steps, Action.AdoptAddon.class)),
@@ -160,7 +160,7 @@ public final class PlanText {
                         Map.entry("controller", count(steps, ControllerChange.UpgradeController.class)),
                         Map.entry("node wait", count(steps, Action.AwaitNodes.class)),
                         Map.entry("workload move", count(steps, MigrationAction.MoveWorkload.class)),
-                        Map.entry("new group", count(steps, MigrationAction.CreateNodegroup.class)),
+                        Map.entry("new node group", count(steps, MigrationAction.CreateNodegroup.class)),
                         Map.entry("drain", count(steps, MigrationAction.DrainNodes.class)),
                         Map.entry(
                                 "deletion",
@@ -213,7 +213,7 @@ public final class PlanText {
                 .table(table);
     }
 
-    /** Whoever applies a plan runs its hooks, so they are part of what consent covers. */
+    /** Applying a plan runs its hooks, so the user must see them before confirming. */
     private void hooks() {
         if (plan.settings().hooks().isEmpty()) {
             return;
@@ -230,7 +230,7 @@ public final class PlanText {
         if (plan.consents().isEmpty()) {
             return;
         }
-        Page body = page.section("Risks accepted by name");
+        Page body = page.section("Risks accepted with explicit flags");
         for (Consent consent : plan.consents()) {
             body.text(consent.toString(), page.style()::warning).indented().text(risk(consent.kind()));
         }
@@ -238,13 +238,13 @@ public final class PlanText {
 
     static String risk(Consent.Kind kind) {
         return switch (kind) {
-            case FORCE_NODEGROUP -> "EKS deletes this group's pods even where a disruption budget forbids it.";
-            case FORCE_INSIGHTS -> "This hop goes ahead even if EKS's readiness insights report errors.";
+            case FORCE_NODEGROUP -> "EKS deletes this node group's pods even if a PodDisruptionBudget (PDB) forbids it.";
+            case FORCE_INSIGHTS -> "The control plane version changes even if EKS cluster insights report errors.";
             case ACCEPT_LOSS -> "Adopting the add-on discards this setting. The backup keeps a copy.";
-            case ALLOW_RESTART -> "The restart may delete emptyDir data or exceed a disruption budget.";
+            case ALLOW_RESTART -> "The restart may delete emptyDir data or violate a PodDisruptionBudget (PDB).";
             case UNPIN_IMAGE ->
                 "The tag and digest in this component's Helm values are left out, so the chart's own image runs.";
-            case ALLOW_EVICTION -> "The drain ends this bare pod for good, or deletes this workload's emptyDir data.";
+            case ALLOW_EVICTION -> "The drain permanently deletes this pod, which has no controller, or deletes this workload's emptyDir data.";
         };
     }
 }

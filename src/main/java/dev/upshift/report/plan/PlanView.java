@@ -88,7 +88,7 @@ public record PlanView(
                 FindingsView.of(new Findings(plan.findings(), plan.unread()), detail));
     }
 
-    /** Each thing's version now, and at the end of each stage in which it moves. */
+    /** Each component's version now, and at the end of each stage that changes it. */
     private static Grid versions(Plan plan) {
         Origin origin = plan.origin();
         Map<String, String> now = new LinkedHashMap<>();
@@ -108,7 +108,7 @@ public record PlanView(
                         Stream.of(subject, version), plan.stages().stream().map(stage -> reached(plan, stage, subject)))
                 .toList()));
         return new Grid(
-                "Versions by hop",
+                "Versions by stage",
                 Stream.concat(Stream.of("", "Now"), plan.stages().stream().map(stage -> "Stage " + stage))
                         .toList(),
                 rows);
@@ -160,7 +160,7 @@ public record PlanView(
             facts.add(new Fact("After", step.needs().stream().map(StepId::text).collect(joining(", "))));
         }
         Optional.ofNullable(step.disrupts()).ifPresent(text -> facts.add(new Fact("Disrupts", text)));
-        Optional.ofNullable(step.endsWayBack()).ifPresent(text -> facts.add(new Fact("Way back", text)));
+        Optional.ofNullable(step.endsWayBack()).ifPresent(text -> facts.add(new Fact("Rollback", text)));
         return new StepEntry(
                 step.id().text(),
                 ActionTitles.of(step.action()),

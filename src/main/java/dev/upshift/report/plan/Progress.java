@@ -37,7 +37,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
     public enum Mode {
         /** A line for every event, as a log wants it. */
         LINES,
-        /** A line for each step that ends, above one that is redrawn with what runs. */
+        /** A line for each step that ends, and a last line that is redrawn to show the running steps. */
         LIVE,
         /** A line for each step that ends. */
         BRIEF

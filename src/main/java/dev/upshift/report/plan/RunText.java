@@ -19,11 +19,11 @@ import dev.upshift.run.lock.PlanProgress;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What is said before and after a run of {@code apply}. */
+/** Renders the preview before a run of {@code apply}, and the outcome after it. */
 public final class RunText {
     private RunText() {}
 
-    /** What a run would do, for a dry run and before asking for consent. */
+    /** The steps that a run would take, shown for a dry run and before the confirmation prompt. */
     public static String preview(Plan plan, Preview preview, TextStyle style) {
         Page page = new Page(style);
         if (!preview.stagesDone().isEmpty()) {
@@ -58,8 +58,8 @@ public final class RunText {
     }
 
     /**
-     * @param handoffs the events that handed steps to others
-     * @param resume the command that goes on
+     * @param handoffs the events of the manual steps that the user must still do
+     * @param resume the command that resumes the run
      */
     public static String outcome(Outcome outcome, List<Event> handoffs, String resume, TextStyle style) {
         Page page = new Page(style);

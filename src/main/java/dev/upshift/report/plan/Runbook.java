@@ -42,9 +42,9 @@ final class Runbook {
     }
 
     private void introduction() {
-        Page body = page.section("Working by hand")
-                .text("Each step lists commands for bash or zsh that make the same change. They take no lock and check"
-                        + " no gate, so do not run them while an apply is running.");
+        Page body = page.section("Running the steps manually")
+                .text("Each step lists commands for bash or zsh that make the same change. They do not take the cluster lock or run"
+                        + " the gates (safety checks), so do not run them while an apply is running.");
         if (plan.target() instanceof Target.SandboxDir) {
             body.text("This plan is for a sandbox: the commands show what a real cluster would need.");
         }
@@ -74,11 +74,11 @@ final class Runbook {
         return after;
     }
 
-    /** kubectl is supported within one minor of the API server. */
+    /** kubectl is supported within one minor version of the API server. */
     private static String kubectl(KubeVersion before, KubeVersion after) {
         return before.equals(after)
                 ? "Use kubectl %s, %s or %s.".formatted(after.previous(), after, after.next())
-                : "Use kubectl %s or %s: both fit the server before and after this hop.".formatted(before, after);
+                : "Use kubectl %s or %s: both work before and after this control plane upgrade.".formatted(before, after);
     }
 
     private void step(Step step) {
@@ -93,14 +93,14 @@ final class Runbook {
             body.field("Disrupts", FIELD_COLUMN, step.disrupts());
         }
         if (step.endsWayBack() != null) {
-            body.labelled(Page.padded("Way back", FIELD_COLUMN), page.style()::warning, step.endsWayBack());
+            body.labelled(Page.padded("Rollback", FIELD_COLUMN), page.style()::warning, step.endsWayBack());
         }
         for (TemporaryChange bracket : plan.brackets()) {
             if (bracket.open().equals(step.id())) {
                 body.field("Undone by", FIELD_COLUMN, bracket.close().text());
             }
         }
-        String label = step.action() instanceof Action.Handoff ? "To do" : "By hand";
+        String label = step.action() instanceof Action.Handoff ? "To do" : "Commands";
         body.code(label, FIELD_COLUMN, ManualCommands.of(saved, step, body.width() - FIELD_COLUMN));
     }
 

@@ -21,7 +21,10 @@ record StepDiagram(int width, int height, List<Box> boxes, List<Arrow> arrows) {
     private static final int ROW = BOX_HEIGHT + 26;
     private static final int LONGEST_LABEL = 29;
 
-    /** {@code kind} is {@code final} for a step that ends a way back, {@code theirs} for a handoff, else {@code plain}. */
+    /**
+     * {@code kind} is {@code final} for a step that is irreversible or ends a rollback window, {@code theirs} for a
+     * manual step, else {@code plain}.
+     */
     record Box(String id, String label, String kind, int x, int y) {}
 
     /** {@code path} is SVG's. */

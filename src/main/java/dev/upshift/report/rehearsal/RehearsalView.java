@@ -42,7 +42,7 @@ public record RehearsalView(List<PlanView.Fact> facts, List<PlanView.Grid> grids
                         .toList(),
                 List.of(
                         new Remarks("Assumed", rehearsal.assumptions()),
-                        new Remarks("Not modelled", rehearsal.notModelled())));
+                        new Remarks("Not simulated", rehearsal.notModelled())));
     }
 
     public static List<Finding> culprits(Rehearsal rehearsal) {
@@ -70,14 +70,14 @@ public record RehearsalView(List<PlanView.Fact> facts, List<PlanView.Grid> grids
                                 Durations.roughly(stage.modelled()),
                                 stage.done()
                                         ? Durations.roughly(stage.least()) + " to " + Durations.roughly(stage.most())
-                                        : "does not end"))
+                                        : "does not finish"))
                         .toList());
     }
 
     private static PlanView.Grid outages(Rehearsal rehearsal) {
         return new PlanView.Grid(
                 "No ready replica",
-                List.of("Workload", "Times", "Longest", "In all"),
+                List.of("Workload", "Times", "Longest", "Total"),
                 rehearsal.outages().stream()
                         .map(gap -> List.of(
                                 gap.workload().toString(),
