@@ -6,13 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that a rule found.
+ * A problem or fact that a rule found, with its fix.
  *
  * @param fingerprint the same for the same finding in every run
- * @param hop the version whose arrival makes the finding bite
+ * @param hop the Kubernetes version from which the finding applies
  * @param mayPass the condition often clears by itself, so gates wait for it before they stop
  * @param ignored set when an ignore in the settings covers the finding; it then blocks nothing
- * @param clusters in a fleet, those that have it
+ * @param clusters in a fleet, the clusters that have this finding
  */
 public record Finding(
         String rule,
@@ -80,7 +80,7 @@ public record Finding(
                 clusters);
     }
 
-    /** The same, for a moment at which it may clear by itself. */
+    /** A copy that is marked as a condition that may clear by itself. */
     public Finding passing() {
         return new Finding(
                 rule,
@@ -103,7 +103,7 @@ public record Finding(
         return with(Severity.INFO, ignored, inBaseline);
     }
 
-    /** The same again, at another place in one file. */
+    /** A copy for another occurrence in the same file, with its own fingerprint. */
     public Finding repeated(int occurrence) {
         return placed(fingerprint + "-" + occurrence, source, clusters);
     }

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The result of judging something: what was found, and what could not be looked at. */
+/** The result of a check: the findings, and the sources that could not be read. */
 public record Findings(
         List<Finding> findings,
         List<UnreadableSource> unread,
         @Nullable Scanned scanned) {
 
-    /** How much {@code scan} read. */
+    /** The number of files and objects that {@code scan} read. */
     public record Scanned(int files, int objects) {}
 
     public Findings(List<Finding> findings, List<UnreadableSource> unread) {
@@ -23,7 +23,7 @@ public record Findings(
         return findings.stream().filter(Finding::blocks).toList();
     }
 
-    /** Marks the findings that an earlier report has, unless they have grown graver since. */
+    /** Marks the findings that an earlier report has, unless they have become more severe since. */
     public Findings against(Findings baseline) {
         Map<String, Severity> known = baseline.findings().stream()
                 .collect(toMap(Finding::fingerprint, Finding::severity, (one, other) -> one));
@@ -40,7 +40,7 @@ public record Findings(
                 scanned);
     }
 
-    /** With each finding placed in the one file that was judged. */
+    /** With each finding placed in the one file that was checked. */
     public Findings inFile(String file) {
         return new Findings(
                 findings.stream().map(finding -> finding.inFile(file)).toList(), unread, scanned);

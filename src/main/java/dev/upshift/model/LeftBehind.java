@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What is still down or changed on a cluster because of Upshift.
+ * Upshift's temporary changes that are still in place on a cluster, and the command that undoes them.
  *
  * @param command restores all of it, in any state and without the plan file
  */
@@ -28,7 +28,7 @@ public record LeftBehind(List<Change> changes, String command) {
                         .saying(
                                 (change.outage() ? "Still down because of Upshift: " : "Still changed by Upshift: ")
                                         + change.description(),
-                                "Unless a run is still going, finish its plan or restore the cluster: " + command))
+                                "If no run is in progress, finish its plan or restore the cluster: " + command))
                 .toList();
     }
 

@@ -2,7 +2,7 @@ package dev.upshift.model;
 
 import java.util.Locale;
 
-/** How enum constants are spelled in files, flags and output: {@code LOCK_HELD} is {@code lock-held}. */
+/** Spells enum constants for files, flags and output: {@code LOCK_HELD} is {@code lock-held}. */
 public final class Names {
     private Names() {}
 

@@ -1,6 +1,6 @@
 package dev.upshift.model;
 
-/** Who changes a thing. Upshift hands off whatever is not its own. */
+/** The tool or person that manages a resource. A change that Upshift may not make itself becomes a manual step. */
 public enum Owner {
     UPSHIFT("Upshift"),
     ARGO_CD("Argo CD"),

@@ -1,6 +1,6 @@
 package dev.upshift.model;
 
-/** Why a command could not do its job. The name is the {@code reason} of the JSON error document. */
+/** The cause of a command's failure, with its exit code. The name is the {@code reason} of the JSON error document. */
 public enum Reason {
     BAD_USAGE(ExitCode.BAD_INPUT),
     BAD_TARGET_VERSION(ExitCode.BAD_INPUT),

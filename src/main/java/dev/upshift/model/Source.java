@@ -3,9 +3,9 @@ package dev.upshift.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where evidence came from, or should have come from.
+ * An API, file or other place that Upshift read, or tried to read.
  *
- * @param name narrows the type to one thing, such as one add-on's builds
+ * @param name narrows the type to one thing, such as one add-on's versions
  */
 public record Source(
         Type type,
@@ -58,7 +58,7 @@ public record Source(
         FILE,
         /** A literal line of a chart's template that was not rendered. */
         TEMPLATE,
-        /** What helm or kustomize made of a folder. */
+        /** The output of helm or kustomize for a folder. */
         RENDERED,
         /** The manifest that a Helm release has stored. */
         HELM,
@@ -72,7 +72,7 @@ public record Source(
         /** A Terraform plan. The name is the attribute at fault. */
         TERRAFORM;
 
-        /** Without these no plan is made and no gate opens. */
+        /** If one of these cannot be read, no plan is made and no gate passes. */
         public boolean isEssential() {
             return switch (this) {
                 case CLUSTER, NODEGROUPS, ADDONS, NODES, PODS, BUDGETS -> true;

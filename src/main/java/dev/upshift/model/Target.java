@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Where a cluster lives. Snapshots and plans record it, so that {@code apply} needs only the plan. */
+/** Identifies an EKS cluster or a sandbox. Snapshots and plans record it, so that {@code apply} needs only the plan. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({@JsonSubTypes.Type(Target.Eks.class), @JsonSubTypes.Type(Target.SandboxDir.class)})
 public sealed interface Target {

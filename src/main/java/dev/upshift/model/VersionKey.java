@@ -58,7 +58,7 @@ public record VersionKey(List<BigInteger> numbers, List<String> prerelease, List
                 numbers, prerelease, at < 0 ? List.of() : build.subList(at, Math.min(at + 2, build.size())));
     }
 
-    /** Whatever the builds are. */
+    /** Compares without the build suffixes. */
     int compareRelease(VersionKey other) {
         int order = compare(numbers, other.numbers, Comparator.naturalOrder());
         if (order == 0) {

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 
-/** Reads the subnets, instance types and quotas that the cluster's nodes draw on. */
+/** Reads the subnets, instance types and quotas that the cluster's nodes use. */
 final class CapacityReader {
     static final Snapshot.Capacity NOTHING = new Snapshot.Capacity(List.of(), List.of(), List.of());
 
@@ -77,7 +77,10 @@ final class CapacityReader {
         return List.copyOf(subnets);
     }
 
-    /** The rules have a fallback for these reads, and say when they use it. So a failure is not listed as unread. */
+    /**
+     * The rules have a fallback for these reads, and say when they use it. So a failure is not listed as an unreadable
+     * source.
+     */
     private static <T> Optional<T> optional(Supplier<T> read) {
         try {
             return Optional.of(read.get());

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads where instance types are offered, and what their quotas leave. */
+/** Reads where instance types are offered, and how much of their vCPU quotas is left. */
 public record CapacitySurvey(Ec2Port ec2, Snapshot snapshot) {
     private record Wanted(@Nullable Nodegroup group, String type) {
         CapacityType market() {
@@ -35,7 +35,7 @@ public record CapacitySurvey(Ec2Port ec2, Snapshot snapshot) {
         }
     }
 
-    /** @param patterns such as {@code g6.*}; with none, the types of the cluster's groups */
+    /** @param patterns such as {@code g6.*}; with none, the types of the cluster's node groups */
     public CapacityReport read(List<String> patterns) {
         try (Reads reads = new Reads()) {
             List<Wanted> ofGroups = snapshot.eks().nodegroups().stream()

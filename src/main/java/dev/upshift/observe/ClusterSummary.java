@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The few facts of a cluster that a fleet's status shows, from a handful of calls to EKS.
  *
- * @param oldestGroup missing if it has no managed group whose version EKS knows
- * @param groupsAtZero it has managed groups, and the desired size of each is zero
+ * @param oldestGroup missing if it has no managed node group whose version EKS knows
+ * @param groupsAtZero it has managed node groups, and the desired size of each is zero
  */
 public record ClusterSummary(
         Cluster cluster,

@@ -36,7 +36,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads how the known components are installed, and for the controllers among them what an upgrade would meet. */
+/**
+ * Reads how the known components are installed, and for the controllers among them everything that affects their
+ * upgrade.
+ */
 record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
     private static final String GATEWAY_API = "gateway.networking.k8s.io";
 

@@ -37,7 +37,7 @@ record KubernetesReader(KubePort kube, Reads reads) {
         } catch (PortException e) {
             reads.failed(Source.of(Source.Type.SERVER_VERSION), e);
             if (e.kind() == PortException.Kind.UNAVAILABLE) {
-                // One timeout says enough about a server that cannot be reached.
+                // The server is unreachable, so do not wait for every other read to time out too.
                 LISTS.forEach(type -> reads.failed(Source.of(type), e));
                 return NOTHING;
             }

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes snapshots of one cluster. A source that cannot be read is listed as unread and the rest is still read; only a
- * cluster that cannot be described, or credentials that ran out, end the attempt.
+ * Takes snapshots of one cluster. A source that cannot be read is listed as unreadable and the rest is still read; only
+ * a cluster that cannot be described, or credentials that ran out, end the attempt.
  */
 public final class Observer {
     private final Ports ports;
@@ -49,7 +49,7 @@ public final class Observer {
         this.history = new UpdateHistory(ports.eks());
     }
 
-    /** Its snapshots also tell whether the add-on versions that these pin accept the configuration values. */
+    /** Returns an observer that also checks whether the pinned add-on versions accept the configuration values. */
     public Observer pinning(Settings settings, @Nullable Release release) {
         Map<String, Version> pinned = new HashMap<>(settings.addons().pins());
         if (release != null) {
@@ -91,7 +91,7 @@ public final class Observer {
         if (silence.isEmpty()) {
             return snapshot.with(inventory(List.of(Inventory.Part.values())));
         }
-        // One timeout says enough about a server that cannot be reached.
+        // The server is unreachable, so do not wait for every other read to time out too.
         Inventory.Builder nothing = new Inventory.Builder();
         Stream.of(Inventory.Part.values())
                 .forEach(part -> nothing.add(

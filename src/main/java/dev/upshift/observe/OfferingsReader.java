@@ -20,11 +20,11 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads the versions, add-on builds and AMI releases that the cluster could move to. */
+/** Reads the Kubernetes versions, add-on versions and AMI releases that the cluster could move to. */
 record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
     static final Snapshot.Offerings NOTHING = new Snapshot.Offerings(List.of(), List.of(), List.of(), List.of());
 
-    /** How far ahead AMI releases are looked up when EKS will not say which versions it offers. */
+    /** The number of minor versions ahead to look up AMI releases for, if the list of EKS versions cannot be read. */
     private static final int MINORS_AHEAD_UNLISTED = 7;
 
     Snapshot.Offerings read(EksReader.Answer answer, List<AddonInstall> installs) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Runs one snapshot's reads in parallel, and keeps the list of those that failed. */
 final class Reads implements AutoCloseable {
-    /** Enough to hide latency, and few enough that AWS does not throttle a cluster with many groups. */
+    /** Enough to hide latency, and few enough that AWS does not throttle a cluster with many node groups. */
     private static final int CALLS_AT_ONCE = 8;
 
     /** Shared, since a run takes a snapshot at every gate and each would start some thirty threads. */

@@ -25,7 +25,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads what only moving workloads and upgrading controllers need, and of that only what this cluster can have. */
+/**
+ * Reads the details that are needed only to move workloads and upgrade controllers. It skips those that do not apply to
+ * this cluster.
+ */
 record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
     SnapshotDetails read(Snapshot snapshot) {
         Snapshot.Eks eks = snapshot.eks();
@@ -67,7 +70,7 @@ record SurroundingsReader(Ports ports, Reads reads, Catalog catalog) {
         ControllerState state = controllers.get();
         List<ScalingGroupSettings> settings = attached.get();
         String note = noted.get().orElse(null);
-        // Only now is the list of what could not be read whole.
+        // The list of sources that could not be read is complete only after all reads have finished.
         return new SnapshotDetails(
                 jobs,
                 fronts,

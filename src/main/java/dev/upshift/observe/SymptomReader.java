@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads what only a diagnosis needs. */
+/** Reads the data that only a diagnosis needs, such as failed updates and launch failures. */
 public record SymptomReader(Ports ports) {
     public Symptoms read(Snapshot snapshot) {
         UpdateHistory history = new UpdateHistory(ports.eks());

@@ -1,2 +1,2 @@
-/** Reads a cluster through its ports into a {@link dev.upshift.model.Snapshot}. */
+/** Reads a cluster through its ports into a {@link dev.upshift.model.snapshot.Snapshot}. */
 package dev.upshift.observe;

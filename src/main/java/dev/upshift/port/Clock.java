@@ -3,7 +3,7 @@ package dev.upshift.port;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Time, which in a sandbox is virtual: sleeping is what moves it. */
+/** The source of time. In a sandbox time is virtual, and sleeping advances it. */
 public interface Clock {
     Instant now();
 

@@ -2,9 +2,9 @@ package dev.upshift.port;
 
 import java.net.URI;
 
-/** How the Kubernetes adapter learns from AWS where the API server is, and who it is to that server. */
+/** Gives the Kubernetes adapter the API server's endpoint and a bearer token, both from AWS. */
 public interface ClusterAccess {
-    /** Asks EKS anew each time: addresses change during an upgrade, and the CA can be rotated. */
+    /** Asks EKS again each time: addresses change during an upgrade, and the CA can be rotated. */
     Endpoint endpoint();
 
     /** A bearer token with minutes of life left. Cheap enough to call for every request. */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What AWS is asked when nodes and profiles come and go, and not merely change their version. */
+/** The AWS calls for creating, replacing and deleting node groups, instances and Fargate profiles. */
 public interface ComputePort {
     Optional<GroupDetail> groupDetail(String nodegroup);
 
@@ -35,7 +35,7 @@ public interface ComputePort {
     @Changes
     void attach(String scalingGroup, TrafficSource source);
 
-    /** EKS ends the group's nodes after five minutes, whatever runs on them. */
+    /** EKS terminates the node group's nodes after five minutes, whatever runs on them. */
     @Changes
     void deleteNodegroup(String name);
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What Kubernetes is asked about controllers: their Helm releases, their CRDs, and Karpenter's objects. */
+/** The Kubernetes calls for controllers: their Helm releases, their CRDs, and Karpenter's objects. */
 public interface ControllerPort {
     Optional<Installation> installation(ObjectRef workload);
 
@@ -49,7 +49,7 @@ public interface ControllerPort {
     @Changes
     void discardRevision(ObjectRef release, int revision);
 
-    /** Gives the CRD to the release, and has Helm keep it whatever becomes of that. */
+    /** Assigns the CRD to the release, and tells Helm to keep it even if the release is uninstalled. */
     @Changes
     void adoptCrd(String name, ObjectRef release);
 
@@ -70,15 +70,18 @@ public interface ControllerPort {
     @Changes
     void setAmis(String nodeClass, AmiChoice amis);
 
-    /** Karpenter then ends their instances. */
+    /** Karpenter then terminates their instances. */
     @Changes
     void deleteNodes(List<String> names);
 
-    /** A pool like another, whose nodes have {@link NodePool#TEST_LABEL} for a label and for their only taint. */
+    /**
+     * Creates a copy of another NodePool, whose nodes have {@link NodePool#TEST_LABEL} for a label and for their only
+     * taint.
+     */
     @Changes
     void createTestPool(String name, String like);
 
-    /** Its nodes go with it. */
+    /** Its nodes are terminated too. */
     @Changes
     void deleteTestPool(String name);
 }

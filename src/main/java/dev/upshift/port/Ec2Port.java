@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What lies around the node groups: EC2, and the SSM parameters and quotas that go with it. */
+/** The EC2 and Auto Scaling calls for node groups, with the related SSM parameters and service quotas. */
 public interface Ec2Port {
     /** Subnets that no longer exist are left out. */
     List<Subnet> subnets(Collection<String> ids);
@@ -59,10 +59,10 @@ public interface Ec2Port {
     /** The services, such as {@code ecr.api}, for which the subnet's VPC has an endpoint. */
     Set<String> vpcEndpoints(String subnetId);
 
-    /** Ours, for this cluster. */
+    /** The Capacity Reservations that Upshift made for this cluster. */
     List<Reservation> reservations();
 
-    /** Any matching instance can use it, those that run already among them. */
+    /** Any matching instance can use it, including instances that are already running. */
     @Changes
     Reservation.Answer reserve(Reservation.Request request, RequestToken token);
 

@@ -62,7 +62,7 @@ public interface EksPort {
     @Changes
     Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token);
 
-    /** Scaling in asks no budget. */
+    /** Scaling in ignores PodDisruptionBudgets. */
     @Changes
     Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token);
 

@@ -13,7 +13,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The user's own helm. It has no way to uninstall, and nothing that it does rolls back by itself. */
 public interface HelmPort {
-    /** @throws UpshiftException if helm is missing or too old, or the chart cannot be had or installs another version */
+    /**
+     * @throws UpshiftException if helm is missing or too old, or the chart is not available or installs another version
+     */
     void require(Chart chart);
 
     /** Those in its {@code crds/} folder. */

@@ -36,7 +36,7 @@ public interface KubePort {
 
     List<LoadBalancer> loadBalancers();
 
-    /** A kind of the part that is denied is listed as unread, and the others are still read. */
+    /** A kind for which access is denied is listed as unreadable, and the other kinds are still read. */
     Inventory inventory(Inventory.Part part);
 
     /** Empty when the cluster runs without this add-on. */
@@ -45,7 +45,7 @@ public interface KubePort {
     /** The add-on's workload, ConfigMaps and service account as a {@code List} that {@code kubectl apply} takes. */
     JsonNode exportAddon(DefaultAddon addon);
 
-    /** With {@link Node#CORDON_MARK} set in the same patch. A node that is gone is passed over. */
+    /** Sets {@link Node#CORDON_MARK} in the same patch. A node that no longer exists is skipped. */
     @Changes
     void cordon(List<String> nodes, String mark);
 
@@ -53,7 +53,7 @@ public interface KubePort {
     @Changes
     void uncordon(List<String> nodes);
 
-    /** With their own grace periods, and whatever their budgets say. A pod that is gone is passed over. */
+    /** Deletes the pods with their own grace periods, ignoring PDBs. A pod that no longer exists is skipped. */
     @Changes
     void deletePods(List<ObjectRef> pods);
 

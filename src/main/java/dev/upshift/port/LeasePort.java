@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The Lease {@code kube-system/upshift}: the cluster's lock, and its memory of the plan in hand. */
+/** The Lease {@code kube-system/upshift}: the cluster's lock, and the record of its unfinished plan. */
 public interface LeasePort {
     Optional<Lease> read();
 

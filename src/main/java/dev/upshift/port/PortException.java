@@ -48,7 +48,10 @@ public final class PortException extends UpshiftException {
         this(kind, message, fix, null, null);
     }
 
-    /** The permission is an IAM action such as {@code eks:ListInsights}, or a right such as {@code list pods}. */
+    /**
+     * The permission is an IAM action such as {@code eks:ListInsights}, or an RBAC permission such as
+     * {@code list pods}.
+     */
     public static PortException denied(String permission, String message, @Nullable Throwable cause) {
         return new PortException(
                 Kind.DENIED,

@@ -2,7 +2,7 @@ package dev.upshift.port;
 
 import org.jspecify.annotations.Nullable;
 
-/** Everything that reaches one cluster. */
+/** All the ports for one cluster. */
 public record Ports(
         EksPort eks,
         Ec2Port ec2,

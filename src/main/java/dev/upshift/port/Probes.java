@@ -5,7 +5,7 @@ import dev.upshift.model.settings.Hook;
 import java.util.Map;
 import java.util.Optional;
 
-/** The user's own checks and commands. */
+/** Runs the user's health URL checks and hooks. */
 public interface Probes {
     /** Empty if the URL answers as it should; otherwise what happened instead. */
     Optional<String> check(HealthUrl url);
@@ -14,7 +14,7 @@ public interface Probes {
     RunningHook start(Hook hook, Map<String, String> environment);
 
     interface RunningHook {
-        /** Empty while it runs. A hook that outlasts its timeout is ended, and fails. */
+        /** Empty while it runs. A hook that outlasts its timeout is terminated, and fails. */
         Optional<HookResult> poll();
     }
 

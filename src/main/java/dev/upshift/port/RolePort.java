@@ -5,7 +5,7 @@ import dev.upshift.model.controller.RoleRights;
 import java.util.List;
 import java.util.Optional;
 
-/** What AWS is asked about a controller: who it is, what it may do, and what it would meet. */
+/** The AWS calls for controllers: their IAM roles and permissions, open Capacity Reservations, and published AMIs. */
 public interface RolePort {
     Optional<String> podIdentityRole(String namespace, String serviceAccount);
 

@@ -12,13 +12,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** What Kubernetes is asked when pods move from one place to another. */
+/** The Kubernetes calls for moving pods between node groups and Fargate. */
 public interface WorkloadPort {
     List<CronJob> cronJobs();
 
     List<Service> services();
 
-    /** By pod, the address with which it stands as ready in the Service's EndpointSlices. */
+    /** By pod, the address with which it is listed as ready in the Service's EndpointSlices. */
     Map<String, String> readyEndpoints(ObjectRef service);
 
     boolean hasFargateLogging();
@@ -29,7 +29,9 @@ public interface WorkloadPort {
     /** The errors that the pod's first container has logged since then. */
     List<LogLine> errorsOf(ObjectRef pod, Instant since);
 
-    /** Edits the pod template of a workload or a CronJob, with {@link PlacementPatch#RECORD} kept up in the same patch. */
+    /**
+     * Edits the pod template of a workload or a CronJob, with {@link PlacementPatch#RECORD} updated in the same patch.
+     */
     @Changes
     void site(ObjectRef workload, PlacementPatch siting);
 
@@ -47,7 +49,7 @@ public interface WorkloadPort {
     @Changes
     Map<ObjectRef, String> evict(List<ObjectRef> pods);
 
-    /** A node that is gone is passed over. */
+    /** A node that no longer exists is skipped. */
     @Changes
     void relabel(String node, Map<String, String> set, List<String> remove);
 

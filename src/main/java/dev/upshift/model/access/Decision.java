@@ -1,6 +1,6 @@
 package dev.upshift.model.access;
 
-/** What a test says of one permission. */
+/** The result of checking one permission. */
 public sealed interface Decision {
     Decision ALLOWED = new Allowed();
 

@@ -3,12 +3,12 @@ package dev.upshift.model.access;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that an identity may or may not do. */
+/** An IAM or Kubernetes RBAC permission that an identity may have. */
 public sealed interface Permission {
     /** Without its resource, such as {@code iam:PassRole} or {@code patch nodes}. */
     String action();
 
-    /** What the action is done to, as a phrase that can follow it. Empty if that is anything of its kind. */
+    /** The object of the action, as a phrase that can follow it. Empty if the action applies to all objects. */
     String scope();
 
     /** @param context the values of the condition keys that AWS will evaluate the policies with */
@@ -29,7 +29,7 @@ public sealed interface Permission {
             String resource,
             @Nullable String namespace,
             @Nullable String name) implements Permission {
-        /** What only a cluster administrator has. */
+        /** Full access, which only a cluster administrator has. */
         public static final Rbac EVERYTHING = new Rbac("*", "*", "*", null, null);
 
         @Override

@@ -1,4 +1,4 @@
-/** Permissions in IAM and in Kubernetes RBAC, and what a test of them says. */
+/** Permissions in IAM and in Kubernetes RBAC, and the results of checking them. */
 @NullMarked
 package dev.upshift.model.access;
 

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How one add-on's configuration values fare under the schemas of the versions that a plan may install. It names keys,
- * and never holds a value.
+ * The result of validating one add-on's configuration values against the schemas of the versions that a plan may
+ * install. It names keys, and never holds a value.
  *
  * @param configured whether the add-on has values, or would get some when it is adopted
  * @param verdicts a version that has none was not checked

@@ -5,9 +5,9 @@ import dev.upshift.model.Version;
 import java.util.List;
 
 /**
- * One build from DescribeAddonVersions.
+ * One add-on version from DescribeAddonVersions.
  *
- * @param defaultFor the cluster versions for which EKS picks this build; it need not be the newest
+ * @param defaultFor the cluster versions for which EKS picks this add-on version; it need not be the newest
  */
 public record AddonVersion(
         String addon,

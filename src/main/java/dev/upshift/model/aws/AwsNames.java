@@ -2,7 +2,7 @@ package dev.upshift.model.aws;
 
 import java.util.regex.Pattern;
 
-/** The forms of the names that say which cluster is meant. */
+/** The valid formats of AWS names, such as cluster names, Regions and role ARNs. */
 public final class AwsNames {
     public static final Pattern CLUSTER = Pattern.compile("[0-9A-Za-z][0-9A-Za-z_-]{0,99}");
     public static final Pattern REGION = Pattern.compile("[a-z]{2,4}(-[a-z]+){1,3}-\\d{1,2}");

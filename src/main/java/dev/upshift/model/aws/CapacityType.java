@@ -2,7 +2,7 @@ package dev.upshift.model.aws;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 
-/** How instances are bought. */
+/** The EC2 purchase option of a node group's instances. */
 public enum CapacityType {
     ON_DEMAND,
     SPOT,

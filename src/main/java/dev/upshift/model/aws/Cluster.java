@@ -7,7 +7,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** {@code createdAt} belongs to the cluster's identity: one that is deleted and made again has the same ARN. */
+/**
+ * An EKS cluster. {@code createdAt} belongs to the cluster's identity: one that is deleted and made again has the same
+ * ARN.
+ */
 public record Cluster(
         String name,
         String arn,

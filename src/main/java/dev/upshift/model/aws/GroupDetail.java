@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only making a group's successor, or deleting it, needs to know.
+ * The details of a node group that are needed only to replace or delete it.
  *
  * @param diskSize in GiB; missing where a launch template decides
  */
@@ -30,7 +30,7 @@ public record GroupDetail(
         this(nodegroup, nodeRole, tags, diskSize, remoteAccess, repairsNodes, null, null);
     }
 
-    /** Without the tags that only AWS may set, or that would make another tool take the copy for its own. */
+    /** Without the tags that only AWS may set, or that would make another tool treat the copy as its own. */
     public GroupDetail forCopy() {
         Map<String, String> own = new TreeMap<>(tags);
         own.keySet().removeIf(OutsideOwner::isMark);

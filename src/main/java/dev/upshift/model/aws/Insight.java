@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An EKS insight with its details.
  *
- * @param version the minor that the insight is about, usually the next one
+ * @param version the minor version that the insight is about, usually the next one
  * @param resources Kubernetes URIs or ARNs of what does not pass
  * @param addons the add-ons that a compatibility insight names
  */

@@ -32,7 +32,10 @@ public record Nodegroup(
         List<Issue> healthIssues) {
 
     public record Scaling(int min, int max, int desired) {
-        /** The sizes after an outage. None is lowered, because one that is above the outage's own is someone's later decision. */
+        /**
+         * The sizes after an outage. None is lowered, because a size above the one that Upshift set for the outage is
+         * someone's later decision.
+         */
         public Scaling atLeast(Scaling before) {
             int least = min == 0 ? before.min : min;
             int size = Math.max(least, Math.max(desired, before.desired));

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tool other than Terraform that has created an EKS resource, and still holds its version.
+ * A tool other than Terraform that has created an EKS resource, and still manages its version.
  *
  * @param stack the CloudFormation stack, where there is one
  */

@@ -31,7 +31,7 @@ public record Update(
         SUCCESSFUL,
         FAILED,
         CANCELLED,
-        /** A status that AWS added after this release. It counts as running, which starts nothing on top of it. */
+        /** A status that AWS added after this release. It counts as running, so that no other update is started. */
         @JsonEnumDefaultValue
         UNKNOWN
     }

@@ -2,7 +2,7 @@ package dev.upshift.model.aws;
 
 import org.jspecify.annotations.Nullable;
 
-/** What an update changes. ListUpdates and DescribeUpdate both need to be told. */
+/** The control plane, node group or add-on that an update changes. ListUpdates and DescribeUpdate both require it. */
 public record UpdateSubject(Kind kind, @Nullable String name) {
     public static final UpdateSubject CLUSTER = new UpdateSubject(Kind.CLUSTER, null);
 

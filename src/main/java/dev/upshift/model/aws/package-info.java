@@ -1,2 +1,2 @@
-/** What EKS and EC2 say about a cluster, free of SDK types. */
+/** The EKS and EC2 resources of a cluster, free of SDK types. */
 package dev.upshift.model.aws;

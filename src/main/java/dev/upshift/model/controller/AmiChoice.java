@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** How an EC2NodeClass finds its AMIs: its {@code amiFamily} and {@code amiSelectorTerms}, as they are written. */
+/** The AMI selection of an EC2NodeClass: its {@code amiFamily} and {@code amiSelectorTerms}, as they are written. */
 public record AmiChoice(@Nullable String family, List<JsonNode> terms) {
     /** Such as {@code al2023@latest}. Only an alias follows the control plane's version. */
     public record Alias(String system, String release) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What only upgrading controllers needs.
+ * The part of a snapshot that describes controllers, their Helm releases and Karpenter's objects.
  *
  * @param crds those of the controllers, and of the Gateway API
  * @param openReservations the ids of the Region's open capacity reservations

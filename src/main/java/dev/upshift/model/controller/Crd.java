@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A CustomResourceDefinition.
  *
- * @param release the Helm release that its marks give it to
+ * @param release the Helm release that its labels and annotations assign it to
  * @param version of the bundle that it came in, or of the release that Upshift last applied it for
  */
 public record Crd(

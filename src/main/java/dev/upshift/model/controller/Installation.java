@@ -4,10 +4,11 @@ import dev.upshift.model.ObjectRef;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a controller's workload got there, and who it is to AWS.
+ * The Helm release or GitOps object that installed a controller's workload, and the workload's AWS identity.
  *
  * @param roleArn from its service account's annotation
- * @param deliveredBy the Argo CD Application, or the Flux HelmRelease or Kustomization, that its marks name
+ * @param deliveredBy the Argo CD Application, or the Flux HelmRelease or Kustomization, that its labels or annotations
+ *     name
  */
 public record Installation(
         ObjectRef workload,

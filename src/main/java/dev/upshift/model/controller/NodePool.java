@@ -34,7 +34,10 @@ public record NodePool(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Limit> limits,
         @Nullable String problem,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Mark> marks) {
-    /** On the pool that Upshift makes for a test, on its nodes, and as their taint. Nothing without it is deleted. */
+    /**
+     * Set on the NodePool that Upshift creates for a test, on its nodes, and as their taint. Upshift deletes no
+     * NodePool without it.
+     */
     public static final String TEST_LABEL = "upshift.dev/provisioning-test";
 
     public enum Mark {
@@ -44,7 +47,10 @@ public record NodePool(
         BUDGETS_NOT_IN_GIT
     }
 
-    /** One entry of {@code spec.limits}, with its entry of {@code status.resources}. Both are in cores, bytes or pieces. */
+    /**
+     * One entry of {@code spec.limits}, with its entry of {@code status.resources}. Both are in cores, bytes or a
+     * count.
+     */
     public record Limit(String resource, long limit, long used) {
         public static final String CPU = "cpu";
         public static final String MEMORY = "memory";
@@ -60,10 +66,10 @@ public record NodePool(
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> reasons,
             @Nullable String schedule,
             @Nullable String duration) {
-        /** What a pool without budgets has. */
+        /** Karpenter's default for a NodePool that has no disruption budgets. */
         public static final Budget DEFAULT = new Budget("10%", List.of(), null, null);
 
-        /** The one that Upshift adds. */
+        /** The disruption budget that Upshift adds to pause drift replacement. */
         public static final Budget HOLD = new Budget("0", List.of("Drifted"), null, null);
 
         public boolean allowsNoDrift() {

@@ -22,7 +22,7 @@ public record ReleaseHistory(ObjectRef release, List<Revision> revisions) {
         return last(revision -> revision.state() == Revision.State.DEPLOYED);
     }
 
-    /** The last that worked before this chart was tried. */
+    /** The last revision that worked before this chart was tried. */
     public Optional<Revision> before(Chart chart) {
         return last(revision -> !revision.isOursOf(chart)
                 && (revision.state() == Revision.State.DEPLOYED || revision.state() == Revision.State.SUPERSEDED));
@@ -32,7 +32,7 @@ public record ReleaseHistory(ObjectRef release, List<Revision> revisions) {
         return latest().map(Revision::number).orElse(0) + 1;
     }
 
-    /** A rollback bears no label of its own, so it is ours if it undoes a revision of ours. */
+    /** A rollback has no label of its own, so it counts as Upshift's if it undoes one of Upshift's revisions. */
     public boolean isOurs(Revision revision) {
         return revision.ours()
                 || (revision.state() == Revision.State.PENDING_ROLLBACK
@@ -47,9 +47,9 @@ public record ReleaseHistory(ObjectRef release, List<Revision> revisions) {
                 .map(revision -> Finding.blocker("release-pending")
                         .about(release)
                         .saying(
-                                "Revision %d of %s is %s, and is not Upshift's. Helm does nothing else with the release until that ends."
+                                "Revision %d of %s is %s, and Upshift did not start it. Helm allows no other operation on the release until it finishes."
                                         .formatted(revision.number(), release, Names.of(revision.state())),
-                                "Wait for whoever runs it. If that run is dead, delete the Secret sh.helm.release.v1.%s.v%d."
+                                "Wait for that Helm operation to finish. If it is no longer running, delete the Secret sh.helm.release.v1.%s.v%d."
                                         .formatted(release.name(), revision.number())));
     }
 

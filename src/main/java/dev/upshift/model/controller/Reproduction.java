@@ -28,7 +28,7 @@ public record Reproduction(
                     Finding.warning("release-not-compared")
                             .about(release)
                             .saying(
-                                    "It is unknown whether an upgrade keeps all that Helm release %s has now. %s%s"
+                                    "It is unknown whether an upgrade preserves everything that Helm release %s has now. %s%s"
                                             .formatted(
                                                     release.path(),
                                                     doubt,
@@ -41,7 +41,7 @@ public record Reproduction(
                         Finding.blocker("release-differs")
                                 .about(release)
                                 .saying(
-                                        "The chart and the values of Helm release %s do not give its stored manifest, so an upgrade would lose a post-renderer's changes or the like: %s."
+                                        "The chart and the values of Helm release %s do not reproduce its stored manifest, so an upgrade would lose changes such as those of a post-renderer: %s."
                                                 .formatted(release.path(), named),
                                         "Move these changes into the release's values, or upgrade it yourself in the way that it was installed. To accept the loss, ignore this finding in the settings."));
     }

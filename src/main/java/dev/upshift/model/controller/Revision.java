@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
  * One revision of a Helm release, without its values.
  *
  * @param ours Upshift made it
- * @param serverSide Helm 4 applied it on the server's side
+ * @param serverSide Helm 4 used server-side apply
  * @param imageValues the paths of the user's values that pin an image's tag or digest
  */
 public record Revision(
@@ -20,7 +20,7 @@ public record Revision(
         boolean ours,
         boolean serverSide,
         List<String> imageValues) {
-    /** On the revisions that Upshift makes, with their number: Helm hands labels down to later ones. */
+    /** On the revisions that Upshift makes, with their number: Helm copies labels to later revisions. */
     public static final String LABEL = "upshift.dev/revision";
 
     /** Most charts have {@code image.tag}. Istio's has a bare {@code tag}, and Strimzi's {@code defaultImageTag}. */

@@ -4,7 +4,7 @@ import dev.upshift.model.ObjectRef;
 import java.util.List;
 
 /**
- * What IAM says of a controller's role, for the actions that later releases need.
+ * The result of an IAM policy simulation of a controller's role, for the actions that later releases need.
  *
  * @param undecided actions whose conditions a simulation cannot settle
  */

@@ -22,7 +22,7 @@ public record Fleet(List<Wave> waves) {
             @Nullable String kubeconfig,
             @Nullable String context,
             @Nullable String config) {
-        /** Those that share it share AWS's rate limits. */
+        /** Clusters with the same scope share AWS's rate limits. */
         public Optional<Scope> scope() {
             return target instanceof Target.Eks eks
                     ? Optional.of(new Scope(eks.region(), eks.profile(), eks.roleArn()))

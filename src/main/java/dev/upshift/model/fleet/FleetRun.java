@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a run over a campaign ended.
+ * The outcome of a run of a campaign.
  *
  * @param soakEnds when the next wave may start, if that is what it waits for
  * @param problem what ended the run, if it is not that of one cluster
@@ -46,7 +46,7 @@ public record FleetRun(
             @Nullable LeftBehind leftBehind,
             @Nullable Boolean changesUnknown) {}
 
-    /** A failure outweighs a pause, and whatever will not pass by itself outweighs what will. */
+    /** A failure outweighs a pause, and a permanent failure outweighs a temporary one. */
     public ExitCode exitCode() {
         return Stream.concat(
                         Stream.ofNullable(problem),

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where each cluster of a fleet stands. */
+/** The version and support status of each cluster in a fleet. */
 public record FleetStatus(List<Row> clusters, Totals totals, List<UnreadableSource> unread) {
     public enum Support {
         STANDARD,
@@ -29,10 +29,11 @@ public record FleetStatus(List<Row> clusters, Totals totals, List<UnreadableSour
      * A cluster that could not be read has only its name, its wave, and unknown support.
      *
      * @param name as the fleet file has it
-     * @param skew by how many minors its oldest nodes lag
+     * @param skew by how many minor versions its oldest nodes lag
      * @param extendedSupportPerMonth in dollars, beyond the standard price
      * @param nodeGroupsAtZero true if it has managed node groups, and the desired size of each is zero
-     * @param changesUnknown true if its API server, which has the record of temporary changes, was not asked or did not answer
+     * @param changesUnknown true if its API server, which has the record of temporary changes, was not asked or did not
+     *     answer
      */
     public record Row(
             String name,

@@ -7,11 +7,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Deployment of Upshift's own that shows, by turning Ready, that something works. Its pods stay off Fargate.
+ * A test Deployment that Upshift creates. It shows, by becoming Ready, that something works. Its pods stay off Fargate.
  *
  * @param labels besides {@link #LABEL}
  * @param resolves a host name that its readiness probe looks up
- *
  */
 public record Canary(
         String namespace,

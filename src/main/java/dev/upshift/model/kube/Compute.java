@@ -1,6 +1,6 @@
 package dev.upshift.model.kube;
 
-/** Who runs a node, which decides how its kubelet gets a new version. */
+/** The kind of compute that runs a node, which decides how its kubelet gets a new version. */
 public enum Compute {
     MANAGED,
     FARGATE,

@@ -4,9 +4,9 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 
 /**
- * Something about an object that a Kubernetes version may change the meaning of.
+ * An object's use of a feature that a Kubernetes version may change or remove.
  *
- * @param detail tells it from others of its kind in the object, such as a volume's name. Never a secret.
+ * @param detail distinguishes it from others of its kind in the object, such as a volume's name. Never a secret.
  */
 public record FeatureUsage(Kind kind, ObjectRef object, Source source, String detail) {
 

@@ -3,7 +3,7 @@ package dev.upshift.model.kube;
 import java.util.List;
 
 /**
- * Which of the writes of an offline upgrade an admission webhook is asked about.
+ * The writes of an offline upgrade that an admission webhook intercepts.
  *
  * @param writes those that its rules match, by API group, resource, operation and scope
  * @param kubeSystem whether its namespace selector matches {@code kube-system}, by that namespace's real labels

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a cluster holds besides its nodes and workloads, boiled down to what rules ask about.
+ * A cluster's objects other than nodes and workloads, reduced to the facts that rules need.
  *
  * @param deprecatedCalls as the API server counts them: its {@code kind} is the resource's name in URLs
  * @param unread parts of a source that could be listed but not understood, such as one Helm release

@@ -29,7 +29,9 @@ public record Node(
     /** A label on the nodes that a plan has cordoned. Only these are ever uncordoned. */
     public static final String CORDON_MARK = "upshift.dev/cordoned-by";
 
-    /** A label on the nodes that our drain has begun on. It says whether {@link #UNBALANCED_LABEL} is our doing. */
+    /**
+     * A label on the nodes that Upshift has begun to drain. It records whether Upshift added {@link #UNBALANCED_LABEL}.
+     */
     public static final String DRAIN_MARK = "upshift.dev/drain-excluded";
 
     public static final String UNBALANCED_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";

@@ -6,10 +6,10 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Nodes whose kubelets move together: a managed group, the Fargate nodes of one workload, a Karpenter pool, or all
- * Auto Mode, hybrid or self-managed nodes.
+ * Nodes whose kubelets are upgraded together: a managed node group, the Fargate nodes of one workload, a Karpenter
+ * NodePool, or all Auto Mode, hybrid or self-managed nodes.
  *
- * @param name of the group or pool
+ * @param name of the node group or NodePool
  * @param workload on Fargate, the controller of the pods, or the pod itself where it has none
  */
 public record NodeSet(
@@ -30,7 +30,7 @@ public record NodeSet(
         return new NodeSet(compute, null, null);
     }
 
-    /** What findings about these nodes name, and ignores match. */
+    /** The object that findings about these nodes name, and that ignores match. */
     public ObjectRef ref() {
         if (workload != null) {
             return workload;

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class NodeSets {
     private NodeSets() {}
 
-    /** A Fargate node whose pod has ended is left out: it is about to go, and nothing can be done about it. */
+    /**
+     * A Fargate node whose pod has terminated is left out: it is about to be removed, and nothing can be done about it.
+     */
     public static SortedMap<NodeSet, List<Node>> of(List<Node> nodes, List<Pod> pods) {
         Map<String, Pod> tenants = new HashMap<>();
         for (Pod pod : pods) {

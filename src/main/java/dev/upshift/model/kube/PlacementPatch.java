@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * An edit of a pod template that changes where its pods run. Each has an exact opposite.
  *
  * @param platform missing to leave the choice between EC2 and Fargate as it is
- * @param unpin a label that the pods no longer ask of their nodes
- * @param pin a label that they ask for instead: in the same place, or with no {@code unpin} in the node selector
+ * @param unpin a label that the pods no longer require on their nodes
+ * @param pin a label that they require instead: in the same place, or with no {@code unpin} in the node selector
  */
 public record PlacementPatch(
         @Nullable Platform platform,

@@ -43,8 +43,8 @@ public record Pod(
     }
 
     /**
-     * What its owner would call the pod's workload. Argo Rollouts makes ReplicaSets as a Deployment does, but without the
-     * {@code pod-template-hash} label by which {@link #controller} is traced to a Deployment.
+     * The pod's workload, under the name that users know. Argo Rollouts makes ReplicaSets as a Deployment does, but
+     * without the {@code pod-template-hash} label by which {@link #controller} is traced to a Deployment.
      */
     public ObjectRef workload() {
         if (controller == null || !controller.kind().equals("ReplicaSet")) {
@@ -57,7 +57,7 @@ public record Pod(
         return name.equals(controller.name()) ? controller : ObjectRef.of("Rollout", namespace, name);
     }
 
-    /** Neither finished nor on its way out. */
+    /** Neither finished nor terminating. */
     public boolean isActive() {
         return !terminating && phase != Phase.SUCCEEDED && phase != Phase.FAILED;
     }
@@ -80,7 +80,7 @@ public record Pod(
         return controller != null && controller.kind().equals(kind);
     }
 
-    /** It takes up room on its node: running, starting or still ending. */
+    /** It takes up room on its node: running, starting or still terminating. */
     public boolean isPresent() {
         return phase != Phase.SUCCEEDED && phase != Phase.FAILED;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pod or a pod template asks for. Equal specs can be shared between pods.
+ * The parts of a pod's or pod template's spec that Upshift uses. Equal specs can be shared between pods.
  *
  * @param images of the regular containers, in order
  * @param requests the effective requests, init containers and overhead included
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *     are any
  * @param antiAffinity the required terms only
  * @param claims names of PersistentVolumeClaims in the pod's namespace
- * @param emptyDirs names of the volumes whose data goes with the pod, less those in memory and those declared safe to lose
+ * @param emptyDirs names of the volumes whose data is deleted with the pod, except those in memory and those declared
+ *     safe to lose
  * @param hostPorts such as {@code 443/TCP}
  * @param doNotDisruptUntil when {@code karpenter.sh/do-not-disrupt} runs out, if it is a duration
  */
@@ -36,7 +37,7 @@ public record PodSpec(
     public enum Mark {
         DO_NOT_DISRUPT,
         NOT_SAFE_TO_EVICT,
-        /** Its owner has said that its local data may go. */
+        /** Its owner has said that its local data may be deleted. */
         SAFE_TO_EVICT,
         NO_READINESS_PROBE,
         WRITES_HOST_PATH,

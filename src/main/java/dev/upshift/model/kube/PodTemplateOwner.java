@@ -5,7 +5,7 @@ import dev.upshift.model.Owner;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Whatever makes pods from a template that can be edited. */
+/** A workload or CronJob, which creates pods from a template that can be edited. */
 public sealed interface PodTemplateOwner permits Workload, CronJob {
     ObjectRef ref();
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Map;
 
 /**
- * Requests of a pod, or what a node can give.
+ * The resource requests of a pod, or the allocatable resources of a node.
  *
  * @param gpus NVIDIA and AMD GPUs, and Neuron devices
  * @param others every other resource by its name, such as {@code ephemeral-storage}. A real node always has some, so

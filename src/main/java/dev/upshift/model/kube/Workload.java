@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Deployment, StatefulSet or DaemonSet.
  *
- * @param owner Argo CD, Flux or Helm where their marks are on the object, in that order; otherwise Upshift
+ * @param owner Argo CD, Flux or Helm where their labels or annotations are on the object, in that order; otherwise
+ *     Upshift
  * @param restartMark the value of {@link #RESTART_MARK} on the pod template
  */
 public record Workload(
@@ -69,9 +70,9 @@ public record Workload(
         DEADLINE_EXCEEDED
     }
 
-    /** How many pods a rolling update may take away, and add. */
+    /** The {@code maxUnavailable} and {@code maxSurge} of a rolling update. */
     public record Pace(IntOrPercent maxUnavailable, IntOrPercent maxSurge) {
-        /** Each new pod is Ready before an old one goes. */
+        /** Each new pod is Ready before an old one is terminated. */
         public static final Pace SURGE_FIRST = new Pace(new IntOrPercent(0, false), new IntOrPercent(1, false));
     }
 

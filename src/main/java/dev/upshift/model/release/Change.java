@@ -19,11 +19,11 @@ public record Change(
         REMOVED,
         UPGRADED,
         DOWNGRADED,
-        /** One of the two is no version, so they have no order. */
+        /** One of the two is not a version number, so they have no order. */
         CHANGED
     }
 
-    /** Those of components first, each lot in the order of its release. */
+    /** The changes between two releases: components first, then apps, each sorted by name. */
     public static List<Change> between(Release from, Release to) {
         List<Release.Entry> gone = new ArrayList<>(from.entries());
         List<Release.Entry> come = new ArrayList<>(to.entries());

@@ -1,9 +1,9 @@
 package dev.upshift.model.release;
 
-/** What sort of thing an entry of a release is. */
+/** The kind of an entry in a release. */
 public enum Part {
     KUBERNETES,
-    /** Named by its AMI type, and by its group too where groups of one type differ. */
+    /** Named by its AMI type, and by its node group too where node groups of one type differ. */
     NODE_IMAGE,
     ADDON,
     CONTROLLER,

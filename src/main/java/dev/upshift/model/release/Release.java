@@ -55,7 +55,7 @@ public record Release(
         return type + "/" + nodegroup;
     }
 
-    /** The group's own entry, or else that of its AMI type. */
+    /** The node group's own entry, or else that of its AMI type. */
     public Optional<ReleaseVersion> imageOf(AmiType type, String nodegroup) {
         return versionOf(Part.NODE_IMAGE, imageName(type, nodegroup)).or(() -> versionOf(Part.NODE_IMAGE, type.name()));
     }

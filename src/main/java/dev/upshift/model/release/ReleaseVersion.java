@@ -12,7 +12,7 @@ import java.util.Optional;
  * suffix counts as a later build of the same version, unless it is a word such as {@code rc}.
  */
 public record ReleaseVersion(@JsonValue String text) {
-    /** Of tags that are versions. */
+    /** Orders the values that are version numbers. */
     public static final Comparator<ReleaseVersion> ORDER = Comparator.comparing(
             tag -> VersionKey.of(tag.text).orElse(null), Comparator.nullsFirst(Comparator.naturalOrder()));
 
@@ -31,7 +31,7 @@ public record ReleaseVersion(@JsonValue String text) {
         return (isVersion() && other.isVersion()) ? ORDER.compare(this, other) == 0 : text.equals(other.text);
     }
 
-    /** False where either is no version. */
+    /** False where either is not a version number. */
     public boolean isBefore(ReleaseVersion other) {
         return isVersion() && other.isVersion() && ORDER.compare(this, other) < 0;
     }

@@ -3,7 +3,7 @@ package dev.upshift.model.settings;
 import java.time.Duration;
 import java.util.List;
 
-/** A command of the user's, started without a shell. It runs at least once, so it must bear being repeated. */
+/** A command of the user's, started without a shell. It runs at least once, so it must be safe to repeat. */
 public record Hook(String name, Moment when, List<String> command, Duration timeout) {
     public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 

@@ -1,6 +1,9 @@
 package dev.upshift.model.settings;
 
-/** How many steps of a kind may run at once. Each is 1 unless the settings say more. */
+/**
+ * The concurrency limits: the number of steps of each kind that may run at once. Each is 1 unless the settings say
+ * more.
+ */
 public enum Limit {
     NODEGROUPS,
     ADDONS,

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What shapes a plan, and in {@code run} what governs applying it. */
+/** The user's settings. Those in {@code run} control how a plan is applied, and the others how it is made. */
 public record Settings(
         Addons addons,
         Map<String, Group> nodegroups,
@@ -36,7 +36,7 @@ public record Settings(
         this(addons, nodegroups, owners, run, moves, charts, Map.of());
     }
 
-    /** What a plan does about a component whose installed version does not support a Kubernetes version on the way. */
+    /** The treatment of a component whose installed version does not support one of the plan's Kubernetes versions. */
     public enum ComponentMode {
         /** Upshift upgrades it with Helm. */
         UPGRADE,
@@ -47,7 +47,7 @@ public record Settings(
     }
 
     /**
-     * Where a component's chart comes from. For Karpenter and the load balancer controller, each part has a default.
+     * The source of a component's Helm chart. For Karpenter and the load balancer controller, each part has a default.
      *
      * @param versions the chart's version for each of the application's
      */
@@ -57,7 +57,7 @@ public record Settings(
     }
 
     /**
-     * @param canaryImage runs for as long as it is left to, as a user other than root
+     * @param canaryImage runs until it is stopped, as a non-root user
      * @param dnsImage has {@code sleep} and {@code nslookup}
      * @param scalingGroups for each self-managed Auto Scaling group, its launch template version at each version
      */
@@ -68,7 +68,7 @@ public record Settings(
                 Map.of());
     }
 
-    /** A pin names the build that an add-on ends at. */
+    /** A pin names the version that an add-on has at the end of the plan. */
     public record Addons(Builds builds, Map<String, Version> pins) {}
 
     public enum Builds {
@@ -79,8 +79,9 @@ public record Settings(
     }
 
     /**
-     * @param maxUnavailable how many nodes EKS replaces at a time during our rolls; the group's own value is put back
-     * @param images what to roll to at each version; a group with a custom AMI needs one for every roll
+     * @param maxUnavailable how many nodes EKS replaces at a time during Upshift's node group updates; the original
+     *     value is restored afterwards
+     * @param images the image to update to at each version; a node group with a custom AMI needs one for every update
      */
     public record Group(@Nullable Integer maxUnavailable, Map<KubeVersion, ImageChoice> images) {
         public static final Group DEFAULTS = new Group(null, Map.of());
@@ -90,7 +91,7 @@ public record Settings(
     public record ImageChoice(
             @Nullable Long launchTemplateVersion, @Nullable String ami) {}
 
-    /** The first entry that matches a thing decides who changes it. */
+    /** The first entry that matches a resource decides who changes it. */
     public record Ownership(ObjectPattern object, Owner owner) {}
 
     public Group group(String name) {

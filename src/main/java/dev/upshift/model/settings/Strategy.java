@@ -1,11 +1,11 @@
 package dev.upshift.model.settings;
 
-/** How nodes keep up with the control plane. */
+/** The strategy for updating nodes during an upgrade. */
 public enum Strategy {
-    /** Nodes are brought level after every hop. */
+    /** Nodes are updated to the control plane's version after each minor version upgrade. */
     LOCKSTEP,
-    /** Nodes lag as far as Kubernetes allows, and are replaced as seldom as possible. */
+    /** Nodes lag as far as Kubernetes allows, and are replaced as rarely as possible. */
     SKEW,
-    /** Every node goes before the first hop, and comes back after the last. */
+    /** All nodes are terminated before the first control plane upgrade, and new nodes launch after the last. */
     OFFLINE
 }

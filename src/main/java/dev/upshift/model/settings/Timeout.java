@@ -2,9 +2,12 @@ package dev.upshift.model.settings;
 
 import java.time.Duration;
 
-/** How long {@code apply} waits for each kind of thing. EKS's own updates are followed for as long as they run. */
+/**
+ * The timeouts of {@code apply}, with their defaults in minutes. EKS's own updates are followed for as long as they
+ * run.
+ */
 public enum Timeout {
-    /** For what may pass at a gate, such as a budget with no room just now. */
+    /** For a temporary blocker at a gate to clear, such as a PDB that currently allows no disruptions. */
     GATE(10),
     /** For the cluster to settle before verification fails, slow first image pulls included. */
     SETTLE(20),
@@ -16,7 +19,7 @@ public enum Timeout {
     ROLLOUT(30),
     /** For AWS to replace Auto Mode nodes, or Karpenter its own. */
     AUTO_MODE(720),
-    /** For Upshift's own drain to get any further, beyond the pods' grace periods. */
+    /** For Upshift's own drain to make progress, beyond the pods' grace periods. */
     DRAIN(15),
     /** For a workload that has moved to get its traffic. */
     TRAFFIC(5),

@@ -16,9 +16,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What was healthy before a change, for verification to compare with.
+ * The objects that were healthy before a change, for verification to compare with.
  *
- * @param healthy workloads, bound claims, and ready pods that no Deployment, StatefulSet, DaemonSet or Job controls
+ * @param healthy workloads, bound PVCs, and ready pods that no Deployment, StatefulSet, DaemonSet or Job controls
  *     (named by their controller, where they have one)
  * @param gpuNodes node sets whose nodes advertised GPUs
  */
@@ -49,7 +49,7 @@ public record Baseline(List<ObjectRef> healthy, List<NodeSet> gpuNodes, List<Loa
         return new Baseline(List.copyOf(healthy), gpuNodes, addressed);
     }
 
-    /** Also expects what was healthy at another time. A load balancer has only one address to keep, which is this one's. */
+    /** Also expects what was healthy at another time. Load balancer addresses are taken from this baseline only. */
     public Baseline plus(Baseline other) {
         return new Baseline(
                 Stream.concat(healthy.stream(), other.healthy.stream())

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What an upgrade leaves on the cluster for a later rollback.
+ * The record that an upgrade stores in the cluster for a later rollback.
  *
  * @param baseline what was healthy when the upgrade was planned, or just before the control plane moved
  * @param addons the versions that ran when the upgrade's stage began

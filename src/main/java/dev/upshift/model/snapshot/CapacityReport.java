@@ -9,17 +9,17 @@ import dev.upshift.model.aws.ec2.VcpuQuota;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code capacity show} and {@code capacity probe} report. */
+/** The result of {@code capacity show} and {@code capacity probe}. */
 public record CapacityReport(
         List<Entry> entries,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Probe> probes,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> clearedReservations,
         List<UnreadableSource> unread) {
     /**
-     * One instance type, of a group or of none.
+     * One instance type, of a node group or of none.
      *
-     * @param zones those that offer the type; for a group, among its own
-     * @param surge the extra instances that a roll of the group launches
+     * @param zones those that offer the type; for a node group, only among its own zones
+     * @param surge the extra instances that an update of the node group launches
      * @param addressesPerNode what each of them takes, with the VPC CNI's warm pool
      * @param zonesShortOfAddresses those whose subnets do not have that much free
      */

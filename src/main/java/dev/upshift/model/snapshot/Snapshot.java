@@ -39,9 +39,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that decisions need, read once. It holds no Secret data and no workload's environment values, apart from the
- * literal settings of the three default add-ons. A source that could not be read leaves its list empty and is named in
- * {@code unread}.
+ * The state of a cluster that checks and planning need, read once. It holds no Secret data and no workload's
+ * environment values, apart from the literal settings of the three default add-ons. A source that could not be read
+ * leaves its list empty and is named in {@code unread}.
  */
 public record Snapshot(
         Instant takenAt,
@@ -54,7 +54,7 @@ public record Snapshot(
         List<UnreadableSource> unread,
         @Nullable SnapshotDetails surroundings) {
 
-    /** {@code updates} has the control plane's whole history, and the running updates of groups and add-ons. */
+    /** {@code updates} has the control plane's whole history, and the running updates of node groups and add-ons. */
     public record Eks(
             Cluster cluster,
             List<Nodegroup> nodegroups,
@@ -81,10 +81,10 @@ public record Snapshot(
     }
 
     /**
-     * What AWS offers to move to.
+     * The Kubernetes versions, add-on versions and AMI releases that AWS offers.
      *
-     * @param addonBuilds every build of each add-on that runs here, managed or not
-     * @param addonSchemas for each self-managed default add-on, the schema of the build that would adopt it
+     * @param addonBuilds every version of each add-on that runs here, managed or not
+     * @param addonSchemas for each self-managed default add-on, the schema of the add-on version that would adopt it
      * @param amiReleases for each AMI type in use, the recommended release of each version from the previous one on
      * @param addonValues for each add-on, which versions accept its configuration values
      */
@@ -120,7 +120,7 @@ public record Snapshot(
     }
 
     /**
-     * The subnets of the cluster and its groups, and the instance types and quotas that the groups draw on.
+     * The subnets of the cluster and its node groups, and the instance types and quotas that the node groups use.
      *
      * @param eniConfigs read only where the VPC CNI uses custom networking
      */
@@ -151,7 +151,7 @@ public record Snapshot(
         }
     }
 
-    /** What the inventory could not read joins the snapshot's own list. */
+    /** The sources that the inventory could not read are added to the snapshot's own list. */
     public Snapshot with(Inventory read) {
         return new Snapshot(
                 takenAt,

@@ -18,12 +18,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only moving workloads and upgrading controllers need. It has its own list of what could not be read, so that a missing right troubles no
- * other command.
+ * The part of a snapshot that is needed only to move workloads and upgrade controllers. It has its own list of sources
+ * that could not be read, so that a missing permission affects no other command.
  *
  * @param fargateLogging Fargate's log router is set up
  * @param mappedRoles the ARNs in the {@code aws-auth} ConfigMap
- * @param addonSchemas of the installed builds
+ * @param addonSchemas of the installed add-on versions
  * @param note as Upshift's Lease has it: the unfinished plan, and which values are Upshift's own temporary changes
  */
 public record SnapshotDetails(
@@ -40,7 +40,7 @@ public record SnapshotDetails(
         @Nullable ControllerState controllers,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScalingGroupSettings> scalingGroupSettings,
         @Nullable String note) {
-    /** Of a snapshot that was taken without them. */
+    /** The details of a snapshot that was taken without them. */
     public static final SnapshotDetails UNKNOWN = new SnapshotDetails(
             List.of(),
             List.of(),
@@ -61,7 +61,7 @@ public record SnapshotDetails(
                             Source.Type.MACHINES,
                             Source.Type.INSTALLATIONS)
                     .map(type -> new UnreadableSource(
-                            Source.of(type), "The snapshot does not hold it: take a new one.", null))
+                            Source.of(type), "The snapshot does not contain this data. Take a new snapshot.", null))
                     .toList(),
             null,
             List.of(),

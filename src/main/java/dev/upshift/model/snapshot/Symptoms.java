@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a diagnosis needs besides a snapshot.
+ * The data that a diagnosis needs besides a snapshot.
  *
- * @param failedUpdates of each group and add-on, the last change of version, if it failed
+ * @param failedUpdates of each node group and add-on, the last change of version, if it failed
  * @param vpcEndpoints missing unless a pod is slow to start, which is when they matter
  */
 public record Symptoms(
@@ -32,7 +32,7 @@ public record Symptoms(
             null,
             Stream.of(Source.Type.UPDATES, Source.Type.SCALING_GROUPS, Source.Type.RESERVATIONS)
                     .map(type -> new UnreadableSource(
-                            Source.of(type), "A snapshot holds no failed updates, instances or reservations.", null))
+                            Source.of(type), "A snapshot does not contain failed updates, instances or Capacity Reservations.", null))
                     .toList());
 
     public Optional<Update> failureOf(UpdateSubject subject) {

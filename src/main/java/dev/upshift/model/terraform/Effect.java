@@ -2,7 +2,7 @@ package dev.upshift.model.terraform;
 
 import java.util.List;
 
-/** What a plan does to one resource. */
+/** The action that a Terraform plan takes on one resource. */
 public enum Effect {
     NONE,
     CREATE,

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param managed false for a data source
  * @param reason Terraform's {@code action_reason}
  * @param forcedBy the attributes that force its replacement
- * @param detail empty but for EKS's resources
+ * @param detail empty except for EKS's resources
  */
 public record Resource(
         String address,
@@ -100,7 +100,7 @@ public record Resource(
         return value(clusterAttribute()).filter(name -> name.is(cluster)).isPresent();
     }
 
-    /** What EKS calls it, if it is a thing that has versions. */
+    /** Its identity in EKS, if it is a cluster, a node group or an add-on. */
     public Optional<UpdateSubject> subject() {
         return switch (kind()) {
             case CLUSTER -> Optional.of(UpdateSubject.CLUSTER);

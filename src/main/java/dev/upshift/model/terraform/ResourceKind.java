@@ -4,15 +4,15 @@ import java.util.Arrays;
 
 /** The types of resource that a cluster cannot lose without harm. */
 public enum ResourceKind {
-    CLUSTER("aws_eks_cluster", "cluster", "That deletes the cluster with all that runs in it."),
-    NODEGROUP("aws_eks_node_group", "node group", "EKS ends its nodes after five minutes, whatever still runs there."),
+    CLUSTER("aws_eks_cluster", "cluster", "That deletes the cluster and everything that runs in it."),
+    NODEGROUP("aws_eks_node_group", "node group", "EKS terminates its nodes after five minutes, even if pods still run on them."),
     FARGATE_PROFILE("aws_eks_fargate_profile", "Fargate profile", "EKS deletes its pods with it."),
-    ADDON("aws_eks_addon", "add-on", "Unless it is preserved, its pods go with it."),
+    ADDON("aws_eks_addon", "add-on", "Unless it is preserved, its pods are deleted with it."),
     ROLE(
             "aws_iam_role",
             "IAM role",
-            "Whatever has assumed it loses its access, and access entries do not carry over to a new one."),
-    LAUNCH_TEMPLATE("aws_launch_template", "launch template", "A group that uses it can launch no more nodes."),
+            "Everything that has assumed the role loses its access, and access entries do not carry over to a new role."),
+    LAUNCH_TEMPLATE("aws_launch_template", "launch template", "A node group that uses it can no longer launch nodes."),
     OTHER("", "resource", "");
 
     private final String type;
@@ -36,7 +36,7 @@ public enum ResourceKind {
         return noun;
     }
 
-    /** What its destruction does, as a sentence. */
+    /** The consequence of destroying it, as a sentence. */
     public String loss() {
         return loss;
     }

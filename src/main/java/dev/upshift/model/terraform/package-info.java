@@ -1,4 +1,7 @@
-/** What Upshift keeps of a Terraform plan or state: addresses, effects and a few attributes of EKS's resources. */
+/**
+ * The parts of a Terraform plan or state that Upshift keeps: addresses, effects and a few attributes of EKS's
+ * resources.
+ */
 @NullMarked
 package dev.upshift.model.terraform;
 

@@ -218,7 +218,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     public Script drainNodes(MigrationAction.DrainNodes action) {
         script.comment(
                         "Run this with $node set to each of " + action.pool()
-                                + " in turn. Move a Deployment's only pod first, with rollout restart. Before the next node, wait for every pod to be Ready.")
+                                + " in turn. If a Deployment's only pod is on the node, move it first with rollout restart. Before the next node, wait for every pod to be Ready.")
                 .run(script.kubectl("label", "node").shell(NODE).words(List.of(Node.UNBALANCED_LABEL + "=true")))
                 .run(script.kubectl("drain").shell(NODE).words(List.of("--ignore-daemonsets")));
         if (!action.losses().isEmpty()) {

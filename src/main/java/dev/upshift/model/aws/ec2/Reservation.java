@@ -27,10 +27,10 @@ public record Reservation(
         this(id, instanceType, zone, count, purpose, endsAt, false);
     }
 
-    /** Every one has an end, so that a crash cannot leave it running up a bill. */
+    /** Every reservation has an end time, so that a crash cannot leave it running up a bill. */
     public record Request(String instanceType, String zone, int count, String purpose, Instant endsAt) {}
 
-    /** {@code id} is set if it was granted; otherwise {@code detail} has AWS's words. */
+    /** {@code id} is set if it was granted; otherwise {@code detail} has AWS's error message. */
     public record Answer(Verdict verdict, @Nullable String id, String detail) {}
 
     public enum Verdict {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The Auto Scaling group behind a managed node group.
  *
- * @param launchFailures what it says about its latest launches, for as long as they fail, newest first
+ * @param launchFailures the error messages of its latest launches, for as long as they fail, newest first
  */
 public record ScalingGroup(
         String nodegroup,

@@ -6,13 +6,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What was put directly on a managed node group's Auto Scaling group. EKS does not show it, and deletes it with the node
- * group. The tags and lifecycle hooks that EKS itself puts on every group are left out.
+ * Settings that were made directly on a managed node group's Auto Scaling group. EKS does not show them, and deletes
+ * them with the node group. The tags and lifecycle hooks that EKS itself puts on every group are left out.
  *
  * @param name of the Auto Scaling group
  * @param options those of {@code aws autoscaling update-auto-scaling-group} that differ from EKS's, with their values
  * @param others scaling policies, scheduled actions and the like, each with its kind and name
- * @param denied the IAM actions for want of which this may be incomplete
+ * @param denied the IAM actions that were denied, so that these settings may be incomplete
  */
 public record ScalingGroupSettings(
         String nodegroup,
@@ -37,7 +37,7 @@ public record ScalingGroupSettings(
             @Nullable String roleArn,
             boolean hasMetadata) {}
 
-    /** Of a group that only EKS has touched. */
+    /** The settings of an Auto Scaling group that only EKS has changed. */
     public static ScalingGroupSettings untouched(String nodegroup, String name) {
         return new ScalingGroupSettings(
                 nodegroup, name, List.of(), List.of(), List.of(), List.of(), Map.of(), List.of(), List.of());

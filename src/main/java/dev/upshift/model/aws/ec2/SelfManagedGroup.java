@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param templateVersion as Auto Scaling has it: a number, {@code $Latest} or {@code $Default}; missing without a
  *     launch template
- * @param instances those that are not on their way out
+ * @param instances those that are not terminating
  * @param typesWithOwnTemplate the instance types that its mixed instances policy launches from another launch template
  */
 public record SelfManagedGroup(

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a launch template version boots its nodes. The user data itself can hold secrets, and is not kept.
+ * The bootstrap settings of a launch template version. The user data itself can hold secrets, and is not kept.
  *
  * @param amazonLinux2Only what its user data uses that only Amazon Linux 2 has
  * @param hopLimit of the instance metadata service, if the version sets one

@@ -3,7 +3,7 @@ package dev.upshift.model.aws.ec2;
 import java.util.List;
 
 /**
- * What sends traffic to the instances of an Auto Scaling group.
+ * A load balancer or target group that sends traffic to the instances of an Auto Scaling group.
  *
  * @param id the name of a Classic Load Balancer, or the ARN of a target group
  */
