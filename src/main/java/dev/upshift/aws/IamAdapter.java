@@ -196,7 +196,7 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
         if (result.organizationsDecisionDetail() != null
                 && Boolean.FALSE.equals(result.organizationsDecisionDetail().allowedByOrganizations())) {
             return new Decision.Unsure(
-                    "a service control policy seems to deny it, but IAM's simulator does not evaluate the conditions of those");
+                    "a service control policy seems to deny it, but IAM's simulator does not evaluate the conditions of SCPs");
         }
         if (result.permissionsBoundaryDecisionDetail() != null
                 && Boolean.FALSE.equals(
@@ -205,7 +205,7 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
         }
         return new Decision.Denied(
                 result.evalDecision() == PolicyEvaluationDecisionType.EXPLICIT_DENY
-                        ? "a policy denies it"
-                        : "no policy allows it");
+                        ? "an IAM policy denies it"
+                        : "no IAM policy allows it");
     }
 }

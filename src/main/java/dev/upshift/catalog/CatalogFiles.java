@@ -45,7 +45,7 @@ final class CatalogFiles {
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.BAD_FILE,
-                    "The catalog folder " + dir + " does not exist, is no folder, or cannot be read.",
+                    "The catalog folder " + dir + " does not exist, is not a folder, or cannot be read.",
                     "Give --catalog a folder of YAML files.",
                     e);
         }
@@ -70,7 +70,7 @@ final class CatalogFiles {
         try {
             return bind(data, type);
         } catch (JacksonException e) {
-            throw theirs.misfit(e, "Correct it. The built-in file of that name shows the form.");
+            throw theirs.misfit(e, "Correct the file. The built-in catalog file with the same name shows the format.");
         }
     }
 

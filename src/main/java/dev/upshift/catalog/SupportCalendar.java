@@ -53,7 +53,7 @@ public record SupportCalendar(
                 .map(to -> Finding.warning("target-beyond-catalog")
                         .at(to)
                         .saying(
-                                "This Upshift knows Kubernetes up to %s, so it cannot say what %s changes."
+                                "This version of Upshift has data for Kubernetes up to %s, so it cannot check for changes in %s."
                                         .formatted(newest(), to),
                                 "Read the release notes of " + to + ", or use a newer Upshift or --catalog."));
     }

@@ -55,7 +55,7 @@ final class Charts {
                     .filter(version -> version.isAtLeast(OLDEST_HELM))
                     .orElseThrow(() -> new UpshiftException(
                             Reason.NO_PROGRAM,
-                            "The helm on the PATH is " + (said.isEmpty() ? "of no known version" : said)
+                            "The helm on the PATH is " + (said.isEmpty() ? "of an unknown version" : said)
                                     + ", and Upshift needs " + OLDEST_HELM + " or later.",
                             "Install a later Helm 3, or Helm 4."));
         }
@@ -94,7 +94,7 @@ final class Charts {
         if (chart.isInFolder()) {
             Path file = Path.of(chart.asArguments().get(0));
             if (!Files.isRegularFile(file)) {
-                throw unusable(chart, "cannot be had: there is no file " + file + ".");
+                throw unusable(chart, "was not found: there is no file " + file + ".");
             }
             return file;
         }
@@ -106,7 +106,7 @@ final class Charts {
             try (Stream<Path> pulled = Files.list(folder)) {
                 return pulled.findFirst()
                         .filter(file -> ended.succeeded())
-                        .orElseThrow(() -> unusable(chart, "cannot be had. " + ended.complaint()));
+                        .orElseThrow(() -> unusable(chart, "could not be downloaded. " + ended.complaint()));
             }
         } catch (IOException e) {
             throw unusable(chart, "cannot be saved: " + IoFailures.describe(e) + ".");
@@ -121,7 +121,7 @@ final class Charts {
         if (Version.tryParse(installs).filter(chart.appVersion()::equals).isEmpty()) {
             throw unusable(
                     chart,
-                    "installs " + (installs.isEmpty() ? "no named version" : installs) + ", not " + chart.appVersion()
+                    "installs " + (installs.isEmpty() ? "an unspecified version" : installs) + ", not " + chart.appVersion()
                             + ".");
         }
         return file;
@@ -154,7 +154,7 @@ final class Charts {
         try {
             return parse(yaml);
         } catch (YamlEngineException e) {
-            throw unusable(chart, "holds YAML that cannot be read.");
+            throw unusable(chart, "contains YAML that cannot be read.");
         }
     }
 
@@ -190,8 +190,8 @@ final class Charts {
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.BAD_CHART,
-                    "A chart cannot be had: " + e.getMessage() + ".",
-                    "Check the network, or name a mirror under charts in the settings.",
+                    "A Helm chart could not be fetched: " + e.getMessage() + ".",
+                    "Check the network, or set a mirror in the 'charts' section of the settings.",
                     e);
         }
     }
@@ -208,6 +208,6 @@ final class Charts {
         return new UpshiftException(
                 Reason.BAD_CHART,
                 "The " + chart + " " + why,
-                "Check the version, the network and helm's logins. Under charts, the settings can name a mirror, a folder or another chart version.");
+                "Check the chart version, the network and Helm's registry logins. In the 'charts' section of the settings, you can set a mirror, a local folder or another chart version.");
     }
 }

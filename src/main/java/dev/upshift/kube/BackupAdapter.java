@@ -62,7 +62,7 @@ record BackupAdapter(ApiServer server) implements BackupPort {
             return in.readAllBytes();
         } catch (IOException e) {
             throw new PortException(
-                    PortException.Kind.REFUSED, "A backup's Secret is damaged.", "Use the copy beside the plan.", e);
+                    PortException.Kind.REFUSED, "The Secret that stores the backup is damaged.", "Use the copy of the backup that is saved next to the plan file.", e);
         }
     }
 

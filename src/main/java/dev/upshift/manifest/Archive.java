@@ -49,7 +49,7 @@ final class Archive {
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
             byte[] unpacked = in.readNBytes(bytesLeft);
             if (in.read() >= 0) {
-                throw Limits.tooLarge("Unpacked, the archive", Limits.UNPACKED_BYTES);
+                throw Limits.tooLarge("The unpacked archive", Limits.UNPACKED_BYTES);
             }
             bytesLeft -= unpacked.length;
             return unpacked;

@@ -107,7 +107,7 @@ final class ManifestFileReader {
             List<ManifestObject> written = ManifestObject.in(tree);
             if (written.isEmpty() && isMangled(tree)) {
                 found.add(new UnreadableSource(
-                        source, "It has an apiVersion, but is not a whole Kubernetes object.", null));
+                        source, "It has an apiVersion, but is not a complete Kubernetes object.", null));
             }
             for (ManifestObject object : written) {
                 objects++;
@@ -156,7 +156,7 @@ final class ManifestFileReader {
                     .forEach(object -> reader.readTraits(object.tree(), object.ref(), source.at(object.line())));
         } else if (printsObjects && (template.includesObjects() || text.contains("apiVersion"))) {
             found.add(new UnreadableSource(
-                    source, "The template prints objects that it does not spell out." + RENDER, null));
+                    source, "The template generates objects that are visible only after rendering." + RENDER, null));
         }
     }
 
@@ -177,7 +177,7 @@ final class ManifestFileReader {
                     reader.readWritten(object.tree(), object.ref(), source);
                 }
             } catch (Unreadable e) {
-                found.add(new UnreadableSource(source, "What it renders to cannot be read. " + e.reason(), null));
+                found.add(new UnreadableSource(source, "Its rendered output cannot be read. " + e.reason(), null));
             }
         }
     }

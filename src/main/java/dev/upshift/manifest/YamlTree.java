@@ -133,13 +133,13 @@ final class YamlTree {
     private JsonNode resolve(AliasEvent alias) {
         Anchored anchored = anchors.get(alias.getAlias().getValue());
         if (anchored == null) {
-            throw new Unreadable("Not valid YAML: an alias names no earlier anchor.", lineOf(alias));
+            throw new Unreadable("Not valid YAML: an alias refers to an undefined anchor.", lineOf(alias));
         }
         values += anchored.size();
         aliasedValues += anchored.size();
         if (aliasedValues > Limits.ALIASED_VALUES) {
             throw new Unreadable(
-                    "Its aliases stand for more than the limit of " + Limits.ALIASED_VALUES + " values.",
+                    "Its YAML aliases expand to more than the limit of " + Limits.ALIASED_VALUES + " values.",
                     lineOf(alias));
         }
         return anchored.tree();

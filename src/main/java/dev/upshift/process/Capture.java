@@ -43,7 +43,7 @@ record Capture(String program, int mostBytes) {
                                     Objects.requireNonNullElse(e.getCause(), e).getMessage()),
                     e);
         } catch (TimeoutException | InterruptedException e) {
-            throw new IOException(program + " did not end within " + Durations.format(timeout), e);
+            throw new IOException(program + " did not finish within " + Durations.format(timeout), e);
         } finally {
             process.toHandle().destroyForcibly();
         }

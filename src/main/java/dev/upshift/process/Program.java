@@ -133,7 +133,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
                     ended = new Ended(
                             Math.max(1, process.exitValue()),
                             new byte[0],
-                            "What it printed is lost: " + IoFailures.describe(e));
+                            "The program's output could not be read: " + IoFailures.describe(e));
                 }
             }
             return Optional.ofNullable(ended);

@@ -20,8 +20,8 @@ public final class ScratchFolder implements AutoCloseable {
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.WRITE_FAILED,
-                    "Could not make a temporary folder: " + IoFailures.describe(e) + ".",
-                    "Free some space.",
+                    "Could not create a temporary folder: " + IoFailures.describe(e) + ".",
+                    "Free some disk space.",
                     e);
         }
     }

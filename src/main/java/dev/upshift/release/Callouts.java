@@ -50,7 +50,7 @@ record Callouts(Catalog catalog) {
                     "Nodes are replaced to go from " + change.from() + " to " + change.to() + ".");
         }
         if (change.type() == Change.Type.DOWNGRADED) {
-            say.accept(Comparison.Topic.BREAKING, "It goes down, from " + change.from() + " to " + change.to() + ".");
+            say.accept(Comparison.Topic.BREAKING, "It is downgraded from " + change.from() + " to " + change.to() + ".");
         }
         Version from = change.from().asVersion().orElse(null);
         Version to = change.to().asVersion().orElse(null);
@@ -73,7 +73,7 @@ record Callouts(Catalog catalog) {
     private static void ofMinor(
             Change change, Version version, ControllerReleases.Minor minor, BiConsumer<Comparison.Topic, String> say) {
         // Someone else's app of that name may count its versions in its own way.
-        String release = (change.part() == Part.CONTROLLER ? "Release " : "Upstream's release ") + version;
+        String release = (change.part() == Part.CONTROLLER ? "Release " : "Upstream release ") + version;
         if (minor.replacesNodes() != null) {
             say.accept(Comparison.Topic.ROLLS_NODES, release + " may replace all its nodes. " + minor.replacesNodes());
         }
@@ -98,7 +98,7 @@ record Callouts(Catalog catalog) {
                 });
         Stream<String> others = catalog.breakingChanges().changes().values().stream()
                 .filter(change -> hop.equals(change.from()))
-                .map(change -> hop + " concerns whatever " + change.what() + ". " + change.why())
+                .map(change -> hop + " affects any object that " + change.what() + ". " + change.why())
                 .sorted();
         return Stream.concat(removals, others);
     }

@@ -30,7 +30,7 @@ record ChangelogFolder(Path folder) {
             throw new UpshiftException(
                     Reason.BAD_FILE,
                     folder + " is not a folder.",
-                    "Give --changelogs a folder that holds NAME/" + FILE + " for each component.");
+                    "Give --changelogs a folder that contains NAME/" + FILE + " for each component.");
         }
         return changes.stream()
                 .filter(change -> change.to() != null)

@@ -39,7 +39,7 @@ public final class ReleaseFile {
             Part.APP);
     private static final Pattern WORD = Pattern.compile("[\\p{Graph}]{1,253}");
     private static final String FIX =
-            "Give what 'upshift release export' writes, or a Release manifest of Giant Swarm's.";
+            "Use a file that 'upshift release export' wrote, or a Giant Swarm Release manifest.";
 
     private ReleaseFile() {}
 

@@ -163,15 +163,15 @@ public final class Sandbox implements Clock {
         if (!missing.isEmpty()) {
             throw new UpshiftException(
                     Reason.BAD_FILE,
-                    "The snapshot lacks " + missing.get(0) + ", so a sandbox would not be like its cluster.",
-                    "Take a new snapshot, with the right to read that.");
+                    "The snapshot lacks " + missing.get(0) + ", so a sandbox would not match the cluster.",
+                    "Take a new snapshot, with permission to read the missing data.");
         }
         snapshot.eks().updates().stream().filter(Update::isRunning).findFirst().ifPresent(update -> {
             throw new UpshiftException(
                     Reason.BAD_FILE,
                     "The snapshot was taken while EKS was updating " + update.subject()
-                            + ", and does not show how far it had got.",
-                    "Take a new snapshot once the update has ended.");
+                            + ", and does not show the progress of that update.",
+                    "Take a new snapshot once the update has finished.");
         });
     }
 }

@@ -80,7 +80,7 @@ public final class SandboxDirectory implements AutoCloseable {
         byte[] state = Documents.format(DocumentKind.SANDBOX, sandbox.save()).getBytes(UTF_8);
         if (!AtomicFiles.writeOnce(folder.resolve(STATE_FILE), out -> out.write(state))) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, folder + " holds a sandbox already.", "Name another folder, or delete this one.");
+                    Reason.BAD_USAGE, folder + " already contains a sandbox.", "Name another folder, or delete this one.");
         }
     }
 
@@ -154,8 +154,8 @@ public final class SandboxDirectory implements AutoCloseable {
         if (!ours) {
             throw new UpshiftException(
                     Reason.LOCK_HELD,
-                    "Another run is changing the sandbox in " + folder + ", and only one may at a time.",
-                    "Wait for it to end.");
+                    "Another run is changing the sandbox in " + folder + ", and only one run can change it at a time.",
+                    "Wait for the other run to finish.");
         }
     }
 
@@ -165,7 +165,7 @@ public final class SandboxDirectory implements AutoCloseable {
             throw new UpshiftException(
                     Reason.BAD_FILE,
                     "There is no sandbox in " + folder + ".",
-                    "Make one with 'upshift sandbox create DIR'.");
+                    "Create one with 'upshift sandbox create DIR'.");
         }
         return file;
     }

@@ -82,7 +82,7 @@ public final class AtomicFiles {
         Path target = file.toAbsolutePath();
         for (int links = 0; Files.isSymbolicLink(target) && !isDescriptor(target); links++) {
             if (links == MAX_LINKS) {
-                throw badPath(file, "its symbolic links form a loop", "Mend the links, or choose another path.");
+                throw badPath(file, "its symbolic links form a loop", "Fix the links, or choose another path.");
             }
             target = target.resolveSibling(Files.readSymbolicLink(target));
         }
@@ -91,7 +91,7 @@ public final class AtomicFiles {
         }
         Path folder = folderOf(target);
         if (Files.notExists(folder)) {
-            throw badPath(file, "the folder " + folder + " does not exist", "Make the folder, or choose another path.");
+            throw badPath(file, "the folder " + folder + " does not exist", "Create the folder, or choose another path.");
         }
         if (Files.isRegularFile(folder)) {
             throw badPath(file, folder + " is a file, not a folder", "Choose another path.");
@@ -178,7 +178,7 @@ public final class AtomicFiles {
         } else {
             fix = "Check the path and its disk, or choose another path.";
         }
-        String kept = Files.isRegularFile(file) ? " The file that was there is unchanged." : "";
+        String kept = Files.isRegularFile(file) ? " The existing file is unchanged." : "";
         return new UpshiftException(
                 Reason.WRITE_FAILED, "Could not write " + file + ": " + why + "." + kept, fix, cause);
     }

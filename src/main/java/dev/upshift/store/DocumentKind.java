@@ -15,10 +15,10 @@ public enum DocumentKind {
     SANDBOX("a sandbox's state"),
     RELEASE("a comparison of releases"),
     RELEASE_FILE("a release file"),
-    FLEET_STATUS("a fleet's status"),
+    FLEET_STATUS("a fleet status report"),
     CAMPAIGN("a campaign"),
     SOAK("the record of a soak"),
-    FLEET_RUN("a fleet's progress"),
+    FLEET_RUN("a fleet progress report"),
     PERMISSIONS("a list of permissions"),
     RESULT("a command's result"),
     ERROR("an error report");
@@ -37,10 +37,10 @@ public enum DocumentKind {
     /** How to come by a good file of this kind. */
     String remedy() {
         return switch (this) {
-            case SNAPSHOT -> "Use a file just as `upshift snapshot --save FILE` wrote it, or take a new snapshot.";
-            case PLAN -> "Use a file just as `upshift plan` saved it, or plan again.";
-            case SANDBOX -> "Make a new sandbox with `upshift sandbox create DIR`.";
-            default -> "Use a file just as Upshift wrote it.";
+            case SNAPSHOT -> "Use an unedited file from `upshift snapshot --save FILE`, or take a new snapshot.";
+            case PLAN -> "Use an unedited file from `upshift plan`, or create a new plan.";
+            case SANDBOX -> "Create a new sandbox with `upshift sandbox create DIR`.";
+            default -> "Use an unedited file that Upshift wrote.";
         };
     }
 }

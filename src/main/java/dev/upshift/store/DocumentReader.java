@@ -90,7 +90,7 @@ final class DocumentReader {
             throw bad("is empty");
         }
         if (first != JsonToken.START_OBJECT) {
-            throw bad("is not " + kind.phrase() + ": it does not hold a JSON object");
+            throw bad("is not " + kind.phrase() + ": it does not contain a JSON object");
         }
     }
 
@@ -140,7 +140,7 @@ final class DocumentReader {
 
     private <T> T body(JsonParser json, Class<T> type) {
         T body = JSON.forType(type).readValue(json);
-        String trailing = "is damaged: more follows the document's end at line "
+        String trailing = "is damaged: there is extra content after the end of the document, at line "
                 + json.currentLocation().getLineNr();
         try {
             if (json.nextToken() != null) {
@@ -174,7 +174,7 @@ final class DocumentReader {
             return "a value is too long or too deeply nested";
         }
         if (String.valueOf(failure.getOriginalMessage()).startsWith("Duplicate")) {
-            return "the field \"" + json.currentName() + "\" is there twice";
+            return "the field \"" + json.currentName() + "\" appears twice";
         }
         return "there is something unexpected near column "
                 + json.currentLocation().getColumnNr();

@@ -42,7 +42,7 @@ public final class FleetFile {
         YamlFields fields = value.fields("name", "soak", "clusters");
         String name = fields.required("name").matching(NAME, NAME_DESCRIPTION);
         if (!waveNames.add(name.toLowerCase(Locale.ROOT))) {
-            throw fields.required("name").error("Two waves are named '" + name + "'.", "Rename one, or join the two.");
+            throw fields.required("name").error("Two waves are named '" + name + "'.", "Rename one, or merge the two.");
         }
         return new Fleet.Wave(
                 name,
@@ -85,7 +85,7 @@ public final class FleetFile {
                 .flatMap(key -> fields.optional(key).stream())
                 .findFirst()
                 .ifPresent(value -> {
-                    throw value.error(value.name() + " means nothing for a sandbox.", "Remove it.");
+                    throw value.error(value.name() + " does not apply to a sandbox.", "Remove it.");
                 });
         return new Target.SandboxDir(path(fields.required("sandbox")).toString());
     }

@@ -145,13 +145,13 @@ public final class SettingsFile {
     private static Settings.ImageChoice image(YamlValue value) {
         YamlFields fields = value.fields("ami", "launchTemplateVersion");
         Optional<String> ami =
-                fields.optional("ami").map(id -> id.matching(AMI, "an AMI's id, such as ami-0123456789abcdef0"));
+                fields.optional("ami").map(id -> id.matching(AMI, "an AMI ID, such as ami-0123456789abcdef0"));
         Optional<Long> template =
                 fields.optional("launchTemplateVersion").map(version -> (long) version.integer(1, Integer.MAX_VALUE));
         if (ami.isPresent() == template.isPresent()) {
             throw value.error(
                     value.name() + " must have exactly one of 'ami' and 'launchTemplateVersion'.",
-                    "Name the AMI, or a launch template version that holds it.");
+                    "Name the AMI, or a launch template version that uses it.");
         }
         return new Settings.ImageChoice(template.orElse(null), ami.orElse(null));
     }
@@ -206,7 +206,7 @@ public final class SettingsFile {
         }
         if (url.getRawAuthority() != null && url.getRawAuthority().contains("@")) {
             throw value.error(
-                    value.name() + " holds a user name or password, which would be copied into every plan.",
+                    value.name() + " contains a user name or password, which would be copied into every plan.",
                     "Use a URL that needs none, or a hook that reads them from its environment.");
         }
         boolean web = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
@@ -234,7 +234,7 @@ public final class SettingsFile {
         List<String> words = value.isList() ? value.list(YamlValue::rawText) : List.of();
         if (words.isEmpty() || words.get(0).isBlank()) {
             throw value.error(
-                    value.name() + " must be a list of a program and its arguments, since no shell splits it.",
+                    value.name() + " must be a list of a program and its arguments, because hooks are run without a shell.",
                     "Write it like [./smoke-test, --quick], or like [sh, -c, \"one | two\"] for a shell.");
         }
         return words;
@@ -243,7 +243,7 @@ public final class SettingsFile {
     private static Duration hookTimeout(YamlValue value) {
         Duration timeout = value.duration();
         if (timeout.isZero()) {
-            throw value.error(value.name() + " is zero, so the hook could never pass.", "Give it longer, such as 5m.");
+            throw value.error(value.name() + " is zero, so the hook could never pass.", "Set a longer timeout, such as 5m.");
         }
         return timeout;
     }
@@ -251,7 +251,7 @@ public final class SettingsFile {
     private static Ignore ignore(YamlValue value) {
         YamlFields fields = value.fields("rule", "object", "reason", "expires");
         return new Ignore(
-                fields.required("rule").matching(ID, "one rule's name, as findings show it"),
+                fields.required("rule").matching(ID, "a single rule ID, as shown in findings"),
                 fields.optional("object")
                         .map(object -> object.parsed(ObjectPattern::new))
                         .orElse(null),

@@ -86,7 +86,7 @@ public final class YamlFile {
         }
         documents.removeIf(YamlValue::isEmpty);
         if (documents.size() > 1) {
-            throw documents.get(1).error("A second YAML document starts here.", "Join the two: remove the `---` line.");
+            throw documents.get(1).error("A second YAML document starts here.", "Merge the two documents: remove the `---` line.");
         }
         return documents.isEmpty()
                 ? new YamlValue(this, new ScalarNode(Tag.STR, "", ScalarStyle.PLAIN), "")
@@ -111,7 +111,7 @@ public final class YamlFile {
         if (text.indexOf(NO_BREAK_SPACE) >= 0) {
             return "Replace the no-break space (U+00A0) on this line or the one before with a plain space.";
         }
-        return "Check the indentation, and quote any value that starts with * or holds \": \".";
+        return "Check the indentation, and quote any value that starts with * or contains \": \".";
     }
 
     /** A few aliases of aliases can stand for billions of values. */
@@ -119,7 +119,7 @@ public final class YamlFile {
         if (++valuesRead > MAX_VALUES) {
             throw new UpshiftException(
                     reason,
-                    file + " holds too many values, counting those that its aliases repeat.",
+                    file + " contains too many values, counting those that its aliases repeat.",
                     "Check the path, and the aliases.");
         }
     }

@@ -46,7 +46,7 @@ public final class YamlValue {
         String tag = node.getTag().getValue();
         if (!tag.startsWith(Tag.PREFIX)) {
             throw error(
-                    "The tag " + tag + " means nothing here.",
+                    "The tag " + tag + " is not supported here.",
                     "Write the value itself, in quotes if it starts with !.");
         }
         if (node.isRecursive()) {
@@ -251,7 +251,7 @@ public final class YamlValue {
                 throw key.error(
                         value.name() + " is set twice, here and at line "
                                 + earlier.key().line() + ".",
-                        "Keep one of them, or join the two.");
+                        "Keep one of them, or merge the two.");
             }
         }
         merged.forEach(source -> source.entries().forEach(entries::putIfAbsent));
@@ -290,7 +290,7 @@ public final class YamlValue {
         String fix = switch (wanted) {
             case "a list" -> "Start each item with `- ` on a line of its own, or write [a, b].";
             case "a mapping" -> "Write `key: value` pairs, with a space after each colon.";
-            default -> "Write one value, in quotes if it holds \": \" or starts with [ or {.";
+            default -> "Write one value, in quotes if it contains \": \" or starts with [ or {.";
         };
         return error(name() + " must be " + wanted + ", not " + shape() + ".", fix);
     }

@@ -69,7 +69,7 @@ record Diagnostics(List<String> summaries, String details) {
                                 ofLock("Who").orElse("someone"),
                                 ofLock("Operation").orElse("an operation"),
                                 ofLock("Created").orElse("an unknown time")),
-                "Wait for that run. If it is dead, as after a crash, release the lock with '%s'. Then apply the plan again."
+                "Wait for that Terraform run to finish. If it is no longer running, for example after a crash, release the lock with '%s'. Then apply the plan again."
                         .formatted(
                                 terraform.asTyped("force-unlock " + ofLock("ID").orElse("LOCK_ID"))));
     }

@@ -57,7 +57,7 @@ public final class PlanInput {
                                     terraform.program(),
                                     terraform.root().folder(),
                                     ended.map(failed -> Diagnostics.of(failed).complaint())
-                                            .orElse("it did not end")),
+                                            .orElse("it did not finish")),
                     "Name the folder and the program that made it with --chdir and --program. Or give the output of 'terraform show -json PLANFILE'.");
         }
     }

@@ -32,7 +32,7 @@ public final class PlanReader {
         if (shown.errored()) {
             throw refusal(
                     "is a plan that ended in an error, so it lists only some of the changes.",
-                    "Mend what 'terraform plan' reported. " + RIGHT_INPUT);
+                    "Fix the errors that 'terraform plan' reported. " + RIGHT_INPUT);
         }
         if (shown.damaged()) {
             throw refusal("is damaged: one of its changes has no address, type or actions.", RIGHT_INPUT);
@@ -53,7 +53,7 @@ public final class PlanReader {
                 ShowJson shown = read(json, found != null);
                 banners.resumeAfter(json);
                 if (shown.sort() == wanted && found != null) {
-                    throw refusal("holds more than one plan.", "Guard each of them by itself.");
+                    throw refusal("contains more than one plan.", "Run 'upshift terraform guard' on each plan separately.");
                 }
                 found = shown.sort() == wanted ? shown : found;
                 seen.add(shown.sort());
@@ -66,7 +66,7 @@ public final class PlanReader {
             throw new UpshiftException(
                     Reason.NEWER_FORMAT,
                     name + " is in a later format than 1.x, which this release could misread.",
-                    "Use a later Upshift.");
+                    "Use a newer version of Upshift.");
         }
         return found;
     }
@@ -106,13 +106,13 @@ public final class PlanReader {
             return "is a plan or a state that OpenTofu has encrypted.";
         }
         if (seen.contains(ShowJson.Sort.LOG_LINE)) {
-            return "is the log stream of 'terraform plan -json', which lacks the values that the guard judges.";
+            return "is the log stream of 'terraform plan -json', which lacks the values that the guard checks.";
         }
         if (banners.sawPlanProse()) {
             return "is the human-readable text of a plan, not its JSON.";
         }
         if (seen.isEmpty()) {
-            return banners.sawText() ? "holds no JSON object, so it is not a Terraform plan." : "is empty.";
+            return banners.sawText() ? "contains no JSON object, so it is not a Terraform plan." : "is empty.";
         }
         return "is JSON, but not a Terraform plan.";
     }

@@ -28,7 +28,7 @@ final class PrivateFolder implements AutoCloseable {
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.WRITE_FAILED,
-                    "Could not make " + folder + ": " + IoFailures.describe(e) + ".",
+                    "Could not create " + folder + ": " + IoFailures.describe(e) + ".",
                     "Check the permissions of " + module + ".",
                     e);
         }

@@ -24,8 +24,8 @@ record Terraform(TerraformSettings root) {
                 .findFirst()
                 .orElseThrow(() -> new UpshiftException(
                         Reason.NO_PROGRAM,
-                        (named == null ? "Neither terraform nor tofu is" : named + " is not") + " there to be run.",
-                        "Put it on the PATH, or name it as terraform.program in the settings."));
+                        (named == null ? "Neither terraform nor tofu was" : named + " was not") + " found.",
+                        "Put it on the PATH, or set terraform.program in the settings."));
     }
 
     /** What the user would type to run a command there. */

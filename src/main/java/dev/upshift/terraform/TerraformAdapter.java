@@ -42,14 +42,14 @@ public final class TerraformAdapter implements TerraformPort, AutoCloseable {
                     throw new UpshiftException(
                             Reason.BAD_SETTINGS,
                             path + ", which the settings name for Terraform, does not exist.",
-                            "Correct the section terraform, or give this machine's with --config.");
+                            "Correct the 'terraform' section of the settings, or use --config to pass a settings file with this machine's paths.");
                 });
         ValuesFile.of(root).requireLastWord(root, variables);
     }
 
     @Override
     public Pending<TerraformPlan> state(TerraformSettings root) {
-        return show(root, List.of(), new PlanReader("What Terraform showed of its state")::state);
+        return show(root, List.of(), new PlanReader("The output of 'terraform show' for the state")::state);
     }
 
     @Override
@@ -68,7 +68,7 @@ public final class TerraformAdapter implements TerraformPort, AutoCloseable {
             requireSuccess(ended, root, "plan");
             return showing.updateAndGet(begun -> begun != null
                             ? begun
-                            : show(root, List.of(planFile), new PlanReader("What Terraform showed of its plan")::plan))
+                            : show(root, List.of(planFile), new PlanReader("The output of 'terraform show' for the plan")::plan))
                     .poll();
         });
     }

@@ -41,8 +41,8 @@ record ValuesFile(Path file) {
         if (root.valuesFile() == null) {
             throw new UpshiftException(
                     Reason.BAD_SETTINGS,
-                    "The settings name no terraform.valuesFile, so new versions would not last.",
-                    "Name one.");
+                    "terraform.valuesFile is not set, so a later Terraform run would revert the new versions.",
+                    "Set terraform.valuesFile in the settings.");
         }
         return new ValuesFile(Path.of(root.valuesFile()));
     }
@@ -94,7 +94,7 @@ record ValuesFile(Path file) {
         if (!inOrder.contains(file)) {
             throw new UpshiftException(
                     Reason.BAD_SETTINGS,
-                    "Terraform would not read " + file + ", so the versions kept there would not last.",
+                    "Terraform would not read " + file + ", so a later Terraform run would revert the versions saved there.",
                     "List it under terraform.varFiles, or give it a name such as versions.auto.tfvars.");
         }
         for (Path later : inOrder.subList(inOrder.lastIndexOf(file) + 1, inOrder.size())) {
@@ -106,7 +106,7 @@ record ValuesFile(Path file) {
                             .ifPresent(variable -> {
                                 throw new UpshiftException(
                                         Reason.BAD_SETTINGS,
-                                        "%s sets %s and is read after %s, so the version kept there would not last."
+                                        "%s sets %s and is read after %s, so it would override the version saved there."
                                                 .formatted(later, variable, file),
                                         "Make it the terraform.valuesFile, or take the variable out of it.");
                             });
@@ -177,6 +177,6 @@ record ValuesFile(Path file) {
         return new UpshiftException(
                 Reason.BAD_FILE,
                 file + " cannot be read as Terraform's variables: " + why + ".",
-                "Correct it. It was left as it is.");
+                "Correct the file. Upshift has not changed it.");
     }
 }

@@ -83,7 +83,7 @@ public final class AwsFailures {
         if (mayPass(answer)) {
             return new PortException(
                     Kind.UNAVAILABLE,
-                    "AWS cannot serve " + action + " just now. " + said,
+                    "AWS could not process " + action + " because of a temporary error. " + said,
                     "Run the command again in a few minutes.",
                     answer);
         }
@@ -126,11 +126,11 @@ public final class AwsFailures {
         String message = "AWS refused " + action + ". " + said(answer);
         if (answer.statusCode() == 409 || code.equals("ScalingActivityInProgress")) {
             return message.contains("already exists")
-                    ? new PortException(Kind.CONFLICT, message, "Run the command again, to go on from there.", answer)
+                    ? new PortException(Kind.CONFLICT, message, "Run the command again to continue with the existing resource.", answer)
                     : new PortException(
                             Kind.BUSY,
                             message,
-                            "Wait for the other update to end, then run the command again.",
+                            "Wait for the other update to finish, then run the command again.",
                             answer);
         }
         if (answer.statusCode() == 404 || NOT_FOUND.contains(code) || code.endsWith(".NotFound")) {
@@ -141,11 +141,11 @@ public final class AwsFailures {
             return new PortException(
                     Kind.BLOCKED_BY_INSIGHTS,
                     message,
-                    "Resolve what 'aws eks list-insights' reports for the cluster, then run the command again.",
+                    "Resolve the issues that 'aws eks list-insights' reports for the cluster, then run the command again.",
                     answer);
         }
         return new PortException(
-                Kind.REFUSED, message, "Correct what AWS names; the same request would be refused again.", answer);
+                Kind.REFUSED, message, "Fix the problem that AWS reports. Until then, AWS will refuse the same request again.", answer);
     }
 
     static boolean mayPass(AwsServiceException answer) {
@@ -165,9 +165,9 @@ public final class AwsFailures {
         return new PortException(
                 Kind.REFUSED,
                 value == null
-                        ? "AWS did not give " + what + "."
-                        : "AWS gave '" + value + "' as " + what + ", which Upshift cannot read.",
-                "If it is still being created, wait for that to end. Otherwise a newer Upshift may be needed.");
+                        ? "The response from AWS does not include " + what + "."
+                        : "AWS returned '" + value + "' as " + what + ", which Upshift cannot read.",
+                "If the resource is still being created, wait until it is ready. Otherwise you may need a newer version of Upshift.");
     }
 
     public static <T extends Throwable> Optional<T> cause(Throwable failure, Class<T> type) {

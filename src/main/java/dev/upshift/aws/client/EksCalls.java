@@ -55,7 +55,7 @@ public final class EksCalls {
             throw AwsFailures.unreadable("a description of cluster " + target.name(), null);
         }
         if (cluster.connectorConfig() != null) {
-            throw unsupported("is only registered through the EKS Connector", "the tools of whoever hosts it");
+            throw unsupported("is only registered through the EKS Connector", "the tools of the platform that hosts it");
         }
         if (cluster.outpostConfig() != null) {
             throw unsupported("is a local cluster on AWS Outposts", "AWS's procedure for local clusters");
@@ -76,6 +76,6 @@ public final class EksCalls {
                 Reason.NO_SUCH_CLUSTER,
                 "This AWS account has no EKS cluster named '" + target.name() + "' in " + target.region() + ".",
                 "Check the name, --region and --profile; 'aws eks list-clusters --region " + target.region()
-                        + "' shows what is there.");
+                        + "' lists the clusters.");
     }
 }

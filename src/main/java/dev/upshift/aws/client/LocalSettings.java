@@ -50,7 +50,7 @@ public final class LocalSettings {
                     "The AWS profile '" + name + "' is not in the AWS config or credentials file.",
                     known.isEmpty()
                             ? "Create it with 'aws configure', or leave out --profile and AWS_PROFILE."
-                            : "Name one of these with --profile: " + String.join(", ", known) + ".");
+                            : "Choose one of these profiles with --profile: " + String.join(", ", known) + ".");
         }
         return new LocalSettings(files, name, profile != null);
     }
@@ -91,8 +91,8 @@ public final class LocalSettings {
         } catch (SdkClientException e) {
             throw new UpshiftException(
                     Reason.NO_REGION,
-                    "No AWS Region is set, so there is nowhere to look for the cluster.",
-                    "Give --region, set AWS_REGION, or add a region to the AWS profile.",
+                    "No AWS Region is set, so Upshift cannot look up the cluster.",
+                    "Pass --region, set AWS_REGION, or add a region to the AWS profile.",
                     e);
         }
     }

@@ -106,7 +106,7 @@ final class ExecPlugin implements Credentials {
                     "Install it, or leave out --kubeconfig and --context so that Upshift signs its own token.",
                     e);
         } catch (IOException e) {
-            throw failed("gave no answer: " + e.getMessage() + ".");
+            throw failed("did not return credentials: " + e.getMessage() + ".");
         }
     }
 
@@ -153,7 +153,7 @@ final class ExecPlugin implements Credentials {
                     KubeFields.optionalText(status, "clientKeyData"),
                     expiry == null ? Instant.MAX : Instant.parse(expiry));
             if (credential.token() == null && credential.certificate() == null) {
-                throw failed("gave neither a token nor a certificate.");
+                throw failed("returned neither a token nor a certificate.");
             }
             return credential;
         } catch (JacksonException | DateTimeParseException e) {

@@ -21,7 +21,7 @@ public final class KubeFailures {
                 "The Kubernetes API server at " + url + " cannot be reached: " + describe(failure) + ".",
                 "If the cluster has only a private endpoint, run Upshift inside its network, set HTTPS_PROXY, or open a"
                         + " tunnel and pass --kubeconfig with a context for it. With a public endpoint, check that your"
-                        + " address is among those allowed.",
+                        + " IP address is in the cluster's public access CIDRs.",
                 failure);
     }
 
@@ -70,10 +70,10 @@ public final class KubeFailures {
     private static PortException unauthenticated() {
         return new PortException(
                 Kind.DENIED,
-                "The Kubernetes API server does not know this identity, even with a new token. Rights in IAM alone give"
+                "The Kubernetes API server rejected this identity as Unauthorized, even with a new token. IAM permissions alone give"
                         + " no access to the cluster's objects.",
                 "Give the identity an access entry ('aws eks create-access-entry' and 'aws eks"
-                        + " associate-access-policy') or a line in the aws-auth ConfigMap, or use one that has it with"
+                        + " associate-access-policy') or an entry in the aws-auth ConfigMap, or choose an identity that has access with"
                         + " --profile or --role-arn.");
     }
 }

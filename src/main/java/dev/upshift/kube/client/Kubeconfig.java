@@ -82,7 +82,7 @@ public final class Kubeconfig {
                 .filter(Files::isRegularFile)
                 .toList();
         if (present.isEmpty()) {
-            throw new UpshiftException(Reason.BAD_KUBECONFIG, "KUBECONFIG names no file that exists: " + listed, FIX);
+            throw new UpshiftException(Reason.BAD_KUBECONFIG, "None of the files in KUBECONFIG exists: " + listed, FIX);
         }
         return present;
     }
@@ -206,7 +206,7 @@ public final class Kubeconfig {
 
     UpshiftException unusable(String why, @Nullable Throwable cause) {
         return new UpshiftException(
-                new Problem(Reason.BAD_KUBECONFIG, "The " + this + " is of no use: " + why + ".", FIX), cause);
+                new Problem(Reason.BAD_KUBECONFIG, "The " + this + " cannot be used: " + why + ".", FIX), cause);
     }
 
     @Override

@@ -56,8 +56,8 @@ public record KubeconfigRoute(ClusterAccess access, Supplier<Kubeconfig> loader,
         if (!hasAuthority || config.isTrustCerts() || !config.getMasterUrl().startsWith("https://")) {
             throw new UpshiftException(
                     Reason.WRONG_CLUSTER,
-                    "The " + kubeconfig + " does not check its server against a certificate authority, so there is no"
-                            + " way to tell which cluster it leads to.",
+                    "The " + kubeconfig + " does not verify its server against a certificate authority, so there is no"
+                            + " way to tell which cluster it points to.",
                     "Give it an https server and the cluster's certificate-authority-data, and drop"
                             + " insecure-skip-tls-verify. For a tunnel, add 'tls-server-name: "
                             + endpoint.url().getHost() + "'.");
@@ -67,9 +67,9 @@ public record KubeconfigRoute(ClusterAccess access, Supplier<Kubeconfig> loader,
             if (Collections.disjoint(theirs, certificates(endpoint.certificateAuthorityData(), null))) {
                 throw new UpshiftException(
                         Reason.WRONG_CLUSTER,
-                        "The " + kubeconfig + " trusts another certificate authority than this cluster's. It leads to"
+                        "The " + kubeconfig + " trusts a certificate authority that is not this cluster's. It points to"
                                 + " a different cluster, whose workloads would be read and changed instead.",
-                        "Choose this cluster's context with --context, renew it with 'aws eks update-kubeconfig', or"
+                        "Choose this cluster's context with --context, update it with 'aws eks update-kubeconfig', or"
                                 + " leave out --kubeconfig and --context.");
             }
         } catch (IOException | CertificateException | IllegalArgumentException e) {

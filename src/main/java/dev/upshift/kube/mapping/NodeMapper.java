@@ -48,8 +48,8 @@ public final class NodeMapper {
         return KubeVersion.tryParse(text)
                 .orElseThrow(() -> new PortException(
                         PortException.Kind.REFUSED,
-                        reporter + " reports the version '" + text + "', so version skew cannot be judged.",
-                        "Have it report a Kubernetes version such as v1.34.1."));
+                        reporter + " reports the version '" + text + "', so version skew cannot be checked.",
+                        "Make the node's kubelet report a Kubernetes version such as v1.34.1."));
     }
 
     private static Taint taint(JsonNode taint) {

@@ -74,7 +74,7 @@ final class ControlPlaneModel {
             throw new PortException(
                     PortException.Kind.BLOCKED_BY_INSIGHTS,
                     "The cluster has readiness insights that block the update.",
-                    "Mend what the insights report.");
+                    "Fix the issues that the upgrade insights report.");
         }
         Update.Type type = rollback ? Update.Type.VERSION_ROLLBACK : Update.Type.VERSION_UPDATE;
         return account.startUpdate(UpdateSubject.CLUSTER, type, new Update.Params(to, null, null, null))

@@ -38,8 +38,8 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
         if (shipping(chart).anyMatch(controller -> controller.isNewerThanKnown(chart.appVersion()))) {
             throw new UpshiftException(
                     Reason.BAD_CHART,
-                    "The " + chart + " cannot be had: a sandbox has only the releases that Upshift knows.",
-                    "Name an earlier patch.");
+                    "The " + chart + " is not available: a sandbox has only the versions in Upshift's catalog.",
+                    "Choose an earlier patch version.");
         }
     }
 
