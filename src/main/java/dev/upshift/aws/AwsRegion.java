@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 
-/** One Region of one account, for reading many clusters there. They share one client, which slows down for all when AWS throttles any. */
+/**
+ * One Region of one account, used to read many clusters there. The clusters share one client, which slows down all
+ * calls when AWS throttles any of them.
+ */
 public final class AwsRegion implements AutoCloseable {
 
     /** A call may wait behind hundreds of others. Each attempt still has the transport's own timeouts. */

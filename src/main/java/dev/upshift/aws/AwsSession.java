@@ -39,8 +39,8 @@ public final class AwsSession implements AutoCloseable {
     }
 
     /**
-     * Checks the arguments and settles the Region. What is not given comes from the SDK's usual chain. Credentials are
-     * first looked for, and the cluster first asked for, by the first call that needs them.
+     * Checks the arguments and resolves the Region. Missing arguments come from the SDK's default chain. Credentials
+     * are loaded, and the cluster is described, only when the first call needs them.
      */
     public static AwsSession open(
             String cluster, @Nullable String region, @Nullable String profile, @Nullable String roleArn) {
@@ -56,7 +56,7 @@ public final class AwsSession implements AutoCloseable {
         return new AwsSession(target, new Clients(target, settings.credentials(), client -> {}), Instant::now);
     }
 
-    /** As it was asked for, with the Region filled in. */
+    /** Returns the requested target, with the Region filled in. */
     public Target.Eks target() {
         return target;
     }

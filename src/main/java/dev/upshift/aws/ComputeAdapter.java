@@ -32,9 +32,9 @@ import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
 import software.amazon.awssdk.services.elasticloadbalancingv2.model.TargetHealthStateEnum;
 
-/** {@link ComputePort} on the real services. */
+/** Implements {@link ComputePort} with the AWS APIs. */
 final class ComputeAdapter implements ComputePort {
-    /** EC2 takes 16 KB, which can unpack to much more. */
+    /** EC2 accepts 16 KB of user data, which can decompress to much more. */
     private static final int MOST_USER_DATA = 1 << 20;
 
     private final EksCalls calls;
@@ -95,7 +95,7 @@ final class ComputeAdapter implements ComputePort {
                 data.metadataOptions() == null ? null : data.metadataOptions().httpPutResponseHopLimit());
     }
 
-    /** What cannot be decoded is judged as it stands, and so counts as a script of unknown content. */
+    /** User data that cannot be decoded is checked as it is, so it counts as a script with unknown content. */
     private static String decoded(String base64) {
         try {
             byte[] bytes = Base64.getMimeDecoder().decode(base64);
@@ -130,7 +130,7 @@ final class ComputeAdapter implements ComputePort {
                 .targetHealthDescriptions()
                 .stream()
                 .filter(target -> target.target() != null && target.targetHealth() != null)
-                // A group that no listener uses, or that has no health check, never calls a target healthy.
+                // A target group that no listener uses, or that has no health check, never reports a target as healthy.
                 .filter(target -> target.targetHealth().state() == TargetHealthStateEnum.HEALTHY
                         || Set.of("Target.NotInUse", "Target.HealthCheckDisabled")
                                 .contains(AwsFields.text(target.targetHealth().reasonAsString())))

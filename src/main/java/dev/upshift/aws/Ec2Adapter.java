@@ -37,7 +37,7 @@ import software.amazon.awssdk.services.ec2.model.NetworkInfo;
 import software.amazon.awssdk.services.ec2.model.RequestLaunchTemplateData;
 import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 
-/** {@link Ec2Port} on the real services. */
+/** Implements {@link Ec2Port} with the AWS APIs. */
 final class Ec2Adapter implements Ec2Port {
     private static final int MAX_FILTER_VALUES = 200;
 
@@ -76,7 +76,7 @@ final class Ec2Adapter implements Ec2Port {
                         .toList());
     }
 
-    /** A filter passes over what does not exist, where asking by id would fail the whole call. */
+    /** A filter skips resources that do not exist, whereas asking for them by ID would fail the whole call. */
     static Stream<Filter> filters(String name, Collection<String> values) {
         List<String> distinct = values.stream().distinct().toList();
         return IntStream.iterate(0, start -> start < distinct.size(), start -> start + MAX_FILTER_VALUES)

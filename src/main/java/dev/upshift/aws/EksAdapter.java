@@ -35,7 +35,7 @@ import software.amazon.awssdk.services.eks.model.LaunchTemplateSpecification;
 import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
-/** {@link EksPort} on the real service. */
+/** Implements {@link EksPort} with the EKS API. */
 final class EksAdapter implements EksPort {
     private final EksCalls calls;
     private final String cluster;
@@ -177,7 +177,7 @@ final class EksAdapter implements EksPort {
         return listed.stream().map(this::withDetails).toList();
     }
 
-    /** An insight that a refresh removes between the two calls keeps what the list said of it. */
+    /** If a refresh removes the insight between the two calls, the summary from the list call is used. */
     private Insight withDetails(InsightSummary summary) {
         Insight listed = InsightMapper.summary(summary);
         if (listed.state() == Insight.State.PASSING) {

@@ -8,7 +8,7 @@ import java.net.URI;
 import software.amazon.awssdk.services.eks.model.Certificate;
 import software.amazon.awssdk.services.eks.model.Cluster;
 
-/** The API server's address from DescribeCluster, and a token that we sign ourselves. */
+/** Provides the API server's address from DescribeCluster, and a token that Upshift signs itself. */
 final class EksClusterAccess implements ClusterAccess {
     private final EksCalls calls;
     private final TokenSigner tokens;

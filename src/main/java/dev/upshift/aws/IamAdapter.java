@@ -31,11 +31,11 @@ import software.amazon.awssdk.services.iam.model.ContextKeyTypeEnum;
 import software.amazon.awssdk.services.iam.model.EvaluationResult;
 import software.amazon.awssdk.services.iam.model.PolicyEvaluationDecisionType;
 
-/** {@link IamPort} on the real services. */
+/** Implements {@link IamPort} with the AWS APIs. */
 record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements IamPort {
     private static final Pattern SESSION = Pattern.compile("arn:([^:]+):sts::(\\d+):assumed-role/([^/]+)/.+");
 
-    /** Many closed networks have no route to IAM, and a test that cannot be made must not hold a run up. */
+    /** Many private networks have no route to IAM, and a permission check that cannot be made must not delay a run. */
     private static final AwsRequestOverrideConfiguration BRIEFLY = AwsRequestOverrideConfiguration.builder()
             .apiCallTimeout(Duration.ofSeconds(20))
             .build();
@@ -73,7 +73,8 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
             if (e.kind() != PortException.Kind.DENIED) {
                 throw e;
             }
-            // Right for a role without a path. For any other, the simulation says that there is no such role.
+            // This is correct for a role without a path. For any other role, the simulation reports that it does not
+            // exist.
             return "arn:%s:iam::%s:role/%s".formatted(session.group(1), session.group(2), name);
         }
     }

@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.ec2.model.CapacityReservation;
 import software.amazon.awssdk.services.ec2.model.Tag;
 import software.amazon.awssdk.services.ec2.model.TagSpecification;
 
-/** Our capacity reservations, which are known by their tags. */
+/** Manages Upshift's capacity reservations, which are identified by their tags. */
 record Reservations(Clients clients) {
 
     List<Reservation> ours() {
@@ -96,7 +96,7 @@ record Reservations(Clients clients) {
         }
     }
 
-    /** A lack of capacity comes as a server error, and so looks like an outage but for its code. */
+    /** EC2 reports insufficient capacity as a server error, so only the error code distinguishes it from an outage. */
     private static Optional<Reservation.Verdict> verdictOf(PortException failure, String said) {
         String code = said.replaceFirst(":.*", "");
         if (failure.kind() == PortException.Kind.DENIED) {

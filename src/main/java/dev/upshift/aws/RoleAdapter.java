@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.iam.model.EvaluationResult;
 
-/** {@link RolePort} on the real services. */
+/** Implements {@link RolePort} with the AWS APIs. */
 record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
     @Override
     public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
@@ -32,7 +32,7 @@ record RoleAdapter(EksCalls calls, Clients clients) implements RolePort {
                         eks -> eks.describePodIdentityAssociation(request ->
                                 request.clusterName(calls.clusterName()).associationId(summary.associationId()))))
                 .map(answer -> AwsFields.required(answer.association(), "a Pod Identity association"))
-                // With a target role, that is the one whose rights the pod gets.
+                // If the association has a target role, the pod gets that role's permissions.
                 .map(association -> AwsFields.text(association.targetRoleArn()).isEmpty()
                         ? association.roleArn()
                         : association.targetRoleArn());

@@ -20,7 +20,7 @@ import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 import software.amazon.awssdk.services.autoscaling.model.LifecycleHook;
 import software.amazon.awssdk.services.autoscaling.model.TrafficSourceIdentifier;
 
-/** What users put directly on the Auto Scaling group of a managed node group. */
+/** Reads the resources and settings that users attach directly to the Auto Scaling group of a managed node group. */
 record ScalingGroupAttachments(Clients clients) {
     private static final Set<String> EKS_HOOKS = Set.of("Launch-LC-Hook", "Terminate-LC-Hook");
 

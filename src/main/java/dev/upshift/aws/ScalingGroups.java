@@ -55,7 +55,7 @@ record ScalingGroups(Clients clients) {
                 .findFirst();
     }
 
-    /** Activities come newest first, so a launch that has worked since ends the list. */
+    /** Activities are listed newest first, so the list of failures stops at the most recent successful launch. */
     private List<String> launchFailures(String name) {
         return AwsFailures.call(
                         "autoscaling:DescribeScalingActivities",

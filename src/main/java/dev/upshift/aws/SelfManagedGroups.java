@@ -70,7 +70,7 @@ record SelfManagedGroups(Clients clients) {
                     .flatMap(profile -> profile.roles().stream().findFirst())
                     .map(role -> role.arn());
         } catch (PortException e) {
-            // IAM has no endpoint in most closed networks. An unknown role is judged as if it were the shared one.
+            // IAM has no endpoint in most closed networks. An unknown role is treated as if it were the shared one.
             if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
                 throw e;
             }

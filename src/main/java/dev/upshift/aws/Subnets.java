@@ -19,7 +19,7 @@ import software.amazon.awssdk.services.ec2.model.NetworkInterface;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 import software.amazon.awssdk.services.ec2.model.Tag;
 
-/** The subnets of the cluster's VPC, and how much room they have. */
+/** Reads the subnets of the cluster's VPC, and their free IP addresses. */
 record Subnets(Clients clients) {
     private static final String CNI_ROLE_TAG = "kubernetes.io/role/cni";
     private static final String CNI_CLUSTER_TAG = "cni.networking.k8s.aws/cluster/";
@@ -45,7 +45,10 @@ record Subnets(Clients clients) {
                 .toList();
     }
 
-    /** EC2 counts only addresses, so the blocks are worked out from what every network interface holds. */
+    /**
+     * EC2 counts only free addresses, so free /28 prefixes are calculated from the addresses of every network
+     * interface.
+     */
     Map<String, Integer> freePrefixes(Collection<String> ids) {
         Map<String, Set<Long>> taken = new HashMap<>();
         AwsFailures.call("ec2:DescribeNetworkInterfaces", () -> {

@@ -13,15 +13,18 @@ import software.amazon.awssdk.services.ec2.model.LaunchTemplateBlockDeviceMappin
 import software.amazon.awssdk.services.ec2.model.LaunchTemplateEbsBlockDevice;
 import software.amazon.awssdk.services.ec2.model.LaunchTemplateEbsBlockDeviceRequest;
 
-/** A launch template version that is copied from another loses its volumes' snapshots, unless they are sent again. */
+/**
+ * Preserves the snapshots of a launch template's volumes. A version that is copied from another loses them unless they
+ * are sent again.
+ */
 record TemplateVolumes(Clients clients) {
     /** The names that AMIs give their root device. */
     private static final Set<String> ROOT_DEVICES = Set.of("/dev/xvda", "/dev/sda1", "/dev/sda");
 
     /**
-     * Empty if no volume has a snapshot, when the copy inherits all that there is.
+     * Returns an empty list if no volume has a snapshot, because the copy then inherits everything.
      *
-     * @param sameAmi with another AMI, the root volume's snapshot would boot the old one
+     * @param sameAmi false if the AMI changes, in which case the root volume's snapshot would boot the old AMI
      */
     List<LaunchTemplateBlockDeviceMappingRequest> of(Nodegroup.Template source, boolean sameAmi) {
         List<LaunchTemplateBlockDeviceMapping> mappings = AwsFailures.call(

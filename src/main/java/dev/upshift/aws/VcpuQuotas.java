@@ -27,7 +27,10 @@ import software.amazon.awssdk.services.ec2.model.Instance;
 import software.amazon.awssdk.services.ec2.model.Tenancy;
 import software.amazon.awssdk.services.servicequotas.model.ServiceQuota;
 
-/** Service Quotas gives only a limit, so the use is added up from EC2's instances and capacity reservations. */
+/**
+ * Reads EC2 vCPU quotas. Service Quotas gives only the limit, so the usage is added up from EC2's instances and
+ * capacity reservations.
+ */
 final class VcpuQuotas {
     private static final String SERVICE = "ec2";
     private static final int PAGE_SIZE = 1000;

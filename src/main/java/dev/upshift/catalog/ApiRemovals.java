@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Kubernetes APIs that are gone or going, by {@code apiVersion} and then by kind. */
+/** Kubernetes APIs that are removed or deprecated, by {@code apiVersion} and then by kind. */
 public record ApiRemovals(
         LocalDate asOf, List<String> sources, Map<String, Map<String, Removal>> removals, Set<String> clusterScoped) {
 

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What each {@link FeatureUsage} comes to, and from which version. */
+/** The effect of each {@link FeatureUsage}, and the Kubernetes version from which it applies. */
 public record BreakingChanges(LocalDate asOf, List<String> sources, Map<FeatureUsage.Kind, Change> changes) {
 
     /**
      * @param from missing for a change that does not depend on the Kubernetes version
      * @param stored the severity for an object that a cluster holds already, where that differs
-     * @param standing still worth telling a cluster that is past {@code from}
+     * @param standing whether it is still reported for a cluster that is past {@code from}
      * @param what ends a sentence that starts with the object
      */
     public record Change(

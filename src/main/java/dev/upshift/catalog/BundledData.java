@@ -11,13 +11,13 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
- * The catalog's files as they ship. A cold JVM reads JSON several times faster than YAML, so packaging puts a JSON twin
- * beside each. A twin is named after its source's content, so that one which is out of date is never found.
+ * The catalog files that ship with Upshift. A cold JVM reads JSON several times faster than YAML, so packaging puts a
+ * JSON copy next to each. A copy is named after its source's content, so an outdated copy is never used.
  */
 public final class BundledData {
     private BundledData() {}
 
-    /** Writes the twins into the folder that is named. */
+    /** Writes the JSON copies into the given folder. */
     public static void main(String[] args) throws IOException {
         try (DirectoryStream<Path> files = Files.newDirectoryStream(Path.of(args[0]), "*.yaml")) {
             for (Path file : files) {

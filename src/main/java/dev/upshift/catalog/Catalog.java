@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What Upshift knows without asking AWS. Each part is one data file and the record that it is read into. */
+/**
+ * The reference data that Upshift has without calling AWS. Each part is one data file and the record that it is read
+ * into.
+ */
 public final class Catalog {
     private static final Catalog BUNDLED = new Catalog(CatalogFiles.bundled());
 
@@ -94,7 +97,7 @@ public final class Catalog {
         return Optional.ofNullable(addonImages().images().get(addon));
     }
 
-    /** Whether some kind of this {@code apiVersion} is gone or going, from Kubernetes or from a component. */
+    /** Whether some kind of this {@code apiVersion} is removed or deprecated, in Kubernetes or in a component. */
     public boolean isFading(String apiVersion) {
         return apis().removals().containsKey(apiVersion)
                 || components().withOldApi(apiVersion).isPresent();

@@ -51,7 +51,10 @@ final class CatalogFiles {
         }
     }
 
-    /** A bundled file is read when it is first needed, to keep the start short. The user's is read at once, to show its faults. */
+    /**
+     * A bundled file is read on first use, to keep startup fast. The user's file is read at once, so that its errors
+     * are reported.
+     */
     <T> Supplier<T> part(String name, Class<T> type) {
         namesRead.add(name);
         Optional<Path> overlay =
@@ -86,7 +89,7 @@ final class CatalogFiles {
         }
     }
 
-    /** Mappings merge key by key; a list or a scalar replaces ours. */
+    /** Mappings merge key by key. A list or a scalar replaces the bundled value. */
     private static void merge(ObjectNode ours, ObjectNode theirs) {
         for (Map.Entry<String, JsonNode> entry : theirs.properties()) {
             if (ours.get(entry.getKey()) instanceof ObjectNode inner && entry.getValue() instanceof ObjectNode update) {

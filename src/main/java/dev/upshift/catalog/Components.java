@@ -110,7 +110,7 @@ public record Components(LocalDate asOf, List<String> sources, Map<String, Compo
     /** A proxy that is injected into pods. It stays at its version until they restart, and may lag by one minor version. */
     public record Sidecar(String image, String podLabel) {}
 
-    /** Without a {@code max}, none is published. */
+    /** A missing {@code max} means that the project publishes no upper limit. */
     public record Range(KubeVersion min, @Nullable KubeVersion max) {
         public boolean holds(KubeVersion version) {
             return version.isAtLeast(min) && (max == null || max.isAtLeast(version));

@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How the controllers that Upshift upgrades are shipped, and what their releases ask for. */
+/** Describes the charts of the controllers that Upshift upgrades, and the requirements of their releases. */
 public record ControllerReleases(LocalDate asOf, List<String> sources, Map<String, Controller> controllers) {
     /**
      * @param crdChart a chart of its own for the CRDs; without one they are in the main chart's {@code crds/}
@@ -73,7 +73,7 @@ public record ControllerReleases(LocalDate asOf, List<String> sources, Map<Strin
     }
 
     /**
-     * @param stop why every route must pass through it, if one must
+     * @param stop why no upgrade may skip this minor version, if that is so
      * @param replacesNodes why it replaces every node, if it does
      */
     public record Minor(
@@ -86,7 +86,7 @@ public record ControllerReleases(LocalDate asOf, List<String> sources, Map<Strin
 
     public record Note(String text, @Nullable Sign sign, List<String> terms) {}
 
-    /** What in a cluster shows that a note concerns it. */
+    /** The evidence in a cluster that shows that a note applies to it. */
     public enum Sign {
         /** A pod or a NodePool asks for one of the terms, a label. */
         SELECTOR,

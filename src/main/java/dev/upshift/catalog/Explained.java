@@ -6,7 +6,7 @@ import java.util.ServiceLoader;
 
 /** A rule of any kind. {@code @AutoService(Explained.class)} on its class is all that registers it. */
 public interface Explained {
-    /** One for each id that it gives its findings. */
+    /** Returns one explanation for each rule ID that its findings use. */
     List<RuleBook.Entry> explanations();
 
     /** The registered rules of one kind, in the order of their names. */

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a restart costs well-known software. The head of {@code known-workloads.yaml} explains each field. */
+/** The impact of a restart on well-known software. The header of {@code known-workloads.yaml} explains each field. */
 public record KnownWorkloads(
         LocalDate asOf,
         List<String> sources,

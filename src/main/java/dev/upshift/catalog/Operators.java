@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What operators do when a node with their pods is drained. The head of {@code operators.yaml} explains each field. */
+/**
+ * Describes how operators react when a node with their pods is drained. The header of {@code operators.yaml} explains
+ * each field.
+ */
 public record Operators(LocalDate asOf, List<String> sources, Map<String, Operator> operators) {
 
     public enum Drain {

@@ -6,7 +6,7 @@ import java.util.Map;
 final class PodLabels {
     private PodLabels() {}
 
-    /** A wanted value of {@code *} matches any. Wanting no label matches no pod. */
+    /** A wanted value of {@code *} matches any value. An empty set of wanted labels matches no pod. */
     static boolean match(Map<String, String> wanted, Map<String, String> labels) {
         for (Map.Entry<String, String> label : wanted.entrySet()) {
             String value = labels.get(label.getKey());

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Why each rule matters and how to fix what it finds, in the order of the manual. */
+/** The explanations of all rules, in the order of the manual: why each matters, and how to fix its findings. */
 public record RuleBook(List<Entry> rules) {
     public record Entry(String id, String subject, String why, String fix) {}
 

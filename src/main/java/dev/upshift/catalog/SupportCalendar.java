@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * When EKS supports each version, and what a cluster costs meanwhile.
+ * The EKS standard and extended support dates of each version, and their prices.
  *
  * @param lastAmazonLinux2 the last version for which EKS has Amazon Linux 2 AMIs
  */

@@ -26,10 +26,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Fetches each chart once, so that its CRDs and its release come from the very same file. No cluster is asked. */
+/**
+ * Fetches each chart once, so that its CRDs and its release come from the very same file. It does not contact a
+ * cluster.
+ */
 final class Charts {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
-    /** The first that can label a revision. */
+    /** The first Helm version that can label a revision. */
     private static final Version OLDEST_HELM = Version.parse("3.13");
 
     private static final int MOST_CHARACTERS = 64 << 20;

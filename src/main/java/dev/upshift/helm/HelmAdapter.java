@@ -34,7 +34,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@link HelmPort} through the helm on the PATH. Waiting and rolling back are the run's to decide, so helm is asked for neither. */
+/**
+ * Implements {@link HelmPort} with the helm binary on the PATH. Upshift decides when to wait and when to roll back, so
+ * it asks Helm to do neither.
+ */
 public final class HelmAdapter implements HelmPort, AutoCloseable {
     private static final Duration LAST_WAIT = Duration.ofSeconds(30);
     private static final int SERVER_SIDE_MAJOR = 4;
@@ -47,7 +50,7 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
     private final Map<StoredRelease, Reproduction> reproductions = new HashMap<>();
     private @Nullable ScratchFolder scratch;
 
-    /** @param valuesOf those of a revision, so that they can be kept out of what is said of a rollback */
+    /** @param valuesOf returns the values of a revision, so that they can be redacted from the errors of a rollback */
     public HelmAdapter(HelmTarget target, BiFunction<ObjectRef, Integer, ObjectNode> valuesOf) {
         this("helm", target, valuesOf);
     }
@@ -118,7 +121,7 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
     private Job start(List<String> arguments, ReleaseHistory history, ObjectNode values) {
         List<String> command = new ArrayList<>(arguments);
         command.addAll(List.of("--namespace", requireNonNull(history.release().namespace())));
-        // Helm 3 overwrites the fields that others have set. Applying on the server's side must be told to.
+        // Helm 3 overwrites fields that other managers have set. Server-side apply must be told to do the same.
         if (charts.helmVersion().major() >= SERVER_SIDE_MAJOR
                 && history.latest().map(Revision::serverSide).orElse(true)) {
             command.addAll(List.of("--server-side=true", "--force-conflicts"));

@@ -10,10 +10,13 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What helm said of a failure, fit to be shown. Templates and the API server both quote values. */
+/**
+ * Redacts Helm's error messages so that they are safe to show. Both templates and the API server quote values in
+ * errors.
+ */
 final class HelmErrors {
     private static final int MOST_CHARACTERS = 600;
-    /** Shorter ones are no secrets, and hiding them would leave nothing to read. */
+    /** Shorter values are unlikely to be secrets, and redacting them would make the message unreadable. */
     private static final int SHORTEST_HIDDEN = 4;
 
     private HelmErrors() {}

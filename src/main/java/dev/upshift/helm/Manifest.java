@@ -125,7 +125,7 @@ final class Manifest {
         return sources.keySet().stream().anyMatch(object -> object.kind().equals(kind) && !other.has(object));
     }
 
-    /** What would happen to a field of this manifest, were it replaced by the other. It quotes no value. */
+    /** Describes how a field would change if the other manifest replaced this one. It never quotes a value. */
     String describe(Field field, Manifest replacement) {
         String fate = !replacement.values.containsKey(field)
                 ? "would be removed"

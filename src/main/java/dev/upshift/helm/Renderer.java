@@ -26,7 +26,10 @@ record Renderer(
     /** A manifest, or why there is none. */
     record Rendering(@Nullable Manifest manifest, String complaint) {}
 
-    /** As an upgrade would: with the cluster's own capabilities, the answers to lookups, and the next revision number. */
+    /**
+     * Renders as an upgrade would: with the cluster's own capabilities, the answers to lookups, and the next revision
+     * number.
+     */
     Rendering asUpgrade(List<String> integers) {
         List<String> arguments = arguments(
                 "upgrade",
@@ -40,7 +43,7 @@ record Renderer(
                         .asString(""));
     }
 
-    /** As a first installation, on a cluster that has nothing to look up. */
+    /** Renders as a first installation, on a cluster where lookups find nothing. */
     Rendering offline(List<String> integers, List<String> flags) {
         return run(helm.apply(arguments("template", integers, flags)), Program.Ended::text);
     }

@@ -74,7 +74,10 @@ final class Reproducer {
         return new Comparison(installed, renderer, variants, hasSubcharts && whole == null).result();
     }
 
-    /** With nothing to go by, large integers are passed as integers: nobody wants them with an exponent. */
+    /**
+     * When nothing can be compared, large integers are passed as integers, because nobody wants them printed with an
+     * exponent.
+     */
     static Reproduction uncompared(StoredRelease stored, String why) {
         return new Reproduction(Integers.largeIn(stored.values()), List.of(), why);
     }
@@ -182,7 +185,7 @@ final class Reproducer {
                                     .differencesFrom(rendered)));
         }
 
-        /** The differences that no circumstance explains. */
+        /** Returns the differences that remain however the chart is rendered. */
         private List<Manifest.Field> lasting(Attempt attempt) {
             List<Manifest.Field> left = new ArrayList<>(attempt.differences());
             Iterator<Supplier<Renderer.Rendering>> others =

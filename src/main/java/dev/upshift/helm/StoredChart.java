@@ -16,13 +16,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the chart in a release's record to a folder, so that it can be rendered with no repository at hand. */
 record StoredChart(JsonNode chart) {
-    /** They name subcharts, which are not stored, or have done their work when the chart was packaged. */
+    /** These files refer to subcharts, which Helm does not store, or are needed only to package the chart. */
     private static final Pattern LEFT_OUT = Pattern.compile("requirements\\.(yaml|lock)|\\.helmignore|charts/.*");
 
     private static final Pattern ACTION = Pattern.compile("(?s)\\{\\{.*?}}");
     private static final Pattern API_TEST = Pattern.compile("APIVersions\\.Has\\s+\\(?\"([\\w./-]+)\"");
 
-    /** A circumstance of the installation that no flag of helm can bring back, as an edit of the templates. */
+    /** A template edit that simulates a condition at install time which no Helm flag can reproduce. */
     enum Variant {
         /** More than a year ago, and no whole number of days, weeks or months. */
         EARLIER_DATE("(?<=[\\s({])now(?=[\\s)|}])", "(now | dateModify \"-9973h7m7s\")"),

@@ -12,7 +12,10 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@link RbacPort} on a real API server. Every authenticated identity may create a SelfSubjectAccessReview. */
+/**
+ * Implements {@link RbacPort} with the Kubernetes API. Every authenticated identity may create a
+ * SelfSubjectAccessReview.
+ */
 record AccessReviews(ApiServer server) implements RbacPort {
     private static final String REVIEWS = "selfsubjectaccessreviews";
 

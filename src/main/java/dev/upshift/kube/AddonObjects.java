@@ -61,7 +61,7 @@ record AddonObjects(DefaultAddon addon, JsonNode workload, List<JsonNode> config
         return workload.at("/spec/template/spec");
     }
 
-    /** The first container stands in where a chart has given it another name. */
+    /** Falls back to the first container if a chart has renamed the main one. */
     JsonNode mainContainer() {
         JsonNode containers = podSpec().path("containers");
         JsonNode named = KubeFields.where(containers, "name", addon.container());
@@ -83,7 +83,10 @@ record AddonObjects(DefaultAddon addon, JsonNode workload, List<JsonNode> config
                 .toList();
     }
 
-    /** Without what the server wrote, which would make {@code kubectl apply} fail once the object has changed. */
+    /**
+     * Removes the fields that the server wrote, which would make {@code kubectl apply} fail once the object has
+     * changed.
+     */
     static JsonNode reappliable(JsonNode object) {
         ObjectNode copy = (ObjectNode) object.deepCopy();
         copy.remove("status");

@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** Lists an add-on's settings under the paths of its configuration values. What is absent or empty is no setting. */
+/** Lists an add-on's settings under the paths of its configuration values. Absent and empty values are not listed. */
 final class AddonSettings {
     private static final List<String> SCHEDULING_FIELDS =
             List.of("tolerations", "nodeSelector", "affinity", "topologySpreadConstraints");

@@ -20,12 +20,12 @@ import java.util.zip.GZIPOutputStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Backups as immutable Secrets, whose one key can be read with kubectl alone. */
+/** Stores backups as immutable Secrets, each with one key that can be read with kubectl alone. */
 record BackupAdapter(ApiServer server) implements BackupPort {
     private static final String NAMESPACE = "kube-system";
     private static final String KEY = "content";
     private static final String PACKED_KEY = "content.gz";
-    /** A Secret holds a mebibyte. */
+    /** A Secret can hold at most 1 MiB. */
     private static final int MOST_PLAIN_BYTES = 900_000;
 
     @Override

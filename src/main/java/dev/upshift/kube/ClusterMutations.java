@@ -50,7 +50,7 @@ record ClusterMutations(ApiServer server) {
                 .map(found -> !KubeFields.text(found, "failurePolicy").equals("Ignore"));
     }
 
-    /** A merge patch replaces the whole list, so it holds only if nobody has written since we read it. */
+    /** A merge patch replaces the whole list, so it must apply only if the object is unchanged since it was read. */
     void setFailsClosed(ObjectRef configuration, String webhook, boolean closed) {
         server.find(resourceOf(configuration), null, configuration.name()).ifPresent(found -> {
             if (KubeFields.where(found.path("webhooks"), "name", webhook) instanceof ObjectNode entry) {

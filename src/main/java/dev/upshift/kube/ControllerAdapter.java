@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@link ControllerPort} on a real API server. */
+/** Implements {@link ControllerPort} with the Kubernetes API. */
 record ControllerAdapter(ApiServer server) implements ControllerPort {
     private static final String RELEASE_NAME = "meta.helm.sh/release-name";
     private static final String RELEASE_NAMESPACE = "meta.helm.sh/release-namespace";
@@ -46,7 +46,7 @@ record ControllerAdapter(ApiServer server) implements ControllerPort {
                 .map(found -> {
                     String account =
                             found.at("/spec/template/spec/serviceAccountName").asString("default");
-                    // A list, because reading is granted no more than that outside kube-system.
+                    // Uses a list request, because outside kube-system the read permissions grant only list.
                     List<String> roles = new Lists(server)
                             .read(
                                     ApiResource.SERVICE_ACCOUNTS,

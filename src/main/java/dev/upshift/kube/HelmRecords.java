@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The Secrets in which Helm keeps one release. */
+/** Reads and deletes the Secrets in which Helm stores the revisions of one release. */
 record HelmRecords(ApiServer server, ObjectRef release) {
-    /** Each can be a megabyte. */
+    /** Each Secret can be as large as a megabyte. */
     private static final int PAGE_SIZE = 5;
 
     ReleaseHistory history() {
@@ -42,7 +42,7 @@ record HelmRecords(ApiServer server, ObjectRef release) {
                         "Run the same command again."));
     }
 
-    /** Unless it has finished meanwhile. */
+    /** Deletes a pending revision, unless it has finished in the meantime. */
     void discard(int revision) {
         for (JsonNode metadata : read(
                 ",version=" + revision + ",status in (pending-install,pending-upgrade,pending-rollback)",

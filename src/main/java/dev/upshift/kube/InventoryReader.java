@@ -47,13 +47,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads one part of the inventory. Objects are boiled down as they stream past, and no Secret's data is kept. */
+/**
+ * Reads one part of the inventory. Objects are reduced to the needed fields while they are streamed, and no Secret's
+ * data is kept.
+ */
 final class InventoryReader {
     private static final Pattern DEPRECATED_CALL =
             Pattern.compile("apiserver_requested_deprecated_apis\\{(.*)} 1\\b.*");
     private static final Pattern METRIC_LABEL = Pattern.compile("(\\w+)=\"([^\"]*)\"");
 
-    /** The adapter has no catalog of the user's, and only such versions have ever been removed. */
+    /** The adapter does not have the user's catalog, and only alpha and beta versions have ever been removed. */
     private static final Predicate<String> IS_PRERELEASE =
             Pattern.compile("v\\d+(alpha|beta)\\d+$").asPredicate();
 
@@ -114,7 +117,7 @@ final class InventoryReader {
 
     /**
      * Empty if the list fails: not every role may read it, and the component's conversion webhook may be down. That is
-     * no unread source, because the advice then names the API version as one that may be in use.
+     * not reported as an unreadable source, because the advice then names the API version as one that may be in use.
      */
     private Optional<List<ApiUse>> writes(String group, String plural) {
         try {
@@ -172,8 +175,8 @@ final class InventoryReader {
     }
 
     /**
-     * Through the first version that serves the kind, in the server's order of preference. A beta is thus asked for only
-     * where nothing has superseded it, so that Upshift never shows up among the callers of deprecated APIs.
+     * Lists through the first version that serves the kind, in the server's order of preference. A beta is thus asked
+     * for only where nothing has superseded it, so that Upshift never shows up among the callers of deprecated APIs.
      */
     <T> List<T> list(ListedKind listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
         for (String apiVersion : versionsOf(listed.group())) {
@@ -186,7 +189,9 @@ final class InventoryReader {
         return List.of();
     }
 
-    /** Asked of discovery, because the list of a kind that is not served would be denied sooner than not found. */
+    /**
+     * Uses API discovery, because listing a kind that is not served may be denied before it is reported as not found.
+     */
     private boolean serves(String apiVersion, ListedKind listed) {
         return listed.group().isEmpty()
                 || resourceIn(apiVersion, listed.plural()).isObject();
@@ -284,7 +289,7 @@ final class InventoryReader {
                         && Stream.of("kube-system", ownNamespace).anyMatch(name -> selectsNamespace(webhook, name)));
     }
 
-    /** One that picks its objects by label is asked about few, if any. */
+    /** A webhook that selects its objects by label is called for few of them, if any. */
     private static boolean guards(JsonNode webhook, String... resources) {
         String[] orAll =
                 Stream.concat(Stream.of(resources), Stream.of("*", "*/*")).toArray(String[]::new);

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The way to one cluster's API server, and the ports that go through it. Safe to use from several threads. */
+/** The connection to one cluster's API server, and the ports that use it. It is thread-safe. */
 public final class KubeSession implements AutoCloseable {
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(45);
 
@@ -33,8 +33,9 @@ public final class KubeSession implements AutoCloseable {
     }
 
     /**
-     * With neither a kubeconfig nor a context, calls go to the endpoint that EKS names, with our own token, and nothing
-     * is asked of EKS until the first call. With either, they follow that context, which must be this cluster's.
+     * With neither a kubeconfig nor a context, calls go to the endpoint that EKS names, with a token that Upshift
+     * signs, and nothing is asked of EKS until the first call. With either, they follow that context, which must be
+     * this cluster's.
      */
     public static KubeSession open(ClusterAccess access, @Nullable Path kubeconfig, @Nullable String context) {
         return open(access, kubeconfig, context, System.getenv(), CALL_TIMEOUT);

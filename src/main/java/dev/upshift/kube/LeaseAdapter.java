@@ -16,7 +16,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The lock's Lease on a real API server. Its resource version is the revision. */
+/** Stores the cluster lock in a Kubernetes Lease. The Lease's resource version is used as the revision. */
 record LeaseAdapter(ApiServer server) implements LeasePort {
     private static final String NAMESPACE = "kube-system";
     private static final String NAME = "upshift";

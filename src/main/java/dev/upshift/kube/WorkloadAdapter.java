@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@link WorkloadPort} on a real API server. */
+/** Implements {@link WorkloadPort} with the Kubernetes API. */
 record WorkloadAdapter(ApiServer server) implements WorkloadPort {
     private static final Pattern ROLE_ARN = Pattern.compile("arn:[\\w-]+:iam::\\d+:role/[\\w+=,.@/-]*[\\w+=.@-]");
 
@@ -42,7 +42,7 @@ record WorkloadAdapter(ApiServer server) implements WorkloadPort {
 
     @Override
     public List<Service> services() {
-        // With instance targets the load balancer knows nodes, and a pod that moves changes nothing there.
+        // With instance targets, the load balancer registers nodes, so moving a pod does not change its targets.
         Map<String, List<String>> targetGroups = new InventoryReader(server)
                         .list(
                                 ListedKind.whole("elbv2.k8s.aws", "targetgroupbindings", "TargetGroupBinding"),

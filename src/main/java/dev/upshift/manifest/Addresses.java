@@ -77,7 +77,7 @@ final class Addresses {
         }
     }
 
-    /** What is no address at all, such as {@code None} or a host name, is not this rule's business. */
+    /** Values that are not addresses at all, such as {@code None} or a host name, are ignored. */
     static boolean isMalformed(String value) {
         Matcher cidr = CIDR.matcher(value);
         if (!cidr.matches()) {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** How each trait shows in an object. */
+/** The detectors that find each kind of feature usage in an object. */
 final class Detectors {
     private static final String APPARMOR = "container.apparmor.security.beta.kubernetes.io/";
     private static final String MOUNTABLE_SECRETS = "kubernetes.io/enforce-mountable-secrets";
@@ -77,7 +77,7 @@ final class Detectors {
         }
     }
 
-    /** A token that was made by hand gets the first label too, but is never cleaned up, and has no generated name. */
+    /** A manually created token also gets the first label, but it is never cleaned up and has no generated name. */
     private static void legacyToken(InspectedObject subject) {
         JsonNode labels = subject.at("/metadata/labels");
         boolean generated = subject.ref().name().matches(".*-token-[a-z0-9]{5}");
@@ -142,7 +142,7 @@ final class Detectors {
         }
     }
 
-    /** One that a cluster holds is most likely the endpoint controller's own. */
+    /** An Endpoints object in a cluster was most likely created by the endpoints controller. */
     private static void endpoints(InspectedObject subject) {
         if (!subject.at("/metadata").has("uid")) {
             subject.has(FeatureUsage.Kind.ENDPOINTS_API);

@@ -2,7 +2,7 @@ package dev.upshift.manifest;
 
 import java.util.List;
 
-/** What a file's name promises. */
+/** The type of a file, as its name indicates. */
 enum FileType {
     YAML(".yaml", ".yml"),
     JSON(".json"),

@@ -28,7 +28,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Helm's Secrets and ConfigMaps, one for each revision of a release.  */
+/** Reads Helm's release Secrets and ConfigMaps. There is one for each revision of a release. */
 public final class HelmStorage {
     static final String PAYLOAD = "release";
 
@@ -93,7 +93,10 @@ public final class HelmStorage {
                 .toList();
     }
 
-    /** Adds the release and what its manifests hold. One that cannot be decoded is added as unread. */
+    /**
+     * Adds the release and the objects in its manifests. A release that cannot be decoded is added as an unreadable
+     * source.
+     */
     public static void read(
             Revision revision, Predicate<String> isFading, Set<String> clusterScoped, Inventory.Builder found) {
         Source source = revision.source().as(Source.Type.HELM, revision.toString());

@@ -30,7 +30,7 @@ public record Input(String name, boolean named, boolean rendered, Content conten
                 throw Limits.tooLarge("It", Limits.FILE_BYTES);
             }
             try (InputStream in = new FileInputStream(file.toFile())) {
-                // A pipe has no size, and a device no end.
+                // A pipe has no size, and a device may never reach end of file.
                 return size > 0 ? in.readAllBytes() : Limits.readAtMost(in, Limits.FILE_BYTES, "It");
             } catch (FileNotFoundException e) {
                 throw new IOException(Files.exists(file) ? "permission denied" : "no such file", e);
@@ -38,7 +38,7 @@ public record Input(String name, boolean named, boolean rendered, Content conten
         });
     }
 
-    /** Is reported as unread, with this cause. */
+    /** Creates an input that is reported as unreadable, with this cause. */
     public static Input failing(String name, IOException cause) {
         return new Input(name, true, false, () -> {
             throw cause;

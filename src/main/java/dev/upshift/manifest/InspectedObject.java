@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
-/** One object under inspection, and where its traits go. */
+/** One object under inspection, with the collector for the feature usages found in it. */
 record InspectedObject(JsonNode tree, ObjectRef ref, Source source, Consumer<FeatureUsage> found) {
 
     /** Whether it is of this kind and API group. The core group is {@code ""}. */
@@ -42,7 +42,7 @@ record InspectedObject(JsonNode tree, ObjectRef ref, Source source, Consumer<Fea
         };
     }
 
-    /** The key gives the finding its line. A stored manifest's lines are no file's, so there the source's own stays. */
+    /** The key determines the finding's line. A stored manifest has no file, so there the source's own line is kept. */
     void has(FeatureUsage.Kind kind, JsonNode parent, String key, String detail) {
         boolean inPlace = source.type() == Source.Type.FILE || source.type() == Source.Type.TEMPLATE;
         found.accept(new FeatureUsage(

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** Takes from one Kubernetes object what rules ask about. It serves files, Helm's manifests and clusters alike. */
+/** Extracts from one Kubernetes object the facts that rules need. It is used for files, Helm manifests and clusters. */
 public final class KubeObjectReader {
     static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     static final String MANAGED_FIELDS = "managedFields";
@@ -41,13 +41,13 @@ public final class KubeObjectReader {
                 name.isEmpty() ? Trees.text(metadata, "generateName") : name);
     }
 
-    /** An object as someone wrote it, so that its own version counts. */
+    /** Reads an object as its author wrote it, so its own apiVersion counts. */
     void readWritten(JsonNode object, ObjectRef ref, Source source) {
         note(ref, requireNonNull(ref.apiVersion()), source);
         readServed(object, ref, source);
     }
 
-    /** An object as an API server gave it, in whichever version it was asked for. */
+    /** Reads an object as an API server returned it, converted to whichever version was requested. */
     public void readServed(JsonNode object, ObjectRef ref, Source source) {
         JsonNode metadata = object.path("metadata");
         Set<String> seen = new HashSet<>(Set.of(requireNonNull(ref.apiVersion())));
@@ -85,7 +85,7 @@ public final class KubeObjectReader {
                 : source;
     }
 
-    /** kubectl itself makes nothing of an annotation that is not JSON. */
+    /** kubectl also ignores an annotation that is not JSON. */
     private static String appliedVersion(String annotation) {
         try {
             return annotation.isBlank()

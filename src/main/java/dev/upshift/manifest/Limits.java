@@ -3,7 +3,9 @@ package dev.upshift.manifest;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Far above any real manifest, and low enough that a hostile file is refused in a moment. */
+/**
+ * Size limits for scanned input. They are far above any real manifest, and low enough to reject a hostile file quickly.
+ */
 final class Limits {
     static final int FILE_BYTES = 512 << 20;
 

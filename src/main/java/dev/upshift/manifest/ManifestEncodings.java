@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 import java.util.Optional;
 
-/** Text as editors and shells save it. */
+/** Converts manifests from the encodings that editors and shells use to UTF-8. */
 final class ManifestEncodings {
     private static final int PREFIX = 4;
 

@@ -65,7 +65,7 @@ final class ManifestFileReader {
         }
     }
 
-    /** Without the sieve. */
+    /** Parses the document without the prefilter. */
     Result parseAll(Document document, String name) {
         parse(document, Source.inFile(name, document.firstLine()), true);
         return new Result(found.build(), revisions, objects);
@@ -97,7 +97,7 @@ final class ManifestFileReader {
         return text.contains("apiVersion") || text.contains("kind") || (type == FileType.YAML && !templated);
     }
 
-    /** Outside a chart, a broken manifest that merely quotes an alert's template must not pass for one. */
+    /** Outside a chart, a broken manifest that only quotes an alert template must not be treated as a template. */
     private static boolean isTemplate(Template template) {
         return !template.roughObjects().isEmpty();
     }

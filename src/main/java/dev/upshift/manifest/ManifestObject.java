@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * An object in a document.
  *
- * @param line of its {@code apiVersion}, or of that of the typed list which it has none apart from
+ * @param line the line of its {@code apiVersion} or, if it has none, that of the typed list that contains it
  */
 record ManifestObject(
         JsonNode tree, ObjectRef ref, @Nullable Integer line) {

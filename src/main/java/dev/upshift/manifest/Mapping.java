@@ -7,7 +7,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An object of a file, which knows the line of each key. */
+/** A JSON or YAML mapping that records the line of each key. */
 @SuppressWarnings("unchecked") // Inherited from ObjectNode's own overrides.
 final class Mapping extends ObjectNode {
     private final transient Map<String, Integer> lines = new HashMap<>();

@@ -31,7 +31,7 @@ final class PrefilterKeys {
         }
     }
 
-    /** A clue that ends in a slash stands for every key that starts with it. */
+    /** An entry that ends in a slash matches every key that starts with it. */
     boolean isKey(byte[] text, int start, int end) {
         for (byte[] clue : keysByInitial[text[start]]) {
             boolean fits = clue.length == end - start || (clue.length < end - start && clue[clue.length - 1] == '/');

@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a set of files holds.
+ * The result of scanning a set of files.
  *
  * @param objects how many Kubernetes objects were read
  */
 public record Scan(Inventory inventory, int objects) {
 
-    /** On every core. The result is in the order of the inputs. */
+    /** Scans the inputs in parallel. The result is in the order of the inputs. */
     public static Scan of(List<Input> inputs, Catalog catalog) {
         PrefilterKeys clues = new PrefilterKeys(catalog::isFading);
         List<ManifestFileReader.Result> results = inputs.parallelStream()
@@ -42,7 +42,7 @@ public record Scan(Inventory inventory, int objects) {
         return new Scan(found.build(), objects);
     }
 
-    /** A dump of many Secrets is one cluster's. Files with one each are taken together, folder by folder. */
+    /** A file with many Secrets is taken to come from one cluster. Files with one Secret each are grouped by folder. */
     private static String historyOf(HelmStorage.Revision revision, ManifestFileReader.Result result) {
         String file = requireNonNull(revision.source().file());
         return result.revisions().size() > 1 ? file : file.substring(0, file.lastIndexOf('/') + 1);

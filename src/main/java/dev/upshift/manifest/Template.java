@@ -11,7 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A document with template actions in it, which is not YAML until it is rendered. Its literal lines still tell much. */
+/**
+ * A document with template actions in it, which is not YAML until it is rendered. Its literal lines can still be
+ * checked.
+ */
 final class Template {
     private static final Pattern ACTION = Pattern.compile("\\{\\{.*?}}|\\{%.*?%}", Pattern.DOTALL);
     private static final Pattern CONTROL =
@@ -128,7 +131,9 @@ final class Template {
                 .findFirst();
     }
 
-    /** As opposed to that of a reference inside an object, such as a {@code scaleTargetRef}. */
+    /**
+     * Whether the entry belongs to the object itself, and not to a reference inside it such as {@code scaleTargetRef}.
+     */
     private boolean isObjects(int index) {
         int column = entries.get(index).column();
         for (int before = index - 1; before >= 0; before--) {

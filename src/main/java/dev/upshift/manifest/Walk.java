@@ -28,11 +28,11 @@ public final class Walk {
     public interface Renderer {
         Renderer NONE = (name, path) -> Optional.empty();
 
-        /** Empty if the path is neither. */
+        /** Returns empty if the path is neither a chart nor a kustomization. */
         Optional<Rendering> render(String name, Path path);
     }
 
-    /** {@code replacesFiles} if the files under the path tell nothing more. */
+    /** {@code replacesFiles} is true if the files under the path need not be scanned as well. */
     public record Rendering(Input input, boolean replacesFiles) {}
 
     public Walk(Renderer renderer) {
@@ -71,7 +71,7 @@ public final class Walk {
                 inputs.add(Input.ofFile(name, path, attributes.size(), named));
             }
         } catch (IOException e) {
-            // A link that leads nowhere matters only if its name promised a manifest.
+            // A broken link is reported only if its name looks like a manifest's.
             if (named || type != FileType.OTHER || !Files.isSymbolicLink(path)) {
                 inputs.add(Input.failing(name, e));
             }

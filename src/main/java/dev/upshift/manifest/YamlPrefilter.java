@@ -12,7 +12,7 @@ final class YamlPrefilter {
     private static final int LONGEST_KEY = 256;
     private static final String INDICATORS = "?:,[]{}#&*!|>'\"%@`";
 
-    /** Where a token is not one that the sieve knows. */
+    /** Returned for a token that the prefilter does not know. */
     private static final int GIVE_UP = -1;
 
     enum Verdict {
@@ -209,7 +209,7 @@ final class YamlPrefilter {
         return rest == lineEnd || (rest > at && text[rest] == '#');
     }
 
-    /** Where a token could start, a comment or the end of the line does. */
+    /** Whether a comment or the end of the line is at this position, where a token could start. */
     private boolean isOver(int at) {
         return at == lineEnd || text[at] == '#';
     }

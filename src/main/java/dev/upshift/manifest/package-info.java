@@ -1,4 +1,7 @@
-/** YAML, JSON, charts and Helm's storage in; the API versions and traits of their objects out. */
+/**
+ * Reads YAML, JSON, charts and Helm's release storage, and reports the API versions and features that their objects
+ * use.
+ */
 @NullMarked
 package dev.upshift.manifest;
 

@@ -42,7 +42,7 @@ public record ProxyEnvironment(Map<String, String> variables) {
                 : (HttpURLConnection) uri.toURL().openConnection();
     }
 
-    /** Refuses a proxy that cannot be used, before any request is sent. */
+    /** Rejects a proxy that cannot be used, before any request is sent. */
     public void prepare() {
         Stream.of(HTTPS, HTTP).flatMap(name -> server(name).stream()).forEach(ProxyServer::allowLogin);
     }

@@ -49,7 +49,7 @@ record Capture(String program, int mostBytes) {
         }
     }
 
-    /** On a thread of its own, so that neither pipe fills up while the other is read. */
+    /** Runs on its own thread, so that neither pipe fills up while the other is read. */
     private CompletableFuture<Void> drain(InputStream stream, ByteArrayOutputStream kept, OutputStream echo) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         Thread reader = new Thread(

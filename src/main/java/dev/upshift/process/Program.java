@@ -21,10 +21,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of the user's own programs, with its arguments. It is started without a shell.
+ * An external program of the user's, with its arguments. It is started without a shell.
  *
- * @param environment edits its copy of ours
- * @param input for what must be on no command line
+ * @param environment edits the program's copy of Upshift's environment
+ * @param input standard input, for data that must not appear on a command line
  */
 @SuppressWarnings("ArrayRecordComponent") // Bytes pass through once, and no two of these are compared.
 public record Program(List<String> command, Consumer<Map<String, String>> environment, byte[] input) {
@@ -42,7 +42,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
         return new Program(command, environment, text.getBytes(UTF_8));
     }
 
-    /** What a program left behind. */
+    /** The exit code and output of a finished program. */
     public record Ended(int exit, byte[] output, String errors) {
         public boolean succeeded() {
             return exit == 0;
@@ -52,7 +52,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
             return new String(output, UTF_8);
         }
 
-        /** From its first line that says "error" on, without the warnings before that. */
+        /** Returns the text from the first line that says "error", without the warnings before it. */
         public String complaint() {
             List<String> lines = errors.lines()
                     .map(String::strip)
@@ -72,7 +72,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
         }
     }
 
-    /** Waits for its end. Nothing that it prints touches the disk. */
+    /** Waits for the program to exit. Its output is never written to disk. */
     public Ended run(Duration timeout) throws IOException {
         return run(timeout, OutputStream.nullOutputStream());
     }
@@ -82,7 +82,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
         return new Capture(command.get(0), MOST_OUTPUT).await(launch(new ProcessBuilder(command)), timeout, echo);
     }
 
-    /** With our own standard input and standard error, so that it can ask a person. */
+    /** Runs with Upshift's standard input and standard error, so that the program can prompt the user. */
     public Ended runInteractively(Duration timeout) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectInput(ProcessBuilder.Redirect.INHERIT)
@@ -90,7 +90,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
         return new Capture(command.get(0), MOST_OUTPUT).await(spawn(builder), timeout, OutputStream.nullOutputStream());
     }
 
-    /** It writes to files, since a pipe would end it half way if we were killed. */
+    /** The program writes to files, because a closed pipe would terminate it midway if Upshift were killed. */
     public Started start() throws IOException {
         return start(null);
     }
@@ -129,7 +129,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
                             Files.readAllBytes(folder.resolve("out")),
                             new String(Files.readAllBytes(folder.resolve("err")), UTF_8));
                 } catch (IOException e) {
-                    // As a success, it would pass for a program that printed nothing.
+                    // Reported as a failure, because a success would look like a program that printed nothing.
                     ended = new Ended(
                             Math.max(1, process.exitValue()),
                             new byte[0],
@@ -139,7 +139,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
             return Optional.ofNullable(ended);
         }
 
-        /** Gives it time to end by itself. It is never killed: that could leave its work half done. */
+        /** Waits for the program to exit. It is never killed, because that could leave its work half done. */
         public boolean await(Duration limit) {
             process.onExit()
                     .completeOnTimeout(process, limit.toMillis(), TimeUnit.MILLISECONDS)
@@ -148,7 +148,7 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
         }
     }
 
-    /** The input is whole before the program starts: one that read an empty pipe would take that for no values. */
+    /** The input is complete before the program starts, because the program would read an empty pipe as no values. */
     private Process launch(ProcessBuilder builder) throws IOException {
         try (ScratchFolder folder = new ScratchFolder()) {
             return spawn(builder.redirectInput(

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** A temporary folder that goes, with all that is in it, when it is closed. */
+/** A temporary folder that is deleted with its contents when it is closed. */
 public final class ScratchFolder implements AutoCloseable {
     private final Path folder;
 

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Tells which of this process's standard streams a person is at. */
+/** Detects which of this process's standard streams are terminals. */
 public final class Ttys {
     public static final int STANDARD_INPUT = 0;
 

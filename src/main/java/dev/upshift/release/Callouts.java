@@ -16,7 +16,10 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What an operator must know of some changes: from what they are, from the catalog, and from the words of their changelogs. */
+/**
+ * Finds the points that an operator must know about a set of changes, from the changes themselves, the catalog and
+ * their changelogs.
+ */
 record Callouts(Catalog catalog) {
     private static final Set<String> NODE_SYSTEMS = Set.of("flatcar", "os-tooling", "containerlinux");
     private static final Map<Comparison.Topic, Pattern> WORDS = Map.of(
@@ -72,7 +75,7 @@ record Callouts(Catalog catalog) {
 
     private static void ofMinor(
             Change change, Version version, ControllerReleases.Minor minor, BiConsumer<Comparison.Topic, String> say) {
-        // Someone else's app of that name may count its versions in its own way.
+        // A third-party app with the same name may use its own version numbers.
         String release = (change.part() == Part.CONTROLLER ? "Release " : "Upstream release ") + version;
         if (minor.replacesNodes() != null) {
             say.accept(Comparison.Topic.ROLLS_NODES, release + " may replace all its nodes. " + minor.replacesNodes());

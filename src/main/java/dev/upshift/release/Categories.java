@@ -28,7 +28,7 @@ final class Categories {
             "security",
             "Security");
 
-    /** Any other keeps its own name, and comes last. */
+    /** Any other category keeps its own name, and comes last. */
     static final Comparator<String> ORDER = Comparator.comparingInt(
                     (String name) -> USUAL.contains(name) ? USUAL.indexOf(name) : USUAL.size())
             .thenComparing(Comparator.naturalOrder());

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What differs between two releases, and what that means.
+ * The differences between two releases, and their impact.
  *
  * @param notes one for each change, if changelogs were given
  */

@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What a plan does to the versions that a cluster runs. */
+/** Works out the versions that a cluster runs before and after a plan. */
 public final class PlannedRelease {
     private PlannedRelease() {}
 

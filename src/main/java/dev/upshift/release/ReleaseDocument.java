@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A release file of our own. Its YAML leaves {@code toolVersion} out, so that an export changes only when the cluster does.
+ * Upshift's own release file. Its YAML omits {@code toolVersion}, so that an export changes only when the cluster does.
  *
- * @param components what someone else's release lists, of which no more is known
+ * @param components the components that a third-party release lists, about which nothing more is known
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record ReleaseDocument(

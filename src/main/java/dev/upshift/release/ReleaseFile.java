@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads a release file of our own, or one of Giant Swarm's {@code Release} manifests. */
+/** Reads an Upshift release file or a Giant Swarm {@code Release} manifest. */
 public final class ReleaseFile {
     private static final Map<String, Part> SECTIONS = Map.of(
             "nodeImages",

@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 
-/** A whole cluster in memory, behind the same ports as a real one. Its time moves only when someone sleeps. */
+/** A simulated cluster in memory, behind the same ports as a real one. Its clock advances only when a caller sleeps. */
 public final class Sandbox implements Clock {
     /** Long enough for every first pod to start, Fargate's too. */
     private static final Duration WARM_UP = Duration.ofMinutes(5);
@@ -39,7 +39,7 @@ public final class Sandbox implements Clock {
     private final EksModel model;
     private volatile Instant now;
 
-    /** A sandbox at rest. */
+    /** The saved state of a sandbox. */
     public record State(Instant now, Quirks quirks, Timings timings, EksState aws, FleetState kubernetes) {}
 
     private Sandbox(
@@ -98,7 +98,7 @@ public final class Sandbox implements Clock {
                         Copying.stateOf(snapshot, catalog),
                         FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))),
                 catalog);
-        // With the Lease, a plan that has begun goes on from where it is. Nobody holds the copy's lock.
+        // The Lease is copied so that a started plan continues where it stopped. Nobody holds the copy's lock.
         Optional.ofNullable(snapshot.surroundingsOrUnknown().note())
                 .ifPresent(note -> copy.ports()
                         .lease()
@@ -119,7 +119,8 @@ public final class Sandbox implements Clock {
                 fleet.controllers(),
                 fleet.roles(),
                 fleet.helm(),
-                // The user's Terraform would reach real things, so its steps go straight to the model.
+                // The user's Terraform would change real resources, so Terraform steps are applied directly to the
+                // model.
                 null);
     }
 
@@ -127,7 +128,7 @@ public final class Sandbox implements Clock {
         return new State(now, conditions.quirks(), conditions.timings(), model.save(), fleet.save());
     }
 
-    /** Adding one switches it on. */
+    /** Returns the active faults. Adding a fault to the set switches it on. */
     public Set<Fault> faults() {
         return conditions.faults();
     }

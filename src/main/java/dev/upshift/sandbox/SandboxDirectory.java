@@ -25,8 +25,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sandbox that lives in a folder between commands. While it is open for changes it is saved every second or so, and
- * whole, so a run that is killed leaves a cluster that is a little younger but consistent.
+ * A sandbox that is stored in a folder between commands. While it is open for changes, it is saved atomically about
+ * once a second, so a killed run leaves a slightly earlier but consistent state.
  */
 public final class SandboxDirectory implements AutoCloseable {
     private static final String STATE_FILE = "sandbox.json";

@@ -11,9 +11,9 @@ import dev.upshift.sandbox.spec.ControllerSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 
-/** The clusters that ship with the tool. */
+/** The built-in sandbox clusters. */
 public enum Scenario {
-    /** A healthy 1.32 cluster with nothing to hand off. */
+    /** A healthy 1.32 cluster that needs no manual steps. */
     BASIC,
     /** A shop at 1.32 with a bit of everything. */
     DEMO,

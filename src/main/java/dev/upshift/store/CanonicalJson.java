@@ -3,7 +3,10 @@ package dev.upshift.store;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
-/** One spelling for each JSON value, to take digests of: sorted keys, no white space, and numbers at their shortest. */
+/**
+ * Gives each JSON value one canonical form for digests: sorted keys, no white space, and numbers in their shortest
+ * form.
+ */
 public final class CanonicalJson {
     private CanonicalJson() {}
 

@@ -29,12 +29,12 @@ public enum DocumentKind {
         this.phrase = phrase;
     }
 
-    /** What a message calls a file of this kind. */
+    /** Returns the name that messages use for a file of this kind. */
     String phrase() {
         return phrase;
     }
 
-    /** How to come by a good file of this kind. */
+    /** Returns advice on how to get a valid file of this kind. */
     String remedy() {
         return switch (this) {
             case SNAPSHOT -> "Use an unedited file from `upshift snapshot --save FILE`, or take a new snapshot.";

@@ -17,7 +17,7 @@ import tools.jackson.core.JsonToken;
 public final class Documents {
     public static final int FORMAT_VERSION = 1;
 
-    /** The fields that every document has, and no body. */
+    /** The fields that every document has. A document's body must not use these names. */
     public static final List<String> ENVELOPE_FIELDS = List.of("kind", "formatVersion", "toolVersion");
 
     private Documents() {}
@@ -45,7 +45,7 @@ public final class Documents {
         return new DocumentReader(file, kind).read(type);
     }
 
-    /** By its first lines, and false for what cannot be read, or not twice. */
+    /** Checks only the first lines. Returns false for a file that cannot be read, or that can be read only once. */
     public static boolean seemsToBe(Path file, DocumentKind kind) {
         if (!Files.isRegularFile(file)) {
             return false;

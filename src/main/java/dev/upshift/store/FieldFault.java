@@ -16,7 +16,7 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.exc.ValueInstantiationException;
 
 /**
- * Why well-formed JSON does not fit a record, in the file's terms and not Java's.
+ * Describes why well-formed JSON does not fit a record, in the file's terms and not Java's.
  *
  * @param description a clause that starts with the field's path, such as {@code steps[2].why is missing}
  * @param unknown the file holds a field, type or value that a later release might have added

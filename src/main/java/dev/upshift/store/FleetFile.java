@@ -100,7 +100,10 @@ public final class FleetFile {
                         .orElse(null));
     }
 
-    /** Namesakes in other Regions and accounts get a number. Case is ignored, as some file systems ignore it. */
+    /**
+     * Clusters with the same name in other Regions or accounts get a number. Case is ignored, because some file systems
+     * ignore it.
+     */
     private String nameOf(YamlFields fields, Target target) {
         Optional<YamlValue> given = fields.optional("name");
         String wanted = given.map(name -> name.matching(NAME, NAME_DESCRIPTION))

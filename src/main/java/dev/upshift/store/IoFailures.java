@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Puts what the file system said into words. */
+/** Turns file system exceptions into readable messages. */
 public final class IoFailures {
     private IoFailures() {}
 

@@ -39,8 +39,8 @@ import tools.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
- * How records become JSON and back. Enums are kebab-case, durations read like {@code 1h30m}, and what does not apply is
- * left out. On reading, a missing list or map is empty, a missing boolean or number is false or 0, and any other
+ * Converts records to and from JSON. Enums are kebab-case, durations read like {@code 1h30m}, and what does not apply
+ * is left out. On reading, a missing list or map is empty, a missing boolean or number is false or 0, and any other
  * component that is not {@code @Nullable} is required: that is what lets formats gain fields.
  */
 public final class Json {
@@ -92,7 +92,7 @@ public final class Json {
         static final YAMLMapper YAML = new YAMLMapper(new YAMLAnchorReplayingFactory());
     }
 
-    /** Holds files to the JSpecify annotations of the records that they are read into. */
+    /** Enforces the JSpecify nullness annotations of the records that files are read into. */
     private static final class Nullness extends JacksonAnnotationIntrospector {
         @Override
         public JsonSetter.Value findSetterInfo(MapperConfig<?> config, Annotated annotated) {

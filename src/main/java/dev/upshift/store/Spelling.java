@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 public final class Spelling {
     private Spelling() {}
 
-    /** Empty when nothing is close. Case, hyphens and underscores count for nothing. */
+    /** Returns empty if no word is close. Case, hyphens and underscores are ignored. */
     public static Optional<String> nearest(String typed, Collection<String> known) {
         String word = bare(typed);
         return known.stream()
@@ -28,7 +28,7 @@ public final class Spelling {
         return word.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
     }
 
-    /** Levenshtein's, a row at a time. */
+    /** Computes the Levenshtein distance, one row at a time. */
     private static int distance(String from, String to) {
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 1; i <= from.length(); i++) {

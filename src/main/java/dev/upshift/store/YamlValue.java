@@ -87,7 +87,7 @@ public final class YamlValue {
         return text;
     }
 
-    /** @param description of what the pattern allows, such as "an AMI's id" */
+    /** @param description describes what the pattern allows, such as "an AMI ID" */
     public String matching(Pattern pattern, String description) {
         if (!pattern.matcher(text()).matches()) {
             throw mustBe(description);
@@ -166,12 +166,12 @@ public final class YamlValue {
         return fields(List.of(known));
     }
 
-    /** Of a file that is someone else's, in which keys that we do not know are no fault. */
+    /** Reads a mapping in a third-party file, where unknown keys are not an error. */
     public YamlFields someFields() {
         return fields(List.copyOf(entries().keySet()));
     }
 
-    /** As a {@code formatVersion}. */
+    /** Checks this value as a {@code formatVersion}. */
     public void requireKnownFormat() {
         if (integer(1, Integer.MAX_VALUE) > Documents.FORMAT_VERSION) {
             throw error(
@@ -265,7 +265,9 @@ public final class YamlValue {
         throw error("A key must be a single word, not " + shape() + ".", "Check the brackets and the indentation.");
     }
 
-    /** For what only the caller can judge. The message gets the file and line in front of it. */
+    /**
+     * Creates an error for a problem that only the caller can detect. The message is prefixed with the file and line.
+     */
     public UpshiftException error(String message, String fix) {
         return file.error(line(), message, fix);
     }

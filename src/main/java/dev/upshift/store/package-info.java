@@ -1,2 +1,2 @@
-/** Upshift's own files: their JSON form, their envelope, and writing them without ever leaving half of one. */
+/** Reads and writes Upshift's own files: their JSON form, their envelope, and atomic writes. */
 package dev.upshift.store;

@@ -16,8 +16,8 @@ import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.MissingNode;
 
 /**
- * One of a resource's maps: its values, or a mask over them. It is read as a stream, and holds on to nothing but the few
- * arguments that the guard judges, and a digest of each other.
+ * Reads one of a resource's maps: its values, or a mask over them. The map is streamed. Only the few arguments that the
+ * guard checks are kept, plus a digest of each other argument.
  */
 final class Arguments {
     static final Arguments NONE = new Arguments();
@@ -54,7 +54,7 @@ final class Arguments {
         return arguments;
     }
 
-    /** Zero for null, false and all that is empty, between which providers change with no meaning. */
+    /** Returns zero for null, false and empty values, because providers switch between them without any real change. */
     private static long digest(JsonParser json) {
         JsonToken token = json.currentToken();
         if (token.isStructStart()) {

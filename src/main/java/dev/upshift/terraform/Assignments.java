@@ -104,7 +104,7 @@ final class Assignments {
         at++;
     }
 
-    /** A comment to the end of a line leaves that end. */
+    /** A line comment is skipped up to, but not including, the newline. */
     private boolean skipComment() {
         if (text.startsWith("/*", at)) {
             int close = text.indexOf("*/", at + 2);

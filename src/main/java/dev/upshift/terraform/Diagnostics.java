@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 record Diagnostics(List<String> summaries, String details) {
     private static final Pattern PLAIN_ERROR = Pattern.compile("(?m)^[^\\w\\n]*Error: (.*)$");
 
-    /** From the stream of {@code -json}, or from standard error, where some faults go even then. */
+    /** Reads the {@code -json} stream, or standard error, where some errors go even with that flag. */
     static Diagnostics of(Program.Ended ended) {
         List<JsonNode> errors = ended.text()
                 .lines()

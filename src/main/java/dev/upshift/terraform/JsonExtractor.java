@@ -70,7 +70,7 @@ final class JsonExtractor {
         return sawText;
     }
 
-    /** Lines of the plan that Terraform prints for people. */
+    /** Whether the output had lines of Terraform's human-readable plan. */
     boolean sawPlanProse() {
         return sawPlanProse;
     }

@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A plan as the user gives it to the guard: JSON, or a saved plan, which only their own Terraform can open. */
+/**
+ * Reads the plan that the user passes to the guard: JSON, or a saved plan, which only the user's own Terraform can
+ * open.
+ */
 public final class PlanInput {
     private static final byte[] ZIP = {'P', 'K', 3, 4};
     private static final Duration LONGEST_SHOW = Duration.ofMinutes(10);

@@ -15,7 +15,10 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.exc.UnexpectedEndOfInputException;
 
-/** Reads the output of {@code terraform show -json}. No error quotes the input or keeps the parser's, which would. */
+/**
+ * Reads the output of {@code terraform show -json}. No error quotes the input, or keeps the parser's exception, which
+ * would quote it.
+ */
 public final class PlanReader {
     private static final String RIGHT_INPUT =
             "Run 'terraform plan -out=tfplan', then 'terraform show -json tfplan > plan.json'.";

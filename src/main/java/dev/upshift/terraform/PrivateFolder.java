@@ -10,7 +10,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Where plan files go. They hold secrets in clear, so only the user can read it, git ignores it, and each is deleted after use. */
+/**
+ * The folder for Terraform plan files. They contain secrets in plain text, so only the user can read the folder, git
+ * ignores it, and each file is deleted after use.
+ */
 final class PrivateFolder implements AutoCloseable {
     private final Path planFile;
     private final Path shownFile;

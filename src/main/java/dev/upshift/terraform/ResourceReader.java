@@ -124,7 +124,7 @@ final class ResourceReader {
         Predicate<Attribute> isSecret = attribute -> secretBefore.marks(attribute) || secretAfter.marks(attribute);
         Map<Attribute, Value> values = new EnumMap<>(Attribute.class);
         for (Attribute attribute : Attribute.values()) {
-            // An ARN spells out the name.
+            // An ARN contains the name.
             boolean secret = isSecret.test(attribute) || (attribute == Attribute.ARN && isSecret.test(Attribute.NAME));
             side.text(attribute).ifPresent(text -> values.put(attribute, new Value(text, secret)));
         }

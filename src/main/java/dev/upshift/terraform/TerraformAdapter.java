@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one Terraform command at a time, in the background. */
 public final class TerraformAdapter implements TerraformPort, AutoCloseable {
-    /** Time for a run that outlived a crash to see its update end, and to let go of the state. */
+    /** Gives a Terraform run that survived a crash of Upshift time to finish its update and release the state lock. */
     private static final String LOCK_TIMEOUT = "-lock-timeout=60s";
 
     private static final Duration LAST_WAIT = Duration.ofSeconds(30);
@@ -107,7 +107,7 @@ public final class TerraformAdapter implements TerraformPort, AutoCloseable {
         ValuesFile.of(root).set(values);
     }
 
-    /** A command that is still at work is never killed, which would leave the state locked. */
+    /** A running command is never killed, because that would leave the state locked. */
     @Override
     public void close() {
         if (last != null) {

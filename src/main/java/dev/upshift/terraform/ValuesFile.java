@@ -47,7 +47,7 @@ record ValuesFile(Path file) {
         return new ValuesFile(Path.of(root.valuesFile()));
     }
 
-    /** A string loses its quotes. A missing file is empty. */
+    /** Returns strings without their quotes. A missing file gives an empty map. */
     Map<String, String> read() {
         String text = text();
         Map<String, String> values = new HashMap<>();

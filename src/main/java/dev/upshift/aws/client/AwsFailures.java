@@ -17,7 +17,7 @@ import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 
-/** Turns the SDK's exceptions into the kinds that callers act on. */
+/** Converts the AWS SDK's exceptions into the kinds of failure that callers act on. */
 public final class AwsFailures {
     static final String CHECK_THE_NETWORK =
             "Check the network, the Region, and any HTTPS_PROXY or AWS_ENDPOINT_URL, then run the command again.";
@@ -33,7 +33,7 @@ public final class AwsFailures {
     private static final Pattern DENIED_ACTION =
             Pattern.compile("(?:not authorized to perform:? |missing permissions for ')([a-z0-9-]+:\\w+)");
 
-    /** EKS says the first, and Auto Scaling the second. Neither says which action was denied. */
+    /** EKS uses the first wording, and Auto Scaling the second. Neither says which action was denied. */
     private static final Pattern LAUNCH_TEMPLATE_DENIED =
             Pattern.compile("not authorized to (launch instances|use launch template)");
 
@@ -160,7 +160,7 @@ public final class AwsFailures {
                 cause);
     }
 
-    /** For an answer that lacks something without which any decision would be a guess. */
+    /** Creates the error for a response that lacks a value which Upshift needs and must not guess. */
     public static PortException unreadable(String what, @Nullable String value) {
         return new PortException(
                 Kind.REFUSED,
@@ -183,7 +183,7 @@ public final class AwsFailures {
                 Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()));
     }
 
-    /** On one line, with a full stop. */
+    /** Returns the text on one line, ending with a full stop. */
     public static String sentence(@Nullable String text) {
         String line =
                 Objects.requireNonNullElse(text, "no reason given").strip().replaceAll("\\s+", " ");

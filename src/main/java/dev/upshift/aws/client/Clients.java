@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
 
-/** The SDK's clients. Each takes a while to load, so it is made when it is first used. */
+/** Holds the AWS SDK's clients. Each is slow to load, so it is created on first use. */
 public final class Clients implements AutoCloseable {
     public static final int MAX_ATTEMPTS = 5;
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(200);
@@ -45,7 +45,7 @@ public final class Clients implements AutoCloseable {
         }
     }
 
-    /** The adjustment has the last word on each client's settings. */
+    /** The adjustment is applied last, so it overrides each client's other settings. */
     public Clients(
             Target.Eks target, AwsCredentialsProvider ownCredentials, Consumer<AwsClientBuilder<?, ?>> adjustment) {
         this.target = target;
@@ -70,7 +70,7 @@ public final class Clients implements AutoCloseable {
                 ElasticLoadBalancingV2Client.class, () -> build(ElasticLoadBalancingV2Client.builder(), credentials()));
     }
 
-    /** The SDK leads any Region to its partition's one IAM endpoint. */
+    /** The SDK routes every Region to the single IAM endpoint of its partition. */
     public IamClient iam() {
         return once(IamClient.class, () -> build(IamClient.builder(), credentials()));
     }
@@ -91,7 +91,10 @@ public final class Clients implements AutoCloseable {
         return once(ServiceQuotasClient.class, () -> build(ServiceQuotasClient.builder(), credentials()));
     }
 
-    /** Those of the role, if one was asked for; it is assumed again shortly before each session ends. */
+    /**
+     * Returns the role's credentials, if a role was given. The role is assumed again shortly before each session
+     * expires.
+     */
     public AwsCredentialsProvider credentials() {
         String roleArn = target.roleArn();
         if (roleArn == null) {
@@ -129,7 +132,7 @@ public final class Clients implements AutoCloseable {
                 .apiCallTimeout(CALL_TIMEOUT)
                 .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
                         .maxAttempts(MAX_ATTEMPTS)
-                        // The breaker would leave a run that has waited out an outage with no retries.
+                        // After a long outage, the circuit breaker would leave the run with no retries.
                         .circuitBreakerEnabled(false)
                         .backoffStrategy(backoff)
                         .throttlingBackoffStrategy(backoff)

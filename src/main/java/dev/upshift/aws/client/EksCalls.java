@@ -9,7 +9,7 @@ import java.util.function.Function;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.eks.model.Cluster;
 
-/** Calls to EKS about one cluster. Whichever of them finds that cluster missing says so in the same way. */
+/** Makes the EKS API calls for one cluster, so that every call reports a missing cluster with the same error. */
 public final class EksCalls {
     private static final String NO_CLUSTER = "No cluster found";
 
@@ -25,7 +25,10 @@ public final class EksCalls {
         return target.name();
     }
 
-    /** EKS has one exception for all that is missing; only its text keeps a lost cluster from passing for a lost group. */
+    /**
+     * EKS uses one exception for every missing resource. Only its text distinguishes a missing cluster from a missing
+     * node group.
+     */
     public <T> T call(String operation, Function<EksClient, T> call) {
         try {
             return AwsFailures.call("eks:" + operation, () -> call.apply(clients.eks()));

@@ -17,7 +17,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.sts.model.StsException;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
 
-/** The user's own credentials, with the many ways in which they fail turned into something to act on. */
+/** Wraps the user's AWS credentials provider, and turns its failures into errors that say what to do. */
 final class ExplainedCredentials implements AwsCredentialsProvider, SdkAutoCloseable {
     private final AwsCredentialsProvider source;
     private final @Nullable String profile;

@@ -22,7 +22,7 @@ import software.amazon.awssdk.profiles.ProfileFileSupplier;
 import software.amazon.awssdk.profiles.ProfileFileSystemSetting;
 import software.amazon.awssdk.regions.providers.InstanceProfileRegionProvider;
 
-/** What the environment and the files in {@code ~/.aws} say about the Region and the credentials. */
+/** Reads the Region and the credentials from the environment and from the files in {@code ~/.aws}. */
 public final class LocalSettings {
     private static final String DEFAULT_PROFILE = "default";
     private static final Set<String> SIGN_IN_KEYS = Set.of("sso_session", "sso_start_url", "login_session");
@@ -98,8 +98,9 @@ public final class LocalSettings {
     }
 
     /**
-     * As in the AWS CLI, {@code --profile} beats keys in the environment. A profile that has credentials is also the
-     * last word: the SDK's chain would pass over its failure and go on as the machine's own role.
+     * As in the AWS CLI, {@code --profile} takes precedence over keys in the environment. If the profile has
+     * credentials, no other source is tried: the SDK's chain would ignore the profile's failure and continue with the
+     * machine's own role.
      */
     public AwsCredentialsProvider credentials() {
         boolean signsIn = profileHasAny(SIGN_IN_KEYS);

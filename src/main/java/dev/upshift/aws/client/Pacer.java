@@ -11,8 +11,8 @@ import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 
 /**
- * Spaces out the calls of all who share it, once AWS has throttled one, and then speeds up again. The SDK's adaptive mode
- * does the like, but stops retrying when hundreds of calls are throttled at once.
+ * A shared rate limiter. It slows all calls down after AWS throttles one, and then speeds up again. The SDK's adaptive
+ * retry mode is similar, but it stops retrying when hundreds of calls are throttled at once.
  */
 public final class Pacer implements ExecutionInterceptor {
     private static final int TOO_MANY_REQUESTS = 429;
@@ -31,7 +31,7 @@ public final class Pacer implements ExecutionInterceptor {
 
     @Override
     public void beforeTransmission(Context.BeforeTransmission context, ExecutionAttributes attributes) {
-        // One waits at a time, so that each call goes by the latest rate.
+        // Only one thread waits at a time, so that each call uses the latest rate.
         queue.lock();
         try {
             LockSupport.parkNanos(lastSentAt + gap() - System.nanoTime());

@@ -4,7 +4,7 @@ import dev.upshift.model.UpshiftException;
 import software.amazon.awssdk.regions.PartitionMetadata;
 import software.amazon.awssdk.regions.Region;
 
-/** The partitions of AWS, such as {@code aws-us-gov}. IAM refuses a policy whose ARNs name another than its own. */
+/** The partitions of AWS, such as {@code aws-us-gov}. IAM refuses a policy whose ARNs name a different partition. */
 public final class Partitions {
     public static final String STANDARD = "aws";
 
@@ -15,7 +15,10 @@ public final class Partitions {
         return PartitionMetadata.of(Region.of(region)).id();
     }
 
-    /** As the AWS CLI finds its Region, but without asking the instance metadata service. */
+    /**
+     * Finds the Region as the AWS CLI does, but without asking the instance metadata service, and returns its
+     * partition.
+     */
     public static String ofThisMachine() {
         try {
             return LocalSettings.load(null)

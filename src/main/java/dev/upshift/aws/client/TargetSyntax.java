@@ -5,7 +5,7 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.AwsNames;
 import java.util.regex.Pattern;
 
-/** Refuses names that AWS could not have given out, before any of them becomes part of a URL. */
+/** Rejects names that are not valid in AWS, before they become part of a URL. */
 public final class TargetSyntax {
 
     private TargetSyntax() {}

@@ -21,7 +21,7 @@ import software.amazon.awssdk.services.sts.endpoints.StsEndpointProvider;
 
 /** Makes the bearer token that EKS's API servers accept: a presigned GetCallerIdentity call that names the cluster. */
 public final class TokenSigner {
-    /** A token is good for 15 minutes. The rest is room for a long request and for a clock that is off. */
+    /** A token is valid for 15 minutes. The remaining time allows for a long request and for clock skew. */
     static final Duration RENEW_AFTER = Duration.ofMinutes(10);
 
     private static final String PREFIX = "k8s-aws-v1.";
@@ -40,7 +40,7 @@ public final class TokenSigner {
         this.clock = clock;
     }
 
-    /** A token dies with the credentials that signed it, so new credentials mean a new token. */
+    /** A token expires with the credentials that signed it, so new credentials need a new token. */
     public synchronized String token() {
         AwsCredentials identity = credentials.resolveCredentials();
         Instant now = clock.get();

@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.eks.model.Compatibility;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads what EKS says of an add-on and of the builds on offer. */
+/** Maps the EKS API's descriptions of an add-on and of its available versions. */
 public final class AddonMapper {
     /** Such as {@code eks.5}, or {@code eks.5+} for that one and all later. */
     private static final Pattern PLATFORM = Pattern.compile("eks\\.(\\d{1,9})(\\+?)");
@@ -52,7 +52,7 @@ public final class AddonMapper {
                 .toList();
     }
 
-    /** The cluster is read only if some build wants a certain platform version. */
+    /** The cluster is read only if some add-on version requires a specific platform version. */
     public static List<AddonVersion> builds(String addon, List<AddonVersionInfo> offered, Supplier<Cluster> cluster) {
         boolean platformMatters = offered.stream()
                 .flatMap(build -> build.compatibilities().stream())
@@ -83,7 +83,7 @@ public final class AddonMapper {
                 .toList();
     }
 
-    /** The platform version is known only for the minor that the cluster is at; a hop lands on the newest. */
+    /** The platform version is known only for the cluster's current minor version. An upgrade gets the newest one. */
     private static Predicate<Compatibility> usableOn(Cluster cluster) {
         return compatibility ->
                 !AwsFields.kubeVersion(compatibility.clusterVersion()).equals(Optional.of(cluster.version()))
@@ -92,7 +92,7 @@ public final class AddonMapper {
                                 .anyMatch(wanted -> admits(wanted, cluster.platformVersion()));
     }
 
-    /** {@code *} admits every platform, and a form that we do not know is left for EKS to judge. */
+    /** {@code *} matches every platform version. A format that Upshift does not know is left for EKS to check. */
     private static boolean admits(String wanted, String platformVersion) {
         Matcher bound = PLATFORM.matcher(wanted);
         Matcher actual = PLATFORM.matcher(platformVersion);
@@ -103,7 +103,7 @@ public final class AddonMapper {
         return bound.group(2).isEmpty() ? lead == 0 : lead >= 0;
     }
 
-    /** A build that takes no configuration has no schema, and is given one that allows no key. */
+    /** An add-on version that takes no configuration has no schema, so it is given one that allows no keys. */
     public static AddonSchema schema(String addon, Version version, @Nullable String schema) {
         JsonMapper json = JsonMapper.shared();
         if (schema == null || schema.isBlank()) {

@@ -18,7 +18,7 @@ import software.amazon.awssdk.services.eks.model.ClusterVersionInformation;
 import software.amazon.awssdk.services.eks.model.RemoteNetworkConfigResponse;
 import software.amazon.awssdk.services.eks.model.VpcConfigResponse;
 
-/** Reads what EKS says of a cluster, its Fargate profiles and the versions on offer. */
+/** Maps the EKS API's descriptions of a cluster, its Fargate profiles and the available Kubernetes versions. */
 public final class ClusterMapper {
     private ClusterMapper() {}
 

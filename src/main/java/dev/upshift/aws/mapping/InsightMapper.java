@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.eks.model.InsightResourceDetail;
 import software.amazon.awssdk.services.eks.model.InsightStatus;
 import software.amazon.awssdk.services.eks.model.InsightSummary;
 
-/** Reads what EKS says of insights. */
+/** Maps the EKS API's descriptions of cluster insights. */
 public final class InsightMapper {
     private InsightMapper() {}
 

@@ -22,7 +22,7 @@ import software.amazon.awssdk.services.eks.model.NodegroupScalingConfig;
 import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
 import software.amazon.awssdk.services.eks.model.WarmPoolConfig;
 
-/** Translates between EKS's shapes of a managed node group and ours. */
+/** Maps managed node groups between the EKS API's types and Upshift's model. */
 public final class NodegroupMapper {
     private static final AmiType UNKNOWN_AMI = new AmiType("UNKNOWN");
 
@@ -45,7 +45,7 @@ public final class NodegroupMapper {
                 template(name, answer.launchTemplate()),
                 Map.copyOf(answer.labels()),
                 answer.taints().stream()
-                        // An effect that we do not know is taken to keep pods off.
+                        // An unknown taint effect is assumed to keep pods off the node.
                         .map(taint -> new Taint(
                                 AwsFields.text(taint.key()),
                                 AwsFields.text(taint.value()),

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.UpdateParam;
 import software.amazon.awssdk.services.eks.model.UpdateParamType;
 
-/** Reads what EKS says of an update. */
+/** Maps the EKS API's description of an update. */
 public final class UpdateMapper {
     private UpdateMapper() {}
 

@@ -48,7 +48,10 @@ record ApiConnection(String url, HttpClient http, Credentials credentials) {
         return new ApiConnection(config.getMasterUrl().replaceFirst("/+$", ""), builder.build(), credentials);
     }
 
-    /** fabric8 goes by the key's PEM header, and so takes every PKCS#8 key for RSA. The certificate knows. */
+    /**
+     * fabric8 infers the algorithm from the key's PEM header, so it treats every PKCS#8 key as RSA. The certificate has
+     * the real algorithm.
+     */
     private static void nameKeyAlgorithm(Config config) {
         if (config.getClientCertData() == null && config.getClientCertFile() == null) {
             return;

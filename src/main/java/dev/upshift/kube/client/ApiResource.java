@@ -44,12 +44,12 @@ public enum ApiResource {
         };
     }
 
-    /** Of a workload or a CronJob. */
+    /** Returns the resource of a workload or a CronJob. */
     public static ApiResource of(ObjectRef templated) {
         return Workload.Kind.of(templated).map(ApiResource::of).orElse(CRON_JOBS);
     }
 
-    /** As URLs and RBAC rules spell it. */
+    /** Returns the resource name as it appears in URLs and RBAC rules. */
     String plural() {
         return Names.of(this).replace("-", "");
     }

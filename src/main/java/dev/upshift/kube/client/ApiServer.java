@@ -11,7 +11,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Sends requests, renews a refused token, and connects anew after a failure. Every failure is a PortException. */
+/**
+ * Sends requests to the Kubernetes API server, renews a rejected token, and reconnects after a failure. Every failure
+ * is a PortException.
+ */
 public final class ApiServer implements AutoCloseable {
     public static final int TOO_MANY_REQUESTS = 429;
 
@@ -42,7 +45,7 @@ public final class ApiServer implements AutoCloseable {
 
     public Response send(Request request) {
         Response response = sendOnce(request);
-        // A server under load turns requests away, and one lost read would leave a whole source unread.
+        // A server under load rejects requests, and one failed read would make a whole source unreadable.
         for (int retry = 0;
                 retry < RETRIES
                         && response.status() == TOO_MANY_REQUESTS

@@ -2,9 +2,9 @@ package dev.upshift.kube.client;
 
 import java.util.Optional;
 
-/** Who we are to the API server. */
+/** The credentials that identify Upshift to the API server. */
 interface Credentials {
-    /** Empty when a client certificate says it instead. */
+    /** Returns empty if a client certificate is used instead. */
     Optional<String> token();
 
     /** The server has refused the last token. */

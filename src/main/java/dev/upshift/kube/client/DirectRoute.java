@@ -4,7 +4,10 @@ import dev.upshift.port.ClusterAccess;
 import io.fabric8.kubernetes.client.Config;
 import java.util.Optional;
 
-/** The endpoint and CA that EKS names, with the token that we sign. No kubeconfig or service account is read. */
+/**
+ * Connects to the endpoint and CA that EKS reports, with a token that Upshift signs. No kubeconfig or service account
+ * is read.
+ */
 public record DirectRoute(ClusterAccess access, Proxies proxies) implements ApiRoute {
     @Override
     public ApiConnection connect() {

@@ -22,8 +22,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A kubeconfig's credential plugin, such as {@code aws eks get-token}. fabric8's own runner goes through a shell, has no
- * timeout, mixes warnings into the answer and hides failures, so an expired login would look like a missing right.
+ * A kubeconfig's credential plugin, such as {@code aws eks get-token}. fabric8's own runner goes through a shell, has
+ * no timeout, mixes warnings into the answer and hides failures, so an expired login would look like a missing
+ * permission.
  */
 final class ExecPlugin implements Credentials {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
@@ -110,7 +111,7 @@ final class ExecPlugin implements Credentials {
         }
     }
 
-    /** One at a time, since the clusters of a fleet share the terminal. */
+    /** Only one plugin runs at a time, because the clusters of a fleet share the terminal. */
     private static synchronized Program.Ended ask(Program program) throws IOException {
         return program.runInteractively(LOGIN_TIMEOUT);
     }

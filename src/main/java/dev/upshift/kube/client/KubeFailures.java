@@ -9,7 +9,7 @@ import java.nio.channels.UnresolvedAddressException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Puts what went wrong with a call into words, and classifies it by what the caller should do next. */
+/** Describes a failed Kubernetes API call, and classifies it by what the caller should do next. */
 public final class KubeFailures {
     private static final String TRY_AGAIN = "Run the same command again in a moment.";
 

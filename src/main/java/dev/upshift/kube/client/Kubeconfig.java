@@ -144,7 +144,7 @@ public final class Kubeconfig {
 
     io.fabric8.kubernetes.client.Config clientConfig() {
         var config = io.fabric8.kubernetes.client.Config.empty();
-        // With a provider set, fabric8 leaves exec plugins alone. ExecPlugin says why it should.
+        // With a provider set, fabric8 does not run exec plugins. ExecPlugin explains why that is needed.
         config.setOauthTokenProvider(() -> "");
         try {
             KubeConfigUtils.merge(config, contextName, files.toArray(Config[]::new));

@@ -20,7 +20,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A context of the user's kubeconfig, once its CA has shown that it leads to the cluster that EKS describes. */
+/**
+ * Connects through a context of the user's kubeconfig, after checking that its CA is that of the cluster which EKS
+ * describes.
+ */
 public record KubeconfigRoute(ClusterAccess access, Supplier<Kubeconfig> loader, Proxies proxies) implements ApiRoute {
     @Override
     public ApiConnection connect() {

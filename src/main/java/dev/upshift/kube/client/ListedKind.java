@@ -21,7 +21,7 @@ public record ListedKind(String group, String plural, String kind, boolean whole
     private static final String RBAC = "rbac.authorization.k8s.io";
     private static final String STORAGE = "storage.k8s.io";
 
-    /** Each can be a megabyte, and a superseded revision is never the one that counts. */
+    /** Each Secret can be as large as a megabyte, and superseded revisions are never needed. */
     private static final String HELMS = "limit=25&labelSelector=" + Request.encode("owner=helm,status!=superseded");
 
     public static List<ListedKind> of(Inventory.Part part) {

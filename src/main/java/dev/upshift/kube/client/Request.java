@@ -23,7 +23,7 @@ public record Request(
         LIST,
         CREATE,
         PATCH,
-        /** A patch, to RBAC. */
+        /** Server-side apply, which RBAC treats as a patch. */
         APPLY,
         DELETE;
 
@@ -65,7 +65,7 @@ public record Request(
         return new Request(Verb.LIST, resource.plural(), resource.path(namespace) + "?limit=" + PAGE_SIZE, null);
     }
 
-    /** Of a first page. With an empty token, it is that page again. */
+    /** Call this on the request for the first page. An empty token requests the first page again. */
     Request continuing(String token) {
         return token.isEmpty() ? this : new Request(verb, resource, path + "&continue=" + encode(token), null, accept);
     }
@@ -88,7 +88,7 @@ public record Request(
         return new Request(Verb.DELETE, resource.plural(), resource.path(namespace, name), KubeFields.object());
     }
 
-    /** Of a pod, such as its {@code log}.  */
+    /** Creates a request for a pod's subresource, such as {@code log}. */
     public static Request ofPod(Verb verb, ObjectRef pod, String subresource, String query, @Nullable JsonNode body) {
         return new Request(
                 verb,
@@ -106,7 +106,7 @@ public record Request(
         return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }
 
-    /** Such as {@code list pods}. */
+    /** Returns the RBAC permission that the request needs, such as {@code list pods}. */
     String permission() {
         return verb.method().equals("PATCH") ? "patch " + resource : Names.of(verb) + " " + resource;
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.core.JacksonException;
 
-/** An answer, still compressed as it came. */
+/** A response from the API server. Its body stays compressed as it was received. */
 public final class Response {
     private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -44,7 +44,7 @@ public final class Response {
         }
     }
 
-    /** What the server's Status object says. A proxy on the way may have answered with something else. */
+    /** Returns the message of the server's Status object. A proxy in between may have returned a different body. */
     public String message() {
         String fallback = "HTTP status " + status;
         try (InputStream in = open()) {

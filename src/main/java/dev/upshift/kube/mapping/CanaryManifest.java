@@ -6,7 +6,10 @@ import dev.upshift.model.kube.PlacementPatch;
 import java.util.TreeMap;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A canary's Deployment. It meets the restricted Pod Security Standard, and has limits for the sake of quotas. */
+/**
+ * Builds a canary's Deployment. It meets the restricted Pod Security Standard, and sets limits so that resource quotas
+ * admit it.
+ */
 public final class CanaryManifest {
     private static final int NOBODY = 65_534;
 

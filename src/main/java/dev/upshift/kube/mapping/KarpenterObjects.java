@@ -54,7 +54,7 @@ public final class KarpenterObjects {
 
     private KarpenterObjects() {}
 
-    /** Empty for one of Auto Mode's. */
+    /** Returns empty for a NodePool of EKS Auto Mode. */
     public static Optional<NodePool> pool(JsonNode object) {
         JsonNode template = object.at("/spec/template");
         JsonNode nodeClass = template.at("/spec/nodeClassRef");
@@ -113,7 +113,7 @@ public final class KarpenterObjects {
                         .longValue();
     }
 
-    /** The message of Ready only names the conditions that fail, so theirs is the one that explains. */
+    /** The Ready condition's message only names the failing conditions, so their messages are used instead. */
     private static @Nullable String problemOf(JsonNode object) {
         return KubeFields.isReady(object)
                 ? null
@@ -240,7 +240,7 @@ public final class KarpenterObjects {
         return terms.isEmpty() ? Optional.empty() : Optional.of(new MetricUse(ref, terms));
     }
 
-    /** With no limit and no budget of the original's, which could keep its one node from coming or going. */
+    /** Omits the original's limits and disruption budgets, which could block the launch or removal of the test node. */
     public static ObjectNode testPool(String name, JsonNode like) {
         ObjectNode pool =
                 KubeFields.object().put("apiVersion", "karpenter.sh/v1").put("kind", "NodePool");

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Maps the small kinds: budgets, claims and load balancers. */
+/** Maps PodDisruptionBudgets, PersistentVolumeClaims and load balancers. */
 public final class ObjectMapping {
     private static final List<String> ZONE_KEYS =
             List.of(Node.ZONE_LABEL, "topology.ebs.csi.aws.com/zone", "failure-domain.beta.kubernetes.io/zone");

@@ -7,15 +7,16 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Tells who manages an object from the marks that only they leave. The labels {@code app.kubernetes.io/instance} and
- * {@code app.kubernetes.io/managed-by} prove nothing: any rendered chart has them, EKS's own VPC CNI included.
+ * Identifies the tool that manages an object, from metadata that only that tool writes. The labels
+ * {@code app.kubernetes.io/instance} and {@code app.kubernetes.io/managed-by} prove nothing: any rendered chart has
+ * them, EKS's own VPC CNI included.
  */
 public final class Owners {
     private static final Set<String> ARGO_CD_MANAGERS = Set.of("argocd-controller", "argocd-application-controller");
 
     private Owners() {}
 
-    /** A workload that has a controller is an operator's, which writes its pod template again whoever else edits it. */
+    /** A workload that has a controller belongs to an operator, which overwrites any edit of its pod template. */
     static Owner ofWorkload(JsonNode object) {
         boolean controlled = object.at("/metadata/ownerReferences")
                 .valueStream()
@@ -41,7 +42,7 @@ public final class Owners {
                 .matches(".*:" + whereOf(object) + "/" + Pattern.quote(KubeFields.name(object)));
     }
 
-    /** The id of an object outside any namespace has that of its application, or none. */
+    /** For a cluster-scoped object, the tracking ID has the application's namespace, or none. */
     private static String whereOf(JsonNode object) {
         String namespace = KubeFields.namespace(object);
         return namespace.isEmpty() ? "[\\w.]+/\\w+:[\\w-]*" : "(apps|batch)/\\w+:" + Pattern.quote(namespace);

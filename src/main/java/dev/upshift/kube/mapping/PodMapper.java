@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Maps pods and pod templates. Environment values, commands and annotations are left behind. */
+/** Maps pods and pod templates. Environment values, commands and annotations are not kept. */
 public final class PodMapper {
     private static final int DEFAULT_GRACE_SECONDS = 30;
     private static final String SAFE_VOLUMES = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
@@ -35,7 +35,7 @@ public final class PodMapper {
                 shared.spec(spec(pod)));
     }
 
-    /** Of a pod, or of a template. */
+    /** Maps the spec of a pod or of a pod template. */
     static PodSpec spec(JsonNode pod) {
         JsonNode spec = pod.path("spec");
         JsonNode volumes = spec.path("volumes");
@@ -75,7 +75,7 @@ public final class PodMapper {
                 namespaceSelector.isObject() && namespaceSelector.isEmpty());
     }
 
-    /** Those that Cluster Autoscaler, too, counts as local data. */
+    /** Returns the emptyDir volumes that Cluster Autoscaler also counts as local storage. */
     private static List<String> emptyDirs(JsonNode pod) {
         List<String> declaredSafe = List.of(KubeFields.text(pod.at("/metadata/annotations"), SAFE_VOLUMES)
                 .strip()

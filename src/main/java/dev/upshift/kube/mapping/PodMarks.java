@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 final class PodMarks {
     private static final Pattern RUNTIME_SOCKET = Pattern.compile(".*/(containerd|docker|dockershim)\\.sock");
 
-    /** Where the system's own files are, which a new node has too. */
+    /** Host paths of operating system files, which also exist on a new node. */
     private static final Pattern SYSTEM_PATH =
             Pattern.compile("/|/(dev|etc|lib|proc|run|sys|usr|var/run|var/log|var/lib/kubelet)(/.*)?");
 

@@ -23,7 +23,7 @@ public final class SelectorMapper {
                 KubeFields.each(selector.path("matchExpressions"), SelectorMapper::requirement));
     }
 
-    /** The node selector holds whichever affinity term is met, so it is repeated in each. */
+    /** The node selector applies whichever affinity term matches, so it is added to each term. */
     static List<LabelSelector> nodeTerms(JsonNode podSpec) {
         LabelSelector always = LabelSelector.of(KubeFields.strings(podSpec.path("nodeSelector")));
         JsonNode terms =

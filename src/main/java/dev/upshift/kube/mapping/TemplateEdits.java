@@ -11,13 +11,13 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The merge patch that makes a {@link PlacementPatch}, and the record that it leaves. */
+/** Builds the merge patch that applies a {@link PlacementPatch}, and reads the record that it leaves on the object. */
 public final class TemplateEdits {
     private static final String REQUIRED = "/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
 
     private TemplateEdits() {}
 
-    /** A record that someone has garbled counts as none. */
+    /** A record that cannot be parsed is treated as absent. */
     static @Nullable PlacementPatch recordIn(JsonNode object) {
         String text = KubeFields.optionalText(object.at("/metadata/annotations"), PlacementPatch.RECORD);
         try {
@@ -51,13 +51,17 @@ public final class TemplateEdits {
         JsonNode terms = spec.at(REQUIRED + "/nodeSelectorTerms").deepCopy();
         if (unpin != null && repin(terms, unpin, pin)) {
             patch.withObject(template + "/spec" + REQUIRED).set("nodeSelectorTerms", terms);
-            // A merge patch replaces the whole list, so it holds only if nobody has written since we read it.
+            // A merge patch replaces the whole list, so it must apply only if the object is unchanged since it was
+            // read.
             patch.withObject("/metadata").set("resourceVersion", object.at("/metadata/resourceVersion"));
         }
         return patch;
     }
 
-    /** With no successor, an expression gives way to one that every node meets: a term left empty would meet none. */
+    /**
+     * Without a replacement label, the expression is replaced by one that matches every node, because an empty term
+     * would match none.
+     */
     private static boolean repin(JsonNode terms, Label unpin, @Nullable Label pin) {
         List<JsonNode> pinning = terms.valueStream()
                 .flatMap(term -> term.path("matchExpressions").valueStream())

@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Matches an admission webhook's rules as the API server does. API versions are not compared, because by default a
- * webhook is asked about every version of a resource. Match conditions are taken to hold.
+ * webhook is asked about every version of a resource. Match conditions are assumed to be true.
  */
 public record WebhookRules(JsonNode webhook) {
     private static final List<String> ANY_WRITE = List.of("CREATE", "UPDATE", "DELETE");

@@ -11,7 +11,9 @@ import dev.upshift.model.kube.Workload.RolloutState;
 import dev.upshift.model.kube.Workload.Style;
 import tools.jackson.databind.JsonNode;
 
-/** Maps Deployments, StatefulSets and DaemonSets. Rollouts are judged as {@code kubectl rollout status} does. */
+/**
+ * Maps Deployments, StatefulSets and DaemonSets. Rollout status is evaluated as {@code kubectl rollout status} does.
+ */
 public final class WorkloadMapper {
     private WorkloadMapper() {}
 
@@ -99,7 +101,8 @@ public final class WorkloadMapper {
 
     private static boolean isUpdated(JsonNode statefulSet, Replicas replicas) {
         JsonNode strategy = statefulSet.path("spec").path("updateStrategy");
-        // Under OnDelete, which kubectl will not judge, the current revision never moves: only the count tells.
+        // kubectl reports no rollout status for OnDelete. The current revision never changes there, so only the count
+        // is used.
         if (strategy.has("rollingUpdate") || KubeFields.text(strategy, "type").equals("OnDelete")) {
             return replicas.updated()
                     >= replicas.desired() - KubeFields.count(strategy.path("rollingUpdate"), "partition");

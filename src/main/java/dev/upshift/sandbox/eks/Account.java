@@ -40,7 +40,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The AWS side of a sandbox while it runs: what the parts of the model share. */
+/** The runtime state of a sandbox's AWS account, which the parts of the model share. */
 final class Account {
     final NodeFleet fleet;
     final Conditions conditions;
@@ -67,7 +67,7 @@ final class Account {
     final List<Machine> looseMachines;
     final Map<String, AccountResources.Fleet> fleets = new TreeMap<>();
 
-    /** Since when each group or profile has been on its way in or out. */
+    /** When the creation or deletion of each node group or Fargate profile started. */
     final Map<ObjectRef, Instant> changes = new TreeMap<>();
 
     /** What the VPC CNI holds on each node that it has been seen on. */
@@ -200,7 +200,7 @@ final class Account {
         return updates.put(new Update(id, subject, type, Update.State.IN_PROGRESS, params, now, List.of()));
     }
 
-    /** EKS's own status can trail the start of an update. */
+    /** The status that EKS reports can lag behind the start of an update. */
     Status statusDuring(Update running, Status before) {
         return quirks.has(Quirk.STATUS_LAGS) && !hasPassed(Timing.STATUS_LAG, running.createdAt())
                 ? before

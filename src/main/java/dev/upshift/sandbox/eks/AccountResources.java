@@ -15,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sandbox's account has beside its cluster, node groups and add-ons.
+ * The resources of a sandbox's account other than its cluster, node groups and add-ons.
  *
  * @param machines those in no Auto Scaling group
  * @param changes groups and profiles that are being created or deleted
@@ -49,7 +49,7 @@ public record AccountResources(
     /**
      * A self-managed Auto Scaling group.
      *
-     * @param like a node of the make that it launches
+     * @param like an example of the nodes that it launches
      * @param booting when each instance that has yet to join was launched
      */
     record Fleet(SelfManagedGroup group, @Nullable String role, Node like, Map<String, Instant> booting) {}

@@ -27,7 +27,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Creating and updating add-ons, and what each way of resolving conflicts does to edits made by hand. */
+/** Simulates creating and updating add-ons, including the effect of each conflict resolution mode on manual edits. */
 final class AddonModel {
     private static final String COREFILE = "corefile";
     private static final String REPLICAS = "replicaCount";
@@ -135,7 +135,7 @@ final class AddonModel {
         } else if (account.quirks.has(Quirk.PRESERVE_LOSES_COREFILE)) {
             edits.remove(COREFILE);
         }
-        // Whoever scaled CoreDNS, by hand or with an autoscaler, an update sets the count back.
+        // An update resets the CoreDNS replica count, whether a user or an autoscaler changed it.
         edits.remove(REPLICAS);
         edits.putAll(configured);
         workloadOf(name, wanted.version(), wanted.serviceAccountRoleArn(), edits, running)

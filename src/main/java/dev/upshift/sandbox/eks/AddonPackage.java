@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What EKS installs for an add-on.
+ * The workload and default settings that EKS installs for an add-on.
  *
  * @param stock its settings as shipped, by path
  */

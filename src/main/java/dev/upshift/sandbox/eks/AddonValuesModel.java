@@ -42,7 +42,7 @@ record AddonValuesModel(Snapshot.Offerings offerings) {
                         () -> Refusals.invalid("ConfigurationValue provided in request is not a JSON or YAML object"));
         List<String> errors = new ArrayList<>(errors(schema, values));
         if (present != null && known(addon, request.version()).isEmpty()) {
-            // EKS took the present values, so a schema that only stands in cannot be held against them.
+            // EKS accepted the current values, so a substitute schema must not reject them.
             Json.objectIn(present.configurationValues()).ifPresent(taken -> errors.removeAll(errors(schema, taken)));
         }
         if (!errors.isEmpty()) {

@@ -32,7 +32,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
-/** Brings a blueprint's cluster into being. */
+/** Creates the simulated cluster that a blueprint describes. */
 final class ClusterFactory {
     private static final Duration AGE = Duration.ofDays(200);
     private static final InstanceType OTHER_NODES =

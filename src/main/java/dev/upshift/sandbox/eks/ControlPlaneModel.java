@@ -21,7 +21,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
-/** Hops and rollbacks of the control plane, with the traps that follow them. */
+/** Simulates control plane upgrades and rollbacks, including the EKS quirks that follow them. */
 final class ControlPlaneModel {
     static final int MOST_MINORS_BEHIND = 3;
 

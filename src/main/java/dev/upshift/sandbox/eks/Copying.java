@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Reads the AWS side of a sandbox off a snapshot. */
+/** Builds the AWS side of a sandbox from a snapshot. */
 public final class Copying {
     private Copying() {}
 

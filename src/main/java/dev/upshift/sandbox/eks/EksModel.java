@@ -16,7 +16,9 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** EKS and EC2 over a {@link NodeFleet}, on whatever time it is told. Its ports can be called from any thread. */
+/**
+ * Simulates EKS and EC2 on top of a {@link NodeFleet}, at the time that the caller supplies. Its ports are thread-safe.
+ */
 public final class EksModel {
     private static final int THROTTLED_ONE_IN = 211;
 
@@ -91,17 +93,17 @@ public final class EksModel {
         return busy ? Optional.of(account.after(Timing.RETRY)) : Optional.empty();
     }
 
-    /** Begins what the owner of self-managed, hybrid or pinned Karpenter nodes does about a handoff. */
+    /** Simulates the manual step in which the user replaces self-managed, hybrid or pinned Karpenter nodes. */
     public synchronized void replaceNodes(NodeSet nodes, KubeVersion to) {
         NodeReplacer.start(account, nodes, to, account.now);
     }
 
-    /** Does what Cluster Autoscaler does, which tells Auto Scaling and not EKS. */
+    /** Simulates Cluster Autoscaler, which calls Auto Scaling and not EKS. */
     public synchronized void autoscale(String nodegroup, int desired) {
         nodegroups.autoscale(nodegroup, desired);
     }
 
-    /** Does what a user does who changes a node group's Auto Scaling group directly. */
+    /** Simulates a user who changes a node group's Auto Scaling group directly. */
     public synchronized void change(ScalingGroupSettings settings) {
         account.scalingGroups.put(settings.nodegroup(), settings);
     }

@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The AWS side of a sandbox at rest, as its file holds it.
+ * The saved state of the AWS side of a sandbox.
  *
  * @param updates oldest first
  * @param tokens what each request token was answered with
@@ -57,7 +57,7 @@ public record EksState(
             List<Insight> shown,
             @Nullable InsightsRefresh refresh) {}
 
-    /** What EKS is in the middle of, besides the control plane's update. */
+    /** The operations that EKS has in progress, other than a control plane update. */
     record Work(
             @Nullable Hop lastHop,
             List<GroupJob> groups,
@@ -71,7 +71,8 @@ public record EksState(
     record Hop(KubeVersion from, Instant endedAt, boolean fargateFollowed) {}
 
     /**
-     * A running update of a node group: a roll to {@code launch}, or a change to {@code config} or {@code sizes}.
+     * A running update of a node group: a rolling update to {@code launch}, or a change to {@code config} or
+     * {@code sizes}.
      *
      * @param shortSince since when new nodes have been missing
      */

@@ -122,7 +122,9 @@ final class Hardware {
         return clean;
     }
 
-    /** A new node of the same make, as its owner's next image would bring it up. Its labels give its name. */
+    /**
+     * Returns a replacement node of the same type, as it would start from a newer AMI. Its name comes from its labels.
+     */
     static Node successor(Node old, Map<String, String> labels, KubeVersion kubelet, Instant now) {
         String name = requireNonNull(labels.get(Node.HOSTNAME_LABEL));
         List<Taint> taints = old.taints().stream()

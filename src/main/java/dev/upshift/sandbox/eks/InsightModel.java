@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 
-/** EKS's upgrade insights. They change only when they are refreshed, and speak of the next minor alone. */
+/** Simulates EKS upgrade insights. They change only when they are refreshed, and cover only the next minor version. */
 final class InsightModel {
     private final Account account;
 

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Instance(String name, String group, String subnetId, String type, Launch launch, Stage stage, Instant since) {
 
-    /** What a group launches instances with. An instance with anything else is due for replacement. */
+    /**
+     * The configuration that a node group launches instances with. An instance with a different one is due for
+     * replacement.
+     */
     record Launch(KubeVersion kubelet, @Nullable String release, Nodegroup.@Nullable Template template) {}
 
     enum Stage {

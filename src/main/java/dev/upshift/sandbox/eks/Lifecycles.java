@@ -24,7 +24,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Creating and deleting managed groups, and deleting Fargate profiles. Neither deletion spares a pod. */
+/**
+ * Simulates creating and deleting managed node groups, and deleting Fargate profiles. Both deletions terminate all
+ * affected pods.
+ */
 record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
     GroupDetail detailOf(String group) {
         return account.groupDetails.getOrDefault(

@@ -108,7 +108,7 @@ final class Machines {
         return requireNonNullElseGet(type.network(), () -> Hardware.network(type.vcpus()));
     }
 
-    /** Before a group's nodes change, so that what they hold is known when they end. */
+    /** Call this before a node group's nodes change, so that their addresses are known when they are terminated. */
     void adoptPools(String group) {
         if (of(group).stream()
                 .anyMatch(instance ->
@@ -248,7 +248,10 @@ final class Machines {
                 : Optional.empty();
     }
 
-    /** Into the zone that has the fewest of its kind, as Auto Scaling balances zones, and there into the roomiest subnet. */
+    /**
+     * Launches into the zone with the fewest such instances, as Auto Scaling balances zones, and there into the subnet
+     * with the most free addresses.
+     */
     private Instance launch(Nodegroup group, Instance.Launch launch) {
         Map<String, Long> alike = of(group.name()).stream()
                 .filter(instance -> instance.launch().equals(launch))

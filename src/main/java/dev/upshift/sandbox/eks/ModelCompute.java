@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The model's answers to {@link ComputePort}. */
+/** Implements {@link ComputePort} for the sandbox. */
 record ModelCompute(EksModel model, Account account, Lifecycles lifecycles, SelfManagedModel selfManaged)
         implements ComputePort {
     @Override

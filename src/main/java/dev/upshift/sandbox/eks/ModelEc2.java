@@ -194,7 +194,10 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                 account.reservations.removeIf(reservation -> reservation.id().equals(id)));
     }
 
-    /** In a roll, EKS drains a node before it asks for its end, so only scaling in meets the hook. */
+    /**
+     * In a node group update, EKS drains a node before it terminates it, so only scaling in triggers the lifecycle
+     * hook.
+     */
     private ScalingGroup.State stateOf(Instance instance) {
         if (instance.isLeaving() && account.resizing.contains(instance.group())) {
             return ScalingGroup.State.HELD;

@@ -81,7 +81,7 @@ record ModelEks(
 
     @Override
     public List<String> updateIds(UpdateSubject subject) {
-        // AWS promises no order, so this one is of no use.
+        // AWS guarantees no order, so the sandbox returns one that callers cannot rely on.
         return model.call(() ->
                 account.updates.of(subject).stream().map(Update::id).sorted().toList());
     }

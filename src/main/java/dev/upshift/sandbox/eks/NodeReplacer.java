@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces nodes outside the managed groups as Auto Mode and Karpenter do: one at a time, within the budgets. */
+/** Replaces nodes outside managed node groups as Auto Mode and Karpenter do: one at a time, respecting PDBs. */
 final class NodeReplacer {
     private NodeReplacer() {}
 
@@ -28,7 +28,7 @@ final class NodeReplacer {
         }
     }
 
-    /** In a rollback AWS takes them back before the control plane, and starts on that when first asked. */
+    /** In a rollback, AWS rolls these nodes back before the control plane, starting at the first request. */
     static boolean haveAutoModeNodesGoneBack(Account account, KubeVersion to) {
         NodeSet auto = NodeSet.all(Compute.AUTO_MODE);
         boolean ahead = setsOf(account).getOrDefault(auto, List.of()).stream()

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What EKS says about managed node groups, and which updates of them it accepts. {@link NodegroupUpdateModel} carries one out. */
+/**
+ * Simulates how EKS describes managed node groups, and which updates it accepts. {@link NodegroupUpdateModel} carries
+ * out an update.
+ */
 final class NodegroupModel {
     private static final List<String> ISSUES_THAT_ALLOW_UPDATES = List.of(
             "AsgInstanceLaunchFailures",
@@ -93,7 +96,10 @@ final class NodegroupModel {
         return id;
     }
 
-    /** Each update has a launch template version of its own, so going back also replaces what a failed roll cordoned. */
+    /**
+     * Each update has its own launch template version, so a rollback also replaces the nodes that a failed update
+     * cordoned.
+     */
     private void outdateCordoned(Nodegroup group, Instance.Launch launch) {
         machines.of(group.name()).stream()
                 .filter(instance -> instance.launch().equals(launch)

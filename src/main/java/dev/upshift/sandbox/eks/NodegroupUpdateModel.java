@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One look of EKS at a node group that it is rolling. Where the roll stands follows from the instances alone. */
+/** Simulates one iteration of an EKS node group update. The update's progress is derived from the instances alone. */
 final class NodegroupUpdateModel {
     private static final int SURGE_PER_ZONE = 2;
 
@@ -88,7 +88,7 @@ final class NodegroupUpdateModel {
         return Optional.empty();
     }
 
-    /** Auto Scaling takes a surplus instance away in the end, whatever still runs on it. */
+    /** Auto Scaling eventually terminates a surplus instance, even if pods still run on it. */
     private Optional<Issue> drain(Instance instance) {
         boolean overdue = account.hasPassed(Timing.DRAIN_LIMIT, instance.since());
         boolean ruthless = overdue && (job.force() || instance.launch().equals(launch));
@@ -108,7 +108,7 @@ final class NodegroupUpdateModel {
         return Optional.empty();
     }
 
-    /** Empty once every new node that this point of the roll needs is Ready. */
+    /** Empty once every new node that this point of the update needs is Ready. */
     private Optional<String> launchWhatIsMissing() {
         int launched = fresh().size();
         int old = machines.of(group.name()).size() - launched;
@@ -161,7 +161,7 @@ final class NodegroupUpdateModel {
                 .forEach(instance -> machines.put(instance.enter(Instance.Stage.DRAINING, account.now)));
     }
 
-    /** The newest go, which leaves the zones as even as they were filled. */
+    /** The newest instances are terminated, which keeps the zones as balanced as they were. */
     private void shrink() {
         fresh().stream().filter(instance -> !instance.isLeaving()).skip(size).forEach(instance -> {
             account.fleet.cordon(instance.name());

@@ -2,7 +2,7 @@ package dev.upshift.sandbox.eks;
 
 import dev.upshift.port.PortException;
 
-/** The ways in which AWS says no. */
+/** Creates the errors with which the sandbox rejects AWS requests. */
 final class Refusals {
     private Refusals() {}
 

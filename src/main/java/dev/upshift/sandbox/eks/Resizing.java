@@ -4,7 +4,10 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.sandbox.spec.Timing;
 import java.util.List;
 
-/** Auto Scaling, bringing a group to its desired size. It goes on after EKS has called the update a success. */
+/**
+ * Simulates Auto Scaling as it brings a node group to its desired size. This continues after EKS reports the update as
+ * successful.
+ */
 record Resizing(Account account, Machines machines, Nodegroup group) {
 
     /** True once there is nothing left to do. */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Every update that the cluster, its groups and its add-ons have had, oldest first. */
+/** Every update that the cluster, its node groups and its add-ons have had, oldest first. */
 final class UpdateLog {
     private final Map<String, Update> byId = new LinkedHashMap<>();
     private final Map<UpdateSubject, Update> running = new HashMap<>();

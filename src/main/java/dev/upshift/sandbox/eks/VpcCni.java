@@ -104,7 +104,10 @@ final class VpcCni {
         return ipamd.serves(pods);
     }
 
-    /** The instances of its group, and of any group like it: a successor takes over the pods of the group that it copies. */
+    /**
+     * Returns the instances of its node group and of any equivalent one, because a replacement node group takes over
+     * the pods of the original.
+     */
     private List<Instance> peersOf(Instance instance) {
         Nodegroup own = Objects.requireNonNull(account.nodegroups.get(instance.group()));
         boolean isNew = own.status() == Status.CREATING;

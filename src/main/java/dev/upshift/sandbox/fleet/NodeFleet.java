@@ -11,7 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * All that EKS does to the Kubernetes side of a cluster. One backend is in memory; another can be a real control plane.
+ * The operations that EKS performs on the Kubernetes side of a cluster. One backend is in memory; another can be a real
+ * control plane.
  *
  * <p>Calls come from one thread at a time. None waits for its effect: the model asks again later. None throws because
  * the API server is away; a change is then made once it is back, and a question is answered with what was last known.
@@ -32,10 +33,10 @@ public interface NodeFleet {
      */
     void runFargate(List<FargateProfile> profiles, KubeVersion kubelet);
 
-    /** Deletes the pods that are on this Fargate profile, whatever their budgets say. */
+    /** Deletes the pods that run on this Fargate profile, ignoring their PDBs. */
     void deletePodsOf(String profile);
 
-    /** Those of every Ready pod, as a load balancer's health checks would find them. */
+    /** Returns the IP address of every Ready pod, as a load balancer's health checks would find them. */
     Set<String> readyAddresses();
 
     /** Creates the user's own objects. Their status fields are to be ignored. */
@@ -61,12 +62,12 @@ public interface NodeFleet {
      */
     List<Holdout> evictPods(String node, boolean force);
 
-    /** The instance is gone: deletes the node, and whatever pods are left on it whatever their budgets say. */
+    /** Deletes the node of a terminated instance, and any pods left on it, ignoring their PDBs. */
     void remove(String node);
 
     /**
-     * Creates the add-on's workload, or rolls it to exactly this image, role and settings. A setting that is not listed
-     * is removed.
+     * Creates the add-on's workload, or updates it to exactly this image, role and settings. A setting that is not
+     * listed is removed.
      */
     void installAddon(AddonWorkload addon);
 

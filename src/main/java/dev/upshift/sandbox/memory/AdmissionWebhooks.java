@@ -6,7 +6,7 @@ import dev.upshift.port.PortException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The API server's answer to a write that matches a webhook which fails closed and has no Ready pod. */
+/** Simulates the API server's response to a write that matches a webhook which fails closed and has no Ready pod. */
 record AdmissionWebhooks(Store store) {
     static final String SYSTEM = "kube-system";
     static final Map<String, String> UPSHIFT_LABELS = Map.of("app.kubernetes.io/managed-by", "upshift");

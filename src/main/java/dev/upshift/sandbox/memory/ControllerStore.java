@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Installs} while the cluster runs. */
+/** The runtime form of {@link Installs}. */
 final class ControllerStore {
     final List<Installation> installations;
     final List<MetricUse> metricUses;

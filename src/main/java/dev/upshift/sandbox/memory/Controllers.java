@@ -17,7 +17,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What Kubernetes does for Deployments, StatefulSets and DaemonSets, and the status that it reports for them. */
+/**
+ * Simulates the Kubernetes controllers for Deployments, StatefulSets and DaemonSets, and the status that they report.
+ */
 final class Controllers {
     private static final Duration PROGRESS_DEADLINE = Duration.ofMinutes(10);
 
@@ -145,7 +147,7 @@ final class Controllers {
                 && Matching.suits(node, daemonSet.workload().template());
     }
 
-    /** Deletes pods of earlier revisions for as long as so many stay Ready. */
+    /** Deletes pods of earlier revisions as long as the given number of pods stay Ready. */
     private void retireOldPods(StoredWorkload stored, int leastReady) {
         List<StoredPod> active = activePods(stored);
         int spare = count(active, pod -> pod.pod().ready()) - leastReady;
@@ -162,7 +164,7 @@ final class Controllers {
                 .toList();
     }
 
-    /** A StatefulSet's claims are named after the template and the pod. */
+    /** A StatefulSet's PVCs are named after the template and the pod. */
     private PodSpec withClaimsOf(String pod, Workload workload) {
         PodSpec spec = workload.template();
         Stream<String> own = store.claims.values().stream()

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Disruption budgets, and the API server's answer to an eviction. */
+/** Simulates PodDisruptionBudgets and the Eviction API. */
 final class Evictions {
     private final Store store;
     private final Controllers controllers;
@@ -99,7 +99,10 @@ final class Evictions {
                 : new Tally(0, healthy, 0);
     }
 
-    /** Without one, the disruption controller gives up, and allows nothing. It does the same for a PDB that sets no amount. */
+    /**
+     * Without a scale subresource, the disruption controller allows no disruptions. It does the same for a PDB that
+     * sets no amount.
+     */
     private static boolean hasScale(DisruptionBudget budget, List<StoredPod> selected) {
         return (budget.minAvailable() != null || budget.maxUnavailable() != null)
                 && budget.syncFailure() == null

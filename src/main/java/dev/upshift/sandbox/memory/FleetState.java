@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An in-memory cluster at rest, as a sandbox's file holds it.
+ * The saved state of an in-memory cluster.
  *
  * @param serial numbers the next pod or Fargate node
  */

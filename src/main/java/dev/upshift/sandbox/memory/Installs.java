@@ -9,11 +9,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sandbox's controllers at rest.
+ * The saved state of a sandbox's controllers.
  *
- * @param images what each Helm revision ran, for rolling back
+ * @param images the images that each Helm revision ran, for rollbacks
  * @param makes for each NodePool and zone, a node like those that Karpenter launches there
- * @param allDriftedAt when a release of Karpenter found all earlier nodes drifted
+ * @param allDriftedAt when a Karpenter release marked all earlier nodes as drifted
  */
 record Installs(
         ControllerState objects,

@@ -28,7 +28,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Karpenter, while one of its pods serves: it launches nodes for pods that wait, and replaces drifted ones within the budgets. */
+/**
+ * Simulates Karpenter while one of its pods is serving. It launches nodes for pending pods, and replaces drifted nodes
+ * within the NodePool disruption budgets and PDBs.
+ */
 record Karpenter(Store store, MemoryFleet fleet) {
     private static final Version HASHES_THE_CA = Version.parse("1.12");
     private static final Pattern VERSION_IN_AMI_NAME = Pattern.compile("-(1\\.\\d+)-");
@@ -41,7 +44,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
                 : "";
     }
 
-    /** By the clock, so that its pace does not depend on how often anyone looks. */
+    /** Rounds follow the clock, so that Karpenter's speed does not depend on how often it is polled. */
     static Instant roundAfter(Instant time) {
         return Instant.ofEpochSecond((time.getEpochSecond() / SECONDS_BETWEEN_ROUNDS + 1) * SECONDS_BETWEEN_ROUNDS);
     }
@@ -61,7 +64,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
         }
     }
 
-    /** To be told when its image changes. */
+    /** Call this when Karpenter's image changes. */
     static void noteUpgrade(Store store, List<Image> before, List<Image> after) {
         if (versionsIn(store, before).anyMatch(version -> version.isBefore(HASHES_THE_CA))
                 && versionsIn(store, after).anyMatch(version -> version.isAtLeast(HASHES_THE_CA))) {
@@ -113,7 +116,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
                 .toList();
     }
 
-    /** Those that it would be repeating now. */
+    /** Returns the events that Karpenter would be repeating now. */
     List<KarpenterEvent> events() {
         List<KarpenterEvent> events = new ArrayList<>();
         for (NodePool pool : store.controllers.pools.values()) {

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Kubernetes's rules for what selects what. They are written here anew, so that they can catch the planners' mistakes. */
+/**
+ * The Kubernetes rules for selectors and taints. They are implemented separately here, so that they can catch the
+ * planners' mistakes.
+ */
 final class Matching {
     private static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", Taint.Effect.NO_SCHEDULE);
 

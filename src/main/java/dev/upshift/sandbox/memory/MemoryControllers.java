@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The in-memory cluster's answers to {@link ControllerPort}. Of a release's values it has only the image pins. */
+/**
+ * Implements {@link ControllerPort} for the in-memory cluster. Of a Helm release's values, it has only the pinned
+ * images.
+ */
 record MemoryControllers(MemoryApi api, MemoryFleet fleet) implements ControllerPort {
     private ControllerStore stored() {
         return api.reach().controllers;

@@ -38,7 +38,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The in-memory backend under the EKS model. After every change its controllers and its scheduler run to rest. */
+/**
+ * The in-memory backend under the EKS model. After every change its controllers and its scheduler run until nothing
+ * changes.
+ */
 public final class MemoryFleet implements NodeFleet {
     private final Store store;
     private final Controllers controllers;
@@ -87,7 +90,7 @@ public final class MemoryFleet implements NodeFleet {
         return helm;
     }
 
-    /** Rolls a component's workloads to a release, as their owner would. */
+    /** Upgrades a component's workloads to a release, as their owner would. */
     public void upgrade(String component, Version to) {
         List.copyOf(store.workloads.values()).stream()
                 .filter(stored ->
@@ -119,7 +122,7 @@ public final class MemoryFleet implements NodeFleet {
         return nodes.compute() == Compute.KARPENTER && store.controllers.pools.containsKey(nodes.name());
     }
 
-    /** Ends the pods of a Job or an operator, or a bare pod, for good. */
+    /** Permanently terminates a bare pod, or the pods of a Job or an operator. */
     public void dismiss(ObjectRef tenant) {
         store.pods.all().stream()
                 .filter(stored -> stored.pod().controllerOrSelf().equals(tenant))
@@ -316,7 +319,7 @@ public final class MemoryFleet implements NodeFleet {
         store.inventory = inventory;
     }
 
-    /** Makes the workload's pods crash, now and whenever they start; or mends them. */
+    /** Makes the workload's pods crash, now and whenever they start, or stops them from crashing. */
     public void setCrashing(ObjectRef workload, boolean crashing) {
         store.write(requireNonNull(store.workloads.get(workload), workload::toString)
                 .crashing(crashing));

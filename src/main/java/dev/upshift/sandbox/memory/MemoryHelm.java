@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Helm, on charts whose image is among their defaults. Its work is done as soon as it is asked for. */
+/** Simulates Helm, for charts whose default values include the image. Every operation finishes immediately. */
 record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) implements HelmPort {
     private static final Job SUCCEEDED = () -> Optional.of(new Job.Result(true, ""));
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The disruption budgets, and which of them select a pod. Pods that are labelled alike share the answer. */
+/** Holds the PodDisruptionBudgets, and finds those that select a pod. Pods with the same labels share the result. */
 final class MemoryPdbs {
     private final Map<ObjectRef, DisruptionBudget> all = new LinkedHashMap<>();
     private final Map<Labelling, List<DisruptionBudget>> selecting = new ConcurrentHashMap<>();

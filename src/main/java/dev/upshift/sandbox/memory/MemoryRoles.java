@@ -6,7 +6,7 @@ import dev.upshift.port.RolePort;
 import java.util.List;
 import java.util.Optional;
 
-/** What IAM would say of the controllers' roles. */
+/** Simulates IAM's permission checks for the controllers' roles. */
 record MemoryRoles(ControllerStore stored) implements RolePort {
     @Override
     public Optional<String> podIdentityRole(String namespace, String serviceAccount) {

@@ -26,7 +26,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The in-memory cluster's answers to {@link WorkloadPort}. Its CronJobs never fire. */
+/** Implements {@link WorkloadPort} for the in-memory cluster. Its CronJobs never run. */
 record MemoryWorkloads(MemoryApi api, Evictions evictions, Map<ObjectRef, List<LogLine>> logs, Runnable settle)
         implements WorkloadPort {
     @Override

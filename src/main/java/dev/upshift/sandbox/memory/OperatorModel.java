@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the catalog's operators do about a cordon or an eviction, and the end of Jobs and CI runners. For a running pod,
- * {@link StoredPod#due()} is the time at which that happens.
+ * Simulates how the catalog's operators react to a cordon or an eviction, and how Jobs and CI runners finish. For a
+ * running pod, {@link StoredPod#due()} is the time at which that happens.
  */
 record OperatorModel(Store store) {
 
-    /** Gives each pod that a cordon has set in motion its time. */
+    /** Sets the due time of each pod that a cordon affects. */
     void noticeCordons() {
         for (StoredPod stored : store.pods.operated()) {
             Pod pod = stored.pod();
@@ -42,7 +42,7 @@ record OperatorModel(Store store) {
                 found -> "an admission webhook denied the request: " + found.title() + " will move the pod");
     }
 
-    /** The pod's time has come. */
+    /** Carries out the action that is due for the pod. */
     void act(StoredPod due) {
         StoredPod stored = due.dueAt(null);
         store.pods.put(stored);

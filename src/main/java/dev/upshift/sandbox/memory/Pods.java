@@ -68,7 +68,7 @@ final class Pods {
         this.budgets = budgets;
     }
 
-    /** After budgets were added. */
+    /** Call this after PDBs are added. */
     void matchBudgetsAnew() {
         keysByBudget.clear();
         all.values().forEach(this::matchBudgets);

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** What a NodePool's nodes use of its limits, and whether Karpenter may launch another. */
+/** Calculates how much of a NodePool's limits its nodes use, and whether Karpenter may launch another node. */
 record PoolRoom(Store store, NodePool pool) {
     List<Node> nodes() {
         return store.nodes.values().stream()

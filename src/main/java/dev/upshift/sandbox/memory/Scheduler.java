@@ -36,7 +36,7 @@ final class Scheduler {
         this.store = store;
     }
 
-    /** What of a pod's spec decides which nodes would have it, whatever else runs there. */
+    /** The parts of a pod's spec that decide which nodes it can run on, regardless of the other pods there. */
     private record Taste(List<LabelSelector> nodeTerms, List<Toleration> tolerations) {}
 
     void placeWaitingPods() {

@@ -157,7 +157,7 @@ final class Store {
                 .ifPresent(node -> nodes.remove(node.name()));
     }
 
-    /** Jobs, Rollouts and operators have no object here, but they too make a pod again when it goes. */
+    /** Jobs, Rollouts and operators have no object here, but they also recreate a deleted pod. */
     void replaceIfUnmodelled(StoredPod stored) {
         Pod pod = stored.pod();
         ObjectRef controller = pod.controller();

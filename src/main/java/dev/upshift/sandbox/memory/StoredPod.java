@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pod with what the cluster knows about its future.
+ * A pod, with the time of its next state change.
  *
  * @param revision of its workload's template
  * @param due when it has started or, if it is terminating, is gone; for a running pod, see {@link OperatorModel}
@@ -17,7 +17,7 @@ record StoredPod(Pod pod, int revision, @Nullable Instant due) {
 
     static StoredPod pending(Pod like, String name, int revision) {
         Map<String, String> labels = new TreeMap<>(like.labels());
-        // Fargate put that label on the pod that this one takes after.
+        // Fargate put that label on the pod that this one is copied from.
         if (like.node() != null) {
             labels.remove(FargateProfile.POD_LABEL);
         }
@@ -42,7 +42,7 @@ record StoredPod(Pod pod, int revision, @Nullable Instant due) {
         return pod.namespace() + "/" + pod.name();
     }
 
-    /** Made up from its name. Nothing dials it. */
+    /** The address is derived from the pod's name. Nothing connects to it. */
     String address() {
         int number = key().hashCode();
         return "10.%d.%d.%d".formatted((number >> 16) & 0xFF, (number >> 8) & 0xFF, number & 0xFF);

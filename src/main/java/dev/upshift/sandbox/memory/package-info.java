@@ -1,4 +1,7 @@
-/** A Kubernetes cluster in memory: scheduling, rollouts and evictions, on whatever time it is told. */
+/**
+ * A simulated Kubernetes cluster in memory, with scheduling, rollouts and evictions, at the time that the caller
+ * supplies.
+ */
 @NullMarked
 package dev.upshift.sandbox.memory;
 

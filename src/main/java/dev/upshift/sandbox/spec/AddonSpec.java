@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An add-on. Unless told otherwise it has stock settings and EKS's default build for the cluster's version. */
+/**
+ * An add-on. Unless told otherwise it has stock settings and EKS's default add-on version for the cluster's version.
+ */
 public final class AddonSpec {
     private final String name;
     private final boolean managed;

@@ -55,7 +55,7 @@ public record Blueprint(
     public static final String NODE_ROLE = "arn:aws:iam::" + ACCOUNT + ":role/eks-node";
 
     /**
-     * @param version missing for EKS's default build
+     * @param version missing for EKS's default add-on version
      * @param edits made by hand in the cluster, on top of the stock settings and the configuration values
      * @param offering missing for the sandbox's built-in versions
      */

@@ -125,7 +125,7 @@ public final class ClusterSpec {
         return with(controller.workload());
     }
 
-    /** Replaces a budget of the same name. */
+    /** Replaces a PDB of the same name. */
     public ClusterSpec with(BudgetSpec spec) {
         DisruptionBudget budget = spec.toBudget();
         budgets.put(budget.ref(), budget);
@@ -190,7 +190,7 @@ public final class ClusterSpec {
         return nodes(NodeSet.all(Compute.AUTO_MODE), count, version.toString());
     }
 
-    /** A bound claim, tied to a zone if one is given. */
+    /** Adds a bound PVC, tied to a zone if one is given. */
     public ClusterSpec claim(String namespace, String claim, @Nullable String zone) {
         claims.add(new VolumeClaim(namespace, claim, true, zone, null));
         return this;

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** How a sandbox behaves. Its faults can be switched while it runs, and are not saved. */
+/** The behaviour of a sandbox. Its faults can be switched on and off while it runs, and are not saved. */
 public record Conditions(Quirks quirks, Timings timings, Set<Fault> faults) {
     public static final Duration SLOW_PULL = Duration.ofMinutes(6);
 

@@ -19,7 +19,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A managed node group. Unless told otherwise: two m6i.xlarge on AL2023, in every zone, level with the cluster. */
+/**
+ * A managed node group. Unless told otherwise: two m6i.xlarge on AL2023, in every zone, at the control plane's version.
+ */
 public final class GroupSpec {
     private final String name;
     private final Map<String, String> labels = new TreeMap<>();
@@ -46,7 +48,7 @@ public final class GroupSpec {
         return new GroupSpec(name);
     }
 
-    /** The desired size, with room on either side. 0 makes an empty group. */
+    /** The desired size, with room on either side. 0 makes an empty node group. */
     public GroupSpec nodes(int count) {
         return sizes(Math.min(1, count), Math.max(1, 2 * count), count);
     }
@@ -56,7 +58,7 @@ public final class GroupSpec {
         return this;
     }
 
-    /** For a group that lags behind the cluster. */
+    /** For a node group that is behind the control plane's version. */
     public GroupSpec version(String kubelet) {
         version = KubeVersion.parse(kubelet);
         return this;

@@ -13,7 +13,7 @@ import java.util.TreeSet;
 public record Quirks(Set<Quirk> on, int throttleEvery) {
     public static final Quirks NONE = new Quirks(Set.of(), 0);
 
-    /** The traps that users of EKS have reported. A sandbox has these unless it is told otherwise. */
+    /** The quirks that users of EKS have reported. A sandbox has these unless it is told otherwise. */
     public static final Quirks DOCUMENTED = NONE.with(Quirk.HIDDEN_CONFLICT, Quirk.STATUS_LAGS, Quirk.VERSION_FLIPS);
 
     public Quirks {

@@ -3,7 +3,7 @@ package dev.upshift.sandbox.spec;
 import dev.upshift.model.Durations;
 import java.time.Duration;
 
-/** Something that takes time, with how long it takes on EKS and how long in front of a real-time cluster. */
+/** An operation that takes time, with its duration on EKS and its duration in a model that runs in real time. */
 public enum Timing {
     CONTROL_PLANE_UPDATE("10m", "1s"),
     API_SERVER_SWAP("45s", "100ms"),
@@ -14,7 +14,7 @@ public enum Timing {
     NODE_BOOT("90s", "100ms"),
     JOIN_LIMIT("15m", "90s"),
     DRAIN_LIMIT("15m", "90s"),
-    /** Between the end of a drain and the end of the instance. */
+    /** The time between the end of a drain and the termination of the instance. */
     TERMINATION_WAIT("60s", "100ms"),
     /** How long EKS's lifecycle hook holds an instance that cannot drain when its group scales in. */
     LIFECYCLE_HOOK("30m", "30s"),
@@ -25,7 +25,7 @@ public enum Timing {
     ADDON_START("15s", "100ms"),
     ADDON_LIMIT("20m", "90s"),
     INSIGHTS_REFRESH("20s", "200ms"),
-    /** Until Karpenter and Auto Mode notice a hop. */
+    /** The time until Karpenter and Auto Mode notice a control plane upgrade. */
     DRIFT_DELAY("5m", "500ms"),
     /** From a pod's placement until it is Ready, image pull included. */
     POD_START("10s", "100ms"),

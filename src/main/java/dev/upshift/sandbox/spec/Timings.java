@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** How long things take. Whatever is not listed takes about as long as on EKS. */
+/** The durations of simulated operations. An operation that is not listed takes about as long as on EKS. */
 public record Timings(Map<Timing, Duration> changed) {
     public static final Timings REALISTIC = new Timings(Map.of());
 

@@ -69,7 +69,7 @@ public final class WorkloadSpec {
         return new WorkloadSpec(Workload.Kind.DAEMON_SET, namespace, name);
     }
 
-    /** Nothing makes it again once it is evicted. */
+    /** A bare pod is not recreated after it is evicted. */
     public static WorkloadSpec barePod(String namespace, String name) {
         return new WorkloadSpec(null, namespace, name);
     }
@@ -149,7 +149,7 @@ public final class WorkloadSpec {
         return this;
     }
 
-    /** Gives each replica of a StatefulSet the claim {@code data-NAME-ORDINAL}, in one zone after another. */
+    /** Gives each replica of a StatefulSet the PVC {@code data-NAME-ORDINAL}, in one zone after another. */
     public WorkloadSpec zonalVolumes() {
         zonalVolumes = true;
         return this;
