@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Finds one family of {@link FeatureUsage}s. It must find nothing in an object that has none of its keys and is of none
+ * Finds one family of {@code FeatureUsage}s. It must find nothing in an object that has none of its keys and is of none
  * of its kinds, because such objects may never be parsed.
  */
 record Detector(Set<String> keys, Set<String> kinds, Consumer<InspectedObject> inspect) {

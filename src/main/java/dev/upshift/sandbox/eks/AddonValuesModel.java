@@ -22,8 +22,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Each add-on version's schema, and EKS's refusal of values that break it. A sandbox seldom knows every version's
- * schema, so another version's often stands in.
+ * Holds each add-on version's schema, and rejects configuration values that violate it, as EKS does. A sandbox rarely
+ * knows every version's schema, so it often substitutes another version's.
  */
 record AddonValuesModel(Snapshot.Offerings offerings) {
 

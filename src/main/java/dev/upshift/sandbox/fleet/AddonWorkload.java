@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What runs in the cluster for an add-on, managed or not.
+ * The workload that runs in the cluster for an add-on, whether EKS manages it or not.
  *
  * @param name as the EKS API knows it
  * @param workload a Deployment (two replicas unless {@code replicaCount} is set) or a DaemonSet that tolerates every

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the cluster that a sandbox starts with. It begins with three roomy subnets, ample quotas, the three default
- * add-ons managed by EKS, the {@linkplain Quirks#DOCUMENTED documented traps} and no nodes.
+ * add-ons managed by EKS, the {@linkplain Quirks#DOCUMENTED documented quirks} and no nodes.
  *
  * <pre>{@code
  * ClusterSpec.cluster("shop", "1.32")
