@@ -24,7 +24,7 @@ class ComponentAdviceTest {
     @CsvSource(delimiter = '|', textBlock = """
             mirror.example/karpenter/controller:1.6.6@sha256:0 | 1.34 |
             mirror.example/karpenter/controller:1.3.3  | 1.34 | blocker 1.33 Move to Karpenter 1.9.2 before Kubernetes 1.33.
-            mirror.example/karpenter/controller:1.6.5  | 1.36 | blocker 1.34 Move to Karpenter 1.14.1 before Kubernetes 1.34. Passing 1.12 may replace all of its nodes.
+            mirror.example/karpenter/controller:1.6.5  | 1.36 | blocker 1.34 Move to Karpenter 1.14.1 before Kubernetes 1.34. Upgrading past 1.12 may replace all of its nodes.
             jetstack/cert-manager-controller:v1.18.1   | 1.36 | warning 1.34 Move to cert-manager 1.19, then 1.20, then 1.21 before Kubernetes 1.34, one minor version at a time.
             istio/pilot:1.25.2                         | 1.34 | warning 1.33 Move to Istio 1.26, then 1.27, then 1.28 before Kubernetes 1.33, one minor version at a time. Restart its sidecars and gateways after each upgrade.
             registry.istio.io/release/pilot:1.30.1     | 1.37 | warning 1.37 Look for a newer one before you upgrade to Kubernetes 1.37.

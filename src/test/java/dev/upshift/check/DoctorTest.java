@@ -42,7 +42,7 @@ class DoctorTest {
                 .singleElement()
                 .extracting(Finding::fix)
                 .asString()
-                .contains("cuts the drain short", "--auto-scaling-group-name eks-general", "--instance-id i-1");
+                .contains("stops the drain", "--auto-scaling-group-name eks-general", "--instance-id i-1");
     }
 
     @Test

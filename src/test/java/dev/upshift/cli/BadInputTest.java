@@ -38,7 +38,7 @@ class BadInputTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            plan upgrade --sandbox box --to 1.30                      | 2 | bad-target-version | so 1.30 would be a way back
+            plan upgrade --sandbox box --to 1.30                      | 2 | bad-target-version | so 1.30 would be a rollback
             plan upgrade --sandbox box --to 1.32                      | 2 | bad-target-version | nothing to upgrade
             plan upgrade --sandbox box --to 1.99                      | 2 | bad-target-version | does not offer
             plan upgrade --sandbox box --to latest                    | 2 | bad-usage          | not a Kubernetes version
@@ -65,7 +65,7 @@ class BadInputTest {
             apply plan.json --yes --expect-digest 0123456789abcdef    | 3 | unexpected-digest  | not the plan that was reviewed
             verify --plan plan.json --stage 1.40                      | 2 | bad-usage          | 1.33
             unlock --snapshot plan.json                               | 2 | bad-usage          | cannot be changed
-            sandbox create box                                        | 2 | bad-usage          | holds a sandbox already
+            sandbox create box                                        | 2 | bad-usage          | already contains a sandbox
             sandbox create other --scenario huge                      | 2 | bad-usage          | basic, demo
             """)
     void aCommandThatCannotBeCarriedOut(String command, int exit, String reason, String words) {

@@ -76,7 +76,7 @@ class ControllerCommandsTest {
                 "karpenter --to 1.1 | 2 | would be a downgrade",
                 "karpenter --to 1.2.1 | 2 | nothing to upgrade",
                 "karpenter --to 7.0 | 2 | not a release that Upshift knows",
-                "karpenter --to 1.9.99 | 2 | cannot be had",
+                "karpenter --to 1.9.99 | 2 | is not available",
                 "karpenter --to soon | 2 | is not a version",
                 "karpenter --to 1.8.4 | 3 | a release to avoid",
                 "istio | 2 | Name one of",

@@ -36,7 +36,7 @@ class JourneyTest {
         assertThat(demo.out())
                 .contains("Strategies compared", "No problems found", "Control plane    1.36")
                 .doesNotContain("\033");
-        assertThat(demo.err()).contains("Adopt coredns", "Roll node group gpu to 1.36", "billing/invoices");
+        assertThat(demo.err()).contains("Adopt coredns", "Update node group gpu to 1.36", "billing/invoices");
         assertThat(shell.run("demo -o json").expect(0).json().path("message").asString())
                 .contains("1.36, and verified");
     }
@@ -88,7 +88,7 @@ class JourneyTest {
                         .json()
                         .path("findings"))
                 .isEmpty();
-        assertThat(shell.run("unlock --sandbox box").expect(0).out()).contains("free already");
+        assertThat(shell.run("unlock --sandbox box").expect(0).out()).contains("is not locked");
     }
 
     @Test
@@ -131,7 +131,7 @@ class JourneyTest {
         shell.run(PLAN).expect(0);
 
         assertThat(shell.run("apply plan.json --yes").expect(1).error())
-                .contains("Hook hang did not end within 500ms: stuck");
+                .contains("Hook hang did not finish within 500ms: stuck");
         assertThat(log).hasContent("basic 1.33 true");
     }
 

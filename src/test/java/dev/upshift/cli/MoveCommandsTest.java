@@ -87,7 +87,7 @@ class MoveCommandsTest {
         assertThat(shell.run("plan leave-fargate --sandbox box --fargate-profile apps --undo")
                         .expect(2)
                         .error())
-                .contains("has taken no workload off");
+                .contains("has not moved any workload off");
     }
 
     @ParameterizedTest
@@ -100,9 +100,9 @@ class MoveCommandsTest {
         leave-fargate --fargate-profile apps --to-nodegroup new --pin pool=other   | do not have the label
         leave-fargate --fargate-profile apps --to-nodegroup new --test-dns         | does not move CoreDNS
         retire-nodegroup --nodegroup older                                         | no managed node group
-        retire-nodegroup --nodegroup old --to-nodegroup old                        | the group that is retired
+        retire-nodegroup --nodegroup old --to-nodegroup old                        | the node group that is being retired
         retire-nodegroup --nodegroup new --allow-eviction shop/web                 | would have no effect
-        replace-nodegroup --nodegroup new                                          | would be just like it
+        replace-nodegroup --nodegroup new                                          | would be identical to it
         replace-nodegroup --nodegroup old --name new                               | already
         replace-nodegroup --nodegroup old --ami-type al2023                        | is not an AMI type
         replace-nodegroup --nodegroup old --instance-types large                   | is not an instance type

@@ -97,7 +97,7 @@ class RecoveryCommandsTest {
     @Test
     void aRehearsalGoesOnFromWhereAnOfflinePlanStands() {
         given(shop());
-        assertThat(plan("--strategy offline").expect(0).out()).contains("This plan is an outage.");
+        assertThat(plan("--strategy offline").expect(0).out()).contains("This plan causes an outage.");
         shell.run("apply --yes --until offline/1.36/control-plane", plan).expect(5);
 
         JsonNode rehearsal = shell.run("rehearse -o json", plan).expect(0).json();
@@ -211,10 +211,10 @@ class RecoveryCommandsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --minimal-surge nowhere                                                | no managed node group 'nowhere'
-            --minimal-surge general --reserve-surge general                        | no surge to reserve
-            --strategy offline --reserve-surge general                             | has no surge
+            --minimal-surge general --reserve-surge general                        | no surge instances to reserve
+            --strategy offline --reserve-surge general                             | launches no extra (surge) instances
             --test-node-after 1.36                                                 | Only an offline upgrade
-            --strategy offline --test-node-after 1.34                              | no hop to 1.34
+            --strategy offline --test-node-after 1.34                              | no control plane upgrade to 1.34
             --strategy offline --test-node-group general --test-node-type t3.small | from a launch template
             """)
     void anOptionThatCouldHaveNoEffectIsRefused(String flags, String message) {

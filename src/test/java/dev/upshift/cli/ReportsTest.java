@@ -122,7 +122,7 @@ class ReportsTest {
         assertThat(shell.run("show plan.json -o markdown").expect(0).out())
                 .contains("| node group gpu | 1.32 |  | 1.34 |", "aws eks update-cluster-version");
         assertThat(shell.run("show plan.json -o html").expect(0).out())
-                .contains("Versions by hop", "<svg", "href=\"#1.34/nodegroup/gpu\"", "id=\"1.34/nodegroup/gpu\"");
+                .contains("Versions by stage", "<svg", "href=\"#1.34/nodegroup/gpu\"", "id=\"1.34/nodegroup/gpu\"");
         assertThat(shell.run("show plan.json -o sarif").expect(2).error()).contains("text, json, markdown, html");
     }
 

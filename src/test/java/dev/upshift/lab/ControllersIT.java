@@ -65,7 +65,7 @@ class ControllersIT {
                                 .expect(2)
                                 .err()
                                 .replaceAll("\\s+", " "))
-                        .contains("cannot be had");
+                        .contains("could not be downloaded");
             }
             aKillInMidUpgradeResumes(tool, api, apply);
             assertThat(charts.helm("get", "values", "nodes", "--namespace=ops", "--output=json"))

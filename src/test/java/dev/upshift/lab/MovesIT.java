@@ -99,7 +99,7 @@ class MovesIT {
                         .expect(1)
                         .err()
                         .replaceAll("\\s+", " "))
-                .contains("It has been put back.");
+                .contains("The move has been reverted.");
         assertThat(api.find(path).orElseThrow().path("spec")).isEqualTo(before);
     }
 
@@ -113,7 +113,7 @@ class MovesIT {
         Tool.Result moved =
                 tool.run("apply leave.json --supersede --all-stages" + APPLY).expect(0);
 
-        assertThat(moved.err()).doesNotContain("is unknown");
+        assertThat(moved.err()).doesNotContain("is unknown", "could not check the logs");
         assertThat(lab.aws().calls("elasticloadbalancing:DescribeTargetHealth")).isNotEmpty();
         assertThat(lab.eks().fargateProfiles()).extracting(FargateProfile::name).containsExactly("picky");
         Api api = lab.controlPlane().api();

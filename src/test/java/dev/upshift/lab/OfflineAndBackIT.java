@@ -104,7 +104,7 @@ class OfflineAndBackIT {
         Tool.Result paused = tool.run("apply lost.json --deadline 10m" + APPLY).expect(5);
 
         assertThat(words(paused))
-                .contains("An outage starts only if all of it fits")
+                .contains("starts an outage only if it can end before the deadline")
                 .doesNotContain("Restore:");
         assertThat(nodeNames()).isEqualTo(before);
         requireServingAt("1.31", PLANNED);

@@ -96,7 +96,7 @@ class UpgradeIT {
             killDuring(second, lab, UpdateSubject.nodegroup("general"));
             Tool third = withOnlyThePlan(lab.tool("pipeline"), first);
 
-            assertThat(third.run(APPLY + " --all-stages").expect(0).err()).contains("The lock is held by");
+            assertThat(third.run(APPLY + " --all-stages").expect(0).err()).contains("The cluster's lock is held by");
             third.run("verify --plan plan.json").expect(0);
         });
     }

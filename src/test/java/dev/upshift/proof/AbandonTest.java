@@ -66,7 +66,7 @@ class AbandonTest {
 
         Ending stale = shift.apply(plan.toString());
 
-        assertThat(stale.words()).contains("is new", "--supersede");
+        assertThat(stale.words()).contains("was added after the plan was made", "--supersede");
         assertThat(stale.down()).isTrue();
         shift.cluster.restoreWith("upshift apply " + shift.plan("next", "--to 1.34") + " --supersede --yes");
     }
@@ -110,7 +110,7 @@ class AbandonTest {
         Ending refused = shift.apply(other + " --abandon");
 
         assertThat(refused.exit()).isEqualTo(ExitCode.BLOCKED.number());
-        assertThat(refused.words()).contains("To give that plan up, add --supersede");
+        assertThat(refused.words()).contains("To abandon that plan, add --supersede");
         shift.cluster.restoreWith("upshift apply " + other + " --abandon --supersede --yes");
     }
 

@@ -84,7 +84,7 @@ public class PausesTest {
                 Duration.ofMinutes(1),
                 "late");
 
-        assertThat(trial.apply(soon).message()).contains("keep the deadline", "control-plane");
+        assertThat(trial.apply(soon).message()).contains("would not finish before the deadline", "control-plane");
         assertThat(trial.monitor.changesMade()).isEmpty();
     }
 

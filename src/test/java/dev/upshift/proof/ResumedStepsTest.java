@@ -153,7 +153,7 @@ class ResumedStepsTest {
         trial.apply(
                 trial.options(RunOptions.Extent.ALL_STAGES),
                 Interceptor.Call::proceed,
-                () -> trial.messages(Event.Type.CHANGE).stream().anyMatch(change -> change.startsWith("Taking")));
+                () -> trial.messages(Event.Type.CHANGE).stream().anyMatch(change -> change.startsWith("Excluding")));
         resize(sandbox, "new", new Nodegroup.Scaling(0, 9, 0));
         trial.events.clear();
 
@@ -188,7 +188,7 @@ class ResumedStepsTest {
         operator.apply(5, "--until " + first(plan, Action.RollNodegroup.class));
         resize(sandbox, "general", new Nodegroup.Scaling(1, 6, 2));
 
-        assertThat(operator.apply(3, "")).contains("Node group general has the sizes 1 to 6, not 1 to 4");
+        assertThat(operator.apply(3, "")).contains("Node group general has minimum size 1 and maximum size 6, but the plan expects 1 and 4");
     }
 
     @Test

@@ -186,7 +186,7 @@ class SetbacksTest {
         Trial trial = new Trial(changed, List.of(), ports -> plan, folder);
 
         assertThat(PausesTest.problemOf(trial::applyAll).message())
-                .contains("Node group new is new", "sizes 2 to 6, not 1 to 6");
+                .contains("Node group new was added", "minimum size 2 and maximum size 6, but the plan expects 1 and 6");
         assertThat(trial.monitor.changesMade()).isEmpty();
     }
 
@@ -280,7 +280,7 @@ class SetbacksTest {
                 .updateClusterVersion(KubeVersion.parse("1.35"), true, new RequestToken("a colleague"));
         trial.sandbox.sleep(Duration.ofMinutes(30));
 
-        assertThatThrownBy(trial::applyAll).hasMessageContaining("ahead of the plan, and add-on coredns");
+        assertThatThrownBy(trial::applyAll).hasMessageContaining("earlier than planned, and add-on coredns");
         assertThat(trial.world.group("general").version()).hasToString("1.33");
     }
 }

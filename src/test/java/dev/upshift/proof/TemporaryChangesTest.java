@@ -70,7 +70,7 @@ class TemporaryChangesTest {
 
         assertThat(ending.exit()).isZero();
         assertThat(shift.world.group("general").updateConfig()).isEqualTo(TEN_PERCENT);
-        assertThat(ending.words().contains("Their value stays")).isEqualTo(until.endsWith("general"));
+        assertThat(ending.words().contains("Upshift has kept their value")).isEqualTo(until.endsWith("general"));
     }
 
     @Test
@@ -109,7 +109,7 @@ class TemporaryChangesTest {
         shift.scale("general", new Nodegroup.Scaling(1, 9, 2));
         Path running = shift.goDown();
 
-        assertThat(shift.apply(stale + " --supersede").words()).contains("has the sizes 1 to 9");
+        assertThat(shift.apply(stale + " --supersede").words()).contains("has minimum size 1 and maximum size 9");
         shift.cluster.restoreWith("upshift apply " + running + " --yes");
     }
 

@@ -83,7 +83,7 @@ class TrapsTest {
 
         assertThat(trial.world.updates(UpdateSubject.CLUSTER)).hasSize(1);
         assertThat(trial.messages(Event.Type.PROGRESS))
-                .filteredOn(message -> message.contains("steadily"))
+                .filteredOn(message -> message.contains("consistently"))
                 .hasSizeGreaterThanOrEqualTo((int) flipping.toMinutes());
     }
 

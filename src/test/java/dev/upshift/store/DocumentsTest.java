@@ -74,7 +74,7 @@ class DocumentsTest {
         return Stream.of(
                 Arguments.of(" \n", "is empty"),
                 Arguments.of("kind: findings\n", "is not JSON"),
-                Arguments.of("[]", "does not hold a JSON object"),
+                Arguments.of("[]", "does not contain a JSON object"),
                 Arguments.of("{}", "has no \"kind\""),
                 Arguments.of("{\"kind\": \"Pod\"}", "its kind is \"Pod\""),
                 Arguments.of(
@@ -82,8 +82,8 @@ class DocumentsTest {
                         "is a plan, not a list of findings"),
                 Arguments.of(
                         TEXT.replace("\"formatVersion\": 1", "\"formatVersion\": \"one\""), "formatVersion must be"),
-                Arguments.of(TEXT + TEXT, "more follows the document's end"),
-                Arguments.of(TEXT.replace("\"summary\"", "\"rule\""), "\"rule\" is there twice"),
+                Arguments.of(TEXT + TEXT, "extra content after the end of the document"),
+                Arguments.of(TEXT.replace("\"summary\"", "\"rule\""), "\"rule\" appears twice"),
                 Arguments.of(TEXT.replace("\"summary\"", "\"other\""), "findings[0].summary is missing"),
                 Arguments.of(TEXT.replace("\"blocker\"", "\"fatal\""), "must be one of blocker, warning, info"),
                 Arguments.of(TEXT.replace("\"1.30\"", "1.30"), "findings[0].hop"),

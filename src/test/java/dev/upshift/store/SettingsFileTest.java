@@ -124,7 +124,7 @@ class SettingsFileTest {
                 Arguments.of("addons: {builds: lastest}", "cannot be 'lastest'", "Did you mean 'latest'?"),
                 Arguments.of("limits:\n\taddons: 1", ":2: This is not valid YAML", "not tabs"),
                 Arguments.of("limits:" + (char) 0xA0 + "\n  addons: 1", "not valid YAML", "no-break space"),
-                Arguments.of("limits: {}\n---\nhooks: []", ":3: A second YAML document", "Join"),
+                Arguments.of("limits: {}\n---\nhooks: []", ":3: A second YAML document", "Merge"),
                 Arguments.of(
                         "hooks: [{name: a, when: verify, command: ls -l}]", "must be a list of a program", "[sh, -c"),
                 Arguments.of("ignores: [{rule: a, reason: b}]", "has no 'expires'", "required"),

@@ -121,7 +121,7 @@ class FleetCommandsTest {
         assertThat(shell.run("fleet plan fleets/all.yaml --to 1.35 --save camp")
                         .expect(2)
                         .error())
-                .contains("has begun");
+                .contains("has already started");
 
         shell.write(
                 "camp/staging.soak.json",
@@ -149,7 +149,7 @@ class FleetCommandsTest {
                 shell.read("camp/staging.soak.json").replaceFirst("\"since\": \"\\d{4}", "\"since\": \"2001"));
 
         Path broken = shell.write("broken", "");
-        assertThat(shell.run("fleet apply camp --yes").expect(3).out()).contains("does not verify");
+        assertThat(shell.run("fleet apply camp --yes").expect(3).out()).contains("failed verification");
         broken.toFile().delete();
         sandbox("prod-a", shop().with(GroupSpec.named("unplanned")));
         shell.run("fleet apply camp --yes").expect(3);

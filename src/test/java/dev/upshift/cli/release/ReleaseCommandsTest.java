@@ -106,7 +106,7 @@ class ReleaseCommandsTest {
 
         assertThat(notes)
                 .containsSubsequence(
-                        "### What rolls nodes",
+                        "### Changes that replace nodes",
                         "rolls all nodes",
                         "### Breaking changes",
                         "flowcontrol.apiserver.k8s.io/v1beta3",

@@ -22,7 +22,7 @@ class RefusalsTest {
     private static final AmiType AL2 = new AmiType("AL2_x86_64");
 
     @ParameterizedTest
-    @CsvSource({"31, a way back", "3, a way back", "32, nothing to upgrade", "38, does not offer"})
+    @CsvSource({"31, a rollback", "3, a rollback", "32, nothing to upgrade", "38, does not offer"})
     void aTargetThatIsNoUpgradeIsRefusedWithTheOnesThatAre(int target, String message) {
         Problem problem = Request.on(Shop.at(32).group("general", 1)).refusalTo(target);
 
@@ -87,15 +87,15 @@ class RefusalsTest {
                 Request.on(Shop.at(32).group("baked", 1, 32, AmiType.CUSTOM)).ami("baked", 34, "ami-34");
 
         assertThat(request.refusalTo(34).fix()).contains("--strategy skew");
-        assertThat(request.by(Strategy.SKEW).to(34).costs().get(0).obstacle()).contains("roll to 1.33");
+        assertThat(request.by(Strategy.SKEW).to(34).costs().get(0).obstacle()).contains("update to 1.33");
     }
 
     @ParameterizedTest
     @CsvSource({
-        "FORCE_NODEGROUP, genral, 'Leave it out, or name one of: general.'",
-        "FORCE_INSIGHTS, 1.35, 'Leave it out, or name one of: 1.33.'",
-        "ACCEPT_LOSS, coredns:corefile, Leave it out.",
-        "ALLOW_RESTART, shop/wbe, 'Leave it out, or name one of: shop/web.'"
+        "FORCE_NODEGROUP, genral, 'Remove the option, or name one of: general.'",
+        "FORCE_INSIGHTS, 1.35, 'Remove the option, or name one of: 1.33.'",
+        "ACCEPT_LOSS, coredns:corefile, Remove the option.",
+        "ALLOW_RESTART, shop/wbe, 'Remove the option, or name one of: shop/web.'"
     })
     void aConsentThatNamesNothingIsRefused(Consent.Kind kind, String name, String fix) {
         Shop shop = Shop.at(32).group("general", 1).onFargate(WorkloadShape.deployment("web", 1), 32);
@@ -113,8 +113,8 @@ class RefusalsTest {
         assertBadSetting(request().pin("corends", "v1.12.1"), "addons.pins.corends names no add-on");
         assertBadSetting(request().pin("coredns", "v1.12.9"), "does not offer for Kubernetes 1.33");
         assertBadSetting(request().pin("coredns", "v1.13.1-eksbuild.1"), "does not offer for Kubernetes 1.33");
-        assertBadSetting(request().pin("vpc-cni", "v1.18.6-eksbuild.1"), "never move down");
-        assertBadSetting(request().ami("general", 33, "ami-9"), "made without a launch template");
+        assertBadSetting(request().pin("vpc-cni", "v1.18.6-eksbuild.1"), "never downgrades an add-on");
+        assertBadSetting(request().ami("general", 33, "ami-9"), "created without a launch template");
         assertBadSetting(
                 request().template("baked", 33, 9), "version 9 of launch template lt-01, which does not exist");
         assertBadSetting(request().template("baked", 33, 4), "which has no AMI");

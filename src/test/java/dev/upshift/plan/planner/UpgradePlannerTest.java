@@ -91,7 +91,7 @@ class UpgradePlannerTest {
         Plan plan = Request.on(shop).by(Strategy.SKEW).to(33);
 
         assertThat(ids(plan, "catch-up")).containsExactly("1.33/catch-up/nodegroup/older");
-        assertThat(step(plan, "1.33/catch-up/nodegroup/older").why()).contains("4 minors behind");
+        assertThat(step(plan, "1.33/catch-up/nodegroup/older").why()).contains("4 minor versions behind");
     }
 
     @Test
@@ -160,8 +160,8 @@ class UpgradePlannerTest {
         assertThat(step(plan, "1.33/control-plane").endsWayBack())
                 .contains("1.32")
                 .doesNotContain("1.31");
-        assertThat(step(plan, "1.34/control-plane").endsWayBack()).startsWith("The way back to 1.32 ends.");
-        assertThat(step(soonAfter, "1.33/control-plane").endsWayBack()).startsWith("The way back to 1.31 ends.");
+        assertThat(step(plan, "1.34/control-plane").endsWayBack()).startsWith("A rollback to 1.32 will no longer be possible.");
+        assertThat(step(soonAfter, "1.33/control-plane").endsWayBack()).startsWith("A rollback to 1.31 will no longer be possible.");
     }
 
     @Test

@@ -59,7 +59,7 @@ class AddonRulesTest {
         bridged.then("early", update("csi", "v1.2.0"))
                 .then("hop", hop("1.33"))
                 .verify()
-                .breaks(ADDON_FIT, "early", "a build that EKS offers for 1.32");
+                .breaks(ADDON_FIT, "early", "an add-on version that EKS offers for 1.32");
     }
 
     @Test
@@ -72,7 +72,7 @@ class AddonRulesTest {
         bridged.then("up", update("csi", "v1.1.0"))
                 .then("down", update("csi", "v1.0.0"))
                 .verify()
-                .breaks(ADDON_FIT, "down", "a move down");
+                .breaks(ADDON_FIT, "down", "a downgrade");
     }
 
     @Test
@@ -92,12 +92,12 @@ class AddonRulesTest {
                 .then("mend", update("csi", "v2.0.0"))
                 .beside("roll", roll("general", "1.33"))
                 .verify()
-                .breaks(ADDON_FIT, "roll", "an update to a build for 1.33");
+                .breaks(ADDON_FIT, "roll", "an update to an add-on version for 1.33");
     }
 
     @Test
     void aStageMayNotEndUntilItIsMended() {
-        unbridged.then("hop", hop("1.33")).verify().breaks(ADDON_FIT, "verify-1", "an update to a build for 1.33");
+        unbridged.then("hop", hop("1.33")).verify().breaks(ADDON_FIT, "verify-1", "an update to an add-on version for 1.33");
     }
 
     @Test
@@ -111,7 +111,7 @@ class AddonRulesTest {
 
     @Test
     void theVpcCniMayNotSkipOne() {
-        cni.then("leap", update("vpc-cni", "v1.20.0")).verify().breaks(ADDON_FIT, "leap", "by way of v1.19.0");
+        cni.then("leap", update("vpc-cni", "v1.20.0")).verify().breaks(ADDON_FIT, "leap", "through v1.19.0");
     }
 
     @Test

@@ -58,7 +58,7 @@ class PlanValidatorTest {
 
     @Test
     void aStageHasOneHop() {
-        empty.then("a", hop("1.33")).then("b", hop("1.34")).verify().breaks(STRUCTURE, "b", "at most one hop");
+        empty.then("a", hop("1.33")).then("b", hop("1.34")).verify().breaks(STRUCTURE, "b", "at most one control plane upgrade");
     }
 
     @Test
@@ -118,13 +118,13 @@ class PlanValidatorTest {
 
     @Test
     void anUpgradeEndsWithEveryNodeLevel() {
-        lagging.then("hop", hop("1.33")).verify().breaks(STRUCTURE, null, "to end level at 1.33");
+        lagging.then("hop", hop("1.33")).verify().breaks(STRUCTURE, null, "to end at the control plane's version 1.33");
     }
 
     @Test
     void anAddonPlanLeavesNodesAndTheControlPlaneAlone() {
         lagging.addonsOnly().isValid();
-        lagging.then("hop", hop("1.33")).verify().breaks(STRUCTURE, null, "no hop outside an upgrade");
+        lagging.then("hop", hop("1.33")).verify().breaks(STRUCTURE, null, "no control plane upgrade outside an upgrade");
     }
 
     @Test
@@ -134,12 +134,12 @@ class PlanValidatorTest {
 
     @Test
     void aBracketRestoresWhatTheGroupHad() {
-        bracketed(WIDEN).bracket("open", "roll", "close").breaks(STRUCTURE, "close", "to get back");
+        bracketed(WIDEN).bracket("open", "roll", "close").breaks(STRUCTURE, "close", "a step that restores");
     }
 
     @Test
     void aTemporaryChangeOutsideABracketIsRefused() {
-        bracketed(RESTORE).breaks(STRUCTURE, "open", "a bracket around");
+        bracketed(RESTORE).breaks(STRUCTURE, "open", "a pair of steps");
     }
 
     @Test
@@ -194,7 +194,7 @@ class PlanValidatorTest {
     void onlyAutoModeNodesAreWaitedFor() {
         lagging.then("wait", new Action.AwaitNodes(NodeSet.nodegroup("general"), kube("1.32")))
                 .verify()
-                .breaks(STRUCTURE, "wait", "only Auto Mode");
+                .breaks(STRUCTURE, "wait", "only for Auto Mode");
     }
 
     @Test

@@ -33,7 +33,7 @@ class SkewRulesTest {
     @ParameterizedTest
     @ValueSource(strings = {"1.31", "1.32", "1.34"})
     void aHopGoesToTheNextMinorAndNowhereElse(String version) {
-        PlanSketch.from("1.32").then("hop", hop(version)).verify().breaks(SKEW, "hop", "a hop from 1.32 to 1.33");
+        PlanSketch.from("1.32").then("hop", hop(version)).verify().breaks(SKEW, "hop", "a control plane upgrade from 1.32 to 1.33");
     }
 
     static Stream<NodeSet> everyKindOfNode() {
@@ -54,7 +54,7 @@ class SkewRulesTest {
                 .then("hop", hop("1.34"))
                 .then("move", handoff(nodes, "1.34"))
                 .verify()
-                .breaks(SKEW, "hop", "at most 3 minors behind 1.34");
+                .breaks(SKEW, "hop", "at most 3 minor versions behind 1.34");
     }
 
     @Test
@@ -95,7 +95,7 @@ class SkewRulesTest {
                 .group("ahead", "1.33")
                 .then("roll", roll("ahead", "1.32"))
                 .verify()
-                .breaks(SKEW, "roll", "a move down to 1.32");
+                .breaks(SKEW, "roll", "a downgrade to 1.32");
     }
 
     @Test

@@ -121,7 +121,7 @@ class FleetRerunTest {
         fleet.expect(5, APPLY);
 
         assertThat(fleet.expect(5, APPLY).output())
-                .contains("To do for b")
+                .contains("Manual steps for b")
                 .containsIgnoringWhitespaces("It is ahead of b");
         assertThat(fleet.versions()).isEqualTo("a 1.33, b 1.33");
     }

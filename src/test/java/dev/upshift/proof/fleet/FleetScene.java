@@ -153,7 +153,7 @@ final class FleetScene {
         if (hasKilled(mishap)) {
             return Ending.ofText(Ending.KILLED, "");
         }
-        assertThat(screen.toString()).doesNotContain("that it did not expect");
+        assertThat(screen.toString()).doesNotContain("hit an unexpected error");
         if (!json) {
             return Ending.ofText(exit, screen.toString());
         }

@@ -194,7 +194,7 @@ public class LeaveFargateTest {
         Problem problem = catchThrowableOfType(UpshiftException.class, () -> trial.applyAll(breaksItAtTheEdit))
                 .problem();
 
-        assertThat(problem.message()).contains("Moving Deployment shop/web failed", "It has been put back.");
+        assertThat(problem.message()).contains("Moving Deployment shop/web failed", "The move has been reverted.");
         assertThat(problem.findings()).extracting(Finding::rule).containsExactly(rule);
         assertThat(workload(trial)).isEqualTo(before);
         assertThat(trial.note().brackets()).isEmpty();
@@ -232,7 +232,7 @@ public class LeaveFargateTest {
                     return answer;
                 }));
 
-        assertThat(failure).hasMessageContainingAll("upshift-dns-test was not Ready", "It has been put back.");
+        assertThat(failure).hasMessageContainingAll("upshift-dns-test was not Ready", "The move has been reverted.");
         assertThat(kube.workload(DefaultAddon.COREDNS.workload())).contains(before);
         assertThat(kube.workload(testPod)).isEmpty();
 

@@ -87,7 +87,7 @@ public class RetireTest {
 
         assertThat(down).isEmpty();
         assertThat(trial.world.ports().eks().nodegroupNames()).containsExactly("new");
-        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting the sizes of node group old to 2 to 2.");
+        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting node group old to minimum size 2 and maximum size 2.");
         assertThat(trial.world
                         .ports()
                         .kube()
@@ -117,7 +117,7 @@ public class RetireTest {
 
         assertThat(trial.messages(Event.Type.CHANGE).stream()
                         .takeWhile(message -> !message.startsWith("Evicting"))
-                        .filter(message -> message.startsWith("Taking")))
+                        .filter(message -> message.startsWith("Excluding")))
                 .hasSize(limit);
     }
 
@@ -172,7 +172,7 @@ public class RetireTest {
                 .problem();
 
         assertThat(problem.message())
-                .contains("got no further in 15m", "Pod shop/web-", "PodDisruptionBudget shop/web");
+                .contains("made no progress for 15m", "Pod shop/web-", "PodDisruptionBudget shop/web");
         assertThat(trial.messages(Event.Type.PROGRESS))
                 .anyMatch(message -> message.contains("PodDisruptionBudget shop/web"));
         assertThat(trial.world.kubeletsUnder(LeaveFargateTest.WEB)).hasSize(2);

@@ -79,7 +79,7 @@ class OperatorsTest {
         assertThat(sandbox.fleet().nodes()).first().extracting(Node::name).isEqualTo(node);
 
         assertThat(retire(sandbox).messages(Event.Type.CHANGE))
-                .filteredOn(message -> message.startsWith("Taking"))
+                .filteredOn(message -> message.startsWith("Excluding"))
                 .last()
                 .asString()
                 .contains(node);

@@ -212,7 +212,7 @@ class ScalingGroupTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting the sizes of node group old to 5 to 5.");
+        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting node group old to minimum size 5 and maximum size 5.");
     }
 
     @Test
@@ -225,7 +225,7 @@ class ScalingGroupTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting the sizes of node group old to 1 to 1.");
+        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting node group old to minimum size 1 and maximum size 1.");
     }
 
     @Test
@@ -288,7 +288,7 @@ class ScalingGroupTest {
                 folder);
         if (scarce) {
             sandbox.faults().add(Fault.NO_CAPACITY);
-            assertThat(problemOf(trial::applyAll).message()).contains("failed after EC2 had taken the request");
+            assertThat(problemOf(trial::applyAll).message()).contains("failed after EC2 had accepted the request");
             assertThat(sandbox.ports().eks().updateIds(UpdateSubject.nodegroup("old")))
                     .isEmpty();
         } else {

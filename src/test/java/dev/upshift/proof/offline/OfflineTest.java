@@ -255,7 +255,7 @@ public class OfflineTest {
         assertThat(violations.apply(plan.replace("\"max\":4,\"desired\":0", "\"max\":4,\"desired\":1")))
                 .anyMatch(message -> message.contains("no instance during this step"));
         assertThat(violations.apply(plan.replace("\"min\":1,\"max\":4", "\"min\":1,\"max\":5")))
-                .anyMatch(message -> message.contains("to get back the sizes"));
+                .anyMatch(message -> message.contains("a step that restores the sizes"));
     }
 
     private Trial offline(Sandbox sandbox, String to) {

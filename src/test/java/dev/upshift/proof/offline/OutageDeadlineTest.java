@@ -21,7 +21,7 @@ class OutageDeadlineTest {
         Ending ending = shift.apply(shift.planOffline() + " --deadline 15m");
 
         assertThat(ending.exit()).isEqualTo(ExitCode.PAUSED.number());
-        assertThat(ending.words()).contains("An outage starts only if all of it fits");
+        assertThat(ending.words()).contains("starts an outage only if it can end before the deadline");
         assertThat(shift.cluster.monitor.changesMade()).isEmpty();
     }
 

@@ -108,7 +108,7 @@ public class RollbackTest {
         assertThat(back.world.controlPlane()).hasToString("1.35");
         assertThat(back.world.kubelets().values()).containsOnly(KubeVersion.parse("1.35"));
         assertThat(back.diagnosis()).isEmpty();
-        assertThatThrownBy(upgrade::applyAll).hasMessageContaining("voids the plan");
+        assertThatThrownBy(upgrade::applyAll).hasMessageContaining("the plan is no longer valid");
     }
 
     @Test
@@ -125,7 +125,7 @@ public class RollbackTest {
     @Test
     void stopsFargatePodsOnlyWithConsentAndSaysWhatExtendedSupportCosts() {
         Sandbox sandbox = upgradedOutOfExtendedSupport(Timings.REALISTIC, folder);
-        assertThat(refusalOf(sandbox)).singleElement().asString().contains("must be down");
+        assertThat(refusalOf(sandbox)).singleElement().asString().contains("must be stopped");
 
         Trial back = rollback(sandbox, STOP_WORKER);
         back.finish();

@@ -212,9 +212,9 @@ class TerraformTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            /values/root_module/resources/0/values | arn                  | arn:other | does not hold the control plane
+            /values/root_module/resources/0/values | arn                  | arn:other | does not contain the control plane
             /resource_changes/0/change/after       | role_arn             | other     | also changes role_arn
-            /resource_changes/0/change/after       | force_update_version | true      | forces nothing
+            /resource_changes/0/change/after       | force_update_version | true      | does not force any update
             /resource_changes/0/change/after       | version              | 1.34      | not 1.33
             /resource_changes/0                    | address              | aws_vpc.a | would change along with
             """)

@@ -84,7 +84,7 @@ public final class WatchedCluster {
             played.add(line.replace(folder + "/", "") + mishap + " -> " + exit);
             lastOutput = screen.toString();
         }
-        assertThat(screen.toString()).as("the output").doesNotContain("that it did not expect");
+        assertThat(screen.toString()).as("the output").doesNotContain("hit an unexpected error");
         if (!json || exit == Ending.KILLED) {
             return Ending.ofText(exit, screen.toString());
         }

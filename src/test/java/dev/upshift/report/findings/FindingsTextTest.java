@@ -52,7 +52,7 @@ class FindingsTextTest {
                          - Budget shop/old: It allows no eviction.
                            Until 2027-01-31: Being retired.
 
-                Could not be read, so what they would show is unknown
+                Could not be read, so this report may be incomplete
                   - quotas, subnets (s-1): denied. Needs the permission a:Get.
                 """);
     }

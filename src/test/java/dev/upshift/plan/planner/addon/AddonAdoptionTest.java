@@ -55,10 +55,10 @@ public class AddonAdoptionTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            VPC_CNI    | env.HTTP_PROXY     | "http://secret"        | have no place for it
-            VPC_CNI    | containers.sidecar | true                   | have no place for it
-            VPC_CNI    | env.WARM_IP_TARGET | {"secretKeyRef": "x"}  | do not take the value
-            KUBE_PROXY | mode               | "secret"               | do not take the value
+            VPC_CNI    | env.HTTP_PROXY     | "http://secret"        | have no field for it
+            VPC_CNI    | containers.sidecar | true                   | have no field for it
+            VPC_CNI    | env.WARM_IP_TARGET | {"secretKeyRef": "x"}  | do not accept its value
+            KUBE_PROXY | mode               | "secret"               | do not accept its value
             COREDNS    | corefile           | ".:53 { secret }"      | lacks the ready plugin
             """)
     void aSettingThatCannotBeCarriedBlocksUntilItsLossIsAcceptedByName(

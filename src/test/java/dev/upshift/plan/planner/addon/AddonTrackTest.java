@@ -103,7 +103,7 @@ class AddonTrackTest {
         assertThat(Request.on(shop).pin("csi", "v1.1.0").refusalTo(33).findings())
                 .singleElement()
                 .extracting(Finding::fix)
-                .isEqualTo("Pin a later build, or remove the pin.");
+                .isEqualTo("Pin a later version, or remove the pin.");
     }
 
     @Test

@@ -60,9 +60,9 @@ class NodegroupUpdatesTest {
 
         assertThat(step(Request.on(shop).to(33), "1.33/nodegroup/general").disrupts())
                 .isEqualTo(
-                        "Replaces 3 nodes, 1 at a time, with up to 6 extra instances. Evicts 3 pods, honouring budgets."
+                        "Replaces 3 nodes, 1 at a time, with up to 6 extra instances. Evicts 3 pods, respecting PodDisruptionBudgets."
                                 + " Deletes the emptyDir data of Deployment shop/cache."
-                                + " Pods with no controller do not come back: shop/debug.");
+                                + " Pods with no controller are not recreated: shop/debug.");
     }
 
     @Test

@@ -35,7 +35,7 @@ class OtherComputeTest {
         assertThat(step(plan, WEB).action())
                 .isEqualTo(new Action.RestartWorkload(ObjectRef.of("Deployment", "shop", "web"), Offers.minor(33)));
         assertThat(step(plan, WEB).disrupts())
-                .isEqualTo("Replaces 2 pods; each new one is ready before an old one goes.");
+                .isEqualTo("Replaces 2 pods; each new pod is Ready before an old one is terminated.");
     }
 
     @Test
