@@ -15,10 +15,12 @@ import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.GroupSpec;
+import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -43,6 +45,8 @@ class OfflineAndBackIT {
 
     private static final ClusterSpec SHOP = ClusterSpec.cluster("shop", "1.31")
             .zones(2)
+            // A forced update waits this long on each node before it overrides a PDB.
+            .timing(Timing.DRAIN_LIMIT, Duration.ofSeconds(2))
             .with(GroupSpec.named("general").sizes(1, 4, 2))
             .with(WorkloadSpec.deployment("shop", "web").replicas(3))
             .with(BudgetSpec.named("shop", "web").minAvailable("2"))
@@ -170,7 +174,9 @@ class OfflineAndBackIT {
     }
 
     private void anUpgradeFailsAtKubeProxy() {
-        tool.run("plan upgrade --to 1.34 --save broken.json" + CLUSTER).expect(0);
+        // Forced, so that the short drain limit cannot fail the nodes' update on a busy machine.
+        tool.run("plan upgrade --to 1.34 --force-nodegroup general --save broken.json" + CLUSTER)
+                .expect(0);
         try (Tool.Run run = tool.start("apply broken.json" + APPLY)) {
             run.await(
                     "the nodes' update", () -> lab.ask(LabFleet::nodes).stream().anyMatch(Node::cordoned));
