@@ -22,6 +22,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</test.jvm.flags>
     <lab.excluded>tofu</lab.excluded>
+    <!-- The tag of the tests that mvn test leaves to mvn verify. -->
+    <deferred.tests>slow</deferred.tests>
     <auto-service.version>1.1.1</auto-service.version>
   </properties>
 
@@ -432,6 +434,24 @@
             <KUBECONFIG>${project.build.directory}/no-kubeconfig</KUBECONFIG>
           </environmentVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>${deferred.tests}</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>slow-tests</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>${deferred.tests}</groups>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -475,6 +495,19 @@
   </build>
 
   <profiles>
+    <!-- A test that -Dtest names runs at once, even a slow one. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <deferred.tests>none</deferred.tests>
+      </properties>
+    </profile>
+
     <!-- Fuzzes the parsers in place of the tests: mvn test -Dquick -Pfuzz [-Dfuzz.seconds=60] [-Dfuzz.parsers=settings] -->
     <profile>
       <id>fuzz</id>
@@ -612,6 +645,7 @@
       <id>tofu</id>
       <properties>
         <lab.excluded>none</lab.excluded>
+        <deferred.tests>none</deferred.tests>
         <groups>tofu</groups>
       </properties>
     </profile>

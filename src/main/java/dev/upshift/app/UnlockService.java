@@ -27,7 +27,8 @@ public record UnlockService(LeasePort leases) {
             if (!holder.equals(held.holder())) {
                 throw new UpshiftException(
                         Reason.LOCK_HELD,
-                        "Another run (" + held.holder() + ") has taken the lock in the meantime, so the lock was not released.",
+                        "Another run (" + held.holder()
+                                + ") has taken the lock in the meantime, so the lock was not released.",
                         "Follow that run with 'upshift status'.");
             }
             try {

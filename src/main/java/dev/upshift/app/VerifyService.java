@@ -135,7 +135,9 @@ public record VerifyService(
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "There is no stage '" + stage + "' to verify.",
-                    saved == null ? "Specify the plan with --plan." : "Specify one of: " + String.join(", ", stages) + ".");
+                    saved == null
+                            ? "Specify the plan with --plan."
+                            : "Specify one of: " + String.join(", ", stages) + ".");
         }
         return stage != null ? Optional.of(stage) : stages.stream().reduce((earlier, later) -> later);
     }

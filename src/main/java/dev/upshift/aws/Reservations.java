@@ -77,7 +77,9 @@ record Reservations(Clients clients) {
                     .capacityReservation();
             if (made != null && "failed".equals(made.stateAsString())) {
                 return new Reservation.Answer(
-                        Reservation.Verdict.NO_CAPACITY, null, "EC2 accepted the request, but the capacity reservation failed.");
+                        Reservation.Verdict.NO_CAPACITY,
+                        null,
+                        "EC2 accepted the request, but the capacity reservation failed.");
             }
             return new Reservation.Answer(
                     made != null && "pending".equals(made.stateAsString())

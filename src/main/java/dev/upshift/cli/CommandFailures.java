@@ -57,8 +57,8 @@ record CommandFailures(RootCommand root, List<String> args) {
             return known.problem();
         }
         if (failure instanceof ParameterException usage) {
-            String help =
-                    "'" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help' lists the options and arguments.";
+            String help = "'" + usage.getCommandLine().getCommandSpec().qualifiedName()
+                    + " --help' lists the options and arguments.";
             String message = requireNonNullElse(usage.getMessage(), "").replaceFirst("^Error: ", "");
             return new Problem(
                     Reason.BAD_USAGE, message.endsWith(".") ? message : message + ".", suggestion(usage) + help);

@@ -124,8 +124,8 @@ final class Charts {
         if (Version.tryParse(installs).filter(chart.appVersion()::equals).isEmpty()) {
             throw unusable(
                     chart,
-                    "installs " + (installs.isEmpty() ? "an unspecified version" : installs) + ", not " + chart.appVersion()
-                            + ".");
+                    "installs " + (installs.isEmpty() ? "an unspecified version" : installs) + ", not "
+                            + chart.appVersion() + ".");
         }
         return file;
     }

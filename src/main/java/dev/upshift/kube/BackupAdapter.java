@@ -62,7 +62,10 @@ record BackupAdapter(ApiServer server) implements BackupPort {
             return in.readAllBytes();
         } catch (IOException e) {
             throw new PortException(
-                    PortException.Kind.REFUSED, "The Secret that stores the backup is damaged.", "Use the copy of the backup that is saved next to the plan file.", e);
+                    PortException.Kind.REFUSED,
+                    "The Secret that stores the backup is damaged.",
+                    "Use the copy of the backup that is saved next to the plan file.",
+                    e);
         }
     }
 

@@ -176,6 +176,8 @@ final class KubeAdapter implements KubePort {
 
     private static PortException missing(ObjectRef ref) {
         return new PortException(
-                PortException.Kind.NOT_FOUND, ref + " does not exist.", "If it was deleted on purpose, create a new plan.");
+                PortException.Kind.NOT_FOUND,
+                ref + " does not exist.",
+                "If it was deleted on purpose, create a new plan.");
     }
 }

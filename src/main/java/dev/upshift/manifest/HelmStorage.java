@@ -175,7 +175,9 @@ public final class HelmStorage {
             }
             return Archive.isGzip(bytes)
                     ? Limits.readAtMost(
-                            new GZIPInputStream(new ByteArrayInputStream(bytes)), Limits.UNPACKED_BYTES, "Its decompressed payload")
+                            new GZIPInputStream(new ByteArrayInputStream(bytes)),
+                            Limits.UNPACKED_BYTES,
+                            "Its decompressed payload")
                     : bytes;
         } catch (IllegalArgumentException | IOException e) {
             throw new Unreadable("Its payload is damaged.", null);

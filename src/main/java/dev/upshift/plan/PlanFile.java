@@ -85,7 +85,7 @@ public final class PlanFile {
                 throw new UpshiftException(
                         Reason.NEWER_FORMAT,
                         ("%s contains something that this Upshift version (%s) does not know, so it"
-                                + " cannot apply the plan: %s.")
+                                        + " cannot apply the plan: %s.")
                                 .formatted(file, ToolVersion.get(), fault.description()),
                         "Use the Upshift version that created the plan (" + writer + ") or a later one, or plan again.",
                         e);

@@ -53,7 +53,8 @@ record Callouts(Catalog catalog) {
                     "Nodes are replaced to go from " + change.from() + " to " + change.to() + ".");
         }
         if (change.type() == Change.Type.DOWNGRADED) {
-            say.accept(Comparison.Topic.BREAKING, "It is downgraded from " + change.from() + " to " + change.to() + ".");
+            say.accept(
+                    Comparison.Topic.BREAKING, "It is downgraded from " + change.from() + " to " + change.to() + ".");
         }
         Version from = change.from().asVersion().orElse(null);
         Version to = change.to().asVersion().orElse(null);

@@ -22,8 +22,8 @@ public final class CapacityText {
 
     public static String render(CapacityReport report, TextStyle style) {
         Page page = new Page(style);
-        Table table =
-                new Table("NODE GROUP", "TYPE", "VCPUS", "GIB", "GPUS", "QUOTA USED", "SURGE").alignRight(2, 3, 4, 5, 6);
+        Table table = new Table("NODE GROUP", "TYPE", "VCPUS", "GIB", "GPUS", "QUOTA USED", "SURGE")
+                .alignRight(2, 3, 4, 5, 6);
         Table zones = new Table("NODE GROUP", "TYPE", "OFFERED IN");
         for (CapacityReport.Entry entry : report.entries()) {
             InstanceType type = entry.type();
@@ -49,7 +49,8 @@ public final class CapacityText {
                 .gap()
                 .table(zones)
                 .gap()
-                .text("Quotas count vCPUs, in the whole account and Region. SURGE is the number of extra instances during a node group update.");
+                .text(
+                        "Quotas count vCPUs, in the whole account and Region. SURGE is the number of extra instances during a node group update.");
         shortages(report, body, style);
         if (!report.probes().isEmpty()) {
             Table probes = new Table("TYPE", "ZONE", "ANSWER", "AWS SAYS");
@@ -60,8 +61,8 @@ public final class CapacityText {
         }
         if (!report.clearedReservations().isEmpty()) {
             page.gap()
-                    .text("Cancelled the Capacity Reservations that an earlier probe had left: " + Words.list(report.clearedReservations())
-                            + ".");
+                    .text("Cancelled the Capacity Reservations that an earlier probe had left: "
+                            + Words.list(report.clearedReservations()) + ".");
         }
         FindingsText.unread(page, report.unread());
         return page.toString();

@@ -135,8 +135,8 @@ public final class FleetReports {
         Page page = new Page(style).table(table);
         run.clusters().stream()
                 .filter(standing -> !standing.edits().isEmpty())
-                .forEach(
-                        standing -> page.section("Manual steps for " + standing.name()).code("", 0, standing.edits()));
+                .forEach(standing ->
+                        page.section("Manual steps for " + standing.name()).code("", 0, standing.edits()));
         String problems = run.clusters().stream()
                 .map(standing -> problem(standing.name(), standing.problem(), style))
                 .collect(Collectors.joining());

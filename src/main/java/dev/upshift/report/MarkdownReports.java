@@ -33,7 +33,8 @@ public final class MarkdownReports {
         page.heading(2, "Read before you apply").text(view.findings().headline());
         list(page, view.findings(), PlanText.SHOW_ALL);
         page.heading(2, "Running the steps manually")
-                .text("The commands of each step make the same change as apply, but they do not take the cluster lock or run the gates (safety checks). Run this first:")
+                .text(
+                        "The commands of each step make the same change as apply, but they do not take the cluster lock or run the gates (safety checks). Run this first:")
                 .code(view.setUp());
         for (PlanView.Stage stage : view.stages()) {
             page.heading(2, "Stage " + stage.name()).text(stage.summary());

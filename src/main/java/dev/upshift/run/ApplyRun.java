@@ -291,7 +291,8 @@ final class ApplyRun {
 
     private Outcome reachedUntil() {
         return new Outcome(
-                Outcome.Kind.STOPPED, "Step " + session.options().until() + " is done. The run stops here because of --until.");
+                Outcome.Kind.STOPPED,
+                "Step " + session.options().until() + " is done. The run stops here because of --until.");
     }
 
     /**

@@ -134,8 +134,9 @@ final class StepGate {
                 .filter(build -> now.addon(build.addon())
                         .filter(addon -> addon.version().equals(build.version()))
                         .isPresent())
-                .map(build -> "The control plane reached %s earlier than planned, and add-on %s %s does not support that version."
-                        .formatted(version, build.addon(), build.version()))
+                .map(build ->
+                        "The control plane reached %s earlier than planned, and add-on %s %s does not support that version."
+                                .formatted(version, build.addon(), build.version()))
                 .toList();
         if (!unfit.isEmpty()) {
             throw StalePlan.because(unfit);

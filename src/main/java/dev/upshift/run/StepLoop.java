@@ -252,7 +252,10 @@ final class StepLoop {
                 throw e;
             }
             session.recorder()
-                    .ofStep(Event.Type.WAITING, step, "EKS is still busy with another update. Upshift will retry the request.");
+                    .ofStep(
+                            Event.Type.WAITING,
+                            step,
+                            "EKS is still busy with another update. Upshift will retry the request.");
             return false;
         }
     }
@@ -300,11 +303,14 @@ final class StepLoop {
         String outage = late.stream()
                 .filter(timekeeper::startsOutage)
                 .findFirst()
-                .map(step -> " Upshift starts an outage only if it can end before the deadline, and this one needs about "
-                        + Durations.roughly(timekeeper.timeFor(step)) + ".")
+                .map(step ->
+                        " Upshift starts an outage only if it can end before the deadline, and this one needs about "
+                                + Durations.roughly(timekeeper.timeFor(step)) + ".")
                 .orElse("");
         return Optional.of(new Outcome(
-                Outcome.Kind.STOPPED, "These steps were not started, because they would not finish before the deadline: " + idsOf(late) + "." + outage));
+                Outcome.Kind.STOPPED,
+                "These steps were not started, because they would not finish before the deadline: " + idsOf(late) + "."
+                        + outage));
     }
 
     private boolean attempt(Supplier<Boolean> work) {

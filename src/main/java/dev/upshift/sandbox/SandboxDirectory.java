@@ -80,7 +80,9 @@ public final class SandboxDirectory implements AutoCloseable {
         byte[] state = Documents.format(DocumentKind.SANDBOX, sandbox.save()).getBytes(UTF_8);
         if (!AtomicFiles.writeOnce(folder.resolve(STATE_FILE), out -> out.write(state))) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, folder + " already contains a sandbox.", "Name another folder, or delete this one.");
+                    Reason.BAD_USAGE,
+                    folder + " already contains a sandbox.",
+                    "Name another folder, or delete this one.");
         }
     }
 

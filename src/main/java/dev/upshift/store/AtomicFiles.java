@@ -91,7 +91,8 @@ public final class AtomicFiles {
         }
         Path folder = folderOf(target);
         if (Files.notExists(folder)) {
-            throw badPath(file, "the folder " + folder + " does not exist", "Create the folder, or choose another path.");
+            throw badPath(
+                    file, "the folder " + folder + " does not exist", "Create the folder, or choose another path.");
         }
         if (Files.isRegularFile(folder)) {
             throw badPath(file, folder + " is a file, not a folder", "Choose another path.");

@@ -234,7 +234,8 @@ public final class SettingsFile {
         List<String> words = value.isList() ? value.list(YamlValue::rawText) : List.of();
         if (words.isEmpty() || words.get(0).isBlank()) {
             throw value.error(
-                    value.name() + " must be a list of a program and its arguments, because hooks are run without a shell.",
+                    value.name()
+                            + " must be a list of a program and its arguments, because hooks are run without a shell.",
                     "Write it like [./smoke-test, --quick], or like [sh, -c, \"one | two\"] for a shell.");
         }
         return words;
@@ -243,7 +244,8 @@ public final class SettingsFile {
     private static Duration hookTimeout(YamlValue value) {
         Duration timeout = value.duration();
         if (timeout.isZero()) {
-            throw value.error(value.name() + " is zero, so the hook could never pass.", "Set a longer timeout, such as 5m.");
+            throw value.error(
+                    value.name() + " is zero, so the hook could never pass.", "Set a longer timeout, such as 5m.");
         }
         return timeout;
     }

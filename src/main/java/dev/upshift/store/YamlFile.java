@@ -86,7 +86,9 @@ public final class YamlFile {
         }
         documents.removeIf(YamlValue::isEmpty);
         if (documents.size() > 1) {
-            throw documents.get(1).error("A second YAML document starts here.", "Merge the two documents: remove the `---` line.");
+            throw documents
+                    .get(1)
+                    .error("A second YAML document starts here.", "Merge the two documents: remove the `---` line.");
         }
         return documents.isEmpty()
                 ? new YamlValue(this, new ScalarNode(Tag.STR, "", ScalarStyle.PLAIN), "")

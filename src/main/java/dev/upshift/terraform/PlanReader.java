@@ -56,7 +56,8 @@ public final class PlanReader {
                 ShowJson shown = read(json, found != null);
                 banners.resumeAfter(json);
                 if (shown.sort() == wanted && found != null) {
-                    throw refusal("contains more than one plan.", "Run 'upshift terraform guard' on each plan separately.");
+                    throw refusal(
+                            "contains more than one plan.", "Run 'upshift terraform guard' on each plan separately.");
                 }
                 found = shown.sort() == wanted ? shown : found;
                 seen.add(shown.sort());

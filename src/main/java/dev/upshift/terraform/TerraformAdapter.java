@@ -68,7 +68,10 @@ public final class TerraformAdapter implements TerraformPort, AutoCloseable {
             requireSuccess(ended, root, "plan");
             return showing.updateAndGet(begun -> begun != null
                             ? begun
-                            : show(root, List.of(planFile), new PlanReader("The output of 'terraform show' for the plan")::plan))
+                            : show(
+                                    root,
+                                    List.of(planFile),
+                                    new PlanReader("The output of 'terraform show' for the plan")::plan))
                     .poll();
         });
     }

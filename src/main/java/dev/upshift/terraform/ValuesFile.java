@@ -94,7 +94,8 @@ record ValuesFile(Path file) {
         if (!inOrder.contains(file)) {
             throw new UpshiftException(
                     Reason.BAD_SETTINGS,
-                    "Terraform would not read " + file + ", so a later Terraform run would revert the versions saved there.",
+                    "Terraform would not read " + file
+                            + ", so a later Terraform run would revert the versions saved there.",
                     "List it under terraform.varFiles, or give it a name such as versions.auto.tfvars.");
         }
         for (Path later : inOrder.subList(inOrder.lastIndexOf(file) + 1, inOrder.size())) {

@@ -59,7 +59,8 @@ class HelpTest {
 
     @Test
     void aCommandThatNeedsAnotherWordListsThem() {
-        assertThat(new Shell(folder).run("capacity").expect(2).error()).contains("Add one of these subcommands: show, probe.");
+        assertThat(new Shell(folder).run("capacity").expect(2).error())
+                .contains("Add one of these subcommands: show, probe.");
     }
 
     /** The first page is written out, so that it shows without loading any command. */

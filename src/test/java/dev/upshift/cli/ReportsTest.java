@@ -136,7 +136,7 @@ class ReportsTest {
         assertThat(shell.run("explain removed-apis").expect(2).err()).contains("Did you mean removed-api?");
 
         Pattern id = Pattern.compile(
-                "Finding\\.(?:blocker|warning|info|of)\\(\"([a-z0-9-]+)\"|final String [A-Z_]+ = \"(?!upshift-)([a-z0-9]+(?:-[a-z0-9]+)+)\"");
+                "Finding\\.(?:blocker|warning|info|of)\\(\"([a-z0-9-]+)\"|final String [A-Z_]+ = \"(?!upshift-|kube-)([a-z0-9]+(?:-[a-z0-9]+)+)\"");
         List<String> known = RuleBook.of(Catalog.bundled()).rules().stream()
                 .map(RuleBook.Entry::id)
                 .toList();

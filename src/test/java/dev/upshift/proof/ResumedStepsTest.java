@@ -188,7 +188,8 @@ class ResumedStepsTest {
         operator.apply(5, "--until " + first(plan, Action.RollNodegroup.class));
         resize(sandbox, "general", new Nodegroup.Scaling(1, 6, 2));
 
-        assertThat(operator.apply(3, "")).contains("Node group general has minimum size 1 and maximum size 6, but the plan expects 1 and 4");
+        assertThat(operator.apply(3, ""))
+                .contains("Node group general has minimum size 1 and maximum size 6, but the plan expects 1 and 4");
     }
 
     @Test

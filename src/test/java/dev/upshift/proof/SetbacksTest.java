@@ -186,7 +186,8 @@ class SetbacksTest {
         Trial trial = new Trial(changed, List.of(), ports -> plan, folder);
 
         assertThat(PausesTest.problemOf(trial::applyAll).message())
-                .contains("Node group new was added", "minimum size 2 and maximum size 6, but the plan expects 1 and 6");
+                .contains(
+                        "Node group new was added", "minimum size 2 and maximum size 6, but the plan expects 1 and 6");
         assertThat(trial.monitor.changesMade()).isEmpty();
     }
 

@@ -101,7 +101,9 @@ public final class PermissionFindings implements Explained {
     static Finding untested(String what, String why, String fix) {
         return Finding.warning(UNTESTED)
                 .keyedBy(what)
-                .saying(what + " were not tested, so a missing permission is found only when its step runs. " + why, fix);
+                .saying(
+                        what + " were not tested, so a missing permission is found only when its step runs. " + why,
+                        fix);
     }
 
     static Finding readOnly(List<Finding> denials) {

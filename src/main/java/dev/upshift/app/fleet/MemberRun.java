@@ -153,8 +153,11 @@ final class MemberRun {
             List<Finding> blockers =
                     preview.findings().stream().filter(Finding::blocks).toList();
             if (!blockers.isEmpty()) {
-                throw new UpshiftException(
-                        new Problem(Reason.BLOCKED, "Its gates (safety checks) found blockers that would stop the run.", "Fix these first.", blockers));
+                throw new UpshiftException(new Problem(
+                        Reason.BLOCKED,
+                        "Its gates (safety checks) found blockers that would stop the run.",
+                        "Fix these first.",
+                        blockers));
             }
             if (preview.stagesDone().size() < noted) {
                 moveTo(requireNonNull(position).setBackTo(preview.stagesDone().size()));

@@ -46,21 +46,18 @@ final class RehearsalLimitations {
             left.add("Your hooks and health URLs: none is run or called, and all are assumed to pass.");
         }
         if (plan.actions(MigrationAction.MoveWorkload.class).findAny().isPresent()) {
-            left.add(
-                    "Security groups, credentials and load balancers: every pod that moves is assumed to "
-                            + "receive its traffic. A running Job never finishes.");
+            left.add("Security groups, credentials and load balancers: every pod that moves is assumed to "
+                    + "receive its traffic. A running Job never finishes.");
         }
         if (plan.actions(ControllerChange.class).findAny().isPresent()) {
-            left.add(
-                    "The contents of Helm charts: each is assumed to be available, to render with your "
-                            + "values and to change only its image. Scheduled NodePool disruption budgets and "
-                            + "Karpenter's consolidation are not simulated either.");
+            left.add("The contents of Helm charts: each is assumed to be available, to render with your "
+                    + "values and to change only its image. Scheduled NodePool disruption budgets and "
+                    + "Karpenter's consolidation are not simulated either.");
         }
         if (LeaseNotes.in(snapshot).brackets().stream()
                 .anyMatch(bracket -> bracket.restore() instanceof ControllerChange.SetPoolEmpty)) {
-            left.add(
-                    "The nodes of a NodePool that the outage has emptied: the simulation has no node to "
-                            + "copy, so their pods stay Pending.");
+            left.add("The nodes of a NodePool that the outage has emptied: the simulation has no node to "
+                    + "copy, so their pods stay Pending.");
         }
         if (plan.steps().stream().anyMatch(Step::goesThroughTerraform)) {
             left.add("Terraform: it is not run, and each Terraform plan is assumed to do exactly what the step says.");

@@ -126,7 +126,11 @@ public final class AwsFailures {
         String message = "AWS refused " + action + ". " + said(answer);
         if (answer.statusCode() == 409 || code.equals("ScalingActivityInProgress")) {
             return message.contains("already exists")
-                    ? new PortException(Kind.CONFLICT, message, "Run the command again to continue with the existing resource.", answer)
+                    ? new PortException(
+                            Kind.CONFLICT,
+                            message,
+                            "Run the command again to continue with the existing resource.",
+                            answer)
                     : new PortException(
                             Kind.BUSY,
                             message,
@@ -145,7 +149,10 @@ public final class AwsFailures {
                     answer);
         }
         return new PortException(
-                Kind.REFUSED, message, "Fix the problem that AWS reports. Until then, AWS will refuse the same request again.", answer);
+                Kind.REFUSED,
+                message,
+                "Fix the problem that AWS reports. Until then, AWS will refuse the same request again.",
+                answer);
     }
 
     static boolean mayPass(AwsServiceException answer) {

@@ -58,7 +58,8 @@ public final class EksCalls {
             throw AwsFailures.unreadable("a description of cluster " + target.name(), null);
         }
         if (cluster.connectorConfig() != null) {
-            throw unsupported("is only registered through the EKS Connector", "the tools of the platform that hosts it");
+            throw unsupported(
+                    "is only registered through the EKS Connector", "the tools of the platform that hosts it");
         }
         if (cluster.outpostConfig() != null) {
             throw unsupported("is a local cluster on AWS Outposts", "AWS's procedure for local clusters");

@@ -67,8 +67,7 @@ final class ExplainedCredentials implements AwsCredentialsProvider, SdkAutoClose
         if (mayPass(failure)) {
             return new PortException(
                     PortException.Kind.UNAVAILABLE,
-                    "The AWS credentials provider did not respond: "
-                            + AwsFailures.rootMessage(failure),
+                    "The AWS credentials provider did not respond: " + AwsFailures.rootMessage(failure),
                     AwsFailures.CHECK_THE_NETWORK,
                     failure);
         }
@@ -88,7 +87,8 @@ final class ExplainedCredentials implements AwsCredentialsProvider, SdkAutoClose
                 Reason.NO_CREDENTIALS,
                 profile == null
                         ? "No AWS credentials were found in the environment, in a profile or on this machine."
-                        : "The AWS profile '" + profile + "' did not provide credentials: " + AwsFailures.rootMessage(failure),
+                        : "The AWS profile '" + profile + "' did not provide credentials: "
+                                + AwsFailures.rootMessage(failure),
                 "Name a profile that has credentials with --profile, or set AWS_ACCESS_KEY_ID and"
                         + " AWS_SECRET_ACCESS_KEY. 'aws sts get-caller-identity' shows whether they work.",
                 failure);

@@ -36,11 +36,12 @@ public final class ApiServiceUnavailable implements Rule {
     public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
         return evidence.inventory()
                 .traits(FeatureUsage.Kind.UNAVAILABLE_API_SERVICE)
-                .map(trait -> Finding.warning(ID)
-                        .about(trait.object())
-                        .from(trait.source())
-                        .saying(
-                                "%s is not available (%s).".formatted(trait.object(), trait.detail()),
-                                "Fix the pods that serve the API. If they were removed permanently, delete the APIService."));
+                .map(
+                        trait -> Finding.warning(ID)
+                                .about(trait.object())
+                                .from(trait.source())
+                                .saying(
+                                        "%s is not available (%s).".formatted(trait.object(), trait.detail()),
+                                        "Fix the pods that serve the API. If they were removed permanently, delete the APIService."));
     }
 }

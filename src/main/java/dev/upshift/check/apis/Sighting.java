@@ -38,9 +38,11 @@ final class Sighting {
     static String using(ApiUse use) {
         Source source = use.source();
         return switch (source.type()) {
-            case LAST_APPLIED -> use.object() + ", according to its last-applied annotation, was applied as " + use.apiVersion();
+            case LAST_APPLIED ->
+                use.object() + ", according to its last-applied annotation, was applied as " + use.apiVersion();
             case MANAGED_FIELDS ->
-                use.object() + ", according to its managed fields, was written by " + source.name() + " as " + use.apiVersion();
+                use.object() + ", according to its managed fields, was written by " + source.name() + " as "
+                        + use.apiVersion();
             case METRIC ->
                 "Since the API server started, a client has requested "
                         + use.object().kind() + " as " + use.apiVersion();
@@ -50,12 +52,14 @@ final class Sighting {
 
     /** What breaks, and what to do about it. */
     static String advice(Source source, @Nullable String replacement) {
-        String change =
-                replacement == null ? "stop using this kind, which has no replacement API version" : "use " + replacement;
+        String change = replacement == null
+                ? "stop using this kind, which has no replacement API version"
+                : "use " + replacement;
         return switch (source.type()) {
             case HELM ->
                 "The live object keeps working, but 'helm upgrade' fails once the API is gone. Before that, change the chart to "
-                        + change + ", and upgrade the release. After the API is removed, you need the mapkubeapis plugin to repair the release.";
+                        + change
+                        + ", and upgrade the release. After the API is removed, you need the mapkubeapis plugin to repair the release.";
             case HELM_HOOK ->
                 "A rollback or an uninstall that runs the hook would fail. Change the chart to " + change
                         + ", and upgrade the release.";
@@ -63,7 +67,8 @@ final class Sighting {
                 "The live object is fine; applying its source file again would fail. Change that file to " + change
                         + ", and apply it.";
             case MANAGED_FIELDS ->
-                "The live object is fine, and the entry may be old. If that client still runs, change it to " + change + ".";
+                "The live object is fine, and the entry may be old. If that client still runs, change it to " + change
+                        + ".";
             case METRIC -> "Find the caller in EKS's insights or the audit log, and change it to " + change + ".";
             default -> Character.toUpperCase(change.charAt(0)) + change.substring(1) + ".";
         };

@@ -53,6 +53,8 @@ record AddonTrouble(Symptoms symptoms, Evidence evidence) {
                 .filter(unused -> !issues.isEmpty())
                 .map(unused -> Finding.blocker("addon-unhealthy")
                         .about(addon.ref())
-                        .saying(state + Phrases.reporting(issues), "Check its pods, and the output of " + describe + "."));
+                        .saying(
+                                state + Phrases.reporting(issues),
+                                "Check its pods, and the output of " + describe + "."));
     }
 }

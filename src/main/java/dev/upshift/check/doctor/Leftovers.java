@@ -54,7 +54,9 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
                                 .formatted(
                                         group.name(),
                                         Phrases.some(kubelets),
-                                        cordoned.isEmpty() ? "" : ", and these nodes are cordoned: " + Phrases.some(cordoned)),
+                                        cordoned.isEmpty()
+                                                ? ""
+                                                : ", and these nodes are cordoned: " + Phrases.some(cordoned)),
                         "Apply the plan again to finish."
                                 + (cordoned.isEmpty()
                                         ? ""

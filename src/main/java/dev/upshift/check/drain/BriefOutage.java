@@ -38,7 +38,10 @@ public final class BriefOutage implements Rule {
                                 + " For a controller that uses leader election, or that serves no user traffic"
                                 + " according to the catalog, this is only a note.",
                         "Add a replica."),
-                Subject.DRAINING.rule(ONE_NODE, "All of the workload's pods are on one node, so a single drain evicts them all.", "Spread the pods across nodes, or add a PodDisruptionBudget (PDB)."),
+                Subject.DRAINING.rule(
+                        ONE_NODE,
+                        "All of the workload's pods are on one node, so a single drain evicts them all.",
+                        "Spread the pods across nodes, or add a PodDisruptionBudget (PDB)."),
                 Subject.DRAINING.rule(
                         NO_PROBE,
                         "Without a readiness probe, a new pod is Ready as soon as it starts, so a PDB allows the next eviction too early. It is a warning for a workload with a PDB or a volume, or with several pods behind a Service.",

@@ -50,8 +50,8 @@ public final class BudgetNoRoom implements Rule {
                                 .formatted(budget.ref(), state, held.names(), roll.nodes()),
                         evidence.operated()
                                 .operatorOf(held.first())
-                                .map(operator ->
-                                        "Restore the application's health, and leave the PDB as it is. " + operator.how())
+                                .map(operator -> "Restore the application's health, and leave the PDB as it is. "
+                                        + operator.how())
                                 .orElse("Fix the PDB's pods that are not Ready."));
     }
 }

@@ -120,8 +120,8 @@ public final class OperatorDrain implements Rule {
                         "Nothing. Karpenter does not disrupt this node, so Upshift cordons it when it is due for replacement.")
                 : new Advice(
                         Severity.WARNING,
-                        "Karpenter does not disrupt this node. When the nodes are due for replacement, run `kubectl cordon " + pod.node()
-                                + "`.");
+                        "Karpenter does not disrupt this node. When the nodes are due for replacement, run `kubectl cordon "
+                                + pod.node() + "`.");
     }
 
     private static Advice underDrain(Pod pod, NodeReplacement roll, Evidence evidence) {

@@ -27,7 +27,9 @@ public final class PodUnderTwoBudgets implements Rule {
     @Override
     public List<RuleBook.Entry> explanations() {
         return List.of(Subject.DRAINING.rule(
-                ID, "The API server refuses to evict a pod that more than one PodDisruptionBudget (PDB) covers, regardless of what the PDBs allow.", "Narrow the selectors so that only one PDB covers the pod."));
+                ID,
+                "The API server refuses to evict a pod that more than one PodDisruptionBudget (PDB) covers, regardless of what the PDBs allow.",
+                "Narrow the selectors so that only one PDB covers the pod."));
     }
 
     @Override

@@ -23,10 +23,11 @@ public final class StuckFinalizer implements Rule {
 
     @Override
     public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.DRAINING.rule(
-                ID,
-                "The pod has been deleted and its containers have stopped, but a finalizer keeps it in the Terminating state. A drain can wait for it until it times out.",
-                "Make sure that the controller that owns the finalizer is running. If the controller was removed permanently, remove the finalizer."));
+        return List.of(
+                Subject.DRAINING.rule(
+                        ID,
+                        "The pod has been deleted and its containers have stopped, but a finalizer keeps it in the Terminating state. A drain can wait for it until it times out.",
+                        "Make sure that the controller that owns the finalizer is running. If the controller was removed permanently, remove the finalizer."));
     }
 
     @Override

@@ -77,7 +77,9 @@ public final class ControlPlaneAddresses implements Rule {
                                                                         subnet.zone(),
                                                                         subnet.freeAddresses()))
                                                         .collect(Collectors.joining(", ")),
-                                                enough ? " Subnets in two zones have enough, which may be enough." : ""),
+                                                enough
+                                                        ? " Subnets in two zones have enough, which may be enough."
+                                                        : ""),
                                 "Free up IP addresses there, or replace those subnets with others in the same zones, using 'aws eks update-cluster-config'."));
     }
 

@@ -95,7 +95,8 @@ public final class VolumeZone implements Rule {
                                         .map(pod -> pod.ref().path())
                                         .toList()) + ".",
                         (possible
-                                        ? "Scale the node group to at least %d nodes first, or add".formatted(zones.size())
+                                        ? "Scale the node group to at least %d nodes first, or add"
+                                                .formatted(zones.size())
                                         : "Add")
                                 + " a node group in " + zone + " that can run these pods.");
     }

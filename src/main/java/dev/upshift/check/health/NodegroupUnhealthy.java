@@ -85,6 +85,8 @@ public final class NodegroupUnhealthy implements Rule {
         }
         return finding.saying(
                 "Node group " + group.name() + " is " + group.status() + Phrases.reporting(issues),
-                inTransit ? "Wait until EKS has finished with it." : "Fix the issues that EKS reports, or replace the node group.");
+                inTransit
+                        ? "Wait until EKS has finished with it."
+                        : "Fix the issues that EKS reports, or replace the node group.");
     }
 }

@@ -76,7 +76,9 @@ public final class WorkloadUnhealthy implements Rule {
             return Finding.of(ID, blocks.test(ref) ? Severity.BLOCKER : Severity.WARNING)
                     .about(ref)
                     .mayPass()
-                    .saying(summary, "Read its pods' events and logs. If this state is acceptable, ignore the finding in the settings.");
+                    .saying(
+                            summary,
+                            "Read its pods' events and logs. If this state is acceptable, ignore the finding in the settings.");
         });
     }
 

@@ -45,7 +45,8 @@ public final class RollbackConditions {
             return impossible(
                     cluster,
                     "in-place",
-                    "%s was created at %s, so it has no upgrade to roll back.".formatted(cluster.name(), cluster.version()));
+                    "%s was created at %s, so it has no upgrade to roll back."
+                            .formatted(cluster.name(), cluster.version()));
         }
         if (last.type() == Update.Type.VERSION_ROLLBACK) {
             return impossible(

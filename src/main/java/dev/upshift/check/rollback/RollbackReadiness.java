@@ -145,7 +145,8 @@ public final class RollbackReadiness {
         }
         String fix = switch (nodes.compute()) {
             case MANAGED -> "A rollback plan rolls them back first.";
-            case FARGATE -> "Fargate pods cannot be rolled back before the control plane. A rollback plan stops them until the control plane is rolled back.";
+            case FARGATE ->
+                "Fargate pods cannot be rolled back before the control plane. A rollback plan stops them until the control plane is rolled back.";
             default -> "A rollback plan has a manual step in which you replace them first.";
         };
         return Goals.shortfall(new Goal.Back(new Goal.KubeletsAt(nodes, hop.to())), evidence)

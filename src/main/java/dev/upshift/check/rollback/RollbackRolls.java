@@ -55,9 +55,10 @@ public final class RollbackRolls {
             return heldByPdb(finding, roll);
         }
         if (rule.equals(NODEGROUP_UNHEALTHY) && finding.blocks() && !finding.mayPass()) {
-            return finding.withFix("EKS refuses to update a node group in this state, even in a rollback, and no flag changes"
-                    + " that. Fix the issues that EKS reports, or move the pods and delete the node group. Then plan"
-                    + " again.");
+            return finding.withFix(
+                    "EKS refuses to update a node group in this state, even in a rollback, and no flag changes"
+                            + " that. Fix the issues that EKS reports, or move the pods and delete the node group. Then plan"
+                            + " again.");
         }
         return finding;
     }

@@ -84,7 +84,8 @@ public record StepScope(String address, Map<Attribute, String> wanted, boolean f
         if (Uncertainty.isForced(subject) && !forced) {
             found.add(PlanRule.about(Finding.blocker(EXCEEDS), subject, Attribute.FORCE)
                     .saying(
-                            address + " has force_update_version on, but the plan that you approved does not force any update.",
+                            address
+                                    + " has force_update_version on, but the plan that you approved does not force any update.",
                             "Turn it off, or plan again with --force-nodegroup or --force-insights."));
         }
         return found.stream();

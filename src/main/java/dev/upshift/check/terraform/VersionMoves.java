@@ -95,7 +95,8 @@ public final class VersionMoves implements PlanRule {
         }
         List<Finding> found = new ArrayList<>();
         if (to.isBefore(from) && !allowed.rollback()) {
-            found.add(finding(Finding.blocker(ADDON_DOWN), addon, shift, "That is an older add-on version.", OUT_OF_DATE));
+            found.add(finding(
+                    Finding.blocker(ADDON_DOWN), addon, shift, "That is an older add-on version.", OUT_OF_DATE));
         }
         boolean isCni = addon.value(Attribute.ADDON_NAME)
                 .filter(name -> DefaultAddon.VPC_CNI.is(name.text()))

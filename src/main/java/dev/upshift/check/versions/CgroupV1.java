@@ -40,7 +40,8 @@ public final class CgroupV1 implements Rule {
                                         "The image of %s may use cgroup v1, on which a kubelet of %s does not start."
                                                 .formatted(set, REFUSED),
                                         "On a node, 'stat -fc %T /sys/fs/cgroup' must say cgroup2fs. Also"
-                                                + " remove the kubelet flag --pod-infra-container-image, which " + REFUSED + " removes."));
+                                                + " remove the kubelet flag --pod-infra-container-image, which "
+                                                + REFUSED + " removes."));
     }
 
     private static boolean isSuspect(Node node) {

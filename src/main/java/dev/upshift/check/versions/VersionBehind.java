@@ -57,7 +57,9 @@ public final class VersionBehind implements Rule {
     private static Finding judge(Goal goal, String gap, Evidence evidence) {
         ObjectRef subject = subjectOf(goal.bare(), evidence);
         if (subject.kind().equals("Job") || subject.kind().equals("CronJob")) {
-            return Finding.warning(ID).about(subject).saying(gap, "Let the Job finish. Its next pods get new kubelets.");
+            return Finding.warning(ID)
+                    .about(subject)
+                    .saying(gap, "Let the Job finish. Its next pods get new kubelets.");
         }
         return Finding.blocker(ID)
                 .about(subject)

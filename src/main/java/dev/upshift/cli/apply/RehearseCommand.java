@@ -28,10 +28,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rehearse",
-        description = "Run a plan on a simulated copy of its cluster, and report what would happen. Only reads the real cluster.",
+        description =
+                "Run a plan on a simulated copy of its cluster, and report what would happen. Only reads the real cluster.",
         footer = "  upshift rehearse plan.json --fault no-capacity")
 public final class RehearseCommand extends Subcommand {
-    @Parameters(paramLabel = "PLAN", description = "A saved plan. Unless you name another cluster, the plan's cluster is copied.")
+    @Parameters(
+            paramLabel = "PLAN",
+            description = "A saved plan. Unless you name another cluster, the plan's cluster is copied.")
     private Path file;
 
     @Mixin

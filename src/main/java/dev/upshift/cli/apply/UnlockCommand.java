@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "unlock",
-        description = "Release the cluster lock that a crashed run still holds. The next apply would also release it, after a wait.",
+        description =
+                "Release the cluster lock that a crashed run still holds. The next apply would also release it, after a wait.",
         footer = "  upshift unlock --cluster shop")
 public final class UnlockCommand extends Subcommand {
     @Mixin
@@ -38,8 +39,8 @@ public final class UnlockCommand extends Subcommand {
 
     private String free(UnlockService unlocking, ClusterStatus.Lock lock) {
         if (!yes) {
-            requireConsent(
-                    "The lock is " + StatusText.describe(lock) + ". If that run is still active, it will stop. Release the lock?");
+            requireConsent("The lock is " + StatusText.describe(lock)
+                    + ". If that run is still active, it will stop. Release the lock?");
         }
         unlocking.free(lock.holder());
         return "Released the lock held by " + lock.holder() + ". EKS updates that have already started will continue.";

@@ -21,7 +21,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "verify",
-        description = "Check that a cluster is healthy and its nodes are at the control plane's version, or that it has reached a plan's goal.",
+        description =
+                "Check that a cluster is healthy and its nodes are at the control plane's version, or that it has reached a plan's goal.",
         footer = "  upshift verify --plan plan.json")
 public final class VerifyCommand extends FindingsSubcommand {
     @Mixin
@@ -33,7 +34,10 @@ public final class VerifyCommand extends FindingsSubcommand {
             description = "Compare with this plan's goals, and with what was healthy before it.")
     private @Nullable Path planFile;
 
-    @Option(names = "--stage", paramLabel = "STAGE", description = "The stage of the plan to verify (default: the last).")
+    @Option(
+            names = "--stage",
+            paramLabel = "STAGE",
+            description = "The stage of the plan to verify (default: the last).")
     private @Nullable String stage;
 
     @Option(

@@ -19,7 +19,10 @@ final class FleetCheckCommand extends FindingsSubcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
     private Path file;
 
-    @Option(names = "--to", paramLabel = "VERSION", description = "The target Kubernetes version (default: each cluster's next minor version).")
+    @Option(
+            names = "--to",
+            paramLabel = "VERSION",
+            description = "The target Kubernetes version (default: each cluster's next minor version).")
     private @Nullable KubeVersion to;
 
     @Override

@@ -26,7 +26,12 @@ import picocli.CommandLine.Option;
         description = "Create a fleet file that lists the clusters found with the given Regions and IAM roles.",
         footer = "  upshift fleet init --region eu-west-1,us-east-1 --save fleet.yaml")
 final class FleetInitCommand extends Subcommand {
-    @Option(names = "--region", paramLabel = "REGION", required = true, split = ",", description = "A Region to search for clusters.")
+    @Option(
+            names = "--region",
+            paramLabel = "REGION",
+            required = true,
+            split = ",",
+            description = "A Region to search for clusters.")
     private Set<String> regions = new LinkedHashSet<>();
 
     @Option(names = "--role-arn", paramLabel = "ARN", description = "An IAM role to assume. Give one for each account.")

@@ -34,7 +34,10 @@ final class FleetJobsCommand extends Subcommand {
             description = "The image that you built from the Dockerfile (default: upshift:VERSION).")
     private String image = "upshift:" + ToolVersion.get();
 
-    @Option(names = "--namespace", paramLabel = "NAME", description = "An existing namespace for the Jobs (default: upshift).")
+    @Option(
+            names = "--namespace",
+            paramLabel = "NAME",
+            description = "An existing namespace for the Jobs (default: upshift).")
     private String namespace = "upshift";
 
     @Option(

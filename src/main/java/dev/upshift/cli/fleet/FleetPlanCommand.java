@@ -31,7 +31,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "plan",
-        description = "Write an upgrade plan for each cluster. Together, the plans are a campaign. Only reads the clusters.",
+        description =
+                "Write an upgrade plan for each cluster. Together, the plans are a campaign. Only reads the clusters.",
         footer = "  upshift fleet plan fleet.yaml --to 1.36 --save campaign")
 final class FleetPlanCommand extends Subcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")

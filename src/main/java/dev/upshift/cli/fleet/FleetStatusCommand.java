@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
-        description = "Show each cluster's version, version skew, support status, extended support cost and rollback window.",
+        description =
+                "Show each cluster's version, version skew, support status, extended support cost and rollback window.",
         footer = "  upshift fleet status fleet.yaml")
 final class FleetStatusCommand extends Subcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
@@ -26,7 +27,8 @@ final class FleetStatusCommand extends Subcommand {
 
     @Option(
             names = "--kubelets",
-            description = "Also query each API server, so that the version skew includes nodes outside managed node groups.")
+            description =
+                    "Also query each API server, so that the version skew includes nodes outside managed node groups.")
     private boolean readsKubelets;
 
     @Override

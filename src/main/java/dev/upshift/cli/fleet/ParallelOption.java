@@ -7,7 +7,10 @@ import picocli.CommandLine.Option;
 final class ParallelOption {
     private static final int MOST = 100;
 
-    @Option(names = "--parallel", paramLabel = "N", description = "How many clusters of a wave to change at once (default: 1).")
+    @Option(
+            names = "--parallel",
+            paramLabel = "N",
+            description = "How many clusters of a wave to change at once (default: 1).")
     private int atOnce = 1;
 
     int atOnce() {

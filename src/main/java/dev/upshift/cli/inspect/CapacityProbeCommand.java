@@ -11,7 +11,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "probe",
-        description = "Test whether each instance type can launch now in each Availability Zone, by creating a Capacity Reservation and cancelling it immediately.",
+        description =
+                "Test whether each instance type can launch now in each Availability Zone, by creating a Capacity Reservation and cancelling it immediately.",
         footer = "  upshift capacity probe --cluster shop --instance-types g6.xlarge")
 final class CapacityProbeCommand extends CapacitySubcommand {
     @Option(
@@ -31,8 +32,9 @@ final class CapacityProbeCommand extends CapacitySubcommand {
                     .map(TypeOffering::instanceType)
                     .distinct()
                     .toList();
-            requireConsent("Create and cancel %s, for %s? AWS bills each Capacity Reservation as a running instance until it is cancelled."
-                    .formatted(Words.count(surveyed.places().size(), "reservation"), Words.list(types)));
+            requireConsent(
+                    "Create and cancel %s, for %s? AWS bills each Capacity Reservation as a running instance until it is cancelled."
+                            .formatted(Words.count(surveyed.places().size(), "reservation"), Words.list(types)));
         }
         return surveyed.probe();
     }

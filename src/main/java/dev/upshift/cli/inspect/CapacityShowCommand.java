@@ -7,7 +7,8 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "show",
-        description = "Show each instance type's Availability Zones, size and vCPU quota, and the extra instances (surge) that a node group update needs. Only reads.",
+        description =
+                "Show each instance type's Availability Zones, size and vCPU quota, and the extra instances (surge) that a node group update needs. Only reads.",
         footer = "  upshift capacity show --cluster shop")
 final class CapacityShowCommand extends CapacitySubcommand {
     @Override

@@ -15,16 +15,22 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
-        description = "Find what would break or block an upgrade, for every minor version up to the target. Only reads.",
+        description =
+                "Find what would break or block an upgrade, for every minor version up to the target. Only reads.",
         footer = "  upshift check --cluster shop --to 1.36")
 public final class CheckCommand extends FindingsSubcommand {
     @Mixin
     private TargetOptions target;
 
-    @Option(names = "--to", paramLabel = "VERSION", description = "The target Kubernetes version (default: the next minor version).")
+    @Option(
+            names = "--to",
+            paramLabel = "VERSION",
+            description = "The target Kubernetes version (default: the next minor version).")
     private @Nullable KubeVersion to;
 
-    @Option(names = "--rollback", description = "Check a rollback to the previous minor version, and show when the rollback window ends.")
+    @Option(
+            names = "--rollback",
+            description = "Check a rollback to the previous minor version, and show when the rollback window ends.")
     private boolean rollback;
 
     @Override

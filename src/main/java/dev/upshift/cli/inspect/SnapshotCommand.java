@@ -35,7 +35,9 @@ public final class SnapshotCommand extends Subcommand {
     public ExitCode run() {
         if (save == null && !wantsJson()) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, "No output file was given for the snapshot.", "Add --save FILE, or -o json to print it.");
+                    Reason.BAD_USAGE,
+                    "No output file was given for the snapshot.",
+                    "Add --save FILE, or -o json to print it.");
         }
         Snapshot snapshot = target.snapshot(root().context());
         if (save == null) {

@@ -13,7 +13,8 @@ final class ConsentOptions {
     @Option(
             names = "--force-nodegroup",
             paramLabel = "NAME",
-            description = "Force the update of this node group: EKS deletes its pods even if a PodDisruptionBudget (PDB) forbids it.")
+            description =
+                    "Force the update of this node group: EKS deletes its pods even if a PodDisruptionBudget (PDB) forbids it.")
     private List<String> forcedGroups = new ArrayList<>();
 
     @Option(

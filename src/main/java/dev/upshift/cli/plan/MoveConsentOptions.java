@@ -11,7 +11,8 @@ final class MoveConsentOptions {
     @Option(
             names = "--allow-restart",
             paramLabel = "NAMESPACE/NAME",
-            description = "Restart this workload even if that deletes emptyDir data or violates a PodDisruptionBudget (PDB).")
+            description =
+                    "Restart this workload even if that deletes emptyDir data or violates a PodDisruptionBudget (PDB).")
     private List<String> restarts = new ArrayList<>();
 
     @Option(

@@ -31,7 +31,8 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
     @Option(
             names = "--to-nodegroup",
             paramLabel = "NAME",
-            description = "The node group that must have capacity for the pods. Without --pin, they may be scheduled on any node group.")
+            description =
+                    "The node group that must have capacity for the pods. Without --pin, they may be scheduled on any node group.")
     private @Nullable String nodegroup;
 
     @Option(
@@ -39,16 +40,22 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
             paramLabel = "KEY=VALUE",
             arity = "0..1",
             fallbackValue = "",
-            description = "Add a nodeSelector for this label of the node group. Without a value, select the node group by name.")
+            description =
+                    "Add a nodeSelector for this label of the node group. Without a value, select the node group by name.")
     private @Nullable String pin;
 
-    @Option(names = "--workload", paramLabel = "NAMESPACE/NAME", description = "Move only these workloads, and keep the profile.")
+    @Option(
+            names = "--workload",
+            paramLabel = "NAMESPACE/NAME",
+            description = "Move only these workloads, and keep the profile.")
     private List<String> workloads = new ArrayList<>();
 
     @Option(names = "--keep-profile", description = "Do not delete the profile.")
     private boolean keepsProfile;
 
-    @Option(names = "--test-dns", description = "After CoreDNS has moved, check that a test pod can resolve a Service name.")
+    @Option(
+            names = "--test-dns",
+            description = "After CoreDNS has moved, check that a test pod can resolve a Service name.")
     private boolean testsDns;
 
     @Option(names = "--undo", description = "Move the workloads back to the Fargate profile.")
@@ -71,7 +78,9 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
         }
         if (nodegroup == null) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, "No node group was named as the destination for the pods.", "Add --to-nodegroup NAME.");
+                    Reason.BAD_USAGE,
+                    "No node group was named as the destination for the pods.",
+                    "Add --to-nodegroup NAME.");
         }
         LeaveFargateOptions exit = new LeaveFargateOptions(
                 name, new MoveDestination(nodegroup, label()), pin != null, workloads, keepsProfile, testsDns);

@@ -38,7 +38,11 @@ final class PlanReplaceNodegroupCommand extends PlanSubcommand {
             description = "The replacement's AMI type. By default, AL2023 replaces Amazon Linux 2.")
     private @Nullable AmiType amiType;
 
-    @Option(names = "--instance-types", paramLabel = "TYPE", split = ",", description = "The replacement's instance types.")
+    @Option(
+            names = "--instance-types",
+            paramLabel = "TYPE",
+            split = ",",
+            description = "The replacement's instance types.")
     private List<String> instanceTypes = new ArrayList<>();
 
     @Option(
@@ -50,7 +54,8 @@ final class PlanReplaceNodegroupCommand extends PlanSubcommand {
     @Option(
             names = "--pin",
             paramLabel = "KEY=VALUE",
-            description = "Change workloads that select the old node group by name to select this label of the node group instead.")
+            description =
+                    "Change workloads that select the old node group by name to select this label of the node group instead.")
     private @Nullable Label pin;
 
     @Mixin

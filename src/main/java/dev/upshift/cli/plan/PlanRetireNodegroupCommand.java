@@ -43,7 +43,9 @@ final class PlanRetireNodegroupCommand extends PlanSubcommand {
     Function<PlanService, SavedPlan> planner() {
         if (pin != null && destination == null) {
             throw new UpshiftException(
-                    Reason.BAD_USAGE, "--pin needs a destination node group that has the label.", "Add --to-nodegroup NAME.");
+                    Reason.BAD_USAGE,
+                    "--pin needs a destination node group that has the label.",
+                    "Add --to-nodegroup NAME.");
         }
         return planning -> planning.retire(
                 requireNonNull(nodegroup), destination == null ? null : new MoveDestination(destination, pin));

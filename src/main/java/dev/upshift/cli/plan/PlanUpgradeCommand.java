@@ -34,25 +34,29 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     @Option(
             names = "--minimal-surge",
             paramLabel = "NAME",
-            description = "Update this node group without extra instances: each node is terminated before its replacement launches.")
+            description =
+                    "Update this node group without extra instances: each node is terminated before its replacement launches.")
     private Set<String> minimalSurge = new TreeSet<>();
 
     @Option(
             names = "--reserve-surge",
             paramLabel = "NAME",
-            description = "Create Capacity Reservations for this node group's extra instances before each update, and cancel them afterwards.")
+            description =
+                    "Create Capacity Reservations for this node group's extra instances before each update, and cancel them afterwards.")
     private Set<String> reserveSurge = new TreeSet<>();
 
     @Option(
             names = "--replace-nodegroup",
             paramLabel = "NAME",
-            description = "Replace this Amazon Linux 2 node group with an equivalent AL2023 node group, before the first upgrade that requires it.")
+            description =
+                    "Replace this Amazon Linux 2 node group with an equivalent AL2023 node group, before the first upgrade that requires it.")
     private Set<String> replace = new TreeSet<>();
 
     @Option(
             names = "--test-node-after",
             paramLabel = "VERSION",
-            description = "With --strategy offline: check that a test node becomes Ready after the upgrade to this version.")
+            description =
+                    "With --strategy offline: check that a test node becomes Ready after the upgrade to this version.")
     private Set<KubeVersion> testAfter = new TreeSet<>();
 
     @Option(
@@ -64,7 +68,8 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     @Option(
             names = "--test-node-type",
             paramLabel = "TYPE",
-            description = "With --strategy offline: the instance type of the test nodes, if the node group's launch template sets the type.")
+            description =
+                    "With --strategy offline: the instance type of the test nodes, if the node group's launch template sets the type.")
     private @Nullable String testType;
 
     private @Nullable UpgradeGoal wanted;

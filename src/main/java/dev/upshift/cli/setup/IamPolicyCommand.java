@@ -44,7 +44,10 @@ public final class IamPolicyCommand extends Subcommand {
             description = "The AWS partition, such as aws-us-gov or aws-cn (default: the Region's partition).")
     private @Nullable String partition;
 
-    @Option(names = "--region", paramLabel = "REGION", description = "The cluster's Region (default: from the AWS profile).")
+    @Option(
+            names = "--region",
+            paramLabel = "REGION",
+            description = "The cluster's Region (default: from the AWS profile).")
     private @Nullable String region;
 
     @Option(
@@ -54,7 +57,9 @@ public final class IamPolicyCommand extends Subcommand {
                     "A node role or add-on role that may be passed to EKS and EC2. By default, every role may be passed.")
     private List<String> passedRoles = new ArrayList<>();
 
-    @Option(names = "--no-secrets", description = "Omit the permission to list Secrets. Upshift then cannot read Helm releases.")
+    @Option(
+            names = "--no-secrets",
+            description = "Omit the permission to list Secrets. Upshift then cannot read Helm releases.")
     private boolean noSecrets;
 
     @Option(names = "--only", paramLabel = "PART", description = "Print only iam or rbac, ready to save or to pipe.")

@@ -15,7 +15,10 @@ public final class ApprovalOptions {
             description = "Skip the confirmation prompt.")
     private boolean yes;
 
-    @Option(names = "--dry-run", description = "Show the steps that would run, and what the gates (safety checks) would find. Changes nothing.")
+    @Option(
+            names = "--dry-run",
+            description =
+                    "Show the steps that would run, and what the gates (safety checks) would find. Changes nothing.")
     private boolean dryRun;
 
     @Option(

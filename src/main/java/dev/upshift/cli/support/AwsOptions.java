@@ -5,7 +5,10 @@ import picocli.CommandLine.Option;
 
 /** The flags that choose the AWS Region and credentials. */
 public final class AwsOptions {
-    @Option(names = "--region", paramLabel = "REGION", description = "The cluster's Region (default: from the AWS profile).")
+    @Option(
+            names = "--region",
+            paramLabel = "REGION",
+            description = "The cluster's Region (default: from the AWS profile).")
     private @Nullable String region;
 
     @Option(names = "--profile", paramLabel = "NAME", description = "The AWS profile.")

@@ -15,7 +15,10 @@ import picocli.CommandLine.Option;
 
 /** The flags that set how far a run goes and how often it polls. */
 public final class ExtentOptions {
-    @Option(names = "--all-stages", description = "Run all stages without pausing. After each control plane upgrade, you can roll back only to the version just before it.")
+    @Option(
+            names = "--all-stages",
+            description =
+                    "Run all stages without pausing. After each control plane upgrade, you can roll back only to the version just before it.")
     private boolean allStages;
 
     @Option(names = "--until", paramLabel = "STEP", description = "Stop once this step is done.")
@@ -24,7 +27,8 @@ public final class ExtentOptions {
     @Option(
             names = "--deadline",
             paramLabel = "TIME",
-            description = "Do not start a step or an outage that would end after this time, such as 04:30, 2027-01-31T04:30:00Z, or 2h.")
+            description =
+                    "Do not start a step or an outage that would end after this time, such as 04:30, 2027-01-31T04:30:00Z, or 2h.")
     private @Nullable Deadline deadline;
 
     @Option(names = "--abandon", description = "Undo the cluster's temporary changes, and abandon its unfinished plan.")
@@ -38,7 +42,10 @@ public final class ExtentOptions {
             description = "Replace the cluster's unfinished plan, or only the one with this id.")
     private @Nullable String supersede;
 
-    @Option(names = "--poll-interval", paramLabel = "DURATION", description = "How often to poll for status (default: 10s).")
+    @Option(
+            names = "--poll-interval",
+            paramLabel = "DURATION",
+            description = "How often to poll for status (default: 10s).")
     private Duration pollInterval = RunOptions.DEFAULT_POLL_INTERVAL;
 
     @Option(

@@ -39,7 +39,10 @@ public final class TargetOptions {
     @Option(names = "--snapshot", paramLabel = "FILE", description = "Use a saved snapshot instead of a cluster.")
     private @Nullable Path snapshot;
 
-    @Option(names = "--sandbox", paramLabel = "DIR", description = "Use a sandbox (a simulated cluster) instead of a cluster.")
+    @Option(
+            names = "--sandbox",
+            paramLabel = "DIR",
+            description = "Use a sandbox (a simulated cluster) instead of a cluster.")
     private @Nullable Path sandbox;
 
     /** The snapshot that {@code --snapshot} names. */

@@ -38,6 +38,9 @@ public record Campaign(KubeVersion to, Fleet fleet, Map<String, Planned> plans) 
                         0,
                         0,
                         0,
-                        new Problem(Reason.BAD_FILE, "The campaign has no entry for this cluster.", "Run 'upshift fleet plan' again.")));
+                        new Problem(
+                                Reason.BAD_FILE,
+                                "The campaign has no entry for this cluster.",
+                                "Run 'upshift fleet plan' again.")));
     }
 }

@@ -32,7 +32,9 @@ public record Symptoms(
             null,
             Stream.of(Source.Type.UPDATES, Source.Type.SCALING_GROUPS, Source.Type.RESERVATIONS)
                     .map(type -> new UnreadableSource(
-                            Source.of(type), "A snapshot does not contain failed updates, instances or Capacity Reservations.", null))
+                            Source.of(type),
+                            "A snapshot does not contain failed updates, instances or Capacity Reservations.",
+                            null))
                     .toList());
 
     public Optional<Update> failureOf(UpdateSubject subject) {

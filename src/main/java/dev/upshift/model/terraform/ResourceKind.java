@@ -5,7 +5,10 @@ import java.util.Arrays;
 /** The types of resource that a cluster cannot lose without harm. */
 public enum ResourceKind {
     CLUSTER("aws_eks_cluster", "cluster", "That deletes the cluster and everything that runs in it."),
-    NODEGROUP("aws_eks_node_group", "node group", "EKS terminates its nodes after five minutes, even if pods still run on them."),
+    NODEGROUP(
+            "aws_eks_node_group",
+            "node group",
+            "EKS terminates its nodes after five minutes, even if pods still run on them."),
     FARGATE_PROFILE("aws_eks_fargate_profile", "Fargate profile", "EKS deletes its pods with it."),
     ADDON("aws_eks_addon", "add-on", "Unless it is preserved, its pods are deleted with it."),
     ROLE(

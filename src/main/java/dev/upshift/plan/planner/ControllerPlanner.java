@@ -134,14 +134,13 @@ public final class ControllerPlanner {
         Components.Range range = installed
                 .component()
                 .rangeOf(to)
-                .orElseThrow(
-                        () -> refusal(
-                                title + " " + asked
-                                        + " is not a release that Upshift knows, so its supported"
-                                        + " Kubernetes versions are unknown.",
-                                "The newest known release is " + Collections.max(controller.newestPatches())
-                                        + ". --to takes the application version, not the chart version."
-                                        + " Add a later release with --catalog."));
+                .orElseThrow(() -> refusal(
+                        title + " " + asked
+                                + " is not a release that Upshift knows, so its supported"
+                                + " Kubernetes versions are unknown.",
+                        "The newest known release is " + Collections.max(controller.newestPatches())
+                                + ". --to takes the application version, not the chart version."
+                                + " Add a later release with --catalog."));
         boolean isAhead = requireNonNull(installed.version()).precedes(to);
         if (isAhead && controller.avoid().containsKey(to)) {
             draft.note(Finding.blocker("controller-release-bad")

@@ -60,13 +60,13 @@ final class Disclosures {
             case AUTO_MODE ->
                 Optional.of(finding.saying(
                         ("AWS replaces the Auto Mode nodes (%d now) after each control plane upgrade,"
-                                + " regardless of the strategy.")
+                                        + " regardless of the strategy.")
                                 .formatted(nodes.size()),
                         "To slow the replacement, set disruption budgets on the NodePools before you apply."));
             case KARPENTER ->
                 Optional.of(finding.saying(
                         ("Karpenter starts to replace the nodes of NodePool %s (%d now) within minutes of"
-                                + " each control plane upgrade, unless their AMI is pinned by ID.")
+                                        + " each control plane upgrade, unless their AMI is pinned by ID.")
                                 .formatted(nodes.set().name(), nodes.size()),
                         "To slow the replacement, set spec.disruption.budgets on the NodePool before you apply."));
             case MANAGED, FARGATE, HYBRID, SELF_MANAGED -> Optional.empty();
@@ -78,7 +78,7 @@ final class Disclosures {
                 .about(ObjectRef.of("Addon", addon.addonName()))
                 .saying(
                         ("EKS does not manage %s, and %s could not be read. If it runs in this cluster,"
-                                + " this plan does not update it.")
+                                        + " this plan does not update it.")
                                 .formatted(addon.addonName(), addon.workload()),
                         "Grant read access to it and plan again, or keep it up to date yourself.");
     }

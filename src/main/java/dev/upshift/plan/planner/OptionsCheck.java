@@ -27,7 +27,8 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
         }
         if (strategy != Strategy.OFFLINE && !options.testNodes().equals(PlanOptions.TestNodes.NONE)) {
             throw usage(
-                    "Only an offline upgrade has test nodes.", "Add --strategy offline, or remove the test node options.");
+                    "Only an offline upgrade has test nodes.",
+                    "Add --strategy offline, or remove the test node options.");
         }
         options.replace().forEach(this::checkReplaceable);
         options.minimalSurge().forEach(this::ownGroup);
@@ -37,7 +38,8 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
 
     private void checkReplaceable(String name) {
         if (strategy == Strategy.OFFLINE) {
-            throw usage("An offline upgrade cannot replace a node group.", "Run 'upshift plan replace-nodegroup' first.");
+            throw usage(
+                    "An offline upgrade cannot replace a node group.", "Run 'upshift plan replace-nodegroup' first.");
         }
         if (!ownGroup(name).amiType().isAmazonLinux2()) {
             throw usage(
@@ -60,7 +62,8 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
         }
         if (survey.configDuringRoll(group).strategy() == UpdateConfig.Strategy.MINIMAL) {
             throw usage(
-                    "Node group " + name + " uses the MINIMAL update strategy, so it has no surge instances to reserve.",
+                    "Node group " + name
+                            + " uses the MINIMAL update strategy, so it has no surge instances to reserve.",
                     "Remove --reserve-surge " + name + ".");
         }
     }
@@ -77,7 +80,9 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
             return;
         }
         if (group == null) {
-            throw usage("--test-node-type needs a node group whose launch template it can copy.", "Add --test-node-group NAME.");
+            throw usage(
+                    "--test-node-type needs a node group whose launch template it can copy.",
+                    "Add --test-node-group NAME.");
         }
         if (group.launchTemplate() == null || !group.instanceTypes().isEmpty()) {
             throw usage(
@@ -98,7 +103,9 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
         Nodegroup group = survey.requireGroup(name);
         Owner owner = survey.ownerOf(group.ref());
         if (owner != Owner.UPSHIFT) {
-            throw usage("Node group " + name + " is managed by " + owner.title() + ", so Upshift does not change it.", "Make the change there.");
+            throw usage(
+                    "Node group " + name + " is managed by " + owner.title() + ", so Upshift does not change it.",
+                    "Make the change there.");
         }
         return group;
     }

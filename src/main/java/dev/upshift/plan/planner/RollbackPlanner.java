@@ -102,16 +102,14 @@ public final class RollbackPlanner {
             long cordonedHere =
                     cordoned.stream().filter(node -> node.isIn(group.name())).count();
             if (cordonedHere > 0) {
-                draft.note(
-                        Finding.info("rollback-cordons")
-                                .about(group.ref())
-                                .saying(
-                                        "Node group %s has %s cordoned."
-                                                .formatted(
-                                                        group.name(),
-                                                        cordonedHere == 1 ? "1 node" : cordonedHere + " nodes"),
-                                        "The rollback uncordons only the nodes that a failed node group"
-                                                + " update left cordoned."));
+                draft.note(Finding.info("rollback-cordons")
+                        .about(group.ref())
+                        .saying(
+                                "Node group %s has %s cordoned."
+                                        .formatted(
+                                                group.name(), cordonedHere == 1 ? "1 node" : cordonedHere + " nodes"),
+                                "The rollback uncordons only the nodes that a failed node group"
+                                        + " update left cordoned."));
             }
         }
     }
@@ -131,11 +129,11 @@ public final class RollbackPlanner {
                 .about(cluster.ref())
                 .saying(
                         ("If infrastructure code such as Terraform says that %s is at %s, its next apply"
-                                + " upgrades the cluster again.")
+                                        + " upgrades the cluster again.")
                                 .formatted(cluster.name(), cluster.version()),
                         ("Set version = \"%s\" in aws_eks_cluster and each aws_eks_node_group (in the EKS"
-                                + " module, kubernetes_version or cluster_version). Set any pinned release_version"
-                                + " and addon_version to the values in this plan.")
+                                        + " module, kubernetes_version or cluster_version). Set any pinned release_version"
+                                        + " and addon_version to the values in this plan.")
                                 .formatted(to));
     }
 }

@@ -102,7 +102,8 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
         if (image.ami() != null && !custom) {
             throw refusal(
                     key,
-                    "names an AMI, but the node group uses an EKS optimized AMI (" + group.amiType() + "), which cannot be changed.",
+                    "names an AMI, but the node group uses an EKS optimized AMI (" + group.amiType()
+                            + "), which cannot be changed.",
                     "Remove the setting, or create a new node group for the custom AMI.");
         }
         Long number = image.launchTemplateVersion();
@@ -118,7 +119,9 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
                     key,
                     named + (custom ? ", which has no AMI" : ", which has an AMI of its own")
                             + ". A node group cannot switch between EKS optimized AMIs and custom AMIs.",
-                    custom ? "Name a launch template version that has the new AMI." : "Name a launch template version without an AMI.");
+                    custom
+                            ? "Name a launch template version that has the new AMI."
+                            : "Name a launch template version without an AMI.");
         }
     }
 

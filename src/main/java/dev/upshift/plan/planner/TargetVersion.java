@@ -32,7 +32,9 @@ final class TargetVersion {
                     choices + " To undo the last control plane upgrade, use 'upshift plan rollback'.");
         }
         if (to.isAfter(present) && !ahead.contains(to)) {
-            throw refusal("EKS does not offer Kubernetes %s, so %s cannot be upgraded to it.".formatted(to, cluster), choices);
+            throw refusal(
+                    "EKS does not offer Kubernetes %s, so %s cannot be upgraded to it.".formatted(to, cluster),
+                    choices);
         }
         boolean level = to.equals(present)
                 && survey.nodes().stream().allMatch(nodes -> nodes.oldest().isAtLeast(to));

@@ -128,9 +128,8 @@ final class UpgradeStages {
         if (pools.of(set)
                 .filter(pool -> pools.drifts(pool) && !pools.canHold(pool))
                 .isPresent()) {
-            return Optional.of(
-                    "Karpenter replaces them automatically after every control plane upgrade, and"
-                            + " Upshift may not change their NodePool disruption budgets.");
+            return Optional.of("Karpenter replaces them automatically after every control plane upgrade, and"
+                    + " Upshift may not change their NodePool disruption budgets.");
         }
         if (version.equals(draft.to())) {
             return Optional.of("The upgrade ends with every node at the control plane's version.");
@@ -144,8 +143,9 @@ final class UpgradeStages {
         if (SkewPolicy.allows(hop, kubelet)) {
             return Optional.empty();
         }
-        return Optional.of(("The control plane upgrade to %s would leave their kubelets %d minor versions behind, which the"
-                + " Kubernetes version skew policy does not allow.")
-                .formatted(hop, kubelet.minorsBehind(hop)));
+        return Optional.of(
+                ("The control plane upgrade to %s would leave their kubelets %d minor versions behind, which the"
+                                + " Kubernetes version skew policy does not allow.")
+                        .formatted(hop, kubelet.minorsBehind(hop)));
     }
 }

@@ -87,13 +87,18 @@ final class AddonRules {
             for (Origin.InstalledAddon installed : addon.during(step)) {
                 Version version = installed.version();
                 if (version == null) {
-                    violations.add(step.id(), addon, "adoption or a manual step before the control plane upgrade", "an unknown version");
+                    violations.add(
+                            step.id(),
+                            addon,
+                            "adoption or a manual step before the control plane upgrade",
+                            "an unknown version");
                 } else if (!fits(name, version, from) || !fits(name, version, to)) {
                     bridge(name, version, from, to)
                             .ifPresent(bridge -> violations.add(
                                     step.id(),
                                     addon,
-                                    "an add-on version that is compatible with both " + from + " and " + to + ", such as " + bridge,
+                                    "an add-on version that is compatible with both " + from + " and " + to
+                                            + ", such as " + bridge,
                                     version));
                 }
             }
@@ -144,7 +149,10 @@ final class AddonRules {
                 // If the add-on's versions could not be read, the plan says so, and confirming the plan accepts that.
                 if (version != null && offered.containsKey(name) && !fits(name, version, cluster)) {
                     violations.add(
-                            step.id(), addon, "an update to an add-on version for " + cluster + " before this step", version);
+                            step.id(),
+                            addon,
+                            "an update to an add-on version for " + cluster + " before this step",
+                            version);
                 }
             }
         });

@@ -54,7 +54,10 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             }
             if (step.action() instanceof Action.SetUpdateConfig change && !ends.contains(step.id())) {
                 violations.add(
-                        step.id(), NodeSet.nodegroup(change.nodegroup()), "a pair of steps that change and restore its update configuration", "none");
+                        step.id(),
+                        NodeSet.nodegroup(change.nodegroup()),
+                        "a pair of steps that change and restore its update configuration",
+                        "none");
             }
         }
     }
@@ -100,7 +103,8 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         Optional<Action.SetUpdateConfig> closing = configChange(bracket.close());
         if (opening.isEmpty() || closing.isEmpty()) {
             StepId end = opening.isEmpty() ? bracket.open() : bracket.close();
-            violations.add(end, "the temporary change's step " + end, "a step that sets an update configuration", "none");
+            violations.add(
+                    end, "the temporary change's step " + end, "a step that sets an update configuration", "none");
             return;
         }
         String group = opening.get().nodegroup();
@@ -131,7 +135,9 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             violations.add(
                     close,
                     NodeSet.nodegroup(group),
-                    "a step that restores " + original.map(UpdateConfig::toString).orElse("an update configuration that the plan recorded"),
+                    "a step that restores "
+                            + original.map(UpdateConfig::toString)
+                                    .orElse("an update configuration that the plan recorded"),
                     closing.to());
         }
     }

@@ -62,7 +62,11 @@ final class Effects {
             boolean managed = addon.atEnd().managed() || step.action() instanceof Action.AdoptAddon;
             addon.write(step, new Origin.InstalledAddon(update.name(), update.version(), managed), violations);
         } else {
-            violations.add(step.id(), write, "something that the cluster has", "no such thing in the cluster state that the plan recorded");
+            violations.add(
+                    step.id(),
+                    write,
+                    "something that the cluster has",
+                    "no such thing in the cluster state that the plan recorded");
         }
     }
 

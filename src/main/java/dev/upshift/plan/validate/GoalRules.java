@@ -73,7 +73,11 @@ record GoalRules(Plan plan, Effects effects, Violations violations) {
         }
         if (plan.operation() != Plan.Operation.UPGRADE) {
             if (!end.equals(plan.origin().version())) {
-                violations.add(null, effects.controlPlane(), "no control plane upgrade outside an upgrade plan", "an upgrade to " + end);
+                violations.add(
+                        null,
+                        effects.controlPlane(),
+                        "no control plane upgrade outside an upgrade plan",
+                        "an upgrade to " + end);
             }
             return;
         }

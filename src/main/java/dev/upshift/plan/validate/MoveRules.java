@@ -54,8 +54,8 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
                 .filter(other -> other.action() instanceof MigrationAction.CreateNodegroup creation
                         && drain.pool().equals(new DrainTarget.Managed(creation.like())))
                 .filter(creation -> !graph.precedes(creation, step))
-                .forEach(creation ->
-                        violations.add(step.id(), drain.pool(), "its replacement to be created before the drain", "no such order"));
+                .forEach(creation -> violations.add(
+                        step.id(), drain.pool(), "its replacement to be created before the drain", "no such order"));
     }
 
     private void checkVersion(Step step, Object nodes, KubeVersion kubelet) {

@@ -51,7 +51,10 @@ record NodegroupRules(Plan plan, Violations violations) {
                 && nodes.compute() != Compute.AUTO_MODE
                 && nodes.compute() != Compute.KARPENTER) {
             violations.add(
-                    step.id(), nodes, "a step that replaces them", "a wait, which works only for Auto Mode and Karpenter");
+                    step.id(),
+                    nodes,
+                    "a step that replaces them",
+                    "a wait, which works only for Auto Mode and Karpenter");
         }
         if (group != null && group.amiType().isAmazonLinux2() && move.version().isAfter(LAST_WITH_AL2)) {
             violations.add(step.id(), nodes, "at most " + LAST_WITH_AL2 + " on Amazon Linux 2", move.version());

@@ -21,13 +21,14 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
         if (!plan.goesOffline()) {
             plan.steps().stream()
                     .filter(OutageRules::belongsToOutage)
-                    .forEach(step -> violations.add(step.id(), "an outage", "the explicit flag --strategy offline", "none"));
+                    .forEach(step ->
+                            violations.add(step.id(), "an outage", "the explicit flag --strategy offline", "none"));
             return;
         }
         plan.origin().kubelets().stream()
                 .filter(set -> set.nodes().compute() != Compute.MANAGED && !isEmptiedForEveryHop(set.nodes()))
-                .forEach(set ->
-                        violations.add(null, set.nodes(), "no instance during a control plane upgrade", "no step that stops them"));
+                .forEach(set -> violations.add(
+                        null, set.nodes(), "no instance during a control plane upgrade", "no step that stops them"));
         plan.origin().nodegroups().forEach(this::checkGroup);
     }
 
@@ -68,7 +69,10 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
         }
         if (sizes.atEnd().min() != group.minSize() || sizes.atEnd().max() != group.maxSize()) {
             violations.add(
-                    null, nodes, "a step that restores the sizes " + group.minSize() + " to " + group.maxSize(), sizes.atEnd());
+                    null,
+                    nodes,
+                    "a step that restores the sizes " + group.minSize() + " to " + group.maxSize(),
+                    sizes.atEnd());
         }
     }
 

@@ -35,7 +35,10 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
         KubeVersion from = effects.controlPlane().before(step);
         if (!to.equals(from.next()) || step.action() instanceof Action.RollBackControlPlane) {
             violations.add(
-                    step.id(), effects.controlPlane(), "a control plane upgrade from " + from + " to " + from.next(), "one to " + to);
+                    step.id(),
+                    effects.controlPlane(),
+                    "a control plane upgrade from " + from + " to " + from.next(),
+                    "one to " + to);
         }
         for (Timeline<KubeVersion> nodes : effects.kubeletsDuring(step)) {
             nodes.during(step).forEach(kubelet -> checkLag(step, nodes, kubelet, to));
@@ -51,7 +54,10 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
     private void checkLag(Step hop, Object thing, KubeVersion version, KubeVersion controlPlane) {
         if (version.minorsBehind(controlPlane) > MOST_MINORS_BEHIND) {
             violations.add(
-                    hop.id(), thing, "at most " + MOST_MINORS_BEHIND + " minor versions behind " + controlPlane, version);
+                    hop.id(),
+                    thing,
+                    "at most " + MOST_MINORS_BEHIND + " minor versions behind " + controlPlane,
+                    version);
         }
     }
 

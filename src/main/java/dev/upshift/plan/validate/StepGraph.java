@@ -37,7 +37,8 @@ final class StepGraph {
             if (position == null) {
                 violations.add(step.id(), "the dependency " + need, "a step of this plan", "none with that id");
             } else if (position >= ancestors.size()) {
-                violations.add(step.id(), "the dependency " + need, "an earlier step", "a cycle or a step out of order");
+                violations.add(
+                        step.id(), "the dependency " + need, "an earlier step", "a cycle or a step out of order");
             } else {
                 found.set(position);
                 found.or(ancestors.get(position));

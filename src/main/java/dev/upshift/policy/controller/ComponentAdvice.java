@@ -153,7 +153,8 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
         String which = version == null ? ", whose version could not be determined," : " " + version;
         return about(UNKNOWN, Severity.WARNING, choice.installed())
                 .saying(
-                        "Whether " + choice.component().title() + which + " supports the Kubernetes versions in the upgrade path is unknown.",
+                        "Whether " + choice.component().title() + which
+                                + " supports the Kubernetes versions in the upgrade path is unknown.",
                         "Look it up in its documentation.");
     }
 

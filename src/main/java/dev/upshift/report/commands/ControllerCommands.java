@@ -24,7 +24,8 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
                             .savedTo("crds.yaml"))
                     .run(script.kubectl("apply", "--server-side", "--force-conflicts", "--filename=crds.yaml"));
         }
-        return script.comment("Run these with $crd set to each of the chart's CRDs that belongs to no Helm release yet:")
+        return script.comment(
+                        "Run these with $crd set to each of the chart's CRDs that belongs to no Helm release yet:")
                 .run(script.kubectl("label", "crd")
                         .shell("\"$crd\"")
                         .words(List.of("--overwrite", "app.kubernetes.io/managed-by=Helm")))

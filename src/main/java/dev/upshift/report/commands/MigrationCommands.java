@@ -59,7 +59,8 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
                                 siting.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : null);
             }
             Optional.ofNullable(siting.unpin()).ifPresent(label -> {
-                script.comment("If " + label + " is in the node affinity, edit the affinity instead of applying this patch.");
+                script.comment(
+                        "If " + label + " is in the node affinity, edit the affinity instead of applying this patch.");
                 template.withObject("/spec/nodeSelector").putNull(label.key());
             });
             Optional.ofNullable(siting.pin())

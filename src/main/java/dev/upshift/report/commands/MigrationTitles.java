@@ -59,7 +59,8 @@ final class MigrationTitles implements MigrationAction.MoveVisitor<String> {
     @Override
     public String setScalingGroup(MigrationAction.SetScalingGroup action) {
         return action.grows()
-                ? "Add an instance of launch template version %d to %s".formatted(action.templateVersion(), action.name())
+                ? "Add an instance of launch template version %d to %s"
+                        .formatted(action.templateVersion(), action.name())
                 : "Set the maximum size of %s to %d".formatted(action.name(), action.maxSize());
     }
 

@@ -79,7 +79,8 @@ record TemporaryChangeCommands(Script script) {
     }
 
     Script reserve(Action.ReserveCapacity action) {
-        script.comment("Set $end to a time " + Durations.roughly(action.lasts()) + " from now, and note each reservation ID:");
+        script.comment(
+                "Set $end to a time " + Durations.roughly(action.lasts()) + " from now, and note each reservation ID:");
         new TreeMap<>(action.countByZone())
                 .forEach((zone, count) -> script.run(script.aws("ec2", "create-capacity-reservation")
                         .option("--instance-type", action.instanceType())

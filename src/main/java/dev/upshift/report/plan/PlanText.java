@@ -118,8 +118,10 @@ public final class PlanText {
     private static String meaning(Strategy strategy) {
         return switch (strategy) {
             case LOCKSTEP -> "nodes are updated after each control plane upgrade";
-            case OFFLINE -> "all nodes are terminated before the first control plane upgrade, and new nodes launch after the last";
-            case SKEW -> "nodes stay up to three minor versions behind the control plane, and are replaced as rarely as possible";
+            case OFFLINE ->
+                "all nodes are terminated before the first control plane upgrade, and new nodes launch after the last";
+            case SKEW ->
+                "nodes stay up to three minor versions behind the control plane, and are replaced as rarely as possible";
         };
     }
 
@@ -238,13 +240,15 @@ public final class PlanText {
 
     static String risk(Consent.Kind kind) {
         return switch (kind) {
-            case FORCE_NODEGROUP -> "EKS deletes this node group's pods even if a PodDisruptionBudget (PDB) forbids it.";
+            case FORCE_NODEGROUP ->
+                "EKS deletes this node group's pods even if a PodDisruptionBudget (PDB) forbids it.";
             case FORCE_INSIGHTS -> "The control plane version changes even if EKS cluster insights report errors.";
             case ACCEPT_LOSS -> "Adopting the add-on discards this setting. The backup keeps a copy.";
             case ALLOW_RESTART -> "The restart may delete emptyDir data or violate a PodDisruptionBudget (PDB).";
             case UNPIN_IMAGE ->
                 "The tag and digest in this component's Helm values are left out, so the chart's own image runs.";
-            case ALLOW_EVICTION -> "The drain permanently deletes this pod, which has no controller, or deletes this workload's emptyDir data.";
+            case ALLOW_EVICTION ->
+                "The drain permanently deletes this pod, which has no controller, or deletes this workload's emptyDir data.";
         };
     }
 }

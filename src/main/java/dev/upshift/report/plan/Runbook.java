@@ -43,8 +43,9 @@ final class Runbook {
 
     private void introduction() {
         Page body = page.section("Running the steps manually")
-                .text("Each step lists commands for bash or zsh that make the same change. They do not take the cluster lock or run"
-                        + " the gates (safety checks), so do not run them while an apply is running.");
+                .text(
+                        "Each step lists commands for bash or zsh that make the same change. They do not take the cluster lock or run"
+                                + " the gates (safety checks), so do not run them while an apply is running.");
         if (plan.target() instanceof Target.SandboxDir) {
             body.text("This plan is for a sandbox: the commands show what a real cluster would need.");
         }
@@ -78,7 +79,8 @@ final class Runbook {
     private static String kubectl(KubeVersion before, KubeVersion after) {
         return before.equals(after)
                 ? "Use kubectl %s, %s or %s.".formatted(after.previous(), after, after.next())
-                : "Use kubectl %s or %s: both work before and after this control plane upgrade.".formatted(before, after);
+                : "Use kubectl %s or %s: both work before and after this control plane upgrade."
+                        .formatted(before, after);
     }
 
     private void step(Step step) {

@@ -19,9 +19,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Over clusters with erratic add-on offerings, which no real account would show. */
+@Tag("slow")
 class PlannerPropertiesTest {
     private static final int CLUSTERS = 400;
 

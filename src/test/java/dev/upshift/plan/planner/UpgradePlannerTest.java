@@ -160,8 +160,10 @@ class UpgradePlannerTest {
         assertThat(step(plan, "1.33/control-plane").endsWayBack())
                 .contains("1.32")
                 .doesNotContain("1.31");
-        assertThat(step(plan, "1.34/control-plane").endsWayBack()).startsWith("A rollback to 1.32 will no longer be possible.");
-        assertThat(step(soonAfter, "1.33/control-plane").endsWayBack()).startsWith("A rollback to 1.31 will no longer be possible.");
+        assertThat(step(plan, "1.34/control-plane").endsWayBack())
+                .startsWith("A rollback to 1.32 will no longer be possible.");
+        assertThat(step(soonAfter, "1.33/control-plane").endsWayBack())
+                .startsWith("A rollback to 1.31 will no longer be possible.");
     }
 
     @Test

@@ -97,7 +97,10 @@ class AddonRulesTest {
 
     @Test
     void aStageMayNotEndUntilItIsMended() {
-        unbridged.then("hop", hop("1.33")).verify().breaks(ADDON_FIT, "verify-1", "an update to an add-on version for 1.33");
+        unbridged
+                .then("hop", hop("1.33"))
+                .verify()
+                .breaks(ADDON_FIT, "verify-1", "an update to an add-on version for 1.33");
     }
 
     @Test

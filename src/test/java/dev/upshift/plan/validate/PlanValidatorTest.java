@@ -58,7 +58,10 @@ class PlanValidatorTest {
 
     @Test
     void aStageHasOneHop() {
-        empty.then("a", hop("1.33")).then("b", hop("1.34")).verify().breaks(STRUCTURE, "b", "at most one control plane upgrade");
+        empty.then("a", hop("1.33"))
+                .then("b", hop("1.34"))
+                .verify()
+                .breaks(STRUCTURE, "b", "at most one control plane upgrade");
     }
 
     @Test
@@ -124,7 +127,9 @@ class PlanValidatorTest {
     @Test
     void anAddonPlanLeavesNodesAndTheControlPlaneAlone() {
         lagging.addonsOnly().isValid();
-        lagging.then("hop", hop("1.33")).verify().breaks(STRUCTURE, null, "no control plane upgrade outside an upgrade");
+        lagging.then("hop", hop("1.33"))
+                .verify()
+                .breaks(STRUCTURE, null, "no control plane upgrade outside an upgrade");
     }
 
     @Test

@@ -33,7 +33,10 @@ class SkewRulesTest {
     @ParameterizedTest
     @ValueSource(strings = {"1.31", "1.32", "1.34"})
     void aHopGoesToTheNextMinorAndNowhereElse(String version) {
-        PlanSketch.from("1.32").then("hop", hop(version)).verify().breaks(SKEW, "hop", "a control plane upgrade from 1.32 to 1.33");
+        PlanSketch.from("1.32")
+                .then("hop", hop(version))
+                .verify()
+                .breaks(SKEW, "hop", "a control plane upgrade from 1.32 to 1.33");
     }
 
     static Stream<NodeSet> everyKindOfNode() {

@@ -18,10 +18,12 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.sandbox.Sandbox;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every known release of Karpenter, from every version that it supports to every later one, under each strategy. */
+@Tag("slow")
 class ControllerRangesTest {
     private static final Catalog CATALOG = Catalog.bundled();
     private static final Components.Component KARPENTER =

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
  * seeds than the quick set. What came about, and every failure, goes to {@code target/fleet-windows.txt}. A seed fixes
  * every choice, but not how far the other clusters have got when a run with {@code --parallel} is cut off.
  */
+@Tag("slow")
 class FleetWindowTest {
     private static final int QUICK_SET = 18;
     private static final Path REPORT = Path.of("target", "fleet-windows.txt");

@@ -58,8 +58,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What stops Karpenter's drift is reported at planning, and ends a wait early if it comes about later. */
 class KarpenterDriftTest {
     private static final KubeVersion NEXT = KubeVersion.parse("1.34");
-    private static final NodePool POOL = pool(Owner.UPSHIFT, true);
-    private static final NodeClass CLASS = nodeClass(null, "al2023@latest");
+    static final NodePool POOL = pool(Owner.UPSHIFT, true);
+    static final NodeClass CLASS = nodeClass(null, "al2023@latest");
 
     @TempDir
     private Path folder;
@@ -85,7 +85,7 @@ class KarpenterDriftTest {
         return POOL.withSize(null, List.of(new NodePool.Limit(resource, limit, 0)));
     }
 
-    private static NodeClass nodeClass(@Nullable String family, String alias) {
+    static NodeClass nodeClass(@Nullable String family, String alias) {
         return new NodeClass(
                 "default",
                 Owner.UPSHIFT,
@@ -95,7 +95,7 @@ class KarpenterDriftTest {
                 false);
     }
 
-    private static ClusterSpec cluster(NodePool pool, NodeClass nodeClass) {
+    static ClusterSpec cluster(NodePool pool, NodeClass nodeClass) {
         return ControllersTest.cluster(
                 "1.33", ControllerSpec.karpenter("1.9.2", "system").with(pool, nodeClass));
     }
@@ -360,44 +360,5 @@ class KarpenterDriftTest {
         assertThat(holds.apply(pool(Owner.ARGO_CD, true))).isEmpty();
         assertThat(holds.apply(pool(Owner.ARGO_CD, true, NodePool.Mark.BUDGETS_NOT_IN_GIT)))
                 .hasSize(2);
-    }
-
-    @Test
-    void aRollbackKeepsACustomFamilyAndLeavesAnEmptyGpuPoolsClassAlone() {
-        NodePool gpus = new NodePool(
-                "gpus",
-                Owner.UPSHIFT,
-                "default",
-                true,
-                true,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                List.of(),
-                null,
-                List.of(NodePool.Mark.ACCELERATORS));
-
-        assertThat(amisInRollback(cluster(POOL, nodeClass("Custom", "al2023@latest"))))
-                .extracting(AmiChoice::family)
-                .containsExactly("Custom", "Custom");
-        assertThat(amisInRollback(ControllersTest.cluster(
-                        "1.33",
-                        ControllerSpec.karpenter("1.9.2", "system")
-                                .with(POOL, CLASS)
-                                .with(gpus, CLASS))))
-                .isEmpty();
-    }
-
-    private List<AmiChoice> amisInRollback(ClusterSpec cluster) {
-        Trial up = trial(cluster);
-        up.finish();
-        return Trial.planning(up.sandbox.ports(), Settings.DEFAULTS)
-                .rollback(null)
-                .plan()
-                .actions(ControllerChange.SetAmis.class)
-                .map(ControllerChange.SetAmis::to)
-                .toList();
     }
 }

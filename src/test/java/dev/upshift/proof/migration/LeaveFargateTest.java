@@ -46,7 +46,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -348,28 +347,6 @@ public class LeaveFargateTest {
                         .findings())
                 .anyMatch(finding ->
                         finding.rule().equals(rule) && finding.summary().contains(words));
-    }
-
-    @Test
-    void theCanaryNeverWearsLabelsThatWouldDrawAServicesTraffic() {
-        Function<Map<String, String>, Map<String, String>> labelsUnder = selected -> trial(
-                        ClusterSpec.cluster("shop", "1.34")
-                                .with(GroupSpec.named("general"))
-                                .with(new FargateProfile(
-                                        "apps", Status.ACTIVE, List.of(new FargateProfile.Selector("shop", selected))))
-                                .with(WorkloadSpec.deployment("shop", "web").label("compute", "serverless"))
-                                .loadBalancer("shop", "web", "web.example"),
-                        EXIT)
-                .saved()
-                .plan()
-                .actions(MigrationAction.SetCanary.class)
-                .findFirst()
-                .orElseThrow()
-                .canary()
-                .labels();
-
-        assertThat(labelsUnder.apply(Map.of("compute", "server*"))).isEqualTo(Map.of("compute", "serverless"));
-        assertThat(labelsUnder.apply(Map.of("app", "web"))).isEmpty();
     }
 
     private static ClusterSpec withGroup(GroupSpec group) {

@@ -87,7 +87,8 @@ public class RetireTest {
 
         assertThat(down).isEmpty();
         assertThat(trial.world.ports().eks().nodegroupNames()).containsExactly("new");
-        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting node group old to minimum size 2 and maximum size 2.");
+        assertThat(trial.messages(Event.Type.CHANGE))
+                .contains("Setting node group old to minimum size 2 and maximum size 2.");
         assertThat(trial.world
                         .ports()
                         .kube()

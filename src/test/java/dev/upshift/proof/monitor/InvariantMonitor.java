@@ -150,6 +150,10 @@ public final class InvariantMonitor {
         if (!run.equals(lockHolder)) {
             report(Kind.NOT_THE_HOLDER, call.name() + " without the lock");
         }
+        // The copies belong to the record on the Lease. How many there are depends on where a run was interrupted.
+        if (call.isTo(BackupPort.class) && call.argument(0, String.class).startsWith("upshift-changes-")) {
+            return call.proceed();
+        }
         Optional<String> change = call.isTo(ComputePort.class) || call.isTo(WorkloadPort.class)
                 ? moves.judge(call)
                 : Optional.of(judge(call));
@@ -254,7 +258,8 @@ public final class InvariantMonitor {
         if (request.force()) {
             requireConsent(Consent.Kind.FORCE_NODEGROUP, request.nodegroup());
         }
-        return rollName(request.nodegroup());
+        return rollName(request.nodegroup())
+                + (restoresAllowed ? " to " + request.version() + " with " + request.launchTemplate() : "");
     }
 
     private String rollName(String group) {
@@ -318,7 +323,10 @@ public final class InvariantMonitor {
         int wanted = budget.minAvailable() != null
                 ? budget.minAvailable().roundedUp(pods)
                 : pods - requireNonNull(budget.maxUnavailable()).roundedUp(pods);
-        if (budget.currentHealthy() >= wanted) {
+        if (restoresAllowed && hasOnlyTestNode()) {
+            // The pods on a test node go with it, as the outage was allowed to make them.
+            budgetsOnceMet.remove(budget.ref());
+        } else if (budget.currentHealthy() >= wanted) {
             budgetsOnceMet.add(budget.ref());
         } else if (budgetsOnceMet.contains(budget.ref())
                 && !outageAllowed

@@ -212,7 +212,8 @@ class ScalingGroupTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting node group old to minimum size 5 and maximum size 5.");
+        assertThat(trial.messages(Event.Type.CHANGE))
+                .contains("Setting node group old to minimum size 5 and maximum size 5.");
     }
 
     @Test
@@ -225,7 +226,8 @@ class ScalingGroupTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(trial.messages(Event.Type.CHANGE)).contains("Setting node group old to minimum size 1 and maximum size 1.");
+        assertThat(trial.messages(Event.Type.CHANGE))
+                .contains("Setting node group old to minimum size 1 and maximum size 1.");
     }
 
     @Test

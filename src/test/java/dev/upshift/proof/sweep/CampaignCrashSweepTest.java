@@ -37,10 +37,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A campaign of three waves, killed before and after each change that it makes to any cluster. */
+@Tag("slow")
 class CampaignCrashSweepTest {
     private static final List<String> WAVES = List.of("dev", "staging", "prod");
     private static final Duration SOAK = Duration.ofHours(1);

@@ -23,12 +23,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The {@link CrashSweep} over every action about controllers and Karpenter's nodes. */
+@Tag("slow")
 class ControllerCrashSweepTest {
     private static final Timings SHORT = Timings.BRISK.with(Timing.RETRY, Duration.ofSeconds(2));
 

@@ -30,12 +30,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The {@link CrashSweep} over upgrades and rollbacks. */
+@Tag("slow")
 class CrashSweepTest {
     private static final String AMI = "ami-0133";
 

@@ -28,12 +28,14 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each fault, from each step on, under each strategy. */
+@Tag("slow")
 class FaultSweepTest {
     /** What the doctor must say if the fault fails a step. The other faults may only interrupt a run. */
     private static final Map<Fault, String> DIAGNOSES = Map.of(

@@ -27,10 +27,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The {@link CrashSweep} over every action that moves pods. */
+@Tag("slow")
 class MoveCrashSweepTest {
     private static final Timings SHORT = Timings.BRISK
             .with(Timing.RETRY, Duration.ofSeconds(2))

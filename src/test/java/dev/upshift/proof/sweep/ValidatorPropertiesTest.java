@@ -18,8 +18,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.statistics.Statistics;
 
+@Tag("slow")
 class ValidatorPropertiesTest {
     @Provide
     Arbitrary<GeneratedCluster> scenarios() {

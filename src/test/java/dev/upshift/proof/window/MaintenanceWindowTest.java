@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDirFactory;
  * Plays untidy maintenance windows through the command line. {@code -Dupshift.seeds=1-2000} plays other seeds than the
  * quick set, and {@code -Dupshift.seeds=17} plays one. The counts of what came about go to {@code target/windows.txt}.
  */
+@Tag("slow")
 class MaintenanceWindowTest {
     private static final int QUICK_SET = 80;
     private static final int FAILURES_IN_FULL = 3;

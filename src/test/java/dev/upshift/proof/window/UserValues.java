@@ -2,6 +2,7 @@ package dev.upshift.proof.window;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Inventory;
@@ -126,7 +127,10 @@ public final class UserValues {
         Ports ports = sandbox.ports();
         Map<Setting, Object> values = new LinkedHashMap<>();
         for (Nodegroup group : new ActualCluster(ports).groups()) {
-            values.put(new Setting(Field.SIZES, group.name()), group.scaling());
+            // EKS itself scales a group to zero as it deletes it.
+            if (group.status() != Status.DELETING) {
+                values.put(new Setting(Field.SIZES, group.name()), group.scaling());
+            }
             values.put(new Setting(Field.UPDATE_CONFIG, group.name()), group.updateConfig());
             values.put(new Setting(Field.LAUNCH_TEMPLATE, group.name()), String.valueOf(group.launchTemplate()));
         }

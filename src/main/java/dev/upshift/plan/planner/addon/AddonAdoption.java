@@ -38,7 +38,7 @@ record AddonAdoption(AddonInstall install, Draft draft) {
                     .about(ref())
                     .saying(
                             ("The self-managed %s runs %s. EKS offers no add-on version at least as new"
-                                    + " for Kubernetes %s, so it cannot become an EKS add-on.")
+                                            + " for Kubernetes %s, so it cannot become an EKS add-on.")
                                     .formatted(name(), install.image(), cluster),
                             "Run a version that EKS offers, or wait until EKS offers this one."));
         }
@@ -76,7 +76,9 @@ record AddonAdoption(AddonInstall install, Draft draft) {
                 .formatted(
                         name(),
                         build.version(),
-                        install.image().version().isPresent() ? "the add-on version nearest to its image" : "the EKS default version",
+                        install.image().version().isPresent()
+                                ? "the add-on version nearest to its image"
+                                : "the EKS default version",
                         carry.isEmpty() ? "" : " Copies " + carried + " into its configuration values.");
     }
 

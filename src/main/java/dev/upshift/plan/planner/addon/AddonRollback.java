@@ -111,7 +111,7 @@ public final class AddonRollback {
                     .about(addon.ref())
                     .saying(
                             ("kube-proxy must be rolled back before the control plane, but EKS offers no"
-                                    + " version of it for both %s and %s.")
+                                            + " version of it for both %s and %s.")
                                     .formatted(present(), draft.to()),
                             "Set the image of its DaemonSet to a version for " + draft.to()
                                     + " yourself, as a self-managed add-on. Then plan again."));
@@ -120,8 +120,8 @@ public final class AddonRollback {
                     .about(addon.ref())
                     .saying(
                             ("No version of add-on %s is compatible with both %s and %s, so it is rolled"
-                                    + " back after the control plane. EKS cluster insights may block the rollback"
-                                    + " for that reason.")
+                                            + " back after the control plane. EKS cluster insights may block the rollback"
+                                            + " for that reason.")
                                     .formatted(addon.name(), present(), draft.to()),
                             "If they do, plan again with --force-insights " + draft.to() + "."));
         }

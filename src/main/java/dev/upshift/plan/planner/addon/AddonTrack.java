@@ -134,9 +134,11 @@ final class AddonTrack {
             draft.note(Finding.info("kube-proxy-waits")
                     .about(addon.ref())
                     .saying(
-                            "kube-proxy stays at " + version + ", because it is updated after the nodes, and some nodes are older than " + cluster
-                                    + ".",
-                            "Update the nodes with 'upshift plan upgrade --to " + cluster + "', or pin an add-on version."));
+                            "kube-proxy stays at " + version
+                                    + ", because it is updated after the nodes, and some nodes are older than "
+                                    + cluster + ".",
+                            "Update the nodes with 'upshift plan upgrade --to " + cluster
+                                    + "', or pin an add-on version."));
         }
         return tasks;
     }
@@ -155,8 +157,8 @@ final class AddonTrack {
     }
 
     private List<Task> moveTo(AddonVersionChoice.Pick pick, KubeVersion cluster, KubeVersion stage) {
-        String onTheWay =
-                "because it is updated one minor version at a time until it reaches " + pick.build().version();
+        String onTheWay = "because it is updated one minor version at a time until it reaches "
+                + pick.build().version();
         List<Task> tasks = new ArrayList<>();
         for (AddonVersion build : choice.stepsTo(pick.build(), version, cluster)) {
             if (version != null) {
@@ -179,7 +181,7 @@ final class AddonTrack {
                             .about(addon.ref())
                             .saying(
                                     ("Version %s of add-on %s requires configuration values, and its"
-                                            + " update fails without them.")
+                                                    + " update fails without them.")
                                             .formatted(build.version(), addon.name()),
                                     "Compare the add-on's values with the schema from 'aws eks describe-addon-configuration'."));
         }
@@ -207,7 +209,10 @@ final class AddonTrack {
                 .saying(
                         "EKS offers no version of add-on %s%s that is compatible with Kubernetes %s%s."
                                 .formatted(
-                                        addon.name(), from, cluster, choice.isPinned() ? " on the way to its pinned version" : ""),
+                                        addon.name(),
+                                        from,
+                                        cluster,
+                                        choice.isPinned() ? " on the way to its pinned version" : ""),
                         choice.isPinned()
                                 ? "Pin a later version, or remove the pin."
                                 : AddonFindings.waitFor(addon.name(), cluster)));

@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 
 /** Inspects CoreDNS Corefiles for the planner. */
 final class Corefiles {
-    static final String READY_FAULT = "lacks the ready plugin, without which the pods of the EKS add-on never become Ready";
+    static final String READY_FAULT =
+            "lacks the ready plugin, without which the pods of the EKS add-on never become Ready";
 
     private static final String PATH = "corefile";
     private static final Pattern READY = Pattern.compile("^[ \\t]*ready(\\s|$)", Pattern.MULTILINE);

@@ -89,7 +89,9 @@ public final class ComponentTrack {
 
     /** Where no release supports both sides of a control plane upgrade, the component follows it. */
     List<Task> follow(KubeVersion cluster) {
-        String reason = installed.component().isTooOld(version, cluster) ? tooOldFor(cluster) : "The release file pins this version.";
+        String reason = installed.component().isTooOld(version, cluster)
+                ? tooOldFor(cluster)
+                : "The release file pins this version.";
         return install(choice.after(version, cluster), cluster, reason);
     }
 

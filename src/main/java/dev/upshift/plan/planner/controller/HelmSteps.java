@@ -232,8 +232,8 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                                 "The CRDs of %s belong to %s, whose chart is %s and not %s."
                                         .formatted(
                                                 installed.component().title(), release, revision.chart(), own.name()),
-                                "Upgrade it with the tool that installed it, and name that tool as the owner of " + installed.object()
-                                        + " in the settings.")));
+                                "Upgrade it with the tool that installed it, and name that tool as the owner of "
+                                        + installed.object() + " in the settings.")));
         return new ControllerChange.UpgradeCrds(installed.id(), own, release, crdGroups());
     }
 

@@ -39,16 +39,15 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
                 long nodes = draft.survey().snapshot().kubernetes().nodes().stream()
                         .filter(node -> node.compute() == Compute.KARPENTER)
                         .count();
-                draft.note(
-                        Finding.warning("controller-replaces-nodes")
-                                .about(installed.object())
-                                .keyedBy(release)
-                                .saying(
-                                        release + " may replace all of Karpenter's nodes (" + nodes + " now). "
-                                                + minor.replacesNodes(),
-                                        "The NodePool disruption budgets limit how fast that happens."
-                                                + " Where the plan pauses drift for a NodePool, its nodes are not"
-                                                + " replaced until their planned update."));
+                draft.note(Finding.warning("controller-replaces-nodes")
+                        .about(installed.object())
+                        .keyedBy(release)
+                        .saying(
+                                release + " may replace all of Karpenter's nodes (" + nodes + " now). "
+                                        + minor.replacesNodes(),
+                                "The NodePool disruption budgets limit how fast that happens."
+                                        + " Where the plan pauses drift for a NodePool, its nodes are not"
+                                        + " replaced until their planned update."));
             }
             minor.notes().forEach(note -> draft.note(judge(release, note)));
             if (!minor.iam().isEmpty()) {

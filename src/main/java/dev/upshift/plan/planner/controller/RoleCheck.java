@@ -73,7 +73,8 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
                 .about(installed.object())
                 .keyedBy(release)
                 .saying(
-                        "Upshift could not check whether the IAM role of " + installed.object() + " has the permissions that " + release + " needs.",
+                        "Upshift could not check whether the IAM role of " + installed.object()
+                                + " has the permissions that " + release + " needs.",
                         "Before you apply the plan, make sure that the role has " + statement(actions) + "."));
     }
 

@@ -24,8 +24,8 @@ public final class ControlPlaneUpgrades {
     public static Task to(KubeVersion hop, Draft draft) {
         Cluster cluster = draft.survey().snapshot().cluster();
         Owner owner = draft.survey().ownerOf(cluster.ref());
-        String why =
-                "Upgrades the control plane from %s to %s. EKS upgrades one minor version at a time.".formatted(hop.previous(), hop);
+        String why = "Upgrades the control plane from %s to %s. EKS upgrades one minor version at a time."
+                .formatted(hop.previous(), hop);
         Map<String, String> variables =
                 TerraformVariableMapper.of(draft.survey()).ofCluster(hop);
         Action action;
@@ -50,7 +50,7 @@ public final class ControlPlaneUpgrades {
                 || RollbackWindow.openUntil(survey.snapshot()).isPresent();
         return (endsAnother ? "A rollback to " + from.previous() + " will no longer be possible. " : "")
                 + ("The upgrade cannot be stopped. EKS can roll it back to %s for %d days, or until the"
-                + " next control plane upgrade.")
+                                + " next control plane upgrade.")
                         .formatted(from, RollbackWindow.LENGTH.toDays());
     }
 

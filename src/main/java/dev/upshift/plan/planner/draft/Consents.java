@@ -36,7 +36,9 @@ public final class Consents {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
                         consent + " names no " + subjectOf(consent.kind()) + ", so it would have no effect.",
-                        names.isEmpty() ? "Remove the option." : "Remove the option, or name one of: " + Prose.some(names) + ".");
+                        names.isEmpty()
+                                ? "Remove the option."
+                                : "Remove the option, or name one of: " + Prose.some(names) + ".");
             }
         }
     }

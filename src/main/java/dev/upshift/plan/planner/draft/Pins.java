@@ -71,7 +71,8 @@ public record Pins(Release release) {
         if (!ahead.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    snapshot.cluster().name() + " runs newer versions than the release file, and an upgrade never downgrades anything.",
+                    snapshot.cluster().name()
+                            + " runs newer versions than the release file, and an upgrade never downgrades anything.",
                     "Fix each blocker, then plan again.",
                     ahead));
         }

@@ -51,7 +51,9 @@ public record Restart(int down, int atOnce, List<String> emptyDirs, List<ObjectR
     public String describe(int pods) {
         String availability = down == 0
                 ? "; each new pod is Ready before an old one is terminated."
-                : down < pods ? ", with up to " + down + " down at a time." : "; the workload is unavailable meanwhile.";
+                : down < pods
+                        ? ", with up to " + down + " down at a time."
+                        : "; the workload is unavailable meanwhile.";
         return "Replaces " + Prose.count(pods, "pod") + availability
                 + (overrun.isEmpty() ? "" : " That is more than " + Prose.all(overrun) + " would allow.")
                 + (emptyDirs.isEmpty() ? "" : " Deletes the emptyDir data in " + Prose.all(emptyDirs) + ".");

@@ -42,7 +42,7 @@ final class TerraformNotes {
                         .about(cluster.ref())
                         .saying(
                                 ("Terraform seems to manage %s (%s), but the settings have no terraform"
-                                        + " section, so the next terraform apply would undo this plan.")
+                                                + " section, so the next terraform apply would undo this plan.")
                                         .formatted(cluster.name(), sign),
                                 "Once the plan is applied, set in Terraform's code: " + String.join("; ", values)
                                         + "."));

@@ -30,14 +30,13 @@ final class BootChanges {
         }
         Integer hopLimit = detail == null ? null : detail.hopLimit();
         if (otherSystem && next.amiType().family().equals("AL2023") && hopLimit == null) {
-            found.add(
-                    Finding.warning("metadata-hop-limit")
-                            .about(old.ref())
-                            .saying(
-                                    "AL2023 nodes may get a metadata hop limit of 1, which cuts pods off from the node's credentials, Region and VPC.",
-                                    "Give each pod that uses the node's IAM role a role of its own, and"
-                                            + " set the Region and VPC ID on the load balancer controller. Or set"
-                                            + " HttpPutResponseHopLimit to 2 in a launch template."));
+            found.add(Finding.warning("metadata-hop-limit")
+                    .about(old.ref())
+                    .saying(
+                            "AL2023 nodes may get a metadata hop limit of 1, which cuts pods off from the node's credentials, Region and VPC.",
+                            "Give each pod that uses the node's IAM role a role of its own, and"
+                                    + " set the Region and VPC ID on the load balancer controller. Or set"
+                                    + " HttpPutResponseHopLimit to 2 in a launch template."));
         }
         Optional<String> architecture = next.amiType().architecture();
         if (architecture.isPresent()
@@ -70,9 +69,8 @@ final class BootChanges {
         TemplateDetail.UserData kind = detail.userData();
         String whose = "The user data of version %d of launch template %s"
                 .formatted(detail.template().version(), detail.template().id());
-        String way =
-                " Upshift does not convert user data. Create a new launch template version, and name it"
-                        + " with 'upshift plan replace-nodegroup --launch-template-version N'.";
+        String way = " Upshift does not convert user data. Create a new launch template version, and name it"
+                + " with 'upshift plan replace-nodegroup --launch-template-version N'.";
         if (kind != TemplateDetail.UserData.NONE && system.isBottlerocket() != (kind == TemplateDetail.UserData.TOML)) {
             return Optional.of(Finding.blocker(USER_DATA)
                     .about(old.ref())
@@ -91,12 +89,11 @@ final class BootChanges {
         }
         return kind != TemplateDetail.UserData.SCRIPT
                 ? Optional.empty()
-                : Optional.of(
-                        Finding.warning(USER_DATA)
-                                .about(old.ref())
-                                .saying(
-                                        whose + " has scripts, which were not written for " + system + ".",
-                                        "Check the packages and paths that they use. If the new nodes do"
-                                                + " not become Ready, no pod is moved."));
+                : Optional.of(Finding.warning(USER_DATA)
+                        .about(old.ref())
+                        .saying(
+                                whose + " has scripts, which were not written for " + system + ".",
+                                "Check the packages and paths that they use. If the new nodes do"
+                                        + " not become Ready, no pod is moved."));
     }
 }

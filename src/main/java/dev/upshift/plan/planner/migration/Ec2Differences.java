@@ -22,24 +22,25 @@ public final class Ec2Differences {
 
     public static List<Finding> of(Draft draft, Nodegroup group, List<PodTemplateOwner> moving) {
         ClusterIndex survey = draft.survey();
-        List<Finding> found = new ArrayList<>(List.of(
-                Finding.warning("ec2-security-groups")
-                        .about(group.ref())
-                        .saying(
-                                "On Fargate, pods have the cluster security group or those of a"
-                                        + " SecurityGroupPolicy. On EC2, they have their node's security groups.",
-                                "Check that databases and other peers allow traffic from the security"
-                                        + " groups of node group "
-                                        + group.name()
-                                        + ". A SecurityGroupPolicy needs ENABLE_POD_ENI on the VPC CNI."),
-                Finding.warning("ec2-credentials")
-                        .about(group.ref())
-                        .saying(
-                                "On EC2, images are pulled with the node IAM role instead of the pod"
-                                        + " execution role, and a pod with no IAM role of its own may get the"
-                                        + " node's role.",
-                                "Let the role of node group " + group.name()
-                                        + " pull from your registries. IAM roles for service accounts work as before.")));
+        List<Finding> found = new ArrayList<>(
+                List.of(
+                        Finding.warning("ec2-security-groups")
+                                .about(group.ref())
+                                .saying(
+                                        "On Fargate, pods have the cluster security group or those of a"
+                                                + " SecurityGroupPolicy. On EC2, they have their node's security groups.",
+                                        "Check that databases and other peers allow traffic from the security"
+                                                + " groups of node group "
+                                                + group.name()
+                                                + ". A SecurityGroupPolicy needs ENABLE_POD_ENI on the VPC CNI."),
+                        Finding.warning("ec2-credentials")
+                                .about(group.ref())
+                                .saying(
+                                        "On EC2, images are pulled with the node IAM role instead of the pod"
+                                                + " execution role, and a pod with no IAM role of its own may get the"
+                                                + " node's role.",
+                                        "Let the role of node group " + group.name()
+                                                + " pull from your registries. IAM roles for service accounts work as before.")));
         if (survey.surroundings().fargateLogging()) {
             found.add(Finding.warning("fargate-log-router")
                     .about(ObjectRef.of("ConfigMap", "aws-observability", "aws-logging"))

@@ -71,16 +71,13 @@ public final class NodegroupReplacement {
                         new Attachments(survey.snapshot().cluster(), settings).carriedOver(successor.name()))
                 .ifPresent(draft::note);
         checkSubnets(successor);
-        String why =
-                ("Creates node group %s with the subnets, role, labels, taints, tags and sizes of %s, on"
+        String why = ("Creates node group %s with the subnets, role, labels, taints, tags and sizes of %s, on"
                         + " %s%s, and waits for its nodes.")
-                        .formatted(
-                                successor.name(),
-                                old.name(),
-                                amiType,
-                                successor.instanceTypes().isEmpty()
-                                        ? ""
-                                        : " and " + Prose.all(successor.instanceTypes()));
+                .formatted(
+                        successor.name(),
+                        old.name(),
+                        amiType,
+                        successor.instanceTypes().isEmpty() ? "" : " and " + Prose.all(successor.instanceTypes()));
         stage.inTurn(List.of(TaskChain.of(
                 new Task("nodegroup/" + successor.name() + "/create", creation, Estimates.SCALE_UP, why))));
         new NodegroupRetirement(draft, old, destination, successor).write(stage);
@@ -104,7 +101,8 @@ public final class NodegroupReplacement {
         Owner owner = survey.ownerOf(old.ref());
         if (owner != Owner.UPSHIFT) {
             throw usage(
-                    "Node group " + old.name() + " is managed by " + owner.title() + ", so Upshift cannot create its replacement.",
+                    "Node group " + old.name() + " is managed by " + owner.title()
+                            + ", so Upshift cannot create its replacement.",
                     "Add the new node group there, then use 'upshift plan retire-nodegroup'.");
         }
         if (!AMI_TYPE.matcher(amiType.name()).matches()) {
@@ -149,7 +147,7 @@ public final class NodegroupReplacement {
             throw usage(
                     "Node group " + name + " already exists.",
                     ("Choose another --name for the replacement node group. If the existing one is the"
-                            + " replacement, run: upshift plan retire-nodegroup --nodegroup %s --to-nodegroup %s")
+                                    + " replacement, run: upshift plan retire-nodegroup --nodegroup %s --to-nodegroup %s")
                             .formatted(old.name(), name));
         }
         return name;

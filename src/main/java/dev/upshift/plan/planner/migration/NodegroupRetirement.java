@@ -105,13 +105,12 @@ public record NodegroupRetirement(
     private List<TaskChain> repin(PodTemplateOwner workload, Label label, WorkloadMoves moves) {
         String pinned = workload.ref() + " is pinned to node group " + group.name() + " by " + label + ".";
         if (destination == null) {
-            draft.note(
-                    Finding.blocker(PINNED)
-                            .about(workload.ref())
-                            .saying(
-                                    pinned,
-                                    "Use --to-nodegroup NAME to pin it to another node group, preferably"
-                                            + " with --pin KEY=VALUE and a label of your own."));
+            draft.note(Finding.blocker(PINNED)
+                    .about(workload.ref())
+                    .saying(
+                            pinned,
+                            "Use --to-nodegroup NAME to pin it to another node group, preferably"
+                                    + " with --pin KEY=VALUE and a label of your own."));
             return List.of();
         }
         destination.advice().ifPresent(draft::note);

@@ -61,15 +61,14 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                 .sorted()
                 .toList();
         int atOnce = survey.settings().run().limit(Limit.DRAINS);
-        String why =
-                ("Drains %s, %d at a time. Removes each node from its load balancers, evicts its pods,"
+        String why = ("Drains %s, %d at a time. Removes each node from its load balancers, evicts its pods,"
                         + " and waits until their replacements are Ready.%s")
-                        .formatted(
-                                Prose.count(nodes, "node"),
-                                atOnce,
-                                pool instanceof DrainTarget.Outdated
-                                        ? " Each node is then terminated, and Auto Scaling launches its replacement."
-                                        : "");
+                .formatted(
+                        Prose.count(nodes, "node"),
+                        atOnce,
+                        pool instanceof DrainTarget.Outdated
+                                ? " Each node is then terminated, and Auto Scaling launches its replacement."
+                                : "");
         TaskChain chain = TaskChain.of(new Task(
                         name + "/drain",
                         new MigrationAction.DrainNodes(pool, losses, tenants, completes),
@@ -78,7 +77,8 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                 .disrupting("Evicts " + Prose.count(pods.size(), "pod") + ", respecting PodDisruptionBudgets."
                         + (losses.isEmpty()
                                 ? ""
-                                : " As you accepted, " + Prose.some(losses) + " will lose data or will not be recreated.")));
+                                : " As you accepted, " + Prose.some(losses)
+                                        + " will lose data or will not be recreated.")));
         for (ObjectRef tenant : tenants) {
             Workload alone =
                     survey.workload(tenant).filter(this::needsAnotherPace).orElse(null);

@@ -75,7 +75,8 @@ final class FargateRestarts {
         if (draft.consents().grants(consent) || restart.hazards().isEmpty()) {
             return new Choice(new Action.RestartWorkload(ref, move.to()), "Only a new pod gets a new kubelet.");
         }
-        String harm = restart.emptyDirs().isEmpty() ? "would exceed a PodDisruptionBudget" : "would delete emptyDir data";
+        String harm =
+                restart.emptyDirs().isEmpty() ? "would exceed a PodDisruptionBudget" : "would delete emptyDir data";
         return byHand(
                 move,
                 "A restart " + harm + ", so you must restart it yourself, unless you plan with " + consent + ".",

@@ -67,8 +67,8 @@ public final class NodeImages {
                             "Node group %s runs Amazon Linux 2 (%s), for which EKS has no AMI after %s."
                                     .formatted(group.name(), group.amiType(), last),
                             ("A node group's AMI type cannot be changed. Add --replace-nodegroup %s to"
-                                    + " have this plan replace it with an equivalent AL2023 node group, or first"
-                                    + " use 'upshift plan replace-nodegroup'.")
+                                            + " have this plan replace it with an equivalent AL2023 node group, or first"
+                                            + " use 'upshift plan replace-nodegroup'.")
                                     .formatted(group.name())));
             return null;
         }
@@ -115,7 +115,7 @@ public final class NodeImages {
                     .keyedBy(version.toString())
                     .saying(
                             ("The settings update node group %s to %s with %s, the AMI that it already"
-                                    + " has by then, so its kubelet version would not change.")
+                                            + " has by then, so its kubelet version would not change.")
                                     .formatted(group.name(), version, ami),
                             "Name an AMI with kubelet %s under nodegroups.%s.images."
                                     .formatted(version, group.name())));

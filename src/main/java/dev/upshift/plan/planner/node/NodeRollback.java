@@ -95,23 +95,22 @@ public final class NodeRollback {
         }
         Optional<AmiChoice> older = olderAmisOf(nodeClass.amis());
         String name = "karpenter/class/" + nodeClass.name();
-        older.ifPresent(
-                amis -> olderAmis.put(
-                        name,
-                        new TemporaryChangeDraft(
-                                new Task(
-                                        name + "/pin",
-                                        new ControllerChange.SetAmis(nodeClass.name(), amis),
-                                        Estimates.PATCH,
-                                        "The AMI alias follows the control plane version, so it is"
-                                                + " temporarily replaced with the newest AMIs for "
-                                                + draft.to() + ". Karpenter then replaces the drifted nodes."),
-                                new Task(
-                                        name + "/restore",
-                                        new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()),
-                                        Estimates.DELETION,
-                                        "Restores the AMI alias, after Karpenter has had time to detect"
-                                                + " the control plane's version."))));
+        older.ifPresent(amis -> olderAmis.put(
+                name,
+                new TemporaryChangeDraft(
+                        new Task(
+                                name + "/pin",
+                                new ControllerChange.SetAmis(nodeClass.name(), amis),
+                                Estimates.PATCH,
+                                "The AMI alias follows the control plane version, so it is"
+                                        + " temporarily replaced with the newest AMIs for "
+                                        + draft.to() + ". Karpenter then replaces the drifted nodes."),
+                        new Task(
+                                name + "/restore",
+                                new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()),
+                                Estimates.DELETION,
+                                "Restores the AMI alias, after Karpenter has had time to detect"
+                                        + " the control plane's version."))));
         return older.isPresent();
     }
 
@@ -160,10 +159,13 @@ public final class NodeRollback {
         Workload workload = draft.survey().workload(ref).orElse(null);
         Owner owner = workload == null ? Owner.OPERATOR : draft.survey().ownerOf(workload);
         if (workload == null || owner != Owner.UPSHIFT) {
-            List<String> edit = List.of("Terminate the pods of " + ref + ", and let none start until the control plane is at "
-                    + draft.to() + ".");
+            List<String> edit = List.of("Terminate the pods of " + ref
+                    + ", and let none start until the control plane is at " + draft.to() + ".");
             handoffs.add(TaskChain.of(new Task(
-                    name, move.handoff(owner, edit), Estimates.PATCH, "Fargate pods cannot be rolled back. " + REASON)));
+                    name,
+                    move.handoff(owner, edit),
+                    Estimates.PATCH,
+                    "Fargate pods cannot be rolled back. " + REASON)));
             return;
         }
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, ref.path());
@@ -172,7 +174,7 @@ public final class NodeRollback {
                     .about(ref)
                     .saying(
                             ("%s runs on Fargate at %s. Its pods cannot be rolled back, so it must be"
-                                    + " stopped during the control plane rollback.")
+                                            + " stopped during the control plane rollback.")
                                     .formatted(ref, move.from()),
                             "Accept that with " + consent + ", or move it to EC2 first."));
         }
@@ -182,7 +184,8 @@ public final class NodeRollback {
                                 new Action.ScaleWorkload(ref, 0),
                                 Estimates.PATCH,
                                 "Fargate pods cannot be rolled back. " + REASON)
-                        .disrupting("The workload is down until the control plane has been rolled back." + move.losses()),
+                        .disrupting(
+                                "The workload is down until the control plane has been rolled back." + move.losses()),
                 new Task(
                         name + "/start",
                         new Action.ScaleWorkload(ref, workload.replicas().desired()),
@@ -195,7 +198,7 @@ public final class NodeRollback {
                 .about(nodes.set().ref())
                 .saying(
                         ("AWS rolls back the Auto Mode nodes (%d now) before the control plane. It"
-                                + " respects their disruption budgets, and gives up after 12 hours.")
+                                        + " respects their disruption budgets, and gives up after 12 hours.")
                                 .formatted(nodes.size()),
                         "Before you apply, remove any NodePool disruption budget of 0 for drift, and any"
                                 + " karpenter.sh/do-not-disrupt annotation.");

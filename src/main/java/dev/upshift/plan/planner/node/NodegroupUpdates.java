@@ -54,8 +54,9 @@ final class NodegroupUpdates {
         NodeImage chosen = image.orElse(new NodeImage.EksRelease(null, null));
         Action action = new Action.RollNodegroup(
                 group.name(), move.to(), variables.isEmpty() ? chosen : means.asSet(group, chosen), force);
-        String remark =
-                goesAheadOfTerraform ? " It shares its Terraform variable with the cluster, so Upshift calls the EKS API directly." : "";
+        String remark = goesAheadOfTerraform
+                ? " It shares its Terraform variable with the cluster, so Upshift calls the EKS API directly."
+                : "";
         Task roll = task(group, move, action, remark, force).through(variables);
         UpdateConfig during = survey.configDuringRoll(group);
         TaskChain chain = TaskChain.of(roll);
@@ -101,9 +102,12 @@ final class NodegroupUpdates {
                 ? "; each node is terminated before its replacement starts."
                 : ", with up to " + Prose.count(survey.surgeOf(group), "extra instance") + ".";
         int pods = move.nodes().pods().size();
-        String evictions =
-                pods == 0 ? "" : " Evicts " + Prose.count(pods, "pod") + (force ? "." : ", respecting PodDisruptionBudgets.");
-        String forced = force ? " Forced, as you asked: pods that a PodDisruptionBudget blocks for 15 minutes are deleted." : "";
+        String evictions = pods == 0
+                ? ""
+                : " Evicts " + Prose.count(pods, "pod") + (force ? "." : ", respecting PodDisruptionBudgets.");
+        String forced = force
+                ? " Forced, as you asked: pods that a PodDisruptionBudget blocks for 15 minutes are deleted."
+                : "";
         return "Replaces " + Prose.count(size, "node") + pace + capacity + evictions + forced + move.losses();
     }
 
@@ -112,7 +116,8 @@ final class NodegroupUpdates {
             draft.note(Finding.blocker("update-strategy-unknown")
                     .about(group.ref())
                     .saying(
-                            "Node group " + group.name() + " has an update strategy that this Upshift version does not know, so Upshift"
+                            "Node group " + group.name()
+                                    + " has an update strategy that this Upshift version does not know, so Upshift"
                                     + " could not restore its update configuration.",
                             "Remove nodegroups." + group.name() + ".maxUnavailable from the settings."));
         }
@@ -121,7 +126,8 @@ final class NodegroupUpdates {
                 new Action.SetUpdateConfig(group.name(), during),
                 Estimates.CONFIG_UPDATE,
                 during.strategy() == group.updateConfig().strategy()
-                        ? "The settings ask for maxUnavailable " + during.maxUnavailable() + " during this node group update."
+                        ? "The settings ask for maxUnavailable " + during.maxUnavailable()
+                                + " during this node group update."
                         : "You asked for this node group update to launch no extra instances.");
         Task close = new Task(
                 roll.name() + "/restore-pace",

@@ -45,10 +45,9 @@ final class SurgeReservation {
         Map<String, Integer> counts = new TreeMap<>();
         zones.forEach(zone -> counts.put(zone, extraPerZone + Headroom.running(type, zone, survey.snapshot())));
         Duration lasts = roll.estimate().multipliedBy(3).plus(MARGIN);
-        String why =
-                ("Reserves %d more %s in each zone for the node group update. Unused reserved capacity is"
+        String why = ("Reserves %d more %s in each zone for the node group update. Unused reserved capacity is"
                         + " billed until it is released, for at most %s.")
-                        .formatted(extraPerZone, type, Durations.roughly(lasts));
+                .formatted(extraPerZone, type, Durations.roughly(lasts));
         return Optional.of(new TemporaryChangeDraft(
                 new Task(
                         roll.name() + "/reserve",

@@ -71,7 +71,8 @@ record OfflineChanges(Draft draft) {
                                         ControllerChange.SetPoolEmpty.of(pool, true),
                                         Estimates.SCALE_DOWN,
                                         "No instance may run during an offline upgrade.")
-                                .disrupting("Terminates the NodePool's nodes and their pods, ignoring PodDisruptionBudgets."),
+                                .disrupting(
+                                        "Terminates the NodePool's nodes and their pods, ignoring PodDisruptionBudgets."),
                         new Task(
                                 "up/karpenter/" + pool.name(),
                                 ControllerChange.SetPoolEmpty.of(pool, false),
@@ -146,13 +147,12 @@ record OfflineChanges(Draft draft) {
                                 scale(group, 0),
                                 Estimates.SCALE_DOWN,
                                 "No instance may run during an offline upgrade.")
-                        .disrupting(
-                                ("Terminates %s and %s, ignoring PodDisruptionBudgets. EC2 may not have"
+                        .disrupting(("Terminates %s and %s, ignoring PodDisruptionBudgets. EC2 may not have"
                                         + " the capacity to launch the instances again.%s")
-                                        .formatted(
-                                                Prose.count(nodes.size(), "node"),
-                                                Prose.count(nodes.pods().size(), "pod"),
-                                                losses)),
+                                .formatted(
+                                        Prose.count(nodes.size(), "node"),
+                                        Prose.count(nodes.pods().size(), "pod"),
+                                        losses)),
                 new Task(
                         "up/" + group.name(),
                         new Action.ScaleNodegroup(group.name(), group.scaling(), zones, growsUpTo),

@@ -67,7 +67,8 @@ final class OfflineObstacles {
         if (!pools.isOurs(pool.ref(), pool.owner())) {
             found.add(OfflineFindings.blocker(
                     pool.ref(),
-                    "Upshift may not change the limits of " + pool.ref() + ", so Karpenter would launch nodes during the outage.",
+                    "Upshift may not change the limits of " + pool.ref()
+                            + ", so Karpenter would launch nodes during the outage.",
                     "Suspend its sync, and name upshift as its owner in the settings."));
         } else if (pools.aliasOf(pool).isEmpty()) {
             found.add(OfflineFindings.blocker(
@@ -110,6 +111,8 @@ final class OfflineObstacles {
             case MANAGED, HYBRID, SELF_MANAGED -> "Remove these nodes from the cluster first.";
         };
         return OfflineFindings.blocker(
-                nodes.ref(), "No instance may run during an offline upgrade, and Upshift cannot stop " + nodes + ".", fix);
+                nodes.ref(),
+                "No instance may run during an offline upgrade, and Upshift cannot stop " + nodes + ".",
+                fix);
     }
 }

@@ -66,7 +66,9 @@ public final class OfflineStage {
                 .toList();
         stage.then(launched.stream()
                 .map(set -> TaskChain.of(OtherCompute.replace(
-                                new NodeVersionChange(set, set.oldest(), to, "They were all launched again after the outage."), true)
+                                new NodeVersionChange(
+                                        set, set.oldest(), to, "They were all launched again after the outage."),
+                                true)
                         .disrupting(null)))
                 .toList());
         stage.end(

@@ -87,7 +87,8 @@ final class AddonConfigGuard {
         return new StepState.Failed(new Problem(
                 Reason.STEP_FAILED,
                 "Add-on " + name + " has its new version, but it has lost some of its previous settings.",
-                "Restore the settings from the backup in " + context.backups().whereIs(step) + ". Then apply the plan again.",
+                "Restore the settings from the backup in " + context.backups().whereIs(step)
+                        + ". Then apply the plan again.",
                 losses));
     }
 

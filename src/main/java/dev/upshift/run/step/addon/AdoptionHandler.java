@@ -122,8 +122,8 @@ public final class AdoptionHandler implements Handler {
         install.image()
                 .version()
                 .filter(running -> running.compareRelease(action.to()) > 0)
-                .ifPresent(
-                        running -> changes.add(name + " now runs " + running + ", which is newer than " + action.to() + "."));
+                .ifPresent(running ->
+                        changes.add(name + " now runs " + running + ", which is newer than " + action.to() + "."));
         if (install.roleArn() != null && !install.roleArn().equals(action.serviceAccountRoleArn())) {
             changes.add("The service account of " + name + " now has a different IAM role.");
         }

@@ -20,7 +20,9 @@ public final class PodMessages {
                         .about(owner)
                         .saying(
                                 owner + " still has a pod on " + resource + ".",
-                                owner.kind().equals("Job") ? "Wait for the Job to finish." : "Move the workload yourself, or make a plan that moves it."))
+                                owner.kind().equals("Job")
+                                        ? "Wait for the Job to finish."
+                                        : "Move the workload yourself, or make a plan that moves it."))
                 .toList();
         return new Problem(
                 Reason.BLOCKED,

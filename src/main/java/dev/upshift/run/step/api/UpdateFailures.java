@@ -63,8 +63,9 @@ public final class UpdateFailures {
             case "InsufficientNumberOfReplicas" ->
                 "The add-on's pods did not become Ready. Read their events, and check that the nodes have"
                         + " enough capacity for them.";
-            case "AdmissionRequestDenied" -> "An admission webhook or policy denied the change that EKS made. Exempt the add-on from that "
-                    + "webhook or policy.";
+            case "AdmissionRequestDenied" ->
+                "An admission webhook or policy denied the change that EKS made. Exempt the add-on from that "
+                        + "webhook or policy.";
             case "K8sResourceNotFound" -> "Restore the Kubernetes object that the message names.";
             case "ClusterUnreachable" -> "EKS could not reach the API server. Check the cluster's health issues.";
             default -> "Fix the problem that the message describes.";

@@ -52,7 +52,9 @@ public final class ControllerLog {
             ObjectRef owner = pod.controllerOrSelf();
             Consumer<Problem> unread = problem -> found.add(Finding.warning("controller-log-unread")
                     .about(owner)
-                    .saying("Upshift could not check the logs of " + owner + " for errors. " + problem.message(), problem.fix()));
+                    .saying(
+                            "Upshift could not check the logs of " + owner + " for errors. " + problem.message(),
+                            problem.fix()));
             read(pod, requireNonNull(began), unread).stream()
                     .filter(line -> !familiar.contains(gistOf(line)))
                     .findFirst()

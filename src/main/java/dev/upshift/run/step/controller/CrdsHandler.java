@@ -102,7 +102,8 @@ public final class CrdsHandler extends HelmHandler {
             boolean owned = release.equals(crd.release());
             if (owned && !rendered.contains(crd.name())) {
                 throw refusal(
-                        "The " + chart + " does not contain " + crd.ref() + ", so Helm would delete that CRD and all its custom resources.",
+                        "The " + chart + " does not contain " + crd.ref()
+                                + ", so Helm would delete that CRD and all its custom resources.",
                         "Check the chart and its values.");
             }
             if (!owned && crd.release() != null && rendered.contains(crd.name())) {

@@ -117,7 +117,9 @@ public final class ControlPlaneHandler implements VersionHandler {
         boolean shows = firstRead && showsTarget();
         boolean agreed = shows && (showedAtLastPoll || !update.isFollowed());
         showedAtLastPoll = shows;
-        return agreed ? Optional.empty() : Optional.of("The cluster does not consistently report version " + to + " yet.");
+        return agreed
+                ? Optional.empty()
+                : Optional.of("The cluster does not consistently report version " + to + " yet.");
     }
 
     private boolean showsTarget() {

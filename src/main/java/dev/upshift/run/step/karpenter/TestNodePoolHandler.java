@@ -31,7 +31,8 @@ public final class TestNodePoolHandler extends AbstractHandler {
         if (found != null && !found.asks().contains(new Label(NodePool.TEST_LABEL, "true"))) {
             return action.present()
                     ? new StepState.Failed(
-                            found.ref() + " already exists, and Upshift did not create it.", "Plan again without --test-provisioning.")
+                            found.ref() + " already exists, and Upshift did not create it.",
+                            "Plan again without --test-provisioning.")
                     : StepState.DONE;
         }
         if (action.present()) {

@@ -45,7 +45,8 @@ public final class CanaryHandler extends AbstractHandler {
         return ours
                 ? started()
                 : new StepState.Failed(
-                        ref + " already exists, and Upshift did not create it.", "Rename or remove it, then apply the plan again.");
+                        ref + " already exists, and Upshift did not create it.",
+                        "Rename or remove it, then apply the plan again.");
     }
 
     private StepState started() {
@@ -78,6 +79,6 @@ public final class CanaryHandler extends AbstractHandler {
                 (resolves == null ? "" : "It is Ready only if it can resolve " + resolves + ", so check CoreDNS. ")
                         + "Check that the nodes can pull " + action.canary().image()
                         + " (you can set another image under canary in the settings), and that resource "
-                                + "quotas and admission policies allow the pod. Then apply the plan again.");
+                        + "quotas and admission policies allow the pod. Then apply the plan again.");
     }
 }

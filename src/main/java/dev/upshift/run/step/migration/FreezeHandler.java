@@ -44,13 +44,13 @@ public final class FreezeHandler extends AbstractHandler {
         Nodegroup.Scaling wanted = action.frozen()
                 ? new Nodegroup.Scaling(size, Math.max(least, size), size)
                 : new Nodegroup.Scaling(Math.min(size, action.minSize()), Math.max(size, action.maxSize()), size);
-        StepState state =
-                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new scaling configuration.")
-                        .filter(unused -> context.eks()
-                                .nodegroup(group.name())
-                                .filter(now -> now.scaling().min() != wanted.min()
-                                        || now.scaling().max() != wanted.max())
-                                .isPresent()));
+        StepState state = update.observe(() -> Optional.of(
+                        "Node group " + group.name() + " does not report its new scaling configuration.")
+                .filter(unused -> context.eks()
+                        .nodegroup(group.name())
+                        .filter(now -> now.scaling().min() != wanted.min()
+                                || now.scaling().max() != wanted.max())
+                        .isPresent()));
         return state instanceof StepState.ToDo
                 ? toDo(() -> update.send(
                         "Setting node group %s to minimum size %d and maximum size %d."

@@ -89,7 +89,8 @@ public final class GroupCreationHandler extends AbstractHandler {
     }
 
     private void create() {
-        Supplier<UpshiftException> gone = () -> StalePlan.because(List.of("Node group " + action.like() + " no longer exists."));
+        Supplier<UpshiftException> gone =
+                () -> StalePlan.because(List.of("Node group " + action.like() + " no longer exists."));
         Nodegroup old = context.eks().nodegroup(action.like()).orElseThrow(gone);
         Nodegroup successor = action.after(
                 old, Math.min(NodegroupSize.of(old, context), old.scaling().max()));

@@ -47,7 +47,9 @@ public final class WorkloadMoveHandler extends AbstractHandler {
             StepContext context, Step step, MigrationAction.MoveWorkload action, Problem found) {
         WorkloadMoveHandler handler = new WorkloadMoveHandler(context, step, action);
         handler.failure = new Problem(
-                found.reason(), found.message() + " As a result, moving " + action.workload() + " has failed.", found.fix());
+                found.reason(),
+                found.message() + " As a result, moving " + action.workload() + " has failed.",
+                found.fix());
         return handler;
     }
 
@@ -80,7 +82,8 @@ public final class WorkloadMoveHandler extends AbstractHandler {
 
     private StepState overwritten() {
         return new StepState.Failed(
-                "The pod template of " + ref + " no longer has the edit, because something has redeployed the workload.",
+                "The pod template of " + ref
+                        + " no longer has the edit, because something has redeployed the workload.",
                 "Make the edit in the manifest or chart that deploys the workload. Then apply the plan again.");
     }
 
@@ -106,8 +109,9 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         if (gaveUp || toRollOut.hasRunOut()) {
             return fail(
                     workload,
-                    "its rollout did not finish " + (gaveUp ? "within its progressDeadlineSeconds" : "within " + toRollOut)
-                            + ". " + unfinished.get(),
+                    "its rollout did not finish "
+                            + (gaveUp ? "within its progressDeadlineSeconds" : "within " + toRollOut) + ". "
+                            + unfinished.get(),
                     List.of());
         }
         return new StepState.Running(ref + " is rolling out. " + unfinished.get() + ".");
@@ -155,10 +159,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
                     findings));
         }
         failure = new Problem(
-                Reason.STEP_FAILED,
-                message,
-                "Fix the cause, then apply the plan again to retry the move.",
-                findings);
+                Reason.STEP_FAILED, message, "Fix the cause, then apply the plan again to retry the move.", findings);
         toRollOut.reset();
         return takeBack(workload, failure);
     }
@@ -191,7 +192,8 @@ public final class WorkloadMoveHandler extends AbstractHandler {
             return new StepState.Running(ref + " is rolling back. " + unfinished.get() + ".");
         }
         String outcome = unfinished
-                .map(state -> " Its pod template has been reverted, but not all of its pods have been replaced. " + state + ".")
+                .map(state -> " Its pod template has been reverted, but not all of its pods have been replaced. "
+                        + state + ".")
                 .orElse(" The move has been reverted.");
         return restorePace()
                 .orElse(new StepState.Failed(

@@ -57,21 +57,19 @@ public final class AwaitNodesHandler extends AbstractHandler {
         String reason = ((DriftWatch.Wait) next).reason();
         String who = action.nodes().compute() == Compute.KARPENTER ? "Karpenter" : "AWS";
         if (timer.hasRunOut()) {
-            return fail(
-                    new Problem(
-                            Reason.STEP_FAILED,
-                            "After %s, %s has not replaced all of %s: %s. %s"
-                                    .formatted(
-                                            timer,
-                                            who,
-                                            action.nodes(),
-                                            Phrases.some(
-                                                    old.stream().map(Node::name).toList()),
-                                            reason)
-                                    .strip(),
-                            "Check what blocks these nodes: a NodePool disruption budget, a "
-                                    + "PodDisruptionBudget (PDB) or a do-not-disrupt annotation. Then apply the "
-                                    + "plan again."));
+            return fail(new Problem(
+                    Reason.STEP_FAILED,
+                    "After %s, %s has not replaced all of %s: %s. %s"
+                            .formatted(
+                                    timer,
+                                    who,
+                                    action.nodes(),
+                                    Phrases.some(old.stream().map(Node::name).toList()),
+                                    reason)
+                            .strip(),
+                    "Check what blocks these nodes: a NodePool disruption budget, a "
+                            + "PodDisruptionBudget (PDB) or a do-not-disrupt annotation. Then apply the "
+                            + "plan again."));
         }
         mostOldNodes = Math.max(mostOldNodes, old.size());
         return new StepState.Running(

@@ -207,7 +207,7 @@ public final class DrainHandler extends AbstractHandler {
     private SelfManagedGroup groupOf(DrainTarget.Outdated pool) {
         return context.compute()
                 .selfManagedGroup(pool.scalingGroup())
-                .orElseThrow(
-                        () -> StalePlan.because(List.of("Auto Scaling group " + pool.scalingGroup() + " no longer exists.")));
+                .orElseThrow(() ->
+                        StalePlan.because(List.of("Auto Scaling group " + pool.scalingGroup() + " no longer exists.")));
     }
 }

@@ -128,7 +128,8 @@ public final class NodegroupHandler implements VersionHandler {
         context.ledger()
                 .change(
                         step,
-                        "Creating a version of launch template " + image.source().id() + " with " + image.ami() + ".",
+                        "Creating a version of launch template "
+                                + image.source().id() + " with " + image.ami() + ".",
                         () -> context.ports()
                                 .ec2()
                                 .createLaunchTemplateVersion(

@@ -90,7 +90,8 @@ public final class RestartHandler implements Handler {
 
     private StepState cameBackOld() {
         if (!beforeAnother.hasRunOut()) {
-            return new StepState.Running("Pods of " + action.workload() + " still run on nodes with an old kubelet version.");
+            return new StepState.Running(
+                    "Pods of " + action.workload() + " still run on nodes with an old kubelet version.");
         }
         if (restartsThisRun < MOST_RESTARTS_PER_RUN) {
             return StepState.TO_DO;

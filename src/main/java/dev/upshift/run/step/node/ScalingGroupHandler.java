@@ -38,7 +38,8 @@ public final class ScalingGroupHandler extends AbstractHandler {
         if (sizes.max() != action.maxSize()) {
             if (Math.abs(sizes.max() - action.maxSize()) != 1) {
                 return action.grows()
-                        ? new StepState.Failed(StalePlan.because(List.of(group.ref() + " has a different maximum size than the plan expects."))
+                        ? new StepState.Failed(StalePlan.because(
+                                        List.of(group.ref() + " has a different maximum size than the plan expects."))
                                 .problem())
                         : StepState.DONE;
             }

@@ -55,8 +55,8 @@ public final class InstanceTypeHandler implements Handler {
         if (state instanceof StepState.Done
                 && context.live().history().of(UpdateSubject.nodegroup(action.nodegroup())).stream()
                         .anyMatch(Update::isRunning)) {
-            return new StepState.Waiting(
-                    "An update of node group " + action.nodegroup() + " is running, and may still change its instance type.");
+            return new StepState.Waiting("An update of node group " + action.nodegroup()
+                    + " is running, and may still change its instance type.");
         }
         if (state instanceof StepState.ToDo
                 && !context.live().instancesOf(action.nodegroup()).isEmpty()) {
@@ -90,7 +90,8 @@ public final class InstanceTypeHandler implements Handler {
         NodegroupVersionRequest request =
                 new NodegroupVersionRequest(group.name(), group.version(), group.releaseVersion(), template, false);
         update.send(
-                "Updating node group " + group.name() + " to version " + template.version() + " of its launch template.",
+                "Updating node group " + group.name() + " to version " + template.version()
+                        + " of its launch template.",
                 token -> context.eks().updateNodegroupVersion(request, token));
     }
 
@@ -107,6 +108,7 @@ public final class InstanceTypeHandler implements Handler {
     private Nodegroup group() {
         return context.eks()
                 .nodegroup(action.nodegroup())
-                .orElseThrow(() -> StalePlan.because(List.of("Node group " + action.nodegroup() + " no longer exists.")));
+                .orElseThrow(
+                        () -> StalePlan.because(List.of("Node group " + action.nodegroup() + " no longer exists.")));
     }
 }

@@ -44,8 +44,8 @@ public final class ScaleUpHandler implements Handler {
         if (group == null) {
             return StepState.DONE;
         }
-        StepState sizes =
-                update.observe(() -> Optional.of("Node group " + group.name() + " does not report its new scaling configuration.")
+        StepState sizes = update.observe(
+                () -> Optional.of("Node group " + group.name() + " does not report its new scaling configuration.")
                         .filter(unused -> !hasSizes()));
         if (!(sizes instanceof StepState.Done)) {
             return sizes;
@@ -101,7 +101,8 @@ public final class ScaleUpHandler implements Handler {
             wanted = new Nodegroup.Scaling(wanted.min(), Math.max(wanted.max(), grown), grown);
             update = newUpdate();
             toJoin.reset();
-            return update.observe(() -> Optional.of("Node group " + action.nodegroup() + " has not been scaled up yet."));
+            return update.observe(
+                    () -> Optional.of("Node group " + action.nodegroup() + " has not been scaled up yet."));
         }
         String state = "Node group %s has %d of %d nodes Ready%s."
                 .formatted(

@@ -176,14 +176,13 @@ public final class TerraformHandler extends AbstractHandler {
                 "reading its state",
                 () -> terraform.state(root()),
                 state -> address = change.addressIn(state, origin)
-                        .orElseThrow(
-                                () -> new UpshiftException(
-                                        Reason.WRONG_CLUSTER,
-                                        "The Terraform state in %s does not contain %s of %s."
-                                                .formatted(root().folder(), change.subject(), origin.clusterArn()),
-                                        "Check terraform.folder and terraform.workspace in the settings. "
-                                                + "If Terraform does not manage this resource, set upshift as its "
-                                                + "owner.")));
+                        .orElseThrow(() -> new UpshiftException(
+                                Reason.WRONG_CLUSTER,
+                                "The Terraform state in %s does not contain %s of %s."
+                                        .formatted(root().folder(), change.subject(), origin.clusterArn()),
+                                "Check terraform.folder and terraform.workspace in the settings. "
+                                        + "If Terraform does not manage this resource, set upshift as its "
+                                        + "owner.")));
     }
 
     private void plan(String target) {
@@ -222,10 +221,7 @@ public final class TerraformHandler extends AbstractHandler {
         start(
                 "applying",
                 () -> context.ledger()
-                        .change(
-                                step,
-                                "Running terraform apply for " + address + ".",
-                                () -> terraform.apply(root())),
+                        .change(step, "Running terraform apply for " + address + ".", () -> terraform.apply(root())),
                 result -> applied = result);
     }
 

@@ -95,7 +95,8 @@ public record ConditionHandler(StepContext context, Goal.Condition goal) impleme
     private StepState stateOf(Goal.Sited sited) {
         PodTemplateOwner subject = context.live().templated(sited.workload()).orElse(null);
         if (subject != null && !sited.siting().holdsFor(subject.template())) {
-            return new StepState.NeedsOperator("The pod template of " + sited.workload() + " does not have the required edit yet.");
+            return new StepState.NeedsOperator(
+                    "The pod template of " + sited.workload() + " does not have the required edit yet.");
         }
         boolean stranded = subject instanceof Workload workload
                 && !Restarts.replacesPods(workload)

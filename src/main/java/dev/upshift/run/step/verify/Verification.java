@@ -88,6 +88,8 @@ public final class Verification {
         return Finding.blocker(HOOK_RULE)
                 .about(ObjectRef.of("Hook", hook.name()))
                 .mayPass()
-                .saying("Hook " + hook.name() + " " + result.detail(), "Run the hook's command manually to find out why it fails.");
+                .saying(
+                        "Hook " + hook.name() + " " + result.detail(),
+                        "Run the hook's command manually to find out why it fails.");
     }
 }
