@@ -329,6 +329,6 @@ class GuardTest {
         assertThat(shell.run("terraform guard tfplan --program no-such-tofu")
                         .expect(2)
                         .error())
-                .contains("no-such-tofu is not there");
+                .contains("no-such-tofu was not found");
     }
 }

@@ -168,7 +168,7 @@ public class RollbackTest {
         Sandbox late = upgraded(shop);
         Trial plannedInTime = rollback(late);
         late.sleep(Duration.ofDays(7));
-        assertThat(refusalOf(late)).singleElement().asString().contains("The 7 days");
+        assertThat(refusalOf(late)).singleElement().asString().contains("The 7-day rollback window");
         assertThatThrownBy(plannedInTime::applyAll).hasMessageContaining("not safe to start step rollback/nodegroup/");
         assertThat(plannedInTime.monitor.changesMade()).isEmpty();
 

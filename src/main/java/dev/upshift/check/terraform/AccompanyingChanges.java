@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Finds drift, and changes to other resources, in a Terraform plan that changes a cluster. */
 @AutoService(Explained.class)
-public final class UnrelatedChanges implements PlanRule {
+public final class AccompanyingChanges implements PlanRule {
     private static final String DRIFT = "tf-drift";
     private static final String UNRELATED = "tf-unrelated";
 
@@ -38,7 +38,7 @@ public final class UnrelatedChanges implements PlanRule {
 
     @Override
     public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
-        return Stream.concat(PlanRule.eachOf(plan.drift(), UnrelatedChanges::drift), unrelated(plan));
+        return Stream.concat(PlanRule.eachOf(plan.drift(), AccompanyingChanges::drift), unrelated(plan));
     }
 
     private static Finding drift(Resource resource) {
