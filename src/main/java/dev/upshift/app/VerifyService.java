@@ -1,10 +1,10 @@
 package dev.upshift.app;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Goals;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.check.versions.ReleaseDrift;
 import dev.upshift.model.Finding;
@@ -76,7 +76,7 @@ public record VerifyService(
                                     : snapshot.with(
                                             connection.observer().inventory(List.of(Inventory.Part.HELM_RELEASES))));
                 }
-                onWait.accept(Phrases.first(blockers));
+                onWait.accept(Words.first(blockers));
                 clock.sleep(pollInterval);
             }
         }

@@ -1,5 +1,6 @@
 package dev.upshift.check;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Source;
@@ -72,7 +73,7 @@ public final class Goals {
                                 goal.nodes(),
                                 way == Direction.UP ? "behind" : "ahead of",
                                 goal.version(),
-                                Phrases.some(lagging)));
+                                Words.some(lagging)));
     }
 
     /** A node group's next node gets the node group's version, regardless of its current nodes. */

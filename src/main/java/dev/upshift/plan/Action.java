@@ -50,7 +50,6 @@ public sealed interface Action
                 Action.UpdateAddon,
                 Action.AdoptAddon,
                 Action.RollNodegroup,
-                Action.SetUpdateConfig,
                 Action.RestartWorkload,
                 Action.AwaitNodes,
                 Action.Handoff,
@@ -187,11 +186,16 @@ public sealed interface Action
     }
 
     /** Sets a node group's update configuration. It makes or undoes a {@link TemporaryChange}. */
-    record SetUpdateConfig(String nodegroup, UpdateConfig to) implements Action {
+    record SetUpdateConfig(String nodegroup, UpdateConfig to) implements TemporaryAction {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.setUpdateConfig(this);
         }
+
+@Override
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.UPDATE_CONFIG, nodegroup);
+}
     }
 
     /** Restarts a workload on Fargate, where only a new pod gets a new kubelet. */
@@ -270,9 +274,9 @@ public sealed interface Action
         }
 
         @Override
-        public String subject() {
-            return "the sizes of node group " + nodegroup;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_SIZES, nodegroup);
+}
 
         public boolean empties() {
             return to.desired() == 0;
@@ -287,9 +291,9 @@ public sealed interface Action
         }
 
         @Override
-        public String subject() {
-            return "the replicas of " + workload;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.REPLICAS, workload.toString());
+}
     }
 
     /** Sets a webhook's failure policy. It is set to fail closed again only once one of its pods is Ready. */
@@ -300,9 +304,9 @@ public sealed interface Action
         }
 
         @Override
-        public String subject() {
-            return "the failure policy of webhook " + webhook.name() + " in " + webhook.configuration();
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.FAILURE_POLICY, webhook.name() + " in " + webhook.configuration());
+}
     }
 
     /**
@@ -319,9 +323,9 @@ public sealed interface Action
         }
 
         @Override
-        public String subject() {
-            return "the instance type of node group " + nodegroup;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.INSTANCE_TYPE, nodegroup);
+}
     }
 
     /** Creates capacity reservations. The counts include running instances, because those fill a reservation first. */
@@ -333,9 +337,9 @@ public sealed interface Action
         }
 
         @Override
-        public String subject() {
-            return "the capacity reserved for node group " + nodegroup;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.RESERVATION, nodegroup);
+}
     }
 
     record ReleaseCapacity(String nodegroup) implements TemporaryAction {
@@ -345,9 +349,9 @@ public sealed interface Action
         }
 
         @Override
-        public String subject() {
-            return "the capacity reserved for node group " + nodegroup;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.RESERVATION, nodegroup);
+}
     }
 
     /** Rolls the control plane back by one minor version. {@code force} overrides EKS rollback insights. */

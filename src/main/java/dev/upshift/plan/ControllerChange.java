@@ -110,9 +110,9 @@ public sealed interface ControllerChange extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the budgets of NodePool " + nodePool;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_BUDGETS, nodePool);
+}
 
         /** Returns the disruption budgets to write. Other edits that were made in the meantime are kept. */
         public List<NodePool.Budget> applyTo(List<NodePool.Budget> present) {
@@ -149,9 +149,9 @@ public sealed interface ControllerChange extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the limit of NodePool " + nodePool;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_LIMIT, nodePool);
+}
     }
 
     /**
@@ -165,9 +165,9 @@ public sealed interface ControllerChange extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the AMIs of EC2NodeClass " + nodeClass;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.NODECLASS_AMIS, nodeClass);
+}
     }
 
     /**
@@ -180,16 +180,21 @@ public sealed interface ControllerChange extends Action {
         }
 
         @Override
-        public String subject() {
-            return "NodePool " + nodePool;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.TEST_NODEPOOL, nodePool);
+}
     }
 
     /** No plan has this step. A wait for Karpenter records it on the Lease before it cordons a node for an operator. */
-    record UncordonPool(String nodePool) implements ControllerChange {
+    record UncordonPool(String nodePool) implements ControllerChange, TemporaryAction {
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
             return visitor.uncordonPool(this);
         }
+
+@Override
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_CORDONS, nodePool);
+}
     }
 }

@@ -69,9 +69,9 @@ public sealed interface MigrationAction extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the canary " + canary.ref().path();
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.CANARY, canary.ref().path());
+}
     }
 
     record SetPace(ObjectRef workload, Workload.Pace to) implements MigrationAction, TemporaryAction {
@@ -81,9 +81,9 @@ public sealed interface MigrationAction extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the rollout strategy of " + workload;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.ROLLOUT_STRATEGY, workload.toString());
+}
     }
 
     /**
@@ -183,9 +183,9 @@ public sealed interface MigrationAction extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the cordons on " + pool;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.CORDONS, pool.toString());
+}
     }
 
     /**
@@ -200,9 +200,9 @@ public sealed interface MigrationAction extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the sizes of node group " + nodegroup;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_LIMITS, nodegroup);
+}
     }
 
     /** Sets a self-managed node group's launch template version and maximum size. {@code grows} adds an instance. */
@@ -214,9 +214,9 @@ public sealed interface MigrationAction extends Action {
         }
 
         @Override
-        public String subject() {
-            return "the sizes of Auto Scaling group " + name;
-        }
+public ChangedSetting setting() {
+return new ChangedSetting(ChangedSetting.Kind.SCALING_GROUP_SIZES, name);
+}
     }
 
     /**

@@ -34,16 +34,14 @@ public record Step(
 
     /** The setting that says how many such steps may run at once. */
     public Optional<Limit> limit() {
-        if (action instanceof Action.RollNodegroup) {
-            return Optional.of(Limit.NODEGROUPS);
-        }
-        if (action instanceof Action.UpdateAddon || action instanceof Action.AdoptAddon) {
-            return Optional.of(Limit.ADDONS);
-        }
-        return action instanceof Action.RestartWorkload ? Optional.of(Limit.RESTARTS) : Optional.empty();
-    }
+        return Precautions.of(action).limit();
+}
 
-    public Step with(Action other) {
+public Precautions.Gate gate() {
+return Precautions.of(action).gate();
+}
+
+public Step with(Action other) {
         return new Step(id, stage, needs, why, disrupts, estimate, endsWayBack, other, terraformVariables);
     }
 

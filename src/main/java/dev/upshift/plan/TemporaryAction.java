@@ -2,7 +2,7 @@ package dev.upshift.plan;
 
 /** An action that makes or undoes a {@link TemporaryChange}. */
 public sealed interface TemporaryAction extends Action
-        permits Action.ScaleNodegroup,
+        permits Action.SetUpdateConfig, ControllerChange.UncordonPool, Action.ScaleNodegroup,
                 Action.ScaleWorkload,
                 Action.SetFailurePolicy,
                 Action.SetInstanceType,
@@ -17,6 +17,5 @@ public sealed interface TemporaryAction extends Action
                 ControllerChange.SetPoolEmpty,
                 ControllerChange.SetAmis,
                 ControllerChange.SetTestPool {
-    /** Names the setting that is changed. The actions that make and undo a change return the same text. */
-    String subject();
+    ChangedSetting setting();
 }

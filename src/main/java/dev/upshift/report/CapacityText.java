@@ -1,5 +1,6 @@
 package dev.upshift.report;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.Names;
@@ -10,7 +11,6 @@ import dev.upshift.report.findings.FindingsText;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.Table;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 

@@ -1,6 +1,6 @@
 package dev.upshift.report;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.LeftBehind;
@@ -17,7 +17,6 @@ import dev.upshift.report.findings.ProblemText;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.Table;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import dev.upshift.report.plan.PlanView;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -51,7 +50,7 @@ public final class FleetReports {
                 .toList();
         if (!unknown.isEmpty()) {
             page.gap()
-                    .text("Temporary changes were not read for " + Phrases.some(unknown)
+                    .text("Temporary changes were not read for " + Words.some(unknown)
                             + ". Reading them requires --kubelets and access to the API server.");
         }
         for (FleetStatus.Row row : status.clusters()) {

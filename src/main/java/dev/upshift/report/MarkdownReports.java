@@ -1,6 +1,6 @@
 package dev.upshift.report;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.plan.SavedPlan;
@@ -73,7 +73,7 @@ public final class MarkdownReports {
             page.heading(3, "Less important")
                     .bullets(view.counted().stream()
                             .map(count -> Names.of(count.rank()) + ": " + count.rule() + " (" + count.count() + ")"
-                                    + (count.names().isEmpty() ? "" : ": " + Phrases.some(count.names())))
+                                    + (count.names().isEmpty() ? "" : ": " + Words.some(count.names())))
                             .toList());
         }
         if (view.leftOut() > 0) {

@@ -1,5 +1,6 @@
 package dev.upshift.report;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Names;
 import dev.upshift.model.release.Change;
 import dev.upshift.model.release.Part;
@@ -10,7 +11,6 @@ import dev.upshift.report.layout.Markdown;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.Table;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

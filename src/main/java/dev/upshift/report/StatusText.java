@@ -1,5 +1,6 @@
 package dev.upshift.report;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -13,7 +14,6 @@ import dev.upshift.report.findings.LeftBehindText;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.Table;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import dev.upshift.run.ClusterStatus;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

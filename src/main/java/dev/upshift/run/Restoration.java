@@ -1,5 +1,6 @@
 package dev.upshift.run;
 
+import dev.upshift.plan.ChangedSetting;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Severity;
@@ -126,20 +127,8 @@ record Restoration(Session session) {
     }
 
     /** Restores of one object take turns, since EKS runs only one update of a node group at a time. */
-    private static String objectOf(RecordedChange bracket) {
-        Action restore = bracket.restore();
-        if (restore instanceof Action.ScaleNodegroup scale) {
-            return scale.nodegroup();
-        }
-        if (restore instanceof Action.SetUpdateConfig config) {
-            return config.nodegroup();
-        }
-        if (restore instanceof Action.SetInstanceType type) {
-            return type.nodegroup();
-        }
-        if (restore instanceof MigrationAction.SetFrozen frozen) {
-            return frozen.nodegroup();
-        }
-        return restore instanceof TemporaryAction temporary ? temporary.subject() : restore.toString();
-    }
+private static String objectOf(RecordedChange bracket) {
+ChangedSetting setting = bracket.setting();
+return setting.needsNodegroupUpdate() ? setting.object() : setting.toString();
+}
 }

@@ -1,6 +1,7 @@
 package dev.upshift.run;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.plan.Precautions;
+import dev.upshift.model.Words;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -77,7 +78,7 @@ final class StepGate {
         if (run.ports().clock().now().isBefore(gate.openUntil)) {
             return true;
         }
-        if (isHop(step) && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
+        if (step.gate() == Precautions.Gate.CONTROL_PLANE && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
             recorder.ofStep(Event.Type.WAITING, step, "EKS is refreshing its insights.");
             return false;
         }
@@ -110,7 +111,7 @@ final class StepGate {
      * again, once. Whatever undoes a change has none, except the release that lets Karpenter replace nodes.
      */
     boolean letsResume(Step step, boolean othersRun) {
-        boolean disrupts = run.plan().openedBy(step).isPresent() || Gates.releasesDrift(step);
+        boolean disrupts = run.plan().openedBy(step).isPresent() || step.gate() == Precautions.Gate.DRIFT;
         return !disrupts || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
     }
 
@@ -160,7 +161,7 @@ final class StepGate {
                 : List.of(Finding.blocker("instances-running")
                         .mayPass()
                         .saying(
-                                "The cluster should be offline, but has " + Phrases.some(running) + ".",
+                                "The cluster should be offline, but has " + Words.some(running) + ".",
                                 "Find out what started these instances, and terminate them. Or apply the "
                                         + "plan with --abandon."));
     }
@@ -176,7 +177,7 @@ final class StepGate {
                     blockers));
         }
         recorder.ofStep(
-                Event.Type.WAITING, step, Phrases.first(blockers), new EventRecorder.Details(null, null, blockers));
+                Event.Type.WAITING, step, Words.first(blockers), new EventRecorder.Details(null, null, blockers));
     }
 
     /** Warns about each finding once, and not about those that the plan already lists. */
@@ -186,10 +187,6 @@ final class StepGate {
                 findings.stream()
                         .filter(finding -> warnedOf.add(finding.fingerprint()))
                         .toList());
-    }
-
-    private static boolean isHop(Step step) {
-        return step.action().aim().filter(Goal.ControlPlaneAt.class::isInstance).isPresent();
     }
 
     private static Finding notRefreshed(String why) {

@@ -1,6 +1,6 @@
 package dev.upshift.run;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
@@ -332,6 +332,6 @@ final class StepLoop {
     }
 
     private static String idsOf(List<Step> steps) {
-        return Phrases.some(steps.stream().map(Step::id).toList());
+        return Words.some(steps.stream().map(Step::id).toList());
     }
 }

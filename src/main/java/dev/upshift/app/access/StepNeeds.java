@@ -1,5 +1,6 @@
 package dev.upshift.app.access;
 
+import dev.upshift.plan.EveryAction;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.DrainTarget;
@@ -18,10 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param iam missing where only the Kubernetes permissions are wanted
  */
 record StepNeeds(@Nullable IamNeeds iam)
-        implements Action.Visitor<Stream<Need>>,
-                MigrationAction.MoveVisitor<Stream<Need>>,
-                ControllerChange.ChangeVisitor<Stream<Need>> {
-    static final StepNeeds KUBERNETES_ONLY = new StepNeeds(null);
+        implements EveryAction<Stream<Need>> {
+static final StepNeeds KUBERNETES_ONLY = new StepNeeds(null);
 
     /** Terraform changes AWS with its provider's credentials, which need not be the caller's. */
     Stream<Need> of(Step step) {
@@ -135,16 +134,6 @@ record StepNeeds(@Nullable IamNeeds iam)
     @Override
     public Stream<Need> releaseCapacity(Action.ReleaseCapacity action) {
         return aws(iam -> Stream.of(iam.cancelReservation()));
-    }
-
-    @Override
-    public Stream<Need> move(MigrationAction action) {
-        return action.accept((MigrationAction.MoveVisitor<Stream<Need>>) this);
-    }
-
-    @Override
-    public Stream<Need> controllerChange(ControllerChange action) {
-        return action.accept((ControllerChange.ChangeVisitor<Stream<Need>>) this);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.upshift.app.fleet;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Digests;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
@@ -77,7 +77,7 @@ public record CampaignFolder(Path folder) {
         if (!unplanned.isEmpty()) {
             throw new UpshiftException(
                     Reason.BLOCKED,
-                    "The campaign has no plan for " + Phrases.some(unplanned) + ".",
+                    "The campaign has no plan for " + Words.some(unplanned) + ".",
                     "Fix the problems that 'fleet plan' reported, or remove these clusters from the fleet"
                             + " file. Then plan again.");
         }

@@ -1,8 +1,8 @@
 package dev.upshift.app.fleet;
 
+import dev.upshift.model.Words;
 import static java.util.function.Predicate.not;
 
-import dev.upshift.check.Phrases;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Campaign;
@@ -188,7 +188,7 @@ public final class Rollout {
 
     private void explainWaits(Fleet.Wave wave) {
         List<MemberRun> behind = furthestBehindIn(wave);
-        String names = Phrases.some(
+        String names = Words.some(
                 behind.stream().map(run -> run.report().member().name()).toList());
         runsOf(wave)
                 .filter(run -> run.report().state() == FleetRun.State.PAUSED)

@@ -1,12 +1,12 @@
 package dev.upshift.check.apis;
 
+import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -64,7 +64,7 @@ public final class SharedSeLinuxVolume implements Rule {
                                 "%s is shared by %s, of which some set an SELinux label."
                                         .formatted(
                                                 claim.getKey(),
-                                                Phrases.some(claim.getValue().stream()
+                                                Words.some(claim.getValue().stream()
                                                         .map(Pod::name)
                                                         .toList())),
                                 "Give the pods the same SELinux label, or set seLinuxChangePolicy: Recursive."));

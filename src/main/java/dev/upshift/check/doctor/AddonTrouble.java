@@ -1,7 +1,6 @@
 package dev.upshift.check.doctor;
 
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
@@ -35,7 +34,7 @@ record AddonTrouble(Symptoms symptoms, Evidence evidence) {
             return Optional.of(Finding.blocker("addon-conflict")
                     .about(addon.ref())
                     .saying(
-                            state + ", in conflict with edits made in the cluster" + Phrases.reporting(issues),
+                            state + ", in conflict with edits made in the cluster" + Issue.reporting(issues),
                             "Move the edits into its configuration values, which " + describe
                                     + " shows, or undo them. Then apply the plan again."));
         }
@@ -54,7 +53,7 @@ record AddonTrouble(Symptoms symptoms, Evidence evidence) {
                 .map(unused -> Finding.blocker("addon-unhealthy")
                         .about(addon.ref())
                         .saying(
-                                state + Phrases.reporting(issues),
+                                state + Issue.reporting(issues),
                                 "Check its pods, and the output of " + describe + "."));
     }
 }

@@ -1,8 +1,8 @@
 package dev.upshift.check.doctor;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Operators;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
@@ -84,7 +84,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                     .about(pod.controllerOrSelf())
                     .saying(
                             stuck + ": it is covered by several PDBs ("
-                                    + Phrases.some(budgets.stream()
+                                    + Words.some(budgets.stream()
                                             .map(DisruptionBudget::name)
                                             .toList()) + ").",
                             "Narrow their selectors, which 'kubectl -n " + pod.namespace()

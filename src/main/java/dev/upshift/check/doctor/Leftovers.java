@@ -1,7 +1,7 @@
 package dev.upshift.check.doctor;
 
+import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Nodegroup;
@@ -44,7 +44,7 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
                             .about(group.ref())
                             .saying(
                                     "Upshift cordoned %s in node group %s for a drain."
-                                            .formatted(Phrases.some(cordoned), group.name()),
+                                            .formatted(Words.some(cordoned), group.name()),
                                     "Apply the plan again to finish the drain, or apply it with --abandon to uncordon the nodes."));
         }
         return Optional.of(Finding.warning("roll-unfinished")
@@ -53,10 +53,10 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
                         "Node group %s has kubelets at %s%s."
                                 .formatted(
                                         group.name(),
-                                        Phrases.some(kubelets),
+                                        Words.some(kubelets),
                                         cordoned.isEmpty()
                                                 ? ""
-                                                : ", and these nodes are cordoned: " + Phrases.some(cordoned)),
+                                                : ", and these nodes are cordoned: " + Words.some(cordoned)),
                         "Apply the plan again to finish."
                                 + (cordoned.isEmpty()
                                         ? ""

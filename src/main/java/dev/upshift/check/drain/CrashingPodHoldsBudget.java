@@ -1,12 +1,12 @@
 package dev.upshift.check.drain;
 
+import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -67,7 +67,7 @@ public final class CrashingPodHoldsBudget implements Rule {
                         "%s allows no eviction because of %s (%s), and blocks the drain of %s."
                                 .formatted(
                                         budget.ref(),
-                                        Phrases.some(
+                                        Words.some(
                                                 crashing.stream().map(Pod::name).toList()),
                                         crashing.get(0).waitingReason(),
                                         roll.nodes()),

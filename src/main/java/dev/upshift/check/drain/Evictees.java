@@ -1,10 +1,10 @@
 package dev.upshift.check.drain;
 
+import dev.upshift.model.Words;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
@@ -38,7 +38,7 @@ final class Evictees {
     static String describe(ObjectRef owner, List<Pod> pods) {
         return owner.kind().equals("Pod")
                 ? owner.toString()
-                : owner + " (" + Phrases.some(pods.stream().map(Pod::name).toList()) + ")";
+                : owner + " (" + Words.some(pods.stream().map(Pod::name).toList()) + ")";
     }
 
     /** Auto Mode is Karpenter, run by AWS. */

@@ -1,8 +1,8 @@
 package dev.upshift.check.drain;
 
+import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
@@ -75,7 +75,7 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
     }
 
     String names() {
-        return Phrases.some(pods.stream().map(Pod::name).toList());
+        return Words.some(pods.stream().map(Pod::name).toList());
     }
 
     /** A forced node group update deletes the pods that a PDB protects, so no PDB blocks it. */

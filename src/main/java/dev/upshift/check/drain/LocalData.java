@@ -1,12 +1,12 @@
 package dev.upshift.check.drain;
 
+import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
@@ -59,7 +59,7 @@ public final class LocalData implements Rule {
                                 "%s uses the local volume of PVC %s, which is lost when its node is terminated. The pod then cannot be scheduled."
                                         .formatted(
                                                 Evictees.describe(owner, pods),
-                                                Phrases.some(localClaims.apply(pods.get(0)))),
+                                                Words.some(localClaims.apply(pods.get(0)))),
                                 "Move the data to a network volume. If the application rebuilds it, ignore this finding, and delete each PVC when its node is terminated."));
         Stream<Finding> onHost = Evictees.judge(
                 roll,
@@ -92,7 +92,7 @@ public final class LocalData implements Rule {
                 .about(owner)
                 .saying(
                         "%s loses the data in emptyDir %s when it is evicted."
-                                .formatted(owner, Phrases.some(data.isEmpty() ? volumes : data)),
+                                .formatted(owner, Words.some(data.isEmpty() ? volumes : data)),
                         "Back up any data that you need to keep. If it is scratch space, annotate the pods cluster-autoscaler.kubernetes.io/safe-to-evict=true.");
     }
 }

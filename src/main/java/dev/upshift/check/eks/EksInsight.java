@@ -1,12 +1,12 @@
 package dev.upshift.check.eks;
 
+import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
@@ -67,7 +67,7 @@ public final class EksInsight implements Rule {
         StringJoiner summary = new StringJoiner(" ");
         summary.add("EKS's insight '%s' is %s: %s".formatted(insight.name(), insight.state(), insight.reason()));
         if (!insight.resources().isEmpty()) {
-            summary.add("It names " + Phrases.some(insight.resources()) + ".");
+            summary.add("It names " + Words.some(insight.resources()) + ".");
         }
         insight.deprecatedUses().forEach(use -> use.callers().forEach(caller -> summary.add(describe(use, caller))));
         return Finding.of(ID, blocks ? Severity.BLOCKER : milder)

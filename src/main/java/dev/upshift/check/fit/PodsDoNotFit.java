@@ -1,5 +1,6 @@
 package dev.upshift.check.fit;
 
+import dev.upshift.model.Words;
 import static java.util.Comparator.comparingLong;
 
 import com.google.auto.service.AutoService;
@@ -8,7 +9,6 @@ import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -75,7 +75,7 @@ public final class PodsDoNotFit implements Rule {
                         .about(from.ref())
                         .saying(
                                 "Upshift does not simulate the required topology spread or pod affinity of %s, on %s."
-                                        .formatted(Phrases.some(workloads), from),
+                                        .formatted(Words.some(workloads), from),
                                 "Check that the nodes that remain can satisfy those constraints."));
     }
 

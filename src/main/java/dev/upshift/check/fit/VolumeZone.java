@@ -1,12 +1,12 @@
 package dev.upshift.check.fit;
 
+import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -91,7 +91,7 @@ public final class VolumeZone implements Rule {
                 .saying(
                         cause + " These pods have a volume in that zone, and would "
                                 + (haveOtherNodes ? "need room on its other nodes" : "stay Pending") + ": "
-                                + Phrases.some(pods.stream()
+                                + Words.some(pods.stream()
                                         .map(pod -> pod.ref().path())
                                         .toList()) + ".",
                         (possible

@@ -1,5 +1,6 @@
 package dev.upshift.check.health;
 
+import dev.upshift.model.aws.Issue;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
@@ -7,7 +8,6 @@ import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
@@ -73,7 +73,7 @@ public final class AddonUnhealthy implements Rule {
             finding.mayPass();
         }
         return finding.saying(
-                "Add-on " + addon.name() + " is " + addon.status() + Phrases.reporting(addon.healthIssues()),
+                "Add-on " + addon.name() + " is " + addon.status() + Issue.reporting(addon.healthIssues()),
                 "Check its pods, and the output of 'aws eks describe-addon'. It must be ACTIVE.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.check.health;
 
+import dev.upshift.model.aws.Issue;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
@@ -7,7 +8,6 @@ import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -60,7 +60,7 @@ public final class ClusterUnhealthy implements Rule {
         Finding.Builder finding = Finding.blocker(ID).about(cluster.ref());
         if (!cluster.healthIssues().isEmpty()) {
             return Stream.of(finding.saying(
-                    "EKS reports health issues for the cluster" + Phrases.reporting(cluster.healthIssues()),
+                    "EKS reports health issues for the cluster" + Issue.reporting(cluster.healthIssues()),
                     "Fix the reported issues. EKS can take some hours to clear them."));
         }
         if (cluster.status() == Status.ACTIVE) {

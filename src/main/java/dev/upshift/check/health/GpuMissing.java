@@ -1,5 +1,6 @@
 package dev.upshift.check.health;
 
+import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.auto.service.AutoService;
@@ -7,7 +8,6 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
@@ -65,7 +65,7 @@ public final class GpuMissing implements Rule {
                 .about(set.ref())
                 .mayPass()
                 .saying(
-                        "GPU nodes of " + set + " advertise no GPU: " + Phrases.some(silent) + ".",
+                        "GPU nodes of " + set + " advertise no GPU: " + Words.some(silent) + ".",
                         "Check the device plugin's pods on them, and that the AMI has the driver."));
     }
 }

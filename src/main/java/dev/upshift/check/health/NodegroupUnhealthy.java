@@ -7,7 +7,6 @@ import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -84,7 +83,7 @@ public final class NodegroupUnhealthy implements Rule {
             finding.mayPass();
         }
         return finding.saying(
-                "Node group " + group.name() + " is " + group.status() + Phrases.reporting(issues),
+                "Node group " + group.name() + " is " + group.status() + Issue.reporting(issues),
                 inTransit
                         ? "Wait until EKS has finished with it."
                         : "Fix the issues that EKS reports, or replace the node group.");

@@ -1,5 +1,6 @@
 package dev.upshift.check.health;
 
+import dev.upshift.model.Words;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.auto.service.AutoService;
@@ -9,7 +10,6 @@ import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -91,7 +91,7 @@ public final class PodUnhealthy implements Rule {
         String state = owner.kind().equals("Pod")
                 ? " is not ready"
                 : " has pods not ready: "
-                        + Phrases.some(unready.stream().map(Pod::name).toList());
+                        + Words.some(unready.stream().map(Pod::name).toList());
         return Finding.of(
                         ID,
                         unready.stream().map(Pod::controllerOrSelf).anyMatch(blocks)

@@ -1,5 +1,6 @@
 package dev.upshift.check.health;
 
+import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.auto.service.AutoService;
@@ -9,7 +10,6 @@ import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
@@ -87,6 +87,6 @@ public final class WorkloadUnhealthy implements Rule {
                 .filter(pod -> !pod.ready())
                 .flatMap(pod -> Stream.ofNullable(pod.waitingReason()))
                 .collect(toCollection(TreeSet::new));
-        return reasons.isEmpty() ? "" : " (" + Phrases.some(reasons) + ")";
+        return reasons.isEmpty() ? "" : " (" + Words.some(reasons) + ")";
     }
 }

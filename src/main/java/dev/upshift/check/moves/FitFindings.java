@@ -1,7 +1,7 @@
 package dev.upshift.check.moves;
 
+import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
@@ -32,7 +32,7 @@ final class FitFindings {
                                         place,
                                         asks.cpuMillis(),
                                         asks.memoryBytes() >> 20,
-                                        zones.isEmpty() ? "" : ", or because of its volume in " + Phrases.some(zones)),
+                                        zones.isEmpty() ? "" : ", or because of its volume in " + Words.some(zones)),
                         "Change its requests or scheduling constraints, or add nodes that satisfy them.");
     }
 
@@ -49,7 +49,7 @@ final class FitFindings {
                                                         place,
                                                         missing,
                                                         missing == 1 ? "node is" : "nodes are",
-                                                        Phrases.some(verdict.crowdedOut().stream()
+                                                        Words.some(verdict.crowdedOut().stream()
                                                                 .map(Pod::workload)
                                                                 .toList())),
                                         "Add that many nodes first. If an autoscaler will add them in time, ignore this finding in the settings."));

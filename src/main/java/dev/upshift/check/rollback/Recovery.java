@@ -1,7 +1,7 @@
 package dev.upshift.check.rollback;
 
+import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.health.PodUnhealthy;
 import dev.upshift.check.health.WorkloadUnhealthy;
 import dev.upshift.model.Finding;
@@ -39,8 +39,8 @@ public record Recovery(boolean known, List<ObjectRef> unhealthy) {
         }
         String back = "The cluster is back at " + version;
         return known
-                ? back + ", but the applications have not recovered. Still unhealthy: " + Phrases.some(unhealthy) + "."
-                : back + ", but the applications may not have recovered. Still unhealthy: " + Phrases.some(unhealthy)
+                ? back + ", but the applications have not recovered. Still unhealthy: " + Words.some(unhealthy) + "."
+                : back + ", but the applications may not have recovered. Still unhealthy: " + Words.some(unhealthy)
                         + "." + unknown;
     }
 }

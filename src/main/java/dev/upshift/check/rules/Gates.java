@@ -1,5 +1,6 @@
 package dev.upshift.check.rules;
 
+import dev.upshift.plan.Precautions.Gate;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.upshift.check.ControlPlaneMove;
@@ -56,42 +57,21 @@ public final class Gates {
     }
 
     public static boolean guards(Step step) {
-        if (step.action() instanceof MigrationAction move) {
-            return MoveGates.guards(move);
-        }
-        boolean changesNodesOrControlPlane = step.action()
-                .aim()
-                .filter(goal -> !(goal instanceof Goal.AddonAt))
-                .isPresent();
-        return emptiesGroup(step)
-                || releasesDrift(step)
-                || (changesNodesOrControlPlane
-                        && !(step.action() instanceof Action.AwaitNodes await
-                                && await.nodes().compute() == Compute.AUTO_MODE));
-    }
+return step.gate() != Gate.NONE;
+}
 
-    /** A drain makes many changes, and between them its gate would find the pods that it is moving. */
+/** A drain makes many changes, and between them its gate would find the pods that it is moving. */
     public static boolean guardsOncePerRun(Step step) {
         return step.action() instanceof MigrationAction.DrainNodes;
     }
 
-    public static boolean releasesDrift(Step step) {
-        return step.action() instanceof ControllerChange.SetDriftHold hold && !hold.held();
-    }
-
     private static boolean emptiesGroup(Step step) {
-        return (step.action() instanceof Action.ScaleNodegroup scale && scale.empties())
-                || (step.action() instanceof ControllerChange.SetPoolEmpty pool && pool.empty());
-    }
+return step.gate() == Gate.OUTAGE;
+}
 
-    /** The parts that the rules of this step's gate look at. */
+/** The parts that the rules of this step's gate look at. */
     public static List<Inventory.Part> inventoryFor(Step step) {
-        return emptiesGroup(step)
-                        || step.action()
-                                .aim()
-                                .filter(Goal.ControlPlaneAt.class::isInstance)
-                                .isPresent()
-                ? List.of(Inventory.Part.values())
+        return emptiesGroup(step) || step.gate() == Gate.CONTROL_PLANE ? List.of(Inventory.Part.values())
                 : List.of(Inventory.Part.WEBHOOKS, Inventory.Part.AUTOSCALERS, Inventory.Part.NODES);
     }
 
@@ -240,22 +220,22 @@ public final class Gates {
     }
 
     private List<Finding> judge(Step step, ProjectedVersions provisions, Evidence evidence) {
-        if (step.action() instanceof MigrationAction move) {
-            return new MoveGates(plan).judge(step, move, provisions, evidence);
-        }
-        if (!guards(step) || emptiesGroup(step) || releasesDrift(step)) {
-            return List.of();
-        }
-        Goal goal = step.action().aim().orElseThrow();
-        if (goal instanceof Goal.KubeletsAt kubelets) {
-            boolean handedOff = step.action() instanceof Action.Handoff;
-            return judgeRoll(
-                    step,
-                    new NodeReplacement(
-                            kubelets.nodes(), kubelets.version(), isConsented(step.action()), handedOff, provisions),
-                    evidence);
-        }
-        KubeVersion to = ((Goal.ControlPlaneAt) goal).version();
+        return switch (step.gate()) {
+// An outage and a release of drift are judged by the steps that follow from them.
+case NONE, OUTAGE, DRIFT -> List.of();
+case PODS -> new MoveGates(plan).judge(step, (MigrationAction) step.action(), provisions, evidence);
+case NODES -> judgeNodes(step, (Goal.KubeletsAt) step.action().aim().orElseThrow(), provisions, evidence);
+case CONTROL_PLANE -> judgeControlPlane((Goal.ControlPlaneAt) step.action().aim().orElseThrow(), provisions, evidence);
+};
+}
+
+private List<Finding> judgeNodes(Step step, Goal.KubeletsAt goal, ProjectedVersions provisions, Evidence evidence) {
+boolean manual = step.action() instanceof Action.Handoff;
+return judgeRoll(step, new NodeReplacement(goal.nodes(), goal.version(), isConsented(step.action()), manual, provisions), evidence);
+}
+
+private List<Finding> judgeControlPlane(Goal.ControlPlaneAt goal, ProjectedVersions provisions, Evidence evidence) {
+KubeVersion to = goal.version();
         boolean forced = plan.consents().contains(new Consent(Consent.Kind.FORCE_INSIGHTS, to.toString()));
         ControlPlaneMove hop = new ControlPlaneMove(to, forced, provisions);
         if (plan.direction() == Direction.DOWN) {

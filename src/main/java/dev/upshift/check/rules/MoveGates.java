@@ -29,20 +29,8 @@ import java.util.stream.Stream;
 
 /** The gates of the steps that move pods. A deletion step makes its own final check, just before the API call. */
 record MoveGates(Plan plan) {
-    static boolean guards(MigrationAction move) {
-        return (move instanceof MigrationAction.SetCanary canary && canary.present())
-                || (move instanceof MigrationAction.SetCordon cordon
-                        && cordon.cordoned()
-                        && cordon.pool() instanceof DrainTarget.Managed)
-                || (move instanceof MigrationAction.SetScalingGroup group && group.grows())
-                || move instanceof MigrationAction.DrainNodes
-                || (move instanceof MigrationAction.MoveWorkload workload && !workload.handedOff());
-    }
-
     List<Finding> judge(Step step, MigrationAction move, ProjectedVersions provisions, Evidence evidence) {
-        if (!guards(move)) {
-            return List.of();
-        }
+        
         if (move instanceof MigrationAction.SetCordon cordon) {
             return beforeDrain(cordon.pool().nodes(), provisions, evidence);
         }

@@ -1,10 +1,10 @@
 package dev.upshift.check.terraform;
 
+import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.terraform.Attribute;
 import dev.upshift.model.terraform.Effect;
@@ -47,7 +47,7 @@ public final class AccompanyingChanges implements PlanRule {
                 .orElse(
                         resource.detail().changed().isEmpty()
                                 ? ""
-                                : ": " + Phrases.some(resource.detail().changed()));
+                                : ": " + Words.some(resource.detail().changed()));
         Finding.Builder finding = Finding.warning(DRIFT);
         return version.map(shift -> PlanRule.about(finding, resource, shift.attribute()))
                 .orElseGet(() -> PlanRule.about(finding, resource))

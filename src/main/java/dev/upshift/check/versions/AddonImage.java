@@ -1,5 +1,6 @@
 package dev.upshift.check.versions;
 
+import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.auto.service.AutoService;
@@ -7,7 +8,6 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.Rule;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
@@ -63,7 +63,7 @@ public final class AddonImage implements Rule {
                 .mayPass()
                 .saying(
                         "Add-on %s is at %s, but its pods run %s."
-                                .formatted(addon.name(), addon.version(), Phrases.some(others)),
+                                .formatted(addon.name(), addon.version(), Words.some(others)),
                         "If its rollout has finished, the image was set manually: remove that edit."));
     }
 }

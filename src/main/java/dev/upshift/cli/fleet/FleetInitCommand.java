@@ -1,5 +1,6 @@
 package dev.upshift.cli.fleet;
 
+import dev.upshift.model.Words;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +11,6 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Fleet;
-import dev.upshift.report.layout.Words;
 import dev.upshift.store.AtomicFiles;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;

@@ -1,10 +1,10 @@
 package dev.upshift.cli.inspect;
 
+import dev.upshift.model.Words;
 import dev.upshift.app.CapacityProber;
 import dev.upshift.app.Connection;
 import dev.upshift.model.aws.ec2.TypeOffering;
 import dev.upshift.model.snapshot.CapacityReport;
-import dev.upshift.report.layout.Words;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

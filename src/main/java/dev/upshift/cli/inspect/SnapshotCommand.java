@@ -1,5 +1,6 @@
 package dev.upshift.cli.inspect;
 
+import dev.upshift.model.Words;
 import dev.upshift.cli.support.Result;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
@@ -7,7 +8,6 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.snapshot.Snapshot;
-import dev.upshift.report.layout.Words;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
@@ -21,7 +22,6 @@ import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.PlanInputs;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.StageDraft;
 import dev.upshift.plan.planner.draft.Task;
@@ -101,7 +101,7 @@ public final class ControllerPlanner {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "Upshift does not upgrade a controller named '" + name + "'.",
-                    "Name one of: " + Prose.all(known) + ".");
+                    "Name one of: " + Words.list(known) + ".");
         }
         InstalledComponent installed =
                 InstalledComponent.oldestIn(survey.snapshot(), draft.catalog()).get(name);

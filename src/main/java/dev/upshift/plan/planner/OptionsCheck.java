@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
@@ -10,7 +11,6 @@ import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.PlanOptions;
-import dev.upshift.plan.planner.draft.Prose;
 import java.util.List;
 
 /** Refuses options that would have no effect, or that EKS could not follow. */
@@ -73,7 +73,7 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
         wanted.after().stream().filter(hop -> !hops.contains(hop)).findFirst().ifPresent(hop -> {
             throw usage(
                     "This plan has no control plane upgrade to " + hop + ", so it cannot start a test node after it.",
-                    hops.isEmpty() ? "Remove the option." : "Name one of: " + Prose.all(hops) + ".");
+                    hops.isEmpty() ? "Remove the option." : "Name one of: " + Words.list(hops) + ".");
         });
         Nodegroup group = wanted.nodegroup() == null ? null : ownGroup(wanted.nodegroup());
         if (wanted.instanceType() == null) {

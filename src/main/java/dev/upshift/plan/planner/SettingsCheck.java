@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
@@ -17,7 +18,6 @@ import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.SnapshotDetails;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.IndexedAddon;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.TerraformVariableMapper;
 import dev.upshift.policy.addon.AddonVersionChoice;
 import java.util.Comparator;
@@ -49,7 +49,7 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
                 throw refusal(
                         "charts." + name,
                         "names no component that Upshift knows.",
-                        "Name one of: " + Prose.all(known) + ".");
+                        "Name one of: " + Words.list(known) + ".");
             }
             if (catalog.controllers().named(name).isEmpty()
                     && (source.repository() == null || source.versions().isEmpty())) {
@@ -150,7 +150,7 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
             throw refusal(
                     key,
                     "is " + pin + ", which EKS does not offer for Kubernetes " + to + ".",
-                    choices.isEmpty() ? "Remove the pin." : "Pin one of: " + Prose.some(choices) + ".");
+                    choices.isEmpty() ? "Remove the pin." : "Pin one of: " + Words.some(choices) + ".");
         }
     }
 
@@ -158,7 +158,7 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
         return refusal(
                 key,
                 "names no " + kind + " of " + survey.snapshot().cluster().name() + ", so it would have no effect.",
-                known.isEmpty() ? "Remove it." : "Remove it, or name one of: " + Prose.all(known) + ".");
+                known.isEmpty() ? "Remove it." : "Remove it, or name one of: " + Words.list(known) + ".");
     }
 
     private static UpshiftException refusal(String key, String fault, String fix) {

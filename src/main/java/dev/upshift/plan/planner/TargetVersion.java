@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
@@ -7,7 +8,6 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.planner.draft.ClusterIndex;
-import dev.upshift.plan.planner.draft.Prose;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,7 +25,7 @@ final class TargetVersion {
                 .toList();
         String choices = ahead.isEmpty()
                 ? "EKS offers nothing later than " + present + "."
-                : "EKS offers " + Prose.all(ahead) + ": name one with --to.";
+                : "EKS offers " + Words.list(ahead) + ": name one with --to.";
         if (to.isBefore(present)) {
             throw refusal(
                     "%s is at %s, so %s would be a rollback, not an upgrade.".formatted(cluster, present, to),

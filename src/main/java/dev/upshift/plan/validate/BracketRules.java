@@ -1,5 +1,6 @@
 package dev.upshift.plan.validate;
 
+import dev.upshift.plan.ChangedSetting;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
@@ -36,7 +37,7 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         Set<StepId> ends = new HashSet<>();
         for (TemporaryChange bracket : plan.brackets()) {
             if (graph.step(bracket.open())
-                    .filter(step -> step.action() instanceof TemporaryAction)
+                    .filter(step -> step.action() instanceof TemporaryAction && !(step.action() instanceof Action.SetUpdateConfig))
                     .isPresent()) {
                 checkTemporary(bracket);
             } else {
@@ -50,26 +51,19 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         }
         for (Step step : plan.steps()) {
             if (step.action() instanceof TemporaryAction change && !ends.contains(step.id())) {
-                violations.add(step.id(), change.subject(), "a pair of steps that make and undo the change", "none");
+                violations.add(step.id(), change.setting(), "a pair of steps that make and undo the change", "none");
             }
-            if (step.action() instanceof Action.SetUpdateConfig change && !ends.contains(step.id())) {
-                violations.add(
-                        step.id(),
-                        NodeSet.nodegroup(change.nodegroup()),
-                        "a pair of steps that change and restore its update configuration",
-                        "none");
             }
-        }
-    }
+}
 
-    private void checkTemporary(TemporaryChange bracket) {
+private void checkTemporary(TemporaryChange bracket) {
         Step open = graph.step(bracket.open()).orElseThrow();
-        String subject = ((TemporaryAction) open.action()).subject();
+        ChangedSetting subject = ((TemporaryAction) open.action()).setting();
         // A node group that is already empty has the same sizes in both steps.
         boolean endsMayBeAlike = open.action() instanceof Action.ScaleNodegroup;
         Step close = graph.step(bracket.close())
                 .filter(step -> step.action() instanceof TemporaryAction undoing
-                        && undoing.subject().equals(subject)
+                        && undoing.setting().equals(subject)
                         && (endsMayBeAlike || !undoing.equals(open.action())))
                 .orElse(null);
         if (close == null || !graph.precedes(open, close)) {

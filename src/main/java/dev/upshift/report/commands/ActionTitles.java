@@ -1,5 +1,6 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;
@@ -7,7 +8,6 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import java.util.Objects;
 
 /** Gives each action a title: one short line in the imperative, safe to print. */

@@ -1,11 +1,11 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.plan.Action;
 import dev.upshift.policy.addon.AddonValues;
-import dev.upshift.report.layout.Words;
 import java.util.List;
 
 /** The commands that update or adopt an add-on without losing its settings. */

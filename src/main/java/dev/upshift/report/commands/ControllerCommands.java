@@ -1,11 +1,11 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.report.layout.Words;
 import dev.upshift.store.Json;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,5 +1,6 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Words;
 import dev.upshift.kube.mapping.CanaryManifest;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
@@ -10,7 +11,6 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.report.layout.Words;
 import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.plan.Action;
-import dev.upshift.report.layout.Words;
 import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.upshift.report.findings;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
@@ -7,7 +8,6 @@ import dev.upshift.model.UnreadableSource;
 import dev.upshift.report.layout.Detail;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import dev.upshift.report.layout.Wrapper;
 import java.util.List;
 import java.util.function.UnaryOperator;

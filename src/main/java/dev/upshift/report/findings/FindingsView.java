@@ -1,5 +1,6 @@
 package dev.upshift.report.findings;
 
+import dev.upshift.model.Words;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
@@ -14,7 +15,6 @@ import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.report.layout.Detail;
 import dev.upshift.report.layout.Prominence;
-import dev.upshift.report.layout.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.upshift.report.plan;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
@@ -23,7 +24,6 @@ import dev.upshift.report.layout.Detail;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.Table;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;

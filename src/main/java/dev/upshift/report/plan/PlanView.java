@@ -1,5 +1,6 @@
 package dev.upshift.report.plan;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -18,7 +19,6 @@ import dev.upshift.report.commands.ManualCommands;
 import dev.upshift.report.commands.ShellCommand;
 import dev.upshift.report.findings.FindingsView;
 import dev.upshift.report.layout.Detail;
-import dev.upshift.report.layout.Words;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

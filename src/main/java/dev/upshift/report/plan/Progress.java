@@ -1,10 +1,10 @@
 package dev.upshift.report.plan;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.plan.StepId;
 import dev.upshift.report.commands.ActionTitles;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import dev.upshift.run.journal.Event;
 import java.io.PrintWriter;
 import java.time.Duration;

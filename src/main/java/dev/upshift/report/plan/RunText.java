@@ -1,5 +1,6 @@
 package dev.upshift.report.plan;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
 import dev.upshift.plan.Action;
@@ -11,7 +12,6 @@ import dev.upshift.report.findings.LeftBehindText;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.Table;
 import dev.upshift.report.layout.TextStyle;
-import dev.upshift.report.layout.Words;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.Preview;
 import dev.upshift.run.journal.Event;

@@ -1,5 +1,6 @@
 package dev.upshift.report.plan;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Target;
@@ -12,7 +13,6 @@ import dev.upshift.plan.TemporaryChange;
 import dev.upshift.report.commands.ActionTitles;
 import dev.upshift.report.commands.ManualCommands;
 import dev.upshift.report.layout.Page;
-import dev.upshift.report.layout.Words;
 import java.util.List;
 import java.util.stream.Collectors;
 

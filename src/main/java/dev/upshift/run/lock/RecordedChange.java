@@ -1,5 +1,6 @@
 package dev.upshift.run.lock;
 
+import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryAction;
@@ -16,7 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record RecordedChange(
         String plan, StepId close, Action restore, @Nullable Action made) {
-    public RecordedChange(String plan, StepId close, Action restore) {
+    public RecordedChange {
+if (!(restore instanceof TemporaryAction)) {
+throw new IllegalArgumentException("This action undoes no temporary change: " + restore);
+}
+}
+
+public RecordedChange(String plan, StepId close, Action restore) {
         this(plan, close, restore, null);
     }
 
@@ -32,7 +39,7 @@ public record RecordedChange(
 
     /** Whether both change the same setting of the same object. */
     public boolean overlaps(RecordedChange other) {
-        return restore.getClass().equals(other.restore.getClass()) && subject().equals(other.subject());
+        return setting().equals(other.setting());
     }
 
     /** Whether the user had already set the same value as the temporary one. */
@@ -49,10 +56,7 @@ public record RecordedChange(
         return new RecordedChange(plan, close, found, made);
     }
 
-    private String subject() {
-        if (restore instanceof Action.SetUpdateConfig config) {
-            return config.nodegroup();
-        }
-        return restore instanceof TemporaryAction temporary ? temporary.subject() : restore.toString();
-    }
+public ChangedSetting setting() {
+return ((TemporaryAction) restore).setting();
+}
 }

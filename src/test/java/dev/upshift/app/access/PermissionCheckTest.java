@@ -310,9 +310,9 @@ class PermissionCheckTest {
                 new SimulatedOperator(sandbox),
                 Catalog.bundled(),
                 LocalDate.parse("2026-12-01"));
-        RunOptions seldom = new RunOptions(
+        RunOptions slowPolls = new RunOptions(
                 RunOptions.Extent.ALL_STAGES, null, null, null, Duration.ofMinutes(1), Duration.ofMinutes(10), "test");
-        return new Executor(run, seldom).apply(event -> {}, () -> false);
+        return new Executor(run, slowPolls).apply(event -> {}, () -> false);
     }
 
     private static ObjectNode printed(boolean applies) {

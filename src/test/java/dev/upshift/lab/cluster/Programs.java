@@ -44,7 +44,7 @@ public final class Programs {
         return bin("kubernetes-server", requireNonNull(release, "The lab has no Kubernetes " + version));
     }
 
-    /** The folder with a package's programs. Skips the test if it cannot be had, except under {@code CI=true}. */
+    /** The folder with a package's programs. Skips the test if it is not available, except under {@code CI=true}. */
     public Path bin(String name, String version) {
         Path cache = Path.of(environment.getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"))
                 .resolve("upshift/lab");

@@ -41,7 +41,7 @@ class AddonRulesTest {
     @Test
     void aHopMayNotPassOverSuchABuild() {
         bridged.then("hop", hop("1.33"))
-                .then("mend", update("csi", "v1.2.0"))
+                .then("fix", update("csi", "v1.2.0"))
                 .verify()
                 .breaks(ADDON_FIT, "hop", "such as v1.1.0");
     }
@@ -79,7 +79,7 @@ class AddonRulesTest {
     void whereNoBuildFitsBothSidesTheAddonIsMendedAfterTheHop() {
         unbridged
                 .then("hop", hop("1.33"))
-                .then("mend", update("csi", "v2.0.0"))
+                .then("fix", update("csi", "v2.0.0"))
                 .then("roll", roll("general", "1.33"))
                 .verify()
                 .isValid();
@@ -89,7 +89,7 @@ class AddonRulesTest {
     void nodesMayNotRollUntilItIsMended() {
         unbridged
                 .then("hop", hop("1.33"))
-                .then("mend", update("csi", "v2.0.0"))
+                .then("fix", update("csi", "v2.0.0"))
                 .beside("roll", roll("general", "1.33"))
                 .verify()
                 .breaks(ADDON_FIT, "roll", "an update to an add-on version for 1.33");

@@ -16,7 +16,7 @@ class DescriptionsTest {
     @Test
     void everyKindOfTemporaryChangeIsDescribed() {
         Set<Class<?>> kinds = new HashSet<>(List.of(TemporaryAction.class.getPermittedSubclasses()));
-        kinds.addAll(List.of(Action.SetUpdateConfig.class, ControllerChange.UncordonPool.class));
+        
         kinds.remove(Action.ReserveCapacity.class);
         Set<Class<?>> described = new HashSet<>();
         new ClassFileImporter()

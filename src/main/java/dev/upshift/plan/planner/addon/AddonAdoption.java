@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.addon;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -13,7 +14,6 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.policy.addon.AddonVersions;
@@ -66,12 +66,12 @@ record AddonAdoption(AddonInstall install, Draft draft) {
                 install.addon(), build.version(), List.copyOf(carry), List.copyOf(loses), install.roleArn());
         return new Task("adopt/" + name(), action, Estimates.ADDON, why(build, carry))
                 .disrupting(AddonUpdates.disruptionOf(name())
-                        + (loses.isEmpty() ? "" : " Loses " + Prose.all(loses) + ", as you accepted."))
+                        + (loses.isEmpty() ? "" : " Loses " + Words.list(loses) + ", as you accepted."))
                 .endingWayBack("EKS overwrites the self-managed objects. They can be restored only from the backup.");
     }
 
     private String why(AddonVersion build, List<AddonSetting> carry) {
-        String carried = Prose.all(carry.stream().map(AddonSetting::path).toList());
+        String carried = Words.list(carry.stream().map(AddonSetting::path).toList());
         return "%s is self-managed, so EKS cannot update it. Adopts it as an EKS add-on at %s, %s.%s"
                 .formatted(
                         name(),

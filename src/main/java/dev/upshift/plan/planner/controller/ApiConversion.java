@@ -1,12 +1,12 @@
 package dev.upshift.plan.planner.controller;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.policy.controller.ComponentAdvice;
 import dev.upshift.policy.controller.DroppedApi;
@@ -37,6 +37,6 @@ record ApiConversion(InstalledComponent installed, Draft draft) {
                 "api/" + api.apiVersion(),
                 new Action.Handoff(Owner.OPERATOR, new Goal.ApiUnused(api.apiVersion()), edit),
                 Estimates.PATCH,
-                drop + (api.users().isEmpty() ? "" : " It is used by " + Prose.some(api.users()) + "."));
+                drop + (api.users().isEmpty() ? "" : " It is used by " + Words.some(api.users()) + "."));
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.controller;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.Finding;
@@ -13,7 +14,6 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.OfflineFindings;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.policy.controller.DroppedApi;
 import dev.upshift.policy.controller.InstalledComponent;
@@ -145,7 +145,7 @@ public final class ComponentTrack {
         return choice.controller()
                 .flatMap(known -> known.minorOf(stop))
                 .map(ControllerReleases.Minor::stop)
-                .orElse("It is upgraded one minor version at a time, so this comes before " + Prose.all(later) + ".");
+                .orElse("It is upgraded one minor version at a time, so this comes before " + Words.list(later) + ".");
     }
 
     private Task under(Version release, Task task) {

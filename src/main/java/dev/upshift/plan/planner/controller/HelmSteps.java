@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.controller;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Components;
@@ -28,7 +29,6 @@ import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.ManualStepInstructions;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.policy.controller.InstalledComponent;
@@ -256,7 +256,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
             draft.note(Finding.blocker("image-pinned")
                     .about(history.release())
                     .saying(
-                            "The values of " + history.release() + " set " + Prose.all(pins)
+                            "The values of " + history.release() + " set " + Words.list(pins)
                                     + ", so the old image would keep running with the new chart version.",
                             "Remove that from your Helm values, or let Upshift omit it with " + consent + "."));
         }

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.controller;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.ObjectRef;
@@ -11,7 +12,6 @@ import dev.upshift.model.kube.Inventory;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.HelmCommands;
 import dev.upshift.plan.planner.draft.ManualStepInstructions;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.policy.controller.ReleaseChoice;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +42,7 @@ record ManualUpgrade(
             lines.add("First restart every pod whose sidecar is older than " + from.minorRelease() + ".");
         }
         if (!pins.isEmpty()) {
-            lines.add("Its values set " + Prose.all(pins) + ", which would keep the old image. Remove or update that.");
+            lines.add("Its values set " + Words.list(pins) + ", which would keep the old image. Remove or update that.");
         }
         Optional<ObjectRef> release = installation().map(Installation::release);
         lines.addAll(owner == Owner.HELM && release.isPresent() ? commands(release.get()) : edit());

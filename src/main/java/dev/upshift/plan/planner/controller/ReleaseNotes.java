@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.controller;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
@@ -18,7 +19,6 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.policy.controller.InstalledComponent;
 import java.util.Collections;
 import java.util.List;
@@ -54,7 +54,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
                 draft.note(judge(
                         release,
                         new ControllerReleases.Note(
-                                "Its role needs " + Prose.all(minor.iam()) + ".", null, List.of())));
+                                "Its role needs " + Words.list(minor.iam()) + ".", null, List.of())));
             }
         });
     }
@@ -64,7 +64,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
                 ? List.of()
                 : signsOf(note.sign(), note.terms()).distinct().sorted().toList();
         String unseen = note.sign() == null ? "" : " Nothing in this cluster appears to be affected.";
-        String remark = signs.isEmpty() ? unseen : " This affects " + Prose.some(signs) + ".";
+        String remark = signs.isEmpty() ? unseen : " This affects " + Words.some(signs) + ".";
         return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.WARNING)
                 .about(installed.object())
                 .keyedBy(release + note.text())

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.controller;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
@@ -10,7 +11,6 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.policy.controller.InstalledComponent;
 import dev.upshift.store.Json;
@@ -53,7 +53,7 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
                         new Goal.RoleAllows(installed.object(), rights.roleArn(), missing),
                         List.copyOf(edit)),
                 Estimates.PATCH,
-                release + " needs " + Prose.all(missing) + ", which its role lacks."));
+                release + " needs " + Words.list(missing) + ", which its role lacks."));
     }
 
     private void noteUnknown(String release, List<String> actions, @Nullable RoleRights rights) {

@@ -1,12 +1,12 @@
 package dev.upshift.plan.planner.controller;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.plan.planner.draft.ClusterIndex;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.policy.controller.InstalledComponent;
 import java.util.HashSet;
 import java.util.List;
@@ -52,6 +52,6 @@ record Sidecars(List<ObjectRef> workloads, Version oldest) {
     /** Returns a sentence that names the workloads. */
     @Override
     public String toString() {
-        return "These workloads run its sidecar proxy: " + Prose.some(workloads) + ".";
+        return "These workloads run its sidecar proxy: " + Words.some(workloads) + ".";
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -107,7 +108,7 @@ public final class ClusterIndex {
                         groups().isEmpty()
                                 ? "The cluster has none."
                                 : "Name one of: "
-                                        + Prose.all(groups().stream()
+                                        + Words.list(groups().stream()
                                                 .map(Nodegroup::name)
                                                 .toList()) + "."));
     }

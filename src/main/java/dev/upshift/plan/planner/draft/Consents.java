@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
@@ -38,7 +39,7 @@ public final class Consents {
                         consent + " names no " + subjectOf(consent.kind()) + ", so it would have no effect.",
                         names.isEmpty()
                                 ? "Remove the option."
-                                : "Remove the option, or name one of: " + Prose.some(names) + ".");
+                                : "Remove the option, or name one of: " + Words.some(names) + ".");
             }
         }
     }

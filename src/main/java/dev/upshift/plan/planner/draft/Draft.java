@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -133,7 +134,7 @@ public final class Draft {
         return new UpshiftException(new Problem(
                 Reason.BLOCKED,
                 "No safe plan exists for %s as it stands: %s."
-                        .formatted(survey.snapshot().cluster().name(), Prose.count(blockers.size(), "blocker")),
+                        .formatted(survey.snapshot().cluster().name(), Words.count(blockers.size(), "blocker")),
                 "Fix each blocker, then plan again." + otherWay,
                 blockers));
     }

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -136,7 +137,7 @@ public final class ManualStepInstructions {
                     .map(entry -> entry.getKey() + ": " + entry.getValue())
                     .collect(Collectors.joining(", ", "nodeSelector: {", "}")));
         }
-        return Prose.all(values);
+        return Words.list(values);
     }
 
     public static List<String> deletion(Owner owner, ObjectRef resource) {

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
@@ -50,7 +51,7 @@ public final class RequiredSources {
         return new UpshiftException(
                 Reason.UNREAD,
                 "Upshift cannot create a safe plan, because the following could not be read:" + reasons,
-                (permissions.isEmpty() ? "Fix the cause" : "Grant " + Prose.all(permissions))
+                (permissions.isEmpty() ? "Fix the cause" : "Grant " + Words.list(permissions))
                         + ", then plan again from a fresh read of the cluster.");
     }
 }

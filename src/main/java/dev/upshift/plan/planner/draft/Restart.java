@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
@@ -54,8 +55,8 @@ public record Restart(int down, int atOnce, List<String> emptyDirs, List<ObjectR
                 : down < pods
                         ? ", with up to " + down + " down at a time."
                         : "; the workload is unavailable meanwhile.";
-        return "Replaces " + Prose.count(pods, "pod") + availability
-                + (overrun.isEmpty() ? "" : " That is more than " + Prose.all(overrun) + " would allow.")
-                + (emptyDirs.isEmpty() ? "" : " Deletes the emptyDir data in " + Prose.all(emptyDirs) + ".");
+        return "Replaces " + Words.count(pods, "pod") + availability
+                + (overrun.isEmpty() ? "" : " That is more than " + Words.list(overrun) + " would allow.")
+                + (emptyDirs.isEmpty() ? "" : " Deletes the emptyDir data in " + Words.list(emptyDirs) + ".");
     }
 }

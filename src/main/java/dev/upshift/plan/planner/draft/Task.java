@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
+import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import java.time.Duration;
 import java.util.Map;
@@ -28,7 +29,7 @@ public record Task(
     public Task through(Map<String, String> variables) {
         String means = variables.isEmpty()
                 ? ""
-                : " Terraform makes the change through " + Prose.all(new TreeSet<>(variables.keySet())) + ".";
+                : " Terraform makes the change through " + Words.list(new TreeSet<>(variables.keySet())) + ".";
         return new Task(name, action, estimate, why + means, disrupts, endsWayBack, variables);
     }
 

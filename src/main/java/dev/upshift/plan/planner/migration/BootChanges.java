@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.migration;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.AmiType;
@@ -7,7 +8,6 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.snapshot.SnapshotDetails;
 import dev.upshift.plan.planner.draft.Draft;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +82,7 @@ final class BootChanges {
             return Optional.of(Finding.blocker(USER_DATA)
                     .about(old.ref())
                     .saying(
-                            whose + " uses " + Prose.all(detail.amazonLinux2Only()) + ", which " + system
+                            whose + " uses " + Words.list(detail.amazonLinux2Only()) + ", which " + system
                                     + " does not have. Its nodes would not join, or would lack those settings.",
                             "On AL2023, nodeadm starts the kubelet, and takes its flags and configuration from a NodeConfig."
                                     + way));

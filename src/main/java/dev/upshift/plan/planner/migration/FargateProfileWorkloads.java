@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.migration;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
@@ -11,7 +12,6 @@ import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.planner.draft.Draft;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.policy.scheduling.FargateProfiles;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -42,7 +42,7 @@ public final class FargateProfileWorkloads {
                         all.isEmpty()
                                 ? "The cluster has none."
                                 : "Name one of: "
-                                        + Prose.all(all.stream()
+                                        + Words.list(all.stream()
                                                 .map(FargateProfile::name)
                                                 .toList()) + "."));
         profiles = new FargateProfiles(all, snapshot.kubernetes().nodes());
@@ -96,7 +96,7 @@ public final class FargateProfileWorkloads {
                     Reason.BAD_USAGE,
                     "'%s' is not a Deployment, StatefulSet or CronJob %s Fargate profile %s."
                             .formatted(path, relation, profile.name()),
-                    paths.isEmpty() ? "There is none." : "Name one as NAMESPACE/NAME: " + Prose.some(paths) + ".");
+                    paths.isEmpty() ? "There is none." : "Name one as NAMESPACE/NAME: " + Words.some(paths) + ".");
         });
         return all.stream()
                 .filter(one -> only.isEmpty() || only.contains(one.ref().path()))

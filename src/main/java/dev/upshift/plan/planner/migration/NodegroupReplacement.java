@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.migration;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.KubeVersion;
@@ -15,7 +16,6 @@ import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.StageDraft;
 import dev.upshift.plan.planner.draft.Task;
@@ -77,7 +77,7 @@ public final class NodegroupReplacement {
                         successor.name(),
                         old.name(),
                         amiType,
-                        successor.instanceTypes().isEmpty() ? "" : " and " + Prose.all(successor.instanceTypes()));
+                        successor.instanceTypes().isEmpty() ? "" : " and " + Words.list(successor.instanceTypes()));
         stage.inTurn(List.of(TaskChain.of(
                 new Task("nodegroup/" + successor.name() + "/create", creation, Estimates.SCALE_UP, why))));
         new NodegroupRetirement(draft, old, destination, successor).write(stage);

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.migration;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
@@ -19,7 +20,6 @@ import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.ManualStepInstructions;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Restart;
 import dev.upshift.plan.planner.draft.RolloutPace;
 import dev.upshift.plan.planner.draft.Task;
@@ -153,8 +153,8 @@ public final class WorkloadMoves {
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, workload.ref().path());
         if (!draft.consents().grants(consent) && !hazards.isEmpty()) {
             String harm = data.isEmpty()
-                    ? "take more pods down than " + Prose.all(overrun) + " allows"
-                    : "delete the data in emptyDir " + Prose.all(data);
+                    ? "take more pods down than " + Words.list(overrun) + " allows"
+                    : "delete the data in emptyDir " + Words.list(data);
             draft.note(Finding.blocker("restart-hazard")
                     .about(workload.ref())
                     .saying("Moving " + workload.ref() + " would " + harm + ".", "Accept that with " + consent + "."));

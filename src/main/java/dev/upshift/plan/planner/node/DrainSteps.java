@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.node;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
@@ -13,7 +14,6 @@ import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.RolloutPace;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
@@ -64,7 +64,7 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
         String why = ("Drains %s, %d at a time. Removes each node from its load balancers, evicts its pods,"
                         + " and waits until their replacements are Ready.%s")
                 .formatted(
-                        Prose.count(nodes, "node"),
+                        Words.count(nodes, "node"),
                         atOnce,
                         pool instanceof DrainTarget.Outdated
                                 ? " Each node is then terminated, and Auto Scaling launches its replacement."
@@ -74,10 +74,10 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                         new MigrationAction.DrainNodes(pool, losses, tenants, completes),
                         Estimates.drain(nodes, atOnce),
                         why)
-                .disrupting("Evicts " + Prose.count(pods.size(), "pod") + ", respecting PodDisruptionBudgets."
+                .disrupting("Evicts " + Words.count(pods.size(), "pod") + ", respecting PodDisruptionBudgets."
                         + (losses.isEmpty()
                                 ? ""
-                                : " As you accepted, " + Prose.some(losses)
+                                : " As you accepted, " + Words.some(losses)
                                         + " will lose data or will not be recreated.")));
         for (ObjectRef tenant : tenants) {
             Workload alone =
@@ -115,7 +115,7 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                         bare
                                 ? owner + " has no controller, so nothing recreates it after it is evicted."
                                 : owner + " loses the data in emptyDir "
-                                        + Prose.all(Drains.dataVolumesOf(pod, draft.catalog()))
+                                        + Words.list(Drains.dataVolumesOf(pod, draft.catalog()))
                                         + " when it is evicted.",
                         "Move it yourself, or accept that with " + consent + "."));
         return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.node;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.Workload;
@@ -8,7 +9,6 @@ import dev.upshift.plan.Consent;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.ManualStepInstructions;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Restart;
 import dev.upshift.plan.planner.draft.Task;
 import java.time.Duration;
@@ -99,7 +99,7 @@ final class FargateRestarts {
         };
         int pods = move.nodes().size();
         return task(ref, move, choice, Estimates.restart(pods, 1))
-                .disrupting("Terminates " + Prose.count(pods, "pod") + "." + move.losses());
+                .disrupting("Terminates " + Words.count(pods, "pod") + "." + move.losses());
     }
 
     private Task task(ObjectRef ref, NodeVersionChange move, Choice choice, Duration estimate) {

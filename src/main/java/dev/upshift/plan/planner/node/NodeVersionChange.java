@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.node;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
@@ -7,7 +8,6 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.IndexedNodes;
-import dev.upshift.plan.planner.draft.Prose;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -45,7 +45,7 @@ public record NodeVersionChange(IndexedNodes nodes, KubeVersion from, KubeVersio
                 bare.add(pod.ref().path());
             }
         }
-        return (withData.isEmpty() ? "" : " Deletes the emptyDir data of " + Prose.some(withData) + ".")
-                + (bare.isEmpty() ? "" : " Pods with no controller are not recreated: " + Prose.some(bare) + ".");
+        return (withData.isEmpty() ? "" : " Deletes the emptyDir data of " + Words.some(withData) + ".")
+                + (bare.isEmpty() ? "" : " Pods with no controller are not recreated: " + Words.some(bare) + ".");
     }
 }

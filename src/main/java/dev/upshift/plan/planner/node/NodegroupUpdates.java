@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.node;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
@@ -12,7 +13,6 @@ import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.ManualStepInstructions;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
@@ -100,15 +100,15 @@ final class NodegroupUpdates {
         String pace = size == 1 ? "" : ", " + atOnce + " at a time";
         String capacity = survey.configDuringRoll(group).strategy() == UpdateConfig.Strategy.MINIMAL
                 ? "; each node is terminated before its replacement starts."
-                : ", with up to " + Prose.count(survey.surgeOf(group), "extra instance") + ".";
+                : ", with up to " + Words.count(survey.surgeOf(group), "extra instance") + ".";
         int pods = move.nodes().pods().size();
         String evictions = pods == 0
                 ? ""
-                : " Evicts " + Prose.count(pods, "pod") + (force ? "." : ", respecting PodDisruptionBudgets.");
+                : " Evicts " + Words.count(pods, "pod") + (force ? "." : ", respecting PodDisruptionBudgets.");
         String forced = force
                 ? " Forced, as you asked: pods that a PodDisruptionBudget blocks for 15 minutes are deleted."
                 : "";
-        return "Replaces " + Prose.count(size, "node") + pace + capacity + evictions + forced + move.losses();
+        return "Replaces " + Words.count(size, "node") + pace + capacity + evictions + forced + move.losses();
     }
 
     private TemporaryChangeDraft pace(Nodegroup group, UpdateConfig during, Task roll) {

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.node;
 
+import dev.upshift.model.Words;
 import dev.upshift.model.Names;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.Compute;
@@ -8,7 +9,6 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.IndexedNodes;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Task;
 import java.util.List;
 
@@ -34,8 +34,8 @@ public final class OtherCompute {
         return new Task(name, action, Estimates.replacement(nodes.size()), why)
                 .disrupting("Drains %s with %s.%s"
                         .formatted(
-                                Prose.count(nodes.size(), "node"),
-                                Prose.count(nodes.pods().size(), "pod"),
+                                Words.count(nodes.size(), "node"),
+                                Words.count(nodes.pods().size(), "pod"),
                                 move.losses()));
     }
 

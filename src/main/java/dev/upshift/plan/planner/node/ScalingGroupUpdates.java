@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.node;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Finding;
@@ -13,7 +14,6 @@ import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
@@ -61,7 +61,7 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
                     .keyedBy(move.to().toString())
                     .saying(
                             "The update of the self-managed nodes to " + move.to() + " remains a manual step: "
-                                    + Prose.some(obstacles) + ".",
+                                    + Words.some(obstacles) + ".",
                             "Under scalingGroups.NAME.launchTemplateVersions in the settings, add \"" + move.to()
                                     + "\": N for each Auto Scaling group."));
             return List.of();
@@ -75,7 +75,7 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange move) {
                                         .saying(
                                                 "Auto Scaling group %s launches %s from another launch template, so new instances could keep the old kubelet."
                                                         .formatted(
-                                                                group.name(), Prose.all(group.typesWithOwnTemplate())),
+                                                                group.name(), Words.list(group.typesWithOwnTemplate())),
                                                 "Remove that template from the mixed instances policy. Or remove the Auto Scaling group from scalingGroups in the settings, and replace its nodes yourself.")));
         return groups.stream()
                 .map(group -> roll(

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.offline;
 
+import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -15,7 +16,6 @@ import dev.upshift.plan.OutageWebhooks;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.IndexedNodes;
-import dev.upshift.plan.planner.draft.Prose;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
 import dev.upshift.plan.planner.karpenter.KarpenterPools;
@@ -135,9 +135,9 @@ record OfflineChanges(Draft draft) {
                 .toList();
         int growsUpTo = zones.isEmpty() ? 0 : draft.survey().zonesOf(group).size();
         String spread =
-                zones.isEmpty() ? "" : " Waits for a node in " + Prose.all(zones) + ", where its pods' volumes are.";
+                zones.isEmpty() ? "" : " Waits for a node in " + Words.list(zones) + ", where its pods' volumes are.";
         String growth = growsUpTo > group.scaling().desired()
-                ? " Auto Scaling picks the zones, so that can take up to " + Prose.count(growsUpTo, "node")
+                ? " Auto Scaling picks the zones, so that can take up to " + Words.count(growsUpTo, "node")
                         + ", which are kept afterwards."
                 : "";
         String losses = new NodeVersionChange(nodes, nodes.oldest(), draft.to(), "").losses();
@@ -150,8 +150,8 @@ record OfflineChanges(Draft draft) {
                         .disrupting(("Terminates %s and %s, ignoring PodDisruptionBudgets. EC2 may not have"
                                         + " the capacity to launch the instances again.%s")
                                 .formatted(
-                                        Prose.count(nodes.size(), "node"),
-                                        Prose.count(nodes.pods().size(), "pod"),
+                                        Words.count(nodes.size(), "node"),
+                                        Words.count(nodes.pods().size(), "pod"),
                                         losses)),
                 new Task(
                         "up/" + group.name(),

@@ -1,6 +1,6 @@
 package dev.upshift.run.step.api;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
@@ -32,12 +32,12 @@ public final class PodMessages {
     }
 
     public static String names(List<Pod> pods) {
-        return Phrases.some(pods.stream().map(pod -> pod.ref().path()).toList());
+        return Words.some(pods.stream().map(pod -> pod.ref().path()).toList());
     }
 
     /** Such as "web-1 (ImagePullBackOff)". */
     public static String troubles(List<Pod> pods) {
-        return Phrases.some(pods.stream()
+        return Words.some(pods.stream()
                 .map(pod -> pod.name() + (pod.waitingReason() == null ? "" : " (" + pod.waitingReason() + ")"))
                 .toList());
     }

@@ -1,8 +1,8 @@
 package dev.upshift.run.step.api;
 
+import dev.upshift.model.Words;
 import static java.util.stream.Collectors.joining;
 
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
@@ -19,7 +19,7 @@ public final class UnreadableSourcesException extends UpshiftException {
         super(
                 Reason.UNREAD,
                 "Upshift cannot tell whether it is safe to continue, because it could not read "
-                        + Phrases.some(
+                        + Words.some(
                                 unread.stream().map(UnreadableSource::source).toList()) + ". "
                         + unread.get(0).reason(),
                 fix(unread));

@@ -2,7 +2,6 @@ package dev.upshift.run.step.api;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
@@ -29,7 +28,7 @@ public final class UpdateFailures {
     }
 
     public static Problem of(String whatFailed, List<Issue> errors) {
-        return new Problem(Reason.STEP_FAILED, whatFailed + Phrases.reporting(errors), adviceFor(errors) + " " + RETRY);
+        return new Problem(Reason.STEP_FAILED, whatFailed + Issue.reporting(errors), adviceFor(errors) + " " + RETRY);
     }
 
     private static String adviceFor(List<Issue> errors) {

@@ -1,7 +1,7 @@
 package dev.upshift.run.step.controller;
 
+import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.health.LoadBalancerChanged;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Version;
@@ -89,7 +89,7 @@ final class ControllerHealth {
             return new Sound(findings);
         }
         return blockers.stream().allMatch(Finding::mayPass) && !toSettle.hasRunOut()
-                ? new Unsettled(Phrases.first(blockers))
+                ? new Unsettled(Words.first(blockers))
                 : new Broken("It is running, but it failed its health checks.", blockers);
     }
 

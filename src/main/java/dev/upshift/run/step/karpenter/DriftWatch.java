@@ -1,7 +1,7 @@
 package dev.upshift.run.step.karpenter;
 
+import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
@@ -181,7 +181,7 @@ public final class DriftWatch {
     private GiveUp giveUp(String why, List<Finding> findings) {
         return new GiveUp(new Problem(
                 Reason.STEP_FAILED,
-                "Karpenter cannot replace %s of NodePool %s. %s".formatted(Phrases.some(lastSeen), nodePool, why),
+                "Karpenter cannot replace %s of NodePool %s. %s".formatted(Words.some(lastSeen), nodePool, why),
                 "Fix the cause, then apply the plan again. For details, run 'kubectl describe nodeclaims'"
                         + " and read the Karpenter logs.",
                 findings));

@@ -38,7 +38,7 @@ public final class NodeClassAmisHandler extends AbstractHandler {
             return new StepState.Running("Waiting " + timer + " for Karpenter to detect the control plane's version.");
         }
         return toDo(
-                "Setting " + action.subject() + ".",
+                "Setting " + action.setting() + ".",
                 () -> context.controllers().setAmis(action.nodeClass(), action.to()));
     }
 }

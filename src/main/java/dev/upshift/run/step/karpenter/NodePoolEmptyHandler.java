@@ -1,6 +1,6 @@
 package dev.upshift.run.step.karpenter;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -64,7 +64,7 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
         List<String> open = namesOf(nodes, node -> !node.cordoned());
         if (!open.isEmpty()) {
             return toDo(
-                    "Cordoning " + Phrases.some(open) + ".",
+                    "Cordoning " + Words.some(open) + ".",
                     () -> context.ports().kube().cordon(open, context.saved().id()));
         }
         // Karpenter's own drain would wait for PDBs and do-not-disrupt annotations. Pods are deleted only once, because
@@ -81,7 +81,7 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
         }
         List<String> left = namesOf(nodes, node -> !deleted.contains(node.name()));
         if (!left.isEmpty() && tenants.stream().noneMatch(Pod::terminating)) {
-            return toDo("Deleting " + Phrases.some(left) + ".", () -> {
+            return toDo("Deleting " + Words.some(left) + ".", () -> {
                 context.controllers().deleteNodes(left);
                 deleted.addAll(left);
             });
@@ -90,7 +90,7 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
     }
 
     private StepState waitingFor(List<Node> nodes) {
-        String names = Phrases.some(namesOf(nodes, node -> true));
+        String names = Words.some(namesOf(nodes, node -> true));
         return timer.hasRunOut()
                 ? new StepState.Failed(
                         "After " + timer + ", Karpenter has not terminated " + names + ".",
@@ -117,7 +117,7 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
         return marked.isEmpty()
                 ? StepState.DONE
                 : toDo(
-                        "Uncordoning " + Phrases.some(marked) + ".",
+                        "Uncordoning " + Words.some(marked) + ".",
                         () -> context.ports().kube().uncordon(marked));
     }
 

@@ -1,6 +1,6 @@
 package dev.upshift.run.step.karpenter;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Node;
 import dev.upshift.plan.Step;
 import dev.upshift.run.step.api.AbstractHandler;
@@ -26,7 +26,7 @@ public final class NodePoolUncordonHandler extends AbstractHandler {
         return marked.isEmpty()
                 ? StepState.DONE
                 : toDo(
-                        "Uncordoning " + Phrases.some(marked) + ".",
+                        "Uncordoning " + Words.some(marked) + ".",
                         () -> context.ports().kube().uncordon(marked));
     }
 }

@@ -1,6 +1,6 @@
 package dev.upshift.run.step.karpenter;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
@@ -39,12 +39,12 @@ public final class TestNodePoolHandler extends AbstractHandler {
             return found != null
                     ? StepState.DONE
                     : toDo(
-                            "Creating " + action.subject() + ".",
+                            "Creating " + action.setting() + ".",
                             () -> context.controllers().createTestPool(name, action.like()));
         }
         if (found != null) {
             return toDo(
-                    "Deleting " + action.subject() + ".",
+                    "Deleting " + action.setting() + ".",
                     () -> context.controllers().deleteTestPool(name));
         }
         List<String> left =
@@ -54,8 +54,8 @@ public final class TestNodePoolHandler extends AbstractHandler {
         }
         return timer.hasRunOut()
                 ? new StepState.Failed(
-                        "Karpenter has not terminated the test node " + Phrases.some(left) + ".",
+                        "Karpenter has not terminated the test node " + Words.some(left) + ".",
                         "Read the Karpenter logs. Then apply the plan again.")
-                : new StepState.Running("Waiting for " + Phrases.some(left) + " to terminate.");
+                : new StepState.Running("Waiting for " + Words.some(left) + " to terminate.");
     }
 }

@@ -1,6 +1,6 @@
 package dev.upshift.run.step.migration;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.aws.Issue;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
@@ -47,7 +47,7 @@ public final class GroupCreationHandler extends AbstractHandler {
                 " No pod has been moved. Fix the cause, delete node group " + name + ", and apply the plan again.";
         if (group != null && group.status() == Status.CREATE_FAILED) {
             return new StepState.Failed(
-                    "EKS could not create node group " + name + Phrases.reporting(group.healthIssues()), retry.strip());
+                    "EKS could not create node group " + name + Issue.reporting(group.healthIssues()), retry.strip());
         }
         long ready = context.live().nodes().stream()
                 .filter(node -> node.isIn(name) && node.ready())

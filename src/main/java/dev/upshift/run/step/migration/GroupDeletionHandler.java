@@ -1,6 +1,6 @@
 package dev.upshift.run.step.migration;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.aws.Issue;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
@@ -63,7 +63,7 @@ public final class GroupDeletionHandler extends AbstractHandler {
         if ((sawDeleting && group.status() == Status.DELETE_FAILED) || toGo.hasRunOut()) {
             return new StepState.Failed(
                     "EKS has not deleted node group " + name + ", which is " + group.status()
-                            + Phrases.reporting(group.healthIssues()),
+                            + Issue.reporting(group.healthIssues()),
                     "Its pods have already moved. Fix the problem that EKS reports, and apply the plan again.");
         }
         return new StepState.Running("EKS is deleting node group " + name + ".");

@@ -1,6 +1,6 @@
 package dev.upshift.run.step.migration;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
@@ -145,7 +145,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
             });
         }
         return blockers.stream().allMatch(Finding::mayPass) && !toServe.hasRunOut()
-                ? new StepState.Running("Waiting for traffic: " + Phrases.first(blockers))
+                ? new StepState.Running("Waiting for traffic: " + Words.first(blockers))
                 : fail(workload, "its traffic checks failed", blockers);
     }
 
@@ -183,7 +183,7 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         if (!stuck.isEmpty()) {
             return due(() -> context.change(
                     step,
-                    "Deleting " + Phrases.some(stuck) + ", which did not become Ready.",
+                    "Deleting " + Words.some(stuck) + ", which did not become Ready.",
                     () -> context.ports().kube().deletePods(stuck)));
         }
         // A repinned workload's old nodes are cordoned, so it has only the old pods that it never lost.

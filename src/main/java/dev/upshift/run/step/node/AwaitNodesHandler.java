@@ -1,6 +1,6 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.kube.Compute;
@@ -64,7 +64,7 @@ public final class AwaitNodesHandler extends AbstractHandler {
                                     timer,
                                     who,
                                     action.nodes(),
-                                    Phrases.some(old.stream().map(Node::name).toList()),
+                                    Words.some(old.stream().map(Node::name).toList()),
                                     reason)
                             .strip(),
                     "Check what blocks these nodes: a NodePool disruption budget, a "

@@ -1,6 +1,6 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Node;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Step;
@@ -34,7 +34,7 @@ public final class CordonHandler extends AbstractHandler {
             return open.isEmpty()
                     ? StepState.DONE
                     : toDo(
-                            "Cordoning " + Phrases.some(open) + ".",
+                            "Cordoning " + Words.some(open) + ".",
                             () -> context.ports()
                                     .kube()
                                     .cordon(open, context.saved().id()));
@@ -57,7 +57,7 @@ public final class CordonHandler extends AbstractHandler {
         return marked.isEmpty()
                 ? StepState.DONE
                 : toDo(
-                        "Uncordoning " + Phrases.some(marked) + ".",
+                        "Uncordoning " + Words.some(marked) + ".",
                         () -> context.ports().kube().uncordon(marked));
     }
 }

@@ -1,6 +1,6 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
@@ -40,7 +40,7 @@ public record CordonsLeft(StepContext context, Step step) {
         if (!marked.isEmpty()) {
             context.change(
                     step,
-                    "Uncordoning " + Phrases.some(marked) + ".",
+                    "Uncordoning " + Words.some(marked) + ".",
                     () -> context.ports().kube().uncordon(marked));
         }
         return !marked.isEmpty();
@@ -78,7 +78,7 @@ public record CordonsLeft(StepContext context, Step step) {
         context.change(
                 step,
                 "Taking over the cordons that the failed update of node group %s left on %s."
-                        .formatted(group, Phrases.some(left)),
+                        .formatted(group, Words.some(left)),
                 () -> left.forEach(node -> context.workloads()
                         .relabel(node, Map.of(Node.CORDON_MARK, context.saved().id()), labels)));
         return true;

@@ -1,8 +1,8 @@
 package dev.upshift.run.step.node;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
-import dev.upshift.check.Phrases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
@@ -238,7 +238,7 @@ final class Evictor {
                 .toList();
         return lacking.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Waiting for the pods of " + Phrases.some(lacking) + " to be Ready"
+                : Optional.of("Waiting for the pods of " + Words.some(lacking) + " to be Ready"
                         + (unready.isEmpty() ? "." : ": " + PodMessages.troubles(unready) + "."));
     }
 
@@ -267,12 +267,12 @@ final class Evictor {
     String holdUp(List<Pod> leaving) {
         List<Finding> refused = refusals(leaving);
         if (!refused.isEmpty()) {
-            return Phrases.first(refused);
+            return Words.first(refused);
         }
         List<Pod> staying = leaving.stream().filter(Pod::isActive).toList();
         List<Finding> held = finalizers(leaving);
         if (staying.isEmpty() && !held.isEmpty()) {
-            return Phrases.first(held);
+            return Words.first(held);
         }
         List<Pod> working = staying.stream().filter(this::isLeftToFinish).toList();
         if (!working.isEmpty()) {
@@ -306,7 +306,7 @@ final class Evictor {
                             .keyedBy(pod.name())
                             .saying(
                                     pod.ref() + " cannot be evicted"
-                                            + (covering.isEmpty() ? "" : " under " + Phrases.some(covering)) + ": "
+                                            + (covering.isEmpty() ? "" : " under " + Words.some(covering)) + ": "
                                             + requireNonNull(refusals.get(pod.ref()))
                                                     .why(),
                                     fixFor(pod, covering));

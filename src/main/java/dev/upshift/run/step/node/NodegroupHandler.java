@@ -1,6 +1,6 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Nodegroup;
@@ -198,7 +198,7 @@ public final class NodegroupHandler implements VersionHandler {
         List<String> old = oldNodes();
         return old.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Kubelets are not yet at " + action.to() + " on " + Phrases.some(old) + ".");
+                : Optional.of("Kubelets are not yet at " + action.to() + " on " + Words.some(old) + ".");
     }
 
     /** A node group update continues while the API server is unavailable. Only the progress count is missing then. */

@@ -1,8 +1,8 @@
 package dev.upshift.run.step.offline;
 
+import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toSet;
 
-import dev.upshift.check.Phrases;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
@@ -52,7 +52,7 @@ final class ClusterDrain {
         return wave.stream().anyMatch(Pod::isActive)
                 ? StepState.TO_DO
                 : new StepState.Running("Waiting for pods to terminate: "
-                        + Phrases.some(
+                        + Words.some(
                                 wave.stream().map(pod -> pod.ref().path()).toList()) + ".");
     }
 
@@ -62,7 +62,7 @@ final class ClusterDrain {
         if (!nodes.isEmpty()) {
             context.change(
                     step,
-                    "Cordoning " + Phrases.some(nodes) + ".",
+                    "Cordoning " + Words.some(nodes) + ".",
                     () -> context.ports().kube().cordon(nodes, context.saved().id()));
             return;
         }
@@ -71,7 +71,7 @@ final class ClusterDrain {
         if (!pods.isEmpty()) {
             context.change(
                     step,
-                    "Deleting " + Phrases.some(pods) + ".",
+                    "Deleting " + Words.some(pods) + ".",
                     () -> context.ports().kube().deletePods(pods));
         }
     }

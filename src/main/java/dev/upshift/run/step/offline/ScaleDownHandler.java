@@ -1,6 +1,6 @@
 package dev.upshift.run.step.offline;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.ec2.ScalingGroup;
@@ -64,9 +64,9 @@ public final class ScaleDownHandler implements Handler {
         return toEnd.hasRunOut()
                 ? new StepState.Failed(
                         "After %s, node group %s still has %s."
-                                .formatted(toEnd, action.nodegroup(), Phrases.some(left)),
+                                .formatted(toEnd, action.nodegroup(), Words.some(left)),
                         "Look for scale-in protection or a lifecycle hook on its Auto Scaling group. Then apply the plan again.")
-                : new StepState.Running("Waiting for instances to terminate: " + Phrases.some(left) + ".");
+                : new StepState.Running("Waiting for instances to terminate: " + Words.some(left) + ".");
     }
 
     @Override

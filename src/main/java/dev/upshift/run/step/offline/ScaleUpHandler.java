@@ -1,6 +1,6 @@
 package dev.upshift.run.step.offline;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
@@ -109,7 +109,7 @@ public final class ScaleUpHandler implements Handler {
                         action.nodegroup(),
                         ready.size(),
                         size.desired(),
-                        bare.isEmpty() ? "" : ", and none in " + Phrases.some(bare));
+                        bare.isEmpty() ? "" : ", and none in " + Words.some(bare));
         return toJoin.hasRunOut()
                 ? new StepState.Failed(
                         state + " Upshift waited " + toJoin + ".",
@@ -124,7 +124,7 @@ public final class ScaleUpHandler implements Handler {
         if (!cordoned.isEmpty()) {
             context.change(
                     step,
-                    "Uncordoning " + Phrases.some(cordoned) + ".",
+                    "Uncordoning " + Words.some(cordoned) + ".",
                     () -> context.ports().kube().uncordon(cordoned));
             return;
         }

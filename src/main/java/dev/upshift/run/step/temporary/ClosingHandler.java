@@ -72,10 +72,8 @@ final class ClosingHandler extends AbstractHandler {
     }
 
     private Finding editKept(RecordedChange bracket) {
-        String subject = bracket.restore() instanceof Action.SetUpdateConfig config
-                ? "the update configuration of node group " + config.nodegroup()
-                : ((TemporaryAction) bracket.restore()).subject();
-        return Finding.warning("edit-kept")
+        String subject = bracket.setting().toString();
+return Finding.warning("edit-kept")
                 .keyedBy(subject)
                 .saying(
                         "Someone changed " + subject

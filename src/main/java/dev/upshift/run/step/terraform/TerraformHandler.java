@@ -1,8 +1,8 @@
 package dev.upshift.run.step.terraform;
 
+import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
-import dev.upshift.check.Phrases;
 import dev.upshift.check.terraform.Allowances;
 import dev.upshift.check.terraform.Guard;
 import dev.upshift.check.terraform.StepScope;
@@ -234,7 +234,7 @@ public final class TerraformHandler extends AbstractHandler {
         if (!missing.isEmpty()) {
             context.change(
                     step,
-                    "Setting " + Phrases.some(missing.keySet()) + " in " + root().valuesFile() + ".",
+                    "Setting " + Words.some(missing.keySet()) + " in " + root().valuesFile() + ".",
                     () -> terraform.keepValues(root(), missing));
         }
     }

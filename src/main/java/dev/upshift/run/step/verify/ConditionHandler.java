@@ -1,6 +1,6 @@
 package dev.upshift.run.step.verify;
 
-import dev.upshift.check.Phrases;
+import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
@@ -75,7 +75,7 @@ public record ConditionHandler(StepContext context, Goal.Condition goal) impleme
                     .withOldApi(api.apiVersion())
                     .map(component -> DroppedApi.usersOf(api.apiVersion(), component, inventory))
                     .filter(users -> !users.isEmpty())
-                    .map(users -> "These still use " + api.apiVersion() + ": " + Phrases.some(users) + ".");
+                    .map(users -> "These still use " + api.apiVersion() + ": " + Words.some(users) + ".");
         }
         if (goal instanceof Goal.RoleAllows role) {
             List<String> denied = context.ports()
@@ -84,7 +84,7 @@ public record ConditionHandler(StepContext context, Goal.Condition goal) impleme
                     .denied();
             return denied.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(role.roleArn() + " still lacks " + Phrases.some(denied) + ".");
+                    : Optional.of(role.roleArn() + " still lacks " + Words.some(denied) + ".");
         }
         return KarpenterMigration.unfinished(
                         context.controllers().crds(), context.controllers().nodePools())

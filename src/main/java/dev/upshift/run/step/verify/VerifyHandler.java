@@ -1,7 +1,7 @@
 package dev.upshift.run.step.verify;
 
+import dev.upshift.model.Words;
 import dev.upshift.check.Goals;
-import dev.upshift.check.Phrases;
 import dev.upshift.check.rollback.Recovery;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
@@ -59,7 +59,7 @@ public final class VerifyHandler implements Handler {
         }
         boolean mayPass = blockers.stream().allMatch(Finding::mayPass);
         if (mayPass && !toSettle.hasRunOut()) {
-            return new StepState.Running("Waiting for the cluster to become healthy: " + Phrases.first(blockers));
+            return new StepState.Running("Waiting for the cluster to become healthy: " + Words.first(blockers));
         }
         if (context.direction() == Direction.DOWN && allVersionsAreBack()) {
             Recovery recovery = context.live().recovery();
