@@ -102,7 +102,7 @@ public record Plan(
     /** Returns the temporary change that this step makes. */
     public Optional<TemporaryChange> openedBy(Step step) {
         return brackets.stream()
-                .filter(bracket -> bracket.open().equals(step.id()))
+                .filter(change -> change.open().equals(step.id()))
                 .findFirst();
     }
 

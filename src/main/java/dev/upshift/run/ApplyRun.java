@@ -135,7 +135,7 @@ final class ApplyRun {
             Outcome outcome = runOwnStages();
             // A plan with no step left has no stage in which to undo what it has taken over.
             return outcome.kind() == Outcome.Kind.FINISHED
-                    ? restore(bracket -> true, RESTORE_STAGE).orElse(outcome)
+                    ? restore(temporary -> true, RESTORE_STAGE).orElse(outcome)
                     : outcome;
         });
     }
@@ -223,7 +223,7 @@ final class ApplyRun {
 
     /** A deadline must not leave anything down, so the outage is cut short. A later run starts it again if it must. */
     private Outcome endOutage(Outcome paused) {
-        Predicate<RecordedChange> ofOutage = bracket -> TemporaryChanges.belongsToAnOutage(bracket.restore());
+        Predicate<RecordedChange> ofOutage = temporary -> TemporaryChanges.belongsToAnOutage(temporary.restore());
         if (session.note().brackets().stream().noneMatch(ofOutage)) {
             return paused;
         }
@@ -237,7 +237,7 @@ final class ApplyRun {
 
     private Outcome abandon() {
         boolean hadChanges = !session.note().brackets().isEmpty();
-        return restore(bracket -> true, ABANDON_STAGE).orElseGet(() -> {
+        return restore(temporary -> true, ABANDON_STAGE).orElseGet(() -> {
             if (!hadChanges && plan.steps().isEmpty()) {
                 requireNodes();
             }
@@ -280,7 +280,7 @@ final class ApplyRun {
     }
 
     private StepLoop restoringLoop(List<Step> steps) {
-        restoration.keptTestNodes().forEach(bracket -> amend(note -> note.close(bracket)));
+        restoration.keptTestNodes().forEach(temporary -> amend(note -> note.close(temporary)));
         return loopOver(steps, StepLoop.Mode.RESTORE);
     }
 

@@ -107,7 +107,7 @@ public final class Executor {
                 .orElse(null);
         String id = run.saved().id();
         if (options.abandons()) {
-            List<Step> closes = new Restoration(session).steps(bracket -> true, ApplyRun.ABANDON_STAGE);
+            List<Step> closes = new Restoration(session).steps(change -> true, ApplyRun.ABANDON_STAGE);
             return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
         }
         List<Step> restores = route.restoresBefore();
@@ -142,8 +142,8 @@ public final class Executor {
     /** A step that undoes a temporary change is still ahead if the change has not been made yet. */
     private boolean isAhead(Step step, Session session) {
         Stream<Step> opening = run.plan().brackets().stream()
-                .filter(bracket -> bracket.close().equals(step.id()))
-                .flatMap(bracket -> run.plan().step(bracket.open()).stream());
+                .filter(change -> change.close().equals(step.id()))
+                .flatMap(change -> run.plan().step(change.open()).stream());
         return Stream.concat(Stream.of(step), opening)
                 .anyMatch(one -> !(session.handlerOf(one).observe() instanceof StepState.Done));
     }

@@ -43,18 +43,18 @@ record Restoration(Session session) {
     List<Step> steps(Predicate<RecordedChange> which, String stage) {
         List<RecordedChange> brackets = new ArrayList<>(session.note().brackets().stream()
                 .filter(which)
-                .filter(bracket -> !isKeptTestNode(bracket))
+                .filter(change -> !isKeptTestNode(change))
                 .toList());
         Collections.reverse(brackets);
         brackets.sort(Comparator.comparing(this::phaseOf));
         List<Step> steps = new ArrayList<>();
-        for (RecordedChange bracket : brackets) {
+        for (RecordedChange change : brackets) {
             List<StepId> needs = brackets.subList(0, steps.size()).stream()
-                    .filter(earlier -> phaseOf(earlier) != phaseOf(bracket)
-                            || objectOf(earlier).equals(objectOf(bracket)))
+                    .filter(earlier -> phaseOf(earlier) != phaseOf(change)
+                            || objectOf(earlier).equals(objectOf(change)))
                     .map(earlier -> earlier.closeIn(session.run().saved().id()))
                     .toList();
-            steps.add(stepFor(bracket, stage, needs));
+            steps.add(stepFor(change, stage, needs));
         }
         return steps;
     }
@@ -67,31 +67,31 @@ record Restoration(Session session) {
     /**
      * A test node of the node group's own instance type can run pods, so removing it would only make the outage longer.
      */
-    private boolean isKeptTestNode(RecordedChange bracket) {
+    private boolean isKeptTestNode(RecordedChange change) {
         List<RecordedChange> ofGroup = session.note().brackets().stream()
-                .filter(other -> objectOf(other).equals(objectOf(bracket)))
+                .filter(other -> objectOf(other).equals(objectOf(change)))
                 .toList();
-        return isTestNode(bracket)
+        return isTestNode(change)
                 && ofGroup.stream().anyMatch(RecordedChange::takesSomethingDown)
                 && ofGroup.stream().noneMatch(other -> other.restore() instanceof Action.SetInstanceType);
     }
 
-    private boolean isTestNode(RecordedChange bracket) {
-        return bracket.restore() instanceof Action.ScaleNodegroup
-                && session.note().isNested(bracket);
+    private boolean isTestNode(RecordedChange change) {
+        return change.restore() instanceof Action.ScaleNodegroup
+                && session.note().isNested(change);
     }
 
-    private Step stepFor(RecordedChange bracket, String stage, List<StepId> needs) {
-        String why = "Undo a temporary change of plan " + bracket.plan() + ".";
+    private Step stepFor(RecordedChange change, String stage, List<StepId> needs) {
+        String why = "Undo a temporary change of plan " + change.plan() + ".";
         return new Step(
-                bracket.closeIn(session.run().saved().id()),
+                change.closeIn(session.run().saved().id()),
                 stage,
                 needs,
                 why,
                 null,
                 ESTIMATE,
                 null,
-                bracket.restore(),
+                change.restore(),
                 Map.of());
     }
 
@@ -117,18 +117,18 @@ record Restoration(Session session) {
                 findings(failures, Severity.BLOCKER)));
     }
 
-    private Phase phaseOf(RecordedChange bracket) {
-        if (bracket.restore() instanceof Action.SetFailurePolicy) {
+    private Phase phaseOf(RecordedChange change) {
+        if (change.restore() instanceof Action.SetFailurePolicy) {
             return Phase.WEBHOOKS;
         }
-        return isTestNode(bracket) || bracket.restore() instanceof Action.SetInstanceType
+        return isTestNode(change) || change.restore() instanceof Action.SetInstanceType
                 ? Phase.TEST_NODE
                 : Phase.MOST;
     }
 
     /** Restores of one object take turns, since EKS runs only one update of a node group at a time. */
-private static String objectOf(RecordedChange bracket) {
-ChangedSetting setting = bracket.setting();
+private static String objectOf(RecordedChange change) {
+ChangedSetting setting = change.setting();
 return setting.needsNodegroupUpdate() ? setting.object() : setting.toString();
 }
 }

@@ -67,8 +67,8 @@ final class StepSelector {
         String stage = plan.stages().stream().findFirst().orElse(ApplyRun.ABANDON_STAGE);
         return new Restoration(session)
                 .steps(
-                        bracket ->
-                                isInherited(bracket) && !(bracket.restore() instanceof ControllerChange.SetDriftHold),
+                        change ->
+                                isInherited(change) && !(change.restore() instanceof ControllerChange.SetDriftHold),
                         stage);
     }
 
@@ -76,8 +76,8 @@ final class StepSelector {
         return session.note().brackets().stream().filter(this::isInherited).toList();
     }
 
-    private boolean isInherited(RecordedChange bracket) {
-        return !bracket.plan().equals(session.run().saved().id());
+    private boolean isInherited(RecordedChange change) {
+        return !change.plan().equals(session.run().saved().id());
     }
 
     /** Whether {@code --until} names a step of this stage or an earlier one. */

@@ -31,7 +31,7 @@ record Timekeeper(Session session, @Nullable Instant deadline) {
 
     boolean isInOutage() {
         return session.note().brackets().stream()
-                .anyMatch(bracket -> TemporaryChanges.belongsToAnOutage(bracket.restore()));
+                .anyMatch(change -> TemporaryChanges.belongsToAnOutage(change.restore()));
     }
 
     boolean startsOutage(Step step) {
@@ -56,7 +56,7 @@ record Timekeeper(Session session, @Nullable Instant deadline) {
         Set<StepId> untilRestored = new HashSet<>();
         stage.stream()
                 .filter(this::startsOutage)
-                .flatMap(open -> plan().openedBy(open).flatMap(bracket -> plan().step(bracket.close())).stream())
+                .flatMap(open -> plan().openedBy(open).flatMap(change -> plan().step(change.close())).stream())
                 .forEach(end -> {
                     untilRestored.add(end.id());
                     untilRestored.addAll(StepOrder.ancestorsOf(end, stage));

@@ -55,7 +55,7 @@ final class RehearsalLimitations {
                     + "Karpenter's consolidation are not simulated either.");
         }
         if (LeaseNotes.in(snapshot).brackets().stream()
-                .anyMatch(bracket -> bracket.restore() instanceof ControllerChange.SetPoolEmpty)) {
+                .anyMatch(change -> change.restore() instanceof ControllerChange.SetPoolEmpty)) {
             left.add("The nodes of a NodePool that the outage has emptied: the simulation has no node to "
                     + "copy, so their pods stay Pending.");
         }

@@ -95,7 +95,7 @@ return step.gate() == Gate.OUTAGE;
                         driftStartedBy(step, provisions, evidence))
                 .flatMap(Function.identity()));
         // By now the reservation is part of what the quota counts as used.
-        boolean reserved = isBracketedBy(step, action -> action instanceof Action.ReserveCapacity);
+        boolean reserved = isInsideChange(step, action -> action instanceof Action.ReserveCapacity);
         return reserved ? without(Set.of(SurgeDoesNotFit.QUOTA), found) : found;
     }
 
@@ -276,17 +276,17 @@ KubeVersion to = goal.version();
             // If the control plane cannot be rolled back, rolling back the nodes would replace them for nothing.
             found.addAll(RollbackConditions.unmet(evidence));
         }
-        boolean minimal = isBracketedBy(
+        boolean minimal = isInsideChange(
                 step,
                 action -> action instanceof Action.SetUpdateConfig change
                         && change.to().strategy() == UpdateConfig.Strategy.MINIMAL);
         return minimal ? without(Set.of(SurgeDoesNotFit.QUOTA, SurgeDoesNotFit.ADDRESSES), found) : found;
     }
 
-    private boolean isBracketedBy(Step step, Predicate<Action> opening) {
+    private boolean isInsideChange(Step step, Predicate<Action> opening) {
         return plan.brackets().stream()
-                .filter(bracket -> bracket.body().contains(step.id()))
-                .flatMap(bracket -> plan.step(bracket.open()).stream())
+                .filter(temporary -> temporary.body().contains(step.id()))
+                .flatMap(temporary -> plan.step(temporary.open()).stream())
                 .map(Step::action)
                 .anyMatch(opening);
     }

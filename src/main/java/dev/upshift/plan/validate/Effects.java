@@ -83,8 +83,8 @@ final class Effects {
         List<Timeline<KubeVersion>> running =
                 new ArrayList<>(kubeletsUnless(deletion -> graph.precedes(deletion, step)));
         plan.brackets().stream()
-                .filter(bracket -> bracket.body().contains(step.id()))
-                .flatMap(bracket -> graph.step(bracket.open()).stream())
+                .filter(change -> change.body().contains(step.id()))
+                .flatMap(change -> graph.step(change.open()).stream())
                 .forEach(open -> {
                     // Unlike a node group, an empty NodePool has no version: its next nodes get the control plane's.
                     if (open.action() instanceof ControllerChange.SetPoolEmpty pool && pool.empty()) {

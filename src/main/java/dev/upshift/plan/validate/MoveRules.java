@@ -41,8 +41,8 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
 
     private void checkDrain(Step step, MigrationAction.DrainNodes drain) {
         boolean cordoned = plan.brackets().stream()
-                .filter(bracket -> bracket.body().contains(step.id()))
-                .flatMap(bracket -> graph.step(bracket.open()).stream())
+                .filter(change -> change.body().contains(step.id()))
+                .flatMap(change -> graph.step(change.open()).stream())
                 .anyMatch(open -> open.action().equals(new MigrationAction.SetCordon(drain.pool(), true)));
         if (!cordoned) {
             violations.add(step.id(), drain.pool(), "a cordon around the drain", "none");

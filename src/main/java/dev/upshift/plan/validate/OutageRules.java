@@ -42,7 +42,7 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
                         && pool.empty()
                         && nodes.equals(NodeSet.karpenterPool(pool.nodePool())))
                 .flatMap(step -> plan.openedBy(step).stream())
-                .anyMatch(bracket -> bracket.body().containsAll(hops));
+                .anyMatch(change -> change.body().containsAll(hops));
     }
 
     private void checkGroup(Origin.Group group) {

@@ -45,7 +45,7 @@ public final class PlanValidator {
         new MoveRules(plan, graph, effects, structure).check();
         new ControllerRules(plan, graph, effects, structure).check();
         new StageRules(plan, graph, structure).check();
-        new BracketRules(plan, graph, structure).check();
+        new TemporaryChangeRules(plan, graph, structure).check();
         new OutageRules(plan, graph, new Violations(Invariant.CONSENT, found)).check();
         return List.copyOf(found);
     }

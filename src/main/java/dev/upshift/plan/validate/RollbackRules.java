@@ -73,7 +73,7 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
                 && scale.replicas() == 0
                 && scale.workload().equals(nodes.workload())
                 && plan.openedBy(step)
-                        .filter(bracket -> bracket.body().contains(rollback.id()))
+                        .filter(change -> change.body().contains(rollback.id()))
                         .isPresent();
     }
 

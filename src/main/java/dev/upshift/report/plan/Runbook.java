@@ -97,9 +97,9 @@ final class Runbook {
         if (step.endsWayBack() != null) {
             body.labelled(Page.padded("Rollback", FIELD_COLUMN), page.style()::warning, step.endsWayBack());
         }
-        for (TemporaryChange bracket : plan.brackets()) {
-            if (bracket.open().equals(step.id())) {
-                body.field("Undone by", FIELD_COLUMN, bracket.close().text());
+        for (TemporaryChange change : plan.brackets()) {
+            if (change.open().equals(step.id())) {
+                body.field("Undone by", FIELD_COLUMN, change.close().text());
             }
         }
         String label = step.action() instanceof Action.Handoff ? "To do" : "Commands";

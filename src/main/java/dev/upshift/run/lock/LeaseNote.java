@@ -78,16 +78,16 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
     }
 
     public boolean hasEmptiedGroups() {
-        return brackets.stream().anyMatch(bracket -> bracket.restore() instanceof Action.ScaleNodegroup);
+        return brackets.stream().anyMatch(temporary -> temporary.restore() instanceof Action.ScaleNodegroup);
     }
 
     /** The temporary changes that are still in place, outages first. */
     public List<LeftBehind.Change> changes() {
         return brackets.stream()
-                .filter(bracket -> !bracket.changesNothing())
-                .sorted(Comparator.comparing(bracket -> !bracket.takesSomethingDown()))
-                .map(bracket -> new LeftBehind.Change(
-                        TemporaryChanges.describe(bracket.restore()), bracket.takesSomethingDown()))
+                .filter(temporary -> !temporary.changesNothing())
+                .sorted(Comparator.comparing(temporary -> !temporary.takesSomethingDown()))
+                .map(temporary -> new LeftBehind.Change(
+                        TemporaryChanges.describe(temporary.restore()), temporary.takesSomethingDown()))
                 .distinct()
                 .toList();
     }
@@ -100,13 +100,13 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
     /** The change that a step undoes in a run of the given plan. */
     public Optional<RecordedChange> closedBy(StepId step, String runningPlan) {
         return brackets.stream()
-                .filter(bracket -> bracket.closeIn(runningPlan).equals(step))
+                .filter(temporary -> temporary.closeIn(runningPlan).equals(step))
                 .findFirst();
     }
 
     /** Whether an older change of the same setting is still in place, which then holds the user's value. */
-    public boolean isNested(RecordedChange bracket) {
-        return brackets.stream().takeWhile(other -> !other.isSameAs(bracket)).anyMatch(bracket::overlaps);
+    public boolean isNested(RecordedChange temporary) {
+        return brackets.stream().takeWhile(other -> !other.isSameAs(temporary)).anyMatch(temporary::overlaps);
     }
 
     /** Abandons an unfinished plan. Its temporary changes stay on record until each is undone. */
@@ -131,8 +131,8 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
         return withPlan(inHand -> inHand.withStagesDone(done));
     }
 
-    public LeaseNote open(RecordedChange bracket) {
-        return of(plan, Stream.concat(brackets.stream(), Stream.of(bracket)).toList())
+    public LeaseNote open(RecordedChange temporary) {
+        return of(plan, Stream.concat(brackets.stream(), Stream.of(temporary)).toList())
                 .begin();
     }
 
@@ -145,9 +145,9 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
                 .begin();
     }
 
-    public LeaseNote close(RecordedChange bracket) {
+    public LeaseNote close(RecordedChange temporary) {
         return of(
-                plan, brackets.stream().filter(open -> !open.isSameAs(bracket)).toList());
+                plan, brackets.stream().filter(open -> !open.isSameAs(temporary)).toList());
     }
 
     private LeaseNote withPlan(UnaryOperator<PlanProgress> change) {

@@ -33,8 +33,8 @@ public final class OwnValues {
 
     private OwnValues(List<RecordedChange> brackets) {
         brackets.stream()
-                .filter(bracket -> !bracket.changesNothing())
-                .forEach(bracket -> restores.add(0, bracket.restore()));
+                .filter(change -> !change.changesNothing())
+                .forEach(change -> restores.add(0, change.restore()));
     }
 
     public static Snapshot undoneIn(Snapshot snapshot) {
@@ -75,8 +75,8 @@ public final class OwnValues {
                 eks.launchTemplates());
     }
 
-    private static Nodegroup undo(Nodegroup group, RecordedChange bracket) {
-        Action restore = bracket.restore();
+    private static Nodegroup undo(Nodegroup group, RecordedChange change) {
+        Action restore = change.restore();
         Nodegroup.Scaling sizes = group.scaling();
         UpdateConfig config = group.updateConfig();
         Nodegroup.Template template = group.launchTemplate();
@@ -94,7 +94,7 @@ public final class OwnValues {
             template = type.source();
         } else if (restore instanceof Action.SetUpdateConfig own
                 && own.nodegroup().equals(group.name())
-                && !(bracket.made() instanceof Action.SetUpdateConfig made
+                && !(change.made() instanceof Action.SetUpdateConfig made
                         && !made.to().equals(config))) {
             config = own.to();
         }

@@ -55,7 +55,7 @@ public final class Handlers {
         Step actual = context.ledger()
                 .note()
                 .closedBy(step.id(), context.saved().id())
-                .map(bracket -> step.with(bracket.restore()))
+                .map(change -> step.with(change.restore()))
                 .orElse(step);
         Handler handler = byStep.get(step.id());
         if (handler == null || !actual.action().equals(actions.get(step.id()))) {

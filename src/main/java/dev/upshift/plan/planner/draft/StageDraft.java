@@ -119,8 +119,8 @@ public final class StageDraft {
     }
 
     /** Adds a temporary change whose two steps were placed separately, possibly in different stages. */
-    public void add(TemporaryChange bracket) {
-        brackets.add(bracket);
+    public void add(TemporaryChange temporary) {
+        brackets.add(temporary);
     }
 
     public StepId idOf(Task task) {

@@ -201,13 +201,13 @@ public final class WorkloadMoveHandler extends AbstractHandler {
     }
 
     private Optional<StepState> restorePace() {
-        for (RecordedChange bracket : context.ledger().note().brackets()) {
-            if (bracket.restore() instanceof MigrationAction.SetPace own
+        for (RecordedChange temporary : context.ledger().note().brackets()) {
+            if (temporary.restore() instanceof MigrationAction.SetPace own
                     && own.workload().equals(ref)) {
                 RolloutStrategyHandler change = new RolloutStrategyHandler(context, step, own);
                 return Optional.of(due(
                         change.observe() instanceof StepState.Done
-                                ? () -> context.ledger().amend(note -> note.close(bracket))
+                                ? () -> context.ledger().amend(note -> note.close(temporary))
                                 : change::advance));
             }
         }

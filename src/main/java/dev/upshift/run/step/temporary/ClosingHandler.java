@@ -33,46 +33,46 @@ final class ClosingHandler extends AbstractHandler {
 
     @Override
     public StepState observe() {
-        RecordedChange bracket = context.ledger()
+        RecordedChange temporary = context.ledger()
                 .note()
                 .closedBy(step.id(), context.saved().id())
                 .orElse(null);
-        if (bracket == null) {
+        if (temporary == null) {
             return StepState.DONE;
         }
-        Runnable close = () -> context.ledger().amend(note -> note.close(bracket));
+        Runnable close = () -> context.ledger().amend(note -> note.close(temporary));
         // An outage cordons nodes, even those of a node group or a NodePool that was already set to launch none.
-        boolean mayHaveCordoned = bracket.restore() instanceof Action.ScaleNodegroup
-                || bracket.restore() instanceof ControllerChange.SetPoolEmpty;
-        StepState state = bracket.changesNothing() && !mayHaveCordoned ? StepState.DONE : change.observe();
+        boolean mayHaveCordoned = temporary.restore() instanceof Action.ScaleNodegroup
+                || temporary.restore() instanceof ControllerChange.SetPoolEmpty;
+        StepState state = temporary.changesNothing() && !mayHaveCordoned ? StepState.DONE : change.observe();
         if (state instanceof StepState.Done) {
             return due(close);
         }
         if (!(state instanceof StepState.ToDo)) {
             return state;
         }
-        return isEdited(bracket)
+        return isEdited(temporary)
                 ? due(() -> {
                     close.run();
-                    context.ledger().warn(step, List.of(editKept(bracket)));
+                    context.ledger().warn(step, List.of(editKept(temporary)));
                 })
                 : due(change::advance);
     }
 
-    private boolean isEdited(RecordedChange bracket) {
+    private boolean isEdited(RecordedChange temporary) {
         Plan plan = context.saved().plan();
-        return Optional.ofNullable(bracket.made())
+        return Optional.ofNullable(temporary.made())
                 .or(() -> plan.brackets().stream()
                         .filter(planned -> planned.close().equals(step.id()))
                         .findFirst()
                         .flatMap(planned -> plan.step(planned.open()))
                         .map(Step::action))
-                .filter(made -> new PresentValues(context).isEdited(made, bracket.restore()))
+                .filter(made -> new PresentValues(context).isEdited(made, temporary.restore()))
                 .isPresent();
     }
 
-    private Finding editKept(RecordedChange bracket) {
-        String subject = bracket.setting().toString();
+    private Finding editKept(RecordedChange temporary) {
+        String subject = temporary.setting().toString();
 return Finding.warning("edit-kept")
                 .keyedBy(subject)
                 .saying(

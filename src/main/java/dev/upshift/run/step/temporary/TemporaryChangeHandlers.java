@@ -21,16 +21,16 @@ import java.util.function.Function;
 public record TemporaryChangeHandlers(StepContext context, Function<Step, Handler> handlers) {
     public Handler end(Step step, Handler change) {
         Plan plan = context.saved().plan();
-        TemporaryChange bracket = plan.openedBy(step).orElse(null);
-        if (bracket == null) {
+        TemporaryChange temporary = plan.openedBy(step).orElse(null);
+        if (temporary == null) {
             return new ClosingHandler(context, step, change);
         }
-        RestoreRecord noted = new RestoreRecord(context, recordOf(bracket));
+        RestoreRecord noted = new RestoreRecord(context, recordOf(temporary));
         if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
-            return new OpeningHandler(noted, change, () -> isUnfinished(bracket));
+            return new OpeningHandler(noted, change, () -> isUnfinished(temporary));
         }
         if (step.action() instanceof MigrationAction || step.action() instanceof ControllerChange) {
-            BooleanSupplier isNeeded = () -> bracket.body().isEmpty() || !isDone(bracket);
+            BooleanSupplier isNeeded = () -> temporary.body().isEmpty() || !isDone(temporary);
             // A move that is reverted undoes its own temporary change, so it must be possible to make that change
             // again.
             return step.action() instanceof MigrationAction.SetPace
@@ -45,17 +45,17 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
                 noted,
                 change,
                 () -> forTestNode
-                        ? isInOutage() && (bracket.body().isEmpty() || isUnfinished(bracket))
-                        : isUnfinished(bracket));
+                        ? isInOutage() && (temporary.body().isEmpty() || isUnfinished(temporary))
+                        : isUnfinished(temporary));
     }
 
     /** The record of one of the plan's temporary changes, with the values from planning time. */
-    RecordedChange recordOf(TemporaryChange bracket) {
+    RecordedChange recordOf(TemporaryChange temporary) {
         return new RecordedChange(
                 context.saved().id(),
-                bracket.close(),
-                stepOf(bracket.close()).action(),
-                stepOf(bracket.open()).action());
+                temporary.close(),
+                stepOf(temporary.close()).action(),
+                stepOf(temporary.open()).action());
     }
 
     /**
@@ -69,8 +69,8 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
                 .isPresent();
     }
 
-    private boolean isUnfinished(TemporaryChange bracket) {
-        return bracket.body().stream()
+    private boolean isUnfinished(TemporaryChange temporary) {
+        return temporary.body().stream()
                 .map(id -> handlers.apply(stepOf(id)).observe())
                 .anyMatch(state -> state instanceof StepState.ToDo
                         || state instanceof StepState.Waiting
@@ -78,8 +78,8 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
     }
 
     /** Upshift carries out these steps itself, so a step that is waiting still needs the temporary change. */
-    private boolean isDone(TemporaryChange bracket) {
-        return bracket.body().stream().allMatch(id -> handlers.apply(stepOf(id)).observe() instanceof StepState.Done);
+    private boolean isDone(TemporaryChange temporary) {
+        return temporary.body().stream().allMatch(id -> handlers.apply(stepOf(id)).observe() instanceof StepState.Done);
     }
 
     /** At any other time, a test node would shrink a node group that is running workloads. */

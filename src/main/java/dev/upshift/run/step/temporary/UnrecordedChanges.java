@@ -28,19 +28,19 @@ public record UnrecordedChanges(
     public List<RecordedChange> find(boolean abandoning) {
         // If the outage has not begun, a node group at zero was scaled down by the user.
         List<TemporaryChange> shown = plan().brackets().stream()
-                .filter(bracket -> isShown(bracket) && (abandoning || !isSizes(bracket) || hasOutageBegun()))
-                .sorted(Comparator.comparing(bracket -> plan().steps().indexOf(stepOf(bracket.open()))))
+                .filter(change -> isShown(change) && (abandoning || !isSizes(change) || hasOutageBegun()))
+                .sorted(Comparator.comparing(change -> plan().steps().indexOf(stepOf(change.open()))))
                 .toList();
         List<RecordedChange> found = new ArrayList<>();
-        for (TemporaryChange bracket : shown) {
-            RecordedChange record = brackets.recordOf(bracket);
+        for (TemporaryChange change : shown) {
+            RecordedChange record = brackets.recordOf(change);
             // Each stage may make the same change, and the one that is unfinished made it last.
             boolean hasLater = shown.stream()
-                    .dropWhile(other -> !other.equals(bracket))
+                    .dropWhile(other -> !other.equals(change))
                     .skip(1)
                     .anyMatch(other -> isRepeatOf(record, brackets.recordOf(other)));
             if (found.stream().noneMatch(other -> isRepeatOf(other, record))
-                    && (!hasLater || isStageUnfinished(bracket))) {
+                    && (!hasLater || isStageUnfinished(change))) {
                 found.add(record);
             }
         }
@@ -53,9 +53,9 @@ public record UnrecordedChanges(
                         || Objects.equals(earlier.made(), later.made()));
     }
 
-    private boolean isShown(TemporaryChange bracket) {
-        Action made = stepOf(bracket.open()).action();
-        Step close = stepOf(bracket.close());
+    private boolean isShown(TemporaryChange change) {
+        Action made = stepOf(change.open()).action();
+        Step close = stepOf(change.close());
         if (made instanceof Action.ScaleNodegroup scale) {
             return showsSizes(scale);
         }
@@ -73,14 +73,14 @@ public record UnrecordedChanges(
                 .map(Nodegroup::scaling)
                 .orElse(null);
         List<TemporaryChange> ofGroup = plan().brackets().stream()
-                .filter(bracket -> stepOf(bracket.open()).action() instanceof Action.ScaleNodegroup scale
+                .filter(change -> stepOf(change.open()).action() instanceof Action.ScaleNodegroup scale
                         && scale.nodegroup().equals(made.nodegroup()))
                 .toList();
         boolean isTemporary =
-                ofGroup.stream().anyMatch(bracket -> sizesAt(bracket.open()).equals(now))
+                ofGroup.stream().anyMatch(change -> sizesAt(change.open()).equals(now))
                         && ofGroup.stream()
-                                .noneMatch(bracket -> sizesAt(bracket.open()).desired() == 0
-                                        && sizesAt(bracket.close()).equals(now));
+                                .noneMatch(change -> sizesAt(change.open()).desired() == 0
+                                        && sizesAt(change.close()).equals(now));
         if (!made.empties()) {
             return isTemporary && made.to().equals(now);
         }
@@ -100,14 +100,14 @@ public record UnrecordedChanges(
                 <= 1;
     }
 
-    private boolean isStageUnfinished(TemporaryChange bracket) {
-        return plan().stepsOf(stepOf(bracket.open()).stage()).stream()
+    private boolean isStageUnfinished(TemporaryChange change) {
+        return plan().stepsOf(stepOf(change.open()).stage()).stream()
                 .anyMatch(step -> step.action().aim().isPresent()
                         && !(handlers.apply(step).observe() instanceof StepState.Done));
     }
 
-    private boolean isSizes(TemporaryChange bracket) {
-        return stepOf(bracket.open()).action() instanceof Action.ScaleNodegroup;
+    private boolean isSizes(TemporaryChange change) {
+        return stepOf(change.open()).action() instanceof Action.ScaleNodegroup;
     }
 
     private Nodegroup.Scaling sizesAt(StepId id) {

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Checks that every temporary change is made before the steps that need it, and is undone after them. */
-record BracketRules(Plan plan, StepGraph graph, Violations violations) {
+record TemporaryChangeRules(Plan plan, StepGraph graph, Violations violations) {
 
     void check() {
         Map<String, List<Step>> stepsByGroup = new LinkedHashMap<>();
@@ -35,15 +35,15 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
         stepsByGroup.forEach(this::checkOneAtATime);
 
         Set<StepId> ends = new HashSet<>();
-        for (TemporaryChange bracket : plan.brackets()) {
-            if (graph.step(bracket.open())
+        for (TemporaryChange temporary : plan.brackets()) {
+            if (graph.step(temporary.open())
                     .filter(step -> step.action() instanceof TemporaryAction && !(step.action() instanceof Action.SetUpdateConfig))
                     .isPresent()) {
-                checkTemporary(bracket);
+                checkTemporary(temporary);
             } else {
-                checkBracket(bracket, stepsByGroup);
+                checkUpdateConfig(temporary, stepsByGroup);
             }
-            for (StepId end : List.of(bracket.open(), bracket.close())) {
+            for (StepId end : List.of(temporary.open(), temporary.close())) {
                 if (!ends.add(end)) {
                     violations.add(end, "this step", "to make or undo one temporary change", "several uses");
                 }
@@ -56,21 +56,21 @@ record BracketRules(Plan plan, StepGraph graph, Violations violations) {
             }
 }
 
-private void checkTemporary(TemporaryChange bracket) {
-        Step open = graph.step(bracket.open()).orElseThrow();
+private void checkTemporary(TemporaryChange temporary) {
+        Step open = graph.step(temporary.open()).orElseThrow();
         ChangedSetting subject = ((TemporaryAction) open.action()).setting();
         // A node group that is already empty has the same sizes in both steps.
         boolean endsMayBeAlike = open.action() instanceof Action.ScaleNodegroup;
-        Step close = graph.step(bracket.close())
+        Step close = graph.step(temporary.close())
                 .filter(step -> step.action() instanceof TemporaryAction undoing
                         && undoing.setting().equals(subject)
                         && (endsMayBeAlike || !undoing.equals(open.action())))
                 .orElse(null);
         if (close == null || !graph.precedes(open, close)) {
-            violations.add(open.id(), subject, "a later step that undoes this one", bracket.close());
+            violations.add(open.id(), subject, "a later step that undoes this one", temporary.close());
             return;
         }
-        for (StepId id : bracket.body()) {
+        for (StepId id : temporary.body()) {
             Step step = graph.step(id).orElse(null);
             if (step == null || !graph.precedes(open, step) || !graph.precedes(step, close)) {
                 violations.add(open.id(), subject, id + " between this step and " + close.id(), "that it is not");
@@ -92,30 +92,30 @@ private void checkTemporary(TemporaryChange bracket) {
         }
     }
 
-    private void checkBracket(TemporaryChange bracket, Map<String, List<Step>> stepsByGroup) {
-        Optional<Action.SetUpdateConfig> opening = configChange(bracket.open());
-        Optional<Action.SetUpdateConfig> closing = configChange(bracket.close());
+    private void checkUpdateConfig(TemporaryChange temporary, Map<String, List<Step>> stepsByGroup) {
+        Optional<Action.SetUpdateConfig> opening = configChange(temporary.open());
+        Optional<Action.SetUpdateConfig> closing = configChange(temporary.close());
         if (opening.isEmpty() || closing.isEmpty()) {
-            StepId end = opening.isEmpty() ? bracket.open() : bracket.close();
+            StepId end = opening.isEmpty() ? temporary.open() : temporary.close();
             violations.add(
                     end, "the temporary change's step " + end, "a step that sets an update configuration", "none");
             return;
         }
         String group = opening.get().nodegroup();
-        checkRestores(bracket.close(), group, closing.get());
+        checkRestores(temporary.close(), group, closing.get());
 
         List<StepId> ofGroup = stepsByGroup.getOrDefault(group, List.of()).stream()
                 .map(Step::id)
                 .toList();
-        int open = ofGroup.indexOf(bracket.open());
-        int close = ofGroup.indexOf(bracket.close());
+        int open = ofGroup.indexOf(temporary.open());
+        int close = ofGroup.indexOf(temporary.close());
         List<StepId> between = open < close ? ofGroup.subList(open + 1, close) : List.of();
         boolean onlyRolls = between.stream().allMatch(id -> configChange(id).isEmpty());
-        if (between.isEmpty() || !onlyRolls || !Set.copyOf(between).equals(Set.copyOf(bracket.body()))) {
+        if (between.isEmpty() || !onlyRolls || !Set.copyOf(between).equals(Set.copyOf(temporary.body()))) {
             violations.add(
-                    bracket.open(),
+                    temporary.open(),
                     NodeSet.nodegroup(group),
-                    "the node group updates " + bracket.body() + " between this step and " + bracket.close(),
+                    "the node group updates " + temporary.body() + " between this step and " + temporary.close(),
                     between);
         }
     }
