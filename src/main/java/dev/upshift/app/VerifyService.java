@@ -1,6 +1,5 @@
 package dev.upshift.app;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.check.Evidence;
@@ -11,6 +10,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Pod;

@@ -1,10 +1,10 @@
 package dev.upshift.check;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.snapshot.Snapshot;

@@ -1,14 +1,15 @@
 package dev.upshift.model;
 
-import java.util.Collection;
 import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
 import java.util.List;
 
 /** English for counts and lists. */
 public final class Words {
     private static final int MOST_NAMED = 5;
 
-private Words() {}
+    private Words() {}
 
     /** Such as "1 step" or "3 steps", for nouns whose plural adds an s. */
     public static String count(long number, String noun) {
@@ -17,8 +18,8 @@ private Words() {}
 
     /** Such as "a, b and c". */
     public static String list(Collection<?> things) {
-List<String> items = things.stream().map(String::valueOf).toList();
-int last = items.size() - 1;
+        List<String> items = things.stream().map(String::valueOf).toList();
+        int last = items.size() - 1;
         return last < 1
                 ? String.join("", items)
                 : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
@@ -42,6 +43,4 @@ int last = items.size() - 1;
     public static String first(List<Finding> findings) {
         return findings.get(0).summary() + (findings.size() == 1 ? "" : " (And " + (findings.size() - 1) + " more.)");
     }
-
-
 }

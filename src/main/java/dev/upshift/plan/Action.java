@@ -192,10 +192,10 @@ public sealed interface Action
             return visitor.setUpdateConfig(this);
         }
 
-@Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.UPDATE_CONFIG, nodegroup);
-}
+        @Override
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.UPDATE_CONFIG, nodegroup);
+        }
     }
 
     /** Restarts a workload on Fargate, where only a new pod gets a new kubelet. */
@@ -274,9 +274,9 @@ return new ChangedSetting(ChangedSetting.Kind.UPDATE_CONFIG, nodegroup);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_SIZES, nodegroup);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_SIZES, nodegroup);
+        }
 
         public boolean empties() {
             return to.desired() == 0;
@@ -291,9 +291,9 @@ return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_SIZES, nodegroup);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.REPLICAS, workload.toString());
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.REPLICAS, workload.toString());
+        }
     }
 
     /** Sets a webhook's failure policy. It is set to fail closed again only once one of its pods is Ready. */
@@ -304,9 +304,10 @@ return new ChangedSetting(ChangedSetting.Kind.REPLICAS, workload.toString());
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.FAILURE_POLICY, webhook.name() + " in " + webhook.configuration());
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(
+                    ChangedSetting.Kind.FAILURE_POLICY, webhook.name() + " in " + webhook.configuration());
+        }
     }
 
     /**
@@ -323,9 +324,9 @@ return new ChangedSetting(ChangedSetting.Kind.FAILURE_POLICY, webhook.name() + "
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.INSTANCE_TYPE, nodegroup);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.INSTANCE_TYPE, nodegroup);
+        }
     }
 
     /** Creates capacity reservations. The counts include running instances, because those fill a reservation first. */
@@ -337,9 +338,9 @@ return new ChangedSetting(ChangedSetting.Kind.INSTANCE_TYPE, nodegroup);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.RESERVATION, nodegroup);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.RESERVATION, nodegroup);
+        }
     }
 
     record ReleaseCapacity(String nodegroup) implements TemporaryAction {
@@ -349,9 +350,9 @@ return new ChangedSetting(ChangedSetting.Kind.RESERVATION, nodegroup);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.RESERVATION, nodegroup);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.RESERVATION, nodegroup);
+        }
     }
 
     /** Rolls the control plane back by one minor version. {@code force} overrides EKS rollback insights. */

@@ -110,9 +110,9 @@ public sealed interface ControllerChange extends Action {
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_BUDGETS, nodePool);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_BUDGETS, nodePool);
+        }
 
         /** Returns the disruption budgets to write. Other edits that were made in the meantime are kept. */
         public List<NodePool.Budget> applyTo(List<NodePool.Budget> present) {
@@ -149,9 +149,9 @@ return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_BUDGETS, nodePool);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_LIMIT, nodePool);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_LIMIT, nodePool);
+        }
     }
 
     /**
@@ -165,9 +165,9 @@ return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_LIMIT, nodePool);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.NODECLASS_AMIS, nodeClass);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.NODECLASS_AMIS, nodeClass);
+        }
     }
 
     /**
@@ -180,9 +180,9 @@ return new ChangedSetting(ChangedSetting.Kind.NODECLASS_AMIS, nodeClass);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.TEST_NODEPOOL, nodePool);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.TEST_NODEPOOL, nodePool);
+        }
     }
 
     /** No plan has this step. A wait for Karpenter records it on the Lease before it cordons a node for an operator. */
@@ -192,9 +192,9 @@ return new ChangedSetting(ChangedSetting.Kind.TEST_NODEPOOL, nodePool);
             return visitor.uncordonPool(this);
         }
 
-@Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_CORDONS, nodePool);
-}
+        @Override
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.NODEPOOL_CORDONS, nodePool);
+        }
     }
 }

@@ -69,9 +69,9 @@ public sealed interface MigrationAction extends Action {
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.CANARY, canary.ref().path());
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.CANARY, canary.ref().path());
+        }
     }
 
     record SetPace(ObjectRef workload, Workload.Pace to) implements MigrationAction, TemporaryAction {
@@ -81,9 +81,9 @@ return new ChangedSetting(ChangedSetting.Kind.CANARY, canary.ref().path());
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.ROLLOUT_STRATEGY, workload.toString());
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.ROLLOUT_STRATEGY, workload.toString());
+        }
     }
 
     /**
@@ -183,9 +183,9 @@ return new ChangedSetting(ChangedSetting.Kind.ROLLOUT_STRATEGY, workload.toStrin
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.CORDONS, pool.toString());
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.CORDONS, pool.toString());
+        }
     }
 
     /**
@@ -200,9 +200,9 @@ return new ChangedSetting(ChangedSetting.Kind.CORDONS, pool.toString());
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_LIMITS, nodegroup);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_LIMITS, nodegroup);
+        }
     }
 
     /** Sets a self-managed node group's launch template version and maximum size. {@code grows} adds an instance. */
@@ -214,9 +214,9 @@ return new ChangedSetting(ChangedSetting.Kind.NODEGROUP_LIMITS, nodegroup);
         }
 
         @Override
-public ChangedSetting setting() {
-return new ChangedSetting(ChangedSetting.Kind.SCALING_GROUP_SIZES, name);
-}
+        public ChangedSetting setting() {
+            return new ChangedSetting(ChangedSetting.Kind.SCALING_GROUP_SIZES, name);
+        }
     }
 
     /**

@@ -35,13 +35,13 @@ public record Step(
     /** The setting that says how many such steps may run at once. */
     public Optional<Limit> limit() {
         return Precautions.of(action).limit();
-}
+    }
 
-public Precautions.Gate gate() {
-return Precautions.of(action).gate();
-}
+    public Precautions.Gate gate() {
+        return Precautions.of(action).gate();
+    }
 
-public Step with(Action other) {
+    public Step with(Action other) {
         return new Step(id, stage, needs, why, disrupts, estimate, endsWayBack, other, terraformVariables);
     }
 

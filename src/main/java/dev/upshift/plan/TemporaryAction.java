@@ -2,7 +2,9 @@ package dev.upshift.plan;
 
 /** An action that makes or undoes a {@link TemporaryChange}. */
 public sealed interface TemporaryAction extends Action
-        permits Action.SetUpdateConfig, ControllerChange.UncordonPool, Action.ScaleNodegroup,
+        permits Action.SetUpdateConfig,
+                ControllerChange.UncordonPool,
+                Action.ScaleNodegroup,
                 Action.ScaleWorkload,
                 Action.SetFailurePolicy,
                 Action.SetInstanceType,

@@ -1,9 +1,9 @@
 package dev.upshift.report;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.Names;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.snapshot.CapacityReport;

@@ -1,11 +1,11 @@
 package dev.upshift.report;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Names;
 import dev.upshift.model.Problem;
+import dev.upshift.model.Words;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;

@@ -1,8 +1,8 @@
 package dev.upshift.report;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
+import dev.upshift.model.Words;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.report.findings.FindingsText;
 import dev.upshift.report.findings.FindingsView;

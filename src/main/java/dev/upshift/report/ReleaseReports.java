@@ -1,7 +1,7 @@
 package dev.upshift.report;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Names;
+import dev.upshift.model.Words;
 import dev.upshift.model.release.Change;
 import dev.upshift.model.release.Part;
 import dev.upshift.release.Comparison;

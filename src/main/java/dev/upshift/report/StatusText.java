@@ -1,12 +1,12 @@
 package dev.upshift.report;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.Source;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Update;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.report.findings.FindingsText;

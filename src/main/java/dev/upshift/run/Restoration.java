@@ -1,15 +1,13 @@
 package dev.upshift.run;
 
-import dev.upshift.plan.ChangedSetting;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.plan.TemporaryAction;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.lock.TemporaryChanges;
 import java.time.Duration;
@@ -121,14 +119,12 @@ record Restoration(Session session) {
         if (change.restore() instanceof Action.SetFailurePolicy) {
             return Phase.WEBHOOKS;
         }
-        return isTestNode(change) || change.restore() instanceof Action.SetInstanceType
-                ? Phase.TEST_NODE
-                : Phase.MOST;
+        return isTestNode(change) || change.restore() instanceof Action.SetInstanceType ? Phase.TEST_NODE : Phase.MOST;
     }
 
     /** Restores of one object take turns, since EKS runs only one update of a node group at a time. */
-private static String objectOf(RecordedChange change) {
-ChangedSetting setting = change.setting();
-return setting.needsNodegroupUpdate() ? setting.object() : setting.toString();
-}
+    private static String objectOf(RecordedChange change) {
+        ChangedSetting setting = change.setting();
+        return setting.needsNodegroupUpdate() ? setting.object() : setting.toString();
+    }
 }

@@ -1,13 +1,12 @@
 package dev.upshift.run;
 
-import dev.upshift.plan.Precautions;
-import dev.upshift.model.Words;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
@@ -16,6 +15,7 @@ import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.Precautions;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.journal.Event;
@@ -78,7 +78,8 @@ final class StepGate {
         if (run.ports().clock().now().isBefore(gate.openUntil)) {
             return true;
         }
-        if (step.gate() == Precautions.Gate.CONTROL_PLANE && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
+        if (step.gate() == Precautions.Gate.CONTROL_PLANE
+                && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
             recorder.ofStep(Event.Type.WAITING, step, "EKS is refreshing its insights.");
             return false;
         }

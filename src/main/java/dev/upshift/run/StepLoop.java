@@ -1,10 +1,10 @@
 package dev.upshift.run;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Goal;

@@ -67,8 +67,7 @@ final class StepSelector {
         String stage = plan.stages().stream().findFirst().orElse(ApplyRun.ABANDON_STAGE);
         return new Restoration(session)
                 .steps(
-                        change ->
-                                isInherited(change) && !(change.restore() instanceof ControllerChange.SetDriftHold),
+                        change -> isInherited(change) && !(change.restore() instanceof ControllerChange.SetDriftHold),
                         stage);
     }
 

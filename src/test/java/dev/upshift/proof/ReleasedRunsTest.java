@@ -96,17 +96,22 @@ class ReleasedRunsTest {
     }
 
     /** That release enforced webhooks first, although their pods may need Karpenter's nodes. */
-@ParameterizedTest
-@ValueSource(strings = {"", " --abandon"})
-void startsKarpenterBeforeItEnforcesWebhooks(String flag) throws IOException {
-    open("paused-offline");
+    @ParameterizedTest
+    @ValueSource(strings = {"", " --abandon"})
+    void startsKarpenterBeforeItEnforcesWebhooks(String flag) throws IOException {
+        open("paused-offline");
 
-    cluster.restoreWith("upshift apply plan.json" + flag + FLAGS);
+        cluster.restoreWith("upshift apply plan.json" + flag + FLAGS);
 
-    assertThat(cluster.monitor.changesMade().stream().filter(change -> change.contains("karpenter to 2") || change.contains("to true") )).hasSize(2).last().asString().contains("to true");
-}
+        assertThat(cluster.monitor.changesMade().stream()
+                        .filter(change -> change.contains("karpenter to 2") || change.contains("to true")))
+                .hasSize(2)
+                .last()
+                .asString()
+                .contains("to true");
+    }
 
-private void open(String sample) throws IOException {
+    private void open(String sample) throws IOException {
         Files.copy(SAMPLES.resolve(sample).resolve("plan.json"), folder.resolve("plan.json"));
         Sandbox sandbox = SandboxDirectory.read(SAMPLES.resolve(sample));
         Sandbox before = Sandbox.of(Scenario.CONTROLLERS.spec());

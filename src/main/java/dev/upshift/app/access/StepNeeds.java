@@ -1,9 +1,9 @@
 package dev.upshift.app.access;
 
-import dev.upshift.plan.EveryAction;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.EveryAction;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Step;
@@ -18,9 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param iam missing where only the Kubernetes permissions are wanted
  */
-record StepNeeds(@Nullable IamNeeds iam)
-        implements EveryAction<Stream<Need>> {
-static final StepNeeds KUBERNETES_ONLY = new StepNeeds(null);
+record StepNeeds(@Nullable IamNeeds iam) implements EveryAction<Stream<Need>> {
+    static final StepNeeds KUBERNETES_ONLY = new StepNeeds(null);
 
     /** Terraform changes AWS with its provider's credentials, which need not be the caller's. */
     Stream<Need> of(Step step) {

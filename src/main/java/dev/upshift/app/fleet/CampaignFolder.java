@@ -1,11 +1,11 @@
 package dev.upshift.app.fleet;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Digests;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.plan.PlanFile;

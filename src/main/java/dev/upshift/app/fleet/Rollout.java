@@ -1,10 +1,10 @@
 package dev.upshift.app.fleet;
 
-import dev.upshift.model.Words;
 import static java.util.function.Predicate.not;
 
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;

@@ -1,6 +1,5 @@
 package dev.upshift.check.apis;
 
-import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
@@ -11,6 +10,7 @@ import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;

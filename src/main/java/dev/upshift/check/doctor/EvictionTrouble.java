@@ -1,11 +1,11 @@
 package dev.upshift.check.doctor;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Operators;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateSubject;

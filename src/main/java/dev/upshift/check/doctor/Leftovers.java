@@ -1,9 +1,9 @@
 package dev.upshift.check.doctor;
 
-import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.ec2.Reservation;

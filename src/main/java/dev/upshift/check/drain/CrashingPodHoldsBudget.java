@@ -1,6 +1,5 @@
 package dev.upshift.check.drain;
 
-import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
@@ -10,6 +9,7 @@ import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.policy.scheduling.Selectors;

@@ -1,12 +1,12 @@
 package dev.upshift.check.drain;
 
-import dev.upshift.model.Words;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Pod;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.upshift.check.drain;
 
-import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.model.Severity;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.policy.scheduling.OperatedPods;

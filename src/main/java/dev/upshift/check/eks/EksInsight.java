@@ -1,6 +1,5 @@
 package dev.upshift.check.eks;
 
-import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
@@ -13,6 +12,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Insight;
 import java.time.Duration;
 import java.time.Instant;

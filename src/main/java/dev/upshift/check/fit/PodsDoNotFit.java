@@ -1,6 +1,5 @@
 package dev.upshift.check.fit;
 
-import dev.upshift.model.Words;
 import static java.util.Comparator.comparingLong;
 
 import com.google.auto.service.AutoService;
@@ -14,6 +13,7 @@ import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;

@@ -1,6 +1,5 @@
 package dev.upshift.check.fit;
 
-import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
@@ -12,6 +11,7 @@ import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.Compute;

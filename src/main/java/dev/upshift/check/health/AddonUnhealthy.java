@@ -1,6 +1,5 @@
 package dev.upshift.check.health;
 
-import dev.upshift.model.aws.Issue;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
@@ -14,6 +13,7 @@ import dev.upshift.check.Situation;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Addon;
+import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Status;
 import dev.upshift.plan.Goal;
 import java.util.List;

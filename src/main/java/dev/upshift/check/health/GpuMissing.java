@@ -1,6 +1,5 @@
 package dev.upshift.check.health;
 
-import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.auto.service.AutoService;
@@ -11,6 +10,7 @@ import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Severity;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;

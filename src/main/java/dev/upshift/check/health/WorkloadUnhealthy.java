@@ -1,6 +1,5 @@
 package dev.upshift.check.health;
 
-import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.auto.service.AutoService;
@@ -15,6 +14,7 @@ import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Goal;

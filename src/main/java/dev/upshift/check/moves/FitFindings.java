@@ -1,10 +1,10 @@
 package dev.upshift.check.moves;
 
-import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Severity;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Resources;
 import java.util.List;

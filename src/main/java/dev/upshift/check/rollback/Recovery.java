@@ -1,12 +1,12 @@
 package dev.upshift.check.rollback;
 
-import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.health.PodUnhealthy;
 import dev.upshift.check.health.WorkloadUnhealthy;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,6 +1,5 @@
 package dev.upshift.check.rules;
 
-import dev.upshift.plan.Precautions.Gate;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.upshift.check.ControlPlaneMove;
@@ -29,6 +28,7 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.OutageWebhooks;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.Precautions.Gate;
 import dev.upshift.plan.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,21 +57,22 @@ public final class Gates {
     }
 
     public static boolean guards(Step step) {
-return step.gate() != Gate.NONE;
-}
+        return step.gate() != Gate.NONE;
+    }
 
-/** A drain makes many changes, and between them its gate would find the pods that it is moving. */
+    /** A drain makes many changes, and between them its gate would find the pods that it is moving. */
     public static boolean guardsOncePerRun(Step step) {
         return step.action() instanceof MigrationAction.DrainNodes;
     }
 
     private static boolean emptiesGroup(Step step) {
-return step.gate() == Gate.OUTAGE;
-}
+        return step.gate() == Gate.OUTAGE;
+    }
 
-/** The parts that the rules of this step's gate look at. */
+    /** The parts that the rules of this step's gate look at. */
     public static List<Inventory.Part> inventoryFor(Step step) {
-        return emptiesGroup(step) || step.gate() == Gate.CONTROL_PLANE ? List.of(Inventory.Part.values())
+        return emptiesGroup(step) || step.gate() == Gate.CONTROL_PLANE
+                ? List.of(Inventory.Part.values())
                 : List.of(Inventory.Part.WEBHOOKS, Inventory.Part.AUTOSCALERS, Inventory.Part.NODES);
     }
 
@@ -221,21 +222,25 @@ return step.gate() == Gate.OUTAGE;
 
     private List<Finding> judge(Step step, ProjectedVersions provisions, Evidence evidence) {
         return switch (step.gate()) {
-// An outage and a release of drift are judged by the steps that follow from them.
-case NONE, OUTAGE, DRIFT -> List.of();
-case PODS -> new MoveGates(plan).judge(step, (MigrationAction) step.action(), provisions, evidence);
-case NODES -> judgeNodes(step, (Goal.KubeletsAt) step.action().aim().orElseThrow(), provisions, evidence);
-case CONTROL_PLANE -> judgeControlPlane((Goal.ControlPlaneAt) step.action().aim().orElseThrow(), provisions, evidence);
-};
-}
+            // An outage and a release of drift are judged by the steps that follow from them.
+            case NONE, OUTAGE, DRIFT -> List.of();
+            case PODS -> new MoveGates(plan).judge(step, (MigrationAction) step.action(), provisions, evidence);
+            case NODES -> judgeNodes(step, (Goal.KubeletsAt) step.action().aim().orElseThrow(), provisions, evidence);
+            case CONTROL_PLANE ->
+                judgeControlPlane((Goal.ControlPlaneAt) step.action().aim().orElseThrow(), provisions, evidence);
+        };
+    }
 
-private List<Finding> judgeNodes(Step step, Goal.KubeletsAt goal, ProjectedVersions provisions, Evidence evidence) {
-boolean manual = step.action() instanceof Action.Handoff;
-return judgeRoll(step, new NodeReplacement(goal.nodes(), goal.version(), isConsented(step.action()), manual, provisions), evidence);
-}
+    private List<Finding> judgeNodes(Step step, Goal.KubeletsAt goal, ProjectedVersions provisions, Evidence evidence) {
+        boolean manual = step.action() instanceof Action.Handoff;
+        return judgeRoll(
+                step,
+                new NodeReplacement(goal.nodes(), goal.version(), isConsented(step.action()), manual, provisions),
+                evidence);
+    }
 
-private List<Finding> judgeControlPlane(Goal.ControlPlaneAt goal, ProjectedVersions provisions, Evidence evidence) {
-KubeVersion to = goal.version();
+    private List<Finding> judgeControlPlane(Goal.ControlPlaneAt goal, ProjectedVersions provisions, Evidence evidence) {
+        KubeVersion to = goal.version();
         boolean forced = plan.consents().contains(new Consent(Consent.Kind.FORCE_INSIGHTS, to.toString()));
         ControlPlaneMove hop = new ControlPlaneMove(to, forced, provisions);
         if (plan.direction() == Direction.DOWN) {

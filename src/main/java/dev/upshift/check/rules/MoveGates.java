@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 /** The gates of the steps that move pods. A deletion step makes its own final check, just before the API call. */
 record MoveGates(Plan plan) {
     List<Finding> judge(Step step, MigrationAction move, ProjectedVersions provisions, Evidence evidence) {
-        
+
         if (move instanceof MigrationAction.SetCordon cordon) {
             return beforeDrain(cordon.pool().nodes(), provisions, evidence);
         }

@@ -1,11 +1,11 @@
 package dev.upshift.check.terraform;
 
-import dev.upshift.model.Words;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
+import dev.upshift.model.Words;
 import dev.upshift.model.terraform.Attribute;
 import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.Resource;

@@ -1,6 +1,5 @@
 package dev.upshift.check.versions;
 
-import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.auto.service.AutoService;
@@ -12,6 +11,7 @@ import dev.upshift.check.Rule;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.plan.Goal;

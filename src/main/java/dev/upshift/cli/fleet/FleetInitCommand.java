@@ -1,6 +1,5 @@
 package dev.upshift.cli.fleet;
 
-import dev.upshift.model.Words;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.store.AtomicFiles;
 import java.nio.file.Path;

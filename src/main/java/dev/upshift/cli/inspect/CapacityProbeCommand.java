@@ -1,8 +1,8 @@
 package dev.upshift.cli.inspect;
 
-import dev.upshift.model.Words;
 import dev.upshift.app.CapacityProber;
 import dev.upshift.app.Connection;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.ec2.TypeOffering;
 import dev.upshift.model.snapshot.CapacityReport;
 import java.util.List;

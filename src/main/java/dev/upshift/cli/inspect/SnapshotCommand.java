@@ -1,12 +1,12 @@
 package dev.upshift.cli.inspect;
 
-import dev.upshift.model.Words;
 import dev.upshift.cli.support.Result;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;

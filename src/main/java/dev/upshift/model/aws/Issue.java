@@ -1,6 +1,7 @@
 package dev.upshift.model.aws;
 
 import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 
 /** A health issue, or the error of a failed update. The code is AWS's own, such as {@code PodEvictionFailure}. */
@@ -16,5 +17,4 @@ public record Issue(String code, String message, List<String> resourceIds) {
                 ? "."
                 : ": " + issues.stream().map(Issue::toString).collect(joining("; "));
     }
-
 }

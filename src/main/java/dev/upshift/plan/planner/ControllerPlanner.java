@@ -1,6 +1,5 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
@@ -10,6 +9,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Toleration;

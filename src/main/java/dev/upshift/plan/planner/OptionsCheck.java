@@ -1,10 +1,10 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;

@@ -1,12 +1,12 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Nodegroup;

@@ -1,10 +1,10 @@
 package dev.upshift.plan.planner;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.planner.draft.ClusterIndex;

@@ -1,11 +1,11 @@
 package dev.upshift.plan.validate;
 
-import dev.upshift.plan.ChangedSetting;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
@@ -37,7 +37,8 @@ record TemporaryChangeRules(Plan plan, StepGraph graph, Violations violations) {
         Set<StepId> ends = new HashSet<>();
         for (TemporaryChange temporary : plan.brackets()) {
             if (graph.step(temporary.open())
-                    .filter(step -> step.action() instanceof TemporaryAction && !(step.action() instanceof Action.SetUpdateConfig))
+                    .filter(step -> step.action() instanceof TemporaryAction
+                            && !(step.action() instanceof Action.SetUpdateConfig))
                     .isPresent()) {
                 checkTemporary(temporary);
             } else {
@@ -53,10 +54,10 @@ record TemporaryChangeRules(Plan plan, StepGraph graph, Violations violations) {
             if (step.action() instanceof TemporaryAction change && !ends.contains(step.id())) {
                 violations.add(step.id(), change.setting(), "a pair of steps that make and undo the change", "none");
             }
-            }
-}
+        }
+    }
 
-private void checkTemporary(TemporaryChange temporary) {
+    private void checkTemporary(TemporaryChange temporary) {
         Step open = graph.step(temporary.open()).orElseThrow();
         ChangedSetting subject = ((TemporaryAction) open.action()).setting();
         // A node group that is already empty has the same sizes in both steps.

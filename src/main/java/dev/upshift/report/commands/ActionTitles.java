@@ -1,7 +1,7 @@
 package dev.upshift.report.commands;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;

@@ -1,9 +1,9 @@
 package dev.upshift.report.commands;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.policy.addon.AddonValues;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.upshift.report.commands;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;

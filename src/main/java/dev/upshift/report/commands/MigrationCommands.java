@@ -1,8 +1,8 @@
 package dev.upshift.report.commands;
 
-import dev.upshift.model.Words;
 import dev.upshift.kube.mapping.CanaryManifest;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.model.kube.CronJob;

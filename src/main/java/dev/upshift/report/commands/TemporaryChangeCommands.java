@@ -1,7 +1,7 @@
 package dev.upshift.report.commands;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.plan.Action;

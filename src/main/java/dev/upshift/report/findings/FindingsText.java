@@ -1,10 +1,10 @@
 package dev.upshift.report.findings;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.Words;
 import dev.upshift.report.layout.Detail;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.TextStyle;

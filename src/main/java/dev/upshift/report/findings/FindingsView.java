@@ -1,6 +1,5 @@
 package dev.upshift.report.findings;
 
-import dev.upshift.model.Words;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
@@ -13,6 +12,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.Words;
 import dev.upshift.report.layout.Detail;
 import dev.upshift.report.layout.Prominence;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.upshift.report.plan;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.Target;
+import dev.upshift.model.Words;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;

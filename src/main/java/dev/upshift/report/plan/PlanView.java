@@ -1,6 +1,5 @@
 package dev.upshift.report.plan;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +7,7 @@ import dev.upshift.model.Durations;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.model.Target;
+import dev.upshift.model.Words;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;

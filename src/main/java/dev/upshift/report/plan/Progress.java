@@ -1,7 +1,7 @@
 package dev.upshift.report.plan;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
+import dev.upshift.model.Words;
 import dev.upshift.plan.StepId;
 import dev.upshift.report.commands.ActionTitles;
 import dev.upshift.report.layout.TextStyle;

@@ -1,8 +1,8 @@
 package dev.upshift.report.plan;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Plan;
 import dev.upshift.report.commands.ActionTitles;

@@ -1,9 +1,9 @@
 package dev.upshift.report.plan;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Target;
+import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;

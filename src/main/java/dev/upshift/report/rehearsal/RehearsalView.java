@@ -1,8 +1,8 @@
 package dev.upshift.report.rehearsal;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Durations;
 import dev.upshift.model.Finding;
+import dev.upshift.model.Words;
 import dev.upshift.report.plan.PlanView;
 import dev.upshift.run.Rehearsal;
 import java.util.ArrayList;

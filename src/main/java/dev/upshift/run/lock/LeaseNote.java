@@ -147,7 +147,8 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
 
     public LeaseNote close(RecordedChange temporary) {
         return of(
-                plan, brackets.stream().filter(open -> !open.isSameAs(temporary)).toList());
+                plan,
+                brackets.stream().filter(open -> !open.isSameAs(temporary)).toList());
     }
 
     private LeaseNote withPlan(UnaryOperator<PlanProgress> change) {

@@ -1,7 +1,7 @@
 package dev.upshift.run.lock;
 
-import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryAction;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 public record RecordedChange(
         String plan, StepId close, Action restore, @Nullable Action made) {
     public RecordedChange {
-if (!(restore instanceof TemporaryAction)) {
-throw new IllegalArgumentException("This action undoes no temporary change: " + restore);
-}
-}
+        if (!(restore instanceof TemporaryAction)) {
+            throw new IllegalArgumentException("This action undoes no temporary change: " + restore);
+        }
+    }
 
-public RecordedChange(String plan, StepId close, Action restore) {
+    public RecordedChange(String plan, StepId close, Action restore) {
         this(plan, close, restore, null);
     }
 
@@ -56,7 +56,7 @@ public RecordedChange(String plan, StepId close, Action restore) {
         return new RecordedChange(plan, close, found, made);
     }
 
-public ChangedSetting setting() {
-return ((TemporaryAction) restore).setting();
-}
+    public ChangedSetting setting() {
+        return ((TemporaryAction) restore).setting();
+    }
 }

@@ -84,8 +84,8 @@ class NodeUpdateBlockersTest {
 
     @Test
     void surgeCannotBeReservedInUnknownZones() {
-        Snapshot snapshot = edited(Scene.shop(), tree -> tree.withArray("/capacity/subnets")
-                .removeAll());
+        Snapshot snapshot =
+                edited(Scene.shop(), tree -> tree.withArray("/capacity/subnets").removeAll());
 
         assertThat(blockersOf(() -> plan(snapshot, Settings.DEFAULTS, RESERVING)))
                 .extracting(Finding::rule, finding -> finding.object().name())
@@ -112,8 +112,9 @@ class NodeUpdateBlockersTest {
 
     @Test
     void theLabelsOfTheNodesAreEnoughToTellTheInstanceType() {
-        Snapshot snapshot = edited(Scene.shop(), tree -> tree.withArray("/eks/nodegroups/0/instanceTypes")
-                .removeAll());
+        Snapshot snapshot = edited(
+                Scene.shop(),
+                tree -> tree.withArray("/eks/nodegroups/0/instanceTypes").removeAll());
 
         Plan plan = plan(snapshot, Settings.DEFAULTS, RESERVING);
 
@@ -129,9 +130,11 @@ class NodeUpdateBlockersTest {
     }
 
     private static Snapshot withOverrideInTheScalingGroup() {
-        return edited(Scene.shop().scalingGroup("own", 2), tree -> tree.withObject("/surroundings/scalingGroups/0")
-                .putArray("typesWithOwnTemplate")
-                .add("m7g.xlarge"));
+        return edited(
+                Scene.shop().scalingGroup("own", 2),
+                tree -> tree.withObject("/surroundings/scalingGroups/0")
+                        .putArray("typesWithOwnTemplate")
+                        .add("m7g.xlarge"));
     }
 
     private static Settings maxUnavailable(int nodes) {

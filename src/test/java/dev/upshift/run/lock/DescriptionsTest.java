@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.TemporaryAction;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +15,7 @@ class DescriptionsTest {
     @Test
     void everyKindOfTemporaryChangeIsDescribed() {
         Set<Class<?>> kinds = new HashSet<>(List.of(TemporaryAction.class.getPermittedSubclasses()));
-        
+
         kinds.remove(Action.ReserveCapacity.class);
         Set<Class<?>> described = new HashSet<>();
         new ClassFileImporter()

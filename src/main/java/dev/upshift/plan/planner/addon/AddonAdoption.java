@@ -1,11 +1,11 @@
 package dev.upshift.plan.planner.addon;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.AddonSetting;

@@ -1,8 +1,8 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;

@@ -1,6 +1,5 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.Finding;
@@ -8,6 +7,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;

@@ -1,6 +1,5 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Components;
@@ -11,6 +10,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.Crd;

@@ -1,11 +1,11 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.Installation;
 import dev.upshift.model.kube.Inventory;
@@ -42,7 +42,8 @@ record ManualUpgrade(
             lines.add("First restart every pod whose sidecar is older than " + from.minorRelease() + ".");
         }
         if (!pins.isEmpty()) {
-            lines.add("Its values set " + Words.list(pins) + ", which would keep the old image. Remove or update that.");
+            lines.add(
+                    "Its values set " + Words.list(pins) + ", which would keep the old image. Remove or update that.");
         }
         Optional<ObjectRef> release = installation().map(Installation::release);
         lines.addAll(owner == Owner.HELM && release.isPresent() ? commands(release.get()) : edit());

@@ -1,6 +1,5 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
@@ -8,6 +7,7 @@ import dev.upshift.model.Owner;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;

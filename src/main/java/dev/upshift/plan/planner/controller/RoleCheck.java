@@ -1,11 +1,11 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.RoleRights;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;

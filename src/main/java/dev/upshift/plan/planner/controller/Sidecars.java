@@ -1,9 +1,9 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.plan.planner.draft.ClusterIndex;

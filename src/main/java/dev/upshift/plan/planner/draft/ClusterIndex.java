@@ -1,6 +1,5 @@
 package dev.upshift.plan.planner.draft;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -8,6 +7,7 @@ import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Nodegroup;

@@ -1,9 +1,9 @@
 package dev.upshift.plan.planner.draft;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.plan.Consent;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.upshift.plan.planner.draft;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -10,6 +9,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.snapshot.Baseline;

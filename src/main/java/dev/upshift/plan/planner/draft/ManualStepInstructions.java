@@ -1,11 +1,11 @@
 package dev.upshift.plan.planner.draft;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.AddonInstall;

@@ -1,10 +1,10 @@
 package dev.upshift.plan.planner.draft;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.snapshot.Snapshot;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.upshift.plan.planner.draft;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;

@@ -1,8 +1,8 @@
 package dev.upshift.plan.planner.migration;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Source;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.TemplateDetail;

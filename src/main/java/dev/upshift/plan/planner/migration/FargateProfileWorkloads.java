@@ -1,11 +1,11 @@
 package dev.upshift.plan.planner.migration;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;

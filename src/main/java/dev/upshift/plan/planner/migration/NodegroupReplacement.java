@@ -1,6 +1,5 @@
 package dev.upshift.plan.planner.migration;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.KubeVersion;
@@ -8,6 +7,7 @@ import dev.upshift.model.Owner;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;

@@ -1,9 +1,9 @@
 package dev.upshift.plan.planner.migration;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.DisruptionBudget;

@@ -1,9 +1,9 @@
 package dev.upshift.plan.planner.node;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Limit;

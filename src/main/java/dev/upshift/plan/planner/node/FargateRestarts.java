@@ -1,8 +1,8 @@
 package dev.upshift.plan.planner.node;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;

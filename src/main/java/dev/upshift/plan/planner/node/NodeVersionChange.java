@@ -1,9 +1,9 @@
 package dev.upshift.plan.planner.node;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;

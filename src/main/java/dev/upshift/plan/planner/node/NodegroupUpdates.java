@@ -1,9 +1,9 @@
 package dev.upshift.plan.planner.node;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;

@@ -1,8 +1,8 @@
 package dev.upshift.plan.planner.node;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Names;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;

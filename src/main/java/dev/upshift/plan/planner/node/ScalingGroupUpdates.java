@@ -1,11 +1,11 @@
 package dev.upshift.plan.planner.node;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Source;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;

@@ -1,10 +1,10 @@
 package dev.upshift.plan.planner.offline;
 
-import dev.upshift.model.Words;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.kube.Inventory;

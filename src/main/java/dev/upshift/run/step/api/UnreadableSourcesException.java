@@ -1,11 +1,11 @@
 package dev.upshift.run.step.api;
 
-import dev.upshift.model.Words;
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,10 +1,10 @@
 package dev.upshift.run.step.controller;
 
-import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.health.LoadBalancerChanged;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Version;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Pod;

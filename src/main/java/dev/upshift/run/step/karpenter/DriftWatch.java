@@ -1,11 +1,11 @@
 package dev.upshift.run.step.karpenter;
 
-import dev.upshift.model.Words;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;

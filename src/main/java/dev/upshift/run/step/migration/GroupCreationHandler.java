@@ -1,8 +1,8 @@
 package dev.upshift.run.step.migration;
 
-import dev.upshift.model.aws.Issue;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.GroupDetail;
+import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;

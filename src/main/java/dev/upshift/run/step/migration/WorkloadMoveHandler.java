@@ -1,10 +1,10 @@
 package dev.upshift.run.step.migration;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodTemplateOwner;

@@ -1,8 +1,8 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSets;

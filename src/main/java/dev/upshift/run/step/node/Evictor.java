@@ -1,6 +1,5 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Finding;
@@ -8,6 +7,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;

@@ -1,8 +1,8 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;

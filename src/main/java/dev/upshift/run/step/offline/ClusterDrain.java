@@ -1,9 +1,9 @@
 package dev.upshift.run.step.offline;
 
-import dev.upshift.model.Words;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -52,8 +52,7 @@ final class ClusterDrain {
         return wave.stream().anyMatch(Pod::isActive)
                 ? StepState.TO_DO
                 : new StepState.Running("Waiting for pods to terminate: "
-                        + Words.some(
-                                wave.stream().map(pod -> pod.ref().path()).toList()) + ".");
+                        + Words.some(wave.stream().map(pod -> pod.ref().path()).toList()) + ".");
     }
 
     /** Reads the cluster again, because another node group's step may have done this part a moment ago. */

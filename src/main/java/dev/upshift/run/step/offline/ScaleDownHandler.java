@@ -63,8 +63,7 @@ public final class ScaleDownHandler implements Handler {
         }
         return toEnd.hasRunOut()
                 ? new StepState.Failed(
-                        "After %s, node group %s still has %s."
-                                .formatted(toEnd, action.nodegroup(), Words.some(left)),
+                        "After %s, node group %s still has %s.".formatted(toEnd, action.nodegroup(), Words.some(left)),
                         "Look for scale-in protection or a lifecycle hook on its Auto Scaling group. Then apply the plan again.")
                 : new StepState.Running("Waiting for instances to terminate: " + Words.some(left) + ".");
     }

@@ -1,7 +1,7 @@
 package dev.upshift.run.step.offline;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.Finding;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;

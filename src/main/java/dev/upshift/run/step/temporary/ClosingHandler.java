@@ -5,7 +5,6 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
-import dev.upshift.plan.TemporaryAction;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.api.AbstractHandler;
 import dev.upshift.run.step.api.Handler;
@@ -73,7 +72,7 @@ final class ClosingHandler extends AbstractHandler {
 
     private Finding editKept(RecordedChange temporary) {
         String subject = temporary.setting().toString();
-return Finding.warning("edit-kept")
+        return Finding.warning("edit-kept")
                 .keyedBy(subject)
                 .saying(
                         "Someone changed " + subject

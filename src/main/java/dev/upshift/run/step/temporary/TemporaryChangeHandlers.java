@@ -79,7 +79,8 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
 
     /** Upshift carries out these steps itself, so a step that is waiting still needs the temporary change. */
     private boolean isDone(TemporaryChange temporary) {
-        return temporary.body().stream().allMatch(id -> handlers.apply(stepOf(id)).observe() instanceof StepState.Done);
+        return temporary.body().stream()
+                .allMatch(id -> handlers.apply(stepOf(id)).observe() instanceof StepState.Done);
     }
 
     /** At any other time, a test node would shrink a node group that is running workloads. */

@@ -1,6 +1,5 @@
 package dev.upshift.run.step.terraform;
 
-import dev.upshift.model.Words;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.check.terraform.Allowances;
@@ -10,6 +9,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.TerraformSettings;
 import dev.upshift.model.settings.Timeout;

@@ -1,7 +1,7 @@
 package dev.upshift.run.step.verify;
 
-import dev.upshift.model.Words;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;

@@ -1,11 +1,11 @@
 package dev.upshift.run.step.verify;
 
-import dev.upshift.model.Words;
 import dev.upshift.check.Goals;
 import dev.upshift.check.rollback.Recovery;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Words;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
