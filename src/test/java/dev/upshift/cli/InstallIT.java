@@ -113,7 +113,7 @@ class InstallIT {
                 Map.of("UPSHIFT_HOME", unpackInto("plain").toString(), "UPSHIFT_JAVA_OPTS", "-Xlog:class+load");
 
         assertThat(run(variables, "scan", manifest.toString(), "--to", "1.36").text())
-                .contains("dev.upshift.cli.ScanCommand source: shared objects file", "removed-api")
+                .contains("dev.upshift.cli.inspect.ScanCommand source: shared objects file", "removed-api")
                 .doesNotContain("tools.jackson.dataformat.yaml.YAMLParser");
     }
 
