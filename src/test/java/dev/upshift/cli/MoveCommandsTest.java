@@ -95,7 +95,7 @@ class MoveCommandsTest {
         leave-fargate --fargate-profile app --to-nodegroup new                     | Name one of: apps.
         leave-fargate --fargate-profile apps --to-nodegroup neu                    | Name one of: new and old.
         leave-fargate --fargate-profile apps                                       | Add --to-nodegroup
-        leave-fargate --fargate-profile apps --to-nodegroup new --workload web     | shop/db and shop/web
+        leave-fargate --fargate-profile apps --to-nodegroup new --workload web     | shop/db, shop/web
         leave-fargate --fargate-profile apps --to-nodegroup new --pin pool         | is not a label
         leave-fargate --fargate-profile apps --to-nodegroup new --pin pool=other   | do not have the label
         leave-fargate --fargate-profile apps --to-nodegroup new --test-dns         | does not move CoreDNS

@@ -5,7 +5,6 @@ import dev.upshift.model.Problem;
 import dev.upshift.observe.NoteReader;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ public final class NoteCopier {
 
     private final Ports ports;
     private final Consumer<Finding> warnings;
-    private @Nullable List<RecordedChange> copied;
+    private @Nullable LeaseNote copied;
     private int failures;
     private boolean hasWarned;
 
@@ -30,7 +29,7 @@ public final class NoteCopier {
 
     /** Only the holder of the lock may call this. */
     public void copy(LeaseNote note) {
-        if (note.brackets().equals(copied)) {
+        if (copied != null && saysTheSame(copied, note)) {
             return;
         }
         try {
@@ -44,7 +43,7 @@ public final class NoteCopier {
                 warnOnce(e.problem());
             }
         }
-        copied = note.brackets();
+        copied = note;
     }
 
     private void write(LeaseNote note) {
@@ -53,10 +52,19 @@ public final class NoteCopier {
                 count == 0
                         ? ""
                         : ports.backups().read(NoteReader.nameOfCopy(count)).orElse(""));
-        if (!newest.brackets().equals(note.brackets())) {
+        if (!saysTheSame(newest, note)) {
             ports.backups().create(NoteReader.nameOfCopy(count + 1), note.format());
         }
         failures = 0;
+    }
+
+    /** A plan's progress is not worth a copy, but it matters which plan has taken the temporary changes over. */
+    private static boolean saysTheSame(LeaseNote one, LeaseNote other) {
+        return one.brackets().equals(other.brackets())
+                && (one.brackets().isEmpty()
+                        || one.unfinished()
+                                .map(PlanProgress::digest)
+                                .equals(other.unfinished().map(PlanProgress::digest)));
     }
 
     private void warnOnce(Problem cause) {

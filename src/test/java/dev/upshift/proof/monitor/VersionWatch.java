@@ -55,7 +55,9 @@ final class VersionWatch {
             }
         });
         addons.forEach((name, version) -> checkCarriedOver(name, version, from, to));
-        checkAddonsCaughtUp("the hop to " + to);
+        if (addonsMustFit) {
+            checkAddonsCaughtUp("the hop to " + to);
+        }
     }
 
     private void checkCarriedOver(String addon, Version version, KubeVersion from, KubeVersion to) {

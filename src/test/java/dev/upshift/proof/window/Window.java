@@ -42,6 +42,7 @@ final class Window {
 
     private Ending last = Ending.ofText(0, "");
     private int plans;
+    private boolean rolledBack;
 
     private record PlanAtHand(Path file, Plan plan, String kind) {}
 
@@ -145,7 +146,9 @@ final class Window {
 
     private void tellMonitor(Plan applied) {
         cluster.monitor.allow(applied.goesOffline(), applied.operation() == Plan.Operation.ROLLBACK);
-        cluster.monitor.expectAddonsToFit(applied.operation() == Plan.Operation.UPGRADE);
+        // A rollback that was given up may leave an add-on that is too new, and no upgrade downgrades one.
+        rolledBack |= applied.operation() == Plan.Operation.ROLLBACK;
+        cluster.monitor.expectAddonsToFit(applied.operation() == Plan.Operation.UPGRADE && !rolledBack);
         applied.actions(MigrationAction.DrainNodes.class).forEach(drain -> cluster.monitor.allowDrains());
     }
 

@@ -1,5 +1,7 @@
 package dev.upshift.run.step.karpenter;
 
+import dev.upshift.model.aws.Update;
+import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Step;
 import dev.upshift.run.step.api.AbstractHandler;
@@ -15,6 +17,7 @@ public final class NodeClassAmisHandler extends AbstractHandler {
 
     private final ControllerChange.SetAmis action;
     private final WaitTimer timer;
+    private boolean sawControlPlaneUpdate;
 
     public NodeClassAmisHandler(StepContext context, Step step, ControllerChange.SetAmis action) {
         super(context, step);
@@ -29,12 +32,20 @@ public final class NodeClassAmisHandler extends AbstractHandler {
                         found.name().equals(action.nodeClass()) && !found.amis().equals(action.to()))) {
             return StepState.DONE;
         }
-        if (action.to().alias().isPresent()
-                && context.eks()
+        boolean restoresAlias = action.to().alias().isPresent();
+        if (restoresAlias
+                && context.live().history().of(UpdateSubject.CLUSTER).stream().anyMatch(Update::isRunning)) {
+            // The alias would launch nodes that are newer than the control plane once its rollback ends.
+            sawControlPlaneUpdate = true;
+            timer.reset();
+            return new StepState.Waiting("The control plane is being updated.");
+        }
+        boolean versionMayBeNew = sawControlPlaneUpdate
+                || context.eks()
                         .cluster()
                         .version()
-                        .equals(context.saved().plan().to())
-                && !timer.hasRunOut()) {
+                        .equals(context.saved().plan().to());
+        if (restoresAlias && versionMayBeNew && !timer.hasRunOut()) {
             return new StepState.Running("Waiting " + timer + " for Karpenter to detect the control plane's version.");
         }
         return toDo(

@@ -29,8 +29,11 @@ record RestoreRecord(StepContext context, RecordedChange planned) {
         Action made = requireNonNull(planned.made());
         Optional<Action> found = new PresentValues(context).restoreFor(made, planned.restore());
         if (written != null) {
-            Optional<Action> edited =
-                    found.filter(now -> !now.equals(made) && !now.equals(written.restore()) && !note.isNested(written));
+            // Where two changes of one setting are in place, the value that is found is the other change's.
+            boolean isAlone = note.brackets().stream().filter(written::overlaps).count() == 1;
+            Optional<Action> edited = found.filter(now -> isAlone && !now.equals(made))
+                    .map(now -> keepingSizes(now, written.restore()))
+                    .filter(now -> !now.equals(written.restore()));
             edited.ifPresent(now -> context.ledger().amend(old -> old.replace(written, planned.restoring(now))));
             return edited.isPresent();
         }
@@ -45,5 +48,13 @@ record RestoreRecord(StepContext context, RecordedChange planned) {
                         : old.replace(
                                 inherited, planned.restoring(inherited.changesNothing() ? made : inherited.restore())));
         return true;
+    }
+
+    /** A node group that is only partly back from an outage, such as with a test node, must not lower the sizes to restore. */
+    private static Action keepingSizes(Action found, Action recorded) {
+        return found instanceof Action.ScaleNodegroup now && recorded instanceof Action.ScaleNodegroup before
+                ? new Action.ScaleNodegroup(
+                        now.nodegroup(), now.to().atLeast(before.to()), now.volumeZones(), now.growsUpTo())
+                : found;
     }
 }
