@@ -189,7 +189,7 @@ public final class InvariantMonitor {
                     "setAmis",
                     "deleteNodes",
                     "createTestPool",
-                    "deleteTestPool" -> controllers.judge(call);
+                    "deleteTestPool" -> inSequence(controllers.judge(call));
             case "enableExtendedSupport" -> "extend support";
             case "scaleNodegroup", "cordon", "deletePods", "setFailsClosed" -> {
                 if (!outageAllowed && !(drains && isPartOfDrain(call)) && !(restoresAllowed && givesBack(call))) {
@@ -199,6 +199,11 @@ public final class InvariantMonitor {
             }
             default -> brackets.judge(call);
         };
+    }
+
+    /** A plan may change again what it has just restored for the plan before it. */
+    private String inSequence(String change) {
+        return restoresAllowed && change.startsWith("setCpuLimit") ? brackets.setting("limits", change) : change;
     }
 
     private boolean givesBack(Call call) {

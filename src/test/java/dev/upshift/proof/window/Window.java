@@ -98,7 +98,7 @@ final class Window {
             });
         } else if (choice < 86 && plan != null && plan.equals(ranLast)) {
             cover("abandon with the plan");
-            apply("upshift apply " + plan.file() + " --abandon" + flags(), plan);
+            apply("upshift apply " + plan.file() + " --abandon" + supersedeIfRefused() + flags(), plan);
         } else if (choice < 93) {
             makePlan().ifPresent(other -> {
                 cover("abandon with another plan");
@@ -142,6 +142,11 @@ final class Window {
     /** After a deadline has ended an outage early, the next run rightly starts another. */
     private boolean mayHaveEndedOutage(String line) {
         return last.words().contains("The outage was ended early") || line.matches(".*--deadline.*-o json");
+    }
+
+    /** A plan that was refused may never have replaced the unfinished one, and is then another plan's file. */
+    private String supersedeIfRefused() {
+        return last.exit() == ExitCode.BLOCKED.number() ? " --supersede" : "";
     }
 
     private void tellMonitor(Plan applied) {
