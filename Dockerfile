@@ -7,7 +7,7 @@ FROM ${HELM_IMAGE} AS helm
 
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /source
-COPY pom.xml LICENSE README.md ./
+COPY pom.xml LICENSE README.md CHANGELOG.md ./
 COPY docs docs
 COPY schemas schemas
 COPY src/main src/main

@@ -6,7 +6,7 @@
 
   <groupId>dev.upshift</groupId>
   <artifactId>upshift</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Upshift</name>
   <description>Changes Amazon EKS clusters safely.</description>
 
@@ -20,8 +20,11 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</test.jvm.flags>
-    <lab.excluded>tofu</lab.excluded>
+    <!-- The JDK's HTTP server reads nodelay once, for the first server of a JVM. Without it every answer waits 40 ms. -->
+    <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms768m -Xmx2g -Dsun.net.httpserver.nodelay=true</test.jvm.flags>
+    <!-- One more than a small machine has cores, because a lab spends part of its time waiting. -->
+    <lab.forks>3</lab.forks>
+    <lab.excluded>tofu,argocd,bundle</lab.excluded>
     <!-- The tag of the tests that mvn test leaves to mvn verify. -->
     <deferred.tests>slow</deferred.tests>
     <auto-service.version>1.1.1</auto-service.version>
@@ -105,6 +108,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.16</version>
     </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
@@ -216,6 +224,21 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>cloudwatch</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- CloudWatch's client speaks CBOR. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>smithy-rpcv2-protocol</artifactId>
     </dependency>
     <!-- The default credential chain loads these three for SSO profiles and for aws login. -->
     <dependency>
@@ -399,23 +422,15 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Plugins of one phase run in this order, and the bundle is made from the plain archive. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
-        <executions>
-          <execution>
-            <id>catalog-as-json</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>java</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.upshift.catalog.BundledData</mainClass>
-              <arguments>${project.build.outputDirectory}/dev/upshift/catalog</arguments>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <!-- The environment of both test runners keeps a developer's own account and clusters out of reach. -->
       <plugin>
@@ -449,6 +464,8 @@
             </goals>
             <configuration>
               <groups>${deferred.tests}</groups>
+              <!-- The long sweeps come first, so that no fork ends up running one alone. -->
+              <runOrder>reversealphabetical</runOrder>
             </configuration>
           </execution>
         </executions>
@@ -459,7 +476,9 @@
         <configuration>
           <argLine>${test.jvm.flags}</argLine>
           <excludedGroups>${lab.excluded}</excludedGroups>
-          <forkCount>2</forkCount>
+          <forkCount>${lab.forks}</forkCount>
+          <!-- The long classes of the lab come first, so that no fork ends up running one alone. -->
+          <runOrder>reversealphabetical</runOrder>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>
@@ -620,7 +639,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.8.0</version>
             <executions>
               <execution>
                 <phase>package</phase>
@@ -640,6 +658,40 @@
         </plugins>
       </build>
     </profile>
+    <!--
+      target/upshift-VERSION-OS-ARCH.tar.gz, which needs no Java: mvn -Pbundle package
+      Its test runs only in this profile: mvn verify -Dquick -Pbundle -Dgroups=bundle -Ddeferred.tests=none
+    -->
+    <profile>
+      <id>bundle</id>
+      <properties>
+        <lab.excluded>tofu,argocd</lab.excluded>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bundle</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>src/main/dist/bundle.sh</executable>
+                  <arguments>
+                    <argument>${java.home}</argument>
+                    <argument>${project.build.directory}/upshift-${project.version}.tar.gz</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Only the test with OpenTofu and the AWS provider, which it installs: mvn verify -Dquick -Ptofu -->
     <profile>
       <id>tofu</id>
@@ -649,7 +701,19 @@
         <groups>tofu</groups>
       </properties>
     </profile>
-    <!-- On unless -Dquick is given, as it is when the launcher builds the tool. -->
+    <!-- Only the test with the real Argo CD, which it installs: mvn verify -Dquick -Pargocd -->
+    <profile>
+      <id>argocd</id>
+      <properties>
+        <lab.excluded>none</lab.excluded>
+        <deferred.tests>none</deferred.tests>
+        <groups>argocd</groups>
+      </properties>
+    </profile>
+    <!--
+      These run after the quick tests, so mvn test leaves them out. So does -Dquick, which the launcher gives.
+      They must come before package, because each compilation makes its folder the project's artifact.
+    -->
     <profile>
       <id>checks</id>
       <activation>
@@ -664,7 +728,7 @@
             <artifactId>spotless-maven-plugin</artifactId>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
@@ -689,7 +753,7 @@
             </configuration>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
@@ -702,7 +766,7 @@
               <!-- Its own output folder, so that classes left by a quick build never pass for checked. -->
               <execution>
                 <id>error-prone</id>
-                <phase>process-sources</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>compile</goal>
                 </goals>

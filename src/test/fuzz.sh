@@ -14,7 +14,8 @@ for parser in "$@"; do
   work=target/fuzz/$parser
   mkdir -p "$work/corpus"
   if java -Xmx512m -Dfuzz.parser="$parser" -cp "$classpath" com.code_intelligence.jazzer.Jazzer \
-    --target_class=dev.upshift.fuzz.FuzzTarget --instrumentation_includes='dev.upshift.**' --reproducer_path="$work" \
+    --target_class=dev.upshift.fuzz.FuzzTarget --reproducer_path="$work" \
+    --instrumentation_includes='dev.upshift.**' --custom_hook_includes='dev.upshift.**' \
     -max_total_time="$seconds" -timeout=10 -artifact_prefix="$work/" "$work/corpus" "$seeds/$parser" >"$work/log" 2>&1; then
     echo "$parser: $(grep '^Done' "$work/log")"
   else

@@ -27,6 +27,15 @@ Health:
   update-retried:
     why: The last attempt at this EKS update failed, possibly while Upshift was not running. Upshift shows EKS's reason, and requests the update again.
     fix: If the cause is still there, fix it. Otherwise the update fails again.
+  health-baseline:
+    why: The Secret with a stage's health baseline could not be written or read, so a resumed run knows only what was healthy when the plan was made.
+    fix: Allow the identity to create and read Secrets in kube-system.
+  health-check:
+    why: One of your Prometheus or CloudWatch checks is bad, or could not be judged. No disruptive step starts until it is good.
+    fix: Fix the cause, or correct the check in the settings.
+  health-checks-not-tried:
+    why: Health checks, health URLs and verification hooks describe the present, so they are not tried on a saved snapshot.
+    fix: Run the command on the cluster.
   health-url:
     why: One of your health check URLs does not respond as the settings expect.
     fix: Check the service behind it.
@@ -65,6 +74,9 @@ Node groups:
   ami-not-pinned:
     why: The recommended AMI release could not be read, so EKS uses the newest release at the time of the update.
     fix: Allow ssm:GetParameter, and plan again.
+  nodes-not-patched:
+    why: The plan cannot give these nodes a newer AMI, so they keep any security faults of the one that they have.
+    fix: Name an AMI that suits the node group. Nodes outside managed node groups are patched by whatever launches them.
   update-strategy-unknown:
     why: The node group has an update strategy that this release of Upshift does not know, and therefore could not restore.
     fix: Do not set maxUnavailable for this node group in the settings.
@@ -81,6 +93,13 @@ Going offline:
   webhook-blocks-outage:
     why: An admission webhook that fails closed was added or changed after an offline upgrade was planned. With no node to run on, it would reject writes that the upgrade needs.
     fix: Plan again. The new plan sets the webhook to fail open during the outage.
+Maintenance windows:
+  window-too-short:
+    why: A disruptive step starts only if it should end inside a maintenance window, so one that is longer than every window would never start.
+    fix: Give apply a longer window in the settings, or run it with --ignore-windows. For a node group, you can also raise its maxUnavailable and plan again.
+  windows-ignored:
+    why: With --ignore-windows, disruptive steps start outside the maintenance windows and during freezes.
+    fix: Leave out the flag to keep to them.
 Rollback:
   rollback-impossible:
     why: EKS rolls back only the last in-place control plane upgrade, within seven days, and only to a version that it still supports. No flag overrides that.
@@ -128,6 +147,9 @@ Diagnosis:
   instance-held:
     why: A lifecycle hook holds an instance while it drains. Completing the lifecycle action also stops the drain.
     fix: Wait, unless it is acceptable to terminate its pods.
+  pod-crashing:
+    why: A container of the pod exits again and again, or cannot be started. After an upgrade, the new node version may be the cause.
+    fix: Read the logs of the container's last run.
   slow-image-pull:
     why: A new node has no cached images. In a VPC with no endpoints for ECR and S3, each image pull goes through the internet.
     fix: Wait while the node is new; otherwise read the pod's events.
@@ -152,6 +174,9 @@ Diagnosis:
   drain-unfinished:
     why: A drain by Upshift has not finished. Its nodes stay cordoned, and some may be excluded from their load balancers, which kubectl uncordon does not undo.
     fix: Apply the plan again, or apply it with --abandon.
+  canary-left:
+    why: A canary has left a temporary node group, a label or a taint, and Upshift has no record of it. The node group is billed, and the marks affect the scheduler and Cluster Autoscaler.
+    fix: Run the commands that the finding gives, or apply the plan that made the canary with --abandon.
   reservation-left:
     why: A capacity reservation is billed whether or not it is used.
     fix: Cancel it, unless a run is using it.
@@ -161,6 +186,33 @@ Diagnosis:
   change-not-restored:
     why: A temporary change could not be undone. The other changes were undone, and this one stays recorded.
     fix: Fix the cause that the finding names, then run the same command again.
+  canary-unproven:
+    why: A canary that no application pod ran on has shown only that the new nodes join the cluster.
+    fix: Find out why the scheduler placed the pods elsewhere, or use a larger canary.
+  canary-coverage:
+    why: A canary tests only the workloads whose pods ran on it. The others meet the new node version in the node group update, which cannot be paused or undone.
+    fix: To test more workloads, use a larger canary.
+  no-canary:
+    why: Upshift can try a new version on a few nodes only where it decides which nodes are replaced, and when.
+    fix: Try the new version on a cluster that matters less first.
+  not-undone:
+    why: Upshift can move pods back only while their old nodes exist, and only if it made every change itself. Otherwise a failed soak only stops the run.
+    fix: Have someone at hand while the plan is applied.
+  canary-pods-stay:
+    why: A pod cannot move to a canary if it selects its node group or its node by name, has no controller, has a local volume, or would lose emptyDir data. It first meets the new version in the node group update, which cannot be undone.
+    fix: Select nodes by a label of your own, or accept the loss of emptyDir data with --allow-eviction.
+  canary-cost:
+    why: A canary's instances run in addition to the node group's own and to its surge. The pods that try the canary move there and back.
+    fix: Nothing needs to be done. A smaller canary costs less, and exercises fewer workloads.
+  canary-differs:
+    why: A canary is a copy of the node group as EKS describes it. What was set directly on the Auto Scaling group is not copied, apart from load balancers and target groups, and what could not be read cannot be copied.
+    fix: Check that the new nodes work without what the finding names, or grant the permission that is missing.
+  canary-unsoaked:
+    why: Without a soak, a canary finds only the faults that keep a pod from becoming Ready.
+    fix: Plan with a soak, such as --soak 15m.
+  canary-unused:
+    why: The plan was made with --canary, but it replaces no nodes, so there is nothing to try.
+    fix: Nothing needs to be done.
   edit-kept:
     why: Someone overwrote a value that Upshift had changed temporarily. Upshift keeps the new value, and does not restore the original one.
     fix: Check that it is the value that you want.
@@ -265,6 +317,9 @@ Controllers:
   crds-owned-elsewhere:
     why: A controller's CRDs belong to the release of another chart, which Upshift will not replace.
     fix: Upgrade the controller as it was installed, and name its owner in the settings.
+  release-of-terraform:
+    why: Terraform's helm_release installed a Helm release that the plan upgrades with Helm, so Terraform's next apply would undo the upgrade.
+    fix: Plan again, which makes it a manual step. If Terraform no longer manages the release, name helm as its owner in the settings.
   image-pinned:
     why: A Helm release's values set the image tag or digest, so the old image would keep running under the new chart version.
     fix: Remove that from the values, or pass --unpin-image.
@@ -283,10 +338,13 @@ Controllers:
 Terraform:
   tf-exceeds-step:
     why: The plan that Terraform made for one of Upshift's steps would change more than the step says.
-    fix: Apply the other change by itself first, or name its address under terraform.mayChange.
+    fix: Apply the other change by itself first, or name its address under terraform.mayChange, which never covers a replacement of nodes.
   tf-misses-step:
     why: The plan that Terraform made for one of Upshift's steps does not give the resource the step's version.
     fix: Check the variables that the settings name, and any ignore_changes.
+  tf-overwrites-addon:
+    why: Terraform would update an add-on with OVERWRITE, which discards settings that were made in the cluster and are not in the add-on's configuration values.
+    fix: Set resolve_conflicts_on_update to PRESERVE, or move the settings into configuration_values.
   tf-stale:
     why: The Terraform plan starts from a version that the cluster no longer has.
     fix: Plan again, with a refresh.

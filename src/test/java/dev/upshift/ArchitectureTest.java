@@ -3,17 +3,28 @@ package dev.upshift;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
+import dev.upshift.app.CapacityProber;
+import dev.upshift.app.UnlockService;
+import dev.upshift.app.rehearsal.SimulatedOperator;
 import dev.upshift.catalog.Explained;
+import dev.upshift.run.lock.ClusterLock;
+import dev.upshift.run.lock.NoteCopier;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,6 +32,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,12 +59,15 @@ class ArchitectureTest {
             "terraform",
             "sandbox",
             "release",
+            "fix",
             "report",
             "app",
             "cli");
 
     private static final String[] DECISIONS = packages("model", "catalog", "policy", "check", "plan");
     private static final String[] ADAPTERS = packages("aws", "kube", "helm", "terraform", "sandbox");
+
+    private static final String HANDLERS = "dev.upshift.run.step..";
     private static final JavaClasses PRODUCT = importProduct();
 
     @Test
@@ -99,6 +114,66 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** Outside a run, only {@code unlock} and {@code capacity probe} change a cluster, and a rehearsal its sandbox. */
+    @Test
+    void onlyHandlersAndTheLockCallAWriter() throws ClassNotFoundException {
+        DescribedPredicate<JavaClass> writer =
+                resideInAPackage("dev.upshift.port").and(simpleName("Writer"));
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ADAPTERS)
+                .and()
+                .resideOutsideOfPackage(HANDLERS)
+                .and()
+                .doNotBelongToAnyOf(
+                        ClusterLock.class,
+                        NoteCopier.class,
+                        Class.forName("dev.upshift.run.Session"),
+                        UnlockService.class,
+                        CapacityProber.class,
+                        SimulatedOperator.class)
+                .should()
+                .accessTargetWhere(describe(
+                        "the method is declared by a Writer",
+                        access -> access.getTarget()
+                                .resolveMember()
+                                .filter(member -> writer.test(member.getOwner()))
+                                .isPresent()))
+                .check(PRODUCT);
+    }
+
+    /** The ledger lends the writers for one change, just after it has renewed the lock. */
+    @Test
+    void noHandlerKeepsAWriter() {
+        DescribedPredicate<JavaClass> writer =
+                resideInAPackage("dev.upshift.port").and(simpleName("Writer").or(simpleName("Ports")));
+        noFields()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage(HANDLERS)
+                .should()
+                .haveRawType(writer)
+                .check(PRODUCT);
+        noMethods()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage(HANDLERS)
+                .should()
+                .haveRawReturnType(writer)
+                .check(PRODUCT);
+    }
+
+    /** One adapter implements both sides of a port, so a cast would succeed. ArchUnit does not see casts. */
+    @Test
+    void noHandlerCastsAReaderToItsWriter() throws IOException {
+        Pattern cast = Pattern.compile("\\(%1$s\\)|instanceof\\s+%1$s\\b".formatted("(Ports|\\w+Port\\.Writer)"));
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java/dev/upshift/run/step"))) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(file).content().doesNotContainPattern(cast));
+        }
+    }
+
     @Test
     void adaptersAndTheSandboxKnowNothingOfPlans() {
         noClasses()
@@ -139,7 +214,7 @@ class ArchitectureTest {
         assertThat(Explained.all(Explained.class))
                 .extracting(rule -> rule.getClass().getName())
                 .containsExactlyInAnyOrderElementsOf(PRODUCT.get(Explained.class).getAllSubclasses().stream()
-                        .filter(type -> !type.isInterface())
+                        .filter(type -> !type.getModifiers().contains(JavaModifier.ABSTRACT))
                         .map(JavaClass::getName)
                         .toList());
     }

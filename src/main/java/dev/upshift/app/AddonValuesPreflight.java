@@ -9,7 +9,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.addon.AddonFindings;
 import dev.upshift.port.EksPort;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import dev.upshift.store.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class AddonValuesPreflight {
     private AddonValuesPreflight() {}
 
     /** The blockers among these steps' add-on updates. A schema that cannot be read gives none. */
-    public static List<Finding> of(Ports ports, List<Step> steps) {
+    public static List<Finding> of(ReadPorts ports, List<Step> steps) {
         Map<String, List<Version>> targets = new TreeMap<>();
         for (Step step : steps) {
             if (step.action() instanceof Action.UpdateAddon update && !step.goesThroughTerraform()) {

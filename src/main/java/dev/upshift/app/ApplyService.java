@@ -3,13 +3,13 @@ package dev.upshift.app;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
 import dev.upshift.model.LeftBehind;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.port.Clock;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
 import dev.upshift.run.Outcome;
@@ -22,6 +22,8 @@ import dev.upshift.run.lock.LeaseNotes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +38,7 @@ public final class ApplyService implements AutoCloseable {
 
     private final LocalProbes probes;
     private final Executor executor;
-    private final DoctorService diagnosing;
+    private final DoctorService doctor;
     private final Connection connection;
     private final Run run;
     private final RunOptions options;
@@ -58,8 +60,8 @@ public final class ApplyService implements AutoCloseable {
             RunOptions options,
             String restoreCommand) {
         this.connection = connection;
-        probes = new LocalProbes(connection.isSandbox());
-        diagnosing = new DoctorService(context, connection);
+        probes = new LocalProbes(connection);
+        doctor = new DoctorService(context, connection);
         Ports ports = connection.ports();
         this.options = options;
         run = new Run(
@@ -70,7 +72,8 @@ public final class ApplyService implements AutoCloseable {
                 probes,
                 context.catalog(),
                 context.today(connection.target(), ports.clock().now()));
-        executor = new Executor(run, connection.isSandbox() ? unhurried(options) : options, restoreCommand);
+        executor =
+                new Executor(run, connection.isSandbox() ? atLeastDefaultIntervals(options) : options, restoreCommand);
     }
 
     /**
@@ -85,7 +88,7 @@ public final class ApplyService implements AutoCloseable {
         RunOptions.Supersede only = options.supersede();
         SavedPlan saved = LeaseNotes.read(ports)
                 .unfinished()
-                .filter(plan -> only == null || plan.digest().startsWith(only.digestPrefix()))
+                .filter(plan -> only == null || only.matches(plan))
                 .map(plan -> new SavedPlan(plan.digest(), empty))
                 .orElseGet(() -> PlanFile.seal(empty));
         return new ApplyService(
@@ -114,17 +117,22 @@ public final class ApplyService implements AutoCloseable {
 
     /** @param askGates whatever would stop the run is then among the findings, and is not thrown */
     public Preview preview(boolean askGates) {
+        return preview(askGates, sentence -> {});
+    }
+
+    /** @param progress gets a sentence before each check that takes long */
+    public Preview preview(boolean askGates, Consumer<String> progress) {
         Preview preview = executor.preview(askGates);
-        connection.requireMeansFor(preview.steps(), run.settings());
+        connection.requireToolsFor(preview.steps(), run.settings());
         // Nothing may block abandoning a plan.
-        List<Finding> found = options.abandons() ? List.of() : new Preflight(run, connection).findings(preview);
-        List<Finding> blockers = found.stream().filter(Finding::blocks).toList();
-        if (!askGates && !blockers.isEmpty()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
+        List<Finding> found = options.abandons()
+                ? List.of()
+                : new Preflight(run, connection, progress).findings(preview, executor.previewedNote());
+        if (!askGates) {
+            Findings.requireNoBlockers(
+                    found,
                     "A step of the plan would fail, so this run has changed nothing.",
-                    "Do what each finding says, then run the same command again.",
-                    blockers));
+                    "Do what each finding says, then run the same command again.");
         }
         warnings = found;
         return preview.with(found);
@@ -134,15 +142,16 @@ public final class ApplyService implements AutoCloseable {
         if (warnings == null && connection.permissions().isPresent()) {
             preview(false);
         }
-        Consumer<Event> told = journal().andThen(listener);
+        Consumer<Event> listeners = journal().andThen(listener);
         if (warnings != null && !warnings.isEmpty()) {
-            told.accept(Event.warning(run.ports().clock().now(), run.saved().id(), warnings));
+            listeners.accept(
+                    Event.warning(run.ports().clock().now(), run.saved().id(), warnings));
             warnings = List.of();
         }
         try {
-            return executor.apply(told, stopRequested);
+            return skipToNextWindow(executor.apply(listeners, stopRequested));
         } catch (UpshiftException e) {
-            throw diagnosing.explained(e);
+            throw doctor.explained(e);
         }
     }
 
@@ -160,8 +169,21 @@ public final class ApplyService implements AutoCloseable {
         return options.abandons() ? journal::tryToAccept : journal;
     }
 
+    /** A sandbox's clock stands still between commands, so its next window would never open. */
+    private Outcome skipToNextWindow(Outcome outcome) {
+        Instant opens = outcome.nextWindow();
+        if (opens == null || !connection.isSandbox()) {
+            return outcome;
+        }
+        Clock clock = run.ports().clock();
+        if (opens.isAfter(clock.now())) {
+            clock.sleep(Duration.between(clock.now(), opens));
+        }
+        return outcome.adding("The sandbox's clock has moved on, so you can run apply again now.");
+    }
+
     /** A sandbox's hours pass at once, so polling it more often than usual would only make it slower. */
-    private static RunOptions unhurried(RunOptions options) {
+    private static RunOptions atLeastDefaultIntervals(RunOptions options) {
         return new RunOptions(
                 options.extent(),
                 options.until(),
@@ -169,7 +191,8 @@ public final class ApplyService implements AutoCloseable {
                 options.supersede(),
                 Collections.max(List.of(options.pollInterval(), RunOptions.DEFAULT_POLL_INTERVAL)),
                 Collections.max(List.of(options.lockDuration(), RunOptions.DEFAULT_LOCK_DURATION)),
-                options.holder());
+                options.holder(),
+                options.ignoresWindows());
     }
 
     /** Without asking DNS, which can take seconds to say no. */

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** Tests whether EC2 could launch instances now. The only way to find out is to reserve them for a moment. */
-public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport survey) {
+public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport report) {
     /** How long a probe that a crash leaves behind is meant to last. */
     private static final Duration LIFE = Duration.ofMinutes(10);
 
@@ -21,8 +21,8 @@ public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport surv
     private static final int MOST_LOOKS = 40;
 
     /** Each pair once, though several groups may share it. */
-    public List<TypeOffering> places() {
-        return survey.entries().stream()
+    public List<TypeOffering> offerings() {
+        return report.entries().stream()
                 .flatMap(entry -> entry.zones().stream()
                         .map(zone -> new TypeOffering(entry.type().name(), zone)))
                 .distinct()
@@ -36,15 +36,15 @@ public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport surv
                 .toList();
         leftovers.forEach(ports.ec2()::cancelReservation);
         return new CapacityReport(
-                survey.entries(), places().stream().map(this::probe).toList(), leftovers, survey.unread());
+                report.entries(), offerings().stream().map(this::probe).toList(), leftovers, report.unread());
     }
 
-    private CapacityReport.Probe probe(TypeOffering place) {
+    private CapacityReport.Probe probe(TypeOffering offering) {
         // Instances that run already would fill the reservation, and prove nothing.
-        int count = 1 + Headroom.running(place.instanceType(), place.zone(), snapshot);
+        int count = 1 + Headroom.running(offering.instanceType(), offering.zone(), snapshot);
         Reservation.Request request = new Reservation.Request(
-                place.instanceType(),
-                place.zone(),
+                offering.instanceType(),
+                offering.zone(),
                 count,
                 Reservation.PROBE,
                 ports.clock().now().plus(LIFE));
@@ -63,8 +63,8 @@ public record CapacityProber(Ports ports, Snapshot snapshot, CapacityReport surv
         }
         boolean failedLater = id != null && verdict == Reservation.Verdict.NO_CAPACITY;
         return new CapacityReport.Probe(
-                place.instanceType(),
-                place.zone(),
+                offering.instanceType(),
+                offering.zone(),
                 verdict,
                 failedLater ? "EC2 accepted the request, but the capacity reservation then failed." : answer.detail());
     }

@@ -14,14 +14,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Renders charts with the user's helm, and kustomizations with their kubectl. Input that fails to render is read
  * unrendered.
+ *
+ * @param served kinds that charts ask about by {@code .Capabilities}, of which Helm knows none without a cluster
  */
-record ChartRenderer(KubeVersion target, List<Path> values) implements Walk.Renderer {
+record ChartRenderer(KubeVersion target, List<Path> values, Set<String> served) implements Walk.Renderer {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
+    /** Some releases of kubectl give their reason as a line of a log. */
+    private static final Pattern LOGGED = Pattern.compile("^E\\d{4} .*? err=\"(.*)\"$");
+
+    private static final Pattern NOTICE = Pattern.compile("(?i)(# *|\\S+\\.go:\\d+: *)?warning|level=(warn|info)");
 
     @Override
     public Optional<Walk.Rendering> render(String name, Path path) {
@@ -30,6 +38,7 @@ record ChartRenderer(KubeVersion target, List<Path> values) implements Walk.Rend
         if (Files.isRegularFile(path.resolve("Chart.yaml")) || (Files.isRegularFile(path) && name.endsWith(".tgz"))) {
             List<String> command = new ArrayList<>(List.of(
                     "helm", "template", "release", location, "--include-crds", "--kube-version", target + ".0"));
+            served.forEach(kind -> command.add("--api-versions=" + kind));
             values.forEach(file ->
                     command.addAll(List.of("--values", file.toAbsolutePath().toString())));
             return Optional.of(run(name, command, true));
@@ -46,18 +55,15 @@ record ChartRenderer(KubeVersion target, List<Path> values) implements Walk.Rend
         try {
             Program.Ended ended = Program.of(command).run(TIMEOUT);
             if (!ended.succeeded()) {
-                // Later lines can quote the rendered text, Secrets included.
-                String complaint = ended.errors()
-                        .lines()
-                        .filter(line -> line.toLowerCase(Locale.ROOT).startsWith("error"))
-                        .findFirst()
-                        .map(": "::concat)
-                        .orElse("");
-                throw new IOException(command.get(0) + " exited with " + ended.exit() + complaint);
+                return new Walk.Rendering(
+                        Input.unrendered(
+                                name, command.get(0) + " exited with " + ended.exit() + complaint(ended.errors())),
+                        false);
             }
             byte[] manifests = ended.output();
             return new Walk.Rendering(
-                    new Input(name.replaceFirst("(?<=.)/$", ""), true, true, () -> manifests), replacesFiles);
+                    new Input(name.replaceFirst("(?<=.)/$", ""), Input.Origin.RENDERED, () -> manifests),
+                    replacesFiles);
         } catch (Program.Missing e) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
@@ -67,5 +73,19 @@ record ChartRenderer(KubeVersion target, List<Path> values) implements Walk.Rend
         } catch (IOException e) {
             return new Walk.Rendering(Input.failing(name, e), false);
         }
+    }
+
+    /** One line, since later ones can quote the rendered text, Secrets included. */
+    static String complaint(String errors) {
+        List<String> lines = errors.lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !NOTICE.matcher(line).lookingAt())
+                .toList();
+        return lines.stream()
+                .filter(line -> line.toLowerCase(Locale.ROOT).startsWith("error"))
+                .findFirst()
+                .or(() -> lines.stream().findFirst())
+                .map(line -> ": " + LOGGED.matcher(line).replaceFirst("$1").replace("\\\"", "\""))
+                .orElse("");
     }
 }

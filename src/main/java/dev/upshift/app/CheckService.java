@@ -3,9 +3,8 @@ package dev.upshift.app;
 import static java.util.Comparator.naturalOrder;
 
 import dev.upshift.check.CheckRequest;
-import dev.upshift.check.Evidence;
-import dev.upshift.check.rollback.RollbackReadiness;
 import dev.upshift.check.rules.Readiness;
+import dev.upshift.check.rules.RollbackReadiness;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
@@ -20,7 +19,6 @@ import dev.upshift.run.lock.OwnValues;
 import dev.upshift.store.Json;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,27 +55,36 @@ public record CheckService(CommandContext context, Snapshot snapshot) {
         return asked;
     }
 
+    /** For a saved snapshot, on which the user's health checks cannot be tried. */
     public Findings check(KubeVersion target) {
-        LocalDate today = context.today(snapshot);
-        CheckRequest outlook = new CheckRequest(
+        return check(target, HealthTrial.notTried(context.settings().run()));
+    }
+
+    /** Also tries the user's health checks, health URLs and verification hooks. */
+    public Findings check(KubeVersion target, Connection connection) {
+        return check(
+                target,
+                HealthTrial.on(
+                        connection, snapshot.cluster(), context.settings().run(), context.today(snapshot)));
+    }
+
+    private Findings check(KubeVersion target, List<Finding> health) {
+        CheckRequest request = new CheckRequest(
                 target,
                 snapshot.target() instanceof Target.SandboxDir
                         ? null
                         : localKubectl().orElse(null),
                 context.settings());
-        List<Finding> findings =
-                new ArrayList<>(Readiness.of(outlook, new Evidence(snapshot, context.catalog(), today, null)));
+        List<Finding> findings = new ArrayList<>(Readiness.of(request, context.evidenceOf(snapshot)));
         findings.addAll(TemporaryValues.findingsIn(snapshot));
-        return new Findings(context.settings().run().applyIgnores(findings, today), snapshot.unread());
+        findings.addAll(health);
+        return new Findings(context.applyIgnores(findings, snapshot), snapshot.unread());
     }
 
     public Findings checkRollback() {
-        LocalDate today = context.today(snapshot);
         List<Finding> findings = Rules.distinct(
-                RollbackReadiness.beforePlanning(
-                        new Evidence(snapshot, context.catalog(), today, null), context.settings())
-                        .stream());
-        return new Findings(context.settings().run().applyIgnores(findings, today), snapshot.unread());
+                RollbackReadiness.beforePlanning(context.evidenceOf(snapshot), context.settings()).stream());
+        return new Findings(context.applyIgnores(findings, snapshot), snapshot.unread());
     }
 
     /** A missing kubectl is not a finding, because Upshift does not need it. */

@@ -1,6 +1,8 @@
 package dev.upshift.app;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.check.Evidence;
+import dev.upshift.model.Finding;
 import dev.upshift.model.Target;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
@@ -9,6 +11,7 @@ import dev.upshift.plan.Plan;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,5 +40,15 @@ public record CommandContext(
     /** The plan's own settings, with the present ones laid over them. */
     public RunSettings runSettingsFor(Plan plan) {
         return plan.settings().overlaidWith(settings.run());
+    }
+
+    /** The input of the rules, where there is no plan. */
+    Evidence evidenceOf(Snapshot snapshot) {
+        return new Evidence(snapshot, catalog, today(snapshot), null);
+    }
+
+    /** Applies the ignores of the settings. */
+    List<Finding> applyIgnores(List<Finding> findings, Snapshot snapshot) {
+        return settings.run().applyIgnores(findings, today(snapshot));
     }
 }

@@ -3,6 +3,7 @@ package dev.upshift.app;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.access.PermissionCheck;
+import dev.upshift.app.signals.Signals;
 import dev.upshift.aws.AwsSession;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.helm.HelmAdapter;
@@ -32,6 +33,7 @@ public final class Connection implements AutoCloseable {
     private final Target target;
     private final Ports ports;
     private final @Nullable PermissionCheck permissions;
+    private final Signals.@Nullable OfCluster signals;
     private final Runnable closing;
 
     public enum Intent {
@@ -54,10 +56,16 @@ public final class Connection implements AutoCloseable {
     }
 
     public Connection(Target target, Ports ports, Runnable closing) {
-        this(target, ports, null, closing);
+        this(target, ports, null, null, closing);
     }
 
-    private Connection(Target target, Ports ports, @Nullable PermissionCheck permissions, Runnable closing) {
+    private Connection(
+            Target target,
+            Ports ports,
+            @Nullable PermissionCheck permissions,
+            Signals.@Nullable OfCluster signals,
+            Runnable closing) {
+        this.signals = signals;
         this.permissions = permissions;
         this.target = target;
         this.ports = ports;
@@ -95,27 +103,32 @@ public final class Connection implements AutoCloseable {
             HelmTarget toCluster = kube.context()
                     .<HelmTarget>map(context -> new HelmTarget.Context(route.kubeconfig(), context))
                     .orElse(new HelmTarget.Direct(aws.access()));
-            HelmAdapter helm = new HelmAdapter(toCluster, kube.controllers()::values);
+            HelmAdapter helm = new HelmAdapter(toCluster, kube.helmStorage()::values);
             TerraformAdapter terraform = new TerraformAdapter();
             Ports ports = new Ports(
                     aws.eks(),
                     aws.ec2(),
+                    aws.autoScaling(),
+                    aws.elb(),
+                    aws.iam(),
+                    aws.ssm(),
+                    aws.quotas(),
                     kube.kube(),
+                    kube.karpenter(),
+                    kube.helmStorage(),
                     kube.lease(),
                     kube.backups(),
-                    new SystemClock(),
-                    aws.compute(),
-                    kube.workloads(),
-                    kube.controllers(),
-                    aws.roles(),
                     helm,
+                    new SystemClock(),
                     terraform);
-            return new Connection(aws.target(), ports, new PermissionCheck(ports, aws.iam(), kube.rbac()), () -> {
-                terraform.close();
-                helm.close();
-                kube.close();
-                aws.close();
-            });
+            Signals.OfCluster signals = new Signals.OfCluster(kube.prometheus(), aws.prometheus(), aws.alarms());
+            return new Connection(
+                    aws.target(), ports, new PermissionCheck(ports, aws.iam(), kube.rbac()), signals, () -> {
+                        terraform.close();
+                        helm.close();
+                        kube.close();
+                        aws.close();
+                    });
         } catch (RuntimeException e) {
             aws.close();
             throw e;
@@ -135,12 +148,17 @@ public final class Connection implements AutoCloseable {
         return Optional.ofNullable(permissions);
     }
 
+    /** Empty for a sandbox, which has neither AWS's monitoring services nor an API server. */
+    Optional<Signals.OfCluster> signals() {
+        return Optional.ofNullable(signals);
+    }
+
     public Observer observer() {
         return new Observer(ports, target);
     }
 
     /** Refuses, before any change, steps whose programs or charts are not available. */
-    public void requireMeansFor(List<Step> steps, RunSettings settings) {
+    public void requireToolsFor(List<Step> steps, RunSettings settings) {
         Set<String> variables = steps.stream()
                 .flatMap(step -> step.terraformVariables().keySet().stream())
                 .collect(Collectors.toSet());

@@ -1,21 +1,23 @@
 package dev.upshift.app;
 
-import dev.upshift.check.Evidence;
 import dev.upshift.check.doctor.Doctor;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
-import dev.upshift.model.LeftBehind;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.Symptoms;
 import dev.upshift.observe.SymptomReader;
+import dev.upshift.plan.ChangedSetting;
 import dev.upshift.port.PortException;
 import dev.upshift.run.ClusterStatus;
+import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.LeaseNotes;
-import java.time.LocalDate;
+import dev.upshift.run.lock.RecordedChange;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,11 +32,7 @@ public record DoctorService(CommandContext context, Connection connection) {
     public Findings diagnose(String restoreCommand) {
         Findings found = diagnose();
         try {
-            return with(
-                    found,
-                    LeftBehind.of(LeaseNotes.read(connection.ports()).changes(), restoreCommand)
-                            .map(LeftBehind::asFindings)
-                            .orElse(List.of()));
+            return withChanges(found, LeaseNotes.read(connection.ports()), restoreCommand);
         } catch (PortException e) {
             return new Findings(
                     found.findings(),
@@ -44,27 +42,39 @@ public record DoctorService(CommandContext context, Connection connection) {
     }
 
     public static Findings diagnose(CommandContext context, Snapshot saved) {
-        String command = RestoreCommand.of(saved.target());
-        return with(
+        return withChanges(
                 diagnose(context, saved, Symptoms.NOT_IN_SNAPSHOT),
-                LeftBehind.of(LeaseNotes.in(saved).changes(), command)
-                        .map(LeftBehind::asFindings)
-                        .orElse(List.of()));
-    }
-
-    private static Findings with(Findings found, List<Finding> first) {
-        return new Findings(
-                Stream.concat(first.stream(), found.findings().stream()).toList(), found.unread());
+                LeaseNotes.in(saved),
+                RestoreCommand.of(saved.target()));
     }
 
     public static Findings diagnose(CommandContext context, Snapshot snapshot, Symptoms symptoms) {
-        LocalDate today = context.today(snapshot);
-        List<Finding> findings = Doctor.diagnose(symptoms, new Evidence(snapshot, context.catalog(), today, null));
         return new Findings(
-                context.settings().run().applyIgnores(findings, today),
+                context.applyIgnores(Doctor.diagnose(symptoms, context.evidenceOf(snapshot)), snapshot),
                 Stream.concat(snapshot.unread().stream(), symptoms.unread().stream())
                         .distinct()
                         .toList());
+    }
+
+    private static Findings withChanges(Findings found, LeaseNote note, String restoreCommand) {
+        return new Findings(
+                Stream.concat(
+                                note.findings(restoreCommand).stream(),
+                                found.findings().stream().filter(finding -> !isRecorded(finding, note)))
+                        .toList(),
+                found.unread());
+    }
+
+    /** What is on record is no leak: a run may be using it, and the restore command removes it. */
+    private static boolean isRecorded(Finding finding, LeaseNote note) {
+        ObjectRef group = finding.object();
+        return finding.rule().equals(RuleId.CANARY_LEFT)
+                && note.brackets().stream()
+                        .map(RecordedChange::setting)
+                        .anyMatch(setting -> group == null
+                                ? setting.kind() == ChangedSetting.Kind.CANARY_NODES
+                                : setting.equals(
+                                        new ChangedSetting(ChangedSetting.Kind.TEMPORARY_NODEGROUP, group.name())));
     }
 
     /** A failed step's error, with the diagnosis before its own findings. Any other error stays as it is. */
@@ -74,8 +84,11 @@ public record DoctorService(CommandContext context, Connection connection) {
             return failure;
         }
         try {
-            List<Finding> findings =
-                    Rules.distinct(Stream.concat(diagnose().findings().stream(), problem.findings().stream()));
+            // The error lists the run's own canary among its temporary changes.
+            List<Finding> findings = Rules.distinct(Stream.concat(
+                    diagnose().findings().stream()
+                            .filter(finding -> !finding.rule().equals(RuleId.CANARY_LEFT)),
+                    problem.findings().stream()));
             return new UpshiftException(
                     new Problem(problem.reason(), problem.message(), problem.fix(), findings, problem.leftBehind()),
                     failure);

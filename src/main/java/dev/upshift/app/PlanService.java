@@ -1,11 +1,13 @@
 package dev.upshift.app;
 
+import dev.upshift.app.access.CheckNeeds;
 import dev.upshift.app.access.PermissionCheck;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.rollback.RollbackConditions;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
@@ -13,6 +15,7 @@ import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Cluster;
+import dev.upshift.model.settings.HealthCheck;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.snapshot.BeforeUpgrade;
 import dev.upshift.model.snapshot.Snapshot;
@@ -24,6 +27,7 @@ import dev.upshift.plan.planner.AddonsPlanner;
 import dev.upshift.plan.planner.ControllerPlanner;
 import dev.upshift.plan.planner.FargatePlanner;
 import dev.upshift.plan.planner.NodegroupPlanner;
+import dev.upshift.plan.planner.NodesPlanner;
 import dev.upshift.plan.planner.RollbackPlanner;
 import dev.upshift.plan.planner.UpgradePlanner;
 import dev.upshift.plan.planner.draft.PlanInputs;
@@ -31,9 +35,12 @@ import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.planner.migration.LeaveFargateOptions;
 import dev.upshift.plan.planner.migration.MoveDestination;
 import dev.upshift.plan.planner.migration.ReplacementOptions;
+import dev.upshift.plan.planner.node.PatchOptions;
 import dev.upshift.plan.validate.PlanValidator;
+import dev.upshift.run.WindowAdvice;
 import dev.upshift.run.lock.OwnValues;
 import dev.upshift.run.step.controller.ReleaseComparison;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -73,8 +80,7 @@ public record PlanService(CommandContext context, Snapshot snapshot, List<Consen
                             .formatted(cluster.name(), cluster.version(), expected),
                     "Specify " + cluster.version().previous() + ", or omit --to.");
         }
-        List<Finding> unmet =
-                RollbackConditions.unmet(new Evidence(snapshot, context.catalog(), context.today(snapshot), null));
+        List<Finding> unmet = RollbackConditions.unmet(context.evidenceOf(snapshot));
         if (!unmet.isEmpty()) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
@@ -82,35 +88,51 @@ public record PlanService(CommandContext context, Snapshot snapshot, List<Consen
                     "Each finding says what you can do next.",
                     unmet));
         }
-        return finish(new RollbackPlanner(context.catalog()).plan(snapshot, inputs(PlanOptions.NONE), before));
+        return finish(new RollbackPlanner(context.catalog()).plan(snapshot, inputs(), before));
     }
 
     public SavedPlan addons() {
-        return finish(new AddonsPlanner(context.catalog()).plan(snapshot, inputs(PlanOptions.NONE)));
+        return finish(new AddonsPlanner(context.catalog()).plan(snapshot, inputs()));
     }
 
-    public SavedPlan leaveFargate(LeaveFargateOptions exit) {
-        return finish(new FargatePlanner(context.catalog(), snapshot, inputs(PlanOptions.NONE)).leave(exit));
+    public SavedPlan nodes(PatchOptions patches, PlanOptions options) {
+        return finish(new NodesPlanner(context.catalog()).plan(snapshot, patches, inputs(options)));
+    }
+
+    public SavedPlan leaveFargate(LeaveFargateOptions options) {
+        return finish(new FargatePlanner(context.catalog(), snapshot, inputs()).leave(options));
     }
 
     public SavedPlan returnToFargate(String profile, List<String> workloads) {
-        return finish(
-                new FargatePlanner(context.catalog(), snapshot, inputs(PlanOptions.NONE)).undo(profile, workloads));
+        return finish(new FargatePlanner(context.catalog(), snapshot, inputs()).undo(profile, workloads));
     }
 
     public SavedPlan retire(String nodegroup, @Nullable MoveDestination destination) {
-        return finish(new NodegroupPlanner(context.catalog(), snapshot, inputs(PlanOptions.NONE))
+        return retire(nodegroup, destination, null);
+    }
+
+    /** @param soak overrides {@code health.soak} of the settings */
+    public SavedPlan retire(String nodegroup, @Nullable MoveDestination destination, @Nullable Duration soak) {
+        return finish(new NodegroupPlanner(context.catalog(), snapshot, inputs(PlanOptions.NONE.soaking(soak)))
                 .retire(nodegroup, destination));
     }
 
-    public SavedPlan replace(String nodegroup, ReplacementOptions successor) {
-        return finish(new NodegroupPlanner(context.catalog(), snapshot, inputs(PlanOptions.NONE))
-                .replace(nodegroup, successor));
+    public SavedPlan replace(String nodegroup, ReplacementOptions replacement) {
+        return replace(nodegroup, replacement, null);
+    }
+
+    /** @param soak overrides {@code health.soak} of the settings */
+    public SavedPlan replace(String nodegroup, ReplacementOptions replacement, @Nullable Duration soak) {
+        return finish(new NodegroupPlanner(context.catalog(), snapshot, inputs(PlanOptions.NONE.soaking(soak)))
+                .replace(nodegroup, replacement));
     }
 
     public SavedPlan controller(String name, @Nullable Version to, boolean testsProvisioning) {
-        return finish(new ControllerPlanner(context.catalog(), snapshot, inputs(PlanOptions.NONE))
-                .plan(name, to, testsProvisioning));
+        return finish(new ControllerPlanner(context.catalog(), snapshot, inputs()).plan(name, to, testsProvisioning));
+    }
+
+    private PlanInputs inputs() {
+        return inputs(PlanOptions.NONE);
     }
 
     private PlanInputs inputs(PlanOptions options) {
@@ -121,9 +143,12 @@ public record PlanService(CommandContext context, Snapshot snapshot, List<Consen
      * for the plan, and whether Helm would keep what its releases have. */
     public SavedPlan checkedAgainst(Connection connection, SavedPlan saved) {
         Plan plan = saved.plan();
-        connection.requireMeansFor(plan.steps(), plan.settings());
+        connection.requireToolsFor(plan.steps(), plan.settings());
         List<Finding> found = new ArrayList<>(new ReleaseComparison(connection.ports()).before(plan.steps()));
-        connection.permissions().ifPresent(check -> found.addAll(check.atPlanning(plan)));
+        List<HealthCheck> checks = CheckNeeds.gating(plan, plan.settings(), context.today());
+        connection
+                .permissions()
+                .ifPresent(check -> found.addAll(check.including(checks).atPlanning(plan)));
         return sealed(plan, found);
     }
 
@@ -138,20 +163,17 @@ public record PlanService(CommandContext context, Snapshot snapshot, List<Consen
         Evidence evidence = new Evidence(snapshot, context.catalog(), context.today(snapshot), plan.baseline());
         List<Finding> found = new ArrayList<>(new Gates(plan).ahead(plan.steps(), evidence));
         found.addAll(TemporaryValues.findingsIn(snapshot));
+        found.addAll(WindowAdvice.atPlanning(plan));
         return sealed(plan, found);
     }
 
     private SavedPlan sealed(Plan plan, List<Finding> more) {
         List<Finding> added = plan.settings().applyIgnores(more, context.today(snapshot));
         List<Finding> findings = Rules.distinct(Stream.concat(plan.findings().stream(), added.stream()));
-        List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
-        if (!blockers.isEmpty()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    "It is not safe to " + plan.title() + ", so no plan was made.",
-                    "Fix these, or ignore them in the settings with a reason. Then plan again.",
-                    blockers));
-        }
+        Findings.requireNoBlockers(
+                findings,
+                "It is not safe to " + plan.title() + ", so no plan was made.",
+                "Fix these, or ignore them in the settings with a reason. Then plan again.");
         Plan judged = plan.withFindings(findings);
         PlanValidator.requireValid(judged);
         return PlanFile.seal(judged);

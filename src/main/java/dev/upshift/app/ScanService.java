@@ -2,6 +2,7 @@ package dev.upshift.app;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.upshift.check.components.PinFindings;
 import dev.upshift.check.rules.FileFindings;
 import dev.upshift.manifest.Input;
 import dev.upshift.manifest.Scan;
@@ -36,6 +37,10 @@ public record ScanService(KubeVersion target, @Nullable List<Path> values) {
     private static final KubeVersion OLDEST_TARGET = new KubeVersion(1, 9);
 
     public ScanService {
+        requireValid(target);
+    }
+
+    static void requireValid(KubeVersion target) {
         if (target.major() != 1 || target.isBefore(OLDEST_TARGET)) {
             throw new UpshiftException(
                     Reason.BAD_TARGET_VERSION,
@@ -44,11 +49,15 @@ public record ScanService(KubeVersion target, @Nullable List<Path> values) {
         }
     }
 
-    /** @param context requested after the folders have been walked, by which time the catalog has loaded */
+    /** @param context unless charts are rendered, requested after the folders have been walked, by which time the catalog has loaded */
     public Findings scan(
             List<String> paths, Path workingDirectory, InputStream standardInput, Supplier<CommandContext> context) {
 
-        Walk walk = new Walk(values == null ? Walk.Renderer.NONE : new ChartRenderer(target, values));
+        Walk walk = new Walk(
+                values == null
+                        ? Walk.Renderer.NONE
+                        : new ChartRenderer(
+                                target, values, context.get().catalog().apis().successorsServedBy(target)));
         for (String path : new LinkedHashSet<>(paths)) {
             if (path.equals(STANDARD_INPUT)) {
                 walk.add(Input.of(path, standardInput));
@@ -57,19 +66,23 @@ public record ScanService(KubeVersion target, @Nullable List<Path> values) {
             }
         }
         CommandContext loaded = context.get();
-        Scan scan = Scan.of(walk.inputs(), loaded.catalog());
-        List<Finding> findings = FileFindings.of(withoutRenderedTwins(scan.inventory()), target, loaded.catalog());
-        List<UnreadableSource> unread =
-                scan.objects() == 0 && scan.inventory().unread().isEmpty()
-                        ? paths.stream()
-                                .map(path -> new UnreadableSource(
-                                        Source.inFile(path, null), "No Kubernetes object was found.", null))
-                                .toList()
-                        : scan.inventory().unread();
+        Scan scan = Scan.of(walk.inputs(), loaded.catalog(), target);
+        List<Finding> ofPins = new PinFindings(target, loaded.catalog(), loaded.settings(), loaded.today())
+                .of(scan.pins().versions());
+        List<Finding> findings =
+                FileFindings.of(withoutRenderedTwins(scan.inventory()), ofPins, target, loaded.catalog());
+        List<UnreadableSource> unread = scan.objects() == 0
+                        && scan.inventory().equals(Inventory.EMPTY)
+                        && scan.pins().versions().isEmpty()
+                ? paths.stream()
+                        .map(path -> new UnreadableSource(
+                                Source.inFile(path, null), "No Kubernetes object was found.", null))
+                        .toList()
+                : scan.inventory().unread();
         return new Findings(
                 loaded.settings().run().applyIgnores(findings, loaded.today()),
                 unread,
-                new Findings.Scanned(walk.inputs().size(), scan.objects()));
+                new Findings.Scanned(walk.inputs().size(), scan.objects(), walk.skipped()));
     }
 
     /** A kustomization's own files are read too, and give a more precise location than the rendered output. */
@@ -81,13 +94,6 @@ public record ScanService(KubeVersion target, @Nullable List<Path> values) {
         List<ApiUse> uses = all.apiUses().stream()
                 .filter(use -> use.source().type() != Source.Type.RENDERED || !inFiles.contains(use.object()))
                 .toList();
-        return new Inventory(
-                uses,
-                all.deprecatedCalls(),
-                all.traits(),
-                all.releases(),
-                all.webhooks(),
-                all.autoscalers(),
-                all.unread());
+        return all.withApiUses(uses);
     }
 }

@@ -1,7 +1,7 @@
 package dev.upshift.app;
 
 import dev.upshift.model.Finding;
-import dev.upshift.model.LeftBehind;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.run.lock.LeaseNotes;
 import java.util.List;
@@ -14,15 +14,15 @@ final class TemporaryValues {
     /** They block nothing, since the next plan undoes them or takes them over before it does anything else. */
     static List<Finding> findingsIn(Snapshot snapshot) {
         String command = RestoreCommand.of(snapshot.target());
-        return LeftBehind.of(LeaseNotes.in(snapshot).changes(), command).stream()
-                .flatMap(left -> Stream.concat(
-                        left.isDown() ? Stream.of(unseen(command)) : Stream.empty(), left.asFindings().stream()))
+        List<Finding> changes = LeaseNotes.in(snapshot).findings(command);
+        boolean isDown = changes.stream().anyMatch(Finding::blocks);
+        return Stream.concat(isDown ? Stream.of(unseen(command)) : Stream.empty(), changes.stream())
                 .map(Finding::softened)
                 .toList();
     }
 
     private static Finding unseen(String command) {
-        return Finding.warning("temporary-change")
+        return Finding.warning(RuleId.TEMPORARY_CHANGE)
                 .saying(
                         "Nodes and pods that are down now cannot be checked, and a plan that is made now "
                                 + "does not verify them.",

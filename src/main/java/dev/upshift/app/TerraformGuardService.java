@@ -23,7 +23,7 @@ public record TerraformGuardService(CommandContext context, Allowances allowed) 
             InputStream input, String name, Supplier<TerraformSettings> root, Supplier<Optional<Snapshot>> live)
             throws IOException {
         TerraformPlan plan = PlanInput.read(input, name, root);
-        Findings found = Guard.of(plan, allowed, live.get().orElse(null));
+        Findings found = Guard.of(plan, allowed, context.catalog(), live.get().orElse(null));
         return new Findings(context.settings().run().applyIgnores(found.findings(), context.today()), found.unread());
     }
 }

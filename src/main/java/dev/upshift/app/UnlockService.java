@@ -8,7 +8,7 @@ import dev.upshift.run.ClusterStatus;
 import java.util.Optional;
 
 /** Releases a cluster's lock at the user's request. The Lease keeps its record of the unfinished plan. */
-public record UnlockService(LeasePort leases) {
+public record UnlockService(LeasePort.Writer leases) {
     /** A running holder sometimes renews the lock between the read and the write. */
     private static final int TRIES = 3;
 

@@ -22,17 +22,21 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StageId;
 import dev.upshift.port.Clock;
 import dev.upshift.port.Probes;
+import dev.upshift.run.health.UserChecks;
 import dev.upshift.run.step.api.HookEnvironment;
 import dev.upshift.run.step.api.Inspection;
 import dev.upshift.run.step.api.WaitTimer;
 import dev.upshift.run.step.verify.Verification;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,39 +49,40 @@ import org.jspecify.annotations.Nullable;
 public record VerifyService(
         CommandContext context,
         @Nullable SavedPlan saved,
-        @Nullable String stage,
+        @Nullable StageId stage,
         @Nullable Release release) {
-    public VerifyService(CommandContext context, @Nullable SavedPlan saved, @Nullable String stage) {
+    public VerifyService(CommandContext context, @Nullable SavedPlan saved, @Nullable StageId stage) {
         this(context, saved, stage, null);
     }
 
     /**
-     * Waits, up to the settle timeout, only while pods are starting: anything else is reported at once.
+     * Passes after a quiet period. A blocker is reported at once, unless pods are starting: those get the settle timeout.
      *
      * @param onWait told what is being waited for
      */
     public Findings verify(Connection connection, Duration pollInterval, Consumer<String> onWait) {
         Clock clock = connection.ports().clock();
-        WaitTimer patience = new WaitTimer(clock, settings().timeout(Timeout.SETTLE));
-        try (LocalProbes probes = new LocalProbes(connection.isSandbox())) {
+        WaitTimer timer = new WaitTimer(clock, settings().timeout(Timeout.SETTLE));
+        try (LocalProbes probes = new LocalProbes(connection)) {
+            Snapshot snapshot = connection.observer().present();
+            Verification verification = verificationOf(evidenceOf(snapshot), probes, clock, pollInterval);
             while (true) {
-                Snapshot snapshot = connection.observer().present();
-                List<Finding> findings = round(snapshot, probes, () -> clock.sleep(pollInterval));
-                List<Finding> blockers =
-                        findings.stream().filter(Finding::blocks).toList();
-                boolean settling = !blockers.isEmpty()
-                        && blockers.stream().allMatch(Finding::mayPass)
-                        && snapshot.kubernetes().pods().stream().anyMatch(Pod::isStarting);
-                if (!settling || patience.hasRunOut()) {
-                    return withDrift(
-                            findings,
-                            release == null
-                                    ? snapshot
-                                    : snapshot.with(
-                                            connection.observer().inventory(List.of(Inventory.Part.HELM_RELEASES))));
+                Verification.Result result = verification.poll(evidenceOf(snapshot));
+                if (result instanceof Verification.Passed passed) {
+                    return withDrift(passed.findings(), snapshot, connection);
                 }
-                onWait.accept(Words.first(blockers));
+                if (result instanceof Verification.Blocked blocked) {
+                    if (!blocked.mayPass()
+                            || snapshot.kubernetes().pods().stream().noneMatch(Pod::isStarting)
+                            || timer.hasRunOut()) {
+                        return withDrift(blocked.findings(), snapshot, connection);
+                    }
+                    onWait.accept(Words.first(blocked.blockers()));
+                } else {
+                    onWait.accept(((Verification.Pending) result).why());
+                }
                 clock.sleep(pollInterval);
+                snapshot = connection.observer().present();
             }
         }
     }
@@ -85,8 +90,17 @@ public record VerifyService(
     /** Health URLs and hooks speak of the present, so a saved snapshot is judged without them. */
     public Findings verify(Snapshot snapshot) {
         Evidence evidence = evidenceOf(snapshot);
+        List<Finding> found = new ArrayList<>(Rules.afterwards(goals(evidence), evidence));
+        found.addAll(HealthTrial.notTried(settings()));
+        return withDrift(settings().applyIgnores(found, evidence.today()), snapshot);
+    }
+
+    private Findings withDrift(List<Finding> health, Snapshot snapshot, Connection connection) {
         return withDrift(
-                settings().applyIgnores(Rules.afterwards(goals(evidence), evidence), evidence.today()), snapshot);
+                health,
+                release == null
+                        ? snapshot
+                        : snapshot.with(connection.observer().inventory(List.of(Inventory.Part.HELM_RELEASES))));
     }
 
     private Findings withDrift(List<Finding> health, Snapshot snapshot) {
@@ -97,16 +111,11 @@ public record VerifyService(
         return new Findings(Stream.concat(health.stream(), drift.stream()).toList(), snapshot.unread());
     }
 
-    private List<Finding> round(Snapshot snapshot, Probes probes, Runnable pause) {
-        Evidence evidence = evidenceOf(snapshot);
-        Inspection inspection = new Inspection(settings(), probes, context.catalog(), evidence.today());
-        Verification verification = new Verification(inspection, goals(evidence), hookEnvironment(snapshot.cluster()));
-        Optional<List<Finding>> findings = verification.poll(() -> evidence);
-        while (findings.isEmpty()) {
-            pause.run();
-            findings = verification.poll(() -> evidence);
-        }
-        return findings.get();
+    private Verification verificationOf(Evidence evidence, Probes probes, Clock clock, Duration poll) {
+        UserChecks checks = new UserChecks(settings(), probes, clock, poll, evidence.today());
+        Inspection inspection = new Inspection(settings(), probes, checks, context.catalog(), evidence.today());
+        return new Verification(
+                inspection, goals(evidence), hookEnvironment(evidence.snapshot().cluster()), clock, poll);
     }
 
     private Evidence evidenceOf(Snapshot snapshot) {
@@ -121,23 +130,24 @@ public record VerifyService(
     }
 
     private List<Goal> goals(Evidence evidence) {
-        return stageInHand().stream()
+        return selectedStage().stream()
                 .flatMap(name -> requireNonNull(saved).plan().stepsOf(name).stream())
                 .flatMap(step ->
                         step.action() instanceof Action.Verify verify ? Stream.of(verify.goals()) : Stream.empty())
                 .findFirst()
-                .orElseGet(() -> Goals.level(evidence));
+                .orElseGet(() -> Goals.atControlPlaneVersion(evidence));
     }
 
-    private Optional<String> stageInHand() {
-        List<String> stages = saved == null ? List.of() : saved.plan().stages();
+    private Optional<StageId> selectedStage() {
+        List<StageId> stages = saved == null ? List.of() : saved.plan().stages();
         if (stage != null && !stages.contains(stage)) {
             throw new UpshiftException(
                     Reason.BAD_USAGE,
                     "There is no stage '" + stage + "' to verify.",
                     saved == null
                             ? "Specify the plan with --plan."
-                            : "Specify one of: " + String.join(", ", stages) + ".");
+                            : "Specify one of: "
+                                    + stages.stream().map(StageId::text).collect(Collectors.joining(", ")) + ".");
         }
         return stage != null ? Optional.of(stage) : stages.stream().reduce((earlier, later) -> later);
     }
@@ -145,7 +155,7 @@ public record VerifyService(
     private Map<String, String> hookEnvironment(Cluster cluster) {
         return saved == null
                 ? HookEnvironment.of(cluster.name(), Origin.regionOf(cluster.arn()), cluster.version())
-                : HookEnvironment.of(saved, stageInHand().orElse(""));
+                : HookEnvironment.of(saved, selectedStage().orElse(new StageId("")));
     }
 
     private RunSettings settings() {

@@ -1,6 +1,5 @@
 package dev.upshift.aws;
 
-import dev.upshift.aws.client.AwsFailures;
 import dev.upshift.aws.client.Clients;
 import dev.upshift.aws.client.EksCalls;
 import dev.upshift.aws.client.HttpTransport;
@@ -39,11 +38,9 @@ public final class AwsRegion implements AutoCloseable {
     }
 
     public List<String> clusterNames() {
-        return AwsFailures.call(
-                "eks:ListClusters",
-                () -> clients.eks().listClustersPaginator().clusters().stream()
-                        .sorted()
-                        .toList());
+        return clients.eks(
+                "ListClusters",
+                eks -> eks.listClustersPaginator().clusters().stream().sorted().toList());
     }
 
     public EksPort eks(String cluster) {

@@ -7,35 +7,34 @@ import dev.upshift.aws.client.LocalSettings;
 import dev.upshift.aws.client.TargetSyntax;
 import dev.upshift.aws.client.TokenSigner;
 import dev.upshift.model.Target;
+import dev.upshift.net.ProxyEnvironment;
+import dev.upshift.port.AlarmsPort;
+import dev.upshift.port.AutoScalingPort;
 import dev.upshift.port.ClusterAccess;
-import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.ElbPort;
 import dev.upshift.port.IamPort;
-import dev.upshift.port.RolePort;
+import dev.upshift.port.PrometheusPort;
+import dev.upshift.port.QuotasPort;
+import dev.upshift.port.SsmPort;
 import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 
 /** One identity's connection to one EKS cluster and the services around it. */
 public final class AwsSession implements AutoCloseable {
     private final Target.Eks target;
     private final Clients clients;
-    private final EksPort eks;
-    private final Ec2Port ec2;
-    private final ComputePort compute;
+
+    private final EksCalls calls;
     private final ClusterAccess access;
 
     AwsSession(Target.Eks target, Clients clients, Supplier<Instant> now) {
         this.target = target;
         this.clients = clients;
-        EksCalls calls = new EksCalls(target, clients);
-        AwsCredentialsProvider credentials = clients.credentials();
-        eks = new EksAdapter(calls);
-        ec2 = new Ec2Adapter(clients);
-        compute = new ComputeAdapter(calls, clients);
-        access = new EksClusterAccess(calls, new TokenSigner(target, credentials, now));
+        calls = new EksCalls(target, clients);
+        access = new EksClusterAccess(calls, new TokenSigner(target, clients.credentials(), now));
     }
 
     /**
@@ -61,24 +60,40 @@ public final class AwsSession implements AutoCloseable {
         return target;
     }
 
-    public EksPort eks() {
-        return eks;
+    public EksPort.Writer eks() {
+        return new EksWriter(calls);
     }
 
-    public Ec2Port ec2() {
-        return ec2;
+    public Ec2Port.Writer ec2() {
+        return new Ec2Adapter(clients);
     }
 
-    public ComputePort compute() {
-        return compute;
+    public AutoScalingPort.Writer autoScaling() {
+        return new AutoScalingAdapter(clients);
     }
 
-    public RolePort roles() {
-        return new RoleAdapter(new EksCalls(target, clients), clients);
+    public ElbPort elb() {
+        return new ElbAdapter(clients);
     }
 
-    public IamPort iam() {
-        return new IamAdapter(target, new EksCalls(target, clients), clients);
+    public IamPort.Caller iam() {
+        return new IamAdapter(target, calls, clients);
+    }
+
+    public SsmPort ssm() {
+        return new SsmAdapter(clients);
+    }
+
+    public QuotasPort quotas() {
+        return new QuotasAdapter(clients);
+    }
+
+    public AlarmsPort alarms() {
+        return new AlarmsAdapter(clients);
+    }
+
+    public PrometheusPort prometheus() {
+        return new ManagedPrometheus(target.region(), clients.credentials(), ProxyEnvironment.ofThisProcess());
     }
 
     public ClusterAccess access() {

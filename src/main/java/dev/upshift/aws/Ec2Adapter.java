@@ -1,24 +1,25 @@
 package dev.upshift.aws;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.upshift.aws.client.AwsFailures;
 import dev.upshift.aws.client.AwsFields;
 import dev.upshift.aws.client.Clients;
-import dev.upshift.model.KubeVersion;
-import dev.upshift.model.aws.AmiRelease;
-import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Machine;
 import dev.upshift.model.aws.ec2.Reservation;
-import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.aws.ec2.TypeOffering;
-import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port;
-import dev.upshift.port.Ec2Port.QuotaKey;
 import dev.upshift.port.RequestToken;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -26,26 +27,24 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.InstanceTypeInfo;
-import software.amazon.awssdk.services.ec2.model.LaunchTemplateBlockDeviceMappingRequest;
 import software.amazon.awssdk.services.ec2.model.NetworkCardInfo;
 import software.amazon.awssdk.services.ec2.model.NetworkInfo;
 import software.amazon.awssdk.services.ec2.model.RequestLaunchTemplateData;
 import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 
 /** Implements {@link Ec2Port} with the AWS APIs. */
-final class Ec2Adapter implements Ec2Port {
+record Ec2Adapter(Clients clients) implements Ec2Port.Writer {
     private static final int MAX_FILTER_VALUES = 200;
 
-    private final Clients clients;
-
-    Ec2Adapter(Clients clients) {
-        this.clients = clients;
-    }
+    /** EC2 accepts 16 KB of user data, which can decompress to much more. */
+    private static final int MOST_USER_DATA = 1 << 20;
 
     @Override
     public List<Subnet> subnets(Collection<String> ids) {
@@ -64,16 +63,32 @@ final class Ec2Adapter implements Ec2Port {
 
     @Override
     public List<InstanceType> instanceTypes(Collection<String> names) {
-        return AwsFailures.call(
-                "ec2:DescribeInstanceTypes",
-                () -> filters("instance-type", names)
-                        .flatMap(filter -> clients
-                                .ec2()
-                                .describeInstanceTypesPaginator(request -> request.filters(filter))
-                                .instanceTypes()
-                                .stream())
+        return clients.ec2(
+                "DescribeInstanceTypes",
+                ec2 -> filters("instance-type", names)
+                        .flatMap(
+                                filter -> ec2
+                                        .describeInstanceTypesPaginator(request -> request.filters(filter))
+                                        .instanceTypes()
+                                        .stream())
                         .map(Ec2Adapter::instanceType)
                         .toList());
+    }
+
+    @Override
+    public Map<String, Instant> imageDates(Collection<String> imageIds) {
+        return clients.ec2(
+                "DescribeImages",
+                ec2 -> filters("image-id", imageIds)
+                        .flatMap(filter -> ec2
+                                .describeImagesPaginator(
+                                        request -> request.filters(filter).includeDeprecated(true))
+                                .images()
+                                .stream())
+                        .filter(image -> image.creationDate() != null)
+                        .collect(Collectors.toMap(
+                                image -> AwsFields.required(image.imageId(), "the ID of an AMI"),
+                                image -> Instant.parse(image.creationDate()))));
     }
 
     /** A filter skips resources that do not exist, whereas asking for them by ID would fail the whole call. */
@@ -119,37 +134,70 @@ final class Ec2Adapter implements Ec2Port {
 
     @Override
     public List<LaunchTemplateVersion> launchTemplateVersions(String templateId) {
-        return AwsFailures.call(
-                "ec2:DescribeLaunchTemplateVersions",
-                () -> clients
-                        .ec2()
-                        .describeLaunchTemplateVersionsPaginator(request -> request.launchTemplateId(templateId))
-                        .launchTemplateVersions()
-                        .stream()
-                        .map(version -> templateVersion(templateId, version))
-                        .toList());
+        return describeVersions(templateId, null).stream()
+                .map(version -> templateVersion(templateId, version))
+                .toList();
+    }
+
+    @Override
+    public List<TemplateDetail> templateDetails(String templateId) {
+        return describeVersions(templateId, null).stream()
+                .map(version -> detailOf(
+                        new Nodegroup.Template(
+                                templateId, templateVersion(templateId, version).version()),
+                        version.launchTemplateData()))
+                .toList();
+    }
+
+    private static TemplateDetail detailOf(Nodegroup.Template template, @Nullable ResponseLaunchTemplateData data) {
+        if (data == null) {
+            return TemplateDetail.of(template, "", null);
+        }
+        return TemplateDetail.of(
+                template,
+                decoded(AwsFields.text(data.userData())),
+                data.metadataOptions() == null ? null : data.metadataOptions().httpPutResponseHopLimit());
+    }
+
+    /** User data that cannot be decoded is checked as it is, so it counts as a script with unknown content. */
+    private static String decoded(String base64) {
+        try {
+            byte[] bytes = Base64.getMimeDecoder().decode(base64);
+            boolean gzipped = bytes.length > 1
+                    && bytes[0] == (byte) GZIPInputStream.GZIP_MAGIC
+                    && bytes[1] == (byte) (GZIPInputStream.GZIP_MAGIC >> Byte.SIZE);
+            try (InputStream in =
+                    gzipped ? new GZIPInputStream(new ByteArrayInputStream(bytes)) : new ByteArrayInputStream(bytes)) {
+                return new String(in.readNBytes(MOST_USER_DATA), UTF_8);
+            }
+        } catch (IllegalArgumentException | IOException e) {
+            return base64;
+        }
+    }
+
+    @Override
+    public List<Machine> unmanagedMachines() {
+        return new SelfManagedGroups(clients).machines();
     }
 
     @Override
     public LaunchTemplateVersion createLaunchTemplateVersion(
             Nodegroup.Template source, String imageId, String description, RequestToken token) {
-        List<LaunchTemplateBlockDeviceMappingRequest> volumes = new TemplateVolumes(clients).of(source, false);
-        return copy(
-                source,
-                data -> data.imageId(imageId).blockDeviceMappings(volumes.isEmpty() ? null : volumes),
-                description,
-                token);
+        var volumes = volumesOf(source).withoutRootSnapshot();
+        return copy(source, data -> data.imageId(imageId).blockDeviceMappings(volumes), description, token);
     }
 
     @Override
     public LaunchTemplateVersion createLaunchTemplateVersionOfType(
             Nodegroup.Template source, String instanceType, String description, RequestToken token) {
-        List<LaunchTemplateBlockDeviceMappingRequest> volumes = new TemplateVolumes(clients).of(source, true);
-        return copy(
-                source,
-                data -> data.instanceType(instanceType).blockDeviceMappings(volumes.isEmpty() ? null : volumes),
-                description,
-                token);
+        var volumes = volumesOf(source).withAllSnapshots();
+        return copy(source, data -> data.instanceType(instanceType).blockDeviceMappings(volumes), description, token);
+    }
+
+    private TemplateVolumes volumesOf(Nodegroup.Template template) {
+        return new TemplateVolumes(dataOf(template)
+                .map(ResponseLaunchTemplateData::blockDeviceMappings)
+                .orElse(List.of()));
     }
 
     private LaunchTemplateVersion copy(
@@ -157,14 +205,13 @@ final class Ec2Adapter implements Ec2Port {
             Consumer<RequestLaunchTemplateData.Builder> change,
             String description,
             RequestToken token) {
-        var answer = AwsFailures.call(
-                "ec2:CreateLaunchTemplateVersion",
-                () -> clients.ec2()
-                        .createLaunchTemplateVersion(request -> request.launchTemplateId(source.id())
-                                .sourceVersion(Long.toString(source.version()))
-                                .versionDescription(description)
-                                .launchTemplateData(change)
-                                .clientToken(token.value())));
+        var answer = clients.ec2(
+                "CreateLaunchTemplateVersion",
+                ec2 -> ec2.createLaunchTemplateVersion(request -> request.launchTemplateId(source.id())
+                        .sourceVersion(Long.toString(source.version()))
+                        .versionDescription(description)
+                        .launchTemplateData(change)
+                        .clientToken(token.value())));
         return templateVersion(
                 source.id(), AwsFields.required(answer.launchTemplateVersion(), "the new version of " + source.id()));
     }
@@ -181,22 +228,11 @@ final class Ec2Adapter implements Ec2Port {
     }
 
     @Override
-    public Optional<AmiRelease> recommendedRelease(AmiType amiType, KubeVersion version) {
-        return ReleaseParameters.name(amiType, version)
-                .flatMap(name -> AwsFailures.ifFound(() -> AwsFailures.call(
-                        "ssm:GetParameter", () -> clients.ssm().getParameter(request -> request.name(name)))))
-                .flatMap(answer -> Optional.ofNullable(answer.parameter()))
-                .flatMap(parameter -> Optional.ofNullable(parameter.value()))
-                .map(release -> new AmiRelease(amiType, version, release));
-    }
-
-    @Override
     public List<TypeOffering> offerings(Collection<String> patterns) {
-        return AwsFailures.call(
-                "ec2:DescribeInstanceTypeOfferings",
-                () -> filters("instance-type", patterns)
-                        .flatMap(filter -> clients
-                                .ec2()
+        return clients.ec2(
+                "DescribeInstanceTypeOfferings",
+                ec2 -> filters("instance-type", patterns)
+                        .flatMap(filter -> ec2
                                 .describeInstanceTypeOfferingsPaginator(
                                         request -> request.locationType("availability-zone")
                                                 .filters(filter))
@@ -208,21 +244,16 @@ final class Ec2Adapter implements Ec2Port {
     }
 
     @Override
-    public Optional<ScalingGroup> scalingGroup(String nodegroup) {
-        return new ScalingGroups(clients).of(nodegroup);
-    }
-
-    @Override
     public Set<String> vpcEndpoints(String subnetId) {
         List<String> vpcs = new Subnets(clients).vpcOf(subnetId);
-        return AwsFailures.call(
-                "ec2:DescribeVpcEndpoints",
-                () -> filters("vpc-id", vpcs)
-                        .flatMap(filter -> clients
-                                .ec2()
-                                .describeVpcEndpointsPaginator(request -> request.filters(filter))
-                                .vpcEndpoints()
-                                .stream())
+        return clients.ec2(
+                "DescribeVpcEndpoints",
+                ec2 -> filters("vpc-id", vpcs)
+                        .flatMap(
+                                filter -> ec2
+                                        .describeVpcEndpointsPaginator(request -> request.filters(filter))
+                                        .vpcEndpoints()
+                                        .stream())
                         .map(endpoint ->
                                 AwsFields.text(endpoint.serviceName()).replaceFirst(".*amazonaws\\.[a-z0-9-]+\\.", ""))
                         .collect(toUnmodifiableSet()));
@@ -234,19 +265,44 @@ final class Ec2Adapter implements Ec2Port {
     }
 
     @Override
+    public List<String> openReservations() {
+        return new Reservations(clients).openOfOthers();
+    }
+
+    @Override
     public Reservation.Answer reserve(Reservation.Request request, RequestToken token) {
         return new Reservations(clients).create(request, token);
     }
 
     @Override
     public void cancelReservation(String id) {
-        AwsFailures.call(
-                "ec2:CancelCapacityReservation",
-                () -> clients.ec2().cancelCapacityReservation(request -> request.capacityReservationId(id)));
+        clients.ec2(
+                "CancelCapacityReservation",
+                ec2 -> ec2.cancelCapacityReservation(request -> request.capacityReservationId(id)));
     }
 
-    @Override
-    public List<VcpuQuota> vcpuQuotas(Set<QuotaKey> quotas) {
-        return new VcpuQuotas(clients, this::instanceTypes).read(quotas);
+    static Filter filter(String name, String... values) {
+        return Filter.builder().name(name).values(values).build();
+    }
+
+    /** Without a number, it gives all the template's versions. */
+    List<software.amazon.awssdk.services.ec2.model.LaunchTemplateVersion> describeVersions(
+            String templateId, @Nullable Long number) {
+        List<String> wanted = number == null ? null : List.of(number.toString());
+        return clients.ec2(
+                "DescribeLaunchTemplateVersions",
+                ec2 -> ec2
+                        .describeLaunchTemplateVersionsPaginator(
+                                request -> request.launchTemplateId(templateId).versions(wanted))
+                        .launchTemplateVersions()
+                        .stream()
+                        .toList());
+    }
+
+    Optional<ResponseLaunchTemplateData> dataOf(Nodegroup.Template template) {
+        return describeVersions(template.id(), template.version()).stream()
+                .filter(version -> Objects.equals(version.versionNumber(), template.version()))
+                .findFirst()
+                .map(version -> version.launchTemplateData());
     }
 }

@@ -7,7 +7,6 @@ import dev.upshift.aws.mapping.ClusterMapper;
 import dev.upshift.aws.mapping.InsightMapper;
 import dev.upshift.aws.mapping.NodegroupMapper;
 import dev.upshift.aws.mapping.UpdateMapper;
-import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonSchema;
@@ -15,30 +14,23 @@ import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
-import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.EksPort;
-import dev.upshift.port.EksPort.AddonRequest;
-import dev.upshift.port.EksPort.NodegroupVersionRequest;
-import dev.upshift.port.RequestToken;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.AddonVersionInfo;
 import software.amazon.awssdk.services.eks.model.InsightSummary;
-import software.amazon.awssdk.services.eks.model.LaunchTemplateSpecification;
-import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
-import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** Implements {@link EksPort} with the EKS API. */
-final class EksAdapter implements EksPort {
-    private final EksCalls calls;
-    private final String cluster;
+class EksAdapter implements EksPort {
+    final EksCalls calls;
+    final String cluster;
 
     EksAdapter(EksCalls calls) {
         this.calls = calls;
@@ -73,11 +65,12 @@ final class EksAdapter implements EksPort {
 
     @Override
     public Optional<Nodegroup> nodegroup(String name) {
-        return calls.find(
-                        "DescribeNodegroup",
-                        eks -> eks.describeNodegroup(
-                                request -> request.clusterName(cluster).nodegroupName(name)))
-                .map(answer -> NodegroupMapper.nodegroup(AwsFields.required(answer.nodegroup(), "node group " + name)));
+        return calls.describeNodegroup(name).map(NodegroupMapper::nodegroup);
+    }
+
+    @Override
+    public Optional<GroupDetail> groupDetail(String nodegroup) {
+        return calls.describeNodegroup(nodegroup).map(NodegroupMapper::detail);
     }
 
     @Override
@@ -90,22 +83,18 @@ final class EksAdapter implements EksPort {
 
     @Override
     public Optional<Addon> addon(String name) {
-        return calls.find(
-                        "DescribeAddon",
-                        eks -> eks.describeAddon(
-                                request -> request.clusterName(cluster).addonName(name)))
-                .map(answer -> AddonMapper.addon(AwsFields.required(answer.addon(), "add-on " + name)));
+        return calls.describeAddon(name).map(AddonMapper::addon);
     }
 
     @Override
-    public List<AddonVersion> addonBuilds(String addon) {
+    public List<AddonVersion> addonVersions(String addon) {
         List<AddonVersionInfo> offered = calls.call(
                 "DescribeAddonVersions",
                 eks -> eks.describeAddonVersionsPaginator(request -> request.addonName(addon)).addons().stream()
                         .filter(info -> addon.equals(info.addonName()))
                         .flatMap(info -> info.addonVersions().stream())
                         .toList());
-        return AddonMapper.builds(addon, offered, this::cluster);
+        return AddonMapper.versions(addon, offered, this::cluster);
     }
 
     @Override
@@ -127,16 +116,32 @@ final class EksAdapter implements EksPort {
                                 .fargateProfileNames()
                                 .stream()
                                 .toList());
-        return names.stream().flatMap(name -> fargateProfile(name).stream()).toList();
+        return names.stream()
+                .flatMap(name -> calls.describeFargateProfile(name).stream())
+                .map(ClusterMapper::fargateProfile)
+                .toList();
     }
 
-    private Optional<FargateProfile> fargateProfile(String name) {
-        return calls.find(
-                        "DescribeFargateProfile",
-                        eks -> eks.describeFargateProfile(
-                                request -> request.clusterName(cluster).fargateProfileName(name)))
-                .map(answer -> ClusterMapper.fargateProfile(
-                        AwsFields.required(answer.fargateProfile(), "Fargate profile " + name)));
+    @Override
+    public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
+        return calls.onCluster(
+                        "ListPodIdentityAssociations",
+                        eks -> eks
+                                .listPodIdentityAssociationsPaginator(request -> request.clusterName(cluster)
+                                        .namespace(namespace)
+                                        .serviceAccount(serviceAccount))
+                                .associations()
+                                .stream()
+                                .findFirst())
+                .flatMap(summary -> calls.find(
+                        "DescribePodIdentityAssociation",
+                        eks -> eks.describePodIdentityAssociation(
+                                request -> request.clusterName(cluster).associationId(summary.associationId()))))
+                .map(answer -> AwsFields.required(answer.association(), "a Pod Identity association"))
+                // If the association has a target role, the pod gets that role's permissions.
+                .map(association -> AwsFields.text(association.targetRoleArn()).isEmpty()
+                        ? association.roleArn()
+                        : association.targetRoleArn());
     }
 
     @Override
@@ -204,100 +209,5 @@ final class EksAdapter implements EksPort {
     public void startInsightsRefresh() {
         calls.onCluster(
                 "StartInsightsRefresh", eks -> eks.startInsightsRefresh(request -> request.clusterName(cluster)));
-    }
-
-    @Override
-    public Update updateClusterVersion(KubeVersion version, boolean force, RequestToken token) {
-        var answer = calls.onCluster(
-                "UpdateClusterVersion",
-                eks -> eks.updateClusterVersion(request -> request.name(cluster)
-                        .version(version.toString())
-                        .force(force)
-                        .clientRequestToken(token.value())));
-        return UpdateMapper.update(UpdateSubject.CLUSTER, answer.update());
-    }
-
-    @Override
-    public Update updateNodegroupVersion(NodegroupVersionRequest change, RequestToken token) {
-        UpdateNodegroupVersionRequest.Builder request = UpdateNodegroupVersionRequest.builder()
-                .clusterName(cluster)
-                .nodegroupName(change.nodegroup())
-                .version(Objects.toString(change.version(), null))
-                .releaseVersion(change.releaseVersion())
-                .force(change.force())
-                .clientRequestToken(token.value());
-        Nodegroup.Template template = change.launchTemplate();
-        if (template != null) {
-            // EKS describes a template by id and name, but refuses a request that has both.
-            request.launchTemplate(LaunchTemplateSpecification.builder()
-                    .id(template.id())
-                    .version(Long.toString(template.version()))
-                    .build());
-        }
-        var answer = calls.call("UpdateNodegroupVersion", eks -> eks.updateNodegroupVersion(request.build()));
-        return UpdateMapper.update(UpdateSubject.nodegroup(change.nodegroup()), answer.update());
-    }
-
-    @Override
-    public Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token) {
-        NodegroupUpdateConfig updateConfig = NodegroupMapper.request(config);
-        var answer = calls.call(
-                "UpdateNodegroupConfig",
-                eks -> eks.updateNodegroupConfig(request -> request.clusterName(cluster)
-                        .nodegroupName(nodegroup)
-                        .updateConfig(updateConfig)
-                        .clientRequestToken(token.value())));
-        return UpdateMapper.update(UpdateSubject.nodegroup(nodegroup), answer.update());
-    }
-
-    @Override
-    public Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token) {
-        var answer = calls.call(
-                "UpdateNodegroupConfig",
-                eks -> eks.updateNodegroupConfig(request -> request.clusterName(cluster)
-                        .nodegroupName(nodegroup)
-                        .scalingConfig(scaling -> scaling.minSize(sizes.min())
-                                .maxSize(sizes.max())
-                                .desiredSize(sizes.desired()))
-                        .clientRequestToken(token.value())));
-        return UpdateMapper.update(UpdateSubject.nodegroup(nodegroup), answer.update());
-    }
-
-    @Override
-    public Update enableExtendedSupport(RequestToken token) {
-        var answer = calls.onCluster(
-                "UpdateClusterConfig",
-                eks -> eks.updateClusterConfig(request -> request.name(cluster)
-                        .upgradePolicy(policy -> policy.supportType("EXTENDED"))
-                        .clientRequestToken(token.value())));
-        return UpdateMapper.update(UpdateSubject.CLUSTER, answer.update());
-    }
-
-    @Override
-    public Update updateAddon(AddonRequest change, RequestToken token) {
-        var answer = calls.call(
-                "UpdateAddon",
-                eks -> eks.updateAddon(request -> request.clusterName(cluster)
-                        .addonName(change.addon())
-                        .addonVersion(change.version().toString())
-                        .resolveConflicts(change.conflicts().name())
-                        .configurationValues(change.configurationValues())
-                        .serviceAccountRoleArn(change.serviceAccountRoleArn())
-                        .clientRequestToken(token.value())));
-        return UpdateMapper.update(UpdateSubject.addon(change.addon()), answer.update());
-    }
-
-    @Override
-    public Addon createAddon(AddonRequest change, RequestToken token) {
-        var answer = calls.call(
-                "CreateAddon",
-                eks -> eks.createAddon(request -> request.clusterName(cluster)
-                        .addonName(change.addon())
-                        .addonVersion(change.version().toString())
-                        .resolveConflicts(change.conflicts().name())
-                        .configurationValues(change.configurationValues())
-                        .serviceAccountRoleArn(change.serviceAccountRoleArn())
-                        .clientRequestToken(token.value())));
-        return AddonMapper.addon(AwsFields.required(answer.addon(), "add-on " + change.addon()));
     }
 }

@@ -1,24 +1,27 @@
 package dev.upshift.aws;
 
-import dev.upshift.aws.client.AwsFailures;
 import dev.upshift.aws.client.AwsFields;
 import dev.upshift.aws.client.Clients;
 import dev.upshift.aws.client.EksCalls;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.access.Permission;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.controller.RoleRights;
 import dev.upshift.model.terraform.Resource;
 import dev.upshift.port.IamPort;
 import dev.upshift.port.PortException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -30,9 +33,10 @@ import software.amazon.awssdk.services.iam.model.ContextEntry;
 import software.amazon.awssdk.services.iam.model.ContextKeyTypeEnum;
 import software.amazon.awssdk.services.iam.model.EvaluationResult;
 import software.amazon.awssdk.services.iam.model.PolicyEvaluationDecisionType;
+import software.amazon.awssdk.services.iam.model.SimulatePrincipalPolicyRequest;
 
 /** Implements {@link IamPort} with the AWS APIs. */
-record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements IamPort {
+record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements IamPort.Caller {
     private static final Pattern SESSION = Pattern.compile("arn:([^:]+):sts::(\\d+):assumed-role/([^/]+)/.+");
 
     /** Many private networks have no route to IAM, and a permission check that cannot be made must not delay a run. */
@@ -41,15 +45,29 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
             .build();
 
     @Override
+    public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
+        List<EvaluationResult> results =
+                simulate(request -> request.policySourceArn(roleArn).actionNames(actions));
+        List<String> denied = new ArrayList<>();
+        List<String> undecided = new ArrayList<>();
+        for (String action : actions) {
+            Decision decision = decisionOf(action, results);
+            if (!(decision instanceof Decision.Allowed)) {
+                (decision instanceof Decision.Denied ? denied : undecided).add(action);
+            }
+        }
+        return new RoleRights(workload, roleArn, List.copyOf(denied), List.copyOf(undecided));
+    }
+
+    @Override
     public String caller() {
         if (target.roleArn() != null) {
             return target.roleArn();
         }
         String arn = AwsFields.required(
-                AwsFailures.call(
-                                "sts:GetCallerIdentity",
-                                () -> clients.sts()
-                                        .getCallerIdentity(request -> request.overrideConfiguration(BRIEFLY)))
+                clients.sts(
+                                "GetCallerIdentity",
+                                sts -> sts.getCallerIdentity(request -> request.overrideConfiguration(BRIEFLY)))
                         .arn(),
                 "the caller's ARN");
         Matcher session = SESSION.matcher(arn);
@@ -61,11 +79,10 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
         String name = session.group(3);
         try {
             return AwsFields.required(
-                            AwsFailures.call(
-                                            "iam:GetRole",
-                                            () -> clients.iam()
-                                                    .getRole(request -> request.roleName(name)
-                                                            .overrideConfiguration(BRIEFLY)))
+                            clients.iam(
+                                            "GetRole",
+                                            iam -> iam.getRole(request ->
+                                                    request.roleName(name).overrideConfiguration(BRIEFLY)))
                                     .role(),
                             "role " + name)
                     .arn();
@@ -81,40 +98,27 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
 
     @Override
     public Optional<Resource> resource(ObjectRef ref) {
-        String cluster = calls.clusterName();
         String name = ref.name();
-        return switch (ref.kind()) {
-            case "Nodegroup" ->
-                calls.find(
-                                "DescribeNodegroup",
-                                eks -> eks.describeNodegroup(
-                                        request -> request.clusterName(cluster).nodegroupName(name)))
-                        .map(answer -> answer.nodegroup())
-                        .flatMap(group -> resource(group.nodegroupArn(), group.tags()));
-            case "Addon" ->
-                calls.find(
-                                "DescribeAddon",
-                                eks -> eks.describeAddon(
-                                        request -> request.clusterName(cluster).addonName(name)))
-                        .map(answer -> answer.addon())
-                        .flatMap(addon -> resource(addon.addonArn(), addon.tags()));
-            case "FargateProfile" ->
-                calls.find(
-                                "DescribeFargateProfile",
-                                eks -> eks.describeFargateProfile(
-                                        request -> request.clusterName(cluster).fargateProfileName(name)))
-                        .map(answer -> answer.fargateProfile())
-                        .flatMap(profile -> resource(profile.fargateProfileArn(), profile.tags()));
-            case "AutoScalingGroup" ->
-                new ScalingGroups(clients)
-                        .describe(name)
-                        .flatMap(group -> resource(
-                                group.autoScalingGroupARN(),
-                                group.tags().stream()
-                                        .collect(Collectors.toMap(
-                                                TagDescription::key, tag -> AwsFields.text(tag.value())))));
-            default -> throw new IllegalArgumentException(ref + " has no ARN.");
-        };
+        if (ref.is(ObjectKind.NODEGROUP)) {
+            return calls.describeNodegroup(name).flatMap(group -> resource(group.nodegroupArn(), group.tags()));
+        }
+        if (ref.is(ObjectKind.ADDON)) {
+            return calls.describeAddon(name).flatMap(addon -> resource(addon.addonArn(), addon.tags()));
+        }
+        if (ref.is(ObjectKind.FARGATE_PROFILE)) {
+            return calls.describeFargateProfile(name)
+                    .flatMap(profile -> resource(profile.fargateProfileArn(), profile.tags()));
+        }
+        if (ref.is(ObjectKind.AUTO_SCALING_GROUP)) {
+            return new AutoScalingAdapter(clients)
+                    .describe(name)
+                    .flatMap(group -> resource(
+                            group.autoScalingGroupARN(),
+                            group.tags().stream()
+                                    .collect(Collectors.toMap(
+                                            TagDescription::key, tag -> AwsFields.text(tag.value())))));
+        }
+        throw new IllegalArgumentException(ref + " has no ARN.");
     }
 
     private static Optional<Resource> resource(@Nullable String arn, Map<String, String> tags) {
@@ -123,15 +127,10 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
 
     @Override
     public boolean setsTags(Nodegroup.Template template) {
-        return AwsFailures.call(
-                        "ec2:DescribeLaunchTemplateVersions",
-                        () -> clients.ec2()
-                                .describeLaunchTemplateVersions(request -> request.launchTemplateId(template.id())
-                                        .versions(Long.toString(template.version()))))
-                .launchTemplateVersions()
-                .stream()
-                .anyMatch(version -> version.launchTemplateData() != null
-                        && !version.launchTemplateData().tagSpecifications().isEmpty());
+        return new Ec2Adapter(clients)
+                .dataOf(template)
+                .filter(data -> !data.tagSpecifications().isEmpty())
+                .isPresent();
     }
 
     /** One call tests many actions, but all of them on the same resources and with the same context. */
@@ -152,28 +151,28 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
         Permission.Iam first = alike.get(0);
         Map<String, String> context = new TreeMap<>(first.context());
         context.put("aws:RequestedRegion", target.region());
-        return AwsFailures.call(
-                "iam:SimulatePrincipalPolicy",
-                () -> clients
-                        .iam()
-                        .simulatePrincipalPolicyPaginator(request -> request.policySourceArn(principal)
-                                .actionNames(
-                                        alike.stream().map(Permission::action).toList())
-                                .resourceArns(first.resource())
-                                .contextEntries(context.entrySet().stream()
-                                        .map(entry -> ContextEntry.builder()
-                                                .contextKeyName(entry.getKey())
-                                                .contextKeyType(ContextKeyTypeEnum.STRING)
-                                                .contextKeyValues(entry.getValue())
-                                                .build())
-                                        .toList())
-                                .overrideConfiguration(BRIEFLY))
-                        .evaluationResults()
-                        .stream()
+        List<ContextEntry> entries = context.entrySet().stream()
+                .map(entry -> ContextEntry.builder()
+                        .contextKeyName(entry.getKey())
+                        .contextKeyType(ContextKeyTypeEnum.STRING)
+                        .contextKeyValues(entry.getValue())
+                        .build())
+                .toList();
+        return simulate(request -> request.policySourceArn(principal)
+                .actionNames(alike.stream().map(Permission::action).toList())
+                .resourceArns(first.resource())
+                .contextEntries(entries)
+                .overrideConfiguration(BRIEFLY));
+    }
+
+    private List<EvaluationResult> simulate(Consumer<SimulatePrincipalPolicyRequest.Builder> request) {
+        return clients.iam(
+                "SimulatePrincipalPolicy",
+                iam -> iam.simulatePrincipalPolicyPaginator(request).evaluationResults().stream()
                         .toList());
     }
 
-    static Decision decisionOf(String action, List<EvaluationResult> results) {
+    private static Decision decisionOf(String action, List<EvaluationResult> results) {
         return results.stream()
                 .filter(result -> action.equalsIgnoreCase(result.evalActionName()))
                 .findFirst()

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.ec2.model.CapacityReservation;
 import software.amazon.awssdk.services.ec2.model.Tag;
@@ -21,31 +22,34 @@ import software.amazon.awssdk.services.ec2.model.TagSpecification;
 record Reservations(Clients clients) {
 
     List<Reservation> ours() {
-        return AwsFailures.call(
-                "ec2:DescribeCapacityReservations",
-                () -> clients.ec2().describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
-                        .filter(found -> Set.of("active", "pending").contains(AwsFields.text(found.stateAsString())))
-                        .filter(found -> tag(found, Reservation.CLUSTER_TAG).equals(clients.clusterName()))
-                        .map(found -> new Reservation(
-                                AwsFields.required(found.capacityReservationId(), "the id of a capacity reservation"),
-                                AwsFields.text(found.instanceType()),
-                                AwsFields.text(found.availabilityZone()),
-                                AwsFields.number(found.totalInstanceCount()),
-                                tag(found, Reservation.PURPOSE_TAG),
-                                requireNonNullElse(found.endDate(), Instant.EPOCH),
-                                "pending".equals(found.stateAsString())))
-                        .toList());
+        return all().filter(found -> Set.of("active", "pending").contains(AwsFields.text(found.stateAsString())))
+                .filter(found -> tag(found, Reservation.CLUSTER_TAG).equals(clients.clusterName()))
+                .map(found -> new Reservation(
+                        AwsFields.required(found.capacityReservationId(), "the id of a capacity reservation"),
+                        AwsFields.text(found.instanceType()),
+                        AwsFields.text(found.availabilityZone()),
+                        AwsFields.number(found.totalInstanceCount()),
+                        tag(found, Reservation.PURPOSE_TAG),
+                        requireNonNullElse(found.endDate(), Instant.EPOCH),
+                        "pending".equals(found.stateAsString())))
+                .toList();
     }
 
     List<String> openOfOthers() {
-        return AwsFailures.call(
-                "ec2:DescribeCapacityReservations",
-                () -> clients.ec2().describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
-                        .filter(found -> "active".equals(found.stateAsString())
-                                && "open".equals(found.instanceMatchCriteriaAsString())
-                                && tag(found, Reservation.CLUSTER_TAG).isEmpty())
-                        .map(found -> AwsFields.text(found.capacityReservationId()))
-                        .toList());
+        return all().filter(found -> "active".equals(found.stateAsString())
+                        && "open".equals(found.instanceMatchCriteriaAsString())
+                        && tag(found, Reservation.CLUSTER_TAG).isEmpty())
+                .map(found -> AwsFields.text(found.capacityReservationId()))
+                .toList();
+    }
+
+    private Stream<CapacityReservation> all() {
+        return clients
+                .ec2(
+                        "DescribeCapacityReservations",
+                        ec2 -> ec2.describeCapacityReservationsPaginator(request -> {}).capacityReservations().stream()
+                                .toList())
+                .stream();
     }
 
     Reservation.Answer create(Reservation.Request wanted, RequestToken token) {
@@ -62,18 +66,17 @@ record Reservations(Clients clients) {
                                 .build())
                 .build();
         try {
-            CapacityReservation made = AwsFailures.call(
-                            "ec2:CreateCapacityReservation",
-                            () -> clients.ec2()
-                                    .createCapacityReservation(request -> request.instanceType(wanted.instanceType())
-                                            .instancePlatform("Linux/UNIX")
-                                            .availabilityZone(wanted.zone())
-                                            .instanceCount(wanted.count())
-                                            .instanceMatchCriteria("open")
-                                            .endDateType("limited")
-                                            .endDate(wanted.endsAt())
-                                            .tagSpecifications(tags)
-                                            .clientToken(token.value())))
+            CapacityReservation made = clients.ec2(
+                            "CreateCapacityReservation",
+                            ec2 -> ec2.createCapacityReservation(request -> request.instanceType(wanted.instanceType())
+                                    .instancePlatform("Linux/UNIX")
+                                    .availabilityZone(wanted.zone())
+                                    .instanceCount(wanted.count())
+                                    .instanceMatchCriteria("open")
+                                    .endDateType("limited")
+                                    .endDate(wanted.endsAt())
+                                    .tagSpecifications(tags)
+                                    .clientToken(token.value())))
                     .capacityReservation();
             if (made != null && "failed".equals(made.stateAsString())) {
                 return new Reservation.Answer(

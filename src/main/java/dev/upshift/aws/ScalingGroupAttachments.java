@@ -1,6 +1,5 @@
 package dev.upshift.aws;
 
-import dev.upshift.aws.client.AwsFailures;
 import dev.upshift.aws.client.AwsFields;
 import dev.upshift.aws.client.Clients;
 import dev.upshift.aws.mapping.NodegroupMapper;
@@ -13,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
@@ -25,39 +24,43 @@ record ScalingGroupAttachments(Clients clients) {
     private static final Set<String> EKS_HOOKS = Set.of("Launch-LC-Hook", "Terminate-LC-Hook");
 
     Optional<ScalingGroupSettings> of(String nodegroup) {
-        ScalingGroups groups = new ScalingGroups(clients);
+        AutoScalingAdapter groups = new AutoScalingAdapter(clients);
         return groups.nodegroup(nodegroup)
-                .flatMap(described -> ScalingGroups.nameOf(described)
+                .flatMap(described -> AutoScalingAdapter.nameOf(described)
                         .flatMap(groups::describe)
                         .map(group -> settings(
                                 nodegroup, group, NodegroupMapper.warmPool(described.warmPoolConfig()) != null)));
     }
 
     void attach(String name, TrafficSource source) {
-        AutoScalingClient client = clients.autoScaling();
-        AwsFailures.call(source.kind().attachAction(), () -> switch (source.kind()) {
+        switch (source.kind()) {
             case CLASSIC_LOAD_BALANCER ->
-                client.attachLoadBalancers(
-                        request -> request.autoScalingGroupName(name).loadBalancerNames(source.id()));
+                clients.autoScaling(
+                        "AttachLoadBalancers",
+                        client -> client.attachLoadBalancers(
+                                request -> request.autoScalingGroupName(name).loadBalancerNames(source.id())));
             case TARGET_GROUP ->
-                client.attachLoadBalancerTargetGroups(
-                        request -> request.autoScalingGroupName(name).targetGroupARNs(source.id()));
+                clients.autoScaling(
+                        "AttachLoadBalancerTargetGroups",
+                        client -> client.attachLoadBalancerTargetGroups(
+                                request -> request.autoScalingGroupName(name).targetGroupARNs(source.id())));
             case OTHER ->
-                client.attachTrafficSources(request -> request.autoScalingGroupName(name)
-                        .trafficSources(TrafficSourceIdentifier.builder()
-                                .identifier(source.id())
-                                .build()));
-        });
+                clients.autoScaling(
+                        "AttachTrafficSources",
+                        client -> client.attachTrafficSources(request -> request.autoScalingGroupName(name)
+                                .trafficSources(TrafficSourceIdentifier.builder()
+                                        .identifier(source.id())
+                                        .build())));
+        }
     }
 
     private ScalingGroupSettings settings(String nodegroup, AutoScalingGroup group, boolean warmPoolIsEks) {
         String name = AwsFields.text(group.autoScalingGroupName());
-        AutoScalingClient client = clients.autoScaling();
         List<String> denied = new ArrayList<>();
         List<ScalingGroupSettings.LifecycleHook> hooks = ifAllowed(
-                "autoscaling:DescribeLifecycleHooks",
+                "DescribeLifecycleHooks",
                 denied,
-                () ->
+                client ->
                         client
                                 .describeLifecycleHooks(request -> request.autoScalingGroupName(name))
                                 .lifecycleHooks()
@@ -66,17 +69,17 @@ record ScalingGroupAttachments(Clients clients) {
                                 .map(ScalingGroupAttachments::hook));
         List<String> others =
                 new ArrayList<>(ifAllowed(
-                        "autoscaling:DescribePolicies",
+                        "DescribePolicies",
                         denied,
-                        () -> client
+                        client -> client
                                 .describePoliciesPaginator(request -> request.autoScalingGroupName(name))
                                 .scalingPolicies()
                                 .stream()
                                 .map(policy -> "scaling policy " + policy.policyName())));
         others.addAll(ifAllowed(
-                "autoscaling:DescribeScheduledActions",
+                "DescribeScheduledActions",
                 denied,
-                () -> client
+                client -> client
                         .describeScheduledActionsPaginator(request -> request.autoScalingGroupName(name))
                         .scheduledUpdateGroupActions()
                         .stream()
@@ -156,15 +159,12 @@ record ScalingGroupAttachments(Clients clients) {
     }
 
     /** These are only listed in the plan, so a failure must not hide the load balancers. */
-    private static <T> List<T> ifAllowed(String action, List<String> denied, Supplier<Stream<T>> read) {
-        try {
-            return AwsFailures.call(action, () -> read.get().toList());
-        } catch (PortException e) {
-            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
-                throw e;
-            }
-            denied.add(action);
-            return List.of();
-        }
+    private <T> List<T> ifAllowed(String operation, List<String> denied, Function<AutoScalingClient, Stream<T>> read) {
+        return PortException.ifReadable(() -> clients.autoScaling(
+                        operation, client -> read.apply(client).toList()))
+                .orElseGet(() -> {
+                    denied.add("autoscaling:" + operation);
+                    return List.of();
+                });
     }
 }

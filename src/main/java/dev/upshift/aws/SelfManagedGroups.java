@@ -28,26 +28,14 @@ record SelfManagedGroups(Clients clients) {
 
     List<Machine> machines() {
         List<Filter> filters = List.of(
-                Filter.builder()
-                        .name("tag-key")
-                        .values(CLUSTER_TAG + clients.clusterName())
-                        .build(),
-                Filter.builder()
-                        .name("instance-state-name")
-                        .values("pending", "running")
-                        .build());
-        List<Instance> instances = AwsFailures.call(
-                "ec2:DescribeInstances",
-                () ->
-                        clients
-                                .ec2()
-                                .describeInstancesPaginator(request -> request.filters(filters))
-                                .reservations()
-                                .stream()
-                                .flatMap(reservation -> reservation.instances().stream())
-                                .filter(instance ->
-                                        tag(instance, "eks:nodegroup-name").isEmpty())
-                                .toList());
+                Ec2Adapter.filter("tag-key", CLUSTER_TAG + clients.clusterName()),
+                Ec2Adapter.filter("instance-state-name", "pending", "running"));
+        List<Instance> instances = clients.ec2(
+                "DescribeInstances",
+                ec2 -> ec2.describeInstancesPaginator(request -> request.filters(filters)).reservations().stream()
+                        .flatMap(reservation -> reservation.instances().stream())
+                        .filter(instance -> tag(instance, "eks:nodegroup-name").isEmpty())
+                        .toList());
         Map<String, Optional<String>> roles = new HashMap<>();
         return instances.stream()
                 .map(instance -> new Machine(
@@ -59,23 +47,15 @@ record SelfManagedGroups(Clients clients) {
                 .toList();
     }
 
+    /** IAM has no endpoint in most closed networks. An unknown role is treated as if it were the shared one. */
     private Optional<String> roleOf(String profileArn) {
         String name = profileArn.substring(profileArn.lastIndexOf('/') + 1);
-        try {
-            return Optional.ofNullable(AwsFailures.call(
-                                    "iam:GetInstanceProfile",
-                                    () -> clients.iam()
-                                            .getInstanceProfile(request -> request.instanceProfileName(name)))
-                            .instanceProfile())
-                    .flatMap(profile -> profile.roles().stream().findFirst())
-                    .map(role -> role.arn());
-        } catch (PortException e) {
-            // IAM has no endpoint in most closed networks. An unknown role is treated as if it were the shared one.
-            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        return PortException.ifReadable(() -> clients.iam(
+                        "GetInstanceProfile",
+                        iam -> iam.getInstanceProfile(request -> request.instanceProfileName(name))))
+                .map(answer -> answer.instanceProfile())
+                .flatMap(profile -> profile.roles().stream().findFirst())
+                .map(role -> role.arn());
     }
 
     private static Optional<String> tag(Instance instance, String key) {
@@ -150,9 +130,7 @@ record SelfManagedGroups(Clients clients) {
                             .build())
                     .build());
         }
-        AwsFailures.call(
-                "autoscaling:UpdateAutoScalingGroup",
-                () -> clients.autoScaling().updateAutoScalingGroup(request.build()));
+        clients.autoScaling("UpdateAutoScalingGroup", client -> client.updateAutoScalingGroup(request.build()));
     }
 
     private static Optional<LaunchTemplateSpecification> templateOf(AutoScalingGroup group) {
@@ -163,6 +141,6 @@ record SelfManagedGroups(Clients clients) {
     }
 
     private Optional<AutoScalingGroup> describe(String name) {
-        return new ScalingGroups(clients).describe(name);
+        return new AutoScalingAdapter(clients).describe(name);
     }
 }

@@ -1,6 +1,5 @@
 package dev.upshift.aws;
 
-import dev.upshift.aws.client.AwsFailures;
 import dev.upshift.aws.client.AwsFields;
 import dev.upshift.aws.client.Clients;
 import dev.upshift.model.aws.ec2.Subnet.CniRole;
@@ -37,7 +36,7 @@ record Subnets(Clients clients) {
     }
 
     List<dev.upshift.model.aws.ec2.Subnet> discoverable(String subnetId) {
-        Filter tagged = Filter.builder().name("tag-key").values(CNI_ROLE_TAG).build();
+        Filter tagged = Ec2Adapter.filter("tag-key", CNI_ROLE_TAG);
         return Ec2Adapter.filters("vpc-id", vpcOf(subnetId))
                 .flatMap(vpc -> matching(vpc, tagged).stream())
                 .map(this::subnet)
@@ -51,10 +50,9 @@ record Subnets(Clients clients) {
      */
     Map<String, Integer> freePrefixes(Collection<String> ids) {
         Map<String, Set<Long>> taken = new HashMap<>();
-        AwsFailures.call("ec2:DescribeNetworkInterfaces", () -> {
+        clients.ec2("DescribeNetworkInterfaces", ec2 -> {
             Ec2Adapter.filters("subnet-id", ids)
-                    .flatMap(filter -> clients
-                            .ec2()
+                    .flatMap(filter -> ec2
                             .describeNetworkInterfacesPaginator(
                                     request -> request.filters(filter).maxResults(PAGE_SIZE))
                             .networkInterfaces()
@@ -104,9 +102,9 @@ record Subnets(Clients clients) {
     }
 
     private List<Subnet> matching(Filter... filters) {
-        return AwsFailures.call(
-                "ec2:DescribeSubnets",
-                () -> clients.ec2().describeSubnetsPaginator(request -> request.filters(filters)).subnets().stream()
+        return clients.ec2(
+                "DescribeSubnets",
+                ec2 -> ec2.describeSubnetsPaginator(request -> request.filters(filters)).subnets().stream()
                         .toList());
     }
 

@@ -7,37 +7,18 @@ import dev.upshift.model.kube.PodSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * The reference data that Upshift has without calling AWS. Each part is one data file and the record that it is read
  * into.
  */
 public final class Catalog {
-    private static final Catalog BUNDLED = new Catalog(CatalogFiles.bundled());
+    private static final Catalog BUNDLED = new Catalog(new CatalogFiles());
 
-    private final Supplier<SupportCalendar> calendar;
-    private final Supplier<AddonImages> addonImages;
-    private final Supplier<StockSettings> stockSettings;
-    private final Supplier<ApiRemovals> apis;
-    private final Supplier<BreakingChanges> breakingChanges;
-    private final Supplier<Components> components;
-    private final Supplier<ControllerReleases> controllers;
-    private final Supplier<Operators> operators;
-    private final Supplier<KnownWorkloads> knownWorkloads;
-    private final Supplier<WithdrawnImages> withdrawnImages;
+    private final CatalogFiles files;
 
     private Catalog(CatalogFiles files) {
-        calendar = files.part("calendar.yaml", SupportCalendar.class);
-        addonImages = files.part("addon-images.yaml", AddonImages.class);
-        stockSettings = files.part("stock-settings.yaml", StockSettings.class);
-        apis = files.part("api-removals.yaml", ApiRemovals.class);
-        breakingChanges = files.part("breaking-changes.yaml", BreakingChanges.class);
-        components = files.part("components.yaml", Components.class);
-        controllers = files.part("controllers.yaml", ControllerReleases.class);
-        operators = files.part("operators.yaml", Operators.class);
-        knownWorkloads = files.part("known-workloads.yaml", KnownWorkloads.class);
-        withdrawnImages = files.part("withdrawn-images.yaml", WithdrawnImages.class);
+        this.files = files;
     }
 
     public static Catalog bundled() {
@@ -46,50 +27,47 @@ public final class Catalog {
 
     /** The bundled data with the folder's files of the same names laid over it, entry by entry. */
     public static Catalog withOverlay(Path dir) {
-        CatalogFiles files = CatalogFiles.overlaidBy(dir);
-        Catalog catalog = new Catalog(files);
-        files.refuseUnknownFiles();
-        return catalog;
+        return new Catalog(CatalogFiles.overlaidBy(dir));
     }
 
     public SupportCalendar calendar() {
-        return calendar.get();
+        return files.part(SupportCalendar.class);
     }
 
     public AddonImages addonImages() {
-        return addonImages.get();
+        return files.part(AddonImages.class);
     }
 
     public StockSettings stockSettings() {
-        return stockSettings.get();
+        return files.part(StockSettings.class);
     }
 
     public ApiRemovals apis() {
-        return apis.get();
+        return files.part(ApiRemovals.class);
     }
 
     public BreakingChanges breakingChanges() {
-        return breakingChanges.get();
+        return files.part(BreakingChanges.class);
     }
 
     public Components components() {
-        return components.get();
+        return files.part(Components.class);
     }
 
     public ControllerReleases controllers() {
-        return controllers.get();
+        return files.part(ControllerReleases.class);
     }
 
     public Operators operators() {
-        return operators.get();
+        return files.part(Operators.class);
     }
 
     public KnownWorkloads knownWorkloads() {
-        return knownWorkloads.get();
+        return files.part(KnownWorkloads.class);
     }
 
     public WithdrawnImages withdrawnImages() {
-        return withdrawnImages.get();
+        return files.part(WithdrawnImages.class);
     }
 
     /** The {@link Image#shortName()} of the image whose tag is the add-on's release, where one is known. */
@@ -98,7 +76,7 @@ public final class Catalog {
     }
 
     /** Whether some kind of this {@code apiVersion} is removed or deprecated, in Kubernetes or in a component. */
-    public boolean isFading(String apiVersion) {
+    public boolean isDeprecated(String apiVersion) {
         return apis().removals().containsKey(apiVersion)
                 || components().withOldApi(apiVersion).isPresent();
     }

@@ -2,46 +2,53 @@ package dev.upshift.catalog;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
 import dev.upshift.store.YamlFile;
 import dev.upshift.store.YamlValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Reads the catalog's data files, each with the user's file of the same name, if any, merged into it. */
 final class CatalogFiles {
     /** Wider than the names that are read, so that a near miss is refused rather than passed over. */
     private static final String LOOKS_LIKE_YAML = "(?i)[^.].*\\.ya?ml(\\.txt)?";
 
-    private final List<Path> overlays;
-    private final SortedSet<String> namesRead = new TreeSet<>();
+    private static final Map<Class<?>, String> NAMES = Map.ofEntries(
+            Map.entry(SupportCalendar.class, "calendar.yaml"),
+            Map.entry(AddonImages.class, "addon-images.yaml"),
+            Map.entry(StockSettings.class, "stock-settings.yaml"),
+            Map.entry(ApiRemovals.class, "api-removals.yaml"),
+            Map.entry(BreakingChanges.class, "breaking-changes.yaml"),
+            Map.entry(Components.class, "components.yaml"),
+            Map.entry(ControllerReleases.class, "controllers.yaml"),
+            Map.entry(Operators.class, "operators.yaml"),
+            Map.entry(KnownWorkloads.class, "known-workloads.yaml"),
+            Map.entry(WithdrawnImages.class, "withdrawn-images.yaml"));
 
-    private CatalogFiles(List<Path> overlays) {
-        this.overlays = overlays;
-    }
+    private static final YAMLMapper YAML = YAMLMapper.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
 
-    static CatalogFiles bundled() {
-        return new CatalogFiles(List.of());
-    }
+    private final Map<Class<?>, Object> parts = new ConcurrentHashMap<>();
 
+    /** The user's files are read at once, so that their errors are reported by every command. */
     static CatalogFiles overlaidBy(Path dir) {
         try (Stream<Path> files = Files.list(dir)) {
-            return new CatalogFiles(files.filter(file -> nameOf(file).matches(LOOKS_LIKE_YAML))
-                    .sorted()
-                    .toList());
+            CatalogFiles catalog = new CatalogFiles();
+            files.filter(file -> nameOf(file).matches(LOOKS_LIKE_YAML)).sorted().forEach(catalog::overlay);
+            return catalog;
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.BAD_FILE,
@@ -51,51 +58,46 @@ final class CatalogFiles {
         }
     }
 
-    /**
-     * A bundled file is read on first use, to keep startup fast. The user's file is read at once, so that its errors
-     * are reported.
-     */
-    <T> Supplier<T> part(String name, Class<T> type) {
-        namesRead.add(name);
-        Optional<Path> overlay =
-                overlays.stream().filter(file -> nameOf(file).equals(name)).findFirst();
-        if (overlay.isPresent()) {
-            T merged = overlaid(BundledData.read(name), overlay.get(), type);
-            return () -> merged;
-        }
-        Map<String, T> once = new ConcurrentHashMap<>();
-        return () -> once.computeIfAbsent(name, unused -> bind(BundledData.read(name), type));
+    /** A bundled file is read on first use, because most commands need only a few. */
+    <T> T part(Class<T> type) {
+        return type.cast(parts.computeIfAbsent(type, unused -> bind(bundled(type), type)));
     }
 
-    private static <T> T overlaid(ObjectNode data, Path overlay, Class<T> type) {
-        YamlValue theirs = YamlFile.read(overlay, Reason.BAD_FILE);
-        merge(data, Json.MAPPER.createObjectNode().setAll(theirs.map(YamlValue::text, YamlValue::tree)));
+    private void overlay(Path overlay) {
+        Class<?> type = typeOf(overlay);
+        ObjectNode data = bundled(type);
+        YamlValue overrides = YamlFile.read(overlay, Reason.BAD_FILE);
+        merge(data, Json.MAPPER.createObjectNode().setAll(overrides.map(YamlValue::text, YamlValue::tree)));
         try {
-            return bind(data, type);
+            parts.put(type, bind(data, type));
         } catch (JacksonException e) {
-            throw theirs.misfit(e, "Correct the file. The built-in catalog file with the same name shows the format.");
+            throw overrides.misfit(
+                    e, "Correct the file. The built-in catalog file with the same name shows the format.");
         }
     }
 
-    /** A misspelt name would otherwise be ignored in silence. Call it after every file has been read. */
-    void refuseUnknownFiles() {
-        for (Path file : overlays) {
-            if (!namesRead.contains(nameOf(file))) {
-                throw new UpshiftException(
+    /** A misspelt name would otherwise be ignored in silence. */
+    private static Class<?> typeOf(Path file) {
+        return NAMES.keySet().stream()
+                .filter(type -> nameOf(file).equals(NAMES.get(type)))
+                .findFirst()
+                .orElseThrow(() -> new UpshiftException(
                         Reason.BAD_FILE,
                         file + " is not one of the catalog's files, so it would have no effect.",
-                        "Remove it, or name it one of: " + String.join(", ", namesRead) + ".");
-            }
-        }
+                        "Remove it, or name it one of: " + String.join(", ", new TreeSet<>(NAMES.values())) + "."));
+    }
+
+    private static ObjectNode bundled(Class<?> type) {
+        return (ObjectNode) YAML.readTree(Bundled.text("catalog/" + NAMES.get(type)));
     }
 
     /** Mappings merge key by key. A list or a scalar replaces the bundled value. */
-    private static void merge(ObjectNode ours, ObjectNode theirs) {
-        for (Map.Entry<String, JsonNode> entry : theirs.properties()) {
-            if (ours.get(entry.getKey()) instanceof ObjectNode inner && entry.getValue() instanceof ObjectNode update) {
+    private static void merge(ObjectNode data, ObjectNode overrides) {
+        for (Map.Entry<String, JsonNode> entry : overrides.properties()) {
+            if (data.get(entry.getKey()) instanceof ObjectNode inner && entry.getValue() instanceof ObjectNode update) {
                 merge(inner, update);
             } else {
-                ours.set(entry.getKey(), entry.getValue());
+                data.set(entry.getKey(), entry.getValue());
             }
         }
     }

@@ -40,6 +40,7 @@ public record Components(LocalDate asOf, List<String> sources, Map<String, Compo
             @Nullable String caution,
             boolean app,
             @Nullable Packaging helm,
+            @Nullable Numbering chartNumbers,
             @Nullable Sidecar sidecar,
             Map<String, OldApi> oldApis,
             Map<Version, Range> releases) {
@@ -63,6 +64,13 @@ public record Components(LocalDate asOf, List<String> sources, Map<String, Compo
 
         public boolean isTooOld(Version release, KubeVersion cluster) {
             return rangeOf(release).map(Range::max).filter(cluster::isAfter).isPresent();
+        }
+
+        /** The catalog's oldest release, if this one is older still and even that is too old for the cluster. */
+        public Optional<Version> tooOldSuccessor(Version release, KubeVersion cluster) {
+            return releases.keySet().stream()
+                    .min(naturalOrder())
+                    .filter(oldest -> release.isBefore(oldest) && isTooOld(oldest, cluster));
         }
 
         /** The API versions that {@code from} serves and {@code to} does not. */
@@ -107,6 +115,14 @@ public record Components(LocalDate asOf, List<String> sources, Map<String, Compo
             @Nullable String crdChart,
             List<String> imageValues) {}
 
+    /**
+     * How the versions of the project's own chart relate to its releases, where {@link Packaging} does not say.
+     *
+     * @param same the chart has the release's version
+     * @param releases otherwise, the release that a chart version is the first to install. It stands until the next entry, and the last one for the patches of that chart version.
+     */
+    public record Numbering(boolean same, Map<Version, Version> releases) {}
+
     /** A proxy that is injected into pods. It stays at its version until they restart, and may lag by one minor version. */
     public record Sidecar(String image, String podLabel) {}
 
@@ -150,5 +166,18 @@ public record Components(LocalDate asOf, List<String> sources, Map<String, Compo
         return components.values().stream()
                 .filter(component -> component.oldApis().containsKey(apiVersion))
                 .findFirst();
+    }
+
+    /** The id of the component that has this image. */
+    public Optional<String> runningAs(Image image) {
+        String repository = "/" + image.repository();
+        for (Map.Entry<String, Component> entry : components.entrySet()) {
+            for (String name : entry.getValue().images()) {
+                if (repository.endsWith(name) && entry.getValue().runsAs(image)) {
+                    return Optional.of(entry.getKey());
+                }
+            }
+        }
+        return Optional.empty();
     }
 }

@@ -3,7 +3,7 @@ package dev.upshift.catalog;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.upshift.model.Names;
-import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
@@ -32,8 +32,10 @@ public record RuleBook(List<Entry> rules) {
                         text.path("fix").asString()))));
         catalog.breakingChanges()
                 .changes()
-                .forEach((trait, change) -> rules.add(Subject.OTHER_CHANGES.rule(
-                        Names.of(trait), "The object " + change.what() + ". " + change.why(), change.fix())));
+                .forEach((kind, change) -> rules.add(Subject.OTHER_CHANGES.rule(
+                        new RuleId(Names.of(kind)),
+                        "The object " + change.what() + ". " + change.why(),
+                        change.fix())));
         rules.sort(Comparator.comparing((Entry rule) -> Subject.titled(rule.subject()))
                 .thenComparing(Entry::id));
         return new RuleBook(List.copyOf(rules));
@@ -44,8 +46,7 @@ public record RuleBook(List<Entry> rules) {
     }
 
     public Entry require(String id) {
-        return find(id).orElseThrow(() -> new UpshiftException(
-                Reason.BAD_USAGE,
+        return find(id).orElseThrow(() -> UpshiftException.usage(
                 "There is no rule '" + id + "'.",
                 Spelling.nearest(id, rules.stream().map(Entry::id).toList())
                                 .map(near -> "Did you mean " + near + "? ")

@@ -1,5 +1,6 @@
 package dev.upshift.catalog;
 
+import dev.upshift.model.RuleId;
 import java.util.Arrays;
 
 /** The chapters of the rule book, in order. */
@@ -13,6 +14,7 @@ public enum Subject {
     NODE_GROUPS("Node groups"),
     PERMISSIONS("Permissions"),
     GOING_OFFLINE("Going offline"),
+    MAINTENANCE_WINDOWS("Maintenance windows"),
     ROLLBACK("Rollback"),
     DIAGNOSIS("Diagnosis"),
     MOVING_WORKLOADS("Moving workloads"),
@@ -27,8 +29,8 @@ public enum Subject {
         this.title = title;
     }
 
-    public RuleBook.Entry rule(String id, String why, String fix) {
-        return new RuleBook.Entry(id, title, why, fix);
+    public RuleBook.Entry rule(RuleId id, String why, String fix) {
+        return new RuleBook.Entry(id.text(), title, why, fix);
     }
 
     static Subject titled(String title) {

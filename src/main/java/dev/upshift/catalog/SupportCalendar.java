@@ -2,6 +2,7 @@ package dev.upshift.catalog;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.ClusterVersion;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -48,14 +49,15 @@ public record SupportCalendar(
 
     /** A warning, if the target is later than any version that the catalog knows. */
     public Optional<Finding> beyond(KubeVersion target) {
-        return Optional.of(target)
-                .filter(newest()::isBefore)
-                .map(to -> Finding.warning("target-beyond-catalog")
-                        .at(to)
-                        .saying(
-                                "This version of Upshift has data for Kubernetes up to %s, so it cannot check for changes in %s."
-                                        .formatted(newest(), to),
-                                "Read the release notes of " + to + ", or use a newer Upshift or --catalog."));
+        if (!newest().isBefore(target)) {
+            return Optional.empty();
+        }
+        String message =
+                "This version of Upshift has data for Kubernetes up to %s, so it cannot check for changes in %s.";
+        String fix = "Read the release notes of " + target + ", or use a newer Upshift or --catalog.";
+        return Optional.of(Finding.warning(RuleId.TARGET_BEYOND_CATALOG)
+                .at(target)
+                .saying(message.formatted(newest(), target), fix));
     }
 
     public KubeVersion newest() {

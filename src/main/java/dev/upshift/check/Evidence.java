@@ -8,23 +8,25 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.policy.network.SubnetRoom;
 import dev.upshift.policy.scheduling.Drains;
 import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.policy.scheduling.Placement;
 import dev.upshift.policy.scheduling.Restarts;
 import dev.upshift.policy.scheduling.Selectors;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +47,7 @@ public final class Evidence {
     private final Placement placement;
     private final List<NodePool> nodePools;
     private final SortedMap<NodeSet, List<Node>> nodeSets;
-    private final Map<String, List<Pod>> podsByNode = new HashMap<>();
+    private final Map<String, List<Pod>> podsByNode;
     private final Map<ObjectRef, List<Pod>> podsByWorkload;
     private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
     private final Map<ObjectRef, Workload> workloads = new HashMap<>();
@@ -65,7 +67,7 @@ public final class Evidence {
                 catalog,
                 today,
                 baseline,
-                snapshot.surroundingsOrUnknown().controllersOrNone().nodePools());
+                snapshot.detailsOrUnknown().controllersOrNone().nodePools());
     }
 
     /** For a gate, whose snapshot has no surroundings. */
@@ -86,17 +88,12 @@ public final class Evidence {
         placement = new Placement(objects.claims());
         nodeSets = NodeSets.of(objects.nodes(), objects.pods());
         budgetsByNamespace = objects.budgets().stream().collect(groupingBy(DisruptionBudget::namespace));
-        podsByWorkload = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::workload));
+        List<Pod> active = objects.pods().stream().filter(Pod::isActive).toList();
+        podsByNode = active.stream().filter(pod -> pod.node() != null).collect(groupingBy(Pod::node));
+        podsByWorkload = active.stream().collect(groupingBy(Pod::workload));
         terminatingPods = objects.pods().stream().filter(Pod::terminating).toList();
-        podsByNamespace = objects.pods().stream().filter(Pod::isActive).collect(groupingBy(Pod::namespace));
+        podsByNamespace = active.stream().collect(groupingBy(Pod::namespace));
         objects.workloads().forEach(workload -> workloads.put(workload.ref(), workload));
-        for (Pod pod : objects.pods()) {
-            if (pod.node() != null && pod.isActive()) {
-                podsByNode
-                        .computeIfAbsent(pod.node(), unused -> new ArrayList<>())
-                        .add(pod);
-            }
-        }
     }
 
     public Snapshot snapshot() {
@@ -145,12 +142,28 @@ public final class Evidence {
         return terminatingPods;
     }
 
+    public Stream<Pod> heldByFinalizers(Node node) {
+        return terminatingPods.stream()
+                .filter(pod -> pod.spec().has(PodSpec.Mark.HELD_BY_FINALIZER)
+                        && node.name().equals(pod.node()));
+    }
+
     public Inventory inventory() {
         return snapshot.inventory();
     }
 
     public KubeVersion version() {
         return snapshot.cluster().version();
+    }
+
+    public Stream<Node> schedulableNodes() {
+        return snapshot.kubernetes().nodes().stream().filter(node -> node.ready() && !node.cordoned());
+    }
+
+    /** Whether Karpenter or Auto Mode has nodes, and so can launch more for pending pods. */
+    public boolean launchesOnDemand() {
+        return nodeSets.keySet().stream()
+                .anyMatch(set -> set.compute() == Compute.KARPENTER || set.compute() == Compute.AUTO_MODE);
     }
 
     public List<Pod> podsOn(Node node) {
@@ -162,6 +175,10 @@ public final class Evidence {
         return snapshot.eks().nodegroups().stream()
                 .filter(group -> NodeSet.nodegroup(group.name()).equals(set))
                 .findFirst();
+    }
+
+    public SubnetRoom subnetRoomOf(Nodegroup group) {
+        return new SubnetRoom(snapshot, group, nodesOf(NodeSet.nodegroup(group.name())), this::podsOn);
     }
 
     public List<NodePool> nodePools() {
@@ -194,7 +211,7 @@ public final class Evidence {
     public boolean isBehindService(Pod pod) {
         if (servicesByNamespace == null) {
             servicesByNamespace =
-                    snapshot.surroundingsOrUnknown().services().stream().collect(groupingBy(Service::namespace));
+                    snapshot.detailsOrUnknown().services().stream().collect(groupingBy(Service::namespace));
         }
         return servicesByNamespace.getOrDefault(pod.namespace(), List.of()).stream()
                 .anyMatch(service -> service.selects(pod));
@@ -202,25 +219,23 @@ public final class Evidence {
 
     /** The pods that must leave when the set's nodes go: all but DaemonSets' and mirror pods. */
     public Stream<Pod> movingPodsOf(NodeSet set) {
-        return nodesOf(set).stream()
-                .flatMap(node -> podsByNode.getOrDefault(node.name(), List.of()).stream())
-                .filter(pod -> !pod.staysWithNode());
+        return nodesOf(set).stream().flatMap(node -> podsOn(node).stream()).filter(pod -> !pod.staysWithNode());
     }
 
     /** The pods whose eviction is subject to PDBs. A Pending pod is deleted regardless of them. */
-    public Stream<Pod> evictedBy(NodeReplacement roll) {
-        return roll.evicts() ? movingPodsOf(roll.nodes()).filter(pod -> isEvicted(roll, pod)) : Stream.empty();
+    public Stream<Pod> evictedBy(NodeReplacement update) {
+        return update.evicts() ? movingPodsOf(update.nodes()).filter(pod -> isEvicted(update, pod)) : Stream.empty();
     }
 
-    public boolean isEvictedBy(NodeReplacement roll, Pod pod) {
-        return roll.evicts()
+    public boolean isEvictedBy(NodeReplacement update, Pod pod) {
+        return update.evicts()
                 && !pod.staysWithNode()
-                && isEvicted(roll, pod)
-                && nodesOf(roll.nodes()).stream().anyMatch(node -> node.name().equals(pod.node()));
+                && isEvicted(update, pod)
+                && nodesOf(update.nodes()).stream().anyMatch(node -> node.name().equals(pod.node()));
     }
 
-    private boolean isEvicted(NodeReplacement roll, Pod pod) {
-        return pod.phase() != Pod.Phase.PENDING && !(roll.byOurDrain() && isSurged(pod));
+    private boolean isEvicted(NodeReplacement update, Pod pod) {
+        return pod.phase() != Pod.Phase.PENDING && !(update.isOwnDrain() && isSurged(pod));
     }
 
     /** A rollout strategy without surge is changed for the drain, unless a GitOps tool would change it back. */
@@ -229,7 +244,7 @@ public final class Evidence {
                 .filter(workload -> Drains.needsSurge(workload, placement))
                 .filter(workload -> Restarts.podsDownAtOnce(workload) == 0
                         || workload.owner() == Owner.UPSHIFT
-                        || workload.owner() == Owner.HELM)
+                        || workload.owner().installsWithHelm())
                 .isPresent();
     }
 

@@ -10,6 +10,7 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.VersionGoalVisitor;
 import dev.upshift.policy.addon.RunningKubeProxy;
 import dev.upshift.policy.controller.InstalledComponent;
 import java.util.List;
@@ -17,11 +18,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Checks whether a snapshot meets {@link Goal}s. */
-public final class Goals {
-    private Goals() {}
+public final class Goals implements VersionGoalVisitor<Optional<String>> {
+    private final Direction way;
+    private final Evidence evidence;
+    private final Snapshot snapshot;
+
+    private Goals(Direction way, Evidence evidence) {
+        this.way = way;
+        this.evidence = evidence;
+        snapshot = evidence.snapshot();
+    }
 
     /** The goals of a cluster in which every node is at the control plane's version. */
-    public static List<Goal> level(Evidence evidence) {
+    public static List<Goal> atControlPlaneVersion(Evidence evidence) {
         KubeVersion version = evidence.snapshot().cluster().version();
         Stream<NodeSet> groups =
                 evidence.snapshot().eks().nodegroups().stream().map(group -> NodeSet.nodegroup(group.name()));
@@ -34,24 +43,31 @@ public final class Goals {
 
     /** Empty when the goal is met; otherwise a sentence that describes the cluster's actual state. */
     public static Optional<String> shortfall(Goal goal, Evidence evidence) {
-        Direction way = goal instanceof Goal.Back ? Direction.DOWN : Direction.UP;
-        if (goal.bare() instanceof Goal.ControlPlaneAt controlPlane) {
-            return shortfall(controlPlane.version(), way, evidence.snapshot());
-        }
-        if (goal.bare() instanceof Goal.KubeletsAt kubelets) {
-            return laggingNodes(kubelets, way, evidence).or(() -> laggingGroup(kubelets, way, evidence.snapshot()));
-        }
-        if (goal instanceof Goal.ComponentAt component) {
-            return Optional.ofNullable(InstalledComponent.oldestIn(evidence.snapshot(), evidence.catalog())
-                            .get(component.name()))
-                    .filter(found -> found.version() != null && found.version().precedes(component.version()))
-                    .map(found -> "%s runs %s %s, not %s."
-                            .formatted(found.object(), component.name(), found.version(), component.version()));
-        }
-        return shortfall((Goal.AddonAt) goal.bare(), way, evidence.snapshot());
+        return goal.accept(new Goals(Direction.UP, evidence));
     }
 
-    private static Optional<String> shortfall(KubeVersion wanted, Direction way, Snapshot snapshot) {
+    @Override
+    public Optional<String> back(Goal.Back goal) {
+        return goal.to().accept(new Goals(Direction.DOWN, evidence));
+    }
+
+    @Override
+    public Optional<String> condition(Goal.Condition goal) {
+        throw new IllegalArgumentException("A snapshot does not show " + goal + ".");
+    }
+
+    @Override
+    public Optional<String> componentAt(Goal.ComponentAt goal) {
+        return Optional.ofNullable(InstalledComponent.oldestIn(snapshot, evidence.catalog())
+                        .get(goal.name()))
+                .filter(found -> found.version() != null && found.version().precedes(goal.version()))
+                .map(found -> "%s runs %s %s, not %s."
+                        .formatted(found.object(), goal.name(), found.version(), goal.version()));
+    }
+
+    @Override
+    public Optional<String> controlPlaneAt(Goal.ControlPlaneAt goal) {
+        KubeVersion wanted = goal.version();
         KubeVersion reported = snapshot.cluster().version();
         if (way.fallsShort(reported, wanted)) {
             return Optional.of("EKS reports the control plane at %s, not %s.".formatted(reported, wanted));
@@ -61,32 +77,26 @@ public final class Goals {
                 .map(server -> "The API server answers as %s, not %s.".formatted(server, wanted));
     }
 
-    private static Optional<String> laggingNodes(Goal.KubeletsAt goal, Direction way, Evidence evidence) {
+    @Override
+    public Optional<String> kubeletsAt(Goal.KubeletsAt goal) {
         List<String> lagging = evidence.nodesOf(goal.nodes()).stream()
                 .filter(node -> way.fallsShort(node.kubelet(), goal.version()))
                 .map(node -> node.name() + " (" + node.kubelet() + ")")
                 .toList();
-        return lagging.isEmpty()
-                ? Optional.empty()
-                : Optional.of("Kubelets of %s are %s %s: %s."
-                        .formatted(
-                                goal.nodes(),
-                                way == Direction.UP ? "behind" : "ahead of",
-                                goal.version(),
-                                Words.some(lagging)));
-    }
-
-    /** A node group's next node gets the node group's version, regardless of its current nodes. */
-    private static Optional<String> laggingGroup(Goal.KubeletsAt goal, Direction way, Snapshot snapshot) {
-        return snapshot.eks().nodegroups().stream()
-                .filter(group -> NodeSet.nodegroup(group.name()).equals(goal.nodes()))
+        if (!lagging.isEmpty()) {
+            String side = way == Direction.UP ? "behind" : "ahead of";
+            return Optional.of(
+                    "Kubelets of %s are %s %s: %s.".formatted(goal.nodes(), side, goal.version(), Words.some(lagging)));
+        }
+        // A node group's next node gets the node group's version, regardless of its current nodes.
+        return evidence.groupOf(goal.nodes())
                 .filter(group -> !group.amiType().isCustom() && way.fallsShort(group.version(), goal.version()))
                 .map(group ->
-                        "Node group %s is at %s, not %s.".formatted(group.name(), group.version(), goal.version()))
-                .findFirst();
+                        "Node group %s is at %s, not %s.".formatted(group.name(), group.version(), goal.version()));
     }
 
-    private static Optional<String> shortfall(Goal.AddonAt goal, Direction way, Snapshot snapshot) {
+    @Override
+    public Optional<String> addonAt(Goal.AddonAt goal) {
         if (!snapshot.wasRead(Source.Type.ADDONS)) {
             // The add-on could not be read, which is reported separately. It is not known to be missing.
             return Optional.empty();
@@ -111,5 +121,13 @@ public final class Goals {
         return met
                 ? Optional.empty()
                 : Optional.of("Add-on %s is at %s, not %s.".formatted(goal.name(), installed.get(), goal.version()));
+    }
+
+    @Override
+    public Optional<String> imageAt(Goal.ImageAt goal) {
+        return kubeletsAt(goal.bare())
+                .or(() -> snapshot.eks()
+                        .nodegroup(goal.nodegroup())
+                        .flatMap(group -> goal.image().shortfallIn(group, List.of())));
     }
 }

@@ -1,29 +1,45 @@
 package dev.upshift.check;
 
+import dev.upshift.check.Rule.Situation;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
+import java.util.Set;
 
 /**
  * An upcoming replacement of a set of nodes.
  *
- * @param consented an explicit flag accepts the replacement's effect on PDBs and local data
- * @param handedOff the nodes are replaced in a manual step
- * @param byOurDrain Upshift evicts the pods itself, and surges a Deployment's only pod
+ * @param canaryNodes the size of the temporary node group that is yet to be created for it
  */
 public record NodeReplacement(
-        NodeSet nodes,
-        KubeVersion to,
-        boolean consented,
-        boolean handedOff,
-        ProjectedVersions provisions,
-        boolean byOurDrain) {
-    public NodeReplacement(
-            NodeSet nodes, KubeVersion to, boolean consented, boolean handedOff, ProjectedVersions provisions) {
-        this(nodes, to, consented, handedOff, provisions, false);
+        NodeSet nodes, KubeVersion to, ProjectedVersions projected, Set<Situation> situations, int canaryNodes) {
+    public NodeReplacement(NodeSet nodes, KubeVersion to, ProjectedVersions projected, Set<Situation> situations) {
+        this(nodes, to, projected, situations, 0);
     }
+
+    public static NodeReplacement of(NodeSet nodes, KubeVersion to, Situation... situations) {
+        return new NodeReplacement(nodes, to, ProjectedVersions.NONE, Set.of(situations));
+    }
+
+    public boolean isForced() {
+        return situations.contains(Situation.FORCED);
+    }
+
+    public boolean isManual() {
+        return situations.contains(Situation.MANUAL_STEP);
+    }
+
+    public boolean isOwnDrain() {
+        return situations.contains(Situation.OWN_DRAIN);
+    }
+
     /** Fargate pods are replaced by a rollout, which ignores PDBs. All other nodes are drained. */
     public boolean evicts() {
         return nodes.compute() != Compute.FARGATE;
+    }
+
+    /** Auto Mode is Karpenter, run by AWS. */
+    public boolean isByKarpenter() {
+        return nodes.compute() == Compute.KARPENTER || nodes.compute() == Compute.AUTO_MODE;
     }
 }

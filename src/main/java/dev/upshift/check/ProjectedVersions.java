@@ -19,11 +19,11 @@ public record ProjectedVersions(
         Map<String, Version> addons,
         Set<String> plannedAddons,
         Map<String, Version> components) {
-    public static final ProjectedVersions NONE = new ProjectedVersions(Map.of(), Map.of(), Set.of());
+    public static final ProjectedVersions NONE = updating(Set.of());
 
-    public ProjectedVersions(
-            Map<NodeSet, KubeVersion> kubelets, Map<String, Version> addons, Set<String> plannedAddons) {
-        this(kubelets, addons, plannedAddons, Map.of());
+    /** For a step whose earlier steps have all run. */
+    public static ProjectedVersions updating(Set<String> plannedAddons) {
+        return new ProjectedVersions(Map.of(), Map.of(), plannedAddons, Map.of());
     }
 
     /** The version of a kubelet of this set by the time of the step. */

@@ -9,6 +9,7 @@ import dev.upshift.cli.inspect.CapacityCommand;
 import dev.upshift.cli.inspect.CheckCommand;
 import dev.upshift.cli.inspect.DoctorCommand;
 import dev.upshift.cli.inspect.ExplainCommand;
+import dev.upshift.cli.inspect.FixCommand;
 import dev.upshift.cli.inspect.ScanCommand;
 import dev.upshift.cli.inspect.SnapshotCommand;
 import dev.upshift.cli.inspect.StatusCommand;
@@ -19,48 +20,79 @@ import dev.upshift.cli.release.ReleaseCommand;
 import dev.upshift.cli.setup.DemoCommand;
 import dev.upshift.cli.setup.IamPolicyCommand;
 import dev.upshift.cli.setup.SandboxCommand;
+import dev.upshift.cli.support.RootCommand;
+import dev.upshift.report.layout.Wrapper;
+import dev.upshift.store.ToolVersion;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.Help.Column.Overflow;
+import picocli.CommandLine.Help.TextTable;
+import picocli.CommandLine.IHelpSectionRenderer;
+import picocli.CommandLine.Model.UsageMessageSpec;
 
-/** Every command, in the order of the help. */
+/** Every command, in the groups and the order of {@code upshift --help}. */
 final class Commands {
-    private static final List<Class<?>> ALL = List.of(
-            DemoCommand.class,
-            ScanCommand.class,
-            SnapshotCommand.class,
-            CheckCommand.class,
-            PlanCommand.class,
-            ShowCommand.class,
-            RehearseCommand.class,
-            ApplyCommand.class,
-            StatusCommand.class,
-            VerifyCommand.class,
-            DoctorCommand.class,
-            CapacityCommand.class,
-            UnlockCommand.class,
-            TerraformCommand.class,
-            ReleaseCommand.class,
-            FleetCommand.class,
-            SandboxCommand.class,
-            ExplainCommand.class,
-            IamPolicyCommand.class,
-            CompletionCommand.class);
+    private static final int NAME_COLUMN = 14;
+
+    private record Group(String heading, List<Class<?>> commands) {}
+
+    private static final List<Group> GROUPS = List.of(
+            new Group("Try it", List.of(DemoCommand.class, SandboxCommand.class)),
+            new Group(
+                    "Find what would break",
+                    List.of(
+                            ScanCommand.class,
+                            FixCommand.class,
+                            CheckCommand.class,
+                            CapacityCommand.class,
+                            TerraformCommand.class,
+                            ExplainCommand.class)),
+            new Group(
+                    "Change a cluster",
+                    List.of(
+                            PlanCommand.class,
+                            ShowCommand.class,
+                            RehearseCommand.class,
+                            ApplyCommand.class,
+                            VerifyCommand.class)),
+            new Group(
+                    "Inspect and recover",
+                    List.of(StatusCommand.class, DoctorCommand.class, UnlockCommand.class, SnapshotCommand.class)),
+            new Group("Many clusters", List.of(ReleaseCommand.class, FleetCommand.class)),
+            new Group("Set up", List.of(IamPolicyCommand.class, CompletionCommand.class)));
 
     private Commands() {}
 
-    /** Adds only the command that the first argument names, if any, because reading every command's flags is slow. */
-    static void addTo(CommandLine root, List<String> args) {
-
-        List<Class<?>> named = ALL.stream()
-                .filter(command -> !args.isEmpty()
-                        && command.getSimpleName().equalsIgnoreCase(args.get(0).replace("-", "") + "Command"))
-                .filter(command -> command.getAnnotation(Command.class).name().equals(args.get(0)))
-                .toList();
-        (named.isEmpty() ? ALL : named).forEach(root::addSubcommand);
+    static CommandLine under(RootCommand root) {
+        CommandLine commandLine = new CommandLine(root);
+        commandLine.getCommandSpec().version("upshift " + ToolVersion.get());
+        GROUPS.forEach(group -> group.commands().forEach(commandLine::addSubcommand));
+        Converters.register(commandLine, root.terminal().workingDirectory());
+        Map<String, IHelpSectionRenderer> sections = commandLine.getHelpSectionMap();
+        sections.put(
+                UsageMessageSpec.SECTION_KEY_OPTION_LIST_HEADING,
+                help -> listOfCommands(help) + "\nOptions of every command:\n");
+        sections.remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
+        sections.remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST);
+        return commandLine;
     }
 
-    static void addAllTo(CommandLine root) {
-        ALL.forEach(root::addSubcommand);
+    private static String listOfCommands(Help help) {
+        StringBuilder list = new StringBuilder();
+        for (Group group : GROUPS) {
+            TextTable table = TextTable.forColumns(
+                    help.colorScheme(),
+                    new Help.Column(NAME_COLUMN, 2, Overflow.SPAN),
+                    new Help.Column(Wrapper.WIDTH - NAME_COLUMN, 0, Overflow.WRAP));
+            table.indentWrappedLines = 0;
+            group.commands().stream()
+                    .map(type -> type.getAnnotation(Command.class))
+                    .forEach(command -> table.addRowValues(command.name(), command.description()[0]));
+            list.append('\n').append(group.heading()).append(":\n").append(table);
+        }
+        return list.toString();
     }
 }

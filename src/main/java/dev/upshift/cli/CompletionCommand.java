@@ -27,8 +27,7 @@ final class CompletionCommand extends Subcommand {
 
     @Override
     public ExitCode run() {
-        CommandLine all = new CommandLine(root());
-        Commands.addAllTo(all);
+        CommandLine all = Commands.under(root());
         // The script for bash sets zsh up to run it too.
         print(style -> shell == Shell.FISH
                 ? fish(all.getCommandSpec(), "true").collect(Collectors.joining())

@@ -2,6 +2,7 @@ package dev.upshift.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.upshift.cli.setup.DemoCommand;
 import dev.upshift.cli.setup.IamPolicyCommand;
 import dev.upshift.cli.support.Deadline;
 import dev.upshift.cli.support.FailOn;
@@ -13,6 +14,7 @@ import dev.upshift.model.Version;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
 import dev.upshift.sandbox.Scenario;
 import dev.upshift.sandbox.spec.Fault;
@@ -40,6 +42,7 @@ final class Converters {
                 .registerConverter(Label.class, clear(Label::parse))
                 .registerConverter(AmiType.class, AmiType::new)
                 .registerConverter(StepId.class, clear(StepId::new))
+                .registerConverter(StageId.class, clear(StageId::new))
                 .registerConverter(Path.class, clear(text -> path(text, workingDirectory)))
                 .registerConverter(Format.class, oneOf(Format.class))
                 .registerConverter(IamPolicyCommand.Only.class, oneOf(IamPolicyCommand.Only.class))
@@ -47,6 +50,7 @@ final class Converters {
                 .registerConverter(FailOn.class, oneOf(FailOn.class))
                 .registerConverter(Strategy.class, oneOf(Strategy.class))
                 .registerConverter(Scenario.class, oneOf(Scenario.class))
+                .registerConverter(DemoCommand.DemoScenario.class, oneOf(DemoCommand.DemoScenario.class))
                 .registerConverter(Fault.class, oneOf(Fault.class));
     }
 

@@ -17,6 +17,7 @@ import dev.upshift.process.Program;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.store.AtomicFiles;
 import dev.upshift.store.IoFailures;
+import dev.upshift.store.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,14 +32,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Implements {@link HelmPort} with the helm binary on the PATH. Upshift decides when to wait and when to roll back, so
  * it asks Helm to do neither.
  */
-public final class HelmAdapter implements HelmPort, AutoCloseable {
+public final class HelmAdapter implements HelmPort.Writer, AutoCloseable {
     private static final Duration LAST_WAIT = Duration.ofSeconds(30);
     private static final int SERVER_SIDE_MAJOR = 4;
 
@@ -85,7 +85,10 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
         return reproductions.computeIfAbsent(stored, unused -> {
             try (ScratchFolder folder = new ScratchFolder()) {
                 String installed = stored.chart().at("/metadata/version").asString("");
-                return new Reproducer(stored, kubernetes, folder.resolve("release"), this::helm, this::onCluster)
+                return new Reproducer(
+                                new Renderer(stored, List.of(), this::helm, this::onCluster),
+                                kubernetes,
+                                folder.resolve("release"))
                         .run(() -> charts.otherVersion(next, installed));
             } catch (IOException e) {
                 return Reproducer.uncompared(
@@ -160,24 +163,15 @@ public final class HelmAdapter implements HelmPort, AutoCloseable {
         }
         ClusterAccess access = ((HelmTarget.Direct) target).access();
         ClusterAccess.Endpoint endpoint = access.endpoint();
-        ObjectNode config = JsonMapper.shared()
-                .createObjectNode()
-                .put("apiVersion", "v1")
-                .put("kind", "Config")
-                .put("current-context", "eks");
-        config.putArray("clusters")
-                .addObject()
-                .put("name", "eks")
-                .putObject("cluster")
-                .put("server", endpoint.url().toString())
-                .put("certificate-authority-data", endpoint.certificateAuthorityData());
-        config.putArray("contexts")
-                .addObject()
-                .put("name", "eks")
-                .putObject("context")
-                .put("cluster", "eks");
+        String config = """
+                {"apiVersion": "v1", "kind": "Config", "current-context": "eks",
+                 "clusters": [{"name": "eks", "cluster": {"server": %s, "certificate-authority-data": %s}}],
+                 "contexts": [{"name": "eks", "context": {"cluster": "eks"}}]}
+                """.formatted(
+                        Json.MAPPER.writeValueAsString(endpoint.url()),
+                        Json.MAPPER.writeValueAsString(endpoint.certificateAuthorityData()));
         Path file = scratch().resolve("kubeconfig");
-        AtomicFiles.write(file, out -> out.write(config.toString().getBytes(UTF_8)));
+        AtomicFiles.write(file, out -> out.write(config.getBytes(UTF_8)));
         access.discardToken();
         return Map.of("KUBECONFIG", file.toString(), "HELM_KUBETOKEN", access.token());
     }

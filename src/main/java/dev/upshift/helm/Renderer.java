@@ -26,6 +26,10 @@ record Renderer(
     /** A manifest, or why there is none. */
     record Rendering(@Nullable Manifest manifest, String complaint) {}
 
+    Renderer withChart(String... chartArguments) {
+        return new Renderer(stored, List.of(chartArguments), helm, onCluster);
+    }
+
     /**
      * Renders as an upgrade would: with the cluster's own capabilities, the answers to lookups, and the next revision
      * number.

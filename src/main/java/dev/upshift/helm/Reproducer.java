@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.StoredRelease;
-import dev.upshift.process.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,20 +32,14 @@ final class Reproducer {
     private final StoredChart chart;
     private final KubeVersion kubernetes;
     private final Path folder;
-    private final Function<List<String>, Program> helm;
-    private final Function<List<String>, Program> onCluster;
+    private final Renderer chartless;
 
-    Reproducer(
-            StoredRelease stored,
-            KubeVersion kubernetes,
-            Path folder,
-            Function<List<String>, Program> helm,
-            Function<List<String>, Program> onCluster) {
-        this.helm = helm;
-        this.stored = stored;
+    /** @param chartless a renderer for the release, which is given each chart in turn */
+    Reproducer(Renderer chartless, KubeVersion kubernetes, Path folder) {
+        this.chartless = chartless;
         this.kubernetes = kubernetes;
         this.folder = folder;
-        this.onCluster = onCluster;
+        stored = chartless.stored();
         chart = new StoredChart(stored.chart());
     }
 
@@ -62,12 +55,12 @@ final class Reproducer {
         boolean hasSubcharts = chart.hasDependencies() || installed.hasSubcharts();
         Path whole = hasSubcharts ? packaged.get().orElse(null) : null;
         List<Renderer> variants = chart.writeVariantsTo(folder).stream()
-                .map(variant -> renderer(variant.toString()))
+                .map(variant -> chartless.withChart(variant.toString()))
                 .toList();
         // The stored defaults differ from the package's after an upgrade with --reuse-values.
         Renderer renderer = whole == null
-                ? renderer(chart.writeTo(folder.resolve("chart")).toString())
-                : renderer(
+                ? chartless.withChart(chart.writeTo(folder.resolve("chart")).toString())
+                : chartless.withChart(
                         whole.toString(),
                         "--values",
                         chart.writeDefaultsTo(folder.resolve("defaults.json")).toString());
@@ -80,10 +73,6 @@ final class Reproducer {
      */
     static Reproduction uncompared(StoredRelease stored, String why) {
         return new Reproduction(Integers.largeIn(stored.values()), List.of(), why);
-    }
-
-    private Renderer renderer(String... chartArguments) {
-        return new Renderer(stored, List.of(chartArguments), helm, onCluster);
     }
 
     /** One choice of the values to pass as integers, and what it gives. */
@@ -121,7 +110,7 @@ final class Reproducer {
                                 + complaint);
             }
             Manifest rendered = best.rendered();
-            List<String> differences = lasting(best).stream()
+            List<String> differences = stableDifferences(best).stream()
                     .map(field -> installed.describe(field, rendered))
                     .toList();
             if (dryRunFailure != null && !differences.isEmpty()) {
@@ -186,10 +175,10 @@ final class Reproducer {
         }
 
         /** Returns the differences that remain however the chart is rendered. */
-        private List<Manifest.Field> lasting(Attempt attempt) {
+        private List<Manifest.Field> stableDifferences(Attempt attempt) {
             List<Manifest.Field> left = new ArrayList<>(attempt.differences());
             Iterator<Supplier<Renderer.Rendering>> others =
-                    circumstances(attempt.integers()).iterator();
+                    otherRenderings(attempt.integers()).iterator();
             while (!left.isEmpty() && others.hasNext()) {
                 Manifest other = others.next().get().manifest();
                 if (other != null) {
@@ -199,7 +188,7 @@ final class Reproducer {
             return left;
         }
 
-        private List<Supplier<Renderer.Rendering>> circumstances(List<String> integers) {
+        private List<Supplier<Renderer.Rendering>> otherRenderings(List<String> integers) {
             List<String> withApis = Stream.concat(
                             Stream.of("--is-upgrade"),
                             chart.apisTested().stream().map("--api-versions="::concat))

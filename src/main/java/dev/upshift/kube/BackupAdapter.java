@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Stores backups as immutable Secrets, each with one key that can be read with kubectl alone. */
-record BackupAdapter(ApiServer server) implements BackupPort {
+record BackupAdapter(ApiServer server) implements BackupPort.Writer {
     private static final String NAMESPACE = "kube-system";
     private static final String KEY = "content";
     private static final String PACKED_KEY = "content.gz";

@@ -1,22 +1,20 @@
 package dev.upshift.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
 import dev.upshift.kube.client.ApiResource;
 import dev.upshift.kube.client.ApiServer;
-import dev.upshift.kube.client.KubeFailures;
 import dev.upshift.kube.client.KubeFields;
 import dev.upshift.kube.client.ListedKind;
 import dev.upshift.kube.client.Lists;
 import dev.upshift.kube.client.Request;
-import dev.upshift.kube.client.Response;
 import dev.upshift.kube.mapping.SelectorMapper;
 import dev.upshift.kube.mapping.WebhookRules;
 import dev.upshift.manifest.HelmStorage;
 import dev.upshift.manifest.KubeObjectReader;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
@@ -27,10 +25,6 @@ import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.policy.scheduling.Selectors;
 import dev.upshift.port.PortException;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -72,7 +66,7 @@ final class InventoryReader {
     Inventory read(Inventory.Part part) {
         Inventory.Builder found = new Inventory.Builder();
         if (part == Inventory.Part.METRICS) {
-            readMetric(found);
+            deprecatedCalls().forEach(found::addDeprecatedCall);
         }
         for (ListedKind listed : ListedKind.of(part)) {
             try {
@@ -120,26 +114,20 @@ final class InventoryReader {
      * not reported as an unreadable source, because the advice then names the API version as one that may be in use.
      */
     private Optional<List<ApiUse>> writes(String group, String plural) {
-        try {
+        return PortException.ifReadable(() -> {
             for (String apiVersion : versionsOf(group)) {
                 JsonNode resource = resourceIn(apiVersion, plural);
                 if (resource.isObject()) {
-                    ListedKind listed = new ListedKind(
-                            group, plural, KubeFields.text(resource, "kind"), false, "limit=" + Request.PAGE_SIZE);
-                    return Optional.of(new Lists(server, true)
+                    ListedKind listed = ListedKind.metadata(group, plural, KubeFields.text(resource, "kind"));
+                    return Lists.withFieldSets(server)
                             .read(
                                     listed.firstPage(apiVersion),
                                     object -> ComponentObjects.writtenAs(
-                                            object, KubeObjectReader.refOf(object, apiVersion, listed.kind()))));
+                                            object, KubeObjectReader.refOf(object, apiVersion, listed.kind())));
                 }
             }
-            return Optional.of(List.of());
-        } catch (PortException e) {
-            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+            return List.of();
+        });
     }
 
     private List<Inventory> objects(ListedKind listed) {
@@ -147,19 +135,16 @@ final class InventoryReader {
             Inventory.Builder found = new Inventory.Builder();
             Source source = Source.of(Source.Type.OBJECTS);
             new KubeObjectReader(IS_PRERELEASE, found).readServed(object, ref, source);
-            switch (listed.kind()) {
-                case "HorizontalPodAutoscaler" -> found.add(autoscaler(object));
-                case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" ->
-                    object.path("webhooks").forEach(webhook -> {
-                        webhook(webhook, ref).ifPresent(found::add);
-                        webhookTraits(webhook, ref, source).forEach(found::add);
-                    });
-                case "Service" -> {
-                    if (hasHandWrittenEndpoints(object, ref)) {
-                        found.add(new FeatureUsage(FeatureUsage.Kind.ENDPOINTS_API, ref, source, ""));
-                    }
-                }
-                default -> {}
+            if (ref.is(ObjectKind.HORIZONTAL_POD_AUTOSCALER)) {
+                found.add(autoscaler(object));
+            } else if (ref.is(ObjectKind.MUTATING_WEBHOOK_CONFIGURATION)
+                    || ref.is(ObjectKind.VALIDATING_WEBHOOK_CONFIGURATION)) {
+                object.path("webhooks").forEach(webhook -> {
+                    webhook(webhook, ref).ifPresent(found::add);
+                    webhookFeatures(webhook, ref, source).forEach(found::add);
+                });
+            } else if (ref.is(ObjectKind.SERVICE) && hasHandWrittenEndpoints(object, ref)) {
+                found.add(new FeatureUsage(FeatureUsage.Kind.ENDPOINTS_API, ref, source, ""));
             }
             return Optional.of(found.build()).filter(inventory -> !inventory.equals(Inventory.EMPTY));
         });
@@ -253,7 +238,7 @@ final class InventoryReader {
                         .isPresent();
     }
 
-    private List<FeatureUsage> webhookTraits(JsonNode webhook, ObjectRef configuration, Source source) {
+    private List<FeatureUsage> webhookFeatures(JsonNode webhook, ObjectRef configuration, Source source) {
         List<FeatureUsage.Kind> kinds = new ArrayList<>();
         if (webhook.path("rules").valueStream().anyMatch(rule -> names(rule, "resources", "pods/eviction"))) {
             kinds.add(FeatureUsage.Kind.EVICTION_WEBHOOK);
@@ -323,28 +308,23 @@ final class InventoryReader {
                         .contains(ref.path());
     }
 
-    private void readMetric(Inventory.Builder found) {
-        Request request = Request.ofPath("/metrics", "text/plain, */*");
-        Response response = server.send(request);
-        if (!response.isSuccess()) {
-            throw KubeFailures.refused(request, response);
-        }
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(response.open(), UTF_8))) {
-            lines.lines().map(DEPRECATED_CALL::matcher).filter(Matcher::matches).forEach(call -> {
-                Map<String, String> labels = METRIC_LABEL
-                        .matcher(call.group(1))
-                        .results()
-                        .collect(toMap(label -> label.group(1), label -> label.group(2)));
-                String group = labels.getOrDefault("group", "");
-                String resource = labels.getOrDefault("resource", "");
-                found.addDeprecatedCall(new ObjectRef(
-                        (group.isEmpty() ? "" : group + "/") + labels.getOrDefault("version", ""),
-                        resource,
-                        null,
-                        resource));
-            });
-        } catch (IOException | UncheckedIOException e) {
-            throw KubeFailures.garbled(request, e);
-        }
+    private List<ObjectRef> deprecatedCalls() {
+        return server.lines(
+                Request.ofPath("/metrics", "text/plain, */*"),
+                lines -> lines.map(DEPRECATED_CALL::matcher)
+                        .filter(Matcher::matches)
+                        .map(call -> calledResource(call.group(1)))
+                        .toList());
+    }
+
+    private static ObjectRef calledResource(String metricLabels) {
+        Map<String, String> labels = METRIC_LABEL
+                .matcher(metricLabels)
+                .results()
+                .collect(toMap(label -> label.group(1), label -> label.group(2)));
+        String group = labels.getOrDefault("group", "");
+        String resource = labels.getOrDefault("resource", "");
+        return new ObjectRef(
+                (group.isEmpty() ? "" : group + "/") + labels.getOrDefault("version", ""), resource, null, resource);
     }
 }

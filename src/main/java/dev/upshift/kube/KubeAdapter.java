@@ -3,42 +3,65 @@ package dev.upshift.kube;
 import dev.upshift.kube.client.ApiResource;
 import dev.upshift.kube.client.ApiServer;
 import dev.upshift.kube.client.KubeFields;
+import dev.upshift.kube.client.ListedKind;
 import dev.upshift.kube.client.Lists;
 import dev.upshift.kube.client.Request;
+import dev.upshift.kube.mapping.GitOpsSources;
+import dev.upshift.kube.mapping.KarpenterObjects;
 import dev.upshift.kube.mapping.NodeMapper;
 import dev.upshift.kube.mapping.ObjectMapping;
+import dev.upshift.kube.mapping.Owners;
 import dev.upshift.kube.mapping.PodMapper;
 import dev.upshift.kube.mapping.WorkloadMapper;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.Installation;
+import dev.upshift.model.controller.LogLine;
+import dev.upshift.model.controller.MetricUse;
+import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.PortException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The cluster's objects, read from a real API server. */
-final class KubeAdapter implements KubePort {
+class KubeAdapter implements KubePort {
     static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
-    private final ApiServer server;
+    static final String RELEASE_NAME = "meta.helm.sh/release-name";
+
+    static final String RELEASE_NAMESPACE = "meta.helm.sh/release-namespace";
+
+    private static final Pattern ROLE_ARN = Pattern.compile("arn:[\\w-]+:iam::\\d+:role/[\\w+=,.@/-]*[\\w+=.@-]");
+
+    final ApiServer server;
     private final Lists lists;
 
     KubeAdapter(ApiServer server) {
@@ -83,7 +106,7 @@ final class KubeAdapter implements KubePort {
     }
 
     @Override
-    public List<DisruptionBudget> budgets() {
+    public List<DisruptionBudget> pdbs() {
         return lists.readAll(ApiResource.POD_DISRUPTION_BUDGETS, null, ObjectMapping::budget);
     }
 
@@ -107,8 +130,8 @@ final class KubeAdapter implements KubePort {
     @Override
     public List<LoadBalancer> loadBalancers() {
         List<LoadBalancer> services = lists.read(ApiResource.SERVICES, null, ObjectMapping::serviceBalancer);
-        List<LoadBalancer> ingresses =
-                lists.readAll(ApiResource.INGRESSES, null, ingress -> ObjectMapping.balancer("Ingress", ingress));
+        List<LoadBalancer> ingresses = lists.readAll(
+                ApiResource.INGRESSES, null, ingress -> ObjectMapping.balancer(ObjectKind.INGRESS, ingress));
         return Stream.concat(services.stream(), ingresses.stream()).toList();
     }
 
@@ -128,53 +151,181 @@ final class KubeAdapter implements KubePort {
     }
 
     @Override
-    public void restart(ObjectRef ref, String mark, Instant at) {
-        Workload workload = workload(ref).orElseThrow(() -> missing(ref));
-        if (workload.rollout().paused()) {
-            throw new PortException(
-                    PortException.Kind.REFUSED,
-                    ref + " is paused, so a restart would replace none of its pods.",
-                    "Resume it with 'kubectl rollout resume -n " + ref.namespace() + " deployment/" + ref.name()
-                            + "'.");
-        }
-        ObjectNode patch = KubeFields.object();
-        patch.withObject("/spec/template/metadata/annotations")
-                .put(RESTARTED_AT, at.truncatedTo(ChronoUnit.SECONDS).toString())
-                .put(Workload.RESTART_MARK, mark);
-        server.call(Request.patch(ApiResource.of(workload.kind()), ref.namespace(), ref.name(), patch));
-    }
-
-    @Override
-    public void cordon(List<String> nodes, String mark) {
-        new ClusterMutations(server).setCordons(nodes, mark);
-    }
-
-    @Override
-    public void uncordon(List<String> nodes) {
-        new ClusterMutations(server).setCordons(nodes, null);
-    }
-
-    @Override
-    public void deletePods(List<ObjectRef> pods) {
-        new ClusterMutations(server).deletePods(pods);
-    }
-
-    @Override
-    public void scale(ObjectRef workload, int replicas) {
-        new ClusterMutations(server).scale(workload, replicas);
-    }
-
-    @Override
     public Optional<Boolean> failsClosed(ObjectRef configuration, String webhook) {
-        return new ClusterMutations(server).failsClosed(configuration, webhook);
+        return server.find(resourceOf(configuration), null, configuration.name())
+                .map(found -> KubeFields.where(found.path("webhooks"), "name", webhook))
+                .filter(JsonNode::isObject)
+                .map(found -> !KubeFields.text(found, "failurePolicy").equals("Ignore"));
     }
 
     @Override
-    public void setFailsClosed(ObjectRef configuration, String webhook, boolean closed) {
-        new ClusterMutations(server).setFailsClosed(configuration, webhook, closed);
+    public List<CronJob> cronJobs() {
+        return lists.readAll(ApiResource.CRON_JOBS, null, WorkloadMapper::cronJob);
     }
 
-    private static PortException missing(ObjectRef ref) {
+    @Override
+    public List<Service> services() {
+        // With instance targets, the load balancer registers nodes, so moving a pod does not change its targets.
+        Map<String, List<String>> targetGroups = list(
+                        ListedKind.whole("elbv2.k8s.aws", "targetgroupbindings", "TargetGroupBinding"),
+                        (binding, ref) -> Optional.of(binding.path("spec"))
+                                .filter(spec ->
+                                        KubeFields.text(spec, "targetType").equals("ip")
+                                                && spec.hasNonNull("targetGroupARN"))
+                                .map(spec -> Map.entry(
+                                        ref.namespace() + "/" + KubeFields.text(spec.path("serviceRef"), "name"),
+                                        KubeFields.text(spec, "targetGroupARN"))))
+                .stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+        return lists.read(
+                ApiResource.SERVICES,
+                null,
+                service -> Optional.of(KubeFields.strings(service.at("/spec/selector")))
+                        .filter(selector -> !selector.isEmpty()
+                                && !KubeFields.text(service.path("spec"), "type")
+                                        .equals("ExternalName"))
+                        .map(selector -> new Service(
+                                KubeFields.namespace(service),
+                                KubeFields.name(service),
+                                selector,
+                                targetGroups.getOrDefault(
+                                        KubeFields.namespace(service) + "/" + KubeFields.name(service), List.of()))));
+    }
+
+    @Override
+    public Map<String, String> readyEndpoints(ObjectRef service) {
+        Map<String, String> addresses = new TreeMap<>();
+        Request slices = Request.firstPage(ApiResource.ENDPOINT_SLICES, service.namespace())
+                .labelled("kubernetes.io/service-name=" + service.name());
+        lists.read(slices, slice -> Optional.of(slice.path("endpoints"))).stream()
+                .flatMap(JsonNode::valueStream)
+                .filter(endpoint -> endpoint.at("/conditions/ready").asBoolean(true))
+                .forEach(endpoint -> addresses.putIfAbsent(
+                        KubeFields.text(endpoint.path("targetRef"), "name"),
+                        endpoint.at("/addresses/0").asString("")));
+        return addresses;
+    }
+
+    @Override
+    public List<EniConfig> eniConfigs() {
+        return list(
+                ListedKind.whole("crd.k8s.amazonaws.com", "eniconfigs", "ENIConfig"),
+                (config, ref) ->
+                        Optional.of(new EniConfig(ref.name(), KubeFields.text(config.path("spec"), "subnet"))));
+    }
+
+    @Override
+    public boolean hasFargateLogging() {
+        return server.find(ApiResource.CONFIG_MAPS, "aws-observability", "aws-logging")
+                .isPresent();
+    }
+
+    @Override
+    public List<String> mappedRoles() {
+        return server.find(ApiResource.CONFIG_MAPS, "kube-system", "aws-auth").stream()
+                .flatMap(map -> ROLE_ARN.matcher(KubeFields.text(map.path("data"), "mapRoles"))
+                        .results())
+                .map(match -> match.group())
+                .toList();
+    }
+
+    @Override
+    public List<LogLine> errorsOf(ObjectRef pod, Instant since) {
+        return new LogReader(server).errorsOf(pod, since);
+    }
+
+    @Override
+    public Optional<Installation> installation(ObjectRef workload) {
+        return server.find(ApiResource.of(workload), workload.namespace(), workload.name())
+                .map(found -> {
+                    String account =
+                            found.at("/spec/template/spec/serviceAccountName").asString("default");
+                    // Uses a list request, because outside kube-system the read permissions grant only list.
+                    List<String> roles = lists.read(
+                            ApiResource.SERVICE_ACCOUNTS,
+                            workload.namespace(),
+                            object -> Optional.ofNullable(KubeFields.optionalText(
+                                            object.at("/metadata/annotations"), "eks.amazonaws.com/role-arn"))
+                                    .filter(role -> KubeFields.name(object).equals(account)));
+                    ObjectRef source = GitOpsSources.of(found);
+                    return new Installation(
+                            workload,
+                            releaseOf(found),
+                            account,
+                            roles.isEmpty() ? null : roles.get(0),
+                            source,
+                            source == null
+                                    ? null
+                                    : new DeliveryReader(server).read(source).orElse(null));
+                });
+    }
+
+    private static @Nullable ObjectRef releaseOf(JsonNode object) {
+        JsonNode annotations = object.at("/metadata/annotations");
+        return annotations.has(RELEASE_NAME) && annotations.has(RELEASE_NAMESPACE)
+                ? ReleaseHistory.refOf(
+                        KubeFields.text(annotations, RELEASE_NAMESPACE), KubeFields.text(annotations, RELEASE_NAME))
+                : null;
+    }
+
+    @Override
+    public List<Crd> crds() {
+        return list(ListedKind.CRDS, (object, ref) -> {
+            JsonNode annotations = object.at("/metadata/annotations");
+            Optional<Version> version = Version.tryParse(
+                            KubeFields.text(annotations, "gateway.networking.k8s.io/bundle-version"))
+                    .or(() -> Version.tryParse(KubeFields.text(annotations, Crd.CHART_MARK)));
+            boolean labelled = KubeFields.text(object.at("/metadata/labels"), "app.kubernetes.io/managed-by")
+                    .equals("Helm");
+            return Optional.of(new Crd(
+                    ref.name(),
+                    Owners.of(object),
+                    labelled ? releaseOf(object) : null,
+                    KubeFields.each(object.at("/status/storedVersions"), JsonNode::asString),
+                    KubeFields.text(object.at("/spec/conversion"), "strategy").equals("Webhook"),
+                    version.orElse(null)));
+        });
+    }
+
+    @Override
+    public List<MetricUse> metricUses() {
+        return list(
+                ListedKind.whole("monitoring.coreos.com", "prometheusrules", "PrometheusRule"),
+                KarpenterObjects::metricUse);
+    }
+
+    @Override
+    public List<JsonNode> export(List<String> crdGroups) {
+        List<JsonNode> objects = new ArrayList<>(list(
+                ListedKind.CRDS,
+                (object, ref) -> Optional.of(object)
+                        .filter(crd -> crdGroups.contains(KubeFields.text(crd.path("spec"), "group")))
+                        .map(crd -> applicable(crd, ref))));
+        Stream.of(KarpenterObjects.CLASSES, KarpenterObjects.POOLS)
+                .filter(listed -> crdGroups.contains(listed.group()))
+                .forEach(listed -> objects.addAll(list(listed, (object, ref) -> Optional.of(applicable(object, ref)))));
+        return objects;
+    }
+
+    private static JsonNode applicable(JsonNode object, ObjectRef ref) {
+        ObjectNode copy =
+                KubeFields.object().put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
+        copy.set("metadata", ((ObjectNode) object.path("metadata")).retain("name", "labels", "annotations"));
+        return copy.set("spec", object.path("spec"));
+    }
+
+    private <T> List<T> list(ListedKind listed, BiFunction<JsonNode, ObjectRef, Optional<T>> mapper) {
+        return new InventoryReader(server).list(listed, mapper);
+    }
+
+    static ApiResource resourceOf(ObjectRef configuration) {
+        return configuration.kind().startsWith("Mutating")
+                ? ApiResource.MUTATING_WEBHOOK_CONFIGURATIONS
+                : ApiResource.VALIDATING_WEBHOOK_CONFIGURATIONS;
+    }
+
+    static PortException missing(ObjectRef ref) {
         return new PortException(
                 PortException.Kind.NOT_FOUND,
                 ref + " does not exist.",

@@ -8,11 +8,12 @@ import dev.upshift.kube.client.KubeconfigRoute;
 import dev.upshift.kube.client.Proxies;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.ClusterAccess;
-import dev.upshift.port.ControllerPort;
+import dev.upshift.port.HelmStoragePort;
+import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
+import dev.upshift.port.PrometheusPort;
 import dev.upshift.port.RbacPort;
-import dev.upshift.port.WorkloadPort;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -64,27 +65,31 @@ public final class KubeSession implements AutoCloseable {
         return Optional.ofNullable(context);
     }
 
-    public ControllerPort controllers() {
-        return new ControllerAdapter(server);
+    public KubePort.Writer kube() {
+        return new KubeWriter(server);
     }
 
-    public KubePort kube() {
-        return new KubeAdapter(server);
+    public KarpenterPort.Writer karpenter() {
+        return new KarpenterAdapter(server);
     }
 
-    public WorkloadPort workloads() {
-        return new WorkloadAdapter(server);
+    public HelmStoragePort.Writer helmStorage() {
+        return new HelmStorageAdapter(server);
+    }
+
+    public PrometheusPort prometheus() {
+        return new PrometheusProxy(server);
     }
 
     public RbacPort rbac() {
         return new AccessReviews(server);
     }
 
-    public LeasePort lease() {
+    public LeasePort.Writer lease() {
         return new LeaseAdapter(server);
     }
 
-    public BackupPort backups() {
+    public BackupPort.Writer backups() {
         return new BackupAdapter(server);
     }
 

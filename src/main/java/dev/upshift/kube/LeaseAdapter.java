@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Stores the cluster lock in a Kubernetes Lease. The Lease's resource version is used as the revision. */
-record LeaseAdapter(ApiServer server) implements LeasePort {
+record LeaseAdapter(ApiServer server) implements LeasePort.Writer {
     private static final String NAMESPACE = "kube-system";
     private static final String NAME = "upshift";
     private static final String NOTE = "upshift.dev/note";

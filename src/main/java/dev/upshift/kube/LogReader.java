@@ -1,20 +1,12 @@
 package dev.upshift.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.upshift.kube.client.ApiResource;
 import dev.upshift.kube.client.ApiServer;
-import dev.upshift.kube.client.KubeFailures;
 import dev.upshift.kube.client.KubeFields;
 import dev.upshift.kube.client.Request;
-import dev.upshift.kube.client.Response;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.kube.LogLine;
+import dev.upshift.model.controller.LogLine;
 import dev.upshift.store.Json;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
@@ -43,19 +35,11 @@ record LogReader(ApiServer server) {
                         MOST_BYTES,
                         Request.encode(container),
                         Request.encode(since.truncatedTo(ChronoUnit.SECONDS).toString()));
-        Request request = Request.ofPod(Request.Verb.GET, pod, "log", query, null);
-        Response response = server.send(request);
-        if (!response.isSuccess()) {
-            throw KubeFailures.refused(request, response);
-        }
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(response.open(), UTF_8))) {
-            return lines.lines()
-                    .flatMap(line -> errorIn(line).stream())
-                    .filter(error -> !error.at().isBefore(since))
-                    .toList();
-        } catch (IOException | UncheckedIOException e) {
-            throw KubeFailures.garbled(request, e);
-        }
+        return server.lines(
+                Request.ofPod(Request.Verb.GET, pod, "log", query, null),
+                lines -> lines.flatMap(line -> errorIn(line).stream())
+                        .filter(error -> !error.at().isBefore(since))
+                        .toList());
     }
 
     private static Optional<LogLine> errorIn(String line) {

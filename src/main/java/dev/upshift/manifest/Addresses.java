@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -33,18 +32,6 @@ final class Addresses {
 
     private static final List<String> IN_PODS = List.of("spec.hostAliases.ip", "spec.dnsConfig.nameservers");
 
-    static final Detector DETECTOR = new Detector(
-            Set.of(
-                    "ipBlock",
-                    "clusterIP",
-                    "clusterIPs",
-                    "externalIPs",
-                    "loadBalancerSourceRanges",
-                    "hostAliases",
-                    "dnsConfig"),
-            Set.of("Endpoints", "EndpointSlice"),
-            Addresses::inspect);
-
     private static final Pattern IPV4 = Pattern.compile("\\d{1,4}(\\.\\d{1,4}){3}");
     private static final Pattern IPV6 = Pattern.compile("[0-9A-Fa-f]*:[0-9A-Fa-f:.]*");
     private static final Pattern CIDR = Pattern.compile("([^/]+)(?:/(\\d{1,3}))?");
@@ -52,7 +39,7 @@ final class Addresses {
 
     private Addresses() {}
 
-    private static void inspect(InspectedObject subject) {
+    static void inspect(InspectedObject subject) {
         if (subject.isBuiltIn()) {
             BY_KIND.getOrDefault(subject.ref().kind(), List.of())
                     .forEach(path -> walk(subject, subject.tree(), List.of(path.split("\\.", -1))));

@@ -4,12 +4,14 @@ import java.util.List;
 
 /** The type of a file, as its name indicates. */
 enum FileType {
-    YAML(".yaml", ".yml"),
+    /** Any file that is not read. Templates of documentation are named, or they would pass for {@link #PARTIAL}. */
+    OTHER(".md.gotmpl", ".md.tmpl", ".md.tpl", ".md.j2"),
+    YAML(".yaml", ".yml", "/Kustomization"),
+    TERRAFORM(".tf", ".tofu", ".tf.json", ".tofu.json"),
     JSON(".json"),
     /** A chart's helpers, and other tools' templates: most hold no object at all. */
-    PARTIAL(".tpl", ".gotmpl", ".tmpl", ".j2"),
-    ARCHIVE(".tgz", ".tar.gz", ".yaml.gz", ".yml.gz", ".json.gz"),
-    OTHER;
+    PARTIAL(".tpl", ".gotmpl", ".tmpl", ".j2", ".tftpl"),
+    ARCHIVE(".tgz", ".tar.gz", ".yaml.gz", ".yml.gz", ".json.gz");
 
     private final List<String> endings;
 
@@ -26,5 +28,11 @@ enum FileType {
             }
         }
         return OTHER;
+    }
+
+    /** Whether text from a file of this type has to be rendered first. Terraform's notation counts only in template files. */
+    boolean isTemplate(String text) {
+        return this != JSON
+                && (Template.hasActions(text) || (this == PARTIAL && (text.contains("${") || text.contains("%{"))));
     }
 }

@@ -3,10 +3,14 @@ package dev.upshift.manifest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.upshift.manifest.tree.Limits;
+import dev.upshift.manifest.tree.Mapping;
+import dev.upshift.manifest.tree.Trees;
+import dev.upshift.manifest.tree.Unreadable;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
@@ -30,7 +34,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Reads Helm's release Secrets and ConfigMaps. There is one for each revision of a release. */
 public final class HelmStorage {
-    static final String PAYLOAD = "release";
+    private static final String PAYLOAD = "release";
 
     private static final String SECRET_TYPE = "helm.sh/release.v1";
     private static final Pattern NAME = Pattern.compile("sh\\.helm\\.release\\.v1\\.(.+)\\.v(\\d{1,9})");
@@ -53,9 +57,9 @@ public final class HelmStorage {
     /** Empty unless the object is Helm's. */
     public static Optional<Revision> revisionIn(JsonNode object, ObjectRef ref, Source source) {
         JsonNode labels = object.at("/metadata/labels");
-        boolean secret = ref.kind().equals("Secret");
+        boolean secret = ref.is(ObjectKind.SECRET);
         boolean helms = (secret && Trees.text(object, "type").equals(SECRET_TYPE))
-                || ((secret || ref.kind().equals("ConfigMap"))
+                || ((secret || ref.is(ObjectKind.CONFIG_MAP))
                         && Trees.text(labels, "owner").equals("helm")
                         && labels.has("status"));
         if (!helms) {
@@ -72,7 +76,7 @@ public final class HelmStorage {
                 Trees.text(labels, "status"),
                 Trees.text(data, PAYLOAD),
                 secret && !plain ? 2 : 1,
-                source.at(Mapping.lineOf(data, PAYLOAD).orElse(source.line()))));
+                Mapping.placeOf(data, PAYLOAD, source)));
     }
 
     /** For each release, the revision that {@code helm upgrade} would compare with: the last deployed, or else the last. */
@@ -98,7 +102,7 @@ public final class HelmStorage {
      * source.
      */
     public static void read(
-            Revision revision, Predicate<String> isFading, Set<String> clusterScoped, Inventory.Builder found) {
+            Revision revision, Predicate<String> isDeprecated, Set<String> clusterScoped, Inventory.Builder found) {
         Source source = revision.source().as(Source.Type.HELM, revision.toString());
         try {
             JsonNode release = decode(revision);
@@ -111,40 +115,17 @@ public final class HelmStorage {
                     Trees.text(chart, "name"),
                     Trees.text(chart, "version"),
                     Trees.text(chart, "appVersion")));
-            Stored stored = new Stored(new KubeObjectReader(isFading, found), namespace, clusterScoped, found);
-            stored.read(Trees.text(release, "manifest"), source);
-            release.path("hooks")
-                    .forEach(hook ->
-                            stored.read(Trees.text(hook, "manifest"), source.as(Source.Type.HELM_HOOK, source.name())));
-        } catch (Unreadable e) {
-            found.add(
-                    new UnreadableSource(source, "Helm release " + revision + " cannot be read. " + e.reason(), null));
-        }
-    }
-
-    private record Stored(
-            KubeObjectReader reader, String namespace, Set<String> clusterScoped, Inventory.Builder found) {
-        void read(String manifest, Source source) {
-            for (Document document : Document.split(manifest.getBytes(UTF_8))) {
-                try {
-                    Trees.parse(document.text(), document.firstLine()).stream()
-                            .flatMap(tree -> ManifestObject.in(tree).stream())
-                            .forEach(object -> read(object, source));
-                } catch (Unreadable e) {
-                    found.add(new UnreadableSource(
-                            source,
-                            "A document of Helm release " + source.name() + " cannot be read. " + e.reason(),
-                            null));
-                }
+            KubeObjectReader reader = new KubeObjectReader(isDeprecated, found);
+            reader.readStored(Trees.text(release, "manifest"), source, namespace, clusterScoped);
+            for (JsonNode hook : release.path("hooks")) {
+                reader.readStored(
+                        Trees.text(hook, "manifest"),
+                        source.as(Source.Type.HELM_HOOK, source.name()),
+                        namespace,
+                        clusterScoped);
             }
-        }
-
-        private void read(ManifestObject object, Source source) {
-            ObjectRef ref = object.ref();
-            boolean placed = ref.namespace() != null || clusterScoped.contains(ref.kind());
-            ObjectRef installed = placed ? ref : new ObjectRef(ref.apiVersion(), ref.kind(), namespace, ref.name());
-            reader.note(installed, requireNonNull(ref.apiVersion()), source);
-            reader.readTraits(object.tree(), installed, source);
+        } catch (Unreadable e) {
+            found.add(UnreadableSource.of(source, "Helm release " + revision + " cannot be read. " + e.reason()));
         }
     }
 
@@ -161,12 +142,12 @@ public final class HelmStorage {
         return Trees.parse(new String(unpack(revision), UTF_8), 1).stream()
                 .filter(release -> release.has("manifest") || release.has("chart"))
                 .findFirst()
-                .orElseThrow(() -> new Unreadable("Its payload is not a release of Helm 3 or 4.", null));
+                .orElseThrow(() -> new Unreadable("Its payload is not a release of Helm 3 or 4."));
     }
 
     private static byte[] unpack(Revision revision) {
         if (revision.payload().isBlank()) {
-            throw new Unreadable("Its payload is empty.", null);
+            throw new Unreadable("Its payload is empty.");
         }
         try {
             byte[] bytes = revision.payload().getBytes(UTF_8);
@@ -180,7 +161,7 @@ public final class HelmStorage {
                             "Its decompressed payload")
                     : bytes;
         } catch (IllegalArgumentException | IOException e) {
-            throw new Unreadable("Its payload is damaged.", null);
+            throw new Unreadable("Its payload is damaged.");
         }
     }
 }

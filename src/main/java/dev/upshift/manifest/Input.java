@@ -1,5 +1,8 @@
 package dev.upshift.manifest;
 
+import dev.upshift.manifest.tree.Limits;
+import dev.upshift.manifest.tree.Unreadable;
+import dev.upshift.model.Words;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -11,24 +14,27 @@ import java.nio.file.Path;
  * Something to scan.
  *
  * @param name starts as the user typed it
- * @param named the user named it, and so expects it to be a manifest
- * @param rendered the content is what helm or kustomize made of the folder with this name
  */
-public record Input(String name, boolean named, boolean rendered, Content content) {
+public record Input(String name, Origin origin, Content content) {
+    public enum Origin {
+        /** The user named it, and so expects it to be a manifest. */
+        NAMED,
+        FOUND_IN_FOLDER,
+        /** The content is what helm or kustomize made of the folder with this name. */
+        RENDERED
+    }
 
     public interface Content {
         byte[] bytes() throws IOException;
     }
 
     public static Input of(String name, InputStream stream) {
-        return new Input(name, true, false, () -> Limits.readAtMost(stream, Limits.FILE_BYTES, "It"));
+        return new Input(name, Origin.NAMED, () -> Limits.readAtMost(stream, Limits.FILE_BYTES, "It"));
     }
 
-    static Input ofFile(String name, Path file, long size, boolean named) {
-        return new Input(name, named, false, () -> {
-            if (size > Limits.FILE_BYTES) {
-                throw Limits.tooLarge("It", Limits.FILE_BYTES);
-            }
+    static Input ofFile(String name, Path file, long size, Origin origin) {
+        return new Input(name, origin, () -> {
+            Limits.require(size, Limits.FILE_BYTES, "It");
             try (InputStream in = new FileInputStream(file.toFile())) {
                 // A pipe has no size, and a device may never reach end of file.
                 return size > 0 ? in.readAllBytes() : Limits.readAtMost(in, Limits.FILE_BYTES, "It");
@@ -38,9 +44,16 @@ public record Input(String name, boolean named, boolean rendered, Content conten
         });
     }
 
+    /** A chart or kustomization that is reported as unreadable, with the renderer's own words. */
+    public static Input unrendered(String name, String reason) {
+        return new Input(name, Origin.RENDERED, () -> {
+            throw new Unreadable("It cannot be rendered: " + Words.sentence(reason));
+        });
+    }
+
     /** Creates an input that is reported as unreadable, with this cause. */
     public static Input failing(String name, IOException cause) {
-        return new Input(name, true, false, () -> {
+        return new Input(name, Origin.NAMED, () -> {
             throw cause;
         });
     }

@@ -2,6 +2,9 @@ package dev.upshift.manifest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.upshift.manifest.tree.Mapping;
+import dev.upshift.manifest.tree.Trees;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.FeatureUsage;
@@ -17,7 +20,11 @@ record InspectedObject(JsonNode tree, ObjectRef ref, Source source, Consumer<Fea
         return ref.kind().equals(kind) && group().equals(group);
     }
 
-    String group() {
+    boolean isCore(ObjectKind kind) {
+        return is("", kind.toString());
+    }
+
+    private String group() {
         String apiVersion = requireNonNullElse(ref.apiVersion(), "");
         return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
     }
@@ -30,6 +37,11 @@ record InspectedObject(JsonNode tree, ObjectRef ref, Source source, Consumer<Fea
 
     JsonNode at(String pointer) {
         return tree.at(pointer);
+    }
+
+    /** Empty unless a scalar is at the pointer. */
+    String text(String pointer) {
+        return Trees.textOf(at(pointer));
     }
 
     /** The pod, or the template of the pods that it makes: whatever has the {@code metadata} and the {@code spec}. */
@@ -45,8 +57,7 @@ record InspectedObject(JsonNode tree, ObjectRef ref, Source source, Consumer<Fea
     /** The key determines the finding's line. A stored manifest has no file, so there the source's own line is kept. */
     void has(FeatureUsage.Kind kind, JsonNode parent, String key, String detail) {
         boolean inPlace = source.type() == Source.Type.FILE || source.type() == Source.Type.TEMPLATE;
-        found.accept(new FeatureUsage(
-                kind, ref, inPlace ? source.at(Mapping.lineOf(parent, key).orElse(source.line())) : source, detail));
+        found.accept(new FeatureUsage(kind, ref, inPlace ? Mapping.placeOf(parent, key, source) : source, detail));
     }
 
     void has(FeatureUsage.Kind kind) {

@@ -2,6 +2,8 @@ package dev.upshift.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upshift.manifest.tree.Mapping;
+import dev.upshift.manifest.tree.Trees;
 import dev.upshift.model.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +17,13 @@ import tools.jackson.databind.JsonNode;
  */
 record ManifestObject(
         JsonNode tree, ObjectRef ref, @Nullable Integer line) {
+
+    /** The objects in a document of YAML or JSON. */
+    static List<ManifestObject> parse(String text, int firstLine) {
+        return Trees.parse(text, firstLine).stream()
+                .flatMap(tree -> in(tree).stream())
+                .toList();
+    }
 
     /** The tree's own object, or those of its lists. */
     static List<ManifestObject> in(JsonNode tree) {

@@ -1,5 +1,6 @@
 package dev.upshift.manifest;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
@@ -12,15 +13,26 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Finds the files under the paths that the user gave. Links are followed, and nothing is visited twice. */
 public final class Walk {
+    /** Git's own files, and the modules that Terraform and Terragrunt download, with all their examples. */
+    private static final Set<String> NOT_THE_USERS = Set.of(".git", ".terraform", ".terragrunt-cache");
+
+    /** Languages in which people write manifests, so that a reader should hear of these first. */
+    private static final Set<String> MAY_HOLD_OBJECTS =
+            Set.of(".jsonnet", ".libsonnet", ".cue", ".hcl", ".k", ".pkl", ".dhall", ".nix", ".ts", ".py");
+
     private final Renderer renderer;
+    private final Map<String, Integer> skipped = new TreeMap<>();
     private final Set<Object> visited = new HashSet<>();
     private final List<Input> inputs = new ArrayList<>();
 
@@ -47,28 +59,48 @@ public final class Walk {
         if (!Files.exists(path)) {
             throw new UpshiftException(Reason.BAD_FILE, typed + " does not exist.", "Check the path.");
         }
-        visit(typed, path, true);
+        visit(typed, path, Input.Origin.NAMED);
     }
 
     public List<Input> inputs() {
         return inputs;
     }
 
-    private void visit(String name, Path path, boolean named) {
+    /** How many files of each kind were passed over, with the kinds that matter most first. */
+    public Map<String, Integer> skipped() {
+        Map<String, Integer> ordered = new LinkedHashMap<>();
+        skipped.entrySet().stream()
+                .sorted(comparing((Map.Entry<String, Integer> kind) -> !MAY_HOLD_OBJECTS.contains(kind.getKey()))
+                        .thenComparing(kind -> -kind.getValue()))
+                .forEach(kind -> ordered.put(kind.getKey(), kind.getValue()));
+        return ordered;
+    }
+
+    private static String kindOf(Path file) {
+        String name = file.getFileName().toString();
+        int dot = name.lastIndexOf('.');
+        return dot > 0 ? name.substring(dot).toLowerCase(Locale.ROOT) : "without an extension";
+    }
+
+    private void visit(String name, Path path, Input.Origin origin) {
+        boolean named = origin == Input.Origin.NAMED;
         FileType type = FileType.of(name);
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
             boolean wanted =
                     named || attributes.isDirectory() || (attributes.isRegularFile() && type != FileType.OTHER);
-            if (!wanted
-                    || !isNew(path, attributes)
+            if (!wanted) {
+                skipped.merge(kindOf(path), 1, Integer::sum);
+                return;
+            }
+            if (!isNew(path, attributes)
                     || ((attributes.isDirectory() || type == FileType.ARCHIVE) && isRendered(name, path))) {
                 return;
             }
             if (attributes.isDirectory()) {
                 descend(name, path);
             } else {
-                inputs.add(Input.ofFile(name, path, attributes.size(), named));
+                inputs.add(Input.ofFile(name, path, attributes.size(), origin));
             }
         } catch (IOException e) {
             // A broken link is reported only if its name looks like a manifest's.
@@ -93,14 +125,18 @@ public final class Walk {
     private void descend(String name, Path folder) throws IOException {
         List<Path> children;
         try (Stream<Path> listing = Files.list(folder)) {
-            children = listing.filter(child -> !child.endsWith(".git")).sorted().toList();
+            children = listing.filter(
+                            child -> !NOT_THE_USERS.contains(child.getFileName().toString()))
+                    .sorted()
+                    .toList();
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }
         String prefix = name.endsWith("/") ? name : name + "/";
         Map<Boolean, List<Path>> byLink = children.stream().collect(partitioningBy(Files::isSymbolicLink));
         for (boolean links : new boolean[] {false, true}) {
-            requireNonNull(byLink.get(links)).forEach(child -> visit(prefix + child.getFileName(), child, false));
+            requireNonNull(byLink.get(links))
+                    .forEach(child -> visit(prefix + child.getFileName(), child, Input.Origin.FOUND_IN_FOLDER));
         }
     }
 }

@@ -5,9 +5,9 @@ import java.util.Optional;
 
 /** The three add-ons that EKS installs into every new cluster, self-managed until someone adopts them. */
 public enum DefaultAddon {
-    VPC_CNI(ObjectRef.of("DaemonSet", "kube-system", "aws-node"), "aws-node"),
-    COREDNS(ObjectRef.of("Deployment", "kube-system", "coredns"), "coredns"),
-    KUBE_PROXY(ObjectRef.of("DaemonSet", "kube-system", "kube-proxy"), "kube-proxy");
+    VPC_CNI(ObjectKind.DAEMON_SET.named("kube-system", "aws-node"), "aws-node"),
+    COREDNS(ObjectKind.DEPLOYMENT.named("kube-system", "coredns"), "coredns"),
+    KUBE_PROXY(ObjectKind.DAEMON_SET.named("kube-system", "kube-proxy"), "kube-proxy");
 
     private final ObjectRef workload;
     private final String container;

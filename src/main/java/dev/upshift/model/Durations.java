@@ -16,6 +16,9 @@ public final class Durations {
     private Durations() {}
 
     public static Duration parse(String text) {
+        if (text.strip().equals("0")) {
+            return Duration.ZERO;
+        }
         Matcher form = FORM.matcher(text.strip());
         if (text.isBlank() || !form.matches()) {
             throw new IllegalArgumentException("'" + text + "' is not a duration such as 200ms, 60s, 15m or 1h30m");

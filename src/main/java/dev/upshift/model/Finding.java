@@ -3,6 +3,7 @@ package dev.upshift.model;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param clusters in a fleet, the clusters that have this finding
  */
 public record Finding(
-        String rule,
+        RuleId rule,
         Severity severity,
         String summary,
         String fix,
@@ -32,19 +33,19 @@ public record Finding(
 
     public record Ignored(String reason, LocalDate expires) {}
 
-    public static Builder blocker(String rule) {
+    public static Builder blocker(RuleId rule) {
         return of(rule, Severity.BLOCKER);
     }
 
-    public static Builder warning(String rule) {
+    public static Builder warning(RuleId rule) {
         return of(rule, Severity.WARNING);
     }
 
-    public static Builder info(String rule) {
+    public static Builder info(RuleId rule) {
         return of(rule, Severity.INFO);
     }
 
-    public static Builder of(String rule, Severity severity) {
+    public static Builder of(RuleId rule, Severity severity) {
         return new Builder(rule, severity);
     }
 
@@ -59,116 +60,57 @@ public record Finding(
 
     /** A blocker becomes a warning; anything milder stays as it is. */
     public Finding softened() {
-        return with(severity == Severity.BLOCKER ? Severity.WARNING : severity, ignored, inBaseline);
+        return severity == Severity.BLOCKER ? edited(copy -> copy.severity = Severity.WARNING) : this;
     }
 
     public Finding withFix(String other) {
-        return new Finding(
-                rule,
-                severity,
-                summary,
-                other,
-                fingerprint,
-                hop,
-                object,
-                source,
-                removedIn,
-                replacement,
-                mayPass,
-                ignored,
-                inBaseline,
-                clusters);
+        return new Builder(this).saying(summary, other);
     }
 
     /** A copy that is marked as a condition that may clear by itself. */
     public Finding passing() {
-        return new Finding(
-                rule,
-                severity,
-                summary,
-                fix,
-                fingerprint,
-                hop,
-                object,
-                source,
-                removedIn,
-                replacement,
-                true,
-                ignored,
-                inBaseline,
-                clusters);
+        return edited(Builder::mayPass);
     }
 
     public Finding asNote() {
-        return with(Severity.INFO, ignored, inBaseline);
+        return edited(copy -> copy.severity = Severity.INFO);
     }
 
     /** A copy for another occurrence in the same file, with its own fingerprint. */
     public Finding repeated(int occurrence) {
-        return placed(fingerprint + "-" + occurrence, source, clusters);
+        return edited(copy -> copy.fingerprint = fingerprint + "-" + occurrence);
     }
 
     public Finding known() {
-        return with(severity, ignored, true);
+        return edited(copy -> copy.inBaseline = true);
     }
 
     public Finding ignoredBecause(Ignored why) {
-        return with(severity, why, inBaseline);
+        return edited(copy -> copy.ignored = why);
     }
 
     public Finding inClusters(List<String> names) {
-        return placed(fingerprint, source, List.copyOf(names));
+        return edited(copy -> copy.clusters = List.copyOf(names));
     }
 
     Finding inFile(String file) {
-        return placed(
-                fingerprint,
+        return edited(copy -> copy.from(
                 source == null
                         ? Source.inFile(file, null)
-                        : new Source(source.type(), source.name(), file, source.line()),
-                clusters);
+                        : new Source(source.type(), source.name(), file, source.line())));
     }
 
-    private Finding placed(String identity, @Nullable Source place, List<String> names) {
-        return new Finding(
-                rule,
-                severity,
-                summary,
-                fix,
-                identity,
-                hop,
-                object,
-                place,
-                removedIn,
-                replacement,
-                mayPass,
-                ignored,
-                inBaseline,
-                names);
-    }
-
-    private Finding with(Severity level, @Nullable Ignored why, boolean known) {
-        return new Finding(
-                rule,
-                level,
-                summary,
-                fix,
-                fingerprint,
-                hop,
-                object,
-                source,
-                removedIn,
-                replacement,
-                mayPass,
-                why,
-                known,
-                clusters);
+    private Finding edited(Consumer<Builder> edit) {
+        Builder copy = new Builder(this);
+        edit.accept(copy);
+        return copy.saying(summary, fix);
     }
 
     /** Collects the optional parts; {@link #saying} finishes the finding. */
     public static final class Builder {
-        private final String rule;
-        private final Severity severity;
+        private final RuleId rule;
+        private Severity severity;
+        private @Nullable String fingerprint;
         private @Nullable KubeVersion hop;
         private @Nullable ObjectRef object;
         private @Nullable Source source;
@@ -176,10 +118,27 @@ public record Finding(
         private @Nullable String replacement;
         private String detail = "";
         private boolean mayPass;
+        private @Nullable Ignored ignored;
+        private boolean inBaseline;
+        private List<String> clusters = List.of();
 
-        private Builder(String rule, Severity severity) {
+        private Builder(RuleId rule, Severity severity) {
             this.rule = rule;
             this.severity = severity;
+        }
+
+        private Builder(Finding original) {
+            this(original.rule, original.severity);
+            fingerprint = original.fingerprint;
+            hop = original.hop;
+            object = original.object;
+            source = original.source;
+            removedIn = original.removedIn;
+            replacement = original.replacement;
+            mayPass = original.mayPass;
+            ignored = original.ignored;
+            inBaseline = original.inBaseline;
+            clusters = original.clusters;
         }
 
         public Builder at(@Nullable KubeVersion version) {
@@ -216,23 +175,25 @@ public record Finding(
         }
 
         public Finding saying(String summary, String fix) {
-            String fingerprint =
-                    Digests.sha256(rule + "\n" + object + "\n" + detail).substring(0, 16);
+
             return new Finding(
                     rule,
                     severity,
                     summary,
                     fix,
-                    fingerprint,
+                    fingerprint != null
+                            ? fingerprint
+                            : Digests.sha256(rule + "\n" + object + "\n" + detail)
+                                    .substring(0, 16),
                     hop,
                     object,
                     source,
                     removedIn,
                     replacement,
                     mayPass,
-                    null,
-                    false,
-                    List.of());
+                    ignored,
+                    inBaseline,
+                    clusters);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.upshift.model;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,15 @@ public record Findings(
         List<UnreadableSource> unread,
         @Nullable Scanned scanned) {
 
-    /** The number of files and objects that {@code scan} read. */
-    public record Scanned(int files, int objects) {}
+    /**
+     * The number of files and objects that {@code scan} read.
+     *
+     * @param skipped how many files of each kind, such as {@code .jsonnet}, it did not read
+     */
+    public record Scanned(
+            int files,
+            int objects,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Integer> skipped) {}
 
     public Findings(List<Finding> findings, List<UnreadableSource> unread) {
         this(findings, unread, null);
@@ -21,6 +29,14 @@ public record Findings(
 
     public List<Finding> blockers() {
         return findings.stream().filter(Finding::blocks).toList();
+    }
+
+    /** Refuses to go on if any of the findings is a blocker. */
+    public static void requireNoBlockers(List<Finding> findings, String message, String fix) {
+        List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
+        if (!blockers.isEmpty()) {
+            throw new UpshiftException(new Problem(Reason.BLOCKED, message, fix, blockers));
+        }
     }
 
     /** Marks the findings that an earlier report has, unless they have become more severe since. */

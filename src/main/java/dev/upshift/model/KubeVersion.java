@@ -46,9 +46,9 @@ public record KubeVersion(int major, int minor) implements Comparable<KubeVersio
     }
 
     /** Each version after this one, up to and including the target. */
-    public List<KubeVersion> hopsTo(KubeVersion target) {
+    public List<KubeVersion> upgradesTo(KubeVersion target) {
         return IntStream.rangeClosed(minor + 1, target.minor)
-                .mapToObj(hop -> new KubeVersion(major, hop))
+                .mapToObj(later -> new KubeVersion(major, later))
                 .toList();
     }
 

@@ -23,7 +23,8 @@ public record LeftBehind(List<Change> changes, String command) {
     /** For a report that is made of findings. */
     public List<Finding> asFindings() {
         return changes.stream()
-                .map(change -> Finding.of("temporary-change", change.outage() ? Severity.BLOCKER : Severity.WARNING)
+                .map(change -> Finding.of(
+                                RuleId.TEMPORARY_CHANGE, change.outage() ? Severity.BLOCKER : Severity.WARNING)
                         .keyedBy(change.description())
                         .saying(
                                 (change.outage() ? "Still down because of Upshift: " : "Still changed by Upshift: ")

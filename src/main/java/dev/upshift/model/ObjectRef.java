@@ -33,6 +33,10 @@ public record ObjectRef(
         return (name.hashCode() * 0x9E3779B1 + Objects.hashCode(namespace)) * 31 + kind.hashCode();
     }
 
+    public boolean is(ObjectKind other) {
+        return kind.equals(other.toString());
+    }
+
     /** {@code namespace/name}, or the name alone. */
     public String path() {
         return namespace == null ? name : namespace + "/" + name;

@@ -24,4 +24,13 @@ public enum Owner {
     public String title() {
         return title;
     }
+
+    /** As the owner that an object's metadata shows: it belongs to a Helm release that changes only when someone runs a command. */
+    public boolean installsWithHelm() {
+        return this == HELM || this == TERRAFORM;
+    }
+
+    public boolean isGitOps() {
+        return this == ARGO_CD || this == FLUX;
+    }
 }

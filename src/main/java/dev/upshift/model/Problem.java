@@ -16,14 +16,26 @@ public record Problem(
         String message,
         String fix,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Finding> findings,
-        @Nullable LeftBehind leftBehind) {
+        @Nullable LeftBehind leftBehind,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Way> ways) {
+
+    /** A way out of the problem, as lines to paste into a shell or the settings. */
+    public record Way(String label, List<String> lines) {}
+
+    public Problem(Reason reason, String message, String fix, List<Finding> findings, @Nullable LeftBehind leftBehind) {
+        this(reason, message, fix, findings, leftBehind, List.of());
+    }
+
+    public Problem offering(List<Way> others) {
+        return new Problem(reason, message, fix, findings, leftBehind, others);
+    }
 
     public Problem(Reason reason, String message, String fix, List<Finding> findings) {
         this(reason, message, fix, findings, null);
     }
 
     public Problem leaving(@Nullable LeftBehind changes) {
-        return new Problem(reason, message, fix, findings, changes);
+        return new Problem(reason, message, fix, findings, changes, ways);
     }
 
     public Problem(Reason reason, String message, String fix) {

@@ -58,6 +58,18 @@ public record Source(
         FILE,
         /** A literal line of a chart's template that was not rendered. */
         TEMPLATE,
+        /** A line of a template that only some clusters get, where the scan cannot tell whether the target is one. */
+        TEMPLATE_FALLBACK,
+        /** An object inside something that deploys it, such as a chart's {@code extraObjects}. The name says where. */
+        EMBEDDED,
+        /** An object inside something that may or may not deploy it, such as a ConfigMap. The name says where. */
+        QUOTED,
+        /** A resource of Terraform whose type decides the API version. The name is the type. */
+        RESOURCE_TYPE,
+        /** A field that names another object or its API version. The name is the field's. */
+        REFERENCE,
+        /** What a patch or a replacement selects. The name is the field's. */
+        PATCH_TARGET,
         /** The output of helm or kustomize for a folder. */
         RENDERED,
         /** The manifest that a Helm release has stored. */

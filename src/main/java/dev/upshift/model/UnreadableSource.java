@@ -8,4 +8,9 @@ import org.jspecify.annotations.Nullable;
  * @param permission the IAM action or Kubernetes RBAC permission that was missing, where that was the cause
  */
 public record UnreadableSource(
-        Source source, String reason, @Nullable String permission) {}
+        Source source, String reason, @Nullable String permission) {
+    /** For a cause other than a missing permission. */
+    public static UnreadableSource of(Source source, String reason) {
+        return new UnreadableSource(source, reason, null);
+    }
+}

@@ -23,6 +23,11 @@ public class UpshiftException extends RuntimeException {
         this(new Problem(reason, message, fix), cause);
     }
 
+    /** The flags or arguments are wrong. */
+    public static UpshiftException usage(String message, String fix) {
+        return new UpshiftException(Reason.BAD_USAGE, message, fix);
+    }
+
     public Problem problem() {
         return problem;
     }

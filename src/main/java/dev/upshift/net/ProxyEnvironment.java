@@ -48,9 +48,8 @@ public record ProxyEnvironment(Map<String, String> variables) {
     }
 
     private Optional<ProxyServer> server(String name) {
-        return Optional.of(variable(name))
-                .filter(url -> !url.isEmpty())
-                .map(url -> ProxyServer.parse(url, name, Reason.BAD_USAGE));
+        String url = variable(name);
+        return url.isEmpty() ? Optional.empty() : Optional.of(ProxyServer.parse(url, name, Reason.BAD_USAGE));
     }
 
     private String variable(String name) {

@@ -16,14 +16,7 @@ public final class AddonSchemas {
 
     /** Empty if it cannot be read. The version then has no verdict, and a plan that installs it warns of that. */
     public static Optional<AddonSchema> read(EksPort eks, String addon, Version version) {
-        try {
-            return Optional.of(eks.addonSchema(addon, version));
-        } catch (PortException e) {
-            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        return PortException.ifReadable(() -> eks.addonSchema(addon, version));
     }
 
     /** The installed version's schema is read only if some other rejects the values. */

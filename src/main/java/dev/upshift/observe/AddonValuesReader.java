@@ -6,7 +6,7 @@ import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonValuesCheck;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.snapshot.Snapshot;
-import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.AddonUpdatePath;
 import dev.upshift.policy.addon.AddonValues;
 import dev.upshift.port.EksPort;
 import dev.upshift.store.Json;
@@ -36,13 +36,13 @@ record AddonValuesReader(EksPort eks, Reads reads, Catalog catalog, Map<String, 
                         install.addon().addonName(),
                         AddonValues.of(catalog.customSettings(install)).toString()));
         answer.addons().forEach(addon -> values.put(addon.name(), Objects.toString(addon.configurationValues(), "")));
-        List<Supplier<AddonValuesCheck>> checks = AddonRoute.allOf(answer.eks(), installs, offerings).stream()
+        List<Supplier<AddonValuesCheck>> checks = AddonUpdatePath.allOf(answer.eks(), installs, offerings).stream()
                 .map(route -> reads.later(() -> check(route, values.get(route.addon()))))
                 .toList();
         return checks.stream().map(Supplier::get).toList();
     }
 
-    private AddonValuesCheck check(AddonRoute route, @Nullable String text) {
+    private AddonValuesCheck check(AddonUpdatePath route, @Nullable String text) {
         Optional<ObjectNode> values = Json.objectIn(text);
         if (values.isEmpty() || values.get().isEmpty()) {
             return new AddonValuesCheck(route.addon(), values.isEmpty(), List.of());

@@ -7,6 +7,7 @@ import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
+import dev.upshift.model.release.NodegroupAmi;
 import dev.upshift.policy.RollbackWindow;
 import dev.upshift.port.EksPort;
 import java.time.Instant;
@@ -27,6 +28,7 @@ public record ClusterSummary(
         Cluster cluster,
         @Nullable KubeVersion oldestGroup,
         boolean groupsAtZero,
+        List<NodegroupAmi> amis,
         @Nullable Instant rollbackDeadline,
         List<UnreadableSource> unread) {
     public static ClusterSummary at(EksPort eks, Instant now) {
@@ -46,7 +48,15 @@ public record ClusterSummary(
             boolean atZero = !groups.isEmpty()
                     && groups.stream().allMatch(group -> group.scaling().desired() == 0);
             Optional<Instant> deadline = RollbackWindow.deadline(updates.get()).filter(now::isBefore);
-            return new ClusterSummary(cluster, oldest.orElse(null), atZero, deadline.orElse(null), reads.unread());
+            return new ClusterSummary(
+                    cluster,
+                    oldest.orElse(null),
+                    atZero,
+                    groups.stream()
+                            .map(group -> NodegroupAmi.of(group, now, null))
+                            .toList(),
+                    deadline.orElse(null),
+                    reads.unread());
         }
     }
 }

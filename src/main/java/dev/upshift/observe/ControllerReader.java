@@ -20,13 +20,13 @@ import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.RoleRights;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.policy.controller.InstalledComponent;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.port.PortException;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,11 +40,10 @@ import java.util.stream.Stream;
  * Reads how the known components are installed, and for the controllers among them everything that affects their
  * upgrade.
  */
-record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
+record ControllerReader(ReadPorts ports, Reads reads, Catalog catalog) {
     private static final String GATEWAY_API = "gateway.networking.k8s.io";
 
     ControllerState read(Snapshot snapshot) {
-        ControllerPort port = ports.controllers();
         Collection<InstalledComponent> running = InstalledComponent.oldestIn(snapshot, catalog).values().stream()
                 .filter(InstalledComponent::isWorkload)
                 .toList();
@@ -59,24 +58,18 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
                 Source.Type.CRDS,
                 () -> controllers.isEmpty()
                         ? List.of()
-                        : port.crds().stream()
+                        : ports.kube().crds().stream()
                                 .filter(crd -> groups.contains(crd.group()))
                                 .toList());
-        Supplier<List<NodePool>> pools = reads.start(Source.Type.NODE_POOLS, karpenter ? port::nodePools : List::of);
+        Supplier<List<NodePool>> pools =
+                reads.start(Source.Type.NODE_POOLS, karpenter ? ports.karpenter()::nodePools : List::of);
         Supplier<List<NodeClass>> classes =
-                reads.start(Source.Type.NODE_POOLS, karpenter ? port::nodeClasses : List::of);
+                reads.start(Source.Type.NODE_POOLS, karpenter ? ports.karpenter()::nodeClasses : List::of);
         Supplier<List<MetricUse>> metrics =
-                reads.start(Source.Type.METRIC_USES, karpenter ? port::metricUses : List::of);
+                reads.start(Source.Type.METRIC_USES, karpenter ? ports.kube()::metricUses : List::of);
         Supplier<List<String>> reservations =
-                reads.start(Source.Type.OPEN_RESERVATIONS, karpenter ? ports.roles()::openReservations : List::of);
-        List<Installation> installations = reads.each(
-                running,
-                found -> reads
-                        .attempt(
-                                Source.of(Source.Type.INSTALLATIONS, found.id()),
-                                () -> port.installation(found.object()))
-                        .flatMap(Function.identity())
-                        .stream());
+                reads.start(Source.Type.OPEN_RESERVATIONS, karpenter ? ports.ec2()::openReservations : List::of);
+        List<Installation> installations = installationsOf(running, snapshot);
         List<ObjectRef> releases = Stream.concat(
                         installations.stream().map(Installation::release),
                         crds.get().stream().map(Crd::release))
@@ -86,13 +79,34 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
         List<RoleRights> roles = reads.each(controllers, found -> rolesOf(found, installations).stream());
         return new ControllerState(
                 installations,
-                reads.eachSource(Source.Type.RELEASE_HISTORY, releases, release -> Stream.of(port.history(release))),
+                reads.eachSource(
+                        Source.Type.RELEASE_HISTORY,
+                        releases,
+                        release -> Stream.of(ports.helmStorage().history(release))),
                 crds.get(),
                 pools.get(),
                 withPublications(classes.get(), snapshot),
                 metrics.get(),
                 roles,
                 reservations.get());
+    }
+
+    /** A default add-on from git counts too, because its manual step names the same objects. */
+    private List<Installation> installationsOf(Collection<InstalledComponent> components, Snapshot snapshot) {
+        Map<String, ObjectRef> workloads = new LinkedHashMap<>();
+        components.forEach(found -> workloads.put(found.id(), found.object()));
+        snapshot.kubernetes().defaultAddons().stream()
+                .filter(install -> install.owner().isGitOps())
+                .forEach(install -> workloads.put(
+                        install.addon().addonName(), install.addon().workload()));
+        return reads.each(
+                workloads.entrySet(),
+                workload -> reads
+                        .attempt(
+                                Source.of(Source.Type.INSTALLATIONS, workload.getKey()),
+                                () -> ports.kube().installation(workload.getValue()))
+                        .flatMap(Function.identity())
+                        .stream());
     }
 
     /** Asks AWS about each pinned alias and each later version. A failed lookup leaves the answer unknown. */
@@ -119,7 +133,7 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
     private Optional<NodeClass.Publication> lookUp(AmiChoice.Alias alias, KubeVersion version) {
         try {
             return alias.parameterFor(version)
-                    .flatMap(ports.roles()::publishesAmi)
+                    .flatMap(ports.ssm()::publishesAmi)
                     .map(exists -> new NodeClass.Publication(version, exists));
         } catch (PortException e) {
             // The finding about the alias then says that it is unknown.
@@ -149,9 +163,9 @@ record ControllerReader(Ports ports, Reads reads, Catalog catalog) {
             return Optional.empty();
         }
         return Optional.ofNullable(installation.roleArn())
-                .or(() -> ports.roles()
+                .or(() -> ports.eks()
                         .podIdentityRole(
                                 requireNonNull(installation.workload().namespace()), installation.serviceAccount()))
-                .map(role -> ports.roles().simulate(installation.workload(), role, actions));
+                .map(role -> ports.iam().simulate(installation.workload(), role, actions));
     }
 }

@@ -13,7 +13,7 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.EksPort;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads what EKS says about the cluster. */
-record EksReader(Ports ports, UpdateHistory history, Reads reads) {
+record EksReader(ReadPorts ports, UpdateHistory history, Reads reads) {
     /** @param addons with all their configuration values, which must not be stored */
     record Answer(Snapshot.Eks eks, List<Addon> addons) {}
 

@@ -45,7 +45,7 @@ record KubernetesReader(KubePort kube, Reads reads) {
         Supplier<List<Node>> nodes = reads.start(Source.Type.NODES, kube::nodes);
         Supplier<List<Pod>> pods = reads.start(Source.Type.PODS, kube::pods);
         Supplier<List<Workload>> workloads = reads.start(Source.Type.WORKLOADS, kube::workloads);
-        Supplier<List<DisruptionBudget>> budgets = reads.start(Source.Type.BUDGETS, kube::budgets);
+        Supplier<List<DisruptionBudget>> budgets = reads.start(Source.Type.BUDGETS, kube::pdbs);
         Supplier<List<VolumeClaim>> claims = reads.start(Source.Type.CLAIMS, kube::claims);
         Supplier<List<LoadBalancer>> loadBalancers = reads.start(Source.Type.LOAD_BALANCERS, kube::loadBalancers);
         Supplier<List<AddonInstall>> installs = reads.start(

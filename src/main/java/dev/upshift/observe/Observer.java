@@ -12,7 +12,7 @@ import dev.upshift.model.release.Release;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.SnapshotDetails;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * a cluster that cannot be described, or credentials that ran out, end the attempt.
  */
 public final class Observer {
-    private final Ports ports;
+    private final ReadPorts ports;
     private final Target target;
     private final UpdateHistory history;
     private final Map<String, Version> pins;
@@ -38,11 +38,11 @@ public final class Observer {
         WITH_OFFERINGS
     }
 
-    public Observer(Ports ports, Target target) {
+    public Observer(ReadPorts ports, Target target) {
         this(ports, target, Map.of());
     }
 
-    private Observer(Ports ports, Target target, Map<String, Version> pins) {
+    private Observer(ReadPorts ports, Target target, Map<String, Version> pins) {
         this.pins = pins;
         this.ports = ports;
         this.target = target;
@@ -74,7 +74,7 @@ public final class Observer {
             return snapshot;
         }
         try (Reads reads = new Reads()) {
-            return snapshot.with(new SurroundingsReader(ports, reads, catalog).read(snapshot));
+            return snapshot.with(new SnapshotDetailsReader(ports, reads, catalog).read(snapshot));
         }
     }
 

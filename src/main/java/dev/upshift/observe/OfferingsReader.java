@@ -8,10 +8,11 @@ import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.ClusterVersion;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.policy.addon.AddonVersions;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads the Kubernetes versions, add-on versions and AMI releases that the cluster could move to. */
-record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
+record OfferingsReader(ReadPorts ports, Reads reads, AddonValuesReader values) {
     static final Snapshot.Offerings NOTHING = new Snapshot.Offerings(List.of(), List.of(), List.of(), List.of());
 
     /** The number of minor versions ahead to look up AMI releases for, if the list of EKS versions cannot be read. */
@@ -37,7 +38,7 @@ record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
         eks.addons().forEach(addon -> addons.add(addon.name()));
         installs.forEach(install -> addons.add(install.addon().addonName()));
         List<AddonVersion> builds =
-                reads.eachSource(Source.Type.ADDON_BUILDS, addons, addon -> ports.eks().addonBuilds(addon).stream());
+                reads.eachSource(Source.Type.ADDON_BUILDS, addons, addon -> ports.eks().addonVersions(addon).stream());
         Supplier<List<AddonValuesCheck>> checks = reads.later(
                 () -> values.read(answer, installs, new Snapshot.Offerings(List.of(), builds, List.of(), List.of())));
         return new Snapshot.Offerings(
@@ -69,8 +70,13 @@ record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
                 .map(ClusterVersion::version)
                 .max(Comparator.naturalOrder())
                 .orElse(new KubeVersion(present.major(), present.minor() + MINORS_AHEAD_UNLISTED));
-        // From the version before the present one, which a rollback needs.
-        List<KubeVersion> ahead = present.previous().previous().hopsTo(newest);
+        // A rollback needs the version before the present one, and a node group is patched at its own version.
+        List<KubeVersion> ahead = Stream.concat(
+                        eks.nodegroups().stream().map(Nodegroup::version),
+                        present.previous().previous().upgradesTo(newest).stream())
+                .distinct()
+                .sorted()
+                .toList();
         List<AmiType> types = eks.nodegroups().stream()
                 .flatMap(group -> Stream.of(group.amiType(), group.amiType().successor()))
                 .filter(type -> !type.isCustom())
@@ -81,7 +87,7 @@ record OfferingsReader(Ports ports, Reads reads, AddonValuesReader values) {
 
     private List<AmiRelease> releasesOf(AmiType type, List<KubeVersion> versions) {
         return versions.stream()
-                .flatMap(version -> ports.ec2().recommendedRelease(type, version).stream())
+                .flatMap(version -> ports.ssm().recommendedRelease(type, version).stream())
                 .toList();
     }
 }

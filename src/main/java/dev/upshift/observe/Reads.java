@@ -4,15 +4,19 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.port.PortException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -23,10 +27,11 @@ final class Reads implements AutoCloseable {
     private static final int CALLS_AT_ONCE = 8;
 
     /** Shared, since a run takes a snapshot at every gate and each would start some thirty threads. */
-    private static final ExecutorService SOURCES = Executors.newCachedThreadPool(Reads::daemon);
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(Reads::daemon);
 
-    private final ExecutorService calls = Executors.newFixedThreadPool(CALLS_AT_ONCE, Reads::daemon);
+    private final Semaphore calls = new Semaphore(CALLS_AT_ONCE);
     private final List<UnreadableSource> unread = new CopyOnWriteArrayList<>();
+    private volatile boolean closed;
 
     /** Starts reading a source. The supplier waits for the list, which is empty if the source could not be read. */
     <T> Supplier<List<T>> start(Source.Type type, Supplier<List<T>> read) {
@@ -34,15 +39,22 @@ final class Reads implements AutoCloseable {
     }
 
     <T> Supplier<T> later(Supplier<T> work) {
-        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, SOURCES);
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, THREADS);
         return () -> await(result);
     }
 
     /** Makes one call for each key, a few at a time, and gives the results in the keys' order. */
     <K, T> List<T> each(Collection<K> keys, Function<K, Stream<T>> call) {
-        List<CompletableFuture<Stream<T>>> results = keys.stream()
-                .map(key -> CompletableFuture.supplyAsync(() -> call.apply(key), calls))
-                .toList();
+        Executor executor = keys.size() == 1 ? Runnable::run : THREADS;
+        List<CompletableFuture<Stream<T>>> results = new ArrayList<>();
+        for (K key : keys) {
+            if (closed) {
+                throw new CancellationException("Nobody waits for this snapshot any more");
+            }
+            calls.acquireUninterruptibly();
+            results.add(CompletableFuture.supplyAsync(() -> call.apply(key), executor)
+                    .whenComplete((result, failure) -> calls.release()));
+        }
         return results.stream().flatMap(Reads::await).toList();
     }
 
@@ -84,7 +96,7 @@ final class Reads implements AutoCloseable {
     @Override
     public void close() {
 
-        calls.shutdown();
+        closed = true;
     }
 
     private static <T> T await(CompletableFuture<T> result) {

@@ -1,6 +1,7 @@
 package dev.upshift.observe;
 
 import dev.upshift.model.Source;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
@@ -8,14 +9,14 @@ import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.Symptoms;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads the data that only a diagnosis needs, such as failed updates and launch failures. */
-public record SymptomReader(Ports ports) {
+public record SymptomReader(ReadPorts ports) {
     public Symptoms read(Snapshot snapshot) {
         UpdateHistory history = new UpdateHistory(ports.eks());
         List<String> groups =
@@ -36,8 +37,18 @@ public record SymptomReader(Ports ports) {
                                     .stream()));
             Supplier<List<ScalingGroup>> scaling = reads.start(
                     Source.Type.SCALING_GROUPS,
-                    () -> reads.each(groups, name -> ports.ec2().scalingGroup(name).stream()));
+                    () -> reads.each(groups, name -> ports.autoScaling().scalingGroup(name).stream()));
             Supplier<List<Reservation>> reservations = reads.start(Source.Type.RESERVATIONS, ports.ec2()::reservations);
+            Supplier<List<String>> temporary = reads.start(
+                    Source.Type.NODEGROUPS,
+                    () -> reads.each(
+                            groups,
+                            name -> ports
+                                    .eks()
+                                    .groupDetail(name)
+                                    .filter(GroupDetail::hasTemporaryTag)
+                                    .map(GroupDetail::nodegroup)
+                                    .stream()));
             Set<String> endpoints = snapshot.cluster().subnetIds().stream()
                     .findFirst()
                     .filter(subnet ->
@@ -46,7 +57,8 @@ public record SymptomReader(Ports ports) {
                             Source.of(Source.Type.VPC_ENDPOINTS),
                             () -> ports.ec2().vpcEndpoints(subnet)))
                     .orElse(null);
-            return new Symptoms(failed.get(), scaling.get(), reservations.get(), endpoints, reads.unread());
+            return new Symptoms(
+                    failed.get(), scaling.get(), reservations.get(), endpoints, temporary.get(), reads.unread());
         }
     }
 }

@@ -41,7 +41,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.RollBackControlPlane.class, name = "roll-back-control-plane"),
     @JsonSubTypes.Type(value = Action.EnableExtendedSupport.class, name = "enable-extended-support"),
     @JsonSubTypes.Type(value = Action.Verify.class, name = "verify"),
+    @JsonSubTypes.Type(value = Action.Soak.class, name = "soak"),
     @JsonSubTypes.Type(MigrationAction.class),
+    @JsonSubTypes.Type(CanaryAction.class),
     @JsonSubTypes.Type(ControllerChange.class)
 })
 public sealed interface Action
@@ -55,15 +57,17 @@ public sealed interface Action
                 Action.Handoff,
                 Action.RunHook,
                 Action.Verify,
+                Action.Soak,
                 Action.RollBackControlPlane,
                 Action.EnableExtendedSupport,
                 MigrationAction,
+                CanaryAction,
                 ControllerChange {
     <R> R accept(Visitor<R> visitor);
 
     /** The version that this action upgrades or rolls something back to, if it changes a version. */
     default Optional<Goal> aim() {
-        return Optional.empty();
+        return ActionTraits.of(this).result().filter(goal -> !(goal instanceof Goal.Condition));
     }
 
     interface Visitor<R> {
@@ -87,6 +91,8 @@ public sealed interface Action
 
         R verify(Verify action);
 
+        R soak(Soak action);
+
         R scaleNodegroup(ScaleNodegroup action);
 
         R scaleWorkload(ScaleWorkload action);
@@ -105,6 +111,8 @@ public sealed interface Action
 
         R move(MigrationAction action);
 
+        R canary(CanaryAction action);
+
         R controllerChange(ControllerChange action);
     }
 
@@ -115,11 +123,6 @@ public sealed interface Action
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.upgradeControlPlane(this);
-        }
-
-        @Override
-        public Optional<Goal> aim() {
-            return Optional.of(new Goal.ControlPlaneAt(to));
         }
     }
 
@@ -136,11 +139,6 @@ public sealed interface Action
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.updateAddon(this);
-        }
-
-        @Override
-        public Optional<Goal> aim() {
-            return Optional.of(new Goal.AddonAt(name, to));
         }
     }
 
@@ -161,11 +159,6 @@ public sealed interface Action
         public <R> R accept(Visitor<R> visitor) {
             return visitor.adoptAddon(this);
         }
-
-        @Override
-        public Optional<Goal> aim() {
-            return Optional.of(new Goal.AddonAt(name.addonName(), to));
-        }
     }
 
     /** Has EKS replace a managed node group's nodes. {@code force} deletes pods whose eviction a PDB blocks. */
@@ -177,11 +170,6 @@ public sealed interface Action
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.rollNodegroup(this);
-        }
-
-        @Override
-        public Optional<Goal> aim() {
-            return Optional.of(new Goal.KubeletsAt(NodeSet.nodegroup(name), to));
         }
     }
 
@@ -204,11 +192,6 @@ public sealed interface Action
         public <R> R accept(Visitor<R> visitor) {
             return visitor.restartWorkload(this);
         }
-
-        @Override
-        public Optional<Goal> aim() {
-            return Optional.of(new Goal.KubeletsAt(NodeSet.fargate(workload), to));
-        }
     }
 
     /** Waits while AWS or Karpenter replaces nodes. */
@@ -216,11 +199,6 @@ public sealed interface Action
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.awaitNodes(this);
-        }
-
-        @Override
-        public Optional<Goal> aim() {
-            return Optional.of(new Goal.KubeletsAt(nodes, to));
         }
     }
 
@@ -233,11 +211,6 @@ public sealed interface Action
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.handoff(this);
-        }
-
-        @Override
-        public Optional<Goal> aim() {
-            return goal instanceof Goal.Condition ? Optional.empty() : Optional.of(goal.bare());
         }
     }
 
@@ -253,6 +226,18 @@ public sealed interface Action
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.verify(this);
+        }
+    }
+
+    /**
+     * Changes nothing, and ends when the applications have stayed healthy for this long.
+     *
+     * @param subjects what was changed last, and is on trial
+     */
+    record Soak(List<ObjectRef> subjects, Duration duration) implements Action {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.soak(this);
         }
     }
 
@@ -362,11 +347,6 @@ public sealed interface Action
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.rollBackControlPlane(this);
-        }
-
-        @Override
-        public Optional<Goal> aim() {
-            return Optional.of(new Goal.ControlPlaneAt(to));
         }
     }
 

@@ -1,13 +1,15 @@
 package dev.upshift.plan;
 
-import java.util.EnumSet;
-
 /**
  * Identifies what a temporary change sets. The step that makes the change and the step that undoes it have the same one.
  *
  * @param object names the object, among those that can have this kind of setting
  */
 public record ChangedSetting(Kind kind, String object) {
+    /**
+     * Each kind has one action, except that a reservation has one for each end. A switch over the kinds has no default, so
+     * that a new kind does not compile until every question about it is answered.
+     */
     public enum Kind {
         NODEGROUP_SIZES("the sizes of node group"),
         UPDATE_CONFIG("the update configuration of node group"),
@@ -20,6 +22,10 @@ public record ChangedSetting(Kind kind, String object) {
         ROLLOUT_STRATEGY("the rollout strategy of"),
         CORDONS("the cordons on"),
         SCALING_GROUP_SIZES("the sizes of Auto Scaling group"),
+        CANARY_NODES("the canary labels on node group"),
+        CANARY_TAINTS("the taints for the canary of node group"),
+        TEMPORARY_NODEGROUP("the temporary node group"),
+        MOVE_TRIAL("the move of the pods of node group"),
         NODEPOOL_BUDGETS("the disruption budgets of NodePool"),
         NODEPOOL_LIMIT("the limit of NodePool"),
         NODEPOOL_CORDONS("the cordons on NodePool"),
@@ -35,8 +41,12 @@ public record ChangedSetting(Kind kind, String object) {
 
     /** Whether EKS changes it by an update of the node group, of which only one can run at a time. */
     public boolean needsNodegroupUpdate() {
-        return EnumSet.of(Kind.NODEGROUP_SIZES, Kind.UPDATE_CONFIG, Kind.INSTANCE_TYPE, Kind.NODEGROUP_LIMITS)
-                .contains(kind);
+        return switch (kind) {
+            case NODEGROUP_SIZES, UPDATE_CONFIG, INSTANCE_TYPE, NODEGROUP_LIMITS -> true;
+            case RESERVATION, REPLICAS, FAILURE_POLICY, CANARY, ROLLOUT_STRATEGY, CORDONS, SCALING_GROUP_SIZES -> false;
+            case CANARY_NODES, CANARY_TAINTS, TEMPORARY_NODEGROUP, MOVE_TRIAL -> false;
+            case NODEPOOL_BUDGETS, NODEPOOL_LIMIT, NODEPOOL_CORDONS, NODECLASS_AMIS, TEST_NODEPOOL -> false;
+        };
     }
 
     @Override

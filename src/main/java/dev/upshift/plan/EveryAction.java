@@ -5,7 +5,10 @@ package dev.upshift.plan;
  * answered it.
  */
 public interface EveryAction<R>
-        extends Action.Visitor<R>, MigrationAction.MoveVisitor<R>, ControllerChange.ChangeVisitor<R> {
+        extends Action.Visitor<R>,
+                MigrationAction.MoveVisitor<R>,
+                CanaryAction.CanaryVisitor<R>,
+                ControllerChange.ChangeVisitor<R> {
     @Override
     default R move(MigrationAction action) {
         return action.accept((MigrationAction.MoveVisitor<R>) this);
@@ -14,5 +17,10 @@ public interface EveryAction<R>
     @Override
     default R controllerChange(ControllerChange action) {
         return action.accept((ControllerChange.ChangeVisitor<R>) this);
+    }
+
+    @Override
+    default R canary(CanaryAction action) {
+        return action.accept((CanaryAction.CanaryVisitor<R>) this);
     }
 }

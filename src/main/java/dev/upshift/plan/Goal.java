@@ -8,6 +8,7 @@ import dev.upshift.model.Version;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.release.ReleaseVersion;
+import dev.upshift.model.release.WantedImage;
 import java.util.List;
 
 /**
@@ -18,6 +19,7 @@ import java.util.List;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Goal.ControlPlaneAt.class, name = "control-plane"),
     @JsonSubTypes.Type(value = Goal.KubeletsAt.class, name = "kubelets"),
+    @JsonSubTypes.Type(value = Goal.ImageAt.class, name = "image"),
     @JsonSubTypes.Type(value = Goal.AddonAt.class, name = "addon"),
     @JsonSubTypes.Type(value = Goal.Back.class, name = "back"),
     @JsonSubTypes.Type(value = Goal.Sited.class, name = "sited"),
@@ -30,13 +32,49 @@ import java.util.List;
     @JsonSubTypes.Type(value = Goal.KarpenterMigrated.class, name = "karpenter-migrated")
 })
 public sealed interface Goal {
-    /** Returns the goal without its direction, so that upgrade and rollback goals can be compared. */
+    <R> R accept(Visitor<R> visitor);
+
+    /** A question about a goal. It has no default answer, so a new goal does not compile until each is answered. */
+    interface Visitor<R> {
+        R back(Back goal);
+
+        R controlPlaneAt(ControlPlaneAt goal);
+
+        R kubeletsAt(KubeletsAt goal);
+
+        R imageAt(ImageAt goal);
+
+        R addonAt(AddonAt goal);
+
+        R sited(Sited goal);
+
+        R vacated(Vacated goal);
+
+        R deleted(Deleted goal);
+
+        R componentAt(ComponentAt goal);
+
+        R appAt(AppAt goal);
+
+        R apiUnused(ApiUnused goal);
+
+        R roleAllows(RoleAllows goal);
+
+        R karpenterMigrated(KarpenterMigrated goal);
+    }
+
+    /** Returns the goal without its direction or AMI, so that the goals of all kinds of plans can be compared. */
     default Goal bare() {
         return this;
     }
 
     /** A rollback goal, which is met at or below the version. */
     record Back(Goal to) implements Goal {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.back(this);
+        }
+
         @Override
         public Goal bare() {
             return to;
@@ -50,6 +88,11 @@ public sealed interface Goal {
 
     record ControlPlaneAt(KubeVersion version) implements Goal {
         @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.controlPlaneAt(this);
+        }
+
+        @Override
         public String toString() {
             return "the control plane at " + version;
         }
@@ -57,13 +100,41 @@ public sealed interface Goal {
 
     record KubeletsAt(NodeSet nodes, KubeVersion version) implements Goal {
         @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.kubeletsAt(this);
+        }
+
+        @Override
         public String toString() {
             return nodes + " at " + version;
         }
     }
 
+    /** A managed node group that keeps its Kubernetes version has another AMI or launch template version. */
+    record ImageAt(String nodegroup, KubeVersion version, WantedImage image) implements Goal {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.imageAt(this);
+        }
+
+        @Override
+        public KubeletsAt bare() {
+            return new KubeletsAt(NodeSet.nodegroup(nodegroup), version);
+        }
+
+        @Override
+        public String toString() {
+            return bare() + " with " + image;
+        }
+    }
+
     /** An add-on at a version. A self-managed add-on's version is its image tag. */
     record AddonAt(String name, Version version) implements Goal {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.addonAt(this);
+        }
+
         @Override
         public String toString() {
             return "add-on " + name + " at " + version;
@@ -76,6 +147,11 @@ public sealed interface Goal {
     /** The pod template has the placement patch. Where no rollout would replace the pods, they must have it too. */
     record Sited(ObjectRef workload, PlacementPatch siting) implements Condition {
         @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.sited(this);
+        }
+
+        @Override
         public String toString() {
             return workload + " " + siting;
         }
@@ -83,6 +159,11 @@ public sealed interface Goal {
 
     /** This bare pod, or every pod of this controller, has left the Fargate profile. */
     record Vacated(String profile, ObjectRef tenant) implements Condition {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.vacated(this);
+        }
+
         @Override
         public String toString() {
             return tenant + " off Fargate profile " + profile;
@@ -92,6 +173,11 @@ public sealed interface Goal {
     /** A node group or a Fargate profile has been deleted. */
     record Deleted(ObjectRef resource) implements Condition {
         @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.deleted(this);
+        }
+
+        @Override
         public String toString() {
             return "the deletion of " + resource;
         }
@@ -99,6 +185,11 @@ public sealed interface Goal {
 
     /** Every image of the component is at least at this version. */
     record ComponentAt(String name, Version version) implements Condition {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.componentAt(this);
+        }
+
         @Override
         public String toString() {
             return name + " at " + version;
@@ -108,6 +199,11 @@ public sealed interface Goal {
     /** A Helm release at a version of its chart. */
     record AppAt(ObjectRef release, ReleaseVersion version) implements Condition {
         @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.appAt(this);
+        }
+
+        @Override
         public String toString() {
             return "the Helm release " + release.path() + " at " + version;
         }
@@ -116,12 +212,22 @@ public sealed interface Goal {
     /** No object, and no Helm release's manifest, uses an API version that a component is about to drop. */
     record ApiUnused(String apiVersion) implements Condition {
         @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.apiUnused(this);
+        }
+
+        @Override
         public String toString() {
             return "no more use of " + apiVersion;
         }
     }
 
     record RoleAllows(ObjectRef workload, String roleArn, List<String> actions) implements Condition {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.roleAllows(this);
+        }
+
         @Override
         public String toString() {
             return "new IAM actions for the role of " + workload;
@@ -130,6 +236,11 @@ public sealed interface Goal {
 
     /** Nothing depends on Karpenter's v1beta1 APIs any more. */
     record KarpenterMigrated() implements Condition {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.karpenterMigrated(this);
+        }
+
         @Override
         public String toString() {
             return "the end of Karpenter's migration to v1";

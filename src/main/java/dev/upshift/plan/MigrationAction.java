@@ -11,8 +11,8 @@ import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.model.settings.CanarySize;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The actions that move pods between node groups and Fargate profiles, and that create and delete those. */
@@ -220,29 +220,32 @@ public sealed interface MigrationAction extends Action {
     }
 
     /**
-     * Drains the nodes in turn. Outdated instances are also terminated.
+     * Drains the nodes in turn. Outdated instances and drifted nodes are also terminated.
      *
      * @param losses bare pods, and controllers of pods with emptyDir data, that may be evicted; each needs an explicit
      *     flag
      * @param tenants the healthy controllers of pods on the nodes, which must be healthy again before the next node
      * @param completes true if, after this drain, all self-managed nodes have the new kubelet version
+     * @param first for a canary, how many of the nodes to replace; the others stay
      */
     record DrainNodes(
             DrainTarget pool,
             List<ObjectRef> losses,
             List<ObjectRef> tenants,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean completes)
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean completes,
+            @Nullable CanarySize first)
             implements MigrationAction {
-        @Override
-        public <R> R accept(MoveVisitor<R> visitor) {
-            return visitor.drainNodes(this);
+        public DrainNodes(DrainTarget pool, List<ObjectRef> losses, List<ObjectRef> tenants, boolean completes) {
+            this(pool, losses, tenants, completes, null);
+        }
+
+        public DrainNodes ofFirst(CanarySize size) {
+            return new DrainNodes(pool, losses, tenants, false, size);
         }
 
         @Override
-        public Optional<Goal> aim() {
-            return completes && pool instanceof DrainTarget.Outdated outdated
-                    ? Optional.of(new Goal.KubeletsAt(pool.nodes(), outdated.kubelet()))
-                    : Optional.empty();
+        public <R> R accept(MoveVisitor<R> visitor) {
+            return visitor.drainNodes(this);
         }
     }
 

@@ -3,6 +3,8 @@ package dev.upshift.plan;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.release.WantedImage;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The AMI or launch template version that a node group's new nodes boot from. */
@@ -13,6 +15,19 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = NodeImage.CustomAmi.class, name = "custom-ami")
 })
 public sealed interface NodeImage {
+    /** The launch template version that the image names, if any. */
+    Nodegroup.@Nullable Template template();
+
+    /** What a node group reports when it has this image. */
+    default WantedImage wanted() {
+        if (this instanceof CustomAmi custom) {
+            return new WantedImage(custom.ami(), null);
+        }
+        return new WantedImage(
+                this instanceof EksRelease eks ? eks.release() : null,
+                Optional.ofNullable(template()).map(Nodegroup.Template::version).orElse(null));
+    }
+
     /**
      * An EKS optimized AMI.
      *
@@ -25,5 +40,10 @@ public sealed interface NodeImage {
     record CustomTemplate(Nodegroup.Template template) implements NodeImage {}
 
     /** A custom AMI. The step first creates a launch template version for it, as a copy of {@code source}. */
-    record CustomAmi(String ami, Nodegroup.Template source) implements NodeImage {}
+    record CustomAmi(String ami, Nodegroup.Template source) implements NodeImage {
+        @Override
+        public Nodegroup.Template template() {
+            return source;
+        }
+    }
 }

@@ -3,6 +3,7 @@ package dev.upshift.plan;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.kube.Interception;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
@@ -40,7 +41,7 @@ public record OutageWebhooks(Snapshot snapshot, Catalog catalog) {
                                 && planned.configuration()
                                         .name()
                                         .equals(webhook.configuration().name())))
-                .map(webhook -> Finding.blocker("webhook-blocks-outage")
+                .map(webhook -> Finding.blocker(RuleId.WEBHOOK_BLOCKS_OUTAGE)
                         .about(webhook.configuration())
                         .keyedBy(webhook.name())
                         .saying(

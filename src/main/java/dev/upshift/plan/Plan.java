@@ -39,11 +39,6 @@ public record Plan(
         Origin origin,
         Baseline baseline) {
 
-    /** The rule ids of the findings whose fix is repeated when a run ends. */
-    public static final String VALUES_KEPT = "tf-values-kept";
-
-    public static final String VALUES_TO_SET = "tf-unconfigured";
-
     public enum Operation {
         UPGRADE,
         ADDONS,
@@ -52,7 +47,8 @@ public record Plan(
         RETURN_TO_FARGATE,
         RETIRE_NODEGROUP,
         REPLACE_NODEGROUP,
-        CONTROLLER
+        CONTROLLER,
+        NODES
     }
 
     /** Returns a plan that changes nothing. */
@@ -82,11 +78,16 @@ public record Plan(
                 List.of(),
                 RunSettings.DEFAULTS,
                 origin,
-                new Baseline(List.of(), List.of(), List.of()));
+                Baseline.EMPTY);
     }
 
     public Direction direction() {
         return operation == Operation.ROLLBACK ? Direction.DOWN : Direction.UP;
+    }
+
+    /** Returns true for a rollback, and for the return of pods to Fargate. */
+    public boolean restoresEarlierState() {
+        return operation == Operation.ROLLBACK || operation == Operation.RETURN_TO_FARGATE;
     }
 
     /** Returns true if the plan removes every node while it runs. */
@@ -107,11 +108,11 @@ public record Plan(
     }
 
     /** Returns the names of the stages, in order. */
-    public List<String> stages() {
+    public List<StageId> stages() {
         return steps.stream().map(Step::stage).distinct().toList();
     }
 
-    public List<Step> stepsOf(String stage) {
+    public List<Step> stepsOf(StageId stage) {
         return steps.stream().filter(step -> step.stage().equals(stage)).toList();
     }
 
@@ -125,6 +126,7 @@ public record Plan(
             case UPGRADE -> "upgrade " + origin.clusterName() + " from " + origin.version() + " to " + to;
             case ROLLBACK -> "roll " + origin.clusterName() + " back from " + origin.version() + " to " + to;
             case ADDONS -> "update the add-ons of " + origin.clusterName() + " at " + to;
+            case NODES -> "patch the nodes of " + origin.clusterName();
             case CONTROLLER ->
                 steps.stream()
                         .flatMap(step -> step.upgrades().stream())

@@ -2,8 +2,6 @@ package dev.upshift.plan;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.aws.FargateProfile;
-import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Limit;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Step(
         StepId id,
-        String stage,
+        StageId stage,
         List<StepId> needs,
         String why,
         @Nullable String disrupts,
@@ -34,11 +32,15 @@ public record Step(
 
     /** The setting that says how many such steps may run at once. */
     public Optional<Limit> limit() {
-        return Precautions.of(action).limit();
+        return ActionTraits.of(action).limit();
     }
 
-    public Precautions.Gate gate() {
-        return Precautions.of(action).gate();
+    public Gate gate() {
+        return ActionTraits.of(action).gate();
+    }
+
+    public Leaving leaving() {
+        return ActionTraits.of(action).leaving();
     }
 
     public Step with(Action other) {
@@ -49,29 +51,29 @@ public record Step(
         return new Step(id, stage, others, why, disrupts, estimate, endsWayBack, action, terraformVariables);
     }
 
+    public Step withoutTerraform() {
+        return new Step(id, stage, needs, why, disrupts, estimate, endsWayBack, action, Map.of());
+    }
+
     public boolean goesThroughTerraform() {
         return !terraformVariables.isEmpty();
     }
     /** Returns the node group or Fargate profile that this step deletes, automatically or as a manual step. */
     public Optional<ObjectRef> deletes() {
-        if (action instanceof MigrationAction.DeleteNodegroup deletion) {
-            return Optional.of(NodeSet.nodegroup(deletion.name()).ref());
-        }
-        if (action instanceof MigrationAction.DeleteFargateProfile deletion) {
-            return Optional.of(FargateProfile.refOf(deletion.name()));
-        }
-        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.Deleted deleted
-                ? Optional.of(deleted.resource())
-                : Optional.empty();
+        return result(Goal.Deleted.class).map(Goal.Deleted::resource);
     }
 
     /** Returns the version that this step upgrades a component to, automatically or as a manual step. */
     public Optional<Goal.ComponentAt> upgrades() {
-        if (action instanceof ControllerChange.UpgradeController upgrade) {
-            return Optional.of(new Goal.ComponentAt(upgrade.name(), upgrade.to()));
-        }
-        return action instanceof Action.Handoff handoff && handoff.goal() instanceof Goal.ComponentAt goal
-                ? Optional.of(goal)
-                : Optional.empty();
+        return result(Goal.ComponentAt.class);
+    }
+
+    /** The lasting change that this step makes: a version, a deletion, or the goal of a manual step. */
+    public Optional<Goal> result() {
+        return ActionTraits.of(action).result();
+    }
+
+    private <G extends Goal> Optional<G> result(Class<G> kind) {
+        return result().filter(kind::isInstance).map(kind::cast);
     }
 }

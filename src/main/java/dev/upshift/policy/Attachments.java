@@ -2,6 +2,7 @@ package dev.upshift.policy;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,7 +24,7 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
     private static final String ANOTHER_GROUP = "NODEGROUP";
 
     public static Finding unread(String nodegroup, String why) {
-        return Finding.warning("scaling-group-unread")
+        return Finding.warning(RuleId.SCALING_GROUP_UNREAD)
                 .about(NodeSet.nodegroup(nodegroup).ref())
                 .saying(
                         "The Auto Scaling group of node group %s could not be read, so load balancers and settings on it may be lost when it is deleted. %s"
@@ -35,9 +35,9 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
     /**
      * A blocker if a load balancer or target group would be left with none of the cluster's node groups.
      *
-     * @param heir the node group that takes over the pods, if one is known
+     * @param successor the node group that takes over the pods, if one is known
      */
-    public Optional<Finding> beforeDeleting(List<ScalingGroupSettings> others, @Nullable String heir) {
+    public Optional<Finding> beforeDeleting(List<ScalingGroupSettings> others, @Nullable String successor) {
         List<TrafficSource> orphans = old.trafficSources().stream()
                 .filter(source -> others.stream()
                         .noneMatch(other -> !other.nodegroup().equals(old.nodegroup())
@@ -46,28 +46,23 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
         if (orphans.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(Finding.blocker("load-balancer-attached")
+        String to = successor == null ? "another node group, in place of " + ANOTHER_GROUP : "node group " + successor;
+        Stream<String> commands =
+                orphans.stream().map(TrafficSource::attachArguments).map(this::command);
+        return Optional.of(Finding.blocker(RuleId.LOAD_BALANCER_ATTACHED)
                 .about(ref())
                 .saying(
                         "The Auto Scaling group of node group %s (%s) is attached to %s, and no other node group is. Deleting it would deregister its instances from them."
                                 .formatted(old.nodegroup(), old.name(), joined(orphans)),
-                        "Detach what is no longer needed. Attach the rest to %s:"
-                                        .formatted(
-                                                heir == null
-                                                        ? "another node group, in place of " + ANOTHER_GROUP
-                                                        : "node group " + heir)
-                                + script(
-                                        heir,
-                                        orphans.stream()
-                                                .map(TrafficSource::attachArguments)
-                                                .map(this::command))));
+                        "Detach what is no longer needed. Attach the rest to " + to + ":"
+                                + script(successor, commands)));
     }
 
     public Optional<Finding> carriedOver(String successor) {
         return old.trafficSources().isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        Finding.warning("load-balancer-carried-over")
+                        Finding.warning(RuleId.LOAD_BALANCER_CARRIED_OVER)
                                 .about(ref())
                                 .saying(
                                         "The plan attaches node group %s to %s, as the Auto Scaling group %s is now."
@@ -76,18 +71,15 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
     }
 
     /** A warning that lists all else that goes with the group. */
-    public Optional<Finding> leftBehind(@Nullable String heir) {
-        List<String> items = Stream.of(
-                        old.tags().stream().map(tag -> "tag " + tag.key() + "=" + tag.value()),
-                        old.suspendedProcesses().stream().map(process -> "suspended process " + process),
-                        old.lifecycleHooks().stream()
-                                .map(hook -> "lifecycle hook " + hook.name()
-                                        + (hook.hasMetadata() ? " (add its --notification-metadata yourself)" : "")),
-                        new TreeMap<>(old.options())
-                                .entrySet().stream().map(option -> option.getKey() + " " + option.getValue()),
-                        old.others().stream())
-                .flatMap(Function.identity())
-                .toList();
+    public Optional<Finding> leftBehind(@Nullable String successor) {
+        List<String> items = new ArrayList<>();
+        old.tags().forEach(tag -> items.add("tag " + tag.key() + "=" + tag.value()));
+        old.suspendedProcesses().forEach(process -> items.add("suspended process " + process));
+        old.lifecycleHooks()
+                .forEach(hook -> items.add("lifecycle hook " + hook.name()
+                        + (hook.hasMetadata() ? " (add its --notification-metadata yourself)" : "")));
+        new TreeMap<>(old.options()).forEach((flag, value) -> items.add(flag + " " + value));
+        items.addAll(old.others());
         if (items.isEmpty()) {
             return Optional.empty();
         }
@@ -98,21 +90,21 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
                 ? ""
                 : "If you still need %s, create the same on the new Auto Scaling group before the old one is deleted. "
                         .formatted(joined(old.others()));
-        String lead = heir == null
+        String lead = successor == null
                 ? "To copy these to another node group, in place of " + ANOTHER_GROUP + ":"
-                : "To copy these to node group " + heir + ", once it exists:";
-        return Optional.of(Finding.warning("scaling-group-settings")
+                : "To copy these to node group " + successor + ", once it exists:";
+        return Optional.of(Finding.warning(RuleId.SCALING_GROUP_SETTINGS)
                 .about(ref())
                 .saying(
                         "These are on the Auto Scaling group of node group %s (%s), and are deleted with it: %s."
                                 .formatted(old.nodegroup(), old.name(), joined(items)),
-                        commands.isEmpty() ? byHand.strip() : byHand + lead + script(heir, commands.stream())));
+                        commands.isEmpty() ? byHand.strip() : byHand + lead + script(successor, commands.stream())));
     }
 
     public Optional<Finding> incomplete() {
         return old.denied().isEmpty()
                 ? Optional.empty()
-                : Optional.of(Finding.of("scaling-group-unread", Severity.INFO)
+                : Optional.of(Finding.of(RuleId.SCALING_GROUP_UNREAD, Severity.INFO)
                         .about(ref())
                         .saying(
                                 "The Auto Scaling group of node group %s may have lifecycle hooks, scaling policies or scheduled actions that could not be read."
@@ -121,19 +113,19 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
     }
 
     private Stream<List<String>> commands() {
-        Stream<List<String>> processes = Stream.of(old.suspendedProcesses())
-                .filter(names -> !names.isEmpty())
-                .map(names -> Stream.concat(Stream.of("suspend-processes", "--scaling-processes"), names.stream())
-                        .toList());
-        Stream<List<String>> options = Stream.of(new TreeMap<>(old.options()))
-                .filter(given -> !given.isEmpty())
-                .map(given -> Stream.concat(
-                                Stream.of("update-auto-scaling-group"),
-                                given.entrySet().stream()
-                                        .flatMap(option -> Stream.of(option.getKey(), option.getValue())))
-                        .toList());
-        return Stream.of(processes, options, old.lifecycleHooks().stream().map(Attachments::hookArguments))
-                .flatMap(Function.identity());
+        List<List<String>> commands = new ArrayList<>();
+        if (!old.suspendedProcesses().isEmpty()) {
+            List<String> words = new ArrayList<>(List.of("suspend-processes", "--scaling-processes"));
+            words.addAll(old.suspendedProcesses());
+            commands.add(words);
+        }
+        if (!old.options().isEmpty()) {
+            List<String> words = new ArrayList<>(List.of("update-auto-scaling-group"));
+            new TreeMap<>(old.options()).forEach((flag, value) -> words.addAll(List.of(flag, value)));
+            commands.add(words);
+        }
+        old.lifecycleHooks().forEach(hook -> commands.add(hookArguments(hook)));
+        return commands.stream();
     }
 
     private static List<String> hookArguments(ScalingGroupSettings.LifecycleHook hook) {

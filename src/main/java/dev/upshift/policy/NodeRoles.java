@@ -1,6 +1,7 @@
 package dev.upshift.policy;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.ec2.Machine;
 import dev.upshift.model.kube.NodeSet;
@@ -28,20 +29,19 @@ public final class NodeRoles {
             return Optional.empty();
         }
         boolean certain = users.stream().anyMatch(machine -> machine.role() != null);
-        return Optional.of(Finding.blocker("node-role-shared")
+        String use = certain ? "use" : "may use";
+        String hint = certain ? "" : " With iam:GetInstanceProfile, Upshift can tell which role they have.";
+        return Optional.of(Finding.blocker(RuleId.NODE_ROLE_SHARED)
                 .about(NodeSet.nodegroup(group.nodegroup()).ref())
                 .saying(
                         "Deleting node group %s removes the role %s from aws-auth. Other nodes %s it (%d, such as %s), and would become NotReady."
                                 .formatted(
                                         group.nodegroup(),
                                         group.nodeRole(),
-                                        certain ? "use" : "may use",
+                                        use,
                                         users.size(),
                                         users.get(0).id()),
-                        "Give them a role of their own, or keep an empty managed node group with this role."
-                                + (certain
-                                        ? ""
-                                        : " With iam:GetInstanceProfile, Upshift can tell which role they have.")));
+                        "Give them a role of their own, or keep an empty managed node group with this role." + hint));
     }
 
     /** aws-auth has roles without their paths. */

@@ -6,22 +6,21 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.OutsideOwner;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.snapshot.Snapshot;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Finds the resources that eksctl, CloudFormation, the CDK, Crossplane or ACK owns, and says what that owner will do. */
 public final class OutsideOwners {
-    public static final String RULE = "owned-elsewhere";
 
     private OutsideOwners() {}
 
@@ -31,7 +30,7 @@ public final class OutsideOwners {
         public Finding warning(List<String> values) {
             String names = resources.stream().map(ObjectRef::toString).collect(joining(", "));
             String in = stacks.isEmpty() ? "" : " (stack " + String.join(", ", stacks) + ")";
-            return Finding.warning(RULE)
+            return Finding.warning(RuleId.OWNED_ELSEWHERE)
                     .about(resources.get(0))
                     .keyedBy(Names.of(owner))
                     .saying(
@@ -68,7 +67,7 @@ public final class OutsideOwners {
     /** A resource that the settings name under {@code owners} is left out: the user has decided who changes it. */
     public static List<Holding> of(Snapshot snapshot, Settings settings) {
         Map<ObjectRef, OutsideOwner> groups = new TreeMap<>();
-        snapshot.surroundingsOrUnknown()
+        snapshot.detailsOrUnknown()
                 .groups()
                 .forEach(group -> OutsideOwner.of(group.tags())
                         .ifPresent(owner ->
@@ -82,20 +81,16 @@ public final class OutsideOwners {
                 .ifPresent(owner -> owned.put(snapshot.cluster().ref(), owner));
         owned.putAll(groups);
         owned.keySet().removeIf(resource -> settings.ownerOf(resource).isPresent());
-        return owned.values().stream()
-                .map(OutsideOwner::owner)
-                .distinct()
-                .map(owner -> holdingOf(owner, owned))
-                .toList();
-    }
-
-    private static Holding holdingOf(Owner owner, Map<ObjectRef, OutsideOwner> owned) {
-        Map<ObjectRef, OutsideOwner> its = new LinkedHashMap<>(owned);
-        its.values().removeIf(other -> other.owner() != owner);
-        // eksctl's users never touch its stacks.
-        Set<String> stacks = its.values().stream()
-                .flatMap(one -> Stream.ofNullable(owner == Owner.EKSCTL ? null : one.stack()))
-                .collect(Collectors.toCollection(TreeSet::new));
-        return new Holding(owner, List.copyOf(its.keySet()), stacks);
+        Map<Owner, Holding> holdings = new LinkedHashMap<>();
+        owned.forEach((resource, by) -> {
+            Holding holding = holdings.computeIfAbsent(
+                    by.owner(), owner -> new Holding(owner, new ArrayList<>(), new TreeSet<>()));
+            holding.resources().add(resource);
+            // eksctl's users never touch its stacks.
+            if (by.stack() != null && by.owner() != Owner.EKSCTL) {
+                holding.stacks().add(by.stack());
+            }
+        });
+        return List.copyOf(holdings.values());
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.policy;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Inventory;
@@ -28,19 +29,17 @@ public record ReleaseDeviation(
         Snapshot snapshot = cluster.snapshot();
         Release runs = cluster.release();
         List<ReleaseDeviation> all = new ArrayList<>();
+        ReleaseVersion present = ReleaseVersion.of(snapshot.cluster().version());
         release.kubernetes()
-                .ifPresent(version -> all.add(new ReleaseDeviation(
-                        Part.KUBERNETES,
-                        snapshot.cluster().ref(),
-                        ReleaseVersion.of(snapshot.cluster().version()),
-                        ReleaseVersion.of(version))));
+                .map(ReleaseVersion::of)
+                .ifPresent(pinned -> all.add(
+                        new ReleaseDeviation(Part.KUBERNETES, snapshot.cluster().ref(), present, pinned)));
         for (Nodegroup group : snapshot.eks().nodegroups()) {
+            ReleaseVersion pinned =
+                    release.imageOf(group.amiType(), group.name()).orElse(null);
             Optional.ofNullable(group.releaseVersion())
-                    .ifPresent(image -> all.add(new ReleaseDeviation(
-                            Part.NODE_IMAGE,
-                            group.ref(),
-                            new ReleaseVersion(image),
-                            release.imageOf(group.amiType(), group.name()).orElse(null))));
+                    .map(ReleaseVersion::new)
+                    .ifPresent(image -> all.add(new ReleaseDeviation(Part.NODE_IMAGE, group.ref(), image, pinned)));
         }
         for (Part part : List.of(Part.ADDON, Part.CONTROLLER, Part.COMPONENT)) {
             Stream.concat(runs.all(part), release.all(part))
@@ -48,7 +47,7 @@ public record ReleaseDeviation(
                     .distinct()
                     .forEach(name -> all.add(new ReleaseDeviation(
                             part,
-                            ObjectRef.of(part == Part.ADDON ? "Addon" : "Component", name),
+                            (part == Part.ADDON ? ObjectKind.ADDON : ObjectKind.COMPONENT).named(name),
                             runs.versionOf(part, name).orElse(null),
                             release.versionOf(part, name).orElse(null))));
         }
@@ -63,7 +62,7 @@ public record ReleaseDeviation(
                         .noneMatch(app -> entry.name().equals(app.name())
                                 || entry.name().equals(app.ref().path())))
                 .forEach(entry -> all.add(new ReleaseDeviation(
-                        Part.APP, ObjectRef.of("HelmRelease", entry.name()), null, entry.version())));
+                        Part.APP, ObjectKind.HELM_RELEASE.named(entry.name()), null, entry.version())));
         return all.stream().filter(one -> one.isKnown(runs, release)).toList();
     }
 

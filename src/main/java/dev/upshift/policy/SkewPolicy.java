@@ -21,4 +21,8 @@ public final class SkewPolicy {
         int limit = kubelet.isBefore(WIDER_SKEW_SINCE) ? FORMER_MAX_MINORS_BEHIND : MAX_MINORS_BEHIND;
         return !kubelet.isAfter(controlPlane) && kubelet.minorsBehind(controlPlane) <= limit;
     }
+
+    public static boolean isTooOld(KubeVersion kubelet, KubeVersion controlPlane) {
+        return kubelet.isBefore(controlPlane) && !allows(controlPlane, kubelet);
+    }
 }

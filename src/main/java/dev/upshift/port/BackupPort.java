@@ -6,7 +6,8 @@ import java.util.Optional;
 public interface BackupPort {
     Optional<String> read(String name);
 
-    /** The name is a valid Secret name. Fails with {@link PortException.Kind#CONFLICT} if it exists. */
-    @Changes
-    void create(String name, String content);
+    interface Writer extends BackupPort {
+        /** The name is a valid Secret name. Fails with {@link PortException.Kind#CONFLICT} if it exists. */
+        void create(String name, String content);
+    }
 }

@@ -1,25 +1,20 @@
 package dev.upshift.port;
 
-import dev.upshift.model.KubeVersion;
-import dev.upshift.model.aws.AmiRelease;
-import dev.upshift.model.aws.AmiType;
-import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
-import dev.upshift.model.aws.ec2.QuotaClass;
+import dev.upshift.model.aws.ec2.Machine;
 import dev.upshift.model.aws.ec2.Reservation;
-import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.aws.ec2.TypeOffering;
-import dev.upshift.model.aws.ec2.VcpuQuota;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
-/** The EC2 and Auto Scaling calls for node groups, with the related SSM parameters and service quotas. */
+/** The EC2 API. */
 public interface Ec2Port {
     /** Subnets that no longer exist are left out. */
     List<Subnet> subnets(Collection<String> ids);
@@ -34,41 +29,39 @@ public interface Ec2Port {
 
     List<LaunchTemplateVersion> launchTemplateVersions(String templateId);
 
-    /** Empty where AWS publishes none for this AMI type and version. */
-    Optional<AmiRelease> recommendedRelease(AmiType amiType, KubeVersion version);
+    List<TemplateDetail> templateDetails(String templateId);
 
-    /** Limit and present use of the quotas asked for. One that has no code is left out. */
-    List<VcpuQuota> vcpuQuotas(Set<QuotaKey> quotas);
-
-    /** Copies a version, changing only its AMI and description. */
-    @Changes
-    LaunchTemplateVersion createLaunchTemplateVersion(
-            Nodegroup.Template source, String imageId, String description, RequestToken token);
-
-    /** Copies a version, changing only its instance type and description. */
-    @Changes
-    LaunchTemplateVersion createLaunchTemplateVersionOfType(
-            Nodegroup.Template source, String instanceType, String description, RequestToken token);
+    /** The cluster's instances that belong to no managed node group. */
+    List<Machine> unmanagedMachines();
 
     /** The patterns may hold {@code *} and {@code ?}. */
     List<TypeOffering> offerings(Collection<String> patterns);
 
-    /** Empty if the node group has none. */
-    Optional<ScalingGroup> scalingGroup(String nodegroup);
-
     /** The services, such as {@code ecr.api}, for which the subnet's VPC has an endpoint. */
     Set<String> vpcEndpoints(String subnetId);
+
+    /** When each AMI was created. AMIs that have been deregistered, or that the account cannot see, are left out. */
+    Map<String, Instant> imageDates(Collection<String> imageIds);
 
     /** The Capacity Reservations that Upshift made for this cluster. */
     List<Reservation> reservations();
 
-    /** Any matching instance can use it, including instances that are already running. */
-    @Changes
-    Reservation.Answer reserve(Reservation.Request request, RequestToken token);
+    /** The IDs of the open Capacity Reservations that Upshift did not make. */
+    List<String> openReservations();
 
-    /** Instances that use it keep running. */
-    @Changes
-    void cancelReservation(String id);
+    interface Writer extends Ec2Port {
+        /** Copies a version, changing only its AMI and description. */
+        LaunchTemplateVersion createLaunchTemplateVersion(
+                Nodegroup.Template source, String imageId, String description, RequestToken token);
 
-    record QuotaKey(QuotaClass quotaClass, CapacityType market) {}
+        /** Copies a version, changing only its instance type and description. */
+        LaunchTemplateVersion createLaunchTemplateVersionOfType(
+                Nodegroup.Template source, String instanceType, String description, RequestToken token);
+
+        /** Any matching instance can use it, including instances that are already running. */
+        Reservation.Answer reserve(Reservation.Request request, RequestToken token);
+
+        /** Instances that use it keep running. */
+        void cancelReservation(String id);
+    }
 }

@@ -8,6 +8,7 @@ import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.model.aws.Nodegroup;
@@ -29,15 +30,19 @@ public interface EksPort {
 
     Optional<Nodegroup> nodegroup(String name);
 
+    Optional<GroupDetail> groupDetail(String nodegroup);
+
     List<String> addonNames();
 
     Optional<Addon> addon(String name);
 
-    List<AddonVersion> addonBuilds(String addon);
+    List<AddonVersion> addonVersions(String addon);
 
     AddonSchema addonSchema(String addon, Version version);
 
     List<FargateProfile> fargateProfiles();
+
+    Optional<String> podIdentityRole(String namespace, String serviceAccount);
 
     /** Empty when the subject does not exist. */
     List<String> updateIds(UpdateSubject subject);
@@ -53,30 +58,34 @@ public interface EksPort {
     /** Not a change: it only makes EKS look again. */
     void startInsightsRefresh();
 
-    @Changes
-    Update updateClusterVersion(KubeVersion version, boolean force, RequestToken token);
+    interface Writer extends EksPort {
+        Update updateClusterVersion(KubeVersion version, boolean force, RequestToken token);
 
-    @Changes
-    Update updateNodegroupVersion(NodegroupVersionRequest request, RequestToken token);
+        /** Sets the upgrade policy to EXTENDED. */
+        Update enableExtendedSupport(RequestToken token);
 
-    @Changes
-    Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token);
+        Update updateNodegroupVersion(NodegroupVersionRequest request, RequestToken token);
 
-    /** Scaling in ignores PodDisruptionBudgets. */
-    @Changes
-    Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token);
+        Update updateNodegroupConfig(String nodegroup, UpdateConfig config, RequestToken token);
 
-    /** Sets the upgrade policy to EXTENDED. */
-    @Changes
-    Update enableExtendedSupport(RequestToken token);
+        /** Scaling in ignores PodDisruptionBudgets. */
+        Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token);
 
-    /** Never sends pod identity associations, since leaving them out is what keeps them. */
-    @Changes
-    Update updateAddon(AddonRequest request, RequestToken token);
+        /** The status and health of {@code group} mean nothing here. Without a release, EKS takes its newest. */
+        void createNodegroup(Nodegroup group, GroupDetail detail, RequestToken token);
 
-    /** CreateAddon gives no update to follow: watch the add-on's status. */
-    @Changes
-    Addon createAddon(AddonRequest request, RequestToken token);
+        /** EKS terminates the node group's nodes after five minutes, whatever runs on them. */
+        void deleteNodegroup(String name);
+
+        /** EKS deletes the profile's pods with it. */
+        void deleteFargateProfile(String name);
+
+        /** Never sends pod identity associations, since leaving them out is what keeps them. */
+        Update updateAddon(AddonRequest request, RequestToken token);
+
+        /** CreateAddon gives no update to follow: watch the add-on's status. */
+        Addon createAddon(AddonRequest request, RequestToken token);
+    }
 
     /** With a custom AMI, only the launch template may be given. */
     record NodegroupVersionRequest(

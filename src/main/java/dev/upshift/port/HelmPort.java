@@ -31,14 +31,14 @@ public interface HelmPort {
      */
     Reproduction reproduce(StoredRelease stored, Chart next, KubeVersion kubernetes);
 
-    /**
-     * Installs or upgrades, with exactly these values over the chart's own defaults, and {@link Revision#LABEL}.
-     *
-     * @param integers as {@link Reproduction#integers}
-     */
-    @Changes
-    Job upgrade(ReleaseHistory release, Chart chart, ObjectNode values, List<String> integers);
+    interface Writer extends HelmPort {
+        /**
+         * Installs or upgrades, with exactly these values over the chart's own defaults, and {@link Revision#LABEL}.
+         *
+         * @param integers as {@link Reproduction#integers}
+         */
+        Job upgrade(ReleaseHistory release, Chart chart, ObjectNode values, List<String> integers);
 
-    @Changes
-    Job rollBack(ReleaseHistory release, Revision to);
+        Job rollBack(ReleaseHistory release, Revision to);
+    }
 }

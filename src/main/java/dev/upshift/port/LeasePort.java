@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 public interface LeasePort {
     Optional<Lease> read();
 
-    /** Fails with {@link PortException.Kind#CONFLICT} if the Lease exists. */
-    @Changes
-    Lease create(Content content);
+    interface Writer extends LeasePort {
+        /** Fails with {@link PortException.Kind#CONFLICT} if the Lease exists. */
+        Lease create(Content content);
 
-    /** Fails with {@link PortException.Kind#CONFLICT} if the Lease has changed or gone since that revision. */
-    @Changes
-    Lease replace(String revision, Content content);
+        /** Fails with {@link PortException.Kind#CONFLICT} if the Lease has changed or gone since that revision. */
+        Lease replace(String revision, Content content);
+    }
 
     /** The revision changes with every write that changes the content. */
     record Lease(String revision, Content content) {}

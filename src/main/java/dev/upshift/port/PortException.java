@@ -4,6 +4,7 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A failed call, classified by what the caller should do next. */
@@ -67,5 +68,20 @@ public final class PortException extends UpshiftException {
 
     public Optional<String> permission() {
         return Optional.ofNullable(permission);
+    }
+
+    /**
+     * Empty if the read fails, for a caller that can do without the answer. Expired credentials are still thrown, because
+     * every later call would fail too.
+     */
+    public static <T> Optional<T> ifReadable(Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (PortException e) {
+            if (e.kind == Kind.CREDENTIALS_EXPIRED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 }

@@ -2,22 +2,40 @@ package dev.upshift.port;
 
 import org.jspecify.annotations.Nullable;
 
-/** All the ports for one cluster. */
+/** All the ports for one cluster, with their writers. */
 public record Ports(
-        EksPort eks,
-        Ec2Port ec2,
-        KubePort kube,
-        LeasePort lease,
-        BackupPort backups,
+        EksPort.Writer eks,
+        Ec2Port.Writer ec2,
+        AutoScalingPort.Writer autoScaling,
+        ElbPort elb,
+        IamPort iam,
+        SsmPort ssm,
+        QuotasPort quotas,
+        KubePort.Writer kube,
+        KarpenterPort.Writer karpenter,
+        HelmStoragePort.Writer helmStorage,
+        LeasePort.Writer lease,
+        BackupPort.Writer backups,
+        HelmPort.Writer helm,
         Clock clock,
-        ComputePort compute,
-        WorkloadPort workloads,
-        ControllerPort controllers,
-        RolePort roles,
-        HelmPort helm,
-        @Nullable TerraformPort terraform) {
+        TerraformPort.@Nullable Writer terraform)
+        implements ReadPorts {
     public Ports with(Clock other) {
         return new Ports(
-                eks, ec2, kube, lease, backups, other, compute, workloads, controllers, roles, helm, terraform);
+                eks,
+                ec2,
+                autoScaling,
+                elb,
+                iam,
+                ssm,
+                quotas,
+                kube,
+                karpenter,
+                helmStorage,
+                lease,
+                backups,
+                helm,
+                other,
+                terraform);
     }
 }

@@ -32,16 +32,17 @@ public interface TerraformPort {
 
     Pending<TerraformPlan> state(TerraformSettings root);
 
-    /** Plans one resource and what it depends on, and keeps that plan for {@link #apply}. */
+    /** Plans one resource and what it depends on, and keeps that plan for {@link Writer#apply}. */
     Pending<TerraformPlan> plan(TerraformSettings root, String address, Map<String, String> values);
-
-    /** Applies the very file that the last {@link #plan} made. */
-    @Changes
-    Pending<Applied> apply(TerraformSettings root);
 
     /** The plain values that the values file holds. */
     Map<String, String> keptValues(TerraformSettings root);
 
-    /** Sets these in the values file, and leaves the rest of it as it is. */
-    void keepValues(TerraformSettings root, Map<String, String> values);
+    interface Writer extends TerraformPort {
+        /** Applies the very file that the last {@link #plan} made. */
+        Pending<Applied> apply(TerraformSettings root);
+
+        /** Sets these in the values file, and leaves the rest of it as it is. */
+        void keepValues(TerraformSettings root, Map<String, String> values);
+    }
 }

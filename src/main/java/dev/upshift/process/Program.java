@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Bytes pass through once, and no two of these are compared.
 public record Program(List<String> command, Consumer<Map<String, String>> environment, byte[] input) {
     private static final int MOST_OUTPUT = 256 << 20;
+    private static final Duration KILL_WAIT = Duration.ofSeconds(2);
 
     public static Program of(List<String> command) {
         return new Program(List.copyOf(command), variables -> {}, new byte[0]);
@@ -97,17 +98,30 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
     /** @param output a file for an output that is too large to hold, which {@link Ended} then lacks */
     public Started start(@Nullable Path output) throws IOException {
+        return start(new ProcessBuilder(command), output);
+    }
+
+    /** As {@link #start(Path)}, with this working directory. */
+    public Started startIn(Path folder, @Nullable Path output) throws IOException {
+        return start(new ProcessBuilder(command).directory(folder.toFile()), output);
+    }
+
+    private Started start(ProcessBuilder builder, @Nullable Path output) throws IOException {
         ScratchFolder folder = new ScratchFolder();
         try {
             Path own = Files.createFile(folder.resolve("out"));
-            ProcessBuilder builder = new ProcessBuilder(command)
-                    .redirectOutput((output == null ? own : output).toFile())
-                    .redirectError(folder.resolve("err").toFile());
+            builder.redirectOutput((output == null ? own : output).toFile())
+                    .redirectError(Files.createFile(folder.resolve("err")).toFile());
             return new Started(launch(builder), folder);
         } catch (IOException e) {
             folder.close();
             throw e;
         }
+    }
+
+    /** Standard output and standard error both go to the log, in the order in which they are written. */
+    public Started startLogging(Path log) throws IOException {
+        return start(new ProcessBuilder(command).redirectErrorStream(true), log);
     }
 
     /** A program that may still be running. */
@@ -139,12 +153,22 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
             return Optional.ofNullable(ended);
         }
 
-        /** Waits for the program to exit. It is never killed, because that could leave its work half done. */
-        public boolean await(Duration limit) {
+        /** Waits for the program to exit. It is not killed at the limit, because that could leave its work half done. */
+        public Optional<Ended> await(Duration limit) {
             process.onExit()
                     .completeOnTimeout(process, limit.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
-            return poll().isPresent();
+            return poll();
+        }
+
+        /** Kills the program, and the programs that it has started, unless it has ended. */
+        public void kill() {
+            if (poll().isEmpty()) {
+                List<ProcessHandle> children = process.descendants().toList();
+                process.destroyForcibly();
+                children.forEach(ProcessHandle::destroyForcibly);
+                await(KILL_WAIT);
+            }
         }
     }
 
@@ -158,9 +182,13 @@ public record Program(List<String> command, Consumer<Map<String, String>> enviro
 
     private Process spawn(ProcessBuilder builder) throws Missing {
         environment.accept(builder.environment());
+        CallLog.Call call = CallLog.program(command);
         try {
-            return builder.start();
+            Process process = builder.start();
+            call.endsWith(process);
+            return process;
         } catch (IOException e) {
+            call.failed(e);
             throw new Missing(command.get(0), e);
         }
     }

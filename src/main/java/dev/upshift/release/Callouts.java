@@ -24,11 +24,13 @@ record Callouts(Catalog catalog) {
     private static final Set<String> NODE_SYSTEMS = Set.of("flatcar", "os-tooling", "containerlinux");
     private static final Map<Comparison.Topic, Pattern> WORDS = Map.of(
             Comparison.Topic.ROLLS_NODES,
-                    Pattern.compile(
-                            "(?i)\\b(roll(s|ed|ing)?|recreat(es?|ed)|recycl(es?|ed))\\b(?! ?back)[^.\\n]{0,40}\\b(nodes?|workers|machines)\\b"
-                                    + "|\\b(nodes?|workers|machines)\\b[^.\\n]{0,40}\\b(roll(s|ed|ing)?|recreated|replaced|recycled)\\b(?! ?back)"),
-            Comparison.Topic.BREAKING, Pattern.compile("(?i)(?<!non-|no |not )\\bbreaking\\b"),
-            Comparison.Topic.IAM, Pattern.compile("\\bIAM\\b"));
+            Pattern.compile(
+                    "(?i)\\b(roll(s|ed|ing)?|recreat(es?|ed)|recycl(es?|ed))\\b(?! ?back)[^.\\n]{0,40}\\b(nodes?|workers|machines)\\b"
+                            + "|\\b(nodes?|workers|machines)\\b[^.\\n]{0,40}\\b(roll(s|ed|ing)?|recreated|replaced|recycled)\\b(?! ?back)"),
+            Comparison.Topic.BREAKING,
+            Pattern.compile("(?i)(?<!non-|no |not )\\bbreaking\\b"),
+            Comparison.Topic.IAM,
+            Pattern.compile("\\bIAM\\b"));
 
     List<Comparison.Callout> of(List<Change> changes, List<Comparison.Notes> notes) {
         return Stream.concat(changes.stream().flatMap(this::of), notes.stream().flatMap(Callouts::quotedFrom))
@@ -60,7 +62,7 @@ record Callouts(Catalog catalog) {
         Version to = change.to().asVersion().orElse(null);
         if (from != null && to != null) {
             if (change.part() == Part.KUBERNETES) {
-                from.asKubeVersion().hopsTo(to.asKubeVersion()).stream()
+                from.asKubeVersion().upgradesTo(to.asKubeVersion()).stream()
                         .flatMap(this::breaksAt)
                         .forEach(text -> say.accept(Comparison.Topic.BREAKING, text));
             } else if (!onNodes && to.major() > from.major()) {
@@ -87,22 +89,22 @@ record Callouts(Catalog catalog) {
         minor.notes().forEach(note -> say.accept(Comparison.Topic.CATALOG, release + ": " + note.text()));
     }
 
-    private Stream<String> breaksAt(KubeVersion hop) {
+    private Stream<String> breaksAt(KubeVersion version) {
         Stream<String> removals = new TreeMap<>(catalog.apis().removals())
                 .entrySet().stream().flatMap(api -> {
                     List<String> kinds = api.getValue().entrySet().stream()
-                            .filter(kind -> kind.getValue().removedIn().equals(hop))
+                            .filter(kind -> kind.getValue().removedIn().equals(version))
                             .map(Map.Entry::getKey)
                             .sorted()
                             .toList();
                     return kinds.isEmpty()
                             ? Stream.empty()
-                            : Stream.of(hop + " no longer serves " + api.getKey() + " for " + String.join(", ", kinds)
-                                    + ".");
+                            : Stream.of(version + " no longer serves " + api.getKey() + " for "
+                                    + String.join(", ", kinds) + ".");
                 });
         Stream<String> others = catalog.breakingChanges().changes().values().stream()
-                .filter(change -> hop.equals(change.from()))
-                .map(change -> hop + " affects any object that " + change.what() + ". " + change.why())
+                .filter(change -> version.equals(change.from()))
+                .map(change -> version + " affects any object that " + change.what() + ". " + change.why())
                 .sorted();
         return Stream.concat(removals, others);
     }
@@ -113,11 +115,21 @@ record Callouts(Catalog catalog) {
         }
         return notes.categories().stream()
                 .flatMap(category -> category.entries().stream()
-                        .flatMap(entry -> WORDS.entrySet().stream()
-                                .filter(words -> words.getValue().matcher(entry).find()
-                                        || (words.getKey() == Comparison.Topic.BREAKING
-                                                && category.name().equals(Categories.BREAKING)))
-                                .map(words -> new Comparison.Callout(
-                                        words.getKey(), notes.change().name(), entry, true))));
+                        .flatMap(entry -> topicsOf(category.name(), entry).stream()
+                                .map(topic -> new Comparison.Callout(
+                                        topic, notes.change().name(), entry, true))));
+    }
+
+    /** An urgent note is the first thing on the page, so it is not repeated under another topic. */
+    private static List<Comparison.Topic> topicsOf(String category, String entry) {
+        if (category.equals(Categories.URGENT)
+                || Categories.ACTION_REQUIRED.matcher(entry).find()) {
+            return List.of(Comparison.Topic.URGENT);
+        }
+        return WORDS.entrySet().stream()
+                .filter(words -> words.getValue().matcher(entry).find()
+                        || (words.getKey() == Comparison.Topic.BREAKING && category.equals(Categories.BREAKING)))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

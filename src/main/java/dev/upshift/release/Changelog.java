@@ -20,16 +20,19 @@ import org.commonmark.node.ListBlock;
 import org.commonmark.node.Node;
 import org.commonmark.node.Text;
 import org.commonmark.node.ThematicBreak;
-import org.commonmark.parser.IncludeSourceSpans;
-import org.commonmark.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
-/** A changelog in Keep a Changelog's form, or near it. */
+/** A changelog in Keep a Changelog's form, or as a release tool generates it. */
 final class Changelog {
-    private static final Parser PARSER =
-            Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
-    private static final Pattern VERSION_HEADING =
-            Pattern.compile("(?i)\\W*+(?:version |release )?(v?\\d++\\.\\d++[\\w.+-]*+).*", Pattern.DOTALL);
+
+    private static final String BEFORE_VERSION = "version |release |(?:release notes|changelog) for |helm chart ";
+    private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+    private static final Pattern EKS_BUILD = Pattern.compile("(-minimal)?-eksbuild\\.\\d+$");
+
+    /** Kubernetes's release tool puts this under "Urgent Upgrade Notes", as a heading or as a line. */
+    private static final Pattern EXHORTATION =
+            Pattern.compile("(?i)\\W*no, really, you must read this before you upgrade\\W*");
+
     private static final Pattern LINK =
             Pattern.compile("(https?://.+?)/(?:compare/.+?\\.{2,3}|releases/tag/|tree/)(.+)");
 
@@ -50,31 +53,80 @@ final class Changelog {
     private final String source;
     private final List<Section> sections = new ArrayList<>();
 
-    Changelog(String source) {
+    private final Pattern versionHeading;
+    private int versionLevel = Integer.MAX_VALUE;
+
+    /** Where the blocks that are being read go. Before the first version, nothing keeps them. */
+    private List<Entry> entries = new ArrayList<>();
+
+    private String category = Categories.OTHER;
+    private int categoryLevel;
+
+    /** @param name the component's, which may stand before each version */
+    Changelog(String name, String source) {
         this.source = source;
-        List<Entry> entries = new ArrayList<>();
-        String category = Categories.OTHER;
-        int versionLevel = Integer.MAX_VALUE;
-        for (Node block : EntryText.childrenOf(PARSER.parse(source))) {
-            if (!(block instanceof Heading heading)) {
-                add(block, category, entries);
-                continue;
-            }
-            String title = wordsOf(heading);
-            Matcher version = VERSION_HEADING.matcher(title);
-            // A deeper heading that starts with a number is one of a version's own.
-            if (version.matches() && (heading.getLevel() <= Math.max(versionLevel, 2))) {
-                versionLevel = heading.getLevel();
-                entries = new ArrayList<>();
-                sections.add(new Section(
-                        new ReleaseVersion(version.group(1).replaceFirst("[.-]+$", "")), linkOf(heading), entries));
-                category = Categories.OTHER;
-            } else if (title.toLowerCase(Locale.ROOT).matches("\\W*unreleased.*")) {
-                entries = new ArrayList<>();
+        versionHeading = Pattern.compile("(?is)\\W*+(?:" + BEFORE_VERSION + "|" + Pattern.quote(name)
+                + "[ @/-])?\\[?(v?\\d++\\.\\d++[\\w.+-]*+)(.*)");
+        for (Node block : EntryText.childrenOf(EntryText.PARSER.parse(source))) {
+            if (block instanceof Heading heading) {
+                read(heading);
             } else {
-                category = Categories.of(title);
+                add(block);
             }
         }
+    }
+
+    private void read(Heading heading) {
+        String title = wordsOf(heading);
+        Matcher version = versionHeading.matcher(title);
+        if (version.matches() && startsVersion(heading, version.group(2))) {
+            versionLevel = Math.min(versionLevel, heading.getLevel());
+            entries = new ArrayList<>();
+            sections.add(new Section(
+                    new ReleaseVersion(version.group(1).replaceFirst("[.-]+$", "")), linkOf(heading), entries));
+            category = Categories.OTHER;
+        } else if (title.toLowerCase(Locale.ROOT).matches("\\W*unreleased.*")) {
+            entries = new ArrayList<>();
+        } else if (Categories.isLifted(category)
+                && heading.getLevel() > categoryLevel
+                && !Categories.isKind(Categories.of(title))) {
+            addTitle(title);
+        } else {
+            category = Categories.of(title);
+            categoryLevel = heading.getLevel();
+            if (!Categories.isLifted(category)
+                    && Categories.ACTION_REQUIRED.matcher(title).find()) {
+                category = Categories.URGENT;
+                addTitle(title);
+            }
+        }
+    }
+
+    /**
+     * Release tools give a patch a deeper heading than a minor version, with a link or a date. Any other deeper heading that starts
+     * with a number is one of a version's own.
+     */
+    private boolean startsVersion(Heading heading, String afterVersion) {
+        String link = linkOf(heading);
+        return heading.getLevel() <= Math.max(versionLevel, 2)
+                || DATE.matcher(afterVersion).find()
+                || (link != null && link.contains("/compare/"));
+    }
+
+    /** The heading of a single note says what the paragraphs after it are about. */
+    private void addTitle(String title) {
+        if (!title.isEmpty() && !EXHORTATION.matcher(title).matches()) {
+            entries.add(new Entry(category, EntryText.strong(title)));
+        }
+    }
+
+    /** An EKS add-on's version is that of its project plus EKS's own build number, which the project's changelog lacks. */
+    ReleaseVersion asListed(ReleaseVersion version) {
+        boolean listsBuilds = sections.stream()
+                .anyMatch(section -> EKS_BUILD.matcher(section.version().text()).find());
+        return listsBuilds
+                ? version
+                : new ReleaseVersion(EKS_BUILD.matcher(version.text()).replaceFirst(""));
     }
 
     Optional<Section> of(ReleaseVersion version) {
@@ -107,7 +159,7 @@ final class Changelog {
                 });
     }
 
-    private void add(Node block, String category, List<Entry> entries) {
+    private void add(Node block) {
         if (block instanceof ListBlock) {
             for (Node item : EntryText.childrenOf(block)) {
                 if (item.getFirstChild() != null) {
@@ -117,7 +169,10 @@ final class Changelog {
         } else if (!(block instanceof LinkReferenceDefinition
                 || block instanceof ThematicBreak
                 || EntryText.isComment(block))) {
-            entries.add(new Entry(category, EntryText.of(block, source)));
+            String text = EntryText.of(block, source);
+            if (!EXHORTATION.matcher(text).matches()) {
+                entries.add(new Entry(category, text));
+            }
         }
     }
 

@@ -6,9 +6,9 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.release.Change;
 import dev.upshift.model.release.ReleaseVersion;
-import dev.upshift.store.Encodings;
 import dev.upshift.store.IoFailures;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Changelogs, each at {@code NAME/CHANGELOG.md}. */
 record ChangelogFolder(Path folder) {
@@ -50,7 +51,9 @@ record ChangelogFolder(Path folder) {
             if (Files.size(file) > LARGEST) {
                 return without(change, "The changelog of " + change.name() + " is over 16 MiB, and was not read.");
             }
-            return notesOn(change, new Changelog(Encodings.read(file)));
+            return notesOn(change, new Changelog(name, Files.readString(file).replaceFirst("^\\uFEFF", "")));
+        } catch (CharacterCodingException e) {
+            return without(change, "The changelog of " + change.name() + " is not UTF-8 text, and was not read.");
         } catch (IOException e) {
             return without(
                     change,
@@ -62,8 +65,18 @@ record ChangelogFolder(Path folder) {
     }
 
     private static Comparison.Notes notesOn(Change change, Changelog changelog) {
-        ReleaseVersion from = change.from();
-        ReleaseVersion to = requireNonNull(change.to());
+        ReleaseVersion from = change.from() == null ? null : changelog.asListed(change.from());
+        ReleaseVersion to = changelog.asListed(requireNonNull(change.to()));
+        if (from != null && from.isSameAs(to)) {
+            return without(
+                    change,
+                    "Only EKS's build of " + change.name() + " changes. Its upstream version stays " + to + ".");
+        }
+        return notesOn(change, changelog, from, to);
+    }
+
+    private static Comparison.Notes notesOn(
+            Change change, Changelog changelog, @Nullable ReleaseVersion from, ReleaseVersion to) {
         List<Changelog.Section> sections = switch (change.type()) {
             case UPGRADED -> changelog.after(requireNonNull(from), to);
             case DOWNGRADED -> changelog.after(to, requireNonNull(from));

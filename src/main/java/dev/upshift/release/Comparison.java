@@ -31,6 +31,8 @@ public record Comparison(
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean quoted) {}
 
     public enum Topic {
+        /** What a changelog itself says must be read before the upgrade. */
+        URGENT,
         ROLLS_NODES,
         BREAKING,
         IAM,

@@ -55,32 +55,52 @@ public final class PlannedRelease {
                         before.versionOf(Part.APP, app.release().path()).isPresent();
                 put.accept(new Release.Entry(
                         Part.APP, byPath ? app.release().path() : app.release().name(), app.version()));
-            } else if (step.action() instanceof Action.RollNodegroup roll) {
-                plan.origin().nodegroups().stream()
-                        .filter(group -> group.name().equals(roll.name()))
-                        .forEach(group -> {
-                            String own = Release.imageName(group.amiType(), group.name());
-                            put.accept(new Release.Entry(
-                                    Part.NODE_IMAGE,
-                                    before.versionOf(Part.NODE_IMAGE, own).isPresent()
-                                            ? own
-                                            : group.amiType().name(),
-                                    imageOf(roll)));
-                        });
             }
         }
+        imageEntries(plan, before).forEach(put);
         return new Release(null, List.copyOf(entries.values()), before.unknown());
     }
 
-    private static ReleaseVersion imageOf(Action.RollNodegroup roll) {
-        if (roll.image() instanceof NodeImage.CustomAmi custom) {
+    /** A new AMI stands for its AMI type only if no node group of that type keeps its old one. */
+    private static Stream<Release.Entry> imageEntries(Plan plan, Release before) {
+        Map<String, ReleaseVersion> images = new HashMap<>();
+        for (Step step : plan.steps()) {
+            if (step.action() instanceof Action.RollNodegroup update) {
+                images.put(update.name(), imageOf(update));
+            } else if (step.action() instanceof Action.Handoff manual
+                    && manual.goal() instanceof Goal.ImageAt goal
+                    && goal.image().release() != null) {
+                images.put(goal.nodegroup(), new ReleaseVersion(goal.image().release()));
+            }
+        }
+        List<Origin.Group> groups = plan.origin().nodegroups();
+        return groups.stream()
+                .flatMap(group -> Stream.ofNullable(images.get(group.name())).map(image -> {
+                    String own = Release.imageName(group.amiType(), group.name());
+                    boolean leavesOthers = plan.operation() == Plan.Operation.NODES
+                            && groups.stream()
+                                    .anyMatch(other -> other.amiType().equals(group.amiType())
+                                            && !images.containsKey(other.name()));
+                    return new Release.Entry(
+                            Part.NODE_IMAGE,
+                            (leavesOthers
+                                            || before.versionOf(Part.NODE_IMAGE, own)
+                                                    .isPresent())
+                                    ? own
+                                    : group.amiType().name(),
+                            image);
+                }));
+    }
+
+    private static ReleaseVersion imageOf(Action.RollNodegroup update) {
+        if (update.image() instanceof NodeImage.CustomAmi custom) {
             return new ReleaseVersion(custom.ami());
         }
-        if (roll.image() instanceof NodeImage.CustomTemplate custom) {
+        if (update.image() instanceof NodeImage.CustomTemplate custom) {
             return new ReleaseVersion("template-version-" + custom.template().version());
         }
-        return new ReleaseVersion(
-                Objects.requireNonNullElse(((NodeImage.EksRelease) roll.image()).release(), "newest-for-" + roll.to()));
+        return new ReleaseVersion(Objects.requireNonNullElse(
+                ((NodeImage.EksRelease) update.image()).release(), "newest-for-" + update.to()));
     }
 
     private static Release.Entry kubernetes(KubeVersion version) {

@@ -52,13 +52,11 @@ public final class CapacityText {
                 .text(
                         "Quotas count vCPUs, in the whole account and Region. SURGE is the number of extra instances during a node group update.");
         shortages(report, body, style);
-        if (!report.probes().isEmpty()) {
-            Table probes = new Table("TYPE", "ZONE", "ANSWER", "AWS SAYS");
-            report.probes()
-                    .forEach(probe ->
-                            probes.row(probe.instanceType(), probe.zone(), Names.of(probe.verdict()), probe.detail()));
-            page.section("Can one more instance launch now?").table(probes);
+        Table probes = new Table("TYPE", "ZONE", "ANSWER", "AWS SAYS");
+        for (CapacityReport.Probe probe : report.probes()) {
+            probes.row(probe.instanceType(), probe.zone(), Names.of(probe.verdict()), probe.detail());
         }
+        page.section("Can one more instance launch now?", probes);
         if (!report.clearedReservations().isEmpty()) {
             page.gap()
                     .text("Cancelled the Capacity Reservations that an earlier probe had left: "

@@ -10,6 +10,7 @@ import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.model.fleet.FleetStatus;
+import dev.upshift.model.release.NodegroupAmi;
 import dev.upshift.report.findings.FindingsText;
 import dev.upshift.report.findings.FindingsView;
 import dev.upshift.report.findings.LeftBehindText;
@@ -21,6 +22,7 @@ import dev.upshift.report.plan.PlanView;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class FleetReports {
     private static final String NONE = "-";
     private static final List<String> STATUS_HEADINGS =
-            List.of("CLUSTER", "WAVE", "VERSION", "SKEW", "SUPPORT", "$/MONTH", "ROLLBACK");
+            List.of("CLUSTER", "WAVE", "VERSION", "SKEW", "SUPPORT", "$/MONTH", "ROLLBACK", "AMI AGE");
 
     private FleetReports() {}
 
@@ -122,8 +124,8 @@ public final class FleetReports {
                         .collect(Collectors.joining());
     }
 
-    /** @param goOn the command that continues the run, if it has not reached its end */
-    public static String text(FleetRun run, @Nullable String goOn, TextStyle style) {
+    /** @param resume the command that continues the run, if it has not reached its end */
+    public static String text(FleetRun run, @Nullable String resume, TextStyle style) {
         Table table = new Table("WAVE", "CLUSTER", "STATE", "");
         run.clusters()
                 .forEach(standing -> table.row(
@@ -140,10 +142,10 @@ public final class FleetReports {
                 .map(standing -> problem(standing.name(), standing.problem(), style))
                 .collect(Collectors.joining());
         String ofTheRun = run.problem() == null ? "" : "\n" + ProblemText.render(run.problem(), style);
-        return page + problems + ofTheRun + "\n" + lastLines(run, goOn, style);
+        return page + problems + ofTheRun + "\n" + lastLines(run, resume, style);
     }
 
-    private static Page lastLines(FleetRun run, @Nullable String goOn, TextStyle style) {
+    private static Page lastLines(FleetRun run, @Nullable String resume, TextStyle style) {
         Page page = new Page(style).text(run.message(), run.exitCode() == ExitCode.OK ? style::good : style::warning);
         List<String> unknown = run.clusters().stream()
                 .filter(standing -> Boolean.TRUE.equals(standing.changesUnknown()))
@@ -154,8 +156,8 @@ public final class FleetReports {
                     Words.list(unknown) + " could not be read, so what is down or changed there is unknown.",
                     style::warning);
         }
-        if (goOn != null) {
-            page.code("Go on:", "Restore: ".length(), List.of(goOn));
+        if (resume != null) {
+            page.code("Go on:", "Restore: ".length(), List.of(resume));
         }
         return LeftBehindText.write(page, run.leftBehind());
     }
@@ -189,7 +191,18 @@ public final class FleetReports {
                 Objects.toString(row.skew(), NONE),
                 support,
                 row.extendedSupportPerMonth() == null ? NONE : dollars(row.extendedSupportPerMonth()),
-                deadline == null ? NONE : deadline.toString().substring(0, "2027-01-31T04:30".length()) + "Z");
+                deadline == null ? NONE : deadline.toString().substring(0, "2027-01-31T04:30".length()) + "Z",
+                ageOf(row.amis()));
+    }
+
+    /** The age of the oldest AMI. One that has no date may be older still. */
+    private static String ageOf(List<NodegroupAmi> amis) {
+        List<Long> ages =
+                amis.stream().flatMap(ami -> Stream.ofNullable(ami.ageDays())).toList();
+        if (ages.isEmpty()) {
+            return amis.isEmpty() ? NONE : "unknown";
+        }
+        return Words.count(Collections.max(ages), "day") + (ages.size() < amis.size() ? " or more" : "");
     }
 
     private static List<PlanView.Fact> totalsOf(FleetStatus.Totals totals) {

@@ -5,6 +5,7 @@ import dev.upshift.model.Words;
 import dev.upshift.model.release.Change;
 import dev.upshift.model.release.Part;
 import dev.upshift.release.Comparison;
+import dev.upshift.release.EntryText;
 import dev.upshift.report.findings.FindingsText;
 import dev.upshift.report.findings.FindingsView;
 import dev.upshift.report.layout.Markdown;
@@ -16,10 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.commonmark.node.AbstractVisitor;
-import org.commonmark.node.Image;
 import org.commonmark.node.Node;
-import org.commonmark.node.Text;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 
@@ -35,15 +33,13 @@ public final class ReleaseReports {
         });
         for (Part.Section section : Part.Section.values()) {
             Table table = new Table("NAME", "FROM", "TO", "CHANGE");
-            List<Change> changes = changesIn(section, comparison);
-            changes.forEach(change -> table.row(
-                    change.name(),
-                    Objects.toString(change.from(), "-"),
-                    Objects.toString(change.to(), "-"),
-                    Names.of(change.type())));
-            if (!changes.isEmpty()) {
-                page.section(titleOf(section)).table(table);
-            }
+            changesIn(section, comparison)
+                    .forEach(change -> table.row(
+                            change.name(),
+                            Objects.toString(change.from(), "-"),
+                            Objects.toString(change.to(), "-"),
+                            Names.of(change.type())));
+            page.section(titleOf(section), table);
         }
         FindingsText.unread(page, comparison.unread());
         return page.toString();
@@ -58,14 +54,6 @@ public final class ReleaseReports {
         Node notes = Parser.builder()
                 .build()
                 .parse(body(new Markdown(), comparison).toString().replace(Markdown.SPLIT, ""));
-        notes.accept(new AbstractVisitor() {
-            // Cutting an entry to its first line can turn what was code into an image.
-            @Override
-            public void visit(Image image) {
-                image.insertBefore(new Text(image.getDestination()));
-                image.unlink();
-            }
-        });
         return HtmlReports.ofProse(
                 title(comparison),
                 HtmlRenderer.builder()
@@ -82,15 +70,8 @@ public final class ReleaseReports {
         }
         byTopic(comparison)
                 .forEach((topic, callouts) -> page.heading(3, titleOf(topic))
-                        .markedBullets(callouts.stream()
-                                .map(callout -> "**" + Markdown.escape(callout.name()) + ":** "
-                                        + (callout.quoted()
-                                                ? callout.text()
-                                                        .lines()
-                                                        .findFirst()
-                                                        .orElse("")
-                                                : Markdown.escape(callout.text())))
-                                .toList()));
+                        .markedBullets(
+                                callouts.stream().map(ReleaseReports::bulletOf).toList()));
         for (Part.Section section : Part.Section.values()) {
             List<Change> changes = changesIn(section, comparison);
             if (!changes.isEmpty()) {
@@ -110,6 +91,15 @@ public final class ReleaseReports {
             page.heading(2, FindingsText.UNREAD_HEADING).bullets(FindingsView.causesOf(comparison.unread()));
         }
         return page;
+    }
+
+    /** An urgent note is quoted whole. Of any other entry, the first paragraph is enough to find it below. */
+    private static String bulletOf(Comparison.Callout callout) {
+        String name = "**" + Markdown.escape(callout.name()) + ":** ";
+        if (!callout.quoted()) {
+            return name + Markdown.escape(callout.text());
+        }
+        return EntryText.quoted(name, callout.text(), callout.topic() == Comparison.Topic.URGENT);
     }
 
     private static void write(Markdown page, Comparison.Notes notes) {
@@ -157,6 +147,7 @@ public final class ReleaseReports {
 
     private static String titleOf(Comparison.Topic topic) {
         return switch (topic) {
+            case URGENT -> "Urgent upgrade notes";
             case ROLLS_NODES -> "Changes that replace nodes";
             case BREAKING -> "Breaking changes";
             case IAM -> "IAM";

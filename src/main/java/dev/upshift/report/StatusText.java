@@ -8,6 +8,7 @@ import dev.upshift.model.Names;
 import dev.upshift.model.Source;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Update;
+import dev.upshift.model.release.NodegroupAmi;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.report.findings.FindingsText;
 import dev.upshift.report.findings.LeftBehindText;
@@ -48,6 +49,7 @@ public final class StatusText {
             overview.field("Unfinished plan", FIELD_COLUMN, plan(status.unfinishedPlan()));
         }
         nodes(page, status);
+        amis(page, status);
         addons(page, status);
         FindingsText.unread(page, status.unread());
         return LeftBehindText.write(page, status.leftBehind()).toString();
@@ -94,9 +96,26 @@ public final class StatusText {
                     versions.stream().map(KubeVersion::toString).collect(joining(", ")),
                     requireNonNullElse(nodes.status(), NOT_KNOWN));
         }
-        if (!status.nodes().isEmpty()) {
-            page.section("Nodes").table(table);
+        page.section("Nodes", table);
+    }
+
+    private static void amis(Page page, ClusterStatus status) {
+        Table table = new Table("NODE GROUP", "RELEASE", "AGE", "NEWER RELEASE").alignRight(2);
+        status.nodes().stream()
+                .flatMap(nodes -> Stream.ofNullable(nodes.ami()))
+                .forEach(ami -> table.row(
+                        ami.nodegroup(),
+                        requireNonNullElse(ami.release(), "unknown"),
+                        ami.ageDays() == null ? "unknown" : Words.count(ami.ageDays(), "day"),
+                        newerThan(ami)));
+        page.section("AMIs", table);
+    }
+
+    private static String newerThan(NodegroupAmi ami) {
+        if (ami.outdated() == null || ami.newestRelease() == null) {
+            return "unknown";
         }
+        return ami.outdated() ? ami.newestRelease() : "none";
     }
 
     private static void addons(Page page, ClusterStatus status) {
@@ -107,9 +126,7 @@ public final class StatusText {
                     requireNonNullElse(addon.version(), NOT_KNOWN),
                     requireNonNullElse(addon.status(), "self-managed"));
         }
-        if (!status.addons().isEmpty()) {
-            page.section("Add-ons").table(table);
-        }
+        page.section("Add-ons", table);
     }
 
     private static boolean wasRead(ClusterStatus status, Source.Type type) {

@@ -5,20 +5,23 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.Node;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryChange;
-import dev.upshift.policy.OutsideOwners;
 import dev.upshift.port.LeasePort;
+import dev.upshift.run.health.RunPaused;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
 import dev.upshift.run.lock.ClusterLock;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.RecordedChange;
-import dev.upshift.run.lock.TemporaryChanges;
+import dev.upshift.run.lock.RestoreTraits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,18 +39,20 @@ import org.jspecify.annotations.Nullable;
  * lock is held. When the run ends, even with a failure, it reports the temporary changes that are still in place.
  */
 final class ApplyRun {
-    static final String ABANDON_STAGE = "abandon";
+    static final StageId ABANDON_STAGE = new StageId("abandon");
 
     /** For restores that a run makes by itself, outside every stage of its plan. */
-    private static final String RESTORE_STAGE = "restore";
+    private static final StageId RESTORE_STAGE = new StageId("restore");
 
     private final Session session;
     private final BooleanSupplier stopRequested;
     private final Plan plan;
-    private final StepSelector route;
+    private final StepSelector selector;
     private final EventRecorder recorder;
     private final StepGate stepGate;
     private final Restoration restoration;
+    private final RunWaits waits;
+    private final CanaryUndo canaryUndo;
     private final Supplier<Optional<LeftBehind>> leftBehind;
     private @Nullable StepLoop loop;
 
@@ -55,7 +60,7 @@ final class ApplyRun {
      * A pending update to the state on the Lease. It is saved when the next stage starts, or in the write that releases
      * the lock.
      */
-    private UnaryOperator<LeaseNote> lastWord = UnaryOperator.identity();
+    private UnaryOperator<LeaseNote> pendingUpdate = UnaryOperator.identity();
 
     ApplyRun(Session session, BooleanSupplier stopRequested, Supplier<Optional<LeftBehind>> leftBehind) {
         this.leftBehind = leftBehind;
@@ -63,41 +68,47 @@ final class ApplyRun {
         this.session = session;
         this.stopRequested = stopRequested;
         plan = session.run().plan();
-        route = new StepSelector(session);
+        selector = new StepSelector(session);
         recorder = session.recorder();
-        stepGate = new StepGate(session.run(), session.live(), recorder);
+        stepGate = new StepGate(session);
+        waits = new RunWaits(session, stopRequested);
+        canaryUndo = new CanaryUndo(session, stepGate.health(), waits, which -> restore(which, RESTORE_STAGE));
     }
 
     Outcome run() {
-        route.until();
+        selector.until();
         recorder.ofRun(
                 Event.Type.RUN_STARTED,
                 null,
                 session.options().abandons()
                         ? "Undoing the temporary changes on " + plan.origin().clusterName() + "."
                         : "Applying plan " + session.run().saved().id() + ": " + plan.title() + ".");
+        if (session.overridesWindows()) {
+            recorder.warn(List.of(WindowAdvice.overridden()));
+        }
         try {
             Outcome outcome = work();
             release();
-            Outcome told = new Outcome(
+            Outcome reported = new Outcome(
                     outcome.kind(),
-                    outcome.message() + forOwners(outcome),
-                    leftBehind.get().orElse(null));
+                    outcome.message() + followUps(outcome),
+                    leftBehind.get().orElse(null),
+                    outcome.nextWindow());
             recorder.ofEnd(
-                    told.exitCode() == ExitCode.OK ? Event.Type.FINISHED : Event.Type.PAUSED,
+                    reported.exitCode() == ExitCode.OK ? Event.Type.FINISHED : Event.Type.PAUSED,
                     null,
-                    told.message(),
-                    told.leftBehind());
-            return told;
+                    reported.message(),
+                    reported.leftBehind());
+            return reported;
         } catch (UpshiftException e) {
-            throw giveUp(e);
+            throw fail(e);
         }
     }
 
-    private String forOwners(Outcome outcome) {
-        Set<String> atTheEnd = Set.of(Plan.VALUES_TO_SET, OutsideOwners.RULE);
+    private String followUps(Outcome outcome) {
+        Set<RuleId> atTheEnd = Set.of(RuleId.TF_UNCONFIGURED, RuleId.OWNED_ELSEWHERE);
         return plan.findings().stream()
-                .filter(finding -> finding.rule().equals(Plan.VALUES_KEPT)
+                .filter(finding -> finding.rule().equals(RuleId.TF_VALUES_KEPT)
                         || (atTheEnd.contains(finding.rule()) && outcome.kind() == Outcome.Kind.FINISHED))
                 .map(finding -> " " + finding.fix())
                 .collect(Collectors.joining());
@@ -105,15 +116,17 @@ final class ApplyRun {
 
     private Outcome work() {
         try {
-            persistently(session::look);
             acquire();
             return session.options().abandons() ? abandon() : runStages();
-        } catch (Stopped e) {
+        } catch (RunPaused e) {
+            return new Outcome(Outcome.Kind.STOPPED, e.why());
+        } catch (RunWaits.Stopped e) {
             return new Outcome(Outcome.Kind.STOPPED, "Stopped on request.");
         }
     }
 
     private void acquire() {
+        waits.retrying(session::requirePlannedCluster);
         ClusterLock.Sighting sighting = null;
         do {
             if (sighting != null) {
@@ -123,10 +136,11 @@ final class ApplyRun {
                         null,
                         "The cluster's lock is held by %s. Upshift takes it over if it is not renewed for %s."
                                 .formatted(held.holder(), Durations.format(held.duration())));
-                pause();
+                waits.pause();
             }
             ClusterLock.Sighting last = sighting;
-            sighting = persistently(() -> session.tryAcquire(last)).orElse(null);
+            sighting = waits.retrying(() -> session.lock().tryAcquire(last, session::claim))
+                    .orElse(null);
         } while (sighting != null);
     }
 
@@ -145,14 +159,14 @@ final class ApplyRun {
      * change that cannot be undone yet is tried again after the stage.
      */
     private Optional<Outcome> restoreInherited() {
-        List<Step> steps = route.restoresBefore();
+        List<Step> steps = selector.restoresBefore();
         if (steps.isEmpty()) {
             return Optional.empty();
         }
         StepLoop restoring = restoringLoop(steps);
         Optional<Outcome> paused = restoring.run();
         Map<Step, Problem> failures = restoring.failures();
-        if (failures.keySet().stream().anyMatch(step -> TemporaryChanges.endsAnOutage(step.action()))) {
+        if (failures.keySet().stream().anyMatch(step -> RestoreTraits.endsAnOutage(step.action()))) {
             throw Restoration.failure(failures);
         }
         if (!failures.isEmpty()) {
@@ -162,9 +176,9 @@ final class ApplyRun {
     }
 
     private Outcome runOwnStages() {
-        List<String> done = new ArrayList<>(persistently(() -> {
+        List<StageId> done = new ArrayList<>(waits.retrying(() -> {
             StalePlanCheck.requireNone(plan, session.live());
-            List<String> shown = route.stagesDone();
+            List<StageId> shown = selector.stagesDone();
             session.amend(note -> note.withStagesDone(shown));
             return shown;
         }));
@@ -172,8 +186,8 @@ final class ApplyRun {
             return new Outcome(Outcome.Kind.FINISHED, "The plan has been applied already. Nothing is left to do.");
         }
         boolean first = true;
-        for (String stage : plan.stages().subList(done.size(), plan.stages().size())) {
-            if (!done.isEmpty() && route.stopsBy(done.get(done.size() - 1))) {
+        for (StageId stage : plan.stages().subList(done.size(), plan.stages().size())) {
+            if (!done.isEmpty() && selector.stopsBy(done.get(done.size() - 1))) {
                 return reachedUntil();
             }
             if (!first && session.options().extent() == RunOptions.Extent.ONE_STAGE) {
@@ -188,7 +202,7 @@ final class ApplyRun {
         if (plan.operation() == Plan.Operation.ROLLBACK) {
             return new Outcome(
                     Outcome.Kind.FINISHED,
-                    persistently(session.live()::recovery).describe(plan.to()));
+                    waits.retrying(session.live()::recovery).describe(plan.to()));
         }
         return new Outcome(
                 Outcome.Kind.FINISHED,
@@ -197,42 +211,56 @@ final class ApplyRun {
                         : "The plan is applied: the cluster is at " + plan.to() + ", and verified.");
     }
 
-    private Optional<Outcome> runStage(String stage, List<String> done) {
-        amend(lastWord);
+    private Optional<Outcome> runStage(StageId stage, List<StageId> done) {
+        waits.amend(pendingUpdate);
         recorder.ofRun(
                 Event.Type.STAGE_STARTED,
                 stage,
                 "Stage %s, %d of %d."
                         .formatted(stage, done.size() + 1, plan.stages().size()));
-        StepLoop steps = loopOver(route.stepsOf(stage), StepLoop.Mode.FORWARD);
-        Optional<Outcome> paused = steps.run();
+        waits.retrying(() -> stepGate.health().beginStage(stage));
+        StepLoop steps = loopOver(selector.stepsOf(stage), StepLoop.Mode.FORWARD);
+        Optional<Outcome> paused = canaryUndo.around(steps);
+        if (paused.isPresent() && steps.timekeeper().waitsForWindow()) {
+            return Optional.of(pauseUntilWindow(paused.get(), steps.timekeeper()));
+        }
         if (paused.isPresent()) {
             return steps.keptDeadline() ? paused.map(this::endOutage) : paused;
         }
-        if (route.stopsWithin(stage)) {
+        if (selector.stopsWithin(stage)) {
             return Optional.of(reachedUntil());
         }
         done.add(stage);
         // Saved only when the next stage starts or the lock is released, so that a rerun after a crash never starts a
         // stage without confirmation.
-        List<String> doneNow = List.copyOf(done);
-        lastWord = note -> note.withStagesDone(doneNow);
+        List<StageId> doneNow = List.copyOf(done);
+        pendingUpdate = note -> note.withStagesDone(doneNow);
         recorder.ofRun(Event.Type.STAGE_DONE, stage, "Stage " + stage + " is done and verified.");
         return Optional.empty();
     }
 
+    /** The next window may be days away, so whatever need not stay changed until then is undone. */
+    private Outcome pauseUntilWindow(Outcome paused, Timekeeper timekeeper) {
+        Outcome outcome = endOutage(paused);
+        List<TemporaryChange> idle = timekeeper.idleChanges();
+        waits.amend(note -> note.forget(idle.stream().map(TemporaryChange::open).toList()));
+        List<StepId> closing = idle.stream().map(TemporaryChange::close).toList();
+        Optional<Outcome> stopped = restore(
+                change -> closing.contains(change.closeIn(session.run().saved().id())), RESTORE_STAGE);
+        timekeeper.requireLongEnoughWindow();
+        return stopped.orElse(outcome);
+    }
+
     /** A deadline must not leave anything down, so the outage is cut short. A later run starts it again if it must. */
     private Outcome endOutage(Outcome paused) {
-        Predicate<RecordedChange> ofOutage = temporary -> TemporaryChanges.belongsToAnOutage(temporary.restore());
+        Predicate<RecordedChange> ofOutage = temporary -> RestoreTraits.belongsToAnOutage(temporary.restore());
         if (session.note().brackets().stream().noneMatch(ofOutage)) {
             return paused;
         }
-        amend(note ->
+        waits.amend(note ->
                 note.forget(plan.brackets().stream().map(TemporaryChange::open).toList()));
         return restore(ofOutage, RESTORE_STAGE)
-                .orElse(new Outcome(
-                        paused.kind(),
-                        paused.message() + " The outage was ended early, and what it had changed is restored."));
+                .orElse(paused.adding("The outage was ended early, and what it had changed is restored."));
     }
 
     private Outcome abandon() {
@@ -252,7 +280,7 @@ final class ApplyRun {
      * Without a record or a plan to compare with, Upshift cannot report success for a cluster that has no Ready node.
      */
     private void requireNodes() {
-        if (persistently(() -> session.run().ports().kube().nodes()).stream().noneMatch(Node::ready)) {
+        if (waits.retrying(() -> session.run().ports().kube().nodes()).stream().noneMatch(Node::ready)) {
             throw new UpshiftException(
                     Reason.STEP_FAILED,
                     "The cluster has no Ready node, and it has no record of a temporary change, so nothing was restored.",
@@ -265,7 +293,7 @@ final class ApplyRun {
     /**
      * Undoes the selected temporary changes. Returns empty when all are undone, and otherwise the reason for the pause.
      */
-    private Optional<Outcome> restore(Predicate<RecordedChange> which, String stage) {
+    private Optional<Outcome> restore(Predicate<RecordedChange> which, StageId stage) {
         List<Step> steps = restoration.steps(which, stage);
         if (steps.isEmpty()) {
             return Optional.empty();
@@ -280,7 +308,7 @@ final class ApplyRun {
     }
 
     private StepLoop restoringLoop(List<Step> steps) {
-        restoration.keptTestNodes().forEach(temporary -> amend(note -> note.close(temporary)));
+        restoration.keptTestNodes().forEach(temporary -> waits.amend(note -> note.close(temporary)));
         return loopOver(steps, StepLoop.Mode.RESTORE);
     }
 
@@ -301,7 +329,7 @@ final class ApplyRun {
     private void release() {
         Supplier<Boolean> release = () -> {
             session.copyNote();
-            session.release(lastWord);
+            session.lock().release(pendingUpdate);
             return true;
         };
         while (session.retry().attempt(release).isEmpty() && !stopRequested.getAsBoolean()) {
@@ -309,50 +337,26 @@ final class ApplyRun {
         }
     }
 
-    private UpshiftException giveUp(UpshiftException failure) {
+    private UpshiftException fail(UpshiftException failure) {
         Problem problem = failure.problem();
         String message = problem.message() + (loop == null ? "" : loop.whatStillRuns());
         LeftBehind left = leftBehind.get().orElse(null);
-        UpshiftException told = new UpshiftException(
+        UpshiftException reported = new UpshiftException(
                 new Problem(problem.reason(), message, problem.fix(), problem.findings(), left), failure);
-        Step step = Optional.ofNullable(loop).flatMap(StepLoop::stepInHand).orElse(null);
-        List<Runnable> tidying = List.of(
+        Step step = loop == null
+                ? null
+                : canaryUndo.failedStep().or(loop::currentStep).orElse(null);
+        List<Runnable> cleanup = List.of(
                 session::copyNote,
-                () -> session.release(lastWord),
+                () -> session.lock().release(note -> canaryUndo.ended(pendingUpdate.apply(note))),
                 () -> recorder.ofEnd(Event.Type.FAILED, step, message, left));
-        for (Runnable task : tidying) {
+        for (Runnable task : cleanup) {
             try {
                 task.run();
             } catch (UpshiftException alsoFailed) {
-                told.addSuppressed(alsoFailed);
+                reported.addSuppressed(alsoFailed);
             }
         }
-        return told;
+        return reported;
     }
-
-    private void amend(UnaryOperator<LeaseNote> change) {
-        persistently(() -> {
-            session.amend(change);
-            return true;
-        });
-    }
-
-    private <T> T persistently(Supplier<T> work) {
-        Optional<T> result = session.retry().attempt(work);
-        while (result.isEmpty()) {
-            pause();
-            result = session.retry().attempt(work);
-        }
-        return result.get();
-    }
-
-    private void pause() {
-        session.pause();
-        if (stopRequested.getAsBoolean()) {
-            throw new Stopped();
-        }
-    }
-
-    /** Ends a wait outside the loop of steps. */
-    private static final class Stopped extends RuntimeException {}
 }

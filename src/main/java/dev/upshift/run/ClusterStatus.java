@@ -15,12 +15,15 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
+import dev.upshift.model.release.NodegroupAmi;
 import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.observe.AmiReader;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
 import dev.upshift.policy.RollbackWindow;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.LeaseNotes;
 import dev.upshift.run.lock.RecordedChange;
@@ -69,14 +72,15 @@ public record ClusterStatus(
             Source.Type.PODS,
             Source.Type.DEFAULT_ADDONS);
 
-    /** A set of nodes. {@code version} and {@code status} are present only for a managed node group. */
+    /** A set of nodes. {@code version}, {@code status} and {@code ami} are present only for a managed node group. */
     public record Nodes(
             NodeSet set,
             int count,
             int ready,
             List<KubeVersion> kubelets,
             @Nullable KubeVersion version,
-            @Nullable Status status) {}
+            @Nullable Status status,
+            @Nullable NodegroupAmi ami) {}
 
     /** An installed add-on. A self-managed add-on has no status, and its version is its image tag. */
     public record InstalledAddon(
@@ -87,21 +91,27 @@ public record ClusterStatus(
 
     public record Lock(String holder, Instant renewedAt, Duration duration) {}
 
-    public record UnfinishedPlan(String digest, String title, List<String> stages, List<String> stagesDone) {}
+    public record UnfinishedPlan(String digest, String title, List<StageId> stages, List<StageId> stagesDone) {}
 
-    public static ClusterStatus of(Snapshot snapshot, Ports ports, String restoreCommand) {
+    public static ClusterStatus of(Snapshot snapshot, ReadPorts ports, String restoreCommand) {
+        List<Nodes> nodes = nodesOf(snapshot, AmiReader.read(snapshot, ports.ssm(), ports.ec2()::imageDates));
         try {
-            Optional<LeasePort.Content> lease = ports.lease().read().map(LeasePort.Lease::content);
-            LeaseNote note =
-                    lease.map(found -> LeaseNote.parse(found.note())).orElseGet(() -> LeaseNotes.copied(ports));
-            return of(snapshot, lease, note, List.of(), restoreCommand);
+            LeasePort.Lease lease = ports.lease().read().orElse(null);
+            Lock lock = lease == null ? null : lockIn(lease.content()).orElse(null);
+            return of(snapshot, nodes, lock, LeaseNotes.of(lease, ports), List.of(), restoreCommand);
         } catch (PortException e) {
-            return of(snapshot, Optional.empty(), LeaseNote.EMPTY, List.of(unreadLock(e)), restoreCommand);
+            return of(snapshot, nodes, null, LeaseNote.EMPTY, List.of(unreadLock(e)), restoreCommand);
         }
     }
 
     public static ClusterStatus of(Snapshot saved, String restoreCommand) {
-        return of(saved, Optional.empty(), LeaseNotes.in(saved), List.of(NO_LOCK_IN_SNAPSHOT), restoreCommand);
+        return of(
+                saved,
+                nodesOf(saved, AmiReader.of(saved)),
+                null,
+                LeaseNotes.in(saved),
+                List.of(NO_LOCK_IN_SNAPSHOT),
+                restoreCommand);
     }
 
     public static UnreadableSource unreadLock(PortException failure) {
@@ -113,7 +123,8 @@ public record ClusterStatus(
 
     private static ClusterStatus of(
             Snapshot snapshot,
-            Optional<LeasePort.Content> content,
+            List<Nodes> nodes,
+            @Nullable Lock lock,
             LeaseNote note,
             List<UnreadableSource> lockUnread,
             String restoreCommand) {
@@ -125,10 +136,10 @@ public record ClusterStatus(
                 cluster.arn(),
                 cluster.version(),
                 cluster.status(),
-                nodesOf(snapshot),
+                nodes,
                 addonsOf(snapshot),
                 snapshot.eks().updates().stream().filter(Update::isRunning).toList(),
-                content.flatMap(ClusterStatus::lockIn).orElse(null),
+                lock,
                 note.unfinished()
                         .map(plan -> new UnfinishedPlan(plan.digest(), plan.title(), plan.stages(), plan.stagesDone()))
                         .orElse(null),
@@ -142,7 +153,7 @@ public record ClusterStatus(
         return Optional.ofNullable(lease.holder()).map(holder -> new Lock(holder, lease.renewedAt(), lease.duration()));
     }
 
-    private static List<Nodes> nodesOf(Snapshot snapshot) {
+    private static List<Nodes> nodesOf(Snapshot snapshot, List<NodegroupAmi> amis) {
         Map<NodeSet, List<Node>> sets = new TreeMap<>(
                 NodeSets.of(snapshot.kubernetes().nodes(), snapshot.kubernetes().pods()));
         Map<NodeSet, Nodegroup> groups = snapshot.eks().nodegroups().stream()
@@ -157,7 +168,11 @@ public record ClusterStatus(
                     (int) nodes.stream().filter(Node::ready).count(),
                     nodes.stream().map(Node::kubelet).distinct().sorted().toList(),
                     group.map(Nodegroup::version).orElse(null),
-                    group.map(Nodegroup::status).orElse(null)));
+                    group.map(Nodegroup::status).orElse(null),
+                    amis.stream()
+                            .filter(ami -> set.equals(NodeSet.nodegroup(ami.nodegroup())))
+                            .findFirst()
+                            .orElse(null)));
         });
         return all;
     }

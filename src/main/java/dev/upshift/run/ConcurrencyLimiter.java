@@ -28,16 +28,16 @@ record ConcurrencyLimiter(RunSettings settings, LiveView live) {
         return rivals.isEmpty() || limit.get() != Limit.NODEGROUPS || hasRoomToSurge(step, rivals);
     }
 
-    private boolean hasRoomToSurge(Step step, List<Step> rolling) {
+    private boolean hasRoomToSurge(Step step, List<Step> updating) {
         Snapshot snapshot = live.evidence().snapshot();
         List<Nodegroup> others =
-                rolling.stream().flatMap(other -> groupOf(other, snapshot)).toList();
+                updating.stream().flatMap(other -> groupOf(other, snapshot)).toList();
         return groupOf(step, snapshot).allMatch(group -> Headroom.allowsAlongside(group, others, snapshot));
     }
 
     private static Stream<Nodegroup> groupOf(Step step, Snapshot snapshot) {
-        return step.action() instanceof Action.RollNodegroup roll
-                ? snapshot.eks().nodegroup(roll.name()).stream()
+        return step.action() instanceof Action.RollNodegroup update
+                ? snapshot.eks().nodegroup(update.name()).stream()
                 : Stream.empty();
     }
 }

@@ -3,8 +3,10 @@ package dev.upshift.run;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
+import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.Inventory;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.validate.PlanValidator;
@@ -22,6 +24,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a plan. Progress is derived from the plan and the cluster, so a run that is killed at any instant can be
@@ -41,6 +44,8 @@ public final class Executor {
 
     /** The newest last. */
     private final List<Session> sessions = new CopyOnWriteArrayList<>();
+
+    private LeaseNote found = LeaseNote.EMPTY;
 
     /** For a run whose restore command needs no cluster flags, such as a rehearsal. */
     public Executor(Run run, RunOptions options) {
@@ -62,18 +67,23 @@ public final class Executor {
      */
     public Optional<LeftBehind> leftBehind() {
         return sessions.stream()
-                .flatMap(session -> session.knownNote().stream())
+                .flatMap(session -> session.lock().knownNote().stream())
                 .reduce((earlier, later) -> later)
                 .flatMap(note -> LeftBehind.of(note.changes(), restoreCommand));
+    }
+
+    /** The Lease state that the last {@link #preview} found. */
+    public LeaseNote previewedNote() {
+        return found;
     }
 
     /** Only reads, and refuses whatever {@link #apply} would refuse before its first step. */
     public Preview preview(boolean askGates) {
         Session session = newSession(event -> {});
-        StepSelector route = new StepSelector(session);
+        StepSelector selector = new StepSelector(session);
         for (int tries = 1; ; tries++) {
             try {
-                return preview(session, route, askGates);
+                return preview(session, selector, askGates);
             } catch (UpshiftException e) {
                 boolean worthWaiting = session.retry().isEarlyDenial(e)
                         || (TransientRetry.mayPass(e)
@@ -97,28 +107,30 @@ public final class Executor {
         return session;
     }
 
-    private Preview preview(Session session, StepSelector route, boolean askGates) {
+    private Preview preview(Session session, StepSelector selector, boolean askGates) {
 
-        LeaseNote found = session.look();
-        route.until();
-        session.lookAsHolder(found);
-        PlanProgress superseded = found.unfinished()
-                .filter(other -> found.progressOf(run.saved()).isEmpty())
-                .orElse(null);
+        session.requirePlannedCluster();
+        found = session.lock().pretendToAcquire(note -> {
+            // After the Lease is read, so that this error too says what is still changed.
+            selector.until();
+            return session.claim(note);
+        });
+        PlanProgress superseded =
+                found.unfinishedOtherThan(run.saved().digest()).orElse(null);
         String id = run.saved().id();
         if (options.abandons()) {
             List<Step> closes = new Restoration(session).steps(change -> true, ApplyRun.ABANDON_STAGE);
-            return new Preview(id, List.of(), List.of(), closes, List.of(), superseded);
+            return new Preview(id, List.of(), List.of(), closes, List.of(), superseded, null);
         }
-        List<Step> restores = route.restoresBefore();
+        List<Step> restores = selector.restoresBefore();
         StalePlanCheck.requireNone(
-                run.plan(), OwnValues.undoneIn(session.live().eks(), route.inherited()), session.live());
-        List<String> done = route.stagesDone();
-        List<String> stages = stagesAhead(route, done);
+                run.plan(), OwnValues.undoneIn(session.live().eks(), selector.inherited()), session.live());
+        List<StageId> done = selector.stagesDone();
+        List<StageId> stages = stagesAhead(selector, done);
         Set<StepId> listed = new HashSet<>();
         List<Step> steps = Stream.concat(
-                        restores.stream(), stages.stream().flatMap(stage -> route.stepsOf(stage).stream()))
-                .filter(step -> listed.add(step.id()) && isAhead(step, session))
+                        restores.stream(), stages.stream().flatMap(stage -> selector.stepsOf(stage).stream()))
+                .filter(step -> listed.add(step.id()) && selector.isAhead(step))
                 .toList();
         List<Finding> findings = askGates
                 ? run.settings()
@@ -127,24 +139,35 @@ public final class Executor {
                                         .ahead(steps, session.live().evidence(List.of(Inventory.Part.values()))),
                                 run.today())
                 : List.of();
-        return new Preview(id, done, stages, steps, findings, superseded);
+        WindowAdvice advice = new WindowAdvice(session.calendar());
+        List<WindowAdvice.Need> needs = advice.needsOf(steps, StepDurations.of(session)).stream()
+                .filter(need -> !restores.contains(need.step())
+                        && !(session.handlerOf(need.step()).observe() instanceof StepState.Running))
+                .toList();
+        return new Preview(id, done, stages, steps, findings, superseded, forecast(session, steps, needs))
+                .with(askGates ? advice.tooLong(needs, Severity.BLOCKER) : List.of());
     }
 
-    private List<String> stagesAhead(StepSelector route, List<String> done) {
-        List<String> all = run.plan().stages();
+    private Preview.@Nullable Windows forecast(Session session, List<Step> steps, List<WindowAdvice.Need> needs) {
+        if (session.overridesWindows()) {
+            return new Preview.Windows(WindowAdvice.overridden().summary(), null, null);
+        }
+        return session.calendar().restricts()
+                ? new WindowAdvice(session.calendar())
+                        .forecast(
+                                steps,
+                                needs,
+                                run.settings(),
+                                run.ports().clock().now())
+                : null;
+    }
+
+    private List<StageId> stagesAhead(StepSelector selector, List<StageId> done) {
+        List<StageId> all = run.plan().stages();
         return IntStream.range(done.size(), all.size())
-                .takeWhile(index -> index == 0 || !route.stopsBy(all.get(index - 1)))
+                .takeWhile(index -> index == 0 || !selector.stopsBy(all.get(index - 1)))
                 .limit(options.extent() == RunOptions.Extent.ONE_STAGE ? 1 : all.size())
                 .mapToObj(all::get)
                 .toList();
-    }
-
-    /** A step that undoes a temporary change is still ahead if the change has not been made yet. */
-    private boolean isAhead(Step step, Session session) {
-        Stream<Step> opening = run.plan().brackets().stream()
-                .filter(change -> change.close().equals(step.id()))
-                .flatMap(change -> run.plan().step(change.open()).stream());
-        return Stream.concat(Stream.of(step), opening)
-                .anyMatch(one -> !(session.handlerOf(one).observe() instanceof StepState.Done));
     }
 }

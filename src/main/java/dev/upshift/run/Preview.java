@@ -1,8 +1,11 @@
 package dev.upshift.run;
 
 import dev.upshift.model.Finding;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
 import dev.upshift.run.lock.PlanProgress;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +17,27 @@ import org.jspecify.annotations.Nullable;
  * @param steps the steps of those stages that are not done, in order
  * @param findings the findings of their gates, as far as they can be predicted
  * @param supersedes the unfinished plan that this one would replace
+ * @param windows only if maintenance windows or freezes apply to the plan
  */
 public record Preview(
         String plan,
-        List<String> stagesDone,
-        List<String> stages,
+        List<StageId> stagesDone,
+        List<StageId> stages,
         List<Step> steps,
         List<Finding> findings,
-        @Nullable PlanProgress supersedes) {
+        @Nullable PlanProgress supersedes,
+        @Nullable Windows windows) {
+
+    /**
+     * What the maintenance windows and freezes would do to the run, judged by the estimates.
+     *
+     * @param nextWindow when that step could start
+     */
+    public record Windows(
+            String message,
+            @Nullable StepId pausesBefore,
+            @Nullable Instant nextWindow) {}
+
     public Preview with(List<Finding> more) {
         return new Preview(
                 plan,
@@ -29,6 +45,7 @@ public record Preview(
                 stages,
                 steps,
                 Stream.concat(more.stream(), findings.stream()).toList(),
-                supersedes);
+                supersedes,
+                windows);
     }
 }

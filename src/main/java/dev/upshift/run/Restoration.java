@@ -2,14 +2,18 @@ package dev.upshift.run;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ChangedSetting;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
+import dev.upshift.plan.TemporaryAction;
 import dev.upshift.run.lock.RecordedChange;
-import dev.upshift.run.lock.TemporaryChanges;
+import dev.upshift.run.lock.RestoreTraits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,29 +29,17 @@ import java.util.function.Predicate;
 record Restoration(Session session) {
     private static final Duration ESTIMATE = Duration.ofMinutes(1);
 
-    /** In the order in which they run. */
-    private enum Phase {
-        /**
-         * Removing a test node drains its node group, and the instance type can be restored only while the node group
-         * is empty.
-         */
-        TEST_NODE,
-        MOST,
-        /** Last, because a webhook's pods may depend on everything else, such as the nodes of an autoscaler. */
-        WEBHOOKS
-    }
-
     /** Newest first within a phase, so that a value that was changed twice ends at its original value. */
-    List<Step> steps(Predicate<RecordedChange> which, String stage) {
-        List<RecordedChange> brackets = new ArrayList<>(session.note().brackets().stream()
+    List<Step> steps(Predicate<RecordedChange> which, StageId stage) {
+        List<RecordedChange> changes = new ArrayList<>(session.note().brackets().stream()
                 .filter(which)
                 .filter(change -> !isKeptTestNode(change))
                 .toList());
-        Collections.reverse(brackets);
-        brackets.sort(Comparator.comparing(this::phaseOf));
+        Collections.reverse(changes);
+        changes.sort(Comparator.comparing(this::phaseOf));
         List<Step> steps = new ArrayList<>();
-        for (RecordedChange change : brackets) {
-            List<StepId> needs = brackets.subList(0, steps.size()).stream()
+        for (RecordedChange change : changes) {
+            List<StepId> needs = changes.subList(0, steps.size()).stream()
                     .filter(earlier -> phaseOf(earlier) != phaseOf(change)
                             || objectOf(earlier).equals(objectOf(change)))
                     .map(earlier -> earlier.closeIn(session.run().saved().id()))
@@ -79,7 +71,7 @@ record Restoration(Session session) {
                 && session.note().isNested(change);
     }
 
-    private Step stepFor(RecordedChange change, String stage, List<StepId> needs) {
+    private Step stepFor(RecordedChange change, StageId stage, List<StepId> needs) {
         String why = "Undo a temporary change of plan " + change.plan() + ".";
         return new Step(
                 change.closeIn(session.run().saved().id()),
@@ -96,13 +88,21 @@ record Restoration(Session session) {
     /** One for each restore that failed. */
     static List<Finding> findings(Map<Step, Problem> failures, Severity severity) {
         return failures.entrySet().stream()
-                .map(failure -> Finding.of("change-not-restored", severity)
+                .map(failure -> Finding.of(RuleId.CHANGE_NOT_RESTORED, severity)
                         .keyedBy(failure.getKey().id().text())
                         .saying(
-                                TemporaryChanges.describe(failure.getKey().action()) + " "
-                                        + failure.getValue().message(),
+                                RestoreTraits.of((TemporaryAction)
+                                                        failure.getKey().action())
+                                                .description() + " "
+                                        + whyOf(failure.getValue()),
                                 failure.getValue().fix()))
                 .toList();
+    }
+
+    private static String whyOf(Problem problem) {
+        return problem.findings().isEmpty()
+                ? problem.message()
+                : problem.message() + " " + Words.first(problem.findings());
     }
 
     static UpshiftException failure(Map<Step, Problem> failures) {
@@ -115,11 +115,10 @@ record Restoration(Session session) {
                 findings(failures, Severity.BLOCKER)));
     }
 
-    private Phase phaseOf(RecordedChange change) {
-        if (change.restore() instanceof Action.SetFailurePolicy) {
-            return Phase.WEBHOOKS;
-        }
-        return isTestNode(change) || change.restore() instanceof Action.SetInstanceType ? Phase.TEST_NODE : Phase.MOST;
+    private RestoreTraits.Phase phaseOf(RecordedChange change) {
+        return isTestNode(change)
+                ? RestoreTraits.Phase.TEST_NODE
+                : RestoreTraits.of(change.restore()).phase();
     }
 
     /** Restores of one object take turns, since EKS runs only one update of a node group at a time. */

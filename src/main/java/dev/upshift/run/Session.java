@@ -4,12 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
+import dev.upshift.policy.MaintenanceCalendar;
 import dev.upshift.port.Ports;
+import dev.upshift.run.health.UserChecks;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
 import dev.upshift.run.lock.ClusterLock;
 import dev.upshift.run.lock.LeaseNote;
-import dev.upshift.run.lock.LeaseNotes;
 import dev.upshift.run.lock.NoteCopier;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.Handlers;
@@ -18,15 +19,13 @@ import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.Inspection;
 import dev.upshift.run.step.api.Ledger;
 import dev.upshift.run.step.api.LiveView;
-import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.RunContext;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the components of one run. Every change goes through {@link #change}, which records an event and renews the
@@ -41,27 +40,26 @@ final class Session implements Ledger {
     private final TransientRetry retry;
     private final Handlers handlers;
     private final NoteCopier copier;
-
-    /**
-     * The Lease state as last read or written. Volatile, because another thread reads it when the process is
-     * terminated.
-     */
-    private volatile @Nullable LeaseNote note;
+    private final UserChecks checks;
+    private final MaintenanceCalendar calendar;
 
     Session(Run run, RunOptions options, Consumer<Event> listener) {
         this.run = run;
         this.options = options;
         Ports ports = run.ports();
-        lock = new ClusterLock(
-                ports.lease(), ports.clock(), options.holder(), options.lockDuration(), () -> LeaseNotes.copied(ports));
+        lock = new ClusterLock(ports, options.holder(), options.lockDuration());
         recorder = new EventRecorder(run.saved().id(), ports.clock(), listener);
         copier = new NoteCopier(ports, warning -> recorder.warn(List.of(warning)));
         live = new LiveView(run.plan(), ports, run.catalog(), run.today());
         retry = new TransientRetry(run, recorder);
         Backups backups = new Backups(run.saved(), run.planFile(), ports.backups(), this);
-        Inspection inspection = new Inspection(run.settings(), run.probes(), run.catalog(), run.today());
+        checks = new UserChecks(run.settings(), run.probes(), ports.clock(), options.pollInterval(), run.today());
+        Inspection inspection = new Inspection(run.settings(), run.probes(), checks, run.catalog(), run.today());
+        calendar = options.ignoresWindows()
+                ? MaintenanceCalendar.ALWAYS_OPEN
+                : WindowAdvice.calendarOf(run.plan(), run.settings());
         handlers = new Handlers(
-                new StepContext(run.saved(), ports, live, this, backups, inspection, options.pollInterval()));
+                new RunContext(run.saved(), ports, live, this, backups, inspection, options.pollInterval(), calendar));
     }
 
     Run run() {
@@ -80,6 +78,22 @@ final class Session implements Ledger {
         return live;
     }
 
+    UserChecks checks() {
+        return checks;
+    }
+
+    /** The windows and freezes that this run keeps to. */
+    MaintenanceCalendar calendar() {
+        return calendar;
+    }
+
+    /** Whether {@code --ignore-windows} makes a difference to this run. */
+    boolean overridesWindows() {
+        return options.ignoresWindows()
+                && !options.abandons()
+                && WindowAdvice.calendarOf(run.plan(), run.settings()).restricts();
+    }
+
     TransientRetry retry() {
         return retry;
     }
@@ -88,42 +102,27 @@ final class Session implements Ledger {
         return handlers.of(step);
     }
 
-    /** Checks that this is the plan's cluster, and reads the Lease state without taking the lock. */
-    LeaseNote look() {
+    Handlers handlers() {
+        return handlers;
+    }
+
+    ClusterLock lock() {
+        return lock;
+    }
+
+    void requirePlannedCluster() {
         run.plan().origin().requireSame(run.ports().eks().cluster());
-        LeaseNote found = LeaseNotes.read(run.ports());
-        note = found;
-        return found;
     }
 
-    /** For a read-only session: continues with the Lease state that {@link #tryAcquire} would write. */
-    void lookAsHolder(LeaseNote found) {
-        note = claim(found);
-    }
-
-    /** As {@link ClusterLock#tryAcquire}. */
-    Optional<ClusterLock.Sighting> tryAcquire(ClusterLock.@Nullable Sighting last) {
-        Optional<ClusterLock.Sighting> sighting = lock.tryAcquire(last, this::claim);
-        if (sighting.isEmpty()) {
-            note = lock.note();
-        }
-        return sighting;
-    }
-
-    private LeaseNote claim(LeaseNote found) {
+    /** The Lease state with which this run begins. It throws if another plan is in the way. */
+    LeaseNote claim(LeaseNote found) {
         LeaseNote claimed = SupersedeCheck.of(found, run.saved(), options);
         if (found.equals(LeaseNote.EMPTY)) {
-            note = found;
             for (RecordedChange shown : handlers.unrecordedChanges(options.abandons())) {
                 claimed = claimed.open(shown);
             }
         }
         return claimed;
-    }
-
-    /** Releases the lock, if this run holds it, and updates the Lease state in the same write. */
-    void release(UnaryOperator<LeaseNote> change) {
-        lock.release(change);
     }
 
     /** Updates the copy of the Lease state, if this run holds the lock. */
@@ -133,9 +132,12 @@ final class Session implements Ledger {
         }
     }
 
-    /** Empty until the Lease state has been read. */
-    Optional<LeaseNote> knownNote() {
-        return Optional.ofNullable(note);
+    /** Writes a Secret of the run's own, unless it exists. That is no change of the plan's, so the plan has not begun by it. */
+    void storeUnderLock(String name, String content) {
+        if (run.ports().backups().read(name).isEmpty()) {
+            amend(UnaryOperator.identity());
+            run.ports().backups().create(name, content);
+        }
     }
 
     /** Sleeps until the next poll, but never so long that the lock could seem stale. */
@@ -147,22 +149,21 @@ final class Session implements Ledger {
 
     @Override
     public LeaseNote note() {
-        return knownNote().orElse(LeaseNote.EMPTY);
+        return lock.note();
     }
 
     @Override
     public void amend(UnaryOperator<LeaseNote> change) {
         lock.renew(change);
-        note = lock.note();
     }
 
     @Override
-    public <T> T change(Step step, String what, Supplier<T> request) {
+    public <T> T change(Step step, String what, Function<Ports, T> request) {
         recorder.ofStep(Event.Type.CHANGE, step, what);
         amend(LeaseNote::begin);
         copyNote();
         live.forget();
-        return request.get();
+        return request.apply(run.ports());
     }
 
     @Override
@@ -174,5 +175,10 @@ final class Session implements Ledger {
                 findings.stream()
                         .filter(finding -> !listed.contains(finding.fingerprint()))
                         .toList());
+    }
+
+    @Override
+    public void report(Step step, String result) {
+        recorder.ofRun(Event.Type.PROGRESS, step.stage(), result);
     }
 }

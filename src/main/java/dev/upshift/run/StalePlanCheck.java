@@ -15,6 +15,7 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.UpdateHistory;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.MigrationAction;
@@ -62,17 +63,17 @@ final class StalePlanCheck {
 
     static void requireNone(Plan plan, Snapshot.Eks now, LiveView live) {
         plan.origin().requireSame(now.cluster());
-        StalePlanCheck drift = new StalePlanCheck(plan, now, live.history());
-        drift.compareControlPlane();
-        drift.compareGroups();
-        drift.compareAddons();
+        StalePlanCheck check = new StalePlanCheck(plan, now, live.history());
+        check.compareControlPlane();
+        check.compareGroups();
+        check.compareAddons();
         // Users leave several Fargate profiles with one plan for each. So for such a plan, a profile that has since
         // been deleted does not make the plan stale. Its deletion sends no pod to a new place.
         boolean leavesFargate = plan.operation() == Plan.Operation.LEAVE_FARGATE;
         if (!live.mayDoWithout(Source.of(Source.Type.FARGATE_PROFILES))) {
             List<String> present =
                     now.fargateProfiles().stream().map(FargateProfile::name).toList();
-            drift.compareNames(
+            check.compareNames(
                     "Fargate profile",
                     FargateProfile::refOf,
                     plan.origin().fargateProfiles().stream()
@@ -80,8 +81,8 @@ final class StalePlanCheck {
                             .toList(),
                     present);
         }
-        if (!drift.changes.isEmpty()) {
-            throw StalePlan.because(drift.changes);
+        if (!check.changes.isEmpty()) {
+            throw StalePlan.because(check.changes);
         }
     }
 
@@ -109,23 +110,36 @@ final class StalePlanCheck {
                 && (direction.fallsShort(version, start) || direction.fallsShort(plan.to(), version));
     }
 
+    /** A plan that patches nodes names the AMI releases of one Kubernetes version, and would take a node group back to it. */
+    private boolean isOffPath(Nodegroup group, Origin.Group planned) {
+        return plan.operation() == Plan.Operation.NODES
+                ? !group.version().equals(planned.version())
+                : isOffPath(group.version(), planned.version());
+    }
+
     private void compareGroups() {
         compareNames(
                 "Node group",
                 name -> NodeSet.nodegroup(name).ref(),
                 origin.nodegroups().stream().map(Origin.Group::name).toList(),
-                now.nodegroups().stream().map(Nodegroup::name).toList());
+                now.nodegroups().stream()
+                        .map(Nodegroup::name)
+                        .filter(name -> plan.actions(CanaryAction.SetTemporaryNodegroup.class)
+                                .noneMatch(canary -> canary.name().equals(name)))
+                        .toList());
         for (Origin.Group planned : origin.nodegroups()) {
-            now.nodegroup(planned.name()).filter(group -> !isOnItsWayOut(group)).ifPresent(group -> {
-                compareVersion(planned, group);
-                compareSizes(planned, group);
-                compareTemplate(planned, group);
-            });
+            now.nodegroup(planned.name())
+                    .filter(group -> !isBeingRetired(group))
+                    .ifPresent(group -> {
+                        compareVersion(planned, group);
+                        compareSizes(planned, group);
+                        compareTemplate(planned, group);
+                    });
         }
     }
 
     /** The sizes of a node group that is being retired are frozen by Upshift, or set to zero by EKS. */
-    private boolean isOnItsWayOut(Nodegroup group) {
+    private boolean isBeingRetired(Nodegroup group) {
         Nodegroup.Scaling size = group.scaling();
         boolean frozen = size.min() == size.desired()
                 && size.max()
@@ -141,7 +155,7 @@ final class StalePlanCheck {
         if (!group.amiType().equals(planned.amiType())) {
             changes.add("Node group %s has the AMI type %s, not %s."
                     .formatted(group.name(), group.amiType(), planned.amiType()));
-        } else if (!group.amiType().isCustom() && isOffPath(group.version(), planned.version())) {
+        } else if (!group.amiType().isCustom() && isOffPath(group, planned)) {
             changes.add("Node group %s is at %s; it was at %s."
                     .formatted(group.name(), group.version(), planned.version()));
         }
@@ -154,7 +168,7 @@ final class StalePlanCheck {
     private void compareSizes(Origin.Group planned, Nodegroup group) {
         Nodegroup.Scaling size = group.scaling();
         int raisedBy = size.max() - planned.maxSize();
-        boolean byRoll = raisedBy > 0
+        boolean byUpdate = raisedBy > 0
                 ? isSurge(planned, group.status(), raisedBy)
                 : raisedBy < 0 && isSurgeGivenBack(planned, -raisedBy);
         List<Action.ScaleNodegroup> scalings = plan.actions(Action.ScaleNodegroup.class)
@@ -163,7 +177,7 @@ final class StalePlanCheck {
         boolean minOnPath = size.min() == planned.minSize()
                 || scalings.stream().anyMatch(scale -> size.min() == scale.to().min());
         boolean maxOnPath = raisedBy == 0
-                || byRoll
+                || byUpdate
                 || scalings.stream()
                         .anyMatch(scale -> size.max() >= scale.to().max()
                                 && size.max() <= Math.max(scale.to().max(), scale.growsUpTo()));
@@ -194,25 +208,25 @@ final class StalePlanCheck {
     private boolean isSurge(Origin.Group planned, Status status, int raisedBy) {
         return history.of(UpdateSubject.nodegroup(planned.name())).stream()
                 .filter(update -> update.type() == Update.Type.VERSION_UPDATE)
-                .anyMatch(roll -> roll.isRunning()
-                        || ((roll.hasFailed() || status == Status.UPDATING)
+                .anyMatch(update -> update.isRunning()
+                        || ((update.hasFailed() || status == Status.UPDATING)
                                 && raisedBy <= planned.surge()
-                                && !roll.createdAt()
+                                && !update.createdAt()
                                         .isBefore(origin.observedAt().minus(CLOCK_SKEW))));
     }
 
     private void compareTemplate(Origin.Group planned, Nodegroup group) {
         Nodegroup.Template template = group.launchTemplate();
         boolean onPath = Objects.equals(template, planned.launchTemplate())
-                || handoffs()
+                || manualGoals()
                         .anyMatch(goal -> goal instanceof Goal.KubeletsAt kubelets
                                 && kubelets.nodes().ref().equals(group.ref()))
                 || plan.actions(Action.SetInstanceType.class)
                         .filter(change -> change.nodegroup().equals(group.name()))
                         .flatMap(change -> UpdateTemplates.of(change, now.launchTemplates()).stream())
                         .anyMatch(target -> target.equals(template))
-                || UpdateTemplates.rollsOf(group.name(), plan)
-                        .flatMap(roll -> UpdateTemplates.of(roll.image(), now.launchTemplates()).stream())
+                || UpdateTemplates.updatesOf(group.name(), plan)
+                        .flatMap(update -> UpdateTemplates.of(update.image(), now.launchTemplates()).stream())
                         .anyMatch(target -> target.equals(template));
         if (!onPath) {
             changes.add("Node group %s uses %s, not %s."
@@ -248,17 +262,14 @@ final class StalePlanCheck {
                 || plan.steps().stream()
                         .flatMap(step -> step.action().aim().stream())
                         .anyMatch(reached::equals)
-                || handoffs()
+                || manualGoals()
                         .anyMatch(goal -> goal instanceof Goal.AddonAt asked
                                 && asked.name().equals(addon.name())
                                 && !plan.direction().fallsShort(addon.version(), asked.version()));
     }
 
-    private Stream<Goal> handoffs() {
-        return plan.steps().stream()
-                .flatMap(step -> step.action() instanceof Action.Handoff handoff
-                        ? Stream.of(handoff.goal().bare())
-                        : Stream.empty());
+    private Stream<Goal> manualGoals() {
+        return plan.actions(Action.Handoff.class).map(manual -> manual.goal().bare());
     }
 
     private void compareNames(

@@ -1,10 +1,12 @@
 package dev.upshift.run;
 
+import dev.upshift.check.health.WorkloadUnhealthy;
 import dev.upshift.check.rules.Gates;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.ec2.ScalingGroup;
@@ -13,9 +15,9 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.Gate;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Precautions;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.journal.Event;
@@ -41,17 +43,16 @@ final class StepGate {
     /** A step's changes can take several polls, so a gate that has passed is not checked again for this long. */
     private static final Duration OPEN_FOR = Duration.ofSeconds(60);
 
-    private static final String STALE_INSIGHTS = "insights-not-refreshed";
-
     private final Run run;
     private final LiveView live;
     private final EventRecorder recorder;
     private final Gates gates;
-    private final Map<StepId, Gate> byStep = new HashMap<>();
+    private final HealthGate health;
+    private final Map<StepId, GateState> byStep = new HashMap<>();
     private final Set<StepId> passed = new HashSet<>();
     private final Set<String> warnedOf = new HashSet<>();
 
-    private final class Gate {
+    private final class GateState {
         private final Duration timeout = run.settings().timeout(Timeout.GATE);
         private final WaitTimer timer = new WaitTimer(run.ports().clock(), timeout);
         private final InsightsRefresher insights =
@@ -59,12 +60,23 @@ final class StepGate {
         private Instant openUntil = Instant.MIN;
     }
 
-    StepGate(Run run, LiveView live, EventRecorder recorder) {
-        this.run = run;
-        this.live = live;
-        this.recorder = recorder;
+    StepGate(Session session) {
+        run = session.run();
+        live = session.live();
+        recorder = session.recorder();
+        health = new HealthGate(session);
         gates = new Gates(run.plan());
         run.plan().findings().forEach(finding -> warnedOf.add(finding.fingerprint()));
+    }
+
+    HealthGate health() {
+        return health;
+    }
+
+    /** The step has to pass its gate again. */
+    void shut(Step step) {
+        byStep.remove(step.id());
+        passed.remove(step.id());
     }
 
     /**
@@ -74,12 +86,11 @@ final class StepGate {
      * @throws UpshiftException if the plan is stale, or a blocker does not clear
      */
     boolean letsPass(Step step, boolean othersRun) {
-        Gate gate = byStep.computeIfAbsent(step.id(), unused -> new Gate());
+        GateState gate = byStep.computeIfAbsent(step.id(), unused -> new GateState());
         if (run.ports().clock().now().isBefore(gate.openUntil)) {
             return true;
         }
-        if (step.gate() == Precautions.Gate.CONTROL_PLANE
-                && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
+        if (step.gate() == Gate.CONTROL_PLANE && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
             recorder.ofStep(Event.Type.WAITING, step, "EKS is refreshing its insights.");
             return false;
         }
@@ -91,14 +102,20 @@ final class StepGate {
         }
         StalePlanCheck.requireNone(run.plan(), live);
         requireAddonsInOrder(step);
+        HealthGate.Verdict verdict = HealthGate.Verdict.CLEAR;
+        if (health.guards(step)) {
+            // The rules see one moment, whereas the health gate can tell damage from a pod that is only moving.
+            findings.removeIf(finding -> finding.blocks() && WorkloadUnhealthy.RULES.contains(finding.rule()));
+            verdict = health.before(step, othersRun);
+        }
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
         if (othersRun || blockers.isEmpty()) {
             gate.timer.reset();
         }
-        if (!blockers.isEmpty()) {
-            waitOrStop(step, blockers, gate.timer);
+        if (holds(step, blockers, verdict, gate.timer)) {
             return false;
         }
+        health.admit(step);
         warn(step, findings);
         passed.add(step.id());
         gate.openUntil = Gates.guardsOncePerRun(step)
@@ -107,12 +124,22 @@ final class StepGate {
         return true;
     }
 
+    /** As {@link #letsPass}, but only for the applications' health, between the parts of a step that has passed its gate. */
+    boolean letsContinue(Step step, boolean othersRun) {
+        GateState gate = byStep.computeIfAbsent(step.id(), unused -> new GateState());
+        if (holds(step, List.of(), health.before(step, othersRun), gate.timer)) {
+            return false;
+        }
+        health.admit(step);
+        return true;
+    }
+
     /**
      * As {@link #letsPass}, for a step that reports Due. A temporary change that an earlier run only began has its gate
      * again, once. Whatever undoes a change has none, except the release that lets Karpenter replace nodes.
      */
     boolean letsResume(Step step, boolean othersRun) {
-        boolean disrupts = run.plan().openedBy(step).isPresent() || step.gate() == Precautions.Gate.DRIFT;
+        boolean disrupts = run.plan().openedBy(step).isPresent() || step.gate() == Gate.DRIFT;
         return !disrupts || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
     }
 
@@ -159,7 +186,7 @@ final class StepGate {
         List<String> running = Stream.concat(instances, otherNodes).toList();
         return running.isEmpty()
                 ? List.of()
-                : List.of(Finding.blocker("instances-running")
+                : List.of(Finding.blocker(RuleId.INSTANCES_RUNNING)
                         .mayPass()
                         .saying(
                                 "The cluster should be offline, but has " + Words.some(running) + ".",
@@ -167,18 +194,25 @@ final class StepGate {
                                         + "plan with --abandon."));
     }
 
-    private void waitOrStop(Step step, List<Finding> blockers, WaitTimer timer) {
-        boolean mayPass = blockers.stream().allMatch(Finding::mayPass);
-        if (!mayPass || timer.hasRunOut()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    "It is not safe to start step " + step.id() + (mayPass ? ", even after waiting " + timer : "")
-                            + ".",
-                    "Fix these, then apply the plan again.",
-                    blockers));
+    private boolean holds(Step step, List<Finding> ofRules, HealthGate.Verdict verdict, WaitTimer timer) {
+        List<Finding> blockers =
+                Stream.concat(ofRules.stream(), verdict.blockers().stream()).toList();
+        boolean mayPass = ofRules.stream().allMatch(Finding::mayPass);
+        if (!mayPass || verdict.overdue() || (!ofRules.isEmpty() && timer.hasRunOut())) {
+            String message = "It is not safe to " + (passed.contains(step.id()) ? "continue" : "start") + " step "
+                    + step.id() + (mayPass ? ", even after waiting " + timer : "") + ".";
+            throw verdict.blockers().isEmpty()
+                    ? new UpshiftException(
+                            new Problem(Reason.BLOCKED, message, "Fix these, then apply the plan again.", blockers))
+                    : health.stop(message, blockers);
         }
-        recorder.ofStep(
-                Event.Type.WAITING, step, Words.first(blockers), new EventRecorder.Details(null, null, blockers));
+        if (!blockers.isEmpty()) {
+            recorder.ofStep(
+                    Event.Type.WAITING, step, Words.first(blockers), new EventRecorder.Details(null, null, blockers));
+        } else if (verdict.awaitsHook()) {
+            recorder.ofStep(Event.Type.WAITING, step, "A verification hook is running.");
+        }
+        return !blockers.isEmpty() || verdict.awaitsHook();
     }
 
     /** Warns about each finding once, and not about those that the plan already lists. */
@@ -191,7 +225,7 @@ final class StepGate {
     }
 
     private static Finding notRefreshed(String why) {
-        return Finding.warning(STALE_INSIGHTS)
+        return Finding.warning(RuleId.INSIGHTS_NOT_REFRESHED)
                 .saying(
                         "The EKS cluster insights could not be refreshed, so Upshift used results that "
                                 + "may be a day old. " + why,

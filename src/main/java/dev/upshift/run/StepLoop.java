@@ -1,6 +1,5 @@
 package dev.upshift.run;
 
-import dev.upshift.model.Durations;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
@@ -39,20 +38,21 @@ final class StepLoop {
     private final StepGate stepGate;
     private final BooleanSupplier stopRequested;
     private final StepTracker tracker;
-    private final ConcurrencyLimiter admission;
+    private final ConcurrencyLimiter limiter;
     private final Clock clock;
     private final Timekeeper timekeeper;
     private final Mode mode;
+    private final DriftBrake driftBrake;
     private final Map<Step, Problem> failures = new LinkedHashMap<>();
     private final Set<StepId> seenThisTick = new HashSet<>();
-    private final Set<StepId> handedOff = new HashSet<>();
-    private final Set<StepId> tooLate = new HashSet<>();
+    private final Set<StepId> announced = new HashSet<>();
+
     private final Map<StepId, WaitTimer> whileBusy = new HashMap<>();
-    private @Nullable Step inHand;
+    private @Nullable Step current;
     private boolean keptDeadline;
 
     enum Mode {
-        /** Gates and the deadline apply, and the first failure ends the run. */
+        /** Gates, the deadline and the maintenance windows apply, and the first failure ends the run. */
         FORWARD,
         /** Nothing holds a step back, not even the failure of one that it needs. */
         RESTORE
@@ -60,13 +60,14 @@ final class StepLoop {
 
     StepLoop(Session session, StepGate stepGate, BooleanSupplier stopRequested, List<Step> steps, Mode mode) {
         this.mode = mode;
-        timekeeper =
-                new Timekeeper(session, mode == Mode.FORWARD ? session.options().deadline() : null);
+
         this.session = session;
         this.stepGate = stepGate;
         this.stopRequested = stopRequested;
         tracker = new StepTracker(steps);
-        admission = new ConcurrencyLimiter(session.run().settings(), session.live());
+        timekeeper = new Timekeeper(session, tracker, mode);
+        driftBrake = new DriftBrake(session, stepGate, tracker, steps);
+        limiter = new ConcurrencyLimiter(session.run().settings(), session.live());
         clock = session.run().ports().clock();
     }
 
@@ -78,7 +79,7 @@ final class StepLoop {
                 session.amend(UnaryOperator.identity());
                 return true;
             });
-            survey();
+            observeReadySteps();
             if (tracker.isClear()) {
                 return Optional.empty();
             }
@@ -86,10 +87,12 @@ final class StepLoop {
             if (stop.isPresent()) {
                 return stop;
             }
+            watchHealth();
             if (!locked || !advanceAll()) {
-                Optional<Outcome> standstill = standstill();
-                if (standstill.isPresent()) {
-                    return standstill;
+                stopIfUnhealthy();
+                Optional<Outcome> pauseReason = pauseReason();
+                if (pauseReason.isPresent()) {
+                    return pauseReason;
                 }
                 session.pause();
             }
@@ -106,6 +109,10 @@ final class StepLoop {
         return keptDeadline;
     }
 
+    Timekeeper timekeeper() {
+        return timekeeper;
+    }
+
     /** For a message about a run that ends early. */
     String whatStillRuns() {
         List<Step> running = runningByThemselves();
@@ -113,30 +120,56 @@ final class StepLoop {
     }
 
     private List<Step> runningByThemselves() {
-        return tracker.inState(StepState.Running.class).stream()
+        return running().stream()
                 .filter(step -> step.action().aim().isPresent() && !(step.action() instanceof MigrationAction))
                 .toList();
     }
 
-    private void survey() {
+    private List<Step> running() {
+        return tracker.inState(StepState.Running.class);
+    }
+
+    private void watchHealth() {
+        if (mode == Mode.FORWARD) {
+            attempt(() -> {
+                stepGate.health().watch(running());
+                driftBrake.applyIfUnhealthy();
+                CanaryUndo.onTrial(session).ifPresent(stepGate.health()::stopIfCanaryFails);
+                return true;
+            });
+        }
+    }
+
+    /** This comes only when no step has made progress, so that temporary changes which are due to be undone are undone first. */
+    private void stopIfUnhealthy() {
+        if (mode == Mode.FORWARD) {
+            attempt(() -> {
+                stepGate.health().stopIfUnhealthy(tracker.ready(), running());
+                return true;
+            });
+        }
+    }
+
+    private void observeReadySteps() {
         seenThisTick.clear();
+        timekeeper.beginTick();
         Set<StepId> tried = new HashSet<>();
         List<Step> unseen;
         do {
             unseen = tracker.ready().stream()
                     .filter(step -> !tracker.isQueued(step) && tried.add(step.id()))
                     .toList();
-            unseen.forEach(step -> attempt(step, () -> look(step)));
+            unseen.forEach(step -> attempt(step, () -> observe(step)));
         } while (!unseen.isEmpty());
     }
 
-    /** The step that was last looked at or advanced: if the run has failed, the one that it failed at. */
-    Optional<Step> stepInHand() {
-        return Optional.ofNullable(inHand);
+    /** The step that was last observed or advanced: if the run has failed, the one that it failed at. */
+    Optional<Step> currentStep() {
+        return Optional.ofNullable(current);
     }
 
-    private boolean look(Step step) {
-        inHand = step;
+    private boolean observe(Step step) {
+        current = step;
         StepState state = session.handlerOf(step).observe();
         seenThisTick.add(step.id());
         tracker.record(step, state);
@@ -182,73 +215,69 @@ final class StepLoop {
     }
 
     private boolean visit(Step step) {
-        inHand = step;
+        current = step;
         if (tracker.isQueued(step)) {
             if (!hasItsTurn(step)) {
                 return false;
             }
-            if (!seenThisTick.contains(step.id()) && look(step) && !tracker.isQueued(step)) {
+            if (!seenThisTick.contains(step.id()) && observe(step) && !tracker.isQueued(step)) {
                 return true;
             }
         }
         StepState state =
                 seenThisTick.contains(step.id()) ? tracker.stateOf(step).orElse(null) : null;
         if (state instanceof StepState.NeedsOperator operator) {
-            handOff(step, operator);
+            announceManualStep(step, operator);
             return false;
         }
-        return mayGo(step, state) && !stopRequested.getAsBoolean() && advance(step);
+        return state instanceof StepState.Changing next
+                && mayChange(step, next)
+                && !stopRequested.getAsBoolean()
+                && advance(step, next.change());
     }
 
-    private boolean mayGo(Step step, @Nullable StepState state) {
-        if (!(state instanceof StepState.Due || state instanceof StepState.ToDo)) {
-            return false;
+    private boolean mayChange(Step step, StepState.Changing state) {
+        return mode == Mode.RESTORE
+                || (timekeeper.letsChange(step, state)
+                        && gateAllows(step, state)
+                        && timekeeper.letsChange(step, state));
+    }
+
+    private boolean gateAllows(Step step, StepState.Changing state) {
+        if (state instanceof StepState.ToDo toDo) {
+            return passesGate(step)
+                    && (!toDo.checksHealth()
+                            || stepGate.letsContinue(step, !running().isEmpty()));
         }
-        if (mode == Mode.RESTORE) {
-            return true;
-        }
-        // An outage that an earlier run only began has to fit into this run's window too.
-        boolean resumesOutage =
-                !tracker.isAdmitted(step) && state instanceof StepState.Due && timekeeper.startsOutage(step);
-        if ((timekeeper.isOver() && !timekeeper.restores(step, state)) || (resumesOutage && isTooLate(step))) {
-            return false;
-        }
-        return state instanceof StepState.Due
-                ? stepGate.letsResume(
-                        step, !tracker.inState(StepState.Running.class).isEmpty())
-                : passesGate(step);
+        return stepGate.letsResume(step, !running().isEmpty());
     }
 
     private boolean hasItsTurn(Step step) {
-        return !isTooLate(step) && admission.allows(step, tracker.active());
-    }
-
-    private boolean isTooLate(Step step) {
-        if (!tooLate.contains(step.id()) && !timekeeper.hasTimeFor(step)) {
-            tooLate.add(step.id());
-        }
-        return tooLate.contains(step.id());
+        return timekeeper.hasTimeFor(step)
+                && limiter.allows(step, tracker.active())
+                && timekeeper.isTimeToPrepare(step, limiter);
     }
 
     private boolean passesGate(Step step) {
-        return stepGate.letsPass(step, !tracker.inState(StepState.Running.class).isEmpty());
+        return stepGate.letsPass(step, !running().isEmpty());
     }
 
-    private void handOff(Step step, StepState.NeedsOperator state) {
-        if (!handedOff.contains(step.id()) && passesGate(step)) {
-            handedOff.add(step.id());
+    private void announceManualStep(Step step, StepState.NeedsOperator state) {
+        if (!announced.contains(step.id()) && passesGate(step)) {
+            announced.add(step.id());
             session.recorder().ofStep(Event.Type.HANDOFF, step, state.shortfall());
         }
     }
 
-    private boolean advance(Step step) {
+    private boolean advance(Step step, Runnable change) {
         tracker.admit(step);
+        timekeeper.noteChange(step);
         session.recorder().started(step, clock.now());
         try {
-            session.handlerOf(step).advance();
+            change.run();
             return true;
         } catch (PortException e) {
-            if (e.kind() != PortException.Kind.BUSY || patienceWhileBusy(step).hasRunOut()) {
+            if (e.kind() != PortException.Kind.BUSY || hasWaitedTooLong(step)) {
                 throw e;
             }
             session.recorder()
@@ -260,10 +289,12 @@ final class StepLoop {
         }
     }
 
-    private WaitTimer patienceWhileBusy(Step step) {
-        return whileBusy.computeIfAbsent(
-                step.id(),
-                unused -> new WaitTimer(clock, session.run().settings().timeout(Timeout.BUSY)));
+    private boolean hasWaitedTooLong(Step step) {
+        return whileBusy
+                .computeIfAbsent(
+                        step.id(),
+                        unused -> new WaitTimer(clock, session.run().settings().timeout(Timeout.BUSY)))
+                .hasRunOut();
     }
 
     private Optional<Outcome> stopAsked() {
@@ -276,41 +307,29 @@ final class StepLoop {
                 && tracker.ready().stream()
                         .noneMatch(step ->
                                 timekeeper.restores(step, tracker.stateOf(step).orElse(null)))
-                && (!timekeeper.isInOutage() || runningByThemselves().isEmpty());
+                && (!Timekeeper.isInOutage(session) || runningByThemselves().isEmpty());
         return keptDeadline
                 ? Optional.of(new Outcome(Outcome.Kind.STOPPED, "The deadline has been reached." + whatStillRuns()))
                 : Optional.empty();
     }
 
     /** Returns an outcome when waiting cannot help, because every ready step is a manual step or would end too late. */
-    private Optional<Outcome> standstill() {
+    private Optional<Outcome> pauseReason() {
         List<Step> ready = tracker.ready();
-        List<Step> theirs = tracker.inState(StepState.NeedsOperator.class).stream()
-                .filter(step -> handedOff.contains(step.id()))
+        List<Step> manual = tracker.inState(StepState.NeedsOperator.class).stream()
+                .filter(step -> announced.contains(step.id()))
                 .toList();
-        List<Step> late = ready.stream()
-                .filter(step -> !tracker.isAdmitted(step) && tooLate.contains(step.id()))
-                .toList();
-        if (theirs.size() + late.size() < ready.size()) {
+        List<Step> late = ready.stream().filter(timekeeper::holdsBack).toList();
+        if (manual.size() + late.size() < ready.size()) {
             return Optional.empty();
         }
-        if (!theirs.isEmpty()) {
+        if (!manual.isEmpty()) {
             return Optional.of(new Outcome(
                     Outcome.Kind.HANDOFF,
-                    "Paused for manual steps: " + idsOf(theirs) + ". Complete them, then run apply again."));
+                    "These manual steps are due: " + idsOf(manual) + ". Complete them, then run apply again."));
         }
         keptDeadline = true;
-        String outage = late.stream()
-                .filter(timekeeper::startsOutage)
-                .findFirst()
-                .map(step ->
-                        " Upshift starts an outage only if it can end before the deadline, and this one needs about "
-                                + Durations.roughly(timekeeper.timeFor(step)) + ".")
-                .orElse("");
-        return Optional.of(new Outcome(
-                Outcome.Kind.STOPPED,
-                "These steps were not started, because they would not finish before the deadline: " + idsOf(late) + "."
-                        + outage));
+        return Optional.of(timekeeper.pauseFor(late));
     }
 
     private boolean attempt(Supplier<Boolean> work) {

@@ -7,7 +7,7 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.run.lock.TemporaryChanges;
+import dev.upshift.run.lock.RestoreTraits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +29,8 @@ final class StepOrder {
     static Set<StepId> ancestorsOf(Step step, List<Step> steps) {
         Map<StepId, Step> byId = steps.stream().collect(Collectors.toMap(Step::id, one -> one));
         Set<StepId> found = new TreeSet<>();
-        Deque<StepId> next = new ArrayDeque<>(step.needs());
+        // The step itself may have been reordered.
+        Deque<StepId> next = new ArrayDeque<>(byId.getOrDefault(step.id(), step).needs());
         while (!next.isEmpty()) {
             Step needed = byId.get(next.pop());
             if (needed != null && found.add(needed.id())) {
@@ -49,7 +50,7 @@ final class StepOrder {
         Set<StepId> restarting = idsOf(
                 steps,
                 step -> plan.openedBy(step).isEmpty()
-                        && TemporaryChanges.belongsToAnOutage(step.action())
+                        && RestoreTraits.belongsToAnOutage(step.action())
                         && !enforcing.contains(step.id()));
         Set<StepId> late = idsOf(
                 steps,

@@ -5,16 +5,16 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.run.lock.PlanProgress;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.store.Spelling;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Selects the steps of a plan that a run has to carry out. */
 final class StepSelector {
@@ -28,11 +28,8 @@ final class StepSelector {
     }
 
     /** The stages that the Lease records as done, up to the first whose result the cluster no longer shows. */
-    List<String> stagesDone() {
-        List<String> noted = session.note()
-                .progressOf(session.run().saved())
-                .map(PlanProgress::stagesDone)
-                .orElse(List.of());
+    List<StageId> stagesDone() {
+        List<StageId> noted = session.note().stagesDoneOf(session.run().saved());
         return plan.stages().stream()
                 .takeWhile(stage ->
                         noted.contains(stage) && plan.stepsOf(stage).stream().noneMatch(this::isUndone))
@@ -51,12 +48,11 @@ final class StepSelector {
     }
 
     /** The stage's steps as far as {@code --until} lets them run, with the restores of what other plans have left. */
-    List<Step> stepsOf(String stage) {
+    List<Step> stepsOf(StageId stage) {
         List<Step> planned = StepOrder.withAutoscalersFirst(plan.stepsOf(stage), plan);
-        List<Step> steps = StepOrder.withInherited(planned, new Restoration(session).steps(this::isInherited, stage));
-        return until().filter(step -> step.stage().equals(stage) && !endsStage(step))
-                .map(until -> upTo(until.id(), steps))
-                .orElse(steps);
+        List<Step> steps = StepOrder.withInherited(
+                planned, new Restoration(session).steps(change -> isInherited(change) || isHeldAgain(change), stage));
+        return stopsWithin(stage) ? upTo(until().orElseThrow(), steps) : steps;
     }
 
     /**
@@ -64,15 +60,30 @@ final class StepSelector {
      * Lifting that would make Karpenter replace nodes at once, so the plan takes it over.
      */
     List<Step> restoresBefore() {
-        String stage = plan.stages().stream().findFirst().orElse(ApplyRun.ABANDON_STAGE);
+        StageId stage = plan.stages().stream().findFirst().orElse(ApplyRun.ABANDON_STAGE);
         return new Restoration(session)
                 .steps(
                         change -> isInherited(change) && !(change.restore() instanceof ControllerChange.SetDriftHold),
                         stage);
     }
 
+    /** A step that undoes a temporary change is still ahead if the change has not been made yet. */
+    boolean isAhead(Step step) {
+        Stream<Step> opening = plan.brackets().stream()
+                .filter(change -> change.close().equals(step.id()))
+                .flatMap(change -> plan.step(change.open()).stream());
+        return Stream.concat(Stream.of(step), opening)
+                .anyMatch(one -> !(session.handlerOf(one).observe() instanceof StepState.Done));
+    }
+
     List<RecordedChange> inherited() {
         return session.note().brackets().stream().filter(this::isInherited).toList();
+    }
+
+    /** This plan has put back a hold that it had inherited, so none of its own steps releases that. */
+    private boolean isHeldAgain(RecordedChange change) {
+        return change.restore() instanceof ControllerChange.SetDriftHold
+                && plan.step(change.close()).isEmpty();
     }
 
     private boolean isInherited(RecordedChange change) {
@@ -80,13 +91,13 @@ final class StepSelector {
     }
 
     /** Whether {@code --until} names a step of this stage or an earlier one. */
-    boolean stopsBy(String stage) {
+    boolean stopsBy(StageId stage) {
         return until().filter(step ->
                         plan.stages().indexOf(step.stage()) <= plan.stages().indexOf(stage))
                 .isPresent();
     }
 
-    boolean stopsWithin(String stage) {
+    boolean stopsWithin(StageId stage) {
         return until().filter(step -> step.stage().equals(stage) && !endsStage(step))
                 .isPresent();
     }
@@ -108,16 +119,13 @@ final class StepSelector {
 
     private boolean endsStage(Step step) {
         List<Step> stage = plan.stepsOf(step.stage());
-        return upTo(step.id(), stage).size() == stage.size();
+        return upTo(step, stage).size() == stage.size();
     }
 
-    private static List<Step> upTo(StepId last, List<Step> steps) {
-        Set<StepId> needed = steps.stream()
-                .filter(step -> step.id().equals(last))
-                .flatMap(step -> StepOrder.ancestorsOf(step, steps).stream())
-                .collect(Collectors.toSet());
+    private static List<Step> upTo(Step last, List<Step> steps) {
+        Set<StepId> needed = StepOrder.ancestorsOf(last, steps);
         return steps.stream()
-                .filter(step -> step.id().equals(last) || needed.contains(step.id()))
+                .filter(step -> step.id().equals(last.id()) || needed.contains(step.id()))
                 .toList();
     }
 }

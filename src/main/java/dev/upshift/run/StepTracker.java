@@ -18,6 +18,7 @@ final class StepTracker {
     private final Map<StepId, Step> open = new TreeMap<>();
     private final Map<StepId, StepState> states = new HashMap<>();
     private final Set<StepId> admitted = new HashSet<>();
+    private final Set<StepId> seenRunning = new HashSet<>();
 
     /** Whatever these steps need that is not among them counts as done. */
     StepTracker(List<Step> steps) {
@@ -44,7 +45,17 @@ final class StepTracker {
         states.put(step.id(), state);
         if (state instanceof StepState.Done) {
             open.remove(step.id());
+        } else if (state instanceof StepState.Running) {
+            seenRunning.add(step.id());
         }
+    }
+
+    /** Makes a finished step unfinished again, and has a running step wait for it. */
+    void reopen(Step finished, Step waiting) {
+        open.put(finished.id(), finished);
+        open.put(waiting.id(), waiting.needing(List.of(finished.id())));
+        states.remove(finished.id());
+        states.remove(waiting.id());
     }
 
     void admit(Step step) {
@@ -53,6 +64,24 @@ final class StepTracker {
 
     boolean isAdmitted(Step step) {
         return admitted.contains(step.id());
+    }
+
+    boolean isOpen(Step step) {
+        return open.containsKey(step.id());
+    }
+
+    List<Step> openSteps() {
+        return List.copyOf(open.values());
+    }
+
+    /** Whether its work has been seen in progress. A step is admitted earlier, when it may only have saved a backup. */
+    boolean hasRun(Step step) {
+        return seenRunning.contains(step.id());
+    }
+
+    /** Whether it has been seen in any state but that of waiting for its turn. */
+    boolean hasBegun(Step step) {
+        return states.containsKey(step.id()) && !isQueued(step);
     }
 
     /** Seen as still to do, and waiting for its turn. */

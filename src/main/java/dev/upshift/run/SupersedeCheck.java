@@ -12,11 +12,9 @@ final class SupersedeCheck {
 
     /** Returns the Lease state with this plan as the current one, if the user's flags allow that. */
     static LeaseNote of(LeaseNote note, SavedPlan saved, RunOptions options) {
-        PlanProgress other = note.unfinished()
-                .filter(plan -> note.progressOf(saved).isEmpty())
-                .orElse(null);
+        PlanProgress other = note.unfinishedOtherThan(saved.digest()).orElse(null);
         RunOptions.Supersede supersede = options.supersede();
-        if (other != null && (supersede == null || !other.digest().startsWith(supersede.digestPrefix()))) {
+        if (other != null && (supersede == null || !supersede.matches(other))) {
             throw new UpshiftException(
                     Reason.UNFINISHED_PLAN,
                     "Another plan is unfinished on this cluster: %s, to %s, with %d of %d stages done."

@@ -27,7 +27,7 @@ final class TransientRetry {
     private final Clock clock;
     private final WaitTimer timer;
     private final EventRecorder recorder;
-    private boolean struck;
+    private boolean failedThisRound;
     private Instant denialsMayPassUntil = Instant.MIN;
 
     TransientRetry(Run run, EventRecorder recorder) {
@@ -66,7 +66,7 @@ final class TransientRetry {
             if (!(mayPass(e) || isEarlyDenial(e)) || timer.hasRunOut()) {
                 throw e;
             }
-            struck = true;
+            failedThisRound = true;
             recorder.ofRun(
                     Event.Type.WAITING, null, "Trying again. " + e.problem().message());
             return Optional.empty();
@@ -96,9 +96,9 @@ final class TransientRetry {
 
     /** Called at each pause. The timeout restarts once every call since the last pause has been answered. */
     void endRound() {
-        if (!struck) {
+        if (!failedThisRound) {
             timer.reset();
         }
-        struck = false;
+        failedThisRound = false;
     }
 }

@@ -5,6 +5,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.Clock;
@@ -14,6 +15,7 @@ import dev.upshift.sandbox.eks.Copying;
 import dev.upshift.sandbox.eks.EksModel;
 import dev.upshift.sandbox.eks.EksState;
 import dev.upshift.sandbox.fleet.NodeFleet;
+import dev.upshift.sandbox.memory.BreakingApplication;
 import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.sandbox.spec.Blueprint;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** A simulated cluster in memory, behind the same ports as a real one. Its clock advances only when a caller sleeps. */
 public final class Sandbox implements Clock {
@@ -37,6 +40,7 @@ public final class Sandbox implements Clock {
     private final Conditions conditions;
     private final MemoryFleet fleet;
     private final EksModel model;
+    private final BreakingApplication breaking;
     private volatile Instant now;
 
     /** The saved state of a sandbox. */
@@ -53,6 +57,7 @@ public final class Sandbox implements Clock {
         conditions = Conditions.of(quirks, timings);
         fleet = new MemoryFleet(kubernetes, conditions, now, catalog);
         model = aws.apply(fleet, conditions);
+        breaking = new BreakingApplication(fleet);
     }
 
     public static Sandbox of(ClusterSpec spec) {
@@ -99,7 +104,7 @@ public final class Sandbox implements Clock {
                         FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))),
                 catalog);
         // The Lease is copied so that a started plan continues where it stopped. Nobody holds the copy's lock.
-        Optional.ofNullable(snapshot.surroundingsOrUnknown().note())
+        Optional.ofNullable(snapshot.detailsOrUnknown().note())
                 .ifPresent(note -> copy.ports()
                         .lease()
                         .create(new LeasePort.Content(null, Duration.ofMinutes(1), copy.now(), note)));
@@ -110,15 +115,18 @@ public final class Sandbox implements Clock {
         return new Ports(
                 model.eks(),
                 model.ec2(),
+                model.autoScaling(),
+                model.elb(),
+                fleet.iam(),
+                model.ssm(),
+                model.quotas(),
                 fleet.kube(),
+                fleet.karpenter(),
+                fleet.helmStorage(),
                 fleet.lease(),
                 fleet.backups(),
-                this,
-                model.compute(),
-                fleet.workloads(),
-                fleet.controllers(),
-                fleet.roles(),
                 fleet.helm(),
+                this,
                 // The user's Terraform would change real resources, so Terraform steps are applied directly to the
                 // model.
                 null);
@@ -131,6 +139,11 @@ public final class Sandbox implements Clock {
     /** Returns the active faults. Adding a fault to the set switches it on. */
     public Set<Fault> faults() {
         return conditions.faults();
+    }
+
+    /** For choosing the application of {@link Fault#APP_BREAKS}, before that fault is switched on. */
+    public BreakingApplication breakingApplication() {
+        return breaking;
     }
 
     /** For changing the Kubernetes side as the cluster's other users would. */
@@ -149,11 +162,20 @@ public final class Sandbox implements Clock {
 
     @Override
     public void sleep(Duration duration) {
+        breaking.follow(conditions.has(Fault.APP_BREAKS), this::amiReleases);
         Instant end = now.plus(duration);
         do {
             now = model.nextLook().filter(end::isAfter).orElse(end);
             model.advance(now);
         } while (now.isBefore(end));
+    }
+
+    /** No application has run on a node group that is still being created, so its release is not known to work. */
+    private List<String> amiReleases() {
+        return model.save().nodegroups().stream()
+                .filter(group -> group.status() != Status.CREATING)
+                .flatMap(group -> Stream.ofNullable(group.releaseVersion()))
+                .toList();
     }
 
     private static void requireCopyable(Snapshot snapshot) {

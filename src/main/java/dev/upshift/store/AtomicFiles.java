@@ -2,10 +2,8 @@ package dev.upshift.store;
 
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -16,8 +14,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.Objects;
-import tools.jackson.core.JacksonException;
 
 /**
  * Writes a file whole or not at all: into a temporary file beside it, which is synced and then renamed. Only the owner
@@ -27,13 +26,11 @@ public final class AtomicFiles {
     /** Linux gives up on a chain of links at the same length. */
     private static final int MAX_LINKS = 40;
 
-    private static final int BUFFER_BYTES = 64 * 1024;
-
     private AtomicFiles() {}
 
     @FunctionalInterface
     public interface Content {
-        /** May close the stream. */
+        /** Must not close the stream. */
         void writeTo(OutputStream out) throws IOException;
     }
 
@@ -43,7 +40,7 @@ public final class AtomicFiles {
             Path target = destination(file);
             if (isStream(target)) {
                 try (OutputStream out = Files.newOutputStream(target, StandardOpenOption.APPEND)) {
-                    copy(content, out);
+                    content.writeTo(out);
                 }
                 return;
             }
@@ -51,9 +48,39 @@ public final class AtomicFiles {
                 // A rename would succeed, but whoever made the file read-only wants it kept.
                 throw new AccessDeniedException(target.toString());
             }
-            publish(target, content, AtomicFiles::replace);
+            publish(
+                    target,
+                    content,
+                    (temporary, place) -> Files.move(temporary, place, StandardCopyOption.ATOMIC_MOVE));
         } catch (IOException e) {
             throw failure(file, e);
+        }
+    }
+
+    /** Replaces the content of one of the user's own files. It keeps its mode and, where the system allows, its owner and group. */
+    public static void rewrite(Path file, Content content) {
+        try {
+            publish(file.toRealPath(), content, (temporary, place) -> {
+                copyAccess(place, temporary);
+                Files.move(temporary, place, StandardCopyOption.ATOMIC_MOVE);
+            });
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    private static void copyAccess(Path from, Path to) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+        if (view == null) {
+            return;
+        }
+        PosixFileAttributes original = Files.readAttributes(from, PosixFileAttributes.class);
+        view.setPermissions(original.permissions());
+        try {
+            view.setGroup(original.group());
+            view.setOwner(original.owner());
+        } catch (FileSystemException ignored) {
+            // Only root may give a file away. It then belongs to whoever edited it, as with most editors.
         }
     }
 
@@ -114,7 +141,7 @@ public final class AtomicFiles {
         Path temporary = Files.createTempFile(folderOf(target), ".upshift-", ".tmp");
         try {
             try (FileChannel channel = FileChannel.open(temporary, StandardOpenOption.WRITE)) {
-                copy(content, Channels.newOutputStream(channel));
+                content.writeTo(Channels.newOutputStream(channel));
                 channel.force(true);
             }
             placement.place(temporary, target);
@@ -122,25 +149,6 @@ public final class AtomicFiles {
             Files.deleteIfExists(temporary);
         }
         syncFolder(folderOf(target));
-    }
-
-    private static void copy(Content content, OutputStream out) throws IOException {
-        OutputStream keptOpen = new BufferedOutputStream(out, BUFFER_BYTES) {
-            @Override
-            public void close() throws IOException {
-                flush();
-            }
-        };
-        try {
-            content.writeTo(keptOpen);
-        } catch (UncheckedIOException | JacksonException e) {
-            throw IoFailures.causeOf(e).orElseThrow(() -> e);
-        }
-        keptOpen.flush();
-    }
-
-    private static void replace(Path temporary, Path target) throws IOException {
-        Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Unlike a rename, a hard link fails if its name is taken. */

@@ -1,6 +1,8 @@
 package dev.upshift.store;
 
+import java.io.StringWriter;
 import java.util.TreeSet;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -11,36 +13,29 @@ public final class CanonicalJson {
     private CanonicalJson() {}
 
     public static String of(JsonNode value) {
-        StringBuilder text = new StringBuilder();
-        append(value, text);
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
+            write(value, json);
+        }
         return text.toString();
     }
 
-    private static void append(JsonNode value, StringBuilder text) {
+    private static void write(JsonNode value, JsonGenerator json) {
         if (value.isObject()) {
-            String separator = "";
-            text.append('{');
+            json.writeStartObject();
             for (String name : new TreeSet<>(value.propertyNames())) {
-                text.append(separator)
-                        .append(Json.MAPPER.writeValueAsString(name))
-                        .append(':');
-                append(value.get(name), text);
-                separator = ",";
+                write(value.get(name), json.writeName(name));
             }
-            text.append('}');
+            json.writeEndObject();
         } else if (value.isArray()) {
-            String separator = "";
-            text.append('[');
-            for (JsonNode element : value) {
-                append(element, text.append(separator));
-                separator = ",";
-            }
-            text.append(']');
+            json.writeStartArray();
+            value.forEach(element -> write(element, json));
+            json.writeEndArray();
         } else if (value.isFloatingPointNumber() && Double.isFinite(value.doubleValue())) {
             // Formatters turn 1.0 into 1 and back.
-            text.append(value.decimalValue().stripTrailingZeros().toPlainString());
+            json.writeNumber(value.decimalValue().stripTrailingZeros().toPlainString());
         } else {
-            text.append(Json.MAPPER.writeValueAsString(value));
+            json.writeTree(value);
         }
     }
 }

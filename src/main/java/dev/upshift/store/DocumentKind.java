@@ -20,6 +20,8 @@ public enum DocumentKind {
     SOAK("the record of a soak"),
     FLEET_RUN("a fleet progress report"),
     PERMISSIONS("a list of permissions"),
+    NOTIFICATION("a notification"),
+    FIX("a list of edits"),
     RESULT("a command's result"),
     ERROR("an error report");
 

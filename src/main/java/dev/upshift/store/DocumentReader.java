@@ -5,11 +5,10 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -68,24 +67,21 @@ final class DocumentReader {
 
     private <T> T pass(Opener bytes, Function<JsonParser, T> work) throws IOException {
         try (EndWatcher in = new EndWatcher(bytes.open());
-                JsonParser json = JSON.createParser(Encodings.decode(in, CodingErrorAction.REPORT))) {
+                JsonParser json = JSON.createParser(in)) {
             enterObject(json);
             try {
                 return work.apply(json);
             } catch (JacksonException e) {
                 throw explain(e, json, in.reachedEnd);
             }
-        }
-    }
-
-    private void enterObject(JsonParser json) throws IOException {
-        JsonToken first;
-        try {
-            first = json.nextToken();
         } catch (JacksonException e) {
             rethrowDiskFailure(e);
             throw bad(isEncodingFailure(e) ? notText() : "is not JSON, so it is not " + kind.phrase(), e);
         }
+    }
+
+    private void enterObject(JsonParser json) {
+        JsonToken first = json.nextToken();
         if (first == null) {
             throw bad("is empty");
         }
@@ -185,7 +181,8 @@ final class DocumentReader {
     }
 
     private static boolean isEncodingFailure(JacksonException failure) {
-        return IoFailures.causeOf(failure).orElse(null) instanceof CharacterCodingException;
+        return IoFailures.causeOf(failure).orElse(null) instanceof CharConversionException
+                || String.valueOf(failure.getOriginalMessage()).startsWith("Invalid UTF-8");
     }
 
     private static void rethrowDiskFailure(JacksonException failure) throws IOException {

@@ -5,13 +5,13 @@ import dev.upshift.model.Names;
 import dev.upshift.model.UpshiftException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamWriteFeature;
 
 /** Reads and writes documents: a record's own fields, after {@code kind}, {@code formatVersion} and {@code toolVersion}. */
 public final class Documents {
@@ -35,7 +35,11 @@ public final class Documents {
     /** Streams what {@link #format} gives into a file, atomically. */
     public static void write(Path file, DocumentKind kind, Object body) {
         AtomicFiles.write(file, out -> {
-            Json.PRETTY.writeValue(out, envelope(kind, body));
+            try {
+                Json.PRETTY.without(StreamWriteFeature.AUTO_CLOSE_TARGET).writeValue(out, envelope(kind, body));
+            } catch (JacksonException e) {
+                throw IoFailures.causeOf(e).orElseThrow(() -> e);
+            }
             out.write('\n');
         });
     }
@@ -51,7 +55,7 @@ public final class Documents {
             return false;
         }
         try (InputStream in = Files.newInputStream(file);
-                JsonParser json = Json.MAPPER.createParser(Encodings.decode(in, CodingErrorAction.REPLACE))) {
+                JsonParser json = Json.MAPPER.createParser(in)) {
             boolean inObject = json.nextToken() == JsonToken.START_OBJECT;
             while (inObject
                     && json.nextValue() != JsonToken.END_OBJECT

@@ -1,34 +1,79 @@
 package dev.upshift.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.model.Reason;
 import dev.upshift.model.Target;
 import dev.upshift.model.aws.AwsNames;
 import dev.upshift.model.fleet.Fleet;
+import dev.upshift.model.settings.Key;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a fleet file. Its paths are relative to it. */
 public final class FleetFile {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.-]{0,127}");
-    private static final String NAME_DESCRIPTION = "at most 128 letters, digits, dots, hyphens and underscores";
-    private static final List<String> OF_CLUSTERS = List.of("region", "profile", "roleArn", "kubeconfig", "context");
+    private static final String NAME = "[A-Za-z0-9][\\w.-]{0,127}";
+    private static final String NAME_DESCRIPTION = "at most 128 ASCII letters, digits, dots, hyphens and underscores";
 
-    private final Path folder;
+    private final YamlRecords records;
     private final Set<String> waveNames = new HashSet<>();
     private final Set<Object> identities = new HashSet<>();
     private final Set<String> memberNames = new HashSet<>();
 
+    /** One cluster or sandbox of a wave, as it is written. */
+    @Key.ExactlyOne(
+            of = {"cluster", "sandbox"},
+            fix = "Write it like {cluster: shop, region: eu-west-1}.")
+    record Entry(
+            @Key.Matches(regex = AwsNames.CLUSTER_FORM, expected = "the name of an EKS cluster") @Nullable
+            String cluster,
+
+            @Key.Location @Nullable String sandbox,
+
+            @Key.Matches(regex = NAME, expected = NAME_DESCRIPTION) @Nullable
+            String name,
+
+            @Key.Location @Nullable String config,
+
+            @Key.Matches(regex = AwsNames.REGION_FORM, expected = "a Region, such as eu-west-1") @Nullable
+            String region,
+
+            @Nullable String profile,
+
+            @Key.Matches(regex = AwsNames.ROLE_FORM, expected = "the ARN of an IAM role") @Nullable
+            String roleArn,
+
+            @Key.Location @Nullable String kubeconfig,
+            @Nullable String context) {
+        Entry {
+            if (cluster != null && region == null) {
+                throw new Key.Invalid("region", "is required for a cluster", "Add it, such as region: eu-west-1.");
+            }
+        }
+
+        Target target() {
+            return sandbox != null
+                    ? new Target.SandboxDir(sandbox)
+                    : new Target.Eks(requireNonNull(cluster), requireNonNull(region), profile, roleArn);
+        }
+
+        String defaultName() {
+            return sandbox == null
+                    ? requireNonNull(cluster)
+                    : String.valueOf(Path.of(sandbox).getFileName()).replaceAll("^\\W|[^\\w.-]", "_");
+        }
+    }
+
     private FleetFile(Path folder) {
-        this.folder = folder;
+        records = new YamlRecords(folder);
     }
 
     public static Fleet read(Path file) {
@@ -40,7 +85,7 @@ public final class FleetFile {
 
     private Fleet.Wave wave(YamlValue value) {
         YamlFields fields = value.fields("name", "soak", "clusters");
-        String name = fields.required("name").matching(NAME, NAME_DESCRIPTION);
+        String name = fields.required("name").matching(Pattern.compile(NAME), NAME_DESCRIPTION);
         if (!waveNames.add(name.toLowerCase(Locale.ROOT))) {
             throw fields.required("name").error("Two waves are named '" + name + "'.", "Rename one, or merge the two.");
         }
@@ -51,72 +96,36 @@ public final class FleetFile {
     }
 
     private Fleet.Member member(YamlValue value) {
-        YamlFields fields =
-                value.fields(Stream.concat(Stream.of("cluster", "sandbox", "name", "config"), OF_CLUSTERS.stream())
-                        .toList());
-        if (fields.optional("cluster").isPresent() == fields.optional("sandbox").isPresent()) {
-            throw value.error(
-                    value.name() + " must have exactly one of 'cluster' and 'sandbox'.",
-                    "Write it like {cluster: shop, region: eu-west-1}.");
+        Entry entry = records.read(value, Entry.class);
+        YamlFields fields = value.someFields();
+        if (entry.sandbox() != null) {
+            for (String key : List.of("region", "profile", "roleArn", "kubeconfig", "context")) {
+                fields.optional(key).ifPresent(extra -> {
+                    throw extra.error(extra.name() + " does not apply to a sandbox.", "Remove it.");
+                });
+            }
         }
-        Target target = fields.optional("sandbox").isPresent() ? sandbox(fields) : cluster(fields);
         Fleet.Member member = new Fleet.Member(
-                nameOf(fields, target),
-                target,
-                fields.optional("kubeconfig")
-                        .map(this::path)
-                        .map(Path::toString)
-                        .orElse(null),
-                fields.optional("context").map(YamlValue::text).orElse(null),
-                fields.optional("config").map(this::path).map(Path::toString).orElse(null));
+                nameOf(entry, fields), entry.target(), entry.kubeconfig(), entry.context(), entry.config());
         if (!identities.add(identityOf(member))) {
-            throw value.error(
-                    "Duplicate cluster: "
-                            + fields.optional("cluster")
-                                    .orElseGet(() -> fields.required("sandbox"))
-                                    .text() + " is listed twice.",
-                    "Keep it in one wave.");
+            String written = fields.required(entry.sandbox() == null ? "cluster" : "sandbox")
+                    .text();
+            throw value.error("Duplicate cluster: " + written + " is listed twice.", "Keep it in one wave.");
         }
         return member;
-    }
-
-    private Target sandbox(YamlFields fields) {
-        OF_CLUSTERS.stream()
-                .flatMap(key -> fields.optional(key).stream())
-                .findFirst()
-                .ifPresent(value -> {
-                    throw value.error(value.name() + " does not apply to a sandbox.", "Remove it.");
-                });
-        return new Target.SandboxDir(path(fields.required("sandbox")).toString());
-    }
-
-    private static Target cluster(YamlFields fields) {
-        return new Target.Eks(
-                fields.required("cluster").matching(AwsNames.CLUSTER, "the name of an EKS cluster"),
-                fields.required("region").matching(AwsNames.REGION, "a Region, such as eu-west-1"),
-                fields.optional("profile").map(YamlValue::text).orElse(null),
-                fields.optional("roleArn")
-                        .map(arn -> arn.matching(AwsNames.ROLE, "the ARN of an IAM role"))
-                        .orElse(null));
     }
 
     /**
      * Clusters with the same name in other Regions or accounts get a number. Case is ignored, because some file systems
      * ignore it.
      */
-    private String nameOf(YamlFields fields, Target target) {
-        Optional<YamlValue> given = fields.optional("name");
-        String wanted = given.map(name -> name.matching(NAME, NAME_DESCRIPTION))
-                .orElseGet(() -> target instanceof Target.Eks eks
-                        ? eks.name()
-                        : String.valueOf(path(fields.required("sandbox")).getFileName())
-                                .replaceAll("^\\W|[^\\w.-]", "_"));
-        String name = wanted;
+    private String nameOf(Entry entry, YamlFields fields) {
+        String name = entry.name() == null ? entry.defaultName() : entry.name();
         for (int number = 2; !memberNames.add(name.toLowerCase(Locale.ROOT)); number++) {
-            if (given.isPresent()) {
-                throw given.get().error("Two clusters are named '" + name + "'.", "Rename one.");
+            if (entry.name() != null) {
+                throw fields.required("name").error("Two clusters are named '" + name + "'.", "Rename one.");
             }
-            name = wanted + "." + number;
+            name = entry.defaultName() + "." + number;
         }
         return name;
     }
@@ -132,10 +141,6 @@ public final class FleetFile {
         } catch (IOException missing) {
             return sandbox;
         }
-    }
-
-    private Path path(YamlValue value) {
-        return value.parsed(text -> folder.resolve(text).normalize());
     }
 
     private static <T> List<T> some(YamlValue value, Function<YamlValue, T> reader) {

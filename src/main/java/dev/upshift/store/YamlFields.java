@@ -33,4 +33,19 @@ public final class YamlFields {
     public <K, V> Map<K, V> map(String key, Function<YamlValue, K> keyReader, Function<YamlValue, V> valueReader) {
         return optional(key).map(value -> value.map(keyReader, valueReader)).orElse(Map.of());
     }
+
+    void requireValueIfWritten(String key) {
+        YamlValue value = values.get(key);
+        if (value != null && value.isEmpty()) {
+            throw value.error(value.name() + " has no value.", "Give it one, or remove the key.");
+        }
+    }
+
+    void requireExactlyOne(List<String> keys, String fix) {
+        if (keys.stream().filter(key -> optional(key).isPresent()).count() != 1) {
+            String names =
+                    String.join("', '", keys.subList(0, keys.size() - 1)) + "' and '" + keys.get(keys.size() - 1);
+            throw mapping.error(mapping.name() + " must have exactly one of '" + names + "'.", fix);
+        }
+    }
 }

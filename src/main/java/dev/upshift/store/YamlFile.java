@@ -3,11 +3,16 @@ package dev.upshift.store;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -21,7 +26,8 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /** A YAML file that a person writes, holding one document. Each error names the file and the line. */
 public final class YamlFile {
-    private static final char UNDECODABLE = (char) 0xFFFD;
+    private static final String SAVE_AS_UTF_8 =
+            "Save the file as UTF-8. UTF-16 is read only if it has a byte order mark.";
     private static final char NO_BREAK_SPACE = (char) 0xA0;
     private static final int MAX_ALIASES = 1000;
     private static final int MAX_VALUES = 500_000;
@@ -52,17 +58,15 @@ public final class YamlFile {
     }
 
     private String text() {
-        String content;
-        try {
-            content = Encodings.read(file);
+        StringWriter text = new StringWriter();
+        try (InputStream in = Files.newInputStream(file)) {
+            new YamlUnicodeReader(in).transferTo(text);
+        } catch (CharacterCodingException e) {
+            throw new UpshiftException(reason, file + " is not UTF-8 text.", SAVE_AS_UTF_8, e);
         } catch (IOException e) {
             throw IoFailures.unreadable(file, reason, e);
         }
-        int undecodable = content.indexOf(UNDECODABLE);
-        if (undecodable >= 0) {
-            throw error(lineAt(content, undecodable), "This is not UTF-8 text.", "Save the file as UTF-8.");
-        }
-        return content;
+        return text.toString();
     }
 
     private YamlValue parse(String text) {
@@ -77,7 +81,7 @@ public final class YamlFile {
             throw error(
                     lineAt(text, text.indexOf(e.getCodePoint())),
                     "YAML does not allow the character U+%04X.".formatted(e.getCodePoint()),
-                    "Remove it.");
+                    e.getCodePoint() == 0 ? SAVE_AS_UTF_8 : "Remove it.");
         } catch (YamlEngineException e) {
             throw new UpshiftException(reason, file + " cannot be read as YAML: " + e.getMessage(), "Correct it.", e);
         } catch (StackOverflowError e) {

@@ -3,6 +3,8 @@ package dev.upshift.store;
 import dev.upshift.model.Durations;
 import dev.upshift.model.Names;
 import dev.upshift.model.UpshiftException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -11,11 +13,14 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -33,6 +38,7 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 public final class YamlValue {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
     private static final String MERGE_KEY = "<<";
+    private static final int MAX_PORT = 65_535;
 
     private final YamlFile file;
     private final Node node;
@@ -55,7 +61,7 @@ public final class YamlValue {
     }
 
     /** A key with its value. */
-    public record Entry(YamlValue key, YamlValue value) {}
+    private record Entry(YamlValue key, YamlValue value) {}
 
     /** Nothing, or YAML's null. It reads as a list or mapping with nothing in it. */
     public boolean isEmpty() {
@@ -118,19 +124,67 @@ public final class YamlValue {
         }
     }
 
+    /** No message repeats the URL, which may hold a password. */
+    URI url() {
+        String example = "Write it like https://shop.example.com/healthz.";
+        URI url;
+        try {
+            url = new URI(text());
+        } catch (URISyntaxException e) {
+            throw error(name() + " is not a URL: " + e.getReason().toLowerCase(Locale.ROOT) + ".", example);
+        }
+        if (url.getRawAuthority() != null && url.getRawAuthority().contains("@")) {
+            throw error(
+                    name() + " contains a user name or password, which would be copied into every plan.",
+                    "Use a URL that needs none, or a hook that reads them from its environment.");
+        }
+        boolean web = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
+        if (!web || url.getHost() == null || url.getPort() > MAX_PORT) {
+            throw error(name() + " must be an http or https URL with a valid host and port.", example);
+        }
+        return url;
+    }
+
+    List<String> command() {
+        List<String> words = isList() ? list(YamlValue::rawText) : List.of();
+        if (words.isEmpty() || words.get(0).isBlank()) {
+            throw error(
+                    name() + " must be a list of a program and its arguments, because it is run without a shell.",
+                    "Write it like [./smoke-test, --quick], or like [sh, -c, \"one | two\"] for a shell.");
+        }
+        return words;
+    }
+
     /** The parser refuses with an {@link IllegalArgumentException} whose message says what it wanted. */
     public <T> T parsed(Function<String, T> parser) {
         try {
             return parser.apply(text());
         } catch (IllegalArgumentException e) {
-            throw error("In " + name() + ", " + e.getMessage() + ".", "Correct the value.");
+            throw refused(e);
         }
     }
 
+    UpshiftException refused(IllegalArgumentException why) {
+        return error("In " + name() + ", " + why.getMessage() + ".", "Correct the value.");
+    }
+
+    /** The value that a key of this mapping has when it is left out. */
+    YamlValue implied(String key, String text) {
+        return new YamlValue(
+                file,
+                new ScalarNode(Tag.STR, true, text, ScalarStyle.PLAIN, node.getStartMark(), node.getEndMark()),
+                pathOf(key));
+    }
+
+    String pathOf(String key) {
+        return path.isEmpty() ? key : path + "." + key;
+    }
+
     /** Constants are spelled as {@link Names} spells them. */
-    public <E extends Enum<E>> E oneOf(Class<E> type) {
+    public <E> E oneOf(Class<E> type) {
         List<E> constants = List.of(type.getEnumConstants());
-        List<String> names = constants.stream().map(Names::of).toList();
+        List<String> names =
+                constants.stream().map(constant -> Names.of((Enum<?>) constant)).toList();
         if (!names.contains(text())) {
             throw error(name() + " cannot be '" + text() + "'.", suggestion(text(), names, "values"));
         }
@@ -182,11 +236,20 @@ public final class YamlValue {
 
     /** A mapping with fixed keys. Any other key is an error that suggests the nearest. */
     public YamlFields fields(List<String> known) {
+        return fields(known, key -> Optional.empty());
+    }
+
+    /** @param sectionOf the key under which an unknown one belongs, if there is one */
+    YamlFields fields(List<String> known, Function<String, Optional<String>> sectionOf) {
         Map<String, YamlValue> values = new HashMap<>();
         entries().forEach((key, entry) -> {
             if (!known.contains(key)) {
                 String place = path.isEmpty() ? "" : " in " + path;
-                throw entry.key().error("Unknown key '" + key + "'" + place + ".", suggestion(key, known, "keys"));
+                String fix = sectionOf
+                        .apply(key)
+                        .map(section -> "Indent it under '" + section + "'.")
+                        .orElseGet(() -> suggestion(key, known, "keys"));
+                throw entry.key().error("Unknown key '" + key + "'" + place + ".", fix);
             }
             values.put(key, entry.value());
         });
@@ -245,7 +308,7 @@ public final class YamlValue {
                 merged.addAll(source.isList() ? source.list(item -> item) : List.of(source));
                 continue;
             }
-            YamlValue value = new YamlValue(file, tuple.getValueNode(), path.isEmpty() ? word : path + "." + word);
+            YamlValue value = new YamlValue(file, tuple.getValueNode(), pathOf(word));
             Entry earlier = entries.putIfAbsent(word, new Entry(key, value));
             if (earlier != null) {
                 throw key.error(

@@ -10,10 +10,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BooleanNode;
-import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reads one of a resource's maps: its values, or a mask over them. The map is streamed. Only the few arguments that the
@@ -25,7 +26,7 @@ final class Arguments {
     private static final Set<String> KEPT =
             Arrays.stream(Attribute.values()).map(Attribute::argument).collect(Collectors.toUnmodifiableSet());
 
-    private final Map<String, JsonNode> kept = new HashMap<>();
+    private final ObjectNode kept = Streaming.JSON.createObjectNode();
     private final Map<String, Long> digests = new HashMap<>();
 
     /** A mask may be a bare {@code true}, for the whole resource. */
@@ -33,14 +34,17 @@ final class Arguments {
 
     private Arguments() {}
 
-    /** @param compared whether the arguments that are not kept need digests */
-    static Arguments read(JsonParser json, boolean compared) {
+    /**
+     * @param compared whether the arguments that are not kept need digests
+     * @param alsoKept the arguments to keep besides those of {@link Attribute}
+     */
+    static Arguments read(JsonParser json, boolean compared, Set<String> alsoKept) {
         Arguments arguments = new Arguments();
         arguments.whole = json.currentToken() == JsonToken.VALUE_TRUE;
         Streaming.eachField(json, name -> {
-            if (KEPT.contains(name)) {
+            if (KEPT.contains(name) || alsoKept.contains(name)) {
                 JsonNode tree = json.readValueAsTree();
-                arguments.kept.put(name, tree);
+                arguments.kept.set(name, tree);
                 try (JsonParser again = Streaming.JSON.treeAsTokens(tree)) {
                     again.nextToken();
                     arguments.digests.put(name, digest(again));
@@ -75,7 +79,7 @@ final class Arguments {
     }
 
     Optional<String> text(Attribute attribute) {
-        JsonNode argument = kept.getOrDefault(attribute.argument(), MissingNode.getInstance());
+        JsonNode argument = kept.path(attribute.argument());
         JsonNode value =
                 attribute.field().map(field -> argument.path(0).path(field)).orElse(argument);
         return Optional.of(value)
@@ -86,7 +90,7 @@ final class Arguments {
 
     /** As a mask: whether it marks the attribute, or anything that holds it. */
     boolean marks(Attribute attribute) {
-        JsonNode argument = kept.getOrDefault(attribute.argument(), MissingNode.getInstance());
+        JsonNode argument = kept.path(attribute.argument());
         return whole
                 || Stream.of(
                                 argument,
@@ -98,6 +102,46 @@ final class Arguments {
     /** As a mask: whether it marks any part of the argument. */
     boolean touches(String argument) {
         return whole || digestOf(argument) != 0;
+    }
+
+    /** As a mask: whether it marks anything. */
+    boolean touchesAny() {
+        return whole || digests.values().stream().anyMatch(digest -> digest != 0);
+    }
+
+    /** As a mask: whether it marks the value at this path, a part of it, or anything that holds it. */
+    boolean touchesAt(String path) {
+        for (JsonPointer place = pointer(path); place != null; place = place.head()) {
+            if (kept.at(place).equals(BooleanNode.TRUE)) {
+                return true;
+            }
+        }
+        return whole || hasMark(at(path));
+    }
+
+    private static boolean hasMark(JsonNode mask) {
+        return mask.equals(BooleanNode.TRUE) || mask.valueStream().anyMatch(Arguments::hasMark);
+    }
+
+    /** The value at a path such as {@code vpc_config[0].subnet_ids}, or a missing node. */
+    JsonNode at(String path) {
+        return kept.at(pointer(path));
+    }
+
+    /** The string at a path, or the strings of the list there. */
+    Stream<String> texts(String path) {
+        return textsIn(at(path));
+    }
+
+    static Stream<String> textsIn(JsonNode value) {
+        return (value.isArray() ? value.valueStream() : Stream.of(value))
+                .filter(JsonNode::isString)
+                .map(JsonNode::asString)
+                .filter(text -> !text.isEmpty());
+    }
+
+    private static JsonPointer pointer(String path) {
+        return JsonPointer.compile("/" + path.replace("[0]", "/0").replace('.', '/'));
     }
 
     Stream<String> differencesFrom(Arguments other) {

@@ -24,6 +24,7 @@ final class JsonExtractor {
 
     private final PushbackReader text;
     private boolean sawText;
+    private boolean sawNul;
     private boolean sawPlanProse;
 
     JsonExtractor(Reader source) {
@@ -70,6 +71,11 @@ final class JsonExtractor {
         return sawText;
     }
 
+    /** UTF-16 without a byte order mark is valid UTF-8, with a NUL beside each letter. */
+    boolean sawNul() {
+        return sawNul;
+    }
+
     /** Whether the output had lines of Terraform's human-readable plan. */
     boolean sawPlanProse() {
         return sawPlanProse;
@@ -78,6 +84,7 @@ final class JsonExtractor {
     private void passOver(StringBuilder line) {
         String plain = COLOURS.matcher(line).replaceAll("");
         sawText |= !plain.isBlank();
+        sawNul |= plain.contains("\0");
         sawPlanProse |= PLAN_PROSE.matcher(plain).find();
         line.setLength(0);
     }

@@ -48,9 +48,9 @@ public final class PlanInput {
     }
 
     private static void show(Terraform terraform, Path saved, Path output, String name) {
-        Program.Started showing = terraform.start(List.of("show", "-json", "-no-color", saved.toString()), output);
-        showing.await(LONGEST_SHOW);
-        Optional<Program.Ended> ended = showing.poll();
+        Optional<Program.Ended> ended = terraform
+                .start(List.of("show", "-json", "-no-color", saved.toString()), output)
+                .await(LONGEST_SHOW);
         if (ended.filter(Program.Ended::succeeded).isEmpty()) {
             throw new UpshiftException(
                     Reason.BAD_FILE,

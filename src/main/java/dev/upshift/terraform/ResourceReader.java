@@ -4,6 +4,7 @@ import dev.upshift.model.terraform.Attribute;
 import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.Resource;
 import dev.upshift.model.terraform.ResourceKind;
+import dev.upshift.model.terraform.Ties;
 import dev.upshift.model.terraform.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
@@ -23,7 +25,13 @@ import tools.jackson.databind.node.MissingNode;
 
 /** Reads one resource, of a plan's changes or of a state. Its fields may come in any order. */
 final class ResourceReader {
+    private static final Set<String> EXAMINED = Stream.of(
+                    KubernetesResource.ARGUMENTS, TiesReader.ARGUMENTS, LossReader.ARGUMENTS)
+            .flatMap(Set::stream)
+            .collect(Collectors.toUnmodifiableSet());
+
     private final JsonParser json;
+    private final boolean drifted;
     private final List<String> actions = new ArrayList<>();
     private String address = "";
     private String type = "";
@@ -37,23 +45,29 @@ final class ResourceReader {
     private Arguments secretBefore = Arguments.NONE;
     private Arguments secretAfter = Arguments.NONE;
 
-    private ResourceReader(JsonParser json) {
+    private ResourceReader(JsonParser json, boolean drifted) {
         this.json = json;
+        this.drifted = drifted;
     }
 
-    /** Empty if it has no address, type or actions. */
-    static Optional<Resource> ofChange(JsonParser json) {
-        ResourceReader reader = new ResourceReader(json);
+    /**
+     * Empty if it has no address, type or actions.
+     *
+     * @param drifted whether the change was made outside Terraform
+     */
+    static Optional<Resource> ofChange(JsonParser json, boolean drifted) {
+        ResourceReader reader = new ResourceReader(json, drifted);
         Streaming.eachField(json, reader::readField);
         return reader.address.isEmpty() || reader.type.isEmpty() || reader.actions.isEmpty()
                 ? Optional.empty()
                 : Optional.of(reader.resource());
     }
 
-    static Resource ofState(JsonParser json) {
-        ResourceReader reader = new ResourceReader(json);
+    /** Empty unless it is an EKS resource. */
+    static Optional<Resource> ofEksState(JsonParser json) {
+        ResourceReader reader = new ResourceReader(json, false);
         Streaming.eachField(json, reader::readField);
-        return reader.resource();
+        return ResourceKind.of(reader.type).isEks() ? Optional.of(reader.resource()) : Optional.empty();
     }
 
     private void readField(String name) {
@@ -81,19 +95,34 @@ final class ResourceReader {
             case "before" -> before = arguments(true);
             case "after" -> after = arguments(true);
             case "after_unknown" -> unknown = arguments(true);
-            case "before_sensitive" -> secretBefore = Arguments.read(json, true);
-            case "after_sensitive" -> secretAfter = Arguments.read(json, true);
+            case "before_sensitive" -> secretBefore = Arguments.read(json, true, examined());
+            case "after_sensitive" -> secretAfter = Arguments.read(json, true, examined());
             case "replace_paths" -> replacePaths = json.readValueAsTree();
             default -> json.skipChildren();
         }
     }
 
+    /** Most of a large plan is resources that do not matter, and they are skipped if their type and actions came first. */
     private Arguments arguments(boolean compared) {
-        if (type.isEmpty() || ResourceKind.of(type).isEks()) {
-            return Arguments.read(json, compared);
+        boolean isUpdate = compared && (actions.isEmpty() || actions.contains("update"));
+        boolean matters = compared
+                ? !examined().isEmpty() && (!actions.contains("no-op") || mayBeContext())
+                : type.isEmpty() || ResourceKind.of(type).isEks();
+        if (isUpdate || matters) {
+            return Arguments.read(json, compared, examined());
         }
         json.skipChildren();
         return Arguments.NONE;
+    }
+
+    private boolean mayBeContext() {
+        return type.isEmpty()
+                || KubernetesResource.isOne(type)
+                || ResourceKind.of(type).isContext();
+    }
+
+    private Set<String> examined() {
+        return mayBeContext() || ResourceKind.of(type) != ResourceKind.OTHER ? EXAMINED : Set.of();
     }
 
     private Resource resource() {
@@ -101,22 +130,35 @@ final class ResourceReader {
         Effect effect = managed && hasChange ? Effect.of(actions) : Effect.NONE;
         List<String> forcedBy =
                 replacePaths.valueStream().map(this::pathOf).distinct().toList();
+        ResourceKind kind = KubernetesResource.isOne(type)
+                ? new KubernetesResource(type, effect == Effect.CREATE ? after : before).kind()
+                : ResourceKind.of(type);
+        Change change = new Change(before, after, unknown, secretBefore, secretAfter);
+        boolean tied =
+                kind.isContext() || effect == Effect.UPDATE || (effect != Effect.NONE && kind != ResourceKind.OTHER);
         return new Resource(
                 address,
                 type,
+                kind,
                 managed,
                 effect,
                 reason,
                 forcedBy,
-                ResourceKind.of(type).isEks() ? detail() : Resource.Detail.NONE);
+                detail(kind, change),
+                tied ? new TiesReader(type, kind, effect, change).ties() : Ties.NONE,
+                effect == Effect.UPDATE ? new LossReader(type, kind, change).losses() : List.of());
     }
 
-    private Resource.Detail detail() {
+    private Resource.Detail detail(ResourceKind kind, Change change) {
+        if (!kind.isEks() && !drifted) {
+            return Resource.Detail.NONE;
+        }
+        Set<String> changed = change.changed().collect(Collectors.toCollection(TreeSet::new));
+        if (!kind.isEks()) {
+            return new Resource.Detail(Map.of(), Map.of(), changed, Set.of());
+        }
         Set<Attribute> unknowns = EnumSet.noneOf(Attribute.class);
         Arrays.stream(Attribute.values()).filter(unknown::marks).forEach(unknowns::add);
-        Set<String> changed = after.differencesFrom(before)
-                .filter(argument -> !unknown.touches(argument))
-                .collect(Collectors.toCollection(TreeSet::new));
         return new Resource.Detail(valuesOf(before), valuesOf(after), changed, unknowns);
     }
 

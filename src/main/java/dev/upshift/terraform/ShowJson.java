@@ -5,11 +5,13 @@ import dev.upshift.model.terraform.Resource;
 import dev.upshift.model.terraform.TerraformPlan;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
@@ -17,7 +19,7 @@ import tools.jackson.core.JsonToken;
 
 /** One JSON document that Terraform wrote, read as a stream. Variables, outputs and planned values are passed over. */
 final class ShowJson {
-    enum Sort {
+    enum Kind {
         PLAN,
         /** From {@code show -json} without a plan. */
         STATE,
@@ -35,14 +37,14 @@ final class ShowJson {
             "prior_state",
             "resource_drift",
             "output_changes");
-    private static final Set<String> TELLING = Set.of(
+    private static final Set<String> IDENTIFYING = Set.of(
             "format_version", "values", "lineage", "@level", "@message", "encrypted_data", "provider_schemas", "valid");
 
     private final JsonParser json;
     private final Set<String> fields = new HashSet<>();
     private final List<Resource> resources = new ArrayList<>();
     private final List<Resource> inState = new ArrayList<>();
-    private final List<Resource> drift = new ArrayList<>();
+    private final Map<String, Resource> drift = new LinkedHashMap<>();
     private final Set<String> pinnedReleases = new HashSet<>();
     private String formatVersion = "";
     private boolean errored;
@@ -59,21 +61,21 @@ final class ShowJson {
     }
 
     /** By the fields that have been read, so it also answers for a document that was cut off. */
-    Sort sort() {
+    Kind kind() {
         if (fields.stream().anyMatch(ONLY_IN_PLANS::contains)) {
-            return Sort.PLAN;
+            return Kind.PLAN;
         }
         if (fields.contains("format_version") && !fields.contains("provider_schemas") && !fields.contains("valid")) {
             // Empty fields are left out of both, but a state's format has stayed at 1.0.
-            return fields.contains("values") || formatVersion.matches("0\\.\\d+|1\\.0") ? Sort.STATE : Sort.PLAN;
+            return fields.contains("values") || formatVersion.matches("0\\.\\d+|1\\.0") ? Kind.STATE : Kind.PLAN;
         }
         if (fields.contains("encrypted_data")) {
-            return Sort.ENCRYPTED;
+            return Kind.ENCRYPTED;
         }
         if (fields.contains("lineage")) {
-            return Sort.STATE_FILE;
+            return Kind.STATE_FILE;
         }
-        return fields.contains("@level") || fields.contains("@message") ? Sort.LOG_LINE : Sort.OTHER;
+        return fields.contains("@level") || fields.contains("@message") ? Kind.LOG_LINE : Kind.OTHER;
     }
 
     String formatVersion() {
@@ -100,23 +102,20 @@ final class ShowJson {
                 .toList();
         return new TerraformPlan(
                 all,
-                List.copyOf(drift),
+                List.copyOf(drift.values()),
                 fields.contains("configuration") ? Set.copyOf(pinnedReleases) : null,
                 deferred);
     }
 
     private void readField(String name) {
-        if (ONLY_IN_PLANS.contains(name) || TELLING.contains(name)) {
+        if (ONLY_IN_PLANS.contains(name) || IDENTIFYING.contains(name)) {
             fields.add(name);
         }
         switch (name) {
             case "format_version" -> formatVersion = Streaming.text(json);
             case "errored" -> errored = json.skipChildren().currentToken() == JsonToken.VALUE_TRUE;
-            case "resource_changes" ->
-                readChanges(
-                        resources,
-                        resource -> resource.changes() || resource.kind().isEks());
-            case "resource_drift" -> readChanges(drift, Resource::changes);
+            case "resource_changes" -> readChanges(false, this::keepChange);
+            case "resource_drift" -> readChanges(true, this::keepDrift);
             case "deferred_changes" ->
                 Streaming.eachElement(json, () -> {
                     deferred++;
@@ -129,12 +128,25 @@ final class ShowJson {
         }
     }
 
-    private void readChanges(List<Resource> into, Predicate<Resource> matters) {
+    private void keepDrift(Resource resource) {
+        if (resource.changes()) {
+            drift.put(resource.address(), resource);
+        }
+    }
+
+    /** Terraform lists drift first. That a drifted resource stays as it is shows that the apply undoes nothing. */
+    private void keepChange(Resource resource) {
+        if (resource.changes() || resource.kind().isContext() || drift.containsKey(resource.address())) {
+            resources.add(resource);
+        }
+    }
+
+    private void readChanges(boolean drifted, Consumer<Resource> keep) {
         damaged |= json.currentToken() != JsonToken.START_ARRAY && json.currentToken() != JsonToken.VALUE_NULL;
         Streaming.eachElement(json, () -> {
-            Optional<Resource> change = ResourceReader.ofChange(json);
+            Optional<Resource> change = ResourceReader.ofChange(json, drifted);
             damaged |= change.isEmpty();
-            change.filter(matters).ifPresent(into::add);
+            change.ifPresent(keep);
         });
     }
 
@@ -147,10 +159,7 @@ final class ShowJson {
             switch (name) {
                 case "resources" ->
                     Streaming.eachElement(
-                            json,
-                            () -> Optional.of(ResourceReader.ofState(json))
-                                    .filter(resource -> resource.kind().isEks())
-                                    .ifPresent(inState::add));
+                            json, () -> ResourceReader.ofEksState(json).ifPresent(inState::add));
                 case "child_modules" -> Streaming.eachElement(json, this::readModule);
                 default -> json.skipChildren();
             }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The command line of terraform or tofu, in one root module. */
+/** The command line of terraform, tofu or terragrunt, in one root module. */
 record Terraform(TerraformSettings root) {
     private static final List<String> USUAL = List.of("terraform", "tofu");
 
@@ -30,22 +30,28 @@ record Terraform(TerraformSettings root) {
 
     /** What the user would type to run a command there. */
     String asTyped(String arguments) {
-        return (root.workspace() == null ? "" : "TF_WORKSPACE=" + root.workspace() + " ") + program() + " -chdir="
-                + root.folder() + " " + arguments;
+        return (root.workspace() == null ? "" : "TF_WORKSPACE=" + root.workspace() + " ") + program() + " "
+                + root.folderFlag() + " " + arguments;
     }
 
+    /** It starts in the module's folder, because Terragrunt has no -chdir and version managers choose by that folder. */
     Program.Started start(List<String> arguments, @Nullable Path output) {
-        List<String> command = new ArrayList<>(List.of(program(), "-chdir=" + root.folder()));
+        String program = program();
+        List<String> command = new ArrayList<>(List.of(
+                program.contains("/") ? Path.of(program).toAbsolutePath().toString() : program));
         command.addAll(arguments);
         try {
             return Program.of(command)
                     .with(variables -> {
                         variables.put("TF_IN_AUTOMATION", "1");
+                        // Otherwise Terragrunt may ask questions, and wraps Terraform's output in its own log lines.
+                        variables.put("TG_NON_INTERACTIVE", "true");
+                        variables.put("TG_TF_FORWARD_STDOUT", "true");
                         // Unlike 'workspace select', this leaves the folder as the user had it.
                         Optional.ofNullable(root.workspace())
                                 .ifPresent(workspace -> variables.put("TF_WORKSPACE", workspace));
                     })
-                    .start(output);
+                    .startIn(Path.of(root.folder()), output);
         } catch (IOException e) {
             throw new UpshiftException(
                     Reason.NO_PROGRAM, IoFailures.describe(e) + ".", "Check terraform.program in the settings.", e);

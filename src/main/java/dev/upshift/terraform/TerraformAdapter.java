@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one Terraform command at a time, in the background. */
-public final class TerraformAdapter implements TerraformPort, AutoCloseable {
+public final class TerraformAdapter implements TerraformPort.Writer, AutoCloseable {
     /** Gives a Terraform run that survived a crash of Upshift time to finish its update and release the state lock. */
     private static final String LOCK_TIMEOUT = "-lock-timeout=60s";
 
@@ -44,7 +44,7 @@ public final class TerraformAdapter implements TerraformPort, AutoCloseable {
                             path + ", which the settings name for Terraform, does not exist.",
                             "Correct the 'terraform' section of the settings, or use --config to pass a settings file with this machine's paths.");
                 });
-        ValuesFile.of(root).requireLastWord(root, variables);
+        ValuesFile.of(root).requireNotOverridden(root, variables);
     }
 
     @Override

@@ -2,6 +2,10 @@ package dev.upshift.terraform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.upshift.manifest.hcl.Body;
+import dev.upshift.manifest.hcl.Hcl;
+import dev.upshift.manifest.hcl.Span;
+import dev.upshift.manifest.tree.Unreadable;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.settings.TerraformSettings;
@@ -16,6 +20,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A file of variables, in Terraform's own syntax or in JSON. It may hold secrets, so no error quotes it. */
 record ValuesFile(Path file) {
-    private static final Pattern LOADED_UNASKED = Pattern.compile("(terraform|.*\\.auto)\\.tfvars(\\.json)?");
+    private static final Pattern AUTO_LOADED = Pattern.compile("(terraform|.*\\.auto)\\.tfvars(\\.json)?");
 
     /** Keeps 1.30 from becoming 1.3. */
     private static final ObjectReader EXACT = Json.MAPPER
@@ -85,11 +90,11 @@ record ValuesFile(Path file) {
     }
 
     /** The user's own runs must read this file, and none after it that sets the same variables. */
-    void requireLastWord(TerraformSettings root, Set<String> variables) {
+    void requireNotOverridden(TerraformSettings root, Set<String> variables) {
         read();
         Path folder = Path.of(root.folder());
         List<Path> inOrder = Stream.concat(
-                        loadedUnasked(folder), root.varFiles().stream().map(Path::of))
+                        autoLoaded(folder), root.varFiles().stream().map(Path::of))
                 .toList();
         if (!inOrder.contains(file)) {
             throw new UpshiftException(
@@ -115,11 +120,11 @@ record ValuesFile(Path file) {
     }
 
     /** In Terraform's order: terraform.tfvars, then the others by name. */
-    private Stream<Path> loadedUnasked(Path folder) {
+    private Stream<Path> autoLoaded(Path folder) {
         try (Stream<Path> present = Files.list(folder)) {
             return Stream.concat(present, Stream.of(file).filter(own -> folder.equals(own.getParent())))
                     .distinct()
-                    .filter(candidate -> LOADED_UNASKED
+                    .filter(candidate -> AUTO_LOADED
                             .matcher(candidate.getFileName().toString())
                             .matches())
                     .sorted(Comparator.comparing((Path candidate) ->
@@ -134,7 +139,7 @@ record ValuesFile(Path file) {
 
     private String assign(String text, String name, String value) {
         String literal = Json.MAPPER.writeValueAsString(value);
-        Assignments.Span span = spans(text).get(name);
+        Span span = spans(text).get(name);
         if (span != null) {
             return text.substring(0, span.start()) + literal + text.substring(span.end());
         }
@@ -156,11 +161,19 @@ record ValuesFile(Path file) {
         }
     }
 
-    private Map<String, Assignments.Span> spans(String text) {
+    private Map<String, Span> spans(String text) {
         try {
-            return Assignments.in(text);
-        } catch (IllegalArgumentException e) {
-            throw unusable("see " + e.getMessage());
+            Body values = Hcl.parse("values.tfvars", text);
+            if (!values.blocks().isEmpty()) {
+                throw unusable("see line " + values.blocks().get(0).line());
+            }
+            Map<String, Span> spans = new LinkedHashMap<>();
+            values.attributes()
+                    .forEach(attribute ->
+                            spans.put(attribute.name(), attribute.value().span()));
+            return spans;
+        } catch (Unreadable e) {
+            throw unusable("see line " + e.line().orElse(1));
         }
     }
 

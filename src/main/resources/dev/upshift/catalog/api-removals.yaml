@@ -6,6 +6,7 @@ asOf: 2026-12-25
 sources:
   - https://github.com/kubernetes/api, the generated prerelease lifecycles and deleted types at each tag
   - https://kubernetes.io/docs/reference/using-api/deprecation-guide/
+  - https://github.com/hashicorp/terraform-provider-kubernetes, the client that each resource type calls
 
 removals:
   admission.k8s.io/v1alpha1:
@@ -198,6 +199,95 @@ removals:
     StorageVersionMigration: {deprecatedIn: "1.32", removedIn: "1.35", successors: {storagemigration.k8s.io/v1: "1.37"}}
   storagemigration.k8s.io/v1beta1:
     StorageVersionMigration: {deprecatedIn: "1.37", removedIn: "1.40", successors: {storagemigration.k8s.io/v1: "1.37"}}
+
+# What it takes to move to a successor. The first entry that fits counts. Without `from` or `to`, any version fits.
+conversions:
+  - kinds: [APIService, CSIDriver, CSINode, CSIStorageCapacity, ClusterRole, ClusterRoleBinding, ControllerRevision, CronJob,
+            FlowSchema, IngressClass, Lease, NetworkPolicy, PriorityClass, Role, RoleBinding, RuntimeClass, StorageClass,
+            TokenReview, VolumeAttachment]
+    from: [apiregistration.k8s.io/v1beta1, apps/v1beta1, apps/v1beta2, authentication.k8s.io/v1beta1, batch/v1beta1,
+           coordination.k8s.io/v1beta1, extensions/v1beta1, flowcontrol.apiserver.k8s.io/v1beta1,
+           flowcontrol.apiserver.k8s.io/v1beta2, flowcontrol.apiserver.k8s.io/v1beta3, networking.k8s.io/v1beta1,
+           node.k8s.io/v1beta1, rbac.authorization.k8s.io/v1beta1, scheduling.k8s.io/v1beta1, storage.k8s.io/v1beta1]
+    effort: rename
+  - kinds: [IPAddress, ServiceCIDR, ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding, VolumeAttributesClass]
+    from: [admissionregistration.k8s.io/v1beta1, networking.k8s.io/v1beta1, storage.k8s.io/v1beta1]
+    effort: rename
+  - {kinds: [HorizontalPodAutoscaler], from: [autoscaling/v2beta2], effort: rename}
+  - kinds: [HorizontalPodAutoscaler]
+    effort: fields
+    fields: >-
+      In each metric, targetAverageUtilization, targetAverageValue and targetValue become target.averageUtilization,
+      target.averageValue and target.value, with a target.type. metricName becomes metric.name, and the old target of an
+      Object metric becomes describedObject.
+  - kinds: [PodDisruptionBudget]
+    effort: rename-unless-selector-is-empty
+    fields: An empty selector matched no pod, and now matches every pod in the namespace. Leave it out to match none.
+  - {kinds: [Ingress], to: [networking.k8s.io/v1beta1], effort: rename}
+  - kinds: [Ingress]
+    effort: fields
+    fields: >-
+      spec.backend becomes spec.defaultBackend, serviceName becomes service.name, and servicePort becomes
+      service.port.number or service.port.name. Each path needs a pathType; ImplementationSpecific behaves as before.
+  - {kinds: [DaemonSet, Deployment, ReplicaSet, StatefulSet], from: [apps/v1beta2], effort: rename}
+  - kinds: [Deployment]
+    effort: fields
+    fields: >-
+      spec.selector is required; if it is missing, use all of the template's labels. rollbackTo is gone, and the defaults
+      of maxSurge, maxUnavailable, progressDeadlineSeconds and revisionHistoryLimit may differ.
+  - kinds: [DaemonSet, StatefulSet]
+    effort: fields
+    fields: >-
+      spec.selector is required; if it is missing, use all of the template's labels. The default updateStrategy changes
+      from OnDelete to RollingUpdate.
+  - kinds: [ReplicaSet]
+    effort: fields
+    fields: spec.selector is required; if it is missing, use all of the template's labels.
+  - kinds: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration]
+    effort: fields
+    fields: >-
+      Each webhook needs a unique name, admissionReviewVersions, and a sideEffects of None or NoneOnDryRun. The default
+      failurePolicy changes from Ignore to Fail, and those of matchPolicy and timeoutSeconds change too.
+  - kinds: [CustomResourceDefinition]
+    effort: fields
+    fields: >-
+      version becomes versions, and validation (as schema), subresources and additionalPrinterColumns move into each
+      version. A structural schema and a scope are required, and unknown fields are now pruned.
+  - kinds: [PriorityLevelConfiguration]
+    to: [flowcontrol.apiserver.k8s.io/v1beta2]
+    effort: rename
+  - kinds: [PriorityLevelConfiguration]
+    from: [flowcontrol.apiserver.k8s.io/v1beta3]
+    effort: fields
+    fields: A nominalConcurrencyShares of 0 meant 30, and now means 0.
+  - kinds: [PriorityLevelConfiguration]
+    effort: fields
+    fields: assuredConcurrencyShares becomes nominalConcurrencyShares, where 0 no longer means 30 in v1.
+  - kinds: [CertificateSigningRequest]
+    effort: fields
+    fields: spec.signerName and spec.usages are required.
+  - kinds: [EndpointSlice]
+    effort: fields
+    fields: An endpoint's topology is replaced by nodeName and zone.
+  - kinds: [Event]
+    from: [events.k8s.io/v1beta1]
+    effort: fields
+    fields: eventTime, action, reason, reportingController and reportingInstance are required.
+  - kinds: [LocalSubjectAccessReview, SubjectAccessReview]
+    effort: fields
+    fields: spec.group becomes spec.groups.
+
+# Resource types of Terraform's Kubernetes provider that call a removed API.
+terraformTypes:
+  kubernetes_certificate_signing_request: {apiVersion: certificates.k8s.io/v1beta1, kind: CertificateSigningRequest, successor: kubernetes_certificate_signing_request_v1}
+  kubernetes_cron_job: {apiVersion: batch/v1beta1, kind: CronJob, successor: kubernetes_cron_job_v1}
+  kubernetes_csi_driver: {apiVersion: storage.k8s.io/v1beta1, kind: CSIDriver, successor: kubernetes_csi_driver_v1}
+  kubernetes_horizontal_pod_autoscaler: {apiVersion: autoscaling/v2beta2, kind: HorizontalPodAutoscaler, onlyWith: [metric, behavior], successor: kubernetes_horizontal_pod_autoscaler_v2}
+  kubernetes_horizontal_pod_autoscaler_v2beta2: {apiVersion: autoscaling/v2beta2, kind: HorizontalPodAutoscaler, successor: kubernetes_horizontal_pod_autoscaler_v2}
+  kubernetes_ingress: {apiVersion: extensions/v1beta1, kind: Ingress, successor: kubernetes_ingress_v1}
+  kubernetes_pod_disruption_budget: {apiVersion: policy/v1beta1, kind: PodDisruptionBudget, successor: kubernetes_pod_disruption_budget_v1}
+  kubernetes_pod_security_policy: {apiVersion: policy/v1beta1, kind: PodSecurityPolicy}
+  kubernetes_pod_security_policy_v1beta1: {apiVersion: policy/v1beta1, kind: PodSecurityPolicy}
 
 # A Helm release's namespace is not theirs.
 clusterScoped:

@@ -11,6 +11,8 @@
 #                    to learn which objects use one. `interim` is for an API whose replacement comes only with its removal.
 #   helm             For the commands of manual steps: the `repository`, and either `sameVersion` or chart `versions`.
 #                    `crdChart` is upgraded first. `imageValues` are the values that pin the image, if not image.tag and image.digest.
+#   chartNumbers     For a chart that a file pins, where `helm` does not say: either it has the `same` version, or `releases` gives
+#                    the release that a chart version is the first to install. The last entry covers only its own patches.
 #   sidecar          The image and the pod label of an injected proxy, which may lag by one minor version.
 #   app              A release file lists it by its Helm chart. Set this on every new entry, so that existing files keep their meaning.
 asOf: 2026-12-26
@@ -19,6 +21,7 @@ sources:
   - https://endoflife.date, for older releases of Istio and Kyverno
   - second-hand reports, for Argo CD 3.6, Cluster Autoscaler 1.37, Calico other than 3.30, and Cilium other than 1.18
   - the upgrade guides of Istio, cert-manager, External Secrets, Cilium, CloudNativePG and Velero, for oneMinorAtATime
+  - the history of each chart's Chart.yaml up to August 2026, or the project's install instructions, for chartNumbers
   - https://github.com/tigera/docs, the system requirements of Calico 3.30
 
 components:
@@ -192,7 +195,10 @@ components:
     followsCluster: true
     helm:
       repository: https://kubernetes.github.io/autoscaler
-      versions: {"1.30": 9.37.0, "1.31": 9.38.0, "1.32": 9.45.0, "1.33": 9.47.0, "1.34": 9.51.0}
+      versions: {"1.30": 9.37.0, "1.31": 9.38.0, "1.32": 9.45.0, "1.33": 9.47.0, "1.34": 9.52.0, "1.35": 9.54.0}
+    chartNumbers:
+      releases: {9.25.0: "1.24", 9.28.0: "1.26", 9.29.0: "1.27", 9.34.0: "1.28", 9.35.0: "1.29", 9.37.0: "1.30",
+                 9.38.0: "1.31", 9.45.0: "1.32", 9.47.0: "1.33", 9.52.0: "1.34", 9.54.0: "1.35", 9.59.0: "1.35"}
     releases:
       "1.25": {min: "1.25", max: "1.25"}
       "1.26": {min: "1.26", max: "1.26"}
@@ -212,6 +218,8 @@ components:
     title: metrics-server
     charts: [metrics-server]
     images: [metrics-server]
+    chartNumbers:
+      releases: {3.5.0: "0.5", 3.8.0: "0.6", 3.12.0: "0.7", 3.13.0: "0.8"}
     releases:
       "0.6": {min: "1.25"}
       "0.7": {min: "1.27"}
@@ -223,6 +231,10 @@ components:
     charts: [ingress-nginx]
     images: [ingress-nginx/controller, ingress-nginx/controller-chroot]
     caution: The project is retired, so plan to replace it.
+    chartNumbers:
+      releases: {4.0.1: "1.0", 4.0.10: "1.1", 4.1.0: "1.2", 4.2.0: "1.3", 4.3.0: "1.4", 4.4.0: "1.5", 4.5.0: "1.6",
+                 4.6.0: "1.7", 4.7.0: "1.8", 4.8.0: "1.9", 4.10.0: "1.10", 4.11.0: "1.11", 4.12.0: "1.12", 4.13.0: "1.13",
+                 4.14.0: "1.14", 4.15.0: "1.15"}
     releases:
       "1.9": {min: "1.25", max: "1.29"}
       "1.10": {min: "1.26", max: "1.30"}
@@ -236,6 +248,7 @@ components:
     title: NVIDIA GPU Operator
     charts: [gpu-operator]
     images: [nvidia/gpu-operator]
+    chartNumbers: {same: true}
     releases:
       "24.9": {min: "1.24", max: "1.31"}
       "25.3": {min: "1.29", max: "1.32"}
@@ -249,6 +262,7 @@ components:
     title: NVIDIA device plugin
     charts: [nvidia-device-plugin]
     images: [nvidia/k8s-device-plugin]
+    chartNumbers: {same: true}
     releases:
       "0.13": {min: "1.10"}
       "0.14": {min: "1.10"}
@@ -263,6 +277,9 @@ components:
     title: KEDA
     charts: [keda]
     images: [kedacore/keda]
+    chartNumbers:
+      releases: {2.9.0: "2.9", 2.10.0: "2.10", 2.11.0: "2.11", 2.12.0: "2.12", 2.13.0: "2.13", 2.14.0: "2.14",
+                 2.15.0: "2.15", 2.16.0: "2.16", 2.17.0: "2.17", 2.18.0: "2.18", 2.19.0: "2.19", 2.20.0: "2.20"}
     releases:
       "2.13": {min: "1.27", max: "1.29"}
       "2.14": {min: "1.27", max: "1.29"}
@@ -277,6 +294,9 @@ components:
     title: Kyverno
     charts: [kyverno]
     images: [kyverno/kyverno]
+    chartNumbers:
+      releases: {3.0.0: "1.10", 3.1.0: "1.11", 3.2.0: "1.12", 3.3.0: "1.13", 3.4.0: "1.14", 3.5.0: "1.15", 3.6.0: "1.16",
+                 3.7.0: "1.17", 3.8.0: "1.18", 3.9.0: "1.19"}
     releases:
       "1.12": {min: "1.26", max: "1.29"}
       "1.13": {min: "1.28", max: "1.31"}
@@ -290,6 +310,9 @@ components:
     title: Argo CD
     charts: [argo-cd]
     images: [argoproj/argocd]
+    chartNumbers:
+      releases: {5.30.0: "2.7", 5.43.0: "2.8", 5.51.0: "2.9", 5.55.0: "2.10", 6.8.0: "2.11", 7.4.0: "2.12", 7.7.0: "2.13",
+                 7.8.0: "2.14", 8.0.0: "3.0", 8.3.0: "3.1", 9.1.0: "3.2", 9.4.0: "3.3", 9.5.12: "3.4", 10.1.0: "3.4"}
     releases:
       "2.12": {min: "1.26", max: "1.29"}
       "2.13": {min: "1.27", max: "1.30"}
@@ -307,6 +330,7 @@ components:
     charts: [cilium]
     images: [cilium/cilium]
     oneMinorAtATime: true
+    chartNumbers: {same: true}
     releases:
       "1.15": {min: "1.26", max: "1.29"}
       "1.16": {min: "1.27", max: "1.30"}
@@ -319,6 +343,7 @@ components:
     title: Calico
     charts: [tigera-operator]
     images: [calico/node]
+    chartNumbers: {same: true}
     releases:
       "3.29": {min: "1.29", max: "1.31"}
       "3.30": {min: "1.31", max: "1.33"}
@@ -369,6 +394,9 @@ components:
     images: [cloudnative-pg/cloudnative-pg]
     app: true
     oneMinorAtATime: true
+    chartNumbers:
+      releases: {0.17.0: "1.19", 0.18.0: "1.20", 0.19.0: "1.21", 0.20.0: "1.22", 0.21.0: "1.23", 0.22.0: "1.24",
+                 0.23.0: "1.25", 0.24.0: "1.26", 0.26.0: "1.27", 0.27.0: "1.28", 0.28.0: "1.29", 0.29.0: "1.30"}
     releases:
       "1.20": {min: "1.24", max: "1.27"}
       "1.21": {min: "1.25", max: "1.28"}
@@ -389,6 +417,9 @@ components:
     images: [external-dns]
     app: true
     caution: From 0.18 its role has to list EndpointSlices.
+    chartNumbers:
+      releases: {1.3.0: "0.10", 1.9.0: "0.11", 1.10.0: "0.12", 1.12.0: "0.13", 1.14.0: "0.14", 1.15.0: "0.15",
+                 1.16.0: "0.16", 1.17.0: "0.17", 1.18.0: "0.18", 1.19.0: "0.19", 1.20.0: "0.20", 1.21.0: "0.21"}
     releases:
       "0.10": {min: "1.19", max: "1.32"}
       "0.11": {min: "1.19", max: "1.32"}
@@ -410,6 +441,9 @@ components:
     charts: [kube-state-metrics]
     images: [kube-state-metrics]
     app: true
+    chartNumbers:
+      releases: {5.12.0: "2.10", 5.17.0: "2.11", 5.18.1: "2.12", 5.22.0: "2.13", 5.27.0: "2.14", 5.30.0: "2.15",
+                 6.1.0: "2.16", 6.2.0: "2.17", 7.1.0: "2.18", 7.4.0: "2.19", 8.4.0: "2.20"}
     releases:
       "2.11": {min: "1.28", max: "1.28"}
       "2.12": {min: "1.29", max: "1.29"}
@@ -443,6 +477,7 @@ components:
     charts: [gateway-helm]
     images: [envoyproxy/gateway]
     app: true
+    chartNumbers: {same: true}
     releases:
       "1.0": {min: "1.26", max: "1.29"}
       "1.1": {min: "1.27", max: "1.30"}
@@ -461,6 +496,7 @@ components:
     charts: [descheduler]
     images: [descheduler/descheduler]
     app: true
+    chartNumbers: {same: true}
     releases:
       "0.27": {min: "1.25", max: "1.27"}
       "0.28": {min: "1.26", max: "1.28"}
@@ -480,6 +516,9 @@ components:
     images: [velero/velero]
     app: true
     oneMinorAtATime: true
+    chartNumbers:
+      releases: {3.2.0: "1.11", 5.1.0: "1.12", 5.3.0: "1.13", 7.0.0: "1.14", 8.0.0: "1.15", 9.0.0: "1.16", 11.0.0: "1.17",
+                 11.3.2: "1.18", 12.1.0: "1.18"}
     releases:
       "1.11": {min: "1.18"}
       "1.12": {min: "1.18"}
@@ -495,6 +534,8 @@ components:
     title: Flux
     charts: [flux2]
     app: true
+    chartNumbers:
+      releases: {2.12.0: "2.2", 2.13.0: "2.3", 2.14.0: "2.4", 2.15.0: "2.5", 2.16.0: "2.6", 2.17.0: "2.7", 2.18.0: "2.8"}
     releases:
       "2.2": {min: "1.26"}
       "2.3": {min: "1.28"}

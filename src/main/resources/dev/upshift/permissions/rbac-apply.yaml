@@ -13,10 +13,10 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [create, delete]
-  # Drains and outages.
+  # Drains, outages and the labels and taints of node canaries.
   - apiGroups: [""]
     resources: [nodes]
-    verbs: [patch]
+    verbs: [get, patch]
   - apiGroups: [""]
     resources: [pods]
     verbs: [delete]

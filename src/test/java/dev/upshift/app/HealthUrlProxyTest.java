@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.net.ProxyEnvironment;
+import dev.upshift.port.Probes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,7 +27,7 @@ class HealthUrlProxyTest {
         Map<String, String> environment =
                 Map.of("HTTP_PROXY", "127.0.0.1:" + proxy.getAddress().getPort());
         try (LocalProbes probes = new LocalProbes(false, new ProxyEnvironment(environment))) {
-            assertThat(probes.check(new HealthUrl(url, 204))).isEmpty();
+            assertThat(probes.sample(new HealthUrl(url, 204))).isEqualTo(Probes.Sample.GOOD);
         } finally {
             proxy.stop(0);
         }

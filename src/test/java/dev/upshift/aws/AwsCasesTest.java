@@ -75,7 +75,7 @@ class AwsCasesTest extends WithFront {
                         .without(DefaultAddon.KUBE_PROXY)
                         .with(AddonSpec.managed(DefaultAddon.COREDNS).version(installed)))
                 .set("/offerings/addonBuilds", "[]");
-        eks.addonBuilds("coredns").forEach(build -> scene.add("/offerings/addonBuilds", build));
+        eks.addonVersions("coredns").forEach(build -> scene.add("/offerings/addonBuilds", build));
         Settings settings =
                 new Settings(new Settings.Addons(policy, Map.of()), Map.of(), List.of(), RunSettings.DEFAULTS);
 

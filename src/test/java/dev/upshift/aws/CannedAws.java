@@ -1,5 +1,6 @@
 package dev.upshift.aws;
 
+import dev.upshift.lab.aws.Backend;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.Version;
@@ -30,12 +31,11 @@ import dev.upshift.model.aws.ec2.TypeOffering;
 import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.port.ClusterAccess;
-import dev.upshift.port.Ec2Port;
-import dev.upshift.port.Ec2Port.QuotaKey;
-import dev.upshift.port.EksPort;
 import dev.upshift.port.EksPort.AddonRequest;
 import dev.upshift.port.EksPort.NodegroupVersionRequest;
 import dev.upshift.port.PortException;
+import dev.upshift.port.QuotasPort;
+import dev.upshift.port.QuotasPort.QuotaKey;
 import dev.upshift.port.RequestToken;
 import java.net.URI;
 import java.time.Instant;
@@ -45,13 +45,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Fixed answers in which every field is set, and no two alike, so that a field lost or swapped on the wire shows. */
-final class CannedAws implements EksPort, Ec2Port {
+final class CannedAws extends CannedCompute implements QuotasPort {
     static final KubeVersion V1_32 = KubeVersion.parse("1.32");
     static final KubeVersion V1_33 = KubeVersion.parse("1.33");
     static final Version COREDNS = Version.parse("v1.11.4-eksbuild.2");
@@ -64,9 +63,6 @@ final class CannedAws implements EksPort, Ec2Port {
             List.of(new Issue("AccessDenied", "The role is gone.", List.of("role-1")));
 
     volatile Reservation.Verdict reservationVerdict = Reservation.Verdict.AVAILABLE;
-
-    /** The arguments of each change, as they reached the model. */
-    final List<List<Object>> changes = new CopyOnWriteArrayList<>();
 
     @Override
     public Cluster cluster() {
@@ -159,7 +155,7 @@ final class CannedAws implements EksPort, Ec2Port {
     }
 
     @Override
-    public List<AddonVersion> addonBuilds(String addon) {
+    public List<AddonVersion> addonVersions(String addon) {
         return List.of(
                 new AddonVersion(addon, COREDNS, List.of(V1_32, V1_33), List.of(V1_32), false),
                 new AddonVersion(addon, Version.parse("v1.12.1-eksbuild.10"), List.of(V1_33), List.of(V1_33), true));
@@ -395,5 +391,9 @@ final class CannedAws implements EksPort, Ec2Port {
             Nodegroup.Template source, String imageId, String description, RequestToken token) {
         changes.add(List.of(source, imageId, description, token));
         return new LaunchTemplateVersion(source.id(), 4, description, imageId, "c7g.large");
+    }
+
+    Backend backend() {
+        return new Backend(this, this, this, this, this, this);
     }
 }

@@ -7,16 +7,22 @@ import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.aws.ec2.TrafficSource;
-import dev.upshift.port.ComputePort;
+import dev.upshift.port.AutoScalingPort;
+import dev.upshift.port.Ec2Port;
+import dev.upshift.port.EksPort;
+import dev.upshift.port.ElbPort;
 import dev.upshift.port.RequestToken;
+import dev.upshift.port.SsmPort;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** As {@link CannedAws}, for the calls about groups and profiles that come and go. */
-final class CannedCompute implements ComputePort {
+/** The part of {@link CannedAws} that is about node groups and profiles that come and go. */
+abstract class CannedCompute implements EksPort.Writer, Ec2Port.Writer, AutoScalingPort.Writer, ElbPort, SsmPort {
     static final String ROLE = "arn:aws:iam::111122223333:role/nodes";
 
     /** The arguments of each change, as they reached the model. */
@@ -115,5 +121,26 @@ final class CannedCompute implements ComputePort {
     @Override
     public void terminate(String instanceId, boolean shrinks) {
         changes.add(List.of(instanceId, shrinks));
+    }
+
+    /** The front answers this itself, from its {@code CannedRoles}. */
+    @Override
+    public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<String> openReservations() {
+        return List.of();
+    }
+
+    @Override
+    public Optional<Boolean> publishesAmi(String parameter) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Map<String, Instant> imageDates(Collection<String> imageIds) {
+        return imageIds.contains("ami-0baked") ? Map.of("ami-0baked", Instant.parse("2026-10-01T08:30:00Z")) : Map.of();
     }
 }

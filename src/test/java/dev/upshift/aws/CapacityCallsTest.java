@@ -13,7 +13,7 @@ class CapacityCallsTest extends WithFront {
     @Test
     void readsComeBackAsTheyWereGiven() {
         assertThat(ec2.offerings(List.of("g6.*"))).containsExactlyInAnyOrderElementsOf(model.offerings(List.of()));
-        assertThat(ec2.scalingGroup("general")).isEqualTo(model.scalingGroup("general"));
+        assertThat(session.autoScaling().scalingGroup("general")).isEqualTo(model.scalingGroup("general"));
         assertThat(ec2.vpcEndpoints("subnet-a")).isEqualTo(model.vpcEndpoints("subnet-a"));
         assertThat(ec2.reservations()).isEqualTo(model.reservations());
     }

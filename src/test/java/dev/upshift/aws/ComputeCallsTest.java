@@ -5,33 +5,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.lab.aws.AwsError;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.port.ComputePort;
 import dev.upshift.port.PortException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What the adapter reads and sends through the real SDK is what the model behind the front has. */
 class ComputeCallsTest extends WithFront {
-    private final ComputePort compute = session.compute();
 
     @Test
     void readsEveryField() {
-        assertThat(compute.groupDetail("general")).isEqualTo(computeModel.groupDetail("general"));
-        assertThat(compute.groupDetail("missing")).isEmpty();
-        assertThat(compute.templateDetails("lt-0abc")).isEqualTo(computeModel.templateDetails("lt-0abc"));
-        assertThat(compute.unmanagedMachines()).isEqualTo(computeModel.unmanagedMachines());
-        assertThat(compute.selfManagedGroup("own")).isEqualTo(computeModel.selfManagedGroup("own"));
-        assertThat(compute.healthyTargets("arn:targets")).isEqualTo(computeModel.healthyTargets("arn:targets"));
+        assertThat(session.eks().groupDetail("general")).isEqualTo(model.groupDetail("general"));
+        assertThat(session.eks().groupDetail("missing")).isEmpty();
+        assertThat(session.ec2().templateDetails("lt-0abc")).isEqualTo(model.templateDetails("lt-0abc"));
+        assertThat(session.ec2().unmanagedMachines()).isEqualTo(model.unmanagedMachines());
+        assertThat(session.autoScaling().selfManagedGroup("own")).isEqualTo(model.selfManagedGroup("own"));
+        assertThat(session.elb().healthyTargets("arn:targets")).isEqualTo(model.healthyTargets("arn:targets"));
     }
 
     @Test
     void aSuccessorArrivesWithAllThatItsPredecessorHad() {
         Nodegroup group = model.nodegroup("general").orElseThrow();
-        GroupDetail detail = computeModel.groupDetail("general").orElseThrow();
+        GroupDetail detail = model.groupDetail("general").orElseThrow();
 
-        compute.createNodegroup(group, detail, TOKEN);
+        session.eks().createNodegroup(group, detail, TOKEN);
 
-        List<Object> sent = computeModel.changes.get(0);
+        List<Object> sent = model.changes.get(0);
         assertThat(sent.get(0))
                 .usingRecursiveComparison()
                 .ignoringFields("status", "healthIssues")
@@ -41,10 +39,11 @@ class ComputeCallsTest extends WithFront {
 
     @Test
     void withACustomAmiItSendsNothingThatTheTemplateDecides() {
-        compute.createNodegroup(
-                model.nodegroup("custom").orElseThrow(),
-                computeModel.groupDetail("custom").orElseThrow(),
-                TOKEN);
+        session.eks()
+                .createNodegroup(
+                        model.nodegroup("custom").orElseThrow(),
+                        model.groupDetail("custom").orElseThrow(),
+                        TOKEN);
 
         assertThat(front.calls("eks:CreateNodegroup").get(0).input().propertyNames())
                 .contains("launchTemplate")
@@ -53,12 +52,12 @@ class ComputeCallsTest extends WithFront {
 
     @Test
     void sendsTheOtherChanges() {
-        compute.deleteNodegroup("general");
-        compute.deleteFargateProfile("jobs");
-        compute.configureSelfManagedGroup("own", 4, 6, 3);
-        compute.terminate("i-7", true);
+        session.eks().deleteNodegroup("general");
+        session.eks().deleteFargateProfile("jobs");
+        session.autoScaling().configureSelfManagedGroup("own", 4, 6, 3);
+        session.autoScaling().terminate("i-7", true);
 
-        assertThat(computeModel.changes)
+        assertThat(model.changes)
                 .containsExactly(
                         List.of("group", "general"),
                         List.of("profile", "jobs"),
@@ -73,6 +72,8 @@ class ComputeCallsTest extends WithFront {
                 1,
                 new AwsError(400, "ScalingActivityInProgress", "Activity 1 is in progress."));
 
-        assertThat(failureOf(() -> compute.terminate("i-1", false)).kind()).isEqualTo(PortException.Kind.BUSY);
+        assertThat(failureOf(() -> session.autoScaling().terminate("i-1", false))
+                        .kind())
+                .isEqualTo(PortException.Kind.BUSY);
     }
 }

@@ -13,10 +13,10 @@ import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.ec2.QuotaClass;
-import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.PortException.Kind;
+import dev.upshift.port.QuotasPort;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -145,7 +145,7 @@ class FailuresTest extends WithFront {
     @CsvSource({"shpo, eu-west-1", "shop, us-east-1"})
     void aMissingClusterNeverPassesForAMissingGroupOrAnEmptyList(String name, String region) {
         try (AwsSession lost = open(new Target.Eks(name, region, null, null))) {
-            EksPort port = lost.eks();
+            EksPort.Writer port = lost.eks();
             Stream<Runnable> reads = Stream.of(
                     port::cluster,
                     port::addonNames,
@@ -191,9 +191,9 @@ class FailuresTest extends WithFront {
         switch (action) {
             case "eks:ListAddons" -> eks.addonNames();
             case "ec2:DescribeSubnets" -> ec2.subnets(List.of("subnet-a"));
-            case "ssm:GetParameter" -> ec2.recommendedRelease(new AmiType("BOTTLEROCKET_x86_64"), V1_33);
+            case "ssm:GetParameter" -> session.ssm().recommendedRelease(new AmiType("BOTTLEROCKET_x86_64"), V1_33);
             case "servicequotas:GetServiceQuota" ->
-                ec2.vcpuQuotas(Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, CapacityType.SPOT)));
+                session.quotas().vcpuQuotas(Set.of(new QuotasPort.QuotaKey(QuotaClass.STANDARD, CapacityType.SPOT)));
             default -> {
                 try (AwsSession role = open(new Target.Eks("shop", "eu-west-1", null, ROLE))) {
                     role.eks().cluster();

@@ -12,10 +12,13 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.model.aws.ec2.TrafficSource;
-import dev.upshift.port.ComputePort;
+import dev.upshift.port.AutoScalingPort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
-import dev.upshift.port.RolePort;
+import dev.upshift.port.ElbPort;
+import dev.upshift.port.IamPort;
+import dev.upshift.port.QuotasPort;
+import dev.upshift.port.SsmPort;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -29,7 +32,7 @@ class IamPolicyTest extends WithFront {
     private static final List<Object> SAMPLES = List.of(
             "cluster-1",
             List.of("m5.large"),
-            Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, CapacityType.ON_DEMAND)),
+            Set.of(new QuotasPort.QuotaKey(QuotaClass.STANDARD, CapacityType.ON_DEMAND)),
             CannedAws.V1_33,
             CannedAws.COREDNS,
             CannedAws.TEMPLATE,
@@ -37,7 +40,7 @@ class IamPolicyTest extends WithFront {
             new Nodegroup.Scaling(0, 1, 0),
             new Reservation.Request("m5.large", "eu-west-1a", 1, Reservation.PROBE, CannedAws.NOON),
             new CannedAws().nodegroup("general").orElseThrow(),
-            new CannedCompute().groupDetail("general").orElseThrow(),
+            new CannedAws().groupDetail("general").orElseThrow(),
             UpdateSubject.CLUSTER,
             ObjectRef.of("Deployment", "kube-system", "karpenter"),
             UpdateConfig.EKS_DEFAULT,
@@ -51,9 +54,9 @@ class IamPolicyTest extends WithFront {
         front.iam().attach(policy(false));
         calls().filter(call -> !onlyApplyMakes(call) && !call.method().getName().equals("publishesAmi"))
                 .forEach(call -> call.make(SAMPLES));
-        session.roles().publishesAmi("/aws/service/bottlerocket/aws-k8s-1.33/x86_64/1.40.0/image_id");
-        ec2.scalingGroup("general");
-        session.compute().scalingGroupSettings("general");
+        session.ssm().publishesAmi("/aws/service/bottlerocket/aws-k8s-1.33/x86_64/1.40.0/image_id");
+        session.autoScaling().scalingGroup("general");
+        session.autoScaling().scalingGroupSettings("general");
 
         assertThat(front.iam().denials()).isEmpty();
         assertThat(actions(false))
@@ -66,7 +69,7 @@ class IamPolicyTest extends WithFront {
         calls().filter(call -> onlyApplyMakes(call) && !call.method().getName().equals("attach"))
                 .forEach(call -> call.make(SAMPLES));
         Stream.of(TrafficSource.Kind.values())
-                .forEach(kind -> session.compute().attach("eks-general", new TrafficSource(kind, "web")));
+                .forEach(kind -> session.autoScaling().attach("eks-general", new TrafficSource(kind, "web")));
         Set<String> actions = new TreeSet<>(front.iam().checked());
         actions.addAll(actions(false));
 
@@ -81,10 +84,13 @@ class IamPolicyTest extends WithFront {
 
     private Stream<PortCall> calls() {
         return Stream.of(
-                        PortCall.allOf(EksPort.class, eks),
-                        PortCall.allOf(Ec2Port.class, ec2),
-                        PortCall.allOf(ComputePort.class, session.compute()),
-                        PortCall.allOf(RolePort.class, session.roles()))
+                        PortCall.allOf(EksPort.Writer.class, eks),
+                        PortCall.allOf(Ec2Port.Writer.class, ec2),
+                        PortCall.allOf(AutoScalingPort.Writer.class, session.autoScaling()),
+                        PortCall.allOf(ElbPort.class, session.elb()),
+                        PortCall.allOf(IamPort.class, session.iam()),
+                        PortCall.allOf(SsmPort.class, session.ssm()),
+                        PortCall.allOf(QuotasPort.class, session.quotas()))
                 .flatMap(Function.identity());
     }
 

@@ -12,8 +12,9 @@ import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.model.aws.ec2.VcpuQuota;
-import dev.upshift.port.Ec2Port;
+import dev.upshift.port.QuotasPort;
 import dev.upshift.store.Json;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,8 +33,8 @@ class NodeCallsTest extends WithFront {
 
     @Test
     void anAutoScalingGroupIsReadWithoutWhatEksPutsOnIt() {
-        assertThat(session.compute().scalingGroupSettings("general"))
-                .isEqualTo(computeModel.scalingGroupSettings("general"));
+        assertThat(session.autoScaling().scalingGroupSettings("general"))
+                .isEqualTo(model.scalingGroupSettings("general"));
     }
 
     @Test
@@ -41,7 +42,7 @@ class NodeCallsTest extends WithFront {
         faults.deny("autoscaling:DescribeLifecycleHooks");
 
         ScalingGroupSettings settings =
-                session.compute().scalingGroupSettings("general").orElseThrow();
+                session.autoScaling().scalingGroupSettings("general").orElseThrow();
 
         assertThat(settings.trafficSources()).hasSize(3);
         assertThat(settings.denied()).containsExactly("autoscaling:DescribeLifecycleHooks");
@@ -52,9 +53,9 @@ class NodeCallsTest extends WithFront {
     void eachKindOfTrafficSourceIsAttachedWithItsOwnAction(TrafficSource.Kind kind) {
         TrafficSource source = new TrafficSource(kind, "web");
 
-        session.compute().attach("eks-general", source);
+        session.autoScaling().attach("eks-general", source);
 
-        assertThat(computeModel.changes).containsExactly(List.of("eks-general", source));
+        assertThat(model.changes).containsExactly(List.of("eks-general", source));
         assertThat(front.actions()).contains(kind.attachAction());
     }
 
@@ -102,7 +103,8 @@ class NodeCallsTest extends WithFront {
 
     @Test
     void anotherAccountsReservationIsNotOurUse() {
-        Set<Ec2Port.QuotaKey> standard = Set.of(new Ec2Port.QuotaKey(QuotaClass.STANDARD, CapacityType.ON_DEMAND));
+        Set<QuotasPort.QuotaKey> standard =
+                Set.of(new QuotasPort.QuotaKey(QuotaClass.STANDARD, CapacityType.ON_DEMAND));
         String ours = eks.cluster().arn().split(":", -1)[4];
         faults.edit(
                 "ec2:DescribeInstances",
@@ -121,7 +123,9 @@ class NodeCallsTest extends WithFront {
                                                 + " {capacityReservationId: cr-ours, ownerId: '" + ours
                                                 + "', instanceType: m6i.12xlarge, availableInstanceCount: 2}]")));
 
-        assertThat(ec2.vcpuQuotas(standard)).extracting(VcpuQuota::used).containsExactly(3 * 48);
+        assertThat(session.quotas().vcpuQuotas(standard))
+                .extracting(VcpuQuota::used)
+                .containsExactly(3 * 48);
         assertThat(front.calls("ec2:DescribeInstances"))
                 .allMatch(call -> call.input().has("IncludeManagedResources"));
     }
@@ -150,7 +154,7 @@ class NodeCallsTest extends WithFront {
     @ParameterizedTest
     @CsvSource({"BOTTLEROCKET_x86_64_FIPS, fips/x86_64", "BOTTLEROCKET_ARM_64_NVIDIA_FIPS, nvidia-fips/arm64"})
     void bottlerocketsFipsTypesHaveParameters(String type, String variant) {
-        assertThat(ReleaseParameters.name(new AmiType(type), KubeVersion.parse("1.34")))
+        assertThat(SsmAdapter.releaseParameter(new AmiType(type), KubeVersion.parse("1.34")))
                 .contains("/aws/service/bottlerocket/aws-k8s-1.34-" + variant + "/latest/image_version");
     }
 
@@ -164,10 +168,16 @@ class NodeCallsTest extends WithFront {
                                 json(
                                         "{LaunchTemplate: {Overrides: [{InstanceType: m6i.large}, {InstanceType: m7g.large, LaunchTemplateSpecification: {LaunchTemplateId: lt-arm}}]}}")));
 
-        assertThat(session.compute().selfManagedGroup("own").orElseThrow().typesWithOwnTemplate())
+        assertThat(session.autoScaling().selfManagedGroup("own").orElseThrow().typesWithOwnTemplate())
                 .containsExactly("m7g.large");
-        assertThat(failureOf(() -> session.compute().configureSelfManagedGroup("own", 4, 6, 3)))
+        assertThat(failureOf(() -> session.autoScaling().configureSelfManagedGroup("own", 4, 6, 3)))
                 .hasMessageContaining("m7g.large");
         assertThat(front.calls("autoscaling:UpdateAutoScalingGroup")).isEmpty();
+    }
+
+    @Test
+    void anAmiThatNoLongerExistsHasNoDate() {
+        assertThat(session.ec2().imageDates(List.of("ami-0baked", "ami-0gone")))
+                .isEqualTo(Map.of("ami-0baked", Instant.parse("2026-10-01T08:30:00Z")));
     }
 }

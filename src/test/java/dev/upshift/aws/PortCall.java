@@ -1,6 +1,6 @@
 package dev.upshift.aws;
 
-import dev.upshift.port.Changes;
+import dev.upshift.proof.monitor.Interceptor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ record PortCall(Object port, Method method) {
     }
 
     boolean changes() {
-        return method.isAnnotationPresent(Changes.class);
+        return Interceptor.Call.isChange(method);
     }
 
     /** Gives each parameter the first of the samples that is of its type. */

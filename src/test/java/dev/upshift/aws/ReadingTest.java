@@ -14,7 +14,7 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.aws.ec2.VcpuQuota;
-import dev.upshift.port.Ec2Port.QuotaKey;
+import dev.upshift.port.QuotasPort.QuotaKey;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -48,14 +48,14 @@ class ReadingTest extends WithFront {
         assertThat(eks.clusterVersions()).isEqualTo(model.clusterVersions());
         assertThat(eks.nodegroupNames()).isEqualTo(model.nodegroupNames());
         assertThat(eks.addonNames()).isEqualTo(model.addonNames());
-        assertThat(eks.addonBuilds("coredns")).isEqualTo(model.addonBuilds("coredns"));
+        assertThat(eks.addonVersions("coredns")).isEqualTo(model.addonVersions("coredns"));
         assertThat(eks.fargateProfiles()).isEqualTo(model.fargateProfiles());
         assertThat(eks.updateIds(UpdateSubject.CLUSTER)).isEqualTo(model.updateIds(UpdateSubject.CLUSTER));
         assertThat(eks.insights()).isEqualTo(model.insights());
         assertThat(ec2.subnets(subnets)).isEqualTo(model.subnets(subnets));
         assertThat(ec2.instanceTypes(types)).isEqualTo(model.instanceTypes(types));
         assertThat(ec2.launchTemplateVersions("lt-0abc")).isEqualTo(model.launchTemplateVersions("lt-0abc"));
-        assertThat(ec2.vcpuQuotas(Set.of(STANDARD))).isEqualTo(model.vcpuQuotas(Set.of(STANDARD)));
+        assertThat(session.quotas().vcpuQuotas(Set.of(STANDARD))).isEqualTo(model.vcpuQuotas(Set.of(STANDARD)));
         assertThat(front.calls("eks:ListUpdates")).hasSize(4);
         assertThat(front.calls("ec2:DescribeCapacityReservations")).hasSize(2);
     }
@@ -108,7 +108,7 @@ class ReadingTest extends WithFront {
                         .forEach(fit ->
                                 ((ObjectNode) fit).putArray("platformVersions").add(platforms)));
 
-        AddonVersion build = eks.addonBuilds("coredns").get(0);
+        AddonVersion build = eks.addonVersions("coredns").get(0);
 
         assertThat(build.fits(V1_32)).isEqualTo(fits);
         assertThat(build.fits(V1_33)).isTrue();
@@ -130,14 +130,15 @@ class ReadingTest extends WithFront {
                         "BOTTLEROCKET_x86_64_NVIDIA",
                         "BOTTLEROCKET_ARM_64_NVIDIA")
                 .map(AmiType::new)
-                .forEach(type -> assertThat(ec2.recommendedRelease(type, V1_32))
+                .forEach(type -> assertThat(session.ssm().recommendedRelease(type, V1_32))
                         .isEqualTo(model.recommendedRelease(type, V1_32)));
     }
 
     @Test
     void aReleaseThatAwsDoesNotPublishIsEmpty() {
-        assertThat(ec2.recommendedRelease(new AmiType("AL2_x86_64"), V1_33)).isEmpty();
-        assertThat(ec2.recommendedRelease(AmiType.CUSTOM, V1_33)).isEmpty();
+        assertThat(session.ssm().recommendedRelease(new AmiType("AL2_x86_64"), V1_33))
+                .isEmpty();
+        assertThat(session.ssm().recommendedRelease(AmiType.CUSTOM, V1_33)).isEmpty();
         assertThat(front.calls("ssm:GetParameter")).hasSize(1);
     }
 
@@ -151,14 +152,14 @@ class ReadingTest extends WithFront {
                 new QuotaKey(QuotaClass.P, CapacityType.ON_DEMAND),
                 new QuotaKey(QuotaClass.HPC, CapacityType.SPOT));
 
-        assertThat(ec2.vcpuQuotas(keys)).hasSize(4).isEqualTo(model.vcpuQuotas(keys));
+        assertThat(session.quotas().vcpuQuotas(keys)).hasSize(4).isEqualTo(model.vcpuQuotas(keys));
     }
 
     @Test
     void aQuotaThatWasNeverChangedHasItsDefault() {
         faults.onlyDefaultQuotas();
 
-        assertThat(ec2.vcpuQuotas(Set.of(STANDARD)))
+        assertThat(session.quotas().vcpuQuotas(Set.of(STANDARD)))
                 .extracting(VcpuQuota::limit)
                 .containsExactly(640);
     }
@@ -175,14 +176,16 @@ class ReadingTest extends WithFront {
             reservations.add(reservation.deepCopy().put("reservationType", "capacity-block"));
         });
 
-        assertThat(ec2.vcpuQuotas(Set.of(STANDARD))).extracting(VcpuQuota::used).containsExactly(118 + 2 * 48);
+        assertThat(session.quotas().vcpuQuotas(Set.of(STANDARD)))
+                .extracting(VcpuQuota::used)
+                .containsExactly(118 + 2 * 48);
     }
 
     @Test
     void askingAboutNothingDoesNotListTheRegion() {
         assertThat(ec2.subnets(List.of())).isEmpty();
         assertThat(ec2.instanceTypes(List.of())).isEmpty();
-        assertThat(ec2.vcpuQuotas(Set.of())).isEmpty();
+        assertThat(session.quotas().vcpuQuotas(Set.of())).isEmpty();
         assertThat(front.calls()).isEmpty();
     }
 

@@ -11,15 +11,15 @@ import org.junit.jupiter.api.Test;
 class RoleCallsTest extends WithFront {
     @Test
     void aPodIdentityRoleIsFoundByItsServiceAccount() {
-        assertThat(session.roles().podIdentityRole("kube-system", "karpenter")).contains(CannedRoles.ROLE);
-        assertThat(session.roles().podIdentityRole("kube-system", "unbound")).isEmpty();
+        assertThat(session.eks().podIdentityRole("kube-system", "karpenter")).contains(CannedRoles.ROLE);
+        assertThat(session.eks().podIdentityRole("kube-system", "unbound")).isEmpty();
     }
 
     @Test
     void anActionUnderAConditionIsUndecidedAndNotDenied() {
         front.roles().denied().add("iam:ListInstanceProfiles");
 
-        RoleRights rights = session.roles()
+        RoleRights rights = session.iam()
                 .simulate(
                         ObjectRef.of("Deployment", "a", "b"),
                         CannedRoles.ROLE,

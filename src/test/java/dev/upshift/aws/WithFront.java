@@ -19,12 +19,11 @@ abstract class WithFront {
     static final RequestToken TOKEN = new RequestToken("step-1-attempt-0");
 
     final CannedAws model = new CannedAws();
-    final CannedCompute computeModel = new CannedCompute();
-    final AwsFront front = AwsFront.start(model, model, computeModel, () -> CannedAws.API_SERVER);
+    final AwsFront front = AwsFront.start(model.backend(), () -> CannedAws.API_SERVER);
     final Faults faults = front.faults();
     final AwsSession session = FrontSessions.open(front);
-    final EksPort eks = session.eks();
-    final Ec2Port ec2 = session.ec2();
+    final EksPort.Writer eks = session.eks();
+    final Ec2Port.Writer ec2 = session.ec2();
 
     @AfterEach
     void stop() {

@@ -31,6 +31,8 @@ public final class Benchmarks {
     private static final Map<String, Benchmark> ALL = Map.of(
             "startup",
             Benchmarks::startup,
+            "status",
+            new LiveStatus(),
             "scale",
             Benchmarks::scale,
             "rehearse",
@@ -41,6 +43,8 @@ public final class Benchmarks {
             new LiveCheck(),
             "modelled",
             new ModelledTime(),
+            "canary",
+            new BadAmi(),
             "fleet",
             new FleetRead());
 
@@ -80,8 +84,8 @@ public final class Benchmarks {
         Race.Runner help = race.add(List.of("bin/upshift", "--help"), 0);
         Race.Runner scan = race.add(List.of("bin/upshift", "scan", "one.yaml", "--to", "1.36"), 3);
         race.run(31);
-        help.report("--help", bare, "a JVM that prints one line");
-        scan.report("scan of one file", bare, "a JVM that prints one line");
+        help.report("--help", bare, "a JVM that prints one line", 10);
+        scan.report("scan of one file", bare, "a JVM that prints one line", 15);
     }
 
     private static void scale(Path folder) throws IOException, InterruptedException {
@@ -110,7 +114,7 @@ public final class Benchmarks {
         Race.Runner tenth = race.upshift("rehearse 50.json", 0);
         Race.Runner whole = race.upshift("rehearse 500.json", 0);
         race.run(3);
-        whole.report("rehearse of four hops on 500 nodes", tenth, "a tenth of that");
+        whole.report("rehearse of four minor versions on 500 nodes", tenth, "a tenth of that");
     }
 
     /** Every resource of the plan changes, which is the most that the guard has to keep. */

@@ -2,6 +2,7 @@ package dev.upshift.bench;
 
 import dev.upshift.app.Permissions;
 import dev.upshift.lab.aws.AwsFront;
+import dev.upshift.lab.aws.Backend;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.Programs;
 import dev.upshift.model.KubeVersion;
@@ -11,9 +12,12 @@ import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** {@code check} on a real API server with 200 nodes and 10,000 pods, and the calls that it makes there. */
@@ -30,9 +34,7 @@ final class LiveCheck implements Benchmarks.Benchmark {
         Ports aws = Sandbox.of(spec).ports();
         try (ControlPlane plane = new ControlPlane(folder.resolve("control-plane"));
                 AwsFront front = AwsFront.start(
-                        aws.eks(),
-                        aws.ec2(),
-                        aws.compute(),
+                        Backend.of(aws),
                         () -> new ClusterAccess.Endpoint(
                                 plane.endpoint(), plane.authority().data()))) {
             plane.webhooks().reviewTokensWith(front.tokenReviews()::answer);
@@ -72,6 +74,36 @@ final class LiveCheck implements Benchmarks.Benchmark {
             race.run(3);
             check.report("check on 10,000 pods", listing, "kubectl get pods -A -o json");
             check.report("check on 10,000 pods", raw, "their raw transfer");
+            reportHealthPolls(new Race(folder).with(front.environment()), folder, check.median());
         }
+    }
+
+    /** In a process of its own, with the launcher's compiler and collector. */
+    private static void reportHealthPolls(Race race, Path folder, double check)
+            throws IOException, InterruptedException {
+        String classPath = Stream.of(System.getProperty("java.class.path").split(":"))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(Collectors.joining(":"));
+        race.add(
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-XX:+UseSerialGC",
+                                "-XX:TieredStopAtLevel=1",
+                                "-cp",
+                                classPath,
+                                HealthPolls.class.getName(),
+                                "shop"),
+                        0)
+                .once();
+        List<Double> seconds = Files.readAllLines(folder.resolve("out")).stream()
+                .map(Double::valueOf)
+                .sorted()
+                .toList();
+        double mean =
+                seconds.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+        Benchmarks.say(
+                "a health poll on 10,000 pods: %.3f times check on average (%.2f s); the median poll %.3f, and the longest %.3f",
+                mean / check, mean, seconds.get(seconds.size() / 2) / check, seconds.get(seconds.size() - 1) / check);
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Fills an API server with running pods of a realistic weight: two containers, and the managed fields of two writers. */
+/** Fills an API server with Deployments of ten running pods of a realistic weight: two containers, and the managed fields of two writers. */
 final class Load {
     private static final int NAMESPACES = 50;
     private static final String SINCE = "2026-01-01T00:00:00Z";
@@ -87,6 +87,9 @@ final class Load {
                 "node-" + index % nodes,
                 container(app, 12),
                 container("proxy", 4)));
+        if (index % 10 == 0) {
+            addDeployment(team, app, pod);
+        }
         String path = "/api/v1/namespaces/" + team + "/pods";
         api.send("POST", path + "?fieldManager=kube-controller-manager", pod).require();
 
@@ -115,6 +118,23 @@ final class Load {
                         .withObject("/state/running")
                         .put("startedAt", SINCE));
         api.send("PATCH", path + "/" + pod.at("/metadata/name").asString() + "/status?fieldManager=kubelet", patch)
+                .require();
+    }
+
+    private void addDeployment(String team, String app, JsonNode pod) {
+        ObjectNode deployment = Yaml.object(
+                "{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s}, spec: {replicas: 10, selector: {matchLabels: {app.kubernetes.io/name: %s}}}}",
+                app, app);
+        ObjectNode template = deployment.withObject("/spec/template");
+        template.withObject("/metadata").set("labels", pod.at("/metadata/labels"));
+        template.set("spec", ((ObjectNode) pod.get("spec")).deepCopy().without("nodeName"));
+        String path = "/apis/apps/v1/namespaces/" + team + "/deployments";
+        api.send("POST", path + "?fieldManager=helm", deployment).require();
+        api.send(
+                        "PATCH",
+                        path + "/" + app + "/status?fieldManager=kube-controller-manager",
+                        Yaml.object(
+                                "{status: {observedGeneration: 1, replicas: 10, updatedReplicas: 10, readyReplicas: 10, availableReplicas: 10}}"))
                 .require();
     }
 

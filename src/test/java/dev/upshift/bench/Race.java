@@ -1,6 +1,7 @@
 package dev.upshift.bench;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,6 +82,15 @@ final class Race {
             Benchmarks.say(
                     "%s: %.2f times %s (%.2f s against %.2f s), %d MB at the peak",
                     work, median() / baseline.median(), against, median(), baseline.median(), peakMegabytes);
+        }
+
+        /** @param target the highest ratio that meets it */
+        void report(String work, Runner baseline, String against, double target) {
+            report(work, baseline, against);
+            Benchmarks.say(
+                    "  The target of at most %s is %s.",
+                    BigDecimal.valueOf(target).stripTrailingZeros().toPlainString(),
+                    median() <= target * baseline.median() ? "met" : "missed");
         }
     }
 

@@ -32,7 +32,8 @@ class CatalogTest {
 
         assertThat(versions.subList(1, versions.size()))
                 .extracting(ClusterVersion::version)
-                .isEqualTo(versions.get(0).version().hopsTo(CATALOG.calendar().newest()));
+                .isEqualTo(
+                        versions.get(0).version().upgradesTo(CATALOG.calendar().newest()));
         assertThat(versions)
                 .allSatisfy(version -> assertThat(version.standardSupportEnds())
                         .isStrictlyBetween(version.released(), version.extendedSupportEnds()));

@@ -40,7 +40,7 @@ class ComponentAdviceTest {
             """)
     void aComponentGetsOneFindingWithItsWholeRoute(String image, String target, String advice) {
         assertThat(running(image).check(target).stream()
-                        .filter(finding -> finding.rule().startsWith("component-"))
+                        .filter(finding -> finding.rule().text().startsWith("component-"))
                         .map(finding -> Names.of(finding.severity()) + " " + finding.hop() + " " + finding.fix())
                         .collect(joining(";")))
                 .isEqualTo(requireNonNullElse(advice, ""));
@@ -72,14 +72,14 @@ class ComponentAdviceTest {
 
     @Test
     void aGateBlocksOnlyForWhatIsKnownToBreak() {
-        assertThat(Scene.verdicts(running("quay.io/strimzi/operator:0.45.0").beforeHop()))
+        assertThat(Scene.verdicts(running("quay.io/strimzi/operator:0.45.0").beforeUpgrade()))
                 .contains("blocker component-version");
-        assertThat(running("istio/pilot:1.25.2").beforeHop()).noneMatch(Finding::blocks);
+        assertThat(running("istio/pilot:1.25.2").beforeUpgrade()).noneMatch(Finding::blocks);
     }
 
     private static String adviceIn(Scene scene) {
         return scene.check("1.33").stream()
-                .filter(finding -> finding.rule().equals("component-version"))
+                .filter(finding -> finding.rule().text().equals("component-version"))
                 .findFirst()
                 .orElseThrow()
                 .fix();

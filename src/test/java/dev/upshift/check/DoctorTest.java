@@ -62,7 +62,9 @@ class DoctorTest {
                 List.of());
 
         assertThat(diagnose(with.apply(3))).isEmpty();
-        assertThat(diagnose(with.apply(2))).extracting(Finding::rule).containsExactly("no-capacity");
+        assertThat(diagnose(with.apply(2)))
+                .extracting(each -> each.rule().text())
+                .containsExactly("no-capacity");
     }
 
     @Test
@@ -94,7 +96,7 @@ class DoctorTest {
                         "/controller",
                         "{kind: DaemonSet, namespace: app, name: ebs-csi-node}");
 
-        assertThat(diagnose(NONE)).extracting(Finding::rule).containsExactly("csi-node-not-ready");
+        assertThat(diagnose(NONE)).extracting(each -> each.rule().text()).containsExactly("csi-node-not-ready");
     }
 
     @Test
@@ -103,7 +105,7 @@ class DoctorTest {
         assertThat(diagnose(NONE)).isEmpty();
 
         scene.set("/kubernetes/nodes", "[]");
-        assertThat(diagnose(NONE)).extracting(Finding::rule).containsExactly("addon-has-no-nodes");
+        assertThat(diagnose(NONE)).extracting(each -> each.rule().text()).containsExactly("addon-has-no-nodes");
     }
 
     @Test
@@ -119,13 +121,13 @@ class DoctorTest {
                         Instant.EPOCH,
                         List.of()));
 
-        assertThat(diagnose(NONE)).extracting(Finding::rule).containsExactly("update-in-progress");
+        assertThat(diagnose(NONE)).extracting(each -> each.rule().text()).containsExactly("update-in-progress");
     }
 
     private List<Finding> diagnose(Symptoms symptoms) {
         List<Finding> findings = Doctor.diagnose(
                 symptoms, new Evidence(scene.snapshot(), Catalog.bundled(), LocalDate.parse("2026-12-25"), null));
-        findings.forEach(finding -> RULES.require(finding.rule()));
+        findings.forEach(finding -> RULES.require(finding.rule().text()));
         return findings;
     }
 }

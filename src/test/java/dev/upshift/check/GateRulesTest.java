@@ -22,8 +22,8 @@ class GateRulesTest {
 
     @Test
     void aSoundClusterPassesEveryGateAndItsVerification() {
-        assertThat(scene.beforeHop()).isEmpty();
-        assertThat(scene.beforeRoll()).isEmpty();
+        assertThat(scene.beforeUpgrade()).isEmpty();
+        assertThat(scene.beforeReplacement()).isEmpty();
         assertThat(scene.afterwards()).isEmpty();
     }
 
@@ -42,7 +42,7 @@ class GateRulesTest {
             /kubernetes/defaultAddons/2/image      | kube-proxy:v1.33.3                     |
             """)
     void beforeAHop(String pointer, String value, String verdict) {
-        assertThat(Scene.verdicts(scene.set(pointer, value).beforeHop()))
+        assertThat(Scene.verdicts(scene.set(pointer, value).beforeUpgrade()))
                 .isEqualTo(Stream.ofNullable(verdict).toList());
     }
 
@@ -57,22 +57,23 @@ class GateRulesTest {
     void anInsightCountsForItsOwnHop(String fields, String verdict) {
         scene.set("/eks/insights/-", INSIGHT + fields + "}");
 
-        assertThat(Scene.verdicts(scene.beforeHop()))
+        assertThat(Scene.verdicts(scene.beforeUpgrade()))
                 .isEqualTo(Stream.ofNullable(verdict).toList());
     }
 
     @Test
     void aHopNeedsFiveFreeAddressesAndNoOtherUpdate() {
-        assertThat(Scene.of(Scene.shop().freeAddresses(5, 5, 5)).beforeHop()).isEmpty();
-        assertThat(Scene.verdicts(Scene.of(Scene.shop().freeAddresses(2, 1, 1)).beforeHop()))
+        assertThat(Scene.of(Scene.shop().freeAddresses(5, 5, 5)).beforeUpgrade())
+                .isEmpty();
+        assertThat(Scene.verdicts(Scene.of(Scene.shop().freeAddresses(2, 1, 1)).beforeUpgrade()))
                 .containsExactly("blocker control-plane-addresses");
 
         scene.set(
                 "/eks/updates/-",
                 "{id: u, subject: {kind: cluster}, type: other, state: in-progress, params: {}, createdAt: '2026-12-01T09:00:00Z'}");
-        assertThat(scene.beforeHop())
+        assertThat(scene.beforeUpgrade())
                 .singleElement()
-                .matches(finding -> finding.rule().equals("update-in-progress") && finding.mayPass());
+                .matches(finding -> finding.rule().text().equals("update-in-progress") && finding.mayPass());
     }
 
     @ParameterizedTest
@@ -80,10 +81,11 @@ class GateRulesTest {
     void aBudgetThatCanNeverAllowAnEvictionBlocksARoll(String minAvailable, boolean blocks) {
         Scene tight = Scene.of(Scene.shop().with(BudgetSpec.named("app", "web").minAvailable(minAvailable)));
 
-        assertThat(Scene.verdicts(tight.beforeRoll()).contains("blocker budget-never-allows"))
+        assertThat(Scene.verdicts(tight.beforeReplacement()).contains("blocker budget-never-allows"))
                 .isEqualTo(blocks);
-        assertThat(tight.beforeRoll(NodeSet.nodegroup("general"), true)).noneMatch(Finding::blocks);
-        assertThat(tight.beforeHop()).isEmpty();
+        assertThat(tight.beforeReplacement(NodeSet.nodegroup("general"), Rule.Situation.FORCED))
+                .noneMatch(Finding::blocks);
+        assertThat(tight.beforeUpgrade()).isEmpty();
     }
 
     @Test
@@ -94,22 +96,22 @@ class GateRulesTest {
                 .with(WorkloadSpec.statefulSet("app", "db").tolerating("db").onNodegroup("db"))
                 .with(BudgetSpec.named("app", "db").maxUnavailable("0")));
 
-        assertThat(other.beforeRoll()).isEmpty();
-        assertThat(Scene.verdicts(other.beforeRoll(NodeSet.nodegroup("db"), false)))
+        assertThat(other.beforeReplacement()).isEmpty();
+        assertThat(Scene.verdicts(other.beforeReplacement(NodeSet.nodegroup("db"))))
                 .contains("blocker budget-never-allows");
     }
 
     @Test
     void twoBudgetsOnOnePodBlockForGoodAndOneWithNoRoomForNow() {
         Scene twice = Scene.of(Scene.shop().with(BudgetSpec.named("app", "all").selecting(Map.of())));
-        assertThat(twice.beforeRoll())
+        assertThat(twice.beforeReplacement())
                 .singleElement()
-                .matches(finding -> finding.rule().equals("pod-under-two-budgets") && !finding.mayPass());
+                .matches(finding -> finding.rule().text().equals("pod-under-two-budgets") && !finding.mayPass());
 
         scene.set("/kubernetes/budgets/0/disruptionsAllowed", "0");
-        assertThat(scene.beforeRoll())
+        assertThat(scene.beforeReplacement())
                 .singleElement()
-                .matches(finding -> finding.rule().equals("budget-no-room") && finding.mayPass());
+                .matches(finding -> finding.rule().text().equals("budget-no-room") && finding.mayPass());
     }
 
     @Test
@@ -119,8 +121,8 @@ class GateRulesTest {
                 .with(WorkloadSpec.deployment("jobs", "worker").emptyDir("scratch")));
         NodeSet worker = NodeSet.fargate(ObjectRef.of("Deployment", "jobs", "worker"));
 
-        assertThat(Scene.verdicts(jobs.beforeRoll(worker, false))).containsExactly("blocker restart-hazard");
-        assertThat(jobs.beforeRoll(worker, true)).isEmpty();
+        assertThat(Scene.verdicts(jobs.beforeReplacement(worker))).containsExactly("blocker restart-hazard");
+        assertThat(jobs.beforeReplacement(worker, Rule.Situation.FORCED)).isEmpty();
     }
 
     @ParameterizedTest

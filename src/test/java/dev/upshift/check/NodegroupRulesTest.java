@@ -14,7 +14,6 @@ import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,12 +31,12 @@ class NodegroupRulesTest {
         Scene scene = Scene.of(Scene.shop())
                 .set("/eks/nodegroups/0/status", "degraded")
                 .add("/eks/nodegroups/0/healthIssues", new Issue(code, "", List.of()));
-        EksPort eks = Sandbox.of(scene.snapshot()).ports().eks();
+        EksPort.Writer eks = Sandbox.of(scene.snapshot()).ports().eks();
 
         Throwable refusal = catchThrowable(() -> eks.updateNodegroupVersion(
                 new EksPort.NodegroupVersionRequest("general", null, null, null, false), new RequestToken("update")));
 
-        assertThat(Scene.verdicts(scene.beforeRoll())).containsExactly(severity + " nodegroup-unhealthy");
+        assertThat(Scene.verdicts(scene.beforeReplacement())).containsExactly(severity + " nodegroup-unhealthy");
         assertThat(refusal != null).isEqualTo(severity.equals("blocker"));
     }
 
@@ -48,8 +47,8 @@ class NodegroupRulesTest {
                 .set("/eks/insights", "[]")
                 .add("/eks/insights", failing("Amazon Linux 2 compatibility", to, List.of(), List.of()));
 
-        assertThat(scene.beforeHop())
-                .filteredOn(finding -> finding.rule().equals("eks-insight"))
+        assertThat(scene.beforeUpgrade())
+                .filteredOn(finding -> finding.rule().text().equals("eks-insight"))
                 .extracting(Finding::severity)
                 .containsExactly(severity);
     }
@@ -57,15 +56,16 @@ class NodegroupRulesTest {
     @Test
     void anAddonInsightIsJudgedByTheResourcesThatFail() {
         List<String> coredns = List.of("arn:aws:eks:us-west-2:111122223333:addon/shop/coredns/0a1b");
-        ProjectedVersions updatesCoredns = new ProjectedVersions(Map.of(), Map.of(), Set.of("coredns"));
-        ProjectedVersions updatesCni = new ProjectedVersions(Map.of(), Map.of(), Set.of("vpc-cni"));
+        ProjectedVersions updatesCoredns = ProjectedVersions.updating(Set.of("coredns"));
+        ProjectedVersions updatesCni = ProjectedVersions.updating(Set.of("vpc-cni"));
         String name = "EKS add-on version compatibility";
 
-        assertThat(EksInsight.isSeenTo(failing(name, "1.36", coredns, List.of("coredns", "vpc-cni")), updatesCoredns))
+        assertThat(EksInsight.isCheckedByUpshift(
+                        failing(name, "1.36", coredns, List.of("coredns", "vpc-cni")), updatesCoredns))
                 .isTrue();
-        assertThat(EksInsight.isSeenTo(failing(name, "1.36", coredns, List.of()), updatesCoredns))
+        assertThat(EksInsight.isCheckedByUpshift(failing(name, "1.36", coredns, List.of()), updatesCoredns))
                 .isTrue();
-        assertThat(EksInsight.isSeenTo(failing(name, "1.36", coredns, List.of("vpc-cni")), updatesCni))
+        assertThat(EksInsight.isCheckedByUpshift(failing(name, "1.36", coredns, List.of("vpc-cni")), updatesCni))
                 .isFalse();
     }
 

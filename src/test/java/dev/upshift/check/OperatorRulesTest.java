@@ -11,6 +11,7 @@ import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -40,7 +41,7 @@ class OperatorRulesTest {
 
         assertThat(verdicts(scene)).containsExactly("info operator-drain");
         assertThat(only(scene, "operator-drain").summary()).contains("db/orders-primary", "switchover");
-        assertThat(Scene.verdicts(scene.beforeRoll(NodeSet.nodegroup("general"), true)))
+        assertThat(Scene.verdicts(scene.beforeReplacement(NodeSet.nodegroup("general"), Rule.Situation.FORCED)))
                 .containsExactly("warning operator-drain");
     }
 
@@ -58,7 +59,7 @@ class OperatorRulesTest {
                 .setEach(PODS, "orders-2", "/ready", "false");
 
         assertThat(only(scene, "budget-no-room")).matches(finding -> finding.blocks() && finding.mayPass());
-        assertThat(Scene.verdicts(scene.beforeHop())).contains("blocker pod-unhealthy");
+        assertThat(Scene.verdicts(scene.beforeUpgrade())).contains("blocker pod-unhealthy");
     }
 
     @Test
@@ -135,8 +136,8 @@ class OperatorRulesTest {
 
         assertThat(scene.check("1.36"))
                 .singleElement()
-                .matches(finding ->
-                        finding.severity() == Severity.WARNING && finding.rule().equals("job-interrupted"));
+                .matches(finding -> finding.severity() == Severity.WARNING
+                        && finding.rule().text().equals("job-interrupted"));
     }
 
     @Test
@@ -150,7 +151,8 @@ class OperatorRulesTest {
                 "operators: {ours: {title: Ours, labels: {app: web}, drain: on-cordon, how: It moves., fix: Ask.}}");
 
         Evidence evidence = new Evidence(snapshot, Catalog.withOverlay(folder), LocalDate.parse("2026-12-25"), null);
-        assertThat(Scene.verdicts(Readiness.of(new CheckRequest(KubeVersion.parse("1.36"), null), evidence)))
+        assertThat(Scene.verdicts(
+                        Readiness.of(new CheckRequest(KubeVersion.parse("1.36"), null, Settings.DEFAULTS), evidence)))
                 .containsExactly("info operator-drain");
 
         Files.writeString(
@@ -167,7 +169,7 @@ class OperatorRulesTest {
 
     private static Finding only(Scene scene, String rule) {
         List<Finding> found = scene.check("1.36").stream()
-                .filter(finding -> finding.rule().equals(rule))
+                .filter(finding -> finding.rule().text().equals(rule))
                 .toList();
         assertThat(found).hasSize(1);
         return found.get(0);

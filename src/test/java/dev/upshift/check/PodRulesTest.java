@@ -109,7 +109,7 @@ class PodRulesTest {
                 .setEach(PODS, "elected", "/spec/marks", "[elects-leader]");
 
         assertThat(lone.check("1.36"))
-                .filteredOn(finding -> finding.rule().equals("single-replica"))
+                .filteredOn(finding -> finding.rule().text().equals("single-replica"))
                 .extracting(
                         finding -> finding.severity() + " " + finding.object().name())
                 .startsWith("WARNING mysql", "WARNING api")
@@ -220,7 +220,7 @@ class PodRulesTest {
 
     private static Finding only(Scene scene, String rule) {
         List<Finding> found = scene.check("1.36").stream()
-                .filter(finding -> finding.rule().equals(rule))
+                .filter(finding -> finding.rule().text().equals(rule))
                 .toList();
         assertThat(found).hasSize(1);
         return found.get(0);

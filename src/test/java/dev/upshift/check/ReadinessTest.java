@@ -11,6 +11,7 @@ import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -41,8 +42,8 @@ class ReadinessTest {
     void nodesThatAPlanWouldReplaceInTimeDoNotBlockButAnEmptyGroupTooFarBehindDoes() {
         assertThat(at("1.32").check("1.37"))
                 .noneMatch(Finding::blocks)
-                .anyMatch(finding ->
-                        finding.rule().equals("kubelet-skew") && finding.hop().minor() == 36);
+                .anyMatch(finding -> finding.rule().text().equals("kubelet-skew")
+                        && finding.hop().minor() == 36);
         assertThat(verdicts(Scene.of(
                         Scene.shop().with(GroupSpec.named("empty").nodes(0).version("1.32")))))
                 .containsExactly("blocker kubelet-skew");
@@ -76,7 +77,7 @@ class ReadinessTest {
                         "{apiVersion: flowcontrol.apiserver.k8s.io/v1beta3, kind: flowschemas, name: x}");
 
         assertThat(called.check("1.32"))
-                .filteredOn(finding -> finding.rule().equals("removed-api"))
+                .filteredOn(finding -> finding.rule().text().equals("removed-api"))
                 .singleElement()
                 .matches(finding -> finding.summary().contains("FlowSchema"));
     }
@@ -139,7 +140,7 @@ class ReadinessTest {
 
         assertThat(pool.check("1.36"))
                 .hasSize(2)
-                .allMatch(finding -> finding.blocks() && finding.rule().equals("do-not-disrupt"));
+                .allMatch(finding -> finding.blocks() && finding.rule().text().equals("do-not-disrupt"));
     }
 
     @Test
@@ -238,7 +239,7 @@ class ReadinessTest {
                         "warning runtime-socket");
         assertThat(Scene.verdicts(ubuntu.check("1.34"))).doesNotContain("warning containerd-1", "warning cgroup-v1");
         assertThat(at("1.32").check("1.36"))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .doesNotContain("amazon-linux-2", "containerd-1", "cgroup-v1", "runtime-socket");
     }
 
@@ -280,7 +281,8 @@ class ReadinessTest {
     @ParameterizedTest
     @CsvSource({"1.34, true", "1.35, false", "1.37, false", "1.38, true"})
     void aKubectlMoreThanOneMinorFromTheTargetWarns(String kubectl, boolean warns) {
-        CheckRequest outlook = new CheckRequest(KubeVersion.parse("1.36"), KubeVersion.parse(kubectl));
+        CheckRequest outlook =
+                new CheckRequest(KubeVersion.parse("1.36"), KubeVersion.parse(kubectl), Settings.DEFAULTS);
 
         assertThat(Scene.verdicts(Rules.beforePlanning(outlook, scene.evidence()))
                         .contains("warning kubectl-skew"))

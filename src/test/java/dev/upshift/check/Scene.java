@@ -11,6 +11,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.Target;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
@@ -22,6 +23,7 @@ import dev.upshift.sandbox.spec.WorkloadSpec;
 import dev.upshift.store.Json;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -71,9 +73,9 @@ public final class Scene {
     /** What {@code check} finds. No rule may be missing from the rule book. */
     public List<Finding> check(String target) {
         List<Finding> findings = Readiness.of(
-                new CheckRequest(KubeVersion.parse(target), null),
+                new CheckRequest(KubeVersion.parse(target), null, Settings.DEFAULTS),
                 new Evidence(snapshot(), Catalog.bundled(), today, null));
-        findings.forEach(finding -> RULES.require(finding.rule()));
+        findings.forEach(finding -> RULES.require(finding.rule().text()));
         return findings;
     }
 
@@ -112,30 +114,30 @@ public final class Scene {
         return new Evidence(snapshot(), Catalog.bundled(), today, before);
     }
 
-    public List<Finding> beforeHop() {
-        return Rules.beforeHop(
-                new ControlPlaneMove(snapshot().cluster().version().next(), false, ProjectedVersions.NONE), evidence());
-    }
-
-    public List<Finding> beforeRoll() {
-        return beforeRoll(NodeSet.nodegroup("general"), false);
-    }
-
-    public List<Finding> beforeRoll(NodeSet nodes, boolean consented) {
-        return Rules.beforeRoll(
-                new NodeReplacement(
-                        nodes, snapshot().cluster().version().next(), consented, false, ProjectedVersions.NONE),
+    public List<Finding> beforeUpgrade() {
+        return Rules.beforeUpgrade(
+                new ControlPlaneMove(snapshot().cluster().version().next(), ProjectedVersions.NONE, Set.of()),
                 evidence());
     }
 
+    public List<Finding> beforeReplacement() {
+        return beforeReplacement(NodeSet.nodegroup("general"));
+    }
+
+    public List<Finding> beforeReplacement(NodeSet nodes, Rule.Situation... situations) {
+        return Rules.beforeReplacement(
+                NodeReplacement.of(nodes, snapshot().cluster().version().next(), situations), evidence());
+    }
+
     public List<Finding> afterwards() {
-        return Rules.afterwards(Goals.level(evidence()), evidence());
+        return Rules.afterwards(Goals.atControlPlaneVersion(evidence()), evidence());
     }
 
     /** Such as {@code blocker budget-no-room}. */
     public static List<String> verdicts(List<Finding> findings) {
         return findings.stream()
-                .map(finding -> Names.of(finding.severity()) + " " + finding.rule())
+                .map(finding ->
+                        Names.of(finding.severity()) + " " + finding.rule().text())
                 .distinct()
                 .toList();
     }

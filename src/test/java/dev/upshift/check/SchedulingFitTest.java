@@ -32,8 +32,8 @@ class SchedulingFitTest {
     }
 
     private static boolean fits(Scene scene) {
-        return scene.beforeRoll(NodeSet.nodegroup("tight"), false).stream()
-                .noneMatch(finding -> finding.rule().equals("no-room-for-pods"));
+        return scene.beforeReplacement(NodeSet.nodegroup("tight")).stream()
+                .noneMatch(finding -> finding.rule().text().equals("no-room-for-pods"));
     }
 
     @Test
@@ -65,7 +65,7 @@ class SchedulingFitTest {
     void whatIsNotSimulatedIsNamed() {
         Scene scene = scene(resident()).setEach(PODS, "mover", "/spec/marks", "[unmodelled-placement]");
 
-        assertThat(Scene.verdicts(scene.beforeRoll(NodeSet.nodegroup("tight"), false)))
+        assertThat(Scene.verdicts(scene.beforeReplacement(NodeSet.nodegroup("tight"))))
                 .contains("info placement-not-simulated");
     }
 

@@ -56,13 +56,14 @@ class SubnetRulesTest {
 
     private static List<String> about(String rule, List<Finding> findings) {
         return verdicts(findings.stream()
-                .filter(finding -> finding.rule().matches(rule))
+                .filter(finding -> finding.rule().text().matches(rule))
                 .toList());
     }
 
     private static String verdict(Scene scene) {
         return String.join(
-                ", ", about("surge-addresses|pod-addresses-unknown|nodegroup-subnet-missing", scene.beforeRoll()));
+                ", ",
+                about("surge-addresses|pod-addresses-unknown|nodegroup-subnet-missing", scene.beforeReplacement()));
     }
 
     @ParameterizedTest
@@ -171,7 +172,7 @@ class SubnetRulesTest {
 
     @Test
     void aSurgeThatLeavesTheControlPlaneNothingWarns() {
-        assertThat(Scene.of(Scene.shop().freeAddresses(62, 900, 900)).beforeRoll())
+        assertThat(Scene.of(Scene.shop().freeAddresses(62, 900, 900)).beforeReplacement())
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.summary()).contains("control plane"));
     }
@@ -193,7 +194,7 @@ class SubnetRulesTest {
     @ParameterizedTest
     @CsvSource({"3, 3, 3, blocker", "40, 0, 0, blocker", "5, 5, 4, warning", "5, 5, 5, ''"})
     void theControlPlaneNeedsFiveAddressesInEachSubnet(int first, int second, int third, String severity) {
-        assertThat(Scene.of(Scene.shop().freeAddresses(first, second, third)).beforeHop())
+        assertThat(Scene.of(Scene.shop().freeAddresses(first, second, third)).beforeUpgrade())
                 .extracting(finding -> Names.of(finding.severity()))
                 .isEqualTo(severity.isEmpty() ? List.of() : List.of(severity));
     }
@@ -208,20 +209,20 @@ class SubnetRulesTest {
         assertThat(about(
                         "volume-zone",
                         Scene.of(database.apply(GroupSpec.named("general").nodes(2)))
-                                .beforeRoll()))
+                                .beforeReplacement()))
                 .containsExactly("warning volume-zone");
         assertThat(about(
                         "volume-zone",
                         Scene.of(database.apply(
                                         GroupSpec.named("general").nodes(2).zones(2)))
-                                .beforeRoll()))
+                                .beforeReplacement()))
                 .isEmpty();
-        assertThat(about("volume-zone", covered.beforeRoll())).isEmpty();
+        assertThat(about("volume-zone", covered.beforeReplacement())).isEmpty();
         String kept = covered.snapshot().capacity().subnets().get(0).id();
         assertThat(about(
                         "volume-zone",
                         covered.set("/eks/nodegroups/0/subnetIds", "[" + kept + "]")
-                                .beforeRoll()))
+                                .beforeReplacement()))
                 .containsExactly("blocker volume-zone");
     }
 
@@ -240,7 +241,7 @@ class SubnetRulesTest {
         for (int free : List.of(0, 1, 6, 10, 20, 24, 36, 70)) {
             Scene scene = shop(variables, 5, free, 900, 900).set("/eks/cluster/version", "'1.36'");
             Sandbox sandbox = Sandbox.of(scene.snapshot());
-            EksPort eks = sandbox.ports().eks();
+            EksPort.Writer eks = sandbox.ports().eks();
 
             String id = eks.updateNodegroupVersion(
                             new EksPort.NodegroupVersionRequest("general", null, null, null, false),

@@ -24,7 +24,7 @@ class VolumeZoneTest {
     @Test
     void aVolumeInAZoneWithoutNodesIsTheCause() {
         assertThat(diagnose(pendingWithVolumeIn(ClusterSpec.zone(1))))
-                .extracting(Finding::rule, Finding::object, Finding::blocks)
+                .extracting(each -> each.rule().text(), Finding::object, Finding::blocks)
                 .containsExactly(tuple("volume-zone-empty", CLAIM, true));
     }
 

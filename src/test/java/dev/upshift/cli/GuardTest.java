@@ -292,7 +292,7 @@ class GuardTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "UTF-16LE"})
+    @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM"})
     void wrappersAndEncodingsAreSeenThrough(String encoding) throws IOException {
         String plan = Files.readString(Plans.file("b-skip-minor")).strip();
         String sorted = CanonicalJson.of(Json.MAPPER.readTree(plan));
@@ -309,11 +309,23 @@ class GuardTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "windows-1252"})
+    void anEncodingThatCannotBeReadIsNamed(String encoding) throws IOException {
+        String input = "größe\n" + Files.readString(Plans.file("b-skip-minor"));
+
+        assertThat(shell.piping(input.getBytes(encoding))
+                        .run("terraform guard -")
+                        .expect(2)
+                        .error())
+                .contains("is not UTF-8 text");
+    }
+
     @Test
     void aSavedPlanIsOpenedByTheUsersProgram() {
         Path program = shell.write(
                 "tofu",
-                "#!/bin/sh\n[ \"$2 $3\" = 'show -json' ] && grep -q PK \"$5\" && exec cat '"
+                "#!/bin/sh\n[ \"$1 $2\" = 'show -json' ] && grep -q PK \"$4\" && exec cat '"
                         + Plans.file("b-skip-minor") + "'\n");
         Path broken =
                 shell.write("broken", "#!/bin/sh\necho 'Error: No plugins' >&2; echo 'var.x is CANARY' >&2; exit 1\n");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.cli.support.RootCommand;
 import dev.upshift.cli.support.StopSignal;
 import dev.upshift.cli.support.Terminal;
+import dev.upshift.store.ToolVersion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -18,19 +19,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class HelpTest {
     @TempDir
     private Path folder;
 
-    private static CommandLine root(Path folder) {
+    static CommandLine root(Path folder) {
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Terminal terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Set.of(), Map.of(), folder);
-        CommandLine root = new CommandLine(new RootCommand(terminal, new StopSignal()));
-        Commands.addAllTo(root);
-        Converters.register(root, folder);
-        return root;
+        return Commands.under(new RootCommand(terminal, new StopSignal()));
     }
 
     static Stream<String> commands() {
@@ -38,7 +37,7 @@ class HelpTest {
                 .map(command -> command.getCommandSpec().qualifiedName().substring("upshift ".length()));
     }
 
-    private static Stream<CommandLine> below(CommandLine parent) {
+    static Stream<CommandLine> below(CommandLine parent) {
         return parent.getSubcommands().values().stream()
                 .flatMap(command -> Stream.concat(Stream.of(command), below(command)));
     }
@@ -63,7 +62,19 @@ class HelpTest {
                 .contains("Add one of these subcommands: show, probe.");
     }
 
-    /** The first page is written out, so that it shows without loading any command. */
+    @ParameterizedTest
+    @ValueSource(strings = {"--version", "scan -V", "plan upgrade --version"})
+    void everyCommandPrintsTheVersion(String command) {
+        assertThat(new Shell(folder).run(command).expect(0).out()).isEqualTo("upshift " + ToolVersion.get() + "\n");
+    }
+
+    @Test
+    void aGroupOfCommandsListsOnlyItsOwn() {
+        assertThat(new Shell(folder).run("capacity --help").expect(0).out())
+                .contains("\n  probe ")
+                .doesNotContain("Try it:");
+    }
+
     @Test
     void theFirstPageAndTheManualListEveryCommand() throws IOException {
         String help = new Shell(folder).run("--help").expect(0).out();
@@ -74,5 +85,6 @@ class HelpTest {
             assertThat(manual).contains("| `" + name);
         });
         assertThat(help).contains(root(folder).getCommandSpec().optionsMap().keySet());
+        assertThat(help.lines()).allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80));
     }
 }

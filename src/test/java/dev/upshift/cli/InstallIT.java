@@ -62,6 +62,7 @@ class InstallIT {
                         "lib",
                         "upshift.jar",
                         "LICENSE",
+                        "CHANGELOG.md",
                         "licenses",
                         "completions",
                         "README.md",
@@ -106,15 +107,14 @@ class InstallIT {
     }
 
     @Test
-    void aScanStartsFromTheArchiveOfClassesAndTheCatalogsJson() throws IOException {
+    void aScanStartsFromTheArchiveOfClasses() throws IOException {
         Path manifest = Files.writeString(folder.resolve("b.yaml"), Samples.OLD_JOB);
         // Java 17 archives nothing from a path with a space.
         Map<String, String> variables =
                 Map.of("UPSHIFT_HOME", unpackInto("plain").toString(), "UPSHIFT_JAVA_OPTS", "-Xlog:class+load");
 
         assertThat(run(variables, "scan", manifest.toString(), "--to", "1.36").text())
-                .contains("dev.upshift.cli.inspect.ScanCommand source: shared objects file", "removed-api")
-                .doesNotContain("tools.jackson.dataformat.yaml.YAMLParser");
+                .contains("dev.upshift.cli.inspect.ScanCommand source: shared objects file", "removed-api");
     }
 
     @ParameterizedTest

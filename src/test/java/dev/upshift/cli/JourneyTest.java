@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.upshift.sandbox.Scenario;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,7 +83,12 @@ class JourneyTest {
                         .asString())
                 .isEqualTo("version-behind");
 
-        shell.run("apply plan.json --yes").expect(0);
+        assertThat(shell.run("apply plan.json --yes").expect(0).err())
+                .contains(
+                        "start  1.34/control-plane: Upgrade the control plane to 1.34\n",
+                        "  [1m of about 12m] EKS is updating")
+                .containsOnlyOnce("1.34/verify")
+                .doesNotContain("[0s of");
         assertThat(shell.run("verify --sandbox box --plan plan.json -o json")
                         .expect(0)
                         .json()
@@ -157,5 +163,14 @@ class JourneyTest {
         } finally {
             server.stop(0);
         }
+    }
+
+    @Test
+    void theReadmeShowsWhatTheBadNodeDemoPrints() throws IOException {
+        String story = shell.run("demo --scenario bad-node").expect(0).out();
+        assertThat(story.replaceAll("\\s+", " "))
+                .contains("is undoing the canary", "1 node group: apps at 1.32", "6 of 6 pods Ready");
+        assertThat(Files.readString(Path.of("README.md")))
+                .contains("$ upshift demo --scenario bad-node\n" + story + "```");
     }
 }

@@ -103,10 +103,10 @@ class ManualTest {
         String name = page.getFileName().toString();
         SandboxDirectory.create(folder.resolve("shop"), Sandbox.of(shopOf(name).timings(Timings.BRISK)));
         switch (name) {
-            case "rehearsing.md" ->
+            case "rehearsing.md", "fix.md" ->
                 shell.run("plan upgrade --sandbox shop --to 1.33 --save plan.json")
                         .expect(0);
-            case "recovering.md" -> upgrade(shell, "shop");
+            case "rollback.md" -> upgrade(shell, "shop");
             case "fleets.md" -> {
                 shell.write("fleet.yaml", blocks(page, "yaml").replaceFirst("\\{cluster: .*}", "{sandbox: shop}"));
                 Stream.of("prod-a", "prod-b")
@@ -148,9 +148,9 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyLinkLeadsSomewhere(Path page) {
-        assertThat(LINK.matcher(text(page)).results()).allSatisfy(link -> {
+        LINK.matcher(text(page)).results().forEach(link -> {
             Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-            assertThat(target).exists();
+            assertThat(target).as("a link in %s", page).exists();
             if (link.group(2) != null) {
                 assertThat(anchors(target)).as("the headings of %s", target).contains(link.group(2));
             }

@@ -158,4 +158,12 @@ class ReportsTest {
     private String scan(String format) {
         return shell.run("scan . --to 1.36 -o " + format).expect(3).out();
     }
+
+    @Test
+    void theCellsOfATableWrapSoThatALongRemarkStaysOnThePage() throws IOException {
+        assertThat(Files.readAllLines(Path.of("src/main/resources/dev/upshift/report/page.css")).stream()
+                        .filter(rule -> rule.startsWith(".grid")))
+                .isNotEmpty()
+                .noneMatch(rule -> rule.contains("nowrap"));
+    }
 }

@@ -80,8 +80,16 @@ public final class Shell {
 
     /** The words are split at spaces. What follows them is not. */
     public Ran run(String words, Object... more) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
+        return run(new StringWriter(), new StringWriter(), words, more);
+    }
+
+    /** Runs with both streams on one screen, in the order of their writing. */
+    Ran runOnOneScreen(String words) {
+        StringWriter screen = new StringWriter();
+        return run(screen, screen, words);
+    }
+
+    private Ran run(StringWriter out, StringWriter err, String words, Object... more) {
         Terminal terminal = new Terminal(
                 new ByteArrayInputStream(input), new PrintWriter(out), new PrintWriter(err), ttys, environment, folder);
         String[] args = Stream.concat(

@@ -5,6 +5,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.Target;
 import dev.upshift.model.UnreadableSource;
@@ -28,6 +29,7 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.StrategyEstimate;
@@ -54,7 +56,7 @@ public final class SamplePlans {
         actions()
                 .forEach((name, action) -> steps.add(new Step(
                         new StepId("1.33/" + name),
-                        "1.33",
+                        new StageId("1.33"),
                         steps.isEmpty()
                                 ? List.of()
                                 : List.of(steps.get(steps.size() - 1).id()),
@@ -80,7 +82,7 @@ public final class SamplePlans {
                 List.of(
                         new StrategyEstimate(Strategy.LOCKSTEP, 12, 6, Duration.ofMinutes(150), null),
                         new StrategyEstimate(Strategy.SKEW, 9, 6, Duration.ofMinutes(95), "no image is named for gpu")),
-                List.of(Finding.warning("single-replica")
+                List.of(Finding.warning(new RuleId("single-replica"))
                         .about(ObjectRef.of("Deployment", "shop", "cart"))
                         .saying("Deployment shop/cart has one replica.", "Run two.")),
                 List.of(new UnreadableSource(Source.of(Source.Type.QUOTAS), "denied", "servicequotas:GetServiceQuota")),
@@ -91,7 +93,12 @@ public final class SamplePlans {
                         List.of(new Hook("smoke", Hook.Moment.VERIFY, List.of("true"), Hook.DEFAULT_TIMEOUT)),
                         List.of()),
                 origin(),
-                new Baseline(List.of(ObjectRef.of("Deployment", "shop", "cart")), List.of(), List.of()));
+                new Baseline(
+                        List.of(ObjectRef.of("Deployment", "shop", "cart")),
+                        List.of(),
+                        List.of(),
+                        Map.of(),
+                        List.of()));
     }
 
     private static Origin origin() {

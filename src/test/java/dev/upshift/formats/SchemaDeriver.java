@@ -180,7 +180,7 @@ final class SchemaDeriver {
                 .flatMap(variant -> variant.value().isInterface() ? variantsOf(variant.value()) : Stream.of(variant));
     }
 
-    private static ObjectNode described(JsonNode before) {
+    static ObjectNode described(JsonNode before) {
         return before.has("description") ? object().set("description", before.get("description")) : object();
     }
 

@@ -7,8 +7,10 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecificationVersion;
 import dev.upshift.app.Permissions;
 import dev.upshift.app.fleet.CampaignFolder;
+import dev.upshift.app.notify.Notification;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.cli.support.Result;
+import dev.upshift.fix.FixReport;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Names;
 import dev.upshift.model.Problem;
@@ -16,6 +18,7 @@ import dev.upshift.model.Reason;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.model.fleet.FleetStatus;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.model.snapshot.CapacityReport;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Plan;
@@ -70,6 +73,7 @@ class SchemasTest {
 
     static {
         BODIES.put(DocumentKind.RULES, RuleBook.class);
+        BODIES.put(DocumentKind.NOTIFICATION, Notification.class);
         BODIES.put(DocumentKind.PERMISSIONS, Permissions.class);
         BODIES.put(DocumentKind.RELEASE, Comparison.class);
         BODIES.put(DocumentKind.RELEASE_FILE, ReleaseDocument.class);
@@ -79,6 +83,7 @@ class SchemasTest {
         BODIES.put(DocumentKind.FLEET_RUN, FleetRun.class);
         BODIES.put(DocumentKind.REHEARSAL, Rehearsal.class);
         BODIES.put(DocumentKind.CAPACITY, CapacityReport.class);
+        BODIES.put(DocumentKind.FIX, FixReport.class);
     }
 
     @BeforeAll
@@ -87,7 +92,20 @@ class SchemasTest {
             for (DocumentKind kind : kinds()) {
                 Files.writeString(Schemas.file(Names.of(kind)), derived(kind));
             }
+            Files.writeString(Schemas.file("settings"), derivedSettings());
         }
+    }
+
+    @Test
+    void theSettingsSchemaDescribesItsRecordsAsTheyAreNow() {
+        assertThat(Schemas.file("settings"))
+                .as("Run `mvn test -Dtest=SchemasTest -D%s`", UPDATE)
+                .hasContent(derivedSettings());
+    }
+
+    private static String derivedSettings() {
+        JsonNode published = Json.MAPPER.readTree(Schemas.file("settings"));
+        return Json.PRETTY.writeValueAsString(SettingsSchemaDeriver.derive(Settings.class, published)) + "\n";
     }
 
     static Set<DocumentKind> kinds() {

@@ -12,6 +12,7 @@ import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.store.Json;
 import dev.upshift.store.SettingsFile;
+import dev.upshift.store.YamlRecords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** The schema is written by hand, for editors. It must agree with the reader, and both with the manual. */
+/** The schema is for editors. It must agree with the reader, and both with the manual. */
 class SettingsSchemaTest {
     @TempDir
     Path folder;
@@ -81,7 +82,7 @@ class SettingsSchemaTest {
     }
 
     private static List<String> keys(Enum<?>... constants) {
-        return Arrays.stream(constants).map(SettingsFile::keyOf).toList();
+        return Arrays.stream(constants).map(YamlRecords::keyOf).toList();
     }
 
     private static List<String> violations(String yaml) {

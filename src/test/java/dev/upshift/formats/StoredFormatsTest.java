@@ -8,21 +8,28 @@ import dev.upshift.app.Connection;
 import dev.upshift.app.RestoreCommand;
 import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.catalog.Catalog;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.model.snapshot.Availability;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.validate.PlanValidator;
+import dev.upshift.proof.canary.UndoScene;
+import dev.upshift.proof.fixture.Trial;
 import dev.upshift.release.ReleaseFile;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
+import dev.upshift.run.StageBaseline;
 import dev.upshift.run.journal.Event;
+import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.step.api.Backup;
 import dev.upshift.sandbox.Sandbox;
+import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.FleetFile;
@@ -32,6 +39,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -88,7 +96,13 @@ class StoredFormatsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plan-controllers.json", "plan-leave-fargate.json", "plan-replace-nodegroup.json"})
+    @ValueSource(
+            strings = {
+                "plan-controllers.json",
+                "plan-leave-fargate.json",
+                "plan-replace-nodegroup.json",
+                "canary-undo/plan.json"
+            })
     void aPlanOfAnyKindLosesNothingAndIsStillValid(String name) throws IOException {
         SavedPlan saved = PlanFile.read(SAMPLES.resolve(name));
 
@@ -121,6 +135,23 @@ class StoredFormatsTest {
                 .contains(new Fleet.Scope("eu-west-1", "ops", "arn:aws:iam::111122223333:role/upshift"));
     }
 
+    @Test
+    void aHealthBaselineAndTheLeaseThatNamesItLoseNothing() throws IOException {
+        String lease = Files.readString(SAMPLES.resolve("health-baseline/lease.json"));
+        String secret = Files.readString(SAMPLES.resolve("health-baseline/secret.json"));
+        LeaseNote note = LeaseNote.parse(lease);
+        StageBaseline.Stored stored = Json.MAPPER.readValue(secret, StageBaseline.Stored.class);
+
+        assertKeeps(lease, Json.MAPPER.writeValueAsString(note));
+        assertKeeps(secret, Json.MAPPER.writeValueAsString(stored));
+        assertThat(note.baseline().orElseThrow().secret()).startsWith("upshift-health-");
+        ObjectRef partial = ObjectRef.of("Deployment", "shop", "partial");
+        assertThat(stored.baseline().isDegraded(new Availability(partial, 3, 4, 0)))
+                .isFalse();
+        assertThat(stored.baseline().isDegraded(new Availability(partial, 2, 4, 0)))
+                .isTrue();
+    }
+
     /** The sandbox was stopped in the middle of a roll, with a bracket open in its Lease's note. */
     @Test
     void aPausedPlanGoesOnToItsEnd() throws IOException {
@@ -150,6 +181,20 @@ class StoredFormatsTest {
                             .maxUnavailable())
                     .isEqualTo(2);
         }
+    }
+
+    /** The run was killed while it was undoing a canary on which an application crashes. */
+    @Test
+    void theUndoOfACanaryGoesOnToItsEnd() {
+        Sandbox sandbox = SandboxDirectory.read(SAMPLES.resolve("canary-undo"));
+        String lease = sandbox.ports().lease().read().orElseThrow().content().note();
+        SavedPlan stored = PlanFile.read(SAMPLES.resolve("canary-undo/plan.json"));
+        Trial trial = new Trial(sandbox, List.of(), ports -> stored.plan(), folder);
+        trial.useStored(stored);
+
+        assertKeeps(lease, Json.MAPPER.writeValueAsString(trial.note()));
+        assertThat(trial.note().undo()).isPresent();
+        assertThat(UndoScene.requireUndone(trial).message()).contains("shop/web failed on the new nodes");
     }
 
     private static void assertKeeps(String stored, String rewritten) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.check.components.PinFindings;
 import dev.upshift.check.rules.FileFindings;
 import dev.upshift.check.terraform.Allowances;
 import dev.upshift.check.terraform.Guard;
@@ -19,6 +20,7 @@ import dev.upshift.model.kube.Image;
 import dev.upshift.model.release.Part;
 import dev.upshift.model.release.Release;
 import dev.upshift.model.release.ReleaseVersion;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.TerraformSettings;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.PlanFile;
@@ -44,6 +46,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,16 +55,26 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Every parser that is ours. Whatever the bytes, each must answer or refuse in its own words: anything else that it throws is a fault. */
 enum FuzzedParser {
-    MANIFESTS(FuzzedParser::scan),
+    MANIFESTS(bytes -> scan("input.yaml", bytes)),
+    TEMPLATES(bytes -> scan("templates/input.yaml", bytes)),
+    TERRAFORM_FILES(bytes -> List.of("main.tf", "main.tf.json").forEach(name -> scan(name, bytes))),
     /** The bytes are the release's JSON, since no fuzzer would find its way through gzip and base64. */
-    HELM_RECORDS(bytes -> scan(Samples.helmSecret(bytes).toString().getBytes(UTF_8))),
+    HELM_RECORDS(
+            bytes -> scan("input.yaml", Samples.helmSecret(bytes).toString().getBytes(UTF_8))),
     TERRAFORM_PLANS(bytes -> Guard.of(
             new PlanReader("plan").plan(new ByteArrayInputStream(bytes)),
             new Allowances("prod", false, List.of("a"), List.of()),
+            Catalog.bundled(),
             null)),
     TERRAFORM_VARIABLES(FuzzedParser::variables),
     CHANGELOGS(FuzzedParser::changelog),
     VERSIONS(FuzzedParser::versions),
+    PROMETHEUS_ANSWERS(RunInputs::prometheusAnswer),
+    HEALTH_BASELINES(RunInputs::healthBaseline),
+    LEASES(RunInputs::lease),
+    WINDOWS(RunInputs::window),
+    CANARY_SIZES(RunInputs::canarySize),
+    AMI_RELEASES(RunInputs::amiRelease),
     SETTINGS(bytes -> SettingsFile.load(file("upshift.yaml", bytes), Path.of(""))),
     FLEETS(bytes -> FleetFile.read(file("fleet.yaml", bytes))),
     RELEASES(bytes -> compare(ReleaseFile.read(file("release.yaml", bytes)), null)),
@@ -99,9 +112,11 @@ enum FuzzedParser {
         }
     }
 
-    private static void scan(byte[] bytes) {
-        Scan scan = Scan.of(List.of(Input.of("input.yaml", new ByteArrayInputStream(bytes))), Catalog.bundled());
-        FileFindings.of(scan.inventory(), KubeVersion.parse("1.36"), Catalog.bundled());
+    private static void scan(String name, byte[] bytes) {
+        KubeVersion target = KubeVersion.parse("1.36");
+        Scan scan = Scan.of(List.of(Input.of(name, new ByteArrayInputStream(bytes))), Catalog.bundled(), target);
+        PinFindings pins = new PinFindings(target, Catalog.bundled(), Settings.DEFAULTS, LocalDate.EPOCH);
+        FileFindings.of(scan.inventory(), pins.of(scan.pins().versions()), target, Catalog.bundled());
     }
 
     private static void variables(byte[] bytes) {

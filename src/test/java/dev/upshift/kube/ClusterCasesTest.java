@@ -126,7 +126,7 @@ class ClusterCasesTest {
 
     private static List<String> subjectsOf(String rule, List<Finding> findings) {
         return findings.stream()
-                .filter(finding -> finding.rule().equals(rule))
+                .filter(finding -> finding.rule().text().equals(rule))
                 .map(finding -> finding.object().name())
                 .toList();
     }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.controller.ControllerState;
-import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.sandbox.spec.Conditions;
@@ -32,11 +31,6 @@ class InMemoryTest extends WorkloadContract {
         kube = memory.kube();
         lease = memory.lease();
         backups = memory.backups();
-    }
-
-    @Override
-    WorkloadPort workloads() {
-        return memory.workloads();
     }
 
     @Override

@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Image;
@@ -31,6 +33,8 @@ import dev.upshift.sandbox.spec.WorkloadSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -38,6 +42,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** What both Kubernetes backends must do alike, so that a rehearsal says something about a real cluster. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -46,9 +51,9 @@ abstract class KubeContract {
     private static final Instant NOON = Instant.parse("2026-12-01T12:00:00.123456Z");
 
     NodeFleet fleet;
-    KubePort kube;
-    LeasePort lease;
-    BackupPort backups;
+    KubePort.Writer kube;
+    LeasePort.Writer lease;
+    BackupPort.Writer backups;
 
     /** Sets the four fields. */
     abstract void connect(Path folder);
@@ -192,7 +197,7 @@ abstract class KubeContract {
         assertThat(kube.podsIn("drain"))
                 .filteredOn(pod -> "old".equals(pod.node()))
                 .singleElement()
-                .matches(pod -> pod.isControlledBy("DaemonSet"));
+                .matches(pod -> pod.isControlledBy(ObjectKind.DAEMON_SET));
 
         fleet.remove("old");
         assertThat(kube.nodes()).extracting(Node::name).contains("new").doesNotContain("old");
@@ -251,18 +256,18 @@ abstract class KubeContract {
     void showsAnAddonAsLastInstalled() {
         assertThat(kube.addonInstall(DefaultAddon.COREDNS)).isEmpty();
         AddonWorkload first = new AddonWorkload(
-                        "coredns",
-                        DefaultAddon.COREDNS.workload(),
-                        new Image("registry.example/eks/coredns:v1.11.4-eksbuild.2"),
-                        Owner.UPSHIFT,
-                        "arn:aws:iam::111122223333:role/dns",
-                        List.of())
-                .withSetting("corefile", Yaml.value("%s", ".:53 {\n  cache 60\n}\n"))
-                .withSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL))
-                .withSetting("replicaCount", Yaml.value("3"));
+                "coredns",
+                DefaultAddon.COREDNS.workload(),
+                new Image("registry.example/eks/coredns:v1.11.4-eksbuild.2"),
+                Owner.UPSHIFT,
+                "arn:aws:iam::111122223333:role/dns",
+                List.of(
+                        new AddonSetting("corefile", Yaml.value("%s", ".:53 {\n  cache 60\n}\n")),
+                        new AddonSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL)),
+                        new AddonSetting("replicaCount", Yaml.value("3"))));
         AddonWorkload second = first.withImage(new Image("registry.example/eks/coredns:v1.12.1-eksbuild.2"));
 
-        for (AddonWorkload addon : List.of(first.withSetting("env.DEBUG", Yaml.value("'1'")), second)) {
+        for (AddonWorkload addon : List.of(withSetting(first, "env.DEBUG", Yaml.value("'1'")), second)) {
             fleet.installAddon(addon);
             await("CoreDNS", () -> fleet.hasRolledOut("coredns"));
 
@@ -336,7 +341,7 @@ abstract class KubeContract {
     }
 
     DisruptionBudget budget(String namespace) {
-        return kube.budgets().stream()
+        return kube.pdbs().stream()
                 .filter(budget -> budget.namespace().equals(namespace))
                 .findFirst()
                 .orElseThrow();
@@ -374,5 +379,14 @@ abstract class KubeContract {
         assertThatThrownBy(call::run)
                 .isInstanceOfSatisfying(
                         PortException.class, e -> assertThat(e.kind()).isEqualTo(kind));
+    }
+
+    /** Keeps the settings sorted by path, as a cluster reports them. */
+    static AddonWorkload withSetting(AddonWorkload addon, String path, JsonNode value) {
+        List<AddonSetting> settings = new ArrayList<>(addon.settings());
+        settings.add(new AddonSetting(path, value));
+        settings.sort(Comparator.comparing(AddonSetting::path));
+        return new AddonWorkload(
+                addon.name(), addon.workload(), addon.image(), addon.owner(), addon.roleArn(), settings);
     }
 }

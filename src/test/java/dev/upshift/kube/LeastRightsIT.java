@@ -17,10 +17,9 @@ import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.PlacementPatch;
-import dev.upshift.port.ControllerPort;
+import dev.upshift.model.kube.Taint;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
-import dev.upshift.port.WorkloadPort;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +37,8 @@ import tools.jackson.databind.JsonNode;
 /** Makes every call of the Kubernetes ports under the roles that {@code iam-policy} prints, and reads the API server's audit log. */
 class LeastRightsIT {
     private static final ObjectRef POD = ObjectRef.of("Pod", "kube-system", "it");
+    private static final List<String> FLUX_SOURCES =
+            List.of("GitRepository", "HelmChart", "HelmRepository", "OCIRepository");
     private static final String TEMPLATE =
             "{metadata: {labels: {app: it}}, spec: {containers: [{name: it, image: it}]}}";
     private static final String WEBHOOKS = """
@@ -105,6 +106,10 @@ class LeastRightsIT {
         api.define("crd.k8s.amazonaws.com", "v1alpha1", "ENIConfig", false);
         Stream.of("ExternalSecret", "SecretStore", "ClusterExternalSecret", "ClusterSecretStore")
                 .forEach(kind -> api.define("external-secrets.io", "v1beta1", kind, !kind.startsWith("Cluster")));
+        api.define("argoproj.io", "v1alpha1", "Application", true);
+        api.define("helm.toolkit.fluxcd.io", "v2", "HelmRelease", true);
+        api.define("kustomize.toolkit.fluxcd.io", "v1", "Kustomization", true);
+        FLUX_SOURCES.forEach(kind -> api.define("source.toolkit.fluxcd.io", "v1", kind, true));
         String workload = "{selector: {matchLabels: {app: it}}, template: " + TEMPLATE + "}";
         Stream.of(
                         "apiVersion: v1, kind: ServiceAccount, metadata: {namespace: kube-system, name: default}",
@@ -127,37 +132,37 @@ class LeastRightsIT {
     }
 
     private static void read(KubeSession session) {
-        KubePort kube = session.kube();
-        WorkloadPort workloads = session.workloads();
-        ControllerPort controllers = session.controllers();
+        KubePort.Writer kube = session.kube();
         Stream.<Runnable>of(
                         kube::nodes,
                         kube::pods,
                         kube::workloads,
-                        kube::budgets,
+                        kube::pdbs,
                         kube::claims,
                         kube::loadBalancers,
                         session.lease()::read,
-                        workloads::cronJobs,
-                        workloads::services,
-                        workloads::hasFargateLogging,
-                        workloads::mappedRoles,
-                        workloads::eniConfigs,
-                        controllers::crds,
-                        controllers::nodePools,
-                        controllers::nodeClasses,
-                        controllers::metricUses)
+                        kube::cronJobs,
+                        kube::services,
+                        kube::hasFargateLogging,
+                        kube::mappedRoles,
+                        kube::eniConfigs,
+                        session.kube()::crds,
+                        session.karpenter()::nodePools,
+                        session.karpenter()::nodeClasses,
+                        session.kube()::metricUses)
                 .forEach(Runnable::run);
         Stream.of(Inventory.Part.values()).forEach(kube::inventory);
         Stream.of(DefaultAddon.values()).forEach(kube::addonInstall);
-        controllers.installation(ObjectRef.of("StatefulSet", "kube-system", "it"));
-        controllers.history(ReleaseHistory.refOf("kube-system", "it"));
+        session.kube().installation(ObjectRef.of("StatefulSet", "kube-system", "it"));
+        Stream.concat(Stream.of("Application", "HelmRelease", "Kustomization"), FLUX_SOURCES.stream())
+                .forEach(kind ->
+                        new DeliveryReader(((KubeAdapter) kube).server).read(ObjectRef.of(kind, "kube-system", "it")));
+        session.helmStorage().history(ReleaseHistory.refOf("kube-system", "it"));
     }
 
     /** All but those of a Helm upgrade, which needs the chart's own rights. */
     private static void change(KubeSession session) {
-        KubePort kube = session.kube();
-        WorkloadPort workloads = session.workloads();
+        KubePort.Writer kube = session.kube();
         LeasePort.Content lock = new LeasePort.Content("run", Duration.ofMinutes(1), Instant.EPOCH, "");
         session.lease().replace(session.lease().create(lock).revision(), lock);
         session.backups().create("it", "{}");
@@ -165,26 +170,27 @@ class LeastRightsIT {
         kube.restart(DefaultAddon.COREDNS.workload(), "plan", Instant.EPOCH);
         kube.scale(ObjectRef.of("StatefulSet", "kube-system", "it"), 0);
         kube.cordon(List.of("it"), "plan");
+        kube.setCanaryMark("it", true);
+        kube.setTaint(List.of("it"), Taint.NOT_CANARY, true);
         Stream.of("Mutating", "Validating")
                 .forEach(kind ->
                         kube.setFailsClosed(ObjectRef.of(kind + "WebhookConfiguration", "it"), "a.example.com", false));
-        workloads.site(
+        kube.setPlacement(
                 ObjectRef.of("CronJob", "kube-system", "it"),
                 new PlacementPatch(PlacementPatch.Platform.EC2, null, null));
         Canary canary = new Canary("kube-system", "canary", new Image("it"), 1, Map.of(), Map.of(), List.of(), null);
-        workloads.createCanary(canary);
-        workloads.deleteCanary(canary.ref());
-        workloads.errorsOf(POD, Instant.EPOCH);
-        workloads.evict(List.of(POD));
+        kube.createCanary(canary);
+        kube.deleteCanary(canary.ref());
+        kube.errorsOf(POD, Instant.EPOCH);
+        kube.evict(List.of(POD));
         kube.deletePods(List.of(POD));
 
-        ControllerPort controllers = session.controllers();
-        controllers.nodeClaims();
-        controllers.karpenterEvents();
-        controllers.setBudgets("it", List.of(NodePool.Budget.HOLD));
-        controllers.setAmis("it", new AmiChoice("AL2023", List.of()));
-        controllers.createTestPool("test", "it");
-        controllers.deleteTestPool("test");
-        controllers.deleteNodes(List.of("it"));
+        session.karpenter().nodeClaims();
+        session.karpenter().karpenterEvents();
+        session.karpenter().setBudgets("it", List.of(NodePool.Budget.HOLD));
+        session.karpenter().setAmis("it", new AmiChoice("AL2023", List.of()));
+        session.karpenter().createTestPool("test", "it");
+        session.karpenter().deleteTestPool("test");
+        session.kube().deleteNodes(List.of("it"));
     }
 }

@@ -19,11 +19,11 @@ import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Node;
-import dev.upshift.port.ControllerPort;
+import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.PortException;
-import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -37,6 +37,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** The contract through the adapter on a real control plane, and what only a real API server can show. */
@@ -77,11 +79,6 @@ class RealServerIT extends WorkloadContract {
     }
 
     @Override
-    WorkloadPort workloads() {
-        return session.workloads();
-    }
-
-    @Override
     void await(String what, BooleanSupplier condition) {
         Await.until(what, () -> {
             fleet.advance(Instant.now());
@@ -106,7 +103,7 @@ class RealServerIT extends WorkloadContract {
                 KubeconfigFile.user(controlPlane.authority().issue("CN=visitor")));
 
         try (KubeSession visitor = access.open(kubeconfig, null, Map.of())) {
-            assertThatThrownBy(visitor.kube()::budgets)
+            assertThatThrownBy(visitor.kube()::pdbs)
                     .isInstanceOfSatisfying(
                             PortException.class, e -> assertThat(e.permission()).contains("list poddisruptionbudgets"));
         }
@@ -152,7 +149,7 @@ class RealServerIT extends WorkloadContract {
                 KubeconfigFile.user(controlPlane.authority().issue("CN=operator,O=upshift-read,O=upshift-apply")));
 
         try (KubeSession operator = access.open(kubeconfig, null, Map.of())) {
-            ControllerPort port = operator.controllers();
+            KarpenterPort.Writer port = operator.karpenter();
             NodePool pool = port.nodePools().get(0);
             NodeClass nodeClass = port.nodeClasses().get(0);
             AmiChoice named = new AmiChoice("AL2023", List.of(Yaml.object("{name: node-*}")));
@@ -160,7 +157,7 @@ class RealServerIT extends WorkloadContract {
             port.setCpuLimit("own", Yaml.value("'0'"));
             port.setAmis("own", named);
             port.createTestPool("test", "own");
-            port.deleteNodes(List.of("gone"));
+            operator.kube().deleteNodes(List.of("gone"));
             assertThat(port.nodePools())
                     .extracting(NodePool::name, NodePool::neverDrifts, NodePool::launchesNothing)
                     .containsExactly(tuple("own", true, true), tuple("test", false, false));
@@ -189,7 +186,7 @@ class RealServerIT extends WorkloadContract {
                                     .formatted(about)));
         }
 
-        assertThat(session.controllers().karpenterEvents())
+        assertThat(session.karpenter().karpenterEvents())
                 .containsExactly(new KarpenterEvent(
                         ObjectRef.of("NodeClaim", "own-x"),
                         "DisruptionBlocked",
@@ -227,14 +224,13 @@ class RealServerIT extends WorkloadContract {
     @Test
     void exportsAnAddonSoThatItCanBePutBackAfterItHasChanged() {
         AddonWorkload proxy = new AddonWorkload(
-                        "kube-proxy",
-                        DefaultAddon.KUBE_PROXY.workload(),
-                        new Image("registry.example/kube-proxy:v1.33.0"),
-                        Owner.UPSHIFT,
-                        null,
-                        List.of())
-                .withSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL));
-        fleet.installAddon(proxy.withSetting("mode", Yaml.value("ipvs")));
+                "kube-proxy",
+                DefaultAddon.KUBE_PROXY.workload(),
+                new Image("registry.example/kube-proxy:v1.33.0"),
+                Owner.UPSHIFT,
+                null,
+                List.of(new AddonSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL))));
+        fleet.installAddon(withSetting(proxy, "mode", Yaml.value("ipvs")));
         Optional<AddonInstall> before = kube.addonInstall(DefaultAddon.KUBE_PROXY);
         JsonNode backup = kube.exportAddon(DefaultAddon.KUBE_PROXY);
         fleet.installAddon(proxy.withImage(new Image("registry.example/kube-proxy:v1.33.5")));
@@ -243,5 +239,30 @@ class RealServerIT extends WorkloadContract {
         backup.path("items").forEach(controlPlane.api()::put);
 
         assertThat(kube.addonInstall(DefaultAddon.KUBE_PROXY)).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theCanarysMarkKeepsClusterAutoscalerAwayAndRemovesOnlyItsOwnAnnotation(boolean protectedBefore) {
+        String name = "annotated-" + protectedBefore;
+        String path = "/api/v1/nodes/" + name;
+        Api api = controlPlane.api();
+        fleet.join(node(name, "annotated"));
+        if (protectedBefore) {
+            api.patch(path, Yaml.object("{metadata: {annotations: {%s: 'true'}}}", Node.NO_SCALE_DOWN));
+        }
+        BooleanSupplier isProtected = () -> api.find(path)
+                .orElseThrow()
+                .at("/metadata/annotations")
+                .path(Node.NO_SCALE_DOWN)
+                .asString("")
+                .equals("true");
+        // A resumed run marks again, and must not then take its own annotation for someone else's.
+        kube.setCanaryMark(name, true);
+        kube.setCanaryMark(name, true);
+        assertThat(isProtected.getAsBoolean()).isTrue();
+        kube.setCanaryMark(name, false);
+        kube.setCanaryMark(name, false);
+        assertThat(isProtected.getAsBoolean()).isEqualTo(protectedBefore);
     }
 }

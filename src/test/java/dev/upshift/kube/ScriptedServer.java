@@ -51,7 +51,7 @@ public final class ScriptedServer implements AutoCloseable {
         return URI.create("https://127.0.0.1:" + server.getAddress().getPort());
     }
 
-    public KubePort kube() {
+    public KubePort.Writer kube() {
         return access.open(null, null, Map.of()).kube();
     }
 
@@ -84,6 +84,7 @@ public final class ScriptedServer implements AutoCloseable {
             if (reply.status() == 0) {
                 return;
             }
+            exchange.getResponseHeaders().add("Audit-Id", "audit-" + seen.size());
             if (gzip) {
                 exchange.getResponseHeaders().add("Content-Encoding", "gzip");
             }

@@ -2,6 +2,7 @@ package dev.upshift.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Compute;
@@ -11,9 +12,9 @@ import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Taint;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.PortException;
-import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
@@ -23,12 +24,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** The part of the contract on which moving workloads rests. It shares the cluster of the rest. */
+/** The part of the contract on which moving workloads, and steering them to a canary, rests. It shares the cluster of the rest. */
 abstract class WorkloadContract extends KubeContract {
     private static final PlacementPatch LEAVE_FARGATE =
             new PlacementPatch(PlacementPatch.Platform.EC2, null, Label.ofNodegroup("base"));
-
-    abstract WorkloadPort workloads();
 
     @Test
     void anEditTakesPodsOffFargateAndItsOppositeLeavesNoTrace() {
@@ -37,12 +36,12 @@ abstract class WorkloadContract extends KubeContract {
         Workload before = kube.workload(web).orElseThrow();
         assertThat(computeOf(web)).containsExactly(Compute.FARGATE);
 
-        workloads().site(web, LEAVE_FARGATE);
+        kube.setPlacement(web, LEAVE_FARGATE);
         await("the pods to be on EC2", () -> computeOf(web).equals(Set.of(Compute.MANAGED)));
         assertThat(kube.workload(web).orElseThrow().leftFargate()).isEqualTo(LEAVE_FARGATE);
         assertThat(pods(web)).extracting(Pod::node).containsOnly("base");
 
-        workloads().site(web, LEAVE_FARGATE.opposite());
+        kube.setPlacement(web, LEAVE_FARGATE.opposite());
         await("the pods to be back", () -> computeOf(web).equals(Set.of(Compute.FARGATE)));
         await("the old template", () -> kube.workload(web).orElseThrow().equals(before));
 
@@ -57,23 +56,23 @@ abstract class WorkloadContract extends KubeContract {
         CronJob report = WorkloadSpec.deployment("nightly", "report").asCronJob();
         deploy(cluster().with(Extras.NONE.with(List.of(report))));
 
-        workloads().site(report.ref(), LEAVE_FARGATE);
-        assertThat(workloads().cronJobs())
+        kube.setPlacement(report.ref(), LEAVE_FARGATE);
+        assertThat(kube.cronJobs())
                 .singleElement()
                 .matches(job -> LEAVE_FARGATE.holdsFor(job.template()) && LEAVE_FARGATE.equals(job.leftFargate()));
 
-        workloads().site(report.ref(), LEAVE_FARGATE.opposite());
-        assertThat(workloads().cronJobs()).containsExactly(report);
+        kube.setPlacement(report.ref(), LEAVE_FARGATE.opposite());
+        assertThat(kube.cronJobs()).containsExactly(report);
     }
 
     @Test
     void whatIsMissingCannotBeEdited() {
         ObjectRef deployment = ObjectRef.of("Deployment", "default", "missing");
-        ObjectRef cronJob = ObjectRef.of(CronJob.KIND, "default", "missing");
+        ObjectRef cronJob = ObjectKind.CRON_JOB.named("default", "missing");
 
-        assertFails(PortException.Kind.NOT_FOUND, () -> workloads().site(deployment, LEAVE_FARGATE));
-        assertFails(PortException.Kind.NOT_FOUND, () -> workloads().site(cronJob, LEAVE_FARGATE));
-        assertFails(PortException.Kind.NOT_FOUND, () -> workloads().setPace(deployment, Workload.Pace.SURGE_FIRST));
+        assertFails(PortException.Kind.NOT_FOUND, () -> kube.setPlacement(deployment, LEAVE_FARGATE));
+        assertFails(PortException.Kind.NOT_FOUND, () -> kube.setPlacement(cronJob, LEAVE_FARGATE));
+        assertFails(PortException.Kind.NOT_FOUND, () -> kube.setRolloutStrategy(deployment, Workload.Pace.SURGE_FIRST));
     }
 
     @Test
@@ -84,7 +83,7 @@ abstract class WorkloadContract extends KubeContract {
         Set<String> names = podNames(web);
 
         for (Workload.Pace pace : List.of(Workload.Pace.SURGE_FIRST, own)) {
-            workloads().setPace(web, pace);
+            kube.setRolloutStrategy(web, pace);
             awaitRollout(web);
 
             assertThat(kube.workload(web).orElseThrow().pace()).isEqualTo(pace);
@@ -102,19 +101,16 @@ abstract class WorkloadContract extends KubeContract {
                 .with(BudgetSpec.named("evict", "web").minAvailable("1"))
                 .loadBalancer("evict", "web", "evict.elb.example"));
         await("the budget's status", () -> budget("evict").disruptionsAllowed() == 1);
-        await(
-                "both endpoints",
-                () -> workloads().readyEndpoints(service).keySet().equals(podNames(web)));
+        await("both endpoints", () -> kube.readyEndpoints(service).keySet().equals(podNames(web)));
         ObjectRef first = pods(web).get(0).ref();
         ObjectRef second = pods(web).get(1).ref();
         fleet.cordon("evict");
 
-        Map<ObjectRef, String> refused =
-                workloads().evict(List.of(first, second, ObjectRef.of("Pod", "evict", "gone")));
+        Map<ObjectRef, String> refused = kube.evict(List.of(first, second, ObjectRef.of("Pod", "evict", "gone")));
 
         assertThat(refused).containsOnlyKeys(second);
         assertThat(refused.get(second)).contains("web");
-        await("one endpoint", () -> workloads().readyEndpoints(service).keySet().equals(Set.of(second.name())));
+        await("one endpoint", () -> kube.readyEndpoints(service).keySet().equals(Set.of(second.name())));
     }
 
     @Test
@@ -127,7 +123,7 @@ abstract class WorkloadContract extends KubeContract {
                         .minAvailable("1")));
         ObjectRef pod = kube.podsIn("twice").get(0).ref();
 
-        assertThat(workloads().evict(List.of(pod)).get(pod)).contains("more than one");
+        assertThat(kube.evict(List.of(pod)).get(pod)).contains("more than one");
     }
 
     @Test
@@ -144,12 +140,12 @@ abstract class WorkloadContract extends KubeContract {
                 List.of(),
                 null);
 
-        workloads().createCanary(canary);
+        kube.createCanary(canary);
         awaitRollout(canary.ref());
         assertThat(pods(canary.ref())).hasSize(2).allMatch(pod -> pod.ready() && "base".equals(pod.node()));
-        assertFails(PortException.Kind.CONFLICT, () -> workloads().createCanary(canary));
+        assertFails(PortException.Kind.CONFLICT, () -> kube.createCanary(canary));
 
-        List.of(canary.ref(), canary.ref(), web).forEach(workloads()::deleteCanary);
+        List.of(canary.ref(), canary.ref(), web).forEach(kube::deleteCanary);
 
         await("its pods to go", () -> pods(canary.ref()).isEmpty());
         assertThat(kube.workload(canary.ref())).isEmpty();
@@ -161,9 +157,9 @@ abstract class WorkloadContract extends KubeContract {
         Node node = node("labelled", "labelled");
         fleet.join(node);
 
-        workloads().relabel("labelled", Map.of("example.com/a", "1", "example.com/b", ""), List.of());
-        workloads().relabel("labelled", Map.of(), List.of("example.com/a", "example.com/never"));
-        workloads().relabel("gone", Map.of("example.com/a", "1"), List.of());
+        kube.relabel("labelled", Map.of("example.com/a", "1", "example.com/b", ""), List.of());
+        kube.relabel("labelled", Map.of(), List.of("example.com/a", "example.com/never"));
+        kube.relabel("gone", Map.of("example.com/a", "1"), List.of());
 
         assertThat(fleet.node("labelled").orElseThrow().labels())
                 .containsAllEntriesOf(node.labels())
@@ -181,5 +177,51 @@ abstract class WorkloadContract extends KubeContract {
                 .filter(node -> hosts.contains(node.name()))
                 .map(Node::compute)
                 .collect(Collectors.toSet());
+    }
+
+    @Test
+    void aCanarysMarkAndTaintComeAndGoAndLeaveOtherTaintsAlone() {
+        Taint dedicated = new Taint("dedicated", "marks", Taint.Effect.NO_SCHEDULE);
+        fleet.join(node("marked", "marks").withTaints(List.of(dedicated)));
+        await("the node to be Ready", () -> taintsOf("marked").equals(List.of(dedicated)));
+        for (boolean present : List.of(true, true, false, false)) {
+            kube.setCanaryMark("marked", present);
+            kube.setCanaryMark("gone", present);
+            kube.setTaint(List.of("gone", "marked"), Taint.NOT_CANARY, present);
+            assertThat(taintsOf("marked"))
+                    .isEqualTo(present ? List.of(dedicated, Taint.NOT_CANARY) : List.of(dedicated));
+            assertThat(kube.nodes())
+                    .filteredOn(node -> node.label(Node.CANARY_MARK).isPresent())
+                    .extracting(Node::name)
+                    .isEqualTo(present ? List.of("marked") : List.of());
+        }
+    }
+
+    @Test
+    void podsAvoidANodeForAsLongAsItHasTheCanarysTaint() {
+        ObjectRef web = ObjectRef.of("Deployment", "steer", "web");
+        List<String> nodes = List.of("steer-new", "steer-old");
+        nodes.forEach(name -> fleet.join(node(name, "steer")));
+        await(
+                "the nodes to be Ready",
+                () -> nodes.stream().allMatch(name -> taintsOf(name).isEmpty()));
+        kube.setTaint(List.of("steer-old"), Taint.NOT_CANARY, true);
+        deploy(cluster()
+                .with(WorkloadSpec.deployment("steer", "web")
+                        .onNodegroup("steer")
+                        .replicas(6)));
+        assertThat(pods(web)).extracting(Pod::node).containsOnly("steer-new");
+
+        kube.setTaint(List.of("steer-old"), Taint.NOT_CANARY, false);
+        kube.scale(web, 9);
+        await("a pod on the other node", () -> pods(web).stream().anyMatch(pod -> "steer-old".equals(pod.node())));
+    }
+
+    private List<Taint> taintsOf(String name) {
+        return kube.nodes().stream()
+                .filter(node -> node.name().equals(name))
+                .findFirst()
+                .orElseThrow()
+                .taints();
     }
 }

@@ -14,18 +14,28 @@ import java.util.function.Function;
  */
 final class ClassArchive {
     private final Path file;
+    private final Path claim;
 
     /** Java uses an archive only with the very jar that it was made from. */
     ClassArchive(Path jar) {
         file = jar.resolveSibling("lab-" + jar.toFile().lastModified() + ".jsa");
+        claim = Path.of(file + ".claim");
     }
 
     List<String> flags() {
         return Files.exists(file) ? List.of("-XX:SharedArchiveFile=" + file) : List.of();
     }
 
-    boolean isWantedFrom(String command) {
-        return !Files.exists(file) && command.startsWith("plan ") && command.contains("--cluster");
+    /** Making the archive costs as much as four runs, so of all the forks only one at a time is told to. */
+    boolean claimFor(String command) {
+        try {
+            return !Files.exists(file)
+                    && command.startsWith("plan ")
+                    && command.contains("--cluster")
+                    && claim.toFile().createNewFile();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The run is given its flags, and must have ended when it returns. */
@@ -40,6 +50,8 @@ final class ClassArchive {
             return result;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            claim.toFile().delete();
         }
     }
 }

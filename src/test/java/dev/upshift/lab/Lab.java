@@ -2,6 +2,7 @@ package dev.upshift.lab;
 
 import dev.upshift.app.Permissions;
 import dev.upshift.lab.aws.AwsFront;
+import dev.upshift.lab.aws.Backend;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.LabFleet;
@@ -9,8 +10,8 @@ import dev.upshift.lab.cluster.Loop;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.observe.UpdateHistory;
+import dev.upshift.port.AutoScalingPort;
 import dev.upshift.port.ClusterAccess;
-import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import dev.upshift.sandbox.eks.EksModel;
 import dev.upshift.sandbox.spec.Blueprint;
@@ -58,9 +59,7 @@ final class Lab implements AutoCloseable {
             conditions = Conditions.of(blueprint.quirks(), new Timings(timings));
             model = EksModel.create(blueprint, fleet, conditions);
             front = keep(AwsFront.start(
-                    model.eks(),
-                    model.ec2(),
-                    model.compute(),
+                    Backend.of(model),
                     () -> new ClusterAccess.Endpoint(
                             controlPlane.endpoint(), controlPlane.authority().data())));
             controlPlane.webhooks().reviewTokensWith(front.tokenReviews()::answer);
@@ -97,8 +96,8 @@ final class Lab implements AutoCloseable {
         grant(new Permissions.Need(true, true));
     }
 
-    ComputePort compute() {
-        return model.compute();
+    AutoScalingPort autoScaling() {
+        return model.autoScaling();
     }
 
     AwsFront aws() {
@@ -115,7 +114,7 @@ final class Lab implements AutoCloseable {
         fleet.crash(pods);
     }
 
-    EksPort eks() {
+    EksPort.Writer eks() {
         return model.eks();
     }
 

@@ -3,6 +3,7 @@ package dev.upshift.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.aws.AwsFront;
+import dev.upshift.lab.aws.Backend;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.Ports;
 import dev.upshift.sandbox.Sandbox;
@@ -34,10 +35,7 @@ class ProfilesIT {
                 mfa_serial = arn:aws:iam::111122223333:mfa/user
                 """);
         try (AwsFront front = AwsFront.start(
-                model.eks(),
-                model.ec2(),
-                model.compute(),
-                () -> new ClusterAccess.Endpoint(URI.create("https://127.0.0.1:1"), "Y2E="))) {
+                Backend.of(model), () -> new ClusterAccess.Endpoint(URI.create("https://127.0.0.1:1"), "Y2E="))) {
             front.faults().deny("sts:AssumeRole");
             Map<String, String> environment = new HashMap<>(front.environment());
             environment.put("AWS_CONFIG_FILE", config.toString());

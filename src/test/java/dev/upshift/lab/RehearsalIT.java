@@ -70,7 +70,7 @@ class RehearsalIT {
                         shop().with(WorkloadSpec.deployment("shop", "pinned")
                                 .replicas(1)
                                 .nodeSelector(Node.HOSTNAME_LABEL, firstNode)),
-                        new Ending("1.34/verify", "pod-unschedulable pinned")),
+                        new Ending("1.34/addon/kube-proxy", "workload-unhealthy pinned")),
                 // The group's one node has the first subnet's last address, and EKS wants a new node in its zone.
                 argumentSet(
                         "a zone with no free address",
@@ -90,11 +90,13 @@ class RehearsalIT {
     void theVerdictAndTheCulpritComeTrue(ClusterSpec spec, Ending expected) throws IOException {
         boolean finishes = expected.step().isEmpty();
         boolean drainFails = expected.step().contains("nodegroup");
+        boolean stopsAtGate = !finishes && !drainFails;
         try (Lab lab = Lab.start(drainFails ? spec.timing(Timing.DRAIN_LIMIT, Duration.ofSeconds(4)) : spec, folder)) {
             Tool tool = lab.tool("operator");
             Path ignores = Files.writeString(folder.resolve("ignores.yaml"), IGNORES);
             Path impatient = Files.writeString(
-                    folder.resolve("impatient.yaml"), "timeouts: {settle: " + (finishes ? "2m" : "8s") + "}");
+                    folder.resolve("impatient.yaml"),
+                    stopsAtGate ? "timeouts: {gate: 20s}" : "timeouts: {settle: " + (finishes ? "2m" : "8s") + "}");
             tool.run("plan upgrade --cluster shop --to 1.34 --save plan.json " + Lab.AS_OF + " --config", ignores)
                     .expect(0);
 
@@ -107,7 +109,7 @@ class RehearsalIT {
 
             List<JsonNode> lines = tool.run(
                             "apply plan.json -o json " + Lab.BRISKLY + " " + Lab.AS_OF + " --config", impatient)
-                    .expect(finishes ? 0 : 1)
+                    .expect(finishes ? 0 : stopsAtGate ? 3 : 1)
                     .out()
                     .lines()
                     .map(Json.MAPPER::readTree)

@@ -53,7 +53,7 @@ class ReplaceIT {
             }
             tool.run("verify --cluster shop --plan plan.json " + Lab.AS_OF).expect(0);
             assertThat(lab.eks().nodegroupNames()).containsExactly("old-al2023");
-            SelfManagedGroup own = lab.compute().selfManagedGroup("own").orElseThrow();
+            SelfManagedGroup own = lab.autoScaling().selfManagedGroup("own").orElseThrow();
             assertThat(own.scaling().max()).isEqualTo(2);
             assertThat(own.instances())
                     .extracting(SelfManagedGroup.Member::templateVersion)

@@ -27,11 +27,14 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * OpenTofu and the real AWS provider, against the lab. The provider takes 1.3 GB, so the profile {@code tofu} runs this.
+ * OpenTofu and the real AWS provider, against the lab. The code has the shape of terraform-aws-modules/eks: a node group
+ * with a generated name, the cluster's version and the latest AMI, and add-ons that depend on it.
+ * The provider takes 1.3 GB, so the profile {@code tofu} runs this.
  * {@code -Dterraform=PATH} puts a Terraform of one's own in OpenTofu's place.
  */
 @Tag("tofu")
 class TofuIT {
+    private static final String GROUP = "general-20250101120000000000000001";
     private static final String MODULE = """
             terraform {
               required_providers {
@@ -40,10 +43,10 @@ class TofuIT {
             }
             provider "aws" {
               skip_metadata_api_check = true
-              max_retries             = 1
+              max_retries             = 5
             }
             variable "cluster_version" { type = string }
-            variable "node_version" { type = string }
+            variable "dns_version" { type = string }
             variable "proxy_version" { type = string }
             variable "password" {
               default   = "CANARY"
@@ -55,37 +58,58 @@ class TofuIT {
               role_arn = "%s"
               vpc_config { subnet_ids = %s }
             }
+            data "aws_ssm_parameter" "ami" {
+              name = "/aws/service/eks/optimized-ami/${local.version}/amazon-linux-2023/x86_64/standard/recommended/release_version"
+            }
+            locals {
+              version = aws_eks_cluster.this.version
+            }
             resource "aws_eks_node_group" "these" {
-              for_each        = toset(["general"])
-              cluster_name    = aws_eks_cluster.this.name
-              node_group_name = each.key
-              node_role_arn   = "%s"
-              subnet_ids      = %s
-              version         = var.node_version
+              for_each               = toset(["general"])
+              cluster_name           = aws_eks_cluster.this.name
+              node_group_name_prefix = "${each.key}-"
+              node_role_arn          = "%s"
+              subnet_ids             = %s
+              version                = local.version
+              release_version        = nonsensitive(data.aws_ssm_parameter.ami.value)
               scaling_config {
                 min_size     = 1
                 max_size     = 4
                 desired_size = 2
               }
             }
-            resource "aws_eks_addon" "proxy" {
-              cluster_name                = aws_eks_cluster.this.name
-              addon_name                  = "kube-proxy"
-              addon_version               = var.proxy_version
-              resolve_conflicts_on_update = "PRESERVE"
+            resource "aws_eks_addon" "these" {
+              for_each      = { coredns = var.dns_version, kube-proxy = var.proxy_version }
+              cluster_name  = aws_eks_cluster.this.name
+              addon_name    = each.key
+              addon_version = each.value
+              depends_on    = [aws_eks_node_group.these]
+            }
+            import {
+              to = aws_eks_cluster.this
+              id = "shop"
+            }
+            import {
+              to = aws_eks_node_group.these["general"]
+              id = "shop:%s"
+            }
+            import {
+              for_each = toset(["coredns", "kube-proxy"])
+              to       = aws_eks_addon.these[each.key]
+              id       = "shop:${each.key}"
             }
             """;
     private static final String SETTINGS = """
+            addons: {builds: latest}
             owners:
-              - {object: Addon/kube-proxy, owner: terraform}
-              - {object: Addon/*, owner: upshift}
+              - {object: Addon/vpc-cni, owner: upshift}
             terraform:
               folder: .
               valuesFile: versions.auto.tfvars
               variables:
                 cluster: cluster_version
-                nodegroups: {general: node_version}
-                addons: {kube-proxy: proxy_version}
+                nodegroups: {general-*: cluster_version}
+                addons: {coredns: dns_version, kube-proxy: proxy_version}
             """;
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
@@ -96,34 +120,40 @@ class TofuIT {
             .orElseGet(() -> Programs.ofThisMachine().bin("opentofu", "1.11.5").resolve("tofu"));
 
     @Test
-    void twoHopsEndWithAnEmptyPlan() throws IOException {
+    void anUpgradeWithOneVariableEndsWithAnEmptyPlan() throws IOException {
         ClusterSpec shop = ClusterSpec.cluster("shop", "1.32")
-                .with(GroupSpec.named("general").sizes(1, 4, 2))
+                .with(GroupSpec.named(GROUP).sizes(1, 4, 2))
                 .with(WorkloadSpec.deployment("shop", "web").replicas(2));
         try (Lab lab = Lab.start(shop, folder)) {
             lab.grantRightsToApply();
             Tool tool = withModule(lab);
             tofu(tool, "init");
-            tofu(tool, "import", "aws_eks_cluster.this", "shop");
-            tofu(tool, "import", "aws_eks_node_group.these[\"general\"]", "shop:general");
-            tofu(tool, "import", "aws_eks_addon.proxy", "shop:kube-proxy");
-
+            tofu(tool, "apply", "-auto-approve");
             tofu(tool, "plan", "-out=jump", "-var=cluster_version=1.34");
             assertThat(tool.run("terraform guard jump --cluster shop").expect(3).all())
                     .contains("tf-skips-minor")
                     .doesNotContain("CANARY");
 
-            tool.run("plan upgrade --cluster shop --to 1.34 --save plan.json " + Lab.AS_OF)
+            tool.run("plan upgrade --cluster shop --to 1.33 --save plan.json " + Lab.AS_OF)
                     .expect(0);
-            tool.run("apply plan.json " + Lab.AS_OF + " " + Lab.BRISKLY).expect(5);
-            assertThat(tool.run("apply plan.json " + Lab.AS_OF + " " + Lab.BRISKLY)
-                            .expect(0)
-                            .out())
-                    .contains("Commit");
+            try (Tool.Run applying = tool.start("apply plan.json " + Lab.AS_OF + " " + Lab.BRISKLY)) {
+                // The provider starts about twenty times, which can take longer than other runs may.
+                applying.process().awaitExit(Duration.ofMinutes(25));
+                assertThat(applying.result().expect(0).all()).contains("dry plan", "Commit");
+            }
 
-            assertThat(lab.controlPlane().serving()).contains(KubeVersion.parse("1.34"));
-            assertThat(lab.ask(LabFleet::nodes)).allMatch(node -> node.kubelet().equals(KubeVersion.parse("1.34")));
-            assertThat(lab.aws().calls("eks:UpdateClusterVersion")).hasSize(2);
+            assertThat(lab.controlPlane().serving()).contains(KubeVersion.parse("1.33"));
+            assertThat(lab.ask(LabFleet::nodes)).allMatch(node -> node.kubelet().equals(KubeVersion.parse("1.33")));
+            assertThat(lab.aws().calls("eks:UpdateClusterVersion")).hasSize(1);
+            assertThat(lab.aws().calls("eks:UpdateNodegroupVersion")).hasSize(1);
+            // CoreDNS is updated before any node is replaced, although Terraform has the opposite order.
+            assertThat(lab.aws().calls())
+                    .filteredOn(call -> call.action().equals("eks:UpdateNodegroupVersion")
+                            || call.action().equals("eks:UpdateAddon")
+                                    && call.input().path("addonName").asString().equals("coredns"))
+                    .first()
+                    .extracting(AwsFront.Call::action)
+                    .isEqualTo("eks:UpdateAddon");
             assertThat(tofu(tool, "plan", "-detailed-exitcode")).contains("No changes.");
         }
     }
@@ -131,18 +161,21 @@ class TofuIT {
     private Tool withModule(Lab lab) throws IOException {
         Programs programs = Programs.ofThisMachine();
         Path home = Files.createDirectories(folder.resolve("module"));
-        Nodegroup group = lab.eks().nodegroup("general").orElseThrow();
+        Nodegroup group = lab.eks().nodegroup(GROUP).orElseThrow();
         Files.writeString(
                 home.resolve("main.tf"),
                 MODULE.formatted(
                         AwsFront.CLUSTER_ROLE,
                         Json.MAPPER.writeValueAsString(lab.eks().cluster().subnetIds()),
-                        lab.compute().groupDetail("general").orElseThrow().nodeRole(),
-                        Json.MAPPER.writeValueAsString(group.subnetIds())));
+                        lab.eks().groupDetail(GROUP).orElseThrow().nodeRole(),
+                        Json.MAPPER.writeValueAsString(group.subnetIds()),
+                        GROUP));
         Files.writeString(
                 home.resolve("versions.auto.tfvars"),
-                "cluster_version = \"1.32\"\nnode_version = \"1.32\"\nproxy_version = \""
-                        + lab.eks().addon("kube-proxy").orElseThrow().version() + "\"\n");
+                "cluster_version = \"1.32\"\ndns_version = \"%s\"\nproxy_version = \"%s\"\n"
+                        .formatted(
+                                lab.eks().addon("coredns").orElseThrow().version(),
+                                lab.eks().addon("kube-proxy").orElseThrow().version()));
         Files.writeString(home.resolve("upshift.yaml"), SETTINGS);
         Path mirror = programs.bin("terraform-provider-aws", "6.46.0").resolveSibling("plugins");
         Path config = Files.writeString(

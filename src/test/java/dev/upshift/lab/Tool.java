@@ -70,13 +70,17 @@ record Tool(Path folder, Map<String, String> environment) {
     }
 
     Tool withPath(Path programs) {
+        return with("PATH", programs.toString());
+    }
+
+    Tool with(String variable, String value) {
         Map<String, String> more = new HashMap<>(environment);
-        more.put("PATH", programs.toString());
+        more.put(variable, value);
         return new Tool(folder, more);
     }
 
     Result run(String words, Object... more) {
-        return CLASSES.isWantedFrom(words)
+        return CLASSES.claimFor(words)
                 ? CLASSES.makeFrom(flags -> start(flags, words, more).result())
                 : start(words, more).result();
     }

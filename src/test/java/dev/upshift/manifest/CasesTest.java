@@ -30,6 +30,15 @@ class CasesTest {
             replacement-not-served-yet                 | 1.26 | 0 | removed file /lane-one 1.26 flowcontrol.apiserver.k8s.io/v1beta3; deprecated file /lane-two 1.29 flowcontrol.apiserver.k8s.io/v1beta3
             two-hpa-betas-two-removals                 | 1.25 | 0 | removed file market/early 1.25 autoscaling/v2; deprecated file market/late 1.26 autoscaling/v2
             two-hpa-betas-two-removals                 | 1.26 | 0 | removed file market/early 1.25 autoscaling/v2; removed file market/late 1.26 autoscaling/v2
+            autoscaler-targets-removed-group           | 1.33 | 0 | stale-reference reference orchard/picker 1.16 apps/v1
+            chart-with-capability-fallback/sound       | 1.33 | 0 |
+            chart-with-capability-fallback/sound       | 1.22 | 0 |
+            chart-with-capability-fallback/stale       | 1.33 | 0 | removed template /(templated) 1.22 networking.k8s.io/v1
+            kustomize-patch-left-behind/file           | 1.33 | 0 | removed file /sweep 1.25 batch/v1
+            kustomize-patch-left-behind/inline         | 1.33 | 0 | removed embedded /sweep 1.25 batch/v1
+            kustomize-patch-left-behind/target         | 1.33 | 0 | stale-reference patch-target / 1.25 batch/v1
+            manifests-inside-terraform                 | 1.33 | 0 | removed resource-type /sweep 1.25 batch/v1; removed embedded /lane 1.32 flowcontrol.apiserver.k8s.io/v1; component template /(templated) 1.1 karpenter.sh/v1
+            rename-is-not-enough                       | 1.33 | 0 | removed file /picker 1.25 autoscaling/v2
             unrendered-helm-template                   | 1.32 | 0 | removed template /(templated)-rollup 1.25 batch/v1
             """)
     void givesTheRightAnswer(String name, String target, int unread, String findings) {

@@ -57,18 +57,6 @@ class CorpusTest {
         assertThat(result.path("unread")).isEmpty();
     }
 
-    @Test
-    void theSieveAgreesWithTheParser() throws IOException {
-        int passed = 0;
-        try (Stream<Path> files = Files.walk(corpus)) {
-            for (Path file : files.filter(path -> FileType.of(path.toString()) == FileType.YAML)
-                    .toList()) {
-                passed += YamlPrefilterTest.assertAgrees(Files.readAllBytes(file)) ? 1 : 0;
-            }
-        }
-        assertThat(passed).isGreaterThan(100);
-    }
-
     private List<String> rows(String table) throws IOException {
         return Files.readAllLines(corpus.resolve(table)).stream().skip(1).toList();
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.cli.Shell;
+import dev.upshift.manifest.tree.Limits;
 import dev.upshift.store.Json;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -43,11 +44,10 @@ class ScanTest {
                 Arguments.of("\uFEFF" + old, "UTF-8", 1),
                 Arguments.of("\uFEFF" + old, "UTF-16LE", 1),
                 Arguments.of("\uFEFF" + old, "UTF-16BE", 1),
-                Arguments.of(old, "UTF-16LE", 1),
                 Arguments.of("\uFEFF" + old, "UTF-32LE", 1),
-                Arguments.of("# größe\n" + old, "windows-1252", 2),
+                Arguments.of("# größe\n" + old, "UTF-8", 2),
                 Arguments.of("---\r\n" + old.replace("\n", "\r\n"), "UTF-8", 2),
-                Arguments.of("#\r" + old.replace("\n", "\r") + "\u001A", "UTF-8", 2),
+                Arguments.of("#\r" + old.replace("\n", "\r"), "UTF-8", 2),
                 Arguments.of("%YAML 1.1\n---\n" + old + "...\n---\n# nothing\n---\n", "UTF-8", 3),
                 Arguments.of("a: 1\n\uFEFF---\n" + old, "UTF-8", 3),
                 Arguments.of("apiVersion: batch/v1\n" + old, "UTF-8", 2),
@@ -59,7 +59,7 @@ class ScanTest {
                         "UTF-8",
                         2),
                 Arguments.of("{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: old}}", "UTF-8", 1),
-                Arguments.of("```yaml\n" + old + "```\n", "UTF-8", 2),
+                Arguments.of("a: 1\n...\n" + old, "UTF-8", 3),
                 Arguments.of("// exported\n{}\n[" + json + "]", "UTF-8", 3),
                 Arguments.of(
                         "kind: CronJobList\napiVersion: batch/v1beta1\nitems:\n- metadata: {name: old}", "UTF-8", 2));
@@ -75,6 +75,33 @@ class ScanTest {
                         .run("scan - --to 1.36 -o json")
                         .json()))
                 .containsExactly("removed-api -:" + line + " old");
+    }
+
+    static Stream<Arguments> unreadableWaysOfSaving() {
+        String old = Samples.OLD_JOB;
+        return Stream.of(
+                Arguments.of("a.yaml", old, "UTF-16LE", "byte order mark"),
+                Arguments.of(
+                        "a.json",
+                        "{\"apiVersion\":\"batch/v1beta1\",\"kind\":\"CronJob\"}",
+                        "UTF-16BE",
+                        "byte order mark"),
+                Arguments.of("a.yaml", "# größe\n" + old, "windows-1252", "not UTF-8 text"),
+                Arguments.of("a.yaml", old + "\u001A", "UTF-8", "U+001A"),
+                Arguments.of("a.yaml", "```yaml\n" + old + "```\n", "UTF-8", "`"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("unreadableWaysOfSaving")
+    void whatTheLibraryCannotReadIsNamedWithItsCause(String file, String text, Charset charset, String cause)
+            throws IOException {
+        shell.write("ns.yaml", "apiVersion: v1\nkind: Namespace\n");
+        Files.write(folder.resolve(file), text.getBytes(charset));
+
+        assertThat(shell.run("scan . --to 1.36 -o json").expect(4).json().path("unread"))
+                .singleElement()
+                .asString()
+                .contains(file, cause);
     }
 
     @ParameterizedTest
@@ -206,6 +233,7 @@ class ScanTest {
         assertThat(scan("templates", 3))
                 .containsExactly(
                         "removed-api templates/hpa.yaml:4 web",
+                        "stale-api-reference templates/hpa.yaml:14 web",
                         "unread templates/hpa.yaml:17",
                         "unread templates/hpa.yaml:19");
     }
@@ -269,7 +297,6 @@ class ScanTest {
     void aBreakingChangeIsFoundFromItsVersionOn(
             String rule, int minor, String type, String body, String bad, String good) {
         String manifest = "{apiVersion: " + type.replace(" ", ", kind: ") + ", " + body + "}";
-        // In block style, which is the one that the sieve could let pass.
         UnaryOperator<String> block = value -> YAMLMapper.shared()
                 .writeValueAsString(Json.objectIn(manifest.formatted(value)).orElseThrow())
                 .replace("\"", "");

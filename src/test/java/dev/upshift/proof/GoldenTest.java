@@ -93,7 +93,7 @@ class GoldenTest {
                 .map(finding -> String.join(
                         " ",
                         Names.of(finding.severity()),
-                        finding.rule(),
+                        finding.rule().text(),
                         finding.fingerprint(),
                         String.valueOf(finding.object())));
     }

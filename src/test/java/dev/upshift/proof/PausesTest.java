@@ -144,7 +144,7 @@ public class PausesTest {
     @Test
     void aRunThatFindsTheLockBeingRenewedChangesNothing() {
         Trial trial = Trial.of(spec, "1.33", Settings.DEFAULTS, folder);
-        LeasePort leases = trial.sandbox.ports().lease();
+        LeasePort.Writer leases = trial.sandbox.ports().lease();
         leases.create(rival(trial));
 
         Problem problem = problemOf(() -> trial.applyAll(call -> {
@@ -163,7 +163,7 @@ public class PausesTest {
     @Test
     void aRunThatLosesTheLockStartsNothingMoreAndLeavesItToTheNewHolder() {
         Trial trial = Trial.of(spec, "1.33", Settings.DEFAULTS, folder);
-        LeasePort leases = trial.sandbox.ports().lease();
+        LeasePort.Writer leases = trial.sandbox.ports().lease();
 
         Problem problem = problemOf(() -> trial.applyAll(call -> {
             Object answer = call.proceed();

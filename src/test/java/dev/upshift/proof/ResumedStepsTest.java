@@ -78,7 +78,7 @@ class ResumedStepsTest {
 
         assertThat(operator.apply(3, "--dry-run")).contains("budget-never-allows");
         assertThat(operator.apply(3, "")).contains("1.34/karpenter/default/release", "budget-never-allows");
-        assertThat(sandbox.ports().controllers().nodePools().get(0).budgets()).contains(NodePool.Budget.HOLD);
+        assertThat(sandbox.ports().karpenter().nodePools().get(0).budgets()).contains(NodePool.Budget.HOLD);
 
         Operator.setPdb(sandbox, "apps", "1");
         operator.apply(0, "");
@@ -96,7 +96,7 @@ class ResumedStepsTest {
 
         assertThat(operator.apply(3, "--supersede"))
                 .contains("It is not safe to start step inherited/", "budget-never-allows");
-        assertThat(sandbox.ports().controllers().nodePools().get(0).budgets()).contains(NodePool.Budget.HOLD);
+        assertThat(sandbox.ports().karpenter().nodePools().get(0).budgets()).contains(NodePool.Budget.HOLD);
     }
 
     @Test

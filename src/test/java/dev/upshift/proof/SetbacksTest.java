@@ -15,8 +15,10 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
+import dev.upshift.model.settings.Ignore;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Plan;
 import dev.upshift.port.EksPort;
@@ -65,7 +67,7 @@ class SetbacksTest {
         Problem problem = PausesTest.problemOf(trial::applyAll);
 
         assertThat(problem.reason()).isEqualTo(Reason.BLOCKED);
-        assertThat(problem.findings()).extracting(Finding::rule).containsExactly("budget-never-allows");
+        assertThat(problem.findings()).extracting(each -> each.rule().text()).containsExactly("budget-never-allows");
         assertThat(trial.world.updates(UpdateSubject.nodegroup("general"))).isEmpty();
     }
 
@@ -96,7 +98,7 @@ class SetbacksTest {
     void forceGetsPastABudgetOnlyWhereItWasAskedForByName() {
         ClusterSpec tight = spec.with(BudgetSpec.named("shop", "web").maxUnavailable("0"));
         assertThat(PausesTest.problemOf(() -> trial(tight)).findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("budget-never-allows");
 
         Trial trial = Trial.of(
@@ -131,7 +133,8 @@ class SetbacksTest {
         ObjectRef reports = ObjectRef.of("Deployment", "shop", "reports");
 
         Problem problem = PausesTest.problemOf(() -> trial.applyAll(call -> {
-            if (call.name().equals("updateNodegroupVersion")) {
+            if (call.name().equals("sleep")
+                    && trial.events.stream().anyMatch(event -> event.action() instanceof Action.Verify)) {
                 trial.sandbox.fleet().setCrashing(reports, true);
             }
             return call.proceed();
@@ -143,7 +146,10 @@ class SetbacksTest {
 
     @Test
     void aBudgetWithNoRoomJustNowIsWaitedFor() {
-        Trial trial = trial(spec);
+        Ignore crashes = new Ignore("workload-unhealthy", null, "Only the PDB is to hold the run.", Trial.TODAY);
+        RunSettings run = new RunSettings(Map.of(), Map.of(), List.of(), List.of(), List.of(crashes));
+        Trial trial =
+                Trial.of(spec, "1.33", new Settings(Settings.DEFAULTS.addons(), Map.of(), List.of(), run), folder);
         AtomicBoolean struck = new AtomicBoolean();
 
         Outcome outcome = trial.applyAll(call -> {
@@ -158,7 +164,7 @@ class SetbacksTest {
 
         assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FINISHED);
         assertThat(trial.events.stream().flatMap(event -> event.findings().stream()))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .contains("budget-no-room");
     }
 
@@ -235,20 +241,23 @@ class SetbacksTest {
                 Trial.of(spec, "1.33", new Settings(Settings.DEFAULTS.addons(), Map.of(), List.of(), run), folder);
 
         trial.probes.failing.addAll(List.of("before-stage", "shop.example"));
-        assertThat(PausesTest.problemOf(trial::applyAll).message()).contains("Hook before-stage exited with 1");
-        assertThat(trial.monitor.changesMade()).isEmpty();
-
-        trial.probes.failing.remove("before-stage");
         assertThat(PausesTest.problemOf(trial::applyAll).findings())
                 .singleElement()
                 .asString()
                 .contains("answered 500")
                 .doesNotContain("secret");
 
+        trial.probes.failing.remove("shop.example");
+        assertThat(PausesTest.problemOf(trial::applyAll).message()).contains("Hook before-stage exited with 1");
+        assertThat(trial.monitor.changesMade()).isEmpty();
+
         trial.probes.failing.clear();
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
         assertThat(trial.probes.hooksRun)
-                .containsExactly("before-stage 1.33", "before-stage 1.33", "verify 1.33", "after-stage 1.33");
+                .startsWith("verify 1.33")
+                .endsWith("verify 1.33", "after-stage 1.33")
+                .filteredOn(hook -> !hook.startsWith("verify"))
+                .containsExactly("before-stage 1.33", "before-stage 1.33", "after-stage 1.33");
     }
 
     private Trial trial(ClusterSpec cluster) {

@@ -2,7 +2,6 @@ package dev.upshift.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.controller.NodePool;
@@ -124,7 +123,7 @@ class TemporaryChangesTest {
         assertThat(plan.actions(ControllerChange.SetDriftHold.class))
                 .hasSize(4)
                 .allSatisfy(hold -> assertThat(hold.budgets()).containsExactly(NodePool.Budget.DEFAULT));
-        assertThat(plan.findings()).extracting(Finding::rule).contains("temporary-change");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).contains("temporary-change");
         List<String> nodes = karpenterNodes(shift);
 
         assertThat(shift.apply(next + " --supersede --until 1.34/nodegroup/general")
@@ -152,7 +151,7 @@ class TemporaryChangesTest {
                 .noneMatch(workload -> workload.ref().kind().equals("Deployment")
                         && workload.replicas().desired() == 0);
         assertThat(asUsersSetIt.kubernetes().nodes()).noneMatch(Node::cordoned);
-        assertThat(asUsersSetIt.surroundingsOrUnknown().controllersOrNone().nodePools())
+        assertThat(asUsersSetIt.detailsOrUnknown().controllersOrNone().nodePools())
                 .singleElement()
                 .matches(pool -> !pool.launchesNothing());
         assertThat(asUsersSetIt.inventory().webhooks()).hasSize(1);

@@ -38,7 +38,7 @@ class SandboxTest {
 
     private final ClusterSpec spec = ClusterSpec.cluster("shop", "1.32").with(GroupSpec.named("general"));
     private Sandbox sandbox;
-    private EksPort eks;
+    private EksPort.Writer eks;
     private int tokens;
 
     @Test

@@ -7,6 +7,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.UpshiftException;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -25,7 +26,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DocumentsTest {
     private static final Findings FINDINGS = new Findings(
-            List.of(Finding.blocker("a-rule").at(KubeVersion.parse("1.30")).saying("Café is closed.", "Open it.")),
+            List.of(Finding.blocker(new RuleId("a-rule"))
+                    .at(KubeVersion.parse("1.30"))
+                    .saying("Café is closed.", "Open it.")),
             List.of());
     private static final String TEXT = Documents.format(DocumentKind.FINDINGS, FINDINGS);
 

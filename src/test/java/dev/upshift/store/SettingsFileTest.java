@@ -12,13 +12,17 @@ import dev.upshift.model.Version;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.Ignore;
+import dev.upshift.model.settings.Key;
 import dev.upshift.model.settings.Limit;
 import dev.upshift.model.settings.ObjectPattern;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
+import dev.upshift.model.settings.TerraformSettings;
 import dev.upshift.model.settings.Timeout;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -102,6 +107,76 @@ class SettingsFileTest {
     }
 
     @Test
+    void pathsStartAtTheFileAndVariableFilesAtTheModule() throws IOException {
+        Settings settings = load("""
+                charts:
+                  local: {repository: charts/, versions: {1.10: 2.10}}
+                  remote: {repository: "oci://example.com/charts/"}
+                terraform:
+                  folder: infra
+                  program: tofu
+                  varFiles: [../prod.tfvars]
+                  valuesFile: versions.tfvars
+                  variables: {nodegroups: {a: a_version}}
+                """);
+
+        assertThat(settings.charts())
+                .containsEntry(
+                        "local",
+                        new Settings.ChartSource(folder + "/charts", null, Map.of(Version.parse("1.10"), "2.10")))
+                .containsEntry("remote", new Settings.ChartSource("oci://example.com/charts", null, Map.of()));
+        assertThat(settings.run().terraform())
+                .isEqualTo(new TerraformSettings(
+                        folder + "/infra",
+                        "tofu",
+                        null,
+                        List.of(folder + "/prod.tfvars"),
+                        folder + "/infra/versions.tfvars",
+                        new TerraformSettings.Variables(
+                                null,
+                                Map.of("a", new TerraformSettings.Group("a_version", null, null, null, null, null)),
+                                Map.of()),
+                        List.of()));
+    }
+
+    record Later(
+            @Key.Default("false") boolean strict,
+            BigDecimal threshold,
+            @Key.Default("3") int tries,
+            List<Limit> kinds) {}
+
+    @Test
+    void aNewRecordNeedsNoReaderOfItsOwn() throws IOException {
+        Path file =
+                Files.writeString(folder.resolve("later.yaml"), "{strict: true, threshold: 0.250, kinds: [drains]}");
+
+        assertThat(new YamlRecords(folder).read(YamlFile.read(file, Reason.BAD_SETTINGS), Later.class))
+                .isEqualTo(new Later(true, new BigDecimal("0.250"), 3, List.of(Limit.DRAINS)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void aFileWithAByteOrderMarkIsRead(String encoding) throws IOException {
+        Files.writeString(
+                folder.resolve(SettingsFile.NAME),
+                (char) 0xFEFF + "limits:\r\n  addons: 2\r\n",
+                Charset.forName(encoding));
+
+        assertThat(SettingsFile.load(null, folder).run().limit(Limit.ADDONS)).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"windows-1252, '# größe'", "UTF-16LE, 'limits: {}'"})
+    void anotherEncodingIsRefusedWithItsCause(String encoding, String text) throws IOException {
+        Files.writeString(folder.resolve(SettingsFile.NAME), text + "\n", Charset.forName(encoding));
+
+        assertThatThrownBy(() -> SettingsFile.load(null, folder))
+                .isInstanceOfSatisfying(
+                        UpshiftException.class,
+                        e -> assertThat(e.problem().fix()).startsWith("Save the file as UTF-8"));
+    }
+
+    @Test
     void anchorsAndMergesWork() throws IOException {
         Settings settings = load("""
                 nodegroups:
@@ -130,6 +205,44 @@ class SettingsFileTest {
                 Arguments.of("ignores: [{rule: a, reason: b}]", "has no 'expires'", "required"),
                 Arguments.of("ignores: [{rule: a, reason: b, expires: 01/02/2027}]", "year-month-day", "Correct"),
                 Arguments.of("nodegroups: {a: {images: {1.33: {}}}}", "exactly one of", "Name the AMI"),
+                Arguments.of(
+                        "hooks:\n- {name: a, when: verify, command: [a]}\n- {name: a, when: verify, command: [b]}",
+                        ":3: Two hooks are named 'a'",
+                        "Rename"),
+                Arguments.of(
+                        "hooks:\n- name: a\n  when: verify\n  command: [a]\n  timeout: 0s",
+                        ":5: hooks[0].timeout is zero",
+                        "longer"),
+                Arguments.of(
+                        "ignores:\n- rule: a\n  reason: b\n  expire: 2027-01-31",
+                        ":4: Unknown key 'expire'",
+                        "'expires'?"),
+                Arguments.of(
+                        "owners:\n- owner: flux\n  object: coredns",
+                        ":3: In owners[0].object, 'coredns' is not",
+                        "Correct"),
+                Arguments.of(
+                        "scalingGroups:\n  a:\n    launchTemplateVersions:\n      next: 1",
+                        ":4: In scalingGroups.a.launchTemplateVersions, 'next' is not a Kubernetes version",
+                        "Correct"),
+                Arguments.of(
+                        "nodegroups: {a: {images: {1.33: {ami: ami-1}, v1.33: {ami: ami-2}}}}",
+                        "has 1.33 twice",
+                        "Keep one"),
+                Arguments.of(
+                        "charts:\n  a:\n    repository: ftp://a",
+                        ":3: charts.a.repository must be an oci or https URL",
+                        "helm registry"),
+                Arguments.of(
+                        "terraform: {folder: a, variables: {cluster: v}}",
+                        "terraform has no 'valuesFile', which is required",
+                        "Name the file"),
+                Arguments.of(
+                        "terraform: {folder: a, variables: {addons: {a: var.b}}}",
+                        "bare name of a variable",
+                        "Correct"),
+                Arguments.of("canary: [a]", "canary must be a mapping, not a list", "key: value"),
+                Arguments.of("run: {}", "Unknown key 'run'", "healthUrls"),
                 Arguments.of("healthUrls: [shop.example.com]", "http or https URL", "https://"));
     }
 

@@ -108,7 +108,7 @@ class ValuesFileTest {
                 TerraformSettings.Variables.NONE,
                 List.of());
 
-        Throwable refusal = catchThrowable(() -> ValuesFile.of(root).requireLastWord(root, Set.of("v")));
+        Throwable refusal = catchThrowable(() -> ValuesFile.of(root).requireNotOverridden(root, Set.of("v")));
 
         assertThat(String.valueOf(refusal)).contains(String.valueOf(complaint));
     }

@@ -1,15 +1,18 @@
 package dev.upshift.app.access;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.access.Permission;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
 import dev.upshift.port.IamPort;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,8 +38,8 @@ final class IamNeeds {
             "ec2:DescribeVpcs");
 
     private final Plan plan;
-    private final Ports ports;
-    private final IamPort iam;
+    private final ReadPorts ports;
+    private final IamPort.Caller iam;
     private final IamPort.Resource cluster;
     private final String partition;
     private final String account;
@@ -46,7 +49,7 @@ final class IamNeeds {
     private final Map<Nodegroup.Template, Boolean> tagging = new HashMap<>();
     private final Map<String, Optional<Addon>> addons = new HashMap<>();
 
-    IamNeeds(Plan plan, Ports ports, IamPort iam) {
+    IamNeeds(Plan plan, ReadPorts ports, IamPort.Caller iam) {
         this.plan = plan;
         this.ports = ports;
         this.iam = iam;
@@ -91,7 +94,7 @@ final class IamNeeds {
     Stream<Need> createNodegroup(MigrationAction.CreateNodegroup action) {
         List<Need> needs = new ArrayList<>(List.of(
                 on("eks:CreateNodegroup", cluster), need("iam:GetRole", iamArn(NODEGROUP_SERVICE_ROLE), Map.of())));
-        ports.compute().groupDetail(action.like()).ifPresent(detail -> {
+        ports.eks().groupDetail(action.like()).ifPresent(detail -> {
             needs.add(passRole(detail.nodeRole(), "eks.amazonaws.com"));
             needs.add(need("iam:GetRole", detail.nodeRole(), Map.of()).perhaps());
             needs.add(need("iam:ListAttachedRolePolicies", detail.nodeRole(), Map.of())
@@ -110,6 +113,24 @@ final class IamNeeds {
                 needs.stream(), Stream.ofNullable(action.launchTemplate()).flatMap(this::launch));
     }
 
+    Stream<Need> createTemporaryNodegroup(CanaryAction.SetTemporaryNodegroup action) {
+        Stream<Need> template = action.image() instanceof NodeImage.CustomAmi ami
+                ? Stream.of(createTemplateVersion(ami.source()))
+                : Stream.empty();
+        Stream<Need> creation = ports.eks().nodegroup(action.like()).or(() -> planned(action.like())).stream()
+                .flatMap(original -> createNodegroup(action.copyOf(original)));
+        return Stream.of(template, creation, Stream.of(on("eks:TagResource", cluster)))
+                .flatMap(needs -> needs);
+    }
+
+    /** A replacement node group, as the plan will create it. */
+    private Optional<Nodegroup> planned(String name) {
+        return plan.actions(MigrationAction.CreateNodegroup.class)
+                .filter(creation -> creation.name().equals(name))
+                .findFirst()
+                .flatMap(creation -> ports.eks().nodegroup(creation.like()).map(creation::after));
+    }
+
     Need deleteNodegroup(String name) {
         return on("eks:DeleteNodegroup", nodegroup(name));
     }
@@ -122,7 +143,7 @@ final class IamNeeds {
     Stream<Need> updateAddon(String name) {
         Optional<String> role = addons.computeIfAbsent(name, ports.eks()::addon).map(Addon::serviceAccountRoleArn);
         return Stream.concat(
-                tracked("eks:UpdateAddon", eksResource(ObjectRef.of("Addon", name), "addon")),
+                tracked("eks:UpdateAddon", eksResource(ObjectKind.ADDON.named(name), "addon")),
                 role.stream().map(arn -> passRole(arn, "eks.amazonaws.com")));
     }
 
@@ -146,7 +167,7 @@ final class IamNeeds {
     /** Auto Scaling checks that the caller could launch an instance from the group's launch template. */
     Stream<Need> updateScalingGroup(String name) {
         String ec2 = partition.equals("aws-cn") ? "ec2.amazonaws.com.cn" : "ec2.amazonaws.com";
-        Stream<Need> roles = ports.compute().unmanagedMachines().stream()
+        Stream<Need> roles = ports.ec2().unmanagedMachines().stream()
                 .filter(machine -> name.equals(machine.scalingGroup()))
                 .flatMap(machine -> Stream.ofNullable(machine.role()))
                 .map(role -> passRole(role, ec2));
@@ -205,7 +226,7 @@ final class IamNeeds {
     }
 
     private IamPort.Resource scalingGroup(String name) {
-        return described(ObjectRef.of("AutoScalingGroup", name), scalingGroupArn(name));
+        return described(ObjectKind.AUTO_SCALING_GROUP.named(name), scalingGroupArn(name));
     }
 
     private String scalingGroupArn(String name) {

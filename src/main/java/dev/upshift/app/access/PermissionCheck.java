@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.Finding;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.access.Permission;
+import dev.upshift.model.settings.HealthCheck;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.port.IamPort;
 import dev.upshift.port.PortException;
-import dev.upshift.port.Ports;
 import dev.upshift.port.RbacPort;
+import dev.upshift.port.ReadPorts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +26,20 @@ import java.util.stream.Stream;
  * Tests whether the caller may carry out a plan's steps, so that a missing permission is found before the control plane
  * upgrade.
  */
-public record PermissionCheck(Ports ports, IamPort iam, RbacPort rbac) {
-    private static final Pattern IAM_READ = Pattern.compile("\\w+:(Describe|List|Get).*");
+public record PermissionCheck(ReadPorts ports, IamPort.Caller iam, RbacPort rbac, List<HealthCheck> checks) {
+    private static final Pattern IAM_READ = Pattern.compile("\\w+:(Describe|List|Get|Query).*");
 
     /** The findings of a test, and whether the identity is read-only. */
     private record Result(List<Finding> findings, boolean onlyReads) {}
+
+    public PermissionCheck(ReadPorts ports, IamPort.Caller iam, RbacPort rbac) {
+        this(ports, iam, rbac, List.of());
+    }
+
+    /** Also tests the permissions that these health checks need. */
+    public PermissionCheck including(List<HealthCheck> health) {
+        return new PermissionCheck(ports, iam, rbac, health);
+    }
 
     /** For a plan that was made from a snapshot. */
     public static Finding withoutCluster() {
@@ -53,7 +63,7 @@ public record PermissionCheck(Ports ports, IamPort iam, RbacPort rbac) {
     }
 
     private Result test(Plan plan, List<Step> steps) {
-        Result kubernetes = attempt("The Kubernetes permissions", () -> testRbac(steps));
+        Result kubernetes = attempt("The Kubernetes permissions", () -> testRbac(plan, steps));
         Result aws = attempt("The IAM permissions", () -> testIam(plan, steps));
         return new Result(
                 Stream.concat(aws.findings().stream(), kubernetes.findings().stream())
@@ -61,12 +71,13 @@ public record PermissionCheck(Ports ports, IamPort iam, RbacPort rbac) {
                 aws.onlyReads() || kubernetes.onlyReads());
     }
 
-    private Result testRbac(List<Step> steps) {
+    private Result testRbac(Plan plan, List<Step> steps) {
         Map<Need, String> needs = new LinkedHashMap<>(Map.of(RbacNeeds.LOCK, "The cluster's lock"));
         if (ports.lease().read().isEmpty()) {
             needs.put(RbacNeeds.FIRST_LOCK, "The cluster's lock");
         }
         needs.putAll(needsOf(steps, StepNeeds.KUBERNETES_ONLY, Permission.Rbac.class));
+        needs.putAll(needsOfChecks(plan, Permission.Rbac.class));
         Map<Permission.Rbac, Decision> decisions = rbac.review(permissionsOf(needs, Permission.Rbac.class));
         return new Result(
                 PermissionFindings.of(doubts(needs, decisions), ""),
@@ -75,6 +86,8 @@ public record PermissionCheck(Ports ports, IamPort iam, RbacPort rbac) {
 
     private Result testIam(Plan plan, List<Step> steps) {
         Map<Need, String> needs = needsOf(steps, new StepNeeds(new IamNeeds(plan, ports, iam)), Permission.Iam.class);
+        boolean changesAws = !needs.isEmpty();
+        needs.putAll(needsOfChecks(plan, Permission.Iam.class));
         if (needs.isEmpty()) {
             return new Result(List.of(), false);
         }
@@ -82,10 +95,21 @@ public record PermissionCheck(Ports ports, IamPort iam, RbacPort rbac) {
         Map<Permission.Iam, Decision> decisions = iam.simulate(caller, permissionsOf(needs, Permission.Iam.class));
         return new Result(
                 PermissionFindings.of(doubts(needs, decisions), caller),
-                decisions.entrySet().stream()
-                        .filter(entry ->
-                                !IAM_READ.matcher(entry.getKey().action()).matches())
-                        .allMatch(entry -> entry.getValue() instanceof Decision.Denied));
+                changesAws
+                        && decisions.entrySet().stream()
+                                .filter(entry -> !IAM_READ.matcher(
+                                                entry.getKey().action())
+                                        .matches())
+                                .allMatch(entry -> entry.getValue() instanceof Decision.Denied));
+    }
+
+    private Map<Need, String> needsOfChecks(Plan plan, Class<? extends Permission> kind) {
+        String[] arn = plan.origin().clusterArn().split(":", -1);
+        Map<Need, String> needs = new LinkedHashMap<>();
+        checks.forEach(check -> CheckNeeds.of(check, arn[1], arn[3], arn[4])
+                .filter(kind::isInstance)
+                .ifPresent(permission -> needs.putIfAbsent(Need.of(permission), "Health check " + check.name())));
+        return needs;
     }
 
     /** Each with the first step that has it. */

@@ -7,7 +7,8 @@ import dev.upshift.catalog.Explained;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.ObjectKind;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.access.Permission;
 import java.util.LinkedHashMap;
@@ -18,10 +19,6 @@ import java.util.stream.Collectors;
 /** Turns the results of a permission test into findings, one for each action. */
 @AutoService(Explained.class)
 public final class PermissionFindings implements Explained {
-    static final String DENIED = "permission-denied";
-    static final String UNSURE = "permission-unsure";
-    static final String UNTESTED = "permissions-untested";
-    static final String READ_ONLY = "permissions-read-only";
 
     /** A permission that was not simply allowed, with the first step that needs it. */
     record Doubt(Need need, Decision decision, String neededBy) {
@@ -34,24 +31,24 @@ public final class PermissionFindings implements Explained {
     public List<RuleBook.Entry> explanations() {
         return List.of(
                 Subject.PERMISSIONS.rule(
-                        DENIED,
+                        RuleId.PERMISSION_DENIED,
                         "IAM or Kubernetes RBAC denies something that a step needs. The run would fail at that step, perhaps after the control plane upgrade.",
                         "Grant the permission; 'upshift iam-policy --apply' prints all required "
                                 + "permissions. If another identity will apply the plan, plan with a read-only "
                                 + "identity, or ignore the finding."),
                 Subject.PERMISSIONS.rule(
-                        UNSURE,
+                        RuleId.PERMISSION_UNSURE,
                         "The test could not tell whether a step is allowed: a policy has a condition that"
                                 + " can be evaluated only for the real request, or the step may not need the "
                                 + "permission.",
                         "Read the policy, and grant the permission if in doubt."),
                 Subject.PERMISSIONS.rule(
-                        UNTESTED,
+                        RuleId.PERMISSIONS_UNTESTED,
                         "The permissions could not be tested, so a missing permission is found only when "
                                 + "its step runs.",
                         "Allow iam:SimulatePrincipalPolicy and iam:GetRole, or compare the identity's policies with 'upshift iam-policy --apply'."),
                 Subject.PERMISSIONS.rule(
-                        READ_ONLY,
+                        RuleId.PERMISSIONS_READ_ONLY,
                         "The identity that made the plan may only read the cluster, so another one must apply it.",
                         "Run 'upshift apply --dry-run' as that identity to test its permissions."));
     }
@@ -75,8 +72,10 @@ public final class PermissionFindings implements Explained {
                 + permission.scope()
                 + (alike.size() > 1 ? " (and " + (alike.size() - 1) + " more like it)" : "");
         String who = permission instanceof Permission.Iam ? caller : "this identity";
-        Finding.Builder finding = (first.isDenial() ? Finding.blocker(DENIED) : Finding.warning(UNSURE))
-                .about(ObjectRef.of("Permission", permission.action()));
+        Finding.Builder finding = (first.isDenial()
+                        ? Finding.blocker(RuleId.PERMISSION_DENIED)
+                        : Finding.warning(RuleId.PERMISSION_UNSURE))
+                .about(ObjectKind.PERMISSION.named(permission.action()));
         if (first.decision() instanceof Decision.Denied denied) {
             return finding.saying(
                     "%s %s %s, which is denied to %s: %s."
@@ -99,7 +98,7 @@ public final class PermissionFindings implements Explained {
     }
 
     static Finding untested(String what, String why, String fix) {
-        return Finding.warning(UNTESTED)
+        return Finding.warning(RuleId.PERMISSIONS_UNTESTED)
                 .keyedBy(what)
                 .saying(
                         what + " were not tested, so a missing permission is found only when its step runs. " + why,
@@ -110,7 +109,7 @@ public final class PermissionFindings implements Explained {
         List<String> actions = denials.stream()
                 .map(denial -> requireNonNull(denial.object()).name())
                 .toList();
-        return Finding.info(READ_ONLY)
+        return Finding.info(RuleId.PERMISSIONS_READ_ONLY)
                 .saying(
                         "This identity cannot apply the plan. It is denied " + String.join(", ", actions) + ".",
                         "Run 'upshift apply --dry-run' as the identity that will apply it. That tests its permissions.");

@@ -1,5 +1,6 @@
 package dev.upshift.app.access;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.access.Permission;
 import java.util.Locale;
@@ -14,6 +15,7 @@ final class RbacNeeds {
     static final Need FIRST_LOCK =
             Need.of(new Permission.Rbac("create", "coordination.k8s.io", "leases", SYSTEM, null));
     static final Need CORDON = inCluster("patch", "", "nodes", null);
+    static final Need GET_NODES = inCluster("get", "", "nodes", null);
     static final Need DELETE_PODS = inCluster("delete", "", "pods", null);
 
     private RbacNeeds() {}
@@ -32,7 +34,7 @@ final class RbacNeeds {
 
     /** Of a Deployment, StatefulSet, DaemonSet or CronJob. */
     static Need onWorkload(String verb, ObjectRef workload) {
-        String group = workload.kind().equals("CronJob") ? "batch" : "apps";
+        String group = workload.is(ObjectKind.CRON_JOB) ? "batch" : "apps";
         return Need.of(new Permission.Rbac(verb, group, pluralOf(workload), workload.namespace(), workload.name()));
     }
 

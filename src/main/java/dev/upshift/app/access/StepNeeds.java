@@ -1,6 +1,8 @@
 package dev.upshift.app.access;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.EveryAction;
@@ -92,6 +94,11 @@ record StepNeeds(@Nullable IamNeeds iam) implements EveryAction<Stream<Need>> {
 
     @Override
     public Stream<Need> runHook(Action.RunHook action) {
+        return Stream.empty();
+    }
+
+    @Override
+    public Stream<Need> soak(Action.Soak action) {
         return Stream.empty();
     }
 
@@ -192,18 +199,60 @@ record StepNeeds(@Nullable IamNeeds iam) implements EveryAction<Stream<Need>> {
                 .map(tenant -> RbacNeeds.inNamespace("create", "", "pods/eviction", tenant.namespace()));
         // A Deployment with one replica is restarted, so that it does not go down.
         Stream<Need> restarts = action.tenants().stream()
-                .filter(tenant -> tenant.kind().equals("Deployment"))
+                .filter(tenant -> tenant.is(ObjectKind.DEPLOYMENT))
                 .map(tenant -> RbacNeeds.onWorkload("patch", tenant).perhaps());
         Stream<Need> instances = action.pool() instanceof DrainTarget.Outdated outdated
                 ? aws(iam -> Stream.of(iam.terminateIn(outdated.scalingGroup())))
                 : Stream.empty();
-        return Stream.of(Stream.of(RbacNeeds.CORDON), evictions, restarts, instances)
+        Stream<Need> marks = action.first() == null ? Stream.empty() : Stream.of(RbacNeeds.GET_NODES);
+        Stream<Need> drifted = action.pool() instanceof DrainTarget.Drifted
+                ? Stream.of(
+                        RbacNeeds.inCluster("list", "karpenter.sh", "nodeclaims", null),
+                        RbacNeeds.inCluster("delete", "", "nodes", null))
+                : Stream.empty();
+        return Stream.of(Stream.of(RbacNeeds.CORDON), evictions, restarts, instances, marks, drifted)
                 .flatMap(Function.identity());
     }
 
     @Override
     public Stream<Need> deleteNodegroup(MigrationAction.DeleteNodegroup action) {
         return backedUp(aws(iam -> Stream.of(iam.deleteNodegroup(action.name()))));
+    }
+
+    @Override
+    public Stream<Need> setCanaryNodes(CanaryAction.SetCanaryNodes action) {
+        return Stream.of(RbacNeeds.CORDON, RbacNeeds.GET_NODES);
+    }
+
+    @Override
+    public Stream<Need> setTemporaryNodegroup(CanaryAction.SetTemporaryNodegroup action) {
+        return action.present()
+                ? aws(iam -> iam.createTemporaryNodegroup(action))
+                : backedUp(Stream.concat(
+                        Stream.of(RbacNeeds.CORDON, RbacNeeds.DELETE_PODS),
+                        aws(iam -> Stream.of(iam.deleteNodegroup(action.name())))));
+    }
+
+    @Override
+    public Stream<Need> setCanaryTaints(CanaryAction.SetCanaryTaints action) {
+        return Stream.of(RbacNeeds.CORDON, RbacNeeds.GET_NODES);
+    }
+
+    @Override
+    public Stream<Need> confirmCanary(CanaryAction.ConfirmCanary action) {
+        return Stream.empty();
+    }
+
+    @Override
+    public Stream<Need> setMoveTrial(CanaryAction.SetMoveTrial action) {
+        return Stream.concat(
+                Stream.of(RbacNeeds.CORDON, RbacNeeds.GET_NODES, RbacNeeds.DELETE_PODS),
+                aws(iam -> Stream.ofNullable(action.replacement()).map(iam::deleteNodegroup)));
+    }
+
+    @Override
+    public Stream<Need> promoteCanary(CanaryAction.PromoteCanary action) {
+        return Stream.of(RbacNeeds.CORDON);
     }
 
     @Override

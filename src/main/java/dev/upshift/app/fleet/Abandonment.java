@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.app.ApplyService;
 import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.model.ExitCode;
 import dev.upshift.model.Problem;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.PlanProgress;
@@ -24,19 +22,19 @@ import java.util.function.Consumer;
 /**
  * Abandons a campaign. This must work in every state, so it continues if a cluster's plan or settings cannot be read.
  */
-record Abandonment(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext reach, Roster roster) {
+record Abandonment(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext caller, Roster roster) {
     /** A cluster that recovers slowly, or does not answer, must not delay the restore of the others. */
     private static final int FEWEST_AT_ONCE = 16;
 
     FleetRun run(int atOnce) {
-        survey();
+        readAll();
         List<MemberReport> downFirst = roster.planned().stream()
                 .sorted(Comparator.comparing(report -> !report.isDown()))
                 .toList();
         new Lanes(Math.max(atOnce, FEWEST_AT_ONCE))
                 .each(
                         downFirst,
-                        () -> !reach.isStopped(),
+                        () -> !caller.isStopped(),
                         report -> MemberReport.guarded(() -> abandon(report), report::fail));
         return roster.result(
                 downFirst.stream().allMatch(report -> report.state() == FleetRun.State.DONE)
@@ -50,7 +48,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
         return roster.result(Rollout.DRY_RUN);
     }
 
-    void survey() {
+    void readAll() {
         Fanout.HEAVY.visit(roster.planned(), MemberReport::member, report -> read(report, report::couldNotBeRead));
     }
 
@@ -58,7 +56,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
     void read(MemberReport report, Consumer<Problem> onFailure) {
         MemberReport.guarded(
                 () -> {
-                    try (Connection connection = reach.connect(
+                    try (Connection connection = caller.connect(
                             report.member(),
                             Connection.Intent.READ,
                             members.shared().catalog())) {
@@ -89,16 +87,12 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
         if (report.state() == FleetRun.State.DONE) {
             return;
         }
-        CommandContext context = premisesOf(report.member());
-        try (Connection connection = reach.connect(report.member(), Connection.Intent.CHANGE, context.catalog())) {
+        CommandContext context = contextOf(report.member());
+        try (Connection connection = caller.connect(report.member(), Connection.Intent.CHANGE, context.catalog())) {
             try (ApplyService applying = applying(report, context, connection)) {
                 applying.preview(false);
                 report.follow(applying);
-                Outcome outcome = applying.apply(event -> reach.tell(report.member(), event), reach::isStopped);
-                report.set(
-                        outcome.exitCode() == ExitCode.OK ? FleetRun.State.DONE : FleetRun.State.PAUSED,
-                        outcome.message());
-
+                report.set(applying.apply(event -> caller.tell(report.member(), event), caller::isStopped));
             } finally {
                 report.tryToRead(connection.ports());
             }
@@ -106,7 +100,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
     }
 
     private ApplyService applying(MemberReport report, CommandContext context, Connection connection) {
-        RunOptions options = reach.optionsAt(connection).with(RunOptions.Extent.ABANDON);
+        RunOptions options = caller.optionsAt(connection).with(RunOptions.Extent.ABANDON);
         Campaign.Planned planned = campaign.of(report.member());
         Optional<SavedPlan> saved = planOf(planned);
         if (saved.isPresent()) {
@@ -118,15 +112,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
         RunOptions.Supersede only = roster.hasAnotherPlan(report) && options.supersede() != null
                 ? options.supersede()
                 : new RunOptions.Supersede(requireNonNull(planned.digest()));
-        RunOptions limited = new RunOptions(
-                options.extent(),
-                options.until(),
-                options.deadline(),
-                only,
-                options.pollInterval(),
-                options.lockDuration(),
-                options.holder());
-        return ApplyService.abandoning(context, connection, limited, report.restoreCommand());
+        return ApplyService.abandoning(context, connection, options.with(only), report.restoreCommand());
     }
 
     private Optional<SavedPlan> planOf(Campaign.Planned planned) {
@@ -137,9 +123,9 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
         }
     }
 
-    private CommandContext premisesOf(Fleet.Member member) {
+    private CommandContext contextOf(Fleet.Member member) {
         try {
-            return members.premisesOf(member);
+            return members.contextOf(member);
         } catch (UpshiftException damaged) {
             return members.shared();
         }

@@ -10,6 +10,7 @@ import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.run.journal.Journal;
 import dev.upshift.store.CanonicalJson;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
@@ -29,7 +30,6 @@ import java.util.stream.Stream;
  */
 public record CampaignFolder(Path folder) {
     private static final String INDEX = "campaign.json";
-    private static final String JOURNAL = ".journal.jsonl";
 
     /** By this machine's clock. If the record is lost, the soak begins again, which errs on the safe side. */
     public record Soak(String campaign, String wave, Instant since) {}
@@ -37,7 +37,7 @@ public record CampaignFolder(Path folder) {
     /** Refuses a folder with a campaign that has started, because only its plans can resume it. */
     void prepare() {
         try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
-            if (files.anyMatch(file -> file.toString().endsWith(JOURNAL))) {
+            if (files.anyMatch(file -> file.toString().endsWith(Journal.SUFFIX))) {
                 throw new UpshiftException(
                         Reason.BAD_USAGE,
                         folder + " contains a campaign that has already started, and its plans would be lost.",
@@ -95,7 +95,7 @@ public record CampaignFolder(Path folder) {
 
     /** Whether a run has ever had this plan. */
     static boolean wasApplied(Path planFile) {
-        return Files.exists(planFile.resolveSibling(planFile.getFileName() + JOURNAL));
+        return Files.exists(Journal.fileOf(planFile));
     }
 
     /** Empty for a cluster that needs no change. */
@@ -115,10 +115,13 @@ public record CampaignFolder(Path folder) {
 
     /** Starts the soak if it has not begun. */
     Instant soakingSince(Campaign campaign, Fleet.Wave wave, Instant now) {
-        return recordedSoak(campaign, wave).orElseGet(() -> {
-            Documents.write(soakFile(wave), DocumentKind.SOAK, new Soak(digestOf(campaign), wave.name(), now));
-            return now;
-        });
+        Path file = soakFile(wave);
+        Soak recorded = Files.exists(file) ? Documents.read(file, DocumentKind.SOAK, Soak.class) : null;
+        if (recorded != null && recorded.campaign().equals(digestOf(campaign))) {
+            return recorded.since();
+        }
+        Documents.write(file, DocumentKind.SOAK, new Soak(digestOf(campaign), wave.name(), now));
+        return now;
     }
 
     void forgetSoak(Fleet.Wave wave) {
@@ -131,14 +134,6 @@ public record CampaignFolder(Path folder) {
                     "Check the folder's permissions.",
                     e);
         }
-    }
-
-    private Optional<Instant> recordedSoak(Campaign campaign, Fleet.Wave wave) {
-        return Optional.of(soakFile(wave))
-                .filter(Files::exists)
-                .map(file -> Documents.read(file, DocumentKind.SOAK, Soak.class))
-                .filter(soak -> soak.campaign().equals(digestOf(campaign)))
-                .map(Soak::since);
     }
 
     private Path soakFile(Fleet.Wave wave) {

@@ -1,20 +1,23 @@
 package dev.upshift.app.fleet;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.upshift.model.Problem;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Fleet;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Reads many clusters in parallel. One that fails does not stop the rest. */
 record Fanout(int atOnce, int atOnceInRegion) {
@@ -24,45 +27,44 @@ record Fanout(int atOnce, int atOnceInRegion) {
     /** For whole snapshots, each of which takes memory and makes many calls. */
     static final Fanout HEAVY = new Fanout(8, 4);
 
-    /** In the members' order. */
-    <T> List<T> each(
+    /** The results by the members' names, in the members' order. */
+    <T> Map<String, T> each(
             List<Fleet.Member> members, Function<Fleet.Member, T> work, BiFunction<Fleet.Member, Problem, T> failed) {
-        Semaphore overall = new Semaphore(atOnce);
-        Map<List<String>, ExecutorService> byRegion = new HashMap<>();
-        try {
-            List<CompletableFuture<T>> results = members.stream()
-                    .map(member -> CompletableFuture.supplyAsync(
-                            () -> {
-                                overall.acquireUninterruptibly();
-                                try {
-                                    return work.apply(member);
-                                } catch (UpshiftException e) {
-                                    return failed.apply(member, e.problem());
-                                } finally {
-                                    overall.release();
-                                }
-                            },
-                            byRegion.computeIfAbsent(
-                                    regionOf(member), unused -> Executors.newFixedThreadPool(atOnceInRegion))))
-                    .toList();
-            return results.stream().map(CompletableFuture::join).toList();
-        } finally {
-            byRegion.values().forEach(ExecutorService::shutdown);
-        }
+        Map<Fleet.Member, T> results = new ConcurrentHashMap<>();
+        visit(members, member -> member, member -> {
+            try {
+                results.put(member, work.apply(member));
+            } catch (UpshiftException e) {
+                results.put(member, failed.apply(member, e.problem()));
+            }
+        });
+        return members.stream()
+                .collect(toMap(Fleet.Member::name, results::get, (one, other) -> one, LinkedHashMap::new));
     }
 
     /** For work that deals with its own failures. */
     <T> void visit(List<T> clusters, Function<T, Fleet.Member> memberOf, Consumer<T> work) {
-        Map<Fleet.Member, T> byMember = clusters.stream().collect(Collectors.toMap(memberOf, cluster -> cluster));
-        each(
-                clusters.stream().map(memberOf).toList(),
-                member -> {
-                    work.accept(Objects.requireNonNull(byMember.get(member)));
-                    return member;
-                },
-                (member, problem) -> {
-                    throw new UpshiftException(problem);
-                });
+        Semaphore overall = new Semaphore(atOnce);
+        Map<List<String>, ExecutorService> byRegion = new HashMap<>();
+        List<CompletableFuture<?>> visits = new ArrayList<>();
+        try {
+            for (T cluster : clusters) {
+                ExecutorService region = byRegion.computeIfAbsent(
+                        regionOf(memberOf.apply(cluster)), unused -> Executors.newFixedThreadPool(atOnceInRegion));
+                Runnable visit = () -> {
+                    overall.acquireUninterruptibly();
+                    try {
+                        work.accept(cluster);
+                    } finally {
+                        overall.release();
+                    }
+                };
+                visits.add(CompletableFuture.runAsync(visit, region));
+            }
+            visits.forEach(CompletableFuture::join);
+        } finally {
+            byRegion.values().forEach(ExecutorService::shutdown);
+        }
     }
 
     private static List<String> regionOf(Fleet.Member member) {

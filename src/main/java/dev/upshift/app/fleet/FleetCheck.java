@@ -19,20 +19,18 @@ import org.jspecify.annotations.Nullable;
 public record FleetCheck(Members members) {
     /** @param to missing for each cluster's next version */
     public Findings check(Fleet fleet, @Nullable KubeVersion to) {
-        List<Fleet.Member> all = fleet.members();
-        List<Findings> results = Fanout.HEAVY.each(
-                all,
+        Map<String, Findings> results = Fanout.HEAVY.each(
+                fleet.members(),
                 member -> check(member, to),
                 (member, problem) -> new Findings(List.of(), List.of(Members.unreachable(member, problem))));
         Map<Finding, List<String>> clustersByFinding = new LinkedHashMap<>();
-        for (int index = 0; index < all.size(); index++) {
-            String name = all.get(index).name();
-            results.get(index)
-                    .findings()
-                    .forEach(finding -> clustersByFinding
-                            .computeIfAbsent(finding, unused -> new ArrayList<>())
-                            .add(name));
-        }
+        results.forEach((name, result) -> {
+            for (Finding finding : result.findings()) {
+                clustersByFinding
+                        .computeIfAbsent(finding, unused -> new ArrayList<>())
+                        .add(name);
+            }
+        });
         Map<String, Integer> uses = new HashMap<>();
         List<Finding> merged = new ArrayList<>();
         clustersByFinding.forEach((finding, clusters) -> {
@@ -42,17 +40,20 @@ public record FleetCheck(Members members) {
         merged.sort(Comparator.comparing(Finding::severity));
         return new Findings(
                 merged,
-                results.stream().flatMap(result -> result.unread().stream()).toList());
+                results.values().stream()
+                        .flatMap(result -> result.unread().stream())
+                        .toList());
     }
 
     private Findings check(Fleet.Member member, @Nullable KubeVersion to) {
-        CommandContext context = members.premisesOf(member);
+        CommandContext context = members.contextOf(member);
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
             CheckService checking = new CheckService(
                     context,
                     connection.observer().pinning(context.settings(), null).snapshot(context.catalog()));
             KubeVersion present = checking.snapshot().cluster().version();
-            Findings found = checking.check(checking.target(to != null && to.isBefore(present) ? present : to));
+            Findings found =
+                    checking.check(checking.target(to != null && to.isBefore(present) ? present : to), connection);
             return new Findings(
                     found.findings(),
                     found.unread().stream()

@@ -21,27 +21,23 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 
 /** Plans every cluster of a fleet, and saves the campaign. */
 public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder folder) {
     public Campaign plan(Fleet fleet) {
         folder.prepare();
-        List<Fleet.Member> all = fleet.members();
         Map<String, String> namesByArn = new ConcurrentHashMap<>();
-        List<Campaign.Planned> results = Fanout.HEAVY.each(
-                all,
+        Map<String, Campaign.Planned> plans = Fanout.HEAVY.each(
+                fleet.members(),
                 member -> plan(member, namesByArn),
-                (member, problem) -> new Campaign.Planned(null, null, null, 0, 0, 0, problem));
-        Map<String, Campaign.Planned> plans = new TreeMap<>();
-        IntStream.range(0, all.size()).forEach(index -> plans.put(all.get(index).name(), results.get(index)));
-        Campaign campaign = new Campaign(goal.to(), fleet, plans);
+                (member, problem) -> Campaign.Planned.failed(problem));
+        Campaign campaign = new Campaign(goal.to(), fleet, new TreeMap<>(plans));
         folder.write(campaign);
         return campaign;
     }
 
     private Campaign.Planned plan(Fleet.Member member, Map<String, String> namesByArn) {
-        CommandContext context = members.premisesOf(member);
+        CommandContext context = members.contextOf(member);
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
             Snapshot snapshot = connection
                     .observer()
@@ -59,14 +55,16 @@ public record FleetPlanning(Members members, UpgradeGoal goal, CampaignFolder fo
                         "Keep one of them in the fleet file.");
             }
             if (goal.release() == null && from.isAfter(goal.to())) {
-                return new Campaign.Planned(null, null, from, 0, 0, 0, null);
+                return Campaign.Planned.needsNoChange(from);
             }
             // With a release, even an empty one, a cluster that is already at the target version gets a plan that
             // verifies it.
             Release pins = Objects.requireNonNullElse(goal.release(), Release.NOTHING);
             PlanService planning = new PlanService(context, snapshot, List.of());
             SavedPlan saved = planning.checkedAgainst(
-                    connection, new UpgradeGoal(goal.to(), goal.strategy(), pins).plan(planning, PlanOptions.NONE));
+                    connection,
+                    new UpgradeGoal(goal.to(), goal.strategy(), pins, goal.soak(), goal.canary())
+                            .plan(planning, PlanOptions.NONE));
             Plan plan = saved.plan();
             int warnings = (int) plan.findings().stream()
                     .filter(finding -> finding.severity() == Severity.WARNING && finding.counts())

@@ -19,6 +19,9 @@ public interface FleetRunContext {
 
     void tell(Fleet.Member member, Event event);
 
+    /** Every cluster of the wave has finished its plan, in this run or an earlier one. */
+    default void waveDone(Fleet.Wave wave) {}
+
     /** The user has asked that nothing new start. */
     boolean isStopped();
 

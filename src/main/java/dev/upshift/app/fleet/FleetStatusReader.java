@@ -17,6 +17,7 @@ import dev.upshift.observe.ClusterSummary;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
+import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.LeaseNotes;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -47,7 +48,7 @@ public final class FleetStatusReader implements AutoCloseable {
     }
 
     public FleetStatus status(Fleet fleet) {
-        List<FleetStatus.Row> rows = (readsKubelets ? Fanout.HEAVY : Fanout.LIGHT)
+        Map<String, FleetStatus.Row> rows = (readsKubelets ? Fanout.HEAVY : Fanout.LIGHT)
                 .each(
                         fleet.members(),
                         member -> read(member, fleet.waveOf(member).name()),
@@ -57,9 +58,9 @@ public final class FleetStatusReader implements AutoCloseable {
                                     member.name(), fleet.waveOf(member).name());
                         });
         return FleetStatus.of(
-                rows,
-                rows.stream()
-                        .flatMap(row -> unread.getOrDefault(row.name(), List.of()).stream())
+                List.copyOf(rows.values()),
+                rows.keySet().stream()
+                        .flatMap(name -> unread.getOrDefault(name, List.of()).stream())
                         .toList());
     }
 
@@ -73,7 +74,7 @@ public final class FleetStatusReader implements AutoCloseable {
                     eks,
                     Instant.now(),
                     List::of,
-                    glance -> glance.groupsAtZero() ? changesIn(() -> connectForChanges(member)) : Optional.empty());
+                    summary -> summary.groupsAtZero() ? changesIn(() -> connectForNote(member)) : Optional.empty());
         }
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
             Ports ports = connection.ports();
@@ -83,7 +84,7 @@ public final class FleetStatusReader implements AutoCloseable {
                     ports.eks(),
                     ports.clock().now(),
                     ports.kube()::nodes,
-                    glance -> changesIn(() -> LeaseNotes.read(ports).changes()));
+                    summary -> changesIn(() -> LeaseNotes.read(ports)));
         }
     }
 
@@ -95,10 +96,10 @@ public final class FleetStatusReader implements AutoCloseable {
             Supplier<List<Node>> nodes,
             Function<ClusterSummary, Optional<List<LeftBehind.Change>>> readChanges) {
         Supplier<List<ClusterVersion>> calendar = calendarOf(member, eks);
-        ClusterSummary glance = ClusterSummary.at(eks, now);
-        List<UnreadableSource> missing = new ArrayList<>(glance.unread());
+        ClusterSummary summary = ClusterSummary.at(eks, now);
+        List<UnreadableSource> missing = new ArrayList<>(summary.unread());
         List<KubeVersion> kubelets =
-                new ArrayList<>(Stream.ofNullable(glance.oldestGroup()).toList());
+                new ArrayList<>(Stream.ofNullable(summary.oldestGroup()).toList());
         try {
             nodes.get().forEach(node -> kubelets.add(node.kubelet()));
         } catch (PortException e) {
@@ -111,7 +112,7 @@ public final class FleetStatusReader implements AutoCloseable {
                 member.name(),
                 missing.stream().map(one -> Members.of(member, one)).toList());
 
-        KubeVersion version = glance.cluster().version();
+        KubeVersion version = summary.cluster().version();
         boolean skewIsKnown = missing.stream().allMatch(one -> one.source().type() == Source.Type.UPDATES);
         Integer skew = skewIsKnown
                 ? kubelets.stream()
@@ -125,35 +126,36 @@ public final class FleetStatusReader implements AutoCloseable {
                 .findFirst()
                 .orElse(new ClusterVersion(version, null, null, null));
         FleetStatus.Support support = supportOn(context.today(member.target(), now), dates);
-        Optional<List<LeftBehind.Change>> changes = readChanges.apply(glance);
+        Optional<List<LeftBehind.Change>> changes = readChanges.apply(summary);
         return new FleetStatus.Row(
                 member.name(),
                 wave,
-                glance.cluster().arn(),
+                summary.cluster().arn(),
                 version,
                 skew,
                 support,
                 dates.standardSupportEnds(),
                 dates.extendedSupportEnds(),
                 costOf(support),
-                glance.rollbackDeadline(),
-                glance.groupsAtZero() ? true : null,
+                summary.rollbackDeadline(),
+                summary.groupsAtZero() ? true : null,
                 changes.flatMap(found -> LeftBehind.of(found, Members.restoreCommand(member, List.of())))
                         .orElse(null),
-                changes.isEmpty() ? true : null);
+                changes.isEmpty() ? true : null,
+                summary.amis());
     }
 
     /** EKS alone cannot say why a cluster has no nodes, so only then is its API server asked too. */
-    private static List<LeftBehind.Change> connectForChanges(Fleet.Member member) {
+    private static LeaseNote connectForNote(Fleet.Member member) {
         try (Connection connection = Members.connect(member, Connection.Intent.READ)) {
-            return LeaseNotes.read(connection.ports()).changes();
+            return LeaseNotes.read(connection.ports());
         }
     }
 
     /** A role that may only read EKS still gets the fleet's status, in which the node groups show the outage. */
-    private static Optional<List<LeftBehind.Change>> changesIn(Supplier<List<LeftBehind.Change>> read) {
+    private static Optional<List<LeftBehind.Change>> changesIn(Supplier<LeaseNote> read) {
         try {
-            return Optional.of(read.get());
+            return Optional.of(read.get().changes());
         } catch (UpshiftException unread) {
             return Optional.empty();
         }

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +106,13 @@ public record Jobs(
                                 }
                             }));
         }
+        campaign.fleet().members().stream()
+                .flatMap(member -> folder.plan(campaign.of(member)).stream())
+                .flatMap(saved -> saved.plan().settings().notifications().stream())
+                .map(channel -> "The Jobs send no notification to " + channel.urlEnv()
+                        + " until you add that variable to their containers.")
+                .distinct()
+                .forEach(warnings::add);
         return warnings.stream().sorted().toList();
     }
 
@@ -116,9 +122,9 @@ public record Jobs(
                 .map(ObjectNode.class::cast)
                 .collect(Collectors.toCollection(ArrayList::new));
         objects.forEach(object -> object.withObject("metadata").put("namespace", namespace));
-        Optional.ofNullable(roleArn)
-                .ifPresent(arn ->
-                        objects.get(0).withObject("/metadata/annotations").put("eks.amazonaws.com/role-arn", arn));
+        if (roleArn != null) {
+            objects.get(0).withObject("/metadata/annotations").put("eks.amazonaws.com/role-arn", roleArn);
+        }
         return objects;
     }
 

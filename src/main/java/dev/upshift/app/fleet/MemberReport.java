@@ -1,6 +1,7 @@
 package dev.upshift.app.fleet;
 
 import dev.upshift.app.ApplyService;
+import dev.upshift.model.ExitCode;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
@@ -8,10 +9,10 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.port.Ports;
+import dev.upshift.run.Outcome;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.LeaseNotes;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class MemberReport {
     private List<String> edits = List.of();
     private @Nullable Problem problem;
     private volatile Supplier<List<LeftBehind.Change>> changes = List::of;
-    private volatile @Nullable LeaseNote note;
+    private volatile LeaseNote note = LeaseNote.EMPTY;
     private boolean isRead;
 
     MemberReport(Fleet.Member member, String wave, List<String> restoreFlags) {
@@ -54,6 +55,10 @@ final class MemberReport {
         state = newState;
         message = newMessage;
         problem = null;
+    }
+
+    void set(Outcome outcome) {
+        set(outcome.exitCode() == ExitCode.OK ? FleetRun.State.DONE : FleetRun.State.PAUSED, outcome.message());
     }
 
     void add(String sentence) {
@@ -100,12 +105,12 @@ final class MemberReport {
         isRead = true;
     }
 
-    Optional<LeaseNote> note() {
-        return Optional.ofNullable(note);
+    LeaseNote note() {
+        return note;
     }
 
-    Optional<LeftBehind> leftBehind() {
-        return LeftBehind.of(changes.get(), restoreCommand);
+    List<LeftBehind.Change> changes() {
+        return changes.get();
     }
 
     boolean isDown() {
@@ -141,7 +146,7 @@ final class MemberReport {
                 message,
                 edits,
                 problem,
-                leftBehind().orElse(null),
+                LeftBehind.of(changes(), restoreCommand).orElse(null),
                 isRead ? null : true);
     }
 }

@@ -6,13 +6,13 @@ import dev.upshift.app.ApplyService;
 import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
 import dev.upshift.app.VerifyService;
-import dev.upshift.model.ExitCode;
-import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.FleetRun;
+import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StepId;
@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,22 +38,26 @@ final class MemberRun {
     private final SavedPlan saved;
     private final Path planFile;
     private final CommandContext context;
-    private final FleetRunContext reach;
+    private final FleetRunContext caller;
     private @Nullable Position position;
 
     /** Set once this run may start no further stage here: how many stages were done before the last that it ran. */
     private @Nullable Integer stoppedFrom;
 
-    MemberRun(MemberReport report, SavedPlan saved, Path planFile, CommandContext context, FleetRunContext reach) {
+    MemberRun(MemberReport report, SavedPlan saved, Path planFile, CommandContext context, FleetRunContext caller) {
         this.report = report;
         this.saved = saved;
         this.planFile = planFile;
         this.context = context;
-        this.reach = reach;
+        this.caller = caller;
     }
 
     MemberReport report() {
         return report;
+    }
+
+    RunSettings settings() {
+        return context.runSettingsFor(saved.plan());
     }
 
     boolean isInterrupted() {
@@ -106,7 +111,7 @@ final class MemberRun {
     private void visit(Connection.Intent intent, Consumer<Connection> work, Consumer<Problem> onFailure) {
         MemberReport.guarded(
                 () -> {
-                    try (Connection connection = reach.connect(report.member(), intent, context.catalog())) {
+                    try (Connection connection = caller.connect(report.member(), intent, context.catalog())) {
                         work.accept(connection);
                     }
                 },
@@ -120,7 +125,7 @@ final class MemberRun {
         if (leaseDeleted && note.equals(LeaseNote.EMPTY)) {
             // Release 0.1.0 kept no copy of the Lease state, so only comparing the cluster with its plan shows what is
             // left.
-            try (ApplyService applying = applying(connection, reach.optionsAt(connection))) {
+            try (ApplyService applying = applying(connection, caller.optionsAt(connection))) {
                 MemberReport.guarded(() -> applying.preview(false), leftToItsRun -> {});
                 report.follow(applying);
             }
@@ -144,26 +149,21 @@ final class MemberRun {
     }
 
     private void lookThrough(Connection connection, boolean askGates) {
-        int noted = locateThrough(connection)
-                .progressOf(saved)
-                .map(inHand -> inHand.stagesDone().size())
-                .orElse(0);
-        try (ApplyService applying = applying(connection, reach.optionsAt(connection))) {
+        int noted = locateThrough(connection).stagesDoneOf(saved).size();
+        try (ApplyService applying = applying(connection, caller.optionsAt(connection))) {
             Preview preview = applying.preview(askGates);
-            List<Finding> blockers =
-                    preview.findings().stream().filter(Finding::blocks).toList();
-            if (!blockers.isEmpty()) {
-                throw new UpshiftException(new Problem(
-                        Reason.BLOCKED,
-                        "Its gates (safety checks) found blockers that would stop the run.",
-                        "Fix these first.",
-                        blockers));
-            }
+            Findings.requireNoBlockers(
+                    preview.findings(),
+                    "Its gates (safety checks) found blockers that would stop the run.",
+                    "Fix these first.");
             if (preview.stagesDone().size() < noted) {
                 moveTo(requireNonNull(position).setBackTo(preview.stagesDone().size()));
             }
             if (!isDone()) {
                 report.add("Its next run has " + preview.steps().size() + " steps.");
+                Optional.ofNullable(preview.windows())
+                        .map(Preview.Windows::message)
+                        .ifPresent(report::add);
             }
         }
     }
@@ -176,9 +176,9 @@ final class MemberRun {
             } else if (event.type() == Event.Type.STEP_DONE) {
                 manualSteps.remove(event.step());
             }
-            reach.tell(report.member(), event);
+            caller.tell(report.member(), event);
         };
-        RunOptions asked = reach.optionsAt(connection);
+        RunOptions asked = caller.optionsAt(connection);
         try (ApplyService applying = applying(connection, asked.with(RunOptions.Extent.ONE_STAGE))) {
             // More than one if the Lease was deleted, since the stages that it recorded are verified again first.
             int due = from + 1 - applying.preview(false).stagesDone().size();
@@ -190,10 +190,9 @@ final class MemberRun {
             report.follow(applying);
             Outcome outcome;
             do {
-                outcome = applying.apply(listener, reach::isStopped);
+                outcome = applying.apply(listener, caller::isStopped);
             } while (outcome.kind() == Outcome.Kind.STAGE_DONE && --due > 0);
-            report.set(
-                    outcome.exitCode() == ExitCode.OK ? FleetRun.State.DONE : FleetRun.State.PAUSED, outcome.message());
+            report.set(outcome);
             report.ask(manualSteps.values().stream().flatMap(List::stream).toList());
 
             if (asked.extent() == RunOptions.Extent.ALL_STAGES
@@ -212,23 +211,15 @@ final class MemberRun {
 
     private void verifyThrough(Connection connection) {
         Findings found = new VerifyService(context, saved, null)
-                .verify(connection, reach.optionsAt(connection).pollInterval(), cause -> {});
-        if (!found.blockers().isEmpty()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    "It no longer passes verification.",
-                    "Fix these, then apply the campaign again.",
-                    found.blockers()));
+                .verify(connection, caller.optionsAt(connection).pollInterval(), cause -> {});
+        Findings.requireNoBlockers(
+                found.findings(), "It no longer passes verification.", "Fix these, then apply the campaign again.");
+        for (UnreadableSource unread : found.unread()) {
+            if (unread.source().type().isEssential()) {
+                throw new UpshiftException(
+                        Reason.UNREAD, "It could not be verified. " + unread.reason(), "Apply the campaign again.");
+            }
         }
-        found.unread().stream()
-                .filter(unread -> unread.source().type().isEssential())
-                .findFirst()
-                .ifPresentOrElse(
-                        unread -> report.fail(new Problem(
-                                Reason.UNREAD,
-                                "It could not be verified. " + unread.reason(),
-                                "Apply the campaign again.")),
-                        () -> report.set(
-                                FleetRun.State.DONE, "It is at " + saved.plan().to() + ", and verified."));
+        report.set(FleetRun.State.DONE, "It is at " + saved.plan().to() + ", and verified.");
     }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Connects to the clusters of a fleet, each with its own settings if it has any. */
 public record Members(CommandContext shared) {
-    CommandContext premisesOf(Fleet.Member member) {
+    CommandContext contextOf(Fleet.Member member) {
         String config = member.config();
         return config == null
                 ? shared

@@ -27,7 +27,7 @@ record Position(int stagesDone, int stages, Phase phase) {
         /** Nothing shows that the next stage has changed anything. */
         BETWEEN_STAGES,
         /** The next stage has begun, but it was abandoned, was somebody else's work, or needs a new outage. It waits for its turn. */
-        SET_ASIDE,
+        DEFERRED,
         /** A run of this plan stopped in the middle of the next stage. */
         INTERRUPTED
     }
@@ -37,7 +37,7 @@ record Position(int stagesDone, int stages, Phase phase) {
         Plan plan = saved.plan();
         int stages = plan.stages().size();
         Optional<PlanProgress> progress = note.progressOf(saved);
-        int noted = progress.map(inHand -> inHand.stagesDone().size()).orElse(0);
+        int noted = note.stagesDoneOf(saved).size();
         KubeVersion reached = controlPlaneOf(plan, ports);
         int upgraded = stagesBegunBy(plan, reached);
         int done = Math.max(noted, upgraded - 1);
@@ -50,7 +50,7 @@ record Position(int stagesDone, int stages, Phase phase) {
         }
         // Such a cluster is running, so its outage is new work that has to wait for the waves before it.
         boolean needsNewOutage = plan.goesOffline() && !hasChanges && plan.to().isAfter(reached);
-        return new Position(done, stages, isOurs && !needsNewOutage ? Phase.INTERRUPTED : Phase.SET_ASIDE);
+        return new Position(done, stages, isOurs && !needsNewOutage ? Phase.INTERRUPTED : Phase.DEFERRED);
     }
 
     boolean isFinished() {
@@ -66,9 +66,9 @@ record Position(int stagesDone, int stages, Phase phase) {
         return new Position(shown, stages, phase);
     }
 
-    private static boolean hasBegunItsStage(PlanProgress inHand) {
-        return !inHand.passed().isEmpty()
-                || (inHand.begun() && inHand.stagesDone().isEmpty());
+    private static boolean hasBegunItsStage(PlanProgress progress) {
+        return !progress.passed().isEmpty()
+                || (progress.begun() && progress.stagesDone().isEmpty());
     }
 
     /** An upgrade that is running counts, since nothing can stop it. */

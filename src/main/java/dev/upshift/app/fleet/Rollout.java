@@ -8,6 +8,7 @@ import dev.upshift.model.Words;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
+import dev.upshift.model.settings.RunSettings;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -28,7 +29,7 @@ public final class Rollout {
 
     private final CampaignFolder folder;
     private final Campaign campaign;
-    private final FleetRunContext reach;
+    private final FleetRunContext caller;
     private final Lanes lanes;
     private final Roster roster;
     private final Abandonment abandonment;
@@ -39,13 +40,13 @@ public final class Rollout {
 
     private boolean hasRunAStage;
 
-    public Rollout(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext reach, int atOnce) {
+    public Rollout(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext caller, int atOnce) {
         this.folder = folder;
         this.campaign = campaign;
-        this.reach = reach;
+        this.caller = caller;
         lanes = new Lanes(atOnce);
-        roster = new Roster(folder, campaign, reach);
-        abandonment = new Abandonment(folder, campaign, members, reach, roster);
+        roster = new Roster(folder, campaign, caller);
+        abandonment = new Abandonment(folder, campaign, members, caller, roster);
         for (MemberReport report : roster.planned()) {
             Fleet.Member member = report.member();
             Campaign.Planned planned = campaign.of(member);
@@ -56,12 +57,19 @@ public final class Rollout {
                                 report,
                                 folder.plan(planned).orElseThrow(),
                                 folder.planFile(planned),
-                                members.premisesOf(member),
-                                reach));
+                                members.contextOf(member),
+                                caller));
             } catch (UpshiftException e) {
                 damaged.put(report, e);
             }
         }
+    }
+
+    /** The settings of each cluster whose plan can be read, by its name. */
+    public Map<String, RunSettings> settings() {
+        Map<String, RunSettings> byName = new LinkedHashMap<>();
+        runs.forEach((member, run) -> byName.put(member.name(), run.settings()));
+        return byName;
     }
 
     public FleetRun apply() {
@@ -102,7 +110,7 @@ public final class Rollout {
 
     /** For a run that ends before it begins. Changes nothing. */
     public UpshiftException declined(UpshiftException cause) {
-        abandonment.survey();
+        abandonment.readAll();
         return withWhatIsLeft(cause);
     }
 
@@ -120,7 +128,7 @@ public final class Rollout {
                 .sorted(Comparator.comparing(run -> !run.report().isDown()))
                 .toList();
         hasRunAStage = !interrupted.isEmpty();
-        lanes.each(interrupted, () -> !reach.isStopped(), MemberRun::runStage);
+        lanes.each(interrupted, () -> !caller.isStopped(), MemberRun::runStage);
         // Afterwards, so that a folder that cannot be written keeps no cluster down.
         interrupted.stream()
                 .map(run -> campaign.fleet().waveOf(run.report().member()))
@@ -134,9 +142,9 @@ public final class Rollout {
             abandonment.read(report, report::couldNotBeRead);
             report.set(FleetRun.State.UNKNOWN, cause.problem().message());
         });
-        damaged.values().stream().findFirst().ifPresent(cause -> {
-            throw cause;
-        });
+        if (!damaged.isEmpty()) {
+            throw damaged.values().iterator().next();
+        }
     }
 
     private FleetRun applyWaves() {
@@ -157,6 +165,7 @@ public final class Rollout {
                 explainWaits(wave);
                 return roster.result(whyUnfinished(wave));
             }
+            caller.waveDone(wave);
             previous = wave;
         }
         return roster.result("Every wave is at " + campaign.to() + ".");
@@ -197,17 +206,17 @@ public final class Rollout {
     }
 
     private String whyUnfinished(Fleet.Wave wave) {
-        return runs.values().stream()
-                .filter(run -> run.report().state() == FleetRun.State.FAILED)
-                .findFirst()
-                .map(run -> campaign.fleet().waveOf(run.report().member()))
-                .map(failed -> "Wave " + failed.name() + " has a failure, so nothing new was started.")
-                .orElse("Wave " + wave.name() + " is not finished.");
+        for (Fleet.Wave failed : campaign.fleet().waves()) {
+            if (runsOf(failed).anyMatch(run -> run.report().state() == FleetRun.State.FAILED)) {
+                return "Wave " + failed.name() + " has a failure, so nothing new was started.";
+            }
+        }
+        return "Wave " + wave.name() + " is not finished.";
     }
 
     /** A wave is verified at the end of its soak, since trouble that takes time to show is what a soak is for. */
     private Optional<FleetRun> heldBy(Fleet.Wave previous) {
-        Instant now = reach.now();
+        Instant now = caller.now();
         Instant ends = previous.soak().isZero()
                 ? now
                 : folder.soakingSince(campaign, previous, now).plus(previous.soak());
@@ -226,7 +235,7 @@ public final class Rollout {
     }
 
     private boolean mayStart() {
-        return !reach.isStopped() && !roster.hasFailure();
+        return !caller.isStopped() && !roster.hasFailure();
     }
 
     private UpshiftException withWhatIsLeft(UpshiftException failure) {

@@ -1,35 +1,35 @@
 package dev.upshift.app.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Problem;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.report.commands.ShellCommand;
-import dev.upshift.run.lock.LeaseNote;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the reports of all clusters of a campaign, and combines them into the run's result. */
 final class Roster {
     private final CampaignFolder folder;
     private final Campaign campaign;
-    private final FleetRunContext reach;
+    private final FleetRunContext caller;
     private final Map<Fleet.Member, MemberReport> reports = new LinkedHashMap<>();
 
-    Roster(CampaignFolder folder, Campaign campaign, FleetRunContext reach) {
+    Roster(CampaignFolder folder, Campaign campaign, FleetRunContext caller) {
         this.folder = folder;
         this.campaign = campaign;
-        this.reach = reach;
+        this.caller = caller;
         for (Fleet.Wave wave : campaign.fleet().waves()) {
             for (Fleet.Member member : wave.clusters()) {
-                MemberReport report = new MemberReport(member, wave.name(), reach.flagsToRestore());
+                MemberReport report = new MemberReport(member, wave.name(), caller.flagsToRestore());
                 if (!hasPlan(member)) {
                     report.leaveOut(
                             campaign.of(member).problem() == null
@@ -54,11 +54,8 @@ final class Roster {
 
     /** Whether the cluster's unfinished plan is not the campaign's, so that undoing it takes --supersede. */
     boolean hasAnotherPlan(MemberReport report) {
-        return report.note()
-                .flatMap(LeaseNote::unfinished)
-                .filter(plan ->
-                        !plan.digest().equals(campaign.of(report.member()).digest()))
-                .isPresent();
+        String digest = requireNonNull(campaign.of(report.member()).digest());
+        return report.note().unfinishedOtherThan(digest).isPresent();
     }
 
     FleetRun result(String message) {
@@ -67,7 +64,11 @@ final class Roster {
 
     FleetRun result(String message, @Nullable Instant soakEnds, @Nullable Problem problem) {
         return new FleetRun(
-                message, standings(), soakEnds, problem, leftBehind().orElse(null));
+                message,
+                reports.values().stream().map(MemberReport::standing).toList(),
+                soakEnds,
+                problem,
+                leftBehind().orElse(null));
     }
 
     Optional<LeftBehind> leftBehind() {
@@ -76,19 +77,15 @@ final class Roster {
         if (planned().stream().anyMatch(report -> report.hasChanges() && hasAnotherPlan(report))) {
             words.add("--supersede");
         }
-        words.addAll(reach.flagsToAbandon());
-        return LeftBehind.of(planned().stream().flatMap(Roster::changesOf).toList(), ShellCommand.line(words));
-    }
-
-    private static Stream<LeftBehind.Change> changesOf(MemberReport report) {
-        return report.leftBehind().stream()
-                .flatMap(left -> left.changes().stream())
-                .map(change ->
-                        new LeftBehind.Change(report.member().name() + ": " + change.description(), change.outage()));
-    }
-
-    private List<FleetRun.Standing> standings() {
-        return reports.values().stream().map(MemberReport::standing).toList();
+        words.addAll(caller.flagsToAbandon());
+        List<LeftBehind.Change> changes = new ArrayList<>();
+        for (MemberReport report : planned()) {
+            String prefix = report.member().name() + ": ";
+            report.changes()
+                    .forEach(change ->
+                            changes.add(new LeftBehind.Change(prefix + change.description(), change.outage())));
+        }
+        return LeftBehind.of(changes, ShellCommand.line(words));
     }
 
     private boolean hasPlan(Fleet.Member member) {

@@ -17,11 +17,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** Follows how many replicas of each workload are ready during a rehearsal. */
-final class ReadinessLog implements MemoryFleet.ReadinessWatcher {
+final class ReadinessLog implements MemoryFleet.PodCountWatcher {
     private static final int MOST_SAMPLES = 240;
 
     private final Instant start;
@@ -57,8 +56,8 @@ final class ReadinessLog implements MemoryFleet.ReadinessWatcher {
         changes.add(new Rehearsal.Sample(Duration.between(start, at), total));
         if (now == 0 && before > 0) {
             downSince.put(workload, at);
-        } else if (now > 0) {
-            Optional.ofNullable(downSince.remove(workload)).ifPresent(since -> addGap(workload, since, at));
+        } else if (now > 0 && downSince.containsKey(workload)) {
+            addGap(workload, downSince.remove(workload), at);
         }
     }
 

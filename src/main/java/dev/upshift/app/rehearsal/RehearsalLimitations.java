@@ -28,7 +28,7 @@ final class RehearsalLimitations {
                                 time.apply(Timing.POD_STOP)),
                 "A stage takes as long as the plan estimates, unless the simulation took longer. As a rule of thumb, expect %d%% to %d%% of that time; slow pods and long grace periods can exceed it."
                         .formatted(RehearsalTimes.LEAST_PERCENT, RehearsalTimes.MOST_PERCENT),
-                "Stages follow each other with no pause, and the plan supersedes any other that is unfinished.",
+                "Stages follow each other with no pause, even for a maintenance window or a freeze, and the plan supersedes any other that is unfinished.",
                 "Each new node uses as many IP addresses as the VPC CNI allocates for an average node of "
                         + "its node group.");
     }
@@ -36,7 +36,7 @@ final class RehearsalLimitations {
     static List<String> of(Plan plan, Snapshot snapshot) {
         List<String> left = new ArrayList<>(List.of(
                 "Whether applications, images and add-ons work at the new version: every pod that is "
-                        + "Ready now is assumed to start again.",
+                        + "Ready now is assumed to start again, unless a fault prevents it.",
                 "EC2 capacity: it is assumed to be sufficient. Run 'upshift capacity probe' to test it.",
                 "Autoscalers, admission webhooks, deployments during the run, and operators that the "
                         + "catalog does not list. A listed operator always succeeds, and a Job or CI runner "
@@ -44,6 +44,9 @@ final class RehearsalLimitations {
                 "Topology spread, pod affinity, priorities and preemption, and the time that volumes take to attach."));
         if (!plan.settings().hooks().isEmpty() || !plan.settings().healthUrls().isEmpty()) {
             left.add("Your hooks and health URLs: none is run or called, and all are assumed to pass.");
+        }
+        if (!plan.settings().healthOrDefaults().checks().isEmpty()) {
+            left.add("Your health checks: neither Prometheus nor CloudWatch is asked, and all are assumed to be good.");
         }
         if (plan.actions(MigrationAction.MoveWorkload.class).findAny().isPresent()) {
             left.add("Security groups, credentials and load balancers: every pod that moves is assumed to "

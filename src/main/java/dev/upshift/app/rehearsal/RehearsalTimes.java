@@ -2,6 +2,7 @@ package dev.upshift.app.rehearsal;
 
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Schedule;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.Rehearsal;
@@ -81,7 +82,7 @@ final class RehearsalTimes {
     }
 
     /** Leaves out what an earlier run of the plan has done. */
-    private static List<Step> stepsAhead(Plan plan, String stage, Set<StepId> ran) {
+    private static List<Step> stepsAhead(Plan plan, StageId stage, Set<StepId> ran) {
         Map<StepId, Step> ahead = new LinkedHashMap<>();
         for (Step step : plan.stepsOf(stage)) {
             if (ran.contains(step.id()) || step.needs().stream().anyMatch(ahead::containsKey)) {

@@ -6,23 +6,26 @@ import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.settings.HealthCheck;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.scheduling.Restarts;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.Probes;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +34,13 @@ import java.util.Optional;
 /** Simulates the manual steps, hooks and health URLs of a plan during a rehearsal. */
 public record SimulatedOperator(Sandbox sandbox) implements Probes {
     @Override
-    public Optional<String> check(HealthUrl url) {
-        return Optional.empty();
+    public Sample sample(HealthUrl url) {
+        return Sample.GOOD;
+    }
+
+    @Override
+    public Sample sample(HealthCheck check) {
+        return Sample.GOOD;
     }
 
     @Override
@@ -41,55 +49,100 @@ public record SimulatedOperator(Sandbox sandbox) implements Probes {
     }
 
     /** Starts the change, as its owner would. */
-    void bringAbout(Goal goal) {
-        RequestToken token = new RequestToken(Digests.sha256(goal + " " + sandbox.now()));
-        if (goal instanceof Goal.ControlPlaneAt controlPlane) {
-            sandbox.ports().eks().updateClusterVersion(controlPlane.version(), false, token);
-        } else if (goal instanceof Goal.KubeletsAt kubelets) {
-            replace(kubelets.nodes(), kubelets.version(), token);
-        } else if (goal instanceof Goal.AddonAt addon) {
-            update(addon, token);
-        } else if (goal instanceof Goal.Condition condition) {
-            meet(condition);
+    void carryOut(Goal goal) {
+        goal.accept(new Changes(this, sandbox.ports(), new RequestToken(Digests.sha256(goal + " " + sandbox.now()))))
+                .run();
+    }
+
+    private record Changes(SimulatedOperator operator, Ports ports, RequestToken token)
+            implements Goal.Visitor<Runnable> {
+        @Override
+        public Runnable back(Goal.Back goal) {
+            return goal.to().accept(this);
+        }
+
+        @Override
+        public Runnable controlPlaneAt(Goal.ControlPlaneAt goal) {
+            return () -> ports.eks().updateClusterVersion(goal.version(), false, token);
+        }
+
+        @Override
+        public Runnable kubeletsAt(Goal.KubeletsAt goal) {
+            return () -> operator.replace(goal.nodes(), goal.version(), token);
+        }
+
+        @Override
+        public Runnable imageAt(Goal.ImageAt goal) {
+            return () -> operator.patch(goal, token);
+        }
+
+        @Override
+        public Runnable addonAt(Goal.AddonAt goal) {
+            return () -> operator.update(goal, token);
+        }
+
+        @Override
+        public Runnable sited(Goal.Sited goal) {
+            return () -> operator.place(goal);
+        }
+
+        @Override
+        public Runnable vacated(Goal.Vacated goal) {
+            return () -> fleet().dismiss(goal.tenant());
+        }
+
+        @Override
+        public Runnable deleted(Goal.Deleted goal) {
+            String name = goal.resource().name();
+            return goal.resource().equals(FargateProfile.refOf(name))
+                    ? () -> ports.eks().deleteFargateProfile(name)
+                    : () -> ports.eks().deleteNodegroup(name);
+        }
+
+        @Override
+        public Runnable componentAt(Goal.ComponentAt goal) {
+            return () -> fleet().upgrade(goal.name(), goal.version());
+        }
+
+        @Override
+        public Runnable appAt(Goal.AppAt goal) {
+            return () -> fleet().inventory()
+                    .upgradeRelease(goal.release(), goal.version().text());
+        }
+
+        @Override
+        public Runnable apiUnused(Goal.ApiUnused goal) {
+            return () -> fleet().inventory().migrateFrom(goal.apiVersion());
+        }
+
+        @Override
+        public Runnable roleAllows(Goal.RoleAllows goal) {
+            return () -> fleet().grantAll(goal.roleArn());
+        }
+
+        @Override
+        public Runnable karpenterMigrated(Goal.KarpenterMigrated goal) {
+            return fleet()::finishKarpenterMigration;
+        }
+
+        private MemoryFleet fleet() {
+            return operator.sandbox().fleet();
         }
     }
 
-    private void meet(Goal.Condition condition) {
+    private void place(Goal.Sited goal) {
         Ports ports = sandbox.ports();
-        if (condition instanceof Goal.Sited sited) {
-            ports.workloads().site(sited.workload(), sited.siting());
-            if (ports.kube()
-                    .workload(sited.workload())
-                    .filter(workload -> !Restarts.replacesPods(workload))
-                    .isPresent()) {
-                deletePodsOf(sited.workload());
-            }
-        } else if (condition instanceof Goal.Vacated vacated) {
-            sandbox.fleet().dismiss(vacated.tenant());
-        } else if (condition instanceof Goal.Deleted deleted) {
-            String name = deleted.resource().name();
-            if (deleted.resource().equals(FargateProfile.refOf(name))) {
-                ports.compute().deleteFargateProfile(name);
-            } else {
-                ports.compute().deleteNodegroup(name);
-            }
-        } else if (condition instanceof Goal.ComponentAt component) {
-            sandbox.fleet().upgrade(component.name(), component.version());
-        } else if (condition instanceof Goal.AppAt app) {
-            sandbox.fleet()
-                    .inventory()
-                    .upgradeRelease(app.release(), app.version().text());
-        } else if (condition instanceof Goal.ApiUnused api) {
-            sandbox.fleet().inventory().migrateFrom(api.apiVersion());
-        } else if (condition instanceof Goal.RoleAllows role) {
-            sandbox.fleet().grantAll(role.roleArn());
-        } else if (condition instanceof Goal.KarpenterMigrated) {
-            sandbox.fleet().finishKarpenterMigration();
+        ports.kube().setPlacement(goal.workload(), goal.siting());
+        if (ports.kube()
+                .workload(goal.workload())
+                .filter(workload -> !Restarts.replacesPods(workload))
+                .isPresent()) {
+            deletePodsOf(goal.workload());
         }
     }
 
     private void deletePodsOf(ObjectRef workload) {
-        KubePort kube = sandbox.ports().kube();
+        KubePort.Writer kube = sandbox.ports().kube();
         kube.deletePods(kube.pods().stream()
                 .filter(pod -> pod.controllerOrSelf().equals(workload))
                 .map(Pod::ref)
@@ -114,18 +167,18 @@ public record SimulatedOperator(Sandbox sandbox) implements Probes {
 
     /** While their EC2NodeClass has an alias, Karpenter would upgrade the rolled-back nodes again. */
     private void pinAmis(NodeSet nodes, KubeVersion to) {
-        ControllerPort controllers = sandbox.ports().controllers();
-        controllers.nodePools().stream()
+        KarpenterPort.Writer karpenter = sandbox.ports().karpenter();
+        karpenter.nodePools().stream()
                 .filter(pool -> nodes.equals(NodeSet.karpenterPool(pool.name()))
                         && to.isBefore(sandbox.ports().kube().serverVersion()))
-                .forEach(pool -> controllers.setAmis(
+                .forEach(pool -> karpenter.setAmis(
                         pool.nodeClass(),
                         new AmiChoice(
                                 null, List.of(Json.MAPPER.createObjectNode().put("name", "node-" + to + "-*")))));
     }
 
     private void update(Goal.AddonAt goal, RequestToken token) {
-        EksPort eks = sandbox.ports().eks();
+        EksPort.Writer eks = sandbox.ports().eks();
         eks.addon(goal.name())
                 .ifPresentOrElse(
                         addon -> eks.updateAddon(
@@ -146,5 +199,28 @@ public record SimulatedOperator(Sandbox sandbox) implements Probes {
                                                 running.owner(),
                                                 running.roleArn(),
                                                 running.settings()))));
+    }
+
+    private void patch(Goal.ImageAt goal, RequestToken token) {
+        Ports ports = sandbox.ports();
+        Nodegroup group = ports.eks().nodegroup(goal.nodegroup()).orElseThrow();
+        Nodegroup.Template template = group.launchTemplate();
+        String release = goal.image().release();
+        Long named = goal.image().launchTemplateVersion();
+        boolean custom = group.amiType().isCustom();
+        if (template != null && named != null) {
+            template = new Nodegroup.Template(template.id(), named);
+        } else if (template != null && custom && release != null) {
+            template = new Nodegroup.Template(
+                    template.id(),
+                    ports.ec2()
+                            .createLaunchTemplateVersion(template, release, "", token)
+                            .version());
+        }
+        ports.eks()
+                .updateNodegroupVersion(
+                        new EksPort.NodegroupVersionRequest(
+                                group.name(), custom ? null : goal.version(), custom ? null : release, template, false),
+                        token);
     }
 }

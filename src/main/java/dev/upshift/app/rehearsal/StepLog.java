@@ -1,5 +1,6 @@
 package dev.upshift.app.rehearsal;
 
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.Rehearsal;
 import dev.upshift.run.journal.Event;
@@ -16,11 +17,11 @@ final class StepLog implements Consumer<Event> {
     private final Instant start;
     private final Map<StepId, Instant> begun = new LinkedHashMap<>();
     private final Map<StepId, Instant> ended = new HashMap<>();
-    private final Map<String, Instant> stagesBegun = new LinkedHashMap<>();
-    private final Map<String, Instant> stagesEnded = new HashMap<>();
+    private final Map<StageId, Instant> stagesBegun = new LinkedHashMap<>();
+    private final Map<StageId, Instant> stagesEnded = new HashMap<>();
 
     /** On the sandbox's clock, from the start of the run. */
-    record StageRun(String name, boolean done, Duration start, Duration took) {}
+    record StageRun(StageId name, boolean done, Duration start, Duration took) {}
 
     StepLog(Instant start) {
         this.start = start;
@@ -29,7 +30,7 @@ final class StepLog implements Consumer<Event> {
     @Override
     public void accept(Event event) {
         StepId step = event.step();
-        String stage = event.stage();
+        StageId stage = event.stage();
         if (step != null && (event.type() == Event.Type.STEP_STARTED || event.type() == Event.Type.HANDOFF)) {
             begun.putIfAbsent(step, event.at());
         } else if (step != null && event.type() == Event.Type.STEP_DONE) {

@@ -63,6 +63,13 @@ public final class AwsFields {
         return value == null ? null : LocalDate.ofInstant(value, ZoneOffset.UTC);
     }
 
+    /** Maps the items of a list inside a structure that may be absent. */
+    public static <S, T, R> List<R> each(@Nullable S structure, Function<S, List<T>> items, Function<T, R> mapper) {
+        return structure == null
+                ? List.of()
+                : items.apply(structure).stream().map(mapper).toList();
+    }
+
     public static Issue issue(@Nullable String code, @Nullable String message, List<String> resourceIds) {
         return new Issue(code == null ? "Unknown" : code, text(message), List.copyOf(resourceIds));
     }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -14,6 +15,7 @@ import software.amazon.awssdk.core.client.config.SdkAdvancedClientOption;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.retries.api.BackoffStrategy;
 import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
+import software.amazon.awssdk.services.cloudwatch.CloudWatchClient;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.elasticloadbalancingv2.ElasticLoadBalancingV2Client;
@@ -24,7 +26,10 @@ import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
 
-/** Holds the AWS SDK's clients. Each is slow to load, so it is created on first use. */
+/**
+ * Calls AWS through the SDK's clients, and explains every failure. The operation is the IAM action without its service,
+ * and a paginator must be read to its end inside the call. Each client is slow to load, so it is created on first use.
+ */
 public final class Clients implements AutoCloseable {
     public static final int MAX_ATTEMPTS = 5;
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(200);
@@ -53,42 +58,49 @@ public final class Clients implements AutoCloseable {
         this.adjustment = adjustment;
     }
 
-    public EksClient eks() {
-        return once(EksClient.class, () -> build(EksClient.builder(), credentials()));
+    public <T> T eks(String operation, Function<EksClient, T> call) {
+        return call("eks:" + operation, EksClient.class, EksClient::builder, call);
     }
 
-    public Ec2Client ec2() {
-        return once(Ec2Client.class, () -> build(Ec2Client.builder(), credentials()));
+    public <T> T ec2(String operation, Function<Ec2Client, T> call) {
+        return call("ec2:" + operation, Ec2Client.class, Ec2Client::builder, call);
     }
 
-    public AutoScalingClient autoScaling() {
-        return once(AutoScalingClient.class, () -> build(AutoScalingClient.builder(), credentials()));
+    public <T> T autoScaling(String operation, Function<AutoScalingClient, T> call) {
+        return call("autoscaling:" + operation, AutoScalingClient.class, AutoScalingClient::builder, call);
     }
 
-    public ElasticLoadBalancingV2Client loadBalancing() {
-        return once(
-                ElasticLoadBalancingV2Client.class, () -> build(ElasticLoadBalancingV2Client.builder(), credentials()));
+    public <T> T loadBalancing(String operation, Function<ElasticLoadBalancingV2Client, T> call) {
+        return call(
+                "elasticloadbalancing:" + operation,
+                ElasticLoadBalancingV2Client.class,
+                ElasticLoadBalancingV2Client::builder,
+                call);
     }
 
     /** The SDK routes every Region to the single IAM endpoint of its partition. */
-    public IamClient iam() {
-        return once(IamClient.class, () -> build(IamClient.builder(), credentials()));
+    public <T> T iam(String operation, Function<IamClient, T> call) {
+        return call("iam:" + operation, IamClient.class, IamClient::builder, call);
     }
 
-    public StsClient sts() {
-        return once(StsClient.class, () -> build(StsClient.builder(), credentials()));
+    public <T> T sts(String operation, Function<StsClient, T> call) {
+        return call("sts:" + operation, StsClient.class, StsClient::builder, call);
+    }
+
+    public <T> T cloudWatch(String operation, Function<CloudWatchClient, T> call) {
+        return call("cloudwatch:" + operation, CloudWatchClient.class, CloudWatchClient::builder, call);
     }
 
     public String clusterName() {
         return target.name();
     }
 
-    public SsmClient ssm() {
-        return once(SsmClient.class, () -> build(SsmClient.builder(), credentials()));
+    public <T> T ssm(String operation, Function<SsmClient, T> call) {
+        return call("ssm:" + operation, SsmClient.class, SsmClient::builder, call);
     }
 
-    public ServiceQuotasClient serviceQuotas() {
-        return once(ServiceQuotasClient.class, () -> build(ServiceQuotasClient.builder(), credentials()));
+    public <T> T serviceQuotas(String operation, Function<ServiceQuotasClient, T> call) {
+        return call("servicequotas:" + operation, ServiceQuotasClient.class, ServiceQuotasClient::builder, call);
     }
 
     /**
@@ -119,6 +131,11 @@ public final class Clients implements AutoCloseable {
                         .build());
     }
 
+    private <C extends SdkAutoCloseable, T> T call(
+            String action, Class<C> type, Supplier<AwsClientBuilder<?, C>> builder, Function<C, T> call) {
+        return AwsFailures.call(action, () -> call.apply(once(type, () -> build(builder.get(), credentials()))));
+    }
+
     private <T extends SdkAutoCloseable> T once(Class<T> type, Supplier<T> maker) {
         return type.cast(made.computeIfAbsent(type, absent -> maker.get()));
     }
@@ -130,6 +147,7 @@ public final class Clients implements AutoCloseable {
         builder.overrideConfiguration(ClientOverrideConfiguration.builder()
                 .defaultProfileName(target.profile())
                 .apiCallTimeout(CALL_TIMEOUT)
+                .addExecutionInterceptor(LoggedHttpClient.NAMING)
                 .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
                         .maxAttempts(MAX_ATTEMPTS)
                         // After a long outage, the circuit breaker would leave the run with no retries.

@@ -7,7 +7,10 @@ import dev.upshift.port.PortException;
 import java.util.Optional;
 import java.util.function.Function;
 import software.amazon.awssdk.services.eks.EksClient;
+import software.amazon.awssdk.services.eks.model.Addon;
 import software.amazon.awssdk.services.eks.model.Cluster;
+import software.amazon.awssdk.services.eks.model.FargateProfile;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
 
 /** Makes the EKS API calls for one cluster, so that every call reports a missing cluster with the same error. */
 public final class EksCalls {
@@ -31,7 +34,7 @@ public final class EksCalls {
      */
     public <T> T call(String operation, Function<EksClient, T> call) {
         try {
-            return AwsFailures.call("eks:" + operation, () -> call.apply(clients.eks()));
+            return clients.eks(operation, call);
         } catch (PortException e) {
             if (e.kind() == PortException.Kind.NOT_FOUND
                     && e.problem().message().contains(NO_CLUSTER)) {
@@ -81,5 +84,29 @@ public final class EksCalls {
                 "This AWS account has no EKS cluster named '" + target.name() + "' in " + target.region() + ".",
                 "Check the name, --region and --profile; 'aws eks list-clusters --region " + target.region()
                         + "' lists the clusters.");
+    }
+
+    public Optional<Nodegroup> describeNodegroup(String name) {
+        return find(
+                        "DescribeNodegroup",
+                        eks -> eks.describeNodegroup(
+                                request -> request.clusterName(clusterName()).nodegroupName(name)))
+                .map(answer -> AwsFields.required(answer.nodegroup(), "node group " + name));
+    }
+
+    public Optional<Addon> describeAddon(String name) {
+        return find(
+                        "DescribeAddon",
+                        eks -> eks.describeAddon(
+                                request -> request.clusterName(clusterName()).addonName(name)))
+                .map(answer -> AwsFields.required(answer.addon(), "add-on " + name));
+    }
+
+    public Optional<FargateProfile> describeFargateProfile(String name) {
+        return find(
+                        "DescribeFargateProfile",
+                        eks -> eks.describeFargateProfile(
+                                request -> request.clusterName(clusterName()).fargateProfileName(name)))
+                .map(answer -> AwsFields.required(answer.fargateProfile(), "Fargate profile " + name));
     }
 }

@@ -40,13 +40,13 @@ public final class HttpTransport implements SdkHttpService {
     private static final class ClientBuilder implements SdkHttpClient.Builder<ClientBuilder> {
         @Override
         public SdkHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            return UrlConnectionHttpClient.create(uri -> {
+            return new LoggedHttpClient(UrlConnectionHttpClient.create(uri -> {
                 try {
                     return connect(uri);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
-            });
+            }));
         }
     }
 }

@@ -8,7 +8,6 @@ import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
-import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Status;
 import java.util.List;
 import java.util.Optional;
@@ -40,40 +39,35 @@ public final class AddonMapper {
                 answer.configurationValues(),
                 answer.serviceAccountRoleArn(),
                 List.copyOf(answer.podIdentityAssociations()),
-                issues(answer.health()));
-    }
-
-    private static List<Issue> issues(@Nullable AddonHealth health) {
-        if (health == null) {
-            return List.of();
-        }
-        return health.issues().stream()
-                .map(issue -> AwsFields.issue(issue.codeAsString(), issue.message(), issue.resourceIds()))
-                .toList();
+                AwsFields.each(
+                        answer.health(),
+                        AddonHealth::issues,
+                        issue -> AwsFields.issue(issue.codeAsString(), issue.message(), issue.resourceIds())));
     }
 
     /** The cluster is read only if some add-on version requires a specific platform version. */
-    public static List<AddonVersion> builds(String addon, List<AddonVersionInfo> offered, Supplier<Cluster> cluster) {
+    public static List<AddonVersion> versions(String addon, List<AddonVersionInfo> offered, Supplier<Cluster> cluster) {
         boolean platformMatters = offered.stream()
-                .flatMap(build -> build.compatibilities().stream())
+                .flatMap(info -> info.compatibilities().stream())
                 .flatMap(compatibility -> compatibility.platformVersions().stream())
                 .anyMatch(PLATFORM.asMatchPredicate());
         Predicate<Compatibility> usable = platformMatters ? usableOn(cluster.get()) : compatibility -> true;
         return offered.stream()
-                .flatMap(build -> build(addon, build, usable).stream())
+                .flatMap(info -> version(addon, info, usable).stream())
                 .toList();
     }
 
-    private static Optional<AddonVersion> build(String addon, AddonVersionInfo build, Predicate<Compatibility> usable) {
+    private static Optional<AddonVersion> version(
+            String addon, AddonVersionInfo info, Predicate<Compatibility> usable) {
         List<Compatibility> fits =
-                build.compatibilities().stream().filter(usable).toList();
-        return Version.tryParse(AwsFields.text(build.addonVersion()))
+                info.compatibilities().stream().filter(usable).toList();
+        return Version.tryParse(AwsFields.text(info.addonVersion()))
                 .map(version -> new AddonVersion(
                         addon,
                         version,
                         clusterVersions(fits.stream()),
                         clusterVersions(fits.stream().filter(fit -> AwsFields.flag(fit.defaultVersion()))),
-                        AwsFields.flag(build.requiresConfiguration())));
+                        AwsFields.flag(info.requiresConfiguration())));
     }
 
     private static List<KubeVersion> clusterVersions(Stream<Compatibility> compatibilities) {

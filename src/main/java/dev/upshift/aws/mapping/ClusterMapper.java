@@ -5,14 +5,12 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
-import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Status;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.ClusterHealth;
 import software.amazon.awssdk.services.eks.model.ClusterVersionInformation;
 import software.amazon.awssdk.services.eks.model.RemoteNetworkConfigResponse;
@@ -36,7 +34,10 @@ public final class ClusterMapper {
                 AwsFields.text(answer.platformVersion()),
                 AwsFields.constant(answer.statusAsString(), Status.UNKNOWN),
                 network == null ? List.of() : List.copyOf(network.subnetIds()),
-                issues(answer.health()),
+                AwsFields.each(
+                        answer.health(),
+                        ClusterHealth::issues,
+                        issue -> AwsFields.issue(issue.codeAsString(), issue.message(), issue.resourceIds())),
                 extendedSupport,
                 answer.computeConfig() != null
                         && AwsFields.flag(answer.computeConfig().enabled()),
@@ -44,15 +45,6 @@ public final class ClusterMapper {
                 Map.copyOf(answer.tags()),
                 answer.kubernetesNetworkConfig() != null
                         && "ipv6".equals(answer.kubernetesNetworkConfig().ipFamilyAsString()));
-    }
-
-    private static List<Issue> issues(@Nullable ClusterHealth health) {
-        if (health == null) {
-            return List.of();
-        }
-        return health.issues().stream()
-                .map(issue -> AwsFields.issue(issue.codeAsString(), issue.message(), issue.resourceIds()))
-                .toList();
     }
 
     public static Optional<ClusterVersion> clusterVersion(ClusterVersionInformation answer) {

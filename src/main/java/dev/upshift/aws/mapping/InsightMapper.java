@@ -3,7 +3,6 @@ package dev.upshift.aws.mapping;
 import dev.upshift.aws.client.AwsFields;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,18 +19,14 @@ public final class InsightMapper {
     private InsightMapper() {}
 
     public static Insight summary(InsightSummary answer) {
-        return new Insight(
-                AwsFields.required(answer.id(), "the id of an insight"),
-                AwsFields.text(answer.name()),
-                AwsFields.constant(answer.categoryAsString(), Insight.Category.OTHER),
-                AwsFields.kubeVersion(answer.kubernetesVersion()).orElse(null),
-                state(answer.insightStatus()),
-                reason(answer.insightStatus()),
-                "",
-                answer.lastRefreshTime(),
-                List.of(),
-                List.of(),
-                List.of());
+        return detailed(software.amazon.awssdk.services.eks.model.Insight.builder()
+                .id(answer.id())
+                .name(answer.name())
+                .category(answer.categoryAsString())
+                .kubernetesVersion(answer.kubernetesVersion())
+                .insightStatus(answer.insightStatus())
+                .lastRefreshTime(answer.lastRefreshTime())
+                .build());
     }
 
     public static Insight detailed(software.amazon.awssdk.services.eks.model.Insight answer) {

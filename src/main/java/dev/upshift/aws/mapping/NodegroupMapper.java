@@ -5,7 +5,6 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.UpdateConfig;
@@ -51,7 +50,10 @@ public final class NodegroupMapper {
                                 AwsFields.text(taint.value()),
                                 AwsFields.constant(taint.effectAsString(), Taint.Effect.NO_SCHEDULE)))
                         .toList(),
-                issues(answer.health()));
+                AwsFields.each(
+                        answer.health(),
+                        NodegroupHealth::issues,
+                        issue -> AwsFields.issue(issue.codeAsString(), issue.message(), issue.resourceIds())));
     }
 
     public static GroupDetail detail(software.amazon.awssdk.services.eks.model.Nodegroup answer) {
@@ -129,6 +131,22 @@ public final class NodegroupMapper {
                 .build();
     }
 
+    public static NodegroupScalingConfig request(Nodegroup.Scaling sizes) {
+        return NodegroupScalingConfig.builder()
+                .minSize(sizes.min())
+                .maxSize(sizes.max())
+                .desiredSize(sizes.desired())
+                .build();
+    }
+
+    /** EKS describes a template by id and name, but refuses a request that has both. */
+    public static LaunchTemplateSpecification request(Nodegroup.Template template) {
+        return LaunchTemplateSpecification.builder()
+                .id(template.id())
+                .version(Long.toString(template.version()))
+                .build();
+    }
+
     public static NodegroupUpdateConfig request(UpdateConfig config) {
         return NodegroupUpdateConfig.builder()
                 .maxUnavailable(config.maxUnavailable())
@@ -188,14 +206,5 @@ public final class NodegroupMapper {
                         template.version(),
                         AwsFields::wholeNumber,
                         "the launch template version of node group " + group));
-    }
-
-    private static List<Issue> issues(@Nullable NodegroupHealth health) {
-        if (health == null) {
-            return List.of();
-        }
-        return health.issues().stream()
-                .map(issue -> AwsFields.issue(issue.codeAsString(), issue.message(), issue.resourceIds()))
-                .toList();
     }
 }

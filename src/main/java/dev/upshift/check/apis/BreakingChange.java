@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.BreakingChanges;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.check.CheckRequest;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
@@ -16,74 +15,73 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.model.snapshot.Snapshot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Reports the breaking changes that the catalog lists. Each has a rule id named after the trait that detects it. */
+/**
+ * Reports the breaking changes that the catalog lists. Each has a rule id named after the feature that it concerns, and
+ * the rule book takes its explanation from the catalog, which a user can add to.
+ */
 @AutoService(Explained.class)
-public final class BreakingChange implements Rule {
+public final class BreakingChange extends Rule {
 
-    /** The rule book takes them from the catalog, which a user can add to. */
     @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of();
+    public Stream<Finding> beforeUpgrade(ControlPlaneMove move, Evidence evidence) {
+        BreakingChanges changes = evidence.catalog().breakingChanges();
+        return usagesIn(evidence)
+                .flatMap(usage -> changes.of(usage.kind()).stream()
+                        .filter(change -> change.from() == null || change.from().equals(move.to()))
+                        .map(change -> judge(usage, change)));
     }
 
     @Override
-    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest request, Evidence evidence) {
         BreakingChanges changes = evidence.catalog().breakingChanges();
-        return traitsIn(evidence)
-                .flatMap(trait -> changes.of(trait.kind()).stream()
-                        .filter(change -> change.from() == null || change.from().equals(hop.to()))
-                        .map(change -> judge(trait, change)));
-    }
-
-    @Override
-    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
-        BreakingChanges changes = evidence.catalog().breakingChanges();
-        return traitsIn(evidence)
-                .flatMap(trait -> changes.of(trait.kind()).stream()
+        return usagesIn(evidence)
+                .flatMap(usage -> changes.of(usage.kind()).stream()
                         .filter(change -> change.standing() && change.appliesAt(evidence.version()))
-                        .map(change -> judge(trait, change).softened()));
+                        .map(change -> judge(usage, change).softened()));
     }
 
-    public static Optional<Finding> judge(FeatureUsage trait, KubeVersion target, BreakingChanges changes) {
-        return changes.of(trait.kind())
+    public static Optional<Finding> judge(FeatureUsage usage, KubeVersion target, BreakingChanges changes) {
+        return changes.of(usage.kind())
                 .filter(change -> change.appliesAt(target))
-                .map(change -> judge(trait, change));
+                .map(change -> judge(usage, change));
     }
 
-    private static Finding judge(FeatureUsage trait, BreakingChanges.Change change) {
-        boolean stored = trait.source().type() == Source.Type.OBJECTS;
+    private static Finding judge(FeatureUsage usage, BreakingChanges.Change change) {
+        boolean stored = usage.source().type() == Source.Type.OBJECTS;
         Severity severity = stored ? requireNonNullElse(change.stored(), change.severity()) : change.severity();
-        String detail = trait.detail().isEmpty() ? "" : " (" + trait.detail() + ")";
-        return Sighting.of(Names.of(trait.kind()), severity, trait.object(), trait.source(), trait.detail())
+        String detail = usage.detail().isEmpty() ? "" : " (" + usage.detail() + ")";
+        return Sighting.of(new RuleId(Names.of(usage.kind())), severity, usage.object(), usage.source(), usage.detail())
                 .at(change.from())
                 .saying(
-                        Sighting.subject(trait.object(), trait.source()) + " " + change.what() + detail + ".",
+                        Sighting.subject(usage.object(), usage.source()) + " " + change.what() + detail + ".",
                         change.why() + " " + change.fix());
     }
 
     /** What a release has stored is in the cluster too, so only what the cluster would not show counts from there. */
-    private static Stream<FeatureUsage> traitsIn(Evidence evidence) {
+    private static Stream<FeatureUsage> usagesIn(Evidence evidence) {
         List<FeatureUsage> listed = evidence.inventory().traits();
         Set<String> live = listed.stream()
-                .filter(trait -> trait.source().type() == Source.Type.OBJECTS)
+                .filter(usage -> usage.source().type() == Source.Type.OBJECTS)
                 .map(BreakingChange::key)
                 .collect(toSet());
         return Stream.of(
                         listed.stream()
-                                .filter(trait ->
-                                        trait.source().type() == Source.Type.OBJECTS || !live.contains(key(trait))),
+                                .filter(usage ->
+                                        usage.source().type() == Source.Type.OBJECTS || !live.contains(key(usage))),
                         ofRunningSoftware(evidence),
                         ofLoosePods(evidence))
                 .flatMap(Function.identity());
@@ -91,21 +89,19 @@ public final class BreakingChange implements Rule {
 
     private static Stream<FeatureUsage> ofRunningSoftware(Evidence evidence) {
         Snapshot.Kubernetes objects = evidence.snapshot().kubernetes();
-        Stream<FeatureUsage> ipvs = objects.install(DefaultAddon.KUBE_PROXY).stream()
-                .filter(proxy -> proxy.setting("mode")
-                        .filter(mode -> mode.asString("").equals("ipvs"))
-                        .isPresent())
-                .map(proxy -> live(FeatureUsage.Kind.IPVS_MODE, proxy.addon().workload()));
-        boolean classSeen = evidence.inventory()
-                .traits(FeatureUsage.Kind.INGRESS_NGINX_RETIRED)
-                .findAny()
-                .isPresent();
-        Stream<FeatureUsage> nginx = objects.workloads().stream()
-                .filter(workload -> !classSeen
-                        && workload.template().images().stream()
-                                .anyMatch(image -> image.repository().contains("ingress-nginx/controller")))
-                .map(workload -> live(FeatureUsage.Kind.INGRESS_NGINX_RETIRED, workload.ref()));
-        return Stream.concat(ipvs, nginx);
+        List<FeatureUsage> found = new ArrayList<>();
+        objects.install(DefaultAddon.KUBE_PROXY)
+                .flatMap(proxy -> proxy.setting("mode"))
+                .filter(mode -> mode.asString("").equals("ipvs"))
+                .ifPresent(mode -> found.add(live(FeatureUsage.Kind.IPVS_MODE, DefaultAddon.KUBE_PROXY.workload())));
+        FeatureUsage.Kind nginx = FeatureUsage.Kind.INGRESS_NGINX_RETIRED;
+        if (evidence.inventory().traits(nginx).findAny().isEmpty()) {
+            objects.workloads().stream()
+                    .filter(workload -> workload.template().images().stream()
+                            .anyMatch(image -> image.repository().contains("ingress-nginx/controller")))
+                    .forEach(workload -> found.add(live(nginx, workload.ref())));
+        }
+        return found.stream();
     }
 
     /** The inventory has the templates of workloads, but not bare pods or those of operators. */
@@ -120,7 +116,7 @@ public final class BreakingChange implements Rule {
         return new FeatureUsage(kind, object, Source.of(Source.Type.OBJECTS), "");
     }
 
-    private static String key(FeatureUsage trait) {
-        return trait.kind() + " " + trait.object() + " " + trait.detail();
+    private static String key(FeatureUsage usage) {
+        return usage.kind() + " " + usage.object() + " " + usage.detail();
     }
 }

@@ -3,17 +3,16 @@ package dev.upshift.check.apis;
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.ApiUse;
-import dev.upshift.policy.controller.ComponentAdvice;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -21,13 +20,11 @@ import java.util.stream.Stream;
 
 /** Finds old APIs of components such as Karpenter, which a component release removes, not a Kubernetes upgrade. */
 @AutoService(Explained.class)
-public final class ComponentApi implements Rule {
-    private static final String ID = ComponentAdvice.OLD_API;
+public final class ComponentApi extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.APIS.rule(
-                ID,
+    public ComponentApi() {
+        super(Subject.APIS.rule(
+                RuleId.COMPONENT_API,
                 "Karpenter, cert-manager and External Secrets remove old API versions in their own"
                         + " releases. In a scan, this is a blocker if no Karpenter release that supports the target"
                         + " version serves the API version.",
@@ -36,9 +33,9 @@ public final class ComponentApi implements Rule {
 
     /** In a cluster, {@code component-version} says whether the release that serves it has to go. */
     @Override
-    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest request, Evidence evidence) {
         return evidence.inventory().apiUses().stream()
-                .flatMap(use -> judge(use, outlook.to(), evidence.catalog().components()).stream())
+                .flatMap(use -> judge(use, request.to(), evidence.catalog().components()).stream())
                 .map(Finding::softened);
     }
 
@@ -58,12 +55,8 @@ public final class ComponentApi implements Rule {
                 && fitting.get(0).isAtLeast(old.removedIn())
                 && isPastOldest(component, target);
         String needs = unservable ? " Kubernetes %s needs %s or later.".formatted(target, fitting.get(0)) : "";
-        return Sighting.of(
-                        ID,
-                        unservable ? Severity.BLOCKER : Severity.WARNING,
-                        use.object(),
-                        use.source(),
-                        use.apiVersion())
+        Severity severity = unservable && Sighting.isCertain(use.source()) ? Severity.BLOCKER : Severity.WARNING;
+        return Sighting.of(RuleId.COMPONENT_API, severity, use.object(), use.source(), use.apiVersion())
                 .removedIn(old.removedIn().toString(), old.replacement())
                 .saying(
                         "%s, which %s stops serving in its release %s.%s"

@@ -2,6 +2,7 @@ package dev.upshift.check.doctor;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Issue;
@@ -31,7 +32,7 @@ record AddonTrouble(Symptoms symptoms, Evidence evidence) {
         String describe = "'aws eks describe-addon --cluster-name %s --addon-name %s'"
                 .formatted(evidence.snapshot().cluster().name(), addon.name());
         if (issues.stream().anyMatch(issue -> issue.code().equals("ConfigurationConflict"))) {
-            return Optional.of(Finding.blocker("addon-conflict")
+            return Optional.of(Finding.blocker(RuleId.ADDON_CONFLICT)
                     .about(addon.ref())
                     .saying(
                             state + ", in conflict with edits made in the cluster" + Issue.reporting(issues),
@@ -39,21 +40,19 @@ record AddonTrouble(Symptoms symptoms, Evidence evidence) {
                                     + " shows, or undo them. Then apply the plan again."));
         }
         if (evidence.snapshot().wasRead(Source.Type.NODES)
-                && evidence.snapshot().kubernetes().nodes().stream()
-                        .noneMatch(node -> node.ready() && !node.cordoned())) {
+                && evidence.schedulableNodes().findAny().isEmpty()) {
             return Optional.of(
-                    Finding.blocker("addon-has-no-nodes")
+                    Finding.blocker(RuleId.ADDON_HAS_NO_NODES)
                             .about(addon.ref())
                             .saying(
                                     state + ", and the cluster has no node that could run its pods.",
                                     "During an offline upgrade, apply the plan again, or with --abandon. Otherwise scale a group up with 'aws eks update-nodegroup-config'."));
         }
-        return Optional.of(addon)
-                .filter(unused -> !issues.isEmpty())
-                .map(unused -> Finding.blocker("addon-unhealthy")
-                        .about(addon.ref())
-                        .saying(
-                                state + Issue.reporting(issues),
-                                "Check its pods, and the output of " + describe + "."));
+        if (issues.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.blocker(RuleId.ADDON_UNHEALTHY)
+                .about(addon.ref())
+                .saying(state + Issue.reporting(issues), "Check its pods, and the output of " + describe + "."));
     }
 }

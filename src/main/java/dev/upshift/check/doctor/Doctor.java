@@ -1,8 +1,6 @@
 package dev.upshift.check.doctor;
 
-import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
-import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.eks.UpdateInProgress;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
@@ -22,11 +20,13 @@ public final class Doctor {
                         new AddonTrouble(symptoms, evidence).findings(),
                         new PodTrouble(symptoms, evidence).findings(),
                         new Leftovers(symptoms, evidence).findings(),
-                        new UpdateInProgress()
-                                .beforeHop(
-                                        new ControlPlaneMove(evidence.version(), false, ProjectedVersions.NONE),
-                                        evidence)
-                                .map(Finding::softened))
+                        new CanaryLeftovers(symptoms, evidence.snapshot()).findings(),
+                        UpdateInProgress.in(evidence.snapshot()).map(Finding::softened))
                 .flatMap(Function.identity()));
+    }
+
+    /** Only why node groups get no nodes. */
+    public static List<Finding> ofLaunches(Symptoms symptoms, Evidence evidence) {
+        return new LaunchTrouble(symptoms, evidence).findings().toList();
     }
 }

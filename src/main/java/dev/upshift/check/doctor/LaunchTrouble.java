@@ -2,6 +2,7 @@ package dev.upshift.check.doctor;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Issue;
@@ -11,9 +12,10 @@ import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.snapshot.Symptoms;
-import dev.upshift.policy.network.SubnetRoom;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,6 +25,8 @@ import java.util.stream.Stream;
  * apart.
  */
 record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
+    private static final Set<String> LAUNCH_ISSUES = Set.of(
+            "AsgInstanceLaunchFailures", "InstanceLimitExceeded", "InsufficientFreeAddresses", "NodeCreationFailure");
     private static final Pattern QUOTA = Pattern.compile(
             "VcpuLimitExceeded|InstanceLimitExceeded|vCPU (capacity|limit)|MaxSpotInstanceCountExceeded",
             Pattern.CASE_INSENSITIVE);
@@ -38,58 +42,45 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
     }
 
     private Optional<Finding> judge(Nodegroup group) {
-        Optional<Issue> failedRoll = symptoms.errorOf(UpdateSubject.nodegroup(group.name()), "NodeCreationFailure");
+        Optional<Issue> failedUpdate = symptoms.errorOf(UpdateSubject.nodegroup(group.name()), "NodeCreationFailure");
         Optional<ScalingGroup> scaling = symptoms.scalingGroupOf(group.name());
         long inService = scaling.stream()
                 .flatMap(found -> found.instances().stream())
                 .filter(instance -> instance.state() == ScalingGroup.State.IN_SERVICE)
                 .count();
-        boolean rolling = evidence.snapshot().eks().isUpdating(UpdateSubject.nodegroup(group.name()));
-        boolean wantsMore =
-                failedRoll.isPresent() || rolling || inService < group.scaling().desired();
-        List<String> complaints = Stream.of(
-                        scaling.stream()
-                                .flatMap(found -> found.launchFailures().stream())
-                                .filter(unused -> wantsMore),
-                        failedRoll.stream().map(Issue::message),
-                        group.healthIssues().stream()
-                                .filter(
-                                        issue -> issue.code()
-                                                .matches(
-                                                        "AsgInstanceLaunchFailures|InstanceLimitExceeded|InsufficientFreeAddresses|NodeCreationFailure"))
-                                .map(Issue::toString))
-                .flatMap(Function.identity())
-                .toList();
+        boolean updating = evidence.snapshot().eks().isUpdating(UpdateSubject.nodegroup(group.name()));
+        boolean wantsMore = failedUpdate.isPresent()
+                || updating
+                || inService < group.scaling().desired();
+        List<String> messages = new ArrayList<>();
+        if (wantsMore) {
+            scaling.ifPresent(found -> messages.addAll(found.launchFailures()));
+        }
+        failedUpdate.ifPresent(issue -> messages.add(issue.message()));
+        group.healthIssues().stream()
+                .filter(issue -> LAUNCH_ISSUES.contains(issue.code()))
+                .forEach(issue -> messages.add(issue.toString()));
+        if (!messages.isEmpty()) {
+            Function<Pattern, Optional<String>> naming =
+                    cause -> messages.stream().filter(cause.asPredicate()).findFirst();
+            return naming.apply(QUOTA)
+                    .map(words -> noQuota(group, words))
+                    .or(() -> naming.apply(CAPACITY).map(words -> noCapacity(group, words)))
+                    .or(() -> naming.apply(ADDRESSES).map(words -> noAddresses(group, words)))
+                    .or(() -> Optional.of(notJoined(group, Severity.BLOCKER, "AWS says: " + messages.get(0))));
+        }
         long ready = evidence.nodesOf(NodeSet.nodegroup(group.name())).stream()
                 .filter(Node::ready)
                 .count();
-        return complaints.stream()
-                .filter(QUOTA.asPredicate())
-                .findFirst()
-                .map(words -> noQuota(group, words))
-                .or(() -> complaints.stream()
-                        .filter(CAPACITY.asPredicate())
-                        .findFirst()
-                        .map(words -> noCapacity(group, words)))
-                .or(() -> complaints.stream()
-                        .filter(ADDRESSES.asPredicate())
-                        .findFirst()
-                        .map(words -> noAddresses(group, words)))
-                .or(() -> complaints.stream()
-                        .findFirst()
-                        .map(words -> notJoined(group, Severity.BLOCKER, "AWS says: " + words)))
-                .or(() -> Optional.of(group)
-                        .filter(unused ->
-                                inService > ready && evidence.snapshot().wasRead(Source.Type.NODES))
-                        .map(unused -> notJoined(
-                                group,
-                                Severity.WARNING,
-                                "It has %d instances in service and %d Ready nodes. A new instance takes a few minutes."
-                                        .formatted(inService, ready))));
+        if (inService <= ready || !evidence.snapshot().wasRead(Source.Type.NODES)) {
+            return Optional.empty();
+        }
+        String counts = "It has %d instances in service and %d Ready nodes. A new instance takes a few minutes.";
+        return Optional.of(notJoined(group, Severity.WARNING, counts.formatted(inService, ready)));
     }
 
     private Finding noQuota(Nodegroup group, String words) {
-        return Finding.blocker("no-quota")
+        return Finding.blocker(RuleId.NO_QUOTA)
                 .about(group.ref())
                 .saying(
                         "Node group " + group.name() + " cannot launch instances within the account's quota. AWS says: "
@@ -99,7 +90,7 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
     }
 
     private Finding noCapacity(Nodegroup group, String words) {
-        return Finding.blocker("no-capacity")
+        return Finding.blocker(RuleId.NO_CAPACITY)
                 .about(group.ref())
                 .saying(
                         "EC2 has no capacity for node group " + group.name() + ". AWS says: " + words,
@@ -108,7 +99,7 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
     }
 
     private static Finding noAddresses(Nodegroup group, String words) {
-        return Finding.blocker(SubnetRoom.SURGE)
+        return Finding.blocker(RuleId.SURGE_ADDRESSES)
                 .about(group.ref())
                 .saying(
                         "A subnet of node group " + group.name() + " has no free IP addresses for new nodes. AWS says: "
@@ -118,7 +109,7 @@ record LaunchTrouble(Symptoms symptoms, Evidence evidence) {
     }
 
     private static Finding notJoined(Nodegroup group, Severity severity, String evidence) {
-        return Finding.of("nodes-did-not-join", severity)
+        return Finding.of(RuleId.NODES_DID_NOT_JOIN, severity)
                 .about(group.ref())
                 .saying(
                         "New instances of node group " + group.name() + " have not become Ready nodes. " + evidence,

@@ -3,6 +3,7 @@ package dev.upshift.check.doctor;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateSubject;
@@ -19,11 +20,11 @@ import java.util.stream.Stream;
 record Leftovers(Symptoms symptoms, Evidence evidence) {
     Stream<Finding> findings() {
         return Stream.concat(
-                evidence.snapshot().eks().nodegroups().stream().flatMap(group -> ofRoll(group).stream()),
+                evidence.snapshot().eks().nodegroups().stream().flatMap(group -> ofUpdate(group).stream()),
                 symptoms.reservations().stream().map(this::ofReservation));
     }
 
-    private Optional<Finding> ofRoll(Nodegroup group) {
+    private Optional<Finding> ofUpdate(Nodegroup group) {
         UpdateSubject subject = UpdateSubject.nodegroup(group.name());
         List<Node> nodes = evidence.nodesOf(NodeSet.nodegroup(group.name()));
         List<KubeVersion> kubelets =
@@ -34,47 +35,38 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
                         && (failed || node.label(Node.CORDON_MARK).isPresent()))
                 .map(Node::name)
                 .toList();
-        boolean rolling = evidence.snapshot().eks().isUpdating(subject);
-        if (rolling || (kubelets.size() < 2 && cordoned.isEmpty())) {
+        boolean updating = evidence.snapshot().eks().isUpdating(subject);
+        if (updating || (kubelets.size() < 2 && cordoned.isEmpty())) {
             return Optional.empty();
         }
         if (!failed && kubelets.size() < 2) {
             return Optional.of(
-                    Finding.warning("drain-unfinished")
+                    Finding.warning(RuleId.DRAIN_UNFINISHED)
                             .about(group.ref())
                             .saying(
                                     "Upshift cordoned %s in node group %s for a drain."
                                             .formatted(Words.some(cordoned), group.name()),
                                     "Apply the plan again to finish the drain, or apply it with --abandon to uncordon the nodes."));
         }
-        return Optional.of(Finding.warning("roll-unfinished")
-                .about(group.ref())
-                .saying(
-                        "Node group %s has kubelets at %s%s."
-                                .formatted(
-                                        group.name(),
-                                        Words.some(kubelets),
-                                        cordoned.isEmpty()
-                                                ? ""
-                                                : ", and these nodes are cordoned: " + Words.some(cordoned)),
-                        "Apply the plan again to finish."
-                                + (cordoned.isEmpty()
-                                        ? ""
-                                        : " To use the nodes meanwhile: kubectl uncordon "
-                                                + String.join(" ", cordoned))));
+        String summary = "Node group %s has kubelets at %s".formatted(group.name(), Words.some(kubelets));
+        String fix = "Apply the plan again to finish.";
+        if (!cordoned.isEmpty()) {
+            summary += ", and these nodes are cordoned: " + Words.some(cordoned);
+            fix += " To use the nodes meanwhile: kubectl uncordon " + String.join(" ", cordoned);
+        }
+        return Optional.of(
+                Finding.warning(RuleId.ROLL_UNFINISHED).about(group.ref()).saying(summary + ".", fix));
     }
 
     private Finding ofReservation(Reservation held) {
-        return Finding.warning("reservation-left")
+        String region = Origin.regionOf(evidence.snapshot().cluster().arn());
+        return Finding.warning(RuleId.RESERVATION_LEFT)
                 .about(held.ref())
                 .saying(
                         "Upshift has a capacity reservation for %d %s in %s, for %s. Unused capacity is billed until %s."
                                 .formatted(
                                         held.count(), held.instanceType(), held.zone(), held.purpose(), held.endsAt()),
                         "Cancel it, unless a run is using it: aws ec2 cancel-capacity-reservation --region %s --capacity-reservation-id %s"
-                                .formatted(
-                                        Origin.regionOf(
-                                                evidence.snapshot().cluster().arn()),
-                                        held.id()));
+                                .formatted(region, held.id()));
     }
 }

@@ -4,14 +4,16 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.Symptoms;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,28 +30,23 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
 
     Stream<Finding> findings() {
         Snapshot.Kubernetes objects = evidence.snapshot().kubernetes();
-        Map<ObjectRef, String> zones = new HashMap<>();
-        objects.claims()
-                .forEach(claim -> Optional.ofNullable(claim.zone()).ifPresent(zone -> zones.put(claim.ref(), zone)));
         Map<String, Node> nodes = objects.nodes().stream().collect(toMap(Node::name, node -> node));
         return objects.pods().stream()
                 .filter(pod -> pod.isActive() && !pod.ready())
                 .flatMap(pod -> {
                     Node node = nodes.get(pod.node());
-                    return (node == null ? unplaced(pod, zones) : starting(pod, node)).stream();
+                    return (node == null ? unplaced(pod) : starting(pod, node).or(() -> crashing(pod, node))).stream();
                 });
     }
 
-    private Optional<Finding> unplaced(Pod pod, Map<ObjectRef, String> zones) {
-        for (String name : pod.spec().claims()) {
-            ObjectRef claim = ObjectRef.of("PersistentVolumeClaim", pod.namespace(), name);
-            String zone = zones.get(claim);
+    private Optional<Finding> unplaced(Pod pod) {
+        for (VolumeClaim volume : evidence.placement().claimsOf(pod).toList()) {
+            ObjectRef claim = volume.ref();
+            String zone = volume.zone();
             if (zone != null
-                    && evidence.snapshot().kubernetes().nodes().stream()
-                            .noneMatch(node -> node.ready()
-                                    && !node.cordoned()
-                                    && zone.equals(node.labels().get(Node.ZONE_LABEL)))) {
-                return Optional.of(Finding.blocker("volume-zone-empty")
+                    && evidence.schedulableNodes()
+                            .noneMatch(node -> zone.equals(node.labels().get(Node.ZONE_LABEL)))) {
+                return Optional.of(Finding.blocker(RuleId.VOLUME_ZONE_EMPTY)
                         .about(claim)
                         .saying(
                                 "%s waits for %s, whose volume is in %s, where no node is schedulable."
@@ -58,19 +55,20 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
                                         + ", with 'aws eks update-nodegroup-config --scaling-config'."));
             }
         }
-        return Optional.of(pod)
-                .filter(unused -> "Unschedulable".equals(pod.waitingReason()))
-                .map(unused -> Finding.blocker("pod-unschedulable")
-                        .about(pod.controllerOrSelf())
-                        .saying(
-                                pod.ref() + " does not fit on any schedulable node.",
-                                "'kubectl -n %s describe pod %s' says what each node lacks."
-                                        .formatted(pod.namespace(), pod.name())));
+        if (!"Unschedulable".equals(pod.waitingReason())) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.blocker(RuleId.POD_UNSCHEDULABLE)
+                .about(pod.controllerOrSelf())
+                .saying(
+                        pod.ref() + " does not fit on any schedulable node.",
+                        "'kubectl -n %s describe pod %s' says what each node lacks."
+                                .formatted(pod.namespace(), pod.name())));
     }
 
     private Optional<Finding> starting(Pod pod, Node node) {
-        boolean storage =
-                pod.isControlledBy("DaemonSet") && pod.controllerOrSelf().name().contains("csi");
+        boolean storage = pod.isControlledBy(ObjectKind.DAEMON_SET)
+                && pod.controllerOrSelf().name().contains("csi");
         if (!storage && !pod.isStarting() && !pod.cannotPull()) {
             return Optional.empty();
         }
@@ -81,18 +79,26 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
                 ? "Just wait: the node is new, and its first image pulls can take %d minutes."
                         .formatted(FIRST_PULLS.toMinutes())
                 : "If this lasts, read 'kubectl -n %s describe pod %s'.".formatted(pod.namespace(), pod.name());
-        return Optional.of(Finding.of(
-                        storage ? "csi-node-not-ready" : "slow-image-pull",
-                        pod.cannotPull() ? Severity.BLOCKER : Severity.WARNING)
+        String state = Objects.requireNonNullElse(pod.waitingReason(), "not ready");
+        String effect = storage ? " No volume of its driver attaches there until it is ready." : "";
+        RuleId rule = storage ? RuleId.CSI_NODE_NOT_READY : RuleId.SLOW_IMAGE_PULL;
+        return Optional.of(Finding.of(rule, pod.cannotPull() ? Severity.BLOCKER : Severity.WARNING)
                 .about(pod.controllerOrSelf())
                 .saying(
-                        "%s on node %s is %s.%s"
-                                .formatted(
-                                        pod.ref(),
-                                        node.name(),
-                                        Objects.requireNonNullElse(pod.waitingReason(), "not ready"),
-                                        storage ? " No volume of its driver attaches there until it is ready." : ""),
+                        "%s on node %s is %s.%s".formatted(pod.ref(), node.name(), state, effect),
                         advice + missingEndpoints()));
+    }
+
+    private static Optional<Finding> crashing(Pod pod, Node node) {
+        return Optional.of(pod)
+                .filter(Pod::isFailing)
+                .map(unused -> Finding.warning(RuleId.POD_CRASHING)
+                        .about(pod.workload())
+                        .saying(
+                                "%s on node %s, with kubelet %s, is in %s."
+                                        .formatted(pod.ref(), node.name(), node.kubelet(), pod.waitingReason()),
+                                "Read 'kubectl -n %s logs --previous %s'. If the workload fails only on the new nodes, 'upshift plan rollback' can bring the old version back."
+                                        .formatted(pod.namespace(), pod.name())));
     }
 
     private String missingEndpoints() {

@@ -2,14 +2,13 @@ package dev.upshift.check.drain;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
@@ -23,40 +22,32 @@ import java.util.stream.Stream;
 
 /** Finds workloads that a drain makes briefly unavailable, even though it violates no PDB. */
 @AutoService(Explained.class)
-public final class BriefOutage implements Rule {
-    private static final String SINGLE = "single-replica";
-    private static final String ONE_NODE = "replicas-on-one-node";
-    private static final String NO_PROBE = "no-readiness-probe";
+public final class BriefOutage extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(
+    public BriefOutage() {
+        super(
+                waivedIn(Situation.EMPTY_NODEGROUP),
                 Subject.DRAINING.rule(
-                        SINGLE,
+                        RuleId.SINGLE_REPLICA,
                         "The workload is unavailable while its only pod is rescheduled. A workload that is"
                                 + " scaled to zero, or that an autoscaler keeps above one replica, is not reported."
                                 + " For a controller that uses leader election, or that serves no user traffic"
                                 + " according to the catalog, this is only a note.",
                         "Add a replica."),
                 Subject.DRAINING.rule(
-                        ONE_NODE,
+                        RuleId.REPLICAS_ON_ONE_NODE,
                         "All of the workload's pods are on one node, so a single drain evicts them all.",
                         "Spread the pods across nodes, or add a PodDisruptionBudget (PDB)."),
                 Subject.DRAINING.rule(
-                        NO_PROBE,
+                        RuleId.NO_READINESS_PROBE,
                         "Without a readiness probe, a new pod is Ready as soon as it starts, so a PDB allows the next eviction too early. It is a warning for a workload with a PDB or a volume, or with several pods behind a Service.",
                         "Add a readiness probe."));
     }
 
     @Override
-    public Set<Situation> waivedIn() {
-        return Set.of(Situation.OFFLINE_ROLL);
-    }
-
-    @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
         Set<ObjectRef> seen = new HashSet<>();
-        List<Finding> found = evidence.evictedBy(roll)
+        List<Finding> found = evidence.evictedBy(update)
                 .filter(pod -> pod.controller() != null
                         && seen.add(pod.workload())
                         && !evidence.operated().runsToCompletion(pod))
@@ -84,7 +75,7 @@ public final class BriefOutage implements Rule {
         Severity severity =
                 evidence.budgetsOf(pod).isEmpty() ? Stakes.of(pod, evidence).severity() : Severity.INFO;
         return Optional.of(
-                Finding.of(ONE_NODE, severity)
+                Finding.of(RuleId.REPLICAS_ON_ONE_NODE, severity)
                         .about(ref)
                         .saying(
                                 "All %d pods of %s are on node %s.".formatted(pods.size(), ref, pod.node()),
@@ -101,7 +92,8 @@ public final class BriefOutage implements Rule {
             return Optional.empty();
         }
         Stakes stakes = Stakes.of(pod, evidence);
-        Finding.Builder finding = Finding.of(SINGLE, stakes.severity()).about(ref);
+        Finding.Builder finding =
+                Finding.of(RuleId.SINGLE_REPLICA, stakes.severity()).about(ref);
         return Optional.of(
                 switch (stakes) {
                     case STATEFUL ->
@@ -131,7 +123,7 @@ public final class BriefOutage implements Rule {
             case UNKNOWN -> !evidence.budgetsOf(pod).isEmpty();
             case BACKGROUND -> false;
         };
-        return Optional.of(Finding.of(NO_PROBE, matters ? Severity.WARNING : Severity.INFO)
+        return Optional.of(Finding.of(RuleId.NO_READINESS_PROBE, matters ? Severity.WARNING : Severity.INFO)
                 .about(ref)
                 .saying(
                         ref + " has no readiness probe, so a new pod counts as Ready as soon as it starts.",

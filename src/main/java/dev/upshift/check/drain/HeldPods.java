@@ -26,9 +26,9 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
         FOR_GOOD
     }
 
-    static Stream<HeldPods> of(NodeReplacement roll, Evidence evidence) {
+    static Stream<HeldPods> of(NodeReplacement update, Evidence evidence) {
         Map<DisruptionBudget, List<Pod>> held = new LinkedHashMap<>();
-        evidence.evictedBy(roll).forEach(pod -> {
+        evidence.evictedBy(update).forEach(pod -> {
             List<DisruptionBudget> budgets = evidence.budgetsOf(pod);
             if (budgets.size() == 1 && holds(budgets.get(0), pod)) {
                 held.computeIfAbsent(budgets.get(0), unused -> new ArrayList<>())
@@ -38,8 +38,8 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
         return held.entrySet().stream().map(entry -> new HeldPods(entry.getKey(), entry.getValue()));
     }
 
-    static Stream<HeldPods> of(NodeReplacement roll, Evidence evidence, Hold hold) {
-        return of(roll, evidence).filter(held -> held.hold(evidence) == hold);
+    static Stream<HeldPods> of(NodeReplacement update, Evidence evidence, Hold hold) {
+        return of(update, evidence).filter(held -> held.hold(evidence) == hold);
     }
 
     private static boolean holds(DisruptionBudget budget, Pod pod) {
@@ -79,12 +79,12 @@ record HeldPods(DisruptionBudget budget, List<Pod> pods) {
     }
 
     /** A forced node group update deletes the pods that a PDB protects, so no PDB blocks it. */
-    static Severity severity(NodeReplacement roll) {
-        return roll.consented() ? Severity.WARNING : Severity.BLOCKER;
+    static Severity severity(NodeReplacement update) {
+        return update.isForced() ? Severity.WARNING : Severity.BLOCKER;
     }
 
     /** Karpenter does the same once a NodePool's {@code terminationGracePeriod} is over. */
-    static Severity severity(NodeReplacement roll, Evidence evidence) {
-        return evidence.terminationGracePeriodOf(roll.nodes()).isPresent() ? Severity.WARNING : severity(roll);
+    static Severity severity(NodeReplacement update, Evidence evidence) {
+        return evidence.terminationGracePeriodOf(update.nodes()).isPresent() ? Severity.WARNING : severity(update);
     }
 }

@@ -2,7 +2,6 @@ package dev.upshift.check.drain;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.catalog.WithdrawnImages;
 import dev.upshift.check.Evidence;
@@ -10,12 +9,12 @@ import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -26,22 +25,20 @@ import java.util.stream.Stream;
  * replaced.
  */
 @AutoService(Explained.class)
-public final class ImageOnlyInCache implements Rule {
-    private static final String ID = "image-not-pullable";
+public final class ImageOnlyInCache extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.DRAINING.rule(
-                ID,
+    public ImageOnlyInCache() {
+        super(Subject.DRAINING.rule(
+                RuleId.IMAGE_NOT_PULLABLE,
                 "The image was removed from its registry, or the pod never pulls it. The pod runs from the image cache of an old node, which a new node does not have. Upshift does not query the registry.",
                 "Check that the image can be pulled, and switch to another image if it cannot."));
     }
 
     @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
         Map<Image, Optional<WithdrawnImages.Withdrawal>> verdicts = new HashMap<>();
         Map<ObjectRef, Finding> found = new TreeMap<>();
-        for (Node node : evidence.nodesOf(roll.nodes())) {
+        for (Node node : evidence.nodesOf(update.nodes())) {
             for (Pod pod : evidence.podsOn(node)) {
                 Stream.concat(pod.spec().images().stream(), pod.spec().initImages().stream())
                         .forEach(image -> verdicts.computeIfAbsent(
@@ -57,7 +54,7 @@ public final class ImageOnlyInCache implements Rule {
     }
 
     private static Finding withdrawn(ObjectRef owner, Image image, WithdrawnImages.Withdrawal withdrawal) {
-        return Finding.warning(ID)
+        return Finding.warning(RuleId.IMAGE_NOT_PULLABLE)
                 .about(owner)
                 .saying(
                         "New nodes may be unable to pull %s for %s: %s.".formatted(image, owner, withdrawal.why()),
@@ -65,7 +62,7 @@ public final class ImageOnlyInCache implements Rule {
     }
 
     private static Finding neverPulled(ObjectRef owner) {
-        return Finding.warning(ID)
+        return Finding.warning(RuleId.IMAGE_NOT_PULLABLE)
                 .about(owner)
                 .saying(
                         owner + " has imagePullPolicy: Never, so it starts only on a node that already has its image.",

@@ -2,39 +2,36 @@ package dev.upshift.check.drain;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Words;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.policy.scheduling.Drains;
-import dev.upshift.policy.scheduling.Placement;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds data that is lost with a node. EKS and Karpenter drain without confirmation, so the plan must disclose it. */
 @AutoService(Explained.class)
-public final class LocalData implements Rule {
-    private static final String EMPTY_DIR = "empty-dir";
-    private static final String LOCAL_VOLUME = "local-volume";
+public final class LocalData extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(
+    public LocalData() {
+        super(
                 Subject.DRAINING.rule(
-                        EMPTY_DIR,
+                        RuleId.EMPTY_DIR,
                         "An eviction deletes emptyDir data, and neither EKS nor Karpenter asks for confirmation. A volume that is in memory, or declared or known to hold no data, is not reported. For a volume whose name suggests scratch space, this is only a note.",
                         "Back up any data that you need to keep. The annotation cluster-autoscaler.kubernetes.io/safe-to-evict=true marks all of a pod's local data as safe to delete, and safe-to-evict-local-volumes marks individual volumes."),
                 Subject.DRAINING.rule(
-                        LOCAL_VOLUME,
+                        RuleId.LOCAL_VOLUME,
                         "Data on a node is lost when the node is terminated. A pod whose"
                                 + " PersistentVolumeClaim (PVC) is bound to a local volume then cannot be scheduled."
                                 + " A hostPath volume is only a warning.",
@@ -42,52 +39,55 @@ public final class LocalData implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
-        Placement placement = evidence.placement();
-        Function<Pod, List<String>> localClaims = pod -> placement
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
+        Predicate<Pod> hasData =
+                pod -> !Drains.dataVolumesOf(pod, evidence.catalog()).isEmpty();
+        return Stream.of(
+                        Evictees.of(
+                                        update,
+                                        evidence,
+                                        pod -> !localClaims(pod, evidence).isEmpty())
+                                .map(pods -> stranded(pods, evidence)),
+                        Evictees.of(update, evidence, pod -> pod.spec().has(PodSpec.Mark.WRITES_HOST_PATH))
+                                .map(LocalData::onHost),
+                        Evictees.of(update, evidence, hasData)
+                                .map(pods -> emptyDir(pods.owner(), pods.first(), evidence)))
+                .flatMap(Function.identity());
+    }
+
+    private static List<String> localClaims(Pod pod, Evidence evidence) {
+        return evidence.placement()
                 .claimsOf(pod)
                 .filter(claim -> claim.node() != null)
                 .map(VolumeClaim::name)
                 .toList();
-        Stream<Finding> stranded = Evictees.judge(
-                roll,
-                evidence,
-                pod -> !localClaims.apply(pod).isEmpty(),
-                (owner, pods) -> Finding.blocker(LOCAL_VOLUME)
-                        .about(owner)
-                        .saying(
-                                "%s uses the local volume of PVC %s, which is lost when its node is terminated. The pod then cannot be scheduled."
-                                        .formatted(
-                                                Evictees.describe(owner, pods),
-                                                Words.some(localClaims.apply(pods.get(0)))),
-                                "Move the data to a network volume. If the application rebuilds it, ignore this finding, and delete each PVC when its node is terminated."));
-        Stream<Finding> onHost = Evictees.judge(
-                roll,
-                evidence,
-                pod -> pod.spec().has(PodSpec.Mark.WRITES_HOST_PATH),
-                (owner, pods) -> Finding.warning(LOCAL_VOLUME)
-                        .about(owner)
-                        .saying(
-                                Evictees.describe(owner, pods)
-                                        + " writes to a hostPath, whose data is lost when its node is terminated.",
-                                "Back up any data that you need to keep."));
-        Stream<Finding> emptyDirs = Evictees.judge(
-                roll,
-                evidence,
-                pod -> !Drains.dataVolumesOf(pod, evidence.catalog()).isEmpty(),
-                (owner, pods) -> emptyDir(owner, pods, evidence));
-        return Stream.of(stranded, onHost, emptyDirs).flatMap(Function.identity());
     }
 
-    private static Finding emptyDir(ObjectRef owner, List<Pod> pods, Evidence evidence) {
-        Pod pod = pods.get(0);
+    private static Finding stranded(Evictees pods, Evidence evidence) {
+        return pods.finding(
+                RuleId.LOCAL_VOLUME,
+                Severity.BLOCKER,
+                "%s uses the local volume of PVC %s, which is lost when its node is terminated. The pod then cannot be scheduled."
+                        .formatted(pods, Words.some(localClaims(pods.first(), evidence))),
+                "Move the data to a network volume. If the application rebuilds it, ignore this finding, and delete each PVC when its node is terminated.");
+    }
+
+    private static Finding onHost(Evictees pods) {
+        return pods.finding(
+                RuleId.LOCAL_VOLUME,
+                Severity.WARNING,
+                pods + " writes to a hostPath, whose data is lost when its node is terminated.",
+                "Back up any data that you need to keep.");
+    }
+
+    private static Finding emptyDir(ObjectRef owner, Pod pod, Evidence evidence) {
         List<String> volumes = Drains.dataVolumesOf(pod, evidence.catalog());
         List<String> data = volumes.stream()
                 .filter(volume -> !evidence.catalog().knownWorkloads().looksLikeScratch(volume))
                 .toList();
         boolean harmless = data.isEmpty() || evidence.operated().runsToCompletion(pod);
         return Finding.of(
-                        EMPTY_DIR,
+                        RuleId.EMPTY_DIR,
                         harmless ? Severity.INFO : Stakes.of(pod, evidence).severity())
                 .about(owner)
                 .saying(

@@ -2,15 +2,14 @@ package dev.upshift.check.drain;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.CheckRequest;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Compute;
@@ -20,47 +19,42 @@ import dev.upshift.policy.karpenter.NodePoolObstacles;
 import dev.upshift.policy.scheduling.Placement;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Karpenter replaces a drifted node only after it has launched another, which a NodePool may be unable to do. */
 @AutoService(Explained.class)
-public final class NodePoolCannotLaunch implements Rule {
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.DRAINING.rule(
-                NodePoolObstacles.AT_LIMIT,
-                "Karpenter launches a replacement before it terminates a drifted node, and both count against the NodePool's limits. At a limit, the nodes keep their old version.",
-                "Raise spec.limits by at least one node for the upgrade."));
+public final class NodePoolCannotLaunch extends Rule {
+    public NodePoolCannotLaunch() {
+        super(
+                waivedIn(Situation.OWN_DRAIN, Situation.EMPTY_NODEGROUP),
+                Subject.DRAINING.rule(
+                        RuleId.NODEPOOL_AT_LIMIT,
+                        "Karpenter launches a replacement before it terminates a drifted node, and both count against the NodePool's limits. At a limit, the nodes keep their old version.",
+                        "Raise spec.limits by at least one node for the upgrade."));
     }
 
     @Override
-    public Set<Situation> waivedIn() {
-        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
-    }
-
-    @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
-        if (roll.nodes().compute() != Compute.KARPENTER) {
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
+        if (update.nodes().compute() != Compute.KARPENTER) {
             return Stream.empty();
         }
         ControllerState state = stateOf(evidence);
-        return state.poolOf(roll.nodes()).stream().flatMap(pool -> judge(state, pool, evidence));
+        return state.poolOf(update.nodes()).stream().flatMap(pool -> judge(state, pool, evidence));
     }
 
     /** A planner asks the same code about the settings. */
     @Override
-    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest request, Evidence evidence) {
         ControllerState state = stateOf(evidence);
         return state.nodePools().stream()
                 .flatMap(pool -> new NodePoolObstacles(state, pool)
-                        .settingsUpTo(outlook.to(), evidence.snapshot(), evidence.catalog()).stream());
+                        .settingsUpTo(request.to(), evidence.snapshot(), evidence.catalog()).stream());
     }
 
     /** A NodePool without nodes has nothing to replace, but it cannot take the pods of others either. */
     @Override
-    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
+    public Stream<Finding> beforeUpgrade(ControlPlaneMove move, Evidence evidence) {
         ControllerState state = stateOf(evidence);
         return state.nodePools().stream()
                 .flatMap(pool -> new NodePoolObstacles(state, pool).notReady().stream())
@@ -104,13 +98,10 @@ public final class NodePoolCannotLaunch implements Rule {
 
     /** A gate has the NodePools without their classes. A class that is not Ready then shows in its NodePools. */
     private static ControllerState stateOf(Evidence evidence) {
-        return evidence.nodePools().isEmpty() || !NodePoolObstacles.applyTo(evidence.snapshot(), evidence.catalog())
-                ? ControllerState.NONE
-                : ControllerState.of(
-                        evidence.nodePools(),
-                        evidence.snapshot()
-                                .surroundingsOrUnknown()
-                                .controllersOrNone()
-                                .nodeClasses());
+        if (evidence.nodePools().isEmpty() || !NodePoolObstacles.applyTo(evidence.snapshot(), evidence.catalog())) {
+            return ControllerState.NONE;
+        }
+        ControllerState read = evidence.snapshot().detailsOrUnknown().controllersOrNone();
+        return ControllerState.of(evidence.nodePools(), read.nodeClasses());
     }
 }

@@ -2,13 +2,12 @@ package dev.upshift.check.drain;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.FeatureUsage;
@@ -21,50 +20,40 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds admission webhooks that fail closed, and so reject all matching requests while they have no Ready pod. */
 @AutoService(Explained.class)
-public final class WebhookOutage implements Rule {
-    private static final String SINGLE = "webhook-single-pod";
-    private static final String UNPROTECTED = "webhook-without-pdb";
-    private static final String DOWN = "webhook-unavailable";
-    private static final String EVICTIONS = "webhook-on-evictions";
+public final class WebhookOutage extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(
+    public WebhookOutage() {
+        super(
+                waivedIn(Situation.EMPTY_NODEGROUP),
                 Subject.DRAINING.rule(
-                        SINGLE,
+                        RuleId.WEBHOOK_SINGLE_POD,
                         "An admission webhook that fails closed (failurePolicy: Fail) rejects all matching requests while its only pod is rescheduled. This is a blocker if it intercepts pods or nodes, because its own pod may then fail to start again.",
                         "Give it a second replica on another node."),
                 Subject.DRAINING.rule(
-                        UNPROTECTED,
+                        RuleId.WEBHOOK_WITHOUT_PDB,
                         "An admission webhook that fails closed (failurePolicy: Fail) intercepts pods, and one drain can evict all of its own pods. This is a blocker if they share a node and the webhook intercepts their namespace or kube-system, because nothing could then start them again.",
                         "Give its pods a PDB, and exclude its own namespace and kube-system with a namespaceSelector."),
                 Subject.DRAINING.rule(
-                        DOWN,
+                        RuleId.WEBHOOK_UNAVAILABLE,
                         "An admission webhook that fails closed (failurePolicy: Fail) has no Ready pod, or no Service. This is a blocker if it intercepts pods or nodes, because evicted pods could not be recreated and new nodes could not start their pods.",
                         "Fix its pods, or delete the webhook configuration if its software is gone."),
                 Subject.DRAINING.rule(
-                        EVICTIONS,
+                        RuleId.WEBHOOK_ON_EVICTIONS,
                         "A webhook on pods/eviction can refuse or delay an eviction, regardless of what the PDBs allow. EKS fails the update if a node is not empty after 15 minutes.",
                         "Find out which evictions it refuses, and for how long."));
-    }
-
-    @Override
-    public Set<Situation> waivedIn() {
-        return Set.of(Situation.OFFLINE_ROLL);
     }
 
     /** The pods behind one or more webhooks. */
     private record Backend(String namespace, LabelSelector pods) {}
 
     @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
-        if (!roll.evicts() || !evidence.snapshot().wasRead(Source.Type.PODS)) {
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
+        if (!update.evicts() || !evidence.snapshot().wasRead(Source.Type.PODS)) {
             return Stream.empty();
         }
         // One fix serves all the webhooks of a backend, so only the most harmful one is reported.
@@ -75,7 +64,7 @@ public final class WebhookOutage implements Rule {
                         .thenComparing(Inventory.Webhook::optIn))
                 .forEach(webhook -> worst.putIfAbsent(new Backend(webhook.namespace(), webhook.pods()), webhook));
         return Stream.of(
-                        worst.values().stream().flatMap(webhook -> judge(webhook, roll, evidence).stream()),
+                        worst.values().stream().flatMap(webhook -> judge(webhook, update, evidence).stream()),
                         evidence.inventory()
                                 .traits(FeatureUsage.Kind.POD_WEBHOOK_WITHOUT_SERVICE)
                                 .map(WebhookOutage::withoutService),
@@ -85,7 +74,7 @@ public final class WebhookOutage implements Rule {
                 .flatMap(Function.identity());
     }
 
-    private static Optional<Finding> judge(Inventory.Webhook webhook, NodeReplacement roll, Evidence evidence) {
+    private static Optional<Finding> judge(Inventory.Webhook webhook, NodeReplacement update, Evidence evidence) {
         List<Pod> pods = evidence.podsIn(webhook.namespace()).stream()
                 .filter(pod -> serves(webhook, pod))
                 .toList();
@@ -95,52 +84,52 @@ public final class WebhookOutage implements Rule {
                     webhook,
                     !pods.isEmpty() || evidence.terminatingPods().stream().anyMatch(pod -> serves(webhook, pod))));
         }
-        if (!ready.stream().allMatch(pod -> evidence.isEvictedBy(roll, pod))) {
+        if (!ready.stream().allMatch(pod -> evidence.isEvictedBy(update, pod))) {
             return Optional.empty();
         }
         if (ready.size() == 1) {
-            return Optional.of(Finding.of(SINGLE, severity(webhook))
+            return Optional.of(Finding.of(RuleId.WEBHOOK_SINGLE_POD, severity(webhook))
                     .about(webhook.configuration())
                     .saying(
                             "Webhook %s fails closed, and its only pod, %s, is on %s. While that pod is rescheduled, %s."
                                     .formatted(
-                                            webhook.name(), ready.get(0).ref().path(), roll.nodes(), effect(webhook)),
+                                            webhook.name(), ready.get(0).ref().path(), update.nodes(), effect(webhook)),
                             "Give it a second replica, on another node."));
         }
         // Upshift's own drain keeps one pod of each workload Ready.
         boolean isProtected =
-                roll.byOurDrain() || !evidence.budgetsOf(ready.get(0)).isEmpty();
-        return isProtected || !webhook.guardsPods() ? Optional.empty() : unprotected(webhook, ready, roll);
+                update.isOwnDrain() || !evidence.budgetsOf(ready.get(0)).isEmpty();
+        return isProtected || !webhook.guardsPods() ? Optional.empty() : unprotected(webhook, ready, update);
     }
 
     private static boolean serves(Inventory.Webhook webhook, Pod pod) {
         return pod.namespace().equals(webhook.namespace()) && Selectors.matches(webhook.pods(), pod.labels());
     }
 
-    private static Optional<Finding> unprotected(Inventory.Webhook webhook, List<Pod> ready, NodeReplacement roll) {
+    private static Optional<Finding> unprotected(Inventory.Webhook webhook, List<Pod> ready, NodeReplacement update) {
         boolean oneNode = ready.stream().map(Pod::node).distinct().count() == 1;
         if (!oneNode && !webhook.guardsRestart()) {
             return Optional.empty();
         }
+        Object place = oneNode ? "node " + ready.get(0).node() : update.nodes();
+        String effect = webhook.guardsRestart()
+                ? "it can keep its own pods or those of kube-system from starting again"
+                : effect(webhook);
+        Severity severity = oneNode && webhook.guardsRestart() ? Severity.BLOCKER : Severity.WARNING;
         return Optional.of(
-                Finding.of(UNPROTECTED, oneNode && webhook.guardsRestart() ? Severity.BLOCKER : Severity.WARNING)
+                Finding.of(RuleId.WEBHOOK_WITHOUT_PDB, severity)
                         .about(webhook.configuration())
                         .saying(
                                 "Webhook %s fails closed, and all its %d pods are on %s with no PDB. If they are evicted together, %s."
-                                        .formatted(
-                                                webhook.name(),
-                                                ready.size(),
-                                                oneNode ? "node " + ready.get(0).node() : roll.nodes(),
-                                                webhook.guardsRestart()
-                                                        ? "it can keep its own pods or those of kube-system from starting again"
-                                                        : effect(webhook)),
+                                        .formatted(webhook.name(), ready.size(), place, effect),
                                 "Give its pods a PDB with minAvailable: 1, and exclude its own namespace and kube-system with a namespaceSelector."));
     }
 
     private static Finding down(Inventory.Webhook webhook, boolean hasPods) {
         // The leftover injector of an old Istio revision harms nothing, unless a namespace still has its label.
         boolean mayBeUnused = webhook.optIn() && !webhook.guardsRestart() && !hasPods;
-        Finding.Builder finding = Finding.of(DOWN, mayBeUnused ? Severity.WARNING : severity(webhook))
+        Finding.Builder finding = Finding.of(
+                        RuleId.WEBHOOK_UNAVAILABLE, mayBeUnused ? Severity.WARNING : severity(webhook))
                 .about(webhook.configuration());
         return (hasPods ? finding.mayPass() : finding)
                 .saying(
@@ -149,20 +138,20 @@ public final class WebhookOutage implements Rule {
                         "Fix its pods. If its software was removed, delete " + webhook.configuration() + ".");
     }
 
-    private static Finding withoutService(FeatureUsage trait) {
-        return Finding.blocker(DOWN)
-                .about(trait.object())
+    private static Finding withoutService(FeatureUsage usage) {
+        return Finding.blocker(RuleId.WEBHOOK_UNAVAILABLE)
+                .about(usage.object())
                 .saying(
                         "Webhook %s fails closed and its Service does not exist, so no pod that it intercepts can be created or evicted."
-                                .formatted(trait.detail()),
-                        "Install its software again, or delete " + trait.object() + ".");
+                                .formatted(usage.detail()),
+                        "Install its software again, or delete " + usage.object() + ".");
     }
 
-    private static Finding onEvictions(FeatureUsage trait) {
-        return Finding.info(EVICTIONS)
-                .about(trait.object())
+    private static Finding onEvictions(FeatureUsage usage) {
+        return Finding.info(RuleId.WEBHOOK_ON_EVICTIONS)
+                .about(usage.object())
                 .saying(
-                        "Webhook " + trait.detail() + " intercepts evictions, and can delay or block a drain.",
+                        "Webhook " + usage.detail() + " intercepts evictions, and can delay or block a drain.",
                         "Check that it allows each eviction within 15 minutes.");
     }
 
@@ -174,5 +163,23 @@ public final class WebhookOutage implements Rule {
         return webhook.guardsPods()
                 ? "no pod that it intercepts can be created or evicted"
                 : "the requests that it intercepts are rejected";
+    }
+
+    /** Replacing nodes repairs a webhook whose pods crash, unless it would refuse its own new pods. */
+    @Override
+    public Finding inRollback(Finding finding, NodeReplacement update, Evidence evidence) {
+        List<Inventory.Webhook> damaged = evidence.inventory().webhooks().stream()
+                .filter(webhook -> webhook.configuration().equals(finding.object()))
+                .filter(webhook -> evidence.podsIn(webhook.namespace()).stream()
+                        .anyMatch(pod -> !pod.ready() && Selectors.matches(webhook.pods(), pod.labels())))
+                .toList();
+        if (damaged.isEmpty() || finding.severity() == Severity.INFO) {
+            return finding;
+        }
+        String relax = "set its failurePolicy to Ignore until its own pods are Ready.";
+        return damaged.stream().anyMatch(Inventory.Webhook::guardsRestart)
+                ? finding.withFix("It would reject the pods that the rollback needs to repair it, so first " + relax)
+                : finding.softened()
+                        .withFix("The rollback continues despite this. If pods are not created again, " + relax);
     }
 }

@@ -2,14 +2,14 @@ package dev.upshift.check.eks;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.ObjectKind;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.Words;
@@ -30,15 +30,13 @@ import java.util.stream.Stream;
 
 /** EKS does not always enforce its own upgrade insights, so Upshift does. */
 @AutoService(Explained.class)
-public final class EksInsight implements Rule {
-    private static final String ID = "eks-insight";
+public final class EksInsight extends Rule {
     private static final Duration USE_IS_REMEMBERED = Duration.ofDays(30);
     private static final Pattern ADDON_ARN = Pattern.compile("arn:[^/]+:addon/[^/]+/([^/]+)(/.*)?");
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.APIS.rule(
-                ID,
+    public EksInsight() {
+        super(Subject.APIS.rule(
+                RuleId.EKS_INSIGHT,
                 "EKS's upgrade insights cover the API calls of the last 30 days, which no other check can"
                         + " see. EKS does not always enforce them, so Upshift does. An insight can stay in the ERROR"
                         + " state for a month after its cause is fixed.",
@@ -46,51 +44,55 @@ public final class EksInsight implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
+    public Stream<Finding> beforeUpgrade(ControlPlaneMove move, Evidence evidence) {
         return evidence.snapshot().eks().insights().stream()
                 .filter(insight -> insight.category() == Insight.Category.UPGRADE_READINESS)
                 .filter(insight -> insight.state() != Insight.State.PASSING)
                 .filter(insight ->
-                        insight.version() == null || insight.version().equals(hop.to()))
-                .map(insight -> judge(insight, hop, evidence));
+                        insight.version() == null || insight.version().equals(move.to()))
+                .map(insight -> judge(insight, move, evidence));
     }
 
-    private static Finding judge(Insight insight, ControlPlaneMove hop, Evidence evidence) {
+    private static Finding judge(Insight insight, ControlPlaneMove move, Evidence evidence) {
         LocalDate today = evidence.today();
-        boolean seenTo = isSeenTo(insight, hop.provisions());
+        boolean checked = isCheckedByUpshift(insight, move.projected());
+        boolean aboutAl2 = insight.name().contains("Amazon Linux 2");
         // The insight is also raised for versions that still have these AMIs.
-        boolean early = insight.name().contains("Amazon Linux 2")
-                && !hop.to().isAfter(evidence.catalog().calendar().lastAmazonLinux2());
-        boolean blocks = insight.state() == Insight.State.ERROR && !hop.force() && !seenTo && !early;
-        Severity milder = seenTo ? Severity.INFO : Severity.WARNING;
-        String remedy = seenTo ? "Nothing: Upshift checks this itself before each step." : fix(insight, hop, today);
+        boolean early =
+                aboutAl2 && !move.to().isAfter(evidence.catalog().calendar().lastAmazonLinux2());
+        // The gate refreshes it once those node groups are replaced.
+        boolean fixedInTime = aboutAl2 && move.is(Situation.NODEGROUPS_TO_REPLACE);
+        boolean blocks =
+                insight.state() == Insight.State.ERROR && !(move.isForced() || checked || early || fixedInTime);
+        Severity milder = checked ? Severity.INFO : Severity.WARNING;
+        String remedy = checked ? "Nothing: Upshift checks this itself before each step." : fix(insight, move, today);
         StringJoiner summary = new StringJoiner(" ");
         summary.add("EKS's insight '%s' is %s: %s".formatted(insight.name(), insight.state(), insight.reason()));
         if (!insight.resources().isEmpty()) {
             summary.add("It names " + Words.some(insight.resources()) + ".");
         }
         insight.deprecatedUses().forEach(use -> use.callers().forEach(caller -> summary.add(describe(use, caller))));
-        return Finding.of(ID, blocks ? Severity.BLOCKER : milder)
-                .about(ObjectRef.of("Insight", insight.name()))
-                .at(hop.to())
-                .keyedBy(hop.to().toString())
+        return Finding.of(RuleId.EKS_INSIGHT, blocks ? Severity.BLOCKER : milder)
+                .about(ObjectKind.INSIGHT.named(insight.name()))
+                .at(move.to())
+                .keyedBy(move.to().toString())
                 .from(Source.of(Source.Type.INSIGHTS))
                 .saying(
                         summary.toString(),
                         early
-                                ? "EKS still has Amazon Linux 2 AMIs for " + hop.to()
+                                ? "EKS still has Amazon Linux 2 AMIs for " + move.to()
                                         + ". Move these nodes to AL2023 or Bottlerocket before you go past "
                                         + evidence.catalog().calendar().lastAmazonLinux2() + "."
                                 : remedy);
     }
 
     /** Version skew, and add-ons that the plan updates, have their own rules, which take the plan into account. */
-    public static boolean isSeenTo(Insight insight, ProjectedVersions provisions) {
+    public static boolean isCheckedByUpshift(Insight insight, ProjectedVersions projected) {
         // The compatibility details may list compatible add-ons too, or none, so the resources come first.
-        List<String> named = addonsAmongResources(insight, provisions.plannedAddons());
+        List<String> named = addonsAmongResources(insight, projected.plannedAddons());
         List<String> addons = named.isEmpty() ? insight.addons() : named;
         return isAboutSkew(insight)
-                || (!addons.isEmpty() && provisions.plannedAddons().containsAll(addons));
+                || (!addons.isEmpty() && projected.plannedAddons().containsAll(addons));
     }
 
     public static boolean isAboutSkew(Insight insight) {
@@ -128,15 +130,15 @@ public final class EksInsight implements Rule {
                         last == null ? "" : ", last on " + LocalDate.ofInstant(last, ZoneOffset.UTC));
     }
 
-    private static String fix(Insight insight, ControlPlaneMove hop, LocalDate today) {
+    private static String fix(Insight insight, ControlPlaneMove move, LocalDate today) {
         String lingering = insight.deprecatedUses().stream()
                 .flatMap(use -> use.callers().stream())
                 .flatMap(caller -> Stream.ofNullable(caller.lastRequestAt()))
                 .max(Comparator.naturalOrder())
                 .map(last -> lingering(LocalDate.ofInstant(last, ZoneOffset.UTC), today))
                 .orElse("");
-        String override = insight.state() == Insight.State.ERROR && !hop.force()
-                ? " To continue anyway, plan with --force-insights " + hop.to() + "."
+        String override = insight.state() == Insight.State.ERROR && !move.isForced()
+                ? " To continue anyway, plan with --force-insights " + move.to() + "."
                 : "";
         return (insight.recommendation() + lingering + override).strip();
     }

@@ -2,27 +2,24 @@ package dev.upshift.check.eks;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.ObjectKind;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.snapshot.Snapshot;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.stream.Stream;
 
 @AutoService(Explained.class)
-public final class UpdateInProgress implements Rule {
-    private static final String ID = "update-in-progress";
+public final class UpdateInProgress extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.HEALTH.rule(
-                ID,
+    public UpdateInProgress() {
+        super(Subject.HEALTH.rule(
+                RuleId.UPDATE_IN_PROGRESS,
                 "EKS runs one update at a time, and a control plane upgrade should start only when no other update is in progress.",
                 "Wait for the update to finish."));
     }
@@ -33,15 +30,15 @@ public final class UpdateInProgress implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
+    public Stream<Finding> beforeUpgrade(ControlPlaneMove move, Evidence evidence) {
         return in(evidence.snapshot());
     }
 
     public static Stream<Finding> in(Snapshot snapshot) {
         return snapshot.eks().updates().stream()
                 .filter(Update::isRunning)
-                .map(update -> Finding.blocker(ID)
-                        .about(ObjectRef.of("Update", update.id()))
+                .map(update -> Finding.blocker(RuleId.UPDATE_IN_PROGRESS)
+                        .about(ObjectKind.UPDATE.named(update.id()))
                         .mayPass()
                         .saying(
                                 "An update of %s has been running since %s."

@@ -4,14 +4,14 @@ import static java.util.Comparator.comparingLong;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
@@ -21,16 +21,13 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.policy.scheduling.AntiAffinity;
+import dev.upshift.policy.scheduling.Packing;
 import dev.upshift.policy.scheduling.Placement;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,25 +36,22 @@ import org.jspecify.annotations.Nullable;
  * Without one, only the other nodes are, and under EKS's MINIMAL strategy only those of other node groups.
  */
 @AutoService(Explained.class)
-public final class PodsDoNotFit implements Rule {
-    private static final String NOWHERE = "pod-fits-nowhere";
-    private static final String NO_ROOM = "no-room-for-pods";
-    private static final String NOT_SIMULATED = "placement-not-simulated";
+public final class PodsDoNotFit extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(
+    public PodsDoNotFit() {
+        super(
+                waivedIn(Situation.OWN_DRAIN, Situation.EMPTY_NODEGROUP),
                 Subject.ROOM.rule(
-                        NOWHERE,
+                        RuleId.POD_FITS_NOWHERE,
                         "The pod cannot be scheduled on a new node of its node group or on any other node,"
                                 + " so it stays Pending after it is evicted.",
                         "Relax the scheduling constraints that tie the pod to its node."),
                 Subject.ROOM.rule(
-                        NO_ROOM,
+                        RuleId.NO_ROOM_FOR_PODS,
                         "Without surge nodes, the pod is down until a new node has joined.",
                         "Add a node first, or use the DEFAULT update strategy."),
                 Subject.ROOM.rule(
-                        NOT_SIMULATED,
+                        RuleId.PLACEMENT_NOT_SIMULATED,
                         "Upshift simulates requests of every resource, host ports, selectors, taints, volume zones and anti-affinity. It does not simulate topology spread, pod affinity or a node's limit on attached volumes, so such a pod may stay Pending although it seems to fit.",
                         "Check that the nodes that remain can satisfy those constraints."));
     }
@@ -71,7 +65,7 @@ public final class PodsDoNotFit implements Rule {
                 .toList();
         return workloads.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Finding.info(NOT_SIMULATED)
+                : Optional.of(Finding.info(RuleId.PLACEMENT_NOT_SIMULATED)
                         .about(from.ref())
                         .saying(
                                 "Upshift does not simulate the required topology spread or pod affinity of %s, on %s."
@@ -80,34 +74,30 @@ public final class PodsDoNotFit implements Rule {
     }
 
     @Override
-    public Set<Situation> waivedIn() {
-        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
-    }
-
-    @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
-        Compute compute = roll.nodes().compute();
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
+        Compute compute = update.nodes().compute();
         boolean fixedShape = compute == Compute.MANAGED || compute == Compute.SELF_MANAGED || compute == Compute.HYBRID;
         return fixedShape && evidence.snapshot().wasRead(Source.Type.CLAIMS)
-                ? new Drains(roll, evidence).findings()
+                ? new Drains(update, evidence).findings()
                 : Stream.empty();
     }
 
     private static final class Drains {
-        private final NodeReplacement roll;
+        private final NodeReplacement update;
         private final Evidence evidence;
         private final Placement placement;
 
         private final Map<ObjectRef, Finding> findings = new TreeMap<>();
-        private final AntiAffinity neighbours = new AntiAffinity();
+        private final Packing packing;
         private final boolean surges;
         private @Nullable Map<String, Placement.Host> hosts;
 
-        Drains(NodeReplacement roll, Evidence evidence) {
-            this.roll = roll;
+        Drains(NodeReplacement update, Evidence evidence) {
+            this.update = update;
             this.evidence = evidence;
-            placement = new Placement(evidence.snapshot().kubernetes().claims());
-            surges = evidence.groupOf(roll.nodes())
+            placement = evidence.placement();
+            packing = new Packing(placement);
+            surges = evidence.groupOf(update.nodes())
                     .filter(managed -> managed.updateConfig().strategy() != UpdateConfig.Strategy.MINIMAL)
                     .isPresent();
         }
@@ -118,15 +108,15 @@ public final class PodsDoNotFit implements Rule {
          */
         private Map<String, Placement.Host> hosts() {
             if (hosts == null) {
-                hosts = new LinkedHashMap<>();
-                Optional<Nodegroup> group = evidence.groupOf(roll.nodes());
-                for (Node node : evidence.snapshot().kubernetes().nodes()) {
+                hosts = new HashMap<>();
+                Optional<Nodegroup> group = evidence.groupOf(update.nodes());
+                for (Node node : evidence.schedulableNodes().toList()) {
                     boolean cordonedToo =
                             group.filter(managed -> node.isIn(managed.name())).isPresent();
-                    if (node.ready() && !node.cordoned() && !cordonedToo && node.compute() != Compute.FARGATE) {
+                    if (!cordonedToo && node.compute() != Compute.FARGATE) {
                         Placement.Host host = Placement.Host.of(node, evidence.podsOn(node).stream());
                         hosts.put(node.name(), host);
-                        evidence.podsOn(node).forEach(pod -> neighbours.add(pod, host));
+                        packing.add(host, evidence.podsOn(node));
                     }
                 }
             }
@@ -134,16 +124,18 @@ public final class PodsDoNotFit implements Rule {
         }
 
         Stream<Finding> findings() {
-            evidence.nodesOf(roll.nodes()).forEach(this::drain);
+            evidence.nodesOf(update.nodes()).forEach(this::drain);
             return Stream.concat(
                     findings.values().stream(),
-                    surges ? Stream.empty() : notSimulated(roll.nodes(), evidence.movingPodsOf(roll.nodes())).stream());
+                    surges
+                            ? Stream.empty()
+                            : notSimulated(update.nodes(), evidence.movingPodsOf(update.nodes())).stream());
         }
 
         private void drain(Node node) {
             List<Pod> pods = evidence.podsOn(node);
-            Placement.Host fresh =
-                    Placement.Host.replacing(node, pods.stream().filter(pod -> pod.isControlledBy("DaemonSet")));
+            Placement.Host fresh = Placement.Host.replacing(
+                    node, pods.stream().filter(pod -> pod.isControlledBy(ObjectKind.DAEMON_SET)));
             Map<Pod, Placement.Host> moved = new HashMap<>();
             for (Pod pod : pods.stream()
                     .filter(this::comesBack)
@@ -153,32 +145,14 @@ public final class PodsDoNotFit implements Rule {
                 if (surges && fitsFresh) {
                     continue;
                 }
-                Optional<Placement.Host> host = roomFor(pod, node);
-                host.ifPresent(found -> {
-                    found.take(pod);
-                    neighbours.add(pod, found);
-                    moved.put(pod, found);
-                });
+                Optional<Placement.Host> host = packing.place(pod, hosts().get(node.name()));
+                host.ifPresent(found -> moved.put(pod, found));
                 if (host.isEmpty()) {
-                    findings.putIfAbsent(
-                            pod.workload(), fitsFresh || canLaunchElsewhere() ? noRoom(pod) : nowhere(pod));
+                    boolean getsNode = fitsFresh || evidence.launchesOnDemand();
+                    findings.putIfAbsent(pod.workload(), getsNode ? noRoom(pod) : nowhere(pod));
                 }
             }
-            moved.forEach((pod, host) -> {
-                host.giveBack(pod);
-                neighbours.remove(pod, host);
-            });
-        }
-
-        private Optional<Placement.Host> roomFor(Pod pod, Node from) {
-            Placement.Host emptied = hosts().get(from.name());
-            Predicate<Placement.Host> admitted = neighbours.admitting(pod, host -> host.equals(emptied));
-            return hosts().values().stream()
-                    .filter(host -> !host.equals(emptied)
-                            && host.hasRoomFor(pod)
-                            && placement.suits(host, pod)
-                            && admitted.test(host))
-                    .findFirst();
+            moved.forEach(packing::remove);
         }
 
         /** A pod with a local volume has a rule of its own. */
@@ -188,26 +162,21 @@ public final class PodsDoNotFit implements Rule {
                     && placement.claimsOf(pod).noneMatch(claim -> claim.node() != null);
         }
 
-        private boolean canLaunchElsewhere() {
-            return evidence.nodeSets().keySet().stream()
-                    .anyMatch(set -> set.compute() == Compute.KARPENTER || set.compute() == Compute.AUTO_MODE);
-        }
-
         private Finding nowhere(Pod pod) {
-            return Finding.blocker(NOWHERE)
+            return Finding.blocker(RuleId.POD_FITS_NOWHERE)
                     .about(pod.workload())
                     .saying(
                             "%s would fit neither a new node of %s nor any other node, because of its selectors, taints, volumes or requests."
-                                    .formatted(pod.ref(), roll.nodes()),
+                                    .formatted(pod.ref(), update.nodes()),
                             "Relax the scheduling constraints that tie it to its current node, or add a node that satisfies them.");
         }
 
         private Finding noRoom(Pod pod) {
-            return Finding.warning(NO_ROOM)
+            return Finding.warning(RuleId.NO_ROOM_FOR_PODS)
                     .about(pod.workload())
                     .saying(
                             "%s fits no other node, so it is down until one is launched for it when %s is drained."
-                                    .formatted(pod.ref(), roll.nodes()),
+                                    .formatted(pod.ref(), update.nodes()),
                             "Add a node first, or use the DEFAULT update strategy, which launches new nodes first.");
         }
     }

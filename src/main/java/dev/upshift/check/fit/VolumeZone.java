@@ -2,13 +2,12 @@ package dev.upshift.check.fit;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.Words;
@@ -29,27 +28,22 @@ import java.util.stream.Stream;
 
 /** An EBS volume stays in its zone, but Auto Scaling chooses the zones of a group's new nodes. */
 @AutoService(Explained.class)
-public final class VolumeZone implements Rule {
-    private static final String ID = "volume-zone";
+public final class VolumeZone extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.ROOM.rule(
-                ID,
-                "A pod can run only in the Availability Zone of its volume. A node group with fewer nodes than zones may have no node in that zone after an update. A node group with no subnet in that zone never has one. The pod then stays Pending.",
-                "Give the node group at least one node for each zone, or use one node group for each zone."));
-    }
-
-    /** The other two ways of replacing nodes look at the volumes' zones themselves. */
-    @Override
-    public Set<Situation> waivedIn() {
-        return Set.of(Situation.OUR_DRAIN, Situation.OFFLINE_ROLL);
+    public VolumeZone() {
+        super(
+                // The other two ways of replacing nodes look at the volumes' zones themselves.
+                waivedIn(Situation.OWN_DRAIN, Situation.EMPTY_NODEGROUP),
+                Subject.ROOM.rule(
+                        RuleId.VOLUME_ZONE,
+                        "A pod can run only in the Availability Zone of its volume. A node group with fewer nodes than zones may have no node in that zone after an update. A node group with no subnet in that zone never has one. The pod then stays Pending.",
+                        "Give the node group at least one node for each zone, or use one node group for each zone."));
     }
 
     @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
         return evidence.snapshot().wasRead(Source.Type.SUBNETS)
-                ? evidence.groupOf(roll.nodes()).stream().flatMap(group -> judge(group, evidence))
+                ? evidence.groupOf(update.nodes()).stream().flatMap(group -> judge(group, evidence))
                 : Stream.empty();
     }
 
@@ -59,6 +53,7 @@ public final class VolumeZone implements Rule {
                 .map(Subnet::zone)
                 .collect(Collectors.toSet());
         boolean coversZones = group.scaling().desired() >= zones.size();
+
         Map<String, List<Pod>> atRisk = new TreeMap<>();
         evidence.movingPodsOf(NodeSet.nodegroup(group.name()))
                 .filter(pod -> pod.controller() != null)
@@ -76,29 +71,24 @@ public final class VolumeZone implements Rule {
 
     private static Finding finding(Nodegroup group, Set<String> zones, String zone, List<Pod> pods, Evidence evidence) {
         boolean possible = zones.contains(zone);
-        boolean launchesOnDemand = evidence.nodeSets().keySet().stream()
-                .anyMatch(set -> set.compute() == Compute.KARPENTER || set.compute() == Compute.AUTO_MODE);
-        Severity severity = possible || launchesOnDemand ? Severity.WARNING : Severity.BLOCKER;
+        Severity severity = possible || evidence.launchesOnDemand() ? Severity.WARNING : Severity.BLOCKER;
         boolean haveOtherNodes = haveOtherNodes(pods, group, zone, evidence);
         String cause = possible
                 ? "Node group %s has fewer nodes (%d) than zones (%d), so its update may leave it with no node in %s."
                         .formatted(group.name(), group.scaling().desired(), zones.size(), zone)
                 : "Node group %s has no subnet in %s, so its update leaves it with no node there."
                         .formatted(group.name(), zone);
-        return Finding.of(ID, haveOtherNodes ? Severity.INFO : severity)
+        String add =
+                possible ? "Scale the node group to at least %d nodes first, or add".formatted(zones.size()) : "Add";
+        List<String> names = pods.stream().map(pod -> pod.ref().path()).toList();
+        return Finding.of(RuleId.VOLUME_ZONE, haveOtherNodes ? Severity.INFO : severity)
                 .about(group.ref())
                 .keyedBy(zone)
                 .saying(
                         cause + " These pods have a volume in that zone, and would "
                                 + (haveOtherNodes ? "need room on its other nodes" : "stay Pending") + ": "
-                                + Words.some(pods.stream()
-                                        .map(pod -> pod.ref().path())
-                                        .toList()) + ".",
-                        (possible
-                                        ? "Scale the node group to at least %d nodes first, or add"
-                                                .formatted(zones.size())
-                                        : "Add")
-                                + " a node group in " + zone + " that can run these pods.");
+                                + Words.some(names) + ".",
+                        add + " a node group in " + zone + " that can run these pods.");
     }
 
     private static boolean haveOtherNodes(List<Pod> pods, Nodegroup group, String zone, Evidence evidence) {

@@ -2,16 +2,16 @@ package dev.upshift.check.health;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
+import dev.upshift.model.Severity;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Status;
@@ -21,22 +21,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 @AutoService(Explained.class)
-public final class AddonUnhealthy implements Rule {
-    private static final String ID = "addon-unhealthy";
+public final class AddonUnhealthy extends Rule {
     private static final Set<Status> LASTING = Set.of(Status.CREATE_FAILED, Status.UPDATE_FAILED, Status.DELETE_FAILED);
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.ADDONS.rule(
-                ID,
-                "New nodes and rescheduled pods depend on the add-ons, and EKS may refuse to update one"
-                        + " that is not ACTIVE.",
-                "Check its pods, and its health issues in EKS."));
-    }
-
-    @Override
-    public Set<Situation> waivedIn() {
-        return Set.of(Situation.OFFLINE_ROLL, Situation.HOP_WITHOUT_NODES);
+    public AddonUnhealthy() {
+        super(
+                waivedIn(Situation.EMPTY_NODEGROUP, Situation.NO_NODES),
+                Subject.ADDONS.rule(
+                        RuleId.ADDON_UNHEALTHY,
+                        "New nodes and rescheduled pods depend on the add-ons, and EKS may refuse to update one"
+                                + " that is not ACTIVE.",
+                        "Check its pods, and its health issues in EKS."));
     }
 
     @Override
@@ -45,16 +40,21 @@ public final class AddonUnhealthy implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
-        return unhealthy(evidence).map(addon -> judge(addon, hop.provisions()));
+    public Stream<Finding> beforeUpgrade(ControlPlaneMove move, Evidence evidence) {
+        return unhealthy(evidence).map(addon -> judge(addon, move.projected()));
     }
 
     /** New nodes and moved pods depend on the default add-ons. */
     @Override
-    public Stream<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
+    public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
         return unhealthy(evidence)
                 .filter(addon -> DefaultAddon.named(addon.name()).isPresent())
-                .map(addon -> judge(addon, roll.provisions()));
+                .map(addon -> judge(addon, update.projected()));
+    }
+
+    @Override
+    public Finding inRollback(Finding finding, NodeReplacement update, Evidence evidence) {
+        return checkedAfterRollback(finding);
     }
 
     @Override
@@ -66,9 +66,10 @@ public final class AddonUnhealthy implements Rule {
         return evidence.snapshot().eks().addons().stream().filter(addon -> addon.status() != Status.ACTIVE);
     }
 
-    private static Finding judge(Addon addon, ProjectedVersions provisions) {
-        boolean updatedFirst = provisions.addons().containsKey(addon.name());
-        Finding.Builder finding = (updatedFirst ? Finding.warning(ID) : Finding.blocker(ID)).about(addon.ref());
+    private static Finding judge(Addon addon, ProjectedVersions projected) {
+        boolean updatedFirst = projected.addons().containsKey(addon.name());
+        Finding.Builder finding = Finding.of(RuleId.ADDON_UNHEALTHY, updatedFirst ? Severity.WARNING : Severity.BLOCKER)
+                .about(addon.ref());
         if (!LASTING.contains(addon.status())) {
             finding.mayPass();
         }

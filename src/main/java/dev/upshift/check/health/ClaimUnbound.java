@@ -2,24 +2,22 @@ package dev.upshift.check.health;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.plan.Goal;
 import java.util.List;
 import java.util.stream.Stream;
 
 @AutoService(Explained.class)
-public final class ClaimUnbound implements Rule {
-    private static final String ID = "claim-unbound";
+public final class ClaimUnbound extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.HEALTH.rule(
-                ID,
+    public ClaimUnbound() {
+        super(Subject.HEALTH.rule(
+                RuleId.CLAIM_UNBOUND,
                 "A PersistentVolumeClaim (PVC) is not bound to a volume. This is a blocker only if it was bound before.",
                 "Read the PVC's events, and check its CSI driver."));
     }
@@ -29,7 +27,9 @@ public final class ClaimUnbound implements Rule {
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
         return evidence.snapshot().kubernetes().claims().stream()
                 .filter(claim -> !claim.bound() && evidence.expectsHealthy(claim.ref()))
-                .map(claim -> Finding.of(ID, evidence.wasHealthy(claim.ref()) ? Severity.BLOCKER : Severity.WARNING)
+                .map(claim -> Finding.of(
+                                RuleId.CLAIM_UNBOUND,
+                                evidence.wasHealthy(claim.ref()) ? Severity.BLOCKER : Severity.WARNING)
                         .about(claim.ref())
                         .mayPass()
                         .saying(

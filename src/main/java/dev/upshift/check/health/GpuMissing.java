@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.ec2.InstanceType;
@@ -23,13 +23,11 @@ import java.util.stream.Stream;
 
 /** Finds GPU nodes without a driver or device plugin. They are Ready, but cannot run GPU pods. */
 @AutoService(Explained.class)
-public final class GpuMissing implements Rule {
-    private static final String ID = "gpu-missing";
+public final class GpuMissing extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.HEALTH.rule(
-                ID,
+    public GpuMissing() {
+        super(Subject.HEALTH.rule(
+                RuleId.GPU_MISSING,
                 "A GPU node without its driver or device plugin is Ready, but cannot run GPU pods.",
                 "Check the device plugin and the AMI."));
     }
@@ -61,7 +59,7 @@ public final class GpuMissing implements Rule {
             return Optional.empty();
         }
         boolean blocks = hadGpus || evidence.baseline().isEmpty();
-        return Optional.of(Finding.of(ID, blocks ? Severity.BLOCKER : Severity.WARNING)
+        return Optional.of(Finding.of(RuleId.GPU_MISSING, blocks ? Severity.BLOCKER : Severity.WARNING)
                 .about(set.ref())
                 .mayPass()
                 .saying(

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.plan.Goal;
@@ -20,13 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds load balancers whose address has changed. DNS records and allow lists point at these addresses. */
 @AutoService(Explained.class)
-public final class LoadBalancerChanged implements Rule {
-    private static final String ID = "load-balancer-changed";
+public final class LoadBalancerChanged extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.HEALTH.rule(
-                ID,
+    public LoadBalancerChanged() {
+        super(Subject.HEALTH.rule(
+                RuleId.LOAD_BALANCER_CHANGED,
                 "A load balancer's address has changed, but DNS records and allow lists may still point to the old address.",
                 "Check the load balancer controller, and every record that names the address."));
     }
@@ -47,11 +45,11 @@ public final class LoadBalancerChanged implements Rule {
     private static Finding judge(LoadBalancer before, @Nullable List<String> now) {
         String had = String.join(", ", before.addresses());
         if (now == null) {
-            return Finding.warning(ID)
+            return Finding.warning(RuleId.LOAD_BALANCER_CHANGED)
                     .about(before.object())
                     .saying(before.object() + ", which was at " + had + ", is gone.", "Check that this was intended.");
         }
-        Finding.Builder finding = Finding.blocker(ID).about(before.object());
+        Finding.Builder finding = Finding.blocker(RuleId.LOAD_BALANCER_CHANGED).about(before.object());
         if (now.isEmpty()) {
             finding.mayPass();
         }

@@ -2,34 +2,27 @@ package dev.upshift.check.health;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.plan.Goal;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds nodes that are not Ready. This does not block a node group update, which often fixes them. */
 @AutoService(Explained.class)
-public final class NodeNotReady implements Rule {
-    private static final String ID = "node-not-ready";
+public final class NodeNotReady extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.HEALTH.rule(
-                ID,
-                "If a node is already NotReady, Upshift cannot tell whether a change broke it. Its pods also count as unavailable in their PDBs.",
-                "Fix or replace the node."));
-    }
-
-    @Override
-    public Set<Situation> waivedIn() {
-        return Set.of(Situation.HOP_WITHOUT_NODES);
+    public NodeNotReady() {
+        super(
+                waivedIn(Situation.NO_NODES),
+                Subject.HEALTH.rule(
+                        RuleId.NODE_NOT_READY,
+                        "If a node is already NotReady, Upshift cannot tell whether a change broke it. Its pods also count as unavailable in their PDBs.",
+                        "Fix or replace the node."));
     }
 
     @Override
@@ -38,20 +31,16 @@ public final class NodeNotReady implements Rule {
     }
 
     @Override
-    public Stream<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
-        return judge(evidence);
+    public Stream<Finding> beforeUpgrade(ControlPlaneMove move, Evidence evidence) {
+        return afterwards(List.of(), evidence);
     }
 
     @Override
     public Stream<Finding> afterwards(List<Goal> goals, Evidence evidence) {
-        return judge(evidence);
-    }
-
-    private static Stream<Finding> judge(Evidence evidence) {
         return evidence.nodeSets().values().stream()
                 .flatMap(List::stream)
                 .filter(node -> !node.ready())
-                .map(node -> Finding.blocker(ID)
+                .map(node -> Finding.blocker(RuleId.NODE_NOT_READY)
                         .about(node.ref())
                         .mayPass()
                         .saying(

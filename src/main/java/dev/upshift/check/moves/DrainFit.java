@@ -19,28 +19,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that the pods of a retired node group fit on the remaining nodes and on the replacement node group. */
 public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
     public List<Finding> judge() {
         NodeSet leaving = NodeSet.nodegroup(nodegroup);
-        FitResult room = new FitResult(evidence);
+        Severity severity = launchesOnDemand() ? Severity.WARNING : Severity.BLOCKER;
+        FitResult room = new FitResult(evidence, "the rest of the cluster", severity);
         evidence.nodeSets().forEach((set, nodes) -> {
             if (!set.equals(leaving) && set.compute() != Compute.FARGATE) {
                 nodes.forEach(room::add);
             }
         });
-        MigrationAction.CreateNodegroup unborn = plan.actions(MigrationAction.CreateNodegroup.class)
+        plan.actions(MigrationAction.CreateNodegroup.class)
                 .filter(creation -> creation.like().equals(nodegroup)
                         && evidence.snapshot().eks().nodegroup(creation.name()).isEmpty())
                 .findFirst()
-                .orElse(null);
-        if (unborn != null) {
-            evidence.nodesOf(leaving).forEach(old -> room.addPlanned(successorOf(old, unborn), old));
-        }
+                .ifPresent(creation ->
+                        evidence.nodesOf(leaving).forEach(old -> room.addPlanned(replacementOf(old, creation), old)));
         FargateProfiles fargate = new FargateProfiles(evidence.snapshot().eks().fargateProfiles(), List.of());
         List<Pod> pods = evidence.movingPodsOf(leaving)
                 .filter(pod -> pod.controller() != null && !hasSuccessor(pod))
@@ -48,15 +45,9 @@ public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
                         .noneMatch(profile -> fargate.wouldTake(profile.name(), pod)))
                 .map(this::asEdited)
                 .toList();
-        FitResult.Verdict verdict = room.take(pods);
-        String place = "the rest of the cluster";
-        Severity severity = launchesOnDemand() ? Severity.WARNING : Severity.BLOCKER;
-        return Stream.of(
-                        verdict.unsuited().stream().map(pod -> FitFindings.unsuited(pod, place, severity, evidence)),
-                        FitFindings.tooSmall(verdict, leaving.ref(), place, severity).stream(),
-                        PodsDoNotFit.notSimulated(leaving, pods.stream()).stream())
-                .flatMap(Function.identity())
-                .toList();
+        List<Finding> found = room.take(pods, leaving.ref());
+        PodsDoNotFit.notSimulated(leaving, pods.stream()).ifPresent(found::add);
+        return found;
     }
 
     /** A drain has started a second pod beside this one, and that has its room already. */
@@ -86,7 +77,7 @@ public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
     }
 
     /** An unknown instance type is assumed to be as large as the old one. The gate then checks the real nodes. */
-    private Node successorOf(Node old, MigrationAction.CreateNodegroup creation) {
+    private Node replacementOf(Node old, MigrationAction.CreateNodegroup creation) {
         Map<String, String> labels = new TreeMap<>(old.labels());
         labels.put(Node.NODEGROUP_LABEL, creation.name());
         creation.amiType().architecture().ifPresent(architecture -> labels.put(Node.ARCHITECTURE_LABEL, architecture));

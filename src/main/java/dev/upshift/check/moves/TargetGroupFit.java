@@ -3,14 +3,13 @@ package dev.upshift.check.moves;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
-import dev.upshift.policy.network.SubnetRoom;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -23,25 +22,22 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
     /** @param templates what each workload that moves would make next, with its edit applied */
     public List<Finding> judge(List<Pod> templates) {
         List<Node> nodes = evidence.nodesOf(NodeSet.nodegroup(group.name()));
-        String place = "node group " + group.name();
+
         List<Pod> arriving = templates.stream().flatMap(this::podsYetToMove).toList();
         if (nodes.stream().noneMatch(node -> node.ready() && !node.cordoned())) {
-            return List.of(Finding.blocker("target-too-small")
+            return List.of(Finding.blocker(RuleId.TARGET_TOO_SMALL)
                     .about(group.ref())
                     .saying(
                             "Node group %s has no Ready node, and %d pods are to move there."
                                     .formatted(group.name(), arriving.size()),
                             "Scale it to at least 1 node. Then plan again to see whether more are needed."));
         }
-        FitResult room = new FitResult(evidence);
+        FitResult room = new FitResult(evidence, "node group " + group.name(), Severity.BLOCKER);
         nodes.forEach(room::add);
-        FitResult.Verdict verdict = room.take(arriving);
-        List<Finding> found = new ArrayList<>();
-        Stream.concat(verdict.unsuited().stream(), templates.stream().filter(pod -> !room.suits(pod)))
-                .forEach(pod -> found.add(FitFindings.unsuited(pod, place, Severity.BLOCKER, evidence)));
-        FitFindings.tooSmall(verdict, group.ref(), place, Severity.BLOCKER).ifPresent(found::add);
+        List<Finding> found = room.take(arriving, group.ref());
+        templates.stream().filter(pod -> !room.suits(pod)).map(room::unsuited).forEach(found::add);
         architecture(nodes).ifPresent(found::add);
-        addresses(nodes, arriving, verdict.missingNodes()).ifPresent(found::add);
+        addresses(arriving, room.missingNodes()).ifPresent(found::add);
         return found;
     }
 
@@ -60,7 +56,7 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
                 .map(pod -> template.with(
                         template.labels(),
                         pod.spec()
-                                .withSiting(
+                                .withPlacement(
                                         template.spec().nodeTerms(),
                                         template.spec().marks())))
                 .orElse(template);
@@ -73,7 +69,7 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
                 .filter(architecture -> !architecture.equals(FARGATE_ARCHITECTURE))
                 .findFirst()
                 .map(
-                        architecture -> Finding.blocker("architecture-differs")
+                        architecture -> Finding.blocker(RuleId.ARCHITECTURE_DIFFERS)
                                 .about(group.ref())
                                 .saying(
                                         "Fargate runs %s images, and node group %s is %s."
@@ -81,10 +77,10 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
                                         "Choose another node group. If every image is built for both architectures, ignore this finding in the settings."));
     }
 
-    private Optional<Finding> addresses(List<Node> nodes, List<Pod> arriving, int missingNodes) {
-        return new SubnetRoom(evidence.snapshot(), group, nodes, evidence::podsOn)
+    private Optional<Finding> addresses(List<Pod> arriving, int missingNodes) {
+        return evidence.subnetRoomOf(group)
                 .shortageFor(arriving, missingNodes)
-                .map(shortage -> Finding.blocker("target-addresses")
+                .map(shortage -> Finding.blocker(RuleId.TARGET_ADDRESSES)
                         .about(group.ref())
                         .saying(
                                 "The pods that move to node group %s need more IP addresses than its nodes can get. %s"

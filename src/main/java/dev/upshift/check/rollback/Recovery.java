@@ -1,7 +1,6 @@
 package dev.upshift.check.rollback;
 
 import dev.upshift.check.Evidence;
-import dev.upshift.check.health.PodUnhealthy;
 import dev.upshift.check.health.WorkloadUnhealthy;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -21,8 +20,8 @@ public record Recovery(boolean known, List<ObjectRef> unhealthy) {
     public static Recovery of(Evidence evidence) {
         return new Recovery(
                 evidence.baseline().isPresent(),
-                Stream.of(new WorkloadUnhealthy(), new PodUnhealthy())
-                        .flatMap(rule -> rule.afterwards(List.of(), evidence))
+                new WorkloadUnhealthy()
+                        .afterwards(List.of(), evidence)
                         .filter(Finding::blocks)
                         .flatMap(finding -> Stream.ofNullable(finding.object()))
                         .toList());

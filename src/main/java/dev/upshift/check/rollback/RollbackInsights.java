@@ -3,7 +3,8 @@ package dev.upshift.check.rollback;
 import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.eks.EksInsight;
 import dev.upshift.model.Finding;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.ObjectKind;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.Addon;
@@ -18,41 +19,42 @@ import java.util.stream.Stream;
 /**
  * Judges EKS's rollback insights. Unlike before an upgrade, EKS also blocks on one that it could not work out.
  *
- * @param builds what EKS offers of each add-on
+ * @param offered what EKS offers of each add-on
  * @param plannedAt an insight that was refreshed after this has seen what the plan has done
  */
-record RollbackInsights(ControlPlaneMove hop, Snapshot snapshot, List<AddonVersion> builds, Instant plannedAt) {
-    Stream<Finding> findings() {
+public record RollbackInsights(
+        ControlPlaneMove move, Snapshot snapshot, List<AddonVersion> offered, Instant plannedAt) {
+    public Stream<Finding> findings() {
         return snapshot.eks().insights().stream()
                 .filter(insight -> insight.category() == Insight.Category.ROLLBACK_READINESS)
                 .filter(insight -> insight.state() != Insight.State.PASSING)
                 .filter(insight ->
-                        insight.version() == null || insight.version().equals(hop.to()))
+                        insight.version() == null || insight.version().equals(move.to()))
                 .map(this::judge);
     }
 
     private Finding judge(Insight insight) {
         List<String> addons = addonsOf(insight);
-        boolean planned = !addons.isEmpty() && hop.provisions().plannedAddons().containsAll(addons);
+        boolean planned = !addons.isEmpty() && move.projected().plannedAddons().containsAll(addons);
         boolean outlastedPlan = planned
-                && !hop.provisions().addons().keySet().containsAll(addons)
+                && !move.projected().addons().keySet().containsAll(addons)
                 && insight.refreshedAt() != null
                 && insight.refreshedAt().isAfter(plannedAt);
-        boolean seenTo = EksInsight.isAboutSkew(insight) || (planned && !outlastedPlan);
-        boolean blocks = insight.state() != Insight.State.WARNING && !hop.force() && !seenTo;
-        Severity milder = seenTo ? Severity.INFO : Severity.WARNING;
-        Finding.Builder finding = Finding.of("eks-insight", blocks ? Severity.BLOCKER : milder)
-                .about(ObjectRef.of("Insight", insight.name()))
-                .at(hop.to())
+        boolean checked = EksInsight.isAboutSkew(insight) || (planned && !outlastedPlan);
+        boolean blocks = insight.state() != Insight.State.WARNING && !move.isForced() && !checked;
+        Severity milder = checked ? Severity.INFO : Severity.WARNING;
+        Finding.Builder finding = Finding.of(RuleId.EKS_INSIGHT, blocks ? Severity.BLOCKER : milder)
+                .about(ObjectKind.INSIGHT.named(insight.name()))
+                .at(move.to())
                 .from(Source.of(Source.Type.INSIGHTS));
         if (outlastedPlan) {
             // The next run refreshes it, and has to get as far as the gate for that.
             finding.mayPass();
         }
-        String override = blocks ? " To continue anyway, plan with --force-insights " + hop.to() + "." : "";
+        String override = blocks ? " To continue anyway, plan with --force-insights " + move.to() + "." : "";
         return finding.saying(
                 "EKS's rollback insight '%s' is %s: %s".formatted(insight.name(), insight.state(), insight.reason()),
-                seenTo
+                checked
                         ? "Nothing: a rollback plan fixes this first, and checks it again before the control plane is rolled back."
                         : (insight.recommendation() + override).strip());
     }
@@ -67,7 +69,7 @@ record RollbackInsights(ControlPlaneMove hop, Snapshot snapshot, List<AddonVersi
         }
         if (!insight.addons().isEmpty()) {
             return insight.addons().stream()
-                    .filter(name -> hop.provisions().plannedAddons().contains(name) || !fits(name))
+                    .filter(name -> move.projected().plannedAddons().contains(name) || !fits(name))
                     .toList();
         }
         boolean aboutAddons =
@@ -81,9 +83,9 @@ record RollbackInsights(ControlPlaneMove hop, Snapshot snapshot, List<AddonVersi
 
     private boolean fits(String name) {
         return snapshot.eks().addon(name).stream()
-                .anyMatch(addon -> builds.stream()
-                        .anyMatch(build -> build.addon().equals(name)
-                                && build.version().equals(addon.version())
-                                && build.fits(hop.to())));
+                .anyMatch(addon -> offered.stream()
+                        .anyMatch(offer -> offer.addon().equals(name)
+                                && offer.version().equals(addon.version())
+                                && offer.fits(move.to())));
     }
 }

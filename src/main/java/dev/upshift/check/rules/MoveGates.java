@@ -3,13 +3,15 @@ package dev.upshift.check.rules;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.ProjectedVersions;
+import dev.upshift.check.Rule.Situation;
 import dev.upshift.check.moves.DrainFit;
 import dev.upshift.check.moves.TargetGroupFit;
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
-import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
@@ -28,37 +30,75 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The gates of the steps that move pods. A deletion step makes its own final check, just before the API call. */
-record MoveGates(Plan plan) {
-    List<Finding> judge(Step step, MigrationAction move, ProjectedVersions provisions, Evidence evidence) {
+record MoveGates(Plan plan, Step step, ProjectedVersions projected, Evidence evidence)
+        implements MigrationAction.MoveVisitor<List<Finding>> {
 
-        if (move instanceof MigrationAction.SetCordon cordon) {
-            return beforeDrain(cordon.pool().nodes(), provisions, evidence);
-        }
-        if (move instanceof MigrationAction.SetScalingGroup) {
-            return beforeDrain(NodeSet.all(Compute.SELF_MANAGED), provisions, evidence);
-        }
-        if (move instanceof MigrationAction.DrainNodes drain) {
-            return beforeDrain(
-                    drain.pool() instanceof DrainTarget.Managed
-                            ? drain.pool().nodes()
-                            : NodeSet.all(Compute.SELF_MANAGED),
-                    provisions,
-                    evidence);
-        }
-        if (move instanceof MigrationAction.MoveWorkload workload
-                && workload.siting().platform() == null) {
-            return beforeRepinning(step, evidence);
-        }
-        if (move instanceof MigrationAction.MoveWorkload workload) {
-            return Stream.concat(landing(List.of(workload), evidence).stream(), newHazards(workload, evidence).stream())
-                    .toList();
-        }
-        return landing(plan.actions(MigrationAction.MoveWorkload.class).toList(), evidence);
+    @Override
+    public List<Finding> setCanary(MigrationAction.SetCanary action) {
+        return onTargetGroup(plan.actions(MigrationAction.MoveWorkload.class).toList());
     }
 
-    private List<Finding> beforeDrain(NodeSet nodes, ProjectedVersions provisions, Evidence evidence) {
-        List<Finding> found = new ArrayList<>(Rules.beforeRoll(
-                new NodeReplacement(nodes, evidence.version(), false, false, provisions, true), evidence));
+    @Override
+    public List<Finding> moveWorkload(MigrationAction.MoveWorkload action) {
+        return action.siting().platform() == null
+                ? beforeRepinning()
+                : Stream.concat(onTargetGroup(List.of(action)).stream(), newHazards(action).stream())
+                        .toList();
+    }
+
+    @Override
+    public List<Finding> setCordon(MigrationAction.SetCordon action) {
+        return beforeDrain(action.pool().nodes());
+    }
+
+    @Override
+    public List<Finding> setScalingGroup(MigrationAction.SetScalingGroup action) {
+        return beforeDrain(NodeSet.all(Compute.SELF_MANAGED));
+    }
+
+    @Override
+    public List<Finding> drainNodes(MigrationAction.DrainNodes action) {
+        return beforeDrain(action.pool().nodes());
+    }
+
+    @Override
+    public List<Finding> setPace(MigrationAction.SetPace action) {
+        throw noRules();
+    }
+
+    @Override
+    public List<Finding> annotateAddon(MigrationAction.AnnotateAddon action) {
+        throw noRules();
+    }
+
+    @Override
+    public List<Finding> createNodegroup(MigrationAction.CreateNodegroup action) {
+        throw noRules();
+    }
+
+    @Override
+    public List<Finding> setFrozen(MigrationAction.SetFrozen action) {
+        throw noRules();
+    }
+
+    @Override
+    public List<Finding> deleteNodegroup(MigrationAction.DeleteNodegroup action) {
+        throw noRules();
+    }
+
+    @Override
+    public List<Finding> deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
+        throw noRules();
+    }
+
+    /** These actions have no gate. If one is given a gate, it must not pass unchecked. */
+    private IllegalStateException noRules() {
+        return new IllegalStateException("Step " + step.id() + " has a gate, but its action has no rules.");
+    }
+
+    private List<Finding> beforeDrain(NodeSet nodes) {
+        NodeReplacement drain = new NodeReplacement(nodes, evidence.version(), projected, Set.of(Situation.OWN_DRAIN));
+        List<Finding> found = new ArrayList<>(Rules.beforeReplacement(drain, evidence));
         if (nodes.name() != null) {
             found.addAll(new DrainFit(nodes.name(), plan, evidence).judge());
         }
@@ -74,7 +114,7 @@ record MoveGates(Plan plan) {
     }
 
     /** The pods leave a cordoned group, so they need room elsewhere. Other rollouts may take some of it for a while. */
-    private List<Finding> beforeRepinning(Step step, Evidence evidence) {
+    private List<Finding> beforeRepinning() {
         return plan.stepsOf(step.stage()).stream()
                 .dropWhile(other -> !other.id().equals(step.id()))
                 .flatMap(later -> later.action() instanceof MigrationAction.DrainNodes drain
@@ -88,9 +128,9 @@ record MoveGates(Plan plan) {
                 .toList();
     }
 
-    private static List<Finding> landing(List<MigrationAction.MoveWorkload> moves, Evidence evidence) {
+    private List<Finding> onTargetGroup(List<MigrationAction.MoveWorkload> moves) {
         List<Pod> templates = moves.stream()
-                .flatMap(move -> templateOf(move.workload(), evidence).stream()
+                .flatMap(move -> templateOf(move.workload()).stream()
                         .map(PodTemplateOwner::nextPod)
                         .map(pod -> pod.with(pod.labels(), move.siting().applyTo(pod.spec()))))
                 .toList();
@@ -102,23 +142,23 @@ record MoveGates(Plan plan) {
                 .orElse(List.of());
     }
 
-    private static Optional<? extends PodTemplateOwner> templateOf(ObjectRef ref, Evidence evidence) {
-        return ref.kind().equals(CronJob.KIND)
-                ? evidence.snapshot().surroundingsOrUnknown().cronJobs().stream()
+    private Optional<? extends PodTemplateOwner> templateOf(ObjectRef ref) {
+        return ref.is(ObjectKind.CRON_JOB)
+                ? evidence.snapshot().detailsOrUnknown().cronJobs().stream()
                         .filter(job -> job.ref().equals(ref))
                         .findFirst()
                 : evidence.workload(ref);
     }
 
     /** A workload can gain an emptyDir between planning and its move. */
-    private Optional<Finding> newHazards(MigrationAction.MoveWorkload move, Evidence evidence) {
+    private Optional<Finding> newHazards(MigrationAction.MoveWorkload move) {
         Consent consent =
                 new Consent(Consent.Kind.ALLOW_RESTART, move.workload().path());
         return evidence.podsOf(move.workload()).stream()
                 .filter(pod -> !Drains.dataVolumesOf(pod, evidence.catalog()).isEmpty()
                         && !plan.consents().contains(consent))
                 .findFirst()
-                .map(pod -> Finding.blocker("restart-hazard")
+                .map(pod -> Finding.blocker(RuleId.RESTART_HAZARD)
                         .about(move.workload())
                         .saying(
                                 "Moving " + move.workload() + " would delete the data in its emptyDir volumes.",

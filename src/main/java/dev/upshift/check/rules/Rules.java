@@ -6,7 +6,7 @@ import dev.upshift.check.ControlPlaneMove;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
 import dev.upshift.check.Rule;
-import dev.upshift.check.Situation;
+import dev.upshift.check.Rule.Situation;
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Goal;
 import java.util.Comparator;
@@ -23,25 +23,19 @@ public final class Rules {
 
     private Rules() {}
 
-    public static List<Finding> beforeHop(ControlPlaneMove hop, Evidence evidence) {
-        return distinct(ALL.stream().flatMap(rule -> rule.beforeHop(hop, evidence)));
+    public static List<Finding> beforeUpgrade(ControlPlaneMove move, Evidence evidence) {
+        return distinct(askedIn(move.situations()).flatMap(rule -> rule.beforeUpgrade(move, evidence)));
     }
 
-    static List<Finding> beforeHopWithoutNodes(ControlPlaneMove hop, Evidence evidence) {
-        return distinct(askedIn(Situation.HOP_WITHOUT_NODES).flatMap(rule -> rule.beforeHop(hop, evidence)));
+    public static List<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
+        boolean rollback = update.situations().contains(Situation.ROLLBACK);
+        return distinct(askedIn(update.situations())
+                .flatMap(rule -> rule.beforeReplacement(update, evidence)
+                        .map(finding -> rollback ? rule.inRollback(finding, update, evidence) : finding)));
     }
 
-    public static List<Finding> beforeRoll(NodeReplacement roll, Evidence evidence) {
-        Stream<Rule> asked = roll.byOurDrain() ? askedIn(Situation.OUR_DRAIN) : ALL.stream();
-        return distinct(asked.flatMap(rule -> rule.beforeRoll(roll, evidence)));
-    }
-
-    static List<Finding> beforeOfflineRoll(NodeReplacement roll, Evidence evidence) {
-        return distinct(askedIn(Situation.OFFLINE_ROLL).flatMap(rule -> rule.beforeRoll(roll, evidence)));
-    }
-
-    public static List<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
-        return distinct(ALL.stream().flatMap(rule -> rule.beforePlanning(outlook, evidence)));
+    public static List<Finding> beforePlanning(CheckRequest request, Evidence evidence) {
+        return distinct(ALL.stream().flatMap(rule -> rule.beforePlanning(request, evidence)));
     }
 
     public static List<Finding> afterwards(List<Goal> goals, Evidence evidence) {
@@ -56,7 +50,7 @@ public final class Rules {
                 .toList();
     }
 
-    private static Stream<Rule> askedIn(Situation situation) {
-        return ALL.stream().filter(rule -> !rule.waivedIn().contains(situation));
+    private static Stream<Rule> askedIn(Set<Situation> situations) {
+        return ALL.stream().filter(rule -> rule.appliesIn(situations));
     }
 }

@@ -1,6 +1,5 @@
 package dev.upshift.check.terraform;
 
-import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.Resource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +9,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replace addresses that may be replaced
  * @param destroy addresses that may be destroyed
+ * @param update addresses whose update may take access or data away
  */
-public record Allowances(@Nullable String cluster, boolean rollback, List<String> replace, List<String> destroy) {
+public record Allowances(
+        @Nullable String cluster, boolean rollback, List<String> replace, List<String> destroy, List<String> update) {
+
+    public Allowances(@Nullable String cluster, boolean rollback, List<String> replace, List<String> destroy) {
+        this(cluster, rollback, replace, destroy, List.of());
+    }
+
     boolean cover(Resource resource) {
-        return (resource.effect() == Effect.REPLACE ? replace : destroy)
-                .stream().anyMatch(resource::isNamedBy);
+        List<String> addresses = switch (resource.effect()) {
+            case REPLACE -> replace;
+            case UPDATE -> update;
+            default -> destroy;
+        };
+        return addresses.stream().anyMatch(resource::isNamedBy);
     }
 }

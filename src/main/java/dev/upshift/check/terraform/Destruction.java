@@ -2,99 +2,89 @@ package dev.upshift.check.terraform;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.Resource;
-import dev.upshift.model.terraform.ResourceKind;
 import dev.upshift.model.terraform.TerraformPlan;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the resources that a Terraform plan destroys, replaces or removes from the state. */
 @AutoService(Explained.class)
-public final class Destruction implements PlanRule {
-    private static final String ALLOWED = "tf-allowed";
-    private static final String DESTROY = "tf-destroy";
-    private static final String FORGET_ID = "tf-forget";
-    private static final String OTHER_DESTROY = "tf-other-destroy";
-    private static final String REPLACE_ID = "tf-replace";
+public final class Destruction extends PlanRule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(
+    public Destruction() {
+        super(
                 Subject.TERRAFORM.rule(
-                        ALLOWED,
-                        "A resource would be replaced or destroyed, and you allowed that by its address.",
+                        RuleId.TF_ALLOWED,
+                        "A resource would be replaced or destroyed, or its update takes access away, and you allowed that by its address.",
                         "Nothing."),
                 Subject.TERRAFORM.rule(
-                        DESTROY,
-                        "A cluster, node group, Fargate profile, add-on, IAM role or launch template would be"
-                                + " destroyed.",
+                        RuleId.TF_DESTROY,
+                        "A part of the cluster, something that gives access to it, or something that holds data would be destroyed.",
                         "Add a moved block if it was renamed, or pass --allow-destroy with its address."),
                 Subject.TERRAFORM.rule(
-                        FORGET_ID,
+                        RuleId.TF_FORGET,
                         "A resource of the cluster would be removed from the Terraform state, so this code no longer manages it.",
                         "Check that it is intended."),
                 Subject.TERRAFORM.rule(
-                        OTHER_DESTROY,
+                        RuleId.TF_OTHER_DESTROY,
                         "Some other resource would be destroyed or replaced.",
                         "Check that the cluster does not depend on it."),
                 Subject.TERRAFORM.rule(
-                        REPLACE_ID,
-                        "A cluster, node group, Fargate profile, add-on, IAM role or launch template would"
-                                + " be destroyed and recreated, in either order.",
+                        RuleId.TF_REPLACE,
+                        "A part of the cluster, something that gives access to it, or something that holds data would be destroyed and recreated, in either order.",
                         "Undo the change that forces the replacement, or pass --allow-replace with its address."));
     }
 
     @Override
-    public Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
-        Map<Boolean, List<Resource>> byWorth = plan.changes()
-                .filter(resource -> resource.effect().endsObject() && !allowed.cover(resource))
-                .collect(Collectors.partitioningBy(resource -> resource.kind() != ResourceKind.OTHER));
-        List<Resource> waived = plan.changes()
-                .filter(resource -> resource.effect().endsObject() && allowed.cover(resource))
+    Stream<Finding> check(TerraformPlan plan, Allowances allowed) {
+        List<Resource> ending = plan.changes()
+                .filter(resource -> resource.effect().endsObject() && !resource.isTimer())
                 .toList();
+        Predicate<Resource> isVital = new Dependencies(plan)::isVital;
+        List<Resource> unasked =
+                ending.stream().filter(resource -> !allowed.cover(resource)).toList();
         return Stream.of(
-                        byWorth.getOrDefault(true, List.of()).stream().map(Destruction::vital),
-                        PlanRule.eachOf(byWorth.getOrDefault(false, List.of()), Destruction::other),
-                        PlanRule.eachOf(waived, Destruction::waived),
+                        eachOf(unasked.stream().filter(isVital).toList(), Destruction::vital),
+                        eachOf(unasked.stream().filter(isVital.negate()).toList(), Destruction::other),
+                        eachOf(ending.stream().filter(allowed::cover).toList(), Destruction::waived),
                         plan.changes()
-                                .filter(resource ->
-                                        resource.effect() == Effect.FORGET && resource.kind() != ResourceKind.OTHER)
+                                .filter(resource -> resource.effect() == Effect.FORGET)
+                                .filter(isVital)
                                 .map(Destruction::forgotten))
                 .flatMap(Function.identity());
     }
 
     private static Finding vital(Resource resource) {
         if (resource.effect() == Effect.REPLACE) {
-            return at(Finding.blocker(REPLACE_ID), resource)
+            return at(Finding.blocker(RuleId.TF_REPLACE), resource)
                     .saying(
                             what(resource) + " " + resource.kind().loss(),
                             "Undo the change that forces the replacement. If it is intended, add --allow-replace with its address.");
         }
-        return at(Finding.blocker(DESTROY), resource)
+        return at(Finding.blocker(RuleId.TF_DESTROY), resource)
                 .saying(
                         what(resource) + " " + resource.kind().loss(),
                         "Check the variable files and the workspace. If it was renamed, add a moved block. If it is intended, add --allow-destroy with its address.");
     }
 
     private static Finding other(Resource resource) {
-        return at(Finding.warning(OTHER_DESTROY), resource)
+        return at(Finding.warning(RuleId.TF_OTHER_DESTROY), resource)
                 .saying(what(resource), "Check that it is intended, and that the cluster does not depend on it.");
     }
 
     private static Finding waived(Resource resource) {
-        return at(Finding.info(ALLOWED), resource).saying(what(resource), "Nothing: you allowed it.");
+        return at(Finding.info(RuleId.TF_ALLOWED), resource).saying(what(resource), "Nothing: you allowed it.");
     }
 
     private static Finding forgotten(Resource resource) {
-        return PlanRule.about(Finding.warning(FORGET_ID), resource)
+        return about(Finding.warning(RuleId.TF_FORGET), resource)
                 .saying(
                         resource.address() + " would be removed from the Terraform state. The "
                                 + resource.kind().noun() + " still exists, but this code no longer manages it.",
@@ -103,8 +93,8 @@ public final class Destruction implements PlanRule {
 
     private static Finding.Builder at(Finding.Builder finding, Resource resource) {
         return resource.forcedBy().isEmpty()
-                ? PlanRule.about(finding, resource)
-                : PlanRule.about(finding, resource, resource.forcedBy().get(0));
+                ? about(finding, resource)
+                : about(finding, resource, resource.forcedBy().get(0));
     }
 
     private static String what(Resource resource) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.check.eks.UpdateInProgress;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.snapshot.Snapshot;
@@ -42,8 +43,7 @@ record LiveCluster(Snapshot snapshot) {
         if (resource.kind() != ResourceKind.CLUSTER) {
             return Optional.empty();
         }
-        Finding.Builder finding =
-                PlanRule.about(Finding.blocker(ClusterIdentity.WRONG_CLUSTER), resource, Attribute.ARN);
+        Finding.Builder finding = PlanRule.about(Finding.blocker(RuleId.TF_WRONG_CLUSTER), resource, Attribute.ARN);
         String arn = snapshot.cluster().arn();
         if (resource.effect() == Effect.CREATE) {
             return Optional.of(finding.saying(
@@ -64,21 +64,16 @@ record LiveCluster(Snapshot snapshot) {
             return Optional.empty();
         }
         Optional<String> live = versionOf(subject);
-        return live.filter(planned::is).isPresent()
-                ? Optional.empty()
-                : Optional.of(PlanRule.about(Finding.blocker("tf-stale"), resource, resource.versionAttribute())
-                        .saying(
-                                "The plan assumes that the %s of %s is %s, but %s."
-                                        .formatted(
-                                                resource.versionAttribute(),
-                                                resource.address(),
-                                                planned,
-                                                live.map(version -> "EKS reports "
-                                                                + new Value(version, planned.sensitive()))
-                                                        .orElse("EKS has no such "
-                                                                + resource.kind()
-                                                                        .noun())),
-                                "Plan again, without -refresh=false."));
+        if (live.filter(planned::is).isPresent()) {
+            return Optional.empty();
+        }
+        String actual = live.map(version -> "EKS reports " + new Value(version, planned.sensitive()))
+                .orElse("EKS has no such " + resource.kind().noun());
+        return Optional.of(PlanRule.about(Finding.blocker(RuleId.TF_STALE), resource, resource.versionAttribute())
+                .saying(
+                        "The plan assumes that the %s of %s is %s, but %s."
+                                .formatted(resource.versionAttribute(), resource.address(), planned, actual),
+                        "Plan again, without -refresh=false."));
     }
 
     private Optional<String> versionOf(UpdateSubject subject) {
@@ -107,7 +102,7 @@ record LiveCluster(Snapshot snapshot) {
                                 .asKubeVersion()
                                 .filter(to -> !SkewPolicy.allows(to, group.version()))
                                 .isPresent())
-                        .map(group -> PlanRule.about(Finding.blocker(NodeSkew.SKEW), cluster, Attribute.VERSION)
+                        .map(group -> PlanRule.about(Finding.blocker(RuleId.TF_NODE_SKEW), cluster, Attribute.VERSION)
                                 .keyedBy(group.name())
                                 .saying(
                                         "%s changes its %s, but node group %s, which this plan does not manage, is at %s."

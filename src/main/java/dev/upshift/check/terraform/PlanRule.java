@@ -1,6 +1,7 @@
 package dev.upshift.check.terraform;
 
 import dev.upshift.catalog.Explained;
+import dev.upshift.catalog.RuleBook;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Source;
 import dev.upshift.model.terraform.Resource;
@@ -10,8 +11,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A check of one aspect of a Terraform plan. */
-interface PlanRule extends Explained {
-    Stream<Finding> check(TerraformPlan plan, Allowances allowed);
+abstract class PlanRule implements Explained {
+    private final List<RuleBook.Entry> explanations;
+
+    PlanRule(RuleBook.Entry... explanations) {
+        this.explanations = List.of(explanations);
+    }
+
+    @Override
+    public final List<RuleBook.Entry> explanations() {
+        return explanations;
+    }
+
+    abstract Stream<Finding> check(TerraformPlan plan, Allowances allowed);
 
     static Finding.Builder about(Finding.Builder finding, Resource resource) {
         return finding.about(resource.ref()).from(Source.of(Source.Type.TERRAFORM));

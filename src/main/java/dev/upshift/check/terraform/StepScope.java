@@ -1,8 +1,12 @@
 package dev.upshift.check.terraform;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
+import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.terraform.Attribute;
+import dev.upshift.model.terraform.Effect;
 import dev.upshift.model.terraform.Resource;
+import dev.upshift.model.terraform.ResourceKind;
 import dev.upshift.model.terraform.TerraformPlan;
 import dev.upshift.model.terraform.Value;
 import java.util.ArrayList;
@@ -11,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -20,55 +25,132 @@ import java.util.stream.Stream;
  * @param wanted the values that the step gives it
  * @param forced an explicit flag allows {@code force_update_version}
  * @param mayChange addresses that the settings allow to change along with it
+ * @param earlier for a dry plan, the values that unfinished earlier steps give their resources. The plan shows those
+ *     changes too, but they will have been made when this step starts.
  */
-public record StepScope(String address, Map<Attribute, String> wanted, boolean forced, List<String> mayChange) {
-    private static final String EXCEEDS = "tf-exceeds-step";
+public record StepScope(
+        String address,
+        Map<Attribute, String> wanted,
+        boolean forced,
+        List<String> mayChange,
+        Map<UpdateSubject, Map<Attribute, String>> earlier) {
+    private static final List<Attribute> OF_NODES =
+            List.of(Attribute.VERSION, Attribute.RELEASE, Attribute.TEMPLATE_VERSION);
 
     /** These only steer the update, or follow from it. */
     private static final Set<String> INCIDENTAL =
             Set.of("force_update_version", "release_version", "resolve_conflicts_on_update", "timeouts");
 
-    Stream<Finding> check(TerraformPlan plan) {
-        Optional<Resource> subject = plan.changes()
-                .filter(resource -> resource.address().equals(address))
-                .findFirst();
-        // The EKS module makes each node group wait on a time_sleep that is recreated with every control plane upgrade.
-        List<Resource> others = plan.changes()
-                .filter(resource -> !resource.address().equals(address)
-                        && !resource.type().startsWith("time_")
-                        && mayChange.stream().noneMatch(resource::isNamedBy))
-                .toList();
-        return Stream.concat(
-                subject.map(this::ofSubject)
-                        .orElseGet(() -> Stream.of(Finding.blocker("tf-misses-step")
-                                .saying(
-                                        "With the step's variables, the plan does not change " + address + ".",
-                                        "Check the variables that the settings name, and any ignore_changes."))),
-                PlanRule.eachOf(
-                        others,
-                        resource -> PlanRule.about(Finding.blocker(EXCEEDS), resource)
-                                .saying(
-                                        resource.address() + " would change along with " + address + ".",
-                                        "Apply that change by itself first, or name it under terraform.mayChange in the settings.")));
+    public Stream<Finding> check(TerraformPlan plan) {
+        return Stream.of(
+                        misses(plan),
+                        subjectIn(plan).stream().flatMap(this::excessOf),
+                        PlanRule.eachOf(others(plan), this::alongside))
+                .flatMap(findings -> findings);
     }
 
-    private Stream<Finding> ofSubject(Resource subject) {
-        List<Finding> found = new ArrayList<>();
-        wanted.forEach((attribute, value) -> {
-            if (subject.after(attribute).filter(planned -> planned.is(value)).isEmpty()) {
-                found.add(PlanRule.about(Finding.blocker("tf-misses-step"), subject, attribute)
+    /** The ways in which the step's variables fail to give its resource the step's values. */
+    public Stream<Finding> misses(TerraformPlan plan) {
+        return subjectIn(plan)
+                .map(this::missesOf)
+                .orElseGet(() -> Stream.of(Finding.blocker(RuleId.TF_MISSES_STEP)
+                        .keyedBy(address)
                         .saying(
-                                "The %s of %s would be %s, not %s."
-                                        .formatted(
-                                                attribute,
-                                                address,
-                                                subject.after(attribute)
-                                                        .map(Value::toString)
-                                                        .orElse("unknown"),
-                                                value),
-                                "Check the variables that the settings name."));
-            }
-        });
+                                "With the step's variables, the plan does not change " + address + ".",
+                                "Check the variables that the settings name, and any ignore_changes.")));
+    }
+
+    /** Whether the plan replaces nodes that are not the step's own. */
+    public boolean replacesOtherNodes(TerraformPlan plan) {
+        return others(plan).stream().anyMatch(StepScope::replacesNodes);
+    }
+
+    /** Whether the plan includes a change that an earlier step will make. */
+    public boolean looksAhead(TerraformPlan plan) {
+        return plan.changes().anyMatch(resource -> !resource.address().equals(address) && isOfEarlierStep(resource));
+    }
+
+    public Optional<Resource> subjectIn(TerraformPlan plan) {
+        return plan.changes()
+                .filter(resource -> resource.address().equals(address))
+                .findFirst();
+    }
+
+    private List<Resource> others(TerraformPlan plan) {
+        // The EKS module makes each node group wait on a time_sleep that is recreated with every control plane upgrade.
+        return plan.changes()
+                .filter(resource -> !resource.address().equals(address)
+                        && !resource.type().startsWith("time_")
+                        && !isOfEarlierStep(resource))
+                .filter(resource ->
+                        replacesNodes(resource) || mayChange.stream().noneMatch(resource::isNamedBy))
+                .toList();
+    }
+
+    private boolean isOfEarlierStep(Resource resource) {
+        Attribute version = resource.versionAttribute();
+        return resource.effect() == Effect.UPDATE
+                && resource.subject()
+                        .map(earlier::get)
+                        .filter(values -> !values.containsKey(version)
+                                || resource.after(version)
+                                        .filter(planned -> !planned.is(values.get(version)))
+                                        .isEmpty())
+                        .isPresent();
+    }
+
+    /** Any change of an Auto Scaling group counts, because it may start an instance refresh. */
+    public static boolean replacesNodes(Resource resource) {
+        if (resource.type().equals("aws_autoscaling_group")) {
+            return resource.effect() != Effect.CREATE;
+        }
+        if (resource.kind() != ResourceKind.NODEGROUP) {
+            return false;
+        }
+        return resource.effect().endsObject()
+                || (resource.effect() == Effect.UPDATE
+                        && OF_NODES.stream()
+                                .anyMatch(attribute ->
+                                        resource.shift(attribute).isPresent() || resource.isUnknown(attribute)));
+    }
+
+    private Finding alongside(Resource other) {
+        Finding.Builder finding = PlanRule.about(Finding.blocker(RuleId.TF_EXCEEDS_STEP), other);
+        return replacesNodes(other)
+                ? finding.saying(
+                        other.address() + " would replace its nodes along with " + address
+                                + ", outside the gates of a node group update. terraform.mayChange never allows that.",
+                        "Remove the dependency between the two. Or give that group a version variable of its own, pin its AMI, and name the variables in the settings. In terraform-aws-modules/eks, set kubernetes_version (cluster_version before v21) and use_latest_ami_release_version = false in the group's entry.")
+                : finding.saying(
+                        other.address() + " would change along with " + address + ".",
+                        "Apply that change by itself first, or name it under terraform.mayChange in the settings.");
+    }
+
+    private Stream<Finding> missesOf(Resource subject) {
+        return new TreeMap<>(wanted)
+                .entrySet().stream()
+                        .filter(value -> subject.after(value.getKey())
+                                .filter(given -> given.is(value.getValue()))
+                                .isEmpty())
+                        .map(Map.Entry::getKey)
+                        .map(attribute -> PlanRule.about(Finding.blocker(RuleId.TF_MISSES_STEP), subject, attribute)
+                                .saying(
+                                        "The %s of %s would be %s, not %s."
+                                                .formatted(
+                                                        attribute,
+                                                        address,
+                                                        subject.after(attribute)
+                                                                .map(Value::toString)
+                                                                .orElse("unknown"),
+                                                        wanted.get(attribute)),
+                                        "Check the variables that the settings name."
+                                                + (attribute == Attribute.RELEASE
+                                                        ? " terraform-aws-modules/eks ignores ami_release_version unless use_latest_ami_release_version is false."
+                                                        : "")));
+    }
+
+    private Stream<Finding> excessOf(Resource subject) {
+        List<Finding> found = new ArrayList<>();
         Set<String> expected = new HashSet<>(INCIDENTAL);
         wanted.keySet().forEach(attribute -> expected.add(attribute.argument()));
         if (!mayChange.isEmpty()) {
@@ -82,7 +164,7 @@ public record StepScope(String address, Map<Attribute, String> wanted, boolean f
                 .map(argument -> beyond(subject, argument))
                 .forEach(found::add);
         if (Uncertainty.isForced(subject) && !forced) {
-            found.add(PlanRule.about(Finding.blocker(EXCEEDS), subject, Attribute.FORCE)
+            found.add(PlanRule.about(Finding.blocker(RuleId.TF_EXCEEDS_STEP), subject, Attribute.FORCE)
                     .saying(
                             address
                                     + " has force_update_version on, but the plan that you approved does not force any update.",
@@ -92,7 +174,7 @@ public record StepScope(String address, Map<Attribute, String> wanted, boolean f
     }
 
     private Finding beyond(Resource subject, String argument) {
-        return PlanRule.about(Finding.blocker(EXCEEDS), subject, argument)
+        return PlanRule.about(Finding.blocker(RuleId.TF_EXCEEDS_STEP), subject, argument)
                 .saying(
                         "The plan also changes " + argument + " of " + address + ".",
                         argument.equals(Attribute.DESIRED_SIZE.argument())

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Version;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
@@ -23,13 +23,11 @@ import java.util.stream.Stream;
 
 /** EKS can report an add-on at a version while its pods run another, as when PRESERVE keeps an edited image. */
 @AutoService(Explained.class)
-public final class AddonImage implements Rule {
-    private static final String ID = "addon-image";
+public final class AddonImage extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.ADDONS.rule(
-                ID,
+    public AddonImage() {
+        super(Subject.ADDONS.rule(
+                RuleId.ADDON_IMAGE,
                 "EKS reports one version while the pods run another, for example because the image was set manually.",
                 "Remove the image override."));
     }
@@ -58,7 +56,7 @@ public final class AddonImage implements Rule {
         if (others.isEmpty() || (known.isEmpty() && others.size() < running.size())) {
             return Optional.empty();
         }
-        return Optional.of(Finding.blocker(ID)
+        return Optional.of(Finding.blocker(RuleId.ADDON_IMAGE)
                 .about(addon.ref())
                 .mayPass()
                 .saying(

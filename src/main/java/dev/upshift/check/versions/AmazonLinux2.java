@@ -2,13 +2,13 @@ package dev.upshift.check.versions;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.CheckRequest;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
@@ -17,23 +17,20 @@ import java.util.stream.Stream;
 
 /** Finds Amazon Linux 2 nodes. The planner refuses such a node group itself, so this rule runs only before planning. */
 @AutoService(Explained.class)
-public final class AmazonLinux2 implements Rule {
+public final class AmazonLinux2 extends Rule {
     private static final String OS_IMAGE = "Amazon Linux 2";
 
-    private static final String ID = "amazon-linux-2";
-
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.VERSIONS.rule(
-                ID,
+    public AmazonLinux2() {
+        super(Subject.VERSIONS.rule(
+                RuleId.AMAZON_LINUX_2,
                 "There is no Amazon Linux 2 AMI after 1.32, and EKS cannot change a node group's AMI type.",
                 "Create an AL2023 or Bottlerocket node group, and retire the old one."));
     }
 
     @Override
-    public Stream<Finding> beforePlanning(CheckRequest outlook, Evidence evidence) {
+    public Stream<Finding> beforePlanning(CheckRequest request, Evidence evidence) {
         KubeVersion last = evidence.catalog().calendar().lastAmazonLinux2();
-        if (!outlook.to().isAfter(last)) {
+        if (!request.to().isAfter(last)) {
             return Stream.empty();
         }
         List<NodeSet> byType = evidence.snapshot().eks().nodegroups().stream()
@@ -57,9 +54,13 @@ public final class AmazonLinux2 implements Rule {
     }
 
     private static Finding judge(Severity severity, NodeSet nodes, KubeVersion last, String fix) {
-        return Finding.of(ID, severity)
+        return Finding.of(RuleId.AMAZON_LINUX_2, severity)
                 .about(nodes.ref())
                 .at(last.next())
-                .saying("Amazon Linux 2, which %s runs, has no AMI after %s.".formatted(nodes, last), fix);
+                .saying(summary(nodes.toString(), last), fix);
+    }
+
+    public static String summary(String nodes, KubeVersion last) {
+        return "Amazon Linux 2, which %s runs, has no AMI after %s.".formatted(nodes, last);
     }
 }

@@ -2,6 +2,7 @@ package dev.upshift.check.versions;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.release.Release;
 import dev.upshift.policy.CurrentRelease;
 import dev.upshift.policy.ReleaseDeviation;
@@ -14,10 +15,10 @@ public final class ReleaseDrift {
     public static Stream<Finding> of(Release release, Evidence evidence) {
         return ReleaseDeviation.allOf(new CurrentRelease(evidence.snapshot(), evidence.catalog()), release).stream()
                 .map(deviation -> deviation.pinned() == null
-                        ? Finding.warning("release-unpinned")
+                        ? Finding.warning(RuleId.RELEASE_UNPINNED)
                                 .about(deviation.object())
                                 .saying(deviation.toString(), "Add it to the release, or remove it from the cluster.")
-                        : Finding.blocker("release-drift")
+                        : Finding.blocker(RuleId.RELEASE_DRIFT)
                                 .about(deviation.object())
                                 .saying(
                                         deviation.toString(),

@@ -2,14 +2,15 @@ package dev.upshift.check.versions;
 
 import com.google.auto.service.AutoService;
 import dev.upshift.catalog.Explained;
-import dev.upshift.catalog.RuleBook;
 import dev.upshift.catalog.Subject;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.Goals;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Goal;
 import java.util.Comparator;
@@ -22,13 +23,11 @@ import java.util.stream.Stream;
  * Finds anything that is behind the version that the stage requires or, without a plan, the control plane's version.
  */
 @AutoService(Explained.class)
-public final class VersionBehind implements Rule {
-    private static final String ID = "version-behind";
+public final class VersionBehind extends Rule {
 
-    @Override
-    public List<RuleBook.Entry> explanations() {
-        return List.of(Subject.VERSIONS.rule(
-                ID,
+    public VersionBehind() {
+        super(Subject.VERSIONS.rule(
+                RuleId.VERSION_BEHIND,
                 "The control plane, a set of nodes or an add-on has not reached the version that the stage"
                         + " requires.",
                 "Apply the plan again, or create a new plan."));
@@ -56,12 +55,12 @@ public final class VersionBehind implements Rule {
 
     private static Finding judge(Goal goal, String gap, Evidence evidence) {
         ObjectRef subject = subjectOf(goal.bare(), evidence);
-        if (subject.kind().equals("Job") || subject.kind().equals("CronJob")) {
-            return Finding.warning(ID)
+        if (subject.is(ObjectKind.JOB) || subject.is(ObjectKind.CRON_JOB)) {
+            return Finding.warning(RuleId.VERSION_BEHIND)
                     .about(subject)
                     .saying(gap, "Let the Job finish. Its next pods get new kubelets.");
         }
-        return Finding.blocker(ID)
+        return Finding.blocker(RuleId.VERSION_BEHIND)
                 .about(subject)
                 .mayPass()
                 .saying(gap, "Apply the plan again, or create a new plan with 'upshift plan upgrade'.");
@@ -72,7 +71,7 @@ public final class VersionBehind implements Rule {
             return kubelets.nodes().ref();
         }
         return goal instanceof Goal.AddonAt addon
-                ? ObjectRef.of("Addon", addon.name())
+                ? ObjectKind.ADDON.named(addon.name())
                 : evidence.snapshot().cluster().ref();
     }
 }

@@ -3,23 +3,20 @@ package dev.upshift.cli.apply;
 import dev.upshift.app.ApplyService;
 import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
-import dev.upshift.app.RestoreCommand;
+import dev.upshift.app.notify.ApplyAnnouncer;
 import dev.upshift.cli.support.ApprovalOptions;
 import dev.upshift.cli.support.ExtentOptions;
+import dev.upshift.cli.support.Notifying;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.cli.support.Terminal;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
-import dev.upshift.model.LeftBehind;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.report.commands.ShellCommand;
-import dev.upshift.report.findings.LeftBehindText;
-import dev.upshift.report.layout.Page;
 import dev.upshift.report.plan.PlanText;
 import dev.upshift.report.plan.Progress;
 import dev.upshift.report.plan.RunText;
@@ -64,94 +61,131 @@ public final class ApplyCommand extends Subcommand {
     @Override
     public ExitCode run() {
         requirePlanOrTarget();
-        Connection.Intent intent = approval.isDryRun() ? Connection.Intent.READ : Connection.Intent.CHANGE;
-        if (file == null) {
-            CommandContext context = context();
-            try (Connection connection = target.connect(intent);
-                    ApplyService applying = ApplyService.abandoning(
-                            context, connection, optionsFor(connection), restoreCommand(connection))) {
-                return run(applying, connection, null, restoreCommand(connection));
+        Notifying notifying = new Notifying(this, approval);
+        ApplyAnnouncer announcer = new ApplyAnnouncer(notifying.notifier(), file == null ? null : resumeCommand());
+        return notifying.around(
+                announcer, () -> file == null ? abandon(notifying, announcer) : applyFile(file, notifying, announcer));
+    }
+
+    private ExitCode abandon(Notifying notifying, ApplyAnnouncer announcer) {
+        announcer.about(target.clusterName(), target.isSandbox());
+        CommandContext context = notifying.context();
+        announcer.use(context.settings().run());
+        requireWayToConfirm();
+        try (Connection connection = target.connect(intent());
+                ApplyService applying = ApplyService.abandoning(
+                        context, connection, optionsFor(connection), restoreCommand(connection.target(), target))) {
+            announcer.about(applying.plan());
+            return run(applying, connection, null, notifying, announcer);
+        }
+    }
+
+    private ExitCode applyFile(Path planFile, Notifying notifying, ApplyAnnouncer announcer) {
+        SavedPlan saved = PlanFile.read(planFile);
+        announcer.about(saved);
+        // Before the plan's settings are used, because the hooks of a plan that was not reviewed must not run.
+        approval.requireExpected(planFile, "plan", saved.digest());
+        CommandContext context;
+        try {
+            context = notifying.context();
+        } catch (UpshiftException e) {
+            announcer.use(saved.plan().settings());
+            throw e;
+        }
+        announcer.use(context.runSettingsFor(saved.plan()));
+        requireWayToConfirm();
+        try (Connection connection = Connection.to(saved.plan().target(), target.route(), intent(), context.catalog());
+                ApplyService applying = new ApplyService(
+                        context,
+                        saved,
+                        planFile,
+                        connection,
+                        optionsFor(connection),
+                        restoreCommand(connection.target(), target))) {
+            try {
+                return run(applying, connection, saved, notifying, announcer);
+            } catch (UpshiftException e) {
+                throw new WaysOut(
+                                planFile, connection.target(), target.route().flags(), repeatedFlags(), resumeCommand())
+                        .addTo(
+                                e,
+                                () -> context.today(
+                                        connection.target(),
+                                        connection.ports().clock().now()));
             }
         }
-        SavedPlan saved = PlanFile.read(file);
-        approval.requireExpected(file, "plan", saved.digest());
-        CommandContext context = context();
-        List<String> resume = new ArrayList<>(List.of("upshift", "apply", file.toString()));
-        resume.addAll(target.route().flags());
-        resume.addAll(repeatedFlags().toGoOn());
-        try (Connection connection = Connection.to(saved.plan().target(), target.route(), intent, context.catalog());
-                ApplyService applying = new ApplyService(
-                        context, saved, file, connection, optionsFor(connection), restoreCommand(connection))) {
-            return run(applying, connection, saved, ShellCommand.line(resume));
-        }
+    }
+
+    private Connection.Intent intent() {
+        return approval.isDryRun() ? Connection.Intent.READ : Connection.Intent.CHANGE;
+    }
+
+    private String resumeCommand() {
+        List<String> words = new ArrayList<>(List.of("upshift", "apply", String.valueOf(file)));
+        words.addAll(target.route().flags());
+        words.addAll(repeatedFlags().toResume());
+        return ShellCommand.line(words);
     }
 
     private void requirePlanOrTarget() {
         if (file != null && target.isGiven()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "A plan names its own cluster, so you cannot also give a cluster.",
                     "Leave out the plan or the flags that name a cluster.");
         }
         if (file == null && approval.expectsDigest()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "--expect-digest needs a plan's file.",
                     "To abandon only a specific plan, name it with --supersede ID.");
         }
         if (file == null && !(extent.abandons() && target.isGiven())) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "No plan was named.",
                     "Give a plan's file. To undo a cluster's temporary changes without one, run 'upshift apply --abandon --cluster NAME'.");
         }
     }
 
-    private CommandContext context() {
-        CommandContext context = root().context();
+    private void requireWayToConfirm() {
         if (approval.mustAsk()) {
-            requireSomeoneToAsk();
+            requireTerminal();
         }
-        return context;
     }
 
-    private ExitCode run(ApplyService applying, Connection connection, @Nullable SavedPlan saved, String resume) {
-        root().signal().lastly(applying::leftBehind, this::sayLeftBehind);
-        Preview preview = applying.preview(approval.isDryRun());
+    private ExitCode run(
+            ApplyService applying,
+            Connection connection,
+            @Nullable SavedPlan saved,
+            Notifying notifying,
+            ApplyAnnouncer announcer) {
+        String resume = saved == null ? restoreCommand(connection.target(), target) : resumeCommand();
+        announcer.resumesWith(resume);
+        reportAtExit(applying::leftBehind);
+        Preview preview = applying.preview(approval.isDryRun(), this::say);
         if (approval.isDryRun()) {
             return report(applying.plan(), preview);
         }
         if (approval.mustAsk() && (!preview.steps().isEmpty() || extent.abandons())) {
             ask(applying.plan(), saved, preview);
         }
-        List<Event> handoffs = new ArrayList<>();
-        Outcome outcome = apply(applying, connection, handoffs);
+        notifying.confirmed();
+        List<Event> manualSteps = new ArrayList<>();
+        Outcome outcome = apply(applying, connection, manualSteps, announcer);
+        // Before the outcome is printed, so that no warning follows the lines that say what is left behind.
+        announcer.ended(outcome);
         if (!wantsJson()) {
-            print(style -> RunText.outcome(outcome, handoffs, resume, style));
+            print(style -> RunText.outcome(outcome, manualSteps, resume, style));
         }
         return outcome.exitCode();
-    }
-
-    private void sayLeftBehind(LeftBehind left) {
-        say(style -> LeftBehindText.write(new Page(style), left).toString());
-    }
-
-    private String restoreCommand(Connection connection) {
-        return RestoreCommand.of(
-                connection.target(), target.route(), repeatedFlags().toRestore());
     }
 
     private RunOptions optionsFor(Connection connection) {
         return extent.toOptions(connection.ports().clock().now().atZone(ZoneId.systemDefault()));
     }
 
-    private Outcome apply(ApplyService applying, Connection connection, List<Event> handoffs) {
-        boolean live = terminal().canDraw(Terminal.Channel.ERR);
-        try (Progress progress = new Progress(
-                terminal().err(),
-                terminal().styleOf(Terminal.Channel.ERR),
-                live ? Progress.Mode.LIVE : Progress.Mode.LINES,
-                ZoneId.systemDefault())) {
+    private Outcome apply(
+            ApplyService applying, Connection connection, List<Event> manualSteps, Consumer<Event> announcer) {
+        Progress.Mode mode = terminal().canDraw(Terminal.Channel.ERR) ? Progress.Mode.LIVE : Progress.Mode.LINES;
+        try (Progress progress = progress(mode, ZoneId.systemDefault(), "")) {
             Consumer<Event> listener = event -> {
                 if (wantsJson()) {
                     print(style -> Documents.formatLine(DocumentKind.EVENT, event) + "\n");
@@ -159,12 +193,12 @@ public final class ApplyCommand extends Subcommand {
                     progress.accept(event);
                 }
                 if (event.type() == Event.Type.HANDOFF) {
-                    handoffs.add(event);
+                    manualSteps.add(event);
                 } else if (event.type() == Event.Type.STEP_DONE) {
-                    handoffs.removeIf(handoff -> Objects.equals(handoff.step(), event.step()));
+                    manualSteps.removeIf(manual -> Objects.equals(manual.step(), event.step()));
                 }
             };
-            return applying.apply(listener, root().signal().watch(connection::wake));
+            return applying.apply(listener.andThen(announcer), root().signal().watch(connection::wake));
         }
     }
 

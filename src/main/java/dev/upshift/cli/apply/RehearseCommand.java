@@ -1,13 +1,14 @@
 package dev.upshift.cli.apply;
 
 import dev.upshift.app.CommandContext;
-import dev.upshift.app.Connection;
 import dev.upshift.app.rehearsal.RehearsalService;
 import dev.upshift.catalog.RuleBook;
 import dev.upshift.cli.support.Format;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
@@ -21,6 +22,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,8 +47,15 @@ public final class RehearseCommand extends Subcommand {
             names = "--fault",
             paramLabel = "NAME",
             description =
-                    "Simulate this failure: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, addon-fails-midway, throttling, api-outage, expired-credentials, targets-unhealthy or bad-release.")
+                    "Simulate this failure: no-capacity, quota-reached, node-never-joins, slow-pulls, addon-conflict, addon-fails-midway, throttling, api-outage, expired-credentials, targets-unhealthy, bad-release or app-breaks.")
     private List<Fault> faults = new ArrayList<>();
+
+    @Option(
+            names = "--workload",
+            paramLabel = "NAMESPACE/NAME",
+            description =
+                    "The application that app-breaks strikes (default: one on the first nodes that the plan replaces).")
+    private @Nullable String workload;
 
     @Override
     public Set<Format> formats() {
@@ -54,12 +64,19 @@ public final class RehearseCommand extends Subcommand {
 
     @Override
     public ExitCode run() {
+        if (workload != null && !faults.contains(Fault.APP_BREAKS)) {
+            throw new UpshiftException(
+                    Reason.BAD_USAGE,
+                    "--workload names the application that the fault app-breaks strikes, but that fault is not switched on.",
+                    "Add --fault app-breaks, or leave out --workload.");
+        }
         SavedPlan saved = PlanFile.read(file);
         CommandContext context = root().context();
-        Rehearsal rehearsal = target.saved()
-                .map(snapshot -> new RehearsalService(context, saved, snapshot))
-                .orElseGet(() -> copyCluster(context, saved))
-                .rehearse(Set.copyOf(faults));
+        Snapshot snapshot = target.read(
+                saved.plan().target(),
+                Function.identity(),
+                connection -> connection.observer().wholeSnapshot(context.catalog()));
+        Rehearsal rehearsal = new RehearsalService(context, saved, snapshot).rehearse(Set.copyOf(faults), workload);
         print(
                 DocumentKind.REHEARSAL,
                 rehearsal,
@@ -70,13 +87,5 @@ public final class RehearseCommand extends Subcommand {
             return ExitCode.BLOCKED;
         }
         return rehearsal.unread().isEmpty() ? ExitCode.OK : ExitCode.UNREAD;
-    }
-
-    private RehearsalService copyCluster(CommandContext context, SavedPlan saved) {
-        try (Connection connection = target.connectOr(saved.plan().target())) {
-            Snapshot snapshot =
-                    connection.observer().wholeSnapshot(root().context().catalog());
-            return new RehearsalService(context, saved, snapshot);
-        }
     }
 }

@@ -1,14 +1,13 @@
 package dev.upshift.cli.apply;
 
-import dev.upshift.app.Connection;
 import dev.upshift.app.VerifyService;
 import dev.upshift.cli.support.FindingsSubcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.Findings;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StageId;
 import dev.upshift.release.ReleaseFile;
-import dev.upshift.report.layout.Page;
 import dev.upshift.run.RunOptions;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,7 +37,7 @@ public final class VerifyCommand extends FindingsSubcommand {
             names = "--stage",
             paramLabel = "STAGE",
             description = "The stage of the plan to verify (default: the last).")
-    private @Nullable String stage;
+    private @Nullable StageId stage;
 
     @Option(
             names = "--release",
@@ -57,27 +56,19 @@ public final class VerifyCommand extends FindingsSubcommand {
         SavedPlan saved = planFile == null ? null : PlanFile.read(planFile);
         VerifyService verifying =
                 new VerifyService(root().context(), saved, stage, release == null ? null : ReleaseFile.read(release));
-        Findings findings = target.saved().map(verifying::verify).orElseGet(() -> verifyCluster(verifying));
+        Set<String> said = new HashSet<>();
+        Findings findings = target.read(
+                saved == null ? null : saved.plan().target(),
+                verifying::verify,
+                connection -> verifying.verify(connection, pollInterval, cause -> {
+                    if (said.add(cause)) {
+                        say("Waiting: " + cause);
+                    }
+                }));
         return new Report(
                 saved == null
                         ? "Verification"
                         : "Verification of the plan to " + saved.plan().title(),
                 findings);
-    }
-
-    private Findings verifyCluster(VerifyService verifying) {
-        SavedPlan saved = verifying.saved();
-        Set<String> said = new HashSet<>();
-        try (Connection connection = saved == null
-                ? target.connect(Connection.Intent.READ)
-                : target.connectOr(saved.plan().target())) {
-            return verifying.verify(connection, pollInterval, cause -> {
-                if (said.add(cause)) {
-                    say(style -> new Page(style)
-                            .text("Waiting for pods to start. " + cause)
-                            .toString());
-                }
-            });
-        }
     }
 }

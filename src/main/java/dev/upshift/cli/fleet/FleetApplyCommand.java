@@ -1,14 +1,16 @@
 package dev.upshift.cli.fleet;
 
+import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
 import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.app.fleet.FleetRunContext;
 import dev.upshift.app.fleet.Members;
 import dev.upshift.app.fleet.Rollout;
+import dev.upshift.app.notify.FleetAnnouncer;
 import dev.upshift.cli.support.ApprovalOptions;
 import dev.upshift.cli.support.ExtentOptions;
+import dev.upshift.cli.support.Notifying;
 import dev.upshift.cli.support.Subcommand;
-import dev.upshift.cli.support.Terminal;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
@@ -17,8 +19,6 @@ import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
 import dev.upshift.report.FleetReports;
 import dev.upshift.report.commands.ShellCommand;
-import dev.upshift.report.findings.LeftBehindText;
-import dev.upshift.report.layout.Page;
 import dev.upshift.report.plan.Progress;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.journal.Event;
@@ -62,25 +62,32 @@ final class FleetApplyCommand extends Subcommand {
 
     @Override
     public ExitCode run() {
+        Notifying notifying = new Notifying(this, approval);
+        FleetAnnouncer announcer = new FleetAnnouncer(notifying.notifier(), resumeCommand(), extent.abandons());
+        return notifying.around(announcer, () -> run(notifying, announcer));
+    }
+
+    private ExitCode run(Notifying notifying, FleetAnnouncer announcer) {
         CampaignFolder folder = new CampaignFolder(directory);
         Campaign campaign = extent.abandons() ? readToAbandon(folder) : folder.read();
         String digest = CampaignFolder.digestOf(campaign);
+        announcer.about(campaign, digest);
         approval.requireExpected(directory, "campaign", digest);
+        CommandContext context = notifying.context();
         Rollout rollout =
-                new Rollout(folder, campaign, new Members(root().context()), new AtTheTerminal(), parallel.atOnce());
+                new Rollout(folder, campaign, new Members(context), new AtTheTerminal(announcer), parallel.atOnce());
+        announcer.use(rollout.settings(), context.settings().run());
         if (approval.mustAsk()) {
             ask(rollout, campaign, digest);
+            notifying.confirmed();
         }
-        root().signal()
-                .lastly(
-                        rollout::leftBehind,
-                        left -> say(style ->
-                                LeftBehindText.write(new Page(style), left).toString()));
-        FleetRun run = carryOut(rollout);
-        String goOn = run.exitCode() == ExitCode.OK || approval.isDryRun() ? null : sameAgain();
+        reportAtExit(rollout::leftBehind);
+        FleetRun run = applyOrAbandon(rollout);
+        announcer.ended(run);
+        String resume = run.exitCode() == ExitCode.OK || approval.isDryRun() ? null : resumeCommand();
         print(style -> wantsJson()
                 ? Documents.formatLine(DocumentKind.FLEET_RUN, run) + "\n"
-                : FleetReports.text(run, goOn, style));
+                : FleetReports.text(run, resume, style));
         return approval.isDryRun() && run.exitCode() == ExitCode.PAUSED ? ExitCode.OK : run.exitCode();
     }
 
@@ -98,7 +105,7 @@ final class FleetApplyCommand extends Subcommand {
 
     private void ask(Rollout rollout, Campaign campaign, String digest) {
         try {
-            requireSomeoneToAsk();
+            requireTerminal();
             say(style -> FleetReports.text(campaign, digest, style));
             requireConsent(extent.abandons() ? "Abandon this campaign?" : "Change these clusters, wave by wave?");
         } catch (UpshiftException e) {
@@ -106,16 +113,16 @@ final class FleetApplyCommand extends Subcommand {
         }
     }
 
-    private FleetRun carryOut(Rollout rollout) {
+    private FleetRun applyOrAbandon(Rollout rollout) {
         if (extent.abandons()) {
             return approval.isDryRun() ? rollout.previewAbandoning() : rollout.abandon();
         }
         return approval.isDryRun() ? rollout.preview() : rollout.apply();
     }
 
-    private String sameAgain() {
+    private String resumeCommand() {
         List<String> words = new ArrayList<>(List.of("upshift", "fleet", "apply", directory.toString()));
-        words.addAll(repeatedFlags().toGoOn());
+        words.addAll(repeatedFlags().toResume());
         return ShellCommand.line(words);
     }
 
@@ -128,6 +135,17 @@ final class FleetApplyCommand extends Subcommand {
         private final Set<Connection> changing =
                 Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
         private final BooleanSupplier stopped = root().signal().watch(() -> changing.forEach(Connection::wake));
+
+        private final FleetAnnouncer announcer;
+
+        AtTheTerminal(FleetAnnouncer announcer) {
+            this.announcer = announcer;
+        }
+
+        @Override
+        public void waveDone(Fleet.Wave wave) {
+            announcer.waveDone(wave);
+        }
 
         @Override
         public RunOptions optionsAt(Connection connection) {
@@ -142,18 +160,12 @@ final class FleetApplyCommand extends Subcommand {
 
         @Override
         public synchronized void tell(Fleet.Member member, Event event) {
+            announcer.accept(member, event);
             if (wantsJson()) {
                 ObjectNode line = (ObjectNode) Json.MAPPER.readTree(Documents.formatLine(DocumentKind.EVENT, event));
                 print(style -> line.put("cluster", member.name()) + "\n");
             } else {
-                progress.computeIfAbsent(
-                                member.name(),
-                                name -> new Progress(
-                                        terminal().err(),
-                                        terminal().styleOf(Terminal.Channel.ERR),
-                                        Progress.Mode.BRIEF,
-                                        start.getZone(),
-                                        name))
+                progress.computeIfAbsent(member.name(), name -> progress(Progress.Mode.BRIEF, start.getZone(), name))
                         .accept(event);
             }
         }

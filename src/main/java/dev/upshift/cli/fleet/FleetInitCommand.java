@@ -7,7 +7,6 @@ import dev.upshift.app.fleet.Discovery;
 import dev.upshift.cli.support.Result;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.fleet.Fleet;
@@ -59,8 +58,8 @@ final class FleetInitCommand extends Subcommand {
         if (found.clusters() > 0
                 && !AtomicFiles.writeOnce(
                         file, out -> out.write(found.fleetFile().getBytes(UTF_8)))) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE, file + " exists already, and its waves would be lost.", "Save to another file.");
+            throw UpshiftException.usage(
+                    file + " exists already, and its waves would be lost.", "Save to another file.");
         }
         Result result = found.clusters() == 0
                 ? new Result("No cluster was found, so no file was written.", null, found.unread())

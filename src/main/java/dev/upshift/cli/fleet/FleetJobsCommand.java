@@ -4,7 +4,6 @@ import dev.upshift.app.fleet.CampaignFolder;
 import dev.upshift.app.fleet.Jobs;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.report.layout.Page;
 import dev.upshift.store.Json;
@@ -52,8 +51,7 @@ final class FleetJobsCommand extends Subcommand {
     @Override
     public ExitCode run() {
         if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "'" + namespace + "' is not a valid namespace name.",
                     "Use lower-case letters, digits and hyphens.");
         }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "status",
         description =
-                "Show each cluster's version, version skew, support status, extended support cost and rollback window.",
+                "Show each cluster's version, version skew, support status, extended support cost, rollback window and AMI age.",
         footer = "  upshift fleet status fleet.yaml")
 final class FleetStatusCommand extends Subcommand {
     @Parameters(paramLabel = "FLEET", description = "A fleet file.")
@@ -39,8 +39,8 @@ final class FleetStatusCommand extends Subcommand {
     @Override
     public ExitCode run() {
         Fleet fleet = FleetFile.read(file);
-        try (FleetStatusReader surveying = new FleetStatusReader(root().context(), readsKubelets)) {
-            FleetStatus status = surveying.status(fleet);
+        try (FleetStatusReader reader = new FleetStatusReader(root().context(), readsKubelets)) {
+            FleetStatus status = reader.status(fleet);
             print(
                     DocumentKind.FLEET_STATUS,
                     status,

@@ -1,6 +1,5 @@
 package dev.upshift.cli.fleet;
 
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import picocli.CommandLine.Option;
 
@@ -15,8 +14,7 @@ final class ParallelOption {
 
     int atOnce() {
         if (atOnce < 1 || atOnce > MOST) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE, "--parallel is " + atOnce + ".", "Give a number from 1 to " + MOST + ".");
+            throw UpshiftException.usage("--parallel is " + atOnce + ".", "Give a number from 1 to " + MOST + ".");
         }
         return atOnce;
     }

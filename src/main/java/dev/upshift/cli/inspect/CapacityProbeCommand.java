@@ -26,16 +26,16 @@ final class CapacityProbeCommand extends CapacitySubcommand {
     }
 
     @Override
-    CapacityReport complete(CapacityProber surveyed) {
+    CapacityReport complete(CapacityProber prober) {
         if (!yes) {
-            List<String> types = surveyed.places().stream()
+            List<String> types = prober.offerings().stream()
                     .map(TypeOffering::instanceType)
                     .distinct()
                     .toList();
             requireConsent(
                     "Create and cancel %s, for %s? AWS bills each Capacity Reservation as a running instance until it is cancelled."
-                            .formatted(Words.count(surveyed.places().size(), "reservation"), Words.list(types)));
+                            .formatted(Words.count(prober.offerings().size(), "reservation"), Words.list(types)));
         }
-        return surveyed.probe();
+        return prober.probe();
     }
 }

@@ -17,7 +17,7 @@ final class CapacityShowCommand extends CapacitySubcommand {
     }
 
     @Override
-    CapacityReport complete(CapacityProber surveyed) {
-        return surveyed.survey();
+    CapacityReport complete(CapacityProber prober) {
+        return prober.report();
     }
 }

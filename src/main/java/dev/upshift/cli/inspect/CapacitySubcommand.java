@@ -7,12 +7,11 @@ import dev.upshift.app.Connection;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.model.snapshot.CapacityReport;
 import dev.upshift.model.snapshot.Snapshot;
-import dev.upshift.observe.CapacitySurvey;
+import dev.upshift.observe.CapacityReportReader;
 import dev.upshift.report.CapacityText;
 import dev.upshift.store.DocumentKind;
 import java.util.ArrayList;
@@ -35,29 +34,27 @@ abstract class CapacitySubcommand extends Subcommand {
 
     abstract Connection.Intent intent();
 
-    abstract CapacityReport complete(CapacityProber surveyed);
+    abstract CapacityReport complete(CapacityProber prober);
 
     @Override
     public final ExitCode run() {
         if (target.saved().isPresent()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "Capacity must be read live from AWS, so a snapshot cannot be used.",
                     "Give --cluster NAME or --sandbox DIR.");
         }
         CapacityReport report;
         try (Connection connection = target.connect(intent())) {
             Snapshot snapshot = connection.observer().present();
-            CapacityReport survey = new CapacitySurvey(connection.ports().ec2(), snapshot).read(patterns);
+            CapacityReport offered = new CapacityReportReader(connection.ports(), snapshot).read(patterns);
             if (!patterns.isEmpty()
-                    && survey.entries().isEmpty()
-                    && survey.unread().isEmpty()) {
-                throw new UpshiftException(
-                        Reason.BAD_USAGE,
+                    && offered.entries().isEmpty()
+                    && offered.unread().isEmpty()) {
+                throw UpshiftException.usage(
                         "This Region offers no instance type that matches " + String.join(", ", patterns) + ".",
                         "Check the spelling, and quote a pattern so that the shell does not expand it.");
             }
-            report = complete(new CapacityProber(connection.ports(), snapshot, survey));
+            report = complete(new CapacityProber(connection.ports(), snapshot, offered));
         }
         print(DocumentKind.CAPACITY, report, style -> CapacityText.render(report, style));
         return exitCodeOf(report);

@@ -2,10 +2,10 @@ package dev.upshift.cli.inspect;
 
 import dev.upshift.app.CheckService;
 import dev.upshift.app.CommandContext;
+import dev.upshift.app.Connection;
 import dev.upshift.cli.support.FindingsSubcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Cluster;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "check",
         description =
-                "Find what would break or block an upgrade, for every minor version up to the target. Only reads.",
+                "Find what would break or block an upgrade, for every minor version up to the target. Only reads, and tries the health checks and verification hooks of the settings.",
         footer = "  upshift check --cluster shop --to 1.36")
 public final class CheckCommand extends FindingsSubcommand {
     @Mixin
@@ -36,13 +36,24 @@ public final class CheckCommand extends FindingsSubcommand {
     @Override
     public Report find() {
         if (rollback && to != null) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "A rollback always goes to the previous minor version.",
-                    "Give --to or --rollback, not both.");
+            throw UpshiftException.usage(
+                    "A rollback always goes to the previous minor version.", "Give --to or --rollback, not both.");
         }
         CommandContext context = root().context();
-        CheckService checking = new CheckService(context, target.snapshot(context));
+        return target.read(
+                saved -> report(new CheckService(context, saved), null),
+                connection -> report(
+                        new CheckService(
+                                context,
+                                connection
+                                        .observer()
+                                        .pinning(context.settings(), null)
+                                        .wholeSnapshot(context.catalog())),
+                        connection));
+    }
+
+    /** @param connection missing for a saved snapshot */
+    private Report report(CheckService checking, @Nullable Connection connection) {
         Cluster cluster = checking.snapshot().cluster();
         if (rollback) {
             return new Report(
@@ -56,6 +67,6 @@ public final class CheckCommand extends FindingsSubcommand {
         KubeVersion version = checking.target(to);
         return new Report(
                 "Readiness of %s, from %s to %s".formatted(cluster.name(), cluster.version(), version),
-                checking.check(version));
+                connection == null ? checking.check(version) : checking.check(version, connection));
     }
 }

@@ -1,11 +1,10 @@
 package dev.upshift.cli.inspect;
 
 import dev.upshift.app.CommandContext;
-import dev.upshift.app.Connection;
 import dev.upshift.app.DoctorService;
-import dev.upshift.app.RestoreCommand;
 import dev.upshift.cli.support.FindingsSubcommand;
 import dev.upshift.cli.support.TargetOptions;
+import dev.upshift.model.Findings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -20,18 +19,10 @@ public final class DoctorCommand extends FindingsSubcommand {
     @Override
     public Report find() {
         CommandContext context = root().context();
-        return new Report(
-                "Diagnosis",
-                target.saved()
-                        .map(snapshot -> DoctorService.diagnose(context, snapshot))
-                        .orElseGet(() -> {
-                            try (Connection connection = target.connect(Connection.Intent.READ)) {
-                                return new DoctorService(context, connection)
-                                        .diagnose(RestoreCommand.of(
-                                                connection.target(),
-                                                target.route(),
-                                                repeatedFlags().toRestore()));
-                            }
-                        }));
+        Findings findings = target.read(
+                snapshot -> DoctorService.diagnose(context, snapshot),
+                connection ->
+                        new DoctorService(context, connection).diagnose(restoreCommand(connection.target(), target)));
+        return new Report("Diagnosis", findings);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.app.ScanService;
 import dev.upshift.cli.support.FindingsSubcommand;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,12 +42,10 @@ public final class ScanCommand extends FindingsSubcommand {
     @Override
     public Report find() {
         if (!render && !values.isEmpty()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE, "--values has no effect unless charts are rendered.", "Add --render.");
+            throw UpshiftException.usage("--values has no effect unless charts are rendered.", "Add --render.");
         }
         if (paths.contains("")) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE, "One of the paths is empty.", "Give . for the current folder.");
+            throw UpshiftException.usage("One of the paths is empty.", "Give . for the current folder.");
         }
         ScanService scanning = new ScanService(requireNonNull(to), render ? values : null);
         return new Report(

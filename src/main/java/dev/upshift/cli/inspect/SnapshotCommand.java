@@ -4,7 +4,6 @@ import dev.upshift.cli.support.Result;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.snapshot.Snapshot;
@@ -34,10 +33,8 @@ public final class SnapshotCommand extends Subcommand {
     @Override
     public ExitCode run() {
         if (save == null && !wantsJson()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "No output file was given for the snapshot.",
-                    "Add --save FILE, or -o json to print it.");
+            throw UpshiftException.usage(
+                    "No output file was given for the snapshot.", "Add --save FILE, or -o json to print it.");
         }
         Snapshot snapshot = target.snapshot(root().context());
         if (save == null) {

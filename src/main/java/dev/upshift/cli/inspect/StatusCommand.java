@@ -1,11 +1,8 @@
 package dev.upshift.cli.inspect;
 
-import dev.upshift.app.Connection;
-import dev.upshift.app.RestoreCommand;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Target;
 import dev.upshift.report.StatusText;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.store.DocumentKind;
@@ -14,7 +11,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "status",
-        description = "Show versions, running updates, the lock and the unfinished plan.",
+        description = "Show versions, AMI ages, running updates, the lock and the unfinished plan.",
         footer = "  upshift status --cluster shop")
 public final class StatusCommand extends Subcommand {
     @Mixin
@@ -22,22 +19,14 @@ public final class StatusCommand extends Subcommand {
 
     @Override
     public ExitCode run() {
-        ClusterStatus status = target.saved()
-                .map(saved -> ClusterStatus.of(saved, restoreCommand(saved.target())))
-                .orElseGet(this::readCluster);
+        ClusterStatus status = target.read(
+                saved -> ClusterStatus.of(saved, restoreCommand(saved.target(), target)),
+                connection -> ClusterStatus.of(
+                        connection.observer().present(),
+                        connection.ports(),
+                        restoreCommand(connection.target(), target)));
         print(DocumentKind.STATUS, status, style -> StatusText.render(status, style));
         boolean complete = status.unread().stream().allMatch(ClusterStatus.NO_LOCK_IN_SNAPSHOT::equals);
         return complete ? ExitCode.OK : ExitCode.UNREAD;
-    }
-
-    private ClusterStatus readCluster() {
-        try (Connection connection = target.connect(Connection.Intent.READ)) {
-            return ClusterStatus.of(
-                    connection.observer().present(), connection.ports(), restoreCommand(connection.target()));
-        }
-    }
-
-    private String restoreCommand(Target cluster) {
-        return RestoreCommand.of(cluster, target.route(), repeatedFlags().toRestore());
     }
 }

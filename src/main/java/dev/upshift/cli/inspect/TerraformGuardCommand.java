@@ -50,6 +50,12 @@ final class TerraformGuardCommand extends FindingsSubcommand {
     @Option(names = "--allow-destroy", paramLabel = "ADDRESS", description = "Allow this resource to be destroyed.")
     private List<String> destroyable = new ArrayList<>();
 
+    @Option(
+            names = "--allow-update",
+            paramLabel = "ADDRESS",
+            description = "Allow an update of this resource to take access or data away.")
+    private List<String> updatable = new ArrayList<>();
+
     @Option(names = "--chdir", paramLabel = "DIR", description = "For a saved plan: the folder that it was made in.")
     private @Nullable Path folder;
 
@@ -66,7 +72,7 @@ final class TerraformGuardCommand extends FindingsSubcommand {
     public Report find() {
         CommandContext context = root().context();
         TerraformGuardService guarding = new TerraformGuardService(
-                context, new Allowances(expectedCluster, allowsRollback, replaceable, destroyable));
+                context, new Allowances(expectedCluster, allowsRollback, replaceable, destroyable, updatable));
         boolean piped = file.equals(STANDARD_INPUT);
         Path path = terminal().workingDirectory().resolve(file);
         try (InputStream input = piped ? terminal().in() : Files.newInputStream(path)) {
@@ -82,17 +88,17 @@ final class TerraformGuardCommand extends FindingsSubcommand {
     }
 
     private TerraformSettings rootModule(CommandContext context, Path plan) {
-        Optional<TerraformSettings> standing =
+        Optional<TerraformSettings> configured =
                 Optional.ofNullable(context.settings().run().terraform());
         Path module = Optional.ofNullable(folder)
                 .or(() -> Optional.ofNullable(plan.getParent())
                         .filter(parent -> Files.isDirectory(parent.resolve(".terraform"))))
-                .or(() -> standing.map(root -> Path.of(root.folder())))
+                .or(() -> configured.map(root -> Path.of(root.folder())))
                 .orElse(terminal().workingDirectory());
         return TerraformSettings.in(
                 module.toString(),
                 program != null
                         ? program
-                        : standing.map(TerraformSettings::program).orElse(null));
+                        : configured.map(TerraformSettings::program).orElse(null));
     }
 }

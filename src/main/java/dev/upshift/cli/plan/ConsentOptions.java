@@ -10,26 +10,22 @@ import picocli.CommandLine.Option;
 
 /** The flags that accept a risk of changing nodes or the control plane. Each names the object that it applies to. */
 final class ConsentOptions {
-    @Option(
-            names = "--force-nodegroup",
-            paramLabel = "NAME",
-            description =
-                    "Force the update of this node group: EKS deletes its pods even if a PodDisruptionBudget (PDB) forbids it.")
-    private List<String> forcedGroups = new ArrayList<>();
+    @Mixin
+    private ForceNodegroupOption forcedGroups;
 
     @Option(
             names = "--force-insights",
             paramLabel = "VERSION",
             description = "Move the control plane to this version even if EKS cluster insights report errors.")
-    private List<String> forcedHops = new ArrayList<>();
+    private List<String> forcedVersions = new ArrayList<>();
 
     @Mixin
     private MoveConsentOptions moves;
 
     Stream<Consent> given() {
         return Stream.of(
-                        PlanSubcommand.named(Consent.Kind.FORCE_NODEGROUP, forcedGroups),
-                        PlanSubcommand.named(Consent.Kind.FORCE_INSIGHTS, forcedHops),
+                        forcedGroups.given(),
+                        PlanSubcommand.named(Consent.Kind.FORCE_INSIGHTS, forcedVersions),
                         moves.given())
                 .flatMap(Function.identity());
     }

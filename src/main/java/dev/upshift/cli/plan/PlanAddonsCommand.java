@@ -1,10 +1,8 @@
 package dev.upshift.cli.plan;
 
 import dev.upshift.app.PlanService;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -14,11 +12,6 @@ import picocli.CommandLine.Command;
 final class PlanAddonsCommand extends PlanSubcommand {
     @Override
     Function<PlanService, SavedPlan> planner() {
-        return planning -> planning.addons();
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return Stream.empty();
+        return PlanService::addons;
     }
 }

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
         footer = "  upshift plan upgrade --cluster shop --to 1.36 --save plan.json",
         subcommands = {
             PlanUpgradeCommand.class,
+            PlanNodesCommand.class,
             PlanAddonsCommand.class,
             PlanRollbackCommand.class,
             PlanLeaveFargateCommand.class,

@@ -69,18 +69,14 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
         String name = requireNonNull(profile);
         if (undoes) {
             if (pin != null || testsDns) {
-                throw new UpshiftException(
-                        Reason.BAD_USAGE,
-                        "--undo reverses the earlier move, so --pin and --test-dns have no effect.",
-                        "Leave them out.");
+                throw UpshiftException.usage(
+                        "--undo reverses the earlier move, so --pin and --test-dns have no effect.", "Leave them out.");
             }
             return planning -> planning.returnToFargate(name, workloads);
         }
         if (nodegroup == null) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "No node group was named as the destination for the pods.",
-                    "Add --to-nodegroup NAME.");
+            throw UpshiftException.usage(
+                    "No node group was named as the destination for the pods.", "Add --to-nodegroup NAME.");
         }
         LeaveFargateOptions exit = new LeaveFargateOptions(
                 name, new MoveDestination(nodegroup, label()), pin != null, workloads, keepsProfile, testsDns);

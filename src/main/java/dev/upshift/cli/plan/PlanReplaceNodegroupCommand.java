@@ -3,11 +3,13 @@ package dev.upshift.cli.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.PlanService;
+import dev.upshift.cli.support.SoakOption;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.kube.Label;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.migration.ReplacementOptions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -61,10 +63,16 @@ final class PlanReplaceNodegroupCommand extends PlanSubcommand {
     @Mixin
     private MoveConsentOptions consents;
 
+    @Mixin
+    private final SoakOption soak = new SoakOption();
+
     @Override
     Function<PlanService, SavedPlan> planner() {
+        Duration duration = soak.read();
         return planning -> planning.replace(
-                requireNonNull(nodegroup), new ReplacementOptions(name, amiType, instanceTypes, templateVersion, pin));
+                requireNonNull(nodegroup),
+                new ReplacementOptions(name, amiType, instanceTypes, templateVersion, pin),
+                duration);
     }
 
     @Override

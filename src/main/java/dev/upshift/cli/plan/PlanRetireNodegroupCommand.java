@@ -3,12 +3,13 @@ package dev.upshift.cli.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.PlanService;
-import dev.upshift.model.Reason;
+import dev.upshift.cli.support.SoakOption;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.Label;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.migration.MoveDestination;
+import java.time.Duration;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +40,20 @@ final class PlanRetireNodegroupCommand extends PlanSubcommand {
     @Mixin
     private MoveConsentOptions consents;
 
+    @Mixin
+    private final SoakOption soak = new SoakOption();
+
     @Override
     Function<PlanService, SavedPlan> planner() {
         if (pin != null && destination == null) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "--pin needs a destination node group that has the label.",
-                    "Add --to-nodegroup NAME.");
+            throw UpshiftException.usage(
+                    "--pin needs a destination node group that has the label.", "Add --to-nodegroup NAME.");
         }
+        Duration duration = soak.read();
         return planning -> planning.retire(
-                requireNonNull(nodegroup), destination == null ? null : new MoveDestination(destination, pin));
+                requireNonNull(nodegroup),
+                destination == null ? null : new MoveDestination(destination, pin),
+                duration);
     }
 
     @Override

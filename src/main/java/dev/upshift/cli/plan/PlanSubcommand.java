@@ -11,12 +11,13 @@ import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
 import dev.upshift.model.release.Release;
-import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.Observer;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.report.commands.ShellCommand;
+import dev.upshift.report.layout.Detail;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.TextStyle;
 import dev.upshift.report.plan.PlanText;
@@ -55,7 +56,9 @@ abstract class PlanSubcommand extends Subcommand {
     abstract Function<PlanService, SavedPlan> planner();
 
     /** The risks accepted with flags that only this kind of plan has. */
-    abstract Stream<Consent> consents();
+    Stream<Consent> consents() {
+        return Stream.empty();
+    }
 
     @Override
     public final Set<Format> formats() {
@@ -72,26 +75,31 @@ abstract class PlanSubcommand extends Subcommand {
         if (save != null) {
             PlanFile.write(save, saved);
         }
-        print(style -> PlanFormats.forReview(saved, root())
+        print(style -> PlanFormats.forReview(saved, Detail.BRIEF, root())
                 .orElseGet(() -> wantsJson()
                         ? PlanFile.format(saved)
-                        : PlanText.summary(saved, style) + "\n" + nextSteps(style)));
+                        : PlanText.summary(saved, style) + "\n"
+                                + whyNothingChanges(saved.plan())
+                                        .map(why -> new Page(style).text(why).toString())
+                                        .orElseGet(() -> nextSteps(style))));
         return failOn.exitCodeOf(
                 new Findings(saved.plan().findings(), saved.plan().unread()));
     }
 
     private SavedPlan plan(CommandContext context, List<Consent> consents) {
         Function<PlanService, SavedPlan> planner = planner();
-        Optional<Snapshot> file = target.saved();
-        if (file.isPresent()) {
-            PlanService planning = new PlanService(context, file.get(), consents);
-            return planning.unchecked(planner.apply(planning));
-        }
-        try (Connection connection = target.connect(Connection.Intent.READ)) {
-            Observer observer = prepare(connection, connection.observer().pinning(context.settings(), release()));
-            PlanService planning = new PlanService(context, observer.wholeSnapshot(context.catalog()), consents);
-            return planning.checkedAgainst(connection, planner.apply(planning));
-        }
+        return target.read(
+                snapshot -> {
+                    PlanService planning = new PlanService(context, snapshot, consents);
+                    return planning.unchecked(planner.apply(planning));
+                },
+                connection -> {
+                    Observer observer =
+                            prepare(connection, connection.observer().pinning(context.settings(), release()));
+                    PlanService planning =
+                            new PlanService(context, observer.wholeSnapshot(context.catalog()), consents);
+                    return planning.checkedAgainst(connection, planner.apply(planning));
+                });
     }
 
     /** Reads what this kind of plan needs besides a snapshot, and gives the observer that takes the snapshot. */
@@ -103,6 +111,11 @@ abstract class PlanSubcommand extends Subcommand {
     @Nullable
     Release release() {
         return null;
+    }
+
+    /** What to say instead of the next steps, if the plan is not worth applying. */
+    Optional<String> whyNothingChanges(Plan plan) {
+        return Optional.empty();
     }
 
     static Stream<Consent> named(Consent.Kind kind, List<String> names) {

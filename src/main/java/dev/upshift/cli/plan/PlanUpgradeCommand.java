@@ -31,19 +31,8 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     @Mixin
     private UnpinOption unpin;
 
-    @Option(
-            names = "--minimal-surge",
-            paramLabel = "NAME",
-            description =
-                    "Update this node group without extra instances: each node is terminated before its replacement launches.")
-    private Set<String> minimalSurge = new TreeSet<>();
-
-    @Option(
-            names = "--reserve-surge",
-            paramLabel = "NAME",
-            description =
-                    "Create Capacity Reservations for this node group's extra instances before each update, and cancel them afterwards.")
-    private Set<String> reserveSurge = new TreeSet<>();
+    @Mixin
+    private SurgeOptions surge;
 
     @Option(
             names = "--replace-nodegroup",
@@ -77,8 +66,7 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     @Override
     Function<PlanService, SavedPlan> planner() {
         UpgradeGoal upgrade = wanted();
-        PlanOptions options = new PlanOptions(
-                minimalSurge, reserveSurge, new PlanOptions.TestNodes(testAfter, testGroup, testType), replace);
+        PlanOptions options = surge.with(new PlanOptions.TestNodes(testAfter, testGroup, testType), replace);
         return planning -> upgrade.plan(planning, options);
     }
 

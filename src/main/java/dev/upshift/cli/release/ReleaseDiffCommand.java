@@ -85,10 +85,9 @@ final class ReleaseDiffCommand extends Subcommand {
         }
         Release release = ReleaseFile.read(path);
         List<UnreadableSource> unread = release.unknown().stream()
-                .map(part -> new UnreadableSource(
+                .map(part -> UnreadableSource.of(
                         Source.inFile(operand, null),
-                        "Its " + Names.of(part) + " entries could not all be read when it was exported.",
-                        null))
+                        "Its " + Names.of(part) + " entries could not all be read when it was exported."))
                 .toList();
         return new Comparison.Side(Objects.requireNonNullElse(release.name(), operand), release, unread);
     }

@@ -9,7 +9,6 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.observe.Observer;
 import dev.upshift.policy.CurrentRelease;
 import dev.upshift.release.ReleaseDocument;
-import dev.upshift.report.layout.Page;
 import dev.upshift.store.AtomicFiles;
 import dev.upshift.store.DocumentKind;
 import java.nio.file.Path;
@@ -39,10 +38,7 @@ final class ReleaseExportCommand extends Subcommand {
         ReleaseDocument release = ReleaseDocument.of(running.release().named(name));
         if (save == null) {
             print(DocumentKind.RELEASE_FILE, release, style -> release.asYaml());
-            running.unread()
-                    .forEach(unread -> say(style -> new Page(style)
-                            .text("Could not read " + unread.source() + ": " + unread.reason())
-                            .toString()));
+            running.unread().forEach(unread -> say("Could not read " + unread.source() + ": " + unread.reason()));
         } else {
             AtomicFiles.write(save, out -> out.write(release.asYaml().getBytes(UTF_8)));
             print(new Result("Saved the release to " + save + ".", save.toString(), running.unread()));

@@ -1,9 +1,9 @@
 package dev.upshift.cli.setup;
 
 import dev.upshift.app.Demo;
+import dev.upshift.app.rehearsal.BadNodeDemo;
 import dev.upshift.cli.support.Result;
 import dev.upshift.cli.support.Subcommand;
-import dev.upshift.cli.support.Terminal;
 import dev.upshift.model.Durations;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
@@ -23,13 +23,16 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
         description = "Upgrade a built-in, simulated cluster from 1.32 to 1.36. Needs no account.",
-        footer = "  upshift demo")
+        footer = "  upshift demo --scenario bad-node")
 public final class DemoCommand extends Subcommand {
     private static final List<String> NEXT_STEPS = List.of(
+            "# See a canary catch a node version that breaks an application",
+            "upshift demo --scenario bad-node",
             "# Step by step, on a sandbox of your own",
             "upshift sandbox create shop --scenario demo",
             "upshift plan upgrade --sandbox shop --to 1.36 --save plan.json",
@@ -38,8 +41,34 @@ public final class DemoCommand extends Subcommand {
             "# On a real cluster. Planning only reads.",
             "upshift plan upgrade --cluster NAME --to 1.36 --save plan.json");
 
+    public enum DemoScenario {
+        UPGRADE,
+        BAD_NODE
+    }
+
+    @Option(
+            names = "--scenario",
+            paramLabel = "NAME",
+            description =
+                    "upgrade (the default), or bad-node: a canary finds that an application crashes on the new nodes, and is undone.")
+    private DemoScenario scenario = DemoScenario.UPGRADE;
+
     @Override
     public ExitCode run() {
+        return switch (scenario) {
+            case UPGRADE -> upgrade();
+            case BAD_NODE -> badNode();
+        };
+    }
+
+    /** The run inside the demo stops, as it should, so the demo itself succeeds. */
+    private ExitCode badNode() {
+        BadNodeDemo.Story story = BadNodeDemo.run(root().catalog(), root().asOf());
+        print(DocumentKind.RESULT, new Result(BadNodeText.summary(story)), style -> BadNodeText.render(story, style));
+        return ExitCode.OK;
+    }
+
+    private ExitCode upgrade() {
         try (Demo demo = new Demo(root().catalog(), root().asOf())) {
             Instant start = demo.now();
             chapter(
@@ -62,8 +91,7 @@ public final class DemoCommand extends Subcommand {
     }
 
     private Outcome apply(Demo demo, SavedPlan saved) {
-        try (Progress progress = new Progress(
-                terminal().err(), terminal().styleOf(Terminal.Channel.ERR), Progress.Mode.BRIEF, ZoneOffset.UTC)) {
+        try (Progress progress = progress(Progress.Mode.BRIEF, ZoneOffset.UTC, "")) {
             return demo.apply(saved, progress);
         }
     }

@@ -4,7 +4,6 @@ import dev.upshift.app.Permissions;
 import dev.upshift.aws.client.Partitions;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.AwsNames;
 import dev.upshift.store.DocumentKind;
@@ -18,7 +17,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "iam-policy",
-        description = "Print the least-privilege IAM policy and Kubernetes RBAC that Upshift needs.",
+        description =
+                "Print the least-privilege IAM policy and Kubernetes RBAC that Upshift needs, including those for the health checks of the settings.",
         footer = "  upshift iam-policy --cluster-name shop --apply --only iam")
 public final class IamPolicyCommand extends Subcommand {
     public enum Only {
@@ -68,18 +68,18 @@ public final class IamPolicyCommand extends Subcommand {
     @Override
     public ExitCode run() {
         if (applies && readOnly) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "--read-only and --apply cannot be used together.",
-                    "Give --read-only or --apply, not both.");
+            throw UpshiftException.usage(
+                    "--read-only and --apply cannot be used together.", "Give --read-only or --apply, not both.");
         }
         if (!AwsNames.CLUSTER.matcher(cluster).matches()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "'" + cluster + "' is not a valid EKS cluster name.",
                     "Give it as 'aws eks list-clusters' prints it.");
         }
-        Permissions.Need need = new Permissions.Need(applies, !noSecrets);
+        Permissions.Need need = new Permissions.Need(
+                applies,
+                !noSecrets,
+                root().context().settings().run().healthOrDefaults().checks());
         Permissions permissions = Permissions.of(need, scope());
         String iam = Json.PRETTY.writeValueAsString(permissions.iam()) + "\n";
         if (only == null) {
@@ -98,21 +98,18 @@ public final class IamPolicyCommand extends Subcommand {
         String chosen =
                 Optional.ofNullable(partition == null ? ofRegion : partition).orElseGet(Partitions::ofThisMachine);
         if (!AwsNames.PARTITION.matcher(chosen).matches()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "'" + chosen + "' is not an AWS partition.",
                     "Give the second part of the cluster's ARN, such as aws, aws-us-gov or aws-cn.");
         }
         if (ofRegion != null && !ofRegion.equals(chosen)) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "The Region " + region + " is in the partition " + ofRegion + ", not in " + chosen + ".",
                     "Give only one of --region and --partition.");
         }
         for (String role : passedRoles) {
             if (!role.startsWith("arn:" + chosen + ":iam::") || !role.contains(":role/")) {
-                throw new UpshiftException(
-                        Reason.BAD_USAGE,
+                throw UpshiftException.usage(
                         "'" + role + "' is not the ARN of an IAM role in the partition " + chosen + ".",
                         "Write it like arn:" + chosen + ":iam::111122223333:role/eks-node. The name may contain a *.");
             }

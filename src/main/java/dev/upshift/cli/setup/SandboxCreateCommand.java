@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.upshift.cli.support.Result;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.snapshot.Snapshot;
@@ -41,10 +40,8 @@ final class SandboxCreateCommand extends Subcommand {
     @Override
     public ExitCode run() {
         if (scenario != null && from != null) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "A sandbox starts from a scenario or from a snapshot, not both.",
-                    "Leave one out.");
+            throw UpshiftException.usage(
+                    "A sandbox starts from a scenario or from a snapshot, not both.", "Leave one out.");
         }
         Sandbox sandbox = from != null
                 ? Sandbox.of(Documents.read(from, DocumentKind.SNAPSHOT, Snapshot.class), root().catalog())

@@ -1,7 +1,6 @@
 package dev.upshift.cli.support;
 
 import dev.upshift.app.ApplyService;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.RunOptions;
@@ -31,6 +30,12 @@ public final class ExtentOptions {
                     "Do not start a step or an outage that would end after this time, such as 04:30, 2027-01-31T04:30:00Z, or 2h.")
     private @Nullable Deadline deadline;
 
+    @Option(
+            names = "--ignore-windows",
+            description =
+                    "Start disruptive steps outside the maintenance windows, and during freezes. The journal records this.")
+    private boolean ignoreWindows;
+
     @Option(names = "--abandon", description = "Undo the cluster's temporary changes, and abandon its unfinished plan.")
     private boolean abandon;
 
@@ -56,10 +61,8 @@ public final class ExtentOptions {
 
     public RunOptions toOptions(ZonedDateTime now) {
         if (abandon && (allStages || until != null)) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "--abandon runs no stage, so --all-stages and --until cannot be used with it.",
-                    "Leave one out.");
+            throw UpshiftException.usage(
+                    "--abandon runs no stage, so --all-stages and --until cannot be used with it.", "Leave one out.");
         }
         RunOptions.Extent forward = allStages ? RunOptions.Extent.ALL_STAGES : RunOptions.Extent.ONE_STAGE;
         return new RunOptions(
@@ -69,7 +72,8 @@ public final class ExtentOptions {
                 supersede == null ? null : new RunOptions.Supersede(supersede),
                 pollInterval,
                 lockDuration,
-                ApplyService.holderName());
+                ApplyService.holderName(),
+                ignoreWindows);
     }
 
     public boolean abandons() {

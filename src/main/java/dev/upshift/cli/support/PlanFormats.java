@@ -17,10 +17,6 @@ public final class PlanFormats {
     private PlanFormats() {}
 
     /** Empty for text and JSON, which differ from command to command. */
-    public static Optional<String> forReview(SavedPlan saved, RootCommand root) {
-        return forReview(saved, Detail.BRIEF, root);
-    }
-
     public static Optional<String> forReview(SavedPlan saved, Detail detail, RootCommand root) {
         return switch (root.format()) {
             case MARKDOWN -> Optional.of(MarkdownReports.of(saved, detail));

@@ -9,13 +9,14 @@ import picocli.CommandLine.Model.CommandSpec;
 /** Copies the user's flags into the commands that Upshift suggests, such as the command to resume or to restore. */
 public final class RepeatedFlags {
     /** Flags that describe how the user works with this cluster, whatever the purpose of the run. */
-    private static final List<String> ALWAYS =
-            List.of("--yes", "--config", "--catalog", "--as-of", "--poll-interval", "--lock-duration", "--parallel");
+    private static final List<String> ALWAYS = List.of(
+            "--yes", "--config", "--catalog", "--as-of", "--log", "--poll-interval", "--lock-duration", "--parallel");
 
     /**
-     * Flags that set how far the run goes. A deadline is left out: it belongs to the maintenance window that has ended.
+     * Flags that set how far the run goes. A deadline and --ignore-windows are left out: they were meant for the time of this run.
      */
-    private static final List<String> TO_GO_ON = List.of("--abandon", "--all-stages", "--supersede", "--expect-digest");
+    private static final List<String> TO_RESUME =
+            List.of("--abandon", "--all-stages", "--supersede", "--expect-digest");
 
     private final CommandSpec command;
 
@@ -28,9 +29,14 @@ public final class RepeatedFlags {
         return wordsOf(ALWAYS.stream().filter(name -> !name.equals("--parallel")));
     }
 
+    /** For a command that makes a plan. */
+    public List<String> toPlan() {
+        return wordsOf(Stream.of("--config", "--catalog", "--as-of", "--log"));
+    }
+
     /** For the same command again. */
-    public List<String> toGoOn() {
-        return wordsOf(Stream.concat(TO_GO_ON.stream(), ALWAYS.stream()));
+    public List<String> toResume() {
+        return wordsOf(Stream.concat(TO_RESUME.stream(), ALWAYS.stream()));
     }
 
     /** For the same command with {@code --abandon}. */

@@ -4,11 +4,9 @@ import dev.upshift.app.CommandContext;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.report.layout.Wrapper;
 import dev.upshift.store.SettingsFile;
-import dev.upshift.store.ToolVersion;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -17,9 +15,8 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "upshift",
         description = "Changes Amazon EKS clusters safely.",
-        footer = "  upshift demo",
+        footer = "  upshift check --cluster shop --to 1.36",
         mixinStandardHelpOptions = true,
-        versionProvider = RootCommand.OwnVersion.class,
         scope = ScopeType.INHERIT,
         sortOptions = false,
         abbreviateSynopsis = true,
@@ -66,6 +63,15 @@ public final class RootCommand {
     private @Nullable LocalDate asOf;
 
     @Option(
+            names = "--log",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            order = LAST,
+            description =
+                    "Add a line to this file for each call to AWS, Kubernetes, Helm and Terraform. It holds no secrets.")
+    private @Nullable Path log;
+
+    @Option(
             names = "--debug",
             scope = ScopeType.INHERIT,
             order = LAST,
@@ -89,6 +95,11 @@ public final class RootCommand {
         return format;
     }
 
+    @Nullable
+    Path log() {
+        return log;
+    }
+
     public boolean debug() {
         return debug;
     }
@@ -103,12 +114,5 @@ public final class RootCommand {
 
     public CommandContext context() {
         return new CommandContext(catalog(), SettingsFile.load(config, terminal.workingDirectory()), asOf);
-    }
-
-    static final class OwnVersion implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {"upshift " + ToolVersion.get()};
-        }
     }
 }

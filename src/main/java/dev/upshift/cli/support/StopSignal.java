@@ -2,6 +2,7 @@ package dev.upshift.cli.support;
 
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.LeftBehind;
+import dev.upshift.process.CallLog;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -28,11 +29,13 @@ public final class StopSignal {
     private volatile @Nullable Runnable wake;
     private volatile boolean received;
     private volatile Supplier<Optional<LeftBehind>> leftBehind = Optional::empty;
-    private volatile Consumer<LeftBehind> lastWords = left -> {};
+    private volatile Consumer<LeftBehind> printOnHalt = left -> {};
+
+    private volatile Runnable lastWords = () -> {};
 
     public static StopSignal ofThisProcess() {
         StopSignal signal = new StopSignal();
-        Runtime.getRuntime().addShutdownHook(new Thread(signal::windDown, "upshift-stop"));
+        Runtime.getRuntime().addShutdownHook(new Thread(signal::stopCleanly, "upshift-stop"));
         return signal;
     }
 
@@ -42,8 +45,17 @@ public final class StopSignal {
         Optional.ofNullable(wake).ifPresent(Runnable::run);
     }
 
+    boolean isReceived() {
+        return received;
+    }
+
+    /** @param task runs if a signal ends the process before a run has begun, or after the run has failed to stop in time */
+    void beforeHalt(Runnable task) {
+        lastWords = task;
+    }
+
     /** @param onSignal must interrupt whatever the run is waiting for */
-    public BooleanSupplier watch(Runnable onSignal) {
+    public synchronized BooleanSupplier watch(Runnable onSignal) {
         wake = onSignal;
         return () -> received;
     }
@@ -52,9 +64,9 @@ public final class StopSignal {
      * @param left supplies the temporary changes that are still in place, for an exit that the run cannot report itself
      * @param onCutOff prints those changes if the process is halted
      */
-    public void lastly(Supplier<Optional<LeftBehind>> left, Consumer<LeftBehind> onCutOff) {
+    public void reportAtExit(Supplier<Optional<LeftBehind>> left, Consumer<LeftBehind> onCutOff) {
         leftBehind = left;
-        lastWords = onCutOff;
+        printOnHalt = onCutOff;
     }
 
     public Optional<LeftBehind> leftBehind() {
@@ -66,11 +78,25 @@ public final class StopSignal {
         System.exit(code);
     }
 
-    private void windDown() {
-        if (wake != null && !exitCode.isDone()) {
+    private void stopCleanly() {
+        if (!exitCode.isDone() && !endsBeforeARun()) {
             raise();
-            Runtime.getRuntime().halt(awaitExit(GRACE));
+            int code = awaitExit(GRACE);
+            CallLog.stop();
+            Runtime.getRuntime().halt(code);
         }
+        // The call that the user has stopped waiting for is the one to report.
+        CallLog.stop();
+    }
+
+    /** Synchronized with {@link #watch}, so that no run begins while the process is ending. */
+    synchronized boolean endsBeforeARun() {
+        if (wake != null) {
+            return false;
+        }
+        received = true;
+        lastWords.run();
+        return true;
     }
 
     int awaitExit(Duration grace) {
@@ -79,7 +105,8 @@ public final class StopSignal {
         if (code != CUT_OFF) {
             return code;
         }
-        leftBehind().ifPresent(lastWords);
+        leftBehind().ifPresent(printOnHalt);
+        lastWords.run();
         return ExitCode.PAUSED.number();
     }
 }

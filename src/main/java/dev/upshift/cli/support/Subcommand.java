@@ -2,19 +2,29 @@ package dev.upshift.cli.support;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.upshift.app.RestoreCommand;
 import dev.upshift.model.ExitCode;
+import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Names;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
+import dev.upshift.process.CallLog;
 import dev.upshift.report.findings.FindingsText;
+import dev.upshift.report.findings.LeftBehindText;
 import dev.upshift.report.layout.Page;
 import dev.upshift.report.layout.TextStyle;
+import dev.upshift.report.plan.Progress;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
+import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
@@ -32,12 +42,25 @@ public abstract class Subcommand implements Callable<Integer> {
     @Override
     public final Integer call() {
         if (!formats().contains(root().format())) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "'" + spec.qualifiedName() + "' has no " + Names.of(root().format()) + " output.",
                     "Give -o one of: " + formats().stream().map(Names::of).collect(joining(", ")) + ".");
         }
-        return run().number();
+        Path log = root().log();
+        if (log == null) {
+            return run().number();
+        }
+        CallLog.start(
+                log,
+                spec.qualifiedName(),
+                warning -> say(style -> new Page(style)
+                        .labelled("Warning: ", style::warning, warning)
+                        .toString()));
+        try {
+            return run().number();
+        } finally {
+            CallLog.stop();
+        }
     }
 
     public final RootCommand root() {
@@ -46,6 +69,11 @@ public abstract class Subcommand implements Callable<Integer> {
 
     public final RepeatedFlags repeatedFlags() {
         return new RepeatedFlags(spec);
+    }
+
+    /** The command that undoes the cluster's temporary changes, with the flags by which this command reached it. */
+    public final String restoreCommand(Target cluster, TargetOptions flags) {
+        return RestoreCommand.of(cluster, flags.route(), repeatedFlags().toRestore());
     }
 
     public final Terminal terminal() {
@@ -80,7 +108,26 @@ public abstract class Subcommand implements Callable<Integer> {
         terminal().err().flush();
     }
 
-    public final void requireSomeoneToAsk() {
+    /** To standard error, as a wrapped paragraph. */
+    public final void say(String text) {
+        say(style -> new Page(style).text(text).toString());
+    }
+
+    /** Makes sure that the last lines say what a run has left changed, even if it fails or is halted. */
+    public final void reportAtExit(Supplier<Optional<LeftBehind>> leftBehind) {
+        root().signal()
+                .reportAtExit(
+                        leftBehind,
+                        left -> say(style ->
+                                LeftBehindText.write(new Page(style), left).toString()));
+    }
+
+    /** @param cluster put before each line, or empty for a run on one cluster */
+    public final Progress progress(Progress.Mode mode, ZoneId zone, String cluster) {
+        return new Progress(terminal().err(), terminal().styleOf(Terminal.Channel.ERR), mode, zone, cluster);
+    }
+
+    public final void requireTerminal() {
         if (!terminal().canAsk()) {
             throw new UpshiftException(
                     Reason.NO_CONSENT,
@@ -90,7 +137,7 @@ public abstract class Subcommand implements Callable<Integer> {
     }
 
     public final void requireConsent(String question) {
-        requireSomeoneToAsk();
+        requireTerminal();
         if (!terminal().confirms(question)) {
             throw new UpshiftException(Reason.NO_CONSENT, "The answer was not 'yes', so nothing was changed.", "");
         }

@@ -33,8 +33,14 @@ public final class TargetOptions {
     @Mixin
     private AwsOptions aws;
 
-    @Mixin
-    private KubeOptions kube;
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            description = "Connect to the API server with this kubeconfig, for example through a tunnel.")
+    private @Nullable Path kubeconfig;
+
+    @Option(names = "--context", paramLabel = "NAME", description = "The context in the kubeconfig.")
+    private @Nullable String kubeContext;
 
     @Option(names = "--snapshot", paramLabel = "FILE", description = "Use a saved snapshot instead of a cluster.")
     private @Nullable Path snapshot;
@@ -61,39 +67,48 @@ public final class TargetOptions {
 
     /** The saved snapshot, or a new one with only the parts that the command needs. */
     public Snapshot snapshot(Function<Observer, Snapshot> reading) {
-        return saved().orElseGet(() -> {
-            try (Connection connection = connect(Connection.Intent.READ)) {
-                return reading.apply(connection.observer());
+        return read(saved -> saved, connection -> reading.apply(connection.observer()));
+    }
+
+    /**
+     * Reads the saved snapshot if there is one, and otherwise the cluster.
+     *
+     * @param planned a plan's own target, which is read if the flags name none
+     */
+    public <T> T read(
+            @Nullable Target planned, Function<Snapshot, T> fromSnapshot, Function<Connection, T> fromCluster) {
+        return saved().map(fromSnapshot).orElseGet(() -> {
+            try (Connection connection = planned == null || isGiven()
+                    ? connect(Connection.Intent.READ)
+                    : Connection.to(planned, route(), Connection.Intent.READ)) {
+                return fromCluster.apply(connection);
             }
         });
+    }
+
+    public <T> T read(Function<Snapshot, T> fromSnapshot, Function<Connection, T> fromCluster) {
+        return read(null, fromSnapshot, fromCluster);
     }
 
     public Connection connect(Connection.Intent intent) {
         requireOneTarget();
         if (cluster != null) {
-            return Connection.toCluster(cluster, aws.region(), aws.profile(), aws.roleArn(), kube.route());
+            return Connection.toCluster(cluster, aws.region(), aws.profile(), aws.roleArn(), route());
         }
         if (sandbox != null) {
             return Connection.to(
-                    new Target.SandboxDir(sandbox.toAbsolutePath().normalize().toString()), kube.route(), intent);
+                    new Target.SandboxDir(sandbox.toAbsolutePath().normalize().toString()), route(), intent);
         }
-        throw usage(
+        throw UpshiftException.usage(
                 "A snapshot is only a saved copy of a cluster's state, and cannot be changed.",
                 "Give --cluster NAME or --sandbox DIR.");
-    }
-
-    /** Falls back on a plan's own target. */
-    public Connection connectOr(Target planned) {
-        return isGiven()
-                ? connect(Connection.Intent.READ)
-                : Connection.to(planned, kube.route(), Connection.Intent.READ);
     }
 
     /** Refuses to write over the file that the command reads. */
     public void requireNotInput(@Nullable Path output) {
         try {
             if (output != null && snapshot != null && Files.exists(output) && Files.isSameFile(output, snapshot)) {
-                throw usage(
+                throw UpshiftException.usage(
                         "--save names the snapshot that is being read, which would be lost.", "Save to another file.");
             }
         } catch (IOException e) {
@@ -102,7 +117,15 @@ public final class TargetOptions {
     }
 
     public Connection.KubeRoute route() {
-        return kube.route();
+        return new Connection.KubeRoute(kubeconfig, kubeContext);
+    }
+
+    public @Nullable String clusterName() {
+        return cluster;
+    }
+
+    public boolean isSandbox() {
+        return sandbox != null;
     }
 
     public boolean isGiven() {
@@ -111,10 +134,11 @@ public final class TargetOptions {
 
     private void requireOneTarget() {
         if (targetsGiven() != 1) {
-            throw usage(targetsGiven() == 0 ? "No cluster was named." : "More than one cluster was named.", CHOICES);
+            throw UpshiftException.usage(
+                    targetsGiven() == 0 ? "No cluster was named." : "More than one cluster was named.", CHOICES);
         }
-        if (cluster == null && (aws.areGiven() || !kube.route().equals(Connection.KubeRoute.DIRECT))) {
-            throw usage(
+        if (cluster == null && (aws.areGiven() || !route().equals(Connection.KubeRoute.DIRECT))) {
+            throw UpshiftException.usage(
                     "--region, --profile, --role-arn, --kubeconfig and --context apply only to --cluster.",
                     "Leave them out.");
         }
@@ -122,9 +146,5 @@ public final class TargetOptions {
 
     private long targetsGiven() {
         return Stream.of(cluster, snapshot, sandbox).filter(Objects::nonNull).count();
-    }
-
-    private static UpshiftException usage(String message, String fix) {
-        return new UpshiftException(Reason.BAD_USAGE, message, fix);
     }
 }

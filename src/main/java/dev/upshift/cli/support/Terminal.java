@@ -83,6 +83,6 @@ public record Terminal(
     }
 
     private static PrintWriter writerTo(FileDescriptor descriptor) {
-        return new PrintWriter(new FileOutputStream(descriptor), false, UTF_8);
+        return new PrintWriter(new ClosablePipe(new FileOutputStream(descriptor)), false, UTF_8);
     }
 }

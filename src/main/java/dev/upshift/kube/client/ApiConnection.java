@@ -1,5 +1,7 @@
 package dev.upshift.kube.client;
 
+import dev.upshift.model.Names;
+import dev.upshift.process.CallLog;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
@@ -81,17 +84,27 @@ record ApiConnection(String url, HttpClient http, Credentials credentials) {
                     request.verb().contentType(),
                     request.body().toString());
         }
+        HttpRequest built = builder.build();
+        CallLog.Call call = CallLog.request(
+                "kubernetes", Names.of(request.verb()), request.verb().method(), built.uri());
         try {
-            HttpResponse<byte[]> response = http.sendAsync(builder.build(), byte[].class)
+            HttpResponse<byte[]> response = http.sendAsync(built, byte[].class)
                     .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
-            boolean gzipped = response.headers().entrySet().stream()
-                    .anyMatch(header -> header.getKey().equalsIgnoreCase("Content-Encoding")
-                            && header.getValue().contains("gzip"));
+            call.answered(
+                    response.code(), header(response, "Audit-Id").findFirst().orElse(null));
+            boolean gzipped = header(response, "Content-Encoding").anyMatch("gzip"::equals);
             return new Response(response.code(), Objects.requireNonNullElse(response.body(), new byte[0]), gzipped);
         } catch (CompletionException e) {
+            call.failed(e);
             throw new IOException(e.getCause());
         }
+    }
+
+    private static Stream<String> header(HttpResponse<?> response, String name) {
+        return response.headers().entrySet().stream()
+                .filter(header -> header.getKey().equalsIgnoreCase(name))
+                .flatMap(header -> header.getValue().stream());
     }
 
     private static final class Factory extends JdkHttpClientFactory {

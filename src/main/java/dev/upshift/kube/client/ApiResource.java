@@ -14,6 +14,7 @@ public enum ApiResource {
     VALIDATING_WEBHOOK_CONFIGURATIONS("apis/admissionregistration.k8s.io/v1"),
     SERVICES("api/v1"),
     SECRETS("api/v1"),
+    EVENTS("api/v1"),
     CONFIG_MAPS("api/v1"),
     SERVICE_ACCOUNTS("api/v1"),
     PERSISTENT_VOLUMES("api/v1"),

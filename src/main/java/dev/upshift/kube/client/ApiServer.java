@@ -1,11 +1,18 @@
 package dev.upshift.kube.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -77,10 +84,7 @@ public final class ApiServer implements AutoCloseable {
     }
 
     private static JsonNode object(Request request, Response response) {
-        if (!response.isSuccess()) {
-            throw KubeFailures.refused(request, response);
-        }
-        try (InputStream in = response.open()) {
+        try (InputStream in = successful(request, response).open()) {
             return KubeFields.MAPPER.readValue(in, ObjectNode.class);
         } catch (IOException | JacksonException e) {
             throw KubeFailures.garbled(request, e);
@@ -107,5 +111,30 @@ public final class ApiServer implements AutoCloseable {
             connection.http().close();
             connection = null;
         }
+    }
+
+    /** Sends a change that is not needed if its object no longer exists. */
+    public void unlessGone(Request request) {
+        Response response = send(request);
+        if (!response.isSuccess() && response.status() != HttpURLConnection.HTTP_NOT_FOUND) {
+            throw KubeFailures.refused(request, response);
+        }
+    }
+
+    /** Reads an answer that is lines of text, such as a log. */
+    public <T> T lines(Request request, Function<Stream<String>, T> reader) {
+        try (BufferedReader lines = new BufferedReader(
+                new InputStreamReader(successful(request, send(request)).open(), UTF_8))) {
+            return reader.apply(lines.lines());
+        } catch (IOException | UncheckedIOException e) {
+            throw KubeFailures.garbled(request, e);
+        }
+    }
+
+    static Response successful(Request request, Response response) {
+        if (!response.isSuccess()) {
+            throw KubeFailures.refused(request, response);
+        }
+        return response;
     }
 }

@@ -96,7 +96,7 @@ final class ExecPlugin implements Credentials {
             Program.Ended ended =
                     interactive ? ask(program) : program.run(atTerminal ? LOGIN_TIMEOUT : TIMEOUT, System.err);
             if (!ended.succeeded()) {
-                String said = ended.errors().strip();
+                String said = String.join("\n  ", ended.errors().strip().lines().toList());
                 throw failed("ended with exit code " + ended.exit() + (said.isEmpty() ? "." : ": " + said));
             }
             return ended.text();

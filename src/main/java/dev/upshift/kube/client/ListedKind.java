@@ -108,7 +108,7 @@ public record ListedKind(String group, String plural, String kind, boolean whole
         return new ListedKind(group, plural, kind, true, ALL);
     }
 
-    private static ListedKind metadata(String group, String plural, String kind) {
+    public static ListedKind metadata(String group, String plural, String kind) {
         return new ListedKind(group, plural, kind, false, ALL);
     }
 

@@ -27,6 +27,10 @@ public record Lists(ApiServer server, boolean keepsFieldSets) {
         this(server, false);
     }
 
+    public static Lists withFieldSets(ApiServer server) {
+        return new Lists(server, true);
+    }
+
     /** Without a namespace, the list spans all. An item that the mapper gives nothing for is left out. */
     public <T> List<T> read(ApiResource resource, @Nullable String namespace, Function<JsonNode, Optional<T>> mapper) {
         return read(Request.firstPage(resource, namespace), mapper);
@@ -46,9 +50,6 @@ public record Lists(ApiServer server, boolean keepsFieldSets) {
                 continueToken = "";
                 continue;
             }
-            if (!response.isSuccess()) {
-                throw KubeFailures.refused(request, response);
-            }
             continueToken =
                     readPage(request, response, item -> mapper.apply(item).ifPresent(items::add));
             if (continueToken.isEmpty()) {
@@ -65,7 +66,7 @@ public record Lists(ApiServer server, boolean keepsFieldSets) {
     private String readPage(Request request, Response response, Consumer<JsonNode> sink) {
         String continueToken = "";
         boolean hasItems = false;
-        try (InputStream in = response.open();
+        try (InputStream in = ApiServer.successful(request, response).open();
                 JsonParser json = KubeFields.MAPPER.createParser(in)) {
             json.nextToken();
             for (String field = json.nextName(); field != null; field = json.nextName()) {

@@ -102,6 +102,10 @@ public record Request(
         return new Request(verb, resource, path + "&labelSelector=" + encode(selector), body, accept);
     }
 
+    public Request where(String fieldSelector) {
+        return new Request(verb, resource, path + "&fieldSelector=" + encode(fieldSelector), body, accept);
+    }
+
     public static String encode(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** A response from the API server. Its body stays compressed as it was received. */
 public final class Response {
@@ -36,21 +37,24 @@ public final class Response {
 
     /** The first cause that a Status object gives, which says more than its message. */
     public Optional<String> cause() {
-        try (InputStream in = open()) {
-            return Optional.ofNullable(
-                    KubeFields.optionalText(KubeFields.MAPPER.readTree(in).at("/details/causes/0"), "message"));
-        } catch (IOException | JacksonException e) {
-            return Optional.empty();
-        }
+        return Optional.ofNullable(KubeFields.optionalText(statusObject().at("/details/causes/0"), "message"));
     }
 
     /** Returns the message of the server's Status object. A proxy in between may have returned a different body. */
     public String message() {
-        String fallback = "HTTP status " + status;
+        return statusObject().path("message").asString("HTTP status " + status);
+    }
+
+    /** Whether the API server itself answered, and not a Service behind its proxy. */
+    public boolean isStatusObject() {
+        return statusObject().path("kind").asString("").equals("Status");
+    }
+
+    private JsonNode statusObject() {
         try (InputStream in = open()) {
-            return KubeFields.MAPPER.readTree(in).path("message").asString(fallback);
+            return KubeFields.MAPPER.readTree(in);
         } catch (IOException | JacksonException e) {
-            return fallback;
+            return KubeFields.MAPPER.missingNode();
         }
     }
 }

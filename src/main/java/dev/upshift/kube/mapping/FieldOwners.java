@@ -21,13 +21,9 @@ public record FieldOwners(ApiServer server) {
      * changes, even after the value is restored, and the next server-side apply of that field would then fail with a
      * conflict. Helm 4 upgrades in that way.
      */
-    public void patchOnLoan(ApiResource resource, @Nullable String namespace, String name, JsonNode patch) {
-        Request named = Request.firstPage(resource, namespace);
-        List<JsonNode> owners = server.call(new Request(
-                        named.verb(),
-                        named.resource(),
-                        named.path() + "&fieldSelector=" + Request.encode("metadata.name=" + name),
-                        null))
+    public void patchKeepingOwners(ApiResource resource, @Nullable String namespace, String name, JsonNode patch) {
+        List<JsonNode> owners = server.call(
+                        Request.firstPage(resource, namespace).where("metadata.name=" + name))
                 .at("/items/0/metadata/managedFields")
                 .valueStream()
                 .filter(entry -> !KubeFields.text(entry, "manager").equals("upshift"))

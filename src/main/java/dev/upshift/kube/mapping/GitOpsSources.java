@@ -1,6 +1,7 @@
 package dev.upshift.kube.mapping;
 
 import dev.upshift.kube.client.KubeFields;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,8 @@ public final class GitOpsSources {
                 .findFirst()
                 .map(name -> name.split("_", 2))
                 .map(parts -> parts.length == 2
-                        ? ObjectRef.of("Application", parts[0], parts[1])
-                        : ObjectRef.of("Application", parts[0]))
+                        ? ObjectKind.APPLICATION.named(parts[0], parts[1])
+                        : ObjectKind.APPLICATION.named(parts[0]))
                 .orElse(null);
     }
 

@@ -1,10 +1,11 @@
 package dev.upshift.kube.mapping;
 
+import dev.upshift.kube.client.ApiResource;
 import dev.upshift.kube.client.KubeFields;
 import dev.upshift.kube.client.ListedKind;
 import dev.upshift.kube.client.Request;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Owner;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.KarpenterEvent;
 import dev.upshift.model.controller.MetricUse;
@@ -33,15 +34,12 @@ public final class KarpenterObjects {
     public static final ListedKind POOLS = ListedKind.whole("karpenter.sh", "nodepools", "NodePool");
     public static final ListedKind CLASSES = ListedKind.whole("karpenter.k8s.aws", "ec2nodeclasses", "EC2NodeClass");
 
-    public static final ListedKind CLAIMS = ListedKind.whole("karpenter.sh", "nodeclaims", NodeClaim.KIND);
+    public static final ListedKind CLAIMS =
+            ListedKind.whole("karpenter.sh", "nodeclaims", ObjectKind.NODE_CLAIM.toString());
 
     /** Events about objects outside any namespace are kept in the default namespace. */
-    public static final Request EVENTS = new Request(
-            Request.Verb.LIST,
-            "events",
-            "/api/v1/namespaces/default/events?limit=" + Request.PAGE_SIZE + "&fieldSelector="
-                    + Request.encode("involvedObject.apiVersion=karpenter.sh/v1"),
-            null);
+    public static final Request EVENTS =
+            Request.firstPage(ApiResource.EVENTS, "default").where("involvedObject.apiVersion=karpenter.sh/v1");
 
     private static final String AUTO_MODE_GROUP = "eks.amazonaws.com";
     private static final Pattern ACCELERATOR_KEY = Pattern.compile(
@@ -148,8 +146,7 @@ public final class KarpenterObjects {
     }
 
     public static boolean isFromGit(JsonNode object) {
-        Owner owner = Owners.of(object);
-        return owner == Owner.ARGO_CD || owner == Owner.FLUX;
+        return Owners.of(object).isGitOps();
     }
 
     private static boolean isForAccelerators(JsonNode pool) {

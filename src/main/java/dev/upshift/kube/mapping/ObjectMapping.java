@@ -1,7 +1,7 @@
 package dev.upshift.kube.mapping;
 
 import dev.upshift.kube.client.KubeFields;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.LoadBalancer;
@@ -92,13 +92,13 @@ public final class ObjectMapping {
 
     public static Optional<LoadBalancer> serviceBalancer(JsonNode service) {
         return KubeFields.text(service.path("spec"), "type").equals("LoadBalancer")
-                ? Optional.of(balancer("Service", service))
+                ? Optional.of(balancer(ObjectKind.SERVICE, service))
                 : Optional.empty();
     }
 
-    public static LoadBalancer balancer(String kind, JsonNode object) {
+    public static LoadBalancer balancer(ObjectKind kind, JsonNode object) {
         return new LoadBalancer(
-                ObjectRef.of(kind, KubeFields.namespace(object), KubeFields.name(object)),
+                kind.named(KubeFields.namespace(object), KubeFields.name(object)),
                 object.at("/status/loadBalancer/ingress")
                         .valueStream()
                         .flatMap(entry -> Stream.of(KubeFields.text(entry, "hostname"), KubeFields.text(entry, "ip")))

@@ -4,6 +4,7 @@ import dev.upshift.kube.client.KubeFields;
 import dev.upshift.model.Owner;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -13,6 +14,9 @@ import tools.jackson.databind.JsonNode;
  */
 public final class Owners {
     private static final Set<String> ARGO_CD_MANAGERS = Set.of("argocd-controller", "argocd-application-controller");
+
+    /** Helm writes under the name of the program that it is built into, which here ends in the provider's version. */
+    private static final String TERRAFORM_HELM_PROVIDER = "terraform-provider-helm";
 
     private Owners() {}
 
@@ -27,13 +31,20 @@ public final class Owners {
     public static Owner of(JsonNode object) {
         JsonNode metadata = object.path("metadata");
         JsonNode labels = metadata.path("labels");
-        if (labels.has("argocd.argoproj.io/instance") || isTrackedByArgoCd(object) || isWrittenByArgoCd(metadata)) {
+        if (labels.has("argocd.argoproj.io/instance")
+                || isTrackedByArgoCd(object)
+                || managersOf(metadata).anyMatch(ARGO_CD_MANAGERS::contains)) {
             return Owner.ARGO_CD;
         }
         if (labels.has("kustomize.toolkit.fluxcd.io/name") || labels.has("helm.toolkit.fluxcd.io/name")) {
             return Owner.FLUX;
         }
-        return metadata.path("annotations").has("meta.helm.sh/release-name") ? Owner.HELM : Owner.UPSHIFT;
+        if (!metadata.path("annotations").has("meta.helm.sh/release-name")) {
+            return Owner.UPSHIFT;
+        }
+        return managersOf(metadata).anyMatch(manager -> manager.startsWith(TERRAFORM_HELM_PROVIDER))
+                ? Owner.TERRAFORM
+                : Owner.HELM;
     }
 
     /** Operators copy annotations to what they create, so Argo CD honours only an id that names the object itself. */
@@ -45,12 +56,12 @@ public final class Owners {
     /** For a cluster-scoped object, the tracking ID has the application's namespace, or none. */
     private static String whereOf(JsonNode object) {
         String namespace = KubeFields.namespace(object);
-        return namespace.isEmpty() ? "[\\w.]+/\\w+:[\\w-]*" : "(apps|batch)/\\w+:" + Pattern.quote(namespace);
+        return namespace.isEmpty()
+                ? "[\\w.]+/\\w+:[\\w-]*"
+                : "(apps|batch|argoproj\\.io)/\\w+:" + Pattern.quote(namespace);
     }
 
-    private static boolean isWrittenByArgoCd(JsonNode metadata) {
-        return metadata.path("managedFields")
-                .valueStream()
-                .anyMatch(entry -> ARGO_CD_MANAGERS.contains(KubeFields.text(entry, "manager")));
+    private static Stream<String> managersOf(JsonNode metadata) {
+        return metadata.path("managedFields").valueStream().map(entry -> KubeFields.text(entry, "manager"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.upshift.kube.mapping;
 
 import dev.upshift.kube.client.KubeFields;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Pod;
@@ -32,7 +33,10 @@ public final class PodMapper {
                 KubeFields.isReady(pod),
                 metadata.hasNonNull("deletionTimestamp"),
                 waitingReason(pod).map(shared::text).orElse(null),
-                shared.spec(spec(pod)));
+                shared.spec(spec(pod)),
+                containerStatuses(pod)
+                        .mapToInt(container -> KubeFields.count(container, "restartCount"))
+                        .sum());
     }
 
     /** Maps the spec of a pod or of a pod template. */
@@ -112,7 +116,7 @@ public final class PodMapper {
     private static Optional<ObjectRef> controller(JsonNode pod) {
         JsonNode metadata = pod.path("metadata");
         if (metadata.path("annotations").has("kubernetes.io/config.mirror")) {
-            return Optional.of(ObjectRef.of("Node", KubeFields.text(pod.path("spec"), "nodeName")));
+            return Optional.of(ObjectKind.NODE.named(KubeFields.text(pod.path("spec"), "nodeName")));
         }
         return metadata.path("ownerReferences")
                 .valueStream()
@@ -126,10 +130,10 @@ public final class PodMapper {
         String name = KubeFields.text(owner, "name");
         String namespace = KubeFields.namespace(pod);
         String hash = "-" + KubeFields.text(pod.path("metadata").path("labels"), "pod-template-hash");
-        if (kind.equals("ReplicaSet") && name.endsWith(hash)) {
-            return ObjectRef.of("Deployment", namespace, name.substring(0, name.length() - hash.length()));
-        }
         ObjectRef ref = ObjectRef.of(kind, namespace, name);
+        if (ref.is(ObjectKind.REPLICA_SET) && name.endsWith(hash)) {
+            return ObjectKind.DEPLOYMENT.named(namespace, name.substring(0, name.length() - hash.length()));
+        }
         String group = KubeFields.text(owner, "apiVersion").replaceFirst("/.*", "");
         // Operators such as OpenKruise have a StatefulSet and a DaemonSet of their own.
         boolean namesake = Workload.Kind.of(ref).isPresent() && !group.equals("apps");
@@ -147,13 +151,16 @@ public final class PodMapper {
     }
 
     private static Optional<String> waitingReason(JsonNode pod) {
-        JsonNode status = pod.path("status");
-        Stream<JsonNode> waits = Stream.of("initContainerStatuses", "containerStatuses")
-                .flatMap(containers -> status.path(containers).valueStream())
-                .map(container -> container.path("state").path("waiting"));
+        Stream<JsonNode> waits =
+                containerStatuses(pod).map(container -> container.path("state").path("waiting"));
         return Stream.concat(Stream.of(KubeFields.condition(pod, "PodScheduled")), waits)
                 .map(cause -> KubeFields.text(cause, "reason"))
                 .filter(reason -> !reason.isEmpty())
                 .findFirst();
+    }
+
+    private static Stream<JsonNode> containerStatuses(JsonNode pod) {
+        return Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(containers -> pod.path("status").path(containers).valueStream());
     }
 }

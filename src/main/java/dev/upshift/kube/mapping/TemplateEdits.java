@@ -27,17 +27,17 @@ public final class TemplateEdits {
         }
     }
 
-    public static ObjectNode patch(JsonNode object, String template, PlacementPatch siting) {
+    public static ObjectNode patch(JsonNode object, String template, PlacementPatch placement) {
         ObjectNode patch = KubeFields.object();
-        if (siting.platform() != null) {
-            boolean leaves = siting.platform() == PlacementPatch.Platform.EC2;
+        if (placement.platform() != null) {
+            boolean leaves = placement.platform() == PlacementPatch.Platform.EC2;
             patch.withObject(template + "/metadata/annotations")
                     .put(PlacementPatch.ANNOTATION, leaves ? PlacementPatch.EC2_VALUE : null);
             patch.withObject("/metadata/annotations")
-                    .put(PlacementPatch.RECORD, leaves ? Json.MAPPER.writeValueAsString(siting) : null);
+                    .put(PlacementPatch.RECORD, leaves ? Json.MAPPER.writeValueAsString(placement) : null);
         }
-        Label unpin = siting.unpin();
-        Label pin = siting.pin();
+        Label unpin = placement.unpin();
+        Label pin = placement.pin();
         JsonNode spec = object.at(template + "/spec");
         boolean inSelector = unpin != null
                 && unpin.value()

@@ -1,5 +1,6 @@
 package dev.upshift.model.aws;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import java.util.List;
@@ -20,10 +21,19 @@ public record Addon(
         List<Issue> healthIssues) {
 
     public Addon withoutConfigurationValues() {
-        return new Addon(name, version, status, null, serviceAccountRoleArn, podIdentityAssociations, healthIssues);
+        return withConfigurationValues(null);
+    }
+
+    public Addon withConfigurationValues(@Nullable String values) {
+        return new Addon(name, version, status, values, serviceAccountRoleArn, podIdentityAssociations, healthIssues);
+    }
+
+    public Addon withStatus(Status next, List<Issue> issues) {
+        return new Addon(
+                name, version, next, configurationValues, serviceAccountRoleArn, podIdentityAssociations, issues);
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("Addon", name);
+        return ObjectKind.ADDON.named(name);
     }
 }

@@ -2,6 +2,7 @@ package dev.upshift.model.aws;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.time.Instant;
 import java.util.List;
@@ -27,6 +28,6 @@ public record Cluster(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ipv6) {
 
     public ObjectRef ref() {
-        return ObjectRef.of("Cluster", name);
+        return ObjectKind.CLUSTER.named(name);
     }
 }

@@ -19,15 +19,16 @@ public record GroupDetail(
         boolean repairsNodes,
         @Nullable RepairLimits repairLimits,
         @Nullable WarmPool warmPool) {
+    /** The tag of a temporary node group. Its value names the node group that it is a copy of. */
+    public static final String TEMPORARY_TAG = "upshift.dev/temporary-copy-of";
 
-    public GroupDetail(
-            String nodegroup,
-            String nodeRole,
-            Map<String, String> tags,
-            @Nullable Integer diskSize,
-            @Nullable RemoteAccess remoteAccess,
-            boolean repairsNodes) {
-        this(nodegroup, nodeRole, tags, diskSize, remoteAccess, repairsNodes, null, null);
+    /** A node group with EKS's defaults: no remote access, node repair or warm pool. */
+    public static GroupDetail of(String nodegroup, String nodeRole, Map<String, String> tags) {
+        return new GroupDetail(nodegroup, nodeRole, tags, null, null, false, null, null);
+    }
+
+    public GroupDetail named(String name) {
+        return new GroupDetail(name, nodeRole, tags, diskSize, remoteAccess, repairsNodes, repairLimits, warmPool);
     }
 
     /** Without the tags that only AWS may set, or that would make another tool treat the copy as its own. */
@@ -35,6 +36,17 @@ public record GroupDetail(
         Map<String, String> own = new TreeMap<>(tags);
         own.keySet().removeIf(OutsideOwner::isMark);
         return new GroupDetail(nodegroup, nodeRole, own, diskSize, remoteAccess, repairsNodes, repairLimits, warmPool);
+    }
+
+    /** Node repair would hide a bad node version, and a warm pool would only cost money. */
+    public GroupDetail forTemporaryCopy() {
+        Map<String, String> marked = new TreeMap<>(forCopy().tags());
+        marked.put(TEMPORARY_TAG, nodegroup);
+        return new GroupDetail(nodegroup, nodeRole, marked, diskSize, remoteAccess, false, null, null);
+    }
+
+    public boolean hasTemporaryTag() {
+        return tags.containsKey(TEMPORARY_TAG);
     }
 
     /** The rest of {@code nodeRepairConfig}, under EKS's names. */

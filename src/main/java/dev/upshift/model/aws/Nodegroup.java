@@ -1,6 +1,7 @@
 package dev.upshift.model.aws;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Taint;
 import java.util.List;
@@ -51,6 +52,43 @@ public record Nodegroup(
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("Nodegroup", name);
+        return ObjectKind.NODEGROUP.named(name);
+    }
+
+    public Nodegroup withStatus(Status next, Scaling sizes, List<Issue> issues) {
+        return copy(next, version, releaseVersion, sizes, updateConfig, launchTemplate, issues);
+    }
+
+    public Nodegroup withConfig(Scaling sizes, UpdateConfig config) {
+        return copy(status, version, releaseVersion, sizes, config, launchTemplate, healthIssues);
+    }
+
+    public Nodegroup withLaunch(KubeVersion kubelet, @Nullable String release, @Nullable Template template) {
+        return copy(status, kubelet, release, scaling, updateConfig, template, healthIssues);
+    }
+
+    private Nodegroup copy(
+            Status next,
+            KubeVersion kubelet,
+            @Nullable String release,
+            Scaling sizes,
+            UpdateConfig config,
+            @Nullable Template template,
+            List<Issue> issues) {
+        return new Nodegroup(
+                name,
+                next,
+                kubelet,
+                release,
+                amiType,
+                instanceTypes,
+                market,
+                subnetIds,
+                sizes,
+                config,
+                template,
+                labels,
+                taints,
+                issues);
     }
 }

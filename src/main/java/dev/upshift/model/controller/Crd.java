@@ -1,5 +1,6 @@
 package dev.upshift.model.controller;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
@@ -26,6 +27,6 @@ public record Crd(
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("CustomResourceDefinition", name);
+        return ObjectKind.CUSTOM_RESOURCE_DEFINITION.named(name);
     }
 }

@@ -16,6 +16,4 @@ public record NodeClaim(
         Instant createdAt,
         boolean drifted,
         boolean deleting,
-        @Nullable String launchError) {
-    public static final String KIND = "NodeClaim";
-}
+        @Nullable String launchError) {}

@@ -2,6 +2,7 @@ package dev.upshift.model.controller;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import java.util.List;
@@ -31,7 +32,7 @@ public record NodeClass(
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("EC2NodeClass", name);
+        return ObjectKind.EC2_NODE_CLASS.named(name);
     }
 
     /** Whether its pinned alias finds an AMI for the version. Empty if AWS was not asked, or did not answer. */

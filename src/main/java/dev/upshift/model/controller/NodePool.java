@@ -94,52 +94,35 @@ public record NodePool(
     }
 
     public NodePool with(List<Budget> otherBudgets, @Nullable JsonNode otherLimit) {
+        return copy(namesClassFully, otherBudgets, otherLimit, replicas, limits);
+    }
+
+    public NodePool withSize(@Nullable Integer otherReplicas, List<Limit> otherLimits) {
+        return copy(namesClassFully, budgets, cpuLimit, otherReplicas, otherLimits);
+    }
+
+    public NodePool namingClassFully() {
+        return copy(true, budgets, cpuLimit, replicas, limits);
+    }
+
+    private NodePool copy(
+            boolean fully,
+            List<Budget> otherBudgets,
+            @Nullable JsonNode otherLimit,
+            @Nullable Integer otherReplicas,
+            List<Limit> otherLimits) {
         return new NodePool(
                 name,
                 owner,
                 nodeClass,
-                namesClassFully,
+                fully,
                 ready,
                 asks,
                 otherBudgets,
                 otherLimit,
                 terminationGracePeriod,
-                replicas,
-                limits,
-                problem,
-                marks);
-    }
-
-    public NodePool withSize(@Nullable Integer otherReplicas, List<Limit> otherLimits) {
-        return new NodePool(
-                name,
-                owner,
-                nodeClass,
-                namesClassFully,
-                ready,
-                asks,
-                budgets,
-                cpuLimit,
-                terminationGracePeriod,
                 otherReplicas,
                 otherLimits,
-                problem,
-                marks);
-    }
-
-    public NodePool namingClassFully() {
-        return new NodePool(
-                name,
-                owner,
-                nodeClass,
-                true,
-                ready,
-                asks,
-                budgets,
-                cpuLimit,
-                terminationGracePeriod,
-                replicas,
-                limits,
                 problem,
                 marks);
     }

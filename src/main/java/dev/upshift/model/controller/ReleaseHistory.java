@@ -2,7 +2,9 @@ package dev.upshift.model.controller;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.Names;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +13,7 @@ import java.util.function.Predicate;
 /** The revisions that Helm keeps of a release, oldest first. One that is not installed has none. */
 public record ReleaseHistory(ObjectRef release, List<Revision> revisions) {
     public static ObjectRef refOf(String namespace, String name) {
-        return ObjectRef.of("HelmRelease", namespace, name);
+        return ObjectKind.HELM_RELEASE.named(namespace, name);
     }
 
     public Optional<Revision> latest() {
@@ -44,7 +46,7 @@ public record ReleaseHistory(ObjectRef release, List<Revision> revisions) {
     /** A blocker while someone else's operation is unfinished. */
     public Optional<Finding> heldByOthers() {
         return latest().filter(revision -> revision.isPending() && !isOurs(revision))
-                .map(revision -> Finding.blocker("release-pending")
+                .map(revision -> Finding.blocker(RuleId.RELEASE_PENDING)
                         .about(release)
                         .saying(
                                 "Revision %d of %s is %s, and Upshift did not start it. Helm allows no other operation on the release until it finishes."

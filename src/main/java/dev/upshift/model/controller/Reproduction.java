@@ -2,6 +2,7 @@ package dev.upshift.model.controller;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public record Reproduction(
                 + (differences.size() > MOST_NAMED ? "; and " + (differences.size() - MOST_NAMED) + " more" : "");
         if (doubt != null) {
             return Optional.of(
-                    Finding.warning("release-not-compared")
+                    Finding.warning(RuleId.RELEASE_NOT_COMPARED)
                             .about(release)
                             .saying(
                                     "It is unknown whether an upgrade preserves everything that Helm release %s has now. %s%s"
@@ -38,7 +39,7 @@ public record Reproduction(
         return differences.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        Finding.blocker("release-differs")
+                        Finding.blocker(RuleId.RELEASE_DIFFERS)
                                 .about(release)
                                 .saying(
                                         "The chart and the values of Helm release %s do not reproduce its stored manifest, so an upgrade would lose changes such as those of a post-renderer: %s."

@@ -38,6 +38,15 @@ public record Revision(
         OTHER
     }
 
+    /** A revision that Helm has just deployed with client-side apply. */
+    public static Revision deployed(int number, String chart, String chartVersion, boolean ours, List<String> pins) {
+        return new Revision(number, State.DEPLOYED, chart, chartVersion, ours, false, pins);
+    }
+
+    public Revision superseded() {
+        return new Revision(number, State.SUPERSEDED, chart, chartVersion, ours, serverSide, imageValues);
+    }
+
     public boolean isPending() {
         return state == State.PENDING_INSTALL || state == State.PENDING_UPGRADE || state == State.PENDING_ROLLBACK;
     }

@@ -26,21 +26,22 @@ public record Campaign(KubeVersion to, Fleet fleet, Map<String, Planned> plans) 
             int steps,
             int warnings,
             int unread,
-            @Nullable Problem problem) {}
+            @Nullable Problem problem) {
+        public static Planned needsNoChange(KubeVersion from) {
+            return new Planned(null, null, from, 0, 0, 0, null);
+        }
+
+        public static Planned failed(Problem problem) {
+            return new Planned(null, null, null, 0, 0, 0, problem);
+        }
+    }
 
     public Planned of(Fleet.Member member) {
         return Objects.requireNonNullElse(
                 plans.get(member.name()),
-                new Planned(
-                        null,
-                        null,
-                        null,
-                        0,
-                        0,
-                        0,
-                        new Problem(
-                                Reason.BAD_FILE,
-                                "The campaign has no entry for this cluster.",
-                                "Run 'upshift fleet plan' again.")));
+                Planned.failed(new Problem(
+                        Reason.BAD_FILE,
+                        "The campaign has no entry for this cluster.",
+                        "Run 'upshift fleet plan' again.")));
     }
 }

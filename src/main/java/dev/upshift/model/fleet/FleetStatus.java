@@ -1,8 +1,10 @@
 package dev.upshift.model.fleet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.UnreadableSource;
+import dev.upshift.model.release.NodegroupAmi;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -48,9 +50,11 @@ public record FleetStatus(List<Row> clusters, Totals totals, List<UnreadableSour
             @Nullable Instant rollbackDeadline,
             @Nullable Boolean nodeGroupsAtZero,
             @Nullable LeftBehind leftBehind,
-            @Nullable Boolean changesUnknown) {
+            @Nullable Boolean changesUnknown,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NodegroupAmi> amis) {
         public static Row unknown(String name, String wave) {
-            return new Row(name, wave, null, null, null, Support.UNKNOWN, null, null, null, null, null, null, true);
+            return new Row(
+                    name, wave, null, null, null, Support.UNKNOWN, null, null, null, null, null, null, true, List.of());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ public record Canary(
     public static final Resources REQUESTS = new Resources(10, 16L << 20, 0);
 
     public ObjectRef ref() {
-        return ObjectRef.of("Deployment", namespace, name);
+        return ObjectKind.DEPLOYMENT.named(namespace, name);
     }
 
     public Map<String, String> podLabels() {

@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import java.util.Map;
@@ -13,10 +14,9 @@ public record CronJob(
         PodSpec template,
         @Nullable PlacementPatch leftFargate)
         implements PodTemplateOwner {
-    public static final String KIND = "CronJob";
 
     @Override
     public ObjectRef ref() {
-        return ObjectRef.of(KIND, namespace, name);
+        return ObjectKind.CRON_JOB.named(namespace, name);
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,6 @@ public record DisruptionBudget(
         @Nullable String syncFailure) {
 
     public ObjectRef ref() {
-        return ObjectRef.of("PodDisruptionBudget", namespace, name);
+        return ObjectKind.POD_DISRUPTION_BUDGET.named(namespace, name);
     }
 }

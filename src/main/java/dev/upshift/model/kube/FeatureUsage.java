@@ -33,6 +33,13 @@ public record FeatureUsage(Kind kind, ObjectRef object, Source source, String de
         STALE_STORED_VERSION,
         UNAVAILABLE_API_SERVICE,
         EVICTION_WEBHOOK,
-        POD_WEBHOOK_WITHOUT_SERVICE
+        POD_WEBHOOK_WITHOUT_SERVICE,
+        /** The detail is the range of Kubernetes versions that a chart accepts. */
+        CHART_KUBE_VERSION,
+        /** The detail is the Kubernetes version that a file gives a cluster. */
+        CLUSTER_VERSION_IN_FILE,
+        /** The detail is the Kubernetes version for which a tool is told to render charts. */
+        RENDERING_VERSION,
+        AMAZON_LINUX_2_IN_FILE
     }
 }

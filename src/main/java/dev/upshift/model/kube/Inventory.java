@@ -2,6 +2,7 @@ package dev.upshift.model.kube;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Names;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
@@ -30,19 +31,12 @@ public record Inventory(
 
     public static final Inventory EMPTY = new Builder().build();
 
-    public Inventory(
-            List<ApiUse> apiUses,
-            List<ObjectRef> deprecatedCalls,
-            List<FeatureUsage> traits,
-            List<HelmRelease> releases,
-            List<Webhook> webhooks,
-            List<Autoscaler> autoscalers,
-            List<UnreadableSource> unread) {
-        this(apiUses, deprecatedCalls, traits, releases, webhooks, autoscalers, unread, List.of());
-    }
-
     public Inventory withApiUses(List<ApiUse> others) {
         return new Inventory(others, deprecatedCalls, traits, releases, webhooks, autoscalers, unread, checkedApis);
+    }
+
+    public Inventory withTraits(List<FeatureUsage> others) {
+        return new Inventory(apiUses, deprecatedCalls, others, releases, webhooks, autoscalers, unread, checkedApis);
     }
 
     public Inventory withReleases(List<HelmRelease> others) {
@@ -81,7 +75,7 @@ public record Inventory(
     public record HelmRelease(
             String namespace, String name, int revision, String chart, String chartVersion, String appVersion) {
         public ObjectRef ref() {
-            return ObjectRef.of("HelmRelease", namespace, name);
+            return ObjectKind.HELM_RELEASE.named(namespace, name);
         }
     }
 
@@ -123,7 +117,7 @@ public record Inventory(
     public record Autoscaler(ObjectRef target, int minReplicas) {}
 
     public Stream<FeatureUsage> traits(FeatureUsage.Kind kind) {
-        return traits.stream().filter(trait -> trait.kind() == kind);
+        return traits.stream().filter(usage -> usage.kind() == kind);
     }
 
     public static final class Builder {
@@ -140,8 +134,8 @@ public record Inventory(
             apiUses.add(use);
         }
 
-        public void add(FeatureUsage trait) {
-            traits.add(trait);
+        public void add(FeatureUsage usage) {
+            traits.add(usage);
         }
 
         public void add(HelmRelease release) {

@@ -1,6 +1,7 @@
 package dev.upshift.model.kube;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.time.Instant;
 import java.util.List;
@@ -23,6 +24,7 @@ public record Node(
         @Nullable String instanceId) {
 
     public static final String NODEGROUP_LABEL = "eks.amazonaws.com/nodegroup";
+    public static final String IMAGE_LABEL = "eks.amazonaws.com/nodegroup-image";
     public static final String TEMPLATE_VERSION_LABEL = "eks.amazonaws.com/sourceLaunchTemplateVersion";
     public static final String COMPUTE_TYPE_LABEL = "eks.amazonaws.com/compute-type";
     public static final String NODEPOOL_LABEL = "karpenter.sh/nodepool";
@@ -33,6 +35,12 @@ public record Node(
      * A label on the nodes that Upshift has begun to drain. It records whether Upshift added {@link #UNBALANCED_LABEL}.
      */
     public static final String DRAIN_MARK = "upshift.dev/drain-excluded";
+
+    /** A label on the old nodes whose pods move to a canary. It records whether Upshift added {@link #NO_SCALE_DOWN}. */
+    public static final String CANARY_MARK = "upshift.dev/canary-source";
+
+    /** The annotation that keeps Cluster Autoscaler from removing a node. */
+    public static final String NO_SCALE_DOWN = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 
     public static final String UNBALANCED_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
     public static final String ARCHITECTURE_LABEL = "kubernetes.io/arch";
@@ -61,22 +69,14 @@ public record Node(
     }
 
     public Node with(boolean nowCordoned, Map<String, String> nowLabelled) {
-        return new Node(
-                name,
-                kubelet,
-                ready,
-                nowCordoned,
-                createdAt,
-                nowLabelled,
-                taints,
-                allocatable,
-                maxPods,
-                osImage,
-                containerRuntime,
-                instanceId);
+        return copy(nowCordoned, nowLabelled, instanceId);
     }
 
     public Node onInstance(String id) {
+        return copy(cordoned, labels, id);
+    }
+
+    public Node withTaints(List<Taint> nowTainted) {
         return new Node(
                 name,
                 kubelet,
@@ -84,6 +84,45 @@ public record Node(
                 cordoned,
                 createdAt,
                 labels,
+                nowTainted,
+                allocatable,
+                maxPods,
+                osImage,
+                containerRuntime,
+                instanceId);
+    }
+
+    /** A node of the same size and operating system that has just joined: Ready, schedulable and on no known instance. */
+    public Node sibling(
+            String newName,
+            KubeVersion newKubelet,
+            Instant joinedAt,
+            Map<String, String> newLabels,
+            List<Taint> newTaints,
+            String runtime) {
+        return new Node(
+                newName,
+                newKubelet,
+                true,
+                false,
+                joinedAt,
+                Map.copyOf(newLabels),
+                newTaints,
+                allocatable,
+                maxPods,
+                osImage,
+                runtime,
+                null);
+    }
+
+    private Node copy(boolean nowCordoned, Map<String, String> nowLabelled, @Nullable String id) {
+        return new Node(
+                name,
+                kubelet,
+                ready,
+                nowCordoned,
+                createdAt,
+                nowLabelled,
                 taints,
                 allocatable,
                 maxPods,
@@ -101,6 +140,6 @@ public record Node(
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("Node", name);
+        return ObjectKind.NODE.named(name);
     }
 }

@@ -1,6 +1,7 @@
 package dev.upshift.model.kube;
 
 import dev.upshift.model.Names;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,9 @@ public record NodeSet(
             return workload;
         }
         if (name == null) {
-            return ObjectRef.of("Nodes", Names.of(compute));
+            return ObjectKind.NODES.named(Names.of(compute));
         }
-        return ObjectRef.of(compute == Compute.MANAGED ? "Nodegroup" : "NodePool", name);
+        return (compute == Compute.MANAGED ? ObjectKind.NODEGROUP : ObjectKind.NODE_POOL).named(name);
     }
 
     @Override

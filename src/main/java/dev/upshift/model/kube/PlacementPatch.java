@@ -57,7 +57,7 @@ public record PlacementPatch(
         }
         List<LabelSelector> terms =
                 spec.nodeTerms().isEmpty() ? List.of(new LabelSelector(List.of())) : spec.nodeTerms();
-        return spec.withSiting(
+        return spec.withPlacement(
                 terms.stream()
                         .map(this::applyTo)
                         .filter(term -> !term.requirements().isEmpty())

@@ -1,7 +1,10 @@
 package dev.upshift.model.kube;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     equals {@link Workload#ref()}. A mirror pod's is its Node.
  * @param waitingReason why the pod is not running, such as {@code ContainerCreating}, {@code CrashLoopBackOff} or
  *     {@code Unschedulable}
+ * @param restarts the restart counts of all its containers, added up
  */
 public record Pod(
         String namespace,
@@ -21,7 +25,14 @@ public record Pod(
         boolean ready,
         boolean terminating,
         @Nullable String waitingReason,
-        PodSpec spec) {
+        PodSpec spec,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int restarts) {
+    private static final Set<String> FAILURES = Set.of(
+            "CrashLoopBackOff",
+            "CreateContainerConfigError",
+            "CreateContainerError",
+            "InvalidImageName",
+            "RunContainerError");
 
     /** The hash in the name of a ReplicaSet that a controller made, in Kubernetes's alphabet for generated names. */
     private static final Pattern TEMPLATE_HASH = Pattern.compile("-[bcdfghjklmnpqrstvwxz24-9]{6,10}$");
@@ -35,7 +46,7 @@ public record Pod(
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("Pod", namespace, name);
+        return ObjectKind.POD.named(namespace, name);
     }
 
     public ObjectRef controllerOrSelf() {
@@ -47,14 +58,14 @@ public record Pod(
      * without the {@code pod-template-hash} label by which {@link #controller} is traced to a Deployment.
      */
     public ObjectRef workload() {
-        if (controller == null || !controller.kind().equals("ReplicaSet")) {
+        if (controller == null || !controller.is(ObjectKind.REPLICA_SET)) {
             return controllerOrSelf();
         }
         String hash = labels.get("rollouts-pod-template-hash");
         String name = hash != null && controller.name().endsWith("-" + hash)
                 ? controller.name().substring(0, controller.name().length() - hash.length() - 1)
                 : TEMPLATE_HASH.matcher(controller.name()).replaceFirst("");
-        return name.equals(controller.name()) ? controller : ObjectRef.of("Rollout", namespace, name);
+        return name.equals(controller.name()) ? controller : ObjectKind.ROLLOUT.named(namespace, name);
     }
 
     /** Neither finished nor terminating. */
@@ -71,13 +82,18 @@ public record Pod(
         return isActive() && ("ImagePullBackOff".equals(waitingReason) || "ErrImagePull".equals(waitingReason));
     }
 
-    /** A DaemonSet's pod or a mirror pod, which no drain moves. */
-    public boolean staysWithNode() {
-        return isControlledBy("DaemonSet") || isControlledBy("Node");
+    /** A container crashes or cannot be started. */
+    public boolean isFailing() {
+        return cannotPull() || (isActive() && waitingReason != null && FAILURES.contains(waitingReason));
     }
 
-    public boolean isControlledBy(String kind) {
-        return controller != null && controller.kind().equals(kind);
+    /** A DaemonSet's pod or a mirror pod, which no drain moves. */
+    public boolean staysWithNode() {
+        return isControlledBy(ObjectKind.DAEMON_SET) || isControlledBy(ObjectKind.NODE);
+    }
+
+    public boolean isControlledBy(ObjectKind kind) {
+        return controller != null && controller.is(kind);
     }
 
     /** It takes up room on its node: running, starting or still terminating. */
@@ -91,6 +107,16 @@ public record Pod(
 
     public Pod with(Map<String, String> otherLabels, PodSpec otherSpec) {
         return new Pod(
-                namespace, name, otherLabels, controller, node, phase, ready, terminating, waitingReason, otherSpec);
+                namespace,
+                name,
+                otherLabels,
+                controller,
+                node,
+                phase,
+                ready,
+                terminating,
+                waitingReason,
+                otherSpec,
+                restarts);
     }
 }

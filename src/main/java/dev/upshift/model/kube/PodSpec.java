@@ -75,7 +75,7 @@ public record PodSpec(
         return with(others, nodeTerms, claims, marks);
     }
 
-    public PodSpec withSiting(List<LabelSelector> otherTerms, List<Mark> otherMarks) {
+    public PodSpec withPlacement(List<LabelSelector> otherTerms, List<Mark> otherMarks) {
         return with(images, otherTerms, claims, otherMarks);
     }
 

@@ -24,6 +24,16 @@ public sealed interface PodTemplateOwner permits Workload, CronJob {
     /** A pod as it would be made now. */
     default Pod nextPod() {
         return new Pod(
-                namespace(), ref().name(), podLabels(), ref(), null, Pod.Phase.PENDING, false, false, null, template());
+                namespace(),
+                ref().name(),
+                podLabels(),
+                ref(),
+                null,
+                Pod.Phase.PENDING,
+                false,
+                false,
+                null,
+                template(),
+                0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,6 @@ public record Service(String namespace, String name, Map<String, String> selecto
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("Service", namespace, name);
+        return ObjectKind.SERVICE.named(namespace, name);
     }
 }

@@ -1,6 +1,7 @@
 package dev.upshift.model.kube;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,6 @@ public record VolumeClaim(
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("PersistentVolumeClaim", namespace, name);
+        return ObjectKind.PERSISTENT_VOLUME_CLAIM.named(namespace, name);
     }
 }

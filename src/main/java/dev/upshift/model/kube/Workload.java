@@ -1,5 +1,6 @@
 package dev.upshift.model.kube;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import java.util.Arrays;
@@ -31,20 +32,22 @@ public record Workload(
     public static final String RESTART_MARK = "upshift.dev/restart";
 
     public enum Kind {
-        DEPLOYMENT("Deployment"),
-        STATEFUL_SET("StatefulSet"),
-        DAEMON_SET("DaemonSet");
+        DEPLOYMENT(ObjectKind.DEPLOYMENT),
+        STATEFUL_SET(ObjectKind.STATEFUL_SET),
+        DAEMON_SET(ObjectKind.DAEMON_SET);
 
-        private final String apiName;
+        private final ObjectKind object;
 
-        Kind(String apiName) {
-            this.apiName = apiName;
+        Kind(ObjectKind object) {
+            this.object = object;
+        }
+
+        public ObjectRef named(String namespace, String name) {
+            return object.named(namespace, name);
         }
 
         public static Optional<Kind> of(ObjectRef ref) {
-            return Arrays.stream(values())
-                    .filter(kind -> kind.apiName.equals(ref.kind()))
-                    .findFirst();
+            return Arrays.stream(values()).filter(kind -> ref.is(kind.object)).findFirst();
         }
     }
 
@@ -55,7 +58,16 @@ public record Workload(
      * @param state as {@code kubectl rollout status} would judge it
      */
     public record Rollout(
-            Style style, IntOrPercent maxUnavailable, IntOrPercent maxSurge, boolean paused, RolloutState state) {}
+            Style style, IntOrPercent maxUnavailable, IntOrPercent maxSurge, boolean paused, RolloutState state) {
+
+        public Rollout withPace(Pace pace) {
+            return new Rollout(style, pace.maxUnavailable(), pace.maxSurge(), paused, state);
+        }
+
+        public Rollout withState(RolloutState next) {
+            return new Rollout(style, maxUnavailable, maxSurge, paused, next);
+        }
+    }
 
     public enum Style {
         ROLLING,
@@ -82,10 +94,23 @@ public record Workload(
 
     @Override
     public ObjectRef ref() {
-        return ObjectRef.of(kind.apiName, namespace, name);
+        return kind.named(namespace, name);
     }
 
     public boolean isHealthy() {
         return replicas.ready() >= replicas.desired();
+    }
+
+    public Workload withRollout(Rollout next, Replicas count) {
+        return copy(template, next, count, restartMark, leftFargate);
+    }
+
+    public Workload withTemplate(PodSpec next, @Nullable String mark, @Nullable PlacementPatch placement) {
+        return copy(next, rollout, replicas, mark, placement);
+    }
+
+    private Workload copy(
+            PodSpec spec, Rollout next, Replicas count, @Nullable String mark, @Nullable PlacementPatch placement) {
+        return new Workload(kind, namespace, name, owner, selector, podLabels, spec, next, count, mark, placement);
     }
 }

@@ -48,7 +48,7 @@ public record Release(
     }
 
     public Optional<KubeVersion> kubernetes() {
-        return versionOf(Part.KUBERNETES, KUBERNETES).flatMap(tag -> KubeVersion.tryParse(tag.text()));
+        return versionOf(Part.KUBERNETES, KUBERNETES).flatMap(version -> KubeVersion.tryParse(version.text()));
     }
 
     public static String imageName(AmiType type, String nodegroup) {

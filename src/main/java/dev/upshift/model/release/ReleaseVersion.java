@@ -14,7 +14,7 @@ import java.util.Optional;
 public record ReleaseVersion(@JsonValue String text) {
     /** Orders the values that are version numbers. */
     public static final Comparator<ReleaseVersion> ORDER = Comparator.comparing(
-            tag -> VersionKey.of(tag.text).orElse(null), Comparator.nullsFirst(Comparator.naturalOrder()));
+            version -> VersionKey.of(version.text).orElse(null), Comparator.nullsFirst(Comparator.naturalOrder()));
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public ReleaseVersion {}

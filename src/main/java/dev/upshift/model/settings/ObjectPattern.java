@@ -3,9 +3,7 @@ package dev.upshift.model.settings;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.upshift.model.ObjectRef;
-import java.util.Arrays;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** {@code Kind/name} or {@code Kind/namespace/name}, in which {@code *} is any run of characters. Case is ignored. */
 public record ObjectPattern(@JsonValue String text) {
@@ -17,8 +15,7 @@ public record ObjectPattern(@JsonValue String text) {
     }
 
     public boolean matches(ObjectRef object) {
-        String regex = Arrays.stream(text.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*"));
-        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE)
+        return Pattern.compile(NamePatterns.regexOf(text), Pattern.CASE_INSENSITIVE)
                 .matcher(object.kind() + "/" + object.path())
                 .matches();
     }

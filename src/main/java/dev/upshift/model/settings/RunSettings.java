@@ -1,5 +1,6 @@
 package dev.upshift.model.settings;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Finding;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -12,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings that govern {@code apply} and {@code verify}. A plan carries them, so it needs no other file. */
 public record RunSettings(
-        Map<Limit, Integer> limits,
+        Map<Limit, @Key.Range(min = 1, max = 100) Integer> limits,
         Map<Timeout, Duration> timeouts,
         List<HealthUrl> healthUrls,
         List<Hook> hooks,
         List<Ignore> ignores,
-        @Nullable TerraformSettings terraform) {
+        @Nullable TerraformSettings terraform,
+        @Nullable HealthSettings health,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NotificationChannel> notifications,
+        @Nullable MaintenanceSettings maintenance) {
     public static final RunSettings DEFAULTS = new RunSettings(Map.of(), Map.of(), List.of(), List.of(), List.of());
 
     public RunSettings(
@@ -26,7 +30,15 @@ public record RunSettings(
             List<HealthUrl> healthUrls,
             List<Hook> hooks,
             List<Ignore> ignores) {
-        this(limits, timeouts, healthUrls, hooks, ignores, null);
+        this(limits, timeouts, healthUrls, hooks, ignores, null, null, List.of(), null);
+    }
+
+    public HealthSettings healthOrDefaults() {
+        return health == null ? HealthSettings.DEFAULTS : health;
+    }
+
+    public MaintenanceSettings maintenanceOrNone() {
+        return maintenance == null ? MaintenanceSettings.NONE : maintenance;
     }
 
     public int limit(Limit limit) {
@@ -62,7 +74,10 @@ public record RunSettings(
                 union(healthUrls, later.healthUrls),
                 List.copyOf(hooksByName.values()),
                 union(ignores, later.ignores),
-                later.terraform == null ? terraform : later.terraform);
+                later.terraform == null ? terraform : later.terraform,
+                later.health == null ? health : healthOrDefaults().overlaidWith(later.health),
+                NotificationChannel.merged(union(notifications, later.notifications)),
+                later.maintenance == null ? maintenance : maintenanceOrNone().overlaidWith(later.maintenance));
     }
 
     private static <K, V> Map<K, V> merged(Map<K, V> earlier, Map<K, V> later) {

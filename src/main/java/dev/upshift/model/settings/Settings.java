@@ -15,25 +15,20 @@ public record Settings(
         Addons addons,
         Map<String, Group> nodegroups,
         List<Ownership> owners,
-        RunSettings run,
-        Moves moves,
+        @Key.Inline RunSettings run,
+        CanaryImages canary,
+        Map<String, ScalingGroup> scalingGroups,
         Map<String, ChartSource> charts,
         Map<String, ComponentMode> components) {
     public static final Settings DEFAULTS =
             new Settings(new Addons(Builds.COMPATIBLE, Map.of()), Map.of(), List.of(), RunSettings.DEFAULTS);
 
     public Settings(Addons addons, Map<String, Group> nodegroups, List<Ownership> owners, RunSettings run) {
-        this(addons, nodegroups, owners, run, Moves.DEFAULTS, Map.of());
+        this(addons, nodegroups, owners, run, CanaryImages.DEFAULTS, Map.of(), Map.of(), Map.of());
     }
 
-    public Settings(
-            Addons addons,
-            Map<String, Group> nodegroups,
-            List<Ownership> owners,
-            RunSettings run,
-            Moves moves,
-            Map<String, ChartSource> charts) {
-        this(addons, nodegroups, owners, run, moves, charts, Map.of());
+    public Settings withAddons(Addons other) {
+        return new Settings(other, nodegroups, owners, run, canary, scalingGroups, charts, components);
     }
 
     /** The treatment of a component whose installed version does not support one of the plan's Kubernetes versions. */
@@ -52,24 +47,54 @@ public record Settings(
      * @param versions the chart's version for each of the application's
      */
     public record ChartSource(
-            @Nullable String repository, @Nullable String chart, Map<Version, String> versions) {
+            @Key.Location(unless = ".*://.*") @Nullable String repository,
+
+            @Key.Matches(regex = WORD, expected = "a chart's name") @Nullable
+            String chart,
+
+            Map<Version, @Key.Matches(regex = WORD, expected = "a chart's version") String> versions) {
+        private static final String WORD = "\\w[\\w.+-]*";
         public static final ChartSource DEFAULTS = new ChartSource(null, null, Map.of());
+
+        /** No message repeats a URL, which may hold a password. */
+        public ChartSource {
+            if (repository != null && repository.contains("://")) {
+                repository = repository.replaceFirst("(?<=[^/:])/+$", "");
+                if (!repository.matches("(oci|https?)://[^/@\\s]+(/\\S*)?")) {
+                    throw new Key.Invalid(
+                            "repository",
+                            "must be an oci or https URL with no user name or password, since it is copied into plans",
+                            "Log in with 'helm registry login', or name a folder of packaged charts.");
+                }
+            }
+        }
     }
 
     /**
-     * @param canaryImage runs until it is stopped, as a non-root user
+     * @param image runs until it is stopped, as a non-root user
      * @param dnsImage has {@code sleep} and {@code nslookup}
-     * @param scalingGroups for each self-managed Auto Scaling group, its launch template version at each version
      */
-    public record Moves(Image canaryImage, Image dnsImage, Map<String, Map<KubeVersion, Long>> scalingGroups) {
-        public static final Moves DEFAULTS = new Moves(
-                new Image("public.ecr.aws/eks-distro/kubernetes/pause:3.9"),
-                new Image("public.ecr.aws/docker/library/busybox:stable"),
-                Map.of());
+    @Key.IfSingleValue(
+            fix =
+                    "This section names the images of test pods. To try new nodes on a canary, set nodegroups.NAME.canary, where NAME can be \"*\", or use --canary.")
+    public record CanaryImages(
+            @Key.Default(PAUSE) @Key.Matches(regex = FORM, expected = EXPECTED)
+            Image image,
+
+            @Key.Default(BUSYBOX) @Key.Matches(regex = FORM, expected = EXPECTED)
+            Image dnsImage) {
+        private static final String FORM = "\\w[\\w.:/@-]*";
+        private static final String EXPECTED = "an image, such as registry.example.com/pause:3.9";
+        private static final String PAUSE = "public.ecr.aws/eks-distro/kubernetes/pause:3.9";
+        private static final String BUSYBOX = "public.ecr.aws/docker/library/busybox:stable";
+        public static final CanaryImages DEFAULTS = new CanaryImages(new Image(PAUSE), new Image(BUSYBOX));
     }
 
+    /** A self-managed Auto Scaling group, with its launch template version for each Kubernetes version. */
+    public record ScalingGroup(Map<KubeVersion, @Key.Range(min = 1) Long> launchTemplateVersions) {}
+
     /** A pin names the version that an add-on has at the end of the plan. */
-    public record Addons(Builds builds, Map<String, Version> pins) {}
+    public record Addons(@Key.Default("compatible") Builds builds, Map<String, Version> pins) {}
 
     public enum Builds {
         DEFAULT,
@@ -82,20 +107,39 @@ public record Settings(
      * @param maxUnavailable how many nodes EKS replaces at a time during Upshift's node group updates; the original
      *     value is restored afterwards
      * @param images the image to update to at each version; a node group with a custom AMI needs one for every update
+     * @param canary how many nodes try each new version first, unless {@code --canary} says otherwise
      */
-    public record Group(@Nullable Integer maxUnavailable, Map<KubeVersion, ImageChoice> images) {
+    public record Group(
+            @Key.Range(min = 1, max = 100) @Nullable Integer maxUnavailable,
+            Map<KubeVersion, ImageChoice> images,
+            @Key.NotEmpty @Nullable CanarySize canary) {
         public static final Group DEFAULTS = new Group(null, Map.of());
+
+        public Group(@Nullable Integer maxUnavailable, Map<KubeVersion, ImageChoice> images) {
+            this(maxUnavailable, images, null);
+        }
     }
 
-    /** Exactly one of the two is set. */
+    @Key.ExactlyOne(
+            of = {"ami", "launchTemplateVersion"},
+            fix = "Name the AMI, or a launch template version that uses it.")
     public record ImageChoice(
-            @Nullable Long launchTemplateVersion, @Nullable String ami) {}
+            @Key.Range(min = 1) @Nullable Long launchTemplateVersion,
+
+            @Key.Matches(regex = "ami-[0-9a-z]+", expected = "an AMI ID, such as ami-0123456789abcdef0") @Nullable
+            String ami) {}
 
     /** The first entry that matches a resource decides who changes it. */
     public record Ownership(ObjectPattern object, Owner owner) {}
 
     public Group group(String name) {
-        return nodegroups.getOrDefault(name, Group.DEFAULTS);
+        return NamePatterns.entryFor(name, nodegroups).orElse(Group.DEFAULTS);
+    }
+
+    public Map<KubeVersion, Long> templateVersions(String scalingGroup) {
+        return scalingGroups
+                .getOrDefault(scalingGroup, new ScalingGroup(Map.of()))
+                .launchTemplateVersions();
     }
 
     public Owner ownerOfAws(ObjectRef resource) {

@@ -15,30 +15,62 @@ import org.jspecify.annotations.Nullable;
  * @param mayChange addresses that may change along with a step's own resource
  */
 public record TerraformSettings(
-        String folder,
-        @Nullable String program,
+        @Key.Location String folder,
+        @Key.Location(unless = "[^/]*") @Nullable String program,
         @Nullable String workspace,
-        List<String> varFiles,
-        @Nullable String valuesFile,
+        List<@Key.Location(from = "folder") String> varFiles,
+
+        @Key.Location(from = "folder")
+        @Key.Matches(regex = ".*\\.tfvars(\\.json)?", expected = "a .tfvars or .tfvars.json file")
+        @Nullable
+        String valuesFile,
+
         Variables variables,
         List<String> mayChange) {
+    private static final String VARIABLE = "[A-Za-z_][\\w-]*";
+    private static final String BARE_NAME = "the bare name of a variable, such as cluster_version";
+
+    public TerraformSettings {
+        if (valuesFile == null && !variables.equals(Variables.NONE)) {
+            throw new Key.Invalid(
+                    "valuesFile",
+                    "is required when there are variables",
+                    "Name the file in which new versions are kept.");
+        }
+    }
 
     /** The names of the root module's variables that carry each version. */
-    public record Variables(@Nullable String cluster, Map<String, Group> nodegroups, Map<String, String> addons) {
+    public record Variables(
+            @Key.Matches(regex = VARIABLE, expected = BARE_NAME) @Nullable
+            String cluster,
+
+            Map<String, Group> nodegroups,
+            Map<String, @Key.Matches(regex = VARIABLE, expected = BARE_NAME) String> addons) {
         public static final Variables NONE = new Variables(null, Map.of(), Map.of());
 
         public Group group(String name) {
-            return nodegroups.getOrDefault(name, Group.NONE);
+            return NamePatterns.entryFor(name, nodegroups).orElse(Group.NONE);
         }
     }
 
     public record Group(
-            @Nullable String version,
-            @Nullable String releaseVersion,
-            @Nullable String launchTemplateVersion,
-            @Nullable String minSize,
-            @Nullable String maxSize,
-            @Nullable String desiredSize) {
+            @Key.Shorthand @Key.Matches(regex = VARIABLE, expected = BARE_NAME) @Nullable
+            String version,
+
+            @Key.Matches(regex = VARIABLE, expected = BARE_NAME) @Nullable
+            String releaseVersion,
+
+            @Key.Matches(regex = VARIABLE, expected = BARE_NAME) @Nullable
+            String launchTemplateVersion,
+
+            @Key.Matches(regex = VARIABLE, expected = BARE_NAME) @Nullable
+            String minSize,
+
+            @Key.Matches(regex = VARIABLE, expected = BARE_NAME) @Nullable
+            String maxSize,
+
+            @Key.Matches(regex = VARIABLE, expected = BARE_NAME) @Nullable
+            String desiredSize) {
         public static final Group NONE = new Group(null, null, null, null, null, null);
 
         public boolean canBeEmptied() {
@@ -53,6 +85,12 @@ public record TerraformSettings(
             Optional.ofNullable(desiredSize).ifPresent(name -> values.put(name, Integer.toString(sizes.desired())));
             return values;
         }
+    }
+
+    /** The flag that points the program at the root module, in a command that a person types. */
+    public String folderFlag() {
+        boolean terragrunt = program != null && program.matches("(.*/)?terragrunt[^/]*");
+        return (terragrunt ? "--working-dir=" : "-chdir=") + folder;
     }
 
     public static TerraformSettings in(String folder, @Nullable String program) {

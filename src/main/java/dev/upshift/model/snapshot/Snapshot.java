@@ -11,6 +11,7 @@ import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonValuesCheck;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiRelease;
+import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
@@ -85,7 +86,7 @@ public record Snapshot(
      *
      * @param addonBuilds every version of each add-on that runs here, managed or not
      * @param addonSchemas for each self-managed default add-on, the schema of the add-on version that would adopt it
-     * @param amiReleases for each AMI type in use, the recommended release of each version from the previous one on
+     * @param amiReleases for each AMI type in use, the recommended release of each version from the previous one on, and of any older node group
      * @param addonValues for each add-on, which versions accept its configuration values
      */
     public record Offerings(
@@ -103,6 +104,14 @@ public record Snapshot(
             this(clusterVersions, addonBuilds, addonSchemas, amiReleases, List.of());
         }
 
+        public Optional<String> newestRelease(AmiType type, KubeVersion version) {
+            return amiReleases.stream()
+                    .filter(offer ->
+                            offer.amiType().equals(type) && offer.version().equals(version))
+                    .map(AmiRelease::release)
+                    .findFirst();
+        }
+
         /** Empty in a snapshot that was taken without checking configuration values. */
         public Optional<AddonValuesCheck> valuesOf(String addon) {
             return addonValues.stream()
@@ -111,9 +120,9 @@ public record Snapshot(
         }
 
         /** Oldest first. */
-        public List<AddonVersion> buildsOf(String addon) {
+        public List<AddonVersion> versionsOf(String addon) {
             return addonBuilds.stream()
-                    .filter(build -> build.addon().equals(addon))
+                    .filter(offered -> offered.addon().equals(addon))
                     .sorted(Comparator.comparing(AddonVersion::version))
                     .toList();
         }
@@ -169,7 +178,7 @@ public record Snapshot(
         return new Snapshot(takenAt, target, eks, offerings, capacity, kubernetes, inventory, unread, read);
     }
 
-    public SnapshotDetails surroundingsOrUnknown() {
+    public SnapshotDetails detailsOrUnknown() {
         return surroundings == null ? SnapshotDetails.UNKNOWN : surroundings;
     }
 

@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failedUpdates of each node group and add-on, the last change of version, if it failed
  * @param vpcEndpoints missing unless a pod is slow to start, which is when they matter
+ * @param temporaryGroups the node groups with the tag of a canary
  */
 public record Symptoms(
         List<Update> failedUpdates,
         List<ScalingGroup> scalingGroups,
         List<Reservation> reservations,
         @Nullable Set<String> vpcEndpoints,
+        List<String> temporaryGroups,
         List<UnreadableSource> unread) {
     public static final Symptoms NOT_IN_SNAPSHOT = new Symptoms(
             List.of(),
@@ -36,6 +38,15 @@ public record Symptoms(
                             "A snapshot does not contain failed updates, instances or Capacity Reservations.",
                             null))
                     .toList());
+
+    public Symptoms(
+            List<Update> failedUpdates,
+            List<ScalingGroup> scalingGroups,
+            List<Reservation> reservations,
+            @Nullable Set<String> vpcEndpoints,
+            List<UnreadableSource> unread) {
+        this(failedUpdates, scalingGroups, reservations, vpcEndpoints, List.of(), unread);
+    }
 
     public Optional<Update> failureOf(UpdateSubject subject) {
         return failedUpdates.stream()

@@ -11,6 +11,7 @@ public enum Attribute {
     CLUSTER_NAME("cluster_name"),
     GROUP_NAME("node_group_name"),
     RELEASE("release_version"),
+    AMI_TYPE("ami_type"),
     TEMPLATE_VERSION("launch_template[0].version"),
     MIN_SIZE("scaling_config[0].min_size"),
     MAX_SIZE("scaling_config[0].max_size"),

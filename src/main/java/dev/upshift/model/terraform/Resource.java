@@ -15,16 +15,20 @@ import org.jspecify.annotations.Nullable;
  * @param managed false for a data source
  * @param reason Terraform's {@code action_reason}
  * @param forcedBy the attributes that force its replacement
- * @param detail empty except for EKS's resources
+ * @param detail has values only for EKS's resources, and is empty for the others unless they have drifted
+ * @param losses what its in-place update takes away
  */
 public record Resource(
         String address,
         String type,
+        ResourceKind kind,
         boolean managed,
         Effect effect,
         @Nullable String reason,
         List<String> forcedBy,
-        Detail detail) {
+        Detail detail,
+        Ties ties,
+        List<Loss> losses) {
     private static final Pattern INDEX = Pattern.compile("\\[(?:\\d++|\"(?:[^\"\\\\]++|\\\\.)*+\")]");
 
     /**
@@ -44,8 +48,9 @@ public record Resource(
         }
     }
 
-    public ResourceKind kind() {
-        return ResourceKind.of(type);
+    /** The EKS module makes its node groups wait on a {@code time_sleep}, which is replaced at every upgrade. */
+    public boolean isTimer() {
+        return type.startsWith("time_");
     }
 
     public ObjectRef ref() {
@@ -106,7 +111,7 @@ public record Resource(
             case CLUSTER -> Optional.of(UpdateSubject.CLUSTER);
             case NODEGROUP -> value(Attribute.GROUP_NAME).map(name -> UpdateSubject.nodegroup(name.text()));
             case ADDON -> value(Attribute.ADDON_NAME).map(name -> UpdateSubject.addon(name.text()));
-            case FARGATE_PROFILE, ROLE, LAUNCH_TEMPLATE, OTHER -> Optional.empty();
+            default -> Optional.empty();
         };
     }
 

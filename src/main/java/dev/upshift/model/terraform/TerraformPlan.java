@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * @param resources all that change, and those of EKS that do not. A state has only the latter.
+ * @param resources all that change or have drifted, and those that are {@linkplain ResourceKind#isContext context}. A state has only those of EKS.
  * @param drift what was changed outside Terraform
  * @param pinnedReleases the blocks that set {@code release_version}; missing if the plan has no configuration
  * @param deferred how many changes Terraform could not plan yet

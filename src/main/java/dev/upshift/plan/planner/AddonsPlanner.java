@@ -12,34 +12,26 @@ import dev.upshift.plan.planner.draft.PlanInputs;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.StageDraft;
 import dev.upshift.plan.planner.node.NodeTracks;
-import java.util.List;
 
 /** Plans the adoption and update of add-ons at the cluster's present version. */
-public final class AddonsPlanner {
-    private static final String STAGE = "addons";
-
-    private final Catalog catalog;
-
-    public AddonsPlanner(Catalog catalog) {
-        this.catalog = catalog;
-    }
+public record AddonsPlanner(Catalog catalog) {
 
     /** If no add-on needs an update, the plan only verifies the cluster. */
     public Plan plan(Snapshot snapshot, PlanInputs inputs) {
         RequiredSources.require(snapshot);
-        ClusterIndex survey = new ClusterIndex(snapshot, inputs, Direction.UP);
-        KubeVersion version = survey.version();
-        new SettingsCheck(survey, version).check();
+        ClusterIndex index = new ClusterIndex(snapshot, inputs, Direction.UP);
+        KubeVersion version = index.version();
+        new SettingsCheck(index, version).check();
 
-        Draft draft = new Draft(catalog, survey, version, inputs);
+        Draft draft = new Draft(catalog, index, version);
         AddonTracks addons = new AddonTracks(draft);
         NodeTracks nodes = new NodeTracks(draft);
-        StageDraft stage = draft.beginStage(STAGE);
+        StageDraft stage = draft.beginStage("addons");
         stage.then(addons.follow(version));
         stage.then(addons.followNodes(version, nodes));
         addons.explainStaying(version);
         stage.end(version, nodes.goals(), addons.goals());
         Disclosures.of(draft).forEach(draft::note);
-        return draft.finish(Plan.Operation.ADDONS, null, List.of());
+        return draft.finish(Plan.Operation.ADDONS);
     }
 }

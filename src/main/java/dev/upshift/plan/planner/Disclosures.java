@@ -4,10 +4,13 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.ObjectKind;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.settings.CanarySize;
+import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.IndexedNodes;
@@ -22,24 +25,42 @@ final class Disclosures {
     private Disclosures() {}
 
     static List<Finding> of(Draft draft) {
-        ClusterIndex survey = draft.survey();
+        ClusterIndex index = draft.index();
         Catalog catalog = draft.catalog();
         KubeVersion to = draft.to();
         List<Finding> findings = new ArrayList<>();
-        if (to.isAfter(survey.version())) {
-            KubeVersion firstHop = survey.version().next();
-            survey.nodes().stream()
+        if (to.isAfter(index.version())) {
+            KarpenterPools pools = new KarpenterPools(draft);
+            KubeVersion firstUpgrade = index.version().next();
+            index.nodes().stream()
                     .filter(nodes -> !isSteered(nodes.set(), draft))
-                    .forEach(nodes -> replacedUnasked(nodes, firstHop).ifPresent(findings::add));
+                    .forEach(nodes -> pools.revertedHold(nodes.set(), firstUpgrade)
+                            .or(() -> replacedUnasked(nodes, firstUpgrade))
+                            .ifPresent(findings::add));
         }
         catalog.calendar().beyond(to).ifPresent(findings::add);
-        if (!survey.snapshot().wasRead(Source.Type.DEFAULT_ADDONS)) {
+        unusedCanary(draft).ifPresent(findings::add);
+        if (!index.snapshot().wasRead(Source.Type.DEFAULT_ADDONS)) {
             Arrays.stream(DefaultAddon.values())
-                    .filter(addon -> survey.addons().stream().noneMatch(found -> found.is(addon)))
+                    .filter(addon -> index.addons().stream().noneMatch(found -> found.is(addon)))
                     .map(Disclosures::unseen)
                     .forEach(findings::add);
         }
         return findings;
+    }
+
+    /** This is no usage error, because a fleet gives the same flag to clusters that are up to date. */
+    private static Optional<Finding> unusedCanary(Draft draft) {
+        CanarySize size = draft.index().options().canary();
+        boolean replacesNodes = draft.steps().stream()
+                .anyMatch(step -> step.action()
+                        .aim()
+                        .filter(Goal.KubeletsAt.class::isInstance)
+                        .isPresent());
+        return size == null || size.isNone() || replacesNodes
+                ? Optional.empty()
+                : Optional.of(Finding.info(RuleId.CANARY_UNUSED)
+                        .saying("This plan updates no nodes, so --canary has no effect.", "Nothing needs to be done."));
     }
 
     private static boolean isSteered(NodeSet nodes, Draft draft) {
@@ -52,9 +73,9 @@ final class Disclosures {
                 .isPresent();
     }
 
-    private static Optional<Finding> replacedUnasked(IndexedNodes nodes, KubeVersion firstHop) {
-        Finding.Builder finding = Finding.info("nodes-replaced-unasked")
-                .at(firstHop)
+    private static Optional<Finding> replacedUnasked(IndexedNodes nodes, KubeVersion firstUpgrade) {
+        Finding.Builder finding = Finding.info(RuleId.NODES_REPLACED_UNASKED)
+                .at(firstUpgrade)
                 .about(nodes.set().ref());
         return switch (nodes.set().compute()) {
             case AUTO_MODE ->
@@ -74,8 +95,8 @@ final class Disclosures {
     }
 
     private static Finding unseen(DefaultAddon addon) {
-        return Finding.warning("addon-unseen")
-                .about(ObjectRef.of("Addon", addon.addonName()))
+        return Finding.warning(RuleId.ADDON_UNSEEN)
+                .about(ObjectKind.ADDON.named(addon.addonName()))
                 .saying(
                         ("EKS does not manage %s, and %s could not be read. If it runs in this cluster,"
                                         + " this plan does not update it.")

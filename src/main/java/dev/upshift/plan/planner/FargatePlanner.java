@@ -1,14 +1,15 @@
 package dev.upshift.plan.planner;
 
+import static dev.upshift.plan.planner.draft.Refusals.usage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Label;
@@ -17,7 +18,6 @@ import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
@@ -26,7 +26,6 @@ import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.ManualStepInstructions;
 import dev.upshift.plan.planner.draft.PlanInputs;
-import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.StageDraft;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
@@ -40,101 +39,100 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Plans the migration of workloads from a Fargate profile to EC2, and back. */
 public final class FargatePlanner {
+    private static final PlacementPatch TO_EC2 = new PlacementPatch(PlacementPatch.Platform.EC2, null, null);
+    private static final String EC2_ANNOTATION = PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE;
+
     private final Draft draft;
-    private final ClusterIndex survey;
+    private final ClusterIndex index;
 
     public FargatePlanner(Catalog catalog, Snapshot snapshot, PlanInputs inputs) {
-        RequiredSources.requireForMoves(snapshot);
-        survey = new ClusterIndex(snapshot, inputs, Direction.UP);
-        draft = new Draft(catalog, survey, survey.version(), inputs);
+        draft = Draft.forMoves(catalog, snapshot, inputs);
+        index = draft.index();
         draft.relyOn(Source.Type.CRON_JOBS, Source.Type.SERVICES);
     }
 
-    public Plan leave(LeaveFargateOptions exit) {
-        FargateProfileWorkloads tenants = new FargateProfileWorkloads(draft, exit.profile());
-        Nodegroup group = survey.requireGroup(exit.destination().nodegroup());
-        exit.destination().requireLabelOn(group, survey);
-        List<PodTemplateOwner> moving = tenants.workloads(exit.workloads());
-        if (moving.isEmpty() && !exit.deletesProfile()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "Fargate profile " + exit.profile() + " has no workload to move.",
+    public Plan leave(LeaveFargateOptions options) {
+        FargateProfileWorkloads onProfile = new FargateProfileWorkloads(draft, options.profile());
+        Nodegroup group = index.requireGroup(options.destination().nodegroup());
+        options.destination().requireLabelOn(group, index);
+        List<PodTemplateOwner> moving = onProfile.workloads(options.workloads());
+        if (moving.isEmpty() && !options.deletesProfile()) {
+            throw usage(
+                    "Fargate profile " + options.profile() + " has no workload to move.",
                     "Remove --keep-profile to delete the profile.");
         }
-        if (exit.testsDns() && moving.stream().noneMatch(tenants::isCoreDns)) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "This plan does not move CoreDNS, so --test-dns would have no effect.",
-                    "Remove the option.");
+        if (options.testsDns() && moving.stream().noneMatch(onProfile::isCoreDns)) {
+            throw usage("This plan does not move CoreDNS, so --test-dns would have no effect.", "Remove the option.");
         }
         if (!moving.isEmpty()) {
             draft.relyOn(Source.Type.FARGATE_LOGGING, Source.Type.ADDON_SCHEMA);
             Ec2Differences.of(draft, group, moving).forEach(draft::note);
-            writeMoves(exit, tenants, group, moving);
+            writeMoves(options, onProfile, group, moving);
         }
-        tenants.others().forEach(tenant -> draft.note(leftBehind(tenant, exit)));
-        if (exit.deletesProfile()) {
-            writeDeletion(tenants);
+        onProfile.others().forEach(controller -> draft.note(leftBehind(controller, options)));
+        if (options.deletesProfile()) {
+            writeDeletion(onProfile);
         }
-        return draft.finish(Plan.Operation.LEAVE_FARGATE, null, List.of());
+        return draft.finish(Plan.Operation.LEAVE_FARGATE);
     }
 
     /** @param only {@code NAMESPACE/NAME} of the workloads to move back, or empty for all */
     public Plan undo(String profile, List<String> only) {
         List<PodTemplateOwner> returning = new ArrayList<>(new FargateProfileWorkloads(draft, profile).departed(only));
         if (returning.isEmpty()) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw usage(
                     "Upshift has not moved any workload off Fargate profile " + profile + ".",
                     "If a workload was moved in another way, name it with --workload.");
         }
         Collections.reverse(returning);
-        Ec2Differences.missingGates(survey, returning).forEach(draft::note);
+        Ec2Differences.missingGates(index, returning).forEach(draft::note);
         StageDraft stage = draft.beginStage("return");
         WorkloadMoves moves = new WorkloadMoves(draft);
         for (PodTemplateOwner workload : returning) {
-            PlacementPatch made = requireNonNullElse(
-                    workload.leftFargate(), new PlacementPatch(PlacementPatch.Platform.EC2, null, null));
+            PlacementPatch made = requireNonNullElse(workload.leftFargate(), TO_EC2);
             stage.inTurn(moves.move(
                     workload,
                     made.opposite(),
                     null,
                     "Moves " + workload.ref() + " back to Fargate profile " + profile + "."));
         }
-        stage.end(survey.version());
-        return draft.finish(Plan.Operation.RETURN_TO_FARGATE, null, List.of());
+        stage.end(index.version());
+        return draft.finish(Plan.Operation.RETURN_TO_FARGATE);
     }
 
     private void writeMoves(
-            LeaveFargateOptions exit, FargateProfileWorkloads tenants, Nodegroup group, List<PodTemplateOwner> moving) {
+            LeaveFargateOptions options,
+            FargateProfileWorkloads onProfile,
+            Nodegroup group,
+            List<PodTemplateOwner> moving) {
         StageDraft stage = draft.beginStage("move");
         Canaries canaries = new Canaries(draft, group);
         WorkloadMoves moves = new WorkloadMoves(draft);
-        stage.during(List.of(canaries.onEc2(tenants.profile(), moving.get(0))), action -> false, () -> {});
-        if (exit.pins()) {
-            exit.destination().advice().ifPresent(draft::note);
+        stage.then(TaskChain.EMPTY.within(canaries.onEc2(onProfile.profile(), moving.get(0))));
+        if (options.pins()) {
+            options.destination().advice().ifPresent(draft::note);
         }
         for (PodTemplateOwner workload : moving) {
-            PlacementPatch siting = exit.pins()
-                    ? pinned(workload, exit.destination().pin())
-                    : new PlacementPatch(PlacementPatch.Platform.EC2, null, null);
+            PlacementPatch placement =
+                    options.pins() ? pinned(workload, options.destination().pin()) : TO_EC2;
             List<TaskChain> chains = moves.move(
                     workload,
-                    siting,
+                    placement,
                     group.name(),
-                    "Moves " + workload.ref() + " off Fargate profile " + exit.profile() + ".");
-            stage.inTurn(chains.subList(0, 1));
-            if (exit.testsDns()
-                    && moving.stream().filter(tenants::isCoreDns).findFirst().equals(Optional.of(workload))) {
-                stage.during(List.of(canaries.resolvingNames(workload.namespace())), action -> false, () -> {});
+                    "Moves " + workload.ref() + " off Fargate profile " + options.profile() + ".");
+            stage.then(chains.get(0));
+            if (options.testsDns()
+                    && moving.stream().filter(onProfile::isCoreDns).findFirst().equals(Optional.of(workload))) {
+                stage.then(TaskChain.EMPTY.within(canaries.resolvingNames(workload.namespace())));
             }
             // The steps that make the edit permanent come after the test, because a failed test may revert the edit.
             stage.inTurn(chains.subList(1, chains.size()));
         }
-        stage.end(survey.version());
+        stage.end(index.version());
     }
 
     /**
@@ -150,70 +148,60 @@ public final class FargatePlanner {
                 .map(asked -> new Label(asked.key(), asked.values().get(0)))
                 .findFirst()
                 .orElse(null);
-        return pin.equals(present)
-                ? new PlacementPatch(PlacementPatch.Platform.EC2, null, null)
-                : new PlacementPatch(PlacementPatch.Platform.EC2, present, pin);
+        return pin.equals(present) ? TO_EC2 : new PlacementPatch(PlacementPatch.Platform.EC2, present, pin);
     }
 
-    private void writeDeletion(FargateProfileWorkloads tenants) {
-        String profile = tenants.profile().name();
+    private void writeDeletion(FargateProfileWorkloads onProfile) {
+        String profile = onProfile.profile().name();
         StageDraft stage = draft.beginStage("delete-profile");
-        stage.then(tenants.others().stream()
-                .filter(tenant -> !isJob(tenant))
-                .map(tenant -> TaskChain.of(vacating(profile, tenant)))
-                .toList());
         ObjectRef ref = FargateProfile.refOf(profile);
-        Owner owner = survey.ownerOf(ref);
-        if (owner != Owner.UPSHIFT) {
-            stage.then(tenants.others().stream()
-                    .filter(FargatePlanner::isJob)
-                    .map(job -> TaskChain.of(vacating(profile, job)))
-                    .toList());
-        }
-        Action deletion = owner == Owner.UPSHIFT
-                ? new MigrationAction.DeleteFargateProfile(profile)
-                : new Action.Handoff(owner, new Goal.Deleted(ref), ManualStepInstructions.deletion(owner, ref));
-        stage.inTurn(List.of(TaskChain.of(new Task(
-                        "profile/" + profile,
-                        deletion,
-                        Estimates.DELETION,
-                        "Deletes the Fargate profile, after checking again that no pod runs on it.")
-                .endingWayBack("After the profile is deleted, no plan can move the workloads back to Fargate."))));
-        stage.end(survey.version());
+        Owner owner = index.ownerOf(ref);
+        stage.then(vacating(onProfile, controller -> !isJob(controller)));
+        // Upshift's own deletion waits for Jobs.
+        stage.then(vacating(onProfile, controller -> isJob(controller) && owner != Owner.UPSHIFT));
+        Action deletion =
+                ManualStepInstructions.deletion(owner, ref, new MigrationAction.DeleteFargateProfile(profile));
+        stage.then(Task.of("profile/" + profile, deletion, Estimates.DELETION)
+                .because("Deletes the Fargate profile, after checking again that no pod runs on it.")
+                .irreversibly("After the profile is deleted, no plan can move the workloads back to Fargate."));
+        stage.end(index.version());
     }
 
-    private static Task vacating(String profile, ObjectRef tenant) {
-        List<String> edit = tenant.kind().equals("Pod")
-                ? List.of(
-                        "Delete the pod. If it is still needed, create it again with this annotation:",
-                        "  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE)
-                : List.of(
-                        "Let the pods of " + tenant + " finish, or recreate them with this annotation:",
-                        "  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE);
-        return new Task(
-                "vacate/" + tenant.path() + "/" + tenant.kind().toLowerCase(Locale.ROOT),
-                new Action.Handoff(Owner.OPERATOR, new Goal.Vacated(profile, tenant), edit),
-                Estimates.PATCH,
-                "EKS would delete these pods with the profile, and Upshift cannot move them.");
+    private static List<TaskChain> vacating(FargateProfileWorkloads onProfile, Predicate<ObjectRef> which) {
+        return onProfile.others().stream()
+                .filter(which)
+                .map(controller -> TaskChain.of(vacating(onProfile.profile().name(), controller)))
+                .toList();
     }
 
-    private static Finding leftBehind(ObjectRef tenant, LeaveFargateOptions exit) {
-        String consequence = isJob(tenant)
+    private static Task vacating(String profile, ObjectRef controller) {
+        String instruction = controller.is(ObjectKind.POD)
+                ? "Delete the pod. If it is still needed, create it again with this annotation:"
+                : "Let the pods of " + controller + " finish, or recreate them with this annotation:";
+        List<String> edit = List.of(instruction, "  " + EC2_ANNOTATION);
+        return Task.of(
+                        "vacate/" + controller.path() + "/" + controller.kind().toLowerCase(Locale.ROOT),
+                        new Action.Handoff(Owner.OPERATOR, new Goal.Vacated(profile, controller), edit),
+                        Estimates.PATCH)
+                .because("EKS would delete these pods with the profile, and Upshift cannot move them.");
+    }
+
+    private static Finding leftBehind(ObjectRef controller, LeaveFargateOptions options) {
+        String consequence = isJob(controller)
                 ? " The profile is deleted only after the Job has finished."
                 : " The profile is deleted only after these pods have left it.";
-        return Finding.warning("left-on-fargate")
-                .about(tenant)
+        return Finding.warning(RuleId.LEFT_ON_FARGATE)
+                .about(controller)
                 .saying(
-                        tenant + " runs on Fargate profile " + exit.profile()
+                        controller + " runs on Fargate profile " + options.profile()
                                 + ", and Upshift cannot move it by editing a pod template."
-                                + (exit.deletesProfile() ? consequence : ""),
-                        isJob(tenant)
+                                + (options.deletesProfile() ? consequence : ""),
+                        isJob(controller)
                                 ? "Wait for the Job to finish."
-                                : "Recreate its pods with the annotation " + PlacementPatch.ANNOTATION + ": "
-                                        + PlacementPatch.EC2_VALUE + ".");
+                                : "Recreate its pods with the annotation " + EC2_ANNOTATION + ".");
     }
 
-    private static boolean isJob(ObjectRef tenant) {
-        return tenant.kind().equals("Job");
+    private static boolean isJob(ObjectRef controller) {
+        return controller.is(ObjectKind.JOB);
     }
 }

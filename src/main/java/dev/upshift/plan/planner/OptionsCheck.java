@@ -1,22 +1,24 @@
 package dev.upshift.plan.planner;
 
+import static dev.upshift.plan.planner.draft.Refusals.usage;
+
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.settings.CanarySize;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses options that would have no effect, or that EKS could not follow. */
-record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
+record OptionsCheck(ClusterIndex index, KubeVersion to, Strategy strategy) {
     void check() {
-        PlanOptions options = survey.options();
+        PlanOptions options = index.options();
         boolean surges =
                 !options.minimalSurge().isEmpty() || !options.reserveSurge().isEmpty();
         if (strategy == Strategy.OFFLINE && surges) {
@@ -30,10 +32,26 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
                     "Only an offline upgrade has test nodes.",
                     "Add --strategy offline, or remove the test node options.");
         }
+        if (strategy == Strategy.OFFLINE
+                && options.soak() != null
+                && !options.soak().isZero()) {
+            throw usage(
+                    "An offline upgrade updates the node groups while no application runs, so it has nothing to soak.",
+                    "Remove --soak.");
+        }
+        checkCanary(options.canary());
         options.replace().forEach(this::checkReplaceable);
         options.minimalSurge().forEach(this::ownGroup);
         options.reserveSurge().forEach(this::checkReservable);
         checkTestNodes(options.testNodes());
+    }
+
+    private void checkCanary(@Nullable CanarySize size) {
+        if (strategy == Strategy.OFFLINE && size != null && !size.isNone()) {
+            throw usage(
+                    "An offline upgrade updates the node groups while no application runs, so it has nothing to try on a canary.",
+                    "Remove --canary, or choose another strategy.");
+        }
     }
 
     private void checkReplaceable(String name) {
@@ -60,7 +78,7 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
                     "Node group " + name + " runs Windows, and Upshift reserves capacity only for Linux.",
                     "Use --minimal-surge " + name + ".");
         }
-        if (survey.configDuringRoll(group).strategy() == UpdateConfig.Strategy.MINIMAL) {
+        if (index.configDuringUpdate(group).strategy() == UpdateConfig.Strategy.MINIMAL) {
             throw usage(
                     "Node group " + name
                             + " uses the MINIMAL update strategy, so it has no surge instances to reserve.",
@@ -69,12 +87,16 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
     }
 
     private void checkTestNodes(PlanOptions.TestNodes wanted) {
-        List<KubeVersion> hops = survey.version().hopsTo(to);
-        wanted.after().stream().filter(hop -> !hops.contains(hop)).findFirst().ifPresent(hop -> {
-            throw usage(
-                    "This plan has no control plane upgrade to " + hop + ", so it cannot start a test node after it.",
-                    hops.isEmpty() ? "Remove the option." : "Name one of: " + Words.list(hops) + ".");
-        });
+        List<KubeVersion> upgrades = index.version().upgradesTo(to);
+        wanted.after().stream()
+                .filter(target -> !upgrades.contains(target))
+                .findFirst()
+                .ifPresent(target -> {
+                    throw usage(
+                            "This plan has no control plane upgrade to " + target
+                                    + ", so it cannot start a test node after it.",
+                            upgrades.isEmpty() ? "Remove the option." : "Name one of: " + Words.list(upgrades) + ".");
+                });
         Nodegroup group = wanted.nodegroup() == null ? null : ownGroup(wanted.nodegroup());
         if (wanted.instanceType() == null) {
             return;
@@ -91,7 +113,7 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
                     "Remove --test-node-type, or name another node group.");
         }
         if (group.amiType().isCustom()
-                || !survey.settings().group(group.name()).images().isEmpty()) {
+                || !index.settings().group(group.name()).images().isEmpty()) {
             throw usage(
                     "The updates of node group " + group.name()
                             + " change its launch template, so a test node cannot change it as well.",
@@ -100,17 +122,13 @@ record OptionsCheck(ClusterIndex survey, KubeVersion to, Strategy strategy) {
     }
 
     private Nodegroup ownGroup(String name) {
-        Nodegroup group = survey.requireGroup(name);
-        Owner owner = survey.ownerOf(group.ref());
+        Nodegroup group = index.requireGroup(name);
+        Owner owner = index.ownerOf(group.ref());
         if (owner != Owner.UPSHIFT) {
             throw usage(
                     "Node group " + name + " is managed by " + owner.title() + ", so Upshift does not change it.",
                     "Make the change there.");
         }
         return group;
-    }
-
-    private static UpshiftException usage(String message, String fix) {
-        return new UpshiftException(Reason.BAD_USAGE, message, fix);
     }
 }

@@ -3,6 +3,8 @@ package dev.upshift.plan.planner;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.OutsideOwner;
@@ -22,7 +24,6 @@ import dev.upshift.plan.planner.draft.PlanInputs;
 import dev.upshift.plan.planner.draft.RequiredSources;
 import dev.upshift.plan.planner.draft.StageDraft;
 import dev.upshift.plan.planner.draft.Task;
-import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.plan.planner.draft.TerraformVariableMapper;
 import dev.upshift.plan.planner.node.NodeRollback;
 import dev.upshift.policy.RollbackWindow;
@@ -31,59 +32,44 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a rollback by one minor version: first nodes, then incompatible add-ons, then the control plane. */
-public final class RollbackPlanner {
-    private static final String STAGE = "rollback";
+public record RollbackPlanner(Catalog catalog) {
 
-    private final Catalog catalog;
-
-    public RollbackPlanner(Catalog catalog) {
-        this.catalog = catalog;
-    }
-
-    /** The gates, not the planner, check whether EKS still allows a rollback. */
-    public Plan plan(Snapshot snapshot, PlanInputs inputs) {
-        return plan(snapshot, inputs, null);
-    }
-
-    /** @param before what the upgrade recorded, if that could be read */
+    /**
+     * The gates, not the planner, check whether EKS still allows a rollback.
+     *
+     * @param before what the upgrade recorded, if that could be read
+     */
     public Plan plan(Snapshot snapshot, PlanInputs inputs, @Nullable BeforeUpgrade before) {
         RequiredSources.require(snapshot);
-        ClusterIndex survey = new ClusterIndex(snapshot, inputs, Direction.DOWN);
-        KubeVersion to = survey.version().previous();
-        Draft draft = new Draft(catalog, survey, to, inputs);
+        ClusterIndex index = new ClusterIndex(snapshot, inputs, Direction.DOWN);
+        KubeVersion to = index.version().previous();
+        Draft draft = new Draft(catalog, index, to);
         NodeRollback nodes = new NodeRollback(draft);
-        List<AddonRollback> addons = survey.addons().stream()
+        List<AddonRollback> addons = index.addons().stream()
                 .map(addon -> new AddonRollback(
                         addon, before == null ? null : before.addons().get(addon.name()), draft))
                 .toList();
 
-        StageDraft stage = draft.beginStage(STAGE);
+        StageDraft stage = draft.beginStage("rollback");
         stage.then(addons.stream().map(AddonRollback::beforeNodes).toList());
-        stage.then(nodes.rolls());
-        stage.then(nodes.handoffs());
-        stage.during(nodes.olderAmis(), action -> action.aim().isPresent(), () -> {
-            stage.then(nodes.drifts());
+        nodes.write(stage, ControlPlaneUpgrades.backTo(to, draft), () -> {
             stage.then(addons.stream().map(AddonRollback::beforeControlPlane).toList());
             if (!snapshot.cluster().extendedSupport()
                     && RollbackWindow.isPastStandardSupport(to, snapshot, catalog, inputs.today())) {
                 String why = to
                         + " is past the end of standard support. EKS rolls back to it only with the"
                         + " EXTENDED upgrade policy, which costs more.";
-                stage.then(List.of(TaskChain.of(new Task(
-                        "extended-support", new Action.EnableExtendedSupport(to), Estimates.CONFIG_UPDATE, why))));
+                stage.then(Task.of("extended-support", new Action.EnableExtendedSupport(to), Estimates.CONFIG_UPDATE)
+                        .because(why));
             }
-            stage.during(
-                    nodes.stoppedFargateWorkloads(),
-                    action -> true,
-                    () -> stage.then(List.of(TaskChain.of(ControlPlaneUpgrades.backTo(to, draft)))));
         });
         stage.then(addons.stream().map(AddonRollback::afterControlPlane).toList());
 
         List<Goal> goals = new ArrayList<>(List.of(new Goal.ControlPlaneAt(to)));
-        survey.nodes().forEach(set -> goals.add(new Goal.KubeletsAt(set.set(), to)));
+        index.nodes().forEach(set -> goals.add(new Goal.KubeletsAt(set.set(), to)));
         addons.forEach(addon -> addon.goal().ifPresent(goals::add));
         stage.end(to, goals.stream().<Goal>map(Goal.Back::new).toList());
-        if (TerraformVariableMapper.of(survey).ofCluster(to).isEmpty()
+        if (TerraformVariableMapper.of(index).ofCluster(to).isEmpty()
                 && OutsideOwner.of(snapshot.cluster().tags()).isEmpty()) {
             draft.note(forTerraform(snapshot.cluster(), to));
         }
@@ -91,23 +77,22 @@ public final class RollbackPlanner {
             draft.note(noRecord(snapshot.cluster()));
         }
         noteCordons(draft);
-        return draft.finish(Plan.Operation.ROLLBACK, null, List.of());
+        return draft.finish(Plan.Operation.ROLLBACK);
     }
 
     private static void noteCordons(Draft draft) {
-        List<Node> cordoned = draft.survey().snapshot().kubernetes().nodes().stream()
+        List<Node> cordoned = draft.snapshot().kubernetes().nodes().stream()
                 .filter(node -> node.cordoned() && !node.kubelet().isAfter(draft.to()))
                 .toList();
-        for (Nodegroup group : draft.survey().groups()) {
+        for (Nodegroup group : draft.index().groups()) {
             long cordonedHere =
                     cordoned.stream().filter(node -> node.isIn(group.name())).count();
             if (cordonedHere > 0) {
-                draft.note(Finding.info("rollback-cordons")
+                draft.note(Finding.info(RuleId.ROLLBACK_CORDONS)
                         .about(group.ref())
                         .saying(
                                 "Node group %s has %s cordoned."
-                                        .formatted(
-                                                group.name(), cordonedHere == 1 ? "1 node" : cordonedHere + " nodes"),
+                                        .formatted(group.name(), Words.count(cordonedHere, "node")),
                                 "The rollback uncordons only the nodes that a failed node group"
                                         + " update left cordoned."));
             }
@@ -115,7 +100,7 @@ public final class RollbackPlanner {
     }
 
     private static Finding noRecord(Cluster cluster) {
-        return Finding.info("rollback-baseline")
+        return Finding.info(RuleId.ROLLBACK_BASELINE)
                 .about(cluster.ref())
                 .saying(
                         "The health and the add-on versions from before the upgrade to " + cluster.version()
@@ -125,7 +110,7 @@ public final class RollbackPlanner {
     }
 
     private static Finding forTerraform(Cluster cluster, KubeVersion to) {
-        return Finding.info("rollback-in-code")
+        return Finding.info(RuleId.ROLLBACK_IN_CODE)
                 .about(cluster.ref())
                 .saying(
                         ("If infrastructure code such as Terraform says that %s is at %s, its next apply"

@@ -12,9 +12,9 @@ import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.model.aws.ec2.SelfManagedGroup;
+import dev.upshift.model.settings.NamePatterns;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.TerraformSettings;
-import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.SnapshotDetails;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.IndexedAddon;
@@ -22,23 +22,43 @@ import dev.upshift.plan.planner.draft.TerraformVariableMapper;
 import dev.upshift.policy.addon.AddonVersionChoice;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Refuses settings that name what the cluster does not have, or ask for what EKS would refuse. */
-record SettingsCheck(ClusterIndex survey, KubeVersion to) {
+record SettingsCheck(ClusterIndex index, KubeVersion to) {
     void check() {
-        new TreeMap<>(survey.settings().nodegroups()).forEach(this::checkGroup);
-        new TreeMap<>(survey.settings().addons().pins()).forEach(this::checkPin);
-        checkVariables(TerraformVariableMapper.of(survey).variables());
-        SnapshotDetails around = survey.surroundings();
-        List<String> known =
-                around.scalingGroups().stream().map(SelfManagedGroup::name).toList();
-        for (String name : survey.settings().moves().scalingGroups().keySet()) {
-            if (!known.contains(name) && around.unreadOf(Source.Type.MACHINES).isEmpty()) {
-                throw unknown("scalingGroups." + name, "self-managed Auto Scaling group with nodes", known);
-            }
+        Settings settings = index.settings();
+        List<String> groups = index.groups().stream().map(Nodegroup::name).toList();
+        requireGroups("nodegroups", settings.nodegroups(), groups);
+        for (Nodegroup group : index.groups()) {
+            String key = "nodegroups." + group.name() + ".images.";
+            new TreeMap<>(settings.group(group.name()).images())
+                    .forEach((version, image) -> checkImage(key + version, group, image));
+        }
+        Map<String, Version> pins = settings.addons().pins();
+        requireKnown(
+                "addons.pins",
+                pins,
+                "add-on",
+                index.addons().stream().map(IndexedAddon::name).toList());
+        index.addons()
+                .forEach(addon -> Optional.ofNullable(pins.get(addon.name())).ifPresent(pin -> checkPin(addon, pin)));
+        TerraformSettings.Variables variables =
+                TerraformVariableMapper.of(index).variables();
+        List<String> managed =
+                index.snapshot().eks().addons().stream().map(Addon::name).toList();
+        requireGroups("terraform.variables.nodegroups", variables.nodegroups(), groups);
+        requireKnown("terraform.variables.addons", variables.addons(), "managed add-on", managed);
+        SnapshotDetails details = index.details();
+        if (details.unreadOf(Source.Type.MACHINES).isEmpty()) {
+            List<String> known =
+                    details.scalingGroups().stream().map(SelfManagedGroup::name).toList();
+            requireKnown(
+                    "scalingGroups", settings.scalingGroups(), "self-managed Auto Scaling group with nodes", known);
         }
     }
 
@@ -61,35 +81,6 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
         });
     }
 
-    private void checkVariables(TerraformSettings.Variables variables) {
-        List<String> groups = survey.groups().stream().map(Nodegroup::name).toList();
-        List<String> addons =
-                survey.snapshot().eks().addons().stream().map(Addon::name).toList();
-        variables.nodegroups().keySet().stream()
-                .filter(name -> !groups.contains(name))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw unknown("terraform.variables.nodegroups." + name, "managed node group", groups);
-                });
-        variables.addons().keySet().stream()
-                .filter(name -> !addons.contains(name))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw unknown("terraform.variables.addons." + name, "managed add-on", addons);
-                });
-    }
-
-    private void checkGroup(String name, Settings.Group wishes) {
-        Snapshot.Eks eks = survey.snapshot().eks();
-        Nodegroup group = eks.nodegroup(name)
-                .orElseThrow(() -> unknown(
-                        "nodegroups." + name,
-                        "managed node group",
-                        eks.nodegroups().stream().map(Nodegroup::name).toList()));
-        new TreeMap<>(wishes.images())
-                .forEach((version, image) -> checkImage("nodegroups." + name + ".images." + version, group, image));
-    }
-
     private void checkImage(String key, Nodegroup group, Settings.ImageChoice image) {
         Nodegroup.Template template = group.launchTemplate();
         if (template == null) {
@@ -107,11 +98,11 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
                     "Remove the setting, or create a new node group for the custom AMI.");
         }
         Long number = image.launchTemplateVersion();
-        if (number == null || !survey.snapshot().wasRead(Source.Type.LAUNCH_TEMPLATES)) {
+        if (number == null || !index.snapshot().wasRead(Source.Type.LAUNCH_TEMPLATES)) {
             return;
         }
         String named = "names version " + number + " of launch template " + template.id();
-        LaunchTemplateVersion version = survey.templateVersion(new Nodegroup.Template(template.id(), number))
+        LaunchTemplateVersion version = index.templateVersion(new Nodegroup.Template(template.id(), number))
                 .orElseThrow(
                         () -> refusal(key, named + ", which does not exist.", "Create it, or correct the number."));
         if (custom == (version.imageId() == null)) {
@@ -125,15 +116,8 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
         }
     }
 
-    private void checkPin(String name, Version pin) {
-        String key = "addons.pins." + name;
-        IndexedAddon addon = survey.addons().stream()
-                .filter(candidate -> candidate.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> unknown(
-                        key,
-                        "add-on",
-                        survey.addons().stream().map(IndexedAddon::name).toList()));
+    private void checkPin(IndexedAddon addon, Version pin) {
+        String key = "addons.pins." + addon.name();
         Version installed = addon.version();
         if (installed != null && pin.isBefore(installed)) {
             throw refusal(
@@ -142,7 +126,7 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
                     "Pin the installed version or a later one, or remove the pin.");
         }
         List<Version> choices = addon.builds().stream()
-                .filter(build -> AddonVersionChoice.suits(build, to))
+                .filter(offered -> AddonVersionChoice.suits(offered, to))
                 .map(AddonVersion::version)
                 .sorted(Comparator.reverseOrder())
                 .toList();
@@ -154,11 +138,31 @@ record SettingsCheck(ClusterIndex survey, KubeVersion to) {
         }
     }
 
-    private UpshiftException unknown(String key, String kind, List<String> known) {
-        return refusal(
-                key,
-                "names no " + kind + " of " + survey.snapshot().cluster().name() + ", so it would have no effect.",
-                known.isEmpty() ? "Remove it." : "Remove it, or name one of: " + Words.list(known) + ".");
+    private void requireGroups(String section, Map<String, ?> entries, List<String> groups) {
+        Map<String, ?> unmatched = new TreeMap<>(entries);
+        unmatched.keySet().removeIf(key -> groups.stream().anyMatch(name -> NamePatterns.matches(key, name)));
+        requireKnown(section, unmatched, "managed node group", groups);
+        for (String name : groups) {
+            List<String> keys = NamePatterns.closestKeys(name, entries.keySet());
+            if (keys.size() > 1) {
+                throw refusal(
+                        section,
+                        "has patterns of the same length that match node group " + name + ": " + Words.list(keys) + ".",
+                        "Make the one that should apply longer, or name the node group exactly.");
+            }
+        }
+    }
+
+    private void requireKnown(String section, Map<String, ?> entries, String kind, List<String> known) {
+        for (String name : new TreeSet<>(entries.keySet())) {
+            if (!known.contains(name)) {
+                throw refusal(
+                        section + "." + name,
+                        "names no " + kind + " of " + index.snapshot().cluster().name()
+                                + ", so it would have no effect.",
+                        known.isEmpty() ? "Remove it." : "Remove it, or name one of: " + Words.list(known) + ".");
+            }
+        }
     }
 
     private static UpshiftException refusal(String key, String fault, String fix) {

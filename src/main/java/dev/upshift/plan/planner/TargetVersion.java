@@ -1,9 +1,9 @@
 package dev.upshift.plan.planner;
 
+import static dev.upshift.plan.planner.draft.Refusals.badTarget;
+
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.snapshot.Snapshot;
@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 final class TargetVersion {
     private TargetVersion() {}
 
-    static void check(ClusterIndex survey, Catalog catalog, KubeVersion to) {
-        KubeVersion present = survey.version();
-        String cluster = survey.snapshot().cluster().name();
-        List<KubeVersion> ahead = offered(survey.snapshot(), catalog)
+    static void check(ClusterIndex index, Catalog catalog, KubeVersion to) {
+        KubeVersion present = index.version();
+        String cluster = index.snapshot().cluster().name();
+        List<KubeVersion> ahead = offered(index.snapshot(), catalog)
                 .filter(version -> version.isAfter(present))
                 .distinct()
                 .sorted()
@@ -27,19 +27,19 @@ final class TargetVersion {
                 ? "EKS offers nothing later than " + present + "."
                 : "EKS offers " + Words.list(ahead) + ": name one with --to.";
         if (to.isBefore(present)) {
-            throw refusal(
+            throw badTarget(
                     "%s is at %s, so %s would be a rollback, not an upgrade.".formatted(cluster, present, to),
                     choices + " To undo the last control plane upgrade, use 'upshift plan rollback'.");
         }
         if (to.isAfter(present) && !ahead.contains(to)) {
-            throw refusal(
+            throw badTarget(
                     "EKS does not offer Kubernetes %s, so %s cannot be upgraded to it.".formatted(to, cluster),
                     choices);
         }
-        boolean level = to.equals(present)
-                && survey.nodes().stream().allMatch(nodes -> nodes.oldest().isAtLeast(to));
-        if (level && survey.options().release() == null) {
-            throw refusal(
+        boolean upToDate = to.equals(present)
+                && index.nodes().stream().allMatch(nodes -> nodes.oldest().isAtLeast(to));
+        if (upToDate && index.options().release() == null) {
+            throw badTarget(
                     "%s and all its nodes are at %s already, so there is nothing to upgrade.".formatted(cluster, to),
                     choices + " To update the add-ons alone, use 'upshift plan addons'.");
         }
@@ -53,10 +53,6 @@ final class TargetVersion {
         }
         return Stream.concat(
                 catalog.calendar().versions().keySet().stream(),
-                offerings.addonBuilds().stream().flatMap(build -> build.clusterVersions().stream()));
-    }
-
-    private static UpshiftException refusal(String message, String fix) {
-        return new UpshiftException(Reason.BAD_TARGET_VERSION, message, fix);
+                offerings.addonBuilds().stream().flatMap(offered -> offered.clusterVersions().stream()));
     }
 }

@@ -17,12 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Plans an upgrade to a later Kubernetes version, or updates older nodes to the control plane's current version. */
-public final class UpgradePlanner {
-    private final Catalog catalog;
-
-    public UpgradePlanner(Catalog catalog) {
-        this.catalog = catalog;
-    }
+public record UpgradePlanner(Catalog catalog) {
 
     /** @throws UpshiftException when the inputs cannot be used, or with every blocker when no safe plan exists */
     public Plan plan(Snapshot snapshot, KubeVersion to, Strategy strategy, PlanInputs given) {
@@ -30,28 +25,28 @@ public final class UpgradePlanner {
         Pins pins = Pins.of(given.options());
         pins.requireReachable(snapshot, catalog);
         PlanInputs inputs = given.options().release() == null ? given : pins.over(given, snapshot, catalog);
-        ClusterIndex survey = new ClusterIndex(snapshot, inputs, Direction.UP);
-        TargetVersion.check(survey, catalog, to);
-        new SettingsCheck(survey, to).check();
+        ClusterIndex index = new ClusterIndex(snapshot, inputs, Direction.UP);
+        TargetVersion.check(index, catalog, to);
+        new SettingsCheck(index, to).check();
         SettingsCheck.checkCharts(inputs.settings(), catalog);
-        new OptionsCheck(survey, to, strategy).check();
+        new OptionsCheck(index, to, strategy).check();
 
-        Draft chosen = draft(survey, to, strategy, inputs);
-        List<StrategyEstimate> costs = Arrays.stream(Strategy.values())
-                .map(each -> StrategyEstimates.of(each, each == strategy ? chosen : draft(survey, to, each, inputs)))
+        Draft chosen = draft(index, to, strategy);
+        List<StrategyEstimate> estimates = Arrays.stream(Strategy.values())
+                .map(each -> StrategyEstimates.of(each, each == strategy ? chosen : draft(index, to, each)))
                 .toList();
-        return chosen.finish(Plan.Operation.UPGRADE, strategy, costs);
+        return chosen.finish(Plan.Operation.UPGRADE, strategy, estimates);
     }
 
-    private Draft draft(ClusterIndex survey, KubeVersion to, Strategy strategy, PlanInputs inputs) {
-        Draft draft = new Draft(catalog, survey, to, inputs);
+    private Draft draft(ClusterIndex index, KubeVersion to, Strategy strategy) {
+        Draft draft = new Draft(catalog, index, to);
         if (strategy == Strategy.OFFLINE) {
             new OfflineStage(draft).write();
         } else {
             new UpgradeStages(draft, strategy).write();
         }
         Disclosures.of(draft).forEach(draft::note);
-        survey.pins().shortfalls(draft).forEach(draft::note);
+        index.pins().shortfalls(draft).forEach(draft::note);
         return draft;
     }
 }

@@ -11,13 +11,14 @@ import dev.upshift.plan.planner.controlplane.ControlPlaneUpgrades;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.StageDraft;
-import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.plan.planner.karpenter.DriftHolds;
 import dev.upshift.plan.planner.karpenter.KarpenterPools;
 import dev.upshift.plan.planner.migration.NodegroupReplacement;
 import dev.upshift.plan.planner.migration.ReplacementOptions;
+import dev.upshift.plan.planner.node.InPlaceCanaries;
 import dev.upshift.plan.planner.node.NodeTracks;
+import dev.upshift.plan.planner.node.Soaks;
 import dev.upshift.policy.SkewPolicy;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,7 @@ final class UpgradeStages {
     private final ComponentTracks components;
     private final KarpenterPools pools;
     private final DriftHolds holds;
+    private final Soaks soaks;
 
     UpgradeStages(Draft draft, Strategy strategy) {
         this.draft = draft;
@@ -41,79 +43,89 @@ final class UpgradeStages {
         components = new ComponentTracks(draft);
         pools = new KarpenterPools(draft);
         holds = new DriftHolds(pools);
+        soaks = new Soaks(draft, nodes);
     }
 
     void write() {
-        KubeVersion present = draft.survey().version();
+        KubeVersion present = draft.index().version();
         pools.disclose();
         KubeVersion lastOnAmazonLinux2 = draft.catalog().calendar().lastAmazonLinux2();
         if (present.isAfter(lastOnAmazonLinux2) || !draft.to().isAfter(lastOnAmazonLinux2)) {
             replaceGroups(present);
         }
         if (present.equals(draft.to())) {
-            settle(draft.beginStage(present.toString()), present);
+            StageDraft stage = draft.beginStage(present.toString());
+            if (new InPlaceCanaries(draft).size().isPresent()
+                    && pools.all().stream()
+                            .anyMatch(pool -> !nodes.hasReached(NodeSet.karpenterPool(pool.name()), present))) {
+                holds.begin(stage);
+            }
+            settle(stage, present);
         }
-        for (KubeVersion hop : present.hopsTo(draft.to())) {
-            if (hop.previous().equals(lastOnAmazonLinux2)) {
+        for (KubeVersion target : present.upgradesTo(draft.to())) {
+            if (target.previous().equals(lastOnAmazonLinux2)) {
                 replaceGroups(lastOnAmazonLinux2);
             }
-            StageDraft stage = draft.beginStage(hop.toString());
+            StageDraft stage = draft.beginStage(target.toString());
             // A manual step may wait for days, so no temporary change is made before it.
-            ComponentTracks.Later later = components.prepare(stage, hop.previous(), hop);
-            catchUp(stage, hop);
+            List<TaskChain> later = components.prepare(stage, target.previous(), target);
+            catchUp(stage, target);
             // Drift is paused first, so that nodes are replaced once for both a new release and the new control plane.
             holds.begin(stage);
-            later.addTo(stage);
-            Task move = ControlPlaneUpgrades.to(hop, draft);
-            stage.inTurn(List.of(TaskChain.of(move)));
-            holds.cover(stage.idOf(move));
-            settle(stage, hop);
+            ComponentTracks.lay(stage, later);
+            stage.then(ControlPlaneUpgrades.to(target, draft));
+            settle(stage, target);
         }
         components.noteWhatIsLeft();
     }
 
     /** Each replacement gets its own stage, because deleting a node group cannot be undone. */
     private void replaceGroups(KubeVersion version) {
-        ClusterIndex survey = draft.survey();
-        for (String name : new TreeSet<>(survey.options().replace())) {
-            Nodegroup old = survey.requireGroup(name);
+        ClusterIndex index = draft.index();
+        for (String name : new TreeSet<>(index.options().replace())) {
+            Nodegroup old = index.requireGroup(name);
             StageDraft stage = draft.beginStage("replace-" + name);
-            nodes.replace(
-                    survey.nodesOf(old),
-                    new NodegroupReplacement(draft, old, ReplacementOptions.BY_DEFAULT).write(stage, version));
+            Nodegroup replacement =
+                    new NodegroupReplacement(draft, old, ReplacementOptions.BY_DEFAULT).write(stage, version);
+            nodes.replace(index.nodesOf(old), replacement);
+
             stage.end(version);
         }
     }
 
     /** Updates the add-ons and nodes that are too old for the next control plane upgrade. */
-    private void catchUp(StageDraft stage, KubeVersion hop) {
-        KubeVersion present = hop.previous();
-        stage.then(addons.prepare(hop));
-        nodes.move(present, (set, kubelet) -> reasonToCatchUp(set, kubelet, hop)).stream()
-                .map(phase -> phase.stream().map(TaskChain::catchingUp).toList())
-                .forEach(stage::then);
-        stage.then(addons.prepareKubeProxy(hop));
+    private void catchUp(StageDraft stage, KubeVersion target) {
+        stage.then(addons.prepare(target));
+        nodes.move(target.previous(), (set, kubelet) -> reasonToCatchUp(set, kubelet, target))
+                .forEach(phase -> soaks.lay(
+                        stage,
+                        phase.stream()
+                                .map(chain -> chain.under(TaskChain.CATCH_UP))
+                                .toList()));
+        stage.then(addons.prepareKubeProxy(target));
     }
 
     /** Updates add-ons, components and nodes after a control plane upgrade. */
     private void settle(StageDraft stage, KubeVersion version) {
         stage.then(addons.follow(version));
-        ComponentTracks.Later later =
+        List<TaskChain> later =
                 components.follow(stage, version, pools.all().stream().anyMatch(pools::canHold));
         List<List<TaskChain>> phases = nodes.move(version, (set, kubelet) -> reasonToFollow(set, kubelet, version));
-        phases.subList(0, phases.size() - 1).forEach(stage::then);
+        phases.subList(0, phases.size() - 1).forEach(phase -> soaks.lay(stage, phase));
+        List<TaskChain> last = soaks.layNodePools(
+                stage, phases.get(phases.size() - 1), due -> holds.end(stage, set -> due.contains(set.ref())));
         holds.end(stage, set -> nodes.hasReached(set, version));
-        stage.then(phases.get(phases.size() - 1));
+        soaks.lay(stage, last);
         stage.then(addons.followNodes(version, nodes));
-        later.addTo(stage, version.equals(draft.to()) ? draft.survey().pins().apps(draft) : List.of());
+        components.finish(stage, later, version);
         stage.end(version, nodes.goals(), addons.goals());
     }
 
-    private Optional<String> reasonToCatchUp(NodeSet set, KubeVersion kubelet, KubeVersion hop) {
+    private Optional<String> reasonToCatchUp(NodeSet set, KubeVersion kubelet, KubeVersion target) {
         // The EKS documentation is inconsistent on whether these two kinds may be older than the control plane when it
         // is upgraded, so the cautious strategy updates them first.
         boolean runByEks = set.compute() == Compute.MANAGED || set.compute() == Compute.FARGATE;
-        return tooFarBehind(kubelet, hop)
+        return tooFarBehind(kubelet, target)
                 .or(() -> strategy == Strategy.LOCKSTEP && runByEks
                         ? Optional.of("The lockstep strategy updates nodes to the control plane's version before each"
                                 + " control plane upgrade.")
@@ -139,13 +151,13 @@ final class UpgradeStages {
                 : tooFarBehind(kubelet, version.next());
     }
 
-    private static Optional<String> tooFarBehind(KubeVersion kubelet, KubeVersion hop) {
-        if (SkewPolicy.allows(hop, kubelet)) {
+    private static Optional<String> tooFarBehind(KubeVersion kubelet, KubeVersion target) {
+        if (SkewPolicy.allows(target, kubelet)) {
             return Optional.empty();
         }
         return Optional.of(
                 ("The control plane upgrade to %s would leave their kubelets %d minor versions behind, which the"
                                 + " Kubernetes version skew policy does not allow.")
-                        .formatted(hop, kubelet.minorsBehind(hop)));
+                        .formatted(target, kubelet.minorsBehind(target)));
     }
 }

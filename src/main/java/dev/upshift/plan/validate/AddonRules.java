@@ -1,5 +1,7 @@
 package dev.upshift.plan.validate;
 
+import static dev.upshift.plan.validate.Consequences.versionOf;
+
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
@@ -10,36 +12,20 @@ import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * Checks that each add-on version is compatible before and after a control plane upgrade, or is updated right after it,
  * and that no add-on is downgraded.
  */
-final class AddonRules {
-    private final Plan plan;
-    private final Effects effects;
-    private final Violations violations;
-    private final Map<String, Map<Version, AddonVersion>> offered = new HashMap<>();
-
-    AddonRules(Plan plan, Effects effects, Violations violations) {
-        this.plan = plan;
-        this.effects = effects;
-        this.violations = violations;
-        for (AddonVersion build : plan.origin().builds()) {
-            offered.computeIfAbsent(build.addon(), unused -> new TreeMap<>()).put(build.version(), build);
-        }
-    }
+record AddonRules(Plan plan, Effects effects, Violations violations) {
 
     void check() {
         for (Step step : plan.steps()) {
-            Write.of(step, Goal.AddonAt.class).ifPresent(update -> checkUpdate(step, update));
-            Write.of(step, Goal.ControlPlaneAt.class).ifPresent(hop -> checkHop(step, hop.version()));
+            versionOf(step, Goal.AddonAt.class).ifPresent(update -> checkUpdate(step, update));
+            versionOf(step, Goal.ControlPlaneAt.class).ifPresent(upgrade -> checkUpgrade(step, upgrade.version()));
             if (needsFittingAddons(step)) {
-                checkMendedSinceLastHop(step);
+                checkUpdatedSinceLastUpgrade(step);
             }
         }
     }
@@ -58,7 +44,7 @@ final class AddonRules {
             violations.add(step.id(), addon, from + " or newer", "a downgrade to " + update.version());
         }
         for (KubeVersion cluster : effects.controlPlane().during(step)) {
-            if (!fits(update.name(), update.version(), cluster)) {
+            if (!effects.fits(update.name(), update.version(), cluster)) {
                 violations.add(step.id(), addon, "an add-on version that EKS offers for " + cluster, update.version());
             }
             if (from != null && DefaultAddon.VPC_CNI.is(update.name())) {
@@ -69,8 +55,8 @@ final class AddonRules {
 
     private void checkNoMinorSkipped(Step step, Goal.AddonAt update, Version from, KubeVersion cluster) {
         Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
-        buildsOf(update.name()).values().stream()
-                .filter(build -> build.fits(cluster))
+        effects.offersOf(update.name()).stream()
+                .filter(offer -> offer.fits(cluster))
                 .map(AddonVersion::version)
                 .filter(version -> byMinor.compare(from, version) < 0 && byMinor.compare(version, update.version()) < 0)
                 .findFirst()
@@ -81,7 +67,7 @@ final class AddonRules {
                         "an update from " + from + " to " + update.version()));
     }
 
-    private void checkHop(Step step, KubeVersion to) {
+    private void checkUpgrade(Step step, KubeVersion to) {
         KubeVersion from = effects.controlPlane().before(step);
         effects.addons().forEach((name, addon) -> {
             for (Origin.InstalledAddon installed : addon.during(step)) {
@@ -92,7 +78,7 @@ final class AddonRules {
                             addon,
                             "adoption or a manual step before the control plane upgrade",
                             "an unknown version");
-                } else if (!fits(name, version, from) || !fits(name, version, to)) {
+                } else if (!effects.fits(name, version, from) || !effects.fits(name, version, to)) {
                     bridge(name, version, from, to)
                             .ifPresent(bridge -> violations.add(
                                     step.id(),
@@ -111,8 +97,8 @@ final class AddonRules {
      * within the version skew policy for both.
      */
     private Optional<Version> bridge(String addon, Version installed, KubeVersion from, KubeVersion to) {
-        return buildsOf(addon).values().stream()
-                .filter(build -> build.fits(from) && build.fits(to))
+        return effects.offersOf(addon).stream()
+                .filter(offer -> offer.fits(from) && offer.fits(to))
                 .map(AddonVersion::version)
                 .filter(version -> version.isAtLeast(installed))
                 .filter(version -> !DefaultAddon.KUBE_PROXY.is(addon) || keepsSkew(version.asKubeVersion(), from, to))
@@ -128,17 +114,17 @@ final class AddonRules {
      * a stage, where the cluster may stay for weeks.
      */
     private boolean needsFittingAddons(Step step) {
-        boolean rollsEmptyGroup = plan.goesOffline() && step.action() instanceof Action.RollNodegroup;
-        if (step.action() instanceof Action.AwaitNodes || rollsEmptyGroup) {
+        boolean updatesEmptyGroup = plan.goesOffline() && step.action() instanceof Action.RollNodegroup;
+        if (step.action() instanceof Action.AwaitNodes || updatesEmptyGroup) {
             return false;
         }
         return step.action() instanceof Action.Verify
-                || Write.of(step)
+                || versionOf(step)
                         .filter(write -> !(write instanceof Goal.AddonAt))
                         .isPresent();
     }
 
-    private void checkMendedSinceLastHop(Step step) {
+    private void checkUpdatedSinceLastUpgrade(Step step) {
         KubeVersion cluster = effects.controlPlane().before(step);
         if (cluster.equals(plan.origin().version())) {
             return;
@@ -147,7 +133,7 @@ final class AddonRules {
             for (Origin.InstalledAddon installed : addon.during(step)) {
                 Version version = installed.version();
                 // If the add-on's versions could not be read, the plan says so, and confirming the plan accepts that.
-                if (version != null && offered.containsKey(name) && !fits(name, version, cluster)) {
+                if (version != null && !effects.offersOf(name).isEmpty() && !effects.fits(name, version, cluster)) {
                     violations.add(
                             step.id(),
                             addon,
@@ -156,14 +142,5 @@ final class AddonRules {
                 }
             }
         });
-    }
-
-    private boolean fits(String addon, Version version, KubeVersion cluster) {
-        AddonVersion build = buildsOf(addon).get(version);
-        return build != null && build.fits(cluster);
-    }
-
-    private Map<Version, AddonVersion> buildsOf(String addon) {
-        return offered.getOrDefault(addon, Map.of());
     }
 }

@@ -3,17 +3,20 @@ package dev.upshift.plan.validate;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 
-/** Checks that no step overrides a PDB or an insight, or loses data or a setting, without an explicit flag. */
+/** Checks that no step causes an outage, overrides a safeguard or loses something without an explicit flag. */
 record ConsentRules(Plan plan, Violations violations) {
 
     void check() {
-        Risks risks = new Risks(plan);
         for (Step step : plan.steps()) {
-            step.action()
-                    .accept(risks)
-                    .filter(risk -> !plan.consents().contains(risk.flag()))
-                    .forEach(risk ->
-                            violations.add(step.id(), risk.description(), "the explicit flag " + risk.flag(), "none"));
+            Consequences consequences = Consequences.of(step);
+            if (consequences.offlineOnly() && !plan.goesOffline()) {
+                violations.add(step.id(), "an outage", "the explicit flag --strategy offline", "none");
+            }
+            for (Consequences.Risk risk : consequences.risks().apply(plan)) {
+                if (!plan.consents().contains(risk.flag())) {
+                    violations.add(step.id(), risk.description(), "the explicit flag " + risk.flag(), "none");
+                }
+            }
         }
     }
 }

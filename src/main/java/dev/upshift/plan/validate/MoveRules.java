@@ -4,12 +4,11 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.NodeSet;
-import dev.upshift.plan.Action;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
-import java.util.function.Predicate;
 
 /** Checks that nothing is deleted before its pods have been moved, and that only cordoned nodes are drained. */
 record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violations) {
@@ -20,6 +19,8 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
                 checkDrain(step, drain);
             } else if (step.action() instanceof MigrationAction.CreateNodegroup creation) {
                 checkVersion(step, NodeSet.nodegroup(creation.name()), creation.version());
+            } else if (step.action() instanceof CanaryAction.SetTemporaryNodegroup canary && canary.present()) {
+                checkVersion(step, NodeSet.nodegroup(canary.name()), canary.version());
             }
         }
     }
@@ -31,24 +32,22 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
                     .filter(move -> move.stage().equals(step.stage()) || !graph.precedes(move, step))
                     .forEach(move -> violations.add(
                             step.id(), resource, "a later stage than that of " + move.id(), "that it is not"));
-        } else if (!follows(
-                step,
-                action -> action instanceof MigrationAction.DrainNodes drain
-                        && drain.pool().equals(new DrainTarget.Managed(resource.name())))) {
+        } else if (plan.steps().stream()
+                .noneMatch(other -> drains(other, resource.name()) && graph.precedes(other, step))) {
             violations.add(step.id(), resource, "a drain before its deletion", "none");
         }
     }
 
     private void checkDrain(Step step, MigrationAction.DrainNodes drain) {
-        boolean cordoned = plan.brackets().stream()
-                .filter(change -> change.body().contains(step.id()))
-                .flatMap(change -> graph.step(change.open()).stream())
-                .anyMatch(open -> open.action().equals(new MigrationAction.SetCordon(drain.pool(), true)));
-        if (!cordoned) {
+        // The nodes of a temporary node group are deleted with their cordons.
+        if (!(drain.pool() instanceof DrainTarget.Temporary)
+                && !effects.temporaryChangesFor(step).contains(new MigrationAction.SetCordon(drain.pool(), true))) {
             violations.add(step.id(), drain.pool(), "a cordon around the drain", "none");
         }
         if (drain.pool() instanceof DrainTarget.Outdated outdated) {
             checkVersion(step, outdated, outdated.kubelet());
+        } else if (drain.pool() instanceof DrainTarget.Drifted drifted) {
+            checkVersion(step, drifted, drifted.kubelet());
         }
         plan.steps().stream()
                 .filter(other -> other.action() instanceof MigrationAction.CreateNodegroup creation
@@ -65,7 +64,8 @@ record MoveRules(Plan plan, StepGraph graph, Effects effects, Violations violati
                         violations.add(step.id(), nodes, "new nodes at the control plane's " + controlPlane, kubelet));
     }
 
-    private boolean follows(Step step, Predicate<Action> earlier) {
-        return plan.steps().stream().anyMatch(other -> earlier.test(other.action()) && graph.precedes(other, step));
+    private static boolean drains(Step step, String nodegroup) {
+        return step.action() instanceof MigrationAction.DrainNodes drain
+                && drain.pool().equals(new DrainTarget.Managed(nodegroup));
     }
 }

@@ -1,5 +1,7 @@
 package dev.upshift.plan.validate;
 
+import static dev.upshift.plan.validate.Consequences.versionOf;
+
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
@@ -12,29 +14,23 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.util.List;
 
-/**
- * Checks that only an offline plan removes all nodes, that it has none during a control plane upgrade or a node group
- * update, and that it restores them all.
- */
+/** Checks that an offline plan has no nodes during a control plane upgrade or a node group update, and restores them. */
 record OutageRules(Plan plan, StepGraph graph, Violations violations) {
     void check() {
         if (!plan.goesOffline()) {
-            plan.steps().stream()
-                    .filter(OutageRules::belongsToOutage)
-                    .forEach(step ->
-                            violations.add(step.id(), "an outage", "the explicit flag --strategy offline", "none"));
+
             return;
         }
         plan.origin().kubelets().stream()
-                .filter(set -> set.nodes().compute() != Compute.MANAGED && !isEmptiedForEveryHop(set.nodes()))
-                .forEach(set -> violations.add(
-                        null, set.nodes(), "no instance during a control plane upgrade", "no step that stops them"));
+                .filter(set -> set.nodes().compute() != Compute.MANAGED && !isEmptiedForEveryUpgrade(set.nodes()))
+                .forEach(set -> violations.addForPlan(
+                        set.nodes(), "no instance during a control plane upgrade", "no step that stops them"));
         plan.origin().nodegroups().forEach(this::checkGroup);
     }
 
-    private boolean isEmptiedForEveryHop(NodeSet nodes) {
-        List<StepId> hops = plan.steps().stream()
-                .filter(step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent())
+    private boolean isEmptiedForEveryUpgrade(NodeSet nodes) {
+        List<StepId> upgrades = plan.steps().stream()
+                .filter(Consequences::changesControlPlane)
                 .map(Step::id)
                 .toList();
         return plan.steps().stream()
@@ -42,7 +38,7 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
                         && pool.empty()
                         && nodes.equals(NodeSet.karpenterPool(pool.nodePool())))
                 .flatMap(step -> plan.openedBy(step).stream())
-                .anyMatch(change -> change.body().containsAll(hops));
+                .anyMatch(change -> change.body().containsAll(upgrades));
     }
 
     private void checkGroup(Origin.Group group) {
@@ -68,8 +64,7 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
             }
         }
         if (sizes.atEnd().min() != group.minSize() || sizes.atEnd().max() != group.maxSize()) {
-            violations.add(
-                    null,
+            violations.addForPlan(
                     nodes,
                     "a step that restores the sizes " + group.minSize() + " to " + group.maxSize(),
                     sizes.atEnd());
@@ -78,16 +73,9 @@ record OutageRules(Plan plan, StepGraph graph, Violations violations) {
 
     private static boolean needsNoNodes(Step step) {
         return step.action() instanceof Action.SetInstanceType
-                || Write.of(step)
+                || versionOf(step)
                         .filter(write ->
                                 !(write instanceof Goal.AddonAt) && !(step.action() instanceof Action.AwaitNodes))
                         .isPresent();
-    }
-
-    private static boolean belongsToOutage(Step step) {
-        return step.action() instanceof Action.ScaleNodegroup
-                || step.action() instanceof Action.SetFailurePolicy
-                || step.action() instanceof ControllerChange.SetPoolEmpty
-                || step.action() instanceof Action.SetInstanceType;
     }
 }

@@ -41,10 +41,12 @@ public final class PlanValidator {
             new GoalRules(plan, effects, structure).check();
         }
         new ConsentRules(plan, new Violations(Invariant.CONSENT, found)).check();
-        new NodegroupRules(plan, structure).check();
+        new NodegroupRules(plan, graph, structure).check();
         new MoveRules(plan, graph, effects, structure).check();
         new ControllerRules(plan, graph, effects, structure).check();
         new StageRules(plan, graph, structure).check();
+        new SoakRules(plan, graph, structure).check();
+        new CanaryRules(plan, graph, structure).check();
         new TemporaryChangeRules(plan, graph, structure).check();
         new OutageRules(plan, graph, new Violations(Invariant.CONSENT, found)).check();
         return List.copyOf(found);

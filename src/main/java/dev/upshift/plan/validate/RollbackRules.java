@@ -1,11 +1,12 @@
 package dev.upshift.plan.validate;
 
+import static dev.upshift.plan.validate.Consequences.versionOf;
+
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
-import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.kube.Compute;
-import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
@@ -18,15 +19,13 @@ import java.util.Optional;
 record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations violations) {
     void check() {
         KubeVersion to = plan.origin().version().previous();
-        List<Step> moves = plan.steps().stream()
-                .filter(step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent())
-                .toList();
+        List<Step> moves =
+                plan.steps().stream().filter(Consequences::changesControlPlane).toList();
         if (moves.size() != 1
                 || moves.get(0).action() instanceof Action.UpgradeControlPlane
                 || !effects.controlPlane().atEnd().equals(to)
                 || !plan.to().equals(to)) {
-            violations.add(
-                    null,
+            violations.addForPlan(
                     effects.controlPlane(),
                     "one rollback, to " + to,
                     moves.size() + " version changes that end at "
@@ -38,19 +37,19 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
         effects.addons().forEach((name, addon) -> checkAddon(name, addon, to));
         effects.addons().values().forEach(addon -> checkRunningImage(addon, rollback, to));
         for (Step step : plan.steps()) {
-            Write.of(step, Goal.KubeletsAt.class)
+            versionOf(step, Goal.KubeletsAt.class)
                     .filter(move -> !move.version().equals(to))
                     .ifPresent(move -> violations.add(step.id(), move.nodes(), "a rollback to " + to, move.version()));
-            Write.of(step, Goal.AddonAt.class)
-                    .ifPresent(update -> effects.controlPlane().during(step).stream()
-                            .filter(cluster -> !build(update.name(), update.version())
-                                    .map(build -> build.fits(cluster))
-                                    .orElse(false))
-                            .forEach(cluster -> violations.add(
-                                    step.id(),
-                                    "add-on " + update.name(),
-                                    "an add-on version that EKS offers for " + cluster,
-                                    update.version())));
+            versionOf(step, Goal.AddonAt.class).ifPresent(update -> checkOffered(step, update));
+        }
+    }
+
+    private void checkOffered(Step step, Goal.AddonAt update) {
+        for (KubeVersion cluster : effects.controlPlane().during(step)) {
+            if (!effects.fits(update.name(), update.version(), cluster)) {
+                String expected = "an add-on version that EKS offers for " + cluster;
+                violations.add(step.id(), "add-on " + update.name(), expected, update.version());
+            }
         }
     }
 
@@ -59,22 +58,17 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
         if (!set.newest().isAfter(to) || set.nodes().compute() == Compute.AUTO_MODE) {
             return;
         }
-        boolean seenTo = plan.steps().stream()
-                .filter(step -> graph.precedes(step, rollback))
-                .anyMatch(step -> Write.of(step).equals(Optional.of(new Goal.KubeletsAt(set.nodes(), to)))
-                        || isStoppedBy(step, set.nodes(), rollback));
-        if (!seenTo) {
+        Optional<Goal> goal = Optional.of(new Goal.KubeletsAt(set.nodes(), to));
+        boolean updated = plan.steps().stream()
+                .anyMatch(step ->
+                        graph.precedes(step, rollback) && versionOf(step).equals(goal));
+        ObjectRef workload = set.nodes().workload();
+        // TemporaryChangeRules checks that a temporary change comes before the steps that need it.
+        boolean stopped = workload != null
+                && effects.temporaryChangesFor(rollback).contains(new Action.ScaleWorkload(workload, 0));
+        if (!updated && !stopped) {
             violations.add(rollback.id(), set.nodes(), "nothing newer than " + to, set.newest());
         }
-    }
-
-    private boolean isStoppedBy(Step step, NodeSet nodes, Step rollback) {
-        return step.action() instanceof Action.ScaleWorkload scale
-                && scale.replicas() == 0
-                && scale.workload().equals(nodes.workload())
-                && plan.openedBy(step)
-                        .filter(change -> change.body().contains(rollback.id()))
-                        .isPresent();
     }
 
     private void checkAddon(String name, Timeline<Origin.InstalledAddon> addon, KubeVersion to) {
@@ -83,8 +77,8 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
             return;
         }
         boolean leads = DefaultAddon.KUBE_PROXY.is(name) && last.asKubeVersion().isAfter(to);
-        if (leads || build(name, last).filter(build -> !build.fits(to)).isPresent()) {
-            violations.add(null, addon, "to end at an add-on version for " + to, last);
+        if (leads || effects.offer(name, last).filter(offer -> !offer.fits(to)).isPresent()) {
+            violations.addForPlan(addon, "to end at an add-on version for " + to, last);
         }
     }
 
@@ -96,11 +90,5 @@ record RollbackRules(Plan plan, StepGraph graph, Effects effects, Violations vio
                 violations.add(rollback.id(), addon, "pods that run nothing newer than " + to, running);
             }
         }
-    }
-
-    private Optional<AddonVersion> build(String addon, Version version) {
-        return plan.origin().builds().stream()
-                .filter(build -> build.addon().equals(addon) && build.version().equals(version))
-                .findFirst();
     }
 }

@@ -1,8 +1,11 @@
 package dev.upshift.plan.validate;
 
+import static dev.upshift.plan.validate.Consequences.versionOf;
+
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.Compute;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
@@ -22,16 +25,16 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
 
     void check() {
         for (Step step : plan.steps()) {
-            Write.of(step, Goal.ControlPlaneAt.class).ifPresent(hop -> checkHop(step, hop.version()));
-            Write.of(step, Goal.KubeletsAt.class).ifPresent(move -> checkKubelets(step, move));
-            Write.of(step, Goal.AddonAt.class)
+            versionOf(step, Goal.ControlPlaneAt.class).ifPresent(upgrade -> checkUpgrade(step, upgrade.version()));
+            versionOf(step, Goal.KubeletsAt.class).ifPresent(move -> checkKubelets(step, move));
+            versionOf(step, Goal.AddonAt.class)
                     .filter(update -> update.name().equals(KUBE_PROXY))
                     .ifPresent(update -> checkKubeProxy(step, update.version().asKubeVersion()));
         }
     }
 
     /** A control plane upgrade worsens any skew that is already too large, so an existing violation is reported too. */
-    private void checkHop(Step step, KubeVersion to) {
+    private void checkUpgrade(Step step, KubeVersion to) {
         KubeVersion from = effects.controlPlane().before(step);
         if (!to.equals(from.next()) || step.action() instanceof Action.RollBackControlPlane) {
             violations.add(
@@ -51,10 +54,10 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
         }
     }
 
-    private void checkLag(Step hop, Object thing, KubeVersion version, KubeVersion controlPlane) {
+    private void checkLag(Step upgrade, Object thing, KubeVersion version, KubeVersion controlPlane) {
         if (version.minorsBehind(controlPlane) > MOST_MINORS_BEHIND) {
             violations.add(
-                    hop.id(),
+                    upgrade.id(),
                     thing,
                     "at most " + MOST_MINORS_BEHIND + " minor versions behind " + controlPlane,
                     version);
@@ -64,7 +67,7 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
     /** New nodes get the control plane's version, so that version must be certain while the step runs. */
     private void checkKubelets(Step step, Goal.KubeletsAt move) {
         for (KubeVersion controlPlane : effects.controlPlane().during(step)) {
-            if (!controlPlane.equals(move.version())) {
+            if (!controlPlane.equals(move.version()) && !onlyPatches(move)) {
                 violations.add(
                         step.id(),
                         move.nodes(),
@@ -86,5 +89,14 @@ record SkewRules(Plan plan, Effects effects, Violations violations) {
         if (to.isAfter(controlPlane) && !wasThereAlready) {
             violations.add(step.id(), proxy, "nothing newer than the control plane's " + controlPlane, to);
         }
+    }
+
+    /** EKS also updates a managed node group to its own version, however far that is behind the control plane's. */
+    private boolean onlyPatches(Goal.KubeletsAt move) {
+        return plan.operation() == Plan.Operation.NODES
+                && move.nodes().compute() == Compute.MANAGED
+                && plan.origin().kubelets().stream()
+                        .anyMatch(before -> before.nodes().equals(move.nodes())
+                                && before.newest().equals(move.version()));
     }
 }

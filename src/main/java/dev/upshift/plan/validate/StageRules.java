@@ -2,8 +2,8 @@ package dev.upshift.plan.validate;
 
 import dev.upshift.model.settings.Hook;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.util.List;
@@ -19,7 +19,7 @@ record StageRules(Plan plan, StepGraph graph, Violations violations) {
 
     void check() {
         List<Step> earlierEnd = List.of();
-        for (String name : plan.stages()) {
+        for (StageId name : plan.stages()) {
             List<Step> stage = plan.stepsOf(name);
             requireOrder(earlierEnd, stage);
             checkStage(name, stage);
@@ -34,15 +34,14 @@ record StageRules(Plan plan, StepGraph graph, Violations violations) {
         return those(stage, step -> !needed.contains(step.id()));
     }
 
-    private void checkStage(String name, List<Step> stage) {
-        List<Step> hops =
-                those(stage, step -> Write.of(step, Goal.ControlPlaneAt.class).isPresent());
-        if (hops.size() > 1 && !plan.goesOffline()) {
-            violations.add(hops.get(1).id(), "stage " + name, "at most one control plane upgrade", hops.size());
+    private void checkStage(StageId name, List<Step> stage) {
+        List<Step> upgrades = those(stage, Consequences::changesControlPlane);
+        if (upgrades.size() > 1 && !plan.goesOffline()) {
+            violations.add(upgrades.get(1).id(), "stage " + name, "at most one control plane upgrade", upgrades.size());
         }
         List<Step> verifications = those(stage, step -> step.action() instanceof Action.Verify);
         if (verifications.size() != 1) {
-            violations.add(null, "stage " + name, "one verification at its end", verifications.size());
+            violations.addForPlan("stage " + name, "one verification at its end", verifications.size());
         }
         List<Step> changes = those(stage, StageRules::isChange);
         List<Step> openingHooks = those(stage, step -> isHook(step, Hook.Moment.BEFORE_STAGE));

@@ -11,4 +11,9 @@ record Violations(Violation.Invariant invariant, Collection<Violation> found) {
         found.add(new Violation(
                 step, invariant, "For " + thing + ", expected " + expected + ", but found " + actual + "."));
     }
+
+    /** Adds a violation that is no single step's fault. */
+    void addForPlan(Object thing, String expected, Object actual) {
+        add(null, thing, expected, actual);
+    }
 }

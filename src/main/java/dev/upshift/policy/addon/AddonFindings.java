@@ -3,8 +3,10 @@ package dev.upshift.policy.addon;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
@@ -22,13 +24,8 @@ import java.util.Optional;
 
 /** Creates the findings for the updates of one add-on. Both {@code check} and the planners use it. */
 public record AddonFindings(Snapshot snapshot, Settings settings, String addon) {
-    public static final String VALUES_REJECTED = "addon-values-rejected";
-    public static final String VALUES_UNCHECKED = "addon-values-unchecked";
-    public static final String MAJOR_VERSION = "addon-major-version";
-    public static final String REPLICAS_RESET = "coredns-replicas-reset";
-    public static final String NO_VERSION = "no-addon-build";
 
-    public List<Finding> of(AddonRoute.Update update) {
+    public List<Finding> of(AddonUpdatePath.Update update) {
         List<Finding> findings = new ArrayList<>();
         if (update.from().major() != update.to().major()) {
             findings.add(majorVersion(update));
@@ -42,17 +39,17 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
 
     /** EKS has dropped versions from its list for days at a time, so the add-on itself is probably not at fault. */
     public Optional<Finding> delisted(KubeVersion cluster, Severity severity) {
-        List<AddonVersion> listed = snapshot.offerings().buildsOf(addon);
+        List<AddonVersion> listed = snapshot.offerings().versionsOf(addon);
         Optional<Version> installed = managed()
                 .map(Addon::version)
                 .filter(version ->
-                        listed.stream().noneMatch(build -> build.version().isAtLeast(version)));
+                        listed.stream().noneMatch(offer -> offer.version().isAtLeast(version)));
         Optional<AddonVersion> newest =
-                listed.stream().filter(build -> build.fits(cluster)).reduce((older, newer) -> newer);
+                listed.stream().filter(offer -> offer.fits(cluster)).reduce((older, newer) -> newer);
         if (installed.isEmpty() || newest.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(Finding.of(NO_VERSION, severity)
+        return Optional.of(Finding.of(RuleId.NO_ADDON_BUILD, severity)
                 .about(ref())
                 .at(cluster)
                 .from(Source.of(Source.Type.ADDON_BUILDS, addon))
@@ -71,16 +68,16 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
                         : ", stop at an earlier Kubernetes version, or remove the add-on.");
     }
 
-    private Finding majorVersion(AddonRoute.Update update) {
+    private Finding majorVersion(AddonUpdatePath.Update update) {
         boolean optional = update.from().isBefore(update.to())
                 && settings.addons().builds() != Settings.Builds.COMPATIBLE
                 && !settings.addons().pins().containsKey(addon)
-                && snapshot.offerings().buildsOf(addon).stream()
-                        .anyMatch(build ->
-                                build.version().major() == update.from().major()
-                                        && build.version().isAtLeast(update.from())
-                                        && build.fits(update.stage()));
-        return Finding.warning(MAJOR_VERSION)
+                && snapshot.offerings().versionsOf(addon).stream()
+                        .anyMatch(offer ->
+                                offer.version().major() == update.from().major()
+                                        && offer.version().isAtLeast(update.from())
+                                        && offer.fits(update.stage()));
+        return Finding.warning(RuleId.ADDON_MAJOR_VERSION)
                 .about(ref())
                 .at(update.stage())
                 .keyedBy("v" + update.to().major())
@@ -93,7 +90,7 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
                                         : ""));
     }
 
-    private List<Finding> ofValues(AddonRoute.Update update) {
+    private List<Finding> ofValues(AddonUpdatePath.Update update) {
         Optional<AddonValuesCheck> check = snapshot.offerings().valuesOf(addon);
         // Without a check, a snapshot shows whether there are values only for the three default add-ons.
         boolean configured = check.map(AddonValuesCheck::configured)
@@ -110,8 +107,8 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
                 .orElseGet(() -> List.of(unchecked(update, Severity.WARNING)));
     }
 
-    private Finding unchecked(AddonRoute.Update update, Severity severity) {
-        return Finding.of(VALUES_UNCHECKED, severity)
+    private Finding unchecked(AddonUpdatePath.Update update, Severity severity) {
+        return Finding.of(RuleId.ADDON_VALUES_UNCHECKED, severity)
                 .about(ref())
                 .at(update.stage())
                 .saying(
@@ -128,7 +125,7 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
     }
 
     /** Whoever makes the update by hand can change the values with it, so that only needs a warning. */
-    private Finding rejected(AddonRoute.Update update, Rejection rejection) {
+    private Finding rejected(AddonUpdatePath.Update update, Rejection rejection) {
         String fix;
         if (managed().isEmpty()) {
             fix =
@@ -144,8 +141,8 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
     }
 
     private static Finding.Builder rejection(String addon, Rejection rejection, Severity severity) {
-        return Finding.of(VALUES_REJECTED, severity)
-                .about(ObjectRef.of("Addon", addon))
+        return Finding.of(RuleId.ADDON_VALUES_REJECTED, severity)
+                .about(ObjectKind.ADDON.named(addon))
                 .from(Source.of(Source.Type.ADDON_SCHEMA, addon))
                 .keyedBy(rejection.key());
     }
@@ -180,7 +177,7 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
                 .flatMap(install -> install.setting(DnsReplicas.KEY))
                 .map(count -> count.asInt(0))
                 .filter(count -> count > afterwards)
-                .map(count -> Finding.warning(REPLICAS_RESET)
+                .map(count -> Finding.warning(RuleId.COREDNS_REPLICAS_RESET)
                         .about(ref())
                         .saying(
                                 "CoreDNS has %d replicas, and EKS sets them back to %d when it updates the add-on."
@@ -191,8 +188,8 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
 
     /** For a self-managed add-on, {@link Owner#UPSHIFT} means that a plan adopts it. */
     private Owner owner() {
-        return install()
-                .filter(unused -> managed().isEmpty())
+        Optional<AddonInstall> selfManaged = managed().isEmpty() ? install() : Optional.empty();
+        return selfManaged
                 .map(install -> settings.ownerOf(ref())
                         .or(() -> settings.ownerOf(install.addon().workload()))
                         .orElse(install.owner()))
@@ -215,6 +212,6 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
     }
 
     private ObjectRef ref() {
-        return ObjectRef.of("Addon", addon);
+        return ObjectKind.ADDON.named(addon);
     }
 }

@@ -47,6 +47,12 @@ public final class AddonValues {
         parent.set(keys.get(keys.size() - 1), setting.value());
     }
 
+    public static boolean hasValueAt(@Nullable String values, String path) {
+        return Json.objectIn(values)
+                .filter(tree -> !tree.at(pointerTo(path)).isMissingNode())
+                .isPresent();
+    }
+
     /** Whether the annotations at this path keep the pods on EC2. */
     public static boolean avoidFargate(@Nullable String values, String path) {
         return Json.objectIn(values)

@@ -26,16 +26,16 @@ public final class AddonVersionChoice {
     public record Pick(AddonVersion build, String reason) {}
 
     private final String addon;
-    private final List<AddonVersion> builds;
+    private final List<AddonVersion> offered;
     private final Settings.Builds policy;
     private final @Nullable Version pin;
     private final KubeVersion target;
     private final Map<KubeVersion, Optional<Version>> ceilings = new HashMap<>();
 
-    /** @param builds the add-on's versions, oldest first */
-    public AddonVersionChoice(String addon, List<AddonVersion> builds, Settings.Addons settings, KubeVersion target) {
+    /** @param offered the add-on's versions, oldest first */
+    public AddonVersionChoice(String addon, List<AddonVersion> offered, Settings.Addons settings, KubeVersion target) {
         this.addon = addon;
-        this.builds = builds;
+        this.offered = offered;
         // EKS chooses a default for each Kubernetes version only for these three. For most others it is the newest.
         boolean followsDefault = settings.builds() == Settings.Builds.COMPATIBLE
                 && DefaultAddon.named(addon).isPresent();
@@ -44,18 +44,18 @@ public final class AddonVersionChoice {
         this.target = target;
     }
 
-    public static boolean suits(AddonVersion build, KubeVersion cluster) {
-        return build.fits(cluster)
-                && (!DefaultAddon.KUBE_PROXY.is(build.addon())
-                        || SkewPolicy.allows(cluster, build.version().asKubeVersion()));
+    public static boolean suits(AddonVersion offer, KubeVersion cluster) {
+        return offer.fits(cluster)
+                && (!DefaultAddon.KUBE_PROXY.is(offer.addon())
+                        || SkewPolicy.allows(cluster, offer.version().asKubeVersion()));
     }
 
     public boolean suits(@Nullable Version version, KubeVersion cluster) {
-        return find(version).filter(build -> suits(build, cluster)).isPresent();
+        return find(version).filter(offer -> suits(offer, cluster)).isPresent();
     }
 
     public Optional<AddonVersion> find(@Nullable Version version) {
-        return builds.stream().filter(build -> build.version().equals(version)).findFirst();
+        return offered.stream().filter(offer -> offer.version().equals(version)).findFirst();
     }
 
     public boolean isPinned() {
@@ -77,9 +77,10 @@ public final class AddonVersionChoice {
             return Optional.of(
                     new Pick(newest, "the newest version for " + cluster + (pin == null ? "" : " up to the pin")));
         }
-        return Optional.of(AddonVersions.defaultFor(candidates, cluster)
-                .filter(unused -> policy == Settings.Builds.DEFAULT)
-                .map(build -> new Pick(build, "EKS's default for " + cluster))
+        Optional<AddonVersion> byDefault =
+                policy == Settings.Builds.DEFAULT ? AddonVersions.defaultFor(candidates, cluster) : Optional.empty();
+        return Optional.of(byDefault
+                .map(offer -> new Pick(offer, "EKS's default for " + cluster))
                 .orElse(new Pick(candidates.get(0), "the nearest version that supports " + cluster)));
     }
 
@@ -91,8 +92,7 @@ public final class AddonVersionChoice {
     public boolean lagsTooFarBehind(@Nullable Version installed, KubeVersion cluster) {
         return DefaultAddon.KUBE_PROXY.is(addon)
                 && installed != null
-                && installed.asKubeVersion().isBefore(cluster)
-                && !SkewPolicy.allows(cluster, installed.asKubeVersion());
+                && SkewPolicy.isTooOld(installed.asKubeVersion(), cluster);
     }
 
     /**
@@ -105,7 +105,7 @@ public final class AddonVersionChoice {
             return Optional.empty();
         }
         return across(next, installed)
-                .map(build -> new Pick(build, "which is compatible with both " + present + " and " + next))
+                .map(offer -> new Pick(offer, "which is compatible with both " + present + " and " + next))
                 .or(() -> !suits(installed, present) || lagsTooFarBehind(installed, next)
                         ? at(present, installed)
                         : Optional.empty());
@@ -114,16 +114,16 @@ public final class AddonVersionChoice {
     /** Whether a rollback to the target can leave it. An image that EKS does not list is judged by version skew alone. */
     public boolean survivesRollback(Version installed) {
         return find(installed)
-                .map(build -> suits(build, target))
+                .map(offer -> suits(offer, target))
                 .orElse(!DefaultAddon.KUBE_PROXY.is(addon)
                         || !installed.asKubeVersion().isAfter(target));
     }
 
     /** The newest earlier version that supports the target, and if possible the present Kubernetes version too. */
     public Optional<AddonVersion> forRollback(Version installed) {
-        return builds.stream()
-                .filter(build -> build.version().isBefore(installed) && suits(build, target))
-                .max(Comparator.comparing((AddonVersion build) -> build.fits(target.next()))
+        return offered.stream()
+                .filter(offer -> offer.version().isBefore(installed) && suits(offer, target))
+                .max(Comparator.comparing((AddonVersion offer) -> offer.fits(target.next()))
                         .thenComparing(AddonVersion::version));
     }
 
@@ -146,11 +146,11 @@ public final class AddonVersionChoice {
      * A version that is compatible before and after an upgrade: if possible the one wanted afterwards, to save an
      * update.
      */
-    public Optional<AddonVersion> across(KubeVersion hop, @Nullable Version installed) {
-        List<AddonVersion> spanning = candidates(hop, installed).stream()
-                .filter(build -> suits(build, hop.previous()))
+    public Optional<AddonVersion> across(KubeVersion next, @Nullable Version installed) {
+        List<AddonVersion> spanning = candidates(next, installed).stream()
+                .filter(offer -> suits(offer, next.previous()))
                 .toList();
-        return Stream.of(hop, hop.previous())
+        return Stream.of(next, next.previous())
                 .flatMap(side -> at(side, installed).stream())
                 .map(Pick::build)
                 .filter(spanning::contains)
@@ -163,36 +163,36 @@ public final class AddonVersionChoice {
      */
     public Optional<Pick> longestLasting(KubeVersion cluster, @Nullable Version installed) {
         int toBeat =
-                find(installed).map(build -> versionsServed(build, cluster)).orElse(0);
+                find(installed).map(offer -> versionsServed(offer, cluster)).orElse(0);
         return candidates(cluster, installed).stream()
-                .filter(build -> versionsServed(build, cluster) > toBeat)
-                .min(Comparator.comparing((AddonVersion build) -> -versionsServed(build, cluster))
-                        .thenComparing(build -> policy != Settings.Builds.COMPATIBLE
-                                && !build.defaultFor().contains(target)))
-                .map(build -> new Pick(build, "which stays compatible through the most control plane upgrades"));
+                .filter(offer -> versionsServed(offer, cluster) > toBeat)
+                .min(Comparator.comparing((AddonVersion offer) -> -versionsServed(offer, cluster))
+                        .thenComparing(offer -> policy != Settings.Builds.COMPATIBLE
+                                && !offer.defaultFor().contains(target)))
+                .map(offer -> new Pick(offer, "which stays compatible through the most control plane upgrades"));
     }
 
-    private int versionsServed(AddonVersion build, KubeVersion from) {
-        return (int) from.previous().hopsTo(target).stream()
-                .takeWhile(version -> suits(build, version))
+    private int versionsServed(AddonVersion offer, KubeVersion from) {
+        return (int) from.previous().upgradesTo(target).stream()
+                .takeWhile(version -> suits(offer, version))
                 .count();
     }
 
     /** Whether any version is compatible both before and after the upgrade, even one that would be a dead end. */
-    public boolean isSpanned(KubeVersion hop, Version installed) {
-        return builds.stream()
-                .anyMatch(build ->
-                        build.version().isAtLeast(installed) && suits(build, hop) && suits(build, hop.previous()));
+    public boolean isSpanned(KubeVersion next, Version installed) {
+        return offered.stream()
+                .anyMatch(offer ->
+                        offer.version().isAtLeast(installed) && suits(offer, next) && suits(offer, next.previous()));
     }
 
     /** The newest compatible version of each minor version that lies between two add-on versions. */
     private List<AddonVersion> minorsBetween(Version from, Version to, KubeVersion cluster) {
         Comparator<Version> byMinor = Comparator.comparingInt(Version::major).thenComparingInt(Version::minor);
         Map<Version, AddonVersion> newestOfMinor = new TreeMap<>(byMinor);
-        for (AddonVersion build : builds) {
-            Version version = build.version();
-            if (build.fits(cluster) && byMinor.compare(from, version) < 0 && byMinor.compare(version, to) < 0) {
-                newestOfMinor.put(version, build);
+        for (AddonVersion offer : offered) {
+            Version version = offer.version();
+            if (offer.fits(cluster) && byMinor.compare(from, version) < 0 && byMinor.compare(version, to) < 0) {
+                newestOfMinor.put(version, offer);
             }
         }
         return List.copyOf(newestOfMinor.values());
@@ -201,21 +201,21 @@ public final class AddonVersionChoice {
     /** Oldest first. */
     private List<AddonVersion> candidates(KubeVersion cluster, @Nullable Version installed) {
         Optional<Version> ceiling = ceilings.computeIfAbsent(cluster, this::ceiling);
-        return builds.stream()
-                .filter(build -> suits(build, cluster))
-                .filter(build -> installed == null || build.version().isAtLeast(installed))
-                .filter(build -> ceiling.isEmpty() || ceiling.get().isAtLeast(build.version()))
+        return offered.stream()
+                .filter(offer -> suits(offer, cluster))
+                .filter(offer -> installed == null || offer.version().isAtLeast(installed))
+                .filter(offer -> ceiling.isEmpty() || ceiling.get().isAtLeast(offer.version()))
                 .toList();
     }
 
     /** A version above the pin, or above all those for a later Kubernetes version, would be a dead end. */
     private Optional<Version> ceiling(KubeVersion cluster) {
-        Stream<Version> newestOfLaterHops = cluster.hopsTo(target).stream()
-                .flatMap(hop -> builds.stream()
-                        .filter(build -> suits(build, hop))
+        Stream<Version> newestOfLaterVersions = cluster.upgradesTo(target).stream()
+                .flatMap(next -> offered.stream()
+                        .filter(offer -> suits(offer, next))
                         .map(AddonVersion::version)
                         .max(Comparator.naturalOrder())
                         .stream());
-        return Stream.concat(Stream.ofNullable(pin), newestOfLaterHops).min(Comparator.naturalOrder());
+        return Stream.concat(Stream.ofNullable(pin), newestOfLaterVersions).min(Comparator.naturalOrder());
     }
 }

@@ -20,23 +20,23 @@ public final class AddonVersions {
      * default.
      */
     public static Optional<AddonVersion> forAdoption(
-            AddonInstall install, List<AddonVersion> builds, KubeVersion cluster) {
-        List<AddonVersion> fitting = builds.stream()
-                .filter(build -> install.addon().is(build.addon()) && build.fits(cluster))
+            AddonInstall install, List<AddonVersion> offered, KubeVersion cluster) {
+        List<AddonVersion> fitting = offered.stream()
+                .filter(offer -> install.addon().is(offer.addon()) && offer.fits(cluster))
                 .toList();
         Optional<Version> running = install.image().version();
         if (running.isEmpty()) {
             return defaultFor(fitting, cluster);
         }
         return fitting.stream()
-                .filter(build -> build.version().isAtLeast(running.get()))
+                .filter(offer -> offer.version().isAtLeast(running.get()))
                 .min(BY_VERSION);
     }
 
     /** The add-on version that EKS marks as its default for a cluster version. */
-    public static Optional<AddonVersion> defaultFor(List<AddonVersion> builds, KubeVersion cluster) {
-        return builds.stream()
-                .filter(build -> build.defaultFor().contains(cluster))
+    public static Optional<AddonVersion> defaultFor(List<AddonVersion> offered, KubeVersion cluster) {
+        return offered.stream()
+                .filter(offer -> offer.defaultFor().contains(cluster))
                 .max(BY_VERSION);
     }
 }

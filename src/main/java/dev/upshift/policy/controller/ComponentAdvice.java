@@ -3,23 +3,26 @@ package dev.upshift.policy.controller;
 import dev.upshift.catalog.Components;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.snapshot.Snapshot;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the user which releases {@link ReleaseChoice} picks for a component, in one finding for the whole upgrade. */
-public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
-    public static final String TOO_OLD = "component-version";
-    public static final String UNKNOWN = "component-unknown";
-    public static final String OLD_API = "component-api";
+public record ComponentAdvice(ReleaseChoice choice, KubeVersion present, Inventory inventory) {
+    public ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
+        this(choice, snapshot.cluster().version(), snapshot.inventory());
+    }
 
     /** Releases that are installed one after another, at one point of the upgrade. */
-    private record Leg(List<Version> releases, String when) {
+    private record Batch(List<Version> releases, String when) {
         Version end() {
             return releases.get(releases.size() - 1);
         }
@@ -31,16 +34,16 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
         if (version == null || component.rangeOf(version).isEmpty()) {
             return isUpgrade() ? List.of(unknownRelease(version)) : List.of();
         }
-        List<Leg> route = routeFrom(version);
-        Version end = route.isEmpty() ? version : route.get(route.size() - 1).end();
+        List<Batch> path = pathFrom(version);
+        Version end = path.isEmpty() ? version : path.get(path.size() - 1).end();
         List<Finding> findings = new ArrayList<>();
-        if (!route.isEmpty()) {
-            findings.add(tooOld(version, end, route));
+        if (!path.isEmpty()) {
+            findings.add(tooOld(version, end, path));
             uncheckedApis(version, end).ifPresent(findings::add);
         }
         if (isUpgrade() && component.isTooOld(end, choice.target())) {
             KubeVersion beyond = firstUnsupported(component, end, present());
-            findings.add(about(UNKNOWN, Severity.WARNING, choice.installed())
+            findings.add(about(RuleId.COMPONENT_UNKNOWN, Severity.WARNING, choice.installed())
                     .keyedBy("beyond")
                     .at(beyond)
                     .saying(
@@ -60,7 +63,7 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
             return Optional.empty();
         }
         KubeVersion first = firstUnsupported(component, version, present);
-        return Optional.of(about(TOO_OLD, Severity.BLOCKER, installed)
+        return Optional.of(about(RuleId.COMPONENT_VERSION, Severity.BLOCKER, installed)
                 .keyedBy(first.toString())
                 .at(first)
                 .saying(
@@ -69,53 +72,71 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
                                 .formatted(installed.id())));
     }
 
-    private List<Leg> routeFrom(Version version) {
-        List<Leg> route = new ArrayList<>();
-        if (!isUpgrade()) {
-            extend(route, version, choice.after(version, present()), "now");
-        }
-        Version reached = version;
-        for (KubeVersion next : present().hopsTo(choice.target())) {
-            reached =
-                    extend(route, reached, choice.before(reached, next.previous(), next), "before Kubernetes " + next);
-            reached = extend(route, reached, choice.after(reached, next), "on Kubernetes " + next);
-        }
-        return route;
+    /** A warning if the release is too new for the version that a rollback returns to. */
+    public static Optional<Finding> beforeRollback(InstalledComponent installed, Version version, KubeVersion to) {
+        Components.Component component = installed.component();
+        String fix = component.releasesFor(to).stream()
+                .filter(release -> release.isBefore(version))
+                .max(Comparator.naturalOrder())
+                .map(release -> "The newest release that supports " + to + " is " + release.bare() + ".")
+                .orElse("No release that supports " + to + " is known.");
+        return component
+                .rangeOf(version)
+                .filter(range -> range.min().isAfter(to))
+                .map(range -> about(RuleId.ROLLBACK_COMPONENT, Severity.WARNING, installed)
+                        .at(to)
+                        .saying(
+                                "%s %s supports Kubernetes %s, not %s."
+                                        .formatted(component.title(), version, range, to),
+                                "The rollback does not change it, so downgrade it yourself. " + fix));
     }
 
-    private static Version extend(List<Leg> route, Version reached, List<Version> releases, String when) {
+    private List<Batch> pathFrom(Version version) {
+        List<Batch> path = new ArrayList<>();
+        if (!isUpgrade()) {
+            extend(path, version, choice.after(version, present()), "now");
+        }
+        Version reached = version;
+        for (KubeVersion next : present().upgradesTo(choice.target())) {
+            reached = extend(path, reached, choice.before(reached, next.previous(), next), "before Kubernetes " + next);
+            reached = extend(path, reached, choice.after(reached, next), "on Kubernetes " + next);
+        }
+        return path;
+    }
+
+    private static Version extend(List<Batch> path, Version reached, List<Version> releases, String when) {
         if (releases.isEmpty()) {
             return reached;
         }
-        Leg leg = new Leg(releases, when);
-        route.add(leg);
-        return leg.end();
+        Batch batch = new Batch(releases, when);
+        path.add(batch);
+        return batch.end();
     }
 
-    private Finding tooOld(Version from, Version end, List<Leg> route) {
+    private Finding tooOld(Version from, Version end, List<Batch> path) {
         Components.Component component = choice.component();
         KubeVersion first = isUpgrade() ? firstUnsupported(component, from, present()) : present();
         return about(
-                        TOO_OLD,
+                        RuleId.COMPONENT_VERSION,
                         component.strict() && isUpgrade() ? Severity.BLOCKER : Severity.WARNING,
                         choice.installed())
                 .keyedBy(first.toString())
                 .at(first)
-                .saying(stateOf(component, from, first), String.join(" ", advice(from, end, route)));
+                .saying(stateOf(component, from, first), String.join(" ", advice(from, end, path)));
     }
 
-    private List<String> advice(Version from, Version end, List<Leg> route) {
+    private List<String> advice(Version from, Version end, List<Batch> path) {
         Components.Component component = choice.component();
         List<String> sentences = new ArrayList<>();
-        String legs = route.stream()
-                .map(leg -> leg.releases().stream().map(Version::bare).collect(Collectors.joining(", then ")) + " "
-                        + leg.when())
+        String batches = path.stream()
+                .map(batch -> batch.releases().stream().map(Version::bare).collect(Collectors.joining(", then ")) + " "
+                        + batch.when())
                 .collect(Collectors.joining("; "));
         boolean stepwise = component.oneMinorAtATime()
-                && (route.size() > 1 || route.get(0).releases().size() > 1);
+                && (path.size() > 1 || path.get(0).releases().size() > 1);
         sentences.add(
-                "Move to " + component.title() + " " + legs + (stepwise ? ", one minor version at a time." : "."));
-        List<DroppedApi> dropped = DroppedApi.between(component, from, end, snapshot.inventory());
+                "Move to " + component.title() + " " + batches + (stepwise ? ", one minor version at a time." : "."));
+        List<DroppedApi> dropped = DroppedApi.between(component, from, end, inventory);
         if (!dropped.isEmpty()) {
             sentences.add(dropped.stream()
                     .map(api -> api.objects() + " before " + api.removal().removedIn())
@@ -132,7 +153,7 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
 
     /** An object that is known to use such an API has a finding of its own. */
     private Optional<Finding> uncheckedApis(Version from, Version end) {
-        List<DroppedApi> unchecked = DroppedApi.between(choice.component(), from, end, snapshot.inventory()).stream()
+        List<DroppedApi> unchecked = DroppedApi.between(choice.component(), from, end, inventory).stream()
                 .filter(api -> api.users().isEmpty())
                 .toList();
         if (unchecked.isEmpty()) {
@@ -142,7 +163,7 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
                 .map(api -> api.apiVersion() + " in " + api.removal().removedIn())
                 .collect(Collectors.joining(" and "));
         return Optional.of(
-                about(OLD_API, Severity.WARNING, choice.installed())
+                about(RuleId.COMPONENT_API, Severity.WARNING, choice.installed())
                         .saying(
                                 choice.component().title() + " stops serving " + drops
                                         + ". The snapshot does not show what uses that.",
@@ -151,7 +172,17 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
 
     private Finding unknownRelease(@Nullable Version version) {
         String which = version == null ? ", whose version could not be determined," : " " + version;
-        return about(UNKNOWN, Severity.WARNING, choice.installed())
+        Components.Component component = choice.component();
+        Optional<Version> oldest =
+                Optional.ofNullable(version).flatMap(release -> component.tooOldSuccessor(release, choice.target()));
+        if (oldest.isPresent()) {
+            return about(RuleId.COMPONENT_UNKNOWN, Severity.WARNING, choice.installed())
+                    .saying(
+                            component.title() + which + " is older than any release in the catalog. Even "
+                                    + stateOf(component, oldest.get(), choice.target()),
+                            "Upgrade it before the control plane, as its documentation describes.");
+        }
+        return about(RuleId.COMPONENT_UNKNOWN, Severity.WARNING, choice.installed())
                 .saying(
                         "Whether " + choice.component().title() + which
                                 + " supports the Kubernetes versions in the upgrade path is unknown.",
@@ -174,12 +205,8 @@ public record ComponentAdvice(ReleaseChoice choice, Snapshot snapshot) {
         return (last.isAfter(present) ? last : present).next();
     }
 
-    private static Finding.Builder about(String rule, Severity severity, InstalledComponent installed) {
+    private static Finding.Builder about(RuleId rule, Severity severity, InstalledComponent installed) {
         return Finding.of(rule, severity).about(installed.object()).from(installed.source());
-    }
-
-    private KubeVersion present() {
-        return snapshot.cluster().version();
     }
 
     private boolean isUpgrade() {

@@ -5,6 +5,7 @@ import dev.upshift.catalog.Components;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.controller.AmiChoice;
@@ -15,13 +16,11 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.policy.RollbackWindow;
 import dev.upshift.policy.controller.InstalledComponent;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,9 +29,6 @@ import java.util.stream.Stream;
 
 /** Finds what, in a NodePool or its EC2NodeClass, keeps Karpenter from replacing the NodePool's drifted nodes. */
 public record NodePoolObstacles(ControllerState state, NodePool pool) {
-    public static final String NOT_READY = "nodepool-not-ready";
-    public static final String AT_LIMIT = "nodepool-at-limit";
-    private static final String DOES_NOT_DRIFT = "nodepool-does-not-drift";
     private static final long GIB = 1L << 30;
     private static final Set<String> ON_EVERY_NODE =
             Set.of(NodePool.Limit.CPU, NodePool.Limit.MEMORY, NodePool.Limit.NODES);
@@ -59,14 +55,12 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
         }
         ObjectRef cause = broken == null ? pool.ref() : broken.ref();
         String problem = broken == null ? pool.problem() : broken.problem();
-        return Optional.of(Finding.blocker(NOT_READY)
+        String why = problem == null ? "" : " (" + problem + ")";
+        return Optional.of(Finding.blocker(RuleId.NODEPOOL_NOT_READY)
                 .about(cause)
                 .saying(
                         "%s is not Ready%s, so Karpenter cannot launch nodes for %s."
-                                .formatted(
-                                        cause,
-                                        problem == null ? "" : " (" + problem + ")",
-                                        broken == null ? "it" : pool.ref()),
+                                .formatted(cause, why, broken == null ? "it" : pool.ref()),
                         "Fix the cause that 'kubectl describe %s %s' shows."
                                 .formatted(cause.kind().toLowerCase(Locale.ROOT), cause.name())));
     }
@@ -100,7 +94,7 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
                 : stops
                         ? "%s is at its limits (%s), so Karpenter cannot launch replacements for drifted nodes."
                         : "%s is at its limits (%s), so its nodes drift only while their pods fit elsewhere.";
-        return Optional.of(Finding.of(AT_LIMIT, stops ? Severity.BLOCKER : Severity.WARNING)
+        return Optional.of(Finding.of(RuleId.NODEPOOL_AT_LIMIT, stops ? Severity.BLOCKER : Severity.WARNING)
                 .about(pool.ref())
                 .saying(
                         summary.formatted(
@@ -135,7 +129,7 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
                 nodeClass == null ? null : nodeClass.amis().alias().orElse(null);
         if (alias == null) {
             found.add(
-                    Finding.warning(DOES_NOT_DRIFT)
+                    Finding.warning(RuleId.NODEPOOL_DOES_NOT_DRIFT)
                             .about(pool.ref())
                             .saying(
                                     "EC2NodeClass " + pool.nodeClass()
@@ -146,16 +140,10 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
             zeroBudget().ifPresent(found::add);
         }
         if (nodeClass != null && alias != null && alias.isPinned()) {
-            pinned(
-                            nodeClass,
-                            alias,
-                            snapshot.cluster().version().hopsTo(to),
-                            version -> RollbackWindow.supportOf(version, snapshot, catalog)
-                                    .map(ClusterVersion::released))
-                    .ifPresent(found::add);
+            pinned(nodeClass, alias, to, snapshot, catalog).ifPresent(found::add);
         }
         if (pool.terminationGracePeriod() != null) {
-            found.add(Finding.warning("nodepool-forces-drain")
+            found.add(Finding.warning(RuleId.NODEPOOL_FORCES_DRAIN)
                     .about(pool.ref())
                     .saying(
                             pool.ref() + " has a terminationGracePeriod of " + pool.terminationGracePeriod()
@@ -169,7 +157,7 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
         if (pool.budgets().stream().noneMatch(NodePool.Budget::allowsNoDrift)) {
             return Optional.empty();
         }
-        return Optional.of(Finding.warning(DOES_NOT_DRIFT)
+        return Optional.of(Finding.warning(RuleId.NODEPOOL_DOES_NOT_DRIFT)
                 .about(pool.ref())
                 .saying(
                         pool.ref() + " has a disruption budget of zero for drift"
@@ -183,35 +171,32 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
 
     /** AWS's answer decides. Without one, an AMI release that is older than a Kubernetes version cannot be for it. */
     private static Optional<Finding> pinned(
-            NodeClass nodeClass,
-            AmiChoice.Alias alias,
-            List<KubeVersion> versions,
-            Function<KubeVersion, Optional<LocalDate>> releaseDates) {
+            NodeClass nodeClass, AmiChoice.Alias alias, KubeVersion to, Snapshot snapshot, Catalog catalog) {
+        List<KubeVersion> versions = snapshot.cluster().version().upgradesTo(to);
         if (versions.stream().allMatch(version -> nodeClass.hasAmiFor(version).orElse(false))) {
             return Optional.empty();
         }
         Matcher date = DATED_RELEASE.matcher(alias.release());
         String built = date.matches() ? date.replaceFirst("$1-$2-$3") : null;
         Predicate<KubeVersion> cameLater = version -> built != null
-                && releaseDates
-                        .apply(version)
-                        .filter(released -> built.compareTo(
-                                        released.minusDays(AMI_LEAD_DAYS).toString())
-                                < 0)
+                && RollbackWindow.supportOf(version, snapshot, catalog)
+                        .map(ClusterVersion::released)
+                        .map(released -> released.minusDays(AMI_LEAD_DAYS).toString())
+                        .filter(earliest -> built.compareTo(earliest) < 0)
                         .isPresent();
         Optional<KubeVersion> missing = versions.stream()
                 .filter(version ->
                         nodeClass.hasAmiFor(version).map(exists -> !exists).orElseGet(() -> cameLater.test(version)))
                 .findFirst();
         String whose = "The alias " + alias + " of " + nodeClass.ref();
-        return Optional.of(Finding.of("alias-unresolved", missing.isPresent() ? Severity.BLOCKER : Severity.WARNING)
+        return Optional.of(Finding.of(
+                        RuleId.ALIAS_UNRESOLVED, missing.isPresent() ? Severity.BLOCKER : Severity.WARNING)
                 .about(nodeClass.ref())
                 .at(missing.orElse(null))
                 .saying(
                         missing.map(version -> whose + " has no AMI for Kubernetes " + version
                                         + ". Karpenter would keep the old AMIs, and no node would drift.")
                                 .orElse(whose + " finds an AMI only for the versions that this release was built for."),
-                        "Pin a release that exists for every version up to " + versions.get(versions.size() - 1)
-                                + "."));
+                        "Pin a release that exists for every version up to " + to + "."));
     }
 }

@@ -3,6 +3,7 @@ package dev.upshift.policy.network;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.snapshot.Snapshot;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,8 +15,8 @@ import java.util.stream.Stream;
 final class FreeAddresses {
     private final Map<String, Subnet> left = new LinkedHashMap<>();
 
-    FreeAddresses(List<Subnet> subnets) {
-        subnets.forEach(subnet -> left.put(subnet.id(), subnet));
+    FreeAddresses(Snapshot snapshot) {
+        snapshot.capacity().subnets().forEach(subnet -> left.put(subnet.id(), subnet));
     }
 
     /** Where the blocks were not read, the count of addresses gives the most that there can be. */

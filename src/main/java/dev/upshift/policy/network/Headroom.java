@@ -39,14 +39,14 @@ public final class Headroom {
      * Whether a group can surge while others do. It errs towards no: each of the others is counted at its full surge,
      * though it may have launched some of it already, and what could not be read has no room.
      */
-    public static boolean allowsAlongside(Nodegroup candidate, List<Nodegroup> rolling, Snapshot snapshot) {
+    public static boolean allowsAlongside(Nodegroup candidate, List<Nodegroup> updating, Snapshot snapshot) {
         if (Stream.of(Source.Type.SUBNETS, Source.Type.QUOTAS, Source.Type.INSTANCE_TYPES)
                 .anyMatch(type -> !snapshot.wasRead(type))) {
             return false;
         }
         List<Nodegroup> together =
-                Stream.concat(Stream.of(candidate), rolling.stream()).toList();
-        return SubnetRoom.fitAlongside(candidate, rolling, snapshot)
+                Stream.concat(Stream.of(candidate), updating.stream()).toList();
+        return SubnetRoom.fitAlongside(candidate, updating, snapshot)
                 && snapshot.capacity().quotas().stream()
                         .filter(quota -> surgeVcpus(candidate, quota, snapshot) > 0)
                         .allMatch(quota -> together.stream()
@@ -64,18 +64,21 @@ public final class Headroom {
     }
 
     /** With the largest of the group's types that this quota covers. */
-    public static int surgeVcpus(Nodegroup group, VcpuQuota quota, Snapshot snapshot) {
+    public static int vcpusPerNode(Nodegroup group, VcpuQuota quota, Snapshot snapshot) {
         if (group.market() != quota.market()) {
             return 0;
         }
         List<String> names =
                 instanceTypesOf(group, snapshot.eks(), snapshot.kubernetes().nodes());
-        int largest = snapshot.capacity().instanceTypes().stream()
+        return snapshot.capacity().instanceTypes().stream()
                 .filter(type -> names.contains(type.name())
                         && QuotaClass.of(type.name()).equals(Optional.of(quota.quotaClass())))
                 .mapToInt(InstanceType::vcpus)
                 .max()
                 .orElse(0);
-        return Surge.of(group, snapshot.capacity().subnets()) * largest;
+    }
+
+    public static int surgeVcpus(Nodegroup group, VcpuQuota quota, Snapshot snapshot) {
+        return Surge.of(group, snapshot.capacity().subnets()) * vcpusPerNode(group, quota, snapshot);
     }
 }

@@ -2,8 +2,10 @@ package dev.upshift.policy.network;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.EniConfig;
@@ -26,9 +28,6 @@ import java.util.stream.Stream;
  * zone is checked separately: free addresses in one are of no use to a node in another.
  */
 public final class SubnetRoom {
-    public static final String SURGE = "surge-addresses";
-    public static final String UNKNOWN = "pod-addresses-unknown";
-    public static final String SUBNET_MISSING = "nodegroup-subnet-missing";
 
     /** By the user guide's <a href="https://docs.aws.amazon.com/eks/latest/userguide/update-cluster.html">page</a>. */
     public static final int FOR_CONTROL_PLANE = 5;
@@ -99,7 +98,7 @@ public final class SubnetRoom {
         if (gone.isEmpty() || !snapshot.wasRead(Source.Type.SUBNETS)) {
             return Optional.empty();
         }
-        return Optional.of(Finding.blocker(SUBNET_MISSING)
+        return Optional.of(Finding.blocker(RuleId.NODEGROUP_SUBNET_MISSING)
                 .about(about)
                 .from(Source.of(Source.Type.SUBNETS))
                 .saying(
@@ -108,16 +107,6 @@ public final class SubnetRoom {
                         group.subnetIds().contains(gone.get(0))
                                 ? "A node group's subnets cannot be changed. Create a node group in existing subnets, then use 'upshift plan retire-nodegroup'."
                                 : "Name an existing subnet of the same zone in the ENIConfig."));
-    }
-
-    /** The address shortages of a node group update, which launches this many nodes before it terminates an old one. */
-    public List<Finding> beforeUpdate(int surge) {
-        return beforeLaunching(
-                surge,
-                group.ref(),
-                "Updating node group " + group.name(),
-                " Or launch no extra node: plan with --minimal-surge %s, or with --strategy offline."
-                        .formatted(group.name()));
     }
 
     /**
@@ -140,30 +129,21 @@ public final class SubnetRoom {
                 ? "Pods may wait for an IP address until old nodes are terminated."
                 : "New nodes would fail to launch there, or to start their pods.";
         if (starved.isEmpty()
-                && zonesShortOfWarmPools(
-                                count, new FreeAddresses(snapshot.capacity().subnets()))
-                        .isEmpty()) {
+                && zonesShortOfWarmPools(count, new FreeAddresses(snapshot)).isEmpty()) {
             outcome = "That leaves fewer than the %d that the control plane needs in the same subnet."
                     .formatted(FOR_CONTROL_PLANE);
         }
-        boolean podsTakeSome = perNode() > 1;
-        return List.of(Finding.of(SURGE, starved.isEmpty() ? Severity.WARNING : Severity.BLOCKER)
+        String nodes = Words.count(shareOf(count), "node");
+        String addresses = perNode() > 1 ? "about " + perNode() + " addresses" : "one address";
+        String pool = perNode() > 1 ? ", or make the VPC CNI's warm pool smaller with WARM_IP_TARGET." : ".";
+        return List.of(Finding.of(RuleId.SURGE_ADDRESSES, starved.isEmpty() ? Severity.WARNING : Severity.BLOCKER)
                 .about(about)
                 .from(Source.of(Source.Type.SUBNETS))
                 .saying(
                         "%s launches up to %s in each zone, and each takes %s (%s). %s %s"
                                 .formatted(
-                                        doing,
-                                        shareOf(count) + (shareOf(count) == 1 ? " node" : " nodes"),
-                                        podsTakeSome ? "about " + perNode() + " addresses" : "one address",
-                                        network.pool().describe(),
-                                        describe(zones),
-                                        outcome),
-                        "Free up IP addresses in those subnets"
-                                + (podsTakeSome
-                                        ? ", or make the VPC CNI's warm pool smaller with WARM_IP_TARGET."
-                                        : ".")
-                                + otherwise));
+                                        doing, nodes, addresses, network.pool().describe(), describe(zones), outcome),
+                        "Free up IP addresses in those subnets" + pool + otherwise));
     }
 
     /** What stops these pods from getting addresses on the group's nodes, if they are spread evenly over them. */
@@ -175,7 +155,7 @@ public final class SubnetRoom {
                 .mapToInt(zone -> network.nodesIn(zone).size())
                 .sum();
         PodLoad share = PodLoad.of(arriving).spreadOver(present + missingNodes);
-        FreeAddresses free = new FreeAddresses(snapshot.capacity().subnets());
+        FreeAddresses free = new FreeAddresses(snapshot);
         List<String> zones = network.zones().stream()
                 .filter(zone -> !network.nodesIn(zone).stream()
                                 .allMatch(node -> network.allocate(
@@ -204,11 +184,11 @@ public final class SubnetRoom {
      * zones cannot take, so these matter only if all of them together are too small.
      */
     private List<String> starvedZones(int count) {
-        FreeAddresses free = new FreeAddresses(snapshot.capacity().subnets());
+        FreeAddresses free = new FreeAddresses(snapshot);
         List<String> starved = network.zones().stream()
                 .filter(zone -> !network.nodesIn(zone).isEmpty() && !start(shareOf(count), load, zone, free))
                 .toList();
-        FreeAddresses forNodes = new FreeAddresses(snapshot.capacity().subnets());
+        FreeAddresses forNodes = new FreeAddresses(snapshot);
         int launchable = network.zones().stream()
                 .mapToInt(zone -> network.launch(count, zone, forNodes).size())
                 .sum();
@@ -251,13 +231,14 @@ public final class SubnetRoom {
 
     /** EKS makes new network interfaces for the control plane whenever it replaces an API server. */
     private static FreeAddresses lessControlPlane(Snapshot snapshot) {
-        FreeAddresses free = new FreeAddresses(snapshot.capacity().subnets());
+        FreeAddresses free = new FreeAddresses(snapshot);
         snapshot.cluster().subnetIds().forEach(id -> free.holdBack(id, FOR_CONTROL_PLANE));
         return free;
     }
 
     private Optional<Finding> unknown(ObjectRef about) {
-        Finding.Builder note = Finding.of(UNKNOWN, Severity.INFO).about(about);
+        Finding.Builder note =
+                Finding.of(RuleId.POD_ADDRESSES_UNKNOWN, Severity.INFO).about(about);
         List<String> unplaced =
                 network.zones().stream().filter(network::isPodSubnetUnknown).toList();
         if (!unplaced.isEmpty()) {

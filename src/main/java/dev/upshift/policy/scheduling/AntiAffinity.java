@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Required anti-affinity, which works both ways: a pod also keeps off the hosts whose pods do not want it near. */
-public final class AntiAffinity {
+final class AntiAffinity {
     private final Map<String, List<Resident>> byNamespace = new HashMap<>();
 
     /** Those with terms, by each namespace that a term looks at. */

@@ -2,6 +2,7 @@ package dev.upshift.policy.scheduling;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
@@ -27,6 +28,11 @@ public final class Drains {
     /** Whether evicting the pod loses something permanently. kubectl drain also refuses that without a flag. */
     public static boolean isLoss(Pod pod, Catalog catalog) {
         return pod.controller() == null || !dataVolumesOf(pod, catalog).isEmpty();
+    }
+
+    /** As {@link #isLoss}, unless the user has accepted the loss by one of these names. */
+    public static boolean isUnacceptedLoss(Pod pod, Catalog catalog, List<ObjectRef> accepted) {
+        return isLoss(pod, catalog) && !accepted.contains(pod.controllerOrSelf()) && !accepted.contains(pod.workload());
     }
 
     /** Whether a restart starts a new pod beside an old one. An operator would undo the restart of its own Deployment. */

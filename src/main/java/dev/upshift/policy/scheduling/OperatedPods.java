@@ -3,6 +3,7 @@ package dev.upshift.policy.scheduling;
 import dev.upshift.catalog.Operators;
 import dev.upshift.catalog.Operators.Drain;
 import dev.upshift.catalog.Operators.Operator;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import java.util.ArrayList;
@@ -24,17 +25,17 @@ public final class OperatedPods {
     public OperatedPods(Operators catalog, List<Pod> pods) {
         this.catalog = catalog;
         this.pods = pods;
-        for (Pod pod : pods) {
-            catalog.of(pod)
-                    .filter(unused -> pod.isPresent())
-                    .ifPresent(operator -> groups.computeIfAbsent(operator.groupOf(pod), unused -> new ArrayList<>())
-                            .add(pod));
-        }
+        pods.stream()
+                .filter(Pod::isPresent)
+                .forEach(pod -> catalog.of(pod)
+                        .ifPresent(
+                                operator -> groups.computeIfAbsent(operator.groupOf(pod), unused -> new ArrayList<>())
+                                        .add(pod)));
     }
 
     /** A pod of a Job, or a CI runner: it ends by itself, and an eviction loses its work. */
     public static boolean runsToCompletion(Pod pod, Operators catalog) {
-        return pod.isControlledBy("Job")
+        return pod.isControlledBy(ObjectKind.JOB)
                 || (Workload.Kind.of(pod.controllerOrSelf()).isEmpty()
                         && catalog.of(pod)
                                 .filter(operator -> operator.drain() == Drain.FINISHES)

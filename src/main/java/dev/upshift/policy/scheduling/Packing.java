@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Places pods on hosts one after another, as the scheduler could. */
 public final class Packing {
@@ -22,21 +23,33 @@ public final class Packing {
     }
 
     public boolean place(Pod pod) {
-        Optional<Placement.Host> found = hosts.stream().filter(accepting(pod)).findFirst();
+        return place(pod, null).isPresent();
+    }
+
+    /** @param emptied a host that is being drained: it takes no pod, and its own pods keep no other away */
+    public Optional<Placement.Host> place(Pod pod, Placement.@Nullable Host emptied) {
+        Optional<Placement.Host> found =
+                hosts.stream().filter(accepting(pod, emptied)).findFirst();
         found.ifPresent(host -> {
             host.take(pod);
             neighbours.add(pod, host);
         });
-        return found.isPresent();
+        return found;
+    }
+
+    public void remove(Pod pod, Placement.Host host) {
+        host.giveBack(pod);
+        neighbours.remove(pod, host);
     }
 
     /** The host need not have been added. */
     public boolean accepts(Placement.Host host, Pod pod) {
-        return accepting(pod).test(host);
+        return accepting(pod, null).test(host);
     }
 
-    private Predicate<Placement.Host> accepting(Pod pod) {
-        Predicate<Placement.Host> admitted = neighbours.admitting(pod, host -> false);
-        return host -> host.hasRoomFor(pod) && placement.suits(host, pod) && admitted.test(host);
+    private Predicate<Placement.Host> accepting(Pod pod, Placement.@Nullable Host emptied) {
+        Predicate<Placement.Host> admitted = neighbours.admitting(pod, host -> host.equals(emptied));
+        return host ->
+                !host.equals(emptied) && host.hasRoomFor(pod) && placement.suits(host, pod) && admitted.test(host);
     }
 }

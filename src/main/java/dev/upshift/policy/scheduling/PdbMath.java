@@ -1,5 +1,6 @@
 package dev.upshift.policy.scheduling;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.Pod;
@@ -28,7 +29,11 @@ public final class PdbMath {
         IntOrPercent minAvailable = budget.minAvailable();
         boolean isEmpty = minAvailable == null && budget.maxUnavailable() == null;
         boolean needsScale = minAvailable == null || minAvailable.percent();
-        boolean hasScale = Stream.of("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
+        boolean hasScale = Stream.of(
+                        ObjectKind.DEPLOYMENT,
+                        ObjectKind.STATEFUL_SET,
+                        ObjectKind.REPLICA_SET,
+                        ObjectKind.REPLICATION_CONTROLLER)
                 .anyMatch(selected::isControlledBy);
         return isEmpty || (needsScale && (budget.syncFailure() != null || (budget.expectedPods() == 0 && !hasScale)));
     }

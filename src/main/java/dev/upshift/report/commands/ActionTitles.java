@@ -1,13 +1,18 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Durations;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.MigrationAction;
+import dev.upshift.plan.NodeImage;
 import dev.upshift.report.layout.TextStyle;
+import java.util.List;
 import java.util.Objects;
 
 /** Gives each action a title: one short line in the imperative, safe to print. */
@@ -35,17 +40,21 @@ public final class ActionTitles implements Action.Visitor<String> {
 
     @Override
     public String rollNodegroup(Action.RollNodegroup action) {
-        return "Update node group " + action.name() + " to " + action.to() + forced(action.force());
+        // In a patch, the AMI is all that changes.
+        String ami = action.image() instanceof NodeImage.EksRelease eks && eks.release() != null
+                ? ", AMI " + eks.release()
+                : "";
+        return "Update node group " + action.name() + " to " + action.to() + ami + forced(action.force());
     }
 
     @Override
     public String setUpdateConfig(Action.SetUpdateConfig action) {
         UpdateConfig config = action.to();
-        String pace = config.maxUnavailablePercentage() == null
+        String limit = config.maxUnavailablePercentage() == null
                 ? Words.count(Objects.requireNonNullElse(config.maxUnavailable(), 1), "node")
                 : config.maxUnavailablePercentage() + "% of its nodes";
         String order = config.strategy() == UpdateConfig.Strategy.MINIMAL ? ", without a surge" : "";
-        return "Set node group " + action.nodegroup() + " to update " + pace + " at a time" + order;
+        return "Set node group " + action.nodegroup() + " to update " + limit + " at a time" + order;
     }
 
     @Override
@@ -69,6 +78,14 @@ public final class ActionTitles implements Action.Visitor<String> {
     @Override
     public String runHook(Action.RunHook action) {
         return "Run hook " + action.hook().name();
+    }
+
+    @Override
+    public String soak(Action.Soak action) {
+        List<String> subjects = action.subjects().stream()
+                .map(ref -> ref.is(ObjectKind.NODEGROUP) ? "node group " + ref.name() : ref.toString())
+                .toList();
+        return "Soak " + Words.list(subjects) + " for " + Durations.format(action.duration());
     }
 
     @Override
@@ -131,6 +148,11 @@ public final class ActionTitles implements Action.Visitor<String> {
     @Override
     public String move(MigrationAction action) {
         return action.accept(new MigrationTitles());
+    }
+
+    @Override
+    public String canary(CanaryAction action) {
+        return action.accept(new CanaryTitles());
     }
 
     @Override

@@ -9,13 +9,7 @@ import dev.upshift.policy.addon.AddonValues;
 import java.util.List;
 
 /** The commands that update or adopt an add-on without losing its settings. */
-final class AddonCommands {
-    private final Script script;
-
-    AddonCommands(Script script) {
-        this.script = script;
-    }
-
+record AddonCommands(Script script) {
     Script update(Action.UpdateAddon action) {
         String name = action.name();
         DefaultAddon.named(name).ifPresent(addon -> backUp(addon, action.to()));
@@ -66,7 +60,7 @@ final class AddonCommands {
             case COREDNS -> "coredns";
             case KUBE_PROXY -> "kube-proxy-config";
         };
-        script.run(script.kubectl("get", ManualCommands.kindAndName(workload), "configmap/" + settings)
+        script.run(script.kubectl("get", Script.kindAndName(workload), "configmap/" + settings)
                 .option("--namespace", workload.namespace())
                 .flag("--ignore-not-found", true)
                 .option("--output", "yaml")

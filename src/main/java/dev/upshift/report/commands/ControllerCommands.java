@@ -54,8 +54,7 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
                 .run(helm(release, "upgrade")
                         .words(action.chart().asArguments())
                         .words(List.of("--reset-values", "--values=values.yaml")))
-                .run(script.kubectl("rollout", "status", ManualCommands.kindAndName(action.workload()))
-                        .option("--namespace", action.workload().namespace()))
+                .run(script.kubectl(action.workload(), "rollout", "status"))
                 .comment("Check its image and its log. To roll back, run helm rollback on this release.");
     }
 
@@ -81,13 +80,7 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
         Label nodes = new Label(Node.NODEPOOL_LABEL, action.nodePool());
         return !action.empty()
                 ? script
-                : script.run(script.kubectl(
-                                        "drain",
-                                        "--ignore-daemonsets",
-                                        "--disable-eviction",
-                                        "--delete-emptydir-data",
-                                        "--force")
-                                .option("--selector", nodes))
+                : script.run(script.forcedDrain(nodes))
                         .run(script.kubectl("delete", "nodes").option("--selector", nodes));
     }
 

@@ -1,52 +1,53 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.TerraformSettings;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
-import dev.upshift.report.layout.Wrapper;
+import dev.upshift.store.Json;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 
 /** The aws, kubectl and helm commands that do what a step does, as lines for bash or zsh. */
-public final class ManualCommands implements Action.Visitor<List<String>> {
+public final class ManualCommands implements Action.Visitor<Script> {
     private final SavedPlan saved;
-    private final String stage;
-    private final int width;
+    private final StageId stage;
     private final Script script;
 
-    private ManualCommands(SavedPlan saved, String stage, int width) {
+    private ManualCommands(SavedPlan saved, StageId stage, Script script) {
         this.saved = saved;
         this.stage = stage;
-        this.width = width;
-        this.script = new Script(saved.plan(), width);
+        this.script = script;
     }
 
     /** For a manual step, returns the edit that the user must make, which may not be a shell command. */
     public static List<String> of(SavedPlan saved, Step step, int width) {
         TerraformSettings root = saved.plan().settings().terraform();
-        if (root != null && step.goesThroughTerraform()) {
-            return new TerraformCommands(new Script(saved.plan(), width), root)
-                    .of(step)
-                    .lines();
-        }
-        return step.action().accept(new ManualCommands(saved, step.stage(), width));
+        Script script = new Script(saved.plan(), width);
+        return (root != null && step.goesThroughTerraform()
+                        ? new TerraformCommands(script, root).of(step)
+                        : step.action().accept(new ManualCommands(saved, step.stage(), script)))
+                .lines();
     }
 
     /** The commands to run once, before any step's commands. */
@@ -60,72 +61,123 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
     }
 
     @Override
-    public List<String> upgradeControlPlane(Action.UpgradeControlPlane action) {
+    public Script upgradeControlPlane(Action.UpgradeControlPlane action) {
         return moveControlPlane(action.to(), action.force());
     }
 
     @Override
-    public List<String> rollBackControlPlane(Action.RollBackControlPlane action) {
+    public Script rollBackControlPlane(Action.RollBackControlPlane action) {
         return moveControlPlane(action.to(), action.force());
     }
 
-    private List<String> moveControlPlane(KubeVersion to, boolean force) {
+    private Script moveControlPlane(KubeVersion to, boolean force) {
         ShellCommand start = script.eks("update-cluster-version")
                 .option("--kubernetes-version", to)
                 .flag("--force", force);
-        return script.update(start, script.eks("describe-update")).lines();
+        return script.update(start, script.eks("describe-update"));
     }
 
     @Override
-    public List<String> enableExtendedSupport(Action.EnableExtendedSupport action) {
+    public Script enableExtendedSupport(Action.EnableExtendedSupport action) {
         return script.update(
-                        script.eks("update-cluster-config").option("--upgrade-policy", "supportType=EXTENDED"),
-                        script.eks("describe-update"))
-                .lines();
+                script.eks("update-cluster-config").option("--upgrade-policy", "supportType=EXTENDED"),
+                script.eks("describe-update"));
     }
 
     @Override
-    public List<String> scaleNodegroup(Action.ScaleNodegroup action) {
-        return new TemporaryChangeCommands(script).scale(action).lines();
+    public Script scaleNodegroup(Action.ScaleNodegroup action) {
+
+        if (action.empties()) {
+            script.comment("Cordon the nodes of every node group before you drain any:")
+                    .run(script.kubectl("cordon").option("--selector", Node.NODEGROUP_LABEL))
+                    .run(script.forcedDrain(Label.ofNodegroup(action.nodegroup())));
+        }
+        Nodegroup.Scaling size = action.to();
+        return script.updateOfGroup(
+                        action.nodegroup(),
+                        script.nodegroup("update-nodegroup-config", action.nodegroup())
+                                .option(
+                                        "--scaling-config",
+                                        "minSize=%d,maxSize=%d,desiredSize=%d"
+                                                .formatted(size.min(), size.max(), size.desired())))
+                .comment("Repeat until it shows " + Words.count(size.desired(), "instance")
+                        + (action.volumeZones().isEmpty()
+                                ? ":"
+                                : ", with one in " + Words.list(action.volumeZones()) + ":"))
+                .run(script.aws("autoscaling", "describe-auto-scaling-groups")
+                        .words(List.of(
+                                "--filters",
+                                "Name=tag:eks:cluster-name,Values=" + script.cluster(),
+                                "Name=tag:eks:nodegroup-name,Values=" + action.nodegroup()))
+                        .option("--query", "AutoScalingGroups[].Instances[].[InstanceId,AvailabilityZone]"));
     }
 
     @Override
-    public List<String> scaleWorkload(Action.ScaleWorkload action) {
-        return new TemporaryChangeCommands(script).scale(action).lines();
+    public Script scaleWorkload(Action.ScaleWorkload action) {
+        return script.run(script.kubectl(action.workload(), "scale").option("--replicas", action.replicas()));
     }
 
     @Override
-    public List<String> setFailurePolicy(Action.SetFailurePolicy action) {
-        return new TemporaryChangeCommands(script).setFailurePolicy(action).lines();
+    public Script setFailurePolicy(Action.SetFailurePolicy action) {
+        Map<String, String> webhook = new TreeMap<>(
+                Map.of("name", action.webhook().name(), "failurePolicy", action.failsClosed() ? "Fail" : "Ignore"));
+        return script.run(script.kubectl(action.webhook().configuration(), "patch")
+                .option("--patch", Json.MAPPER.writeValueAsString(Map.of("webhooks", List.of(webhook)))));
     }
 
     @Override
-    public List<String> setInstanceType(Action.SetInstanceType action) {
-        return new TemporaryChangeCommands(script).setInstanceType(action).lines();
+    public Script setInstanceType(Action.SetInstanceType action) {
+        ShellCommand start = script.nodegroup("update-nodegroup-version", action.nodegroup());
+        return script.updateOfGroup(
+                action.nodegroup(),
+                action.instanceType() == null
+                        ? start.option("--launch-template", shorthand(action.source()))
+                        : start.shell(newTemplateVersion(action.source(), "InstanceType=" + action.instanceType())));
+    }
+
+    /** Adds the command that creates a launch template version, and returns the option that names that version. */
+    private String newTemplateVersion(Nodegroup.Template source, String data) {
+        ShellCommand copy = script.aws("ec2", "create-launch-template-version")
+                .option("--launch-template-id", source.id())
+                .option("--source-version", source.version())
+                .option("--launch-template-data", data);
+        script.capture("template", copy, "LaunchTemplateVersion.VersionNumber");
+        return "--launch-template " + ShellCommand.quote("id=" + source.id()) + ",version=\"$template\"";
     }
 
     @Override
-    public List<String> reserveCapacity(Action.ReserveCapacity action) {
-        return new TemporaryChangeCommands(script).reserve(action).lines();
+    public Script reserveCapacity(Action.ReserveCapacity action) {
+        script.comment(
+                "Set $end to a time " + Durations.roughly(action.lasts()) + " from now, and note each reservation ID:");
+        new TreeMap<>(action.countByZone())
+                .forEach((zone, count) -> script.run(script.aws("ec2", "create-capacity-reservation")
+                        .option("--instance-type", action.instanceType())
+                        .option("--instance-platform", "Linux/UNIX")
+                        .option("--availability-zone", zone)
+                        .option("--instance-count", count)
+                        .option("--end-date-type", "limited")
+                        .shell("--end-date \"$end\"")));
+        return script;
     }
 
     @Override
-    public List<String> releaseCapacity(Action.ReleaseCapacity action) {
-        return new TemporaryChangeCommands(script).release().lines();
+    public Script releaseCapacity(Action.ReleaseCapacity action) {
+        return script.comment("Run this with $id set to each Capacity Reservation ID in turn:")
+                .run(script.aws("ec2", "cancel-capacity-reservation").shell("--capacity-reservation-id \"$id\""));
     }
 
     @Override
-    public List<String> updateAddon(Action.UpdateAddon action) {
-        return new AddonCommands(script).update(action).lines();
+    public Script updateAddon(Action.UpdateAddon action) {
+        return new AddonCommands(script).update(action);
     }
 
     @Override
-    public List<String> adoptAddon(Action.AdoptAddon action) {
-        return new AddonCommands(script).adopt(action).lines();
+    public Script adoptAddon(Action.AdoptAddon action) {
+        return new AddonCommands(script).adopt(action);
     }
 
     @Override
-    public List<String> rollNodegroup(Action.RollNodegroup action) {
+    public Script rollNodegroup(Action.RollNodegroup action) {
         ShellCommand start = script.nodegroup("update-nodegroup-version", action.name());
         // With a custom AMI, EKS refuses a version or a release.
         if (action.image() instanceof NodeImage.EksRelease image) {
@@ -135,16 +187,9 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
         } else if (action.image() instanceof NodeImage.CustomTemplate image) {
             start.option("--launch-template", shorthand(image.template()));
         } else if (action.image() instanceof NodeImage.CustomAmi image) {
-            ShellCommand copy = script.aws("ec2", "create-launch-template-version")
-                    .option("--launch-template-id", image.source().id())
-                    .option("--source-version", image.source().version())
-                    .option("--launch-template-data", "ImageId=" + image.ami());
-            script.capture("template", copy, "LaunchTemplateVersion.VersionNumber");
-            start.shell("--launch-template "
-                    + ShellCommand.quote("id=" + image.source().id()) + ",version=\"$template\"");
+            start.shell(newTemplateVersion(image.source(), "ImageId=" + image.ami()));
         }
-        return script.updateOfGroup(action.name(), start.flag("--force", action.force()))
-                .lines();
+        return script.updateOfGroup(action.name(), start.flag("--force", action.force()));
     }
 
     static String shorthand(Nodegroup.Template template) {
@@ -152,37 +197,28 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
     }
 
     @Override
-    public List<String> setUpdateConfig(Action.SetUpdateConfig action) {
+    public Script setUpdateConfig(Action.SetUpdateConfig action) {
         UpdateConfig config = action.to();
-        String pace = config.maxUnavailablePercentage() == null
+        String limit = config.maxUnavailablePercentage() == null
                 ? "maxUnavailable=" + Objects.requireNonNullElse(config.maxUnavailable(), 1)
                 : "maxUnavailablePercentage=" + config.maxUnavailablePercentage();
         String order = config.strategy() == UpdateConfig.Strategy.UNKNOWN
                 ? ""
                 : ",updateStrategy=" + config.strategy().name();
         return script.updateOfGroup(
-                        action.nodegroup(),
-                        script.nodegroup("update-nodegroup-config", action.nodegroup())
-                                .option("--update-config", pace + order))
-                .lines();
+                action.nodegroup(),
+                script.nodegroup("update-nodegroup-config", action.nodegroup())
+                        .option("--update-config", limit + order));
     }
 
     @Override
-    public List<String> restartWorkload(Action.RestartWorkload action) {
-        ObjectRef workload = action.workload();
-        for (String verb : List.of("restart", "status")) {
-            script.run(
-                    script.kubectl("rollout", verb, kindAndName(workload)).option("--namespace", workload.namespace()));
-        }
-        return script.lines();
-    }
-
-    static String kindAndName(ObjectRef object) {
-        return object.kind().toLowerCase(Locale.ROOT) + "/" + object.name();
+    public Script restartWorkload(Action.RestartWorkload action) {
+        return script.run(script.kubectl(action.workload(), "rollout", "restart"))
+                .run(script.kubectl(action.workload(), "rollout", "status"));
     }
 
     @Override
-    public List<String> awaitNodes(Action.AwaitNodes action) {
+    public Script awaitNodes(Action.AwaitNodes action) {
         return script.comment("Repeat until every node is Ready at " + action.to() + ":")
                 .run(script.kubectl("get", "nodes")
                         .option(
@@ -190,21 +226,18 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
                                 action.nodes().compute() == Compute.KARPENTER
                                         ? Node.NODEPOOL_LABEL + "="
                                                 + action.nodes().name()
-                                        : Node.COMPUTE_TYPE_LABEL + "=auto"))
-                .lines();
+                                        : Node.COMPUTE_TYPE_LABEL + "=auto"));
     }
 
     @Override
-    public List<String> handoff(Action.Handoff action) {
-        // Sentences wrap. Commands and lines of configuration must stay as they are.
-        return action.edit().stream()
-                .flatMap(line -> line.matches("\\p{Lu}.*") ? Wrapper.wrap(line, width).stream() : Stream.of(line))
-                .toList();
+    public Script handoff(Action.Handoff action) {
+        action.edit().forEach(script::instruction);
+        return script;
     }
 
     @Override
-    public List<String> runHook(Action.RunHook action) {
-        return script.run(hook(action.hook())).lines();
+    public Script runHook(Action.RunHook action) {
+        return script.run(hook(action.hook()));
     }
 
     private ShellCommand hook(Hook hook) {
@@ -220,7 +253,15 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
     }
 
     @Override
-    public List<String> verify(Action.Verify action) {
+    public Script soak(Action.Soak action) {
+        return script.comment(
+                        "Watch your dashboards and alarms during this wait. If anything breaks, fix it and wait again.")
+                .run(ShellCommand.of("sleep", String.valueOf(action.duration().toSeconds())))
+                .run(script.kubectl("get", "deployments,statefulsets,daemonsets", "--all-namespaces"));
+    }
+
+    @Override
+    public Script verify(Action.Verify action) {
         script.run(script.kubectl("version"))
                 .run(script.kubectl("get", "nodes"))
                 .run(script.kubectl("get", "deployments,statefulsets,daemonsets,pvc,services", "--all-namespaces"));
@@ -232,17 +273,25 @@ public final class ManualCommands implements Action.Visitor<List<String>> {
                             .option("--write-out", "%{http_code}\\n")
                             .words(List.of(health.url().toString())));
         }
+        settings.healthOrDefaults()
+                .checks()
+                .forEach(check -> script.comment("Health check " + check.name() + ": " + check.expectation()));
         settings.hooksAt(Hook.Moment.VERIFY).forEach(hook -> script.run(hook(hook)));
-        return script.lines();
+        return script;
     }
 
     @Override
-    public List<String> move(MigrationAction action) {
-        return action.accept(new MigrationCommands(script)).lines();
+    public Script move(MigrationAction action) {
+        return action.accept(new MigrationCommands(script));
     }
 
     @Override
-    public List<String> controllerChange(ControllerChange action) {
-        return action.accept(new ControllerCommands(script)).lines();
+    public Script canary(CanaryAction action) {
+        return action.accept(new CanaryCommands(script));
+    }
+
+    @Override
+    public Script controllerChange(ControllerChange action) {
+        return action.accept(new ControllerCommands(script));
     }
 }

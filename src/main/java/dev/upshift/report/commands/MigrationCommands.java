@@ -1,11 +1,11 @@
 package dev.upshift.report.commands;
 
 import dev.upshift.kube.mapping.CanaryManifest;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.ec2.TrafficSource;
-import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.PlacementPatch;
@@ -26,13 +26,13 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     public Script setCanary(MigrationAction.SetCanary action) {
         ObjectRef ref = action.canary().ref();
         if (!action.present()) {
-            return script.run(on(ref, "delete"));
+            return script.run(script.kubectl(ref, "delete"));
         }
         return script.run(script.kubectl("create", "--filename=-")
                         .shell("<<< "
                                 + ShellCommand.quote(
                                         CanaryManifest.of(action.canary()).toString())))
-                .run(on(ref, "rollout", "status"));
+                .run(script.kubectl(ref, "rollout", "status"));
     }
 
     @Override
@@ -47,30 +47,30 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     @Override
     public Script moveWorkload(MigrationAction.MoveWorkload action) {
         ObjectRef ref = action.workload();
-        boolean cron = ref.kind().equals(CronJob.KIND);
+        boolean cron = ref.is(ObjectKind.CRON_JOB);
         if (!action.handedOff()) {
-            PlacementPatch siting = action.siting();
+            PlacementPatch placement = action.siting();
             ObjectNode patch = Json.MAPPER.createObjectNode();
             ObjectNode template = patch.withObject(cron ? "/spec/jobTemplate/spec/template" : "/spec/template");
-            if (siting.platform() != null) {
+            if (placement.platform() != null) {
                 template.withObject("/metadata/annotations")
                         .put(
                                 PlacementPatch.ANNOTATION,
-                                siting.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : null);
+                                placement.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : null);
             }
-            Optional.ofNullable(siting.unpin()).ifPresent(label -> {
+            Optional.ofNullable(placement.unpin()).ifPresent(label -> {
                 script.comment(
                         "If " + label + " is in the node affinity, edit the affinity instead of applying this patch.");
                 template.withObject("/spec/nodeSelector").putNull(label.key());
             });
-            Optional.ofNullable(siting.pin())
+            Optional.ofNullable(placement.pin())
                     .ifPresent(
                             label -> template.withObject("/spec/nodeSelector").put(label.key(), label.value()));
             patch(ref, patch);
         }
         return cron && !action.handedOff()
                 ? script
-                : script.run(cron ? on(ref, "describe") : on(ref, "rollout", "status"))
+                : script.run(cron ? script.kubectl(ref, "describe") : script.kubectl(ref, "rollout", "status"))
                         .run(script.kubectl("get", "pods,endpointslices", "--output=wide")
                                 .option("--namespace", ref.namespace()));
     }
@@ -146,10 +146,14 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
                 .run(waiter("nodegroup-active")
                         .option("--cluster-name", script.cluster())
                         .option("--nodegroup-name", action.name()));
-        if (!action.trafficSources().isEmpty()) {
-            captureScalingGroup(action.name());
+        return attach(action.name(), action.trafficSources());
+    }
+
+    Script attach(String nodegroup, List<TrafficSource> sources) {
+        if (!sources.isEmpty()) {
+            captureScalingGroup(nodegroup);
         }
-        for (TrafficSource source : action.trafficSources()) {
+        for (TrafficSource source : sources) {
             List<String> words = source.attachArguments();
             script.run(script.aws("autoscaling", words.get(0))
                     .words(words.subList(1, words.size()))
@@ -172,8 +176,11 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
                     + Node.UNBALANCED_LABEL + ".");
         }
         ShellCommand command = script.kubectl(action.cordoned() ? "cordon" : "uncordon");
-        return action.pool() instanceof DrainTarget.Managed group
-                ? script.run(command.option("--selector", Label.ofNodegroup(group.name())))
+        Optional<String> selector = action.pool() instanceof DrainTarget.Managed group
+                ? Optional.of(Label.ofNodegroup(group.name()).toString())
+                : CanaryCommands.selectorOf(action.pool());
+        return selector.isPresent()
+                ? script.run(command.option("--selector", selector.get()))
                 : script.comment("Run this with $node set to each of " + action.pool() + ":")
                         .run(command.shell(NODE));
     }
@@ -217,15 +224,25 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
 
     @Override
     public Script drainNodes(MigrationAction.DrainNodes action) {
-        script.comment(
-                        "Run this with $node set to each of " + action.pool()
-                                + " in turn. If a Deployment's only pod is on the node, move it first with rollout restart. Before the next node, wait for every pod to be Ready.")
+        Optional<String> selector = CanaryCommands.selectorOf(action.pool());
+        selector.ifPresent(nodes -> script.run(script.kubectl("get", "nodes").option("--selector", nodes)));
+        String staying = action.pool() instanceof DrainTarget.ChosenForCanary
+                ? " Use --pod-selector to leave out the pods that cannot move to the canary."
+                : "";
+        script.comment("Run this with $node set to " + (action.first() == null ? "each" : action.first()) + " of "
+                        + (selector.isPresent() ? "those nodes" : action.pool())
+                        + " in turn. If a Deployment's only pod is on the node, move it first with rollout restart. Before the next node, wait for every pod to be Ready."
+                        + staying)
                 .run(script.kubectl("label", "node").shell(NODE).words(List.of(Node.UNBALANCED_LABEL + "=true")))
                 .run(script.kubectl("drain").shell(NODE).words(List.of("--ignore-daemonsets")));
         if (!action.losses().isEmpty()) {
             script.comment("Add --force or --delete-emptydir-data only for "
                     + Words.list(
                             action.losses().stream().map(ObjectRef::toString).toList()) + ".");
+        }
+        if (action.pool() instanceof DrainTarget.Drifted) {
+            return script.comment("Karpenter terminates the instance of a node that is deleted:")
+                    .run(script.kubectl("delete", "node").shell(NODE));
         }
         return action.pool() instanceof DrainTarget.Outdated
                 ? script.comment(
@@ -246,14 +263,8 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     }
 
     private Script patch(ObjectRef workload, ObjectNode patch) {
-        return script.run(on(workload, "patch")
+        return script.run(script.kubectl(workload, "patch")
                 .option("--type", "merge")
                 .option("--patch", Json.MAPPER.writeValueAsString(patch)));
-    }
-
-    private ShellCommand on(ObjectRef object, String... verb) {
-        return script.kubectl(verb)
-                .words(List.of(ManualCommands.kindAndName(object)))
-                .option("--namespace", object.namespace());
     }
 }

@@ -66,6 +66,9 @@ final class MigrationTitles implements MigrationAction.MoveVisitor<String> {
 
     @Override
     public String drainNodes(MigrationAction.DrainNodes action) {
+        if (action.first() != null) {
+            return "Drain and replace " + action.first() + " of " + action.pool();
+        }
         return (action.pool() instanceof DrainTarget.Outdated ? "Drain and replace " : "Drain ") + action.pool();
     }
 

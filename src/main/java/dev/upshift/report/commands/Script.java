@@ -1,11 +1,14 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
+import dev.upshift.model.kube.Label;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
 import dev.upshift.report.layout.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Commands and comments about one cluster. Each command names the cluster, so none depends on a current context. */
 final class Script {
@@ -26,6 +29,11 @@ final class Script {
     Script comment(String prose) {
         Wrapper.wrap(prose, width - 2).forEach(line -> lines.add("# " + line));
         return this;
+    }
+
+    /** Sentences wrap. Commands and lines of configuration must stay as they are. */
+    void instruction(String line) {
+        lines.addAll(line.matches("\\p{Lu}.*") ? Wrapper.wrap(line, width) : List.of(line));
     }
 
     List<String> lines() {
@@ -65,6 +73,21 @@ final class Script {
 
     ShellCommand kubectl(String... words) {
         return ShellCommand.of("kubectl").option("--kubeconfig", kubeconfig()).words(List.of(words));
+    }
+
+    /** Deletes the pods, whatever their PodDisruptionBudgets allow. */
+    ShellCommand forcedDrain(Label nodes) {
+        return kubectl("drain", "--ignore-daemonsets", "--delete-emptydir-data", "--disable-eviction", "--force")
+                .option("--selector", nodes);
+    }
+
+    /** Runs a verb on one object, in its namespace if it has one. */
+    ShellCommand kubectl(ObjectRef object, String... verb) {
+        return kubectl(verb).words(List.of(kindAndName(object))).option("--namespace", object.namespace());
+    }
+
+    static String kindAndName(ObjectRef object) {
+        return object.kind().toLowerCase(Locale.ROOT) + "/" + object.name();
     }
 
     /** Keeps one field of an AWS answer in a variable. */

@@ -1,6 +1,7 @@
 package dev.upshift.report.commands;
 
 import dev.upshift.model.settings.TerraformSettings;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Step;
 import java.util.List;
@@ -13,6 +14,11 @@ record TerraformCommands(Script script, TerraformSettings root) {
         script.comment("In " + root.valuesFile() + ", set:");
         new TreeMap<>(step.terraformVariables())
                 .forEach((name, value) -> script.comment(name + " = \"" + value + "\""));
+        if (step.action() instanceof Action.UpdateAddon update) {
+            script.comment(
+                    "If the plan below also changes a node group, do not apply it. Use 'aws eks update-addon' with --addon-version "
+                            + update.to() + " --resolve-conflicts PRESERVE instead.");
+        }
         script.comment("Then, with the resource's address from 'state list' in $address:");
         ShellCommand plan = terraform("plan")
                 .shell("-target=\"$address\" -out=tfplan")
@@ -32,6 +38,6 @@ record TerraformCommands(Script script, TerraformSettings root) {
                 ? ShellCommand.of()
                 : ShellCommand.of("env", "TF_WORKSPACE=" + root.workspace());
         return start.words(
-                List.of(Objects.requireNonNullElse(root.program(), "terraform"), "-chdir=" + root.folder(), command));
+                List.of(Objects.requireNonNullElse(root.program(), "terraform"), root.folderFlag(), command));
     }
 }

@@ -15,10 +15,12 @@ import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Words;
 import dev.upshift.report.layout.Detail;
 import dev.upshift.report.layout.Prominence;
+import dev.upshift.report.layout.TextStyle;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -104,7 +106,9 @@ public record FindingsView(
         String read = scanned == null
                 ? ""
                 : " Read %s in %s."
-                        .formatted(Words.count(scanned.objects(), "object"), Words.count(scanned.files(), "file"));
+                                .formatted(
+                                        Words.count(scanned.objects(), "object"), Words.count(scanned.files(), "file"))
+                        + skipped(scanned.skipped());
         Verdict verdict;
         String headline;
         if (!findings.blockers().isEmpty()) {
@@ -134,6 +138,16 @@ public record FindingsView(
         return new FindingsView(verdict, headline + read, groups, counted, causesOf(findings.unread()), leftOut);
     }
 
+    private static String skipped(Map<String, Integer> kinds) {
+        int files = kinds.values().stream().mapToInt(Integer::intValue).sum();
+        List<String> counts = kinds.entrySet().stream()
+                .map(kind -> kind.getValue() + " " + kind.getKey())
+                .toList();
+        return files == 0
+                ? ""
+                : " Did not read %s (%s).".formatted(Words.count(files, "other file"), Words.some(counts));
+    }
+
     /** A rule with few notes usually describes the cluster as a whole, such as when its rollback window ends. */
     private static boolean isLowStakes(List<Finding> alike) {
         Finding first = alike.get(0);
@@ -151,7 +165,7 @@ public record FindingsView(
                 .map(ObjectRef::name)
                 .distinct()
                 .toList();
-        return new Count(Rank.of(alike.get(0)), alike.get(0).rule(), alike.size(), names);
+        return new Count(Rank.of(alike.get(0)), alike.get(0).rule().text(), alike.size(), names);
     }
 
     /** Such as "2 blockers and 1 warning". */
@@ -173,7 +187,7 @@ public record FindingsView(
     private static Group groupOf(List<Finding> alike, int most) {
         return new Group(
                 Rank.of(alike.get(0)),
-                alike.get(0).rule(),
+                alike.get(0).rule().text(),
                 alike.size(),
                 adviceOf(alike.stream().limit(most).toList()));
     }
@@ -198,11 +212,12 @@ public record FindingsView(
         if (ignored != null) {
             return new Advice("Until " + ignored.expires(), ignored.reason(), List.of(), items);
         }
-        Map<Boolean, List<String>> lines =
-                finding.fix().lines().collect(Collectors.partitioningBy(line -> line.startsWith(COMMAND_INDENT)));
+        Map<Boolean, List<String>> lines = withCleanNames(finding.fix(), finding)
+                .lines()
+                .collect(Collectors.partitioningBy(line -> line.startsWith(COMMAND_INDENT)));
         return new Advice(
                 "Fix",
-                String.join("\n", requireNonNull(lines.get(false))),
+                String.join(" ", requireNonNull(lines.get(false))),
                 requireNonNull(lines.get(true)).stream()
                         .map(line -> line.substring(COMMAND_INDENT.length()))
                         .toList(),
@@ -212,19 +227,36 @@ public record FindingsView(
     /** The summary, plus the object and the Kubernetes version if the summary does not already name them. */
     private static Item item(Finding finding) {
         ObjectRef object = finding.object();
-        KubeVersion hop = finding.hop();
+        KubeVersion version = finding.hop();
         Source source = finding.source();
         String summary = finding.summary();
         return new Item(
                 source == null || source.file() == null ? "" : place(source),
-                (finding.clusters().isEmpty() ? "" : "[" + String.join(", ", finding.clusters()) + "] ")
-                        + (object == null
-                                        || summary.contains(object.name())
-                                        || object.name().equals("*")
-                                ? ""
-                                : object + ": ")
-                        + summary
-                        + (hop == null || summary.contains(hop.toString()) ? "" : " (at " + hop + ")"));
+                withCleanNames(
+                        (finding.clusters().isEmpty() ? "" : "[" + String.join(", ", finding.clusters()) + "] ")
+                                + (object == null
+                                                || summary.contains(object.name())
+                                                || object.name().equals("*")
+                                        ? ""
+                                        : object + ": ")
+                                + summary
+                                + (version == null || summary.contains(version.toString())
+                                        ? ""
+                                        : " (at " + version + ")"),
+                        finding));
+    }
+
+    /** A finding's text may have several lines, but no name in it may start one. */
+    private static String withCleanNames(String text, Finding finding) {
+        Stream<String> ofObject = Stream.ofNullable(finding.object())
+                .flatMap(object -> Stream.of(object.kind(), object.namespace(), object.name()));
+        Stream<String> file = Stream.ofNullable(finding.source()).map(Source::file);
+        String cleaned = text;
+        for (String name :
+                Stream.concat(ofObject, file).filter(Objects::nonNull).toList()) {
+            cleaned = cleaned.replace(name, TextStyle.clean(name));
+        }
+        return cleaned;
     }
 
     private static String cause(UnreadableSource unread) {
@@ -234,9 +266,10 @@ public record FindingsView(
     }
 
     private static String place(Source source) {
-        return source.file() == null
-                ? source.toString()
-                : source.file() + (source.line() == null ? "" : ":" + source.line());
+        return TextStyle.clean(
+                source.file() == null
+                        ? source.toString()
+                        : source.file() + (source.line() == null ? "" : ":" + source.line()));
     }
 
     private static <T> Stream<List<T>> inOrder(List<T> items, Function<T, Object> key) {

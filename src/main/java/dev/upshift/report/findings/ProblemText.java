@@ -17,6 +17,7 @@ public final class ProblemText {
         if (!problem.fix().isBlank()) {
             page.labelled("Next:  ", style::strong, problem.fix());
         }
+        problem.ways().forEach(way -> page.code(way.label() + ":", "Restore: ".length(), way.lines()));
         return LeftBehindText.write(page, problem.leftBehind()).toString();
     }
 }

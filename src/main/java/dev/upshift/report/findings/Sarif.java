@@ -33,14 +33,18 @@ public final class Sarif {
                 .put("name", "Upshift")
                 .put("version", ToolVersion.get())
                 .putArray("rules");
-        List<String> ids =
-                findings.findings().stream().map(Finding::rule).distinct().toList();
+        List<String> ids = findings.findings().stream()
+                .map(finding -> finding.rule().text())
+                .distinct()
+                .toList();
         ids.forEach(id -> describe(rules.addObject(), id, book));
 
         ArrayNode results = run.putArray("results");
         findings.findings()
                 .forEach(finding -> write(
-                        results.addObject().put("ruleId", finding.rule()).put("ruleIndex", ids.indexOf(finding.rule())),
+                        results.addObject()
+                                .put("ruleId", finding.rule().text())
+                                .put("ruleIndex", ids.indexOf(finding.rule().text())),
                         finding));
 
         ObjectNode invocation = run.putArray("invocations")

@@ -21,7 +21,7 @@ public record Detail(boolean all, Set<String> namespaces, Set<String> rules) {
 
     public boolean includes(Finding finding) {
         ObjectRef object = finding.object();
-        return (rules.isEmpty() || rules.contains(finding.rule()))
+        return (rules.isEmpty() || rules.contains(finding.rule().text()))
                 && (namespaces.isEmpty()
                         || (object != null && object.namespace() != null && namespaces.contains(object.namespace())));
     }

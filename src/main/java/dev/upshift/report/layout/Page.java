@@ -3,11 +3,16 @@ package dev.upshift.report.layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A report being written, from top to bottom. All that goes in is cleaned, and prose is wrapped. */
 public final class Page {
     private static final int INDENT = 2;
+
+    /** Upshift's own prose indents each line that it continues on. Any other line break came in with a name. */
+    private static final Pattern FOREIGN_BREAK = Pattern.compile("\\r|\\n(?!  )");
 
     private final TextStyle style;
     private final List<String> lines;
@@ -60,7 +65,7 @@ public final class Page {
 
     /** @param emphasis one of {@link #style}'s methods */
     public Page text(String prose, UnaryOperator<String> emphasis) {
-        Wrapper.wrap(prose, width()).forEach(line -> add(emphasis.apply(line)));
+        wrap(prose, width()).forEach(line -> add(emphasis.apply(line)));
         return this;
     }
 
@@ -75,7 +80,7 @@ public final class Page {
 
     /** Prose that hangs to the right of its label. The label's trailing spaces are the gap. */
     public Page labelled(String label, UnaryOperator<String> emphasis, String prose) {
-        return hanging(label, emphasis, Wrapper.wrap(prose, width() - Wrapper.widthOf(label)));
+        return hanging(label, emphasis, wrap(prose, width() - Wrapper.widthOf(label)));
     }
 
     /** Lines for a shell or an editor, under a label. They are never wrapped. */
@@ -90,6 +95,21 @@ public final class Page {
     public Page table(Table table) {
         table.lines(style, width()).forEach(this::add);
         return this;
+    }
+
+    /** A section that is only a table. It is left out if the table has no rows. */
+    public void section(String heading, Table table) {
+        if (!table.isEmpty()) {
+            section(heading).table(table);
+        }
+    }
+
+    private static List<String> wrap(String prose, int width) {
+        return Wrapper.wrap(
+                FOREIGN_BREAK
+                        .matcher(prose.stripTrailing())
+                        .replaceAll(found -> Matcher.quoteReplacement(TextStyle.clean(found.group()))),
+                width);
     }
 
     private Page hanging(String label, UnaryOperator<String> emphasis, List<String> body) {

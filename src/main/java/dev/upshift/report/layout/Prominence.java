@@ -1,6 +1,7 @@
 package dev.upshift.report.layout;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -8,33 +9,33 @@ import java.util.stream.Stream;
 public enum Prominence {
     /** Something goes down, or data is lost, although the upgrade itself succeeds. */
     OUTAGE(
-            "single-replica",
-            "replicas-on-one-node",
-            "webhook-single-pod",
-            "bare-pod",
-            "volume-zone",
-            "image-not-pullable",
-            "job-interrupted",
-            "webhook-without-pdb",
-            "empty-dir",
-            "local-volume",
-            "restart-hazard",
-            "nodepool-forces-drain",
-            "move-takes-pods-down"),
+            RuleId.SINGLE_REPLICA,
+            RuleId.REPLICAS_ON_ONE_NODE,
+            RuleId.WEBHOOK_SINGLE_POD,
+            RuleId.BARE_POD,
+            RuleId.VOLUME_ZONE,
+            RuleId.IMAGE_NOT_PULLABLE,
+            RuleId.JOB_INTERRUPTED,
+            RuleId.WEBHOOK_WITHOUT_PDB,
+            RuleId.EMPTY_DIR,
+            RuleId.LOCAL_VOLUME,
+            RuleId.RESTART_HAZARD,
+            RuleId.NODEPOOL_FORCES_DRAIN,
+            RuleId.MOVE_TAKES_PODS_DOWN),
     ORDINARY,
     /** Worth knowing, but nothing is known to break. */
     LOW(
-            "component-version",
-            "component-unknown",
-            "no-readiness-probe",
-            "no-readiness-gate",
-            "long-grace-period",
-            "support-ending",
-            "kubectl-skew");
+            RuleId.COMPONENT_VERSION,
+            RuleId.COMPONENT_UNKNOWN,
+            RuleId.NO_READINESS_PROBE,
+            RuleId.NO_READINESS_GATE,
+            RuleId.LONG_GRACE_PERIOD,
+            RuleId.SUPPORT_ENDING,
+            RuleId.KUBECTL_SKEW);
 
-    private final Set<String> rules;
+    private final Set<RuleId> rules;
 
-    Prominence(String... rules) {
+    Prominence(RuleId... rules) {
         this.rules = Set.of(rules);
     }
 
@@ -45,7 +46,7 @@ public enum Prominence {
                 .orElse(ORDINARY);
     }
 
-    public Set<String> rules() {
+    public Set<RuleId> rules() {
         return rules;
     }
 }

@@ -22,6 +22,10 @@ public final class Table {
         this.headings = List.of(headings);
     }
 
+    boolean isEmpty() {
+        return rows.isEmpty();
+    }
+
     /** For columns of numbers, counted from 0. */
     public Table alignRight(int... columns) {
         Arrays.stream(columns).forEach(rightAligned::add);

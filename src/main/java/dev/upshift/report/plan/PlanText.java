@@ -5,16 +5,20 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
 import dev.upshift.model.Target;
 import dev.upshift.model.Words;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.Schedule;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StrategyEstimate;
 import dev.upshift.report.commands.ShellCommand;
@@ -66,7 +70,7 @@ public final class PlanText {
         if (!plan.steps().isEmpty()) {
             stages();
             strategies();
-            handoffs();
+            manualSteps();
             hooks();
         }
         consents();
@@ -91,26 +95,29 @@ public final class PlanText {
         if (plan.target() instanceof Target.SandboxDir sandbox) {
             body.field("Sandbox", FIELD_COLUMN, sandbox.directory());
         }
-        body.field(
-                "Observed",
-                FIELD_COLUMN,
-                origin.observedAt().truncatedTo(ChronoUnit.SECONDS).toString());
+        body.field("Observed", FIELD_COLUMN, observed(plan));
         if (plan.to().isAfter(origin.version())) {
-            body.field("Route", FIELD_COLUMN, route());
+            body.field("Route", FIELD_COLUMN, upgradePath());
         }
         if (plan.strategy() != null) {
             body.field("Strategy", FIELD_COLUMN, Names.of(plan.strategy()) + ": " + meaning(plan.strategy()));
         }
-        String steps = plan.steps().isEmpty()
-                ? "none: there is nothing to change"
-                : plan.steps().size() + " in " + Words.count(plan.stages().size(), "stage") + ", about "
-                        + time(plan.steps(), plan);
+        String steps = plan.steps().isEmpty() ? "none: there is nothing to change" : size(plan);
         body.field("Steps", FIELD_COLUMN, steps).field("Digest", FIELD_COLUMN, saved.digest());
     }
 
-    private String route() {
+    static String observed(Plan plan) {
+        return plan.origin().observedAt().truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    static String size(Plan plan) {
+        return plan.steps().size() + " in " + Words.count(plan.stages().size(), "stage") + ", about "
+                + time(plan.steps(), plan);
+    }
+
+    private String upgradePath() {
         KubeVersion from = plan.origin().version();
-        return Stream.concat(Stream.of(from), from.hopsTo(plan.to()).stream())
+        return Stream.concat(Stream.of(from), from.upgradesTo(plan.to()).stream())
                 .map(KubeVersion::toString)
                 .collect(Collectors.joining(" -> "));
     }
@@ -127,7 +134,7 @@ public final class PlanText {
 
     private void stages() {
         Table table = new Table("STAGE", "STEPS", "TIME", "CHANGES").alignRight(1, 2);
-        for (String stage : plan.stages()) {
+        for (StageId stage : plan.stages()) {
             List<Step> steps = plan.stepsOf(stage);
             table.row(stage, steps.size(), time(steps, plan), changes(steps));
         }
@@ -145,11 +152,14 @@ public final class PlanText {
         return Durations.roughly(Schedule.time(steps, plan.settings()));
     }
 
-    static String changes(List<Step> steps) {
+    static String changes(List<Step> all) {
+        List<Step> steps =
+                all.stream().filter(step -> !isPartOfCanary(step, all)).toList();
         List<String> parts = new ArrayList<>();
-        long hops = count(steps, Action.UpgradeControlPlane.class) + count(steps, Action.RollBackControlPlane.class);
-        if (hops > 0) {
-            parts.add(hops == 1 ? "control plane" : Words.count(hops, "control plane upgrade"));
+        long upgrades =
+                count(steps, Action.UpgradeControlPlane.class) + count(steps, Action.RollBackControlPlane.class);
+        if (upgrades > 0) {
+            parts.add(upgrades == 1 ? "control plane" : Words.count(upgrades, "control plane upgrade"));
         }
         Stream.of(
                         Map.entry("adoption", count(steps, Action.AdoptAddon.class)),
@@ -160,6 +170,7 @@ public final class PlanText {
                                 count(steps, Action.ScaleNodegroup.class) + count(steps, Action.ScaleWorkload.class)),
                         Map.entry("Fargate restart", count(steps, Action.RestartWorkload.class)),
                         Map.entry("controller", count(steps, ControllerChange.UpgradeController.class)),
+                        Map.entry("soak", count(steps, Action.Soak.class)),
                         Map.entry("node wait", count(steps, Action.AwaitNodes.class)),
                         Map.entry("workload move", count(steps, MigrationAction.MoveWorkload.class)),
                         Map.entry("new node group", count(steps, MigrationAction.CreateNodegroup.class)),
@@ -172,7 +183,25 @@ public final class PlanText {
                         Map.entry("hook", count(steps, Action.RunHook.class)))
                 .filter(kind -> kind.getValue() > 0)
                 .forEach(kind -> parts.add(Words.count(kind.getValue(), kind.getKey())));
+        long canaries = all.stream()
+                .filter(step -> step.action() instanceof CanaryAction.SetCanaryNodes nodes && nodes.marked())
+                .count();
+        if (canaries > 0) {
+            parts.add(canaries + (canaries == 1 ? " canary" : " canaries"));
+        }
         return parts.isEmpty() ? "none" : String.join(", ", parts);
+    }
+
+    private static boolean isPartOfCanary(Step step, List<Step> all) {
+        if (step.action() instanceof MigrationAction.DrainNodes drain) {
+            return drain.pool() instanceof DrainTarget.ChosenForCanary || drain.pool() instanceof DrainTarget.Temporary;
+        }
+        return step.action() instanceof Action.Soak soak
+                && all.stream()
+                        .anyMatch(other -> other.action() instanceof CanaryAction.SetTemporaryNodegroup group
+                                && soak.subjects()
+                                        .contains(
+                                                NodeSet.nodegroup(group.name()).ref()));
     }
 
     private static long count(List<Step> steps, Class<? extends Action> kind) {
@@ -201,31 +230,26 @@ public final class PlanText {
         }
     }
 
-    private void handoffs() {
-        if (count(plan.steps(), Action.Handoff.class) == 0) {
-            return;
-        }
+    private void manualSteps() {
+
         Table table = new Table("STAGE", "OWNER", "RESULT");
         for (Step step : plan.steps()) {
             if (step.action() instanceof Action.Handoff handoff) {
                 table.row(step.stage(), handoff.owner().title(), handoff.goal());
             }
         }
-        page.section("Manual steps: apply pauses until you have made these changes")
-                .table(table);
+        page.section("Manual steps: apply pauses until you have made these changes", table);
     }
 
     /** Applying a plan runs its hooks, so the user must see them before confirming. */
     private void hooks() {
-        if (plan.settings().hooks().isEmpty()) {
-            return;
-        }
+
         Table table = new Table("HOOK", "WHEN", "COMMAND");
         for (Hook hook : plan.settings().hooks()) {
-            String command = hook.command().stream().map(ShellCommand::quote).collect(Collectors.joining(" "));
-            table.row(hook.name(), Names.of(hook.when()), command);
+
+            table.row(hook.name(), Names.of(hook.when()), ShellCommand.line(hook.command()));
         }
-        page.section("Hooks: apply runs these on the machine that it runs on").table(table);
+        page.section("Hooks: apply runs these on the machine that it runs on", table);
     }
 
     private void consents() {

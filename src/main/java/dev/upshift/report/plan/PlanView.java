@@ -12,6 +12,7 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.report.commands.ActionTitles;
@@ -19,7 +20,6 @@ import dev.upshift.report.commands.ManualCommands;
 import dev.upshift.report.commands.ShellCommand;
 import dev.upshift.report.findings.FindingsView;
 import dev.upshift.report.layout.Detail;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,16 +49,8 @@ public record PlanView(
         Plan plan = saved.plan();
         List<Fact> facts = new ArrayList<>(List.of(
                 new Fact("Cluster", plan.origin().clusterArn()),
-                new Fact(
-                        "Observed",
-                        plan.origin()
-                                .observedAt()
-                                .truncatedTo(ChronoUnit.SECONDS)
-                                .toString()),
-                new Fact(
-                        "Steps",
-                        plan.steps().size() + " in " + Words.count(plan.stages().size(), "stage") + ", about "
-                                + PlanText.time(plan.steps(), plan)),
+                new Fact("Observed", PlanText.observed(plan)),
+                new Fact("Steps", PlanText.size(plan)),
                 new Fact("Digest", saved.digest())));
         if (plan.target() instanceof Target.SandboxDir sandbox) {
             facts.add(1, new Fact("Sandbox", sandbox.directory()));
@@ -72,11 +64,7 @@ public record PlanView(
         plan.settings()
                 .hooks()
                 .forEach(hook -> facts.add(new Fact(
-                        "Hook " + hook.name(),
-                        Names.of(hook.when()) + ": "
-                                + hook.command().stream()
-                                        .map(ShellCommand::quote)
-                                        .collect(joining(" ")))));
+                        "Hook " + hook.name(), Names.of(hook.when()) + ": " + ShellCommand.line(hook.command()))));
         return new PlanView(
                 "Plan: " + plan.title(),
                 facts,
@@ -114,7 +102,7 @@ public record PlanView(
                 rows);
     }
 
-    private static String reached(Plan plan, String stage, String subject) {
+    private static String reached(Plan plan, StageId stage, String subject) {
         return plan.stepsOf(stage).stream()
                 .flatMap(step -> step.action().aim().stream())
                 .filter(goal -> subjectOf(goal).equals(subject))
@@ -144,10 +132,10 @@ public record PlanView(
                         .toList());
     }
 
-    private static Stage stage(SavedPlan saved, String name) {
+    private static Stage stage(SavedPlan saved, StageId name) {
         List<Step> steps = saved.plan().stepsOf(name);
         return new Stage(
-                name,
+                name.text(),
                 Words.count(steps.size(), "step") + ", about " + PlanText.time(steps, saved.plan()) + ": "
                         + PlanText.changes(steps) + ".",
                 StepDiagram.of(steps),

@@ -5,6 +5,7 @@ import dev.upshift.model.Words;
 import dev.upshift.plan.StepId;
 import dev.upshift.report.commands.ActionTitles;
 import dev.upshift.report.layout.TextStyle;
+import dev.upshift.report.layout.Wrapper;
 import dev.upshift.run.journal.Event;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -43,10 +44,6 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
         BRIEF
     }
 
-    public Progress(PrintWriter out, TextStyle style, Mode mode, ZoneId zone) {
-        this(out, style, mode, zone, "");
-    }
-
     /** @param cluster put before each line, where several runs share the output */
     public Progress(PrintWriter out, TextStyle style, Mode mode, ZoneId zone, String cluster) {
         this.cluster = cluster;
@@ -68,7 +65,12 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
             case STEP_STARTED -> ongoing(event, "start  ", titleOf(event));
             case CHANGE, PROGRESS, WAITING -> ongoing(event, "       ", event.message());
             case STEP_DONE -> done(event);
-            case HANDOFF -> line(event, "  " + style.warning("manual ") + style.plain(titleOf(event)));
+            case HANDOFF -> line(event, "  " + style.warning("due    ") + style.plain(titleOf(event)));
+            case UNHEALTHY ->
+                event.findings()
+                        .forEach(finding ->
+                                line(event, "  " + style.warning("unhealthy ") + style.plain(finding.summary())));
+            case RECOVERED -> line(event, "  " + style.good(event.message()));
             case WARNING ->
                 event.findings()
                         .forEach(finding ->
@@ -87,7 +89,9 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
 
     private void ongoing(Event event, String mark, String message) {
         StepId step = event.step();
-        String state = step == null ? message : step + ": " + measures(event) + message;
+        // A step is named when it starts, and after that only if its lines could be taken for another step's.
+        boolean named = step != null && !(mark.isBlank() && running.size() == 1 && running.containsKey(step));
+        String state = (named ? step + ": " : "") + measures(event) + message;
         if (step != null) {
             running.remove(step);
             running.put(step, state);
@@ -107,7 +111,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
     /** Such as "[4m of about 12m, 2 of 6 nodes replaced] ". */
     private static String measures(Event event) {
         List<String> parts = new ArrayList<>();
-        if (event.elapsed() != null && event.estimate() != null) {
+        if (event.elapsed() != null && event.elapsed().toMinutes() > 0 && event.estimate() != null) {
             parts.add(Durations.roughly(event.elapsed()) + " of about " + Durations.roughly(event.estimate()));
         }
         if (event.nodes() != null) {
@@ -121,7 +125,13 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
         return titles.getOrDefault(event.step(), String.valueOf(event.step()));
     }
 
-    private void line(Event event, String text) {
+    private void line(Event event, String whole) {
+        // A log keeps each event on one line, for grep.
+        String text = mode != Mode.LIVE
+                ? whole
+                : String.join(
+                        "\n" + " ".repeat(19),
+                        Wrapper.fill(List.of(whole.split("(?<=\\S) (?=\\S)")), Wrapper.WIDTH - 10, Wrapper.WIDTH - 19));
         out.println((mode == Mode.LIVE ? CLEAR_LINE : "")
                 + style.faint(TIME.format(event.at().atZone(zone)))
                 + (cluster.isEmpty() ? "" : " " + style.strong(cluster)) + "  " + text);

@@ -5,6 +5,7 @@ import dev.upshift.model.ExitCode;
 import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.StageId;
 import dev.upshift.report.commands.ActionTitles;
 import dev.upshift.report.findings.FindingsText;
 import dev.upshift.report.findings.FindingsView;
@@ -50,6 +51,10 @@ public final class RunText {
         preview.steps().stream()
                 .flatMap(step -> Stream.ofNullable(step.endsWayBack()).map(end -> step.id() + ": " + end))
                 .forEach(end -> body.text(end, style::warning));
+        Preview.Windows windows = preview.windows();
+        if (windows != null) {
+            page.section("Maintenance windows").text(windows.message());
+        }
         if (!preview.findings().isEmpty()) {
             FindingsText.list(
                     page.section("The gates would find " + FindingsView.tally(preview.findings())), preview.findings());
@@ -58,12 +63,12 @@ public final class RunText {
     }
 
     /**
-     * @param handoffs the events of the manual steps that the user must still do
+     * @param manualSteps the events of the manual steps that the user must still do
      * @param resume the command that resumes the run
      */
-    public static String outcome(Outcome outcome, List<Event> handoffs, String resume, TextStyle style) {
+    public static String outcome(Outcome outcome, List<Event> manualSteps, String resume, TextStyle style) {
         Page page = new Page(style);
-        for (Event event : handoffs) {
+        for (Event event : manualSteps) {
             if (event.action() instanceof Action.Handoff handoff) {
                 page.section(ActionTitles.of(handoff)).text(event.message()).code("", 0, handoff.edit());
             }
@@ -77,7 +82,7 @@ public final class RunText {
         return LeftBehindText.write(page, outcome.leftBehind()).toString();
     }
 
-    private static String stages(List<String> stages) {
+    private static String stages(List<StageId> stages) {
         return (stages.size() == 1 ? "stage " : "stages ") + Words.list(stages);
     }
 }

@@ -7,6 +7,7 @@ import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryChange;
@@ -36,7 +37,7 @@ final class Runbook {
         }
         introduction();
         KubeVersion server = plan.origin().version();
-        for (String stage : plan.stages()) {
+        for (StageId stage : plan.stages()) {
             server = stage(stage, server);
         }
     }
@@ -53,15 +54,15 @@ final class Runbook {
     }
 
     /** Returns the control plane's version at the stage's end. */
-    private KubeVersion stage(String stage, KubeVersion before) {
+    private KubeVersion stage(StageId stage, KubeVersion before) {
         List<Step> steps = plan.stepsOf(stage);
         KubeVersion after = before;
         for (Step step : steps) {
-            if (step.action() instanceof Action.UpgradeControlPlane hop) {
-                after = hop.to();
+            if (step.action() instanceof Action.UpgradeControlPlane upgrade) {
+                after = upgrade.to();
             }
         }
-        List<String> stages = plan.stages();
+        List<StageId> stages = plan.stages();
         String heading = "Stage %s (%d of %d): %s, about %s"
                 .formatted(
                         stage,

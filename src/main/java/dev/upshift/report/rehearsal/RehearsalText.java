@@ -20,15 +20,17 @@ public final class RehearsalText {
         Page overview = page.section("Rehearsal: " + rehearsal.title()).gap();
         view.facts().forEach(fact -> overview.field(fact.label(), FIELD_COLUMN, fact.text()));
         FindingsText.list(overview, RehearsalView.culprits(rehearsal));
-        for (PlanView.Grid grid : view.grids()) {
-            Table table = new Table(grid.headings().stream()
-                    .map(heading -> heading.toUpperCase(Locale.ROOT))
-                    .toArray(String[]::new));
-            grid.rows().forEach(row -> table.row(row.toArray()));
-            page.section(grid.title()).table(table);
-        }
+        view.grids().forEach(grid -> page.section(grid.title()).table(tableOf(grid)));
         view.remarks().forEach(remarks -> remarks.lines().forEach(page.section(remarks.title())::bullet));
         FindingsText.unread(page, rehearsal.unread());
         return page.toString();
+    }
+
+    public static Table tableOf(PlanView.Grid grid) {
+        Table table = new Table(grid.headings().stream()
+                .map(heading -> heading.toUpperCase(Locale.ROOT))
+                .toArray(String[]::new));
+        grid.rows().forEach(row -> table.row(row.toArray()));
+        return table;
     }
 }

@@ -7,6 +7,7 @@ import dev.upshift.report.plan.PlanView;
 import dev.upshift.run.Rehearsal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A rehearsal as every format presents it. */
@@ -22,6 +23,12 @@ public record RehearsalView(List<PlanView.Fact> facts, List<PlanView.Grid> grids
         if (!rehearsal.faults().isEmpty()) {
             facts.add(new PlanView.Fact("Faults", Words.list(rehearsal.faults())));
         }
+        if (rehearsal.impact() != null) {
+            facts.add(new PlanView.Fact("Impact", describe(rehearsal.impact())));
+        }
+        Optional<BlastRadiusView> radius =
+                Optional.ofNullable(rehearsal.blastRadius()).map(BlastRadiusView::new);
+        radius.flatMap(BlastRadiusView::caveat).ifPresent(caveat -> facts.add(new PlanView.Fact("Canary", caveat)));
         Rehearsal.Peak peak = rehearsal.peak();
         facts.add(new PlanView.Fact(
                 "Peak",
@@ -37,7 +44,9 @@ public record RehearsalView(List<PlanView.Fact> facts, List<PlanView.Grid> grids
                         : Words.count(rehearsal.outages().size(), "workload") + " with no ready replica for a time"));
         return new RehearsalView(
                 facts,
-                Stream.of(stages(rehearsal), outages(rehearsal))
+                Stream.concat(
+                                radius.map(BlastRadiusView::grid).stream(),
+                                Stream.of(stages(rehearsal), outages(rehearsal)))
                         .filter(grid -> !grid.rows().isEmpty())
                         .toList(),
                 List.of(
@@ -60,13 +69,28 @@ public record RehearsalView(List<PlanView.Fact> facts, List<PlanView.Grid> grids
                 : "The plan stops at step " + stop.step() + ", after about " + time + ".";
     }
 
+    private static String describe(Rehearsal.Impact impact) {
+        if (impact.podsAffected() == 0) {
+            return "None. No pod of " + impact.workload()
+                    + " starts on a node with a newer kubelet or another AMI release.";
+        }
+        String pods = "%s cannot run on the new nodes, which affects %d of %s."
+                .formatted(impact.workload(), impact.podsAffected(), Words.count(impact.replicas(), "pod"));
+        if (impact.reducedService().isZero()) {
+            return pods + " Its service is not reduced.";
+        }
+
+        return pods + " Its service is reduced for " + BlastRadiusView.minutesOf(impact)
+                + (impact.stillReduced() ? ", and still is when the run ends." : ".");
+    }
+
     private static PlanView.Grid stages(Rehearsal rehearsal) {
         return new PlanView.Grid(
                 "Stages",
                 List.of("Stage", "Estimate", "Range"),
                 rehearsal.stages().stream()
                         .map(stage -> List.of(
-                                stage.stage(),
+                                stage.stage().text(),
                                 Durations.roughly(stage.modelled()),
                                 stage.done()
                                         ? Durations.roughly(stage.least()) + " to " + Durations.roughly(stage.most())

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +23,7 @@ public record Event(
         Instant at,
         Type type,
         String plan,
-        @Nullable String stage,
+        @Nullable StageId stage,
         @Nullable StepId step,
         String message,
         @Nullable Action action,
@@ -33,6 +34,8 @@ public record Event(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Finding> findings,
         @Nullable LeftBehind leftBehind) {
 
+    static final String CONTINUING = "Continuing despite these findings.";
+
     public enum Type {
         RUN_STARTED,
         STAGE_STARTED,
@@ -42,6 +45,9 @@ public record Event(
         PROGRESS,
         WAITING,
         WARNING,
+        /** A workload is damaged, or a health check has failed. */
+        UNHEALTHY,
+        RECOVERED,
         HANDOFF,
         STEP_DONE,
         STAGE_DONE,
@@ -54,19 +60,18 @@ public record Event(
 
     /** About the run as a whole. */
     public static Event warning(Instant at, String plan, List<Finding> findings) {
-        return new Event(
-                at,
-                Type.WARNING,
-                plan,
-                null,
-                null,
-                "Continuing despite these findings.",
-                null,
-                null,
-                null,
-                null,
-                null,
-                findings,
-                null);
+        return ofRun(at, Type.WARNING, plan, null, CONTINUING, findings, null);
+    }
+
+    /** An event that belongs to no step. */
+    static Event ofRun(
+            Instant at,
+            Type type,
+            String plan,
+            @Nullable StageId stage,
+            String message,
+            List<Finding> findings,
+            @Nullable LeftBehind left) {
+        return new Event(at, type, plan, stage, null, message, null, null, null, null, null, findings, left);
     }
 }

@@ -3,6 +3,7 @@ package dev.upshift.run.journal;
 import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Severity;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.Clock;
@@ -40,10 +41,9 @@ public final class EventRecorder {
         this.listener = listener;
     }
 
-    public void ofRun(Event.Type type, @Nullable String stage, String message) {
+    public void ofRun(Event.Type type, @Nullable StageId stage, String message) {
         if (isNews(new Topic(type, null), message, null)) {
-            listener.accept(new Event(
-                    clock.now(), type, planId, stage, null, message, null, null, null, null, null, List.of(), null));
+            listener.accept(Event.ofRun(clock.now(), type, planId, stage, message, List.of(), null));
         }
     }
 
@@ -51,20 +51,7 @@ public final class EventRecorder {
     public void ofEnd(Event.Type type, @Nullable Step step, String message, @Nullable LeftBehind left) {
         listener.accept(
                 step == null
-                        ? new Event(
-                                clock.now(),
-                                type,
-                                planId,
-                                null,
-                                null,
-                                message,
-                                null,
-                                null,
-                                null,
-                                null,
-                                null,
-                                List.of(),
-                                left)
+                        ? Event.ofRun(clock.now(), type, planId, null, message, List.of(), left)
                         : about(type, step, message, Details.NONE, left));
     }
 
@@ -100,7 +87,7 @@ public final class EventRecorder {
                 .filter(finding -> finding.severity() != Severity.INFO)
                 .toList();
         if (!warnings.isEmpty()) {
-            emit(Event.Type.WARNING, step, "Continuing despite these findings.", new Details(null, null, warnings));
+            emit(Event.Type.WARNING, step, Event.CONTINUING, new Details(null, null, warnings));
         }
     }
 

@@ -16,11 +16,17 @@ import java.util.function.Consumer;
 
 /** Writes a run's events as JSON lines to a file next to the plan. The file is for people: no run ever reads it. */
 public final class Journal implements Consumer<Event> {
+    public static final String SUFFIX = ".journal.jsonl";
+
     private final Path file;
     private boolean opened;
 
     public Journal(Path planFile) {
-        file = planFile.resolveSibling(planFile.getFileName() + ".journal.jsonl");
+        file = fileOf(planFile);
+    }
+
+    public static Path fileOf(Path planFile) {
+        return planFile.resolveSibling(planFile.getFileName() + SUFFIX);
     }
 
     @Override
@@ -47,13 +53,12 @@ public final class Journal implements Consumer<Event> {
         }
     }
 
-    /** For a run that has to go on without its journal. Its events are still printed. */
-    public boolean tryToAccept(Event event) {
+    /** For a run that has to go on without its journal. */
+    public void tryToAccept(Event event) {
         try {
             accept(event);
-            return true;
         } catch (UpshiftException unwritable) {
-            return false;
+            // The event is still printed.
         }
     }
 

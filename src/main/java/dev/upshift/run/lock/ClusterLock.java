@@ -7,11 +7,11 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.port.Clock;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
+import dev.upshift.port.Ports;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -24,23 +24,21 @@ public final class ClusterLock {
     /** A holder renews at least this often in each duration. */
     private static final int RENEWALS_PER_DURATION = 3;
 
-    private final LeasePort leases;
+    private final Ports ports;
+    private final LeasePort.Writer leases;
     private final Clock clock;
     private final String holder;
     private final Duration duration;
-    private final Supplier<LeaseNote> withoutLease;
     private LeasePort.@Nullable Lease held;
-    private LeaseNote note = LeaseNote.EMPTY;
 
-    /**
-     * @param holder different for every run
-     * @param withoutLease the state to start from if there is no Lease
-     */
-    public ClusterLock(
-            LeasePort leases, Clock clock, String holder, Duration duration, Supplier<LeaseNote> withoutLease) {
-        this.withoutLease = withoutLease;
-        this.leases = leases;
-        this.clock = clock;
+    /** Volatile, because another thread reads it when the process is terminated. */
+    private volatile @Nullable LeaseNote note;
+
+    /** @param holder different for every run */
+    public ClusterLock(Ports ports, String holder, Duration duration) {
+        this.ports = ports;
+        leases = ports.lease();
+        clock = ports.clock();
         this.holder = holder;
         this.duration = duration;
     }
@@ -57,6 +55,8 @@ public final class ClusterLock {
      */
     public Optional<Sighting> tryAcquire(@Nullable Sighting sighting, UnaryOperator<LeaseNote> claim) {
         LeasePort.Lease lease = leases.read().orElse(null);
+        LeaseNote found = LeaseNotes.of(lease, ports);
+        note = found;
         if (lease != null && isAnothers(lease)) {
             if (sighting == null) {
                 return Optional.of(new Sighting(lease, clock.now()));
@@ -68,10 +68,7 @@ public final class ClusterLock {
                 return Optional.of(sighting);
             }
         }
-        LeaseNote claimed = claim.apply(
-                lease == null
-                        ? withoutLease.get()
-                        : LeaseNote.parse(lease.content().note()));
+        LeaseNote claimed = claim.apply(found);
         try {
             LeasePort.Content content = content(holder, claimed);
             held = lease == null ? leases.create(content) : leases.replace(lease.revision(), content);
@@ -80,6 +77,18 @@ public final class ClusterLock {
         }
         note = claimed;
         return Optional.empty();
+    }
+
+    /**
+     * For a run that only reads: continues with the Lease state that {@link #tryAcquire} would write.
+     *
+     * @return the state that the Lease really has
+     */
+    public LeaseNote pretendToAcquire(UnaryOperator<LeaseNote> claim) {
+        LeaseNote found = LeaseNotes.read(ports);
+        note = found;
+        note = claim.apply(found);
+        return found;
     }
 
     /** Another run's lock, as this run first saw it. */
@@ -93,19 +102,24 @@ public final class ClusterLock {
         return held != null;
     }
 
+    /** The Lease state as last read or written, or empty until it has been read. */
+    public Optional<LeaseNote> knownNote() {
+        return Optional.ofNullable(note);
+    }
+
     public LeaseNote note() {
-        return note;
+        return knownNote().orElse(LeaseNote.EMPTY);
     }
 
     /** Renews the lock, and updates the Lease state in the same write. */
     public void renew(UnaryOperator<LeaseNote> change) {
-        write(holder, change.apply(note));
+        write(holder, change.apply(note()));
     }
 
     /** Releases the lock, if this run holds it, and updates the Lease state in the same write. */
     public void release(UnaryOperator<LeaseNote> change) {
         if (held != null) {
-            write(null, change.apply(note));
+            write(null, change.apply(note()));
             held = null;
         }
     }

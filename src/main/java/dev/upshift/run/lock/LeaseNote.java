@@ -1,10 +1,12 @@
 package dev.upshift.run.lock;
 
+import dev.upshift.model.Finding;
 import dev.upshift.model.LeftBehind;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
 import dev.upshift.store.Documents;
 import dev.upshift.store.Json;
@@ -54,17 +56,34 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
         }
     }
 
+    static Optional<LeaseNote> tryParse(String text) {
+        try {
+            return Optional.of(parse(text));
+        } catch (UpshiftException unreadable) {
+            return Optional.empty();
+        }
+    }
+
     String format() {
         return Json.MAPPER.writeValueAsString(this);
     }
 
     /** The plan that has changed the cluster and not reached its end. */
     public Optional<PlanProgress> unfinished() {
-        return Optional.ofNullable(plan).filter(inHand -> inHand.begun() && !inHand.isFinished());
+        return Optional.ofNullable(plan).filter(progress -> progress.begun() && !progress.isFinished());
     }
 
     public Optional<PlanProgress> progressOf(SavedPlan saved) {
-        return Optional.ofNullable(plan).filter(inHand -> inHand.digest().equals(saved.digest()));
+        return Optional.ofNullable(plan).filter(progress -> progress.digest().equals(saved.digest()));
+    }
+
+    public List<StageId> stagesDoneOf(SavedPlan saved) {
+        return progressOf(saved).map(PlanProgress::stagesDone).orElse(List.of());
+    }
+
+    /** The unfinished plan, unless it is this one. */
+    public Optional<PlanProgress> unfinishedOtherThan(String digest) {
+        return unfinished().filter(other -> !other.digest().equals(digest));
     }
 
     /**
@@ -74,7 +93,35 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
     public LeaseNote claimedBy(SavedPlan saved) {
         return progressOf(saved).isPresent()
                 ? this
-                : of(PlanProgress.of(saved, unfinished().isPresent()), brackets);
+                : of(PlanProgress.of(saved, unfinished().isPresent(), baseline().orElse(null)), brackets);
+    }
+
+    public Optional<PlanProgress.StoredBaseline> baseline() {
+        return Optional.ofNullable(plan).map(PlanProgress::baseline);
+    }
+
+    public LeaseNote with(PlanProgress.StoredBaseline baseline) {
+        return withPlan(progress -> progress.with(baseline));
+    }
+
+    public Optional<PlanProgress.StartedSoak> soak() {
+        return Optional.ofNullable(plan).map(PlanProgress::soak);
+    }
+
+    public LeaseNote with(PlanProgress.StartedSoak soak) {
+        return withPlan(progress -> progress.withSoak(soak));
+    }
+
+    public LeaseNote withoutSoak() {
+        return withPlan(progress -> progress.withSoak(null));
+    }
+
+    public Optional<PlanProgress.Undo> undo() {
+        return Optional.ofNullable(plan).map(PlanProgress::undo);
+    }
+
+    public LeaseNote withUndo(PlanProgress.@Nullable Undo undo) {
+        return withPlan(progress -> progress.withUndo(undo));
     }
 
     public boolean hasEmptiedGroups() {
@@ -87,9 +134,14 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
                 .filter(temporary -> !temporary.changesNothing())
                 .sorted(Comparator.comparing(temporary -> !temporary.takesSomethingDown()))
                 .map(temporary -> new LeftBehind.Change(
-                        TemporaryChanges.describe(temporary.restore()), temporary.takesSomethingDown()))
+                        RestoreTraits.of(temporary.restore()).description(), temporary.takesSomethingDown()))
                 .distinct()
                 .toList();
+    }
+
+    /** A finding for each temporary change that is still in place. */
+    public List<Finding> findings(String restoreCommand) {
+        return new LeftBehind(changes(), restoreCommand).asFindings();
     }
 
     /** The record of the same change, with the values that were noted. */
@@ -116,7 +168,7 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
 
     /** For steps that must be run again, because what they changed is being undone. */
     public LeaseNote forget(List<StepId> steps) {
-        return withPlan(inHand -> inHand.forget(steps));
+        return withPlan(progress -> progress.forget(steps));
     }
 
     public LeaseNote begin() {
@@ -124,11 +176,11 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
     }
 
     public LeaseNote pass(StepId step) {
-        return withPlan(inHand -> inHand.pass(step));
+        return withPlan(progress -> progress.pass(step));
     }
 
-    public LeaseNote withStagesDone(List<String> done) {
-        return withPlan(inHand -> inHand.withStagesDone(done));
+    public LeaseNote withStagesDone(List<StageId> done) {
+        return withPlan(progress -> progress.withStagesDone(done));
     }
 
     public LeaseNote open(RecordedChange temporary) {

@@ -1,36 +1,43 @@
 package dev.upshift.run.lock;
 
+import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.observe.NoteReader;
-import dev.upshift.port.Ports;
+import dev.upshift.port.LeasePort;
+import dev.upshift.port.ReadPorts;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a cluster's {@link LeaseNote} without taking the lock. */
 public final class LeaseNotes {
     private LeaseNotes() {}
 
     /** From the Lease or, if that has been deleted, from the newest copy. */
-    public static LeaseNote read(Ports ports) {
-        return ports.lease()
-                .read()
-                .map(lease -> LeaseNote.parse(lease.content().note()))
-                .orElseGet(() -> copied(ports));
+    public static LeaseNote read(ReadPorts ports) {
+        return of(ports.lease().read().orElse(null), ports);
     }
 
-    /** Copies are made only as temporary changes come and go, so one without any says nothing about a plan's progress. */
-    public static LeaseNote copied(Ports ports) {
-        LeaseNote copy = LeaseNote.parse(NoteReader.of(ports).newestCopy());
-        return copy.brackets().isEmpty() ? LeaseNote.EMPTY : copy;
+    /**
+     * As {@link #read}, for a caller that has read the Lease or found it missing. A damaged copy counts as missing. No older
+     * one takes its place, because that may list changes that have since been undone.
+     */
+    public static LeaseNote of(LeasePort.@Nullable Lease lease, ReadPorts ports) {
+        String text = NoteReader.of(ports).textOf(lease);
+        try {
+            return LeaseNote.parse(text);
+        } catch (UpshiftException e) {
+            if (lease != null || e.problem().reason() == Reason.NEWER_FORMAT) {
+                throw e;
+            }
+            return LeaseNote.EMPTY;
+        }
     }
 
     /** Returns an empty state if the state cannot be parsed. {@code apply} reports that error. */
     public static LeaseNote in(Snapshot snapshot) {
-        try {
-            return LeaseNote.parse(
-                    Objects.requireNonNullElse(snapshot.surroundingsOrUnknown().note(), ""));
-        } catch (UpshiftException unreadable) {
-            return LeaseNote.EMPTY;
-        }
+        return LeaseNote.tryParse(
+                        Objects.requireNonNullElse(snapshot.detailsOrUnknown().note(), ""))
+                .orElse(LeaseNote.EMPTY);
     }
 }

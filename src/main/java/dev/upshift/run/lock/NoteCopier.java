@@ -2,6 +2,7 @@ package dev.upshift.run.lock;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
+import dev.upshift.model.RuleId;
 import dev.upshift.observe.NoteReader;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
@@ -28,7 +29,9 @@ public final class NoteCopier {
     }
 
     /** Only the holder of the lock may call this. */
-    public void copy(LeaseNote note) {
+    public void copy(LeaseNote current) {
+        // An undo with nothing left to undo would only be reported a second time.
+        LeaseNote note = current.brackets().isEmpty() ? current.withUndo(null) : current;
         if (copied != null && saysTheSame(copied, note)) {
             return;
         }
@@ -47,20 +50,21 @@ public final class NoteCopier {
     }
 
     private void write(LeaseNote note) {
-        int count = NoteReader.of(ports).countCopies();
-        LeaseNote newest = LeaseNote.parse(
-                count == 0
-                        ? ""
-                        : ports.backups().read(NoteReader.nameOfCopy(count)).orElse(""));
-        if (!saysTheSame(newest, note)) {
+        NoteReader reader = NoteReader.of(ports);
+        int count = reader.countCopies();
+        // Copies cannot be changed, so a damaged one is followed by a good one.
+        if (LeaseNote.tryParse(reader.copy(count))
+                .filter(newest -> saysTheSame(newest, note))
+                .isEmpty()) {
             ports.backups().create(NoteReader.nameOfCopy(count + 1), note.format());
         }
         failures = 0;
     }
 
-    /** A plan's progress is not worth a copy, but it matters which plan has taken the temporary changes over. */
+    /** A plan's progress is not worth a copy, but it matters which plan has taken the temporary changes over, and whether they are being undone. */
     private static boolean saysTheSame(LeaseNote one, LeaseNote other) {
         return one.brackets().equals(other.brackets())
+                && one.undo().isPresent() == other.undo().isPresent()
                 && (one.brackets().isEmpty()
                         || one.unfinished()
                                 .map(PlanProgress::digest)
@@ -70,7 +74,7 @@ public final class NoteCopier {
     private void warnOnce(Problem cause) {
         if (!hasWarned) {
             hasWarned = true;
-            warnings.accept(Finding.warning("changes-not-copied")
+            warnings.accept(Finding.warning(RuleId.CHANGES_NOT_COPIED)
                     .saying(
                             "The record of temporary changes could not be copied to a Secret in kube-system. "
                                     + cause.message(),

@@ -1,6 +1,5 @@
 package dev.upshift.run.lock;
 
-import dev.upshift.plan.Action;
 import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryAction;
@@ -16,14 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param made the change itself; release 0.1.0 did not record it
  */
 public record RecordedChange(
-        String plan, StepId close, Action restore, @Nullable Action made) {
-    public RecordedChange {
-        if (!(restore instanceof TemporaryAction)) {
-            throw new IllegalArgumentException("This action undoes no temporary change: " + restore);
-        }
-    }
-
-    public RecordedChange(String plan, StepId close, Action restore) {
+        String plan,
+        StepId close,
+        TemporaryAction restore,
+        @Nullable TemporaryAction made) {
+    public RecordedChange(String plan, StepId close, TemporaryAction restore) {
         this(plan, close, restore, null);
     }
 
@@ -49,14 +45,14 @@ public record RecordedChange(
 
     /** Whether something does not run until it is undone. */
     public boolean takesSomethingDown() {
-        return !changesNothing() && TemporaryChanges.endsAnOutage(restore);
+        return !changesNothing() && RestoreTraits.endsAnOutage(restore);
     }
 
-    public RecordedChange restoring(Action found) {
+    public RecordedChange restoring(TemporaryAction found) {
         return new RecordedChange(plan, close, found, made);
     }
 
     public ChangedSetting setting() {
-        return ((TemporaryAction) restore).setting();
+        return restore.setting();
     }
 }

@@ -61,7 +61,7 @@ final class Account {
     final Map<String, KubeVersion> amis;
     final Map<String, EksState.GroupJob> groupJobs = new TreeMap<>();
     final Map<String, EksState.AddonJob> addonJobs = new TreeMap<>();
-    final Map<NodeSet, EksState.Renewal> renewals = new TreeMap<>();
+    final Map<NodeSet, EksState.Replacement> replacements = new TreeMap<>();
     final Map<String, GroupDetail> groupDetails = new TreeMap<>();
     final List<TemplateDetail> templateDetails;
     final List<Machine> looseMachines;
@@ -84,7 +84,7 @@ final class Account {
     final UpdateLog updates;
     Cluster cluster;
     Snapshot.Capacity capacity;
-    EksState.@Nullable Hop lastHop;
+    EksState.@Nullable VersionChange lastVersionChange;
     List<Insight> insights;
 
     @Nullable
@@ -105,23 +105,23 @@ final class Account {
         cluster = state.cluster();
         offerings = state.offerings();
         fargateProfiles = new ArrayList<>(state.fargateProfiles());
-        AccountResources estate = requireNonNullElse(state.estate(), AccountResources.NONE);
-        templateDetails = estate.templates();
-        pools.putAll(estate.pools());
-        estate.scalingGroups().forEach(settings -> scalingGroups.put(settings.nodegroup(), settings));
-        staleSizes.putAll(estate.staleSizes());
-        pendingReservations.putAll(estate.pendingReservations());
-        looseMachines = new ArrayList<>(estate.machines());
-        estate.groups().forEach(group -> groupDetails.put(group.nodegroup(), group));
-        estate.fleets().forEach(own -> fleets.put(own.group().name(), own));
-        estate.changes().forEach(change -> changes.put(change.resource(), change.since()));
+        AccountResources resources = requireNonNullElse(state.estate(), AccountResources.NONE);
+        templateDetails = resources.templates();
+        pools.putAll(resources.pools());
+        resources.scalingGroups().forEach(settings -> scalingGroups.put(settings.nodegroup(), settings));
+        staleSizes.putAll(resources.staleSizes());
+        pendingReservations.putAll(resources.pendingReservations());
+        looseMachines = new ArrayList<>(resources.machines());
+        resources.groups().forEach(group -> groupDetails.put(group.nodegroup(), group));
+        resources.fleets().forEach(own -> fleets.put(own.group().name(), own));
+        resources.changes().forEach(change -> changes.put(change.resource(), change.since()));
         capacity = state.ec2().capacity();
         launchTemplates = new ArrayList<>(state.ec2().launchTemplates());
         amis = new TreeMap<>(state.ec2().amis());
         givenInsights = state.insights().given();
         insights = state.insights().shown();
         refresh = state.insights().refresh();
-        lastHop = state.work().lastHop();
+        lastVersionChange = state.work().lastHop();
         updates = new UpdateLog(state.updates());
         tokens = new TreeMap<>(state.tokens());
         serial = state.serial();
@@ -130,7 +130,7 @@ final class Account {
         state.ec2().instances().forEach(instance -> instances.put(instance.name(), instance));
         state.work().groups().forEach(job -> groupJobs.put(job.group(), job));
         state.work().addons().forEach(job -> addonJobs.put(job.wanted().name(), job));
-        state.work().renewals().forEach(renewal -> renewals.put(renewal.nodes(), renewal));
+        state.work().renewals().forEach(renewal -> replacements.put(renewal.nodes(), renewal));
     }
 
     EksState save() {
@@ -149,10 +149,10 @@ final class Account {
                 updates.all(),
                 new EksState.Insights(givenInsights, insights, refresh),
                 new EksState.Work(
-                        lastHop,
+                        lastVersionChange,
                         List.copyOf(groupJobs.values()),
                         List.copyOf(addonJobs.values()),
-                        List.copyOf(renewals.values()),
+                        List.copyOf(replacements.values()),
                         List.copyOf(resizing)),
                 Map.copyOf(tokens),
                 serial,

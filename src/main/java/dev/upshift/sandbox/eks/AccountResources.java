@@ -30,21 +30,12 @@ public record AccountResources(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScalingGroupSettings> scalingGroups,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Integer> staleSizes,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Instant> pendingReservations) {
-    AccountResources(
-            List<GroupDetail> groups,
-            List<TemplateDetail> templates,
-            List<Machine> machines,
-            List<Fleet> fleets,
-            List<Change> changes) {
-        this(groups, templates, machines, fleets, changes, Map.of(), List.of(), Map.of(), Map.of());
-    }
+    static final AccountResources NONE = ofNodegroups(List.of(), List.of());
 
-    AccountResources with(List<Change> underWay) {
+    static AccountResources ofNodegroups(List<GroupDetail> groups, List<TemplateDetail> templates) {
         return new AccountResources(
-                groups, templates, machines, fleets, underWay, pools, scalingGroups, staleSizes, pendingReservations);
+                groups, templates, List.of(), List.of(), List.of(), Map.of(), List.of(), Map.of(), Map.of());
     }
-
-    static final AccountResources NONE = new AccountResources(List.of(), List.of(), List.of(), List.of(), List.of());
 
     /**
      * A self-managed Auto Scaling group.
@@ -56,7 +47,7 @@ public record AccountResources(
 
     record Change(ObjectRef resource, Instant since) {}
 
-    static AccountResources of(SnapshotDetails seen, List<Node> nodes) {
+    static AccountResources of(SnapshotDetails seen, List<Node> nodes, List<Change> changes) {
         List<Fleet> fleets = seen.scalingGroups().stream()
                 .flatMap(group -> nodes.stream()
                         .filter(node -> group.instances().stream()
@@ -71,7 +62,7 @@ public record AccountResources(
                         .filter(machine -> machine.scalingGroup() == null)
                         .toList(),
                 fleets,
-                List.of(),
+                changes,
                 Map.of(),
                 seen.scalingGroupSettings(),
                 Map.of(),

@@ -41,7 +41,7 @@ final class AddonModel {
     }
 
     AddonSchema schema(String addon, Version version) {
-        requireBuild(addon, version);
+        requireVersion(addon, version);
         return new AddonSchema(addon, version, values.schemaOf(addon, version));
     }
 
@@ -209,7 +209,7 @@ final class AddonModel {
 
     private void requireValid(EksPort.AddonRequest request, @Nullable Addon present) {
         account.requireIdle(UpdateSubject.CLUSTER);
-        if (!requireBuild(request.addon(), request.version()).fits(account.cluster.version())) {
+        if (!requireVersion(request.addon(), request.version()).fits(account.cluster.version())) {
             throw Refusals.invalid("Addon version specified is not supported");
         }
         if (present != null
@@ -221,9 +221,9 @@ final class AddonModel {
         values.requireValid(request, present);
     }
 
-    private AddonVersion requireBuild(String addon, Version version) {
-        return account.offerings.buildsOf(addon).stream()
-                .filter(build -> build.version().equals(version))
+    private AddonVersion requireVersion(String addon, Version version) {
+        return account.offerings.versionsOf(addon).stream()
+                .filter(offered -> offered.version().equals(version))
                 .findFirst()
                 .orElseThrow(() -> Refusals.invalid("Addon " + addon + " has no version " + version));
     }
@@ -233,15 +233,6 @@ final class AddonModel {
     }
 
     private void store(Addon addon, Status status, List<Issue> issues) {
-        account.addons.put(
-                addon.name(),
-                new Addon(
-                        addon.name(),
-                        addon.version(),
-                        status,
-                        addon.configurationValues(),
-                        addon.serviceAccountRoleArn(),
-                        addon.podIdentityAssociations(),
-                        issues));
+        account.addons.put(addon.name(), addon.withStatus(status, issues));
     }
 }

@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
  * @param stock its settings as shipped, by path
  */
 record AddonPackage(
-        ObjectRef workload, String image, Map<String, JsonNode> stock, List<Build> builds, JsonNode schema) {
+        ObjectRef workload, String image, Map<String, JsonNode> stock, List<OfferedVersion> builds, JsonNode schema) {
     private static final String REGISTRY = "registry.example/";
 
     /** Settings whose value is an object, which configuration values replace whole. */
@@ -39,20 +39,20 @@ record AddonPackage(
 
     record Bundle(Map<String, AddonPackage> addons) {}
 
-    record Build(Version version, KubeVersion from, KubeVersion to, List<KubeVersion> defaultFor) {}
+    record OfferedVersion(Version version, KubeVersion from, KubeVersion to, List<KubeVersion> defaultFor) {}
 
     static Optional<AddonPackage> named(String addon) {
         return Optional.ofNullable(BUNDLED.get(addon));
     }
 
-    static List<AddonVersion> allBuilds() {
+    static List<AddonVersion> allVersions() {
         return BUNDLED.entrySet().stream()
                 .flatMap(addon -> addon.getValue().builds().stream()
-                        .map(build -> new AddonVersion(
+                        .map(offered -> new AddonVersion(
                                 addon.getKey(),
-                                build.version(),
-                                build.from().previous().hopsTo(build.to()),
-                                build.defaultFor(),
+                                offered.version(),
+                                offered.from().previous().upgradesTo(offered.to()),
+                                offered.defaultFor(),
                                 false)))
                 .toList();
     }

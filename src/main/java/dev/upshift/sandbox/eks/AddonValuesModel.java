@@ -71,14 +71,7 @@ record AddonValuesModel(Snapshot.Offerings offerings) {
                 place = place.withObjectProperty(key);
             }
         }
-        return new Addon(
-                addon.name(),
-                addon.version(),
-                addon.status(),
-                values.toString(),
-                addon.serviceAccountRoleArn(),
-                addon.podIdentityAssociations(),
-                addon.healthIssues());
+        return addon.withConfigurationValues(values.toString());
     }
 
     /** The real schema, or one that rejects what the real one was seen to reject. */

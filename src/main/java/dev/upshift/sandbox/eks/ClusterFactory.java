@@ -70,22 +70,21 @@ final class ClusterFactory {
                 EksState.Work.NONE,
                 Map.of(),
                 1,
-                new AccountResources(
-                        blueprint.groupDetails(), blueprint.templateDetails(), List.of(), List.of(), List.of()));
+                AccountResources.ofNodegroups(blueprint.groupDetails(), blueprint.templateDetails()));
     }
 
     private static Snapshot.Offerings offeringsOf(Blueprint blueprint) {
-        List<AddonVersion> builds = new ArrayList<>(AddonPackage.allBuilds());
+        List<AddonVersion> versions = new ArrayList<>(AddonPackage.allVersions());
         List<AddonSchema> schemas = new ArrayList<>();
         for (Blueprint.AddonChoice choice : blueprint.addons()) {
             AddonOffering offering = choice.offering();
             if (offering != null) {
-                builds.removeIf(build -> build.addon().equals(choice.name()));
-                builds.addAll(offering.builds());
+                versions.removeIf(offered -> offered.addon().equals(choice.name()));
+                versions.addAll(offering.versions());
                 schemas.addAll(offering.schemas());
             }
         }
-        return new Snapshot.Offerings(Catalog.bundled().calendar().clusterVersions(), builds, schemas, List.of());
+        return new Snapshot.Offerings(Catalog.bundled().calendar().clusterVersions(), versions, schemas, List.of());
     }
 
     static void populate(Blueprint blueprint, Account account, Machines machines, NodegroupModel groups) {
@@ -145,8 +144,8 @@ final class ClusterFactory {
         String name = choice.name();
         Version version = requireNonNullElseGet(
                 choice.version(),
-                () -> account.offerings.buildsOf(name).stream()
-                        .filter(build -> build.defaultFor().contains(account.cluster.version()))
+                () -> account.offerings.versionsOf(name).stream()
+                        .filter(offered -> offered.defaultFor().contains(account.cluster.version()))
                         .findFirst()
                         .orElseThrow(() ->
                                 new IllegalArgumentException("The sandbox offers no " + name + " for this cluster"))

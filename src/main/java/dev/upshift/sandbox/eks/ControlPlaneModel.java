@@ -39,7 +39,7 @@ final class ControlPlaneModel {
 
     Cluster describe() {
         Cluster cluster = account.cluster;
-        EksState.Hop last = account.lastHop;
+        EksState.VersionChange last = account.lastVersionChange;
         flipped = !flipped;
         boolean flips = last != null
                 && account.quirks.has(Quirk.VERSION_FLIPS)
@@ -52,7 +52,7 @@ final class ControlPlaneModel {
 
     String start(KubeVersion to, boolean force) {
         account.requireIdle(UpdateSubject.CLUSTER);
-        EksState.Hop last = account.lastHop;
+        EksState.VersionChange last = account.lastVersionChange;
         if (last != null
                 && account.quirks.has(Quirk.HIDDEN_CONFLICT)
                 && !account.hasPassed(Timing.HIDDEN_WORK, last.endedAt())) {
@@ -94,17 +94,18 @@ final class ControlPlaneModel {
         running()
                 .filter(update -> account.hasPassed(Timing.CONTROL_PLANE_UPDATE, update.createdAt()))
                 .ifPresent(this::swap);
-        EksState.Hop last = account.lastHop;
+        EksState.VersionChange last = account.lastVersionChange;
         if (last != null
                 && !last.fargateFollowed()
                 && (!account.quirks.has(Quirk.FARGATE_LAGS) || account.hasPassed(Timing.FARGATE_LAG, last.endedAt()))) {
             account.fleet.runFargate(account.activeProfiles(), account.cluster.version());
-            account.lastHop = new EksState.Hop(last.from(), last.endedAt(), true);
+            account.lastVersionChange = new EksState.VersionChange(last.from(), last.endedAt(), true);
         }
     }
 
     boolean isBusy() {
-        return running().isPresent() || (account.lastHop != null && !account.lastHop.fargateFollowed());
+        return running().isPresent()
+                || (account.lastVersionChange != null && !account.lastVersionChange.fargateFollowed());
     }
 
     private void swap(Update update) {
@@ -125,7 +126,7 @@ final class ControlPlaneModel {
         }
         account.fleet.runControlPlane(to);
         if (account.fleet.serves(to)) {
-            account.lastHop = new EksState.Hop(account.cluster.version(), account.now, false);
+            account.lastVersionChange = new EksState.VersionChange(account.cluster.version(), account.now, false);
             account.cluster = with(to, account.cluster.status());
             account.updates.succeed(update.id());
             NodeReplacer.followControlPlane(account);
@@ -138,13 +139,11 @@ final class ControlPlaneModel {
                 .toList();
         return roomy.size() == subnets.size()
                 || (!account.quirks.has(Quirk.EVERY_SUBNET_NEEDS_ADDRESSES)
-                        && roomy.stream().map(Subnet::zone).distinct().count()
-                                >= Math.min(
-                                        2,
-                                        subnets.stream()
-                                                .map(Subnet::zone)
-                                                .distinct()
-                                                .count()));
+                        && zonesOf(roomy) >= Math.min(2, zonesOf(subnets)));
+    }
+
+    private static long zonesOf(List<Subnet> subnets) {
+        return subnets.stream().map(Subnet::zone).distinct().count();
     }
 
     private void requireFargateFits() {

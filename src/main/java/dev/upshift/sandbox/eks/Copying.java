@@ -56,13 +56,12 @@ public final class Copying {
                 EksState.Work.NONE,
                 Map.of(),
                 eks.updates().size() + 1L,
-                estateOf(snapshot));
+                resourcesOf(snapshot));
     }
 
     /** A deletion that the snapshot caught goes on in the copy. */
-    private static AccountResources estateOf(Snapshot snapshot) {
-        AccountResources seen = AccountResources.of(
-                snapshot.surroundingsOrUnknown(), snapshot.kubernetes().nodes());
+    private static AccountResources resourcesOf(Snapshot snapshot) {
+
         List<AccountResources.Change> changes = Stream.concat(
                         snapshot.eks().fargateProfiles().stream()
                                 .filter(profile -> profile.status() == Status.DELETING)
@@ -72,7 +71,8 @@ public final class Copying {
                                 .map(Nodegroup::ref))
                 .map(resource -> new AccountResources.Change(resource, snapshot.takenAt()))
                 .toList();
-        return seen.with(changes);
+        return AccountResources.of(
+                snapshot.detailsOrUnknown(), snapshot.kubernetes().nodes(), changes);
     }
 
     /** The default add-ons, and those others whose workload the sandbox can tell. */
@@ -113,7 +113,7 @@ public final class Copying {
         return new Snapshot.Offerings(
                 seen.clusterVersions().isEmpty() ? catalog.calendar().clusterVersions() : seen.clusterVersions(),
                 seen.addonBuilds(),
-                Stream.concat(seen.addonSchemas().stream(), snapshot.surroundingsOrUnknown().addonSchemas().stream())
+                Stream.concat(seen.addonSchemas().stream(), snapshot.detailsOrUnknown().addonSchemas().stream())
                         .toList(),
                 seen.amiReleases(),
                 seen.addonValues());

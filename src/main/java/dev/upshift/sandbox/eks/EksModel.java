@@ -3,10 +3,13 @@ package dev.upshift.sandbox.eks;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.kube.NodeSet;
-import dev.upshift.port.ComputePort;
+import dev.upshift.port.AutoScalingPort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.ElbPort;
 import dev.upshift.port.PortException;
+import dev.upshift.port.QuotasPort;
+import dev.upshift.port.SsmPort;
 import dev.upshift.sandbox.fleet.NodeFleet;
 import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.Conditions;
@@ -30,6 +33,9 @@ public final class EksModel {
     private final InsightModel insights;
     private final Lifecycles lifecycles;
     private final SelfManagedModel selfManaged;
+
+    private final ModelEc2 ec2;
+    private final ModelAutoScaling autoScaling;
     private long calls;
 
     public EksModel(EksState state, NodeFleet fleet, Conditions conditions, Instant now) {
@@ -41,6 +47,8 @@ public final class EksModel {
         insights = new InsightModel(account);
         lifecycles = new Lifecycles(account, machines, nodegroups);
         selfManaged = new SelfManagedModel(account);
+        ec2 = new ModelEc2(this, account, machines, nodegroups);
+        autoScaling = new ModelAutoScaling(this, account, machines, lifecycles, selfManaged);
     }
 
     /** Sets the fleet up as the blueprint says. Its pods have yet to start. */
@@ -55,16 +63,28 @@ public final class EksModel {
         return account.save();
     }
 
-    public EksPort eks() {
-        return new ModelEks(this, account, controlPlane, nodegroups, addons, insights);
+    public EksPort.Writer eks() {
+        return new ModelEks(this, account, controlPlane, nodegroups, addons, insights, lifecycles);
     }
 
-    public Ec2Port ec2() {
-        return new ModelEc2(this, account, machines, nodegroups);
+    public Ec2Port.Writer ec2() {
+        return ec2;
     }
 
-    public ComputePort compute() {
-        return new ModelCompute(this, account, lifecycles, selfManaged);
+    public SsmPort ssm() {
+        return ec2;
+    }
+
+    public QuotasPort quotas() {
+        return ec2;
+    }
+
+    public AutoScalingPort.Writer autoScaling() {
+        return autoScaling;
+    }
+
+    public ElbPort elb() {
+        return autoScaling;
     }
 
     /** Does what is due by this time, the fleet's part included. */
@@ -89,7 +109,7 @@ public final class EksModel {
                 || !account.groupJobs.isEmpty()
                 || !account.resizing.isEmpty()
                 || !account.addonJobs.isEmpty()
-                || !account.renewals.isEmpty();
+                || !account.replacements.isEmpty();
         return busy ? Optional.of(account.after(Timing.RETRY)) : Optional.empty();
     }
 
@@ -128,5 +148,13 @@ public final class EksModel {
             throw new PortException(PortException.Kind.UNAVAILABLE, "AWS is throttling requests.", "Try again.");
         }
         return request.get();
+    }
+
+    /** One call of an AWS API that has no answer. */
+    void run(Runnable request) {
+        call(() -> {
+            request.run();
+            return true;
+        });
     }
 }

@@ -59,16 +59,16 @@ public record EksState(
 
     /** The operations that EKS has in progress, other than a control plane update. */
     record Work(
-            @Nullable Hop lastHop,
+            @Nullable VersionChange lastHop,
             List<GroupJob> groups,
             List<AddonJob> addons,
-            List<Renewal> renewals,
+            List<Replacement> renewals,
             List<String> resizing) {
         static final Work NONE = new Work(null, List.of(), List.of(), List.of(), List.of());
     }
 
     /** The last finished change of the control plane's version. */
-    record Hop(KubeVersion from, Instant endedAt, boolean fargateFollowed) {}
+    record VersionChange(KubeVersion from, Instant endedAt, boolean fargateFollowed) {}
 
     /**
      * A running update of a node group: a rolling update to {@code launch}, or a change to {@code config} or
@@ -99,7 +99,7 @@ public record EksState(
             boolean installed) {}
 
     /** Nodes outside the managed groups that their owner replaces, one at a time. */
-    record Renewal(
+    record Replacement(
             NodeSet nodes,
             KubeVersion to,
             Instant from,

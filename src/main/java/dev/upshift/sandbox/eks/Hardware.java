@@ -9,6 +9,7 @@ import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Taint;
+import dev.upshift.sandbox.fleet.LaunchedNodes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -115,35 +116,14 @@ final class Hardware {
         return "i-0" + Digests.sha256(nodeName).substring(0, 16);
     }
 
-    /** A node's labels, less those that a drain has put on it. */
-    static Map<String, String> withoutMarks(Map<String, String> labels) {
-        Map<String, String> clean = new TreeMap<>(labels);
-        List.of(Node.CORDON_MARK, Node.DRAIN_MARK, Node.UNBALANCED_LABEL).forEach(clean::remove);
-        return clean;
-    }
-
     /**
      * Returns a replacement node of the same type, as it would start from a newer AMI. Its name comes from its labels.
      */
     static Node successor(Node old, Map<String, String> labels, KubeVersion kubelet, Instant now) {
         String name = requireNonNull(labels.get(Node.HOSTNAME_LABEL));
-        List<Taint> taints = old.taints().stream()
-                .filter(taint -> !taint.key().startsWith("node.kubernetes.io/"))
-                .toList();
         String runtime = kubelet.isAtLeast(FIRST_CONTAINERD_2) ? CONTAINERD_2 : old.containerRuntime();
-        return new Node(
-                name,
-                kubelet,
-                true,
-                false,
-                now,
-                Map.copyOf(labels),
-                taints,
-                old.allocatable(),
-                old.maxPods(),
-                old.osImage(),
-                runtime,
-                instanceId(name));
+        return old.sibling(name, kubelet, now, labels, LaunchedNodes.taintsOf(old), runtime)
+                .onInstance(instanceId(name));
     }
 
     private static String osImage(AmiType ami) {

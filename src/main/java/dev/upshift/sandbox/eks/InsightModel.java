@@ -61,8 +61,8 @@ final class InsightModel {
                 .map(AddonWorkload::name)
                 .toList();
         List<String> misfits = account.addons.values().stream()
-                .filter(addon -> account.offerings.buildsOf(addon.name()).stream()
-                        .noneMatch(build -> build.version().equals(addon.version()) && build.fits(next)))
+                .filter(addon -> account.offerings.versionsOf(addon.name()).stream()
+                        .noneMatch(offered -> offered.version().equals(addon.version()) && offered.fits(next)))
                 .map(Addon::name)
                 .toList();
         List<String> amazonLinux2 = account.nodegroups.values().stream()

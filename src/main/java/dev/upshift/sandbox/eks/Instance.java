@@ -30,6 +30,10 @@ record Instance(String name, String group, String subnetId, String type, Launch 
         return new Instance(name, group, subnetId, type, launch, next, now);
     }
 
+    Instance withLaunch(Launch other) {
+        return new Instance(name, group, subnetId, type, other, stage, since);
+    }
+
     boolean isLeaving() {
         return stage == Stage.DRAINING || stage == Stage.DRAINED;
     }

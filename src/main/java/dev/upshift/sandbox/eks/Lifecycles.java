@@ -30,8 +30,7 @@ import java.util.stream.Collectors;
  */
 record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
     GroupDetail detailOf(String group) {
-        return account.groupDetails.getOrDefault(
-                group, new GroupDetail(group, Blueprint.NODE_ROLE, Map.of(), null, null, false));
+        return account.groupDetails.getOrDefault(group, GroupDetail.of(group, Blueprint.NODE_ROLE, Map.of()));
     }
 
     ScalingGroupSettings scalingGroupOf(String group) {
@@ -96,18 +95,8 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                 new EksPort.NodegroupVersionRequest(
                         name, custom ? null : asked.version(), custom ? null : asked.releaseVersion(), null, false),
                 asked.launchTemplate());
-        groups.store(with(asked, Status.CREATING, asked.scaling(), List.of()), launch, asked.updateConfig());
-        account.groupDetails.put(
-                name,
-                new GroupDetail(
-                        name,
-                        detail.nodeRole(),
-                        detail.tags(),
-                        detail.diskSize(),
-                        detail.remoteAccess(),
-                        detail.repairsNodes(),
-                        detail.repairLimits(),
-                        detail.warmPool()));
+        groups.store(asked.withStatus(Status.CREATING, asked.scaling(), List.of()), launch, asked.updateConfig());
+        account.groupDetails.put(name, detail.named(name));
         account.nodegroups.keySet().forEach(machines::adoptPools);
         account.changes.put(asked.ref(), account.now);
         account.resizing.add(name);
@@ -120,8 +109,7 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
             account.requireIdle(UpdateSubject.nodegroup(name));
             account.nodegroups.put(
                     name,
-                    with(
-                            group,
+                    group.withStatus(
                             Status.DELETING,
                             new Nodegroup.Scaling(0, group.scaling().max(), 0),
                             List.of()));
@@ -180,29 +168,8 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                 List.of(name));
         account.nodegroups.put(
                 name,
-                with(
-                        group,
-                        up ? Status.ACTIVE : Status.CREATE_FAILED,
-                        group.scaling(),
-                        up ? List.of() : List.of(failure)));
+                group.withStatus(
+                        up ? Status.ACTIVE : Status.CREATE_FAILED, group.scaling(), up ? List.of() : List.of(failure)));
         return true;
-    }
-
-    private static Nodegroup with(Nodegroup group, Status status, Nodegroup.Scaling sizes, List<Issue> issues) {
-        return new Nodegroup(
-                group.name(),
-                status,
-                group.version(),
-                group.releaseVersion(),
-                group.amiType(),
-                group.instanceTypes(),
-                group.market(),
-                group.subnetIds(),
-                sizes,
-                group.updateConfig(),
-                group.launchTemplate(),
-                group.labels(),
-                group.taints(),
-                issues);
     }
 }

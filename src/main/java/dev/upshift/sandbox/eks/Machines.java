@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.InstanceType;
@@ -27,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** EC2 and Auto Scaling: instances, and the addresses and quotas that they use up.  {@link VpcCni} takes the addresses of pods. */
@@ -283,35 +281,10 @@ final class Machines {
     }
 
     void join(Instance instance) {
-        Nodegroup group = groupOf(instance);
-        Map<String, String> labels = new TreeMap<>();
-        // A launch template's user data can add labels and taints that the API does not show.
-        Optional<Node> sibling = of(group.name()).stream()
-                .flatMap(other -> account.fleet.node(other.name()).stream())
-                .findFirst();
-        sibling.ifPresent(node -> labels.putAll(Hardware.withoutMarks(node.labels())));
-        labels.putAll(group.labels());
-        labels.put(Node.NODEGROUP_LABEL, group.name());
-        account.capacity.subnets().stream()
-                .filter(subnet -> subnet.id().equals(instance.subnetId()))
-                .forEach(subnet -> labels.put(Node.ZONE_LABEL, subnet.zone()));
-        Nodegroup.Template template = instance.launch().template();
-        if (template != null) {
-            labels.put(Node.TEMPLATE_VERSION_LABEL, Long.toString(template.version()));
-        }
-        KubeVersion kubelet = instance.launch().kubelet();
-        Node node = Hardware.node(
-                instance.name(),
-                sizeOf(instance.type()),
-                group.amiType(),
-                kubelet,
-                labels,
-                group.taints(),
-                account.now);
-        account.fleet.join(
-                sibling.filter(other -> other.label(Node.INSTANCE_TYPE_LABEL).equals(Optional.of(instance.type())))
-                        .map(other -> Hardware.successor(other, node.labels(), kubelet, account.now))
-                        .orElse(node));
+        Node node = new GroupNodes(account, this).nodeOf(instance, sizeOf(instance.type()));
+        Optional.ofNullable(instance.launch().release())
+                .ifPresent(release -> account.fleet.noteAmiRelease(node.name(), release));
+        account.fleet.join(node);
         put(instance.enter(Instance.Stage.RUNNING, account.now));
     }
 
@@ -321,6 +294,17 @@ final class Machines {
                 Math.max(peak.instances(), extra.instances()),
                 Math.max(peak.vcpus(), extra.vcpus()),
                 Math.max(peak.addresses(), extra.addresses()));
+    }
+
+    /** Cordons the instance's node, and starts to drain it. */
+    void drain(Instance instance) {
+        account.fleet.cordon(instance.name());
+        put(instance.enter(Instance.Stage.DRAINING, account.now));
+    }
+
+    /** The node group's instances that are not being drained or terminated. */
+    List<Instance> staying(String group) {
+        return of(group).stream().filter(instance -> !instance.isLeaving()).toList();
     }
 
     void terminate(Instance instance) {
@@ -367,7 +351,7 @@ final class Machines {
         });
     }
 
-    private Nodegroup groupOf(Instance instance) {
+    Nodegroup groupOf(Instance instance) {
         return requireNonNull(account.nodegroups.get(instance.group()));
     }
 }

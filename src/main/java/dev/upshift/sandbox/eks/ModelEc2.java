@@ -9,18 +9,21 @@ import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
+import dev.upshift.model.aws.ec2.Machine;
 import dev.upshift.model.aws.ec2.Reservation;
-import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.Subnet;
+import dev.upshift.model.aws.ec2.TemplateDetail;
 import dev.upshift.model.aws.ec2.TypeOffering;
 import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.Ec2Port;
-import dev.upshift.port.Ec2Port.QuotaKey;
+import dev.upshift.port.QuotasPort;
+import dev.upshift.port.QuotasPort.QuotaKey;
 import dev.upshift.port.RequestToken;
+import dev.upshift.port.SsmPort;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirk;
-import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +37,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The model's EC2, SSM and Service Quotas APIs. */
-record ModelEc2(EksModel model, Account account, Machines machines, NodegroupModel groups) implements Ec2Port {
+record ModelEc2(EksModel model, Account account, Machines machines, NodegroupModel groups)
+        implements Ec2Port.Writer, SsmPort, QuotasPort {
     private static final Duration PENDING_FOR = Duration.ofSeconds(45);
 
     @Override
@@ -77,17 +81,26 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
     }
 
     @Override
-    public Optional<AmiRelease> recommendedRelease(AmiType amiType, KubeVersion version) {
-        return model.call(() ->
-                groups.recommendedRelease(amiType, version).map(release -> new AmiRelease(amiType, version, release)));
+    public List<TemplateDetail> templateDetails(String templateId) {
+        return model.call(() -> versionsOf(templateId).stream()
+                .map(version -> new Nodegroup.Template(templateId, version.version()))
+                .map(template -> account.templateDetails.stream()
+                        .filter(known -> known.template().equals(template))
+                        .findFirst()
+                        .orElse(TemplateDetail.of(template, "", null)))
+                .toList());
     }
 
     @Override
-    public List<VcpuQuota> vcpuQuotas(Set<QuotaKey> quotas) {
-        return model.call(() -> quotas.stream()
-                .filter(key -> key.quotaClass().code(key.market()).isPresent())
-                .sorted(comparing(QuotaKey::quotaClass).thenComparing(QuotaKey::market))
-                .map(key -> machines.quota(key.quotaClass(), key.market()))
+    public List<Machine> unmanagedMachines() {
+        return model.call(() -> Stream.concat(
+                        account.looseMachines.stream(),
+                        account.fleets.values().stream()
+                                .flatMap(fleet -> fleet.group().instances().stream()
+                                        .map(instance -> new Machine(
+                                                instance.id(),
+                                                fleet.role(),
+                                                fleet.group().name()))))
                 .toList());
     }
 
@@ -120,22 +133,6 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                 .toList());
     }
 
-    @Override
-    public Optional<ScalingGroup> scalingGroup(String nodegroup) {
-        return model.call(() -> Optional.ofNullable(account.nodegroups.get(nodegroup))
-                .map(group -> new ScalingGroup(
-                        nodegroup,
-                        "eks-" + nodegroup,
-                        machines.of(nodegroup).stream()
-                                .map(instance -> new ScalingGroup.Member(
-                                        Hardware.instanceId(instance.name()),
-                                        machines.zoneOf(instance),
-                                        stateOf(instance)))
-                                .toList(),
-                        machines.lastLaunchFailure(nodegroup).stream().toList(),
-                        group.scaling().desired())));
-    }
-
     /** Its VPC reaches AWS through the internet. */
     @Override
     public Set<String> vpcEndpoints(String subnetId) {
@@ -163,6 +160,11 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                             account.pendingReservations.containsKey(held.id())))
                     .toList();
         });
+    }
+
+    @Override
+    public List<String> openReservations() {
+        return account.fleet.openReservations();
     }
 
     @Override
@@ -194,17 +196,24 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                 account.reservations.removeIf(reservation -> reservation.id().equals(id)));
     }
 
-    /**
-     * In a node group update, EKS drains a node before it terminates it, so only scaling in triggers the lifecycle
-     * hook.
-     */
-    private ScalingGroup.State stateOf(Instance instance) {
-        if (instance.isLeaving() && account.resizing.contains(instance.group())) {
-            return ScalingGroup.State.HELD;
-        }
-        return account.hasPassed(Timing.NODE_BOOT, instance.since()) || instance.stage() != Instance.Stage.BOOTING
-                ? ScalingGroup.State.IN_SERVICE
-                : ScalingGroup.State.STARTING;
+    @Override
+    public Optional<AmiRelease> recommendedRelease(AmiType amiType, KubeVersion version) {
+        return model.call(() ->
+                groups.recommendedRelease(amiType, version).map(release -> new AmiRelease(amiType, version, release)));
+    }
+
+    @Override
+    public Optional<Boolean> publishesAmi(String parameter) {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<VcpuQuota> vcpuQuotas(Set<QuotaKey> quotas) {
+        return model.call(() -> quotas.stream()
+                .filter(key -> key.quotaClass().code(key.market()).isPresent())
+                .sorted(comparing(QuotaKey::quotaClass).thenComparing(QuotaKey::market))
+                .map(key -> machines.quota(key.quotaClass(), key.market()))
+                .toList());
     }
 
     private LaunchTemplateVersion copyOnce(Nodegroup.Template source, RequestToken token, Supplier<Long> copying) {
@@ -237,5 +246,11 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
         return account.launchTemplates.stream()
                 .filter(version -> version.templateId().equals(templateId))
                 .toList();
+    }
+
+    /** The AMIs of a sandbox have no creation date. */
+    @Override
+    public Map<String, Instant> imageDates(Collection<String> imageIds) {
+        return Map.of();
     }
 }

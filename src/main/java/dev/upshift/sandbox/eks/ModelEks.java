@@ -10,6 +10,7 @@ import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ClusterVersion;
 import dev.upshift.model.aws.FargateProfile;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.InsightsRefresh;
 import dev.upshift.model.aws.Nodegroup;
@@ -31,8 +32,9 @@ record ModelEks(
         ControlPlaneModel controlPlane,
         NodegroupModel groups,
         AddonModel addons,
-        InsightModel insightModel)
-        implements EksPort {
+        InsightModel insightModel,
+        Lifecycles lifecycles)
+        implements EksPort.Writer {
 
     @Override
     public Cluster cluster() {
@@ -55,6 +57,12 @@ record ModelEks(
     }
 
     @Override
+    public Optional<GroupDetail> groupDetail(String nodegroup) {
+        return model.call(() ->
+                Optional.of(nodegroup).filter(account.nodegroups::containsKey).map(lifecycles::detailOf));
+    }
+
+    @Override
     public List<String> addonNames() {
         return model.call(() -> List.copyOf(account.addons.keySet()));
     }
@@ -65,8 +73,8 @@ record ModelEks(
     }
 
     @Override
-    public List<AddonVersion> addonBuilds(String addon) {
-        return model.call(() -> account.offerings.buildsOf(addon));
+    public List<AddonVersion> addonVersions(String addon) {
+        return model.call(() -> account.offerings.versionsOf(addon));
     }
 
     @Override
@@ -77,6 +85,11 @@ record ModelEks(
     @Override
     public List<FargateProfile> fargateProfiles() {
         return model.call(() -> List.copyOf(account.fargateProfiles));
+    }
+
+    @Override
+    public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
+        return account.fleet.podIdentityRole(namespace, serviceAccount);
     }
 
     @Override
@@ -115,7 +128,7 @@ record ModelEks(
 
     @Override
     public Update updateNodegroupVersion(NodegroupVersionRequest request, RequestToken token) {
-        return start(token, () -> groups.startRoll(request));
+        return start(token, () -> groups.startVersionUpdate(request));
     }
 
     @Override
@@ -126,6 +139,21 @@ record ModelEks(
     @Override
     public Update scaleNodegroup(String nodegroup, Nodegroup.Scaling sizes, RequestToken token) {
         return start(token, () -> groups.startResizing(nodegroup, sizes));
+    }
+
+    @Override
+    public void createNodegroup(Nodegroup group, GroupDetail detail, RequestToken token) {
+        model.call(() -> account.once(token, () -> lifecycles.create(group, detail)));
+    }
+
+    @Override
+    public void deleteNodegroup(String name) {
+        model.run(() -> lifecycles.deleteGroup(name));
+    }
+
+    @Override
+    public void deleteFargateProfile(String name) {
+        model.run(() -> lifecycles.deleteProfile(name));
     }
 
     @Override

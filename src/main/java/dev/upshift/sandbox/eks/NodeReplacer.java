@@ -5,12 +5,12 @@ import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.NodeSets;
+import dev.upshift.sandbox.fleet.LaunchedNodes;
 import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces nodes outside managed node groups as Auto Mode and Karpenter do: one at a time, respecting PDBs. */
@@ -40,38 +40,40 @@ final class NodeReplacer {
     }
 
     static void start(Account account, NodeSet nodes, KubeVersion to, Instant from) {
-        EksState.Renewal earlier = account.renewals.get(nodes);
-        account.renewals.put(nodes, new EksState.Renewal(nodes, to, from, earlier == null ? null : earlier.draining()));
+        EksState.Replacement earlier = account.replacements.get(nodes);
+        account.replacements.put(
+                nodes, new EksState.Replacement(nodes, to, from, earlier == null ? null : earlier.draining()));
     }
 
     static void advance(Account account) {
-        for (EksState.Renewal renewal : List.copyOf(account.renewals.values())) {
-            String draining = renewal.draining();
+        for (EksState.Replacement replacement : List.copyOf(account.replacements.values())) {
+            String draining = replacement.draining();
             if (draining != null && account.fleet.evictPods(draining, false).isEmpty()) {
                 account.fleet.remove(draining);
-                note(account, renewal, null);
-            } else if (draining == null && !account.now.isBefore(renewal.from())) {
-                setsOf(account).getOrDefault(renewal.nodes(), List.of()).stream()
-                        .filter(node -> !node.kubelet().equals(renewal.to()))
+                note(account, replacement, null);
+            } else if (draining == null && !account.now.isBefore(replacement.from())) {
+                setsOf(account).getOrDefault(replacement.nodes(), List.of()).stream()
+                        .filter(node -> !node.kubelet().equals(replacement.to()))
                         .findFirst()
                         .ifPresentOrElse(
-                                node -> replace(account, renewal, node),
-                                () -> account.renewals.remove(renewal.nodes()));
+                                node -> replace(account, replacement, node),
+                                () -> account.replacements.remove(replacement.nodes()));
             }
         }
     }
 
-    private static void replace(Account account, EksState.Renewal renewal, Node old) {
-        Map<String, String> labels = new TreeMap<>(old.labels());
+    private static void replace(Account account, EksState.Replacement replacement, Node old) {
+        Map<String, String> labels = LaunchedNodes.labelsOf(old);
         labels.put(Node.HOSTNAME_LABEL, account.nextNodeName());
-        account.fleet.join(Hardware.successor(old, labels, renewal.to(), account.now));
+        account.fleet.join(Hardware.successor(old, labels, replacement.to(), account.now));
         account.fleet.cordon(old.name());
-        note(account, renewal, old.name());
+        note(account, replacement, old.name());
     }
 
-    private static void note(Account account, EksState.Renewal renewal, @Nullable String draining) {
-        account.renewals.put(
-                renewal.nodes(), new EksState.Renewal(renewal.nodes(), renewal.to(), renewal.from(), draining));
+    private static void note(Account account, EksState.Replacement replacement, @Nullable String draining) {
+        account.replacements.put(
+                replacement.nodes(),
+                new EksState.Replacement(replacement.nodes(), replacement.to(), replacement.from(), draining));
     }
 
     private static Map<NodeSet, List<Node>> setsOf(Account account) {

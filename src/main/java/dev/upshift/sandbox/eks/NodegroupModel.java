@@ -52,28 +52,13 @@ final class NodegroupModel {
                     .running(UpdateSubject.nodegroup(name))
                     .map(update -> account.statusDuring(update, group.status()))
                     .orElse(group.status());
-            return new Nodegroup(
-                    name,
-                    status,
-                    group.version(),
-                    group.releaseVersion(),
-                    group.amiType(),
-                    group.instanceTypes(),
-                    group.market(),
-                    group.subnetIds(),
-                    new Nodegroup.Scaling(
-                            size.min(),
-                            size.max() + extra,
-                            account.staleSizes.getOrDefault(name, size.desired()) + extra),
-                    group.updateConfig(),
-                    group.launchTemplate(),
-                    group.labels(),
-                    group.taints(),
-                    group.healthIssues());
+            int desired = account.staleSizes.getOrDefault(name, size.desired()) + extra;
+            return group.withStatus(
+                    status, new Nodegroup.Scaling(size.min(), size.max() + extra, desired), group.healthIssues());
         });
     }
 
-    String startRoll(EksPort.NodegroupVersionRequest request) {
+    String startVersionUpdate(EksPort.NodegroupVersionRequest request) {
         Nodegroup group = requireIdle(request.nodegroup());
         if (group.status() == Status.DEGRADED
                 && !group.healthIssues().stream().map(Issue::code).allMatch(ISSUES_THAT_ALLOW_UPDATES::contains)) {
@@ -107,14 +92,8 @@ final class NodegroupModel {
                                 .node(instance.name())
                                 .filter(Node::cordoned)
                                 .isPresent())
-                .forEach(instance -> machines.put(new Instance(
-                        instance.name(),
-                        instance.group(),
-                        instance.subnetId(),
-                        instance.type(),
-                        new Instance.Launch(launch.kubelet(), null, launch.template()),
-                        instance.stage(),
-                        instance.since())));
+                .forEach(instance -> machines.put(
+                        instance.withLaunch(new Instance.Launch(launch.kubelet(), null, launch.template()))));
     }
 
     String startConfigChange(String name, UpdateConfig config) {
@@ -161,7 +140,7 @@ final class NodegroupModel {
         for (EksState.GroupJob job : List.copyOf(account.groupJobs.values())) {
             Nodegroup group = requireNonNull(account.nodegroups.get(job.group()));
             if (job.launch() != null) {
-                advanceRoll(job, group, job.launch());
+                advanceVersionUpdate(job, group, job.launch());
             } else if (account.hasPassed(
                     Timing.CONFIG_UPDATE, account.updates.get(job.updateId()).createdAt())) {
                 store(
@@ -196,7 +175,7 @@ final class NodegroupModel {
                 .or(() -> Optional.of(Hardware.release(type, version)));
     }
 
-    private void advanceRoll(EksState.GroupJob job, Nodegroup group, Instance.Launch launch) {
+    private void advanceVersionUpdate(EksState.GroupJob job, Nodegroup group, Instance.Launch launch) {
         NodegroupUpdateModel.Progress progress = new NodegroupUpdateModel(account, machines, group, job).advance();
         if (progress instanceof NodegroupUpdateModel.Progress.Going going) {
             account.groupJobs.put(group.name(), job.shortSince(going.shortSince()));
@@ -281,20 +260,6 @@ final class NodegroupModel {
     private void store(Nodegroup group, Instance.Launch launch, UpdateConfig config, Nodegroup.Scaling sizes) {
         account.nodegroups.put(
                 group.name(),
-                new Nodegroup(
-                        group.name(),
-                        group.status(),
-                        launch.kubelet(),
-                        launch.release(),
-                        group.amiType(),
-                        group.instanceTypes(),
-                        group.market(),
-                        group.subnetIds(),
-                        sizes,
-                        config,
-                        launch.template(),
-                        group.labels(),
-                        group.taints(),
-                        group.healthIssues()));
+                group.withConfig(sizes, config).withLaunch(launch.kubelet(), launch.release(), launch.template()));
     }
 }

@@ -91,9 +91,9 @@ final class NodegroupUpdateModel {
     /** Auto Scaling eventually terminates a surplus instance, even if pods still run on it. */
     private Optional<Issue> drain(Instance instance) {
         boolean overdue = account.hasPassed(Timing.DRAIN_LIMIT, instance.since());
-        boolean ruthless = overdue && (job.force() || instance.launch().equals(launch));
-        List<Holdout> holdouts = account.fleet.evictPods(instance.name(), ruthless);
-        if (holdouts.isEmpty() || ruthless) {
+        boolean deletesPods = overdue && (job.force() || instance.launch().equals(launch));
+        List<Holdout> holdouts = account.fleet.evictPods(instance.name(), deletesPods);
+        if (holdouts.isEmpty() || deletesPods) {
             machines.put(instance.enter(Instance.Stage.DRAINED, account.now));
         } else if (overdue) {
             String pods = holdouts.stream()
@@ -163,10 +163,7 @@ final class NodegroupUpdateModel {
 
     /** The newest instances are terminated, which keeps the zones as balanced as they were. */
     private void shrink() {
-        fresh().stream().filter(instance -> !instance.isLeaving()).skip(size).forEach(instance -> {
-            account.fleet.cordon(instance.name());
-            machines.put(instance.enter(Instance.Stage.DRAINING, account.now));
-        });
+        fresh().stream().filter(instance -> !instance.isLeaving()).skip(size).forEach(machines::drain);
     }
 
     /** Nodes that have joined stay, old and new, and so do the cordons. */

@@ -13,13 +13,7 @@ record Resizing(Account account, Machines machines, Nodegroup group) {
     /** True once there is nothing left to do. */
     boolean advance() {
         int desired = group.scaling().desired();
-        machines.of(group.name()).stream()
-                .filter(instance -> !instance.isLeaving())
-                .skip(desired)
-                .forEach(instance -> {
-                    account.fleet.cordon(instance.name());
-                    machines.put(instance.enter(Instance.Stage.DRAINING, account.now));
-                });
+        machines.staying(group.name()).stream().skip(desired).forEach(machines::drain);
         for (Instance instance : machines.of(group.name())) {
             if (instance.stage() == Instance.Stage.BOOTING) {
                 machines.joinIfBooted(instance);
@@ -29,9 +23,7 @@ record Resizing(Account account, Machines machines, Nodegroup group) {
                 machines.terminate(instance);
             }
         }
-        long staying = machines.of(group.name()).stream()
-                .filter(instance -> !instance.isLeaving())
-                .count();
+        int staying = machines.staying(group.name()).size();
         while (staying < desired
                 && machines.tryLaunch(group, NodegroupModel.launchOf(group)).isEmpty()) {
             staying++;

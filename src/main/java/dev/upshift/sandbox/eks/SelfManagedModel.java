@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Node;
+import dev.upshift.sandbox.fleet.LaunchedNodes;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
@@ -27,12 +28,7 @@ record SelfManagedModel(Account account) {
         Node like = group.launches(version)
                 ? fleet.like()
                 : Hardware.successor(fleet.like(), fleet.like().labels(), account.cluster.version(), account.now);
-        SelfManagedGroup changed = new SelfManagedGroup(
-                name,
-                new Nodegroup.Scaling(group.scaling().min(), max, desired),
-                Long.toString(version),
-                group.instances(),
-                group.typesWithOwnTemplate());
+        SelfManagedGroup changed = group.with(max, desired, Long.toString(version), group.instances());
         account.fleets.put(name, new AccountResources.Fleet(changed, fleet.role(), like, fleet.booting()));
     }
 
@@ -85,7 +81,7 @@ record SelfManagedModel(Account account) {
         for (String id : List.copyOf(booting.keySet())) {
             if (account.hasPassed(Timing.NODE_BOOT, requireNonNull(booting.get(id)))
                     && !account.conditions.has(Fault.NODE_NEVER_JOINS)) {
-                Map<String, String> labels = Hardware.withoutMarks(fleet.like().labels());
+                Map<String, String> labels = LaunchedNodes.labelsOf(fleet.like());
                 labels.put(Node.HOSTNAME_LABEL, account.nextNodeName());
                 account.fleet.join(
                         Hardware.successor(fleet.like(), labels, fleet.like().kubelet(), account.now)
@@ -102,19 +98,7 @@ record SelfManagedModel(Account account) {
             List<SelfManagedGroup.Member> instances,
             Map<String, Instant> booting) {
         SelfManagedGroup group = fleet.group();
-        Nodegroup.Scaling sizes =
-                new Nodegroup.Scaling(group.scaling().min(), group.scaling().max(), desired);
-        account.fleets.put(
-                group.name(),
-                new AccountResources.Fleet(
-                        new SelfManagedGroup(
-                                group.name(),
-                                sizes,
-                                group.templateVersion(),
-                                List.copyOf(instances),
-                                group.typesWithOwnTemplate()),
-                        fleet.role(),
-                        fleet.like(),
-                        booting));
+        SelfManagedGroup changed = group.with(group.scaling().max(), desired, group.templateVersion(), instances);
+        account.fleets.put(group.name(), new AccountResources.Fleet(changed, fleet.role(), fleet.like(), booting));
     }
 }

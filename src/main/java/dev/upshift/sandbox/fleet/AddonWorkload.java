@@ -4,10 +4,8 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Image;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -39,14 +37,5 @@ public record AddonWorkload(
 
     public AddonWorkload withImage(Image changed) {
         return new AddonWorkload(name, workload, changed, owner, roleArn, settings);
-    }
-
-    public AddonWorkload withSetting(String path, JsonNode value) {
-        List<AddonSetting> changed = Stream.concat(
-                        settings.stream().filter(setting -> !setting.path().equals(path)),
-                        Stream.of(new AddonSetting(path, value)))
-                .sorted(Comparator.comparing(AddonSetting::path))
-                .toList();
-        return new AddonWorkload(name, workload, image, owner, roleArn, changed);
     }
 }

@@ -45,6 +45,9 @@ public interface NodeFleet {
     /** Registers the node and makes it Ready, at once or soon. */
     void join(Node node);
 
+    /** Says which AMI release a node is about to join with. A Node object does not show that. */
+    default void noteAmiRelease(String node, String release) {}
+
     /** Every node, Fargate's included. */
     List<Node> nodes();
 
@@ -80,6 +83,16 @@ public interface NodeFleet {
     /** Whether the fleet runs a Karpenter of its own for these nodes. */
     default boolean steers(NodeSet nodes) {
         return false;
+    }
+
+    /** The role of the service account's EKS Pod Identity association, if the fleet runs a controller that has one. */
+    default Optional<String> podIdentityRole(String namespace, String serviceAccount) {
+        return Optional.empty();
+    }
+
+    /** The open Capacity Reservations that the fleet's own Karpenter could use. */
+    default List<String> openReservations() {
+        return List.of();
     }
 
     /** Does whatever is due by this time, such as starting pods. Time never goes back. */

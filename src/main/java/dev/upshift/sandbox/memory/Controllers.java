@@ -9,6 +9,7 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.sandbox.fleet.NewObjects;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
 import java.util.HashSet;
@@ -51,7 +52,7 @@ final class Controllers {
         Workload.RolloutState state = Workload.RolloutState.PROGRESSING;
         if (updated >= desired && active.size() <= updated && ready >= updated) {
             state = Workload.RolloutState.FINISHED;
-        } else if (stored.crashes()
+        } else if ((stored.crashes() || (updated < active.size() && hasCrashingPod(stored, active)))
                 && stored.workload().kind() == Workload.Kind.DEPLOYMENT
                 && store.now.isAfter(stored.changedAt().plus(PROGRESS_DEADLINE))) {
             state = Workload.RolloutState.DEADLINE_EXCEEDED;
@@ -109,7 +110,7 @@ final class Controllers {
 
     private void reconcileDaemonSet(StoredWorkload stored) {
         Workload workload = stored.workload();
-        if (store.levelDaemonSets.contains(workload.ref())) {
+        if (store.upToDateDaemonSets.contains(workload.ref())) {
             store.touchedNodes.stream()
                     .flatMap(name -> Stream.ofNullable(store.nodes.get(name)))
                     .filter(node -> isHost(node, stored)
@@ -127,7 +128,7 @@ final class Controllers {
                 .forEach(pod -> served.add(pod.pod().node()));
         hosts.stream().filter(host -> !served.contains(host.name())).forEach(host -> serve(host, stored));
         if (!rolls(stored) || pods.stream().allMatch(pod -> stored.isCurrent(pod) || isOver(pod))) {
-            store.levelDaemonSets.add(workload.ref());
+            store.upToDateDaemonSets.add(workload.ref());
         } else {
             retireOldPods(
                     stored,
@@ -182,18 +183,12 @@ final class Controllers {
 
     private static StoredPod newPod(StoredWorkload stored, String name, PodSpec spec) {
         Workload workload = stored.workload();
-        Pod pod = new Pod(
-                workload.namespace(),
-                name,
-                workload.podLabels(),
-                workload.ref(),
-                null,
-                Pod.Phase.PENDING,
-                false,
-                false,
-                null,
-                spec);
-        return new StoredPod(pod, stored.revision(), null);
+        Pod pod = NewObjects.pendingPod(workload.namespace(), name, workload.podLabels(), workload.ref(), spec);
+        return new StoredPod(pod, stored.revision(), null, null);
+    }
+
+    private static boolean hasCrashingPod(StoredWorkload stored, List<StoredPod> active) {
+        return active.stream().anyMatch(pod -> stored.isCurrent(pod) && pod.crashingSince() != null);
     }
 
     private static boolean isOver(StoredPod stored) {

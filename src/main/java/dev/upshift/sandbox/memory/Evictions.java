@@ -1,5 +1,6 @@
 package dev.upshift.sandbox.memory;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.IntOrPercent;
@@ -52,7 +53,7 @@ final class Evictions {
 
     /** Why its PDBs do not let the pod be evicted now, if they do not. */
     Optional<String> refusal(Pod pod) {
-        if (pod.phase() != Pod.Phase.RUNNING) {
+        if (pod.phase() != Pod.Phase.RUNNING || pod.terminating()) {
             return Optional.empty();
         }
         List<DisruptionBudget> budgets = store.budgets.of(pod);
@@ -108,7 +109,8 @@ final class Evictions {
                 && budget.syncFailure() == null
                 && selected.stream()
                         .map(StoredPod::pod)
-                        .noneMatch(pod -> pod.isControlledBy("Job") || pod.isControlledBy("DaemonSet"));
+                        .noneMatch(
+                                pod -> pod.isControlledBy(ObjectKind.JOB) || pod.isControlledBy(ObjectKind.DAEMON_SET));
     }
 
     private static int wanted(DisruptionBudget budget, int expected) {

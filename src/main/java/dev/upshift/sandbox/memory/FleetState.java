@@ -3,6 +3,7 @@ package dev.upshift.sandbox.memory;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * The saved state of an in-memory cluster.
  *
  * @param serial numbers the next pod or Fargate node
+ * @param amiReleases by node, for the nodes that the sandbox launched for a managed node group
  */
 public record FleetState(
         Server server,
@@ -49,7 +51,8 @@ public record FleetState(
         LeasePort.@Nullable Lease lease,
         Map<String, String> backups,
         @Nullable Extras extras,
-        @Nullable Installs installs) {
+        @Nullable Installs installs,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> amiReleases) {
 
     /** Until {@code servesAt}, the API server is being replaced. */
     record Server(KubeVersion version, Instant servesAt) {}
@@ -73,7 +76,8 @@ public record FleetState(
                 null,
                 Map.of(),
                 null,
-                Installs.of(controllers));
+                Installs.of(controllers),
+                Map.of());
     }
 
     /** The cluster as the snapshot saw it. Pods that were starting or stopping then go on to do so. */
@@ -94,7 +98,7 @@ public record FleetState(
             List<Pod> pods = placed.getOrDefault(workload.ref(), List.of());
             boolean crashes = !pods.isEmpty() && pods.stream().noneMatch(pod -> pod.ready() || isInMotion(pod));
             boolean onEc2 = !pods.isEmpty() && pods.stream().noneMatch(pod -> fargateNodes.contains(pod.node()));
-            workloads.add(new StoredWorkload(workload, 0, now, crashes, onEc2));
+            workloads.add(new StoredWorkload(workload, 0, now, crashes, onEc2, null));
         }
         return new FleetState(
                 new Server(version, now),
@@ -103,7 +107,7 @@ public record FleetState(
                 seen.nodes(),
                 workloads,
                 seen.pods().stream()
-                        .map(pod -> new StoredPod(pod, 0, isInMotion(pod) ? now : null))
+                        .map(pod -> new StoredPod(pod, 0, isInMotion(pod) ? now : null, isCrashing(pod) ? now : null))
                         .toList(),
                 seen.budgets(),
                 seen.claims(),
@@ -113,9 +117,10 @@ public record FleetState(
                 List.of(),
                 null,
                 Map.of(),
-                Extras.of(snapshot.surroundingsOrUnknown())
+                Extras.of(snapshot.detailsOrUnknown())
                         .withEniConfigs(snapshot.capacity().eniConfigs()),
-                Installs.of(snapshot.surroundingsOrUnknown().controllersOrNone()));
+                Installs.of(snapshot.detailsOrUnknown().controllersOrNone()),
+                Map.of());
     }
 
     /** What the snapshot could not read of it stays unknown in the copy. */
@@ -135,5 +140,9 @@ public record FleetState(
         return pod.terminating()
                 || "ContainerCreating".equals(pod.waitingReason())
                 || "PodInitializing".equals(pod.waitingReason());
+    }
+
+    private static boolean isCrashing(Pod pod) {
+        return pod.isActive() && StoredPod.CRASH_LOOP.equals(pod.waitingReason());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Components;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.controller.AmiChoice;
@@ -18,6 +19,7 @@ import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Taint;
+import dev.upshift.sandbox.fleet.LaunchedNodes;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,7 +52,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
     }
 
     void advance() {
-        learnMakes();
+        learnNodeTemplates();
         if (servingVersions().isEmpty()) {
             return;
         }
@@ -86,7 +88,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
                 .toList();
     }
 
-    private void learnMakes() {
+    private void learnNodeTemplates() {
         List<Node> makes = store.controllers.makes;
         for (Node node : store.nodes.values()) {
             if (!poolOf(node).isEmpty() && makes.stream().noneMatch(make -> isAlike(make, node))) {
@@ -128,7 +130,7 @@ record Karpenter(Store store, MemoryFleet fleet) {
             nodes.stream()
                     .filter(node -> !isLeaving(node) && isDrifted(node, pool))
                     .forEach(node -> obstacle(node, pool)
-                            .ifPresent(why -> events.add(blocked(ObjectRef.of(NodeClaim.KIND, node.name()), why))));
+                            .ifPresent(why -> events.add(blocked(ObjectKind.NODE_CLAIM.named(node.name()), why))));
         }
         return events;
     }
@@ -292,43 +294,17 @@ record Karpenter(Store store, MemoryFleet fleet) {
 
     private Node launch(Node like, NodePool pool) {
         String name = store.freeNodeName("ip-karpenter-");
-        Map<String, String> labels = new TreeMap<>(like.labels());
-        List.of(Node.CORDON_MARK, DISRUPTED).forEach(labels::remove);
+        Map<String, String> labels = LaunchedNodes.labelsOf(like);
+        labels.remove(DISRUPTED);
         labels.put(Node.HOSTNAME_LABEL, name);
-        List<Taint> taints = like.taints().stream()
-                .filter(taint -> !taint.key().startsWith("node.kubernetes.io/")
-                        && !taint.key().equals(DISRUPTED))
-                .toList();
-        return new Node(
-                name,
-                kubeletFor(like, pool),
-                true,
-                false,
-                store.now,
-                Map.copyOf(labels),
-                taints,
-                like.allocatable(),
-                like.maxPods(),
-                like.osImage(),
-                "containerd://2.1.4",
-                null);
+        List<Taint> taints = LaunchedNodes.taintsOf(like);
+        return like.sibling(name, kubeletFor(like, pool), store.now, labels, taints, "containerd://2.1.4");
     }
 
     static Node forTestPool(Node like, String pool) {
         Map<String, String> labels = new TreeMap<>(like.labels());
         labels.putAll(Map.of(Node.NODEPOOL_LABEL, pool, NodePool.TEST_LABEL, "true"));
-        return new Node(
-                like.name(),
-                like.kubelet(),
-                true,
-                false,
-                like.createdAt(),
-                Map.copyOf(labels),
-                List.of(new Taint(NodePool.TEST_LABEL, "", Taint.Effect.NO_SCHEDULE)),
-                like.allocatable(),
-                like.maxPods(),
-                like.osImage(),
-                like.containerRuntime(),
-                null);
+        List<Taint> taints = List.of(new Taint(NodePool.TEST_LABEL, "", Taint.Effect.NO_SCHEDULE));
+        return like.sibling(like.name(), like.kubelet(), like.createdAt(), labels, taints, like.containerRuntime());
     }
 }

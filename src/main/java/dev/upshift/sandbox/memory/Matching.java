@@ -67,6 +67,15 @@ final class Matching {
         return selected;
     }
 
+    static boolean prefersToAvoid(Node node, PodSpec spec) {
+        for (Taint taint : node.taints()) {
+            if (taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE && !tolerates(spec, taint)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static boolean toleratesCordon(PodSpec spec) {
         return tolerates(spec, CORDON);
     }

@@ -1,12 +1,10 @@
 package dev.upshift.sandbox.memory;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Image;
-import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.PodSpec;
@@ -14,6 +12,7 @@ import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.sandbox.fleet.AddonWorkload;
+import dev.upshift.sandbox.fleet.NewObjects;
 import dev.upshift.store.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,40 +30,15 @@ final class MemoryAddonObjects {
 
     static Workload workloadOf(AddonWorkload addon) {
         ObjectRef ref = addon.workload();
-        Workload.Kind kind = Workload.Kind.of(ref).orElseThrow();
-        boolean everywhere = kind == Workload.Kind.DAEMON_SET;
+        boolean everywhere = ref.is(ObjectKind.DAEMON_SET);
         Map<String, String> labels = Map.of("k8s-app", DefaultAddon.COREDNS.is(addon.name()) ? "kube-dns" : ref.name());
-        PodSpec template = new PodSpec(
-                List.of(addon.image()),
-                REQUESTS,
-                everywhere ? List.of(hostsOf(addon)) : List.of(),
-                List.of(new Toleration(everywhere ? null : "CriticalAddonsOnly", null, null)),
-                List.of(),
-                List.of(),
-                List.of(),
-                30,
-                List.of(),
-                List.of(),
-                List.of(),
-                null);
-        Workload.Rollout rollout = new Workload.Rollout(
-                Workload.Style.ROLLING,
-                IntOrPercent.parse(everywhere ? "10%" : "1"),
-                IntOrPercent.parse(everywhere ? "0" : "25%"),
-                false,
-                Workload.RolloutState.PROGRESSING);
-        return new Workload(
-                kind,
-                requireNonNull(ref.namespace()),
-                ref.name(),
-                addon.owner(),
-                LabelSelector.of(labels),
-                labels,
-                template,
-                rollout,
-                new Workload.Replicas(replicasOf(addon, STOCK_REPLICAS), 0, 0),
-                null,
-                null);
+        Toleration toleration = new Toleration(everywhere ? null : "CriticalAddonsOnly", null, null);
+        PodSpec template = NewObjects.podSpec(addon.image(), REQUESTS, List.of(toleration), 30)
+                .withPlacement(everywhere ? List.of(hostsOf(addon)) : List.of(), List.of());
+        Workload.Rollout rollout =
+                everywhere ? NewObjects.rollingUpdate("10%", "0") : NewObjects.rollingUpdate("1", "25%");
+        int replicas = replicasOf(addon, STOCK_REPLICAS);
+        return NewObjects.workload(ref, addon.owner(), LabelSelector.of(labels), labels, template, rollout, replicas);
     }
 
     static int replicasOf(AddonWorkload addon, int unlessSet) {

@@ -5,13 +5,21 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.Installation;
+import dev.upshift.model.controller.LogLine;
+import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.kube.AddonInstall;
+import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.DisruptionBudget;
+import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Interception.Write;
 import dev.upshift.model.kube.Inventory;
+import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Service;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.BackupPort;
@@ -21,30 +29,33 @@ import dev.upshift.port.PortException;
 import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.store.Json;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The in-memory cluster's API server. Reads may come from several threads at once, but never beside a change. */
-final class MemoryApi implements KubePort, LeasePort, BackupPort {
+class MemoryApi implements KubePort, LeasePort.Writer, BackupPort.Writer {
     private static final String RETRY = "Try again.";
 
-    private final Store store;
+    final Store store;
     private final Controllers controllers;
-    private final Evictions evictions;
+    final Evictions evictions;
     private final Conditions conditions;
-    private final Runnable settle;
 
-    MemoryApi(Store store, Controllers controllers, Evictions evictions, Conditions conditions, Runnable settle) {
+    final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
+
+    MemoryApi(Store store, Controllers controllers, Evictions evictions, Conditions conditions) {
         this.store = store;
         this.controllers = controllers;
         this.evictions = evictions;
         this.conditions = conditions;
-        this.settle = settle;
     }
 
     @Override
@@ -59,12 +70,16 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
 
     @Override
     public List<Pod> pods() {
-        return reach().pods.all().stream().map(StoredPod::pod).toList();
+        return reach().pods.all().stream()
+                .map(stored -> stored.seenAt(store.now))
+                .toList();
     }
 
     @Override
     public List<Pod> podsIn(String namespace) {
-        return reach().pods.in(namespace).stream().map(StoredPod::pod).toList();
+        return reach().pods.in(namespace).stream()
+                .map(stored -> stored.seenAt(store.now))
+                .toList();
     }
 
     @Override
@@ -78,7 +93,7 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
     }
 
     @Override
-    public List<DisruptionBudget> budgets() {
+    public List<DisruptionBudget> pdbs() {
         return reach().budgets.all().stream().map(evictions::withStatus).toList();
     }
 
@@ -110,61 +125,6 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
     }
 
     @Override
-    public void restart(ObjectRef ref, String mark, Instant at) {
-        StoredWorkload stored = Optional.ofNullable(reach().workloads.get(ref)).orElseThrow(() -> notFound(ref));
-        Workload workload = stored.workload();
-        if (workload.rollout().paused()) {
-            throw new PortException(
-                    PortException.Kind.REFUSED, ref + " is paused, so it cannot be restarted.", "Resume it first.");
-        }
-        store.write(stored.revised(workload.template(), workload.replicas().desired(), mark, store.now));
-        settle.run();
-    }
-
-    @Override
-    public void cordon(List<String> nodes, String mark) {
-        nodes.forEach(name -> setCordon(name, mark));
-    }
-
-    @Override
-    public void uncordon(List<String> nodes) {
-        nodes.forEach(name -> setCordon(name, null));
-        settle.run();
-    }
-
-    private void setCordon(String name, @Nullable String mark) {
-        reach().nodes.computeIfPresent(name, (unused, node) -> {
-            admit(Write.NODE, null, node.labels());
-            Map<String, String> labels = new TreeMap<>(node.labels());
-            labels.compute(Node.CORDON_MARK, (key, old) -> mark);
-            return node.with(mark != null, Map.copyOf(labels));
-        });
-    }
-
-    @Override
-    public void deletePods(List<ObjectRef> pods) {
-        pods.forEach(pod -> reach().pods
-                .named(requireNonNull(pod.namespace()), pod.name())
-                .ifPresent(stored -> {
-                    admit(Write.POD_DELETION, pod.namespace(), stored.pod().labels());
-                    store.terminate(stored);
-                }));
-        settle.run();
-    }
-
-    @Override
-    public void scale(ObjectRef ref, int replicas) {
-        StoredWorkload scaled = Optional.ofNullable(reach().workloads.get(ref)).orElseThrow(() -> notFound(ref));
-        admit(Write.SCALING, ref.namespace(), scaled.workload().podLabels());
-        store.write(scaled.scaled(replicas));
-        store.pods.of(ref).stream()
-                .filter(stored -> stored.pod().isActive())
-                .skip(replicas)
-                .forEach(store::terminate);
-        settle.run();
-    }
-
-    @Override
     public Optional<Boolean> failsClosed(ObjectRef configuration, String webhook) {
         return reach().inventory.webhooks().stream()
                 .filter(known -> known.configuration().name().equals(configuration.name())
@@ -174,12 +134,76 @@ final class MemoryApi implements KubePort, LeasePort, BackupPort {
     }
 
     @Override
-    public void setFailsClosed(ObjectRef configuration, String webhook, boolean closed) {
-        if (closed) {
-            reach().openWebhooks.remove(webhook);
-        } else {
-            reach().openWebhooks.add(webhook);
-        }
+    public List<CronJob> cronJobs() {
+        return reach().extras.cronJobs();
+    }
+
+    @Override
+    public List<Service> services() {
+        return reach().extras.services();
+    }
+
+    @Override
+    public Map<String, String> readyEndpoints(ObjectRef ref) {
+        return services().stream()
+                .filter(service -> service.ref().equals(ref))
+                .flatMap(service -> reach().pods.in(service.namespace()).stream()
+                        .filter(stored -> stored.pod().isServing()
+                                && Matching.selects(
+                                        LabelSelector.of(service.selector()),
+                                        stored.pod().labels())))
+                .collect(Collectors.toMap(stored -> stored.pod().name(), StoredPod::address));
+    }
+
+    @Override
+    public List<EniConfig> eniConfigs() {
+        return reach().extras.eniConfigs();
+    }
+
+    @Override
+    public boolean hasFargateLogging() {
+        return reach().extras.fargateLogging();
+    }
+
+    @Override
+    public List<String> mappedRoles() {
+        return reach().extras.mappedRoles();
+    }
+
+    @Override
+    public List<LogLine> errorsOf(ObjectRef pod, Instant since) {
+        return reach().pods.named(requireNonNull(pod.namespace()), pod.name()).stream()
+                .flatMap(stored -> logs.getOrDefault(stored.pod().controllerOrSelf(), List.of()).stream())
+                .filter(line -> !line.at().isBefore(since))
+                .toList();
+    }
+
+    @Override
+    public Optional<Installation> installation(ObjectRef workload) {
+        return reach().controllers.installations.stream()
+                .filter(installation -> installation.workload().equals(workload))
+                .findFirst();
+    }
+
+    @Override
+    public List<Crd> crds() {
+        return List.copyOf(reach().controllers.crds.values());
+    }
+
+    @Override
+    public List<MetricUse> metricUses() {
+        return reach().controllers.metricUses;
+    }
+
+    @Override
+    public List<JsonNode> export(List<String> crdGroups) {
+        Stream<Object> karpenters = crdGroups.contains("karpenter.sh")
+                ? Stream.concat(
+                        reach().controllers.classes.values().stream(), PoolRoom.poolsWithStatus(reach()).stream())
+                : Stream.empty();
+        return Stream.concat(crds().stream().filter(crd -> crdGroups.contains(crd.group())), karpenters)
+                .<JsonNode>map(Json.MAPPER::valueToTree)
+                .toList();
     }
 
     @Override

@@ -1,34 +1,34 @@
 package dev.upshift.sandbox.memory;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.LogLine;
 import dev.upshift.model.controller.RoleRights;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Inventory;
-import dev.upshift.model.kube.LogLine;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.BackupPort;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.port.HelmPort;
+import dev.upshift.port.HelmStoragePort;
+import dev.upshift.port.IamPort;
+import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
-import dev.upshift.port.RolePort;
-import dev.upshift.port.WorkloadPort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.fleet.Contents;
 import dev.upshift.sandbox.fleet.Holdout;
 import dev.upshift.sandbox.fleet.NodeFleet;
 import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Timing;
+import dev.upshift.sandbox.spec.WorkingNodes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The in-memory backend under the EKS model. After every change its controllers and its scheduler run until nothing
@@ -46,19 +47,20 @@ public final class MemoryFleet implements NodeFleet {
     private final Store store;
     private final Controllers controllers;
     private final Scheduler scheduler;
+    private final Containers containers;
     private final Evictions evictions;
     private final OperatorModel operators;
-    private final MemoryApi api;
+    private final MemoryKubeWriter api;
     private final MemoryHelm helm;
-    private final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
 
     public MemoryFleet(FleetState state, Conditions conditions, Instant now, Catalog catalog) {
         store = new Store(state, conditions, now, catalog);
         controllers = new Controllers(store);
         scheduler = new Scheduler(store);
+        containers = new Containers(store);
         evictions = new Evictions(store, controllers);
         operators = new OperatorModel(store);
-        api = new MemoryApi(store, controllers, evictions, conditions, this::settle);
+        api = new MemoryKubeWriter(store, controllers, evictions, conditions, this);
         helm = new MemoryHelm(api, conditions, this::settle);
     }
 
@@ -66,27 +68,27 @@ public final class MemoryFleet implements NodeFleet {
         return store.save();
     }
 
-    public KubePort kube() {
+    public KubePort.Writer kube() {
         return api;
     }
 
-    public WorkloadPort workloads() {
-        return new MemoryWorkloads(api, evictions, logs, this::settle);
+    public KarpenterPort.Writer karpenter() {
+        return new MemoryKarpenter(api, this);
     }
 
-    public ControllerPort controllers() {
-        return new MemoryControllers(api, this);
+    public HelmStoragePort.Writer helmStorage() {
+        return new MemoryHelmStorage(api);
     }
 
-    public RolePort roles() {
-        return new MemoryRoles(store.controllers);
+    public IamPort iam() {
+        return new MemoryIam(store.controllers);
     }
 
     public MemoryInventory inventory() {
         return new MemoryInventory(store);
     }
 
-    public HelmPort helm() {
+    public HelmPort.Writer helm() {
         return helm;
     }
 
@@ -122,6 +124,16 @@ public final class MemoryFleet implements NodeFleet {
         return nodes.compute() == Compute.KARPENTER && store.controllers.pools.containsKey(nodes.name());
     }
 
+    @Override
+    public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
+        return new MemoryIam(store.controllers).podIdentityRole(namespace, serviceAccount);
+    }
+
+    @Override
+    public List<String> openReservations() {
+        return store.controllers.openReservations;
+    }
+
     /** Permanently terminates a bare pod, or the pods of a Job or an operator. */
     public void dismiss(ObjectRef tenant) {
         store.pods.all().stream()
@@ -133,7 +145,7 @@ public final class MemoryFleet implements NodeFleet {
 
     /** Has the workload's pods log an error now. Logs are not saved. */
     public void logError(ObjectRef workload, String message) {
-        logs.computeIfAbsent(workload, unused -> new ArrayList<>()).add(new LogLine(store.now, message));
+        api.logs.computeIfAbsent(workload, unused -> new ArrayList<>()).add(new LogLine(store.now, message));
     }
 
     @Override
@@ -154,7 +166,7 @@ public final class MemoryFleet implements NodeFleet {
                 .collect(Collectors.toSet());
     }
 
-    public LeasePort lease() {
+    public LeasePort.Writer lease() {
         return api;
     }
 
@@ -163,7 +175,7 @@ public final class MemoryFleet implements NodeFleet {
         store.lease = null;
     }
 
-    public BackupPort backups() {
+    public BackupPort.Writer backups() {
         return api;
     }
 
@@ -200,6 +212,11 @@ public final class MemoryFleet implements NodeFleet {
     }
 
     @Override
+    public void noteAmiRelease(String node, String release) {
+        store.amiReleases.put(node, release);
+    }
+
+    @Override
     public List<Node> nodes() {
         return List.copyOf(store.nodes.values());
     }
@@ -211,7 +228,9 @@ public final class MemoryFleet implements NodeFleet {
 
     @Override
     public List<Pod> podsOn(String node) {
-        return store.pods.on(node).stream().map(StoredPod::pod).toList();
+        return store.pods.on(node).stream()
+                .map(stored -> stored.seenAt(store.now))
+                .toList();
     }
 
     @Override
@@ -242,6 +261,7 @@ public final class MemoryFleet implements NodeFleet {
     @Override
     public void remove(String node) {
         store.nodes.remove(node);
+        store.amiReleases.remove(node);
         for (StoredPod stored : store.pods.on(node)) {
             store.delete(stored);
             store.replaceIfUnmodelled(stored);
@@ -307,12 +327,17 @@ public final class MemoryFleet implements NodeFleet {
     }
 
     /** Tells the watcher each change in the number of a workload's Ready pods, as it happens. */
-    public void watch(ReadinessWatcher watcher) {
+    public void watch(PodCountWatcher watcher) {
         store.pods.watch((workload, ready) -> watcher.changed(workload, ready, store.now));
     }
 
-    public interface ReadinessWatcher {
-        void changed(ObjectRef workload, int ready, Instant at);
+    /** Tells the watcher how many of a workload's pods are crashing, each time that another begins to. */
+    public void watchCrashes(PodCountWatcher watcher) {
+        store.crashWatcher = (workload, crashing) -> watcher.changed(workload, crashing, store.now);
+    }
+
+    public interface PodCountWatcher {
+        void changed(ObjectRef workload, int pods, Instant at);
     }
 
     public void setInventory(Inventory inventory) {
@@ -321,11 +346,13 @@ public final class MemoryFleet implements NodeFleet {
 
     /** Makes the workload's pods crash, now and whenever they start, or stops them from crashing. */
     public void setCrashing(ObjectRef workload, boolean crashing) {
-        store.write(requireNonNull(store.workloads.get(workload), workload::toString)
-                .crashing(crashing));
-        store.pods.of(workload).stream()
-                .filter(stored -> stored.pod().isActive() && stored.pod().phase() == Pod.Phase.RUNNING)
-                .forEach(this::finishStartOrStop);
+        containers.change(workload, stored -> stored.crashing(crashing));
+        settle();
+    }
+
+    /** Makes the workload's pods crash on all nodes but these, now and whenever they start. {@code null} lifts that limit. */
+    public void setWorkingNodes(ObjectRef workload, @Nullable WorkingNodes nodes) {
+        containers.change(workload, stored -> stored.workingOn(nodes));
         settle();
     }
 
@@ -338,30 +365,23 @@ public final class MemoryFleet implements NodeFleet {
                     if (OperatorModel.isRunning(stored.pod())) {
                         operators.act(stored);
                     } else {
-                        finishStartOrStop(stored);
+                        containers.finishStartOrStop(stored);
                     }
                 });
     }
 
-    private void finishStartOrStop(StoredPod stored) {
-        if (stored.pod().terminating()) {
-            store.delete(stored);
-        } else {
-            boolean crashes = store.workloadOf(stored.pod())
-                    .filter(StoredWorkload::crashes)
-                    .isPresent();
-            store.write(crashes ? stored.crashing() : stored.running());
-        }
-    }
-
     private List<StoredPod> evictableOn(String node) {
         return store.pods.on(node).stream()
-                .filter(stored -> !stored.pod().isControlledBy("DaemonSet")
-                        && !stored.pod().isControlledBy("Node"))
+                .filter(stored -> !stored.pod().isControlledBy(ObjectKind.DAEMON_SET)
+                        && !stored.pod().isControlledBy(ObjectKind.NODE))
                 .toList();
     }
 
-    private void settle() {
+    Store store() {
+        return store;
+    }
+
+    void settle() {
         controllers.reconcileChanged();
         scheduler.placeWaitingPods();
         operators.noticeCordons();

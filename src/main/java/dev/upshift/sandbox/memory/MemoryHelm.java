@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Simulates Helm, for charts whose default values include the image. Every operation finishes immediately. */
-record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) implements HelmPort {
+record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) implements HelmPort.Writer {
     private static final Job SUCCEEDED = () -> Optional.of(new Job.Result(true, ""));
 
     @Override
@@ -106,14 +106,7 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
                 .toList();
         return deploy(
                 history.release(),
-                new Revision(
-                        history.nextNumber(),
-                        Revision.State.DEPLOYED,
-                        chart.name(),
-                        chart.version(),
-                        true,
-                        false,
-                        pins),
+                Revision.deployed(history.nextNumber(), chart.name(), chart.version(), true, pins),
                 retagged,
                 conditions.has(Fault.BAD_RELEASE));
     }
@@ -133,14 +126,7 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
         List<Image> earlier = api.reach().controllers.images.get(keyOf(history.release(), to));
         return deploy(
                 history.release(),
-                new Revision(
-                        history.nextNumber(),
-                        Revision.State.DEPLOYED,
-                        to.chart(),
-                        to.chartVersion(),
-                        false,
-                        false,
-                        to.imageValues()),
+                Revision.deployed(history.nextNumber(), to.chart(), to.chartVersion(), false, to.imageValues()),
                 images -> earlier == null ? images : earlier,
                 false);
     }
@@ -164,16 +150,7 @@ record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) impleme
                     store.setImages(stored.crashing(crashes), images.apply(template.images()));
                 });
         Stream<Revision> earlier = history.revisions().stream()
-                .map(one -> one.state() != Revision.State.DEPLOYED
-                        ? one
-                        : new Revision(
-                                one.number(),
-                                Revision.State.SUPERSEDED,
-                                one.chart(),
-                                one.chartVersion(),
-                                one.ours(),
-                                one.serverSide(),
-                                one.imageValues()));
+                .map(one -> one.state() != Revision.State.DEPLOYED ? one : one.superseded());
         store.controllers.releases.put(
                 release,
                 new ReleaseHistory(

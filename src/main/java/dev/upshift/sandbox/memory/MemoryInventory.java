@@ -81,6 +81,6 @@ public final class MemoryInventory {
     }
 
     private static Revision deployed(int number, String chart, String chartVersion) {
-        return new Revision(number, Revision.State.DEPLOYED, chart, chartVersion, false, false, List.of());
+        return Revision.deployed(number, chart, chartVersion, false, List.of());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.catalog.Operators;
 import dev.upshift.catalog.Operators.Drain;
 import dev.upshift.catalog.Operators.Operator;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.sandbox.spec.Timing;
@@ -114,7 +115,7 @@ record OperatorModel(Store store) {
 
     /** A Deployment's or a StatefulSet's pod would only be made again. */
     private boolean finishes(Pod pod) {
-        return pod.isControlledBy("Job")
+        return pod.isControlledBy(ObjectKind.JOB)
                 || (store.workloadOf(pod).isEmpty()
                         && operatorOf(pod)
                                 .filter(operator -> operator.drain() == Drain.FINISHES)

@@ -69,7 +69,7 @@ final class Pods {
     }
 
     /** Call this after PDBs are added. */
-    void matchBudgetsAnew() {
+    void rematchBudgets() {
         keysByBudget.clear();
         all.values().forEach(this::matchBudgets);
     }

@@ -64,4 +64,10 @@ record PoolRoom(Store store, NodePool pool) {
                         : 0;
         };
     }
+
+    static List<NodePool> poolsWithStatus(Store store) {
+        return store.controllers.pools.values().stream()
+                .map(pool -> new PoolRoom(store, pool).withStatus())
+                .toList();
+    }
 }

@@ -2,7 +2,7 @@ package dev.upshift.sandbox.memory;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.upshift.model.ObjectRef;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.LabelSelector;
@@ -37,10 +37,10 @@ final class Scheduler {
     }
 
     /** The parts of a pod's spec that decide which nodes it can run on, regardless of the other pods there. */
-    private record Taste(List<LabelSelector> nodeTerms, List<Toleration> tolerations) {}
+    private record NodeRequirements(List<LabelSelector> nodeTerms, List<Toleration> tolerations) {}
 
     void placeWaitingPods() {
-        Map<Taste, List<Node>> suitable = new HashMap<>();
+        Map<NodeRequirements, List<Node>> suitable = new HashMap<>();
         for (StoredPod waiting : store.pods.unplaced()) {
             Optional<String> profile = profileFor(waiting.pod());
             if (profile.isPresent()) {
@@ -51,7 +51,7 @@ final class Scheduler {
             } else {
                 PodSpec spec = waiting.pod().spec();
                 List<Node> candidates = suitable.computeIfAbsent(
-                        new Taste(spec.nodeTerms(), spec.tolerations()), unused -> nodesSuiting(spec));
+                        new NodeRequirements(spec.nodeTerms(), spec.tolerations()), unused -> nodesSuiting(spec));
                 StoredPod judged = bestNodeFor(waiting.pod(), candidates)
                         .map(node -> waiting.placedOn(node.name(), store.after(Timing.POD_START)))
                         .orElseGet(waiting::unschedulable);
@@ -125,8 +125,10 @@ final class Scheduler {
         long bestCrowding = Long.MAX_VALUE;
         for (Node node : candidates) {
             Pods.Load load = store.pods.loadOf(node.name());
-            // Its own siblings count for more than any number of other pods.
-            long crowding = ((long) siblings.getOrDefault(node.name(), 0) << Integer.SIZE) + load.pods();
+            // Its own siblings count for more than any number of other pods, and a taint for more than its siblings.
+            long crowding = (Matching.prefersToAvoid(node, pod.spec()) ? Long.MAX_VALUE / 2 : 0)
+                    + ((long) siblings.getOrDefault(node.name(), 0) << Integer.SIZE)
+                    + load.pods();
             if (crowding < bestCrowding
                     && allowed.test(node)
                     && (critical || load.plus(1, pod.spec().requests()).fits(node))) {
@@ -141,7 +143,7 @@ final class Scheduler {
         PodSpec spec = pod.spec();
         Predicate<Node> allowed = node -> true;
         for (String name : spec.claims()) {
-            VolumeClaim claim = store.claims.get(ObjectRef.of("PersistentVolumeClaim", pod.namespace(), name));
+            VolumeClaim claim = store.claims.get(ObjectKind.PERSISTENT_VOLUME_CLAIM.named(pod.namespace(), name));
             if (claim != null && claim.zone() != null) {
                 allowed = allowed.and(
                         node -> Objects.equals(claim.zone(), node.labels().get(Node.ZONE_LABEL)));

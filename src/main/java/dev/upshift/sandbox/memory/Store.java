@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.catalog.Catalog;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.Compute;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** The cluster's objects while it runs, and which of them the controllers have yet to look at. */
 final class Store {
     final NavigableMap<String, Node> nodes = new TreeMap<>();
+    final Map<String, String> amiReleases = new TreeMap<>();
     final Map<ObjectRef, StoredWorkload> workloads = new LinkedHashMap<>();
     final MemoryPdbs budgets = new MemoryPdbs();
     final Pods pods;
@@ -51,7 +54,7 @@ final class Store {
     final Set<ObjectRef> toReconcile = new LinkedHashSet<>();
 
     /** The DaemonSets with no pod left to replace, for which only {@link #touchedNodes} need a look. */
-    final Set<ObjectRef> levelDaemonSets = new HashSet<>();
+    final Set<ObjectRef> upToDateDaemonSets = new HashSet<>();
 
     /** The nodes that have joined, or lost a pod, since the controllers last ran. */
     final Set<String> touchedNodes = new TreeSet<>();
@@ -59,6 +62,7 @@ final class Store {
     final ControllerStore controllers;
     final Catalog catalog;
 
+    BiConsumer<ObjectRef, Integer> crashWatcher = (workload, crashing) -> {};
     Inventory inventory;
     Extras extras;
     FleetState.Server server;
@@ -73,7 +77,8 @@ final class Store {
         this.catalog = catalog;
         pods = new Pods(
                 budgets,
-                pod -> pod.isControlledBy("Job") || catalog.operators().of(pod).isPresent());
+                pod -> pod.isControlledBy(ObjectKind.JOB)
+                        || catalog.operators().of(pod).isPresent());
         this.conditions = conditions;
         this.now = now;
         server = state.server();
@@ -85,6 +90,7 @@ final class Store {
         controllers = new ControllerStore(requireNonNullElse(state.installs(), Installs.of(ControllerState.NONE)));
         openWebhooks.addAll(state.openWebhooks());
         backups.putAll(state.backups());
+        amiReleases.putAll(state.amiReleases());
         state.nodes().forEach(node -> nodes.put(node.name(), node));
         state.workloads().forEach(stored -> workloads.put(stored.workload().ref(), stored));
         state.pods().forEach(pods::put);
@@ -109,19 +115,20 @@ final class Store {
                 lease,
                 Map.copyOf(backups),
                 extras,
-                controllers.save());
+                controllers.save(),
+                new TreeMap<>(amiReleases));
     }
 
     void add(List<DisruptionBudget> newBudgets, List<VolumeClaim> newClaims, List<LoadBalancer> newBalancers) {
         newBudgets.forEach(budgets::add);
-        pods.matchBudgetsAnew();
+        pods.rematchBudgets();
         newClaims.forEach(claim -> claims.put(claim.ref(), claim));
         newBalancers.forEach(balancer -> loadBalancers.put(balancer.object(), balancer));
     }
 
     void write(StoredWorkload stored) {
         workloads.put(stored.workload().ref(), stored);
-        levelDaemonSets.remove(stored.workload().ref());
+        upToDateDaemonSets.remove(stored.workload().ref());
         toReconcile.add(stored.workload().ref());
     }
 
@@ -142,7 +149,7 @@ final class Store {
         if (stored.pod().node() == null) {
             delete(stored);
         } else if (!stored.pod().terminating()) {
-            write(stored.terminating(after(Timing.POD_STOP)));
+            write(stored.terminating(now, after(Timing.POD_STOP)));
             replaceIfUnmodelled(stored);
         }
     }
@@ -163,7 +170,7 @@ final class Store {
         ObjectRef controller = pod.controller();
         if (controller != null
                 && pod.isActive()
-                && !pod.isControlledBy("Node")
+                && !pod.isControlledBy(ObjectKind.NODE)
                 && Workload.Kind.of(controller).isEmpty()) {
             pods.put(StoredPod.pending(
                     pod, freePodName(ObjectRef.of(controller.kind(), pod.namespace(), controller.name())), 0));

@@ -2,6 +2,8 @@ package dev.upshift.sandbox.memory;
 
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.sandbox.fleet.NewObjects;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,8 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revision of its workload's template
  * @param due when it has started or, if it is terminating, is gone; for a running pod, see {@link OperatorModel}
+ * @param crashingSince the restarts since then are not yet in {@code pod}; see {@link #seenAt}
  */
-record StoredPod(Pod pod, int revision, @Nullable Instant due) {
+record StoredPod(
+        Pod pod,
+        int revision,
+        @Nullable Instant due,
+        @Nullable Instant crashingSince) {
+    static final String CRASH_LOOP = "CrashLoopBackOff";
 
     static StoredPod pending(Pod like, String name, int revision) {
         Map<String, String> labels = new TreeMap<>(like.labels());
@@ -22,18 +30,9 @@ record StoredPod(Pod pod, int revision, @Nullable Instant due) {
             labels.remove(FargateProfile.POD_LABEL);
         }
         return new StoredPod(
-                new Pod(
-                        like.namespace(),
-                        name,
-                        labels,
-                        like.controller(),
-                        null,
-                        Pod.Phase.PENDING,
-                        false,
-                        false,
-                        null,
-                        like.spec()),
+                NewObjects.pendingPod(like.namespace(), name, labels, like.controller(), like.spec()),
                 revision,
+                null,
                 null);
     }
 
@@ -49,7 +48,7 @@ record StoredPod(Pod pod, int revision, @Nullable Instant due) {
     }
 
     StoredPod dueAt(@Nullable Instant time) {
-        return new StoredPod(pod, revision, time);
+        return new StoredPod(pod, revision, time, crashingSince);
     }
 
     StoredPod onProfile(String profile) {
@@ -59,57 +58,61 @@ record StoredPod(Pod pod, int revision, @Nullable Instant due) {
     StoredPod labelled(String key, String value) {
         Map<String, String> labels = new TreeMap<>(pod.labels());
         labels.put(key, value);
-        return new StoredPod(pod.with(labels, pod.spec()), revision, due);
+        return new StoredPod(pod.with(labels, pod.spec()), revision, due, crashingSince);
+    }
+
+    /** The pod as the API server shows it. Restarts are counted only when asked for, so that a crash loop needs no events. */
+    Pod seenAt(Instant now) {
+        return crashingSince == null
+                ? pod
+                : with(pod.node(), pod.phase(), pod.terminating(), pod.waitingReason(), restartsAt(now));
     }
 
     StoredPod unschedulable() {
-        return with(null, Pod.Phase.PENDING, "Unschedulable", null);
+        return new StoredPod(
+                with(null, Pod.Phase.PENDING, false, "Unschedulable", pod.restarts()), revision, null, null);
     }
 
     StoredPod placedOn(String node, Instant startedAt) {
-        return with(node, Pod.Phase.PENDING, "ContainerCreating", startedAt);
-    }
-
-    StoredPod running() {
-        return with(pod.node(), Pod.Phase.RUNNING, null, null);
-    }
-
-    StoredPod crashing() {
-        return with(pod.node(), Pod.Phase.RUNNING, "CrashLoopBackOff", null);
-    }
-
-    StoredPod terminating(Instant goneAt) {
         return new StoredPod(
-                new Pod(
-                        pod.namespace(),
-                        pod.name(),
-                        pod.labels(),
-                        pod.controller(),
-                        pod.node(),
-                        pod.phase(),
-                        false,
-                        true,
-                        null,
-                        pod.spec()),
-                revision,
-                goneAt);
+                with(node, Pod.Phase.PENDING, false, "ContainerCreating", pod.restarts()), revision, startedAt, null);
     }
 
-    private StoredPod with(@Nullable String node, Pod.Phase phase, @Nullable String waiting, @Nullable Instant next) {
-        boolean ready = phase == Pod.Phase.RUNNING && waiting == null;
+    StoredPod running(Instant now) {
+        return new StoredPod(with(pod.node(), Pod.Phase.RUNNING, false, null, restartsAt(now)), revision, null, null);
+    }
+
+    StoredPod crashing(Instant now) {
         return new StoredPod(
-                new Pod(
-                        pod.namespace(),
-                        pod.name(),
-                        pod.labels(),
-                        pod.controller(),
-                        node,
-                        phase,
-                        ready,
-                        false,
-                        waiting,
-                        pod.spec()),
+                with(pod.node(), Pod.Phase.RUNNING, false, CRASH_LOOP, pod.restarts()),
                 revision,
-                next);
+                null,
+                crashingSince == null ? now : crashingSince);
+    }
+
+    StoredPod terminating(Instant now, Instant goneAt) {
+        return new StoredPod(with(pod.node(), pod.phase(), true, null, restartsAt(now)), revision, goneAt, null);
+    }
+
+    private int restartsAt(Instant now) {
+        return pod.restarts()
+                + (crashingSince == null ? 0 : Containers.restartsAfter(Duration.between(crashingSince, now)));
+    }
+
+    private Pod with(
+            @Nullable String node, Pod.Phase phase, boolean terminating, @Nullable String waiting, int restarts) {
+        boolean ready = phase == Pod.Phase.RUNNING && waiting == null && !terminating;
+        return new Pod(
+                pod.namespace(),
+                pod.name(),
+                pod.labels(),
+                pod.controller(),
+                node,
+                phase,
+                ready,
+                terminating,
+                waiting,
+                pod.spec(),
+                restarts);
     }
 }

@@ -3,6 +3,7 @@ package dev.upshift.sandbox.memory;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.sandbox.spec.WorkingNodes;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,90 +13,57 @@ import org.jspecify.annotations.Nullable;
  * @param revision rises with each change of the template
  * @param crashes its pods start, and never turn Ready
  * @param avoidsFargate its pods stay on EC2 although a profile selects them
+ * @param worksOn missing if its pods work on every node
  */
-record StoredWorkload(Workload workload, int revision, Instant changedAt, boolean crashes, boolean avoidsFargate) {
+record StoredWorkload(
+        Workload workload,
+        int revision,
+        Instant changedAt,
+        boolean crashes,
+        boolean avoidsFargate,
+        @Nullable WorkingNodes worksOn) {
 
     static StoredWorkload of(Workload workload, Instant now) {
-        return new StoredWorkload(workload, 0, now, false, false);
+        return new StoredWorkload(workload, 0, now, false, false, null);
     }
 
     StoredWorkload revised(PodSpec template, int replicas, @Nullable String restartMark, Instant now) {
-        Workload changed = new Workload(
-                workload.kind(),
-                workload.namespace(),
-                workload.name(),
-                workload.owner(),
-                workload.selector(),
-                workload.podLabels(),
-                template,
-                workload.rollout(),
-                new Workload.Replicas(replicas, 0, 0),
-                restartMark,
-                workload.leftFargate());
-        return new StoredWorkload(changed, revision + 1, now, crashes, avoidsFargate);
+        Workload changed = workload.withTemplate(template, restartMark, workload.leftFargate())
+                .withRollout(workload.rollout(), new Workload.Replicas(replicas, 0, 0));
+        return new StoredWorkload(changed, revision + 1, now, crashes, avoidsFargate, worksOn);
     }
 
     StoredWorkload scaled(int replicas) {
+        return unrevised(workload.withRollout(workload.rollout(), new Workload.Replicas(replicas, 0, 0)));
+    }
+
+    /** For a change outside the template, which replaces no pod. */
+    private StoredWorkload unrevised(Workload changed) {
+        return new StoredWorkload(changed, revision, changedAt, crashes, avoidsFargate, worksOn);
+    }
+
+    StoredWorkload withPlacement(PlacementPatch placement, Instant now) {
+        PodSpec template = placement.applyTo(workload.template());
+        Workload changed = workload.withTemplate(
+                template, workload.restartMark(), MemoryKubeWriter.recordAfter(placement, workload));
         return new StoredWorkload(
-                withStatus(
-                        new Workload.Replicas(replicas, 0, 0),
-                        workload.rollout().state()),
-                revision,
-                changedAt,
-                crashes,
-                avoidsFargate);
+                changed, revision + 1, now, crashes, avoidsFargate && placement.platform() == null, worksOn);
     }
 
-    StoredWorkload sited(PlacementPatch siting, Instant now) {
-        PodSpec template = siting.applyTo(workload.template());
-        Workload changed =
-                with(template, workload.rollout(), workload.replicas(), MemoryWorkloads.recordAfter(siting, workload));
-        return new StoredWorkload(changed, revision + 1, now, crashes, avoidsFargate && siting.platform() == null);
-    }
-
-    StoredWorkload paced(Workload.Pace pace) {
-        Workload.Rollout own = workload.rollout();
-        Workload.Rollout rollout =
-                new Workload.Rollout(own.style(), pace.maxUnavailable(), pace.maxSurge(), own.paused(), own.state());
-        return new StoredWorkload(
-                with(workload.template(), rollout, workload.replicas(), workload.leftFargate()),
-                revision,
-                changedAt,
-                crashes,
-                avoidsFargate);
-    }
-
-    private Workload with(
-            PodSpec template,
-            Workload.Rollout rollout,
-            Workload.Replicas replicas,
-            @Nullable PlacementPatch leftFargate) {
-        return new Workload(
-                workload.kind(),
-                workload.namespace(),
-                workload.name(),
-                workload.owner(),
-                workload.selector(),
-                workload.podLabels(),
-                template,
-                rollout,
-                replicas,
-                workload.restartMark(),
-                leftFargate);
+    StoredWorkload withRolloutStrategy(Workload.Pace pace) {
+        return unrevised(workload.withRollout(workload.rollout().withPace(pace), workload.replicas()));
     }
 
     StoredWorkload crashing(boolean now) {
-        return new StoredWorkload(workload, revision, changedAt, now, avoidsFargate);
+        return new StoredWorkload(workload, revision, changedAt, now, avoidsFargate, worksOn);
+    }
+
+    StoredWorkload workingOn(@Nullable WorkingNodes nodes) {
+        return new StoredWorkload(workload, revision, changedAt, crashes, avoidsFargate, nodes);
     }
 
     Workload withStatus(Workload.Replicas replicas, Workload.RolloutState state) {
-        Workload.Rollout rollout = workload.rollout();
-        return with(
-                workload.template(),
-                new Workload.Rollout(
-                        rollout.style(), rollout.maxUnavailable(), rollout.maxSurge(), rollout.paused(), state),
-                replicas,
-                workload.leftFargate());
+        return workload.withRollout(workload.rollout().withState(state), replicas);
     }
 
     boolean isCurrent(StoredPod pod) {

@@ -9,4 +9,4 @@ import java.util.List;
  *
  * @param schemas a version that has none here takes that of the nearest earlier version
  */
-public record AddonOffering(List<AddonVersion> builds, List<AddonSchema> schemas) {}
+public record AddonOffering(List<AddonVersion> versions, List<AddonSchema> schemas) {}

@@ -41,8 +41,8 @@ public final class AddonSpec {
         return new AddonSpec(addon.addonName(), false);
     }
 
-    public AddonSpec version(String build) {
-        version = Version.parse(build);
+    public AddonSpec version(String addonVersion) {
+        version = Version.parse(addonVersion);
         return this;
     }
 

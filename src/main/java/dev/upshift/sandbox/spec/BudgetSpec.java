@@ -13,6 +13,7 @@ public final class BudgetSpec {
     private LabelSelector selector;
     private @Nullable IntOrPercent minAvailable;
     private @Nullable IntOrPercent maxUnavailable = IntOrPercent.parse("1");
+    private boolean alwaysEvictsUnhealthy;
 
     private BudgetSpec(String namespace, String name) {
         this.namespace = namespace;
@@ -42,7 +43,14 @@ public final class BudgetSpec {
         return this;
     }
 
+    /** Sets {@code unhealthyPodEvictionPolicy: AlwaysAllow}. */
+    public BudgetSpec alwaysEvictingUnhealthyPods() {
+        alwaysEvictsUnhealthy = true;
+        return this;
+    }
+
     public DisruptionBudget toBudget() {
-        return new DisruptionBudget(namespace, name, selector, minAvailable, maxUnavailable, false, 0, 0, 0, null);
+        return new DisruptionBudget(
+                namespace, name, selector, minAvailable, maxUnavailable, alwaysEvictsUnhealthy, 0, 0, 0, null);
     }
 }

@@ -3,6 +3,7 @@ package dev.upshift.sandbox.spec;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.FargateProfile;
@@ -198,7 +199,7 @@ public final class ClusterSpec {
 
     /** A Service of type LoadBalancer in front of the pods labelled {@code app=SERVICE}. */
     public ClusterSpec loadBalancer(String namespace, String service, String address) {
-        loadBalancers.add(new LoadBalancer(ObjectRef.of("Service", namespace, service), List.of(address)));
+        loadBalancers.add(new LoadBalancer(ObjectKind.SERVICE.named(namespace, service), List.of(address)));
         return with(new Extras(
                 List.of(),
                 List.of(new Service(namespace, service, Map.of("app", service), List.of())),

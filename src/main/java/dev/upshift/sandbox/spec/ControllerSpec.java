@@ -1,6 +1,7 @@
 package dev.upshift.sandbox.spec;
 
 import dev.upshift.catalog.Components;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.controller.AmiChoice;
@@ -12,6 +13,7 @@ import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.controller.RoleRights;
+import dev.upshift.sandbox.fleet.NewObjects;
 import dev.upshift.store.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class ControllerSpec {
         this.name = name;
         this.crds = crds;
         workload = WorkloadSpec.deployment(NAMESPACE, name).image(image).ownedBy(Owner.HELM);
-        revisions.add(new Revision(1, Revision.State.DEPLOYED, name, chartVersion, false, false, List.of()));
+        revisions.add(Revision.deployed(1, name, chartVersion, false, List.of()));
     }
 
     /** It runs on a managed group, since it keeps off its own nodes. */
@@ -63,20 +65,8 @@ public final class ControllerSpec {
         AmiChoice latest =
                 new AmiChoice(null, List.of(Json.MAPPER.createObjectNode().put("alias", "al2023@latest")));
         return with(
-                new NodePool(
-                        pool,
-                        Owner.UPSHIFT,
-                        pool,
-                        true,
-                        true,
-                        List.of(),
-                        List.of(budgets),
-                        Json.MAPPER.getNodeFactory().numberNode(1000),
-                        null,
-                        null,
-                        List.of(),
-                        null,
-                        List.of()),
+                NewObjects.nodePool(pool, pool, List.of())
+                        .with(List.of(budgets), Json.MAPPER.getNodeFactory().numberNode(1000)),
                 new NodeClass(pool, Owner.UPSHIFT, true, latest, false, false));
     }
 
@@ -128,7 +118,7 @@ public final class ControllerSpec {
     }
 
     private ObjectRef ref() {
-        return ObjectRef.of("Deployment", NAMESPACE, name);
+        return ObjectKind.DEPLOYMENT.named(NAMESPACE, name);
     }
 
     private ObjectRef release() {

@@ -18,5 +18,7 @@ public enum Fault {
     /** The pods of every new Helm release crash. */
     BAD_RELEASE,
     /** An add-on update fails once its pods have the new image, and EKS goes on reporting the old version. */
-    ADDON_FAILS_MIDWAY
+    ADDON_FAILS_MIDWAY,
+    /** One application crashes on every node with a newer kubelet, or another AMI release, than it has now. */
+    APP_BREAKS
 }

@@ -188,7 +188,7 @@ public final class GroupSpec {
     }
 
     GroupDetail toDetail() {
-        return new GroupDetail(name, role, Map.copyOf(tags), null, null, false);
+        return GroupDetail.of(name, role, Map.copyOf(tags));
     }
 
     List<TemplateDetail> templateDetails() {

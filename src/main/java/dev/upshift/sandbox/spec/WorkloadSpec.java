@@ -17,6 +17,7 @@ import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.sandbox.fleet.NewObjects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -191,18 +192,8 @@ public final class WorkloadSpec {
                         IntOrPercent.parse(deployment ? "25%" : "1"), IntOrPercent.parse(deployment ? "25%" : "0")));
         Workload.Rollout rollout = new Workload.Rollout(
                 style, own.maxUnavailable(), own.maxSurge(), paused, Workload.RolloutState.PROGRESSING);
-        return Optional.of(new Workload(
-                kind,
-                namespace,
-                name,
-                owner,
-                selector(),
-                Map.copyOf(labels),
-                podSpec(),
-                rollout,
-                new Workload.Replicas(replicas, 0, 0),
-                null,
-                null));
+        return Optional.of(NewObjects.workload(
+                kind.named(namespace, name), owner, selector(), Map.copyOf(labels), podSpec(), rollout, replicas));
     }
 
     /** With this for its pod template. */
@@ -213,17 +204,7 @@ public final class WorkloadSpec {
     Optional<Pod> toBarePod() {
         return kind != null
                 ? Optional.empty()
-                : Optional.of(new Pod(
-                        namespace,
-                        name,
-                        Map.copyOf(labels),
-                        controller,
-                        null,
-                        Pod.Phase.PENDING,
-                        false,
-                        false,
-                        null,
-                        podSpec()));
+                : Optional.of(NewObjects.pendingPod(namespace, name, Map.copyOf(labels), controller, podSpec()));
     }
 
     List<VolumeClaim> toClaims(List<Subnet> subnets) {

@@ -8,16 +8,20 @@ import dev.upshift.app.CommandContext;
 import dev.upshift.app.Permissions;
 import dev.upshift.app.PlanService;
 import dev.upshift.app.rehearsal.SimulatedOperator;
+import dev.upshift.app.signals.Monitoring;
 import dev.upshift.aws.AwsSession;
 import dev.upshift.aws.FrontSessions;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.lab.aws.AwsFront;
+import dev.upshift.lab.aws.Backend;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Target;
 import dev.upshift.model.access.Decision;
+import dev.upshift.model.settings.HealthCheck;
+import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.snapshot.Snapshot;
@@ -26,6 +30,7 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.planner.migration.ReplacementOptions;
+import dev.upshift.plan.planner.node.CanaryScene;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
@@ -133,6 +138,10 @@ class PermissionCheckTest {
                                 Strategy.LOCKSTEP,
                                 new PlanOptions(Set.of("general"), Set.of("apps"), PlanOptions.TestNodes.NONE))),
                 Named.of(
+                        "canary",
+                        planning -> planning.upgrade(
+                                NEXT, Strategy.LOCKSTEP, CanaryScene.canary("1").soaking(Duration.ZERO))),
+                Named.of(
                         "replacement",
                         planning ->
                                 planning.replace("apps", new ReplacementOptions("next", null, List.of(), null, null))));
@@ -170,7 +179,7 @@ class PermissionCheckTest {
         Plan plan = upgrade().plan();
 
         assertThat(check().atPlanning(plan))
-                .extracting(Finding::rule, Finding::severity)
+                .extracting(each -> each.rule().text(), Finding::severity)
                 .containsExactly(tuple("permissions-read-only", Severity.INFO));
         assertThat(check().beforeApplying(plan, plan.steps()))
                 .anyMatch(finding -> finding.blocks() && finding.summary().contains("eks:UpdateClusterVersion"));
@@ -187,6 +196,38 @@ class PermissionCheckTest {
                 .extracting(Finding::summary)
                 .asString()
                 .contains("needs create secrets in namespace kube-system");
+    }
+
+    @Test
+    void aCanaryIsTestedForWhatOnlyItNeeds() {
+        start(plain(), printed(true));
+        deniedByRbac.add("get nodes");
+        front.faults().deny("eks:DeleteNodegroup");
+        Plan plan = planning()
+                .upgrade(NEXT, Strategy.LOCKSTEP, CanaryScene.canary("1"))
+                .plan();
+
+        assertThat(check().atPlanning(upgrade().plan())).isEmpty();
+        assertThat(check().atPlanning(plan))
+                .extracting(finding -> finding.object().name())
+                .containsExactlyInAnyOrder("get nodes", "eks:DeleteNodegroup");
+    }
+
+    @Test
+    void aDenialBlocksARunOnlyIfOneOfItsStepsNeedsThePermission() {
+        start(plain(), printed(true));
+        Plan plan = upgrade().plan();
+
+        front.faults().deny("eks:DeleteNodegroup");
+        assertThat(check().beforeApplying(plan, plan.steps())).isEmpty();
+
+        front.faults().deny("eks:UpdateNodegroupVersion");
+        assertThat(check().beforeApplying(plan, plan.steps()))
+                .extracting(
+                        finding -> finding.rule().text(),
+                        finding -> finding.object().name(),
+                        Finding::blocks)
+                .containsExactly(tuple("permission-denied", "eks:UpdateNodegroupVersion", true));
     }
 
     @Test
@@ -237,7 +278,7 @@ class PermissionCheckTest {
 
         assertThat(check().atPlanning(upgrade().plan()))
                 .singleElement()
-                .satisfies(finding -> assertThat(finding.rule()).isEqualTo("permissions-untested"))
+                .satisfies(finding -> assertThat(finding.rule().text()).isEqualTo("permissions-untested"))
                 .matches(finding -> !finding.blocks() && finding.fix().contains(SIMULATE));
     }
 
@@ -254,28 +295,59 @@ class PermissionCheckTest {
         assertThat(aws.iam().caller()).isEqualTo("arn:aws:iam::111122223333:role/ops");
     }
 
+    @Test
+    void theSourcesOfHealthChecksAreTestedUnlessTheCheckIsIgnored() {
+        List<HealthCheck> checks = Stream.of(
+                        "'cloudwatch':{'prefix':'shop'}",
+                        "'prometheus':{'workspace':'ws-1','query':'up','min':1}",
+                        "'prometheus':{'service':{'namespace':'a','name':'b','port':'80'},'query':'up','min':1}")
+                .map(Monitoring::check)
+                .toList();
+        start(plain(), printed(true));
+        Plan plan = upgrade().plan();
+        deniedByRbac.add("get services/proxy");
+        assertThat(check().including(checks).atPlanning(plan))
+                .allMatch(finding -> finding.blocks() && finding.summary().startsWith("Health check errors needs"))
+                .extracting(finding -> finding.object().name())
+                .containsExactlyInAnyOrder("cloudwatch:DescribeAlarms", "aps:QueryMetrics", "get services/proxy");
+
+        deniedByRbac.clear();
+        front.iam()
+                .attach(Permissions.of(new Permissions.Need(true, true, checks), "shop")
+                        .iam());
+        assertThat(check().including(checks).atPlanning(plan)).isEmpty();
+
+        RunSettings ignoring = Json.MAPPER.readValue("""
+                {"health": {"checks": [{"name": "alarms", "cloudwatch": {"prefix": "shop"}}]},
+                 "ignores": [{"rule": "health-check", "object": "HealthCheck/alarms", "reason": "r", "expires": "2026-12-01"}]}
+                """, RunSettings.class);
+        assertThat(CheckNeeds.gating(plan, ignoring, PREMISES.today())).isEmpty();
+        assertThat(CheckNeeds.gating(plan, ignoring, PREMISES.today().plusDays(1)))
+                .hasSize(1);
+    }
+
     private void start(ClusterSpec spec, JsonNode policy) {
         sandbox = Sandbox.of(spec);
         Ports model = sandbox.ports();
         front = AwsFront.start(
-                model.eks(),
-                model.ec2(),
-                model.compute(),
-                () -> new ClusterAccess.Endpoint(URI.create("https://127.0.0.1:1"), "Y2E="));
+                Backend.of(model), () -> new ClusterAccess.Endpoint(URI.create("https://127.0.0.1:1"), "Y2E="));
         front.iam().attach(policy);
         aws = FrontSessions.open(front);
         ports = new Ports(
                 aws.eks(),
                 aws.ec2(),
+                aws.autoScaling(),
+                aws.elb(),
+                model.iam(),
+                aws.ssm(),
+                aws.quotas(),
                 model.kube(),
+                model.karpenter(),
+                model.helmStorage(),
                 model.lease(),
                 model.backups(),
-                sandbox,
-                aws.compute(),
-                model.workloads(),
-                model.controllers(),
-                model.roles(),
                 model.helm(),
+                sandbox,
                 null);
     }
 

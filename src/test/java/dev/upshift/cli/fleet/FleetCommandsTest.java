@@ -87,6 +87,20 @@ class FleetCommandsTest {
     }
 
     @Test
+    void healthChecksAreTriedOnEveryCluster() {
+        shell.write("upshift.yaml", "health: {checks: [{name: alarms, cloudwatch: {prefix: shop}}]}");
+
+        assertThat(shell.run("fleet check fleets/all.yaml -o json")
+                        .expect(3)
+                        .json()
+                        .path("findings"))
+                .filteredOn(finding -> finding.path("rule").asString().equals("health-check"))
+                .singleElement()
+                .extracting(finding -> finding.path("clusters").size())
+                .isEqualTo(3);
+    }
+
+    @Test
     void oneFixShowsOnce() {
         Stream.of("prod-a", "prod-b")
                 .forEach(name -> sandbox(
@@ -206,6 +220,8 @@ class FleetCommandsTest {
             'waves:~- name: a~  soak: a day~  clusters: [{sandbox: x}]'                     | :3: In waves[0].soak
             'waves:~- name: a~  clusters: [{cluster: s}]'                                   | has no 'region'
             'waves:~- name: a~  clusters: [{cluster: s, sandbox: x}]'                       | exactly one of
+            'waves:~- name: a~  clusters:~  - sandbox: x~    profile: p'                    | :5: waves[0].clusters[0].profile does not apply
+            'waves:~- name: a~  clusters:~  - {sandbox: x, name: n}~  - {sandbox: y, name: N}' | :5: Two clusters are named 'N'
             'waves:~- name: a~  clusters: []'                                               | is empty
             'waves:~- name: ../a~  clusters: [{sandbox: x}]'                                | :2: waves[0].name must be
             ''                                                                              | has no 'waves'

@@ -11,10 +11,12 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.PortException;
+import dev.upshift.process.LoggedCalls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,7 +103,7 @@ class ApiServerTest {
     @CsvSource({"0,UNAVAILABLE", "403,DENIED", "409,CONFLICT", "422,REFUSED", "429,UNAVAILABLE", "503,UNAVAILABLE"})
     void sendsAChangeOnceAndClassifiesItsFailure(int status, PortException.Kind kind) {
         server.then(status, "{\"message\": \"no\"}");
-        BackupPort backups = server.access.open(null, null, Map.of()).backups();
+        BackupPort.Writer backups = server.access.open(null, null, Map.of()).backups();
 
         assertThat(failureOf(() -> backups.create("backup", "text")).kind()).isEqualTo(kind);
         assertThat(server.seen).hasSize(1);
@@ -163,5 +166,27 @@ class ApiServerTest {
 
     private static PortException failureOf(Runnable call) {
         return catchThrowableOfType(PortException.class, call::run);
+    }
+
+    @Test
+    void logsEveryAttemptWithItsAuditIdAndNoTokenQueryOrBody(@TempDir Path folder) throws IOException {
+        server.then(401, "{}")
+                .then(200, "{\"data\": \"" + LoggedCalls.SECRET + "\"}")
+                .then(0, "");
+        Request request = Request.create(
+                        ApiResource.SECRETS, "shop", KubeFields.object().put("data", LoggedCalls.SECRET))
+                .labelled(LoggedCalls.SECRET);
+
+        try (ApiServer api =
+                new ApiServer(new DirectRoute(server.access, new Proxies(Map.of())), Duration.ofMinutes(1))) {
+            List<String> lines = LoggedCalls.of(folder, () -> {
+                api.call(request);
+                failureOf(() -> api.call(request));
+            });
+
+            String call = " create POST HOST/api/v1/namespaces/shop/secrets";
+            assertThat(lines).hasSize(3).startsWith("kubernetes 401 audit-1" + call, "kubernetes 200 audit-2" + call);
+            assertThat(lines.get(2)).startsWith("kubernetes failed:").endsWith(" -" + call);
+        }
     }
 }

@@ -28,6 +28,7 @@ class MappingTest {
             annotations: {argocd.argoproj.io/tracking-id: "a:apps/Deployment:shop/web"}       | ARGO_CD
             annotations: {argocd.argoproj.io/tracking-id: "a:example.com/Site:shop/web"}      | UPSHIFT
             managedFields: [{manager: argocd-controller, fieldsV1: {"f:spec": {}}}]           | ARGO_CD
+            {managedFields: [{manager: terraform-provider-helm_v3.1.2}], annotations: {meta.helm.sh/release-name: a}} | TERRAFORM
             labels: {kustomize.toolkit.fluxcd.io/name: web}                                   | FLUX
             {labels: {helm.toolkit.fluxcd.io/name: a}, annotations: {meta.helm.sh/release-name: a}} | FLUX
             """)

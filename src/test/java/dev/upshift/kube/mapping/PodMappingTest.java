@@ -10,8 +10,8 @@ import dev.upshift.model.Owner;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.port.KubePort;
 import dev.upshift.port.PortException;
-import dev.upshift.port.WorkloadPort;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +106,7 @@ class PodMappingTest {
     void aWebhooksDenialOfAnEvictionIsARefusalAndAnyOtherErrorAFailure() {
         ObjectRef pod = ObjectRef.of("Pod", "db", "events-0");
         try (ScriptedServer server = new ScriptedServer()) {
-            WorkloadPort port = server.access.open(null, null, Map.of()).workloads();
+            KubePort.Writer port = server.access.open(null, null, Map.of()).kube();
             server.then(
                             500,
                             Yaml.object(

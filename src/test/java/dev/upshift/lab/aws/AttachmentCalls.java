@@ -2,14 +2,13 @@ package dev.upshift.lab.aws;
 
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.TrafficSource;
-import dev.upshift.port.ComputePort;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Auto Scaling's answers about what is on a managed group's Auto Scaling group, with what EKS itself puts there. */
-record AttachmentCalls(ComputePort compute) {
+record AttachmentCalls(Backend backend) {
     ObjectNode fields(String name) {
         ScalingGroupSettings settings = settingsOf(name);
         Stream<ScalingGroupSettings.Tag> fromEks = Stream.of("eks:nodegroup-name", "k8s.io/cluster-autoscaler/enabled")
@@ -66,7 +65,7 @@ record AttachmentCalls(ComputePort compute) {
     }
 
     ObjectNode attach(JsonNode input, TrafficSource.Kind kind, String field) {
-        compute.attach(settingsOf(input).name(), new TrafficSource(kind, Trees.required(input, field)));
+        backend.autoScaling().attach(settingsOf(input).name(), new TrafficSource(kind, Trees.required(input, field)));
         return Trees.object();
     }
 
@@ -90,6 +89,8 @@ record AttachmentCalls(ComputePort compute) {
 
     private ScalingGroupSettings settingsOf(String name) {
         String nodegroup = name.substring(AutoScalingService.PREFIX.length());
-        return compute.scalingGroupSettings(nodegroup).orElse(ScalingGroupSettings.untouched(nodegroup, name));
+        return backend.autoScaling()
+                .scalingGroupSettings(nodegroup)
+                .orElse(ScalingGroupSettings.untouched(nodegroup, name));
     }
 }

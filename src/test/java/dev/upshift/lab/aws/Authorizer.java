@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.upshift.lab.aws.Policy.Access;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,16 +26,16 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Authorizer {
     private final Account account;
     private final EksPort eks;
-    private final ComputePort compute;
+    private final Backend backend;
     private final Faults faults;
     private final Set<String> checked = ConcurrentHashMap.newKeySet();
     private final List<String> denials = new CopyOnWriteArrayList<>();
     private volatile Policy policy = Policy.ADMINISTRATOR;
 
-    Authorizer(Account account, EksPort eks, ComputePort compute, Faults faults) {
+    Authorizer(Account account, EksPort eks, Backend backend, Faults faults) {
         this.account = account;
         this.eks = eks;
-        this.compute = compute;
+        this.backend = backend;
         this.faults = faults;
     }
 
@@ -169,7 +168,7 @@ public final class Authorizer {
             case "autoscaling:UpdateAutoScalingGroup" ->
                 Stream.concat(
                         launching(),
-                        compute.unmanagedMachines().stream()
+                        backend.ec2().unmanagedMachines().stream()
                                 .flatMap(machine -> Stream.ofNullable(machine.role()))
                                 .map(role -> passing(role, "ec2.amazonaws.com")));
             default -> Stream.empty();

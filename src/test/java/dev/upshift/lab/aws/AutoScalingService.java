@@ -2,13 +2,13 @@ package dev.upshift.lab.aws;
 
 import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.TrafficSource;
-import dev.upshift.port.Ec2Port;
+import dev.upshift.port.AutoScalingPort;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service {
+record AutoScalingService(AutoScalingPort autoScaling, ComputeCalls compute) implements Service {
     static final String PREFIX = "eks-";
 
     @Override
@@ -19,7 +19,7 @@ record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service 
     @Override
     public Operation route(WireRequest request) {
         ObjectNode input = request.form();
-        AttachmentCalls attachments = new AttachmentCalls(compute.compute());
+        AttachmentCalls attachments = new AttachmentCalls(compute.backend());
         return Operation.among(
                 Map.of(
                         "DescribeAutoScalingGroups",
@@ -64,7 +64,7 @@ record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service 
                                         group.desiredCapacity(),
                                         "Instances",
                                         Trees.each(group.instances(), AutoScalingService::shape))
-                                .<ObjectNode>setAll(new AttachmentCalls(compute.compute()).fields(name))));
+                                .<ObjectNode>setAll(new AttachmentCalls(compute.backend()).fields(name))));
     }
 
     private ObjectNode activities(JsonNode input) {
@@ -85,7 +85,8 @@ record AutoScalingService(Ec2Port ec2, ComputeCalls compute) implements Service 
     }
 
     private List<ScalingGroup> named(String name) {
-        return ec2.scalingGroup(name.substring(PREFIX.length())).stream().toList();
+        return autoScaling.scalingGroup(name.substring(PREFIX.length())).stream()
+                .toList();
     }
 
     private static ObjectNode shape(ScalingGroup.Member instance) {

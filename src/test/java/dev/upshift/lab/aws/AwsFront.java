@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsServer;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.port.ClusterAccess;
-import dev.upshift.port.ComputePort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
 import java.io.IOException;
@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -27,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Serves an {@link EksPort} and an {@link Ec2Port} as EKS, EC2, SSM, Service Quotas and STS, on one loopback port. It
+ * Serves a {@link Backend} as EKS, EC2, SSM, Service Quotas and STS, on one loopback port. It
  * is written without the SDK, so that a mistake in the adapter is not repeated here.
  */
 public final class AwsFront implements AutoCloseable {
@@ -51,26 +52,28 @@ public final class AwsFront implements AutoCloseable {
     private final Authorizer iam;
     private final Map<String, Service> services;
     private final ExecutorService workers = Executors.newCachedThreadPool();
+    private final List<HttpServer> listeners = new CopyOnWriteArrayList<>();
     private final HttpServer server;
 
     /** A request as it arrived, whatever became of it. The action is IAM's name, such as {@code eks:ListAddons}. */
     public record Call(String action, String accessKeyId, JsonNode input) {}
 
-    private AwsFront(EksPort eks, Ec2Port ec2, ComputePort computePort, Supplier<ClusterAccess.Endpoint> apiServer)
-            throws IOException {
+    private AwsFront(Backend backend, Supplier<ClusterAccess.Endpoint> apiServer) throws IOException {
+        EksPort.Writer eks = backend.eks();
+        Ec2Port.Writer ec2 = backend.ec2();
         account = Account.of(eks.cluster());
         tokenReviews = new TokenReviews(account, identities, faults);
-        iam = new Authorizer(account, eks, computePort, faults);
+        iam = new Authorizer(account, eks, backend, faults);
         Pages pages = new Pages(faults);
-        ComputeCalls compute = new ComputeCalls(eks, computePort);
+        ComputeCalls compute = new ComputeCalls(eks, backend);
         RoleCalls roleCalls = new RoleCalls(roles);
         services = Map.of(
                 "eks",
                 new EksService(account, eks, compute, roleCalls, apiServer, pages),
                 "ec2",
-                new Ec2Service(ec2, new CapacityCalls(account, ec2), compute, pages),
+                new Ec2Service(ec2, backend.quotas(), new CapacityCalls(account, ec2), compute, pages),
                 "autoscaling",
-                new AutoScalingService(ec2, compute),
+                new AutoScalingService(backend.autoScaling(), compute),
                 "elasticloadbalancing",
                 new QueryService(Map.of("DescribeTargetHealth", compute::targetHealth)),
                 "iam",
@@ -83,26 +86,36 @@ public final class AwsFront implements AutoCloseable {
                         input -> Trees.object(
                                 "Role", Trees.object("Arn", iam.role("teams/" + Trees.required(input, "RoleName")))))),
                 "ssm",
-                new SsmService(ec2),
+                new SsmService(backend.ssm()),
                 "servicequotas",
-                new QuotasService(ec2, faults),
+                new QuotasService(backend.quotas(), faults),
                 "sts",
                 new StsService(account, identities));
         // Without it, every answer on a kept-alive connection waits for a delayed acknowledgement.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-        server.setExecutor(workers);
-        server.createContext(TOKEN_REVIEW_PATH, exchange -> reply(exchange, this::reviewToken));
-        server.createContext(SignIns.SSO_PATH, exchange -> reply(exchange, signIns::singleSignOn));
-        server.createContext("/", exchange -> reply(exchange, this::serve));
-        server.start();
+        serveOn(server);
+    }
+
+    private void serveOn(HttpServer listener) {
+        listener.setExecutor(workers);
+        listener.createContext(TOKEN_REVIEW_PATH, exchange -> reply(exchange, this::reviewToken));
+        listener.createContext(SignIns.SSO_PATH, exchange -> reply(exchange, signIns::singleSignOn));
+        listener.createContext("/", exchange -> reply(exchange, this::serve));
+        listener.start();
+        listeners.add(listener);
+    }
+
+    /** Serves the same account over TLS too, until the front is closed, and returns that address. */
+    public URI alsoServeOn(HttpsServer listener) {
+        serveOn(listener);
+        return URI.create("https://127.0.0.1:" + listener.getAddress().getPort());
     }
 
     /** The supplier is asked for the API server's address and CA at each DescribeCluster. */
-    public static AwsFront start(
-            EksPort eks, Ec2Port ec2, ComputePort compute, Supplier<ClusterAccess.Endpoint> apiServer) {
+    public static AwsFront start(Backend backend, Supplier<ClusterAccess.Endpoint> apiServer) {
         try {
-            return new AwsFront(eks, ec2, compute, apiServer);
+            return new AwsFront(backend, apiServer);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -194,7 +207,7 @@ public final class AwsFront implements AutoCloseable {
 
     @Override
     public void close() {
-        server.stop(0);
+        listeners.forEach(listener -> listener.stop(0));
         workers.shutdownNow();
     }
 
@@ -246,6 +259,8 @@ public final class AwsFront implements AutoCloseable {
                 // Not a 5xx: the caller would retry, and a bug here would pass for a fault of AWS.
                 response = Protocol.REST_JSON.error(new AwsError(400, "BugInTheFront", e.toString()));
             }
+            exchange.getResponseHeaders()
+                    .add("x-amzn-RequestId", UUID.randomUUID().toString());
             response.send(exchange);
         }
     }

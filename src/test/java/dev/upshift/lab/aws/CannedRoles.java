@@ -2,13 +2,13 @@ package dev.upshift.lab.aws;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.RoleRights;
-import dev.upshift.port.RolePort;
+import dev.upshift.port.IamPort;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A controller's role, which lacks some of what it is asked about. */
-public final class CannedRoles implements RolePort {
+public final class CannedRoles implements IamPort {
     public static final String ROLE = "arn:aws:iam::111122223333:role/controller";
 
     private final List<String> denied = new CopyOnWriteArrayList<>();
@@ -18,8 +18,7 @@ public final class CannedRoles implements RolePort {
         return denied;
     }
 
-    @Override
-    public Optional<String> podIdentityRole(String namespace, String serviceAccount) {
+    Optional<String> podIdentityRole(String namespace, String serviceAccount) {
         return Optional.of(ROLE).filter(role -> !serviceAccount.equals("unbound"));
     }
 
@@ -30,15 +29,5 @@ public final class CannedRoles implements RolePort {
                 roleArn,
                 actions.stream().filter(denied::contains).toList(),
                 actions.stream().filter(action -> action.startsWith("tagged:")).toList());
-    }
-
-    @Override
-    public List<String> openReservations() {
-        return List.of();
-    }
-
-    @Override
-    public Optional<Boolean> publishesAmi(String parameter) {
-        return Optional.empty();
     }
 }

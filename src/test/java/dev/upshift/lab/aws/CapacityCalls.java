@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** EC2's calls about offerings, reservations and endpoints. */
-record CapacityCalls(Account account, Ec2Port ec2) {
+record CapacityCalls(Account account, Ec2Port.Writer ec2) {
 
     List<ObjectNode> offerings(List<String> patterns) {
         return Trees.each(

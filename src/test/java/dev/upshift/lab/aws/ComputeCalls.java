@@ -11,7 +11,6 @@ import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.model.kube.Taint;
-import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.RequestToken;
 import dev.upshift.store.Json;
@@ -25,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The calls that make and delete groups and profiles, and those about instances that EKS does not manage. */
-record ComputeCalls(EksPort eks, ComputePort compute) {
+record ComputeCalls(EksPort eks, Backend backend) {
     private static final String PROFILE_PREFIX = "of-";
 
     ObjectNode createNodegroup(JsonNode input) {
@@ -69,7 +68,7 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
                         .toList(),
                 List.of());
         GroupDetail detail = detailOf(name, input);
-        compute.createNodegroup(group, detail, new RequestToken(Trees.required(input, "clientRequestToken")));
+        backend.eks().createNodegroup(group, detail, new RequestToken(Trees.required(input, "clientRequestToken")));
         return Trees.object("nodegroup", EksShapes.nodegroup(group));
     }
 
@@ -98,17 +97,17 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
     }
 
     ObjectNode deleteNodegroup(JsonNode input) {
-        compute.deleteNodegroup(Trees.required(input, "nodegroupName"));
+        backend.eks().deleteNodegroup(Trees.required(input, "nodegroupName"));
         return Trees.object();
     }
 
     ObjectNode deleteProfile(JsonNode input) {
-        compute.deleteFargateProfile(Trees.required(input, "fargateProfileName"));
+        backend.eks().deleteFargateProfile(Trees.required(input, "fargateProfileName"));
         return Trees.object();
     }
 
     ObjectNode withDetail(ObjectNode group) {
-        compute.groupDetail(group.path("nodegroupName").asString()).ifPresent(detail -> {
+        backend.eks().groupDetail(group.path("nodegroupName").asString()).ifPresent(detail -> {
             group.setAll(Trees.object(
                     "nodeRole",
                     detail.nodeRole(),
@@ -135,7 +134,7 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
 
     /** The model keeps no user data, so this makes up some that has the same traits. */
     ObjectNode withDetail(ObjectNode shape, LaunchTemplateVersion version) {
-        compute.templateDetails(version.templateId()).stream()
+        backend.ec2().templateDetails(version.templateId()).stream()
                 .filter(detail -> detail.template().version() == version.version())
                 .forEach(detail -> {
                     String text = switch (detail.userData()) {
@@ -155,7 +154,7 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
     /** Each role has an instance profile that is named after it. */
     List<ObjectNode> machines() {
         return Trees.each(
-                compute.unmanagedMachines(),
+                backend.ec2().unmanagedMachines(),
                 machine -> Trees.object(
                         "instanceId", machine.id(),
                         "iamInstanceProfile",
@@ -174,7 +173,7 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
 
     ObjectNode instanceProfile(JsonNode input) {
         String role = ":role/" + Trees.required(input, "InstanceProfileName").substring(PROFILE_PREFIX.length());
-        List<ObjectNode> roles = compute.unmanagedMachines().stream()
+        List<ObjectNode> roles = backend.ec2().unmanagedMachines().stream()
                 .flatMap(machine -> Stream.ofNullable(machine.role()))
                 .filter(arn -> arn.endsWith(role))
                 .limit(1)
@@ -187,7 +186,7 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
         return Trees.object(
                 "AutoScalingGroups",
                 Trees.each(
-                        compute.selfManagedGroup(name).stream().toList(),
+                        backend.autoScaling().selfManagedGroup(name).stream().toList(),
                         group -> Trees.object(
                                 "AutoScalingGroupName",
                                 name,
@@ -242,24 +241,26 @@ record ComputeCalls(EksPort eks, ComputePort compute) {
                     "ValidationError",
                     "Valid requests must contain either launchTemplateId or LaunchTemplateName");
         }
-        compute.configureSelfManagedGroup(
-                Trees.required(input, "AutoScalingGroupName"),
-                Trees.number(input, "LaunchTemplate.Version"),
-                Trees.number(input, "MaxSize"),
-                Trees.number(input, "DesiredCapacity"));
+        backend.autoScaling()
+                .configureSelfManagedGroup(
+                        Trees.required(input, "AutoScalingGroupName"),
+                        Trees.number(input, "LaunchTemplate.Version"),
+                        Trees.number(input, "MaxSize"),
+                        Trees.number(input, "DesiredCapacity"));
         return Trees.object();
     }
 
     ObjectNode terminate(JsonNode input) {
-        compute.terminate(
-                Trees.required(input, "InstanceId"),
-                Boolean.parseBoolean(Trees.required(input, "ShouldDecrementDesiredCapacity")));
+        backend.autoScaling()
+                .terminate(
+                        Trees.required(input, "InstanceId"),
+                        Boolean.parseBoolean(Trees.required(input, "ShouldDecrementDesiredCapacity")));
         return Trees.object();
     }
 
     /** A target that is draining is always among them, as after any rollout. */
     ObjectNode targetHealth(JsonNode input) {
-        Stream<ObjectNode> healthy = compute.healthyTargets(Trees.required(input, "TargetGroupArn")).stream()
+        Stream<ObjectNode> healthy = backend.elb().healthyTargets(Trees.required(input, "TargetGroupArn")).stream()
                 .map(address -> target(address, "healthy"));
         return Trees.object(
                 "TargetHealthDescriptions",

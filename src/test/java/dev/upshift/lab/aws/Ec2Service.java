@@ -9,7 +9,9 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.port.Ec2Port;
+import dev.upshift.port.QuotasPort;
 import dev.upshift.port.RequestToken;
+import dev.upshift.store.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pages pages) implements Service {
+record Ec2Service(Ec2Port.Writer ec2, QuotasPort quotas, CapacityCalls capacity, ComputeCalls compute, Pages pages)
+        implements Service {
     private static final int MAX_FILTER_VALUES = 200;
 
     @Override
@@ -38,6 +41,7 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pag
                                 asked -> page("networkInterfaceSet", new SubnetCalls(ec2).interfaces(asked), asked)),
                         call("DescribeInstanceTypes", this::instanceTypes),
                         call("DescribeInstances", this::instances),
+                        call("DescribeImages", this::images),
                         call(
                                 "DescribeCapacityReservations",
                                 asked -> page("capacityReservationSet", capacity.reservations(), asked)),
@@ -73,7 +77,7 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pag
     private ObjectNode instances(JsonNode input) {
         List<ObjectNode> instances = "tag-key".equals(Trees.text(input, "Filter.1.Name"))
                 ? compute.machines()
-                : each(new QuotaUse(ec2).instances(), Ec2Service::shape);
+                : each(new QuotaUse(quotas).instances(), Ec2Service::shape);
         List<ObjectNode> reservations = each(instances, instance -> object("instancesSet", List.of(instance)));
         return page("reservationSet", reservations, input);
     }
@@ -148,5 +152,17 @@ record Ec2Service(Ec2Port ec2, CapacityCalls capacity, ComputeCalls compute, Pag
                 .put("launchTemplateId", version.templateId())
                 .put("versionNumber", version.version())
                 .put("versionDescription", version.description());
+    }
+
+    private ObjectNode images(JsonNode input) {
+        return page(
+                "imagesSet",
+                ec2.imageDates(filter(input, "image-id")).entrySet().stream()
+                        .map(image -> Json.MAPPER
+                                .createObjectNode()
+                                .put("imageId", image.getKey())
+                                .put("creationDate", image.getValue().toString()))
+                        .toList(),
+                input);
     }
 }

@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The EKS calls that change something. */
-record EksChanges(EksPort eks) {
+record EksChanges(EksPort.Writer eks) {
     ObjectNode clusterVersion(JsonNode input) {
         return answer(
                 eks.updateClusterVersion(kubeVersion(input), input.path("force").asBoolean(false), token(input)));

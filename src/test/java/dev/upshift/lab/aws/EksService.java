@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** EKS's routes, and the calls among them that only read. */
 final class EksService implements Service {
     private final Account account;
-    private final EksPort eks;
+    private final EksPort.Writer eks;
     private final ComputeCalls compute;
     private final Supplier<ClusterAccess.Endpoint> apiServer;
     private final Pages pages;
@@ -36,7 +36,7 @@ final class EksService implements Service {
 
     EksService(
             Account account,
-            EksPort eks,
+            EksPort.Writer eks,
             ComputeCalls compute,
             RoleCalls roles,
             Supplier<ClusterAccess.Endpoint> apiServer,
@@ -144,7 +144,7 @@ final class EksService implements Service {
 
     private ObjectNode addonVersions(JsonNode input) {
         String name = required(input, "addonName");
-        List<ObjectNode> builds = each(eks.addonBuilds(name), EksShapes::build);
+        List<ObjectNode> builds = each(eks.addonVersions(name), EksShapes::build);
         return page(
                 "addons",
                 builds.isEmpty() ? List.of() : List.of(object("addonName", name, "addonVersions", builds)),

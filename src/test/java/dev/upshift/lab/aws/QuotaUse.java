@@ -7,7 +7,7 @@ import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.ec2.InstanceType;
 import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.aws.ec2.VcpuQuota;
-import dev.upshift.port.Ec2Port;
+import dev.upshift.port.QuotasPort;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,11 +22,11 @@ import java.util.stream.Stream;
  * The port tells how many vCPUs of a quota are used, and EC2 only which instances run. So each use is broken into
  * instances whose sizes are powers of two, of made-up types such as {@code m0.16vcpus}.
  */
-record QuotaUse(Ec2Port ec2) {
-    static final Set<Ec2Port.QuotaKey> KEYS = Arrays.stream(QuotaClass.values())
+record QuotaUse(QuotasPort quotas) {
+    static final Set<QuotasPort.QuotaKey> KEYS = Arrays.stream(QuotaClass.values())
             .flatMap(quotaClass -> Stream.of(CapacityType.ON_DEMAND, CapacityType.SPOT)
                     .filter(market -> quotaClass.code(market).isPresent())
-                    .map(market -> new Ec2Port.QuotaKey(quotaClass, market)))
+                    .map(market -> new QuotasPort.QuotaKey(quotaClass, market)))
             .collect(toCollection(LinkedHashSet::new));
 
     private static final Pattern MADE_UP_TYPE = Pattern.compile("[a-z]+0\\.(\\d+)vcpus");
@@ -34,7 +34,7 @@ record QuotaUse(Ec2Port ec2) {
     record Instance(String type, CapacityType market) {}
 
     List<Instance> instances() {
-        return ec2.vcpuQuotas(KEYS).stream().flatMap(QuotaUse::instances).toList();
+        return quotas.vcpuQuotas(KEYS).stream().flatMap(QuotaUse::instances).toList();
     }
 
     static Optional<InstanceType> madeUpType(String name) {

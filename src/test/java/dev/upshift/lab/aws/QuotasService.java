@@ -4,7 +4,7 @@ import static dev.upshift.lab.aws.Trees.object;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.aws.ec2.VcpuQuota;
-import dev.upshift.port.Ec2Port;
+import dev.upshift.port.QuotasPort;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Service Quotas, which gives a quota's limit and never its use. */
-record QuotasService(Ec2Port ec2, Faults faults) implements Service {
+record QuotasService(QuotasPort quotas, Faults faults) implements Service {
     @Override
     public Protocol protocol() {
         return Protocol.AWS_JSON;
@@ -36,11 +36,11 @@ record QuotasService(Ec2Port ec2, Faults faults) implements Service {
     private ObjectNode quota(JsonNode input) {
         String service = Trees.required(input, "ServiceCode");
         String code = Trees.required(input, "QuotaCode");
-        Set<Ec2Port.QuotaKey> keys = QuotaUse.KEYS.stream()
+        Set<QuotasPort.QuotaKey> keys = QuotaUse.KEYS.stream()
                 .filter(key -> service.equals("ec2")
                         && key.quotaClass().code(key.market()).equals(Optional.of(code)))
                 .collect(toSet());
-        VcpuQuota quota = ec2.vcpuQuotas(keys).stream().findFirst().orElseThrow(QuotasService::noSuchQuota);
+        VcpuQuota quota = quotas.vcpuQuotas(keys).stream().findFirst().orElseThrow(QuotasService::noSuchQuota);
         return object("Quota", object("ServiceCode", service, "QuotaCode", code, "Value", (double) quota.limit()));
     }
 

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.RoleRights;
-import dev.upshift.port.RolePort;
 import java.util.HexFormat;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The calls about controllers' roles. An association's id is its role. */
-record RoleCalls(RolePort roles) {
+record RoleCalls(CannedRoles roles) {
     ObjectNode associations(JsonNode input) {
         return Trees.object(
                 "associations",

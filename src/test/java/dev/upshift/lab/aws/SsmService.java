@@ -5,7 +5,7 @@ import static dev.upshift.lab.aws.Trees.object;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
-import dev.upshift.port.Ec2Port;
+import dev.upshift.port.SsmPort;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The public parameters that name AMI releases. */
-record SsmService(Ec2Port ec2) implements Service {
+record SsmService(SsmPort ssm) implements Service {
     private static final Pattern AMAZON_LINUX =
             Pattern.compile("/aws/service/eks/optimized-ami/(?<version>1\\.\\d+)/amazon-linux-"
                     + "(2023/(?<arch>x86_64|arm64)/(?<flavour>standard|nvidia|neuron)|2(?<suffix>|-gpu|-arm64))"
@@ -57,7 +57,7 @@ record SsmService(Ec2Port ec2) implements Service {
 
     private Optional<AmiRelease> release(String amiType, Matcher name) {
         return KubeVersion.tryParse(name.group("version"))
-                .flatMap(version -> ec2.recommendedRelease(new AmiType(amiType), version));
+                .flatMap(version -> ssm.recommendedRelease(new AmiType(amiType), version));
     }
 
     private static String amazonLinuxType(Matcher name) {

@@ -169,6 +169,6 @@ public final class Api {
     }
 
     private static String pluralOf(String kind) {
-        return kind.toLowerCase(Locale.ROOT) + (kind.endsWith("s") ? "es" : "s");
+        return kind.toLowerCase(Locale.ROOT).replaceFirst("(?<![aeiou])y$", "ie") + (kind.endsWith("s") ? "es" : "s");
     }
 }

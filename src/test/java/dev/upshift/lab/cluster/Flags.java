@@ -21,7 +21,7 @@ record Flags(Path folder, int apiPort, int etcdPort, int peerPort) {
     }
 
     /** Below the ephemeral range, so that no outgoing connection takes the API server's port during a swap. */
-    private static int freePort() {
+    static int freePort() {
         while (true) {
             int port = FIRST_PORT + NEXT_PORT.getAndIncrement() % (LAST_PORT - FIRST_PORT);
             try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {

@@ -34,6 +34,12 @@ public final class Programs {
         return new Programs(System.getenv());
     }
 
+    /** Installs what a control plane needs, for a test that will have no network. */
+    public void installControlPlanes(KubeVersion... versions) {
+        etcd();
+        Arrays.stream(versions).forEach(this::kubernetes);
+    }
+
     Path etcd() {
         return bin("etcd", ETCD).resolve("etcd");
     }

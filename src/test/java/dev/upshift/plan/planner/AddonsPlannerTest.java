@@ -5,7 +5,6 @@ import static dev.upshift.plan.planner.Steps.updates;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.DefaultAddon;
-import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
 import dev.upshift.plan.Plan;
 import org.junit.jupiter.api.Test;
@@ -38,7 +37,7 @@ class AddonsPlannerTest {
         Plan plan = Request.on(shop).addons();
 
         assertThat(updates(plan, "kube-proxy")).isEmpty();
-        assertThat(plan.findings()).extracting(Finding::rule).containsExactly("kube-proxy-waits");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).containsExactly("kube-proxy-waits");
         assertThat(updates(
                         Request.on(shop).pin("kube-proxy", Offers.kubeProxy(33)).addons(), "kube-proxy"))
                 .hasSize(1);
@@ -49,7 +48,7 @@ class AddonsPlannerTest {
         Plan plan = Request.on(Shop.at(33).addon("withdrawn", "v1.0.0")).addons();
 
         assertThat(plan.findings())
-                .extracting(finding -> finding.severity() + " " + finding.rule())
+                .extracting(finding -> finding.severity() + " " + finding.rule().text())
                 .containsExactly("WARNING no-addon-build");
     }
 }

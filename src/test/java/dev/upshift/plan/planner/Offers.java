@@ -25,7 +25,7 @@ public final class Offers {
         return new AddonVersion(
                 addon,
                 Version.parse(version),
-                minor(first - 1).hopsTo(minor(last)),
+                minor(first - 1).upgradesTo(minor(last)),
                 Arrays.stream(defaultFor).mapToObj(Offers::minor).toList(),
                 false);
     }

@@ -3,7 +3,6 @@ package dev.upshift.plan.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.DefaultAddon;
-import dev.upshift.model.Finding;
 import dev.upshift.model.Names;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Problem;
@@ -39,7 +38,7 @@ class RefusalsTest {
                 .unread(Source.of(Source.Type.CLUSTER_VERSIONS), "eks:DescribeClusterVersions");
 
         assertThat(Request.on(shop).to(38).findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("target-beyond-catalog");
         assertThat(Request.on(shop).refusalTo(50).reason()).isEqualTo(Reason.BAD_TARGET_VERSION);
     }
@@ -72,7 +71,7 @@ class RefusalsTest {
 
         assertThat(problem.reason()).isEqualTo(Reason.BLOCKED);
         assertThat(problem.findings())
-                .extracting(finding -> finding.rule() + " " + finding.hop())
+                .extracting(finding -> finding.rule().text() + " " + finding.hop())
                 .containsExactlyInAnyOrder(
                         "amazon-linux-2 1.33",
                         "custom-ami-unnamed 1.33",

@@ -99,6 +99,10 @@ public final class Request {
         return valid(new UpgradePlanner(CATALOG).plan(snapshot, Offers.minor(minor), strategy, inputs()));
     }
 
+    Plan rollback() {
+        return valid(new RollbackPlanner(CATALOG).plan(snapshot, inputs(), null));
+    }
+
     Plan addons() {
         return valid(new AddonsPlanner(CATALOG).plan(snapshot, inputs()));
     }

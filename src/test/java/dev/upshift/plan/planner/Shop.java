@@ -181,7 +181,7 @@ public final class Shop {
                 List.of(),
                 null);
         String node = nodes.get(nodes.size() - 1).name();
-        pods.add(new Pod("shop", name, Map.of(), controller, node, Pod.Phase.RUNNING, true, false, null, spec));
+        pods.add(new Pod("shop", name, Map.of(), controller, node, Pod.Phase.RUNNING, true, false, null, spec, 0));
         return this;
     }
 
@@ -249,7 +249,7 @@ public final class Shop {
     }
 
     private Snapshot.Offerings offerings() {
-        List<KubeVersion> versions = Offers.minor(Offers.OLDEST).hopsTo(Offers.minor(Offers.NEWEST));
+        List<KubeVersion> versions = Offers.minor(Offers.OLDEST).upgradesTo(Offers.minor(Offers.NEWEST));
         List<AddonVersion> all = builds.values().stream().flatMap(List::stream).toList();
         return new Snapshot.Offerings(
                 ifRead(

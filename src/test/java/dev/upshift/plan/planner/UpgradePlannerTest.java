@@ -210,7 +210,9 @@ class UpgradePlannerTest {
         Plan plan = Request.on(shop).to(34);
 
         assertThat(plan.unread()).hasSize(2);
-        assertThat(plan.findings()).extracting(Finding::rule).containsExactly("ami-not-pinned", "addon-unseen");
+        assertThat(plan.findings())
+                .extracting(each -> each.rule().text())
+                .containsExactly("ami-not-pinned", "addon-unseen");
         assertThat(action(plan, "1.33/nodegroup/general", Action.RollNodegroup.class)
                         .image())
                 .isEqualTo(new NodeImage.EksRelease(null, null));

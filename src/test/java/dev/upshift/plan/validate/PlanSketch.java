@@ -1,5 +1,6 @@
 package dev.upshift.plan.validate;
 
+import static dev.upshift.plan.validate.Consequences.versionOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.KubeVersion;
@@ -12,6 +13,7 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
@@ -19,6 +21,7 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryChange;
@@ -46,6 +49,7 @@ final class PlanSketch {
     private final Map<Object, Goal> goals = new LinkedHashMap<>();
     private final List<StepId> latest = new ArrayList<>();
     private Plan.Operation operation = Plan.Operation.UPGRADE;
+    private @Nullable Strategy strategy;
     private KubeVersion to;
     private int stage = 1;
 
@@ -108,7 +112,7 @@ final class PlanSketch {
 
     /** A build for every cluster version from the first to the last. */
     PlanSketch offer(String addon, String version, String first, String last) {
-        List<KubeVersion> fits = kube(first).previous().hopsTo(kube(last));
+        List<KubeVersion> fits = kube(first).previous().upgradesTo(kube(last));
         builds.add(new AddonVersion(addon, Version.parse(version), fits, List.of(), false));
         return this;
     }
@@ -125,6 +129,16 @@ final class PlanSketch {
 
     PlanSketch addonsOnly() {
         operation = Plan.Operation.ADDONS;
+        return this;
+    }
+
+    PlanSketch as(Plan.Operation other) {
+        operation = other;
+        return this;
+    }
+
+    PlanSketch offline() {
+        strategy = Strategy.OFFLINE;
         return this;
     }
 
@@ -160,10 +174,11 @@ final class PlanSketch {
     }
 
     private PlanSketch add(String id, List<StepId> needs, Action action) {
-        Step step = new Step(new StepId(id), "s" + stage, needs, "why", null, Duration.ZERO, null, action, Map.of());
+        Step step = new Step(
+                new StepId(id), new StageId("s" + stage), needs, "why", null, Duration.ZERO, null, action, Map.of());
         steps.add(step);
         latest.add(step.id());
-        Write.of(step).ifPresent(this::expect);
+        versionOf(step).ifPresent(this::expect);
         return this;
     }
 
@@ -186,7 +201,7 @@ final class PlanSketch {
                 operation,
                 new Target.SandboxDir("/sandbox"),
                 to,
-                null,
+                strategy,
                 steps,
                 brackets,
                 consents,
@@ -195,7 +210,7 @@ final class PlanSketch {
                 List.of(),
                 RunSettings.DEFAULTS,
                 origin,
-                new Baseline(List.of(), List.of(), List.of()));
+                Baseline.EMPTY);
     }
 
     void isValid() {

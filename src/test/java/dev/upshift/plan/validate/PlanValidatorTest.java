@@ -153,7 +153,31 @@ class PlanValidatorTest {
                 .then("roll", roll("general", "1.32"))
                 .verify()
                 .bracket("open", "roll", "close")
-                .breaks(STRUCTURE, "close", "a step that sets an update config");
+                .breaks(STRUCTURE, "open", "a later step that undoes this one, but found close");
+    }
+
+    @Test
+    void aTemporaryChangeBeginsWithAStepThatMakesOne() {
+        bracketed(RESTORE).bracket("roll", "roll", "close").breaks(STRUCTURE, "roll", "to make a temporary change");
+    }
+
+    @Test
+    void aNodeGroupUpdateUnderATemporarySettingOfItsGroupIsAmongTheStepsThatNeedIt() {
+        lagging.group("other", "1.31")
+                .then("open", WIDEN)
+                .then("roll", roll("general", "1.32"))
+                .then("other", roll("other", "1.32"))
+                .then("close", RESTORE)
+                .verify()
+                .bracket("open", "other", "close")
+                .breaks(STRUCTURE, "open", "roll among the steps that need it");
+    }
+
+    @Test
+    void onlyAnOfflinePlanScalesANodeGroupToZero() {
+        lagging.then("down", new Action.ScaleNodegroup("general", new Nodegroup.Scaling(0, 4, 0), List.of(), 0))
+                .verify()
+                .breaks(Violation.Invariant.CONSENT, "down", "--strategy offline");
     }
 
     @Test

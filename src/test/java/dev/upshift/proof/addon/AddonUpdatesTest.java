@@ -84,7 +84,7 @@ class AddonUpdatesTest {
                         "agent"))
                 .containsExactly(NEAR);
         assertThat(scene.planning(scene.snapshot()).addons().plan().findings())
-                .anyMatch(finding -> finding.rule().equals("addon-stays")
+                .anyMatch(finding -> finding.rule().text().equals("addon-stays")
                         && finding.summary().contains(NEWEST));
     }
 
@@ -94,7 +94,7 @@ class AddonUpdatesTest {
 
         assertThat(aboutAddons(scene.plan("1.33").findings()))
                 .isEqualTo(scene.check("1.33"))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("addon-major-version");
     }
 
@@ -151,7 +151,9 @@ class AddonUpdatesTest {
         assertThat(AddonValuesPreflight.of(
                         agent(LOST_KEY, Builds.LATEST).sandbox().ports(), plan.steps()))
                 .singleElement()
-                .matches(finding -> finding.blocks() && finding.summary().contains("node.token"));
+                .matches(finding -> finding.blocks() && finding.summary().contains("node.token"))
+                .extracting(finding -> finding.rule().text())
+                .isEqualTo("addon-values-rejected");
     }
 
     @Test
@@ -165,7 +167,7 @@ class AddonUpdatesTest {
                 .singleElement()
                 .matches(finding -> finding.summary().contains(MIDDLE));
         assertThat(scene.planning(withoutPin).addons().plan().findings())
-                .anyMatch(finding -> finding.rule().equals("addon-values-unchecked"));
+                .anyMatch(finding -> finding.rule().text().equals("addon-values-unchecked"));
     }
 
     @Test
@@ -215,14 +217,14 @@ class AddonUpdatesTest {
         assertThat(plan.unread()).isEmpty();
         assertThat(aboutAddons(plan.findings()))
                 .singleElement()
-                .matches(finding ->
-                        finding.rule().equals("addon-values-unchecked") && finding.severity() == Severity.WARNING);
+                .matches(finding -> finding.rule().text().equals("addon-values-unchecked")
+                        && finding.severity() == Severity.WARNING);
     }
 
     @Test
     void aCopyAcceptsValuesThatItsOwnSchemasDoNotKnow() {
         AddonOffering real = new AddonOffering(
-                Sandbox.of(cluster("1.32")).ports().eks().addonBuilds("kube-proxy"),
+                Sandbox.of(cluster("1.32")).ports().eks().addonVersions("kube-proxy"),
                 List.of(new AddonSchema("kube-proxy", Version.parse("v1.0.0"), Json.MAPPER.createObjectNode())));
         AddonScene scene = AddonScene.of(
                 cluster("1.32")
@@ -261,7 +263,7 @@ class AddonUpdatesTest {
 
         assertThat(aboutAddons(scene.plan("1.33").findings()))
                 .isEqualTo(scene.check("1.33"))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("coredns-replicas-reset");
     }
 
@@ -323,7 +325,7 @@ class AddonUpdatesTest {
         return new AddonVersion(
                 "agent",
                 Version.parse(version),
-                new KubeVersion(1, first - 1).hopsTo(new KubeVersion(1, last)),
+                new KubeVersion(1, first - 1).upgradesTo(new KubeVersion(1, last)),
                 List.of(),
                 false);
     }

@@ -58,7 +58,7 @@ class RecordedAddonsTest {
                         blocker -> assertThat(blocker.summary()).contains(EFS, "v3.4.1", "no key node.updateStrategy"))
                 .isIn(scene.check("1.34"));
         assertThat(scene.check("1.34"))
-                .anyMatch(finding -> finding.rule().equals("addon-major-version")
+                .anyMatch(finding -> finding.rule().text().equals("addon-major-version")
                         && finding.summary().contains(CLOUDWATCH));
     }
 
@@ -75,7 +75,8 @@ class RecordedAddonsTest {
                 Plan plan = scene.planning(snapshot)
                         .upgrade(KubeVersion.parse(to), strategy)
                         .plan();
-                assertThat(plan.findings()).noneMatch(finding -> finding.rule().equals("addon-values-unchecked"));
+                assertThat(plan.findings())
+                        .noneMatch(finding -> finding.rule().text().equals("addon-values-unchecked"));
                 if (strategy == Strategy.LOCKSTEP) {
                     assertThat(scene.check(to)).containsExactlyInAnyOrderElementsOf(aboutAddons(plan.findings()));
                 }
@@ -115,7 +116,7 @@ class RecordedAddonsTest {
     @Test
     void chainguardsLongPatchNumbersAllDiffer() {
         assertThat(RecordedAddons.offering("chainguard_aws-ebs-csi-driver-fips", "addon.json")
-                        .builds())
+                        .versions())
                 .extracting(AddonVersion::version)
                 .hasSize(12)
                 .doesNotHaveDuplicates();

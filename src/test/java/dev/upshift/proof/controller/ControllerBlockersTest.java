@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
+import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
@@ -17,17 +18,21 @@ import dev.upshift.port.Ports;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
+import dev.upshift.run.journal.Event;
 import dev.upshift.run.step.controller.ReleaseComparison;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.ControllerSpec;
+import dev.upshift.store.Json;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Each blocker of a controller upgrade, and the nearest cluster that it lets through. */
 class ControllerBlockersTest {
@@ -44,7 +49,7 @@ class ControllerBlockersTest {
         Ports ports = withCrdsInAReleaseOf("platform");
 
         assertThat(blockersOf(() -> plan(ports, "1.9")))
-                .extracting(Finding::rule, Finding::object)
+                .extracting(each -> each.rule().text(), Finding::object)
                 .containsExactly(tuple("crds-owned-elsewhere", PLATFORM));
     }
 
@@ -52,7 +57,7 @@ class ControllerBlockersTest {
     void crdsInAReleaseOfTheCrdChartAreUpgradedThereWhateverItsName() {
         Plan plan = plan(withCrdsInAReleaseOf("karpenter-crd"), "1.9");
 
-        assertThat(plan.findings()).extracting(Finding::rule).doesNotContain("crds-owned-elsewhere");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).doesNotContain("crds-owned-elsewhere");
         assertThat(plan.actions(ControllerChange.UpgradeCrds.class))
                 .extracting(ControllerChange.UpgradeCrds::release)
                 .containsExactly(PLATFORM);
@@ -63,7 +68,7 @@ class ControllerBlockersTest {
         Ports ports = Sandbox.of(running("1.8.1")).ports();
 
         assertThat(blockersOf(() -> plan(ports, "1.8.4")))
-                .extracting(Finding::rule, Finding::object)
+                .extracting(each -> each.rule().text(), Finding::object)
                 .containsExactly(tuple("controller-release-bad", KARPENTER));
     }
 
@@ -72,7 +77,7 @@ class ControllerBlockersTest {
     void anUpgradeMayStopBeforeSkipOrLeaveAReleaseToAvoid(String from, String to) {
         Plan plan = plan(Sandbox.of(running(from)).ports(), to);
 
-        assertThat(plan.findings()).extracting(Finding::rule).doesNotContain("controller-release-bad");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).doesNotContain("controller-release-bad");
         assertThat(plan.actions(ControllerChange.UpgradeController.class))
                 .extracting(upgrade -> upgrade.chart().appVersion())
                 .containsExactly(Version.parse(to));
@@ -83,9 +88,9 @@ class ControllerBlockersTest {
         Trial trial = new Trial(running("1.8.1"), List.of(), ports -> plan(ports, "1.9"), folder);
 
         assertThat(blockersOf(() -> trial.applyAll(differing(null))))
-                .extracting(Finding::rule, Finding::object)
+                .extracting(each -> each.rule().text(), Finding::object)
                 .containsExactly(tuple("release-differs", RELEASE));
-        assertThat(trial.world.ports().controllers().history(RELEASE).revisions())
+        assertThat(trial.world.ports().helmStorage().history(RELEASE).revisions())
                 .hasSize(1);
     }
 
@@ -96,9 +101,66 @@ class ControllerBlockersTest {
 
         assertThat(new ReleaseComparison(inDoubt.around(trial.world.ports()))
                         .before(trial.saved().plan().steps()))
-                .extracting(Finding::rule, Finding::blocks)
+                .extracting(each -> each.rule().text(), Finding::blocks)
                 .containsExactly(tuple("release-not-compared", false));
         assertThat(trial.applyAll(inDoubt).kind()).isEqualTo(Outcome.Kind.FINISHED);
+    }
+
+    @Test
+    void aNodePoolThatIsNoLongerReadyRollsTheReleaseBack() {
+        Trial trial = new Trial(running("1.8.1"), List.of(), ports -> plan(ports, "1.9"), folder);
+
+        assertThat(blockersOf(() -> trial.applyAll(nodePoolNotReady(trial, Integer.MAX_VALUE))))
+                .extracting(
+                        finding -> finding.rule().text(),
+                        finding -> finding.object().name())
+                .containsExactly(tuple("nodepool-not-ready", "default"));
+        assertThat(trial.messages(Event.Type.CHANGE)).last().asString().contains("back to revision 1");
+    }
+
+    @Test
+    void aNodePoolThatIsSoonReadyAgainDoesNot() {
+        Trial trial = new Trial(running("1.8.1"), List.of(), ports -> plan(ports, "1.9"), folder);
+
+        assertThat(trial.applyAll(nodePoolNotReady(trial, 3)).kind()).isEqualTo(Outcome.Kind.FINISHED);
+        assertThat(trial.messages(Event.Type.PROGRESS)).anyMatch(message -> message.contains("was Ready before"));
+    }
+
+    @Test
+    void aHelmOperationThatSomeoneBeganAfterPlanningStopsTheUpgrade() {
+        Trial trial = withRevisionAfterPlanning(Revision.State.PENDING_UPGRADE);
+
+        assertThat(blockersOf(trial::applyAll))
+                .extracting(finding -> finding.rule().text(), Finding::object)
+                .containsExactly(tuple("release-pending", RELEASE));
+    }
+
+    @Test
+    void oneThatHasEndedInFailureDoesNot() {
+        assertThat(withRevisionAfterPlanning(Revision.State.FAILED).applyAll().kind())
+                .isEqualTo(Outcome.Kind.FINISHED);
+    }
+
+    private Trial withRevisionAfterPlanning(Revision.State state) {
+        Plan plan = plan(Sandbox.of(running("1.8.1")).ports(), "1.9");
+        ControllerSpec later = ControllersTest.karpenter("1.8.1")
+                .with(new Revision(2, state, "karpenter", "1.8.2", false, false, List.of()));
+        return new Trial(ControllersTest.cluster("1.32", later), List.of(), ports -> plan, folder);
+    }
+
+    /** Affects so many reads, from the moment that the release is upgraded. */
+    private static Interceptor nodePoolNotReady(Trial trial, int times) {
+        AtomicInteger reads = new AtomicInteger();
+        return call -> {
+            Object answer = call.proceed();
+            boolean upgraded = trial.messages(Event.Type.CHANGE).stream()
+                    .anyMatch(message -> message.startsWith("Upgrading " + RELEASE + " "));
+            if (!upgraded || !call.name().equals("nodePools") || reads.incrementAndGet() > times) {
+                return answer;
+            }
+            ObjectNode pool = Json.MAPPER.valueToTree(((List<?>) answer).get(0));
+            return List.of(Json.MAPPER.treeToValue(pool.put("ready", false), NodePool.class));
+        };
     }
 
     /** The sandbox has no manifests, so this answers in place of Helm. */
@@ -116,7 +178,7 @@ class ControllerBlockersTest {
         ControllerSpec platform = ControllerSpec.of("platform", "registry.example/platform:1.0.0", "1.0.0")
                 .with(new Revision(2, Revision.State.DEPLOYED, chart, "1.8.1", false, false, List.of()));
         Ports ports = Sandbox.of(running("1.8.1").with(platform)).ports();
-        ports.controllers().crds().forEach(crd -> ports.controllers().adoptCrd(crd.name(), PLATFORM));
+        ports.kube().crds().forEach(crd -> ports.kube().adoptCrd(crd.name(), PLATFORM));
         return ports;
     }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
@@ -113,13 +112,15 @@ public class ControllersTest {
         });
 
         assertThat(trial.monitor.breachesAtRest()).isEmpty();
-        assertThat(trial.saved().plan().findings()).extracting(Finding::rule).contains("controller-replaces-nodes");
+        assertThat(trial.saved().plan().findings())
+                .extracting(each -> each.rule().text())
+                .contains("controller-replaces-nodes");
         assertThat(kubelets).hasSize(rounds);
         assertThat(trial.world.kubelets().values()).containsOnly(KubeVersion.parse("1.36"));
         assertThat(trial.saved().plan().actions(ControllerChange.UpgradeController.class))
                 .hasSize(1);
         assertThat(imageOf(trial)).isEqualTo("1.14.1");
-        assertThat(trial.world.ports().controllers().nodePools())
+        assertThat(trial.world.ports().karpenter().nodePools())
                 .singleElement()
                 .extracting(NodePool::budgets)
                 .isEqualTo(List.of(NodePool.Budget.DEFAULT, BY_DAY));
@@ -155,7 +156,7 @@ public class ControllersTest {
         assertThat(imageOf(trial)).isEqualTo("1.2.1");
         assertThat(trial.world
                         .ports()
-                        .controllers()
+                        .helmStorage()
                         .history(ReleaseHistory.refOf("kube-system", "karpenter-crd"))
                         .revisions())
                 .extracting(Revision::chartVersion)
@@ -187,7 +188,7 @@ public class ControllersTest {
         assertThat(catchThrowableOfType(UpshiftException.class, () -> trial.applyAll(logging.apply("AccessDenied")))
                         .problem()
                         .findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .contains("controller-errors");
         assertThat(imageOf(trial)).isEqualTo("1.2.1");
         assertThat(trial.applyAll(logging.apply("no instance type for pod 42")).kind())
@@ -201,7 +202,7 @@ public class ControllersTest {
 
         trial.finish();
 
-        assertThat(trial.world.ports().controllers().history(RELEASE).revisions())
+        assertThat(trial.world.ports().helmStorage().history(RELEASE).revisions())
                 .extracting(Revision::state)
                 .containsExactly(Revision.State.SUPERSEDED, Revision.State.DEPLOYED);
         assertThat(imageOf(trial)).isEqualTo("1.9.2");
@@ -217,10 +218,10 @@ public class ControllersTest {
         assertThat(catchThrowableOfType(UpshiftException.class, () -> upgrading(held))
                         .problem()
                         .findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("release-pending");
         assertThatThrownBy(later::applyAll).hasMessageContaining("Someone else is changing");
-        assertThat(later.world.ports().controllers().history(RELEASE).revisions())
+        assertThat(later.world.ports().helmStorage().history(RELEASE).revisions())
                 .hasSize(2);
     }
 
@@ -239,7 +240,7 @@ public class ControllersTest {
         assertThat(catchThrowableOfType(UpshiftException.class, () -> upgrading(pinned))
                         .problem()
                         .findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("image-pinned");
         Trial trial = upgrading(pinned, new Consent(Consent.Kind.UNPIN_IMAGE, "karpenter"));
         trial.finish();
@@ -268,7 +269,11 @@ public class ControllersTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ARGO_CD, spec.source.targetRevision: 1.9.2", "FLUX, spec.chart.spec.version: 1.9.2"})
+    @CsvSource({
+        "ARGO_CD, spec.source.targetRevision: 1.9.2",
+        "FLUX, spec.chart.spec.version: 1.9.2",
+        "TERRAFORM, In the helm_release of"
+    })
     void whatAnotherToolOwnsIsHandedOff(Owner owner, String edit) {
         Trial trial = upgrading(karpenter("1.2.1").ownedBy(owner));
 
@@ -285,6 +290,16 @@ public class ControllersTest {
         assertThat(trial.applyAll().exitCode()).as("while it rolls out").isEqualTo(ExitCode.PAUSED);
         trial.sandbox.sleep(Duration.ofMinutes(5));
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
+        assertThat(trial.monitor.changesMade()).isEmpty();
+    }
+
+    @Test
+    void aPlanThatDidNotKnowOfTerraformChangesNothing() {
+        Plan unaware = upgrading(karpenter("1.2.1")).saved().plan();
+        Trial trial = new Trial(
+                cluster("1.32", karpenter("1.2.1").ownedBy(Owner.TERRAFORM)), List.of(), ports -> unaware, folder);
+
+        assertThatThrownBy(trial::applyAll).hasMessageStartingWith("Terraform owns karpenter");
         assertThat(trial.monitor.changesMade()).isEmpty();
     }
 

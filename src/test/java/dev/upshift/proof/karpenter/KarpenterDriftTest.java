@@ -10,6 +10,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.controller.AmiChoice;
@@ -18,6 +19,8 @@ import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
+import dev.upshift.model.settings.Ignore;
+import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.snapshot.Snapshot;
@@ -53,6 +56,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What stops Karpenter's drift is reported at planning, and ends a wait early if it comes about later. */
@@ -166,7 +170,7 @@ class KarpenterDriftTest {
                 .problem()
                 .findings();
 
-        assertThat(refused).extracting(Finding::rule).containsExactly(rule);
+        assertThat(refused).extracting(each -> each.rule().text()).containsExactly(rule);
         assertThat(refused.get(0).summary()).contains(atPlanning);
         assertThat(checked(cluster(pool, nodeClass)))
                 .filteredOn(Finding::blocks)
@@ -182,7 +186,7 @@ class KarpenterDriftTest {
                 return call.proceed();
             }
             List<NodePool.Budget> budgets =
-                    trial.sandbox.ports().controllers().nodePools().get(0).budgets();
+                    trial.sandbox.ports().karpenter().nodePools().get(0).budgets();
             return trial.world.controlPlane().isBefore(NEXT) || budgets.contains(NodePool.Budget.HOLD)
                     ? List.of(POOL.with(budgets, null))
                     : call.proceed();
@@ -196,7 +200,7 @@ class KarpenterDriftTest {
         assertThat(catchThrowableOfType(UpshiftException.class, trial::applyAll)
                         .problem()
                         .findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("nodepool-at-limit");
         assertThat(trial.world.controlPlane()).isEqualTo(NEXT.previous());
     }
@@ -240,10 +244,16 @@ class KarpenterDriftTest {
     @Test
     void aPdbThatAllowsAgainAfterHoursIsWaitedFor() {
         ObjectRef web = ObjectRef.of("Deployment", "apps", "web");
-        Trial trial = trial(cluster(POOL, CLASS)
-                .with(BudgetSpec.named("apps", "web")
-                        .selecting(Map.of("app", "web"))
-                        .maxUnavailable("1")));
+        Ignore crashes = new Ignore("workload-unhealthy", null, "Only the PDB is to hold the run.", Trial.TODAY);
+        RunSettings run = new RunSettings(Map.of(), Map.of(), List.of(), List.of(), List.of(crashes));
+        Trial trial = Trial.of(
+                cluster(POOL, CLASS)
+                        .with(BudgetSpec.named("apps", "web")
+                                .selecting(Map.of("app", "web"))
+                                .maxUnavailable("1")),
+                NEXT.toString(),
+                new Settings(Settings.DEFAULTS.addons(), Map.of(), List.of(), run),
+                folder);
         Instant start = trial.sandbox.ports().clock().now();
 
         Outcome outcome = trial.applyAll(call -> {
@@ -306,10 +316,10 @@ class KarpenterDriftTest {
                 .with(WorkloadSpec.deployment("apps", "web").replicas(8));
 
         assertThat(checked(cluster(limited("nvidia.com/gpu", 0), CLASS)))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .doesNotContain("nodepool-at-limit");
         assertThat(checked(two))
-                .filteredOn(finding -> finding.rule().equals("nodepool-at-limit"))
+                .filteredOn(finding -> finding.rule().text().equals("nodepool-at-limit"))
                 .extracting(Finding::severity)
                 .containsExactly(Severity.WARNING);
         assertThat(trial(two).applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
@@ -325,13 +335,13 @@ class KarpenterDriftTest {
                 .around(ports);
 
         assertThat(Trial.plan(answering.apply(true), "1.34", Settings.DEFAULTS).findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .doesNotContain("alias-unresolved");
         assertThatThrownBy(() -> Trial.plan(answering.apply(false), "1.34", Settings.DEFAULTS))
                 .isInstanceOfSatisfying(
                         UpshiftException.class,
                         e -> assertThat(e.problem().findings())
-                                .extracting(Finding::rule)
+                                .extracting(each -> each.rule().text())
                                 .containsExactly("alias-unresolved"));
     }
 
@@ -352,11 +362,24 @@ class KarpenterDriftTest {
                 .containsExactly(NEXT, NEXT);
     }
 
+    @ParameterizedTest
+    @CsvSource({"ARGO_CD, RespectIgnoreDifferences=true", "FLUX, Suspend the Kustomization"})
+    void aHoldThatWouldBeRevertedIsExplained(Owner owner, String setting) {
+        assertThat(trial(cluster(pool(owner, true), CLASS)).saved().plan().findings())
+                .filteredOn(finding -> finding.rule().equals(RuleId.NODES_REPLACED_UNASKED))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.summary()).startsWith(owner.title() + " would revert a hold");
+                    assertThat(finding.fix()).contains(setting, "owner: upshift");
+                });
+    }
+
     @Test
     void aPoolFromGitIsHeldOnlyIfItsBudgetsAreNotInGit() {
         Function<NodePool, Stream<ControllerChange.SetDriftHold>> holds =
                 pool -> trial(cluster(pool, CLASS)).saved().plan().actions(ControllerChange.SetDriftHold.class);
 
+        assertThat(holds.apply(pool(Owner.TERRAFORM, true))).hasSize(2);
         assertThat(holds.apply(pool(Owner.ARGO_CD, true))).isEmpty();
         assertThat(holds.apply(pool(Owner.ARGO_CD, true, NodePool.Mark.BUDGETS_NOT_IN_GIT)))
                 .hasSize(2);

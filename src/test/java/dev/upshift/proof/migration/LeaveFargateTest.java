@@ -91,7 +91,7 @@ public class LeaveFargateTest {
         assertThat(moved(trial.saved().plan()))
                 .containsExactly("idle", "report", "web", "coredns", "balancer", "ebs-csi-controller");
         assertThat(trial.saved().plan().findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .contains(
                         "ec2-security-groups",
                         "ec2-credentials",
@@ -174,7 +174,7 @@ public class LeaveFargateTest {
         Workload before = workload(trial);
         trial.sandbox.fleet().logError(balancer, "an old grumble about sg-1");
         Interceptor breaksItAtTheEdit = call -> {
-            if (call.name().equals("site") && call.arguments().get(0).equals(WEB)) {
+            if (call.name().equals("setPlacement") && call.arguments().get(0).equals(WEB)) {
                 trial.sandbox
                         .fleet()
                         .logError(
@@ -194,7 +194,7 @@ public class LeaveFargateTest {
                 .problem();
 
         assertThat(problem.message()).contains("Moving Deployment shop/web failed", "The move has been reverted.");
-        assertThat(problem.findings()).extracting(Finding::rule).containsExactly(rule);
+        assertThat(problem.findings()).extracting(each -> each.rule().text()).containsExactly(rule);
         assertThat(workload(trial)).isEqualTo(before);
         assertThat(trial.note().brackets()).isEmpty();
         assertThat(trial.world
@@ -217,7 +217,7 @@ public class LeaveFargateTest {
                 shop(),
                 new LeaveFargateOptions("apps", new MoveDestination("general", null), false, List.of(), false, true));
         ObjectRef testPod = ObjectRef.of("Deployment", "kube-system", "upshift-dns-test");
-        KubePort kube = trial.world.ports().kube();
+        KubePort.Writer kube = trial.world.ports().kube();
         Workload before = kube.workload(DefaultAddon.COREDNS.workload()).orElseThrow();
 
         UpshiftException failure = catchThrowableOfType(
@@ -270,7 +270,7 @@ public class LeaveFargateTest {
     void waitsForAnotherProfileThatIsBeingDeleted() {
         Trial trial = trial(shop().fargateProfile("other", "unused"), EXIT);
         trial.apply(trial.options(RunOptions.Extent.ONE_STAGE));
-        trial.world.ports().compute().deleteFargateProfile("other");
+        trial.world.ports().eks().deleteFargateProfile("other");
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
         assertThat(trial.messages(Event.Type.WAITING))
@@ -292,7 +292,7 @@ public class LeaveFargateTest {
                 trial.saved().plan().actions(Action.Handoff.class).findFirst().orElseThrow();
         assertThat(handoff.edit()).anyMatch(line -> line.endsWith("eks.amazonaws.com/compute-type: ec2"));
 
-        trial.world.ports().workloads().site(WEB, ((Goal.Sited) handoff.goal()).siting());
+        trial.world.ports().kube().setPlacement(WEB, ((Goal.Sited) handoff.goal()).siting());
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
     }
 
@@ -346,7 +346,7 @@ public class LeaveFargateTest {
                         .problem()
                         .findings())
                 .anyMatch(finding ->
-                        finding.rule().equals(rule) && finding.summary().contains(words));
+                        finding.rule().text().equals(rule) && finding.summary().contains(words));
     }
 
     private static ClusterSpec withGroup(GroupSpec group) {

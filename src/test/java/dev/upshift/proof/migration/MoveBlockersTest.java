@@ -13,12 +13,14 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
+import dev.upshift.run.journal.Event;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -36,7 +38,7 @@ class MoveBlockersTest {
         Workload before = web(trial);
 
         assertThat(blockersOf(() -> trial.applyAll(oneEndpointMissing(() -> true))))
-                .extracting(Finding::rule, Finding::object)
+                .extracting(each -> each.rule().text(), Finding::object)
                 .containsExactly(tuple("endpoint-not-ready", ObjectRef.of("Service", "shop", "web")));
         assertThat(web(trial)).isEqualTo(before);
     }
@@ -54,11 +56,23 @@ class MoveBlockersTest {
     }
 
     @Test
+    void aTargetThatIsOnlySlowToTurnHealthyIsWaitedFor() {
+        Trial trial = leavingFargate();
+        AtomicInteger reads = new AtomicInteger();
+
+        Outcome outcome = trial.applyAll(call ->
+                call.name().equals("healthyTargets") && reads.incrementAndGet() <= 3 ? Set.of() : call.proceed());
+
+        assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FINISHED);
+        assertThat(trial.messages(Event.Type.PROGRESS)).anyMatch(message -> message.contains("as healthy"));
+    }
+
+    @Test
     void aPodThatStillRunsOnTheProfileBlocksItsDeletion() {
         Trial trial = movedAndThenJoinedByAPodIn("shop");
 
         assertThat(blockersOf(trial::applyAll))
-                .extracting(Finding::rule, Finding::object)
+                .extracting(each -> each.rule().text(), Finding::object)
                 .containsExactly(tuple("pods-remain", ObjectRef.of("Pod", "shop", "late")));
         assertThat(trial.world.ports().eks().fargateProfiles())
                 .extracting(FargateProfile::name)

@@ -15,6 +15,7 @@ import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.planner.migration.ReplacementOptions;
 import dev.upshift.proof.fixture.Trial;
@@ -51,13 +52,14 @@ public class ReplaceTest {
     }
 
     public static Settings naming(String group, Map<KubeVersion, Long> versions) {
-        Settings.Moves usual = Settings.Moves.DEFAULTS;
         return new Settings(
                 Settings.DEFAULTS.addons(),
                 Map.of(),
                 List.of(),
                 RunSettings.DEFAULTS,
-                new Settings.Moves(usual.canaryImage(), usual.dnsImage(), Map.of(group, versions)),
+                Settings.CanaryImages.DEFAULTS,
+                Map.of(group, new Settings.ScalingGroup(versions)),
+                Map.of(),
                 Map.of());
     }
 
@@ -85,13 +87,13 @@ public class ReplaceTest {
                 .containsExactly("AL2023_x86_64_STANDARD", List.of("c6i.2xlarge"));
         assertThat(trial.world
                         .ports()
-                        .compute()
+                        .eks()
                         .groupDetail(after.name())
                         .orElseThrow()
                         .tags())
                 .containsEntry("cost", "42");
         assertThat(trial.saved().plan().findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .contains("metadata-hop-limit", "pinned-by-name");
         assertThat(trial.monitor.breachesAtRest()).isEmpty();
     }
@@ -155,7 +157,9 @@ public class ReplaceTest {
                 new PlanOptions(Set.of(), Set.of(), PlanOptions.TestNodes.NONE, Set.of("old")),
                 folder);
 
-        assertThat(trial.saved().plan().stages()).containsExactly("1.32", "replace-old", "1.33", "1.34");
+        assertThat(trial.saved().plan().stages())
+                .map(StageId::text)
+                .containsExactly("1.32", "replace-old", "1.33", "1.34");
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
         assertThat(trial.world.kubelets())
                 .containsKey("group old-al2023")
@@ -204,7 +208,7 @@ public class ReplaceTest {
         assertThat(trial.world.kubelets().values()).containsExactly(V1_34, V1_34, V1_34);
         assertThat(trial.world
                         .ports()
-                        .compute()
+                        .autoScaling()
                         .selfManagedGroup("own")
                         .orElseThrow()
                         .scaling())

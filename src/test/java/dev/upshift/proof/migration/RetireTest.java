@@ -137,7 +137,7 @@ public class RetireTest {
                 null);
 
         assertThat(trial.saved().plan().findings())
-                .filteredOn(finding -> finding.rule().equals("single-replica"))
+                .filteredOn(finding -> finding.rule().text().equals("single-replica"))
                 .extracting(finding -> finding.object().name())
                 .containsExactlyInAnyOrder("db", "cron");
         trial.applyAll();
@@ -224,7 +224,7 @@ public class RetireTest {
         assertThat(catchThrowableOfType(UpshiftException.class, trial::applyAll)
                         .problem()
                         .findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("bare-pod");
         assertThat(trial.monitor.breaches()).isEmpty();
     }
@@ -237,7 +237,7 @@ public class RetireTest {
                                         .onNodegroup("old")),
                                 2),
                         null))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("pinned-to-nodegroup");
         assertThat(refusal(
                         crowdedOntoOld(
@@ -262,7 +262,7 @@ public class RetireTest {
                 .asString()
                 .contains("its volume in " + ClusterSpec.zone(1));
         assertThat(refusal(Sandbox.of(shop().with(GroupSpec.named("old"))), null))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("last-nodegroup");
     }
 
@@ -274,7 +274,7 @@ public class RetireTest {
                 .with(GroupSpec.named("new").role(role)));
 
         assertThat(refusal(withOtherGroupAs.apply("arn:aws:iam::111122223333:role/other"), null))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("node-role-shared");
         assertThat(retire(withOtherGroupAs.apply(Blueprint.NODE_ROLE), null)
                         .applyAll()

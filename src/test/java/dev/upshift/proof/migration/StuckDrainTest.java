@@ -57,7 +57,8 @@ class StuckDrainTest {
                 false,
                 true,
                 null,
-                pod.spec().withSiting(List.of(), List.of(PodSpec.Mark.HELD_BY_FINALIZER)));
+                pod.spec().withPlacement(List.of(), List.of(PodSpec.Mark.HELD_BY_FINALIZER)),
+                0);
 
         Problem problem =
                 PausesTest.problemOf(() -> trial.applyAll(call -> call.name().equals("pods")

@@ -8,11 +8,13 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonVersion;
+import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
 import java.util.Comparator;
@@ -69,6 +71,23 @@ public final class ActualCluster {
         return ports.eks().nodegroupNames().stream().sorted().map(this::group).toList();
     }
 
+    /** The names of the node groups with the tag of a canary. */
+    public List<String> temporaryGroups() {
+        EksPort eks = ports.eks();
+        return eks.nodegroupNames().stream()
+                .filter(name -> eks.groupDetail(name)
+                        .filter(GroupDetail::hasTemporaryTag)
+                        .isPresent())
+                .toList();
+    }
+
+    public List<Nodegroup> usersGroups() {
+        List<String> temporary = temporaryGroups();
+        return groups().stream()
+                .filter(group -> !temporary.contains(group.name()))
+                .toList();
+    }
+
     public Nodegroup group(String name) {
         return ports.eks().nodegroup(name).orElseThrow();
     }
@@ -111,7 +130,7 @@ public final class ActualCluster {
     }
 
     List<Version> buildsFor(String addon, KubeVersion... clusters) {
-        return ports.eks().addonBuilds(addon).stream()
+        return ports.eks().addonVersions(addon).stream()
                 .filter(build -> build.clusterVersions().containsAll(List.of(clusters)))
                 .map(AddonVersion::version)
                 .toList();

@@ -12,6 +12,7 @@ public record Breach(Kind kind, String detail) {
         NO_BACKUP,
         BRACKET,
         NOT_THE_HOLDER,
-        MADE_TWICE
+        MADE_TWICE,
+        FURTHER_HARM
     }
 }

@@ -11,7 +11,7 @@ import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.port.ControllerPort;
+import dev.upshift.port.KarpenterPort;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -27,8 +27,8 @@ final class ControllerWatch {
         this.world = world;
         this.breaches = breaches;
         this.backups = backups;
-        originalPools = specsOf(world.ports().controllers().nodePools());
-        originalClasses = world.ports().controllers().nodeClasses();
+        originalPools = specsOf(world.ports().karpenter().nodePools());
+        originalClasses = world.ports().karpenter().nodeClasses();
     }
 
     /** Gives a name that a repeat of the change shares. */
@@ -72,7 +72,7 @@ final class ControllerWatch {
     }
 
     void checkAllUndone() {
-        ControllerPort port = world.ports().controllers();
+        KarpenterPort port = world.ports().karpenter();
         if (!specsOf(port.nodePools()).equals(originalPools)
                 || !port.nodeClasses().equals(originalClasses)) {
             breaches.accept(new Breach(

@@ -1,24 +1,27 @@
 package dev.upshift.proof.monitor;
 
+import dev.upshift.port.AutoScalingPort;
 import dev.upshift.port.BackupPort;
-import dev.upshift.port.Changes;
 import dev.upshift.port.Clock;
-import dev.upshift.port.ComputePort;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.port.Ec2Port;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.ElbPort;
 import dev.upshift.port.HelmPort;
+import dev.upshift.port.HelmStoragePort;
+import dev.upshift.port.IamPort;
+import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.Ports;
-import dev.upshift.port.RolePort;
+import dev.upshift.port.QuotasPort;
+import dev.upshift.port.SsmPort;
 import dev.upshift.port.TerraformPort;
-import dev.upshift.port.WorkloadPort;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands between a run and its ports, and sees every call, including those of methods that are added later. */
@@ -31,12 +34,28 @@ public interface Interceptor {
             return method.getName();
         }
 
+        public static boolean isChange(Method method) {
+            return method.getDeclaringClass().getSimpleName().equals("Writer");
+        }
+
         public boolean isChange() {
-            return method.isAnnotationPresent(Changes.class);
+            return isChange(method);
         }
 
         public boolean isTo(Class<?> portType) {
-            return method.getDeclaringClass() == portType;
+            return portType.isAssignableFrom(method.getDeclaringClass());
+        }
+
+        public boolean isToAws() {
+            return Stream.of(
+                            EksPort.class,
+                            Ec2Port.class,
+                            AutoScalingPort.class,
+                            ElbPort.class,
+                            IamPort.class,
+                            SsmPort.class,
+                            QuotasPort.class)
+                    .anyMatch(this::isTo);
         }
 
         public <T> T argument(int position, Class<T> type) {
@@ -59,18 +78,21 @@ public interface Interceptor {
 
     default Ports around(Ports ports) {
         return new Ports(
-                wrap(EksPort.class, ports.eks()),
-                wrap(Ec2Port.class, ports.ec2()),
-                wrap(KubePort.class, ports.kube()),
-                wrap(LeasePort.class, ports.lease()),
-                wrap(BackupPort.class, ports.backups()),
+                wrap(EksPort.Writer.class, ports.eks()),
+                wrap(Ec2Port.Writer.class, ports.ec2()),
+                wrap(AutoScalingPort.Writer.class, ports.autoScaling()),
+                wrap(ElbPort.class, ports.elb()),
+                wrap(IamPort.class, ports.iam()),
+                wrap(SsmPort.class, ports.ssm()),
+                wrap(QuotasPort.class, ports.quotas()),
+                wrap(KubePort.Writer.class, ports.kube()),
+                wrap(KarpenterPort.Writer.class, ports.karpenter()),
+                wrap(HelmStoragePort.Writer.class, ports.helmStorage()),
+                wrap(LeasePort.Writer.class, ports.lease()),
+                wrap(BackupPort.Writer.class, ports.backups()),
+                wrap(HelmPort.Writer.class, ports.helm()),
                 wrap(Clock.class, ports.clock()),
-                wrap(ComputePort.class, ports.compute()),
-                wrap(WorkloadPort.class, ports.workloads()),
-                wrap(ControllerPort.class, ports.controllers()),
-                wrap(RolePort.class, ports.roles()),
-                wrap(HelmPort.class, ports.helm()),
-                ports.terraform() == null ? null : wrap(TerraformPort.class, ports.terraform()));
+                ports.terraform() == null ? null : wrap(TerraformPort.Writer.class, ports.terraform()));
     }
 
     private <T> T wrap(Class<T> type, T port) {

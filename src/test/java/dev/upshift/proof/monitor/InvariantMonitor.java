@@ -11,13 +11,11 @@ import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Consent;
 import dev.upshift.port.BackupPort;
-import dev.upshift.port.ComputePort;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
-import dev.upshift.port.WorkloadPort;
 import dev.upshift.proof.monitor.Breach.Kind;
 import dev.upshift.proof.monitor.Interceptor.Call;
 import java.util.ArrayList;
@@ -28,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,12 +45,15 @@ public final class InvariantMonitor {
     private final Set<ObjectRef> budgetsOnceMet = new HashSet<>();
     private final TemporaryChangeWatch brackets;
     private final MoveWatch moves;
+    private final TemporaryGroupWatch canaries;
     private final ControllerWatch controllers;
+    private final HarmWatch harm;
     private @Nullable Interceptor lockHolder;
     private boolean outageAllowed;
     private boolean goesBack;
     private boolean drains;
     private boolean restoresAllowed;
+    private boolean harmAccepted;
 
     public InvariantMonitor(Ports ports, List<Consent> consents) {
         this.ports = ports;
@@ -61,8 +63,10 @@ public final class InvariantMonitor {
         this.changes = new ChangeLog(world, breaches::add);
         this.brackets = new TemporaryChangeWatch(world, breaches::add);
         this.moves = new MoveWatch(world, breaches::add, consents);
+        this.canaries = new TemporaryGroupWatch(world, breaches::add, moves);
         this.controllers = new ControllerWatch(world, breaches::add, backups);
-        world.groups().forEach(group -> originalConfigs.put(group.name(), group.updateConfig()));
+        this.harm = new HarmWatch(world, breaches::add);
+        world.usersGroups().forEach(group -> originalConfigs.put(group.name(), group.updateConfig()));
         lookAround();
     }
 
@@ -72,9 +76,24 @@ public final class InvariantMonitor {
         goesBack = rollback;
     }
 
+    /** The user goes back to an earlier state, or has ignored findings about the applications' health. */
+    public void acceptHarm() {
+        harmAccepted = true;
+    }
+
+    /** @param failing gives the names of the user's health checks that are bad or unknown now, whether or not a run asks them */
+    public void watchChecks(Supplier<List<String>> failing) {
+        harm.watchChecks(failing);
+    }
+
     /** The user asked for nodes to be drained by Upshift itself. */
     public void allowDrains() {
         drains = true;
+    }
+
+    /** The user asked for a soak before this node group is deleted. */
+    public void allowUndo(String nodegroup, @Nullable String replacement) {
+        canaries.allowUndo(nodegroup, replacement);
     }
 
     /**
@@ -86,6 +105,7 @@ public final class InvariantMonitor {
         budgetsOnceMet.clear();
         restoresAllowed = true;
         brackets.tellObjectsApart();
+        harm.startOver();
     }
 
     /** Only an upgrade promises add-ons that suit the control plane. One that was given up may have left others. */
@@ -119,6 +139,7 @@ public final class InvariantMonitor {
         versions.checkAddonsCaughtUp("the end");
         brackets.checkAllUndone();
         moves.checkAllUndone();
+        canaries.checkAllUndone();
         controllers.checkAllUndone();
         originalConfigs.keySet().retainAll(world.ports().eks().nodegroupNames());
         originalConfigs.forEach((group, original) -> {
@@ -150,19 +171,27 @@ public final class InvariantMonitor {
         if (!run.equals(lockHolder)) {
             report(Kind.NOT_THE_HOLDER, call.name() + " without the lock");
         }
-        // The copies belong to the record on the Lease. How many there are depends on where a run was interrupted.
-        if (call.isTo(BackupPort.class) && call.argument(0, String.class).startsWith("upshift-changes-")) {
+        // These belong to the record on the Lease. How many there are depends on where a run was interrupted.
+        if (call.isTo(BackupPort.class) && call.argument(0, String.class).matches("upshift-(changes|health)-.*")) {
             return call.proceed();
         }
-        Optional<String> change = call.isTo(ComputePort.class) || call.isTo(WorkloadPort.class)
-                ? moves.judge(call)
-                : Optional.of(judge(call));
+        if (!goesBack && !harmAccepted && !canaries.rescues(call)) {
+            harm.judge(call, outageAllowed);
+        }
+        Optional<String> change = judgeAny(call);
         Object result = call.proceed();
         change.ifPresent(name -> changes.record(name, result == null ? new Object() : result));
         if (call.isTo(BackupPort.class)) {
             backups.add(call.argument(1, String.class));
         }
         return result;
+    }
+
+    private Optional<String> judgeAny(Call call) {
+        if (canaries.judges(call)) {
+            return Optional.of(canaries.judge(call));
+        }
+        return MoveWatch.CHANGES.contains(call.name()) ? moves.judge(call) : Optional.of(judge(call));
     }
 
     /** A request counts as a breach even if AWS would refuse it. Gives a name that a repeat of the change shares. */
@@ -201,8 +230,11 @@ public final class InvariantMonitor {
         };
     }
 
-    /** A plan may change again what it has just restored for the plan before it. */
+    /** A plan may change again what it has just restored for the plan before it, and may hold drift again after releasing it. */
     private String inSequence(String change) {
+        if (change.startsWith("setBudgets")) {
+            return brackets.setting(change.substring(0, change.indexOf(',')), change);
+        }
         return restoresAllowed && change.startsWith("setCpuLimit") ? brackets.setting("limits", change) : change;
     }
 
@@ -315,7 +347,8 @@ public final class InvariantMonitor {
         KubePort kube = ports.kube();
         try {
             versions.checkNoNodeLeads(kube.nodes(), kube.serverVersion());
-            kube.budgets().forEach(this::checkKept);
+            kube.pdbs().forEach(this::checkKept);
+            harm.lookAround();
         } catch (PortException failure) {
             if (failure.kind() != PortException.Kind.UNAVAILABLE) {
                 throw failure;

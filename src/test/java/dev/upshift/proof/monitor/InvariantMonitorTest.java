@@ -9,6 +9,9 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Taint;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Consent;
 import dev.upshift.port.EksPort;
@@ -28,6 +31,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The monitor's silence means something only if it can speak, so here each invariant is broken by hand. */
@@ -38,6 +42,7 @@ class InvariantMonitorTest {
 
     private final ClusterSpec spec =
             ClusterSpec.cluster("shop", NOW.toString()).quirks(Quirks.NONE).with(GroupSpec.named("general"));
+    private Sandbox sandbox;
     private InvariantMonitor monitor;
     private Ports ports;
     private int tokens;
@@ -157,7 +162,7 @@ class InvariantMonitorTest {
     @Test
     void aChangeByARunThatHasLostTheLockIsSeen() {
         start(spec);
-        LeasePort rival = monitor.newRun().lease();
+        LeasePort.Writer rival = monitor.newRun().lease();
         rival.replace(rival.read().orElseThrow().revision(), heldBy("rival"));
         ports.backups().create("late", "{}");
 
@@ -192,8 +197,97 @@ class InvariantMonitorTest {
         assertSeen(Kind.MADE_TWICE, "restart Deployment jobs/worker");
     }
 
+    @Test
+    void aDisruptionIsSeenWhileAWorkloadIsDamagedButARepairOrARollbackIsNot() {
+        start(spec.with(GroupSpec.named("old").version("1.32")).with(WorkloadSpec.deployment("jobs", "worker")));
+        sandbox.fleet().setCrashing(DefaultAddon.COREDNS.workload(), true);
+        letFinish();
+        letFinish();
+        attempt(() -> ports.eks()
+                .updateAddon(
+                        request(
+                                "coredns",
+                                new ActualCluster(ports).addons().get("coredns"),
+                                EksPort.Conflicts.PRESERVE),
+                        token()));
+        monitor.allow(false, true);
+        roll("old", NOW, false);
+        assertThat(monitor.breaches()).isEmpty();
+
+        monitor.allow(false, false);
+        attempt(() -> hop(NOW.next(), false));
+        attempt(() -> roll("general", NOW, false));
+        ports.kube().evict(List.of(ports.kube().podsIn("jobs").get(0).ref()));
+
+        Stream.of("updateClusterVersion", "updateNodegroupVersion", "evict")
+                .forEach(change ->
+                        assertSeen(Kind.FURTHER_HARM, change + " while Deployment kube-system/coredns is damaged"));
+    }
+
+    @Test
+    void theStartOfAnOutageIsSeenWhileACheckFailsButItsEndIsNot() {
+        start(spec);
+        monitor.allow(true, false);
+        monitor.watchChecks(() -> List.of("errors"));
+        letFinish();
+        letFinish();
+        ports.kube().cordon(ports.kube().nodes().stream().map(Node::name).toList(), "plan");
+        ports.eks().scaleNodegroup("general", new Nodegroup.Scaling(1, 5, 4), token());
+
+        assertThat(monitor.breaches())
+                .containsExactly(new Breach(Kind.FURTHER_HARM, "cordon while errors is not good"));
+    }
+
+    @Test
+    void damageThatWasThereBeforeOrHasPassedIsNoBreach() {
+        start(spec.with(WorkloadSpec.deployment("jobs", "worker").requests(1_000_000, 1)));
+        for (boolean crashing : List.of(true, false)) {
+            sandbox.fleet().setCrashing(DefaultAddon.COREDNS.workload(), crashing);
+            letFinish();
+        }
+        roll("general", NOW, false);
+
+        assertThat(monitor.breaches()).isEmpty();
+    }
+
+    @Test
+    void whatACanaryLeavesOrTakesAwayIsSeen() {
+        start(spec.with(WorkloadSpec.deployment("jobs", "worker").replicas(6)));
+        String old = ports.kube().nodes().get(0).name();
+        ports.kube().setCanaryMark(old, true);
+        ports.kube().setTaint(List.of(old), Taint.NOT_CANARY, true);
+        ports.eks()
+                .createNodegroup(
+                        Sandbox.of(ClusterSpec.cluster("shop", NOW.toString()).with(GroupSpec.named("copy")))
+                                .ports()
+                                .eks()
+                                .nodegroup("copy")
+                                .orElseThrow(),
+                        ports.eks().groupDetail("general").orElseThrow().forTemporaryCopy(),
+                        token());
+        letFinish();
+        sandbox.fleet().cordon(old);
+        sandbox.fleet().evictPods(old, true);
+        letFinish();
+        String added = ports.kube().nodes().stream()
+                .filter(node -> node.isIn("copy"))
+                .findFirst()
+                .orElseThrow()
+                .name();
+        ports.kube()
+                .deletePods(sandbox.fleet().podsOn(added).stream().map(Pod::ref).toList());
+        monitor.breachesAtRest();
+
+        assertSeen(Kind.BRACKET, "an autoscaler may resize copy");
+        assertSeen(Kind.NO_CONSENT, "although it serves");
+        assertSeen(Kind.BRACKET, "the temporary node group copy remains");
+        assertSeen(Kind.BRACKET, "is still chosen");
+        assertSeen(Kind.BRACKET, "is still tainted");
+    }
+
     private void start(ClusterSpec cluster, Consent... consents) {
-        monitor = new InvariantMonitor(Sandbox.of(cluster).ports(), List.of(consents));
+        sandbox = Sandbox.of(cluster);
+        monitor = new InvariantMonitor(sandbox.ports(), List.of(consents));
         ports = monitor.newRun();
         ports.lease().create(heldBy("hand"));
     }

@@ -2,6 +2,7 @@ package dev.upshift.proof.monitor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Canary;
@@ -21,6 +22,21 @@ import java.util.stream.Collectors;
 
 /** Judges the changes that move pods: nothing is deleted from under a pod, and nothing temporary remains. */
 final class MoveWatch {
+    /** The changes that this class judges. */
+    static final Set<String> CHANGES = Set.of(
+            "createNodegroup",
+            "attach",
+            "deleteNodegroup",
+            "deleteFargateProfile",
+            "configureSelfManagedGroup",
+            "terminate",
+            "setPlacement",
+            "setRolloutStrategy",
+            "createCanary",
+            "deleteCanary",
+            "evict",
+            "relabel");
+
     private final ActualCluster world;
     private final Consumer<Breach> breaches;
     private final List<Consent> consents;
@@ -47,7 +63,7 @@ final class MoveWatch {
             case "terminate" -> requireNoPods(subject, nodesWhere(node -> subject.equals(node.instanceId())));
             case "deleteFargateProfile" ->
                 requireNoPods(subject, pod -> subject.equals(pod.labels().get(FargateProfile.POD_LABEL)));
-            case "setPace" ->
+            case "setRolloutStrategy" ->
                 originalPaces.putIfAbsent(
                         (ObjectRef) subject, workload((ObjectRef) subject).pace());
             case "configureSelfManagedGroup" ->
@@ -55,7 +71,7 @@ final class MoveWatch {
             case "attach" -> {
                 return Optional.of("attach " + call.arguments());
             }
-            case "site", "createCanary", "deleteCanary", "relabel", "createNodegroup" -> {}
+            case "setPlacement", "createCanary", "deleteCanary", "relabel", "createNodegroup" -> {}
             default -> throw new AssertionError("The monitor has no rule for the change " + call.method());
         }
         return Optional.of(nameOf(call, subject));
@@ -106,7 +122,7 @@ final class MoveWatch {
 
     private void requireNoPods(Object deleted, Predicate<Pod> there) {
         world.ports().kube().pods().stream()
-                .filter(pod -> there.test(pod) && !pod.isControlledBy("DaemonSet"))
+                .filter(pod -> there.test(pod) && !pod.isControlledBy(ObjectKind.DAEMON_SET))
                 .forEach(pod -> breaches.accept(
                         new Breach(Breach.Kind.NO_CONSENT, deleted + " was deleted under " + pod.ref())));
     }
@@ -133,7 +149,7 @@ final class MoveWatch {
 
     private int maximumOf(String group) {
         return world.ports()
-                .compute()
+                .autoScaling()
                 .selfManagedGroup(group)
                 .orElseThrow()
                 .scaling()

@@ -68,7 +68,12 @@ final class TemporaryChangeWatch {
     }
 
     void requireEmpty(String group, String during) {
-        if (!world.ports().ec2().scalingGroup(group).orElseThrow().instances().isEmpty()) {
+        if (!world.ports()
+                .autoScaling()
+                .scalingGroup(group)
+                .orElseThrow()
+                .instances()
+                .isEmpty()) {
             report(group + " has instances during " + during);
         }
     }

@@ -20,6 +20,7 @@ import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.proof.fixture.Trial;
+import dev.upshift.proof.migration.ReplaceTest;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -44,7 +45,8 @@ class NodeUpdateBlockersTest {
         Snapshot snapshot = withStrategy(UpdateConfig.Strategy.UNKNOWN);
 
         assertThat(blockersOf(() -> plan(snapshot, maxUnavailable(2), PlanOptions.NONE)))
-                .extracting(Finding::rule, finding -> finding.object().name())
+                .extracting(
+                        each -> each.rule().text(), finding -> finding.object().name())
                 .containsExactly(tuple("update-strategy-unknown", "general"));
     }
 
@@ -53,7 +55,7 @@ class NodeUpdateBlockersTest {
     void aStrategyThatIsKnownOrNeedsNoRestoringDoesNot(UpdateConfig.Strategy strategy, int wanted, int configUpdates) {
         Plan plan = plan(withStrategy(strategy), maxUnavailable(wanted), PlanOptions.NONE);
 
-        assertThat(plan.findings()).extracting(Finding::rule).doesNotContain("update-strategy-unknown");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).doesNotContain("update-strategy-unknown");
         assertThat(plan.actions(Action.SetUpdateConfig.class)).hasSize(configUpdates);
     }
 
@@ -62,7 +64,7 @@ class NodeUpdateBlockersTest {
         Snapshot snapshot = withOverrideInTheScalingGroup();
 
         assertThat(blockersOf(() -> plan(snapshot, namingTheScalingGroup(), PlanOptions.NONE)))
-                .extracting(Finding::rule, Finding::object)
+                .extracting(each -> each.rule().text(), Finding::object)
                 .containsExactly(tuple("scaling-group-overrides", ObjectRef.of("AutoScalingGroup", "own")));
     }
 
@@ -70,7 +72,7 @@ class NodeUpdateBlockersTest {
     void aScalingGroupWithOneLaunchTemplateIsUpdated() {
         Plan plan = plan(snapshotOf(Scene.shop().scalingGroup("own", 2)), namingTheScalingGroup(), PlanOptions.NONE);
 
-        assertThat(plan.findings()).extracting(Finding::rule).doesNotContain("scaling-group-overrides");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).doesNotContain("scaling-group-overrides");
         assertThat(plan.actions(MigrationAction.SetScalingGroup.class)).isNotEmpty();
     }
 
@@ -78,7 +80,7 @@ class NodeUpdateBlockersTest {
     void anOverrideIsNoObstacleWhenTheUserReplacesTheNodes() {
         Plan plan = plan(withOverrideInTheScalingGroup(), Settings.DEFAULTS, PlanOptions.NONE);
 
-        assertThat(plan.findings()).extracting(Finding::rule).doesNotContain("scaling-group-overrides");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).doesNotContain("scaling-group-overrides");
         assertThat(plan.actions(Action.Handoff.class)).hasSize(1);
     }
 
@@ -88,11 +90,12 @@ class NodeUpdateBlockersTest {
                 edited(Scene.shop(), tree -> tree.withArray("/capacity/subnets").removeAll());
 
         assertThat(blockersOf(() -> plan(snapshot, Settings.DEFAULTS, RESERVING)))
-                .extracting(Finding::rule, finding -> finding.object().name())
+                .extracting(
+                        each -> each.rule().text(), finding -> finding.object().name())
                 .containsExactly(tuple("surge-unreservable", "general"));
         assertThat(blockersOf(() -> plan(snapshot, Settings.DEFAULTS, PlanOptions.NONE)))
                 .as("without a reservation, only the missing subnets block")
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .contains("nodegroup-subnet-missing")
                 .doesNotContain("surge-unreservable");
     }
@@ -106,7 +109,7 @@ class NodeUpdateBlockersTest {
         });
 
         assertThat(blockersOf(() -> plan(snapshot, Settings.DEFAULTS, RESERVING)))
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("surge-unreservable");
     }
 
@@ -118,7 +121,7 @@ class NodeUpdateBlockersTest {
 
         Plan plan = plan(snapshot, Settings.DEFAULTS, RESERVING);
 
-        assertThat(plan.findings()).extracting(Finding::rule).doesNotContain("surge-unreservable");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).doesNotContain("surge-unreservable");
         assertThat(plan.actions(Action.ReserveCapacity.class))
                 .extracting(Action.ReserveCapacity::instanceType)
                 .containsExactly("m6i.xlarge");
@@ -146,11 +149,7 @@ class NodeUpdateBlockersTest {
     }
 
     private static Settings namingTheScalingGroup() {
-        Settings.Moves moves = new Settings.Moves(
-                Settings.Moves.DEFAULTS.canaryImage(),
-                Settings.Moves.DEFAULTS.dnsImage(),
-                Map.of("own", Map.of(NEXT, 2L)));
-        return new Settings(Settings.DEFAULTS.addons(), Map.of(), List.of(), RunSettings.DEFAULTS, moves, Map.of());
+        return ReplaceTest.naming("own", Map.of(NEXT, 2L));
     }
 
     private static Snapshot snapshotOf(ClusterSpec spec) {

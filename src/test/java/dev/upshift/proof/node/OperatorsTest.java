@@ -195,7 +195,7 @@ class OperatorsTest {
         assertThat(catchThrowableOfType(UpshiftException.class, () -> plan(sandbox))
                         .problem()
                         .findings())
-                .anyMatch(finding -> finding.blocks() && finding.rule().equals("empty-dir"));
+                .anyMatch(finding -> finding.blocks() && finding.rule().text().equals("empty-dir"));
     }
 
     /** The first node of the group is the first that the sandbox's EKS drains. */

@@ -17,7 +17,7 @@ import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.snapshot.CapacityReport;
 import dev.upshift.model.snapshot.Snapshot;
-import dev.upshift.observe.CapacitySurvey;
+import dev.upshift.observe.CapacityReportReader;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.planner.migration.MoveDestination;
@@ -69,7 +69,7 @@ class ScalingGroupTest {
                 .with(WorkloadSpec.deployment("kube-system", "scaler")
                         .replicas(1)
                         .image("r.example/cluster-autoscaler:v1.34.0")));
-        Stream.of(attached).forEach(source -> sandbox.ports().compute().attach("eks-old", source));
+        Stream.of(attached).forEach(source -> sandbox.ports().autoScaling().attach("eks-old", source));
         return sandbox;
     }
 
@@ -99,7 +99,7 @@ class ScalingGroupTest {
 
         assertThat(trial.world
                         .ports()
-                        .compute()
+                        .autoScaling()
                         .scalingGroupSettings("next")
                         .orElseThrow()
                         .trafficSources())
@@ -125,7 +125,7 @@ class ScalingGroupTest {
                                     "attach-load-balancer-target-groups --target-group-arns " + WEB.id());
                 });
 
-        sandbox.ports().compute().attach("eks-other", WEB);
+        sandbox.ports().autoScaling().attach("eks-other", WEB);
         assertThat(new Trial(sandbox, List.of(), ScalingGroupTest::retiring, folder)
                         .applyAll()
                         .kind())
@@ -135,14 +135,14 @@ class ScalingGroupTest {
     @Test
     void whatIsAttachedAfterPlanningStopsTheDeletion() {
         Trial trial = new Trial(sandbox(GroupSpec.named("old")), List.of(), ScalingGroupTest::replacing, folder);
-        trial.world.ports().compute().attach("eks-old", LEGACY);
+        trial.world.ports().autoScaling().attach("eks-old", LEGACY);
 
         assertThat(problemOf(trial::applyAll).findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("load-balancer-attached");
         assertThat(trial.world.ports().eks().nodegroupNames()).contains("old");
 
-        trial.world.ports().compute().attach("eks-next", LEGACY);
+        trial.world.ports().autoScaling().attach("eks-next", LEGACY);
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
     }
 
@@ -173,7 +173,7 @@ class ScalingGroupTest {
                         List.of()));
 
         Finding listed = replacing(sandbox.ports()).findings().stream()
-                .filter(finding -> finding.rule().equals("scaling-group-settings"))
+                .filter(finding -> finding.rule().text().equals("scaling-group-settings"))
                 .findFirst()
                 .orElseThrow();
         String script = "aws() { if [ $1 = eks ]; then echo eks-next; else printf '%s\\n' \"$@\"; fi; }"
@@ -240,7 +240,9 @@ class ScalingGroupTest {
                 settings,
                 folder);
 
-        assertThat(trial.saved().plan().findings()).extracting(Finding::rule).contains("max-unavailable-capped");
+        assertThat(trial.saved().plan().findings())
+                .extracting(each -> each.rule().text())
+                .contains("max-unavailable-capped");
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
     }
 
@@ -252,7 +254,7 @@ class ScalingGroupTest {
 
         assertThat(problemOf(() -> replacing(sandbox.ports())).findings())
                 .filteredOn(Finding::blocks)
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("surge-addresses");
     }
 
@@ -267,9 +269,7 @@ class ScalingGroupTest {
         Snapshot snapshot = Scene.of(sandbox).snapshot();
 
         CapacityReport report = new CapacityProber(
-                        sandbox.ports(),
-                        snapshot,
-                        new CapacitySurvey(sandbox.ports().ec2(), snapshot).read(List.of()))
+                        sandbox.ports(), snapshot, new CapacityReportReader(sandbox.ports(), snapshot).read(List.of()))
                 .probe();
 
         assertThat(report.probes()).extracting(CapacityReport.Probe::verdict).containsOnly(verdict);

@@ -9,6 +9,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.LabelSelector;
 import dev.upshift.model.kube.Node;
@@ -19,6 +20,7 @@ import dev.upshift.plan.StepId;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.validate.PlanValidator;
 import dev.upshift.plan.validate.Violation;
+import dev.upshift.port.EksPort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.RequestToken;
 import dev.upshift.proof.PausesTest;
@@ -38,6 +40,7 @@ import dev.upshift.store.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -155,7 +158,7 @@ public class OfflineTest {
             assertThat(trial.apply(abandon).kind()).isEqualTo(Outcome.Kind.ABANDONED);
         } else {
             assertThat(PausesTest.problemOf(() -> trial.apply(abandon)).findings())
-                    .extracting(Finding::rule)
+                    .extracting(each -> each.rule().text())
                     .containsExactly("change-not-restored", "change-not-restored");
         }
         assertThat(trial.events)
@@ -202,9 +205,33 @@ public class OfflineTest {
                 .isInstanceOfSatisfying(
                         UpshiftException.class,
                         refusal -> assertThat(refusal.problem().findings())
-                                .extracting(Finding::rule)
+                                .extracting(each -> each.rule().text())
                                 .contains("instances-running"));
         assertThat(trial.world.controlPlane()).hasToString("1.35");
+    }
+
+    @Test
+    void anInstanceThatIsTerminatedInTimeIsOnlyWaitedFor() {
+        Trial trial = offline(Sandbox.of(shop("1.35")), "1.36");
+        trial.apply(until("offline/down/spare"));
+        EksPort.Writer eks = trial.world.ports().eks();
+        eks.scaleNodegroup("spare", new Nodegroup.Scaling(0, 2, 1), new RequestToken("someone"));
+        AtomicBoolean scaledBack = new AtomicBoolean();
+
+        Outcome outcome = trial.applyAll(call -> {
+            boolean noticed = trial.messages(Event.Type.WAITING).stream()
+                    .anyMatch(message -> message.contains("should be offline"));
+            if (noticed
+                    && call.name().equals("sleep")
+                    && trial.world.group("spare").status() == Status.ACTIVE
+                    && !scaledBack.getAndSet(true)) {
+                eks.scaleNodegroup("spare", new Nodegroup.Scaling(0, 2, 0), new RequestToken("someone again"));
+            }
+            return call.proceed();
+        });
+
+        assertThat(scaledBack).isTrue();
+        assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FINISHED);
     }
 
     @Test

@@ -40,7 +40,7 @@ class FargateRollbackTest {
         new Trial(sandbox, List.of(), ports -> Trial.plan(ports, "1.36", Settings.DEFAULTS), folder).finish();
 
         assertThat(blockersOf(this::rollback))
-                .extracting(Finding::rule, Finding::object)
+                .extracting(each -> each.rule().text(), Finding::object)
                 .containsExactly(tuple("rollback-fargate", WORKER));
         assertThat(rollback(RollbackTest.STOP_WORKER).actions(Action.ScaleWorkload.class))
                 .containsExactly(new Action.ScaleWorkload(WORKER, 0), new Action.ScaleWorkload(WORKER, 1));
@@ -53,7 +53,7 @@ class FargateRollbackTest {
 
         Plan plan = rollback();
 
-        assertThat(plan.findings()).extracting(Finding::rule).doesNotContain("rollback-fargate");
+        assertThat(plan.findings()).extracting(each -> each.rule().text()).doesNotContain("rollback-fargate");
         assertThat(plan.actions(Action.ScaleWorkload.class)).isEmpty();
     }
 

@@ -53,7 +53,7 @@ class RollbackOfDamageTest {
     void crashingPodsDoNotBlockIt() {
         RollbackScene scene = new RollbackScene(shop(), folder);
         scene.crashWebOnNewNodes();
-        scene.upgrade(1);
+        scene.upgrade(3);
 
         scene.run(0, "check --rollback --sandbox BOX");
         scene.planRollback(0);
@@ -92,7 +92,7 @@ class RollbackOfDamageTest {
     void aCrashingWebhookBlocksOnlyIfItWouldRefuseItsOwnPods(boolean guardsItself, int exit) {
         RollbackScene scene = new RollbackScene(shop(), folder);
         scene.crashWebOnNewNodes();
-        scene.upgrade(1);
+        scene.upgrade(3);
         Inventory.Builder inventory = new Inventory.Builder();
         inventory.add(new Inventory.Webhook(
                 ObjectRef.of("ValidatingWebhookConfiguration", "policy"),

@@ -171,7 +171,7 @@ class RollbackRecordTest {
     }
 
     private static AddonVersion agent(String version, int oldestMinor) {
-        List<KubeVersion> clusters = new KubeVersion(1, oldestMinor - 1).hopsTo(KubeVersion.parse("1.36"));
+        List<KubeVersion> clusters = new KubeVersion(1, oldestMinor - 1).upgradesTo(KubeVersion.parse("1.36"));
         return new AddonVersion("agent", Version.parse(version), clusters, List.of(), false);
     }
 }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.proof.fixture.GeneratedCluster;
 import dev.upshift.proof.fixture.GeneratedClusters;
+import dev.upshift.proof.fixture.MemoryFolders;
 import dev.upshift.proof.fixture.Setup;
 import dev.upshift.proof.fixture.Trial;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import net.jqwik.api.Arbitrary;
@@ -28,7 +28,7 @@ class ApplyPropertiesTest {
     @Property(seed = "3", tries = 120, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void everyPlanAppliesWithTheMonitorSilent(@ForAll("scenarios") GeneratedCluster scenario) throws IOException {
         Setup setup = new Setup(scenario);
-        Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "trial");
+        Path folder = MemoryFolders.create();
         Trial trial = new Trial(setup.spec(), setup.consents(), setup::plan, folder);
 
         trial.finish();
@@ -40,5 +40,6 @@ class ApplyPropertiesTest {
         assertThat(trial.world.controlPlane()).isEqualTo(target);
         assertThat(trial.world.kubelets().values()).containsOnly(target);
         assertThat(trial.note().unfinished()).isEmpty();
+        MemoryFolders.delete(folder);
     }
 }

@@ -7,6 +7,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.port.Ports;
@@ -87,6 +88,20 @@ class CrashSweepTest {
                         "updateAddon",
                         "createAddon")
                 .contains("createLaunchTemplateVersion", "restart", "create", "replace");
+    }
+
+    @Test
+    void aNodeGroupWithASoak() {
+        ClusterSpec spec = ClusterSpec.cluster("shop", "1.35")
+                .timings(SHORT)
+                .with(GroupSpec.named("general").zones(1).nodes(1));
+        PlanOptions soaking = PlanOptions.NONE.soaking(Duration.ofSeconds(30));
+        Plan plan = Trial.of(Sandbox.of(spec), "1.36", Strategy.LOCKSTEP, soaking, folder)
+                .saved()
+                .plan();
+
+        assertThat(plan.actions(Action.Soak.class)).hasSize(1);
+        assertThat(sweep(() -> Sandbox.of(spec), ports -> plan)).contains("updateNodegroupVersion");
     }
 
     @Test

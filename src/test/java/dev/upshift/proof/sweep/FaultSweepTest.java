@@ -10,8 +10,6 @@ import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.port.Clock;
-import dev.upshift.port.Ec2Port;
-import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
@@ -102,6 +100,13 @@ class FaultSweepTest {
     private static void judge(UpshiftException stop, Fault fault, Trial trial, Step step) {
         if (INTERRUPTIONS.containsKey(fault)) {
             assertThat(stop.problem().reason()).as("%s: %s", step.id(), stop).isIn(INTERRUPTIONS.get(fault));
+        } else if (fault == Fault.APP_BREAKS) {
+            assertThat(
+                            stop.problem().reason() == Reason.STEP_FAILED
+                                    ? trial.doctorsFindings()
+                                    : stop.problem().findings())
+                    .as("%s: %s", step.id(), stop)
+                    .anySatisfy(finding -> assertThat(finding.summary()).contains("shop/web", "CrashLoopBackOff"));
         } else {
             assertThat(trial.diagnosis()).as("%s: %s", step.id(), stop).contains(DIAGNOSES.get(fault));
         }
@@ -120,10 +125,10 @@ class FaultSweepTest {
                                         .get(Math.min(seen.getAndIncrement(), trial.events.size() - 1))
                                         .step()));
             }
-            if (struck.get() && DIAGNOSES.containsKey(fault)) {
+            if (struck.get() && (DIAGNOSES.containsKey(fault) || fault == Fault.APP_BREAKS)) {
                 trial.sandbox.faults().add(fault);
             } else if (struck.get() && !call.isTo(Clock.class)) {
-                refuse(fault, call.isTo(EksPort.class) || call.isTo(Ec2Port.class), seen.incrementAndGet());
+                refuse(fault, call.isToAws(), seen.incrementAndGet());
             }
             return call.proceed();
         };

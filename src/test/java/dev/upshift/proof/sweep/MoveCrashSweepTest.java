@@ -50,7 +50,13 @@ class MoveCrashSweepTest {
         assertThat(sweep(
                         LeaveFargateTest.shop(),
                         ports -> Trial.planning(ports, Settings.DEFAULTS).leaveFargate(exit)))
-                .contains("createCanary", "deleteCanary", "setPace", "site", "updateAddon", "deleteFargateProfile");
+                .contains(
+                        "createCanary",
+                        "deleteCanary",
+                        "setRolloutStrategy",
+                        "setPlacement",
+                        "updateAddon",
+                        "deleteFargateProfile");
     }
 
     @Test
@@ -69,7 +75,7 @@ class MoveCrashSweepTest {
                         "createNodegroup",
                         "cordon",
                         "scaleNodegroup",
-                        "site",
+                        "setPlacement",
                         "relabel",
                         "evict",
                         "restart",

@@ -134,7 +134,7 @@ class TerraformTest {
         assertThat(module.read("prod.tfvars")).startsWith(VALUES.replace("1.32", "1.34") + "kube-proxy = \"v1.34.");
         assertThat(trial.world.groups().get(0).scaling()).isEqualTo(new Nodegroup.Scaling(1, 4, 2));
         assertThat(tofu.commands)
-                .allMatch(command -> command.startsWith("prod -chdir=. "))
+                .allMatch(command -> command.startsWith("prod . "))
                 .anyMatch(command -> command.matches(".* plan .*-out=\\.upshift/.* -target=aws_eks_cluster.this .*"));
         assertThat(folder.resolve("module/.upshift").toFile().list()).containsExactly(".gitignore");
     }
@@ -153,18 +153,20 @@ class TerraformTest {
         assertThat(module.read("prod.tfvars")).startsWith(values + "kube-proxy = \"v1.32.");
     }
 
-    @Test
-    void killedAroundEachApplyItEndsAlikeOnACheckoutWithoutTheValues() {
-        for (int moment = 0; moment < 6; moment++) {
+    @ParameterizedTest
+    @CsvSource({"apply, 6", "keepValues, 2"})
+    void killedAroundEachChangeItEndsAlikeOnACheckoutWithoutTheValues(String change, int moments) {
+        for (int moment = 0; moment < moments; moment++) {
             begin("at-" + moment);
             Trial trial = upgrade("1.33");
             KillSwitch kill = new KillSwitch(moment);
             assertThatThrownBy(() -> trial.applyAll(tofu.before(call ->
-                            call.isTo(TerraformPort.class) || kill.killedAt().isPresent()
+                            (call.isTo(TerraformPort.class) && call.name().equals(change))
+                                            || kill.killedAt().isPresent()
                                     ? kill.intercept(call)
                                     : call.proceed())))
                     .isInstanceOf(KillSwitch.Killed.class);
-            if (kill.killedAt().orElseThrow().startsWith("after")) {
+            if (kill.killedAt().orElseThrow().startsWith("after apply")) {
                 tofu.serveOrphan();
             }
             module.write("prod.tfvars", VALUES);
@@ -242,7 +244,11 @@ class TerraformTest {
                         .plan()
                         .actions(Action.Handoff.class))
                 .singleElement()
-                .satisfies(handoff -> assertThat(handoff.edit()).contains("  version = \"1.33\""));
+                .satisfies(
+                        handoff -> assertThat(handoff.edit())
+                                .contains(
+                                        "  version = \"1.33\"",
+                                        "  terraform apply -target='module.eks.module.eks_managed_node_group[\"general\"].aws_eks_node_group.this'"));
         assertThat(catchThrowableOfType(
                                 UpshiftException.class,
                                 () -> trial(

@@ -6,7 +6,7 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Workload;
-import dev.upshift.port.ComputePort;
+import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.port.RequestToken;
 import dev.upshift.proof.monitor.ActualCluster;
@@ -45,7 +45,7 @@ public final class Colleague {
     /** False if EKS would not take the edit just now. */
     public boolean make(Edit edit) {
         ActualCluster world = new ActualCluster(sandbox.ports());
-        List<Nodegroup> groups = world.groups();
+        List<Nodegroup> groups = world.usersGroups();
         Nodegroup group = groups.get(random.nextInt(groups.size()));
         RequestToken token = new RequestToken("colleague-" + ++edits);
         try {
@@ -121,8 +121,8 @@ public final class Colleague {
                 Map.of(),
                 List.of(),
                 List.of());
-        ComputePort compute = sandbox.ports().compute();
-        compute.createNodegroup(group, compute.groupDetail(like.name()).orElseThrow(), token);
+        EksPort.Writer eks = sandbox.ports().eks();
+        eks.createNodegroup(group, eks.groupDetail(like.name()).orElseThrow(), token);
         cluster.values.adoptNewObjects(sandbox);
         cluster.monitor.expect(group.name(), group.updateConfig());
         cluster.note("a colleague adds the group " + group.name());

@@ -2,11 +2,11 @@ package dev.upshift.proof.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.proof.fixture.MemoryFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,10 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.AnnotatedElementContext;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.io.TempDirFactory;
 
 /**
  * Plays untidy maintenance windows through the command line. {@code -Dupshift.seeds=1-2000} plays other seeds than the
@@ -29,22 +26,10 @@ class MaintenanceWindowTest {
     private static final int FAILURES_IN_FULL = 3;
     private static final Path REPORT = Path.of("target", "windows.txt");
 
-    @TempDir(factory = InMemory.class)
+    @TempDir
     private Path folder;
 
     private final Map<String, Integer> covered = new TreeMap<>();
-
-    /** Upshift syncs its journal and its backups to disk, which would take a third of the time. */
-    static final class InMemory implements TempDirFactory {
-        @Override
-        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension)
-                throws IOException {
-            Path memory = Path.of("/dev/shm");
-            return Files.isWritable(memory)
-                    ? Files.createTempDirectory(memory, "windows")
-                    : Files.createTempDirectory("windows");
-        }
-    }
 
     @Test
     void noWindowStrandsTheClusterOrHidesAChange() throws IOException {
@@ -55,7 +40,8 @@ class MaintenanceWindowTest {
         for (int seed = first; seed <= last; seed++) {
             Path own = Files.createDirectory(folder.resolve("seed-" + seed));
             play(seed, own).ifPresent(failures::add);
-            delete(own);
+            // Thousands of seeds would not fit in memory.
+            MemoryFolders.delete(own);
         }
         Files.createDirectories(REPORT.getParent());
         Files.write(
@@ -89,21 +75,12 @@ class MaintenanceWindowTest {
         }
     }
 
-    /** Thousands of seeds would not fit in memory. */
-    private static void delete(Path tree) throws IOException {
-        try (Stream<Path> files = Files.walk(tree)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
-    }
-
     /** A generator that no longer brings these about would pass without proving anything. */
     private static List<String> situations() {
         return Stream.of(
                         Stream.of(Mishap.Kind.values()).map(Mishap.Kind::name),
                         Stream.of(Colleague.Edit.values()).map(edit -> "edit of " + edit),
-                        Stream.of("lockstep", "skew", "offline", "rollback", "replace-nodegroup")
+                        Stream.of("lockstep", "skew", "offline", "rollback", "replace-nodegroup", "canary")
                                 .flatMap(kind -> Stream.of(kind + " finished", kind + " left changes")),
                         Stream.of(
                                         "supersede",
@@ -114,7 +91,17 @@ class MaintenanceWindowTest {
                                         "go on")
                                 .flatMap(move -> Stream.of(move + " while down", move + " while changed")),
                         Stream.of(
-                                "deadline", "until", "plan file lost", "Lease deleted between runs", "Karpenter down"))
+                                "CHECK_BAD exit 3",
+                                "CHECK_UNKNOWN exit 5",
+                                "APP_BREAKS exit 3",
+                                "going back while unhealthy"),
+                        Stream.of(
+                                "deadline",
+                                "until",
+                                "plan file lost",
+                                "Lease deleted between runs",
+                                "Karpenter down",
+                                "canary undone"))
                 .flatMap(names -> names)
                 .toList();
     }

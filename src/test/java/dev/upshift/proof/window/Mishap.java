@@ -1,15 +1,15 @@
 package dev.upshift.proof.window;
 
 import dev.upshift.cli.support.StopSignal;
+import dev.upshift.port.AutoScalingPort;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.Clock;
-import dev.upshift.port.ComputePort;
-import dev.upshift.port.ControllerPort;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.HelmStoragePort;
+import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
-import dev.upshift.port.WorkloadPort;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.monitor.Interceptor.Call;
 import dev.upshift.proof.monitor.KillSwitch;
@@ -79,7 +79,8 @@ public final class Mishap implements Interceptor {
             return call.proceed();
         }
         pass("before", call);
-        if (isAlwaysRefused(call) || isDue(Kind.REFUSAL, call.isTo(EksPort.class) || call.isTo(ComputePort.class))) {
+        if (isAlwaysRefused(call)
+                || isDue(Kind.REFUSAL, call.isTo(EksPort.class) || call.isTo(AutoScalingPort.class))) {
             throw new PortException(PortException.Kind.REFUSED, "AWS refused the request.", "Correct it.");
         }
         Object result = call.proceed();
@@ -136,8 +137,8 @@ public final class Mishap implements Interceptor {
                                 KubePort.class,
                                 LeasePort.class,
                                 BackupPort.class,
-                                WorkloadPort.class,
-                                ControllerPort.class)
+                                KarpenterPort.class,
+                                HelmStoragePort.class)
                         .anyMatch(call::isTo)) {
             throw new PortException(PortException.Kind.UNAVAILABLE, "The API server does not answer.", "Try again.");
         }

@@ -8,6 +8,7 @@ import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Taint;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.Ports;
 import dev.upshift.proof.monitor.ActualCluster;
@@ -75,7 +76,19 @@ public final class UserValues {
             }
         });
         Ports ports = sandbox.ports();
+        List<String> temporary = new ActualCluster(ports).temporaryGroups();
+        temporary.forEach(
+                group -> found.add(new Difference(group, "the temporary node group " + group + " exists", false)));
+        for (Node node : ports.kube().nodes()) {
+            node.label(Node.CANARY_MARK)
+                    .ifPresent(mark ->
+                            found.add(new Difference("chosen", node.name() + " is chosen for a canary", false)));
+            if (node.taints().contains(Taint.NOT_CANARY)) {
+                found.add(new Difference("taint", node.name() + " is tainted", false));
+            }
+        }
         ports.kube().nodes().stream()
+                .filter(node -> temporary.stream().noneMatch(node::isIn))
                 .filter(node -> node.label(Node.CORDON_MARK)
                         .or(() -> node.label(Node.DRAIN_MARK))
                         .isPresent())
@@ -126,7 +139,7 @@ public final class UserValues {
     private static Map<Setting, Object> valuesIn(Sandbox sandbox) {
         Ports ports = sandbox.ports();
         Map<Setting, Object> values = new LinkedHashMap<>();
-        for (Nodegroup group : new ActualCluster(ports).groups()) {
+        for (Nodegroup group : new ActualCluster(ports).usersGroups()) {
             // EKS itself scales a group to zero as it deletes it.
             if (group.status() != Status.DELETING) {
                 values.put(new Setting(Field.SIZES, group.name()), group.scaling());
@@ -149,7 +162,7 @@ public final class UserValues {
                             .failsClosed(webhook.configuration(), webhook.name())
                             .orElseThrow());
         }
-        for (NodePool pool : ports.controllers().nodePools()) {
+        for (NodePool pool : ports.karpenter().nodePools()) {
             values.put(new Setting(Field.BUDGETS, pool.name()), pool.budgets());
             values.put(new Setting(Field.CPU_LIMIT, pool.name()), String.valueOf(pool.cpuLimit()));
         }

@@ -140,11 +140,27 @@ public final class WatchedCluster {
     /** The command must end with 0, with every value as its user set it, and every workload must then serve. */
     public void restoreWith(String line) {
         monitor.startOver();
-        require(apply(line, Mishap.none(sandbox)).exit() == 0, "The command did not restore the cluster");
+        Ending ending = apply(line, Mishap.none(sandbox));
+        if (awaitsBrokenWebhook(ending)) {
+            note("the webhook's application is repaired");
+            Applications.repair(sandbox);
+            ending = apply(line, Mishap.none(sandbox));
+        }
+        require(ending.exit() == 0, "The command did not restore the cluster");
         requireServing();
     }
 
+    /** A webhook whose pods crash rightly stays open, because it would otherwise refuse every new pod. */
+    boolean awaitsBrokenWebhook(Ending ending) {
+        return ending.exit() != 0
+                && Applications.isCrashing(sandbox)
+                && !ending.changes().isEmpty()
+                && ending.changes().stream().allMatch(change -> change.contains("failurePolicy"));
+    }
+
+    /** Upshift cannot repair an application that does not run on new nodes, so its owner does that first. */
     public void requireServing() {
+        Applications.repair(sandbox);
         for (int minute = 0;
                 minute < MINUTES_TO_SERVE && !UserValues.notServing(sandbox).isEmpty();
                 minute++) {

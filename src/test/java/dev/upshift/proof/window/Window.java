@@ -2,6 +2,7 @@ package dev.upshift.proof.window;
 
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,15 +27,20 @@ import org.jspecify.annotations.Nullable;
 /** One untidy maintenance window, which its seed decides. */
 final class Window {
     private static final int MOVES = 7;
+    private static final Duration LAST_POLLS = Duration.ofMinutes(10);
     private static final String FLAGS = " --yes --poll-interval 2m --lock-duration 6m";
 
     private final Random random;
+    private final String trialFlags;
     private final Path folder;
     private final Path box;
     private final Consumer<String> covered;
     private final WindowCluster shape;
     private final WatchedCluster cluster;
     private final Colleague colleague;
+
+    /** Missing in the windows whose applications stay healthy. */
+    private final @Nullable Applications applications;
 
     /** The plan that the user works with, while its file is there. */
     private @Nullable PlanAtHand plan;
@@ -56,15 +63,35 @@ final class Window {
         this.folder = folder;
         this.covered = covered;
         box = folder.resolve("box");
+        trialFlags = seed % 4 == 0
+                ? " --soak 4m"
+                        + List.of(" --canary 1", " --canary 100%", " --canary 1", "")
+                                .get((int) (seed / 4 % 4))
+                : "";
         shape = WindowCluster.from(random);
         Sandbox sandbox = shape.build();
         cluster = new WatchedCluster(sandbox, new UserValues(sandbox), folder, box, played);
         colleague = new Colleague(cluster, random);
         cluster.note(shape.toString());
-        Files.writeString(folder.resolve("upshift.yaml"), WindowCluster.SETTINGS);
+        // These have numbers of their own, so that a seed plays the same moves for as long as they make no difference.
+        applications =
+                seed % 3 == 0 ? new Applications(sandbox, new Random(new SplittableRandom(-seed).nextLong())) : null;
+        if (applications != null) {
+            cluster.monitor.watchChecks(() -> applications.checkTroubleSince(sandbox.now()).map(Enum::name).stream()
+                    .toList());
+        }
+        Files.writeString(
+                folder.resolve("upshift.yaml"),
+                WindowCluster.SETTINGS + (applications == null ? "" : applications.settings()));
     }
 
     void play() throws IOException {
+        try (applications) {
+            playMoves();
+        }
+    }
+
+    private void playMoves() throws IOException {
         for (int move = 0; move < MOVES; move++) {
             if (plan == null && ranLast == null) {
                 plan = makePlan().orElse(null);
@@ -72,6 +99,7 @@ final class Window {
             if (chance(move == 0 ? 30 : 45)) {
                 meanwhile();
             }
+            Optional.ofNullable(applications).flatMap(Applications::change).ifPresent(cluster::note);
             move();
         }
         cluster.note("the window ends");
@@ -119,7 +147,12 @@ final class Window {
         ranLast = applied;
         boolean wasDown = last.down();
         Mishap mishap = chance(60) ? mishap(abandons ? 10 : chance(50) ? 24 : 70) : Mishap.none(cluster.sandbox);
+        Instant start = cluster.sandbox.now();
+        boolean wasServing = applications != null && applications.isServing();
         last = cluster.apply(line, mishap);
+        if (applications != null) {
+            judgeHealth(applications, abandons || isRollback(applied), start, wasServing);
+        }
         mishap.struck().ifPresent(kind -> cover(kind.name()));
         if (applied != null && !abandons) {
             coverEndOf(applied);
@@ -130,12 +163,45 @@ final class Window {
         if (abandons || mayHaveEndedOutage(line)) {
             cluster.monitor.startOver();
         }
+        followUp(abandons);
+    }
+
+    private static boolean isRollback(@Nullable PlanAtHand plan) {
+        return plan != null && plan.kind().equals("rollback");
+    }
+
+    private void followUp(boolean abandoned) {
         if (last.exit() == 0) {
             cluster.requireServing();
-            plan = abandons && chance(50) ? plan : null;
+            plan = abandoned && chance(50) ? plan : null;
             ranLast = null;
         } else {
             last.restore().ifPresent(this::restore);
+        }
+    }
+
+    private void judgeHealth(Applications watched, boolean goesBack, Instant start, boolean wasServing) {
+        Instant lately = cluster.sandbox.now().minus(LAST_POLLS);
+        Optional<Applications.Trouble> ofCheck = watched.checkTroubleSince(cluster.sandbox.now());
+        Optional<Applications.Trouble> trouble = ofCheck.or(() -> Optional.of(Applications.Trouble.APP_BREAKS)
+                .filter(unused -> Applications.isCrashing(cluster.sandbox)));
+        if (goesBack) {
+            trouble.ifPresent(unused -> covered.accept("going back while unhealthy"));
+            cluster.require(
+                    !last.words().matches(".*It is not safe to (start|continue).*(health-url|workload-unhealthy).*"),
+                    "The applications' health held back the way back");
+        } else if (last.exit() == 0) {
+            cluster.require(
+                    !(wasServing && Applications.isCrashing(cluster.sandbox)),
+                    "Exit 0 although the run broke the application");
+            cluster.require(
+                    lately.isBefore(start) || watched.checkTroubleSince(lately).isEmpty(),
+                    "Exit 0 although the health URL is not good");
+            if (last.words().contains("healthy again")) {
+                covered.accept("recovered during a run");
+            }
+        } else {
+            trouble.ifPresent(kind -> covered.accept(kind + " exit " + last.exit()));
         }
     }
 
@@ -158,7 +224,9 @@ final class Window {
     }
 
     private void judgeUndisturbed(String line, boolean wasDown) {
-        cluster.require(last.exit() == 0 || !line.contains("--abandon"), "Nothing went wrong, but the abandon failed");
+        cluster.require(
+                last.exit() == 0 || !line.contains("--abandon") || cluster.awaitsBrokenWebhook(last),
+                "Nothing went wrong, but the abandon failed");
         if (line.contains("--deadline") && last.exit() == ExitCode.PAUSED.number()) {
             cover("deadline");
             cluster.require(wasDown || !last.down(), "The deadline left an outage");
@@ -236,7 +304,8 @@ final class Window {
         if (strategy.equals("offline") && shape.launchTemplate() && to.isAfter(next)) {
             return " --test-node-after " + next + " --test-node-group general --test-node-type m6i.large";
         }
-        return strategy.equals("lockstep") && chance(25) ? " --reserve-surge general" : "";
+        return (strategy.equals("lockstep") && chance(25) ? " --reserve-surge general" : "")
+                + (strategy.equals("offline") ? "" : trialFlags);
     }
 
     private String extent(PlanAtHand applied) {
@@ -265,6 +334,12 @@ final class Window {
     private void coverEndOf(PlanAtHand applied) {
         String stopped = last.changes().isEmpty() ? " stopped" : " left changes";
         covered.accept(applied.kind() + (last.exit() == 0 ? " finished" : stopped));
+        if (applied.plan().actions(CanaryAction.PromoteCanary.class).findAny().isPresent()) {
+            covered.accept("canary"
+                    + (last.exit() == 0
+                            ? " finished"
+                            : last.words().contains("Upshift has undone") ? " undone" : stopped));
+        }
     }
 
     /** Also says in which state the cluster was. */

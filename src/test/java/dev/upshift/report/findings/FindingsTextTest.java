@@ -10,6 +10,7 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.report.MarkdownReports;
@@ -29,8 +30,9 @@ class FindingsTextTest {
     void leadsWithTheVerdictThenGroupsLikeFindingsWorstFirst() {
         Finding ignored =
                 budget("old").ignoredBecause(new Finding.Ignored("Being retired.", LocalDate.of(2027, 1, 31)));
-        Finding warning =
-                Finding.warning("addresses").at(KubeVersion.parse("1.34")).saying("Few are free.", "Add some.");
+        Finding warning = Finding.warning(new RuleId("addresses"))
+                .at(KubeVersion.parse("1.34"))
+                .saying("Few are free.", "Add some.");
         Findings findings = new Findings(
                 List.of(ignored, warning, budget("cart"), budget("web")),
                 List.of(QUOTAS, new UnreadableSource(Source.of(Source.Type.SUBNETS, "s-1"), "denied", "a:Get")));
@@ -86,11 +88,11 @@ class FindingsTextTest {
         Problem problem = new Problem(Reason.BAD_FILE, "a\033]0;b\007\nNext:  c", "Check.");
 
         assertThat(ProblemText.render(problem, TextStyle.PLAIN))
-                .isEqualTo("Error: a<U+001B>]0;b<U+0007>\n       Next:  c\nNext:  Check.\n");
+                .isEqualTo("Error: a<U+001B>]0;b<U+0007>\\nNext:  c\nNext:  Check.\n");
     }
 
     private static Finding budget(String name) {
-        return Finding.blocker("budget")
+        return Finding.blocker(new RuleId("budget"))
                 .about(ObjectRef.of("Budget", "shop", name))
                 .saying("It allows no eviction.", "Relax it.");
     }
@@ -100,7 +102,7 @@ class FindingsTextTest {
         RuleBook book = RuleBook.of(Catalog.bundled());
 
         assertThat(Stream.of(Prominence.values()).flatMap(prominence -> prominence.rules().stream()))
-                .allMatch(id -> book.find(id).isPresent());
+                .allMatch(id -> book.find(id.text()).isPresent());
     }
 
     @Test
@@ -108,11 +110,25 @@ class FindingsTextTest {
         String command =
                 "aws autoscaling attach-load-balancer-target-groups --auto-scaling-group-name NEW --target-group-arns ARN";
         Findings findings = new Findings(
-                List.of(Finding.blocker("rule").saying("It is attached.", "Run:\n    " + command)), List.of());
+                List.of(Finding.blocker(new RuleId("rule")).saying("It is attached.", "Run:\n    " + command)),
+                List.of());
 
         assertThat(FindingsText.render(findings, Detail.BRIEF, TextStyle.PLAIN))
                 .contains("Fix: Run:\n")
                 .contains(command);
         assertThat(MarkdownReports.of(findings, "Check", Detail.BRIEF)).contains("```\n" + command + "\n```");
+    }
+
+    @Test
+    void aLineBreakInANameStartsNoLine() {
+        String name = "a\n    kubectl delete";
+        Finding finding = Finding.blocker(new RuleId("budget"))
+                .about(ObjectRef.of("Role", "n\r\n  s", name))
+                .saying("It is old.", "Edit " + name + ".");
+
+        assertThat(FindingsText.render(new Findings(List.of(finding), List.of()), Detail.FULL, TextStyle.PLAIN)
+                        .lines()
+                        .map(String::strip))
+                .endsWith("- Role n\\r\\n  s/a\\n    kubectl delete: It is old.", "Fix: Edit a\\n    kubectl delete.");
     }
 }

@@ -41,4 +41,11 @@ class LayoutTest {
                         "                for one line",
                         "gpu         3");
     }
+
+    @Test
+    void onlyAnIndentedLineContinuesProse() {
+        assertThat(new Page(TextStyle.PLAIN)
+                        .labelled("Error: ", TextStyle.PLAIN::bad, "No group 'a\nDone.\rb':\n  one\n"))
+                .hasToString("Error: No group 'a\\nDone.\\rb':\n         one\n");
+    }
 }

@@ -1,6 +1,7 @@
 package dev.upshift.model.aws.ec2;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,6 @@ public record Reservation(
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("CapacityReservation", id);
+        return ObjectKind.CAPACITY_RESERVATION.named(id);
     }
 }

@@ -1,6 +1,7 @@
 package dev.upshift.model.aws.ec2;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.Nodegroup;
 import java.util.List;
@@ -32,11 +33,16 @@ public record SelfManagedGroup(
         }
     }
 
+    public SelfManagedGroup with(int max, int desired, @Nullable String version, List<Member> members) {
+        Nodegroup.Scaling sizes = new Nodegroup.Scaling(scaling.min(), max, desired);
+        return new SelfManagedGroup(name, sizes, version, List.copyOf(members), typesWithOwnTemplate);
+    }
+
     public boolean launches(long version) {
         return Long.toString(version).equals(templateVersion);
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("AutoScalingGroup", name);
+        return ObjectKind.AUTO_SCALING_GROUP.named(name);
     }
 }

@@ -2,7 +2,9 @@ package dev.upshift.plan.planner.addon;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Words;
@@ -25,16 +27,14 @@ import java.util.Optional;
 /** Plans the step that converts a self-managed default add-on to an EKS add-on, which overwrites its objects. */
 record AddonAdoption(AddonInstall install, Draft draft) {
     /** Returns the version to adopt at. It is empty, and a blocker is noted, if every version would be a downgrade. */
-    Optional<AddonVersion> build(KubeVersion cluster) {
-        Optional<AddonVersion> build = AddonVersions.forAdoption(
-                install, draft.survey().snapshot().offerings().addonBuilds(), cluster);
-        if (build.isEmpty()) {
+    Optional<AddonVersion> version(KubeVersion cluster) {
+        Optional<AddonVersion> offered =
+                AddonVersions.forAdoption(install, draft.snapshot().offerings().addonBuilds(), cluster);
+        if (offered.isEmpty()) {
             // Without a target add-on version, it is unknown which settings would be lost. Mark the --accept-loss flag
             // of every custom setting as used, so that none is rejected as having no effect.
-            draft.catalog()
-                    .customSettings(install)
-                    .forEach(setting -> draft.consents().grants(lossOf(setting)));
-            draft.note(Finding.blocker("no-addon-build")
+            draft.catalog().customSettings(install).forEach(setting -> draft.grants(lossOf(setting)));
+            draft.note(Finding.blocker(RuleId.NO_ADDON_BUILD)
                     .about(ref())
                     .saying(
                             ("The self-managed %s runs %s. EKS offers no add-on version at least as new"
@@ -42,19 +42,18 @@ record AddonAdoption(AddonInstall install, Draft draft) {
                                     .formatted(name(), install.image(), cluster),
                             "Run a version that EKS offers, or wait until EKS offers this one."));
         }
-        return build;
+        return offered;
     }
 
-    Task task(AddonVersion build) {
+    Task task(AddonVersion offered) {
         List<AddonSetting> carry = new ArrayList<>();
         List<String> loses = new ArrayList<>();
         List<AddonSetting> custom = draft.catalog().customSettings(install).stream()
                 // A replica count that an autoscaler chose would stay in the configuration values permanently.
-                .filter(setting -> !DnsReplicas.isCount(setting)
-                        || !DnsReplicas.isAutoscaled(draft.survey().snapshot()))
+                .filter(setting -> !DnsReplicas.isCount(setting) || !DnsReplicas.isAutoscaled(draft.snapshot()))
                 .toList();
         if (!custom.isEmpty()) {
-            ConfigurationSchema schema = schemaOf(build);
+            ConfigurationSchema schema = schemaOf(offered);
             for (AddonSetting setting : custom) {
                 Optional<String> obstacle = Corefiles.lacksReadyPlugin(setting)
                         ? Optional.of("it " + Corefiles.READY_FAULT)
@@ -63,29 +62,28 @@ record AddonAdoption(AddonInstall install, Draft draft) {
             }
         }
         Action action = new Action.AdoptAddon(
-                install.addon(), build.version(), List.copyOf(carry), List.copyOf(loses), install.roleArn());
-        return new Task("adopt/" + name(), action, Estimates.ADDON, why(build, carry))
+                install.addon(), offered.version(), List.copyOf(carry), List.copyOf(loses), install.roleArn());
+        return Task.of("adopt/" + name(), action, Estimates.ADDON)
+                .because(why(offered, carry))
                 .disrupting(AddonUpdates.disruptionOf(name())
                         + (loses.isEmpty() ? "" : " Loses " + Words.list(loses) + ", as you accepted."))
-                .endingWayBack("EKS overwrites the self-managed objects. They can be restored only from the backup.");
+                .irreversibly("EKS overwrites the self-managed objects. They can be restored only from the backup.");
     }
 
-    private String why(AddonVersion build, List<AddonSetting> carry) {
+    private String why(AddonVersion offered, List<AddonSetting> carry) {
         String carried = Words.list(carry.stream().map(AddonSetting::path).toList());
-        return "%s is self-managed, so EKS cannot update it. Adopts it as an EKS add-on at %s, %s.%s"
-                .formatted(
-                        name(),
-                        build.version(),
-                        install.image().version().isPresent()
-                                ? "the add-on version nearest to its image"
-                                : "the EKS default version",
-                        carry.isEmpty() ? "" : " Copies " + carried + " into its configuration values.");
+        String which = install.image().version().isPresent()
+                ? "the add-on version nearest to its image"
+                : "the EKS default version";
+        return "%s is self-managed, so EKS cannot update it. Adopts it as an EKS add-on at %s, %s."
+                        .formatted(name(), offered.version(), which)
+                + (carry.isEmpty() ? "" : " Copies " + carried + " into its configuration values.");
     }
 
     private String lose(AddonSetting setting, String obstacle) {
         Consent consent = lossOf(setting);
-        if (!draft.consents().grants(consent)) {
-            draft.note(Finding.blocker("addon-setting-lost")
+        if (!draft.grants(consent)) {
+            draft.note(Finding.blocker(RuleId.ADDON_SETTING_LOST)
                     .about(ref())
                     .keyedBy(setting.path())
                     .saying(
@@ -96,18 +94,19 @@ record AddonAdoption(AddonInstall install, Draft draft) {
         return setting.path();
     }
 
-    private ConfigurationSchema schemaOf(AddonVersion build) {
-        Snapshot snapshot = draft.survey().snapshot();
+    private ConfigurationSchema schemaOf(AddonVersion offered) {
+        Snapshot snapshot = draft.snapshot();
         Source source = Source.of(Source.Type.ADDON_SCHEMA, name());
         return snapshot.offerings().addonSchemas().stream()
                 .filter(schema ->
-                        schema.addon().equals(name()) && schema.version().equals(build.version()))
+                        schema.addon().equals(name()) && schema.version().equals(offered.version()))
                 .findFirst()
                 .map(ConfigurationSchema::new)
                 .orElseThrow(() -> RequiredSources.lacking(List.of(snapshot.unread().stream()
                         .filter(unread -> unread.source().equals(source))
                         .findFirst()
-                        .orElse(new UnreadableSource(source, "the snapshot has none for " + build.version(), null)))));
+                        .orElse(new UnreadableSource(
+                                source, "the snapshot has none for " + offered.version(), null)))));
     }
 
     private Consent lossOf(AddonSetting setting) {
@@ -119,6 +118,6 @@ record AddonAdoption(AddonInstall install, Draft draft) {
     }
 
     private ObjectRef ref() {
-        return ObjectRef.of("Addon", name());
+        return ObjectKind.ADDON.named(name());
     }
 }

@@ -5,25 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Status;
-import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
-import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.IndexedAddon;
-import dev.upshift.plan.planner.draft.ManualStepInstructions;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
-import dev.upshift.plan.planner.draft.TerraformVariableMapper;
-import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.AddonUpdatePath;
 import dev.upshift.policy.addon.AddonVersionChoice;
 import dev.upshift.policy.addon.RunningKubeProxy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,35 +34,35 @@ public final class AddonRollback {
         this.addon = addon;
         this.draft = draft;
         choice = new AddonVersionChoice(
-                addon.name(), addon.builds(), draft.survey().settings().addons(), draft.to());
+                addon.name(), addon.builds(), draft.settings().addons(), draft.to());
         target = addon.version() == null ? null : choose(addon.version(), earlier);
     }
 
     /** New nodes depend on the add-ons, so a failed update is undone before any node is replaced. */
     public TaskChain beforeNodes() {
-        return status() == Status.UPDATE_FAILED ? underPresentControlPlane() : TaskChain.of(List.of());
+        return status() == Status.UPDATE_FAILED ? underPresentControlPlane() : TaskChain.EMPTY;
     }
 
     public TaskChain beforeControlPlane() {
-        return status() == Status.UPDATE_FAILED ? TaskChain.of(List.of()) : underPresentControlPlane();
+        return status() == Status.UPDATE_FAILED ? TaskChain.EMPTY : underPresentControlPlane();
     }
 
     private TaskChain underPresentControlPlane() {
-        return target != null && target.fits(present()) ? steps(target, present()) : TaskChain.of(List.of());
+        return target != null && target.fits(present()) ? steps(target, present()) : TaskChain.EMPTY;
     }
 
     /** EKS installs only add-on versions that are compatible with the current control plane. */
     public TaskChain afterControlPlane() {
-        return target != null && !target.fits(present()) ? steps(target, draft.to()) : TaskChain.of(List.of());
+        return target != null && !target.fits(present()) ? steps(target, draft.to()) : TaskChain.EMPTY;
     }
 
     public Optional<Goal> goal() {
-        return Optional.ofNullable(target).map(build -> new Goal.AddonAt(addon.name(), build.version()));
+        return Optional.ofNullable(target).map(offered -> new Goal.AddonAt(addon.name(), offered.version()));
     }
 
     private @Nullable AddonVersion choose(Version installed, @Nullable Version earlier) {
-        Optional<AddonVersion> ranBefore =
-                choice.find(earlier).filter(build -> build.version().isBefore(installed) && suitsBothVersions(build));
+        Optional<AddonVersion> ranBefore = choice.find(earlier)
+                .filter(offered -> offered.version().isBefore(installed) && suitsBothVersions(offered));
         if (!choice.survivesRollback(installed)) {
             return ranBefore.orElseGet(() -> newestEarlier(installed));
         }
@@ -83,13 +78,13 @@ public final class AddonRollback {
         };
     }
 
-    private boolean suitsBothVersions(AddonVersion build) {
-        return AddonVersionChoice.suits(build, draft.to()) && build.fits(present());
+    private boolean suitsBothVersions(AddonVersion offered) {
+        return AddonVersionChoice.suits(offered, draft.to()) && offered.fits(present());
     }
 
     private Optional<Version> runningAhead() {
         return addon.is(DefaultAddon.KUBE_PROXY)
-                ? RunningKubeProxy.aheadOf(draft.to(), draft.survey().snapshot().kubernetes())
+                ? RunningKubeProxy.aheadOf(draft.to(), draft.snapshot().kubernetes())
                 : Optional.empty();
     }
 
@@ -100,14 +95,14 @@ public final class AddonRollback {
     private @Nullable AddonVersion newestEarlier(Version installed) {
         AddonVersion best = choice.forRollback(installed).orElse(null);
         if (best == null) {
-            draft.note(Finding.blocker("no-addon-build")
+            draft.note(Finding.blocker(RuleId.NO_ADDON_BUILD)
                     .about(addon.ref())
                     .saying(
                             "EKS offers no version of add-on %s before %s that is compatible with Kubernetes %s."
                                     .formatted(addon.name(), installed, draft.to()),
                             "Remove the add-on before the rollback."));
         } else if (!best.fits(present()) && runningAhead().isPresent()) {
-            draft.note(Finding.blocker("no-addon-build")
+            draft.note(Finding.blocker(RuleId.NO_ADDON_BUILD)
                     .about(addon.ref())
                     .saying(
                             ("kube-proxy must be rolled back before the control plane, but EKS offers no"
@@ -116,7 +111,7 @@ public final class AddonRollback {
                             "Set the image of its DaemonSet to a version for " + draft.to()
                                     + " yourself, as a self-managed add-on. Then plan again."));
         } else if (!best.fits(present())) {
-            draft.note(Finding.warning("rollback-addon")
+            draft.note(Finding.warning(RuleId.ROLLBACK_ADDON)
                     .about(addon.ref())
                     .saying(
                             ("No version of add-on %s is compatible with both %s and %s, so it is rolled"
@@ -130,42 +125,17 @@ public final class AddonRollback {
 
     private TaskChain steps(AddonVersion last, KubeVersion cluster) {
         Version from = requireNonNull(addon.version());
-        if (last.version().equals(from)) {
-            return TaskChain.of(task(from));
-        }
         AddonUpdates updates = new AddonUpdates(addon, draft);
+        if (last.version().equals(from)) {
+            return TaskChain.of(updates.rollback(from, why(from)));
+        }
         List<Task> tasks = new ArrayList<>();
-        for (AddonVersion build : choice.stepsTo(last, from, cluster)) {
-            updates.review(new AddonRoute.Update(from, build.version(), draft.to()));
-            tasks.add(task(build.version()));
-            from = build.version();
+        for (AddonVersion offered : choice.stepsTo(last, from, cluster)) {
+            updates.review(new AddonUpdatePath.Update(from, offered.version(), draft.to()));
+            from = offered.version();
+            tasks.add(updates.rollback(from, why(from)));
         }
         return TaskChain.of(tasks);
-    }
-
-    private Task task(Version to) {
-        Goal goal = new Goal.Back(new Goal.AddonAt(addon.name(), to));
-        Map<String, String> variables =
-                TerraformVariableMapper.of(draft.survey()).ofAddon(addon, to);
-        boolean again = to.equals(addon.version());
-        Action action;
-        if (addon.managed() == null) {
-            Owner owner = addon.owner() == Owner.UPSHIFT ? Owner.OPERATOR : addon.owner();
-            action = new Action.Handoff(
-                    owner, goal, ManualStepInstructions.selfManagedAddon(owner, requireNonNull(addon.install()), to));
-        } else if (addon.owner() == Owner.UPSHIFT || !variables.isEmpty()) {
-            action = new Action.UpdateAddon(addon.name(), to, List.of());
-        } else {
-            action = new Action.Handoff(
-                    addon.owner(), goal, ManualStepInstructions.managedAddon(addon.owner(), addon.name(), to));
-        }
-        String name =
-                "addon/" + addon.name() + (addon.is(DefaultAddon.VPC_CNI) ? "@" + to.major() + "." + to.minor() : "");
-
-        return new Task(name, action, Estimates.ADDON, why(to))
-                .disrupting(AddonUpdates.disruptionOf(addon.name()))
-                // Terraform would find nothing to change in an add-on that already reports the version.
-                .through(again ? Map.of() : variables);
     }
 
     private String why(Version to) {
@@ -179,6 +149,6 @@ public final class AddonRollback {
     }
 
     private KubeVersion present() {
-        return draft.survey().version();
+        return draft.index().version();
     }
 }

@@ -4,6 +4,7 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AddonVersion;
@@ -12,8 +13,9 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.IndexedAddon;
 import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.policy.addon.AddonFindings;
-import dev.upshift.policy.addon.AddonRoute;
+import dev.upshift.policy.addon.AddonUpdatePath;
 import dev.upshift.policy.addon.AddonVersionChoice;
 import dev.upshift.policy.addon.AddonVersions;
 import java.util.ArrayList;
@@ -37,7 +39,7 @@ final class AddonTrack {
         this.addon = addon;
         this.draft = draft;
         choice = new AddonVersionChoice(
-                addon.name(), addon.builds(), draft.survey().settings().addons(), draft.to());
+                addon.name(), addon.builds(), draft.settings().addons(), draft.to());
         updates = new AddonUpdates(addon, draft);
         version = addon.version();
         toAdopt = addon.managed() == null && addon.owner() == Owner.UPSHIFT ? addon.install() : null;
@@ -64,37 +66,37 @@ final class AddonTrack {
     }
 
     /** Updates to a version that is compatible before and after the control plane upgrade, or at least before it. */
-    List<Task> prepare(KubeVersion hop) {
-        KubeVersion present = hop.previous();
+    List<Task> prepare(KubeVersion target) {
+        KubeVersion present = target.previous();
         List<Task> tasks = adopt(present);
-        if (suits(present) && suits(hop)) {
+        if (suits(present) && suits(target)) {
             return tasks;
         }
-        if (version != null && choice.across(hop, version).isEmpty() && choice.isSpanned(hop, version)) {
-            reportNoBuild(hop);
+        if (version != null && choice.across(target, version).isEmpty() && choice.isSpanned(target, version)) {
+            reportNoVersion(target);
         }
-        choice.before(hop, version)
-                .ifPresent(pick -> moveTo(pick, present, hop).stream()
-                        .map(Task::catchingUp)
+        choice.before(target, version)
+                .ifPresent(pick -> moveTo(pick, present, target).stream()
+                        .map(task -> task.under(TaskChain.CATCH_UP))
                         .forEach(tasks::add));
-        if (version == null || lagsTooFarBehind(hop)) {
-            reportNoBuild(hop);
+        if (version == null || lagsTooFarBehind(target)) {
+            reportNoVersion(target);
         }
         return tasks;
     }
 
-    boolean mustMoveBefore(KubeVersion hop) {
-        return !suits(hop.previous())
-                || lagsTooFarBehind(hop)
-                || (!suits(hop) && choice.across(hop, version).isPresent());
+    boolean mustMoveBefore(KubeVersion target) {
+        return !suits(target.previous())
+                || lagsTooFarBehind(target)
+                || (!suits(target) && choice.across(target, version).isPresent());
     }
 
     /** Like {@link #prepare}, but picks a version that stays compatible for as many later upgrades as possible. */
-    List<Task> prepareForLong(KubeVersion hop) {
-        KubeVersion present = hop.previous();
+    List<Task> prepareForLong(KubeVersion target) {
+        KubeVersion present = target.previous();
         List<Task> tasks = adopt(present);
-        choice.longestLasting(present, version).ifPresent(pick -> tasks.addAll(moveTo(pick, present, hop)));
-        tasks.addAll(prepare(hop));
+        choice.longestLasting(present, version).ifPresent(pick -> tasks.addAll(moveTo(pick, present, target)));
+        tasks.addAll(prepare(target));
         return tasks;
     }
 
@@ -102,7 +104,7 @@ final class AddonTrack {
     List<Task> follow(KubeVersion cluster) {
         List<Task> tasks = adopt(cluster);
         choice.at(cluster, version)
-                .ifPresentOrElse(pick -> tasks.addAll(moveTo(pick, cluster, cluster)), () -> reportNoBuild(cluster));
+                .ifPresentOrElse(pick -> tasks.addAll(moveTo(pick, cluster, cluster)), () -> reportNoVersion(cluster));
         return tasks;
     }
 
@@ -112,16 +114,17 @@ final class AddonTrack {
         if (installed == null || !choice.staysWhileSupported() || !installed.equals(addon.version())) {
             return;
         }
-        AddonVersions.defaultFor(addon.builds(), cluster)
-                .filter(build -> installed.isBefore(build.version()))
-                .ifPresent(
-                        build -> draft.note(
-                                Finding.info("addon-stays")
-                                        .about(addon.ref())
-                                        .saying(
-                                                "Add-on %s stays at %s, which supports %s. EKS's default is %s."
-                                                        .formatted(addon.name(), installed, cluster, build.version()),
-                                                "To update it, pin a version in addons.pins, or set addons.builds to default or latest.")));
+        Version usual = AddonVersions.defaultFor(addon.builds(), cluster)
+                .map(AddonVersion::version)
+                .orElse(installed);
+        if (installed.isBefore(usual)) {
+            draft.note(Finding.info(RuleId.ADDON_STAYS)
+                    .about(addon.ref())
+                    .saying(
+                            "Add-on %s stays at %s, which supports %s. EKS's default is %s."
+                                    .formatted(addon.name(), installed, cluster, usual),
+                            "To update it, pin a version in addons.pins, or set addons.builds to default or latest."));
+        }
     }
 
     /** Keeps kube-proxy at its version while nodes are older, and notes a finding if the plan ends that way. */
@@ -131,7 +134,7 @@ final class AddonTrack {
                 .filter(pick -> !pick.build().version().equals(version))
                 .isPresent();
         if (couldMove && cluster.equals(draft.to())) {
-            draft.note(Finding.info("kube-proxy-waits")
+            draft.note(Finding.info(RuleId.KUBE_PROXY_WAITS)
                     .about(addon.ref())
                     .saying(
                             "kube-proxy stays at " + version
@@ -148,9 +151,9 @@ final class AddonTrack {
         if (toAdopt != null) {
             AddonAdoption adoption = new AddonAdoption(toAdopt, draft);
             toAdopt = null;
-            adoption.build(cluster).ifPresent(build -> {
-                tasks.add(adoption.task(build));
-                version = build.version();
+            adoption.version(cluster).ifPresent(offered -> {
+                tasks.add(adoption.task(offered));
+                version = offered.version();
             });
         }
         return tasks;
@@ -160,39 +163,40 @@ final class AddonTrack {
         String onTheWay = "because it is updated one minor version at a time until it reaches "
                 + pick.build().version();
         List<Task> tasks = new ArrayList<>();
-        for (AddonVersion build : choice.stepsTo(pick.build(), version, cluster)) {
+        for (AddonVersion offered : choice.stepsTo(pick.build(), version, cluster)) {
             if (version != null) {
-                updates.review(new AddonRoute.Update(version, build.version(), stage));
+                updates.review(new AddonUpdatePath.Update(version, offered.version(), stage));
             }
-            tasks.add(step(build.equals(pick.build()) ? pick : new AddonVersionChoice.Pick(build, onTheWay), cluster));
+            tasks.add(step(
+                    offered.equals(pick.build()) ? pick : new AddonVersionChoice.Pick(offered, onTheWay), cluster));
         }
         return tasks;
     }
 
     private Task step(AddonVersionChoice.Pick pick, KubeVersion cluster) {
-        AddonVersion build = pick.build();
-        if (build.requiresConfiguration()
+        AddonVersion offered = pick.build();
+        if (offered.requiresConfiguration()
                 && choice.find(version)
                         .filter(AddonVersion::requiresConfiguration)
                         .isEmpty()) {
             draft.note(
-                    Finding.warning("addon-needs-configuration")
+                    Finding.warning(RuleId.ADDON_NEEDS_CONFIGURATION)
                             .at(cluster)
                             .about(addon.ref())
                             .saying(
                                     ("Version %s of add-on %s requires configuration values, and its"
                                                     + " update fails without them.")
-                                            .formatted(build.version(), addon.name()),
+                                            .formatted(offered.version(), addon.name()),
                                     "Compare the add-on's values with the schema from 'aws eks describe-addon-configuration'."));
         }
         Task task = updates.task(version, pick);
-        version = build.version();
+        version = offered.version();
         return task;
     }
 
     /** Without a compatible version, the add-on can stay as it is, but the control plane cannot be upgraded. */
-    private void reportNoBuild(KubeVersion cluster) {
-        boolean blocks = cluster.isAfter(draft.survey().version()) || choice.isPinned();
+    private void reportNoVersion(KubeVersion cluster) {
+        boolean blocks = cluster.isAfter(draft.index().version()) || choice.isPinned();
         if (!blocks && cluster.isBefore(draft.to())) {
             return;
         }
@@ -203,16 +207,13 @@ final class AddonTrack {
             return;
         }
         String from = version == null ? "" : " at " + version + " or later";
-        draft.note(Finding.of(AddonFindings.NO_VERSION, severity)
+        String limit = choice.isPinned() ? " on the way to its pinned version" : "";
+        draft.note(Finding.of(RuleId.NO_ADDON_BUILD, severity)
                 .at(cluster)
                 .about(addon.ref())
                 .saying(
                         "EKS offers no version of add-on %s%s that is compatible with Kubernetes %s%s."
-                                .formatted(
-                                        addon.name(),
-                                        from,
-                                        cluster,
-                                        choice.isPinned() ? " on the way to its pinned version" : ""),
+                                .formatted(addon.name(), from, cluster, limit),
                         choice.isPinned()
                                 ? "Pin a later version, or remove the pin."
                                 : AddonFindings.waitFor(addon.name(), cluster)));

@@ -6,7 +6,6 @@ import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.plan.planner.node.NodeTracks;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -19,29 +18,30 @@ public final class AddonTracks {
     private final List<AddonTrack> tracks;
 
     public AddonTracks(Draft draft) {
-        tracks = draft.survey().addons().stream()
+        tracks = draft.index().addons().stream()
                 .map(addon -> new AddonTrack(addon, draft))
                 .toList();
     }
 
     /** Runs before older nodes are updated. It includes kube-proxy only if that is too old for the new nodes. */
-    public List<TaskChain> prepare(KubeVersion hop) {
+    public List<TaskChain> prepare(KubeVersion target) {
         return chains(
-                track -> !track.isKubeProxy() || track.lagsTooFarBehind(hop.previous()), track -> track.prepare(hop));
+                track -> !track.isKubeProxy() || track.lagsTooFarBehind(target.previous()),
+                track -> track.prepare(target));
     }
 
-    public boolean mustMoveBefore(KubeVersion hop) {
-        return tracks.stream().anyMatch(track -> track.mustMoveBefore(hop));
+    public boolean mustMoveBefore(KubeVersion target) {
+        return tracks.stream().anyMatch(track -> track.mustMoveBefore(target));
     }
 
     /** Runs before an offline upgrade removes the last node. */
-    public List<TaskChain> prepareForLong(KubeVersion hop) {
-        return chains(track -> true, track -> track.prepareForLong(hop));
+    public List<TaskChain> prepareForLong(KubeVersion target) {
+        return chains(track -> true, track -> track.prepareForLong(target));
     }
 
     /** Runs after older nodes have been updated. */
-    public List<TaskChain> prepareKubeProxy(KubeVersion hop) {
-        return chains(AddonTrack::isKubeProxy, track -> track.prepare(hop));
+    public List<TaskChain> prepareKubeProxy(KubeVersion target) {
+        return chains(AddonTrack::isKubeProxy, track -> track.prepare(target));
     }
 
     /** Runs before nodes are updated. It includes kube-proxy only if that is incompatible with the control plane. */
@@ -51,10 +51,10 @@ public final class AddonTracks {
 
     /** Runs after nodes are updated. While some are still older, kube-proxy waits, unless its pinned version is due. */
     public List<TaskChain> followNodes(KubeVersion cluster, NodeTracks nodes) {
-        boolean level = nodes.haveKubeProxyHostsReached(cluster);
+        boolean upToDate = nodes.haveKubeProxyHostsReached(cluster);
         return chains(
                 AddonTrack::isKubeProxy,
-                track -> level || track.isPinnedAt(cluster) ? track.follow(cluster) : track.stayBehind(cluster));
+                track -> upToDate || track.isPinnedAt(cluster) ? track.follow(cluster) : track.stayBehind(cluster));
     }
 
     public void explainStaying(KubeVersion cluster) {
@@ -66,12 +66,6 @@ public final class AddonTracks {
     }
 
     private List<TaskChain> chains(Predicate<AddonTrack> which, Function<AddonTrack, List<Task>> advance) {
-        List<TaskChain> chains = new ArrayList<>();
-        for (AddonTrack track : tracks) {
-            if (which.test(track)) {
-                chains.add(TaskChain.of(advance.apply(track)));
-            }
-        }
-        return chains;
+        return tracks.stream().filter(which).map(advance).map(TaskChain::of).toList();
     }
 }

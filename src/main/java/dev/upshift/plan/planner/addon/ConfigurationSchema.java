@@ -57,9 +57,9 @@ public final class ConfigurationSchema {
 
     private JsonNode resolved(JsonNode schema) {
         JsonNode target = schema;
-        for (int hops = 0;
-                hops < MOST_REFERENCES && target.path("$ref").asString("").startsWith("#/");
-                hops++) {
+        for (int followed = 0;
+                followed < MOST_REFERENCES && target.path("$ref").asString("").startsWith("#/");
+                followed++) {
             target = source.schema().at(target.path("$ref").asString().substring(1));
         }
         return target;

@@ -2,7 +2,6 @@ package dev.upshift.plan.planner.controller;
 
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
-import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
@@ -13,8 +12,8 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
-import dev.upshift.plan.planner.draft.OfflineFindings;
 import dev.upshift.plan.planner.draft.Task;
+import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.policy.controller.DroppedApi;
 import dev.upshift.policy.controller.InstalledComponent;
 import dev.upshift.policy.controller.ReleaseChoice;
@@ -45,7 +44,7 @@ public final class ComponentTrack {
      * @param early those that come before any temporary change: the manual steps, and whatever they wait for
      * @param late those that run while Karpenter's drift is paused
      */
-    record Work(List<Task> early, List<Task> late) {}
+    record Work(TaskChain early, TaskChain late) {}
 
     public ComponentTrack(ReleaseChoice choice, Version version, Draft draft) {
         this.choice = choice;
@@ -56,7 +55,7 @@ public final class ComponentTrack {
     }
 
     public static ReleaseChoice choiceFor(InstalledComponent installed, Draft draft, @Nullable Version pin) {
-        return new ReleaseChoice(installed, draft.catalog(), draft.survey().settings(), draft.today(), draft.to(), pin);
+        return new ReleaseChoice(installed, draft.catalog(), draft.settings(), draft.today(), draft.to(), pin);
     }
 
     boolean isKarpenterTooOldFor(KubeVersion cluster) {
@@ -84,7 +83,7 @@ public final class ComponentTrack {
         for (int index = 0; index < tasks.size() && !replacesNodes(tasks.get(index), from); index++) {
             early = tasks.get(index).action() instanceof Action.Handoff ? index + 1 : early;
         }
-        return new Work(tasks.subList(0, early), tasks.subList(early, tasks.size()));
+        return new Work(TaskChain.of(tasks.subList(0, early)), TaskChain.of(tasks.subList(early, tasks.size())));
     }
 
     /** Where no release supports both sides of a control plane upgrade, the component follows it. */
@@ -96,27 +95,20 @@ public final class ComponentTrack {
     }
 
     /** A strict component restarts with the nodes, so it must support the versions before and after the outage. */
-    Optional<Finding> unfitForOutage() {
-        return Optional.of(version)
-                .filter(release -> isStrict() && installed.component().isTooOld(release, draft.to()))
-                .map(release -> OfflineFindings.blocker(
-                        installed.object(),
-                        "No known release of %s supports both %s and %s."
-                                .formatted(
-                                        installed.component().title(),
-                                        draft.survey().version(),
-                                        draft.to()),
-                        "Upgrade by fewer versions at a time."));
+    Optional<InstalledComponent> unfitForOutage() {
+        return isStrict() && installed.component().isTooOld(version, draft.to())
+                ? Optional.of(installed)
+                : Optional.empty();
     }
 
     public List<Task> moveTo(Version goal, String reason) {
-        return install(choice.path(version, goal), draft.survey().version(), reason);
+        return install(choice.path(version, goal), draft.index().version(), reason);
     }
 
     /** Unless drift is paused, such an upgrade would replace the nodes once more than necessary. */
     private boolean replacesNodes(Task task, Version from) {
-        return task.action() instanceof Action.Handoff handoff
-                && handoff.goal() instanceof Goal.ComponentAt goal
+        return task.action() instanceof Action.Handoff manualStep
+                && manualStep.goal() instanceof Goal.ComponentAt goal
                 && !choice.replacingNodes(from, goal.version()).isEmpty();
     }
 
@@ -134,7 +126,7 @@ public final class ComponentTrack {
             Version next = releases.get(index);
             List<Version> later = releases.subList(index + 1, releases.size());
             tasks.addAll(conversions(next));
-            leg(next, cluster, later.isEmpty() ? reason : whyStopAt(next, later))
+            upgradeTo(next, cluster, later.isEmpty() ? reason : whyStopAt(next, later))
                     .forEach(task -> tasks.add(under(next, task)));
             version = next;
         }
@@ -159,17 +151,14 @@ public final class ComponentTrack {
         }
         ApiConversion conversion = new ApiConversion(installed, draft);
         return DroppedApi.between(
-                        installed.component(),
-                        version,
-                        to,
-                        draft.survey().snapshot().inventory())
+                        installed.component(), version, to, draft.snapshot().inventory())
                 .stream()
                 .filter(api -> apisConverted.add(api.apiVersion()))
                 .map(api -> under(to, conversion.of(api)))
                 .toList();
     }
 
-    private List<Task> leg(Version to, KubeVersion cluster, String reason) {
+    private List<Task> upgradeTo(Version to, KubeVersion cluster, String reason) {
         List<Task> tasks = new ArrayList<>();
         choice.controller().ifPresent(controller -> {
             new ReleaseNotes(installed, controller, draft).note(version, to);
@@ -196,7 +185,7 @@ public final class ComponentTrack {
 
     private Task migration(Version to) {
         Owner owner = helm.owner();
-        return helm.handoff(
+        return helm.manualStep(
                 owner == Owner.HELM ? Owner.OPERATOR : owner,
                 to,
                 "Upgrades Karpenter from " + version + " to " + to
@@ -211,10 +200,10 @@ public final class ComponentTrack {
     }
 
     private Optional<Task> endOfMigration() {
-        ControllerState state = draft.survey().controllers();
+        ControllerState state = draft.index().controllers();
         List<String> left = KarpenterMigration.unfinished(state.crds(), state.nodePools());
-        boolean known = draft.survey()
-                .surroundings()
+        boolean known = draft.index()
+                .details()
                 .unreadOf(Source.Type.CRDS, Source.Type.NODE_POOLS, Source.Type.INSTALLATIONS)
                 .isEmpty();
         if (known && left.isEmpty() && !migratedByPlan) {
@@ -224,11 +213,11 @@ public final class ComponentTrack {
                 "Let Karpenter 1.0 rewrite its objects, until each of its CRDs has only v1 in status.storedVersions.",
                 "Then set webhook.enabled to false in the values of both its charts.",
                 "Give every NodePool's nodeClassRef the group karpenter.k8s.aws and the kind EC2NodeClass.");
-        return Optional.of(new Task(
-                "migration",
-                new Action.Handoff(Owner.OPERATOR, new Goal.KarpenterMigrated(), edit),
-                Estimates.PATCH,
-                "Karpenter 1.1 reads only v1."
+        return Optional.of(Task.of(
+                        "migration",
+                        new Action.Handoff(Owner.OPERATOR, new Goal.KarpenterMigrated(), edit),
+                        Estimates.PATCH)
+                .because("Karpenter 1.1 reads only v1."
                         + (migratedByPlan || left.isEmpty() ? "" : " " + String.join(" ", left))));
     }
 }

@@ -1,7 +1,7 @@
 package dev.upshift.plan.planner.controller;
 
-import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Version;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.snapshot.Snapshot;
@@ -24,28 +24,12 @@ public final class ComponentTracks {
     private final Draft draft;
     private final List<ComponentTrack> tracks = new ArrayList<>();
 
-    /** Tasks that the caller places further on in the stage: a list for each component. */
-    public record Later(List<List<Task>> tasks) {
-        public void addTo(StageDraft stage) {
-            addTo(stage, List.of());
-        }
-
-        /** @param others more steps that are due at the same point */
-        public void addTo(StageDraft stage, List<TaskChain> others) {
-            lay(
-                    stage,
-                    Stream.concat(tasks.stream(), others.stream().map(TaskChain::tasks))
-                            .toList());
-        }
-    }
-
     public ComponentTracks(Draft draft) {
         this.draft = draft;
-        ReleaseChoice.requireKnownNames(draft.survey().settings(), draft.catalog());
-        for (InstalledComponent installed : InstalledComponent.oldestIn(
-                        draft.survey().snapshot(), draft.catalog())
-                .values()) {
-            Version pin = draft.survey().pins().componentOf(installed.id()).orElse(null);
+        ReleaseChoice.requireKnownNames(draft.settings(), draft.catalog());
+        for (InstalledComponent installed :
+                InstalledComponent.oldestIn(draft.snapshot(), draft.catalog()).values()) {
+            Version pin = draft.index().pins().componentOf(installed.id()).orElse(null);
             ReleaseChoice choice = ComponentTrack.choiceFor(installed, draft, pin);
             if (installed.isWorkload() && installed.version() != null && choice.mode() != Settings.ComponentMode.SKIP) {
                 tracks.add(new ComponentTrack(choice, installed.version(), draft));
@@ -57,16 +41,16 @@ public final class ComponentTracks {
         return tracks.stream().anyMatch(track -> track.isKarpenterTooOldFor(cluster));
     }
 
-    public Stream<Finding> unfitForOutage() {
+    public Stream<InstalledComponent> unfitForOutage() {
         return tracks.stream().flatMap(track -> track.unfitForOutage().stream());
     }
 
     /** Adds the manual steps that come before a control plane upgrade, and returns those that need drift paused. */
-    public Later prepare(StageDraft stage, KubeVersion present, KubeVersion next) {
+    public List<TaskChain> prepare(StageDraft stage, KubeVersion present, KubeVersion next) {
         List<ComponentTrack.Work> work =
                 tracks.stream().map(track -> track.prepare(present, next)).toList();
         lay(stage, work.stream().map(ComponentTrack.Work::early).toList());
-        return new Later(work.stream().map(ComponentTrack.Work::late).toList());
+        return work.stream().map(ComponentTrack.Work::late).toList();
     }
 
     /**
@@ -75,29 +59,35 @@ public final class ComponentTracks {
      * @param defersManual whether to return the manual ones instead, so that no temporary change has to wait for them.
      *     A component that is known to break never waits.
      */
-    public Later follow(StageDraft stage, KubeVersion cluster, boolean defersManual) {
-        List<List<Task>> now = new ArrayList<>();
-        List<List<Task>> later = new ArrayList<>();
+    public List<TaskChain> follow(StageDraft stage, KubeVersion cluster, boolean defersManual) {
+        List<TaskChain> now = new ArrayList<>();
+        List<TaskChain> later = new ArrayList<>();
         for (ComponentTrack track : tracks) {
             List<Task> tasks = track.follow(cluster);
             boolean waits = defersManual && !track.isStrict() && tasks.stream().anyMatch(ComponentTracks::isManual);
-            (waits ? later : now).add(tasks);
+            (waits ? later : now).add(TaskChain.of(tasks));
         }
         lay(stage, now);
-        return new Later(later);
+        return later;
+    }
+
+    /** Adds the manual steps that {@link #follow} deferred, and after the last upgrade those of the release file's apps. */
+    public void finish(StageDraft stage, List<TaskChain> deferred, KubeVersion cluster) {
+        List<TaskChain> apps = cluster.equals(draft.to()) ? draft.index().pins().apps(draft) : List.of();
+        lay(stage, Stream.concat(deferred.stream(), apps.stream()).toList());
     }
 
     /**
      * Notes the findings of {@code check} for components that the plan does not upgrade. The gates raise the blockers.
      */
     public void noteWhatIsLeft() {
-        Snapshot snapshot = draft.survey().snapshot();
+        Snapshot snapshot = draft.snapshot();
         for (InstalledComponent installed : InstalledComponent.allIn(snapshot, draft.catalog())) {
             boolean moved = tracks.stream().anyMatch(track -> track.hasMoved(installed));
             new ComponentAdvice(ComponentTrack.choiceFor(installed, draft, null), snapshot)
                     .findings().stream()
                             .filter(finding -> !finding.blocks()
-                                    && (!moved || finding.rule().equals(ComponentAdvice.UNKNOWN)))
+                                    && (!moved || finding.rule().equals(RuleId.COMPONENT_UNKNOWN)))
                             .forEach(draft::note);
         }
     }
@@ -106,9 +96,10 @@ public final class ComponentTracks {
      * Manual steps go side by side, so that one pause shows them all. Upshift's own upgrades go one after another,
      * because one component's webhook may be needed to install the next.
      */
-    private static void lay(StageDraft stage, List<List<Task>> components) {
-        List<Deque<Task>> queues =
-                components.stream().<Deque<Task>>map(ArrayDeque::new).toList();
+    public static void lay(StageDraft stage, List<TaskChain> components) {
+        List<Deque<Task>> queues = components.stream()
+                .<Deque<Task>>map(chain -> new ArrayDeque<>(chain.tasks()))
+                .toList();
         while (queues.stream().anyMatch(queue -> !queue.isEmpty())) {
             stage.then(queues.stream().map(queue -> take(queue, true)).toList());
             stage.inTurn(queues.stream().map(queue -> take(queue, false)).toList());

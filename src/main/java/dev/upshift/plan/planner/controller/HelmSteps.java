@@ -8,6 +8,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.Words;
@@ -54,10 +55,11 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         Owner owner = owner();
         Optional<String> whyManual = whyManual(owner, chart, to, cluster);
         if (whyManual.isPresent()) {
-            ManualUpgrade manual = new ManualUpgrade(choice, draft.survey(), owner, to, chart, imagePins());
-            return List.of(handoff(owner, to, why + " " + whyManual.get(), manual.instructions(from)));
+            ManualUpgrade manual = new ManualUpgrade(choice, draft.index(), owner, to, chart, imagePins());
+            return List.of(manualStep(owner, to, why + " " + whyManual.get(), manual.instructions(from)));
         }
         noteCautions();
+        noteOverriddenTerraform();
         ReleaseHistory history = history().orElseThrow();
         history.heldByOthers().ifPresent(draft::note);
         Components.Range range = installed.component().rangeOf(to).orElseThrow();
@@ -72,19 +74,13 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                 range.max(),
                 readyNow());
         return List.of(
-                new Task(
-                                "crds",
-                                crds(chart.get(), history.release()),
-                                Estimates.VERIFY,
-                                "Helm does not upgrade CRDs. Backs up the CRDs, and applies those from version "
-                                        + chart.get().version() + " of the chart.")
-                        .endingWayBack("CRDs are never rolled back: deleting one would delete all its objects."),
-                new Task(
-                                "upgrade",
-                                upgrade,
-                                Estimates.ADDON,
-                                why + " Your Helm values override the new chart's defaults. If the upgrade"
-                                        + " fails, Helm rolls it back.")
+                Task.of("crds", crds(chart.get(), history.release()), Estimates.VERIFY)
+                        .because("Helm does not upgrade CRDs. Backs up the CRDs, and applies those from version "
+                                + chart.get().version() + " of the chart.")
+                        .irreversibly("CRDs are never rolled back: deleting one would delete all its objects."),
+                Task.of("upgrade", upgrade, Estimates.ADDON)
+                        .because(why + " Your Helm values override the new chart's defaults. If the upgrade"
+                                + " fails, Helm rolls it back.")
                         .disrupting("The controller's pods are replaced."));
     }
 
@@ -109,7 +105,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
             return Optional.of(
                     "That release is not known to support Kubernetes " + cluster + ", so Upshift does not install it.");
         }
-        if (Sidecars.of(installed, draft.survey())
+        if (Sidecars.of(installed, draft.index())
                 .filter(sidecars -> sidecars.wouldLagBehind(to))
                 .isPresent()) {
             return Optional.of("You must restart its sidecars first, and then upgrade it yourself.");
@@ -126,9 +122,9 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
                 .ifPresent(crds ->
                         cautions.add("Before each step, upgrade the chart " + crds + ", which contains its CRDs."));
         Optional.ofNullable(component.caution()).ifPresent(cautions::add);
-        Sidecars.of(installed, draft.survey()).ifPresent(sidecars -> cautions.add(sidecars.toString()));
+        Sidecars.of(installed, draft.index()).ifPresent(sidecars -> cautions.add(sidecars.toString()));
         if (!cautions.isEmpty()) {
-            draft.note(Finding.warning("controller-note")
+            draft.note(Finding.warning(RuleId.CONTROLLER_NOTE)
                     .about(installed.object())
                     .saying(
                             "Upshift upgrades only the chart " + choice.chartName() + " of " + component.title() + ".",
@@ -136,30 +132,44 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         }
     }
 
-    Task handoff(Owner owner, Version to, String why, List<String> edit) {
-        return new Task(
-                "upgrade",
-                new Action.Handoff(owner, new Goal.ComponentAt(installed.id(), to), edit),
-                Estimates.ADDON,
-                why);
+    /** Without this finding in the plan, {@code apply} refuses to run Helm on a release of Terraform's. */
+    private void noteOverriddenTerraform() {
+        draft.index()
+                .workload(installed.object())
+                .filter(workload -> workload.owner() == Owner.TERRAFORM)
+                .ifPresent(
+                        workload -> draft.note(
+                                Finding.warning(RuleId.RELEASE_OF_TERRAFORM)
+                                        .about(workload.ref())
+                                        .saying(
+                                                "Terraform's helm_release installed " + workload.ref()
+                                                        + ", but the settings give it another owner, so Upshift upgrades it with Helm.",
+                                                "Make sure that Terraform no longer manages the release, or its next apply undoes the upgrade.")));
+    }
+
+    Task manualStep(Owner owner, Version to, String why, List<String> edit) {
+        return Task.of(
+                        "upgrade",
+                        new Action.Handoff(owner, new Goal.ComponentAt(installed.id(), to), edit),
+                        Estimates.ADDON)
+                .because(why);
     }
 
     /** Returns the component's owner, which is Helm only if Upshift may upgrade the release. */
     Owner owner() {
-        ClusterIndex survey = draft.survey();
+        ClusterIndex index = draft.index();
         Optional<ObjectRef> release =
-                survey.controllers().installationOf(installed.object()).map(Installation::release);
-        Owner marked = survey.workload(installed.object()).map(Workload::owner).orElse(Owner.OPERATOR);
-        Owner owner = survey.settings()
-                .ownerOf(installed.object())
-                .or(() -> release.flatMap(survey.settings()::ownerOf))
-                .orElse(marked);
+                index.controllers().installationOf(installed.object()).map(Installation::release);
+        Owner marked = index.workload(installed.object()).map(Workload::owner).orElse(Owner.OPERATOR);
+        Optional<Owner> named =
+                index.settings().ownerOf(installed.object()).or(() -> release.flatMap(index.settings()::ownerOf));
+        Owner owner = named.orElse(marked);
         if (owner != Owner.HELM && owner != Owner.UPSHIFT) {
             return owner;
         }
         Optional<Owner> ofCrds = ownCrds()
                 .map(Crd::owner)
-                .filter(other -> other == Owner.ARGO_CD || other == Owner.FLUX)
+                .filter(other -> other.isGitOps() || (other == Owner.TERRAFORM && named.isEmpty()))
                 .findFirst();
         if (ofCrds.isPresent()) {
             return ofCrds.get();
@@ -177,7 +187,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
     }
 
     private Optional<ReleaseHistory> history() {
-        ControllerState state = draft.survey().controllers();
+        ControllerState state = draft.index().controllers();
         return state.installationOf(installed.object())
                 .map(Installation::release)
                 .flatMap(state::release);
@@ -185,10 +195,9 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
 
     private Optional<Chart> chartOf(Version to) {
         Optional<ControllerReleases.Controller> controller = choice.controller();
-        Optional<String> version = Optional.ofNullable(
-                        choice.source().versions().get(to))
-                .filter(unused -> !to.isPrerelease())
-                .or(() -> controller.map(known -> known.chartVersionOf(to)));
+        String named = to.isPrerelease() ? null : choice.source().versions().get(to);
+        Optional<String> version =
+                Optional.ofNullable(named).or(() -> controller.map(known -> known.chartVersionOf(to)));
         return Optional.ofNullable(choice.source().repository())
                 .or(() -> controller.map(ControllerReleases.Controller::repository))
                 .flatMap(repository -> version.map(number -> new Chart(repository, choice.chartName(), number, to)));
@@ -208,7 +217,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         List<String> shared = choice.controller()
                 .map(ControllerReleases.Controller::sharedCrdGroups)
                 .orElse(List.of());
-        return draft.survey().controllers().crds().stream()
+        return draft.index().controllers().crds().stream()
                 .filter(crd -> crdGroups().contains(crd.group()) && !shared.contains(crd.group()));
     }
 
@@ -217,16 +226,16 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
         if (own == null) {
             return new ControllerChange.UpgradeCrds(installed.id(), chart, null, crdGroups());
         }
-        RequiredSources.requireNone(draft.survey().surroundings().unreadOf(Source.Type.CRDS));
+        RequiredSources.requireNone(draft.index().details().unreadOf(Source.Type.CRDS));
         ObjectRef release = ownCrds()
                 .flatMap(crd -> Stream.ofNullable(crd.release()))
                 .findFirst()
                 .orElse(ReleaseHistory.refOf(requireNonNull(mainRelease.namespace()), own.name()));
-        Optional<ReleaseHistory> history = draft.survey().controllers().release(release);
+        Optional<ReleaseHistory> history = draft.index().controllers().release(release);
         history.flatMap(ReleaseHistory::heldByOthers).ifPresent(draft::note);
         history.flatMap(ReleaseHistory::latest)
                 .filter(revision -> !revision.chart().equals(own.name()))
-                .ifPresent(revision -> draft.note(Finding.blocker("crds-owned-elsewhere")
+                .ifPresent(revision -> draft.note(Finding.blocker(RuleId.CRDS_OWNED_ELSEWHERE)
                         .about(release)
                         .saying(
                                 "The CRDs of %s belong to %s, whose chart is %s and not %s."
@@ -252,8 +261,8 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
     private List<String> pinsToDrop(ReleaseHistory history) {
         List<String> pins = imagePins();
         Consent consent = new Consent(Consent.Kind.UNPIN_IMAGE, installed.id());
-        if (!pins.isEmpty() && !draft.consents().grants(consent)) {
-            draft.note(Finding.blocker("image-pinned")
+        if (!pins.isEmpty() && !draft.grants(consent)) {
+            draft.note(Finding.blocker(RuleId.IMAGE_PINNED)
                     .about(history.release())
                     .saying(
                             "The values of " + history.release() + " set " + Words.list(pins)
@@ -264,16 +273,10 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
     }
 
     private List<ObjectRef> readyNow() {
-        ControllerState state = draft.survey().controllers();
-        return !installed.id().equals(Components.KARPENTER)
-                ? List.of()
-                : Stream.concat(
-                                state.nodePools().stream()
-                                        .filter(NodePool::ready)
-                                        .map(NodePool::ref),
-                                state.nodeClasses().stream()
-                                        .filter(NodeClass::ready)
-                                        .map(NodeClass::ref))
-                        .toList();
+        ControllerState state = draft.index().controllers();
+        Stream<ObjectRef> ready = Stream.concat(
+                state.nodePools().stream().filter(NodePool::ready).map(NodePool::ref),
+                state.nodeClasses().stream().filter(NodeClass::ready).map(NodeClass::ref));
+        return installed.id().equals(Components.KARPENTER) ? ready.toList() : List.of();
     }
 }

@@ -25,7 +25,7 @@ import java.util.Optional;
  * @param pins the paths of the release's values that pin its image
  */
 record ManualUpgrade(
-        ReleaseChoice choice, ClusterIndex survey, Owner owner, Version to, Optional<Chart> chart, List<String> pins) {
+        ReleaseChoice choice, ClusterIndex index, Owner owner, Version to, Optional<Chart> chart, List<String> pins) {
     List<String> instructions(Version from) {
         Components.Component component = choice.component();
         List<String> lines = new ArrayList<>();
@@ -37,7 +37,7 @@ record ManualUpgrade(
                         lines.add("This release stops serving " + apiVersion + ", so no manifest may still use it."));
         choice.replacingNodes(from, to)
                 .forEach(release -> lines.add("Upgrading to or past " + release + " may replace all of its nodes."));
-        Optional<Sidecars> sidecars = Sidecars.of(choice.installed(), survey);
+        Optional<Sidecars> sidecars = Sidecars.of(choice.installed(), index);
         if (sidecars.filter(running -> running.wouldLagBehind(to)).isPresent()) {
             lines.add("First restart every pod whose sidecar is older than " + from.minorRelease() + ".");
         }
@@ -70,7 +70,7 @@ record ManualUpgrade(
                             HelmCommands.listVersions(url, choice.installed().id(), choice.chartName()))
                     .ifPresent(lines::addAll);
         }
-        HelmCommands helm = new HelmCommands(survey.snapshot());
+        HelmCommands helm = new HelmCommands(index.snapshot());
         lines.addAll(helm.opening());
         Optional<ObjectRef> ofCrds = crdChart().flatMap(this::releaseOf);
         if (ofCrds.isPresent()) {
@@ -83,41 +83,69 @@ record ManualUpgrade(
     }
 
     private List<String> edit() {
-        Optional<ObjectRef> source = installation().map(Installation::deliveredBy);
-        String place = source.map(
-                        object -> "In the " + (object.kind().equals("Application") ? "Argo CD " : "Flux ") + object)
-                .orElse("Where it is defined");
-        boolean hasChart =
-                source.filter(object -> object.kind().equals("Kustomization")).isEmpty();
-        if (chartVersion().isEmpty() || !hasChart) {
-            return List.of(
-                    place + ", change the version of its chart or its manifests to one that installs " + to + ".",
-                    ManualStepInstructions.deliver(owner));
+        List<String> lines = new ArrayList<>(owner.isGitOps() ? editInGit() : editElsewhere());
+        lines.add(
+                owner == Owner.TERRAFORM
+                        ? "Then run terraform apply, with -target for each helm_release that you changed."
+                        : ManualStepInstructions.deliver(owner));
+        return lines;
+    }
+
+    private List<String> editInGit() {
+        Optional<Installation> marked = installation().filter(found -> found.isDeliveredBy(owner));
+        GitOpsEdit git = new GitOpsEdit(
+                owner, marked.map(Installation::deliveredBy), marked.map(Installation::delivery), choice.chartName());
+        List<String> lines = new ArrayList<>();
+        Optional<String> version = chartVersion().filter(unused -> git.pinsChart());
+        version.ifPresent(number ->
+                crdChart().ifPresent(crds -> lines.addAll(crdChartFirst(crds, git.settingOf(crds, number)))));
+        lines.addAll(version.map(number -> setChart(git.place(), git.setting(number)))
+                .orElseGet(() -> changeSomehow(git.place())));
+        lines.addAll(git.whereabouts());
+        if (crdChart().flatMap(this::releaseOf).isEmpty() && !choice.component().followsCluster()) {
+            git.crdWarning().ifPresent(lines::add);
         }
-        String version = chartVersion().orElseThrow();
-        String field = switch (owner) {
-            case ARGO_CD -> "spec.source.targetRevision: " + version;
-            case FLUX -> "spec.chart.spec.version: " + version;
-            case TERRAFORM -> "version = \"" + version + "\"";
-            default -> "version: " + version;
-        };
+        version.ifPresent(unused -> lines.add("Remove any image tag or digest from its values."));
+        lines.addAll(GitOpsEdit.pointerToFix());
+        return lines;
+    }
+
+    private List<String> editElsewhere() {
+        String place = owner == Owner.TERRAFORM
+                ? installation()
+                        .map(Installation::release)
+                        .map(release -> "In the helm_release of " + release.path())
+                        .orElse("In its helm_release")
+                : "Where it is defined";
+        String version = chartVersion().orElse(null);
+        if (version == null) {
+            return changeSomehow(place);
+        }
+        String setting = owner == Owner.TERRAFORM ? "version = \"" + version + "\"" : "version: " + version;
         List<String> lines = new ArrayList<>();
         if (crdChart().isPresent()) {
-            lines.add("First, where the chart " + crdChart().get() + " is named (add it if it is not), set:");
-            lines.add("  " + field);
+            lines.addAll(crdChartFirst(crdChart().get(), setting));
         } else if (choice.controller().isPresent()) {
             lines.add("Update the CRDs first, because Helm does not upgrade them:");
             lines.add("  helm show crds " + locate(choice.chartName())
                     + " | kubectl apply --server-side --force-conflicts -f -");
         }
-        lines.add(place + ", set the version of the chart " + choice.chartName() + ":");
-        lines.add("  " + field);
-        if (owner == Owner.FLUX) {
-            lines.add("If the HelmRelease has a chartRef, set spec.ref.tag of that OCIRepository instead.");
-        }
-        lines.add("Remove any image tag or digest from its values, and never use --reuse-values.");
-        lines.add(ManualStepInstructions.deliver(owner));
+        lines.addAll(setChart(place, setting));
+        lines.add("Remove any image tag or digest from its values, and never "
+                + (owner == Owner.TERRAFORM ? "set reuse_values." : "use --reuse-values."));
         return lines;
+    }
+
+    private static List<String> crdChartFirst(String crds, String setting) {
+        return List.of("First, where the chart " + crds + " is named (add it if it is not), set:", "  " + setting);
+    }
+
+    private List<String> setChart(String place, String setting) {
+        return List.of(place + ", set the version of the chart " + choice.chartName() + ":", "  " + setting);
+    }
+
+    private List<String> changeSomehow(String place) {
+        return List.of(place + ", change the version of its chart or its manifests to one that installs " + to + ".");
     }
 
     private String locate(String name) {
@@ -148,7 +176,7 @@ record ManualUpgrade(
     }
 
     private Optional<ObjectRef> releaseOf(String name) {
-        return survey.snapshot().inventory().releases().stream()
+        return index.snapshot().inventory().releases().stream()
                 .filter(release -> release.chart().equals(name)
                         && release.namespace()
                                 .equals(choice.installed().object().namespace()))
@@ -161,6 +189,6 @@ record ManualUpgrade(
     }
 
     private Optional<Installation> installation() {
-        return survey.controllers().installationOf(choice.installed().object());
+        return index.controllers().installationOf(choice.installed().object());
     }
 }

@@ -4,6 +4,7 @@ import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
@@ -36,10 +37,10 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
         controller.crossed(from, to).forEach((version, minor) -> {
             String release = installed.id() + " " + version;
             if (minor.replacesNodes() != null) {
-                long nodes = draft.survey().snapshot().kubernetes().nodes().stream()
+                long nodes = draft.snapshot().kubernetes().nodes().stream()
                         .filter(node -> node.compute() == Compute.KARPENTER)
                         .count();
-                draft.note(Finding.warning("controller-replaces-nodes")
+                draft.note(Finding.warning(RuleId.CONTROLLER_REPLACES_NODES)
                         .about(installed.object())
                         .keyedBy(release)
                         .saying(
@@ -51,10 +52,8 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
             }
             minor.notes().forEach(note -> draft.note(judge(release, note)));
             if (!minor.iam().isEmpty()) {
-                draft.note(judge(
-                        release,
-                        new ControllerReleases.Note(
-                                "Its role needs " + Words.list(minor.iam()) + ".", null, List.of())));
+                String text = "Its role needs " + Words.list(minor.iam()) + ".";
+                draft.note(judge(release, new ControllerReleases.Note(text, null, List.of())));
             }
         });
     }
@@ -65,7 +64,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
                 : signsOf(note.sign(), note.terms()).distinct().sorted().toList();
         String unseen = note.sign() == null ? "" : " Nothing in this cluster appears to be affected.";
         String remark = signs.isEmpty() ? unseen : " This affects " + Words.some(signs) + ".";
-        return Finding.of("controller-note", signs.isEmpty() ? Severity.INFO : Severity.WARNING)
+        return Finding.of(RuleId.CONTROLLER_NOTE, signs.isEmpty() ? Severity.INFO : Severity.WARNING)
                 .about(installed.object())
                 .keyedBy(release + note.text())
                 .saying(
@@ -74,7 +73,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
     }
 
     private Stream<String> signsOf(ControllerReleases.Sign sign, List<String> terms) {
-        ControllerState state = draft.survey().controllers();
+        ControllerState state = draft.index().controllers();
         return switch (sign) {
             case SELECTOR ->
                 terms.stream().map(Label::parse).flatMap(this::askingFor).map(ObjectRef::toString);
@@ -106,18 +105,18 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
 
     /** A NodePool that allows only On-Demand instances is not affected, because it never launches another kind. */
     private Stream<ObjectRef> askingFor(Label label) {
-        ClusterIndex survey = draft.survey();
+        ClusterIndex index = draft.index();
         return Stream.of(
-                        survey.snapshot().kubernetes().workloads().stream()
+                        index.snapshot().kubernetes().workloads().stream()
                                 .filter(one -> PlacementPatch.asksFor(one.template(), label))
                                 .map(Workload::ref),
-                        survey.surroundings().cronJobs().stream()
+                        index.details().cronJobs().stream()
                                 .filter(one -> PlacementPatch.asksFor(one.template(), label))
                                 .map(CronJob::ref),
-                        survey.snapshot().kubernetes().pods().stream()
+                        index.snapshot().kubernetes().pods().stream()
                                 .filter(pod -> PlacementPatch.asksFor(pod.spec(), label))
                                 .map(Pod::controllerOrSelf),
-                        survey.controllers().nodePools().stream()
+                        index.controllers().nodePools().stream()
                                 .filter(pool -> pool.asks().contains(label)
                                         && !label.key().equals("karpenter.sh/capacity-type"))
                                 .map(NodePool::ref))
@@ -125,7 +124,7 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
     }
 
     private Stream<String> classes(Predicate<NodeClass> which) {
-        return draft.survey().controllers().nodeClasses().stream()
+        return draft.index().controllers().nodeClasses().stream()
                 .filter(which)
                 .map(nodeClass -> nodeClass.ref().toString());
     }

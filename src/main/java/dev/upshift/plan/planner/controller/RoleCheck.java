@@ -2,6 +2,7 @@ package dev.upshift.plan.planner.controller;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Version;
@@ -27,7 +28,7 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
             return Optional.empty();
         }
         String release = installed.component().title() + " " + to;
-        RoleRights rights = draft.survey().controllers().roles().stream()
+        RoleRights rights = draft.index().controllers().roles().stream()
                 .filter(role -> role.workload().equals(installed.object()))
                 .findFirst()
                 .orElse(null);
@@ -46,19 +47,14 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
         List<String> edit =
                 new ArrayList<>(List.of("Add this statement to a policy of the role " + rights.roleArn() + ":"));
         Json.PRETTY.writeValueAsString(statement(missing)).lines().forEach(line -> edit.add("  " + line));
-        return Optional.of(new Task(
-                "iam",
-                new Action.Handoff(
-                        Owner.OPERATOR,
-                        new Goal.RoleAllows(installed.object(), rights.roleArn(), missing),
-                        List.copyOf(edit)),
-                Estimates.PATCH,
-                release + " needs " + Words.list(missing) + ", which its role lacks."));
+        Goal goal = new Goal.RoleAllows(installed.object(), rights.roleArn(), missing);
+        return Optional.of(Task.of("iam", new Action.Handoff(Owner.OPERATOR, goal, List.copyOf(edit)), Estimates.PATCH)
+                .because(release + " needs " + Words.list(missing) + ", which its role lacks."));
     }
 
     private void noteUnknown(String release, List<String> actions, @Nullable RoleRights rights) {
         Source source = Source.of(Source.Type.CONTROLLER_ROLE, installed.id());
-        UnreadableSource why = draft.survey().surroundings().unread().stream()
+        UnreadableSource why = draft.index().details().unread().stream()
                 .filter(unread -> unread.source().equals(source))
                 .findFirst()
                 .orElse(new UnreadableSource(
@@ -69,7 +65,7 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
                                         + " have conditions that the IAM policy simulator cannot evaluate.",
                         null));
         draft.doWithout(why);
-        draft.note(Finding.warning("controller-iam-unknown")
+        draft.note(Finding.warning(RuleId.CONTROLLER_IAM_UNKNOWN)
                 .about(installed.object())
                 .keyedBy(release)
                 .saying(

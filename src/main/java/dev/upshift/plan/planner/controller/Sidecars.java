@@ -23,14 +23,14 @@ import java.util.TreeSet;
  */
 record Sidecars(List<ObjectRef> workloads, Version oldest) {
     /** A proxy that runs as an init container shows only by its label, and is taken to match the control plane. */
-    static Optional<Sidecars> of(InstalledComponent installed, ClusterIndex survey) {
+    static Optional<Sidecars> of(InstalledComponent installed, ClusterIndex index) {
         Components.Sidecar sidecar = installed.component().sidecar();
         if (sidecar == null) {
             return Optional.empty();
         }
         Set<ObjectRef> workloads = new HashSet<>();
         NavigableSet<Version> versions = new TreeSet<>(Set.of(Objects.requireNonNull(installed.version())));
-        for (Pod pod : survey.snapshot().kubernetes().pods()) {
+        for (Pod pod : index.snapshot().kubernetes().pods()) {
             List<Image> proxies = pod.spec().images().stream()
                     .filter(image -> image.shortName().equals(sidecar.image()))
                     .toList();

@@ -2,12 +2,11 @@ package dev.upshift.plan.planner.draft;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Version;
-import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Nodegroup;
@@ -48,7 +47,7 @@ public final class ClusterIndex {
     private final Snapshot snapshot;
     private final Settings settings;
     private final Direction direction;
-    private final PlanOptions options;
+    private final PlanInputs inputs;
     private final Placement placement;
     private final List<IndexedNodes> nodes;
     private final List<IndexedAddon> addons;
@@ -58,26 +57,26 @@ public final class ClusterIndex {
     public ClusterIndex(Snapshot snapshot, PlanInputs inputs, Direction direction) {
         this.snapshot = snapshot;
         this.direction = direction;
+        this.inputs = inputs;
         settings = inputs.settings();
-        options = inputs.options();
         placement = new Placement(snapshot.kubernetes().claims());
         snapshot.kubernetes().workloads().forEach(workload -> workloads.put(workload.ref(), workload));
         budgetsByNamespace =
                 snapshot.kubernetes().budgets().stream().collect(Collectors.groupingBy(DisruptionBudget::namespace));
-        nodes = surveyNodes(snapshot);
-        addons = surveyAddons(snapshot, settings).stream()
-                .map(addon -> direction == Direction.UP
-                        ? addon
-                        : addon.with(snapshot.offerings().buildsOf(addon.name())))
-                .toList();
+        nodes = indexNodes(snapshot);
+        addons = indexAddons();
     }
 
-    public SnapshotDetails surroundings() {
-        return snapshot.surroundingsOrUnknown();
+    PlanInputs inputs() {
+        return inputs;
+    }
+
+    public SnapshotDetails details() {
+        return snapshot.detailsOrUnknown();
     }
 
     public ControllerState controllers() {
-        return surroundings().controllersOrNone();
+        return details().controllersOrNone();
     }
 
     Direction direction() {
@@ -92,7 +91,7 @@ public final class ClusterIndex {
     public List<PodTemplateOwner> movable() {
         return Stream.<PodTemplateOwner>concat(
                         workloads.values().stream().filter(workload -> workload.kind() != Workload.Kind.DAEMON_SET),
-                        surroundings().cronJobs().stream())
+                        details().cronJobs().stream())
                 .sorted(Comparator.comparing((PodTemplateOwner one) -> one.ref().path())
                         .thenComparing(PodTemplateOwner::ref))
                 .toList();
@@ -100,17 +99,8 @@ public final class ClusterIndex {
 
     /** @throws UpshiftException if there is none of that name */
     public Nodegroup requireGroup(String name) {
-        return snapshot.eks()
-                .nodegroup(name)
-                .orElseThrow(() -> new UpshiftException(
-                        Reason.BAD_USAGE,
-                        "There is no managed node group '" + name + "'.",
-                        groups().isEmpty()
-                                ? "The cluster has none."
-                                : "Name one of: "
-                                        + Words.list(groups().stream()
-                                                .map(Nodegroup::name)
-                                                .toList()) + "."));
+        List<String> known = groups().stream().map(Nodegroup::name).toList();
+        return snapshot.eks().nodegroup(name).orElseThrow(() -> Refusals.noSuch("managed node group", name, known));
     }
 
     public IndexedNodes nodesOf(Nodegroup group) {
@@ -121,11 +111,11 @@ public final class ClusterIndex {
     }
 
     public Pins pins() {
-        return Pins.of(options);
+        return Pins.of(options());
     }
 
     public PlanOptions options() {
-        return options;
+        return inputs.options();
     }
 
     /** Returns the managed node groups, in order. */
@@ -151,7 +141,7 @@ public final class ClusterIndex {
     /** Upshift may change Helm's workloads, because a restart or temporary scaling affects nothing that Helm tracks. */
     public Owner ownerOf(PodTemplateOwner workload) {
         return settings.ownerOf(workload.ref())
-                .orElse(workload.owner() == Owner.HELM ? Owner.UPSHIFT : workload.owner());
+                .orElse(workload.owner().installsWithHelm() ? Owner.UPSHIFT : workload.owner());
     }
 
     public Snapshot snapshot() {
@@ -201,24 +191,24 @@ public final class ClusterIndex {
      * Returns the update configuration for the node group update: its own, unless the user asks for another. EKS does
      * not let maxUnavailable exceed the maximum size.
      */
-    public UpdateConfig configDuringRoll(Nodegroup group) {
+    public UpdateConfig configDuringUpdate(Nodegroup group) {
         Integer wanted = settings.group(group.name()).maxUnavailable();
         UpdateConfig own = group.updateConfig();
         if (ownerOf(group.ref()) != Owner.UPSHIFT) {
             return own;
         }
         UpdateConfig.Strategy strategy =
-                options.minimalSurge().contains(group.name()) ? UpdateConfig.Strategy.MINIMAL : own.strategy();
+                options().minimalSurge().contains(group.name()) ? UpdateConfig.Strategy.MINIMAL : own.strategy();
         return wanted == null
                 ? new UpdateConfig(own.maxUnavailable(), own.maxUnavailablePercentage(), strategy)
                 : new UpdateConfig(Math.min(wanted, Math.max(1, group.scaling().max())), null, strategy);
     }
 
     public int surgeOf(Nodegroup group) {
-        return Surge.of(group, snapshot.capacity().subnets(), configDuringRoll(group));
+        return Surge.of(group, snapshot.capacity().subnets(), configDuringUpdate(group));
     }
 
-    private static List<IndexedNodes> surveyNodes(Snapshot snapshot) {
+    private static List<IndexedNodes> indexNodes(Snapshot snapshot) {
         Snapshot.Kubernetes kubernetes = snapshot.kubernetes();
         Map<String, List<Pod>> podsByNode = new HashMap<>();
         for (Pod pod : kubernetes.pods()) {
@@ -235,11 +225,11 @@ public final class ClusterIndex {
             sets.putIfAbsent(NodeSet.nodegroup(group.name()), List.of());
         }
         return sets.entrySet().stream()
-                .map(set -> surveyed(set.getKey(), set.getValue(), groups.get(set.getKey()), podsByNode))
+                .map(set -> indexed(set.getKey(), set.getValue(), groups.get(set.getKey()), podsByNode))
                 .toList();
     }
 
-    private static IndexedNodes surveyed(
+    private static IndexedNodes indexed(
             NodeSet set, List<Node> members, @Nullable Nodegroup group, Map<String, List<Pod>> podsByNode) {
         List<KubeVersion> kubelets =
                 members.stream().map(Node::kubelet).collect(Collectors.toCollection(ArrayList::new));
@@ -253,16 +243,15 @@ public final class ClusterIndex {
         return new IndexedNodes(set, members.size(), Collections.min(kubelets), Collections.max(kubelets), pods, group);
     }
 
-    private static List<IndexedAddon> surveyAddons(Snapshot snapshot, Settings settings) {
+    private List<IndexedAddon> indexAddons() {
         Map<String, IndexedAddon> byName = new TreeMap<>();
         for (AddonInstall install : snapshot.kubernetes().defaultAddons()) {
             String name = install.addon().addonName();
             Version version = install.image().version().orElse(null);
-            Owner owner = settings.ownerOf(ObjectRef.of("Addon", name))
+            Owner owner = settings.ownerOf(ObjectKind.ADDON.named(name))
                     .or(() -> settings.ownerOf(install.addon().workload()))
                     .orElse(install.owner());
-            byName.put(
-                    name, new IndexedAddon(name, version, owner, null, install, buildsFrom(snapshot, name, version)));
+            byName.put(name, new IndexedAddon(name, version, owner, null, install, reachable(name, version)));
         }
         for (Addon addon : snapshot.eks().addons()) {
             String name = addon.name();
@@ -270,15 +259,17 @@ public final class ClusterIndex {
                     .flatMap(snapshot.kubernetes()::install)
                     .orElse(null);
             Owner owner = settings.ownerOfAws(addon.ref());
-            List<AddonVersion> builds = buildsFrom(snapshot, name, addon.version());
+            List<AddonVersion> builds = reachable(name, addon.version());
             byName.put(name, new IndexedAddon(name, addon.version(), owner, addon, install, builds));
         }
         return List.copyOf(byName.values());
     }
 
-    private static List<AddonVersion> buildsFrom(Snapshot snapshot, String addon, @Nullable Version installed) {
-        return snapshot.offerings().buildsOf(addon).stream()
-                .filter(build -> installed == null || build.version().isAtLeast(installed))
+    private List<AddonVersion> reachable(String addon, @Nullable Version installed) {
+        return snapshot.offerings().versionsOf(addon).stream()
+                .filter(offered -> direction == Direction.DOWN
+                        || installed == null
+                        || offered.version().isAtLeast(installed))
                 .toList();
     }
 }

@@ -1,8 +1,8 @@
 package dev.upshift.plan.planner.draft;
 
+import static dev.upshift.plan.planner.draft.Refusals.usage;
+
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.plan.Consent;
 import java.util.LinkedHashSet;
@@ -34,8 +34,7 @@ public final class Consents {
                         .filter(other -> other.kind() == consent.kind())
                         .map(Consent::name)
                         .toList();
-                throw new UpshiftException(
-                        Reason.BAD_USAGE,
+                throw usage(
                         consent + " names no " + subjectOf(consent.kind()) + ", so it would have no effect.",
                         names.isEmpty()
                                 ? "Remove the option."

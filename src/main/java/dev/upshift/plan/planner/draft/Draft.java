@@ -4,20 +4,23 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Names;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.settings.RunSettings;
+import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.Consent;
+import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.StrategyEstimate;
+import dev.upshift.plan.TemporaryChange;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,44 +34,61 @@ import org.jspecify.annotations.Nullable;
 /** A plan that is being built. Planning continues after a blocker, so that the user sees all blockers at once. */
 public final class Draft {
     private final Catalog catalog;
-    private final ClusterIndex survey;
+    private final ClusterIndex index;
     private final KubeVersion to;
-    private final LocalDate today;
+
     private final Consents consents;
-    private final List<StageDraft> stages = new ArrayList<>();
+    private final List<Step> steps = new ArrayList<>();
+    private final List<TemporaryChange> temporaryChanges = new ArrayList<>();
     private final Set<UnreadableSource> alsoUnread = new LinkedHashSet<>();
     private final Map<String, Finding> findings = new LinkedHashMap<>();
+    private @Nullable StageDraft stage;
 
-    public Draft(Catalog catalog, ClusterIndex survey, KubeVersion to, PlanInputs inputs) {
+    public Draft(Catalog catalog, ClusterIndex index, KubeVersion to) {
         this.catalog = catalog;
-        this.survey = survey;
+        this.index = index;
         this.to = to;
-        today = inputs.today();
-        consents = new Consents(inputs.consents());
+        consents = new Consents(index.inputs().consents());
+    }
+
+    /** Starts a plan that moves pods, and leaves the cluster at its version. */
+    public static Draft forMoves(Catalog catalog, Snapshot snapshot, PlanInputs inputs) {
+        RequiredSources.requireForMoves(snapshot);
+        return new Draft(
+                catalog,
+                new ClusterIndex(snapshot, inputs, Direction.UP),
+                snapshot.cluster().version());
     }
 
     public Catalog catalog() {
         return catalog;
     }
 
-    public ClusterIndex survey() {
-        return survey;
+    public ClusterIndex index() {
+        return index;
     }
 
     public KubeVersion to() {
         return to;
     }
 
-    public Consents consents() {
-        return consents;
+    public Snapshot snapshot() {
+        return index.snapshot();
+    }
+
+    public Settings settings() {
+        return index.settings();
+    }
+
+    /** Whether the user gave this explicit flag. Asking also shows that the flag applies to this plan. */
+    public boolean grants(Consent consent) {
+        return consents.grants(consent);
     }
 
     public StageDraft beginStage(String name) {
-        List<StepId> after =
-                stages.isEmpty() ? List.of() : stages.get(stages.size() - 1).ends();
-        StageDraft stage =
-                new StageDraft(name, steps(), after, survey.settings().run());
-        stages.add(stage);
+        List<StepId> after = stage == null ? List.of() : stage.ends();
+        stage = new StageDraft(
+                new StageId(name), after, steps, temporaryChanges, settings().run());
         return stage;
     }
 
@@ -79,7 +99,7 @@ public final class Draft {
 
     /** Declares that the plan uses these sources, so that it lists those that could not be read. */
     public void relyOn(Source.Type... types) {
-        alsoUnread.addAll(survey.surroundings().unreadOf(types));
+        alsoUnread.addAll(index.details().unreadOf(types));
     }
 
     public void doWithout(UnreadableSource unread) {
@@ -87,11 +107,11 @@ public final class Draft {
     }
 
     public LocalDate today() {
-        return today;
+        return index.inputs().today();
     }
 
     public List<Step> steps() {
-        return stages.stream().flatMap(stage -> stage.steps().stream()).toList();
+        return List.copyOf(steps);
     }
 
     /** These blockers cannot be ignored, because each stands for a step that cannot be planned. */
@@ -99,43 +119,44 @@ public final class Draft {
         return findings.values().stream().filter(Finding::blocks).toList();
     }
 
-    public Plan finish(Plan.Operation operation, @Nullable Strategy strategy, List<StrategyEstimate> costs) {
+    public Plan finish(Plan.Operation operation) {
+        return finish(operation, null, List.of());
+    }
+
+    public Plan finish(Plan.Operation operation, @Nullable Strategy strategy, List<StrategyEstimate> estimates) {
         consents.requireAllApply();
         if (!blockers().isEmpty()) {
-            throw refusal(costs);
+            throw refusal(estimates);
         }
-        TerraformNotes.of(survey, steps()).ifPresent(this::note);
-        OwnerNotes.of(survey, steps()).forEach(this::note);
-        Snapshot snapshot = survey.snapshot();
-        RunSettings run = survey.settings().run();
+        new OwnerNotes(index, steps).findings().forEach(this::note);
+        Snapshot snapshot = index.snapshot();
+        RunSettings run = index.settings().run();
         return new Plan(
                 operation,
                 snapshot.target(),
                 to,
                 strategy,
                 steps(),
-                stages.stream().flatMap(stage -> stage.brackets().stream()).toList(),
+                List.copyOf(temporaryChanges),
                 consents.given(),
-                costs,
-                run.applyIgnores(List.copyOf(findings.values()), today),
+                estimates,
+                run.applyIgnores(List.copyOf(findings.values()), today()),
                 Stream.concat(snapshot.unread().stream(), alsoUnread.stream()).toList(),
                 run,
-                PriorStates.of(survey, catalog),
+                PriorStates.of(index, catalog),
                 Baseline.of(snapshot.kubernetes()));
     }
 
-    private UpshiftException refusal(List<StrategyEstimate> costs) {
+    private UpshiftException refusal(List<StrategyEstimate> estimates) {
         List<Finding> blockers = blockers();
-        String otherWay = costs.stream()
-                .filter(cost -> cost.obstacle() == null && cost.strategy() != Strategy.OFFLINE)
-                .map(cost -> " Or plan with --strategy " + Names.of(cost.strategy()) + ", which nothing blocks.")
+        String otherWay = estimates.stream()
+                .filter(estimate -> estimate.obstacle() == null && estimate.strategy() != Strategy.OFFLINE)
+                .map(estimate ->
+                        " Or plan with --strategy " + Names.of(estimate.strategy()) + ", which nothing blocks.")
                 .findFirst()
                 .orElse("");
-        return new UpshiftException(new Problem(
-                Reason.BLOCKED,
-                "No safe plan exists for %s as it stands: %s."
-                        .formatted(survey.snapshot().cluster().name(), Words.count(blockers.size(), "blocker")),
-                "Fix each blocker, then plan again." + otherWay,
-                blockers));
+        String message = "No safe plan exists for %s as it stands: %s."
+                .formatted(snapshot().cluster().name(), Words.count(blockers.size(), "blocker"));
+        return Refusals.blocked(message, otherWay, blockers);
     }
 }

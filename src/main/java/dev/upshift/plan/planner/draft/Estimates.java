@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Rough durations, from published upgrade logs and EKS's documented waits. They are never used as timeouts. */
 public final class Estimates {
-    public static final Duration HOP = Duration.ofMinutes(12);
+    public static final Duration CONTROL_PLANE = Duration.ofMinutes(12);
     public static final Duration ADDON = Duration.ofMinutes(2);
     public static final Duration CONFIG_UPDATE = Duration.ofSeconds(30);
     public static final Duration SCALE_DOWN = Duration.ofMinutes(5);
@@ -23,9 +23,9 @@ public final class Estimates {
     private static final Duration POD = Duration.ofSeconds(30);
 
     private static final Duration HOOK = Duration.ofMinutes(1);
-    private static final Duration EMPTY_ROLL = Duration.ofMinutes(1);
+    private static final Duration EMPTY_UPDATE = Duration.ofMinutes(1);
     /** Launching the first new nodes, and shrinking back at the end. */
-    private static final Duration ROLL_OVERHEAD = Duration.ofMinutes(4);
+    private static final Duration UPDATE_OVERHEAD = Duration.ofMinutes(4);
     /** A drain, EKS's minute of waiting after it, and a boot. */
     private static final Duration NODE_BATCH = Duration.ofMinutes(3);
 
@@ -39,12 +39,12 @@ public final class Estimates {
         return Collections.min(List.of(HOOK, hook.timeout()));
     }
 
-    public static Duration roll(int nodes, int atOnce) {
-        return nodes == 0 ? EMPTY_ROLL : ROLL_OVERHEAD.plus(NODE_BATCH.multipliedBy(batches(nodes, atOnce)));
+    public static Duration nodegroupUpdate(int nodes, int atOnce) {
+        return nodes == 0 ? EMPTY_UPDATE : UPDATE_OVERHEAD.plus(NODE_BATCH.multipliedBy(batches(nodes, atOnce)));
     }
 
     public static Duration replacement(int nodes) {
-        return roll(nodes, OTHER_NODES_AT_ONCE.roundedUp(nodes));
+        return nodegroupUpdate(nodes, OTHER_NODES_AT_ONCE.roundedUp(nodes));
     }
 
     public static Duration move(int pods) {

@@ -1,6 +1,7 @@
 package dev.upshift.plan.planner.draft;
 
 import dev.upshift.model.DefaultAddon;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
@@ -26,15 +27,11 @@ public record IndexedAddon(
         @Nullable AddonInstall install,
         List<AddonVersion> builds) {
 
-    IndexedAddon with(List<AddonVersion> others) {
-        return new IndexedAddon(name, version, owner, managed, install, others);
-    }
-
     public boolean is(DefaultAddon addon) {
         return addon.is(name);
     }
 
     public ObjectRef ref() {
-        return ObjectRef.of("Addon", name);
+        return ObjectKind.ADDON.named(name);
     }
 }

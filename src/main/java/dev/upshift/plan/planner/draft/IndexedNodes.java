@@ -1,10 +1,14 @@
 package dev.upshift.plan.planner.draft;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,4 +23,25 @@ public record IndexedNodes(
         KubeVersion oldest,
         KubeVersion newest,
         List<Pod> pods,
-        @Nullable Nodegroup group) {}
+        @Nullable Nodegroup group) {
+    /** Such as "3 nodes and 7 pods". */
+    public String describe(String conjunction) {
+        return Words.count(size, "node") + " " + conjunction + " " + Words.count(pods.size(), "pod");
+    }
+
+    /** Describes what draining the nodes permanently destroys, in sentences that each begin with a space. */
+    public String losses() {
+        SortedSet<ObjectRef> withData = new TreeSet<>();
+        SortedSet<String> bare = new TreeSet<>();
+        for (Pod pod : pods) {
+            if (!pod.spec().emptyDirs().isEmpty()) {
+                withData.add(pod.controllerOrSelf());
+            }
+            if (pod.controller() == null) {
+                bare.add(pod.ref().path());
+            }
+        }
+        return (withData.isEmpty() ? "" : " Deletes the emptyDir data of " + Words.some(withData) + ".")
+                + (bare.isEmpty() ? "" : " Pods with no controller are not recreated: " + Words.some(bare) + ".");
+    }
+}

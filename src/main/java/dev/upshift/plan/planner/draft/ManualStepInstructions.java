@@ -13,6 +13,8 @@ import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.plan.Action;
+import dev.upshift.plan.Goal;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.policy.OwnerFields;
 import java.util.ArrayList;
@@ -38,13 +40,18 @@ public final class ManualStepInstructions {
                 owner,
                 "aws_eks_cluster",
                 "cluster " + cluster.name(),
-                List.of(new OwnerFields(owner).clusterVersion(to)));
+                List.of(new OwnerFields(owner).clusterVersion(to)),
+                EksModuleInputs.ofCluster(to));
     }
 
-    public static List<String> managedAddon(Owner owner, String name, Version to) {
+    public static List<String> managedAddon(Owner owner, Cluster cluster, String name, Version to) {
         OwnerFields names = new OwnerFields(owner);
         return resource(
-                owner, "aws_eks_addon", "add-on " + name, List.of(names.addonVersion(to), names.preserveOnUpdate()));
+                owner,
+                "aws_eks_addon",
+                "add-on " + name,
+                List.of(names.addonVersion(to), names.preserveOnUpdate()),
+                EksModuleInputs.ofAddon(cluster.name(), name, to));
     }
 
     public static List<String> nodegroup(Owner owner, Nodegroup group, KubeVersion to, Optional<NodeImage> image) {
@@ -65,7 +72,12 @@ public final class ManualStepInstructions {
         } else if (image.get() instanceof NodeImage.CustomAmi custom) {
             fields.add(names.launchTemplateVersionName() + " = a new version with image_id = \"" + custom.ami() + '"');
         }
-        return resource(owner, "aws_eks_node_group", "node group " + group.name(), fields);
+        return resource(
+                owner,
+                "aws_eks_node_group",
+                "node group " + group.name(),
+                fields,
+                EksModuleInputs.ofNodegroup(group.name(), to, image));
     }
 
     /** eksctl upgrades a node group from its flags, and not from its config file. */
@@ -105,33 +117,34 @@ public final class ManualStepInstructions {
     }
 
     /** Returns the instructions that make a pod template edit in the workload's source. */
-    public static List<String> siting(Owner owner, PodTemplateOwner workload, PlacementPatch siting) {
+    public static List<String> placement(Owner owner, PodTemplateOwner workload, PlacementPatch placement) {
         String template = workload instanceof CronJob ? "spec.jobTemplate.spec.template" : "spec.template";
         List<String> lines =
                 new ArrayList<>(List.of("In the source of " + workload.ref() + ", under " + template + ":"));
         String annotation = "metadata.annotations  " + PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE;
-        if (siting.platform() != null) {
-            lines.add((siting.platform() == PlacementPatch.Platform.EC2 ? "  add to " : "  remove from ") + annotation);
+        if (placement.platform() != null) {
+            lines.add((placement.platform() == PlacementPatch.Platform.EC2 ? "  add to " : "  remove from ")
+                    + annotation);
         }
-        Optional.ofNullable(siting.unpin())
+        Optional.ofNullable(placement.unpin())
                 .ifPresent(label -> lines.add(
                         "  remove from spec.nodeSelector or the node affinity  " + label.key() + ": " + label.value()));
-        Optional.ofNullable(siting.pin())
+        Optional.ofNullable(placement.pin())
                 .ifPresent(label -> lines.add("  add to spec.nodeSelector  " + label.key() + ": " + label.value()));
         lines.add(deliver(owner));
         return lines;
     }
 
     /** Returns the patch as Helm values, with the names that most charts use. */
-    public static String helmValues(PlacementPatch siting) {
+    public static String helmValues(PlacementPatch placement) {
         List<String> values = new ArrayList<>();
-        if (siting.platform() != null) {
-            String value = siting.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : "null";
+        if (placement.platform() != null) {
+            String value = placement.platform() == PlacementPatch.Platform.EC2 ? PlacementPatch.EC2_VALUE : "null";
             values.add("podAnnotations: {" + PlacementPatch.ANNOTATION + ": " + value + "}");
         }
         Map<String, String> selector = new TreeMap<>();
-        Optional.ofNullable(siting.unpin()).ifPresent(label -> selector.put(label.key(), "null"));
-        Optional.ofNullable(siting.pin()).ifPresent(label -> selector.put(label.key(), '"' + label.value() + '"'));
+        Optional.ofNullable(placement.unpin()).ifPresent(label -> selector.put(label.key(), "null"));
+        Optional.ofNullable(placement.pin()).ifPresent(label -> selector.put(label.key(), '"' + label.value() + '"'));
         if (!selector.isEmpty()) {
             values.add(selector.entrySet().stream()
                     .map(entry -> entry.getKey() + ": " + entry.getValue())
@@ -140,18 +153,21 @@ public final class ManualStepInstructions {
         return Words.list(values);
     }
 
-    public static List<String> deletion(Owner owner, ObjectRef resource) {
-        return List.of("Remove " + resource + " from its source.", deliver(owner));
+    /** Returns the action that Upshift would run, or a manual step if the resource has another owner. */
+    public static Action deletion(Owner owner, ObjectRef resource, Action automatic) {
+        List<String> edit = List.of("Remove " + resource + " from its source.", deliver(owner));
+        return owner == Owner.UPSHIFT ? automatic : new Action.Handoff(owner, new Goal.Deleted(resource), edit);
     }
 
-    private static List<String> resource(Owner owner, String terraformType, String thing, List<String> fields) {
+    private static List<String> resource(
+            Owner owner, String terraformType, String thing, List<String> fields, List<String> forTerraform) {
         List<String> lines = new ArrayList<>();
         lines.add(
                 owner == Owner.TERRAFORM
-                        ? "In the " + terraformType + " of " + thing + ", or the module that creates it, set:"
+                        ? "In the " + terraformType + " of " + thing + ", set:"
                         : "In the definition of " + thing + ", set:");
         fields.forEach(field -> lines.add("  " + field));
-        lines.add(deliver(owner));
+        lines.addAll(owner == Owner.TERRAFORM ? forTerraform : List.of(deliver(owner)));
         return List.copyOf(lines);
     }
 

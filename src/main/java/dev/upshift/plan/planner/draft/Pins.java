@@ -6,13 +6,11 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.kube.NodeSet;
+import dev.upshift.model.kube.Workload;
 import dev.upshift.model.release.Part;
 import dev.upshift.model.release.Release;
 import dev.upshift.model.release.ReleaseVersion;
@@ -28,8 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The versions that a release file pins as the plan's result. Without a release file there are none. */
@@ -48,15 +44,9 @@ public record Pins(Release release) {
                 .all(Part.ADDON)
                 .forEach(addon -> release.versionOf(Part.ADDON, addon.name())
                         .flatMap(ReleaseVersion::asVersion)
-                        .ifPresent(build -> builds.put(addon.name(), build)));
-        Settings pinned = new Settings(
-                new Settings.Addons(settings.addons().builds(), builds),
-                settings.nodegroups(),
-                settings.owners(),
-                settings.run(),
-                settings.moves(),
-                settings.charts(),
-                settings.components());
+                        .ifPresent(offered -> builds.put(addon.name(), offered)));
+        Settings pinned =
+                settings.withAddons(new Settings.Addons(settings.addons().builds(), builds));
         return new PlanInputs(pinned, inputs.consents(), inputs.today(), inputs.options());
     }
 
@@ -64,24 +54,21 @@ public record Pins(Release release) {
     public void requireReachable(Snapshot snapshot, Catalog catalog) {
         List<Finding> ahead = deviations(snapshot, catalog)
                 .filter(ReleaseDeviation::isAhead)
-                .map(deviation -> Finding.blocker("release-behind")
+                .map(deviation -> Finding.blocker(RuleId.RELEASE_BEHIND)
                         .about(deviation.object())
                         .saying(deviation.toString(), "Use a later release file, or remove this entry from it."))
                 .toList();
         if (!ahead.isEmpty()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    snapshot.cluster().name()
-                            + " runs newer versions than the release file, and an upgrade never downgrades anything.",
-                    "Fix each blocker, then plan again.",
-                    ahead));
+            String message = snapshot.cluster().name()
+                    + " runs newer versions than the release file, and an upgrade never downgrades anything.";
+            throw Refusals.blocked(message, "", ahead);
         }
     }
 
     public Optional<String> imageOf(AmiType type, String nodegroup) {
-        return release.imageOf(type, nodegroup)
-                .filter(unused -> !type.isCustom())
-                .map(ReleaseVersion::text);
+        return type.isCustom()
+                ? Optional.empty()
+                : release.imageOf(type, nodegroup).map(ReleaseVersion::text);
     }
 
     public boolean wantsNewImage(Nodegroup group) {
@@ -96,19 +83,34 @@ public record Pins(Release release) {
 
     /** A release does not say where an app's chart comes from, or how it is deployed. */
     public List<TaskChain> apps(Draft draft) {
-        return deviations(draft.survey().snapshot(), draft.catalog())
+        return deviations(draft.snapshot(), draft.catalog())
                 .filter(app -> app.part() == Part.APP && app.runs() != null && app.pinned() != null)
                 .map(app -> {
-                    Owner owner =
-                            draft.survey().settings().ownerOf(app.object()).orElse(Owner.HELM);
-                    List<String> edit = instructions(app, owner, draft.survey().snapshot());
-                    return TaskChain.of(new Task(
-                            "app/" + app.object().path(),
-                            new Action.Handoff(owner, new Goal.AppAt(app.object(), requireNonNull(app.pinned())), edit),
-                            Estimates.ADDON,
-                            app.toString()));
+                    Owner owner = draft.settings()
+                            .ownerOf(app.object())
+                            .orElseGet(() -> markedOwnerOf(app.object(), draft.snapshot()));
+                    List<String> edit = instructions(app, owner, draft.snapshot());
+                    return TaskChain.of(Task.of(
+                                    "app/" + app.object().path(),
+                                    new Action.Handoff(
+                                            owner, new Goal.AppAt(app.object(), requireNonNull(app.pinned())), edit),
+                                    Estimates.ADDON)
+                            .because(app.toString()));
                 })
                 .toList();
+    }
+
+    /** A snapshot does not list the objects of a release, but charts label their pods with the release's name. */
+    private static Owner markedOwnerOf(ObjectRef release, Snapshot snapshot) {
+        return snapshot.kubernetes().workloads().stream()
+                .filter(workload -> workload.namespace().equals(release.namespace())
+                        && Stream.of("app.kubernetes.io/instance", "release")
+                                .map(workload.podLabels()::get)
+                                .anyMatch(release.name()::equals))
+                .map(Workload::owner)
+                .filter(owner -> owner == Owner.TERRAFORM || owner == Owner.FLUX)
+                .findFirst()
+                .orElse(Owner.HELM);
     }
 
     private static List<String> instructions(ReleaseDeviation app, Owner owner, Snapshot snapshot) {
@@ -131,17 +133,15 @@ public record Pins(Release release) {
 
     /** Returns the differences from the release file that remain after the plan is applied. */
     public Stream<Finding> shortfalls(Draft draft) {
-        Set<ObjectRef> rolledToPin = draft.steps().stream()
-                .flatMap(step -> step.action() instanceof Action.RollNodegroup roll && isPinned(roll, draft.survey())
-                        ? Stream.of(NodeSet.nodegroup(roll.name()).ref())
-                        : Stream.empty())
-                .collect(Collectors.toSet());
-        return deviations(draft.survey().snapshot(), draft.catalog())
+        List<ObjectRef> updatedToPin = draft.steps().stream()
+                .flatMap(step -> updatedToPin(step.action(), draft.snapshot()).stream())
+                .toList();
+        return deviations(draft.snapshot(), draft.catalog())
                 .filter(deviation -> deviation.runs() == null
                         || (deviation.part() == Part.NODE_IMAGE
                                 && deviation.pinned() != null
-                                && !rolledToPin.contains(deviation.object())))
-                .map(deviation -> Finding.warning("release-drift")
+                                && !updatedToPin.contains(deviation.object())))
+                .map(deviation -> Finding.warning(RuleId.RELEASE_DRIFT)
                         .about(deviation.object())
                         .saying(
                                 deviation + " This plan does not fix that difference.",
@@ -149,15 +149,19 @@ public record Pins(Release release) {
                                         + " remaining differences."));
     }
 
-    private boolean isPinned(Action.RollNodegroup roll, ClusterIndex survey) {
-        String image = roll.image() instanceof NodeImage.EksRelease eks ? eks.release() : null;
-        String ami = roll.image() instanceof NodeImage.CustomAmi custom ? custom.ami() : image;
-        return survey.snapshot()
-                .eks()
-                .nodegroup(roll.name())
-                .flatMap(group -> release.imageOf(group.amiType(), group.name()))
-                .filter(pin -> pin.text().equals(ami))
-                .isPresent();
+    /** Returns the node group that the action updates to its pinned AMI. */
+    private Optional<ObjectRef> updatedToPin(Action action, Snapshot snapshot) {
+        if (!(action instanceof Action.RollNodegroup update)) {
+            return Optional.empty();
+        }
+        String image = update.image() instanceof NodeImage.EksRelease eks ? eks.release() : null;
+        String ami = update.image() instanceof NodeImage.CustomAmi custom ? custom.ami() : image;
+        return snapshot.eks()
+                .nodegroup(update.name())
+                .filter(group -> release.imageOf(group.amiType(), group.name())
+                        .filter(pin -> pin.text().equals(ami))
+                        .isPresent())
+                .map(Nodegroup::ref);
     }
 
     private Stream<ReleaseDeviation> deviations(Snapshot snapshot, Catalog catalog) {

@@ -13,15 +13,14 @@ import dev.upshift.policy.CurrentRelease;
 import dev.upshift.policy.addon.RunningKubeProxy;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Records the state of the cluster that a plan is bound to. */
 final class PriorStates {
     private PriorStates() {}
 
-    static Origin of(ClusterIndex survey, Catalog catalog) {
-        Snapshot snapshot = survey.snapshot();
+    static Origin of(ClusterIndex index, Catalog catalog) {
+        Snapshot snapshot = index.snapshot();
         Cluster cluster = snapshot.cluster();
         return new Origin(
                 cluster.name(),
@@ -29,49 +28,46 @@ final class PriorStates {
                 cluster.createdAt(),
                 snapshot.takenAt(),
                 cluster.version(),
-                survey.nodes().stream()
-                        .flatMap(nodes -> Stream.ofNullable(nodes.group()))
-                        .map(group -> group(group, survey))
-                        .toList(),
+                index.groups().stream().map(group -> group(group, index)).toList(),
                 snapshot.eks().fargateProfiles().stream()
                         .map(FargateProfile::name)
                         .sorted()
                         .toList(),
-                survey.nodes().stream().map(nodes -> kubelets(nodes, survey)).toList(),
-                survey.addons().stream()
+                index.nodes().stream().map(nodes -> kubelets(nodes, index)).toList(),
+                index.addons().stream()
                         .map(addon -> new Origin.InstalledAddon(
-                                addon.name(), addon.version(), addon.managed() != null, tooNew(addon, survey)))
+                                addon.name(), addon.version(), addon.managed() != null, tooNew(addon, index)))
                         .toList(),
-                survey.addons().stream()
+                index.addons().stream()
                         .flatMap(addon -> addon.builds().stream())
                         .toList(),
                 new CurrentRelease(snapshot, catalog).release());
     }
 
-    private static @Nullable Version tooNew(IndexedAddon addon, ClusterIndex survey) {
-        return survey.direction() == Direction.DOWN && addon.is(DefaultAddon.KUBE_PROXY)
+    private static @Nullable Version tooNew(IndexedAddon addon, ClusterIndex index) {
+        return index.direction() == Direction.DOWN && addon.is(DefaultAddon.KUBE_PROXY)
                 ? RunningKubeProxy.aheadOf(
-                                survey.version().previous(), survey.snapshot().kubernetes())
+                                index.version().previous(), index.snapshot().kubernetes())
                         .orElse(null)
                 : null;
     }
 
-    private static Origin.Group group(Nodegroup group, ClusterIndex survey) {
+    private static Origin.Group group(Nodegroup group, ClusterIndex index) {
         return new Origin.Group(
                 group.name(),
                 group.version(),
                 group.amiType(),
                 group.scaling().min(),
                 group.scaling().max(),
-                survey.surgeOf(group),
+                index.surgeOf(group),
                 group.updateConfig(),
                 group.launchTemplate());
     }
 
-    private static Origin.Kubelets kubelets(IndexedNodes nodes, ClusterIndex survey) {
+    private static Origin.Kubelets kubelets(IndexedNodes nodes, ClusterIndex index) {
         List<Origin.Hazard> hazards = Optional.ofNullable(nodes.set().workload())
-                .flatMap(survey::workload)
-                .map(workload -> Restart.of(workload, nodes.pods(), survey).hazards())
+                .flatMap(index::workload)
+                .map(workload -> Restart.of(workload, nodes.pods(), index).hazards())
                 .orElse(List.of());
         return new Origin.Kubelets(nodes.set(), nodes.oldest(), nodes.newest(), hazards);
     }

@@ -16,18 +16,17 @@ public final class RequiredSources {
     private RequiredSources() {}
 
     public static void require(Snapshot snapshot) {
-        List<UnreadableSource> missing = snapshot.unread().stream()
-                .filter(unread ->
-                        unread.source().type().isEssential() || unread.source().type() == Source.Type.ADDON_BUILDS)
-                .toList();
-        requireNone(missing);
+        require(snapshot, Set.of(Source.Type.ADDON_BUILDS));
     }
 
     /**
      * Moving pods requires knowing their controllers, their volumes' zones and the Fargate profiles that select them.
      */
     public static void requireForMoves(Snapshot snapshot) {
-        Set<Source.Type> needed = Set.of(Source.Type.WORKLOADS, Source.Type.CLAIMS, Source.Type.FARGATE_PROFILES);
+        require(snapshot, Set.of(Source.Type.WORKLOADS, Source.Type.CLAIMS, Source.Type.FARGATE_PROFILES));
+    }
+
+    private static void require(Snapshot snapshot, Set<Source.Type> needed) {
         requireNone(snapshot.unread().stream()
                 .filter(unread -> unread.source().type().isEssential()
                         || needed.contains(unread.source().type()))

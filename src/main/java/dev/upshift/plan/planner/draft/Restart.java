@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param overrun the PDBs that allow fewer than {@code down} pods to be missing
  */
 public record Restart(int down, int atOnce, List<String> emptyDirs, List<ObjectRef> overrun) {
-    public static Restart of(Workload workload, List<Pod> pods, ClusterIndex survey) {
+    public static Restart of(Workload workload, List<Pod> pods, ClusterIndex index) {
         int replicas = workload.replicas().desired();
         Workload.Rollout rollout = workload.rollout();
         boolean recreate = rollout.style() == Workload.Style.RECREATE;
@@ -32,7 +32,7 @@ public record Restart(int down, int atOnce, List<String> emptyDirs, List<ObjectR
                 .distinct()
                 .sorted()
                 .toList();
-        List<ObjectRef> overrun = Restarts.exceededBudgets(workload, survey.budgetsOf(workload)).stream()
+        List<ObjectRef> overrun = Restarts.exceededBudgets(workload, index.budgetsOf(workload)).stream()
                 .map(DisruptionBudget::ref)
                 .toList();
         return new Restart(down, down + surge, emptyDirs, overrun);

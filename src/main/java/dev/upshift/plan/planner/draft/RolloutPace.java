@@ -11,19 +11,13 @@ public final class RolloutPace {
 
     private RolloutPace() {}
 
-    public static TemporaryChangeDraft paced(String name, Workload workload, Workload.Pace pace) {
-        return new TemporaryChangeDraft(
-                new Task(
-                        name + "/set-pace",
-                        new MigrationAction.SetPace(workload.ref(), pace),
-                        Estimates.PATCH,
+    public static TemporaryChangeDraft temporarily(String name, Workload workload, Workload.Pace pace) {
+        return Task.of(name + "/set-pace", new MigrationAction.SetPace(workload.ref(), pace), Estimates.PATCH)
+                .because(
                         pace.equals(DOWN_FIRST)
                                 ? "Its volume must be free before a new pod can start."
-                                : "Each new pod must be Ready before an old one is terminated."),
-                new Task(
-                        name + "/restore-pace",
-                        new MigrationAction.SetPace(workload.ref(), workload.pace()),
-                        Estimates.PATCH,
-                        "Restores the Deployment's original rollout strategy."));
+                                : "Each new pod must be Ready before an old one is terminated.")
+                .undoneBy(name + "/restore-pace", new MigrationAction.SetPace(workload.ref(), workload.pace()))
+                .because("Restores the Deployment's original rollout strategy.");
     }
 }

@@ -5,6 +5,7 @@ import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryChange;
@@ -20,20 +21,45 @@ import java.util.stream.Stream;
  * last steps of the previous phase. So no step lists a dependency that another of its dependencies implies.
  */
 public final class StageDraft {
-    private final String name;
+    private final StageId name;
     private final RunSettings settings;
-    private final List<Step> earlier;
-    private final List<Step> steps = new ArrayList<>();
-    private final List<TemporaryChange> brackets = new ArrayList<>();
+    private final List<Step> steps;
+    private final List<TemporaryChange> temporaryChanges;
     private List<StepId> ends;
 
-    /** Begins with the hooks that open a stage. */
-    StageDraft(String name, List<Step> earlier, List<StepId> after, RunSettings settings) {
-        this.earlier = earlier;
+    /**
+     * A temporary change that has been made, and that this stage or a later one must undo.
+     *
+     * @param since the position in the plan of the first step that can need it
+     */
+    public record Made(StepId open, Task close, int since) {}
+
+    /** Begins with the hooks that open a stage. It adds to the two lists, which are those of the whole plan. */
+    StageDraft(
+            StageId name,
+            List<StepId> after,
+            List<Step> steps,
+            List<TemporaryChange> temporaryChanges,
+            RunSettings settings) {
         this.name = name;
+        this.steps = steps;
+        this.temporaryChanges = temporaryChanges;
         this.settings = settings;
         ends = after;
         runHooks(Hook.Moment.BEFORE_STAGE, "The settings run this hook before each stage.");
+    }
+
+    public void then(Task task) {
+        then(TaskChain.of(task));
+    }
+
+    public void then(TaskChain chain) {
+        then(List.of(chain));
+    }
+
+    /** Adds a phase whose step ids have this heading. */
+    public void then(String heading, List<TaskChain> phase) {
+        then(phase.stream().map(chain -> chain.under(heading)).toList());
     }
 
     public void then(List<TaskChain> phase) {
@@ -48,31 +74,44 @@ public final class StageDraft {
 
     /** Adds the chains so that they run one after another. */
     public void inTurn(List<TaskChain> chains) {
-        chains.forEach(chain -> then(List.of(chain)));
+        chains.forEach(this::then);
     }
 
-    /**
-     * Makes the temporary changes in parallel, lays out the body, and undoes them. The changes are made only if at
-     * least one step of the body that matches {@code needsThem} is still unfinished.
-     */
-    public void during(List<TemporaryChangeDraft> changes, Predicate<Action> needsThem, Runnable body) {
+    /** Makes the temporary changes in parallel. */
+    public List<Made> make(List<TemporaryChangeDraft> changes) {
         then(changes.stream().map(change -> TaskChain.of(change.open())).toList());
-        int start = steps.size();
-        body.run();
-        List<StepId> inside = steps.subList(start, steps.size()).stream()
-                .filter(step -> needsThem.test(step.action()))
-                .map(Step::id)
+        return changes.stream()
+                .map(change -> new Made(idOf(change.open()), change.close(), steps.size()))
                 .toList();
+    }
+
+    /** Undoes them in parallel. A run makes a change only while a step since then that {@code needsThem} is unfinished. */
+    public void undo(List<Made> changes, Predicate<Action> needsThem) {
+        for (Made change : changes) {
+            List<StepId> body = steps.stream()
+                    .skip(change.since())
+                    .filter(step -> needsThem.test(step.action()))
+                    .map(Step::id)
+                    .toList();
+            temporaryChanges.add(new TemporaryChange(change.open(), body, idOf(change.close())));
+        }
         then(changes.stream().map(change -> TaskChain.of(change.close())).toList());
-        changes.forEach(change -> brackets.add(new TemporaryChange(idOf(change.open()), inside, idOf(change.close()))));
+    }
+
+    /** Lays out the body between making and undoing the changes. */
+    public void during(List<TemporaryChangeDraft> changes, Predicate<Action> needsThem, Runnable body) {
+        List<Made> made = make(changes);
+        body.run();
+        undo(made, needsThem);
     }
 
     /** Adds the verification and the hooks that close a stage. */
     public void end(KubeVersion version, List<Goal> nodes, List<Goal> addons) {
-        List<Goal> goals = new ArrayList<>(List.of(new Goal.ControlPlaneAt(version)));
-        goals.addAll(nodes);
-        goals.addAll(addons);
-        end(version, goals);
+        end(
+                version,
+                Stream.of(List.<Goal>of(new Goal.ControlPlaneAt(version)), nodes, addons)
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     public void end(KubeVersion version, List<Goal> goals) {
@@ -89,21 +128,13 @@ public final class StageDraft {
 
     private void verify(List<Goal> goals, String why) {
         Map<String, Goal> components = new TreeMap<>();
-        Stream.concat(earlier.stream(), steps.stream())
+        steps.stream()
                 .flatMap(step -> step.upgrades().stream())
                 .forEach(upgraded -> components.put(upgraded.name(), upgraded));
         Action verify = new Action.Verify(
                 Stream.concat(goals.stream(), components.values().stream()).toList());
-        then(List.of(TaskChain.of(new Task("verify", verify, Estimates.VERIFY, why))));
+        then(Task.of("verify", verify, Estimates.VERIFY).because(why));
         runHooks(Hook.Moment.AFTER_STAGE, "The settings run this hook after each stage.");
-    }
-
-    List<Step> steps() {
-        return steps;
-    }
-
-    List<TemporaryChange> brackets() {
-        return brackets;
     }
 
     /** Returns the steps that no other step depends on yet. */
@@ -113,17 +144,13 @@ public final class StageDraft {
 
     /** Hooks run in the order of the settings, because one hook may prepare for the next. */
     private void runHooks(Hook.Moment moment, String why) {
-        then(List.of(TaskChain.of(settings.hooksAt(moment).stream()
-                .map(hook -> new Task("hook/" + hook.name(), new Action.RunHook(hook), Estimates.of(hook), why))
-                .toList())));
+        then(TaskChain.of(settings.hooksAt(moment).stream()
+                .map(hook -> Task.of("hook/" + hook.name(), new Action.RunHook(hook), Estimates.of(hook))
+                        .because(why))
+                .toList()));
     }
 
-    /** Adds a temporary change whose two steps were placed separately, possibly in different stages. */
-    public void add(TemporaryChange temporary) {
-        brackets.add(temporary);
-    }
-
-    public StepId idOf(Task task) {
+    private StepId idOf(Task task) {
         return new StepId(name + "/" + task.name());
     }
 
@@ -139,17 +166,18 @@ public final class StageDraft {
                     task.why(),
                     task.disrupts(),
                     task.estimate(),
-                    task.endsWayBack(),
+                    task.irreversible(),
                     task.action(),
                     task.terraformVariables()));
             placed.add(id);
             needs = List.of(id);
         }
-        int last = placed.size() - 1;
-        List<StepId> body = List.copyOf(placed.subList(chain.brackets(), placed.size() - chain.brackets()));
-        for (int depth = 0; depth < chain.brackets(); depth++) {
-            brackets.add(new TemporaryChange(placed.get(depth), body, placed.get(last - depth)));
+        for (TaskChain.Span change : chain.temporaryChanges()) {
+            temporaryChanges.add(new TemporaryChange(
+                    placed.get(change.open()),
+                    chain.bodyOf(change).mapToObj(placed::get).toList(),
+                    placed.get(change.close())));
         }
-        return placed.get(last);
+        return placed.get(placed.size() - 1);
     }
 }

@@ -18,35 +18,48 @@ public record Task(
         Duration estimate,
         String why,
         @Nullable String disrupts,
-        @Nullable String endsWayBack,
+        @Nullable String irreversible,
         Map<String, String> terraformVariables) {
 
-    public Task(String name, Action action, Duration estimate, String why) {
-        this(name, action, estimate, why, null, null, Map.of());
+    /** Every step tells the reviewer why it is in the plan. */
+    public interface Unexplained<T> {
+        T because(String why);
+    }
+
+    public static Unexplained<Task> of(String name, Action action, Duration estimate) {
+        return why -> new Task(name, action, estimate, why, null, null, Map.of());
+    }
+
+    /** Makes this task a temporary change, which takes as long to undo as to make. */
+    public Unexplained<TemporaryChangeDraft> undoneBy(String undoName, Action undo) {
+        return undoneBy(undoName, undo, estimate);
+    }
+
+    public Unexplained<TemporaryChangeDraft> undoneBy(String undoName, Action undo, Duration undoEstimate) {
+        return reason ->
+                new TemporaryChangeDraft(this, of(undoName, undo, undoEstimate).because(reason));
     }
 
     /** Returns a copy that Terraform carries out through these variables, if there are any. */
     public Task through(Map<String, String> variables) {
         String means = variables.isEmpty()
                 ? ""
-                : " Terraform makes the change through " + Words.list(new TreeSet<>(variables.keySet())) + ".";
-        return new Task(name, action, estimate, why + means, disrupts, endsWayBack, variables);
+                : " Terraform makes the change through " + Words.list(new TreeSet<>(variables.keySet())) + "."
+                        + (action instanceof Action.UpdateAddon
+                                ? " If it would also replace nodes, Upshift calls the EKS API and only writes the variable."
+                                : "");
+        return new Task(name, action, estimate, why + means, disrupts, irreversible, variables);
     }
 
     public Task disrupting(@Nullable String effects) {
-        return new Task(name, action, estimate, why, effects, endsWayBack, terraformVariables);
+        return new Task(name, action, estimate, why, effects, irreversible, terraformVariables);
     }
 
-    public Task endingWayBack(@Nullable String loss) {
+    public Task irreversibly(@Nullable String loss) {
         return new Task(name, action, estimate, why, disrupts, loss, terraformVariables);
     }
 
-    /** Returns a copy whose name differs from that of the same task after the control plane upgrade. */
-    public Task catchingUp() {
-        return under("catch-up");
-    }
-
     public Task under(String heading) {
-        return new Task(heading + "/" + name, action, estimate, why, disrupts, endsWayBack, terraformVariables);
+        return new Task(heading + "/" + name, action, estimate, why, disrupts, irreversible, terraformVariables);
     }
 }

@@ -1,14 +1,11 @@
 package dev.upshift.plan.planner.karpenter;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.NodeSet;
-import dev.upshift.plan.StepId;
-import dev.upshift.plan.TemporaryChange;
+import dev.upshift.plan.Goal;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.planner.draft.StageDraft;
-import dev.upshift.plan.planner.draft.TaskChain;
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +14,7 @@ import java.util.function.Predicate;
 /** Tracks the NodePools whose drift is paused during planning. A pause may last for several stages. */
 public final class DriftHolds {
     private final KarpenterPools pools;
-    private final Map<NodePool, Held> held = new LinkedHashMap<>();
-
-    private record Held(StepId open, List<StepId> hops) {}
+    private final Map<NodeSet, StageDraft.Made> held = new LinkedHashMap<>();
 
     public DriftHolds(KarpenterPools pools) {
         this.pools = pools;
@@ -28,32 +23,20 @@ public final class DriftHolds {
     /** Pauses drift for every NodePool that allows it and is not paused already. */
     public void begin(StageDraft stage) {
         List<NodePool> free = pools.all().stream()
-                .filter(pool -> pools.canHold(pool) && !held.containsKey(pool))
+                .filter(pool -> pools.canHold(pool) && !held.containsKey(NodeSet.karpenterPool(pool.name())))
                 .toList();
-        stage.then(free.stream()
-                .map(pool -> TaskChain.of(KarpenterPools.hold(pool).open()))
-                .toList());
-        free.forEach(pool ->
-                held.put(pool, new Held(stage.idOf(KarpenterPools.hold(pool).open()), new ArrayList<>())));
+        Iterator<StageDraft.Made> made =
+                stage.make(free.stream().map(KarpenterPools::hold).toList()).iterator();
+        free.forEach(pool -> held.put(NodeSet.karpenterPool(pool.name()), made.next()));
     }
 
-    public void cover(StepId hop) {
-        held.values().forEach(hold -> hold.hops().add(hop));
-    }
-
+    /** Ends the pauses that are due. The control plane upgrades since a pause began, and the canary, are the steps that need it. */
     public void end(StageDraft stage, Predicate<NodeSet> due) {
-        List<NodePool> released = held.keySet().stream()
-                .filter(pool -> due.test(NodeSet.karpenterPool(pool.name())))
-                .toList();
-        stage.then(released.stream()
-                .map(pool -> TaskChain.of(KarpenterPools.hold(pool).close()))
-                .toList());
-        for (NodePool pool : released) {
-            Held hold = requireNonNull(held.remove(pool));
-            stage.add(new TemporaryChange(
-                    hold.open(),
-                    List.copyOf(hold.hops()),
-                    stage.idOf(KarpenterPools.hold(pool).close())));
-        }
+        List<NodeSet> released = held.keySet().stream().filter(due).toList();
+        stage.undo(
+                released.stream().map(held::remove).toList(),
+                action -> action.aim().orElse(null) instanceof Goal.ControlPlaneAt
+                        || (action instanceof MigrationAction.DrainNodes drain
+                                && released.contains(drain.pool().nodes())));
     }
 }

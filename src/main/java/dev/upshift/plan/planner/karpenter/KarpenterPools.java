@@ -1,5 +1,7 @@
 package dev.upshift.plan.planner.karpenter;
 
+import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Source;
@@ -28,8 +30,11 @@ public final class KarpenterPools {
 
     public KarpenterPools(Draft draft) {
         this.draft = draft;
-        state = draft.survey().controllers();
-        pools = NodePoolObstacles.applyTo(draft.survey().snapshot(), draft.catalog()) ? state.nodePools() : List.of();
+        state = draft.index().controllers();
+        // Finding Karpenter reads every workload, so a cluster without NodePools is not searched.
+        pools = !state.nodePools().isEmpty() && NodePoolObstacles.applyTo(draft.snapshot(), draft.catalog())
+                ? state.nodePools()
+                : List.of();
     }
 
     public List<NodePool> all() {
@@ -53,13 +58,13 @@ public final class KarpenterPools {
 
     /** Within minutes, a GitOps tool would undo an edit of a field that is in git. */
     public boolean isOurs(ObjectRef object, Owner marked) {
-        Owner owner = draft.survey().settings().ownerOf(object).orElse(marked);
+        Owner owner = draft.settings().ownerOf(object).orElse(marked.installsWithHelm() ? Owner.HELM : marked);
         return owner == Owner.UPSHIFT || owner == Owner.HELM;
     }
 
     public boolean canHold(NodePool pool) {
         boolean gitLeavesBudgets = pool.has(NodePool.Mark.BUDGETS_NOT_IN_GIT)
-                && draft.survey().settings().ownerOf(pool.ref()).isEmpty();
+                && draft.settings().ownerOf(pool.ref()).isEmpty();
         return drifts(pool) && (gitLeavesBudgets || isOurs(pool.ref(), pool.owner()));
     }
 
@@ -69,31 +74,37 @@ public final class KarpenterPools {
 
     static TemporaryChangeDraft hold(NodePool pool) {
         String name = "karpenter/" + pool.name();
-        return new TemporaryChangeDraft(
-                new Task(
+        return Task.of(
                         name + "/hold",
                         new ControllerChange.SetDriftHold(pool.name(), true, pool.budgets()),
-                        Estimates.PATCH,
-                        "Karpenter would replace these nodes within minutes of a control plane upgrade,"
-                                + " or of some Karpenter upgrades. Adds a NodePool disruption budget that pauses"
-                                + " drift."),
-                new Task(
-                        name + "/release",
-                        new ControllerChange.SetDriftHold(pool.name(), false, pool.budgets()),
-                        Estimates.PATCH,
-                        "Restores the NodePool's original disruption budgets, which limit how fast nodes"
-                                + " are replaced."));
+                        Estimates.PATCH)
+                .because("Karpenter would replace these nodes within minutes of a control plane upgrade,"
+                        + " or of some Karpenter upgrades. Adds a NodePool disruption budget that pauses"
+                        + " drift.")
+                .undoneBy(name + "/release", new ControllerChange.SetDriftHold(pool.name(), false, pool.budgets()))
+                .because("Restores the NodePool's original disruption budgets, which limit how fast nodes"
+                        + " are replaced.");
+    }
+
+    /** Says what follows, and what to set, where Argo CD or Flux would revert a hold of these nodes' drift. */
+    public Optional<Finding> revertedHold(NodeSet nodes, KubeVersion firstUpgrade) {
+        return of(nodes).filter(pool -> drifts(pool) && !canHold(pool)).flatMap(pool -> {
+            Optional<Owner> named = draft.settings().ownerOf(pool.ref());
+            return Optional.of(named.orElse(pool.owner()))
+                    .filter(Owner::isGitOps)
+                    .map(owner -> new RevertedHold(pool, owner, named.isPresent()).finding(firstUpgrade));
+        });
     }
 
     /** Notes the settings that would keep nodes from being updated, or would terminate their pods early. */
     public void disclose() {
         if (!pools.isEmpty()
-                || draft.survey().nodes().stream().anyMatch(nodes -> nodes.set().compute() == Compute.KARPENTER)) {
+                || draft.index().nodes().stream().anyMatch(nodes -> nodes.set().compute() == Compute.KARPENTER)) {
             draft.relyOn(Source.Type.NODE_POOLS);
         }
         pools.stream()
                 .flatMap(pool -> new NodePoolObstacles(state, pool)
-                        .settingsUpTo(draft.to(), draft.survey().snapshot(), draft.catalog()).stream())
+                        .settingsUpTo(draft.to(), draft.snapshot(), draft.catalog()).stream())
                 .forEach(draft::note);
     }
 }

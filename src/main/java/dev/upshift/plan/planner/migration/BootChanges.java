@@ -1,6 +1,7 @@
 package dev.upshift.plan.planner.migration;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.AmiType;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the problems that a replacement node group may have on another operating system or CPU architecture. */
 final class BootChanges {
-    private static final String USER_DATA = "user-data";
 
     private BootChanges() {}
 
@@ -24,13 +24,13 @@ final class BootChanges {
         List<Finding> found = new ArrayList<>();
         boolean otherSystem = !next.amiType().isCustom()
                 && !next.amiType().family().equals(old.amiType().family());
-        TemplateDetail detail = otherSystem ? detailOf(next, draft.survey().surroundings()) : null;
+        TemplateDetail detail = otherSystem ? detailOf(next, draft.index().details()) : null;
         if (detail != null) {
             userData(old, next.amiType(), detail).ifPresent(found::add);
         }
         Integer hopLimit = detail == null ? null : detail.hopLimit();
         if (otherSystem && next.amiType().family().equals("AL2023") && hopLimit == null) {
-            found.add(Finding.warning("metadata-hop-limit")
+            found.add(Finding.warning(RuleId.METADATA_HOP_LIMIT)
                     .about(old.ref())
                     .saying(
                             "AL2023 nodes may get a metadata hop limit of 1, which cuts pods off from the node's credentials, Region and VPC.",
@@ -38,28 +38,25 @@ final class BootChanges {
                                     + " set the Region and VPC ID on the load balancer controller. Or set"
                                     + " HttpPutResponseHopLimit to 2 in a launch template."));
         }
-        Optional<String> architecture = next.amiType().architecture();
-        if (architecture.isPresent()
-                && old.amiType()
-                        .architecture()
-                        .filter(was -> !was.equals(architecture.get()))
-                        .isPresent()) {
-            found.add(Finding.warning("architecture-differs")
+        String architecture = next.amiType().architecture().orElse(null);
+        if (architecture != null
+                && !old.amiType().architecture().orElse(architecture).equals(architecture)) {
+            found.add(Finding.warning(RuleId.ARCHITECTURE_DIFFERS)
                     .about(old.ref())
                     .saying(
-                            "The replacement for node group " + old.name() + " uses the " + architecture.get()
-                                    + "architecture, which differs from that of the old nodes.",
-                            "Check that every image that runs there is built for " + architecture.get() + "."));
+                            "The replacement for node group " + old.name() + " uses the " + architecture
+                                    + " architecture, which differs from that of the old nodes.",
+                            "Check that every image that runs there is built for " + architecture + "."));
         }
         return found;
     }
 
-    private static @Nullable TemplateDetail detailOf(Nodegroup group, SnapshotDetails around) {
+    private static @Nullable TemplateDetail detailOf(Nodegroup group, SnapshotDetails details) {
         if (group.launchTemplate() == null) {
             return null;
         }
-        RequiredSources.requireNone(around.unreadOf(Source.Type.TEMPLATE_DETAILS));
-        return around.templates().stream()
+        RequiredSources.requireNone(details.unreadOf(Source.Type.TEMPLATE_DETAILS));
+        return details.templates().stream()
                 .filter(detail -> detail.template().equals(group.launchTemplate()))
                 .findFirst()
                 .orElse(null);
@@ -72,14 +69,14 @@ final class BootChanges {
         String way = " Upshift does not convert user data. Create a new launch template version, and name it"
                 + " with 'upshift plan replace-nodegroup --launch-template-version N'.";
         if (kind != TemplateDetail.UserData.NONE && system.isBottlerocket() != (kind == TemplateDetail.UserData.TOML)) {
-            return Optional.of(Finding.blocker(USER_DATA)
+            return Optional.of(Finding.blocker(RuleId.USER_DATA)
                     .about(old.ref())
                     .saying(
                             whose + " is not in a form that " + system + " reads.",
                             "Bottlerocket takes TOML settings, and AL2023 a MIME archive with a NodeConfig." + way));
         }
         if (!detail.amazonLinux2Only().isEmpty()) {
-            return Optional.of(Finding.blocker(USER_DATA)
+            return Optional.of(Finding.blocker(RuleId.USER_DATA)
                     .about(old.ref())
                     .saying(
                             whose + " uses " + Words.list(detail.amazonLinux2Only()) + ", which " + system
@@ -89,7 +86,7 @@ final class BootChanges {
         }
         return kind != TemplateDetail.UserData.SCRIPT
                 ? Optional.empty()
-                : Optional.of(Finding.warning(USER_DATA)
+                : Optional.of(Finding.warning(RuleId.USER_DATA)
                         .about(old.ref())
                         .saying(
                                 whose + " has scripts, which were not written for " + system + ".",

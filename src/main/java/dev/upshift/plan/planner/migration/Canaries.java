@@ -28,27 +28,17 @@ public record Canaries(Draft draft, Nodegroup group) {
 
     /** The canary runs in a namespace of the profile, so it also shows that the annotation keeps a pod off Fargate. */
     public TemporaryChangeDraft onEc2(FargateProfile profile, PodTemplateOwner like) {
-        Canary canary = canary(
-                "upshift-canary",
-                like.namespace(),
-                draft.survey().settings().moves().canaryImage(),
-                2,
-                labelsFor(profile, like),
-                null);
-        return interlude(
-                "canary",
-                canary,
-                "Checks that pods start on node group " + group.name() + " before any of your pods is moved.");
+        Image image = draft.settings().canary().image();
+        Canary canary = canary("upshift-canary", like.namespace(), image, 2, labelsFor(profile, like), null);
+        String why = "Checks that pods start on node group " + group.name() + " before any of your pods is moved.";
+        return running("canary", canary, why);
     }
 
     public TemporaryChangeDraft resolvingNames(String namespace) {
-        Canary canary = canary(
-                "upshift-dns-test", namespace, draft.survey().settings().moves().dnsImage(), 1, Map.of(), API_SERVICE);
-        return interlude(
-                "dns-test",
-                canary,
-                "Checks that CoreDNS answers after its move. The test pod is Ready once it resolves " + API_SERVICE
-                        + ".");
+        Image image = draft.settings().canary().dnsImage();
+        String why = "Checks that CoreDNS answers after its move. The test pod is Ready once it resolves " + API_SERVICE
+                + ".";
+        return running("dns-test", canary("upshift-dns-test", namespace, image, 1, Map.of(), API_SERVICE), why);
     }
 
     /** Returns the labels that make the profile select the canary, unless a Service or a PDB would select it too. */
@@ -60,11 +50,11 @@ public record Canaries(Draft draft, Nodegroup group) {
                 .flatMap(wanted -> FargateProfiles.labelFor(wanted, model).stream())
                 .forEach(label -> labels.put(label.getKey(), label.getValue()));
         Pod labelled = model.with(labels, model.spec());
-        ClusterIndex survey = draft.survey();
+        ClusterIndex index = draft.index();
         boolean wouldBeTakenForTheirs =
-                !survey.surroundings().unreadOf(Source.Type.SERVICES).isEmpty()
-                        || survey.surroundings().services().stream().anyMatch(service -> service.selects(labelled))
-                        || survey.snapshot().kubernetes().budgets().stream()
+                !index.details().unreadOf(Source.Type.SERVICES).isEmpty()
+                        || index.details().services().stream().anyMatch(service -> service.selects(labelled))
+                        || index.snapshot().kubernetes().budgets().stream()
                                 .anyMatch(budget -> Selectors.covers(budget, labelled));
         return wouldBeTakenForTheirs ? Map.of() : labels;
     }
@@ -79,24 +69,14 @@ public record Canaries(Draft draft, Nodegroup group) {
         List<Toleration> tolerations = group.taints().stream()
                 .map(taint -> new Toleration(taint.key(), null, null))
                 .toList();
-        return new Canary(
-                namespace,
-                name,
-                image,
-                replicas,
-                labels,
-                Map.of(Node.NODEGROUP_LABEL, group.name()),
-                tolerations,
-                resolves);
+        Map<String, String> selector = Map.of(Node.NODEGROUP_LABEL, group.name());
+        return new Canary(namespace, name, image, replicas, labels, selector, tolerations, resolves);
     }
 
-    public static TemporaryChangeDraft interlude(String name, Canary canary, String why) {
-        return new TemporaryChangeDraft(
-                new Task(name + "/start", new MigrationAction.SetCanary(canary, true), Estimates.CANARY, why),
-                new Task(
-                        name + "/remove",
-                        new MigrationAction.SetCanary(canary, false),
-                        Estimates.PATCH,
-                        "Removes " + canary.ref() + "."));
+    public static TemporaryChangeDraft running(String name, Canary canary, String why) {
+        return Task.of(name + "/start", new MigrationAction.SetCanary(canary, true), Estimates.CANARY)
+                .because(why)
+                .undoneBy(name + "/remove", new MigrationAction.SetCanary(canary, false), Estimates.PATCH)
+                .because("Removes " + canary.ref() + ".");
     }
 }

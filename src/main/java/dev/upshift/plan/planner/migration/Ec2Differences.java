@@ -2,7 +2,9 @@ package dev.upshift.plan.planner.migration;
 
 import dev.upshift.catalog.Components;
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.LoadBalancer;
 import dev.upshift.model.kube.Pod;
@@ -21,62 +23,58 @@ public final class Ec2Differences {
     private Ec2Differences() {}
 
     public static List<Finding> of(Draft draft, Nodegroup group, List<PodTemplateOwner> moving) {
-        ClusterIndex survey = draft.survey();
-        List<Finding> found = new ArrayList<>(
-                List.of(
-                        Finding.warning("ec2-security-groups")
-                                .about(group.ref())
-                                .saying(
-                                        "On Fargate, pods have the cluster security group or those of a"
-                                                + " SecurityGroupPolicy. On EC2, they have their node's security groups.",
-                                        "Check that databases and other peers allow traffic from the security"
-                                                + " groups of node group "
-                                                + group.name()
-                                                + ". A SecurityGroupPolicy needs ENABLE_POD_ENI on the VPC CNI."),
-                        Finding.warning("ec2-credentials")
-                                .about(group.ref())
-                                .saying(
-                                        "On EC2, images are pulled with the node IAM role instead of the pod"
-                                                + " execution role, and a pod with no IAM role of its own may get the"
-                                                + " node's role.",
-                                        "Let the role of node group " + group.name()
-                                                + " pull from your registries. IAM roles for service accounts work as before.")));
-        if (survey.surroundings().fargateLogging()) {
-            found.add(Finding.warning("fargate-log-router")
-                    .about(ObjectRef.of("ConfigMap", "aws-observability", "aws-logging"))
+        ClusterIndex index = draft.index();
+        List<Finding> found = new ArrayList<>();
+        found.add(Finding.warning(RuleId.EC2_SECURITY_GROUPS)
+                .about(group.ref())
+                .saying(
+                        "On Fargate, pods have the cluster security group or those of a SecurityGroupPolicy."
+                                + " On EC2, they have their node's security groups.",
+                        "Check that databases and other peers allow traffic from the security groups of node group "
+                                + group.name() + ". A SecurityGroupPolicy needs ENABLE_POD_ENI on the VPC CNI."));
+        found.add(Finding.warning(RuleId.EC2_CREDENTIALS)
+                .about(group.ref())
+                .saying(
+                        "On EC2, images are pulled with the node IAM role instead of the pod execution role,"
+                                + " and a pod with no IAM role of its own may get the node's role.",
+                        "Let the role of node group " + group.name()
+                                + " pull from your registries. IAM roles for service accounts work as before."));
+        if (index.details().fargateLogging()) {
+            found.add(Finding.warning(RuleId.FARGATE_LOG_ROUTER)
+                    .about(ObjectKind.CONFIG_MAP.named("aws-observability", "aws-logging"))
                     .saying(
                             "Fargate's log router ships the pods' logs now. On EC2 it does not run.",
                             "Run a log agent, such as Fluent Bit, on the nodes first."));
         }
-        survey.movable().stream()
+        index.movable().stream()
                 .filter(workload -> draft.catalog().runs(Components.LOAD_BALANCER_CONTROLLER, workload.template()))
-                .forEach(controller -> found.add(Finding.warning("load-balancer-permissions")
+                .forEach(controller -> found.add(Finding.warning(RuleId.LOAD_BALANCER_PERMISSIONS)
                         .about(controller.ref())
                         .saying(
                                 "To reach pods on EC2, the load balancer controller must open their nodes' security group.",
                                 "Check that its role may call ec2:AuthorizeSecurityGroupIngress there, and that exactly one security group of each node has the tag kubernetes.io/cluster/"
-                                        + survey.snapshot().cluster().name() + ".")));
-        found.addAll(missingGates(survey, moving));
+                                        + index.snapshot().cluster().name() + ".")));
+        found.addAll(missingGates(index, moving));
         return found;
     }
 
     /** The readiness gate is injected into pods, so a pod template never shows it. */
-    public static List<Finding> missingGates(ClusterIndex survey, List<PodTemplateOwner> moving) {
+    public static List<Finding> missingGates(ClusterIndex index, List<PodTemplateOwner> moving) {
         Set<ObjectRef> refs = moving.stream().map(PodTemplateOwner::ref).collect(Collectors.toSet());
-        Set<ObjectRef> balanced = survey.snapshot().kubernetes().loadBalancers().stream()
+        Set<ObjectRef> balanced = index.snapshot().kubernetes().loadBalancers().stream()
                 .map(LoadBalancer::object)
                 .collect(Collectors.toSet());
-        List<Service> fronts = survey.surroundings().services().stream()
+        List<Service> fronts = index.details().services().stream()
                 .filter(service -> !service.targetGroups().isEmpty() || balanced.contains(service.ref()))
                 .toList();
-        return survey.snapshot().kubernetes().pods().stream()
+        return index.snapshot().kubernetes().pods().stream()
                 .filter(pod -> pod.isActive()
                         && refs.contains(pod.controller())
                         && !pod.spec().has(PodSpec.Mark.TARGET_HEALTH_GATE))
                 .filter(pod -> fronts.stream().anyMatch(service -> service.selects(pod)))
                 .map(Pod::controllerOrSelf)
                 .distinct()
-                .map(ref -> Finding.warning("no-readiness-gate")
+                .map(ref -> Finding.warning(RuleId.NO_READINESS_GATE)
                         .about(ref)
                         .saying(
                                 ref

@@ -1,10 +1,10 @@
 package dev.upshift.plan.planner.migration;
 
+import static dev.upshift.plan.planner.draft.Refusals.usage;
+
 import dev.upshift.catalog.Components;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Pod;
@@ -12,6 +12,7 @@ import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.planner.draft.Draft;
+import dev.upshift.plan.planner.draft.Refusals;
 import dev.upshift.policy.scheduling.FargateProfiles;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -31,20 +32,13 @@ public final class FargateProfileWorkloads {
 
     public FargateProfileWorkloads(Draft draft, String name) {
         this.draft = draft;
-        Snapshot snapshot = draft.survey().snapshot();
+        Snapshot snapshot = draft.snapshot();
         List<FargateProfile> all = snapshot.eks().fargateProfiles();
-        profile = all.stream()
-                .filter(known -> known.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new UpshiftException(
-                        Reason.BAD_USAGE,
-                        "There is no Fargate profile '" + name + "'.",
-                        all.isEmpty()
-                                ? "The cluster has none."
-                                : "Name one of: "
-                                        + Words.list(all.stream()
-                                                .map(FargateProfile::name)
-                                                .toList()) + "."));
+        List<String> names = all.stream().map(FargateProfile::name).toList();
+        if (!names.contains(name)) {
+            throw Refusals.noSuch("Fargate profile", name, names);
+        }
+        profile = all.get(names.indexOf(name));
         profiles = new FargateProfiles(all, snapshot.kubernetes().nodes());
         for (Pod pod : snapshot.kubernetes().pods()) {
             if (pod.isActive() && !pod.staysWithNode() && profiles.has(name, pod)) {
@@ -81,19 +75,18 @@ public final class FargateProfileWorkloads {
     /** Returns Jobs, bare pods and the pods of operators, which Upshift cannot move by editing a pod template. */
     public List<ObjectRef> others() {
         return onProfile.stream()
-                .filter(ref -> draft.survey().workload(ref).isEmpty())
+                .filter(ref -> draft.index().workload(ref).isEmpty())
                 .toList();
     }
 
     private List<PodTemplateOwner> narrowed(List<String> only, String relation, Predicate<PodTemplateOwner> belongs) {
-        List<PodTemplateOwner> all = draft.survey().movable().stream()
+        List<PodTemplateOwner> all = draft.index().movable().stream()
                 .filter(belongs)
                 .sorted(Comparator.comparingInt(this::turnOf))
                 .toList();
         List<String> paths = all.stream().map(one -> one.ref().path()).toList();
         only.stream().filter(path -> !paths.contains(path)).findFirst().ifPresent(path -> {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw usage(
                     "'%s' is not a Deployment, StatefulSet or CronJob %s Fargate profile %s."
                             .formatted(path, relation, profile.name()),
                     paths.isEmpty() ? "There is none." : "Name one as NAMESPACE/NAME: " + Words.some(paths) + ".");

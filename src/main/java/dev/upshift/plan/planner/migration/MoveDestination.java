@@ -1,8 +1,9 @@
 package dev.upshift.plan.planner.migration;
 
+import static dev.upshift.plan.planner.draft.Refusals.usage;
+
 import dev.upshift.model.Finding;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.NodeSet;
@@ -21,16 +22,15 @@ public record MoveDestination(String nodegroup, @Nullable Label label) {
     }
 
     /** Refuses a label that new nodes of the node group would lack. */
-    public void requireLabelOn(Nodegroup group, ClusterIndex survey) {
+    public void requireLabelOn(Nodegroup group, ClusterIndex index) {
         boolean onNodes = label == null
                 || label.equals(Label.ofNodegroup(nodegroup))
                 || label.value().equals(group.labels().get(label.key()))
-                || survey.snapshot().kubernetes().nodes().stream()
+                || index.snapshot().kubernetes().nodes().stream()
                         .anyMatch(node -> node.isIn(group.name())
                                 && label.value().equals(node.labels().get(label.key())));
         if (!onNodes) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw usage(
                     "The nodes of node group " + group.name() + " do not have the label " + label
                             + ", so pods pinned to it would not run there.",
                     "Add the label to the node group, or name another label.");
@@ -40,7 +40,7 @@ public record MoveDestination(String nodegroup, @Nullable Label label) {
     public Optional<Finding> advice() {
         return label != null
                 ? Optional.empty()
-                : Optional.of(Finding.info("pinned-by-name")
+                : Optional.of(Finding.info(RuleId.PINNED_BY_NAME)
                         .about(NodeSet.nodegroup(nodegroup).ref())
                         .saying(
                                 "Workloads are pinned to the name of node group " + nodegroup

@@ -1,12 +1,11 @@
 package dev.upshift.plan.planner.migration;
 
+import static dev.upshift.plan.planner.draft.Refusals.usage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Reason;
 import dev.upshift.model.Source;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
@@ -36,7 +35,7 @@ public final class NodegroupReplacement {
     private static final Pattern INSTANCE_TYPE = Pattern.compile("[a-z][a-z0-9-]*\\.[a-z0-9-]+");
 
     private final Draft draft;
-    private final ClusterIndex survey;
+    private final ClusterIndex index;
     private final Nodegroup old;
     private final ReplacementOptions wanted;
     private final AmiType amiType;
@@ -45,15 +44,15 @@ public final class NodegroupReplacement {
         this.draft = draft;
         this.old = old;
         this.wanted = wanted;
-        survey = draft.survey();
+        index = draft.index();
         amiType = requireNonNullElse(wanted.amiType(), old.amiType().successor());
     }
 
     /** Adds the steps, and returns the replacement node group as it will be. */
     public Nodegroup write(StageDraft stage, KubeVersion version) {
-        checkWishes(version);
+        checkOptions(version);
         Nodegroup.Template template = template();
-        Optional<ScalingGroupSettings> attached = survey.surroundings().scalingGroupOf(old.name());
+        Optional<ScalingGroupSettings> attached = index.details().scalingGroupOf(old.name());
         MigrationAction.CreateNodegroup creation = new MigrationAction.CreateNodegroup(
                 name(),
                 old.name(),
@@ -63,42 +62,42 @@ public final class NodegroupReplacement {
                 instanceTypes(template),
                 template,
                 attached.map(ScalingGroupSettings::trafficSources).orElse(List.of()));
-        Nodegroup successor = creation.after(old);
-        MoveDestination destination = new MoveDestination(successor.name(), wanted.pin());
-        destination.requireLabelOn(old, survey);
-        BootChanges.of(draft, old, successor).forEach(draft::note);
+        Nodegroup replacement = creation.after(old);
+        MoveDestination destination = new MoveDestination(replacement.name(), wanted.pin());
+        destination.requireLabelOn(old, index);
+        BootChanges.of(draft, old, replacement).forEach(draft::note);
         attached.flatMap(settings ->
-                        new Attachments(survey.snapshot().cluster(), settings).carriedOver(successor.name()))
+                        new Attachments(index.snapshot().cluster(), settings).carriedOver(replacement.name()))
                 .ifPresent(draft::note);
-        checkSubnets(successor);
-        String why = ("Creates node group %s with the subnets, role, labels, taints, tags and sizes of %s, on"
-                        + " %s%s, and waits for its nodes.")
-                .formatted(
-                        successor.name(),
-                        old.name(),
-                        amiType,
-                        successor.instanceTypes().isEmpty() ? "" : " and " + Words.list(successor.instanceTypes()));
-        stage.inTurn(List.of(TaskChain.of(
-                new Task("nodegroup/" + successor.name() + "/create", creation, Estimates.SCALE_UP, why))));
-        new NodegroupRetirement(draft, old, destination, successor).write(stage);
-        return successor;
+        checkSubnets(replacement);
+        String types = replacement.instanceTypes().isEmpty() ? "" : " and " + Words.list(replacement.instanceTypes());
+        String why = "Creates node group " + replacement.name()
+                + " with the subnets, role, labels, taints, tags and sizes of " + old.name() + ", on " + amiType + types
+                + ", and waits for its nodes.";
+        new NodegroupRetirement(draft, old, destination, replacement)
+                .write(
+                        stage,
+                        TaskChain.of(
+                                Task.of("nodegroup/" + replacement.name() + "/create", creation, Estimates.SCALE_UP)
+                                        .because(why)));
+        return replacement;
     }
 
     /** All the replacement nodes start while the old node group still uses its IP addresses. */
-    private void checkSubnets(Nodegroup successor) {
-        SubnetRoom room = SubnetRoom.replacing(old.name(), successor, survey.snapshot());
+    private void checkSubnets(Nodegroup replacement) {
+        SubnetRoom room = SubnetRoom.replacing(old.name(), replacement, index.snapshot());
         room.missingSubnets(old.ref()).ifPresent(draft::note);
         room.beforeLaunching(
-                        successor.scaling().desired(),
+                        replacement.scaling().desired(),
                         old.ref(),
-                        "Creating node group " + successor.name(),
+                        "Creating node group " + replacement.name(),
                         " Or create a node group in other subnets yourself, then use 'upshift plan"
                                 + " retire-nodegroup'.")
                 .forEach(draft::note);
     }
 
-    private void checkWishes(KubeVersion version) {
-        Owner owner = survey.ownerOf(old.ref());
+    private void checkOptions(KubeVersion version) {
+        Owner owner = index.ownerOf(old.ref());
         if (owner != Owner.UPSHIFT) {
             throw usage(
                     "Node group " + old.name() + " is managed by " + owner.title()
@@ -114,12 +113,11 @@ public final class NodegroupReplacement {
                 && version.isAfter(draft.catalog().calendar().lastAmazonLinux2())) {
             throw usage("EKS has no Amazon Linux 2 AMI for " + version + ".", "Name an AL2023 or Bottlerocket type.");
         }
-        wanted.instanceTypes().stream()
-                .filter(type -> !INSTANCE_TYPE.matcher(type).matches())
-                .findFirst()
-                .ifPresent(type -> {
-                    throw usage("'" + type + "' is not an instance type.", "Name one such as m7i.large.");
-                });
+        for (String type : wanted.instanceTypes()) {
+            if (!INSTANCE_TYPE.matcher(type).matches()) {
+                throw usage("'" + type + "' is not an instance type.", "Name one such as m7i.large.");
+            }
+        }
         if (amiType.equals(old.amiType())
                 && wanted.instanceTypes().isEmpty()
                 && wanted.launchTemplateVersion() == null
@@ -143,7 +141,7 @@ public final class NodegroupReplacement {
                     "'" + name + "' cannot be a node group's name.",
                     "Use --name with at most 63 letters, digits, hyphens and underscores.");
         }
-        if (survey.snapshot().eks().nodegroup(name).isPresent()) {
+        if (index.snapshot().eks().nodegroup(name).isPresent()) {
             throw usage(
                     "Node group " + name + " already exists.",
                     ("Choose another --name for the replacement node group. If the existing one is the"
@@ -164,11 +162,11 @@ public final class NodegroupReplacement {
             }
             return null;
         }
-        RequiredSources.requireNone(survey.snapshot().unread().stream()
+        RequiredSources.requireNone(index.snapshot().unread().stream()
                 .filter(unread -> unread.source().type() == Source.Type.LAUNCH_TEMPLATES)
                 .toList());
         Nodegroup.Template template = number == null ? own : new Nodegroup.Template(own.id(), number);
-        LaunchTemplateVersion version = survey.templateVersion(template)
+        LaunchTemplateVersion version = index.templateVersion(template)
                 .orElseThrow(() -> usage(
                         "Launch template " + own.id() + " has no version " + template.version() + ".",
                         "Create it, or correct the number."));
@@ -184,7 +182,7 @@ public final class NodegroupReplacement {
     /** EKS takes the instance types from the node group or from its launch template, and refuses to have both. */
     private List<String> instanceTypes(Nodegroup.@Nullable Template template) {
         boolean inTemplate = template != null
-                && survey.templateVersion(template)
+                && index.templateVersion(template)
                         .map(LaunchTemplateVersion::instanceType)
                         .isPresent();
         if (inTemplate && !wanted.instanceTypes().isEmpty()) {
@@ -197,14 +195,10 @@ public final class NodegroupReplacement {
         if (inTemplate) {
             return List.of();
         }
-        return wanted.instanceTypes().isEmpty() ? survey.instanceTypesOf(old) : wanted.instanceTypes();
+        return wanted.instanceTypes().isEmpty() ? index.instanceTypesOf(old) : wanted.instanceTypes();
     }
 
     private @Nullable String release(KubeVersion version) {
         return amiType.isCustom() ? null : NodeImages.releaseOf(draft, amiType, version, name());
-    }
-
-    private static UpshiftException usage(String message, String fix) {
-        return new UpshiftException(Reason.BAD_USAGE, message, fix);
     }
 }

@@ -4,6 +4,7 @@ import dev.upshift.catalog.Components;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.aws.GroupDetail;
@@ -19,7 +20,6 @@ import dev.upshift.model.kube.Workload;
 import dev.upshift.model.snapshot.SnapshotDetails;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.DrainTarget;
-import dev.upshift.plan.Goal;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
@@ -33,6 +33,7 @@ import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
 import dev.upshift.plan.planner.node.DrainSteps;
 import dev.upshift.policy.Attachments;
 import dev.upshift.policy.NodeRoles;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -46,66 +47,82 @@ import org.jspecify.annotations.Nullable;
  * Plans the steps that drain a managed node group and delete it.
  *
  * @param destination where workloads that are pinned to the node group are moved; without one, they block the plan
- * @param successor the replacement node group that the plan creates first, if any
+ * @param replacement the replacement node group that the plan creates first, if any
  */
 public record NodegroupRetirement(
         Draft draft,
         Nodegroup group,
         @Nullable MoveDestination destination,
-        @Nullable Nodegroup successor) {
-    private static final String PINNED = "pinned-to-nodegroup";
+        @Nullable Nodegroup replacement) {
 
     public void write(StageDraft stage) {
+        write(stage, TaskChain.EMPTY);
+    }
+
+    /** @param creation the step that creates the replacement */
+    void write(StageDraft stage, TaskChain creation) {
         draft.relyOn(Source.Type.CRON_JOBS);
-        if (successor == null) {
+        if (replacement == null) {
             checkRole();
         }
         checkScalingGroup();
-        DrainSteps drain = new DrainSteps(draft, new DrainTarget.Managed(group.name()), "nodegroup/" + group.name());
-        stage.during(
-                List.of(drain.cordon()),
-                NodegroupRetirement::needsCordon,
-                () -> stage.during(
-                        slowing(),
-                        this::isDeletion,
-                        () -> stage.during(
-                                freezing(), NodegroupRetirement::needsCordon, () -> emptyAndDelete(stage, drain))));
+        DrainSteps drain = new DrainSteps(draft, new DrainTarget.Managed(group.name()), name());
+        Optional<MoveSoak> soak = MoveSoak.of(draft, group, replacement);
+        List<TaskChain> moves =
+                empty(drain, TaskChain.of(soak.map(MoveSoak::soak).stream().toList()));
+        List<StageDraft.Made> trial =
+                stage.make(soak.map(found -> found.trial(moves)).orElse(List.of()));
+        stage.then(creation);
+        List<StageDraft.Made> cordon = stage.make(List.of(drain.cordon()));
+        List<StageDraft.Made> slowed = stage.make(slowing());
+        stage.during(freezing(), NodegroupRetirement::needsCordon, () -> {
+            stage.inTurn(trial.isEmpty() ? moves : List.of(MoveSoak.keepingStrategies(moves)));
+            stage.undo(trial, NodegroupRetirement::needsCordon);
+            stage.then(deletion());
+        });
+        stage.undo(slowed, deletion().action()::equals);
+        stage.undo(cordon, NodegroupRetirement::needsCordon);
     }
 
-    private void emptyAndDelete(StageDraft stage, DrainSteps drain) {
-        ClusterIndex survey = draft.survey();
+    /** Returns chains that must run in order. */
+    private List<TaskChain> empty(DrainSteps drain, TaskChain soak) {
+        List<TaskChain> chains = new ArrayList<>();
+        ClusterIndex index = draft.index();
         Set<ObjectRef> repinned = new HashSet<>();
         WorkloadMoves moves = new WorkloadMoves(draft);
-        for (PodTemplateOwner workload : survey.movable()) {
+        for (PodTemplateOwner workload : index.movable()) {
             pinOf(workload).ifPresent(label -> {
                 repinned.add(workload.ref());
-                stage.inTurn(repin(workload, label, moves));
+                chains.addAll(repin(workload, label, moves));
             });
         }
-        survey.snapshot().kubernetes().workloads().stream()
-                .filter(workload -> workload.kind() == Workload.Kind.DAEMON_SET)
-                .forEach(
-                        daemons -> pinOf(daemons)
-                                .ifPresent(
-                                        label -> draft.note(
-                                                Finding.warning(PINNED)
-                                                        .about(daemons.ref())
-                                                        .saying(
-                                                                daemons.ref() + " is pinned to node group "
-                                                                        + group.name() + " by " + label
-                                                                        + ", so it will have no node to run on.",
-                                                                "If the pods that move need it, let it run on their new nodes before you apply."))));
-        IndexedNodes nodes = survey.nodesOf(group);
+        index.snapshot().kubernetes().workloads().forEach(this::checkDaemonSet);
+        IndexedNodes nodes = index.nodesOf(group);
         List<Pod> staying = nodes.pods().stream()
                 .filter(pod -> !repinned.contains(pod.controller()))
                 .toList();
-        stage.inTurn(List.of(drain.drain(staying, nodes.size(), false), TaskChain.of(deletion())));
+        chains.add(drain.drain(
+                staying, nodes.size(), false, task -> TaskChain.of(task).then(soak)));
+        return chains;
+    }
+
+    private void checkDaemonSet(Workload workload) {
+        Label label =
+                workload.kind() == Workload.Kind.DAEMON_SET ? pinOf(workload).orElse(null) : null;
+        if (label != null) {
+            draft.note(Finding.warning(RuleId.PINNED_TO_NODEGROUP)
+                    .about(workload.ref())
+                    .saying(
+                            workload.ref() + " is pinned to node group " + group.name() + " by " + label
+                                    + ", so it will have no node to run on.",
+                            "If the pods that move need it, let it run on their new nodes before you apply."));
+        }
     }
 
     private List<TaskChain> repin(PodTemplateOwner workload, Label label, WorkloadMoves moves) {
         String pinned = workload.ref() + " is pinned to node group " + group.name() + " by " + label + ".";
         if (destination == null) {
-            draft.note(Finding.blocker(PINNED)
+            draft.note(Finding.blocker(RuleId.PINNED_TO_NODEGROUP)
                     .about(workload.ref())
                     .saying(
                             pinned,
@@ -123,7 +140,7 @@ public record NodegroupRetirement(
         Stream<Label> own = new TreeMap<>(group.labels())
                 .entrySet().stream()
                         .map(label -> new Label(label.getKey(), label.getValue()))
-                        .filter(label -> successor == null && !isElsewhere(label));
+                        .filter(label -> replacement == null && !isElsewhere(label));
         return Stream.concat(Stream.of(Label.ofNodegroup(group.name())), own)
                 .filter(label -> PlacementPatch.asksFor(workload.template(), label))
                 .filter(label -> workload.template().nodeTerms().stream()
@@ -132,12 +149,12 @@ public record NodegroupRetirement(
     }
 
     private boolean isElsewhere(Label label) {
-        ClusterIndex survey = draft.survey();
+        ClusterIndex index = draft.index();
         return Stream.concat(
-                        survey.groups().stream()
+                        index.groups().stream()
                                 .filter(other -> !other.equals(group))
                                 .map(Nodegroup::labels),
-                        survey.snapshot().kubernetes().nodes().stream()
+                        index.snapshot().kubernetes().nodes().stream()
                                 .filter(node -> !node.isIn(group.name()))
                                 .map(Node::labels))
                 .anyMatch(labels -> label.value().equals(labels.get(label.key())));
@@ -154,63 +171,49 @@ public record NodegroupRetirement(
                 || own.strategy() == UpdateConfig.Strategy.UNKNOWN) {
             return List.of();
         }
-        String name = "nodegroup/" + group.name();
-        return List.of(new TemporaryChangeDraft(
-                new Task(
-                        name + "/lower-max-unavailable",
+        return List.of(Task.of(
+                        name() + "/lower-max-unavailable",
                         new Action.SetUpdateConfig(group.name(), new UpdateConfig(1, null, own.strategy())),
-                        Estimates.CONFIG_UPDATE,
-                        "Sets maxUnavailable to 1, because EKS does not let it exceed the node group's"
-                                + " maximum size, which the next step may lower."),
-                new Task(
-                        name + "/restore-max-unavailable",
-                        new Action.SetUpdateConfig(group.name(), own),
-                        Estimates.CONFIG_UPDATE,
-                        "Restores the node group's original maxUnavailable, if the node group still exists.")));
+                        Estimates.CONFIG_UPDATE)
+                .because("Sets maxUnavailable to 1, because EKS does not let it exceed the node group's"
+                        + " maximum size, which the next step may lower.")
+                .undoneBy(name() + "/restore-max-unavailable", new Action.SetUpdateConfig(group.name(), own))
+                .because("Restores the node group's original maxUnavailable, if the node group still exists."));
     }
 
     /** Fixes the node group's size, because Cluster Autoscaler would grow it for any pod that is briefly Pending. */
     private List<TemporaryChangeDraft> freezing() {
-        if (draft.survey().movable().stream()
+        if (draft.index().movable().stream()
                 .noneMatch(workload -> draft.catalog().runs(Components.CLUSTER_AUTOSCALER, workload.template()))) {
             return List.of();
         }
         Nodegroup.Scaling sizes = group.scaling();
-        String name = "nodegroup/" + group.name();
-        return List.of(new TemporaryChangeDraft(
-                new Task(
-                        name + "/freeze",
+        return List.of(Task.of(
+                        name() + "/freeze",
                         new MigrationAction.SetFrozen(group.name(), true, sizes.min(), sizes.max()),
-                        Estimates.CONFIG_UPDATE,
-                        "Sets the node group's minimum and maximum size to its current size, so that"
-                                + " Cluster Autoscaler cannot add nodes to it. Other node groups scale as before."),
-                new Task(
-                        name + "/thaw",
-                        new MigrationAction.SetFrozen(group.name(), false, sizes.min(), sizes.max()),
-                        Estimates.CONFIG_UPDATE,
-                        "Restores the node group's original minimum and maximum size, if the node group"
-                                + " still exists.")));
+                        Estimates.CONFIG_UPDATE)
+                .because("Sets the node group's minimum and maximum size to its current size, so that"
+                        + " Cluster Autoscaler cannot add nodes to it. Other node groups scale as before.")
+                .undoneBy(
+                        name() + "/thaw", new MigrationAction.SetFrozen(group.name(), false, sizes.min(), sizes.max()))
+                .because("Restores the node group's original minimum and maximum size, if the node group"
+                        + " still exists."));
     }
 
     private Task deletion() {
-        Owner owner = draft.survey().ownerOf(group.ref());
-        Action action = owner == Owner.UPSHIFT
-                ? new MigrationAction.DeleteNodegroup(group.name())
-                : new Action.Handoff(
-                        owner, new Goal.Deleted(group.ref()), ManualStepInstructions.deletion(owner, group.ref()));
-        return new Task(
-                        "nodegroup/" + group.name() + "/delete",
-                        action,
-                        Estimates.DELETION,
-                        "Deletes the node group, after checking again that only DaemonSet and mirror pods run on it.")
-                .endingWayBack("A deleted node group cannot be restored. Its configuration is backed up.");
+        Owner owner = draft.index().ownerOf(group.ref());
+        Action action =
+                ManualStepInstructions.deletion(owner, group.ref(), new MigrationAction.DeleteNodegroup(group.name()));
+        return Task.of(name() + "/delete", action, Estimates.DELETION)
+                .because("Deletes the node group, after checking again that only DaemonSet and mirror pods run on it.")
+                .irreversibly("A deleted node group cannot be restored. Its configuration is backed up.");
     }
 
     private void checkScalingGroup() {
-        SnapshotDetails around = draft.survey().surroundings();
-        ScalingGroupSettings settings = around.scalingGroupOf(group.name()).orElse(null);
+        SnapshotDetails details = draft.index().details();
+        ScalingGroupSettings settings = details.scalingGroupOf(group.name()).orElse(null);
         if (settings == null) {
-            String why = around.unreadOf(Source.Type.SCALING_GROUPS).stream()
+            String why = details.unreadOf(Source.Type.SCALING_GROUPS).stream()
                     .filter(unread -> group.name().equals(unread.source().name()))
                     .map(UnreadableSource::reason)
                     .findFirst()
@@ -218,23 +221,25 @@ public record NodegroupRetirement(
             draft.note(Attachments.unread(group.name(), why));
             return;
         }
-        Attachments attachments = new Attachments(draft.survey().snapshot().cluster(), settings);
-        String heir = destination == null ? null : destination.nodegroup();
-        if (successor == null) {
-            attachments.beforeDeleting(around.scalingGroupSettings(), heir).ifPresent(draft::note);
+        Attachments attachments = new Attachments(draft.snapshot().cluster(), settings);
+        String destinationGroup = destination == null ? null : destination.nodegroup();
+        if (replacement == null) {
+            attachments
+                    .beforeDeleting(details.scalingGroupSettings(), destinationGroup)
+                    .ifPresent(draft::note);
         }
-        attachments.leftBehind(heir).ifPresent(draft::note);
+        attachments.leftBehind(destinationGroup).ifPresent(draft::note);
         attachments.incomplete().ifPresent(draft::note);
     }
 
     private void checkRole() {
-        SnapshotDetails around = draft.survey().surroundings();
+        SnapshotDetails details = draft.index().details();
         draft.relyOn(Source.Type.AWS_AUTH, Source.Type.MACHINES, Source.Type.GROUP_DETAILS);
-        List<GroupDetail> others = around.groups().stream()
+        List<GroupDetail> others = details.groups().stream()
                 .filter(other -> !other.nodegroup().equals(group.name()))
                 .toList();
-        around.group(group.name())
-                .flatMap(detail -> NodeRoles.beforeDeleting(detail, others, around.mappedRoles(), around.machines()))
+        details.group(group.name())
+                .flatMap(detail -> NodeRoles.beforeDeleting(detail, others, details.mappedRoles(), details.machines()))
                 .ifPresent(draft::note);
     }
 
@@ -244,7 +249,7 @@ public record NodegroupRetirement(
                 || action instanceof MigrationAction.MoveWorkload;
     }
 
-    private boolean isDeletion(Action action) {
-        return action.equals(deletion().action());
+    private String name() {
+        return "nodegroup/" + group.name();
     }
 }

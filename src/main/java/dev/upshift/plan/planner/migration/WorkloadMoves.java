@@ -3,6 +3,7 @@ package dev.upshift.plan.planner.migration;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.AddonSetting;
@@ -41,22 +42,21 @@ import tools.jackson.databind.JsonNode;
 
 /** Plans the steps that move one workload by editing its pod template, and that make the edit permanent. */
 public final class WorkloadMoves {
-    private static final String LIVE_PATCH = "live-patch";
     private static final List<String> ANNOTATION_PATHS = List.of("podAnnotations", "controller.podAnnotations");
 
     private final Draft draft;
 
-    private final ClusterIndex survey;
+    private final ClusterIndex index;
     private final Set<String> names = new HashSet<>();
 
     public WorkloadMoves(Draft draft) {
         this.draft = draft;
-        survey = draft.survey();
+        index = draft.index();
     }
 
     /** Returns chains that must run in order. {@code nodegroup} must have room for the pods. */
     public List<TaskChain> move(
-            PodTemplateOwner subject, PlacementPatch siting, @Nullable String nodegroup, String why) {
+            PodTemplateOwner subject, PlacementPatch placement, @Nullable String nodegroup, String why) {
         ObjectRef ref = subject.ref();
         String name = "move/" + ref.path()
                 + (names.add(ref.path()) ? "" : "/" + ref.kind().toLowerCase(Locale.ROOT));
@@ -64,38 +64,31 @@ public final class WorkloadMoves {
                 subject instanceof Workload workload && workload.replicas().desired() > 0 ? workload : null;
         Duration estimate =
                 Estimates.move(running == null ? 0 : running.replicas().desired());
-        Owner owner = survey.ownerOf(subject);
+        Owner owner = index.ownerOf(subject);
         boolean byHand = running != null && !Restarts.replacesPods(running);
         if (owner != Owner.UPSHIFT || byHand) {
-            Task check = new Task(
-                    name,
-                    new MigrationAction.MoveWorkload(ref, siting, nodegroup, List.of(), true),
-                    Estimates.VERIFY,
-                    "Follows the rollout, and checks the traffic.");
-            Task handoff = new Task(
-                    name + "/edit",
-                    handoff(owner, subject, siting, byHand),
-                    estimate,
-                    why + " "
-                            + (byHand
-                                    ? "Its rollout is paused or its update strategy is manual, so you must"
-                                            + " replace its pods yourself."
-                                    : ManualStepInstructions.ownedBy(owner)));
-            return List.of(TaskChain.of(List.of(handoff, check)));
+            String remark = byHand
+                    ? "Its rollout is paused or its update strategy is manual, so you must replace its pods yourself."
+                    : ManualStepInstructions.ownedBy(owner);
+            Action follow = new MigrationAction.MoveWorkload(ref, placement, nodegroup, List.of(), true);
+            return List.of(TaskChain.of(List.of(
+                    Task.of(name + "/edit", manualStep(owner, subject, placement, byHand), estimate)
+                            .because(why + " " + remark),
+                    Task.of(name, follow, Estimates.VERIFY).because("Follows the rollout, and checks the traffic."))));
         }
         List<Origin.Hazard> hazards = running == null ? List.of() : hazardsOf(running);
-        Task edit =
-                new Task(name, new MigrationAction.MoveWorkload(ref, siting, nodegroup, hazards, false), estimate, why);
+        Task edit = Task.of(name, new MigrationAction.MoveWorkload(ref, placement, nodegroup, hazards, false), estimate)
+                .because(why);
         return List.of(
                 running == null ? TaskChain.of(edit) : rollingOut(edit, running),
-                TaskChain.of(lasting(name, subject, siting).stream().toList()));
+                TaskChain.of(lasting(name, subject, placement).stream().toList()));
     }
 
     private TaskChain rollingOut(Task edit, Workload workload) {
         TaskChain chain = TaskChain.of(edit.disrupting(disruption(workload)));
         Workload.Pace pace = canSurge(workload) ? Workload.Pace.SURGE_FIRST : RolloutPace.DOWN_FIRST;
         return hasPace(workload) && !pace.equals(workload.pace())
-                ? chain.within(RolloutPace.paced(edit.name(), workload, pace))
+                ? chain.within(RolloutPace.temporarily(edit.name(), workload, pace))
                 : chain;
     }
 
@@ -103,17 +96,17 @@ public final class WorkloadMoves {
         return workload.kind() == Workload.Kind.DEPLOYMENT && workload.rollout().style() == Workload.Style.ROLLING;
     }
 
-    private static Action handoff(Owner owner, PodTemplateOwner subject, PlacementPatch siting, boolean byHand) {
+    private static Action manualStep(Owner owner, PodTemplateOwner subject, PlacementPatch placement, boolean byHand) {
         Owner editor = owner == Owner.UPSHIFT ? Owner.OPERATOR : owner;
-        List<String> edit = new ArrayList<>(ManualStepInstructions.siting(editor, subject, siting));
+        List<String> edit = new ArrayList<>(ManualStepInstructions.placement(editor, subject, placement));
         if (byHand) {
             edit.add("Then resume its rollout, or delete each of its pods in turn.");
         }
-        return new Action.Handoff(editor, new Goal.Sited(subject.ref(), siting), List.copyOf(edit));
+        return new Action.Handoff(editor, new Goal.Sited(subject.ref(), placement), List.copyOf(edit));
     }
 
     private boolean canSurge(Workload workload) {
-        return Drains.canSurge(workload, survey.placement());
+        return Drains.canSurge(workload, index.placement());
     }
 
     private int podsDown(Workload workload) {
@@ -127,7 +120,7 @@ public final class WorkloadMoves {
         int pods = workload.replicas().desired();
         int down = podsDown(workload);
         if (down > 0) {
-            draft.note(Finding.warning("move-takes-pods-down")
+            draft.note(Finding.warning(RuleId.MOVE_TAKES_PODS_DOWN)
                     .about(workload.ref())
                     .saying(
                             workload.ref() + " cannot run a new pod beside an old one, so "
@@ -136,14 +129,13 @@ public final class WorkloadMoves {
                                             : "it is down while it moves."),
                             "Apply the plan at a time when that downtime is acceptable."));
         }
-        return new Restart(
-                        down, Math.max(1, down), Drains.dataVolumesOf(workload.nextPod(), draft.catalog()), List.of())
-                .describe(pods);
+        List<String> data = Drains.dataVolumesOf(workload.nextPod(), draft.catalog());
+        return new Restart(down, Math.max(1, down), data, List.of()).describe(pods);
     }
 
     private List<Origin.Hazard> hazardsOf(Workload workload) {
         int replicas = workload.replicas().desired();
-        List<ObjectRef> overrun = survey.budgetsOf(workload).stream()
+        List<ObjectRef> overrun = index.budgetsOf(workload).stream()
                 .filter(budget ->
                         podsDown(workload) > PdbMath.structuralRoom(budget, Math.max(budget.expectedPods(), replicas)))
                 .map(DisruptionBudget::ref)
@@ -151,11 +143,11 @@ public final class WorkloadMoves {
         List<String> data = Drains.dataVolumesOf(workload.nextPod(), draft.catalog());
         List<Origin.Hazard> hazards = new Restart(0, 0, data, overrun).hazards();
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, workload.ref().path());
-        if (!draft.consents().grants(consent) && !hazards.isEmpty()) {
+        if (!draft.grants(consent) && !hazards.isEmpty()) {
             String harm = data.isEmpty()
                     ? "take more pods down than " + Words.list(overrun) + " allows"
                     : "delete the data in emptyDir " + Words.list(data);
-            draft.note(Finding.blocker("restart-hazard")
+            draft.note(Finding.blocker(RuleId.RESTART_HAZARD)
                     .about(workload.ref())
                     .saying("Moving " + workload.ref() + " would " + harm + ".", "Accept that with " + consent + "."));
         }
@@ -163,53 +155,52 @@ public final class WorkloadMoves {
     }
 
     /** If no step can make the edit permanent, a finding tells the user how to do it. */
-    private Optional<Task> lasting(String name, PodTemplateOwner subject, PlacementPatch siting) {
+    private Optional<Task> lasting(String name, PodTemplateOwner subject, PlacementPatch placement) {
         Addon addon = addonBehind(subject).orElse(null);
-        PlacementPatch.Platform platform = siting.platform();
+        PlacementPatch.Platform platform = placement.platform();
         Optional<String> path = addon == null || platform == null ? Optional.empty() : annotationsPathOf(addon);
-        if (path.isEmpty() || siting.pin() != null) {
-            draft.note(livePatch(subject, siting, addon));
+        if (path.isEmpty() || placement.pin() != null) {
+            draft.note(livePatch(subject, placement, addon));
         }
         if (addon == null || platform == null || path.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(new Task(
-                name + "/configure",
-                new MigrationAction.AnnotateAddon(addon.name(), path.get(), platform),
-                Estimates.ADDON,
-                "Makes the same change in the add-on's configuration values, so that the next add-on"
+        return Optional.of(Task.of(
+                        name + "/configure",
+                        new MigrationAction.AnnotateAddon(addon.name(), path.get(), platform),
+                        Estimates.ADDON)
+                .because("Makes the same change in the add-on's configuration values, so that the next add-on"
                         + " update keeps it."));
     }
 
-    private static Finding livePatch(PodTemplateOwner subject, PlacementPatch siting, @Nullable Addon addon) {
+    private static Finding livePatch(PodTemplateOwner subject, PlacementPatch placement, @Nullable Addon addon) {
         String summary = "The edit of " + subject.ref() + " lasts only until it is deployed again.";
+        String values = ManualStepInstructions.helmValues(placement);
+        Finding.Builder warning = Finding.warning(RuleId.LIVE_PATCH).about(subject.ref());
         if (addon != null) {
-            return Finding.warning(LIVE_PATCH)
-                    .about(subject.ref())
-                    .saying(
-                            summary,
-                            "Where the schema of add-on %s allows, put in its configuration values %s. Otherwise update it only with PRESERVE, as Upshift does."
-                                    .formatted(addon.name(), ManualStepInstructions.helmValues(siting)));
+            return warning.saying(
+                    summary,
+                    "Where the schema of add-on %s allows, put in its configuration values %s. Otherwise update it only with PRESERVE, as Upshift does."
+                            .formatted(addon.name(), values));
         }
-        List<String> edit = ManualStepInstructions.siting(Owner.OPERATOR, subject, siting);
+        List<String> edit = ManualStepInstructions.placement(Owner.OPERATOR, subject, placement);
         String template = edit.get(0) + " "
                 + edit.subList(1, edit.size() - 1).stream()
                         .map(line -> line.strip().replace("  ", " "))
                         .collect(Collectors.joining("; "))
                 + ".";
-        return subject.owner() == Owner.HELM
-                ? Finding.warning(LIVE_PATCH)
-                        .about(subject.ref())
-                        .saying(
-                                summary,
-                                "Set in its Helm values " + ManualStepInstructions.helmValues(siting)
-                                        + ". If the chart has no such value, edit its template. " + template)
-                : Finding.info(LIVE_PATCH).about(subject.ref()).saying(summary, template);
+        return subject.owner().installsWithHelm()
+                ? warning.saying(
+                        summary,
+                        "Set in its Helm values " + values + ". If the chart has no such value, edit its template. "
+                                + template)
+                : Finding.info(RuleId.LIVE_PATCH).about(subject.ref()).saying(summary, template);
     }
 
     private Optional<Addon> addonBehind(PodTemplateOwner subject) {
-        return survey.snapshot().eks().addons().stream()
-                .filter(addon -> subject.namespace().equals("kube-system") && subject.owner() != Owner.HELM)
+        return index.snapshot().eks().addons().stream()
+                .filter(addon -> subject.namespace().equals("kube-system")
+                        && !subject.owner().installsWithHelm())
                 .filter(addon -> subject.template().images().stream()
                         .anyMatch(
                                 image -> draft.catalog().imageOf(addon.name()).equals(Optional.of(image.shortName()))))
@@ -218,8 +209,8 @@ public final class WorkloadMoves {
 
     private Optional<String> annotationsPathOf(Addon addon) {
         JsonNode annotations = Json.MAPPER.createObjectNode().put(PlacementPatch.ANNOTATION, PlacementPatch.EC2_VALUE);
-        return survey.surroundings().addonSchemas().stream()
-                .filter(schema -> schema.addon().equals(addon.name()) && survey.ownerOf(addon.ref()) == Owner.UPSHIFT)
+        return index.details().addonSchemas().stream()
+                .filter(schema -> schema.addon().equals(addon.name()) && index.ownerOf(addon.ref()) == Owner.UPSHIFT)
                 .map(ConfigurationSchema::new)
                 .flatMap(schema -> ANNOTATION_PATHS.stream()
                         .filter(path -> schema.objectionTo(new AddonSetting(path, annotations))

@@ -1,5 +1,6 @@
 package dev.upshift.plan.planner.node;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Words;
@@ -26,90 +27,95 @@ final class FargateRestarts {
 
     FargateRestarts(Draft draft) {
         this.draft = draft;
-        namesakes = draft.survey().nodes().stream()
+        namesakes = draft.index().nodes().stream()
                 .flatMap(nodes -> Stream.ofNullable(nodes.set().workload()))
                 .collect(Collectors.groupingBy(ObjectRef::path, Collectors.counting()));
     }
 
-    Task restart(ObjectRef ref, NodeVersionChange move) {
-        return draft.survey()
+    Task restart(ObjectRef ref, NodeVersionChange change) {
+        return draft.index()
                 .workload(ref)
-                .map(workload -> rollOut(workload, move))
-                .orElseGet(() -> withoutRollout(ref, move));
+                .map(workload -> rollOut(workload, change))
+                .orElseGet(() -> withoutRollout(ref, change));
     }
 
-    private Task rollOut(Workload workload, NodeVersionChange move) {
-        Restart restart = Restart.of(workload, move.nodes().pods(), draft.survey());
-        Choice choice = choose(workload, restart, move);
-        int pods = move.nodes().size();
-        return task(workload.ref(), move, choice, Estimates.restart(pods, restart.atOnce()))
+    private Task rollOut(Workload workload, NodeVersionChange change) {
+        Restart restart = Restart.of(workload, change.nodes().pods(), draft.index());
+        Choice choice = choose(workload, restart, change);
+        int pods = change.nodes().size();
+        return task(workload.ref(), change, choice, Estimates.restart(pods, restart.atOnce()))
                 .disrupting(restart.describe(pods));
     }
 
     /** An action, and why it is this one. */
     private record Choice(Action action, String remark) {}
 
-    private Choice choose(Workload workload, Restart restart, NodeVersionChange move) {
+    private Choice choose(Workload workload, Restart restart, NodeVersionChange change) {
         ObjectRef ref = workload.ref();
-        Owner owner = draft.survey().ownerOf(workload);
+        Owner owner = draft.index().ownerOf(workload);
         if (workload.rollout().style() == Workload.Style.MANUAL) {
-            return byHand(move, "Because of its update strategy, you must replace its pods yourself.", deletePods(ref));
+            return byHand(
+                    change, "Because of its update strategy, you must replace its pods yourself.", deletePods(ref));
         }
         if (workload.rollout().paused()) {
             return byHand(
-                    move,
+                    change,
                     "Its rollout is paused, so you must restart it yourself. Resuming also rolls out any"
                             + " pending change.",
                     List.of(kubectl("rollout resume", ref), kubectl("rollout restart", ref)));
         }
-        // Argo CD undoes only fields that are in git, and the restart annotation is not. The settings have the last
+        // Argo CD and Flux undo only fields that are in git, and the restart annotation is not. The settings have the
+        // last
         // word.
         boolean keepsRestarts =
-                owner == Owner.ARGO_CD && draft.survey().settings().ownerOf(ref).isEmpty();
+                owner.isGitOps() && draft.settings().ownerOf(ref).isEmpty();
         if (owner != Owner.UPSHIFT && !keepsRestarts) {
             return new Choice(
-                    move.handoff(owner, ManualStepInstructions.restart(owner, workload, move.to())),
+                    change.manualStep(owner, ManualStepInstructions.restart(owner, workload, change.to())),
                     ManualStepInstructions.ownedBy(owner));
         }
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, ref.path());
-        if (draft.consents().grants(consent) || restart.hazards().isEmpty()) {
-            return new Choice(new Action.RestartWorkload(ref, move.to()), "Only a new pod gets a new kubelet.");
+        if (draft.grants(consent) || restart.hazards().isEmpty()) {
+            return new Choice(new Action.RestartWorkload(ref, change.to()), "Only a new pod gets a new kubelet.");
         }
         String harm =
                 restart.emptyDirs().isEmpty() ? "would exceed a PodDisruptionBudget" : "would delete emptyDir data";
         return byHand(
-                move,
+                change,
                 "A restart " + harm + ", so you must restart it yourself, unless you plan with " + consent + ".",
                 List.of(kubectl("rollout restart", ref)));
     }
 
-    private Task withoutRollout(ObjectRef ref, NodeVersionChange move) {
-        Choice choice = switch (ref.kind()) {
-            case "Job", "CronJob" ->
-                byHand(
-                        move,
-                        "A Job cannot be restarted without losing its work.",
-                        List.of("Let the running pods of " + ref + " finish, or delete them."));
-            case "Pod" ->
-                byHand(
-                        move,
-                        "The pod has no controller, so nothing would recreate it.",
-                        List.of(kubectl("delete", ref), "Then create it again, if it is still needed."));
-            default -> byHand(move, "Upshift cannot restart this " + ref.kind() + ".", deletePods(ref));
-        };
-        int pods = move.nodes().size();
-        return task(ref, move, choice, Estimates.restart(pods, 1))
-                .disrupting("Terminates " + Words.count(pods, "pod") + "." + move.losses());
+    private Task withoutRollout(ObjectRef ref, NodeVersionChange change) {
+        Choice choice;
+        if (ref.is(ObjectKind.JOB) || ref.is(ObjectKind.CRON_JOB)) {
+            choice = byHand(
+                    change,
+                    "A Job cannot be restarted without losing its work.",
+                    List.of("Let the running pods of " + ref + " finish, or delete them."));
+        } else if (ref.is(ObjectKind.POD)) {
+            choice = byHand(
+                    change,
+                    "The pod has no controller, so nothing would recreate it.",
+                    List.of(kubectl("delete", ref), "Then create it again, if it is still needed."));
+        } else {
+            choice = byHand(change, "Upshift cannot restart this " + ref.kind() + ".", deletePods(ref));
+        }
+        int pods = change.nodes().size();
+        return task(ref, change, choice, Estimates.restart(pods, 1))
+                .disrupting("Terminates " + Words.count(pods, "pod") + "."
+                        + change.nodes().losses());
     }
 
-    private Task task(ObjectRef ref, NodeVersionChange move, Choice choice, Duration estimate) {
+    private Task task(ObjectRef ref, NodeVersionChange change, Choice choice, Duration estimate) {
         String kind =
                 namesakes.getOrDefault(ref.path(), 1L) > 1 ? "/" + ref.kind().toLowerCase(Locale.ROOT) : "";
-        return new Task("fargate/" + ref.path() + kind, choice.action(), estimate, move.why() + " " + choice.remark());
+        return Task.of("fargate/" + ref.path() + kind, choice.action(), estimate)
+                .because(change.why() + " " + choice.remark());
     }
 
-    private static Choice byHand(NodeVersionChange move, String remark, List<String> edit) {
-        return new Choice(move.handoff(Owner.OPERATOR, edit), remark);
+    private static Choice byHand(NodeVersionChange change, String remark, List<String> edit) {
+        return new Choice(change.manualStep(Owner.OPERATOR, edit), remark);
     }
 
     private static List<String> deletePods(ObjectRef ref) {

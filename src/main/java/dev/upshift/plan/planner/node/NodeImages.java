@@ -2,8 +2,8 @@ package dev.upshift.plan.planner.node;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
-import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
@@ -15,12 +15,13 @@ import dev.upshift.plan.planner.draft.Draft;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the AMI or launch template version for each update of a node group. */
 public final class NodeImages {
     private final Draft draft;
-    private final ClusterIndex survey;
+    private final ClusterIndex index;
     /** The last launch template version that the user named for each node group. A later AMI goes into a copy of it. */
     private final Map<String, Nodegroup.Template> templates = new HashMap<>();
     /** The custom AMI of each node group's last update. */
@@ -28,13 +29,18 @@ public final class NodeImages {
 
     NodeImages(Draft draft) {
         this.draft = draft;
-        survey = draft.survey();
+        index = draft.index();
     }
 
     /** Empty if the node group has a custom AMI and the user has not named the next one. */
     Optional<NodeImage> next(Nodegroup group, KubeVersion version) {
+        return next(group, version, () -> release(group, version));
+    }
+
+    /** @param release is asked only if the node group has an EKS optimized AMI */
+    Optional<NodeImage> next(Nodegroup group, KubeVersion version, Supplier<@Nullable String> release) {
         Settings.ImageChoice choice =
-                survey.settings().group(group.name()).images().get(version);
+                index.settings().group(group.name()).images().get(version);
         Nodegroup.Template own = templates.getOrDefault(group.name(), group.launchTemplate());
         Nodegroup.Template named = null;
         if (own != null && choice != null && choice.launchTemplateVersion() != null) {
@@ -42,10 +48,10 @@ public final class NodeImages {
             templates.put(group.name(), named);
         }
         if (!group.amiType().isCustom()) {
-            return Optional.of(new NodeImage.EksRelease(release(group, version), named));
+            return Optional.of(new NodeImage.EksRelease(release.get(), named));
         }
         if (named != null) {
-            survey.templateVersion(named)
+            index.templateVersion(named)
                     .map(LaunchTemplateVersion::imageId)
                     .ifPresent(ami -> requireNew(group, ami, version));
             return Optional.of(new NodeImage.CustomTemplate(named));
@@ -60,7 +66,7 @@ public final class NodeImages {
     private @Nullable String release(Nodegroup group, KubeVersion version) {
         KubeVersion last = draft.catalog().calendar().lastAmazonLinux2();
         if (group.amiType().isAmazonLinux2() && version.isAfter(last)) {
-            draft.note(Finding.blocker("amazon-linux-2")
+            draft.note(Finding.blocker(RuleId.AMAZON_LINUX_2)
                     .at(last.next())
                     .about(group.ref())
                     .saying(
@@ -77,24 +83,18 @@ public final class NodeImages {
 
     /** Returns null, and notes a warning, if no AMI release could be read. */
     public static @Nullable String releaseOf(Draft draft, AmiType type, KubeVersion version, String group) {
-        Optional<String> release = draft.survey()
-                .pins()
-                .imageOf(type, group)
-                .filter(unused -> version.equals(draft.to()))
-                .or(() -> draft.survey().snapshot().offerings().amiReleases().stream()
-                        .filter(offer ->
-                                offer.amiType().equals(type) && offer.version().equals(version))
-                        .map(AmiRelease::release)
-                        .findFirst());
+        Optional<String> pinned =
+                version.equals(draft.to()) ? draft.index().pins().imageOf(type, group) : Optional.empty();
+        Optional<String> release = pinned.or(() -> draft.snapshot().offerings().newestRelease(type, version));
         if (release.isEmpty()) {
             draft.note(
-                    Finding.warning("ami-not-pinned")
+                    Finding.warning(RuleId.AMI_NOT_PINNED)
                             .at(version)
                             .about(NodeSet.nodegroup(group).ref())
                             .saying(
                                     "No %s release could be read for %s, so node group %s gets EKS's newest AMI."
                                             .formatted(type, version, group),
-                                    draft.survey().snapshot().wasRead(Source.Type.AMI_RELEASES)
+                                    draft.snapshot().wasRead(Source.Type.AMI_RELEASES)
                                             ? "Upshift knows of no public SSM parameter with this release. If the AMI must be the one that you tested, pin it in a release file."
                                             : "Releases come from EKS's public SSM parameters: check that ssm:GetParameter is allowed."));
         }
@@ -107,9 +107,9 @@ public final class NodeImages {
      */
     private void requireNew(Nodegroup group, String ami, KubeVersion version) {
         String before = amis.put(group.name(), ami);
-        boolean present = before == null && ami.equals(group.releaseVersion()) && version.isAfter(survey.version());
+        boolean present = before == null && ami.equals(group.releaseVersion()) && version.isAfter(index.version());
         if (present || ami.equals(before)) {
-            draft.note(Finding.blocker("custom-ami-unchanged")
+            draft.note(Finding.blocker(RuleId.CUSTOM_AMI_UNCHANGED)
                     .at(version)
                     .about(group.ref())
                     .keyedBy(version.toString())

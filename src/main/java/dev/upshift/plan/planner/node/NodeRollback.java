@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
@@ -18,6 +19,7 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.Estimates;
 import dev.upshift.plan.planner.draft.IndexedNodes;
+import dev.upshift.plan.planner.draft.StageDraft;
 import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
@@ -36,10 +38,11 @@ import tools.jackson.databind.JsonNode;
 /** Plans the steps that leave no kubelet newer than the rollback's target version. */
 public final class NodeRollback {
     private static final String REASON = "No kubelet may be newer than its control plane.";
+    private static final String FARGATE_REASON = "Fargate pods cannot be rolled back. " + REASON;
 
     private final Draft draft;
-    private final List<TaskChain> rolls = new ArrayList<>();
-    private final List<TaskChain> handoffs = new ArrayList<>();
+    private final List<TaskChain> groupUpdates = new ArrayList<>();
+    private final List<TaskChain> manualSteps = new ArrayList<>();
     private final List<TemporaryChangeDraft> stopped = new ArrayList<>();
     private final Map<String, TemporaryChangeDraft> olderAmis = new TreeMap<>();
     private final List<TaskChain> drifts = new ArrayList<>();
@@ -47,37 +50,38 @@ public final class NodeRollback {
     public NodeRollback(Draft draft) {
         this.draft = draft;
         NodegroupUpdates groups = new NodegroupUpdates(draft);
-        for (IndexedNodes nodes : draft.survey().nodes()) {
+        for (IndexedNodes nodes : draft.index().nodes()) {
             if (!nodes.newest().isAfter(draft.to())) {
                 continue;
             }
-            NodeVersionChange move = new NodeVersionChange(nodes, nodes.newest(), draft.to(), REASON);
+            NodeVersionChange change = new NodeVersionChange(nodes, nodes.newest(), draft.to(), REASON);
             ObjectRef onFargate = nodes.set().workload();
             if (nodes.group() != null) {
-                rolls.add(groups.roll(nodes.group(), move));
+                groupUpdates.add(groups.update(nodes.group(), change));
             } else if (onFargate != null) {
-                stop(onFargate, move);
+                stop(onFargate, change);
             } else if (nodes.set().compute() == Compute.AUTO_MODE) {
                 draft.note(autoMode(nodes));
             } else if (sendsBack(nodes)) {
-                drifts.add(TaskChain.of(OtherCompute.replace(move, true)));
+                drifts.add(TaskChain.of(OtherCompute.await(change)));
             } else {
-                handoffs.add(TaskChain.of(OtherCompute.replace(move)));
+                manualSteps.add(TaskChain.of(OtherCompute.replace(change)));
             }
         }
     }
 
-    public List<TaskChain> rolls() {
-        return rolls;
-    }
-
-    /** These changes stay in place until the control plane has been rolled back too. */
-    public List<TemporaryChangeDraft> olderAmis() {
-        return List.copyOf(olderAmis.values());
-    }
-
-    public List<TaskChain> drifts() {
-        return drifts;
+    /**
+     * Adds the steps for the nodes, then whatever {@code afterNodes} adds, and then the control plane's rollback. The older
+     * AMIs stay in place until that is done. Fargate gives a new pod the control plane's version, so no pod can run during it.
+     */
+    public void write(StageDraft stage, Task controlPlane, Runnable afterNodes) {
+        stage.then(groupUpdates);
+        stage.then(manualSteps);
+        stage.during(List.copyOf(olderAmis.values()), action -> action.aim().isPresent(), () -> {
+            stage.then(drifts);
+            afterNodes.run();
+            stage.during(stopped, action -> true, () -> stage.then(controlPlane));
+        });
     }
 
     /**
@@ -88,35 +92,31 @@ public final class NodeRollback {
         KarpenterPools pools = new KarpenterPools(draft);
         NodeClass nodeClass = pools.of(nodes.set())
                 .filter(pools::drifts)
-                .flatMap(draft.survey().controllers()::classOf)
+                .flatMap(draft.index().controllers()::classOf)
                 .orElse(null);
         if (nodeClass == null || !pools.isOurs(nodeClass.ref(), nodeClass.owner()) || hasGpus(nodeClass, pools)) {
             return false;
         }
         Optional<AmiChoice> older = olderAmisOf(nodeClass.amis());
-        String name = "karpenter/class/" + nodeClass.name();
-        older.ifPresent(amis -> olderAmis.put(
-                name,
-                new TemporaryChangeDraft(
-                        new Task(
-                                name + "/pin",
-                                new ControllerChange.SetAmis(nodeClass.name(), amis),
-                                Estimates.PATCH,
-                                "The AMI alias follows the control plane version, so it is"
-                                        + " temporarily replaced with the newest AMIs for "
-                                        + draft.to() + ". Karpenter then replaces the drifted nodes."),
-                        new Task(
-                                name + "/restore",
-                                new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()),
-                                Estimates.DELETION,
-                                "Restores the AMI alias, after Karpenter has had time to detect"
-                                        + " the control plane's version."))));
+        older.ifPresent(amis -> olderAmis.put(nodeClass.name(), pin(nodeClass, amis)));
         return older.isPresent();
+    }
+
+    private TemporaryChangeDraft pin(NodeClass nodeClass, AmiChoice amis) {
+        String name = "karpenter/class/" + nodeClass.name();
+        return Task.of(name + "/pin", new ControllerChange.SetAmis(nodeClass.name(), amis), Estimates.PATCH)
+                .because("The AMI alias follows the control plane version, so it is temporarily replaced with the"
+                        + " newest AMIs for " + draft.to() + ". Karpenter then replaces the drifted nodes.")
+                .undoneBy(
+                        name + "/restore",
+                        new ControllerChange.SetAmis(nodeClass.name(), nodeClass.amis()),
+                        Estimates.DELETION)
+                .because("Restores the AMI alias, after Karpenter has had time to detect the control plane's version.");
     }
 
     /** A NodePool for GPUs that has no nodes now may launch one while the older AMIs are in place. */
     private boolean hasGpus(NodeClass nodeClass, KarpenterPools pools) {
-        Stream<NodePool> withGpuNodes = draft.survey().snapshot().kubernetes().nodes().stream()
+        Stream<NodePool> withGpuNodes = draft.snapshot().kubernetes().nodes().stream()
                 .filter(node -> node.allocatable().gpus() > 0)
                 .flatMap(node ->
                         node.label(Node.NODEPOOL_LABEL).map(NodeSet::karpenterPool).flatMap(pools::of).stream());
@@ -145,56 +145,39 @@ public final class NodeRollback {
         };
     }
 
-    public List<TaskChain> handoffs() {
-        return handoffs;
-    }
-
-    /** Fargate gives a new pod the control plane's version, so no pod can run during the control plane rollback. */
-    public List<TemporaryChangeDraft> stoppedFargateWorkloads() {
-        return stopped;
-    }
-
-    private void stop(ObjectRef ref, NodeVersionChange move) {
+    private void stop(ObjectRef ref, NodeVersionChange change) {
         String name = "fargate/" + ref.path() + "/" + ref.kind().toLowerCase(Locale.ROOT);
-        Workload workload = draft.survey().workload(ref).orElse(null);
-        Owner owner = workload == null ? Owner.OPERATOR : draft.survey().ownerOf(workload);
+        Workload workload = draft.index().workload(ref).orElse(null);
+        Owner owner = workload == null ? Owner.OPERATOR : draft.index().ownerOf(workload);
         if (workload == null || owner != Owner.UPSHIFT) {
-            List<String> edit = List.of("Terminate the pods of " + ref
-                    + ", and let none start until the control plane is at " + draft.to() + ".");
-            handoffs.add(TaskChain.of(new Task(
-                    name,
-                    move.handoff(owner, edit),
-                    Estimates.PATCH,
-                    "Fargate pods cannot be rolled back. " + REASON)));
+            String edit = "Terminate the pods of " + ref + ", and let none start until the control plane is at "
+                    + draft.to() + ".";
+            manualSteps.add(TaskChain.of(Task.of(name, change.manualStep(owner, edit), Estimates.PATCH)
+                    .because(FARGATE_REASON)));
             return;
         }
         Consent consent = new Consent(Consent.Kind.ALLOW_RESTART, ref.path());
-        if (!draft.consents().grants(consent)) {
-            draft.note(Finding.blocker("rollback-fargate")
+        if (!draft.grants(consent)) {
+            draft.note(Finding.blocker(RuleId.ROLLBACK_FARGATE)
                     .about(ref)
                     .saying(
                             ("%s runs on Fargate at %s. Its pods cannot be rolled back, so it must be"
                                             + " stopped during the control plane rollback.")
-                                    .formatted(ref, move.from()),
+                                    .formatted(ref, change.from()),
                             "Accept that with " + consent + ", or move it to EC2 first."));
         }
-        stopped.add(new TemporaryChangeDraft(
-                new Task(
-                                name + "/stop",
-                                new Action.ScaleWorkload(ref, 0),
-                                Estimates.PATCH,
-                                "Fargate pods cannot be rolled back. " + REASON)
-                        .disrupting(
-                                "The workload is down until the control plane has been rolled back." + move.losses()),
-                new Task(
+        stopped.add(Task.of(name + "/stop", new Action.ScaleWorkload(ref, 0), Estimates.PATCH)
+                .because(FARGATE_REASON)
+                .disrupting("The workload is down until the control plane has been rolled back."
+                        + change.nodes().losses())
+                .undoneBy(
                         name + "/start",
-                        new Action.ScaleWorkload(ref, workload.replicas().desired()),
-                        Estimates.PATCH,
-                        "Its new pods get kubelets at " + draft.to() + ".")));
+                        new Action.ScaleWorkload(ref, workload.replicas().desired()))
+                .because("Its new pods get kubelets at " + draft.to() + "."));
     }
 
     private static Finding autoMode(IndexedNodes nodes) {
-        return Finding.warning("nodes-replaced-unasked")
+        return Finding.warning(RuleId.NODES_REPLACED_UNASKED)
                 .about(nodes.set().ref())
                 .saying(
                         ("AWS rolls back the Auto Mode nodes (%d now) before the control plane. It"

@@ -6,6 +6,7 @@ import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.plan.Action;
+import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.IndexedNodes;
@@ -28,26 +29,27 @@ public final class NodeTracks {
     private final List<IndexedNodes> sets;
     private final Map<NodeSet, KubeVersion> moved = new HashMap<>();
     private final KarpenterPools pools;
-    private final NodegroupUpdates rolls;
+    private final NodegroupUpdates groupUpdates;
     private final FargateRestarts restarts;
 
     public NodeTracks(Draft draft) {
-        this(draft, draft.survey().nodes());
+        this(draft, draft.index().nodes());
     }
 
     public NodeTracks(Draft draft, List<IndexedNodes> sets) {
         this.draft = draft;
         this.sets = new ArrayList<>(sets);
         pools = new KarpenterPools(draft);
-        rolls = new NodegroupUpdates(draft);
+        groupUpdates = new NodegroupUpdates(draft);
         restarts = new FargateRestarts(draft);
     }
 
-    /** Returns phases: first managed node group updates, then Upshift's own drains, then all other compute. */
+    /** Returns phases: each canary by itself, then the other managed node group updates, then Upshift's own drains, then all other compute. */
     public List<List<TaskChain>> move(KubeVersion to, Trigger trigger) {
         List<TaskChain> first = new ArrayList<>();
         List<List<TaskChain>> phases = new ArrayList<>(List.of(first));
         List<TaskChain> last = new ArrayList<>();
+        List<List<TaskChain>> canaries = new ArrayList<>();
         for (IndexedNodes nodes : sets) {
             KubeVersion from = kubeletOf(nodes);
             Optional<String> reason =
@@ -55,28 +57,36 @@ public final class NodeTracks {
             if (reason.isEmpty()) {
                 continue;
             }
-            NodeVersionChange move = new NodeVersionChange(nodes, from, to, reason.get());
+            NodeVersionChange change = new NodeVersionChange(nodes, from, to, reason.get());
             List<TaskChain> drains = nodes.set().compute() == Compute.SELF_MANAGED
-                    ? new ScalingGroupUpdates(draft, move).chains()
+                    ? new ScalingGroupUpdates(draft, change).chains()
                     : List.of();
             drains.forEach(drain -> phases.add(List.of(drain)));
             if (drains.isEmpty()) {
-                TaskChain chain = chainFor(move);
-                (rollsGroup(chain) ? first : last).add(chain);
+                InPlaceCanaries inPlace = new InPlaceCanaries(draft);
+                inPlace.ofNodePool(change, pools)
+                        .ifPresentOrElse(canary -> phases.add(List.of(canary)), () -> inPlace.noteLack(change));
+                TaskChain chain = chainFor(change);
+                if (chain.has(CanaryAction.class)) {
+                    canaries.add(List.of(chain));
+                } else {
+                    (chain.has(Action.RollNodegroup.class) ? first : last).add(chain);
+                }
             }
             moved.put(nodes.set(), to);
         }
+        phases.addAll(0, canaries);
         phases.add(last);
         return phases;
     }
 
     /** From here on, the replacement node group has the old node group's place and pods. */
-    public void replace(IndexedNodes old, Nodegroup successor) {
-        KubeVersion version = successor.version();
+    public void replace(IndexedNodes old, Nodegroup replacement) {
+        KubeVersion version = replacement.version();
         sets.set(
                 sets.indexOf(old),
                 new IndexedNodes(
-                        NodeSet.nodegroup(successor.name()), old.size(), version, version, old.pods(), successor));
+                        NodeSet.nodegroup(replacement.name()), old.size(), version, version, old.pods(), replacement));
     }
 
     /** Fargate and Auto Mode nodes do not run the add-on. */
@@ -94,6 +104,10 @@ public final class NodeTracks {
                 .allMatch(nodes -> kubeletOf(nodes).isAtLeast(version));
     }
 
+    boolean hasNodes(NodeSet set) {
+        return sets.stream().anyMatch(nodes -> nodes.set().equals(set) && nodes.size() > 0);
+    }
+
     public List<Goal> goals() {
         return sets.stream()
                 .<Goal>map(nodes -> new Goal.KubeletsAt(nodes.set(), kubeletOf(nodes)))
@@ -106,7 +120,7 @@ public final class NodeTracks {
         boolean due = group != null
                 && version.equals(draft.to())
                 && !moved.containsKey(nodes.set())
-                && draft.survey().pins().wantsNewImage(group);
+                && draft.index().pins().wantsNewImage(group);
         return due ? Optional.of("The release file pins a newer AMI.") : Optional.empty();
     }
 
@@ -114,19 +128,15 @@ public final class NodeTracks {
         return moved.getOrDefault(nodes.set(), nodes.oldest());
     }
 
-    private TaskChain chainFor(NodeVersionChange move) {
-        Nodegroup group = move.nodes().group();
+    private TaskChain chainFor(NodeVersionChange change) {
+        Nodegroup group = change.nodes().group();
         if (group != null) {
-            return rolls.roll(group, move);
+            return groupUpdates.update(group, change);
         }
-        ObjectRef workload = move.nodes().set().workload();
-        if (pools.of(move.nodes().set()).filter(pools::drifts).isPresent()) {
-            return TaskChain.of(OtherCompute.replace(move, true));
+        ObjectRef workload = change.nodes().set().workload();
+        if (pools.of(change.nodes().set()).filter(pools::drifts).isPresent()) {
+            return TaskChain.of(OtherCompute.await(change));
         }
-        return TaskChain.of(workload == null ? OtherCompute.replace(move) : restarts.restart(workload, move));
-    }
-
-    private static boolean rollsGroup(TaskChain chain) {
-        return chain.tasks().stream().anyMatch(task -> task.action() instanceof Action.RollNodegroup);
+        return TaskChain.of(workload == null ? OtherCompute.replace(change) : restarts.restart(workload, change));
     }
 }

@@ -1,16 +1,14 @@
 package dev.upshift.plan.planner.node;
 
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import dev.upshift.model.Words;
-import dev.upshift.model.kube.Pod;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
+import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.planner.draft.IndexedNodes;
 import java.util.List;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.Optional;
 
 /**
  * The decision to bring a node set's kubelets to the control plane's version.
@@ -24,28 +22,25 @@ public record NodeVersionChange(IndexedNodes nodes, KubeVersion from, KubeVersio
                 : "Updates %s from %s to %s. %s".formatted(nodes.set(), from, to, reason);
     }
 
-    Action.Handoff handoff(Owner owner, List<String> edit) {
+    Action.Handoff manualStep(Owner owner, String... edit) {
+        return manualStep(owner, List.of(edit));
+    }
+
+    Action.Handoff manualStep(Owner owner, List<String> edit) {
         Goal goal = new Goal.KubeletsAt(nodes.set(), to);
         return new Action.Handoff(owner, goesBack() ? new Goal.Back(goal) : goal, edit);
     }
 
-    boolean goesBack() {
-        return to.isBefore(from);
+    /** If the Kubernetes version stays, only the AMI shows whether the user has made the update. */
+    Action.Handoff manualStep(Owner owner, Optional<NodeImage> image, List<String> edit) {
+        Nodegroup group = nodes.group();
+        return group != null && image.isPresent() && from.equals(to)
+                ? new Action.Handoff(
+                        owner, new Goal.ImageAt(group.name(), to, image.get().wanted()), edit)
+                : manualStep(owner, edit);
     }
 
-    /** Describes what draining the nodes permanently destroys, in sentences that each begin with a space. */
-    public String losses() {
-        SortedSet<ObjectRef> withData = new TreeSet<>();
-        SortedSet<String> bare = new TreeSet<>();
-        for (Pod pod : nodes.pods()) {
-            if (!pod.spec().emptyDirs().isEmpty()) {
-                withData.add(pod.controllerOrSelf());
-            }
-            if (pod.controller() == null) {
-                bare.add(pod.ref().path());
-            }
-        }
-        return (withData.isEmpty() ? "" : " Deletes the emptyDir data of " + Words.some(withData) + ".")
-                + (bare.isEmpty() ? "" : " Pods with no controller are not recreated: " + Words.some(bare) + ".");
+    boolean goesBack() {
+        return to.isBefore(from);
     }
 }

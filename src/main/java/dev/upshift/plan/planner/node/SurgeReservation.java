@@ -2,6 +2,7 @@ package dev.upshift.plan.planner.node;
 
 import dev.upshift.model.Durations;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.planner.draft.ClusterIndex;
@@ -23,15 +24,15 @@ final class SurgeReservation {
 
     private SurgeReservation() {}
 
-    static Optional<TemporaryChangeDraft> around(Task roll, Nodegroup group, Draft draft) {
-        ClusterIndex survey = draft.survey();
-        if (!survey.options().reserveSurge().contains(group.name())) {
+    static Optional<TemporaryChangeDraft> around(Task update, Nodegroup group, Draft draft) {
+        ClusterIndex index = draft.index();
+        if (!index.options().reserveSurge().contains(group.name())) {
             return Optional.empty();
         }
-        List<String> zones = survey.zonesOf(group);
-        List<String> types = survey.instanceTypesOf(group);
+        List<String> zones = index.zonesOf(group);
+        List<String> types = index.instanceTypesOf(group);
         if (zones.isEmpty() || types.isEmpty()) {
-            draft.note(Finding.blocker("surge-unreservable")
+            draft.note(Finding.blocker(RuleId.SURGE_UNRESERVABLE)
                     .about(group.ref())
                     .saying(
                             "The zones or the instance type of node group " + group.name()
@@ -41,23 +42,19 @@ final class SurgeReservation {
         }
         // Auto Scaling tries On-Demand types in the order of the list.
         String type = types.get(0);
-        int extraPerZone = (survey.surgeOf(group) + zones.size() - 1) / zones.size();
+        int extraPerZone = (index.surgeOf(group) + zones.size() - 1) / zones.size();
         Map<String, Integer> counts = new TreeMap<>();
-        zones.forEach(zone -> counts.put(zone, extraPerZone + Headroom.running(type, zone, survey.snapshot())));
-        Duration lasts = roll.estimate().multipliedBy(3).plus(MARGIN);
+        zones.forEach(zone -> counts.put(zone, extraPerZone + Headroom.running(type, zone, index.snapshot())));
+        Duration lasts = update.estimate().multipliedBy(3).plus(MARGIN);
         String why = ("Reserves %d more %s in each zone for the node group update. Unused reserved capacity is"
                         + " billed until it is released, for at most %s.")
                 .formatted(extraPerZone, type, Durations.roughly(lasts));
-        return Optional.of(new TemporaryChangeDraft(
-                new Task(
-                        roll.name() + "/reserve",
+        return Optional.of(Task.of(
+                        update.name() + "/reserve",
                         new Action.ReserveCapacity(group.name(), type, counts, lasts),
-                        Estimates.CONFIG_UPDATE,
-                        why),
-                new Task(
-                        roll.name() + "/release",
-                        new Action.ReleaseCapacity(group.name()),
-                        Estimates.CONFIG_UPDATE,
-                        "Cancels the reservations. Their instances keep running.")));
+                        Estimates.CONFIG_UPDATE)
+                .because(why)
+                .undoneBy(update.name() + "/release", new Action.ReleaseCapacity(group.name()))
+                .because("Cancels the reservations. Their instances keep running."));
     }
 }

@@ -16,15 +16,15 @@ import dev.upshift.plan.planner.node.NodeTracks;
 import dev.upshift.plan.planner.node.NodeVersionChange;
 import dev.upshift.plan.planner.node.OtherCompute;
 import dev.upshift.policy.SkewPolicy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Orders an offline upgrade. It is a single stage, because the cluster serves traffic again only at its end. */
 public final class OfflineStage {
     private final Draft draft;
-    private final ClusterIndex survey;
+    private final ClusterIndex index;
     private final AddonTracks addons;
     private final NodeTracks nodes;
     private final OfflineChanges changes;
@@ -32,11 +32,11 @@ public final class OfflineStage {
 
     public OfflineStage(Draft draft) {
         this.draft = draft;
-        survey = draft.survey();
+        index = draft.index();
         addons = new AddonTracks(draft);
         nodes = new NodeTracks(
                 draft,
-                survey.nodes().stream()
+                index.nodes().stream()
                         .filter(set -> set.group() != null)
                         .map(OfflineStage::emptied)
                         .toList());
@@ -48,38 +48,37 @@ public final class OfflineStage {
         KubeVersion to = draft.to();
         KarpenterPools pools = new KarpenterPools(draft);
         pools.disclose();
-        OfflineObstacles.of(survey, pools).forEach(draft::note);
+        OfflineObstacles.of(index, pools).forEach(draft::note);
         ComponentTracks components = new ComponentTracks(draft);
         // A new Karpenter release may mark every node as drifted, and would replace them just before the outage.
         boolean karpenterMoves = components.isKarpenterTooOldFor(to);
-        ComponentTracks.Later later = components.prepare(stage, survey.version(), to);
-        components.unfitForOutage().forEach(draft::note);
+        List<TaskChain> later = components.prepare(stage, index.version(), to);
+        components
+                .unfitForOutage()
+                .forEach(unfit -> draft.note(OfflineObstacles.ofComponent(unfit, index.version(), to)));
         stage.during(karpenterMoves ? pools.holds() : List.of(), OfflineStage::needsNoNodes, () -> {
-            later.addTo(stage);
+            ComponentTracks.lay(stage, later);
             prepareAddons();
             stopAndRestart(pools);
         });
-        components.follow(stage, to, true).addTo(stage, survey.pins().apps(draft));
+        components.finish(stage, components.follow(stage, to, true), to);
         components.noteWhatIsLeft();
-        List<IndexedNodes> launched = survey.nodes().stream()
-                .filter(set -> pools.of(set.set()).isPresent())
-                .toList();
-        stage.then(launched.stream()
-                .map(set -> TaskChain.of(OtherCompute.replace(
-                                new NodeVersionChange(
-                                        set, set.oldest(), to, "They were all launched again after the outage."),
-                                true)
-                        .disrupting(null)))
-                .toList());
-        stage.end(
-                to,
-                Stream.concat(nodes.goals().stream(), launched.stream().map(set -> new Goal.KubeletsAt(set.set(), to)))
-                        .toList(),
-                addons.goals());
+        List<Goal> goals = new ArrayList<>(nodes.goals());
+        List<TaskChain> waits = new ArrayList<>();
+        for (IndexedNodes set : index.nodes()) {
+            if (pools.of(set.set()).isPresent()) {
+                String reason = "They were all launched again after the outage.";
+                waits.add(TaskChain.of(OtherCompute.await(new NodeVersionChange(set, set.oldest(), to, reason))
+                        .disrupting(null)));
+                goals.add(new Goal.KubeletsAt(set.set(), to));
+            }
+        }
+        stage.then(waits);
+        stage.end(to, goals, addons.goals());
     }
 
     private void prepareAddons() {
-        KubeVersion present = survey.version();
+        KubeVersion present = index.version();
         if (present.isBefore(draft.to())) {
             then(addons.prepareForLong(present.next()), present);
         }
@@ -98,43 +97,42 @@ public final class OfflineStage {
     }
 
     private void outage() {
-        stage.during(
-                changes.heldAutoscalers(),
-                OfflineStage::needsNoNodes,
-                () -> stage.during(changes.emptiedGroups(), OfflineStage::needsNoNodes, this::hops));
+        List<StageDraft.Made> held = stage.make(changes.heldAutoscalers());
+        stage.during(changes.emptiedGroups(), OfflineStage::needsNoNodes, this::upgradeControlPlane);
+        stage.undo(held, OfflineStage::needsNoNodes);
     }
 
-    private void hops() {
-        KubeVersion present = survey.version();
-        rollEmptyGroups(present);
-        for (KubeVersion hop : present.hopsTo(draft.to())) {
-            then(List.of(TaskChain.of(ControlPlaneUpgrades.to(hop, draft).disrupting(null))), hop);
-            rollEmptyGroups(hop);
-            boolean last = hop.equals(draft.to());
-            if (survey.options().testNodes().after().contains(hop) || (!last && addons.mustMoveBefore(hop.next()))) {
-                stop(hop, last ? List.of() : addons.prepareForLong(hop.next()));
+    private void upgradeControlPlane() {
+        KubeVersion present = index.version();
+        updateEmptyGroups(present);
+        for (KubeVersion target : present.upgradesTo(draft.to())) {
+            then(List.of(TaskChain.of(ControlPlaneUpgrades.to(target, draft).disrupting(null))), target);
+            updateEmptyGroups(target);
+            boolean last = target.equals(draft.to());
+            if (index.options().testNodes().after().contains(target)
+                    || (!last && addons.mustMoveBefore(target.next()))) {
+                updateOnTestNode(target, last ? List.of() : addons.prepareForLong(target.next()));
             } else if (!last) {
                 // No add-on needs an update here, but one that will have no compatible version is reported.
-                then(addons.prepare(hop.next()), hop);
+                then(addons.prepare(target.next()), target);
             }
         }
     }
 
-    private void stop(KubeVersion version, List<TaskChain> updates) {
+    private void updateOnTestNode(KubeVersion version, List<TaskChain> updates) {
         updates.stream()
                 .flatMap(chain -> chain.tasks().stream())
                 .forEach(task -> OfflineObstacles.ofUpdate(task).ifPresent(draft::note));
         Predicate<Action> anyUpdate = action -> action.aim().isPresent();
-        stage.during(
-                changes.testNodeType(version),
-                anyUpdate,
-                () -> stage.during(changes.testNode(version), anyUpdate, () -> then(updates, version)));
+        List<StageDraft.Made> type = stage.make(changes.testNodeType(version));
+        stage.during(changes.testNode(version), anyUpdate, () -> then(updates, version));
+        stage.undo(type, anyUpdate);
     }
 
     /** Each update of a node group with a custom AMI needs a new AMI, so it is updated only when it must be. */
-    private void rollEmptyGroups(KubeVersion version) {
+    private void updateEmptyGroups(KubeVersion version) {
         nodes.move(version, (set, kubelet) -> {
-                    boolean custom = survey.groups().stream()
+                    boolean custom = index.groups().stream()
                             .anyMatch(group -> group.name().equals(set.name())
                                     && group.amiType().isCustom());
                     boolean mayLag =
@@ -145,7 +143,7 @@ public final class OfflineStage {
     }
 
     private void then(List<TaskChain> phase, KubeVersion version) {
-        stage.then(phase.stream().map(chain -> chain.under(version.toString())).toList());
+        stage.then(version.toString(), phase);
     }
 
     private static boolean needsNoNodes(Action action) {

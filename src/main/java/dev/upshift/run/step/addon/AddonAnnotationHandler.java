@@ -7,11 +7,9 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.addon.AddonValues;
 import dev.upshift.port.EksPort;
-import dev.upshift.run.step.api.AbstractHandler;
-import dev.upshift.run.step.api.StalePlan;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.UpdateFailures;
@@ -21,17 +19,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Updates an add-on at its present version, to change its pods' annotations in its configuration values. */
-public final class AddonAnnotationHandler extends AbstractHandler {
-    private final MigrationAction.AnnotateAddon action;
-    private final UpdateSubject subject;
-    private final AddonConfigGuard care;
+public final class AddonAnnotationHandler extends ActionHandler<MigrationAction.AnnotateAddon> {
+    private final UpdateSubject subject = UpdateSubject.addon(action.name());
+    private final AddonConfigGuard guard = new AddonConfigGuard(context, action.name(), List.of(action.path()));
     private @Nullable String sent;
 
-    public AddonAnnotationHandler(StepContext context, Step step, MigrationAction.AnnotateAddon action) {
-        super(context, step);
-        this.action = action;
-        subject = UpdateSubject.addon(action.name());
-        care = new AddonConfigGuard(context, step, action.name(), List.of(action.path()));
+    public AddonAnnotationHandler(StepContext context, MigrationAction.AnnotateAddon action) {
+        super(context, action);
     }
 
     @Override
@@ -46,37 +40,32 @@ public final class AddonAnnotationHandler extends AbstractHandler {
                 .filter(Update::isRunning)
                 .findFirst();
         if (running.isPresent()) {
-            return new StepState.Running("EKS is updating " + subject + ".", running.get(), null);
+            return StepState.Running.following(running.get());
         }
-        Addon addon = context.eks()
-                .addon(action.name())
-                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " no longer exists.")));
+        Addon addon = context.addon(action.name());
         boolean configured = AddonValues.avoidFargate(addon.configurationValues(), action.path())
                 == (action.platform() == PlacementPatch.Platform.EC2);
         if (ours.isEmpty() && (!configured || addon.status() == Status.UPDATE_FAILED)) {
-            return toDo(() -> send(addon, history.size()));
+            return new StepState.ToDo(() -> send(addon, history.size()));
         }
-        StepState state = care.compare();
-        return state instanceof StepState.Due ? due(() -> context.pass(step)) : state;
+        return guard.compare();
     }
 
     private void send(Addon addon, int attempt) {
-        if (care.backUp(addon)) {
+        if (guard.backUp(addon)) {
             return;
         }
         // EKS does not promise to keep a manually edited Corefile, so it goes into the configuration values too.
-        List<AddonSetting> corefile = care.customSettings().stream()
+        List<AddonSetting> corefile = guard.customSettings().stream()
                 .filter(setting -> setting.path().equals("corefile"))
                 .toList();
         String values = AddonValues.withPlatform(
                 AddonValues.merge(addon.configurationValues(), corefile), action.path(), action.platform());
         EksPort.AddonRequest request = new EksPort.AddonRequest(
                 addon.name(), addon.version(), EksPort.Conflicts.PRESERVE, values, addon.serviceAccountRoleArn());
-        sent = context.ledger()
-                .change(
-                        step,
+        sent = context.changeAndGet(
                         "Asking EKS to change the configuration values of " + subject + ".",
-                        () -> context.eks().updateAddon(request, context.token(step, Integer.toString(attempt))))
+                        writers -> writers.eks().updateAddon(request, context.token(Integer.toString(attempt))))
                 .id();
     }
 }

@@ -3,14 +3,12 @@ package dev.upshift.run.step.addon;
 import dev.upshift.catalog.StockSettings;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
-import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
+import dev.upshift.model.ObjectKind;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Inventory;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.addon.DnsReplicas;
 import dev.upshift.port.KubePort;
 import dev.upshift.run.step.api.Backup;
@@ -23,52 +21,42 @@ import org.jspecify.annotations.Nullable;
 
 /** Backs up an add-on before it is updated or adopted, and compares its settings with the backup afterwards. */
 final class AddonConfigGuard {
-    private static final String LOSS_RULE = "addon-setting-lost";
 
     private final StepContext context;
-    private final Step step;
     private final String name;
     private final List<String> acceptedLosses;
 
-    AddonConfigGuard(StepContext context, Step step, String name, List<String> acceptedLosses) {
+    AddonConfigGuard(StepContext context, String name, List<String> acceptedLosses) {
         this.context = context;
-        this.step = step;
         this.name = name;
         this.acceptedLosses = acceptedLosses;
     }
 
     /** Empty for all but the default add-ons. */
     Optional<AddonInstall> install() {
-        return DefaultAddon.named(name).flatMap(context.ports().kube()::addonInstall);
+        return DefaultAddon.named(name).flatMap(context.kube()::addonInstall);
     }
 
     List<AddonSetting> customSettings() {
-        return install().map(context.inspection().catalog()::customSettings).orElse(List.of());
+        return install().map(context.catalog()::customSettings).orElse(List.of());
     }
 
     /** As {@link Backups#take}. */
     boolean backUp(@Nullable Addon described) {
-        return context.backups()
-                .take(
-                        step,
-                        () -> new Backup(
-                                context.saved().id(),
-                                step.id(),
-                                context.ports().clock().now(),
-                                described,
-                                null,
-                                customSettings(),
-                                install()
-                                        .map(install -> context.ports().kube().exportAddon(install.addon()))
-                                        .orElse(null),
-                                null));
+        return context.backUp(() -> Backup.ofAddon(
+                context,
+                described,
+                customSettings(),
+                install()
+                        .map(install -> context.kube().exportAddon(install.addon()))
+                        .orElse(null)));
     }
 
     /** The step's state once the add-on has its version. If there is no backup, someone else made the change. */
     StepState compare() {
-        List<AddonSetting> before = context.hasPassed(step)
+        List<AddonSetting> before = context.hasPassed()
                 ? List.of()
-                : context.backups().of(step).map(Backup::settings).orElse(List.of());
+                : context.backup().map(Backup::settings).orElse(List.of());
         if (before.isEmpty()) {
             return StepState.DONE;
         }
@@ -82,19 +70,18 @@ final class AddonConfigGuard {
                         .map(this::lossOf)
                         .toList());
         if (losses.stream().noneMatch(Finding::blocks)) {
-            return StepState.DUE;
+            return context.passing();
         }
-        return new StepState.Failed(new Problem(
-                Reason.STEP_FAILED,
+        return new StepState.Failed(
                 "Add-on " + name + " has its new version, but it has lost some of its previous settings.",
-                "Restore the settings from the backup in " + context.backups().whereIs(step)
-                        + ". Then apply the plan again.",
-                losses));
+                "Restore the settings from the backup in "
+                        + context.run().backups().whereIs(context.step()) + ". Then apply the plan again.",
+                losses);
     }
 
     /** Whether an autoscaler chooses CoreDNS's replica count. It takes several calls, so ask only when that differs. */
     boolean isAutoscaled() {
-        KubePort kube = context.ports().kube();
+        KubePort kube = context.kube();
         return DnsReplicas.isAutoscaled(values(), kube.inventory(Inventory.Part.AUTOSCALERS), kube.workloads());
     }
 
@@ -114,8 +101,8 @@ final class AddonConfigGuard {
     }
 
     private Finding lossOf(AddonSetting setting) {
-        return Finding.blocker(LOSS_RULE)
-                .about(ObjectRef.of("Addon", name))
+        return Finding.blocker(RuleId.ADDON_SETTING_LOST)
+                .about(ObjectKind.ADDON.named(name))
                 .keyedBy(setting.path())
                 .saying(
                         "The setting " + setting.path() + " of add-on " + name + " no longer has its previous value.",

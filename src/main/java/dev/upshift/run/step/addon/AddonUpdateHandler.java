@@ -11,13 +11,12 @@ import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.addon.AddonValues;
 import dev.upshift.policy.addon.RunningKubeProxy;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.EksPort.AddonRequest;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.Backup;
-import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.TrackedUpdate;
@@ -36,24 +35,15 @@ import java.util.Set;
  * earlier run, is followed and not requested again. Afterwards, the custom settings of a default add-on are compared
  * with the backup, and the step fails if one was lost, unless the settings ignore that finding.
  */
-public final class AddonUpdateHandler implements VersionHandler {
-    private final StepContext context;
-    private final Step step;
-    private final Action.UpdateAddon action;
+public final class AddonUpdateHandler extends ActionHandler<Action.UpdateAddon> implements VersionHandler {
     private final TrackedUpdate update;
-    private final AddonConfigGuard care;
-    private final WaitTimer toRecover;
-    private boolean updated;
+    private final AddonConfigGuard guard = new AddonConfigGuard(context, action.name(), List.of());
+    private final WaitTimer toRecover = context.timer(Timeout.SETTLE);
 
-    public AddonUpdateHandler(StepContext context, Step step, Action.UpdateAddon action) {
-        this.context = context;
-        this.step = step;
-        this.action = action;
-        toRecover = context.timer(Timeout.SETTLE);
-        care = new AddonConfigGuard(context, step, action.name(), List.of());
+    public AddonUpdateHandler(StepContext context, Action.UpdateAddon action) {
+        super(context, action);
         update = new TrackedUpdate(
                 context,
-                step,
                 UpdateSubject.addon(action.name()),
                 found -> found.type() == Update.Type.ADDON_UPDATE
                         && action.to().equals(found.params().addonVersion()));
@@ -61,12 +51,11 @@ public final class AddonUpdateHandler implements VersionHandler {
 
     @Override
     public StepState observe() {
-        StepState state = update.observe(this::shortfall);
+        StepState state = update.observe(this::shortfall, this::request);
         if (state instanceof StepState.Failed) {
             state = despite(state);
         }
-        updated = state instanceof StepState.Done;
-        return updated ? care.compare() : state;
+        return state instanceof StepState.Done ? guard.compare() : state;
     }
 
     /**
@@ -92,34 +81,29 @@ public final class AddonUpdateHandler implements VersionHandler {
     @Override
     public boolean backUp() {
         // The nodes that a failed update cordoned may be the only ones for the add-on's new pods.
-        return new CordonsLeft(context, step).lift() || care.backUp(addon());
+        return new CordonsLeft(context).lift() || guard.backUp(context.addon(action.name()));
     }
 
-    @Override
-    public void advance() {
-        if (updated) {
-            context.pass(step);
-            return;
-        }
+    private void request(TrackedUpdate.Sender sender) {
         if (backUp()) {
             return;
         }
-        Addon addon = addon();
+        Addon addon = context.addon(action.name());
         AddonRequest request = new AddonRequest(
                 action.name(),
                 action.to(),
                 EksPort.Conflicts.PRESERVE,
                 AddonValues.merge(addon.configurationValues(), carriedAsTheyAreNow()),
                 addon.serviceAccountRoleArn());
-        update.send(
+        sender.send(
                 "Asking EKS to update add-on " + action.name() + " to " + action.to() + ".",
-                token -> context.eks().updateAddon(request, token));
+                (writers, token) -> writers.eks().updateAddon(request, token));
     }
 
     /** The plan's copy of a setting would undo any edit made since. */
     private List<AddonSetting> carriedAsTheyAreNow() {
         Set<String> paths = action.carry().stream().map(AddonSetting::path).collect(toSet());
-        return context.backups().of(step).map(Backup::settings).orElse(List.of()).stream()
+        return context.backup().map(Backup::settings).orElse(List.of()).stream()
                 .filter(setting -> paths.contains(setting.path()))
                 .toList();
     }
@@ -143,9 +127,7 @@ public final class AddonUpdateHandler implements VersionHandler {
             return Optional.empty();
         }
         return RunningKubeProxy.aheadOf(
-                        context.saved().plan().to(),
-                        care.install(),
-                        context.live().podsOf(DefaultAddon.KUBE_PROXY.workload()))
+                        context.plan().to(), guard.install(), context.live().podsOf(DefaultAddon.KUBE_PROXY.workload()))
                 .map(running -> "kube-proxy still runs " + running + ".");
     }
 
@@ -158,11 +140,5 @@ public final class AddonUpdateHandler implements VersionHandler {
                                 && (context.direction() == Direction.DOWN
                                         || action.to().equals(last.params().addonVersion())))
                         .isPresent();
-    }
-
-    private Addon addon() {
-        return context.eks()
-                .addon(action.name())
-                .orElseThrow(() -> StalePlan.because(List.of("Add-on " + action.name() + " no longer exists.")));
     }
 }

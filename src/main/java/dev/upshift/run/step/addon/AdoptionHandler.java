@@ -7,12 +7,11 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.addon.AddonValues;
 import dev.upshift.policy.addon.DnsReplicas;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.EksPort.AddonRequest;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -22,39 +21,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adopts a self-managed add-on as an EKS add-on. CreateAddon returns no update to follow, so this watches the add-on's
  * status. A failed creation is retried as an update.
  */
-public final class AdoptionHandler implements Handler {
-    private final StepContext context;
-    private final Step step;
-    private final Action.AdoptAddon action;
-    private final String name;
+public final class AdoptionHandler extends ActionHandler<Action.AdoptAddon> {
+    private final String name = action.name().addonName();
     private final TrackedUpdate retry;
-    private final AddonConfigGuard care;
+    private final AddonConfigGuard guard;
     private boolean watchedCreation;
-    private boolean adopted;
 
-    public AdoptionHandler(StepContext context, Step step, Action.AdoptAddon action) {
-        this.context = context;
-        this.step = step;
-        this.action = action;
-        name = action.name().addonName();
-        care = new AddonConfigGuard(context, step, name, action.loses());
+    public AdoptionHandler(StepContext context, Action.AdoptAddon action) {
+        super(context, action);
+        guard = new AddonConfigGuard(context, name, action.loses());
         retry = new TrackedUpdate(
                 context,
-                step,
                 UpdateSubject.addon(name),
                 found -> action.to().equals(found.params().addonVersion()));
     }
 
     @Override
     public StepState observe() {
-        StepState state = context.eks().addon(name).map(this::stateOf).orElse(StepState.TO_DO);
-        adopted = state instanceof StepState.Done;
-        return adopted ? care.compare() : state;
+        StepState state = context.eks().addon(name).map(this::stateOf).orElse(new StepState.ToDo(this::create));
+        return state instanceof StepState.Done ? guard.compare() : state;
     }
 
     private StepState stateOf(Addon addon) {
@@ -65,9 +56,18 @@ public final class AdoptionHandler implements Handler {
         if (addon.status() == Status.CREATE_FAILED && watchedCreation) {
             return new StepState.Failed(UpdateFailures.of("EKS could not adopt add-on " + name, addon.healthIssues()));
         }
-        return retry.observe(() -> addon.version().isAtLeast(action.to()) && wasCreated(addon)
-                ? Optional.empty()
-                : Optional.of("Add-on " + name + " is " + addon.status() + " at " + addon.version() + "."));
+        return retry.observe(
+                () -> addon.version().isAtLeast(action.to()) && wasCreated(addon)
+                        ? Optional.empty()
+                        : Optional.of("Add-on " + name + " is " + addon.status() + " at " + addon.version() + "."),
+                sender -> {
+                    if (!guard.backUp(addon)) {
+                        AddonRequest request = requestWith(addon.configurationValues());
+                        sender.send(
+                                describeRequest(),
+                                (writers, token) -> writers.eks().updateAddon(request, token));
+                    }
+                });
     }
 
     private boolean wasCreated(Addon addon) {
@@ -79,45 +79,38 @@ public final class AdoptionHandler implements Handler {
                         || !action.to().equals(update.params().addonVersion()));
     }
 
-    @Override
-    public void advance() {
-        if (adopted) {
-            context.pass(step);
-            return;
-        }
-        Optional<Addon> existing = context.eks().addon(name);
-        if (existing.isEmpty()) {
-            requireAsPlanned();
-        }
-        if (care.backUp(existing.orElse(null))) {
-            return;
-        }
-        AddonRequest request = new AddonRequest(
-                name,
-                action.to(),
-                EksPort.Conflicts.OVERWRITE,
-                AddonValues.merge(existing.map(Addon::configurationValues).orElse(null), action.carry()),
-                action.serviceAccountRoleArn());
-        String what = "Asking EKS to adopt add-on " + name + " at " + action.to() + ".";
-        if (existing.isPresent()) {
-            retry.send(what, token -> context.eks().updateAddon(request, token));
-        } else {
-            context.ledger()
-                    .change(step, what, () -> context.eks().createAddon(request, context.token(step, "create")));
+    private void create() {
+        requireAsPlanned();
+        if (!guard.backUp(null)) {
+            context.change(
+                    describeRequest(),
+                    writers -> writers.eks().createAddon(requestWith(null), context.token("create")));
             watchedCreation = true;
         }
     }
 
+    private AddonRequest requestWith(@Nullable String values) {
+        return new AddonRequest(
+                name,
+                action.to(),
+                EksPort.Conflicts.OVERWRITE,
+                AddonValues.merge(values, action.carry()),
+                action.serviceAccountRoleArn());
+    }
+
+    private String describeRequest() {
+        return "Asking EKS to adopt add-on " + name + " at " + action.to() + ".";
+    }
+
     /** Adoption overwrites settings, so any edit made since planning would be lost without the user's explicit flag. */
     private void requireAsPlanned() {
-        AddonInstall install =
-                care.install().orElseThrow(() -> StalePlan.because(List.of("Add-on " + name + " no longer exists.")));
+        AddonInstall install = guard.install().orElseThrow(() -> StalePlan.missing("Add-on " + name));
         List<String> changes = new ArrayList<>();
-        List<AddonSetting> custom = context.inspection().catalog().customSettings(install);
+        List<AddonSetting> custom = context.catalog().customSettings(install);
         Stream.concat(onlyIn(custom, action.carry()), onlyIn(action.carry(), install.settings()))
                 .filter(path -> !action.loses().contains(path))
                 .distinct()
-                .filter(path -> !path.equals(DnsReplicas.KEY) || !care.isAutoscaled())
+                .filter(path -> !path.equals(DnsReplicas.KEY) || !guard.isAutoscaled())
                 .forEach(path -> changes.add("The setting " + path + " of " + name + " has been edited."));
         install.image()
                 .version()

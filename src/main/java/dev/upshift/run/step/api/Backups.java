@@ -48,7 +48,7 @@ public final class Backups {
     /**
      * Makes sure that the step has its backup in both places.
      *
-     * @return true if that took a change, so that the step must leave its own for the next advance
+     * @return true if that took a change, so that the step must leave its own for its next turn
      */
     public boolean take(Step step, Supplier<Backup> backup) {
         Optional<String> existing = text(step);
@@ -58,8 +58,8 @@ public final class Backups {
         }
         // A file without its Secret is from before the change, and the cluster may have changed since.
         String text = Documents.format(DocumentKind.BACKUP, readFile(step).orElseGet(backup));
-        ledger.change(step, "Backing up to the Secret kube-system/" + secretName(step) + ".", () -> {
-            secrets.create(secretName(step), text);
+        ledger.change(step, "Backing up to the Secret kube-system/" + secretName(step) + ".", writers -> {
+            writers.backups().create(secretName(step), text);
             return text;
         });
         return true;

@@ -3,6 +3,7 @@ package dev.upshift.run.step.api;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.plan.StageId;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -10,12 +11,12 @@ import java.util.Map;
 public final class HookEnvironment {
     private HookEnvironment() {}
 
-    public static Map<String, String> of(SavedPlan saved, String stage) {
+    public static Map<String, String> of(SavedPlan saved, StageId stage) {
         Origin origin = saved.plan().origin();
         Map<String, String> variables = new LinkedHashMap<>(
                 of(origin.clusterName(), origin.region(), saved.plan().to()));
         variables.put("UPSHIFT_PLAN", saved.id());
-        variables.put("UPSHIFT_STAGE", stage);
+        variables.put("UPSHIFT_STAGE", stage.text());
         return variables;
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.check.Evidence;
 import dev.upshift.check.rollback.Recovery;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
@@ -13,7 +14,6 @@ import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Compute;
-import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -30,7 +30,8 @@ import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.Plan;
 import dev.upshift.policy.scheduling.FargateProfiles;
 import dev.upshift.port.PortException;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
+import dev.upshift.run.health.WorkloadWatch;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -45,32 +46,45 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the cluster's current state. Reads are cached and shared between steps until {@link #forget} is called. */
-public final class LiveView {
-    private static final Duration INVENTORY_KEEPS = Duration.ofSeconds(30);
+public final class LiveView implements WorkloadWatch.Source {
+    private static final Duration INVENTORY_MAX_AGE = Duration.ofSeconds(30);
 
     private final Plan plan;
-    private final Ports ports;
+    private final ReadPorts ports;
     private final Catalog catalog;
     private final LocalDate today;
     private final Observer observer;
     private final Map<String, List<Pod>> podsByNamespace = new HashMap<>();
+    private Baseline baseline;
     private @Nullable List<Node> nodes;
     private @Nullable List<Pod> pods;
     private @Nullable Map<ObjectRef, Workload> workloads;
     private Snapshot.@Nullable Eks eks;
     private @Nullable Snapshot present;
     private @Nullable Evidence evidence;
-    private @Nullable Stock stock;
+    private @Nullable CachedInventory cached;
     private @Nullable BeforeUpgrade beforeUpgrade;
 
-    private record Stock(List<Inventory.Part> parts, Inventory inventory, Instant readAt) {}
+    private record CachedInventory(List<Inventory.Part> parts, Inventory inventory, Instant readAt) {}
 
-    public LiveView(Plan plan, Ports ports, Catalog catalog, LocalDate today) {
+    public LiveView(Plan plan, ReadPorts ports, Catalog catalog, LocalDate today) {
         this.plan = plan;
         this.ports = ports;
         this.catalog = catalog;
         this.today = today;
         observer = new Observer(ports, plan.target());
+        baseline = plan.baseline();
+    }
+
+    /** The plan's, until a stage has begun. */
+    @Override
+    public Baseline baseline() {
+        return baseline;
+    }
+
+    public void expect(Baseline health) {
+        baseline = health;
+        evidence = null;
     }
 
     /** Clears the cache. Call it after a change, and after time has passed. */
@@ -84,6 +98,7 @@ public final class LiveView {
         podsByNamespace.clear();
     }
 
+    @Override
     public List<Node> nodes() {
         if (nodes == null) {
             nodes = ports.kube().nodes();
@@ -91,6 +106,7 @@ public final class LiveView {
         return nodes;
     }
 
+    @Override
     public List<Pod> pods() {
         if (pods == null) {
             pods = ports.kube().pods();
@@ -98,6 +114,7 @@ public final class LiveView {
         return pods;
     }
 
+    @Override
     public Map<ObjectRef, Workload> workloads() {
         if (workloads == null) {
             workloads =
@@ -119,6 +136,10 @@ public final class LiveView {
                 .min(Comparator.naturalOrder());
     }
 
+    public List<Node> nodesOfGroup(String nodegroup) {
+        return nodes().stream().filter(node -> node.isIn(nodegroup)).toList();
+    }
+
     public List<Node> nodesOfPool(String nodePool) {
         return nodes().stream()
                 .filter(node -> node.compute() == Compute.KARPENTER
@@ -127,17 +148,21 @@ public final class LiveView {
     }
 
     public Optional<NodePool> nodePool(String name) {
-        return ports.controllers().nodePools().stream()
+        return ports.karpenter().nodePools().stream()
                 .filter(pool -> pool.name().equals(name))
                 .findFirst();
     }
 
     /** The instances that Auto Scaling lists, including those that never joined the cluster or have left it. */
     public List<ScalingGroup.Member> instancesOf(String nodegroup) {
-        return ports.ec2().scalingGroup(nodegroup).map(ScalingGroup::instances).orElse(List.of());
+        return ports.autoScaling()
+                .scalingGroup(nodegroup)
+                .map(ScalingGroup::instances)
+                .orElse(List.of());
     }
 
     /** The pods that still use node resources, including those that are terminating. */
+    @Override
     public List<Pod> podsOf(ObjectRef controller) {
         return podsIn(requireNonNull(controller.namespace())).stream()
                 .filter(pod -> pod.isPresent() && controller.equals(pod.controllerOrSelf()))
@@ -145,16 +170,21 @@ public final class LiveView {
     }
 
     public Optional<? extends PodTemplateOwner> templated(ObjectRef ref) {
-        return ref.kind().equals(CronJob.KIND)
-                ? ports.workloads().cronJobs().stream()
+        return ref.is(ObjectKind.CRON_JOB)
+                ? ports.kube().cronJobs().stream()
                         .filter(job -> job.ref().equals(ref))
                         .findFirst()
                 : ports.kube().workload(ref);
     }
 
     public List<Node> nodesOf(DrainTarget pool) {
+        if (pool instanceof DrainTarget.Drifted drifted) {
+            return nodesOfPool(drifted.nodePool()).stream()
+                    .filter(node -> node.kubelet().isBefore(drifted.kubelet()))
+                    .toList();
+        }
         if (pool instanceof DrainTarget.Outdated outdated) {
-            Set<String> old = ports.compute().selfManagedGroup(outdated.scalingGroup()).stream()
+            Set<String> old = ports.autoScaling().selfManagedGroup(outdated.scalingGroup()).stream()
                     .flatMap(group -> group.instances().stream())
                     .filter(instance -> !instance.isAt(outdated.templateVersion()))
                     .map(SelfManagedGroup.Member::id)
@@ -163,13 +193,14 @@ public final class LiveView {
                     .filter(node -> old.contains(node.instanceId()))
                     .toList();
         }
-        return nodes().stream()
-                .filter(node -> node.isIn(((DrainTarget.Managed) pool).name()))
+        return nodesOfGroup(requireNonNull(pool.nodes().name())).stream()
+                .filter(node -> !(pool instanceof DrainTarget.ChosenForCanary)
+                        || node.label(Node.CANARY_MARK).isPresent())
                 .toList();
     }
 
     /** The pods that would be terminated with these nodes, and that a drain moves. */
-    public List<Pod> tenantsOf(List<Node> hosts) {
+    public List<Pod> podsToDrainFrom(List<Node> hosts) {
         Set<String> names = hosts.stream().map(Node::name).collect(Collectors.toSet());
         return hosts.isEmpty()
                 ? List.of()
@@ -205,16 +236,14 @@ public final class LiveView {
     /** As {@link #evidence}. A rollback also has to restore the health from before the upgrade. */
     public Evidence evidenceToVerify() {
         return beforeUpgrade()
-                .map(before ->
-                        new Evidence(present(), catalog, today, plan.baseline().plus(before.baseline())))
+                .map(before -> new Evidence(present(), catalog, today, baseline.plus(before.baseline())))
                 .orElseGet(this::evidence);
     }
 
     /** At the end of a rollback. */
     public Recovery recovery() {
-        Baseline expected = beforeUpgrade()
-                .map(before -> plan.baseline().plus(before.baseline()))
-                .orElse(null);
+        Baseline expected =
+                beforeUpgrade().map(before -> baseline.plus(before.baseline())).orElse(null);
         return Recovery.of(new Evidence(present(), catalog, today, expected));
     }
 
@@ -236,7 +265,7 @@ public final class LiveView {
      */
     public Evidence evidence() {
         if (evidence == null) {
-            evidence = new Evidence(present(), catalog, today, plan.baseline());
+            evidence = new Evidence(present(), catalog, today, baseline);
         }
         return evidence;
     }
@@ -253,14 +282,14 @@ public final class LiveView {
     public Evidence evidence(List<Inventory.Part> parts) {
         Snapshot snapshot = present();
         Instant now = ports.clock().now();
-        if (stock == null
-                || !stock.parts().containsAll(parts)
-                || now.isAfter(stock.readAt().plus(INVENTORY_KEEPS))) {
+        if (cached == null
+                || !cached.parts().containsAll(parts)
+                || now.isAfter(cached.readAt().plus(INVENTORY_MAX_AGE))) {
             Inventory inventory = observer.inventory(parts);
             complete(snapshot.with(inventory));
-            stock = new Stock(parts, inventory, now);
+            cached = new CachedInventory(parts, inventory, now);
         }
-        return new Evidence(snapshot.with(stock.inventory()), catalog, today, plan.baseline(), nodePoolsOf(snapshot));
+        return new Evidence(snapshot.with(cached.inventory()), catalog, today, baseline, nodePoolsOf(snapshot));
     }
 
     /** A NodePool can only make a finding milder, so a role that may not read them loses nothing else. */
@@ -269,7 +298,7 @@ public final class LiveView {
             return List.of();
         }
         try {
-            return ports.controllers().nodePools();
+            return ports.karpenter().nodePools();
         } catch (PortException e) {
             if (e.permission().isEmpty()) {
                 throw e;

@@ -14,7 +14,7 @@ public final class NodegroupSize {
     public static int of(Nodegroup group, StepContext context) {
         Optional<ScalingGroup> real;
         try {
-            real = context.ports().ec2().scalingGroup(group.name());
+            real = context.ports().autoScaling().scalingGroup(group.name());
         } catch (PortException e) {
             if (e.kind() != PortException.Kind.DENIED) {
                 throw e;
@@ -24,9 +24,8 @@ public final class NodegroupSize {
         int reported = group.scaling().desired();
         return real.map(found ->
                         Math.max(Objects.requireNonNullElse(found.desiredCapacity(), reported), running(found)))
-                .orElseGet(() -> Math.max(reported, (int) context.live().nodes().stream()
-                        .filter(node -> node.isIn(group.name()))
-                        .count()));
+                .orElseGet(() -> Math.max(
+                        reported, context.live().nodesOfGroup(group.name()).size()));
     }
 
     private static int running(ScalingGroup group) {

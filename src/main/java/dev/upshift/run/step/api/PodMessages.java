@@ -1,9 +1,11 @@
 package dev.upshift.run.step.api;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Words;
 import dev.upshift.model.kube.Pod;
 import java.util.List;
@@ -16,11 +18,11 @@ public final class PodMessages {
         List<Finding> findings = pods.stream()
                 .map(Pod::controllerOrSelf)
                 .distinct()
-                .map(owner -> Finding.blocker("pods-remain")
+                .map(owner -> Finding.blocker(RuleId.PODS_REMAIN)
                         .about(owner)
                         .saying(
                                 owner + " still has a pod on " + resource + ".",
-                                owner.kind().equals("Job")
+                                owner.is(ObjectKind.JOB)
                                         ? "Wait for the Job to finish."
                                         : "Move the workload yourself, or make a plan that moves it."))
                 .toList();

@@ -17,4 +17,9 @@ public final class StalePlan {
                         + String.join("\n  ", changes),
                 "Make a new plan. If this one is unfinished, apply the new one with --supersede.");
     }
+
+    /** @param subject such as "Node group general" */
+    public static UpshiftException missing(String subject) {
+        return because(List.of(subject + " no longer exists."));
+    }
 }

@@ -3,11 +3,12 @@ package dev.upshift.run.step.api;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.settings.Timeout;
-import dev.upshift.plan.Step;
+import dev.upshift.port.Ports;
 import dev.upshift.port.RequestToken;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,28 +22,36 @@ public final class TrackedUpdate {
     private static final int POLLS_TO_SHOW = 30;
 
     private final StepContext context;
-    private final Step step;
     private final UpdateSubject subject;
     private final Predicate<Update> isOurs;
     private final WaitTimer toShow;
     private final WaitTimer toSettle;
     private @Nullable String followed;
-    private long attempt;
-    private Optional<Update> lastFailure = Optional.empty();
 
-    public TrackedUpdate(StepContext context, Step step, UpdateSubject subject, Predicate<Update> isOurs) {
+    public TrackedUpdate(StepContext context, UpdateSubject subject, Predicate<Update> isOurs) {
         this.context = context;
-        this.step = step;
         this.subject = subject;
         this.isOurs = isOurs;
-        toShow = context.timer(context.poll().multipliedBy(POLLS_TO_SHOW));
+        toShow = context.timerOfPolls(POLLS_TO_SHOW);
         toSettle = context.timer(Timeout.SETTLE);
+    }
+
+    /** Follows the updates of a node group's configuration, such as its sizes. */
+    public static TrackedUpdate ofConfig(StepContext context, String nodegroup) {
+        return new TrackedUpdate(
+                context, UpdateSubject.nodegroup(nodegroup), found -> found.type() == Update.Type.CONFIG_UPDATE);
+    }
+
+    /** Sends the request with the token of the current attempt, and follows the update that it starts. */
+    public interface Sender {
+        void send(String what, BiFunction<Ports, RequestToken, Update> request);
     }
 
     /**
      * @param shortfall empty when the cluster shows the step's goal; otherwise a description of what it shows instead
+     * @param change sends the request, or makes a change that has to come before it
      */
-    public StepState observe(Supplier<Optional<String>> shortfall) {
+    public StepState observe(Supplier<Optional<String>> shortfall, Consumer<Sender> change) {
         if (followed != null) {
             return follow(context.live().history().describe(subject, followed), shortfall);
         }
@@ -52,7 +61,7 @@ public final class TrackedUpdate {
                 .filter(found -> found.type() == Update.Type.CONFIG_UPDATE)
                 .isPresent()) {
             // This update may be making or undoing a temporary change, so its result says nothing about this step.
-            return new StepState.Running("EKS is updating " + subject + ".", running.get(), null);
+            return StepState.Running.following(running.get());
         }
         if (running.filter(isOurs).isPresent()) {
             followed = running.get().id();
@@ -69,21 +78,21 @@ public final class TrackedUpdate {
         if (lastSucceeded(history) && !toShow.hasRunOut()) {
             return new StepState.Running("EKS has finished. " + gap.get());
         }
-        attempt = history.stream().filter(isOurs).count();
+        long attempt = history.stream().filter(isOurs).count();
         // Configuration updates all look alike, so a failed one may have been anyone's.
-        lastFailure = history.stream()
+        Optional<Update> lastFailure = history.stream()
                 .filter(isOurs)
                 .reduce((earlier, later) -> later)
                 .filter(last -> last.hasFailed() && last.type() != Update.Type.CONFIG_UPDATE);
-        return lastFailure.isPresent() ? StepState.RETRY : StepState.TO_DO;
-    }
-
-    public void send(String what, Function<RequestToken, Update> request) {
-        // It may have failed while no run was watching.
-        lastFailure.ifPresent(failed -> context.ledger().warn(step, List.of(UpdateFailures.beforeRetry(failed))));
-        RequestToken token = context.token(step, Long.toString(attempt));
-        followed =
-                context.ledger().change(step, what, () -> request.apply(token)).id();
+        Sender sender = (what, request) -> {
+            // It may have failed while no run was watching.
+            lastFailure.map(UpdateFailures::beforeRetry).ifPresent(context::warn);
+            RequestToken token = context.token(Long.toString(attempt));
+            followed = context.changeAndGet(what, writers -> request.apply(writers, token))
+                    .id();
+        };
+        Runnable send = () -> change.accept(sender);
+        return lastFailure.isPresent() ? StepState.ToDo.retrying(send) : new StepState.ToDo(send);
     }
 
     /** Whether this run has sent the update or seen it running. */
@@ -93,7 +102,7 @@ public final class TrackedUpdate {
 
     private StepState follow(Update update, Supplier<Optional<String>> shortfall) {
         if (update.isRunning()) {
-            return new StepState.Running("EKS is updating " + subject + ".", update, null);
+            return StepState.Running.following(update);
         }
         if (update.hasFailed()) {
             return new StepState.Failed(UpdateFailures.of(update));

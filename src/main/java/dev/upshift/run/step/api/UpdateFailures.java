@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Update;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class UpdateFailures {
     private UpdateFailures() {}
 
     static Finding beforeRetry(Update update) {
-        return Finding.warning("update-retried")
+        return Finding.warning(RuleId.UPDATE_RETRIED)
                 .keyedBy(update.id())
                 .saying(of(update).message() + " Upshift is retrying the update.", adviceFor(update.errors()));
     }

@@ -7,7 +7,7 @@ import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.Backup;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
@@ -19,18 +19,14 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Upgrades a controller's Helm release and verifies the controller. At the first failure, it rolls the release back.
  */
-public final class ControllerHandler extends HelmHandler {
-    private final ControllerChange.UpgradeController action;
-    private final ControllerHealth health;
-    private final WaitTimer toGoBack;
+public final class ControllerHandler extends HelmHandler<ControllerChange.UpgradeController> {
+    private final ControllerHealth health = new ControllerHealth(context, action);
+    private final WaitTimer toRollBack = context.timer(Timeout.ROLLOUT);
     private @Nullable Problem failure;
-    private @Nullable Revision wentBackTo;
+    private @Nullable Revision rolledBackTo;
 
-    public ControllerHandler(StepContext context, Step step, ControllerChange.UpgradeController action) {
-        super(context, step);
-        this.action = action;
-        health = new ControllerHealth(context, action);
-        toGoBack = context.timer(Timeout.ROLLOUT);
+    public ControllerHandler(StepContext context, ControllerChange.UpgradeController action) {
+        super(context, action);
     }
 
     @Override
@@ -39,7 +35,7 @@ public final class ControllerHandler extends HelmHandler {
                 && !isHelmAtWork()
                 && health.running()
                         .filter(version -> action.to().precedes(version)
-                                || (context.hasPassed(step) && !version.precedes(action.to())))
+                                || (context.hasPassed() && !version.precedes(action.to())))
                         .isPresent();
         return done ? StepState.DONE : whenAtRest(action.release(), this::atRest);
     }
@@ -49,7 +45,7 @@ public final class ControllerHandler extends HelmHandler {
             return fail(history, "Helm reported: " + complaint().get(), List.of());
         }
         if (failure != null) {
-            return goBack(history, failure);
+            return rollBack(history, failure);
         }
         Revision latest = history.latest().orElse(null);
         if (latest == null || history.deployed().isEmpty()) {
@@ -57,18 +53,19 @@ public final class ControllerHandler extends HelmHandler {
                     action.release() + " has no deployed revision any more.", "Install it again, then plan again.");
         }
         if (latest.state() == Revision.State.DEPLOYED && latest.isOursOf(action.chart())) {
-            return verify(history);
+            return health.judge((why, findings) -> fail(history, why, findings));
         }
         boolean byOthers = latest.state() == Revision.State.DEPLOYED
                 && health.running()
                         .filter(version -> !version.precedes(action.to()))
                         .isPresent();
-        return byOthers ? StepState.DONE : toDo(() -> upgrade(history));
+        return byOthers ? StepState.DONE : new StepState.ToDo(() -> upgrade(history));
     }
 
     private void upgrade(ReleaseHistory history) {
+        requireNotOfTerraform(action.name());
         ObjectNode values = valuesOf(history);
-        if (context.backUp(step, List::of, values)) {
+        if (context.backUp(() -> Backup.ofRelease(context, List.of(), values))) {
             return;
         }
         for (String path : action.dropsValues()) {
@@ -81,21 +78,7 @@ public final class ControllerHandler extends HelmHandler {
         health.begin();
         start(
                 "Upgrading " + action.release() + " to chart " + action.chart().version() + ".",
-                () -> context.ports().helm().upgrade(history, action.chart(), values, integers));
-    }
-
-    private StepState verify(ReleaseHistory history) {
-        ControllerHealth.Verdict verdict = health.judge();
-        if (verdict instanceof ControllerHealth.Unsettled unsettled) {
-            return new StepState.Running(unsettled.detail());
-        }
-        if (verdict instanceof ControllerHealth.Broken broken) {
-            return fail(history, broken.why(), broken.findings());
-        }
-        return due(() -> {
-            context.pass(step);
-            context.ledger().warn(step, ((ControllerHealth.Sound) verdict).warnings());
-        });
+                writers -> writers.helm().upgrade(history, action.chart(), values, integers));
     }
 
     private StepState fail(ReleaseHistory history, String why, List<Finding> findings) {
@@ -104,11 +87,11 @@ public final class ControllerHandler extends HelmHandler {
                 "Upgrading " + action.name() + " to " + action.to() + " failed. " + why,
                 "Fix the cause, then apply the plan again to retry the upgrade.",
                 findings);
-        return goBack(history, failure);
+        return rollBack(history, failure);
     }
 
-    private StepState goBack(ReleaseHistory history, Problem cause) {
-        if (wentBackTo == null) {
+    private StepState rollBack(ReleaseHistory history, Problem cause) {
+        if (rolledBackTo == null) {
             Revision earlier = history.before(action.chart()).orElse(null);
             if (history.latest()
                     .filter(revision -> revision.isOursOf(action.chart()))
@@ -117,26 +100,26 @@ public final class ControllerHandler extends HelmHandler {
             }
             return earlier == null
                     ? failed(cause, "Helm has no earlier revision to roll back to.")
-                    : due(() -> {
+                    : new StepState.Due(() -> {
                         start(
                                 "Rolling " + action.release() + " back to revision " + earlier.number() + ".",
-                                () -> context.ports().helm().rollBack(history, earlier));
-                        wentBackTo = earlier;
+                                writers -> writers.helm().rollBack(history, earlier));
+                        rolledBackTo = earlier;
                     });
         }
         if (complaint().isPresent()) {
             return failed(
                     cause,
-                    "Rolling back to revision " + wentBackTo.number() + " failed too: "
+                    "Rolling back to revision " + rolledBackTo.number() + " failed too: "
                             + complaint().get());
         }
         Optional<String> unfinished = health.unfinishedRollout();
-        if (unfinished.isPresent() && !toGoBack.hasRunOut()) {
+        if (unfinished.isPresent() && !toRollBack.hasRunOut()) {
             return new StepState.Running(action.workload() + " is rolling back. " + unfinished.get());
         }
         return failed(
                 cause,
-                "Helm has rolled it back to chart " + wentBackTo.chartVersion() + ". The new CRDs remain installed."
+                "Helm has rolled it back to chart " + rolledBackTo.chartVersion() + ". The new CRDs remain installed."
                         + unfinished.map(" "::concat).orElse(""));
     }
 

@@ -1,8 +1,7 @@
 package dev.upshift.run.step.controller;
 
-import dev.upshift.check.Evidence;
-import dev.upshift.check.health.LoadBalancerChanged;
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Version;
 import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodeClass;
@@ -13,11 +12,11 @@ import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
-import dev.upshift.run.step.verify.Verification;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Checks whether a controller works after its upgrade. */
@@ -32,20 +31,12 @@ final class ControllerHealth {
     private final WaitTimer atWork;
     private final WaitTimer toSettle;
 
-    sealed interface Verdict {}
-
-    record Unsettled(String detail) implements Verdict {}
-
-    record Broken(String why, List<Finding> findings) implements Verdict {}
-
-    record Sound(List<Finding> warnings) implements Verdict {}
-
     ControllerHealth(StepContext context, ControllerChange.UpgradeController action) {
         this.context = context;
         this.action = action;
         log = new ControllerLog(context, action.name());
         toRollOut = context.timer(Timeout.ROLLOUT);
-        atWork = context.timer(context.poll().multipliedBy(POLLS_AT_WORK));
+        atWork = context.timerOfPolls(POLLS_AT_WORK);
         toSettle = context.timer(Timeout.TRAFFIC);
     }
 
@@ -55,14 +46,15 @@ final class ControllerHealth {
     }
 
     Optional<Version> running() {
-        return context.live().versionOf(action.name(), context.ports().kube().workload(action.workload()).stream());
+        return context.live().versionOf(action.name(), context.kube().workload(action.workload()).stream());
     }
 
-    Verdict judge() {
+    /** @param broken gives the step's state if the controller does not work, from the reason and the findings */
+    StepState judge(BiFunction<String, List<Finding>, StepState> broken) {
         begin();
         Optional<Version> running = running();
         if (running.filter(action.to()::equals).isEmpty()) {
-            return new Broken(
+            return broken.apply(
                     "The image version of %s is %s, which is not the target version. Check whether the Helm release's values set an image tag or digest."
                             .formatted(
                                     action.workload(),
@@ -71,26 +63,22 @@ final class ControllerHealth {
         }
         Optional<String> unfinished = unfinishedRollout();
         if (unfinished.isPresent()) {
-            boolean gaveUp = context.ports()
-                    .kube()
-                    .workload(action.workload())
-                    .filter(workload -> workload.rollout().state() == Workload.RolloutState.DEADLINE_EXCEEDED)
-                    .isPresent();
+            boolean gaveUp = rollout().equals(Optional.of(Workload.RolloutState.DEADLINE_EXCEEDED));
             return gaveUp || toRollOut.hasRunOut()
-                    ? new Broken("Its rollout did not finish. " + unfinished.get(), List.of())
-                    : new Unsettled(action.workload() + " is rolling out. " + unfinished.get());
+                    ? broken.apply("Its rollout did not finish. " + unfinished.get(), List.of())
+                    : new StepState.Running(action.workload() + " is rolling out. " + unfinished.get());
         }
         if (!atWork.hasRunOut()) {
-            return new Unsettled("Watching " + action.workload() + " for errors.");
+            return new StepState.Running("Watching " + action.workload() + " for errors.");
         }
-        List<Finding> findings = findings();
+        List<Finding> findings = log.withCommonChecks(unready());
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
         if (blockers.isEmpty()) {
-            return new Sound(findings);
+            return context.passing(findings);
         }
         return blockers.stream().allMatch(Finding::mayPass) && !toSettle.hasRunOut()
-                ? new Unsettled(Words.first(blockers))
-                : new Broken("It is running, but it failed its health checks.", blockers);
+                ? new StepState.Running(Words.first(blockers))
+                : broken.apply("It is running, but it failed its health checks.", blockers);
     }
 
     Optional<String> unfinishedRollout() {
@@ -100,20 +88,15 @@ final class ControllerHealth {
         if (!unready.isEmpty()) {
             return Optional.of("Not Ready: " + PodMessages.troubles(unready) + ".");
         }
-        return context.ports()
-                .kube()
-                .workload(action.workload())
-                .filter(workload -> workload.rollout().state() != Workload.RolloutState.FINISHED)
-                .map(workload -> "Its pods are still being replaced.");
+        return rollout()
+                .filter(state -> state != Workload.RolloutState.FINISHED)
+                .map(state -> "Its pods are still being replaced.");
     }
 
-    private List<Finding> findings() {
-        Evidence evidence = context.live().evidence();
-        List<Finding> found = new ArrayList<>(unready());
-        new LoadBalancerChanged().afterwards(List.of(), evidence).forEach(found::add);
-        found.addAll(log.newErrors(evidence));
-        found.addAll(Verification.ofHealthUrls(context.inspection()));
-        return context.inspection().withIgnores(found);
+    private Optional<Workload.RolloutState> rollout() {
+        return context.kube()
+                .workload(action.workload())
+                .map(workload -> workload.rollout().state());
     }
 
     private List<Finding> unready() {
@@ -121,14 +104,14 @@ final class ControllerHealth {
             return List.of();
         }
         return Stream.concat(
-                        context.controllers().nodePools().stream()
+                        context.ports().karpenter().nodePools().stream()
                                 .filter(pool -> !pool.ready())
                                 .map(NodePool::ref),
-                        context.controllers().nodeClasses().stream()
+                        context.ports().karpenter().nodeClasses().stream()
                                 .filter(nodeClass -> !nodeClass.ready())
                                 .map(NodeClass::ref))
                 .filter(action.staysReady()::contains)
-                .map(ref -> Finding.blocker("nodepool-not-ready")
+                .map(ref -> Finding.blocker(RuleId.NODEPOOL_NOT_READY)
                         .about(ref)
                         .mayPass()
                         .saying(

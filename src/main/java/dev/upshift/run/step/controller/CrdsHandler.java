@@ -9,7 +9,7 @@ import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Step;
+import dev.upshift.run.step.api.Backup;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.store.Json;
@@ -21,14 +21,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Upgrades CRDs. It never rolls them back, even after a failure. */
-public final class CrdsHandler extends HelmHandler {
-    private final ControllerChange.UpgradeCrds action;
-    private final Chart chart;
+public final class CrdsHandler extends HelmHandler<ControllerChange.UpgradeCrds> {
+    private final Chart chart = action.chart();
 
-    public CrdsHandler(StepContext context, Step step, ControllerChange.UpgradeCrds action) {
-        super(context, step);
-        this.action = action;
-        chart = action.chart();
+    public CrdsHandler(StepContext context, ControllerChange.UpgradeCrds action) {
+        super(context, action);
     }
 
     @Override
@@ -44,7 +41,7 @@ public final class CrdsHandler extends HelmHandler {
     }
 
     private StepState ofFiles() {
-        Set<String> current = context.controllers().crds().stream()
+        Set<String> current = context.kube().crds().stream()
                 .filter(crd -> crd.version() != null && !crd.version().precedes(chart.appVersion()))
                 .map(Crd::name)
                 .collect(Collectors.toSet());
@@ -57,13 +54,13 @@ public final class CrdsHandler extends HelmHandler {
         return files.stream()
                 .filter(crd -> !current.contains(nameOf(crd)))
                 .findFirst()
-                .map(crd -> toDo(() -> {
-                    if (!context.backUp(
-                            step, () -> context.controllers().export(groups), Json.MAPPER.createObjectNode())) {
+                .<StepState>map(crd -> new StepState.ToDo(() -> {
+                    requireNotOfTerraform(action.name());
+                    if (!context.backUp(() ->
+                            Backup.ofRelease(context, context.kube().export(groups), Json.MAPPER.createObjectNode()))) {
                         context.change(
-                                step,
                                 "Applying the CRD " + nameOf(crd) + ".",
-                                () -> context.controllers().applyCrd(crd, chart.appVersion()));
+                                writers -> writers.kube().applyCrd(crd, chart.appVersion()));
                     }
                 }))
                 .orElse(StepState.DONE);
@@ -81,7 +78,7 @@ public final class CrdsHandler extends HelmHandler {
                 .filter(revision -> revision.state() == Revision.State.DEPLOYED)
                 .filter(revision -> revision.isOf(chart) || isLater(revision))
                 .isPresent();
-        return there ? StepState.DONE : toDo(() -> upgrade(history));
+        return there ? StepState.DONE : new StepState.ToDo(() -> upgrade(history));
     }
 
     private boolean isLater(Revision revision) {
@@ -91,13 +88,14 @@ public final class CrdsHandler extends HelmHandler {
     }
 
     private void upgrade(ReleaseHistory history) {
+        requireNotOfTerraform(action.name());
         ObjectRef release = history.release();
         ObjectNode values = valuesOf(history);
-        if (context.backUp(step, () -> context.controllers().export(action.groups()), values)) {
+        if (context.backUp(() -> Backup.ofRelease(context, context.kube().export(action.groups()), values))) {
             return;
         }
         Set<String> rendered = context.ports().helm().crdsRendered(chart, values);
-        List<Crd> crds = context.controllers().crds();
+        List<Crd> crds = context.kube().crds();
         for (Crd crd : crds) {
             boolean owned = release.equals(crd.release());
             if (owned && !rendered.contains(crd.name())) {
@@ -117,14 +115,13 @@ public final class CrdsHandler extends HelmHandler {
                 .findFirst()
                 .ifPresentOrElse(
                         crd -> context.change(
-                                step,
                                 "Transferring ownership of " + crd.ref() + " to " + release + ".",
-                                () -> context.controllers().adoptCrd(crd.name(), release)),
+                                writers -> writers.kube().adoptCrd(crd.name(), release)),
                         () -> {
                             List<String> integers = requireReproducible(history, chart);
                             start(
                                     "Upgrading " + release + " to " + chart.version() + ".",
-                                    () -> context.ports().helm().upgrade(history, chart, values, integers));
+                                    writers -> writers.helm().upgrade(history, chart, values, integers));
                         });
     }
 

@@ -2,16 +2,19 @@ package dev.upshift.run.step.controller;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
-import dev.upshift.plan.Step;
+import dev.upshift.model.kube.Workload;
 import dev.upshift.port.Job;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.port.Ports;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
@@ -19,24 +22,22 @@ import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The base class of steps that run Helm. It follows the Helm process, and cleans up after an Upshift run that crashed.
  */
-abstract class HelmHandler extends AbstractHandler {
+abstract class HelmHandler<A> extends ActionHandler<A> {
     /** The Helm process of a run that was killed may keep running, and finish. */
     private static final int POLLS_FOR_AN_ORPHAN = 30;
 
-    private final WaitTimer forOrphan;
+    private final WaitTimer forOrphan = context.timerOfPolls(POLLS_FOR_AN_ORPHAN);
     private @Nullable Job job;
     private @Nullable String complaint;
 
-    HelmHandler(StepContext context, Step step) {
-        super(context, step);
-        forOrphan = context.timer(context.poll().multipliedBy(POLLS_FOR_AN_ORPHAN));
+    HelmHandler(StepContext context, A action) {
+        super(context, action);
     }
 
     /** Asks {@code atRest} once nothing is in progress on the release. */
@@ -50,7 +51,7 @@ abstract class HelmHandler extends AbstractHandler {
             complaint = result.succeeded() ? null : result.complaint();
             context.live().forget();
         }
-        ReleaseHistory history = context.controllers().history(release);
+        ReleaseHistory history = context.ports().helmStorage().history(release);
         Finding held = history.heldByOthers().orElse(null);
         if (held != null) {
             return new StepState.Failed(new Problem(
@@ -66,15 +67,14 @@ abstract class HelmHandler extends AbstractHandler {
         }
         String what = "revision " + pending.number() + " of " + release + ", which an earlier run left unfinished.";
         return forOrphan.hasRunOut()
-                ? due(() -> context.change(
-                        step,
+                ? context.due(
                         "Discarding " + what,
-                        () -> context.controllers().discardRevision(release, pending.number())))
+                        writers -> writers.helmStorage().discardRevision(release, pending.number()))
                 : new StepState.Running("Waiting up to " + forOrphan + " for " + what);
     }
 
-    final void start(String what, Supplier<Job> helm) {
-        job = context.ledger().change(step, what, helm);
+    final void start(String what, Function<Ports, Job> helm) {
+        job = context.changeAndGet(what, helm);
     }
 
     final boolean isHelmAtWork() {
@@ -89,7 +89,7 @@ abstract class HelmHandler extends AbstractHandler {
     final ObjectNode valuesOf(ReleaseHistory history) {
         return history.deployed()
                 .or(history::latest)
-                .map(revision -> context.controllers().values(history.release(), revision.number()))
+                .map(revision -> context.ports().helmStorage().values(history.release(), revision.number()))
                 .orElseGet(Json.MAPPER::createObjectNode);
     }
 
@@ -111,7 +111,36 @@ abstract class HelmHandler extends AbstractHandler {
                     "Fix this, then apply the plan again.",
                     findings));
         }
-        context.ledger().warn(step, findings);
+        context.warn(findings);
         return reproduction.integers();
+    }
+
+    /**
+     * Terraform may have taken the release over since the plan was made, or the plan may come from a release of Upshift that could not tell.
+     *
+     * @throws UpshiftException if Terraform owns the component, and the plan did not know that
+     */
+    final void requireNotOfTerraform(String component) {
+        List<Finding> blockers = context.live().workloads().values().stream()
+                .filter(workload ->
+                        workload.owner() == Owner.TERRAFORM && context.catalog().runs(component, workload.template()))
+                .map(Workload::ref)
+                .filter(ref -> context.plan().findings().stream()
+                        .noneMatch(known ->
+                                known.rule().equals(RuleId.RELEASE_OF_TERRAFORM) && ref.equals(known.object())))
+                .map(ref -> Finding.blocker(RuleId.RELEASE_OF_TERRAFORM)
+                        .about(ref)
+                        .saying(
+                                "Terraform's helm_release installed " + ref
+                                        + ", and its next apply would undo an upgrade by Helm.",
+                                "If Terraform no longer manages the release, name helm as its owner in the settings."))
+                .toList();
+        if (!blockers.isEmpty()) {
+            throw new UpshiftException(new Problem(
+                    Reason.BLOCKED,
+                    "Terraform owns " + component + ", so Upshift does not upgrade it.",
+                    "Plan again, which makes the upgrade a manual step.",
+                    blockers));
+        }
     }
 }

@@ -7,13 +7,13 @@ import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Reproduction;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Step;
-import dev.upshift.port.Ports;
+import dev.upshift.port.ReadPorts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Tells, before anything is changed, whether upgrading a Helm release would lose something that it has now. */
-public record ReleaseComparison(Ports ports) {
+public record ReleaseComparison(ReadPorts ports) {
     /** The findings about every release that these steps have yet to upgrade. */
     public List<Finding> before(List<Step> steps) {
         Map<ObjectRef, Chart> upgrades = new LinkedHashMap<>();
@@ -26,7 +26,7 @@ public record ReleaseComparison(Ports ports) {
         }
         return upgrades.entrySet().stream()
                 .flatMap(
-                        upgrade -> of(ports.controllers().history(upgrade.getKey()), upgrade.getValue())
+                        upgrade -> of(ports.helmStorage().history(upgrade.getKey()), upgrade.getValue())
                                 .finding(upgrade.getKey())
                                 .stream())
                 .toList();
@@ -37,7 +37,7 @@ public record ReleaseComparison(Ports ports) {
                 .or(history::latest)
                 .map(revision -> ports.helm()
                         .reproduce(
-                                ports.controllers().stored(history.release(), revision.number()),
+                                ports.helmStorage().stored(history.release(), revision.number()),
                                 next,
                                 ports.kube().serverVersion()))
                 .orElse(Reproduction.EXACT);

@@ -6,7 +6,6 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.plan.Direction;
-import dev.upshift.plan.Step;
 import dev.upshift.port.PortException;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -23,7 +22,7 @@ import java.util.Optional;
  * health for a later rollback. The step is done only when repeated reads show the target version or one past it.
  */
 public final class ControlPlaneHandler implements VersionHandler {
-    private static final String GROUPS_MUST_BE_LEVEL = "must be updated to match cluster version";
+    private static final String VERSION_MISMATCH = "must be updated to match cluster version";
 
     private final StepContext context;
     private final KubeVersion to;
@@ -32,23 +31,22 @@ public final class ControlPlaneHandler implements VersionHandler {
     private final UpgradeRecorder recorder;
     private boolean showedAtLastPoll;
 
-    public ControlPlaneHandler(StepContext context, Step step, KubeVersion to, boolean force) {
+    public ControlPlaneHandler(StepContext context, KubeVersion to, boolean force) {
         this.context = context;
         this.to = to;
         this.force = force;
-        recorder = new UpgradeRecorder(context, step, to);
+        recorder = new UpgradeRecorder(context, to);
         Update.Type type =
                 context.direction() == Direction.UP ? Update.Type.VERSION_UPDATE : Update.Type.VERSION_ROLLBACK;
         update = new TrackedUpdate(
                 context,
-                step,
                 UpdateSubject.CLUSTER,
                 found -> found.type() == type && to.equals(found.params().version()));
     }
 
     @Override
     public StepState observe() {
-        return update.observe(this::shortfall);
+        return update.observe(this::shortfall, this::request);
     }
 
     @Override
@@ -56,8 +54,7 @@ public final class ControlPlaneHandler implements VersionHandler {
         return recorder.write();
     }
 
-    @Override
-    public void advance() {
+    private void request(TrackedUpdate.Sender sender) {
         // The same API call upgrades and rolls back, so requesting a version that the cluster has passed would move it
         // in the opposite direction.
         KubeVersion present = context.eks().cluster().version();
@@ -65,12 +62,12 @@ public final class ControlPlaneHandler implements VersionHandler {
             return;
         }
         try {
-            update.send(
+            sender.send(
                     (context.direction() == Direction.UP
                                     ? "Asking EKS to upgrade the control plane to "
                                     : "Asking EKS to roll the control plane back to ")
                             + to + ".",
-                    token -> context.eks().updateClusterVersion(to, force, token));
+                    (writers, token) -> writers.eks().updateClusterVersion(to, force, token));
         } catch (PortException e) {
             throw explained(e);
         }
@@ -88,7 +85,7 @@ public final class ControlPlaneHandler implements VersionHandler {
                             + "--force-insights " + to + ", and apply the new plan with --supersede.",
                     refusal);
         }
-        if (refusal.kind() == PortException.Kind.REFUSED && message.contains("Fargate pods " + GROUPS_MUST_BE_LEVEL)) {
+        if (refusal.kind() == PortException.Kind.REFUSED && message.contains("Fargate pods " + VERSION_MISMATCH)) {
             return new UpshiftException(
                     Reason.BLOCKED,
                     message,
@@ -97,7 +94,7 @@ public final class ControlPlaneHandler implements VersionHandler {
                             + " Restart their workloads and apply the plan again, or plan with --strategy lockstep.",
                     refusal);
         }
-        if (refusal.kind() == PortException.Kind.REFUSED && message.contains(GROUPS_MUST_BE_LEVEL)) {
+        if (refusal.kind() == PortException.Kind.REFUSED && message.contains(VERSION_MISMATCH)) {
             return new UpshiftException(
                     Reason.BLOCKED,
                     message,

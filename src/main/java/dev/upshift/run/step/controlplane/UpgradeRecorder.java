@@ -2,6 +2,7 @@ package dev.upshift.run.step.controlplane;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.snapshot.Baseline;
@@ -11,7 +12,6 @@ import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Step;
 import dev.upshift.port.PortException;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.store.Json;
@@ -29,14 +29,12 @@ public final class UpgradeRecorder {
     private static final int MOST_TRIES = 3;
 
     private final StepContext context;
-    private final Step step;
     private final KubeVersion to;
     private boolean settled;
     private int failures;
 
-    public UpgradeRecorder(StepContext context, Step step, KubeVersion to) {
+    public UpgradeRecorder(StepContext context, KubeVersion to) {
         this.context = context;
-        this.step = step;
         this.to = to;
         settled = context.direction() == Direction.DOWN;
     }
@@ -68,9 +66,8 @@ public final class UpgradeRecorder {
         String text = Json.MAPPER.writeValueAsString(describe());
         try {
             context.change(
-                    step,
                     "Recording the cluster's health before the upgrade in the Secret kube-system/" + name + ".",
-                    () -> context.ports().backups().create(name, text));
+                    writers -> writers.backups().create(name, text));
         } catch (PortException e) {
             boolean lasts = e.permission().isPresent()
                     || e.kind() == PortException.Kind.REFUSED
@@ -78,26 +75,26 @@ public final class UpgradeRecorder {
             if (!lasts) {
                 throw e;
             }
-            Finding missing = Finding.warning("rollback-baseline")
+            Finding missing = Finding.warning(RuleId.ROLLBACK_BASELINE)
                     .saying(
                             "The Secret kube-system/" + name + " could not be written. "
                                     + e.problem().message(),
                             "The upgrade continues, but a rollback will not know which workloads were "
                                     + "healthy before it.");
-            context.ledger().warn(step, List.of(missing));
+            context.warn(missing);
         }
         settled = true;
         return true;
     }
 
     private BeforeUpgrade describe() {
-        Plan plan = context.saved().plan();
+        Plan plan = context.plan();
         Map<String, Version> addons = new TreeMap<>();
         for (Origin.InstalledAddon addon : plan.origin().addons()) {
             Optional.ofNullable(addon.version()).ifPresent(version -> addons.put(addon.name(), version));
         }
         plan.steps().stream()
-                .takeWhile(earlier -> !earlier.stage().equals(step.stage()))
+                .takeWhile(earlier -> !earlier.stage().equals(context.step().stage()))
                 .flatMap(earlier -> earlier.action().aim().stream())
                 .forEach(goal -> {
                     if (goal instanceof Goal.AddonAt addon) {

@@ -2,10 +2,10 @@ package dev.upshift.run.step.karpenter;
 
 import dev.upshift.check.Evidence;
 import dev.upshift.check.NodeReplacement;
-import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.KarpenterEvent;
@@ -18,14 +18,13 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.policy.karpenter.NodePoolObstacles;
 import dev.upshift.port.PortException;
 import dev.upshift.run.step.api.StepContext;
-import dev.upshift.run.step.karpenter.DriftStall.Outlook;
+import dev.upshift.run.step.karpenter.DriftStall.Persistence;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -48,7 +47,7 @@ final class DriftDiagnosis {
 
     private final StepContext context;
     private final NodePool pool;
-    private final NodeReplacement roll;
+    private final NodeReplacement replacement;
     private final List<Node> old;
     private final Instant now;
     private final List<NodeClaim> claims;
@@ -60,20 +59,15 @@ final class DriftDiagnosis {
         this.context = context;
         this.pool = pool;
         this.old = old;
-        roll = new NodeReplacement(
-                NodeSet.karpenterPool(pool.name()),
-                to,
-                false,
-                false,
-                new ProjectedVersions(Map.of(), Map.of(), Set.of()));
-        now = context.ports().clock().now();
-        claims = ifAllowed(context.controllers()::nodeClaims).stream()
+        replacement = NodeReplacement.of(NodeSet.karpenterPool(pool.name()), to);
+        now = context.now();
+        claims = ifAllowed(context.ports().karpenter()::nodeClaims).stream()
                 .filter(claim -> claim.nodePool().equals(pool.name()))
                 .toList();
         Set<String> names = old.stream().map(Node::name).collect(Collectors.toCollection(HashSet::new));
         oldClaims =
                 claims.stream().filter(claim -> names.contains(claim.node())).toList();
-        events = ifAllowed(context.controllers()::karpenterEvents).stream()
+        events = ifAllowed(context.ports().karpenter()::karpenterEvents).stream()
                 .filter(event -> event.lastSeen().isAfter(now.minus(EVENT_IS_CURRENT)))
                 .sorted(Comparator.comparing(KarpenterEvent::lastSeen).reversed())
                 .toList();
@@ -108,9 +102,9 @@ final class DriftDiagnosis {
                         ofLaunches(),
                         ofNodes(),
                         notDrifted(),
-                        budgetEvent().map(why -> new DriftStall(Outlook.PASSING, says(pool.ref(), why))).stream())
+                        budgetEvent().map(why -> new DriftStall(Persistence.PASSING, says(pool.ref(), why))).stream())
                 .flatMap(Function.identity())
-                .min(Comparator.comparing(DriftStall::outlook));
+                .min(Comparator.comparing(DriftStall::persistence));
     }
 
     private boolean isReplacing() {
@@ -129,7 +123,7 @@ final class DriftDiagnosis {
 
     private Stream<DriftStall> ofPool() {
         NodePoolObstacles obstacles = new NodePoolObstacles(
-                ControllerState.of(List.of(pool), ifAllowed(context.controllers()::nodeClasses)), pool);
+                ControllerState.of(List.of(pool), ifAllowed(context.ports().karpenter()::nodeClasses)), pool);
         // A replacement counts against the limits until the old node has gone.
         Optional<Finding> atLimit = isReplacing()
                         || oldClaims.isEmpty()
@@ -145,24 +139,25 @@ final class DriftDiagnosis {
         String said =
                 blocked(NO_PLACE).findFirst().map(event -> " " + says(event)).orElse("");
         return counted(found).stream()
-                .map(finding -> new DriftStall(Outlook.PERMANENT, finding.summary() + said, List.of(finding)));
+                .map(finding -> new DriftStall(Persistence.PERMANENT, finding.summary() + said, List.of(finding)));
     }
 
     private Stream<DriftStall> ofLaunches() {
         List<DriftStall> stalls = new ArrayList<>();
         for (NodeClaim claim : claims) {
-            ObjectRef ref = ObjectRef.of(NodeClaim.KIND, claim.name());
+            ObjectRef ref = ObjectKind.NODE_CLAIM.named(claim.name());
             if (claim.launchError() != null) {
-                stalls.add(new DriftStall(Outlook.DOUBTFUL, says(ref, claim.launchError())));
+                stalls.add(new DriftStall(Persistence.DOUBTFUL, says(ref, claim.launchError())));
             } else if (claim.node() == null && claim.createdAt().isBefore(now.minus(TO_JOIN))) {
-                stalls.add(new DriftStall(Outlook.DOUBTFUL, "The instance of " + ref + " has not joined the cluster."));
+                stalls.add(new DriftStall(
+                        Persistence.DOUBTFUL, "The instance of " + ref + " has not joined the cluster."));
             }
         }
         // Such a NodeClaim is deleted at once, so only its name tells its NodePool.
         events.stream()
                 .filter(event -> event.reason().equals(KarpenterEvent.NO_CAPACITY)
                         && event.about().name().matches(Pattern.quote(pool.name()) + "-\\w+"))
-                .forEach(event -> stalls.add(new DriftStall(Outlook.PASSING, says(event))));
+                .forEach(event -> stalls.add(new DriftStall(Persistence.PASSING, says(event))));
         return stalls.stream();
     }
 
@@ -171,14 +166,14 @@ final class DriftDiagnosis {
         List<Finding> lasting = byPods.isEmpty() ? List.of() : lastingBlockers(byPods);
         Stream<DriftStall> permanent = lasting.isEmpty()
                 ? Stream.empty()
-                : Stream.of(new DriftStall(Outlook.PERMANENT, says(mostTelling(byPods, lasting)), lasting));
+                : Stream.of(new DriftStall(Persistence.PERMANENT, says(mostTelling(byPods, lasting)), lasting));
         return Stream.of(
                         permanent,
                         blocked(NO_PLACE)
                                 .map(event -> new DriftStall(
-                                        isReplacing() || lacksCapacity() ? Outlook.PASSING : Outlook.DOUBTFUL,
+                                        isReplacing() || lacksCapacity() ? Persistence.PASSING : Persistence.DOUBTFUL,
                                         says(event))),
-                        byPods.stream().map(event -> new DriftStall(Outlook.PASSING, says(event))))
+                        byPods.stream().map(event -> new DriftStall(Persistence.PASSING, says(event))))
                 .flatMap(Function.identity());
     }
 
@@ -213,7 +208,7 @@ final class DriftDiagnosis {
                 evidence.budgetsOf(pod).forEach(budget -> onThem.add(budget.ref()));
             }
         }
-        return counted(Rules.beforeRoll(roll, evidence).stream()
+        return counted(Rules.beforeReplacement(replacement, evidence).stream()
                 .filter(finding -> finding.blocks() && !finding.mayPass() && isAboutOneOf(finding, onThem)));
     }
 
@@ -226,9 +221,9 @@ final class DriftDiagnosis {
         return oldClaims.isEmpty() || oldClaims.stream().anyMatch(claim -> claim.drifted() || claim.deleting())
                 ? Stream.empty()
                 : Stream.of(new DriftStall(
-                        Outlook.DOUBTFUL,
+                        Persistence.DOUBTFUL,
                         "Karpenter has marked none of their NodeClaims as Drifted. Either it is not running, or EC2NodeClass "
-                                + pool.nodeClass() + " finds no AMI for " + roll.to() + "."));
+                                + pool.nodeClass() + " finds no AMI for " + replacement.to() + "."));
     }
 
     /** An ignored finding means that the user will handle the cause, so the wait continues. */
@@ -242,7 +237,7 @@ final class DriftDiagnosis {
     private Stream<KarpenterEvent> blocked(Pattern kind) {
         Set<ObjectRef> waiting = oldClaims.stream()
                 .filter(claim -> claim.drifted() && !claim.deleting())
-                .map(claim -> ObjectRef.of(NodeClaim.KIND, claim.name()))
+                .map(claim -> ObjectKind.NODE_CLAIM.named(claim.name()))
                 .collect(Collectors.toSet());
         return events.stream()
                 .filter(event -> event.reason().equals(KarpenterEvent.DISRUPTION_BLOCKED)

@@ -8,8 +8,8 @@ import java.util.List;
  *
  * @param findings the rules' findings about the cause, with their fixes
  */
-record DriftStall(Outlook outlook, String reason, List<Finding> findings) {
-    enum Outlook {
+record DriftStall(Persistence persistence, String reason, List<Finding> findings) {
+    enum Persistence {
         /** Only a person can remove the cause. */
         PERMANENT,
         /** It passes within minutes, or not at all. */
@@ -18,7 +18,7 @@ record DriftStall(Outlook outlook, String reason, List<Finding> findings) {
         PASSING
     }
 
-    DriftStall(Outlook outlook, String reason) {
-        this(outlook, reason, List.of());
+    DriftStall(Persistence persistence, String reason) {
+        this(persistence, reason, List.of());
     }
 }

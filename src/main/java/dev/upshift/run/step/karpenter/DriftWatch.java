@@ -3,22 +3,20 @@ package dev.upshift.run.step.karpenter;
 import dev.upshift.check.Evidence;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.lock.RecordedChange;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.Cordons;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
-import dev.upshift.run.step.karpenter.DriftStall.Outlook;
+import dev.upshift.run.step.karpenter.DriftStall.Persistence;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +39,6 @@ public final class DriftWatch {
     private static final int POLLS_TO_FORGET = 90;
 
     private final StepContext context;
-    private final Step step;
     private final String nodePool;
     private final KubeVersion to;
     private final RecordedChange cordons;
@@ -54,30 +51,23 @@ public final class DriftWatch {
     private String reason = "";
     private boolean hasWarned;
 
-    /** The next action while waiting for Karpenter. */
-    public sealed interface Next {}
-
-    public record Wait(String reason) implements Next {}
-
-    public record Change(Runnable work) implements Next {}
-
-    public record GiveUp(Problem problem) implements Next {}
-
-    public DriftWatch(StepContext context, Step step, String nodePool, KubeVersion to) {
+    public DriftWatch(StepContext context, String nodePool, KubeVersion to) {
         this.context = context;
-        this.step = step;
         this.nodePool = nodePool;
         this.to = to;
         cordons = new RecordedChange(
-                context.saved().id(), new StepId(step.id() + "/uncordon"), new ControllerChange.UncordonPool(nodePool));
-        toDiagnose = context.timer(context.poll().multipliedBy(POLLS_BETWEEN_DIAGNOSES));
-        permanent = context.timer(context.poll().multipliedBy(POLLS_TO_CONFIRM));
-        toForget = context.timer(context.poll().multipliedBy(POLLS_TO_FORGET));
+                context.saved().id(),
+                new StepId(context.step().id() + "/uncordon"),
+                new ControllerChange.UncordonPool(nodePool));
+        toDiagnose = context.timerOfPolls(POLLS_BETWEEN_DIAGNOSES);
+        permanent = context.timerOfPolls(POLLS_TO_CONFIRM);
+        toForget = context.timerOfPolls(POLLS_TO_FORGET);
         doubtful = context.timer(Timeout.SETTLE);
         forOperator = context.timer(Timeout.ROLLOUT);
     }
 
-    public Next look(List<Node> old) {
+    /** While there is only waiting to do, the state is Running, and its detail is the reason, if one is known. */
+    public StepState observe(List<Node> old) {
         List<String> names = old.stream().map(Node::name).toList();
         if (!names.equals(lastSeen)) {
             lastSeen = names;
@@ -87,45 +77,42 @@ public final class DriftWatch {
         NodePool pool =
                 toDiagnose.hasRunOut() ? context.live().nodePool(nodePool).orElse(null) : null;
         if (pool == null) {
-            return new Wait(reason);
+            return new StepState.Running(reason);
         }
         DriftDiagnosis diagnosis = new DriftDiagnosis(context, pool, to, old);
         if (!hasWarned && !diagnosis.denied().isEmpty()) {
-            return new Change(() -> warnOf(diagnosis.denied()));
+            return new StepState.Due(() -> warnOf(diagnosis.denied()));
         }
-        DriftStall stall = diagnosis.stall().orElse(new DriftStall(Outlook.PASSING, ""));
+        DriftStall stall = diagnosis.stall().orElse(new DriftStall(Persistence.PASSING, ""));
         reason = stall.reason();
-        Next next = judge(stall)
-                .or(() -> stall.outlook() == Outlook.PASSING ? signalOperators(old, diagnosis) : Optional.empty())
-                .orElse(new Wait(reason));
-        if (next instanceof Wait) {
+        StepState next = judge(stall)
+                .or(() ->
+                        stall.persistence() == Persistence.PASSING ? signalOperators(old, diagnosis) : Optional.empty())
+                .orElse(new StepState.Running(reason));
+        if (next instanceof StepState.Running) {
             toDiagnose.reset();
         }
         return next;
     }
 
     /** The next change that undoes the cordons, until they are undone. */
-    public Optional<Runnable> tidying() {
-        if (!isNoted()) {
-            return Optional.empty();
-        }
-        Handler uncordon = new NodePoolUncordonHandler(context, step, nodePool);
-        return Optional.of(
-                uncordon.observe() instanceof StepState.Done
-                        ? () -> context.ledger().amend(note -> note.close(cordons))
-                        : uncordon::advance);
+    public Optional<StepState> uncordoning() {
+        return isRecorded()
+                ? Optional.of(context.undoing(
+                        cordons, () -> Cordons.remove(context, context.live().nodesOfPool(nodePool))))
+                : Optional.empty();
     }
 
-    private Optional<Next> judge(DriftStall stall) {
-        if (stall.outlook() != Outlook.PERMANENT) {
+    private Optional<StepState> judge(DriftStall stall) {
+        if (stall.persistence() != Persistence.PERMANENT) {
             permanent.reset();
         }
-        if (stall.outlook() == Outlook.DOUBTFUL) {
+        if (stall.persistence() == Persistence.DOUBTFUL) {
             toForget.reset();
         } else if (toForget.hasRunOut()) {
             doubtful.reset();
         }
-        boolean hopeless = switch (stall.outlook()) {
+        boolean hopeless = switch (stall.persistence()) {
             case PERMANENT -> permanent.hasRunOut();
             case DOUBTFUL -> doubtful.hasRunOut();
             case PASSING -> false;
@@ -134,7 +121,7 @@ public final class DriftWatch {
     }
 
     /** The nodes that operators hold go last, so that a switchover leads to a new node, and happens only once. */
-    private Optional<Next> signalOperators(List<Node> old, DriftDiagnosis diagnosis) {
+    private Optional<StepState> signalOperators(List<Node> old, DriftDiagnosis diagnosis) {
         Evidence evidence = context.live().evidence();
         List<Node> held = old.stream()
                 .filter(node -> evidence.podsOn(node).stream().anyMatch(evidence::awaitsCordon))
@@ -158,45 +145,38 @@ public final class DriftWatch {
                 : held.stream()
                         .filter(node -> !node.cordoned())
                         .findFirst()
-                        .map(node -> new Change(() -> cordon(node)));
+                        .map(node -> new StepState.Due(() -> cordon(node)));
     }
 
     private void cordon(Node node) {
-        if (isNoted()) {
+        if (isRecorded()) {
             context.change(
-                    step,
                     "Cordoning " + node.name() + ", so that operators move their pods off this node.",
-                    () -> context.ports()
-                            .kube()
+                    writers -> writers.kube()
                             .cordon(List.of(node.name()), context.saved().id()));
         } else {
             context.ledger().amend(note -> note.open(cordons));
         }
     }
 
-    private boolean isNoted() {
+    private boolean isRecorded() {
         return context.ledger().note().find(cordons).isPresent();
     }
 
-    private GiveUp giveUp(String why, List<Finding> findings) {
-        return new GiveUp(new Problem(
-                Reason.STEP_FAILED,
+    private StepState giveUp(String why, List<Finding> findings) {
+        return new StepState.Failed(
                 "Karpenter cannot replace %s of NodePool %s. %s".formatted(Words.some(lastSeen), nodePool, why),
                 "Fix the cause, then apply the plan again. For details, run 'kubectl describe nodeclaims'"
                         + " and read the Karpenter logs.",
-                findings));
+                findings);
     }
 
     private void warnOf(Set<String> denied) {
         hasWarned = true;
-        context.ledger()
-                .warn(
-                        step,
-                        List.of(Finding.warning("drift-not-followed")
-                                .about(NodeSet.karpenterPool(nodePool).ref())
-                                .saying(
-                                        "If Karpenter stalls on NodePool " + nodePool
-                                                + ", this run may not notice before its timeout.",
-                                        "Grant these permissions: " + String.join(", ", denied) + ".")));
+        context.warn(Finding.warning(RuleId.DRIFT_NOT_FOLLOWED)
+                .about(NodeSet.karpenterPool(nodePool).ref())
+                .saying(
+                        "If Karpenter stalls on NodePool " + nodePool + ", this run may not notice before its timeout.",
+                        "Grant these permissions: " + String.join(", ", denied) + "."));
     }
 }

@@ -6,8 +6,8 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
+import dev.upshift.run.step.api.Cordons;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -19,16 +19,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Scales a NodePool down to no nodes, or lets it launch nodes again. */
-public final class NodePoolEmptyHandler extends AbstractHandler {
-    private final ControllerChange.SetPoolEmpty action;
-    private final WaitTimer timer;
+public final class NodePoolEmptyHandler extends ActionHandler<ControllerChange.SetPoolEmpty> {
+    private final WaitTimer timer = context.timer(Timeout.ROLLOUT);
     private final Set<String> drained = new HashSet<>();
     private final Set<String> deleted = new HashSet<>();
 
-    public NodePoolEmptyHandler(StepContext context, Step step, ControllerChange.SetPoolEmpty action) {
-        super(context, step);
-        this.action = action;
-        timer = context.timer(Timeout.ROLLOUT);
+    public NodePoolEmptyHandler(StepContext context, ControllerChange.SetPoolEmpty action) {
+        super(context, action);
     }
 
     @Override
@@ -38,8 +35,7 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
             return StepState.DONE;
         }
         List<Node> nodes = context.live().nodesOfPool(pool.name());
-        boolean opens = context.saved().plan().openedBy(step).isPresent();
-        return opens ? empty(pool, nodes) : restore(pool, nodes);
+        return context.opensTemporaryChange() ? empty(pool, nodes) : restore(pool, nodes);
     }
 
     private StepState empty(NodePool pool, List<Node> nodes) {
@@ -50,39 +46,36 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
                     "Apply the plan with --abandon, then plan again.");
         }
         if (!pool.launchesNothing() && pool.replicas() != null) {
-            return toDo(
+            return context.toDo(
                     "Scaling " + pool.ref() + " to 0 replicas.",
-                    () -> context.controllers().setReplicas(pool.name(), 0));
+                    writers -> writers.karpenter().setReplicas(pool.name(), 0));
         }
         if (!pool.launchesNothing()) {
-            return toDo(
+            return context.toDo(
                     "Setting the CPU limit of " + pool.ref() + " to 0.",
-                    () -> context.controllers()
+                    writers -> writers.karpenter()
                             .setCpuLimit(
                                     pool.name(), Json.MAPPER.getNodeFactory().stringNode("0")));
         }
-        List<String> open = namesOf(nodes, node -> !node.cordoned());
-        if (!open.isEmpty()) {
-            return toDo(
-                    "Cordoning " + Words.some(open) + ".",
-                    () -> context.ports().kube().cordon(open, context.saved().id()));
+        if (Cordons.add(context, nodes) instanceof StepState.ToDo cordon) {
+            return cordon;
         }
         // Karpenter's own drain would wait for PDBs and do-not-disrupt annotations. Pods are deleted only once, because
         // a pod that tolerates the cordon comes back.
-        List<Pod> tenants = context.live().tenantsOf(nodes);
-        List<Pod> running = tenants.stream()
+        List<Pod> pods = context.live().podsToDrainFrom(nodes);
+        List<Pod> running = pods.stream()
                 .filter(pod -> pod.isActive() && !drained.contains(pod.node()))
                 .toList();
         if (!running.isEmpty()) {
-            return toDo("Deleting " + PodMessages.names(running) + ".", () -> {
-                context.ports().kube().deletePods(running.stream().map(Pod::ref).toList());
+            return context.toDo("Deleting " + PodMessages.names(running) + ".", writers -> {
+                writers.kube().deletePods(running.stream().map(Pod::ref).toList());
                 drained.addAll(namesOf(nodes, node -> true));
             });
         }
         List<String> left = namesOf(nodes, node -> !deleted.contains(node.name()));
-        if (!left.isEmpty() && tenants.stream().noneMatch(Pod::terminating)) {
-            return toDo("Deleting " + Words.some(left) + ".", () -> {
-                context.controllers().deleteNodes(left);
+        if (!left.isEmpty() && pods.stream().noneMatch(Pod::terminating)) {
+            return context.toDo("Deleting " + Words.some(left) + ".", writers -> {
+                writers.kube().deleteNodes(left);
                 deleted.addAll(left);
             });
         }
@@ -103,22 +96,16 @@ public final class NodePoolEmptyHandler extends AbstractHandler {
         // An action that empties the pool restores one that its user had stopped.
         boolean isStoppedByUs = pool.launchesNothing() && !action.empty();
         if (isStoppedByUs && replicas != null && replicas > 0) {
-            return toDo(
+            return context.toDo(
                     "Scaling " + pool.ref() + " back to " + replicas + " replicas.",
-                    () -> context.controllers().setReplicas(pool.name(), replicas));
+                    writers -> writers.karpenter().setReplicas(pool.name(), replicas));
         }
         if (isStoppedByUs && !pool.with(pool.budgets(), action.cpuLimit()).launchesNothing()) {
-            return toDo(
+            return context.toDo(
                     "Restoring the CPU limit of " + pool.ref() + ".",
-                    () -> context.controllers().setCpuLimit(pool.name(), action.cpuLimit()));
+                    writers -> writers.karpenter().setCpuLimit(pool.name(), action.cpuLimit()));
         }
-        List<String> marked =
-                namesOf(nodes, node -> node.label(Node.CORDON_MARK).isPresent());
-        return marked.isEmpty()
-                ? StepState.DONE
-                : toDo(
-                        "Uncordoning " + Words.some(marked) + ".",
-                        () -> context.ports().kube().uncordon(marked));
+        return Cordons.remove(context, nodes);
     }
 
     private static List<String> namesOf(List<Node> nodes, Predicate<Node> which) {

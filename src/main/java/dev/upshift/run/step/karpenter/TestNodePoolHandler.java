@@ -6,22 +6,18 @@ import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 
 /** Creates the NodePool of a provisioning test, or deletes it and waits for its nodes to terminate. */
-public final class TestNodePoolHandler extends AbstractHandler {
-    private final ControllerChange.SetTestPool action;
-    private final WaitTimer timer;
+public final class TestNodePoolHandler extends ActionHandler<ControllerChange.SetTestPool> {
+    private final WaitTimer timer = context.timer(Timeout.DRAIN);
 
-    public TestNodePoolHandler(StepContext context, Step step, ControllerChange.SetTestPool action) {
-        super(context, step);
-        this.action = action;
-        timer = context.timer(Timeout.DRAIN);
+    public TestNodePoolHandler(StepContext context, ControllerChange.SetTestPool action) {
+        super(context, action);
     }
 
     @Override
@@ -38,14 +34,14 @@ public final class TestNodePoolHandler extends AbstractHandler {
         if (action.present()) {
             return found != null
                     ? StepState.DONE
-                    : toDo(
+                    : context.toDo(
                             "Creating " + action.setting() + ".",
-                            () -> context.controllers().createTestPool(name, action.like()));
+                            writers -> writers.karpenter().createTestPool(name, action.like()));
         }
         if (found != null) {
-            return toDo(
+            return context.toDo(
                     "Deleting " + action.setting() + ".",
-                    () -> context.controllers().deleteTestPool(name));
+                    writers -> writers.karpenter().deleteTestPool(name));
         }
         List<String> left =
                 context.live().nodesOfPool(name).stream().map(Node::name).toList();

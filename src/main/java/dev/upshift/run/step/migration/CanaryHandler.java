@@ -8,7 +8,8 @@ import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.scheduling.FargateProfiles;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
+import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -16,31 +17,55 @@ import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Creates a canary and waits until it is Ready outside Fargate, or removes it. A canary that fails is removed too. */
-public final class CanaryHandler extends AbstractHandler {
-    private final MigrationAction.SetCanary action;
-    private final ObjectRef ref;
-    private final WaitTimer timer;
+/**
+ * Creates a canary and waits until it is Ready outside Fargate, or removes it. A canary that fails is removed too. If it
+ * was testing CoreDNS after its move, that move is then reverted like any failed move.
+ */
+public final class CanaryHandler extends ActionHandler<MigrationAction.SetCanary> {
+    private final ObjectRef ref = action.canary().ref();
+    private final WaitTimer timer = context.timer(Timeout.GATE);
     private @Nullable String failure;
+    private @Nullable Handler reverting;
 
-    public CanaryHandler(StepContext context, Step step, MigrationAction.SetCanary action) {
-        super(context, step);
-        this.action = action;
-        ref = action.canary().ref();
-        timer = context.timer(Timeout.GATE);
+    public CanaryHandler(StepContext context, MigrationAction.SetCanary action) {
+        super(context, action);
     }
 
     @Override
     public StepState observe() {
-        Workload found = context.ports().kube().workload(ref).orElse(null);
+        if (reverting != null) {
+            return reverting.observe();
+        }
+        StepState state = ofCanary();
+        if (state instanceof StepState.Failed failed
+                && action.present()
+                && action.canary().resolves() != null) {
+            MigrationAction.MoveWorkload move = moveBefore(context.step());
+            if (!move.handedOff()) {
+                reverting = WorkloadMoveHandler.reverting(context, move, failed.problem());
+                return reverting.observe();
+            }
+        }
+        return state;
+    }
+
+    private MigrationAction.MoveWorkload moveBefore(Step later) {
+        Step earlier = context.plan().step(later.needs().get(0)).orElseThrow();
+        return earlier.action() instanceof MigrationAction.MoveWorkload move ? move : moveBefore(earlier);
+    }
+
+    private StepState ofCanary() {
+        Workload found = context.kube().workload(ref).orElse(null);
         boolean ours = found != null && found.podLabels().containsKey(Canary.LABEL);
         if (!action.present() || failure != null) {
             return ours
-                    ? toDo("Removing " + ref + ".", () -> context.workloads().deleteCanary(ref))
+                    ? context.toDo(
+                            "Removing " + ref + ".", writers -> writers.kube().deleteCanary(ref))
                     : removed();
         }
         if (found == null) {
-            return toDo("Creating " + ref + ".", () -> context.workloads().createCanary(action.canary()));
+            return context.toDo(
+                    "Creating " + ref + ".", writers -> writers.kube().createCanary(action.canary()));
         }
         return ours
                 ? started()
@@ -55,7 +80,7 @@ public final class CanaryHandler extends AbstractHandler {
         FargateProfiles fargate = new FargateProfiles(List.of(), context.live().nodes());
         if (pods.stream().anyMatch(fargate::isOnFargate)) {
             failure = "was scheduled on Fargate despite its annotation";
-            return observe();
+            return ofCanary();
         }
         List<Pod> unready = pods.stream().filter(pod -> !pod.ready()).toList();
         if (unready.isEmpty() && pods.size() >= action.canary().replicas()) {
@@ -64,7 +89,7 @@ public final class CanaryHandler extends AbstractHandler {
         String state = unready.isEmpty() ? "not all of its pods exist" : PodMessages.troubles(unready);
         if (timer.hasRunOut()) {
             failure = "was not Ready after " + timer + ": " + state;
-            return observe();
+            return ofCanary();
         }
         return new StepState.Running("Waiting for " + ref + ": " + state + ".");
     }

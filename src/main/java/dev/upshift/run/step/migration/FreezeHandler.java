@@ -2,31 +2,20 @@ package dev.upshift.run.step.migration;
 
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
-import dev.upshift.model.aws.Update;
-import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.NodegroupSize;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.TrackedUpdate;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Sets a node group's minimum and maximum to its current size, or restores them. The size itself is never changed. */
-public final class FreezeHandler extends AbstractHandler {
-    private final MigrationAction.SetFrozen action;
-    private final TrackedUpdate update;
+public final class FreezeHandler extends ActionHandler<MigrationAction.SetFrozen> {
+    private final TrackedUpdate update = TrackedUpdate.ofConfig(context, action.nodegroup());
 
-    public FreezeHandler(StepContext context, Step step, MigrationAction.SetFrozen action) {
-        super(context, step);
-        this.action = action;
-        update = new TrackedUpdate(
-                context,
-                step,
-                UpdateSubject.nodegroup(action.nodegroup()),
-                found -> found.type() == Update.Type.CONFIG_UPDATE);
+    public FreezeHandler(StepContext context, MigrationAction.SetFrozen action) {
+        super(context, action);
     }
 
     @Override
@@ -44,18 +33,15 @@ public final class FreezeHandler extends AbstractHandler {
         Nodegroup.Scaling wanted = action.frozen()
                 ? new Nodegroup.Scaling(size, Math.max(least, size), size)
                 : new Nodegroup.Scaling(Math.min(size, action.minSize()), Math.max(size, action.maxSize()), size);
-        StepState state = update.observe(() -> Optional.of(
-                        "Node group " + group.name() + " does not report its new scaling configuration.")
-                .filter(unused -> context.eks()
+        return update.observe(
+                () -> context.eks()
                         .nodegroup(group.name())
-                        .filter(now -> now.scaling().min() != wanted.min()
-                                || now.scaling().max() != wanted.max())
-                        .isPresent()));
-        return state instanceof StepState.ToDo
-                ? toDo(() -> update.send(
+                        .map(Nodegroup::scaling)
+                        .filter(now -> now.min() != wanted.min() || now.max() != wanted.max())
+                        .map(now -> "Node group " + group.name() + " does not report its new scaling configuration."),
+                sender -> sender.send(
                         "Setting node group %s to minimum size %d and maximum size %d."
                                 .formatted(group.name(), wanted.min(), wanted.max()),
-                        token -> context.eks().scaleNodegroup(group.name(), wanted, token)))
-                : state;
+                        (writers, token) -> writers.eks().scaleNodegroup(group.name(), wanted, token)));
     }
 }

@@ -1,17 +1,16 @@
 package dev.upshift.run.step.migration;
 
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Issue;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.TrafficSource;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
 import dev.upshift.port.RequestToken;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.NodegroupSize;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
@@ -19,18 +18,34 @@ import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
-/** Creates a replacement node group, and waits until its nodes are Ready. */
-public final class GroupCreationHandler extends AbstractHandler {
-    private final MigrationAction.CreateNodegroup action;
-    private final WaitTimer toJoin;
+/** Creates a copy of a node group, and waits until its nodes are Ready. */
+public final class GroupCreationHandler extends ActionHandler<MigrationAction.CreateNodegroup> {
+    private final WaitTimer toJoin = context.timer(Timeout.SETTLE);
+    private final UnaryOperator<Nodegroup> copyGroup;
+    private final UnaryOperator<GroupDetail> copyDetail;
     private boolean sent;
 
-    public GroupCreationHandler(StepContext context, Step step, MigrationAction.CreateNodegroup action) {
-        super(context, step);
-        this.action = action;
-        toJoin = context.timer(Timeout.SETTLE);
+    public GroupCreationHandler(StepContext context, MigrationAction.CreateNodegroup action) {
+        this(
+                context,
+                action,
+                old -> action.after(
+                        old,
+                        Math.min(NodegroupSize.of(old, context), old.scaling().max())),
+                GroupDetail::forCopy);
+    }
+
+    /** The two functions derive the request from the node group that is copied. */
+    public GroupCreationHandler(
+            StepContext context,
+            MigrationAction.CreateNodegroup action,
+            UnaryOperator<Nodegroup> copyGroup,
+            UnaryOperator<GroupDetail> copyDetail) {
+        super(context, action);
+        this.copyGroup = copyGroup;
+        this.copyDetail = copyDetail;
     }
 
     @Override
@@ -38,9 +53,9 @@ public final class GroupCreationHandler extends AbstractHandler {
         String name = action.name();
         Nodegroup group = context.eks().nodegroup(name).orElse(null);
         if (group == null && !sent) {
-            return toDo(this::create);
+            return new StepState.ToDo(this::create);
         }
-        if (group != null && context.hasPassed(step)) {
+        if (group != null && context.hasPassed()) {
             return StepState.DONE;
         }
         String retry =
@@ -49,13 +64,12 @@ public final class GroupCreationHandler extends AbstractHandler {
             return new StepState.Failed(
                     "EKS could not create node group " + name + Issue.reporting(group.healthIssues()), retry.strip());
         }
-        long ready = context.live().nodes().stream()
-                .filter(node -> node.isIn(name) && node.ready())
-                .count();
+        long ready =
+                context.live().nodesOfGroup(name).stream().filter(Node::ready).count();
         if (group != null
                 && group.status() != Status.CREATING
                 && ready >= group.scaling().desired()) {
-            return attachNext().orElseGet(() -> due(() -> context.pass(step)));
+            return attachNext().orElseGet(context::passing);
         }
         String state = "Node group %s has %d nodes Ready.".formatted(name, ready);
         return toJoin.hasRunOut()
@@ -70,12 +84,14 @@ public final class GroupCreationHandler extends AbstractHandler {
         if (action.trafficSources().isEmpty()) {
             return Optional.empty();
         }
-        ScalingGroupSettings settings = context.compute()
+        ScalingGroupSettings settings = context.ports()
+                .autoScaling()
                 .scalingGroupSettings(action.name())
                 .orElseThrow(() ->
                         StalePlan.because(List.of("Node group " + action.name() + " has no Auto Scaling group.")));
         // A traffic source that was detached from the old node group since planning is no longer wanted.
-        List<TrafficSource> wanted = context.compute()
+        List<TrafficSource> wanted = context.ports()
+                .autoScaling()
                 .scalingGroupSettings(action.like())
                 .map(ScalingGroupSettings::trafficSources)
                 .orElse(List.of());
@@ -83,26 +99,23 @@ public final class GroupCreationHandler extends AbstractHandler {
                 .filter(source ->
                         wanted.contains(source) && !settings.trafficSources().contains(source))
                 .findFirst()
-                .map(source -> toDo(
+                .map(source -> context.toDo(
                         "Attaching node group " + action.name() + " to " + source + ".",
-                        () -> context.compute().attach(settings.name(), source)));
+                        writers -> writers.autoScaling().attach(settings.name(), source)));
     }
 
     private void create() {
-        Supplier<UpshiftException> gone =
-                () -> StalePlan.because(List.of("Node group " + action.like() + " no longer exists."));
-        Nodegroup old = context.eks().nodegroup(action.like()).orElseThrow(gone);
-        Nodegroup successor = action.after(
-                old, Math.min(NodegroupSize.of(old, context), old.scaling().max()));
-        GroupDetail detail =
-                context.compute().groupDetail(action.like()).orElseThrow(gone).forCopy();
+        Nodegroup replacement = copyGroup.apply(context.nodegroup(action.like()));
+        GroupDetail detail = context.eks()
+                .groupDetail(action.like())
+                .map(copyDetail)
+                .orElseThrow(() -> StalePlan.missing("Node group " + action.like()));
         // Node group names are unique, so a repeated request is harmless. With the old token, EKS would return a node
         // group that has since been deleted.
-        RequestToken token = context.token(step, context.ports().clock().now().toString());
+        RequestToken token = context.token(context.now().toString());
         context.change(
-                step,
                 "Asking EKS to create node group " + action.name() + ".",
-                () -> context.compute().createNodegroup(successor, detail, token));
+                writers -> writers.eks().createNodegroup(replacement, detail, token));
         sent = true;
     }
 }

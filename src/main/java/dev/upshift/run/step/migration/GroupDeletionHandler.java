@@ -12,10 +12,9 @@ import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.settings.Timeout;
-import dev.upshift.plan.DrainTarget;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.NodeRoles;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.Backup;
+import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
@@ -31,10 +30,11 @@ import tools.jackson.databind.node.ObjectNode;
  * Deletes a managed node group, after checking again that this terminates no pod and removes no other node's access to
  * the cluster.
  */
-public final class GroupDeletionHandler extends AbstractHandler {
+public final class GroupDeletionHandler implements Handler {
     /** EKS's lifecycle hook can hold an instance for 30 minutes. */
     private static final Duration LONGEST_DELETION = Duration.ofMinutes(45);
 
+    private final StepContext context;
     private final String name;
     private final WaitTimer toGo;
     private final WaitTimer toServe;
@@ -42,12 +42,12 @@ public final class GroupDeletionHandler extends AbstractHandler {
     private boolean sent;
     private boolean sawDeleting;
 
-    public GroupDeletionHandler(StepContext context, Step step, String name) {
-        super(context, step);
+    public GroupDeletionHandler(StepContext context, String name) {
+        this.context = context;
         this.name = name;
         toGo = context.timer(LONGEST_DELETION);
         toServe = context.timer(Timeout.SETTLE);
-        traffic = new GroupTraffic(context, step, name);
+        traffic = new GroupTraffic(context, name);
     }
 
     @Override
@@ -73,12 +73,12 @@ public final class GroupDeletionHandler extends AbstractHandler {
         Optional<ScalingGroupSettings> settings = traffic.settings();
         Optional<Finding> orphans = settings.flatMap(traffic::orphans);
         if (orphans.isPresent()) {
-            return toDo(() -> refuse(orphans.get()));
+            return new StepState.ToDo(() -> refuse(orphans.get()));
         }
         Optional<String> waiting = settings.flatMap(traffic::servedOnlyByIt)
                 .map(source -> "The only healthy targets of " + source + " are in node group " + name + ".");
         if (waiting.isEmpty()) {
-            return toDo(() -> delete(group, settings));
+            return new StepState.ToDo(() -> delete(group, settings));
         }
         return toServe.hasRunOut()
                 ? new StepState.Failed(
@@ -97,24 +97,22 @@ public final class GroupDeletionHandler extends AbstractHandler {
     }
 
     private void delete(Nodegroup group, Optional<ScalingGroupSettings> settings) {
-        GroupDetail detail = context.compute()
-                .groupDetail(name)
-                .orElseThrow(() -> StalePlan.because(List.of("Node group " + name + " no longer exists.")));
+        GroupDetail detail = context.eks().groupDetail(name).orElseThrow(() -> StalePlan.missing("Node group " + name));
         ObjectNode described = Json.MAPPER.valueToTree(detail);
         settings.ifPresent(found -> described.set("autoScalingGroup", Json.MAPPER.valueToTree(found)));
-        if (context.backUp(step, group, () -> described)) {
+        // A temporary copy holds nothing of the user's, and its undo must not depend on a folder or a Secret.
+        if (!detail.hasTemporaryTag() && context.backUp(() -> Backup.ofCompute(context, group, described))) {
             return;
         }
         requireRoleKept(detail);
         context.live().forget();
-        List<Pod> left = context.live().tenantsOf(context.live().nodesOf(new DrainTarget.Managed(name)));
+        List<Pod> left = context.live().podsToDrainFrom(context.live().nodesOfGroup(name));
         if (!left.isEmpty()) {
             throw new UpshiftException(PodMessages.refusal(group.ref(), left));
         }
         context.change(
-                step,
                 "Asking EKS to delete node group " + name + ".",
-                () -> context.compute().deleteNodegroup(name));
+                writers -> writers.eks().deleteNodegroup(name));
         sent = true;
     }
 
@@ -125,13 +123,13 @@ public final class GroupDeletionHandler extends AbstractHandler {
         }
         List<GroupDetail> remaining = context.eks().nodegroupNames().stream()
                 .filter(other -> !other.equals(name))
-                .flatMap(other -> context.compute().groupDetail(other).stream())
+                .flatMap(other -> context.eks().groupDetail(other).stream())
                 .toList();
         NodeRoles.beforeDeleting(
                         detail,
                         remaining,
-                        context.workloads().mappedRoles(),
-                        context.compute().unmanagedMachines())
+                        context.kube().mappedRoles(),
+                        context.ports().ec2().unmanagedMachines())
                 .ifPresent(this::refuse);
     }
 }

@@ -5,7 +5,6 @@ import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.Attachments;
 import dev.upshift.port.PortException;
 import dev.upshift.run.step.api.StepContext;
@@ -17,30 +16,24 @@ import java.util.stream.Collectors;
 /** Checks the load balancers of a node group just before it is deleted, because they can be attached after planning. */
 final class GroupTraffic {
     private final StepContext context;
-    private final Step step;
     private final String nodegroup;
     private boolean warned;
 
-    GroupTraffic(StepContext context, Step step, String nodegroup) {
+    GroupTraffic(StepContext context, String nodegroup) {
         this.context = context;
-        this.step = step;
         this.nodegroup = nodegroup;
     }
 
     /** Empty, with a warning, if reading it is denied. */
     Optional<ScalingGroupSettings> settings() {
         try {
-            return context.compute().scalingGroupSettings(nodegroup);
+            return context.ports().autoScaling().scalingGroupSettings(nodegroup);
         } catch (PortException e) {
             if (e.kind() != PortException.Kind.DENIED) {
                 throw e;
             }
             if (!warned) {
-                context.ledger()
-                        .warn(
-                                step,
-                                List.of(Attachments.unread(
-                                        nodegroup, e.problem().message())));
+                context.warn(Attachments.unread(nodegroup, e.problem().message()));
             }
             warned = true;
             return Optional.empty();
@@ -54,16 +47,15 @@ final class GroupTraffic {
         }
         List<ScalingGroupSettings> others = context.eks().nodegroupNames().stream()
                 .filter(other -> !other.equals(nodegroup))
-                .flatMap(other -> context.compute().scalingGroupSettings(other).stream())
+                .flatMap(other -> context.ports().autoScaling().scalingGroupSettings(other).stream())
                 .toList();
-        String successor = context.saved()
-                .plan()
+        String replacement = context.plan()
                 .actions(MigrationAction.CreateNodegroup.class)
                 .filter(creation -> creation.like().equals(nodegroup))
                 .map(MigrationAction.CreateNodegroup::name)
                 .findFirst()
                 .orElse(null);
-        return new Attachments(context.eks().cluster(), own).beforeDeleting(others, successor);
+        return new Attachments(context.eks().cluster(), own).beforeDeleting(others, replacement);
     }
 
     /** A target group whose only healthy targets are this group's instances. */
@@ -71,7 +63,7 @@ final class GroupTraffic {
         return own.trafficSources().stream()
                 .filter(source -> source.kind() == TrafficSource.Kind.TARGET_GROUP)
                 .filter(source -> {
-                    Set<String> healthy = context.compute().healthyTargets(source.id());
+                    Set<String> healthy = context.ports().elb().healthyTargets(source.id());
                     return !healthy.isEmpty()
                             && context.live().instancesOf(nodegroup).stream()
                                     .map(ScalingGroup.Member::id)

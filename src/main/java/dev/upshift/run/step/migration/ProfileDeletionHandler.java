@@ -1,11 +1,12 @@
 package dev.upshift.run.step.migration;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.settings.Timeout;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.Backup;
+import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -16,17 +17,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** Deletes a Fargate profile when nothing is left on it. EKS deletes only one at a time. */
-public final class ProfileDeletionHandler extends AbstractHandler {
+public final class ProfileDeletionHandler implements Handler {
     private static final Duration LONGEST_DELETION = Duration.ofMinutes(45);
 
+    private final StepContext context;
     private final String name;
     private final WaitTimer toEmpty;
     private final WaitTimer forOthers;
     private final WaitTimer toGo;
     private boolean sent;
 
-    public ProfileDeletionHandler(StepContext context, Step step, String name) {
-        super(context, step);
+    public ProfileDeletionHandler(StepContext context, String name) {
+        this.context = context;
         this.name = name;
         toEmpty = context.timer(Timeout.GATE);
         forOthers = context.timer(Timeout.BUSY);
@@ -59,20 +61,19 @@ public final class ProfileDeletionHandler extends AbstractHandler {
         }
         List<Pod> left = context.live().podsOnProfile(name);
         if (left.isEmpty()) {
-            return toDo(() -> delete(profile));
+            return new StepState.ToDo(() -> delete(profile));
         }
-        boolean mayEnd = left.stream().allMatch(pod -> pod.terminating() || pod.isControlledBy("Job"));
+        boolean mayEnd = left.stream().allMatch(pod -> pod.terminating() || pod.isControlledBy(ObjectKind.JOB));
         return mayEnd && !toEmpty.hasRunOut()
                 ? new StepState.Waiting("Waiting for pods to terminate: " + PodMessages.names(left) + ".")
                 : new StepState.Failed(PodMessages.refusal(FargateProfile.refOf(name), left));
     }
 
     private void delete(FargateProfile profile) {
-        if (!context.backUp(step, null, () -> Json.MAPPER.valueToTree(profile))) {
+        if (!context.backUp(() -> Backup.ofCompute(context, null, Json.MAPPER.valueToTree(profile)))) {
             context.change(
-                    step,
                     "Asking EKS to delete Fargate profile " + name + ".",
-                    () -> context.compute().deleteFargateProfile(name));
+                    writers -> writers.eks().deleteFargateProfile(name));
             sent = true;
         }
     }

@@ -2,36 +2,32 @@ package dev.upshift.run.step.migration;
 
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 
 /** Sets a Deployment's rollout strategy: its maxUnavailable and maxSurge. */
-public final class RolloutStrategyHandler extends AbstractHandler {
-    private final MigrationAction.SetPace action;
+public final class RolloutStrategyHandler extends ActionHandler<MigrationAction.SetPace> {
 
-    public RolloutStrategyHandler(StepContext context, Step step, MigrationAction.SetPace action) {
-        super(context, step);
-        this.action = action;
+    public RolloutStrategyHandler(StepContext context, MigrationAction.SetPace action) {
+        super(context, action);
     }
 
     @Override
     public StepState observe() {
-        boolean differs = context.ports()
-                .kube()
+        boolean differs = context.kube()
                 .workload(action.workload())
                 .filter(workload -> workload.rollout().style() == Workload.Style.ROLLING
                         && !workload.pace().equals(action.to()))
                 .isPresent();
         return differs
-                ? toDo(
+                ? context.toDo(
                         "Setting maxUnavailable %s and maxSurge %s on %s."
                                 .formatted(
                                         action.to().maxUnavailable(),
                                         action.to().maxSurge(),
                                         action.workload()),
-                        () -> context.workloads().setPace(action.workload(), action.to()))
+                        writers -> writers.kube().setRolloutStrategy(action.workload(), action.to()))
                 : StepState.DONE;
     }
 }

@@ -1,17 +1,15 @@
 package dev.upshift.run.step.migration;
 
 import dev.upshift.catalog.Components;
-import dev.upshift.check.Evidence;
-import dev.upshift.check.health.LoadBalancerChanged;
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Source;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Service;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.controller.ControllerLog;
-import dev.upshift.run.step.verify.Verification;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,27 +34,23 @@ final class Traffic {
     List<Finding> judge(ObjectRef workload, List<Pod> serving) {
         List<Finding> found = new ArrayList<>();
         if (!context.live().mayDoWithout(Source.of(Source.Type.SERVICES))) {
-            for (Service service : context.workloads().services()) {
+            for (Service service : context.kube().services()) {
                 judge(service, serving.stream().filter(service::selects).toList(), workload)
                         .ifPresent(found::add);
             }
         }
-        Evidence evidence = context.live().evidence();
-        new LoadBalancerChanged().afterwards(List.of(), evidence).forEach(found::add);
-        found.addAll(log.newErrors(evidence));
-        found.addAll(Verification.ofHealthUrls(context.inspection()));
-        return context.inspection().withIgnores(found);
+        return log.withCommonChecks(found);
     }
 
     private Optional<Finding> judge(Service service, List<Pod> pods, ObjectRef workload) {
         if (pods.isEmpty()) {
             return Optional.empty();
         }
-        Map<String, String> addresses = context.workloads().readyEndpoints(service.ref());
+        Map<String, String> addresses = context.kube().readyEndpoints(service.ref());
         List<Pod> absent =
                 pods.stream().filter(pod -> !addresses.containsKey(pod.name())).toList();
         if (!absent.isEmpty()) {
-            return Optional.of(Finding.blocker("endpoint-not-ready")
+            return Optional.of(Finding.blocker(RuleId.ENDPOINT_NOT_READY)
                     .about(service.ref())
                     .mayPass()
                     .saying(
@@ -65,12 +59,12 @@ final class Traffic {
                             "Check the Service's ports against those of " + workload + "."));
         }
         for (String targetGroup : service.targetGroups()) {
-            Set<String> healthy = context.compute().healthyTargets(targetGroup);
+            Set<String> healthy = context.ports().elb().healthyTargets(targetGroup);
             List<Pod> unhealthy = pods.stream()
                     .filter(pod -> !healthy.contains(addresses.get(pod.name())))
                     .toList();
             if (!unhealthy.isEmpty()) {
-                return Optional.of(Finding.blocker("target-unhealthy")
+                return Optional.of(Finding.blocker(RuleId.TARGET_UNHEALTHY)
                         .about(service.ref())
                         .mayPass()
                         .saying(

@@ -1,6 +1,7 @@
 package dev.upshift.run.step.migration;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
@@ -11,10 +12,9 @@ import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.scheduling.FargateProfiles;
 import dev.upshift.run.lock.RecordedChange;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -24,28 +24,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Edits a pod template, follows the rollout and checks the traffic. At the first failure, it reverts the edit. */
-public final class WorkloadMoveHandler extends AbstractHandler {
-    private final MigrationAction.MoveWorkload action;
-    private final ObjectRef ref;
-    private final WaitTimer toRollOut;
-    private final WaitTimer toServe;
-    private final Traffic traffic;
+public final class WorkloadMoveHandler extends ActionHandler<MigrationAction.MoveWorkload> {
+    private final ObjectRef ref = action.workload();
+    private final WaitTimer toRollOut = context.timer(Timeout.ROLLOUT);
+    private final WaitTimer toServe = context.timer(Timeout.TRAFFIC);
+    private final Traffic traffic = new Traffic(context);
     private boolean editedNow;
     private @Nullable Problem failure;
 
-    public WorkloadMoveHandler(StepContext context, Step step, MigrationAction.MoveWorkload action) {
-        super(context, step);
-        this.action = action;
-        ref = action.workload();
-        toRollOut = context.timer(Timeout.ROLLOUT);
-        toServe = context.timer(Timeout.TRAFFIC);
-        traffic = new Traffic(context);
+    public WorkloadMoveHandler(StepContext context, MigrationAction.MoveWorkload action) {
+        super(context, action);
     }
 
     /** Creates a handler that reverts a move, after a later step has found that the move failed. */
-    static WorkloadMoveHandler takingBack(
-            StepContext context, Step step, MigrationAction.MoveWorkload action, Problem found) {
-        WorkloadMoveHandler handler = new WorkloadMoveHandler(context, step, action);
+    static WorkloadMoveHandler reverting(StepContext context, MigrationAction.MoveWorkload action, Problem found) {
+        WorkloadMoveHandler handler = new WorkloadMoveHandler(context, action);
         handler.failure = new Problem(
                 found.reason(),
                 found.message() + " As a result, moving " + action.workload() + " has failed.",
@@ -60,12 +53,16 @@ public final class WorkloadMoveHandler extends AbstractHandler {
             return StepState.DONE;
         }
         if (failure != null) {
-            return takeBack(subject, failure);
+            return revert(subject, failure);
         }
         if (!action.siting().holdsFor(subject.template())) {
-            return action.handedOff() || editedNow ? overwritten() : toDo(() -> edit(subject));
+            // An earlier run may have been killed while it reverted this move.
+            return action.handedOff() || editedNow
+                    ? overwritten()
+                    : deleteStuckPods(context, ref, action.siting())
+                            .orElseGet(() -> new StepState.ToDo(() -> edit(subject)));
         }
-        if (!(subject instanceof Workload workload) || (context.hasPassed(step) && !editedNow)) {
+        if (!(subject instanceof Workload workload) || (context.hasPassed() && !editedNow)) {
             return StepState.DONE;
         }
         return follow(workload);
@@ -74,9 +71,8 @@ public final class WorkloadMoveHandler extends AbstractHandler {
     private void edit(PodTemplateOwner subject) {
         traffic.begin();
         context.change(
-                step,
                 "Moving " + subject.ref() + ", to run " + action.siting() + ".",
-                () -> context.workloads().site(ref, action.siting()));
+                writers -> writers.kube().setPlacement(ref, action.siting()));
         editedNow = true;
     }
 
@@ -92,14 +88,16 @@ public final class WorkloadMoveHandler extends AbstractHandler {
         List<Pod> pods = context.live().podsOf(ref);
         PlacementPatch.Platform platform = action.siting().platform();
         FargateProfiles fargate = new FargateProfiles(List.of(), context.live().nodes());
-        List<Pod> astray = pods.stream()
+        List<Pod> misplaced = pods.stream()
                 .filter(pod -> pod.isServing() && action.siting().holdsFor(pod.spec()))
                 .filter(pod ->
                         platform != null && fargate.isOnFargate(pod) != (platform == PlacementPatch.Platform.FARGATE))
                 .toList();
-        if (!astray.isEmpty()) {
+        if (!misplaced.isEmpty()) {
             return fail(
-                    workload, "its new pods are not " + action.siting() + ": " + PodMessages.names(astray), List.of());
+                    workload,
+                    "its new pods are not " + action.siting() + ": " + PodMessages.names(misplaced),
+                    List.of());
         }
         Optional<String> unfinished = unfinished(workload, pods, action.siting());
         if (unfinished.isEmpty()) {
@@ -118,19 +116,20 @@ public final class WorkloadMoveHandler extends AbstractHandler {
     }
 
     /** Kubernetes reports a rollout as finished while old pods are still terminating. */
-    private static Optional<String> unfinished(Workload workload, List<Pod> pods, PlacementPatch siting) {
+    private static Optional<String> unfinished(Workload workload, List<Pod> pods, PlacementPatch placement) {
         List<Pod> unready =
                 pods.stream().filter(pod -> pod.isActive() && !pod.ready()).toList();
         List<Pod> old =
-                pods.stream().filter(pod -> !siting.holdsFor(pod.spec())).toList();
+                pods.stream().filter(pod -> !placement.holdsFor(pod.spec())).toList();
         if (!unready.isEmpty()) {
             return Optional.of("Not Ready: " + PodMessages.troubles(unready));
         }
         if (!old.isEmpty()) {
             return Optional.of("Old pods that have not terminated yet: " + PodMessages.troubles(old));
         }
-        return Optional.of("Its controller has not finished the rollout")
-                .filter(unused -> workload.rollout().state() != Workload.RolloutState.FINISHED);
+        return workload.rollout().state() == Workload.RolloutState.FINISHED
+                ? Optional.empty()
+                : Optional.of("Its controller has not finished the rollout");
     }
 
     private StepState checkTraffic(Workload workload, List<Pod> pods) {
@@ -138,10 +137,9 @@ public final class WorkloadMoveHandler extends AbstractHandler {
                 traffic.judge(ref, pods.stream().filter(Pod::isServing).toList());
         List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
         if (blockers.isEmpty()) {
-            return due(() -> {
-                context.pass(step);
+            return new StepState.Due(() -> {
+                context.pass(findings);
                 editedNow = false;
-                context.ledger().warn(step, findings);
             });
         }
         return blockers.stream().allMatch(Finding::mayPass) && !toServe.hasRunOut()
@@ -152,42 +150,28 @@ public final class WorkloadMoveHandler extends AbstractHandler {
     private StepState fail(Workload workload, String why, List<Finding> findings) {
         String message = "Moving " + ref + " failed: " + why + ".";
         if (action.handedOff()) {
-            return new StepState.Failed(new Problem(
-                    Reason.STEP_FAILED,
-                    message,
-                    "Revert the edit where you made it, or fix the cause and apply the plan again.",
-                    findings));
+            return new StepState.Failed(
+                    message, "Revert the edit where you made it, or fix the cause and apply the plan again.", findings);
         }
         failure = new Problem(
                 Reason.STEP_FAILED, message, "Fix the cause, then apply the plan again to retry the move.", findings);
         toRollOut.reset();
-        return takeBack(workload, failure);
+        return revert(workload, failure);
     }
 
-    private StepState takeBack(PodTemplateOwner subject, Problem cause) {
+    private StepState revert(PodTemplateOwner subject, Problem cause) {
         PlacementPatch back = action.siting().opposite();
         if (action.siting().holdsFor(subject.template())) {
-            return due(() -> context.change(
-                    step, "Moving " + ref + " back.", () -> context.workloads().site(ref, back)));
+            return context.due(
+                    "Moving " + ref + " back.", writers -> writers.kube().setPlacement(ref, back));
         }
-        Workload workload = (Workload) subject;
-        List<Pod> pods = context.live().podsOf(ref);
-        // A StatefulSet waits for a broken pod to turn Ready, even once its template has been put back.
-        List<ObjectRef> stuck = pods.stream()
-                .filter(pod -> workload.kind() == Workload.Kind.STATEFUL_SET
-                        && pod.isActive()
-                        && !pod.ready()
-                        && !back.holdsFor(pod.spec()))
-                .map(Pod::ref)
-                .toList();
-        if (!stuck.isEmpty()) {
-            return due(() -> context.change(
-                    step,
-                    "Deleting " + Words.some(stuck) + ", which did not become Ready.",
-                    () -> context.ports().kube().deletePods(stuck)));
+        Optional<StepState> deletion = deleteStuckPods(context, ref, action.siting());
+        if (deletion.isPresent()) {
+            return deletion.get();
         }
         // A repinned workload's old nodes are cordoned, so it has only the old pods that it never lost.
-        Optional<String> unfinished = unfinished(workload, pods, back);
+        Optional<String> unfinished =
+                unfinished((Workload) subject, context.live().podsOf(ref), back);
         if (unfinished.isPresent() && !toRollOut.hasRunOut()) {
             return new StepState.Running(ref + " is rolling back. " + unfinished.get() + ".");
         }
@@ -195,20 +179,32 @@ public final class WorkloadMoveHandler extends AbstractHandler {
                 .map(state -> " Its pod template has been reverted, but not all of its pods have been replaced. "
                         + state + ".")
                 .orElse(" The move has been reverted.");
-        return restorePace()
+        return restoreRolloutStrategy()
                 .orElse(new StepState.Failed(
                         new Problem(cause.reason(), cause.message() + outcome, cause.fix(), cause.findings())));
     }
 
-    private Optional<StepState> restorePace() {
+    /** A StatefulSet waits for a broken pod to turn Ready, even once its template has been put back. */
+    public static Optional<StepState> deleteStuckPods(StepContext context, ObjectRef ref, PlacementPatch reverted) {
+        if (!ref.is(ObjectKind.STATEFUL_SET)) {
+            return Optional.empty();
+        }
+        List<ObjectRef> stuck = context.live().podsOf(ref).stream()
+                .filter(pod -> pod.isActive() && !pod.ready() && reverted.holdsFor(pod.spec()))
+                .map(Pod::ref)
+                .toList();
+        return stuck.isEmpty()
+                ? Optional.empty()
+                : Optional.of(context.due(
+                        "Deleting " + Words.some(stuck) + ", which did not become Ready.",
+                        writers -> writers.kube().deletePods(stuck)));
+    }
+
+    private Optional<StepState> restoreRolloutStrategy() {
         for (RecordedChange temporary : context.ledger().note().brackets()) {
             if (temporary.restore() instanceof MigrationAction.SetPace own
                     && own.workload().equals(ref)) {
-                RolloutStrategyHandler change = new RolloutStrategyHandler(context, step, own);
-                return Optional.of(due(
-                        change.observe() instanceof StepState.Done
-                                ? () -> context.ledger().amend(note -> note.close(temporary))
-                                : change::advance));
+                return Optional.of(context.undoing(temporary, new RolloutStrategyHandler(context, own)));
             }
         }
         return Optional.empty();

@@ -1,16 +1,13 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
 import dev.upshift.model.Words;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Step;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
@@ -19,20 +16,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for Karpenter, or for AWS under Auto Mode, to replace nodes. */
-public final class AwaitNodesHandler extends AbstractHandler {
-    private final Action.AwaitNodes action;
-    private final WaitTimer timer;
+public final class AwaitNodesHandler extends ActionHandler<Action.AwaitNodes> {
+    private final WaitTimer timer = context.timer(Timeout.AUTO_MODE);
     private final @Nullable DriftWatch karpenter;
-    private @Nullable Problem failure;
+    private @Nullable StepState failure;
     private int mostOldNodes;
 
-    public AwaitNodesHandler(StepContext context, Step step, Action.AwaitNodes action) {
-        super(context, step);
-        this.action = action;
-        timer = context.timer(Timeout.AUTO_MODE);
+    public AwaitNodesHandler(StepContext context, Action.AwaitNodes action) {
+        super(context, action);
         String pool = action.nodes().name();
         karpenter = action.nodes().compute() == Compute.KARPENTER && pool != null
-                ? new DriftWatch(context, step, pool, action.to())
+                ? new DriftWatch(context, pool, action.to())
                 : null;
     }
 
@@ -42,23 +36,19 @@ public final class AwaitNodesHandler extends AbstractHandler {
                 .filter(node -> context.direction().fallsShort(node.kubelet(), action.to()))
                 .toList();
         if (old.isEmpty()) {
-            return afterTidying(StepState.DONE);
+            return afterUncordoning(StepState.DONE);
         }
         if (failure != null) {
-            return afterTidying(new StepState.Failed(failure));
+            return afterUncordoning(failure);
         }
-        DriftWatch.Next next = karpenter == null ? new DriftWatch.Wait("") : karpenter.look(old);
-        if (next instanceof DriftWatch.Change change) {
-            return due(change.work());
+        StepState watched = karpenter == null ? new StepState.Running("") : karpenter.observe(old);
+        if (!(watched instanceof StepState.Running running)) {
+            return watched instanceof StepState.Failed failed ? fail(failed) : watched;
         }
-        if (next instanceof DriftWatch.GiveUp giveUp) {
-            return fail(giveUp.problem());
-        }
-        String reason = ((DriftWatch.Wait) next).reason();
+        String reason = running.detail();
         String who = action.nodes().compute() == Compute.KARPENTER ? "Karpenter" : "AWS";
         if (timer.hasRunOut()) {
-            return fail(new Problem(
-                    Reason.STEP_FAILED,
+            return fail(new StepState.Failed(
                     "After %s, %s has not replaced all of %s: %s. %s"
                             .formatted(
                                     timer,
@@ -78,12 +68,12 @@ public final class AwaitNodesHandler extends AbstractHandler {
                 new Event.Replaced(mostOldNodes - old.size(), mostOldNodes));
     }
 
-    private StepState fail(Problem problem) {
-        failure = problem;
-        return afterTidying(new StepState.Failed(problem));
+    private StepState fail(StepState.Failed failed) {
+        failure = failed;
+        return afterUncordoning(failed);
     }
 
-    private StepState afterTidying(StepState end) {
-        return karpenter == null ? end : karpenter.tidying().map(this::due).orElse(end);
+    private StepState afterUncordoning(StepState end) {
+        return karpenter == null ? end : karpenter.uncordoning().orElse(end);
     }
 }

@@ -2,31 +2,28 @@ package dev.upshift.run.step.node;
 
 import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
-import java.util.Optional;
 
 /** Cancels the capacity reservations that any plan has made for a node group. */
-public record CancelReservationHandler(StepContext context, Step step, Action.ReleaseCapacity action)
-        implements Handler {
+public final class CancelReservationHandler extends ActionHandler<Action.ReleaseCapacity> {
+    public CancelReservationHandler(StepContext context, Action.ReleaseCapacity action) {
+        super(context, action);
+    }
+
     @Override
     public StepState observe() {
-        return next().isPresent() ? StepState.TO_DO : StepState.DONE;
+        return StepState.rechecked(this::next);
     }
 
-    @Override
-    public void advance() {
-        next().ifPresent(held -> context.change(
-                step,
-                "Cancelling capacity reservation " + held.id() + ".",
-                () -> context.ports().ec2().cancelReservation(held.id())));
-    }
-
-    private Optional<Reservation> next() {
+    private StepState next() {
         return context.ports().ec2().reservations().stream()
                 .filter(held -> held.purpose().endsWith(Reservation.purposeOf("", action.nodegroup())))
-                .findFirst();
+                .findFirst()
+                .map(held -> context.toDo(
+                        "Cancelling capacity reservation " + held.id() + ".",
+                        writers -> writers.ec2().cancelReservation(held.id())))
+                .orElse(StepState.DONE);
     }
 }

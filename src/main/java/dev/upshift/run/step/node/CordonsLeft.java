@@ -8,18 +8,18 @@ import dev.upshift.model.snapshot.BeforeUpgrade;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.UpdateCordons;
+import dev.upshift.run.step.api.Cordons;
 import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * In a rollback, lifts the cordons that failed node group updates left. It marks them as the plan's own first, so that a
  * run that is killed halfway still knows which they are.
  */
-public record CordonsLeft(StepContext context, Step step) {
+public record CordonsLeft(StepContext context) {
     /** @return whether it made a change, which is the one change of this turn */
     public boolean lift() {
         if (context.direction() != Direction.DOWN) {
@@ -27,27 +27,23 @@ public record CordonsLeft(StepContext context, Step step) {
         }
         List<Node> cordoned =
                 context.live().nodes().stream().filter(Node::cordoned).toList();
-        for (Origin.Group group : context.saved().plan().origin().nodegroups()) {
+        for (Origin.Group group : context.plan().origin().nodegroups()) {
             if (cordoned.stream().anyMatch(node -> node.isIn(group.name())) && mark(group.name())) {
                 return true;
             }
         }
-        List<String> marked = cordoned.stream()
-                .filter(node -> node.label(Node.CORDON_MARK)
-                        .equals(Optional.of(context.saved().id())))
-                .map(Node::name)
+        List<Node> ours = cordoned.stream()
+                .filter(node -> context.saved().id().equals(node.labels().get(Node.CORDON_MARK)))
                 .toList();
-        if (!marked.isEmpty()) {
-            context.change(
-                    step,
-                    "Uncordoning " + Words.some(marked) + ".",
-                    () -> context.ports().kube().uncordon(marked));
+        if (Cordons.remove(context, ours) instanceof StepState.ToDo uncordon) {
+            uncordon.change().run();
+            return true;
         }
-        return !marked.isEmpty();
+        return false;
     }
 
     private boolean mark(String group) {
-        Plan plan = context.saved().plan();
+        Plan plan = context.plan();
         Update failed = context.live().history().of(UpdateSubject.nodegroup(group)).stream()
                 .filter(update -> update.type() == Update.Type.VERSION_UPDATE
                         && !plan.to().equals(update.params().version())
@@ -58,10 +54,7 @@ public record CordonsLeft(StepContext context, Step step) {
         if (failed == null) {
             return false;
         }
-        UpdateCordons cordons = new UpdateCordons(
-                context.live().nodes().stream().filter(node -> node.isIn(group)).toList(),
-                failed.createdAt(),
-                plan.to());
+        UpdateCordons cordons = new UpdateCordons(context.live().nodesOfGroup(group), failed.createdAt(), plan.to());
         List<String> left =
                 cordons
                         .left(context.live()
@@ -76,10 +69,9 @@ public record CordonsLeft(StepContext context, Step step) {
         }
         List<String> labels = cordons.labelIsFromEks() ? List.of(Node.UNBALANCED_LABEL) : List.of();
         context.change(
-                step,
                 "Taking over the cordons that the failed update of node group %s left on %s."
                         .formatted(group, Words.some(left)),
-                () -> left.forEach(node -> context.workloads()
+                writers -> left.forEach(node -> writers.kube()
                         .relabel(node, Map.of(Node.CORDON_MARK, context.saved().id()), labels)));
         return true;
     }

@@ -1,8 +1,6 @@
 package dev.upshift.run.step.node;
 
 import dev.upshift.model.Durations;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
 import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
@@ -10,9 +8,9 @@ import dev.upshift.model.settings.Limit;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
+import dev.upshift.run.step.api.Cordons;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -21,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,31 +28,47 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Drains nodes. Its progress is derived from the nodes' labels and the remaining pods, so any run can resume it. */
-public final class DrainHandler extends AbstractHandler {
+public final class DrainHandler extends ActionHandler<MigrationAction.DrainNodes> {
     /** For load balancers to notice that a node is excluded: 30 seconds, unless polls are set otherwise. */
     private static final int POLLS_TO_DEREGISTER = 3;
 
-    private final MigrationAction.DrainNodes action;
-    private final Evictor evictor;
+    public enum Purpose {
+        MOVE,
+        /** The nodes harm their pods, so the drain does not wait for the applications to recover between nodes. */
+        RESCUE
+    }
+
+    private final Purpose purpose;
+    private final Evictor evictor = new Evictor(context, action);
     private final Map<String, WaitTimer> whileDeregistering = new HashMap<>();
+
+    /** A deleted node is listed until Karpenter has terminated its instance. */
+    private final Set<String> deleted = new HashSet<>();
+
     private List<Object> progress = List.of();
     private Instant progressedAt = Instant.MIN;
     private int mostNodes;
 
-    public DrainHandler(StepContext context, Step step, MigrationAction.DrainNodes action) {
-        super(context, step);
-        this.action = action;
-        evictor = new Evictor(context, step, action);
+    public DrainHandler(StepContext context, MigrationAction.DrainNodes action) {
+        this(context, action, Purpose.MOVE);
+    }
+
+    public DrainHandler(StepContext context, MigrationAction.DrainNodes action, Purpose purpose) {
+        super(context, action);
+        this.purpose = purpose;
     }
 
     @Override
     public StepState observe() {
-        List<Node> nodes = context.live().nodesOf(action.pool());
-        CordonHandler cordons = new CordonHandler(context, step, new MigrationAction.SetCordon(action.pool(), true));
-        if (cordons.observe() instanceof StepState.ToDo) {
-            return toDo(cordons::advance);
+        List<Node> nodes = context.live().nodesOf(action.pool()).stream()
+                .filter(node -> !deleted.contains(node.name())
+                        && (action.first() == null
+                                || node.label(Node.CANARY_MARK).isPresent()))
+                .toList();
+        if (Cordons.add(context, nodes) instanceof StepState.ToDo cordon) {
+            return cordon;
         }
-        List<Pod> pods = context.live().tenantsOf(nodes);
+        List<Pod> pods = evictor.podsToMoveFrom(nodes);
         Set<String> occupied = pods.stream().map(Pod::node).collect(Collectors.toSet());
         List<Node> waiting = nodes.stream()
                 .filter(node -> node.label(Node.DRAIN_MARK).isEmpty())
@@ -61,43 +76,58 @@ public final class DrainHandler extends AbstractHandler {
         List<Node> begun = nodes.stream()
                 .filter(node -> node.label(Node.DRAIN_MARK).isPresent())
                 .toList();
-        List<Node> unbalanced = begun.stream().filter(this::isDeregistered).toList();
-        List<Node> inHand = begun.stream()
-                .filter(node -> occupied.contains(node.name()) || !unbalanced.contains(node))
+        List<Node> deregistered = begun.stream().filter(this::isDeregistered).toList();
+        List<Node> draining = begun.stream()
+                .filter(node -> occupied.contains(node.name()) || !deregistered.contains(node))
                 .toList();
         mostNodes = Math.max(mostNodes, nodes.size());
 
-        Optional<StepState> ofInstances = tendInstances(
-                begun.stream().filter(node -> !inHand.contains(node)).toList());
+        Optional<StepState> ofInstances = replaceInstances(
+                begun.stream().filter(node -> !draining.contains(node)).toList());
         if (ofInstances.isPresent()) {
             return ofInstances.get();
         }
-        boolean mayBeginNext = inHand.size() < context.inspection().settings().limit(Limit.DRAINS);
-        Optional<String> unsettled =
-                mayBeginNext ? missingInstances().or(evictor::missingReplacements) : Optional.empty();
+        boolean mayBeginNext = hasRoomBeside(draining);
+        Optional<String> unsettled = mayBeginNext ? unsettled() : Optional.empty();
         if (mayBeginNext && unsettled.isEmpty() && !waiting.isEmpty()) {
             return begin(evictor.firstOf(waiting));
         }
-        if (inHand.isEmpty()) {
-            return unsettled
-                    .map(why -> waitingFor(why, waiting.size(), pods))
-                    .orElseGet(() -> nodes.isEmpty() || context.hasPassed(step)
-                            ? StepState.DONE
-                            : due(() -> context.pass(step)));
+        if (draining.isEmpty()) {
+            return unsettled.map(why -> waitingFor(why, waiting.size(), pods)).orElseGet(() -> finished(nodes));
         }
-        List<Pod> leaving = context.live().tenantsOf(unbalanced);
+        List<Pod> leaving = evictor.podsToMoveFrom(deregistered);
         Optional<Runnable> work = evictor.next(leaving);
         if (work.isPresent()) {
-            return toDo(work.get());
+            return new StepState.ToDo(work.get());
         }
         String why = leaving.isEmpty()
-                ? "Waiting for load balancers to deregister " + inHand.get(0).name() + "."
-                : evictor.holdUp(leaving);
-        if (leaving.stream().anyMatch(evictor::isLeftToFinish)) {
-            // Jobs have a timeout of their own.
-            progressedAt = context.ports().clock().now();
+                ? "Waiting for load balancers to deregister " + draining.get(0).name() + "."
+                : evictor.describeWait(leaving);
+        if (endsByItself(leaving)) {
+            progressedAt = context.now();
         }
-        return waitingFor(why, waiting.size() + inHand.size(), pods);
+        return waitingFor(why, waiting.size() + draining.size(), pods);
+    }
+
+    /** The wait for load balancers has a fixed length, and Jobs have a timeout of their own. */
+    private boolean endsByItself(List<Pod> leaving) {
+        return leaving.isEmpty() || leaving.stream().anyMatch(evictor::isLeftToFinish);
+    }
+
+    private Optional<String> unsettled() {
+        return purpose == Purpose.MOVE ? missingInstances().or(evictor::missingReplacements) : Optional.empty();
+    }
+
+    /** A rescue may run without a plan, and then has nowhere to record that it has passed. */
+    private StepState finished(List<Node> nodes) {
+        return nodes.isEmpty() || purpose == Purpose.RESCUE || context.hasPassed() ? StepState.DONE : context.passing();
+    }
+
+    /** Once the maintenance window has closed, the run pauses at the next node, so those that are begun must finish first. */
+    private boolean hasRoomBeside(List<Node> draining) {
+        return draining.isEmpty()
+                || (draining.size() < context.inspection().settings().limit(Limit.DRAINS)
+                        && context.run().calendar().allows(context.now(), Duration.ZERO));
     }
 
     private StepState begin(Node node) {
@@ -105,28 +135,32 @@ public final class DrainHandler extends AbstractHandler {
         Map<String, String> labels = balanced
                 ? Map.of(Node.DRAIN_MARK, "true", Node.UNBALANCED_LABEL, "true")
                 : Map.of(Node.DRAIN_MARK, "false");
-        return toDo(() -> {
-            evictor.requireConsentFor(context.live().tenantsOf(List.of(node)).stream()
+        return StepState.ToDo.whenHealthy(() -> {
+            evictor.requireLossesAllowed(evictor.podsToMoveFrom(List.of(node)).stream()
                     .filter(pod -> !evictor.isLeftToFinish(pod))
                     .toList());
             context.change(
-                    step,
                     "Excluding node " + node.name() + " from load balancers.",
-                    () -> context.workloads().relabel(node.name(), labels, List.of()));
+                    writers -> writers.kube().relabel(node.name(), labels, List.of()));
         });
     }
 
     private boolean isDeregistered(Node node) {
-        return context.hasPassed(step)
+        // Before a rescue, the plan's own drain of the same nodes may have waited already.
+        boolean wasDrained = purpose == Purpose.RESCUE
+                && context.plan().steps().stream()
+                        .anyMatch(step -> step.action() instanceof MigrationAction.DrainNodes drain
+                                && drain.pool().equals(action.pool())
+                                && context.run().of(step).hasPassed());
+        return context.hasPassed()
+                || wasDrained
                 || whileDeregistering
-                        .computeIfAbsent(
-                                node.name(),
-                                unused -> context.timer(context.poll().multipliedBy(POLLS_TO_DEREGISTER)))
+                        .computeIfAbsent(node.name(), unused -> context.timerOfPolls(POLLS_TO_DEREGISTER))
                         .hasRunOut();
     }
 
     private StepState waitingFor(String why, int nodesLeft, List<Pod> pods) {
-        Instant now = context.ports().clock().now();
+        Instant now = context.now();
         List<Object> reached = List.of(nodesLeft, pods.size());
         if (!reached.equals(progress)) {
             progress = reached;
@@ -139,22 +173,27 @@ public final class DrainHandler extends AbstractHandler {
                 .max()
                 .orElse(0);
         if (now.isBefore(progressedAt.plus(limit).plusSeconds(grace))) {
-            return new StepState.Running(why, null, new Event.Replaced(mostNodes - nodesLeft, mostNodes));
+            boolean isForCanary = action.pool() instanceof DrainTarget.ChosenForCanary
+                    || action.pool() instanceof DrainTarget.Temporary;
+            return new StepState.Running(
+                    why, null, isForCanary ? null : new Event.Replaced(mostNodes - nodesLeft, mostNodes));
         }
-        return new StepState.Failed(new Problem(
-                Reason.STEP_FAILED,
+        return new StepState.Failed(
                 "The drain of %s made no progress for %s, so Upshift stopped it without forcing anything. %s"
                         .formatted(action.pool(), Durations.format(limit), why),
                 "Fix the cause, and apply the plan again. Or apply it with --abandon to uncordon the nodes.",
                 Stream.concat(evictor.refusals(pods).stream(), Evictor.finalizers(pods).stream())
-                        .toList()));
+                        .toList());
     }
 
     /**
      * In a self-managed node group, a drained instance is terminated at once, because a pod may be waiting for the
      * replacement instance in that zone.
      */
-    private Optional<StepState> tendInstances(List<Node> emptied) {
+    private Optional<StepState> replaceInstances(List<Node> emptied) {
+        if (action.pool() instanceof DrainTarget.Drifted) {
+            return emptied.stream().findFirst().map(this::delete);
+        }
         if (!(action.pool() instanceof DrainTarget.Outdated pool)) {
             return Optional.empty();
         }
@@ -181,10 +220,16 @@ public final class DrainHandler extends AbstractHandler {
                 .findFirst()
                 // The instance has no pods, and a Pending pod may be waiting for its replacement, so no gate delays
                 // this.
-                .map(id -> due(() -> context.change(
-                        step,
+                .map(id -> context.due(
                         "Terminating instance " + id + ".",
-                        () -> context.compute().terminate(id, shrinks))));
+                        writers -> writers.autoScaling().terminate(id, shrinks)));
+    }
+
+    private StepState delete(Node node) {
+        return context.due("Deleting node " + node.name() + ", so that Karpenter terminates it.", writers -> {
+            writers.kube().deleteNodes(List.of(node.name()));
+            deleted.add(node.name());
+        });
     }
 
     private Optional<String> missingInstances() {
@@ -193,21 +238,22 @@ public final class DrainHandler extends AbstractHandler {
                                 groupOf(pool),
                                 pool.templateVersion(),
                                 context.live().nodes())
-                        .or(() -> notYetWidened(pool))
+                        .or(() -> wrongTemplateVersion(pool))
                 : Optional.empty();
     }
 
-    private Optional<String> notYetWidened(DrainTarget.Outdated pool) {
+    private Optional<String> wrongTemplateVersion(DrainTarget.Outdated pool) {
         SelfManagedGroup group = groupOf(pool);
         boolean finished = group.instances().stream().allMatch(instance -> instance.isAt(pool.templateVersion()));
-        return Optional.of(group.ref() + " launches instances from a different launch template version.")
-                .filter(unused -> !finished && !group.launches(pool.templateVersion()));
+        return finished || group.launches(pool.templateVersion())
+                ? Optional.empty()
+                : Optional.of(group.ref() + " launches instances from a different launch template version.");
     }
 
     private SelfManagedGroup groupOf(DrainTarget.Outdated pool) {
-        return context.compute()
+        return context.ports()
+                .autoScaling()
                 .selfManagedGroup(pool.scalingGroup())
-                .orElseThrow(() ->
-                        StalePlan.because(List.of("Auto Scaling group " + pool.scalingGroup() + " no longer exists.")));
+                .orElseThrow(() -> StalePlan.missing("Auto Scaling group " + pool.scalingGroup()));
     }
 }

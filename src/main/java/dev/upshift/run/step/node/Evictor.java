@@ -6,6 +6,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -15,8 +16,9 @@ import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Consent;
+import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
+import dev.upshift.policy.scheduling.CanaryPlacement;
 import dev.upshift.policy.scheduling.Drains;
 import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.policy.scheduling.Placement;
@@ -44,9 +46,8 @@ import org.jspecify.annotations.Nullable;
 /** Evicts pods from the nodes that are being drained, so that every workload keeps a Ready pod wherever possible. */
 final class Evictor {
     private final StepContext context;
-    private final Step step;
     private final MigrationAction.DrainNodes action;
-    private final Set<ObjectRef> tenants;
+    private final Set<ObjectRef> owners;
     private final Map<ObjectRef, Refusal> refusals = new HashMap<>();
     private final Set<ObjectRef> surged = new HashSet<>();
     private final WaitTimer forJobs;
@@ -54,11 +55,10 @@ final class Evictor {
 
     private record Refusal(String why, Instant retryAt) {}
 
-    Evictor(StepContext context, Step step, MigrationAction.DrainNodes action) {
+    Evictor(StepContext context, MigrationAction.DrainNodes action) {
         this.context = context;
-        this.step = step;
         this.action = action;
-        tenants = new TreeSet<>(action.tenants());
+        owners = new TreeSet<>(action.tenants());
         forJobs = context.timer(Timeout.JOBS);
     }
 
@@ -69,11 +69,32 @@ final class Evictor {
     Node firstOf(List<Node> waiting) {
         OperatedPods operated = operated();
         Map<String, Integer> ranks = new HashMap<>();
-        for (Pod pod : context.live().tenantsOf(waiting)) {
+        for (Pod pod : context.live().podsToDrainFrom(waiting)) {
             int rank = operated.canSwitchOver(pod) ? 1 : 0;
             ranks.merge(requireNonNull(pod.node()), isLeftToFinish(pod) ? 2 : rank, Math::max);
         }
         return Collections.min(waiting, Comparator.comparing(node -> ranks.getOrDefault(node.name(), 0)));
+    }
+
+    /** The pods that this drain has to move off these nodes. The drains of a canary leave the pods that they must not move. */
+    List<Pod> podsToMoveFrom(List<Node> nodes) {
+        List<Pod> pods = context.live().podsToDrainFrom(nodes);
+        if (action.pool() instanceof DrainTarget.ChosenForCanary) {
+            CanaryPlacement canary = new CanaryPlacement(placement(), context.catalog(), action.losses());
+            Map<String, Node> byName = nodes.stream().collect(Collectors.toMap(Node::name, node -> node));
+            return pods.stream()
+                    .filter(pod -> !runsToCompletion(pod)
+                            && canary.obstacleOf(pod, requireNonNull(byName.get(pod.node())))
+                                    .isEmpty())
+                    .toList();
+        }
+        return action.pool() instanceof DrainTarget.Temporary
+                ? pods.stream()
+                        .filter(pod -> pod.terminating()
+                                || isLeftToFinish(pod)
+                                || !Drains.isUnacceptedLoss(pod, context.catalog(), action.losses()))
+                        .toList()
+                : pods;
     }
 
     /** No Job starts on a cordoned node, so one timeout serves all the nodes of the drain. */
@@ -87,7 +108,7 @@ final class Evictor {
         Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
         Map<ObjectRef, Long> present = countByWorkload(Pod::isPresent);
         OperatedPods operated = operated();
-        Instant now = context.ports().clock().now();
+        Instant now = context.now();
         List<Pod> evictable = new ArrayList<>();
         for (Pod pod : toEvict(leaving, operated)) {
             Workload workload = workloads.get(pod.controllerOrSelf());
@@ -136,7 +157,7 @@ final class Evictor {
     }
 
     private boolean runsToCompletion(Pod pod) {
-        return OperatedPods.runsToCompletion(pod, context.inspection().catalog().operators());
+        return OperatedPods.runsToCompletion(pod, context.catalog().operators());
     }
 
     private boolean isInPool(Pod pod) {
@@ -150,8 +171,7 @@ final class Evictor {
     }
 
     private OperatedPods operated() {
-        return new OperatedPods(
-                context.inspection().catalog().operators(), context.live().pods());
+        return new OperatedPods(context.catalog().operators(), context.live().pods());
     }
 
     private boolean mayBeAsked(Pod pod, Instant now) {
@@ -160,46 +180,43 @@ final class Evictor {
     }
 
     private boolean surges(Workload workload) {
+        return Drains.needsSurge(workload, placement()) && Restarts.podsDownAtOnce(workload) == 0;
+    }
+
+    private Placement placement() {
         if (placement == null) {
-            placement = new Placement(context.ports().kube().claims());
+            placement = new Placement(context.kube().claims());
         }
-        return Drains.needsSurge(workload, placement) && Restarts.podsDownAtOnce(workload) == 0;
+        return placement;
     }
 
     private void surge(Pod pod, ObjectRef workload, String mark) {
-        requireConsentFor(List.of(pod));
-        Instant now = context.ports().clock().now();
+        requireLossesAllowed(List.of(pod));
+        Instant now = context.now();
         context.change(
-                step,
                 "Starting a second pod of " + workload + ", which has only one replica.",
-                () -> context.ports().kube().restart(workload, mark, now));
+                writers -> writers.kube().restart(workload, mark, now));
         surged.add(pod.ref());
     }
 
     private void evict(List<Pod> pods) {
-        requireConsentFor(pods);
+        requireLossesAllowed(pods);
         pods.stream()
                 .filter(pod -> pod.ready() && pod.controller() != null && !runsToCompletion(pod))
-                .forEach(pod -> tenants.add(pod.controllerOrSelf()));
-        Map<ObjectRef, String> refused = context.ledger()
-                .change(
-                        step,
-                        "Evicting " + PodMessages.names(pods) + ".",
-                        () -> context.workloads()
-                                .evict(pods.stream().map(Pod::ref).toList()));
-        Instant retryAt = context.ports().clock().now().plus(context.poll());
+                .forEach(pod -> owners.add(pod.controllerOrSelf()));
+        Map<ObjectRef, String> refused = context.changeAndGet(
+                "Evicting " + PodMessages.names(pods) + ".",
+                writers -> writers.kube().evict(pods.stream().map(Pod::ref).toList()));
+        Instant retryAt = context.now().plus(context.run().poll());
         pods.forEach(pod -> refusals.remove(pod.ref()));
         refused.forEach((pod, why) -> refusals.put(pod, new Refusal(why, retryAt)));
     }
 
     /** Checked again here, because pods come and go between planning and the drain. */
-    void requireConsentFor(List<Pod> pods) {
+    void requireLossesAllowed(List<Pod> pods) {
         List<Finding> findings = pods.stream()
-                .filter(pod -> pod.isActive()
-                        && Drains.isLoss(pod, context.inspection().catalog())
-                        && !action.losses().contains(pod.controllerOrSelf())
-                        && !action.losses().contains(pod.workload()))
-                .map(pod -> Finding.blocker(pod.controller() == null ? "bare-pod" : "empty-dir")
+                .filter(pod -> pod.isActive() && Drains.isUnacceptedLoss(pod, context.catalog(), action.losses()))
+                .map(pod -> Finding.blocker(pod.controller() == null ? RuleId.BARE_POD : RuleId.EMPTY_DIR)
                         .about(pod.workload())
                         .saying(
                                 pod.ref()
@@ -225,16 +242,16 @@ final class Evictor {
         Map<ObjectRef, Workload> workloads = context.live().workloads();
         Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
         List<Pod> unready = context.live().pods().stream()
-                .filter(pod -> pod.isActive() && !pod.ready() && tenants.contains(pod.controllerOrSelf()))
+                .filter(pod -> pod.isActive() && !pod.ready() && owners.contains(pod.controllerOrSelf()))
                 .toList();
-        List<ObjectRef> lacking = tenants.stream()
-                .filter(tenant -> workloads.containsKey(tenant)
-                        ? serving.getOrDefault(tenant, 0L)
-                                < requireNonNull(workloads.get(tenant))
+        List<ObjectRef> lacking = owners.stream()
+                .filter(owner -> workloads.containsKey(owner)
+                        ? serving.getOrDefault(owner, 0L)
+                                < requireNonNull(workloads.get(owner))
                                         .replicas()
                                         .desired()
-                        : unready.stream().anyMatch(pod -> tenant.equals(pod.controller())))
-                .filter(tenant -> !isIgnored(tenant))
+                        : unready.stream().anyMatch(pod -> owner.equals(pod.controller())))
+                .filter(owner -> !isIgnored(owner))
                 .toList();
         return lacking.isEmpty()
                 ? Optional.empty()
@@ -243,18 +260,18 @@ final class Evictor {
     }
 
     /** The ignores that let a gate pass an unhealthy workload also end the wait for it. */
-    private boolean isIgnored(ObjectRef tenant) {
-        String rule = context.live().workloads().containsKey(tenant) ? "workload-unhealthy" : "pod-unhealthy";
+    private boolean isIgnored(ObjectRef owner) {
+        RuleId rule = context.live().workloads().containsKey(owner) ? RuleId.WORKLOAD_UNHEALTHY : RuleId.POD_UNHEALTHY;
         Finding lack = Finding.blocker(rule)
-                .about(tenant)
-                .saying(tenant + " does not have enough Ready pods.", "Read its pods' events and logs.");
+                .about(owner)
+                .saying(owner + " does not have enough Ready pods.", "Read its pods' events and logs.");
         return context.inspection().withIgnores(List.of(lack)).stream().noneMatch(Finding::blocks);
     }
 
     static List<Finding> finalizers(List<Pod> pods) {
         return pods.stream()
                 .filter(pod -> pod.terminating() && pod.spec().has(PodSpec.Mark.HELD_BY_FINALIZER))
-                .map(pod -> Finding.blocker("pod-held-by-finalizer")
+                .map(pod -> Finding.blocker(RuleId.POD_HELD_BY_FINALIZER)
                         .about(pod.ref())
                         .saying(
                                 pod.ref() + " has stopped, but a finalizer keeps it from being deleted.",
@@ -264,7 +281,7 @@ final class Evictor {
     }
 
     /** Why these pods are still there, as a sentence. */
-    String holdUp(List<Pod> leaving) {
+    String describeWait(List<Pod> leaving) {
         List<Finding> refused = refusals(leaving);
         if (!refused.isEmpty()) {
             return Words.first(refused);
@@ -294,14 +311,14 @@ final class Evictor {
                 .filter(pod -> pod.isActive() && refusals.containsKey(pod.ref()))
                 .toList();
         List<DisruptionBudget> budgets =
-                held.isEmpty() ? List.of() : context.ports().kube().budgets();
+                held.isEmpty() ? List.of() : context.kube().pdbs();
         return held.stream()
                 .map(pod -> {
                     List<ObjectRef> covering = budgets.stream()
                             .filter(budget -> Selectors.covers(budget, pod))
                             .map(DisruptionBudget::ref)
                             .toList();
-                    return Finding.blocker("eviction-blocked")
+                    return Finding.blocker(RuleId.EVICTION_BLOCKED)
                             .about(covering.size() == 1 ? covering.get(0) : pod.ref())
                             .keyedBy(pod.name())
                             .saying(
@@ -318,8 +335,7 @@ final class Evictor {
         if (covering.size() > 1) {
             return "Narrow the selectors so that one PDB covers the pod.";
         }
-        return context.inspection()
-                .catalog()
+        return context.catalog()
                 .operators()
                 .of(pod)
                 .map(operator -> operator.how() + " Read the operator's logs if that does not happen.")

@@ -1,7 +1,6 @@
 package dev.upshift.run.step.node;
 
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
@@ -15,19 +14,21 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Step;
 import dev.upshift.port.EksPort.NodegroupVersionRequest;
 import dev.upshift.port.PortException;
 import dev.upshift.run.journal.Event;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.Backup;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.TrackedUpdate;
 import dev.upshift.run.step.api.VersionHandler;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,79 +40,55 @@ import org.jspecify.annotations.Nullable;
  * target and none of its nodes still has an old kubelet. PodDisruptionBudgets are overridden only if the plan forces
  * the update. If the update fails, the run stops, and the next run retries it.
  */
-public final class NodegroupHandler implements VersionHandler {
+public final class NodegroupHandler extends ActionHandler<Action.RollNodegroup> implements VersionHandler {
     /** Counting lists every node of the cluster, and is used only to display progress. */
     private static final int POLLS_PER_COUNT = 3;
 
-    private final StepContext context;
-    private final Step step;
-    private final Action.RollNodegroup action;
-    private final TrackedUpdate update;
-    private final Switchovers switchovers;
+    private final TrackedUpdate update =
+            new TrackedUpdate(context, UpdateSubject.nodegroup(action.name()), this::isOurs);
+    private final Switchovers switchovers = new Switchovers(context, action.name());
     private List<LaunchTemplateVersion> templateVersions = List.of();
-    private Optional<Pod> replicaToEvict = Optional.empty();
     private int mostOldNodes;
     private int pollsWhileRunning;
     private Event.@Nullable Replaced lastCount;
 
-    public NodegroupHandler(StepContext context, Step step, Action.RollNodegroup action) {
-        this.context = context;
-        this.step = step;
-        this.action = action;
-        update = new TrackedUpdate(context, step, UpdateSubject.nodegroup(action.name()), this::isOurs);
-        switchovers = new Switchovers(context, step, action.name());
+    public NodegroupHandler(StepContext context, Action.RollNodegroup action) {
+        super(context, action);
     }
 
     @Override
     public StepState observe() {
-        replicaToEvict = Optional.empty();
         if (!update.isFollowed()) {
             readTemplateVersions();
         }
-        StepState state = update.observe(this::shortfall);
-        if (state instanceof StepState.Running running) {
-            if (pollsWhileRunning++ % POLLS_PER_COUNT == 0) {
-                lastCount = replacedSoFar();
-                replicaToEvict = switchovers.replicaToEvict();
-            }
-            if (replicaToEvict.isPresent()) {
-                return StepState.DUE;
-            }
-            return new StepState.Running(running.detail(), running.update(), lastCount);
+        StepState state = update.observe(this::shortfall, this::request);
+        if (!(state instanceof StepState.Running running)) {
+            return state;
         }
-        return state;
+        if (pollsWhileRunning++ % POLLS_PER_COUNT == 0) {
+            lastCount = replacedSoFar();
+            Optional<Pod> replica = switchovers.replicaToEvict();
+            if (replica.isPresent()) {
+                return new StepState.Due(() -> switchovers.evict(replica.get()));
+            }
+        }
+        return new StepState.Running(running.detail(), running.update(), lastCount);
     }
 
     @Override
     public boolean backUp() {
         // The pods that leave the new nodes need the old ones.
-        return new CordonsLeft(context, step).lift()
-                || context.backups()
-                        .take(
-                                step,
-                                () -> new Backup(
-                                        context.saved().id(),
-                                        step.id(),
-                                        context.ports().clock().now(),
-                                        null,
-                                        group(),
-                                        List.of(),
-                                        null,
-                                        null));
+        return new CordonsLeft(context).lift()
+                || context.backUp(() -> Backup.ofCompute(context, context.nodegroup(action.name()), null));
     }
 
-    @Override
-    public void advance() {
-        if (replicaToEvict.isPresent()) {
-            switchovers.evict(replicaToEvict.get());
-            return;
-        }
+    private void request(TrackedUpdate.Sender sender) {
         if (backUp()) {
             return;
         }
         Nodegroup.Template template = template().orElse(null);
         if (template == null && action.image() instanceof NodeImage.CustomAmi image) {
-            makeTemplateVersion(image);
+            UpdateTemplates.create(image, context);
             return;
         }
         // With a custom AMI, EKS refuses a version or a release.
@@ -119,24 +96,14 @@ public final class NodegroupHandler implements VersionHandler {
                 ? new NodegroupVersionRequest(action.name(), action.to(), image.release(), template, action.force())
                 : new NodegroupVersionRequest(action.name(), null, null, template, action.force());
         mostOldNodes = oldNodes().size();
-        update.send(
-                "Asking EKS to update node group " + action.name() + " to " + action.to() + ".",
-                token -> context.eks().updateNodegroupVersion(request, token));
+        sender.send(
+                "Asking EKS to update node group " + action.name() + " to " + target() + ".",
+                (writers, token) -> writers.eks().updateNodegroupVersion(request, token));
     }
 
-    private void makeTemplateVersion(NodeImage.CustomAmi image) {
-        context.ledger()
-                .change(
-                        step,
-                        "Creating a version of launch template "
-                                + image.source().id() + " with " + image.ami() + ".",
-                        () -> context.ports()
-                                .ec2()
-                                .createLaunchTemplateVersion(
-                                        image.source(),
-                                        image.ami(),
-                                        UpdateTemplates.descriptionOf(image),
-                                        context.token(step, "launch-template")));
+    private String target() {
+        String image = action.image().wanted().toString();
+        return onlyPatches() && !image.isEmpty() ? image : action.to().toString();
     }
 
     private boolean isOurs(Update found) {
@@ -145,7 +112,8 @@ public final class NodegroupHandler implements VersionHandler {
         }
         if (action.image() instanceof NodeImage.EksRelease) {
             return action.to().equals(found.params().version())
-                    && !lacksImage(found.params().releaseVersion());
+                    && !lacksImage(found.params().releaseVersion())
+                    && !lacksTemplate(found);
         }
         return template()
                 .filter(template ->
@@ -156,7 +124,7 @@ public final class NodegroupHandler implements VersionHandler {
     /** In an update that keeps the node group's Kubernetes version, only the AMI release shows whether it is done. */
     private boolean lacksImage(@Nullable String release) {
         boolean keepsVersion = context.direction() == Direction.UP
-                && context.saved().plan().origin().nodegroups().stream()
+                && context.plan().origin().nodegroups().stream()
                         .anyMatch(group -> group.name().equals(action.name())
                                 && group.version().equals(action.to()));
         return keepsVersion
@@ -164,6 +132,25 @@ public final class NodegroupHandler implements VersionHandler {
                 && action.image() instanceof NodeImage.EksRelease image
                 && image.release() != null
                 && new ReleaseVersion(release).isBefore(new ReleaseVersion(image.release()));
+    }
+
+    private boolean lacksTemplate(Update found) {
+        Nodegroup.Template named = action.image().template();
+        return onlyPatches()
+                && named != null
+                && !Objects.equals(named.version(), found.params().launchTemplateVersion());
+    }
+
+    /** Whether every kubelet of the node group already had the update's version when the plan was made. */
+    private boolean onlyPatches() {
+        return context.direction() == Direction.UP
+                && context.plan().origin().kubelets().stream()
+                        .anyMatch(before -> before.nodes().equals(NodeSet.nodegroup(action.name()))
+                                && before.oldest().equals(action.to()));
+    }
+
+    private List<Update> history() {
+        return context.live().history().of(UpdateSubject.nodegroup(action.name()));
     }
 
     private Optional<String> shortfall() {
@@ -175,7 +162,7 @@ public final class NodegroupHandler implements VersionHandler {
      * deleted it.
      */
     private Optional<String> shortfallWithoutGroup() {
-        Plan plan = context.saved().plan();
+        Plan plan = context.plan();
         ObjectRef group = NodeSet.nodegroup(action.name()).ref();
         if (plan.deletionOf(group).isPresent()) {
             return Optional.empty();
@@ -183,22 +170,23 @@ public final class NodegroupHandler implements VersionHandler {
         if (plan.creates(group)) {
             return Optional.of("Node group " + action.name() + " does not exist yet.");
         }
-        throw gone();
+        throw StalePlan.missing("Node group " + action.name());
     }
 
     private Optional<String> shortfallOf(Nodegroup group) {
         boolean groupMoved = action.image() instanceof NodeImage.EksRelease
                 ? !context.direction().fallsShort(group.version(), action.to()) && !lacksImage(group.releaseVersion())
-                : rollsFromHere()
-                        .flatMap(roll -> UpdateTemplates.of(roll.image(), templateVersions).stream())
+                : updatesFromHere()
+                        .flatMap(planned -> UpdateTemplates.of(planned.image(), templateVersions).stream())
                         .anyMatch(template -> template.equals(group.launchTemplate()));
         if (!groupMoved) {
             return Optional.of("Node group " + action.name() + " does not report its new version.");
         }
-        List<String> old = oldNodes();
-        return old.isEmpty()
-                ? Optional.empty()
-                : Optional.of("Kubelets are not yet at " + action.to() + " on " + Words.some(old) + ".");
+        List<String> old = nodesThat(this::hasOldKubelet);
+        if (!old.isEmpty()) {
+            return Optional.of("Kubelets are not yet at " + action.to() + " on " + Words.some(old) + ".");
+        }
+        return onlyPatches() ? action.image().wanted().shortfallIn(group, history()) : Optional.empty();
     }
 
     /** A node group update continues while the API server is unavailable. Only the progress count is missing then. */
@@ -206,7 +194,8 @@ public final class NodegroupHandler implements VersionHandler {
         try {
             int old = oldNodes().size();
             if (mostOldNodes == 0 && old > 0) {
-                mostOldNodes = Math.min(nodes().toList().size(), sizeBeforeRoll());
+                mostOldNodes =
+                        Math.min(context.live().nodesOfGroup(action.name()).size(), sizeBeforeUpdate());
             }
             mostOldNodes = Math.max(mostOldNodes, old);
             return mostOldNodes == 0 ? null : new Event.Replaced(mostOldNodes - old, mostOldNodes);
@@ -219,32 +208,45 @@ public final class NodegroupHandler implements VersionHandler {
     }
 
     /** For a run that resumes an update halfway, when the node group's size includes the surge nodes. */
-    private int sizeBeforeRoll() {
-        return context.backups()
-                .of(step)
+    private int sizeBeforeUpdate() {
+        return context.backup()
                 .map(Backup::nodegroup)
                 .map(before -> before.scaling().desired())
                 .orElse(0);
     }
 
-    private Stream<Node> nodes() {
-        return context.live().nodes().stream().filter(node -> node.isIn(action.name()));
+    /** A node does not name its AMI release. It has the new one if it joined after the first attempt of this update began. */
+    private List<String> oldNodes() {
+        if (!onlyPatches()) {
+            return nodesThat(this::hasOldKubelet);
+        }
+        Instant began = history().stream()
+                .filter(this::isOurs)
+                .map(Update::createdAt)
+                .findFirst()
+                .orElse(Instant.MAX);
+        return nodesThat(node -> !node.createdAt().isAfter(began));
     }
 
-    private List<String> oldNodes() {
-        return nodes().filter(node -> context.direction().fallsShort(node.kubelet(), action.to()))
+    private boolean hasOldKubelet(Node node) {
+        return context.direction().fallsShort(node.kubelet(), action.to());
+    }
+
+    private List<String> nodesThat(Predicate<Node> test) {
+        return context.live().nodesOfGroup(action.name()).stream()
+                .filter(test)
                 .map(Node::name)
                 .toList();
     }
 
-    private Stream<Action.RollNodegroup> rollsFromHere() {
-        return UpdateTemplates.rollsOf(action.name(), context.saved().plan())
-                .filter(roll -> roll.to().isAtLeast(action.to()));
+    private Stream<Action.RollNodegroup> updatesFromHere() {
+        return UpdateTemplates.updatesOf(action.name(), context.plan())
+                .filter(planned -> planned.to().isAtLeast(action.to()));
     }
 
     private void readTemplateVersions() {
-        templateVersions = rollsFromHere()
-                .flatMap(roll -> roll.image() instanceof NodeImage.CustomAmi image
+        templateVersions = updatesFromHere()
+                .flatMap(planned -> planned.image() instanceof NodeImage.CustomAmi image
                         ? Stream.of(image.source().id())
                         : Stream.empty())
                 .findFirst()
@@ -254,13 +256,5 @@ public final class NodegroupHandler implements VersionHandler {
 
     private Optional<Nodegroup.Template> template() {
         return UpdateTemplates.of(action.image(), templateVersions);
-    }
-
-    private Nodegroup group() {
-        return context.eks().nodegroup(action.name()).orElseThrow(this::gone);
-    }
-
-    private UpshiftException gone() {
-        return StalePlan.because(List.of("Node group " + action.name() + " no longer exists."));
     }
 }

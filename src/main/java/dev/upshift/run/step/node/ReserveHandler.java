@@ -8,8 +8,7 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
@@ -24,13 +23,10 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Reserves EC2 capacity for the surge nodes of a node group update, one Availability Zone at a time. */
-public final class ReserveHandler implements Handler {
+public final class ReserveHandler extends ActionHandler<Action.ReserveCapacity> {
     private static final Duration LISTED_WITHIN = Duration.ofMinutes(1);
 
-    private final StepContext context;
-    private final Step step;
-    private final Action.ReserveCapacity action;
-    private final String purpose;
+    private final String purpose = Reservation.purposeOf(context.saved().id(), action.nodegroup());
 
     /** EC2 may take a moment to list what it has granted. */
     private final Set<String> zonesHeld = new HashSet<>();
@@ -38,16 +34,11 @@ public final class ReserveHandler implements Handler {
     /** The zones whose reservation is not active yet, and whether EC2 has listed it. */
     private final Map<String, Boolean> zonesPending = new TreeMap<>();
 
-    private final WaitTimer toBeListed;
-    private final WaitTimer toBeActive;
+    private final WaitTimer toBeListed = context.timer(LISTED_WITHIN);
+    private final WaitTimer toBeActive = context.timer(Timeout.SETTLE);
 
-    public ReserveHandler(StepContext context, Step step, Action.ReserveCapacity action) {
-        this.context = context;
-        this.step = step;
-        this.action = action;
-        toBeListed = context.timer(LISTED_WITHIN);
-        toBeActive = context.timer(Timeout.SETTLE);
-        purpose = Reservation.purposeOf(context.saved().id(), action.nodegroup());
+    public ReserveHandler(StepContext context, Action.ReserveCapacity action) {
+        super(context, action);
     }
 
     @Override
@@ -65,7 +56,9 @@ public final class ReserveHandler implements Handler {
         }
         String zone = zonesPending.keySet().stream().findFirst().orElse(null);
         if (zone == null) {
-            return nextZone().isPresent() ? StepState.TO_DO : StepState.DONE;
+            return nextZone()
+                    .<StepState>map(next -> new StepState.ToDo(() -> reserve(next)))
+                    .orElse(StepState.DONE);
         }
         // One that has failed is no longer listed.
         boolean failed = listed.stream().noneMatch(held -> held.zone().equals(zone))
@@ -86,18 +79,13 @@ public final class ReserveHandler implements Handler {
                 + action.nodegroup() + ".";
     }
 
-    @Override
-    public void advance() {
-        String zone = nextZone().orElseThrow();
+    private void reserve(String zone) {
         int count = requireNonNull(action.countByZone().get(zone));
-        Instant end = context.ports().clock().now().plus(action.lasts()).truncatedTo(ChronoUnit.SECONDS);
+        Instant end = context.now().plus(action.lasts()).truncatedTo(ChronoUnit.SECONDS);
         Reservation.Request request = new Reservation.Request(action.instanceType(), zone, count, purpose, end);
         String what = "%d %s in %s".formatted(count, action.instanceType(), zone);
-        Reservation.Answer answer = context.ledger()
-                .change(
-                        step,
-                        "Reserving " + what + ".",
-                        () -> context.ports().ec2().reserve(request, context.token(step, zone + end)));
+        Reservation.Answer answer = context.changeAndGet(
+                "Reserving " + what + ".", writers -> writers.ec2().reserve(request, context.token(zone + end)));
         if (answer.verdict() == Reservation.Verdict.PENDING) {
             zonesPending.put(zone, false);
             toBeListed.reset();

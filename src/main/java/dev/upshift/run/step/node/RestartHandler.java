@@ -9,9 +9,8 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Step;
 import dev.upshift.run.journal.Event;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
@@ -21,41 +20,33 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Restarts a Fargate workload. A mark on its pod template identifies the plan, step and attempt of the restart. */
-public final class RestartHandler implements Handler {
+public final class RestartHandler extends ActionHandler<Action.RestartWorkload> {
     /** For some minutes after a control plane upgrade, Fargate can still start nodes with the old kubelet. */
     private static final int MOST_RESTARTS_PER_RUN = 3;
 
     private static final int POLLS_BETWEEN_RESTARTS = 20;
 
-    private final StepContext context;
-    private final Step step;
-    private final Action.RestartWorkload action;
-    private final String markPrefix;
-    private final WaitTimer toRollOut;
-    private final WaitTimer beforeAnother;
-    private int attempts;
+    private final String markPrefix =
+            context.saved().id() + "/" + context.step().id() + "#";
+    private final WaitTimer toRollOut = context.timer(Timeout.ROLLOUT);
+    private final WaitTimer beforeAnother = context.timerOfPolls(POLLS_BETWEEN_RESTARTS);
     private int restartsThisRun;
     private boolean watchedRollout;
 
-    public RestartHandler(StepContext context, Step step, Action.RestartWorkload action) {
-        this.context = context;
-        this.step = step;
-        this.action = action;
-        markPrefix = context.saved().id() + "/" + step.id() + "#";
-        toRollOut = context.timer(Timeout.ROLLOUT);
-        beforeAnother = context.timer(context.poll().multipliedBy(POLLS_BETWEEN_RESTARTS));
+    public RestartHandler(StepContext context, Action.RestartWorkload action) {
+        super(context, action);
     }
 
     @Override
     public StepState observe() {
-        Workload workload = context.ports().kube().workload(action.workload()).orElse(null);
+        Workload workload = context.kube().workload(action.workload()).orElse(null);
         if (workload == null) {
             return StepState.DONE;
         }
-        attempts = attemptsIn(workload.restartMark());
+        int attempts = attemptsIn(workload.restartMark());
         int old = oldPods();
         Workload.RolloutState rollout = workload.rollout().state();
-        if (attempts > 0 && rollout == Workload.RolloutState.PROGRESSING && !context.hasPassed(step)) {
+        if (attempts > 0 && rollout == Workload.RolloutState.PROGRESSING && !context.hasPassed()) {
             watchedRollout = true;
             return toRollOut.hasRunOut() ? stuck("within " + toRollOut) : rollingOut(workload, old);
         }
@@ -65,17 +56,15 @@ public final class RestartHandler implements Handler {
         if (old == 0) {
             return StepState.DONE;
         }
-        return watchedRollout ? cameBackOld() : StepState.TO_DO;
+        StepState restart = new StepState.ToDo(() -> restart(attempts + 1));
+        return watchedRollout ? cameBackOld(restart) : restart;
     }
 
-    @Override
-    public void advance() {
-        Instant now = context.ports().clock().now();
-        String mark = markPrefix + (attempts + 1);
-        context.ledger().change(step, "Restarting " + action.workload() + ".", () -> {
-            context.ports().kube().restart(action.workload(), mark, now);
-            return mark;
-        });
+    private void restart(int attempt) {
+        Instant now = context.now();
+        context.change(
+                "Restarting " + action.workload() + ".",
+                writers -> writers.kube().restart(action.workload(), markPrefix + attempt, now));
         restartsThisRun++;
         watchedRollout = true;
         toRollOut.reset();
@@ -88,13 +77,13 @@ public final class RestartHandler implements Handler {
                 action.workload() + " is rolling out.", null, new Event.Replaced(total - old, total));
     }
 
-    private StepState cameBackOld() {
+    private StepState cameBackOld(StepState restart) {
         if (!beforeAnother.hasRunOut()) {
             return new StepState.Running(
                     "Pods of " + action.workload() + " still run on nodes with an old kubelet version.");
         }
         if (restartsThisRun < MOST_RESTARTS_PER_RUN) {
-            return StepState.TO_DO;
+            return restart;
         }
         return new StepState.Failed(
                 "After %d restarts, Fargate still runs pods of %s with a kubelet older than %s."

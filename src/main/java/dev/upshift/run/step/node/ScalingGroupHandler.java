@@ -5,8 +5,7 @@ import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -17,20 +16,17 @@ import java.util.Optional;
 /**
  * Adds one instance with the new launch template version to a self-managed node group, or restores its maximum size.
  */
-public final class ScalingGroupHandler extends AbstractHandler {
-    private final MigrationAction.SetScalingGroup action;
-    private final WaitTimer toJoin;
+public final class ScalingGroupHandler extends ActionHandler<MigrationAction.SetScalingGroup> {
+    private final WaitTimer toJoin = context.timer(Timeout.SETTLE);
 
-    public ScalingGroupHandler(StepContext context, Step step, MigrationAction.SetScalingGroup action) {
-        super(context, step);
-        this.action = action;
-        toJoin = context.timer(Timeout.SETTLE);
+    public ScalingGroupHandler(StepContext context, MigrationAction.SetScalingGroup action) {
+        super(context, action);
     }
 
     @Override
     public StepState observe() {
         SelfManagedGroup group =
-                context.compute().selfManagedGroup(action.name()).orElse(null);
+                context.ports().autoScaling().selfManagedGroup(action.name()).orElse(null);
         if (group == null) {
             return StepState.DONE;
         }
@@ -45,10 +41,10 @@ public final class ScalingGroupHandler extends AbstractHandler {
             }
             // The raised maximum is what tells a later run that the instance has been added.
             int desired = Math.min(action.maxSize(), sizes.desired() + (action.grows() ? 1 : 0));
-            return toDo(
+            return context.toDo(
                     "Setting %s to desired capacity %d and maximum size %d, with launch template version %d."
                             .formatted(group.ref(), desired, action.maxSize(), action.templateVersion()),
-                    () -> context.compute()
+                    writers -> writers.autoScaling()
                             .configureSelfManagedGroup(
                                     group.name(), action.templateVersion(), action.maxSize(), desired));
         }
@@ -70,8 +66,9 @@ public final class ScalingGroupHandler extends AbstractHandler {
                 .filter(instance -> !instance.isAt(version)
                         || nodes.stream().anyMatch(node -> instance.id().equals(node.instanceId()) && node.ready()))
                 .count();
-        return Optional.of("%s has %d of its %d nodes."
+        return there < group.scaling().desired()
+                ? Optional.of("%s has %d of its %d nodes."
                         .formatted(group.ref(), there, group.scaling().desired()))
-                .filter(unused -> there < group.scaling().desired());
+                : Optional.empty();
     }
 }

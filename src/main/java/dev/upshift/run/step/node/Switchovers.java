@@ -7,7 +7,6 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.scheduling.Drains;
 import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.port.PortException;
@@ -26,14 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Switchovers {
     private final StepContext context;
-    private final Step step;
     private final String nodegroup;
     private final Set<ObjectRef> asked = new HashSet<>();
     private @Nullable Set<String> namespaces;
 
-    Switchovers(StepContext context, Step step, String nodegroup) {
+    Switchovers(StepContext context, String nodegroup) {
         this.context = context;
-        this.step = step;
         this.nodegroup = nodegroup;
     }
 
@@ -51,7 +48,7 @@ final class Switchovers {
     }
 
     private Optional<Pod> find() {
-        Catalog catalog = context.inspection().catalog();
+        Catalog catalog = context.catalog();
         if (namespaces == null) {
             namespaces = context.live().pods().stream()
                     .filter(pod -> catalog.operators()
@@ -91,9 +88,8 @@ final class Switchovers {
         asked.add(replica.ref());
         try {
             context.change(
-                    step,
                     "Evicting the replica " + replica.ref().path() + ", so that its primary can be switched over.",
-                    () -> context.workloads().evict(List.of(replica.ref())));
+                    writers -> writers.kube().evict(List.of(replica.ref())));
         } catch (PortException e) {
             if (e.permission().isEmpty()) {
                 throw e;

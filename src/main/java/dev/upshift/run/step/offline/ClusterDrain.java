@@ -7,8 +7,10 @@ import dev.upshift.model.Words;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.plan.Step;
 import dev.upshift.policy.scheduling.Placement;
+import dev.upshift.run.step.api.Cordons;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
@@ -24,59 +26,42 @@ import java.util.stream.Stream;
  * Drains all managed nodes at once. With all of them cordoned, no pod can be rescheduled, so no PodDisruptionBudget
  * could ever allow an eviction. The pods are therefore deleted instead of evicted.
  */
-final class ClusterDrain {
+final class ClusterDrain implements Handler {
     private static final String SYSTEM = "kube-system";
 
     /** Past its grace period, a pod is held only by a finalizer or a dead kubelet, and the instance may go. */
     private static final Duration PAST_GRACE = Duration.ofMinutes(1);
 
     private final StepContext context;
-    private final Step step;
     private final Predicate<Node> which;
     private final Map<ObjectRef, WaitTimer> whileEnding = new HashMap<>();
 
-    ClusterDrain(StepContext context, Step step, Predicate<Node> which) {
+    ClusterDrain(StepContext context, Predicate<Node> which) {
         this.which = which;
         this.context = context;
-        this.step = step;
     }
 
-    StepState observe() {
-        if (!uncordoned().isEmpty()) {
-            return StepState.TO_DO;
+    /** Another node group's step may do this part a moment earlier. */
+    @Override
+    public StepState observe() {
+        return StepState.rechecked(this::next);
+    }
+
+    private StepState next() {
+        if (Cordons.add(context, nodes().toList()) instanceof StepState.ToDo cordon) {
+            return cordon;
         }
         List<Pod> wave = nextWave();
-        if (wave.isEmpty()) {
-            return StepState.DONE;
+        List<ObjectRef> active =
+                wave.stream().filter(Pod::isActive).map(Pod::ref).toList();
+        if (!active.isEmpty()) {
+            return context.toDo(
+                    "Deleting " + Words.some(active) + ".",
+                    writers -> writers.kube().deletePods(active));
         }
-        return wave.stream().anyMatch(Pod::isActive)
-                ? StepState.TO_DO
-                : new StepState.Running("Waiting for pods to terminate: "
-                        + Words.some(wave.stream().map(pod -> pod.ref().path()).toList()) + ".");
-    }
-
-    /** Reads the cluster again, because another node group's step may have done this part a moment ago. */
-    void advance() {
-        List<String> nodes = uncordoned();
-        if (!nodes.isEmpty()) {
-            context.change(
-                    step,
-                    "Cordoning " + Words.some(nodes) + ".",
-                    () -> context.ports().kube().cordon(nodes, context.saved().id()));
-            return;
-        }
-        List<ObjectRef> pods =
-                nextWave().stream().filter(Pod::isActive).map(Pod::ref).toList();
-        if (!pods.isEmpty()) {
-            context.change(
-                    step,
-                    "Deleting " + Words.some(pods) + ".",
-                    () -> context.ports().kube().deletePods(pods));
-        }
-    }
-
-    private List<String> uncordoned() {
-        return nodes().filter(node -> !node.cordoned()).map(Node::name).toList();
+        return wave.isEmpty()
+                ? StepState.DONE
+                : new StepState.Running("Waiting for pods to terminate: " + PodMessages.names(wave) + ".");
     }
 
     /**

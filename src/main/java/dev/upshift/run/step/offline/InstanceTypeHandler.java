@@ -7,10 +7,8 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Step;
 import dev.upshift.port.EksPort.NodegroupVersionRequest;
-import dev.upshift.run.step.api.Handler;
-import dev.upshift.run.step.api.StalePlan;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.TrackedUpdate;
@@ -24,21 +22,14 @@ import java.util.Optional;
  * Points a node group at another version of its launch template. That would replace existing nodes, so it waits until
  * the node group has none.
  */
-public final class InstanceTypeHandler implements Handler {
-    private final StepContext context;
-    private final Step step;
-    private final Action.SetInstanceType action;
+public final class InstanceTypeHandler extends ActionHandler<Action.SetInstanceType> {
     private final TrackedUpdate update;
-    private final WaitTimer toEmpty;
+    private final WaitTimer toEmpty = context.timer(Timeout.GATE);
 
-    public InstanceTypeHandler(StepContext context, Step step, Action.SetInstanceType action) {
-        this.context = context;
-        this.step = step;
-        this.action = action;
-        toEmpty = context.timer(Timeout.GATE);
+    public InstanceTypeHandler(StepContext context, Action.SetInstanceType action) {
+        super(context, action);
         update = new TrackedUpdate(
                 context,
-                step,
                 UpdateSubject.nodegroup(action.nodegroup()),
                 found -> found.type() == Update.Type.VERSION_UPDATE
                         && template()
@@ -50,8 +41,13 @@ public final class InstanceTypeHandler implements Handler {
     @Override
     public StepState observe() {
         StepState state = update.observe(
-                () -> Optional.of("Node group " + action.nodegroup() + " does not report its launch template version.")
-                        .filter(unused -> !template().equals(Optional.ofNullable(group().launchTemplate()))));
+                () -> template()
+                                .equals(Optional.ofNullable(
+                                        context.nodegroup(action.nodegroup()).launchTemplate()))
+                        ? Optional.empty()
+                        : Optional.of(
+                                "Node group " + action.nodegroup() + " does not report its launch template version."),
+                this::request);
         if (state instanceof StepState.Done
                 && context.live().history().of(UpdateSubject.nodegroup(action.nodegroup())).stream()
                         .anyMatch(Update::isRunning)) {
@@ -69,30 +65,27 @@ public final class InstanceTypeHandler implements Handler {
         return state;
     }
 
-    @Override
-    public void advance() {
+    private void request(TrackedUpdate.Sender sender) {
         Nodegroup.Template template = template().orElse(null);
         if (template == null) {
             String type = requireNonNull(action.instanceType());
             context.change(
-                    step,
                     "Creating a version of launch template " + action.source().id() + " with " + type + ".",
-                    () -> context.ports()
-                            .ec2()
+                    writers -> writers.ec2()
                             .createLaunchTemplateVersionOfType(
                                     action.source(),
                                     type,
                                     UpdateTemplates.descriptionOf(action),
-                                    context.token(step, "launch-template")));
+                                    context.token("launch-template")));
             return;
         }
-        Nodegroup group = group();
+        Nodegroup group = context.nodegroup(action.nodegroup());
         NodegroupVersionRequest request =
                 new NodegroupVersionRequest(group.name(), group.version(), group.releaseVersion(), template, false);
-        update.send(
+        sender.send(
                 "Updating node group " + group.name() + " to version " + template.version()
                         + " of its launch template.",
-                token -> context.eks().updateNodegroupVersion(request, token));
+                (writers, token) -> writers.eks().updateNodegroupVersion(request, token));
     }
 
     private Optional<Nodegroup.Template> template() {
@@ -103,12 +96,5 @@ public final class InstanceTypeHandler implements Handler {
                         : context.ports()
                                 .ec2()
                                 .launchTemplateVersions(action.source().id()));
-    }
-
-    private Nodegroup group() {
-        return context.eks()
-                .nodegroup(action.nodegroup())
-                .orElseThrow(
-                        () -> StalePlan.because(List.of("Node group " + action.nodegroup() + " no longer exists.")));
     }
 }

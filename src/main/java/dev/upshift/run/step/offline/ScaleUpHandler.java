@@ -1,15 +1,14 @@
 package dev.upshift.run.step.offline;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Update;
-import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.ActionHandler;
+import dev.upshift.run.step.api.Cordons;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.TrackedUpdate;
@@ -18,35 +17,35 @@ import java.util.List;
 import java.util.Optional;
 
 /** Sets a node group's sizes, and waits until it has Ready nodes in every zone where its pods have volumes. */
-public final class ScaleUpHandler implements Handler {
-    private final StepContext context;
-    private final Step step;
-    private final Action.ScaleNodegroup action;
-    private final WaitTimer toJoin;
-    private TrackedUpdate update;
-    private Nodegroup.Scaling wanted;
+public final class ScaleUpHandler extends ActionHandler<Action.ScaleNodegroup> {
+    private final WaitTimer toJoin = context.timer(Timeout.SETTLE);
+    private TrackedUpdate update = TrackedUpdate.ofConfig(context, action.nodegroup());
+    private Nodegroup.Scaling wanted = action.to();
 
-    public ScaleUpHandler(StepContext context, Step step, Action.ScaleNodegroup action) {
-        this.context = context;
-        this.step = step;
-        this.action = action;
-        toJoin = context.timer(Timeout.SETTLE);
-        update = newUpdate();
-        wanted = action.to();
+    public ScaleUpHandler(StepContext context, Action.ScaleNodegroup action) {
+        super(context, action);
     }
 
     @Override
     public StepState observe() {
-        if (!cordonedByUs().isEmpty()) {
-            return StepState.TO_DO;
+        return StepState.rechecked(this::next);
+    }
+
+    private StepState next() {
+        // This covers all node groups: the drain cordons all nodes, perhaps before each node group's change is
+        // recorded.
+        if (Cordons.remove(context, context.live().nodes()) instanceof StepState.ToDo uncordon) {
+            return uncordon;
         }
         Nodegroup group = context.eks().nodegroup(action.nodegroup()).orElse(null);
         if (group == null) {
             return StepState.DONE;
         }
         StepState sizes = update.observe(
-                () -> Optional.of("Node group " + group.name() + " does not report its new scaling configuration.")
-                        .filter(unused -> !hasSizes()));
+                () -> sizes().filter(now -> now.equals(now.atLeast(wanted))).isPresent()
+                        ? Optional.empty()
+                        : Optional.of("Node group " + group.name() + " does not report its new scaling configuration."),
+                this::request);
         if (!(sizes instanceof StepState.Done)) {
             return sizes;
         }
@@ -54,25 +53,18 @@ public final class ScaleUpHandler implements Handler {
         // A node group that EC2 cannot fill must not block abandoning a plan, or the next plan, which may be the fix.
         // Upshift has done its part by setting the sizes. But an abandon never reports a node group with no Ready node
         // as restored.
-        boolean isThePlansOwn = context.saved().plan().stages().contains(step.stage())
-                && context.saved().plan().step(step.id()).isPresent();
-        boolean isAbandoning = !context.saved().plan().stages().contains(step.stage());
+        boolean isAbandoning = !context.plan().stages().contains(context.step().stage());
+        boolean isThePlansOwn =
+                !isAbandoning && context.plan().step(context.step().id()).isPresent();
         if (nodes instanceof StepState.Failed failed
                 && !isThePlansOwn
                 && !(isAbandoning && readyNodes().isEmpty())) {
-            context.ledger()
-                    .warn(
-                            step,
-                            List.of(Finding.warning("nodes-did-not-join")
-                                    .about(group.ref())
-                                    .saying(failed.problem().message(), "Run 'upshift doctor' to find the cause.")));
+            context.warn(Finding.warning(RuleId.NODES_DID_NOT_JOIN)
+                    .about(group.ref())
+                    .saying(failed.problem().message(), "Run 'upshift doctor' to find the cause."));
             return StepState.DONE;
         }
         return nodes;
-    }
-
-    private boolean hasSizes() {
-        return sizes().filter(now -> now.equals(now.atLeast(wanted))).isPresent();
     }
 
     private Optional<Nodegroup.Scaling> sizes() {
@@ -80,8 +72,8 @@ public final class ScaleUpHandler implements Handler {
     }
 
     private List<Node> readyNodes() {
-        return context.live().nodes().stream()
-                .filter(node -> node.isIn(action.nodegroup()) && node.ready())
+        return context.live().nodesOfGroup(action.nodegroup()).stream()
+                .filter(Node::ready)
                 .toList();
     }
 
@@ -99,10 +91,11 @@ public final class ScaleUpHandler implements Handler {
             // Auto Scaling puts the next instance in a zone that has none.
             int grown = Math.max(size.desired(), wanted.desired()) + 1;
             wanted = new Nodegroup.Scaling(wanted.min(), Math.max(wanted.max(), grown), grown);
-            update = newUpdate();
+            update = TrackedUpdate.ofConfig(context, action.nodegroup());
             toJoin.reset();
             return update.observe(
-                    () -> Optional.of("Node group " + action.nodegroup() + " has not been scaled up yet."));
+                    () -> Optional.of("Node group " + action.nodegroup() + " has not been scaled up yet."),
+                    this::request);
         }
         String state = "Node group %s has %d of %d nodes Ready%s."
                 .formatted(
@@ -118,36 +111,11 @@ public final class ScaleUpHandler implements Handler {
                 : new StepState.Running(state);
     }
 
-    @Override
-    public void advance() {
-        List<String> cordoned = cordonedByUs();
-        if (!cordoned.isEmpty()) {
-            context.change(
-                    step,
-                    "Uncordoning " + Words.some(cordoned) + ".",
-                    () -> context.ports().kube().uncordon(cordoned));
-            return;
-        }
+    private void request(TrackedUpdate.Sender sender) {
         sizes().filter(now -> !now.equals(now.atLeast(wanted)))
                 .map(now -> now.atLeast(wanted))
-                .ifPresent(to -> update.send(
+                .ifPresent(to -> sender.send(
                         "Scaling node group " + action.nodegroup() + " to " + to.desired() + ".",
-                        token -> context.eks().scaleNodegroup(action.nodegroup(), to, token)));
-    }
-
-    /** Covers all node groups: the drain cordons all nodes, perhaps before each node group's change is recorded. */
-    private List<String> cordonedByUs() {
-        return context.live().nodes().stream()
-                .filter(node -> node.label(Node.CORDON_MARK).isPresent())
-                .map(Node::name)
-                .toList();
-    }
-
-    private TrackedUpdate newUpdate() {
-        return new TrackedUpdate(
-                context,
-                step,
-                UpdateSubject.nodegroup(action.nodegroup()),
-                found -> found.type() == Update.Type.CONFIG_UPDATE);
+                        (writers, token) -> writers.eks().scaleNodegroup(action.nodegroup(), to, token)));
     }
 }

@@ -1,40 +1,27 @@
 package dev.upshift.run.step.temporary;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.RuleId;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.Step;
+import dev.upshift.plan.TemporaryAction;
 import dev.upshift.run.lock.RecordedChange;
-import dev.upshift.run.step.api.AbstractHandler;
 import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
-import java.util.List;
 import java.util.Optional;
 
 /**
  * Undoes a temporary change, but only if the Lease records it, so Upshift never undoes a change that it did not make.
  * If someone has overwritten the temporary value, their value stays.
  */
-final class ClosingHandler extends AbstractHandler {
-    private final Handler change;
-
-    ClosingHandler(StepContext context, Step step, Handler change) {
-        super(context, step);
-        this.change = change;
-    }
-
-    /** The handler that does the restore, regardless of the Lease state. */
-    Handler change() {
-        return change;
-    }
-
+record ClosingHandler(StepContext context, Handler change) implements Handler {
     @Override
     public StepState observe() {
         RecordedChange temporary = context.ledger()
                 .note()
-                .closedBy(step.id(), context.saved().id())
+                .closedBy(context.step().id(), context.saved().id())
                 .orElse(null);
         if (temporary == null) {
             return StepState.DONE;
@@ -45,34 +32,34 @@ final class ClosingHandler extends AbstractHandler {
                 || temporary.restore() instanceof ControllerChange.SetPoolEmpty;
         StepState state = temporary.changesNothing() && !mayHaveCordoned ? StepState.DONE : change.observe();
         if (state instanceof StepState.Done) {
-            return due(close);
+            return new StepState.Due(close);
         }
-        if (!(state instanceof StepState.ToDo)) {
+        if (!(state instanceof StepState.ToDo toDo)) {
             return state;
         }
         return isEdited(temporary)
-                ? due(() -> {
+                ? new StepState.Due(() -> {
                     close.run();
-                    context.ledger().warn(step, List.of(editKept(temporary)));
+                    context.warn(editKept(temporary));
                 })
-                : due(change::advance);
+                : new StepState.Due(toDo.change());
     }
 
     private boolean isEdited(RecordedChange temporary) {
-        Plan plan = context.saved().plan();
+        Plan plan = context.plan();
         return Optional.ofNullable(temporary.made())
                 .or(() -> plan.brackets().stream()
-                        .filter(planned -> planned.close().equals(step.id()))
+                        .filter(planned -> planned.close().equals(context.step().id()))
                         .findFirst()
                         .flatMap(planned -> plan.step(planned.open()))
-                        .map(Step::action))
+                        .map(open -> (TemporaryAction) open.action()))
                 .filter(made -> new PresentValues(context).isEdited(made, temporary.restore()))
                 .isPresent();
     }
 
     private Finding editKept(RecordedChange temporary) {
         String subject = temporary.setting().toString();
-        return Finding.warning("edit-kept")
+        return Finding.warning(RuleId.EDIT_KEPT)
                 .keyedBy(subject)
                 .saying(
                         "Someone changed " + subject

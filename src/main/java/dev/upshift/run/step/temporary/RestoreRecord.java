@@ -3,6 +3,7 @@ package dev.upshift.run.step.temporary;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.plan.Action;
+import dev.upshift.plan.TemporaryAction;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.api.StepContext;
@@ -21,17 +22,17 @@ record RestoreRecord(StepContext context, RecordedChange planned) {
     /**
      * Writes the record, or corrects it if someone has changed the value since an earlier run wrote it.
      *
-     * @return whether that took a write, so that the change itself must wait for the next advance
+     * @return whether that took a write, so that the change itself must wait for its next turn
      */
     boolean update() {
         LeaseNote note = context.ledger().note();
         RecordedChange written = note.find(planned).orElse(null);
-        Action made = requireNonNull(planned.made());
-        Optional<Action> found = new PresentValues(context).restoreFor(made, planned.restore());
+        TemporaryAction made = requireNonNull(planned.made());
+        Optional<TemporaryAction> found = new PresentValues(context).restoreFor(made, planned.restore());
         if (written != null) {
             // Where two changes of one setting are in place, the value that is found is the other change's.
             boolean isAlone = note.brackets().stream().filter(written::overlaps).count() == 1;
-            Optional<Action> edited = found.filter(now -> isAlone && !now.equals(made))
+            Optional<TemporaryAction> edited = found.filter(now -> isAlone && !now.equals(made))
                     .map(now -> keepingSizes(now, written.restore()))
                     .filter(now -> !now.equals(written.restore()));
             edited.ifPresent(now -> context.ledger().amend(old -> old.replace(written, planned.restoring(now))));
@@ -51,7 +52,7 @@ record RestoreRecord(StepContext context, RecordedChange planned) {
     }
 
     /** A node group that is only partly back from an outage, such as with a test node, must not lower the sizes to restore. */
-    private static Action keepingSizes(Action found, Action recorded) {
+    private static TemporaryAction keepingSizes(TemporaryAction found, TemporaryAction recorded) {
         return found instanceof Action.ScaleNodegroup now && recorded instanceof Action.ScaleNodegroup before
                 ? new Action.ScaleNodegroup(
                         now.nodegroup(), now.to().atLeast(before.to()), now.volumeZones(), now.growsUpTo())

@@ -1,61 +1,55 @@
 package dev.upshift.run.step.temporary;
 
 import dev.upshift.plan.Action;
-import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
+import dev.upshift.plan.TemporaryAction;
 import dev.upshift.plan.TemporaryChange;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.RunContext;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.temporary.OpeningHandler.Made;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
  * Wraps a step's handler so that a temporary change is recorded before it is made, and undone only if it is recorded.
  */
-public record TemporaryChangeHandlers(StepContext context, Function<Step, Handler> handlers) {
-    public Handler end(Step step, Handler change) {
-        Plan plan = context.saved().plan();
-        TemporaryChange temporary = plan.openedBy(step).orElse(null);
+public record TemporaryChangeHandlers(RunContext run, Function<Step, Handler> handlers) {
+    public Handler wrap(StepContext context, Handler change) {
+        TemporaryChange temporary = context.plan().openedBy(context.step()).orElse(null);
         if (temporary == null) {
-            return new ClosingHandler(context, step, change);
+            return new ClosingHandler(context, change);
         }
-        RestoreRecord noted = new RestoreRecord(context, recordOf(temporary));
-        if (step.action() instanceof Action.SetUpdateConfig || step.action() instanceof Action.ReserveCapacity) {
-            return new OpeningHandler(noted, change, () -> isUnfinished(temporary));
-        }
-        if (step.action() instanceof MigrationAction || step.action() instanceof ControllerChange) {
-            BooleanSupplier isNeeded = () -> temporary.body().isEmpty() || !isDone(temporary);
+        RecordedChange planned = recordOf(temporary);
+        RestoreRecord record = new RestoreRecord(context, planned);
+        BooleanSupplier unfinished = () -> isUnfinished(temporary);
+        BooleanSupplier notDone = () -> temporary.body().isEmpty() || !isDone(temporary);
+        BooleanSupplier testing = () -> isInOutage() && (temporary.body().isEmpty() || isUnfinished(temporary));
+        Function<BooleanSupplier, Handler> once = isNeeded -> new OpeningHandler(record, change, isNeeded, Made.ONCE);
+        return switch (planned.setting().kind()) {
+            case UPDATE_CONFIG, RESERVATION -> new OpeningHandler(record, change, unfinished, Made.WHENEVER_MISSING);
             // A move that is reverted undoes its own temporary change, so it must be possible to make that change
             // again.
-            return step.action() instanceof MigrationAction.SetPace
-                    ? new OpeningHandler(noted, change, isNeeded)
-                    : new OnceHandler(context, step, noted, change, isNeeded);
-        }
-        boolean forTestNode = step.action() instanceof Action.SetInstanceType
-                || (step.action() instanceof Action.ScaleNodegroup scale && !scale.empties());
-        return new OnceHandler(
-                context,
-                step,
-                noted,
-                change,
-                () -> forTestNode
-                        ? isInOutage() && (temporary.body().isEmpty() || isUnfinished(temporary))
-                        : isUnfinished(temporary));
+            case ROLLOUT_STRATEGY -> new OpeningHandler(record, change, notDone, Made.WHENEVER_MISSING);
+            case CANARY, CORDONS, NODEGROUP_LIMITS, SCALING_GROUP_SIZES -> once.apply(notDone);
+            case NODEPOOL_BUDGETS, NODEPOOL_LIMIT, NODEPOOL_CORDONS, NODECLASS_AMIS, TEST_NODEPOOL ->
+                once.apply(notDone);
+            case CANARY_NODES, CANARY_TAINTS, TEMPORARY_NODEGROUP, MOVE_TRIAL -> once.apply(notDone);
+            case REPLICAS, FAILURE_POLICY -> once.apply(unfinished);
+            case INSTANCE_TYPE -> once.apply(testing);
+            case NODEGROUP_SIZES ->
+                once.apply(((Action.ScaleNodegroup) context.step().action()).empties() ? unfinished : testing);
+        };
     }
 
     /** The record of one of the plan's temporary changes, with the values from planning time. */
     RecordedChange recordOf(TemporaryChange temporary) {
         return new RecordedChange(
-                context.saved().id(),
-                temporary.close(),
-                stepOf(temporary.close()).action(),
-                stepOf(temporary.open()).action());
+                run.saved().id(), temporary.close(), actionOf(temporary.close()), actionOf(temporary.open()));
     }
 
     /**
@@ -63,10 +57,8 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
      * empty.
      */
     public boolean endsTestNode(Step step) {
-        LeaseNote note = context.ledger().note();
-        return note.closedBy(step.id(), context.saved().id())
-                .filter(note::isNested)
-                .isPresent();
+        LeaseNote note = run.ledger().note();
+        return note.closedBy(step.id(), run.saved().id()).filter(note::isNested).isPresent();
     }
 
     private boolean isUnfinished(TemporaryChange temporary) {
@@ -85,10 +77,15 @@ public record TemporaryChangeHandlers(StepContext context, Function<Step, Handle
 
     /** At any other time, a test node would shrink a node group that is running workloads. */
     private boolean isInOutage() {
-        return context.ledger().note().hasEmptiedGroups();
+        return run.ledger().note().hasEmptiedGroups();
     }
 
-    private Step stepOf(StepId id) {
-        return context.saved().plan().step(id).orElseThrow();
+    /** The validator makes sure that both ends of a temporary change are such actions. */
+    TemporaryAction actionOf(StepId end) {
+        return (TemporaryAction) stepOf(end).action();
+    }
+
+    Step stepOf(StepId id) {
+        return run.saved().plan().step(id).orElseThrow();
     }
 }

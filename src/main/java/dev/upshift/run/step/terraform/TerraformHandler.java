@@ -2,8 +2,6 @@ package dev.upshift.run.step.terraform;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.upshift.check.terraform.Allowances;
-import dev.upshift.check.terraform.Guard;
 import dev.upshift.check.terraform.StepScope;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
@@ -14,12 +12,9 @@ import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.TerraformSettings;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.model.terraform.TerraformPlan;
-import dev.upshift.plan.Direction;
-import dev.upshift.plan.Origin;
-import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.TerraformPort;
-import dev.upshift.run.step.api.AbstractHandler;
+import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.VersionHandler;
@@ -35,9 +30,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes a version change through Terraform: reads the state, plans, checks that plan, saves the variable values, and
  * applies the plan file. The step's own handler still reads the result from EKS, so a crash loses only a Terraform
- * plan.
+ * plan. It also makes the change, if {@link TerraformPlanReview#leavesAddonToEks} says so.
  */
-public final class TerraformHandler extends AbstractHandler {
+public final class TerraformHandler implements Handler {
     private static final int MOST_STALE_PLANS = 3;
 
     /**
@@ -47,6 +42,7 @@ public final class TerraformHandler extends AbstractHandler {
         private @Nullable StepId holder;
     }
 
+    private final StepContext context;
     private final VersionHandler direct;
     private final TerraformPort terraform;
     private final Turn turn;
@@ -61,16 +57,22 @@ public final class TerraformHandler extends AbstractHandler {
     private String doing = "";
     private @Nullable String address;
     private boolean guarded;
+    private boolean leftToEks;
     private TerraformPort.@Nullable Applied applied;
     private int stalePlans;
 
-    public TerraformHandler(StepContext context, Step step, VersionHandler direct, TerraformPort terraform, Turn turn) {
-        super(context, step);
+    public TerraformHandler(
+            StepContext context,
+            VersionHandler direct,
+            ExpectedTerraformChange change,
+            TerraformPort terraform,
+            Turn turn) {
+        this.context = context;
         this.direct = direct;
         this.terraform = terraform;
         this.turn = turn;
-        change = ExpectedTerraformChange.of(step.action());
-        values = new TerraformValues(context.saved().plan(), step);
+        this.change = change;
+        values = new TerraformValues(context.plan(), context.step());
         whileBusy = context.timer(Timeout.BUSY);
         toShow = context.timer(Timeout.SETTLE);
     }
@@ -87,14 +89,20 @@ public final class TerraformHandler extends AbstractHandler {
             context.live().forget();
         }
         StepState state = direct.observe();
+        if (state instanceof StepState.ToDo && leftToEks) {
+            endTurn();
+            return unsavedValues().isEmpty() ? state : new StepState.ToDo(this::keepValuesForEks);
+        }
         if (state instanceof StepState.ToDo) {
             return applied == null ? towardsApply() : afterApply(applied);
         }
-        if (state instanceof StepState.Done && !unkept().isEmpty()) {
-            return address == null ? inTurn(() -> due(this::readState)) : due(this::keepValues);
+        if (state instanceof StepState.Done && !unsavedValues().isEmpty()) {
+            return address == null
+                    ? inTurn(() -> new StepState.Due(this::readState))
+                    : new StepState.Due(this::keepValues);
         }
         endTurn();
-        return state instanceof StepState.Due ? due(direct::advance) : state;
+        return state;
     }
 
     private StepState towardsApply() {
@@ -107,7 +115,7 @@ public final class TerraformHandler extends AbstractHandler {
                     + running.get().subject() + ".");
         }
         String known = address;
-        return inTurn(() -> toDo(() -> {
+        return inTurn(() -> new StepState.ToDo(() -> {
             if (known == null) {
                 readState();
             } else if (!guarded) {
@@ -144,24 +152,24 @@ public final class TerraformHandler extends AbstractHandler {
     }
 
     private StepState inTurn(Supplier<StepState> next) {
-        return turn.holder == null || turn.holder.equals(step.id())
+        return turn.holder == null || turn.holder.equals(context.step().id())
                 ? next.get()
                 : new StepState.Waiting("Terraform is busy with step " + turn.holder + ".");
     }
 
     private void endTurn() {
-        if (step.id().equals(turn.holder)) {
+        if (context.step().id().equals(turn.holder)) {
             turn.holder = null;
         }
     }
 
     /** Two steps may find the turn free in one tick, and only the first gets it. */
     private <T> void start(String what, Supplier<TerraformPort.Pending<T>> starter, Consumer<T> whenEnded) {
-        if (turn.holder != null && !turn.holder.equals(step.id())) {
+        if (turn.holder != null && !turn.holder.equals(context.step().id())) {
             return;
         }
         TerraformPort.Pending<T> pending = starter.get();
-        turn.holder = step.id();
+        turn.holder = context.step().id();
         doing = what;
         command = () -> {
             Optional<T> result = pending.poll();
@@ -171,18 +179,10 @@ public final class TerraformHandler extends AbstractHandler {
     }
 
     private void readState() {
-        Origin origin = context.saved().plan().origin();
         start(
                 "reading its state",
                 () -> terraform.state(root()),
-                state -> address = change.addressIn(state, origin)
-                        .orElseThrow(() -> new UpshiftException(
-                                Reason.WRONG_CLUSTER,
-                                "The Terraform state in %s does not contain %s of %s."
-                                        .formatted(root().folder(), change.subject(), origin.clusterArn()),
-                                "Check terraform.folder and terraform.workspace in the settings. "
-                                        + "If Terraform does not manage this resource, set upshift as its "
-                                        + "owner.")));
+                state -> address = change.requireAddressIn(state, context.plan().origin(), root()));
     }
 
     private void plan(String target) {
@@ -192,16 +192,12 @@ public final class TerraformHandler extends AbstractHandler {
     }
 
     private void guard(TerraformPlan plan, String target) {
-        Allowances allowed = new Allowances(
-                context.saved().plan().origin().clusterName(),
-                context.direction() == Direction.DOWN,
-                List.of(),
-                List.of());
-        List<Finding> blockers = context
-                .inspection()
-                .withIgnores(Guard.ofStep(
-                        plan, allowed, new StepScope(target, change.wanted(), change.forced(), root().mayChange())))
-                .stream()
+        TerraformPlanReview review = new TerraformPlanReview(
+                context.plan(),
+                new StepScope(target, change.wanted(), change.forced(), root().mayChange(), Map.of()),
+                plan,
+                TerraformPlanReview.handEditsOf(change.subject(), context.ports(), context.catalog()));
+        List<Finding> blockers = context.inspection().withIgnores(review.findings()).stream()
                 .filter(Finding::blocks)
                 .toList();
         // Someone else may have made the change meanwhile, which leaves the plan empty.
@@ -209,33 +205,40 @@ public final class TerraformHandler extends AbstractHandler {
         if (!blockers.isEmpty() && direct.observe() instanceof StepState.ToDo) {
             throw new UpshiftException(new Problem(
                     Reason.BLOCKED,
-                    "Terraform's plan for step " + step.id() + " is not safe, so it was not applied.",
+                    "Terraform's plan for step " + context.step().id() + " is not safe, so it was not applied.",
                     "Fix these, then apply the plan again.",
                     blockers));
         }
         guarded = blockers.isEmpty();
+        leftToEks = guarded && review.leavesAddonToEks();
     }
 
     private void apply() {
         guarded = false;
         start(
                 "applying",
-                () -> context.ledger()
-                        .change(step, "Running terraform apply for " + address + ".", () -> terraform.apply(root())),
+                () -> context.changeAndGet(
+                        "Running terraform apply for " + address + ".",
+                        writers -> requireNonNull(writers.terraform()).apply(root())),
                 result -> applied = result);
     }
 
-    private Map<String, String> unkept() {
+    private Map<String, String> unsavedValues() {
         return values.missingFrom(terraform.keptValues(root()));
     }
 
+    private void keepValuesForEks() {
+        if (!direct.backUp()) {
+            keepValues();
+        }
+    }
+
     private void keepValues() {
-        Map<String, String> missing = unkept();
+        Map<String, String> missing = unsavedValues();
         if (!missing.isEmpty()) {
             context.change(
-                    step,
                     "Setting " + Words.some(missing.keySet()) + " in " + root().valuesFile() + ".",
-                    () -> terraform.keepValues(root(), missing));
+                    writers -> requireNonNull(writers.terraform()).keepValues(root(), missing));
         }
     }
 

@@ -46,11 +46,18 @@ record TerraformValues(Plan plan, Step step) {
     /** Adds the node groups' current sizes, so that an apply undoes neither an outage nor an autoscaler's work. */
     Map<String, String> withSizes(
             TerraformSettings.Variables variables, List<Nodegroup> groups, UpdateSubject subject) {
+        Map<String, String> values = sizes(variables, groups, subject);
+        values.putAll(soFar());
+        return values;
+    }
+
+    /** Where node groups share a variable, the size of the step's own group counts. */
+    static Map<String, String> sizes(
+            TerraformSettings.Variables variables, List<Nodegroup> groups, UpdateSubject subject) {
         Map<String, String> values = new TreeMap<>();
         groups.stream()
                 .sorted(Comparator.comparing(group -> subject.equals(UpdateSubject.nodegroup(group.name()))))
                 .forEach(group -> values.putAll(variables.group(group.name()).sized(group.scaling())));
-        values.putAll(soFar());
         return values;
     }
 }

@@ -3,98 +3,86 @@ package dev.upshift.run.step.verify;
 import dev.upshift.check.Goals;
 import dev.upshift.check.rollback.Recovery;
 import dev.upshift.model.Finding;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
 import dev.upshift.model.Words;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Step;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.health.RunPaused;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 import dev.upshift.run.step.node.CordonsLeft;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Verifies a stage. It repeats the checks while all blockers may clear by themselves, up to the settle timeout. */
-public final class VerifyHandler implements Handler {
-    private final StepContext context;
-    private final Step step;
-    private final Verification verification;
-    private final List<Goal> goals;
-    private final WaitTimer toSettle;
+public final class VerifyHandler extends ActionHandler<Action.Verify> {
+    private final Verification verification = new Verification(
+            context.inspection(),
+            action.goals(),
+            context.hookEnvironment(),
+            context.ports().clock(),
+            context.run().poll());
+    private final List<Goal> goals = action.goals();
+    private final WaitTimer toSettle = context.timer(Timeout.SETTLE);
+    private final WaitTimer whileUnknown = context.timer(Timeout.GATE);
     private boolean begun;
-    private @Nullable List<Finding> passedWith;
 
-    public VerifyHandler(StepContext context, Step step, Action.Verify action) {
-        this.context = context;
-        this.step = step;
-        goals = action.goals();
-        verification = new Verification(context.inspection(), action.goals(), context.hookEnvironment(step));
-        toSettle = context.timer(Timeout.SETTLE);
+    public VerifyHandler(StepContext context, Action.Verify action) {
+        super(context, action);
     }
 
     @Override
     public StepState observe() {
-        if (context.hasPassed(step)) {
+        if (context.hasPassed()) {
             return StepState.DONE;
         }
         if (!begun) {
-            return StepState.TO_DO;
+            // A rollback may have no node group to update, and the pods may need the cordoned nodes to recover.
+            return new StepState.ToDo(() -> begun = !new CordonsLeft(context).lift());
         }
-        return verification
-                .poll(context.live()::evidenceToVerify)
-                .map(this::stateAfter)
-                .orElse(new StepState.Running("A verification hook is running."));
+        Verification.Result result = verification.poll(context.live().evidenceToVerify());
+        if (result instanceof Verification.Blocked blocked) {
+            return stateAfter(blocked.blockers(), blocked.mayPass());
+        }
+        whileUnknown.reset();
+        return result instanceof Verification.Passed passed
+                ? context.passing(passed.findings())
+                : new StepState.Running(((Verification.Pending) result).why());
     }
 
-    private StepState stateAfter(List<Finding> findings) {
-        List<Finding> blockers = findings.stream().filter(Finding::blocks).toList();
-        if (blockers.isEmpty()) {
-            passedWith = findings;
-            return StepState.DUE;
+    private StepState stateAfter(List<Finding> blockers, boolean mayPass) {
+        if (context.inspection().checks().unknown().containsAll(blockers)) {
+            if (whileUnknown.hasRunOut()) {
+                throw RunPaused.becauseOf(
+                        blockers, context.inspection().settings().timeout(Timeout.GATE));
+            }
+            return new StepState.Running("Waiting for a health check to answer: " + Words.first(blockers));
         }
-        boolean mayPass = blockers.stream().allMatch(Finding::mayPass);
+        whileUnknown.reset();
         if (mayPass && !toSettle.hasRunOut()) {
             return new StepState.Running("Waiting for the cluster to become healthy: " + Words.first(blockers));
         }
         if (context.direction() == Direction.DOWN && allVersionsAreBack()) {
             Recovery recovery = context.live().recovery();
             if (!recovery.unhealthy().isEmpty()) {
-                return new StepState.Failed(new Problem(
-                        Reason.STEP_FAILED,
-                        recovery.describe(context.saved().plan().to()),
+                return new StepState.Failed(
+                        recovery.describe(context.plan().to()),
                         "Look for a cause other than the Kubernetes version. Fix these, then apply the plan again to verify it.",
-                        blockers));
+                        blockers);
             }
         }
-        return new StepState.Failed(new Problem(
-                Reason.STEP_FAILED,
-                "Stage " + step.stage() + " failed its verification" + (mayPass ? ", even after " + toSettle : "")
-                        + ".",
+        return new StepState.Failed(
+                "Stage " + context.step().stage() + " failed its verification"
+                        + (mayPass ? ", even after " + toSettle : "") + ".",
                 "Fix these, then apply the plan again to repeat the verification.",
-                blockers));
+                blockers);
     }
 
     private boolean allVersionsAreBack() {
         return goals.stream()
                 .allMatch(
                         goal -> Goals.shortfall(goal, context.live().evidence()).isEmpty());
-    }
-
-    @Override
-    public void advance() {
-        // A rollback may have no node group to update, and the pods may need the cordoned nodes to recover.
-        if (!begun && new CordonsLeft(context, step).lift()) {
-            return;
-        }
-        begun = true;
-        if (passedWith != null) {
-            context.pass(step);
-            context.ledger().warn(step, passedWith);
-        }
     }
 }

@@ -150,7 +150,7 @@ public class AddonAdoptionTest {
                 .running(DefaultAddon.COREDNS, "v1.11.4", Owner.UPSHIFT, setting("corefile", ".:53 {\n # ready\n}"));
 
         assertThat(Request.on(shop).refusalTo(33).findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("corefile-lacks-ready");
     }
 }

@@ -153,7 +153,7 @@ class AddonTrackTest {
                         new AddonVersion("otel", Version.parse("v2.0.0"), both, both, true)));
 
         assertThat(Request.on(shop).to(33).findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("addon-major-version", "addon-values-unchecked", "addon-needs-configuration");
     }
 }

@@ -5,7 +5,6 @@ import static dev.upshift.plan.planner.Steps.ids;
 import static dev.upshift.plan.planner.Steps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.aws.AmiType;
@@ -111,13 +110,13 @@ class NodegroupUpdatesTest {
     @Test
     void anAmiCannotServeTwoVersions() {
         assertThat(baked().template("baked", 33, 1).refusalTo(33).findings())
-                .extracting(Finding::rule)
+                .extracting(each -> each.rule().text())
                 .containsExactly("custom-ami-unchanged");
         assertThat(baked().template("baked", 33, 2)
                         .ami("baked", 34, "ami-2")
                         .refusalTo(34)
                         .findings())
-                .extracting(finding -> finding.rule() + " " + finding.hop())
+                .extracting(finding -> finding.rule().text() + " " + finding.hop())
                 .containsExactly("custom-ami-unchanged 1.34");
     }
 

@@ -21,6 +21,8 @@ import dev.upshift.plan.planner.Request;
 import dev.upshift.plan.planner.Shop;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OtherComputeTest {
     private static final String WEB = "1.33/fargate/shop/web";
@@ -80,9 +82,10 @@ class OtherComputeTest {
         assertThat(firstLine(plan, "report")).startsWith("Let the running pods of Job shop/report finish");
     }
 
-    @Test
-    void aFargateWorkloadOfArgoCdIsRestartedUnlessTheSettingsNameItsOwner() {
-        Shop shop = Shop.at(32).onFargate(deployment("web", 2).ownedBy(Owner.ARGO_CD), 32);
+    @ParameterizedTest
+    @ValueSource(strings = {"ARGO_CD", "FLUX", "TERRAFORM"})
+    void aFargateWorkloadFromGitIsRestartedUnlessTheSettingsNameItsOwner(Owner marked) {
+        Shop shop = Shop.at(32).onFargate(deployment("web", 2).ownedBy(marked), 32);
 
         assertThat(step(Request.on(shop).to(33), WEB).action()).isInstanceOf(Action.RestartWorkload.class);
         assertThat(action(
@@ -130,7 +133,7 @@ class OtherComputeTest {
                 .containsExactly(
                         "1.33/nodes/hybrid", "1.34/karpenter/default", "1.34/nodes/hybrid", "1.34/nodes/self-managed");
         assertThat(plan.findings())
-                .extracting(finding -> finding.rule() + " " + finding.object())
+                .extracting(finding -> finding.rule().text() + " " + finding.object())
                 .containsExactly("nodes-replaced-unasked Nodes auto-mode", "nodes-replaced-unasked NodePool default");
     }
 

@@ -1,6 +1,0 @@
-package dev.upshift.model.kube;
-
-import java.time.Instant;
-
-/** An error that a container has logged. */
-public record LogLine(Instant at, String message) {}

@@ -1,0 +1,161 @@
+package dev.upshift.run.step.node;
+
+import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Words;
+import dev.upshift.model.kube.Compute;
+import dev.upshift.model.kube.Node;
+import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Taint;
+import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.CanaryAction;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.policy.scheduling.Drains;
+import dev.upshift.policy.scheduling.OperatedPods;
+import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.PodMessages;
+import dev.upshift.run.step.api.StepContext;
+import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.WaitTimer;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings pods back to a node group that was drained. They are spread over nodes that have other pods too, so no node can be drained.
+ * Instead, each workload has as many pods evicted as it lacks on the node group, while the other nodes have a PreferNoSchedule taint.
+ */
+public final class PodReturn implements Handler {
+    /** Each node takes two requests, and the lock is renewed between batches. */
+    private static final int BATCH = 50;
+
+    private final StepContext context;
+    private final CanaryAction.SetMoveTrial move;
+    private final Evictor evictor;
+    private final WaitTimer timer;
+    private final Set<ObjectRef> returning = new HashSet<>();
+
+    /** Chosen once in a run, so that a pod which the scheduler places elsewhere again is left there. */
+    private @Nullable Set<ObjectRef> chosen;
+
+    public PodReturn(StepContext context, CanaryAction.SetMoveTrial move) {
+        this.context = context;
+        this.move = move;
+        evictor = new Evictor(
+                context,
+                new MigrationAction.DrainNodes(
+                        new DrainTarget.Managed(move.nodegroup()), move.losses(), List.of(), false));
+        timer = context.timer(Timeout.DRAIN);
+    }
+
+    public static StepState untainting(StepContext context) {
+        return setTaints(context, node -> true, false).orElse(StepState.DONE);
+    }
+
+    @Override
+    public StepState observe() {
+        List<Pod> left = stillAway();
+        if (left.isEmpty() && context.live().pods().stream().noneMatch(this::isOnItsWay)) {
+            return untainting(context);
+        }
+        if (timer.hasRunOut()) {
+            StepState untainting = untainting(context);
+            return left.isEmpty() || !(untainting instanceof StepState.Done)
+                    ? untainting
+                    : new StepState.Failed(
+                            "After %s, these pods have not moved back to node group %s: %s."
+                                    .formatted(timer, move.nodegroup(), PodMessages.names(left)),
+                            "Fix the cause, then run the same command again.",
+                            evictor.refusals(left));
+        }
+        return left.isEmpty()
+                ? new StepState.Running("Waiting for the pods to be scheduled.")
+                : tainting().orElseGet(() -> evicting(left));
+    }
+
+    private StepState evicting(List<Pod> pods) {
+        // These serve nothing, and a PDB that they have used up would keep them where they fail.
+        List<Pod> broken = pods.stream().filter(pod -> !pod.ready()).toList();
+        if (!broken.isEmpty()) {
+            return context.toDo(
+                    "Deleting pods that are not Ready on their new nodes: " + PodMessages.names(broken) + ".",
+                    writers -> writers.kube()
+                            .deletePods(broken.stream().map(Pod::ref).toList()));
+        }
+        return evictor.next(pods)
+                .<StepState>map(StepState.ToDo::new)
+                .orElseGet(() -> new StepState.Running(evictor.describeWait(pods)));
+    }
+
+    private Optional<StepState> tainting() {
+        return setTaints(context, node -> !node.isIn(move.nodegroup()) && node.compute() != Compute.FARGATE, true);
+    }
+
+    private static Optional<StepState> setTaints(StepContext context, Predicate<Node> which, boolean present) {
+        List<String> names = context.live().nodes().stream()
+                .filter(which)
+                .filter(node ->
+                        node.taints().stream().anyMatch(taint -> taint.key().equals(Taint.NOT_CANARY.key())) != present)
+                .limit(BATCH)
+                .map(Node::name)
+                .toList();
+        return names.isEmpty()
+                ? Optional.empty()
+                : Optional.of(context.toDo(
+                        (present ? "Tainting " : "Removing the taint from ") + Words.some(names) + ".",
+                        writers -> writers.kube().setTaint(names, Taint.NOT_CANARY, present)));
+    }
+
+    private List<Pod> stillAway() {
+        Set<String> home = context.live().nodesOfGroup(move.nodegroup()).stream()
+                .map(Node::name)
+                .collect(Collectors.toSet());
+        Predicate<Pod> isAway = pod -> pod.node() != null && !home.contains(pod.node());
+        if (chosen == null) {
+            chosen = home.isEmpty() ? new HashSet<>() : choose(isAway);
+        }
+        Set<ObjectRef> wanted = chosen;
+        List<Pod> left = context.live().pods().stream()
+                .filter(pod -> wanted.contains(pod.ref()) && pod.isActive() && isAway.test(pod))
+                .toList();
+        // A StatefulSet's next pod has the same name.
+        wanted.retainAll(left.stream().map(Pod::ref).collect(Collectors.toSet()));
+        left.forEach(pod -> returning.add(pod.controllerOrSelf()));
+        return left;
+    }
+
+    private Set<ObjectRef> choose(Predicate<Pod> isAway) {
+        Map<ObjectRef, List<Pod>> byWorkload = context.live().pods().stream()
+                .filter(Pod::isActive)
+                .collect(Collectors.groupingBy(Pod::controllerOrSelf));
+        Set<ObjectRef> found = new HashSet<>();
+        for (CanaryAction.SetMoveTrial.Tenant tenant : move.tenants()) {
+            List<Pod> pods = byWorkload.getOrDefault(tenant.workload(), List.of());
+            long lacking = tenant.pods() - pods.stream().filter(isAway.negate()).count();
+            pods.stream()
+                    .filter(isAway)
+                    .filter(this::mayMove)
+                    .sorted(Comparator.comparing(Pod::ready))
+                    .limit(Math.max(0, lacking))
+                    .forEach(pod -> found.add(pod.ref()));
+        }
+        return found;
+    }
+
+    private boolean mayMove(Pod pod) {
+        return !OperatedPods.runsToCompletion(pod, context.catalog().operators())
+                && !Drains.isUnacceptedLoss(pod, context.catalog(), move.losses());
+    }
+
+    private boolean isOnItsWay(Pod pod) {
+        return returning.contains(pod.controllerOrSelf())
+                && pod.isPresent()
+                && (pod.terminating() || pod.node() == null);
+    }
+}
