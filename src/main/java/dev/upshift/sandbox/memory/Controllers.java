@@ -14,7 +14,9 @@ import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -25,6 +27,10 @@ final class Controllers {
     private static final Duration PROGRESS_DEADLINE = Duration.ofMinutes(10);
 
     private final Store store;
+    private final Map<ObjectRef, Settled> settled = new ConcurrentHashMap<>();
+
+    /** The status of a workload whose rollout has finished. It holds until the workload or one of its pods changes. */
+    private record Settled(StoredWorkload stored, List<StoredPod> pods, Workload status) {}
 
     Controllers(Store store) {
         this.store = store;
@@ -44,7 +50,24 @@ final class Controllers {
         store.touchedNodes.clear();
     }
 
+    /** Every health poll asks for every workload, so only those that may have changed are worked out again. */
+    @SuppressWarnings("ReferenceEquality") // Comparing the contents would cost as much as working out the status.
     Workload withStatus(StoredWorkload stored) {
+        ObjectRef ref = stored.workload().ref();
+        List<StoredPod> pods = store.pods.of(ref);
+        Settled known = settled.get(ref);
+        if (known != null && known.stored() == stored && known.pods() == pods) {
+            return known.status();
+        }
+        Workload status = statusOf(stored);
+        // A DaemonSet's status also depends on the nodes, and that of an unfinished rollout on the time.
+        if (status.kind() != Workload.Kind.DAEMON_SET && status.rollout().state() == Workload.RolloutState.FINISHED) {
+            settled.put(ref, new Settled(stored, pods, status));
+        }
+        return status;
+    }
+
+    private Workload statusOf(StoredWorkload stored) {
         List<StoredPod> active = activePods(stored);
         int desired = desired(stored);
         int ready = count(active, pod -> pod.pod().ready());

@@ -18,6 +18,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ final class Pods {
     private final Map<String, NavigableMap<String, StoredPod>> byNode = new HashMap<>();
     private final Map<ObjectRef, NavigableMap<String, StoredPod>> byController = new HashMap<>();
     private final NavigableMap<Instant, NavigableMap<String, StoredPod>> byDue = new TreeMap<>();
+    private final Map<ObjectRef, List<StoredPod>> listsByController = new ConcurrentHashMap<>();
     private final Map<String, Load> loads = new HashMap<>();
     private final Map<ObjectRef, Integer> ready = new HashMap<>();
     private final Map<ObjectRef, Set<String>> keysByBudget = new HashMap<>();
@@ -124,6 +126,7 @@ final class Pods {
         }
         index(byNode, pod.node(), key, stored);
         index(byController, pod.controller(), key, stored);
+        Optional.ofNullable(pod.controller()).ifPresent(listsByController::remove);
         index(byDue, stored.due(), key, stored);
         index(repelling, repelledNamespace(pod), key, stored);
         addLoad(pod, 1);
@@ -145,6 +148,7 @@ final class Pods {
         unplaced.remove(key);
         unindex(byNode, stored.pod().node(), key);
         unindex(byController, stored.pod().controller(), key);
+        Optional.ofNullable(stored.pod().controller()).ifPresent(listsByController::remove);
         unindex(byDue, stored.due(), key);
         unindex(repelling, repelledNamespace(stored.pod()), key);
         addLoad(stored.pod(), -1);
@@ -199,8 +203,9 @@ final class Pods {
         return listOf(byNode.get(node));
     }
 
+    /** Gives the very same list until one of these pods changes. */
     List<StoredPod> of(ObjectRef controller) {
-        return listOf(byController.get(controller));
+        return listsByController.computeIfAbsent(controller, unused -> listOf(byController.get(controller)));
     }
 
     Load loadOf(String node) {
