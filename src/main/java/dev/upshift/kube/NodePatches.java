@@ -17,14 +17,15 @@ record NodePatches(ApiServer server) {
 
     void setCanaryMark(String name, boolean marked) {
         server.find(ApiResource.NODES, null, name).ifPresent(node -> {
+            // The label's value records whether the annotation is Upshift's, and so has to be removed with it.
             JsonNode mark = node.at("/metadata/labels").path(Node.CANARY_MARK);
+            boolean isProtected = node.at("/metadata/annotations")
+                    .path(Node.NO_SCALE_DOWN)
+                    .asString("")
+                    .equals("true");
             boolean isOurs = mark.isMissingNode()
-                    ? marked
-                            && !"true"
-                                    .equals(node.at("/metadata/annotations")
-                                            .path(Node.NO_SCALE_DOWN)
-                                            .asString(""))
-                    : "true".equals(mark.asString(""));
+                    ? marked && !isProtected
+                    : mark.asString("").equals("true");
             ObjectNode patch = KubeFields.object();
             patch.withObject("/metadata/labels").put(Node.CANARY_MARK, marked ? Boolean.toString(isOurs) : null);
             if (isOurs) {

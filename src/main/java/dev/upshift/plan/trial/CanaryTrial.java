@@ -21,11 +21,11 @@ import java.util.Optional;
  */
 public record CanaryTrial(CanaryAction.SetTemporaryNodegroup group, List<Step> steps, Step promotion, Step update)
         implements NodeTrial {
-    /** The trial that this step is a part of. */
+    /** The canary that this step is a part of. */
     public static Optional<CanaryTrial> around(StepId step, Plan plan) {
-        return allOf(plan).stream()
-                .filter(trial -> trial.steps.stream().anyMatch(own -> own.id().equals(step)))
-                .findFirst();
+        return NodeTrial.around(step, plan)
+                .filter(CanaryTrial.class::isInstance)
+                .map(CanaryTrial.class::cast);
     }
 
     public static List<CanaryTrial> allOf(Plan plan) {
@@ -76,11 +76,6 @@ public record CanaryTrial(CanaryAction.SetTemporaryNodegroup group, List<Step> s
     @Override
     public Step last() {
         return steps.get(steps.size() - 1);
-    }
-
-    @Override
-    public List<StepId> stepIds() {
-        return steps.stream().map(Step::id).toList();
     }
 
     /** Whether the step is the promotion, or comes before it. */

@@ -7,7 +7,6 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
-import dev.upshift.plan.StepId;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,11 +38,6 @@ public record MoveTrial(Step first, Step last, List<Step> steps, Step promotion,
         return last.isPresent() && soak.isPresent() && deletion.isPresent()
                 ? Optional.of(new MoveTrial(first, last.get(), steps, soak.get(), deletion.get()))
                 : Optional.empty();
-    }
-
-    @Override
-    public List<StepId> stepIds() {
-        return steps.stream().map(Step::id).toList();
     }
 
     @Override

@@ -29,7 +29,11 @@ public sealed interface NodeTrial permits CanaryTrial, MoveTrial {
     Step last();
 
     /** Every step that has to be run again after an undo, and every step that undoes a temporary change of the trial. */
-    List<StepId> stepIds();
+    List<Step> steps();
+
+    default List<StepId> stepIds() {
+        return steps().stream().map(Step::id).toList();
+    }
 
     /** Once this step has passed, the new nodes are accepted. */
     Step promotion();

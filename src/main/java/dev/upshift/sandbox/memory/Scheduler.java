@@ -24,11 +24,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Places pods: on Fargate where a profile says so, otherwise where they fit, spread over the nodes. */
 final class Scheduler {
     private static final Resources FARGATE_SIZE = new Resources(2000, 4L << 30, 0);
+
+    /** Once kube-scheduler has found this many nodes that fit, it may stop looking. */
+    private static final int SMALLEST_SAMPLE = 100;
 
     private final Store store;
 
@@ -121,22 +126,44 @@ final class Scheduler {
         // An add-on's priority would have the scheduler make room for it.
         boolean critical = store.addons.values().stream()
                 .anyMatch(addon -> addon.workload().equals(pod.controller()));
+        Predicate<Node> fits = node -> allowed.test(node)
+                && (critical
+                        || store.pods
+                                .loadOf(node.name())
+                                .plus(1, pod.spec().requests())
+                                .fits(node));
         Node best = null;
         long bestCrowding = Long.MAX_VALUE;
-        for (Node node : candidates) {
+        for (Node node : sampleOf(candidates, fits, pod)) {
             Pods.Load load = store.pods.loadOf(node.name());
             // Its own siblings count for more than any number of other pods, and a taint for more than its siblings.
             long crowding = (Matching.prefersToAvoid(node, pod.spec()) ? Long.MAX_VALUE / 2 : 0)
                     + ((long) siblings.getOrDefault(node.name(), 0) << Integer.SIZE)
                     + load.pods();
-            if (crowding < bestCrowding
-                    && allowed.test(node)
-                    && (critical || load.plus(1, pod.spec().requests()).fits(node))) {
+            if (crowding < bestCrowding && fits.test(node)) {
                 best = node;
                 bestCrowding = crowding;
             }
         }
         return Optional.ofNullable(best);
+    }
+
+    /**
+     * In a large cluster, kube-scheduler scores only a part of the nodes for each pod: by default half of them, less one percent
+     * for every 125 nodes, and at least 5%. Where it begins depends on the pods before, for which the pod's name stands in.
+     */
+    private List<Node> sampleOf(List<Node> candidates, Predicate<Node> fits, Pod pod) {
+        int all = store.nodes.size();
+        int enough = Math.max(SMALLEST_SAMPLE, all * Math.max(5, 50 - all / 125) / 100);
+        if (candidates.size() <= enough) {
+            return candidates;
+        }
+        int first = new SplittableRandom(pod.name().hashCode()).nextInt(candidates.size());
+        return IntStream.range(first, first + candidates.size())
+                .mapToObj(index -> candidates.get(index % candidates.size()))
+                .filter(fits)
+                .limit(enough)
+                .toList();
     }
 
     private Predicate<Node> constraintsOf(Pod pod) {

@@ -189,7 +189,7 @@ final class Window {
             trouble.ifPresent(unused -> covered.accept("going back while unhealthy"));
             cluster.require(
                     !last.words().matches(".*It is not safe to (start|continue).*(health-url|workload-unhealthy).*"),
-                    "The applications' health held back the way back");
+                    "The applications' health held back the rollback");
         } else if (last.exit() == 0) {
             cluster.require(
                     !(wasServing && Applications.isCrashing(cluster.sandbox)),

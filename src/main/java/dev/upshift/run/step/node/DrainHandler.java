@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,6 +41,7 @@ public final class DrainHandler extends ActionHandler<MigrationAction.DrainNodes
 
     private final Purpose purpose;
     private final Evictor evictor = new Evictor(context, action);
+    private final Optional<CanaryBatches> batches = CanaryBatches.of(context, action, evictor);
     private final Map<String, WaitTimer> whileDeregistering = new HashMap<>();
 
     /** A deleted node is listed until Karpenter has terminated its instance. */
@@ -93,25 +95,41 @@ public final class DrainHandler extends ActionHandler<MigrationAction.DrainNodes
             return begin(evictor.firstOf(waiting));
         }
         if (draining.isEmpty()) {
-            return unsettled.map(why -> waitingFor(why, waiting.size(), pods)).orElseGet(() -> finished(nodes));
+            return unsettled
+                    .or(() -> batches.flatMap(CanaryBatches::unsettled))
+                    .map(why -> waitingFor(why, waiting.size(), pods))
+                    .or(this::retryStrays)
+                    .orElseGet(() -> finished(nodes));
         }
         List<Pod> leaving = evictor.podsToMoveFrom(deregistered);
-        Optional<Runnable> work = evictor.next(leaving);
+        Function<String, StepState> waitingFor = why -> waitingFor(why, waiting.size() + draining.size(), pods);
+        if (leaving.isEmpty()) {
+            // This wait has a fixed length.
+            progressedAt = context.now();
+            return waitingFor.apply("Waiting for load balancers to deregister "
+                    + draining.get(0).name() + ".");
+        }
+        return batches.flatMap(CanaryBatches::unsettled).map(waitingFor).orElseGet(() -> evicting(leaving, waitingFor));
+    }
+
+    private StepState evicting(List<Pod> leaving, Function<String, StepState> waitingFor) {
+        Optional<Runnable> work = batches.isPresent() ? batches.get().next(leaving) : evictor.next(leaving);
         if (work.isPresent()) {
             return new StepState.ToDo(work.get());
         }
-        String why = leaving.isEmpty()
-                ? "Waiting for load balancers to deregister " + draining.get(0).name() + "."
-                : evictor.describeWait(leaving);
-        if (endsByItself(leaving)) {
+        // Jobs have a timeout of their own.
+        if (leaving.stream().anyMatch(evictor::isLeftToFinish)) {
             progressedAt = context.now();
         }
-        return waitingFor(why, waiting.size() + draining.size(), pods);
+        return waitingFor.apply(evictor.describeWait(leaving));
     }
 
-    /** The wait for load balancers has a fixed length, and Jobs have a timeout of their own. */
-    private boolean endsByItself(List<Pod> leaving) {
-        return leaving.isEmpty() || leaving.stream().anyMatch(evictor::isLeftToFinish);
+    private Optional<StepState> retryStrays() {
+        return batches.flatMap(CanaryBatches::retry)
+                .map(eviction -> StepState.ToDo.whenHealthy(() -> {
+                    eviction.run();
+                    progressedAt = context.now();
+                }));
     }
 
     private Optional<String> unsettled() {

@@ -104,6 +104,11 @@ final class Evictor {
 
     /** Returns the next eviction or restart, or empty if there is nothing to do but wait. */
     Optional<Runnable> next(List<Pod> leaving) {
+        return next(leaving, Integer.MAX_VALUE);
+    }
+
+    /** As {@link #next(List)}, but evicts only the first so many of the pods that can go. */
+    Optional<Runnable> next(List<Pod> leaving, int most) {
         Map<ObjectRef, Workload> workloads = context.live().workloads();
         Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
         Map<ObjectRef, Long> present = countByWorkload(Pod::isPresent);
@@ -111,6 +116,9 @@ final class Evictor {
         Instant now = context.now();
         List<Pod> evictable = new ArrayList<>();
         for (Pod pod : toEvict(leaving, operated)) {
+            if (evictable.size() == most) {
+                break;
+            }
             Workload workload = workloads.get(pod.controllerOrSelf());
             // The mark names the pod, so that each is surged once, by whichever run.
             String mark = context.saved().id() + "/" + pod.name();
@@ -260,7 +268,7 @@ final class Evictor {
     }
 
     /** The ignores that let a gate pass an unhealthy workload also end the wait for it. */
-    private boolean isIgnored(ObjectRef owner) {
+    boolean isIgnored(ObjectRef owner) {
         RuleId rule = context.live().workloads().containsKey(owner) ? RuleId.WORKLOAD_UNHEALTHY : RuleId.POD_UNHEALTHY;
         Finding lack = Finding.blocker(rule)
                 .about(owner)
