@@ -7,6 +7,8 @@ import dev.upshift.kube.mapping.Deliveries;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.controller.Delivery;
 import dev.upshift.port.PortException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -31,8 +33,22 @@ final class DeliveryReader {
 
     private final InventoryReader reader;
 
-    DeliveryReader(ApiServer server) {
+    private final boolean listsWholeKinds;
+    private final Map<ListedKind, List<Map.Entry<ObjectRef, JsonNode>>> listed = new HashMap<>();
+
+    private DeliveryReader(ApiServer server, boolean listsWholeKinds) {
         reader = new InventoryReader(server);
+        this.listsWholeKinds = listsWholeKinds;
+    }
+
+    /** Asks for each object by its name. */
+    static DeliveryReader forOne(ApiServer server) {
+        return new DeliveryReader(server, false);
+    }
+
+    /** Lists each kind once. */
+    static DeliveryReader forMany(ApiServer server) {
+        return new DeliveryReader(server, true);
     }
 
     Optional<Delivery> read(ObjectRef source) {
@@ -41,19 +57,28 @@ final class DeliveryReader {
 
     /** A workload's marks do not say which namespace Argo CD runs in, so every namespace is searched. */
     private Optional<JsonNode> find(ObjectRef wanted) {
-        return Optional.ofNullable(KINDS.get(wanted.kind()))
-                .map(kind -> new ListedKind(
-                        kind.group(),
-                        kind.plural(),
-                        kind.kind(),
-                        true,
-                        kind.query() + "&fieldSelector=" + Request.encode("metadata.name=" + wanted.name())))
-                .flatMap(named -> PortException.ifReadable(() -> reader.list(
-                        named,
-                        (object, ref) -> Optional.of(object)
-                                .filter(unused -> wanted.namespace() == null
-                                        || wanted.namespace().equals(ref.namespace())))))
-                .filter(found -> found.size() == 1)
-                .map(found -> found.get(0));
+        List<JsonNode> found = Stream.ofNullable(KINDS.get(wanted.kind()))
+                .map(kind -> listsWholeKinds ? kind : named(kind, wanted.name()))
+                .flatMap(kind -> listed.computeIfAbsent(kind, this::list).stream())
+                .filter(entry -> entry.getKey().name().equals(wanted.name())
+                        && (wanted.namespace() == null
+                                || wanted.namespace().equals(entry.getKey().namespace())))
+                .map(Map.Entry::getValue)
+                .toList();
+        return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+    }
+
+    private static ListedKind named(ListedKind kind, String name) {
+        String query = kind.query() + "&fieldSelector=" + Request.encode("metadata.name=" + name);
+        return new ListedKind(kind.group(), kind.plural(), kind.kind(), true, query);
+    }
+
+    /** The status of an Application lists all its resources, and is most of its size. */
+    private List<Map.Entry<ObjectRef, JsonNode>> list(ListedKind kind) {
+        return PortException.ifReadable(() -> reader.<Map.Entry<ObjectRef, JsonNode>>list(
+                        kind,
+                        (object, ref) ->
+                                Optional.of(Map.entry(ref, object.asObject().without("status")))))
+                .orElse(List.of());
     }
 }

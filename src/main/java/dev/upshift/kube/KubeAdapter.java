@@ -41,6 +41,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
@@ -236,11 +237,38 @@ class KubeAdapter implements KubePort {
     }
 
     @Override
+    public List<Installation> gitOpsInstallations(Set<ObjectRef> workloads) {
+        DeliveryReader deliveries = DeliveryReader.forMany(server);
+        Map<String, Set<ObjectRef>> byKind =
+                workloads.stream().collect(Collectors.groupingBy(ObjectRef::kind, TreeMap::new, Collectors.toSet()));
+        List<Installation> found = new ArrayList<>();
+        byKind.forEach((kind, wanted) ->
+                found.addAll(lists.read(ApiResource.of(wanted.iterator().next()), null, object -> {
+                    ObjectRef ref = ObjectRef.of(kind, KubeFields.namespace(object), KubeFields.name(object));
+                    return Optional.ofNullable(wanted.contains(ref) ? GitOpsSources.of(object) : null)
+                            .map(source -> new Installation(
+                                    ref,
+                                    releaseOf(object),
+                                    serviceAccountOf(object),
+                                    null,
+                                    source,
+                                    deliveries.read(source).orElse(null)));
+                })));
+        return found;
+    }
+
+    private static String serviceAccountOf(JsonNode owner) {
+        JsonNode spec = owner.path("spec");
+        return (spec.has("jobTemplate") ? spec.at("/jobTemplate/spec") : spec)
+                .at("/template/spec/serviceAccountName")
+                .asString("default");
+    }
+
+    @Override
     public Optional<Installation> installation(ObjectRef workload) {
         return server.find(ApiResource.of(workload), workload.namespace(), workload.name())
                 .map(found -> {
-                    String account =
-                            found.at("/spec/template/spec/serviceAccountName").asString("default");
+                    String account = serviceAccountOf(found);
                     // Uses a list request, because outside kube-system the read permissions grant only list.
                     List<String> roles = lists.read(
                             ApiResource.SERVICE_ACCOUNTS,
@@ -257,7 +285,7 @@ class KubeAdapter implements KubePort {
                             source,
                             source == null
                                     ? null
-                                    : new DeliveryReader(server).read(source).orElse(null));
+                                    : DeliveryReader.forOne(server).read(source).orElse(null));
                 });
     }
 

@@ -6,6 +6,7 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
 import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
 import dev.upshift.model.Version;
@@ -18,6 +19,9 @@ import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.kube.CronJob;
+import dev.upshift.model.kube.PodSpec;
+import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.policy.controller.InstalledComponent;
 import dev.upshift.port.PortException;
@@ -34,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -43,7 +48,7 @@ import java.util.stream.Stream;
 record ControllerReader(ReadPorts ports, Reads reads, Catalog catalog) {
     private static final String GATEWAY_API = "gateway.networking.k8s.io";
 
-    ControllerState read(Snapshot snapshot) {
+    ControllerState read(Snapshot snapshot, Supplier<List<CronJob>> cronJobs) {
         Collection<InstalledComponent> running = InstalledComponent.oldestIn(snapshot, catalog).values().stream()
                 .filter(InstalledComponent::isWorkload)
                 .toList();
@@ -78,7 +83,10 @@ record ControllerReader(ReadPorts ports, Reads reads, Catalog catalog) {
                 .toList();
         List<RoleRights> roles = reads.each(controllers, found -> rolesOf(found, installations).stream());
         return new ControllerState(
-                installations,
+                Stream.concat(
+                                installations.stream(),
+                                sourcesOfMovable(snapshot, cronJobs.get(), installations).stream())
+                        .toList(),
                 reads.eachSource(
                         Source.Type.RELEASE_HISTORY,
                         releases,
@@ -107,6 +115,33 @@ record ControllerReader(ReadPorts ports, Reads reads, Catalog catalog) {
                                 () -> ports.kube().installation(workload.getValue()))
                         .flatMap(Function.identity())
                         .stream());
+    }
+
+    /**
+     * A plan edits the workloads that run on Fargate or select certain nodes, and its manual step says where. That only makes the step
+     * more exact, so a failure is not an unreadable source.
+     */
+    private List<Installation> sourcesOfMovable(Snapshot snapshot, List<CronJob> cronJobs, List<Installation> known) {
+        boolean hasFargate = !snapshot.eks().fargateProfiles().isEmpty();
+        Set<ObjectRef> movable = Stream.<PodTemplateOwner>concat(
+                        snapshot.kubernetes().workloads().stream(), cronJobs.stream())
+                .filter(owner -> owner.owner().isGitOps() && !owner.ref().is(ObjectKind.DAEMON_SET))
+                .filter(owner -> hasFargate || selectsNodes(owner.template()))
+                .map(PodTemplateOwner::ref)
+                .filter(ref ->
+                        known.stream().noneMatch(found -> found.workload().equals(ref)))
+                .collect(Collectors.toSet());
+        return movable.isEmpty()
+                ? List.of()
+                : PortException.ifReadable(() -> ports.kube().gitOpsInstallations(movable))
+                        .orElse(List.of());
+    }
+
+    /** Most charts select the operating system, which keeps no pod on one node group. */
+    private static boolean selectsNodes(PodSpec template) {
+        return template.nodeTerms().stream()
+                .flatMap(term -> term.requirements().stream())
+                .anyMatch(requirement -> !requirement.key().equals("kubernetes.io/os"));
     }
 
     /** Asks AWS about each pinned alias and each later version. A failed lookup leaves the answer unknown. */

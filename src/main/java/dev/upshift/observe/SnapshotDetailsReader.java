@@ -34,10 +34,11 @@ record SnapshotDetailsReader(ReadPorts ports, Reads reads, Catalog catalog) {
         boolean hasUnmanaged = snapshot.kubernetes().nodes().stream()
                 .anyMatch(node -> node.compute() == Compute.SELF_MANAGED || node.compute() == Compute.KARPENTER);
 
-        Supplier<ControllerState> controllers =
-                reads.later(() -> new ControllerReader(ports, reads, catalog).read(snapshot));
-        Supplier<Optional<String>> noted = reads.later(this::note);
         Supplier<List<CronJob>> cronJobs = reads.start(Source.Type.CRON_JOBS, ports.kube()::cronJobs);
+        Supplier<ControllerState> controllers =
+                reads.later(() -> new ControllerReader(ports, reads, catalog).read(snapshot, cronJobs));
+        Supplier<Optional<String>> noted = reads.later(this::note);
+
         Supplier<List<Service>> services = reads.start(Source.Type.SERVICES, ports.kube()::services);
         Supplier<List<String>> roles =
                 reads.start(Source.Type.AWS_AUTH, hasUnmanaged ? ports.kube()::mappedRoles : List::of);

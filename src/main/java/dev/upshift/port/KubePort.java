@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** The cluster's own objects, through the preferred version of each API. Lists span all namespaces. */
@@ -79,6 +80,9 @@ public interface KubePort {
     List<LogLine> errorsOf(ObjectRef pod, Instant since);
 
     Optional<Installation> installation(ObjectRef workload);
+
+    /** Of those that Argo CD or Flux delivers, without their roles. The number of calls does not grow with the workloads. */
+    List<Installation> gitOpsInstallations(Set<ObjectRef> workloads);
 
     List<Crd> crds();
 

@@ -10,6 +10,7 @@ import dev.upshift.lab.cluster.Yaml;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
@@ -121,6 +122,9 @@ class LeastRightsIT {
                         "apiVersion: apps/v1, kind: StatefulSet, METADATA, spec: " + workload,
                         "apiVersion: batch/v1, kind: CronJob, METADATA, spec: {schedule: '@daily', jobTemplate: {spec: {template: "
                                 + TEMPLATE.replace("spec: {", "spec: {restartPolicy: Never, ") + "}}}",
+                        "apiVersion: batch/v1, kind: CronJob, metadata: {namespace: kube-system, name: synced, labels: {argocd.argoproj.io/instance: it}}, spec: {schedule: '@daily', jobTemplate: {spec: {template: "
+                                + TEMPLATE.replace("spec: {", "spec: {restartPolicy: Never, ") + "}}}",
+                        "apiVersion: argoproj.io/v1alpha1, kind: Application, METADATA, spec: {source: {repoURL: 'https://git.example/it.git', path: jobs}}",
                         "apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: it}, spec: {template: {spec: {}}}",
                         "apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: it}, spec: {}",
                         "apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: it}, webhooks: "
@@ -155,9 +159,16 @@ class LeastRightsIT {
         Stream.of(DefaultAddon.values()).forEach(kube::addonInstall);
         session.kube().installation(ObjectRef.of("StatefulSet", "kube-system", "it"));
         Stream.concat(Stream.of("Application", "HelmRelease", "Kustomization"), FLUX_SOURCES.stream())
-                .forEach(kind ->
-                        new DeliveryReader(((KubeAdapter) kube).server).read(ObjectRef.of(kind, "kube-system", "it")));
+                .forEach(kind -> DeliveryReader.forOne(((KubeAdapter) kube).server)
+                        .read(ObjectRef.of(kind, "kube-system", "it")));
         session.helmStorage().history(ReleaseHistory.refOf("kube-system", "it"));
+        assertThat(kube.gitOpsInstallations(Set.of(
+                        ObjectRef.of("CronJob", "kube-system", "synced"),
+                        ObjectRef.of("StatefulSet", "kube-system", "it"))))
+                .flatExtracting(found -> found.whereabouts(Owner.ARGO_CD))
+                .containsExactly(
+                        "It comes from the Argo CD Application it.",
+                        "It applies the path jobs of https://git.example/it.git.");
     }
 
     /** All but those of a Helm upgrade, which needs the chart's own rights. */

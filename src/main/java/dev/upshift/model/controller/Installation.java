@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Helm release or GitOps object that installed a controller's workload, and the workload's AWS identity.
+ * The Helm release or GitOps object that installed a workload, and the workload's AWS identity.
  *
- * @param roleArn from its service account's annotation
+ * @param roleArn from its service account's annotation; read only for the components of the catalog
  * @param deliveredBy the Argo CD Application, or the Flux HelmRelease or Kustomization, that its labels or annotations
  *     name
  * @param delivery missing if that object is in another cluster, or could not be read

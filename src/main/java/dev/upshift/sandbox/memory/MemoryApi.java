@@ -35,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -183,6 +184,13 @@ class MemoryApi implements KubePort, LeasePort.Writer, BackupPort.Writer {
         return reach().controllers.installations.stream()
                 .filter(installation -> installation.workload().equals(workload))
                 .findFirst();
+    }
+
+    @Override
+    public List<Installation> gitOpsInstallations(Set<ObjectRef> workloads) {
+        return reach().controllers.installations.stream()
+                .filter(found -> found.deliveredBy() != null && workloads.contains(found.workload()))
+                .toList();
     }
 
     @Override

@@ -96,9 +96,12 @@ public final class WorkloadMoves {
         return workload.kind() == Workload.Kind.DEPLOYMENT && workload.rollout().style() == Workload.Style.ROLLING;
     }
 
-    private static Action manualStep(Owner owner, PodTemplateOwner subject, PlacementPatch placement, boolean byHand) {
+    private Action manualStep(Owner owner, PodTemplateOwner subject, PlacementPatch placement, boolean byHand) {
         Owner editor = owner == Owner.UPSHIFT ? Owner.OPERATOR : owner;
         List<String> edit = new ArrayList<>(ManualStepInstructions.placement(editor, subject, placement));
+        index.controllers()
+                .installationOf(subject.ref())
+                .ifPresent(found -> edit.addAll(edit.size() - 1, found.whereabouts(owner)));
         if (byHand) {
             edit.add("Then resume its rollout, or delete each of its pods in turn.");
         }
