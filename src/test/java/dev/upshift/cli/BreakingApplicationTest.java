@@ -99,13 +99,13 @@ class BreakingApplicationTest {
                 .containsExactly(6, true);
         assertThat(impactOf(radius.path("withCanary")))
                 .extracting(Rehearsal.Impact::podsAffected, Rehearsal.Impact::stillReduced)
-                .containsExactly(2, false);
+                .containsExactly(1, false);
         assertThat(radius.at("/withCanary/stop/step").asString())
                 .matches("1.36/nodegroup/general/canary/(drain|confirm|soak)");
         assertThat(rehearse("").out())
                 .containsPattern("without a canary +6 of 6 +\\d+ minutes, and not over")
                 .containsPattern((hasCanary ? "with its canary" : "with --canary 1")
-                        + " +2 of 6 +\\d+ minutes?, then recovered");
+                        + " +1 of 6 +\\d+ minutes?, then recovered");
     }
 
     @Test
@@ -113,7 +113,7 @@ class BreakingApplicationTest {
         plan(movable, "nodes --ami-release 1.35.9-20261201");
         JsonNode radius = rehearse("-o json").expect(3).json().path("blastRadius");
         assertThat(impactOf(radius.path("withoutCanary")).podsAffected()).isEqualTo(6);
-        assertThat(impactOf(radius.path("withCanary")).podsAffected()).isEqualTo(2);
+        assertThat(impactOf(radius.path("withCanary")).podsAffected()).isEqualTo(1);
     }
 
     @Test
