@@ -76,9 +76,17 @@ public final class AwsWarmUp {
             eks.listFargateProfilesPaginator(request -> request.clusterName(NAME))
                     .forEach(this::load);
             eks.listUpdatesPaginator(request -> request.name(NAME)).forEach(this::load);
-            return eks.listInsights(request -> request.clusterName(NAME));
+            load(eks.listInsights(request -> request.clusterName(NAME)));
+            load(eks.describeInsight(request -> request.clusterName(NAME).id(NAME)));
+            return NAME;
         });
         load(clients.ec2(NAME, ec2 -> ec2.describeSubnets(request -> request.subnetIds(NAME))));
+        load(clients.ec2(NAME, ec2 -> ec2.describeInstances(request -> {})));
+        load(clients.ec2(NAME, ec2 -> ec2.describeInstanceTypes(request -> {})));
+        load(clients.serviceQuotas(
+                NAME,
+                quotas -> quotas.getServiceQuota(
+                        request -> request.serviceCode(NAME).quotaCode(NAME))));
         load(clients.ssm(NAME, ssm -> ssm.getParameter(request -> request.name(NAME))));
         load(clients.sts(NAME, sts -> sts.getCallerIdentity()));
     }

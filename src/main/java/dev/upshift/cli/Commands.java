@@ -66,10 +66,22 @@ final class Commands {
 
     private Commands() {}
 
+    /** With every command. */
     static CommandLine under(RootCommand root) {
+        return under(root, List.of());
+    }
+
+    /** With only the command that these arguments begin with, if any, because picocli reads every flag of each one that it is given. */
+    static CommandLine under(RootCommand root, List<String> arguments) {
+        List<Class<?>> all =
+                GROUPS.stream().flatMap(group -> group.commands().stream()).toList();
+        List<Class<?>> named = all.stream()
+                .filter(type ->
+                        arguments.indexOf(type.getAnnotation(Command.class).name()) == 0)
+                .toList();
         CommandLine commandLine = new CommandLine(root);
         commandLine.getCommandSpec().version("upshift " + ToolVersion.get());
-        GROUPS.forEach(group -> group.commands().forEach(commandLine::addSubcommand));
+        (named.isEmpty() ? all : named).forEach(commandLine::addSubcommand);
         Converters.register(commandLine, root.terminal().workingDirectory());
         Map<String, IHelpSectionRenderer> sections = commandLine.getHelpSectionMap();
         sections.put(

@@ -13,6 +13,7 @@ import dev.upshift.model.Names;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.kube.Label;
+import dev.upshift.model.settings.CanarySize;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
@@ -40,6 +41,7 @@ final class Converters {
                 .registerConverter(LocalDate.class, clear(Converters::date))
                 .registerConverter(Deadline.class, clear(Deadline::parse))
                 .registerConverter(Label.class, clear(Label::parse))
+                .registerConverter(CanarySize.class, clear(CanarySize::parse))
                 .registerConverter(AmiType.class, AmiType::new)
                 .registerConverter(StepId.class, clear(StepId::new))
                 .registerConverter(StageId.class, clear(StageId::new))

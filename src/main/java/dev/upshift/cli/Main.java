@@ -22,7 +22,7 @@ public final class Main {
     public static int run(Terminal terminal, StopSignal signal, String... args) {
         RootCommand root = new RootCommand(terminal, signal);
         CommandFailures failures = new CommandFailures(root, List.of(args));
-        CommandLine commandLine = Commands.under(root)
+        CommandLine commandLine = Commands.under(root, List.of(args))
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)

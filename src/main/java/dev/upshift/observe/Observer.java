@@ -34,6 +34,7 @@ public final class Observer {
 
     private enum Depth {
         EKS_ONLY,
+        WITHOUT_CAPACITY,
         PRESENT,
         WITH_OFFERINGS
     }
@@ -118,6 +119,11 @@ public final class Observer {
         return read(Depth.PRESENT, Catalog.bundled());
     }
 
+    /** As {@link #present}, without the subnets, instance types and quotas, which take many calls. */
+    public Snapshot withoutCapacity() {
+        return read(Depth.WITHOUT_CAPACITY, Catalog.bundled());
+    }
+
     /** Enough to tell every version that the cluster runs. */
     public Snapshot versions() {
         return present().with(inventory(List.of(Inventory.Part.HELM_RELEASES)));
@@ -159,7 +165,9 @@ public final class Observer {
                                     ports, reads, new AddonValuesReader(ports.eks(), reads, catalog, pins))
                             .read(answer, kubernetes.defaultAddons()))
                     : () -> OfferingsReader.NOTHING;
-            Snapshot.Capacity capacity = CapacityReader.read(ports, reads, eks, kubernetes);
+            Snapshot.Capacity capacity = depth == Depth.WITHOUT_CAPACITY
+                    ? CapacityReader.NOTHING
+                    : CapacityReader.read(ports, reads, eks, kubernetes);
             Snapshot.Offerings offered = offerings.get();
             return new Snapshot(
                     takenAt, target, eks, offered, capacity, kubernetes, Inventory.EMPTY, reads.unread(), null);

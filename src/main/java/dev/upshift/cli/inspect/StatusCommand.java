@@ -22,7 +22,7 @@ public final class StatusCommand extends Subcommand {
         ClusterStatus status = target.read(
                 saved -> ClusterStatus.of(saved, restoreCommand(saved.target(), target)),
                 connection -> ClusterStatus.of(
-                        connection.observer().present(),
+                        connection.observer().withoutCapacity(),
                         connection.ports(),
                         restoreCommand(connection.target(), target)));
         print(DocumentKind.STATUS, status, style -> StatusText.render(status, style));
