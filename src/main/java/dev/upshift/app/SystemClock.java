@@ -11,6 +11,11 @@ public final class SystemClock implements Clock {
     private final Semaphore wakeUps = new Semaphore(0);
 
     @Override
+    public boolean isVirtual() {
+        return false;
+    }
+
+    @Override
     public Instant now() {
         return Instant.now();
     }

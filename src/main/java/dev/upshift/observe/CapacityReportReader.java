@@ -38,7 +38,7 @@ public record CapacityReportReader(ReadPorts ports, Snapshot snapshot) {
 
     /** @param patterns such as {@code g6.*}; with none, the types of the cluster's node groups */
     public CapacityReport read(List<String> patterns) {
-        try (Reads reads = new Reads()) {
+        try (Reads reads = Reads.of(ports)) {
             List<Wanted> ofGroups = snapshot.eks().nodegroups().stream()
                     .flatMap(group ->
                             Headroom.instanceTypesOf(

@@ -74,7 +74,7 @@ public final class Observer {
         if (!snapshot.essentialUnread().isEmpty()) {
             return snapshot;
         }
-        try (Reads reads = new Reads()) {
+        try (Reads reads = Reads.of(ports)) {
             return snapshot.with(new SnapshotDetailsReader(ports, reads, catalog).read(snapshot));
         }
     }
@@ -101,7 +101,7 @@ public final class Observer {
     }
 
     public Inventory inventory(List<Inventory.Part> parts) {
-        try (Reads reads = new Reads()) {
+        try (Reads reads = Reads.of(ports)) {
             Inventory.Builder all = new Inventory.Builder();
             reads.each(
                             parts,
@@ -141,7 +141,7 @@ public final class Observer {
     private Snapshot read(Depth depth, Catalog catalog) {
         Instant takenAt = ports.clock().now();
         Cluster cluster = ports.eks().cluster();
-        try (Reads reads = new Reads()) {
+        try (Reads reads = Reads.of(ports)) {
             EksReader eksReader = new EksReader(ports, history, reads);
             if (depth == Depth.EKS_ONLY) {
                 Snapshot.Eks eks = eksReader.read(cluster).eks();

@@ -4,6 +4,7 @@ import dev.upshift.model.Problem;
 import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.port.PortException;
+import dev.upshift.port.ReadPorts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,7 +32,21 @@ final class Reads implements AutoCloseable {
 
     private final Semaphore calls = new Semaphore(CALLS_AT_ONCE);
     private final List<UnreadableSource> unread = new CopyOnWriteArrayList<>();
+    private final Executor threads;
     private volatile boolean closed;
+
+    Reads() {
+        this(THREADS);
+    }
+
+    private Reads(Executor threads) {
+        this.threads = threads;
+    }
+
+    /** A sandbox answers in less time than it takes to hand a call to another thread. */
+    static Reads of(ReadPorts ports) {
+        return ports.clock().isVirtual() ? new Reads(Runnable::run) : new Reads();
+    }
 
     /** Starts reading a source. The supplier waits for the list, which is empty if the source could not be read. */
     <T> Supplier<List<T>> start(Source.Type type, Supplier<List<T>> read) {
@@ -39,13 +54,13 @@ final class Reads implements AutoCloseable {
     }
 
     <T> Supplier<T> later(Supplier<T> work) {
-        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, THREADS);
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, threads);
         return () -> await(result);
     }
 
     /** Makes one call for each key, a few at a time, and gives the results in the keys' order. */
     <K, T> List<T> each(Collection<K> keys, Function<K, Stream<T>> call) {
-        Executor executor = keys.size() == 1 ? Runnable::run : THREADS;
+        Executor executor = keys.size() == 1 ? Runnable::run : threads;
         List<CompletableFuture<Stream<T>>> results = new ArrayList<>();
         for (K key : keys) {
             if (closed) {

@@ -25,7 +25,7 @@ public record SymptomReader(ReadPorts ports) {
                         groups.stream().map(UpdateSubject::nodegroup),
                         snapshot.eks().addons().stream().map(addon -> UpdateSubject.addon(addon.name())))
                 .toList();
-        try (Reads reads = new Reads()) {
+        try (Reads reads = Reads.of(ports)) {
             Supplier<List<Update>> failed = reads.start(
                     Source.Type.UPDATES,
                     () -> reads.each(

@@ -7,6 +7,9 @@ import java.time.Instant;
 public interface Clock {
     Instant now();
 
+    /** Whether the cluster is simulated in this process, where no call has to wait for a network. */
+    boolean isVirtual();
+
     /** May return early when the thread is interrupted, and then clears the interrupt. */
     void sleep(Duration duration);
 }

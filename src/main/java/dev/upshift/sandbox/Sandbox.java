@@ -156,6 +156,11 @@ public final class Sandbox implements Clock {
     }
 
     @Override
+    public boolean isVirtual() {
+        return true;
+    }
+
+    @Override
     public Instant now() {
         return now;
     }

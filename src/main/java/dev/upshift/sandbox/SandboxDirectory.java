@@ -182,6 +182,11 @@ public final class SandboxDirectory implements AutoCloseable {
 
     private final class SavingClock implements Clock {
         @Override
+        public boolean isVirtual() {
+            return true;
+        }
+
+        @Override
         public Instant now() {
             return sandbox.now();
         }

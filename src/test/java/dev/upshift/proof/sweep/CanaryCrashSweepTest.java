@@ -1,7 +1,6 @@
 package dev.upshift.proof.sweep;
 
 import static dev.upshift.proof.canary.UndoScene.GROUP;
-import static dev.upshift.proof.canary.UndoScene.WEB;
 import static dev.upshift.proof.canary.UndoScene.applyUntil;
 import static dev.upshift.proof.canary.UndoScene.crashOnNewNodes;
 import static dev.upshift.proof.canary.UndoScene.emptyCluster;
@@ -11,6 +10,7 @@ import static dev.upshift.proof.canary.UndoScene.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.plan.Plan;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
@@ -63,13 +63,14 @@ class CanaryCrashSweepTest {
     private Path folder;
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void noKillChangesTheEndOrLeavesAnythingBehind(boolean breaks) throws IOException {
+    @ValueSource(strings = {"nothing", "web", "solo"})
+    void noKillChangesTheEndOrLeavesAnythingBehind(String broken) throws IOException {
+        boolean breaks = !broken.equals("nothing");
         Files.writeString(folder.resolve(SettingsFile.NAME), SETTINGS);
         Trial undisturbed = trial(Sandbox.of(spec), "1", SettingsFile.load(null, folder), folder);
         Plan plan = undisturbed.saved().plan();
         if (breaks) {
-            crashOnNewNodes(undisturbed, WEB);
+            crashOnNewNodes(undisturbed, ObjectKind.DEPLOYMENT.named("shop", broken));
         }
         applyUntil(undisturbed, "/control-plane");
         Sandbox.State start = undisturbed.sandbox.save();
@@ -114,10 +115,11 @@ class CanaryCrashSweepTest {
                         "cordon",
                         "setTaint",
                         "evict",
-                        "restart",
                         "uncordon",
                         "deleteNodegroup",
                         breaks ? "deletePods" : "updateNodegroupVersion");
+        // The single replica moves last, by a restart, so it stays where it is if web has failed.
+        assertThat(killedAt.contains("restart")).isEqualTo(!broken.equals("web"));
     }
 
     /** Notes the renewals of the lock at which no time has passed since the moment before, so that a kill finds the same state. */
