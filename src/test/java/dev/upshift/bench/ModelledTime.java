@@ -27,6 +27,10 @@ import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
+import dev.upshift.store.SettingsFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -115,7 +119,7 @@ final class ModelledTime implements Benchmarks.Benchmark {
 
     private static Applied apply(ClusterSpec spec, Strategy strategy, Duration poll, Path folder) {
         Sandbox sandbox = Sandbox.of(spec);
-        CommandContext context = new CommandContext(Catalog.bundled(), Settings.DEFAULTS, null);
+        CommandContext context = new CommandContext(Catalog.bundled(), withTheDefaultQuietPeriod(poll, folder), null);
         Snapshot snapshot =
                 new Observer(sandbox.ports(), new Target.SandboxDir("box")).wholeSnapshot(context.catalog());
         SavedPlan saved = new PlanService(context, snapshot, List.of()).upgrade(TARGET, strategy);
@@ -159,6 +163,21 @@ final class ModelledTime implements Benchmarks.Benchmark {
                 Duration.between(snapshot.takenAt(), sandbox.now()),
                 steps,
                 nodes.size() - snapshot.kubernetes().nodes().size());
+    }
+
+    /** The quiet period is counted in polls, and is work that the critical path has to do in full too. */
+    private static Settings withTheDefaultQuietPeriod(Duration poll, Path folder) {
+        long polls = Settings.DEFAULTS
+                .run()
+                .healthOrDefaults()
+                .quietPeriod(RunOptions.DEFAULT_POLL_INTERVAL)
+                .dividedBy(poll);
+        try {
+            Files.writeString(folder.resolve(SettingsFile.NAME), "health: {quietPolls: " + polls + "}");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return SettingsFile.load(null, folder);
     }
 
     private static double ratio(Duration one, Duration other) {
