@@ -163,6 +163,7 @@ final class CanaryUndo {
         Clock clock = session.run().ports().clock();
         Instant start = clock.now();
         WaitTimer timer = new WaitTimer(clock, session.run().settings().timeout(Timeout.GATE));
+        boolean hasSaidSo = false;
         while (true) {
             waits.amend(UnaryOperator.identity());
             Optional<List<Finding>> left = waits.retrying(() -> health.sampleAnew(trial.first(), start));
@@ -172,6 +173,14 @@ final class CanaryUndo {
             if (timer.hasRunOut()) {
                 return "The applications have not recovered after " + timer + ", so the new nodes may not be the cause."
                         + left.map(findings -> " " + Words.first(findings)).orElse("");
+            }
+            if (!hasSaidSo) {
+                session.recorder()
+                        .ofRun(
+                                Event.Type.PROGRESS,
+                                trial.first().stage(),
+                                "Waiting up to " + timer + " for the applications to recover.");
+                hasSaidSo = true;
             }
             waits.pause();
         }

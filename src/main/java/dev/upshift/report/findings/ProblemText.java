@@ -15,7 +15,7 @@ public final class ProblemText {
             page.gap();
         }
         if (!problem.fix().isBlank()) {
-            page.labelled("Next:  ", style::strong, problem.fix());
+            page.labelled(problem.ways().isEmpty() ? "Next:  " : "Next:    ", style::strong, problem.fix());
         }
         problem.ways().forEach(way -> page.code(way.label() + ":", "Restore: ".length(), way.lines()));
         return LeftBehindText.write(page, problem.leftBehind()).toString();

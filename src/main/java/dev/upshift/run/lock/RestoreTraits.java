@@ -130,11 +130,13 @@ public record RestoreTraits(String description, Outage outage, Phase phase) {
     }
 
     private static RestoreTraits ofCordons(DrainTarget nodes) {
-        return online(
-                nodes instanceof DrainTarget.ChosenForCanary chosen
-                        ? "The nodes of node group " + chosen.nodegroup()
-                                + " that were chosen for its canary are cordoned."
-                        : "The nodes of " + nodes + " are cordoned.");
+        if (nodes instanceof DrainTarget.ChosenForCanary chosen) {
+            return online(
+                    "The nodes of node group " + chosen.nodegroup() + " that were chosen for its canary are cordoned.");
+        }
+        boolean isWholeGroup = nodes instanceof DrainTarget.Managed || nodes instanceof DrainTarget.Temporary;
+        return online((isWholeGroup ? "The nodes of " + nodes : nodes.toString().replaceFirst("^the", "The"))
+                + " are cordoned.");
     }
 
     private static RestoreTraits stopping(String description, boolean wasRunning) {
