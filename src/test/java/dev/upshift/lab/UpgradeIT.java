@@ -66,38 +66,29 @@ class UpgradeIT {
     }
 
     @Test
-    void withSkewThroughAKubeconfigWhileASecondApplyIsTurnedAway() {
+    void withSkewThroughAKubeconfigKilledTwiceAndResumedElsewhereWhileASecondApplyIsTurnedAway() {
         upgrade(1, lab -> {
-            Tool tool = lab.tool("operator");
             Path kubeconfig = lab.controlPlane().kubeconfig();
-            tool.run(PLAN + " --strategy skew --kubeconfig", kubeconfig).expect(0);
+            Tool first = lab.tool("laptop");
+            first.run(PLAN + " --strategy skew --kubeconfig", kubeconfig).expect(0);
+            killDuring(first, lab, UpdateSubject.CLUSTER);
 
-            try (Tool.Run one = tool.start(APPLY + " --all-stages --kubeconfig", kubeconfig);
-                    Tool.Run other = tool.start(APPLY + " --all-stages --kubeconfig", kubeconfig)) {
+            Tool second = withOnlyThePlan(lab.tool("bastion"), first);
+            killDuring(second, lab, UpdateSubject.nodegroup("general"));
+
+            Tool third = withOnlyThePlan(lab.tool("pipeline"), first);
+            Tool rival = withOnlyThePlan(lab.tool("rival"), first);
+            try (Tool.Run one = third.start(APPLY + " --all-stages --kubeconfig", kubeconfig);
+                    Tool.Run other = rival.start(APPLY + " --all-stages --kubeconfig", kubeconfig)) {
                 List<Tool.Result> results = List.of(one.result(), other.result());
-
                 assertThat(results)
                         .extracting(Tool.Result::exit)
                         .as(results::toString)
                         .containsExactlyInAnyOrder(0, 6);
+                assertThat(results).allMatch(result -> result.err().contains("The cluster's lock is held by"));
             }
+            third.run("verify --plan plan.json --kubeconfig", kubeconfig).expect(0);
             assertThat(lab.aws().tokenReviews().distinctTokensAccepted()).isZero();
-        });
-    }
-
-    @Test
-    void killedInMidUpdateAndResumedFromAnotherFolder() {
-        upgrade(1, lab -> {
-            Tool first = lab.tool("laptop");
-            first.run(PLAN + " --strategy skew").expect(0);
-
-            killDuring(first, lab, UpdateSubject.CLUSTER);
-            Tool second = withOnlyThePlan(lab.tool("bastion"), first);
-            killDuring(second, lab, UpdateSubject.nodegroup("general"));
-            Tool third = withOnlyThePlan(lab.tool("pipeline"), first);
-
-            assertThat(third.run(APPLY + " --all-stages").expect(0).err()).contains("The cluster's lock is held by");
-            third.run("verify --plan plan.json").expect(0);
         });
     }
 
@@ -128,7 +119,8 @@ class UpgradeIT {
     }
 
     private static void killDuring(Tool tool, Lab lab, UpdateSubject subject) {
-        try (Tool.Run run = tool.start(APPLY + " --all-stages")) {
+        try (Tool.Run run = tool.start(
+                APPLY + " --all-stages --kubeconfig", lab.controlPlane().kubeconfig())) {
             run.await(
                     "an update of " + subject,
                     () -> lab.updates(subject).stream().anyMatch(Update::isRunning));

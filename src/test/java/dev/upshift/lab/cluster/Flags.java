@@ -47,8 +47,8 @@ record Flags(Path folder, int apiPort, int etcdPort, int peerPort) {
                 "--listen-peer-urls=" + peers,
                 "--initial-advertise-peer-urls=" + peers,
                 "--initial-cluster=lab=" + peers,
-                "--heartbeat-interval=20",
-                "--election-timeout=100",
+                "--heartbeat-interval=100",
+                "--election-timeout=500",
                 "--unsafe-no-fsync");
     }
 
@@ -65,7 +65,8 @@ record Flags(Path folder, int apiPort, int etcdPort, int peerPort) {
                 "--client-ca-file=" + folder.resolve("ca.crt"),
                 "--authentication-token-webhook-config-file=" + folder.resolve("token-webhook"),
                 "--authentication-token-webhook-version=v1",
-                "--authentication-token-webhook-cache-ttl=0s",
+                // Shorter than the tool takes to start, so a test's change of rights holds for its next run.
+                "--authentication-token-webhook-cache-ttl=1s",
                 "--authorization-mode=RBAC",
                 "--audit-policy-file=" + folder.resolve("audit-policy"),
                 "--audit-log-path=" + folder.resolve("audit.log"),

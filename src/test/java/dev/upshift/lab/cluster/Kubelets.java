@@ -94,7 +94,9 @@ final class Kubelets {
 
     /** The address is data only: nothing in the lab dials a pod. */
     private void start(JsonNode pod) {
-        String address = "10.244." + started.size() / 250 + "." + (started.size() % 250 + 1);
+        // A pod that recovers from a crash keeps its address.
+        String address =
+                pod.at("/status/podIP").asString("10.244." + started.size() / 250 + "." + (started.size() % 250 + 1));
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         List<ObjectNode> containers = pod.at("/spec/containers")
                 .valueStream()
