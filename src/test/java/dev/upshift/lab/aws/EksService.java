@@ -6,12 +6,14 @@ import static dev.upshift.lab.aws.Trees.required;
 import static dev.upshift.lab.aws.Trees.text;
 
 import dev.upshift.model.aws.AddonSchema;
+import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Insight;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.EksPort;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -144,7 +146,11 @@ final class EksService implements Service {
 
     private ObjectNode addonVersions(JsonNode input) {
         String name = required(input, "addonName");
-        List<ObjectNode> builds = each(eks.addonVersions(name), EksShapes::build);
+        // AWS lists the newest first, and Terraform's provider takes the first for the most recent.
+        List<ObjectNode> builds = eks.addonVersions(name).stream()
+                .sorted(Comparator.comparing(AddonVersion::version).reversed())
+                .map(EksShapes::build)
+                .toList();
         return page(
                 "addons",
                 builds.isEmpty() ? List.of() : List.of(object("addonName", name, "addonVersions", builds)),
