@@ -5,6 +5,7 @@ import static dev.upshift.lab.aws.Trees.object;
 import static dev.upshift.lab.aws.Trees.required;
 import static dev.upshift.lab.aws.Trees.text;
 
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.FargateProfile;
@@ -148,6 +149,8 @@ final class EksService implements Service {
         String name = required(input, "addonName");
         // AWS lists the newest first, and Terraform's provider takes the first for the most recent.
         List<ObjectNode> builds = eks.addonVersions(name).stream()
+                .filter(build -> !input.has("kubernetesVersion")
+                        || build.fits(KubeVersion.parse(required(input, "kubernetesVersion"))))
                 .sorted(Comparator.comparing(AddonVersion::version).reversed())
                 .map(EksShapes::build)
                 .toList();
