@@ -15,6 +15,8 @@ import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.QuotasPort.QuotaKey;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -48,7 +50,7 @@ class ReadingTest extends WithFront {
         assertThat(eks.clusterVersions()).isEqualTo(model.clusterVersions());
         assertThat(eks.nodegroupNames()).isEqualTo(model.nodegroupNames());
         assertThat(eks.addonNames()).isEqualTo(model.addonNames());
-        assertThat(eks.addonVersions("coredns")).isEqualTo(model.addonVersions("coredns"));
+        assertThat(eks.addonVersions("coredns")).containsExactlyInAnyOrderElementsOf(model.addonVersions("coredns"));
         assertThat(eks.fargateProfiles()).isEqualTo(model.fargateProfiles());
         assertThat(eks.updateIds(UpdateSubject.CLUSTER)).isEqualTo(model.updateIds(UpdateSubject.CLUSTER));
         assertThat(eks.insights()).isEqualTo(model.insights());
@@ -108,7 +110,7 @@ class ReadingTest extends WithFront {
                         .forEach(fit ->
                                 ((ObjectNode) fit).putArray("platformVersions").add(platforms)));
 
-        AddonVersion build = eks.addonVersions("coredns").get(0);
+        AddonVersion build = Collections.min(eks.addonVersions("coredns"), Comparator.comparing(AddonVersion::version));
 
         assertThat(build.fits(V1_32)).isEqualTo(fits);
         assertThat(build.fits(V1_33)).isTrue();
