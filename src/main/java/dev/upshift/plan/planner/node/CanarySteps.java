@@ -120,7 +120,7 @@ final class CanarySteps {
                         drain(
                                 "drain",
                                 chosen,
-                                "Moves the pods of the chosen nodes to the canary: one pod first, and then larger batches. If no pod of a workload arrives there, one is evicted again. The emptied nodes stay, so that the pods can move back."))
+                                "Moves the pods of the chosen nodes to the canary: one pod first, and then larger batches. If no pod of a Deployment arrives there, one is evicted again. The emptied nodes stay, so that the pods can move back."))
                 .within(taints())
                 .then(Task.of(
                                 name + "/confirm",

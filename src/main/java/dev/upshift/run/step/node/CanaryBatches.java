@@ -9,7 +9,6 @@ import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.trial.CanaryTrial;
 import dev.upshift.policy.scheduling.CanaryPlacement;
-import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.policy.scheduling.Placement;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
@@ -48,10 +47,10 @@ final class CanaryBatches {
     private Instant nextBatchAt = Instant.MIN;
 
     private CanaryBatches(StepContext context, MigrationAction.DrainNodes action, String canary, Evictor evictor) {
-        this.evictor = evictor;
         this.context = context;
         this.action = action;
         this.canary = canary;
+        this.evictor = evictor;
     }
 
     /** Empty unless this drain moves pods to a canary. */
@@ -177,15 +176,14 @@ final class CanaryBatches {
         return found;
     }
 
-    /** A pod that has just started is the one whose restart costs least. */
+    /** A pod that has just started is the one whose restart costs least. A database or a broker is never restarted for this. */
     private List<Pod> movableNewestFirst(Set<ObjectRef> workloads, Placement placement) {
         CanaryPlacement rules = new CanaryPlacement(placement, context.catalog(), action.losses());
         Map<String, Node> nodes = context.live().nodes().stream().collect(Collectors.toMap(Node::name, node -> node));
-        OperatedPods operated =
-                new OperatedPods(context.catalog().operators(), context.live().pods());
+
         return context.live().pods().stream()
                 .filter(pod -> pod.isServing() && workloads.contains(pod.controllerOrSelf()))
-                .filter(pod -> !operated.canSwitchOver(pod))
+                .filter(pod -> pod.isControlledBy(ObjectKind.DEPLOYMENT) || pod.isControlledBy(ObjectKind.REPLICA_SET))
                 .filter(pod -> Optional.ofNullable(nodes.get(pod.node()))
                         .filter(node -> rules.obstacleOf(pod, node).isEmpty())
                         .isPresent())
