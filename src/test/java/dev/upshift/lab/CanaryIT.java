@@ -93,11 +93,11 @@ class CanaryIT {
         Tool.Result run;
         try (MovedPods moved = new MovedPods(api)) {
             run = tool.run("apply bad.json " + Lab.BRISKLY + " " + Lab.AS_OF).expect(3);
-            // Each worker moves out and back once, so exactly half of the new pods are those that the taint steered.
+            // A worker goes first, and the next pod is web's, which fails. So only that worker moves out and back.
             List<String> hosts = moved.nodesInOrder();
-            assertThat(hosts).hasSizeGreaterThanOrEqualTo(8);
-            assertThat(hosts.subList(0, hosts.size() / 2)).doesNotContainAnyElementsOf(before.keySet());
-            assertThat(hosts.subList(hosts.size() / 2, hosts.size())).isSubsetOf(before.keySet());
+            assertThat(hosts).hasSize(2);
+            assertThat(hosts.get(0)).isNotIn(before.keySet());
+            assertThat(hosts.get(1)).isIn(before.keySet());
         }
         assertThat(run.all().replaceAll("\\s+", " "))
                 .contains("canary of node group general failed", "shop/web", "CrashLoopBackOff");

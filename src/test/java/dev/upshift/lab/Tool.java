@@ -94,8 +94,6 @@ record Tool(Path folder, Map<String, String> environment) {
         assertThat(JAR).as("the packaged tool; 'mvn verify' builds it").exists();
         List<String> arguments = new ArrayList<>(javaFlags);
         arguments.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xlog:disable"));
-        // A short-lived JVM spends a tenth of its time on page faults. Only Linux knows the flag.
-        arguments.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
         arguments.addAll(List.of("-Duser.home=" + folder, "-jar", JAR.toString()));
         arguments.addAll(List.of(words.split(" ")));
         Arrays.stream(more).map(Object::toString).forEach(arguments::add);
