@@ -3,7 +3,6 @@ package dev.upshift.model.kube;
 import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,12 @@ public record Workload(
         }
 
         public static Optional<Kind> of(ObjectRef ref) {
-            return Arrays.stream(values()).filter(kind -> ref.is(kind.object)).findFirst();
+            for (Kind kind : values()) {
+                if (ref.is(kind.object)) {
+                    return Optional.of(kind);
+                }
+            }
+            return Optional.empty();
         }
     }
 

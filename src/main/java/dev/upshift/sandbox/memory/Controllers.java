@@ -29,8 +29,12 @@ final class Controllers {
     private final Store store;
     private final Map<ObjectRef, Settled> settled = new ConcurrentHashMap<>();
 
-    /** The status of a workload whose rollout has finished. It holds until the workload or one of its pods changes. */
-    private record Settled(StoredWorkload stored, List<StoredPod> pods, Workload status) {}
+    /**
+     * The status of a workload whose rollout has finished. It holds until the workload or one of its pods changes.
+     *
+     * @param nodes all of them for a DaemonSet, whose status depends on them too, and otherwise none
+     */
+    private record Settled(StoredWorkload stored, List<StoredPod> pods, List<Node> nodes, Workload status) {}
 
     Controllers(Store store) {
         this.store = store;
@@ -55,14 +59,19 @@ final class Controllers {
     Workload withStatus(StoredWorkload stored) {
         ObjectRef ref = stored.workload().ref();
         List<StoredPod> pods = store.pods.of(ref);
+        List<Node> nodes =
+                stored.workload().kind() == Workload.Kind.DAEMON_SET ? List.copyOf(store.nodes.values()) : List.of();
         Settled known = settled.get(ref);
-        if (known != null && known.stored() == stored && known.pods() == pods) {
+        if (known != null
+                && known.stored() == stored
+                && known.pods() == pods
+                && known.nodes().equals(nodes)) {
             return known.status();
         }
         Workload status = statusOf(stored);
-        // A DaemonSet's status also depends on the nodes, and that of an unfinished rollout on the time.
-        if (status.kind() != Workload.Kind.DAEMON_SET && status.rollout().state() == Workload.RolloutState.FINISHED) {
-            settled.put(ref, new Settled(stored, pods, status));
+        // The status of an unfinished rollout also depends on the time.
+        if (status.rollout().state() == Workload.RolloutState.FINISHED) {
+            settled.put(ref, new Settled(stored, pods, nodes, status));
         }
         return status;
     }
