@@ -16,6 +16,7 @@ import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.Taints;
 import dev.upshift.run.step.api.WaitTimer;
 import dev.upshift.run.step.migration.WorkloadMoveHandler;
 import dev.upshift.run.step.node.CordonHandler;
@@ -63,7 +64,7 @@ public final class MoveTrialHandler extends ActionHandler<CanaryAction.SetMoveTr
     private StepState keep() {
         String replacement = action.replacement();
         return replacement == null
-                ? PodReturn.untainting(context)
+                ? Taints.removeAll(context)
                 : uncordoning(replacement).observe();
     }
 

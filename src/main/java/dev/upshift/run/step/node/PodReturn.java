@@ -1,11 +1,9 @@
 package dev.upshift.run.step.node;
 
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Words;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.model.kube.Taint;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.DrainTarget;
@@ -16,12 +14,12 @@ import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
+import dev.upshift.run.step.api.Taints;
 import dev.upshift.run.step.api.WaitTimer;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -32,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * Instead, each workload has as many pods evicted as it lacks on the node group, while the other nodes have a PreferNoSchedule taint.
  */
 public final class PodReturn implements Handler {
-    /** Each node takes two requests, and the lock is renewed between batches. */
-    private static final int BATCH = 50;
-
     private final StepContext context;
     private final CanaryAction.SetMoveTrial move;
     private final Evictor evictor;
@@ -54,18 +49,14 @@ public final class PodReturn implements Handler {
         timer = context.timer(Timeout.DRAIN);
     }
 
-    public static StepState untainting(StepContext context) {
-        return setTaints(context, node -> true, false).orElse(StepState.DONE);
-    }
-
     @Override
     public StepState observe() {
         List<Pod> left = stillAway();
         if (left.isEmpty() && context.live().pods().stream().noneMatch(this::isOnItsWay)) {
-            return untainting(context);
+            return Taints.removeAll(context);
         }
         if (timer.hasRunOut()) {
-            StepState untainting = untainting(context);
+            StepState untainting = Taints.removeAll(context);
             return left.isEmpty() || !(untainting instanceof StepState.Done)
                     ? untainting
                     : new StepState.Failed(
@@ -74,9 +65,14 @@ public final class PodReturn implements Handler {
                             "Fix the cause, then run the same command again.",
                             evictor.refusals(left));
         }
-        return left.isEmpty()
-                ? new StepState.Running("Waiting for the pods to be scheduled.")
-                : tainting().orElseGet(() -> evicting(left));
+        if (left.isEmpty()) {
+            return new StepState.Running("Waiting for the pods to be scheduled.");
+        }
+        StepState tainting = Taints.add(
+                context,
+                context.live().nodes().stream()
+                        .filter(node -> !node.isIn(move.nodegroup()) && node.compute() != Compute.FARGATE));
+        return tainting instanceof StepState.Done ? evicting(left) : tainting;
     }
 
     private StepState evicting(List<Pod> pods) {
@@ -91,25 +87,6 @@ public final class PodReturn implements Handler {
         return evictor.next(pods)
                 .<StepState>map(StepState.ToDo::new)
                 .orElseGet(() -> new StepState.Running(evictor.describeWait(pods)));
-    }
-
-    private Optional<StepState> tainting() {
-        return setTaints(context, node -> !node.isIn(move.nodegroup()) && node.compute() != Compute.FARGATE, true);
-    }
-
-    private static Optional<StepState> setTaints(StepContext context, Predicate<Node> which, boolean present) {
-        List<String> names = context.live().nodes().stream()
-                .filter(which)
-                .filter(node ->
-                        node.taints().stream().anyMatch(taint -> taint.key().equals(Taint.NOT_CANARY.key())) != present)
-                .limit(BATCH)
-                .map(Node::name)
-                .toList();
-        return names.isEmpty()
-                ? Optional.empty()
-                : Optional.of(context.toDo(
-                        (present ? "Tainting " : "Removing the taint from ") + Words.some(names) + ".",
-                        writers -> writers.kube().setTaint(names, Taint.NOT_CANARY, present)));
     }
 
     private List<Pod> stillAway() {
