@@ -166,7 +166,7 @@ final class CanaryUndo {
         boolean hasSaidSo = false;
         while (true) {
             waits.amend(UnaryOperator.identity());
-            Optional<List<Finding>> left = waits.retrying(() -> health.sampleAnew(trial.first(), start));
+            Optional<List<Finding>> left = waits.retrying(() -> health.currentBlockers(trial.first(), start));
             if (left.filter(List::isEmpty).isPresent()) {
                 return damaged ? "The applications have recovered." : "The applications are healthy.";
             }

@@ -190,7 +190,7 @@ final class HealthGate {
     }
 
     /** What is unhealthy at this moment, whatever was seen before. Empty while a hook is still running. */
-    Optional<List<Finding>> sampleAnew(Step step, Instant since) {
+    Optional<List<Finding>> currentBlockers(Step step, Instant since) {
         Instant now = clock.now();
         checks.forgetFailures();
         checks.sample();

@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class CheckNeeds {
     private CheckNeeds() {}
 
-    /** The checks that can stop this plan. None holds back a way back, and neither does one that is ignored. */
+    /** The health checks that can stop this plan. Ignored checks are left out. No check stops a rollback or a return to Fargate. */
     public static List<HealthCheck> gating(Plan plan, RunSettings settings, LocalDate today) {
         if (plan.direction() == Direction.DOWN || plan.operation() == Plan.Operation.RETURN_TO_FARGATE) {
             return List.of();

@@ -76,7 +76,7 @@ final class WorkloadHistory {
         return new Degradation(finding, since, lastSeen, down, damagedSince);
     }
 
-    /** In a long rollout some pod is always starting. The wait begins anew each time that the earlier ones have become Ready. */
+    /** During a long rollout, some pod is always starting. So the timer restarts whenever the pods that it waited for are Ready. */
     private void noteProgress(List<Pod> pods, Instant now) {
         Set<String> unready = pods.stream()
                 .filter(pod -> pod.isActive() && !pod.ready())

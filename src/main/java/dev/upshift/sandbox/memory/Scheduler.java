@@ -150,7 +150,7 @@ final class Scheduler {
 
     /**
      * In a large cluster, kube-scheduler scores only a part of the nodes for each pod: by default half of them, less one percent
-     * for every 125 nodes, and at least 5%. Where it begins depends on the pods before, for which the pod's name stands in.
+     * for every 125 nodes, and at least 5%. It starts at a different node for each pod. Here, the pod's name decides where.
      */
     private List<Node> sampleOf(List<Node> candidates, Predicate<Node> fits, Pod pod) {
         int all = store.nodes.size();
