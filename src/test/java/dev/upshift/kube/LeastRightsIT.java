@@ -69,7 +69,7 @@ class LeastRightsIT {
 
     private static void holds(ControlPlane plane, Permissions.Need need, Runnable calls) {
         List<JsonNode> roles = Permissions.of(need, "shop").rbac();
-        roles.forEach(plane.api()::create);
+        plane.rbac().create(roles);
         calls.run();
 
         Supplier<Set<String>> seen = () -> plane.callsOfUpshift().stream()

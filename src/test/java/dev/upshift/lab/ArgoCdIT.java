@@ -8,6 +8,7 @@ import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Child;
 import dev.upshift.lab.cluster.Programs;
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;

@@ -6,6 +6,7 @@ import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Mirror;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;

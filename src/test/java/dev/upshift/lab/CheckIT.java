@@ -9,6 +9,7 @@ import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Child;
 import dev.upshift.lab.cluster.Programs;
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.manifest.Samples;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -102,7 +103,7 @@ class CheckIT {
                         .json()))
                 .containsExactly("removed-api chart/templates/it.yaml:1 release");
         assertThat(new Tool(folder, Map.of("PATH", folder.toString()))
-                        .run("scan chart --to 1.36 --render")
+                        .runAlone("scan chart --to 1.36 --render")
                         .expect(2)
                         .err())
                 .contains("helm is not on the PATH");

@@ -8,6 +8,7 @@ import dev.upshift.lab.aws.AwsError;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Authority;
 import dev.upshift.lab.cluster.KubeconfigFile;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.sandbox.spec.AddonSpec;
@@ -115,7 +116,7 @@ class CommandsIT {
         }
         assertThat(lab.controlPlane().api().list("/api/v1/namespaces/kube-system/secrets"))
                 .anyMatch(secret -> Api.name(secret).startsWith("upshift-backup-"));
-        tool.run("verify --cluster shop").expect(0);
+        tool.run(Lab.VERIFY + " --cluster shop").expect(0);
     }
 
     @Test
@@ -154,11 +155,11 @@ class CommandsIT {
         assertThat(reasonOf(tool.run("status --cluster other -o json").expect(2)))
                 .isEqualTo("no-such-cluster");
         assertThat(reasonOf(without("AWS_REGION", "AWS_DEFAULT_REGION")
-                        .run("status --cluster shop -o json")
+                        .runAlone("status --cluster shop -o json")
                         .expect(2)))
                 .isEqualTo("no-region");
         assertThat(reasonOf(without("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
-                        .run("status --cluster shop -o json")
+                        .runAlone("status --cluster shop -o json")
                         .expect(2)))
                 .isEqualTo("no-credentials");
     }

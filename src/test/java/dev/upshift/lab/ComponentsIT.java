@@ -8,10 +8,10 @@ import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Child;
 import dev.upshift.lab.cluster.Programs;
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
-import dev.upshift.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,14 +63,7 @@ class ComponentsIT {
             assertThat(advice(tool)).doesNotContain("v1beta1");
 
             // A role that may not list the objects gets the caution, and still the same exit code.
-            String role = "/apis/rbac.authorization.k8s.io/v1/clusterroles/upshift-read";
-            List<JsonNode> others = api.find(role)
-                    .orElseThrow()
-                    .path("rules")
-                    .valueStream()
-                    .filter(rule -> !rule.toString().contains("external-secrets.io"))
-                    .toList();
-            api.patch(role, Json.MAPPER.valueToTree(Map.of("rules", others)));
+            lab.controlPlane().rbac().revoke("upshift-read", "external-secrets.io");
             assertThat(advice(tool)).contains("any external-secrets.io/v1beta1 objects");
         }
     }

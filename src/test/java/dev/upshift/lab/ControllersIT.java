@@ -6,6 +6,7 @@ import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Programs;
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.io.IOException;
@@ -57,7 +58,7 @@ class ControllersIT {
             if (!throughKubeconfig) {
                 assertThat(lab.tool("operator")
                                 .withPath(folder)
-                                .run(PLAN + "karpenter --to 1.9 --unpin-image karpenter")
+                                .runAlone(PLAN + "karpenter --to 1.9 --unpin-image karpenter")
                                 .expect(2)
                                 .err())
                         .contains("helm is not on the PATH");

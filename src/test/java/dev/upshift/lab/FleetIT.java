@@ -2,6 +2,7 @@ package dev.upshift.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.io.IOException;

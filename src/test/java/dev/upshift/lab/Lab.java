@@ -7,6 +7,7 @@ import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Loop;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.observe.UpdateHistory;
@@ -36,6 +37,9 @@ import java.util.function.Function;
 final class Lab implements AutoCloseable {
     /** Flags that make {@code apply} keep up with a model in which updates take a second. */
     static final String BRISKLY = "--yes --poll-interval 200ms --lock-duration 5s";
+
+    /** With the default interval, {@code verify} watches the applications for a whole minute. */
+    static final String VERIFY = "verify --poll-interval 200ms";
 
     /** Every version that the lab has is then in support. */
     static final String AS_OF = "--as-of 2026-06-15";
@@ -85,7 +89,7 @@ final class Lab implements AutoCloseable {
 
     /** Creates the roles that {@code iam-policy} prints. */
     void grant(Permissions.Need need) {
-        Permissions.of(need, "shop").rbac().forEach(controlPlane.api()::create);
+        controlPlane.rbac().create(Permissions.of(need, "shop").rbac());
     }
 
     /** From now on the tool has exactly the IAM policy and the RBAC roles that {@code iam-policy --apply} prints. */

@@ -6,6 +6,7 @@ import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Service;

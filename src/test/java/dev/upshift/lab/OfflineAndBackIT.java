@@ -6,6 +6,7 @@ import dev.upshift.lab.aws.AwsError;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.PolicyEngine;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateSubject;

@@ -3,6 +3,7 @@ package dev.upshift.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.cluster.DatabaseOperator;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.nio.file.Path;

@@ -7,6 +7,7 @@ import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.DatabaseOperator;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
@@ -88,7 +89,7 @@ class ProductionIT {
                 setImage(lab, "kube-system", "cluster-autoscaler", AUTOSCALER + version + ".1");
             }
             assertThat(tool.run(APPLY).expect(0).out()).contains("metadata.version");
-            tool.run("verify --plan plan.json").expect(0);
+            tool.run(Lab.VERIFY + " --plan plan.json").expect(0);
 
             assertThat(lab.ask(LabFleet::nodes)).extracting(Node::kubelet).containsOnly(TARGET);
             assertThat(lab.aws().iam().denials()).isEmpty();

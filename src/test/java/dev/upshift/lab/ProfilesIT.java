@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.aws.Backend;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.Ports;
 import dev.upshift.sandbox.Sandbox;
@@ -41,7 +42,7 @@ class ProfilesIT {
             environment.put("AWS_CONFIG_FILE", config.toString());
 
             assertThat(new Tool(folder, environment)
-                            .run("status --cluster shop --profile admin")
+                            .runAlone("status --cluster shop --profile admin")
                             .expect(2)
                             .err()
                             .replaceAll("\\s+", " "))

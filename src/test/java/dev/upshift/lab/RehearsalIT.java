@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
 import dev.upshift.sandbox.Sandbox;

@@ -3,6 +3,7 @@ package dev.upshift.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.cluster.Api;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Service;
 import dev.upshift.sandbox.fleet.Extras;
@@ -19,7 +20,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged tool, with only the least roles, replaces the nodes that EKS cannot roll. */
+/**
+ * The packaged tool, with only the least roles, replaces the nodes that EKS cannot roll. Each command has its own
+ * process, so that nothing can pass only because an earlier command ran in the same JVM.
+ */
 class ReplaceIT {
     private final ClusterSpec shop = ClusterSpec.cluster("shop", "1.32")
             .zones(2)
@@ -42,16 +46,17 @@ class ReplaceIT {
             Files.createDirectories(tool.folder());
             Files.writeString(
                     tool.folder().resolve("upshift.yaml"), "scalingGroups: {own: {launchTemplateVersions: {1.33: 2}}}");
-            tool.run("plan upgrade --cluster shop --to 1.33 --replace-nodegroup old --save plan.json " + Lab.AS_OF)
+            tool.runAlone("plan upgrade --cluster shop --to 1.33 --replace-nodegroup old --save plan.json " + Lab.AS_OF)
                     .expect(0);
 
             try (ReadyEndpoints web = new ReadyEndpoints(api, "shop", "web")) {
-                tool.run("apply plan.json --all-stages " + Lab.BRISKLY + " " + Lab.AS_OF)
+                tool.runAlone("apply plan.json --all-stages " + Lab.BRISKLY + " " + Lab.AS_OF)
                         .expect(0);
 
                 assertThat(web.fewest()).isGreaterThanOrEqualTo(2);
             }
-            tool.run("verify --cluster shop --plan plan.json " + Lab.AS_OF).expect(0);
+            tool.runAlone(Lab.VERIFY + " --cluster shop --plan plan.json " + Lab.AS_OF)
+                    .expect(0);
             assertThat(lab.eks().nodegroupNames()).containsExactly("old-al2023");
             SelfManagedGroup own = lab.autoScaling().selfManagedGroup("own").orElseThrow();
             assertThat(own.scaling().max()).isEqualTo(2);

@@ -7,6 +7,7 @@ import dev.upshift.app.signals.Monitoring;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Prometheus;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.kube.Node;
@@ -57,10 +58,12 @@ class SignalsIT {
                     Monitoring.Reply.of(200, "shop_error_ratio{service=\"checkout\"} " + errorRatio(lab) + "\n"));
             cloudWatch.answer(
                     asked -> new Monitoring.Reply(200, Map.of("smithy-protocol", "rpc-v2-cbor"), EMPTY_CBOR_MAP));
-            Tool tool = lab.tool("operator")
-                    .with("AWS_ENDPOINT_URL_CLOUDWATCH", cloudWatch.url().toString());
+            Tool tool = lab.tool("operator");
             lab.grantRightsToApply();
-            checkFindsMistakes(lab, tool, prometheus);
+            checkFindsMistakes(
+                    lab,
+                    tool.with("AWS_ENDPOINT_URL_CLOUDWATCH", cloudWatch.url().toString()),
+                    prometheus);
 
             Files.writeString(
                     tool.folder().resolve("upshift.yaml"),
@@ -103,11 +106,13 @@ class SignalsIT {
                 .healthOrDefaults()
                 .checks()
                 .subList(0, 1);
-        Permissions.of(new Permissions.Need(false, false, granted), "shop").rbac().stream()
-                .filter(object -> object.at("/metadata/name").asString().equals("upshift-read-prometheus"))
-                .forEach(lab.controlPlane().api()::create);
+        lab.grant(new Permissions.Need(false, false, granted));
 
-        assertThat(tool.run(CHECK, settings).expect(3).json().path("findings").findValuesAsString("summary"))
+        assertThat(tool.runAlone(CHECK, settings)
+                        .expect(3)
+                        .json()
+                        .path("findings")
+                        .findValuesAsString("summary"))
                 .anySatisfy(text -> assertThat(text)
                         .contains("check typo", "Prometheus answered 400", "unknown function with name \"summ\""))
                 .anySatisfy(text -> assertThat(text).contains("check alarms", "no alarm named 'chekout'"))

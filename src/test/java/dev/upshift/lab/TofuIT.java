@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.Programs;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.process.Program;

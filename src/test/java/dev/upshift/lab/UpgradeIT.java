@@ -3,6 +3,7 @@ package dev.upshift.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.cluster.LabFleet;
+import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.Update;
@@ -61,7 +62,7 @@ class UpgradeIT {
                     .hasSize(2);
             tool.run(APPLY).expect(0);
 
-            tool.run("verify --cluster shop --plan plan.json").expect(0);
+            tool.run(Lab.VERIFY + " --cluster shop --plan plan.json").expect(0);
         });
     }
 
@@ -87,7 +88,7 @@ class UpgradeIT {
                         .containsExactlyInAnyOrder(0, 6);
                 assertThat(results).allMatch(result -> result.err().contains("The cluster's lock is held by"));
             }
-            third.run("verify --plan plan.json --kubeconfig", kubeconfig).expect(0);
+            third.run(Lab.VERIFY + " --plan plan.json --kubeconfig", kubeconfig).expect(0);
             assertThat(lab.aws().tokenReviews().distinctTokensAccepted()).isZero();
         });
     }

@@ -1,2 +1,2 @@
-/** The packaged tool, run as a process against a real Kubernetes control plane behind the model of EKS. */
+/** The packaged tool, run against a real Kubernetes control plane behind the model of EKS. */
 package dev.upshift.lab;

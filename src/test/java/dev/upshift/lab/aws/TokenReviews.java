@@ -2,6 +2,7 @@ package dev.upshift.lab.aws;
 
 import static dev.upshift.lab.aws.Trees.object;
 
+import dev.upshift.lab.cluster.Await;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -37,9 +38,14 @@ public final class TokenReviews {
         tokenLife = life;
     }
 
-    /** The user's Kubernetes groups, which are {@code system:masters} until this is called. */
+    /**
+     * The user's Kubernetes groups, which are {@code system:masters} until this is called. The API server remembers the
+     * groups of a token, and the tokens that are signed within one second are equal. So this waits for the next second.
+     */
     public void groups(String... names) {
         groups = List.of(names);
+        long second = Instant.now().getEpochSecond();
+        Await.until("the next second", () -> accepted.isEmpty() || Instant.now().getEpochSecond() > second);
     }
 
     public int distinctTokensAccepted() {

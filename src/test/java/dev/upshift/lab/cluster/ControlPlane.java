@@ -141,6 +141,10 @@ rules: [{level: Metadata, userGroups: [upshift-read]}]
         return api;
     }
 
+    public Rbac rbac() {
+        return new Rbac(api);
+    }
+
     public Webhooks webhooks() {
         return webhooks;
     }

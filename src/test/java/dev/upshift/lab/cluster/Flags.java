@@ -65,7 +65,7 @@ record Flags(Path folder, int apiPort, int etcdPort, int peerPort) {
                 "--client-ca-file=" + folder.resolve("ca.crt"),
                 "--authentication-token-webhook-config-file=" + folder.resolve("token-webhook"),
                 "--authentication-token-webhook-version=v1",
-                // Shorter than the tool takes to start, so a test's change of rights holds for its next run.
+                // Short, so that a test can see a token expire.
                 "--authentication-token-webhook-cache-ttl=1s",
                 "--authorization-mode=RBAC",
                 "--audit-policy-file=" + folder.resolve("audit-policy"),
