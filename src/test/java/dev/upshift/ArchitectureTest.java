@@ -32,6 +32,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +69,7 @@ class ArchitectureTest {
     private static final String[] ADAPTERS = packages("aws", "kube", "helm", "terraform", "sandbox");
 
     private static final String HANDLERS = "dev.upshift.run.step..";
+    private static final int MOST_FILES = 30;
     private static final JavaClasses PRODUCT = importProduct();
 
     @Test
@@ -97,6 +99,22 @@ class ArchitectureTest {
     @Test
     void thereAreNoCycles() {
         slices().matching("dev.upshift.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    /** A name in a stack trace, a review or a search then means one class. */
+    @Test
+    void noTwoClassesShareAName() throws IOException {
+        assertThat(sources()
+                        .map(file -> file.getFileName().toString())
+                        .filter(name -> !name.equals("package-info.java")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aFolderCanBeTakenInAtAGlance() throws IOException {
+        assertThat(sources().collect(Collectors.groupingBy(Path::getParent, Collectors.counting())))
+                .allSatisfy((folder, files) ->
+                        assertThat(files).as("the files in %s", folder).isLessThanOrEqualTo(MOST_FILES));
     }
 
     @Test
@@ -229,6 +247,13 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage(library)
                 .check(PRODUCT);
+    }
+
+    /** Those of the product and of its tests. */
+    private static Stream<Path> sources() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("src"))) {
+            return files.filter(file -> file.toString().endsWith(".java")).toList().stream();
+        }
     }
 
     private static boolean isData(JavaClass type) {

@@ -48,14 +48,7 @@ public record FixService(CommandContext context, List<String> paths, Path workin
 
     private List<Step> remainingSteps(SavedPlan saved, Path planFile, Connection connection) {
         Ports ports = connection.ports();
-        RunOptions options = new RunOptions(
-                RunOptions.Extent.ONE_STAGE,
-                null,
-                null,
-                null,
-                RunOptions.DEFAULT_POLL_INTERVAL,
-                RunOptions.DEFAULT_LOCK_DURATION,
-                ApplyService.holderName());
+        RunOptions options = RunOptions.of(RunOptions.Extent.ONE_STAGE, ApplyService.holderName());
         try (LocalProbes probes = new LocalProbes(connection)) {
             Run run = new Run(
                     saved,

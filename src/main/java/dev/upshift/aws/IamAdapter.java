@@ -9,7 +9,7 @@ import dev.upshift.model.Target;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.access.Permission;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.model.terraform.Resource;
 import dev.upshift.port.IamPort;
 import dev.upshift.port.PortException;
@@ -45,7 +45,7 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
             .build();
 
     @Override
-    public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
+    public RolePermissions simulate(ObjectRef workload, String roleArn, List<String> actions) {
         List<EvaluationResult> results =
                 simulate(request -> request.policySourceArn(roleArn).actionNames(actions));
         List<String> denied = new ArrayList<>();
@@ -56,7 +56,7 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
                 (decision instanceof Decision.Denied ? denied : undecided).add(action);
             }
         }
-        return new RoleRights(workload, roleArn, List.copyOf(denied), List.copyOf(undecided));
+        return new RolePermissions(workload, roleArn, List.copyOf(denied), List.copyOf(undecided));
     }
 
     @Override

@@ -105,7 +105,7 @@ public record ApiRenames(KubeVersion target, ApiRemovals apis) {
                             replacement);
                 }
             }
-            patch.add(new Change(subject, values, List.of(), required));
+            patch.add(new FieldChange(subject, values, List.of(), required));
         } catch (Unsafe e) {
             uses.forEach(use -> patch.leave(use.source(), subject, e.reason(), required));
         }

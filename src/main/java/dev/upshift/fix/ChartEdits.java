@@ -82,7 +82,7 @@ record ChartEdits(List<Pin> pins, Patch patch) {
         if (together.get(0).form() == Pin.Form.CHART_DEPENDENCY) {
             all.add("If the chart has a Chart.lock, run 'helm dependency update'.");
         }
-        patch.add(new Change(subject, values, List.copyOf(all), true));
+        patch.add(new FieldChange(subject, values, List.copyOf(all), true));
     }
 
     private static Optional<String> obstacleTo(PinnedComponent pinned, Optional<String> chart) {

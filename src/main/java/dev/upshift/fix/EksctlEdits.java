@@ -88,7 +88,7 @@ record EksctlEdits(Plan plan, Snapshot.Eks eks, List<Goal> next, Patch patch) {
                     "The file has " + field.value() + ", which is ahead of " + wanted + ".",
                     false);
         } else {
-            patch.add(Change.of(subject, field, wanted, notes));
+            patch.add(FieldChange.of(subject, field, wanted, notes));
         }
     }
 

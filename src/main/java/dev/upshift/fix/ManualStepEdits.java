@@ -44,12 +44,10 @@ public record ManualStepEdits(Plan plan, List<Step> remaining, Snapshot snapshot
             }
             Optional<StepId> earlier = firstUnfinishedBefore(step);
             if (earlier.isPresent()) {
-                patch.leave(
-                        null,
+                patch.leaveForLater(
                         subjectOf(step),
                         "Its turn comes after " + earlier.get()
-                                + ". Run this again when 'upshift apply' pauses for it.",
-                        false);
+                                + ". Run this again when 'upshift apply' pauses for it.");
             } else if (manual.owner() == Owner.EKSCTL
                     && configs.stream().anyMatch(file -> EksctlEdits.holds(file, manual.goal()))) {
                 inConfigs.add(manual.goal());
@@ -94,14 +92,12 @@ public record ManualStepEdits(Plan plan, List<Step> remaining, Snapshot snapshot
                             ChartEdits.spelledLike(pin, goal.version().text()),
                             List.of()));
         } else {
-            patch.leave(
-                    null,
+            patch.leaveToUser(
                     subjectOf(step),
                     "It is not a change of a pinned chart version. "
                             + String.join(
                                     " ",
-                                    manual.edit().stream().map(String::strip).toList()),
-                    true);
+                                    manual.edit().stream().map(String::strip).toList()));
         }
     }
 
@@ -195,14 +191,12 @@ public record ManualStepEdits(Plan plan, List<Step> remaining, Snapshot snapshot
                 .map(pinOf)
                 .map(pin -> pin.version().file() + ":" + pin.version().line())
                 .toList();
-        patch.leave(
-                null,
+        patch.leaveToUser(
                 subjectOf(step),
                 own.isEmpty()
                         ? "No file under these paths pins the version that this cluster runs. 'upshift show' prints the edit."
                         : "It is pinned in " + Words.some(places) + ". Give only the path that belongs to the cluster "
-                                + plan.origin().clusterName() + ".",
-                true);
+                                + plan.origin().clusterName() + ".");
         return Optional.empty();
     }
 

@@ -45,12 +45,22 @@ public final class Patch {
         return files.open(file).text();
     }
 
+    /** For a manual step that is due, and has no place in the files. */
+    void leaveToUser(String subject, String reason) {
+        leave(null, subject, reason, true);
+    }
+
+    /** For a manual step whose turn has not come. */
+    void leaveForLater(String subject, String reason) {
+        leave(null, subject, reason, false);
+    }
+
     void leave(@Nullable Source place, String subject, String reason, boolean required) {
         left.add(new FixReport.Left(
                 place == null ? null : place.file(), place == null ? null : place.line(), subject, reason, required));
     }
 
-    void add(Change change) {
+    void add(FieldChange change) {
         Map<Field, TextFile> places = new LinkedHashMap<>();
         for (Field field : change.values().keySet()) {
             try {

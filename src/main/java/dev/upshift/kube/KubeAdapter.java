@@ -246,13 +246,7 @@ class KubeAdapter implements KubePort {
                 found.addAll(lists.read(ApiResource.of(wanted.iterator().next()), null, object -> {
                     ObjectRef ref = ObjectRef.of(kind, KubeFields.namespace(object), KubeFields.name(object));
                     return Optional.ofNullable(wanted.contains(ref) ? GitOpsSources.of(object) : null)
-                            .map(source -> new Installation(
-                                    ref,
-                                    releaseOf(object),
-                                    serviceAccountOf(object),
-                                    null,
-                                    source,
-                                    deliveries.read(source).orElse(null)));
+                            .map(source -> installationOf(ref, object, null, deliveries));
                 })));
         return found;
     }
@@ -276,17 +270,21 @@ class KubeAdapter implements KubePort {
                             object -> Optional.ofNullable(KubeFields.optionalText(
                                             object.at("/metadata/annotations"), "eks.amazonaws.com/role-arn"))
                                     .filter(role -> KubeFields.name(object).equals(account)));
-                    ObjectRef source = GitOpsSources.of(found);
-                    return new Installation(
-                            workload,
-                            releaseOf(found),
-                            account,
-                            roles.isEmpty() ? null : roles.get(0),
-                            source,
-                            source == null
-                                    ? null
-                                    : DeliveryReader.forOne(server).read(source).orElse(null));
+                    return installationOf(
+                            workload, found, roles.isEmpty() ? null : roles.get(0), DeliveryReader.forOne(server));
                 });
+    }
+
+    private static Installation installationOf(
+            ObjectRef workload, JsonNode object, @Nullable String roleArn, DeliveryReader deliveries) {
+        ObjectRef source = GitOpsSources.of(object);
+        return new Installation(
+                workload,
+                releaseOf(object),
+                serviceAccountOf(object),
+                roleArn,
+                source,
+                source == null ? null : deliveries.read(source).orElse(null));
     }
 
     private static @Nullable ObjectRef releaseOf(JsonNode object) {

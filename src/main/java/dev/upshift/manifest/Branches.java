@@ -1,7 +1,7 @@
 package dev.upshift.manifest;
 
 import dev.upshift.catalog.ApiRemovals;
-import dev.upshift.manifest.Conditions.Truth;
+import dev.upshift.manifest.TemplateConditions.Truth;
 import dev.upshift.model.KubeVersion;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class Branches {
 
     static Branches of(String template, ApiRemovals apis, KubeVersion target) {
         Branches branches = new Branches();
-        Conditions conditions = new Conditions(apis, target);
+        TemplateConditions conditions = new TemplateConditions(apis, target);
         int at = 0;
         for (Matcher action = ACTION.matcher(template); action.find(); at = action.end()) {
             branches.print(template.substring(at, action.start()));
@@ -74,7 +74,7 @@ final class Branches {
         return open.isEmpty() ? Truth.YES : open.element().reached();
     }
 
-    private void act(String action, Matcher keyword, Conditions conditions) {
+    private void act(String action, Matcher keyword, TemplateConditions conditions) {
         if (!keyword.matches() || (open.isEmpty() && keyword.group(1).matches("(?s)else.*|end"))) {
             print(action);
             return;

@@ -72,10 +72,6 @@ public record Finding(
         return edited(Builder::mayPass);
     }
 
-    public Finding asNote() {
-        return edited(copy -> copy.severity = Severity.INFO);
-    }
-
     /** A copy for another occurrence in the same file, with its own fingerprint. */
     public Finding repeated(int occurrence) {
         return edited(copy -> copy.fingerprint = fingerprint + "-" + occurrence);

@@ -18,7 +18,7 @@ import dev.upshift.model.controller.Installation;
 import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.PodTemplateOwner;
@@ -81,7 +81,7 @@ record ControllerReader(ReadPorts ports, Reads reads, Catalog catalog) {
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();
-        List<RoleRights> roles = reads.each(controllers, found -> rolesOf(found, installations).stream());
+        List<RolePermissions> roles = reads.each(controllers, found -> rolesOf(found, installations).stream());
         return new ControllerState(
                 Stream.concat(
                                 installations.stream(),
@@ -176,17 +176,17 @@ record ControllerReader(ReadPorts ports, Reads reads, Catalog catalog) {
         }
     }
 
-    private List<RoleRights> rolesOf(InstalledComponent found, List<Installation> installations) {
+    private List<RolePermissions> rolesOf(InstalledComponent found, List<Installation> installations) {
         Source source = Source.of(Source.Type.CONTROLLER_ROLE, found.id());
         return installations.stream()
                 .filter(installation -> installation.workload().equals(found.object()))
-                .flatMap(installation -> reads.attempt(source, () -> rightsOf(found, installation)).stream())
+                .flatMap(installation -> reads.attempt(source, () -> permissionsOf(found, installation)).stream())
                 .flatMap(Optional::stream)
                 .toList();
     }
 
     /** Where a pod has both, the SDKs take the service account's role. */
-    private Optional<RoleRights> rightsOf(InstalledComponent found, Installation installation) {
+    private Optional<RolePermissions> permissionsOf(InstalledComponent found, Installation installation) {
         ControllerReleases.Controller controller =
                 catalog.controllers().named(found.id()).orElseThrow();
         Version version = found.version();

@@ -34,7 +34,9 @@ public sealed interface NodeImage {
      * @param release null if none could be read, in which case EKS uses its newest
      * @param template a version that the user named; without it, the node group keeps its current one
      */
-    record EksRelease(@Nullable String release, Nodegroup.@Nullable Template template) implements NodeImage {}
+    record EksRelease(@Nullable String release, Nodegroup.@Nullable Template template) implements NodeImage {
+        public static final EksRelease NEWEST = new EksRelease(null, null);
+    }
 
     /** A launch template version with a custom AMI, which the user has created. */
     record CustomTemplate(Nodegroup.Template template) implements NodeImage {}

@@ -39,6 +39,10 @@ public record Step(
         return ActionTraits.of(action).gate();
     }
 
+    public boolean isGatedOncePerRun() {
+        return ActionTraits.of(action).gatedOncePerRun();
+    }
+
     public Leaving leaving() {
         return ActionTraits.of(action).leaving();
     }

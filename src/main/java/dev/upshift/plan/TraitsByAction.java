@@ -7,6 +7,7 @@ import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Limit;
+import java.util.Optional;
 
 /** Gives each action its result, its gate and its concurrency limit. */
 enum TraitsByAction implements EveryAction<ActionTraits> {
@@ -14,27 +15,30 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits upgradeControlPlane(Action.UpgradeControlPlane action) {
-        return achieving(new Goal.ControlPlaneAt(action.to())).gatedBy(Gate.CONTROL_PLANE);
+        return achieving(new Goal.ControlPlaneAt(action.to())).gatedBy(new Gate.ControlPlane(action.to()));
     }
 
     @Override
     public ActionTraits updateAddon(Action.UpdateAddon action) {
         return achieving(new Goal.AddonAt(action.name(), action.to()))
-                .gatedBy(Gate.HEALTH)
+                .gatedBy(new Gate.Health())
                 .limitedBy(Limit.ADDONS);
     }
 
     @Override
     public ActionTraits adoptAddon(Action.AdoptAddon action) {
         return achieving(new Goal.AddonAt(action.name().addonName(), action.to()))
-                .gatedBy(Gate.HEALTH)
+                .gatedBy(new Gate.Health())
                 .limitedBy(Limit.ADDONS);
     }
 
     @Override
     public ActionTraits rollNodegroup(Action.RollNodegroup action) {
-        Goal goal = new Goal.KubeletsAt(NodeSet.nodegroup(action.name()), action.to());
-        return achieving(goal).gatedBy(Gate.NODES).limitedBy(Limit.NODEGROUPS);
+        Goal.KubeletsAt goal = new Goal.KubeletsAt(NodeSet.nodegroup(action.name()), action.to());
+        Optional<Consent> flag = action.force()
+                ? Optional.of(new Consent(Consent.Kind.FORCE_NODEGROUP, action.name()))
+                : Optional.empty();
+        return achieving(goal).gatedBy(new Gate.NodeUpdate(goal, flag)).limitedBy(Limit.NODEGROUPS);
     }
 
     @Override
@@ -44,15 +48,21 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits restartWorkload(Action.RestartWorkload action) {
-        Goal goal = new Goal.KubeletsAt(NodeSet.fargate(action.workload()), action.to());
-        return achieving(goal).gatedBy(Gate.NODES).limitedBy(Limit.RESTARTS);
+        Goal.KubeletsAt goal = new Goal.KubeletsAt(NodeSet.fargate(action.workload()), action.to());
+        Consent flag = new Consent(Consent.Kind.ALLOW_RESTART, action.workload().path());
+        return achieving(goal)
+                .gatedBy(new Gate.NodeUpdate(goal, Optional.of(flag)))
+                .limitedBy(Limit.RESTARTS);
     }
 
     @Override
     public ActionTraits awaitNodes(Action.AwaitNodes action) {
+        Goal.KubeletsAt goal = new Goal.KubeletsAt(action.nodes(), action.to());
         // AWS replaces the nodes of Auto Mode whether or not Upshift waits for it.
-        Gate gate = action.nodes().compute() == Compute.AUTO_MODE ? Gate.NONE : Gate.NODES;
-        return achieving(new Goal.KubeletsAt(action.nodes(), action.to())).gatedBy(gate);
+        Gate gate = action.nodes().compute() == Compute.AUTO_MODE
+                ? new Gate.None()
+                : new Gate.NodeUpdate(goal, Optional.empty());
+        return achieving(goal).gatedBy(gate);
     }
 
     @Override
@@ -77,7 +87,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits scaleNodegroup(Action.ScaleNodegroup action) {
-        return action.empties() ? NONE.gatedBy(Gate.OUTAGE) : NONE;
+        return action.empties() ? NONE.gatedBy(new Gate.Outage()) : NONE;
     }
 
     @Override
@@ -107,7 +117,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits rollBackControlPlane(Action.RollBackControlPlane action) {
-        return achieving(new Goal.ControlPlaneAt(action.to())).gatedBy(Gate.CONTROL_PLANE);
+        return achieving(new Goal.ControlPlaneAt(action.to())).gatedBy(new Gate.ControlPlane(action.to()));
     }
 
     @Override
@@ -117,7 +127,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits setCanary(MigrationAction.SetCanary action) {
-        return action.present() ? NONE.gatedBy(Gate.PODS) : NONE;
+        return action.present() ? movingPods(action) : NONE;
     }
 
     @Override
@@ -127,18 +137,18 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits moveWorkload(MigrationAction.MoveWorkload action) {
-        return action.handedOff() ? NONE : NONE.gatedBy(Gate.PODS);
+        return action.handedOff() ? NONE : movingPods(action);
     }
 
     @Override
     public ActionTraits annotateAddon(MigrationAction.AnnotateAddon action) {
-        return NONE.gatedBy(Gate.HEALTH);
+        return NONE.gatedBy(new Gate.Health());
     }
 
     @Override
     public ActionTraits deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
         // The handler checks for pods itself, just before the API call.
-        return achieving(new Goal.Deleted(FargateProfile.refOf(action.name()))).gatedBy(Gate.HEALTH);
+        return achieving(new Goal.Deleted(FargateProfile.refOf(action.name()))).gatedBy(new Gate.Health());
     }
 
     @Override
@@ -148,10 +158,10 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits setCordon(MigrationAction.SetCordon action) {
-        if (action.cordoned() && action.pool() instanceof DrainTarget.Drifted) {
-            return NONE.gatedBy(Gate.CANARY);
+        if (action.cordoned() && action.pool() instanceof DrainTarget.Drifted pool) {
+            return NONE.gatedBy(new Gate.NodePoolCanary(new Goal.KubeletsAt(pool.nodes(), pool.kubelet())));
         }
-        return action.cordoned() && action.pool() instanceof DrainTarget.Managed ? NONE.gatedBy(Gate.PODS) : NONE;
+        return action.cordoned() && action.pool() instanceof DrainTarget.Managed ? movingPods(action) : NONE;
     }
 
     @Override
@@ -161,7 +171,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits setScalingGroup(MigrationAction.SetScalingGroup action) {
-        return action.grows() ? NONE.gatedBy(Gate.PODS) : NONE;
+        return action.grows() ? movingPods(action) : NONE;
     }
 
     @Override
@@ -173,25 +183,27 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
         boolean ofCanary =
                 action.pool() instanceof DrainTarget.ChosenForCanary || action.pool() instanceof DrainTarget.Temporary;
         // Karpenter launches nodes for the pods of a NodePool.
-        return traits.gatedBy(ofCanary || action.pool() instanceof DrainTarget.Drifted ? Gate.HEALTH : Gate.PODS)
-                .left(Leaving.BETWEEN_CHANGES);
+        Gate gate =
+                ofCanary || action.pool() instanceof DrainTarget.Drifted ? new Gate.Health() : new Gate.PodMove(action);
+        // A drain makes many changes, and between them its gate would find the pods that it is moving.
+        return traits.gatedOncePerRunBy(gate).left(Leaving.BETWEEN_CHANGES);
     }
 
     @Override
     public ActionTraits deleteNodegroup(MigrationAction.DeleteNodegroup action) {
         // The handler checks for pods itself, just before the API call.
         return achieving(new Goal.Deleted(NodeSet.nodegroup(action.name()).ref()))
-                .gatedBy(Gate.HEALTH);
+                .gatedBy(new Gate.Health());
     }
 
     @Override
     public ActionTraits setCanaryNodes(CanaryAction.SetCanaryNodes action) {
-        return action.marked() ? NONE.gatedBy(Gate.CANARY) : NONE;
+        return action.marked() ? NONE.gatedBy(new Gate.NodegroupCanary()) : NONE;
     }
 
     @Override
     public ActionTraits setTemporaryNodegroup(CanaryAction.SetTemporaryNodegroup action) {
-        return action.present() ? NONE.gatedBy(Gate.HEALTH) : NONE;
+        return action.present() ? NONE.gatedBy(new Gate.Health()) : NONE;
     }
 
     @Override
@@ -216,22 +228,22 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits upgradeCrds(ControllerChange.UpgradeCrds action) {
-        return NONE.gatedBy(Gate.HEALTH);
+        return NONE.gatedBy(new Gate.Health());
     }
 
     @Override
     public ActionTraits upgradeController(ControllerChange.UpgradeController action) {
-        return achieving(new Goal.ComponentAt(action.name(), action.to())).gatedBy(Gate.HEALTH);
+        return achieving(new Goal.ComponentAt(action.name(), action.to())).gatedBy(new Gate.Health());
     }
 
     @Override
     public ActionTraits setDriftHold(ControllerChange.SetDriftHold action) {
-        return action.held() ? NONE : NONE.gatedBy(Gate.DRIFT);
+        return action.held() ? NONE : NONE.gatedBy(new Gate.Drift(NodeSet.karpenterPool(action.nodePool())));
     }
 
     @Override
     public ActionTraits setPoolEmpty(ControllerChange.SetPoolEmpty action) {
-        return action.empty() ? NONE.gatedBy(Gate.OUTAGE) : NONE;
+        return action.empty() ? NONE.gatedBy(new Gate.Outage()) : NONE;
     }
 
     @Override
@@ -249,25 +261,29 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
         return NONE;
     }
 
+    private static ActionTraits movingPods(MigrationAction action) {
+        return NONE.gatedBy(new Gate.PodMove(action));
+    }
+
     private static final class ManualStepGate implements VersionGoalVisitor<Gate> {
         @Override
         public Gate controlPlaneAt(Goal.ControlPlaneAt goal) {
-            return Gate.CONTROL_PLANE;
+            return new Gate.ControlPlane(goal.version());
         }
 
         @Override
         public Gate kubeletsAt(Goal.KubeletsAt goal) {
-            return Gate.NODES;
+            return new Gate.NodeUpdate(goal, Optional.empty());
         }
 
         @Override
         public Gate addonAt(Goal.AddonAt goal) {
-            return Gate.HEALTH;
+            return new Gate.Health();
         }
 
         @Override
         public Gate condition(Goal.Condition goal) {
-            return Gate.HEALTH;
+            return new Gate.Health();
         }
     }
 }

@@ -35,9 +35,9 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
     /**
      * A blocker if a load balancer or target group would be left with none of the cluster's node groups.
      *
-     * @param successor the node group that takes over the pods, if one is known
+     * @param replacement the node group that takes over the pods, if one is known
      */
-    public Optional<Finding> beforeDeleting(List<ScalingGroupSettings> others, @Nullable String successor) {
+    public Optional<Finding> beforeDeleting(List<ScalingGroupSettings> others, @Nullable String replacement) {
         List<TrafficSource> orphans = old.trafficSources().stream()
                 .filter(source -> others.stream()
                         .noneMatch(other -> !other.nodegroup().equals(old.nodegroup())
@@ -46,7 +46,8 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
         if (orphans.isEmpty()) {
             return Optional.empty();
         }
-        String to = successor == null ? "another node group, in place of " + ANOTHER_GROUP : "node group " + successor;
+        String to =
+                replacement == null ? "another node group, in place of " + ANOTHER_GROUP : "node group " + replacement;
         Stream<String> commands =
                 orphans.stream().map(TrafficSource::attachArguments).map(this::command);
         return Optional.of(Finding.blocker(RuleId.LOAD_BALANCER_ATTACHED)
@@ -55,10 +56,10 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
                         "The Auto Scaling group of node group %s (%s) is attached to %s, and no other node group is. Deleting it would deregister its instances from them."
                                 .formatted(old.nodegroup(), old.name(), joined(orphans)),
                         "Detach what is no longer needed. Attach the rest to " + to + ":"
-                                + script(successor, commands)));
+                                + script(replacement, commands)));
     }
 
-    public Optional<Finding> carriedOver(String successor) {
+    public Optional<Finding> carriedOver(String replacement) {
         return old.trafficSources().isEmpty()
                 ? Optional.empty()
                 : Optional.of(
@@ -66,12 +67,12 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
                                 .about(ref())
                                 .saying(
                                         "The plan attaches node group %s to %s, as the Auto Scaling group %s is now."
-                                                .formatted(successor, joined(old.trafficSources()), old.name()),
+                                                .formatted(replacement, joined(old.trafficSources()), old.name()),
                                         "If Terraform or another tool made the attachment, point it at the new Auto Scaling group afterwards."));
     }
 
     /** A warning that lists all else that goes with the group. */
-    public Optional<Finding> leftBehind(@Nullable String successor) {
+    public Optional<Finding> leftBehind(@Nullable String replacement) {
         List<String> items = new ArrayList<>();
         old.tags().forEach(tag -> items.add("tag " + tag.key() + "=" + tag.value()));
         old.suspendedProcesses().forEach(process -> items.add("suspended process " + process));
@@ -90,15 +91,15 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
                 ? ""
                 : "If you still need %s, create the same on the new Auto Scaling group before the old one is deleted. "
                         .formatted(joined(old.others()));
-        String lead = successor == null
+        String lead = replacement == null
                 ? "To copy these to another node group, in place of " + ANOTHER_GROUP + ":"
-                : "To copy these to node group " + successor + ", once it exists:";
+                : "To copy these to node group " + replacement + ", once it exists:";
         return Optional.of(Finding.warning(RuleId.SCALING_GROUP_SETTINGS)
                 .about(ref())
                 .saying(
                         "These are on the Auto Scaling group of node group %s (%s), and are deleted with it: %s."
                                 .formatted(old.nodegroup(), old.name(), joined(items)),
-                        commands.isEmpty() ? byHand.strip() : byHand + lead + script(successor, commands.stream())));
+                        commands.isEmpty() ? byHand.strip() : byHand + lead + script(replacement, commands.stream())));
     }
 
     public Optional<Finding> incomplete() {

@@ -93,7 +93,17 @@ public interface EksPort {
             @Nullable KubeVersion version,
             @Nullable String releaseVersion,
             Nodegroup.@Nullable Template launchTemplate,
-            boolean force) {}
+            boolean force) {
+        /** EKS chooses its newest AMI release, and the node group keeps its launch template version. */
+        public static NodegroupVersionRequest toVersion(String nodegroup, KubeVersion version) {
+            return new NodegroupVersionRequest(nodegroup, version, null, null, false);
+        }
+
+        public static NodegroupVersionRequest toCustomAmi(
+                String nodegroup, Nodegroup.@Nullable Template launchTemplate, boolean force) {
+            return new NodegroupVersionRequest(nodegroup, null, null, launchTemplate, force);
+        }
+    }
 
     record AddonRequest(
             String addon,

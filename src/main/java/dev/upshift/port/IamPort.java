@@ -4,7 +4,7 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.access.Decision;
 import dev.upshift.model.access.Permission;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.Set;
 /** Asks IAM what an identity may do, without doing it. */
 public interface IamPort {
     /** Which of these actions the role of a workload lacks. */
-    RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions);
+    RolePermissions simulate(ObjectRef workload, String roleArn, List<String> actions);
 
     /** About the identity that runs Upshift. A sandbox has no such identity, so only the real adapter has this. */
     interface Caller extends IamPort {

@@ -108,7 +108,7 @@ final class CanaryUndo {
                         Event.Type.UNHEALTHY,
                         step,
                         "Upshift is undoing the " + trial.title() + ". " + cause,
-                        new EventRecorder.Details(null, null, evidence));
+                        EventRecorder.Details.of(evidence));
     }
 
     /** The nodes are about to be deleted, and their logs can be found only by their names. */

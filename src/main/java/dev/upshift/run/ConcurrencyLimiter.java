@@ -1,10 +1,11 @@
 package dev.upshift.run;
 
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.Limit;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.snapshot.Snapshot;
-import dev.upshift.plan.Action;
+import dev.upshift.plan.Gate;
 import dev.upshift.plan.Step;
 import dev.upshift.policy.network.Headroom;
 import dev.upshift.run.step.api.LiveView;
@@ -36,8 +37,10 @@ record ConcurrencyLimiter(RunSettings settings, LiveView live) {
     }
 
     private static Stream<Nodegroup> groupOf(Step step, Snapshot snapshot) {
-        return step.action() instanceof Action.RollNodegroup update
-                ? snapshot.eks().nodegroup(update.name()).stream()
-                : Stream.empty();
+        if (!(step.gate() instanceof Gate.NodeUpdate update)) {
+            return Stream.empty();
+        }
+        NodeSet nodes = update.goal().nodes();
+        return snapshot.eks().nodegroups().stream().filter(group -> nodes.equals(NodeSet.nodegroup(group.name())));
     }
 }

@@ -45,7 +45,7 @@ final class DriftBrake {
             // The record is written first, and a crash or a failed request may have come before the NodePool was
             // changed.
             tracker.inState(StepState.Due.class).stream()
-                    .filter(step -> step.gate() == Gate.DRIFT && health.watches(step) && isRecorded(step))
+                    .filter(step -> step.gate() instanceof Gate.Drift && health.watches(step) && isRecorded(step))
                     .forEach(release -> poolOf(release).ifPresent(pool -> hold(release, pool)));
         }
         if (waits.isEmpty() || (health.damage().isEmpty() && !health.staysUnknown())) {
@@ -60,9 +60,7 @@ final class DriftBrake {
     private void stop(Step wait) {
         NodeSet nodes = ((Action.AwaitNodes) wait.action()).nodes();
         Step release = steps.stream()
-                .filter(step -> step.action() instanceof ControllerChange.SetDriftHold change
-                        && !change.held()
-                        && nodes.equals(NodeSet.karpenterPool(change.nodePool())))
+                .filter(step -> step.gate().equals(new Gate.Drift(nodes)))
                 .findFirst()
                 .orElse(null);
         if (release == null) {

@@ -150,7 +150,7 @@ public final class Executor {
 
     private Preview.@Nullable Windows forecast(Session session, List<Step> steps, List<WindowAdvice.Need> needs) {
         if (session.overridesWindows()) {
-            return new Preview.Windows(WindowAdvice.overridden().summary(), null, null);
+            return Preview.Windows.withoutPause(WindowAdvice.overridden().summary());
         }
         return session.calendar().restricts()
                 ? new WindowAdvice(session.calendar())

@@ -24,7 +24,7 @@ record HealthExemptions(Session session) {
 
     /** The release of a drift hold is the exception, because it lets Karpenter replace nodes. */
     boolean undoesChange(Step step) {
-        return step.gate() != Gate.DRIFT
+        return !(step.gate() instanceof Gate.Drift)
                 && session.note()
                         .closedBy(step.id(), session.run().saved().id())
                         .isPresent();
@@ -35,10 +35,10 @@ record HealthExemptions(Session session) {
         Plan plan = session.run().plan();
         List<Step> stage = plan.stepsOf(step.stage());
         return restoresService()
-                || (stage.stream().anyMatch(other -> other.gate() == Gate.OUTAGE)
+                || (stage.stream().anyMatch(other -> other.gate() instanceof Gate.Outage)
                         && stage.stream()
                                 .dropWhile(other -> !other.id().equals(step.id()))
-                                .noneMatch(later -> later.gate() == Gate.OUTAGE));
+                                .noneMatch(later -> later.gate() instanceof Gate.Outage));
     }
 
     /**

@@ -6,7 +6,6 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Words;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.plan.Gate;
 import dev.upshift.plan.Leaving;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.StageId;
@@ -102,7 +101,7 @@ final class HealthGate {
     /** A step is asked only until it runs, because afterwards the gate would find the pods that the step itself moves. */
     boolean guards(Step step) {
         boolean isFirstChange = baseline.isUnsaved() && !(step.action() instanceof Action.Verify);
-        return (isFirstChange || step.gate() != Gate.NONE) && !seenRunning.contains(step.id());
+        return (isFirstChange || step.gate().exists()) && !seenRunning.contains(step.id());
     }
 
     /**
@@ -293,7 +292,7 @@ final class HealthGate {
                             step,
                             "The applications are unhealthy, so no further disruptive step starts. "
                                     + Words.first(damage),
-                            new EventRecorder.Details(null, null, damage));
+                            EventRecorder.Details.of(damage));
         } else if (damage.isEmpty() && !reported.isEmpty()) {
             reported.clear();
             session.recorder().ofStep(Event.Type.RECOVERED, step, "The applications are healthy again.");

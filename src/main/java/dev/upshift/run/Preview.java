@@ -36,7 +36,11 @@ public record Preview(
     public record Windows(
             String message,
             @Nullable StepId pausesBefore,
-            @Nullable Instant nextWindow) {}
+            @Nullable Instant nextWindow) {
+        static Windows withoutPause(String message) {
+            return new Windows(message, null, null);
+        }
+    }
 
     public Preview with(List<Finding> more) {
         return new Preview(

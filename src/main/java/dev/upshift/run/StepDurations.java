@@ -5,7 +5,6 @@ import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
-import dev.upshift.plan.Gate;
 import dev.upshift.plan.Leaving;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Schedule;
@@ -64,14 +63,14 @@ record StepDurations(Plan plan, RunSettings settings, Predicate<Step> isDone) {
 
     /** A run that paused within a canary would leave pods on temporary nodes, with nobody watching them. */
     private Optional<Duration> ofCanaryFrom(Step step) {
-        return step.gate() == Gate.CANARY
+        return step.gate().startsCanary()
                 ? CanaryTrial.around(step.id(), plan).map(trial -> timeFrom(step, List.of(trial.last())))
                 : Optional.empty();
     }
 
     /** Empty for a step that may run outside the maintenance windows. */
     Optional<Duration> inWindow(Step step) {
-        if (startsOutage(step) || step.gate() == Gate.CANARY) {
+        if (startsOutage(step) || step.gate().startsCanary()) {
             return Optional.of(beforeDeadline(step));
         }
         if (step.action() instanceof ControllerChange.SetDriftHold hold && !hold.held()) {
@@ -101,12 +100,12 @@ record StepDurations(Plan plan, RunSettings settings, Predicate<Step> isDone) {
 
     /** Whether the step has a gate, and is more than the preparation for another. */
     boolean isGatedWork(Step step) {
-        return step.gate() != Gate.NONE && plan.openedBy(step).isEmpty();
+        return step.gate().exists() && plan.openedBy(step).isEmpty();
     }
 
     /** Upshift starts neither a manual step nor a replacement that it only waits for. */
     private static boolean disrupts(Step step) {
-        return step.gate() != Gate.NONE
+        return step.gate().exists()
                 && !(step.action() instanceof Action.Handoff || step.action() instanceof Action.AwaitNodes);
     }
 

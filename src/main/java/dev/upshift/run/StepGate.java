@@ -90,12 +90,13 @@ final class StepGate {
         if (run.ports().clock().now().isBefore(gate.openUntil)) {
             return true;
         }
-        if (step.gate() == Gate.CONTROL_PLANE && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
+        if (step.gate() instanceof Gate.ControlPlane
+                && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
             recorder.ofStep(Event.Type.WAITING, step, "EKS is refreshing its insights.");
             return false;
         }
         List<Finding> findings = new ArrayList<>();
-        if (Gates.guards(step)) {
+        if (step.gate().hasRules()) {
             findings.addAll(run.settings()
                     .applyIgnores(gates.before(step, live.evidence(Gates.inventoryFor(step))), run.today()));
             findings.addAll(strayInstances(step));
@@ -118,7 +119,7 @@ final class StepGate {
         health.admit(step);
         warn(step, findings);
         passed.add(step.id());
-        gate.openUntil = Gates.guardsOncePerRun(step)
+        gate.openUntil = step.isGatedOncePerRun()
                 ? Instant.MAX
                 : run.ports().clock().now().plus(OPEN_FOR);
         return true;
@@ -139,8 +140,8 @@ final class StepGate {
      * again, once. Whatever undoes a change has none, except the release that lets Karpenter replace nodes.
      */
     boolean letsResume(Step step, boolean othersRun) {
-        boolean disrupts = run.plan().openedBy(step).isPresent() || step.gate() == Gate.DRIFT;
-        return !disrupts || !Gates.guards(step) || passed.contains(step.id()) || letsPass(step, othersRun);
+        boolean disrupts = run.plan().openedBy(step).isPresent() || step.gate() instanceof Gate.Drift;
+        return !disrupts || !step.gate().hasRules() || passed.contains(step.id()) || letsPass(step, othersRun);
     }
 
     /**
@@ -207,8 +208,7 @@ final class StepGate {
                     : health.stop(message, blockers);
         }
         if (!blockers.isEmpty()) {
-            recorder.ofStep(
-                    Event.Type.WAITING, step, Words.first(blockers), new EventRecorder.Details(null, null, blockers));
+            recorder.ofStep(Event.Type.WAITING, step, Words.first(blockers), EventRecorder.Details.of(blockers));
         } else if (verdict.awaitsHook()) {
             recorder.ofStep(Event.Type.WAITING, step, "A verification hook is running.");
         }

@@ -123,8 +123,7 @@ public record WindowAdvice(MaintenanceCalendar calendar) {
                         nextFor(List.of(need), start).map(Span::start).orElse(null));
             }
         }
-        return new Preview.Windows(
-                "By the estimates, no maintenance window or freeze would pause this run.", null, null);
+        return Preview.Windows.withoutPause("By the estimates, no maintenance window or freeze would pause this run.");
     }
 
     private String format(Instant time) {

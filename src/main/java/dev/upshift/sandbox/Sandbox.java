@@ -20,9 +20,9 @@ import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.ClusterSpec;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.sandbox.spec.Timings;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +37,7 @@ public final class Sandbox implements Clock {
     /** Long enough for every first pod to start, Fargate's too. */
     private static final Duration WARM_UP = Duration.ofMinutes(5);
 
-    private final Conditions conditions;
+    private final SandboxBehaviour conditions;
     private final MemoryFleet fleet;
     private final EksModel model;
     private final BreakingApplication breaking;
@@ -52,9 +52,9 @@ public final class Sandbox implements Clock {
             Timings timings,
             FleetState kubernetes,
             Catalog catalog,
-            BiFunction<NodeFleet, Conditions, EksModel> aws) {
+            BiFunction<NodeFleet, SandboxBehaviour, EksModel> aws) {
         this.now = now;
-        conditions = Conditions.of(quirks, timings);
+        conditions = SandboxBehaviour.of(quirks, timings);
         fleet = new MemoryFleet(kubernetes, conditions, now, catalog);
         model = aws.apply(fleet, conditions);
         breaking = new BreakingApplication(fleet);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.BooleanNode;
 
 /** Finds the access or the data that an in-place update takes away. Whether the cluster needs it is not judged here. */
-record LossReader(String type, ResourceKind kind, Change change) {
+record LossReader(String type, ResourceKind kind, ArgumentChange change) {
     static final Set<String> ARGUMENTS = Set.of(
             "access_config",
             "vpc_config",

@@ -133,7 +133,7 @@ final class ResourceReader {
         ResourceKind kind = KubernetesResource.isOne(type)
                 ? new KubernetesResource(type, effect == Effect.CREATE ? after : before).kind()
                 : ResourceKind.of(type);
-        Change change = new Change(before, after, unknown, secretBefore, secretAfter);
+        ArgumentChange change = new ArgumentChange(before, after, unknown, secretBefore, secretAfter);
         boolean tied =
                 kind.isContext() || effect == Effect.UPDATE || (effect != Effect.NONE && kind != ResourceKind.OTHER);
         return new Resource(
@@ -149,7 +149,7 @@ final class ResourceReader {
                 effect == Effect.UPDATE ? new LossReader(type, kind, change).losses() : List.of());
     }
 
-    private Resource.Detail detail(ResourceKind kind, Change change) {
+    private Resource.Detail detail(ResourceKind kind, ArgumentChange change) {
         if (!kind.isEks() && !drifted) {
             return Resource.Detail.NONE;
         }

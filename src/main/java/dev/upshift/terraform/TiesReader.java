@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds what a resource depends on, and what it provides to others. */
-record TiesReader(String type, ResourceKind kind, Effect effect, Change change) {
+record TiesReader(String type, ResourceKind kind, Effect effect, ArgumentChange change) {
     static final Set<String> ARGUMENTS = Set.of(
             "id",
             "tags",

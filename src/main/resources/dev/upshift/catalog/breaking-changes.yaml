@@ -33,7 +33,7 @@ changes:
   anonymous-access:
     from: "1.32"
     severity: warning
-    what: grants rights to anonymous requests
+    what: grants permissions to anonymous requests
     why: From 1.32, EKS answers them with 401, except on /healthz, /livez and /readyz.
     fix: Give the callers an identity, and remove the binding.
   enforce-mountable-secrets:

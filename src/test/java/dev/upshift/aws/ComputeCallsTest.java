@@ -2,7 +2,7 @@ package dev.upshift.aws;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.lab.aws.AwsError;
+import dev.upshift.lab.aws.wire.AwsError;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.port.PortException;

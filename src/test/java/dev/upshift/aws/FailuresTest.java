@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.upshift.aws.client.Clients;
-import dev.upshift.lab.aws.AwsError;
 import dev.upshift.lab.aws.AwsFront;
+import dev.upshift.lab.aws.wire.AwsError;
 import dev.upshift.model.Reason;
 import dev.upshift.model.Target;
 import dev.upshift.model.aws.AmiType;

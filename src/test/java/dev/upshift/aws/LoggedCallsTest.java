@@ -4,7 +4,7 @@ import static dev.upshift.process.LoggedCalls.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.aws.client.Clients;
-import dev.upshift.lab.aws.AwsError;
+import dev.upshift.lab.aws.wire.AwsError;
 import dev.upshift.model.Target;
 import dev.upshift.process.LoggedCalls;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static dev.upshift.aws.CannedAws.V1_32;
 import static dev.upshift.aws.CannedAws.V1_33;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.lab.aws.AwsError;
+import dev.upshift.lab.aws.wire.AwsError;
 import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.CapacityType;

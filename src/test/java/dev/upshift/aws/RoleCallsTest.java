@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.lab.aws.CannedRoles;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -19,13 +19,13 @@ class RoleCallsTest extends WithFront {
     void anActionUnderAConditionIsUndecidedAndNotDenied() {
         front.roles().denied().add("iam:ListInstanceProfiles");
 
-        RoleRights rights = session.iam()
+        RolePermissions permissions = session.iam()
                 .simulate(
                         ObjectRef.of("Deployment", "a", "b"),
                         CannedRoles.ROLE,
                         List.of("ec2:DescribeInstanceStatus", "iam:ListInstanceProfiles", "tagged:Modify"));
 
-        assertThat(rights.denied()).containsExactly("iam:ListInstanceProfiles");
-        assertThat(rights.undecided()).containsExactly("tagged:Modify");
+        assertThat(permissions.denied()).containsExactly("iam:ListInstanceProfiles");
+        assertThat(permissions.undecided()).containsExactly("tagged:Modify");
     }
 }

@@ -1,7 +1,7 @@
 package dev.upshift.bench;
 
 import dev.upshift.lab.cluster.Api;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.Digests;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.store.Json;
@@ -44,8 +44,8 @@ final class Load {
         this.nodes = nodes;
         IntStream.range(0, nodes).forEach(index -> api.create(node(index)));
         for (int team = 0; team < NAMESPACES; team++) {
-            api.create(Yaml.object("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}", "team-" + team));
-            api.create(Yaml.object(
+            api.create(YamlTemplates.object("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}", "team-" + team));
+            api.create(YamlTemplates.object(
                     "{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: %s, name: default}}",
                     "team-" + team));
         }
@@ -57,7 +57,7 @@ final class Load {
     }
 
     private static JsonNode node(int index) {
-        ObjectNode node = Yaml.object(
+        ObjectNode node = YamlTemplates.object(
                 """
                 {apiVersion: v1, kind: Node, spec: {providerID: %s},
                  metadata: {name: %s, labels: {eks.amazonaws.com/nodegroup: %s, topology.kubernetes.io/zone: %s,
@@ -122,7 +122,7 @@ final class Load {
     }
 
     private void addDeployment(String team, String app, JsonNode pod) {
-        ObjectNode deployment = Yaml.object(
+        ObjectNode deployment = YamlTemplates.object(
                 "{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s}, spec: {replicas: 10, selector: {matchLabels: {app.kubernetes.io/name: %s}}}}",
                 app, app);
         ObjectNode template = deployment.withObject("/spec/template");
@@ -133,7 +133,7 @@ final class Load {
         api.send(
                         "PATCH",
                         path + "/" + app + "/status?fieldManager=kube-controller-manager",
-                        Yaml.object(
+                        YamlTemplates.object(
                                 "{status: {observedGeneration: 1, replicas: 10, updatedReplicas: 10, readyReplicas: 10, availableReplicas: 10}}"))
                 .require();
     }

@@ -47,6 +47,7 @@ final class SchemaDeriver {
             Map.entry("SnapshotDetails", "Surroundings"),
             Map.entry("StrategyEstimate", "Cost"),
             Map.entry("TemporaryChange", "Bracket"),
+            Map.entry("RolePermissions", "RoleRights"),
             Map.entry("UnreadableSource", "Unread"));
 
     private static final Map<Class<?>, String> SCALARS = Map.ofEntries(

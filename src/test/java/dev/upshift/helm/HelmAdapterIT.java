@@ -7,7 +7,7 @@ import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.Programs;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.manifest.HelmStorage;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -50,7 +50,7 @@ class HelmAdapterIT {
         try (ControlPlane cluster = new ControlPlane(folder)) {
             cluster.runApiServerAlone(KUBERNETES);
             api = cluster.api();
-            String context = Yaml.object(Files.readString(cluster.kubeconfig()))
+            String context = YamlTemplates.object(Files.readString(cluster.kubeconfig()))
                     .at("/contexts/0/name")
                     .asString();
             try (ChartRepository repository =
@@ -70,7 +70,8 @@ class HelmAdapterIT {
     }
 
     private void whatChangesByItselfIsNoDifference() throws IOException {
-        api.create(Yaml.object("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: earlier}}"));
+        api.create(YamlTemplates.object(
+                "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: earlier}}"));
         Path file = Files.writeString(folder.resolve("values.yaml"), "bytes: 5000000");
         charts.helm(
                 "install",
@@ -80,8 +81,9 @@ class HelmAdapterIT {
                 "--set=tags.example\\.com/account=" + ACCOUNT
                         + ",args[0].name=id,args[0].value=9007199254740993,port=8443,token=" + SECRET);
         charts.publish("changeable", "1.1.0", "1.1.0");
-        api.create(Yaml.object("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: later}}"));
-        api.delete("/api/v1/namespaces/default/configmaps/earlier", Yaml.object("{}"));
+        api.create(
+                YamlTemplates.object("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: later}}"));
+        api.delete("/api/v1/namespaces/default/configmaps/earlier", YamlTemplates.object("{}"));
         api.define("example.com", "v1", "Widget", true);
         StoredRelease stored = stored("mixed", 1);
         // As though it had been installed years ago.

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.catalog.Catalog;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.AddonInstall;
@@ -30,7 +30,7 @@ class AddonSettingsTest {
     @BeforeEach
     void serveStockAddons() throws IOException {
         try (InputStream in = getClass().getResourceAsStream("stock-addons.yaml")) {
-            objects = Yaml.object(new String(in.readAllBytes(), UTF_8));
+            objects = YamlTemplates.object(new String(in.readAllBytes(), UTF_8));
         }
         objects.properties().forEach(object -> server.serve(object.getKey(), object.getValue()));
     }
@@ -54,15 +54,15 @@ class AddonSettingsTest {
     void listsTheCnisEditsUnderThePathsOfItsConfigurationValues() {
         objects.path(CNI)
                 .withArray("/spec/template/spec/containers/1/env")
-                .add(Yaml.object("{name: WARM_IP_TARGET, value: '5'}"))
-                .add(Yaml.object("{name: KEY, valueFrom: {secretKeyRef: {name: cni, key: key}}}"));
+                .add(YamlTemplates.object("{name: WARM_IP_TARGET, value: '5'}"))
+                .add(YamlTemplates.object("{name: KEY, valueFrom: {secretKeyRef: {name: cni, key: key}}}"));
         objects.path(CONFIG_MAPS + "amazon-vpc-cni")
                 .withObject("/data")
                 .put("enable-network-policy-controller", "true")
                 .put("branch-eni-cooldown", "90")
                 .put("added-next-year", "on");
 
-        assertThat(custom(DefaultAddon.VPC_CNI)).isEqualTo(Yaml.object("""
+        assertThat(custom(DefaultAddon.VPC_CNI)).isEqualTo(YamlTemplates.object("""
                 env.WARM_IP_TARGET: "5"
                 env.KEY: {secretKeyRef: {name: cni, key: key}}
                 enableNetworkPolicy: "true"
@@ -77,7 +77,7 @@ class AddonSettingsTest {
                 .withObject("/data")
                 .put("config", "{mode: ipvs, ipvs: {scheduler: lc, syncPeriod: 30s}}");
 
-        assertThat(custom(DefaultAddon.KUBE_PROXY)).isEqualTo(Yaml.object("{mode: ipvs, ipvs.scheduler: lc}"));
+        assertThat(custom(DefaultAddon.KUBE_PROXY)).isEqualTo(YamlTemplates.object("{mode: ipvs, ipvs.scheduler: lc}"));
     }
 
     @Test
@@ -87,7 +87,8 @@ class AddonSettingsTest {
                 .put("Corefile", "edited")
                 .put("corp.db", "zone");
 
-        assertThat(custom(DefaultAddon.COREDNS)).isEqualTo(Yaml.object("{corefile: edited, configMap.corp.db: zone}"));
+        assertThat(custom(DefaultAddon.COREDNS))
+                .isEqualTo(YamlTemplates.object("{corefile: edited, configMap.corp.db: zone}"));
     }
 
     private ObjectNode custom(DefaultAddon addon) {

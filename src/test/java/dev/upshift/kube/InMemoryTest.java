@@ -6,8 +6,8 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.sandbox.memory.FleetState;
 import dev.upshift.sandbox.memory.MemoryFleet;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.sandbox.spec.Timings;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -24,7 +24,7 @@ class InMemoryTest extends WorkloadContract {
     void connect(Path folder) {
         memory = new MemoryFleet(
                 FleetState.empty(VERSION, now, ControllerState.NONE),
-                Conditions.of(Quirks.NONE, Timings.REALISTIC),
+                SandboxBehaviour.of(Quirks.NONE, Timings.REALISTIC),
                 now,
                 Catalog.bundled());
         fleet = memory;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectKind;
@@ -262,12 +262,12 @@ abstract class KubeContract {
                 Owner.UPSHIFT,
                 "arn:aws:iam::111122223333:role/dns",
                 List.of(
-                        new AddonSetting("corefile", Yaml.value("%s", ".:53 {\n  cache 60\n}\n")),
-                        new AddonSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL)),
-                        new AddonSetting("replicaCount", Yaml.value("3"))));
+                        new AddonSetting("corefile", YamlTemplates.value("%s", ".:53 {\n  cache 60\n}\n")),
+                        new AddonSetting("nodeSelector", YamlTemplates.value("{%s: base}", Node.NODEGROUP_LABEL)),
+                        new AddonSetting("replicaCount", YamlTemplates.value("3"))));
         AddonWorkload second = first.withImage(new Image("registry.example/eks/coredns:v1.12.1-eksbuild.2"));
 
-        for (AddonWorkload addon : List.of(withSetting(first, "env.DEBUG", Yaml.value("'1'")), second)) {
+        for (AddonWorkload addon : List.of(withSetting(first, "env.DEBUG", YamlTemplates.value("'1'")), second)) {
             fleet.installAddon(addon);
             await("CoreDNS", () -> fleet.hasRolledOut("coredns"));
 

@@ -6,7 +6,7 @@ import dev.upshift.app.Permissions;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.KubeconfigFile;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
@@ -131,7 +131,7 @@ class LeastRightsIT {
                                 + WEBHOOKS,
                         "apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: it}, webhooks: "
                                 + WEBHOOKS)
-                .forEach(object -> api.create(Yaml.object(
+                .forEach(object -> api.create(YamlTemplates.object(
                         "{" + object.replace("METADATA", "metadata: {namespace: kube-system, name: it}") + "}")));
     }
 

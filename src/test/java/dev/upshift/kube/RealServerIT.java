@@ -10,7 +10,7 @@ import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.KubeconfigFile;
 import dev.upshift.lab.cluster.LabFleet;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
@@ -66,7 +66,7 @@ class RealServerIT extends WorkloadContract {
         String rest = """
             sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: shop, name: hook}},
             rules: [{apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets]}]""";
-        controlPlane.api().create(Yaml.object("""
+        controlPlane.api().create(YamlTemplates.object("""
             {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: pair},
              webhooks: [{name: a.example.com, REST}, {name: b.example.com, REST}]}""".replace("REST", rest)));
         ObjectRef pair = ObjectRef.of("MutatingWebhookConfiguration", "pair");
@@ -124,15 +124,15 @@ class RealServerIT extends WorkloadContract {
         Api api = controlPlane.api();
         api.define("karpenter.sh", "v1", "NodePool", false);
         api.define("karpenter.k8s.aws", "v1", "EC2NodeClass", false);
-        api.create(Yaml.object("""
+        api.create(YamlTemplates.object("""
         {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: own},
          spec: {limits: {cpu: 100, memory: 1Ti}, template: {spec: {nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: own}}},
                 disruption: {consolidateAfter: 1m, budgets: [{nodes: '5', reasons: [Empty], schedule: '@daily', duration: 1h}]}}}"""));
         api.create(
-                Yaml.object(
+                YamlTemplates.object(
                         "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: auto}, spec: {template: {spec: {nodeClassRef: {group: eks.amazonaws.com}}}}}"));
         api.create(
-                Yaml.object(
+                YamlTemplates.object(
                         "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: own}, spec: {amiSelectorTerms: [{alias: al2023@latest}]}}"));
         Permissions.of(new Permissions.Need(true, false), "shop").rbac().forEach(api::create);
         Supplier<List<JsonNode>> specs =
@@ -152,9 +152,9 @@ class RealServerIT extends WorkloadContract {
             KarpenterPort.Writer port = operator.karpenter();
             NodePool pool = port.nodePools().get(0);
             NodeClass nodeClass = port.nodeClasses().get(0);
-            AmiChoice named = new AmiChoice("AL2023", List.of(Yaml.object("{name: node-*}")));
+            AmiChoice named = new AmiChoice("AL2023", List.of(YamlTemplates.object("{name: node-*}")));
             port.setBudgets("own", List.of(NodePool.Budget.HOLD));
-            port.setCpuLimit("own", Yaml.value("'0'"));
+            port.setCpuLimit("own", YamlTemplates.value("'0'"));
             port.setAmis("own", named);
             port.createTestPool("test", "own");
             operator.kube().deleteNodes(List.of("gone"));
@@ -181,7 +181,7 @@ class RealServerIT extends WorkloadContract {
         for (String about : List.of("apiVersion: karpenter.sh/v1, kind: NodeClaim", "apiVersion: v1, kind: Node")) {
             controlPlane
                     .api()
-                    .create(Yaml.object(
+                    .create(YamlTemplates.object(
                             "{apiVersion: v1, kind: Event, metadata: {namespace: default, generateName: own.}, involvedObject: {%s, name: own-x}, reason: DisruptionBlocked, message: why, lastTimestamp: '2026-12-01T00:00:00Z'}"
                                     .formatted(about)));
         }
@@ -205,12 +205,12 @@ class RealServerIT extends WorkloadContract {
 
     @Test
     void readsAListOfSeveralPages() {
-        controlPlane.api().create(Yaml.object("{apiVersion: v1, kind: Namespace, metadata: {name: many}}"));
+        controlPlane.api().create(YamlTemplates.object("{apiVersion: v1, kind: Namespace, metadata: {name: many}}"));
         IntStream.range(0, 510)
                 .parallel()
                 .forEach(index -> controlPlane
                         .api()
-                        .create(Yaml.object(
+                        .create(YamlTemplates.object(
                                 "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: many, name: %s},"
                                         + " spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}}",
                                 "site-" + index)));
@@ -229,8 +229,8 @@ class RealServerIT extends WorkloadContract {
                 new Image("registry.example/kube-proxy:v1.33.0"),
                 Owner.UPSHIFT,
                 null,
-                List.of(new AddonSetting("nodeSelector", Yaml.value("{%s: base}", Node.NODEGROUP_LABEL))));
-        fleet.installAddon(withSetting(proxy, "mode", Yaml.value("ipvs")));
+                List.of(new AddonSetting("nodeSelector", YamlTemplates.value("{%s: base}", Node.NODEGROUP_LABEL))));
+        fleet.installAddon(withSetting(proxy, "mode", YamlTemplates.value("ipvs")));
         Optional<AddonInstall> before = kube.addonInstall(DefaultAddon.KUBE_PROXY);
         JsonNode backup = kube.exportAddon(DefaultAddon.KUBE_PROXY);
         fleet.installAddon(proxy.withImage(new Image("registry.example/kube-proxy:v1.33.5")));
@@ -249,7 +249,7 @@ class RealServerIT extends WorkloadContract {
         Api api = controlPlane.api();
         fleet.join(node(name, "annotated"));
         if (protectedBefore) {
-            api.patch(path, Yaml.object("{metadata: {annotations: {%s: 'true'}}}", Node.NO_SCALE_DOWN));
+            api.patch(path, YamlTemplates.object("{metadata: {annotations: {%s: 'true'}}}", Node.NO_SCALE_DOWN));
         }
         BooleanSupplier isProtected = () -> api.find(path)
                 .orElseThrow()

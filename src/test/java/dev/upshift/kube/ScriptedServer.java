@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsServer;
 import dev.upshift.lab.cluster.Authority;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.port.KubePort;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -40,7 +40,7 @@ public final class ScriptedServer implements AutoCloseable {
         server.createContext("/", this::answer);
         server.start();
         access = new TestAccess(url(), authority);
-        serve("/version", Yaml.object("gitVersion: v1.33.4-eks-e386d34"));
+        serve("/version", YamlTemplates.object("gitVersion: v1.33.4-eks-e386d34"));
     }
 
     public ScriptedServer() {

@@ -3,7 +3,7 @@ package dev.upshift.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.kube.mapping.WebhookRules;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Interception;
 import dev.upshift.model.kube.Inventory;
@@ -29,7 +29,7 @@ class WebhookReadingTest {
    """)
     void aWebhookWhoseServiceIsGone(String resource, String policy, String namespaces, FeatureUsage.Kind trait) {
         try (ScriptedServer server = new ScriptedServer()) {
-            serve(server, Yaml.object("""
+            serve(server, YamlTemplates.object("""
      items:
        - metadata: {name: policy}
          webhooks:
@@ -38,7 +38,7 @@ class WebhookReadingTest {
              namespaceSelector: %s
              clientConfig: {service: {namespace: policy, name: gone}}
              rules: [{apiGroups: [""], operations: [CREATE], resources: [%s]}]
-     """, policy, Yaml.value(namespaces), resource));
+     """, policy, YamlTemplates.value(namespaces), resource));
 
             assertThat(server.kube().inventory(Inventory.Part.WEBHOOKS).traits())
                     .extracting(FeatureUsage::kind)
@@ -65,7 +65,7 @@ class WebhookReadingTest {
     void rulesAreMatchedWithTheWritesOfAnOutage(
             String group, String operation, String resource, String scope, @Nullable String writes) {
         JsonNode webhook =
-                Yaml.object("rules: [{apiGroups: ['%s'], operations: ['%s'], resources: ['%s'], scope: '%s'}]"
+                YamlTemplates.object("rules: [{apiGroups: ['%s'], operations: ['%s'], resources: ['%s'], scope: '%s'}]"
                         .formatted(group.replace("\"", ""), operation, resource, scope));
 
         assertThat(new WebhookRules(webhook).writes().stream().map(Enum::name))
@@ -76,9 +76,11 @@ class WebhookReadingTest {
     @CsvSource({"system, true", "apps, false"})
     void kubeSystemIsSelectedByItsRealLabels(String tier, boolean selected) {
         try (ScriptedServer server = new ScriptedServer()) {
-            server.serve("/api/v1/namespaces/kube-system", Yaml.object("metadata: {labels: {tier: system}}"));
-            server.serve("/api/v1/namespaces/policy/services/engine", Yaml.object("spec: {selector: {app: engine}}"));
-            serve(server, Yaml.object("""
+            server.serve("/api/v1/namespaces/kube-system", YamlTemplates.object("metadata: {labels: {tier: system}}"));
+            server.serve(
+                    "/api/v1/namespaces/policy/services/engine",
+                    YamlTemplates.object("spec: {selector: {app: engine}}"));
+            serve(server, YamlTemplates.object("""
      items:
        - metadata: {name: policy}
          webhooks:
@@ -101,8 +103,10 @@ class WebhookReadingTest {
 
     private static void serve(ScriptedServer server, JsonNode configurations) {
         server.serve(
-                "/apis", Yaml.object("groups: [{name: %s, versions: [{groupVersion: %s}]}]", GROUP, GROUP + "/v1"));
-        server.serve("/apis/" + GROUP + "/v1", Yaml.object("resources: [{name: mutatingwebhookconfigurations}]"));
+                "/apis",
+                YamlTemplates.object("groups: [{name: %s, versions: [{groupVersion: %s}]}]", GROUP, GROUP + "/v1"));
+        server.serve(
+                "/apis/" + GROUP + "/v1", YamlTemplates.object("resources: [{name: mutatingwebhookconfigurations}]"));
         server.serve("/apis/" + GROUP + "/v1/mutatingwebhookconfigurations", configurations);
     }
 }

@@ -7,7 +7,7 @@ import dev.upshift.lab.cluster.ArgoCd;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Child;
 import dev.upshift.lab.cluster.Programs;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -102,8 +102,8 @@ class ArgoCdIT {
                             "autoscaler", "kube-system", charts.url(), "chart: cluster-autoscaler", "9.45.0"));
             git(repository, "git init -b main; git add .; git commit -m 'Add the autoscaler'");
             Api api = lab.controlPlane().api();
-            api.create(
-                    Yaml.object(APPLICATION.formatted("root", "argocd", "file://" + repository, "path: apps", "main")));
+            api.create(YamlTemplates.object(
+                    APPLICATION.formatted("root", "argocd", "file://" + repository, "path: apps", "main")));
             argo.await("the first sync", () -> runs(api, "1.32.0"));
             upgrade(lab, argo, repository, file);
         }

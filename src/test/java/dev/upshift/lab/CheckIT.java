@@ -8,7 +8,7 @@ import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Child;
 import dev.upshift.lab.cluster.Programs;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.lab.tool.Tool;
 import dev.upshift.manifest.Samples;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -55,10 +55,10 @@ class CheckIT {
 
             install(lab, chart(OLD_FLOW));
             api.create(
-                    Yaml.object(
+                    YamlTemplates.object(
                             "{apiVersion: v1, kind: Service, metadata: {namespace: shop, name: hook}, spec: {selector: {app: hook}, ports: [{port: 443}], externalIPs: [192.0.2.1]}}"));
             // It guards a resource that nothing here writes, so the API server never dials it.
-            api.create(Yaml.object("""
+            api.create(YamlTemplates.object("""
                     {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: strict},
                      webhooks: [{name: a.example.com, sideEffects: None, admissionReviewVersions: [v1],
                        clientConfig: {service: {namespace: shop, name: hook}},

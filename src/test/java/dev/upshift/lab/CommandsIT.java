@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.app.Permissions;
 import dev.upshift.formats.Schemas;
-import dev.upshift.lab.aws.AwsError;
+import dev.upshift.lab.aws.wire.AwsError;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Authority;
 import dev.upshift.lab.cluster.KubeconfigFile;

@@ -7,7 +7,7 @@ import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Child;
 import dev.upshift.lab.cluster.Programs;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.lab.tool.Tool;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -38,7 +38,7 @@ class ComponentsIT {
                         .image("r.example/external-secrets/external-secrets:v0.16.2"));
         try (Lab lab = Lab.start(spec, folder)) {
             Api api = lab.controlPlane().api();
-            api.create(Yaml.object("""
+            api.create(YamlTemplates.object("""
                     {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: externalsecrets.external-secrets.io},
                      spec: {group: external-secrets.io, scope: Namespaced, names: {plural: externalsecrets, kind: ExternalSecret}, versions: [
                        {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}},
@@ -50,7 +50,7 @@ class ComponentsIT {
             api.send(
                             "POST",
                             OBJECT.formatted("v1beta1"),
-                            Yaml.object(
+                            YamlTemplates.object(
                                     "{apiVersion: external-secrets.io/v1beta1, kind: ExternalSecret, metadata: {name: db}, spec: {refreshInterval: 1h}}"))
                     .require();
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.Programs;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.lab.tool.Tool;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -105,7 +105,7 @@ class ControllersIT {
                 charts.publish("aws-load-balancer-controller", "1.8.4", "v2.8.3"),
                 "--namespace=ops");
         api.create(
-                Yaml.object(
+                YamlTemplates.object(
                         "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: default}, status: {conditions: [{type: Ready, status: 'True'}]}}"));
         Await.until(
                 "Karpenter",
@@ -119,14 +119,14 @@ class ControllersIT {
     private static void aKillInMidUpgradeResumes(Tool tool, Api api, String apply) {
         tool.run(PLAN + "karpenter --to 1.9 --unpin-image karpenter --save up.json")
                 .expect(0);
-        api.create(Yaml.object("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: ops, name: stall}}"));
+        api.create(YamlTemplates.object("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: ops, name: stall}}"));
         try (Tool.Run run = tool.start("apply up.json" + apply)) {
             run.await(
                     "helm to stall",
                     () -> api.find("/apis/batch/v1/namespaces/ops/jobs/stall").isPresent());
             run.process().killWithDescendants();
         }
-        api.delete("/api/v1/namespaces/ops/configmaps/stall", Yaml.object("{}"));
+        api.delete("/api/v1/namespaces/ops/configmaps/stall", YamlTemplates.object("{}"));
 
         assertThat(tool.run("apply up.json" + apply).expect(0).err()).contains("Discarding revision 2");
         assertThat(imageOf(api, KARPENTER)).endsWith(":1.9.2");

@@ -17,8 +17,8 @@ import dev.upshift.port.EksPort;
 import dev.upshift.sandbox.eks.EksModel;
 import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.ClusterSpec;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.Timings;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ final class Lab implements AutoCloseable {
     private final Path folder;
     private final ControlPlane controlPlane;
     private final LabFleet fleet;
-    private final Conditions conditions;
+    private final SandboxBehaviour conditions;
     private final EksModel model;
     private final AwsFront front;
 
@@ -60,7 +60,7 @@ final class Lab implements AutoCloseable {
             Blueprint blueprint = spec.startingAt(Instant.now()).build();
             Map<Timing, Duration> timings = new HashMap<>(Timings.BRISK.changed());
             timings.putAll(blueprint.timings().changed());
-            conditions = Conditions.of(blueprint.quirks(), new Timings(timings));
+            conditions = SandboxBehaviour.of(blueprint.quirks(), new Timings(timings));
             model = EksModel.create(blueprint, fleet, conditions);
             front = keep(AwsFront.start(
                     Backend.of(model),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.LabFleet;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.PlacementPatch;
@@ -138,7 +138,7 @@ class MovesIT {
 
     private static void aBudgetStopsTheDrain(Tool tool, Lab lab) {
         Api api = lab.controlPlane().api();
-        api.create(Yaml.object("""
+        api.create(YamlTemplates.object("""
                 {apiVersion: v1, kind: Pod, metadata: {namespace: ops, name: anchor, labels: {app: anchor}},
                  spec: {nodeSelector: {pool: old}, containers: [{name: c, image: registry.example/anchor}]}}"""));
         Await.until(
@@ -152,7 +152,7 @@ class MovesIT {
                 .expect(0);
         tool.run("apply retire.json --until retire/move/ops/pinned/restore-pace" + APPLY)
                 .expect(5);
-        api.create(Yaml.object("""
+        api.create(YamlTemplates.object("""
                 {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: ops, name: anchor},
                  spec: {minAvailable: 1, selector: {matchLabels: {app: anchor}}}}"""));
 
@@ -167,12 +167,12 @@ class MovesIT {
         assertThat(said).contains("Pod ops/anchor cannot be evicted under PodDisruptionBudget ops/anchor");
         assertThat(api.find("/api/v1/namespaces/ops/pods/anchor")).isPresent();
         assertThat(lab.aws().calls("eks:DeleteNodegroup")).isEmpty();
-        api.delete("/apis/policy/v1/namespaces/ops/poddisruptionbudgets/anchor", Yaml.object("{}"));
+        api.delete("/apis/policy/v1/namespaces/ops/poddisruptionbudgets/anchor", YamlTemplates.object("{}"));
     }
 
     private static void bindToATargetGroup(Api api) {
         api.define("elbv2.k8s.aws", "v1beta1", "TargetGroupBinding", true);
-        api.create(Yaml.object("""
+        api.create(YamlTemplates.object("""
                 {apiVersion: elbv2.k8s.aws/v1beta1, kind: TargetGroupBinding, metadata: {namespace: shop, name: web},
                  spec: {targetType: ip, targetGroupARN: "arn:targets/web", serviceRef: {name: web, port: 80}}}"""));
     }

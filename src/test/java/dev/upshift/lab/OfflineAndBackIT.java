@@ -2,7 +2,7 @@ package dev.upshift.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.lab.aws.AwsError;
+import dev.upshift.lab.aws.wire.AwsError;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.LabFleet;
 import dev.upshift.lab.cluster.PolicyEngine;

@@ -6,7 +6,7 @@ import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.DatabaseOperator;
 import dev.upshift.lab.cluster.LabFleet;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.lab.tool.Tool;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.UpdateSubject;
@@ -131,7 +131,9 @@ class ProductionIT {
         String path = "/apis/apps/v1/namespaces/" + namespace + "/deployments/" + name;
         JsonNode container = api.find(path).orElseThrow().at("/spec/template/spec/containers/0/name");
         api.patch(
-                path, Yaml.object("spec: {template: {spec: {containers: [{name: %s, image: %s}]}}}", container, image));
+                path,
+                YamlTemplates.object(
+                        "spec: {template: {spec: {containers: [{name: %s, image: %s}]}}}", container, image));
         Await.until(name + " to roll out", () -> lab.ask(LabFleet::hasSettled));
     }
 }

@@ -46,6 +46,10 @@ class FindingTest {
                         IGNORED,
                         true,
                         List.of("shop")));
-        assertThat(copy.asNote().softened().severity()).isEqualTo(Severity.INFO);
+        assertThat(Finding.info(copy.rule())
+                        .saying("It is so.", "Nothing.")
+                        .softened()
+                        .severity())
+                .isEqualTo(Severity.INFO);
     }
 }

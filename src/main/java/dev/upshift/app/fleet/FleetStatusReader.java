@@ -124,7 +124,7 @@ public final class FleetStatusReader implements AutoCloseable {
                         calendar.get().stream(), context.catalog().calendar().clusterVersions().stream())
                 .filter(known -> known.version().equals(version) && known.standardSupportEnds() != null)
                 .findFirst()
-                .orElse(new ClusterVersion(version, null, null, null));
+                .orElse(ClusterVersion.withoutDates(version));
         FleetStatus.Support support = supportOn(context.today(member.target(), now), dates);
         Optional<List<LeftBehind.Change>> changes = readChanges.apply(summary);
         return new FleetStatus.Row(

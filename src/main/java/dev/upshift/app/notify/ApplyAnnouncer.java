@@ -42,7 +42,7 @@ public final class ApplyAnnouncer extends Announcer implements Consumer<Event> {
 
     /** For a run without a plan file, until it has reached the cluster. */
     public void about(@Nullable String cluster, boolean sandbox) {
-        scope = new Scope(cluster, null, sandbox, null, null, null, null, null, null);
+        scope = Scope.ofCluster(cluster, sandbox);
     }
 
     /** For a run without a plan file. */

@@ -25,7 +25,11 @@ public record Scope(
         @Nullable String wave,
         @Nullable String stage,
         @Nullable String step) {
-    static final Scope UNKNOWN = new Scope(null, null, false, null, null, null, null, null, null);
+    static final Scope UNKNOWN = ofCluster(null, false);
+
+    static Scope ofCluster(@Nullable String name, boolean sandbox) {
+        return new Scope(name, null, sandbox, null, null, null, null, null, null);
+    }
 
     /** A plan with no steps only stands in for a missing file, so it has no target version. */
     static Scope of(Plan plan) {

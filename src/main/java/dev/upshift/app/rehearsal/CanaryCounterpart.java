@@ -64,7 +64,7 @@ record CanaryCounterpart(CommandContext context, Plan plan, Snapshot snapshot) {
                         Stream.ofNullable(((Goal.KubeletsAt) goal).nodes().name()))
                 .collect(Collectors.toSet());
         List<String> releases = plan.actions(Action.RollNodegroup.class)
-                .flatMap(roll -> roll.image() instanceof NodeImage.EksRelease eks
+                .flatMap(update -> update.image() instanceof NodeImage.EksRelease eks
                         ? Stream.ofNullable(eks.release())
                         : Stream.empty())
                 .toList();

@@ -155,8 +155,7 @@ public record SimulatedOperator(Sandbox sandbox) implements Probes {
         if (nodes.compute() == Compute.MANAGED) {
             ports.eks()
                     .updateNodegroupVersion(
-                            new EksPort.NodegroupVersionRequest(requireNonNull(nodes.name()), to, null, null, false),
-                            token);
+                            EksPort.NodegroupVersionRequest.toVersion(requireNonNull(nodes.name()), to), token);
         } else if (workload != null) {
             deletePodsOf(workload);
         } else {

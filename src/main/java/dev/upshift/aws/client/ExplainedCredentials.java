@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.sts.model.StsException;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
@@ -35,6 +36,10 @@ final class ExplainedCredentials implements AwsCredentialsProvider, SdkAutoClose
         this.profile = profile;
         this.signsIn = signsIn;
         this.usesMfa = usesMfa;
+    }
+
+    static ExplainedCredentials ofDefaultChain() {
+        return new ExplainedCredentials(DefaultCredentialsProvider.builder().build(), null, false, false);
     }
 
     @Override

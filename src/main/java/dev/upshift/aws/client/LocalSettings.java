@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.core.SdkSystemSetting;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -116,7 +115,7 @@ public final class LocalSettings {
                     signsIn,
                     usesMfa());
         }
-        return new ExplainedCredentials(DefaultCredentialsProvider.builder().build(), null, false, false);
+        return ExplainedCredentials.ofDefaultChain();
     }
 
     /** Whether the profile, or one that it takes its credentials from, assumes a role with an MFA code. */

@@ -9,4 +9,8 @@ public record ClusterVersion(
         KubeVersion version,
         @Nullable LocalDate released,
         @Nullable LocalDate standardSupportEnds,
-        @Nullable LocalDate extendedSupportEnds) {}
+        @Nullable LocalDate extendedSupportEnds) {
+    public static ClusterVersion withoutDates(KubeVersion version) {
+        return new ClusterVersion(version, null, null, null);
+    }
+}

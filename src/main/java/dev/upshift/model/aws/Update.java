@@ -43,6 +43,14 @@ public record Update(
             @Nullable Long launchTemplateVersion,
             @Nullable Version addonVersion) {
         public static final Params NONE = new Params(null, null, null, null);
+
+        public static Params ofControlPlane(KubeVersion version) {
+            return new Params(version, null, null, null);
+        }
+
+        public static Params ofAddon(Version version) {
+            return new Params(null, null, null, version);
+        }
     }
 
     public boolean isRunning() {

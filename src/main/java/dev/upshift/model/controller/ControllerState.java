@@ -18,7 +18,7 @@ public record ControllerState(
         List<NodePool> nodePools,
         List<NodeClass> nodeClasses,
         List<MetricUse> metricUses,
-        List<RoleRights> roles,
+        List<RolePermissions> roles,
         List<String> openReservations) {
     public static final ControllerState NONE =
             new ControllerState(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());

@@ -25,6 +25,9 @@ public record PlacementPatch(
     /** On a workload that Upshift has taken off Fargate: the edit that did it, as JSON. */
     public static final String RECORD = "upshift.dev/left-fargate";
 
+    /** Takes the pods off Fargate, and leaves their node selector as it is. */
+    public static final PlacementPatch TO_EC2 = new PlacementPatch(Platform.EC2, null, null);
+
     public enum Platform {
         EC2,
         FARGATE

@@ -45,6 +45,12 @@ public record Pod(
         UNKNOWN
     }
 
+    /** A pod that has just been created, and has no node yet. */
+    public static Pod pending(
+            String namespace, String name, Map<String, String> labels, @Nullable ObjectRef controller, PodSpec spec) {
+        return new Pod(namespace, name, labels, controller, null, Phase.PENDING, false, false, null, spec, 0);
+    }
+
     public ObjectRef ref() {
         return ObjectKind.POD.named(namespace, name);
     }

@@ -23,17 +23,6 @@ public sealed interface PodTemplateOwner permits Workload, CronJob {
 
     /** A pod as it would be made now. */
     default Pod nextPod() {
-        return new Pod(
-                namespace(),
-                ref().name(),
-                podLabels(),
-                ref(),
-                null,
-                Pod.Phase.PENDING,
-                false,
-                false,
-                null,
-                template(),
-                0);
+        return Pod.pending(namespace(), ref().name(), podLabels(), ref(), template());
     }
 }

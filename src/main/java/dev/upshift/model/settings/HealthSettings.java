@@ -29,11 +29,6 @@ public record HealthSettings(
         }
     }
 
-    /** How long the applications are watched after each node group. Only planning reads it. */
-    public Duration soakOrZero() {
-        return Objects.requireNonNullElse(soak, Duration.ZERO);
-    }
-
     /** How long everything must stay healthy before a stage counts as verified. */
     public Duration quietPeriod(Duration poll) {
         return poll.multipliedBy(Objects.requireNonNullElse(quietPolls, QUIET_POLLS));

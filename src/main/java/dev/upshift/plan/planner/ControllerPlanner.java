@@ -1,7 +1,7 @@
 package dev.upshift.plan.planner;
 
-import static dev.upshift.plan.planner.draft.Refusals.badTarget;
-import static dev.upshift.plan.planner.draft.Refusals.usage;
+import static dev.upshift.model.UpshiftException.usage;
+import static dev.upshift.plan.planner.draft.PlanRefusals.badTarget;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.catalog.Catalog;
@@ -174,7 +174,7 @@ public final class ControllerPlanner {
                 1,
                 Map.of(),
                 Map.of(NodePool.TEST_LABEL, "true"),
-                List.of(new Toleration(NodePool.TEST_LABEL, null, null)),
+                List.of(Toleration.of(NodePool.TEST_LABEL)),
                 null);
         return TaskChain.EMPTY
                 .within(Canaries.running(

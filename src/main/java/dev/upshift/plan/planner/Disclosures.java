@@ -33,7 +33,7 @@ final class Disclosures {
             KarpenterPools pools = new KarpenterPools(draft);
             KubeVersion firstUpgrade = index.version().next();
             index.nodes().stream()
-                    .filter(nodes -> !isSteered(nodes.set(), draft))
+                    .filter(nodes -> !isSteered(nodes.set(), pools))
                     .forEach(nodes -> pools.revertedHold(nodes.set(), firstUpgrade)
                             .or(() -> replacedUnasked(nodes, firstUpgrade))
                             .ifPresent(findings::add));
@@ -63,14 +63,11 @@ final class Disclosures {
                         .saying("This plan updates no nodes, so --canary has no effect.", "Nothing needs to be done."));
     }
 
-    private static boolean isSteered(NodeSet nodes, Draft draft) {
-        if (nodes.compute() != Compute.KARPENTER) {
-            return false;
-        }
-        KarpenterPools pools = new KarpenterPools(draft);
-        return pools.of(nodes)
-                .filter(pool -> pools.canHold(pool) || !pools.drifts(pool))
-                .isPresent();
+    private static boolean isSteered(NodeSet nodes, KarpenterPools pools) {
+        return nodes.compute() == Compute.KARPENTER
+                && pools.of(nodes)
+                        .filter(pool -> pools.canHold(pool) || !pools.drifts(pool))
+                        .isPresent();
     }
 
     private static Optional<Finding> replacedUnasked(IndexedNodes nodes, KubeVersion firstUpgrade) {

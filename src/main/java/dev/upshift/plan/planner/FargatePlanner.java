@@ -1,6 +1,6 @@
 package dev.upshift.plan.planner;
 
-import static dev.upshift.plan.planner.draft.Refusals.usage;
+import static dev.upshift.model.UpshiftException.usage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.catalog.Catalog;
@@ -43,7 +43,7 @@ import java.util.function.Predicate;
 
 /** Plans the migration of workloads from a Fargate profile to EC2, and back. */
 public final class FargatePlanner {
-    private static final PlacementPatch TO_EC2 = new PlacementPatch(PlacementPatch.Platform.EC2, null, null);
+
     private static final String EC2_ANNOTATION = PlacementPatch.ANNOTATION + ": " + PlacementPatch.EC2_VALUE;
 
     private final Draft draft;
@@ -93,7 +93,7 @@ public final class FargatePlanner {
         StageDraft stage = draft.beginStage("return");
         WorkloadMoves moves = new WorkloadMoves(draft);
         for (PodTemplateOwner workload : returning) {
-            PlacementPatch made = requireNonNullElse(workload.leftFargate(), TO_EC2);
+            PlacementPatch made = requireNonNullElse(workload.leftFargate(), PlacementPatch.TO_EC2);
             stage.inTurn(moves.move(
                     workload,
                     made.opposite(),
@@ -118,7 +118,7 @@ public final class FargatePlanner {
         }
         for (PodTemplateOwner workload : moving) {
             PlacementPatch placement =
-                    options.pins() ? pinned(workload, options.destination().pin()) : TO_EC2;
+                    options.pins() ? pinned(workload, options.destination().pin()) : PlacementPatch.TO_EC2;
             List<TaskChain> chains = moves.move(
                     workload,
                     placement,
@@ -148,7 +148,9 @@ public final class FargatePlanner {
                 .map(asked -> new Label(asked.key(), asked.values().get(0)))
                 .findFirst()
                 .orElse(null);
-        return pin.equals(present) ? TO_EC2 : new PlacementPatch(PlacementPatch.Platform.EC2, present, pin);
+        return pin.equals(present)
+                ? PlacementPatch.TO_EC2
+                : new PlacementPatch(PlacementPatch.Platform.EC2, present, pin);
     }
 
     private void writeDeletion(FargateProfileWorkloads onProfile) {

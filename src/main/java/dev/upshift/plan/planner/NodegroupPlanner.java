@@ -1,6 +1,6 @@
 package dev.upshift.plan.planner;
 
-import static dev.upshift.plan.planner.draft.Refusals.usage;
+import static dev.upshift.model.UpshiftException.usage;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;

@@ -1,6 +1,6 @@
 package dev.upshift.plan.planner;
 
-import static dev.upshift.plan.planner.draft.Refusals.badTarget;
+import static dev.upshift.plan.planner.draft.PlanRefusals.badTarget;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;

@@ -141,9 +141,9 @@ record CanaryRules(Plan plan, StepGraph graph, Violations violations) {
                                 violations.add(step.id(), subject, "no other change of version during it", other)));
         if (update == null) {
             violations.add(first.id(), subject, "a later update of the node group to " + group.version(), "none");
-        } else if (update.action() instanceof Action.RollNodegroup roll) {
-            if (!roll.image().equals(group.image())) {
-                violations.add(update.id(), subject, "an update to the image that it tried", roll.image());
+        } else if (update.action() instanceof Action.RollNodegroup versionUpdate) {
+            if (!versionUpdate.image().equals(group.image())) {
+                violations.add(update.id(), subject, "an update to the image that it tried", versionUpdate.image());
             }
             boolean inPlace = parts.stream()
                     .allMatch(part ->

@@ -32,7 +32,11 @@ public final class EventRecorder {
 
     /** The details of a step's event, besides its message. */
     public record Details(@Nullable String update, Event.@Nullable Replaced nodes, List<Finding> findings) {
-        static final Details NONE = new Details(null, null, List.of());
+        static final Details NONE = of(List.of());
+
+        public static Details of(List<Finding> findings) {
+            return new Details(null, null, findings);
+        }
     }
 
     public EventRecorder(String planId, Clock clock, Consumer<Event> listener) {
@@ -87,7 +91,7 @@ public final class EventRecorder {
                 .filter(finding -> finding.severity() != Severity.INFO)
                 .toList();
         if (!warnings.isEmpty()) {
-            emit(Event.Type.WARNING, step, Event.CONTINUING, new Details(null, null, warnings));
+            emit(Event.Type.WARNING, step, Event.CONTINUING, Details.of(warnings));
         }
     }
 

@@ -24,9 +24,9 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.fleet.NodeFleet;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Quirk;
 import dev.upshift.sandbox.spec.Quirks;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** The runtime state of a sandbox's AWS account, which the parts of the model share. */
 final class Account {
     final NodeFleet fleet;
-    final Conditions conditions;
+    final SandboxBehaviour conditions;
     final Quirks quirks;
     final List<Reservation> reservations;
 
@@ -95,7 +95,7 @@ final class Account {
     private final Map<String, String> tokens;
     private long serial;
 
-    Account(EksState state, NodeFleet fleet, Conditions conditions, Instant now) {
+    Account(EksState state, NodeFleet fleet, SandboxBehaviour conditions, Instant now) {
         this.fleet = fleet;
         this.conditions = conditions;
         quirks = conditions.quirks();
@@ -209,7 +209,7 @@ final class Account {
 
     void requireIdle(UpdateSubject subject) {
         updates.running(subject).ifPresent(running -> {
-            throw Refusals.busy(
+            throw AwsRefusals.busy(
                     "Cannot update because %s currently has update %s in progress".formatted(subject, running.id()));
         });
     }

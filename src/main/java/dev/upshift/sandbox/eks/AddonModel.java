@@ -48,7 +48,7 @@ final class AddonModel {
     String create(EksPort.AddonRequest request) {
         String name = request.addon();
         if (account.addons.containsKey(name)) {
-            throw Refusals.busy("Addon already exists.");
+            throw AwsRefusals.busy("Addon already exists.");
         }
         requireValid(request, null);
         Addon wanted = new Addon(
@@ -70,9 +70,9 @@ final class AddonModel {
     String update(EksPort.AddonRequest request) {
         String name = request.addon();
         Addon present =
-                Optional.ofNullable(account.addons.get(name)).orElseThrow(() -> Refusals.notFound("add-on " + name));
+                Optional.ofNullable(account.addons.get(name)).orElseThrow(() -> AwsRefusals.notFound("add-on " + name));
         if (account.addonJobs.containsKey(name)) {
-            throw Refusals.busy("Addon " + name + " is currently in " + present.status() + " state");
+            throw AwsRefusals.busy("Addon " + name + " is currently in " + present.status() + " state");
         }
         requireValid(request, present);
         Addon wanted = new Addon(
@@ -84,9 +84,7 @@ final class AddonModel {
                 present.podIdentityAssociations(),
                 List.of());
         String id = account.startUpdate(
-                        UpdateSubject.addon(name),
-                        Update.Type.ADDON_UPDATE,
-                        new Update.Params(null, null, null, request.version()))
+                        UpdateSubject.addon(name), Update.Type.ADDON_UPDATE, Update.Params.ofAddon(request.version()))
                 .id();
         account.addonJobs.put(name, new EksState.AddonJob(id, wanted, request.conflicts(), account.now, false));
         store(present, Status.UPDATING, List.of());
@@ -210,13 +208,13 @@ final class AddonModel {
     private void requireValid(EksPort.AddonRequest request, @Nullable Addon present) {
         account.requireIdle(UpdateSubject.CLUSTER);
         if (!requireVersion(request.addon(), request.version()).fits(account.cluster.version())) {
-            throw Refusals.invalid("Addon version specified is not supported");
+            throw AwsRefusals.invalid("Addon version specified is not supported");
         }
         if (present != null
                 && account.quirks.has(Quirk.CNI_STEPS_ENFORCED)
                 && DefaultAddon.VPC_CNI.is(request.addon())
                 && Math.abs(request.version().minor() - present.version().minor()) > 1) {
-            throw Refusals.invalid("Updating VPC-CNI can only go up or down 1 minor version at a time");
+            throw AwsRefusals.invalid("Updating VPC-CNI can only go up or down 1 minor version at a time");
         }
         values.requireValid(request, present);
     }
@@ -225,7 +223,7 @@ final class AddonModel {
         return account.offerings.versionsOf(addon).stream()
                 .filter(offered -> offered.version().equals(version))
                 .findFirst()
-                .orElseThrow(() -> Refusals.invalid("Addon " + addon + " has no version " + version));
+                .orElseThrow(() -> AwsRefusals.invalid("Addon " + addon + " has no version " + version));
     }
 
     private @Nullable String orKept(@Nullable String sent, @Nullable String present) {

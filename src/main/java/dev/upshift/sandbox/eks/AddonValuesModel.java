@@ -38,15 +38,15 @@ record AddonValuesModel(Snapshot.Offerings offerings) {
         String addon = request.addon();
         JsonNode schema = schemaOf(addon, request.version());
         ObjectNode values = Json.objectIn(request.configurationValues())
-                .orElseThrow(
-                        () -> Refusals.invalid("ConfigurationValue provided in request is not a JSON or YAML object"));
+                .orElseThrow(() ->
+                        AwsRefusals.invalid("ConfigurationValue provided in request is not a JSON or YAML object"));
         List<String> errors = new ArrayList<>(errors(schema, values));
         if (present != null && known(addon, request.version()).isEmpty()) {
             // EKS accepted the current values, so a substitute schema must not reject them.
             Json.objectIn(present.configurationValues()).ifPresent(taken -> errors.removeAll(errors(schema, taken)));
         }
         if (!errors.isEmpty()) {
-            throw Refusals.invalid(
+            throw AwsRefusals.invalid(
                     "ConfigurationValue provided in request is not supported: Json schema validation failed with error: "
                             + errors);
         }

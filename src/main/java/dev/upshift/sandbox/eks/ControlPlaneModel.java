@@ -56,7 +56,7 @@ final class ControlPlaneModel {
         if (last != null
                 && account.quirks.has(Quirk.HIDDEN_CONFLICT)
                 && !account.hasPassed(Timing.HIDDEN_WORK, last.endedAt())) {
-            throw Refusals.busy("Cannot VersionUpdate because cluster %s currently has an update in progress"
+            throw AwsRefusals.busy("Cannot VersionUpdate because cluster %s currently has an update in progress"
                     .formatted(account.cluster.name()));
         }
         KubeVersion from = account.cluster.version();
@@ -64,7 +64,7 @@ final class ControlPlaneModel {
                 .anyMatch(known -> known.version().equals(to));
         boolean rollback = to.equals(from.previous()) && mayRollBack() && isSupported(to);
         if (!offered || !(rollback || to.equals(from.next()))) {
-            throw Refusals.invalid("Unsupported Kubernetes minor version update from " + from + " to " + to);
+            throw AwsRefusals.invalid("Unsupported Kubernetes minor version update from " + from + " to " + to);
         }
         if (!rollback) {
             requireGroupsFit(to);
@@ -77,7 +77,7 @@ final class ControlPlaneModel {
                     "Fix the issues that the upgrade insights report.");
         }
         Update.Type type = rollback ? Update.Type.VERSION_ROLLBACK : Update.Type.VERSION_UPDATE;
-        return account.startUpdate(UpdateSubject.CLUSTER, type, new Update.Params(to, null, null, null))
+        return account.startUpdate(UpdateSubject.CLUSTER, type, Update.Params.ofControlPlane(to))
                 .id();
     }
 
@@ -152,8 +152,8 @@ final class ControlPlaneModel {
                 && account.fleet.nodes().stream()
                         .anyMatch(node -> node.compute() == Compute.FARGATE
                                 && node.kubelet().isBefore(version))) {
-            throw Refusals.invalid("Kubelet version of Fargate pods must be updated to match cluster version " + version
-                    + " before updating cluster version; Please recycle all offending pod replicas");
+            throw AwsRefusals.invalid("Kubelet version of Fargate pods must be updated to match cluster version "
+                    + version + " before updating cluster version; Please recycle all offending pod replicas");
         }
     }
 
@@ -164,7 +164,7 @@ final class ControlPlaneModel {
                 .map(Nodegroup::name)
                 .toList();
         if (!behind.isEmpty()) {
-            throw Refusals.invalid(
+            throw AwsRefusals.invalid(
                     "Nodegroups %s must be updated to match cluster version %s before updating cluster version"
                             .formatted(String.join(", ", behind), account.cluster.version()));
         }

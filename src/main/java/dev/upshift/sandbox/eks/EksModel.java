@@ -12,8 +12,8 @@ import dev.upshift.port.QuotasPort;
 import dev.upshift.port.SsmPort;
 import dev.upshift.sandbox.fleet.NodeFleet;
 import dev.upshift.sandbox.spec.Blueprint;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public final class EksModel {
     private final ModelAutoScaling autoScaling;
     private long calls;
 
-    public EksModel(EksState state, NodeFleet fleet, Conditions conditions, Instant now) {
+    public EksModel(EksState state, NodeFleet fleet, SandboxBehaviour conditions, Instant now) {
         account = new Account(state, fleet, conditions, now);
         machines = new Machines(account);
         controlPlane = new ControlPlaneModel(account, machines);
@@ -52,7 +52,7 @@ public final class EksModel {
     }
 
     /** Sets the fleet up as the blueprint says. Its pods have yet to start. */
-    public static EksModel create(Blueprint blueprint, NodeFleet fleet, Conditions conditions) {
+    public static EksModel create(Blueprint blueprint, NodeFleet fleet, SandboxBehaviour conditions) {
         EksModel model = new EksModel(ClusterFactory.stateOf(blueprint), fleet, conditions, blueprint.start());
         ClusterFactory.populate(blueprint, model.account, model.machines, model.nodegroups);
         model.insights.lookAgain();

@@ -85,6 +85,18 @@ public record EksState(
             boolean force,
             @Nullable Instant shortSince) {
 
+        static GroupJob ofVersion(String updateId, String group, Instance.Launch launch, boolean force) {
+            return new GroupJob(updateId, group, launch, null, null, force, null);
+        }
+
+        static GroupJob ofConfig(String updateId, String group, UpdateConfig config) {
+            return new GroupJob(updateId, group, null, config, null, false, null);
+        }
+
+        static GroupJob ofSizes(String updateId, String group, Nodegroup.Scaling sizes) {
+            return new GroupJob(updateId, group, null, null, sizes, false, null);
+        }
+
         GroupJob shortSince(@Nullable Instant since) {
             return new GroupJob(updateId, group, launch, config, sizes, force, since);
         }

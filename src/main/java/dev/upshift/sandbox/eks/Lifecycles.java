@@ -42,7 +42,7 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                 .map(this::scalingGroupOf)
                 .filter(found -> found.name().equals(scalingGroup))
                 .findFirst()
-                .orElseThrow(() -> Refusals.invalid("AutoScalingGroup name not found - " + scalingGroup));
+                .orElseThrow(() -> AwsRefusals.invalid("AutoScalingGroup name not found - " + scalingGroup));
         account.scalingGroups.put(settings.nodegroup(), settings.with(source));
     }
 
@@ -81,13 +81,13 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
         Optional<LaunchTemplateVersion> template = machines.templateVersion(asked.launchTemplate());
         if (template.map(LaunchTemplateVersion::instanceType).isPresent()
                 && !asked.instanceTypes().isEmpty()) {
-            throw Refusals.invalid("Cannot specify instance types in launch template and API request");
+            throw AwsRefusals.invalid("Cannot specify instance types in launch template and API request");
         }
         asked.instanceTypes().stream()
                 .filter(type -> machines.instanceType(type).isEmpty())
                 .findFirst()
                 .ifPresent(type -> {
-                    throw Refusals.invalid("The following supplied instance types do not exist: " + type);
+                    throw AwsRefusals.invalid("The following supplied instance types do not exist: " + type);
                 });
         boolean custom = asked.amiType().isCustom();
         Instance.Launch launch = groups.launchFor(
@@ -120,7 +120,7 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
 
     void deleteProfile(String name) {
         if (account.fargateProfiles.stream().anyMatch(profile -> profile.status() == Status.DELETING)) {
-            throw Refusals.busy("Cannot delete Fargate Profile " + name + " because another is in status DELETING");
+            throw AwsRefusals.busy("Cannot delete Fargate Profile " + name + " because another is in status DELETING");
         }
         account.fargateProfiles.replaceAll(profile ->
                 profile.name().equals(name) ? new FargateProfile(name, Status.DELETING, profile.selectors()) : profile);

@@ -227,7 +227,7 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
     private long copy(
             Nodegroup.Template source, @Nullable String imageId, @Nullable String instanceType, String description) {
         LaunchTemplateVersion original = machines.templateVersion(source)
-                .orElseThrow(() -> Refusals.notFound("version " + source.version() + " of " + source.id()));
+                .orElseThrow(() -> AwsRefusals.notFound("version " + source.version() + " of " + source.id()));
         long number = 1
                 + versionsOf(source.id()).stream()
                         .mapToLong(LaunchTemplateVersion::version)

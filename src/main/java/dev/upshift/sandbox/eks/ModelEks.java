@@ -103,7 +103,7 @@ record ModelEks(
     public Update update(UpdateSubject subject, String id) {
         return model.call(() -> account.updates
                 .find(subject, id)
-                .orElseThrow(() -> Refusals.notFound("update " + id + " of " + subject)));
+                .orElseThrow(() -> AwsRefusals.notFound("update " + id + " of " + subject)));
     }
 
     @Override

@@ -62,7 +62,7 @@ final class NodegroupModel {
         Nodegroup group = requireIdle(request.nodegroup());
         if (group.status() == Status.DEGRADED
                 && !group.healthIssues().stream().map(Issue::code).allMatch(ISSUES_THAT_ALLOW_UPDATES::contains)) {
-            throw Refusals.invalid("Nodegroup health has issues other than " + ISSUES_THAT_ALLOW_UPDATES);
+            throw AwsRefusals.invalid("Nodegroup health has issues other than " + ISSUES_THAT_ALLOW_UPDATES);
         }
         Nodegroup.Template template = templateFor(group, request.launchTemplate());
         Instance.Launch launch = launchFor(group, request, template);
@@ -73,8 +73,7 @@ final class NodegroupModel {
                 null);
         String id = account.startUpdate(UpdateSubject.nodegroup(group.name()), Update.Type.VERSION_UPDATE, params)
                 .id();
-        account.groupJobs.put(
-                group.name(), new EksState.GroupJob(id, group.name(), launch, null, null, request.force(), null));
+        account.groupJobs.put(group.name(), EksState.GroupJob.ofVersion(id, group.name(), launch, request.force()));
         account.resizing.remove(group.name());
         machines.adoptPools(group.name());
         outdateCordoned(group, launch);
@@ -99,30 +98,30 @@ final class NodegroupModel {
     String startConfigChange(String name, UpdateConfig config) {
         requireWithinMaximum(config, requireIdle(name).scaling());
         if (config.maxUnavailable() != null && config.maxUnavailablePercentage() != null) {
-            throw Refusals.invalid("Only one of maxUnavailable and maxUnavailablePercentage can be given");
+            throw AwsRefusals.invalid("Only one of maxUnavailable and maxUnavailablePercentage can be given");
         }
         String id = account.startUpdate(UpdateSubject.nodegroup(name), Update.Type.CONFIG_UPDATE, Update.Params.NONE)
                 .id();
-        account.groupJobs.put(name, new EksState.GroupJob(id, name, null, config, null, false, null));
+        account.groupJobs.put(name, EksState.GroupJob.ofConfig(id, name, config));
         return id;
     }
 
     String startResizing(String name, Nodegroup.Scaling sizes) {
         Nodegroup group = requireIdle(name);
         if (sizes.max() < 1 || sizes.min() > sizes.desired() || sizes.desired() > sizes.max()) {
-            throw Refusals.invalid("maxSize must be at least 1, and desiredSize between minSize and maxSize");
+            throw AwsRefusals.invalid("maxSize must be at least 1, and desiredSize between minSize and maxSize");
         }
         requireWithinMaximum(group.updateConfig(), sizes);
         String id = account.startUpdate(UpdateSubject.nodegroup(name), Update.Type.CONFIG_UPDATE, Update.Params.NONE)
                 .id();
         machines.adoptPools(name);
-        account.groupJobs.put(name, new EksState.GroupJob(id, name, null, null, sizes, false, null));
+        account.groupJobs.put(name, EksState.GroupJob.ofSizes(id, name, sizes));
         return id;
     }
 
     static void requireWithinMaximum(UpdateConfig config, Nodegroup.Scaling sizes) {
         if (requireNonNullElse(config.maxUnavailable(), 1) > sizes.max()) {
-            throw Refusals.invalid("max-unavailable must be within the range 1 and max size of the node group");
+            throw AwsRefusals.invalid("max-unavailable must be within the range 1 and max size of the node group");
         }
     }
 
@@ -205,16 +204,16 @@ final class NodegroupModel {
         boolean stepsBack =
                 version.equals(cluster.previous()) && group.version().equals(cluster);
         if (!version.equals(cluster) && !version.equals(group.version()) && !stepsBack) {
-            throw Refusals.invalid(
+            throw AwsRefusals.invalid(
                     "Nodegroup Kubernetes version should be equal to Cluster kubernetes version %s or NodeGroup kubernetes version %s"
                             .formatted(cluster, group.version()));
         }
         String newest = recommendedRelease(group.amiType(), version)
                 .orElseThrow(
-                        () -> Refusals.invalid("AMI type " + group.amiType() + " is not available for " + version));
+                        () -> AwsRefusals.invalid("AMI type " + group.amiType() + " is not available for " + version));
         String release = requireNonNullElse(request.releaseVersion(), newest);
         if (!release.equals(newest) && !release.startsWith(version + ".")) {
-            throw Refusals.invalid("Requested release version " + release + " is not valid for " + version);
+            throw AwsRefusals.invalid("Requested release version " + release + " is not valid for " + version);
         }
         return new Instance.Launch(version, release, template);
     }
@@ -222,11 +221,11 @@ final class NodegroupModel {
     private Instance.Launch customLaunch(
             EksPort.NodegroupVersionRequest request, Nodegroup.@Nullable Template template) {
         if (request.version() != null || request.releaseVersion() != null) {
-            throw Refusals.invalid("You cannot specify the version or the release version with a custom AMI");
+            throw AwsRefusals.invalid("You cannot specify the version or the release version with a custom AMI");
         }
         String ami = machines.templateVersion(template)
                 .map(LaunchTemplateVersion::imageId)
-                .orElseThrow(() -> Refusals.invalid("The launch template version has no AMI"));
+                .orElseThrow(() -> AwsRefusals.invalid("The launch template version has no AMI"));
         return new Instance.Launch(
                 account.amis.computeIfAbsent(ami, unused -> account.cluster.version()), ami, template);
     }
@@ -237,17 +236,17 @@ final class NodegroupModel {
             return own;
         }
         if (own == null || !own.id().equals(asked.id())) {
-            throw Refusals.invalid("The launch template must be the one that the node group was created with");
+            throw AwsRefusals.invalid("The launch template must be the one that the node group was created with");
         }
         if (machines.templateVersion(asked).isEmpty()) {
-            throw Refusals.invalid("Launch template " + asked.id() + " has no version " + asked.version());
+            throw AwsRefusals.invalid("Launch template " + asked.id() + " has no version " + asked.version());
         }
         return asked;
     }
 
     private Nodegroup requireIdle(String name) {
         Nodegroup group = Optional.ofNullable(account.nodegroups.get(name))
-                .orElseThrow(() -> Refusals.notFound("node group " + name));
+                .orElseThrow(() -> AwsRefusals.notFound("node group " + name));
         account.requireIdle(UpdateSubject.nodegroup(name));
         account.requireIdle(UpdateSubject.CLUSTER);
         return group;

@@ -20,10 +20,10 @@ import java.util.TreeMap;
 record SelfManagedModel(Account account) {
     void configure(String name, long version, int max, int desired) {
         AccountResources.Fleet fleet = Optional.ofNullable(account.fleets.get(name))
-                .orElseThrow(() -> Refusals.invalid("AutoScalingGroup name not found - " + name));
+                .orElseThrow(() -> AwsRefusals.invalid("AutoScalingGroup name not found - " + name));
         SelfManagedGroup group = fleet.group();
         if (desired > max || desired < group.scaling().min()) {
-            throw Refusals.invalid("Desired capacity must be between the min size and the max size");
+            throw AwsRefusals.invalid("Desired capacity must be between the min size and the max size");
         }
         Node like = group.launches(version)
                 ? fleet.like()
@@ -37,7 +37,7 @@ record SelfManagedModel(Account account) {
                 .filter(candidate -> candidate.group().instances().stream()
                         .anyMatch(instance -> instance.id().equals(id)))
                 .findFirst()
-                .orElseThrow(() -> Refusals.invalid("Instance Id not found - " + id));
+                .orElseThrow(() -> AwsRefusals.invalid("Instance Id not found - " + id));
         Nodegroup.Scaling sizes = fleet.group().scaling();
         Map<String, Instant> booting = new TreeMap<>(fleet.booting());
         booting.remove(id);

@@ -9,24 +9,17 @@ import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.IntOrPercent;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.LabelSelector;
-import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.Resources;
 import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.kube.Workload;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Creates the objects that a sandbox makes up, in the state in which the API server first stores them. */
 public final class NewObjects {
 
     private NewObjects() {}
-
-    public static Pod pendingPod(
-            String namespace, String name, Map<String, String> labels, @Nullable ObjectRef controller, PodSpec spec) {
-        return new Pod(namespace, name, labels, controller, null, Pod.Phase.PENDING, false, false, null, spec, 0);
-    }
 
     public static Workload.Rollout rollingUpdate(String maxUnavailable, String maxSurge) {
         return new Workload.Rollout(

@@ -8,7 +8,7 @@ import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Node;
 import java.time.Instant;
@@ -27,7 +27,7 @@ final class ControllerStore {
     final Map<String, Crd> crds = new TreeMap<>();
     final Map<String, NodePool> pools = new TreeMap<>();
     final Map<String, NodeClass> classes = new TreeMap<>();
-    final Map<String, RoleRights> roles = new TreeMap<>();
+    final Map<String, RolePermissions> roles = new TreeMap<>();
     final Map<String, List<Image>> images;
     final List<Node> makes;
 

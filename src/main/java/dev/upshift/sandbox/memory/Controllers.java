@@ -9,7 +9,6 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
-import dev.upshift.sandbox.fleet.NewObjects;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Duration;
 import java.util.HashSet;
@@ -215,7 +214,7 @@ final class Controllers {
 
     private static StoredPod newPod(StoredWorkload stored, String name, PodSpec spec) {
         Workload workload = stored.workload();
-        Pod pod = NewObjects.pendingPod(workload.namespace(), name, workload.podLabels(), workload.ref(), spec);
+        Pod pod = Pod.pending(workload.namespace(), name, workload.podLabels(), workload.ref(), spec);
         return new StoredPod(pod, stored.revision(), null, null);
     }
 

@@ -32,7 +32,7 @@ final class MemoryAddonObjects {
         ObjectRef ref = addon.workload();
         boolean everywhere = ref.is(ObjectKind.DAEMON_SET);
         Map<String, String> labels = Map.of("k8s-app", DefaultAddon.COREDNS.is(addon.name()) ? "kube-dns" : ref.name());
-        Toleration toleration = new Toleration(everywhere ? null : "CriticalAddonsOnly", null, null);
+        Toleration toleration = everywhere ? Toleration.EVERY_TAINT : Toleration.of("CriticalAddonsOnly");
         PodSpec template = NewObjects.podSpec(addon.image(), REQUESTS, List.of(toleration), 30)
                 .withPlacement(everywhere ? List.of(hostsOf(addon)) : List.of(), List.of());
         Workload.Rollout rollout =

@@ -26,9 +26,9 @@ import dev.upshift.port.BackupPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.LeasePort;
 import dev.upshift.port.PortException;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.Quirk;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.store.Json;
 import java.time.Instant;
 import java.util.HashMap;
@@ -48,11 +48,11 @@ class MemoryApi implements KubePort, LeasePort.Writer, BackupPort.Writer {
     final Store store;
     private final Controllers controllers;
     final Evictions evictions;
-    private final Conditions conditions;
+    private final SandboxBehaviour conditions;
 
     final Map<ObjectRef, List<LogLine>> logs = new HashMap<>();
 
-    MemoryApi(Store store, Controllers controllers, Evictions evictions, Conditions conditions) {
+    MemoryApi(Store store, Controllers controllers, Evictions evictions, SandboxBehaviour conditions) {
         this.store = store;
         this.controllers = controllers;
         this.evictions = evictions;

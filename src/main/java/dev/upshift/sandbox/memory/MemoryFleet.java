@@ -8,7 +8,7 @@ import dev.upshift.model.Version;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.controller.Crd;
 import dev.upshift.model.controller.LogLine;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Node;
@@ -26,7 +26,7 @@ import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.fleet.Contents;
 import dev.upshift.sandbox.fleet.Holdout;
 import dev.upshift.sandbox.fleet.NodeFleet;
-import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.sandbox.spec.Timing;
 import dev.upshift.sandbox.spec.WorkingNodes;
 import java.time.Instant;
@@ -53,7 +53,7 @@ public final class MemoryFleet implements NodeFleet {
     private final MemoryKubeWriter api;
     private final MemoryHelm helm;
 
-    public MemoryFleet(FleetState state, Conditions conditions, Instant now, Catalog catalog) {
+    public MemoryFleet(FleetState state, SandboxBehaviour conditions, Instant now, Catalog catalog) {
         store = new Store(state, conditions, now, catalog);
         controllers = new Controllers(store);
         scheduler = new Scheduler(store);
@@ -108,7 +108,7 @@ public final class MemoryFleet implements NodeFleet {
     /** Lets the role do anything. */
     public void grantAll(String roleArn) {
         store.controllers.roles.computeIfPresent(
-                roleArn, (unused, role) -> new RoleRights(role.workload(), roleArn, List.of(), List.of()));
+                roleArn, (unused, role) -> new RolePermissions(role.workload(), roleArn, List.of(), List.of()));
     }
 
     /** Leaves nothing that depends on Karpenter's beta APIs. */

@@ -17,8 +17,8 @@ import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.PodSpec;
 import dev.upshift.port.HelmPort;
 import dev.upshift.port.Job;
-import dev.upshift.sandbox.spec.Conditions;
 import dev.upshift.sandbox.spec.Fault;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Simulates Helm, for charts whose default values include the image. Every operation finishes immediately. */
-record MemoryHelm(MemoryApi api, Conditions conditions, Runnable settle) implements HelmPort.Writer {
+record MemoryHelm(MemoryApi api, SandboxBehaviour conditions, Runnable settle) implements HelmPort.Writer {
     private static final Job SUCCEEDED = () -> Optional.of(new Job.Result(true, ""));
 
     @Override

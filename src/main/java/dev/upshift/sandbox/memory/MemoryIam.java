@@ -1,7 +1,7 @@
 package dev.upshift.sandbox.memory;
 
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.port.IamPort;
 import java.util.List;
 import java.util.Optional;
@@ -14,14 +14,15 @@ record MemoryIam(ControllerStore stored) implements IamPort {
                         && installation.serviceAccount().equals(serviceAccount))
                 .flatMap(installation -> stored.roles.values().stream()
                         .filter(role -> role.workload().equals(installation.workload())))
-                .map(RoleRights::roleArn)
+                .map(RolePermissions::roleArn)
                 .findFirst();
     }
 
     @Override
-    public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
-        RoleRights known = stored.roles.getOrDefault(roleArn, new RoleRights(workload, roleArn, List.of(), actions));
-        return new RoleRights(
+    public RolePermissions simulate(ObjectRef workload, String roleArn, List<String> actions) {
+        RolePermissions known =
+                stored.roles.getOrDefault(roleArn, new RolePermissions(workload, roleArn, List.of(), actions));
+        return new RolePermissions(
                 workload,
                 roleArn,
                 actions.stream().filter(known.denied()::contains).toList(),

@@ -21,7 +21,7 @@ import dev.upshift.model.kube.Workload;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.PortException;
 import dev.upshift.sandbox.fleet.NewObjects;
-import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class MemoryKubeWriter extends MemoryApi implements KubePort.Writer {
     private final MemoryFleet fleet;
 
     MemoryKubeWriter(
-            Store store, Controllers controllers, Evictions evictions, Conditions conditions, MemoryFleet fleet) {
+            Store store, Controllers controllers, Evictions evictions, SandboxBehaviour conditions, MemoryFleet fleet) {
         super(store, controllers, evictions, conditions);
         this.fleet = fleet;
     }

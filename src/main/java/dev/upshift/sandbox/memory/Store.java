@@ -19,7 +19,7 @@ import dev.upshift.model.kube.Workload;
 import dev.upshift.port.LeasePort;
 import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.fleet.Extras;
-import dev.upshift.sandbox.spec.Conditions;
+import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.sandbox.spec.Timing;
 import java.time.Instant;
 import java.util.HashSet;
@@ -70,10 +70,10 @@ final class Store {
     LeasePort.@Nullable Lease lease;
     Instant now;
 
-    private final Conditions conditions;
+    private final SandboxBehaviour conditions;
     private long serial;
 
-    Store(FleetState state, Conditions conditions, Instant now, Catalog catalog) {
+    Store(FleetState state, SandboxBehaviour conditions, Instant now, Catalog catalog) {
         this.catalog = catalog;
         pods = new Pods(
                 budgets,

@@ -2,7 +2,6 @@ package dev.upshift.sandbox.memory;
 
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.sandbox.fleet.NewObjects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -30,10 +29,7 @@ record StoredPod(
             labels.remove(FargateProfile.POD_LABEL);
         }
         return new StoredPod(
-                NewObjects.pendingPod(like.namespace(), name, labels, like.controller(), like.spec()),
-                revision,
-                null,
-                null);
+                Pod.pending(like.namespace(), name, labels, like.controller(), like.spec()), revision, null, null);
     }
 
     /** Sorts by namespace first. */

@@ -12,7 +12,7 @@ import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.sandbox.fleet.NewObjects;
 import dev.upshift.store.Json;
 import java.util.ArrayList;
@@ -112,7 +112,7 @@ public final class ControllerSpec {
                 all.stream().flatMap(spec -> spec.classes.stream()).toList(),
                 List.of(),
                 all.stream()
-                        .map(spec -> new RoleRights(spec.ref(), spec.role(), spec.denied, List.of()))
+                        .map(spec -> new RolePermissions(spec.ref(), spec.role(), spec.denied, List.of()))
                         .toList(),
                 List.of());
     }

@@ -118,12 +118,12 @@ public final class WorkloadSpec {
     }
 
     public WorkloadSpec tolerating(String taintKey) {
-        tolerations.add(new Toleration(taintKey, null, null));
+        tolerations.add(Toleration.of(taintKey));
         return this;
     }
 
     public WorkloadSpec toleratingEverything() {
-        tolerations.add(new Toleration(null, null, null));
+        tolerations.add(Toleration.EVERY_TAINT);
         return this;
     }
 
@@ -204,7 +204,7 @@ public final class WorkloadSpec {
     Optional<Pod> toBarePod() {
         return kind != null
                 ? Optional.empty()
-                : Optional.of(NewObjects.pendingPod(namespace, name, Map.copyOf(labels), controller, podSpec()));
+                : Optional.of(Pod.pending(namespace, name, Map.copyOf(labels), controller, podSpec()));
     }
 
     List<VolumeClaim> toClaims(List<Subnet> subnets) {

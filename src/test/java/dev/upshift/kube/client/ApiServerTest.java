@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.upshift.kube.KubeSession;
 import dev.upshift.kube.ScriptedServer;
 import dev.upshift.lab.cluster.Authority;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.port.BackupPort;
 import dev.upshift.port.KubePort;
@@ -70,7 +70,7 @@ class ApiServerTest {
         kube.serverVersion();
         server.close();
         try (ScriptedServer successor = new ScriptedServer()) {
-            successor.serve("/version", Yaml.object("gitVersion: v1.34.1-eks-113cf36"));
+            successor.serve("/version", YamlTemplates.object("gitVersion: v1.34.1-eks-113cf36"));
             server.access.moveTo(successor.url(), successor.authority);
 
             PortException away = failureOf(kube::serverVersion);
@@ -158,9 +158,9 @@ class ApiServerTest {
 
     private static String page(String continueToken, String... pods) {
         List<ObjectNode> items = Arrays.stream(pods)
-                .map(name -> Yaml.object("metadata: {name: %s}", name))
+                .map(name -> YamlTemplates.object("metadata: {name: %s}", name))
                 .toList();
-        return Yaml.object("{kind: PodList, metadata: {continue: %s}, items: %s}", continueToken, items)
+        return YamlTemplates.object("{kind: PodList, metadata: {continue: %s}, items: %s}", continueToken, items)
                 .toString();
     }
 

@@ -3,7 +3,7 @@ package dev.upshift.kube.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ class ExecPluginTest {
     void aPluginThatAsksIsToldAboutTheCluster() throws IOException {
         Files.writeString(folder.resolve("ca.pem"), "pem");
 
-        assertThat(request("provideClusterInfo: true", false).path("cluster")).isEqualTo(Yaml.object("""
+        assertThat(request("provideClusterInfo: true", false).path("cluster")).isEqualTo(YamlTemplates.object("""
                 server: https://127.0.0.1:1
                 tls-server-name: cluster.test
                 certificate-authority-data: cGVt

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.upshift.kube.ScriptedServer;
 import dev.upshift.lab.cluster.KubeconfigFile;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
@@ -32,7 +32,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class KubeconfigTest {
-    private static final ObjectNode TOKEN = Yaml.object("token: from-file");
+    private static final ObjectNode TOKEN = YamlTemplates.object("token: from-file");
 
     private final ScriptedServer server = new ScriptedServer();
     private final ObjectNode cluster = KubeconfigFile.cluster(server.url(), server.authority);
@@ -101,7 +101,7 @@ class KubeconfigTest {
             tls-server-name: not a name             | BAD_KUBECONFIG
             """)
     void refusesAClusterEntryThatCannotBeTrustedOrUsed(String field, Reason reason) {
-        assertThat(problemOf(write(cluster.setAll(Yaml.object(field)), TOKEN), null)
+        assertThat(problemOf(write(cluster.setAll(YamlTemplates.object(field)), TOKEN), null)
                         .reason())
                 .isEqualTo(reason);
     }
@@ -160,7 +160,7 @@ class KubeconfigTest {
     @Test
     void rereadsATokenFile() throws IOException {
         Files.writeString(folder.resolve("token"), "first\n");
-        KubePort kube = open(write(cluster, Yaml.object("tokenFile: token")));
+        KubePort kube = open(write(cluster, YamlTemplates.object("tokenFile: token")));
 
         kube.serverVersion();
         Files.writeString(folder.resolve("token"), "second\n");
@@ -192,13 +192,13 @@ class KubeconfigTest {
 
     @Test
     void saysWhenAPluginIsNotInstalled() {
-        assertThat(problemOf(write(cluster, Yaml.object("exec: {command: ./missing}")), null)
+        assertThat(problemOf(write(cluster, YamlTemplates.object("exec: {command: ./missing}")), null)
                         .message())
                 .contains("'./missing'", "cannot be started");
     }
 
     private JsonNode plugin(String script) {
-        return Yaml.object(
+        return YamlTemplates.object(
                 "exec: {command: /bin/sh, args: [-c, %s, %s]}",
                 script, folder.resolve("runs").toString());
     }

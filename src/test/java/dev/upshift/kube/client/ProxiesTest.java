@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.kube.ScriptedServer;
 import dev.upshift.lab.cluster.KubeconfigFile;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ class ProxiesTest {
                     folder.resolve("config"),
                     KubeconfigFile.cluster(server.url(), server.authority)
                             .put("proxy-url", "http://" + proxy.address()),
-                    Yaml.object("token: any"));
+                    YamlTemplates.object("token: any"));
 
             server.access.open(kubeconfig, null, Map.of("NO_PROXY", "*")).kube().serverVersion();
 

@@ -2,7 +2,7 @@ package dev.upshift.kube.mapping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.controller.AmiChoice;
 import dev.upshift.model.controller.NodePool;
@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class KarpenterObjectsTest {
     private static NodePool pool(String yaml) {
-        return KarpenterObjects.pool(Yaml.object(yaml)).orElseThrow();
+        return KarpenterObjects.pool(YamlTemplates.object(yaml)).orElseThrow();
     }
 
     @Test
@@ -31,9 +31,10 @@ class KarpenterObjectsTest {
 
     @Test
     void quotesTheConditionThatExplainsWhyItIsNotReady() {
-        assertThat(KarpenterObjects.nodeClass(Yaml.object("""
+        assertThat(KarpenterObjects.nodeClass(YamlTemplates.object("""
             {status: {conditions: [{type: Ready, status: 'False', reason: UnhealthyDependents, message: SubnetsReady=False},
-              {type: SubnetsReady, status: 'False', reason: SubnetsNotFound, message: none matched}]}}""")).problem()).isEqualTo("SubnetsNotFound: none matched");
+              {type: SubnetsReady, status: 'False', reason: SubnetsNotFound, message: none matched}]}}""")).problem())
+                .isEqualTo("SubnetsNotFound: none matched");
     }
 
     @ParameterizedTest
@@ -67,7 +68,7 @@ class KarpenterObjectsTest {
     @ParameterizedTest
     @CsvSource({"True, Launched,", "Unknown, AwaitingReconciliation,", "Unknown, Unauthorized, Unauthorized: why"})
     void aLaunchThatHasNotBegunIsNoError(String status, String reason, @Nullable String error) {
-        assertThat(KarpenterObjects.claim(Yaml.object(
+        assertThat(KarpenterObjects.claim(YamlTemplates.object(
                                 "{metadata: {creationTimestamp: '2026-12-01T00:00:00Z'}, status: {conditions: [{type: Launched, status: '%s', reason: %s, message: why}]}}"
                                         .formatted(status, reason)))
                         .launchError())

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.kube.ScriptedServer;
 import dev.upshift.kube.client.KubeFields;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Resources;
@@ -33,23 +33,24 @@ class MappingTest {
             {labels: {helm.toolkit.fluxcd.io/name: a}, annotations: {meta.helm.sh/release-name: a}} | FLUX
             """)
     void tellsOwnersByTheMarksThatOnlyTheyLeave(String marks, Owner owner) {
-        ObjectNode metadata = Yaml.object(marks).put("namespace", "shop").put("name", "web");
+        ObjectNode metadata =
+                YamlTemplates.object(marks).put("namespace", "shop").put("name", "web");
 
-        assertThat(listed(Yaml.object("metadata: %s", metadata), KubePort::workloads))
+        assertThat(listed(YamlTemplates.object("metadata: %s", metadata), KubePort::workloads))
                 .extracting(Workload::owner)
                 .containsExactly(owner);
     }
 
     @Test
     void keepsNoEnvironmentValueCommandOrAnnotationAndReadsNoSecret() {
-        JsonNode pod = Yaml.object("""
+        JsonNode pod = YamlTemplates.object("""
                 metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: CANARY}}
                 spec:
                   initContainers: [{image: "setup:1", env: [{name: KEY, value: CANARY}]}]
                   containers: [{image: "web:1", command: [CANARY], args: [--key=CANARY], env: [{name: KEY, value: CANARY}]}]
                 status: {message: CANARY, containerStatuses: [{state: {waiting: {reason: Error, message: CANARY}}}]}
                 """);
-        JsonNode deployment = Yaml.object("{metadata: %s, spec: {template: %s}}", pod.path("metadata"), pod);
+        JsonNode deployment = YamlTemplates.object("{metadata: %s, spec: {template: %s}}", pod.path("metadata"), pod);
 
         assertThat(List.of(listed(pod, KubePort::pods), listed(deployment, KubePort::workloads)))
                 .allSatisfy(read -> assertThat(Json.MAPPER.writeValueAsString(read))
@@ -65,16 +66,16 @@ class MappingTest {
             {apiVersion: apps.kruise.io/v1, kind: StatefulSet, name: db}   | StatefulSet.apps.kruise.io shop/db
             """)
     void namesTheWorkloadAboveAPod(String reference, String controller) {
-        JsonNode pod = Yaml.object(
+        JsonNode pod = YamlTemplates.object(
                 "metadata: {namespace: shop, labels: {pod-template-hash: 5d8f}, ownerReferences: [%s]}",
-                Yaml.object(reference).put("controller", true));
+                YamlTemplates.object(reference).put("controller", true));
 
         assertThat(new PodMapper().pod(pod).controller()).hasToString(controller);
     }
 
     @Test
     void addsUpRequestsAsTheSchedulerDoes() {
-        JsonNode spec = Yaml.object("""
+        JsonNode spec = YamlTemplates.object("""
                 overhead: {cpu: 10m}
                 initContainers:
                   - {restartPolicy: Always, resources: {requests: {cpu: 100m, memory: 1Mi}}}
@@ -98,10 +99,11 @@ class MappingTest {
             conditions: [{type: Progressing, reason: ProgressDeadlineExceeded}]   | DEADLINE_EXCEEDED
             """)
     void judgesARolloutAsKubectlDoes(String change, Workload.RolloutState state) {
-        ObjectNode status = Yaml.object(
+        ObjectNode status = YamlTemplates.object(
                         "{observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 2}")
-                .setAll(Yaml.object(change));
-        JsonNode deployment = Yaml.object("{metadata: {generation: 2}, spec: {replicas: 2}, status: %s}", status);
+                .setAll(YamlTemplates.object(change));
+        JsonNode deployment =
+                YamlTemplates.object("{metadata: {generation: 2}, spec: {replicas: 2}, status: %s}", status);
 
         assertThat(WorkloadMapper.workload(Workload.Kind.DEPLOYMENT, deployment)
                         .rollout()
@@ -112,7 +114,7 @@ class MappingTest {
     @Test
     void aBudgetWhoseStatusIsBehindAllowsNothingAndOneWithoutASelectorSelectsNothing() {
         DisruptionBudget budget = ObjectMapping.budget(
-                Yaml.object(
+                YamlTemplates.object(
                         "{metadata: {generation: 2}, spec: {minAvailable: 1}, status: {observedGeneration: 1, disruptionsAllowed: 3}}"));
 
         assertThat(budget.disruptionsAllowed()).isZero();
@@ -122,7 +124,7 @@ class MappingTest {
     /** Through the streaming reader: the first list that is asked for has this one item. */
     private static <T> List<T> listed(JsonNode item, Function<KubePort, List<T>> read) {
         try (ScriptedServer server = new ScriptedServer()) {
-            server.then(200, Yaml.object("items: [%s]", item).toString());
+            server.then(200, YamlTemplates.object("items: [%s]", item).toString());
             server.then(200, "{\"items\": []}").then(200, "{\"items\": null}");
             List<T> items = read.apply(server.kube());
             assertThat(server.seen).noneMatch(request -> request.uri().contains("secrets"));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.upshift.kube.ScriptedServer;
-import dev.upshift.lab.cluster.Yaml;
+import dev.upshift.lab.cluster.YamlTemplates;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.kube.Image;
@@ -25,7 +25,7 @@ class PodMappingTest {
 
     @Test
     void leavesOutVolumesInMemoryAndThoseDeclaredSafeToLose() {
-        PodSpec spec = PodMapper.spec(Yaml.object("""
+        PodSpec spec = PodMapper.spec(YamlTemplates.object("""
     metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: "a, b"}}
     spec: {volumes: [{name: a, emptyDir: {}}, {name: b, emptyDir: {}}, {name: c, emptyDir: {medium: Memory}}, {name: d, emptyDir: {}}]}
     """));
@@ -36,7 +36,7 @@ class PodMappingTest {
     @ParameterizedTest
     @CsvSource({"72h, 2026-01-04T00:00:00Z", "1.5h30s, 2026-01-01T01:30:30Z", "true,", "3d,", "false,"})
     void countsKarpentersDurationFromThePodsStart(String value, Instant until) {
-        JsonNode pod = Yaml.object(
+        JsonNode pod = YamlTemplates.object(
                 "{metadata: {annotations: {karpenter.sh/do-not-disrupt: %s}}, status: {startTime: '2026-01-01T00:00:00Z'}}",
                 value);
 
@@ -51,7 +51,7 @@ class PodMappingTest {
         "--leader-election-id=a, false"
     })
     void tellsLeaderElectionByItsFlag(String flag, boolean elects) {
-        assertThat(PodMapper.spec(Yaml.object("spec: {containers: [{args: [%s]}]}", flag))
+        assertThat(PodMapper.spec(YamlTemplates.object("spec: {containers: [{args: [%s]}]}", flag))
                         .has(PodSpec.Mark.ELECTS_LEADER))
                 .isEqualTo(elects);
     }
@@ -59,14 +59,15 @@ class PodMappingTest {
     @ParameterizedTest
     @CsvSource({"0, true", "30, false"})
     void aFinalizerHoldsAPodOnceTheKubeletIsDoneWithIt(int grace, boolean held) {
-        JsonNode pod = Yaml.object("metadata: {deletionGracePeriodSeconds: %s, finalizers: [example.com/keep]}", grace);
+        JsonNode pod = YamlTemplates.object(
+                "metadata: {deletionGracePeriodSeconds: %s, finalizers: [example.com/keep]}", grace);
 
         assertThat(PodMapper.spec(pod).has(PodSpec.Mark.HELD_BY_FINALIZER)).isEqualTo(held);
     }
 
     @Test
     void readsWhatDecidesWhereAPodFits() {
-        PodSpec spec = PodMapper.spec(Yaml.object("""
+        PodSpec spec = PodMapper.spec(YamlTemplates.object("""
     spec:
       initContainers: [{image: "setup:1", resources: {requests: {ephemeral-storage: 3Ki}}}]
       containers:
@@ -87,7 +88,7 @@ class PodMappingTest {
 
     @Test
     void aWorkloadWithAControllerIsAnOperators() {
-        JsonNode object = Yaml.object(
+        JsonNode object = YamlTemplates.object(
                 "metadata: {labels: {argocd.argoproj.io/instance: a}, ownerReferences: [{kind: Site, controller: true}]}");
 
         assertThat(WorkloadMapper.workload(Workload.Kind.DEPLOYMENT, object).owner())
@@ -96,8 +97,8 @@ class PodMappingTest {
 
     @Test
     void keepsWhyAPdbCouldNotBeComputed() {
-        JsonNode budget =
-                Yaml.object("status: {conditions: [{type: DisruptionAllowed, reason: SyncFailed, message: no scale}]}");
+        JsonNode budget = YamlTemplates.object(
+                "status: {conditions: [{type: DisruptionAllowed, reason: SyncFailed, message: no scale}]}");
 
         assertThat(ObjectMapping.budget(budget).syncFailure()).isEqualTo("no scale");
     }
@@ -109,7 +110,7 @@ class PodMappingTest {
             KubePort.Writer port = server.access.open(null, null, Map.of()).kube();
             server.then(
                             500,
-                            Yaml.object(
+                            YamlTemplates.object(
                                             "{kind: Status, message: %s}",
                                             "admission webhook \"strimzi-drain-cleaner.strimzi.io\" denied the request: The pod will be rolled by the Strimzi Cluster Operator")
                                     .toString())

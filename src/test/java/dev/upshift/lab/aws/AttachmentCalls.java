@@ -1,5 +1,6 @@
 package dev.upshift.lab.aws;
 
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.TrafficSource;
 import java.util.List;
@@ -13,15 +14,16 @@ record AttachmentCalls(Backend backend) {
         ScalingGroupSettings settings = settingsOf(name);
         Stream<ScalingGroupSettings.Tag> fromEks = Stream.of("eks:nodegroup-name", "k8s.io/cluster-autoscaler/enabled")
                 .map(key -> new ScalingGroupSettings.Tag(key, "true", true));
-        return Trees.object(
+        return WireTrees.object(
                 "LoadBalancerNames", idsOf(settings, TrafficSource.Kind.CLASSIC_LOAD_BALANCER),
                 "TargetGroupARNs", idsOf(settings, TrafficSource.Kind.TARGET_GROUP),
                 "TrafficSources",
-                        Trees.each(settings.trafficSources(), source -> Trees.object("Identifier", source.id())),
+                        WireTrees.each(
+                                settings.trafficSources(), source -> WireTrees.object("Identifier", source.id())),
                 "Tags",
-                        Trees.each(
+                        WireTrees.each(
                                 Stream.concat(fromEks, settings.tags().stream()).toList(),
-                                tag -> Trees.object(
+                                tag -> WireTrees.object(
                                         "Key",
                                         tag.key(),
                                         "Value",
@@ -29,14 +31,15 @@ record AttachmentCalls(Backend backend) {
                                         "PropagateAtLaunch",
                                         tag.propagateAtLaunch())),
                 "SuspendedProcesses",
-                        Trees.each(settings.suspendedProcesses(), process -> Trees.object("ProcessName", process)),
+                        WireTrees.each(
+                                settings.suspendedProcesses(), process -> WireTrees.object("ProcessName", process)),
                 "HealthCheckType", settings.options().getOrDefault("--health-check-type", "EC2"),
                 "MaxInstanceLifetime", settings.options().get("--max-instance-lifetime"));
     }
 
     ObjectNode hooks(JsonNode input) {
         Stream<ObjectNode> own = settingsOf(input).lifecycleHooks().stream()
-                .map(hook -> Trees.object(
+                .map(hook -> WireTrees.object(
                         "LifecycleHookName",
                         hook.name(),
                         "LifecycleTransition",
@@ -51,28 +54,30 @@ record AttachmentCalls(Backend backend) {
                         hook.roleArn(),
                         "NotificationMetadata",
                         hook.hasMetadata() ? "secret" : null));
-        Stream<ObjectNode> fromEks =
-                Stream.of("Launch-LC-Hook", "Terminate-LC-Hook").map(name -> Trees.object("LifecycleHookName", name));
-        return Trees.object("LifecycleHooks", Stream.concat(fromEks, own).toList());
+        Stream<ObjectNode> fromEks = Stream.of("Launch-LC-Hook", "Terminate-LC-Hook")
+                .map(name -> WireTrees.object("LifecycleHookName", name));
+        return WireTrees.object("LifecycleHooks", Stream.concat(fromEks, own).toList());
     }
 
     ObjectNode policies(JsonNode input) {
-        return Trees.object("ScalingPolicies", others(input, "scaling policy ", "PolicyName"));
+        return WireTrees.object("ScalingPolicies", others(input, "scaling policy ", "PolicyName"));
     }
 
     ObjectNode scheduledActions(JsonNode input) {
-        return Trees.object("ScheduledUpdateGroupActions", others(input, "scheduled action ", "ScheduledActionName"));
+        return WireTrees.object(
+                "ScheduledUpdateGroupActions", others(input, "scheduled action ", "ScheduledActionName"));
     }
 
     ObjectNode attach(JsonNode input, TrafficSource.Kind kind, String field) {
-        backend.autoScaling().attach(settingsOf(input).name(), new TrafficSource(kind, Trees.required(input, field)));
-        return Trees.object();
+        backend.autoScaling()
+                .attach(settingsOf(input).name(), new TrafficSource(kind, WireTrees.required(input, field)));
+        return WireTrees.object();
     }
 
     private List<ObjectNode> others(JsonNode input, String kind, String field) {
         return settingsOf(input).others().stream()
                 .filter(other -> other.startsWith(kind))
-                .map(other -> Trees.object(field, other.substring(kind.length())))
+                .map(other -> WireTrees.object(field, other.substring(kind.length())))
                 .toList();
     }
 
@@ -84,7 +89,7 @@ record AttachmentCalls(Backend backend) {
     }
 
     private ScalingGroupSettings settingsOf(JsonNode input) {
-        return settingsOf(Trees.required(input, "AutoScalingGroupName"));
+        return settingsOf(WireTrees.required(input, "AutoScalingGroupName"));
     }
 
     private ScalingGroupSettings settingsOf(String name) {

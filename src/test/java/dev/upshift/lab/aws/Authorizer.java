@@ -3,6 +3,8 @@ package dev.upshift.lab.aws;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.upshift.lab.aws.Policy.Access;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.port.EksPort;
 import java.util.ArrayList;
@@ -24,7 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  * is written down here a second time, so that a gap in the tool's policy or in its own test shows as a denied call.
  */
 public final class Authorizer {
-    private final Account account;
+    private final LabAccount account;
     private final EksPort eks;
     private final Backend backend;
     private final Faults faults;
@@ -32,7 +34,7 @@ public final class Authorizer {
     private final List<String> denials = new CopyOnWriteArrayList<>();
     private volatile Policy policy = Policy.ADMINISTRATOR;
 
-    Authorizer(Account account, EksPort eks, Backend backend, Faults faults) {
+    Authorizer(LabAccount account, EksPort eks, Backend backend, Faults faults) {
         this.account = account;
         this.eks = eks;
         this.backend = backend;
@@ -74,19 +76,19 @@ public final class Authorizer {
         for (int n = 1; input.has("ContextEntries.member." + n + ".ContextKeyName"); n++) {
             String entry = "ContextEntries.member." + n;
             context.put(
-                    Trees.required(input, entry + ".ContextKeyName"),
-                    Trees.required(input, entry + ".ContextKeyValues.member.1"));
+                    WireTrees.required(input, entry + ".ContextKeyName"),
+                    WireTrees.required(input, entry + ".ContextKeyValues.member.1"));
         }
-        String resource = Trees.required(input, "ResourceArns.member.1");
+        String resource = WireTrees.required(input, "ResourceArns.member.1");
         List<ObjectNode> results = input.propertyStream()
                 .filter(field -> field.getKey().startsWith("ActionNames.member."))
                 .map(field -> new Access(field.getValue().asString(), resource, context))
-                .map(access -> Trees.object(
+                .map(access -> WireTrees.object(
                         "EvalActionName", access.action(),
                         "EvalDecision", faults.denies(access.action()) ? "explicitDeny" : policy.decide(access),
                         "MissingContextValues", policy.missingKeys(access)))
                 .toList();
-        return Trees.object("IsTruncated", false, "EvaluationResults", results);
+        return WireTrees.object("IsTruncated", false, "EvaluationResults", results);
     }
 
     /** Adds what only IAM cares about to an answer: ARNs, and the tags that policies go by. */
@@ -102,7 +104,7 @@ public final class Authorizer {
                             "AutoScalingGroupARN",
                             scalingGroupArn(group.path("AutoScalingGroupName").asString()));
                     if (!group.has("Tags")) {
-                        group.putArray("Tags").add(Trees.object("Key", clusterTag(), "Value", "owned"));
+                        group.putArray("Tags").add(WireTrees.object("Key", clusterTag(), "Value", "owned"));
                     }
                 });
             // The default of terraform-aws-modules/eks.
@@ -110,7 +112,7 @@ public final class Authorizer {
                 answer.findValues("launchTemplateData")
                         .forEach(data -> ((ObjectNode) data)
                                 .putArray("tagSpecificationSet")
-                                .add(Trees.object("resourceType", "instance")));
+                                .add(WireTrees.object("resourceType", "instance")));
             default -> {}
         }
     }
@@ -130,10 +132,10 @@ public final class Authorizer {
                 action,
                 switch (action) {
                     case "ssm:GetParameter" ->
-                        "arn:aws:ssm:" + account.region() + "::parameter" + Trees.required(input, "Name");
-                    case "iam:GetRole" -> role(Trees.required(input, "RoleName"));
+                        "arn:aws:ssm:" + account.region() + "::parameter" + WireTrees.required(input, "Name");
+                    case "iam:GetRole" -> role(WireTrees.required(input, "RoleName"));
                     case "ec2:CreateLaunchTemplateVersion" ->
-                        arn("ec2", "launch-template/" + Trees.required(input, "LaunchTemplateId"));
+                        arn("ec2", "launch-template/" + WireTrees.required(input, "LaunchTemplateId"));
                     case "ec2:CreateCapacityReservation", "ec2:CancelCapacityReservation" ->
                         arn("ec2", "capacity-reservation/cr-1");
                     case "eks:CreateAddon", "eks:CreateNodegroup" -> clusterArn();
@@ -145,7 +147,7 @@ public final class Authorizer {
     private String subjectOf(JsonNode input) {
         return Stream.of("nodegroup", "addon", "fargateProfile")
                 .filter(type -> input.has(type + "Name"))
-                .map(type -> eksArn(type, Trees.required(input, type + "Name")))
+                .map(type -> eksArn(type, WireTrees.required(input, type + "Name")))
                 .findFirst()
                 .orElse(clusterArn());
     }
@@ -154,13 +156,13 @@ public final class Authorizer {
         return switch (action) {
             case "eks:UpdateNodegroupVersion" ->
                 input.has("launchTemplate")
-                                || eks.nodegroup(Trees.required(input, "nodegroupName"))
+                                || eks.nodegroup(WireTrees.required(input, "nodegroupName"))
                                         .map(Nodegroup::launchTemplate)
                                         .isPresent()
                         ? launching()
                         : Stream.empty();
             case "eks:UpdateAddon", "eks:CreateAddon" ->
-                Stream.ofNullable(Trees.text(input, "serviceAccountRoleArn"))
+                Stream.ofNullable(WireTrees.text(input, "serviceAccountRoleArn"))
                         .map(role -> passing(role, "eks.amazonaws.com"));
             case "eks:CreateNodegroup" -> creatingNodegroup(input);
             case "ec2:CreateCapacityReservation" ->
@@ -176,7 +178,7 @@ public final class Authorizer {
     }
 
     private Stream<Access> creatingNodegroup(JsonNode input) {
-        String nodeRole = Trees.required(input, "nodeRole");
+        String nodeRole = WireTrees.required(input, "nodeRole");
         return Stream.of(
                         Stream.of(
                                 passing(nodeRole, "eks.amazonaws.com"),

@@ -1,5 +1,9 @@
 package dev.upshift.lab.aws;
 
+import dev.upshift.lab.aws.wire.AwsService;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.port.AutoScalingPort;
@@ -8,7 +12,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record AutoScalingService(AutoScalingPort autoScaling, ComputeCalls compute) implements Service {
+record AutoScalingService(AutoScalingPort autoScaling, ComputeCalls compute) implements AwsService {
     static final String PREFIX = "eks-";
 
     @Override
@@ -44,38 +48,38 @@ record AutoScalingService(AutoScalingPort autoScaling, ComputeCalls compute) imp
                         "AttachTrafficSources",
                         asked -> attachments.attach(
                                 asked, TrafficSource.Kind.OTHER, "TrafficSources.member.1.Identifier")),
-                Trees.required(input, "Action"),
+                WireTrees.required(input, "Action"),
                 input);
     }
 
     private ObjectNode groups(JsonNode input) {
-        String name = Trees.required(input, "AutoScalingGroupNames.member.1");
+        String name = WireTrees.required(input, "AutoScalingGroupNames.member.1");
         if (!name.startsWith(PREFIX)) {
             return compute.scalingGroups(name);
         }
-        return Trees.object(
+        return WireTrees.object(
                 "AutoScalingGroups",
-                Trees.each(
+                WireTrees.each(
                         named(name),
-                        group -> Trees.object(
+                        group -> WireTrees.object(
                                         "AutoScalingGroupName",
                                         name,
                                         "DesiredCapacity",
                                         group.desiredCapacity(),
                                         "Instances",
-                                        Trees.each(group.instances(), AutoScalingService::shape))
+                                        WireTrees.each(group.instances(), AutoScalingService::shape))
                                 .<ObjectNode>setAll(new AttachmentCalls(compute.backend()).fields(name))));
     }
 
     private ObjectNode activities(JsonNode input) {
-        List<String> failures = named(Trees.required(input, "AutoScalingGroupName")).stream()
+        List<String> failures = named(WireTrees.required(input, "AutoScalingGroupName")).stream()
                 .flatMap(group -> group.launchFailures().stream())
                 .toList();
-        return Trees.object(
+        return WireTrees.object(
                 "Activities",
-                Trees.each(
+                WireTrees.each(
                         failures,
-                        why -> Trees.object(
+                        why -> WireTrees.object(
                                 "Description",
                                 "Launching a new EC2 instance",
                                 "StatusCode",
@@ -90,7 +94,7 @@ record AutoScalingService(AutoScalingPort autoScaling, ComputeCalls compute) imp
     }
 
     private static ObjectNode shape(ScalingGroup.Member instance) {
-        return Trees.object(
+        return WireTrees.object(
                 "InstanceId",
                 instance.id(),
                 "AvailabilityZone",

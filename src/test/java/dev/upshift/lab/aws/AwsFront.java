@@ -5,6 +5,14 @@ import static java.util.stream.Collectors.toCollection;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsServer;
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.AwsService;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.QueryService;
+import dev.upshift.lab.aws.wire.SignatureScope;
+import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.WireResponse;
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.Ec2Port;
@@ -28,7 +36,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Serves a {@link Backend} as EKS, EC2, SSM, Service Quotas and STS, on one loopback port. It
+ * Serves a {@link Backend} as EKS, EC2, SSM, AwsService Quotas and STS, on one loopback port. It
  * is written without the SDK, so that a mistake in the adapter is not repeated here.
  */
 public final class AwsFront implements AutoCloseable {
@@ -42,7 +50,7 @@ public final class AwsFront implements AutoCloseable {
 
     private static final String TOKEN_REVIEW_PATH = "/token-review";
 
-    private final Account account;
+    private final LabAccount account;
     private final Faults faults = new Faults();
     private final CannedRoles roles = new CannedRoles();
     private final Identities identities = new Identities();
@@ -50,7 +58,7 @@ public final class AwsFront implements AutoCloseable {
     private final SignIns signIns = new SignIns(identities);
     private final TokenReviews tokenReviews;
     private final Authorizer iam;
-    private final Map<String, Service> services;
+    private final Map<String, AwsService> services;
     private final ExecutorService workers = Executors.newCachedThreadPool();
     private final List<HttpServer> listeners = new CopyOnWriteArrayList<>();
     private final HttpServer server;
@@ -61,7 +69,7 @@ public final class AwsFront implements AutoCloseable {
     private AwsFront(Backend backend, Supplier<ClusterAccess.Endpoint> apiServer) throws IOException {
         EksPort.Writer eks = backend.eks();
         Ec2Port.Writer ec2 = backend.ec2();
-        account = Account.of(eks.cluster());
+        account = LabAccount.of(eks.cluster());
         tokenReviews = new TokenReviews(account, identities, faults);
         iam = new Authorizer(account, eks, backend, faults);
         Pages pages = new Pages(faults);
@@ -83,8 +91,9 @@ public final class AwsFront implements AutoCloseable {
                         "SimulatePrincipalPolicy",
                         input -> input.has("ResourceArns.member.1") ? iam.simulate(input) : roleCalls.simulate(input),
                         "GetRole",
-                        input -> Trees.object(
-                                "Role", Trees.object("Arn", iam.role("teams/" + Trees.required(input, "RoleName")))))),
+                        input -> WireTrees.object(
+                                "Role",
+                                WireTrees.object("Arn", iam.role("teams/" + WireTrees.required(input, "RoleName")))))),
                 "ssm",
                 new SsmService(backend.ssm()),
                 "servicequotas",
@@ -219,15 +228,15 @@ public final class AwsFront implements AutoCloseable {
         if (SignIns.isWebIdentity(request)) {
             return signIns.webIdentity(request);
         }
-        Optional<Scope> signed = request.scope().filter(scope -> services.containsKey(scope.service()));
+        Optional<SignatureScope> signed = request.scope().filter(scope -> services.containsKey(scope.service()));
         if (signed.isEmpty()) {
             return Protocol.REST_JSON.error(
                     new AwsError(403, "MissingAuthenticationTokenException", "Missing Authentication Token"));
         }
-        Service service = services.get(signed.get().service());
+        AwsService service = services.get(signed.get().service());
         Protocol protocol = service.protocol();
         try {
-            Service.Operation operation = service.route(request);
+            AwsService.Operation operation = service.route(request);
             return protocol.answer(operation.name(), perform(signed.get(), protocol, operation));
         } catch (AwsError e) {
             return protocol.error(e);
@@ -236,7 +245,7 @@ public final class AwsFront implements AutoCloseable {
         }
     }
 
-    private ObjectNode perform(Scope scope, Protocol protocol, Service.Operation operation) {
+    private ObjectNode perform(SignatureScope scope, Protocol protocol, AwsService.Operation operation) {
         String action = scope.service() + ":" + operation.name();
         calls.add(new Call(action, scope.accessKeyId(), operation.input()));
         if (identities.secretOf(scope.accessKeyId()).isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.upshift.lab.aws;
 
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.port.IamPort;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +23,8 @@ public final class CannedRoles implements IamPort {
     }
 
     @Override
-    public RoleRights simulate(ObjectRef workload, String roleArn, List<String> actions) {
-        return new RoleRights(
+    public RolePermissions simulate(ObjectRef workload, String roleArn, List<String> actions) {
+        return new RolePermissions(
                 workload,
                 roleArn,
                 actions.stream().filter(denied::contains).toList(),

@@ -2,6 +2,8 @@ package dev.upshift.lab.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.CapacityType;
@@ -28,7 +30,7 @@ record ComputeCalls(EksPort eks, Backend backend) {
     private static final String PROFILE_PREFIX = "of-";
 
     ObjectNode createNodegroup(JsonNode input) {
-        String name = Trees.required(input, "nodegroupName");
+        String name = WireTrees.required(input, "nodegroupName");
         JsonNode sizes = input.path("scalingConfig");
         JsonNode pace = input.path("updateConfig");
         Nodegroup.Template template =
@@ -43,18 +45,18 @@ record ComputeCalls(EksPort eks, Backend backend) {
                 input.has("version")
                         ? KubeVersion.parse(input.get("version").asString())
                         : eks.cluster().version(),
-                Trees.text(input, "releaseVersion"),
+                WireTrees.text(input, "releaseVersion"),
                 new AmiType(input.path("amiType").asString("CUSTOM")),
                 texts(input.path("instanceTypes")),
                 CapacityType.valueOf(input.path("capacityType").asString("ON_DEMAND")),
                 texts(input.path("subnets")),
                 new Nodegroup.Scaling(
-                        Trees.number(sizes, "minSize"),
-                        Trees.number(sizes, "maxSize"),
-                        Trees.number(sizes, "desiredSize")),
+                        WireTrees.number(sizes, "minSize"),
+                        WireTrees.number(sizes, "maxSize"),
+                        WireTrees.number(sizes, "desiredSize")),
                 new UpdateConfig(
-                        Trees.number(pace, "maxUnavailable"),
-                        Trees.number(pace, "maxUnavailablePercentage"),
+                        WireTrees.number(pace, "maxUnavailable"),
+                        WireTrees.number(pace, "maxUnavailablePercentage"),
                         UpdateConfig.Strategy.valueOf(
                                 pace.path("updateStrategy").asString("DEFAULT"))),
                 template,
@@ -62,26 +64,26 @@ record ComputeCalls(EksPort eks, Backend backend) {
                 input.path("taints")
                         .valueStream()
                         .map(taint -> new Taint(
-                                Trees.required(taint, "key"),
+                                WireTrees.required(taint, "key"),
                                 taint.path("value").asString(""),
-                                Taint.Effect.valueOf(Trees.required(taint, "effect"))))
+                                Taint.Effect.valueOf(WireTrees.required(taint, "effect"))))
                         .toList(),
                 List.of());
         GroupDetail detail = detailOf(name, input);
-        backend.eks().createNodegroup(group, detail, new RequestToken(Trees.required(input, "clientRequestToken")));
-        return Trees.object("nodegroup", EksShapes.nodegroup(group));
+        backend.eks().createNodegroup(group, detail, new RequestToken(WireTrees.required(input, "clientRequestToken")));
+        return WireTrees.object("nodegroup", EksShapes.nodegroup(group));
     }
 
     private static GroupDetail detailOf(String name, JsonNode input) {
         JsonNode ssh = input.path("remoteAccess");
         return new GroupDetail(
                 name,
-                Trees.required(input, "nodeRole"),
+                WireTrees.required(input, "nodeRole"),
                 strings(input.path("tags")),
-                Trees.number(input, "diskSize"),
+                WireTrees.number(input, "diskSize"),
                 ssh.isObject()
                         ? new GroupDetail.RemoteAccess(
-                                Trees.required(ssh, "ec2SshKey"), texts(ssh.path("sourceSecurityGroups")))
+                                WireTrees.required(ssh, "ec2SshKey"), texts(ssh.path("sourceSecurityGroups")))
                         : null,
                 input.at("/nodeRepairConfig/enabled").asBoolean(false),
                 input.path("nodeRepairConfig").size() > 1
@@ -97,18 +99,18 @@ record ComputeCalls(EksPort eks, Backend backend) {
     }
 
     ObjectNode deleteNodegroup(JsonNode input) {
-        backend.eks().deleteNodegroup(Trees.required(input, "nodegroupName"));
-        return Trees.object();
+        backend.eks().deleteNodegroup(WireTrees.required(input, "nodegroupName"));
+        return WireTrees.object();
     }
 
     ObjectNode deleteProfile(JsonNode input) {
-        backend.eks().deleteFargateProfile(Trees.required(input, "fargateProfileName"));
-        return Trees.object();
+        backend.eks().deleteFargateProfile(WireTrees.required(input, "fargateProfileName"));
+        return WireTrees.object();
     }
 
     ObjectNode withDetail(ObjectNode group) {
         backend.eks().groupDetail(group.path("nodegroupName").asString()).ifPresent(detail -> {
-            group.setAll(Trees.object(
+            group.setAll(WireTrees.object(
                     "nodeRole",
                     detail.nodeRole(),
                     "tags",
@@ -116,7 +118,7 @@ record ComputeCalls(EksPort eks, Backend backend) {
                     "diskSize",
                     detail.diskSize(),
                     "nodeRepairConfig",
-                    Trees.object("enabled", detail.repairsNodes())));
+                    WireTrees.object("enabled", detail.repairsNodes())));
             Optional.ofNullable(detail.repairLimits())
                     .ifPresent(limits ->
                             group.withObject("/nodeRepairConfig").setAll(Json.MAPPER.<ObjectNode>valueToTree(limits)));
@@ -127,7 +129,8 @@ record ComputeCalls(EksPort eks, Backend backend) {
             Optional.ofNullable(detail.remoteAccess())
                     .ifPresent(ssh -> group.set(
                             "remoteAccess",
-                            Trees.object("ec2SshKey", ssh.keyName(), "sourceSecurityGroups", ssh.securityGroups())));
+                            WireTrees.object(
+                                    "ec2SshKey", ssh.keyName(), "sourceSecurityGroups", ssh.securityGroups())));
         });
         return group;
     }
@@ -144,50 +147,51 @@ record ComputeCalls(EksPort eks, Backend backend) {
                         case SCRIPT -> "#!/bin/bash\n" + String.join("\n", detail.amazonLinux2Only());
                     };
                     shape.withObject("/launchTemplateData")
-                            .setAll(Trees.object(
+                            .setAll(WireTrees.object(
                                     "userData", Base64.getEncoder().encodeToString(text.getBytes(UTF_8)),
-                                    "metadataOptions", Trees.object("httpPutResponseHopLimit", detail.hopLimit())));
+                                    "metadataOptions", WireTrees.object("httpPutResponseHopLimit", detail.hopLimit())));
                 });
         return shape;
     }
 
     /** Each role has an instance profile that is named after it. */
     List<ObjectNode> machines() {
-        return Trees.each(
+        return WireTrees.each(
                 backend.ec2().unmanagedMachines(),
-                machine -> Trees.object(
+                machine -> WireTrees.object(
                         "instanceId", machine.id(),
                         "iamInstanceProfile",
                                 machine.role() == null
                                         ? null
-                                        : Trees.object(
+                                        : WireTrees.object(
                                                 "arn",
                                                 machine.role()
                                                         .replace(":role/", ":instance-profile/" + PROFILE_PREFIX)),
                         "tagSet",
                                 machine.scalingGroup() == null
                                         ? null
-                                        : List.of(Trees.object(
+                                        : List.of(WireTrees.object(
                                                 "key", "aws:autoscaling:groupName", "value", machine.scalingGroup()))));
     }
 
     ObjectNode instanceProfile(JsonNode input) {
-        String role = ":role/" + Trees.required(input, "InstanceProfileName").substring(PROFILE_PREFIX.length());
+        String role =
+                ":role/" + WireTrees.required(input, "InstanceProfileName").substring(PROFILE_PREFIX.length());
         List<ObjectNode> roles = backend.ec2().unmanagedMachines().stream()
                 .flatMap(machine -> Stream.ofNullable(machine.role()))
                 .filter(arn -> arn.endsWith(role))
                 .limit(1)
-                .map(arn -> Trees.object("Arn", arn))
+                .map(arn -> WireTrees.object("Arn", arn))
                 .toList();
-        return Trees.object("InstanceProfile", Trees.object("Roles", roles));
+        return WireTrees.object("InstanceProfile", WireTrees.object("Roles", roles));
     }
 
     ObjectNode scalingGroups(String name) {
-        return Trees.object(
+        return WireTrees.object(
                 "AutoScalingGroups",
-                Trees.each(
+                WireTrees.each(
                         backend.autoScaling().selfManagedGroup(name).stream().toList(),
-                        group -> Trees.object(
+                        group -> WireTrees.object(
                                 "AutoScalingGroupName",
                                 name,
                                 "MinSize",
@@ -199,23 +203,23 @@ record ComputeCalls(EksPort eks, Backend backend) {
                                 "MixedInstancesPolicy",
                                 group.typesWithOwnTemplate().isEmpty()
                                         ? null
-                                        : Trees.object(
+                                        : WireTrees.object(
                                                 "LaunchTemplate",
-                                                Trees.object(
+                                                WireTrees.object(
                                                         "Overrides",
-                                                        Trees.each(
+                                                        WireTrees.each(
                                                                 group.typesWithOwnTemplate(),
-                                                                type -> Trees.object(
+                                                                type -> WireTrees.object(
                                                                         "InstanceType",
                                                                         type,
                                                                         "LaunchTemplateSpecification",
-                                                                        Trees.object(
+                                                                        WireTrees.object(
                                                                                 "LaunchTemplateId",
                                                                                 "lt-0other",
                                                                                 "LaunchTemplateName",
                                                                                 "other"))))),
                                 "LaunchTemplate",
-                                Trees.object(
+                                WireTrees.object(
                                         "LaunchTemplateId",
                                         "lt-0own",
                                         "LaunchTemplateName",
@@ -223,15 +227,15 @@ record ComputeCalls(EksPort eks, Backend backend) {
                                         "Version",
                                         group.templateVersion()),
                                 "Instances",
-                                Trees.each(
+                                WireTrees.each(
                                         group.instances(),
-                                        instance -> Trees.object(
+                                        instance -> WireTrees.object(
                                                 "InstanceId",
                                                 instance.id(),
                                                 "LifecycleState",
                                                 "InService",
                                                 "LaunchTemplate",
-                                                Trees.object("Version", instance.templateVersion()))))));
+                                                WireTrees.object("Version", instance.templateVersion()))))));
     }
 
     ObjectNode updateScalingGroup(JsonNode input) {
@@ -243,33 +247,34 @@ record ComputeCalls(EksPort eks, Backend backend) {
         }
         backend.autoScaling()
                 .configureSelfManagedGroup(
-                        Trees.required(input, "AutoScalingGroupName"),
-                        Trees.number(input, "LaunchTemplate.Version"),
-                        Trees.number(input, "MaxSize"),
-                        Trees.number(input, "DesiredCapacity"));
-        return Trees.object();
+                        WireTrees.required(input, "AutoScalingGroupName"),
+                        WireTrees.number(input, "LaunchTemplate.Version"),
+                        WireTrees.number(input, "MaxSize"),
+                        WireTrees.number(input, "DesiredCapacity"));
+        return WireTrees.object();
     }
 
     ObjectNode terminate(JsonNode input) {
         backend.autoScaling()
                 .terminate(
-                        Trees.required(input, "InstanceId"),
-                        Boolean.parseBoolean(Trees.required(input, "ShouldDecrementDesiredCapacity")));
-        return Trees.object();
+                        WireTrees.required(input, "InstanceId"),
+                        Boolean.parseBoolean(WireTrees.required(input, "ShouldDecrementDesiredCapacity")));
+        return WireTrees.object();
     }
 
     /** A target that is draining is always among them, as after any rollout. */
     ObjectNode targetHealth(JsonNode input) {
-        Stream<ObjectNode> healthy = backend.elb().healthyTargets(Trees.required(input, "TargetGroupArn")).stream()
+        Stream<ObjectNode> healthy = backend.elb().healthyTargets(WireTrees.required(input, "TargetGroupArn")).stream()
                 .map(address -> target(address, "healthy"));
-        return Trees.object(
+        return WireTrees.object(
                 "TargetHealthDescriptions",
                 Stream.concat(healthy, Stream.of(target("10.255.0.1", "draining")))
                         .toList());
     }
 
     private static ObjectNode target(String address, String state) {
-        return Trees.object("Target", Trees.object("Id", address), "TargetHealth", Trees.object("State", state));
+        return WireTrees.object(
+                "Target", WireTrees.object("Id", address), "TargetHealth", WireTrees.object("State", state));
     }
 
     private static List<String> texts(JsonNode array) {

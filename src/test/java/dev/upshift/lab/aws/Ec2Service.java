@@ -1,9 +1,14 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.each;
-import static dev.upshift.lab.aws.Trees.object;
-import static dev.upshift.lab.aws.Trees.required;
+import static dev.upshift.lab.aws.wire.WireTrees.each;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.required;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.AwsService;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.aws.CapacityType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.InstanceType;
@@ -22,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 record Ec2Service(Ec2Port.Writer ec2, QuotasPort quotas, CapacityCalls capacity, ComputeCalls compute, Pages pages)
-        implements Service {
+        implements AwsService {
     private static final int MAX_FILTER_VALUES = 200;
 
     @Override
@@ -75,7 +80,7 @@ record Ec2Service(Ec2Port.Writer ec2, QuotasPort quotas, CapacityCalls capacity,
     }
 
     private ObjectNode instances(JsonNode input) {
-        List<ObjectNode> instances = "tag-key".equals(Trees.text(input, "Filter.1.Name"))
+        List<ObjectNode> instances = "tag-key".equals(WireTrees.text(input, "Filter.1.Name"))
                 ? compute.machines()
                 : each(new QuotaUse(quotas).instances(), Ec2Service::shape);
         List<ObjectNode> reservations = each(instances, instance -> object("instancesSet", List.of(instance)));
@@ -95,7 +100,7 @@ record Ec2Service(Ec2Port.Writer ec2, QuotasPort quotas, CapacityCalls capacity,
                 required(input, "LaunchTemplateId"), Long.parseLong(required(input, "SourceVersion")));
         String description = input.path("VersionDescription").asString("");
         RequestToken token = new RequestToken(required(input, "ClientToken"));
-        String type = Trees.text(input, "LaunchTemplateData.InstanceType");
+        String type = WireTrees.text(input, "LaunchTemplateData.InstanceType");
         LaunchTemplateVersion created = type == null
                 ? ec2.createLaunchTemplateVersion(
                         source, required(input, "LaunchTemplateData.ImageId"), description, token)
@@ -104,16 +109,16 @@ record Ec2Service(Ec2Port.Writer ec2, QuotasPort quotas, CapacityCalls capacity,
     }
 
     private ObjectNode page(String field, List<ObjectNode> items, JsonNode input) {
-        return pages.of(field, items, Trees.text(input, "NextToken"));
+        return pages.of(field, items, WireTrees.text(input, "NextToken"));
     }
 
     /** The port cannot list a whole Region, so the first filter has to say what is wanted. */
     static List<String> filter(JsonNode input, String name) {
-        if (!name.equals(Trees.text(input, "Filter.1.Name"))) {
+        if (!name.equals(WireTrees.text(input, "Filter.1.Name"))) {
             throw AwsError.unknownOperation("this call without the filter " + name);
         }
         List<String> values = Stream.iterate(1, index -> index + 1)
-                .map(index -> Trees.text(input, "Filter.1.Value." + index))
+                .map(index -> WireTrees.text(input, "Filter.1.Value." + index))
                 .takeWhile(Objects::nonNull)
                 .toList();
         if (values.size() > MAX_FILTER_VALUES) {

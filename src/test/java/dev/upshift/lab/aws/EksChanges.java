@@ -1,10 +1,11 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.number;
-import static dev.upshift.lab.aws.Trees.object;
-import static dev.upshift.lab.aws.Trees.required;
-import static dev.upshift.lab.aws.Trees.text;
+import static dev.upshift.lab.aws.wire.WireTrees.number;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.required;
+import static dev.upshift.lab.aws.wire.WireTrees.text;
 
+import dev.upshift.lab.aws.wire.AwsError;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.Nodegroup;

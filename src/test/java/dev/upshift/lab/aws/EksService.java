@@ -1,10 +1,14 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.each;
-import static dev.upshift.lab.aws.Trees.object;
-import static dev.upshift.lab.aws.Trees.required;
-import static dev.upshift.lab.aws.Trees.text;
+import static dev.upshift.lab.aws.wire.WireTrees.each;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.required;
+import static dev.upshift.lab.aws.wire.WireTrees.text;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.AwsService;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireRequest;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AddonSchema;
 import dev.upshift.model.aws.AddonVersion;
@@ -26,8 +30,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** EKS's routes, and the calls among them that only read. */
-final class EksService implements Service {
-    private final Account account;
+final class EksService implements AwsService {
+    private final LabAccount account;
     private final EksPort.Writer eks;
     private final ComputeCalls compute;
     private final Supplier<ClusterAccess.Endpoint> apiServer;
@@ -38,7 +42,7 @@ final class EksService implements Service {
             String operation, Pattern line, List<String> parameters, Function<JsonNode, ObjectNode> handler) {}
 
     EksService(
-            Account account,
+            LabAccount account,
             EksPort.Writer eks,
             ComputeCalls compute,
             RoleCalls roles,

@@ -1,7 +1,7 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.each;
-import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.each;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.aws.Addon;

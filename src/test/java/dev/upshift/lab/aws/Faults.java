@@ -1,5 +1,7 @@
 package dev.upshift.lab.aws;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.Protocol;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package dev.upshift.lab.aws;
 
+import dev.upshift.lab.aws.wire.WireTrees;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -19,7 +20,7 @@ final class Identities {
 
     record Session(String accessKeyId, String secret, String token, Instant expiry) {
         ObjectNode asStsCredentials() {
-            return Trees.object()
+            return WireTrees.object()
                     .put("AccessKeyId", accessKeyId)
                     .put("SecretAccessKey", secret)
                     .put("SessionToken", token)

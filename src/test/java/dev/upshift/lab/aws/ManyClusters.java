@@ -2,6 +2,8 @@ package dev.upshift.lab.aws;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.upshift.app.SystemClock;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireResponse;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;

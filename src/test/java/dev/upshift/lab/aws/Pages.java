@@ -1,5 +1,7 @@
 package dev.upshift.lab.aws;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.WireTrees;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -11,11 +13,12 @@ record Pages(Faults faults) {
 
     ObjectNode of(String field, List<?> items, @Nullable String token) {
         if (token == null && faults.firstPagesAreEmpty()) {
-            return Trees.object(field, List.of(), "nextToken", PREFIX + 0);
+            return WireTrees.object(field, List.of(), "nextToken", PREFIX + 0);
         }
         int start = Math.min(token == null ? 0 : offset(token), items.size());
         int end = Math.min(start + SIZE, items.size());
-        return Trees.object(field, items.subList(start, end), "nextToken", end < items.size() ? PREFIX + end : null);
+        return WireTrees.object(
+                field, items.subList(start, end), "nextToken", end < items.size() ? PREFIX + end : null);
     }
 
     private static int offset(String token) {

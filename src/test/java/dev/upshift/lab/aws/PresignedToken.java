@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.upshift.lab.aws.wire.SignatureScope;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -64,12 +65,12 @@ record PresignedToken(String host, SortedMap<String, String> parameters) {
         return AMZ_DATE.parse(parameter("X-Amz-Date"), Instant::from);
     }
 
-    void verify(Account account, Identities identities) {
+    void verify(LabAccount account, Identities identities) {
         require(parameter("Action").equals("GetCallerIdentity"), "the action is not GetCallerIdentity");
         require(parameter("X-Amz-SignedHeaders").equals(SIGNED_HEADERS), "the cluster's name is not signed");
         int expires = Integer.parseInt(parameter("X-Amz-Expires"));
         require(expires >= 0 && expires <= MAX_EXPIRES_SECONDS, "X-Amz-Expires is out of range");
-        Scope scope = Scope.find(parameter("X-Amz-Credential"))
+        SignatureScope scope = SignatureScope.find(parameter("X-Amz-Credential"))
                 .filter(found -> found.service().equals("sts") && host.contains(found.region()))
                 .orElseThrow(() -> new IllegalArgumentException("the credential is not scoped to " + host));
         String secret = identities
@@ -85,7 +86,7 @@ record PresignedToken(String host, SortedMap<String, String> parameters) {
                 "the signature does not match");
     }
 
-    private String signature(String cluster, Scope scope, String secret) {
+    private String signature(String cluster, SignatureScope scope, String secret) {
         String query = parameters.entrySet().stream()
                 .filter(parameter -> !parameter.getKey().equals(SIGNATURE))
                 .map(parameter -> parameter.getKey() + "=" + URLEncoder.encode(parameter.getValue(), UTF_8))

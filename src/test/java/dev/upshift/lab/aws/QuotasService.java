@@ -1,8 +1,13 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
 import static java.util.stream.Collectors.toSet;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.AwsService;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.aws.ec2.VcpuQuota;
 import dev.upshift.port.QuotasPort;
 import java.util.Map;
@@ -12,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Service Quotas, which gives a quota's limit and never its use. */
-record QuotasService(QuotasPort quotas, Faults faults) implements Service {
+record QuotasService(QuotasPort quotas, Faults faults) implements AwsService {
     @Override
     public Protocol protocol() {
         return Protocol.AWS_JSON;
@@ -34,8 +39,8 @@ record QuotasService(QuotasPort quotas, Faults faults) implements Service {
     }
 
     private ObjectNode quota(JsonNode input) {
-        String service = Trees.required(input, "ServiceCode");
-        String code = Trees.required(input, "QuotaCode");
+        String service = WireTrees.required(input, "ServiceCode");
+        String code = WireTrees.required(input, "QuotaCode");
         Set<QuotasPort.QuotaKey> keys = QuotaUse.KEYS.stream()
                 .filter(key -> service.equals("ec2")
                         && key.quotaClass().code(key.market()).equals(Optional.of(code)))

@@ -2,8 +2,9 @@ package dev.upshift.lab.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import java.util.HexFormat;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -12,22 +13,24 @@ import tools.jackson.databind.node.ObjectNode;
 /** The calls about controllers' roles. An association's id is its role. */
 record RoleCalls(CannedRoles roles) {
     ObjectNode associations(JsonNode input) {
-        return Trees.object(
+        return WireTrees.object(
                 "associations",
-                Trees.each(
+                WireTrees.each(
                         roles
                                 .podIdentityRole(
-                                        Trees.required(input, "namespace"), Trees.required(input, "serviceAccount"))
+                                        WireTrees.required(input, "namespace"),
+                                        WireTrees.required(input, "serviceAccount"))
                                 .stream()
                                 .toList(),
-                        role -> Trees.object("associationId", HexFormat.of().formatHex(role.getBytes(UTF_8)))));
+                        role -> WireTrees.object("associationId", HexFormat.of().formatHex(role.getBytes(UTF_8)))));
     }
 
     ObjectNode association(JsonNode input) {
-        return Trees.object(
+        return WireTrees.object(
                 "association",
-                Trees.object(
-                        "roleArn", new String(HexFormat.of().parseHex(Trees.required(input, "associationId")), UTF_8)));
+                WireTrees.object(
+                        "roleArn",
+                        new String(HexFormat.of().parseHex(WireTrees.required(input, "associationId")), UTF_8)));
     }
 
     ObjectNode simulate(JsonNode input) {
@@ -35,22 +38,25 @@ record RoleCalls(CannedRoles roles) {
                 .filter(field -> field.getKey().startsWith("ActionNames.member."))
                 .map(field -> field.getValue().asString())
                 .toList();
-        RoleRights rights = roles.simulate(ObjectRef.of("Role", ""), Trees.required(input, "PolicySourceArn"), actions);
-        return Trees.object(
+        RolePermissions permissions =
+                roles.simulate(ObjectRef.of("Role", ""), WireTrees.required(input, "PolicySourceArn"), actions);
+        return WireTrees.object(
                 "IsTruncated",
                 false,
                 "EvaluationResults",
-                Trees.each(
+                WireTrees.each(
                         actions,
-                        action -> Trees.object(
+                        action -> WireTrees.object(
                                 "EvalActionName",
                                 action,
                                 "EvalDecision",
-                                rights.denied().contains(action)
-                                                || rights.undecided().contains(action)
+                                permissions.denied().contains(action)
+                                                || permissions.undecided().contains(action)
                                         ? "implicitDeny"
                                         : "allowed",
                                 "MissingContextValues",
-                                rights.undecided().contains(action) ? List.of("aws:ResourceTag/owner") : List.of())));
+                                permissions.undecided().contains(action)
+                                        ? List.of("aws:ResourceTag/owner")
+                                        : List.of())));
     }
 }

@@ -1,7 +1,12 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.WireResponse;
+import dev.upshift.lab.aws.wire.WireTrees;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The two unsigned calls that give out a role's keys: for an SSO session, and for a CI job's or a pod's token. */
@@ -24,14 +29,14 @@ record SignIns(Identities identities) {
     }
 
     static boolean isWebIdentity(WireRequest request) {
-        return request.scope().isEmpty() && WEB_IDENTITY.equals(Trees.text(request.form(), "Action"));
+        return request.scope().isEmpty() && WEB_IDENTITY.equals(WireTrees.text(request.form(), "Action"));
     }
 
     WireResponse webIdentity(WireRequest request) {
-        if (!AwsFront.SIGN_IN_TOKEN.equals(Trees.text(request.form(), "WebIdentityToken"))) {
+        if (!AwsFront.SIGN_IN_TOKEN.equals(WireTrees.text(request.form(), "WebIdentityToken"))) {
             return Protocol.QUERY.error(new AwsError(400, "ExpiredTokenException", "Token expired"));
         }
-        ObjectNode user = object("Arn", Trees.required(request.form(), "RoleArn"));
+        ObjectNode user = object("Arn", WireTrees.required(request.form(), "RoleArn"));
         return Protocol.QUERY.answer(
                 WEB_IDENTITY,
                 object("Credentials", identities.newSession().asStsCredentials(), "AssumedRoleUser", user));

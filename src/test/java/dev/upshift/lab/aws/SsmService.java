@@ -1,7 +1,12 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
 
+import dev.upshift.lab.aws.wire.AwsError;
+import dev.upshift.lab.aws.wire.AwsService;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.aws.AmiRelease;
 import dev.upshift.model.aws.AmiType;
@@ -15,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The public parameters that name AMI releases. */
-record SsmService(SsmPort ssm) implements Service {
+record SsmService(SsmPort ssm) implements AwsService {
     private static final Pattern AMAZON_LINUX =
             Pattern.compile("/aws/service/eks/optimized-ami/(?<version>1\\.\\d+)/amazon-linux-"
                     + "(2023/(?<arch>x86_64|arm64)/(?<flavour>standard|nvidia|neuron)|2(?<suffix>|-gpu|-arm64))"
@@ -35,7 +40,7 @@ record SsmService(SsmPort ssm) implements Service {
     }
 
     private ObjectNode parameter(JsonNode input) {
-        String name = Trees.required(input, "Name");
+        String name = WireTrees.required(input, "Name");
         AmiRelease release = release(name).orElseThrow(() -> new AwsError(400, "ParameterNotFound", ""));
         return object("Parameter", object("Name", name, "Type", "String", "Value", release.release()));
     }

@@ -1,12 +1,16 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
 
+import dev.upshift.lab.aws.wire.AwsService;
+import dev.upshift.lab.aws.wire.Protocol;
+import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.WireTrees;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record StsService(Account account, Identities identities) implements Service {
+record StsService(LabAccount account, Identities identities) implements AwsService {
     @Override
     public Protocol protocol() {
         return Protocol.QUERY;
@@ -17,13 +21,14 @@ record StsService(Account account, Identities identities) implements Service {
         ObjectNode input = request.form();
         return Operation.among(
                 Map.of("AssumeRole", this::assumeRole, "GetCallerIdentity", this::callerIdentity),
-                Trees.required(input, "Action"),
+                WireTrees.required(input, "Action"),
                 input);
     }
 
     private ObjectNode assumeRole(JsonNode input) {
-        String arn = Trees.required(input, "RoleArn").replace(":iam:", ":sts:").replace(":role/", ":assumed-role/")
-                + "/" + Trees.required(input, "RoleSessionName");
+        String arn =
+                WireTrees.required(input, "RoleArn").replace(":iam:", ":sts:").replace(":role/", ":assumed-role/") + "/"
+                        + WireTrees.required(input, "RoleSessionName");
         return object("Credentials", identities.newSession().asStsCredentials(), "AssumedRoleUser", object("Arn", arn));
     }
 

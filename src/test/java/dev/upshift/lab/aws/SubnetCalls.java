@@ -1,5 +1,6 @@
 package dev.upshift.lab.aws;
 
+import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.port.Ec2Port;
 import java.util.List;
@@ -13,20 +14,20 @@ record SubnetCalls(Ec2Port ec2) {
     private static final int BLOCKS_PER_OCTET = 16;
 
     List<ObjectNode> subnets(JsonNode input) {
-        boolean byTag = "kubernetes.io/role/cni".equals(Trees.text(input, "Filter.2.Value.1"));
-        return Trees.each(
+        boolean byTag = "kubernetes.io/role/cni".equals(WireTrees.text(input, "Filter.2.Value.1"));
+        return WireTrees.each(
                 byTag ? ec2.discoverableSubnets("") : ec2.subnets(Ec2Service.filter(input, "subnet-id")),
                 SubnetCalls::shape);
     }
 
     List<ObjectNode> interfaces(JsonNode input) {
-        return Trees.each(
+        return WireTrees.each(
                 ec2.freePrefixes(Ec2Service.filter(input, "subnet-id")).entrySet(),
-                free -> Trees.object(
+                free -> WireTrees.object(
                         "subnetId", free.getKey(),
                         "privateIpAddressesSet",
                                 IntStream.range(1 + free.getValue(), BLOCKS - 1)
-                                        .mapToObj(block -> Trees.object(
+                                        .mapToObj(block -> WireTrees.object(
                                                 "privateIpAddress",
                                                 "10.0.%d.%d"
                                                         .formatted(
@@ -37,11 +38,11 @@ record SubnetCalls(Ec2Port ec2) {
     }
 
     private static ObjectNode shape(Subnet subnet) {
-        return Trees.object(
+        return WireTrees.object(
                         "tagSet",
                         subnet.cniRole() == null
                                 ? null
-                                : List.of(Trees.object(
+                                : List.of(WireTrees.object(
                                         "key",
                                         "kubernetes.io/role/cni",
                                         "value",

@@ -1,6 +1,6 @@
 package dev.upshift.lab.aws;
 
-import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
 
 import dev.upshift.lab.cluster.Await;
 import java.time.Duration;
@@ -19,7 +19,7 @@ public final class TokenReviews {
     /** Whom the API server takes the bearer of a good token for. */
     public static final String USER = "upshift-operator";
 
-    private final Account account;
+    private final LabAccount account;
     private final Identities identities;
     private final Faults faults;
     private final Set<String> accepted = ConcurrentHashMap.newKeySet();
@@ -27,7 +27,7 @@ public final class TokenReviews {
     private volatile Duration tokenLife = Duration.ofMinutes(15);
     private volatile List<String> groups = List.of("system:masters");
 
-    TokenReviews(Account account, Identities identities, Faults faults) {
+    TokenReviews(LabAccount account, Identities identities, Faults faults) {
         this.account = account;
         this.identities = identities;
         this.faults = faults;

@@ -47,7 +47,7 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
         ObjectNode workload = UserObjects.ownedWorkload(ref, addon.owner())
                 .set(
                         "spec",
-                        Yaml.object(
+                        YamlTemplates.object(
                                 """
                 selector: {matchLabels: {k8s-app: %1$s}}
                 template:
@@ -62,7 +62,7 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
         } else {
             workload.withObject("/spec/updateStrategy/rollingUpdate").put("maxUnavailable", "50%");
             workload.withObject(POD)
-                    .setAll(Yaml.object(
+                    .setAll(YamlTemplates.object(
                             """
                     tolerations: [{operator: Exists}]
                     affinity:
@@ -148,7 +148,8 @@ record AddonManifests(ObjectNode workload, ObjectNode configMap, ObjectNode acco
                                 variable.path(variable.has("valueFrom") ? "valueFrom" : "value"))));
         settings.put("corefile", configMap.at("/data/Corefile"));
         settings.put(
-                "mode", Yaml.value(configMap.at("/data/config").asString("{}")).path("mode"));
+                "mode",
+                YamlTemplates.value(configMap.at("/data/config").asString("{}")).path("mode"));
         settings.values().removeIf(value -> value.isMissingNode() || (value.isContainer() && value.isEmpty()));
         return settings;
     }

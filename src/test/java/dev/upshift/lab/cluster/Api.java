@@ -71,7 +71,7 @@ public final class Api {
     /** Makes a custom resource that takes any fields, and waits until it is served. */
     public void define(String group, String version, String kind, boolean namespaced) {
         String plural = pluralOf(kind);
-        create(Yaml.object(
+        create(YamlTemplates.object(
                 """
                 apiVersion: apiextensions.k8s.io/v1
                 kind: CustomResourceDefinition

@@ -80,7 +80,7 @@ public final class ArgoCd implements AutoCloseable {
                         "apiVersion: v1, kind: Secret, metadata: {name: argocd-secret, " + labelled
                                 + "}, stringData: {server.secretkey: lab}",
                         "apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default, namespace: argocd}, spec: {sourceRepos: ['*'], destinations: [{server: '*', namespace: '*'}]}")
-                .forEach(object -> api.create(Yaml.object("{" + object + "}")));
+                .forEach(object -> api.create(YamlTemplates.object("{" + object + "}")));
     }
 
     private Map<String, String> environment(Installed programs, ControlPlane plane) {

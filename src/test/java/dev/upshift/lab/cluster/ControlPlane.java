@@ -64,7 +64,7 @@ rules: [{level: Metadata, userGroups: [upshift-read]}]
         KubeconfigFile.write(
                 folder.resolve("token-webhook"),
                 KubeconfigFile.cluster(webhooks.url(Webhooks.TOKEN_REVIEW), authority),
-                Yaml.object("{}"));
+                YamlTemplates.object("{}"));
     }
 
     /** Begins to replace whatever runs with this version, and returns at once. */

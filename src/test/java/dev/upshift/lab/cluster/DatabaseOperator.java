@@ -37,14 +37,14 @@ public final class DatabaseOperator implements AutoCloseable {
         this.instances = instances;
         primary = name + "-1";
         api.define("postgresql.cnpg.io", "v1", "Cluster", true);
-        api.create(Yaml.object("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}", namespace));
-        api.create(Yaml.object(
+        api.create(YamlTemplates.object("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}", namespace));
+        api.create(YamlTemplates.object(
                 "{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: %s, name: %s}}", namespace, name));
-        JsonNode cluster = Yaml.object(
+        JsonNode cluster = YamlTemplates.object(
                 "{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {namespace: %s, name: %s}, spec: {instances: %s}}",
                 namespace, name, instances);
         api.create(cluster);
-        owner = Yaml.object(
+        owner = YamlTemplates.object(
                 "{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, name: %s, uid: %s, controller: true}",
                 name, Mirror.uid(api.find(Api.pathOf(cluster)).orElseThrow()));
         api.create(budget(name + "-primary", PRIMARY, 1));
@@ -105,12 +105,12 @@ public final class DatabaseOperator implements AutoCloseable {
     private void label(JsonNode pod) {
         String role = roleOf(Api.name(pod));
         if (!pod.at("/metadata/labels").path(ROLE).asString("").equals(role)) {
-            api.patch(Api.podPath(pod), Yaml.object("{metadata: {labels: {%s: %s}}}", ROLE, role));
+            api.patch(Api.podPath(pod), YamlTemplates.object("{metadata: {labels: {%s: %s}}}", ROLE, role));
         }
     }
 
     private void create(String instance) {
-        api.create(Yaml.object("""
+        api.create(YamlTemplates.object("""
     apiVersion: v1
     kind: Pod
     metadata:
@@ -135,7 +135,7 @@ public final class DatabaseOperator implements AutoCloseable {
     }
 
     private JsonNode budget(String budgetName, String role, int minAvailable) {
-        return Yaml.object("""
+        return YamlTemplates.object("""
     apiVersion: policy/v1
     kind: PodDisruptionBudget
     metadata: {namespace: %s, name: %s, ownerReferences: [%s]}

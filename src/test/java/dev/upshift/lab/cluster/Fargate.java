@@ -42,7 +42,7 @@ final class Fargate {
     }
 
     JsonNode webhookConfiguration() {
-        return Yaml.object(
+        return YamlTemplates.object(
                 """
                 apiVersion: admissionregistration.k8s.io/v1
                 kind: MutatingWebhookConfiguration
@@ -59,7 +59,7 @@ final class Fargate {
     private JsonNode admit(JsonNode review) {
         JsonNode request = review.path("request");
         JsonNode metadata = request.at("/object/metadata");
-        ObjectNode response = Yaml.object("{uid: %s, allowed: true}", request.path("uid"));
+        ObjectNode response = YamlTemplates.object("{uid: %s, allowed: true}", request.path("uid"));
         Optional<String> profile = profiles.stream()
                 .filter(candidate -> candidate.selectors().stream()
                         .anyMatch(selector ->
@@ -73,13 +73,13 @@ final class Fargate {
         if (profile.isPresent()
                 && !wantsEc2
                 && !metadata.at("/ownerReferences/0/kind").asString("").equals("DaemonSet")) {
-            ObjectNode labels = metadata.path("labels") instanceof ObjectNode own ? own : Yaml.object("{}");
-            JsonNode patch = Yaml.value(
+            ObjectNode labels = metadata.path("labels") instanceof ObjectNode own ? own : YamlTemplates.object("{}");
+            JsonNode patch = YamlTemplates.value(
                     "[{op: add, path: /spec/schedulerName, value: %s}, {op: add, path: /metadata/labels, value: %s}]",
                     SCHEDULER, labels.put(FargateProfile.POD_LABEL, profile.get()));
             response.put("patchType", "JSONPatch").put("patch", Json.MAPPER.writeValueAsBytes(patch));
         }
-        return Yaml.object("{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, response: %s}", response);
+        return YamlTemplates.object("{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, response: %s}", response);
     }
 
     private static boolean selects(FargateProfile.Selector selector, String namespace, JsonNode labels) {
@@ -106,7 +106,7 @@ final class Fargate {
         Set<String> gone = new HashSet<>(nodesByPod.keySet());
         pods.forEach(pod -> gone.remove(Mirror.uid(pod)));
         for (String pod : gone) {
-            controlPlane.api().delete("/api/v1/nodes/" + nodesByPod.get(pod), Yaml.object("{}"));
+            controlPlane.api().delete("/api/v1/nodes/" + nodesByPod.get(pod), YamlTemplates.object("{}"));
             nodesByPod.remove(pod);
         }
     }
@@ -130,7 +130,8 @@ final class Fargate {
                                 "containerd://1.7.27",
                                 null),
                         controlPlane.webhooks().port()));
-        JsonNode binding = Yaml.object("{metadata: {name: %s}, target: {kind: Node, name: %s}}", Api.name(pod), name);
+        JsonNode binding =
+                YamlTemplates.object("{metadata: {name: %s}, target: {kind: Node, name: %s}}", Api.name(pod), name);
         controlPlane.api().send("POST", Api.podPath(pod) + "/binding", binding).require(404, 409);
         return name;
     }

@@ -15,17 +15,17 @@ public final class KubeconfigFile {
     private KubeconfigFile() {}
 
     public static ObjectNode cluster(URI server, Authority authority) {
-        return Yaml.object("{server: %s, certificate-authority-data: %s}", server, authority.data());
+        return YamlTemplates.object("{server: %s, certificate-authority-data: %s}", server, authority.data());
     }
 
     public static ObjectNode user(Authority.Identity identity) {
-        return Yaml.object(
+        return YamlTemplates.object(
                 "{client-certificate-data: %s, client-key-data: %s}",
                 identity.certificatePem().getBytes(UTF_8), identity.keyPem().getBytes(UTF_8));
     }
 
     public static Path write(Path file, JsonNode cluster, JsonNode user) {
-        JsonNode content = Yaml.object("""
+        JsonNode content = YamlTemplates.object("""
                 apiVersion: v1
                 kind: Config
                 clusters: [{name: lab, cluster: %s}]

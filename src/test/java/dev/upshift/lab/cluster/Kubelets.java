@@ -76,11 +76,11 @@ final class Kubelets {
     private void reportCrash(JsonNode pod) {
         List<ObjectNode> containers = pod.at("/spec/containers")
                 .valueStream()
-                .map(container -> Yaml.object(
+                .map(container -> YamlTemplates.object(
                         "{name: %s, image: %s, ready: false, restartCount: 3, state: {waiting: {reason: CrashLoopBackOff}}}",
                         container.path("name"), container.path("image")))
                 .toList();
-        api.patch(Api.podPath(pod) + "/status", Yaml.object("""
+        api.patch(Api.podPath(pod) + "/status", YamlTemplates.object("""
                 status:
                   phase: Running
                   containerStatuses: %s
@@ -89,7 +89,9 @@ final class Kubelets {
     }
 
     static void end(Api api, JsonNode pod) {
-        api.delete(Api.podPath(pod), Yaml.object("{gracePeriodSeconds: 0, preconditions: {uid: %s}}", Mirror.uid(pod)));
+        api.delete(
+                Api.podPath(pod),
+                YamlTemplates.object("{gracePeriodSeconds: 0, preconditions: {uid: %s}}", Mirror.uid(pod)));
     }
 
     /** The address is data only: nothing in the lab dials a pod. */
@@ -100,11 +102,11 @@ final class Kubelets {
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         List<ObjectNode> containers = pod.at("/spec/containers")
                 .valueStream()
-                .map(container -> Yaml.object(
+                .map(container -> YamlTemplates.object(
                         "{name: %s, image: %s, ready: true, started: true, state: {running: {startedAt: %s}}}",
                         container.path("name"), container.path("image"), now))
                 .toList();
-        api.patch(Api.podPath(pod) + "/status", Yaml.object("""
+        api.patch(Api.podPath(pod) + "/status", YamlTemplates.object("""
                 status:
                   phase: Running
                   podIP: %1$s

@@ -116,7 +116,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
 
     @Override
     public void cordon(String node) {
-        change(() -> api.patch(NODES + "/" + node, Yaml.object("spec: {unschedulable: true}")));
+        change(() -> api.patch(NODES + "/" + node, YamlTemplates.object("spec: {unschedulable: true}")));
     }
 
     @Override
@@ -141,12 +141,13 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
         if (pod.path("metadata").has("deletionTimestamp")) {
             return "it is terminating";
         }
-        JsonNode eviction = Yaml.object("{apiVersion: policy/v1, kind: Eviction, metadata: {name: %s}}", Api.name(pod));
+        JsonNode eviction =
+                YamlTemplates.object("{apiVersion: policy/v1, kind: Eviction, metadata: {name: %s}}", Api.name(pod));
         Api.Answer answer = api.send("POST", Api.podPath(pod) + "/eviction", eviction);
         JsonNode status = answer.require(404, 409, 429);
         evictions.add(new Eviction(ref(pod), answer.status() == 201));
         if (force && answer.status() == 429) {
-            api.delete(Api.podPath(pod), Yaml.object("{}"));
+            api.delete(Api.podPath(pod), YamlTemplates.object("{}"));
         }
         return status.at("/details/causes/0/message").asString("it is terminating");
     }
@@ -154,7 +155,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
     @Override
     public void deletePodsOf(String profile) {
         change(() -> api.list("/api/v1/pods?labelSelector=" + FargateProfile.POD_LABEL + "%3D" + profile)
-                .forEach(pod -> api.delete(Api.podPath(pod), Yaml.object("{}"))));
+                .forEach(pod -> api.delete(Api.podPath(pod), YamlTemplates.object("{}"))));
     }
 
     @Override
@@ -178,7 +179,7 @@ public final class LabFleet implements NodeFleet, AutoCloseable {
     @Override
     public void remove(String node) {
         change(() -> {
-            api.delete(NODES + "/" + node, Yaml.object("{}"));
+            api.delete(NODES + "/" + node, YamlTemplates.object("{}"));
             podObjectsOn(node).forEach(pod -> Kubelets.end(api, pod));
         });
     }

@@ -27,11 +27,11 @@ final class NodeObjects {
                 "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64", "kubernetes.io/hostname", node.name()));
         labels.putAll(node.labels());
         List<ObjectNode> taints = node.taints().stream()
-                .map(taint -> Yaml.object(
+                .map(taint -> YamlTemplates.object(
                         "{key: %s, value: %s, effect: %s}",
                         taint.key(), taint.value(), PodObjects.camelCase(taint.effect())))
                 .toList();
-        return Yaml.object(
+        return YamlTemplates.object(
                 """
                 apiVersion: v1
                 kind: Node

@@ -19,13 +19,14 @@ final class PodObjects {
     private PodObjects() {}
 
     static ObjectNode spec(PodSpec pod) {
-        ObjectNode spec = Yaml.object(
+        ObjectNode spec = YamlTemplates.object(
                 "{terminationGracePeriodSeconds: %s, tolerations: %s}",
                 pod.gracePeriodSeconds(),
                 pod.tolerations().stream().map(PodObjects::toleration).toList());
         ArrayNode containers = spec.putArray("containers");
         pod.images()
-                .forEach(image -> containers.add(Yaml.object("{name: %s, image: %s}", "c" + containers.size(), image)));
+                .forEach(image ->
+                        containers.add(YamlTemplates.object("{name: %s, image: %s}", "c" + containers.size(), image)));
         if (!pod.has(PodSpec.Mark.NO_READINESS_PROBE)) {
             containers.forEach(container -> container
                     .withObjectProperty("readinessProbe")
@@ -39,38 +40,39 @@ final class PodObjects {
         }
         ArrayNode volumes = spec.putArray("volumes");
         pod.claims()
-                .forEach(claim ->
-                        volumes.add(Yaml.object("{name: %1$s, persistentVolumeClaim: {claimName: %1$s}}", claim)));
-        pod.emptyDirs().forEach(name -> volumes.add(Yaml.object("{name: %s, emptyDir: {}}", name)));
+                .forEach(claim -> volumes.add(
+                        YamlTemplates.object("{name: %1$s, persistentVolumeClaim: {claimName: %1$s}}", claim)));
+        pod.emptyDirs().forEach(name -> volumes.add(YamlTemplates.object("{name: %s, emptyDir: {}}", name)));
         for (LabelSelector term : pod.nodeTerms()) {
             spec.withArray("/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms")
                     .add(selector(term));
         }
         for (PodSpec.AntiAffinity term : pod.antiAffinity()) {
             spec.withArray("/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
-                    .add(Yaml.object(
+                    .add(YamlTemplates.object(
                             "{labelSelector: %s, topologyKey: %s}", selector(term.pods()), term.topologyKey()));
         }
         return spec;
     }
 
     static ObjectNode selector(LabelSelector selector) {
-        return Yaml.object(
+        return YamlTemplates.object(
                 "{matchExpressions: %s}",
                 selector.requirements().stream()
-                        .map(each -> Yaml.object(
+                        .map(each -> YamlTemplates.object(
                                 "{key: %s, operator: %s, values: %s}",
                                 each.key(), camelCase(each.operator()), each.values()))
                         .toList());
     }
 
     static ObjectNode quantities(Resources resources) {
-        ObjectNode list = Yaml.object("{cpu: %s, memory: %s}", resources.cpuMillis() + "m", resources.memoryBytes());
+        ObjectNode list =
+                YamlTemplates.object("{cpu: %s, memory: %s}", resources.cpuMillis() + "m", resources.memoryBytes());
         return resources.gpus() == 0 ? list : list.put(GPU, resources.gpus());
     }
 
     private static ObjectNode toleration(Toleration toleration) {
-        return Yaml.object(
+        return YamlTemplates.object(
                 "{key: %s, operator: %s, value: %s, effect: %s}",
                 requireNonNullElse(toleration.key(), ""),
                 toleration.value() == null ? "Exists" : "Equal",

@@ -30,13 +30,13 @@ public final class PolicyEngine implements AutoCloseable {
         server = controlPlane.authority().server("policy." + namespace + ".svc");
         server.createContext("/", this::answer);
         server.start();
-        api.create(Yaml.object("""
+        api.create(YamlTemplates.object("""
                 apiVersion: v1
                 kind: Service
                 metadata: {name: policy, namespace: %s}
                 spec: {type: ExternalName, externalName: 127.0.0.1, selector: {app: %s}}
                 """, namespace, app));
-        api.create(Yaml.object(
+        api.create(YamlTemplates.object(
                 """
                 apiVersion: admissionregistration.k8s.io/v1
                 kind: ValidatingWebhookConfiguration
@@ -65,7 +65,7 @@ public final class PolicyEngine implements AutoCloseable {
 
     /** Whether the API server would take a new Secret now. */
     public boolean admitsSecrets() {
-        JsonNode secret = Yaml.object("{apiVersion: v1, kind: Secret, metadata: {name: trial}}");
+        JsonNode secret = YamlTemplates.object("{apiVersion: v1, kind: Secret, metadata: {name: trial}}");
         try {
             api.send("POST", "/api/v1/namespaces/kube-system/secrets?dryRun=All", secret)
                     .require();
@@ -80,7 +80,7 @@ public final class PolicyEngine implements AutoCloseable {
 
     /** As a user would, who takes the webhook's policy into their own hands. */
     public void setFailurePolicy(String policy) {
-        api.patch(CONFIGURATION, Yaml.object("{webhooks: [{name: %s, failurePolicy: %s}]}", WEBHOOK, policy));
+        api.patch(CONFIGURATION, YamlTemplates.object("{webhooks: [{name: %s, failurePolicy: %s}]}", WEBHOOK, policy));
     }
 
     private void answer(HttpExchange exchange) throws IOException {
@@ -90,7 +90,7 @@ public final class PolicyEngine implements AutoCloseable {
                 exchange.sendResponseHeaders(503, -1);
                 return;
             }
-            byte[] body = Yaml.object(
+            byte[] body = YamlTemplates.object(
                             "{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, response: {uid: %s, allowed: true}}",
                             review.at("/request/uid"))
                     .toString()

@@ -36,7 +36,7 @@ public final class Rbac {
                 .valueStream()
                 .collect(Collectors.partitioningBy(
                         rule -> rule.at("/apiGroups/0").asString("").equals(apiGroup)));
-        api.patch(path, Yaml.object("rules: %s", revoked.get(false)));
+        api.patch(path, YamlTemplates.object("rules: %s", revoked.get(false)));
         Await.until(
                 "the rules for " + apiGroup + " to go",
                 () -> revoked.get(true).stream().noneMatch(rule -> allows(clusterRole, "", rule)));
@@ -54,7 +54,7 @@ public final class Rbac {
     /** Asks about the first request that the rule names. */
     private boolean allows(String group, String namespace, JsonNode rule) {
         String[] resource = rule.at("/resources/0").asString().split("/", 2);
-        JsonNode review = Yaml.object(
+        JsonNode review = YamlTemplates.object(
                 """
                 apiVersion: authorization.k8s.io/v1
                 kind: SubjectAccessReview

@@ -38,7 +38,7 @@ final class UserObjects {
         contents.extras()
                 .services()
                 .forEach(service -> objects.add(object("v1", service.ref())
-                        .set("spec", Yaml.object("{selector: %s, ports: [{port: 80}]}", service.selector()))));
+                        .set("spec", YamlTemplates.object("{selector: %s, ports: [{port: 80}]}", service.selector()))));
         Stream<JsonNode> namespaces = objects.stream()
                 .map(Api::namespace)
                 .filter(name -> !name.isEmpty())
@@ -50,7 +50,7 @@ final class UserObjects {
     }
 
     static ObjectNode object(String apiVersion, ObjectRef ref) {
-        return Yaml.object(
+        return YamlTemplates.object(
                 "{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s}}",
                 apiVersion, ref.kind(), requireNonNullElse(ref.namespace(), ""), ref.name());
     }
@@ -73,7 +73,7 @@ final class UserObjects {
     }
 
     private static JsonNode workload(Workload workload) {
-        ObjectNode spec = Yaml.object(
+        ObjectNode spec = YamlTemplates.object(
                 "{selector: %s, template: {metadata: {labels: %s}, spec: %s}}",
                 PodObjects.selector(workload.selector()), workload.podLabels(), PodObjects.spec(workload.template()));
         Workload.Rollout rollout = workload.rollout();
@@ -105,7 +105,7 @@ final class UserObjects {
         return object("batch/v1", job.ref())
                 .set(
                         "spec",
-                        Yaml.object(
+                        YamlTemplates.object(
                                 "{schedule: '@daily', suspend: true, jobTemplate: {spec: {template: {metadata: {labels: %s}, spec: %s}}}}",
                                 job.podLabels(), PodObjects.spec(job.template()).put("restartPolicy", "Never")));
     }
@@ -120,7 +120,7 @@ final class UserObjects {
         return object("policy/v1", budget.ref())
                 .set(
                         "spec",
-                        Yaml.object(
+                        YamlTemplates.object(
                                 "{selector: %s, minAvailable: %s, maxUnavailable: %s, unhealthyPodEvictionPolicy: %s}",
                                 budget.selector() == null ? null : PodObjects.selector(budget.selector()),
                                 amount(budget.minAvailable()),
@@ -137,7 +137,7 @@ final class UserObjects {
         ObjectNode volume = object("v1", ObjectRef.of("PersistentVolume", name))
                 .set(
                         "spec",
-                        Yaml.object(
+                        YamlTemplates.object(
                                 "{capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], csi: {driver: ebs.csi.aws.com, volumeHandle: %s}}",
                                 name));
         if (claim.zone() != null) {
@@ -149,7 +149,7 @@ final class UserObjects {
                 object("v1", claim.ref())
                         .set(
                                 "spec",
-                                Yaml.object(
+                                YamlTemplates.object(
                                         "{volumeName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}",
                                         name)));
     }
@@ -157,7 +157,7 @@ final class UserObjects {
     /** The status, which the server drops from a new object, is for a second call. */
     static JsonNode balancer(LoadBalancer balancer) {
         return object("v1", balancer.object())
-                .setAll(Yaml.object(
+                .setAll(YamlTemplates.object(
                         """
                 spec: {type: LoadBalancer, selector: {app: %s}, ports: [{port: 80}]}
                 status: {loadBalancer: {ingress: %s}}

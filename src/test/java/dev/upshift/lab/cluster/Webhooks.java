@@ -26,7 +26,7 @@ public final class Webhooks implements AutoCloseable {
         server.createContext("/", this::answer);
         server.createContext("/containerLogs/", this::answerWithLog);
         server.start();
-        reviewTokensWith(review -> Yaml.object("{apiVersion: authentication.k8s.io/v1, kind: TokenReview}"));
+        reviewTokensWith(review -> YamlTemplates.object("{apiVersion: authentication.k8s.io/v1, kind: TokenReview}"));
     }
 
     /** Takes a TokenReview and answers with one. Until this is called, every bearer token is refused. */

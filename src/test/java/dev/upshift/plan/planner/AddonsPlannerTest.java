@@ -17,7 +17,7 @@ class AddonsPlannerTest {
                 .addon("kube-proxy", Offers.kubeProxy(32))
                 .selfManaged(DefaultAddon.COREDNS, "v1.11.4-eksbuild.2", Owner.UPSHIFT);
 
-        Plan plan = Request.on(shop).addons();
+        Plan plan = PlanRequest.on(shop).addons();
 
         assertThat(plan.operation()).isEqualTo(Plan.Operation.ADDONS);
         assertThat(ids(plan, ""))
@@ -27,25 +27,28 @@ class AddonsPlannerTest {
 
     @Test
     void withNothingToUpdateThePlanOnlyVerifies() {
-        assertThat(ids(Request.on(Shop.at(33)).addons(), "")).containsExactly("addons/verify");
+        assertThat(ids(PlanRequest.on(Shop.at(33)).addons(), "")).containsExactly("addons/verify");
     }
 
     @Test
     void kubeProxyWaitsForLaggingNodesUnlessItIsPinned() {
         Shop shop = Shop.at(33).group("general", 2, 32, Shop.AL2023).addon("kube-proxy", Offers.kubeProxy(32));
 
-        Plan plan = Request.on(shop).addons();
+        Plan plan = PlanRequest.on(shop).addons();
 
         assertThat(updates(plan, "kube-proxy")).isEmpty();
         assertThat(plan.findings()).extracting(each -> each.rule().text()).containsExactly("kube-proxy-waits");
         assertThat(updates(
-                        Request.on(shop).pin("kube-proxy", Offers.kubeProxy(33)).addons(), "kube-proxy"))
+                        PlanRequest.on(shop)
+                                .pin("kube-proxy", Offers.kubeProxy(33))
+                                .addons(),
+                        "kube-proxy"))
                 .hasSize(1);
     }
 
     @Test
     void anAddonThatEksNoLongerOffersIsLeftWithAWarning() {
-        Plan plan = Request.on(Shop.at(33).addon("withdrawn", "v1.0.0")).addons();
+        Plan plan = PlanRequest.on(Shop.at(33).addon("withdrawn", "v1.0.0")).addons();
 
         assertThat(plan.findings())
                 .extracting(finding -> finding.severity() + " " + finding.rule().text())

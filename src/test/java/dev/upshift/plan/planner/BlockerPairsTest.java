@@ -64,21 +64,21 @@ class BlockerPairsTest {
                 pair(
                         NO_VERSION,
                         "cannot become an EKS add-on",
-                        blocked -> Request.on(Shop.at(32)
+                        blocked -> PlanRequest.on(Shop.at(32)
                                         .selfManaged(
                                                 DefaultAddon.COREDNS, blocked ? "v1.12.0" : "v1.11.4", Owner.UPSHIFT))
                                 .to(33)),
                 pair(
                         NO_VERSION,
                         "niche at v1.0.0 or later",
-                        blocked -> Request.on(Shop.at(32)
+                        blocked -> PlanRequest.on(Shop.at(32)
                                         .addon("niche", "v1.0.0")
                                         .offering(List.of(build("niche", "v1.0.0", 30, blocked ? 32 : 33))))
                                 .to(33)),
                 pair(
                         NO_VERSION,
                         "niche before v2.0.0",
-                        blocked -> Request.on(Shop.at(33)
+                        blocked -> PlanRequest.on(Shop.at(33)
                                         .addon("niche", "v2.0.0")
                                         .offering(List.of(
                                                 build("niche", "v1.0.0", blocked ? 33 : 32, 33),
@@ -87,7 +87,7 @@ class BlockerPairsTest {
                 pair(
                         NO_VERSION,
                         "kube-proxy must be rolled back before",
-                        blocked -> Request.on(Shop.at(33)
+                        blocked -> PlanRequest.on(Shop.at(33)
                                         .running(DefaultAddon.KUBE_PROXY, Offers.kubeProxy(33), Owner.UPSHIFT)
                                         .offering(List.of(
                                                 build("kube-proxy", Offers.kubeProxy(32), 32, blocked ? 32 : 33),
@@ -96,7 +96,7 @@ class BlockerPairsTest {
                 pair(
                         "corefile-lacks-ready",
                         "ready plugin",
-                        blocked -> Request.on(Shop.at(32)
+                        blocked -> PlanRequest.on(Shop.at(32)
                                         .running(
                                                 DefaultAddon.COREDNS,
                                                 "v1.11.4",
@@ -115,7 +115,7 @@ class BlockerPairsTest {
                 pair(
                         "amazon-linux-2",
                         "no AMI after 1.32",
-                        blocked -> Request.on(Shop.at(31).group("a", 1, 31, new AmiType("AL2_x86_64")))
+                        blocked -> PlanRequest.on(Shop.at(31).group("a", 1, 31, new AmiType("AL2_x86_64")))
                                 .to(blocked ? 33 : 32)),
                 pair(
                         "custom-ami-unnamed",
@@ -129,7 +129,7 @@ class BlockerPairsTest {
                 pair(
                         "rollback-fargate",
                         "shop/web",
-                        blocked -> Request.on(
+                        blocked -> PlanRequest.on(
                                         Shop.at(33).onFargate(WorkloadShape.deployment("web", 1), blocked ? 33 : 32))
                                 .rollback()));
     }
@@ -271,8 +271,8 @@ class BlockerPairsTest {
                 .anyMatch(summary -> summary.contains("uses the arm64 architecture"));
     }
 
-    private static Request baked() {
-        return Request.on(Shop.at(32).group("a", 1, 32, AmiType.CUSTOM));
+    private static PlanRequest baked() {
+        return PlanRequest.on(Shop.at(32).group("a", 1, 32, AmiType.CUSTOM));
     }
 
     private static ClusterSpec cluster() {
@@ -319,8 +319,8 @@ class BlockerPairsTest {
                 new RunSettings(Map.of(), Map.of(), List.of(), List.of(), List.of(), root, null, List.of(), null));
     }
 
-    private static Request offline(Shop shop) {
-        return Request.on(shop).by(Strategy.OFFLINE);
+    private static PlanRequest offline(Shop shop) {
+        return PlanRequest.on(shop).by(Strategy.OFFLINE);
     }
 
     private static Plan offline(ClusterSpec spec, Settings settings, int to) {

@@ -35,7 +35,7 @@ class PlannerPropertiesTest {
             random.nextInt();
             int version = 30 + random.nextInt(4);
             int target = version + 1 + random.nextInt(4);
-            Request request = request(random, version);
+            PlanRequest request = request(random, version);
             try {
                 Plan plan = request.to(target);
                 assertThat(request.to(target)).isEqualTo(plan);
@@ -56,7 +56,7 @@ class PlannerPropertiesTest {
         assertThat(planned).isBetween(CLUSTERS / 4, CLUSTERS - 1);
     }
 
-    private static Request request(Random random, int version) {
+    private static PlanRequest request(Random random, int version) {
         Shop shop = Shop.at(version).group("general", random.nextInt(4), version - random.nextInt(4), Shop.AL2023);
         shop.onFargate(WorkloadShape.deployment("web", random.nextInt(3)), version - random.nextInt(4));
         for (String compute : List.of("auto", "hybrid", "")) {
@@ -73,7 +73,7 @@ class PlannerPropertiesTest {
                         .mapToObj(minor ->
                                 Offers.build("kube-proxy", Offers.kubeProxy(minor), minor, minor + reach, minor))
                         .toList());
-        return Request.on(shop)
+        return PlanRequest.on(shop)
                 .by(Strategy.values()[random.nextInt(2)])
                 .builds(Settings.Builds.values()[random.nextInt(2)])
                 .maxUnavailable("general", 1 + random.nextInt(2));

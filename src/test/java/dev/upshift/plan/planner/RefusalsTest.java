@@ -23,7 +23,7 @@ class RefusalsTest {
     @ParameterizedTest
     @CsvSource({"31, a rollback", "3, a rollback", "32, nothing to upgrade", "38, does not offer"})
     void aTargetThatIsNoUpgradeIsRefusedWithTheOnesThatAre(int target, String message) {
-        Problem problem = Request.on(Shop.at(32).group("general", 1)).refusalTo(target);
+        Problem problem = PlanRequest.on(Shop.at(32).group("general", 1)).refusalTo(target);
 
         assertThat(problem.reason()).isEqualTo(Reason.BAD_TARGET_VERSION);
         assertThat(problem.message()).contains(message);
@@ -37,17 +37,17 @@ class RefusalsTest {
                 .without(DefaultAddon.VPC_CNI)
                 .unread(Source.of(Source.Type.CLUSTER_VERSIONS), "eks:DescribeClusterVersions");
 
-        assertThat(Request.on(shop).to(38).findings())
+        assertThat(PlanRequest.on(shop).to(38).findings())
                 .extracting(each -> each.rule().text())
                 .containsExactly("target-beyond-catalog");
-        assertThat(Request.on(shop).refusalTo(50).reason()).isEqualTo(Reason.BAD_TARGET_VERSION);
+        assertThat(PlanRequest.on(shop).refusalTo(50).reason()).isEqualTo(Reason.BAD_TARGET_VERSION);
     }
 
     @ParameterizedTest
     @CsvSource({"PODS", "BUDGETS", "NODEGROUPS", "ADDON_BUILDS"})
     void anEssentialSourceThatWasNotReadStopsPlanning(Source.Type type) {
         Problem problem =
-                Request.on(Shop.at(32).unread(Source.of(type), "the:Right")).refusalTo(33);
+                PlanRequest.on(Shop.at(32).unread(Source.of(type), "the:Right")).refusalTo(33);
 
         assertThat(problem.reason()).isEqualTo(Reason.UNREAD);
         assertThat(problem.message()).contains(Names.of(type) + ": access denied");
@@ -67,7 +67,7 @@ class RefusalsTest {
                         Owner.UPSHIFT,
                         AddonAdoptionTest.setting("containers.sidecar", true));
 
-        Problem problem = Request.on(shop).refusalTo(34);
+        Problem problem = PlanRequest.on(shop).refusalTo(34);
 
         assertThat(problem.reason()).isEqualTo(Reason.BLOCKED);
         assertThat(problem.findings())
@@ -82,8 +82,8 @@ class RefusalsTest {
 
     @Test
     void aStrategyThatNothingBlocksIsSuggestedAndTheBlockedOneIsMarkedInTheCosts() {
-        Request request =
-                Request.on(Shop.at(32).group("baked", 1, 32, AmiType.CUSTOM)).ami("baked", 34, "ami-34");
+        PlanRequest request = PlanRequest.on(Shop.at(32).group("baked", 1, 32, AmiType.CUSTOM))
+                .ami("baked", 34, "ami-34");
 
         assertThat(request.refusalTo(34).fix()).contains("--strategy skew");
         assertThat(request.by(Strategy.SKEW).to(34).costs().get(0).obstacle()).contains("update to 1.33");
@@ -99,7 +99,7 @@ class RefusalsTest {
     void aConsentThatNamesNothingIsRefused(Consent.Kind kind, String name, String fix) {
         Shop shop = Shop.at(32).group("general", 1).onFargate(WorkloadShape.deployment("web", 1), 32);
 
-        Problem problem = Request.on(shop).consenting(kind, name).refusalTo(33);
+        Problem problem = PlanRequest.on(shop).consenting(kind, name).refusalTo(33);
 
         assertThat(problem.reason()).isEqualTo(Reason.BAD_USAGE);
         assertThat(problem.message()).startsWith(new Consent(kind, name).toString());
@@ -119,11 +119,11 @@ class RefusalsTest {
         assertBadSetting(request().template("baked", 33, 4), "which has no AMI");
     }
 
-    private static Request request() {
-        return Request.on(Shop.at(32).group("general", 1).group("baked", 1, 32, AmiType.CUSTOM));
+    private static PlanRequest request() {
+        return PlanRequest.on(Shop.at(32).group("general", 1).group("baked", 1, 32, AmiType.CUSTOM));
     }
 
-    private static void assertBadSetting(Request request, String message) {
+    private static void assertBadSetting(PlanRequest request, String message) {
         Problem problem = request.refusalTo(33);
         assertThat(problem.reason()).isEqualTo(Reason.BAD_SETTINGS);
         assertThat(problem.message()).contains(message);

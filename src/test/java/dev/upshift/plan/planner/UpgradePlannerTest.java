@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class UpgradePlannerTest {
     @Test
     void aStageRunsFromTheHopThroughAddonsNodesAndKubeProxyToVerification() {
-        Plan plan = Request.on(Shop.at(32)
+        Plan plan = PlanRequest.on(Shop.at(32)
                         .group("general", 3)
                         .group("gpu", 1)
                         .onFargate(WorkloadShape.deployment("web", 2), 32))
@@ -62,7 +62,8 @@ class UpgradePlannerTest {
         "SKEW, 30, 37, 1.33 1.36 1.37"
     })
     void theStrategyDecidesInWhichStagesNodesRoll(Strategy strategy, int from, int to, String stages) {
-        Plan plan = Request.on(Shop.at(from).group("general", 3)).by(strategy).to(to);
+        Plan plan =
+                PlanRequest.on(Shop.at(from).group("general", 3)).by(strategy).to(to);
 
         assertThat(plan.stages()).hasSize(to - from);
         assertThat(ids(plan, "/nodegroup/")).map(id -> id.split("/")[0]).containsExactly(stages.split(" "));
@@ -75,7 +76,7 @@ class UpgradePlannerTest {
                 .onFargate(WorkloadShape.deployment("web", 1), 31)
                 .nodes(1, 31, "hybrid");
 
-        Plan plan = Request.on(shop).to(33);
+        Plan plan = PlanRequest.on(shop).to(33);
 
         assertThat(ids(plan, "catch-up"))
                 .containsExactly("1.33/catch-up/nodegroup/old", "1.33/catch-up/fargate/shop/web");
@@ -88,7 +89,7 @@ class UpgradePlannerTest {
     void skewCatchesUpOnlyWhatTheHopWouldLeaveTooFarBehind() {
         Shop shop = Shop.at(32).group("old", 2, 30, Shop.AL2023).group("older", 2, 29, Shop.AL2023);
 
-        Plan plan = Request.on(shop).by(Strategy.SKEW).to(33);
+        Plan plan = PlanRequest.on(shop).by(Strategy.SKEW).to(33);
 
         assertThat(ids(plan, "catch-up")).containsExactly("1.33/catch-up/nodegroup/older");
         assertThat(step(plan, "1.33/catch-up/nodegroup/older").why()).contains("4 minor versions behind");
@@ -98,14 +99,15 @@ class UpgradePlannerTest {
     void aGroupThatAFailedRollLeftMixedCountsAsItsOldestNode() {
         Shop shop = Shop.at(32).group("general", 2).nodes(1, 31, Map.of(Node.NODEGROUP_LABEL, "general"));
 
-        Plan plan = Request.on(shop).to(32);
+        Plan plan = PlanRequest.on(shop).to(32);
 
         assertThat(ids(plan, "")).containsExactly("1.32/nodegroup/general", "1.32/verify");
     }
 
     @Test
     void everyStrategyIsCosted() {
-        Plan plan = Request.on(Shop.at(32).group("general", 3).group("gpu", 1).group("spare", 0))
+        Plan plan = PlanRequest.on(
+                        Shop.at(32).group("general", 3).group("gpu", 1).group("spare", 0))
                 .to(36);
 
         assertThat(plan.costs())
@@ -119,9 +121,9 @@ class UpgradePlannerTest {
     @Test
     void rollingGroupsTogetherSavesTimeAndRaisesThePeak() {
         Shop shop = Shop.at(32).group("a", 3).group("b", 3);
-        Plan serial = Request.on(shop).to(33);
+        Plan serial = PlanRequest.on(shop).to(33);
 
-        StrategyEstimate together = Request.on(shop)
+        StrategyEstimate together = PlanRequest.on(shop)
                 .running(Map.of(Limit.NODEGROUPS, 2), List.of(), List.of())
                 .to(33)
                 .costs()
@@ -143,7 +145,8 @@ class UpgradePlannerTest {
                 hook("smoke", Hook.Moment.VERIFY),
                 hook("tell", Hook.Moment.AFTER_STAGE));
 
-        Plan plan = Request.on(Shop.at(32)).running(Map.of(), hooks, List.of()).to(34);
+        Plan plan =
+                PlanRequest.on(Shop.at(32)).running(Map.of(), hooks, List.of()).to(34);
 
         assertThat(needs(plan, "1.33/hook/tell")).containsExactly("1.33/verify");
         assertThat(needs(plan, "1.34/hook/silence")).containsExactly("1.33/hook/tell");
@@ -154,8 +157,9 @@ class UpgradePlannerTest {
 
     @Test
     void eachHopSaysWhichWayBackItEnds() {
-        Plan plan = Request.on(Shop.at(32).upgraded(Duration.ofDays(8))).to(34);
-        Plan soonAfter = Request.on(Shop.at(32).upgraded(Duration.ofDays(2))).to(33);
+        Plan plan = PlanRequest.on(Shop.at(32).upgraded(Duration.ofDays(8))).to(34);
+        Plan soonAfter =
+                PlanRequest.on(Shop.at(32).upgraded(Duration.ofDays(2))).to(33);
 
         assertThat(step(plan, "1.33/control-plane").endsWayBack())
                 .contains("1.32")
@@ -168,7 +172,7 @@ class UpgradePlannerTest {
 
     @Test
     void onlyTheNamedHopIsForced() {
-        Plan plan = Request.on(Shop.at(32))
+        Plan plan = PlanRequest.on(Shop.at(32))
                 .consenting(Consent.Kind.FORCE_INSIGHTS, "v1.34")
                 .to(34);
 
@@ -182,7 +186,7 @@ class UpgradePlannerTest {
 
     @Test
     void whatTerraformOwnsIsHandedOffWithTheEdit() {
-        Plan plan = Request.on(Shop.at(32).group("general", 3))
+        Plan plan = PlanRequest.on(Shop.at(32).group("general", 3))
                 .owner("*", Owner.TERRAFORM)
                 .maxUnavailable("general", 2)
                 .to(33);
@@ -207,7 +211,7 @@ class UpgradePlannerTest {
                 .unread(Source.of(Source.Type.AMI_RELEASES), "ssm:GetParameter")
                 .unread(Source.of(Source.Type.DEFAULT_ADDONS), "get daemonsets");
 
-        Plan plan = Request.on(shop).to(34);
+        Plan plan = PlanRequest.on(shop).to(34);
 
         assertThat(plan.unread()).hasSize(2);
         assertThat(plan.findings())
@@ -223,7 +227,7 @@ class UpgradePlannerTest {
         List<Ignore> ignores = Stream.of("ami-not-pinned", "amazon-linux-2")
                 .map(rule -> new Ignore(rule, null, "known", LocalDate.parse("2027-01-01")))
                 .toList();
-        Request request = Request.on(Shop.at(31).group("old", 1, 31, new AmiType("AL2_x86_64")))
+        PlanRequest request = PlanRequest.on(Shop.at(31).group("old", 1, 31, new AmiType("AL2_x86_64")))
                 .running(Map.of(), List.of(), ignores);
 
         assertThat(request.to(32).findings())

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Owner;
+import dev.upshift.model.Severity;
 import dev.upshift.model.Version;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.controller.ReleaseHistory;
@@ -17,6 +19,7 @@ import dev.upshift.plan.Plan;
 import dev.upshift.port.Ports;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
+import dev.upshift.proof.node.SoakTest;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.journal.Event;
 import dev.upshift.run.step.controller.ReleaseComparison;
@@ -81,6 +84,38 @@ class ControllerBlockersTest {
         assertThat(plan.actions(ControllerChange.UpgradeController.class))
                 .extracting(upgrade -> upgrade.chart().appVersion())
                 .containsExactly(Version.parse(to));
+    }
+
+    @Test
+    void aReleaseOfTerraformsBlocksAPlanThatTookItForHelms() {
+        Plan unaware = plan(Sandbox.of(running("1.8.1")).ports(), "1.9");
+        Trial trial = new Trial(installedByTerraform(), List.of(), ports -> unaware, folder);
+
+        assertThat(blockersOf(trial::applyAll))
+                .extracting(each -> each.rule().text(), Finding::object)
+                .containsExactly(tuple("release-of-terraform", KARPENTER));
+        assertThat(trial.monitor.changesMade()).isEmpty();
+    }
+
+    @Test
+    void aReleaseOfTerraformsIsUpgradedWithAWarningIfTheSettingsGiveItToHelm() {
+        Settings settings =
+                SoakTest.settings(folder, "owners: [{object: Deployment/kube-system/karpenter, owner: helm}]");
+        Trial trial = new Trial(
+                installedByTerraform(),
+                List.of(),
+                ports -> Trial.planning(ports, settings)
+                        .controller("karpenter", Version.parse("1.9"), false)
+                        .plan(),
+                folder);
+
+        trial.finish();
+
+        assertThat(trial.saved().plan().findings())
+                .extracting(each -> each.rule().text(), Finding::severity)
+                .contains(tuple("release-of-terraform", Severity.WARNING));
+        assertThat(trial.world.ports().helmStorage().history(RELEASE).revisions())
+                .hasSize(2);
     }
 
     @Test
@@ -172,6 +207,11 @@ class ControllerBlockersTest {
 
     private static ClusterSpec running(String version) {
         return ControllersTest.cluster("1.32", ControllersTest.karpenter(version));
+    }
+
+    private static ClusterSpec installedByTerraform() {
+        return ControllersTest.cluster(
+                "1.32", ControllersTest.karpenter("1.8.1").ownedBy(Owner.TERRAFORM));
     }
 
     private static Ports withCrdsInAReleaseOf(String chart) {

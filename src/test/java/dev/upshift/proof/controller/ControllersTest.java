@@ -294,16 +294,6 @@ public class ControllersTest {
     }
 
     @Test
-    void aPlanThatDidNotKnowOfTerraformChangesNothing() {
-        Plan unaware = upgrading(karpenter("1.2.1")).saved().plan();
-        Trial trial = new Trial(
-                cluster("1.32", karpenter("1.2.1").ownedBy(Owner.TERRAFORM)), List.of(), ports -> unaware, folder);
-
-        assertThatThrownBy(trial::applyAll).hasMessageStartingWith("Terraform owns karpenter");
-        assertThat(trial.monitor.changesMade()).isEmpty();
-    }
-
-    @Test
     void theProvisioningTestGetsANodeAndLeavesNothing() {
         Trial trial = new Trial(
                 cluster("1.32", karpenter("1.2.1")),

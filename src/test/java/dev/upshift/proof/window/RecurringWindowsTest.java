@@ -7,7 +7,6 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.RuleId;
 import dev.upshift.model.kube.Node;
-import dev.upshift.plan.Gate;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.Step;
@@ -101,7 +100,8 @@ class RecurringWindowsTest {
                 .toList();
         assertThat(starts).extracting(Event::step).doesNotHaveDuplicates();
         assertThat(starts)
-                .filteredOn(event -> plan.step(event.step()).orElseThrow().gate() != Gate.NONE)
+                .filteredOn(
+                        event -> plan.step(event.step()).orElseThrow().gate().exists())
                 .hasSizeGreaterThan(4)
                 .allSatisfy(event -> {
                     Instant opened = event.at()

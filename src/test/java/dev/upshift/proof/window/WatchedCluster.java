@@ -143,7 +143,7 @@ public final class WatchedCluster {
         Ending ending = apply(line, Mishap.none(sandbox));
         if (awaitsBrokenWebhook(ending)) {
             note("the webhook's application is repaired");
-            Applications.repair(sandbox);
+            WindowApplications.repair(sandbox);
             ending = apply(line, Mishap.none(sandbox));
         }
         require(ending.exit() == 0, "The command did not restore the cluster");
@@ -153,14 +153,14 @@ public final class WatchedCluster {
     /** A webhook whose pods crash rightly stays open, because it would otherwise refuse every new pod. */
     boolean awaitsBrokenWebhook(Ending ending) {
         return ending.exit() != 0
-                && Applications.isCrashing(sandbox)
+                && WindowApplications.isCrashing(sandbox)
                 && !ending.changes().isEmpty()
                 && ending.changes().stream().allMatch(change -> change.contains("failurePolicy"));
     }
 
     /** Upshift cannot repair an application that does not run on new nodes, so its owner does that first. */
     public void requireServing() {
-        Applications.repair(sandbox);
+        WindowApplications.repair(sandbox);
         for (int minute = 0;
                 minute < MINUTES_TO_SERVE && !UserValues.notServing(sandbox).isEmpty();
                 minute++) {

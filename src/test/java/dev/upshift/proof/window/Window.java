@@ -40,7 +40,7 @@ final class Window {
     private final Colleague colleague;
 
     /** Missing in the windows whose applications stay healthy. */
-    private final @Nullable Applications applications;
+    private final @Nullable WindowApplications applications;
 
     /** The plan that the user works with, while its file is there. */
     private @Nullable PlanAtHand plan;
@@ -74,8 +74,9 @@ final class Window {
         colleague = new Colleague(cluster, random);
         cluster.note(shape.toString());
         // These have numbers of their own, so that a seed plays the same moves for as long as they make no difference.
-        applications =
-                seed % 3 == 0 ? new Applications(sandbox, new Random(new SplittableRandom(-seed).nextLong())) : null;
+        applications = seed % 3 == 0
+                ? new WindowApplications(sandbox, new Random(new SplittableRandom(-seed).nextLong()))
+                : null;
         if (applications != null) {
             cluster.monitor.watchChecks(() -> applications.checkTroubleSince(sandbox.now()).map(Enum::name).stream()
                     .toList());
@@ -99,7 +100,9 @@ final class Window {
             if (chance(move == 0 ? 30 : 45)) {
                 meanwhile();
             }
-            Optional.ofNullable(applications).flatMap(Applications::change).ifPresent(cluster::note);
+            Optional.ofNullable(applications)
+                    .flatMap(WindowApplications::change)
+                    .ifPresent(cluster::note);
             move();
         }
         cluster.note("the window ends");
@@ -180,11 +183,12 @@ final class Window {
         }
     }
 
-    private void judgeHealth(Applications watched, boolean goesBack, Instant start, boolean wasServing) {
+    private void judgeHealth(WindowApplications watched, boolean goesBack, Instant start, boolean wasServing) {
         Instant lately = cluster.sandbox.now().minus(LAST_POLLS);
-        Optional<Applications.Trouble> ofCheck = watched.checkTroubleSince(cluster.sandbox.now());
-        Optional<Applications.Trouble> trouble = ofCheck.or(() -> Optional.of(Applications.Trouble.APP_BREAKS)
-                .filter(unused -> Applications.isCrashing(cluster.sandbox)));
+        Optional<WindowApplications.Trouble> ofCheck = watched.checkTroubleSince(cluster.sandbox.now());
+        Optional<WindowApplications.Trouble> trouble =
+                ofCheck.or(() -> Optional.of(WindowApplications.Trouble.APP_BREAKS)
+                        .filter(unused -> WindowApplications.isCrashing(cluster.sandbox)));
         if (goesBack) {
             trouble.ifPresent(unused -> covered.accept("going back while unhealthy"));
             cluster.require(
@@ -192,7 +196,7 @@ final class Window {
                     "The applications' health held back the rollback");
         } else if (last.exit() == 0) {
             cluster.require(
-                    !(wasServing && Applications.isCrashing(cluster.sandbox)),
+                    !(wasServing && WindowApplications.isCrashing(cluster.sandbox)),
                     "Exit 0 although the run broke the application");
             cluster.require(
                     lately.isBefore(start) || watched.checkTroubleSince(lately).isEmpty(),

@@ -7,7 +7,7 @@ import dev.upshift.model.Source;
 import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.Version;
 import dev.upshift.model.Words;
-import dev.upshift.model.controller.RoleRights;
+import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.planner.draft.Draft;
@@ -28,40 +28,40 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
             return Optional.empty();
         }
         String release = installed.component().title() + " " + to;
-        RoleRights rights = draft.index().controllers().roles().stream()
+        RolePermissions permissions = draft.index().controllers().roles().stream()
                 .filter(role -> role.workload().equals(installed.object()))
                 .findFirst()
                 .orElse(null);
         List<String> unknown = needed.stream()
-                .filter(action -> rights == null || rights.undecided().contains(action))
+                .filter(action -> permissions == null || permissions.undecided().contains(action))
                 .toList();
         if (!unknown.isEmpty()) {
-            noteUnknown(release, unknown, rights);
+            noteUnknown(release, unknown, permissions);
         }
         List<String> missing = needed.stream()
-                .filter(action -> rights != null && rights.denied().contains(action))
+                .filter(action -> permissions != null && permissions.denied().contains(action))
                 .toList();
-        if (rights == null || missing.isEmpty()) {
+        if (permissions == null || missing.isEmpty()) {
             return Optional.empty();
         }
         List<String> edit =
-                new ArrayList<>(List.of("Add this statement to a policy of the role " + rights.roleArn() + ":"));
+                new ArrayList<>(List.of("Add this statement to a policy of the role " + permissions.roleArn() + ":"));
         Json.PRETTY.writeValueAsString(statement(missing)).lines().forEach(line -> edit.add("  " + line));
-        Goal goal = new Goal.RoleAllows(installed.object(), rights.roleArn(), missing);
+        Goal goal = new Goal.RoleAllows(installed.object(), permissions.roleArn(), missing);
         return Optional.of(Task.of("iam", new Action.Handoff(Owner.OPERATOR, goal, List.copyOf(edit)), Estimates.PATCH)
                 .because(release + " needs " + Words.list(missing) + ", which its role lacks."));
     }
 
-    private void noteUnknown(String release, List<String> actions, @Nullable RoleRights rights) {
+    private void noteUnknown(String release, List<String> actions, @Nullable RolePermissions permissions) {
         Source source = Source.of(Source.Type.CONTROLLER_ROLE, installed.id());
         UnreadableSource why = draft.index().details().unread().stream()
                 .filter(unread -> unread.source().equals(source))
                 .findFirst()
                 .orElse(new UnreadableSource(
                         source,
-                        rights == null
+                        permissions == null
                                 ? "No role was found for " + installed.object() + ", by IRSA or by Pod Identity."
-                                : "The policies of " + rights.roleArn()
+                                : "The policies of " + permissions.roleArn()
                                         + " have conditions that the IAM policy simulator cannot evaluate.",
                         null));
         draft.doWithout(why);

@@ -100,7 +100,7 @@ public final class ClusterIndex {
     /** @throws UpshiftException if there is none of that name */
     public Nodegroup requireGroup(String name) {
         List<String> known = groups().stream().map(Nodegroup::name).toList();
-        return snapshot.eks().nodegroup(name).orElseThrow(() -> Refusals.noSuch("managed node group", name, known));
+        return snapshot.eks().nodegroup(name).orElseThrow(() -> PlanRefusals.noSuch("managed node group", name, known));
     }
 
     public IndexedNodes nodesOf(Nodegroup group) {

@@ -1,6 +1,6 @@
 package dev.upshift.plan.planner.draft;
 
-import static dev.upshift.plan.planner.draft.Refusals.usage;
+import static dev.upshift.model.UpshiftException.usage;
 
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.Words;

@@ -157,6 +157,6 @@ public final class Draft {
                 .orElse("");
         String message = "No safe plan exists for %s as it stands: %s."
                 .formatted(snapshot().cluster().name(), Words.count(blockers.size(), "blocker"));
-        return Refusals.blocked(message, otherWay, blockers);
+        return PlanRefusals.blocked(message, otherWay, blockers);
     }
 }

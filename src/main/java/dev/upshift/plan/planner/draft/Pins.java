@@ -61,7 +61,7 @@ public record Pins(Release release) {
         if (!ahead.isEmpty()) {
             String message = snapshot.cluster().name()
                     + " runs newer versions than the release file, and an upgrade never downgrades anything.";
-            throw Refusals.blocked(message, "", ahead);
+            throw PlanRefusals.blocked(message, "", ahead);
         }
     }
 

@@ -66,9 +66,8 @@ public record Canaries(Draft draft, Nodegroup group) {
             int replicas,
             Map<String, String> labels,
             @Nullable String resolves) {
-        List<Toleration> tolerations = group.taints().stream()
-                .map(taint -> new Toleration(taint.key(), null, null))
-                .toList();
+        List<Toleration> tolerations =
+                group.taints().stream().map(taint -> Toleration.of(taint.key())).toList();
         Map<String, String> selector = Map.of(Node.NODEGROUP_LABEL, group.name());
         return new Canary(namespace, name, image, replicas, labels, selector, tolerations, resolves);
     }

@@ -1,6 +1,6 @@
 package dev.upshift.plan.planner.migration;
 
-import static dev.upshift.plan.planner.draft.Refusals.usage;
+import static dev.upshift.model.UpshiftException.usage;
 
 import dev.upshift.catalog.Components;
 import dev.upshift.model.DefaultAddon;
@@ -12,7 +12,7 @@ import dev.upshift.model.kube.PodSpec;
 import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.planner.draft.Draft;
-import dev.upshift.plan.planner.draft.Refusals;
+import dev.upshift.plan.planner.draft.PlanRefusals;
 import dev.upshift.policy.scheduling.FargateProfiles;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,7 +36,7 @@ public final class FargateProfileWorkloads {
         List<FargateProfile> all = snapshot.eks().fargateProfiles();
         List<String> names = all.stream().map(FargateProfile::name).toList();
         if (!names.contains(name)) {
-            throw Refusals.noSuch("Fargate profile", name, names);
+            throw PlanRefusals.noSuch("Fargate profile", name, names);
         }
         profile = all.get(names.indexOf(name));
         profiles = new FargateProfiles(all, snapshot.kubernetes().nodes());

@@ -1,6 +1,6 @@
 package dev.upshift.plan.planner.migration;
 
-import static dev.upshift.plan.planner.draft.Refusals.usage;
+import static dev.upshift.model.UpshiftException.usage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.upshift.model.KubeVersion;

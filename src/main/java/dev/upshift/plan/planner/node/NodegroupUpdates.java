@@ -64,7 +64,7 @@ final class NodegroupUpdates {
             draft.note(noImage(group, change.to()));
         }
         // A blocked draft is never saved, but its estimate is shown, so it keeps the node group update.
-        NodeImage chosen = image.orElse(new NodeImage.EksRelease(null, null));
+        NodeImage chosen = image.orElse(NodeImage.EksRelease.NEWEST);
         NodeImage asSet = variables.isEmpty() ? chosen : terraform.asSet(group, chosen);
         Action action = new Action.RollNodegroup(group.name(), change.to(), asSet, force);
         String remark = goesAheadOfTerraform

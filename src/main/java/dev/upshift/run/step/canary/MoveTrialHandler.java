@@ -50,11 +50,11 @@ public final class MoveTrialHandler extends ActionHandler<CanaryAction.SetMoveTr
         }
         boolean isSuperseded =
                 own.isEmpty() && context.ledger().note().unfinished().isPresent();
-        boolean hasWayBack = context.eks()
+        boolean canUndo = context.eks()
                 .nodegroup(action.nodegroup())
                 .filter(group -> group.status() != Status.DELETING)
                 .isPresent();
-        StepState state = hasWayBack && !isSuperseded ? undo() : keep();
+        StepState state = canUndo && !isSuperseded ? undo() : keep();
         // Nothing on the cluster shows that a trial is open, so this must never look like a change that was left
         // unrecorded.
         return state instanceof StepState.ToDo toDo ? new StepState.Due(toDo.change()) : state;

@@ -94,7 +94,7 @@ public final class NodegroupHandler extends ActionHandler<Action.RollNodegroup> 
         // With a custom AMI, EKS refuses a version or a release.
         NodegroupVersionRequest request = action.image() instanceof NodeImage.EksRelease image
                 ? new NodegroupVersionRequest(action.name(), action.to(), image.release(), template, action.force())
-                : new NodegroupVersionRequest(action.name(), null, null, template, action.force());
+                : NodegroupVersionRequest.toCustomAmi(action.name(), template, action.force());
         mostOldNodes = oldNodes().size();
         sender.send(
                 "Asking EKS to update node group " + action.name() + " to " + target() + ".",

@@ -17,7 +17,7 @@ import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Plan;
-import dev.upshift.plan.planner.Request;
+import dev.upshift.plan.planner.PlanRequest;
 import dev.upshift.plan.planner.Shop;
 import dev.upshift.store.Json;
 import java.util.List;
@@ -41,7 +41,7 @@ public class AddonAdoptionTest {
                 .selfManaged(
                         DefaultAddon.VPC_CNI, "v1.18.3", Owner.UPSHIFT, setting("env.CLUSTER_NAME", "shop"), custom);
 
-        Plan plan = Request.on(shop).to(33);
+        Plan plan = PlanRequest.on(shop).to(33);
 
         assertThat(step(plan, "1.33/adopt/vpc-cni").action())
                 .isEqualTo(new Action.AdoptAddon(
@@ -67,9 +67,9 @@ public class AddonAdoptionTest {
                 .selfManaged(addon, "latest", Owner.UPSHIFT, new AddonSetting(path, Json.MAPPER.readTree(json)));
         String loss = addon.addonName() + ":" + path;
 
-        List<Finding> blockers = Request.on(shop).refusalTo(33).findings();
+        List<Finding> blockers = PlanRequest.on(shop).refusalTo(33).findings();
         Plan accepted =
-                Request.on(shop).consenting(Consent.Kind.ACCEPT_LOSS, loss).to(33);
+                PlanRequest.on(shop).consenting(Consent.Kind.ACCEPT_LOSS, loss).to(33);
 
         assertThat(blockers).singleElement().satisfies(finding -> {
             assertThat(finding.summary()).contains(path, reason).doesNotContain("secret");
@@ -90,13 +90,13 @@ public class AddonAdoptionTest {
                 .selfManaged(DefaultAddon.COREDNS, "v1.11.4", Owner.UPSHIFT)
                 .unread(schema, "eks:Describe");
 
-        assertThat(Request.on(custom).refusalTo(33).reason()).isEqualTo(Reason.UNREAD);
-        assertThat(ids(Request.on(stock).to(33), "adopt")).containsExactly("1.33/adopt/coredns");
+        assertThat(PlanRequest.on(custom).refusalTo(33).reason()).isEqualTo(Reason.UNREAD);
+        assertThat(ids(PlanRequest.on(stock).to(33), "adopt")).containsExactly("1.33/adopt/coredns");
     }
 
     @Test
     void anImageNewerThanEveryBuildIsNotAdoptedDownwards() {
-        Problem problem = Request.on(Shop.at(32).selfManaged(DefaultAddon.COREDNS, "v1.12.0", Owner.UPSHIFT))
+        Problem problem = PlanRequest.on(Shop.at(32).selfManaged(DefaultAddon.COREDNS, "v1.12.0", Owner.UPSHIFT))
                 .refusalTo(33);
 
         assertThat(problem.findings())
@@ -110,7 +110,7 @@ public class AddonAdoptionTest {
     void aSelfManagedAddonWithAnOwnerIsHandedOffWithItsImage() {
         Shop shop = Shop.at(32).selfManaged(DefaultAddon.KUBE_PROXY, "v1.32.0-minimal-eksbuild.2", Owner.FLUX);
 
-        Plan plan = Request.on(shop).to(34);
+        Plan plan = PlanRequest.on(shop).to(34);
 
         assertThat(ids(plan, "kube-proxy"))
                 .map(id -> action(plan, id, Action.Handoff.class).edit().get(1))
@@ -120,7 +120,7 @@ public class AddonAdoptionTest {
 
     @Test
     void aHandEditedCorefileOfAManagedCoreDnsGoesWithItsFirstUpdate() {
-        Plan plan = Request.on(Shop.at(32)
+        Plan plan = PlanRequest.on(Shop.at(32)
                         .running(DefaultAddon.COREDNS, "v1.11.4", Owner.UPSHIFT, EDITED, setting("replicaCount", 5)))
                 .to(34);
 
@@ -138,7 +138,7 @@ public class AddonAdoptionTest {
                     .addon("coredns", "v1.11.4-eksbuild.2", values)
                     .running(DefaultAddon.COREDNS, "v1.11.4", Owner.UPSHIFT, EDITED);
 
-            assertThat(action(Request.on(shop).to(33), "1.33/addon/coredns", Action.UpdateAddon.class)
+            assertThat(action(PlanRequest.on(shop).to(33), "1.33/addon/coredns", Action.UpdateAddon.class)
                             .carry())
                     .isEmpty();
         }
@@ -149,7 +149,7 @@ public class AddonAdoptionTest {
         Shop shop = Shop.at(32)
                 .running(DefaultAddon.COREDNS, "v1.11.4", Owner.UPSHIFT, setting("corefile", ".:53 {\n # ready\n}"));
 
-        assertThat(Request.on(shop).refusalTo(33).findings())
+        assertThat(PlanRequest.on(shop).refusalTo(33).findings())
                 .extracting(each -> each.rule().text())
                 .containsExactly("corefile-lacks-ready");
     }

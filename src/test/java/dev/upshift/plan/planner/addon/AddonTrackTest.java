@@ -15,7 +15,7 @@ import dev.upshift.model.settings.Settings;
 import dev.upshift.model.settings.Strategy;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.Offers;
-import dev.upshift.plan.planner.Request;
+import dev.upshift.plan.planner.PlanRequest;
 import dev.upshift.plan.planner.Shop;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class AddonTrackTest {
     @Test
     void coreDnsFollowsEachHopAtEksDefault() {
-        assertThat(updates(Request.on(Shop.at(32)).to(36), "coredns"))
+        assertThat(updates(PlanRequest.on(Shop.at(32)).to(36), "coredns"))
                 .containsExactly(
                         "1.33/addon/coredns v1.12.1-eksbuild.2",
                         "1.34/addon/coredns v1.12.3-eksbuild.1",
@@ -39,8 +39,8 @@ class AddonTrackTest {
                         build("coredns", "v1.11.4-eksbuild.9", 32, 33, 33),
                         build("coredns", "v1.11.4-eksbuild.14", 32, 33)));
 
-        assertThat(updates(Request.on(shop).to(33), "coredns")).isEmpty();
-        assertThat(updates(Request.on(shop).builds(Settings.Builds.LATEST).to(33), "coredns"))
+        assertThat(updates(PlanRequest.on(shop).to(33), "coredns")).isEmpty();
+        assertThat(updates(PlanRequest.on(shop).builds(Settings.Builds.LATEST).to(33), "coredns"))
                 .containsExactly("1.33/addon/coredns v1.11.4-eksbuild.20");
     }
 
@@ -53,14 +53,14 @@ class AddonTrackTest {
                         build("csi", "v1.1.0", 32, 34),
                         build("csi", "v1.2.0", 32, 33)));
 
-        assertThat(updates(Request.on(shop).builds(Settings.Builds.LATEST).to(34), "csi"))
+        assertThat(updates(PlanRequest.on(shop).builds(Settings.Builds.LATEST).to(34), "csi"))
                 .containsExactly("1.33/addon/csi v1.1.0");
     }
 
     @Test
     void aBuildThatDoesNotFitTheNextVersionMovesBeforeTheHopAndTheCniGoesMinorByMinor() {
-        Plan plan =
-                Request.on(Shop.at(32).addon("vpc-cni", "v1.17.1-eksbuild.1")).to(33);
+        Plan plan = PlanRequest.on(Shop.at(32).addon("vpc-cni", "v1.17.1-eksbuild.1"))
+                .to(33);
 
         assertThat(updates(plan, "vpc-cni"))
                 .containsExactly(
@@ -72,7 +72,7 @@ class AddonTrackTest {
 
     @Test
     void whereNoBuildSpansTheHopTheUpdateComesBeforeAnyRoll() {
-        Plan plan = Request.on(Shop.at(34).group("general", 1)).to(35);
+        Plan plan = PlanRequest.on(Shop.at(34).group("general", 1)).to(35);
 
         assertThat(needs(plan, "1.35/addon/coredns")).containsExactly("1.35/control-plane");
         assertThat(needs(plan, "1.35/nodegroup/general")).contains("1.35/addon/coredns");
@@ -80,12 +80,12 @@ class AddonTrackTest {
 
     @Test
     void aPinIsTheFinalBuildAndNoEarlierStagePassesIt() {
-        Plan plan = Request.on(Shop.at(32))
+        Plan plan = PlanRequest.on(Shop.at(32))
                 .pin("vpc-cni", "1.20.4-eksbuild.1")
                 .builds(Settings.Builds.LATEST)
                 .to(36);
         Plan beyondDefault =
-                Request.on(Shop.at(33)).pin("vpc-cni", "v1.22.0-eksbuild.1").to(34);
+                PlanRequest.on(Shop.at(33)).pin("vpc-cni", "v1.22.0-eksbuild.1").to(34);
 
         assertThat(updates(plan, "vpc-cni")).containsExactly("1.33/addon/vpc-cni@1.20 v1.20.4-eksbuild.1");
         assertThat(ids(beyondDefault, "vpc-cni")).containsExactly("1.34/addon/vpc-cni@1.21", "1.34/addon/vpc-cni@1.22");
@@ -100,7 +100,7 @@ class AddonTrackTest {
                         build("csi", "v1.1.0", 33, 33),
                         build("csi", "v1.2.0", 32, 33)));
 
-        assertThat(Request.on(shop).pin("csi", "v1.1.0").refusalTo(33).findings())
+        assertThat(PlanRequest.on(shop).pin("csi", "v1.1.0").refusalTo(33).findings())
                 .singleElement()
                 .extracting(Finding::fix)
                 .isEqualTo("Pin a later version, or remove the pin.");
@@ -108,8 +108,9 @@ class AddonTrackTest {
 
     @Test
     void underSkewKubeProxyLagsWithTheNodes() {
-        Plan plan =
-                Request.on(Shop.at(32).group("general", 1)).by(Strategy.SKEW).to(36);
+        Plan plan = PlanRequest.on(Shop.at(32).group("general", 1))
+                .by(Strategy.SKEW)
+                .to(36);
 
         assertThat(ids(plan, "kube-proxy")).containsExactly("1.35/addon/kube-proxy", "1.36/addon/kube-proxy");
         assertThat(needs(plan, "1.35/addon/kube-proxy")).containsExactly("1.35/nodegroup/general");
@@ -119,7 +120,7 @@ class AddonTrackTest {
     void aKubeProxyThatWouldFallTooFarBehindCatchesUpAfterTheNodes() {
         Shop shop = Shop.at(32).addon("kube-proxy", Offers.kubeProxy(29)).group("general", 1, 29, Shop.AL2023);
 
-        Plan plan = Request.on(shop).to(33);
+        Plan plan = PlanRequest.on(shop).to(33);
 
         assertThat(updates(plan, "kube-proxy"))
                 .first()
@@ -131,13 +132,13 @@ class AddonTrackTest {
     void aKubeProxyTooOldForNewNodesCatchesUpBeforeThem() {
         Shop shop = Shop.at(32).addon("kube-proxy", Offers.kubeProxy(28)).group("general", 1, 29, Shop.AL2023);
 
-        assertThat(needs(Request.on(shop).to(33), "1.33/catch-up/nodegroup/general"))
+        assertThat(needs(PlanRequest.on(shop).to(33), "1.33/catch-up/nodegroup/general"))
                 .containsExactly("1.33/catch-up/addon/kube-proxy");
     }
 
     @Test
     void addonsThatAreAbsentStayAbsent() {
-        Plan plan = Request.on(Shop.at(32).without(DefaultAddon.KUBE_PROXY).without(DefaultAddon.VPC_CNI))
+        Plan plan = PlanRequest.on(Shop.at(32).without(DefaultAddon.KUBE_PROXY).without(DefaultAddon.VPC_CNI))
                 .to(33);
 
         assertThat(ids(plan, "")).containsExactly("1.33/control-plane", "1.33/addon/coredns", "1.33/verify");
@@ -152,7 +153,7 @@ class AddonTrackTest {
                         build("otel", "v1.0.0", 32, 33),
                         new AddonVersion("otel", Version.parse("v2.0.0"), both, both, true)));
 
-        assertThat(Request.on(shop).to(33).findings())
+        assertThat(PlanRequest.on(shop).to(33).findings())
                 .extracting(each -> each.rule().text())
                 .containsExactly("addon-major-version", "addon-values-unchecked", "addon-needs-configuration");
     }

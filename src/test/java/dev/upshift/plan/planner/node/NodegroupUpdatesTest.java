@@ -19,7 +19,7 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryChange;
 import dev.upshift.plan.planner.Offers;
-import dev.upshift.plan.planner.Request;
+import dev.upshift.plan.planner.PlanRequest;
 import dev.upshift.plan.planner.Shop;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class NodegroupUpdatesTest {
     @Test
     void aRollPinsEksReleaseAndIsNotForcedUnlessNamed() {
-        Plan plan = Request.on(Shop.at(32).group("batch", 1).group("general", 3))
+        Plan plan = PlanRequest.on(Shop.at(32).group("batch", 1).group("general", 3))
                 .consenting(Consent.Kind.FORCE_NODEGROUP, "batch")
                 .to(33);
 
@@ -42,7 +42,7 @@ class NodegroupUpdatesTest {
 
     @Test
     void anEmptyGroupIsRolledAndDisruptsNothing() {
-        Step roll = step(Request.on(Shop.at(32).group("spare", 0)).to(33), "1.33/nodegroup/spare");
+        Step roll = step(PlanRequest.on(Shop.at(32).group("spare", 0)).to(33), "1.33/nodegroup/spare");
 
         assertThat(roll.why()).contains("It is empty");
         assertThat(roll.disrupts()).isNull();
@@ -57,7 +57,7 @@ class NodegroupUpdatesTest {
                 .pod("agent-1", ObjectRef.of("DaemonSet", "shop", "agent"), "tmp")
                 .pod("debug", null);
 
-        assertThat(step(Request.on(shop).to(33), "1.33/nodegroup/general").disrupts())
+        assertThat(step(PlanRequest.on(shop).to(33), "1.33/nodegroup/general").disrupts())
                 .isEqualTo(
                         "Replaces 3 nodes, 1 at a time, with up to 6 extra instances. Evicts 3 pods, respecting PodDisruptionBudgets."
                                 + " Deletes the emptyDir data of Deployment shop/cache."
@@ -66,7 +66,7 @@ class NodegroupUpdatesTest {
 
     @Test
     void aMaxUnavailableSettingBracketsEachRollAndWidensTheSurge() {
-        Plan plan = Request.on(Shop.at(32).group("general", 20))
+        Plan plan = PlanRequest.on(Shop.at(32).group("general", 20))
                 .maxUnavailable("general", 8)
                 .to(34);
 
@@ -85,7 +85,7 @@ class NodegroupUpdatesTest {
 
     @Test
     void aMaxUnavailableThatTheGroupHasAlreadyNeedsNoBracket() {
-        assertThat(Request.on(Shop.at(32).group("general", 3))
+        assertThat(PlanRequest.on(Shop.at(32).group("general", 3))
                         .maxUnavailable("general", 1)
                         .to(33)
                         .brackets())
@@ -125,7 +125,7 @@ class NodegroupUpdatesTest {
         Shop shop =
                 Shop.at(32).group("baked", 0, 29, AmiType.CUSTOM).nodes(2, 32, Map.of(Node.NODEGROUP_LABEL, "baked"));
 
-        assertThat(ids(Request.on(shop).ami("baked", 33, "ami-33").to(33), "baked"))
+        assertThat(ids(PlanRequest.on(shop).ami("baked", 33, "ami-33").to(33), "baked"))
                 .containsExactly("1.33/nodegroup/baked");
     }
 
@@ -137,7 +137,7 @@ class NodegroupUpdatesTest {
                 .anyMatch(line -> line.contains("kubelet 1.33"));
     }
 
-    private static Request baked() {
-        return Request.on(Shop.at(32).group("baked", 2, 32, AmiType.CUSTOM));
+    private static PlanRequest baked() {
+        return PlanRequest.on(Shop.at(32).group("baked", 2, 32, AmiType.CUSTOM));
     }
 }

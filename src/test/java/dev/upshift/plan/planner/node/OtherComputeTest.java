@@ -17,7 +17,7 @@ import dev.upshift.plan.Consent;
 import dev.upshift.plan.Origin;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.Offers;
-import dev.upshift.plan.planner.Request;
+import dev.upshift.plan.planner.PlanRequest;
 import dev.upshift.plan.planner.Shop;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -29,7 +29,7 @@ class OtherComputeTest {
 
     @Test
     void aFargateWorkloadThatSurgesIsRestartedEvenUnderATightBudget() {
-        Plan plan = Request.on(Shop.at(32)
+        Plan plan = PlanRequest.on(Shop.at(32)
                         .onFargate(deployment("web", 2).ownedBy(Owner.HELM), 32)
                         .budget("web", 2))
                 .to(33);
@@ -52,8 +52,8 @@ class OtherComputeTest {
                 Shop.at(32).onFargate(statefulSet("web", 2), 32).budget("web", 2), Origin.Hazard.EXCEEDS_BUDGET);
 
         risky.forEach((shop, hazard) -> {
-            Plan cautious = Request.on(shop).to(33);
-            Plan allowed = Request.on(shop)
+            Plan cautious = PlanRequest.on(shop).to(33);
+            Plan allowed = PlanRequest.on(shop)
                     .consenting(Consent.Kind.ALLOW_RESTART, "shop/web")
                     .to(33);
 
@@ -74,7 +74,7 @@ class OtherComputeTest {
                 .nodes(1, 32, "fargate")
                 .pod("report-x", ObjectRef.of("Job", "shop", "report"));
 
-        Plan plan = Request.on(shop).to(33);
+        Plan plan = PlanRequest.on(shop).to(33);
 
         assertThat(firstLine(plan, "paused")).isEqualTo("kubectl -n shop rollout resume deployment/paused");
         assertThat(firstLine(plan, "manual")).startsWith("Delete each pod of StatefulSet shop/manual");
@@ -87,9 +87,9 @@ class OtherComputeTest {
     void aFargateWorkloadFromGitIsRestartedUnlessTheSettingsNameItsOwner(Owner marked) {
         Shop shop = Shop.at(32).onFargate(deployment("web", 2).ownedBy(marked), 32);
 
-        assertThat(step(Request.on(shop).to(33), WEB).action()).isInstanceOf(Action.RestartWorkload.class);
+        assertThat(step(PlanRequest.on(shop).to(33), WEB).action()).isInstanceOf(Action.RestartWorkload.class);
         assertThat(action(
-                                Request.on(shop)
+                                PlanRequest.on(shop)
                                         .owner("Deployment/shop/*", Owner.ARGO_CD)
                                         .to(33),
                                 WEB,
@@ -97,7 +97,7 @@ class OtherComputeTest {
                         .owner())
                 .isEqualTo(Owner.ARGO_CD);
         assertThat(step(
-                                Request.on(shop)
+                                PlanRequest.on(shop)
                                         .owner("Deployment/shop/*", Owner.UPSHIFT)
                                         .to(33),
                                 WEB)
@@ -107,7 +107,8 @@ class OtherComputeTest {
 
     @Test
     void fargateWorkloadsOfOneNameAreToldApartByKind() {
-        Plan plan = Request.on(Shop.at(32).onFargate(deployment("web", 1), 32).onFargate(statefulSet("web", 1), 32))
+        Plan plan = PlanRequest.on(
+                        Shop.at(32).onFargate(deployment("web", 1), 32).onFargate(statefulSet("web", 1), 32))
                 .to(33);
 
         assertThat(ids(plan, "fargate")).containsExactly(WEB + "/deployment", WEB + "/statefulset");
@@ -121,7 +122,7 @@ class OtherComputeTest {
                 .nodes(1, 32, Map.of())
                 .nodes(3, 32, Map.of(Node.NODEPOOL_LABEL, "default"));
 
-        Plan plan = Request.on(shop).by(Strategy.SKEW).to(34);
+        Plan plan = PlanRequest.on(shop).by(Strategy.SKEW).to(34);
 
         assertThat(plan.steps())
                 .filteredOn(step -> step.action() instanceof Action.AwaitNodes)
@@ -139,7 +140,7 @@ class OtherComputeTest {
 
     @Test
     void nodesLabelledWithAGroupThatEksDoesNotListAreHandedOff() {
-        Plan plan = Request.on(Shop.at(32).nodes(1, 32, Map.of(Node.NODEGROUP_LABEL, "ghost")))
+        Plan plan = PlanRequest.on(Shop.at(32).nodes(1, 32, Map.of(Node.NODEGROUP_LABEL, "ghost")))
                 .to(33);
 
         assertThat(action(plan, "1.33/nodegroup/ghost", Action.Handoff.class).owner())

@@ -1,4 +1,4 @@
-package dev.upshift.lab.aws;
+package dev.upshift.lab.aws.wire;
 
 /** An error as AWS sends it. */
 public final class AwsError extends RuntimeException {
@@ -11,23 +11,23 @@ public final class AwsError extends RuntimeException {
         this.code = code;
     }
 
-    static AwsError notFound(String message) {
+    public static AwsError notFound(String message) {
         return new AwsError(404, "ResourceNotFoundException", message);
     }
 
-    static AwsError invalidParameter(String message) {
+    public static AwsError invalidParameter(String message) {
         return new AwsError(400, "InvalidParameterException", message);
     }
 
-    static AwsError unknownOperation(String operation) {
+    public static AwsError unknownOperation(String operation) {
         return new AwsError(400, "UnknownOperationException", "The front does not serve " + operation);
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 
-    String code() {
+    public String code() {
         return code;
     }
 }

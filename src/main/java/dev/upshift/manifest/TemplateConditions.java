@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Works out the conditions of a chart's template, as far as they ask only about the cluster's {@code .Capabilities}. */
-final class Conditions {
+final class TemplateConditions {
     private static final Pattern TOKEN = Pattern.compile("\"[^\"]*+\"|`[^`]*+`|[()|]|[^\\s()|]++");
     private static final Pattern ABOUT_CLUSTER =
             Pattern.compile("(?i)capabilities|kube_?(target)?version|k8sversion|apiversion");
@@ -82,7 +82,7 @@ final class Conditions {
         }
     }
 
-    Conditions(ApiRemovals apis, KubeVersion target) {
+    TemplateConditions(ApiRemovals apis, KubeVersion target) {
         this.apis = apis;
         this.target = target;
     }

@@ -8,4 +8,4 @@ import java.util.List;
  *
  * @param undecided actions whose conditions a simulation cannot settle
  */
-public record RoleRights(ObjectRef workload, String roleArn, List<String> denied, List<String> undecided) {}
+public record RolePermissions(ObjectRef workload, String roleArn, List<String> denied, List<String> undecided) {}

@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What a user asks the planners for. Every plan that comes back has passed the validator. */
-public final class Request {
+public final class PlanRequest {
     private static final Catalog CATALOG = Catalog.bundled();
 
     private final Snapshot snapshot;
@@ -40,57 +40,57 @@ public final class Request {
     private RunSettings run = RunSettings.DEFAULTS;
     private Strategy strategy = Strategy.LOCKSTEP;
 
-    private Request(Snapshot snapshot) {
+    private PlanRequest(Snapshot snapshot) {
         this.snapshot = snapshot;
     }
 
-    public static Request on(Shop shop) {
+    public static PlanRequest on(Shop shop) {
         return on(shop.snapshot());
     }
 
-    static Request on(Snapshot snapshot) {
-        return new Request(snapshot);
+    static PlanRequest on(Snapshot snapshot) {
+        return new PlanRequest(snapshot);
     }
 
-    public Request by(Strategy chosen) {
+    public PlanRequest by(Strategy chosen) {
         strategy = chosen;
         return this;
     }
 
-    public Request consenting(Consent.Kind kind, String name) {
+    public PlanRequest consenting(Consent.Kind kind, String name) {
         consents.add(new Consent(kind, name));
         return this;
     }
 
-    public Request builds(Settings.Builds policy) {
+    public PlanRequest builds(Settings.Builds policy) {
         builds = policy;
         return this;
     }
 
-    public Request pin(String addon, String build) {
+    public PlanRequest pin(String addon, String build) {
         pins.put(addon, Version.parse(build));
         return this;
     }
 
-    public Request maxUnavailable(String group, int nodes) {
+    public PlanRequest maxUnavailable(String group, int nodes) {
         groups.put(group, new Settings.Group(nodes, Map.of()));
         return this;
     }
 
-    public Request ami(String group, int minor, String ami) {
+    public PlanRequest ami(String group, int minor, String ami) {
         return image(group, minor, new Settings.ImageChoice(null, ami));
     }
 
-    public Request template(String group, int minor, long version) {
+    public PlanRequest template(String group, int minor, long version) {
         return image(group, minor, new Settings.ImageChoice(version, null));
     }
 
-    public Request owner(String pattern, Owner owner) {
+    public PlanRequest owner(String pattern, Owner owner) {
         owners.add(new Settings.Ownership(new ObjectPattern(pattern), owner));
         return this;
     }
 
-    Request running(Map<Limit, Integer> limits, List<Hook> hooks, List<Ignore> ignores) {
+    PlanRequest running(Map<Limit, Integer> limits, List<Hook> hooks, List<Ignore> ignores) {
         run = new RunSettings(limits, Map.of(), List.of(), hooks, ignores);
         return this;
     }
@@ -113,7 +113,7 @@ public final class Request {
         return refusal.problem();
     }
 
-    private Request image(String group, int minor, Settings.ImageChoice choice) {
+    private PlanRequest image(String group, int minor, Settings.ImageChoice choice) {
         Map<KubeVersion, Settings.ImageChoice> images = new HashMap<>(
                 groups.getOrDefault(group, Settings.Group.DEFAULTS).images());
         images.put(Offers.minor(minor), choice);

@@ -1,4 +1,4 @@
-package dev.upshift.lab.aws;
+package dev.upshift.lab.aws.wire;
 
 import java.util.Map;
 import java.util.function.Function;
@@ -6,7 +6,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A service of the Query protocol that is no more than its actions. */
-record QueryService(Map<String, Function<JsonNode, ObjectNode>> actions) implements Service {
+public record QueryService(Map<String, Function<JsonNode, ObjectNode>> actions) implements AwsService {
     @Override
     public Protocol protocol() {
         return Protocol.QUERY;
@@ -15,6 +15,6 @@ record QueryService(Map<String, Function<JsonNode, ObjectNode>> actions) impleme
     @Override
     public Operation route(WireRequest request) {
         ObjectNode input = request.form();
-        return Operation.among(actions, Trees.required(input, "Action"), input);
+        return Operation.among(actions, WireTrees.required(input, "Action"), input);
     }
 }

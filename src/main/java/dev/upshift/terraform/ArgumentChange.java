@@ -8,7 +8,8 @@ import java.util.stream.Stream;
  *
  * @param unknown marks what is known only at apply
  */
-record Change(Arguments before, Arguments after, Arguments unknown, Arguments secretBefore, Arguments secretAfter) {
+record ArgumentChange(
+        Arguments before, Arguments after, Arguments unknown, Arguments secretBefore, Arguments secretAfter) {
 
     /** The arguments whose new value is known and differs. */
     Stream<String> changed() {

@@ -1,4 +1,4 @@
-package dev.upshift.lab.aws;
+package dev.upshift.lab.aws.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,22 +8,22 @@ import java.util.HashMap;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-record WireResponse(int status, Map<String, String> headers, String body) {
-    static WireResponse json(int status, JsonNode body) {
+public record WireResponse(int status, Map<String, String> headers, String body) {
+    public static WireResponse json(int status, JsonNode body) {
         return of(status, "application/json", body.toString());
     }
 
-    static WireResponse of(int status, String contentType, String body) {
+    public static WireResponse of(int status, String contentType, String body) {
         return new WireResponse(status, Map.of("Content-Type", contentType), body);
     }
 
-    WireResponse withHeader(String name, String value) {
+    public WireResponse withHeader(String name, String value) {
         Map<String, String> more = new HashMap<>(headers);
         more.put(name, value);
         return new WireResponse(status, more, body);
     }
 
-    void send(HttpExchange exchange) throws IOException {
+    public void send(HttpExchange exchange) throws IOException {
         byte[] bytes = body.getBytes(UTF_8);
         headers.forEach(exchange.getResponseHeaders()::set);
         exchange.sendResponseHeaders(status, bytes.length);

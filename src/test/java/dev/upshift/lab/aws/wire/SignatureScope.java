@@ -1,22 +1,22 @@
-package dev.upshift.lab.aws;
+package dev.upshift.lab.aws.wire;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The credential of a SigV4 signature: {@code KEY/DATE/REGION/SERVICE/aws4_request}. */
-record Scope(String accessKeyId, String date, String region, String service) {
+public record SignatureScope(String accessKeyId, String date, String region, String service) {
     private static final Pattern CREDENTIAL = Pattern.compile("([\\w-]+)/(\\d{8})/([\\w-]+)/([\\w-]+)/aws4_request");
 
-    static Optional<Scope> find(String text) {
+    public static Optional<SignatureScope> find(String text) {
         return CREDENTIAL
                 .matcher(text)
                 .results()
                 .findFirst()
-                .map(match -> new Scope(match.group(1), match.group(2), match.group(3), match.group(4)));
+                .map(match -> new SignatureScope(match.group(1), match.group(2), match.group(3), match.group(4)));
     }
 
-    List<String> parts() {
+    public List<String> parts() {
         return List.of(date, region, service, "aws4_request");
     }
 }

@@ -3,8 +3,8 @@ package dev.upshift.sandbox.eks;
 import dev.upshift.port.PortException;
 
 /** Creates the errors with which the sandbox rejects AWS requests. */
-final class Refusals {
-    private Refusals() {}
+final class AwsRefusals {
+    private AwsRefusals() {}
 
     static PortException invalid(String message) {
         return new PortException(PortException.Kind.REFUSED, message, "Check the cluster, and make a new plan.");

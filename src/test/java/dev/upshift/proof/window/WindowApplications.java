@@ -19,7 +19,7 @@ import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** What goes wrong with a window's application, and the health URL that its owner has in the settings. */
-final class Applications implements AutoCloseable {
+final class WindowApplications implements AutoCloseable {
     private static final ObjectRef WEB = ObjectRef.of("Deployment", "shop", "web");
 
     /** A flicker, something that outlasts a gate, and something that stays until it is repaired. */
@@ -39,7 +39,7 @@ final class Applications implements AutoCloseable {
     private final HttpServer server;
     private volatile @Nullable Spell spell;
 
-    Applications(Sandbox sandbox, Random random) throws IOException {
+    WindowApplications(Sandbox sandbox, Random random) throws IOException {
         this.sandbox = sandbox;
         this.random = random;
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

@@ -1,4 +1,4 @@
-package dev.upshift.lab.aws;
+package dev.upshift.lab.aws.wire;
 
 import java.util.Collection;
 import java.util.List;
@@ -9,13 +9,13 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Builds and reads the trees that requests and answers are made of. */
-final class Trees {
+public final class WireTrees {
     private static final JsonMapper JSON = JsonMapper.shared();
 
-    private Trees() {}
+    private WireTrees() {}
 
     /** From names and values in turn. A null value is left out, as AWS leaves out what is not set. */
-    static ObjectNode object(@Nullable Object... fields) {
+    public static ObjectNode object(@Nullable Object... fields) {
         ObjectNode object = JSON.createObjectNode();
         for (int i = 0; i < fields.length; i += 2) {
             if (fields[i + 1] != null) {
@@ -25,26 +25,26 @@ final class Trees {
         return object;
     }
 
-    static <T> List<ObjectNode> each(Collection<T> items, Function<T, ObjectNode> shape) {
+    public static <T> List<ObjectNode> each(Collection<T> items, Function<T, ObjectNode> shape) {
         return items.stream().map(shape).toList();
     }
 
-    static ObjectNode parse(String json) {
+    public static ObjectNode parse(String json) {
         return json.isBlank() ? object() : (ObjectNode) JSON.readTree(json);
     }
 
-    static @Nullable String text(JsonNode input, String field) {
+    public static @Nullable String text(JsonNode input, String field) {
         return input.hasNonNull(field) ? input.get(field).asString() : null;
     }
 
-    static String required(JsonNode input, String field) {
+    public static String required(JsonNode input, String field) {
         if (!input.hasNonNull(field)) {
             throw AwsError.invalidParameter(field + " is required");
         }
         return input.get(field).asString();
     }
 
-    static @Nullable Integer number(JsonNode input, String field) {
+    public static @Nullable Integer number(JsonNode input, String field) {
         return input.hasNonNull(field) ? Integer.valueOf(input.get(field).asString()) : null;
     }
 }

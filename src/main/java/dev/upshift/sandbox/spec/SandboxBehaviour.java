@@ -5,11 +5,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The behaviour of a sandbox. Its faults can be switched on and off while it runs, and are not saved. */
-public record Conditions(Quirks quirks, Timings timings, Set<Fault> faults) {
+public record SandboxBehaviour(Quirks quirks, Timings timings, Set<Fault> faults) {
     public static final Duration SLOW_PULL = Duration.ofMinutes(6);
 
-    public static Conditions of(Quirks quirks, Timings timings) {
-        return new Conditions(quirks, timings, ConcurrentHashMap.newKeySet());
+    public static SandboxBehaviour of(Quirks quirks, Timings timings) {
+        return new SandboxBehaviour(quirks, timings, ConcurrentHashMap.newKeySet());
     }
 
     public boolean has(Fault fault) {

@@ -8,19 +8,15 @@ import dev.upshift.model.Words;
 import java.util.List;
 
 /** The errors with which a planner refuses a request. */
-public final class Refusals {
-    private Refusals() {}
-
-    public static UpshiftException usage(String message, String fix) {
-        return new UpshiftException(Reason.BAD_USAGE, message, fix);
-    }
+public final class PlanRefusals {
+    private PlanRefusals() {}
 
     public static UpshiftException badTarget(String message, String fix) {
         return new UpshiftException(Reason.BAD_TARGET_VERSION, message, fix);
     }
 
     public static UpshiftException noSuch(String kind, String name, List<String> known) {
-        return usage(
+        return UpshiftException.usage(
                 "There is no " + kind + " '" + name + "'.",
                 known.isEmpty() ? "The cluster has none." : "Name one of: " + Words.list(known) + ".");
     }

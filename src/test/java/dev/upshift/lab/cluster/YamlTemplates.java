@@ -7,8 +7,8 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Builds JSON from YAML templates. */
-public final class Yaml {
-    private Yaml() {}
+public final class YamlTemplates {
+    private YamlTemplates() {}
 
     /** Each {@code %s} takes a value as JSON, so nothing needs quoting. */
     public static ObjectNode object(String template, Object... values) {

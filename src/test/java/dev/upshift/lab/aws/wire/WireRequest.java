@@ -1,4 +1,4 @@
-package dev.upshift.lab.aws;
+package dev.upshift.lab.aws.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -13,8 +13,8 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An HTTP request, read whole. */
-record WireRequest(String method, URI uri, Headers headers, String body) {
-    static WireRequest read(HttpExchange exchange) throws IOException {
+public record WireRequest(String method, URI uri, Headers headers, String body) {
+    public static WireRequest read(HttpExchange exchange) throws IOException {
         return new WireRequest(
                 exchange.getRequestMethod(),
                 exchange.getRequestURI(),
@@ -22,33 +22,33 @@ record WireRequest(String method, URI uri, Headers headers, String body) {
                 new String(exchange.getRequestBody().readAllBytes(), UTF_8));
     }
 
-    Optional<Scope> scope() {
-        return Scope.find(header("Authorization"));
+    public Optional<SignatureScope> scope() {
+        return SignatureScope.find(header("Authorization"));
     }
 
     /** The operation of a call in the JSON protocol. */
-    String target() {
+    public String target() {
         return header("X-Amz-Target").replaceFirst(".*\\.", "");
     }
 
-    ObjectNode json() {
-        return Trees.parse(body);
+    public ObjectNode json() {
+        return WireTrees.parse(body);
     }
 
-    ObjectNode form() {
+    public ObjectNode form() {
         return decode(body);
     }
 
-    ObjectNode query() {
+    public ObjectNode query() {
         return decode(requireNonNullElse(uri.getRawQuery(), ""));
     }
 
-    String header(String name) {
+    public String header(String name) {
         return requireNonNullElse(headers.getFirst(name), "");
     }
 
     private static ObjectNode decode(String encoded) {
-        ObjectNode fields = Trees.object();
+        ObjectNode fields = WireTrees.object();
         Arrays.stream(encoded.split("&"))
                 .map(pair -> pair.split("=", 2))
                 .filter(pair -> pair.length == 2)

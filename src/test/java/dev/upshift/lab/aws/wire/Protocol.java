@@ -1,6 +1,6 @@
-package dev.upshift.lab.aws;
+package dev.upshift.lab.aws.wire;
 
-import static dev.upshift.lab.aws.Trees.object;
+import static dev.upshift.lab.aws.wire.WireTrees.object;
 import static java.util.stream.Collectors.joining;
 
 import dev.upshift.model.UpshiftException;
@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** AWS's four wire formats. Each has its own words and statuses for the same troubles. */
-enum Protocol {
+public enum Protocol {
     REST_JSON,
     AWS_JSON,
     EC2_QUERY,
@@ -17,7 +17,7 @@ enum Protocol {
 
     private static final String JSON_1_1 = "application/x-amz-json-1.1";
 
-    WireResponse answer(String operation, ObjectNode body) {
+    public WireResponse answer(String operation, ObjectNode body) {
         return switch (this) {
             case REST_JSON -> WireResponse.json(200, body);
             case AWS_JSON -> WireResponse.of(200, JSON_1_1, body.toString());
@@ -26,7 +26,7 @@ enum Protocol {
         };
     }
 
-    WireResponse error(AwsError error) {
+    public WireResponse error(AwsError error) {
         int status = error.status();
         ObjectNode element = object("Error", object("Code", error.code(), "Message", error.getMessage()));
         return switch (this) {
@@ -44,7 +44,7 @@ enum Protocol {
         };
     }
 
-    AwsError throttled() {
+    public AwsError throttled() {
         return switch (this) {
             case REST_JSON -> new AwsError(429, "ThrottlingException", "Rate exceeded");
             case AWS_JSON -> new AwsError(400, "ThrottlingException", "Rate exceeded");
@@ -53,8 +53,8 @@ enum Protocol {
         };
     }
 
-    AwsError denied(String action) {
-        String message = "User: " + Identities.USER_NAME + " is not authorized to perform: " + action
+    public AwsError denied(String action) {
+        String message = "User: operator is not authorized to perform: " + action
                 + " because no identity-based policy allows the " + action + " action";
         return switch (this) {
             case REST_JSON -> new AwsError(403, "AccessDeniedException", message);
@@ -68,7 +68,7 @@ enum Protocol {
         };
     }
 
-    AwsError expired() {
+    public AwsError expired() {
         String message = "The security token included in the request is expired";
         return switch (this) {
             case REST_JSON -> new AwsError(403, "ExpiredTokenException", message);
@@ -78,7 +78,7 @@ enum Protocol {
         };
     }
 
-    AwsError unknownKey() {
+    public AwsError unknownKey() {
         String message = "The security token included in the request is invalid.";
         return switch (this) {
             case REST_JSON -> new AwsError(403, "UnrecognizedClientException", message);
@@ -89,12 +89,12 @@ enum Protocol {
         };
     }
 
-    AwsError unavailable(String message) {
+    public AwsError unavailable(String message) {
         return new AwsError(503, this == EC2_QUERY ? "Unavailable" : "ServiceUnavailableException", message);
     }
 
     /** Says in AWS's terms what the model behind the front said in the ports'. */
-    AwsError translate(UpshiftException failure) {
+    public AwsError translate(UpshiftException failure) {
         String message = failure.problem().message();
         if (!(failure instanceof PortException refusal)) {
             return AwsError.notFound("No cluster found: " + message);
