@@ -7,8 +7,6 @@ import dev.upshift.cli.support.StopSignal;
 import dev.upshift.cli.support.Terminal;
 import dev.upshift.store.Json;
 import java.io.BufferedReader;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -17,8 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 
 /**
  * The main class of a {@link WarmJvm}. It reads one command from each line of standard input, runs it with the packaged
@@ -30,22 +26,18 @@ public final class CommandServer {
     /** @param properties the system properties to set first */
     record Command(List<String> arguments, Map<String, String> properties, Path folder, Path out, Path err) {}
 
-    public static void main(String[] args) {
-        Executor worker = Executors.newSingleThreadExecutor();
-        PrintWriter answers = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-        new BufferedReader(new InputStreamReader(System.in, UTF_8))
-                .lines()
-                .forEach(line -> worker.execute(() -> {
-                    try {
-                        answers.println(run(Json.MAPPER.readValue(line, Command.class)));
-                    } catch (IOException | RuntimeException | Error e) {
-                        // The tests then find the pipe closed, and show the log.
-                        answers.close();
-                        throw new IllegalStateException(e);
-                    }
-                }));
-        // The tests' JVM has ended, perhaps in the middle of a command.
-        Runtime.getRuntime().halt(0);
+    public static void main(String[] args) throws IOException {
+        // The tests' JVM may be killed in the middle of a command.
+        ProcessHandle.current()
+                .parent()
+                .orElseThrow()
+                .onExit()
+                .thenRun(() -> Runtime.getRuntime().halt(0));
+        BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        PrintWriter exitCodes = new PrintWriter(System.out, true, UTF_8);
+        for (String line = commands.readLine(); line != null; line = commands.readLine()) {
+            exitCodes.println(run(Json.MAPPER.readValue(line, Command.class)));
+        }
     }
 
     private static int run(Command command) throws IOException {

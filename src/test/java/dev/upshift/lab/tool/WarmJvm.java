@@ -34,7 +34,7 @@ final class WarmJvm {
     private final BufferedReader exitCodes;
 
     private WarmJvm(Map<String, String> environment) throws IOException {
-        Path home = Files.createTempDirectory(PackagedJar.FILE.getParent(), "lab-jvm-");
+        Path home = Files.createTempDirectory(Files.createDirectories(PackagedJar.FILE.resolveSibling("lab")), "jvm-");
         log = home.resolve("jvm.log");
         List<String> command = new ArrayList<>(List.of(PackagedJar.JAVA.toString()));
         command.addAll(PackagedJar.javaFlags());
@@ -67,6 +67,8 @@ final class WarmJvm {
     }
 
     private int run(CommandServer.Command command) throws IOException {
+        // Empty, but there to be shown, if the JVM has failed before it could begin.
+        Files.writeString(command.err(), "");
         commands.println(Json.MAPPER.writeValueAsString(command));
         Optional<String> answer = CompletableFuture.supplyAsync(
                         () -> exitCodes.lines().findFirst())
