@@ -246,7 +246,7 @@ class KubeAdapter implements KubePort {
                 found.addAll(lists.read(ApiResource.of(wanted.iterator().next()), null, object -> {
                     ObjectRef ref = ObjectRef.of(kind, KubeFields.namespace(object), KubeFields.name(object));
                     return Optional.ofNullable(wanted.contains(ref) ? GitOpsSources.of(object) : null)
-                            .map(source -> installationOf(ref, object, null, deliveries));
+                            .map(source -> installationOf(ref, object, source, null, deliveries));
                 })));
         return found;
     }
@@ -271,13 +271,20 @@ class KubeAdapter implements KubePort {
                                             object.at("/metadata/annotations"), "eks.amazonaws.com/role-arn"))
                                     .filter(role -> KubeFields.name(object).equals(account)));
                     return installationOf(
-                            workload, found, roles.isEmpty() ? null : roles.get(0), DeliveryReader.forOne(server));
+                            workload,
+                            found,
+                            GitOpsSources.of(found),
+                            roles.isEmpty() ? null : roles.get(0),
+                            DeliveryReader.forOne(server));
                 });
     }
 
     private static Installation installationOf(
-            ObjectRef workload, JsonNode object, @Nullable String roleArn, DeliveryReader deliveries) {
-        ObjectRef source = GitOpsSources.of(object);
+            ObjectRef workload,
+            JsonNode object,
+            @Nullable ObjectRef source,
+            @Nullable String roleArn,
+            DeliveryReader deliveries) {
         return new Installation(
                 workload,
                 releaseOf(object),

@@ -81,6 +81,10 @@ public sealed interface Gate {
      * @param forcedBy the flag that lets it override a PodDisruptionBudget, if the plan has that flag
      */
     record NodeUpdate(Goal.KubeletsAt goal, Optional<Consent> forcedBy) implements Gate {
+        public static NodeUpdate neverForced(Goal.KubeletsAt goal) {
+            return new NodeUpdate(goal, Optional.empty());
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.nodeUpdate(this);

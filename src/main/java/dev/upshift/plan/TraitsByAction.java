@@ -59,9 +59,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
     public ActionTraits awaitNodes(Action.AwaitNodes action) {
         Goal.KubeletsAt goal = new Goal.KubeletsAt(action.nodes(), action.to());
         // AWS replaces the nodes of Auto Mode whether or not Upshift waits for it.
-        Gate gate = action.nodes().compute() == Compute.AUTO_MODE
-                ? new Gate.None()
-                : new Gate.NodeUpdate(goal, Optional.empty());
+        Gate gate = action.nodes().compute() == Compute.AUTO_MODE ? new Gate.None() : Gate.NodeUpdate.neverForced(goal);
         return achieving(goal).gatedBy(gate);
     }
 
@@ -273,7 +271,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
         @Override
         public Gate kubeletsAt(Goal.KubeletsAt goal) {
-            return new Gate.NodeUpdate(goal, Optional.empty());
+            return Gate.NodeUpdate.neverForced(goal);
         }
 
         @Override

@@ -40,7 +40,9 @@ final class LiveCheck implements Benchmarks.Benchmark {
             plane.webhooks().reviewTokensWith(front.tokenReviews()::answer);
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
-            Permissions.of(new Permissions.Need(false, true), "shop").rbac().forEach(plane.api()::create);
+            plane.rbac()
+                    .create(Permissions.of(new Permissions.Need(false, true), "shop")
+                            .rbac());
             Load load = new Load(plane.api(), NODES);
 
             for (int pods : List.of(PODS / 10, PODS)) {

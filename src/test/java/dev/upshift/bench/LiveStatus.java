@@ -36,7 +36,9 @@ final class LiveStatus implements Benchmarks.Benchmark {
             plane.webhooks().reviewTokensWith(front.tokenReviews()::answer);
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
-            Permissions.of(new Permissions.Need(false, true), "shop").rbac().forEach(plane.api()::create);
+            plane.rbac()
+                    .create(Permissions.of(new Permissions.Need(false, true), "shop")
+                            .rbac());
             new Load(plane.api(), NODES).upTo(PODS);
 
             Race race = new Race(folder).with(front.environment());

@@ -134,7 +134,10 @@ class RealServerIT extends WorkloadContract {
         api.create(
                 YamlTemplates.object(
                         "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: own}, spec: {amiSelectorTerms: [{alias: al2023@latest}]}}"));
-        Permissions.of(new Permissions.Need(true, false), "shop").rbac().forEach(api::create);
+        controlPlane
+                .rbac()
+                .create(Permissions.of(new Permissions.Need(true, false), "shop")
+                        .rbac());
         Supplier<List<JsonNode>> specs =
                 () -> Stream.of("karpenter.sh/v1/nodepools", "karpenter.k8s.aws/v1/ec2nodeclasses")
                         .flatMap(path -> api.list("/apis/" + path).stream())

@@ -192,7 +192,9 @@ class BundleIT {
             plane.webhooks().reviewTokensWith(front.tokenReviews()::answer);
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
-            Permissions.of(new Permissions.Need(false, true), "shop").rbac().forEach(plane.api()::create);
+            plane.rbac()
+                    .create(Permissions.of(new Permissions.Need(false, true), "shop")
+                            .rbac());
             Authority amazon = new Authority();
             Map<String, String> variables = new HashMap<>(front.environment());
             variables.put(

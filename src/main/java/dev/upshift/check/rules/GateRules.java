@@ -22,7 +22,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -75,7 +74,7 @@ record GateRules(Plan plan, ProjectedVersions projected, Set<Situation> given, E
 
             @Override
             public List<Finding> nodePoolCanary(Gate.NodePoolCanary gate) {
-                return ofNodes(step, new Gate.NodeUpdate(gate.goal(), Optional.empty()), 0);
+                return ofNodes(step, Gate.NodeUpdate.neverForced(gate.goal()), 0);
             }
         });
     }

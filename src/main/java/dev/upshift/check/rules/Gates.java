@@ -106,7 +106,7 @@ public final class Gates {
         return rules.evidence().nodesOf(pool).stream()
                         .allMatch(node -> node.kubelet().equals(to))
                 ? Stream.empty()
-                : rules.ofNodes(step, new Gate.NodeUpdate(new Goal.KubeletsAt(pool, to), Optional.empty()), 0).stream();
+                : rules.ofNodes(step, Gate.NodeUpdate.neverForced(new Goal.KubeletsAt(pool, to)), 0).stream();
     }
 
     private static <G extends Goal> Stream<G> aims(List<Step> steps, Class<G> kind) {

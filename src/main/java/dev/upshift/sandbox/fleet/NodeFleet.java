@@ -98,11 +98,6 @@ public interface NodeFleet {
     /** Does whatever is due by this time, such as starting pods. Time never goes back. */
     void advance(Instant now);
 
-    /** When {@link #advance} next has something to do. A fleet that runs in real time need not say. */
-    default Optional<Instant> nextDue() {
-        return Optional.empty();
-    }
-
     /** The pods on the node. A fleet that cannot tell cheaply gives none. */
     default List<Pod> podsOn(String node) {
         return List.of();

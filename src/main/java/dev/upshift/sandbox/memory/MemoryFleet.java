@@ -313,17 +313,14 @@ public final class MemoryFleet implements NodeFleet {
 
     private void advancePods(Instant now) {
         operators.noticeCordons();
-        for (Optional<Instant> due = nextDue(); due.isPresent() && !due.get().isAfter(now); due = nextDue()) {
+        for (Optional<Instant> due = store.pods.nextDue();
+                due.isPresent() && !due.get().isAfter(now);
+                due = store.pods.nextDue()) {
             store.now = due.get();
             store.pods.dueAt(store.now).forEach(this::carryOut);
             settle();
         }
         store.now = now;
-    }
-
-    @Override
-    public Optional<Instant> nextDue() {
-        return store.pods.nextDue();
     }
 
     /** Tells the watcher each change in the number of a workload's Ready pods, as it happens. */

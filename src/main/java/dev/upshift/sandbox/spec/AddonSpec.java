@@ -17,7 +17,7 @@ public final class AddonSpec {
     private final boolean managed;
     private final List<AddonSetting> edits = new ArrayList<>();
     private final List<String> podIdentityAssociations = new ArrayList<>();
-    private Owner owner = Owner.UPSHIFT;
+
     private @Nullable Version version;
     private @Nullable String configurationValues;
     private @Nullable String roleArn;
@@ -73,17 +73,12 @@ public final class AddonSpec {
         return this;
     }
 
-    public AddonSpec ownedBy(Owner tool) {
-        owner = tool;
-        return this;
-    }
-
     Blueprint.AddonChoice toChoice() {
         return new Blueprint.AddonChoice(
                 name,
                 managed,
                 version,
-                owner,
+                Owner.UPSHIFT,
                 configurationValues,
                 roleArn,
                 List.copyOf(podIdentityAssociations),

@@ -93,7 +93,7 @@ record AttachmentCalls(Backend backend) {
     }
 
     private ScalingGroupSettings settingsOf(String name) {
-        String nodegroup = name.substring(AutoScalingService.PREFIX.length());
+        String nodegroup = name.substring(AutoScalingCalls.PREFIX.length());
         return backend.autoScaling()
                 .scalingGroupSettings(nodegroup)
                 .orElse(ScalingGroupSettings.untouched(nodegroup, name));

@@ -81,7 +81,7 @@ public final class AwsFront implements AutoCloseable {
                 "ec2",
                 new Ec2Service(ec2, backend.quotas(), new CapacityCalls(account, ec2), compute, pages),
                 "autoscaling",
-                new AutoScalingService(backend.autoScaling(), compute),
+                new AutoScalingCalls(backend.autoScaling(), compute).service(),
                 "elasticloadbalancing",
                 new QueryService(Map.of("DescribeTargetHealth", compute::targetHealth)),
                 "iam",
@@ -99,7 +99,7 @@ public final class AwsFront implements AutoCloseable {
                 "servicequotas",
                 new QuotasService(backend.quotas(), faults),
                 "sts",
-                new StsService(account, identities));
+                new StsCalls(account, identities).service());
         // Without it, every answer on a kept-alive connection waits for a delayed acknowledgement.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);

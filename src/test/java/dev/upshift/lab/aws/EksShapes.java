@@ -72,9 +72,7 @@ final class EksShapes {
                 .put("capacityType", group.market().name());
         shape.putPOJO("instanceTypes", group.instanceTypes().isEmpty() ? null : group.instanceTypes());
         shape.putPOJO("labels", group.labels());
-        shape.withArray("/resources/autoScalingGroups")
-                .addObject()
-                .put("name", AutoScalingService.PREFIX + group.name());
+        shape.withArray("/resources/autoScalingGroups").addObject().put("name", AutoScalingCalls.PREFIX + group.name());
         shape.putArray("taints").addAll(each(group.taints(), EksShapes::taint));
         shape.putObject("scalingConfig")
                 .put("minSize", group.scaling().min())

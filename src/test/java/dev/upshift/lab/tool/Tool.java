@@ -80,7 +80,6 @@ public record Tool(Path folder, Map<String, String> environment) {
      */
     public Result run(String words, Object... more) {
         Output output = Output.next(folder);
-
         try {
             return output.result(WarmJvm.run(this, arguments(words, more), output.out(), output.err()));
         } catch (IOException e) {

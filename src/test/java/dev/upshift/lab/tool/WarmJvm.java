@@ -53,9 +53,8 @@ final class WarmJvm {
         Map<String, String> environment = new HashMap<>(tool.environment());
         Map<String, String> properties = new HashMap<>();
         properties.put("user.home", tool.folder().toString());
-        // Each lab has its own endpoint. The SDK prefers the system property to this variable, and also to the
-        // variables
-        // of single services, so a test that sets one of those must use Tool.runAlone.
+        // Each lab has its own endpoint. The SDK prefers the system property to this variable and to those of
+        // single services, so a test that sets one of those must use Tool.runAlone.
         Optional.ofNullable(environment.put(ENDPOINT, "http://127.0.0.1:1"))
                 .ifPresent(endpoint -> properties.put("aws.endpointUrl", endpoint));
 

@@ -40,12 +40,10 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                 .because("Uncordons any remaining node that Upshift cordoned.");
     }
 
-    /** @param pods the pods that will still be on the nodes when the drain starts */
-    public TaskChain drain(List<Pod> pods, int nodes, boolean completes) {
-        return drain(pods, nodes, completes, TaskChain::of);
-    }
-
-    /** @param around adds the steps during which the drain's temporary changes have to stay */
+    /**
+     * @param pods the pods that will still be on the nodes when the drain starts
+     * @param around adds the steps during which the drain's temporary changes have to stay
+     */
     public TaskChain drain(List<Pod> pods, int nodes, boolean completes, Function<Task, TaskChain> around) {
         ClusterIndex index = draft.index();
         List<ObjectRef> losses = pods.stream()

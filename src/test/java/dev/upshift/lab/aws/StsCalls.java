@@ -2,27 +2,15 @@ package dev.upshift.lab.aws;
 
 import static dev.upshift.lab.aws.wire.WireTrees.object;
 
-import dev.upshift.lab.aws.wire.AwsService;
-import dev.upshift.lab.aws.wire.Protocol;
-import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.QueryService;
 import dev.upshift.lab.aws.wire.WireTrees;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record StsService(LabAccount account, Identities identities) implements AwsService {
-    @Override
-    public Protocol protocol() {
-        return Protocol.QUERY;
-    }
-
-    @Override
-    public Operation route(WireRequest request) {
-        ObjectNode input = request.form();
-        return Operation.among(
-                Map.of("AssumeRole", this::assumeRole, "GetCallerIdentity", this::callerIdentity),
-                WireTrees.required(input, "Action"),
-                input);
+record StsCalls(LabAccount account, Identities identities) {
+    QueryService service() {
+        return new QueryService(Map.of("AssumeRole", this::assumeRole, "GetCallerIdentity", this::callerIdentity));
     }
 
     private ObjectNode assumeRole(JsonNode input) {

@@ -1,8 +1,6 @@
 package dev.upshift.lab.aws;
 
-import dev.upshift.lab.aws.wire.AwsService;
-import dev.upshift.lab.aws.wire.Protocol;
-import dev.upshift.lab.aws.wire.WireRequest;
+import dev.upshift.lab.aws.wire.QueryService;
 import dev.upshift.lab.aws.wire.WireTrees;
 import dev.upshift.model.aws.ec2.ScalingGroup;
 import dev.upshift.model.aws.ec2.TrafficSource;
@@ -12,44 +10,33 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-record AutoScalingService(AutoScalingPort autoScaling, ComputeCalls compute) implements AwsService {
+record AutoScalingCalls(AutoScalingPort autoScaling, ComputeCalls compute) {
     static final String PREFIX = "eks-";
 
-    @Override
-    public Protocol protocol() {
-        return Protocol.QUERY;
-    }
-
-    @Override
-    public Operation route(WireRequest request) {
-        ObjectNode input = request.form();
+    QueryService service() {
         AttachmentCalls attachments = new AttachmentCalls(compute.backend());
-        return Operation.among(
-                Map.of(
-                        "DescribeAutoScalingGroups",
-                        this::groups,
-                        "DescribeScalingActivities",
-                        this::activities,
-                        "UpdateAutoScalingGroup",
-                        compute::updateScalingGroup,
-                        "TerminateInstanceInAutoScalingGroup",
-                        compute::terminate,
-                        "DescribeLifecycleHooks",
-                        attachments::hooks,
-                        "DescribePolicies",
-                        attachments::policies,
-                        "DescribeScheduledActions",
-                        attachments::scheduledActions,
-                        "AttachLoadBalancers",
-                        asked -> attachments.attach(
-                                asked, TrafficSource.Kind.CLASSIC_LOAD_BALANCER, "LoadBalancerNames.member.1"),
-                        "AttachLoadBalancerTargetGroups",
-                        asked -> attachments.attach(asked, TrafficSource.Kind.TARGET_GROUP, "TargetGroupARNs.member.1"),
-                        "AttachTrafficSources",
-                        asked -> attachments.attach(
-                                asked, TrafficSource.Kind.OTHER, "TrafficSources.member.1.Identifier")),
-                WireTrees.required(input, "Action"),
-                input);
+        return new QueryService(Map.of(
+                "DescribeAutoScalingGroups",
+                this::groups,
+                "DescribeScalingActivities",
+                this::activities,
+                "UpdateAutoScalingGroup",
+                compute::updateScalingGroup,
+                "TerminateInstanceInAutoScalingGroup",
+                compute::terminate,
+                "DescribeLifecycleHooks",
+                attachments::hooks,
+                "DescribePolicies",
+                attachments::policies,
+                "DescribeScheduledActions",
+                attachments::scheduledActions,
+                "AttachLoadBalancers",
+                asked -> attachments.attach(
+                        asked, TrafficSource.Kind.CLASSIC_LOAD_BALANCER, "LoadBalancerNames.member.1"),
+                "AttachLoadBalancerTargetGroups",
+                asked -> attachments.attach(asked, TrafficSource.Kind.TARGET_GROUP, "TargetGroupARNs.member.1"),
+                "AttachTrafficSources",
+                asked -> attachments.attach(asked, TrafficSource.Kind.OTHER, "TrafficSources.member.1.Identifier")));
     }
 
     private ObjectNode groups(JsonNode input) {
@@ -67,7 +54,7 @@ record AutoScalingService(AutoScalingPort autoScaling, ComputeCalls compute) imp
                                         "DesiredCapacity",
                                         group.desiredCapacity(),
                                         "Instances",
-                                        WireTrees.each(group.instances(), AutoScalingService::shape))
+                                        WireTrees.each(group.instances(), AutoScalingCalls::shape))
                                 .<ObjectNode>setAll(new AttachmentCalls(compute.backend()).fields(name))));
     }
 
