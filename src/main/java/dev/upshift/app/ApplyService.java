@@ -16,8 +16,8 @@ import dev.upshift.run.Outcome;
 import dev.upshift.run.Preview;
 import dev.upshift.run.Run;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.Journal;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.LeaseNotes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class ApplyService implements AutoCloseable {
     private static final Path NO_FILE = Path.of("");
 
-    private final LocalProbes probes;
+    private final HealthAdapter probes;
     private final Executor executor;
     private final DoctorService doctor;
     private final Connection connection;
@@ -60,7 +60,7 @@ public final class ApplyService implements AutoCloseable {
             RunOptions options,
             String restoreCommand) {
         this.connection = connection;
-        probes = new LocalProbes(connection);
+        probes = new HealthAdapter(connection);
         doctor = new DoctorService(context, connection);
         Ports ports = connection.ports();
         this.options = options;
@@ -138,14 +138,14 @@ public final class ApplyService implements AutoCloseable {
         return preview.with(found);
     }
 
-    public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
+    public Outcome apply(Consumer<RunEvent> listener, BooleanSupplier stopRequested) {
         if (warnings == null && connection.permissions().isPresent()) {
             preview(false);
         }
-        Consumer<Event> listeners = journal().andThen(listener);
+        Consumer<RunEvent> listeners = journal().andThen(listener);
         if (warnings != null && !warnings.isEmpty()) {
             listeners.accept(
-                    Event.warning(run.ports().clock().now(), run.saved().id(), warnings));
+                    RunEvent.warning(run.ports().clock().now(), run.saved().id(), warnings));
             warnings = List.of();
         }
         try {
@@ -161,7 +161,7 @@ public final class ApplyService implements AutoCloseable {
     }
 
     /** A full disk must not keep a cluster down, so a run that only restores goes on without its journal. */
-    private Consumer<Event> journal() {
+    private Consumer<RunEvent> journal() {
         if (run.planFile().equals(NO_FILE)) {
             return event -> {};
         }

@@ -12,7 +12,7 @@ import dev.upshift.process.ScratchFolder;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.Scenario;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ public final class Demo implements AutoCloseable {
         return PlanFile.read(planFile());
     }
 
-    public Outcome apply(SavedPlan saved, Consumer<Event> listener) {
+    public Outcome apply(SavedPlan saved, Consumer<RunEvent> listener) {
         RunOptions options = RunOptions.of(RunOptions.Extent.ALL_STAGES, "demo");
         try (ApplyService applying = new ApplyService(context, saved, planFile(), connection, options)) {
             return applying.apply(listener, () -> false);

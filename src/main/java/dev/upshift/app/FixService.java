@@ -49,7 +49,7 @@ public record FixService(CommandContext context, List<String> paths, Path workin
     private List<Step> remainingSteps(SavedPlan saved, Path planFile, Connection connection) {
         Ports ports = connection.ports();
         RunOptions options = RunOptions.of(RunOptions.Extent.ONE_STAGE, ApplyService.holderName());
-        try (LocalProbes probes = new LocalProbes(connection)) {
+        try (HealthAdapter probes = new HealthAdapter(connection)) {
             Run run = new Run(
                     saved,
                     planFile,

@@ -30,7 +30,7 @@ final class HealthTrial {
         Clock clock = new SystemClock();
         Map<String, String> environment =
                 HookEnvironment.of(cluster.name(), Origin.regionOf(cluster.arn()), cluster.version());
-        try (LocalProbes probes = new LocalProbes(connection)) {
+        try (HealthAdapter probes = new HealthAdapter(connection)) {
             UserChecks checks = new UserChecks(settings, probes, clock, NEVER, today);
             checks.sample();
             while (!checks.runHooks(Instant.EPOCH, environment)) {

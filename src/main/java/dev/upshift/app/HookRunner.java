@@ -1,7 +1,7 @@
 package dev.upshift.app;
 
 import dev.upshift.model.settings.Hook;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -12,11 +12,11 @@ public final class HookRunner {
 
     private HookRunner() {}
 
-    public static Probes.HookResult run(Hook hook, Map<String, String> variables, boolean onSandbox)
+    public static HealthPort.HookResult run(Hook hook, Map<String, String> variables, boolean onSandbox)
             throws InterruptedException {
-        try (LocalProbes probes = new LocalProbes(onSandbox)) {
-            Probes.RunningHook running = probes.start(hook, variables);
-            Optional<Probes.HookResult> result = running.poll();
+        try (HealthAdapter probes = new HealthAdapter(onSandbox)) {
+            HealthPort.RunningHook running = probes.start(hook, variables);
+            Optional<HealthPort.HookResult> result = running.poll();
             while (result.isEmpty()) {
                 Thread.sleep(POLL.toMillis());
                 result = running.poll();

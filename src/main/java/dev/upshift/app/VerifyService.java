@@ -24,7 +24,7 @@ import dev.upshift.plan.Origin;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StageId;
 import dev.upshift.port.Clock;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import dev.upshift.run.health.UserChecks;
 import dev.upshift.run.step.api.HookEnvironment;
 import dev.upshift.run.step.api.Inspection;
@@ -63,7 +63,7 @@ public record VerifyService(
     public Findings verify(Connection connection, Duration pollInterval, Consumer<String> onWait) {
         Clock clock = connection.ports().clock();
         WaitTimer timer = new WaitTimer(clock, settings().timeout(Timeout.SETTLE));
-        try (LocalProbes probes = new LocalProbes(connection)) {
+        try (HealthAdapter probes = new HealthAdapter(connection)) {
             Snapshot snapshot = connection.observer().present();
             Verification verification = verificationOf(evidenceOf(snapshot), probes, clock, pollInterval);
             while (true) {
@@ -111,7 +111,7 @@ public record VerifyService(
         return new Findings(Stream.concat(health.stream(), drift.stream()).toList(), snapshot.unread());
     }
 
-    private Verification verificationOf(Evidence evidence, Probes probes, Clock clock, Duration poll) {
+    private Verification verificationOf(Evidence evidence, HealthPort probes, Clock clock, Duration poll) {
         UserChecks checks = new UserChecks(settings(), probes, clock, poll, evidence.today());
         Inspection inspection = new Inspection(settings(), probes, checks, context.catalog(), evidence.today());
         return new Verification(

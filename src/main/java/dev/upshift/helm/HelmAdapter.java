@@ -10,9 +10,9 @@ import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.controller.StoredRelease;
+import dev.upshift.port.BackgroundCommand;
 import dev.upshift.port.ClusterAccess;
 import dev.upshift.port.HelmPort;
-import dev.upshift.port.Job;
 import dev.upshift.process.Program;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.store.AtomicFiles;
@@ -98,7 +98,7 @@ public final class HelmAdapter implements HelmPort.Writer, AutoCloseable {
     }
 
     @Override
-    public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values, List<String> integers) {
+    public BackgroundCommand upgrade(ReleaseHistory history, Chart chart, ObjectNode values, List<String> integers) {
         List<String> arguments = new ArrayList<>(List.of(
                 "upgrade",
                 history.release().name(),
@@ -114,14 +114,14 @@ public final class HelmAdapter implements HelmPort.Writer, AutoCloseable {
     }
 
     @Override
-    public Job rollBack(ReleaseHistory history, Revision to) {
+    public BackgroundCommand rollBack(ReleaseHistory history, Revision to) {
         return start(
                 List.of("rollback", history.release().name(), Integer.toString(to.number())),
                 history,
                 valuesOf.apply(history.release(), to.number()));
     }
 
-    private Job start(List<String> arguments, ReleaseHistory history, ObjectNode values) {
+    private BackgroundCommand start(List<String> arguments, ReleaseHistory history, ObjectNode values) {
         List<String> command = new ArrayList<>(arguments);
         command.addAll(List.of("--namespace", requireNonNull(history.release().namespace())));
         // Helm 3 overwrites fields that other managers have set. Server-side apply must be told to do the same.
@@ -132,7 +132,8 @@ public final class HelmAdapter implements HelmPort.Writer, AutoCloseable {
         try {
             Program.Started helm = onCluster(command).reading(values.toString()).start();
             started.add(helm);
-            return () -> helm.poll().map(ended -> new Job.Result(ended.succeeded(), HelmErrors.of(ended, values)));
+            return () -> helm.poll()
+                    .map(ended -> new BackgroundCommand.Result(ended.succeeded(), HelmErrors.of(ended, values)));
         } catch (IOException e) {
             throw Charts.missing(e);
         }

@@ -37,8 +37,8 @@ public interface HelmPort {
          *
          * @param integers as {@link Reproduction#integers}
          */
-        Job upgrade(ReleaseHistory release, Chart chart, ObjectNode values, List<String> integers);
+        BackgroundCommand upgrade(ReleaseHistory release, Chart chart, ObjectNode values, List<String> integers);
 
-        Job rollBack(ReleaseHistory release, Revision to);
+        BackgroundCommand rollBack(ReleaseHistory release, Revision to);
     }
 }

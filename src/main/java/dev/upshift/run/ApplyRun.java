@@ -16,8 +16,8 @@ import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryChange;
 import dev.upshift.port.LeasePort;
 import dev.upshift.run.health.RunPaused;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.ClusterLock;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.RecordedChange;
@@ -78,7 +78,7 @@ final class ApplyRun {
     Outcome run() {
         selector.until();
         recorder.ofRun(
-                Event.Type.RUN_STARTED,
+                RunEvent.Type.RUN_STARTED,
                 null,
                 session.options().abandons()
                         ? "Undoing the temporary changes on " + plan.origin().clusterName() + "."
@@ -95,7 +95,7 @@ final class ApplyRun {
                     leftBehind.get().orElse(null),
                     outcome.nextWindow());
             recorder.ofEnd(
-                    reported.exitCode() == ExitCode.OK ? Event.Type.FINISHED : Event.Type.PAUSED,
+                    reported.exitCode() == ExitCode.OK ? RunEvent.Type.FINISHED : RunEvent.Type.PAUSED,
                     null,
                     reported.message(),
                     reported.leftBehind());
@@ -132,7 +132,7 @@ final class ApplyRun {
             if (sighting != null) {
                 LeasePort.Content held = sighting.lease().content();
                 recorder.ofRun(
-                        Event.Type.WAITING,
+                        RunEvent.Type.WAITING,
                         null,
                         "The cluster's lock is held by %s. Upshift takes it over if it is not renewed for %s."
                                 .formatted(held.holder(), Durations.format(held.duration())));
@@ -214,7 +214,7 @@ final class ApplyRun {
     private Optional<Outcome> runStage(StageId stage, List<StageId> done) {
         waits.amend(pendingUpdate);
         recorder.ofRun(
-                Event.Type.STAGE_STARTED,
+                RunEvent.Type.STAGE_STARTED,
                 stage,
                 "Stage %s, %d of %d."
                         .formatted(stage, done.size() + 1, plan.stages().size()));
@@ -235,7 +235,7 @@ final class ApplyRun {
         // stage without confirmation.
         List<StageId> doneNow = List.copyOf(done);
         pendingUpdate = note -> note.withStagesDone(doneNow);
-        recorder.ofRun(Event.Type.STAGE_DONE, stage, "Stage " + stage + " is done and verified.");
+        recorder.ofRun(RunEvent.Type.STAGE_DONE, stage, "Stage " + stage + " is done and verified.");
         return Optional.empty();
     }
 
@@ -349,7 +349,7 @@ final class ApplyRun {
         List<Runnable> cleanup = List.of(
                 session::copyNote,
                 () -> session.lock().release(note -> canaryUndo.ended(pendingUpdate.apply(note))),
-                () -> recorder.ofEnd(Event.Type.FAILED, step, message, left));
+                () -> recorder.ofEnd(RunEvent.Type.FAILED, step, message, left));
         for (Runnable task : cleanup) {
             try {
                 task.run();

@@ -12,8 +12,8 @@ import dev.upshift.plan.trial.CanaryTrial;
 import dev.upshift.plan.trial.NodeTrial;
 import dev.upshift.port.Clock;
 import dev.upshift.run.health.UnhealthyException;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.PlanProgress;
 import dev.upshift.run.lock.RecordedChange;
@@ -105,7 +105,7 @@ final class CanaryUndo {
         waits.amend(note -> note.withoutSoak().withUndo(undo));
         session.recorder()
                 .ofStep(
-                        Event.Type.UNHEALTHY,
+                        RunEvent.Type.UNHEALTHY,
                         step,
                         "Upshift is undoing the " + trial.title() + ". " + cause,
                         EventRecorder.Details.of(evidence));
@@ -131,7 +131,7 @@ final class CanaryUndo {
         NodeTrial trial = NodeTrial.around(undo.trial(), session.run().plan()).orElseThrow();
         String failed = "The " + trial.title() + " failed at step " + undo.step();
         waits.amend(note -> note.forget(trial.stepIds()));
-        session.recorder().ofRun(Event.Type.PROGRESS, trial.first().stage(), failed + ". Upshift is undoing it.");
+        session.recorder().ofRun(RunEvent.Type.PROGRESS, trial.first().stage(), failed + ". Upshift is undoing it.");
         Optional<Outcome> paused;
         try {
             paused = restorer.restore(change -> trial.stepIds()
@@ -177,7 +177,7 @@ final class CanaryUndo {
             if (!hasSaidSo) {
                 session.recorder()
                         .ofRun(
-                                Event.Type.PROGRESS,
+                                RunEvent.Type.PROGRESS,
                                 trial.first().stage(),
                                 "Waiting up to " + timer + " for the applications to recover.");
                 hasSaidSo = true;

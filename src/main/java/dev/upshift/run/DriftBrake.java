@@ -9,7 +9,7 @@ import dev.upshift.plan.Gate;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryAction;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.api.StepState;
 import java.util.HashSet;
@@ -95,7 +95,7 @@ final class DriftBrake {
                             + ", so Karpenter goes on replacing its nodes. To stop it, add the disruption budget"
                             + " {nodes: \"0\", reasons: [Drifted]} where the NodePool is defined."
                     : "Upshift cannot stop AWS from replacing " + nodes + ".";
-            session.recorder().ofStep(Event.Type.WARNING, wait, advice + " Upshift keeps watching.");
+            session.recorder().ofStep(RunEvent.Type.WARNING, wait, advice + " Upshift keeps watching.");
         }
     }
 

@@ -10,7 +10,7 @@ import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.validate.PlanValidator;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.OwnValues;
 import dev.upshift.run.lock.PlanProgress;
@@ -97,11 +97,11 @@ public final class Executor {
     }
 
     /** @param stopRequested once true, nothing new is started */
-    public Outcome apply(Consumer<Event> listener, BooleanSupplier stopRequested) {
+    public Outcome apply(Consumer<RunEvent> listener, BooleanSupplier stopRequested) {
         return new ApplyRun(newSession(listener), stopRequested, this::leftBehind).run();
     }
 
-    private Session newSession(Consumer<Event> listener) {
+    private Session newSession(Consumer<RunEvent> listener) {
         Session session = new Session(run, options, listener);
         sessions.add(session);
         return session;

@@ -19,8 +19,8 @@ import dev.upshift.run.health.RunPaused;
 import dev.upshift.run.health.UnhealthyException;
 import dev.upshift.run.health.UserChecks;
 import dev.upshift.run.health.WorkloadWatch;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.step.api.HookEnvironment;
 import dev.upshift.run.step.api.WaitTimer;
@@ -288,14 +288,14 @@ final class HealthGate {
         if (reported.addAll(damage.stream().map(Finding::fingerprint).toList())) {
             session.recorder()
                     .ofStep(
-                            Event.Type.UNHEALTHY,
+                            RunEvent.Type.UNHEALTHY,
                             step,
                             "The applications are unhealthy, so no further disruptive step starts. "
                                     + Words.first(damage),
                             EventRecorder.Details.of(damage));
         } else if (damage.isEmpty() && !reported.isEmpty()) {
             reported.clear();
-            session.recorder().ofStep(Event.Type.RECOVERED, step, "The applications are healthy again.");
+            session.recorder().ofStep(RunEvent.Type.RECOVERED, step, "The applications are healthy again.");
         }
     }
 

@@ -4,8 +4,8 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
+import dev.upshift.port.HealthPort;
 import dev.upshift.port.Ports;
-import dev.upshift.port.Probes;
 import java.nio.file.Path;
 import java.time.LocalDate;
 
@@ -20,7 +20,7 @@ public record Run(
         Path planFile,
         RunSettings settings,
         Ports ports,
-        Probes probes,
+        HealthPort probes,
         Catalog catalog,
         LocalDate today) {
 

@@ -7,8 +7,8 @@ import dev.upshift.plan.Step;
 import dev.upshift.policy.MaintenanceCalendar;
 import dev.upshift.port.Ports;
 import dev.upshift.run.health.UserChecks;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.ClusterLock;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.NoteCopier;
@@ -43,7 +43,7 @@ final class Session implements Ledger {
     private final UserChecks checks;
     private final MaintenanceCalendar calendar;
 
-    Session(Run run, RunOptions options, Consumer<Event> listener) {
+    Session(Run run, RunOptions options, Consumer<RunEvent> listener) {
         this.run = run;
         this.options = options;
         Ports ports = run.ports();
@@ -159,7 +159,7 @@ final class Session implements Ledger {
 
     @Override
     public <T> T change(Step step, String what, Function<Ports, T> request) {
-        recorder.ofStep(Event.Type.CHANGE, step, what);
+        recorder.ofStep(RunEvent.Type.CHANGE, step, what);
         amend(LeaseNote::begin);
         copyNote();
         live.forget();
@@ -179,6 +179,6 @@ final class Session implements Ledger {
 
     @Override
     public void report(Step step, String result) {
-        recorder.ofRun(Event.Type.PROGRESS, step.stage(), result);
+        recorder.ofRun(RunEvent.Type.PROGRESS, step.stage(), result);
     }
 }

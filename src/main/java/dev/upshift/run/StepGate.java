@@ -20,8 +20,8 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.LiveView;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.WaitTimer;
@@ -92,7 +92,7 @@ final class StepGate {
         }
         if (step.gate() instanceof Gate.ControlPlane
                 && !gate.insights.isOver(why -> warn(step, List.of(notRefreshed(why))))) {
-            recorder.ofStep(Event.Type.WAITING, step, "EKS is refreshing its insights.");
+            recorder.ofStep(RunEvent.Type.WAITING, step, "EKS is refreshing its insights.");
             return false;
         }
         List<Finding> findings = new ArrayList<>();
@@ -208,9 +208,9 @@ final class StepGate {
                     : health.stop(message, blockers);
         }
         if (!blockers.isEmpty()) {
-            recorder.ofStep(Event.Type.WAITING, step, Words.first(blockers), EventRecorder.Details.of(blockers));
+            recorder.ofStep(RunEvent.Type.WAITING, step, Words.first(blockers), EventRecorder.Details.of(blockers));
         } else if (verdict.awaitsHook()) {
-            recorder.ofStep(Event.Type.WAITING, step, "A verification hook is running.");
+            recorder.ofStep(RunEvent.Type.WAITING, step, "A verification hook is running.");
         }
         return !blockers.isEmpty() || verdict.awaitsHook();
     }

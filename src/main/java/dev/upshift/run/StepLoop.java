@@ -12,8 +12,8 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.Clock;
 import dev.upshift.port.PortException;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 import java.util.HashMap;
@@ -179,7 +179,7 @@ final class StepLoop {
         } else if (state instanceof StepState.Done) {
             recorder.done(step);
         } else if (state instanceof StepState.Waiting waiting) {
-            recorder.ofStep(Event.Type.WAITING, step, waiting.why());
+            recorder.ofStep(RunEvent.Type.WAITING, step, waiting.why());
         } else if (state instanceof StepState.Running running) {
             Update update = running.update();
             if (step.action()
@@ -191,7 +191,7 @@ final class StepLoop {
             tracker.admit(step);
             recorder.started(step, update == null ? clock.now() : update.createdAt());
             recorder.ofStep(
-                    Event.Type.PROGRESS,
+                    RunEvent.Type.PROGRESS,
                     step,
                     running.detail(),
                     new EventRecorder.Details(update == null ? null : update.id(), running.nodes(), List.of()));
@@ -265,7 +265,7 @@ final class StepLoop {
     private void announceManualStep(Step step, StepState.NeedsOperator state) {
         if (!announced.contains(step.id()) && passesGate(step)) {
             announced.add(step.id());
-            session.recorder().ofStep(Event.Type.HANDOFF, step, state.shortfall());
+            session.recorder().ofStep(RunEvent.Type.HANDOFF, step, state.shortfall());
         }
     }
 
@@ -282,7 +282,7 @@ final class StepLoop {
             }
             session.recorder()
                     .ofStep(
-                            Event.Type.WAITING,
+                            RunEvent.Type.WAITING,
                             step,
                             "EKS is still busy with another update. Upshift will retry the request.");
             return false;
@@ -345,7 +345,7 @@ final class StepLoop {
             }
             failures.put(step, e.problem());
             tracker.record(step, StepState.DONE);
-            session.recorder().ofStep(Event.Type.WARNING, step, e.problem().message());
+            session.recorder().ofStep(RunEvent.Type.WARNING, step, e.problem().message());
             return true;
         }
     }

@@ -9,8 +9,8 @@ import dev.upshift.observe.UpdateHistory;
 import dev.upshift.port.Clock;
 import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
-import dev.upshift.run.journal.Event;
 import dev.upshift.run.journal.EventRecorder;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.UnreadableSourcesException;
 import dev.upshift.run.step.api.WaitTimer;
 import java.time.Duration;
@@ -68,7 +68,7 @@ final class TransientRetry {
             }
             failedThisRound = true;
             recorder.ofRun(
-                    Event.Type.WAITING, null, "Trying again. " + e.problem().message());
+                    RunEvent.Type.WAITING, null, "Trying again. " + e.problem().message());
             return Optional.empty();
         }
     }

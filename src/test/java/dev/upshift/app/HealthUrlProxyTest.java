@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.net.ProxyEnvironment;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,8 +26,8 @@ class HealthUrlProxyTest {
         proxy.start();
         Map<String, String> environment =
                 Map.of("HTTP_PROXY", "127.0.0.1:" + proxy.getAddress().getPort());
-        try (LocalProbes probes = new LocalProbes(false, new ProxyEnvironment(environment))) {
-            assertThat(probes.sample(new HealthUrl(url, 204))).isEqualTo(Probes.Sample.GOOD);
+        try (HealthAdapter probes = new HealthAdapter(false, new ProxyEnvironment(environment))) {
+            assertThat(probes.sample(new HealthUrl(url, 204))).isEqualTo(HealthPort.Sample.GOOD);
         } finally {
             proxy.stop(0);
         }

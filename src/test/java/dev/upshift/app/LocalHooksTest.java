@@ -3,7 +3,7 @@ package dev.upshift.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.model.settings.Hook;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import dev.upshift.process.Program;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,9 +17,9 @@ class LocalHooksTest {
     @TempDir
     private Path folder;
 
-    private static Probes.HookResult run(Duration timeout, String... command) {
-        try (LocalProbes probes = new LocalProbes(true)) {
-            Probes.RunningHook hook = probes.start(hook(timeout, command), Map.of("STAGE", "1.33"));
+    private static HealthPort.HookResult run(Duration timeout, String... command) {
+        try (HealthAdapter probes = new HealthAdapter(true)) {
+            HealthPort.RunningHook hook = probes.start(hook(timeout, command), Map.of("STAGE", "1.33"));
             assertThat(hook.poll()).isEqualTo(hook.poll());
             return hook.poll().orElseThrow();
         }
@@ -36,19 +36,19 @@ class LocalHooksTest {
                         "sh",
                         "-c",
                         "seq 5000; echo $STAGE >&2; cat; echo $UPSHIFT_SANDBOX; exit 3"))
-                .isEqualTo(new Probes.HookResult(false, "exited with 3: 4998\n  4999\n  5000\n  1.33\n  true"));
-        assertThat(run(Duration.ofMinutes(1), "true")).isEqualTo(new Probes.HookResult(true, "exited with 0."));
+                .isEqualTo(new HealthPort.HookResult(false, "exited with 3: 4998\n  4999\n  5000\n  1.33\n  true"));
+        assertThat(run(Duration.ofMinutes(1), "true")).isEqualTo(new HealthPort.HookResult(true, "exited with 0."));
     }
 
     @Test
     void aHookThatOutlastsItsTimeoutFails() {
         assertThat(run(Duration.ofMillis(50), "sleep", "600"))
-                .isEqualTo(new Probes.HookResult(false, "did not finish within 50ms."));
+                .isEqualTo(new HealthPort.HookResult(false, "did not finish within 50ms."));
     }
 
     @Test
     void aHookThatCannotBeStartedFailsAndSaysWhy() {
-        Probes.HookResult result =
+        HealthPort.HookResult result =
                 run(Duration.ofMinutes(1), folder.resolve("missing").toString());
 
         assertThat(result.passed()).isFalse();
@@ -60,8 +60,8 @@ class LocalHooksTest {
         Path pipe = folder.resolve("pipe");
         Program.of(List.of("mkfifo", pipe.toString())).run(Duration.ofMinutes(1));
         ProcessHandle child;
-        try (LocalProbes probes = new LocalProbes(false)) {
-            Probes.RunningHook hook = probes.start(
+        try (HealthAdapter probes = new HealthAdapter(false)) {
+            HealthPort.RunningHook hook = probes.start(
                     hook(Duration.ofHours(1), "sh", "-c", "sleep 600 & echo $! >\"$0\"; wait", pipe.toString()),
                     Map.of());
             child = ProcessHandle.of(Long.parseLong(Files.readAllLines(pipe).get(0)))

@@ -6,7 +6,7 @@ import dev.upshift.app.signals.Monitoring;
 import dev.upshift.app.signals.Signals;
 import dev.upshift.model.Target;
 import dev.upshift.net.ProxyEnvironment;
-import dev.upshift.port.Probes.Sample;
+import dev.upshift.port.HealthPort.Sample;
 import dev.upshift.process.LoggedCalls;
 import dev.upshift.store.Json;
 import java.io.ByteArrayOutputStream;

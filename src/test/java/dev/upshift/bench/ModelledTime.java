@@ -20,7 +20,7 @@ import dev.upshift.plan.StepId;
 import dev.upshift.run.Executor;
 import dev.upshift.run.Run;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.Scenario;
 import dev.upshift.sandbox.spec.BudgetSpec;
@@ -147,7 +147,7 @@ final class ModelledTime implements Benchmarks.Benchmark {
                 .apply(
                         event -> {
                             // What a step waits for, such as EKS's insights, is part of it.
-                            if (event.step() != null && event.type() != Event.Type.WARNING) {
+                            if (event.step() != null && event.type() != RunEvent.Type.WARNING) {
                                 steps.put(
                                         event.step(),
                                         Duration.between(

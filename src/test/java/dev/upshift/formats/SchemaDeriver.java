@@ -44,6 +44,7 @@ final class SchemaDeriver {
             Map.entry("MigrationAction", "Move"),
             Map.entry("PlacementPatch", "Siting"),
             Map.entry("PlanProgress", "PlanInHand"),
+            Map.entry("RunEvent", "Event"),
             Map.entry("SnapshotDetails", "Surroundings"),
             Map.entry("StrategyEstimate", "Cost"),
             Map.entry("TemporaryChange", "Bracket"),

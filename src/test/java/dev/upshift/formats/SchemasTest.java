@@ -28,7 +28,7 @@ import dev.upshift.release.ReleaseDocument;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Preview;
 import dev.upshift.run.Rehearsal;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.Backup;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.store.DocumentKind;
@@ -64,7 +64,7 @@ class SchemasTest {
             DocumentKind.SNAPSHOT, Snapshot.class,
             DocumentKind.FINDINGS, Findings.class,
             DocumentKind.STATUS, ClusterStatus.class,
-            DocumentKind.EVENT, Event.class,
+            DocumentKind.EVENT, RunEvent.class,
             DocumentKind.PREVIEW, Preview.class,
             DocumentKind.BACKUP, Backup.class,
             DocumentKind.SANDBOX, Sandbox.State.class,

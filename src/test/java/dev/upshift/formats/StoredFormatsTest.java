@@ -25,7 +25,7 @@ import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
 import dev.upshift.run.StageBaseline;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.step.api.Backup;
 import dev.upshift.sandbox.Sandbox;
@@ -82,7 +82,8 @@ class StoredFormatsTest {
                 .isNotEmpty()
                 .allSatisfy(line -> {
                     assertThat(Schemas.violations(line)).isEmpty();
-                    assertKeeps(line, Documents.format(DocumentKind.EVENT, Json.MAPPER.readValue(line, Event.class)));
+                    assertKeeps(
+                            line, Documents.format(DocumentKind.EVENT, Json.MAPPER.readValue(line, RunEvent.class)));
                 });
     }
 

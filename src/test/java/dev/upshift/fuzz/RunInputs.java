@@ -14,7 +14,7 @@ import dev.upshift.model.settings.MaintenanceSettings;
 import dev.upshift.model.settings.PrometheusCheck;
 import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.policy.MaintenanceCalendar;
-import dev.upshift.port.Probes.Sample;
+import dev.upshift.port.HealthPort.Sample;
 import dev.upshift.port.PrometheusPort;
 import dev.upshift.run.StageBaseline;
 import dev.upshift.run.lock.LeaseNote;

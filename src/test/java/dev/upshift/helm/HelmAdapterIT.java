@@ -18,7 +18,7 @@ import dev.upshift.model.controller.Chart;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.StoredRelease;
-import dev.upshift.port.Job;
+import dev.upshift.port.BackgroundCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,7 +104,7 @@ class HelmAdapterIT {
                 .as("a dry run's record")
                 .isEmpty();
 
-        Job job = helm.upgrade(
+        BackgroundCommand job = helm.upgrade(
                 new ReleaseHistory(stored.release(), List.of()),
                 chart("changeable", "charts"),
                 stored.values(),

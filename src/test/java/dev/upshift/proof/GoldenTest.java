@@ -16,7 +16,7 @@ import dev.upshift.observe.Observer;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.proof.fixture.Trial;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.Scenario;
 import dev.upshift.store.Json;
@@ -82,7 +82,8 @@ class GoldenTest {
         compare(
                 name + "-events",
                 trial.events.stream()
-                        .filter(event -> event.type() != Event.Type.PROGRESS && event.type() != Event.Type.WAITING)
+                        .filter(event ->
+                                event.type() != RunEvent.Type.PROGRESS && event.type() != RunEvent.Type.WAITING)
                         .map(event -> event.at() + " " + Names.of(event.type())
                                 + (event.step() == null ? "" : " " + event.step()))
                         .toList());

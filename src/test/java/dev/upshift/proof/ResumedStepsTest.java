@@ -31,7 +31,7 @@ import dev.upshift.proof.monitor.ActualCluster;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.offline.OfflineTest;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -153,12 +153,12 @@ class ResumedStepsTest {
         trial.apply(
                 trial.options(RunOptions.Extent.ALL_STAGES),
                 Interceptor.Call::proceed,
-                () -> trial.messages(Event.Type.CHANGE).stream().anyMatch(change -> change.startsWith("Excluding")));
+                () -> trial.messages(RunEvent.Type.CHANGE).stream().anyMatch(change -> change.startsWith("Excluding")));
         resize(sandbox, "new", new Nodegroup.Scaling(0, 9, 0));
         trial.events.clear();
 
         assertThat(PausesTest.problemOf(trial::applyAll).reason()).isEqualTo(Reason.BLOCKED);
-        assertThat(trial.messages(Event.Type.CHANGE)).isEmpty();
+        assertThat(trial.messages(RunEvent.Type.CHANGE)).isEmpty();
     }
 
     @Test

@@ -16,7 +16,7 @@ import dev.upshift.port.Ports;
 import dev.upshift.proof.fixture.AddonScene;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -49,7 +49,7 @@ class TrapsTest {
         Trial trial =
                 finished(spec.with(Quirk.HIDDEN_CONFLICT).timing(Timing.HIDDEN_WORK, Duration.ofMinutes(40)), "1.34");
 
-        assertThat(trial.messages(Event.Type.WAITING)).anyMatch(message -> message.contains("still busy"));
+        assertThat(trial.messages(RunEvent.Type.WAITING)).anyMatch(message -> message.contains("still busy"));
         assertThat(trial.world.updates(UpdateSubject.CLUSTER)).hasSize(2);
     }
 
@@ -82,7 +82,7 @@ class TrapsTest {
         Trial trial = finished(spec.with(Quirk.VERSION_FLIPS).timing(Timing.VERSION_FLIP, flipping), "1.33");
 
         assertThat(trial.world.updates(UpdateSubject.CLUSTER)).hasSize(1);
-        assertThat(trial.messages(Event.Type.PROGRESS))
+        assertThat(trial.messages(RunEvent.Type.PROGRESS))
                 .filteredOn(message -> message.contains("consistently"))
                 .hasSizeGreaterThanOrEqualTo((int) flipping.toMinutes());
     }
@@ -91,7 +91,7 @@ class TrapsTest {
     void throttlingFailsNoStep() {
         Trial trial = finished(spec.quirks(Quirks.NONE.throttlingEvery(41)), "1.33");
 
-        assertThat(trial.messages(Event.Type.WAITING)).anyMatch(message -> message.contains("throttling"));
+        assertThat(trial.messages(RunEvent.Type.WAITING)).anyMatch(message -> message.contains("throttling"));
     }
 
     @Test
@@ -99,7 +99,7 @@ class TrapsTest {
         Trial trial = finished(
                 spec.with(Quirk.API_SERVER_AWAY).timing(Timing.API_SERVER_SWAP, Duration.ofMinutes(5)), "1.33");
 
-        assertThat(trial.messages(Event.Type.WAITING)).anyMatch(message -> message.contains("does not answer"));
+        assertThat(trial.messages(RunEvent.Type.WAITING)).anyMatch(message -> message.contains("does not answer"));
     }
 
     @Test
@@ -129,7 +129,7 @@ class TrapsTest {
 
         Trial trial = finished(lagging, "1.33");
 
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .filteredOn(message -> message.startsWith("Restarting"))
                 .hasSizeGreaterThan(1);
     }

@@ -12,7 +12,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.net.URI;
@@ -56,7 +56,7 @@ class VerificationBlockersTest {
 
         assertThat(trial.applyAll(failingInVerification(trial, check, 2)).kind())
                 .isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.PROGRESS)).anyMatch(message -> message.contains(check));
+        assertThat(trial.messages(RunEvent.Type.PROGRESS)).anyMatch(message -> message.contains(check));
     }
 
     private static Interceptor failingInVerification(Trial trial, String check, int polls) {

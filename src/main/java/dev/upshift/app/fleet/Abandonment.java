@@ -45,7 +45,7 @@ record Abandonment(CampaignFolder folder, Campaign campaign, Members members, Fl
     /** Changes nothing. */
     FleetRun preview() {
         Fanout.HEAVY.visit(roster.planned(), MemberReport::member, report -> read(report, report::fail));
-        return roster.result(Rollout.DRY_RUN);
+        return roster.result(CampaignRunner.DRY_RUN);
     }
 
     void readAll() {

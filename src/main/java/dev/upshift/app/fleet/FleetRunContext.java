@@ -4,7 +4,7 @@ import dev.upshift.app.Connection;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.time.Instant;
 import java.util.List;
 
@@ -17,7 +17,7 @@ public interface FleetRunContext {
     /** A sandbox has a clock of its own, by which a deadline is read. */
     RunOptions optionsAt(Connection connection);
 
-    void tell(Fleet.Member member, Event event);
+    void tell(Fleet.Member member, RunEvent event);
 
     /** Every cluster of the wave has finished its plan, in this run or an earlier one. */
     default void waveDone(Fleet.Wave wave) {}

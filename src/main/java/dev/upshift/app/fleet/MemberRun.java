@@ -19,7 +19,7 @@ import dev.upshift.plan.StepId;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.Preview;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.LeaseNote;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -170,10 +170,10 @@ final class MemberRun {
 
     private void runStageThrough(Connection connection, int from) {
         Map<StepId, List<String>> manualSteps = new LinkedHashMap<>();
-        Consumer<Event> listener = event -> {
-            if (event.type() == Event.Type.HANDOFF && event.action() instanceof Action.Handoff handoff) {
+        Consumer<RunEvent> listener = event -> {
+            if (event.type() == RunEvent.Type.HANDOFF && event.action() instanceof Action.Handoff handoff) {
                 manualSteps.put(event.step(), handoff.edit());
-            } else if (event.type() == Event.Type.STEP_DONE) {
+            } else if (event.type() == RunEvent.Type.STEP_DONE) {
                 manualSteps.remove(event.step());
             }
             caller.tell(report.member(), event);

@@ -6,7 +6,7 @@ import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.NotificationChannel;
 import dev.upshift.model.settings.NotificationEvent;
 import dev.upshift.model.settings.RunSettings;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ public abstract class Announcer {
     }
 
     /** A run that finds its plan finished, or may start nothing yet, has no such event, and so announces no start. */
-    static boolean showsWork(Event event) {
+    static boolean showsWork(RunEvent event) {
         return switch (event.type()) {
             case STEP_STARTED, CHANGE, STAGE_DONE -> true;
             default -> false;
@@ -64,7 +64,7 @@ public abstract class Announcer {
     }
 
     /** After a manual step or a cluster's failure, this shows that the run's last notification is not about to follow. */
-    static boolean showsProgress(Event event) {
-        return event.type() == Event.Type.PROGRESS || event.type() == Event.Type.CHANGE;
+    static boolean showsProgress(RunEvent event) {
+        return event.type() == RunEvent.Type.PROGRESS || event.type() == RunEvent.Type.CHANGE;
     }
 }

@@ -7,7 +7,7 @@ import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StepId;
 import dev.upshift.report.commands.ActionTitles;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the events of {@code apply} into notifications. */
-public final class ApplyAnnouncer extends Announcer implements Consumer<Event> {
+public final class ApplyAnnouncer extends Announcer implements Consumer<RunEvent> {
     private final Map<StepId, Notification.ManualStep> manualSteps = new LinkedHashMap<>();
 
     /** Held back until the run goes on, because a pause would say the same. */
-    private final List<Event> unannounced = new ArrayList<>();
+    private final List<RunEvent> unannounced = new ArrayList<>();
 
     private volatile Scope scope = Scope.UNKNOWN;
     private String introduction = "";
@@ -56,8 +56,8 @@ public final class ApplyAnnouncer extends Announcer implements Consumer<Event> {
     }
 
     @Override
-    public void accept(Event event) {
-        if (event.stage() != null || event.type() == Event.Type.RUN_STARTED) {
+    public void accept(RunEvent event) {
+        if (event.stage() != null || event.type() == RunEvent.Type.RUN_STARTED) {
             scope = scope.at(event);
         }
         if (!hasStarted && showsWork(event)) {
@@ -97,15 +97,15 @@ public final class ApplyAnnouncer extends Announcer implements Consumer<Event> {
                         : null);
     }
 
-    private void followManualSteps(Event event) {
+    private void followManualSteps(RunEvent event) {
         StepId step = event.step();
-        if (step != null && event.type() == Event.Type.HANDOFF && event.action() instanceof Action.Handoff handoff) {
+        if (step != null && event.type() == RunEvent.Type.HANDOFF && event.action() instanceof Action.Handoff handoff) {
             manualSteps.put(
                     step,
                     new Notification.ManualStep(
                             step.toString(), ActionTitles.of(handoff), event.message(), handoff.edit()));
             unannounced.add(event);
-        } else if (event.type() == Event.Type.STEP_DONE) {
+        } else if (event.type() == RunEvent.Type.STEP_DONE) {
             manualSteps.remove(step);
         } else if (showsProgress(event)) {
             List<Notification.ManualStep> due = unannounced.stream()

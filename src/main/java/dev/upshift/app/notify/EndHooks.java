@@ -4,7 +4,7 @@ import dev.upshift.app.HookRunner;
 import dev.upshift.model.Names;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.NotificationEvent;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +32,7 @@ final class EndHooks {
                     ? Collections.min(List.of(hook.timeout(), LONGEST_AFTER_SIGNAL.dividedBy(due.size())))
                     : hook.timeout();
             try {
-                Probes.HookResult result = HookRunner.run(
+                HealthPort.HookResult result = HookRunner.run(
                         new Hook(hook.name(), hook.when(), hook.command(), timeout),
                         variables(last),
                         last.scope().sandbox());

@@ -11,7 +11,7 @@ import dev.upshift.model.settings.NotificationChannel;
 import dev.upshift.model.settings.NotificationEvent;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -65,7 +65,7 @@ public final class FleetAnnouncer extends Announcer {
         return scope;
     }
 
-    public synchronized void accept(Fleet.Member member, Event event) {
+    public synchronized void accept(Fleet.Member member, RunEvent event) {
         Fleet.Wave wave = fleet.waveOf(member);
         if (showsWork(event)) {
             start(wave);
@@ -75,13 +75,13 @@ public final class FleetAnnouncer extends Announcer {
             failures.clear();
         }
         Scope here = scope.in(wave).on(member).at(event);
-        if (event.type() == Event.Type.FAILED) {
+        if (event.type() == RunEvent.Type.FAILED) {
             failures.add(Notification.of(
                             NotificationEvent.FAILED, here, event.message() + " Other clusters are still running.")
                     .leaving(event.leftBehind(), resume));
-        } else if (event.type() == Event.Type.RECOVERED && unhealthy.remove(member)) {
+        } else if (event.type() == RunEvent.Type.RECOVERED && unhealthy.remove(member)) {
             notifier.send(Notification.of(NotificationEvent.RECOVERED, here, event.message()));
-        } else if (event.type() == Event.Type.UNHEALTHY
+        } else if (event.type() == RunEvent.Type.UNHEALTHY
                 && !unhealthy.contains(member)
                 && sendAboutCluster(Notification.of(
                         NotificationEvent.UNHEALTHY, here, event.message(), event.findings(), List.of()))) {

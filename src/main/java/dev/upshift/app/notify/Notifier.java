@@ -58,7 +58,7 @@ public final class Notifier {
     public synchronized void open(List<NotificationChannel> channels) {
         for (NotificationChannel channel : channels) {
             String url = environment.getOrDefault(channel.urlEnv(), "").strip();
-            Optional<Endpoint> endpoint = Endpoint.parse(url, new ProxyEnvironment(environment));
+            Optional<NotificationUrl> endpoint = NotificationUrl.parse(url, new ProxyEnvironment(environment));
             if (endpoint.isPresent()) {
                 secrets.put(url, channel.urlEnv());
                 outboxes.add(new Outbox(channel, endpoint.get(), warn));

@@ -19,7 +19,7 @@ final class Outbox {
     private static final Duration RETRY_DELAY = Duration.ofMillis(500);
 
     private final NotificationChannel channel;
-    private final Endpoint endpoint;
+    private final NotificationUrl endpoint;
     private final Consumer<String> warn;
     private final AtomicInteger unsent = new AtomicInteger();
     private final ExecutorService sender = Executors.newSingleThreadExecutor(task -> {
@@ -34,7 +34,7 @@ final class Outbox {
 
     private long notBeforeNanos = System.nanoTime();
 
-    Outbox(NotificationChannel channel, Endpoint endpoint, Consumer<String> warn) {
+    Outbox(NotificationChannel channel, NotificationUrl endpoint, Consumer<String> warn) {
         this.channel = channel;
         this.endpoint = endpoint;
         this.warn = warn;
@@ -87,16 +87,16 @@ final class Outbox {
     private Optional<String> deliver(Payload payload) throws InterruptedException {
         for (int attempt = 1; !isGone; attempt++) {
             TimeUnit.NANOSECONDS.sleep(notBeforeNanos - System.nanoTime());
-            Endpoint.Reply reply = endpoint.post(payload);
+            NotificationUrl.Reply reply = endpoint.post(payload);
             notBeforeNanos = System.nanoTime() + reply.retryAfter().toNanos();
-            if (reply.status() == Endpoint.Status.DELIVERED) {
+            if (reply.status() == NotificationUrl.Status.DELIVERED) {
                 break;
             }
-            isGone = reply.status() == Endpoint.Status.GONE;
+            isGone = reply.status() == NotificationUrl.Status.GONE;
             if (attempt == ATTEMPTS || !isWorthRepeating(reply)) {
                 return Optional.of(reply.why() + (isGone ? ", so this run sends it nothing more" : ""));
             }
-            if (reply.status() == Endpoint.Status.FAILED) {
+            if (reply.status() == NotificationUrl.Status.FAILED) {
                 Thread.sleep(RETRY_DELAY.toMillis() * attempt);
             }
         }
@@ -104,10 +104,10 @@ final class Outbox {
     }
 
     /** Once the run has ended, the little time that is left goes to the last notification, which says how it ended. */
-    private boolean isWorthRepeating(Endpoint.Reply reply) {
+    private boolean isWorthRepeating(NotificationUrl.Reply reply) {
         boolean delaysTheLast = sender.isShutdown() && unsent.get() > 1;
-        return reply.status() == Endpoint.Status.RATE_LIMITED
-                || (reply.status() == Endpoint.Status.FAILED && !delaysTheLast);
+        return reply.status() == NotificationUrl.Status.RATE_LIMITED
+                || (reply.status() == NotificationUrl.Status.FAILED && !delaysTheLast);
     }
 
     private void report(NotificationEvent event, String why) {

@@ -4,7 +4,7 @@ import dev.upshift.model.Target;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.plan.Plan;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +72,7 @@ public record Scope(
                 step);
     }
 
-    Scope at(Event event) {
+    Scope at(RunEvent event) {
         return new Scope(
                 cluster,
                 region,

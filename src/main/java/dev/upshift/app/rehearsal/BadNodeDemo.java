@@ -20,7 +20,7 @@ import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.run.Rehearsal;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -53,7 +53,7 @@ public final class BadNodeDemo {
             Plan plan,
             ObjectRef broken,
             CanarySize canary,
-            List<Event> events,
+            List<RunEvent> events,
             @Nullable Problem stop,
             Snapshot after,
             Rehearsal.BlastRadius blastRadius) {}
@@ -70,7 +70,7 @@ public final class BadNodeDemo {
         sandbox.breakingApplication().choose(BROKEN);
         sandbox.faults().add(Fault.APP_BREAKS);
 
-        List<Event> events = new ArrayList<>();
+        List<RunEvent> events = new ArrayList<>();
         Problem stop = null;
         try (ScratchFolder folder = new ScratchFolder();
                 ApplyService applying = new ApplyService(

@@ -24,7 +24,7 @@ import dev.upshift.run.Outcome;
 import dev.upshift.run.Rehearsal;
 import dev.upshift.run.Run;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.eks.EksModel;
 import dev.upshift.sandbox.spec.Fault;
@@ -194,17 +194,17 @@ public final class RehearsalService {
         }
     }
 
-    private void follow(Event event) {
-        if (event.type() == Event.Type.CHANGE && faultsBeganAt == null) {
+    private void follow(RunEvent event) {
+        if (event.type() == RunEvent.Type.CHANGE && faultsBeganAt == null) {
             faultsBeganAt = event.at();
             sandbox.faults().addAll(faults);
-        } else if (event.type() == Event.Type.HANDOFF
+        } else if (event.type() == RunEvent.Type.HANDOFF
                 && event.step() != null
                 && event.action() instanceof Action.Handoff handoff) {
             manualSteps.put(event.step(), handoff.goal());
-        } else if (event.type() == Event.Type.UNHEALTHY) {
+        } else if (event.type() == RunEvent.Type.UNHEALTHY) {
             unhealthyAt = event.step();
-        } else if (event.type() == Event.Type.FAILED) {
+        } else if (event.type() == RunEvent.Type.FAILED) {
             stoppedAt = isUndoAfterDamage(event.step()) ? unhealthyAt : event.step();
         }
     }

@@ -18,10 +18,10 @@ import dev.upshift.model.settings.Hook;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.scheduling.Restarts;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.HealthPort;
 import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.Ports;
-import dev.upshift.port.Probes;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.AddonWorkload;
@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Simulates the manual steps, hooks and health URLs of a plan during a rehearsal. */
-public record SimulatedOperator(Sandbox sandbox) implements Probes {
+public record SimulatedOperator(Sandbox sandbox) implements HealthPort {
     @Override
     public Sample sample(HealthUrl url) {
         return Sample.GOOD;

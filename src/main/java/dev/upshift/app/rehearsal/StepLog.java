@@ -3,7 +3,7 @@ package dev.upshift.app.rehearsal;
 import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.Rehearsal;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Works out from a run's events when each step and stage ran. */
-final class StepLog implements Consumer<Event> {
+final class StepLog implements Consumer<RunEvent> {
     private final Instant start;
     private final Map<StepId, Instant> begun = new LinkedHashMap<>();
     private final Map<StepId, Instant> ended = new HashMap<>();
@@ -28,16 +28,16 @@ final class StepLog implements Consumer<Event> {
     }
 
     @Override
-    public void accept(Event event) {
+    public void accept(RunEvent event) {
         StepId step = event.step();
         StageId stage = event.stage();
-        if (step != null && (event.type() == Event.Type.STEP_STARTED || event.type() == Event.Type.HANDOFF)) {
+        if (step != null && (event.type() == RunEvent.Type.STEP_STARTED || event.type() == RunEvent.Type.HANDOFF)) {
             begun.putIfAbsent(step, event.at());
-        } else if (step != null && event.type() == Event.Type.STEP_DONE) {
+        } else if (step != null && event.type() == RunEvent.Type.STEP_DONE) {
             ended.putIfAbsent(step, event.at());
-        } else if (stage != null && event.type() == Event.Type.STAGE_STARTED) {
+        } else if (stage != null && event.type() == RunEvent.Type.STAGE_STARTED) {
             stagesBegun.putIfAbsent(stage, event.at());
-        } else if (stage != null && event.type() == Event.Type.STAGE_DONE) {
+        } else if (stage != null && event.type() == RunEvent.Type.STAGE_DONE) {
             stagesEnded.put(stage, event.at());
         }
     }

@@ -4,7 +4,7 @@ import dev.upshift.model.Words;
 import dev.upshift.model.settings.AlarmCheck;
 import dev.upshift.port.AlarmsPort;
 import dev.upshift.port.AlarmsPort.Alarm;
-import dev.upshift.port.Probes.Sample;
+import dev.upshift.port.HealthPort.Sample;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

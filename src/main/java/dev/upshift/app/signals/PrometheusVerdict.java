@@ -2,7 +2,7 @@ package dev.upshift.app.signals;
 
 import dev.upshift.model.Words;
 import dev.upshift.model.settings.PrometheusCheck;
-import dev.upshift.port.Probes.Sample;
+import dev.upshift.port.HealthPort.Sample;
 import dev.upshift.port.PrometheusPort;
 import dev.upshift.store.Json;
 import java.math.BigDecimal;

@@ -23,7 +23,7 @@ import dev.upshift.report.plan.RunText;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.Preview;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import java.nio.file.Path;
@@ -168,7 +168,7 @@ public final class ApplyCommand extends Subcommand {
             ask(applying.plan(), saved, preview);
         }
         notifying.confirmed();
-        List<Event> manualSteps = new ArrayList<>();
+        List<RunEvent> manualSteps = new ArrayList<>();
         Outcome outcome = apply(applying, connection, manualSteps, announcer);
         // Before the outcome is printed, so that no warning follows the lines that say what is left behind.
         announcer.ended(outcome);
@@ -183,18 +183,18 @@ public final class ApplyCommand extends Subcommand {
     }
 
     private Outcome apply(
-            ApplyService applying, Connection connection, List<Event> manualSteps, Consumer<Event> announcer) {
+            ApplyService applying, Connection connection, List<RunEvent> manualSteps, Consumer<RunEvent> announcer) {
         Progress.Mode mode = terminal().canDraw(Terminal.Channel.ERR) ? Progress.Mode.LIVE : Progress.Mode.LINES;
         try (Progress progress = progress(mode, ZoneId.systemDefault(), "")) {
-            Consumer<Event> listener = event -> {
+            Consumer<RunEvent> listener = event -> {
                 if (wantsJson()) {
                     print(style -> Documents.formatLine(DocumentKind.EVENT, event) + "\n");
                 } else {
                     progress.accept(event);
                 }
-                if (event.type() == Event.Type.HANDOFF) {
+                if (event.type() == RunEvent.Type.HANDOFF) {
                     manualSteps.add(event);
-                } else if (event.type() == Event.Type.STEP_DONE) {
+                } else if (event.type() == RunEvent.Type.STEP_DONE) {
                     manualSteps.removeIf(manual -> Objects.equals(manual.step(), event.step()));
                 }
             };

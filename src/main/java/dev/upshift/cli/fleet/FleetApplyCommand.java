@@ -3,9 +3,9 @@ package dev.upshift.cli.fleet;
 import dev.upshift.app.CommandContext;
 import dev.upshift.app.Connection;
 import dev.upshift.app.fleet.CampaignFolder;
+import dev.upshift.app.fleet.CampaignRunner;
 import dev.upshift.app.fleet.FleetRunContext;
 import dev.upshift.app.fleet.Members;
-import dev.upshift.app.fleet.Rollout;
 import dev.upshift.app.notify.FleetAnnouncer;
 import dev.upshift.cli.support.ApprovalOptions;
 import dev.upshift.cli.support.ExtentOptions;
@@ -21,7 +21,7 @@ import dev.upshift.report.FleetReports;
 import dev.upshift.report.commands.ShellCommand;
 import dev.upshift.report.plan.Progress;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
 import dev.upshift.store.Json;
@@ -74,8 +74,8 @@ final class FleetApplyCommand extends Subcommand {
         announcer.about(campaign, digest);
         approval.requireExpected(directory, "campaign", digest);
         CommandContext context = notifying.context();
-        Rollout rollout =
-                new Rollout(folder, campaign, new Members(context), new AtTheTerminal(announcer), parallel.atOnce());
+        CampaignRunner rollout = new CampaignRunner(
+                folder, campaign, new Members(context), new AtTheTerminal(announcer), parallel.atOnce());
         announcer.use(rollout.settings(), context.settings().run());
         if (approval.mustAsk()) {
             ask(rollout, campaign, digest);
@@ -103,7 +103,7 @@ final class FleetApplyCommand extends Subcommand {
         }
     }
 
-    private void ask(Rollout rollout, Campaign campaign, String digest) {
+    private void ask(CampaignRunner rollout, Campaign campaign, String digest) {
         try {
             requireTerminal();
             say(style -> FleetReports.text(campaign, digest, style));
@@ -113,7 +113,7 @@ final class FleetApplyCommand extends Subcommand {
         }
     }
 
-    private FleetRun applyOrAbandon(Rollout rollout) {
+    private FleetRun applyOrAbandon(CampaignRunner rollout) {
         if (extent.abandons()) {
             return approval.isDryRun() ? rollout.previewAbandoning() : rollout.abandon();
         }
@@ -159,7 +159,7 @@ final class FleetApplyCommand extends Subcommand {
         }
 
         @Override
-        public synchronized void tell(Fleet.Member member, Event event) {
+        public synchronized void tell(Fleet.Member member, RunEvent event) {
             announcer.accept(member, event);
             if (wantsJson()) {
                 ObjectNode line = (ObjectNode) Json.MAPPER.readTree(Documents.formatLine(DocumentKind.EVENT, event));

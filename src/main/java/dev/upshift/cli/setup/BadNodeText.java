@@ -14,7 +14,7 @@ import dev.upshift.report.layout.TextStyle;
 import dev.upshift.report.plan.PlanView;
 import dev.upshift.report.rehearsal.BlastRadiusView;
 import dev.upshift.report.rehearsal.RehearsalText;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -56,11 +56,11 @@ final class BadNodeText {
     private static void timeline(BadNodeDemo.Story story, Page page) {
         Instant start = story.events().get(0).at();
         Set<String> told = new HashSet<>();
-        for (Event event : story.events()) {
+        for (RunEvent event : story.events()) {
             String time = Page.padded(Duration.between(start, event.at()).toMinutes() + "m", TIME_COLUMN);
-            if (event.type() == Event.Type.UNHEALTHY) {
+            if (event.type() == RunEvent.Type.UNHEALTHY) {
                 page.labelled(time, page.style()::warning, event.message());
-            } else if (event.type() == Event.Type.STEP_DONE || event.type() == Event.Type.STEP_STARTED) {
+            } else if (event.type() == RunEvent.Type.STEP_DONE || event.type() == RunEvent.Type.STEP_STARTED) {
                 Optional.ofNullable(event.step())
                         .flatMap(story.plan()::step)
                         .map(Step::action)

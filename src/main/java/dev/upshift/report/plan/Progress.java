@@ -6,7 +6,7 @@ import dev.upshift.plan.StepId;
 import dev.upshift.report.commands.ActionTitles;
 import dev.upshift.report.layout.TextStyle;
 import dev.upshift.report.layout.Wrapper;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Shows a run's events as they happen. */
-public final class Progress implements Consumer<Event>, AutoCloseable {
+public final class Progress implements Consumer<RunEvent>, AutoCloseable {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
     private static final String CLEAR_LINE = "\r\033[K";
 
@@ -54,7 +54,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
     }
 
     @Override
-    public void accept(Event event) {
+    public void accept(RunEvent event) {
         StepId step = event.step();
         if (step != null && event.action() != null) {
             titles.put(step, ActionTitles.of(event.action()));
@@ -87,7 +87,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
         redraw();
     }
 
-    private void ongoing(Event event, String mark, String message) {
+    private void ongoing(RunEvent event, String mark, String message) {
         StepId step = event.step();
         // A step is named when it starts, and after that only if its lines could be taken for another step's.
         boolean named = step != null && !(mark.isBlank() && running.size() == 1 && running.containsKey(step));
@@ -101,7 +101,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
         }
     }
 
-    private void done(Event event) {
+    private void done(RunEvent event) {
         running.remove(event.step());
         Duration elapsed = event.elapsed();
         String took = elapsed == null ? " (done already)" : " (" + Durations.roughly(elapsed) + ")";
@@ -109,7 +109,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
     }
 
     /** Such as "[4m of about 12m, 2 of 6 nodes replaced] ". */
-    private static String measures(Event event) {
+    private static String measures(RunEvent event) {
         List<String> parts = new ArrayList<>();
         if (event.elapsed() != null && event.elapsed().toMinutes() > 0 && event.estimate() != null) {
             parts.add(Durations.roughly(event.elapsed()) + " of about " + Durations.roughly(event.estimate()));
@@ -121,11 +121,11 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
         return parts.isEmpty() ? "" : "[" + String.join(", ", parts) + "] ";
     }
 
-    private String titleOf(Event event) {
+    private String titleOf(RunEvent event) {
         return titles.getOrDefault(event.step(), String.valueOf(event.step()));
     }
 
-    private void line(Event event, String whole) {
+    private void line(RunEvent event, String whole) {
         // A log keeps each event on one line, for grep.
         String text = mode != Mode.LIVE
                 ? whole

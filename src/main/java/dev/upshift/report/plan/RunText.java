@@ -15,7 +15,7 @@ import dev.upshift.report.layout.Table;
 import dev.upshift.report.layout.TextStyle;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.Preview;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.PlanProgress;
 import java.util.List;
 import java.util.stream.Stream;
@@ -66,9 +66,9 @@ public final class RunText {
      * @param manualSteps the events of the manual steps that the user must still do
      * @param resume the command that resumes the run
      */
-    public static String outcome(Outcome outcome, List<Event> manualSteps, String resume, TextStyle style) {
+    public static String outcome(Outcome outcome, List<RunEvent> manualSteps, String resume, TextStyle style) {
         Page page = new Page(style);
-        for (Event event : manualSteps) {
+        for (RunEvent event : manualSteps) {
             if (event.action() instanceof Action.Handoff handoff) {
                 page.section(ActionTitles.of(handoff)).text(event.message()).code("", 0, handoff.edit());
             }

@@ -7,7 +7,7 @@ import dev.upshift.model.RuleId;
 import dev.upshift.model.settings.HealthCheck;
 import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +18,7 @@ final class CheckHistory {
     private final ObjectRef subject;
     private final String title;
     private final String fix;
-    private Probes.Sample last = Probes.Sample.GOOD;
+    private HealthPort.Sample last = HealthPort.Sample.GOOD;
     private Instant sampledAt = Instant.MIN;
     private int badInARow;
 
@@ -60,7 +60,7 @@ final class CheckHistory {
     }
 
     /** An unknown sample does not end a row of bad ones, because an overloaded server often gives both. */
-    void record(Probes.Sample sample, Instant now) {
+    void record(HealthPort.Sample sample, Instant now) {
         last = sample;
         sampledAt = now;
         badInARow = switch (sample.status()) {
@@ -70,7 +70,7 @@ final class CheckHistory {
         };
     }
 
-    Probes.Sample.Status status() {
+    HealthPort.Sample.Status status() {
         return last.status();
     }
 

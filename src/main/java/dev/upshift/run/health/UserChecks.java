@@ -4,7 +4,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
 import dev.upshift.port.Clock;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,18 +23,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UserChecks {
     private final RunSettings settings;
-    private final Probes probes;
+    private final HealthPort probes;
     private final Clock clock;
     private final Duration poll;
     private final LocalDate today;
-    private final Map<CheckHistory, Supplier<Probes.Sample>> requests = new LinkedHashMap<>();
+    private final Map<CheckHistory, Supplier<HealthPort.Sample>> requests = new LinkedHashMap<>();
     private final Map<CheckHistory, Hook> hooks = new LinkedHashMap<>();
     private final Map<CheckHistory, Finding> failed = new LinkedHashMap<>();
     private @Nullable StartedHook started;
 
-    private record StartedHook(CheckHistory check, Probes.RunningHook process) {}
+    private record StartedHook(CheckHistory check, HealthPort.RunningHook process) {}
 
-    public UserChecks(RunSettings settings, Probes probes, Clock clock, Duration poll, LocalDate today) {
+    public UserChecks(RunSettings settings, HealthPort probes, Clock clock, Duration poll, LocalDate today) {
         this.settings = settings;
         this.probes = probes;
         this.clock = clock;
@@ -50,7 +50,7 @@ public final class UserChecks {
     /** Samples every check but the hooks. The requests run side by side, so that their timeouts cannot add up and outlast the lock. */
     public void sample() {
         Instant now = clock.now();
-        Map<CheckHistory, CompletableFuture<Probes.Sample>> answers = new LinkedHashMap<>();
+        Map<CheckHistory, CompletableFuture<HealthPort.Sample>> answers = new LinkedHashMap<>();
         requests.forEach((check, request) -> {
             if (check.isOlderThan(poll, now)) {
                 answers.put(
@@ -70,7 +70,7 @@ public final class UserChecks {
     public boolean runHooks(Instant since, Map<String, String> environment) {
         collectHook();
         hooks.forEach((check, hook) -> {
-            boolean isRetry = check.status() != Probes.Sample.Status.GOOD && check.isOlderThan(poll, clock.now());
+            boolean isRetry = check.status() != HealthPort.Sample.Status.GOOD && check.isOlderThan(poll, clock.now());
             if (started == null && (isRetry || !check.hasSampleSince(since))) {
                 started = new StartedHook(check, probes.start(hook, environment));
                 collectHook();
@@ -81,12 +81,12 @@ public final class UserChecks {
 
     /** The checks whose last sample is not good, including those that an ignore covers. */
     public List<Finding> findings() {
-        return findingsOf(check -> check.status() != Probes.Sample.Status.GOOD);
+        return findingsOf(check -> check.status() != HealthPort.Sample.Status.GOOD);
     }
 
     /** The blockers of the checks whose last sample is unknown. */
     public List<Finding> unknown() {
-        return findingsOf(check -> check.status() == Probes.Sample.Status.UNKNOWN).stream()
+        return findingsOf(check -> check.status() == HealthPort.Sample.Status.UNKNOWN).stream()
                 .filter(Finding::blocks)
                 .toList();
     }
@@ -117,15 +117,15 @@ public final class UserChecks {
                 started = null;
                 record(
                         hook.check(),
-                        result.passed() ? Probes.Sample.GOOD : Probes.Sample.bad(result.detail()),
+                        result.passed() ? HealthPort.Sample.GOOD : HealthPort.Sample.bad(result.detail()),
                         clock.now());
             });
         }
     }
 
-    private void record(CheckHistory check, Probes.Sample sample, Instant now) {
+    private void record(CheckHistory check, HealthPort.Sample sample, Instant now) {
         check.record(sample, now);
-        if (sample.status() == Probes.Sample.Status.BAD
+        if (sample.status() == HealthPort.Sample.Status.BAD
                 && check.badInARow() >= settings.healthOrDefaults().badSamplesToFail()) {
             findingsOf(check::equals).stream().filter(Finding::blocks).forEach(blocker -> failed.put(check, blocker));
         }

@@ -22,16 +22,16 @@ public final class EventRecorder {
 
     private final String planId;
     private final Clock clock;
-    private final Consumer<Event> listener;
+    private final Consumer<RunEvent> listener;
     private final Map<StepId, Instant> startedAt = new HashMap<>();
     private final Map<Topic, Said> lastSaid = new HashMap<>();
 
-    private record Topic(Event.Type type, @Nullable StepId step) {}
+    private record Topic(RunEvent.Type type, @Nullable StepId step) {}
 
-    private record Said(String message, Event.@Nullable Replaced nodes, Instant at) {}
+    private record Said(String message, RunEvent.@Nullable Replaced nodes, Instant at) {}
 
     /** The details of a step's event, besides its message. */
-    public record Details(@Nullable String update, Event.@Nullable Replaced nodes, List<Finding> findings) {
+    public record Details(@Nullable String update, RunEvent.@Nullable Replaced nodes, List<Finding> findings) {
         static final Details NONE = of(List.of());
 
         public static Details of(List<Finding> findings) {
@@ -39,47 +39,47 @@ public final class EventRecorder {
         }
     }
 
-    public EventRecorder(String planId, Clock clock, Consumer<Event> listener) {
+    public EventRecorder(String planId, Clock clock, Consumer<RunEvent> listener) {
         this.planId = planId;
         this.clock = clock;
         this.listener = listener;
     }
 
-    public void ofRun(Event.Type type, @Nullable StageId stage, String message) {
+    public void ofRun(RunEvent.Type type, @Nullable StageId stage, String message) {
         if (isNews(new Topic(type, null), message, null)) {
-            listener.accept(Event.ofRun(clock.now(), type, planId, stage, message, List.of(), null));
+            listener.accept(RunEvent.ofRun(clock.now(), type, planId, stage, message, List.of(), null));
         }
     }
 
     /** The last event of a run. */
-    public void ofEnd(Event.Type type, @Nullable Step step, String message, @Nullable LeftBehind left) {
+    public void ofEnd(RunEvent.Type type, @Nullable Step step, String message, @Nullable LeftBehind left) {
         listener.accept(
                 step == null
-                        ? Event.ofRun(clock.now(), type, planId, null, message, List.of(), left)
+                        ? RunEvent.ofRun(clock.now(), type, planId, null, message, List.of(), left)
                         : about(type, step, message, Details.NONE, left));
     }
 
     /** About the run as a whole. */
     public void warn(List<Finding> findings) {
-        listener.accept(Event.warning(clock.now(), planId, findings));
+        listener.accept(RunEvent.warning(clock.now(), planId, findings));
     }
 
     /** Emits the event only once, however often it is called. */
     public void started(Step step, Instant since) {
         if (startedAt.putIfAbsent(step.id(), since) == null) {
-            emit(Event.Type.STEP_STARTED, step, step.why(), Details.NONE);
+            emit(RunEvent.Type.STEP_STARTED, step, step.why(), Details.NONE);
         }
     }
 
     public void done(Step step) {
-        emit(Event.Type.STEP_DONE, step, startedAt.containsKey(step.id()) ? "Done." : "Already done.", Details.NONE);
+        emit(RunEvent.Type.STEP_DONE, step, startedAt.containsKey(step.id()) ? "Done." : "Already done.", Details.NONE);
     }
 
-    public void ofStep(Event.Type type, Step step, String message) {
+    public void ofStep(RunEvent.Type type, Step step, String message) {
         ofStep(type, step, message, Details.NONE);
     }
 
-    public void ofStep(Event.Type type, Step step, String message, Details details) {
+    public void ofStep(RunEvent.Type type, Step step, String message, Details details) {
         if (isNews(new Topic(type, step.id()), message, details.nodes())) {
             emit(type, step, message, details);
         }
@@ -91,11 +91,11 @@ public final class EventRecorder {
                 .filter(finding -> finding.severity() != Severity.INFO)
                 .toList();
         if (!warnings.isEmpty()) {
-            emit(Event.Type.WARNING, step, Event.CONTINUING, Details.of(warnings));
+            emit(RunEvent.Type.WARNING, step, RunEvent.CONTINUING, Details.of(warnings));
         }
     }
 
-    private boolean isNews(Topic topic, String message, Event.@Nullable Replaced nodes) {
+    private boolean isNews(Topic topic, String message, RunEvent.@Nullable Replaced nodes) {
         Instant now = clock.now();
         Said last = lastSaid.get(topic);
         boolean repeats = last != null && last.message().equals(message) && Objects.equals(last.nodes(), nodes);
@@ -106,15 +106,15 @@ public final class EventRecorder {
         return true;
     }
 
-    private void emit(Event.Type type, Step step, String message, Details details) {
+    private void emit(RunEvent.Type type, Step step, String message, Details details) {
         listener.accept(about(type, step, message, details, null));
     }
 
-    private Event about(Event.Type type, Step step, String message, Details details, @Nullable LeftBehind left) {
+    private RunEvent about(RunEvent.Type type, Step step, String message, Details details, @Nullable LeftBehind left) {
         Instant now = clock.now();
         Instant since = startedAt.get(step.id());
-        boolean introduces = type == Event.Type.STEP_STARTED || type == Event.Type.HANDOFF;
-        return new Event(
+        boolean introduces = type == RunEvent.Type.STEP_STARTED || type == RunEvent.Type.HANDOFF;
+        return new RunEvent(
                 now,
                 type,
                 planId,

@@ -15,7 +15,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 
 /** Writes a run's events as JSON lines to a file next to the plan. The file is for people: no run ever reads it. */
-public final class Journal implements Consumer<Event> {
+public final class Journal implements Consumer<RunEvent> {
     public static final String SUFFIX = ".journal.jsonl";
 
     private final Path file;
@@ -30,7 +30,7 @@ public final class Journal implements Consumer<Event> {
     }
 
     @Override
-    public void accept(Event event) {
+    public void accept(RunEvent event) {
         try (FileChannel channel =
                 FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             String separator = !opened && endsInMidLine(channel) ? "\n" : "";
@@ -40,7 +40,7 @@ public final class Journal implements Consumer<Event> {
             while (line.hasRemaining()) {
                 channel.write(line);
             }
-            if (event.type() == Event.Type.CHANGE) {
+            if (event.type() == RunEvent.Type.CHANGE) {
                 channel.force(false);
             }
         } catch (IOException e) {
@@ -54,7 +54,7 @@ public final class Journal implements Consumer<Event> {
     }
 
     /** For a run that has to go on without its journal. */
-    public void tryToAccept(Event event) {
+    public void tryToAccept(RunEvent event) {
         try {
             accept(event);
         } catch (UpshiftException unwritable) {

@@ -15,8 +15,8 @@ import dev.upshift.model.controller.Revision;
 import dev.upshift.model.controller.StoredRelease;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.PodSpec;
+import dev.upshift.port.BackgroundCommand;
 import dev.upshift.port.HelmPort;
-import dev.upshift.port.Job;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.SandboxBehaviour;
 import dev.upshift.store.Json;
@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Simulates Helm, for charts whose default values include the image. Every operation finishes immediately. */
 record MemoryHelm(MemoryApi api, SandboxBehaviour conditions, Runnable settle) implements HelmPort.Writer {
-    private static final Job SUCCEEDED = () -> Optional.of(new Job.Result(true, ""));
+    private static final BackgroundCommand SUCCEEDED = () -> Optional.of(new BackgroundCommand.Result(true, ""));
 
     @Override
     public void require(Chart chart) {
@@ -92,10 +92,10 @@ record MemoryHelm(MemoryApi api, SandboxBehaviour conditions, Runnable settle) i
     }
 
     @Override
-    public Job upgrade(ReleaseHistory history, Chart chart, ObjectNode values, List<String> integers) {
+    public BackgroundCommand upgrade(ReleaseHistory history, Chart chart, ObjectNode values, List<String> integers) {
         boolean isOfCrds = shipping(chart).anyMatch(controller -> chart.name().equals(controller.crdChart()));
         if (isOfCrds && crdsOf(chart).anyMatch(crd -> !history.release().equals(crd.release()))) {
-            return () -> Optional.of(new Job.Result(
+            return () -> Optional.of(new BackgroundCommand.Result(
                     false,
                     "Error: a CRD exists and cannot be imported into the current release: invalid ownership metadata"));
         }
@@ -122,7 +122,7 @@ record MemoryHelm(MemoryApi api, SandboxBehaviour conditions, Runnable settle) i
     }
 
     @Override
-    public Job rollBack(ReleaseHistory history, Revision to) {
+    public BackgroundCommand rollBack(ReleaseHistory history, Revision to) {
         List<Image> earlier = api.reach().controllers.images.get(keyOf(history.release(), to));
         return deploy(
                 history.release(),
@@ -131,12 +131,13 @@ record MemoryHelm(MemoryApi api, SandboxBehaviour conditions, Runnable settle) i
                 false);
     }
 
-    private Job deploy(ObjectRef release, Revision revision, UnaryOperator<List<Image>> images, boolean crashes) {
+    private BackgroundCommand deploy(
+            ObjectRef release, Revision revision, UnaryOperator<List<Image>> images, boolean crashes) {
         Store store = api.reach();
         ReleaseHistory history = store.controllers.history(release);
         if (history.latest().filter(Revision::isPending).isPresent()) {
-            return () -> Optional.of(
-                    new Job.Result(false, "Error: another operation (install/upgrade/rollback) is in progress"));
+            return () -> Optional.of(new BackgroundCommand.Result(
+                    false, "Error: another operation (install/upgrade/rollback) is in progress"));
         }
         store.controllers.installations.stream()
                 .filter(installation -> release.equals(installation.release()))

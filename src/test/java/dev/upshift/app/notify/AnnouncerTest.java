@@ -19,7 +19,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.StageId;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.store.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,8 +56,8 @@ class AnnouncerTest {
         assertThat(warnings).isEmpty();
     }
 
-    private static Event event(Event.Type type, @Nullable Action action) {
-        return new Event(
+    private static RunEvent event(RunEvent.Type type, @Nullable Action action) {
+        return new RunEvent(
                 Instant.EPOCH,
                 type,
                 "0123456789ab",
@@ -77,7 +77,7 @@ class AnnouncerTest {
     void eachSpellOfBadHealthIsAnnouncedOnceWithItsOwnId() {
         ApplyAnnouncer announcer = new ApplyAnnouncer(notifier, RESUME);
 
-        Stream.of(Event.Type.UNHEALTHY, Event.Type.UNHEALTHY, Event.Type.RECOVERED, Event.Type.UNHEALTHY)
+        Stream.of(RunEvent.Type.UNHEALTHY, RunEvent.Type.UNHEALTHY, RunEvent.Type.RECOVERED, RunEvent.Type.UNHEALTHY)
                 .forEach(type -> announcer.accept(event(type, null)));
         announcer.cutOff(null);
         announcer.failed(new Problem(Reason.BLOCKED, "Too late.", ""));
@@ -96,8 +96,8 @@ class AnnouncerTest {
                 .findFirst()
                 .orElseThrow();
 
-        announcer.accept(event(Event.Type.HANDOFF, handoff));
-        Stream.of(Event.Type.PROGRESS, Event.Type.PROGRESS, Event.Type.STEP_DONE)
+        announcer.accept(event(RunEvent.Type.HANDOFF, handoff));
+        Stream.of(RunEvent.Type.PROGRESS, RunEvent.Type.PROGRESS, RunEvent.Type.STEP_DONE)
                 .forEach(type -> announcer.accept(event(type, null)));
         announcer.ended(new Outcome(Outcome.Kind.STOPPED, "Stopped on request."));
 
@@ -127,11 +127,11 @@ class AnnouncerTest {
 
         for (Fleet.Member member : members) {
             Stream.of(
-                            Event.Type.CHANGE,
-                            Event.Type.STAGE_DONE,
-                            Event.Type.UNHEALTHY,
-                            Event.Type.RECOVERED,
-                            Event.Type.FAILED)
+                            RunEvent.Type.CHANGE,
+                            RunEvent.Type.STAGE_DONE,
+                            RunEvent.Type.UNHEALTHY,
+                            RunEvent.Type.RECOVERED,
+                            RunEvent.Type.FAILED)
                     .forEach(type -> announcer.accept(member, event(type, null)));
         }
         announcer.cutOff(null);

@@ -7,7 +7,7 @@ import dev.upshift.model.settings.HealthCheck;
 import dev.upshift.model.settings.PrometheusCheck;
 import dev.upshift.net.PrometheusAtUrl;
 import dev.upshift.net.ProxyEnvironment;
-import dev.upshift.port.Probes.Sample;
+import dev.upshift.port.HealthPort.Sample;
 import dev.upshift.port.PrometheusPort;
 import java.math.BigDecimal;
 import java.net.URI;

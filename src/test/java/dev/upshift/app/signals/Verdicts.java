@@ -1,7 +1,7 @@
 package dev.upshift.app.signals;
 
 import dev.upshift.model.settings.PrometheusCheck;
-import dev.upshift.port.Probes.Sample;
+import dev.upshift.port.HealthPort.Sample;
 import dev.upshift.port.PrometheusPort;
 
 /** Judges an answer without the guard of {@link Signals}, which would turn a crash into an unknown sample. */

@@ -11,7 +11,7 @@ import dev.upshift.port.RequestToken;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -42,7 +42,7 @@ class LostSettingsTest {
         Trial trial = upgrading(AddonSpec.managed(DefaultAddon.COREDNS));
 
         assertThat(trial.applyAll(overwriting(trial)).kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.CHANGE)).anyMatch(message -> message.contains("update add-on coredns"));
+        assertThat(trial.messages(RunEvent.Type.CHANGE)).anyMatch(message -> message.contains("update add-on coredns"));
     }
 
     /** As if EKS ignored both the conflict resolution and the configuration values of the request. */

@@ -10,7 +10,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +42,7 @@ class CoverageTest {
                         e -> assertThat(e.problem().findings())
                                 .extracting(Finding::rule)
                                 .containsExactly(RuleId.CANARY_UNPROVEN));
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .anyMatch(change -> change.contains("Evicting") && change.contains("coredns"));
         assertThat(trial.sandbox.ports().eks().nodegroupNames()).containsExactly(UndoScene.GROUP);
     }

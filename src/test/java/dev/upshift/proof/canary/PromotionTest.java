@@ -30,7 +30,7 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -69,7 +69,7 @@ class PromotionTest {
                 .filteredOn(Node::cordoned)
                 .hasSize(chosen);
         assertThat(podsOf(trial, CANARY)).anyMatch(pod -> pod.ready() && WEB.equals(pod.controller()));
-        assertThat(trial.messages(Event.Type.PROGRESS))
+        assertThat(trial.messages(RunEvent.Type.PROGRESS))
                 .anyMatch(message -> message.matches("The canary .* exercises .*shop/web.*"));
         requireUpgraded(trial);
         assertThat(trial.world.groups())

@@ -19,7 +19,7 @@ import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.monitor.KillSwitch;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Contents;
 import dev.upshift.sandbox.spec.BudgetSpec;
@@ -120,7 +120,8 @@ health: {soak: 5m}
             if (call.name().equals("sleep")
                     && !done.get()
                     && trial.events.stream()
-                            .anyMatch(event -> event.type() == Event.Type.STEP_STARTED && step.equals(event.step()))) {
+                            .anyMatch(
+                                    event -> event.type() == RunEvent.Type.STEP_STARTED && step.equals(event.step()))) {
                 done.set(true);
                 work.run();
             }

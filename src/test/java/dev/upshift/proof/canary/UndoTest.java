@@ -32,7 +32,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.monitor.KillSwitch;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -129,7 +129,7 @@ class UndoTest {
         assertThat(requireUndone(trial).message())
                 .contains("DaemonSet shop/agent")
                 .endsWith("have recovered.");
-        assertThat(trial.messages(Event.Type.CHANGE)).noneMatch(change -> change.startsWith("Evicting"));
+        assertThat(trial.messages(RunEvent.Type.CHANGE)).noneMatch(change -> change.startsWith("Evicting"));
     }
 
     @Test

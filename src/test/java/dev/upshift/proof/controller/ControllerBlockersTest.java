@@ -21,7 +21,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.node.SoakTest;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.controller.ReleaseComparison;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -150,7 +150,7 @@ class ControllerBlockersTest {
                         finding -> finding.rule().text(),
                         finding -> finding.object().name())
                 .containsExactly(tuple("nodepool-not-ready", "default"));
-        assertThat(trial.messages(Event.Type.CHANGE)).last().asString().contains("back to revision 1");
+        assertThat(trial.messages(RunEvent.Type.CHANGE)).last().asString().contains("back to revision 1");
     }
 
     @Test
@@ -158,7 +158,7 @@ class ControllerBlockersTest {
         Trial trial = new Trial(running("1.8.1"), List.of(), ports -> plan(ports, "1.9"), folder);
 
         assertThat(trial.applyAll(nodePoolNotReady(trial, 3)).kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.PROGRESS)).anyMatch(message -> message.contains("was Ready before"));
+        assertThat(trial.messages(RunEvent.Type.PROGRESS)).anyMatch(message -> message.contains("was Ready before"));
     }
 
     @Test
@@ -188,7 +188,7 @@ class ControllerBlockersTest {
         AtomicInteger reads = new AtomicInteger();
         return call -> {
             Object answer = call.proceed();
-            boolean upgraded = trial.messages(Event.Type.CHANGE).stream()
+            boolean upgraded = trial.messages(RunEvent.Type.CHANGE).stream()
                     .anyMatch(message -> message.startsWith("Upgrading " + RELEASE + " "));
             if (!upgraded || !call.name().equals("nodePools") || reads.incrementAndGet() > times) {
                 return answer;

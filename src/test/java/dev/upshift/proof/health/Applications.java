@@ -17,7 +17,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.proof.PausesTest;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Contents;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -129,7 +129,7 @@ final class Applications {
 
     static boolean hasBegun(Trial trial, Class<? extends Action> action) {
         return trial.events.stream()
-                .anyMatch(event -> event.type() == Event.Type.STEP_STARTED && action.isInstance(event.action()));
+                .anyMatch(event -> event.type() == RunEvent.Type.STEP_STARTED && action.isInstance(event.action()));
     }
 
     static List<Update> updatesOf(Trial trial, String nodegroup) {

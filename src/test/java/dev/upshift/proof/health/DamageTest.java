@@ -33,7 +33,7 @@ import dev.upshift.proof.migration.RetireTest;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -191,8 +191,8 @@ class DamageTest {
         assertThat(trial.world.kubelets().values()).containsOnly(OLD);
         assertThat(trial.events)
                 .filteredOn(event -> String.valueOf(event.step()).endsWith("/control-plane"))
-                .extracting(Event::type)
-                .containsSubsequence(Event.Type.UNHEALTHY, Event.Type.STEP_DONE);
+                .extracting(RunEvent::type)
+                .containsSubsequence(RunEvent.Type.UNHEALTHY, RunEvent.Type.STEP_DONE);
     }
 
     @ParameterizedTest(name = "the check is only unknown: {0}")

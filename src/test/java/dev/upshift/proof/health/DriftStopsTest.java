@@ -29,7 +29,7 @@ import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.monitor.KillSwitch;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.ControllerSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -129,8 +129,9 @@ class DriftStopsTest {
 
         requireFinished(trial, outcome);
         assertThat(trial.events)
-                .extracting(Event::type)
-                .containsSubsequence(Event.Type.UNHEALTHY, Event.Type.CHANGE, Event.Type.RECOVERED, Event.Type.CHANGE);
+                .extracting(RunEvent::type)
+                .containsSubsequence(
+                        RunEvent.Type.UNHEALTHY, RunEvent.Type.CHANGE, RunEvent.Type.RECOVERED, RunEvent.Type.CHANGE);
     }
 
     @Test
@@ -199,8 +200,8 @@ class DriftStopsTest {
     void aRunThatIsKilledWhileItHoldsDriftIsResumed(int moment) {
         Trial trial = withApiCrashingOnNewNodes();
         KillSwitch kill = new KillSwitch(moment);
-        assertThatThrownBy(() -> trial.applyAll(
-                        call -> trial.messages(Event.Type.UNHEALTHY).isEmpty() ? call.proceed() : kill.intercept(call)))
+        assertThatThrownBy(() -> trial.applyAll(call ->
+                        trial.messages(RunEvent.Type.UNHEALTHY).isEmpty() ? call.proceed() : kill.intercept(call)))
                 .isInstanceOf(KillSwitch.Killed.class);
         assertThat(trial.note().brackets())
                 .hasSizeGreaterThanOrEqualTo(budgets(trial).contains(NodePool.Budget.HOLD) ? 1 : 0);
@@ -228,7 +229,7 @@ class DriftStopsTest {
         })));
 
         assertThat(problem.findings()).extracting(Finding::object).containsExactly(API);
-        assertThat(trial.messages(Event.Type.WARNING))
+        assertThat(trial.messages(RunEvent.Type.WARNING))
                 .filteredOn(message -> message.contains("may not hold the drift of NodePool default"))
                 .hasSize(1);
         assertThat(trial.monitor.changesMade()).noneMatch(change -> change.contains("setBudgets"));

@@ -31,7 +31,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.monitor.KillSwitch;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.Fault;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -139,7 +139,7 @@ class NeverHeldBackTest {
         });
 
         assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.UNHEALTHY)).isNotEmpty();
+        assertThat(trial.messages(RunEvent.Type.UNHEALTHY)).isNotEmpty();
     }
 
     private Trial upgradingKarpenter(Settings settings) {

@@ -21,7 +21,7 @@ import dev.upshift.proof.controller.ControllersTest;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -55,7 +55,7 @@ class OrdinaryLifeTest {
 
     private static void requireUndisturbed(Trial trial, Interceptor life) {
         assertThat(trial.applyAll(life).kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.UNHEALTHY)).isEmpty();
+        assertThat(trial.messages(RunEvent.Type.UNHEALTHY)).isEmpty();
     }
 
     private static void redeploy(Trial trial, ObjectRef workload) {
@@ -175,7 +175,7 @@ class OrdinaryLifeTest {
                         WORKER,
                         pod -> first.contains(pod.name())
                                 ? earlier + (hasBegun(trial, Action.UpgradeControlPlane.class) ? 1 : 0)
-                                : trial.messages(Event.Type.PROGRESS).stream()
+                                : trial.messages(RunEvent.Type.PROGRESS).stream()
                                                 .anyMatch(message -> message.startsWith("Everything is healthy"))
                                         ? 1
                                         : 0));

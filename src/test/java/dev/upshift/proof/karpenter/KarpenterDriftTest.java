@@ -34,7 +34,7 @@ import dev.upshift.proof.controller.ControllersTest;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -268,7 +268,7 @@ class KarpenterDriftTest {
         });
 
         assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.PROGRESS))
+        assertThat(trial.messages(RunEvent.Type.PROGRESS))
                 .anyMatch(message -> message.contains("Pdb prevents pod evictions"));
     }
 

@@ -11,7 +11,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.ControllerSpec;
@@ -72,7 +72,7 @@ class KarpenterOperatorsTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .filteredOn(message -> message.startsWith("Cordoning"))
                 .hasSize(1);
         assertThat(trial.world.kubelets().values()).containsOnly(NEXT);

@@ -26,7 +26,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -70,7 +70,7 @@ class NodePoolCanaryTest {
         Trial trial = trial(size);
         applyUntil(trial, "default/canary/soak");
         assertThat(oldNodes(trial)).isEqualTo(NODES - replaced);
-        assertThat(trial.messages(Event.Type.WARNING)).noneMatch(message -> message.contains("says nothing"));
+        assertThat(trial.messages(RunEvent.Type.WARNING)).noneMatch(message -> message.contains("says nothing"));
         UndoScene.requireUpgraded(trial);
         assertThat(trial.saved().plan().findings())
                 .extracting(Finding::rule)
@@ -121,7 +121,7 @@ class NodePoolCanaryTest {
         trial.apply(
                 trial.options(RunOptions.Extent.ALL_STAGES),
                 Interceptor.Call::proceed,
-                () -> trial.messages(Event.Type.CHANGE).stream()
+                () -> trial.messages(RunEvent.Type.CHANGE).stream()
                         .anyMatch(message -> message.startsWith("Evicting shop")));
         assertThat(trial.sandbox.fleet().nodes())
                 .filteredOn(node -> node.label(Node.CANARY_MARK).isPresent())

@@ -15,7 +15,7 @@ import dev.upshift.proof.Operator;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.Blueprint;
@@ -95,7 +95,7 @@ class DrainBlockersTest {
         Trial trial = retiring(sandbox);
 
         assertThat(trial.applyAll(refusingEvictions(BRIEFLY)).kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.PROGRESS)).anyMatch(message -> message.contains("cannot be evicted"));
+        assertThat(trial.messages(RunEvent.Type.PROGRESS)).anyMatch(message -> message.contains("cannot be evicted"));
     }
 
     @Test
@@ -113,7 +113,7 @@ class DrainBlockersTest {
 
         assertThat(trial.applyAll(withPodHeldFor(Duration.ofMinutes(10))).kind())
                 .isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.PROGRESS)).anyMatch(message -> message.contains("a finalizer"));
+        assertThat(trial.messages(RunEvent.Type.PROGRESS)).anyMatch(message -> message.contains("a finalizer"));
     }
 
     @Test

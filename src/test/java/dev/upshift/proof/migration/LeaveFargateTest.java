@@ -32,7 +32,7 @@ import dev.upshift.proof.monitor.Breach;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.AddonSpec;
 import dev.upshift.sandbox.spec.BudgetSpec;
@@ -273,7 +273,7 @@ public class LeaveFargateTest {
         trial.world.ports().eks().deleteFargateProfile("other");
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.WAITING))
+        assertThat(trial.messages(RunEvent.Type.WAITING))
                 .anyMatch(message -> message.contains("deleting Fargate profile other"));
     }
 

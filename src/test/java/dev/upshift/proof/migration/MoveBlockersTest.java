@@ -13,7 +13,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
 import java.nio.file.Path;
@@ -64,7 +64,7 @@ class MoveBlockersTest {
                 call.name().equals("healthyTargets") && reads.incrementAndGet() <= 3 ? Set.of() : call.proceed());
 
         assertThat(outcome.kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.PROGRESS)).anyMatch(message -> message.contains("as healthy"));
+        assertThat(trial.messages(RunEvent.Type.PROGRESS)).anyMatch(message -> message.contains("as healthy"));
     }
 
     @Test

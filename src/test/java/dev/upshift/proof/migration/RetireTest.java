@@ -23,7 +23,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.Blueprint;
@@ -87,7 +87,7 @@ public class RetireTest {
 
         assertThat(down).isEmpty();
         assertThat(trial.world.ports().eks().nodegroupNames()).containsExactly("new");
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .contains("Setting node group old to minimum size 2 and maximum size 2.");
         assertThat(trial.world
                         .ports()
@@ -116,7 +116,7 @@ public class RetireTest {
 
         trial.applyAll();
 
-        assertThat(trial.messages(Event.Type.CHANGE).stream()
+        assertThat(trial.messages(RunEvent.Type.CHANGE).stream()
                         .takeWhile(message -> !message.startsWith("Evicting"))
                         .filter(message -> message.startsWith("Excluding")))
                 .hasSize(limit);
@@ -141,7 +141,7 @@ public class RetireTest {
                 .extracting(finding -> finding.object().name())
                 .containsExactlyInAnyOrder("db", "cron");
         trial.applyAll();
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .filteredOn(message -> message.startsWith("Starting a second"))
                 .singleElement()
                 .asString()
@@ -174,7 +174,7 @@ public class RetireTest {
 
         assertThat(problem.message())
                 .contains("made no progress for 15m", "Pod shop/web-", "PodDisruptionBudget shop/web");
-        assertThat(trial.messages(Event.Type.PROGRESS))
+        assertThat(trial.messages(RunEvent.Type.PROGRESS))
                 .anyMatch(message -> message.contains("PodDisruptionBudget shop/web"));
         assertThat(trial.world.kubeletsUnder(LeaveFargateTest.WEB)).hasSize(2);
         assertThat(trial.world.group("old").status()).isEqualTo(Status.ACTIVE);

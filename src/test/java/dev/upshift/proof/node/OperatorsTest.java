@@ -28,7 +28,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.migration.RetireTest;
 import dev.upshift.proof.monitor.Breach;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -78,7 +78,7 @@ class OperatorsTest {
         String node = primaries(sandbox).get(0).node();
         assertThat(sandbox.fleet().nodes()).first().extracting(Node::name).isEqualTo(node);
 
-        assertThat(retire(sandbox).messages(Event.Type.CHANGE))
+        assertThat(retire(sandbox).messages(RunEvent.Type.CHANGE))
                 .filteredOn(message -> message.startsWith("Excluding"))
                 .last()
                 .asString()
@@ -114,7 +114,7 @@ class OperatorsTest {
         trial.monitor.allowDrains();
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .filteredOn(message -> message.startsWith("Evicting the replica"))
                 .hasSize(1);
     }
@@ -125,7 +125,7 @@ class OperatorsTest {
                 RetireTest.crowdedOntoOld(Databases.withKafka(cluster(), true), 2),
                 "PodDisruptionBudget db/events has 2 of 3 pods");
 
-        assertThat(trial.messages(Event.Type.PROGRESS))
+        assertThat(trial.messages(RunEvent.Type.PROGRESS))
                 .anyMatch(message -> message.contains("Strimzi will move the pod"));
     }
 
@@ -138,7 +138,7 @@ class OperatorsTest {
                         .timing(Timing.JOB_REMAINDER, Duration.ofMinutes(minutesLeft)),
                 2);
 
-        assertThat(retire(sandbox).messages(Event.Type.PROGRESS))
+        assertThat(retire(sandbox).messages(RunEvent.Type.PROGRESS))
                 .anyMatch(message -> message.contains("timeouts.jobs"));
         assertThat(evicted.stream().anyMatch(pod -> JOB.equals(pod.controller())))
                 .isEqualTo(isEvicted);
@@ -170,7 +170,8 @@ class OperatorsTest {
                                 .ownedBy(Owner.OPERATOR)),
                 2));
 
-        assertThat(trial.messages(Event.Type.CHANGE)).noneMatch(message -> message.startsWith("Starting a second pod"));
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
+                .noneMatch(message -> message.startsWith("Starting a second pod"));
         assertThat(evicted).anyMatch(pod -> pod.name().startsWith("lone"));
     }
 
@@ -182,7 +183,7 @@ class OperatorsTest {
         assertThat(trial.applyAll(call -> call.name().equals("restart") ? null : call.proceed())
                         .kind())
                 .isEqualTo(Outcome.Kind.FINISHED);
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .filteredOn(message -> message.startsWith("Starting a second pod"))
                 .hasSize(1);
     }

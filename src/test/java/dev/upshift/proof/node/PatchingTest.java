@@ -36,7 +36,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.release.PlannedRelease;
 import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.Fault;
@@ -84,7 +84,7 @@ class PatchingTest {
         assertThat(List.of(releaseOf(box, "a"), releaseOf(box, "empty"))).containsOnly(NEWEST);
         assertThat(nodesOf(box)).hasSize(2).doesNotContainAnyElementsOf(before);
         assertThat(trial.events.stream().flatMap(event -> Stream.ofNullable(event.nodes())))
-                .contains(new Event.Replaced(0, 2), new Event.Replaced(1, 2));
+                .contains(new RunEvent.Replaced(0, 2), new RunEvent.Replaced(1, 2));
         assertThat(plan(box, "", null).actions(Action.RollNodegroup.class)).isEmpty();
     }
 

@@ -27,7 +27,7 @@ import dev.upshift.port.RequestToken;
 import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.migration.RetireTest;
 import dev.upshift.run.Outcome;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.Fault;
@@ -105,7 +105,7 @@ class ScalingGroupTest {
                         .trafficSources())
                 .containsExactly(WEB, LEGACY);
         assertThat(trial.sandbox.model().peak().addresses()).isEqualTo(2 * 30);
-        assertThat(trial.messages(Event.Type.CHANGE).subList(1, 3))
+        assertThat(trial.messages(RunEvent.Type.CHANGE).subList(1, 3))
                 .allMatch(message -> message.startsWith("Attaching"));
         assertThat(trial.world.ports().eks().nodegroupNames()).doesNotContain("old");
     }
@@ -212,7 +212,7 @@ class ScalingGroupTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .contains("Setting node group old to minimum size 5 and maximum size 5.");
     }
 
@@ -226,7 +226,7 @@ class ScalingGroupTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(trial.messages(Event.Type.CHANGE))
+        assertThat(trial.messages(RunEvent.Type.CHANGE))
                 .contains("Setting node group old to minimum size 1 and maximum size 1.");
     }
 

@@ -12,7 +12,7 @@ import dev.upshift.plan.StepId;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.validate.PlanValidator;
 import dev.upshift.proof.fixture.Trial;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -70,7 +70,7 @@ class SoakPlansTest {
 
         assertThat(soaked(trial.saved().plan())).containsExactly("[Nodegroup b]", "[Nodegroup a]");
         trial.finish();
-        assertThat(trial.messages(Event.Type.PROGRESS))
+        assertThat(trial.messages(RunEvent.Type.PROGRESS))
                 .anyMatch(message -> message.startsWith("Watching the applications"));
     }
 

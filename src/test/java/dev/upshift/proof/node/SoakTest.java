@@ -13,7 +13,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.WorkloadSpec;
@@ -68,9 +68,9 @@ public class SoakTest {
 
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        Instant start = at(trial, Event.Type.STEP_STARTED, FIRST);
-        assertThat(start).isAfterOrEqualTo(at(trial, Event.Type.STEP_DONE, "1.36/nodegroup/a/restore-pace"));
-        assertThat(at(trial, Event.Type.STEP_STARTED, "1.36/nodegroup/b"))
+        Instant start = at(trial, RunEvent.Type.STEP_STARTED, FIRST);
+        assertThat(start).isAfterOrEqualTo(at(trial, RunEvent.Type.STEP_DONE, "1.36/nodegroup/a/restore-pace"));
+        assertThat(at(trial, RunEvent.Type.STEP_STARTED, "1.36/nodegroup/b"))
                 .isBetween(start.plus(SOAK), start.plus(SOAK).plusSeconds(30));
         assertThat(trial.note().soak()).isEmpty();
         assertThat(trial.monitor.breachesAtRest()).isEmpty();
@@ -85,8 +85,8 @@ public class SoakTest {
 
         assertThat(trial.applyAll(crashesForAWhile).kind()).isEqualTo(Outcome.Kind.FINISHED);
 
-        assertThat(at(trial, Event.Type.STEP_DONE, FIRST))
-                .isAfterOrEqualTo(at(trial, Event.Type.RECOVERED, FIRST).plus(SOAK));
+        assertThat(at(trial, RunEvent.Type.STEP_DONE, FIRST))
+                .isAfterOrEqualTo(at(trial, RunEvent.Type.RECOVERED, FIRST).plus(SOAK));
     }
 
     @Test
@@ -122,7 +122,7 @@ public class SoakTest {
         assertThatThrownBy(() -> trial.applyAll(fails)).hasMessageContaining("A health check has failed");
 
         assertThat(trial.sandbox.now())
-                .isBefore(at(trial, Event.Type.STEP_STARTED, FIRST).plus(Duration.ofMinutes(3)));
+                .isBefore(at(trial, RunEvent.Type.STEP_STARTED, FIRST).plus(Duration.ofMinutes(3)));
         trial.probes.failing.clear();
         assertThat(soakLeftAfter(Duration.ofHours(1), trial)).isGreaterThanOrEqualTo(SOAK);
     }
@@ -149,7 +149,7 @@ public class SoakTest {
 
         trial.apply(options(null, resumed.plus(Duration.ofMinutes(4))));
 
-        assertThat(Duration.between(resumed, at(trial, Event.Type.STEP_DONE, FIRST)))
+        assertThat(Duration.between(resumed, at(trial, RunEvent.Type.STEP_DONE, FIRST)))
                 .isBetween(Duration.ofMinutes(2), Duration.ofMinutes(4));
         assertThat(versionOfB(trial)).isEqualTo("1.35");
     }
@@ -227,7 +227,7 @@ public class SoakTest {
     private static Interceptor duringFirstSoak(Trial trial, Consumer<Duration> action) {
         return call -> {
             if (call.name().equals("sleep")) {
-                find(trial, Event.Type.STEP_STARTED, FIRST)
+                find(trial, RunEvent.Type.STEP_STARTED, FIRST)
                         .ifPresent(start -> action.accept(Duration.between(start, trial.sandbox.now())));
             }
             return call.proceed();
@@ -239,7 +239,7 @@ public class SoakTest {
         trial.events.clear();
         Instant resumed = trial.sandbox.now();
         assertThat(trial.applyAll().kind()).isEqualTo(Outcome.Kind.FINISHED);
-        return Duration.between(resumed, at(trial, Event.Type.STEP_DONE, FIRST));
+        return Duration.between(resumed, at(trial, RunEvent.Type.STEP_DONE, FIRST));
     }
 
     private static String versionOfB(Trial trial) {
@@ -252,14 +252,14 @@ public class SoakTest {
                 .toString();
     }
 
-    private static Instant at(Trial trial, Event.Type type, String step) {
+    private static Instant at(Trial trial, RunEvent.Type type, String step) {
         return find(trial, type, step).orElseThrow();
     }
 
-    private static Optional<Instant> find(Trial trial, Event.Type type, String step) {
+    private static Optional<Instant> find(Trial trial, RunEvent.Type type, String step) {
         return trial.events.stream()
                 .filter(event -> event.type() == type && new StepId(step).equals(event.step()))
-                .map(Event::at)
+                .map(RunEvent::at)
                 .findFirst();
     }
 }

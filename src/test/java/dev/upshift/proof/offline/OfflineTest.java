@@ -29,7 +29,7 @@ import dev.upshift.proof.monitor.Breach;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -123,7 +123,7 @@ public class OfflineTest {
                     trial.options(RunOptions.Extent.ALL_STAGES),
                     Interceptor.Call::proceed,
                     () -> trial.events.stream()
-                            .filter(event -> event.type() == Event.Type.CHANGE)
+                            .filter(event -> event.type() == RunEvent.Type.CHANGE)
                             .anyMatch(event -> step.id().equals(event.step())));
 
             assertThat(trial.apply(trial.options(RunOptions.Extent.ABANDON)).kind())
@@ -162,9 +162,9 @@ public class OfflineTest {
                     .containsExactly("change-not-restored", "change-not-restored");
         }
         assertThat(trial.events)
-                .filteredOn(event -> event.type() == Event.Type.CHANGE)
+                .filteredOn(event -> event.type() == RunEvent.Type.CHANGE)
                 .hasSize(2)
-                .extracting(Event::at)
+                .extracting(RunEvent::at)
                 .containsOnly(trial.events.get(0).at());
         assertThat(trial.world.ports().kube().nodes()).hasSize(capacity ? 3 : 0);
         assertThat(trial.note().brackets()).hasSize(capacity ? 0 : 2);
@@ -219,7 +219,7 @@ public class OfflineTest {
         AtomicBoolean scaledBack = new AtomicBoolean();
 
         Outcome outcome = trial.applyAll(call -> {
-            boolean noticed = trial.messages(Event.Type.WAITING).stream()
+            boolean noticed = trial.messages(RunEvent.Type.WAITING).stream()
                     .anyMatch(message -> message.contains("should be offline"));
             if (noticed
                     && call.name().equals("sleep")

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.upshift.app.Connection;
 import dev.upshift.app.fleet.CampaignFolder;
+import dev.upshift.app.fleet.CampaignRunner;
 import dev.upshift.app.fleet.FleetRunContext;
 import dev.upshift.app.fleet.Members;
-import dev.upshift.app.fleet.Rollout;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.cli.Shell;
 import dev.upshift.model.DefaultAddon;
@@ -22,7 +22,7 @@ import dev.upshift.proof.fixture.Trial;
 import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.proof.monitor.KillSwitch;
 import dev.upshift.run.RunOptions;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -72,7 +72,7 @@ class CampaignCrashSweepTest {
         }
 
         @Override
-        public void tell(Fleet.Member member, Event event) {
+        public void tell(Fleet.Member member, RunEvent event) {
             List<String> earlier = WAVES.subList(0, WAVES.indexOf(member.name()));
             assertThat(earlier)
                     .allMatch(name -> clusters.get(name).note().plan().isFinished());
@@ -93,7 +93,8 @@ class CampaignCrashSweepTest {
             FleetRun run;
             do {
                 runs++;
-                run = new Rollout(campaign, campaign.read(), new Members(Trial.context(Settings.DEFAULTS)), this, 1)
+                run = new CampaignRunner(
+                                campaign, campaign.read(), new Members(Trial.context(Settings.DEFAULTS)), this, 1)
                         .apply();
                 now = Objects.requireNonNullElse(run.soakEnds(), now);
             } while (run.soakEnds() != null);

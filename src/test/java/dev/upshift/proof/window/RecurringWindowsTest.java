@@ -12,7 +12,7 @@ import dev.upshift.plan.PlanFile;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.port.Ports;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.SandboxDirectory;
 import dev.upshift.sandbox.spec.ClusterSpec;
@@ -64,7 +64,7 @@ class RecurringWindowsTest {
         sandbox.sleep(Duration.between(sandbox.now(), Instant.parse(time)));
     }
 
-    private List<Event> journal(String plan) throws IOException {
+    private List<RunEvent> journal(String plan) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             Path file = files.filter(one -> one.getFileName().toString().matches(plan + ".*jsonl"))
                     .findFirst()
@@ -72,7 +72,7 @@ class RecurringWindowsTest {
             return Files.readAllLines(file).stream()
                     .map(line ->
                             ((ObjectNode) Json.MAPPER.readTree(line)).<ObjectNode>without(Documents.ENVELOPE_FIELDS))
-                    .map(event -> Json.MAPPER.treeToValue(event, Event.class))
+                    .map(event -> Json.MAPPER.treeToValue(event, RunEvent.class))
                     .toList();
         }
     }
@@ -95,10 +95,10 @@ class RecurringWindowsTest {
         assertThat(nights).isGreaterThan(1);
         assertThat(shift.world.kubelets().values()).containsOnly(KubeVersion.parse("1.34"));
         Plan plan = PlanFile.read(file).plan();
-        List<Event> starts = journal("up").stream()
-                .filter(event -> event.type() == Event.Type.STEP_STARTED)
+        List<RunEvent> starts = journal("up").stream()
+                .filter(event -> event.type() == RunEvent.Type.STEP_STARTED)
                 .toList();
-        assertThat(starts).extracting(Event::step).doesNotHaveDuplicates();
+        assertThat(starts).extracting(RunEvent::step).doesNotHaveDuplicates();
         assertThat(starts)
                 .filteredOn(
                         event -> plan.step(event.step()).orElseThrow().gate().exists())
@@ -197,7 +197,7 @@ class RecurringWindowsTest {
 
         assertThat(shift.apply(plan + " --ignore-windows").exit()).isZero();
         assertThat(journal("up"))
-                .flatExtracting(Event::findings)
+                .flatExtracting(RunEvent::findings)
                 .extracting(Finding::rule)
                 .contains(RuleId.WINDOWS_IGNORED);
 

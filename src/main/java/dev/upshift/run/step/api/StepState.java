@@ -4,7 +4,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.aws.Update;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +64,7 @@ public sealed interface StepState {
     /** The step has to wait for other work to finish. */
     record Waiting(String why) implements StepState {}
 
-    record Running(String detail, @Nullable Update update, Event.@Nullable Replaced nodes) implements StepState {
+    record Running(String detail, @Nullable Update update, RunEvent.@Nullable Replaced nodes) implements StepState {
         public Running(String detail) {
             this(detail, null, null);
         }

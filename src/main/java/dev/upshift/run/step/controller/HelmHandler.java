@@ -12,7 +12,7 @@ import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Reproduction;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.kube.Workload;
-import dev.upshift.port.Job;
+import dev.upshift.port.BackgroundCommand;
 import dev.upshift.port.Ports;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
@@ -33,7 +33,7 @@ abstract class HelmHandler<A> extends ActionHandler<A> {
     private static final int POLLS_FOR_AN_ORPHAN = 30;
 
     private final WaitTimer forOrphan = context.timerOfPolls(POLLS_FOR_AN_ORPHAN);
-    private @Nullable Job job;
+    private @Nullable BackgroundCommand job;
     private @Nullable String complaint;
 
     HelmHandler(StepContext context, A action) {
@@ -43,7 +43,7 @@ abstract class HelmHandler<A> extends ActionHandler<A> {
     /** Asks {@code atRest} once nothing is in progress on the release. */
     final StepState whenAtRest(ObjectRef release, Function<ReleaseHistory, StepState> atRest) {
         if (job != null) {
-            Job.Result result = job.poll().orElse(null);
+            BackgroundCommand.Result result = job.poll().orElse(null);
             if (result == null) {
                 return new StepState.Running("Helm is running for " + release + ".");
             }
@@ -73,7 +73,7 @@ abstract class HelmHandler<A> extends ActionHandler<A> {
                 : new StepState.Running("Waiting up to " + forOrphan + " for " + what);
     }
 
-    final void start(String what, Function<Ports, Job> helm) {
+    final void start(String what, Function<Ports, BackgroundCommand> helm) {
         job = context.changeAndGet(what, helm);
     }
 

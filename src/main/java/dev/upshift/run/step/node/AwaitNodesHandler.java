@@ -6,7 +6,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSets;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -65,7 +65,7 @@ public final class AwaitNodesHandler extends ActionHandler<Action.AwaitNodes> {
         return new StepState.Running(
                 ("Waiting for " + who + " to replace the nodes. " + reason).strip(),
                 null,
-                new Event.Replaced(mostOldNodes - old.size(), mostOldNodes));
+                new RunEvent.Replaced(mostOldNodes - old.size(), mostOldNodes));
     }
 
     private StepState fail(StepState.Failed failed) {

@@ -8,7 +8,7 @@ import dev.upshift.model.settings.Limit;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.Cordons;
 import dev.upshift.run.step.api.StalePlan;
@@ -194,7 +194,7 @@ public final class DrainHandler extends ActionHandler<MigrationAction.DrainNodes
             boolean isForCanary = action.pool() instanceof DrainTarget.ChosenForCanary
                     || action.pool() instanceof DrainTarget.Temporary;
             return new StepState.Running(
-                    why, null, isForCanary ? null : new Event.Replaced(mostNodes - nodesLeft, mostNodes));
+                    why, null, isForCanary ? null : new RunEvent.Replaced(mostNodes - nodesLeft, mostNodes));
         }
         return new StepState.Failed(
                 "The drain of %s made no progress for %s, so Upshift stopped it without forcing anything. %s"

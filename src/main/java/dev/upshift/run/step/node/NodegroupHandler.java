@@ -16,7 +16,7 @@ import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
 import dev.upshift.port.EksPort.NodegroupVersionRequest;
 import dev.upshift.port.PortException;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.Backup;
 import dev.upshift.run.step.api.StalePlan;
@@ -50,7 +50,7 @@ public final class NodegroupHandler extends ActionHandler<Action.RollNodegroup> 
     private List<LaunchTemplateVersion> templateVersions = List.of();
     private int mostOldNodes;
     private int pollsWhileRunning;
-    private Event.@Nullable Replaced lastCount;
+    private RunEvent.@Nullable Replaced lastCount;
 
     public NodegroupHandler(StepContext context, Action.RollNodegroup action) {
         super(context, action);
@@ -190,7 +190,7 @@ public final class NodegroupHandler extends ActionHandler<Action.RollNodegroup> 
     }
 
     /** A node group update continues while the API server is unavailable. Only the progress count is missing then. */
-    private Event.@Nullable Replaced replacedSoFar() {
+    private RunEvent.@Nullable Replaced replacedSoFar() {
         try {
             int old = oldNodes().size();
             if (mostOldNodes == 0 && old > 0) {
@@ -198,7 +198,7 @@ public final class NodegroupHandler extends ActionHandler<Action.RollNodegroup> 
                         Math.min(context.live().nodesOfGroup(action.name()).size(), sizeBeforeUpdate());
             }
             mostOldNodes = Math.max(mostOldNodes, old);
-            return mostOldNodes == 0 ? null : new Event.Replaced(mostOldNodes - old, mostOldNodes);
+            return mostOldNodes == 0 ? null : new RunEvent.Replaced(mostOldNodes - old, mostOldNodes);
         } catch (PortException e) {
             if (e.kind() != PortException.Kind.UNAVAILABLE) {
                 throw e;

@@ -9,7 +9,7 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Action;
-import dev.upshift.run.journal.Event;
+import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -74,7 +74,7 @@ public final class RestartHandler extends ActionHandler<Action.RestartWorkload> 
     private StepState rollingOut(Workload workload, int old) {
         int total = Math.max(old, workload.replicas().desired());
         return new StepState.Running(
-                action.workload() + " is rolling out.", null, new Event.Replaced(total - old, total));
+                action.workload() + " is rolling out.", null, new RunEvent.Replaced(total - old, total));
     }
 
     private StepState cameBackOld(StepState restart) {

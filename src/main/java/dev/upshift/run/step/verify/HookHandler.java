@@ -2,7 +2,7 @@ package dev.upshift.run.step.verify;
 
 import dev.upshift.model.settings.Hook;
 import dev.upshift.plan.Action;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a hook at least once. A hook that ran, but was not yet recorded as passed, runs again after a crash. */
 public final class HookHandler extends ActionHandler<Action.RunHook> {
     private final Hook hook = action.hook();
-    private Probes.@Nullable RunningHook running;
+    private HealthPort.@Nullable RunningHook running;
 
     public HookHandler(StepContext context, Action.RunHook action) {
         super(context, action);
@@ -32,7 +32,7 @@ public final class HookHandler extends ActionHandler<Action.RunHook> {
                 .orElse(new StepState.Running("Hook " + hook.name() + " is running."));
     }
 
-    private StepState stateAfter(Probes.HookResult result) {
+    private StepState stateAfter(HealthPort.HookResult result) {
         return result.passed()
                 ? context.passing()
                 : new StepState.Failed(

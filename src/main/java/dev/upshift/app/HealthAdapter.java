@@ -9,7 +9,7 @@ import dev.upshift.model.settings.HealthUrl;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.net.PrometheusAtUrl;
 import dev.upshift.net.ProxyEnvironment;
-import dev.upshift.port.Probes;
+import dev.upshift.port.HealthPort;
 import dev.upshift.process.Program;
 import dev.upshift.process.ScratchFolder;
 import dev.upshift.store.IoFailures;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Samples the user's health checks and health URLs, and runs the user's hooks, from this machine. Closing it terminates hooks that still
  * run.
  */
-final class LocalProbes implements Probes, AutoCloseable {
+final class HealthAdapter implements HealthPort, AutoCloseable {
     private static final int URL_TIMEOUT_MILLIS = 10_000;
     private static final int TAIL_BYTES = 2000;
     private static final int TAIL_LINES = 5;
@@ -41,22 +41,22 @@ final class LocalProbes implements Probes, AutoCloseable {
     private final Signals signals;
     private final List<StartedHook> started = new ArrayList<>();
 
-    LocalProbes(Connection connection) {
+    HealthAdapter(Connection connection) {
         this(
                 connection.isSandbox(),
                 ProxyEnvironment.ofThisProcess(),
                 connection.signals().orElse(null));
     }
 
-    LocalProbes(boolean onSandbox) {
+    HealthAdapter(boolean onSandbox) {
         this(onSandbox, ProxyEnvironment.ofThisProcess());
     }
 
-    LocalProbes(boolean onSandbox, ProxyEnvironment proxies) {
+    HealthAdapter(boolean onSandbox, ProxyEnvironment proxies) {
         this(onSandbox, proxies, null);
     }
 
-    private LocalProbes(boolean onSandbox, ProxyEnvironment proxies, Signals.@Nullable OfCluster cluster) {
+    private HealthAdapter(boolean onSandbox, ProxyEnvironment proxies, Signals.@Nullable OfCluster cluster) {
         this.proxies = proxies;
         this.onSandbox = onSandbox;
         signals = new Signals(new PrometheusAtUrl(proxies), cluster, Signals.TIMEOUT);

@@ -18,7 +18,7 @@ import java.util.Optional;
 import javax.net.ssl.SSLException;
 
 /** Posts to a secret URL. No text that leaves this class has the URL, an exception's message or the server's answer in it. */
-final class Endpoint {
+final class NotificationUrl {
     private static final int TIMEOUT_MILLIS = 4000;
     private static final int HIGHEST_PORT = 65_535;
     private static final int TOO_MANY_REQUESTS = 429;
@@ -44,18 +44,18 @@ final class Endpoint {
         }
     }
 
-    private Endpoint(URI url, ProxyEnvironment proxies) {
+    private NotificationUrl(URI url, ProxyEnvironment proxies) {
         this.url = url;
         this.proxies = proxies;
     }
 
     /** Empty unless the text is an http or https URL. */
-    static Optional<Endpoint> parse(String text, ProxyEnvironment proxies) {
+    static Optional<NotificationUrl> parse(String text, ProxyEnvironment proxies) {
         try {
             URI url = new URI(text);
             boolean isHttp = "https".equalsIgnoreCase(url.getScheme()) || "http".equalsIgnoreCase(url.getScheme());
             return isHttp && url.getHost() != null && url.getPort() <= HIGHEST_PORT
-                    ? Optional.of(new Endpoint(url, proxies))
+                    ? Optional.of(new NotificationUrl(url, proxies))
                     : Optional.empty();
         } catch (URISyntaxException e) {
             return Optional.empty();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param update the id of the EKS update that the step follows
  * @param leftBehind only in the last event of a run, if something is still down or changed
  */
-public record Event(
+public record RunEvent(
         Instant at,
         Type type,
         String plan,
@@ -59,12 +59,12 @@ public record Event(
     public record Replaced(int replaced, int total) {}
 
     /** About the run as a whole. */
-    public static Event warning(Instant at, String plan, List<Finding> findings) {
+    public static RunEvent warning(Instant at, String plan, List<Finding> findings) {
         return ofRun(at, Type.WARNING, plan, null, CONTINUING, findings, null);
     }
 
     /** An event that belongs to no step. */
-    static Event ofRun(
+    static RunEvent ofRun(
             Instant at,
             Type type,
             String plan,
@@ -72,6 +72,6 @@ public record Event(
             String message,
             List<Finding> findings,
             @Nullable LeftBehind left) {
-        return new Event(at, type, plan, stage, null, message, null, null, null, null, null, findings, left);
+        return new RunEvent(at, type, plan, stage, null, message, null, null, null, null, null, findings, left);
     }
 }

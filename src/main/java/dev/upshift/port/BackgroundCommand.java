@@ -3,7 +3,7 @@ package dev.upshift.port;
 import java.util.Optional;
 
 /** An external program that runs in the background while the run keeps its lock. */
-public interface Job {
+public interface BackgroundCommand {
     /** Empty while it runs. */
     Optional<Result> poll();
 

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * Runs a campaign. Progress is read from the clusters, so it resumes from any point, as {@code apply} does. It first
  * finishes every stage that was interrupted. Waves, soaks and failures hold back only new stages.
  */
-public final class Rollout {
+public final class CampaignRunner {
     static final String DRY_RUN = "This was a dry run: nothing was changed.";
 
     private final CampaignFolder folder;
@@ -40,7 +40,8 @@ public final class Rollout {
 
     private boolean hasRunAStage;
 
-    public Rollout(CampaignFolder folder, Campaign campaign, Members members, FleetRunContext caller, int atOnce) {
+    public CampaignRunner(
+            CampaignFolder folder, Campaign campaign, Members members, FleetRunContext caller, int atOnce) {
         this.folder = folder;
         this.campaign = campaign;
         this.caller = caller;

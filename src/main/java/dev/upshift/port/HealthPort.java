@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Samples the user's health checks and health URLs, and runs the user's hooks. */
-public interface Probes {
+public interface HealthPort {
     Sample sample(HealthUrl url);
 
     /** Never throws: a failed or denied call is an unknown sample. */
